@@ -1,0 +1,44 @@
+"""Translate queries/bigquery for the DuckDB behind the tests' BigQuery stand-in.
+
+The translations are committed, so that the tests need no Python. Run this after changing a query;
+with --check it only says whether they are current.
+"""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import sqlglot
+
+ROOT = Path(__file__).resolve().parent.parent
+TARGET = ROOT / "src/test/resources/stand-in/translations.json"
+VIEW = re.compile(r"(?:`[^`]+`\.)?`region-[^`]+`\.INFORMATION_SCHEMA\.\w+")
+
+
+def general(sql: str) -> str:
+    """The query on one line with its views numbered, as StandInWarehouse looks it up."""
+    numbers = iter(range(1, 100))
+    code = re.sub(r"(?m)^--.*\n", "", sql)
+    return " ".join(VIEW.sub(lambda _: f"view_{next(numbers)}", code).split())
+
+
+def translations() -> str:
+    queries = sorted((ROOT / "queries/bigquery").glob("*.sql"))
+    sources = [general(query.read_text()) for query in queries]
+    translated = {
+        source: sqlglot.transpile(
+            source,
+            read="bigquery",
+            write="duckdb",
+            unsupported_level=sqlglot.ErrorLevel.RAISE,
+        )[0]
+        for source in sources
+    }
+    return json.dumps(translated, indent=2) + "\n"
+
+
+if "--check" not in sys.argv:
+    TARGET.write_text(translations())
+elif TARGET.read_text() != translations():
+    sys.exit(f"{TARGET.name} is out of date; run .ci/translate_queries.py")

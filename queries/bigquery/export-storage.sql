@@ -1,0 +1,24 @@
+-- Exports this project's table sizes, with each dataset's billing model, for `querytab import`.
+-- For another location, replace every region-us below.
+--
+--   bq query --nouse_legacy_sql --format=json --max_rows=100000000 < export-storage.sql > storage.json
+SELECT
+  t.project_id,
+  'region-us' AS location,
+  t.table_schema,
+  t.table_name,
+  t.table_type,
+  UNIX_MICROS(t.creation_time) AS creation_time_micros,
+  t.deleted,
+  t.total_rows,
+  t.active_logical_bytes,
+  t.long_term_logical_bytes,
+  t.active_physical_bytes,
+  t.long_term_physical_bytes,
+  t.time_travel_physical_bytes,
+  t.fail_safe_physical_bytes,
+  COALESCE(o.option_value, 'LOGICAL') AS storage_billing_model,
+  UNIX_MICROS(CURRENT_TIMESTAMP()) AS exported_at
+FROM `region-us`.INFORMATION_SCHEMA.TABLE_STORAGE AS t
+LEFT JOIN `region-us`.INFORMATION_SCHEMA.SCHEMATA_OPTIONS AS o
+  ON o.schema_name = t.table_schema AND o.option_name = 'storage_billing_model'

@@ -1,0 +1,1 @@
+DELETE FROM spans WHERE from_at = until_at

@@ -1,0 +1,8 @@
+-- All text, so that no value is changed by a guess at its type. A query can be 1 MB long.
+-- Bad rows are set aside, to refuse the file by: otherwise one of them derails the choice of separator.
+SELECT CAST(to_json(exported_row) AS VARCHAR)
+FROM read_csv(
+  ?, skip = ?, header = true, all_varchar = true, quote = '"', escape = '"', comment = '',
+  max_line_size = 8388608, buffer_size = 33554432, hive_partitioning = false,
+  store_rejects = true, rejects_limit = 1
+) AS exported_row

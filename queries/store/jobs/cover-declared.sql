@@ -1,0 +1,3 @@
+INSERT INTO spans
+SELECT DISTINCT 'WHOLE_EXPORT', project, location, CAST(:from AS TIMESTAMP), CAST(:until AS TIMESTAMP) FROM merged
+EXCEPT FROM spans

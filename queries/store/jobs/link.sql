@@ -1,0 +1,66 @@
+-- Ties the new jobs to stored ones. Either side may have arrived first.
+
+CREATE TEMP TABLE scripts AS
+SELECT rowid AS script_row, project, location, location_assumed, job_id, user_email, created_at, billed_at,
+  statement_type, labels, tool, origin, scheduler
+FROM jobs
+WHERE coalesce(statement_type, 'SCRIPT') = 'SCRIPT'
+  AND (
+    job_id IN (
+      SELECT parent_job_id FROM staged_jobs WHERE parent_job_id IS NOT NULL
+      UNION
+      SELECT job_id FROM staged_jobs WHERE coalesce(statement_type, 'SCRIPT') = 'SCRIPT'
+    )
+    OR NOT (has_children OR getvariable('batch').parents_known)
+  );
+
+CREATE TEMP TABLE children AS
+SELECT child.rowid AS child_row, script.script_row,
+  CASE WHEN child.labels IS NULL THEN script.labels ELSE map_concat(script.labels, child.labels) END AS labels,
+  coalesce(cardinality(child.labels), -1) AS own_labels,
+  child.tool AS own_tool, child.origin AS own_origin, script.tool, script.origin, script.scheduler
+FROM jobs AS child
+JOIN scripts AS script ON script.job_id = child.parent_job_id
+WHERE may_be_same_place(child.project, child.location, child.location_assumed, script.project, script.location, script.location_assumed);
+
+UPDATE jobs SET has_children = true
+WHERE NOT has_children AND rowid IN (
+  SELECT script_row FROM children
+  UNION
+  -- Without parent_job_id, a job that the same account began while a script ran is taken as its statement.
+  SELECT script.script_row
+  FROM (FROM scripts WHERE statement_type = 'SCRIPT') AS script
+  ASOF JOIN (
+    SELECT coalesce(project, '') AS project, coalesce(user_email, '') AS user_email, coalesce(created_at, billed_at) AS began_at
+    FROM jobs
+    WHERE NOT parent_known AND statement_type IS DISTINCT FROM 'SCRIPT'
+  ) AS other
+    ON other.project = coalesce(script.project, '')
+    AND other.user_email = coalesce(script.user_email, '')
+    AND coalesce(script.created_at, script.billed_at - INTERVAL 1 DAY) <= other.began_at
+  WHERE other.began_at <= if(script.billed_at > script.created_at OR script.created_at IS NULL, script.billed_at, script.created_at + INTERVAL 1 DAY)
+);
+
+-- A statement loses its script's comments, so the script knows better which tool ran it.
+UPDATE jobs
+SET tool = children.tool, origin = coalesce(children.origin, own_origin), scheduler = children.scheduler
+FROM children
+WHERE jobs.rowid = child_row
+  AND children.tool IS NOT NULL
+  AND (own_tool IS DISTINCT FROM children.tool OR own_origin IS DISTINCT FROM coalesce(children.origin, own_origin));
+
+-- A job without text takes our fingerprint from one that has both text and the same Google hash.
+UPDATE jobs SET fingerprint = known.fingerprint
+FROM (
+  SELECT google_hash, min(fingerprint) AS fingerprint
+  FROM jobs
+  WHERE text_id IS NOT NULL
+    AND google_hash IN (SELECT google_hash FROM jobs WHERE text_id IS NULL INTERSECT SELECT google_hash FROM staged_jobs)
+  GROUP BY google_hash
+) AS known
+WHERE jobs.google_hash = known.google_hash AND jobs.text_id IS NULL AND jobs.fingerprint != known.fingerprint;
+
+-- Last, because updating a map gives the row a new rowid.
+UPDATE jobs SET labels = children.labels
+FROM children
+WHERE jobs.rowid = child_row AND cardinality(children.labels) > own_labels;

@@ -1,0 +1,85 @@
+-- Finds which staged jobs repeat each other, and which the store already has.
+
+CREATE TEMP VIEW incoming AS
+SELECT
+  * EXCLUDE (created_us, started_us, ended_us) REPLACE (
+    coalesce(project, getvariable('batch').project) AS project,
+    coalesce(location, getvariable('batch').location) AS location,
+    CASE WHEN labels IS NULL AND getvariable('batch').labels_known THEN MAP {} ELSE labels END AS labels
+  ),
+  staged_jobs.location IS NULL AND getvariable('batch').location_assumed AS location_assumed,
+  getvariable('batch').parents_known AS parent_known,
+  make_timestamp(created_us) AS created_at,
+  make_timestamp(started_us) AS started_at,
+  make_timestamp(ended_us) AS ended_at
+FROM staged_jobs;
+
+-- Of several versions of a job, a finished one wins, then the last.
+DELETE FROM staged_jobs WHERE seq IN (
+  SELECT seq
+  FROM incoming
+  WHERE hash(job_id) IN (SELECT hash(job_id) FROM staged_jobs GROUP BY ALL HAVING count(*) > 1)
+  QUALIFY row_number() OVER (PARTITION BY job_id, project, location ORDER BY done DESC, seq DESC) > 1
+);
+
+-- Where the place is in doubt, the time must agree too; bq drops fractions of a second.
+CREATE TEMP TABLE matches AS
+SELECT new.seq, min(old.rowid) AS old_row, bool_or(old.done AND NOT new.done) AS outdated
+FROM jobs AS old
+JOIN incoming AS new USING (job_id)
+WHERE (old.project IS NOT DISTINCT FROM new.project AND old.location = new.location)
+  OR (
+    may_be_same_place(old.project, old.location, old.location_assumed, new.project, new.location, new.location_assumed)
+    AND coalesce(
+      abs(date_diff('millisecond', old.created_at, new.created_at)),
+      abs(date_diff('millisecond', old.ended_at, new.ended_at)),
+      0
+    ) < 1000
+  )
+GROUP BY new.seq;
+
+-- Each staged job with what the store knows of it: a thinner export never erases a fact.
+CREATE TEMP VIEW merged AS
+WITH kept AS (
+  SELECT matches.seq, jobs.* FROM jobs JOIN matches ON jobs.rowid = matches.old_row
+)
+SELECT
+  coalesce(new.project, old.project) AS project,
+  CASE WHEN new.location_assumed THEN coalesce(old.location, new.location) ELSE new.location END AS location,
+  new.location_assumed AND coalesce(old.location_assumed, true) AS location_assumed,
+  new.job_id,
+  coalesce(new.parent_job_id, old.parent_job_id) AS parent_job_id,
+  new.parent_known OR coalesce(old.parent_known, false) AS parent_known,
+  coalesce(old.has_children, false) AS has_children,
+  1 AS job_count,
+  new.done,
+  coalesce(new.created_at, old.created_at) AS created_at,
+  coalesce(new.started_at, old.started_at) AS started_at,
+  coalesce(new.ended_at, old.ended_at) AS ended_at,
+  coalesce(new.ended_at, old.ended_at, new.started_at, old.started_at, new.created_at) AS billed_at,
+  coalesce(new.user_email, old.user_email) AS user_email,
+  coalesce(new.job_type, old.job_type) AS job_type,
+  coalesce(new.statement_type, old.statement_type) AS statement_type,
+  -- The counters of a job that was still running say nothing of how it ended.
+  coalesce(new.cache_hit, if(old.done, old.cache_hit, NULL)) AS cache_hit,
+  coalesce(new.bytes_billed, if(old.done, old.bytes_billed, NULL)) AS bytes_billed,
+  coalesce(new.bytes_processed, if(old.done, old.bytes_processed, NULL)) AS bytes_processed,
+  coalesce(new.slot_ms, if(old.done, old.slot_ms, NULL)) AS slot_ms,
+  coalesce(new.reservation, old.reservation) AS reservation,
+  coalesce(new.edition, old.edition) AS edition,
+  coalesce(new.error_reason, old.error_reason) AS error_reason,
+  coalesce(new.error_message, old.error_message) AS error_message,
+  coalesce(new.labels, old.labels) AS labels,
+  coalesce(new.tables_read, old.tables_read) AS tables_read,
+  coalesce(new.destination, old.destination) AS destination,
+  coalesce(new.google_hash, old.google_hash) AS google_hash,
+  new.text_id IS NULL AND old.text_id IS NOT NULL AS text_is_old,
+  if(text_is_old, old.fingerprint, coalesce(new.fingerprint, old.fingerprint)) AS fingerprint,
+  coalesce(new.exact_hash, old.exact_hash) AS exact_hash,
+  coalesce(new.code_hash, old.code_hash) AS code_hash,
+  coalesce(new.text_id, old.text_id) AS text_id,
+  if(text_is_old, coalesce(old.tool, new.tool), coalesce(new.tool, old.tool)) AS tool,
+  if(text_is_old, coalesce(old.origin, new.origin), coalesce(new.origin, old.origin)) AS origin,
+  coalesce(new.scheduler, old.scheduler) AS scheduler
+FROM incoming AS new
+LEFT JOIN kept AS old USING (seq);

@@ -1,0 +1,40 @@
+DELETE FROM staged_jobs WHERE seq IN (SELECT seq FROM matches WHERE outdated);
+DELETE FROM matches WHERE outdated;
+
+INSERT INTO query_texts
+SELECT * FROM staged_texts
+WHERE rowid IN (SELECT min(rowid) FROM staged_texts ANTI JOIN query_texts USING (text_id) GROUP BY text_id);
+
+INSERT INTO query_shapes
+SELECT DISTINCT ON (fingerprint) * FROM staged_shapes ANTI JOIN query_shapes USING (fingerprint);
+
+INSERT INTO billing_classes
+SELECT (SELECT count(*) FROM billing_classes) + row_number() OVER (), *
+FROM (
+  SELECT location, job_type, statement_type, reservation, edition, error_reason, cache_hit, bytes_billed > 0, slot_ms > 0
+  FROM merged
+  EXCEPT
+  SELECT * EXCLUDE (billing_class) FROM billing_classes
+);
+
+INSERT INTO jobs BY NAME
+SELECT job.* EXCLUDE (text_is_old), class.billing_class
+FROM merged AS job
+LEFT JOIN billing_classes AS class
+  ON class.location = job.location
+  AND class.job_type IS NOT DISTINCT FROM job.job_type
+  AND class.statement_type IS NOT DISTINCT FROM job.statement_type
+  AND class.reservation IS NOT DISTINCT FROM job.reservation
+  AND class.edition IS NOT DISTINCT FROM job.edition
+  AND class.error_reason IS NOT DISTINCT FROM job.error_reason
+  AND class.cache_hit IS NOT DISTINCT FROM job.cache_hit
+  AND class.any_bytes IS NOT DISTINCT FROM (job.bytes_billed > 0)
+  AND class.any_slots IS NOT DISTINCT FROM (job.slot_ms > 0);
+
+DELETE FROM jobs WHERE rowid IN (SELECT old_row FROM matches);
+
+-- A span under a guessed project or location goes when its jobs have moved to the real one.
+DELETE FROM spans
+WHERE reach = 'EXPORT'
+  AND EXISTS (FROM matches)
+  AND (project, location) NOT IN (SELECT DISTINCT (project, location) FROM jobs);

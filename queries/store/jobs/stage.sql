@@ -1,0 +1,17 @@
+-- Columns are in the order in which JobStaging appends them.
+CREATE TEMP TABLE staged_jobs (
+  seq BIGINT, project VARCHAR, location VARCHAR, job_id VARCHAR, parent_job_id VARCHAR, done BOOLEAN,
+  created_us BIGINT, started_us BIGINT, ended_us BIGINT,
+  user_email VARCHAR, job_type VARCHAR, statement_type VARCHAR, cache_hit BOOLEAN,
+  bytes_billed BIGINT, bytes_processed BIGINT, slot_ms BIGINT,
+  reservation VARCHAR, edition VARCHAR, error_reason VARCHAR, error_message VARCHAR,
+  labels MAP(VARCHAR, VARCHAR), tables_read VARCHAR[], destination VARCHAR, google_hash VARCHAR,
+  fingerprint BIGINT, exact_hash BIGINT, code_hash BIGINT, text_id BIGINT,
+  tool VARCHAR, origin VARCHAR, scheduler VARCHAR
+);
+CREATE TEMP TABLE staged_texts AS FROM query_texts LIMIT 0;
+CREATE TEMP TABLE staged_shapes AS FROM query_shapes LIMIT 0;
+
+-- A project that was not exported, or a location that was assumed, could be any.
+CREATE TEMP MACRO may_be_same_place(project_a, location_a, assumed_a, project_b, location_b, assumed_b) AS
+  coalesce(project_a = project_b, true) AND (location_a = location_b OR assumed_a OR assumed_b);

@@ -1,0 +1,1 @@
+INSERT INTO spans VALUES (:reach, :project, :location, :from, :until)

@@ -1,0 +1,1 @@
+SELECT coalesce(sum(job_count), 0)::BIGINT FROM <usage> WHERE labels IS NULL

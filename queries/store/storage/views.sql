@@ -1,0 +1,9 @@
+-- A dropped table has no logical cost, but its physical bytes are billed until they age out.
+CREATE OR REPLACE TEMP VIEW billable_tables AS
+SELECT * REPLACE (if(deleted, 0, active_logical) AS active_logical, if(deleted, 0, long_term_logical) AS long_term_logical),
+  coalesce(table_type IN ('CLONE', 'SNAPSHOT'), false) AS is_copy
+FROM table_storage
+WHERE table_type IS DISTINCT FROM 'EXTERNAL';
+
+-- A sum with an unknown part is unknown.
+CREATE OR REPLACE TEMP MACRO known_sum(bytes) AS if(count(bytes) = count(*), sum(bytes)::BIGINT, NULL);

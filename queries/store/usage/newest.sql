@@ -1,0 +1,1 @@
+SELECT epoch_us(max(billed_at)) FROM jobs WHERE done

@@ -1,0 +1,84 @@
+package dev.querytab.answers;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.answers.Table.Type;
+import dev.querytab.cache.CacheAnalysis;
+import dev.querytab.cache.CacheReport;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.spend.Spend;
+import dev.querytab.usage.Reading;
+
+/** The answer of "cache". */
+public final class CacheAnswer {
+  /** Which of the answer's tables a terminal or a CSV file gets. JSON has them all. */
+  public enum By {
+    REASON,
+    USER,
+    FINGERPRINT
+  }
+
+  private static final Table.Of<CacheReport.Misses> MISSES =
+      new Table.Of<CacheReport.Misses>()
+          .add("reason", null, Type.TEXT, misses -> misses.reason().key())
+          .add("title", "Why a repeated query missed", Type.TEXT, misses -> misses.reason().title())
+          .add("jobs", "Jobs", Type.COUNT, CacheReport.Misses::jobs)
+          .add("cost", "Cost", Type.MONEY, CacheReport.Misses::cost)
+          .add("unpriced_jobs", "Unpriced", Type.COUNT, CacheReport.Misses::unpricedJobs);
+
+  private CacheAnswer() {}
+
+  public static Answer of(Reading reading, Filter filter, By by) {
+    CacheAnalysis analysis = new CacheAnalysis(reading, filter);
+    CacheReport report = analysis.report();
+    Table misses = MISSES.from(report.misses());
+    Table users = lines("User").from(analysis.byUser(Spend.ALL_ROWS));
+    Table queries = lines("Query").from(analysis.byQuery(Spend.ALL_ROWS));
+
+    ObjectNode json =
+        Answer.about(filter, reading).put("queries", report.queries()).put("hits", report.hits());
+    json.set("hit_rate", Json.value(report.hitRate()));
+    json.set("estimated_saving", Json.value(report.saved()));
+    json.set("misses", misses.json());
+    json.put("first_runs", report.firstRuns()).put("unchecked_misses", report.uncheckedMisses());
+    json.set("users", users.json());
+    json.set("fingerprints", queries.json());
+
+    Formats formats = reading.settings().formats();
+    String headline =
+        "Repeated misses: "
+            + formats.money(report.repeatedCost())
+            + ". Hit rate: "
+            + Formats.percent(report.hitRate())
+            + " of "
+            + Formats.count(report.queries(), "SELECT")
+            + ". Saved by hits (an estimate): "
+            + formats.money(report.saved())
+            + ". "
+            + Formats.period(filter.period());
+    Table table =
+        switch (by) {
+          case REASON -> misses;
+          case USER -> users;
+          case FINGERPRINT -> queries;
+        };
+    return new Answer(headline, json, table, report.notes());
+  }
+
+  private static Table.Of<CacheReport.Line> lines(String heading) {
+    return new Table.Of<CacheReport.Line>()
+        .add("key", null, Type.TEXT, CacheReport.Line::key)
+        .add("name", heading, Type.TEXT, CacheReport.Line::name)
+        .add("queries", "SELECTs", Type.COUNT, CacheReport.Line::queries)
+        .add("hits", null, Type.COUNT, CacheReport.Line::hits)
+        .add("hit_rate", "Hit rate", Type.SHARE, CacheReport.Line::hitRate)
+        .add("repeated_misses", "Repeated misses", Type.COUNT, CacheReport.Line::repeatedMisses)
+        .add("cost", "Their cost", Type.MONEY, CacheReport.Line::repeatedCost)
+        .add(
+            "main_reason",
+            "Main reason",
+            Type.TEXT,
+            line -> line.mainReason() == null ? null : line.mainReason().key())
+        .add("culprit", "Culprit", Type.TEXT, CacheReport.Line::culprit);
+  }
+}

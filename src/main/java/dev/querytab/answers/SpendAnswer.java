@@ -1,0 +1,108 @@
+package dev.querytab.answers;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.answers.Table.Type;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.spend.Breakdown;
+import dev.querytab.spend.Caveats;
+import dev.querytab.spend.FreeTier;
+import dev.querytab.spend.Spend;
+import dev.querytab.usage.Accounts;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Reading;
+import dev.querytab.usage.Totals;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The answer of "spend". */
+public final class SpendAnswer {
+  private static final Table.Of<Totals> TOTALS =
+      new Table.Of<Totals>()
+          .add("cost", "Cost", Type.MONEY, Totals::cost)
+          .add("jobs", "Jobs", Type.COUNT, Totals::jobs)
+          .add("bytes_billed", "Billed", Type.BYTES, Totals::bytesBilled)
+          .add("slot_ms", null, Type.COUNT, Totals::slotMs)
+          .add("cache_hits", "Cache hits", Type.COUNT, Totals::cacheHits)
+          .add("unpriced_jobs", "Unpriced", Type.COUNT, Totals::unpricedJobs)
+          .add("failed_jobs", "Failed", Type.COUNT, Totals::failedJobs)
+          .add("estimated_cost", "Of which estimated", Type.MONEY, Totals::estimatedCost);
+
+  private SpendAnswer() {}
+
+  public static Answer of(Reading reading, Filter filter, Dimension by) {
+    Spend spend = new Spend(reading, filter);
+    Breakdown breakdown = spend.by(by, Spend.ALL_ROWS);
+    Formats formats = reading.settings().formats();
+    Table table = columns(spend, by).addAll(TOTALS, Breakdown.Line::totals).from(breakdown.rows());
+    BigDecimal freeTier = FreeTier.credit(reading, filter);
+
+    ObjectNode json = Answer.about(filter, reading).put("by", by.toString());
+    json.set("total", TOTALS.from(List.of(breakdown.total())).json().get(0));
+    json.set("rows", table.json());
+    json.set("free_tier_credit", Json.value(breakdown.total().cost() == null ? null : freeTier));
+    json.put("unfinished_jobs", Caveats.unfinishedJobs(reading, filter));
+    ArrayNode missing = json.putArray("uncollected_days");
+    spend.days().stream()
+        .filter(day -> day.extent() == Coverage.Extent.MISSING)
+        .forEach(day -> missing.add(day.day().toString()));
+
+    List<String> notes = new ArrayList<>(Caveats.of(spend));
+    if (by.kind() == Dimension.Kind.LABEL) {
+      notes.addAll(Caveats.ofLabels(spend, breakdown));
+    }
+    if (by.splitsJobs()) {
+      notes.add(Caveats.SHARED_BY_TABLE);
+    }
+    if (freeTier != null && freeTier.signum() > 0) {
+      notes.add(FreeTier.sentence(freeTier, formats));
+    }
+    Totals total = breakdown.total();
+    String headline =
+        "Compute: "
+            + formats.money(total.cost())
+            + " for "
+            + Formats.count(total.jobs(), "job")
+            + ", "
+            + Formats.period(filter.period())
+            + " ("
+            + filter.period().zone()
+            + ")";
+    return new Answer(headline, json, table, notes);
+  }
+
+  private static Table.Of<Breakdown.Line> columns(Spend spend, Dimension by) {
+    Table.Of<Breakdown.Line> columns =
+        new Table.Of<Breakdown.Line>()
+            .add(
+                "key",
+                by.kind() == Dimension.Kind.FINGERPRINT ? "Fingerprint" : null,
+                Type.TEXT,
+                Breakdown.Line::key)
+            .add("name", by.title(), Type.TEXT, Breakdown.Line::name);
+    if (by.kind() == Dimension.Kind.USER) {
+      columns.add(
+          "account",
+          "Account",
+          Type.TEXT,
+          line ->
+              line.key() == null ? null : Accounts.isService(line.key()) ? "service" : "person");
+    }
+    if (by.kind() == Dimension.Kind.DAY) {
+      Map<String, String> extents =
+          spend.days().stream()
+              .collect(
+                  Collectors.toMap(
+                      day -> day.day().toString(),
+                      day -> day.extent().name().toLowerCase(Locale.ROOT)));
+      columns.add("coverage", "Coverage", Type.TEXT, line -> extents.get(line.key()));
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.querytab.cli;
+
+import dev.querytab.answers.Answer;
+import dev.querytab.answers.Json;
+import dev.querytab.answers.Table;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.TextFile;
+import dev.querytab.sql.QueryShape;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "fingerprint",
+    description = "Show the fingerprint and normal form of the query in each file.")
+final class FingerprintCommand implements Callable<Integer> {
+  /** BigQuery refuses a query longer than 1 MB. */
+  private static final long MAX_FILE_BYTES = 16L << 20;
+
+  private record Line(Path file, QueryShape shape) {}
+
+  @ParentCommand private Querytab querytab;
+
+  @Mixin private OutputOptions output;
+
+  @Parameters(paramLabel = "FILE", arity = "1..*")
+  private List<Path> files;
+
+  @Override
+  public Integer call() {
+    Formats formats = querytab.settings().formats();
+    List<Line> lines =
+        files.stream().map(file -> new Line(file, QueryShape.of(read(file)))).toList();
+    Table table =
+        new Table.Of<Line>()
+            .add("file", "File", Table.Type.TEXT, Line::file)
+            .add("fingerprint", "Fingerprint", Table.Type.TEXT, line -> line.shape().fingerprint())
+            .add("normalized", "Normalized", Table.Type.TEXT, line -> line.shape().normalized())
+            .from(lines);
+    long distinct = lines.stream().map(line -> line.shape().fingerprint()).distinct().count();
+    String headline =
+        Formats.count(distinct, "query") + " in " + Formats.count(files.size(), "file");
+    output.print(
+        new Answer(headline, Json.object().set("rows", table.json()), table, List.of()),
+        formats,
+        querytab.invocation());
+    return 0;
+  }
+
+  private String read(Path file) {
+    Path path = querytab.invocation().directory().resolve(file);
+    if (path.toFile().length() > MAX_FILE_BYTES) {
+      throw new InputException(file + ": over 16 MiB, which is more than any query");
+    }
+    return TextFile.read(path);
+  }
+}

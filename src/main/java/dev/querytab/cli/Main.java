@@ -1,0 +1,22 @@
+package dev.querytab.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.quarkus.runtime.annotations.QuarkusMain;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The entry point. */
+@QuarkusMain
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
+    PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
+    System.exit(
+        Querytab.run(new Invocation(List.of(arguments), Path.of(""), System.getenv(), out, err)));
+  }
+}

@@ -1,0 +1,154 @@
+package dev.querytab.cli;
+
+import dev.querytab.config.Settings;
+import dev.querytab.demo.Demo;
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Period;
+import dev.querytab.store.Store;
+import dev.querytab.store.StoreException;
+import dev.querytab.usage.Books;
+import dev.querytab.web.StartFailure;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+
+/** The top command, and the exit codes: 0 for success, 2 for bad usage or input, 1 for the rest. */
+@Command(
+    name = "querytab",
+    description = "Who ran up the BigQuery bill, with which query, why, and what to change.",
+    synopsisSubcommandLabel = "COMMAND",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    version = "Querytab 0.1.0",
+    sortOptions = false,
+    usageHelpAutoWidth = true,
+    subcommands = {
+      DemoCommand.class,
+      ServeCommand.class,
+      CollectCommand.class,
+      ImportCommand.class,
+      SpendCommand.class,
+      CacheCommand.class,
+      StorageCommand.class,
+      FingerprintCommand.class
+    })
+final class Querytab {
+  static final int BAD_INPUT = 2;
+  static final int FAILED = 1;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      scope = ScopeType.INHERIT,
+      description = "Where the store is kept (default: ~/.querytab).")
+  private @Nullable Path data;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      scope = ScopeType.INHERIT,
+      description = "YAML settings (default: config.yaml in the data directory).")
+  private @Nullable Path config;
+
+  private final Invocation invocation;
+
+  private Querytab(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  static int run(Invocation invocation) {
+    int status =
+        new CommandLine(new Querytab(invocation))
+            .setOut(invocation.out())
+            .setErr(invocation.err())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .registerConverter(LocalDate.class, converter(Period::parseDay))
+            .registerConverter(ZoneId.class, converter(Period::parseZone))
+            .registerConverter(Dimension.class, converter(Dimension::parse))
+            .registerConverter(Condition.class, converter(Condition::parse))
+            .setParameterExceptionHandler(
+                (e, arguments) -> {
+                  invocation.say(
+                      e.getMessage()
+                          + "\nSee: "
+                          + e.getCommandLine().getCommandSpec().qualifiedName()
+                          + " --help");
+                  return BAD_INPUT;
+                })
+            .setExecutionExceptionHandler(
+                (e, command, parsed) -> {
+                  if (!(e instanceof InputException
+                      || e instanceof StoreException
+                      || e instanceof StartFailure)) {
+                    throw e;
+                  }
+                  invocation.say(String.valueOf(e.getMessage()));
+                  return e instanceof InputException ? BAD_INPUT : FAILED;
+                })
+            .execute(invocation.arguments().toArray(String[]::new));
+    invocation.out().flush();
+    return status;
+  }
+
+  private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
+    return text -> {
+      try {
+        return parser.apply(text);
+      } catch (InputException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    };
+  }
+
+  Invocation invocation() {
+    return invocation;
+  }
+
+  Settings settings() {
+    return Settings.load(invocation.directory(), data, config, invocation.environment());
+  }
+
+  /** Runs a command that only reads. Where there is no store yet, it makes none. */
+  int reading(ToIntFunction<Books> command) {
+    Settings settings = settings();
+    if (!Store.existsIn(settings.data())) {
+      Path demo = Demo.directory(settings);
+      invocation.say(
+          "There is no data in "
+              + settings.data()
+              + " yet. Get some with: querytab collect --project PROJECT, or querytab import FILE."
+              + (Store.existsIn(demo) ? " For the demo's data, add --data " + demo : ""));
+      try (Store empty = Store.inMemory()) {
+        return command.applyAsInt(new Books(empty, settings));
+      }
+    }
+    return withStore(settings, command);
+  }
+
+  /** Runs a command that brings in the user's own data. */
+  int writing(Settings settings, ToIntFunction<Books> command) {
+    return withStore(
+        settings,
+        books -> {
+          Demo.refuseIfDemo(books.store(), settings.data());
+          return command.applyAsInt(books);
+        });
+  }
+
+  private int withStore(Settings settings, ToIntFunction<Books> command) {
+    try (Store store = Store.open(settings.data())) {
+      return command.applyAsInt(new Books(store, settings));
+    }
+  }
+}

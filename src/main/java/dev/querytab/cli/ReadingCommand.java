@@ -1,0 +1,70 @@
+package dev.querytab.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.answers.Answer;
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.FilterRequest;
+import dev.querytab.usage.Reading;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** A command that answers from the store, under the filter that its options give. */
+abstract class ReadingCommand implements Callable<Integer> {
+  @ParentCommand private Querytab querytab;
+
+  @Mixin private OutputOptions output;
+
+  @Option(
+      names = "--from",
+      paramLabel = "DATE",
+      description = "The first day (default: 29 days before the last).")
+  private @Nullable LocalDate from;
+
+  @Option(
+      names = "--to",
+      paramLabel = "DATE",
+      description = "The last day (default: that of the newest job).")
+  private @Nullable LocalDate to;
+
+  @Option(
+      names = "--zone",
+      paramLabel = "ZONE",
+      description = "The zone of the days (default: America/Los_Angeles, as on the invoice).")
+  private @Nullable ZoneId zone;
+
+  @Option(
+      names = "--where",
+      paramLabel = "DIMENSION=VALUE",
+      description = "Only these jobs, such as label:team=growth or user=(none). Can be repeated.")
+  private List<Condition> conditions = new ArrayList<>();
+
+  abstract Answer answer(Reading reading, Filter filter);
+
+  @Override
+  public Integer call() {
+    return querytab.reading(
+        books -> {
+          FilterRequest request =
+              new FilterRequest(
+                  from,
+                  to,
+                  FilterRequest.DEFAULT_DAYS,
+                  requireNonNullElse(zone, books.settings().zone()),
+                  conditions);
+          output.print(
+              books.read(reading -> answer(reading, reading.resolve(request))),
+              books.settings().formats(),
+              querytab.invocation());
+          return 0;
+        });
+  }
+}

@@ -1,0 +1,215 @@
+package dev.querytab.collect;
+
+import dev.querytab.collect.Problem.Kind;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Location;
+import dev.querytab.price.Pricing;
+import dev.querytab.store.Span;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Google's errors into a cause and the command that removes it. */
+record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
+  private static final Pattern BYTES_REQUIRED = Pattern.compile("(\\d{1,18}) or higher required");
+  private static final String LOGIN = "gcloud auth application-default login";
+
+  static Problem noCredentials(String detail) {
+    return new Problem(
+        Kind.NO_CREDENTIALS,
+        "There are no working Google credentials. Sign in, or point GOOGLE_APPLICATION_CREDENTIALS at a service account's key; then start Querytab again.",
+        detail,
+        LOGIN);
+  }
+
+  /** The locations are those of the project's datasets; null if they could not be listed. */
+  static Problem noJobs(Source source, @Nullable Set<String> locations) {
+    String empty =
+        source.name()
+            + " holds no jobs"
+            + (source.reach() == Span.Reach.OWN_JOBS ? " of yours" : "")
+            + " but Querytab's own. ";
+    return elsewhere(Kind.NO_JOBS, empty, "", source, locations);
+  }
+
+  private static Problem elsewhere(
+      Kind kind, String opening, String detail, Source source, @Nullable Set<String> locations) {
+    if (locations == null) {
+      return new Problem(
+          kind,
+          opening
+              + "The project's datasets could not be listed; look up their locations, and pass each as --location.",
+          detail,
+          "bq ls --format=prettyjson --project_id=" + source.project());
+    }
+    List<String> others =
+        locations.stream()
+            .filter(location -> !location.equals(source.location()))
+            .map(Location::display)
+            .toList();
+    if (others.isEmpty()) {
+      return new Problem(
+          kind,
+          opening
+              + "The project has no datasets in other locations. Jobs are listed in the project that runs them, which may be another.",
+          detail,
+          null);
+    }
+    return new Problem(
+        kind,
+        opening + "The project has datasets in " + String.join(", ", others) + ".",
+        detail,
+        "./querytab serve --project "
+            + source.project()
+            + others.stream()
+                .map(location -> " --location " + location)
+                .collect(Collectors.joining()));
+  }
+
+  Problem explain(Failure failure, Supplier<@Nullable Set<String>> datasetLocations) {
+    String detail = failure.message();
+    if (failure.badCredentials()) {
+      return noCredentials(detail);
+    }
+    if (failure.says("enable_info_schema_storage") || failure.says("hasn't been enabled")) {
+      String owner =
+          source.organization() != null ? "ORGANIZATION" : "PROJECT `" + source.project() + "`";
+      return new Problem(
+          Kind.STORAGE_NOT_ENABLED,
+          "The storage views are off. Run this in BigQuery; Google then takes about a day to fill them, and sizes are too low until it has.",
+          detail,
+          "ALTER "
+              + owner
+              + " SET OPTIONS (`region-"
+              + source.location()
+              + ".enable_info_schema_storage` = TRUE);");
+    }
+    if (failure.reason().equals("bytesBilledLimitExceeded")
+        || failure.says("limit for bytes billed")) {
+      return capReached(detail);
+    }
+    if (failure.reason().equals("usageQuotaExceeded") || failure.says("Custom quota exceeded")) {
+      return new Problem(
+          Kind.QUOTA_REACHED,
+          "A custom daily quota of "
+              + source.runIn()
+              + " is used up. Collection goes on by itself after midnight Pacific time, or set collect.run-in to another project. To see the quota:",
+          detail,
+          "gcloud beta quotas info describe "
+              + (failure.says("PerUser") ? "QueryUsagePerUserPerDay" : "QueryUsagePerDay")
+              + " --service=bigquery.googleapis.com --project="
+              + source.runIn());
+    }
+    if (failure.reason().equals("accessNotConfigured")
+        || failure.says("has not enabled BigQuery")) {
+      return new Problem(
+          Kind.API_DISABLED,
+          "The BigQuery API is off in " + source.runIn() + ", or there is no such project.",
+          detail,
+          "gcloud services enable bigquery.googleapis.com --project=" + source.runIn());
+    }
+    if (failure.reason().equals("billingNotEnabled")) {
+      return new Problem(
+          Kind.BILLING_DISABLED,
+          source.runIn() + " has no billing account.",
+          detail,
+          "gcloud billing projects link "
+              + source.runIn()
+              + " --billing-account=BILLING_ACCOUNT_ID");
+    }
+    if (failure.says("Not found: Project")) {
+      return new Problem(
+          Kind.NO_SUCH_PROJECT,
+          "There is no such project. Use the project's id, not its name.",
+          detail,
+          "gcloud projects list");
+    }
+    if (failure.says("not found in location")
+        || (failure.reason().equals("invalid")
+            && detail.toLowerCase(Locale.ROOT).contains("location"))) {
+      return elsewhere(
+          Kind.WRONG_LOCATION,
+          "BigQuery has no such view in " + Location.display(source.location()) + ". ",
+          detail,
+          source,
+          datasetLocations.get());
+    }
+    if (failure.reason().equals("accessDenied")) {
+      return missingRole(failure);
+    }
+    if (failure.passing()) {
+      return new Problem(
+          Kind.UNAVAILABLE,
+          "BigQuery was busy or out of reach. The next collection takes up where this one stopped.",
+          detail,
+          null);
+    }
+    return new Problem(
+        Kind.OTHER, "The " + view.subject() + " could not be collected.", detail, null);
+  }
+
+  private Problem capReached(String detail) {
+    Matcher required = BYTES_REQUIRED.matcher(detail);
+    long needed = Math.max(required.find() ? Long.parseLong(required.group(1)) : 0, maxBytesBilled);
+    long gib = 2 * (needed / Pricing.GIB) + 1;
+    return new Problem(
+        Kind.CAP_REACHED,
+        "The query would read more than Querytab's own cap of "
+            + Formats.bytes(maxBytesBilled)
+            + ", so it was not run and cost nothing. Raise collect.max-gib-billed in the config, or before starting Querytab:",
+        detail,
+        "export QUERYTAB_COLLECT_MAX_GIB_BILLED=" + gib);
+  }
+
+  private Problem missingRole(Failure failure) {
+    if (failure.says("bigquery.jobs.create")) {
+      return new Problem(
+          Kind.MISSING_ROLE,
+          "The account may not run queries in " + source.runIn() + ".",
+          failure.message(),
+          grant("projects", source.runIn(), "jobUser"));
+    }
+    String role =
+        view != View.JOBS
+            ? "metadataViewer"
+            : source.reach() == Span.Reach.OWN_JOBS ? "user" : "resourceViewer";
+    String organization = source.organization();
+    String fix =
+        organization != null
+            ? grant("organizations", organization, role)
+            : grant("projects", source.project(), role);
+    if (view == View.JOBS && source.reach() == Span.Reach.PROJECT) {
+      return new Problem(
+          Kind.MISSING_ROLE,
+          "The account may not list everyone's jobs. Have an administrator grant the role, or collect just your own jobs.",
+          failure.message(),
+          fix
+              + "\n# or, for your own jobs only:\n./querytab serve --project "
+              + source.project()
+              + " --location "
+              + Location.display(source.location())
+              + " --only-my-jobs");
+    }
+    return new Problem(
+        Kind.MISSING_ROLE,
+        "The account may not read the " + view.subject() + ".",
+        failure.message(),
+        fix);
+  }
+
+  private String grant(String resourceKind, String resource, String role) {
+    return "gcloud "
+        + resourceKind
+        + " add-iam-policy-binding "
+        + resource
+        + " --member=\""
+        + member
+        + "\" --role=roles/bigquery."
+        + role;
+  }
+}

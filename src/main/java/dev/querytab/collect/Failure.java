@@ -1,0 +1,74 @@
+package dev.querytab.collect;
+
+import com.google.cloud.bigquery.BigQueryError;
+import com.google.cloud.bigquery.BigQueryException;
+import com.google.cloud.bigquery.JobException;
+import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
+import dev.querytab.ledger.InputException;
+import dev.querytab.store.StoreException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What Google said, dug out of the client's exceptions.
+ *
+ * @param status the HTTP status, or 0 if there was none
+ * @param network whether the connection itself failed
+ */
+record Failure(int status, String reason, String message, boolean network) {
+  private static final Set<String> PASSING_REASONS =
+      Set.of(
+          "backendError",
+          "internalError",
+          "rateLimitExceeded",
+          "tableUnavailable",
+          "jobBackendError",
+          "jobInternalError",
+          "jobRateLimitExceeded");
+
+  static Failure of(Throwable thrown) {
+    List<Throwable> chain = Throwables.getCausalChain(thrown);
+    boolean network = chain.stream().anyMatch(IOException.class::isInstance);
+    for (Throwable cause : chain) {
+      if (cause instanceof BigQueryException refused) {
+        BigQueryError error = refused.getError();
+        String reason =
+            error != null && error.getReason() != null
+                ? error.getReason()
+                : Strings.nullToEmpty(refused.getReason());
+        return new Failure(
+            refused.getCode(),
+            reason,
+            String.valueOf(refused.getMessage()),
+            network && refused.getCode() == 0);
+      }
+      if (cause instanceof JobException failed && !failed.getErrors().isEmpty()) {
+        BigQueryError error = failed.getErrors().get(0);
+        return new Failure(
+            0, Strings.nullToEmpty(error.getReason()), String.valueOf(error.getMessage()), false);
+      }
+    }
+    Throwable root =
+        chain.stream()
+            .filter(cause -> cause instanceof InputException || cause instanceof StoreException)
+            .findFirst()
+            .orElse(Throwables.getRootCause(thrown));
+    return new Failure(0, "", String.valueOf(root.getMessage()), network);
+  }
+
+  /** Google asks clients to go by the reason, since a rate limit can come as a 400 or a 403. */
+  boolean passing() {
+    return !badCredentials()
+        && (PASSING_REASONS.contains(reason) || status == 429 || status >= 500 || network);
+  }
+
+  boolean badCredentials() {
+    return status == 401 || says("invalid_grant") || says("invalid_client") || says("invalid_rapt");
+  }
+
+  boolean says(String text) {
+    return message.contains(text);
+  }
+}

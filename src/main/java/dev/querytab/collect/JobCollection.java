@@ -1,0 +1,133 @@
+package dev.querytab.collect;
+
+import com.google.common.collect.Range;
+import dev.querytab.config.Settings;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Job;
+import dev.querytab.rows.JobRows;
+import dev.querytab.store.BatchContext;
+import dev.querytab.store.Intake;
+import dev.querytab.store.JobBatch;
+import dev.querytab.store.Spans;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings one source's jobs up to date. Each slice is stored with its span, so any can be the last.
+ */
+record JobCollection(
+    Store store,
+    Intake intake,
+    Settings settings,
+    Warehouse warehouse,
+    Retries retries,
+    Source source,
+    Consumer<String> progress) {
+  private static final long MIN_BYTES_BILLED = 10L << 20;
+
+  void run(Instant now, @Nullable Instant lastSuccess) {
+    ReadPlan plan = new ReadPlan(source.collected(store.read(Spans::all)), now, lastSuccess);
+    List<Range<Instant>> slices = plan.slices(settings.collect().backfillDays());
+    List<Range<Instant>> rechecks = plan.rechecks(unfinished(), slices);
+    boolean backfill = slices.size() > 1 || lastSuccess == null;
+    if (backfill && !slices.isEmpty()) {
+      announce(slices);
+    }
+    long jobs = 0;
+    for (int index = 0; index < slices.size(); index++) {
+      Range<Instant> slice = slices.get(index);
+      jobs += retries.run(() -> read(slice));
+      if (backfill) {
+        String reached = Formats.day(LocalDate.ofInstant(slice.lowerEndpoint(), settings.zone()));
+        progress.accept(
+            source.name()
+                + ": slice "
+                + (index + 1)
+                + " of "
+                + slices.size()
+                + " read, back to "
+                + reached
+                + "; "
+                + Formats.count(jobs, "new job")
+                + " so far");
+      }
+    }
+    for (Range<Instant> window : rechecks) {
+      retries.run(() -> read(window));
+    }
+  }
+
+  boolean foundJobs() {
+    return store.read(
+        handle ->
+            handle
+                .createQuery(Sql.file("collect/has-jobs"))
+                .bind("location", source.location())
+                .bind("project", source.onlyProject())
+                .bind("ownLabel", Job.OWN_LABEL)
+                .mapTo(boolean.class)
+                .one());
+  }
+
+  /**
+   * A dry run for each slice, since each is billed for whole days of the view and at least 10 MiB.
+   */
+  private void announce(List<Range<Instant>> slices) {
+    long bytes = 0;
+    for (Range<Instant> slice : slices) {
+      bytes +=
+          Math.max(
+              MIN_BYTES_BILLED, retries.run(() -> warehouse.estimate(source, View.JOBS, slice)));
+    }
+    long hours =
+        slices.stream()
+            .mapToLong(
+                slice -> Duration.between(slice.lowerEndpoint(), slice.upperEndpoint()).toHours())
+            .sum();
+    BigDecimal cost = settings.pricing().onDemand(source.location(), bytes);
+    progress.accept(
+        source.name()
+            + ": reading "
+            + Formats.count((hours + 23) / 24, "day")
+            + " of jobs in "
+            + Formats.count(slices.size(), "query")
+            + ". A dry run puts that at up to "
+            + Formats.bytes(bytes)
+            + (cost == null
+                ? ", of unknown cost, as this location has no price."
+                : ", or " + settings.formats().money(cost) + " on demand."));
+  }
+
+  private long read(Range<Instant> created) throws InterruptedException {
+    try (JobBatch batch = new JobBatch(store, intake)) {
+      warehouse.read(
+          source,
+          View.JOBS,
+          created,
+          rows -> batch.add(() -> rows.stream().map(JobRows::read).toList()));
+      return batch.commit(BatchContext.complete(source.location()), source.span(created)).added();
+    }
+  }
+
+  private List<Range<Instant>> unfinished() {
+    return store.read(
+        handle ->
+            handle
+                .createQuery(Sql.file("collect/unfinished"))
+                .bind("location", source.location())
+                .bind("project", source.onlyProject())
+                .map(
+                    (row, context) ->
+                        Range.closedOpen(
+                            Sql.instant(row.getLong("from_us")),
+                            Sql.instant(row.getLong("until_us"))))
+                .list());
+  }
+}

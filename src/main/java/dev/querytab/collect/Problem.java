@@ -1,0 +1,28 @@
+package dev.querytab.collect;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a view could not be read, and what to do about it.
+ *
+ * @param detail Google's own words
+ * @param fix commands or SQL to copy
+ */
+public record Problem(Kind kind, String summary, String detail, @Nullable String fix) {
+  /** The causes that we can tell apart. */
+  public enum Kind {
+    NO_CREDENTIALS,
+    MISSING_ROLE,
+    API_DISABLED,
+    BILLING_DISABLED,
+    NO_SUCH_PROJECT,
+    WRONG_LOCATION,
+    STORAGE_NOT_ENABLED,
+    CAP_REACHED,
+    QUOTA_REACHED,
+    UNAVAILABLE,
+    /** The read worked, and found nothing but our own queries. */
+    NO_JOBS,
+    OTHER
+  }
+}

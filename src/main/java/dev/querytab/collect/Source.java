@@ -1,0 +1,111 @@
+package dev.querytab.collect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.querytab.config.CollectSettings;
+import dev.querytab.ledger.Bundled;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.ProjectId;
+import dev.querytab.store.Span;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One project, or an organization, in one location.
+ *
+ * @param project for an organization, the project through which its views are reached
+ * @param runIn the project that runs and pays for our queries
+ */
+public record Source(
+    Span.Reach reach,
+    String project,
+    String location,
+    String runIn,
+    @Nullable String organization) {
+  public static List<Source> all(CollectSettings settings) {
+    Set<Source> sources = new LinkedHashSet<>();
+    String runIn = settings.runIn();
+    if (settings.organization() != null && runIn != null) {
+      settings
+          .locations()
+          .forEach(
+              location ->
+                  sources.add(
+                      new Source(
+                          Span.Reach.ORGANIZATION,
+                          runIn,
+                          location,
+                          runIn,
+                          settings.organization())));
+    }
+    Span.Reach reach = settings.onlyMyJobs() ? Span.Reach.OWN_JOBS : Span.Reach.PROJECT;
+    for (CollectSettings.Project project : settings.projects()) {
+      for (String location :
+          project.locations().isEmpty() ? settings.locations() : project.locations()) {
+        sources.add(
+            new Source(
+                reach, project.id(), location, requireNonNullElse(runIn, project.id()), null));
+      }
+    }
+    return List.copyOf(sources);
+  }
+
+  public String name() {
+    return (organization != null ? "organization " + organization : project)
+        + " in "
+        + Location.display(location);
+  }
+
+  /** Null for an organization, which has many. */
+  @Nullable String onlyProject() {
+    return organization != null ? null : project;
+  }
+
+  Source forProject(String other) {
+    return new Source(Span.Reach.PROJECT, ProjectId.parse(other), location, runIn, null);
+  }
+
+  Span span(Range<Instant> range) {
+    return new Span(reach, onlyProject(), location, range.lowerEndpoint(), range.upperEndpoint());
+  }
+
+  /** The time for which the jobs of this very source have been read. */
+  public RangeSet<Instant> collected(List<Span> spans) {
+    RangeSet<Instant> collected = TreeRangeSet.create();
+    for (Span span : spans) {
+      if (span.reach() == reach
+          && Objects.equals(span.project(), onlyProject())
+          && span.location().equals(location)) {
+        collected.add(span.range());
+      }
+    }
+    return collected;
+  }
+
+  String sql(View view) {
+    String sql =
+        Bundled.text("queries/bigquery/" + file(view) + ".sql").replaceAll("(?m)^--.*\\n", "");
+    if (reach == Span.Reach.OWN_JOBS) {
+      sql = sql.replace(".JOBS_BY_PROJECT", ".JOBS_BY_USER");
+    } else if (reach == Span.Reach.ORGANIZATION) {
+      sql = sql.replace(".TABLE_STORAGE", ".TABLE_STORAGE_BY_ORGANIZATION");
+    }
+    return sql.replace(
+        "`PROJECT`.`region-LOCATION`", "`" + project + "`.`region-" + location + "`");
+  }
+
+  private String file(View view) {
+    return switch (view) {
+      case JOBS -> reach == Span.Reach.ORGANIZATION ? "organization-jobs" : "jobs";
+      case TABLE_STORAGE -> "table-storage";
+      case SCHEMATA_OPTIONS -> "billing-models";
+    };
+  }
+}

@@ -1,0 +1,90 @@
+package dev.querytab.collect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.DatasetModel;
+import dev.querytab.ledger.TableStorage;
+import dev.querytab.rows.Row;
+import dev.querytab.rows.StorageRows;
+import dev.querytab.store.Sql;
+import dev.querytab.store.StorageWriter;
+import dev.querytab.store.Store;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Takes the day's snapshot of one source's table sizes and billing models. */
+record StorageCollection(Store store, Warehouse warehouse, Retries retries, Source source) {
+  void tables(Instant now) {
+    List<TableStorage> tables =
+        read(source, View.TABLE_STORAGE).stream().map(StorageRows::table).toList();
+    StorageWriter.write(
+        store,
+        List.of(
+            new StorageWriter.Snapshot(
+                now, source.onlyProject(), source.location(), true, tables, List.of())));
+  }
+
+  /**
+   * The view is by project, so an organization takes a query for each. One failing stops no other.
+   */
+  void models(Instant now) {
+    RuntimeException firstFailure = null;
+    for (Map.Entry<String, List<String>> project : datasets(now).entrySet()) {
+      try {
+        models(now, project.getKey(), project.getValue());
+      } catch (RuntimeException e) {
+        firstFailure = requireNonNullElse(firstFailure, e);
+      }
+    }
+    if (firstFailure != null) {
+      throw firstFailure;
+    }
+  }
+
+  private void models(Instant now, String project, List<String> datasets) {
+    Map<String, DatasetModel> models = new HashMap<>();
+    datasets.forEach(
+        dataset -> models.put(dataset, new DatasetModel(project, dataset, BillingModel.LOGICAL)));
+    for (Row row : read(source.forProject(project), View.SCHEMATA_OPTIONS)) {
+      StorageRows.model(row).ifPresent(model -> models.put(model.dataset(), model));
+    }
+    StorageWriter.write(
+        store,
+        List.of(
+            new StorageWriter.Snapshot(
+                now, project, source.location(), false, List.of(), List.copyOf(models.values()))));
+  }
+
+  /** By project, those in today's snapshot. */
+  private Map<String, List<String>> datasets(Instant now) {
+    return store.read(
+        handle ->
+            handle
+                .createQuery(Sql.file("collect/datasets"))
+                .bind("location", source.location())
+                .bind("project", source.onlyProject())
+                .bind("since", now)
+                .map(
+                    (row, context) -> Map.entry(row.getString("project"), row.getString("dataset")))
+                .collect(
+                    Collectors.groupingBy(
+                        Map.Entry::getKey,
+                        TreeMap::new,
+                        Collectors.mapping(Map.Entry::getValue, Collectors.toList()))));
+  }
+
+  private List<Row> read(Source from, View view) {
+    return retries.run(
+        () -> {
+          List<Row> rows = new ArrayList<>();
+          warehouse.read(from, view, null, rows::addAll);
+          return rows;
+        });
+  }
+}

@@ -1,0 +1,159 @@
+package dev.querytab.collect;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.api.gax.retrying.RetrySettings;
+import com.google.auth.Credentials;
+import com.google.auth.ServiceAccountSigner;
+import com.google.auth.oauth2.GoogleCredentials;
+import com.google.cloud.NoCredentials;
+import com.google.cloud.bigquery.BigQuery;
+import com.google.cloud.bigquery.BigQueryException;
+import com.google.cloud.bigquery.BigQueryOptions;
+import com.google.cloud.bigquery.Dataset;
+import com.google.cloud.bigquery.FieldList;
+import com.google.cloud.bigquery.FieldValueList;
+import com.google.cloud.bigquery.JobId;
+import com.google.cloud.bigquery.JobInfo;
+import com.google.cloud.bigquery.JobStatistics;
+import com.google.cloud.bigquery.QueryJobConfiguration;
+import com.google.cloud.bigquery.QueryParameterValue;
+import com.google.cloud.bigquery.TableResult;
+import com.google.cloud.http.HttpTransportOptions;
+import com.google.common.collect.Range;
+import dev.querytab.config.CollectSettings;
+import dev.querytab.ledger.Job;
+import dev.querytab.ledger.Location;
+import dev.querytab.rows.Row;
+import dev.querytab.store.Sql;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** BigQuery, as far as we use it: labelled, capped, read-only queries. */
+public final class Warehouse {
+  /** Where credentials come from. */
+  public interface Login {
+    Credentials credentials() throws IOException;
+
+    /**
+     * Application default credentials, which are never sent to a plain-HTTP endpoint on this
+     * machine.
+     */
+    static Login standard(CollectSettings settings) {
+      URI endpoint = settings.endpoint();
+      return endpoint != null && endpoint.getScheme().equals("http")
+          ? NoCredentials::getInstance
+          : GoogleCredentials::getApplicationDefault;
+    }
+  }
+
+  private static final Duration JOB_TIMEOUT = Duration.ofMinutes(15);
+  private static final int READ_TIMEOUT_MS = 120_000;
+  private static final int ROWS_PER_CHUNK = 500;
+
+  private final BigQuery client;
+  private final Credentials credentials;
+  private final long maxBytesBilled;
+
+  Warehouse(
+      CollectSettings settings, Credentials credentials, String runIn, RetrySettings retries) {
+    BigQueryOptions.Builder options =
+        BigQueryOptions.newBuilder()
+            .setProjectId(runIn)
+            .setCredentials(credentials)
+            .setRetrySettings(retries)
+            .setTransportOptions(
+                HttpTransportOptions.newBuilder().setReadTimeout(READ_TIMEOUT_MS).build());
+    if (settings.endpoint() != null) {
+      options.setHost(settings.endpoint().toString());
+    }
+    this.client = options.build().getService();
+    this.credentials = credentials;
+    this.maxBytesBilled = settings.maxBytesBilled();
+  }
+
+  /** The account, as gcloud's --member takes it. */
+  String member() {
+    return credentials instanceof ServiceAccountSigner account
+        ? "serviceAccount:" + account.getAccount()
+        : "user:$(gcloud config get-value account)";
+  }
+
+  /** The bytes that the query would read, by a free dry run. */
+  long estimate(Source source, View view, Range<Instant> created) {
+    QueryJobConfiguration dryRun =
+        configuration(source, view, created).setMaximumBytesBilled(null).setDryRun(true).build();
+    JobStatistics.QueryStatistics statistics =
+        client.create(JobInfo.of(jobId(source), dryRun)).getStatistics();
+    return requireNonNullElse(statistics.getTotalBytesProcessed(), 0L);
+  }
+
+  /** Hands over all the rows of all pages, some hundreds at a time. */
+  void read(Source source, View view, @Nullable Range<Instant> created, Consumer<List<Row>> reader)
+      throws InterruptedException {
+    TableResult result = client.query(configuration(source, view, created).build(), jobId(source));
+    long count = 0;
+    for (List<FieldValueList> chunk :
+        com.google.common.collect.Iterables.partition(result.iterateAll(), ROWS_PER_CHUNK)) {
+      FieldList fields = requireNonNull(result.getSchema()).getFields();
+      reader.accept(chunk.stream().map(values -> row(fields, values)).toList());
+      count += chunk.size();
+    }
+    if (count != result.getTotalRows()) {
+      throw new BigQueryException(
+          503, "BigQuery sent " + count + " of " + result.getTotalRows() + " rows");
+    }
+  }
+
+  Set<String> datasetLocations(String project) {
+    Set<String> locations = new TreeSet<>();
+    for (Dataset dataset : client.listDatasets(project).iterateAll()) {
+      Optional.ofNullable(dataset.getLocation()).flatMap(Location::find).ifPresent(locations::add);
+    }
+    return locations;
+  }
+
+  private QueryJobConfiguration.Builder configuration(
+      Source source, View view, @Nullable Range<Instant> created) {
+    QueryJobConfiguration.Builder query =
+        QueryJobConfiguration.newBuilder(source.sql(view))
+            .setUseLegacySql(false)
+            .setLabels(Map.of(Job.OWN_LABEL, "collector"))
+            .setMaximumBytesBilled(maxBytesBilled)
+            .setJobTimeoutMs(JOB_TIMEOUT.toMillis());
+    if (created != null) {
+      query.addNamedParameter(
+          "created_from", QueryParameterValue.timestamp(Sql.micros(created.lowerEndpoint())));
+      query.addNamedParameter(
+          "created_until", QueryParameterValue.timestamp(Sql.micros(created.upperEndpoint())));
+    }
+    return query;
+  }
+
+  private static JobId jobId(Source source) {
+    return JobId.newBuilder()
+        .setProject(source.runIn())
+        .setLocation(Location.display(source.location()))
+        .build();
+  }
+
+  private static Row row(FieldList fields, FieldValueList values) {
+    ObjectNode row = JsonNodeFactory.instance.objectNode();
+    for (int index = 0; index < fields.size(); index++) {
+      row.put(fields.get(index).getName(), values.get(index).getStringValueOrDefault(null));
+    }
+    return Row.of(row);
+  }
+}

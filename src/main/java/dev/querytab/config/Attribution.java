@@ -1,0 +1,90 @@
+package dev.querytab.config;
+
+import dev.querytab.ledger.Bundled;
+import dev.querytab.ledger.LabelMatch;
+import dev.querytab.ledger.NamingRule;
+import dev.querytab.tools.ToolSignature;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The rules that give jobs an owner and a tool.
+ *
+ * @param teams in order; the first that matches wins
+ * @param toolRules the user's marks on accounts and labels. They apply when reading, and so to all
+ *     history.
+ * @param signatures the user's, then ours. They need comments and job ids, and so apply as jobs
+ *     come in.
+ */
+public record Attribution(
+    List<NamingRule> teams, List<NamingRule> toolRules, List<ToolSignature> signatures) {
+
+  static Attribution read(Section root) {
+    List<NamingRule> teams =
+        root.sections("teams", "team").stream().map(Attribution::team).toList();
+    List<NamingRule> toolRules = new ArrayList<>();
+    List<ToolSignature> signatures = new ArrayList<>();
+    for (Section section : root.sections("tools", "tool")) {
+      ToolSignature signature = signature(section);
+      signature
+          .labels()
+          .forEach(
+              label ->
+                  toolRules.add(new NamingRule(signature.tool(), List.of(), List.of(), label)));
+      signature
+          .accounts()
+          .forEach(
+              ending ->
+                  toolRules.add(
+                      new NamingRule(signature.tool(), List.of("*" + ending), List.of(), null)));
+      signatures.add(signature);
+    }
+    Section bundled = Section.parse("tools.yaml", Bundled.text("tools.yaml"), Map.of());
+    bundled.sections("tools", "tool").forEach(section -> signatures.add(signature(section)));
+    bundled.refuseWhatWasNotRead();
+    return new Attribution(teams, toolRules, signatures);
+  }
+
+  private static NamingRule team(Section section) {
+    NamingRule rule =
+        new NamingRule(
+            section.value("team", Values::text).orElse(null),
+            section.values("user", Values::lowerCase),
+            section.values("project", Values::lowerCase),
+            section.value("label", LabelMatch::parse).orElse(null));
+    if (rule.name() == null && rule.label() == null) {
+      throw section.invalid(
+          "team", "is missing; give the team's name, or a label whose value is the name");
+    }
+    return rule;
+  }
+
+  private static ToolSignature signature(Section section) {
+    ToolSignature signature =
+        new ToolSignature(
+            section
+                .value("tool", Values::text)
+                .orElseThrow(() -> section.invalid("tool", "is missing")),
+            section.values("label", LabelMatch::parse),
+            section.values("job-id", Values::text),
+            section.values("comment", Values::text),
+            section.values("account", Values::lowerCase),
+            section.values("writes-to", dataset -> "." + dataset + "."),
+            section.values("origin-label", Values::text),
+            section.value("origin-comment", Values::patternWithGroup).orElse(null),
+            section.value("scheduler", Values::flag).orElse(false));
+    if (Stream.of(
+            signature.labels(),
+            signature.jobIdPrefixes(),
+            signature.comments(),
+            signature.accounts(),
+            signature.destinations())
+        .allMatch(List::isEmpty)) {
+      throw section.invalid(
+          "tool", "needs a mark to know it by: label, job-id, comment, account or writes-to");
+    }
+    return signature;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.querytab.config;
+
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.ProjectId;
+import dev.querytab.price.Pricing;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to collect from BigQuery, and how.
+ *
+ * @param locations for projects that name none, and for the organization
+ * @param organization its numeric id, which only the suggested commands use
+ * @param runIn the project that runs and pays for our queries; by default each collected one
+ * @param endpoint in place of Google's public API
+ */
+public record CollectSettings(
+    List<Project> projects,
+    List<String> locations,
+    @Nullable String organization,
+    @Nullable String runIn,
+    boolean onlyMyJobs,
+    int backfillDays,
+    Duration interval,
+    long maxBytesBilled,
+    @Nullable URI endpoint) {
+
+  /** A project, with its own locations or none. */
+  public record Project(String id, List<String> locations) {}
+
+  /** How long the JOBS views keep a job. */
+  public static final int HISTORY_DAYS = 180;
+
+  static CollectSettings read(Section collect) {
+    List<Project> projects = new ArrayList<>();
+    for (Section project : collect.sections("projects", "id")) {
+      String id =
+          project
+              .value("id", ProjectId::parse)
+              .orElseThrow(() -> project.invalid("id", "is missing"));
+      projects.add(new Project(id, project.values("locations", Location::parse)));
+    }
+    List<String> locations = collect.values("locations", Location::parse);
+    CollectSettings settings =
+        new CollectSettings(
+            projects,
+            locations.isEmpty() ? List.of(Location.DEFAULT) : locations,
+            collect.value("organization", CollectSettings::organization).orElse(null),
+            collect.value("run-in", ProjectId::parse).orElse(null),
+            collect.value("only-my-jobs", Values::flag).orElse(false),
+            collect.value("backfill-days", Values.whole(1, HISTORY_DAYS)).orElse(HISTORY_DAYS),
+            Duration.ofMinutes(collect.value("every-minutes", Values.whole(1, 1440)).orElse(15)),
+            collect.value("max-gib-billed", Values.whole(1, 1 << 20)).orElse(100) * Pricing.GIB,
+            collect.value("endpoint", CollectSettings::endpoint).orElse(null));
+    if (settings.organization != null && settings.runIn == null) {
+      throw collect.invalid(
+          "organization",
+          "also set collect.run-in, a project of that organization in which to run the queries");
+    }
+    if (settings.organization != null && settings.onlyMyJobs) {
+      throw collect.invalid("only-my-jobs", "works for projects, not for an organization");
+    }
+    return settings;
+  }
+
+  /** Projects given on the command line replace those of the config, and its organization. */
+  public CollectSettings withOptions(
+      List<String> projectIds, List<String> locationOptions, boolean onlyMine) {
+    List<Project> chosen =
+        projectIds.isEmpty()
+            ? projects
+            : projectIds.stream().map(id -> new Project(id, List.of())).toList();
+    return new CollectSettings(
+        chosen,
+        locationOptions.isEmpty() ? locations : locationOptions,
+        projectIds.isEmpty() && !onlyMine ? organization : null,
+        runIn,
+        onlyMyJobs || onlyMine,
+        backfillDays,
+        interval,
+        maxBytesBilled,
+        endpoint);
+  }
+
+  private static String organization(String text) {
+    if (!text.matches("\\d+")) {
+      throw new InputException(
+          "\""
+              + text
+              + "\" is not an organization's numeric id; gcloud organizations list shows it");
+    }
+    return text;
+  }
+
+  private static URI endpoint(String text) {
+    if (!text.matches("(https://[\\w.-]+|http://(127\\.0\\.0\\.1|localhost))(:\\d{1,5})?/?")) {
+      throw new InputException(
+          "\"" + text + "\" is neither an https address nor an http one on this machine");
+    }
+    return URI.create(text);
+  }
+}

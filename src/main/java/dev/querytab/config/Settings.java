@@ -1,0 +1,84 @@
+package dev.querytab.config;
+
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Period;
+import dev.querytab.ledger.TextFile;
+import dev.querytab.price.Pricing;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the user can set; docs/configuration.md describes each setting.
+ *
+ * @param keepQueryText whether to store literals, which may be customers' data
+ */
+public record Settings(
+    Path data,
+    ZoneId zone,
+    String host,
+    int port,
+    CollectSettings collect,
+    Pricing pricing,
+    boolean keepQueryText,
+    Attribution attribution) {
+
+  private static final int DEFAULT_PORT = 8080;
+
+  /** Options win over the environment, and that over the file. */
+  public static Settings load(
+      Path workingDirectory,
+      @Nullable Path dataOption,
+      @Nullable Path configOption,
+      Map<String, String> environment) {
+    Map<String, String> overrides = new HashMap<>(environment);
+    Path dataVariable = path(overrides.remove("QUERYTAB_DATA"));
+    Path configVariable = path(overrides.remove("QUERYTAB_CONFIG"));
+    Path home = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
+    Path data =
+        workingDirectory.resolve(
+            dataOption != null
+                ? dataOption
+                : dataVariable != null ? dataVariable : home.resolve(".querytab"));
+    Path named = configOption != null ? configOption : configVariable;
+    Path file = named != null ? workingDirectory.resolve(named) : data.resolve("config.yaml");
+    return parse(
+        data,
+        file.toString(),
+        named != null || Files.exists(file) ? TextFile.read(file) : "",
+        overrides);
+  }
+
+  public static Settings parse(
+      Path data, String file, String yaml, Map<String, String> environment) {
+    Section root = Section.parse(file, yaml, environment);
+    Section server = root.section("server");
+    Settings settings =
+        new Settings(
+            data,
+            root.value("zone", Period::parseZone).orElse(Period.INVOICE_ZONE),
+            server.value("host", Values::text).orElse("127.0.0.1"),
+            server.value("port", Values.whole(0, 65_535)).orElse(DEFAULT_PORT),
+            CollectSettings.read(root.section("collect")),
+            PricingSettings.read(root.section("pricing")),
+            root.section("privacy").value("keep-query-text", Values::flag).orElse(false),
+            Attribution.read(root));
+    root.refuseWhatWasNotRead();
+    return settings;
+  }
+
+  public Settings collecting(CollectSettings other) {
+    return new Settings(data, zone, host, port, other, pricing, keepQueryText, attribution);
+  }
+
+  public Formats formats() {
+    return new Formats(pricing.terms().currency(), zone);
+  }
+
+  private static @Nullable Path path(@Nullable String text) {
+    return text == null || text.isEmpty() ? null : Path.of(text);
+  }
+}

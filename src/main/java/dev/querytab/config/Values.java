@@ -1,0 +1,74 @@
+package dev.querytab.config;
+
+import dev.querytab.ledger.InputException;
+import dev.querytab.price.Pricing;
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** Parsers for the values of settings. */
+final class Values {
+  private Values() {}
+
+  static String text(String text) {
+    return text;
+  }
+
+  static String lowerCase(String text) {
+    return text.toLowerCase(Locale.ROOT);
+  }
+
+  static Boolean flag(String text) {
+    return switch (lowerCase(text.strip())) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw new InputException("\"" + text + "\" is neither true nor false");
+    };
+  }
+
+  static Function<String, Integer> whole(int min, int max) {
+    return text ->
+        number(text, BigDecimal.valueOf(min), BigDecimal.valueOf(max), 0).intValueExact();
+  }
+
+  static Function<String, BigDecimal> decimal(String min, String max) {
+    return text -> number(text, new BigDecimal(min), new BigDecimal(max), Pricing.PRICE_SCALE);
+  }
+
+  private static BigDecimal number(String text, BigDecimal min, BigDecimal max, int places) {
+    if (text.strip().matches("-?\\d{0,20}\\.?\\d{1,20}")) {
+      BigDecimal number = new BigDecimal(text.strip());
+      if (number.compareTo(min) >= 0
+          && number.compareTo(max) <= 0
+          && number.stripTrailingZeros().scale() <= places) {
+        return number;
+      }
+    }
+    String range = " from " + min.toPlainString() + " to " + max.toPlainString();
+    throw new InputException(
+        "\""
+            + text
+            + "\" is not "
+            + (places == 0
+                ? "a whole number" + range
+                : "a number"
+                    + range
+                    + ", written with a point and at most "
+                    + places
+                    + " decimals"));
+  }
+
+  static Pattern patternWithGroup(String text) {
+    try {
+      Pattern pattern = Pattern.compile(text);
+      if (pattern.matcher("").groupCount() < 1) {
+        throw new InputException("the pattern needs a (group) around the name");
+      }
+      return pattern;
+    } catch (PatternSyntaxException e) {
+      throw new InputException("not a regular expression: " + e.getDescription(), e);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.querytab.demo;
+
+import com.google.common.collect.Lists;
+import dev.querytab.config.Settings;
+import dev.querytab.ledger.Bundled;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Period;
+import dev.querytab.store.BatchContext;
+import dev.querytab.store.Intake;
+import dev.querytab.store.JobBatch;
+import dev.querytab.store.Sql;
+import dev.querytab.store.StorageWriter;
+import dev.querytab.store.Store;
+import dev.querytab.store.StoreException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/** Makes the demo's store, which lies beside the user's and never mixes with it. */
+public final class Demo {
+  public static final int DAYS = 120;
+
+  static final String LOCATION = "us";
+  static final long SEED = 20_240_229;
+
+  private static final int JOBS_PER_CHUNK = 500;
+
+  private Demo() {}
+
+  public static Path directory(Settings settings) {
+    return settings.data().resolve("demo");
+  }
+
+  /** The user's prices and zone, with nothing to collect. */
+  public static Settings settings(Settings own) {
+    Settings shop =
+        Settings.parse(
+            directory(own), "the demo's config", Bundled.text("demo/config.yaml"), Map.of());
+    return new Settings(
+        shop.data(),
+        own.zone(),
+        own.host(),
+        own.port(),
+        shop.collect(),
+        own.pricing(),
+        own.keepQueryText(),
+        shop.attribution());
+  }
+
+  /** Made anew each time, so that it always ends now. */
+  public static Store create(Settings settings, Instant now) {
+    Store store = emptyStore(settings.data());
+    try {
+      store.write(handle -> handle.execute(Sql.file("demo/mark")));
+      fill(store, settings, now);
+      Files.writeString(settings.data().resolve("config.yaml"), Bundled.text("demo/config.yaml"));
+      return store;
+    } catch (IOException | RuntimeException e) {
+      store.close();
+      throw new StoreException(
+          "Cannot make the demo in " + settings.data() + ": " + e.getMessage(), e);
+    }
+  }
+
+  public static boolean isDemo(Handle handle) {
+    return handle.createQuery(Sql.file("demo/is-marked")).mapTo(boolean.class).one();
+  }
+
+  public static void refuseIfDemo(Store store, Path directory) {
+    if (store.read(Demo::isDemo)) {
+      throw new InputException(
+          directory
+              + " holds the demo, which is thrown away each time it is made. Keep your own data in another directory.");
+    }
+  }
+
+  private static Store emptyStore(Path directory) {
+    boolean ours = !Files.exists(directory.resolve("config.yaml"));
+    if (Store.existsIn(directory)) {
+      try (Store existing = Store.open(directory)) {
+        ours = existing.read(Demo::isDemo);
+      }
+    }
+    if (!ours) {
+      throw new InputException(
+          directory
+              + " holds data that is not the demo's, and is left alone. Choose another --data directory.");
+    }
+    return Store.recreate(directory);
+  }
+
+  private static void fill(Store store, Settings settings, Instant now) {
+    Period period =
+        Period.endingOn(LocalDate.ofInstant(now, settings.zone()), DAYS, settings.zone());
+    Shop shop = Shop.load();
+    Simulation simulation = new Simulation(shop, period, now);
+    try (JobBatch batch = new JobBatch(store, new Intake(settings))) {
+      for (LocalDate day : period.days()) {
+        Lists.partition(simulation.jobs(day), JOBS_PER_CHUNK)
+            .forEach(chunk -> batch.add(() -> chunk));
+      }
+      batch.commit(BatchContext.complete(LOCATION), period.start(), now);
+    }
+    StorageWriter.write(store, ShopStorage.history(shop, now));
+  }
+}

@@ -1,0 +1,78 @@
+package dev.querytab.demo;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.Bundled;
+import java.io.UncheckedIOException;
+import java.time.DayOfWeek;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The shop as demo/shop.yaml describes it; that file explains the fields. */
+record Shop(List<Client> clients, List<Dataset> datasets) {
+  /** The project that holds the tables. */
+  static final String WAREHOUSE = "demo-shop-data";
+
+  /** A tool or a group of people, with the marks that it leaves on jobs. */
+  record Client(
+      List<String> users,
+      String project,
+      String jobId,
+      Map<String, String> labels,
+      @Nullable String comment,
+      double failures,
+      List<Work> work) {}
+
+  /** Something that a client runs again and again. */
+  record Work(
+      String name,
+      @Nullable String sql,
+      List<String> script,
+      @Nullable String writes,
+      Map<String, String> labels,
+      double mib,
+      int everyMinutes,
+      @Nullable Double atHour,
+      @Nullable DayOfWeek on,
+      int perWeekday,
+      @Nullable Double startsDaysAgo,
+      @Nullable Double stopsDaysAgo,
+      @Nullable Change change,
+      boolean rowSecurity) {}
+
+  /** From some day on, the work reads more, runs more often, or has a comment that varies. */
+  record Change(double daysAgo, double heavier, double oftener, @Nullable String comment) {}
+
+  record Dataset(String name, BillingModel model, List<Table> tables) {}
+
+  record Table(
+      String name,
+      double gib,
+      double compression,
+      double longTerm,
+      double rewritten,
+      double monthEndRewritten,
+      @Nullable String type) {}
+
+  static Shop load() {
+    YAMLMapper mapper =
+        YAMLMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
+            .withConfigOverride(
+                List.class,
+                list -> list.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
+            .withConfigOverride(
+                Map.class, map -> map.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
+            .build();
+    try {
+      return mapper.readValue(Bundled.text("demo/shop.yaml"), Shop.class);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

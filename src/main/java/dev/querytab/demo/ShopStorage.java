@@ -1,0 +1,79 @@
+package dev.querytab.demo;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.DatasetModel;
+import dev.querytab.ledger.StoredBytes;
+import dev.querytab.ledger.TableStorage;
+import dev.querytab.price.Pricing;
+import dev.querytab.store.StorageWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The shop's table sizes, day by day. */
+final class ShopStorage {
+  private static final double DAILY_GROWTH = 0.002;
+
+  /** The length of the time-travel window, and of the fail-safe one. */
+  private static final int WINDOW_DAYS = 7;
+
+  private ShopStorage() {}
+
+  static List<StorageWriter.Snapshot> history(Shop shop, Instant now) {
+    List<DatasetModel> models =
+        shop.datasets().stream()
+            .map(dataset -> new DatasetModel(Shop.WAREHOUSE, dataset.name(), dataset.model()))
+            .toList();
+    List<StorageWriter.Snapshot> history = new ArrayList<>();
+    for (int daysAgo = Demo.DAYS - 1; daysAgo >= 0; daysAgo--) {
+      List<TableStorage> tables = new ArrayList<>();
+      for (Shop.Dataset dataset : shop.datasets()) {
+        for (Shop.Table table : dataset.tables()) {
+          tables.add(size(dataset, table, daysAgo));
+        }
+      }
+      history.add(
+          new StorageWriter.Snapshot(
+              now.minus(Duration.ofDays(daysAgo)),
+              Shop.WAREHOUSE,
+              Demo.LOCATION,
+              true,
+              tables,
+              models));
+    }
+    return history;
+  }
+
+  private static TableStorage size(Shop.Dataset dataset, Shop.Table table, int daysAgo) {
+    double logical =
+        table.gib() * Pricing.GIB * (table.longTerm() == 1 ? 1 : 1 - DAILY_GROWTH * daysAgo);
+    double physical = logical / table.compression();
+    boolean afterMonthEnd = daysAgo % 30 >= 16;
+    long keptCopies =
+        (long)
+            (physical
+                * WINDOW_DAYS
+                * (table.rewritten() + (afterMonthEnd ? table.monthEndRewritten() : 0)));
+    double active = 1 - table.longTerm();
+    StoredBytes bytes =
+        new StoredBytes(
+            (long) (logical * active),
+            (long) (logical * table.longTerm()),
+            (long) (physical * active) + keptCopies,
+            (long) (physical * table.longTerm()),
+            keptCopies,
+            keptCopies);
+    return new TableStorage(
+        Shop.WAREHOUSE,
+        Demo.LOCATION,
+        dataset.name(),
+        table.name(),
+        requireNonNullElse(table.type(), "BASE TABLE"),
+        null,
+        false,
+        (long) (logical / 240),
+        bytes);
+  }
+}

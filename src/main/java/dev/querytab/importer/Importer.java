@@ -1,0 +1,69 @@
+package dev.querytab.importer;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Ascii;
+import dev.querytab.ledger.InputException;
+import dev.querytab.rows.Column;
+import dev.querytab.rows.RestJobs;
+import dev.querytab.rows.Row;
+import dev.querytab.store.Intake;
+import dev.querytab.store.Store;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tells from a file's columns what it holds, and stores it. */
+public final class Importer {
+  private final Store store;
+  private final Intake intake;
+
+  public Importer(Store store, Intake intake) {
+    this.store = store;
+    this.intake = intake;
+  }
+
+  public ImportReport importFile(Path path, String name, ImportOptions options) {
+    try (ExportFile file = new ExportFile(path, name)) {
+      for (ExportFile.Chunk chunk = file.next(); chunk != null; chunk = file.next()) {
+        List<Row> rows = new ArrayList<>();
+        chunk.forEach(rows::add);
+        if (!rows.isEmpty()) {
+          Row first = rows.get(0);
+          if (first.has(Column.JOB_REFERENCE) && first.has(Column.TOTAL_ROWS)) {
+            throw new InputException(
+                name
+                    + ": is the API's raw reply to a query. Save the query's result instead, with the console or bq query --format=json");
+          }
+          if (first.has(Column.JOB_ID) || RestJobs.isResourceOrList(first)) {
+            return new JobImport(name, options).run(chunk, file, store, intake);
+          }
+          if (first.has(Column.TABLE_SCHEMA)
+              && (first.has(Column.TABLE_NAME) || first.has(Column.OPTION_NAME))) {
+            return new StorageImport(name, options).run(chunk, file, store);
+          }
+          throw unknownKind(name, first, chunk.rows().get(0));
+        }
+      }
+      throw new InputException(name + ": holds no rows");
+    }
+  }
+
+  private static InputException unknownKind(String name, Row first, String json) {
+    if (first.has(Column.TOTAL_BYTES_BILLED)) {
+      return new InputException(
+          name
+              + ": column job_id is missing. Without it a job could be counted twice; export it too, as queries/bigquery/export-jobs.sql does");
+    }
+    List<String> columns = new ArrayList<>();
+    try {
+      new ObjectMapper().readTree(json).fieldNames().forEachRemaining(columns::add);
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException("The row has already been parsed once", e);
+    }
+    return new InputException(
+        name
+            + ": has neither the columns of JOBS (job_id), nor of TABLE_STORAGE (table_schema, table_name), nor a REST Job's jobReference. Its columns were read as: "
+            + Ascii.truncate(String.join(", ", columns), 200, "..."));
+  }
+}

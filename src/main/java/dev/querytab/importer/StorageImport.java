@@ -1,0 +1,114 @@
+package dev.querytab.importer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.DatasetModel;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.StoredBytes;
+import dev.querytab.ledger.TableStorage;
+import dev.querytab.rows.Column;
+import dev.querytab.rows.Row;
+import dev.querytab.rows.StorageRows;
+import dev.querytab.store.StorageWriter;
+import dev.querytab.store.Store;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** One file of TABLE_STORAGE or SCHEMATA_OPTIONS rows. */
+final class StorageImport {
+  private record Tables(List<TableStorage> tables, Set<DatasetModel> models) {}
+
+  private final String name;
+  private final ImportOptions options;
+  private final Set<Column> columns = EnumSet.noneOf(Column.class);
+
+  /** A file that carries its export times may hold several snapshots. */
+  private final Map<Instant, Tables> snapshots = new TreeMap<>();
+
+  StorageImport(String name, ImportOptions options) {
+    this.name = name;
+    this.options = options;
+  }
+
+  ImportReport run(ExportFile.Chunk first, ExportFile file, Store store) {
+    for (ExportFile.Chunk chunk = first; chunk != null; chunk = file.next()) {
+      chunk.forEach(this::read);
+    }
+    List<TableStorage> tables =
+        snapshots.values().stream().flatMap(snapshot -> snapshot.tables().stream()).toList();
+    long models = snapshots.values().stream().mapToLong(snapshot -> snapshot.models().size()).sum();
+    if (tables.isEmpty() && models == 0) {
+      throw new InputException(
+          name + ": has no storage_billing_model option, the only one that Querytab reads");
+    }
+    if (!tables.isEmpty()
+        && tables.stream().map(TableStorage::bytes).noneMatch(StorageImport::canBePriced)) {
+      throw new InputException(
+          name
+              + ": columns active_logical_bytes and long_term_logical_bytes (or their physical pair) are missing, so the tables cannot be priced. queries/bigquery/export-storage.sql exports all that is needed");
+    }
+    String location = requireNonNullElse(options.location(), Location.DEFAULT);
+    StorageWriter.write(
+        store,
+        snapshots.entrySet().stream()
+            .map(
+                entry ->
+                    new StorageWriter.Snapshot(
+                        entry.getKey(),
+                        options.project(),
+                        location,
+                        false,
+                        entry.getValue().tables(),
+                        List.copyOf(entry.getValue().models())))
+            .toList());
+    return tables.isEmpty()
+        ? new ImportReport(name, "datasets", models, null, List.of())
+        : new ImportReport(name, "tables", tables.size(), null, notes(tables));
+  }
+
+  private void read(Row row) {
+    columns.addAll(row.columns());
+    Instant takenAt = requireNonNullElse(row.time(Column.EXPORTED_AT), options.savedAt());
+    Tables snapshot =
+        snapshots.computeIfAbsent(
+            takenAt, key -> new Tables(new ArrayList<>(), new LinkedHashSet<>()));
+    if (!row.has(Column.OPTION_NAME)) {
+      snapshot.tables().add(StorageRows.table(row));
+    }
+    StorageRows.model(row).ifPresent(snapshot.models()::add);
+  }
+
+  private static boolean canBePriced(StoredBytes bytes) {
+    return bytes.logical() != null
+        || (bytes.activePhysical() != null && bytes.longTermPhysical() != null);
+  }
+
+  private List<String> notes(List<TableStorage> tables) {
+    List<String> notes = new ArrayList<>();
+    if (options.location() == null && tables.stream().anyMatch(table -> table.location() == null)) {
+      notes.add(
+          "No location: assumed US, and used its prices. If that is wrong, import again with --location.");
+    }
+    if (options.project() == null && tables.stream().anyMatch(table -> table.project() == null)) {
+      notes.add(
+          "No project_id: the tables are under an unknown project. To name it, import again with --project.");
+    }
+    if (!columns.contains(Column.EXPORTED_AT)) {
+      notes.add(
+          "No exported_at: the sizes are dated "
+              + LocalDate.ofInstant(options.savedAt(), ZoneOffset.UTC)
+              + ", when the file was saved.");
+    }
+    notes.addAll(MissingColumns.ofTables(columns));
+    return notes;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.querytab.ledger;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Currency;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Figures as people read them. This is the only place where money is rounded. */
+public record Formats(String currency, ZoneId zone) {
+  public static final String UNKNOWN = "unknown";
+
+  private static final List<String> BYTE_UNITS =
+      List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
+  private static final BigDecimal HALF_CENT = new BigDecimal("0.005");
+  private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMM yyyy", Locale.US);
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm z", Locale.US);
+
+  public String symbol() {
+    String symbol = Currency.getInstance(currency).getSymbol(Locale.US);
+    return symbol.equals(currency) ? symbol + " " : symbol;
+  }
+
+  /** An amount too small for a cent still shows that it is not nothing. */
+  public String money(@Nullable BigDecimal amount) {
+    if (amount == null) {
+      return UNKNOWN;
+    }
+    if (amount.signum() != 0 && amount.abs().compareTo(HALF_CENT) < 0) {
+      return (amount.signum() < 0 ? "-" : "") + "<" + symbol() + "0.01";
+    }
+    return (amount.signum() < 0 ? "-" : "") + symbol() + decimal("#,##0.00", amount.abs());
+  }
+
+  public static String count(long count) {
+    return decimal("#,##0", count);
+  }
+
+  /** "1 job", "2 jobs", "2 queries". */
+  public static String count(long count, String noun) {
+    String plural = noun.endsWith("ry") ? noun.substring(0, noun.length() - 1) + "ies" : noun + "s";
+    return count(count) + " " + (count == 1 ? noun : plural);
+  }
+
+  public static String bytes(@Nullable Number bytes) {
+    if (bytes == null) {
+      return UNKNOWN;
+    }
+    double amount = bytes.doubleValue();
+    int unit = 0;
+    while (amount >= 1024 && unit < BYTE_UNITS.size() - 1) {
+      amount /= 1024;
+      unit++;
+    }
+    return decimal(unit == 0 || amount >= 100 ? "#,##0" : "0.0#", amount)
+        + " "
+        + BYTE_UNITS.get(unit);
+  }
+
+  public static String slotHours(@Nullable Number slotMs) {
+    return slotMs == null ? UNKNOWN : decimal("#,##0.00", slotMs.doubleValue() / 3_600_000);
+  }
+
+  /** Never rounds a share up to all, or down to none. */
+  public static String percent(@Nullable Double share) {
+    if (share == null) {
+      return UNKNOWN;
+    }
+    if (share > 0 && share < 0.0005) {
+      return "<0.1%";
+    }
+    return share < 1 && share >= 0.9995 ? ">99.9%" : decimal("#,##0.0", share * 100) + "%";
+  }
+
+  public static String ratio(@Nullable Double ratio) {
+    return ratio == null ? UNKNOWN : decimal("#,##0.0", ratio) + "×";
+  }
+
+  public static String day(LocalDate day) {
+    return DAY.format(day);
+  }
+
+  public static String period(Period period) {
+    return period.length() == 1
+        ? day(period.from())
+        : day(period.from()) + " to " + day(period.to());
+  }
+
+  public String time(Instant instant) {
+    return TIME.format(instant.atZone(zone));
+  }
+
+  private static String decimal(String pattern, Number number) {
+    DecimalFormat format = new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.US));
+    format.setRoundingMode(RoundingMode.HALF_UP);
+    return format.format(number);
+  }
+}

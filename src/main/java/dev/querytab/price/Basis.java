@@ -1,0 +1,46 @@
+package dev.querytab.price;
+
+/** The rule by which a job is priced. */
+public enum Basis {
+  BYTES(Certainty.MEASURED, "priced by bytes billed"),
+  FREE_POOL(Certainty.MEASURED, "run in the free shared pool"),
+  FREE_TYPE(Certainty.MEASURED, "free, as loads, extracts and copies are"),
+  FAILED(Certainty.MEASURED, "free, as failed on-demand queries are"),
+  CACHE_HIT(Certainty.MEASURED, "answered from the cache, which is free"),
+  NOTHING_USED(Certainty.MEASURED, "billed for nothing"),
+  SLOTS(
+      Certainty.ESTIMATED,
+      "run in a reservation and priced by slot time used, a lower bound on autoscaled slots billed"),
+  SLOTS_ASSUMED_EDITION(
+      Certainty.ESTIMATED,
+      "run in a reservation of unknown edition and priced by slot time at the pricing.assumed-edition rate"),
+  MODEL_TRAINING(
+      Certainty.ESTIMATED,
+      "priced at the built-in model training rate of 50 times the query price, an upper bound"),
+  WHOLE_SCRIPT(
+      Certainty.ESTIMATED,
+      "priced as a whole script by its bytes billed, because its statements are not in the data"),
+  HIDDEN_BYTES(
+      Certainty.UNKNOWN,
+      "with hidden cost: no bytes billed were reported, as happens under row-level security"),
+  HIDDEN_SLOTS(
+      Certainty.UNKNOWN, "with hidden cost: run in a reservation, with no slot time reported"),
+  NO_PRICE(Certainty.UNKNOWN, "in a location without a price");
+
+  private final Certainty certainty;
+  private final String description;
+
+  Basis(Certainty certainty, String description) {
+    this.certainty = certainty;
+    this.description = description;
+  }
+
+  public Certainty certainty() {
+    return certainty;
+  }
+
+  /** Reads on from "3 jobs". */
+  public String description() {
+    return description;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.querytab.price;
+
+import dev.querytab.ledger.Edition;
+import java.util.Locale;
+
+/** The things that have a list price, each in US dollars. */
+public enum Sku {
+  ON_DEMAND_PER_TIB,
+  ACTIVE_LOGICAL_PER_GIB_MONTH,
+  LONG_TERM_LOGICAL_PER_GIB_MONTH,
+  ACTIVE_PHYSICAL_PER_GIB_MONTH,
+  LONG_TERM_PHYSICAL_PER_GIB_MONTH,
+  STANDARD_PER_SLOT_HOUR,
+  ENTERPRISE_PER_SLOT_HOUR,
+  ENTERPRISE_PLUS_PER_SLOT_HOUR;
+
+  /** Its column in the price file, and its name in the config. */
+  public String key() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The setting that gives it a price. */
+  public String setting(String location) {
+    return "pricing.locations." + location + "." + key();
+  }
+
+  static Sku slotHour(Edition edition) {
+    return switch (edition) {
+      case STANDARD -> STANDARD_PER_SLOT_HOUR;
+      case ENTERPRISE -> ENTERPRISE_PER_SLOT_HOUR;
+      case ENTERPRISE_PLUS -> ENTERPRISE_PLUS_PER_SLOT_HOUR;
+    };
+  }
+}

@@ -1,0 +1,23 @@
+package dev.querytab.price;
+
+import dev.querytab.ledger.Edition;
+import java.math.BigDecimal;
+
+/**
+ * How list dollars become the user's money.
+ *
+ * @param perUsd units of the currency for one US dollar
+ * @param assumedEdition for a reservation job that does not name its edition
+ */
+public record Terms(
+    BigDecimal discountPercent, String currency, BigDecimal perUsd, Edition assumedEdition) {
+  /** Google treats reservations from before editions as Enterprise. */
+  public static final Terms LIST =
+      new Terms(BigDecimal.ZERO, "USD", BigDecimal.ONE, Edition.ENTERPRISE);
+
+  public BigDecimal apply(BigDecimal listUsd) {
+    return listUsd
+        .multiply(BigDecimal.ONE.subtract(discountPercent.movePointLeft(2)))
+        .multiply(perUsd);
+  }
+}

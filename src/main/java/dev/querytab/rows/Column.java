@@ -1,0 +1,118 @@
+package dev.querytab.rows;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The columns that we read, each with the other names it goes by once flattened or renamed. */
+public enum Column {
+  PROJECT_ID("project", "table_catalog", "catalog_name"),
+  LOCATION("region", "job_location"),
+
+  JOB_ID,
+  PARENT_JOB_ID,
+  STATE("job_state"),
+  CREATION_TIME("creation_time_micros", "creation_time_us", "creation_time_ms"),
+  START_TIME("start_time_micros", "start_time_us", "start_time_ms"),
+  END_TIME("end_time_micros", "end_time_us", "end_time_ms"),
+  USER_EMAIL("user"),
+  PRINCIPAL_SUBJECT,
+  JOB_TYPE,
+  STATEMENT_TYPE,
+  CACHE_HIT,
+  TOTAL_BYTES_BILLED("bytes_billed"),
+  TOTAL_BYTES_PROCESSED("bytes_processed"),
+  TOTAL_SLOT_MS("slot_ms"),
+  RESERVATION_ID,
+  EDITION,
+  ERROR_RESULT,
+  ERROR_REASON("error_result.reason", "reason"),
+  ERROR_MESSAGE("error_result.message"),
+  LABELS("labels_json"),
+  REFERENCED_TABLES("referenced_tables_json"),
+  DESTINATION_TABLE("destination_table_json"),
+  DESTINATION_PROJECT("destination_table.project_id"),
+  DESTINATION_DATASET("destination_table.dataset_id"),
+  DESTINATION_NAME("destination_table.table_id"),
+  QUERY("query_text"),
+  QUERY_INFO,
+  QUERY_HASH("query_info.query_hashes.normalized_literals", "normalized_literals"),
+  EXPORTED_FROM,
+  EXPORTED_AT("snapshot_time"),
+
+  TABLE_SCHEMA("schema_name", "dataset_id", "dataset_name", "dataset"),
+  TABLE_NAME("table_id"),
+  TABLE_TYPE,
+  DELETED,
+  TOTAL_ROWS,
+  TOTAL_LOGICAL_BYTES,
+  ACTIVE_LOGICAL_BYTES,
+  LONG_TERM_LOGICAL_BYTES,
+  TOTAL_PHYSICAL_BYTES,
+  ACTIVE_PHYSICAL_BYTES,
+  LONG_TERM_PHYSICAL_BYTES,
+  TIME_TRAVEL_PHYSICAL_BYTES,
+  FAIL_SAFE_PHYSICAL_BYTES,
+  STORAGE_BILLING_MODEL("billing_model"),
+  OPTION_NAME,
+  OPTION_VALUE,
+
+  // The parts of a REST Job resource, and of a list of them.
+  JOB_REFERENCE,
+  CONFIGURATION,
+  STATISTICS,
+  STATUS,
+  JOBS,
+  NEXT_PAGE_TOKEN;
+
+  /** A column as one source spells it. Its own name wins where a row also has an alias. */
+  record Spelling(Column column, boolean ownName) {}
+
+  private static final Map<String, Spelling> BY_LETTERS = byLetters();
+  private static final int MAX_REMEMBERED = 10_000;
+  private static final Map<String, Optional<Spelling>> SEEN = new ConcurrentHashMap<>();
+
+  private final String aliases;
+
+  Column(String... aliases) {
+    this.aliases = String.join(" ", aliases);
+  }
+
+  /** Ignores case and punctuation, so "Total Bytes Billed" and totalBytesBilled are found. */
+  static Optional<Spelling> find(String name) {
+    if (SEEN.size() > MAX_REMEMBERED) {
+      SEEN.clear();
+    }
+    return SEEN.computeIfAbsent(name, key -> Optional.ofNullable(BY_LETTERS.get(letters(key))));
+  }
+
+  public boolean goesBy(String name) {
+    return find(name).filter(spelling -> spelling.column() == this).isPresent();
+  }
+
+  static String letters(String name) {
+    return CharMatcher.inRange('a', 'z')
+        .or(CharMatcher.inRange('0', '9'))
+        .retainFrom(name.toLowerCase(Locale.ROOT));
+  }
+
+  private static Map<String, Spelling> byLetters() {
+    Map<String, Spelling> spellings = new HashMap<>();
+    for (Column column : values()) {
+      spellings.put(letters(column.name()), new Spelling(column, true));
+      for (String alias : Splitter.on(' ').omitEmptyStrings().split(column.aliases)) {
+        spellings.put(letters(alias), new Spelling(column, false));
+      }
+    }
+    return spellings;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,236 @@
+package dev.querytab.rows;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
+import dev.querytab.ledger.Edition;
+import dev.querytab.ledger.Job;
+import dev.querytab.ledger.Location;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a row of a JOBS view. */
+public final class JobRows {
+  private static final Pattern RESERVATION =
+      Pattern.compile("[^ ]+:([A-Za-z]+(?:-[a-z0-9]+)*)\\.[^.]+");
+
+  private JobRows() {}
+
+  public static Job read(Row row) {
+    String id = row.required(Column.JOB_ID);
+    Instant createdAt = row.time(Column.CREATION_TIME);
+    Instant startedAt = row.time(Column.START_TIME);
+    Instant endedAt = row.time(Column.END_TIME);
+    if (createdAt == null && startedAt == null && endedAt == null) {
+      throw row.invalid(
+          row.has(Column.CREATION_TIME) ? Column.CREATION_TIME : Column.END_TIME,
+          "a job needs end_time or creation_time to have a day");
+    }
+    JsonNode error = row.nested(Column.ERROR_RESULT);
+    String errorMessage =
+        error.isObject() ? Row.fieldText(error, "message") : row.text(Column.ERROR_MESSAGE);
+    String statementType = row.upperCase(Column.STATEMENT_TYPE);
+    return new Job(
+        row.lowerCase(Column.PROJECT_ID),
+        row.location(),
+        id,
+        row.text(Column.PARENT_JOB_ID),
+        done(row, endedAt),
+        createdAt,
+        startedAt,
+        endedAt,
+        user(row),
+        jobType(row, statementType),
+        statementType,
+        row.flag(Column.CACHE_HIT),
+        row.count(Column.TOTAL_BYTES_BILLED),
+        row.count(Column.TOTAL_BYTES_PROCESSED),
+        row.count(Column.TOTAL_SLOT_MS),
+        reservation(row),
+        Optional.ofNullable(row.text(Column.EDITION))
+            .flatMap(Edition::find)
+            .map(Edition::name)
+            .orElse(null),
+        errorReason(row, error, errorMessage),
+        errorMessage,
+        labels(row),
+        tablesRead(row),
+        destination(row),
+        row.exactText(Column.QUERY),
+        googleHash(row));
+  }
+
+  /** A reservation serves only its own location, and has it in its name: admin:EU.etl. */
+  public static Optional<String> locationOf(String reservation) {
+    Matcher matcher = RESERVATION.matcher(reservation);
+    return matcher.matches() ? Location.find(matcher.group(1)) : Optional.empty();
+  }
+
+  private static boolean done(Row row, @Nullable Instant endedAt) {
+    String state = row.upperCase(Column.STATE);
+    if (state == null) {
+      return endedAt != null || !row.has(Column.END_TIME);
+    }
+    return switch (state) {
+      case "DONE" -> true;
+      case "RUNNING", "PENDING" -> false;
+      default ->
+          throw row.invalid(Column.STATE, "\"" + state + "\" is not DONE, RUNNING or PENDING");
+    };
+  }
+
+  /** Federated identities have a subject and no address. */
+  private static @Nullable String user(Row row) {
+    String email = row.lowerCase(Column.USER_EMAIL);
+    String subject = email == null ? row.lowerCase(Column.PRINCIPAL_SUBJECT) : null;
+    return subject == null ? email : subject.replaceFirst("^(user|serviceaccount):", "");
+  }
+
+  private static @Nullable String jobType(Row row, @Nullable String statementType) {
+    String type = row.upperCase(Column.JOB_TYPE);
+    if (type != null) {
+      return type;
+    }
+    if (row.has(Column.JOB_TYPE)) {
+      return Job.BACKGROUND;
+    }
+    return statementType == null ? null : "QUERY";
+  }
+
+  private static @Nullable String reservation(Row row) {
+    String reservation = row.text(Column.RESERVATION_ID);
+    if (reservation == null || reservation.equalsIgnoreCase("unreserved")) {
+      return null;
+    }
+    return reservation.equalsIgnoreCase("default-pipeline") ? "default-pipeline" : reservation;
+  }
+
+  private static @Nullable String errorReason(Row row, JsonNode error, @Nullable String message) {
+    String reason =
+        error.isTextual()
+            ? error.asText().strip()
+            : error.isObject() ? Row.fieldText(error, "reason") : row.text(Column.ERROR_REASON);
+    if (reason == null) {
+      return message == null
+          ? null
+          : message.startsWith("Job execution was cancelled") ? "stopped" : "unknown";
+    }
+    if (!CharMatcher.inRange('a', 'z')
+        .or(CharMatcher.inRange('A', 'Z'))
+        .or(CharMatcher.is('_'))
+        .matchesAllOf(reason)) {
+      throw row.invalid(
+          error.isMissingNode() ? Column.ERROR_REASON : Column.ERROR_RESULT,
+          "holds no reason such as invalidQuery or stopped, which decides whether the job is billed");
+    }
+    return reason.equalsIgnoreCase("stopped") ? "stopped" : reason;
+  }
+
+  /** A list of key and value records as in the view, or one object as in the REST API. */
+  private static @Nullable Map<String, String> labels(Row row) {
+    JsonNode labels = row.nested(Column.LABELS);
+    if (labels.isMissingNode()) {
+      return null;
+    }
+    Map<String, String> byKey = new TreeMap<>();
+    if (labels.isObject()) {
+      labels.properties().forEach(label -> byKey.put(label.getKey(), label.getValue().asText("")));
+    } else if (labels.isArray()) {
+      for (JsonNode label : labels) {
+        String key = Row.fieldText(label, "key");
+        if (key == null) {
+          throw row.invalid(Column.LABELS, "has a label without a key");
+        }
+        byKey.put(key, requireNonNullElse(Row.fieldText(label, "value"), ""));
+      }
+    } else {
+      throw row.invalid(
+          Column.LABELS, "is not a list of keys and values; export it with TO_JSON_STRING(labels)");
+    }
+    return byKey;
+  }
+
+  private static @Nullable List<String> tablesRead(Row row) {
+    JsonNode tables = row.nested(Column.REFERENCED_TABLES);
+    if (tables.isMissingNode()) {
+      return null;
+    }
+    if (!tables.isArray()) {
+      throw row.invalid(
+          Column.REFERENCED_TABLES,
+          "is not a list of tables; export it with TO_JSON_STRING(referenced_tables)");
+    }
+    Set<String> names = new TreeSet<>();
+    for (JsonNode table : tables) {
+      String name = tableName(table);
+      if (name == null) {
+        throw row.invalid(
+            Column.REFERENCED_TABLES, "has a table without project_id, dataset_id and table_id");
+      }
+      names.add(
+          isTemporary(name)
+              ? name.substring(0, name.lastIndexOf('.', name.lastIndexOf('.') - 1))
+                  + ".(temporary).(tables)"
+              : name);
+    }
+    return List.copyOf(names);
+  }
+
+  private static @Nullable String destination(Row row) {
+    String name =
+        row.has(Column.DESTINATION_NAME)
+            ? tableName(
+                row.text(Column.DESTINATION_PROJECT),
+                row.text(Column.DESTINATION_DATASET),
+                row.text(Column.DESTINATION_NAME))
+            : tableName(row.nested(Column.DESTINATION_TABLE));
+    return name == null || isTemporary(name) ? null : name;
+  }
+
+  /**
+   * BigQuery keeps query results and scripts' tables in datasets of its own, named _script... or
+   * _hex.
+   */
+  private static boolean isTemporary(String table) {
+    int tableDot = table.lastIndexOf('.');
+    int datasetDot = table.lastIndexOf('.', tableDot - 1);
+    return datasetDot > 0 && table.startsWith("_", datasetDot + 1);
+  }
+
+  private static @Nullable String tableName(JsonNode table) {
+    if (table.isTextual()) {
+      return table.asText();
+    }
+    return tableName(
+        Row.fieldText(table, "project_id"),
+        Row.fieldText(table, "dataset_id"),
+        Row.fieldText(table, "table_id"));
+  }
+
+  /** A write to one partition, orders$20260731, is a write to the table. */
+  private static @Nullable String tableName(
+      @Nullable String project, @Nullable String dataset, @Nullable String table) {
+    if (project == null || dataset == null || table == null) {
+      return null;
+    }
+    int decorator = table.indexOf('$');
+    return project + "." + dataset + "." + (decorator < 0 ? table : table.substring(0, decorator));
+  }
+
+  private static @Nullable String googleHash(Row row) {
+    String flat = row.text(Column.QUERY_HASH);
+    return flat != null
+        ? flat
+        : Row.fieldText(
+            Row.field(row.nested(Column.QUERY_INFO), "query_hashes"), "normalized_literals");
+  }
+}

@@ -1,0 +1,103 @@
+package dev.querytab.rows;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import dev.querytab.ledger.InputException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a TIMESTAMP as BigQuery's tools write one. Without a zone it is UTC, as bq prints it. */
+final class Timestamps {
+  private static final Pattern YEAR_FIRST =
+      Pattern.compile(
+          "(\\d{4})[-/.](\\d\\d?)[-/.](\\d\\d?)[T ](\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)? ?(?:Z|UTC|GMT|([+-]\\d\\d(?::?\\d\\d)?))?",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?[-/.]\\d\\d?[-/.]\\d{2,4}\\b.*");
+  private static final Pattern DATE_ONLY = Pattern.compile("\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?");
+  private static final Pattern EPOCH =
+      Pattern.compile("\\d{1,19}(\\.\\d{1,18})?([eE]\\+?\\d\\d?)?");
+
+  /** BigQuery did not exist before; and in this range an epoch's size shows its unit. */
+  private static final Instant EARLIEST = Instant.parse("2010-01-01T00:00:00Z");
+
+  private static final Instant LATEST = Instant.parse("2100-01-01T00:00:00Z");
+  private static final int DIGITS_OF_SECONDS = 10;
+
+  private Timestamps() {}
+
+  static Instant parse(String text) {
+    try {
+      Instant instant = read(text);
+      if (instant.isBefore(EARLIEST) || instant.isAfter(LATEST)) {
+        throw refused(text, "is not a time between 2010 and 2100");
+      }
+      return instant;
+    } catch (DateTimeException e) {
+      throw refused(text, "is not a real date and time");
+    }
+  }
+
+  private static Instant read(String text) {
+    Matcher time = YEAR_FIRST.matcher(text);
+    if (time.matches()) {
+      int nanos =
+          time.group(7) == null ? 0 : Integer.parseInt(Strings.padEnd(time.group(7), 9, '0'));
+      return LocalDateTime.of(
+              part(time, 1),
+              part(time, 2),
+              part(time, 3),
+              part(time, 4),
+              part(time, 5),
+              part(time, 6),
+              nanos)
+          .toInstant(time.group(8) == null ? ZoneOffset.UTC : ZoneOffset.of(time.group(8)));
+    }
+    if (EPOCH.matcher(text).matches()) {
+      return fromEpoch(text);
+    }
+    if (YEAR_LAST.matcher(text).matches()) {
+      throw refused(
+          text,
+          "is in a form that may put the day or the month first; write it as 2026-07-31 06:59:59 UTC");
+    }
+    if (DATE_ONLY.matcher(text).matches()) {
+      throw refused(
+          text,
+          "has no time of day, which decides the day it is billed on; export the whole TIMESTAMP");
+    }
+    throw refused(text, "is not a time such as 2026-07-31 06:59:59 UTC");
+  }
+
+  /** Seconds, milliseconds, microseconds or nanoseconds since 1970. */
+  private static Instant fromEpoch(String text) {
+    BigDecimal number = new BigDecimal(text);
+    int extraDigits = number.precision() - number.scale() - DIGITS_OF_SECONDS;
+    if (extraDigits < 0 || extraDigits > 9 || extraDigits % 3 != 0) {
+      throw refused(text, "is not a time such as 2026-07-31 06:59:59 UTC");
+    }
+    if (number.precision() < 8) {
+      throw refused(
+          text,
+          "has lost digits, as numbers do in a spreadsheet; import the file as BigQuery wrote it");
+    }
+    long micros =
+        number.movePointRight(6 - extraDigits).setScale(0, RoundingMode.HALF_UP).longValueExact();
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
+  private static int part(Matcher time, int group) {
+    String digits = time.group(group);
+    return digits == null ? 0 : Integer.parseInt(digits);
+  }
+
+  private static InputException refused(String text, String problem) {
+    return new InputException("\"" + Ascii.truncate(text, 60, "...") + "\" " + problem);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.querytab.spend;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Location;
+import dev.querytab.price.Basis;
+import dev.querytab.price.Certainty;
+import dev.querytab.price.Pricing;
+import dev.querytab.price.Rate;
+import dev.querytab.price.Sku;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What a reader must know before quoting a spend figure, in sentences. */
+public final class Caveats {
+  public static final String SHARED_BY_TABLE =
+      "BigQuery reports no bytes per table, so a job's cost is shared evenly among the tables it read. It counts as a job under each.";
+
+  private record Group(Rate rate, boolean locationAssumed, long jobs, @Nullable BigDecimal cost) {}
+
+  private Caveats() {}
+
+  public static List<String> of(Spend spend) {
+    Reading reading = spend.reading();
+    List<Group> groups =
+        reading
+            .query("spend/by-rate", spend.filter())
+            .map(
+                (row, context) ->
+                    new Group(
+                        requireNonNull(reading.rates().get(row.getInt("billing_class"))),
+                        row.getBoolean("location_assumed"),
+                        row.getLong("jobs"),
+                        reading.money(row, "cost_units")))
+            .list();
+    List<String> notes = new ArrayList<>();
+    if (Coverage.of(reading, spend.filter()).onlyOwnJobs()) {
+      notes.add("Only the collecting account's own jobs are here, not everyone's.");
+    }
+    notes.addAll(reading.collectionFailures("JOBS"));
+    uncertain(groups, reading.settings().formats(), notes);
+    doubtfulPrices(groups, reading.pricing(), notes);
+    long missing =
+        spend.days().stream().filter(day -> day.extent() == Coverage.Extent.MISSING).count();
+    if (missing > 0) {
+      notes.add(
+          "No data for "
+              + Formats.count(missing)
+              + " of "
+              + Formats.count(spend.days().size(), "day")
+              + "; their cost is unknown, and not in the total.");
+    }
+    long unfinished = unfinishedJobs(reading, spend.filter());
+    if (unfinished > 0) {
+      notes.add(
+          Formats.count(unfinished, "job")
+              + " had not finished when last seen, and will count on finishing.");
+    }
+    return notes;
+  }
+
+  /** For a breakdown by label. */
+  public static List<String> ofLabels(Spend spend, Breakdown breakdown) {
+    long unknown = jobsWithUnknownLabels(spend.reading(), spend.filter());
+    List<String> notes = new ArrayList<>();
+    if (unknown > 0) {
+      notes.add(
+          Formats.count(unknown, "job")
+              + " came from an export without labels, so whether they had any is unknown.");
+    }
+    if (unknown < breakdown.total().jobs()
+        && breakdown.rows().stream().allMatch(line -> line.key() == null)) {
+      notes.add(
+          "No job has the label "
+              + breakdown.dimension().labelKey()
+              + ". Labels on a table or dataset, such as those of a dbt model's config, do not reach its jobs; for dbt, set job-label: true under query-comment.");
+    }
+    return notes;
+  }
+
+  static long jobsWithUnknownLabels(Reading reading, Filter filter) {
+    return reading.query("spend/unknown-labels", filter).mapTo(long.class).one();
+  }
+
+  public static long unfinishedJobs(Reading reading, Filter filter) {
+    return reading
+        .query("spend/unfinished")
+        .bind("start", filter.period().start())
+        .bind("end", filter.period().end())
+        .mapTo(long.class)
+        .one();
+  }
+
+  private static void uncertain(List<Group> groups, Formats formats, List<String> notes) {
+    Map<String, List<Group>> byExplanation =
+        groups.stream()
+            .filter(group -> group.rate().basis().certainty() != Certainty.MEASURED)
+            .sorted(
+                Comparator.comparing((Group group) -> group.rate().basis())
+                    .reversed()
+                    .thenComparing(group -> group.rate().location()))
+            .collect(
+                Collectors.groupingBy(
+                    group -> explanation(group.rate()), LinkedHashMap::new, Collectors.toList()));
+    byExplanation.forEach(
+        (explanation, alike) -> {
+          String jobs = Formats.count(alike.stream().mapToLong(Group::jobs).sum(), "job");
+          Optional<BigDecimal> cost =
+              alike.stream().map(Group::cost).filter(Objects::nonNull).reduce(BigDecimal::add);
+          notes.add(
+              cost.map(amount -> formats.money(amount) + " is an estimate: ")
+                      .orElse("Not in the total: ")
+                  + jobs
+                  + " "
+                  + explanation
+                  + ".");
+        });
+  }
+
+  private static String explanation(Rate rate) {
+    Sku sku = rate.sku();
+    return rate.basis() == Basis.NO_PRICE && sku != null
+        ? "in "
+            + Location.display(rate.location())
+            + ", for which there is no price. Set "
+            + sku.setting(rate.location())
+        : rate.basis().description();
+  }
+
+  private static void doubtfulPrices(List<Group> groups, Pricing pricing, List<String> notes) {
+    Set<String> sentences = new TreeSet<>();
+    for (Group group : groups) {
+      String location = group.rate().location();
+      Sku sku = group.rate().sku();
+      if (group.locationAssumed()) {
+        sentences.add(
+            "Some jobs came without a location, and are priced as "
+                + Location.display(location)
+                + ".");
+      }
+      if (sku != null
+          && pricing.prices().find(location, sku).filter(price -> !price.confirmed()).isPresent()) {
+        sentences.add(
+            "The price for "
+                + Location.display(location)
+                + " is from an old or undated source. Check it, and confirm it by setting "
+                + sku.setting(location)
+                + ".");
+      }
+    }
+    notes.addAll(sentences);
+  }
+}

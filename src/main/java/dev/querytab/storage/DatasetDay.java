@@ -1,0 +1,34 @@
+package dev.querytab.storage;
+
+import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.StoredBytes;
+import dev.querytab.price.Pricing;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dataset in one snapshot.
+ *
+ * @param bytes of its tables and materialized views; logical bytes leave out dropped tables
+ * @param copyBytes of its clones and snapshots at full size, which is the most they can be billed
+ * @param model as last seen on or before that day
+ */
+public record DatasetDay(
+    LocalDate day,
+    @Nullable String project,
+    String location,
+    String dataset,
+    @Nullable BillingModel model,
+    long tables,
+    long copies,
+    StoredBytes bytes,
+    StoredBytes copyBytes) {
+
+  ModelCosts costs(Pricing pricing) {
+    return tables == 0 && copies > 0 ? ModelCosts.UNKNOWN : ModelCosts.of(pricing, location, bytes);
+  }
+
+  public String name() {
+    return project == null ? dataset : project + "." + dataset;
+  }
+}

@@ -1,0 +1,200 @@
+package dev.querytab.storage;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.StoredBytes;
+import dev.querytab.price.Sku;
+import dev.querytab.store.Sql;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Prices the stored snapshots. */
+public final class StorageAnalysis {
+  /** The dimensions that a dataset has. */
+  public static final Set<Dimension.Kind> DIMENSIONS =
+      Set.of(Dimension.Kind.PROJECT, Dimension.Kind.LOCATION, Dimension.Kind.DATASET);
+
+  /** How far back a saving must have held: long enough for a quarterly rewrite to show. */
+  private static final int HISTORY_DAYS = 92;
+
+  private final Reading reading;
+
+  public StorageAnalysis(Reading reading) {
+    this.reading = reading;
+    Sql.runScript(reading.handle(), "storage/views");
+  }
+
+  /** Conditions on other dimensions than {@link #DIMENSIONS}, and the period, have no bearing. */
+  public StorageReport report(Filter filter) {
+    SwitchRule rule = new SwitchRule(reading.pricing(), reading.settings().formats());
+    Map<String, List<DatasetDay>> histories = new LinkedHashMap<>();
+    for (DatasetDay day :
+        reading
+            .query("storage/datasets")
+            .bind("historyDays", HISTORY_DAYS)
+            .map((row, context) -> datasetDay(row))
+            .list()) {
+      if (filter.allows(Dimension.Kind.PROJECT, day.project())
+          && filter.allows(Dimension.Kind.LOCATION, day.location())
+          && filter.allows(Dimension.Kind.DATASET, day.name())) {
+        histories.computeIfAbsent(day.name(), name -> new ArrayList<>()).add(day);
+      }
+    }
+    List<StorageReport.Dataset> datasets = new ArrayList<>();
+    for (List<DatasetDay> history : histories.values()) {
+      DatasetDay now = history.get(history.size() - 1);
+      datasets.add(
+          new StorageReport.Dataset(now, now.costs(reading.pricing()), rule.advise(history)));
+    }
+    datasets.sort(Comparator.comparing(StorageAnalysis::rank).reversed());
+    return new StorageReport(datasets, notes(datasets));
+  }
+
+  /** The largest tables of these datasets. */
+  public List<StorageReport.Table> tables(List<StorageReport.Dataset> datasets, int limit) {
+    Map<String, DatasetDay> byKey = new HashMap<>();
+    datasets.forEach(
+        dataset -> byKey.put(dataset.now().day() + " " + dataset.now().name(), dataset.now()));
+    return reading
+        .query("storage/tables")
+        .bind("datasets", String.join("\n", byKey.keySet()))
+        .bind(
+            "firstDay",
+            datasets.stream()
+                .map(dataset -> dataset.now().day())
+                .min(Comparator.naturalOrder())
+                .orElse(LocalDate.EPOCH)
+                .toString())
+        .bind("rows", limit)
+        .map(
+            (row, context) -> {
+              DatasetDay dataset = requireNonNull(byKey.get(row.getString("dataset_key")));
+              StoredBytes bytes = bytes(row, "");
+              ModelCosts costs =
+                  row.getBoolean("is_copy")
+                      ? ModelCosts.UNKNOWN
+                      : ModelCosts.of(reading.pricing(), dataset.location(), bytes);
+              return new StorageReport.Table(
+                  dataset,
+                  row.getString("table_name"),
+                  row.getString("table_type"),
+                  row.getBoolean("deleted"),
+                  bytes,
+                  costs);
+            })
+        .list();
+  }
+
+  private static BigDecimal rank(StorageReport.Dataset dataset) {
+    return requireNonNullElse(
+        dataset.cost(), requireNonNullElse(dataset.costs().logical(), BigDecimal.ZERO));
+  }
+
+  private List<String> notes(List<StorageReport.Dataset> datasets) {
+    List<String> notes =
+        new ArrayList<>(reading.collectionFailures("TABLE_STORAGE", "SCHEMATA_OPTIONS"));
+    long unknownModel = datasets.stream().filter(dataset -> dataset.now().model() == null).count();
+    if (unknownModel > 0) {
+      notes.add(
+          "Not in the total: "
+              + Formats.count(unknownModel, "dataset")
+              + " of unknown billing model. queries/bigquery/export-storage.sql exports it.");
+    }
+    long unpriced =
+        datasets.stream()
+            .filter(dataset -> dataset.now().model() != null && dataset.cost() == null)
+            .count();
+    if (unpriced > 0) {
+      notes.add(
+          "Not in the total: " + Formats.count(unpriced, "dataset") + " that could not be priced.");
+    }
+    Optional<LocalDate> oldest =
+        datasets.stream().map(dataset -> dataset.now().day()).min(Comparator.naturalOrder());
+    Optional<LocalDate> newest =
+        datasets.stream().map(dataset -> dataset.now().day()).max(Comparator.naturalOrder());
+    if (oldest.isPresent()
+        && newest.isPresent()
+        && oldest.get().plusDays(1).isBefore(newest.get())) {
+      notes.add(
+          "Some sizes are stale: the oldest are from "
+              + Formats.day(oldest.get())
+              + ", the newest from "
+              + Formats.day(newest.get())
+              + ".");
+    }
+    long copies = datasets.stream().mapToLong(dataset -> dataset.now().copies()).sum();
+    if (copies > 0) {
+      notes.add(
+          "Not in the costs: "
+              + Formats.count(copies, "table")
+              + " of type clone or snapshot. Google bills only what differs from the base table, which TABLE_STORAGE does not show.");
+    }
+    if (datasets.stream()
+        .anyMatch(
+            dataset ->
+                dataset.now().bytes().failSafe() == null && dataset.costs().physical() != null)) {
+      notes.add("Some physical costs are lower bounds, because fail-safe bytes were not exported.");
+    }
+    datasets.stream()
+        .map(dataset -> dataset.now().location())
+        .distinct()
+        .filter(
+            location ->
+                reading
+                    .pricing()
+                    .prices()
+                    .find(location, Sku.ACTIVE_PHYSICAL_PER_GIB_MONTH)
+                    .filter(price -> !price.confirmed())
+                    .isPresent())
+        .forEach(
+            location ->
+                notes.add(
+                    "The storage prices for "
+                        + Location.display(location)
+                        + " are from an old or undated source. Check them, and confirm them under pricing.locations."
+                        + location
+                        + "."));
+    return notes;
+  }
+
+  private static DatasetDay datasetDay(ResultSet row) throws SQLException {
+    String model = row.getString("billing_model");
+    return new DatasetDay(
+        LocalDate.parse(row.getString("day")),
+        row.getString("project"),
+        row.getString("location"),
+        row.getString("dataset"),
+        model == null ? null : BillingModel.valueOf(model),
+        row.getLong("tables"),
+        row.getLong("copies"),
+        bytes(row, ""),
+        bytes(row, "copy_"));
+  }
+
+  private static StoredBytes bytes(ResultSet row, String prefix) throws SQLException {
+    return new StoredBytes(
+        Sql.number(row, prefix + "active_logical"),
+        Sql.number(row, prefix + "long_term_logical"),
+        Sql.number(row, prefix + "active_physical"),
+        Sql.number(row, prefix + "long_term_physical"),
+        Sql.number(row, prefix + "time_travel"),
+        Sql.number(row, prefix + "fail_safe"));
+  }
+}

@@ -1,0 +1,25 @@
+package dev.querytab.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.util.Properties;
+import org.duckdb.DuckDBConnection;
+
+/** Opens DuckDB so that it keeps within a memory limit and never reaches for the network. */
+public final class DuckDb {
+  private DuckDb() {}
+
+  /** An empty file name opens a database in memory. */
+  public static DuckDBConnection connect(String file, String memoryLimit, boolean streaming)
+      throws SQLException {
+    Properties options = new Properties();
+    options.setProperty("autoinstall_known_extensions", "false");
+    options.setProperty("autoload_known_extensions", "false");
+    options.setProperty("memory_limit", memoryLimit);
+    options.setProperty("jdbc_instance_cache", "false");
+    options.setProperty("jdbc_stream_results", String.valueOf(streaming));
+    return (DuckDBConnection)
+        requireNonNull(new org.duckdb.DuckDBDriver().connect("jdbc:duckdb:" + file, options));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.querytab.store;
+
+import dev.querytab.config.Settings;
+import dev.querytab.ledger.Job;
+import dev.querytab.sql.Fingerprint;
+import dev.querytab.sql.Masker;
+import dev.querytab.sql.QueryFacts;
+import dev.querytab.sql.QueryReader;
+import dev.querytab.tools.ToolSignature;
+import dev.querytab.tools.ToolUse;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Works out, on the way in, whatever needs a job's literals or comments. Safe on many threads. */
+public final class Intake {
+  /** A job as it will be stored. */
+  record Entry(
+      Job job,
+      @Nullable QueryFacts text,
+      @Nullable Fingerprint fingerprint,
+      @Nullable ToolUse tool,
+      @Nullable String errorMessage) {}
+
+  private final QueryReader reader;
+  private final boolean keepLiterals;
+  private final List<ToolSignature> signatures;
+
+  public Intake(Settings settings) {
+    this.keepLiterals = settings.keepQueryText();
+    this.reader = new QueryReader(keepLiterals);
+    this.signatures = settings.attribution().signatures();
+  }
+
+  Entry prepare(Job job) {
+    QueryFacts text = job.query() == null ? null : reader.read(job.query());
+    ToolUse tool = ToolUse.find(signatures, job, text == null ? List.of() : text.comments());
+    String message =
+        job.errorMessage() == null || keepLiterals
+            ? job.errorMessage()
+            : Masker.errorMessage(job.errorMessage());
+    return new Entry(job, text, fingerprint(job, text), tool, message);
+  }
+
+  private static @Nullable Fingerprint fingerprint(Job job, @Nullable QueryFacts text) {
+    if (text != null) {
+      return text.shape().fingerprint();
+    }
+    return job.googleHash() == null ? null : Fingerprint.ofGoogleHash(job.googleHash());
+  }
+}

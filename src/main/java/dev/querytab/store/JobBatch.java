@@ -1,0 +1,127 @@
+package dev.querytab.store;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Throwables;
+import dev.querytab.ledger.Job;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+
+/** Jobs on their way into the store. None of them is visible until commit, and then all are. */
+public final class JobBatch implements AutoCloseable {
+  /**
+   * What a commit did.
+   *
+   * @param jobs distinct jobs in the batch
+   * @param added those that the store did not have
+   */
+  public record Outcome(long jobs, long added) {}
+
+  /** Bounds the memory held by jobs that are parsed but not yet staged. */
+  private static final int MAX_PENDING_CHUNKS = 4;
+
+  private final Store store;
+  private final Intake intake;
+  private final Handle handle;
+  private final JobStaging staging;
+  private final ExecutorService workers =
+      Executors.newFixedThreadPool(
+          Math.min(MAX_PENDING_CHUNKS, Runtime.getRuntime().availableProcessors()));
+  private final Deque<CompletableFuture<List<Intake.Entry>>> pending = new ArrayDeque<>();
+
+  public JobBatch(Store store, Intake intake) {
+    this.store = store;
+    this.intake = intake;
+    this.handle = store.connection();
+    this.staging = new JobStaging(handle);
+  }
+
+  /**
+   * Adds some hundreds of jobs. The supplier runs on another thread; what it throws comes out of a
+   * later call, earliest chunk first.
+   */
+  public void add(Supplier<List<Job>> chunk) {
+    pending.add(
+        CompletableFuture.supplyAsync(
+            () -> chunk.get().stream().map(intake::prepare).toList(), workers));
+    drainTo(MAX_PENDING_CHUNKS);
+  }
+
+  /** Waits until every chunk has been read. */
+  public void drain() {
+    drainTo(0);
+  }
+
+  private void drainTo(int remaining) {
+    while (pending.size() > remaining) {
+      try {
+        staging.append(pending.remove().join());
+      } catch (CompletionException e) {
+        Throwables.throwIfUnchecked(requireNonNullElse(e.getCause(), e));
+        throw e;
+      }
+    }
+  }
+
+  /** Stores the jobs of a file, which vouches for no more than the time between its jobs. */
+  public Outcome commit(BatchContext context) {
+    return commit(context, transaction -> transaction.execute(Sql.file("jobs/cover-staged")));
+  }
+
+  /** Stores the jobs with the record that there are no others in these spans. */
+  public Outcome commit(BatchContext context, Span span) {
+    return commit(context, transaction -> Spans.add(transaction, span));
+  }
+
+  /** Stores the jobs of a file that says which span it holds all the jobs of. */
+  public Outcome commit(BatchContext context, Instant from, Instant until) {
+    return commit(
+        context,
+        transaction ->
+            transaction
+                .createUpdate(Sql.file("jobs/cover-declared"))
+                .bind("from", from)
+                .bind("until", until)
+                .execute());
+  }
+
+  private Outcome commit(BatchContext context, Consumer<Handle> recordCoverage) {
+    drain();
+    staging.close();
+    handle.createUpdate(Sql.file("jobs/stage-context")).bindMethods(context).execute();
+    AtomicReference<Outcome> outcome = new AtomicReference<>();
+    store.write(
+        handle,
+        transaction -> {
+          Sql.runScript(transaction, "jobs/match");
+          outcome.set(
+              transaction
+                  .createQuery(Sql.file("jobs/count-staged"))
+                  .map((row, unused) -> new Outcome(row.getLong("jobs"), row.getLong("added")))
+                  .one());
+          recordCoverage.accept(transaction);
+          Sql.runScript(transaction, "jobs/merge");
+          Sql.runScript(transaction, "jobs/link");
+        });
+    return requireNonNull(outcome.get());
+  }
+
+  @Override
+  public void close() {
+    workers.shutdownNow();
+    try (handle) {
+      staging.close();
+    }
+  }
+}

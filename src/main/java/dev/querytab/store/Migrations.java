@@ -1,0 +1,31 @@
+package dev.querytab.store;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Brings a store up to the current schema. A released migration is never edited: add another. */
+final class Migrations {
+  static final List<String> ALL = List.of("migrations/001-first-schema");
+
+  private Migrations() {}
+
+  /** Each runs in a transaction with its version row, so a crash leaves it done or not begun. */
+  static void apply(Handle handle, Path directory, List<String> migrations) {
+    handle.execute(Sql.file("migrations/version-table"));
+    int current = handle.createQuery(Sql.file("migrations/current-version")).mapTo(int.class).one();
+    if (current > migrations.size()) {
+      throw new StoreException(
+          "The store in %s was written by a newer Querytab (store version %d; this one reads up to %d). Upgrade Querytab, or choose another --data directory. Nothing was changed."
+              .formatted(directory, current, migrations.size()));
+    }
+    for (int version = current + 1; version <= migrations.size(); version++) {
+      int next = version;
+      handle.useTransaction(
+          transaction -> {
+            Sql.runScript(transaction, migrations.get(next - 1));
+            transaction.execute(Sql.file("migrations/record-version"), next);
+          });
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package dev.querytab.store;
+
+import com.google.common.collect.Range;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stretch of time for which we have the jobs of one project, or organization, in one location.
+ *
+ * @param project null for an organization, and for an export that names none
+ */
+public record Span(
+    Reach reach, @Nullable String project, String location, Instant from, Instant until) {
+  /** Whose jobs the span holds, and how sure we are that it holds them all. */
+  public enum Reach {
+    PROJECT,
+    ORGANIZATION,
+    /** Only those of the account that collected. */
+    OWN_JOBS,
+    /** A file that states the span it was exported for. */
+    WHOLE_EXPORT,
+    /** Any other file. A day without jobs in it may have been quiet, or left out. */
+    EXPORT
+  }
+
+  public Range<Instant> range() {
+    return Range.closedOpen(from, until);
+  }
+}

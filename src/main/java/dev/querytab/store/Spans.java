@@ -1,0 +1,50 @@
+package dev.querytab.store;
+
+import com.google.common.collect.Range;
+import java.time.Instant;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** The record of what has been collected, which is also where a collection resumes from. */
+public final class Spans {
+  private Spans() {}
+
+  public static List<Span> all(Handle handle) {
+    return handle
+        .createQuery(Sql.file("spans/all"))
+        .map(
+            (row, context) ->
+                new Span(
+                    Span.Reach.valueOf(row.getString("reach")),
+                    row.getString("project"),
+                    row.getString("location"),
+                    Sql.instant(row.getLong("from_us")),
+                    Sql.instant(row.getLong("until_us"))))
+        .list();
+  }
+
+  /** Joins the span with those that it touches, so that a year of collections stays one row. */
+  public static void add(Handle handle, Span span) {
+    Range<Instant> joined =
+        handle
+            .createQuery(Sql.file("spans/remove-touching"))
+            .bindMethods(span)
+            .map(
+                (row, context) ->
+                    Range.closed(
+                        Sql.instant(row.getLong("from_us")), Sql.instant(row.getLong("until_us"))))
+            .list()
+            .stream()
+            .reduce(Range.closed(span.from(), span.until()), Range::span);
+    handle
+        .createUpdate(Sql.file("spans/insert"))
+        .bindMethods(
+            new Span(
+                span.reach(),
+                span.project(),
+                span.location(),
+                joined.lowerEndpoint(),
+                joined.upperEndpoint()))
+        .execute();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.querytab.store;
+
+import dev.querytab.ledger.Bundled;
+import java.math.BigInteger;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The statements under queries/store, and the reading of their results. */
+public final class Sql {
+  private static final Map<String, String> FILES = new ConcurrentHashMap<>();
+
+  private Sql() {}
+
+  public static String file(String name) {
+    return FILES.computeIfAbsent(name, key -> Bundled.text("queries/store/" + key + ".sql"));
+  }
+
+  /** Runs a file of several statements that take no parameters. */
+  public static void runScript(Handle handle, String name) {
+    try (java.sql.Statement statement = handle.getConnection().createStatement()) {
+      statement.execute(file(name));
+    } catch (SQLException e) {
+      throw new StoreException("The store failed in " + name + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Opens a fast writer to a temporary table of this connection. */
+  public static DuckDBAppender appender(Handle handle, String temporaryTable) throws SQLException {
+    return handle
+        .getConnection()
+        .unwrap(DuckDBConnection.class)
+        .createAppender("temp", "main", temporaryTable);
+  }
+
+  public static long micros(Instant instant) {
+    return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
+  }
+
+  public static Instant instant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
+  /** Times are selected as epoch_us(...), because JDBC's timestamps pass through the JVM's zone. */
+  public static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
+    Long micros = number(row, column);
+    return micros == null ? null : instant(micros);
+  }
+
+  public static @Nullable Long number(ResultSet row, String column) throws SQLException {
+    long value = row.getLong(column);
+    return row.wasNull() ? null : value;
+  }
+
+  public static @Nullable BigInteger bigNumber(ResultSet row, String column) throws SQLException {
+    Object value = row.getObject(column);
+    if (value == null) {
+      return null;
+    }
+    return value instanceof BigInteger big ? big : BigInteger.valueOf(((Number) value).longValue());
+  }
+
+  public static @Nullable Boolean flag(ResultSet row, String column) throws SQLException {
+    boolean value = row.getBoolean(column);
+    return row.wasNull() ? null : value;
+  }
+
+  public static List<String> texts(ResultSet row, String column) throws SQLException {
+    java.sql.Array array = row.getArray(column);
+    return array == null
+        ? List.of()
+        : Arrays.stream((Object[]) array.getArray()).map(String::valueOf).toList();
+  }
+}

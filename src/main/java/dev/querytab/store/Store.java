@@ -1,0 +1,185 @@
+package dev.querytab.store;
+
+import dev.querytab.ledger.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBConnection;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.argument.AbstractArgumentFactory;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.config.ConfigRegistry;
+import org.jdbi.v3.core.statement.SqlStatements;
+import org.jdbi.v3.core.statement.StatementExceptions;
+
+/** One DuckDB file, held by one process. Many may read at once; writes take turns. */
+public final class Store implements AutoCloseable {
+  private static final String FILE_NAME = "querytab.duckdb";
+
+  /** Past this, DuckDB works through the disk. With the launcher's heap it bounds the process. */
+  private static final String MEMORY_LIMIT = "640MB";
+
+  private final DuckDBConnection root;
+  private final Jdbi jdbi;
+  private final ReentrantLock writing = new ReentrantLock();
+  private final AtomicLong version = new AtomicLong();
+
+  private Store(DuckDBConnection root) {
+    this.root = root;
+    this.jdbi = Jdbi.create(root::duplicate).registerArgument(new UtcInstants());
+    jdbi.getConfig(SqlStatements.class).setUnusedBindingAllowed(true);
+    // By default Jdbi's messages quote the bound values, which can be users' text.
+    jdbi.getConfig(StatementExceptions.class)
+        .setMessageRendering(StatementExceptions.MessageRendering.NONE);
+  }
+
+  public static boolean existsIn(Path directory) {
+    return Files.exists(directory.resolve(FILE_NAME));
+  }
+
+  /** Creates the store if there is none. */
+  public static Store open(Path directory) {
+    return open(directory, Migrations.ALL);
+  }
+
+  static Store open(Path directory, List<String> migrations) {
+    createPrivately(directory);
+    return connect(directory.resolve(FILE_NAME).toAbsolutePath().toString(), directory, migrations);
+  }
+
+  /** A store that leaves nothing on disk. */
+  public static Store inMemory() {
+    return connect("", Path.of("memory"), Migrations.ALL);
+  }
+
+  /** Starts afresh, but only after opening has shown that no other process is using the store. */
+  public static Store recreate(Path directory) {
+    open(directory).close();
+    try {
+      Files.delete(directory.resolve(FILE_NAME));
+    } catch (IOException e) {
+      throw new StoreException("Cannot replace the store in " + directory + ": " + e, e);
+    }
+    return open(directory);
+  }
+
+  private static Store connect(String file, Path directory, List<String> migrations) {
+    Store store;
+    try {
+      store = new Store(DuckDb.connect(file, MEMORY_LIMIT, false));
+    } catch (SQLException e) {
+      throw cannotOpen(directory, e);
+    }
+    try {
+      store.jdbi.useHandle(handle -> Migrations.apply(handle, directory, migrations));
+      return store;
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  private static StoreException cannotOpen(Path directory, SQLException e) {
+    String cause = String.valueOf(e.getMessage());
+    if (cause.contains("Could not set lock")) {
+      Matcher pid = Pattern.compile("PID (\\d+)").matcher(cause);
+      return new StoreInUseException(
+          "The store in %s is in use by another process%s. Stop it or wait for it, or choose another --data directory."
+              .formatted(directory, pid.find() ? " (PID " + pid.group(1) + ")" : ""),
+          e);
+    }
+    if (cause.contains("newer version")) {
+      return new StoreException(
+          "The store in "
+              + directory
+              + " was written by a newer Querytab. Upgrade Querytab. Nothing was changed.",
+          e);
+    }
+    return new StoreException("Cannot open the store in " + directory + ": " + cause, e);
+  }
+
+  private static void createPrivately(Path directory) {
+    if (directory.toAbsolutePath().toString().contains(";")) {
+      throw new InputException(directory + ": the data directory's path cannot hold a semicolon");
+    }
+    try {
+      if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")
+          && !Files.isDirectory(directory)) {
+        Files.createDirectories(
+            directory,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      } else if (!Files.isDirectory(directory)) {
+        Files.createDirectories(directory);
+      }
+    } catch (IOException e) {
+      throw new StoreException("Cannot create the data directory " + directory + ": " + e, e);
+    }
+  }
+
+  /** Everything that the reader asks sees the store as it was at one moment. */
+  public <T> T read(Function<Handle, T> reader) {
+    return jdbi.inTransaction(reader::apply);
+  }
+
+  /** All of it is stored, or none. */
+  public void write(Consumer<Handle> writer) {
+    try (Handle handle = jdbi.open()) {
+      write(handle, writer);
+    }
+  }
+
+  /** For a writer that has staged rows in temporary tables of its own connection. */
+  void write(Handle handle, Consumer<Handle> writer) {
+    writing.lock();
+    try {
+      handle.useTransaction(writer::accept);
+      version.incrementAndGet();
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  Handle connection() {
+    return jdbi.open();
+  }
+
+  /** Goes up after each write, so a result worked out at one version holds while it lasts. */
+  public long version() {
+    return version.get();
+  }
+
+  @Override
+  public void close() {
+    try {
+      root.close();
+    } catch (SQLException e) {
+      throw new StoreException("Cannot close the store: " + e.getMessage(), e);
+    }
+  }
+
+  /** The store's timestamps are UTC, whatever zone the JVM is in. */
+  private static final class UtcInstants extends AbstractArgumentFactory<Instant> {
+    UtcInstants() {
+      super(java.sql.Types.TIMESTAMP);
+    }
+
+    @Override
+    protected Argument build(Instant value, ConfigRegistry config) {
+      return (position, statement, context) ->
+          statement.setObject(position, LocalDateTime.ofInstant(value, ZoneOffset.UTC));
+    }
+  }
+}

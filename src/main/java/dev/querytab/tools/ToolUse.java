@@ -1,0 +1,47 @@
+package dev.querytab.tools;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import dev.querytab.ledger.Job;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tool behind a job.
+ *
+ * @param origin the model, dashboard or DAG, after the tool's name: "dbt: model.shop.orders"
+ * @param scheduler what ran the tool, as Airflow runs dbt
+ */
+public record ToolUse(String tool, @Nullable String origin, @Nullable String scheduler) {
+  private static final int MAX_ORIGIN_LENGTH = 200;
+
+  /** The first signature that matches names the tool. */
+  public static @Nullable ToolUse find(
+      List<ToolSignature> signatures, Job job, List<String> comments) {
+    Map<String, String> labels = job.labels() == null ? Map.of() : job.labels();
+    String text = String.join("\n", comments);
+    ToolSignature tool = null;
+    for (ToolSignature signature : signatures) {
+      if ((tool == null || signature.runsOthers()) && signature.matches(job, labels, text)) {
+        if (tool != null) {
+          return new ToolUse(
+              tool.tool(),
+              origin(tool, labels, text),
+              requireNonNullElse(origin(signature, labels, text), signature.tool()));
+        }
+        tool = signature;
+      }
+    }
+    return tool == null ? null : new ToolUse(tool.tool(), origin(tool, labels, text), null);
+  }
+
+  private static @Nullable String origin(
+      ToolSignature signature, Map<String, String> labels, String comments) {
+    String name = signature.origin(labels, comments);
+    return name == null
+        ? null
+        : signature.tool() + ": " + Ascii.truncate(name, MAX_ORIGIN_LENGTH, "...");
+  }
+}

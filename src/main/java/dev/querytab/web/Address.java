@@ -1,0 +1,51 @@
+package dev.querytab.web;
+
+import com.google.common.net.InetAddresses;
+import dev.querytab.ledger.InputException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+
+/** Where the server listens. With no sign-in, that can only be this machine. */
+public record Address(String host, int port) {
+  /** Checks that the port is free now, so that the user gets a sentence and not a stack trace. */
+  public static Address claim(String host, int port) {
+    if (!isLoopback(host)) {
+      throw new InputException(
+          "Refusing to listen on "
+              + host
+              + ": there is no sign-in, so anyone who could reach it would see your queries. Use 127.0.0.1, and an SSH tunnel from elsewhere.");
+    }
+    if (port < 0 || port > 65_535) {
+      throw new InputException(port + " is not a port (0 to 65535)");
+    }
+    try (ServerSocket socket =
+        new ServerSocket(
+            port,
+            1,
+            host.equalsIgnoreCase("localhost")
+                ? InetAddress.getLoopbackAddress()
+                : InetAddresses.forString(host))) {
+      return new Address(
+          InetAddresses.toAddrString(socket.getInetAddress()), socket.getLocalPort());
+    } catch (IOException e) {
+      throw new StartFailure(
+          "Cannot listen on port "
+              + port
+              + " ("
+              + e.getMessage()
+              + "). Choose another with --port.",
+          e);
+    }
+  }
+
+  /** Looks no name up, since a name that points here today is how DNS rebinding works. */
+  static boolean isLoopback(String host) {
+    return host.equalsIgnoreCase("localhost")
+        || (InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isLoopbackAddress());
+  }
+
+  public String url() {
+    return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.querytab.collect;
+
+import static dev.querytab.Fixtures.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.cloud.NoCredentials;
+import dev.querytab.CliTestBase;
+import dev.querytab.Fixtures;
+import dev.querytab.config.Settings;
+import dev.querytab.store.Store;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** Google's real client against the stand-in, on a clock that the test moves. */
+abstract class CollectorTestBase extends CliTestBase {
+  static final Instant START = Instant.parse("2026-07-10T12:00:00Z");
+
+  StandIn bigQuery;
+  String config = "projects: [shop], backfill-days: 10";
+  Warehouse.Login login = NoCredentials::getInstance;
+  final List<String> log = new ArrayList<>();
+
+  @BeforeEach
+  void start() throws IOException, SQLException {
+    bigQuery = new StandIn();
+    bigQuery.now = START;
+  }
+
+  @AfterEach
+  void stop() throws SQLException {
+    bigQuery.close();
+  }
+
+  Collector collector(Store store) {
+    Settings settings =
+        Settings.parse(
+            cli.data(),
+            "config",
+            "collect: {endpoint: '" + bigQuery.endpoint() + "', " + config + "}",
+            Map.of());
+    return new Collector(
+        store,
+        settings,
+        login,
+        new Retries(Duration.ofMillis(1)),
+        Clock.fixed(bigQuery.now, ZoneOffset.UTC),
+        log::add);
+  }
+
+  /** As a new process would, so nothing is remembered but what is in the store. */
+  List<ViewStatus> collect() {
+    try (Store store = Store.open(cli.data())) {
+      Collector collector = collector(store);
+      collector.collect();
+      return collector.statuses();
+    }
+  }
+
+  List<ViewStatus> collectAfter(Duration wait) {
+    bigQuery.now = bigQuery.now.plus(wait);
+    return collect();
+  }
+
+  Fixtures.Export jobAgo(String id, Duration ago) {
+    return job(id).at(bigQuery.now.minus(ago).toString());
+  }
+
+  /** Without our own queries. */
+  JsonNode total() {
+    return cli.total("--from", "2025-01-01", "--where", "label:querytab=(none)");
+  }
+
+  long callsLike(String pattern) {
+    return bigQuery.calls.stream().filter(call -> call.matches(pattern)).count();
+  }
+
+  static Problem onlyProblem(List<ViewStatus> statuses) {
+    List<Problem> problems =
+        statuses.stream().map(ViewStatus::problem).filter(Objects::nonNull).toList();
+    assertThat(problems).hasSize(1);
+    return problems.get(0);
+  }
+}

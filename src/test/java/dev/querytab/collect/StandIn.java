@@ -1,0 +1,349 @@
+package dev.querytab.collect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.querytab.Fixtures;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * BigQuery's REST API on loopback. Every second query is at first "not complete", results come in
+ * small pages, and each query it runs shows up in its own JOBS view.
+ */
+public final class StandIn implements AutoCloseable {
+  public static final long BYTES_PER_QUERY = 10 * Fixtures.MIB;
+
+  private static final int PAGE_ROWS = 40;
+  private static final Pattern PATH =
+      Pattern.compile(
+          "/bigquery/v2/projects/([^/]+)/(queries|jobs|datasets)(?:/([^/]+))?(?:/tables/([^/]+)/data)?");
+
+  /**
+   * An error for the calls whose description, such as "query shop us JOBS_BY_PROJECT" or "page 40",
+   * matches.
+   */
+  private record Fault(
+      Pattern calls,
+      AtomicInteger toSpare,
+      AtomicInteger times,
+      int status,
+      String reason,
+      String message) {}
+
+  private record Run(
+      String project, String location, ObjectNode configuration, StandInWarehouse.Result result) {}
+
+  private static final class Refusal extends RuntimeException {
+    final int status;
+    final String reason;
+
+    Refusal(int status, String reason, String message) {
+      super(message);
+      this.status = status;
+      this.reason = reason;
+    }
+  }
+
+  public final StandInWarehouse warehouse = new StandInWarehouse();
+  public final List<String> calls = new CopyOnWriteArrayList<>();
+  public final List<JsonNode> queries = new CopyOnWriteArrayList<>();
+  public volatile Instant now = Instant.now();
+  public volatile long bytesNeeded = BYTES_PER_QUERY;
+  public volatile boolean losesLastPage;
+  public volatile Runnable onQuery = () -> {};
+
+  private final HttpServer server =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+  private final List<Fault> faults = new CopyOnWriteArrayList<>();
+  private final Map<String, Run> runs = new ConcurrentHashMap<>();
+
+  public StandIn() throws IOException, SQLException {
+    server.createContext("/", this::handle);
+    server.start();
+  }
+
+  public String endpoint() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
+  public void fail(String calls, int status, String reason, String message) {
+    fail(calls, 0, Integer.MAX_VALUE, status, reason, message);
+  }
+
+  public void fail(String calls, int after, int times, int status, String reason, String message) {
+    faults.add(
+        new Fault(
+            Pattern.compile(calls),
+            new AtomicInteger(after),
+            new AtomicInteger(times),
+            status,
+            reason,
+            message));
+  }
+
+  public void mend() {
+    faults.clear();
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    int status = 200;
+    ObjectNode reply;
+    try {
+      reply = route(exchange);
+    } catch (RuntimeException | AssertionError e) {
+      Refusal refusal =
+          e instanceof Refusal refused
+              ? refused
+              : new Refusal(400, "invalidQuery", String.valueOf(e.getMessage()));
+      status = refusal.status;
+      reply = object();
+      ObjectNode error =
+          reply.putObject("error").put("code", status).put("message", refusal.getMessage());
+      error
+          .putArray("errors")
+          .addObject()
+          .put("domain", "global")
+          .put("reason", refusal.reason)
+          .put("message", refusal.getMessage());
+    }
+    byte[] body = reply.toString().getBytes(UTF_8);
+    exchange.getResponseHeaders().add("Content-Type", "application/json; charset=UTF-8");
+    exchange.getResponseHeaders().add("Connection", "close");
+    exchange.sendResponseHeaders(status, body.length);
+    exchange.getResponseBody().write(body);
+    exchange.close();
+  }
+
+  private ObjectNode route(HttpExchange exchange) throws IOException {
+    Matcher path = PATH.matcher(exchange.getRequestURI().getPath());
+    if (!path.matches()) {
+      throw new Refusal(404, "notFound", "Not found: " + exchange.getRequestURI());
+    }
+    String project = path.group(1);
+    Map<String, String> options =
+        Splitter.on('&')
+            .omitEmptyStrings()
+            .withKeyValueSeparator('=')
+            .split(Strings.nullToEmpty(exchange.getRequestURI().getQuery()));
+    if (exchange.getRequestMethod().equals("POST")) {
+      boolean gzip = "gzip".equals(exchange.getRequestHeaders().getFirst("Content-Encoding"));
+      ObjectNode request =
+          (ObjectNode)
+              Fixtures.json(
+                  new String(
+                      (gzip
+                              ? new GZIPInputStream(exchange.getRequestBody())
+                              : exchange.getRequestBody())
+                          .readAllBytes(),
+                      UTF_8));
+      return path.group(2).equals("queries") ? query(project, request) : dryRun(project, request);
+    }
+    if (path.group(4) != null) {
+      return page(path.group(4), options);
+    }
+    if (path.group(3) == null) {
+      return datasets(project);
+    }
+    Run run = runs.get(path.group(3));
+    if (run == null || !run.location().equalsIgnoreCase(options.getOrDefault("location", "US"))) {
+      throw new Refusal(404, "notFound", "Not found: Job " + path.group(3));
+    }
+    return path.group(2).equals("jobs") ? job(path.group(3)) : results(path.group(3), options);
+  }
+
+  private StandInWarehouse.Result execute(
+      String kind, String project, String location, JsonNode query) {
+    Matcher view = StandInWarehouse.VIEW.matcher(query.get("query").asText());
+    assertThat(view.find() && !query.path("useLegacySql").asBoolean(true))
+        .as("GoogleSQL on a view")
+        .isTrue();
+    called(kind + " " + view.group(1) + " " + view.group(2) + " " + view.group(3));
+    if (!view.group(2).equalsIgnoreCase(location)) {
+      throw new Refusal(
+          404,
+          "notFound",
+          "Not found: Table "
+              + view.group(1)
+              + ":region-"
+              + view.group(2)
+              + ".INFORMATION_SCHEMA."
+              + view.group(3)
+              + " was not found in location "
+              + location);
+    }
+    return warehouse.run(query.get("query").asText(), project, query.path("queryParameters"));
+  }
+
+  private ObjectNode dryRun(String project, ObjectNode job) {
+    assertThat(job.at("/configuration/dryRun").asBoolean())
+        .as("only dry runs come through jobs.insert")
+        .isTrue();
+    execute(
+        "dry-run",
+        project,
+        job.at("/jobReference/location").asText("US"),
+        job.at("/configuration/query"));
+    job.putObject("status").put("state", "DONE");
+    job.putObject("statistics")
+        .putObject("query")
+        .put("totalBytesProcessed", String.valueOf(bytesNeeded));
+    return job;
+  }
+
+  private ObjectNode query(String project, ObjectNode request) {
+    onQuery.run();
+    String location = request.path("location").asText("US");
+    StandInWarehouse.Result result = execute("query", project, location, request);
+    long cap = request.path("maximumBytesBilled").asLong(Long.MAX_VALUE);
+    if (bytesNeeded > cap) {
+      throw new Refusal(
+          400,
+          "bytesBilledLimitExceeded",
+          "Query exceeded limit for bytes billed: "
+              + cap
+              + ". "
+              + bytesNeeded
+              + " or higher required.");
+    }
+    queries.add(request);
+    String id = "job_" + runs.size();
+    runs.put(id, new Run(project, location, request, result));
+    List<String> labels =
+        request.path("labels").properties().stream()
+            .map(label -> label.getKey() + "=" + label.getValue().asText())
+            .toList();
+    warehouse.addJobs(
+        Fixtures.job(id)
+            .with("project_id", project)
+            .with("location", location)
+            .by(StandInWarehouse.CALLER)
+            .at(now.plusSeconds(3).toString())
+            .billed(BYTES_PER_QUERY)
+            .labels(labels.toArray(String[]::new))
+            .reads()
+            .sql(request.get("query").asText()));
+    if (runs.size() % 2 == 0) {
+      return object().put("jobComplete", false).set("jobReference", reference(id));
+    }
+    return results(id, Map.of());
+  }
+
+  private ObjectNode results(String id, Map<String, String> options) {
+    ObjectNode reply = page(id, options).put("jobComplete", true);
+    reply.set("jobReference", reference(id));
+    reply.putObject("schema").set("fields", runs.get(id).result().fields());
+    return reply;
+  }
+
+  private ObjectNode page(String id, Map<String, String> options) {
+    List<ObjectNode> rows = runs.get(id).result().rows();
+    int from = Integer.parseInt(options.getOrDefault("pageToken", "0"));
+    called("page " + from);
+    int until =
+        Math.min(
+            rows.size(),
+            from
+                + Math.min(
+                    PAGE_ROWS, Integer.parseInt(options.getOrDefault("maxResults", "1000"))));
+    ObjectNode page = object().put("totalRows", String.valueOf(rows.size()));
+    if (until > from) {
+      page.putArray("rows").addAll(rows.subList(from, until));
+    }
+    if (until + (losesLastPage ? PAGE_ROWS : 0) < rows.size()) {
+      page.put("pageToken", String.valueOf(until));
+    }
+    return page;
+  }
+
+  private ObjectNode job(String id) {
+    Run run = runs.get(id);
+    ObjectNode job = object();
+    job.set("jobReference", reference(id));
+    ObjectNode query =
+        job.putObject("configuration")
+            .putObject("query")
+            .put("query", run.configuration().get("query").asText());
+    query
+        .putObject("destinationTable")
+        .put("projectId", run.project())
+        .put("datasetId", "_results")
+        .put("tableId", id);
+    job.putObject("statistics").putObject("query").put("statementType", "SELECT");
+    ObjectNode status = job.putObject("status").put("state", "DONE");
+    try {
+      called("job");
+    } catch (Refusal failure) {
+      // A job's own failure comes inside an HTTP 200.
+      ObjectNode error =
+          status
+              .putObject("errorResult")
+              .put("reason", failure.reason)
+              .put("message", failure.getMessage());
+      status.putArray("errors").add(error);
+    }
+    return job;
+  }
+
+  private ObjectNode datasets(String project) {
+    called("datasets " + project);
+    ObjectNode list = object();
+    ArrayNode datasets = list.putArray("datasets");
+    for (String location : warehouse.locations(project)) {
+      datasets
+          .addObject()
+          .put("location", location)
+          .putObject("datasetReference")
+          .put("projectId", project)
+          .put("datasetId", "d" + datasets.size());
+    }
+    return list;
+  }
+
+  private ObjectNode reference(String id) {
+    return object()
+        .put("projectId", runs.get(id).project())
+        .put("jobId", id)
+        .put("location", runs.get(id).location());
+  }
+
+  private void called(String call) {
+    calls.add(call);
+    for (Fault fault : faults) {
+      if (fault.calls().matcher(call).matches()
+          && fault.toSpare().getAndDecrement() <= 0
+          && fault.times().getAndDecrement() > 0) {
+        throw new Refusal(fault.status(), fault.reason(), fault.message());
+      }
+    }
+  }
+
+  private static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    server.stop(0);
+    warehouse.close();
+  }
+}

@@ -1,0 +1,210 @@
+package dev.querytab.collect;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.Fixtures;
+import dev.querytab.ledger.Bundled;
+import dev.querytab.store.DuckDb;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The SQL side of the BigQuery stand-in: views as DuckDB tables, and translated queries run on
+ * them.
+ */
+public final class StandInWarehouse implements AutoCloseable {
+  public static final String CALLER = "me@example.com";
+
+  static final Pattern VIEW =
+      Pattern.compile("(?:`([^`]+)`\\.)?`region-([^`]+)`\\.INFORMATION_SCHEMA\\.(\\w+)");
+
+  /** A result in the REST API's own form. */
+  record Result(ArrayNode fields, List<ObjectNode> rows) {}
+
+  private final JsonNode translations = Fixtures.json(Bundled.text("stand-in/translations.json"));
+  private final Connection duckdb;
+
+  StandInWarehouse() throws SQLException {
+    duckdb = DuckDb.connect("", "512MB", false);
+    execute("SET TimeZone = 'UTC';" + Bundled.text("stand-in/views.sql"));
+  }
+
+  /** A job replaces an earlier one of the same id, as its row in the view does. */
+  public void addJobs(Object... rows) {
+    for (Object row : rows) {
+      JsonNode job = Fixtures.json(row.toString());
+      execute(
+          "DELETE FROM jobs WHERE job_id = '%s' AND project_id = '%s'"
+              .formatted(job.get("job_id").asText(), job.get("project_id").asText()));
+    }
+    insert("jobs", rows);
+  }
+
+  public void addTables(Fixtures.Export... rows) {
+    insert("table_storage", (Object[]) rows);
+    for (Fixtures.Export row : rows) {
+      ObjectNode table = row.node();
+      if (table.get("storage_billing_model").asText().equals("PHYSICAL")) {
+        execute(
+            "INSERT INTO schemata_options VALUES (%s, %s, %s, 'storage_billing_model', 'STRING', '\"PHYSICAL\"')"
+                .formatted(
+                    quoted(table, "location"),
+                    quoted(table, "project_id"),
+                    quoted(table, "table_schema")));
+      }
+      execute(
+          "INSERT INTO schemata_options VALUES (%s, %s, %s, 'description', 'STRING', '\"PHYSICAL\"')"
+              .formatted(
+                  quoted(table, "location"),
+                  quoted(table, "project_id"),
+                  quoted(table, "table_schema")));
+    }
+  }
+
+  private static String quoted(JsonNode row, String column) {
+    return "'" + row.get(column).asText() + "'";
+  }
+
+  private void insert(String table, Object... rows) {
+    String json =
+        Stream.of(rows)
+            .map(Object::toString)
+            .collect(Collectors.joining(",", "[", "]"))
+            .replace("'", "''");
+    ObjectNode structure = JsonNodeFactory.instance.objectNode();
+    query("SELECT column_name, column_type FROM (DESCRIBE " + table + ")")
+        .rows()
+        .forEach(column -> structure.set(column.at("/f/0/v").asText(), column.at("/f/1/v")));
+    execute(
+        "INSERT INTO "
+            + table
+            + " SELECT r.* FROM (SELECT unnest(from_json('"
+            + json
+            + "', '["
+            + structure
+            + "]')) AS r)");
+  }
+
+  public synchronized void execute(String sql) {
+    try (java.sql.Statement statement = duckdb.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  List<String> locations(String project) {
+    return query("SELECT DISTINCT location FROM table_storage WHERE project_id = '" + project + "'")
+        .rows()
+        .stream()
+        .map(row -> row.at("/f/0/v").asText())
+        .toList();
+  }
+
+  /** Runs the translation of exactly this GoogleSQL; other SQL is an error. */
+  Result run(String googleSql, String defaultProject, JsonNode parameters) {
+    List<String> views = new ArrayList<>();
+    String general =
+        VIEW.matcher(googleSql.replaceAll("(?m)^--.*\\n", ""))
+            .replaceAll(
+                view -> {
+                  views.add(
+                      "view_"
+                          + (views.size() + 1)
+                          + " AS ("
+                          + view(
+                              requireNonNullElse(view.group(1), defaultProject),
+                              view.group(2),
+                              view.group(3))
+                          + ")");
+                  return "view_" + views.size();
+                });
+    JsonNode translation = translations.get(general.strip().replaceAll("\\s+", " "));
+    if (translation == null) {
+      throw new IllegalStateException(
+          "No translation; run .ci/translate_queries.py. The query: " + general);
+    }
+    String sql = translation.asText();
+    for (JsonNode parameter : parameters) {
+      assertThat(parameter.at("/parameterType/type").asText()).isEqualTo("TIMESTAMP");
+      sql =
+          sql.replace(
+              "$" + parameter.get("name").asText(),
+              "TIMESTAMPTZ '" + parameter.at("/parameterValue/value").asText() + "'");
+    }
+    return query("WITH " + String.join(", ", views) + " " + sql);
+  }
+
+  private static String view(String project, String location, String name) {
+    String here = " WHERE lower(location) = '" + location + "'";
+    String own = here + " AND project_id = '" + project + "'";
+    return switch (name) {
+      case "JOBS_BY_PROJECT" -> "SELECT * EXCLUDE (location) FROM jobs" + own;
+      case "JOBS_BY_USER" ->
+          "SELECT * EXCLUDE (location) FROM jobs" + own + " AND user_email = '" + CALLER + "'";
+      case "JOBS_BY_ORGANIZATION" -> "SELECT * EXCLUDE (location, query) FROM jobs" + here;
+      case "TABLE_STORAGE" -> "SELECT * EXCLUDE (location) FROM table_storage" + own;
+      case "TABLE_STORAGE_BY_ORGANIZATION" ->
+          "SELECT * EXCLUDE (location) FROM table_storage" + here;
+      case "SCHEMATA_OPTIONS" ->
+          "SELECT * EXCLUDE (location) FROM schemata_options"
+              + here
+              + " AND catalog_name = '"
+              + project
+              + "'";
+      default -> throw new IllegalStateException("No such view: " + name);
+    };
+  }
+
+  private synchronized Result query(String sql) {
+    try (java.sql.Statement statement = duckdb.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      java.sql.ResultSetMetaData columns = result.getMetaData();
+      ArrayNode fields = JsonNodeFactory.instance.arrayNode();
+      for (int index = 1; index <= columns.getColumnCount(); index++) {
+        fields
+            .addObject()
+            .put("name", columns.getColumnName(index))
+            .put("type", type(columns.getColumnTypeName(index)))
+            .put("mode", "NULLABLE");
+      }
+      List<ObjectNode> rows = new ArrayList<>();
+      while (result.next()) {
+        ObjectNode row = JsonNodeFactory.instance.objectNode();
+        ArrayNode cells = row.putArray("f");
+        for (int index = 1; index <= fields.size(); index++) {
+          cells.addObject().put("v", result.getString(index));
+        }
+        rows.add(row);
+      }
+      return new Result(fields, rows);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
+  }
+
+  private static String type(String duckdbType) {
+    return switch (duckdbType) {
+      case "VARCHAR" -> "STRING";
+      case "BIGINT" -> "INTEGER";
+      case "BOOLEAN" -> "BOOLEAN";
+      default -> throw new IllegalStateException("The stand-in cannot encode " + duckdbType);
+    };
+  }
+
+  @Override
+  public void close() throws SQLException {
+    duckdb.close();
+  }
+}

@@ -1,0 +1,203 @@
+package dev.querytab.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FingerprintTest {
+  private static String normal(String sql) {
+    return QueryShape.of(sql.replace("\\n", "\n")).normalized();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " ~ ",
+      quoteCharacter = '§',
+      textBlock =
+          """
+          SELECT a FROM d.t ~ /* x */ select  A -- y\\n # z\\n from d.t;
+          SELECT a, b FROM d.t ~ SELECT a,b, FROM d.t
+          SELECT f(x), sum (y) FROM d.t ~ SELECT F(x), SUM(y) FROM d.t
+          SELECT 1, 'a', TRUE ~ SELECT -2.5e-3, r\"""b'c\""", false
+          SELECT 0x1F, b'x', .5 ~ SELECT 7, "it\\"s", 1.
+          SELECT 'a' 'b' ~ SELECT 'c'
+          SELECT a FROM d.t WHERE x = 1 LIMIT 5 ~ SELECT a FROM d.t WHERE x=-1 LIMIT 50
+          SELECT a FROM d.t WHERE x <> 1 ~ SELECT a FROM d.t WHERE x != 2
+          SELECT a FROM d.t WHERE x IN (1) ~ SELECT a FROM d.t WHERE x IN (1, -2, NULL, 4)
+          SELECT a FROM d.t WHERE x IN (@p1) ~ SELECT a FROM d.t WHERE x IN (@p1, @p2)
+          SELECT 1 WHERE d IN (DATE '2026-01-01') ~ SELECT 1 WHERE d IN (DATE '2026-01-02', date '2026-01-03')
+          SELECT 1 WHERE (a, b) IN ((1, 2)) ~ SELECT 1 WHERE (a, b) IN ((1, 2), (3, 4), (5, 6))
+          SELECT [1] ~ SELECT []
+          SELECT * FROM UNNEST([STRUCT(1 AS a)]) ~ SELECT * FROM UNNEST([STRUCT(1 AS a), STRUCT(2 AS a)])
+          INSERT d.t (a, b) VALUES (1, 'x') ~ insert d.t (a, b) values (2, NULL), (3, 'z'), (-4, 'w');
+          SELECT a FROM `p-1.d.t` ~ SELECT `a` FROM `p-1`.`d`.`t`
+          SELECT a FROM `my-project-123.d.t` ~ SELECT a FROM my-project-123.d.t
+          SELECT a FROM `p-1.e2e.2024_t` ~ SELECT a FROM p-1 . e2e . 2024_t
+          SELECT a FROM `p-1.e2e.t` ~ SELECT a FROM p-1.e2e.t
+          SELECT `p.d.f`(t.`a`) FROM t ~ SELECT p.d.f(t.a) FROM `t`
+          SELECT a FROM d.events_20260101 ~ SELECT a FROM `d.events_20251231`
+          SELECT events_20260101.a FROM d.events_20260101 ~ SELECT events_20260102.a FROM d.events_20260102
+          SELECT a FROM `d.events_202601*` ~ SELECT a FROM d.events_2025*
+          SELECT a FROM `d.t$20260101` ~ SELECT a FROM `d.t$20260202`
+          SELECT a FROM d.o__dbt_tmp ~ SELECT a FROM d.o__dbt_tmp101530123456
+          SELECT a FROM `p._script0a1b2c3d4e5f.t` ~ SELECT a FROM `p._scriptffeeddccbb99.t`
+          SELECT a FROM d.tmp_1783706400 ~ SELECT a FROM d.tmp_1783709999
+          DROP TABLE IF EXISTS d.temp_9f8e7d6c_1a2b_4c3d_8e7f_0a1b2c3d4e5f ~ DROP TABLE IF EXISTS d.temp_00000000_1111_4222_8333_444455556666
+          WITH Recent AS (SELECT 1) SELECT * FROM Recent ~ with recent as (select 2) select * from RECENT
+          SELECT EXTRACT(DAY FROM Placed) FROM d.t ~ SELECT extract(day from placed) FROM d.t
+          SELECT a IS DISTINCT FROM B FROM d.t ~ SELECT a IS DISTINCT FROM b FROM d.t
+          SELECT CAST(a AS ARRAY<STRUCT<b INT64>>) ~ SELECT cast(a as array < struct < b int64 > >)
+          SELECT a FROM d.t ORDER BY 1 LIMIT 2 ~ SELECT a FROM d.t ORDER BY 1 LIMIT 3
+          EXECUTE IMMEDIATE 'SELECT 1 FROM d.t' ~ EXECUTE IMMEDIATE "select 2 from d.t"
+          """)
+  void runsOfOneQueryShareAForm(String first, String second) {
+    assertThat(normal(second)).isEqualTo(normal(first));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " ~ ",
+      quoteCharacter = '§',
+      textBlock =
+          """
+          SELECT a FROM d.t ~ SELECT b FROM d.t
+          SELECT a FROM d.t ~ SELECT a FROM d.T
+          SELECT a FROM t ~ SELECT a FROM T
+          SELECT a FROM d.t, D.u ~ SELECT a FROM d.t, d.u
+          SELECT a FROM (d.t JOIN d.u ON x), d.V ~ SELECT a FROM (d.t JOIN d.u ON x), d.v
+          SELECT a FROM (D.t JOIN d.u ON x) ~ SELECT a FROM (d.t JOIN d.u ON x)
+          UPDATE d.T SET a = 1 ~ UPDATE d.t SET a = 1
+          DELETE d.T WHERE true ~ DELETE d.t WHERE true
+          MERGE d.t USING d.S ON x ~ MERGE d.t USING d.s ON x
+          CREATE TABLE IF NOT EXISTS d.T (a INT64) ~ CREATE TABLE IF NOT EXISTS d.t (a INT64)
+          SELECT a FROM shop-1.d.t ~ SELECT a FROM shop-2.d.t
+          SELECT a FROM [shop:d.t] ~ SELECT a FROM [shop:d.T]
+          SELECT a FROM d.orders_v1 ~ SELECT a FROM d.orders_v2
+          SELECT a FROM d.sales_2025 ~ SELECT a FROM d.sales_2026
+          SELECT a FROM d.customer_12345678 ~ SELECT a FROM d.customer_12345679
+          SELECT a FROM tenant_9f8e7d6c1a2b.t ~ SELECT a FROM tenant_0a1b2c3d4e5f.t
+          SELECT a FROM d.a__dbt_tmp ~ SELECT a FROM d.b__dbt_tmp
+          SELECT a FROM d.events_20260101 ~ SELECT a FROM `d.events_*`
+          SELECT col1 FROM d.t ~ SELECT col2 FROM d.t
+          SELECT a - 1 FROM d.t ~ SELECT a + 1 FROM d.t
+          SELECT a, b FROM d.t GROUP BY 1 ~ SELECT a, b FROM d.t GROUP BY 2
+          SELECT a, b FROM d.t ORDER BY 1, 2 DESC ~ SELECT a, b FROM d.t ORDER BY 2, 1 DESC
+          SELECT 1 WHERE a IS TRUE ~ SELECT 1 WHERE a IS FALSE
+          SELECT 1 WHERE a IS NULL ~ SELECT 1 WHERE a IS NOT NULL
+          SELECT 1 WHERE a IN (1, 2) ~ SELECT 1 WHERE a IN (1, b)
+          SELECT 1 WHERE a IN (SELECT 1, 1) ~ SELECT 1 WHERE a IN (SELECT 1)
+          SELECT f(1) ~ SELECT f(1, 2)
+          SELECT 1 ~ SELECT 1, 2
+          SELECT `a b` FROM d.t ~ SELECT a b FROM d.t
+          SELECT a FROM d.t WHERE x = '--' AND y = 1 ~ SELECT a FROM d.t WHERE x = '--' AND z = 1
+          SELECT * FROM EXTERNAL_QUERY('c', 'SELECT a FROM t') ~ SELECT * FROM EXTERNAL_QUERY('c', 'SELECT b FROM u')
+          """)
+  void differentQueriesDoNot(String first, String second) {
+    assertThat(normal(second)).isNotEqualTo(normal(first));
+  }
+
+  /** Stores hold fingerprints, so a change here needs a migration. */
+  @Test
+  void theFormAndItsHashAreFixed() {
+    QueryShape shape =
+        QueryShape.of(
+            "select Count(*), o.Id from shop-1.sales.Orders_20260101 o where k in (1,2) group by 2");
+    assertThat(shape.normalized())
+        .isEqualTo(
+            "SELECT COUNT(*), o.id FROM `shop-1.sales.Orders_{date}` o WHERE k IN (?) GROUP BY 2");
+    // The first eight bytes of that text's SHA-256, last byte first.
+    assertThat(shape.fingerprint()).hasToString("575f1bdb6e218301");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          select * from `p.marts.orders` limit 5                       | SELECT * FROM marts.orders
+          WITH r AS (SELECT 1 FROM p.raw.events_20260101) SELECT * FROM r | SELECT raw.events_{date}
+          merge into marts.orders t using raw.orders s on true         | MERGE marts.orders
+          CREATE OR REPLACE TABLE marts.daily AS SELECT 1 FROM raw.x   | CREATE marts.daily
+          DECLARE x INT64; DELETE FROM marts.orders WHERE true         | Script on marts.orders
+          SELECT 1;                                                    | SELECT
+          """)
+  void aQueryIsNamedByItsVerbAndMainTable(String sql, String name) {
+    assertThat(QueryShape.of(sql).name()).isEqualTo(name);
+  }
+
+  @Provide
+  Arbitrary<String> sqlLikeText() {
+    Arbitrary<String> pieces =
+        Arbitraries.of(
+            "SELECT",
+            "FROM",
+            "IN",
+            "VALUES",
+            "JOIN",
+            "BY",
+            "ORDER",
+            "AS",
+            "WITH",
+            "IMMEDIATE",
+            "TABLE",
+            "WHEN",
+            "MATCHED",
+            "(",
+            ")",
+            "[",
+            "]",
+            ",",
+            ";",
+            ".",
+            "`",
+            "``",
+            "'",
+            "\"",
+            "'''",
+            "\\",
+            "--",
+            "/*",
+            "*/",
+            "#",
+            "\n",
+            " ",
+            " ",
+            "-",
+            "*",
+            "$",
+            ":",
+            "@",
+            "?",
+            "1",
+            "1e",
+            "20260101",
+            "r",
+            "t",
+            "é",
+            "\uD83D",
+            "\0");
+    return pieces.list().ofMaxSize(30).map(list -> String.join("", list));
+  }
+
+  @Property(tries = 20_000, seed = "1")
+  void anyTextHasAFingerprintThatACommentDoesNotChange(@ForAll("sqlLikeText") String text) {
+    QueryReader reader = new QueryReader(false);
+    assertThat(reader.read("/* run 7 */\n " + text).shape()).isEqualTo(reader.read(text).shape());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"(", "[1,", "IN (", "a.", "FROM a-", "'a' ", "/*", "`", "VALUES (1),", "-- 'a\n"})
+  void deepOrLongTextNeedsNoStack(String piece) {
+    assertThat(new QueryReader(false).read(piece.repeat(200_000)).shape().fingerprint().toString())
+        .hasSize(16);
+  }
+}

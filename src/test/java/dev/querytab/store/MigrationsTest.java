@@ -1,0 +1,64 @@
+package dev.querytab.store;
+
+import static dev.querytab.Fixtures.job;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.querytab.CliTestBase;
+import dev.querytab.cli.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MigrationsTest extends CliTestBase {
+  private static List<String> with(String next) {
+    return Stream.concat(Migrations.ALL.stream(), Stream.of(next)).toList();
+  }
+
+  @Test
+  void aLaterMigrationRunsOnceAndKeepsTheData() {
+    cli.load(job("a"));
+    Store.open(cli.data(), with("test-add-column")).close();
+    try (Store store = Store.open(cli.data(), with("test-add-column"))) {
+      List<String> rows =
+          store.read(
+              handle ->
+                  handle
+                      .createQuery("SELECT job_id || added FROM jobs")
+                      .mapTo(String.class)
+                      .list());
+      assertThat(rows).containsExactly("a7");
+    }
+  }
+
+  @Test
+  void aStoreFromANewerVersionIsRefused() {
+    Store.open(cli.data(), with("test-add-column")).close();
+    Cli.Result result = cli.run("spend");
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err()).contains("written by a newer Querytab");
+    assertThat(result.out()).isEmpty();
+  }
+
+  @Test
+  void aFailedMigrationLeavesTheStoreAsItWas() {
+    cli.load(job("a"));
+    assertThatThrownBy(() -> Store.open(cli.data(), with("test-fail-halfway")))
+        .isInstanceOf(StoreException.class);
+    assertThat(cost(cli.total())).isEqualTo("6.25");
+  }
+
+  @Test
+  void aFileThatIsNoStoreIsNamedAndLeftAlone() throws IOException {
+    Path file =
+        Files.writeString(
+            Files.createDirectory(cli.data()).resolve("querytab.duckdb"), "not a database");
+    Cli.Result result = cli.run("spend");
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.err()).startsWith("Cannot open the store in " + cli.data());
+    assertThat(file).hasContent("not a database");
+  }
+}

@@ -1,0 +1,2 @@
+DELETE FROM jobs;
+SELECT error('the second half fails');

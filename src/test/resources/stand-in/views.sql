@@ -1,0 +1,31 @@
+-- The documented columns of the views that we read, as DuckDB tables. Records that we never select
+-- from are left out, so selecting one fails here before it can fail in BigQuery.
+-- "location" is the stand-in's own, and hidden from queries.
+CREATE TABLE jobs (
+  location VARCHAR,
+  creation_time TIMESTAMPTZ, start_time TIMESTAMPTZ, end_time TIMESTAMPTZ,
+  project_id VARCHAR, project_number BIGINT, user_email VARCHAR, principal_subject VARCHAR,
+  job_id VARCHAR, parent_job_id VARCHAR, job_type VARCHAR, statement_type VARCHAR, priority VARCHAR, state VARCHAR,
+  query VARCHAR, cache_hit BOOLEAN, reservation_id VARCHAR, edition VARCHAR,
+  total_bytes_billed BIGINT, total_bytes_processed BIGINT, total_slot_ms BIGINT,
+  error_result STRUCT(reason VARCHAR, location VARCHAR, debug_info VARCHAR, message VARCHAR),
+  labels STRUCT(key VARCHAR, value VARCHAR)[],
+  referenced_tables STRUCT(project_id VARCHAR, dataset_id VARCHAR, table_id VARCHAR)[],
+  destination_table STRUCT(project_id VARCHAR, dataset_id VARCHAR, table_id VARCHAR),
+  query_info STRUCT(resource_warning VARCHAR, query_hashes STRUCT(normalized_literals VARCHAR))
+);
+
+CREATE TABLE table_storage (
+  location VARCHAR,
+  project_id VARCHAR, project_number BIGINT, table_catalog VARCHAR, table_schema VARCHAR, table_name VARCHAR,
+  creation_time TIMESTAMPTZ, table_type VARCHAR, deleted BOOLEAN, total_rows BIGINT, total_partitions BIGINT,
+  total_logical_bytes BIGINT, active_logical_bytes BIGINT, long_term_logical_bytes BIGINT,
+  current_physical_bytes BIGINT, total_physical_bytes BIGINT, active_physical_bytes BIGINT,
+  long_term_physical_bytes BIGINT, time_travel_physical_bytes BIGINT, fail_safe_physical_bytes BIGINT,
+  storage_last_modified_time TIMESTAMPTZ
+);
+
+CREATE TABLE schemata_options (
+  location VARCHAR,
+  catalog_name VARCHAR, schema_name VARCHAR, option_name VARCHAR, option_type VARCHAR, option_value VARCHAR
+);
