@@ -52,7 +52,7 @@ final class ExportFile implements AutoCloseable {
 
   private static final Pattern EXTENSION =
       Pattern.compile("(?i).*\\.(json|jsonl|ndjson|csv|tsv|parquet)(\\.gz|\\.gzip)?");
-  private static final int CHUNK_CHARACTERS = 1 << 20;
+  private static final int CHUNK_CHARACTERS = 1 << 19;
 
   private static final int MAX_TITLE_LINES = 10;
 

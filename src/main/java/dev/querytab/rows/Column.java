@@ -84,6 +84,10 @@ public enum Column {
 
   /** Ignores case and punctuation, so "Total Bytes Billed" and totalBytesBilled are found. */
   static Optional<Spelling> find(String name) {
+    Optional<Spelling> seen = SEEN.get(name);
+    if (seen != null) {
+      return seen;
+    }
     if (SEEN.size() > MAX_REMEMBERED) {
       SEEN.clear();
     }

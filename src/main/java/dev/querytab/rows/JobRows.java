@@ -8,6 +8,7 @@ import dev.querytab.ledger.Edition;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Location;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -156,7 +157,7 @@ public final class JobRows {
       throw row.invalid(
           Column.LABELS, "is not a list of keys and values; export it with TO_JSON_STRING(labels)");
     }
-    return byKey;
+    return new LinkedHashMap<>(byKey);
   }
 
   private static @Nullable List<String> tablesRead(Row row) {

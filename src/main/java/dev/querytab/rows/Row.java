@@ -1,5 +1,7 @@
 package dev.querytab.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -43,18 +45,20 @@ public final class Row {
   /** From a JSON object. Columns that we do not know, such as job_stages, are never built. */
   public static Row parse(String json) {
     Row row = new Row();
-    try (JsonParser parser = JSON.createParser(json)) {
+    try (JsonParser parser = JSON.createParser(json.getBytes(UTF_8))) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw new InputException("is not an object with named columns");
       }
       for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
         JsonToken token = parser.nextToken();
-        if (Column.find(name).isEmpty()) {
+        Column.Spelling spelling = Column.find(name).orElse(null);
+        if (spelling == null) {
           parser.skipChildren();
         } else if (token == JsonToken.VALUE_STRING) {
-          row.put(name, TextNode.valueOf(parser.getText()));
+          row.put(spelling, name, TextNode.valueOf(parser.getText()));
         } else {
           row.put(
+              spelling,
               name,
               token == JsonToken.VALUE_NULL ? NullNode.getInstance() : JSON.readValue(parser));
         }
@@ -67,13 +71,17 @@ public final class Row {
 
   public static Row of(JsonNode object) {
     Row row = new Row();
-    object.properties().forEach(field -> row.put(field.getKey(), field.getValue()));
+    object
+        .properties()
+        .forEach(
+            field ->
+                Column.find(field.getKey())
+                    .ifPresent(spelling -> row.put(spelling, field.getKey(), field.getValue())));
     return row;
   }
 
-  private void put(String name, JsonNode value) {
-    Column.Spelling spelling = Column.find(name).orElse(null);
-    if (spelling != null && (spelling.ownName() || !cells.containsKey(spelling.column()))) {
+  private void put(Column.Spelling spelling, String name, JsonNode value) {
+    if (spelling.ownName() || !cells.containsKey(spelling.column())) {
       put(spelling.column(), name, value);
     }
   }

@@ -1,7 +1,6 @@
 package dev.querytab.rows;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Strings;
 import dev.querytab.ledger.InputException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -45,19 +44,23 @@ final class Timestamps {
   }
 
   private static Instant read(String text) {
-    Matcher time = YEAR_FIRST.matcher(text);
-    if (time.matches()) {
-      int nanos =
-          time.group(7) == null ? 0 : Integer.parseInt(Strings.padEnd(time.group(7), 9, '0'));
-      return LocalDateTime.of(
-              part(time, 1),
-              part(time, 2),
-              part(time, 3),
-              part(time, 4),
-              part(time, 5),
-              part(time, 6),
-              nanos)
-          .toInstant(time.group(8) == null ? ZoneOffset.UTC : ZoneOffset.of(time.group(8)));
+    if (text.length() > 4 && !Character.isDigit(text.charAt(4))) {
+      Matcher time = YEAR_FIRST.matcher(text);
+      if (time.matches()) {
+        int nanos = part(text, time, 7);
+        for (int digits = time.end(7) - time.start(7); digits < 9; digits++) {
+          nanos *= 10;
+        }
+        return LocalDateTime.of(
+                part(text, time, 1),
+                part(text, time, 2),
+                part(text, time, 3),
+                part(text, time, 4),
+                part(text, time, 5),
+                part(text, time, 6),
+                nanos)
+            .toInstant(time.start(8) < 0 ? ZoneOffset.UTC : ZoneOffset.of(time.group(8)));
+      }
     }
     if (EPOCH.matcher(text).matches()) {
       return fromEpoch(text);
@@ -92,9 +95,10 @@ final class Timestamps {
     return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }
 
-  private static int part(Matcher time, int group) {
-    String digits = time.group(group);
-    return digits == null ? 0 : Integer.parseInt(digits);
+  private static int part(String text, Matcher time, int group) {
+    return time.start(group) < 0
+        ? 0
+        : Integer.parseInt(text, time.start(group), time.end(group), 10);
   }
 
   private static InputException refused(String text, String problem) {

@@ -25,7 +25,7 @@ public record Fingerprint(long value) {
   }
 
   static long hash(String text) {
-    return Hashing.sha256().hashString(text, UTF_8).asLong();
+    return Hashing.sha256().hashBytes(text.getBytes(UTF_8)).asLong();
   }
 
   @Override

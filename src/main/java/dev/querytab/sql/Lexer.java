@@ -88,7 +88,10 @@ final class Lexer {
 
   /** Leaves the dot of "project-123.dataset" alone, and takes "dataset.2024_sales" as a name. */
   private int number(int start) {
-    if (start > 0 && sql.charAt(start - 1) == '.' && continuesName(start - 1)) {
+    if (isDigit(at(start))
+        && start > 0
+        && sql.charAt(start - 1) == '.'
+        && continuesName(start - 1)) {
       return add(Kind.WORD, start, wordEnd(start));
     }
     int end = digitsEnd(start);

@@ -44,16 +44,20 @@ public final class Masker {
       }
       masked.append(sql, copied, token.start());
       if (kind == Kind.COMMENT) {
-        boolean closed =
-            sql.startsWith("/*", token.start()) && sql.startsWith("*/", token.end() - 2);
-        prose(sql, token.start(), closed ? token.end() - 2 : token.end(), masked);
-        masked.append(closed ? "*/" : "");
+        comment(sql, token, masked);
       } else {
         masked.append(kind == Kind.STRING ? "'?'" : "?");
       }
       copied = token.end();
     }
     return masked.append(sql, copied, sql.length()).toString();
+  }
+
+  static void comment(String sql, Token comment, StringBuilder masked) {
+    boolean closed =
+        sql.startsWith("/*", comment.start()) && sql.startsWith("*/", comment.end() - 2);
+    prose(sql, comment.start(), closed ? comment.end() - 2 : comment.end(), masked);
+    masked.append(closed ? "*/" : "");
   }
 
   public static @Nullable String errorMessage(String message) {

@@ -1,19 +1,23 @@
 package dev.querytab.sql;
 
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that we keep of one query text, worked out while its literals and comments are at hand.
  *
  * @param exactHash of the whole text, which is what BigQuery's cache goes by
  * @param codeHash of the text without comments and spacing
- * @param keptText the text as it will be stored
+ * @param keptText the text as it will be stored, made only if the store does not have it yet
  * @param comments unmasked, for telling the tool; not stored
  */
 public record QueryFacts(
-    QueryShape shape,
+    Fingerprint fingerprint,
+    String name,
+    @Nullable CacheBlocker cacheBlocker,
     long exactHash,
     long codeHash,
-    String keptText,
+    Supplier<String> keptText,
     long keptTextHash,
     List<String> comments) {}

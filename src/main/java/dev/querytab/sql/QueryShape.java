@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
 public record QueryShape(
     Fingerprint fingerprint, String normalized, String name, @Nullable CacheBlocker cacheBlocker) {
   public static QueryShape of(String sql) {
-    SqlText text = SqlText.of(sql);
-    return of(text, Normalizer.normalize(text));
+    return of(SqlText.of(sql));
   }
 
-  static QueryShape of(SqlText text, String normalized) {
+  static QueryShape of(SqlText text) {
+    String normalized = Normalizer.normalize(text);
     return new QueryShape(
         Fingerprint.of(normalized), normalized, QueryName.of(text), CacheBlocker.find(text));
   }

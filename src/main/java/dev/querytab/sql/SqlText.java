@@ -47,10 +47,6 @@ public final class SqlText {
     return merged;
   }
 
-  public List<String> comments() {
-    return comments.stream().map(comment -> comment.text(sql)).toList();
-  }
-
   public boolean isKeyword(Token token) {
     return token.kind() == Kind.WORD && Keyword.at(sql, token.start(), token.end()) != null;
   }
@@ -79,9 +75,7 @@ public final class SqlText {
   }
 
   boolean isWord(int index, String word) {
-    Token token = get(index);
-    return token.end() - token.start() == word.length()
-        && sql.regionMatches(true, token.start(), word, 0, word.length());
+    return get(index).isWord(sql, word);
   }
 
   /** After a dot even a reserved word is a name. */

@@ -78,7 +78,7 @@ final class TableNames {
     return String.join(".", parts);
   }
 
-  /** Whether the name has four digits in all, or a generated prefix; most have neither. */
+  /** Spares the patterns most names: a date has at least two digits, and so has nearly any id. */
   private static boolean mayVary(String name) {
     int digits = 0;
     for (int i = 0; i < name.length(); i++) {

@@ -23,4 +23,8 @@ public record Token(Kind kind, int start, int end) {
   boolean is(String sql, char symbol) {
     return kind == Kind.SYMBOL && end - start == 1 && sql.charAt(start) == symbol;
   }
+
+  boolean isWord(String sql, String word) {
+    return end - start == word.length() && sql.regionMatches(true, start, word, 0, word.length());
+  }
 }

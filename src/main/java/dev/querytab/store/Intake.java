@@ -43,7 +43,7 @@ public final class Intake {
 
   private static @Nullable Fingerprint fingerprint(Job job, @Nullable QueryFacts text) {
     if (text != null) {
-      return text.shape().fingerprint();
+      return text.fingerprint();
     }
     return job.googleHash() == null ? null : Fingerprint.ofGoogleHash(job.googleHash());
   }

@@ -29,7 +29,7 @@ public final class JobBatch implements AutoCloseable {
   public record Outcome(long jobs, long added) {}
 
   /** Bounds the memory held by jobs that are parsed but not yet staged. */
-  private static final int MAX_PENDING_CHUNKS = 4;
+  private static final int MAX_PENDING_CHUNKS = 6;
 
   private final Store store;
   private final Intake intake;

@@ -3,7 +3,6 @@ package dev.querytab.store;
 import dev.querytab.ledger.Job;
 import dev.querytab.sql.CacheBlocker;
 import dev.querytab.sql.QueryFacts;
-import dev.querytab.sql.QueryShape;
 import dev.querytab.tools.ToolUse;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -92,16 +91,16 @@ final class JobStaging implements AutoCloseable {
   }
 
   private void appendText(QueryFacts text) throws SQLException {
-    QueryShape shape = text.shape();
+
     if (isNew(textsStaged, text.keptTextHash())) {
-      texts.beginRow().append(text.keptTextHash()).append(text.keptText()).endRow();
+      texts.beginRow().append(text.keptTextHash()).append(text.keptText().get()).endRow();
     }
-    if (isNew(shapesStaged, shape.fingerprint().value())) {
-      CacheBlocker blocker = shape.cacheBlocker();
+    if (isNew(shapesStaged, text.fingerprint().value())) {
+      CacheBlocker blocker = text.cacheBlocker();
       shapes
           .beginRow()
-          .append(shape.fingerprint().value())
-          .append(shape.name())
+          .append(text.fingerprint().value())
+          .append(text.name())
           .append(text.keptTextHash());
       shapes
           .append(blocker == null ? null : blocker.cause().name())

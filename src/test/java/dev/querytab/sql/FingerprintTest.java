@@ -102,6 +102,8 @@ class FingerprintTest {
           """)
   void differentQueriesDoNot(String first, String second) {
     assertThat(normal(second)).isNotEqualTo(normal(first));
+    QueryReader reader = new QueryReader(false);
+    assertThat(reader.read(second).fingerprint()).isNotEqualTo(reader.read(first).fingerprint());
   }
 
   /** Stores hold fingerprints, so a change here needs a migration. */
@@ -189,15 +191,25 @@ class FingerprintTest {
 
   @Property(tries = 20_000, seed = "1")
   void anyTextHasAFingerprintThatACommentDoesNotChange(@ForAll("sqlLikeText") String text) {
+    assertThat(QueryShape.of("/* run 7 */\n " + text)).isEqualTo(QueryShape.of(text));
+  }
+
+  @Property(tries = 20_000, seed = "2")
+  void rememberingOneTextNeverChangesTheFactsOfAnother(@ForAll("sqlLikeText") String text) {
     QueryReader reader = new QueryReader(false);
-    assertThat(reader.read("/* run 7 */\n " + text).shape()).isEqualTo(reader.read(text).shape());
+    String start = "SELECT 1 FROM t";
+    reader.read(start + text);
+    String other = start + text.replace('1', '2').replace('é', 'e');
+    QueryFacts facts = reader.read(other);
+    assertThat(facts.fingerprint()).isEqualTo(QueryShape.of(other).fingerprint());
+    assertThat(facts.keptTextHash()).isEqualTo(Fingerprint.hash(facts.keptText().get()));
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {"(", "[1,", "IN (", "a.", "FROM a-", "'a' ", "/*", "`", "VALUES (1),", "-- 'a\n"})
   void deepOrLongTextNeedsNoStack(String piece) {
-    assertThat(new QueryReader(false).read(piece.repeat(200_000)).shape().fingerprint().toString())
+    assertThat(new QueryReader(false).read(piece.repeat(200_000)).fingerprint().toString())
         .hasSize(16);
   }
 }

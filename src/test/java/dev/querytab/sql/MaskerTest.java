@@ -24,7 +24,7 @@ class MaskerTest {
           SELECT a FROM `d.t WHERE m = 'secret' AND `b` > 0 ~ SELECT a FROM '?'
           """)
   void literalsAreMaskedAndTheLayoutKept(String sql, String masked) {
-    assertThat(new QueryReader(false).read(sql).keptText()).isEqualTo(masked);
+    assertThat(new QueryReader(false).read(sql).keptText().get()).isEqualTo(masked);
   }
 
   @ParameterizedTest
