@@ -1,1 +1,1 @@
-DELETE FROM collection_status WHERE NOT list_contains(string_split(:sources, chr(10)), source)
+DELETE FROM collection_status WHERE problem IS NOT NULL AND NOT list_contains(string_split(:sources, chr(10)), source)

@@ -15,7 +15,7 @@ WHERE coalesce(statement_type, 'SCRIPT') = 'SCRIPT'
   );
 
 CREATE TEMP TABLE children AS
-SELECT child.rowid AS child_row, script.script_row,
+SELECT child.rowid AS child_row, script.script_row, child.billed_at,
   CASE WHEN child.labels IS NULL THEN script.labels ELSE map_concat(script.labels, child.labels) END AS labels,
   coalesce(cardinality(child.labels), -1) AS own_labels,
   child.tool AS own_tool, child.origin AS own_origin, script.tool, script.origin, script.scheduler
@@ -50,7 +50,8 @@ WHERE jobs.rowid = child_row
   AND (own_tool IS DISTINCT FROM children.tool OR own_origin IS DISTINCT FROM coalesce(children.origin, own_origin));
 
 -- A job without text takes our fingerprint from one that has both text and the same Google hash.
-UPDATE jobs SET fingerprint = known.fingerprint
+CREATE TEMP TABLE regrouped AS
+SELECT jobs.rowid AS job_row, jobs.billed_at, known.fingerprint
 FROM (
   SELECT google_hash, min(fingerprint) AS fingerprint
   FROM jobs
@@ -58,7 +59,12 @@ FROM (
     AND google_hash IN (SELECT google_hash FROM jobs WHERE text_id IS NULL INTERSECT SELECT google_hash FROM staged_jobs)
   GROUP BY google_hash
 ) AS known
-WHERE jobs.google_hash = known.google_hash AND jobs.text_id IS NULL AND jobs.fingerprint != known.fingerprint;
+JOIN jobs USING (google_hash)
+WHERE jobs.text_id IS NULL AND jobs.fingerprint != known.fingerprint;
+
+UPDATE jobs SET fingerprint = regrouped.fingerprint FROM regrouped WHERE jobs.rowid = job_row;
+
+INSERT INTO changed SELECT billed_at FROM scripts UNION SELECT billed_at FROM children UNION SELECT billed_at FROM regrouped;
 
 -- Last, because updating a map gives the row a new rowid.
 UPDATE jobs SET labels = children.labels

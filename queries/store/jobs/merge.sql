@@ -31,10 +31,16 @@ LEFT JOIN billing_classes AS class
   AND class.any_bytes IS NOT DISTINCT FROM (job.bytes_billed > 0)
   AND class.any_slots IS NOT DISTINCT FROM (job.slot_ms > 0);
 
+-- The times of the jobs that this batch changes, for those who keep usage in memory.
+CREATE TEMP TABLE changed AS
+SELECT DISTINCT date_trunc('day', billed_at) AS billed_at FROM merged
+UNION
+SELECT date_trunc('day', billed_at) FROM jobs WHERE rowid IN (SELECT old_row FROM matches);
+
 DELETE FROM jobs WHERE rowid IN (SELECT old_row FROM matches);
 
 -- A span under a guessed project or location goes when its jobs have moved to the real one.
 DELETE FROM spans
-WHERE reach = 'EXPORT'
+WHERE reach IN ('EXPORT', 'SPARSE_EXPORT', 'WHOLE_EXPORT')
   AND EXISTS (FROM matches)
   AND (project, location) NOT IN (SELECT DISTINCT (project, location) FROM jobs);

@@ -59,7 +59,7 @@ CREATE TABLE billing_classes (
   any_slots BOOLEAN
 );
 
-CREATE TABLE query_texts (text_id BIGINT NOT NULL, text VARCHAR NOT NULL);
+CREATE TABLE query_texts (text_id BIGINT NOT NULL, fingerprint BIGINT NOT NULL, text VARCHAR NOT NULL);
 
 CREATE TABLE query_shapes (
   fingerprint BIGINT NOT NULL,

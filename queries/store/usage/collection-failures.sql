@@ -1,8 +1,8 @@
-SELECT concat(
+SELECT view_name = 'JOBS' AS of_jobs, concat(
   'Collecting ', view_name, ' of ', source, ' is failing, ',
   coalesce('so it is stale since ' || strftime(succeeded_at, '%-d %b %Y, %H:%M UTC'), 'and has never finished'),
   '. ', split_part(summary, '. ', 1), if(contains(summary, '. '), '.', '')
-)
+) AS sentence
 FROM collection_status
-WHERE problem != 'NO_JOBS' AND list_contains(string_split(:views, ' '), view_name)
+WHERE problem != 'NO_JOBS'
 ORDER BY source, view_name

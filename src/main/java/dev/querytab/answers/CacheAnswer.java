@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.answers.Table.Type;
 import dev.querytab.cache.CacheAnalysis;
 import dev.querytab.cache.CacheReport;
+import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.spend.Spend;
@@ -32,8 +33,9 @@ public final class CacheAnswer {
     CacheAnalysis analysis = new CacheAnalysis(reading, filter);
     CacheReport report = analysis.report();
     Table misses = MISSES.from(report.misses());
-    Table users = lines("User").from(analysis.byUser(Spend.ALL_ROWS));
-    Table queries = lines("Query").from(analysis.byQuery(Spend.ALL_ROWS));
+    Table users = lines("User").from(analysis.by(Dimension.Kind.USER.dimension(), Spend.ALL_ROWS));
+    Table queries =
+        lines("Query").from(analysis.by(Dimension.Kind.FINGERPRINT.dimension(), Spend.ALL_ROWS));
 
     ObjectNode json =
         Answer.about(filter, reading).put("queries", report.queries()).put("hits", report.hits());

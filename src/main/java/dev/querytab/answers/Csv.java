@@ -20,7 +20,7 @@ public final class Csv {
     StringBuilder text = new StringBuilder();
     try (CSVPrinter printer =
         new CSVPrinter(text, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get())) {
-      printer.printRecord(table.fields().stream().map(Table.Field::name));
+      printer.printRecord(table.fields().stream().map(field -> inert(field.name())));
       for (List<@Nullable Object> row : table.rows()) {
         printer.printRecord(row.stream().map(Csv::cell));
       }
@@ -36,6 +36,10 @@ public final class Csv {
     }
     return value instanceof Number number
         ? Json.plain(number).toPlainString()
-        : FORMULA.matcher(value.toString().stripLeading()).replaceAll("$1'");
+        : inert(value.toString());
+  }
+
+  private static String inert(String text) {
+    return FORMULA.matcher(text.stripLeading()).replaceAll("$1'");
   }
 }

@@ -36,7 +36,8 @@ public final class Json {
   }
 
   static BigDecimal plain(Number number) {
-    return new BigDecimal(number.toString()).stripTrailingZeros();
+    return (number instanceof BigDecimal decimal ? decimal : new BigDecimal(number.toString()))
+        .stripTrailingZeros();
   }
 
   public static String write(JsonNode json) {

@@ -47,7 +47,7 @@ public final class SpendAnswer {
     json.set("total", TOTALS.from(List.of(breakdown.total())).json().get(0));
     json.set("rows", table.json());
     json.set("free_tier_credit", Json.value(breakdown.total().cost() == null ? null : freeTier));
-    json.put("unfinished_jobs", Caveats.unfinishedJobs(reading, filter));
+    json.put("unfinished_jobs", reading.inventory().unfinishedIn(filter.period()));
     ArrayNode missing = json.putArray("uncollected_days");
     spend.days().stream()
         .filter(day -> day.extent() == Coverage.Extent.MISSING)

@@ -2,7 +2,6 @@ package dev.querytab.answers;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.answers.Table.Type;
-import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
@@ -11,6 +10,7 @@ import dev.querytab.storage.Advice;
 import dev.querytab.storage.DatasetDay;
 import dev.querytab.storage.ModelCosts;
 import dev.querytab.storage.StorageAnalysis;
+import dev.querytab.storage.StorageHistory;
 import dev.querytab.storage.StorageReport;
 import dev.querytab.usage.Reading;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ public final class StorageAnswer {
           .add("long_term_physical_bytes", null, Type.BYTES, StoredBytes::longTermPhysical)
           .add("time_travel_bytes", null, Type.BYTES, StoredBytes::timeTravel)
           .add("fail_safe_bytes", null, Type.BYTES, StoredBytes::failSafe)
-          .add("compression", null, Type.COUNT, StoredBytes::compression);
+          .add("compression", null, Type.RATIO, StoredBytes::compression);
 
   private static final Table.Of<DatasetDay> DATASET =
       new Table.Of<DatasetDay>()
@@ -52,12 +52,8 @@ public final class StorageAnswer {
   private StorageAnswer() {}
 
   public static Answer of(Reading reading, Filter filter, By by) {
-    for (Condition condition : filter.conditions()) {
-      if (!StorageAnalysis.DIMENSIONS.contains(condition.dimension().kind())) {
-        throw new InputException(
-            "Storage can be filtered by project, location or dataset, but not by "
-                + condition.dimension());
-      }
+    if (!StorageHistory.appliesTo(filter)) {
+      throw new InputException("Storage can be filtered only by project, location or dataset");
     }
     StorageAnalysis analysis = new StorageAnalysis(reading);
     StorageReport report = analysis.report(filter);

@@ -3,6 +3,9 @@ package dev.querytab.answers;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.ledger.Formats;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -16,7 +19,34 @@ public record Table(List<Field> fields, List<List<@Nullable Object>> rows) {
     MONEY,
     COUNT,
     BYTES,
-    SHARE
+    SHARE,
+    /** A difference in money, shown with its sign. */
+    CHANGE,
+    /** The cost of one run, shown to fractions of a cent. */
+    UNIT_MONEY,
+    RATIO,
+    TIME;
+
+    public String show(@Nullable Object value, Formats formats) {
+      if (value == null) {
+        return this == TEXT ? "-" : Formats.UNKNOWN;
+      }
+      return switch (this) {
+        case TEXT -> value.toString();
+        case MONEY -> formats.money(decimal(value));
+        case CHANGE -> formats.signedMoney(decimal(value));
+        case UNIT_MONEY -> formats.unitMoney(decimal(value));
+        case COUNT -> Formats.count(((Number) value).longValue());
+        case BYTES -> Formats.bytes((Number) value);
+        case SHARE -> Formats.percent((Double) value);
+        case RATIO -> Formats.ratio((Double) value);
+        case TIME -> formats.time((Instant) value);
+      };
+    }
+
+    private static BigDecimal decimal(Object value) {
+      return value instanceof BigDecimal exact ? exact : BigDecimal.valueOf((Double) value);
+    }
   }
 
   /**

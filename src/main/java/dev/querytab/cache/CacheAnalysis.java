@@ -1,115 +1,243 @@
 package dev.querytab.cache;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
-import dev.querytab.usage.Names;
+import dev.querytab.ledger.Period;
+import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.CacheMisses;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Keys;
+import dev.querytab.usage.Profile;
+import dev.querytab.usage.ProfileSums;
+import dev.querytab.usage.Ranking;
 import dev.querytab.usage.Reading;
+import dev.querytab.usage.Selection;
+import dev.querytab.usage.Tally;
+import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
-import java.util.LinkedHashMap;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Sets each SELECT of a filter against the runs before it. */
+/** The cache's record for the successful SELECTs of a filter. */
 public final class CacheAnalysis {
-  /** How far back a run counts as "before". It covers a monthly report. */
-  private static final int LOOKBACK_DAYS = 32;
+  private static final String UNCHECKED = "UNCHECKED";
 
-  private record Outcome(
-      String name,
-      long jobs,
-      @Nullable BigDecimal cost,
-      long unpricedJobs,
-      @Nullable BigDecimal saved,
-      long unvalued) {}
+  /** The SELECTs of one user or one query, or all of them. */
+  private static final class Sums {
+    final Map<MissReason, Tally> misses = new EnumMap<>(MissReason.class);
+    final Map<MissReason, Set<String>> culprits = new EnumMap<>(MissReason.class);
+    long queries;
+    long hits;
+    long unchecked;
+
+    void add(Profile profile, long jobs, long bytes, long slotMs) {
+      queries += jobs;
+      hits += profile.billing().cacheHit() ? jobs : 0;
+      if (UNCHECKED.equals(profile.cacheMiss())) {
+        unchecked += jobs;
+      } else if (profile.cacheMiss() != null) {
+        MissReason reason = MissReason.valueOf(profile.cacheMiss());
+        misses
+            .computeIfAbsent(reason, key -> new Tally())
+            .add(profile.billing(), jobs, bytes, slotMs);
+        if (reason != MissReason.DESTINATION_TABLE
+            && profile.query() != null
+            && profile.query().cacheCulprit() != null) {
+          culprits
+              .computeIfAbsent(reason, key -> new HashSet<>())
+              .add(profile.query().cacheCulprit());
+        }
+      }
+    }
+  }
 
   private final Reading reading;
+  private final Filter withHistory;
+  private final Cube cube;
+  private final ProfileSums selects;
 
   public CacheAnalysis(Reading reading, Filter filter) {
     this.reading = reading;
-    reading.update("cache/outcomes", filter).bind("lookbackDays", LOOKBACK_DAYS).execute();
+    Period period = filter.period();
+    this.withHistory =
+        filter.during(
+            new Period(
+                period.from().minusDays(CacheMisses.LOOKBACK_DAYS), period.to(), period.zone()));
+    this.cube = reading.cube(withHistory, true);
+    this.selects =
+        reading.select(cube, filter).byProfile().where(profile -> cube.billing(profile).couldHit());
+  }
+
+  /** Much quicker than the whole report. Null without any successful SELECT. */
+  public static @Nullable Double hitRate(Selection selection) {
+    long[] queriesAndHits = {0, 0};
+    selection.forEachCoarse(
+        (profile, jobs, bytes, slotMs) -> {
+          BillingClass billing = selection.cube().billing(profile);
+          if (billing.couldHit()) {
+            queriesAndHits[0] += jobs;
+            queriesAndHits[1] += billing.cacheHit() ? jobs : 0;
+          }
+        });
+    return queriesAndHits[0] == 0 ? null : (double) queriesAndHits[1] / queriesAndHits[0];
+  }
+
+  private Sums all() {
+    Sums all = new Sums();
+    selects.forEach(
+        (profile, jobs, bytes, slotMs) -> all.add(cube.profile(profile), jobs, bytes, slotMs));
+    return all;
+  }
+
+  /** Costliest first. */
+  public List<CacheReport.Misses> misses() {
+    return misses(all());
   }
 
   public CacheReport report() {
-    Map<String, Outcome> outcomes = new LinkedHashMap<>();
-    reading
-        .query("cache/by-outcome")
-        .map(
-            (row, context) ->
-                new Outcome(
-                    row.getString("outcome"),
-                    row.getLong("jobs"),
-                    reading.money(row, "cost_units"),
-                    row.getLong("unpriced_jobs"),
-                    reading.money(row, "saved_units"),
-                    row.getLong("unvalued_hits")))
-        .forEach(outcome -> outcomes.put(outcome.name(), outcome));
-    long queries = outcomes.values().stream().mapToLong(Outcome::jobs).sum();
-    Outcome none = new Outcome("", 0, null, 0, queries == 0 ? null : BigDecimal.ZERO, 0);
-    Outcome hits = requireNonNullElse(outcomes.remove("HIT"), none);
-    Outcome firstRuns = requireNonNullElse(outcomes.remove("FIRST_RUN"), none);
-    Outcome unchecked = requireNonNullElse(outcomes.remove("UNCHECKED"), none);
-    List<CacheReport.Misses> misses =
-        outcomes.values().stream()
-            .map(
-                outcome ->
-                    new CacheReport.Misses(
-                        MissReason.valueOf(outcome.name()),
-                        outcome.jobs(),
-                        outcome.cost(),
-                        outcome.unpricedJobs()))
-            .toList();
+    Sums all = all();
+    List<CacheReport.Misses> misses = misses(all);
+    long firstRuns =
+        all.queries
+            - all.hits
+            - all.unchecked
+            - misses.stream().mapToLong(CacheReport.Misses::jobs).sum();
+    HitValue value = valueHits();
+    BigDecimal saved =
+        all.queries == 0 || (all.hits > 0 && value.unvalued() == all.hits) ? null : value.saved();
     return new CacheReport(
-        queries,
-        hits.jobs(),
-        hits.saved(),
-        hits.unvalued(),
-        misses,
-        firstRuns.jobs(),
-        unchecked.jobs());
+        all.queries, all.hits, saved, value.unvalued(), misses, firstRuns, all.unchecked);
   }
 
-  /** Costliest repeated misses first. */
-  public List<CacheReport.Line> byUser(int limit) {
-    return lines(Dimension.Kind.USER.dimension(), "user_email", limit);
+  /** By user or by fingerprint, with the costliest repeated misses first. */
+  public List<CacheReport.Line> by(Dimension dimension, int limit) {
+    Keys keys = cube.keys(dimension);
+    double[] rank = new double[keys.size()];
+    selects.forEach(
+        (profile, jobs, bytes, slotMs) -> {
+          String miss = cube.profile(profile).cacheMiss();
+          rank[keys.of(profile)] +=
+              jobs * Ranking.PRESENT
+                  + (miss == null || miss.equals(UNCHECKED)
+                      ? 0
+                      : cube.billing(profile).roughCost(bytes, slotMs));
+        });
+    int[] chosen = Ranking.largest(rank, limit);
+    @Nullable Sums[] records = new Sums[keys.size()];
+    Arrays.stream(chosen).forEach(code -> records[code] = new Sums());
+    selects.forEach(
+        (profile, jobs, bytes, slotMs) -> {
+          Sums record = records[keys.of(profile)];
+          if (record != null) {
+            record.add(cube.profile(profile), jobs, bytes, slotMs);
+          }
+        });
+    return Arrays.stream(chosen)
+        .mapToObj(code -> line(dimension, keys.value(code), requireNonNull(records[code])))
+        .toList();
   }
 
-  /** Costliest repeated misses first. */
-  public List<CacheReport.Line> byQuery(int limit) {
-    return lines(Dimension.Kind.FINGERPRINT.dimension(), "fingerprint", limit);
+  private CacheReport.Line line(Dimension dimension, @Nullable String key, Sums record) {
+    List<CacheReport.Misses> misses = misses(record);
+    BigDecimal cost =
+        misses.isEmpty() && record.unchecked == 0
+            ? BigDecimal.ZERO
+            : misses.stream()
+                .map(CacheReport.Misses::cost)
+                .filter(Objects::nonNull)
+                .reduce(BigDecimal::add)
+                .orElse(null);
+    CacheReport.Misses main = misses.isEmpty() ? null : misses.get(0);
+    return new CacheReport.Line(
+        key,
+        cube.name(dimension, key),
+        record.queries,
+        record.hits,
+        misses.stream().mapToLong(CacheReport.Misses::jobs).sum(),
+        cost,
+        main == null ? null : main.reason(),
+        main == null ? null : main.culprit());
   }
 
-  private List<CacheReport.Line> lines(Dimension dimension, String column, int limit) {
-    Names names = new Names(reading);
-    List<Supplier<CacheReport.Line>> unnamed =
-        reading
-            .query("cache/by-key")
-            .define("key", column)
-            .bind("rows", limit)
-            .<Supplier<CacheReport.Line>>map(
-                (row, context) -> {
-                  String key = names.key(dimension, row.getObject("key"));
-                  long queries = row.getLong("queries");
-                  long hits = row.getLong("hits");
-                  long repeats = row.getLong("repeats");
-                  BigDecimal cost = reading.money(row, "repeat_units");
-                  String reason = row.getString("main_reason");
-                  String culprit = row.getString("culprit");
-                  return () ->
-                      new CacheReport.Line(
-                          key,
-                          names.of(dimension, key),
-                          queries,
-                          hits,
-                          repeats,
-                          cost,
-                          reason == null ? null : MissReason.valueOf(reason),
-                          culprit);
-                })
-            .list();
-    return unnamed.stream().map(Supplier::get).toList();
+  private List<CacheReport.Misses> misses(Sums record) {
+    List<CacheReport.Misses> misses = new ArrayList<>();
+    record.misses.forEach(
+        (reason, tally) -> {
+          Totals totals = tally.totals(reading.pricing());
+          Set<String> culprits = record.culprits.getOrDefault(reason, Set.of());
+          misses.add(
+              new CacheReport.Misses(
+                  reason,
+                  totals.jobs(),
+                  totals.cost(),
+                  totals.unpricedJobs(),
+                  culprits.size() == 1 ? culprits.iterator().next() : null));
+        });
+    misses.sort(
+        Comparator.comparing(
+                CacheReport.Misses::cost,
+                Comparator.nullsFirst(Comparator.<BigDecimal>naturalOrder()))
+            .thenComparingLong(CacheReport.Misses::jobs)
+            .reversed());
+    return misses;
+  }
+
+  private record HitValue(BigDecimal saved, long unvalued) {}
+
+  /**
+   * A hit is valued at the mean cost of its query's misses, anyone's, in the period or just before.
+   */
+  private HitValue valueHits() {
+    Keys queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
+    long[] hits = new long[queries.size()];
+    selects.forEach(
+        (profile, jobs, bytes, slotMs) ->
+            hits[queries.of(profile)] += cube.billing(profile).cacheHit() ? jobs : 0);
+    @Nullable Tally[] runs = new Tally[queries.size()];
+    reading
+        .select(cube, Filter.all(withHistory.period()))
+        .byProfile()
+        .forEach(
+            (profile, jobs, bytes, slotMs) -> {
+              BillingClass billing = cube.billing(profile);
+              int query = queries.of(profile);
+              if (hits[query] > 0
+                  && queries.value(query) != null
+                  && billing.couldHit()
+                  && !billing.cacheHit()
+                  && !billing.unpriced()) {
+                Tally tally = requireNonNullElseGet(runs[query], Tally::new);
+                tally.add(billing, jobs, bytes, slotMs);
+                runs[query] = tally;
+              }
+            });
+    BigInteger units = BigInteger.ZERO;
+    long unvalued = 0;
+    for (int query = 0; query < hits.length; query++) {
+      Tally tally = runs[query];
+      if (tally == null) {
+        unvalued += hits[query];
+      } else {
+        units =
+            units.add(
+                tally
+                    .units()
+                    .multiply(BigInteger.valueOf(hits[query]))
+                    .divide(BigInteger.valueOf(tally.jobs())));
+      }
+    }
+    return new HitValue(reading.pricing().money(units), unvalued);
   }
 }

@@ -29,9 +29,14 @@ public record CacheReport(
    * Repeated misses for one reason.
    *
    * @param cost null if none could be priced
+   * @param culprit the function or table behind them, if it is just one
    */
   public record Misses(
-      MissReason reason, long jobs, @Nullable BigDecimal cost, long unpricedJobs) {}
+      MissReason reason,
+      long jobs,
+      @Nullable BigDecimal cost,
+      long unpricedJobs,
+      @Nullable String culprit) {}
 
   /**
    * One user's or one query's record.

@@ -28,7 +28,10 @@ final class CollectCommand implements Callable<Integer> {
         books -> {
           Collector collector =
               Collector.standard(books.store(), settings, querytab.invocation()::say);
-          collector.collect();
+          if (!collector.collect()) {
+            querytab.invocation().say("A collection is already under way.");
+            return Querytab.FAILED;
+          }
           return collector.statuses().stream().anyMatch(ViewStatus::failed) ? Querytab.FAILED : 0;
         });
   }

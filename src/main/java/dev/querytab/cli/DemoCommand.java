@@ -39,7 +39,10 @@ final class DemoCommand implements Callable<Integer> {
             + " ...");
     try (Store store = Demo.create(settings, Instant.now())) {
       invocation.say("For the other commands, add: --data " + settings.data());
-      return address == null ? 0 : Server.run(new Books(store, settings), address, invocation::say);
+      return address == null
+          ? 0
+          : Server.run(
+              Books.inMemory(store, settings), address, Querytab.runner(store), invocation::say);
     }
   }
 }

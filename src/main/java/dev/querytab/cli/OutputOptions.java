@@ -18,6 +18,10 @@ final class OutputOptions {
   @Option(names = "--format", paramLabel = "FORMAT", description = "table (default), json or csv.")
   private Format format = Format.TABLE;
 
+  boolean forPeople() {
+    return format == Format.TABLE;
+  }
+
   void print(Answer answer, Formats formats, Invocation invocation) {
     PrintWriter out = invocation.out();
     switch (format) {

@@ -8,11 +8,16 @@ import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Period;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreException;
+import dev.querytab.store.StoreInUseException;
 import dev.querytab.usage.Books;
+import dev.querytab.web.Relay;
 import dev.querytab.web.StartFailure;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +43,7 @@ import picocli.CommandLine.TypeConversionException;
       CollectCommand.class,
       ImportCommand.class,
       SpendCommand.class,
+      ExplainCommand.class,
       CacheCommand.class,
       StorageCommand.class,
       FingerprintCommand.class
@@ -62,13 +68,41 @@ final class Querytab {
 
   private final Invocation invocation;
 
-  private Querytab(Invocation invocation) {
+  /**
+   * The server's store, when the server runs a command for a process that found the store in use.
+   */
+  private final @Nullable Store served;
+
+  private Querytab(Invocation invocation, @Nullable Store served) {
     this.invocation = invocation;
+    this.served = served;
   }
 
   static int run(Invocation invocation) {
+    return run(invocation, null);
+  }
+
+  /** For the server, which is handed the commands that find its store in use. */
+  static Relay.Handler runner(Store store) {
+    return command -> {
+      StringWriter out = new StringWriter();
+      StringWriter err = new StringWriter();
+      int status =
+          run(
+              new Invocation(
+                  command.arguments(),
+                  Path.of(command.directory()),
+                  command.environment(),
+                  new PrintWriter(out, true),
+                  new PrintWriter(err, true)),
+              store);
+      return new Relay.Outcome(status, out.toString(), err.toString());
+    };
+  }
+
+  private static int run(Invocation invocation, @Nullable Store served) {
     int status =
-        new CommandLine(new Querytab(invocation))
+        new CommandLine(new Querytab(invocation, served))
             .setOut(invocation.out())
             .setErr(invocation.err())
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -98,6 +132,7 @@ final class Querytab {
                 })
             .execute(invocation.arguments().toArray(String[]::new));
     invocation.out().flush();
+    invocation.err().flush();
     return status;
   }
 
@@ -130,7 +165,7 @@ final class Querytab {
               + " yet. Get some with: querytab collect --project PROJECT, or querytab import FILE."
               + (Store.existsIn(demo) ? " For the demo's data, add --data " + demo : ""));
       try (Store empty = Store.inMemory()) {
-        return command.applyAsInt(new Books(empty, settings));
+        return command.applyAsInt(Books.onDemand(empty, settings));
       }
     }
     return withStore(settings, command);
@@ -147,8 +182,27 @@ final class Querytab {
   }
 
   private int withStore(Settings settings, ToIntFunction<Books> command) {
+    if (served != null) {
+      return command.applyAsInt(Books.onDemand(served, settings));
+    }
     try (Store store = Store.open(settings.data())) {
-      return command.applyAsInt(new Books(store, settings));
+      return command.applyAsInt(Books.onDemand(store, settings));
+    } catch (StoreInUseException inUse) {
+      Map<String, String> environment =
+          com.google.common.collect.Maps.filterKeys(
+              invocation.environment(),
+              name -> name.startsWith("QUERYTAB_") || name.equals("HOME"));
+      Relay.Outcome outcome =
+          Relay.send(
+                  settings.data(),
+                  new Relay.Command(
+                      invocation.arguments(),
+                      invocation.directory().toAbsolutePath().toString(),
+                      environment))
+              .orElseThrow(() -> inUse);
+      invocation.out().print(outcome.out());
+      invocation.err().print(outcome.err());
+      return outcome.status();
     }
   }
 }

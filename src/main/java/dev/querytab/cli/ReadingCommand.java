@@ -47,6 +47,10 @@ abstract class ReadingCommand implements Callable<Integer> {
       description = "Only these jobs, such as label:team=growth or user=(none). Can be repeated.")
   private List<Condition> conditions = new ArrayList<>();
 
+  OutputOptions output() {
+    return output;
+  }
+
   abstract Answer answer(Reading reading, Filter filter);
 
   @Override

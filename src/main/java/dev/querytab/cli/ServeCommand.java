@@ -28,7 +28,11 @@ final class ServeCommand implements Callable<Integer> {
       if (!Source.all(settings.collect()).isEmpty()) {
         Demo.refuseIfDemo(store, settings.data());
       }
-      return Server.run(new Books(store, settings), address, querytab.invocation()::say);
+      return Server.run(
+          Books.inMemory(store, settings),
+          address,
+          Querytab.runner(store),
+          querytab.invocation()::say);
     }
   }
 }

@@ -4,7 +4,6 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.querytab.answers.Table;
 import dev.querytab.ledger.Formats;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -29,7 +28,7 @@ final class TextTable {
       }
       List<String> cells = new ArrayList<>(List.of(printable(field.heading(), "")));
       for (List<@Nullable Object> row : table.rows()) {
-        cells.add(cell(row.get(index), field.type(), formats));
+        cells.add(printable(field.type().show(row.get(index), formats), ""));
       }
       int width = cells.stream().mapToInt(String::length).max().orElse(0);
       for (int line = 0; line < lines.size(); line++) {
@@ -56,18 +55,5 @@ final class TextTable {
   private static boolean allZero(Table table, int column) {
     return table.rows().stream()
         .allMatch(row -> row.get(column) instanceof Number number && number.doubleValue() == 0);
-  }
-
-  private static String cell(@Nullable Object value, Table.Type type, Formats formats) {
-    if (value == null) {
-      return type == Table.Type.TEXT ? "-" : Formats.UNKNOWN;
-    }
-    return switch (type) {
-      case TEXT -> printable(value.toString(), "");
-      case MONEY -> formats.money((BigDecimal) value);
-      case COUNT -> Formats.count(((Number) value).longValue());
-      case BYTES -> Formats.bytes((Number) value);
-      case SHARE -> Formats.percent((Double) value);
-    };
   }
 }

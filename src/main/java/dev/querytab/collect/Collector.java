@@ -33,7 +33,7 @@ public final class Collector {
   private final Clock clock;
   private final Consumer<String> log;
   private final Intake intake;
-  private final ReentrantLock running = new ReentrantLock();
+
   private final List<String> progress = new CopyOnWriteArrayList<>();
   private final Map<String, String> logged = new HashMap<>();
 
@@ -81,10 +81,11 @@ public final class Collector {
         .toList();
   }
 
-  /** Does nothing if a collection is already under way. */
-  public void collect() {
+  /** Does nothing, and returns false, if a collection is already under way. */
+  public boolean collect() {
+    ReentrantLock running = store.collecting();
     if (!running.tryLock()) {
-      return;
+      return false;
     }
     try {
       store.write(this::register);
@@ -106,11 +107,12 @@ public final class Collector {
       progress.clear();
       running.unlock();
     }
+    return true;
   }
 
   /**
    * An empty span tells readers that a source exists, so that until it is read, totals do not pass
-   * for complete. Sources that have left the config take their statuses and empty spans with them.
+   * for complete. Sources that have left the config take their problems and empty spans with them.
    */
   private void register(Handle handle) {
     handle

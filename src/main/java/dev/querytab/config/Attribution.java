@@ -7,6 +7,9 @@ import dev.querytab.tools.ToolSignature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -20,6 +23,18 @@ import java.util.stream.Stream;
  */
 public record Attribution(
     List<NamingRule> teams, List<NamingRule> toolRules, List<ToolSignature> signatures) {
+
+  private static final List<NamingRule> DEFAULT_TEAMS =
+      List.of(new NamingRule(null, List.of(), List.of(), new LabelMatch("team", null)));
+
+  /** The labels that the rules look at. */
+  public Set<String> labelKeys() {
+    return Stream.concat(teams.stream(), toolRules.stream())
+        .map(NamingRule::label)
+        .filter(Objects::nonNull)
+        .map(LabelMatch::key)
+        .collect(Collectors.toSet());
+  }
 
   static Attribution read(Section root) {
     List<NamingRule> teams =
@@ -44,7 +59,7 @@ public record Attribution(
     Section bundled = Section.parse("tools.yaml", Bundled.text("tools.yaml"), Map.of());
     bundled.sections("tools", "tool").forEach(section -> signatures.add(signature(section)));
     bundled.refuseWhatWasNotRead();
-    return new Attribution(teams, toolRules, signatures);
+    return new Attribution(teams.isEmpty() ? DEFAULT_TEAMS : teams, toolRules, signatures);
   }
 
   private static NamingRule team(Section section) {

@@ -52,7 +52,9 @@ final class PricingSettings {
         throw locations.invalid(key, String.valueOf(e.getMessage()));
       }
       for (Sku sku : Sku.values()) {
-        Optional<BigDecimal> usd = section.value(sku.key(), Values.decimal("0", "1000"));
+        Optional<BigDecimal> usd =
+            section.value(
+                sku.key(), Values.decimal("0", sku == Sku.ON_DEMAND_PER_TIB ? "1000" : "10"));
         if (usd.isPresent()) {
           prices = prices.with(location, sku, usd.get());
         }

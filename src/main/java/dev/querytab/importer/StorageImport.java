@@ -88,8 +88,7 @@ final class StorageImport {
   }
 
   private static boolean canBePriced(StoredBytes bytes) {
-    return bytes.logical() != null
-        || (bytes.activePhysical() != null && bytes.longTermPhysical() != null);
+    return bytes.logical() != null || bytes.physical() != null;
   }
 
   private List<String> notes(List<TableStorage> tables) {

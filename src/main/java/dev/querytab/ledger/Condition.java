@@ -24,7 +24,8 @@ public record Condition(Dimension dimension, @Nullable String value) {
 
   /** Puts the value in the spelling that the store has. */
   public static Condition of(Dimension dimension, String value) {
-    if (value.equals(NONE) || (value.isEmpty() && dimension.kind() != Dimension.Kind.LABEL)) {
+    if (dimension.kind() != Dimension.Kind.DAY
+        && (value.equals(NONE) || (value.isEmpty() && dimension.kind() != Dimension.Kind.LABEL))) {
       return new Condition(dimension, null);
     }
     return new Condition(

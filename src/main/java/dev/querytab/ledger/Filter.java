@@ -1,5 +1,10 @@
 package dev.querytab.ledger;
 
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -29,16 +34,38 @@ public record Filter(Period period, List<Condition> conditions) {
     return new Filter(period, Stream.concat(others, Stream.of(condition)).toList());
   }
 
-  public Filter without(Condition condition) {
-    return new Filter(
-        period, conditions.stream().filter(other -> !other.equals(condition)).toList());
-  }
-
   /** Whether the conditions on this dimension, if there are any, let the value through. */
   public boolean allows(Dimension.Kind kind, @Nullable String value) {
     List<Condition> own =
         conditions.stream().filter(condition -> condition.dimension().kind() == kind).toList();
     return own.isEmpty()
         || own.stream().anyMatch(condition -> Objects.equals(condition.value(), value));
+  }
+
+  /** The period, cut down to the days that conditions name. */
+  public RangeSet<Instant> windows() {
+    List<Range<Instant>> days = namedDays().map(day -> period.day(day).range()).toList();
+    return days.isEmpty()
+        ? ImmutableRangeSet.of(period.range())
+        : ImmutableRangeSet.unionOf(days).subRangeSet(period.range());
+  }
+
+  /** For setting against other times: conditions on the day become the period that spans them. */
+  public Filter withDaysAsPeriod() {
+    List<LocalDate> days = namedDays().sorted().toList();
+    if (days.isEmpty()) {
+      return this;
+    }
+    return new Filter(
+        new Period(days.get(0), days.get(days.size() - 1), period.zone()),
+        conditions.stream()
+            .filter(condition -> condition.dimension().kind() != Dimension.Kind.DAY)
+            .toList());
+  }
+
+  private Stream<LocalDate> namedDays() {
+    return conditions.stream()
+        .filter(condition -> condition.dimension().kind() == Dimension.Kind.DAY)
+        .map(condition -> LocalDate.parse(condition.writtenValue()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.querytab.ledger;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
@@ -40,6 +41,26 @@ public record Formats(String currency, ZoneId zone) {
     return (amount.signum() < 0 ? "-" : "") + symbol() + decimal("#,##0.00", amount.abs());
   }
 
+  /** For the cost of one run, where a fraction of a cent matters. */
+  public String unitMoney(@Nullable BigDecimal amount) {
+    if (amount == null || amount.signum() == 0 || amount.abs().compareTo(BigDecimal.ONE) >= 0) {
+      return money(amount);
+    }
+    BigDecimal rounded = amount.round(new MathContext(2));
+    return symbol()
+        + rounded
+            .setScale(Math.max(2, rounded.stripTrailingZeros().scale()), RoundingMode.HALF_UP)
+            .toPlainString();
+  }
+
+  public String signedMoney(@Nullable BigDecimal amount) {
+    return (amount != null && amount.signum() > 0 ? "+" : "") + money(amount);
+  }
+
+  public static String decimal(double number) {
+    return decimal("#,##0.#", number);
+  }
+
   public static String count(long count) {
     return decimal("#,##0", count);
   }
@@ -65,10 +86,6 @@ public record Formats(String currency, ZoneId zone) {
         + BYTE_UNITS.get(unit);
   }
 
-  public static String slotHours(@Nullable Number slotMs) {
-    return slotMs == null ? UNKNOWN : decimal("#,##0.00", slotMs.doubleValue() / 3_600_000);
-  }
-
   /** Never rounds a share up to all, or down to none. */
   public static String percent(@Nullable Double share) {
     if (share == null) {
@@ -78,6 +95,10 @@ public record Formats(String currency, ZoneId zone) {
       return "<0.1%";
     }
     return share < 1 && share >= 0.9995 ? ">99.9%" : decimal("#,##0.0", share * 100) + "%";
+  }
+
+  public static String wholePercent(double share) {
+    return decimal("#,##0", share * 100) + "%";
   }
 
   public static String ratio(@Nullable Double ratio) {

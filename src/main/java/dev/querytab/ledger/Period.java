@@ -1,5 +1,6 @@
 package dev.querytab.ledger;
 
+import com.google.common.collect.Range;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -30,7 +31,11 @@ public record Period(LocalDate from, LocalDate to, ZoneId zone) {
 
   public static LocalDate parseDay(String text) {
     try {
-      return LocalDate.parse(text.strip());
+      LocalDate day = LocalDate.parse(text.strip());
+      if (day.getYear() < 1970 || day.getYear() > 2999) {
+        throw new InputException(day + " is not a date between 1970 and 2999");
+      }
+      return day;
     } catch (DateTimeParseException e) {
       throw new InputException("\"" + text + "\" is not a date such as 2026-07-31", e);
     }
@@ -38,7 +43,11 @@ public record Period(LocalDate from, LocalDate to, ZoneId zone) {
 
   public static ZoneId parseZone(String text) {
     try {
-      return ZoneId.of(text.strip());
+      ZoneId zone = ZoneId.of(text.strip());
+      if (zone.getRules().getOffset(Instant.now()).getTotalSeconds() % 900 != 0) {
+        throw new DateTimeException("No place is at such an offset");
+      }
+      return zone;
     } catch (DateTimeException e) {
       throw new InputException(
           "\"" + text + "\" is not a time zone such as Europe/Paris or UTC", e);
@@ -72,5 +81,9 @@ public record Period(LocalDate from, LocalDate to, ZoneId zone) {
 
   public boolean contains(LocalDate day) {
     return !day.isBefore(from) && !day.isAfter(to);
+  }
+
+  public Range<Instant> range() {
+    return Range.closedOpen(start(), end());
   }
 }

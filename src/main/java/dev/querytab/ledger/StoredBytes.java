@@ -21,6 +21,13 @@ public record StoredBytes(
         : activeLogical + longTermLogical;
   }
 
+  /** With time travel, and without fail-safe. */
+  public @Nullable Long physical() {
+    return activePhysical == null || longTermPhysical == null
+        ? null
+        : activePhysical + longTermPhysical;
+  }
+
   /** Logical bytes for each physical byte of the same data, so without time travel. */
   public @Nullable Double compression() {
     Long logical = logical();

@@ -8,7 +8,7 @@ import dev.querytab.ledger.Job;
 import dev.querytab.ledger.StoredBytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Turns jobs and stored bytes into money.
  *
  * <p>Compute is counted in units so small that a byte and a slot millisecond each cost a whole
- * number of them. The store can then add up any number of jobs with no rounding at all.
+ * number of them. Any number of jobs can then be added up with no rounding at all.
  */
 public record Pricing(PriceList prices, Terms terms) {
   public static final long TIB = 1L << 40;
@@ -25,6 +25,8 @@ public record Pricing(PriceList prices, Terms terms) {
 
   /** The most decimal places that a price may have. */
   public static final int PRICE_SCALE = 8;
+
+  public static final int MODEL_TRAINING_FACTOR = 50;
 
   private static final long MS_PER_HOUR = 3_600_000;
 
@@ -34,16 +36,16 @@ public record Pricing(PriceList prices, Terms terms) {
   private static final BigDecimal UNITS_PER_USD =
       BigDecimal.valueOf(TIB * (MS_PER_HOUR / 128)).movePointRight(PRICE_SCALE);
 
-  private static final MathContext DIGITS = new MathContext(50);
-  private static final int MODEL_TRAINING_FACTOR = 50;
+  /** Enough for the cost of any number of bytes to come out exact. */
+  private static final int DOLLAR_PLACES = 40 + PRICE_SCALE;
+
   private static final Set<String> FREE_JOB_TYPES = Set.of("LOAD", "EXTRACT", "COPY");
 
-  public static Pricing list() {
-    return new Pricing(PriceList.bundled(), Terms.LIST);
-  }
-
   public BigDecimal money(BigInteger units) {
-    return terms.apply(new BigDecimal(units).divide(UNITS_PER_USD, DIGITS));
+    return units.signum() == 0
+        ? BigDecimal.ZERO
+        : terms.apply(
+            new BigDecimal(units).divide(UNITS_PER_USD, DOLLAR_PLACES, RoundingMode.HALF_EVEN));
   }
 
   /** The first rule that matches decides; docs/cost-model.md has the same list in words. */
@@ -96,7 +98,7 @@ public record Pricing(PriceList prices, Terms terms) {
     Basis basis = edition.isPresent() ? Basis.SLOTS : Basis.SLOTS_ASSUMED_EDITION;
     Sku sku = Sku.slotHour(edition.orElse(terms.assumedEdition()));
     return unitsPer(MS_PER_HOUR, job.location(), sku)
-        .map(perSlotMs -> new Rate(basis, job.location(), sku, BigInteger.ZERO, perSlotMs))
+        .map(perSlotMs -> new Rate(basis, job.location(), sku, 0, perSlotMs))
         .orElseGet(() -> noPrice(job, sku));
   }
 
@@ -104,17 +106,11 @@ public record Pricing(PriceList prices, Terms terms) {
     Sku sku = Sku.ON_DEMAND_PER_TIB;
     return unitsPer(TIB, job.location(), sku)
         .map(
-            perByte ->
-                new Rate(
-                    basis,
-                    job.location(),
-                    sku,
-                    perByte.multiply(BigInteger.valueOf(factor)),
-                    BigInteger.ZERO))
+            perByte -> new Rate(basis, job.location(), sku, Math.multiplyExact(perByte, factor), 0))
         .orElseGet(() -> noPrice(job, sku));
   }
 
-  private Optional<BigInteger> unitsPer(long quantity, String location, Sku sku) {
+  private Optional<Long> unitsPer(long quantity, String location, Sku sku) {
     return prices
         .find(location, sku)
         .map(
@@ -123,21 +119,21 @@ public record Pricing(PriceList prices, Terms terms) {
                     .usd()
                     .multiply(UNITS_PER_USD)
                     .divide(BigDecimal.valueOf(quantity))
-                    .toBigIntegerExact());
+                    .longValueExact());
   }
 
   private static Rate unmetered(Basis basis, BillingFacts job) {
-    return new Rate(basis, job.location(), null, BigInteger.ZERO, BigInteger.ZERO);
+    return new Rate(basis, job.location(), null, 0, 0);
   }
 
   private static Rate noPrice(BillingFacts job, Sku sku) {
-    return new Rate(Basis.NO_PRICE, job.location(), sku, BigInteger.ZERO, BigInteger.ZERO);
+    return new Rate(Basis.NO_PRICE, job.location(), sku, 0, 0);
   }
 
   /** What a query that bills this many bytes costs on demand; null if the location has no price. */
   public @Nullable BigDecimal onDemand(String location, long bytes) {
     return unitsPer(TIB, location, Sku.ON_DEMAND_PER_TIB)
-        .map(perByte -> money(perByte.multiply(BigInteger.valueOf(bytes))))
+        .map(perByte -> money(BigInteger.valueOf(perByte).multiply(BigInteger.valueOf(bytes))))
         .orElse(null);
   }
 

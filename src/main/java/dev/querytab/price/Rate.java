@@ -8,11 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sku the price that it rests on, or lacks; null if the job is free
  */
-public record Rate(
-    Basis basis, String location, @Nullable Sku sku, BigInteger perByte, BigInteger perSlotMs) {
+public record Rate(Basis basis, String location, @Nullable Sku sku, long perByte, long perSlotMs) {
   public BigInteger units(long bytesBilled, long slotMs) {
-    return perByte
+    return BigInteger.valueOf(perByte)
         .multiply(BigInteger.valueOf(bytesBilled))
-        .add(perSlotMs.multiply(BigInteger.valueOf(slotMs)));
+        .add(BigInteger.valueOf(perSlotMs).multiply(BigInteger.valueOf(slotMs)));
   }
 }

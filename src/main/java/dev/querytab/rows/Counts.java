@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 final class Counts {
   private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
 
-  /** Far above any real count, and low enough that sums of them cannot overflow. */
-  private static final long MAX = 1L << 60;
+  /** 64 PiB: far above any real count, and low enough that sums of them do not overflow. */
+  private static final long MAX = 1L << 56;
 
   /** A count has no fraction, so 1,234 and 1.234 can only be thousands; 1.000 could be one. */
   private static final Pattern GROUPED =
@@ -28,7 +28,7 @@ final class Counts {
   private Counts() {}
 
   static long parse(String text) {
-    if (text.length() <= 18 && DIGITS.matchesAllOf(text)) {
+    if (text.length() <= 16 && DIGITS.matchesAllOf(text)) {
       return Long.parseLong(text);
     }
     BigDecimal count = unusual(text);

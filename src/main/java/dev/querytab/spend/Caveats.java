@@ -1,8 +1,5 @@
 package dev.querytab.spend;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
 import dev.querytab.price.Basis;
@@ -10,11 +7,17 @@ import dev.querytab.price.Certainty;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Rate;
 import dev.querytab.price.Sku;
+import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
+import dev.querytab.usage.Selection;
+import dev.querytab.usage.Tally;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,22 +39,12 @@ public final class Caveats {
 
   public static List<String> of(Spend spend) {
     Reading reading = spend.reading();
-    List<Group> groups =
-        reading
-            .query("spend/by-rate", spend.filter())
-            .map(
-                (row, context) ->
-                    new Group(
-                        requireNonNull(reading.rates().get(row.getInt("billing_class"))),
-                        row.getBoolean("location_assumed"),
-                        row.getLong("jobs"),
-                        reading.money(row, "cost_units")))
-            .list();
+    List<Group> groups = groups(spend);
     List<String> notes = new ArrayList<>();
-    if (Coverage.of(reading, spend.filter()).onlyOwnJobs()) {
+    if (spend.coverage().onlyOwnJobs(spend.filter().period())) {
       notes.add("Only the collecting account's own jobs are here, not everyone's.");
     }
-    notes.addAll(reading.collectionFailures("JOBS"));
+    notes.addAll(reading.inventory().jobFailures());
     uncertain(groups, reading.settings().formats(), notes);
     doubtfulPrices(groups, reading.pricing(), notes);
     long missing =
@@ -64,7 +57,7 @@ public final class Caveats {
               + Formats.count(spend.days().size(), "day")
               + "; their cost is unknown, and not in the total.");
     }
-    long unfinished = unfinishedJobs(reading, spend.filter());
+    long unfinished = reading.inventory().unfinishedIn(spend.filter().period());
     if (unfinished > 0) {
       notes.add(
           Formats.count(unfinished, "job")
@@ -75,7 +68,7 @@ public final class Caveats {
 
   /** For a breakdown by label. */
   public static List<String> ofLabels(Spend spend, Breakdown breakdown) {
-    long unknown = jobsWithUnknownLabels(spend.reading(), spend.filter());
+    long unknown = spend.jobsWithUnknownLabels();
     List<String> notes = new ArrayList<>();
     if (unknown > 0) {
       notes.add(
@@ -92,17 +85,31 @@ public final class Caveats {
     return notes;
   }
 
-  static long jobsWithUnknownLabels(Reading reading, Filter filter) {
-    return reading.query("spend/unknown-labels", filter).mapTo(long.class).one();
-  }
-
-  public static long unfinishedJobs(Reading reading, Filter filter) {
-    return reading
-        .query("spend/unfinished")
-        .bind("start", filter.period().start())
-        .bind("end", filter.period().end())
-        .mapTo(long.class)
-        .one();
+  private static List<Group> groups(Spend spend) {
+    Cube cube = spend.selection().cube();
+    Map<BillingClass, Tally> tallies = new java.util.IdentityHashMap<>();
+    Set<String> assumed = new HashSet<>();
+    Selection.UsageVisitor visitor =
+        (number, jobs, bytes, slotMs) -> {
+          Profile profile = cube.profile(number);
+          tallies
+              .computeIfAbsent(profile.billing(), billing -> new Tally())
+              .add(profile.billing(), jobs, bytes, slotMs);
+          if (profile.locationAssumed()) {
+            assumed.add(profile.billing().facts().location());
+          }
+        };
+    spend.selection().forEachCoarse(visitor);
+    List<Group> groups = new ArrayList<>();
+    tallies.forEach(
+        (billing, tally) ->
+            groups.add(
+                new Group(
+                    billing.rate(),
+                    assumed.contains(billing.facts().location()),
+                    tally.jobs(),
+                    tally.totals(spend.reading().pricing()).cost())));
+    return groups;
   }
 
   private static void uncertain(List<Group> groups, Formats formats, List<String> notes) {

@@ -4,5 +4,9 @@ import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Totals;
 import java.time.LocalDate;
 
-/** One day's spend, and how much of the day is in the store. */
-public record DaySpend(LocalDate day, Coverage.Extent extent, Totals totals) {}
+/**
+ * One day's spend, and how much of the day is in the store.
+ *
+ * @param anyJobs whether the day has jobs at all, passing the filter or not
+ */
+public record DaySpend(LocalDate day, Coverage.Extent extent, boolean anyJobs, Totals totals) {}

@@ -1,21 +1,18 @@
 package dev.querytab.spend;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Basis;
 import dev.querytab.price.Pricing;
-import dev.querytab.store.Sql;
+import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Reading;
+import dev.querytab.usage.Selection;
+import dev.querytab.usage.Tally;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.Instant;
+import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * out.
  */
 public final class FreeTier {
-  private record Use(Instant at, String location, BigInteger bytes) {}
-
   private FreeTier() {}
 
   /**
@@ -37,48 +32,36 @@ public final class FreeTier {
       return null;
     }
     Period period = filter.period();
-    // Two days' margin reaches the start of the invoice month from any zone.
-    Period months =
-        new Period(
-            period.from().minusDays(2).withDayOfMonth(1).minusDays(2), period.to(), period.zone());
-    Map<YearMonth, Long> freeBytes = new HashMap<>();
-    BigDecimal credit = BigDecimal.ZERO;
-    for (Use use : uses(reading, months)) {
-      YearMonth month = YearMonth.from(use.at().atZone(Period.INVOICE_ZONE));
-      long left = freeBytes.getOrDefault(month, Pricing.TIB);
-      long free = use.bytes().min(BigInteger.valueOf(left)).longValue();
-      freeBytes.put(month, left - free);
-      if (free > 0 && !use.at().isBefore(period.start())) {
-        credit = credit.add(requireNonNull(reading.pricing().onDemand(use.location(), free)));
-      }
-    }
-    return credit;
+    LocalDate invoiceStart =
+        LocalDate.ofInstant(period.start(), Period.INVOICE_ZONE).withDayOfMonth(1);
+    // From a day earlier, which reaches the start of the invoice month from any zone.
+    Selection months =
+        reading.select(
+            Filter.all(new Period(invoiceStart.minusDays(1), period.to(), period.zone())));
+    Map<YearMonth, long[]> freeBytes = new HashMap<>();
+    Tally credit = new Tally();
+    months.forEachCoarseCell(
+        quarter -> {
+          long[] left =
+              freeBytes.computeIfAbsent(
+                  YearMonth.from(quarter.atZone(Period.INVOICE_ZONE)),
+                  month -> new long[] {Pricing.TIB});
+          return (profile, jobs, bytes, slotMs) -> {
+            BillingClass billing = months.cube().billing(profile);
+            if (billing.rate().basis() == Basis.BYTES
+                || billing.rate().basis() == Basis.WHOLE_SCRIPT) {
+              long free = Math.min(bytes, left[0]);
+              left[0] -= free;
+              credit.add(billing, 0, quarter.isBefore(period.start()) ? 0 : free, 0);
+            }
+          };
+        });
+    return credit.totals(reading.pricing()).pricedCost();
   }
 
   public static String sentence(BigDecimal credit, Formats formats) {
     return "Free tier, not deducted: up to "
         + formats.money(credit)
         + ", for the first TiB of each month in a billing account.";
-  }
-
-  private static List<Use> uses(Reading reading, Period period) {
-    List<Integer> onDemand =
-        reading.rates().entrySet().stream()
-            .filter(
-                entry ->
-                    entry.getValue().basis() == Basis.BYTES
-                        || entry.getValue().basis() == Basis.WHOLE_SCRIPT)
-            .map(Map.Entry::getKey)
-            .toList();
-    return reading
-        .query("spend/on-demand-bytes", Filter.all(period), Dimension.Kind.DAY.dimension())
-        .bind("classes", onDemand.toString())
-        .map(
-            (row, context) ->
-                new Use(
-                    Sql.instant(row.getLong("key")),
-                    row.getString("location"),
-                    requireNonNull(Sql.bigNumber(row, "bytes"))))
-        .list();
   }
 }

@@ -1,39 +1,36 @@
 package dev.querytab.spend;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Suppliers;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
-import dev.querytab.store.Sql;
 import dev.querytab.usage.Coverage;
-import dev.querytab.usage.Names;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Keys;
+import dev.querytab.usage.ProfileSums;
 import dev.querytab.usage.Reading;
+import dev.querytab.usage.Selection;
+import dev.querytab.usage.Tally;
 import dev.querytab.usage.Totals;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Sums the priced jobs of a filter. */
 public final class Spend {
   public static final int ALL_ROWS = Integer.MAX_VALUE - 1;
 
-  private record Group(@Nullable Object key, Totals totals) {}
-
   private final Reading reading;
   private final Filter filter;
+  private final Coverage coverage;
   private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
   private final Supplier<List<DaySpend>> days = Suppliers.memoize(this::sumDays);
 
   public Spend(Reading reading, Filter filter) {
     this.reading = reading;
     this.filter = filter;
+    this.coverage = new Coverage(reading.inventory().spans(), filter);
   }
 
   public Reading reading() {
@@ -42,6 +39,14 @@ public final class Spend {
 
   public Filter filter() {
     return filter;
+  }
+
+  public Coverage coverage() {
+    return coverage;
+  }
+
+  public Selection selection() {
+    return reading.select(filter);
   }
 
   public Totals total() {
@@ -65,78 +70,89 @@ public final class Spend {
               .toList();
       return new Breakdown(dimension, total(), lines, false);
     }
-    List<Group> groups = groups(dimension, limit + 1);
-    return new Breakdown(
-        dimension,
-        total(),
-        named(dimension, groups.subList(0, Math.min(limit, groups.size()))),
-        groups.size() > limit);
+    Selection selection = reading.select(filter, dimension);
+    return named(dimension, selection.cube(), selection.byProfile(), total(), limit);
   }
 
-  private List<Breakdown.Line> named(Dimension dimension, List<Group> groups) {
-    Names names = new Names(reading);
-    List<@Nullable String> keys = new ArrayList<>();
-    groups.forEach(group -> keys.add(names.key(dimension, group.key())));
-    List<Breakdown.Line> lines = new ArrayList<>();
-    for (int index = 0; index < groups.size(); index++) {
-      String key = keys.get(index);
-      boolean labelsUnknown =
-          key == null
-              && dimension.kind() == Dimension.Kind.LABEL
-              && Caveats.jobsWithUnknownLabels(reading, filter) > 0;
-      lines.add(
-          new Breakdown.Line(
-              key,
-              labelsUnknown ? "(unlabelled, or labels not exported)" : names.of(dimension, key),
-              groups.get(index).totals()));
-    }
-    return lines;
+  /** The spend that no team owns, by the accounts that could label it. */
+  public Breakdown unowned(int limit) {
+    Cube cube = selection().cube();
+    Keys teams = cube.keys(Dimension.Kind.TEAM.dimension());
+    int none = teams.codeOf(null);
+    ProfileSums unowned = selection().byProfile().where(profile -> teams.of(profile) == none);
+    return named(
+        Dimension.Kind.USER.dimension(),
+        cube,
+        unowned,
+        total().cost() == null ? total() : unowned.total(),
+        limit);
+  }
+
+  private Breakdown named(
+      Dimension dimension, Cube cube, ProfileSums sums, Totals whole, int limit) {
+    List<ProfileSums.Group> groups = sums.top(dimension, limit + 1);
+    boolean labelsUnknown = dimension.kind() == Dimension.Kind.LABEL && jobsWithUnknownLabels() > 0;
+    List<Breakdown.Line> lines =
+        groups.stream()
+            .limit(limit)
+            .map(
+                group ->
+                    new Breakdown.Line(
+                        group.key(),
+                        group.key() == null && labelsUnknown
+                            ? "(unlabelled, or labels not exported)"
+                            : cube.name(dimension, group.key()),
+                        group.totals()))
+            .toList();
+    return new Breakdown(dimension, whole, lines, groups.size() > limit);
+  }
+
+  long jobsWithUnknownLabels() {
+    Cube cube = selection().cube();
+    long[] count = {0};
+    selection()
+        .forEachCoarse(
+            (profile, jobs, bytes, slotMs) ->
+                count[0] += cube.profile(profile).labels() == null ? jobs : 0);
+    return count[0];
   }
 
   private Totals sumAll() {
-    List<Group> all = groups(null, 1);
-    if (!all.isEmpty()) {
-      return all.get(0).totals();
-    }
-    return days().stream().allMatch(day -> day.extent() == Coverage.Extent.MISSING)
+    Totals sum = selection().total();
+    return sum.jobs() == 0
+            && days().stream().allMatch(day -> day.extent() == Coverage.Extent.MISSING)
         ? Totals.UNKNOWN
-        : Totals.ZERO;
+        : sum;
   }
 
   private List<DaySpend> sumDays() {
     Period period = filter.period();
-    Map<LocalDate, Totals> byDay = new HashMap<>();
-    for (Group group : groups(Dimension.Kind.DAY.dimension(), ALL_ROWS)) {
-      byDay.merge(
-          period.dayOf(Sql.instant((Long) requireNonNull(group.key()))),
-          group.totals(),
-          Totals::plus);
+    Buckets buckets = Buckets.days(period);
+    List<Tally> own = buckets.tally(selection());
+    List<Tally> anyones =
+        filter.conditions().isEmpty()
+            ? own
+            : buckets.tally(reading.select(selection().cube(), Filter.all(period)));
+    List<DaySpend> sums = new ArrayList<>();
+    for (int index = 0; index < buckets.size(); index++) {
+      LocalDate day = period.from().plusDays(index);
+      if (filter.allows(Dimension.Kind.DAY, day.toString())) {
+        boolean anyJobs = anyones.get(index).jobs() > 0;
+        Coverage.Extent extent = coverage.extent(buckets.range(index), anyJobs);
+        // A job can end after the last moment that was collected.
+        if (extent == Coverage.Extent.MISSING && own.get(index).jobs() > 0) {
+          extent = Coverage.Extent.PARTIAL;
+        }
+        sums.add(
+            new DaySpend(
+                day,
+                extent,
+                anyJobs,
+                extent == Coverage.Extent.MISSING
+                    ? Totals.UNKNOWN
+                    : own.get(index).totals(reading.pricing())));
+      }
     }
-    Set<LocalDate> withJobs =
-        filter.conditions().isEmpty() ? byDay.keySet() : reading.daysWithJobs(period);
-    Coverage coverage = Coverage.of(reading, filter);
-    return period.days().stream()
-        .filter(day -> filter.allows(Dimension.Kind.DAY, day.toString()))
-        .map(
-            day -> {
-              Coverage.Extent extent =
-                  byDay.containsKey(day)
-                      ? coverage.extentWithJobs(period.day(day))
-                      : coverage.extent(period.day(day), withJobs.contains(day));
-              return new DaySpend(
-                  day,
-                  extent,
-                  byDay.getOrDefault(
-                      day, extent == Coverage.Extent.MISSING ? Totals.UNKNOWN : Totals.ZERO));
-            })
-        .toList();
-  }
-
-  private List<Group> groups(@Nullable Dimension dimension, int limit) {
-    return reading
-        .query("usage/totals", filter, dimension)
-        .bind("rows", limit)
-        .map((row, context) -> new Group(row.getObject("key"), Totals.read(reading, row)))
-        .list();
+    return sums;
   }
 }

@@ -2,24 +2,31 @@ package dev.querytab.sql;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A name for people to know a query by: its verb and its main table. */
 final class QueryName {
   private static final int MAX_TABLE_LENGTH = 80;
+  private static final int MAX_COLUMN_LENGTH = 24;
 
   private QueryName() {}
 
   static String of(SqlText text) {
     String table = mainTable(text);
-    return table == null ? verb(text) : verb(text) + " " + table;
+    String verb = verb(text);
+    if (verb.equals("SELECT")) {
+      return "SELECT " + columns(text) + (table == null ? "" : " FROM " + table);
+    }
+    return table == null ? verb : verb + " " + table;
   }
 
   private static String verb(SqlText text) {
     for (int index = 0; index < text.size() - 1; index++) {
       if (text.is(index, ';') && !text.is(index + 1, ';') && !startsWithTempFunction(text)) {
-        return "Script on";
+        return "Script";
       }
     }
     Keyword first = text.keyword(0);
@@ -33,7 +40,42 @@ final class QueryName {
     if (first == null && text.kind(0) == Token.Kind.WORD) {
       return "Query";
     }
-    return text.isWord(0, "SELECT") && text.is(1, '*') ? "SELECT * FROM" : "SELECT";
+    return "SELECT";
+  }
+
+  /** The first columns of the final SELECT, which tell apart the many queries on one table. */
+  private static String columns(SqlText text) {
+    List<String> names = new ArrayList<>();
+    boolean inList = false;
+    int depth = 0;
+    for (int index = 0; index <= text.size(); index++) {
+      Keyword keyword = text.keyword(index);
+      boolean endsList = keyword == Keyword.FROM || index == text.size() || text.is(index, ';');
+      if (depth == 0 && keyword == Keyword.SELECT && names.isEmpty()) {
+        inList = true;
+      } else if (depth == 0 && inList && (endsList || text.is(index, ','))) {
+        boolean named =
+            text.kind(index - 1) == Token.Kind.WORD
+                || text.kind(index - 1) == Token.Kind.QUOTED
+                || text.is(index - 1, '*');
+        if (!text.is(index - 1, ',')) {
+          names.add(
+              named
+                  ? Ascii.truncate(
+                      text.text(index - 1).replace("`", "").toLowerCase(Locale.ROOT),
+                      MAX_COLUMN_LENGTH,
+                      "…")
+                  : "…");
+        }
+        inList = !endsList;
+      }
+      depth +=
+          text.is(index, '(') || text.is(index, '[')
+              ? 1
+              : text.is(index, ')') || text.is(index, ']') ? -1 : 0;
+    }
+    String shown = String.join(", ", names.subList(0, Math.min(2, names.size())));
+    return names.isEmpty() ? "…" : names.size() > 2 && !shown.endsWith("…") ? shown + ", …" : shown;
   }
 
   private static boolean startsWithTempFunction(SqlText text) {

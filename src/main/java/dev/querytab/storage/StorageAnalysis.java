@@ -1,10 +1,7 @@
 package dev.querytab.storage;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.ledger.BillingModel;
-import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
@@ -12,63 +9,37 @@ import dev.querytab.ledger.StoredBytes;
 import dev.querytab.price.Sku;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.Reading;
-import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Prices the stored snapshots. */
 public final class StorageAnalysis {
-  /** The dimensions that a dataset has. */
-  public static final Set<Dimension.Kind> DIMENSIONS =
-      Set.of(Dimension.Kind.PROJECT, Dimension.Kind.LOCATION, Dimension.Kind.DATASET);
-
-  /** How far back a saving must have held: long enough for a quarterly rewrite to show. */
-  private static final int HISTORY_DAYS = 92;
+  /** A table in one snapshot. */
+  public record TableDay(LocalDate day, @Nullable Long rows, StoredBytes bytes) {}
 
   private final Reading reading;
 
   public StorageAnalysis(Reading reading) {
     this.reading = reading;
-    Sql.runScript(reading.handle(), "storage/views");
   }
 
-  /** Conditions on other dimensions than {@link #DIMENSIONS}, and the period, have no bearing. */
+  /** Conditions that no dataset can meet, and the period, have no bearing. */
   public StorageReport report(Filter filter) {
-    SwitchRule rule = new SwitchRule(reading.pricing(), reading.settings().formats());
-    Map<String, List<DatasetDay>> histories = new LinkedHashMap<>();
-    for (DatasetDay day :
-        reading
-            .query("storage/datasets")
-            .bind("historyDays", HISTORY_DAYS)
-            .map((row, context) -> datasetDay(row))
-            .list()) {
-      if (filter.allows(Dimension.Kind.PROJECT, day.project())
-          && filter.allows(Dimension.Kind.LOCATION, day.location())
-          && filter.allows(Dimension.Kind.DATASET, day.name())) {
-        histories.computeIfAbsent(day.name(), name -> new ArrayList<>()).add(day);
-      }
-    }
-    List<StorageReport.Dataset> datasets = new ArrayList<>();
-    for (List<DatasetDay> history : histories.values()) {
-      DatasetDay now = history.get(history.size() - 1);
-      datasets.add(
-          new StorageReport.Dataset(now, now.costs(reading.pricing()), rule.advise(history)));
-    }
-    datasets.sort(Comparator.comparing(StorageAnalysis::rank).reversed());
+    List<StorageReport.Dataset> datasets = StorageHistory.of(reading).present(filter);
     return new StorageReport(datasets, notes(datasets));
   }
 
   /** The largest tables of these datasets. */
   public List<StorageReport.Table> tables(List<StorageReport.Dataset> datasets, int limit) {
+    Sql.runScript(reading.handle(), "storage/views");
     Map<String, DatasetDay> byKey = new HashMap<>();
     datasets.forEach(
         dataset -> byKey.put(dataset.now().day() + " " + dataset.now().name(), dataset.now()));
@@ -102,14 +73,23 @@ public final class StorageAnalysis {
         .list();
   }
 
-  private static BigDecimal rank(StorageReport.Dataset dataset) {
-    return requireNonNullElse(
-        dataset.cost(), requireNonNullElse(dataset.costs().logical(), BigDecimal.ZERO));
+  /** One table's size in each snapshot, oldest first. The name is project.dataset.table. */
+  public List<TableDay> history(String table) {
+    return reading
+        .query("storage/table-history")
+        .bind("table", table)
+        .bind("name", table.substring(table.lastIndexOf('.') + 1))
+        .map(
+            (row, context) ->
+                new TableDay(
+                    LocalDate.parse(row.getString("day")),
+                    Sql.number(row, "total_rows"),
+                    bytes(row, "")))
+        .list();
   }
 
   private List<String> notes(List<StorageReport.Dataset> datasets) {
-    List<String> notes =
-        new ArrayList<>(reading.collectionFailures("TABLE_STORAGE", "SCHEMATA_OPTIONS"));
+    List<String> notes = new ArrayList<>(reading.inventory().storageFailures());
     long unknownModel = datasets.stream().filter(dataset -> dataset.now().model() == null).count();
     if (unknownModel > 0) {
       notes.add(
@@ -174,21 +154,7 @@ public final class StorageAnalysis {
     return notes;
   }
 
-  private static DatasetDay datasetDay(ResultSet row) throws SQLException {
-    String model = row.getString("billing_model");
-    return new DatasetDay(
-        LocalDate.parse(row.getString("day")),
-        row.getString("project"),
-        row.getString("location"),
-        row.getString("dataset"),
-        model == null ? null : BillingModel.valueOf(model),
-        row.getLong("tables"),
-        row.getLong("copies"),
-        bytes(row, ""),
-        bytes(row, "copy_"));
-  }
-
-  private static StoredBytes bytes(ResultSet row, String prefix) throws SQLException {
+  static StoredBytes bytes(ResultSet row, String prefix) throws SQLException {
     return new StoredBytes(
         Sql.number(row, prefix + "active_logical"),
         Sql.number(row, prefix + "long_term_logical"),

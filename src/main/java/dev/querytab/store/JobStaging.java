@@ -93,7 +93,12 @@ final class JobStaging implements AutoCloseable {
   private void appendText(QueryFacts text) throws SQLException {
 
     if (isNew(textsStaged, text.keptTextHash())) {
-      texts.beginRow().append(text.keptTextHash()).append(text.keptText().get()).endRow();
+      texts
+          .beginRow()
+          .append(text.keptTextHash())
+          .append(text.fingerprint().value())
+          .append(text.keptText().get())
+          .endRow();
     }
     if (isNew(shapesStaged, text.fingerprint().value())) {
       CacheBlocker blocker = text.cacheBlocker();

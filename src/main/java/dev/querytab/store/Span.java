@@ -19,8 +19,10 @@ public record Span(
     OWN_JOBS,
     /** A file that states the span it was exported for. */
     WHOLE_EXPORT,
-    /** Any other file. A day without jobs in it may have been quiet, or left out. */
-    EXPORT
+    /** A file with jobs on most days. A day without any may have been quiet, or left out. */
+    EXPORT,
+    /** A file with so few jobs that where it begins and ends cannot be told. */
+    SPARSE_EXPORT
   }
 
   public Range<Instant> range() {

@@ -1,7 +1,6 @@
 package dev.querytab.store;
 
 import dev.querytab.ledger.Bundled;
-import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -10,8 +9,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBPreparedStatement;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,20 @@ public final class Sql {
         .createAppender("temp", "main", temporaryTable);
   }
 
+  /** Reads a large result column by column, many times faster than JDBC does. */
+  public static void forEachChunk(
+      Handle handle, String name, Consumer<DuckDBDataChunkReader> reader) {
+    try (DuckDBPreparedStatement query =
+            handle.getConnection().unwrap(DuckDBConnection.class).prepare(file(name));
+        DuckDBChunkedResult result = query.query()) {
+      while (result.nextChunk()) {
+        reader.accept(result.chunk());
+      }
+    } catch (SQLException e) {
+      throw new StoreException("The store failed in " + name + ": " + e.getMessage(), e);
+    }
+  }
+
   public static long micros(Instant instant) {
     return instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000;
   }
@@ -59,14 +76,6 @@ public final class Sql {
   public static @Nullable Long number(ResultSet row, String column) throws SQLException {
     long value = row.getLong(column);
     return row.wasNull() ? null : value;
-  }
-
-  public static @Nullable BigInteger bigNumber(ResultSet row, String column) throws SQLException {
-    Object value = row.getObject(column);
-    if (value == null) {
-      return null;
-    }
-    return value instanceof BigInteger big ? big : BigInteger.valueOf(((Number) value).longValue());
   }
 
   public static @Nullable Boolean flag(ResultSet row, String column) throws SQLException {

@@ -10,12 +10,16 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -35,7 +39,10 @@ public final class Store implements AutoCloseable {
   private final DuckDBConnection root;
   private final Jdbi jdbi;
   private final ReentrantLock writing = new ReentrantLock();
+  private final ReentrantLock collecting = new ReentrantLock();
   private final AtomicLong version = new AtomicLong();
+
+  private final Map<Long, Long> changedAt = new ConcurrentHashMap<>();
 
   private Store(DuckDBConnection root) {
     this.root = root;
@@ -137,28 +144,50 @@ public final class Store implements AutoCloseable {
   /** All of it is stored, or none. */
   public void write(Consumer<Handle> writer) {
     try (Handle handle = jdbi.open()) {
-      write(handle, writer);
+      write(
+          handle,
+          transaction -> {
+            writer.accept(transaction);
+            return List.of();
+          });
     }
   }
 
-  /** For a writer that has staged rows in temporary tables of its own connection. */
-  void write(Handle handle, Consumer<Handle> writer) {
+  /**
+   * For a writer that has staged rows in temporary tables of its own connection. It returns the UTC
+   * days, counted from 1970, whose jobs it changed.
+   */
+  void write(Handle handle, Function<Handle, List<Long>> writer) {
     writing.lock();
     try {
-      handle.useTransaction(writer::accept);
+      List<Long> days = handle.inTransaction(writer::apply);
+      days.forEach(day -> changedAt.put(day, version.get() + 1));
       version.incrementAndGet();
     } finally {
       writing.unlock();
     }
   }
 
-  Handle connection() {
+  public Handle connection() {
     return jdbi.open();
+  }
+
+  /** Held for the length of a collection, by the schedule or by a command. */
+  public ReentrantLock collecting() {
+    return collecting;
   }
 
   /** Goes up after each write, so a result worked out at one version holds while it lasts. */
   public long version() {
     return version.get();
+  }
+
+  /** The UTC days, counted from 1970, whose jobs have changed since that version. */
+  public Set<Long> daysChangedSince(long known) {
+    return changedAt.entrySet().stream()
+        .filter(day -> day.getValue() > known)
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   @Override

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 /** Tells people from service accounts by their address. */
 public final class Accounts {
   /** Google's service accounts, and workloads signed in through identity federation. */
-  static final String SERVICE_PATTERN =
+  public static final String SERVICE_PATTERN =
       "gserviceaccount\\.com$|/workloadidentitypools/|\\.svc\\.id\\.goog";
 
   private static final Pattern SERVICE = Pattern.compile(SERVICE_PATTERN);

@@ -1,13 +1,85 @@
 package dev.querytab.usage;
 
+import com.google.common.collect.Range;
 import dev.querytab.config.Settings;
 import dev.querytab.store.Store;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The store with the settings that turn its facts into money and owners. */
-public record Books(Store store, Settings settings) {
-  /** All that the reader works out comes from one state of the store. */
+public final class Books {
+  /** What a server keeps in memory, as of one version of the store. */
+  record Resident(long version, Inventory inventory, Cube cube, Map<Class<?>, Object> derived) {}
+
+  private final Store store;
+  private final Settings settings;
+  private final @Nullable CubeBuilder builder;
+  private volatile @Nullable Resident resident;
+
+  private Books(Store store, Settings settings, @Nullable CubeBuilder builder) {
+    this.store = store;
+    this.settings = settings;
+    this.builder = builder;
+  }
+
+  /** For a command: each reading loads just the days it needs. */
+  public static Books onDemand(Store store, Settings settings) {
+    return new Books(store, settings, null);
+  }
+
+  /** For a server: all usage stays in memory, and a write reloads only the days it changed. */
+  public static Books inMemory(Store store, Settings settings) {
+    return new Books(store, settings, new CubeBuilder(settings, true, Set.of()));
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  /** The reader sees every write that finished before this call. */
   public <T> T read(Function<Reading, T> reader) {
-    return store.read(handle -> reader.apply(new Reading(handle, settings)));
+    try (Reading reading = new Reading(store, settings, current())) {
+      return reader.apply(reading);
+    }
+  }
+
+  private @Nullable Resident current() {
+    Resident known = resident;
+    return builder == null || (known != null && known.version() == store.version())
+        ? known
+        : refresh(builder);
+  }
+
+  private synchronized Resident refresh(CubeBuilder cubes) {
+    Resident known = resident;
+    // Read first, so that a write which slips in below is loaded again, not missed.
+    long version = store.version();
+    if (known != null && known.version() == version) {
+      return known;
+    }
+    cubes.forget(store.daysChangedSince(known == null ? 0 : known.version()));
+    Resident fresh =
+        store.read(
+            handle -> {
+              Inventory inventory = Inventory.read(handle, settings.pricing());
+              return new Resident(
+                  version,
+                  inventory,
+                  cubes.covering(
+                      () -> handle,
+                      inventory,
+                      Range.closed(inventory.oldest(), inventory.newest())),
+                  new ConcurrentHashMap<>());
+            });
+    fresh.cube().prepare();
+    resident = fresh;
+    return fresh;
   }
 }

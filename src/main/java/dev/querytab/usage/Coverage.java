@@ -10,13 +10,14 @@ import dev.querytab.store.Span;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Which days we have all the jobs of, across every project and location that we know. */
+/** For which times we have all the jobs, across every project and location that we know. */
 public final class Coverage {
   /** How much of a day is in the store. */
   public enum Extent {
@@ -25,83 +26,91 @@ public final class Coverage {
     MISSING
   }
 
-  /**
-   * One project in one location.
-   *
-   * @param seen when we have its jobs
-   * @param vouched the part of that in which no jobs means that none ran
-   */
-  private record Source(RangeSet<Instant> seen, RangeSet<Instant> vouched) {}
+  /** Where every source, and where any, has been seen. */
+  private record Known(RangeSet<Instant> all, RangeSet<Instant> any) {
+    static Known of(Collection<List<Span>> sources, Predicate<Span> counts) {
+      RangeSet<Instant> all =
+          TreeRangeSet.create(
+              sources.isEmpty() ? List.<Range<Instant>>of() : List.of(Range.<Instant>all()));
+      RangeSet<Instant> any = TreeRangeSet.create();
+      for (List<Span> source : sources) {
+        RangeSet<Instant> seen = union(source, counts);
+        all.removeAll(seen.complement());
+        any.addAll(seen);
+      }
+      return new Known(all, any);
+    }
+  }
 
-  private final List<Source> sources = new ArrayList<>();
-  private final boolean onlyOwnJobs;
+  private final Known seen;
+
+  /** The part of that in which no jobs means that none ran. */
+  private final Known vouched;
+
+  private final RangeSet<Instant> onlyOwnJobs = TreeRangeSet.create();
+  private final boolean sparse;
 
   public Coverage(List<Span> spans, Filter filter) {
-    Map<List<@Nullable String>, List<Span>> byPlace = new HashMap<>();
+    Map<List<@Nullable String>, List<Span>> sources = new HashMap<>();
     for (Span span : spans) {
       boolean wanted =
           span.project() == null || filter.allows(Dimension.Kind.PROJECT, span.project());
       if (wanted && filter.allows(Dimension.Kind.LOCATION, span.location())) {
-        byPlace
+        sources
             .computeIfAbsent(
                 Arrays.asList(span.project(), span.location()), place -> new ArrayList<>())
             .add(span);
       }
     }
-    boolean own = false;
-    for (List<Span> place : byPlace.values()) {
-      String location = place.get(0).location();
-      spans.stream()
-          .filter(
-              span -> span.reach() == Span.Reach.ORGANIZATION && span.location().equals(location))
-          .forEach(place::add);
-      sources.add(
-          new Source(
-              union(place, span -> true), union(place, span -> span.reach() != Span.Reach.EXPORT)));
-      RangeSet<Instant> ownOnly = union(place, span -> span.reach() == Span.Reach.OWN_JOBS);
-      ownOnly.removeAll(union(place, span -> span.reach() != Span.Reach.OWN_JOBS));
-      own |= ownOnly.intersects(range(filter.period()));
+    List<Span> organizations =
+        spans.stream().filter(span -> span.reach() == Span.Reach.ORGANIZATION).toList();
+    for (List<Span> source : sources.values()) {
+      String location = source.get(0).location();
+      organizations.stream().filter(span -> span.location().equals(location)).forEach(source::add);
+      RangeSet<Instant> own = union(source, span -> span.reach() == Span.Reach.OWN_JOBS);
+      own.removeAll(union(source, span -> span.reach() != Span.Reach.OWN_JOBS));
+      onlyOwnJobs.addAll(own);
     }
-    onlyOwnJobs = own;
-  }
-
-  public static Coverage of(Reading reading, Filter filter) {
-    return new Coverage(reading.spans(), filter);
+    seen = Known.of(sources.values(), span -> true);
+    vouched =
+        Known.of(
+            sources.values(),
+            span -> span.reach() != Span.Reach.EXPORT && span.reach() != Span.Reach.SPARSE_EXPORT);
+    sparse =
+        sources.values().stream()
+            .flatMap(List::stream)
+            .allMatch(span -> span.reach() == Span.Reach.SPARSE_EXPORT);
   }
 
   /**
    * An export that does not state its span vouches for a day only by having jobs in it, which need
    * not pass the filter.
    */
-  public Extent extent(Period day, boolean anyJobs) {
-    Range<Instant> range = range(day);
-    List<RangeSet<Instant>> known =
-        sources.stream().map(source -> anyJobs ? source.seen() : source.vouched()).toList();
-    if (known.stream().noneMatch(spans -> spans.intersects(range))) {
-      return Extent.MISSING;
-    }
-    return known.stream().allMatch(spans -> spans.encloses(range))
+  public Extent extent(Range<Instant> time, boolean anyJobs) {
+    Known known = anyJobs ? seen : vouched;
+    return known.all().encloses(time)
         ? Extent.COMPLETE
-        : Extent.PARTIAL;
+        : known.any().intersects(time) ? Extent.PARTIAL : Extent.MISSING;
   }
 
-  /** For a day with jobs that pass the filter, which is never missing. */
-  public Extent extentWithJobs(Period day) {
-    return extent(day, true) == Extent.COMPLETE ? Extent.COMPLETE : Extent.PARTIAL;
+  /** The part of a day for which we have every source. */
+  public RangeSet<Instant> completePart(Range<Instant> day, boolean anyJobs) {
+    return (anyJobs ? seen : vouched).all().subRangeSet(day);
+  }
+
+  /**
+   * Whether all we have is exports with so few jobs that their silences tell nothing either way.
+   */
+  public boolean sparse() {
+    return sparse;
   }
 
   /** Whether some of the period was collected without the right to see other people's jobs. */
-  public boolean onlyOwnJobs() {
-    return onlyOwnJobs;
+  public boolean onlyOwnJobs(Period period) {
+    return onlyOwnJobs.intersects(period.range());
   }
 
   private static RangeSet<Instant> union(List<Span> spans, Predicate<Span> counts) {
-    RangeSet<Instant> union = TreeRangeSet.create();
-    spans.stream().filter(counts).forEach(span -> union.add(span.range()));
-    return union;
-  }
-
-  private static Range<Instant> range(Period period) {
-    return Range.closedOpen(period.start(), period.end());
+    return TreeRangeSet.create(spans.stream().filter(counts).map(Span::range).toList());
   }
 }

@@ -1,53 +1,54 @@
 package dev.querytab.usage;
 
-import com.google.common.base.Suppliers;
 import dev.querytab.config.Settings;
+import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.FilterRequest;
-import dev.querytab.ledger.Period;
-import dev.querytab.price.BillingFacts;
-import dev.querytab.price.Certainty;
 import dev.querytab.price.Pricing;
-import dev.querytab.price.Rate;
-import dev.querytab.store.Span;
-import dev.querytab.store.Spans;
 import dev.querytab.store.Sql;
-import dev.querytab.store.StoreException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.time.Instant;
-import java.time.LocalDate;
+import dev.querytab.store.Store;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
-import org.duckdb.DuckDBAppender;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.SqlStatement;
-import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
-/** One consistent look at the store. Not for sharing between threads. */
-public final class Reading {
-  private final Handle handle;
+/** One look at the books, for one thread. It connects to the store only if it has to. */
+public final class Reading implements AutoCloseable {
+  private record Needs(boolean cacheMisses, Set<String> labels) {}
+
+  private final Store store;
   private final Settings settings;
-  private final Supplier<Map<Integer, Rate>> rates = Suppliers.memoize(this::priceClasses);
-  private final Supplier<Instant> newest = Suppliers.memoize(this::findNewest);
+  private final Books.@Nullable Resident resident;
+  private final Map<Class<?>, Object> derived;
+  private final Map<Needs, CubeBuilder> builders = new HashMap<>();
+  private final Map<Cube, Map<Filter, Selection>> selections = new HashMap<>();
+  private @Nullable Handle handle;
+  private @Nullable Inventory stored;
 
-  private final Supplier<List<Span>> spans = Suppliers.memoize(() -> Spans.all(handle()));
-
-  Reading(Handle handle, Settings settings) {
-    this.handle = handle;
+  Reading(Store store, Settings settings, Books.@Nullable Resident resident) {
+    this.store = store;
     this.settings = settings;
+    this.resident = resident;
+    this.derived = resident == null ? new HashMap<>() : resident.derived();
   }
 
+  /** In a transaction, so that all its queries see one state of the store. */
   public Handle handle() {
+    if (handle == null) {
+      handle = store.connection().begin();
+    }
     return handle;
+  }
+
+  public Query query(String file) {
+    return handle().createQuery(Sql.file(file));
   }
 
   public Settings settings() {
@@ -58,114 +59,73 @@ public final class Reading {
     return settings.pricing();
   }
 
-  public Query query(String file) {
-    return handle.createQuery(Sql.file(file));
+  public Inventory inventory() {
+    return resident != null ? resident.inventory() : storedInventory();
   }
 
-  /** A statement that reads the priced jobs of a filter as {@code <usage>}. */
-  public Query query(String file, Filter filter) {
-    return query(file, filter, null);
-  }
-
-  /** As above, with each job's value in a dimension in the column "key". */
-  public Query query(String file, Filter filter, @Nullable Dimension by) {
-    return withUsage(query(file), filter, by);
-  }
-
-  /** For a statement that fills a temporary table from {@code <usage>}. */
-  public Update update(String file, Filter filter) {
-    return withUsage(handle.createUpdate(Sql.file(file)), filter, null);
-  }
-
-  private <S extends SqlStatement<S>> S withUsage(
-      S statement, Filter filter, @Nullable Dimension by) {
-    rates();
-    new UsageSql(statement, settings.attribution()).define(filter, by);
-    return statement;
-  }
-
-  /** Under no filter. */
-  public Set<LocalDate> daysWithJobs(Period period) {
-    return query("usage/days-with-jobs")
-        .bind("start", period.start())
-        .bind("end", period.end())
-        .mapTo(long.class)
-        .map(micros -> period.dayOf(Sql.instant(micros)))
-        .set();
-  }
-
-  /** By billing class. Also fills the table "rates", through which SQL prices jobs. */
-  public Map<Integer, Rate> rates() {
-    return rates.get();
-  }
-
-  /** When the newest finished job ended, or now if there is none. */
-  public Instant newestData() {
-    return newest.get();
-  }
-
-  public List<Span> spans() {
-    return spans.get();
-  }
-
-  /** A sentence for each source whose last attempt at one of these views failed. */
-  public List<String> collectionFailures(String... views) {
-    return query("usage/collection-failures")
-        .bind("views", String.join(" ", views))
-        .mapTo(String.class)
-        .list();
+  /** As the connection sees it, which may be a write ahead of what is in memory. */
+  public Inventory storedInventory() {
+    if (stored == null) {
+      stored = Inventory.read(handle(), pricing());
+    }
+    return stored;
   }
 
   public Filter resolve(FilterRequest request) {
-    return request.resolve(newestData());
+    return request.resolve(inventory().newest());
   }
 
-  public @Nullable BigDecimal money(ResultSet row, String unitsColumn) throws SQLException {
-    BigInteger units = Sql.bigNumber(row, unitsColumn);
-    return units == null ? null : pricing().money(units);
+  /** Something that depends on the store alone, worked out once until the store changes. */
+  public <T> T derive(Class<T> type, Function<Reading, T> load) {
+    return type.cast(derived.computeIfAbsent(type, key -> load.apply(this)));
   }
 
-  private Instant findNewest() {
-    return query("usage/newest")
-        .mapTo(Long.class)
-        .findOne()
-        .map(Sql::instant)
-        .orElseGet(Instant::now);
+  /** The jobs of a filter, ready to be grouped by any dimension but a label not named here. */
+  public Selection select(Filter filter, Dimension... groupings) {
+    return select(cube(filter, false, groupings), filter);
   }
 
-  private Map<Integer, Rate> priceClasses() {
-    Map<Integer, Rate> byClass = new HashMap<>();
-    query("usage/billing-classes")
-        .map(
-            (row, context) ->
-                Map.entry(
-                    row.getInt("billing_class"),
-                    new BillingFacts(
-                        row.getString("location"),
-                        row.getString("job_type"),
-                        row.getString("statement_type"),
-                        row.getString("reservation"),
-                        row.getString("edition"),
-                        row.getString("error_reason"),
-                        Sql.flag(row, "cache_hit"),
-                        Sql.flag(row, "any_bytes"),
-                        Sql.flag(row, "any_slots"))))
-        .forEach(entry -> byClass.put(entry.getKey(), pricing().rate(entry.getValue())));
-    Sql.runScript(handle, "usage/rates");
-    try (DuckDBAppender table = Sql.appender(handle, "rates")) {
-      for (Map.Entry<Integer, Rate> entry : byClass.entrySet()) {
-        Rate rate = entry.getValue();
-        Certainty certainty = rate.basis().certainty();
-        table.beginRow().append(entry.getKey()).append(rate.perByte()).append(rate.perSlotMs());
-        table
-            .append(certainty == Certainty.ESTIMATED)
-            .append(certainty == Certainty.UNKNOWN)
-            .endRow();
-      }
-      table.flush();
-    } catch (SQLException e) {
-      throw new StoreException("Cannot load the rates: " + e.getMessage(), e);
+  public Selection select(Cube cube, Filter filter) {
+    return selections
+        .computeIfAbsent(cube, key -> new HashMap<>())
+        .computeIfAbsent(filter, key -> new Selection(cube, filter, pricing()));
+  }
+
+  /** A cube that has the filter's period, and the labels that it and the groupings name. */
+  public Cube cube(Filter filter, boolean withCacheMisses, Dimension... groupings) {
+    List<Dimension> dimensions =
+        Stream.concat(filter.conditions().stream().map(Condition::dimension), Stream.of(groupings))
+            .toList();
+    if (resident != null && dimensions.stream().allMatch(resident.cube()::has)) {
+      return resident.cube();
     }
-    return byClass;
+    Set<String> labels =
+        dimensions.stream()
+            .filter(dimension -> dimension.kind() == Dimension.Kind.LABEL)
+            .map(Dimension::labelKey)
+            .collect(Collectors.toSet());
+    CubeBuilder builder =
+        builders.entrySet().stream()
+            .filter(
+                entry ->
+                    (entry.getKey().cacheMisses() || !withCacheMisses)
+                        && entry.getKey().labels().containsAll(labels))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElseGet(
+                () ->
+                    builders.computeIfAbsent(
+                        new Needs(withCacheMisses, labels),
+                        needs -> new CubeBuilder(settings, withCacheMisses, labels)));
+    return builder.covering(this::handle, storedInventory(), filter.period().range());
+  }
+
+  @Override
+  public void close() {
+    if (handle != null) {
+      try (Handle open = handle) {
+        open.rollback();
+      }
+    }
   }
 }

@@ -2,11 +2,7 @@ package dev.querytab.usage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.store.Sql;
 import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,42 +17,22 @@ public record Totals(
     @Nullable BigDecimal cost,
     BigDecimal estimatedCost,
     long jobs,
-    @Nullable BigInteger bytesBilled,
-    @Nullable BigInteger slotMs,
+    @Nullable Long bytesBilled,
+    @Nullable Long slotMs,
     long cacheHits,
     long failedJobs,
     long unpricedJobs) {
 
   /** We looked, and there were no jobs. */
   public static final Totals ZERO =
-      new Totals(BigDecimal.ZERO, BigDecimal.ZERO, 0, BigInteger.ZERO, BigInteger.ZERO, 0, 0, 0);
+      new Totals(BigDecimal.ZERO, BigDecimal.ZERO, 0, 0L, 0L, 0, 0, 0);
 
   /** We have not looked. */
   public static final Totals UNKNOWN = new Totals(null, BigDecimal.ZERO, 0, null, null, 0, 0, 0);
 
-  /** From the columns of usage/totals.sql. */
-  public static Totals read(Reading reading, ResultSet row) throws SQLException {
-    return new Totals(
-        reading.money(row, "cost_units"),
-        requireNonNullElse(reading.money(row, "estimated_units"), BigDecimal.ZERO),
-        row.getLong("jobs"),
-        Sql.bigNumber(row, "bytes_billed"),
-        Sql.bigNumber(row, "slot_ms"),
-        row.getLong("cache_hits"),
-        row.getLong("failed_jobs"),
-        row.getLong("unpriced_jobs"));
-  }
-
-  public Totals plus(Totals other) {
-    return new Totals(
-        cost == null ? other.cost : other.cost == null ? cost : cost.add(other.cost),
-        estimatedCost.add(other.estimatedCost),
-        jobs + other.jobs,
-        sum(bytesBilled, other.bytesBilled),
-        sum(slotMs, other.slotMs),
-        cacheHits + other.cacheHits,
-        failedJobs + other.failedJobs,
-        unpricedJobs + other.unpricedJobs);
+  /** For sums and differences, which count unpriced jobs beside the money. */
+  public BigDecimal pricedCost() {
+    return requireNonNullElse(cost, BigDecimal.ZERO);
   }
 
   public boolean estimated() {
@@ -68,9 +44,5 @@ public record Totals(
     return cost == null || whole.cost == null || whole.cost.signum() == 0
         ? null
         : cost.doubleValue() / whole.cost.doubleValue();
-  }
-
-  private static @Nullable BigInteger sum(@Nullable BigInteger first, @Nullable BigInteger second) {
-    return first == null ? second : second == null ? first : first.add(second);
   }
 }

@@ -1,10 +1,43 @@
 package dev.querytab.web;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.collect.Collector;
+import dev.querytab.storage.StorageHistory;
 import dev.querytab.usage.Books;
+import io.quarkus.runtime.Quarkus;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-public final class Server {
-  public static int run(Books books, Address address, Consumer<String> log) {
-    return 0;
+/** Starts Quarkus around books that the command line has already opened. */
+public record Server(
+    Books books, Address address, Collector collector, Relay relay, Consumer<String> log) {
+  private static final AtomicReference<Server> RUNNING = new AtomicReference<>();
+
+  /** Returns when the server is stopped. */
+  public static int run(
+      Books books, Address address, Relay.Handler commands, Consumer<String> log) {
+    RUNNING.set(
+        new Server(
+            books,
+            address,
+            Collector.standard(books.store(), books.settings(), log),
+            new Relay(commands),
+            log));
+    System.setProperty("quarkus.http.host", address.host());
+    System.setProperty("quarkus.http.port", String.valueOf(address.port()));
+    AtomicInteger status = new AtomicInteger();
+    Quarkus.run(Lifecycle.class, (code, failure) -> status.set(code));
+    return status.get();
+  }
+
+  static Server running() {
+    return requireNonNull(RUNNING.get());
+  }
+
+  /** Brings what is held in memory up to date, so that no reader has to wait for it. */
+  void warm() {
+    books.read(StorageHistory::of);
   }
 }

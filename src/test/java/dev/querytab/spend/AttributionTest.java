@@ -19,7 +19,7 @@ class AttributionTest extends CliTestBase {
     assertThat(rows).hasSize(1);
     assertThat(cost(rows.get(0))).isEqualTo("18.75");
     assertThat(count(rows.get(0), "jobs")).isEqualTo(3);
-    assertThat(rows.get(0).get("name").asText()).isEqualTo("SELECT sales.orders");
+    assertThat(rows.get(0).get("name").asText()).isEqualTo("SELECT total FROM sales.orders");
   }
 
   @Test

@@ -125,11 +125,12 @@ class FingerprintTest {
       textBlock =
           """
           select * from `p.marts.orders` limit 5                       | SELECT * FROM marts.orders
-          WITH r AS (SELECT 1 FROM p.raw.events_20260101) SELECT * FROM r | SELECT raw.events_{date}
+          WITH r AS (SELECT 1 FROM p.raw.events_20260101) SELECT * FROM r | SELECT * FROM raw.events_{date}
+          SELECT o.Day, SUM(f(a, b)) AS total, 3 FROM marts.orders o    | SELECT day, total, … FROM marts.orders
           merge into marts.orders t using raw.orders s on true         | MERGE marts.orders
           CREATE OR REPLACE TABLE marts.daily AS SELECT 1 FROM raw.x   | CREATE marts.daily
-          DECLARE x INT64; DELETE FROM marts.orders WHERE true         | Script on marts.orders
-          SELECT 1;                                                    | SELECT
+          DECLARE x INT64; DELETE FROM marts.orders WHERE true         | Script marts.orders
+          SELECT 'secret';                                             | SELECT …
           """)
   void aQueryIsNamedByItsVerbAndMainTable(String sql, String name) {
     assertThat(QueryShape.of(sql).name()).isEqualTo(name);

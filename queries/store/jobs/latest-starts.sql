@@ -1,0 +1,1 @@
+SELECT epoch_us(coalesce(created_at, billed_at)) FROM jobs WHERE <filter> ORDER BY billed_at DESC LIMIT :rows

@@ -1,0 +1,1 @@
+SELECT text FROM query_texts WHERE text_id = :id

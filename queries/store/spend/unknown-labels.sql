@@ -1,1 +1,0 @@
-SELECT coalesce(sum(job_count), 0)::BIGINT FROM <usage> WHERE labels IS NULL

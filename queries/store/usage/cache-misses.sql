@@ -1,0 +1,54 @@
+-- The reason for each miss of a query that had run before, with the same literals. A miss without
+-- text is UNCHECKED; a first run has no row.
+CREATE OR REPLACE TEMP TABLE cache_misses AS
+WITH misses AS NOT MATERIALIZED (
+  SELECT rowid AS job_row, * FROM jobs
+  WHERE billed_at >= :historyStart AND billed_at < :end
+    AND done AND statement_type = 'SELECT' AND error_reason IS NULL AND NOT cache_hit
+),
+runs AS (
+  SELECT job_row, billed_at, code_hash, exact_hash, hash(location) AS place,
+    coalesce(started_at, created_at, billed_at) AS began_at,
+    -- Enterprise editions share the cache among a project's users.
+    hash(location, project, if(starts_with(edition, 'ENTERPRISE'), '', user_email)) AS owner
+  FROM misses
+  WHERE code_hash IN (SELECT code_hash FROM misses GROUP BY code_hash HAVING count(*) > 1 AND max(billed_at) >= :start)
+),
+repeats AS MATERIALIZED (
+  SELECT earlier.*, fingerprint, destination, tables_read
+  FROM (
+    SELECT job_row, began_at,
+      lag(began_at) OVER (PARTITION BY code_hash, place ORDER BY began_at, job_row) AS anyone_ran_at,
+      lag(began_at) OVER (PARTITION BY code_hash, owner ORDER BY began_at, job_row) AS owner_ran_at,
+      lag(began_at) OVER (PARTITION BY exact_hash, owner ORDER BY began_at, job_row) AS same_text_ran_at
+    FROM runs
+    QUALIFY billed_at >= :start AND anyone_ran_at > began_at - to_days(CAST(:lookbackDays AS INTEGER))
+  ) AS earlier
+  JOIN (FROM misses WHERE billed_at >= :start) USING (job_row)
+),
+changes AS (
+  SELECT job_row, max(writes.billed_at) AS changed_at
+  FROM (SELECT job_row, began_at, hash(unnest(tables_read)) AS table_hash FROM repeats) AS reads
+  ASOF JOIN (
+    SELECT hash(destination) AS table_hash, billed_at FROM jobs
+    WHERE billed_at >= :historyStart AND billed_at < :end AND destination IS NOT NULL AND done AND error_reason IS NULL
+  ) AS writes ON writes.table_hash = reads.table_hash AND reads.began_at >= writes.billed_at
+  GROUP BY job_row
+)
+SELECT job_row,
+  CASE
+    WHEN cache_blocker = 'NON_DETERMINISTIC' THEN cache_blocker
+    WHEN destination IS NOT NULL THEN 'DESTINATION_TABLE'
+    WHEN cache_blocker IS NOT NULL THEN cache_blocker
+    WHEN changed_at > anyone_ran_at THEN 'TABLE_CHANGED'
+    WHEN anyone_ran_at < expired_before THEN 'EXPIRED'
+    WHEN same_text_ran_at >= greatest(expired_before, changed_at) THEN 'UNKNOWN'
+    WHEN owner_ran_at >= greatest(expired_before, changed_at) THEN 'COMMENTS_OR_SPACING'
+    ELSE 'ANOTHER_USER'
+  END AS cache_miss
+-- A result is kept for "about 24 hours"; the margin lets a daily schedule count as expired.
+FROM (SELECT *, began_at - INTERVAL '23 hours 30 minutes' AS expired_before FROM repeats)
+LEFT JOIN changes USING (job_row)
+LEFT JOIN query_shapes USING (fingerprint)
+UNION ALL
+SELECT job_row, 'UNCHECKED' FROM misses WHERE code_hash IS NULL AND billed_at >= :start

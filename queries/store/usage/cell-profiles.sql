@@ -1,0 +1,1 @@
+SELECT profile, min(job_row) FROM cells GROUP BY profile

@@ -1,1 +1,0 @@
-SELECT fingerprint, name FROM query_shapes WHERE fingerprint IN (SELECT unnest(CAST(:fingerprints AS BIGINT[])))

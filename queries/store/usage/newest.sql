@@ -1,1 +1,0 @@
-SELECT epoch_us(max(billed_at)) FROM jobs WHERE done

@@ -1,0 +1,1 @@
+SET VARIABLE omitted_labels = CAST(CAST(:keys AS JSON) AS VARCHAR[])

@@ -1,0 +1,1 @@
+SELECT epoch_us(billed_at) FROM jobs WHERE NOT done

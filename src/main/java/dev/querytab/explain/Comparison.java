@@ -1,0 +1,190 @@
+package dev.querytab.explain;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Period;
+import dev.querytab.spend.Spend;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Reading;
+import dev.querytab.usage.Selection;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A period set against an earlier one of the same length. So that a gap in the data does not pass
+ * for a change, only the times that are fully collected in both are compared.
+ */
+public final class Comparison {
+  /** Which earlier period. */
+  public enum Against {
+    /** The one just before. */
+    PREVIOUS,
+    /** The last that starts on the same weekday, which is fairer to periods of a few days. */
+    WEEK;
+
+    int daysBack(Period period) {
+      return this == PREVIOUS ? period.length() : (period.length() + 6) / 7 * 7;
+    }
+  }
+
+  private static final long QUARTER_SECONDS = 900;
+
+  private final Spend now;
+  private final Spend before;
+  private final Selection comparedNow;
+  private final Selection comparedBefore;
+  private final double daysCompared;
+
+  public Comparison(Spend spend, Against against) {
+    Reading reading = spend.reading();
+    Filter filter = spend.filter().withDaysAsPeriod();
+    Period period = filter.period();
+    int back = against.daysBack(period);
+    Filter earlier =
+        filter.during(
+            new Period(period.from().minusDays(back), period.to().minusDays(back), period.zone()));
+    // One cube for both, so that they number queries alike.
+    Cube cube =
+        reading.cube(
+            filter.during(new Period(earlier.period().from(), period.to(), period.zone())), false);
+    now = filter.equals(spend.filter()) ? spend : new Spend(reading, filter);
+    before = new Spend(reading, earlier);
+
+    RangeSet<Instant> both = complete(now);
+    both.removeAll(shift(complete(before), back, period.zone()).complement());
+    daysCompared =
+        both.asRanges().stream()
+                .mapToLong(
+                    range ->
+                        Duration.between(range.lowerEndpoint(), range.upperEndpoint()).toSeconds())
+                .sum()
+            / 86_400.0;
+    comparedNow = reading.select(cube, filter).within(both);
+    comparedBefore = reading.select(cube, earlier).within(shift(both, -back, period.zone()));
+  }
+
+  public Spend now() {
+    return now;
+  }
+
+  public Spend before() {
+    return before;
+  }
+
+  Selection comparedNow() {
+    return comparedNow;
+  }
+
+  Selection comparedBefore() {
+    return comparedBefore;
+  }
+
+  /** The difference between the two totals, gaps and all; null if either is unknown. */
+  public @Nullable BigDecimal delta() {
+    BigDecimal cost = now.total().cost();
+    BigDecimal earlier = before.total().cost();
+    return cost == null || earlier == null ? null : cost.subtract(earlier);
+  }
+
+  /** The difference over the times that are in both; null if there are none. */
+  public @Nullable BigDecimal likeForLike() {
+    return delta() == null || daysCompared == 0
+        ? null
+        : comparedNow.total().pricedCost().subtract(comparedBefore.total().pricedCost());
+  }
+
+  /** That difference as a share of the earlier cost; null if that was nothing. */
+  public @Nullable Double change() {
+    BigDecimal difference = likeForLike();
+    BigDecimal earlier = comparedBefore.total().pricedCost();
+    return difference == null || earlier.signum() == 0
+        ? null
+        : difference.doubleValue() / earlier.doubleValue();
+  }
+
+  /** What the reader should know before quoting the change. */
+  public List<String> notes() {
+    long unpriced = now.total().unpricedJobs() + before.total().unpricedJobs();
+    String leftOut =
+        unpriced == 0
+            ? null
+            : "Not in the change: "
+                + Formats.count(unpriced, "unpriced job")
+                + " in the two periods.";
+    return Stream.of(timesLeftOut(), leftOut).filter(Objects::nonNull).toList();
+  }
+
+  /** Null if the whole of both periods is compared. */
+  public @Nullable String timesLeftOut() {
+    if (before.total().cost() == null) {
+      return "There is no priced data for "
+          + Formats.period(before.filter().period())
+          + ", so there is nothing to compare with.";
+    }
+    if (now.coverage().sparse()) {
+      return "The export has too few jobs to show whether it covers both periods, so they are compared as they stand.";
+    }
+    int days = now.filter().period().length();
+    if (daysCompared == 0) {
+      return "No part of this period is fully collected in both, so the two cannot be compared.";
+    }
+    return daysCompared > days - 0.05
+        ? null
+        : "Compared like for like: only the "
+            + Formats.decimal(daysCompared)
+            + " of "
+            + Formats.count(days, "day")
+            + " that both periods have in full.";
+  }
+
+  /** Cut to whole quarters of an hour, which is what cells hold. */
+  private static RangeSet<Instant> complete(Spend spend) {
+    Period period = spend.filter().period();
+    if (spend.coverage().sparse()) {
+      return TreeRangeSet.create(List.of(period.range()));
+    }
+    RangeSet<Instant> exact = TreeRangeSet.create();
+    spend
+        .days()
+        .forEach(
+            day ->
+                exact.addAll(
+                    spend.coverage().completePart(period.day(day.day()).range(), day.anyJobs())));
+    RangeSet<Instant> quarters = TreeRangeSet.create();
+    for (Range<Instant> range : exact.asRanges()) {
+      Instant from = floor(range.lowerEndpoint().plusSeconds(QUARTER_SECONDS).minusNanos(1));
+      Instant until = floor(range.upperEndpoint());
+      if (from.isBefore(until)) {
+        quarters.add(Range.closedOpen(from, until));
+      }
+    }
+    return quarters;
+  }
+
+  private static Instant floor(Instant instant) {
+    return Instant.ofEpochSecond(
+        Math.floorDiv(instant.getEpochSecond(), QUARTER_SECONDS) * QUARTER_SECONDS);
+  }
+
+  /** By the calendar, so that the same hours meet across a change of the clocks. */
+  private static RangeSet<Instant> shift(RangeSet<Instant> times, int days, ZoneId zone) {
+    RangeSet<Instant> shifted = TreeRangeSet.create();
+    for (Range<Instant> range : times.asRanges()) {
+      Instant from = range.lowerEndpoint().atZone(zone).plusDays(days).toInstant();
+      Instant until = range.upperEndpoint().atZone(zone).plusDays(days).toInstant();
+      if (from.isBefore(until)) {
+        shifted.add(Range.closedOpen(from, until));
+      }
+    }
+    return shifted;
+  }
+}

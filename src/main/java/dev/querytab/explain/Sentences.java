@@ -1,0 +1,98 @@
+package dev.querytab.explain;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.Formats;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/** Says a change in plain words: which query, whose, what changed, and since when. */
+record Sentences(Formats formats) {
+  /** One account's runs of the query in one period. */
+  record Side(long runs, long misses, BigDecimal cost) {
+    double hitRate() {
+      return 1 - (double) misses / runs;
+    }
+
+    BigDecimal perMiss() {
+      return cost.divide(BigDecimal.valueOf(Math.max(1, misses)), MathContext.DECIMAL64);
+    }
+  }
+
+  /** What follows the query's name, or without one, the whole sentence. */
+  String write(
+      Cause cause,
+      @Nullable String query,
+      @Nullable String user,
+      Side was,
+      Side is,
+      @Nullable LocalDate firstDay) {
+    String account = requireNonNullElse(user, "an unknown account");
+    String since = firstDay == null ? "" : " since " + Formats.day(firstDay);
+    if (query == null) {
+      return "Jobs without query text, run by "
+          + account
+          + ", cost "
+          + formats.money(is.cost())
+          + " against "
+          + formats.money(was.cost())
+          + ".";
+    }
+    String times = Formats.count(is.runs(), "time");
+    return switch (cause) {
+      case NEW_QUERY ->
+          " is new: "
+              + account
+              + " has run it "
+              + times
+              + since
+              + ", at "
+              + formats.unitMoney(is.perMiss())
+              + " a run"
+              + (is.misses() < is.runs() ? " when not cached." : ".");
+      case STOPPED_QUERY ->
+          " has stopped: "
+              + account
+              + " had run it "
+              + Formats.count(was.runs(), "time")
+              + (firstDay == null ? "." : ", last on " + Formats.day(firstDay.minusDays(1)) + ".");
+      case MORE_RUNS, FEWER_RUNS ->
+          " runs "
+              + (cause == Cause.MORE_RUNS ? "more" : "less")
+              + " often"
+              + since
+              + ": "
+              + account
+              + " ran it "
+              + times
+              + ", against "
+              + Formats.count(was.runs())
+              + ".";
+      case HEAVIER_RUNS, LIGHTER_RUNS ->
+          " is "
+              + (cause == Cause.HEAVIER_RUNS ? "heavier" : "lighter")
+              + since
+              + ": a run by "
+              + account
+              + " costs "
+              + formats.unitMoney(is.perMiss())
+              + ", against "
+              + formats.unitMoney(was.perMiss())
+              + ".";
+      case LOST_CACHE_HITS, MORE_CACHE_HITS ->
+          " hits the cache "
+              + (cause == Cause.LOST_CACHE_HITS ? "less" : "more")
+              + since
+              + ": "
+              + Formats.percent(is.hitRate())
+              + " of runs by "
+              + account
+              + ", against "
+              + Formats.percent(was.hitRate())
+              + ".";
+      case OTHER -> ", run by " + account + ", could be priced in only one of the two periods.";
+    };
+  }
+}

@@ -1,0 +1,91 @@
+package dev.querytab.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Location;
+import dev.querytab.price.Basis;
+import dev.querytab.price.Certainty;
+import dev.querytab.price.PriceList;
+import dev.querytab.price.Pricing;
+import dev.querytab.price.Rate;
+import dev.querytab.price.Sku;
+import dev.querytab.price.Terms;
+import java.math.MathContext;
+import java.util.Optional;
+
+/** Writes out how a job's cost comes about. */
+public final class Arithmetic {
+  private Arithmetic() {}
+
+  public static String of(StoredJob job, Pricing pricing, Formats formats) {
+    if (!job.done()) {
+      return "It had not finished when last seen, so its cost is not final and is in no total.";
+    }
+    if (job.hasChildren()) {
+      return "A script repeats the usage of its statements, so they are counted and it is not.";
+    }
+    Rate rate = job.billing().rate();
+    Sku sku = rate.sku();
+    String rule =
+        "This job is "
+            + (rate.basis().certainty() == Certainty.UNKNOWN ? "one " : "")
+            + rate.basis().description()
+            + ".";
+    if (sku == null) {
+      return rule;
+    }
+    Optional<PriceList.Price> price = pricing.prices().find(rate.location(), sku);
+    if (price.isEmpty()) {
+      return rule + " Set " + sku.setting(rate.location()) + ".";
+    }
+    String usd = "$" + price.get().usd().toPlainString();
+    String product =
+        sku == Sku.ON_DEMAND_PER_TIB
+            ? Formats.count(requireNonNullElse(job.bytesBilled(), 0L))
+                + " bytes billed ÷ 2⁴⁰ × "
+                + usd
+                + " a TiB"
+                + (rate.basis() == Basis.MODEL_TRAINING
+                    ? " × " + Pricing.MODEL_TRAINING_FACTOR
+                    : "")
+            : Formats.count(requireNonNullElse(job.slotMs(), 0L))
+                + " slot ms ÷ 3,600,000 × "
+                + usd
+                + " a slot hour";
+    Terms terms = pricing.terms();
+    String discount =
+        terms.discountPercent().signum() == 0
+            ? ""
+            : ", less " + terms.discountPercent().toPlainString() + "%";
+    String currency =
+        terms.currency().equals("USD")
+            ? ""
+            : ", × " + terms.perUsd().toPlainString() + " " + terms.currency() + " a dollar";
+    String cost =
+        requireNonNull(job.cost(pricing))
+            .round(new MathContext(6))
+            .stripTrailingZeros()
+            .toPlainString();
+    String source =
+        price.get().asOf() == null
+            ? "the one in your config"
+            : "the list price for "
+                + Location.display(rate.location())
+                + " ("
+                + price.get().asOf()
+                + ")";
+    return product
+        + discount
+        + currency
+        + " = "
+        + formats.symbol()
+        + cost
+        + ". "
+        + rule
+        + " The price is "
+        + source
+        + ".";
+  }
+}

@@ -1,0 +1,118 @@
+package dev.querytab.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.Location;
+import dev.querytab.price.Pricing;
+import dev.querytab.sql.Fingerprint;
+import dev.querytab.store.Sql;
+import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.Inventory;
+import java.math.BigDecimal;
+import java.net.URLEncoder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as the store has it.
+ *
+ * @param at its end, or the nearest to it that is known
+ * @param hasChildren whether it is a script whose statements count in its place
+ */
+public record StoredJob(
+    @Nullable String project,
+    String id,
+    @Nullable String parentId,
+    boolean done,
+    boolean hasChildren,
+    @Nullable Instant createdAt,
+    @Nullable Instant startedAt,
+    Instant at,
+    @Nullable String user,
+    BillingClass billing,
+    @Nullable Long bytesBilled,
+    @Nullable Long bytesProcessed,
+    @Nullable Long slotMs,
+    @Nullable String errorMessage,
+    List<String> labels,
+    List<String> tablesRead,
+    @Nullable String destination,
+    @Nullable String fingerprint,
+    @Nullable Long textId,
+    @Nullable String tool,
+    @Nullable String origin,
+    @Nullable String scheduler) {
+
+  static StoredJob read(ResultSet row, Inventory inventory) throws SQLException {
+    Long fingerprint = Sql.number(row, "fingerprint");
+    return new StoredJob(
+        row.getString("project"),
+        row.getString("job_id"),
+        row.getString("parent_job_id"),
+        row.getBoolean("done"),
+        row.getBoolean("has_children"),
+        Sql.instant(row, "created_us"),
+        Sql.instant(row, "started_us"),
+        Sql.instant(row.getLong("billed_us")),
+        row.getString("user_email"),
+        inventory.billingClass(row.getInt("billing_class")),
+        Sql.number(row, "bytes_billed"),
+        Sql.number(row, "bytes_processed"),
+        Sql.number(row, "slot_ms"),
+        row.getString("error_message"),
+        Sql.texts(row, "label_pairs"),
+        Sql.texts(row, "tables_read"),
+        row.getString("destination"),
+        fingerprint == null ? null : new Fingerprint(fingerprint).toString(),
+        Sql.number(row, "text_id"),
+        row.getString("tool"),
+        row.getString("origin"),
+        row.getString("scheduler"));
+  }
+
+  public String location() {
+    return billing.facts().location();
+  }
+
+  /** Null if it is unknown, or not yet final. */
+  public @Nullable BigDecimal cost(Pricing pricing) {
+    if (!done || (billing.unpriced() && !hasChildren)) {
+      return null;
+    }
+    return hasChildren
+        ? BigDecimal.ZERO
+        : pricing.money(
+            billing
+                .rate()
+                .units(requireNonNullElse(bytesBilled, 0L), requireNonNullElse(slotMs, 0L)));
+  }
+
+  public String outcome() {
+    String reason = billing.facts().errorReason();
+    if (!done) {
+      return "Running";
+    }
+    if (reason != null) {
+      return reason.equals("stopped") ? "Cancelled" : "Failed";
+    }
+    return billing.cacheHit() ? "Cache hit" : "Done";
+  }
+
+  /** Null without a project, which the link needs. */
+  public @Nullable String consoleUrl() {
+    if (project == null) {
+      return null;
+    }
+    return "https://console.cloud.google.com/bigquery?project="
+        + URLEncoder.encode(project, UTF_8)
+        + "&j=bq:"
+        + Location.display(location())
+        + ":"
+        + URLEncoder.encode(id, UTF_8)
+        + "&page=queryresults";
+  }
+}

@@ -1,0 +1,101 @@
+package dev.querytab.pages;
+
+import com.google.common.base.Ascii;
+import dev.querytab.answers.Table.Type;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Dimension.Kind;
+import dev.querytab.spend.Breakdown;
+import dev.querytab.spend.Caveats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The users, labels, queries and tables pages: all the rows of one dimension. */
+public final class BreakdownPage {
+  private static final int ROWS = 100;
+  private static final int MAX_PAGES = 100;
+  private static final int MAX_LABEL_TABS = 40;
+
+  private static final Map<String, List<Kind>> SECTIONS =
+      Map.of(
+          "/users", List.of(Kind.USER, Kind.TEAM, Kind.ACCOUNT, Kind.PROJECT, Kind.LOCATION),
+          "/queries", List.of(Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.STATEMENT),
+          "/tables", List.of(Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE, Kind.WRITTEN_DATASET));
+
+  private BreakdownPage() {}
+
+  static String sectionOf(Dimension dimension) {
+    return SECTIONS.entrySet().stream()
+        .filter(section -> section.getValue().contains(dimension.kind()))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse("/labels");
+  }
+
+  public static Page of(Visit visit) {
+    List<Kind> kinds = SECTIONS.get(visit.place().path());
+    List<Dimension> choices =
+        kinds != null
+            ? kinds.stream().map(Kind::dimension).toList()
+            : visit.spend().selection().cube().labelKeys().stream()
+                .limit(MAX_LABEL_TABS)
+                .map(Dimension::label)
+                .toList();
+    String title =
+        Character.toUpperCase(visit.place().path().charAt(1)) + visit.place().path().substring(2);
+    Dimension by =
+        visit.place().dimension("by", choices.isEmpty() ? Dimension.label("team") : choices.get(0));
+    int page = visit.place().page(MAX_PAGES);
+    Breakdown all = visit.spend().by(by, visit.limit("rows", page * ROWS));
+    List<Breakdown.Line> shown =
+        visit.wantsCsv() ? all.rows() : all.rows().stream().skip((page - 1L) * ROWS).toList();
+
+    Listing<Breakdown.Line> listing =
+        Breakdowns.listing(visit, new Breakdown(by, all.total(), shown, all.truncated()))
+            .add("jobs", "Jobs", Type.COUNT, line -> line.totals().jobs())
+            .minor()
+            .add("bytes_billed", "Billed", Type.BYTES, line -> line.totals().bytesBilled())
+            .minor()
+            .add("cache_hits", "Cache hits", Type.COUNT, line -> line.totals().cacheHits())
+            .minor()
+            .add("failed_jobs", "Failed", Type.COUNT, line -> line.totals().failedJobs())
+            .minor()
+            .csvOnly("slot_ms", line -> line.totals().slotMs());
+    List<Panel> panels = new ArrayList<>();
+    panels.add(
+        new Panel(
+                "rows",
+                "Spend by "
+                    + Ascii.toLowerCase(by.title().substring(0, 1))
+                    + by.title().substring(1))
+            .withTabs(visit.tabs("rows", "by", choices, by, Breakdowns::shortTitle))
+            .withIntro(by.splitsJobs() ? Caveats.SHARED_BY_TABLE : "Click a row to filter by it.")
+            .rows(visit, listing, Breakdowns.NO_JOBS)
+            .withLinks(Paging.links(visit.place(), page, all.truncated() && page < MAX_PAGES)));
+    if (by.kind() != Kind.DAY) {
+      panels.add(Charts.spend(visit, by));
+    }
+    List<String> notes =
+        new ArrayList<>(by.kind() == Kind.LABEL ? Caveats.ofLabels(visit.spend(), all) : List.of());
+    notes.addAll(Caveats.of(visit.spend()));
+    return new Page(title, headline(visit, all), List.of(), panels, notes, true);
+  }
+
+  private static String headline(Visit visit, Breakdown breakdown) {
+    String total = visit.cost(breakdown.total());
+    Optional<Breakdown.Line> top =
+        breakdown.rows().stream()
+            .filter(line -> line.key() != null && line.totals().pricedCost().signum() > 0)
+            .findFirst();
+    if (top.isEmpty() || breakdown.dimension().kind() == Kind.DAY) {
+      return OverviewPage.spent(visit) + ".";
+    }
+    return top.get().name()
+        + " accounts for "
+        + visit.cost(top.get().totals())
+        + " of "
+        + total
+        + ".";
+  }
+}

@@ -1,0 +1,92 @@
+package dev.querytab.pages;
+
+import dev.querytab.answers.Table.Type;
+import dev.querytab.cache.CacheAnalysis;
+import dev.querytab.cache.CacheReport;
+import dev.querytab.cache.MissReason;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Formats;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How often the result cache answered, and why it did not. */
+public final class CachePage {
+  private static final int ROWS = 15;
+
+  private CachePage() {}
+
+  public static Page of(Visit visit) {
+    CacheAnalysis analysis = new CacheAnalysis(visit.reading(), visit.filter());
+    CacheReport report = analysis.report();
+    Formats formats = visit.formats();
+    List<Page.Stat> stats =
+        List.of(
+            new Page.Stat(
+                "Hit rate",
+                Formats.percent(report.hitRate()),
+                Formats.count(report.hits())
+                    + " of "
+                    + Formats.count(report.queries(), "successful SELECT")),
+            new Page.Stat(
+                "Saved by hits",
+                (report.saved() == null ? "" : "≈ ") + formats.money(report.saved()),
+                "each valued at its query's mean miss"),
+            new Page.Stat(
+                "Repeated misses",
+                formats.money(report.repeatedCost()),
+                "queries that had run before, values and all"));
+    String headline =
+        report.repeatedCost() == null
+            ? "What the cache missed could not be checked."
+            : "Queries that had run before cost "
+                + formats.money(report.repeatedCost())
+                + " to run again.";
+    List<Panel> panels =
+        List.of(
+            reasons(visit, report.misses()),
+            lines(visit, analysis, "queries", "By query", Dimension.Kind.FINGERPRINT),
+            lines(visit, analysis, "users", "By user", Dimension.Kind.USER));
+    return new Page("Cache", headline, stats, panels, report.notes(), true);
+  }
+
+  static Panel reasons(Visit visit, List<CacheReport.Misses> misses) {
+    Listing<CacheReport.Misses> listing =
+        new Listing<>(misses)
+            .text("reason", "Reason", miss -> miss.reason().key())
+            .style("advice")
+            .shownAs(miss -> reason(miss.reason(), miss.culprit()))
+            .detail(miss -> miss.reason().advice())
+            .add("jobs", "Misses", Type.COUNT, CacheReport.Misses::jobs)
+            .minor()
+            .add("cost", "Cost", Type.MONEY, CacheReport.Misses::cost);
+    return new Panel("reasons", "Why the cache did not answer")
+        .rows(visit, listing, "No repeated miss was found here.");
+  }
+
+  private static Panel lines(
+      Visit visit, CacheAnalysis analysis, String id, String title, Dimension.Kind kind) {
+    Dimension dimension = kind.dimension();
+    Listing<CacheReport.Line> listing =
+        new Listing<>(analysis.by(dimension, visit.limit(id, ROWS)))
+            .csvOnly("key", CacheReport.Line::key)
+            .text("name", dimension.title(), CacheReport.Line::name)
+            .link(line -> visit.place().and(dimension, line.key()))
+            .open(line -> visit.detail(dimension, line.key()))
+            .bar(line -> line.repeatedCost() == null ? 0 : line.repeatedCost().doubleValue())
+            .text(
+                "main_reason",
+                "Main reason",
+                line ->
+                    line.mainReason() == null ? null : reason(line.mainReason(), line.culprit()))
+            .minor()
+            .add("queries", "SELECTs", Type.COUNT, CacheReport.Line::queries)
+            .minor()
+            .add("hit_rate", "Hit rate", Type.SHARE, CacheReport.Line::hitRate)
+            .add("cost", "Repeats cost", Type.MONEY, CacheReport.Line::repeatedCost);
+    return new Panel(id, title).rows(visit, listing, "There are no successful SELECTs here.");
+  }
+
+  private static String reason(MissReason reason, @Nullable String culprit) {
+    return reason.title() + (culprit == null ? "" : ": " + culprit);
+  }
+}

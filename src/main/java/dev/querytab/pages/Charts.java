@@ -1,0 +1,208 @@
+package dev.querytab.pages;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.answers.Json;
+import dev.querytab.answers.Table.Type;
+import dev.querytab.explain.Comparison;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Period;
+import dev.querytab.spend.Breakdown;
+import dev.querytab.spend.Buckets;
+import dev.querytab.spend.DaySpend;
+import dev.querytab.usage.Coverage;
+import java.time.LocalDate;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Charts, each with the table behind it. */
+final class Charts {
+  /**
+   * One place along the axis.
+   *
+   * @param values by series; null where unknown
+   */
+  record Point(
+      String label,
+      String key,
+      Coverage.Extent extent,
+      @Nullable Place link,
+      List<@Nullable Double> values) {}
+
+  private static final int MAX_SERIES = 5;
+  private static final int MAX_DAYS_BY_HOUR = 3;
+  private static final int MAX_DAYS = 1100;
+  private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.US);
+  private static final DateTimeFormatter HOUR = DateTimeFormatter.ofPattern("EEE HH:mm", Locale.US);
+
+  private static final List<Dimension> STACKS =
+      Stream.of(
+              Dimension.Kind.USER,
+              Dimension.Kind.FINGERPRINT,
+              Dimension.Kind.TEAM,
+              Dimension.Kind.TOOL,
+              Dimension.Kind.PROJECT,
+              Dimension.Kind.TABLE,
+              Dimension.Kind.STATEMENT)
+          .map(Dimension.Kind::dimension)
+          .toList();
+
+  private Charts() {}
+
+  /** Spend by day, or by hour for a few days, stacked by the dimension that the reader picks. */
+  static Panel spend(Visit visit, Dimension usual) {
+    Dimension stack = visit.place().dimension("stack", usual);
+    if (stack.kind() == Dimension.Kind.DAY) {
+      throw new InputException("The chart is by day already; stack it by another dimension");
+    }
+    Period period = visit.period();
+    boolean hourly = period.length() <= MAX_DAYS_BY_HOUR;
+    List<Dimension> choices =
+        Stream.concat(STACKS.stream(), Stream.of(usual, stack)).distinct().toList();
+    Panel panel =
+        new Panel("chart", "Compute by " + (hourly ? "hour" : "day"))
+            .withTabs(visit.tabs("chart", "stack", choices, stack, Dimension::title));
+    if (period.length() > MAX_DAYS) {
+      return panel.withIntro("A chart has room for three years of days. Choose a shorter period.");
+    }
+    Breakdown top = visit.spend().by(stack, MAX_SERIES);
+    List<String> series = new ArrayList<>(top.rows().stream().map(Breakdown.Line::name).toList());
+    if (top.truncated() || series.isEmpty()) {
+      series.add(series.isEmpty() ? "Cost" : "All others");
+    }
+    List<@Nullable String> keys = new ArrayList<>();
+    top.rows().forEach(line -> keys.add(line.key()));
+    Buckets buckets = hourly ? Buckets.hours(period) : Buckets.days(period);
+    double[][] costs =
+        visit
+            .reading()
+            .select(visit.filter(), stack)
+            .series(stack, keys, buckets::indexOf, buckets.size());
+    Map<LocalDate, DaySpend> days =
+        visit.spend().days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));
+    List<Point> points = new ArrayList<>();
+    for (int index = 0; index < buckets.size(); index++) {
+      ZonedDateTime start = buckets.range(index).lowerEndpoint().atZone(period.zone());
+      DaySpend day = days.get(start.toLocalDate());
+      if (day == null) {
+        continue;
+      }
+      Coverage.Extent extent =
+          hourly
+              ? visit.spend().coverage().extent(buckets.range(index), day.anyJobs())
+              : day.extent();
+      boolean known =
+          day.totals().cost() != null
+              && (extent != Coverage.Extent.MISSING || Arrays.stream(costs[index]).sum() > 0);
+      List<@Nullable Double> values = new ArrayList<>();
+      for (int row = 0; row < series.size(); row++) {
+        values.add(known ? costs[index][row] : null);
+      }
+      points.add(
+          new Point(
+              (hourly ? HOUR : DAY).format(start),
+              hourly ? start.toOffsetDateTime().toString() : day.day().toString(),
+              extent,
+              known ? why(visit, day.day()) : null,
+              values));
+    }
+    boolean gaps = points.stream().anyMatch(point -> point.extent() == Coverage.Extent.MISSING);
+    panel.withIntro(
+        "Click a day to see why it differs from the week before. Pale bars are partly collected"
+            + (gaps ? "; hatched stretches have no data." : "."));
+    return draw(visit, panel, "bar", Type.MONEY, series, top.truncated(), points);
+  }
+
+  /** The mean cost of a run on each day. */
+  static Panel costPerRun(Visit visit) {
+    List<Point> points = new ArrayList<>();
+    for (DaySpend day :
+        visit
+            .spend()
+            .days()
+            .subList(
+                Math.max(0, visit.spend().days().size() - MAX_DAYS), visit.spend().days().size())) {
+      long runs = day.totals().jobs() - day.totals().unpricedJobs();
+      points.add(
+          point(
+              day.day(),
+              day.extent(),
+              runs == 0 ? null : day.totals().pricedCost().doubleValue() / runs));
+    }
+    return draw(
+        visit,
+        new Panel("per-run", "Cost per run"),
+        "line",
+        Type.UNIT_MONEY,
+        List.of("Mean cost of a run"),
+        false,
+        points);
+  }
+
+  static Point point(LocalDate day, Coverage.Extent extent, @Nullable Double... values) {
+    return new Point(DAY.format(day), day.toString(), extent, null, Arrays.asList(values));
+  }
+
+  private static Place why(Visit visit, LocalDate day) {
+    return visit
+        .to("/why")
+        .without(Dimension.Kind.DAY.dimension())
+        .during(day, day)
+        .with("against", Comparison.Against.WEEK);
+  }
+
+  static Panel draw(
+      Visit visit,
+      Panel panel,
+      String shape,
+      Type type,
+      List<String> series,
+      boolean lastIsRest,
+      List<Point> points) {
+    ObjectNode chart =
+        Json.object()
+            .put("shape", shape)
+            .put("unit", type == Type.BYTES ? "bytes" : visit.formats().currency())
+            .put("lastIsRest", lastIsRest);
+    series.forEach(chart.putArray("series")::add);
+    ArrayNode array = chart.putArray("points");
+    for (Point point : points) {
+      ObjectNode json =
+          array
+              .addObject()
+              .put("label", point.label())
+              .put("extent", word(point.extent()))
+              .put("href", point.link() == null ? null : point.link().url());
+      point.values().forEach(json.putArray("values")::add);
+    }
+    Listing<Point> listing =
+        new Listing<>(points)
+            .text("time", "When", Point::key)
+            .shownAs(Point::label)
+            .style("time")
+            .link(Point::link)
+            .text("coverage", "Data", point -> word(point.extent()))
+            .style("time");
+    for (int index = 0; index < series.size(); index++) {
+      int column = index;
+      listing.add(series.get(index), series.get(index), type, point -> point.values().get(column));
+    }
+    panel.rows(visit, listing, "There is nothing to draw.");
+    panel.chart = points.isEmpty() ? null : chart.toString();
+    return panel;
+  }
+
+  private static String word(Coverage.Extent extent) {
+    return extent.name().toLowerCase(Locale.ROOT);
+  }
+}

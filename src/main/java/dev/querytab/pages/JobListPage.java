@@ -1,0 +1,185 @@
+package dev.querytab.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.answers.Table.Type;
+import dev.querytab.jobs.JobFinder;
+import dev.querytab.jobs.JobFinder.Show;
+import dev.querytab.jobs.JobFinder.Sort;
+import dev.querytab.jobs.StoredJob;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.InputException;
+import dev.querytab.price.BillingFacts;
+import dev.querytab.price.Certainty;
+import dev.querytab.spend.Caveats;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Totals;
+import java.util.List;
+import java.util.Locale;
+
+/** The jobs of a filter, sorted and paged. */
+public final class JobListPage {
+  private enum Order {
+    DESCENDING,
+    ASCENDING
+  }
+
+  private static final int ROWS = 50;
+  private static final int MAX_PAGES = 200;
+  private static final int MAX_CSV_ROWS = 100_000;
+  private static final int BRIEF_ROWS = 8;
+
+  private JobListPage() {}
+
+  public static Page of(Visit visit) {
+    Place place = visit.place();
+    Show show = place.option("show", Show.ALL);
+    Sort sort = place.option("sort", Sort.COST);
+    Order order = place.option("order", Order.DESCENDING);
+    int page = place.page(MAX_PAGES);
+    Totals total = visit.spend().total();
+    if (visit.wantsCsv()
+        && (show == Show.ALL
+                ? total.jobs()
+                : show == Show.UNPRICED ? total.unpricedJobs() : total.failedJobs())
+            > MAX_CSV_ROWS) {
+      throw new InputException(
+          "A CSV of jobs holds at most "
+              + Formats.count(MAX_CSV_ROWS)
+              + ". Choose a shorter period, or add a filter");
+    }
+    JobFinder.Slice slice =
+        new JobFinder.Slice(
+            show,
+            sort,
+            order == Order.ASCENDING,
+            visit.wantsCsv() ? 0 : (page - 1) * ROWS,
+            visit.limit("jobs", ROWS + 1));
+    List<StoredJob> jobs = new JobFinder(visit.reading()).list(visit.filter(), slice);
+    Sorting sorting =
+        (listing, column) ->
+            listing.sortable(
+                place
+                    .with("sort", column)
+                    .with(
+                        "order",
+                        column == sort && order == Order.DESCENDING
+                            ? Order.ASCENDING
+                            : Order.DESCENDING),
+                column == sort ? order.name().toLowerCase(Locale.ROOT) : null);
+    Panel panel =
+        new Panel("jobs", "Jobs")
+            .withTabs(
+                visit.tabs(
+                    "jobs",
+                    "show",
+                    List.of(Show.values()),
+                    show,
+                    choice ->
+                        choice.name().charAt(0)
+                            + choice.name().substring(1).toLowerCase(Locale.ROOT)))
+            .withIntro(
+                visit.filter().conditions().stream()
+                        .anyMatch(condition -> condition.dimension().splitsJobs())
+                    ? "Each job is shown at its whole cost; the total has only these tables' share."
+                    : null)
+            .rows(
+                visit,
+                listing(visit, jobs.stream().limit(visit.limit("jobs", ROWS)).toList(), sorting),
+                Breakdowns.NO_JOBS)
+            .withLinks(Paging.links(place, page, jobs.size() > ROWS && page < MAX_PAGES));
+    String headline =
+        Formats.count(total.jobs(), "job")
+            + " cost "
+            + visit.cost(total)
+            + "; "
+            + Formats.count(total.failedJobs())
+            + " failed or were cancelled.";
+    return new Page(
+        "Jobs",
+        total.cost() == null ? OverviewPage.spent(visit) + "." : headline,
+        List.of(),
+        List.of(panel),
+        Caveats.of(visit.spend()),
+        true);
+  }
+
+  static Panel costliest(Visit visit, String title) {
+    List<StoredJob> jobs =
+        new JobFinder(visit.reading()).list(visit.filter(), JobFinder.Slice.costliest(BRIEF_ROWS));
+    return of(visit, "costliest", title, jobs)
+        .withLinks(List.of(new Page.Link("All these jobs", visit.to("/jobs"))));
+  }
+
+  static Panel of(Visit visit, String id, String title, List<StoredJob> jobs) {
+    return new Panel(id, title)
+        .rows(visit, listing(visit, jobs, (listing, column) -> {}), Breakdowns.NO_JOBS);
+  }
+
+  /** Makes the last column's heading a link, on the page that can sort. */
+  private interface Sorting {
+    void offer(Listing<StoredJob> listing, Sort column);
+  }
+
+  private static Listing<StoredJob> listing(Visit visit, List<StoredJob> jobs, Sorting sorting) {
+    Cube cube = visit.spend().selection().cube();
+    Listing<StoredJob> listing =
+        new Listing<>(jobs)
+            .csvOnly("project", StoredJob::project)
+            .csvOnly("location", StoredJob::location)
+            .csvOnly("job_id", StoredJob::id);
+    listing
+        .text(
+            "query",
+            "Job",
+            job ->
+                job.fingerprint() == null
+                    ? describe(job)
+                    : cube.name(Dimension.Kind.FINGERPRINT.dimension(), job.fingerprint()))
+        .style("stacked")
+        .link(visit::job)
+        .detail(StoredJob::user)
+        .csvOnly("user", StoredJob::user);
+    sorting.offer(
+        listing.add("end_time", "Ended", Type.TIME, job -> job.done() ? job.at() : null).minor(),
+        Sort.TIME);
+    listing
+        .text("outcome", "Outcome", StoredJob::outcome)
+        .style("time")
+        .detail(job -> job.outcome().equals("Failed") ? job.billing().facts().errorReason() : null);
+    sorting.offer(
+        listing
+            .add("bytes_billed", "Billed", Type.BYTES, StoredJob::bytesBilled)
+            .shownAs(job -> job.bytesBilled() == null && !job.billing().unpriced() ? "-" : null)
+            .minor(),
+        Sort.BYTES);
+    sorting.offer(
+        listing
+            .add("slot_ms", "Slot ms", Type.COUNT, StoredJob::slotMs)
+            .shownAs(job -> job.slotMs() == null ? "-" : null)
+            .minor(),
+        Sort.SLOTS);
+    sorting.offer(
+        listing
+            .add("cost", "Cost", Type.UNIT_MONEY, job -> job.cost(visit.reading().pricing()))
+            .shownAs(job -> cost(visit, job)),
+        Sort.COST);
+    return listing;
+  }
+
+  static String cost(Visit visit, StoredJob job) {
+    boolean estimated =
+        job.done()
+            && !job.hasChildren()
+            && job.billing().rate().basis().certainty() == Certainty.ESTIMATED;
+    return (estimated ? "≈ " : "") + visit.formats().unitMoney(job.cost(visit.reading().pricing()));
+  }
+
+  static String describe(StoredJob job) {
+    BillingFacts facts = job.billing().facts();
+    return requireNonNullElse(facts.statementType(), requireNonNullElse(facts.jobType(), "Job"))
+        + " "
+        + requireNonNullElse(job.destination(), job.id());
+  }
+}

@@ -1,0 +1,192 @@
+package dev.querytab.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.jobs.Arithmetic;
+import dev.querytab.jobs.JobFinder;
+import dev.querytab.jobs.StoredJob;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Dimension.Kind;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.LabelMatch;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.BillingFacts;
+import dev.querytab.price.Pricing;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One job: what it did, and the arithmetic of its cost. */
+public final class JobPage {
+  private final Visit visit;
+  private final Visit unfiltered;
+  private final StoredJob job;
+  private final List<Panel.Fact> facts = new ArrayList<>();
+
+  private JobPage(Visit visit, StoredJob job) {
+    this.visit = visit;
+    this.unfiltered = Visit.of(visit.place().where(List.of()), visit.reading());
+    this.job = job;
+  }
+
+  public static Page of(Visit visit, String id) {
+    JobFinder finder = new JobFinder(visit.reading());
+    List<StoredJob> near =
+        finder.withId(id, visit.place().option("at").map(JobPage::time).orElse(null));
+    // A job that was running when its link was made has since moved to the day it ended.
+    List<StoredJob> jobs =
+        (near.isEmpty() ? finder.withId(id, null) : near)
+            .stream()
+                .filter(
+                    job ->
+                        visit.filter().allows(Kind.PROJECT, job.project())
+                            && visit.filter().allows(Kind.LOCATION, job.location()))
+                .toList();
+    if (jobs.isEmpty()) {
+      throw new NoSuchPage(
+          "There is no job "
+              + id
+              + " in the store. It may be older than what was collected, or in another project or location.");
+    }
+    return jobs.size() > 1
+        ? Page.message(
+            "Job",
+            jobs.size() + " jobs have the id " + id + ".",
+            JobListPage.of(visit, "jobs", "Choose one", jobs))
+        : new JobPage(visit, jobs.get(0)).page(finder);
+  }
+
+  private Page page(JobFinder finder) {
+    Pricing pricing = visit.reading().pricing();
+    List<StoredJob> children = job.hasChildren() ? finder.children(job) : List.of();
+    String who = " run by " + requireNonNullElse(job.user(), "an unknown account");
+    String headline =
+        job.cost(pricing) == null
+            ? "The cost of this job," + who + ", is unknown."
+            : "This job," + who + ", cost " + JobListPage.cost(visit, job) + ".";
+    if (job.hasChildren()) {
+      BigDecimal cost =
+          children.stream()
+              .map(child -> child.cost(pricing))
+              .filter(Objects::nonNull)
+              .reduce(BigDecimal::add)
+              .orElse(null);
+      headline =
+          "This script,"
+              + who
+              + ", cost "
+              + visit.formats().unitMoney(cost)
+              + " in "
+              + Formats.count(children.size(), "listed statement")
+              + ".";
+    }
+    List<Panel> panels = new ArrayList<>();
+    String console = job.consoleUrl();
+    panels.add(
+        new Panel("arithmetic", "How it is priced")
+            .withIntro(Arithmetic.of(job, pricing, visit.formats()))
+            .withLinks(
+                console == null
+                    ? List.of()
+                    : List.of(new Page.Link("Open in the Google Cloud console", console, false))));
+    panels.add(new Panel("facts", "The job").withFacts(facts()));
+    Optional.ofNullable(job.textId())
+        .flatMap(finder::text)
+        .ifPresent(text -> panels.add(QueryPage.sql(visit, text)));
+    if (!children.isEmpty()) {
+      panels.add(JobListPage.of(visit, "statements", "Its statements", children));
+    }
+    return Page.message("Job", headline, panels.toArray(Panel[]::new));
+  }
+
+  private List<Panel.Fact> facts() {
+    BillingFacts billing = job.billing().facts();
+    Formats formats = visit.formats();
+    add("Id", job.id(), null);
+    add(
+        "Outcome",
+        job.outcome() + (billing.errorReason() == null ? "" : " (" + billing.errorReason() + ")"),
+        null);
+    add("Error", job.errorMessage(), null);
+    if (job.fingerprint() != null && !job.hasChildren()) {
+      add(
+          "Query",
+          unfiltered
+              .spend()
+              .selection()
+              .cube()
+              .name(Kind.FINGERPRINT.dimension(), job.fingerprint()),
+          unfiltered.detail(Kind.FINGERPRINT.dimension(), job.fingerprint()));
+    }
+    add(
+        "Part of script",
+        job.parentId(),
+        job.parentId() == null ? null : visit.job(job.parentId(), job));
+    add("User", job.user(), unfiltered.detail(Kind.USER.dimension(), job.user()));
+    filterable("Project", Kind.PROJECT, job.project());
+    add("Location", Location.display(job.location()), null);
+    filterable(
+        "Type",
+        Kind.STATEMENT,
+        billing.statementType() != null ? billing.statementType() : billing.jobType());
+    filterable("Tool", Kind.TOOL, job.tool());
+    filterable("For", Kind.ORIGIN, job.origin());
+    add("Scheduled by", job.scheduler(), null);
+    add("Created", job.createdAt() == null ? null : formats.time(job.createdAt()), null);
+    add("Ended", job.done() ? formats.time(job.at()) : null, null);
+    add(
+        "Ran for",
+        job.done() && job.startedAt() != null
+            ? Formats.decimal(Duration.between(job.startedAt(), job.at()).toMillis() / 1000.0)
+                + " s"
+            : null,
+        null);
+    add(
+        "Billed",
+        job.bytesBilled() == null ? "not reported" : Formats.bytes(job.bytesBilled()),
+        null);
+    add(
+        "Processed",
+        job.bytesProcessed() == null ? null : Formats.bytes(job.bytesProcessed()),
+        null);
+    add("Slot time", job.slotMs() == null ? null : Formats.count(job.slotMs()) + " ms", null);
+    add("Reservation", billing.reservation(), null);
+    job.tablesRead()
+        .forEach(table -> add("Read", table, unfiltered.detail(Kind.TABLE.dimension(), table)));
+    add("Wrote", job.destination(), unfiltered.detail(Kind.TABLE.dimension(), job.destination()));
+    for (String pair : job.labels()) {
+      LabelMatch label = LabelMatch.parse(pair);
+      add("Label", pair, unfiltered.to("/").and(Dimension.label(label.key()), label.value()));
+    }
+    return facts;
+  }
+
+  private void filterable(String label, Kind kind, @Nullable String value) {
+    add(label, value, unfiltered.to("/").and(kind.dimension(), value));
+  }
+
+  private void add(String label, @Nullable String value, @Nullable Place link) {
+    if (value != null) {
+      facts.add(new Panel.Fact(label, value, link == null ? null : link.url()));
+    }
+  }
+
+  private static Instant time(String text) {
+    try {
+      Instant at = Instant.parse(text);
+      Period.parseDay(text.substring(0, text.indexOf('T')));
+      return at;
+    } catch (DateTimeException | IndexOutOfBoundsException e) {
+      throw new InputException(
+          "at must be a time such as 2026-07-31T06:59:59Z, not \"" + text + "\"", e);
+    }
+  }
+}

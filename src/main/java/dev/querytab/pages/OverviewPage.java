@@ -1,0 +1,198 @@
+package dev.querytab.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.cache.CacheAnalysis;
+import dev.querytab.explain.Comparison;
+import dev.querytab.explain.DailyModel;
+import dev.querytab.explain.Explainer;
+import dev.querytab.explain.Explanation;
+import dev.querytab.explain.MonthOutlook;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Dimension.Kind;
+import dev.querytab.ledger.Formats;
+import dev.querytab.spend.Caveats;
+import dev.querytab.spend.FreeTier;
+import dev.querytab.spend.Spend;
+import dev.querytab.storage.StorageAnalysis;
+import dev.querytab.storage.StorageHistory;
+import dev.querytab.usage.Totals;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** What was spent, whether it changed and why, and where it went. */
+public final class OverviewPage {
+  private static final int CAUSES = 3;
+  private static final int LABEL_TABS = 4;
+
+  private OverviewPage() {}
+
+  public static Page of(Visit visit) {
+    Spend spend = visit.spend();
+    Comparison comparison = new Comparison(spend, WhyPage.against(visit));
+    MonthOutlook month = MonthOutlook.of(visit.reading(), visit.filter());
+    List<Page.Stat> stats =
+        List.of(
+            monthSoFar(visit, month),
+            forecast(visit, month),
+            change(visit, comparison),
+            hitRate(visit),
+            savings(visit));
+
+    Explanation explanation = Explainer.explain(comparison, visit.limit("why", CAUSES));
+    List<Explanation.Change> causes =
+        explanation.rows().stream()
+            .filter(change -> visit.wantsCsv() || change.query() != null || change.user() != null)
+            .toList();
+    List<Panel> panels =
+        List.of(
+            new Panel("why", "Why it changed")
+                .rows(
+                    visit,
+                    WhyPage.listing(visit, causes),
+                    requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
+                .withLinks(List.of(new Page.Link("All causes", visit.to("/why")))),
+            Charts.spend(visit, Kind.USER.dimension()),
+            Breakdowns.tabbed(
+                visit,
+                "what",
+                "What ran",
+                Kind.FINGERPRINT,
+                Kind.TOOL,
+                Kind.ORIGIN,
+                Kind.STATEMENT),
+            Breakdowns.tabbed(
+                visit, "who", "Who ran it", Kind.USER, Kind.TEAM, Kind.PROJECT, Kind.ACCOUNT),
+            Breakdowns.tabbed(
+                visit, "where", "On which data", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE),
+            labels(visit),
+            Breakdowns.unowned(visit),
+            Breakdowns.brief(visit, "tools", "With which tool", Kind.TOOL.dimension()));
+
+    List<String> notes = new ArrayList<>(Caveats.of(spend));
+    Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
+    BigDecimal freeTier = FreeTier.credit(visit.reading(), visit.filter());
+    if (freeTier != null && freeTier.signum() > 0) {
+      notes.add(FreeTier.sentence(freeTier, visit.formats()));
+    }
+    Double change = comparison.change();
+    String trend =
+        change == null
+            ? ""
+            : Math.abs(change) < 0.005
+                ? ", the same as before"
+                : ", " + (change > 0 ? "up " : "down ") + Formats.wholePercent(Math.abs(change));
+    return new Page("Overview", spent(visit) + trend + ".", stats, panels, notes, true);
+  }
+
+  static String spent(Visit visit) {
+    Totals total = visit.spend().total();
+    String when =
+        visit.period().length() == 1
+            ? "on " + Formats.day(visit.period().from())
+            : "in " + Formats.count(visit.period().length(), "day");
+    String unpriced =
+        total.unpricedJobs() == 0
+            ? ""
+            : " (and " + Formats.count(total.unpricedJobs(), "unpriced job") + ")";
+    return total.cost() == null
+        ? "The cost of compute " + when + " is unknown"
+        : "Compute cost " + visit.cost(total) + unpriced + " " + when;
+  }
+
+  private static Page.Stat monthSoFar(Visit visit, MonthOutlook month) {
+    Formats formats = visit.formats();
+    String storage =
+        month.storage() != null
+            ? "≈ " + formats.money(month.storage()) + " storage"
+            : StorageHistory.appliesTo(visit.filter())
+                ? "storage unknown"
+                : "no storage under this filter";
+    String gaps =
+        month.missingDays() == 0
+            ? ""
+            : "; " + Formats.count(month.missingDays(), "day") + " without data";
+    String label =
+        monthName(month) + (month.through().equals(month.month().atEndOfMonth()) ? "" : " to date");
+    return new Page.Stat(
+            label,
+            (month.total() != null && month.storage() != null ? "≈ " : "")
+                + formats.money(month.total()),
+            formats.money(month.compute()) + " compute, " + storage + gaps)
+        .linking(visit.place().during(month.month().atDay(1), month.through()));
+  }
+
+  private static Page.Stat forecast(Visit visit, MonthOutlook month) {
+    MonthOutlook.Forecast forecast = month.forecast();
+    String label = "Forecast for " + monthName(month);
+    if (forecast == null) {
+      return new Page.Stat(
+          label, Formats.UNKNOWN, "needs " + DailyModel.MIN_DAYS + " complete days");
+    }
+    Formats formats = visit.formats();
+    String range =
+        forecast.low().compareTo(forecast.high()) == 0
+            ? "the month is fully collected"
+            : "likely " + formats.money(forecast.low()) + " to " + formats.money(forecast.high());
+    return new Page.Stat(
+        label,
+        "≈ " + formats.money(forecast.expected()),
+        range + (month.storage() == null ? ", compute only" : ""));
+  }
+
+  static Page.Stat change(Visit visit, Comparison comparison) {
+    BigDecimal delta = comparison.likeForLike();
+    if (delta == null) {
+      return new Page.Stat("Change", Formats.UNKNOWN, "nothing to compare with");
+    }
+    String tone = delta.signum() > 0 ? "up" : delta.signum() < 0 ? "down" : "";
+    return new Page.Stat(
+        "Change",
+        visit.formats().signedMoney(delta),
+        "against " + Formats.period(comparison.before().filter().period()),
+        tone,
+        visit.to("/why").url());
+  }
+
+  static Page.Stat hitRate(Visit visit) {
+    Double rate = CacheAnalysis.hitRate(visit.spend().selection());
+    return new Page.Stat(
+            "Cache-hit rate",
+            rate == null ? "-" : Formats.percent(rate),
+            rate == null ? "no successful SELECTs to go by" : "of successful SELECTs")
+        .linking(visit.to("/cache"));
+  }
+
+  private static Page.Stat savings(Visit visit) {
+    if (!StorageHistory.appliesTo(visit.filter())) {
+      return new Page.Stat("Savings on offer", "-", "storage is not split by this filter");
+    }
+    BigDecimal saving = new StorageAnalysis(visit.reading()).report(visit.filter()).saving();
+    return new Page.Stat(
+            "Savings on offer",
+            visit.formats().money(saving),
+            saving == null ? "could not check storage" : "a month, from storage billing models")
+        .linking(visit.to("/storage"));
+  }
+
+  private static Panel labels(Visit visit) {
+    List<String> keys =
+        visit.spend().selection().cube().labelKeys().stream().limit(LABEL_TABS).toList();
+    if (keys.isEmpty()) {
+      return new Panel("labels", "By label")
+          .halfWidth()
+          .withIntro("No job has a label, or labels were not exported.");
+    }
+    String key = visit.place().option("key").orElse(keys.get(0));
+    return Breakdowns.brief(visit, "labels", "By label", Dimension.label(key))
+        .withTabs(visit.tabs("labels", "key", keys, key, Function.identity()));
+  }
+
+  private static String monthName(MonthOutlook month) {
+    return month.month().getMonth().getDisplayName(java.time.format.TextStyle.FULL, Locale.US);
+  }
+}

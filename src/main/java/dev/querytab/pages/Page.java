@@ -1,0 +1,59 @@
+package dev.querytab.pages;
+
+import dev.querytab.answers.Table;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a page says.
+ *
+ * @param title in the browser's tab, and above the headline
+ * @param headline the page's answer, in a sentence
+ * @param notes what to know before quoting it
+ * @param dated whether the period bears on it
+ */
+public record Page(
+    String title,
+    String headline,
+    List<Stat> stats,
+    List<Panel> panels,
+    List<String> notes,
+    boolean dated) {
+  /** A link, which may be to where the reader already is. */
+  public record Link(String text, String href, boolean current) {
+    Link(String text, Place place) {
+      this(text, place.url(), false);
+    }
+  }
+
+  /** A form's hidden field. */
+  public record Field(String name, String value) {}
+
+  /**
+   * A headline figure.
+   *
+   * @param tone "up" for rising cost, "down" for falling, or empty
+   */
+  public record Stat(
+      String label, String value, String detail, String tone, @Nullable String href) {
+    Stat(String label, String value, String detail) {
+      this(label, value, detail, "", null);
+    }
+
+    Stat linking(Place place) {
+      return new Stat(label, value, detail, tone, place.url());
+    }
+  }
+
+  public static Page message(String title, String headline, Panel... panels) {
+    return new Page(title, headline, List.of(), List.of(panels), List.of(), false);
+  }
+
+  public Optional<Table> table(String panelId) {
+    return panels.stream()
+        .filter(panel -> panel.id.equals(panelId))
+        .findFirst()
+        .map(panel -> panel.data);
+  }
+}

@@ -1,0 +1,20 @@
+package dev.querytab.pages;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The links between the pages of a long list. */
+final class Paging {
+  private Paging() {}
+
+  static List<Page.Link> links(Place place, int page, boolean more) {
+    List<Page.Link> links = new ArrayList<>();
+    if (page > 1) {
+      links.add(new Page.Link("Previous page", place.with("page", page - 1)));
+    }
+    if (more) {
+      links.add(new Page.Link("Next page", place.with("page", page + 1)));
+    }
+    return links;
+  }
+}

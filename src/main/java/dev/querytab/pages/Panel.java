@@ -1,0 +1,110 @@
+package dev.querytab.pages;
+
+import dev.querytab.answers.Table;
+import dev.querytab.sql.SqlText;
+import dev.querytab.sql.Token;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One box on a page. Whatever parts it is given are shown, in the order of these fields. */
+public final class Panel {
+  /** A named value, which may lead somewhere. */
+  public record Fact(String label, String value, @Nullable String href) {}
+
+  /** Words, with any text to copy beneath them. */
+  public record Remedy(String heading, String text, @Nullable String code) {}
+
+  /** A piece of highlighted SQL. */
+  public record Piece(String kind, String text) {}
+
+  public final String id;
+  public final String title;
+  public boolean half;
+  public List<Page.Link> tabs = List.of();
+  public @Nullable String intro;
+  public List<Fact> facts = List.of();
+  public List<Remedy> remedies = List.of();
+  public List<Piece> sql = List.of();
+  public boolean upload;
+
+  /** As JSON for the browser to draw; the grid is then the table behind it. */
+  public @Nullable String chart;
+
+  public @Nullable Grid grid;
+  public List<Page.Link> links = List.of();
+  public @Nullable String csvHref;
+
+  @Nullable Table data;
+
+  public Panel(String id, String title) {
+    this.id = id;
+    this.title = title;
+  }
+
+  Panel halfWidth() {
+    half = true;
+    return this;
+  }
+
+  Panel withTabs(List<Page.Link> choices) {
+    tabs = choices;
+    return this;
+  }
+
+  public Panel withIntro(@Nullable String text) {
+    intro = text;
+    return this;
+  }
+
+  Panel withFacts(List<Fact> values) {
+    facts = values;
+    return this;
+  }
+
+  public Panel withRemedies(List<Remedy> values) {
+    remedies = values;
+    return this;
+  }
+
+  public Panel withLinks(List<Page.Link> values) {
+    links = values;
+    return this;
+  }
+
+  /** Shows the rows, or if there are none, says why. */
+  Panel rows(Visit visit, Listing<?> listing, String ifEmpty) {
+    data = listing.table();
+    if (data.rows().isEmpty()) {
+      intro = ifEmpty;
+    } else if (!visit.wantsCsv()) {
+      grid = listing.grid(visit.formats());
+      csvHref = visit.place().with("csv", id).url();
+    }
+    return this;
+  }
+
+  Panel withSql(String text) {
+    SqlText parsed = SqlText.of(text);
+    List<Piece> pieces = new ArrayList<>();
+    int copied = 0;
+    for (Token token : parsed.tokens()) {
+      String kind =
+          switch (token.kind()) {
+            case COMMENT -> "comment";
+            case STRING, NUMBER, PARAMETER -> "literal";
+            case TABLE -> "table";
+            case WORD -> parsed.isKeyword(token) ? "keyword" : "";
+            case QUOTED, SYMBOL -> "";
+          };
+      if (!kind.isEmpty() && token.start() >= copied) {
+        pieces.add(new Piece("", text.substring(copied, token.start())));
+        pieces.add(new Piece(kind, token.text(text)));
+        copied = token.end();
+      }
+    }
+    pieces.add(new Piece("", text.substring(copied)));
+    sql = pieces;
+    return this;
+  }
+}

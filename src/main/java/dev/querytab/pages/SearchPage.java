@@ -1,0 +1,169 @@
+package dev.querytab.pages;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.querytab.answers.Table;
+import dev.querytab.jobs.JobFinder;
+import dev.querytab.jobs.StoredJob;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Dimension.Kind;
+import dev.querytab.ledger.InputException;
+import dev.querytab.spend.Spend;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Keys;
+import dev.querytab.usage.Selection;
+import dev.querytab.usage.Totals;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Finds users, tables, labels, jobs and pieces of SQL, in all the store and not just the period.
+ */
+public final class SearchPage {
+  private static final int ROWS = 10;
+  private static final int MAX_LENGTH = 500;
+
+  /** As the console and bq write it: project:location.id. */
+  private static final Pattern JOB_ID = Pattern.compile("(?:\\S+:[\\w-]+\\.)?([\\w%-]+)");
+
+  private static final List<Kind> NAMED =
+      List.of(
+          Kind.USER,
+          Kind.TABLE,
+          Kind.WRITTEN_TABLE,
+          Kind.ORIGIN,
+          Kind.TOOL,
+          Kind.TEAM,
+          Kind.PROJECT);
+
+  private record Match(Dimension dimension, String key, Totals totals) {}
+
+  private SearchPage() {}
+
+  public static Page of(Visit visit) {
+    String text = visit.place().option("q").orElse("").strip();
+    if (text.isEmpty()) {
+      return Page.message(
+          "Search", "Search for a user, a table, a label, a job id or a piece of SQL.");
+    }
+    if (text.length() > MAX_LENGTH) {
+      throw new InputException("A search is at most " + MAX_LENGTH + " characters long");
+    }
+    String lower = text.toLowerCase(Locale.ROOT);
+    Cube cube = visit.spend().selection().cube();
+    JobFinder finder = new JobFinder(visit.reading());
+    List<Panel> panels = new ArrayList<>();
+    Matcher id = JOB_ID.matcher(text);
+    List<StoredJob> jobs = id.matches() ? finder.withId(id.group(1), null) : List.of();
+    if (!jobs.isEmpty()) {
+      panels.add(JobListPage.of(visit, "jobs", "Jobs", jobs));
+    }
+    for (Kind kind : NAMED) {
+      add(
+          visit,
+          panels,
+          kind.name().toLowerCase(Locale.ROOT),
+          kind.dimension().title(),
+          matches(visit, kind.dimension(), key -> holds(key, lower)));
+    }
+    List<Match> labels = new ArrayList<>();
+    cube.labelsLike(lower.replace(':', '='))
+        .forEach(
+            (key, values) -> labels.addAll(matches(visit, Dimension.label(key), values::contains)));
+    add(visit, panels, "labels", "Label", labels);
+    Set<String> withText = finder.fingerprintsWith(text);
+    Dimension queries = Kind.FINGERPRINT.dimension();
+    add(
+        visit,
+        panels,
+        "queries",
+        "Query",
+        matches(
+            visit,
+            queries,
+            key ->
+                withText.contains(key)
+                    || key.equals(lower)
+                    || holds(cube.name(queries, key), lower)));
+    List<String> notes =
+        panels.isEmpty()
+            ? List.of(
+                "Literals are masked unless privacy.keep-query-text is set, so search SQL by its names. A job is found by its whole id.")
+            : List.of();
+    return new Page(
+        "Search",
+        (panels.isEmpty() ? "Nothing matches “" : "Matches for “") + text + "”",
+        List.of(),
+        panels,
+        notes,
+        true);
+  }
+
+  private static boolean holds(String name, String lower) {
+    return name.toLowerCase(Locale.ROOT).contains(lower);
+  }
+
+  /** Costliest first, and then those without a job in the period. */
+  private static List<Match> matches(Visit visit, Dimension dimension, Predicate<String> wanted) {
+    Selection selection = visit.spend().selection();
+    Keys keys = selection.cube().keys(dimension);
+    BitSet found = new BitSet();
+    IntStream.range(0, keys.size())
+        .filter(code -> keys.value(code) != null && wanted.test(keys.value(code)))
+        .forEach(found::set);
+    if (found.isEmpty()) {
+      return List.of();
+    }
+    int limit = visit.wantsCsv() ? Spend.ALL_ROWS : ROWS;
+    Map<String, Match> matches = new LinkedHashMap<>();
+    selection
+        .byProfile()
+        .top(dimension, limit, found::get)
+        .forEach(
+            group ->
+                matches.put(
+                    requireNonNull(group.key()),
+                    new Match(dimension, group.key(), group.totals())));
+    Totals none = visit.spend().total().cost() == null ? Totals.UNKNOWN : Totals.ZERO;
+    found.stream()
+        .mapToObj(code -> requireNonNull(keys.value(code)))
+        .takeWhile(key -> matches.size() < limit)
+        .forEach(key -> matches.putIfAbsent(key, new Match(dimension, key, none)));
+    return List.copyOf(matches.values());
+  }
+
+  private static void add(
+      Visit visit, List<Panel> panels, String id, String title, List<Match> matches) {
+    if (matches.isEmpty()) {
+      return;
+    }
+    Cube cube = visit.spend().selection().cube();
+    Listing<Match> listing =
+        new Listing<>(matches)
+            .text(
+                "name",
+                title,
+                match ->
+                    (match.dimension().kind() == Kind.LABEL
+                            ? match.dimension().labelKey() + "="
+                            : "")
+                        + cube.name(match.dimension(), match.key()))
+            .link(
+                match ->
+                    requireNonNullElseGet(
+                        visit.detail(match.dimension(), match.key()),
+                        () -> visit.to("/").and(match.dimension(), match.key())))
+            .add("cost", "Cost in the period", Table.Type.MONEY, match -> match.totals().cost());
+    panels.add(new Panel(id, title).halfWidth().rows(visit, listing, ""));
+  }
+}

@@ -1,0 +1,238 @@
+package dev.querytab.pages;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.answers.Table.Type;
+import dev.querytab.collect.Collector;
+import dev.querytab.collect.Problem;
+import dev.querytab.collect.Source;
+import dev.querytab.collect.View;
+import dev.querytab.collect.ViewStatus;
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Job;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.PriceList;
+import dev.querytab.price.Sku;
+import dev.querytab.spend.Spend;
+import dev.querytab.store.Span;
+import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.Totals;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is collected, what is failing and how to fix it, and what collecting costs. */
+public final class StatusPage {
+  private record Attempt(Source source, View view, @Nullable ViewStatus status) {}
+
+  private record PriceLine(String location, Sku sku, PriceList.@Nullable Price price) {}
+
+  private static final int OWN_COST_DAYS = 30;
+  private static final int MAX_SPANS = 200;
+
+  private StatusPage() {}
+
+  public static Page of(Visit visit, Collector collector) {
+    List<ViewStatus> statuses = collector.statuses();
+    List<Panel> panels = new ArrayList<>();
+    List<ViewStatus> troubled =
+        statuses.stream().filter(status -> status.problem() != null).toList();
+    if (!troubled.isEmpty()) {
+      panels.add(
+          new Panel("problems", "To fix")
+              .withRemedies(troubled.stream().map(StatusPage::remedy).toList()));
+    }
+    panels.add(sources(visit, collector.sources(), statuses));
+    panels.add(coverage(visit));
+    panels.add(prices(visit));
+    String headline =
+        collector.sources().isEmpty()
+            ? "Nothing is being collected."
+            : !troubled.isEmpty()
+                ? "Collection needs attention: " + Formats.count(troubled.size(), "problem") + "."
+                : statuses.isEmpty()
+                    ? "The first collection is under way."
+                    : "Collection is working.";
+    return new Page(
+        "Status",
+        headline,
+        collector.sources().isEmpty() ? List.of() : List.of(ownCost(visit, collector.sources())),
+        panels,
+        List.of(),
+        false);
+  }
+
+  private static Panel.Remedy remedy(ViewStatus status) {
+    Problem problem = requireNonNull(status.problem());
+    return new Panel.Remedy(
+        status.source() + ", " + status.view().subject(),
+        problem.summary() + (problem.detail().isEmpty() ? "" : "\nThe error: " + problem.detail()),
+        problem.fix());
+  }
+
+  /**
+   * Our queries are jobs of the project that runs them, so we see their cost only if we collect it.
+   */
+  private static Page.Stat ownCost(Visit visit, List<Source> sources) {
+    boolean seen =
+        sources.stream()
+            .allMatch(
+                source ->
+                    sources.stream()
+                        .anyMatch(
+                            other ->
+                                other.project().equals(source.runIn())
+                                    && other.location().equals(source.location())));
+    if (!seen) {
+      return new Page.Stat(
+          "Querytab's own queries",
+          Formats.UNKNOWN,
+          "add the project in collect.run-in to collect.projects to see their cost");
+    }
+    Period period =
+        Period.endingOn(
+            visit.period().dayOf(visit.reading().inventory().newest()),
+            OWN_COST_DAYS,
+            visit.period().zone());
+    Condition own = new Condition(Dimension.label(Job.OWN_LABEL), "collector");
+    Totals totals = new Spend(visit.reading(), new Filter(period, List.of(own))).total();
+    if (totals.jobs() == 0) {
+      return new Page.Stat(
+          "Querytab's own queries", Formats.UNKNOWN, "each shows up in the collection after it");
+    }
+    return new Page.Stat(
+            "Querytab's own queries",
+            visit.cost(totals),
+            Formats.count(totals.jobs(), "job") + " in " + OWN_COST_DAYS + " days")
+        .linking(visit.place().to("/jobs").lastDays(OWN_COST_DAYS).where(List.of(own)));
+  }
+
+  private static Panel sources(Visit visit, List<Source> sources, List<ViewStatus> statuses) {
+    Map<String, ViewStatus> byKey =
+        statuses.stream()
+            .collect(
+                Collectors.toMap(status -> status.source() + status.view(), Function.identity()));
+    List<Attempt> attempts =
+        sources.stream()
+            .flatMap(
+                source ->
+                    Stream.of(View.values())
+                        .map(view -> new Attempt(source, view, byKey.get(source.name() + view))))
+            .toList();
+    Listing<Attempt> listing =
+        new Listing<>(attempts)
+            .text("source", "Source", attempt -> attempt.source().name())
+            .detail(
+                attempt ->
+                    attempt.source().reach() == Span.Reach.OWN_JOBS && attempt.view() == View.JOBS
+                        ? "only this account's own jobs"
+                        : null)
+            .text("view", "What", attempt -> attempt.view().subject())
+            .text(
+                "state",
+                "State",
+                attempt ->
+                    attempt.status() == null
+                        ? "Not read yet"
+                        : attempt.status().failed() ? "Failing" : "Working")
+            .style("time")
+            .add(
+                "last_success",
+                "Last success",
+                Type.TIME,
+                attempt -> attempt.status() == null ? null : attempt.status().succeededAt())
+            .shownAs(
+                attempt ->
+                    attempt.status() == null || attempt.status().succeededAt() == null
+                        ? "never"
+                        : null);
+    return new Panel("sources", "Sources")
+        .rows(
+            visit,
+            listing,
+            "No project is configured. To collect one, start with: ./querytab serve --project PROJECT");
+  }
+
+  private static Panel coverage(Visit visit) {
+    Listing<Span> listing =
+        new Listing<>(
+                visit.reading().inventory().spans().stream()
+                    .filter(span -> !span.range().isEmpty())
+                    .limit(visit.limit("coverage", MAX_SPANS))
+                    .toList())
+            .text(
+                "project",
+                "Project",
+                span ->
+                    span.project() != null
+                        ? span.project()
+                        : span.reach() == Span.Reach.ORGANIZATION
+                            ? "(the organization)"
+                            : Dimension.Kind.PROJECT.dimension().unattributed())
+            .text("location", "Location", span -> Location.display(span.location()))
+            .style("time")
+            .text("how", "How", span -> how(span.reach()))
+            .minor()
+            .add("from", "From", Type.TIME, Span::from)
+            .add("until", "Until", Type.TIME, Span::until);
+    return new Panel("coverage", "Jobs in the store")
+        .withIntro("Outside these times cost is unknown, not zero.")
+        .rows(visit, listing, "There are no jobs yet.")
+        .withLinks(List.of(new Page.Link("Import a file", "/import", false)));
+  }
+
+  private static String how(Span.Reach reach) {
+    return switch (reach) {
+      case PROJECT, ORGANIZATION -> "Collected";
+      case OWN_JOBS -> "Collected, own jobs only";
+      case WHOLE_EXPORT -> "Imported";
+      case EXPORT, SPARSE_EXPORT -> "Imported; days without jobs are unknown";
+    };
+  }
+
+  private static Panel prices(Visit visit) {
+    PriceList prices = visit.reading().pricing().prices();
+    List<PriceLine> lines =
+        visit.reading().inventory().billingClasses().values().stream()
+            .map(BillingClass::rate)
+            .filter(rate -> rate.sku() != null)
+            .map(
+                rate ->
+                    new PriceLine(
+                        rate.location(),
+                        requireNonNull(rate.sku()),
+                        prices.find(rate.location(), rate.sku()).orElse(null)))
+            .distinct()
+            .sorted(Comparator.comparing(PriceLine::location).thenComparing(PriceLine::sku))
+            .toList();
+    Listing<PriceLine> listing =
+        new Listing<>(lines)
+            .text("setting", "Setting", line -> line.sku().setting(line.location()))
+            .text(
+                "usd",
+                "US dollars",
+                line -> line.price() == null ? "none" : line.price().usd().toPlainString())
+            .style("time")
+            .text(
+                "as_of",
+                "As of",
+                line ->
+                    line.price() == null
+                        ? null
+                        : line.price().asOf() == null
+                            ? "your config"
+                            : line.price().asOf()
+                                + (line.price().confirmed() ? "" : ", unconfirmed"));
+    return new Panel("prices", "Compute prices in use")
+        .rows(visit, listing, "No job has needed a price yet.");
+  }
+}

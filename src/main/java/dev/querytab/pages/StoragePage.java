@@ -1,0 +1,170 @@
+package dev.querytab.pages;
+
+import dev.querytab.answers.Table.Type;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.StoredBytes;
+import dev.querytab.storage.Advice;
+import dev.querytab.storage.ModelCosts;
+import dev.querytab.storage.StorageAnalysis;
+import dev.querytab.storage.StorageHistory;
+import dev.querytab.storage.StorageReport;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What storage costs under each billing model, and which datasets should switch. */
+public final class StoragePage {
+  private static final int ROWS = 50;
+  private static final int REMEDIES = 10;
+
+  private StoragePage() {}
+
+  public static Page of(Visit visit) {
+    StorageAnalysis analysis = new StorageAnalysis(visit.reading());
+    StorageReport report = analysis.report(visit.filter());
+    List<String> notes = new ArrayList<>(report.notes());
+    if (!StorageHistory.appliesTo(visit.filter())) {
+      notes.add(
+          0,
+          "Only filters on project, location and dataset apply to storage; the others are ignored here.");
+    }
+    if (report.datasets().isEmpty()) {
+      Panel none =
+          new Panel("datasets", "Datasets")
+              .withIntro(
+                  "There are no table sizes here. The collector reads them daily, and the status page says if it cannot. Or import the result of queries/bigquery/export-storage.sql.");
+      return new Page(
+          "Storage", report.headline(visit.formats()), List.of(), List.of(none), notes, false);
+    }
+    LocalDate newest =
+        report.datasets().stream()
+            .map(dataset -> dataset.now().day())
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    notes.add(
+        "Costs are for a month at the sizes of "
+            + Formats.day(newest)
+            + " (UTC), before the free 10 GiB.");
+    Listing<StorageReport.Dataset> datasets =
+        new Listing<>(report.datasets().stream().limit(visit.limit("datasets", ROWS)).toList())
+            .text("dataset", "Dataset", dataset -> dataset.now().name())
+            .style("advice")
+            .link(
+                dataset ->
+                    visit.place().and(Dimension.Kind.DATASET.dimension(), dataset.now().name()))
+            .detail(dataset -> verdict(dataset.advice()) + dataset.advice().reason())
+            .text("billing_model", "Billed on", dataset -> dataset.now().model())
+            .shownAs(
+                dataset ->
+                    dataset.now().model() == null
+                        ? Formats.UNKNOWN
+                        : dataset.now().model().name().toLowerCase(Locale.ROOT))
+            .style("time");
+    Listing<StorageReport.Table> tables =
+        new Listing<>(analysis.tables(report.datasets(), visit.limit("tables", ROWS)))
+            .text("table", "Table", StoragePage::name)
+            .link(table -> visit.detail(Dimension.Kind.TABLE.dimension(), name(table)))
+            .detail(
+                table ->
+                    table.deleted()
+                        ? "dropped"
+                        : table.type() == null || table.type().equals("BASE TABLE")
+                            ? null
+                            : table.type().toLowerCase(Locale.ROOT));
+    List<Panel> panels =
+        List.of(
+            switches(visit, report),
+            new Panel(
+                    "datasets",
+                    report.datasets().size() > ROWS
+                        ? "The " + ROWS + " costliest datasets"
+                        : "Datasets")
+                .rows(
+                    visit,
+                    sizes(datasets, dataset -> dataset.now().bytes(), StorageReport.Dataset::costs),
+                    ""),
+            new Panel("tables", "The largest tables")
+                .withIntro(
+                    "Active and long-term sizes are logical, with physical beneath. Active physical includes time travel.")
+                .rows(
+                    visit,
+                    sizes(tables, StorageReport.Table::bytes, StorageReport.Table::costs),
+                    ""));
+    return new Page("Storage", report.headline(visit.formats()), List.of(), panels, notes, false);
+  }
+
+  private static Panel switches(Visit visit, StorageReport report) {
+    List<Panel.Remedy> remedies =
+        Stream.concat(
+                report.recommended().stream(),
+                report.datasets().stream()
+                    .filter(
+                        dataset ->
+                            dataset.advice().saving() == null
+                                && dataset.advice().statement() != null))
+            .limit(REMEDIES)
+            .map(
+                dataset -> {
+                  Advice advice = dataset.advice();
+                  String heading =
+                      advice.saving() == null
+                          ? "Check " + dataset.now().name()
+                          : "Save "
+                              + visit.formats().money(advice.saving())
+                              + " a month on "
+                              + dataset.now().name();
+                  return new Panel.Remedy(heading, advice.reason(), advice.statement());
+                })
+            .toList();
+    String none =
+        report.saving() == null
+            ? "Could not check; each dataset below says why."
+            : "No dataset that could be checked is worth switching.";
+    return new Panel("switches", "Billing models to switch")
+        .withIntro(remedies.isEmpty() ? none : Advice.LOCK_WARNING)
+        .withRemedies(remedies);
+  }
+
+  private static <T> Listing<T> sizes(
+      Listing<T> listing, Function<T, StoredBytes> bytes, Function<T, ModelCosts> costs) {
+    return listing
+        .add("active_logical_bytes", "Active", Type.BYTES, row -> bytes.apply(row).activeLogical())
+        .detail(row -> Formats.bytes(bytes.apply(row).activePhysical()) + " physical")
+        .minor()
+        .add(
+            "long_term_logical_bytes",
+            "Long-term",
+            Type.BYTES,
+            row -> bytes.apply(row).longTermLogical())
+        .detail(row -> Formats.bytes(bytes.apply(row).longTermPhysical()) + " physical")
+        .minor()
+        .csvOnly("active_physical_bytes", row -> bytes.apply(row).activePhysical())
+        .csvOnly("long_term_physical_bytes", row -> bytes.apply(row).longTermPhysical())
+        .add("time_travel_bytes", "Time travel", Type.BYTES, row -> bytes.apply(row).timeTravel())
+        .minor()
+        .add("fail_safe_bytes", "Fail-safe", Type.BYTES, row -> bytes.apply(row).failSafe())
+        .minor()
+        .add("compression", "Ratio", Type.RATIO, row -> bytes.apply(row).compression())
+        .minor()
+        .add("logical_cost", "Logical", Type.MONEY, row -> costs.apply(row).logical())
+        .add("physical_cost", "Physical", Type.MONEY, row -> costs.apply(row).physical())
+        .csvOnly("saving", row -> costs.apply(row).saving());
+  }
+
+  private static String verdict(Advice advice) {
+    return switch (advice.verdict()) {
+      case SWITCH -> "Switch. ";
+      case STAY -> "Stay. ";
+      case COULD_NOT_CHECK -> "Could not check. ";
+    };
+  }
+
+  private static String name(StorageReport.Table table) {
+    return table.dataset().name() + "." + table.name();
+  }
+}

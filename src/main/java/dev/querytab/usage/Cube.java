@@ -1,0 +1,248 @@
+package dev.querytab.usage;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import dev.querytab.config.Attribution;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Location;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Usage held in memory, in a form that any filter and breakdown can be summed from in milliseconds.
+ * It never changes; new data makes a new cube, which shares the days that stayed the same.
+ */
+public final class Cube {
+  /**
+   * A day's cells.
+   *
+   * @param coarse the same sums, true only to each profile's billing class and its caveats
+   */
+  record Day(DayCells fine, DayCells coarse) {}
+
+  /** Receives the cells of one quarter of an hour. */
+  interface QuarterVisitor {
+    void visit(long quarter, DayCells cells, int from, int to);
+  }
+
+  /** Keys are made for any label that is asked for, so their number needs a bound. */
+  private static final int MAX_KEYS = 64;
+
+  private final List<Profile> profiles;
+  private final BillingClass[] billing;
+  private final NavigableMap<Long, Day> days;
+  private final Set<String> omittedLabels;
+  private final Attribution attribution;
+  private final Map<Dimension, Keys> keys = new ConcurrentHashMap<>();
+  private final Supplier<Keys> queriesByUser = Suppliers.memoize(this::numberQueriesByUser);
+  private final Supplier<Map<String, String>> queryNames = Suppliers.memoize(this::nameQueries);
+  private final Supplier<Map<String, Set<String>>> labelValues =
+      Suppliers.memoize(this::findLabelValues);
+  private final Supplier<List<String>> labelKeys = Suppliers.memoize(this::rankLabelKeys);
+
+  Cube(
+      List<Profile> profiles,
+      NavigableMap<Long, Day> days,
+      Set<String> omittedLabels,
+      Attribution attribution) {
+    this.profiles = profiles;
+    this.billing = profiles.stream().map(Profile::billing).toArray(BillingClass[]::new);
+    this.days = days;
+    this.omittedLabels = omittedLabels;
+    this.attribution = attribution;
+  }
+
+  public Profile profile(int profile) {
+    return profiles.get(profile);
+  }
+
+  public BillingClass billing(int profile) {
+    return billing[profile];
+  }
+
+  public int profileCount() {
+    return billing.length;
+  }
+
+  /** False for a label with so many values that it was left out. */
+  boolean has(Dimension dimension) {
+    return dimension.kind() != Dimension.Kind.LABEL
+        || !omittedLabels.contains(dimension.labelKey());
+  }
+
+  public Keys keys(Dimension dimension) {
+    if (keys.size() > MAX_KEYS) {
+      keys.keySet().removeIf(known -> known.kind() == Dimension.Kind.LABEL);
+    }
+    return keys.computeIfAbsent(
+        dimension,
+        key ->
+            key.splitsJobs()
+                ? Keys.shared(profiles, key)
+                : Keys.single(profiles, profile -> profile.value(key, attribution)));
+  }
+
+  /** Numbers each pair of a query and an account. */
+  public Keys queriesByUser() {
+    return queriesByUser.get();
+  }
+
+  /** The most useful to group by first. */
+  public List<String> labelKeys() {
+    return labelKeys.get();
+  }
+
+  /** By key, the values of the labels whose key=value holds this lower-case text. */
+  public Map<String, Set<String>> labelsLike(String text) {
+    Map<String, Set<String>> found = new TreeMap<>();
+    labelValues
+        .get()
+        .forEach(
+            (key, values) ->
+                values.stream()
+                    .filter(
+                        value ->
+                            has(Dimension.label(key))
+                                && (key + "=" + value).toLowerCase(Locale.ROOT).contains(text))
+                    .forEach(
+                        value -> found.computeIfAbsent(key, unused -> new HashSet<>()).add(value)));
+    return found;
+  }
+
+  /** The name by which people know a key. */
+  public String name(Dimension dimension, @Nullable String key) {
+    if (key == null) {
+      return dimension.unattributed();
+    }
+    return switch (dimension.kind()) {
+      case FINGERPRINT ->
+          queryNames.get().getOrDefault(key, "Query " + key.substring(0, 8) + " (no text)");
+      case LOCATION -> Location.display(key);
+      default -> key.isEmpty() ? "(empty)" : key;
+    };
+  }
+
+  /** Does the work that the first reader would otherwise wait for. */
+  void prepare() {
+    Arrays.stream(Dimension.Kind.values())
+        .filter(kind -> kind != Dimension.Kind.DAY && kind != Dimension.Kind.LABEL)
+        .forEach(kind -> keys(kind.dimension()));
+    labelKeys().stream().limit(4).map(Dimension::label).filter(this::has).forEach(this::keys);
+    queriesByUser();
+    queryNames.get();
+  }
+
+  /** Windows must begin and end on quarters of an hour. */
+  void scan(RangeSet<Instant> windows, boolean coarse, QuarterVisitor visitor) {
+    for (Range<Instant> window : windows.asRanges()) {
+      long from = DayCells.quarter(window.lowerEndpoint());
+      long until = DayCells.quarter(window.upperEndpoint());
+      for (Map.Entry<Long, Day> day :
+          days.subMap(
+                  Math.floorDiv(from, DayCells.QUARTERS),
+                  true,
+                  Math.floorDiv(until, DayCells.QUARTERS),
+                  true)
+              .entrySet()) {
+        DayCells cells = coarse ? day.getValue().coarse() : day.getValue().fine();
+        long midnight = day.getKey() * DayCells.QUARTERS;
+        for (int quarter = (int) Math.max(0, from - midnight);
+            quarter < Math.min(DayCells.QUARTERS, until - midnight);
+            quarter++) {
+          if (cells.starts[quarter] < cells.starts[quarter + 1]) {
+            visitor.visit(
+                midnight + quarter, cells, cells.starts[quarter], cells.starts[quarter + 1]);
+          }
+        }
+      }
+    }
+  }
+
+  private Keys numberQueriesByUser() {
+    Keys queries = keys(Dimension.Kind.FINGERPRINT.dimension());
+    Keys users = keys(Dimension.Kind.USER.dimension());
+    return Keys.single(
+        profiles,
+        profile ->
+            queries.codeOf(profile.query() == null ? null : profile.query().fingerprint())
+                + " "
+                + users.codeOf(profile.user()));
+  }
+
+  /** A query that only one dbt model runs goes by that model's name. */
+  private Map<String, String> nameQueries() {
+    Map<String, String> names = new HashMap<>();
+    Map<String, Optional<String>> models = new HashMap<>();
+    for (Profile profile : profiles) {
+      Profile.Query query = profile.query();
+      if (query != null && query.name() != null) {
+        names.put(query.fingerprint(), query.name());
+        if (profile.origin() != null && profile.origin().startsWith("dbt: ")) {
+          models.merge(
+              query.fingerprint(),
+              Optional.of(profile.origin()),
+              (first, second) -> first.equals(second) ? first : Optional.empty());
+        }
+      }
+    }
+    models.forEach(
+        (fingerprint, origin) ->
+            origin.ifPresent(
+                model ->
+                    names.computeIfPresent(
+                        fingerprint,
+                        (key, name) ->
+                            model.substring("dbt: ".length())
+                                + " (dbt "
+                                + Splitter.on(' ').split(name).iterator().next()
+                                + ")")));
+    return names;
+  }
+
+  private Map<String, Set<String>> findLabelValues() {
+    Map<String, Set<String>> values = new TreeMap<>();
+    profiles.stream()
+        .map(Profile::labels)
+        .filter(Objects::nonNull)
+        .distinct()
+        .forEach(
+            labels ->
+                labels.forEach(
+                    (key, value) ->
+                        values.computeIfAbsent(key, unused -> new HashSet<>()).add(value)));
+    return values;
+  }
+
+  private List<String> rankLabelKeys() {
+    Map<String, Set<String>> values = labelValues.get();
+    Comparator<String> usefulFirst =
+        Comparator.comparing((String key) -> !key.matches(".*(team|owner|cost.?cent|department).*"))
+            .thenComparing(
+                key ->
+                    requireNonNull(values.get(key)).size() == 1
+                        || requireNonNull(values.get(key)).size() > 25);
+    return Stream.concat(
+            values.keySet().stream().sorted(usefulFirst), omittedLabels.stream().sorted())
+        .distinct()
+        .toList();
+  }
+}

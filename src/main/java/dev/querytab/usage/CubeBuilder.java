@@ -1,0 +1,143 @@
+package dev.querytab.usage;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Range;
+import dev.querytab.config.Settings;
+import dev.querytab.store.Sql;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBReadableVector;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Loads days from the store into cubes, and keeps them for the next. For one thread at a time. */
+final class CubeBuilder {
+  /** Few enough days that DuckDB can sort their jobs in memory. */
+  private static final int DAYS_AT_ONCE = 16;
+
+  private final Settings settings;
+  private final boolean withCacheMisses;
+  private final Set<String> requiredLabels;
+  private final ProfileReader profiles;
+  private final Set<String> omittedLabels = new TreeSet<>();
+  private final NavigableMap<Long, Cube.Day> days = new TreeMap<>();
+  private final Set<Long> loaded = new HashSet<>();
+  private @Nullable Cube cube;
+
+  /**
+   * Labels with a new value for each run would make a profile of each job, so are left out unless
+   * required.
+   */
+  CubeBuilder(Settings settings, boolean withCacheMisses, Set<String> requiredLabels) {
+    this.settings = settings;
+    this.withCacheMisses = withCacheMisses;
+    this.requiredLabels = new TreeSet<>(requiredLabels);
+    this.requiredLabels.addAll(settings.attribution().labelKeys());
+    this.profiles = new ProfileReader();
+  }
+
+  /** A change to a day's jobs can change why those of the following days missed the cache. */
+  void forget(Set<Long> changedDays) {
+    for (long day : changedDays) {
+      LongStream.rangeClosed(day, day + CacheMisses.LOOKBACK_DAYS + 1).forEach(loaded::remove);
+      days.remove(day);
+      cube = null;
+    }
+  }
+
+  /** A cube with at least the days of this range. */
+  Cube covering(Supplier<Handle> store, Inventory inventory, Range<Instant> range) {
+    List<Long> missing =
+        LongStream.rangeClosed(
+                Math.max(day(range.lowerEndpoint()), day(inventory.oldest())),
+                Math.min(day(range.upperEndpoint()), day(inventory.newest())))
+            .boxed()
+            .filter(day -> !loaded.contains(day))
+            .toList();
+    int next = 0;
+    while (next < missing.size()) {
+      long first = missing.get(next);
+      long last = first;
+      while (next < missing.size() && missing.get(next) < first + DAYS_AT_ONCE) {
+        last = missing.get(next++);
+      }
+      cube = null;
+      load(store.get(), inventory, first, last);
+    }
+    if (cube == null) {
+      cube =
+          new Cube(
+              profiles.all(),
+              new TreeMap<>(days),
+              Set.copyOf(omittedLabels),
+              settings.attribution());
+    }
+    return cube;
+  }
+
+  private void load(Handle handle, Inventory inventory, long firstDay, long lastDay) {
+    Instant start = Instant.EPOCH.plus(Duration.ofDays(firstDay));
+    Instant end = Instant.EPOCH.plus(Duration.ofDays(lastDay + 1));
+    handle
+        .createQuery(Sql.file("usage/per-run-labels"))
+        .bind("start", start)
+        .bind("end", end)
+        .mapTo(String.class)
+        .list()
+        .stream()
+        .filter(key -> !requiredLabels.contains(key))
+        .forEach(omittedLabels::add);
+    CacheMisses.find(handle, start, withCacheMisses ? end : start);
+    String omitted =
+        JsonNodeFactory.instance
+            .arrayNode()
+            .addAll(omittedLabels.stream().map(TextNode::valueOf).toList())
+            .toString();
+    handle.createUpdate(Sql.file("usage/omit-labels")).bind("keys", omitted).execute();
+    handle.createUpdate(Sql.file("usage/cells")).bind("start", start).bind("end", end).execute();
+    profiles.readNew(handle, inventory);
+
+    Map<Long, DayCells> filled = new HashMap<>();
+    Sql.forEachChunk(handle, "usage/cells-in-order", chunk -> read(chunk, filled));
+    days.subMap(firstDay, true, lastDay, true).clear();
+    filled.forEach(
+        (day, cells) ->
+            days.put(day, new Cube.Day(cells.seal(), cells.collapse(profiles::standIn))));
+    LongStream.rangeClosed(firstDay, lastDay).forEach(loaded::add);
+  }
+
+  private void read(DuckDBDataChunkReader chunk, Map<Long, DayCells> filled) {
+    DuckDBReadableVector quarters = chunk.vector(0);
+    DuckDBReadableVector hashes = chunk.vector(1);
+    DuckDBReadableVector jobs = chunk.vector(2);
+    DuckDBReadableVector bytes = chunk.vector(3);
+    DuckDBReadableVector slotMs = chunk.vector(4);
+    for (long row = 0; row < chunk.rowCount(); row++) {
+      long quarter = quarters.getLong(row);
+      filled
+          .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells())
+          .add(
+              (int) (quarter % DayCells.QUARTERS),
+              profiles.number(hashes.getLong(row)),
+              jobs.getLong(row),
+              bytes.getLong(row),
+              slotMs.getLong(row));
+    }
+  }
+
+  private static long day(Instant instant) {
+    return Math.floorDiv(DayCells.quarter(instant), DayCells.QUARTERS);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.querytab.usage;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Range;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.BillingFacts;
+import dev.querytab.price.Pricing;
+import dev.querytab.store.Span;
+import dev.querytab.store.Spans;
+import dev.querytab.store.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * The few small things about a store that nearly every answer needs.
+ *
+ * @param oldest when the oldest finished job ended, or now if there is none
+ * @param unfinished when each job that was last seen unfinished began
+ * @param jobFailures a sentence for each source whose jobs could not be collected last time
+ */
+public record Inventory(
+    boolean hasJobs,
+    Instant oldest,
+    Instant newest,
+    Map<Integer, BillingClass> billingClasses,
+    List<Span> spans,
+    List<Instant> unfinished,
+    List<String> jobFailures,
+    List<String> storageFailures) {
+
+  static Inventory read(Handle handle, Pricing pricing) {
+    Optional<Range<Instant>> extent =
+        handle
+            .createQuery(Sql.file("usage/extent"))
+            .map(
+                (row, context) ->
+                    Sql.instant(row, "oldest_us") == null
+                        ? Optional.<Range<Instant>>empty()
+                        : Optional.of(
+                            Range.closed(
+                                Sql.instant(row.getLong("oldest_us")),
+                                Sql.instant(row.getLong("newest_us")))))
+            .one();
+    Range<Instant> known = extent.orElseGet(() -> Range.singleton(Instant.now()));
+    Map<Boolean, List<String>> failures =
+        handle
+            .createQuery(Sql.file("usage/collection-failures"))
+            .map((row, context) -> Map.entry(row.getBoolean("of_jobs"), row.getString("sentence")))
+            .collect(
+                Collectors.groupingBy(
+                    Map.Entry::getKey,
+                    Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+    return new Inventory(
+        extent.isPresent(),
+        known.lowerEndpoint(),
+        known.upperEndpoint(),
+        handle
+            .createQuery(Sql.file("usage/billing-classes"))
+            .map(
+                (row, context) ->
+                    Map.entry(row.getInt("billing_class"), BillingClass.of(facts(row), pricing)))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)),
+        Spans.all(handle),
+        handle.createQuery(Sql.file("usage/unfinished")).mapTo(long.class).map(Sql::instant).list(),
+        failures.getOrDefault(true, List.of()),
+        failures.getOrDefault(false, List.of()));
+  }
+
+  public BillingClass billingClass(int id) {
+    return requireNonNull(billingClasses.get(id));
+  }
+
+  public long unfinishedIn(Period period) {
+    return unfinished.stream().filter(period.range()::contains).count();
+  }
+
+  private static BillingFacts facts(ResultSet row) throws SQLException {
+    return new BillingFacts(
+        row.getString("location"),
+        row.getString("job_type"),
+        row.getString("statement_type"),
+        row.getString("reservation"),
+        row.getString("edition"),
+        row.getString("error_reason"),
+        Sql.flag(row, "cache_hit"),
+        Sql.flag(row, "any_bytes"),
+        Sql.flag(row, "any_slots"));
+  }
+}

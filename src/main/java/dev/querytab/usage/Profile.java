@@ -1,0 +1,85 @@
+package dev.querytab.usage;
+
+import dev.querytab.config.Attribution;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.NamingRule;
+import dev.querytab.price.BillingFacts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that some jobs have in common, which is all but their time and size.
+ *
+ * @param labels null if they were not exported
+ * @param cacheMiss why the job missed the cache, as usage/cache-misses.sql names it; null if it is
+ *     not a repeated miss, or that was not asked for
+ */
+public record Profile(
+    BillingClass billing,
+    @Nullable String project,
+    boolean locationAssumed,
+    @Nullable String user,
+    @Nullable Map<String, String> labels,
+    List<String> tablesRead,
+    @Nullable String destination,
+    @Nullable Query query,
+    @Nullable String tool,
+    @Nullable String origin,
+    @Nullable String cacheMiss) {
+
+  /**
+   * What the jobs ran.
+   *
+   * @param name null if we have only Google's hash of it
+   * @param cacheCulprit the function or table that keeps it out of the cache
+   */
+  public record Query(String fingerprint, @Nullable String name, @Nullable String cacheCulprit) {}
+
+  /** The values of a dimension that a job can have several of; a single null if it has none. */
+  List<@Nullable String> sharedValues(Dimension dimension) {
+    List<@Nullable String> values = new ArrayList<>();
+    tablesRead.forEach(
+        table -> values.add(dimension.kind() == Dimension.Kind.DATASET ? dataset(table) : table));
+    if (values.isEmpty()) {
+      values.add(null);
+    }
+    return values;
+  }
+
+  public @Nullable String value(Dimension dimension, Attribution attribution) {
+    BillingFacts facts = billing.facts();
+    return switch (dimension.kind()) {
+      case USER -> user;
+      case ACCOUNT -> user == null ? null : Accounts.isService(user) ? "service" : "person";
+      case TEAM -> named(attribution.teams(), null);
+      case LABEL -> labels == null ? null : labels.get(dimension.labelKey());
+      case FINGERPRINT -> query == null ? null : query.fingerprint();
+      case PROJECT -> project;
+      case LOCATION -> facts.location();
+      case TOOL -> named(attribution.toolRules(), tool);
+      case ORIGIN -> origin;
+      case STATEMENT -> facts.statementType() != null ? facts.statementType() : facts.jobType();
+      case WRITTEN_TABLE -> destination;
+      case WRITTEN_DATASET -> destination == null ? null : dataset(destination);
+      case DAY, TABLE, DATASET ->
+          throw new IllegalArgumentException("A profile has no one value in " + dimension);
+    };
+  }
+
+  private @Nullable String named(List<NamingRule> rules, @Nullable String otherwise) {
+    for (NamingRule rule : rules) {
+      String name = rule.nameFor(user, project, labels == null ? Map.of() : labels);
+      if (name != null) {
+        return name;
+      }
+    }
+    return otherwise;
+  }
+
+  private static String dataset(String table) {
+    int dot = table.lastIndexOf('.');
+    return dot < 0 ? table : table.substring(0, dot);
+  }
+}

@@ -1,0 +1,151 @@
+package dev.querytab.usage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.ledger.Dimension;
+import dev.querytab.price.Pricing;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** A selection's usage by profile, from which breakdowns are ranked and summed. */
+public final class ProfileSums {
+  /** A value of a dimension, or null for the jobs that have none, with its sums. */
+  public record Group(@Nullable String key, Totals totals) {}
+
+  /** Jobs, bytes and slot time, side by side so that a profile's sums share a cache line. */
+  static final int WIDTH = 3;
+
+  private static final Comparator<Group> COSTLIEST_FIRST =
+      Comparator.comparing(
+              (Group group) -> group.totals().cost(),
+              Comparator.nullsFirst(Comparator.<BigDecimal>naturalOrder()))
+          .thenComparingLong(group -> group.totals().jobs())
+          .reversed()
+          .thenComparing(Group::key, Comparator.nullsLast(Comparator.naturalOrder()));
+
+  private final Cube cube;
+  private final int[] profiles;
+  private final long[] sums;
+  private final double[] roughCosts;
+  private final ProfileFilter filter;
+  private final Pricing pricing;
+
+  private ProfileSums(
+      Cube cube, int[] profiles, long[] sums, ProfileFilter filter, Pricing pricing) {
+    this.cube = cube;
+    this.profiles = profiles;
+    this.sums = sums;
+    this.filter = filter;
+    this.pricing = pricing;
+    this.roughCosts = new double[profiles.length];
+    for (int index = 0; index < profiles.length; index++) {
+      int at = profiles[index] * WIDTH;
+      roughCosts[index] = cube.billing(profiles[index]).roughCost(sums[at + 1], sums[at + 2]);
+    }
+  }
+
+  static ProfileSums of(Cube cube, long[] sums, ProfileFilter filter, Pricing pricing) {
+    int[] used = new int[cube.profileCount()];
+    int count = 0;
+    for (int profile = 0; profile < used.length; profile++) {
+      used[count] = profile;
+      count += sums[profile * WIDTH] > 0 ? 1 : 0;
+    }
+    return new ProfileSums(cube, Arrays.copyOf(used, count), sums, filter, pricing);
+  }
+
+  public ProfileSums where(IntPredicate profile) {
+    return new ProfileSums(
+        cube, Arrays.stream(profiles).filter(profile).toArray(), sums, filter, pricing);
+  }
+
+  public void forEach(Selection.UsageVisitor visitor) {
+    for (int profile : profiles) {
+      visitor.visit(
+          profile, sums[profile * WIDTH], sums[profile * WIDTH + 1], sums[profile * WIDTH + 2]);
+    }
+  }
+
+  public Totals total() {
+    Tally tally = new Tally();
+    forEach(
+        (profile, jobs, bytes, slotMs) -> tally.add(cube.billing(profile), jobs, bytes, slotMs));
+    return tally.totals(pricing);
+  }
+
+  /**
+   * The costliest values of a dimension. Rough costs pick them, and only they are summed exactly.
+   */
+  public List<Group> top(Dimension dimension, int limit) {
+    return top(dimension, limit, code -> true);
+  }
+
+  /** As above, among the keys whose codes are wanted. */
+  public List<Group> top(Dimension dimension, int limit, IntPredicate wanted) {
+    Keys keys = cube.keys(dimension);
+    boolean shared = dimension.splitsJobs();
+    double[] rough = new double[keys.size()];
+    for (int index = 0; index < profiles.length; index++) {
+      int profile = profiles[index];
+      // The least positive amount marks a key as present, though it cost nothing.
+      double cost = Math.max(roughCosts[index], Ranking.PRESENT);
+      if (shared) {
+        double share = cost / filter.passingAmong(keys, profile);
+        for (int position = keys.first(profile); position < keys.end(profile); position++) {
+          rough[keys.at(position)] += filter.passesTable(position) ? share : 0;
+        }
+      } else {
+        rough[keys.of(profile)] += cost;
+      }
+    }
+    Arrays.setAll(rough, code -> wanted.test(code) ? rough[code] : 0);
+    int[] chosen = Ranking.largest(rough, limit);
+    @Nullable Tally[] tallies = new Tally[keys.size()];
+    Arrays.stream(chosen).forEach(code -> tallies[code] = new Tally());
+    for (int profile : profiles) {
+      if (shared) {
+        split(profile, keys, tallies);
+      } else {
+        Tally tally = tallies[keys.of(profile)];
+        if (tally != null) {
+          tally.add(
+              cube.billing(profile),
+              sums[profile * WIDTH],
+              sums[profile * WIDTH + 1],
+              sums[profile * WIDTH + 2]);
+        }
+      }
+    }
+    return Arrays.stream(chosen)
+        .mapToObj(
+            code -> new Group(keys.value(code), requireNonNull(tallies[code]).totals(pricing)))
+        .sorted(COSTLIEST_FIRST)
+        .toList();
+  }
+
+  /**
+   * A job counts once under each key. Its tables are sorted, so those of one dataset are together.
+   */
+  private void split(int profile, Keys keys, @Nullable Tally[] tallies) {
+    int at = profile * WIDTH;
+    int previous = -1;
+    for (int position = keys.first(profile); position < keys.end(profile); position++) {
+      if (!filter.passesTable(position)) {
+        continue;
+      }
+      int code = keys.at(position);
+      Tally tally = tallies[code];
+      if (tally != null) {
+        int count = filter.passingAmong(keys, profile);
+        long bytes = sums[at + 1] / count + (previous < 0 ? sums[at + 1] % count : 0);
+        long slotMs = sums[at + 2] / count + (previous < 0 ? sums[at + 2] % count : 0);
+        tally.add(cube.billing(profile), code == previous ? 0 : sums[at], bytes, slotMs);
+      }
+      previous = code;
+    }
+  }
+}

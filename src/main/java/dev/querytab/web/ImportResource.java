@@ -1,0 +1,99 @@
+package dev.querytab.web;
+
+import com.google.common.base.Strings;
+import dev.querytab.demo.Demo;
+import dev.querytab.importer.ImportOptions;
+import dev.querytab.importer.ImportReport;
+import dev.querytab.importer.Importer;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.ProjectId;
+import dev.querytab.pages.ImportPage;
+import dev.querytab.pages.Panel;
+import dev.querytab.store.Intake;
+import dev.querytab.usage.Books;
+import io.quarkus.csrf.reactive.runtime.CsrfTokenParameterProvider;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jboss.resteasy.reactive.RestForm;
+import org.jboss.resteasy.reactive.multipart.FileUpload;
+import org.jspecify.annotations.Nullable;
+
+/** Import by upload. */
+@Path("/import")
+public final class ImportResource {
+  private final Server server;
+  private final Renderer renderer;
+  private final CsrfTokenParameterProvider csrf;
+
+  ImportResource(Server server, Renderer renderer, CsrfTokenParameterProvider csrf) {
+    this.server = server;
+    this.renderer = renderer;
+    this.csrf = csrf;
+  }
+
+  @GET
+  public Response form(UriInfo uri) {
+    return respond(uri, 200, "Import an export from BigQuery.", List.of());
+  }
+
+  @POST
+  @Consumes(MediaType.MULTIPART_FORM_DATA)
+  public Response upload(
+      UriInfo uri,
+      @RestForm("files") List<FileUpload> files,
+      @RestForm @Nullable String project,
+      @RestForm @Nullable String location) {
+    Books books = server.books();
+    Demo.refuseIfDemo(books.store(), books.settings().data());
+    if (files.isEmpty()) {
+      throw new InputException("No file was sent");
+    }
+    ImportOptions options =
+        new ImportOptions(
+            Strings.isNullOrEmpty(project) ? null : ProjectId.parse(project.strip()),
+            Strings.isNullOrEmpty(location) ? null : Location.parse(location),
+            Instant.now());
+    Importer importer = new Importer(books.store(), new Intake(books.settings()));
+    List<Panel.Remedy> results = new ArrayList<>();
+    int refused = 0;
+    for (FileUpload file : files) {
+      try {
+        ImportReport report = importer.importFile(file.uploadedFile(), file.fileName(), options);
+        results.add(new Panel.Remedy(report.summary(), String.join("\n", report.notes()), null));
+      } catch (InputException e) {
+        refused++;
+        results.add(
+            new Panel.Remedy(
+                "Nothing from " + file.fileName() + " was imported",
+                String.valueOf(e.getMessage()),
+                null));
+      }
+    }
+    return respond(
+        uri,
+        refused == 0 ? 200 : 400,
+        "Imported " + (files.size() - refused) + " of " + Formats.count(files.size(), "file") + ".",
+        results);
+  }
+
+  private Response respond(UriInfo uri, int status, String headline, List<Panel.Remedy> results) {
+    return Response.status(status)
+        .type(Renderer.HTML)
+        .entity(
+            renderer.html(
+                renderer.place(uri),
+                visit -> ImportPage.form(visit, headline, results),
+                csrf.getToken()))
+        .build();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.querytab.web;
+
+import dev.querytab.config.Settings;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.scheduler.Scheduled;
+import io.quarkus.scheduler.Scheduler;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** What the server does between starting and stopping. */
+@Singleton
+@io.quarkus.arc.Unremovable
+final class Lifecycle implements QuarkusApplication {
+  private final Scheduler scheduler;
+
+  Lifecycle(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  @jakarta.enterprise.inject.Produces
+  @Singleton
+  static Server server() {
+    return Server.running();
+  }
+
+  @Override
+  public int run(String... arguments) throws IOException {
+    Server server = server();
+    Settings settings = server.books().settings();
+    Path notice = server.relay().announce(settings.data(), server.address());
+    try {
+      server.warm();
+      server.log().accept("Querytab is at " + server.address().url() + " (Ctrl+C stops it)");
+      if (!server.collector().sources().isEmpty()) {
+        scheduler
+            .newJob("collect")
+            .setInterval(settings.collect().interval().toString())
+            .setConcurrentExecution(Scheduled.ConcurrentExecution.SKIP)
+            .setTask(
+                execution -> {
+                  server.collector().collect();
+                  server.warm();
+                })
+            .schedule();
+      }
+      Quarkus.waitForExit();
+      return 0;
+    } finally {
+      Files.deleteIfExists(notice);
+    }
+  }
+}

@@ -1,0 +1,233 @@
+openapi: 3.1.0
+info:
+  title: Querytab
+  version: "1"
+  description: >-
+    The reading commands as JSON. Money is an unrounded number in the configured currency, and
+    unknown is null. Besides `where`, any dimension can be given as a parameter of its own, as in
+    `?user=ada@example.com&label:team=growth`.
+  license: {name: Apache-2.0, identifier: Apache-2.0}
+servers: [{url: /api/v1}]
+paths:
+  /spend:
+    parameters:
+      - $ref: "#/components/parameters/from"
+      - $ref: "#/components/parameters/to"
+      - $ref: "#/components/parameters/zone"
+      - $ref: "#/components/parameters/where"
+    get:
+      operationId: spend
+      summary: Compute spend by one dimension, costliest first
+      parameters:
+        - name: by
+          in: query
+          description: >-
+            user, account, team, label:KEY, fingerprint, project, location, day, tool, origin,
+            statement, table, dataset, written-table or written-dataset
+          schema: {type: string, default: user}
+      responses:
+        "200":
+          description: All rows. They sum to the total.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Spend"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+  /explain:
+    parameters:
+      - $ref: "#/components/parameters/from"
+      - $ref: "#/components/parameters/to"
+      - $ref: "#/components/parameters/zone"
+      - $ref: "#/components/parameters/where"
+    get:
+      operationId: explain
+      summary: The change against an earlier period, split into causes
+      parameters:
+        - name: against
+          in: query
+          schema: {type: string, enum: [previous, week], default: previous}
+      responses:
+        "200":
+          description: All changes, largest first. They sum to delta exactly.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Explain"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+  /cache:
+    parameters:
+      - $ref: "#/components/parameters/from"
+      - $ref: "#/components/parameters/to"
+      - $ref: "#/components/parameters/zone"
+      - $ref: "#/components/parameters/where"
+    get:
+      operationId: cache
+      summary: The cache-hit rate of successful SELECTs, and why repeated queries missed
+      responses:
+        "200":
+          description: Overall, by user and by fingerprint.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Cache"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+  /storage:
+    get:
+      operationId: storage
+      summary: Monthly storage cost under both billing models, from the newest snapshot
+      parameters:
+        - $ref: "#/components/parameters/where"
+        - name: by
+          in: query
+          schema: {type: string, enum: [dataset, table], default: dataset}
+      responses:
+        "200":
+          description: Only filters on project, location and dataset are taken.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Storage"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+components:
+  parameters:
+    from: {name: from, in: query, description: The first day., schema: {type: string, format: date}}
+    to:
+      name: to
+      in: query
+      description: The last day. By default the period is the 30 days that end with the newest job.
+      schema: {type: string, format: date}
+    zone: {name: zone, in: query, description: The zone of the days., schema: {type: string}}
+    where:
+      name: where
+      in: query
+      description: DIMENSION=VALUE. The value (none) keeps the jobs that have none.
+      schema: {type: array, items: {type: string}}
+  responses:
+    BadRequest:
+      description: A parameter is wrong.
+      content: {application/json: {schema: {type: object, properties: {error: {type: string}}}}}
+  schemas:
+    Period:
+      type: object
+      properties:
+        from: {type: string, format: date}
+        to: {type: string, format: date}
+        zone: {type: string}
+        currency: {type: string}
+        notes: {type: array, items: {type: string}, description: What to know before quoting the figures.}
+    Totals:
+      type: object
+      properties:
+        cost: {type: [number, "null"], description: Of the jobs that could be priced.}
+        jobs: {type: integer}
+        bytes_billed: {type: [integer, "null"]}
+        slot_ms: {type: [integer, "null"]}
+        cache_hits: {type: integer}
+        unpriced_jobs: {type: integer}
+        failed_jobs: {type: integer, description: Failed or cancelled.}
+        estimated_cost: {type: number, description: The part of the cost that is an estimate.}
+    Spend:
+      allOf: [{$ref: "#/components/schemas/Period"}]
+      type: object
+      properties:
+        by: {type: string}
+        total: {$ref: "#/components/schemas/Totals"}
+        rows:
+          type: array
+          items:
+            allOf: [{$ref: "#/components/schemas/Totals"}]
+            type: object
+            properties:
+              key: {type: [string, "null"], description: Null for the jobs without a value.}
+              name: {type: string}
+              account: {type: [string, "null"], description: "By user: person or service."}
+              coverage: {type: string, description: "By day: complete or partial."}
+        free_tier_credit: {type: [number, "null"], description: At most; not deducted. Null under a filter.}
+        unfinished_jobs: {type: integer}
+        uncollected_days: {type: array, items: {type: string, format: date}}
+    Explain:
+      allOf: [{$ref: "#/components/schemas/Period"}]
+      type: object
+      properties:
+        previous_from: {type: string, format: date}
+        previous_to: {type: string, format: date}
+        cost: {type: [number, "null"]}
+        previous_cost: {type: [number, "null"]}
+        delta: {type: [number, "null"]}
+        like_for_like_delta: {type: [number, "null"], description: Over the times that both periods have in full.}
+        rows:
+          type: array
+          items:
+            type: object
+            properties:
+              fingerprint: {type: [string, "null"]}
+              name: {type: [string, "null"]}
+              user: {type: [string, "null"]}
+              cause:
+                type: string
+                enum:
+                  [new_query, stopped_query, more_runs, fewer_runs, heavier_runs, lighter_runs,
+                   lost_cache_hits, more_cache_hits, other]
+              delta: {type: number}
+              first_day: {type: [string, "null"], format: date}
+              sentence: {type: string}
+    CacheLine:
+      type: object
+      properties:
+        key: {type: [string, "null"]}
+        name: {type: string}
+        queries: {type: integer}
+        hits: {type: integer}
+        hit_rate: {type: number}
+        repeated_misses: {type: integer}
+        cost: {type: [number, "null"], description: Of the repeated misses.}
+        main_reason: {type: [string, "null"]}
+        culprit: {type: [string, "null"]}
+    Cache:
+      allOf: [{$ref: "#/components/schemas/Period"}]
+      type: object
+      properties:
+        queries: {type: integer}
+        hits: {type: integer}
+        hit_rate: {type: [number, "null"]}
+        estimated_saving: {type: [number, "null"]}
+        misses:
+          type: array
+          items:
+            type: object
+            properties:
+              reason:
+                type: string
+                enum:
+                  [non_deterministic, destination_table, wildcard, never_cached, table_changed, expired,
+                   comments_or_spacing, another_user, unknown]
+              title: {type: string}
+              jobs: {type: integer}
+              cost: {type: [number, "null"]}
+              unpriced_jobs: {type: integer}
+        first_runs: {type: integer}
+        unchecked_misses: {type: integer, description: Misses without query text.}
+        users: {type: array, items: {$ref: "#/components/schemas/CacheLine"}}
+        fingerprints: {type: array, items: {$ref: "#/components/schemas/CacheLine"}}
+    Storage:
+      type: object
+      properties:
+        currency: {type: string}
+        cost: {type: [number, "null"]}
+        recommended_saving: {type: [number, "null"]}
+        notes: {type: array, items: {type: string}}
+        rows:
+          type: array
+          items:
+            type: object
+            properties:
+              project: {type: [string, "null"]}
+              dataset: {type: string}
+              location: {type: string}
+              snapshot_day: {type: string, format: date}
+              billing_model: {type: [string, "null"]}
+              table: {type: string}
+              table_type: {type: [string, "null"]}
+              deleted: {type: boolean}
+              logical_cost: {type: [number, "null"]}
+              physical_cost: {type: [number, "null"]}
+              saving: {type: [number, "null"], description: Logical less physical.}
+              advice: {type: string, enum: [switch, stay, could_not_check]}
+              reason: {type: string}
+              fix: {type: [string, "null"]}
+              unpriced_tables: {type: integer, description: Clones and snapshots.}
+              active_logical_bytes: {type: [integer, "null"]}
+              long_term_logical_bytes: {type: [integer, "null"]}
+              active_physical_bytes: {type: [integer, "null"]}
+              long_term_physical_bytes: {type: [integer, "null"]}
+              time_travel_bytes: {type: [integer, "null"]}
+              fail_safe_bytes: {type: [integer, "null"]}
+              compression: {type: [number, "null"]}

@@ -1,0 +1,160 @@
+/**
+ * @typedef {object} Point
+ * @property {string} label
+ * @property {"complete" | "partial" | "missing"} extent
+ * @property {string | null} href
+ * @property {(number | null)[]} values
+ *
+ * @typedef {object} ChartSpec
+ * @property {"bar" | "line"} shape
+ * @property {string} unit a currency code, or "bytes"
+ * @property {boolean} lastIsRest
+ * @property {string[]} series
+ * @property {Point[]} points
+ */
+
+const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
+const EXTENT_NOTES = { complete: "", partial: " (partly collected)", missing: " (no data)" };
+const MAX_LEGEND_LENGTH = 44;
+
+/** @param {string} name */
+function colour(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+}
+
+/**
+ * @param {number} value
+ * @param {string} unit
+ */
+function format(value, unit) {
+  if (unit === "bytes") {
+    const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, value)) / 10));
+    return `${Number((value / 1024 ** power).toPrecision(3))} ${BYTE_UNITS[power]}`;
+  }
+  const digits = value > 0 && value < 0.1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2 };
+  return value.toLocaleString("en-US", { style: "currency", currency: unit, ...digits });
+}
+
+/**
+ * Hatches the stretches without data, so that they do not read as zero.
+ * @param {Point[]} points
+ * @returns {import("chart.js").Plugin}
+ */
+function gaps(points) {
+  return {
+    id: "gaps",
+    beforeDatasetsDraw({ ctx, chartArea }) {
+      const width = chartArea.width / points.length;
+      ctx.save();
+      ctx.beginPath();
+      points.forEach((point, index) => {
+        if (point.extent === "missing") {
+          ctx.rect(chartArea.left + index * width, chartArea.top, width, chartArea.height);
+        }
+      });
+      ctx.clip();
+      ctx.beginPath();
+      for (let x = chartArea.left - chartArea.height; x < chartArea.right; x += 10) {
+        ctx.moveTo(x, chartArea.bottom);
+        ctx.lineTo(x + chartArea.height, chartArea.top);
+      }
+      ctx.strokeStyle = `${colour("series-rest")}66`;
+      ctx.stroke();
+      ctx.restore();
+    },
+  };
+}
+
+/** @param {ChartSpec} spec */
+function datasets(spec) {
+  return spec.series.map((name, index) => {
+    const solid = colour(spec.lastIsRest && index === spec.series.length - 1 ? "series-rest" : `series-${index}`);
+    return {
+      label: name,
+      data: spec.points.map((point) => point.values[index]),
+      backgroundColor: spec.points.map((point) => (point.extent === "partial" ? `${solid}73` : solid)),
+      borderColor: solid,
+      borderWidth: spec.shape === "line" ? 2 : 0,
+      pointRadius: 2,
+    };
+  });
+}
+
+/** @param {HTMLCanvasElement} canvas */
+function draw(canvas) {
+  /** @type {ChartSpec} */
+  const spec = JSON.parse(canvas.dataset.chart ?? "");
+  const stacked = spec.shape === "bar";
+  const series = datasets(spec);
+  /** @param {import("chart.js").ActiveElement[]} elements */
+  const link = (elements) => (elements.length > 0 ? spec.points[elements[0].index].href : null);
+  Chart.getChart(canvas)?.destroy();
+  new Chart(canvas, {
+    type: spec.shape,
+    data: { labels: spec.points.map((point) => point.label), datasets: series },
+    plugins: [gaps(spec.points)],
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      interaction: { mode: "index", intersect: false },
+      onClick: (_, elements) => {
+        const href = link(elements);
+        if (href) {
+          location.assign(href);
+        }
+      },
+      onHover: (_, elements) => {
+        canvas.style.cursor = link(elements) ? "pointer" : "";
+      },
+      scales: {
+        x: { stacked, offset: true, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 24 } },
+        y: {
+          stacked,
+          beginAtZero: true,
+          border: { display: false },
+          grid: { color: colour("line") },
+          ticks: { maxTicksLimit: 6, callback: (value) => format(Number(value), spec.unit) },
+        },
+      },
+      plugins: {
+        legend: {
+          position: "bottom",
+          align: "start",
+          labels: {
+            boxWidth: 12,
+            generateLabels: (chart) =>
+              series.map(({ label, borderColor }, index) => ({
+                text: label.length > MAX_LEGEND_LENGTH ? `${label.slice(0, MAX_LEGEND_LENGTH)}…` : label,
+                fillStyle: borderColor,
+                fontColor: colour("quiet"),
+                lineWidth: 0,
+                hidden: !chart.isDatasetVisible(index),
+                datasetIndex: index,
+              })),
+          },
+        },
+        tooltip: {
+          filter: (item) => item.raw !== null,
+          callbacks: {
+            title: ([item]) => (item ? item.label + EXTENT_NOTES[spec.points[item.dataIndex].extent] : ""),
+            label: (item) => `${format(Number(item.raw), spec.unit)}  ${item.dataset.label}`,
+            footer: (items) =>
+              stacked && items.length > 1 ? `${format(items.reduce((sum, item) => sum + Number(item.raw), 0), spec.unit)} in all` : "",
+          },
+        },
+      },
+    },
+  });
+}
+
+export function drawCharts() {
+  const drawAll = () => {
+    Chart.defaults.color = colour("quiet");
+    Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
+    for (const canvas of document.querySelectorAll("canvas")) {
+      draw(canvas);
+    }
+  };
+  drawAll();
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
+}

@@ -1,0 +1,34 @@
+import { drawCharts } from "./charts.js";
+import { acceptDroppedFiles } from "./drop.js";
+
+const PROGRESS_INTERVAL_MS = 2000;
+
+function addCopyButtons() {
+  for (const block of document.querySelectorAll(".copyable")) {
+    const text = block.textContent ?? "";
+    const button = document.createElement("button");
+    button.textContent = "Copy";
+    button.addEventListener("click", async () => {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+    });
+    block.append(button);
+  }
+}
+
+/** @param {HTMLElement} banner */
+async function followProgress(banner) {
+  const progress = await (await fetch("/status/progress")).text();
+  banner.textContent = progress || "Collection has finished. Reload the page to see it all.";
+  if (progress) {
+    setTimeout(() => followProgress(banner), PROGRESS_INTERVAL_MS);
+  }
+}
+
+drawCharts();
+addCopyButtons();
+acceptDroppedFiles();
+const banner = document.getElementById("progress");
+if (banner) {
+  followProgress(banner);
+}
