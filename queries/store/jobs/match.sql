@@ -18,7 +18,7 @@ FROM staged_jobs;
 DELETE FROM staged_jobs WHERE seq IN (
   SELECT seq
   FROM incoming
-  WHERE hash(job_id) IN (SELECT hash(job_id) FROM staged_jobs GROUP BY ALL HAVING count(*) > 1)
+  WHERE id_hash IN (SELECT id_hash FROM staged_jobs GROUP BY ALL HAVING count(*) > 1)
   QUALIFY row_number() OVER (PARTITION BY job_id, project, location ORDER BY done DESC, seq DESC) > 1
 );
 
@@ -26,7 +26,7 @@ DELETE FROM staged_jobs WHERE seq IN (
 CREATE TEMP TABLE matches AS
 SELECT new.seq, min(old.rowid) AS old_row, bool_or(old.done AND NOT new.done) AS outdated
 FROM jobs AS old
-JOIN incoming AS new USING (job_id)
+JOIN incoming AS new USING (id_hash, job_id)
 WHERE (old.project IS NOT DISTINCT FROM new.project AND old.location = new.location)
   OR (
     may_be_same_place(old.project, old.location, old.location_assumed, new.project, new.location, new.location_assumed)
@@ -48,6 +48,7 @@ SELECT
   CASE WHEN new.location_assumed THEN coalesce(old.location, new.location) ELSE new.location END AS location,
   new.location_assumed AND coalesce(old.location_assumed, true) AS location_assumed,
   new.job_id,
+  new.id_hash,
   coalesce(new.parent_job_id, old.parent_job_id) AS parent_job_id,
   new.parent_known OR coalesce(old.parent_known, false) AS parent_known,
   coalesce(old.has_children, false) AS has_children,

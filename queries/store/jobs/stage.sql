@@ -1,6 +1,6 @@
 -- Columns are in the order in which JobStaging appends them.
 CREATE TEMP TABLE staged_jobs (
-  seq BIGINT, project VARCHAR, location VARCHAR, job_id VARCHAR, parent_job_id VARCHAR, done BOOLEAN,
+  seq BIGINT, project VARCHAR, location VARCHAR, job_id VARCHAR, id_hash BIGINT, parent_job_id VARCHAR, done BOOLEAN,
   created_us BIGINT, started_us BIGINT, ended_us BIGINT,
   user_email VARCHAR, job_type VARCHAR, statement_type VARCHAR, cache_hit BOOLEAN,
   bytes_billed BIGINT, bytes_processed BIGINT, slot_ms BIGINT,

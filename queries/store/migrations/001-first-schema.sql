@@ -6,6 +6,8 @@ CREATE TABLE jobs (
   location VARCHAR NOT NULL,
   location_assumed BOOLEAN NOT NULL,
   job_id VARCHAR NOT NULL,
+  -- Scanning this finds a job many times faster than scanning the id does.
+  id_hash BIGINT NOT NULL,
   parent_job_id VARCHAR,
   parent_known BOOLEAN NOT NULL,
   -- A script whose statements are stored; it then adds neither cost nor count.

@@ -1,15 +1,16 @@
 package dev.querytab.explain;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.Buckets;
+import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
-import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -31,6 +32,13 @@ final class ChangeDays {
     }
   }
 
+  /** A step is named only if it is this share of the mean, and far beyond the daily scatter. */
+  private static final double MIN_STEP = 0.05;
+
+  private static final double MIN_SIGNAL_TO_NOISE = 12;
+  private static final int MIN_DAYS_FOR_PACE = 3;
+  private static final int DAYS_A_MONTH = 30;
+
   private final Period span;
   private final int firstLaterDay;
   private final Map<Integer, Series> byPair = new HashMap<>();
@@ -38,7 +46,7 @@ final class ChangeDays {
   /** By day: 1 if all of it is collected, else 0. */
   private final double[] completeDays;
 
-  ChangeDays(Comparison comparison, int[] chosenPairs) {
+  ChangeDays(Comparison comparison, int[] chosenPairs, BitSet profiles) {
     Filter filter = comparison.now().filter();
     span =
         new Period(
@@ -48,29 +56,22 @@ final class ChangeDays {
     firstLaterDay = span.length() - filter.period().length();
     Cube cube = comparison.comparedNow().cube();
     Keys pairs = cube.queriesByUser();
-    @Nullable Series[] wanted = new Series[pairs.size()];
-    for (int pair : chosenPairs) {
-      Series series = new Series(span.length());
-      wanted[pair] = series;
-      byPair.put(pair, series);
-    }
-    BitSet profiles = new BitSet(cube.profileCount());
-    IntStream.range(0, cube.profileCount())
-        .filter(profile -> wanted[pairs.of(profile)] != null && Runs.counts(cube.billing(profile)))
-        .forEach(profiles::set);
+    Arrays.stream(chosenPairs).forEach(pair -> byPair.put(pair, new Series(span.length())));
     Buckets days = Buckets.days(span);
-    Reading reading = comparison.now().reading();
-    reading
-        .select(cube, filter.during(span))
+    comparison
+        .span()
         .forEachCellOf(
             profiles,
             quarter -> {
               int day = days.indexOf(quarter);
               return (profile, jobs, bytes, slotMs) -> {
-                Series series = requireNonNull(wanted[pairs.of(profile)]);
-                series.runs[day] += jobs;
-                series.misses[day] += cube.billing(profile).cacheHit() ? 0 : jobs;
-                series.cost[day] += cube.billing(profile).roughCost(bytes, slotMs);
+                Series series = byPair.get(pairs.of(profile));
+                BillingClass billing = cube.billing(profile);
+                if (series != null && Runs.counts(billing)) {
+                  series.runs[day] += (double) jobs;
+                  series.misses[day] += billing.cacheHit() ? 0 : (double) jobs;
+                  series.cost[day] += billing.roughCost(bytes, slotMs);
+                }
               };
             });
     Coverage coverage = comparison.now().coverage();
@@ -108,6 +109,25 @@ final class ChangeDays {
     return day < 0 ? null : span.from().plusDays(day);
   }
 
+  /** What a new query costs in 30 days, if it has run on every complete day since its first. */
+  @Nullable BigDecimal monthlyPace(int pair, @Nullable LocalDate firstDay) {
+    Series series = byPair.get(pair);
+    if (series == null || firstDay == null) {
+      return null;
+    }
+    int[] since =
+        IntStream.range((int) ChronoUnit.DAYS.between(span.from(), firstDay) + 1, span.length())
+            .filter(day -> completeDays[day] > 0)
+            .toArray();
+    if (since.length < MIN_DAYS_FOR_PACE
+        || Arrays.stream(since).anyMatch(day -> series.runs[day] == 0)) {
+      return null;
+    }
+    return BigDecimal.valueOf(
+        DAYS_A_MONTH
+            * Arrays.stream(since).mapToDouble(day -> series.cost[day]).average().orElseThrow());
+  }
+
   /** The day from which amount over weight is best told as one step in this direction; else -1. */
   private static int step(double[] amounts, double[] weights, int direction) {
     double allAmount = 0;
@@ -118,6 +138,7 @@ final class ChangeDays {
     }
     int best = -1;
     double bestGain = 0;
+    double bestRise = 0;
     double amount = 0;
     double weight = 0;
     for (int day = 0; day < amounts.length; day++) {
@@ -126,15 +147,27 @@ final class ChangeDays {
       }
       if (weight > 0) {
         double rise = direction * ((allAmount - amount) / (allWeight - weight) - amount / weight);
-        double gain = rise * rise * weight * (allWeight - weight);
+        double gain = rise * rise * weight * (allWeight - weight) / allWeight;
         if (rise > 0 && gain > bestGain) {
           best = day;
           bestGain = gain;
+          bestRise = rise;
         }
       }
       amount += amounts[day];
       weight += weights[day];
     }
-    return best;
+    double mean = allAmount / allWeight;
+    double[] squares =
+        IntStream.range(0, amounts.length)
+            .filter(day -> weights[day] > 0)
+            .mapToDouble(day -> weights[day] * Math.pow(amounts[day] / weights[day] - mean, 2))
+            .toArray();
+    double unexplained = Arrays.stream(squares).sum() - bestGain;
+    boolean standsOut =
+        bestRise >= MIN_STEP * mean
+            && (squares.length <= 2
+                || bestGain * (squares.length - 2) >= MIN_SIGNAL_TO_NOISE * unexplained);
+    return standsOut ? best : -1;
   }
 }

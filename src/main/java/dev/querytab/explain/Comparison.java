@@ -1,5 +1,7 @@
 package dev.querytab.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -42,6 +44,7 @@ public final class Comparison {
   private final Spend before;
   private final Selection comparedNow;
   private final Selection comparedBefore;
+  private final Selection span;
   private final double daysCompared;
 
   public Comparison(Spend spend, Against against) {
@@ -68,6 +71,12 @@ public final class Comparison {
                         Duration.between(range.lowerEndpoint(), range.upperEndpoint()).toSeconds())
                 .sum()
             / 86_400.0;
+    // Summed now, so that an explainer on another thread needs nothing more from the reading.
+    now.total();
+    before.total();
+    span =
+        reading.select(
+            cube, filter.during(new Period(earlier.period().from(), period.to(), period.zone())));
     comparedNow = reading.select(cube, filter).within(both);
     comparedBefore = reading.select(cube, earlier).within(shift(both, -back, period.zone()));
   }
@@ -78,6 +87,11 @@ public final class Comparison {
 
   public Spend before() {
     return before;
+  }
+
+  /** From the start of the earlier period to the end of the later. */
+  Selection span() {
+    return span;
   }
 
   Selection comparedNow() {
@@ -102,7 +116,13 @@ public final class Comparison {
         : comparedNow.total().pricedCost().subtract(comparedBefore.total().pricedCost());
   }
 
-  /** That difference as a share of the earlier cost; null if that was nothing. */
+  /** The part of the difference that comes from times which only one period has. */
+  public BigDecimal fromGaps() {
+    return requireNonNullElse(delta(), BigDecimal.ZERO)
+        .subtract(requireNonNullElse(likeForLike(), BigDecimal.ZERO));
+  }
+
+  /** The like-for-like difference as a share of the earlier cost; null if that was nothing. */
   public @Nullable Double change() {
     BigDecimal difference = likeForLike();
     BigDecimal earlier = comparedBefore.total().pricedCost();
@@ -186,5 +206,27 @@ public final class Comparison {
       }
     }
     return shifted;
+  }
+
+  public String headline(Formats formats) {
+    BigDecimal difference = likeForLike();
+    if (difference == null) {
+      return "Whether spend changed is unknown.";
+    }
+    String against =
+        (fromGaps().signum() == 0 ? "" : ", like for like,")
+            + " against "
+            + Formats.period(before.filter().period())
+            + ".";
+    if (difference.signum() == 0) {
+      return "Spend did not change" + against;
+    }
+    Double share = change();
+    return "Spend "
+        + (difference.signum() > 0 ? "rose" : "fell")
+        + " by "
+        + formats.money(difference.abs())
+        + (share == null ? "" : " (" + Formats.percent(Math.abs(share)) + ")")
+        + against;
   }
 }

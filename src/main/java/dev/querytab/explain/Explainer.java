@@ -1,7 +1,8 @@
 package dev.querytab.explain;
 
+import static dev.querytab.explain.Runs.BEFORE;
+import static dev.querytab.explain.Runs.NOW;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
@@ -18,10 +19,11 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Splits a change in spend. For each pair of a query and an account, the cost goes from the earlier
@@ -29,6 +31,10 @@ import java.util.Map;
  * runs changes, then the share of them that miss the cache, then the cost of a miss.
  */
 public final class Explainer {
+  private interface StepVisitor {
+    void visit(int pair, int step, double roughDelta);
+  }
+
   private static final int STEPS = 3;
 
   /** Finding the day of a change needs a daily series, which is not worth keeping for every row. */
@@ -42,97 +48,125 @@ public final class Explainer {
   private final Cube cube;
   private final Keys pairs;
   private final Keys queries;
-  private final int[] profileOfPair;
-  private final Runs before;
-  private final Runs now;
+  private final int noText;
+  private final Runs runs;
 
-  private Explainer(Comparison comparison) {
+  public Explainer(Comparison comparison) {
     this.comparison = comparison;
     this.pricing = comparison.now().reading().pricing();
     this.cube = comparison.comparedNow().cube();
     this.pairs = cube.queriesByUser();
     this.queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
-    this.profileOfPair = new int[pairs.size()];
-    this.before = new Runs(comparison.comparedBefore(), profileOfPair);
-    this.now = new Runs(comparison.comparedNow(), profileOfPair);
+    this.noText = queries.codeOf(null);
+    this.runs = new Runs(comparison.comparedBefore(), comparison.comparedNow());
   }
 
-  /** The changes beyond the limit become one row. */
-  public static Explanation explain(Comparison comparison, int limit) {
-    return comparison.delta() == null
-        ? new Explanation(comparison, List.of(), Map.of())
-        : new Explainer(comparison).split(limit);
+  /** Just the largest changes. */
+  public List<Change> largest(int limit) {
+    Ranking ranking = new Ranking(limit);
+    forEachStep(
+        ranking::floor, (pair, step, delta) -> ranking.offer(pair * STEPS + step, Math.abs(delta)));
+    return describe(ranking.ids());
   }
 
-  private Explanation split(int limit) {
-    double[] sizes = new double[pairs.size() * STEPS];
-    double[] byCause = new double[Cause.values().length];
-    int noText = queries.codeOf(null);
-    int changes = 0;
+  /**
+   * The largest changes, then rows for all the others and for gaps, so that they sum to the
+   * difference.
+   */
+  public List<Change> all(int limit) {
+    List<Change> rows = largest(limit);
+    int[] changes = {0};
+    forEachStep(() -> 0, (pair, step, delta) -> changes[0]++);
+    if (changes[0] > rows.size()) {
+      BigDecimal listed = rows.stream().map(Change::delta).reduce(BigDecimal.ZERO, BigDecimal::add);
+      rows.add(
+          Change.ofNoQuery(
+              requireNonNull(comparison.likeForLike()).subtract(listed),
+              Formats.count(changes[0] - rows.size(), "smaller change") + "."));
+    }
+    if (comparison.fromGaps().signum() != 0) {
+      rows.add(
+          Change.ofNoQuery(
+              comparison.fromGaps(),
+              "Spend at times that only one of the two periods has in full. This is a gap in the data, not a change."));
+    }
+    return rows;
+  }
+
+  /** Roughly, over all changes. */
+  public Map<Cause, Double> byCause() {
+    double[] sums = new double[Cause.values().length];
+    forEachStep(
+        () -> 0, (pair, step, delta) -> sums[cause(pair, step, delta > 0).ordinal()] += delta);
+    sums[Cause.OTHER.ordinal()] += comparison.fromGaps().doubleValue();
+    return Arrays.stream(Cause.values())
+        .filter(cause -> sums[cause.ordinal()] != 0)
+        .collect(Collectors.toMap(Function.identity(), cause -> sums[cause.ordinal()]));
+  }
+
+  /** May pass over steps no larger than the floor. */
+  private void forEachStep(java.util.function.DoubleSupplier floor, StepVisitor visitor) {
+    if (comparison.likeForLike() == null) {
+      return;
+    }
     for (int pair = 0; pair < pairs.size(); pair++) {
-      double earlier = before.roughCost[pair];
-      double later = now.roughCost[pair];
-      if (earlier == 0 && later == 0) {
+      double earlier = runs.roughCost(pair, BEFORE);
+      double later = runs.roughCost(pair, NOW);
+      // No cost on the way exceeds this, so no step does.
+      if (later + earlier + earlier * runs.runs(pair, NOW) / Math.max(1, runs.misses(pair, BEFORE))
+          <= floor.getAsDouble()) {
         continue;
       }
-      boolean whole =
-          before.runs[pair] == 0
-              || now.runs[pair] == 0
-              || queries.of(profileOfPair[pair]) == noText;
-      double afterRuns = whole ? later : earlier * now.runs[pair] / before.runs[pair];
+      boolean whole = takesOneStep(pair);
+      double afterRuns = whole ? later : earlier * runs.runs(pair, NOW) / runs.runs(pair, BEFORE);
       double afterCache =
-          whole || before.misses[pair] == 0
+          whole || runs.misses(pair, BEFORE) == 0
               ? later
-              : earlier * now.misses[pair] / before.misses[pair];
+              : earlier * runs.misses(pair, NOW) / runs.misses(pair, BEFORE);
       for (int step = 0; step < STEPS; step++) {
         double delta =
             step == 0
                 ? afterRuns - earlier
                 : step == 1 ? afterCache - afterRuns : later - afterCache;
         if (Math.abs(delta) > NOISE * (earlier + later)) {
-          sizes[pair * STEPS + step] = Math.abs(delta);
-          byCause[cause(pair, step, delta > 0).ordinal()] += delta;
-          changes++;
+          visitor.visit(pair, step, delta);
         }
       }
     }
-    List<Explanation.Change> rows = rows(Ranking.largest(sizes, limit));
-    BigDecimal listed =
-        rows.stream().map(Explanation.Change::delta).reduce(BigDecimal.ZERO, BigDecimal::add);
-    BigDecimal compared = requireNonNullElse(comparison.likeForLike(), BigDecimal.ZERO);
-    if (changes > rows.size()) {
-      rows.add(
-          remainder(
-              compared.subtract(listed),
-              Formats.count(changes - rows.size(), "smaller change") + "."));
+  }
+
+  /** The exact form of the steps above. */
+  private List<BigInteger> costsAfterEachStep(int pair, BigInteger from, BigInteger to) {
+    if (takesOneStep(pair)) {
+      return List.of(from, to, to, to);
     }
-    BigDecimal uncompared = requireNonNull(comparison.delta()).subtract(compared);
-    if (uncompared.signum() != 0) {
-      rows.add(
-          remainder(
-              uncompared,
-              "Spend at times that only one of the two periods has in full. This is a gap in the data, not a change."));
-    }
-    Map<Cause, Double> causes = new EnumMap<>(Cause.class);
-    Arrays.stream(Cause.values())
-        .filter(cause -> byCause[cause.ordinal()] != 0)
-        .forEach(cause -> causes.put(cause, byCause[cause.ordinal()]));
-    return new Explanation(comparison, rows, causes);
+    BigInteger afterCache =
+        runs.misses(pair, BEFORE) == 0
+            ? to
+            : scale(from, runs.misses(pair, NOW), runs.misses(pair, BEFORE));
+    return List.of(
+        from, scale(from, runs.runs(pair, NOW), runs.runs(pair, BEFORE)), afterCache, to);
+  }
+
+  /**
+   * With runs on one side only, or jobs that may be of any query, there is nothing to take apart.
+   */
+  private boolean takesOneStep(int pair) {
+    return runs.runs(pair, BEFORE) == 0
+        || runs.runs(pair, NOW) == 0
+        || queries.of(runs.profile(pair)) == noText;
   }
 
   private Cause cause(int pair, int step, boolean rose) {
-    int query = queries.of(profileOfPair[pair]);
-    boolean costHidden =
-        (before.runs[pair] == 0 && before.anyUnpriced[pair])
-            || (now.runs[pair] == 0 && now.anyUnpriced[pair]);
-    if (costHidden || queries.value(query) == null) {
+    int query = queries.of(runs.profile(pair));
+    if (query == noText || runs.costHidden(pair, BEFORE) || runs.costHidden(pair, NOW)) {
       return Cause.OTHER;
     }
     return switch (step) {
       case 0 ->
-          !before.queryRan[query]
+          !runs.queryRan(query, BEFORE)
               ? Cause.NEW_QUERY
-              : !now.queryRan[query]
+              : !runs.queryRan(query, NOW)
                   ? Cause.STOPPED_QUERY
                   : rose ? Cause.MORE_RUNS : Cause.FEWER_RUNS;
       case 1 -> rose ? Cause.LOST_CACHE_HITS : Cause.MORE_CACHE_HITS;
@@ -140,84 +174,68 @@ public final class Explainer {
     };
   }
 
-  private List<Explanation.Change> rows(int[] chosen) {
-    int[] chosenPairs =
-        Arrays.stream(chosen).map(position -> position / STEPS).distinct().toArray();
-    Map<Integer, Tally> earlier = tallies(comparison.comparedBefore(), chosenPairs);
-    Map<Integer, Tally> later = tallies(comparison.comparedNow(), chosenPairs);
+  private List<Change> describe(int[] steps) {
+    int[] chosen = Arrays.stream(steps).map(id -> id / STEPS).distinct().toArray();
+    BitSet profiles = pairs.profilesWith(chosen);
+    Map<Integer, Tally> earlier = tallies(comparison.comparedBefore(), profiles);
+    Map<Integer, Tally> later = tallies(comparison.comparedNow(), profiles);
     ChangeDays days =
         new ChangeDays(
-            comparison, Arrays.copyOf(chosenPairs, Math.min(chosenPairs.length, MAX_DATED_ROWS)));
+            comparison, Arrays.copyOf(chosen, Math.min(chosen.length, MAX_DATED_ROWS)), profiles);
     Sentences sentences = new Sentences(comparison.now().reading().settings().formats());
-    List<Explanation.Change> rows = new ArrayList<>();
-    for (int position : chosen) {
-      int pair = position / STEPS;
+    List<Change> rows = new ArrayList<>();
+    for (int id : steps) {
+      int pair = id / STEPS;
       BigInteger from = requireNonNull(earlier.get(pair)).units();
       BigInteger to = requireNonNull(later.get(pair)).units();
-      Profile profile = cube.profile(profileOfPair[pair]);
-      String fingerprint = profile.query() == null ? null : profile.query().fingerprint();
-      List<BigInteger> costs = costsAfterEachStep(pair, from, to, fingerprint == null);
+      List<BigInteger> costs = costsAfterEachStep(pair, from, to);
       BigDecimal delta =
-          pricing
-              .money(costs.get(position % STEPS + 1))
-              .subtract(pricing.money(costs.get(position % STEPS)));
-      Cause cause = cause(pair, position % STEPS, delta.signum() > 0);
+          pricing.money(costs.get(id % STEPS + 1)).subtract(pricing.money(costs.get(id % STEPS)));
+      Cause cause = cause(pair, id % STEPS, delta.signum() > 0);
       LocalDate firstDay = days.find(pair, cause);
+      Profile profile = cube.profile(runs.profile(pair));
+      String fingerprint = profile.query() == null ? null : profile.query().fingerprint();
       String name =
           fingerprint == null
               ? null
               : cube.name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
-      Sentences.Side was =
-          new Sentences.Side(before.runs[pair], before.misses[pair], pricing.money(from));
-      Sentences.Side is = new Sentences.Side(now.runs[pair], now.misses[pair], pricing.money(to));
+      String story =
+          sentences.write(
+              cause, name, profile.user(), side(pair, BEFORE, from), side(pair, NOW, to), firstDay);
       rows.add(
-          new Explanation.Change(
+          new Change(
               fingerprint,
               name,
               profile.user(),
               cause,
               delta,
               firstDay,
-              sentences.write(cause, name, profile.user(), was, is, firstDay)));
+              story
+                  + sentences.pace(
+                      cause == Cause.NEW_QUERY ? days.monthlyPace(pair, firstDay) : null)));
     }
     return rows;
   }
 
-  /** The exact form of the steps by which {@link #split} ranks. */
-  private List<BigInteger> costsAfterEachStep(
-      int pair, BigInteger from, BigInteger to, boolean noText) {
-    if (before.runs[pair] == 0 || now.runs[pair] == 0 || noText) {
-      return List.of(from, to, to, to);
-    }
-    BigInteger afterCache =
-        before.misses[pair] == 0 ? to : scale(from, now.misses[pair], before.misses[pair]);
-    return List.of(from, scale(from, now.runs[pair], before.runs[pair]), afterCache, to);
+  private Sentences.Side side(int pair, int period, BigInteger units) {
+    return new Sentences.Side(
+        runs.runs(pair, period), runs.misses(pair, period), pricing.money(units));
   }
 
   private static BigInteger scale(BigInteger units, long times, long over) {
     return units.multiply(BigInteger.valueOf(times)).divide(BigInteger.valueOf(over));
   }
 
-  private Map<Integer, Tally> tallies(Selection selection, int[] chosenPairs) {
+  private Map<Integer, Tally> tallies(Selection selection, BitSet profiles) {
     Map<Integer, Tally> tallies = new HashMap<>();
-    BitSet wanted = new BitSet();
-    for (int pair : chosenPairs) {
-      tallies.put(pair, new Tally());
-      wanted.set(pair);
-    }
     selection
         .byProfile()
-        .forEach(
-            (profile, jobs, bytes, slotMs) -> {
-              if (wanted.get(pairs.of(profile))) {
-                requireNonNull(tallies.get(pairs.of(profile)))
-                    .add(cube.billing(profile), jobs, bytes, slotMs);
-              }
-            });
+        .forEachOf(
+            profiles,
+            (profile, jobs, bytes, slotMs) ->
+                tallies
+                    .computeIfAbsent(pairs.of(profile), pair -> new Tally())
+                    .add(cube.billing(profile), jobs, bytes, slotMs));
     return tallies;
-  }
-
-  private static Explanation.Change remainder(BigDecimal delta, String sentence) {
-    return new Explanation.Change(null, null, null, Cause.OTHER, delta, null, sentence);
   }
 }

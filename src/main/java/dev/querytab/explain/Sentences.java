@@ -40,6 +40,7 @@ record Sentences(Formats formats) {
           + formats.money(was.cost())
           + ".";
     }
+    String when = firstDay == null ? " (no one day stands out)" : since;
     String times = Formats.count(is.runs(), "time");
     return switch (cause) {
       case NEW_QUERY ->
@@ -62,18 +63,19 @@ record Sentences(Formats formats) {
           " runs "
               + (cause == Cause.MORE_RUNS ? "more" : "less")
               + " often"
-              + since
+              + when
               + ": "
               + account
               + " ran it "
               + times
               + ", against "
-              + Formats.count(was.runs())
-              + ".";
+              + (was.runs() == 0 ? "not at all" : Formats.count(was.runs()))
+              + " before.";
       case HEAVIER_RUNS, LIGHTER_RUNS ->
           " is "
+              + growth(was, is)
               + (cause == Cause.HEAVIER_RUNS ? "heavier" : "lighter")
-              + since
+              + when
               + ": a run by "
               + account
               + " costs "
@@ -84,7 +86,7 @@ record Sentences(Formats formats) {
       case LOST_CACHE_HITS, MORE_CACHE_HITS ->
           " hits the cache "
               + (cause == Cause.LOST_CACHE_HITS ? "less" : "more")
-              + since
+              + when
               + ": "
               + Formats.percent(is.hitRate())
               + " of runs by "
@@ -94,5 +96,16 @@ record Sentences(Formats formats) {
               + ".";
       case OTHER -> ", run by " + account + ", could be priced in only one of the two periods.";
     };
+  }
+
+  String pace(@Nullable BigDecimal monthly) {
+    return monthly == null ? "" : " That is about " + formats.money(monthly) + " a month.";
+  }
+
+  private static String growth(Side was, Side is) {
+    double before = was.perMiss().doubleValue();
+    return before == 0
+        ? ""
+        : Formats.percent(Math.abs(is.perMiss().doubleValue() / before - 1)) + " ";
   }
 }

@@ -1,28 +1,22 @@
 package dev.querytab.jobs;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Range;
 import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Job;
+import dev.querytab.spend.Spend;
 import dev.querytab.sql.Fingerprint;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Reading;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.statement.Query;
-import org.jspecify.annotations.Nullable;
 
 /** Finds jobs, and the text of queries. */
 public final class JobFinder {
@@ -50,7 +44,9 @@ public final class JobFinder {
     }
   }
 
-  private static final int MAX_RELATED = 1000;
+  /** A job's lists, which are slow to read for many jobs. Labels are written key=value. */
+  public record JobLists(List<String> labels, List<String> tablesRead) {}
+
   private static final int RUNS_FOR_CADENCE = 300;
 
   private final Reading reading;
@@ -82,6 +78,7 @@ public final class JobFinder {
     return jobs(
         query
             .define("show", show)
+            .define("floor", floor(filter, slice))
             .define("order", order + (slice.ascending() ? " ASC" : " DESC"))
             .bind(
                 "perByte",
@@ -97,20 +94,30 @@ public final class JobFinder {
             .bind("skipped", slice.offset()));
   }
 
-  /**
-   * More than one if the id recurs in other projects or locations. A time nearby makes it quick.
-   */
-  public List<StoredJob> withId(String id, @Nullable Instant near) {
-    return related("job_id", id, near);
+  private String floor(Filter filter, Slice slice) {
+    if (slice.show() != Show.ALL || slice.ascending() || slice.limit() == Spend.ALL_ROWS) {
+      return Floors.NONE;
+    }
+    int jobs = slice.offset() + slice.limit();
+    return slice.sort() == Sort.TIME
+        ? Floors.ofLatest(reading.select(filter), jobs)
+        : Floors.ofLargest(reading.select(filter), slice.sort(), jobs);
+  }
+
+  /** More than one if the id recurs in other projects or locations. */
+  public List<StoredJob> withId(String id) {
+    return jobs(reading.query("jobs/with-id").bind("id", id).bind("hash", Job.idHash(id)));
   }
 
   public List<StoredJob> children(StoredJob script) {
-    return related("parent_job_id", script.id(), script.at()).stream()
-        .filter(
-            child ->
-                Objects.equals(child.project(), script.project())
-                    && child.location().equals(script.location()))
-        .toList();
+    return jobs(about("jobs/children", script));
+  }
+
+  public JobLists lists(StoredJob job) {
+    return about("jobs/lists-of-job", job)
+        .map(
+            (row, context) -> new JobLists(Sql.texts(row, "labels"), Sql.texts(row, "tables_read")))
+        .first();
   }
 
   public Optional<String> text(long textId) {
@@ -145,26 +152,20 @@ public final class JobFinder {
   public Cadence cadence(Filter filter) {
     return Cadence.of(
         filtered("jobs/latest-starts", filter)
+            .define("floor", Floors.ofLatest(reading.select(filter), RUNS_FOR_CADENCE))
             .bind("rows", RUNS_FOR_CADENCE)
             .mapTo(long.class)
             .map(Sql::instant)
             .list());
   }
 
-  private List<StoredJob> related(String column, String id, @Nullable Instant near) {
-    // A script runs for a day at most.
-    Range<Instant> window =
-        near == null
-            ? Range.closed(Instant.EPOCH, Instant.parse("2200-01-01T00:00:00Z"))
-            : Range.closed(near.minus(Duration.ofDays(2)), near.plus(Duration.ofDays(2)));
-    return jobs(
-        reading
-            .query("jobs/related")
-            .define("column", column)
-            .bind("id", id)
-            .bind("start", window.lowerEndpoint())
-            .bind("end", window.upperEndpoint())
-            .bind("rows", MAX_RELATED));
+  private Query about(String file, StoredJob job) {
+    return reading
+        .query(file)
+        .bind("id", job.id())
+        .bind("at", job.at())
+        .bind("location", job.location())
+        .bind("project", job.project());
   }
 
   private Query filtered(String file, Filter filter) {
@@ -173,20 +174,11 @@ public final class JobFinder {
         "filter", new FilterSql(query, reading.settings().attribution()).of(filter));
   }
 
-  /** Finds the rows by their few narrow columns first, and reads the wide ones of just those. */
-  private List<StoredJob> jobs(Query rowIds) {
-    List<Long> rows = rowIds.mapTo(Long.class).list();
-    if (rows.isEmpty()) {
-      return List.of();
-    }
+  private List<StoredJob> jobs(Query query) {
     Inventory inventory = reading.storedInventory();
-    Map<Long, StoredJob> byRow =
-        reading
-            .query("jobs/by-row")
-            .define("rows", rows.stream().map(String::valueOf).collect(Collectors.joining(", ")))
-            .map(
-                (row, context) -> Map.entry(row.getLong("job_row"), StoredJob.read(row, inventory)))
-            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-    return rows.stream().map(row -> requireNonNull(byRow.get(row))).toList();
+    return query
+        .define("columns", Sql.file("jobs/columns"))
+        .map((row, context) -> StoredJob.read(row, inventory))
+        .list();
   }
 }

@@ -14,7 +14,6 @@ import java.net.URLEncoder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +37,6 @@ public record StoredJob(
     @Nullable Long bytesProcessed,
     @Nullable Long slotMs,
     @Nullable String errorMessage,
-    List<String> labels,
-    List<String> tablesRead,
     @Nullable String destination,
     @Nullable String fingerprint,
     @Nullable Long textId,
@@ -64,8 +61,6 @@ public record StoredJob(
         Sql.number(row, "bytes_processed"),
         Sql.number(row, "slot_ms"),
         row.getString("error_message"),
-        Sql.texts(row, "label_pairs"),
-        Sql.texts(row, "tables_read"),
         row.getString("destination"),
         fingerprint == null ? null : new Fingerprint(fingerprint).toString(),
         Sql.number(row, "text_id"),

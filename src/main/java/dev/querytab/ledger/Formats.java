@@ -10,8 +10,10 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Currency;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Figures as people read them. This is the only place where money is rounded. */
@@ -22,8 +24,14 @@ public record Formats(String currency, ZoneId zone) {
       List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
   private static final BigDecimal HALF_CENT = new BigDecimal("0.005");
   private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMM yyyy", Locale.US);
+  private static final DateTimeFormatter DAY_OF_YEAR =
+      DateTimeFormatter.ofPattern("d MMM", Locale.US);
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm z", Locale.US);
+
+  /** Slow to make, and not safe to share. */
+  private static final ThreadLocal<Map<String, DecimalFormat>> FORMATS =
+      ThreadLocal.withInitial(HashMap::new);
 
   public String symbol() {
     String symbol = Currency.getInstance(currency).getSymbol(Locale.US);
@@ -110,9 +118,19 @@ public record Formats(String currency, ZoneId zone) {
   }
 
   public static String period(Period period) {
-    return period.length() == 1
-        ? day(period.from())
-        : day(period.from()) + " to " + day(period.to());
+    LocalDate from = period.from();
+    String last = day(period.to());
+    if (period.length() == 1) {
+      return last;
+    }
+    if (from.getYear() != period.to().getYear()) {
+      return day(from) + " to " + last;
+    }
+    return (from.getMonth() == period.to().getMonth()
+            ? String.valueOf(from.getDayOfMonth())
+            : DAY_OF_YEAR.format(from))
+        + " to "
+        + last;
   }
 
   public String time(Instant instant) {
@@ -120,7 +138,12 @@ public record Formats(String currency, ZoneId zone) {
   }
 
   private static String decimal(String pattern, Number number) {
-    DecimalFormat format = new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.US));
+    DecimalFormat format =
+        FORMATS
+            .get()
+            .computeIfAbsent(
+                pattern,
+                key -> new DecimalFormat(key, DecimalFormatSymbols.getInstance(Locale.US)));
     format.setRoundingMode(RoundingMode.HALF_UP);
     return format.format(number);
   }

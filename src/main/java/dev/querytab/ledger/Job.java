@@ -1,5 +1,8 @@
 package dev.querytab.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -42,4 +45,9 @@ public record Job(
 
   /** The label on the jobs that Querytab itself runs. */
   public static final String OWN_LABEL = "querytab";
+
+  /** Stores hold these, so the function must not change. */
+  public static long idHash(String id) {
+    return Hashing.farmHashFingerprint64().hashBytes(id.getBytes(UTF_8)).asLong();
+  }
 }

@@ -6,6 +6,7 @@ import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.spend.Breakdown;
 import dev.querytab.spend.Caveats;
+import dev.querytab.usage.Accounts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +92,7 @@ public final class BreakdownPage {
     if (top.isEmpty() || breakdown.dimension().kind() == Kind.DAY) {
       return OverviewPage.spent(visit) + ".";
     }
-    return top.get().name()
+    return Accounts.shorten(top.get().name())
         + " accounts for "
         + visit.cost(top.get().totals())
         + " of "

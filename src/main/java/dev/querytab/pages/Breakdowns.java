@@ -84,7 +84,6 @@ final class Breakdowns {
     Breakdown unowned = visit.spend().unowned(visit.limit("unowned", SHORT));
     Double share = unowned.total().shareOf(visit.spend().total());
     return new Panel("unowned", "Spend without an owner")
-        .halfWidth()
         .withIntro(
             visit.cost(unowned.total())
                 + (share == null ? "" : " (" + Formats.percent(share) + ")")

@@ -11,6 +11,7 @@ import dev.querytab.ledger.Period;
 import dev.querytab.spend.Breakdown;
 import dev.querytab.spend.Buckets;
 import dev.querytab.spend.DaySpend;
+import dev.querytab.usage.Accounts;
 import dev.querytab.usage.Coverage;
 import java.time.LocalDate;
 import java.time.ZonedDateTime;
@@ -174,7 +175,7 @@ final class Charts {
             .put("shape", shape)
             .put("unit", type == Type.BYTES ? "bytes" : visit.formats().currency())
             .put("lastIsRest", lastIsRest);
-    series.forEach(chart.putArray("series")::add);
+    series.stream().map(Accounts::shorten).forEach(chart.putArray("series")::add);
     ArrayNode array = chart.putArray("points");
     for (Point point : points) {
       ObjectNode json =

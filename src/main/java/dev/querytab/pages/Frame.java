@@ -10,9 +10,11 @@ import dev.querytab.ledger.FilterRequest;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Terms;
+import dev.querytab.spend.Caveats;
 import dev.querytab.usage.Inventory;
 import java.time.LocalDate;
 import java.time.YearMonth;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,12 +72,15 @@ public record Frame(
                         place.path().equals(section.get(1))
                             || place.path().startsWith(section.get(1) + "/")))
             .toList();
-    List<String> warnings =
-        state.statuses().stream()
-            .filter(status -> status.problem() != null && !place.path().equals("/status"))
-            .limit(2)
-            .map(status -> status.source() + ": " + requireNonNull(status.problem()).summary())
-            .toList();
+    List<String> warnings = new ArrayList<>();
+    if (visit.spend().coverage().onlyOwnJobs(period)) {
+      warnings.add(Caveats.ONLY_OWN_JOBS);
+    }
+    state.statuses().stream()
+        .filter(status -> status.problem() != null && !place.path().equals("/status"))
+        .limit(2)
+        .map(status -> status.source() + ": " + requireNonNull(status.problem()).summary())
+        .forEach(warnings::add);
     return new Frame(
         navigation,
         Formats.period(period),

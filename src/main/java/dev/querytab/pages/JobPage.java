@@ -8,16 +8,12 @@ import dev.querytab.jobs.StoredJob;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.LabelMatch;
 import dev.querytab.ledger.Location;
-import dev.querytab.ledger.Period;
 import dev.querytab.price.BillingFacts;
 import dev.querytab.price.Pricing;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,17 +35,13 @@ public final class JobPage {
 
   public static Page of(Visit visit, String id) {
     JobFinder finder = new JobFinder(visit.reading());
-    List<StoredJob> near =
-        finder.withId(id, visit.place().option("at").map(JobPage::time).orElse(null));
-    // A job that was running when its link was made has since moved to the day it ended.
     List<StoredJob> jobs =
-        (near.isEmpty() ? finder.withId(id, null) : near)
-            .stream()
-                .filter(
-                    job ->
-                        visit.filter().allows(Kind.PROJECT, job.project())
-                            && visit.filter().allows(Kind.LOCATION, job.location()))
-                .toList();
+        finder.withId(id).stream()
+            .filter(
+                job ->
+                    visit.filter().allows(Kind.PROJECT, job.project())
+                        && visit.filter().allows(Kind.LOCATION, job.location()))
+            .toList();
     if (jobs.isEmpty()) {
       throw new NoSuchPage(
           "There is no job "
@@ -85,7 +77,7 @@ public final class JobPage {
               + ", cost "
               + visit.formats().unitMoney(cost)
               + " in "
-              + Formats.count(children.size(), "listed statement")
+              + Formats.count(children.size(), "statement")
               + ".";
     }
     List<Panel> panels = new ArrayList<>();
@@ -97,7 +89,7 @@ public final class JobPage {
                 console == null
                     ? List.of()
                     : List.of(new Page.Link("Open in the Google Cloud console", console, false))));
-    panels.add(new Panel("facts", "The job").withFacts(facts()));
+    panels.add(new Panel("facts", "The job").withFacts(facts(finder.lists(job))));
     Optional.ofNullable(job.textId())
         .flatMap(finder::text)
         .ifPresent(text -> panels.add(QueryPage.sql(visit, text)));
@@ -107,7 +99,7 @@ public final class JobPage {
     return Page.message("Job", headline, panels.toArray(Panel[]::new));
   }
 
-  private List<Panel.Fact> facts() {
+  private List<Panel.Fact> facts(JobFinder.JobLists lists) {
     BillingFacts billing = job.billing().facts();
     Formats formats = visit.formats();
     add("Id", job.id(), null);
@@ -159,10 +151,11 @@ public final class JobPage {
         null);
     add("Slot time", job.slotMs() == null ? null : Formats.count(job.slotMs()) + " ms", null);
     add("Reservation", billing.reservation(), null);
-    job.tablesRead()
+    lists
+        .tablesRead()
         .forEach(table -> add("Read", table, unfiltered.detail(Kind.TABLE.dimension(), table)));
     add("Wrote", job.destination(), unfiltered.detail(Kind.TABLE.dimension(), job.destination()));
-    for (String pair : job.labels()) {
+    for (String pair : lists.labels()) {
       LabelMatch label = LabelMatch.parse(pair);
       add("Label", pair, unfiltered.to("/").and(Dimension.label(label.key()), label.value()));
     }
@@ -176,17 +169,6 @@ public final class JobPage {
   private void add(String label, @Nullable String value, @Nullable Place link) {
     if (value != null) {
       facts.add(new Panel.Fact(label, value, link == null ? null : link.url()));
-    }
-  }
-
-  private static Instant time(String text) {
-    try {
-      Instant at = Instant.parse(text);
-      Period.parseDay(text.substring(0, text.indexOf('T')));
-      return at;
-    } catch (DateTimeException | IndexOutOfBoundsException e) {
-      throw new InputException(
-          "at must be a time such as 2026-07-31T06:59:59Z, not \"" + text + "\"", e);
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.querytab.answers.Table;
 import dev.querytab.ledger.Formats;
+import dev.querytab.usage.Accounts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -146,10 +147,11 @@ final class Listing<T> {
             ? null
             : String.valueOf(Math.round(1000 * column.bar.applyAsDouble(row) / longestBar) / 10.0);
     return new Grid.Cell(
-        requireNonNullElseGet(column.shownAs.apply(row), () -> type.show(value, formats)),
+        Accounts.shorten(
+            requireNonNullElseGet(column.shownAs.apply(row), () -> type.show(value, formats))),
         column.style + tone,
         url(column.link.apply(row)),
-        column.after.apply(row),
+        Accounts.shorten(column.after.apply(row)),
         column.detail.apply(row),
         url(column.open.apply(row)),
         bar);

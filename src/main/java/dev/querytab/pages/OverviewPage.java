@@ -3,10 +3,10 @@ package dev.querytab.pages;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.cache.CacheAnalysis;
+import dev.querytab.explain.Change;
 import dev.querytab.explain.Comparison;
 import dev.querytab.explain.DailyModel;
 import dev.querytab.explain.Explainer;
-import dev.querytab.explain.Explanation;
 import dev.querytab.explain.MonthOutlook;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Dimension.Kind;
@@ -16,12 +16,16 @@ import dev.querytab.spend.FreeTier;
 import dev.querytab.spend.Spend;
 import dev.querytab.storage.StorageAnalysis;
 import dev.querytab.storage.StorageHistory;
+import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Function;
 
 /** What was spent, whether it changed and why, and where it went. */
@@ -29,11 +33,27 @@ public final class OverviewPage {
   private static final int CAUSES = 3;
   private static final int LABEL_TABS = 4;
 
+  private static final ExecutorService EXPLAINERS =
+      Executors.newCachedThreadPool(
+          new com.google.common.util.concurrent.ThreadFactoryBuilder()
+              .setDaemon(true)
+              .setNameFormat("explainer-%d")
+              .build());
+
   private OverviewPage() {}
 
   public static Page of(Visit visit) {
     Spend spend = visit.spend();
     Comparison comparison = new Comparison(spend, WhyPage.against(visit));
+    // The explanation is half the page's work, and shares nothing with the rest but what is
+    // memoized.
+    CompletableFuture<List<Change>> causes =
+        CompletableFuture.supplyAsync(
+            () ->
+                visit.wantsCsv()
+                    ? new Explainer(comparison).all(visit.limit("why", CAUSES))
+                    : new Explainer(comparison).largest(CAUSES),
+            EXPLAINERS);
     MonthOutlook month = MonthOutlook.of(visit.reading(), visit.filter());
     List<Page.Stat> stats =
         List.of(
@@ -42,36 +62,19 @@ public final class OverviewPage {
             change(visit, comparison),
             hitRate(visit),
             savings(visit));
-
-    Explanation explanation = Explainer.explain(comparison, visit.limit("why", CAUSES));
-    List<Explanation.Change> causes =
-        explanation.rows().stream()
-            .filter(change -> visit.wantsCsv() || change.query() != null || change.user() != null)
-            .toList();
-    List<Panel> panels =
-        List.of(
-            new Panel("why", "Why it changed")
-                .rows(
-                    visit,
-                    WhyPage.listing(visit, causes),
-                    requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
-                .withLinks(List.of(new Page.Link("All causes", visit.to("/why")))),
-            Charts.spend(visit, Kind.USER.dimension()),
-            Breakdowns.tabbed(
-                visit,
-                "what",
-                "What ran",
-                Kind.FINGERPRINT,
-                Kind.TOOL,
-                Kind.ORIGIN,
-                Kind.STATEMENT),
-            Breakdowns.tabbed(
-                visit, "who", "Who ran it", Kind.USER, Kind.TEAM, Kind.PROJECT, Kind.ACCOUNT),
-            Breakdowns.tabbed(
-                visit, "where", "On which data", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE),
-            labels(visit),
-            Breakdowns.unowned(visit),
-            Breakdowns.brief(visit, "tools", "With which tool", Kind.TOOL.dimension()));
+    List<Panel> panels = new ArrayList<>();
+    panels.add(
+        Breakdowns.tabbed(
+            visit, "what", "What ran", Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.STATEMENT));
+    panels.add(
+        Breakdowns.tabbed(
+            visit, "who", "Who ran it", Kind.USER, Kind.TEAM, Kind.PROJECT, Kind.ACCOUNT));
+    panels.add(
+        Breakdowns.tabbed(
+            visit, "where", "On which data", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE));
+    panels.add(labels(visit));
+    panels.add(Breakdowns.unowned(visit));
+    panels.add(0, Charts.spend(visit, Kind.USER.dimension()));
 
     List<String> notes = new ArrayList<>(Caveats.of(spend));
     Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
@@ -79,6 +82,14 @@ public final class OverviewPage {
     if (freeTier != null && freeTier.signum() > 0) {
       notes.add(FreeTier.sentence(freeTier, visit.formats()));
     }
+    panels.add(
+        0,
+        new Panel("why", "Why it changed")
+            .rows(
+                visit,
+                WhyPage.listing(visit, causes.join()),
+                requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
+            .withLinks(List.of(new Page.Link("All causes", visit.to("/why")))));
     Double change = comparison.change();
     String trend =
         change == null
@@ -91,17 +102,25 @@ public final class OverviewPage {
 
   static String spent(Visit visit) {
     Totals total = visit.spend().total();
+    long days =
+        visit.spend().days().stream()
+            .filter(day -> day.extent() != Coverage.Extent.MISSING)
+            .count();
     String when =
-        visit.period().length() == 1
-            ? "on " + Formats.day(visit.period().from())
-            : "in " + Formats.count(visit.period().length(), "day");
-    String unpriced =
-        total.unpricedJobs() == 0
-            ? ""
-            : " (and " + Formats.count(total.unpricedJobs(), "unpriced job") + ")";
+        days == visit.spend().days().size() || days == 0
+            ? "in " + Formats.count(visit.spend().days().size(), "day")
+            : "in the " + Formats.count(days, "day") + " with data";
+    if (visit.period().length() == 1) {
+      when = "on " + Formats.day(visit.period().from());
+    }
+
     return total.cost() == null
         ? "The cost of compute " + when + " is unknown"
-        : "Compute cost " + visit.cost(total) + unpriced + " " + when;
+        : "Compute cost "
+            + (total.unpricedJobs() * 100 > total.jobs() ? "at least " : "")
+            + visit.cost(total)
+            + " "
+            + when;
   }
 
   private static Page.Stat monthSoFar(Visit visit, MonthOutlook month) {

@@ -50,6 +50,15 @@ public record Page(
     return new Page(title, headline, List.of(), List.of(panels), List.of(), false);
   }
 
+  /** The weightiest, which is always in view. */
+  public String firstNote() {
+    return notes.get(0);
+  }
+
+  public List<String> laterNotes() {
+    return notes.subList(1, notes.size());
+  }
+
   public Optional<Table> table(String panelId) {
     return panels.stream()
         .filter(panel -> panel.id.equals(panelId))

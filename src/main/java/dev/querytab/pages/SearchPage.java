@@ -64,7 +64,7 @@ public final class SearchPage {
     JobFinder finder = new JobFinder(visit.reading());
     List<Panel> panels = new ArrayList<>();
     Matcher id = JOB_ID.matcher(text);
-    List<StoredJob> jobs = id.matches() ? finder.withId(id.group(1), null) : List.of();
+    List<StoredJob> jobs = id.matches() ? finder.withId(id.group(1)) : List.of();
     if (!jobs.isEmpty()) {
       panels.add(JobListPage.of(visit, "jobs", "Jobs", jobs));
     }
@@ -128,7 +128,7 @@ public final class SearchPage {
     Map<String, Match> matches = new LinkedHashMap<>();
     selection
         .byProfile()
-        .top(dimension, limit, found::get)
+        .top(dimension, limit, found)
         .forEach(
             group ->
                 matches.put(

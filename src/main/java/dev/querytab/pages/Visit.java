@@ -9,7 +9,6 @@ import dev.querytab.ledger.Period;
 import dev.querytab.spend.Spend;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Totals;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,11 @@ public record Visit(Place place, Reading reading, Spend spend, Formats formats) 
         formats);
   }
 
+  Visit during(Period period) {
+    return new Visit(
+        place, reading, new Spend(reading, filter().withDaysAsPeriod().during(period)), formats);
+  }
+
   /** Another page, under all that this one is filtered by. */
   Place to(String path) {
     return place.to(path).where(filter().conditions());
@@ -72,16 +76,13 @@ public record Visit(Place place, Reading reading, Spend spend, Formats formats) 
     return job(job.id(), job);
   }
 
-  /** A job with this id, in the same project and location as another and near it in time. */
+  /** A job with this id, in the same project and location as another. */
   Place job(String id, StoredJob near) {
     List<Condition> where =
         List.of(
             new Condition(Dimension.Kind.LOCATION.dimension(), near.location()),
             new Condition(Dimension.Kind.PROJECT.dimension(), near.project()));
-    return place
-        .to("/jobs/" + Place.step(id))
-        .where(where)
-        .with("at", near.at().truncatedTo(ChronoUnit.SECONDS));
+    return place.to("/jobs/" + Place.step(id)).where(where);
   }
 
   /** Links that set an option to each of some choices, and stay at the panel. */

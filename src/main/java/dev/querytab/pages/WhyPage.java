@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.answers.Table.Type;
 import dev.querytab.explain.Cause;
+import dev.querytab.explain.Change;
 import dev.querytab.explain.Comparison;
 import dev.querytab.explain.Explainer;
-import dev.querytab.explain.Explanation;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.Spend;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 
@@ -32,9 +33,10 @@ public final class WhyPage {
   public static Page of(Visit visit) {
     Comparison.Against against = against(visit);
     Comparison comparison = new Comparison(visit.spend(), against);
-    Explanation explanation = Explainer.explain(comparison, visit.limit("changes", ROWS));
+    Explainer explainer = new Explainer(comparison);
     Spend before = comparison.before();
     Period earlier = before.filter().period();
+    BigDecimal gap = comparison.fromGaps();
     List<Page.Stat> stats =
         List.of(
             new Page.Stat("Before", visit.cost(before.total()), Formats.period(earlier))
@@ -47,11 +49,14 @@ public final class WhyPage {
             new Page.Stat(
                 "Difference",
                 visit.formats().signedMoney(comparison.delta()),
-                "which the changes below sum to exactly"));
+                gap.signum() == 0
+                    ? "the exact sum of the changes below"
+                    : visit.formats().signedMoney(gap)
+                        + " of it from times that only one period has"));
     String nothing =
         requireNonNullElse(comparison.timesLeftOut(), "Every query cost the same in both periods.");
     List<Map.Entry<Cause, Double>> causes =
-        explanation.byCause().entrySet().stream()
+        explainer.byCause().entrySet().stream()
             .sorted(Map.Entry.<Cause, Double>comparingByValue().reversed())
             .toList();
     Listing<Map.Entry<Cause, Double>> byCause =
@@ -72,30 +77,34 @@ public final class WhyPage {
                             choice == Comparison.Against.WEEK
                                 ? "Against the same weekdays"
                                 : "Against the period before"))
-                .rows(visit, listing(visit, explanation.rows()), nothing),
+                .rows(visit, listing(visit, explainer.all(visit.limit("changes", ROWS))), nothing),
             new Panel("causes", "By kind of cause").rows(visit, byCause, nothing),
-            Charts.spend(visit, Dimension.Kind.FINGERPRINT.dimension()));
+            Charts.spend(
+                visit.during(
+                    new Period(
+                        earlier.from(), comparison.now().filter().period().to(), earlier.zone())),
+                Dimension.Kind.FINGERPRINT.dimension()));
     return new Page(
         "Why it changed",
-        explanation.headline(visit.formats()),
+        comparison.headline(visit.formats()),
         stats,
         panels,
         comparison.notes(),
         true);
   }
 
-  static Listing<Explanation.Change> listing(Visit visit, List<Explanation.Change> changes) {
+  static Listing<Change> listing(Visit visit, List<Change> changes) {
     return new Listing<>(changes)
-        .add("delta", "Change", Type.CHANGE, Explanation.Change::delta)
+        .add("delta", "Change", Type.CHANGE, Change::delta)
         .style("lead")
-        .text("sentence", "Why", Explanation.Change::sentence)
+        .text("sentence", "Why", Change::sentence)
         .style("sentence")
-        .shownAs(Explanation.Change::query)
+        .shownAs(Change::query)
         .link(change -> visit.detail(Dimension.Kind.FINGERPRINT.dimension(), change.fingerprint()))
         .after(change -> change.query() == null ? "" : change.story())
         .csvOnly("cause", change -> change.cause().key())
-        .csvOnly("fingerprint", Explanation.Change::fingerprint)
-        .csvOnly("user", Explanation.Change::user)
-        .csvOnly("first_day", Explanation.Change::firstDay);
+        .csvOnly("fingerprint", Change::fingerprint)
+        .csvOnly("user", Change::user)
+        .csvOnly("first_day", Change::firstDay);
   }
 }

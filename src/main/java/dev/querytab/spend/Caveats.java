@@ -33,6 +33,9 @@ public final class Caveats {
   public static final String SHARED_BY_TABLE =
       "BigQuery reports no bytes per table, so a job's cost is shared evenly among the tables it read. It counts as a job under each.";
 
+  public static final String ONLY_OWN_JOBS =
+      "Only the collecting account's own jobs are here, not everyone's.";
+
   private record Group(Rate rate, boolean locationAssumed, long jobs, @Nullable BigDecimal cost) {}
 
   private Caveats() {}
@@ -42,11 +45,10 @@ public final class Caveats {
     List<Group> groups = groups(spend);
     List<String> notes = new ArrayList<>();
     if (spend.coverage().onlyOwnJobs(spend.filter().period())) {
-      notes.add("Only the collecting account's own jobs are here, not everyone's.");
+      notes.add(ONLY_OWN_JOBS);
     }
     notes.addAll(reading.inventory().jobFailures());
-    uncertain(groups, reading.settings().formats(), notes);
-    doubtfulPrices(groups, reading.pricing(), notes);
+
     long missing =
         spend.days().stream().filter(day -> day.extent() == Coverage.Extent.MISSING).count();
     if (missing > 0) {
@@ -57,6 +59,8 @@ public final class Caveats {
               + Formats.count(spend.days().size(), "day")
               + "; their cost is unknown, and not in the total.");
     }
+    uncertain(groups, reading.settings().formats(), notes);
+    doubtfulPrices(groups, reading.pricing(), notes);
     long unfinished = reading.inventory().unfinishedIn(spend.filter().period());
     if (unfinished > 0) {
       notes.add(

@@ -1,19 +1,19 @@
 package dev.querytab.spend;
 
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Basis;
 import dev.querytab.price.Pricing;
-import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.Cube;
 import dev.querytab.usage.Reading;
-import dev.querytab.usage.Selection;
 import dev.querytab.usage.Tally;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,27 +35,31 @@ public final class FreeTier {
     LocalDate invoiceStart =
         LocalDate.ofInstant(period.start(), Period.INVOICE_ZONE).withDayOfMonth(1);
     // From a day earlier, which reaches the start of the invoice month from any zone.
-    Selection months =
-        reading.select(
-            Filter.all(new Period(invoiceStart.minusDays(1), period.to(), period.zone())));
-    Map<YearMonth, long[]> freeBytes = new HashMap<>();
+    Cube cube =
+        reading.cube(
+            Filter.all(new Period(invoiceStart.minusDays(1), period.to(), period.zone())), false);
+    Instant start = period.start();
     Tally credit = new Tally();
-    months.forEachCoarseCell(
-        quarter -> {
-          long[] left =
-              freeBytes.computeIfAbsent(
-                  YearMonth.from(quarter.atZone(Period.INVOICE_ZONE)),
-                  month -> new long[] {Pricing.TIB});
-          return (profile, jobs, bytes, slotMs) -> {
-            BillingClass billing = months.cube().billing(profile);
-            if (billing.rate().basis() == Basis.BYTES
-                || billing.rate().basis() == Basis.WHOLE_SCRIPT) {
-              long free = Math.min(bytes, left[0]);
-              left[0] -= free;
-              credit.add(billing, 0, quarter.isBefore(period.start()) ? 0 : free, 0);
-            }
-          };
-        });
+    for (YearMonth month = YearMonth.from(invoiceStart);
+        month.atDay(1).atStartOfDay(Period.INVOICE_ZONE).toInstant().isBefore(period.end());
+        month = month.plusMonths(1)) {
+      long[] left = {Pricing.TIB};
+      reading
+          .select(
+              cube,
+              Filter.all(new Period(month.atDay(1), month.atEndOfMonth(), Period.INVOICE_ZONE)))
+          .within(ImmutableRangeSet.of(Range.lessThan(period.end())))
+          .forEachCoarseCell(
+              quarter ->
+                  (profile, jobs, bytes, slotMs) -> {
+                    Basis basis = cube.billing(profile).rate().basis();
+                    if (left[0] > 0 && (basis == Basis.BYTES || basis == Basis.WHOLE_SCRIPT)) {
+                      long free = Math.min(bytes, left[0]);
+                      left[0] -= free;
+                      credit.add(cube.billing(profile), 0, quarter.isBefore(start) ? 0 : free, 0);
+                    }
+                  });
+    }
     return credit.totals(reading.pricing()).pricedCost();
   }
 

@@ -58,6 +58,7 @@ final class JobStaging implements AutoCloseable {
         .append(job.project())
         .append(job.location())
         .append(job.id())
+        .append(Job.idHash(job.id()))
         .append(job.parentId())
         .append(job.done());
     jobs.append(micros(job.createdAt()))

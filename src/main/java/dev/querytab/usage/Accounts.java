@@ -15,4 +15,9 @@ public final class Accounts {
   public static boolean isService(String user) {
     return SERVICE.matcher(user).find();
   }
+
+  /** Drops the ending that all of a project's service accounts share, where room is short. */
+  public static String shorten(String text) {
+    return text.replace(".iam.gserviceaccount.com", "");
+  }
 }

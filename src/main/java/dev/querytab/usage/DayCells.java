@@ -11,7 +11,7 @@ import java.util.TreeMap;
  */
 final class DayCells {
   static final int QUARTERS = 96;
-  static final long QUARTER_SECONDS = 900;
+  private static final long QUARTER_SECONDS = 900;
 
   /** The cells of quarter q run from starts[q] up to starts[q + 1]. */
   final int[] starts = new int[QUARTERS + 1];
@@ -25,6 +25,10 @@ final class DayCells {
 
   static long quarter(Instant instant) {
     return Math.floorDiv(instant.getEpochSecond(), QUARTER_SECONDS);
+  }
+
+  static Instant start(long quarter) {
+    return Instant.ofEpochSecond(quarter * QUARTER_SECONDS);
   }
 
   /** Quarters must come in order. */

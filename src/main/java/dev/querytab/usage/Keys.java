@@ -3,6 +3,7 @@ package dev.querytab.usage;
 import dev.querytab.ledger.Dimension;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,5 +85,18 @@ public final class Keys {
   /** The code at a position between a profile's first and its end. */
   int at(int position) {
     return byProfile[position];
+  }
+
+  /** For a dimension in which each profile has one value. */
+  public BitSet profilesWith(int[] wantedCodes) {
+    boolean[] wanted = new boolean[size()];
+    Arrays.stream(wantedCodes).forEach(code -> wanted[code] = true);
+    BitSet profiles = new BitSet(byProfile.length);
+    for (int profile = 0; profile < byProfile.length; profile++) {
+      if (wanted[byProfile[profile]]) {
+        profiles.set(profile);
+      }
+    }
+    return profiles;
   }
 }

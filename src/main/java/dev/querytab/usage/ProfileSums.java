@@ -6,8 +6,11 @@ import dev.querytab.ledger.Dimension;
 import dev.querytab.price.Pricing;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,9 @@ public final class ProfileSums {
           .reversed()
           .thenComparing(Group::key, Comparator.nullsLast(Comparator.naturalOrder()));
 
+  private record Ranked(int limit, List<Group> groups) {}
+
+  private final Map<Dimension, Ranked> ranked = new ConcurrentHashMap<>();
   private final Cube cube;
   private final int[] profiles;
   private final long[] sums;
@@ -59,8 +65,13 @@ public final class ProfileSums {
   }
 
   public ProfileSums where(IntPredicate profile) {
-    return new ProfileSums(
-        cube, Arrays.stream(profiles).filter(profile).toArray(), sums, filter, pricing);
+    int[] kept = new int[profiles.length];
+    int count = 0;
+    for (int candidate : profiles) {
+      kept[count] = candidate;
+      count += profile.test(candidate) ? 1 : 0;
+    }
+    return new ProfileSums(cube, Arrays.copyOf(kept, count), sums, filter, pricing);
   }
 
   public void forEach(Selection.UsageVisitor visitor) {
@@ -68,6 +79,18 @@ public final class ProfileSums {
       visitor.visit(
           profile, sums[profile * WIDTH], sums[profile * WIDTH + 1], sums[profile * WIDTH + 2]);
     }
+  }
+
+  /** Even those without usage here. */
+  public void forEachOf(BitSet chosen, Selection.UsageVisitor visitor) {
+    chosen.stream()
+        .forEach(
+            profile ->
+                visitor.visit(
+                    profile,
+                    sums[profile * WIDTH],
+                    sums[profile * WIDTH + 1],
+                    sums[profile * WIDTH + 2]));
   }
 
   public Totals total() {
@@ -81,18 +104,23 @@ public final class ProfileSums {
    * The costliest values of a dimension. Rough costs pick them, and only they are summed exactly.
    */
   public List<Group> top(Dimension dimension, int limit) {
-    return top(dimension, limit, code -> true);
+    Ranked known = ranked.get(dimension);
+    if (known == null || known.limit() < limit) {
+      known = new Ranked(limit, top(dimension, limit, null));
+      ranked.put(dimension, known);
+    }
+    return known.groups().subList(0, Math.min(limit, known.groups().size()));
   }
 
   /** As above, among the keys whose codes are wanted. */
-  public List<Group> top(Dimension dimension, int limit, IntPredicate wanted) {
+  public List<Group> top(Dimension dimension, int limit, @Nullable BitSet wanted) {
     Keys keys = cube.keys(dimension);
     boolean shared = dimension.splitsJobs();
     double[] rough = new double[keys.size()];
     for (int index = 0; index < profiles.length; index++) {
       int profile = profiles[index];
       // The least positive amount marks a key as present, though it cost nothing.
-      double cost = Math.max(roughCosts[index], Ranking.PRESENT);
+      double cost = roughCosts[index] + Ranking.PRESENT;
       if (shared) {
         double share = cost / filter.passingAmong(keys, profile);
         for (int position = keys.first(profile); position < keys.end(profile); position++) {
@@ -102,7 +130,9 @@ public final class ProfileSums {
         rough[keys.of(profile)] += cost;
       }
     }
-    Arrays.setAll(rough, code -> wanted.test(code) ? rough[code] : 0);
+    if (wanted != null) {
+      Arrays.setAll(rough, code -> wanted.get(code) ? rough[code] : 0);
+    }
     int[] chosen = Ranking.largest(rough, limit);
     @Nullable Tally[] tallies = new Tally[keys.size()];
     Arrays.stream(chosen).forEach(code -> tallies[code] = new Tally());

@@ -3,28 +3,53 @@ package dev.querytab.usage;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 
-/** Picks the largest of many amounts without sorting them all. */
+/** Keeps the largest of many amounts without sorting them all. */
 public final class Ranking {
   /** Ranks below any real amount, and unlike zero, is ranked. */
   public static final double PRESENT = 1e-200;
 
-  private Ranking() {}
+  private record Entry(int id, double amount) {}
+
+  private static final Comparator<Entry> ORDER =
+      Comparator.comparingDouble(Entry::amount).thenComparing(Entry::id, Comparator.reverseOrder());
+
+  private final PriorityQueue<Entry> best = new PriorityQueue<>(ORDER);
+  private final int limit;
+  private double floor;
+
+  public Ranking(int limit) {
+    this.limit = limit;
+  }
 
   /** The positions of the largest amounts above zero, largest first. */
   public static int[] largest(double[] amounts, int limit) {
-    Comparator<Integer> order =
-        Comparator.<Integer>comparingDouble(position -> amounts[position])
-            .thenComparing(Comparator.reverseOrder());
-    PriorityQueue<Integer> best = new PriorityQueue<>(order);
-    double floor = 0;
+    Ranking ranking = new Ranking(limit);
     for (int position = 0; position < amounts.length; position++) {
-      if (amounts[position] > floor) {
-        best.add(position);
-        if (best.size() > limit) {
-          floor = amounts[best.remove()];
-        }
-      }
+      ranking.offer(position, amounts[position]);
     }
-    return best.stream().sorted(order.reversed()).mapToInt(Integer::intValue).toArray();
+    return ranking.ids();
+  }
+
+  public void offer(int id, double amount) {
+    if (amount > floor) {
+      keep(id, amount);
+    }
+  }
+
+  private void keep(int id, double amount) {
+    best.add(new Entry(id, amount));
+    if (best.size() > limit) {
+      floor = best.remove().amount();
+    }
+  }
+
+  /** No amount kept is less than this. It is zero until there have been more than the limit. */
+  public double floor() {
+    return floor;
+  }
+
+  /** Largest first. */
+  public int[] ids() {
+    return best.stream().sorted(ORDER.reversed()).mapToInt(Entry::id).toArray();
   }
 }

@@ -66,7 +66,17 @@ public final class Reading implements AutoCloseable {
   /** As the connection sees it, which may be a write ahead of what is in memory. */
   public Inventory storedInventory() {
     if (stored == null) {
-      stored = Inventory.read(handle(), pricing());
+      // A transaction takes its view of the store at its first read, so the version is checked
+      // after one.
+      int classes = query("usage/count-billing-classes").mapTo(int.class).one();
+      boolean unchanged =
+          resident != null
+              && resident.version() == store.version()
+              && resident.inventory().billingClasses().size() == classes;
+      stored =
+          resident != null && unchanged
+              ? resident.inventory()
+              : Inventory.read(handle(), pricing());
     }
     return stored;
   }

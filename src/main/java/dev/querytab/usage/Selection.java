@@ -32,6 +32,7 @@ public final class Selection {
   private final RangeSet<Instant> windows;
   private final ProfileFilter filter;
   private final Pricing pricing;
+  private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
   private final Supplier<ProfileSums> sums = Suppliers.memoize(this::sumByProfile);
 
   Selection(Cube cube, Filter filter, Pricing pricing) {
@@ -63,19 +64,30 @@ public final class Selection {
 
   /** In order of time. */
   public void forEachCell(TimeVisitor visitor) {
-    scan(false, null, visitor);
+    scan(false, visitor);
   }
 
   /** Only the cells of these few profiles. */
-  public void forEachCellOf(BitSet profiles, TimeVisitor visitor) {
-    scan(false, profiles, visitor);
+  public void forEachCellOf(BitSet profiles, TimeVisitor times) {
+    long[] words = Arrays.copyOf(profiles.toLongArray(), cube.profileCount() / Long.SIZE + 1);
+    cube.scan(
+        windows,
+        false,
+        (quarter, cells, from, to) -> {
+          for (int cell = from; cell < to; cell++) {
+            int profile = cells.profiles[cell];
+            if ((words[profile >>> 6] & (1L << profile)) != 0) {
+              visit(cells, cell, times.at(DayCells.start(quarter)));
+            }
+          }
+        });
   }
 
   /**
    * Far quicker without a filter, but the profiles are then true only in billing class and caveats.
    */
   public void forEachCoarseCell(TimeVisitor visitor) {
-    scan(filter.passesAll(), null, visitor);
+    scan(filter.passesAll(), visitor);
   }
 
   /** As above, for a visitor that needs no times. */
@@ -87,27 +99,34 @@ public final class Selection {
     }
   }
 
-  private void scan(boolean coarse, @Nullable BitSet only, TimeVisitor times) {
+  private void scan(boolean coarse, TimeVisitor times) {
     cube.scan(
         windows,
         coarse,
         (quarter, cells, from, to) -> {
-          UsageVisitor visitor =
-              times.at(Instant.ofEpochSecond(quarter * DayCells.QUARTER_SECONDS));
+          UsageVisitor visitor = times.at(DayCells.start(quarter));
           for (int cell = from; cell < to; cell++) {
-            int profile = cells.profiles[cell];
-            if ((only == null || only.get(profile)) && filter.passes(profile)) {
-              visitor.visit(
-                  profile,
-                  cells.jobs[cell],
-                  filter.share(profile, cells.bytes[cell]),
-                  filter.share(profile, cells.slotMs[cell]));
-            }
+            visit(cells, cell, visitor);
           }
         });
   }
 
+  private void visit(DayCells cells, int cell, UsageVisitor visitor) {
+    int profile = cells.profiles[cell];
+    if (filter.passes(profile)) {
+      visitor.visit(
+          profile,
+          cells.jobs[cell],
+          filter.share(profile, cells.bytes[cell]),
+          filter.share(profile, cells.slotMs[cell]));
+    }
+  }
+
   public Totals total() {
+    return total.get();
+  }
+
+  private Totals sumAll() {
     Tally tally = new Tally();
     forEachCoarse(
         (profile, jobs, bytes, slotMs) -> tally.add(cube.billing(profile), jobs, bytes, slotMs));
@@ -154,20 +173,30 @@ public final class Selection {
     }
     double[][] costs = new double[buckets][values.size() + 1];
     boolean shared = dimension.splitsJobs();
-    forEachCell(
-        quarter -> {
-          double[] column = costs[bucket.applyAsInt(quarter)];
-          if (!shared) {
-            return (profile, jobs, bytes, slotMs) ->
-                column[rowOf[keys.of(profile)]] += cube.billing(profile).roughCost(bytes, slotMs);
-          }
-          return (profile, jobs, bytes, slotMs) -> {
-            double share =
-                cube.billing(profile).roughCost(bytes, slotMs) / filter.passingAmong(keys, profile);
-            for (int position = keys.first(profile); position < keys.end(profile); position++) {
-              column[rowOf[keys.at(position)]] += filter.passesTable(position) ? share : 0;
+    cube.scan(
+        windows,
+        false,
+        (quarter, cells, from, to) -> {
+          double[] column = costs[bucket.applyAsInt(DayCells.start(quarter))];
+          for (int cell = from; cell < to; cell++) {
+            int profile = cells.profiles[cell];
+            if (!filter.passes(profile)) {
+              continue;
             }
-          };
+            double cost =
+                cube.billing(profile)
+                    .roughCost(
+                        filter.share(profile, cells.bytes[cell]),
+                        filter.share(profile, cells.slotMs[cell]));
+            if (shared) {
+              double share = cost / filter.passingAmong(keys, profile);
+              for (int position = keys.first(profile); position < keys.end(profile); position++) {
+                column[rowOf[keys.at(position)]] += filter.passesTable(position) ? share : 0;
+              }
+            } else {
+              column[rowOf[keys.of(profile)]] += cost;
+            }
+          }
         });
     return costs;
   }

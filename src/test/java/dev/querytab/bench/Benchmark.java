@@ -23,7 +23,10 @@ public final class Benchmark {
     long jobs = arguments.length > 1 ? Long.parseLong(arguments[1]) : 1_000_000;
     switch (arguments[0]) {
       case "import" -> importing(directory, jobs);
-      default -> throw new IllegalArgumentException("Usage: bench/run import [JOBS]");
+      case "pages" -> new PageBenchmark(directory, jobs).run();
+      default ->
+          throw new IllegalArgumentException(
+              "Usage: bench/run import|pages [JOBS], or bench/run forecast");
     }
   }
 

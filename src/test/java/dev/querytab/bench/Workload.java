@@ -3,11 +3,18 @@ package dev.querytab.bench;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.DatasetModel;
+import dev.querytab.ledger.StoredBytes;
+import dev.querytab.ledger.TableStorage;
+import dev.querytab.store.StorageWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.stream.IntStream;
 
 /**
  * A seeded company: 180 days, 5,000 users and 50,000 queries, whose popularity follows Zipf's law.
@@ -102,6 +109,35 @@ final class Workload {
             tables,
             dbt,
             hit || kind == 9 ? end.getEpochSecond() / 86_400 : random.nextInt(1_000_000)));
+  }
+
+  static StorageWriter.Snapshot snapshot(int day) {
+    List<TableStorage> tables = new ArrayList<>();
+    for (int table = 0; table < TABLES; table++) {
+      long bytes = (1L + table % 97) * (200 + day) << 24;
+      StoredBytes sizes =
+          new StoredBytes(
+              bytes, bytes / 2, bytes / (1 + table % 120 % 5), bytes / 8, bytes / 20, bytes / 20);
+      tables.add(
+          new TableStorage(
+              "warehouse",
+              "us",
+              "dataset_" + table % 120,
+              "table_" + table,
+              "BASE TABLE",
+              null,
+              false,
+              bytes / 100,
+              sizes));
+    }
+    List<DatasetModel> models =
+        IntStream.range(0, 120)
+            .mapToObj(
+                dataset ->
+                    new DatasetModel("warehouse", "dataset_" + dataset, BillingModel.LOGICAL))
+            .toList();
+    return new StorageWriter.Snapshot(
+        END.minus(Duration.ofDays(DAYS - day)), "warehouse", "us", true, tables, models);
   }
 
   private static String sql(int query, List<Integer> tables, boolean dbt, long literal) {

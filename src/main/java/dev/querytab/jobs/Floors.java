@@ -1,0 +1,74 @@
+package dev.querytab.jobs;
+
+import com.google.common.collect.Lists;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Ranking;
+import dev.querytab.usage.Selection;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A cheap SQL condition that the first jobs of a sorted list are sure to meet, worked out from the
+ * cells in memory. It spares the store from testing the filter on, and sorting, millions of others.
+ */
+final class Floors {
+  static final String NONE = "true";
+
+  /** Keeps rough arithmetic on the safe side. */
+  private static final double SLACK = 0.999;
+
+  private Floors() {}
+
+  static String ofLatest(Selection selection, int jobs) {
+    List<long[]> quarters = new ArrayList<>();
+    selection.forEachCoarseCell(
+        quarter -> {
+          long[] startAndJobs = {quarter.getEpochSecond(), 0};
+          quarters.add(startAndJobs);
+          return (profile, count, bytes, slotMs) -> startAndJobs[1] += count;
+        });
+    long later = 0;
+    for (long[] quarter : Lists.reverse(quarters)) {
+      later += quarter[1];
+      if (later >= jobs) {
+        return "billed_at >= make_timestamp(" + quarter[0] * 1_000_000 + ")";
+      }
+    }
+    return NONE;
+  }
+
+  /**
+   * Each cell has a job at least as large as its mean, so the largest means bound the largest jobs.
+   */
+  static String ofLargest(Selection selection, JobFinder.Sort sort, int jobs) {
+    Cube cube = selection.cube();
+    Ranking ranking = new Ranking(jobs);
+    Selection.UsageVisitor visitor =
+        (profile, count, bytes, slotMs) ->
+            ranking.offer(
+                0,
+                (sort == JobFinder.Sort.COST
+                        ? cube.billing(profile).roughCost(bytes, slotMs)
+                        : sort == JobFinder.Sort.BYTES ? (double) bytes : (double) slotMs)
+                    / count);
+    selection.forEachCell(quarter -> visitor);
+    double floor = ranking.floor() * SLACK;
+    if (floor == 0) {
+      return NONE;
+    }
+    if (sort != JobFinder.Sort.COST) {
+      return (sort == JobFinder.Sort.BYTES ? "bytes_billed" : "slot_ms") + " >= " + (long) floor;
+    }
+    double[] dearest = {0, 0};
+    selection.forEachCoarse(
+        (profile, count, bytes, slotMs) -> {
+          dearest[0] = Math.max(dearest[0], cube.billing(profile).roughPerByte());
+          dearest[1] = Math.max(dearest[1], cube.billing(profile).roughPerSlotMs());
+        });
+    return "("
+        + (dearest[0] == 0 ? "false" : "bytes_billed >= " + (long) (floor / dearest[0]))
+        + " OR "
+        + (dearest[1] == 0 ? "false" : "slot_ms >= " + (long) (floor / dearest[1]))
+        + ")";
+  }
+}

@@ -1,0 +1,209 @@
+package dev.querytab.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import dev.querytab.Fixtures;
+import dev.querytab.RunningServer;
+import dev.querytab.config.Settings;
+import dev.querytab.ledger.Formats;
+import dev.querytab.rows.JobRows;
+import dev.querytab.rows.Row;
+import dev.querytab.store.BatchContext;
+import dev.querytab.store.Intake;
+import dev.querytab.store.JobBatch;
+import dev.querytab.store.Span;
+import dev.querytab.store.StorageWriter;
+import dev.querytab.store.Store;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Times every page of a real server over loopback, with its result cache off. */
+final class PageBenchmark {
+  private static final int WARM_UP_ROUNDS = 25;
+  private static final int ROUNDS = 40;
+  private static final int JOBS_PER_CHUNK = 500;
+  private static final String PLAIN_QUERY =
+      "SELECT fingerprint, count(*), sum(bytes_billed) FROM jobs GROUP BY fingerprint";
+
+  private final HttpClient client =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final Path data;
+  private final long jobs;
+  private String url;
+
+  PageBenchmark(Path directory, long jobs) {
+    this.data = directory.resolve("pages-" + jobs);
+    this.jobs = jobs;
+  }
+
+  void run() throws Exception {
+    if (!Files.exists(data.resolve("complete"))) {
+      fill();
+    }
+    double plain = plainGroupBy();
+    long start = System.nanoTime();
+    try (RunningServer server =
+        RunningServer.start(
+            Map.of(
+                "JAVA_OPTS",
+                "-Dquarkus.cache.enabled=false " + System.getenv().getOrDefault("JAVA_OPTS", "")),
+            "serve",
+            "--data",
+            data.toString())) {
+      url = server.url();
+      System.out.printf(
+          "%,d jobs; the server was ready after %.1f s%n%-24s %18s %18s%n",
+          jobs, (System.nanoTime() - start) / 1e9, "median / p95, ms", "30 days", "180 days");
+      Map<String, String> pages = pages();
+      for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+        for (String page : pages.values()) {
+          time(page + "days=30");
+        }
+      }
+      double overview = 0;
+      for (Map.Entry<String, String> page : pages.entrySet()) {
+        double[] month = times(page.getValue() + "days=30");
+        double[] half = times(page.getValue() + "days=180");
+        overview = page.getKey().equals("overview") ? p95(month) : overview;
+        System.out.printf(
+            "%-24s %10.0f / %5.0f %10.0f / %5.0f%n",
+            page.getKey(), month[ROUNDS / 2], p95(month), half[ROUNDS / 2], p95(half));
+      }
+      System.out.printf(
+          "Plain GROUP BY fingerprint, median: %.0f ms; 30-day overview, p95: %.0f ms; peak memory %s%n",
+          plain, overview, Formats.bytes(Benchmark.peakMemory(server.process())));
+    }
+  }
+
+  /**
+   * The detail pages are those of the most frequent query, user and table, which are the slowest.
+   */
+  private Map<String, String> pages() throws Exception {
+    String user = busiest("user");
+    ObjectNode job = new Workload(jobs).row(jobs / 2);
+    Map<String, String> pages = new LinkedHashMap<>();
+    pages.put("overview", "/?");
+    pages.put("overview, one team", "/?team=" + busiest("team") + "&");
+    pages.put("overview, one dataset", "/?stack=table&dataset=" + busiest("dataset") + "&");
+    Stream.of("why", "queries", "users", "labels", "tables", "cache", "storage", "status", "jobs")
+        .forEach(page -> pages.put(page, "/" + page + "?"));
+    pages.put("jobs, one team, by time", "/jobs?sort=time&team=" + busiest("team") + "&");
+    pages.put("jobs, one table", "/jobs?table=" + busiest("table") + "&");
+    pages.put("query", "/queries/" + busiest("fingerprint") + "?");
+    pages.put("user", "/users/" + user + "?");
+    pages.put("table", "/tables/" + busiest("table") + "?");
+    pages.put("job", "/jobs/" + job.get("job_id").asText() + "?");
+    pages.put("search", "/search?q=amount_77&");
+    return pages;
+  }
+
+  private String busiest(String dimension) throws Exception {
+    List<JsonNode> rows =
+        Lists.newArrayList(Fixtures.json(get("/api/v1/spend?by=" + dimension)).get("rows"));
+    return rows.stream()
+        .filter(row -> !row.get("key").isNull())
+        .max(Comparator.comparingLong(row -> row.get("jobs").asLong()))
+        .orElseThrow()
+        .get("key")
+        .asText();
+  }
+
+  private double[] times(String path) throws Exception {
+    double[] times = new double[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+      times[round] = time(path);
+    }
+    Arrays.sort(times);
+    return times;
+  }
+
+  private double time(String path) throws Exception {
+    long start = System.nanoTime();
+    get(path);
+    return (System.nanoTime() - start) / 1e6;
+  }
+
+  private String get(String path) throws Exception {
+    HttpResponse<String> response =
+        client.send(
+            HttpRequest.newBuilder(URI.create(url + path)).build(),
+            HttpResponse.BodyHandlers.ofString());
+    if (response.statusCode() != 200) {
+      throw new IllegalStateException(path + " answered " + response.statusCode());
+    }
+    return response.body();
+  }
+
+  private static double p95(double[] sorted) {
+    return sorted[(int) Math.ceil(0.95 * sorted.length) - 1];
+  }
+
+  /** On the same store, warm, with DuckDB's defaults, and reading every row of the result. */
+  private double plainGroupBy() throws SQLException {
+    double[] times = new double[ROUNDS];
+    try (Connection duckdb =
+        DriverManager.getConnection("jdbc:duckdb:" + data.resolve("querytab.duckdb"))) {
+      for (int round = 0; round < ROUNDS; round++) {
+        long start = System.nanoTime();
+        try (java.sql.Statement statement = duckdb.createStatement();
+            ResultSet rows = statement.executeQuery(PLAIN_QUERY)) {
+          while (rows.next()) {
+            rows.getObject(3);
+          }
+        }
+        times[round] = (System.nanoTime() - start) / 1e6;
+      }
+    }
+    Arrays.sort(times);
+    return times[ROUNDS / 2];
+  }
+
+  /** In slices of ten days, as a backfill would, with a daily snapshot of 4,000 tables. */
+  private void fill() throws IOException {
+    Workload workload = new Workload(jobs);
+    int slices = Workload.DAYS / 10;
+    try (Store store = Store.recreate(data)) {
+      Intake intake = new Intake(Settings.parse(data, "", "", Map.of()));
+      for (int slice = slices - 1; slice >= 0; slice--) {
+        long end = jobs * (slice + 1) / slices;
+        try (JobBatch batch = new JobBatch(store, intake)) {
+          for (long next = jobs * slice / slices; next < end; next += JOBS_PER_CHUNK) {
+            long first = next;
+            batch.add(
+                () ->
+                    LongStream.range(first, Math.min(end, first + JOBS_PER_CHUNK))
+                        .mapToObj(index -> JobRows.read(Row.of(workload.row(index))))
+                        .toList());
+          }
+          Instant from = Workload.END.minus(Duration.ofDays(10L * (slices - slice)));
+          batch.commit(
+              BatchContext.complete("us"),
+              new Span(Span.Reach.ORGANIZATION, null, "us", from, from.plus(Duration.ofDays(10))));
+        }
+      }
+      for (int day = 0; day < Workload.DAYS; day++) {
+        StorageWriter.write(store, List.of(Workload.snapshot(day)));
+      }
+    }
+    Files.createFile(data.resolve("complete"));
+  }
+}
