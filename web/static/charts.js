@@ -139,7 +139,12 @@ function draw(canvas) {
             title: ([item]) => (item ? item.label + EXTENT_NOTES[spec.points[item.dataIndex].extent] : ""),
             label: (item) => `${format(Number(item.raw), spec.unit)}  ${item.dataset.label}`,
             footer: (items) =>
-              stacked && items.length > 1 ? `${format(items.reduce((sum, item) => sum + Number(item.raw), 0), spec.unit)} in all` : "",
+              stacked && items.length > 1
+                ? `${format(
+                    items.reduce((sum, item) => sum + Number(item.raw), 0),
+                    spec.unit,
+                  )} in all`
+                : "",
           },
         },
       },

@@ -10,7 +10,7 @@ async function uploadForm() {
       document.querySelector("main")?.replaceChildren(form);
     }
   }
-  return document.querySelector("form#upload-form");
+  return document.forms.namedItem("upload-form");
 }
 
 /** @param {File[]} files */

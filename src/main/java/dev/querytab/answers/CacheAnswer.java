@@ -1,7 +1,7 @@
 package dev.querytab.answers;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.cache.CacheAnalysis;
 import dev.querytab.cache.CacheReport;
 import dev.querytab.ledger.Dimension;
@@ -21,11 +21,15 @@ public final class CacheAnswer {
 
   private static final Table.Of<CacheReport.Misses> MISSES =
       new Table.Of<CacheReport.Misses>()
-          .add("reason", null, Type.TEXT, misses -> misses.reason().key())
-          .add("title", "Why a repeated query missed", Type.TEXT, misses -> misses.reason().title())
-          .add("jobs", "Jobs", Type.COUNT, CacheReport.Misses::jobs)
-          .add("cost", "Cost", Type.MONEY, CacheReport.Misses::cost)
-          .add("unpriced_jobs", "Unpriced", Type.COUNT, CacheReport.Misses::unpricedJobs);
+          .add("reason", null, Display.TEXT, misses -> misses.reason().key())
+          .add(
+              "title",
+              "Why a repeated query missed",
+              Display.TEXT,
+              misses -> misses.reason().title())
+          .add("jobs", "Jobs", Display.COUNT, CacheReport.Misses::jobs)
+          .add("cost", "Cost", Display.MONEY, CacheReport.Misses::cost)
+          .add("unpriced_jobs", "Unpriced", Display.COUNT, CacheReport.Misses::unpricedJobs);
 
   private CacheAnswer() {}
 
@@ -69,18 +73,18 @@ public final class CacheAnswer {
 
   private static Table.Of<CacheReport.Line> lines(String heading) {
     return new Table.Of<CacheReport.Line>()
-        .add("key", null, Type.TEXT, CacheReport.Line::key)
-        .add("name", heading, Type.TEXT, CacheReport.Line::name)
-        .add("queries", "SELECTs", Type.COUNT, CacheReport.Line::queries)
-        .add("hits", null, Type.COUNT, CacheReport.Line::hits)
-        .add("hit_rate", "Hit rate", Type.SHARE, CacheReport.Line::hitRate)
-        .add("repeated_misses", "Repeated misses", Type.COUNT, CacheReport.Line::repeatedMisses)
-        .add("cost", "Their cost", Type.MONEY, CacheReport.Line::repeatedCost)
+        .add("key", null, Display.TEXT, CacheReport.Line::key)
+        .add("name", heading, Display.TEXT, CacheReport.Line::name)
+        .add("queries", "SELECTs", Display.COUNT, CacheReport.Line::queries)
+        .add("hits", null, Display.COUNT, CacheReport.Line::hits)
+        .add("hit_rate", "Hit rate", Display.SHARE, CacheReport.Line::hitRate)
+        .add("repeated_misses", "Repeated misses", Display.COUNT, CacheReport.Line::repeatedMisses)
+        .add("cost", "Their cost", Display.MONEY, CacheReport.Line::repeatedCost)
         .add(
             "main_reason",
             "Main reason",
-            Type.TEXT,
+            Display.TEXT,
             line -> line.mainReason() == null ? null : line.mainReason().key())
-        .add("culprit", "Culprit", Type.TEXT, CacheReport.Line::culprit);
+        .add("culprit", "Culprit", Display.TEXT, CacheReport.Line::culprit);
   }
 }

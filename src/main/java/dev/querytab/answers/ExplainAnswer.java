@@ -1,7 +1,7 @@
 package dev.querytab.answers;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.explain.Change;
 import dev.querytab.explain.Comparison;
 import dev.querytab.explain.Explainer;
@@ -14,13 +14,13 @@ import dev.querytab.usage.Reading;
 public final class ExplainAnswer {
   private static final Table.Of<Change> CHANGES =
       new Table.Of<Change>()
-          .add("fingerprint", null, Type.TEXT, Change::fingerprint)
-          .add("name", null, Type.TEXT, Change::query)
-          .add("user", null, Type.TEXT, Change::user)
-          .add("cause", null, Type.TEXT, change -> change.cause().key())
-          .add("delta", "Change", Type.CHANGE, Change::delta)
-          .add("first_day", null, Type.TEXT, Change::firstDay)
-          .add("sentence", "Why", Type.TEXT, Change::sentence);
+          .add("fingerprint", null, Display.TEXT, Change::fingerprint)
+          .add("name", null, Display.TEXT, Change::query)
+          .add("user", null, Display.TEXT, Change::user)
+          .add("cause", null, Display.TEXT, change -> change.cause().key())
+          .add("delta", "Change", Display.CHANGE, Change::delta)
+          .add("first_day", null, Display.TEXT, Change::firstDay)
+          .add("sentence", "Why", Display.TEXT, Change::sentence);
 
   private ExplainAnswer() {}
 

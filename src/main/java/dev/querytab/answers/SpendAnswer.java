@@ -2,7 +2,7 @@ package dev.querytab.answers;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
@@ -25,14 +25,14 @@ import java.util.stream.Collectors;
 public final class SpendAnswer {
   private static final Table.Of<Totals> TOTALS =
       new Table.Of<Totals>()
-          .add("cost", "Cost", Type.MONEY, Totals::cost)
-          .add("jobs", "Jobs", Type.COUNT, Totals::jobs)
-          .add("bytes_billed", "Billed", Type.BYTES, Totals::bytesBilled)
-          .add("slot_ms", null, Type.COUNT, Totals::slotMs)
-          .add("cache_hits", "Cache hits", Type.COUNT, Totals::cacheHits)
-          .add("unpriced_jobs", "Unpriced", Type.COUNT, Totals::unpricedJobs)
-          .add("failed_jobs", "Failed", Type.COUNT, Totals::failedJobs)
-          .add("estimated_cost", "Of which estimated", Type.MONEY, Totals::estimatedCost);
+          .add("cost", "Cost", Display.MONEY, Totals::cost)
+          .add("jobs", "Jobs", Display.COUNT, Totals::jobs)
+          .add("bytes_billed", "Billed", Display.BYTES, Totals::bytesBilled)
+          .add("slot_ms", null, Display.COUNT, Totals::slotMs)
+          .add("cache_hits", "Cache hits", Display.COUNT, Totals::cacheHits)
+          .add("unpriced_jobs", "Unpriced", Display.COUNT, Totals::unpricedJobs)
+          .add("failed_jobs", "Failed", Display.COUNT, Totals::failedJobs)
+          .add("estimated_cost", "Of which estimated", Display.MONEY, Totals::estimatedCost);
 
   private SpendAnswer() {}
 
@@ -83,14 +83,14 @@ public final class SpendAnswer {
             .add(
                 "key",
                 by.kind() == Dimension.Kind.FINGERPRINT ? "Fingerprint" : null,
-                Type.TEXT,
+                Display.TEXT,
                 Breakdown.Line::key)
-            .add("name", by.title(), Type.TEXT, Breakdown.Line::name);
+            .add("name", by.title(), Display.TEXT, Breakdown.Line::name);
     if (by.kind() == Dimension.Kind.USER) {
       columns.add(
           "account",
           "Account",
-          Type.TEXT,
+          Display.TEXT,
           line ->
               line.key() == null ? null : Accounts.isService(line.key()) ? "service" : "person");
     }
@@ -101,7 +101,7 @@ public final class SpendAnswer {
                   Collectors.toMap(
                       day -> day.day().toString(),
                       day -> day.extent().name().toLowerCase(Locale.ROOT)));
-      columns.add("coverage", "Coverage", Type.TEXT, line -> extents.get(line.key()));
+      columns.add("coverage", "Coverage", Display.TEXT, line -> extents.get(line.key()));
     }
     return columns;
   }

@@ -1,7 +1,7 @@
 package dev.querytab.answers;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
@@ -27,27 +27,27 @@ public final class StorageAnswer {
 
   private static final Table.Of<ModelCosts> COSTS =
       new Table.Of<ModelCosts>()
-          .add("logical_cost", "Logical", Type.MONEY, ModelCosts::logical)
-          .add("physical_cost", "Physical", Type.MONEY, ModelCosts::physical)
-          .add("saving", "Difference", Type.MONEY, ModelCosts::saving);
+          .add("logical_cost", "Logical", Display.MONEY, ModelCosts::logical)
+          .add("physical_cost", "Physical", Display.MONEY, ModelCosts::physical)
+          .add("saving", "Difference", Display.MONEY, ModelCosts::saving);
 
   private static final Table.Of<StoredBytes> BYTES =
       new Table.Of<StoredBytes>()
-          .add("active_logical_bytes", null, Type.BYTES, StoredBytes::activeLogical)
-          .add("long_term_logical_bytes", null, Type.BYTES, StoredBytes::longTermLogical)
-          .add("active_physical_bytes", null, Type.BYTES, StoredBytes::activePhysical)
-          .add("long_term_physical_bytes", null, Type.BYTES, StoredBytes::longTermPhysical)
-          .add("time_travel_bytes", null, Type.BYTES, StoredBytes::timeTravel)
-          .add("fail_safe_bytes", null, Type.BYTES, StoredBytes::failSafe)
-          .add("compression", null, Type.RATIO, StoredBytes::compression);
+          .add("active_logical_bytes", null, Display.BYTES, StoredBytes::activeLogical)
+          .add("long_term_logical_bytes", null, Display.BYTES, StoredBytes::longTermLogical)
+          .add("active_physical_bytes", null, Display.BYTES, StoredBytes::activePhysical)
+          .add("long_term_physical_bytes", null, Display.BYTES, StoredBytes::longTermPhysical)
+          .add("time_travel_bytes", null, Display.BYTES, StoredBytes::timeTravel)
+          .add("fail_safe_bytes", null, Display.BYTES, StoredBytes::failSafe)
+          .add("compression", null, Display.RATIO, StoredBytes::compression);
 
   private static final Table.Of<DatasetDay> DATASET =
       new Table.Of<DatasetDay>()
-          .add("project", "Project", Type.TEXT, DatasetDay::project)
-          .add("dataset", "Dataset", Type.TEXT, DatasetDay::dataset)
-          .add("location", null, Type.TEXT, DatasetDay::location)
-          .add("snapshot_day", null, Type.TEXT, DatasetDay::day)
-          .add("billing_model", "Model", Type.TEXT, DatasetDay::model);
+          .add("project", "Project", Display.TEXT, DatasetDay::project)
+          .add("dataset", "Dataset", Display.TEXT, DatasetDay::dataset)
+          .add("location", null, Display.TEXT, DatasetDay::location)
+          .add("snapshot_day", null, Display.TEXT, DatasetDay::day)
+          .add("billing_model", "Model", Display.TEXT, DatasetDay::model);
 
   private StorageAnswer() {}
 
@@ -98,11 +98,11 @@ public final class StorageAnswer {
         .add(
             "advice",
             "Advice",
-            Type.TEXT,
+            Display.TEXT,
             dataset -> dataset.advice().verdict().name().toLowerCase(Locale.ROOT))
-        .add("reason", null, Type.TEXT, dataset -> dataset.advice().reason())
-        .add("fix", null, Type.TEXT, dataset -> dataset.advice().statement())
-        .add("unpriced_tables", null, Type.COUNT, dataset -> dataset.now().copies())
+        .add("reason", null, Display.TEXT, dataset -> dataset.advice().reason())
+        .add("fix", null, Display.TEXT, dataset -> dataset.advice().statement())
+        .add("unpriced_tables", null, Display.COUNT, dataset -> dataset.now().copies())
         .addAll(BYTES, dataset -> dataset.now().bytes())
         .from(report.datasets());
   }
@@ -110,9 +110,9 @@ public final class StorageAnswer {
   private static Table tables(List<StorageReport.Table> tables) {
     return new Table.Of<StorageReport.Table>()
         .addAll(DATASET, StorageReport.Table::dataset)
-        .add("table", "Table", Type.TEXT, StorageReport.Table::name)
-        .add("table_type", null, Type.TEXT, StorageReport.Table::type)
-        .add("deleted", null, Type.TEXT, StorageReport.Table::deleted)
+        .add("table", "Table", Display.TEXT, StorageReport.Table::name)
+        .add("table_type", null, Display.TEXT, StorageReport.Table::type)
+        .add("deleted", null, Display.TEXT, StorageReport.Table::deleted)
         .addAll(COSTS, StorageReport.Table::costs)
         .addAll(BYTES, StorageReport.Table::bytes)
         .from(tables);

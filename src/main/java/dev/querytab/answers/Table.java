@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Rows of named, typed values. A null value is unknown, or in a text column, absent. */
 public record Table(List<Field> fields, List<List<@Nullable Object>> rows) {
   /** How a value is shown to people. JSON and CSV carry it as it is. */
-  public enum Type {
+  public enum Display {
     TEXT,
     MONEY,
     COUNT,
@@ -54,7 +54,7 @@ public record Table(List<Field> fields, List<List<@Nullable Object>> rows) {
    *
    * @param heading on a terminal; null to leave the column to JSON and CSV
    */
-  public record Field(String name, @Nullable String heading, Type type) {}
+  public record Field(String name, @Nullable String heading, Display type) {}
 
   /** Declares columns as functions of the things that the rows stand for. */
   public static final class Of<T> {
@@ -62,7 +62,7 @@ public record Table(List<Field> fields, List<List<@Nullable Object>> rows) {
     private final List<Function<T, @Nullable Object>> values = new ArrayList<>();
 
     public Of<T> add(
-        String name, @Nullable String heading, Type type, Function<T, @Nullable Object> value) {
+        String name, @Nullable String heading, Display type, Function<T, @Nullable Object> value) {
       fields.add(new Field(name, heading, type));
       values.add(value);
       return this;

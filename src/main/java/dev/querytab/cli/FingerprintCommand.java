@@ -38,9 +38,13 @@ final class FingerprintCommand implements Callable<Integer> {
         files.stream().map(file -> new Line(file, QueryShape.of(read(file)))).toList();
     Table table =
         new Table.Of<Line>()
-            .add("file", "File", Table.Type.TEXT, Line::file)
-            .add("fingerprint", "Fingerprint", Table.Type.TEXT, line -> line.shape().fingerprint())
-            .add("normalized", "Normalized", Table.Type.TEXT, line -> line.shape().normalized())
+            .add("file", "File", Table.Display.TEXT, Line::file)
+            .add(
+                "fingerprint",
+                "Fingerprint",
+                Table.Display.TEXT,
+                line -> line.shape().fingerprint())
+            .add("normalized", "Normalized", Table.Display.TEXT, line -> line.shape().normalized())
             .from(lines);
     long distinct = lines.stream().map(line -> line.shape().fingerprint()).distinct().count();
     String headline =

@@ -11,7 +11,6 @@ import java.util.List;
 /** The entry point. */
 @QuarkusMain
 public final class Main {
-  private Main() {}
 
   public static void main(String[] arguments) {
     PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);

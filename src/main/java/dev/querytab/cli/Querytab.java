@@ -1,5 +1,6 @@
 package dev.querytab.cli;
 
+import com.google.common.collect.Maps;
 import dev.querytab.config.Settings;
 import dev.querytab.demo.Demo;
 import dev.querytab.ledger.Condition;
@@ -189,7 +190,7 @@ final class Querytab {
       return command.applyAsInt(Books.onDemand(store, settings));
     } catch (StoreInUseException inUse) {
       Map<String, String> environment =
-          com.google.common.collect.Maps.filterKeys(
+          Maps.filterKeys(
               invocation.environment(),
               name -> name.startsWith("QUERYTAB_") || name.equals("HOME"));
       Relay.Outcome outcome =

@@ -36,7 +36,7 @@ final class TextTable {
         lines
             .get(line)
             .append(
-                field.type() == Table.Type.TEXT
+                field.type() == Table.Display.TEXT
                     ? Strings.padEnd(cell, Math.min(width, MAX_TEXT_WIDTH), ' ')
                     : Strings.padStart(cell, width, ' '))
             .append("  ");

@@ -1,6 +1,7 @@
 package dev.querytab.collect;
 
 import com.google.auth.Credentials;
+import com.google.cloud.bigquery.BigQueryException;
 import com.google.common.collect.Range;
 import dev.querytab.config.Settings;
 import dev.querytab.store.Intake;
@@ -212,7 +213,7 @@ public final class Collector {
   private static @Nullable Set<String> datasetLocations(Source source, Warehouse warehouse) {
     try {
       return warehouse.datasetLocations(source.project());
-    } catch (com.google.cloud.bigquery.BigQueryException e) {
+    } catch (BigQueryException e) {
       return null;
     }
   }

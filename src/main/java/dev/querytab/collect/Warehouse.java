@@ -23,6 +23,7 @@ import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.QueryParameterValue;
 import com.google.cloud.bigquery.TableResult;
 import com.google.cloud.http.HttpTransportOptions;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.ledger.Job;
@@ -105,8 +106,7 @@ public final class Warehouse {
       throws InterruptedException {
     TableResult result = client.query(configuration(source, view, created).build(), jobId(source));
     long count = 0;
-    for (List<FieldValueList> chunk :
-        com.google.common.collect.Iterables.partition(result.iterateAll(), ROWS_PER_CHUNK)) {
+    for (List<FieldValueList> chunk : Iterables.partition(result.iterateAll(), ROWS_PER_CHUNK)) {
       FieldList fields = requireNonNull(result.getSchema()).getFields();
       reader.accept(chunk.stream().map(values -> row(fields, values)).toList());
       count += chunk.size();

@@ -251,7 +251,7 @@ final class Simulation {
           user,
           sql == null ? "LOAD" : "QUERY",
           statementType,
-          sql == null || script ? null : result.cacheHit(),
+          (sql == null || script) ? null : result.cacheHit(),
           result.bytes(),
           result.bytes(),
           result.slotMs(),

@@ -7,29 +7,29 @@ import java.util.List;
 
 /**
  * What a day is likely to cost, from the complete days before it. It has a level for weekdays and
- * one for weekends, and after a shift in level it goes by the days since.
+ * one for weekends. It follows steady growth, and after a shift in level it goes by the days since.
  */
 public final class DailyModel {
   /** A complete day's cost. */
-  public record Observation(LocalDate day, double cost) {
-    boolean weekend() {
-      return isWeekend(day);
-    }
-  }
+  public record Observation(LocalDate day, double cost) {}
 
   public static final int HISTORY_DAYS = 56;
 
   /** With fewer, there may be no weekend among them. */
   public static final int MIN_DAYS = 7;
 
-  /** Without a shift, levels come from this many days, so that they keep up with steady growth. */
-  private static final int LEVEL_DAYS = 21;
-
   /** Two odd days running may be a backfill; three are a new level. */
   private static final int MIN_DAYS_SINCE_SHIFT = 3;
 
-  /** A shift must halve the error of a single level to be believed. */
-  private static final double SHIFT_GAIN = 0.5;
+  private static final int MIN_DAYS_FOR_GROWTH = 28;
+
+  /** To be believed, a shift or growth must explain this many days' worth of typical error. */
+  private static final double SHIFT_EVIDENCE = 9;
+
+  private static final double GROWTH_EVIDENCE = 2.5;
+
+  /** A day further than this many typical errors from its level is a spike, and is clipped. */
+  private static final double SPIKE_ERRORS = 6;
 
   /** Of a normal spread, 80% is within this many deviations. */
   private static final double RANGE_DEVIATIONS = 1.28;
@@ -39,43 +39,57 @@ public final class DailyModel {
    */
   private static final double DAILY_DRIFT = 0.02;
 
-  private record Levels(double weekday, double weekend) {
-    double of(boolean isWeekend) {
-      return isWeekend ? weekend : weekday;
+  /** The levels hold on the day "centre", and grow by a share of themselves each day. */
+  private record Fit(double weekday, double weekend, double centre, double growth) {
+    double on(LocalDate day) {
+      return Math.max(
+          0, (isWeekend(day) ? weekend : weekday) * (1 + growth * (day.toEpochDay() - centre)));
+    }
+
+    double error(List<Observation> days) {
+      double sum = 0;
+      for (Observation day : days) {
+        sum += Math.abs(day.cost() - on(day.day()));
+      }
+      return sum;
     }
   }
 
-  private final Levels levels;
+  private final Fit fit;
+
+  /** What the clipped spikes add to the mean day. They are rare, so all the history counts. */
+  private final double spikes;
+
   private final double deviation;
   private final int daysUsed;
 
   /** The observations are in order, and at least {@link #MIN_DAYS}. */
   public DailyModel(List<Observation> history) {
     int shift = lastShift(history);
-    List<Observation> recent =
-        history.subList(Math.max(shift, history.size() - LEVEL_DAYS), history.size());
-    Levels middle = levels(recent, history.subList(0, shift));
-    // Medians find the level; means of the days near it then count busy Mondays in, and spikes out.
-    double typicalMiss =
-        median(
-            recent.stream()
-                .mapToDouble(day -> Math.abs(day.cost() - middle.of(day.weekend())))
-                .toArray());
-    levels =
-        new Levels(
-            trimmedMean(recent, false, middle, typicalMiss),
-            trimmedMean(recent, true, middle, typicalMiss));
+    List<Observation> recent = history.subList(shift, history.size());
+    Fit middle = medians(recent, history.subList(0, shift));
+    List<Observation> clipped = clip(recent, middle);
+    Fit level =
+        new Fit(
+            mean(clipped, false, middle.weekday()), mean(clipped, true, middle.weekend()), 0, 0);
+    Fit growing = growing(clipped, level);
+    fit =
+        believable(
+                level.error(clipped) - growing.error(clipped),
+                GROWTH_EVIDENCE,
+                growing.error(clipped) / clipped.size())
+            ? growing
+            : level;
+    spikes = (sum(recent) - sum(clipped)) / history.size();
     deviation =
         Math.sqrt(
-            recent.stream()
-                    .mapToDouble(day -> Math.pow(day.cost() - levels.of(day.weekend()), 2))
-                    .sum()
+            recent.stream().mapToDouble(day -> Math.pow(day.cost() - fit.on(day.day()), 2)).sum()
                 / Math.max(1, recent.size() - 2));
     daysUsed = recent.size();
   }
 
   public double expected(LocalDate day) {
-    return levels.of(isWeekend(day));
+    return Math.max(0, fit.on(day) + spikes);
   }
 
   /** Half the width of the range around a sum of so many expected days. */
@@ -85,67 +99,104 @@ public final class DailyModel {
     return RANGE_DEVIATIONS * Math.sqrt(noise + drift);
   }
 
-  /** The index of the first day at the present level; 0 if there was no shift. */
+  /**
+   * The index of the first day at the present level; 0 if there was no shift. Medians ignore
+   * spikes.
+   */
   private static int lastShift(List<Observation> history) {
-    double bestError = error(history, levels(history, List.of())) * (1 - SHIFT_GAIN);
+    Fit level = medians(history, List.of());
+    double unsplit =
+        Math.min(level.error(history), growing(clip(history, level), level).error(history));
+    double bestError = Double.MAX_VALUE;
     int best = 0;
     for (int split = MIN_DAYS; split <= history.size() - MIN_DAYS_SINCE_SHIFT; split++) {
       List<Observation> before = history.subList(0, split);
       List<Observation> after = history.subList(split, history.size());
-      double error = error(before, levels(before, List.of())) + error(after, levels(after, before));
-      if (error < bestError) {
+      double error = medians(before, List.of()).error(before) + medians(after, before).error(after);
+      if (error <= bestError) {
         bestError = error;
         best = split;
       }
     }
+    if (best == 0 || !believable(unsplit - bestError, SHIFT_EVIDENCE, bestError / history.size())) {
+      return 0;
+    }
     // The largest shift need not be the last.
-    return best == 0 ? 0 : best + lastShift(history.subList(best, history.size()));
+    return best + lastShift(history.subList(best, history.size()));
   }
 
-  /** A kind of day not yet seen at this level is taken to have moved as much as the other kind. */
-  private static Levels levels(List<Observation> days, List<Observation> earlier) {
+  private static boolean believable(double errorExplained, double evidence, double typicalError) {
+    return errorExplained > evidence * typicalError + 1e-9;
+  }
+
+  /** A kind of day not yet seen at this level is taken to have moved as the other kind has. */
+  private static Fit medians(List<Observation> days, List<Observation> earlier) {
     double weekday = median(costs(days, false));
     double weekend = median(costs(days, true));
     if (!Double.isNaN(weekday) && !Double.isNaN(weekend)) {
-      return new Levels(weekday, weekend);
+      return new Fit(weekday, weekend, 0, 0);
     }
     double seen = Double.isNaN(weekday) ? weekend : weekday;
     if (earlier.isEmpty()) {
-      return new Levels(seen, seen);
+      return new Fit(seen, seen, 0, 0);
     }
-    Levels old = levels(earlier, List.of());
-    double gap = old.weekday() - old.weekend();
+    Fit old = medians(earlier, List.of());
     return Double.isNaN(weekday)
-        ? new Levels(Math.max(0, seen + gap), seen)
-        : new Levels(
-            seen,
-            Math.max(
-                seen - gap, seen * old.weekend() / Math.max(old.weekday(), Double.MIN_NORMAL)));
+        ? new Fit(moved(old.weekday(), old.weekend(), seen), seen, 0, 0)
+        : new Fit(seen, moved(old.weekend(), old.weekday(), seen), 0, 0);
   }
 
-  private static double trimmedMean(
-      List<Observation> days, boolean weekend, Levels middle, double typicalMiss) {
-    double centre = middle.of(weekend);
-    double reach = Math.max(5 * typicalMiss, centre / 2);
-    return Arrays.stream(costs(days, weekend))
-        .map(cost -> Math.min(centre + reach, Math.max(centre - reach, cost)))
-        .average()
-        .orElse(centre);
+  /** A rise is most often a new job that runs every day; a fall takes a share. */
+  private static double moved(double level, double otherBefore, double otherNow) {
+    return otherNow >= otherBefore
+        ? level + otherNow - otherBefore
+        : level * otherNow / otherBefore;
   }
 
-  private static double error(List<Observation> days, Levels levels) {
-    double sum = 0;
+  /** The least-squares growth around these levels. */
+  private static Fit growing(List<Observation> days, Fit level) {
+    double centre = days.stream().mapToLong(day -> day.day().toEpochDay()).average().orElse(0);
+    double covariance = 0;
+    double variance = 0;
     for (Observation day : days) {
-      sum += Math.abs(day.cost() - levels.of(day.weekend()));
+      double reach = level.on(day.day()) * (day.day().toEpochDay() - centre);
+      covariance += reach * (day.cost() - level.on(day.day()));
+      variance += reach * reach;
     }
-    return sum;
+    return days.size() < MIN_DAYS_FOR_GROWTH || variance == 0
+        ? level
+        : new Fit(level.weekday(), level.weekend(), centre, covariance / variance);
+  }
+
+  private static List<Observation> clip(List<Observation> days, Fit level) {
+    double typicalError =
+        median(
+            days.stream().mapToDouble(day -> Math.abs(day.cost() - level.on(day.day()))).toArray());
+    return days.stream()
+        .map(
+            day ->
+                new Observation(
+                    day.day(),
+                    Math.min(
+                        day.cost(),
+                        level.on(day.day())
+                            + Math.max(SPIKE_ERRORS * typicalError, level.on(day.day()) / 2))))
+        .toList();
+  }
+
+  private static double mean(List<Observation> days, boolean weekend, double otherwise) {
+    return Arrays.stream(costs(days, weekend)).average().orElse(otherwise);
+  }
+
+  private static double sum(List<Observation> days) {
+    return days.stream().mapToDouble(Observation::cost).sum();
   }
 
   private static double[] costs(List<Observation> days, boolean weekend) {
     double[] costs = new double[days.size()];
     int count = 0;
     for (Observation day : days) {
-      if (day.weekend() == weekend) {
+      if (isWeekend(day.day()) == weekend) {
         costs[count++] = day.cost();
       }
     }

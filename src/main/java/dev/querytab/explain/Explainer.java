@@ -19,11 +19,11 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.DoubleSupplier;
 
 /**
  * Splits a change in spend. For each pair of a query and an account, the cost goes from the earlier
@@ -95,17 +95,18 @@ public final class Explainer {
 
   /** Roughly, over all changes. */
   public Map<Cause, Double> byCause() {
-    double[] sums = new double[Cause.values().length];
+    Map<Cause, Double> sums = new EnumMap<>(Cause.class);
     forEachStep(
-        () -> 0, (pair, step, delta) -> sums[cause(pair, step, delta > 0).ordinal()] += delta);
-    sums[Cause.OTHER.ordinal()] += comparison.fromGaps().doubleValue();
-    return Arrays.stream(Cause.values())
-        .filter(cause -> sums[cause.ordinal()] != 0)
-        .collect(Collectors.toMap(Function.identity(), cause -> sums[cause.ordinal()]));
+        () -> 0,
+        (pair, step, delta) -> sums.merge(cause(pair, step, delta > 0), delta, Double::sum));
+    if (comparison.fromGaps().signum() != 0) {
+      sums.merge(Cause.OTHER, comparison.fromGaps().doubleValue(), Double::sum);
+    }
+    return sums;
   }
 
   /** May pass over steps no larger than the floor. */
-  private void forEachStep(java.util.function.DoubleSupplier floor, StepVisitor visitor) {
+  private void forEachStep(DoubleSupplier floor, StepVisitor visitor) {
     if (comparison.likeForLike() == null) {
       return;
     }

@@ -1,6 +1,7 @@
 package dev.querytab.importer;
 
 import com.google.common.base.Ascii;
+import com.google.common.io.Closer;
 import dev.querytab.ledger.InputException;
 import dev.querytab.rows.Column;
 import dev.querytab.rows.Row;
@@ -14,7 +15,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -57,7 +60,7 @@ final class ExportFile implements AutoCloseable {
   private static final int MAX_TITLE_LINES = 10;
 
   private final String name;
-  private final com.google.common.io.Closer closer = com.google.common.io.Closer.create();
+  private final Closer closer = Closer.create();
   private final Deque<Chunk> ready = new ArrayDeque<>();
   private final DuckDBConnection connection;
   private final String reader;
@@ -95,7 +98,7 @@ final class ExportFile implements AutoCloseable {
 
   private DuckDBChunkedResult start(DuckDBConnection connection, Path file, String reader)
       throws SQLException {
-    try (java.sql.Statement statement = connection.createStatement()) {
+    try (Statement statement = connection.createStatement()) {
       statement.execute(Sql.file("import/set-up"));
     }
     DuckDBPreparedStatement query = connection.prepare(Sql.file("import/read-" + reader));
@@ -121,7 +124,7 @@ final class ExportFile implements AutoCloseable {
       try (PreparedStatement query = connection.prepareStatement(Sql.file("import/csv-header"))) {
         query.setString(1, file);
         query.setInt(2, skipped);
-        java.sql.ResultSetMetaData header = query.executeQuery().getMetaData();
+        ResultSetMetaData header = query.executeQuery().getMetaData();
         for (int index = 1; index <= header.getColumnCount(); index++) {
           if (Column.JOB_ID.goesBy(header.getColumnName(index))
               || Column.TABLE_SCHEMA.goesBy(header.getColumnName(index))) {

@@ -51,7 +51,7 @@ final class Floors {
                         ? cube.billing(profile).roughCost(bytes, slotMs)
                         : sort == JobFinder.Sort.BYTES ? (double) bytes : (double) slotMs)
                     / count);
-    selection.forEachCell(quarter -> visitor);
+    selection.forEachWholeCell(visitor);
     double floor = ranking.floor() * SLACK;
     if (floor == 0) {
       return NONE;

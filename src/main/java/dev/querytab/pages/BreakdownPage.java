@@ -1,7 +1,7 @@
 package dev.querytab.pages;
 
 import com.google.common.base.Ascii;
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.spend.Breakdown;
@@ -54,13 +54,13 @@ public final class BreakdownPage {
 
     Listing<Breakdown.Line> listing =
         Breakdowns.listing(visit, new Breakdown(by, all.total(), shown, all.truncated()))
-            .add("jobs", "Jobs", Type.COUNT, line -> line.totals().jobs())
+            .add("jobs", "Jobs", Display.COUNT, line -> line.totals().jobs())
             .minor()
-            .add("bytes_billed", "Billed", Type.BYTES, line -> line.totals().bytesBilled())
+            .add("bytes_billed", "Billed", Display.BYTES, line -> line.totals().bytesBilled())
             .minor()
-            .add("cache_hits", "Cache hits", Type.COUNT, line -> line.totals().cacheHits())
+            .add("cache_hits", "Cache hits", Display.COUNT, line -> line.totals().cacheHits())
             .minor()
-            .add("failed_jobs", "Failed", Type.COUNT, line -> line.totals().failedJobs())
+            .add("failed_jobs", "Failed", Display.COUNT, line -> line.totals().failedJobs())
             .minor()
             .csvOnly("slot_ms", line -> line.totals().slotMs());
     List<Panel> panels = new ArrayList<>();

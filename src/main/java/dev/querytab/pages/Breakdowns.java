@@ -1,6 +1,6 @@
 package dev.querytab.pages;
 
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
 import dev.querytab.spend.Breakdown;
@@ -58,9 +58,9 @@ final class Breakdowns {
             .detail(line -> detail(dimension, line))
             .bar(line -> line.totals().pricedCost().doubleValue());
     return listing
-        .add("cost", "Cost", Type.MONEY, line -> line.totals().cost())
+        .add("cost", "Cost", Display.MONEY, line -> line.totals().cost())
         .shownAs(line -> visit.cost(line.totals()))
-        .add("share", "Share", Type.SHARE, line -> line.totals().shareOf(breakdown.total()))
+        .add("share", "Share", Display.SHARE, line -> line.totals().shareOf(breakdown.total()))
         .shownAs(line -> line.totals().shareOf(breakdown.total()) == null ? "-" : null)
         .csvOnly("estimated_cost", line -> line.totals().estimatedCost())
         .csvOnly("unpriced_jobs", line -> line.totals().unpricedJobs());

@@ -1,6 +1,6 @@
 package dev.querytab.pages;
 
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.cache.CacheAnalysis;
 import dev.querytab.cache.CacheReport;
 import dev.querytab.cache.MissReason;
@@ -56,9 +56,9 @@ public final class CachePage {
             .style("advice")
             .shownAs(miss -> reason(miss.reason(), miss.culprit()))
             .detail(miss -> miss.reason().advice())
-            .add("jobs", "Misses", Type.COUNT, CacheReport.Misses::jobs)
+            .add("jobs", "Misses", Display.COUNT, CacheReport.Misses::jobs)
             .minor()
-            .add("cost", "Cost", Type.MONEY, CacheReport.Misses::cost);
+            .add("cost", "Cost", Display.MONEY, CacheReport.Misses::cost);
     return new Panel("reasons", "Why the cache did not answer")
         .rows(visit, listing, "No repeated miss was found here.");
   }
@@ -79,10 +79,10 @@ public final class CachePage {
                 line ->
                     line.mainReason() == null ? null : reason(line.mainReason(), line.culprit()))
             .minor()
-            .add("queries", "SELECTs", Type.COUNT, CacheReport.Line::queries)
+            .add("queries", "SELECTs", Display.COUNT, CacheReport.Line::queries)
             .minor()
-            .add("hit_rate", "Hit rate", Type.SHARE, CacheReport.Line::hitRate)
-            .add("cost", "Repeats cost", Type.MONEY, CacheReport.Line::repeatedCost);
+            .add("hit_rate", "Hit rate", Display.SHARE, CacheReport.Line::hitRate)
+            .add("cost", "Repeats cost", Display.MONEY, CacheReport.Line::repeatedCost);
     return new Panel(id, title).rows(visit, listing, "There are no successful SELECTs here.");
   }
 

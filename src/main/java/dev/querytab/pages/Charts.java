@@ -3,7 +3,7 @@ package dev.querytab.pages;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.answers.Json;
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.explain.Comparison;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.InputException;
@@ -121,7 +121,7 @@ final class Charts {
     panel.withIntro(
         "Click a day to see why it differs from the week before. Pale bars are partly collected"
             + (gaps ? "; hatched stretches have no data." : "."));
-    return draw(visit, panel, "bar", Type.MONEY, series, top.truncated(), points);
+    return draw(visit, panel, "bar", Display.MONEY, series, top.truncated(), points);
   }
 
   /** The mean cost of a run on each day. */
@@ -144,7 +144,7 @@ final class Charts {
         visit,
         new Panel("per-run", "Cost per run"),
         "line",
-        Type.UNIT_MONEY,
+        Display.UNIT_MONEY,
         List.of("Mean cost of a run"),
         false,
         points);
@@ -166,14 +166,14 @@ final class Charts {
       Visit visit,
       Panel panel,
       String shape,
-      Type type,
+      Display type,
       List<String> series,
       boolean lastIsRest,
       List<Point> points) {
     ObjectNode chart =
         Json.object()
             .put("shape", shape)
-            .put("unit", type == Type.BYTES ? "bytes" : visit.formats().currency())
+            .put("unit", type == Display.BYTES ? "bytes" : visit.formats().currency())
             .put("lastIsRest", lastIsRest);
     series.stream().map(Accounts::shorten).forEach(chart.putArray("series")::add);
     ArrayNode array = chart.putArray("points");

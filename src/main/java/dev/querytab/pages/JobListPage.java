@@ -2,7 +2,7 @@ package dev.querytab.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.jobs.JobFinder;
 import dev.querytab.jobs.JobFinder.Show;
 import dev.querytab.jobs.JobFinder.Sort;
@@ -142,7 +142,7 @@ public final class JobListPage {
         .detail(StoredJob::user)
         .csvOnly("user", StoredJob::user);
     sorting.offer(
-        listing.add("end_time", "Ended", Type.TIME, job -> job.done() ? job.at() : null).minor(),
+        listing.add("end_time", "Ended", Display.TIME, job -> job.done() ? job.at() : null).minor(),
         Sort.TIME);
     listing
         .text("outcome", "Outcome", StoredJob::outcome)
@@ -150,19 +150,19 @@ public final class JobListPage {
         .detail(job -> job.outcome().equals("Failed") ? job.billing().facts().errorReason() : null);
     sorting.offer(
         listing
-            .add("bytes_billed", "Billed", Type.BYTES, StoredJob::bytesBilled)
+            .add("bytes_billed", "Billed", Display.BYTES, StoredJob::bytesBilled)
             .shownAs(job -> job.bytesBilled() == null && !job.billing().unpriced() ? "-" : null)
             .minor(),
         Sort.BYTES);
     sorting.offer(
         listing
-            .add("slot_ms", "Slot ms", Type.COUNT, StoredJob::slotMs)
+            .add("slot_ms", "Slot ms", Display.COUNT, StoredJob::slotMs)
             .shownAs(job -> job.slotMs() == null ? "-" : null)
             .minor(),
         Sort.SLOTS);
     sorting.offer(
         listing
-            .add("cost", "Cost", Type.UNIT_MONEY, job -> job.cost(visit.reading().pricing()))
+            .add("cost", "Cost", Display.UNIT_MONEY, job -> job.cost(visit.reading().pricing()))
             .shownAs(job -> cost(visit, job)),
         Sort.COST);
     return listing;

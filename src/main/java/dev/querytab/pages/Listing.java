@@ -32,9 +32,9 @@ final class Listing<T> {
       this.field = field;
       this.value = value;
       this.style =
-          field.type() == Table.Type.TEXT
+          field.type() == Table.Display.TEXT
               ? "text"
-              : field.type() == Table.Type.TIME ? "time" : "number";
+              : field.type() == Table.Display.TIME ? "time" : "number";
     }
   }
 
@@ -46,17 +46,17 @@ final class Listing<T> {
   }
 
   Listing<T> add(
-      String name, String heading, Table.Type type, Function<T, @Nullable Object> value) {
+      String name, String heading, Table.Display type, Function<T, @Nullable Object> value) {
     columns.add(new Column<>(new Table.Field(name, heading, type), value));
     return this;
   }
 
   Listing<T> text(String name, String heading, Function<T, @Nullable Object> value) {
-    return add(name, heading, Table.Type.TEXT, value);
+    return add(name, heading, Table.Display.TEXT, value);
   }
 
   Listing<T> csvOnly(String name, Function<T, @Nullable Object> value) {
-    columns.add(new Column<>(new Table.Field(name, null, Table.Type.TEXT), value));
+    columns.add(new Column<>(new Table.Field(name, null, Table.Display.TEXT), value));
     return this;
   }
 
@@ -135,11 +135,11 @@ final class Listing<T> {
 
   private Grid.Cell cell(Column<T> column, T row, double longestBar, Formats formats) {
     Object value = column.value.apply(row);
-    Table.Type type = column.field.type();
+    Table.Display type = column.field.type();
     String tone =
         value == null
             ? " quiet"
-            : type == Table.Type.CHANGE
+            : type == Table.Display.CHANGE
                 ? (((Number) value).doubleValue() > 0 ? " up" : " down")
                 : "";
     String bar =

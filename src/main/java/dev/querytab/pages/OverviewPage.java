@@ -2,6 +2,7 @@ package dev.querytab.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.querytab.cache.CacheAnalysis;
 import dev.querytab.explain.Change;
 import dev.querytab.explain.Comparison;
@@ -19,6 +20,7 @@ import dev.querytab.storage.StorageHistory;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
+import java.time.format.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -35,10 +37,7 @@ public final class OverviewPage {
 
   private static final ExecutorService EXPLAINERS =
       Executors.newCachedThreadPool(
-          new com.google.common.util.concurrent.ThreadFactoryBuilder()
-              .setDaemon(true)
-              .setNameFormat("explainer-%d")
-              .build());
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("explainer-%d").build());
 
   private OverviewPage() {}
 
@@ -212,6 +211,6 @@ public final class OverviewPage {
   }
 
   private static String monthName(MonthOutlook month) {
-    return month.month().getMonth().getDisplayName(java.time.format.TextStyle.FULL, Locale.US);
+    return month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
   }
 }

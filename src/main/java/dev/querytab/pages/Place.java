@@ -3,6 +3,8 @@ package dev.querytab.pages;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.escape.Escaper;
+import com.google.common.net.PercentEscaper;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.FilterRequest;
@@ -37,8 +39,7 @@ public record Place(
   private static final int MAX_CONDITIONS = 50;
 
   /** Leaves alone what a query string may hold as it is, so that URLs can be read. */
-  private static final com.google.common.escape.Escaper ESCAPER =
-      new com.google.common.net.PercentEscaper("-_.~@:,()*/", false);
+  private static final Escaper ESCAPER = new PercentEscaper("-_.~@:,()*/", false);
 
   public static Place parse(String path, Map<String, List<String>> parameters, ZoneId defaultZone) {
     List<Condition> conditions = new ArrayList<>();

@@ -163,7 +163,7 @@ public final class SearchPage {
                     requireNonNullElseGet(
                         visit.detail(match.dimension(), match.key()),
                         () -> visit.to("/").and(match.dimension(), match.key())))
-            .add("cost", "Cost in the period", Table.Type.MONEY, match -> match.totals().cost());
+            .add("cost", "Cost in the period", Table.Display.MONEY, match -> match.totals().cost());
     panels.add(new Panel(id, title).halfWidth().rows(visit, listing, ""));
   }
 }

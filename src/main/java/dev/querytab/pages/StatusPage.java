@@ -2,7 +2,7 @@ package dev.querytab.pages;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.collect.Collector;
 import dev.querytab.collect.Problem;
 import dev.querytab.collect.Source;
@@ -148,7 +148,7 @@ public final class StatusPage {
             .add(
                 "last_success",
                 "Last success",
-                Type.TIME,
+                Display.TIME,
                 attempt -> attempt.status() == null ? null : attempt.status().succeededAt())
             .shownAs(
                 attempt ->
@@ -182,8 +182,8 @@ public final class StatusPage {
             .style("time")
             .text("how", "How", span -> how(span.reach()))
             .minor()
-            .add("from", "From", Type.TIME, Span::from)
-            .add("until", "Until", Type.TIME, Span::until);
+            .add("from", "From", Display.TIME, Span::from)
+            .add("until", "Until", Display.TIME, Span::until);
     return new Panel("coverage", "Jobs in the store")
         .withIntro("Outside these times cost is unknown, not zero.")
         .rows(visit, listing, "There are no jobs yet.")

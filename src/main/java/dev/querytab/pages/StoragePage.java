@@ -1,6 +1,6 @@
 package dev.querytab.pages;
 
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.StoredBytes;
@@ -133,26 +133,31 @@ public final class StoragePage {
   private static <T> Listing<T> sizes(
       Listing<T> listing, Function<T, StoredBytes> bytes, Function<T, ModelCosts> costs) {
     return listing
-        .add("active_logical_bytes", "Active", Type.BYTES, row -> bytes.apply(row).activeLogical())
+        .add(
+            "active_logical_bytes",
+            "Active",
+            Display.BYTES,
+            row -> bytes.apply(row).activeLogical())
         .detail(row -> Formats.bytes(bytes.apply(row).activePhysical()) + " physical")
         .minor()
         .add(
             "long_term_logical_bytes",
             "Long-term",
-            Type.BYTES,
+            Display.BYTES,
             row -> bytes.apply(row).longTermLogical())
         .detail(row -> Formats.bytes(bytes.apply(row).longTermPhysical()) + " physical")
         .minor()
         .csvOnly("active_physical_bytes", row -> bytes.apply(row).activePhysical())
         .csvOnly("long_term_physical_bytes", row -> bytes.apply(row).longTermPhysical())
-        .add("time_travel_bytes", "Time travel", Type.BYTES, row -> bytes.apply(row).timeTravel())
+        .add(
+            "time_travel_bytes", "Time travel", Display.BYTES, row -> bytes.apply(row).timeTravel())
         .minor()
-        .add("fail_safe_bytes", "Fail-safe", Type.BYTES, row -> bytes.apply(row).failSafe())
+        .add("fail_safe_bytes", "Fail-safe", Display.BYTES, row -> bytes.apply(row).failSafe())
         .minor()
-        .add("compression", "Ratio", Type.RATIO, row -> bytes.apply(row).compression())
+        .add("compression", "Ratio", Display.RATIO, row -> bytes.apply(row).compression())
         .minor()
-        .add("logical_cost", "Logical", Type.MONEY, row -> costs.apply(row).logical())
-        .add("physical_cost", "Physical", Type.MONEY, row -> costs.apply(row).physical())
+        .add("logical_cost", "Logical", Display.MONEY, row -> costs.apply(row).logical())
+        .add("physical_cost", "Physical", Display.MONEY, row -> costs.apply(row).physical())
         .csvOnly("saving", row -> costs.apply(row).saving());
   }
 

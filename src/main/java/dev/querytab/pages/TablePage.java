@@ -112,7 +112,7 @@ public final class TablePage {
         visit,
         panel,
         "line",
-        Table.Type.BYTES,
+        Table.Display.BYTES,
         List.of("Logical", "Physical, with time travel"),
         false,
         points);

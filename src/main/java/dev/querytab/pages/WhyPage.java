@@ -2,7 +2,7 @@ package dev.querytab.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.answers.Table.Type;
+import dev.querytab.answers.Table.Display;
 import dev.querytab.explain.Cause;
 import dev.querytab.explain.Change;
 import dev.querytab.explain.Comparison;
@@ -63,7 +63,7 @@ public final class WhyPage {
         new Listing<>(causes)
             .text("cause", "Cause", cause -> cause.getKey().title())
             .bar(cause -> Math.abs(cause.getValue()))
-            .add("delta", "Change", Type.CHANGE, Map.Entry::getValue);
+            .add("delta", "Change", Display.CHANGE, Map.Entry::getValue);
     List<Panel> panels =
         List.of(
             new Panel("changes", "What changed, largest first")
@@ -95,7 +95,7 @@ public final class WhyPage {
 
   static Listing<Change> listing(Visit visit, List<Change> changes) {
     return new Listing<>(changes)
-        .add("delta", "Change", Type.CHANGE, Change::delta)
+        .add("delta", "Change", Display.CHANGE, Change::delta)
         .style("lead")
         .text("sentence", "Why", Change::sentence)
         .style("sentence")

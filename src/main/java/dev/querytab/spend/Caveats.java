@@ -18,6 +18,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +92,7 @@ public final class Caveats {
 
   private static List<Group> groups(Spend spend) {
     Cube cube = spend.selection().cube();
-    Map<BillingClass, Tally> tallies = new java.util.IdentityHashMap<>();
+    IdentityHashMap<BillingClass, Tally> tallies = new IdentityHashMap<>();
     Set<String> assumed = new HashSet<>();
     Selection.UsageVisitor visitor =
         (number, jobs, bytes, slotMs) -> {
@@ -123,7 +124,7 @@ public final class Caveats {
             .sorted(
                 Comparator.comparing((Group group) -> group.rate().basis())
                     .reversed()
-                    .thenComparing(group -> group.rate().location()))
+                    .thenComparing(group -> explanation(group.rate())))
             .collect(
                 Collectors.groupingBy(
                     group -> explanation(group.rate()), LinkedHashMap::new, Collectors.toList()));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
 
 /** Opens DuckDB so that it keeps within a memory limit and never reaches for the network. */
 public final class DuckDb {
@@ -20,6 +21,6 @@ public final class DuckDb {
     options.setProperty("jdbc_instance_cache", "false");
     options.setProperty("jdbc_stream_results", String.valueOf(streaming));
     return (DuckDBConnection)
-        requireNonNull(new org.duckdb.DuckDBDriver().connect("jdbc:duckdb:" + file, options));
+        requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:" + file, options));
   }
 }

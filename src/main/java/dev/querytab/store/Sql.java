@@ -1,8 +1,10 @@
 package dev.querytab.store;
 
 import dev.querytab.ledger.Bundled;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -30,7 +32,7 @@ public final class Sql {
 
   /** Runs a file of several statements that take no parameters. */
   public static void runScript(Handle handle, String name) {
-    try (java.sql.Statement statement = handle.getConnection().createStatement()) {
+    try (Statement statement = handle.getConnection().createStatement()) {
       statement.execute(file(name));
     } catch (SQLException e) {
       throw new StoreException("The store failed in " + name + ": " + e.getMessage(), e);
@@ -84,7 +86,7 @@ public final class Sql {
   }
 
   public static List<String> texts(ResultSet row, String column) throws SQLException {
-    java.sql.Array array = row.getArray(column);
+    Array array = row.getArray(column);
     return array == null
         ? List.of()
         : Arrays.stream((Object[]) array.getArray()).map(String::valueOf).toList();

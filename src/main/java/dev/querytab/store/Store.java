@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -202,7 +203,7 @@ public final class Store implements AutoCloseable {
   /** The store's timestamps are UTC, whatever zone the JVM is in. */
   private static final class UtcInstants extends AbstractArgumentFactory<Instant> {
     UtcInstants() {
-      super(java.sql.Types.TIMESTAMP);
+      super(Types.TIMESTAMP);
     }
 
     @Override

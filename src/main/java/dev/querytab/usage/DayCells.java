@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 
 /**
  * One UTC day's usage as cells, in order of time. A cell is the jobs of one profile that ended in
@@ -53,7 +54,7 @@ final class DayCells {
   }
 
   /** The same usage in far fewer cells, with each profile replaced by one that stands for it. */
-  DayCells collapse(java.util.function.IntUnaryOperator standIn) {
+  DayCells collapse(IntUnaryOperator standIn) {
     DayCells collapsed = new DayCells();
     for (int quarter = 0; quarter < QUARTERS; quarter++) {
       Map<Integer, long[]> sums = new TreeMap<>();

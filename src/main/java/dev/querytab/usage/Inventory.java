@@ -78,7 +78,7 @@ public record Inventory(
   }
 
   public long unfinishedIn(Period period) {
-    return unfinished.stream().filter(period.range()::contains).count();
+    return unfinished.stream().filter(period.range()).count();
   }
 
   private static BillingFacts facts(ResultSet row) throws SQLException {

@@ -62,9 +62,19 @@ public final class Selection {
         : this;
   }
 
-  /** In order of time. */
-  public void forEachCell(TimeVisitor visitor) {
-    scan(false, visitor);
+  /** With each job at its whole size, not at the share of the tables that pass. */
+  public void forEachWholeCell(UsageVisitor visitor) {
+    cube.scan(
+        windows,
+        false,
+        (quarter, cells, from, to) -> {
+          for (int cell = from; cell < to; cell++) {
+            if (filter.passes(cells.profiles[cell])) {
+              visitor.visit(
+                  cells.profiles[cell], cells.jobs[cell], cells.bytes[cell], cells.slotMs[cell]);
+            }
+          }
+        });
   }
 
   /** Only the cells of these few profiles. */
@@ -84,10 +94,19 @@ public final class Selection {
   }
 
   /**
-   * Far quicker without a filter, but the profiles are then true only in billing class and caveats.
+   * In order of time. Without a filter it is far quicker, but profiles are true only in billing
+   * class and caveats.
    */
-  public void forEachCoarseCell(TimeVisitor visitor) {
-    scan(filter.passesAll(), visitor);
+  public void forEachCoarseCell(TimeVisitor times) {
+    cube.scan(
+        windows,
+        filter.passesAll(),
+        (quarter, cells, from, to) -> {
+          UsageVisitor visitor = times.at(DayCells.start(quarter));
+          for (int cell = from; cell < to; cell++) {
+            visit(cells, cell, visitor);
+          }
+        });
   }
 
   /** As above, for a visitor that needs no times. */
@@ -97,18 +116,6 @@ public final class Selection {
     } else {
       byProfile().forEach(visitor);
     }
-  }
-
-  private void scan(boolean coarse, TimeVisitor times) {
-    cube.scan(
-        windows,
-        coarse,
-        (quarter, cells, from, to) -> {
-          UsageVisitor visitor = times.at(DayCells.start(quarter));
-          for (int cell = from; cell < to; cell++) {
-            visit(cells, cell, visitor);
-          }
-        });
   }
 
   private void visit(DayCells cells, int cell, UsageVisitor visitor) {

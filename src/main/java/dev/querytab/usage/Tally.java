@@ -4,6 +4,7 @@ import dev.querytab.price.Certainty;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Rate;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 
 /** Adds up jobs and their exact cost. */
 public final class Tally {
@@ -22,8 +23,7 @@ public final class Tally {
     }
 
     BigInteger value() {
-      return new BigInteger(
-          java.nio.ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array());
+      return new BigInteger(ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.querytab.web;
 
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.querytab.answers.Answer;
 import dev.querytab.answers.CacheAnswer;
 import dev.querytab.answers.ExplainAnswer;
@@ -83,9 +84,7 @@ public final class ApiResource {
   @GET
   @Path("openapi.json")
   public String description() throws IOException {
-    return Json.write(
-        new com.fasterxml.jackson.dataformat.yaml.YAMLMapper()
-            .readTree(Bundled.text("openapi.yaml")));
+    return Json.write(new YAMLMapper().readTree(Bundled.text("openapi.yaml")));
   }
 
   /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */

@@ -1,10 +1,12 @@
 package dev.querytab.web;
 
 import dev.querytab.config.Settings;
+import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.scheduler.Scheduled;
 import io.quarkus.scheduler.Scheduler;
+import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +14,7 @@ import java.nio.file.Path;
 
 /** What the server does between starting and stopping. */
 @Singleton
-@io.quarkus.arc.Unremovable
+@Unremovable
 final class Lifecycle implements QuarkusApplication {
   private final Scheduler scheduler;
 
@@ -20,7 +22,7 @@ final class Lifecycle implements QuarkusApplication {
     this.scheduler = scheduler;
   }
 
-  @jakarta.enterprise.inject.Produces
+  @Produces
   @Singleton
   static Server server() {
     return Server.running();

@@ -2,6 +2,7 @@ package dev.querytab.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.querytab.store.StoreException;
 import java.io.IOException;
@@ -101,9 +102,7 @@ public final class Relay {
       reader
           .getFactory()
           .setStreamReadConstraints(
-              com.fasterxml.jackson.core.StreamReadConstraints.builder()
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .build());
+              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build());
       return Optional.of(reader.readValue(response.body(), Outcome.class));
     } catch (IOException | InterruptedException e) {
       throw new StoreException(

@@ -20,7 +20,7 @@ public final class RelayResource {
   }
 
   @POST
-  @Produces("application/json; charset=UTF-8")
+  @Produces("text/plain; charset=UTF-8")
   public Response run(@HeaderParam(Relay.SECRET_HEADER) @Nullable String secret, byte[] command)
       throws IOException {
     return server

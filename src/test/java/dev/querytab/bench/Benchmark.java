@@ -1,5 +1,6 @@
 package dev.querytab.bench;
 
+import dev.querytab.explain.Backtest;
 import dev.querytab.ledger.Formats;
 import java.io.IOException;
 import java.io.Writer;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,6 +25,7 @@ public final class Benchmark {
     long jobs = arguments.length > 1 ? Long.parseLong(arguments[1]) : 1_000_000;
     switch (arguments[0]) {
       case "import" -> importing(directory, jobs);
+      case "forecast" -> Backtest.print();
       case "pages" -> new PageBenchmark(directory, jobs).run();
       default ->
           throw new IllegalArgumentException(
@@ -76,7 +79,7 @@ public final class Benchmark {
     DriverManager.getConnection("jdbc:duckdb:").close();
     long start = System.nanoTime();
     try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:" + database);
-        java.sql.Statement statement = duckdb.createStatement()) {
+        Statement statement = duckdb.createStatement()) {
       statement.execute("CREATE TABLE jobs AS FROM read_json('" + export + "')");
     }
     return (System.nanoTime() - start) / 1e9;

@@ -26,6 +26,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -40,6 +41,7 @@ import java.util.stream.Stream;
 final class PageBenchmark {
   private static final int WARM_UP_ROUNDS = 25;
   private static final int ROUNDS = 40;
+  private static final int OVERVIEW_WARM_UP = 500;
   private static final int JOBS_PER_CHUNK = 500;
   private static final String PLAIN_QUERY =
       "SELECT fingerprint, count(*), sum(bytes_billed) FROM jobs GROUP BY fingerprint";
@@ -78,6 +80,12 @@ final class PageBenchmark {
         for (String page : pages.values()) {
           time(page + "days=30");
         }
+      }
+      double[] early = times("/");
+      System.out.printf(
+          "%-24s %10.0f / %5.0f%n", "overview, JIT unsettled", early[ROUNDS / 2], p95(early));
+      for (int round = 0; round < OVERVIEW_WARM_UP; round++) {
+        time("/");
       }
       double overview = 0;
       for (Map.Entry<String, String> page : pages.entrySet()) {
@@ -164,7 +172,7 @@ final class PageBenchmark {
         DriverManager.getConnection("jdbc:duckdb:" + data.resolve("querytab.duckdb"))) {
       for (int round = 0; round < ROUNDS; round++) {
         long start = System.nanoTime();
-        try (java.sql.Statement statement = duckdb.createStatement();
+        try (Statement statement = duckdb.createStatement();
             ResultSet rows = statement.executeQuery(PLAIN_QUERY)) {
           while (rows.next()) {
             rows.getObject(3);

@@ -114,7 +114,7 @@ final class Workload {
   static StorageWriter.Snapshot snapshot(int day) {
     List<TableStorage> tables = new ArrayList<>();
     for (int table = 0; table < TABLES; table++) {
-      long bytes = (1L + table % 97) * (200 + day) << 24;
+      long bytes = ((1L + table % 97) * (200 + day)) << 24;
       StoredBytes sizes =
           new StoredBytes(
               bytes, bytes / 2, bytes / (1 + table % 120 % 5), bytes / 8, bytes / 20, bytes / 20);

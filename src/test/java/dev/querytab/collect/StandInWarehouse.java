@@ -12,7 +12,9 @@ import dev.querytab.ledger.Bundled;
 import dev.querytab.store.DuckDb;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -97,7 +99,7 @@ public final class StandInWarehouse implements AutoCloseable {
   }
 
   public synchronized void execute(String sql) {
-    try (java.sql.Statement statement = duckdb.createStatement()) {
+    try (Statement statement = duckdb.createStatement()) {
       statement.execute(sql);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
@@ -168,9 +170,9 @@ public final class StandInWarehouse implements AutoCloseable {
   }
 
   private synchronized Result query(String sql) {
-    try (java.sql.Statement statement = duckdb.createStatement();
+    try (Statement statement = duckdb.createStatement();
         ResultSet result = statement.executeQuery(sql)) {
-      java.sql.ResultSetMetaData columns = result.getMetaData();
+      ResultSetMetaData columns = result.getMetaData();
       ArrayNode fields = JsonNodeFactory.instance.arrayNode();
       for (int index = 1; index <= columns.getColumnCount(); index++) {
         fields

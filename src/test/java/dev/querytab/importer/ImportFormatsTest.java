@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
@@ -118,7 +119,7 @@ class ImportFormatsTest extends CliTestBase {
   @ValueSource(strings = {"jobs.parquet", "jobs.parquet.gz"})
   void parquetWithNestedColumns(String name) throws SQLException {
     try (Connection duckdb = DuckDb.connect("", "256MB", false);
-        java.sql.Statement statement = duckdb.createStatement()) {
+        Statement statement = duckdb.createStatement()) {
       statement.execute(
           "COPY (SELECT * REPLACE (end_time::TIMESTAMPTZ AS end_time) FROM read_json('%s')) TO '%s' (FORMAT parquet, COMPRESSION gzip)"
               .formatted(home.resolve(cli.ndjson(first, second)), home.resolve("jobs.parquet")));

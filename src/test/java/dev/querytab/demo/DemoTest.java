@@ -1,0 +1,66 @@
+package dev.querytab.demo;
+
+import static dev.querytab.Fixtures.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.querytab.CliTestBase;
+import dev.querytab.ledger.Job;
+import dev.querytab.ledger.Period;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class DemoTest extends CliTestBase {
+  @Test
+  void theDemoHasItsIncidentAndLeavesTheUsersStoreAlone() {
+    cli.load(job("mine"));
+    assertThat(cli.run("demo", "--no-serve").status()).isZero();
+    assertThat(count(cli.total("--from", "2020-01-01"), "jobs")).isEqualTo(1);
+
+    String demo = cli.data().resolve("demo").toString();
+    JsonNode days = cli.json("spend", "--data", demo, "--by", "day", "--from", "2020-01-01");
+    assertThat(days.get("rows")).hasSize(120);
+    assertThat(count(days.get("total"), "jobs")).isBetween(190_000L, 220_000L);
+
+    JsonNode cause = cli.json("explain", "--data", demo).at("/rows/0");
+    assertThat(cause.get("name").asText() + " " + cause.get("cause").asText())
+        .isEqualTo("SELECT * FROM marts.order_events new_query");
+    // 288 runs a day x 2 GiB = 0.5625 TiB, x 6.25. Most days, that is: the clocks may change on
+    // one.
+    assertThat(
+            cli.costs(
+                    "day",
+                    "--data",
+                    demo,
+                    "--where",
+                    "fingerprint=" + cause.get("fingerprint").asText())
+                .values())
+        .filteredOn("3.515625"::equals)
+        .hasSizeGreaterThan(7);
+    assertThat(cli.json("cache", "--data", demo).at("/fingerprints/0/culprit").asText())
+        .isEqualTo("CURRENT_TIMESTAMP()");
+    assertThat(cli.json("storage", "--data", demo).get("rows").findValuesAsText("reason"))
+        .anyMatch(reason -> reason.contains("flips"));
+
+    assertThat(cli.run("import", "--data", demo, cli.ndjson(job("mine"))).err())
+        .contains("holds the demo");
+  }
+
+  @Test
+  void aStoreOfTheUsersThatIsCalledDemoIsNotReplaced() {
+    String demo = cli.data().resolve("demo").toString();
+    cli.run("import", "--data", demo, cli.ndjson(job("mine")));
+    assertThat(cli.run("demo", "--no-serve").status()).isEqualTo(2);
+    assertThat(cost(cli.total("--data", demo))).isEqualTo("6.25");
+  }
+
+  @Test
+  void theSameMomentGivesTheSameJobs() {
+    Period period = Period.endingOn(LocalDate.parse("2026-07-10"), Demo.DAYS, Period.INVOICE_ZONE);
+    Supplier<List<Job>> jobs =
+        () -> new Simulation(Shop.load(), period, period.end()).jobs(period.to());
+    assertThat(jobs.get()).isNotEmpty().isEqualTo(jobs.get());
+  }
+}
