@@ -19,7 +19,7 @@ VIEW = re.compile(r"(?:`[^`]+`\.)?`region-[^`]+`\.INFORMATION_SCHEMA\.\w+")
 def general(sql: str) -> str:
     """The query on one line with its views numbered, as StandInWarehouse looks it up."""
     numbers = iter(range(1, 100))
-    code = re.sub(r"(?m)^--.*\n", "", sql)
+    code = re.sub(r"(?m)^ *--.*\n", "", sql)
     return " ".join(VIEW.sub(lambda _: f"view_{next(numbers)}", code).split())
 
 

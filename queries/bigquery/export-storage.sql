@@ -17,7 +17,8 @@ SELECT
   t.long_term_physical_bytes,
   t.time_travel_physical_bytes,
   t.fail_safe_physical_bytes,
-  COALESCE(o.option_value, 'LOGICAL') AS storage_billing_model,
+  -- No option means logical, unless the dataset has been dropped with its options.
+  IF(t.deleted, o.option_value, COALESCE(o.option_value, 'LOGICAL')) AS storage_billing_model,
   UNIX_MICROS(CURRENT_TIMESTAMP()) AS exported_at
 FROM `region-us`.INFORMATION_SCHEMA.TABLE_STORAGE AS t
 LEFT JOIN `region-us`.INFORMATION_SCHEMA.SCHEMATA_OPTIONS AS o

@@ -4,5 +4,5 @@ SELECT CAST(to_json(exported_row) AS VARCHAR)
 FROM read_csv(
   ?, skip = ?, header = true, all_varchar = true, quote = '"', escape = '"', comment = '',
   max_line_size = 8388608, buffer_size = 33554432, hive_partitioning = false,
-  store_rejects = true, rejects_limit = 1
+  store_rejects = true
 ) AS exported_row

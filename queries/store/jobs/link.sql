@@ -1,7 +1,7 @@
 -- Ties the new jobs to stored ones. Either side may have arrived first.
 
 CREATE TEMP TABLE scripts AS
-SELECT rowid AS script_row, project, location, location_assumed, job_id, user_email, created_at, billed_at,
+SELECT rowid AS script_row, project, location, project_named, location_named, job_id, user_email, created_at, ended_at, billed_at,
   statement_type, labels, tool, origin, scheduler
 FROM jobs
 WHERE coalesce(statement_type, 'SCRIPT') = 'SCRIPT'
@@ -21,24 +21,27 @@ SELECT child.rowid AS child_row, script.script_row, child.billed_at,
   child.tool AS own_tool, child.origin AS own_origin, script.tool, script.origin, script.scheduler
 FROM jobs AS child
 JOIN scripts AS script ON script.job_id = child.parent_job_id
-WHERE may_be_same_place(child.project, child.location, child.location_assumed, script.project, script.location, script.location_assumed);
+WHERE may_be_same_place(child, script);
 
 UPDATE jobs SET has_children = true
 WHERE NOT has_children AND rowid IN (
   SELECT script_row FROM children
   UNION
-  -- Without parent_job_id, a job that the same account began while a script ran is taken as its statement.
+  -- Without parent_job_id, a job that the same account began while a script ran is taken as its
+  -- statement. If when the script ran is not known, its id must also look like a statement's.
   SELECT script.script_row
-  FROM (FROM scripts WHERE statement_type = 'SCRIPT') AS script
+  FROM (SELECT *, created_at IS NULL OR ended_at IS NULL AS untimed FROM scripts WHERE statement_type = 'SCRIPT') AS script
   ASOF JOIN (
-    SELECT coalesce(project, '') AS project, coalesce(user_email, '') AS user_email, coalesce(created_at, billed_at) AS began_at
+    SELECT coalesce(project, '') AS project, coalesce(user_email, '') AS user_email, coalesce(created_at, billed_at) AS began_at,
+      unnest(if(starts_with(job_id, 'script_job_'), [true, false], [false])) AS for_untimed
     FROM jobs
-    WHERE NOT parent_known AND statement_type IS DISTINCT FROM 'SCRIPT'
+    WHERE NOT parent_known AND statement_type IS DISTINCT FROM 'SCRIPT' AND EXISTS (FROM scripts)
   ) AS other
     ON other.project = coalesce(script.project, '')
     AND other.user_email = coalesce(script.user_email, '')
+    AND other.for_untimed = script.untimed
     AND coalesce(script.created_at, script.billed_at - INTERVAL 1 DAY) <= other.began_at
-  WHERE other.began_at <= if(script.billed_at > script.created_at OR script.created_at IS NULL, script.billed_at, script.created_at + INTERVAL 1 DAY)
+  WHERE other.began_at <= coalesce(script.ended_at, script.billed_at + INTERVAL 1 DAY)
 );
 
 -- A statement loses its script's comments, so the script knows better which tool ran it.

@@ -7,6 +7,8 @@ SELECT
     coalesce(location, getvariable('batch').location) AS location,
     CASE WHEN labels IS NULL AND getvariable('batch').labels_known THEN MAP {} ELSE labels END AS labels
   ),
+  staged_jobs.project IS NOT NULL AS project_named,
+  staged_jobs.location IS NOT NULL OR getvariable('batch').location_known AS location_named,
   staged_jobs.location IS NULL AND getvariable('batch').location_assumed AS location_assumed,
   getvariable('batch').parents_known AS parent_known,
   make_timestamp(created_us) AS created_at,
@@ -29,7 +31,7 @@ FROM jobs AS old
 JOIN incoming AS new USING (id_hash, job_id)
 WHERE (old.project IS NOT DISTINCT FROM new.project AND old.location = new.location)
   OR (
-    may_be_same_place(old.project, old.location, old.location_assumed, new.project, new.location, new.location_assumed)
+    may_be_same_place(old, new)
     AND coalesce(
       abs(date_diff('millisecond', old.created_at, new.created_at)),
       abs(date_diff('millisecond', old.ended_at, new.ended_at)),
@@ -44,8 +46,10 @@ WITH kept AS (
   SELECT matches.seq, jobs.* FROM jobs JOIN matches ON jobs.rowid = matches.old_row
 )
 SELECT
-  coalesce(new.project, old.project) AS project,
-  CASE WHEN new.location_assumed THEN coalesce(old.location, new.location) ELSE new.location END AS location,
+  if(old.project_named, old.project, coalesce(new.project, old.project)) AS project,
+  if(old.location_named OR new.location_assumed, coalesce(old.location, new.location), new.location) AS location,
+  new.project_named OR coalesce(old.project_named, false) AS project_named,
+  new.location_named OR coalesce(old.location_named, false) AS location_named,
   new.location_assumed AND coalesce(old.location_assumed, true) AS location_assumed,
   new.job_id,
   new.id_hash,

@@ -1,7 +1,8 @@
 SET VARIABLE batch = {
   'project': CAST(:project AS VARCHAR),
   'location': CAST(:location AS VARCHAR),
-  'location_assumed': CAST(:locationAssumed AS BOOLEAN),
+  'location_known': :locationSource = 'KNOWN',
+  'location_assumed': :locationSource = 'ASSUMED',
   'labels_known': CAST(:labelsKnown AS BOOLEAN),
   'parents_known': CAST(:parentsKnown AS BOOLEAN)
 }

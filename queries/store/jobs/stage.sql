@@ -12,6 +12,7 @@ CREATE TEMP TABLE staged_jobs (
 CREATE TEMP TABLE staged_texts AS FROM query_texts LIMIT 0;
 CREATE TEMP TABLE staged_shapes AS FROM query_shapes LIMIT 0;
 
--- A project that was not exported, or a location that was assumed, could be any.
-CREATE TEMP MACRO may_be_same_place(project_a, location_a, assumed_a, project_b, location_b, assumed_b) AS
-  coalesce(project_a = project_b, true) AND (location_a = location_b OR assumed_a OR assumed_b);
+-- A project or location that a job's own row did not name could be any.
+CREATE TEMP MACRO may_be_same_place(a, b) AS
+  (a.project = b.project OR NOT (a.project_named AND b.project_named))
+  AND (a.location = b.location OR NOT (a.location_named AND b.location_named));

@@ -4,6 +4,10 @@
 CREATE TABLE jobs (
   project VARCHAR,
   location VARCHAR NOT NULL,
+  -- Whether the job's own row named them. If not, a later source may correct them.
+  project_named BOOLEAN NOT NULL,
+  location_named BOOLEAN NOT NULL,
+  -- Nor did the user name it: it is our guess.
   location_assumed BOOLEAN NOT NULL,
   job_id VARCHAR NOT NULL,
   -- Scanning this finds a job many times faster than scanning the id does.

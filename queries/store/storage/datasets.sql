@@ -16,9 +16,7 @@ datasets AS (
   JOIN (SELECT project, location, max(day) AS newest FROM storage_snapshots GROUP BY ALL) AS snapshots
     ON snapshots.project IS NOT DISTINCT FROM days.project AND snapshots.location = days.location
   GROUP BY days.project, dataset
-  -- A dataset first imported without its project is not counted again beside its real self.
-  QUALIFY days.project IS NOT NULL OR count(days.project) OVER (PARTITION BY dataset) = 0
-)
+  )
 SELECT days.* REPLACE (CAST(days.day AS VARCHAR) AS day, datasets.location AS location), present, models.billing_model
 FROM days
 JOIN datasets ON datasets.project IS NOT DISTINCT FROM days.project AND datasets.dataset = days.dataset

@@ -7,7 +7,7 @@ SELECT
     hash(
       billing_class, project, location_assumed, user_email, labels IS NULL,
       list_filter(map_entries(labels), lambda label: NOT list_contains(getvariable('omitted_labels'), label.key)),
-      tables_read, destination, fingerprint, text_id IS NULL, tool, origin, cache_miss
+      tables_read IS NULL, tables_read, destination, fingerprint, text_id IS NULL, tool, origin, cache_miss
     ) >> 1 AS BIGINT
   ) AS profile,
   sum(job_count)::BIGINT AS jobs,

@@ -4,7 +4,7 @@ SELECT
   CAST(to_json(map_from_entries(
     list_filter(map_entries(labels), lambda label: NOT list_contains(getvariable('omitted_labels'), label.key))
   )) AS VARCHAR),
-  CAST(to_json(coalesce(tables_read, [])) AS VARCHAR),
+  CAST(to_json(tables_read) AS VARCHAR),
   destination, fingerprint, query_shapes.name, cache_culprit, tool, origin, cache_miss
 FROM jobs
 JOIN new_profiles ON new_profiles.job_row = jobs.rowid

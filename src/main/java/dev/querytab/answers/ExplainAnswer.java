@@ -29,7 +29,7 @@ public final class ExplainAnswer {
     Table table = CHANGES.from(new Explainer(comparison).all(limit));
     Period earlier = comparison.before().filter().period();
     ObjectNode json =
-        Answer.about(filter, reading)
+        Answer.about(comparison.now().filter(), reading)
             .put("previous_from", earlier.from().toString())
             .put("previous_to", earlier.to().toString());
     json.set("cost", Json.value(comparison.now().total().cost()));

@@ -82,16 +82,13 @@ public final class CacheAnalysis {
 
   /** Much quicker than the whole report. Null without any successful SELECT. */
   public static @Nullable Double hitRate(Selection selection) {
-    long[] queriesAndHits = {0, 0};
-    selection.forEachCoarse(
-        (profile, jobs, bytes, slotMs) -> {
-          BillingClass billing = selection.cube().billing(profile);
-          if (billing.couldHit()) {
-            queriesAndHits[0] += jobs;
-            queriesAndHits[1] += billing.cacheHit() ? jobs : 0;
-          }
-        });
-    return queriesAndHits[0] == 0 ? null : (double) queriesAndHits[1] / queriesAndHits[0];
+    long queries = selection.count(profile -> profile.billing().couldHit());
+    return queries == 0
+        ? null
+        : (double)
+                selection.count(
+                    profile -> profile.billing().couldHit() && profile.billing().cacheHit())
+            / queries;
   }
 
   private Sums all() {

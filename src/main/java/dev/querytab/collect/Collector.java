@@ -127,6 +127,7 @@ public final class Collector {
 
   private void collect(Source source, Warehouse warehouse) {
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    ViewStatus last = status(source, View.JOBS);
     JobCollection jobs =
         new JobCollection(store, intake, settings, warehouse, retries, source, this::report);
     attempt(
@@ -135,7 +136,7 @@ public final class Collector {
         now,
         warehouse,
         () -> {
-          jobs.run(now, lastSuccess(source, View.JOBS));
+          jobs.run(now, last);
           return jobs.foundJobs()
               ? null
               : Diagnosis.noJobs(source, datasetLocations(source, warehouse));

@@ -81,7 +81,7 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
           source.organization() != null ? "ORGANIZATION" : "PROJECT `" + source.project() + "`";
       return new Problem(
           Kind.STORAGE_NOT_ENABLED,
-          "The storage views are off. Run this in BigQuery; Google then takes about a day to fill them, and sizes are too low until it has.",
+          "The storage views are off. Have a BigQuery Admin run this; Google then takes about a day to fill them, and sizes are too low until it has.",
           detail,
           "ALTER "
               + owner
@@ -89,8 +89,7 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
               + source.location()
               + ".enable_info_schema_storage` = TRUE);");
     }
-    if (failure.reason().equals("bytesBilledLimitExceeded")
-        || failure.says("limit for bytes billed")) {
+    if (failure.overCap()) {
       return capReached(detail);
     }
     if (failure.reason().equals("usageQuotaExceeded") || failure.says("Custom quota exceeded")) {
@@ -107,11 +106,12 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
     }
     if (failure.reason().equals("accessNotConfigured")
         || failure.says("has not enabled BigQuery")) {
+      String project = failure.says(source.project()) ? source.project() : source.runIn();
       return new Problem(
           Kind.API_DISABLED,
-          "The BigQuery API is off in " + source.runIn() + ", or there is no such project.",
+          "The BigQuery API is off in " + project + ", or there is no such project.",
           detail,
-          "gcloud services enable bigquery.googleapis.com --project=" + source.runIn());
+          "gcloud services enable bigquery.googleapis.com --project=" + project);
     }
     if (failure.reason().equals("billingNotEnabled")) {
       return new Problem(
@@ -159,7 +159,7 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
     long gib = 2 * (needed / Pricing.GIB) + 1;
     return new Problem(
         Kind.CAP_REACHED,
-        "The query would read more than Querytab's own cap of "
+        "BigQuery's estimate for the query is over Querytab's own cap of  "
             + Formats.bytes(maxBytesBilled)
             + ", so it was not run and cost nothing. Raise collect.max-gib-billed in the config, or before starting Querytab:",
         detail,

@@ -64,6 +64,10 @@ record Failure(int status, String reason, String message, boolean network) {
         && (PASSING_REASONS.contains(reason) || status == 429 || status >= 500 || network);
   }
 
+  boolean overCap() {
+    return reason.equals("bytesBilledLimitExceeded") || says("limit for bytes billed");
+  }
+
   boolean badCredentials() {
     return status == 401 || says("invalid_grant") || says("invalid_client") || says("invalid_rapt");
   }

@@ -1,5 +1,7 @@
 package dev.querytab.collect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Range;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.Formats;
@@ -17,6 +19,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,20 +35,31 @@ record JobCollection(
     Consumer<String> progress) {
   private static final long MIN_BYTES_BILLED = 10L << 20;
 
-  void run(Instant now, @Nullable Instant lastSuccess) {
-    ReadPlan plan = new ReadPlan(source.collected(store.read(Spans::all)), now, lastSuccess);
+  /** Reads all that it can before it reports a failure, unless BigQuery is out of reach. */
+  void run(Instant now, @Nullable ViewStatus last) {
+    ReadPlan plan = new ReadPlan(source.collected(store.read(Spans::all)), now);
     List<Range<Instant>> slices = plan.slices(settings.collect().backfillDays());
     List<Range<Instant>> rechecks = plan.rechecks(unfinished(), slices);
-    boolean backfill = slices.size() > 1 || lastSuccess == null;
+    boolean backfill = slices.size() > 1 || last == null || last.succeededAt() == null;
     if (backfill && !slices.isEmpty()) {
       announce(slices);
     }
+    RuntimeException firstFailure = null;
     long jobs = 0;
-    for (int index = 0; index < slices.size(); index++) {
-      Range<Instant> slice = slices.get(index);
-      jobs += retries.run(() -> read(slice));
-      if (backfill) {
-        String reached = Formats.day(LocalDate.ofInstant(slice.lowerEndpoint(), settings.zone()));
+    List<Range<Instant>> windows = Stream.concat(slices.stream(), rechecks.stream()).toList();
+    for (int index = 0; index < windows.size(); index++) {
+      try {
+        jobs += readWithinCap(windows.get(index));
+      } catch (RuntimeException e) {
+        firstFailure = requireNonNullElse(firstFailure, e);
+        if (Failure.of(e).passing()) {
+          break;
+        }
+        continue;
+      }
+      if (backfill && index < slices.size()) {
+        String reached =
+            Formats.day(LocalDate.ofInstant(windows.get(index).lowerEndpoint(), settings.zone()));
         progress.accept(
             source.name()
                 + ": slice "
@@ -59,8 +73,26 @@ record JobCollection(
                 + " so far");
       }
     }
-    for (Range<Instant> window : rechecks) {
-      retries.run(() -> read(window));
+    if (firstFailure != null) {
+      throw firstFailure;
+    }
+  }
+
+  /**
+   * BigQuery holds its estimate to the cap, and overestimates these views, so a refused window is
+   * halved down to a day. The older half goes first, because it has the margin.
+   */
+  private long readWithinCap(Range<Instant> created) {
+    try {
+      return retries.run(() -> read(created));
+    } catch (RuntimeException e) {
+      Duration length = Duration.between(created.lowerEndpoint(), created.upperEndpoint());
+      if (!Failure.of(e).overCap() || length.toDays() < 1) {
+        throw e;
+      }
+      Instant middle = created.lowerEndpoint().plusSeconds(length.toSeconds() / 2);
+      return readWithinCap(Range.closedOpen(created.lowerEndpoint(), middle))
+          + readWithinCap(Range.closedOpen(middle, created.upperEndpoint()));
     }
   }
 

@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Decides which windows of creation time to read, so that no job is missed. */
 final class ReadPlan {
@@ -23,12 +22,16 @@ final class ReadPlan {
 
   private final RangeSet<Instant> collected;
   private final Instant now;
-  private final boolean firstToday;
+  private final Instant midnight;
 
-  ReadPlan(RangeSet<Instant> collected, Instant now, @Nullable Instant lastSuccess) {
+  ReadPlan(RangeSet<Instant> collected, Instant now) {
     this.collected = collected;
     this.now = now;
-    this.firstToday = lastSuccess == null || lastSuccess.isBefore(now.truncatedTo(ChronoUnit.DAYS));
+    this.midnight = now.truncatedTo(ChronoUnit.DAYS);
+  }
+
+  private boolean firstToday() {
+    return collected.isEmpty() || collected.span().upperEndpoint().isBefore(midnight);
   }
 
   /** What has never been read: the backfill, and all since the last collection however long ago. */
@@ -63,7 +66,7 @@ final class ReadPlan {
    */
   List<Range<Instant>> rechecks(List<Range<Instant>> unfinished, List<Range<Instant>> slices) {
     RangeSet<Instant> planned = TreeRangeSet.create(slices);
-    Instant oldest = firstToday ? oldestKept() : now.minus(DAILY_MARGIN);
+    Instant oldest = firstToday() ? oldestKept() : now.minus(DAILY_MARGIN);
     return unfinished.stream()
         .filter(window -> window.upperEndpoint().isAfter(oldest) && !planned.encloses(window))
         .toList();
@@ -74,7 +77,9 @@ final class ReadPlan {
     if (before == null) {
       return gapStart;
     }
-    return latest(gapStart.minus(firstToday ? DAILY_MARGIN : LATE_MARGIN), before.lowerEndpoint());
+    return latest(
+        gapStart.minus(gapStart.isBefore(midnight) ? DAILY_MARGIN : LATE_MARGIN),
+        before.lowerEndpoint());
   }
 
   private Instant oldestKept() {

@@ -61,7 +61,10 @@ record StorageCollection(Store store, Warehouse warehouse, Retries retries, Sour
                 now, project, source.location(), false, List.of(), List.copyOf(models.values()))));
   }
 
-  /** By project, those in today's snapshot. */
+  /**
+   * By project. Those read earlier today are left out, so that one failing project is all that is
+   * retried.
+   */
   private Map<String, List<String>> datasets(Instant now) {
     return store.read(
         handle ->
@@ -69,7 +72,7 @@ record StorageCollection(Store store, Warehouse warehouse, Retries retries, Sour
                 .createQuery(Sql.file("collect/datasets"))
                 .bind("location", source.location())
                 .bind("project", source.onlyProject())
-                .bind("since", now)
+                .bind("now", now)
                 .map(
                     (row, context) -> Map.entry(row.getString("project"), row.getString("dataset")))
                 .collect(

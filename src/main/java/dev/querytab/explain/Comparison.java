@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
@@ -39,6 +40,7 @@ public final class Comparison {
   }
 
   private static final long QUARTER_SECONDS = 900;
+  private static final double MATERIAL_SHARE = 0.1;
 
   private final Spend now;
   private final Spend before;
@@ -126,7 +128,7 @@ public final class Comparison {
   public @Nullable Double change() {
     BigDecimal difference = likeForLike();
     BigDecimal earlier = comparedBefore.total().pricedCost();
-    return difference == null || earlier.signum() == 0
+    return difference == null || earlier.signum() == 0 || lopsided()
         ? null
         : difference.doubleValue() / earlier.doubleValue();
   }
@@ -134,13 +136,58 @@ public final class Comparison {
   /** What the reader should know before quoting the change. */
   public List<String> notes() {
     long unpriced = now.total().unpricedJobs() + before.total().unpricedJobs();
-    String leftOut =
-        unpriced == 0
-            ? null
-            : "Not in the change: "
-                + Formats.count(unpriced, "unpriced job")
-                + " in the two periods.";
-    return Stream.of(timesLeftOut(), leftOut).filter(Objects::nonNull).toList();
+    BigDecimal estimated = now.total().estimatedCost().add(before.total().estimatedCost());
+    Period both =
+        new Period(
+            before.filter().period().from(),
+            now.filter().period().to(),
+            now.filter().period().zone());
+    List<String> behind = now.coverage().sourcesBehind(both);
+    return Stream.of(
+            timesLeftOut(),
+            behind.isEmpty()
+                ? null
+                : "Less is collected for "
+                    + Formats.some(behind)
+                    + " than for the rest. Filter by project to compare one in full.",
+            unpriced == 0
+                ? null
+                : "In neither total: " + Formats.count(unpriced, "unpriced job") + ".",
+            estimated.signum() == 0
+                ? null
+                : now.reading().settings().formats().money(estimated)
+                    + " of the two totals is estimated, not measured.")
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /**
+   * Whether one period leaves out far more of its jobs than the other, which would pass for a
+   * change.
+   */
+  public boolean lopsided() {
+    return differ(leftOut(now), leftOut(before));
+  }
+
+  private static double leftOut(Spend spend) {
+    long unchecked = spend.uncheckedJobs();
+    return (double) (spend.total().unpricedJobs() + unchecked)
+        / Math.max(1, spend.total().jobs() + unchecked);
+  }
+
+  /** Whether one period has this dimension for far more of its jobs than the other. */
+  boolean unevenlyKnown(Dimension.Kind kind) {
+    return differ(lacking(comparedNow, kind), lacking(comparedBefore, kind));
+  }
+
+  private static double lacking(Selection selection, Dimension.Kind kind) {
+    return (double) selection.count(profile -> profile.lacks(kind))
+        / Math.max(1, selection.count(profile -> true));
+  }
+
+  /** For shares from 0 to 1. */
+  static boolean differ(double first, double second) {
+    return Math.abs(first - second) > MATERIAL_SHARE;
   }
 
   /** Null if the whole of both periods is compared. */
@@ -212,6 +259,13 @@ public final class Comparison {
     BigDecimal difference = likeForLike();
     if (difference == null) {
       return "Whether spend changed is unknown.";
+    }
+    if (lopsided()) {
+      return "Whether spend changed is unknown: "
+          + Formats.percent(leftOut(now))
+          + " of its jobs could not be priced or matched, against "
+          + Formats.percent(leftOut(before))
+          + " before.";
     }
     String against =
         (fromGaps().signum() == 0 ? "" : ", like for like,")

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a change in spend. For each pair of a query and an account, the cost goes from the earlier
@@ -50,6 +51,8 @@ public final class Explainer {
   private final Keys queries;
   private final int noText;
   private final Runs runs;
+  private final boolean textUneven;
+  private final boolean accountsUneven;
 
   public Explainer(Comparison comparison) {
     this.comparison = comparison;
@@ -58,6 +61,8 @@ public final class Explainer {
     this.pairs = cube.queriesByUser();
     this.queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
     this.noText = queries.codeOf(null);
+    this.textUneven = comparison.unevenlyKnown(Dimension.Kind.FINGERPRINT);
+    this.accountsUneven = comparison.unevenlyKnown(Dimension.Kind.USER);
     this.runs = new Runs(comparison.comparedBefore(), comparison.comparedNow());
   }
 
@@ -88,7 +93,7 @@ public final class Explainer {
       rows.add(
           Change.ofNoQuery(
               comparison.fromGaps(),
-              "Spend at times that only one of the two periods has in full. This is a gap in the data, not a change."));
+              "Spend at times that only one of the two periods has in full. It cannot be told from a gap in the data."));
     }
     return rows;
   }
@@ -155,12 +160,25 @@ public final class Explainer {
   private boolean takesOneStep(int pair) {
     return runs.runs(pair, BEFORE) == 0
         || runs.runs(pair, NOW) == 0
-        || queries.of(runs.profile(pair)) == noText;
+        || queries.of(runs.profile(pair)) == noText
+        || runs.doubt(pair) != null;
+  }
+
+  private @Nullable Doubt doubt(int pair) {
+    Doubt own = runs.doubt(pair);
+    if (own != null || (runs.runs(pair, BEFORE) > 0 && runs.runs(pair, NOW) > 0)) {
+      return own;
+    }
+    int query = queries.of(runs.profile(pair));
+    if (runs.queryRan(query, BEFORE) && runs.queryRan(query, NOW)) {
+      return accountsUneven ? Doubt.ACCOUNT_UNKNOWN : null;
+    }
+    return textUneven ? Doubt.TEXT_UNKNOWN : null;
   }
 
   private Cause cause(int pair, int step, boolean rose) {
     int query = queries.of(runs.profile(pair));
-    if (query == noText || runs.costHidden(pair, BEFORE) || runs.costHidden(pair, NOW)) {
+    if (query == noText || doubt(pair) != null) {
       return Cause.OTHER;
     }
     return switch (step) {
@@ -202,7 +220,13 @@ public final class Explainer {
               : cube.name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
       String story =
           sentences.write(
-              cause, name, profile.user(), side(pair, BEFORE, from), side(pair, NOW, to), firstDay);
+              cause,
+              doubt(pair),
+              name,
+              profile.user(),
+              side(pair, BEFORE, from),
+              side(pair, NOW, to),
+              firstDay);
       rows.add(
           new Change(
               fingerprint,

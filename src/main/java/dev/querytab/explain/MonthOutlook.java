@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param storage prorated from snapshots; null if unknown, or if the filter has no bearing on
  *     storage
  * @param missingDays those of the month so far that are not collected, and so not in it
+ * @param estimated whether any of the compute is an estimate
  * @param forecast of compute and any storage; null without a week of complete days
  */
 public record MonthOutlook(
@@ -34,6 +35,8 @@ public record MonthOutlook(
     @Nullable BigDecimal compute,
     @Nullable BigDecimal storage,
     long missingDays,
+    boolean estimated,
+    long unpricedJobs,
     @Nullable Forecast forecast) {
   /** The month's likely total, with a range. */
   public record Forecast(BigDecimal expected, BigDecimal low, BigDecimal high) {}
@@ -73,7 +76,14 @@ public record MonthOutlook(
                     requireNonNullElse(
                         history.accrued(filter, month.atEndOfMonth()), BigDecimal.ZERO)));
     return new MonthOutlook(
-        month, through, compute, history.accrued(filter, through), missing, forecast);
+        month,
+        through,
+        compute,
+        history.accrued(filter, through),
+        missing,
+        soFar.stream().anyMatch(day -> day.totals().estimated()),
+        soFar.stream().mapToLong(day -> day.totals().unpricedJobs()).sum(),
+        forecast);
   }
 
   public @Nullable BigDecimal total() {

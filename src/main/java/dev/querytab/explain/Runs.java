@@ -1,11 +1,17 @@
 package dev.querytab.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.ledger.Dimension;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
 import dev.querytab.usage.Selection;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Both periods' runs of each pair of a query and an account. */
 final class Runs {
@@ -14,12 +20,15 @@ final class Runs {
 
   private static final int PERIODS = 2;
   private static final int FIGURES = 3;
+  private static final List<Doubt> ODD =
+      List.of(Doubt.UNPRICED, Doubt.PRICING_MODEL, Doubt.CACHE_UNKNOWN);
 
   /** A pair's figures lie side by side, since this is the overview's busiest loop. */
   private final double[] figures;
 
   private final int[] profileOfPair;
-  private final BitSet anyUnpriced = new BitSet();
+  private final Map<Integer, long[]> oddRuns = new HashMap<>();
+  private final BitSet anyOdd = new BitSet();
   private final BitSet queryRan = new BitSet();
 
   Runs(Selection before, Selection now) {
@@ -45,9 +54,17 @@ final class Runs {
                 figures[at] += (double) jobs;
                 figures[at + 1] += billing.cacheHit() ? 0 : (double) jobs;
                 figures[at + 2] += billing.roughCost(bytes, slotMs);
+              }
+              if (counts(billing) || billing.unpriced()) {
                 queryRan.set(queries.of(profile) * PERIODS + period);
-              } else if (billing.unpriced()) {
-                anyUnpriced.set(pair * PERIODS + period);
+              }
+              Doubt odd = odd(billing);
+              if (odd != null) {
+                anyOdd.set(pair);
+                oddRuns
+                        .computeIfAbsent(pair, key -> new long[PERIODS * ODD.size()])[
+                        period * ODD.size() + ODD.indexOf(odd)] +=
+                    jobs;
               }
             });
   }
@@ -70,9 +87,30 @@ final class Runs {
     return figures[(pair * PERIODS + period) * FIGURES + 2];
   }
 
-  /** Whether the pair ran, but none of its runs could be priced. */
-  boolean costHidden(int pair, int period) {
-    return runs(pair, period) == 0 && anyUnpriced.get(pair * PERIODS + period);
+  /** Not null if a kind of run makes up far more of one period than of the other. */
+  @Nullable Doubt doubt(int pair) {
+    if (!anyOdd.get(pair)) {
+      return null;
+    }
+    long[] odd = requireNonNull(oddRuns.get(pair));
+    double before = (double) runs(pair, BEFORE) + odd[0];
+    double now = (double) runs(pair, NOW) + odd[ODD.size()];
+    for (int kind = 0; kind < ODD.size() && before > 0 && now > 0; kind++) {
+      if (Comparison.differ(odd[kind] / before, odd[ODD.size() + kind] / now)) {
+        return ODD.get(kind);
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Doubt odd(BillingClass billing) {
+    if (billing.unpriced()) {
+      return Doubt.UNPRICED;
+    }
+    if (billing.rate().perSlotMs() > 0) {
+      return Doubt.PRICING_MODEL;
+    }
+    return billing.facts().cacheHit() == null && counts(billing) ? Doubt.CACHE_UNKNOWN : null;
   }
 
   /** By anyone. */

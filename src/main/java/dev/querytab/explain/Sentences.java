@@ -1,5 +1,6 @@
 package dev.querytab.explain;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.Formats;
@@ -24,6 +25,7 @@ record Sentences(Formats formats) {
   /** What follows the query's name, or without one, the whole sentence. */
   String write(
       Cause cause,
+      @Nullable Doubt doubt,
       @Nullable String query,
       @Nullable String user,
       Side was,
@@ -78,9 +80,9 @@ record Sentences(Formats formats) {
               + when
               + ": a run by "
               + account
-              + " costs "
+              + " cost "
               + formats.unitMoney(is.perMiss())
-              + ", against "
+              + " on average, against "
               + formats.unitMoney(was.perMiss())
               + ".";
       case LOST_CACHE_HITS, MORE_CACHE_HITS ->
@@ -89,12 +91,21 @@ record Sentences(Formats formats) {
               + when
               + ": "
               + Formats.percent(is.hitRate())
-              + " of runs by "
+              + " of this period's runs by "
               + account
               + ", against "
               + Formats.percent(was.hitRate())
               + ".";
-      case OTHER -> ", run by " + account + ", could be priced in only one of the two periods.";
+      case OTHER ->
+          ", run by "
+              + account
+              + ", cost "
+              + formats.money(is.cost())
+              + " against "
+              + formats.money(was.cost())
+              + ", but "
+              + requireNonNull(doubt).reason()
+              + ".";
     };
   }
 

@@ -212,6 +212,12 @@ final class ExportFile implements AutoCloseable {
    */
   private InputException unreadable(Exception e) {
     String message = String.valueOf(e.getMessage());
+    if (message.contains("Error when sniffing")) {
+      return new InputException(
+          name
+              + ": cannot be read as CSV. Check that it is UTF-8, that all its lines end the same way, and that every quote is closed",
+          e);
+    }
     String cause =
         message
             .replaceFirst("(?s)^.*?(Invalid Input|Conversion|IO|Binder) Error: ", "")

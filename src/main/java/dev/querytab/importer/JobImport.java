@@ -141,7 +141,9 @@ final class JobImport {
         new BatchContext(
             options.project(),
             location,
-            assumed,
+            assumed
+                ? BatchContext.LocationSource.ASSUMED
+                : BatchContext.LocationSource.GIVEN_BY_USER,
             !rest && columns.contains(Column.LABELS),
             rest || columns.contains(Column.PARENT_JOB_ID));
     JobBatch.Outcome outcome;

@@ -5,6 +5,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -55,6 +56,10 @@ public record Filter(Period period, List<Condition> conditions) {
     List<LocalDate> days = namedDays().sorted().toList();
     if (days.isEmpty()) {
       return this;
+    }
+    if (ChronoUnit.DAYS.between(days.get(0), days.get(days.size() - 1)) >= days.size()) {
+      throw new InputException(
+          "Days that do not follow one another cannot be set against an earlier period; give a first and a last day instead");
     }
     return new Filter(
         new Period(days.get(0), days.get(days.size() - 1), period.zone()),

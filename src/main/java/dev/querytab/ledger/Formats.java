@@ -79,6 +79,12 @@ public record Formats(String currency, ZoneId zone) {
     return count(count) + " " + (count == 1 ? noun : plural);
   }
 
+  /** The first few names, and how many more there are. */
+  public static String some(List<String> names) {
+    return String.join(", ", names.subList(0, Math.min(3, names.size())))
+        + (names.size() > 3 ? " and " + count(names.size() - 3) + " more" : "");
+  }
+
   public static String bytes(@Nullable Number bytes) {
     if (bytes == null) {
       return UNKNOWN;

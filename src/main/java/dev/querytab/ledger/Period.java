@@ -43,7 +43,12 @@ public record Period(LocalDate from, LocalDate to, ZoneId zone) {
 
   public static ZoneId parseZone(String text) {
     try {
-      ZoneId zone = ZoneId.of(text.strip());
+      ZoneId zone =
+          ZoneId.of(
+              ZoneId.getAvailableZoneIds().stream()
+                  .filter(text.strip()::equalsIgnoreCase)
+                  .findFirst()
+                  .orElse(text.strip()));
       if (zone.getRules().getOffset(Instant.now()).getTotalSeconds() % 900 != 0) {
         throw new DateTimeException("No place is at such an offset");
       }

@@ -69,7 +69,15 @@ final class Charts {
     Period period = visit.period();
     boolean hourly = period.length() <= MAX_DAYS_BY_HOUR;
     List<Dimension> choices =
-        Stream.concat(STACKS.stream(), Stream.of(usual, stack)).distinct().toList();
+        Stream.of(
+                STACKS.stream(),
+                visit.spend().selection().cube().labelKeys().stream()
+                    .limit(1)
+                    .map(Dimension::label),
+                Stream.of(usual, stack))
+            .flatMap(Function.identity())
+            .distinct()
+            .toList();
     Panel panel =
         new Panel("chart", "Compute by " + (hourly ? "hour" : "day"))
             .withTabs(visit.tabs("chart", "stack", choices, stack, Dimension::title));

@@ -3,6 +3,7 @@ package dev.querytab.pages;
 import static java.util.Objects.requireNonNull;
 
 import dev.querytab.collect.Collector;
+import dev.querytab.collect.View;
 import dev.querytab.collect.ViewStatus;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
@@ -77,7 +78,11 @@ public record Frame(
       warnings.add(Caveats.ONLY_OWN_JOBS);
     }
     state.statuses().stream()
-        .filter(status -> status.problem() != null && !place.path().equals("/status"))
+        .filter(
+            status ->
+                status.problem() != null
+                    && status.view() == View.JOBS
+                    && !place.path().equals("/status"))
         .limit(2)
         .map(status -> status.source() + ": " + requireNonNull(status.problem()).summary())
         .forEach(warnings::add);

@@ -13,6 +13,7 @@ import dev.querytab.ledger.InputException;
 import dev.querytab.price.BillingFacts;
 import dev.querytab.price.Certainty;
 import dev.querytab.spend.Caveats;
+import dev.querytab.usage.Accounts;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Totals;
 import java.util.List;
@@ -139,7 +140,7 @@ public final class JobListPage {
                     : cube.name(Dimension.Kind.FINGERPRINT.dimension(), job.fingerprint()))
         .style("stacked")
         .link(visit::job)
-        .detail(StoredJob::user)
+        .detail(job -> job.user() == null ? null : Accounts.shorten(job.user()))
         .csvOnly("user", StoredJob::user);
     sorting.offer(
         listing.add("end_time", "Ended", Display.TIME, job -> job.done() ? job.at() : null).minor(),
@@ -173,7 +174,8 @@ public final class JobListPage {
         job.done()
             && !job.hasChildren()
             && job.billing().rate().basis().certainty() == Certainty.ESTIMATED;
-    return (estimated ? "≈ " : "") + visit.formats().unitMoney(job.cost(visit.reading().pricing()));
+    return (estimated ? "≈\u00a0" : "")
+        + visit.formats().unitMoney(job.cost(visit.reading().pricing()));
   }
 
   static String describe(StoredJob job) {

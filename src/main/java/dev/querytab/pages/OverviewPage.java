@@ -1,5 +1,6 @@
 package dev.querytab.pages;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -126,7 +127,7 @@ public final class OverviewPage {
     Formats formats = visit.formats();
     String storage =
         month.storage() != null
-            ? "≈ " + formats.money(month.storage()) + " storage"
+            ? "≈\u00a0" + formats.money(month.storage()) + " storage"
             : StorageHistory.appliesTo(visit.filter())
                 ? "storage unknown"
                 : "no storage under this filter";
@@ -134,11 +135,17 @@ public final class OverviewPage {
         month.missingDays() == 0
             ? ""
             : "; " + Formats.count(month.missingDays(), "day") + " without data";
+    gaps +=
+        month.unpricedJobs() == 0
+            ? ""
+            : "; " + Formats.count(month.unpricedJobs(), "job") + " unpriced";
     String label =
         monthName(month) + (month.through().equals(month.month().atEndOfMonth()) ? "" : " to date");
     return new Page.Stat(
             label,
-            (month.total() != null && month.storage() != null ? "≈ " : "")
+            (month.total() != null && (month.storage() != null || month.estimated())
+                    ? "≈\u00a0"
+                    : "")
                 + formats.money(month.total()),
             formats.money(month.compute()) + " compute, " + storage + gaps)
         .linking(visit.place().during(month.month().atDay(1), month.through()));
@@ -154,18 +161,29 @@ public final class OverviewPage {
     Formats formats = visit.formats();
     String range =
         forecast.low().compareTo(forecast.high()) == 0
-            ? "the month is fully collected"
+            ? "with no spread to go by"
             : "likely " + formats.money(forecast.low()) + " to " + formats.money(forecast.high());
+    if (month.through().equals(month.month().atEndOfMonth())
+        && forecast.expected().compareTo(requireNonNull(month.total())) == 0) {
+      range = "the month is over";
+    }
     return new Page.Stat(
         label,
-        "≈ " + formats.money(forecast.expected()),
-        range + (month.storage() == null ? ", compute only" : ""));
+        "≈\u00a0" + formats.money(forecast.expected()),
+        range
+            + (month.storage() == null ? ", compute only" : "")
+            + (month.unpricedJobs() > 0 ? ", without unpriced jobs" : ""));
   }
 
   static Page.Stat change(Visit visit, Comparison comparison) {
     BigDecimal delta = comparison.likeForLike();
     if (delta == null) {
       return new Page.Stat("Change", Formats.UNKNOWN, "nothing to compare with");
+    }
+    if (comparison.lopsided()) {
+      return new Page.Stat(
+              "Change", Formats.UNKNOWN, "too many jobs of one period are unpriced or unmatched")
+          .linking(visit.to("/why"));
     }
     String tone = delta.signum() > 0 ? "up" : delta.signum() < 0 ? "down" : "";
     return new Page.Stat(

@@ -101,7 +101,7 @@ public final class QueryPage {
       return "the mean, with cache hits";
     }
     double runs = (double) Duration.ofDays(DAYS_A_MONTH).toMillis() / cadence.interval().toMillis();
-    return "≈ "
+    return "≈\u00a0"
         + formats.money(perRun.multiply(BigDecimal.valueOf(runs)))
         + " a month if run "
         + cadence

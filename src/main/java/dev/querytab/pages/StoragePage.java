@@ -156,8 +156,8 @@ public final class StoragePage {
         .minor()
         .add("compression", "Ratio", Display.RATIO, row -> bytes.apply(row).compression())
         .minor()
-        .add("logical_cost", "Logical", Display.MONEY, row -> costs.apply(row).logical())
-        .add("physical_cost", "Physical", Display.MONEY, row -> costs.apply(row).physical())
+        .add("logical_cost", "Logical cost", Display.MONEY, row -> costs.apply(row).logical())
+        .add("physical_cost", "Physical cost", Display.MONEY, row -> costs.apply(row).physical())
         .csvOnly("saving", row -> costs.apply(row).saving());
   }
 

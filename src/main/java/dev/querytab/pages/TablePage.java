@@ -62,7 +62,7 @@ public final class TablePage {
         new ArrayList<>(
             List.of(
                 Caveats.SHARED_BY_TABLE
-                    + " Cache hits name no tables, so they are not among the reads."));
+                    + " Cache hits name no tables, so they are not among the reads. A job that both reads and writes it is in both figures."));
     notes.addAll(Caveats.of(reads.spend()));
     return new Page(
         "Table",

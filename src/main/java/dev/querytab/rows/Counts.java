@@ -48,6 +48,11 @@ final class Counts {
         return new BigDecimal(DIGITS.retainFrom(matcher.group(1)));
       }
     }
+    if (text.endsWith(".000")) {
+      throw new InputException(
+          text
+              + " may be a whole number or so many thousands; save the file without separators in numbers");
+    }
     if (SCIENTIFIC.matcher(text).matches()) {
       BigDecimal count = new BigDecimal(text.replace(',', '.'));
       if (count.scale() < 0) {

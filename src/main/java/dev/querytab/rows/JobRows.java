@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
+import dev.querytab.ledger.Datasets;
 import dev.querytab.ledger.Edition;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Location;
@@ -197,14 +198,10 @@ public final class JobRows {
     return name == null || isTemporary(name) ? null : name;
   }
 
-  /**
-   * BigQuery keeps query results and scripts' tables in datasets of its own, named _script... or
-   * _hex.
-   */
   private static boolean isTemporary(String table) {
     int tableDot = table.lastIndexOf('.');
     int datasetDot = table.lastIndexOf('.', tableDot - 1);
-    return datasetDot > 0 && table.startsWith("_", datasetDot + 1);
+    return datasetDot > 0 && Datasets.isTemporary(table.substring(datasetDot + 1, tableDot));
   }
 
   private static @Nullable String tableName(JsonNode table) {

@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Locale;
@@ -63,8 +64,10 @@ public final class Row {
               token == JsonToken.VALUE_NULL ? NullNode.getInstance() : JSON.readValue(parser));
         }
       }
+    } catch (JsonProcessingException e) {
+      throw new InputException("is not valid JSON: " + e.getOriginalMessage(), e);
     } catch (IOException e) {
-      throw new InputException("is not valid JSON: " + e.getMessage(), e);
+      throw new UncheckedIOException(e);
     }
     return row;
   }

@@ -50,6 +50,12 @@ public final class Caveats {
     }
     notes.addAll(reading.inventory().jobFailures());
 
+    if (spend.uncheckedJobs() > 0) {
+      notes.add(
+          "Not in the total: "
+              + Formats.count(spend.uncheckedJobs(), "job")
+              + " that may match the filter, but came without the column that it asks about.");
+    }
     long missing =
         spend.days().stream().filter(day -> day.extent() == Coverage.Extent.MISSING).count();
     if (missing > 0) {
@@ -62,10 +68,16 @@ public final class Caveats {
     }
     uncertain(groups, reading.settings().formats(), notes);
     doubtfulPrices(groups, reading.pricing(), notes);
+    List<String> behind = spend.coverage().sourcesBehind(spend.filter().period());
+    if (!behind.isEmpty()) {
+      notes.add(
+          "Less of this period is collected for " + Formats.some(behind) + " than for the rest.");
+    }
     long unfinished = reading.inventory().unfinishedIn(spend.filter().period());
     if (unfinished > 0) {
       notes.add(
           Formats.count(unfinished, "job")
+              + (spend.filter().conditions().isEmpty() ? "" : ", in or out of this filter,")
               + " had not finished when last seen, and will count on finishing.");
     }
     return notes;
@@ -73,7 +85,7 @@ public final class Caveats {
 
   /** For a breakdown by label. */
   public static List<String> ofLabels(Spend spend, Breakdown breakdown) {
-    long unknown = spend.jobsWithUnknownLabels();
+    long unknown = spend.jobsLacking(breakdown.dimension());
     List<String> notes = new ArrayList<>();
     if (unknown > 0) {
       notes.add(

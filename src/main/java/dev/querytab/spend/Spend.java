@@ -1,12 +1,14 @@
 package dev.querytab.spend;
 
 import com.google.common.base.Suppliers;
+import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.ProfileSums;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
@@ -15,6 +17,7 @@ import dev.querytab.usage.Totals;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Sums the priced jobs of a filter. */
@@ -24,6 +27,7 @@ public final class Spend {
   private final Reading reading;
   private final Filter filter;
   private final Coverage coverage;
+  private final Supplier<Unchecked> unchecked = Suppliers.memoize(this::findUnchecked);
   private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
   private final Supplier<List<DaySpend>> days = Suppliers.memoize(this::sumDays);
 
@@ -91,7 +95,9 @@ public final class Spend {
   private Breakdown named(
       Dimension dimension, Cube cube, ProfileSums sums, Totals whole, int limit) {
     List<ProfileSums.Group> groups = sums.top(dimension, limit + 1);
-    boolean labelsUnknown = dimension.kind() == Dimension.Kind.LABEL && jobsWithUnknownLabels() > 0;
+    boolean someUnknown =
+        (dimension.kind() == Dimension.Kind.LABEL || dimension.splitsJobs())
+            && jobsLacking(dimension) > 0;
     List<Breakdown.Line> lines =
         groups.stream()
             .limit(limit)
@@ -99,28 +105,63 @@ public final class Spend {
                 group ->
                     new Breakdown.Line(
                         group.key(),
-                        group.key() == null && labelsUnknown
-                            ? "(unlabelled, or labels not exported)"
+                        group.key() == null && someUnknown
+                            ? dimension.unattributed().replace(")", ", or not exported)")
                             : cube.name(dimension, group.key()),
                         group.totals()))
             .toList();
     return new Breakdown(dimension, whole, lines, groups.size() > limit);
   }
 
-  long jobsWithUnknownLabels() {
+  public long jobsLacking(Dimension dimension) {
+    return selection().count(profile -> profile.lacks(dimension.kind()));
+  }
+
+  /** The jobs that may pass the filter, but came without what a condition asks about. */
+  public long uncheckedJobs() {
+    return unchecked.get().jobs();
+  }
+
+  private record Unchecked(long jobs, boolean all) {}
+
+  private Unchecked findUnchecked() {
     Cube cube = selection().cube();
-    long[] count = {0};
-    selection()
-        .forEachCoarse(
-            (profile, jobs, bytes, slotMs) ->
-                count[0] += cube.profile(profile).labels() == null ? jobs : 0);
-    return count[0];
+    Selection everything = reading.select(cube, Filter.all(filter.period()));
+    List<Condition> doubtful =
+        filter.conditions().stream()
+            .filter(
+                condition ->
+                    condition.value() != null
+                        && everything.count(profile -> profile.lacks(condition.dimension().kind()))
+                            > 0)
+            .toList();
+    if (doubtful.isEmpty()) {
+      return new Unchecked(0, false);
+    }
+    Predicate<Profile> lacking =
+        profile ->
+            doubtful.stream().anyMatch(condition -> profile.lacks(condition.dimension().kind()));
+    Selection candidates =
+        reading.select(
+            cube,
+            new Filter(
+                filter.period(),
+                filter.conditions().stream()
+                    .filter(condition -> !doubtful.contains(condition))
+                    .toList()));
+    long jobs = candidates.count(lacking) - selection().count(lacking);
+    return new Unchecked(
+        jobs,
+        jobs > 0
+            && selection().total().jobs() == 0
+            && candidates.count(
+                    profile -> profile.billing().rate().sku() != null && !lacking.test(profile))
+                == 0);
   }
 
   private Totals sumAll() {
     Totals sum = selection().total();
-    return sum.jobs() == 0
-            && days().stream().allMatch(day -> day.extent() == Coverage.Extent.MISSING)
+    return sum.jobs() == 0 && days().stream().allMatch(day -> day.totals().cost() == null)
         ? Totals.UNKNOWN
         : sum;
   }
@@ -148,7 +189,7 @@ public final class Spend {
                 day,
                 extent,
                 anyJobs,
-                extent == Coverage.Extent.MISSING
+                extent == Coverage.Extent.MISSING || unchecked.get().all()
                     ? Totals.UNKNOWN
                     : own.get(index).totals(reading.pricing())));
       }

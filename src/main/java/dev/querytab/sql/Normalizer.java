@@ -173,11 +173,14 @@ final class Normalizer {
    */
   private void string(int index) {
     if (!nested && holdsSql(index)) {
+      String literal = CharMatcher.anyOf("rR").trimLeadingFrom(text.text(index));
+      int quotes = literal.startsWith("'''") || literal.startsWith("\"\"\"") ? 3 : 1;
       String inner =
-          CharMatcher.anyOf("'\"")
-              .trimFrom(CharMatcher.anyOf("rR").trimLeadingFrom(text.text(index)));
+          literal.length() < 2 * quotes ? "" : literal.substring(quotes, literal.length() - quotes);
       String unescaped = inner.replace("\\'", "'").replace("\\\"", "\"").replace("\\n", " ");
-      String normalized = new Normalizer(SqlText.of(unescaped), true).run();
+      // In the other databases, double quotes are around names.
+      String sql = text.is(index - 1, ',') ? unescaped.replace('"', '`') : unescaped;
+      String normalized = new Normalizer(SqlText.of(sql), true).run();
       out.add("{sql " + Fingerprint.of(normalized) + "}");
     } else if (text.kind(index - 1) != Kind.STRING) {
       out.add("?");

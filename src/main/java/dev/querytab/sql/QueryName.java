@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A name for people to know a query by: its verb and its main table. */
 final class QueryName {
   private static final int MAX_TABLE_LENGTH = 80;
-  private static final int MAX_COLUMN_LENGTH = 24;
+  private static final int MAX_COLUMN_LENGTH = 18;
 
   private QueryName() {}
 
@@ -74,8 +74,14 @@ final class QueryName {
               ? 1
               : text.is(index, ')') || text.is(index, ']') ? -1 : 0;
     }
-    String shown = String.join(", ", names.subList(0, Math.min(2, names.size())));
-    return names.isEmpty() ? "…" : names.size() > 2 && !shown.endsWith("…") ? shown + ", …" : shown;
+    int count =
+        names.size() > 1 && names.get(0).length() + names.get(1).length() < MAX_COLUMN_LENGTH
+            ? 2
+            : Math.min(1, names.size());
+    String shown = String.join(", ", names.subList(0, count));
+    return names.isEmpty()
+        ? "…"
+        : names.size() > count && !shown.endsWith("…") ? shown + ", …" : shown;
   }
 
   private static boolean startsWithTempFunction(SqlText text) {

@@ -184,6 +184,10 @@ final class TableFinder {
     if (!adjoins(index)) {
       return false;
     }
+    // Legacy SQL's decorator, as in table@1700000000000.
+    if (text.kind(index) == Kind.PARAMETER && text.text(index).startsWith("@")) {
+      return true;
+    }
     boolean joins = text.is(index, '-') || text.is(index, ':') || text.is(index, '$');
     return text.is(index, '*') || (joins && isNamePart(index + 1) && adjoins(index + 1));
   }

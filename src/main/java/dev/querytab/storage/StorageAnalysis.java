@@ -34,7 +34,15 @@ public final class StorageAnalysis {
   /** Conditions that no dataset can meet, and the period, have no bearing. */
   public StorageReport report(Filter filter) {
     List<StorageReport.Dataset> datasets = StorageHistory.of(reading).present(filter);
-    return new StorageReport(datasets, notes(datasets));
+    List<String> notes = notes(datasets);
+    List<String> gone = StorageHistory.of(reading).justGone(filter);
+    if (!gone.isEmpty()) {
+      notes.add(
+          "Not in the total, because the newest snapshot lacks them: "
+              + Formats.some(gone)
+              + ". If they still exist, import the whole project's tables together.");
+    }
+    return new StorageReport(datasets, notes);
   }
 
   /** The largest tables of these datasets. */

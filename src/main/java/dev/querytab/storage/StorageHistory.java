@@ -3,6 +3,7 @@ package dev.querytab.storage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.Datasets;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.price.Pricing;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +93,22 @@ public final class StorageHistory {
     return present.stream().filter(dataset -> passes(dataset.now(), filter)).toList();
   }
 
+  /** The datasets that were in their project's snapshot before the newest, and are not in that. */
+  List<String> justGone(Filter filter) {
+    return places.values().stream()
+        .map(place -> place.lowerEntry(place.lastKey()))
+        .filter(Objects::nonNull)
+        .flatMap(day -> day.getValue().stream())
+        .filter(
+            snapshot ->
+                !snapshot.present()
+                    && passes(snapshot.dataset(), filter)
+                    && !Datasets.isTemporary(snapshot.dataset().dataset()))
+        .map(snapshot -> snapshot.dataset().name())
+        .sorted()
+        .toList();
+  }
+
   /** From the first of a month through this day of it; null if any day's cost is unknown. */
   public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
     if (!appliesTo(filter)) {
@@ -148,9 +166,13 @@ public final class StorageHistory {
             StorageAnalysis.bytes(row, ""),
             StorageAnalysis.bytes(row, "copy_"));
     // Clones are left out of every cost, so a dataset of them adds nothing here, not an unknown.
+    // Nor does one that was dropped before its model was seen.
+    boolean dropped = day.model() == null && Objects.equals(day.bytes().logical(), 0L);
     return new Snapshot(
         day,
         row.getBoolean("present"),
-        ModelCosts.of(pricing, day.location(), day.bytes()).under(day.model()));
+        dropped
+            ? BigDecimal.ZERO
+            : ModelCosts.of(pricing, day.location(), day.bytes()).under(day.model()));
   }
 }

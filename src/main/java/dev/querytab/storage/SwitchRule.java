@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.Datasets;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
 import dev.querytab.price.Pricing;
@@ -32,7 +33,7 @@ final class SwitchRule {
   Advice advise(List<DatasetDay> history) {
     DatasetDay now = history.get(history.size() - 1);
     ModelCosts costs = now.costs(pricing);
-    if (now.dataset().startsWith("_")) {
+    if (Datasets.isTemporary(now.dataset())) {
       return stay("BigQuery's own dataset for temporary tables.");
     }
     // Logical is the default, so it is what a dataset of unknown model most likely has.

@@ -7,18 +7,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param project for jobs that name none
  * @param location for jobs that name none
- * @param locationAssumed whether that location is a guess, which a later source may correct
  * @param labelsKnown whether a job without labels has none, as opposed to their not being exported
  * @param parentsKnown likewise for the parent job
  */
 public record BatchContext(
     @Nullable String project,
     String location,
-    boolean locationAssumed,
+    LocationSource locationSource,
     boolean labelsKnown,
     boolean parentsKnown) {
+  /** Where that location comes from. A later source may correct any but a known one. */
+  public enum LocationSource {
+    KNOWN,
+    GIVEN_BY_USER,
+    ASSUMED
+  }
+
   /** For a source that reports every column. */
   public static BatchContext complete(String location) {
-    return new BatchContext(null, location, false, true, true);
+    return new BatchContext(null, location, LocationSource.KNOWN, true, true);
   }
 }

@@ -1,12 +1,16 @@
 package dev.querytab.usage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Location;
 import dev.querytab.ledger.Period;
 import dev.querytab.store.Span;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,6 +46,7 @@ public final class Coverage {
     }
   }
 
+  private final List<List<Span>> weighed;
   private final Known seen;
 
   /** The part of that in which no jobs means that none ran. */
@@ -71,15 +76,44 @@ public final class Coverage {
       own.removeAll(union(source, span -> span.reach() != Span.Reach.OWN_JOBS));
       onlyOwnJobs.addAll(own);
     }
-    seen = Known.of(sources.values(), span -> true);
+    List<List<Span>> telling =
+        sources.values().stream()
+            .filter(
+                source ->
+                    source.stream().anyMatch(span -> span.reach() != Span.Reach.SPARSE_EXPORT))
+            .toList();
+    sparse = telling.isEmpty();
+    // Beside real histories, a few stray jobs of another project say nothing of what is missing.
+    weighed = sparse ? List.copyOf(sources.values()) : telling;
+    seen = Known.of(weighed, span -> true);
     vouched =
         Known.of(
-            sources.values(),
+            weighed,
             span -> span.reach() != Span.Reach.EXPORT && span.reach() != Span.Reach.SPARSE_EXPORT);
-    sparse =
-        sources.values().stream()
-            .flatMap(List::stream)
-            .allMatch(span -> span.reach() == Span.Reach.SPARSE_EXPORT);
+  }
+
+  /** The sources that lack a day or more of the period that some other source has. */
+  public List<String> sourcesBehind(Period period) {
+    List<String> names = new ArrayList<>();
+    for (List<Span> source : weighed) {
+      RangeSet<Instant> lacking = TreeRangeSet.create(seen.any().subRangeSet(period.range()));
+      lacking.removeAll(union(source, span -> true));
+      if (lacking.asRanges().stream()
+          .anyMatch(
+              range ->
+                  Duration.between(range.lowerEndpoint(), range.upperEndpoint()).toDays() >= 1)) {
+        Span span = source.get(0);
+        names.add(
+            requireNonNullElse(
+                    span.project(),
+                    span.reach() == Span.Reach.ORGANIZATION
+                        ? "the organization"
+                        : "an unknown project")
+                + " in "
+                + Location.display(span.location()));
+      }
+    }
+    return names.stream().sorted().toList();
   }
 
   /**

@@ -48,6 +48,7 @@ public final class Cube {
   private static final int MAX_KEYS = 64;
 
   private final List<Profile> profiles;
+  private final int[] standIns;
   private final BillingClass[] billing;
   private final NavigableMap<Long, Day> days;
   private final Set<String> omittedLabels;
@@ -61,10 +62,12 @@ public final class Cube {
 
   Cube(
       List<Profile> profiles,
+      int[] standIns,
       NavigableMap<Long, Day> days,
       Set<String> omittedLabels,
       Attribution attribution) {
     this.profiles = profiles;
+    this.standIns = standIns;
     this.billing = profiles.stream().map(Profile::billing).toArray(BillingClass[]::new);
     this.days = days;
     this.omittedLabels = omittedLabels;
@@ -77,6 +80,11 @@ public final class Cube {
 
   public BillingClass billing(int profile) {
     return billing[profile];
+  }
+
+  /** The first profile with the same billing class and caveats. */
+  int standIn(int profile) {
+    return standIns[profile];
   }
 
   public int profileCount() {

@@ -80,6 +80,7 @@ final class CubeBuilder {
       cube =
           new Cube(
               profiles.all(),
+              profiles.standIns(),
               new TreeMap<>(days),
               Set.copyOf(omittedLabels),
               settings.attribution());

@@ -1,5 +1,7 @@
 package dev.querytab.usage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.querytab.config.Attribution;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.NamingRule;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * All that some jobs have in common, which is all but their time and size.
  *
  * @param labels null if they were not exported
+ * @param tablesRead likewise
  * @param cacheMiss why the job missed the cache, as usage/cache-misses.sql names it; null if it is
  *     not a repeated miss, or that was not asked for
  */
@@ -22,7 +25,7 @@ public record Profile(
     boolean locationAssumed,
     @Nullable String user,
     @Nullable Map<String, String> labels,
-    List<String> tablesRead,
+    @Nullable List<String> tablesRead,
     @Nullable String destination,
     @Nullable Query query,
     @Nullable String tool,
@@ -37,11 +40,28 @@ public record Profile(
    */
   public record Query(String fingerprint, @Nullable String name, @Nullable String cacheCulprit) {}
 
+  /** Whether the jobs may have a value in the dimension that their source left out. */
+  public boolean lacks(Dimension.Kind kind) {
+    boolean billedQuery =
+        Boolean.TRUE.equals(billing.facts().anyBytes()) && billing.rate().sku() != null;
+    return switch (kind) {
+      case LABEL -> labels == null;
+      case USER, ACCOUNT -> user == null;
+      case PROJECT -> project == null;
+      case TEAM -> labels == null || user == null;
+      case FINGERPRINT, ORIGIN -> billedQuery && (query == null || query.name() == null);
+      case TABLE, DATASET -> billedQuery && tablesRead == null;
+      case LOCATION, DAY, TOOL, STATEMENT, WRITTEN_TABLE, WRITTEN_DATASET -> false;
+    };
+  }
+
   /** The values of a dimension that a job can have several of; a single null if it has none. */
   List<@Nullable String> sharedValues(Dimension dimension) {
     List<@Nullable String> values = new ArrayList<>();
-    tablesRead.forEach(
-        table -> values.add(dimension.kind() == Dimension.Kind.DATASET ? dataset(table) : table));
+    requireNonNullElse(tablesRead, List.<String>of())
+        .forEach(
+            table ->
+                values.add(dimension.kind() == Dimension.Kind.DATASET ? dataset(table) : table));
     if (values.isEmpty()) {
       values.add(null);
     }

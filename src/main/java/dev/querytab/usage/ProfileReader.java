@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.querytab.ledger.Dimension;
 import dev.querytab.sql.Fingerprint;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StoreException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class ProfileReader {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private record Caveats(int billingClass, boolean locationAssumed, boolean labelsKnown) {}
+  private record Caveats(int billingClass, boolean locationAssumed, List<Dimension.Kind> lacking) {}
 
   private final List<Profile> profiles = new ArrayList<>();
   private final List<Integer> standIns = new ArrayList<>();
@@ -41,6 +43,10 @@ final class ProfileReader {
 
   List<Profile> all() {
     return List.copyOf(profiles);
+  }
+
+  int[] standIns() {
+    return standIns.stream().mapToInt(Integer::intValue).toArray();
   }
 
   int number(long hash) {
@@ -102,12 +108,14 @@ final class ProfileReader {
                 : labelSets.computeIfAbsent(
                     labels,
                     json -> Map.copyOf(parse(json, new TypeReference<Map<String, String>>() {}))),
-            tableLists.computeIfAbsent(
-                chunk.vector(6).getString(row),
-                json ->
-                    parse(json, new TypeReference<List<String>>() {}).stream()
-                        .map(this::shared)
-                        .toList()),
+            chunk.vector(6).isNull(row)
+                ? null
+                : tableLists.computeIfAbsent(
+                    chunk.vector(6).getString(row),
+                    json ->
+                        parse(json, new TypeReference<List<String>>() {}).stream()
+                            .map(this::shared)
+                            .toList()),
             text(chunk, 7, row),
             query == null ? null : queries.computeIfAbsent(query, Function.identity()),
             text(chunk, 11, row),
@@ -118,7 +126,10 @@ final class ProfileReader {
     numbers.put(chunk.vector(0).getLong(row), number);
     standIns.add(
         firstWithCaveats.computeIfAbsent(
-            new Caveats(billingClass, profile.locationAssumed(), labels != null),
+            new Caveats(
+                billingClass,
+                profile.locationAssumed(),
+                Arrays.stream(Dimension.Kind.values()).filter(profile::lacks).toList()),
             caveats -> number));
   }
 

@@ -10,8 +10,11 @@ import dev.querytab.price.Pricing;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,7 @@ public final class Selection {
   private final RangeSet<Instant> windows;
   private final ProfileFilter filter;
   private final Pricing pricing;
+  private final Supplier<long[][]> coarseCounts = Suppliers.memoize(this::countByStandIn);
   private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
   private final Supplier<ProfileSums> sums = Suppliers.memoize(this::sumByProfile);
 
@@ -131,6 +135,24 @@ public final class Selection {
 
   public Totals total() {
     return total.get();
+  }
+
+  /** How many jobs meet a test of nothing but their billing class and caveats. */
+  public long count(Predicate<Profile> test) {
+    return Arrays.stream(coarseCounts.get())
+        .filter(entry -> test.test(cube.profile((int) entry[0])))
+        .mapToLong(entry -> entry[1])
+        .sum();
+  }
+
+  /** Pairs of a profile that stands for others, and their jobs. */
+  private long[][] countByStandIn() {
+    Map<Integer, long[]> counts = new HashMap<>();
+    forEachCoarse(
+        (profile, jobs, bytes, slotMs) ->
+            counts.computeIfAbsent(cube.standIn(profile), standIn -> new long[] {standIn, 0})[1] +=
+                jobs);
+    return counts.values().toArray(long[][]::new);
   }
 
   private Totals sumAll() {

@@ -183,4 +183,46 @@ class CollectorFaultsTest extends CollectorTestBase {
     assertThat(result.err()).contains("add-iam-policy-binding");
     assertThat(result.out()).isEmpty();
   }
+
+  @Test
+  void aSliceOverTheCapIsReadInHalves() {
+    bigQuery.fail(
+        "query .*JOBS.*",
+        0,
+        2,
+        400,
+        "bytesBilledLimitExceeded",
+        "Query exceeded limit for bytes billed: 1. 2 or higher required.");
+    assertThat(collect()).allMatch(status -> status.problem() == null);
+    assertThat(cost(total())).isEqualTo("625");
+  }
+
+  @Test
+  void aSliceThatCannotBeReadDoesNotHoldUpTheOlderOnes() {
+    bigQuery.fail("query .*JOBS.*", 0, 1, 400, "resourcesExceeded", "Resources exceeded");
+    assertThat(onlyProblem(collect()).kind()).isEqualTo(Problem.Kind.OTHER);
+    assertThat(count(total(), "jobs")).isEqualTo(50);
+  }
+
+  @Test
+  void oneProjectsDeniedModelsDoNotHaveTheOthersReadAgain() {
+    config = "organization: 1, run-in: shop, backfill-days: 1";
+    bigQuery.warehouse.addTables(storage("logs", "LOGICAL", 1, 1).with("project_id", "secret"));
+    bigQuery.fail("query secret .*OPTIONS", 403, "accessDenied", "Access Denied");
+    collect();
+    collectAfter(Duration.ofMinutes(15));
+    assertThat(callsLike("query shop .*OPTIONS")).isEqualTo(1);
+    assertThat(callsLike("query secret .*OPTIONS")).isEqualTo(2);
+  }
+
+  @Test
+  void aDroppedDatasetKeepsItsModelWhileItsBytesAreBilled() {
+    bigQuery.warehouse.addTables(storage("old", "PHYSICAL", 1000, 100));
+    collect();
+    bigQuery.warehouse.execute(
+        "UPDATE table_storage SET deleted = true WHERE table_schema = 'old'; DELETE FROM schemata_options");
+    collectAfter(Duration.ofDays(1));
+    // $20 for sales, and 100 GiB x 0.04.
+    assertThat(cost(cli.json("storage"))).isEqualTo("24");
+  }
 }

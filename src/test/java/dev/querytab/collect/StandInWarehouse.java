@@ -118,7 +118,7 @@ public final class StandInWarehouse implements AutoCloseable {
   Result run(String googleSql, String defaultProject, JsonNode parameters) {
     List<String> views = new ArrayList<>();
     String general =
-        VIEW.matcher(googleSql.replaceAll("(?m)^--.*\\n", ""))
+        VIEW.matcher(googleSql.replaceAll("(?m)^ *--.*\\n", ""))
             .replaceAll(
                 view -> {
                   views.add(

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Two weeks: 1 to 7 July against 8 to 14 July. One TiB is $6.25. */
 class ExplainTest extends CliTestBase {
@@ -190,5 +192,68 @@ class ExplainTest extends CliTestBase {
                 .get("delta")
                 .asText())
         .isEqualTo("0");
+  }
+
+  static Stream<Object[]> likeJobsReportedDifferently() {
+    return Stream.<Object[]>of(
+        new Object[] {
+          "could be priced",
+          (UnaryOperator<Fixtures.Export>)
+              job -> job.node().get("job_id").asText().endsWith("0") ? job : job.billed(null)
+        },
+        new Object[] {
+          "a reservation",
+          (UnaryOperator<Fixtures.Export>) job -> job.reserved("ENTERPRISE", 3_600_000L)
+        },
+        new Object[] {
+          "hit the cache",
+          (UnaryOperator<Fixtures.Export>) job -> job.without("cache_hit").billed(2 * TIB)
+        },
+        new Object[] {
+          "lacks the text", (UnaryOperator<Fixtures.Export>) job -> job.without("query")
+        },
+        new Object[] {
+          "lacks the account", (UnaryOperator<Fixtures.Export>) job -> job.without("user_email")
+        });
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("likeJobsReportedDifferently")
+  void aChangeInWhatIsKnownIsNoCause(String reason, UnaryOperator<Fixtures.Export> earlier) {
+    daily("t", 1, 7, 3, earlier);
+    daily("t", 8, 14, 3, job -> job);
+    JsonNode rows = explain().get("rows");
+    assertThat(rows.findValuesAsText("cause")).containsOnly("other");
+    assertThat(rows.findValuesAsText("sentence")).anyMatch(sentence -> sentence.contains(reason));
+  }
+
+  @Test
+  void costsGoingHiddenAreNotAFall() {
+    daily("t", 1, 8, 3, job -> job);
+    daily("t", 9, 14, 3, job -> job.billed(null));
+    explain();
+    assertThat(cli.run("explain", "--from", "2026-07-08").out())
+        .startsWith("Whether spend changed is unknown: 85.7% of its jobs");
+  }
+
+  @Test
+  void aStrayJobOfAnotherProjectLeavesTheRestComparable() {
+    cli.load(job("stray").with("project_id", "other").hit());
+    daily("t", 8, 14, 1, job -> job);
+    assertThat(rows(explain())).containsExactly("new_query 43.75 2026-07-08");
+  }
+
+  @Test
+  void aProjectWithAShorterHistoryIsNamed() {
+    cli.load(
+        job("late")
+            .with("project_id", "other")
+            .with("exported_from", "2026-07-10 07:00:00")
+            .with("exported_at", "2026-07-15 07:00:00"));
+    daily("t", 1, 14, 1, job -> job);
+    assertThat(notes(explain())).contains("other in US");
+    assertThat(
+            cli.run("explain", "--where", "day=2026-07-09", "--where", "day=2026-07-12").status())
+        .isEqualTo(2);
   }
 }

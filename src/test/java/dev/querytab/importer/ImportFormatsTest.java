@@ -67,7 +67,7 @@ class ImportFormatsTest extends CliTestBase {
               + SECOND.replace("false", "FALSE")
         },
         new Object[] {"windows.csv", "\uFEFF" + CSV.replace("\n", "\r\n")},
-        new Object[] {"blank-rows.csv", HEADER + "\n" + FIRST + ",,,,,,,\n" + SECOND + "\n"},
+        new Object[] {"blank-rows.csv", HEADER + "\n" + FIRST + ",,,,,,,\n  \n" + SECOND + "\n"},
         new Object[] {"title.csv", "Jobs in July\n\n" + CSV},
         new Object[] {"spreadsheet-title.csv", "Jobs in July,,,,,,,\n,,,,,,,\n" + CSV},
         new Object[] {"joined.csv", HEADER + FIRST + HEADER + SECOND},

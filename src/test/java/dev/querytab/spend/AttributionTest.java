@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
+import dev.querytab.Fixtures;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -161,5 +163,31 @@ class AttributionTest extends CliTestBase {
     assertThat(spend.get("from").asText() + " " + spend.get("to").asText())
         .isEqualTo("2026-06-11 2026-07-10");
     assertThat(cost(spend.get("total"))).isEqualTo("12.5");
+  }
+
+  @Test
+  void aHiddenDatasetIsNotATemporaryOne() {
+    cli.load(
+        job("a")
+            .with(
+                "referenced_tables",
+                List.of(Fixtures.table("_staging", "orders"), Fixtures.table("_script0a1b", "t"))));
+    assertThat(cli.costs("table"))
+        .containsOnlyKeys("shop._staging.orders", "shop.(temporary).(tables)");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "labels, label:team=growth",
+    "user_email, user=bo@x",
+    "referenced_tables, table=shop.sales.orders"
+  })
+  void aFilterOnWhatWasNotExportedIsUnknownNotZero(String column, String condition) {
+    cli.load(job("a").without(column));
+    assertThat(cli.total("--where", condition).get("cost").isNull()).isTrue();
+    cli.load(job("b").by("bo@x").labels("team=growth"));
+    JsonNode spend = cli.json("spend", "--where", condition);
+    assertThat(cost(spend.get("total"))).isEqualTo("6.25");
+    assertThat(notes(spend)).contains("1 job that may match the filter");
   }
 }

@@ -47,6 +47,7 @@ class FingerprintTest {
           SELECT events_20260101.a FROM d.events_20260101 ~ SELECT events_20260102.a FROM d.events_20260102
           SELECT a FROM `d.events_202601*` ~ SELECT a FROM d.events_2025*
           SELECT a FROM `d.t$20260101` ~ SELECT a FROM `d.t$20260202`
+          SELECT a FROM [p:d.t@1700000000000-1700000001000] ~ SELECT a FROM [p:d.t@1700000002000-1700000003000]
           SELECT a FROM d.o__dbt_tmp ~ SELECT a FROM d.o__dbt_tmp101530123456
           SELECT a FROM `p._script0a1b2c3d4e5f.t` ~ SELECT a FROM `p._scriptffeeddccbb99.t`
           SELECT a FROM d.tmp_1783706400 ~ SELECT a FROM d.tmp_1783709999
@@ -95,6 +96,7 @@ class FingerprintTest {
           SELECT 1 WHERE a IN (1, 2) ~ SELECT 1 WHERE a IN (1, b)
           SELECT 1 WHERE a IN (SELECT 1, 1) ~ SELECT 1 WHERE a IN (SELECT 1)
           SELECT f(1) ~ SELECT f(1, 2)
+          SELECT * FROM EXTERNAL_QUERY('c', 'SELECT 1 FROM "orders"') ~ SELECT * FROM EXTERNAL_QUERY('c', 'SELECT 1 FROM "users"')
           SELECT 1 ~ SELECT 1, 2
           SELECT `a b` FROM d.t ~ SELECT a b FROM d.t
           SELECT a FROM d.t WHERE x = '--' AND y = 1 ~ SELECT a FROM d.t WHERE x = '--' AND z = 1

@@ -135,6 +135,7 @@ class StorageAnalysisTest extends CliTestBase {
     cli.load(
         storage("dropped_since", "LOGICAL", 900, 10).with("exported_at", "2026-07-01 12:00:00"));
     assertThat(row().get("dataset").asText()).isEqualTo("sales");
+    assertThat(notes(cli.json("storage"))).contains("lacks them: shop.dropped_since");
   }
 
   @Test
@@ -190,5 +191,14 @@ class StorageAnalysisTest extends CliTestBase {
     cli.config("pricing: {discount-percent: 10, currency: GBP, currency-per-usd: 0.5}");
     // 1,000 x 0.023 and 100 x 0.04, x 0.9 x 0.5
     assertThat(costs(row())).isEqualTo("10.35 1.8 8.55");
+  }
+
+  @Test
+  void aTableWithoutAProjectGivesWayOnlyToItself() {
+    cli.load(storage("sales", "LOGICAL", 1000, 100).without("project_id"));
+    cli.load(storage("sales", "LOGICAL", 100, 10).with("table_name", "other"));
+    assertThat(cost(cli.json("storage"))).isEqualTo("22");
+    cli.load(storage("sales", "LOGICAL", 1000, 100));
+    assertThat(costs(row())).isEqualTo("22 4.4 17.6");
   }
 }

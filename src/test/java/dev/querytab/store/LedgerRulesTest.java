@@ -197,4 +197,22 @@ class LedgerRulesTest extends CliTestBase {
             QueryShape.of("SELECT total FROM sales.orders").fingerprint().toString(), "12.5")
         .containsEntry("null", "1.5625");
   }
+
+  @Test
+  void aPlaceGivenWronglyIsCorrectedByGivingItAgain() {
+    String file = cli.ndjson(job("a").without("location", "project_id"));
+    cli.run("import", file, "--location", "europe-west2", "--project", "wrong");
+    cli.run("import", file, "--location", "asia-southeast1", "--project", "shop");
+    cli.run("import", file);
+    assertThat(cli.costs("location")).isEqualTo(Map.of("asia-southeast1", "8.4375"));
+    assertThat(cli.costs("project")).containsOnlyKeys("shop");
+  }
+
+  @Test
+  void aLaterJobIsNotTakenForAScriptsStatement() {
+    cli.load(
+        parent.without("parent_job_id", "end_time"),
+        job("other").at("2026-07-11T15:00:00Z").without("parent_job_id", "end_time"));
+    assertThat(cost(cli.total())).isEqualTo("25");
+  }
 }

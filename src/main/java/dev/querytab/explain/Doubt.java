@@ -1,0 +1,21 @@
+package dev.querytab.explain;
+
+/** Why a change in a query's cost cannot be put down to how it was run. */
+enum Doubt {
+  UNPRICED("far more of its runs could be priced in one period than in the other"),
+  PRICING_MODEL(
+      "it moved between on-demand pricing and a reservation, where slot time gives only a lower bound"),
+  CACHE_UNKNOWN("one period does not say which runs hit the cache"),
+  TEXT_UNKNOWN("the other period lacks the text of many jobs, so it may have run then too"),
+  ACCOUNT_UNKNOWN("one period lacks the account of many jobs");
+
+  private final String reason;
+
+  Doubt(String reason) {
+    this.reason = reason;
+  }
+
+  String reason() {
+    return reason;
+  }
+}
