@@ -18,7 +18,7 @@ final class Lexer {
   private Lexer(String sql) {
     this.sql = sql;
     this.length = sql.length();
-    this.tokens = new ArrayList<>(length / 4 + 4);
+    this.tokens = new ArrayList<>(length / 3 + 4);
   }
 
   /** Everything but white space. */

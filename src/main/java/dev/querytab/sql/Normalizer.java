@@ -169,7 +169,8 @@ final class Normalizer {
   }
 
   /**
-   * SQL inside a string is code, and tells two queries apart; its hash does so without showing it.
+   * SQL or a connection inside a string tells two queries apart; its hash does so without showing
+   * it.
    */
   private void string(int index) {
     if (!nested && holdsSql(index)) {
@@ -190,6 +191,7 @@ final class Normalizer {
   private boolean holdsSql(int index) {
     return text.isWord(index - 1, "IMMEDIATE")
         || (text.isWord(index - 3, "IMMEDIATE") && text.isWord(index - 2, "FORMAT"))
+        || text.isWord(index - 2, "EXTERNAL_QUERY")
         || (text.isWord(index - 4, "EXTERNAL_QUERY") && text.is(index - 1, ','));
   }
 

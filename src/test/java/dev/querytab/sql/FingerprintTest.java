@@ -96,6 +96,7 @@ class FingerprintTest {
           SELECT 1 WHERE a IN (1, 2) ~ SELECT 1 WHERE a IN (1, b)
           SELECT 1 WHERE a IN (SELECT 1, 1) ~ SELECT 1 WHERE a IN (SELECT 1)
           SELECT f(1) ~ SELECT f(1, 2)
+          SELECT * FROM EXTERNAL_QUERY('us.prod', 'SELECT 1') ~ SELECT * FROM EXTERNAL_QUERY('us.stage', 'SELECT 1')
           SELECT * FROM EXTERNAL_QUERY('c', 'SELECT 1 FROM "orders"') ~ SELECT * FROM EXTERNAL_QUERY('c', 'SELECT 1 FROM "users"')
           SELECT 1 ~ SELECT 1, 2
           SELECT `a b` FROM d.t ~ SELECT a b FROM d.t
