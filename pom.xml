@@ -64,6 +64,10 @@
       <artifactId>quarkus-rest-csrf</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-mail-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -146,6 +150,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.icegreen</groupId>
+      <artifactId>greenmail</artifactId>
+      <version>2.1.13</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -165,6 +175,10 @@
       <resource>
         <directory>web/templates</directory>
         <targetPath>templates</targetPath>
+      </resource>
+      <resource>
+        <directory>web/email</directory>
+        <targetPath>email</targetPath>
       </resource>
       <resource>
         <directory>web/static</directory>

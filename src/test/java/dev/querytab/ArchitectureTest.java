@@ -19,7 +19,8 @@ class ArchitectureTest {
           List.of("collect", "importer", "demo", "usage"),
           List.of("spend", "cache", "storage"),
           List.of("explain", "jobs"),
-          List.of("answers"),
+          List.of("answers", "alert"),
+          List.of("send"),
           List.of("pages"),
           List.of("web"),
           List.of("cli"));
@@ -65,7 +66,7 @@ class ArchitectureTest {
         .resideOutsideOfPackages(packages(Stream.of("web", "cli")))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.quarkus..", "jakarta..")
+        .resideInAnyPackage("io.quarkus.runtime..", "io.quarkus.arc..", "jakarta..")
         .check(CLASSES);
   }
 
@@ -74,7 +75,7 @@ class ArchitectureTest {
     ArchRuleDefinition.noClasses()
         .that()
         .resideInAnyPackage(
-            packages(Stream.of("spend", "cache", "storage", "explain", "jobs", "answers")))
+            packages(Stream.of("spend", "cache", "storage", "explain", "jobs", "answers", "alert")))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packages(Stream.of("collect", "importer", "demo", "rows")))

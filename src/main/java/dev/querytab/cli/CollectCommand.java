@@ -5,34 +5,42 @@ import dev.querytab.collect.Source;
 import dev.querytab.collect.ViewStatus;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.InputException;
-import java.util.concurrent.Callable;
+import dev.querytab.send.Outbox;
+import dev.querytab.send.Watchman;
+import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.ParentCommand;
 
-@Command(name = "collect", description = "Collect from BigQuery once, and stop.")
-final class CollectCommand implements Callable<Integer> {
-  @ParentCommand private Querytab querytab;
+@Command(
+    name = "collect",
+    description = "Collect from BigQuery once, send any alerts and reports that are due, and stop.")
+final class CollectCommand extends Subcommand {
 
   @Mixin private SourceOptions sources;
 
   @Override
   public Integer call() {
-    Settings settings = sources.apply(querytab.settings());
+    Settings settings = sources.apply(querytab().settings());
     if (Source.all(settings.collect()).isEmpty()) {
       throw new InputException(
           "There is nothing to collect. Give --project PROJECT, or list collect.projects in the config.");
     }
-    return querytab.writing(
-        settings,
-        books -> {
-          Collector collector =
-              Collector.standard(books.store(), settings, querytab.invocation()::say);
-          if (!collector.collect()) {
-            querytab.invocation().say("A collection is already under way.");
-            return Querytab.FAILED;
-          }
-          return collector.statuses().stream().anyMatch(ViewStatus::failed) ? Querytab.FAILED : 0;
-        });
+    return querytab()
+        .writing(
+            settings,
+            books -> {
+              Collector collector =
+                  Collector.standard(books.store(), settings, querytab().invocation()::say);
+              if (!collector.collect()) {
+                querytab().invocation().say("A collection is already under way.");
+                return Querytab.FAILED;
+              }
+              new Watchman(books, Clock.systemUTC()).check();
+              Interrupts.fail(
+                  () -> new Outbox(books.store(), settings, Clock.systemUTC()).deliverAll());
+              return collector.statuses().stream().anyMatch(ViewStatus::failed)
+                  ? Querytab.FAILED
+                  : 0;
+            });
   }
 }

@@ -1,23 +1,26 @@
 package dev.querytab.cli;
 
+import dev.querytab.alert.AlertRules;
+import dev.querytab.alert.Budgets;
 import dev.querytab.config.Settings;
 import dev.querytab.demo.Demo;
+import dev.querytab.ledger.Period;
+import dev.querytab.send.AlertLog;
 import dev.querytab.store.Store;
 import dev.querytab.usage.Books;
 import dev.querytab.web.Address;
 import dev.querytab.web.Server;
 import java.time.Instant;
-import java.util.concurrent.Callable;
+import java.time.LocalDate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "demo",
     description = "Serve the dashboard with a made-up online shop's data, kept apart from yours.")
-final class DemoCommand implements Callable<Integer> {
-  @ParentCommand private Querytab querytab;
+final class DemoCommand extends Subcommand {
+  private static final int ALERT_DAYS = 30;
 
   @Mixin private ListenOptions listen;
 
@@ -28,9 +31,10 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Invocation invocation = querytab.invocation();
-    Settings settings = Demo.settings(querytab.settings());
-    Address address = noServe ? null : listen.address(settings);
+    Invocation invocation = querytab().invocation();
+    Settings own = querytab().settings();
+    Address address = noServe ? null : listen.address(own);
+    Settings settings = Demo.settings(address == null ? own : own.listeningOn(address.port()));
     invocation.say(
         "Making up "
             + Demo.DAYS
@@ -38,11 +42,16 @@ final class DemoCommand implements Callable<Integer> {
             + settings.data()
             + " ...");
     try (Store store = Demo.create(settings, Instant.now())) {
+      Books books =
+          address == null ? Books.onDemand(store, settings) : Books.inMemory(store, settings);
+      Period past = Period.endingOn(LocalDate.now(settings.zone()), ALERT_DAYS, settings.zone());
+      AlertLog.recordUnsent(
+          store,
+          books.read(reading -> new AlertRules(reading).replay(past, Budgets.all(reading), true)));
       invocation.say("For the other commands, add: --data " + settings.data());
       return address == null
           ? 0
-          : Server.run(
-              Books.inMemory(store, settings), address, Querytab.runner(store), invocation::say);
+          : Server.run(books, address, Querytab.runner(store), invocation::say);
     }
   }
 }

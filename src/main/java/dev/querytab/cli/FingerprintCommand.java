@@ -9,22 +9,18 @@ import dev.querytab.ledger.TextFile;
 import dev.querytab.sql.QueryShape;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "fingerprint",
     description = "Show the fingerprint and normal form of the query in each file.")
-final class FingerprintCommand implements Callable<Integer> {
+final class FingerprintCommand extends Subcommand {
   /** BigQuery refuses a query longer than 1 MB. */
   private static final long MAX_FILE_BYTES = 16L << 20;
 
   private record Line(Path file, QueryShape shape) {}
-
-  @ParentCommand private Querytab querytab;
 
   @Mixin private OutputOptions output;
 
@@ -33,7 +29,7 @@ final class FingerprintCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Formats formats = querytab.settings().formats();
+    Formats formats = querytab().settings().formats();
     List<Line> lines =
         files.stream().map(file -> new Line(file, QueryShape.of(read(file)))).toList();
     Table table =
@@ -52,12 +48,12 @@ final class FingerprintCommand implements Callable<Integer> {
     output.print(
         new Answer(headline, Json.object().set("rows", table.json()), table, List.of()),
         formats,
-        querytab.invocation());
+        querytab().invocation());
     return 0;
   }
 
   private String read(Path file) {
-    Path path = querytab.invocation().directory().resolve(file);
+    Path path = querytab().invocation().directory().resolve(file);
     if (path.toFile().length() > MAX_FILE_BYTES) {
       throw new InputException(file + ": over 16 MiB, which is more than any query");
     }

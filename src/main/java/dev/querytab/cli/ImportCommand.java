@@ -10,19 +10,16 @@ import dev.querytab.store.Intake;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
 @Command(
     name = "import",
     description =
         "Import JOBS or TABLE_STORAGE exports, or REST Job resources, as JSON, NDJSON, CSV or Parquet.")
-final class ImportCommand implements Callable<Integer> {
-  @ParentCommand private Querytab querytab;
+final class ImportCommand extends Subcommand {
 
   @Option(
       names = "--location",
@@ -38,7 +35,7 @@ final class ImportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Invocation invocation = querytab.invocation();
+    Invocation invocation = querytab().invocation();
     // One time for all the files, so that the parts of one storage export make one snapshot.
     long savedAt =
         files.stream()
@@ -50,24 +47,25 @@ final class ImportCommand implements Callable<Integer> {
             project == null ? null : ProjectId.parse(project),
             location == null ? null : Location.parse(location),
             Instant.ofEpochMilli(savedAt));
-    return querytab.writing(
-        querytab.settings(),
-        books -> {
-          Importer importer = new Importer(books.store(), new Intake(books.settings()));
-          int status = 0;
-          for (Path file : files) {
-            try {
-              ImportReport report =
-                  importer.importFile(
-                      invocation.directory().resolve(file), file.toString(), options);
-              invocation.out().println(TextTable.printable(report.summary(), ""));
-              report.notes().forEach(note -> invocation.say("  " + note));
-            } catch (InputException e) {
-              invocation.say(e.getMessage() + "\nNothing from " + file + " was imported.");
-              status = Querytab.BAD_INPUT;
-            }
-          }
-          return status;
-        });
+    return querytab()
+        .writing(
+            querytab().settings(),
+            books -> {
+              Importer importer = new Importer(books.store(), new Intake(books.settings()));
+              int status = 0;
+              for (Path file : files) {
+                try {
+                  ImportReport report =
+                      importer.importFile(
+                          invocation.directory().resolve(file), file.toString(), options);
+                  invocation.out().println(TextTable.printable(report.summary(), ""));
+                  report.notes().forEach(note -> invocation.say("  " + note));
+                } catch (InputException e) {
+                  invocation.say(e.getMessage() + "\nNothing from " + file + " was imported.");
+                  status = Querytab.BAD_INPUT;
+                }
+              }
+              return status;
+            });
   }
 }

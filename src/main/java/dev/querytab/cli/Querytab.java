@@ -47,7 +47,9 @@ import picocli.CommandLine.TypeConversionException;
       ExplainCommand.class,
       CacheCommand.class,
       StorageCommand.class,
-      FingerprintCommand.class
+      FingerprintCommand.class,
+      AlertsCommand.class,
+      ReportCommand.class
     })
 final class Querytab {
   static final int BAD_INPUT = 2;

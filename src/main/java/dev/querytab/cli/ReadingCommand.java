@@ -11,15 +11,12 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 /** A command that answers from the store, under the filter that its options give. */
-abstract class ReadingCommand implements Callable<Integer> {
-  @ParentCommand private Querytab querytab;
+abstract class ReadingCommand extends Subcommand {
 
   @Mixin private OutputOptions output;
 
@@ -55,20 +52,21 @@ abstract class ReadingCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return querytab.reading(
-        books -> {
-          FilterRequest request =
-              new FilterRequest(
-                  from,
-                  to,
-                  FilterRequest.DEFAULT_DAYS,
-                  requireNonNullElse(zone, books.settings().zone()),
-                  conditions);
-          output.print(
-              books.read(reading -> answer(reading, reading.resolve(request))),
-              books.settings().formats(),
-              querytab.invocation());
-          return 0;
-        });
+    return querytab()
+        .reading(
+            books -> {
+              FilterRequest request =
+                  new FilterRequest(
+                      from,
+                      to,
+                      FilterRequest.DEFAULT_DAYS,
+                      requireNonNullElse(zone, books.settings().zone()),
+                      conditions);
+              output.print(
+                  books.read(reading -> answer(reading, reading.resolve(request))),
+                  books.settings().formats(),
+                  querytab().invocation());
+              return 0;
+            });
   }
 }

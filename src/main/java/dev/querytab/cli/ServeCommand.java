@@ -7,14 +7,11 @@ import dev.querytab.store.Store;
 import dev.querytab.usage.Books;
 import dev.querytab.web.Address;
 import dev.querytab.web.Server;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.ParentCommand;
 
 @Command(name = "serve", description = "Serve the dashboard, and collect on a schedule.")
-final class ServeCommand implements Callable<Integer> {
-  @ParentCommand private Querytab querytab;
+final class ServeCommand extends Subcommand {
 
   @Mixin private SourceOptions sources;
 
@@ -22,17 +19,17 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Settings settings = sources.apply(querytab.settings());
+    Settings settings = sources.apply(querytab().settings());
     Address address = listen.address(settings);
     try (Store store = Store.open(settings.data())) {
       if (!Source.all(settings.collect()).isEmpty()) {
         Demo.refuseIfDemo(store, settings.data());
       }
       return Server.run(
-          Books.inMemory(store, settings),
+          Books.inMemory(store, settings.listeningOn(address.port())),
           address,
           Querytab.runner(store),
-          querytab.invocation()::say);
+          querytab().invocation()::say);
     }
   }
 }

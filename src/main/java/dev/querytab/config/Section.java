@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * One mapping of the config file, under the environment. It remembers what was asked for, so that
@@ -65,9 +66,16 @@ final class Section {
           file
               + (at == null ? "" : ", line " + at.getLineNr())
               + ": not valid YAML: "
-              + e.getOriginalMessage().strip(),
-          e);
+              + withoutQuotedLines(e.getOriginalMessage()));
     }
+  }
+
+  /** The parser quotes the lines around a fault, indented, and they may hold a secret. */
+  private static String withoutQuotedLines(String message) {
+    return message
+        .lines()
+        .filter(line -> !line.isBlank() && !line.startsWith(" "))
+        .collect(Collectors.joining("; "));
   }
 
   private static Section open(Context context, String path, JsonNode node) {
@@ -147,7 +155,7 @@ final class Section {
           throw new InputException(
               context.file()
                   + ": unknown setting "
-                  + section.name(key)
+                  + section.name(key.replaceFirst("(?s)://.*", "://…"))
                   + ". Known there: "
                   + String.join(", ", section.keysRead));
         }

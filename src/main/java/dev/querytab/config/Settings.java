@@ -1,5 +1,7 @@
 package dev.querytab.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
 import dev.querytab.ledger.TextFile;
@@ -24,7 +26,9 @@ public record Settings(
     CollectSettings collect,
     Pricing pricing,
     boolean keepQueryText,
-    Attribution attribution) {
+    Attribution attribution,
+    AlertSettings alerts,
+    EmailSettings email) {
 
   private static final int DEFAULT_PORT = 8080;
 
@@ -56,22 +60,39 @@ public record Settings(
       Path data, String file, String yaml, Map<String, String> environment) {
     Section root = Section.parse(file, yaml, environment);
     Section server = root.section("server");
+    int port = server.value("port", Values.whole(0, 65_535)).orElse(DEFAULT_PORT);
+    Pricing pricing = PricingSettings.read(root.section("pricing"));
     Settings settings =
         new Settings(
             data,
             root.value("zone", Period::parseZone).orElse(Period.INVOICE_ZONE),
             server.value("host", Values::text).orElse("127.0.0.1"),
-            server.value("port", Values.whole(0, 65_535)).orElse(DEFAULT_PORT),
+            port,
             CollectSettings.read(root.section("collect")),
-            PricingSettings.read(root.section("pricing")),
+            pricing,
             root.section("privacy").value("keep-query-text", Values::flag).orElse(false),
-            Attribution.read(root));
+            Attribution.read(root),
+            AlertSettings.read(
+                root, server.value("url", Values::url).orElse(null), pricing.terms().perUsd()),
+            EmailSettings.read(root));
     root.refuseWhatWasNotRead();
     return settings;
   }
 
   public Settings collecting(CollectSettings other) {
-    return new Settings(data, zone, host, port, other, pricing, keepQueryText, attribution);
+    return new Settings(
+        data, zone, host, port, other, pricing, keepQueryText, attribution, alerts, email);
+  }
+
+  /** Links in messages then lead to that port, unless server.url says otherwise. */
+  public Settings listeningOn(int other) {
+    return new Settings(
+        data, zone, host, other, collect, pricing, keepQueryText, attribution, alerts, email);
+  }
+
+  /** Where the readers of a message can reach the dashboard. */
+  public String url() {
+    return requireNonNullElse(alerts.url(), "http://127.0.0.1:" + port);
   }
 
   public Formats formats() {

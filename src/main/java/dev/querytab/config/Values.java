@@ -1,8 +1,10 @@
 package dev.querytab.config;
 
+import com.google.common.base.CharMatcher;
 import dev.querytab.ledger.InputException;
 import dev.querytab.price.Pricing;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -70,5 +72,31 @@ final class Values {
     } catch (PatternSyntaxException e) {
       throw new InputException("not a regular expression: " + e.getDescription(), e);
     }
+  }
+
+  static <E extends Enum<E>> Function<String, E> oneOf(Class<E> type) {
+    List<E> choices = List.of(type.getEnumConstants());
+    return text ->
+        choices.stream()
+            .filter(choice -> choice.name().equalsIgnoreCase(text.strip()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "\"" + text + "\" is not one of " + lowerCase(choices.toString())));
+  }
+
+  static String address(String text) {
+    if (!text.strip().matches("[\\w.+'=-]+@[A-Za-z0-9.-]+")) {
+      throw new InputException("\"" + text + "\" is not one email address");
+    }
+    return text.strip();
+  }
+
+  static String url(String text) {
+    if (!text.strip().matches("https?://[\\w.:-]+(/[\\w./-]*)?")) {
+      throw new InputException("\"" + text + "\" is not an address such as http://127.0.0.1:8080");
+    }
+    return CharMatcher.is('/').trimTrailingFrom(text.strip());
   }
 }

@@ -48,7 +48,9 @@ public final class Demo {
         shop.collect(),
         own.pricing(),
         own.keepQueryText(),
-        shop.attribution());
+        shop.attribution(),
+        shop.alerts(),
+        shop.email());
   }
 
   /** Made anew each time, so that it always ends now. */

@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,5 +73,18 @@ public record Filter(Period period, List<Condition> conditions) {
     return conditions.stream()
         .filter(condition -> condition.dimension().kind() == Dimension.Kind.DAY)
         .map(condition -> LocalDate.parse(condition.writtenValue()));
+  }
+
+  /** As the dashboard's URLs have it. */
+  public String queryString() {
+    Stream<String> pairs =
+        conditions.stream()
+            .map(
+                condition ->
+                    Urls.escape(condition.dimension().toString())
+                        + "="
+                        + Urls.escape(condition.writtenValue()));
+    return Stream.concat(Stream.of("from=" + period.from(), "to=" + period.to()), pairs)
+        .collect(Collectors.joining("&", "?", ""));
   }
 }

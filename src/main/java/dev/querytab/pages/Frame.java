@@ -55,6 +55,8 @@ public record Frame(
           List.of("Jobs", "/jobs"),
           List.of("Cache", "/cache"),
           List.of("Storage", "/storage"),
+          List.of("Budgets", "/budgets"),
+          List.of("Alerts", "/alerts"),
           List.of("Status", "/status"));
 
   public static Frame of(Visit visit, Collector collector) {

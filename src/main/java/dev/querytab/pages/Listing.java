@@ -19,7 +19,7 @@ final class Listing<T> {
     final Table.Field field;
     final Function<T, @Nullable Object> value;
     Function<T, @Nullable String> shownAs = row -> null;
-    Function<T, @Nullable Place> link = row -> null;
+    Function<T, @Nullable String> link = row -> null;
     Function<T, String> after = row -> "";
     Function<T, @Nullable String> detail = row -> null;
     Function<T, @Nullable Place> open = row -> null;
@@ -66,7 +66,11 @@ final class Listing<T> {
   }
 
   Listing<T> link(Function<T, @Nullable Place> place) {
-    last().link = place;
+    return href(row -> url(place.apply(row)));
+  }
+
+  Listing<T> href(Function<T, @Nullable String> url) {
+    last().link = url;
     return this;
   }
 
@@ -150,7 +154,7 @@ final class Listing<T> {
         Accounts.shorten(
             requireNonNullElseGet(column.shownAs.apply(row), () -> type.show(value, formats))),
         column.style + tone,
-        url(column.link.apply(row)),
+        column.link.apply(row),
         Accounts.shorten(column.after.apply(row)),
         column.detail.apply(row),
         url(column.open.apply(row)),

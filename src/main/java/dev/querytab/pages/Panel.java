@@ -27,6 +27,7 @@ public final class Panel {
   public List<Remedy> remedies = List.of();
   public List<Piece> sql = List.of();
   public boolean upload;
+  public List<Form> forms = List.of();
 
   /** As JSON for the browser to draw; the grid is then the table behind it. */
   public @Nullable String chart;
@@ -81,6 +82,12 @@ public final class Panel {
       grid = listing.grid(visit.formats());
       csvHref = visit.place().with("csv", id).url();
     }
+    return this;
+  }
+
+  /** For rows that the page's address alone would not bring back. */
+  Panel withoutCsv() {
+    csvHref = null;
     return this;
   }
 

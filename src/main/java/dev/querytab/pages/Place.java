@@ -3,13 +3,12 @@ package dev.querytab.pages;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.escape.Escaper;
-import com.google.common.net.PercentEscaper;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.FilterRequest;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Period;
+import dev.querytab.ledger.Urls;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -37,9 +36,6 @@ public record Place(
           "where", "who");
   private static final int MAX_DAYS = 3660;
   private static final int MAX_CONDITIONS = 50;
-
-  /** Leaves alone what a query string may hold as it is, so that URLs can be read. */
-  private static final Escaper ESCAPER = new PercentEscaper("-_.~@:,()*/", false);
 
   public static Place parse(String path, Map<String, List<String>> parameters, ZoneId defaultZone) {
     List<Condition> conditions = new ArrayList<>();
@@ -209,15 +205,15 @@ public record Place(
     StringBuilder url = new StringBuilder(path);
     for (Page.Field field : fields()) {
       url.append(url.length() == path.length() ? '?' : '&')
-          .append(ESCAPER.escape(field.name()))
+          .append(Urls.escape(field.name()))
           .append('=')
-          .append(ESCAPER.escape(field.value()));
+          .append(Urls.escape(field.value()));
     }
     return url.toString();
   }
 
   /** A name as one step of a path. */
   public static String step(String name) {
-    return ESCAPER.escape(name).replace("/", "%2F");
+    return Urls.escape(name).replace("/", "%2F");
   }
 }

@@ -111,33 +111,45 @@ public final class StorageHistory {
 
   /** From the first of a month through this day of it; null if any day's cost is unknown. */
   public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
+    BigDecimal sum = BigDecimal.ZERO;
+    for (LocalDate day = through.withDayOfMonth(1); !day.isAfter(through); day = day.plusDays(1)) {
+      BigDecimal monthly = monthlyOn(filter, day);
+      if (monthly == null) {
+        return null;
+      }
+      sum = sum.add(monthly);
+    }
+    return sum.divide(BigDecimal.valueOf(through.lengthOfMonth()), MathContext.DECIMAL128);
+  }
+
+  /** One day's cost; null if it is unknown, or the filter cannot apply to storage. */
+  public @Nullable BigDecimal costOn(Filter filter, LocalDate day) {
+    BigDecimal monthly = monthlyOn(filter, day);
+    return monthly == null
+        ? null
+        : monthly.divide(BigDecimal.valueOf(day.lengthOfMonth()), MathContext.DECIMAL128);
+  }
+
+  private @Nullable BigDecimal monthlyOn(Filter filter, LocalDate day) {
     if (!appliesTo(filter)) {
       return null;
     }
-    BigDecimal sum = BigDecimal.ZERO;
-    boolean any = false;
+    BigDecimal sum = null;
     for (NavigableMap<LocalDate, List<Snapshot>> place : places.values()) {
-      for (LocalDate day = through.withDayOfMonth(1);
-          !day.isAfter(through);
-          day = day.plusDays(1)) {
-        Map.Entry<LocalDate, List<Snapshot>> nearest =
-            requireNonNullElse(place.floorEntry(day), place.firstEntry());
-        for (Snapshot snapshot : nearest.getValue()) {
-          if (passes(snapshot.dataset(), filter)) {
-            if (snapshot.cost() == null
-                || Math.abs(ChronoUnit.DAYS.between(nearest.getKey(), day))
-                    > MAX_DAYS_FROM_SNAPSHOT) {
-              return null;
-            }
-            sum = sum.add(snapshot.cost());
-            any = true;
+      Map.Entry<LocalDate, List<Snapshot>> nearest =
+          requireNonNullElse(place.floorEntry(day), place.firstEntry());
+      for (Snapshot snapshot : nearest.getValue()) {
+        if (passes(snapshot.dataset(), filter)) {
+          if (snapshot.cost() == null
+              || Math.abs(ChronoUnit.DAYS.between(nearest.getKey(), day))
+                  > MAX_DAYS_FROM_SNAPSHOT) {
+            return null;
           }
+          sum = sum == null ? snapshot.cost() : sum.add(snapshot.cost());
         }
       }
     }
-    return any
-        ? sum.divide(BigDecimal.valueOf(through.lengthOfMonth()), MathContext.DECIMAL128)
-        : null;
+    return sum;
   }
 
   private static boolean passes(DatasetDay day, Filter filter) {

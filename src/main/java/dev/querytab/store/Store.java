@@ -41,6 +41,7 @@ public final class Store implements AutoCloseable {
   private final Jdbi jdbi;
   private final ReentrantLock writing = new ReentrantLock();
   private final ReentrantLock collecting = new ReentrantLock();
+  private final ReentrantLock sending = new ReentrantLock();
   private final AtomicLong version = new AtomicLong();
 
   private final Map<Long, Long> changedAt = new ConcurrentHashMap<>();
@@ -176,6 +177,11 @@ public final class Store implements AutoCloseable {
   /** Held for the length of a collection, by the schedule or by a command. */
   public ReentrantLock collecting() {
     return collecting;
+  }
+
+  /** Held while alerts are raised or sent, so that a command and the server never both send one. */
+  public ReentrantLock sending() {
+    return sending;
   }
 
   /** Goes up after each write, so a result worked out at one version holds while it lasts. */

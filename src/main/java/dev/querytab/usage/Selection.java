@@ -102,9 +102,18 @@ public final class Selection {
    * class and caveats.
    */
   public void forEachCoarseCell(TimeVisitor times) {
+    scan(filter.passesAll(), times);
+  }
+
+  /** In order of time. */
+  public void forEachCell(TimeVisitor times) {
+    scan(false, times);
+  }
+
+  private void scan(boolean coarse, TimeVisitor times) {
     cube.scan(
         windows,
-        filter.passesAll(),
+        coarse,
         (quarter, cells, from, to) -> {
           UsageVisitor visitor = times.at(DayCells.start(quarter));
           for (int cell = from; cell < to; cell++) {

@@ -13,7 +13,6 @@ import dev.querytab.pages.ImportPage;
 import dev.querytab.pages.Panel;
 import dev.querytab.store.Intake;
 import dev.querytab.usage.Books;
-import io.quarkus.csrf.reactive.runtime.CsrfTokenParameterProvider;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -33,12 +32,10 @@ import org.jspecify.annotations.Nullable;
 public final class ImportResource {
   private final Server server;
   private final Renderer renderer;
-  private final CsrfTokenParameterProvider csrf;
 
-  ImportResource(Server server, Renderer renderer, CsrfTokenParameterProvider csrf) {
+  ImportResource(Server server, Renderer renderer) {
     this.server = server;
     this.renderer = renderer;
-    this.csrf = csrf;
   }
 
   @GET
@@ -87,13 +84,6 @@ public final class ImportResource {
   }
 
   private Response respond(UriInfo uri, int status, String headline, List<Panel.Remedy> results) {
-    return Response.status(status)
-        .type(Renderer.HTML)
-        .entity(
-            renderer.html(
-                renderer.place(uri),
-                visit -> ImportPage.form(visit, headline, results),
-                csrf.getToken()))
-        .build();
+    return renderer.withForms(uri, status, visit -> ImportPage.form(visit, headline, results));
   }
 }

@@ -4,7 +4,6 @@ import dev.querytab.config.Settings;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
-import io.quarkus.scheduler.Scheduled;
 import io.quarkus.scheduler.Scheduler;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -36,18 +35,7 @@ final class Lifecycle implements QuarkusApplication {
     try {
       server.warm();
       server.log().accept("Querytab is at " + server.address().url() + " (Ctrl+C stops it)");
-      if (!server.collector().sources().isEmpty()) {
-        scheduler
-            .newJob("collect")
-            .setInterval(settings.collect().interval().toString())
-            .setConcurrentExecution(Scheduled.ConcurrentExecution.SKIP)
-            .setTask(
-                execution -> {
-                  server.collector().collect();
-                  server.warm();
-                })
-            .schedule();
-      }
+      new Duties(server, scheduler).schedule();
       Quarkus.waitForExit();
       return 0;
     } finally {

@@ -9,13 +9,13 @@ import dev.querytab.pages.Place;
 import dev.querytab.pages.Visit;
 import io.quarkus.cache.Cache;
 import io.quarkus.cache.CacheName;
+import io.quarkus.csrf.reactive.runtime.CsrfTokenParameterProvider;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** Turns a request for a page into HTML, or into the CSV of one of its tables. */
@@ -35,8 +35,10 @@ final class Renderer {
 
   private final Server server;
   private final Cache results;
+  private final CsrfTokenParameterProvider csrf;
 
-  Renderer(Server server, @CacheName("results") Cache results) {
+  Renderer(Server server, @CacheName("results") Cache results, CsrfTokenParameterProvider csrf) {
+    this.csrf = csrf;
     this.server = server;
     this.results = results;
   }
@@ -50,16 +52,8 @@ final class Renderer {
 
   Response page(UriInfo uri, Function<Visit, Page> builder) {
     Place place = place(uri);
-    Optional<String> panel = place.option("csv");
-    if (panel.isPresent()) {
-      Table table =
-          server
-              .books()
-              .read(reading -> builder.apply(Visit.of(place, reading)))
-              .table(panel.get())
-              .orElseThrow(
-                  () -> new NoSuchPage("This page has no table called " + panel.get() + "."));
-      return csv(table, panel.get());
+    if (place.option("csv").isPresent()) {
+      return csv(place, builder);
     }
     Key key = new Key(server.books().store().version(), server.collector().progress(), place.url());
     return Response.ok(
@@ -71,8 +65,15 @@ final class Renderer {
         .build();
   }
 
-  /** For a page that holds a token, and so is not cached. */
-  String html(Place place, Function<Visit, Page> builder, String csrfToken) {
+  /** For a page that holds a CSRF token, and so is not cached. */
+  Response withForms(UriInfo uri, int status, Function<Visit, Page> builder) {
+    Place place = place(uri);
+    return place.option("csv").isPresent()
+        ? csv(place, builder)
+        : Response.status(status).type(HTML).entity(html(place, builder, csrf.getToken())).build();
+  }
+
+  private String html(Place place, Function<Visit, Page> builder, String csrfToken) {
     return server
         .books()
         .read(
@@ -89,8 +90,15 @@ final class Renderer {
     return Templates.page(page, Frame.bare(), "").render();
   }
 
-  /** The name is ours, never a user's. */
-  private static Response csv(Table table, String name) {
+  private Response csv(Place place, Function<Visit, Page> builder) {
+    String name = place.option("csv").orElseThrow();
+    // Finding the table shows that the name is one of ours, and so safe in a header.
+    Table table =
+        server
+            .books()
+            .read(reading -> builder.apply(Visit.of(place, reading)))
+            .table(name)
+            .orElseThrow(() -> new NoSuchPage("This page has no table called " + name + "."));
     return Response.ok(Csv.write(table), "text/csv; charset=UTF-8")
         .header("Content-Disposition", "attachment; filename=\"querytab-" + name + ".csv\"")
         .build();

@@ -1,5 +1,6 @@
 package dev.querytab.bench;
 
+import dev.querytab.alert.Detection;
 import dev.querytab.explain.Backtest;
 import dev.querytab.ledger.Formats;
 import java.io.IOException;
@@ -26,10 +27,11 @@ public final class Benchmark {
     switch (arguments[0]) {
       case "import" -> importing(directory, jobs);
       case "forecast" -> Backtest.print();
+      case "alerts" -> Detection.print(directory);
       case "pages" -> new PageBenchmark(directory, jobs).run();
       default ->
           throw new IllegalArgumentException(
-              "Usage: bench/run import|pages [JOBS], or bench/run forecast");
+              "Usage: bench/run import|pages [JOBS], or bench/run forecast|alerts");
     }
   }
 

@@ -7,6 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Period;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Supplier;
@@ -39,6 +44,16 @@ class DemoTest extends CliTestBase {
                 .values())
         .filteredOn("3.515625"::equals)
         .hasSizeGreaterThan(7);
+    String query = cause.get("fingerprint").asText();
+    assertThat(cli.json("alerts", "replay", "--data", demo).get("rows"))
+        .filteredOn(alert -> alert.get("subject").asText().equals(query))
+        .first()
+        .satisfies(
+            alert ->
+                assertThat(
+                        Duration.between(
+                            firstRun(demo, query), Instant.parse(alert.get("at").asText())))
+                    .isBetween(Duration.ZERO, Duration.ofHours(6)));
     assertThat(cli.json("cache", "--data", demo).at("/fingerprints/0/culprit").asText())
         .isEqualTo("CURRENT_TIMESTAMP()");
     assertThat(cli.json("storage", "--data", demo).get("rows").findValuesAsText("reason"))
@@ -62,5 +77,19 @@ class DemoTest extends CliTestBase {
     Supplier<List<Job>> jobs =
         () -> new Simulation(Shop.load(), period, period.end()).jobs(period.to());
     assertThat(jobs.get()).isNotEmpty().isEqualTo(jobs.get());
+  }
+
+  private static Instant firstRun(String data, String fingerprint) {
+    try (Store store = Store.open(Path.of(data))) {
+      return Sql.instant(
+          store.read(
+              handle ->
+                  handle
+                      .select(
+                          "SELECT epoch_us(min(ended_at)) FROM jobs WHERE fingerprint = ?",
+                          Long.parseUnsignedLong(fingerprint, 16))
+                      .mapTo(long.class)
+                      .one()));
+    }
   }
 }

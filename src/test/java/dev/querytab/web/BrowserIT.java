@@ -35,6 +35,8 @@ class BrowserIT extends CliTestBase {
           "/jobs",
           "/cache",
           "/storage",
+          "/budgets",
+          "/alerts",
           "/status",
           "/import");
 

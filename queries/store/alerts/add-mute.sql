@@ -1,0 +1,1 @@
+INSERT INTO mutes VALUES (:subject, :now, :until)

@@ -1,0 +1,1 @@
+SELECT fields FROM budgets ORDER BY name

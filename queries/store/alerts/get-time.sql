@@ -1,0 +1,1 @@
+SELECT CAST(value AS BIGINT) FROM properties WHERE name = :name

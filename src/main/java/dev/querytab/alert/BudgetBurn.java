@@ -1,0 +1,159 @@
+package dev.querytab.alert;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.explain.DailyModel;
+import dev.querytab.ledger.Budget;
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Period;
+import dev.querytab.spend.Breakdown;
+import dev.querytab.spend.Caveats;
+import dev.querytab.spend.DaySpend;
+import dev.querytab.spend.Spend;
+import dev.querytab.usage.Accounts;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Reading;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a budget stands in its present term.
+ *
+ * @param used null if none of the term is collected. For a budget on each user, the heaviest one's
+ * @param user that heaviest user
+ * @param forecast for the whole term; null without a week of complete days
+ * @param runsOut the day on which the amount was, or is forecast to be, used up; null if it lasts
+ */
+public record BudgetBurn(
+    Budget budget,
+    Period term,
+    @Nullable Double used,
+    @Nullable String user,
+    @Nullable Double forecast,
+    @Nullable LocalDate runsOut,
+    boolean withStorage,
+    List<Day> days,
+    List<String> notes) {
+
+  /** Running totals: the use so far, the forecast from today on, and an even pace. */
+  public record Day(
+      LocalDate day,
+      Coverage.Extent extent,
+      @Nullable Double used,
+      @Nullable Double forecast,
+      double plan) {}
+
+  public static BudgetBurn of(Reading reading, Budget budget, LocalDate today) {
+    ZoneId zone = reading.settings().zone();
+    Period term = budget.term().around(today, zone);
+    Spend soFar =
+        new Spend(reading, new Filter(new Period(term.from(), today, zone), budget.conditions()));
+    String user = budget.eachUser() ? heaviestUser(soFar, budget) : null;
+    List<Condition> conditions =
+        user == null
+            ? budget.conditions()
+            : soFar.filter().and(new Condition(Dimension.Kind.USER.dimension(), user)).conditions();
+    Budget measured =
+        new Budget(
+            budget.name(),
+            budget.amount(),
+            budget.unit(),
+            budget.term(),
+            conditions,
+            budget.eachUser(),
+            budget.thresholds(),
+            null);
+    BudgetMeter meter =
+        new BudgetMeter(
+            reading, measured, Period.endingOn(today, DailyModel.HISTORY_DAYS + 1, zone));
+    DailyModel model = meter.modelBefore(today);
+    double amount = budget.amount().doubleValue();
+    double used = 0;
+    double expected = 0;
+    LocalDate runsOut = null;
+    List<Day> days = new ArrayList<>();
+    for (LocalDate date : term.days()) {
+      boolean past = !date.isAfter(today);
+      DaySpend day = meter.day(date);
+      double storage = requireNonNullElse(meter.storageOn(past ? date : today), 0.0);
+      double spent = meter.of(day.totals());
+      used += past ? spent + storage : 0;
+      expected +=
+          storage
+              + (model == null || day.extent() == Coverage.Extent.COMPLETE
+                  ? spent
+                  : Math.max(spent, model.expected(date)));
+      if (runsOut == null && (past ? used >= amount : model != null && expected >= amount)) {
+        runsOut = date;
+      }
+      days.add(
+          new Day(
+              date,
+              past ? day.extent() : Coverage.Extent.COMPLETE,
+              past ? used : null,
+              model == null || date.isBefore(today) ? null : expected,
+              amount * (days.size() + 1) / term.length()));
+    }
+    boolean known = soFar.total().cost() != null;
+    return new BudgetBurn(
+        budget,
+        term,
+        known ? used : null,
+        user,
+        known && model != null ? expected : null,
+        known ? runsOut : null,
+        meter.storageOn(today) != null,
+        days,
+        Caveats.of(soFar));
+  }
+
+  private static @Nullable String heaviestUser(Spend spend, Budget budget) {
+    return spend.by(Dimension.Kind.USER.dimension(), Spend.ALL_ROWS).rows().stream()
+        .filter(line -> line.key() != null)
+        .max(
+            Comparator.comparingDouble(
+                line ->
+                    budget.unit() == Budget.Unit.MONEY
+                        ? line.totals().pricedCost().doubleValue()
+                        : (double) requireNonNullElse(line.totals().bytesBilled(), 0L)))
+        .map(Breakdown.Line::key)
+        .orElse(null);
+  }
+
+  public boolean over() {
+    return used != null && used >= budget.amount().doubleValue();
+  }
+
+  public String sentence(Formats formats) {
+    String amount = budget.show(budget.amount().doubleValue(), formats);
+    if (used == null) {
+      return "How much of " + amount + " is used is unknown.";
+    }
+    String use =
+        (user == null ? "" : Accounts.shorten(user) + ", the heaviest user: ")
+            + budget.show(used, formats)
+            + " of "
+            + amount
+            + " used ("
+            + Formats.wholePercent(used / budget.amount().doubleValue())
+            + ")"
+            + (withStorage ? ", with storage estimated from daily snapshots." : ".");
+    if (over()) {
+      return use + " It ran out on " + Formats.day(requireNonNull(runsOut)) + ".";
+    }
+    return forecast == null
+        ? use
+        : use
+            + " Forecast: about "
+            + budget.show(forecast, formats)
+            + (runsOut == null ? "." : ", running out on " + Formats.day(runsOut) + ".");
+  }
+}

@@ -1,0 +1,84 @@
+package dev.querytab.alert;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.explain.DailyModel;
+import dev.querytab.ledger.Budget;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.Pricing;
+import dev.querytab.spend.DaySpend;
+import dev.querytab.spend.Spend;
+import dev.querytab.storage.StorageHistory;
+import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Reading;
+import dev.querytab.usage.Totals;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Measures use in a budget's own unit, by day, with storage where the budget's filter can apply to
+ * it.
+ */
+final class BudgetMeter {
+  private final Budget budget;
+  private final Filter filter;
+  private final StorageHistory storage;
+  private final Map<LocalDate, DaySpend> days;
+
+  BudgetMeter(Reading reading, Budget budget, Period period) {
+    this.budget = budget;
+    this.filter = new Filter(period, budget.conditions());
+    this.storage = StorageHistory.of(reading);
+    this.days =
+        new Spend(reading, filter)
+            .days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));
+  }
+
+  double of(BillingClass billing, long bytes, long slotMs) {
+    return budget.unit() == Budget.Unit.MONEY
+        ? billing.roughCost(bytes, slotMs)
+        : (double) bytes / Pricing.TIB;
+  }
+
+  double of(Totals totals) {
+    return budget.unit() == Budget.Unit.MONEY
+        ? totals.pricedCost().doubleValue()
+        : (double) requireNonNullElse(totals.bytesBilled(), 0L) / Pricing.TIB;
+  }
+
+  DaySpend day(LocalDate day) {
+    return requireNonNullElse(
+        days.get(day), new DaySpend(day, Coverage.Extent.MISSING, false, Totals.UNKNOWN));
+  }
+
+  /** Null if storage has no part in this budget, or its cost is unknown. */
+  @Nullable Double storageOn(LocalDate day) {
+    BigDecimal cost =
+        budget.unit() == Budget.Unit.MONEY && !budget.eachUser()
+            ? storage.costOn(filter, day)
+            : null;
+    return cost == null ? null : cost.doubleValue();
+  }
+
+  /** From the complete days before this one; null without enough of them. */
+  @Nullable DailyModel modelBefore(LocalDate day) {
+    List<DailyModel.Observation> history =
+        day.minusDays(DailyModel.HISTORY_DAYS)
+            .datesUntil(day)
+            .map(this::day)
+            .filter(
+                past -> past.extent() == Coverage.Extent.COMPLETE && past.totals().cost() != null)
+            .map(past -> new DailyModel.Observation(past.day(), of(past.totals())))
+            .toList();
+    return history.size() < DailyModel.MIN_DAYS || budget.eachUser()
+        ? null
+        : new DailyModel(history);
+  }
+}

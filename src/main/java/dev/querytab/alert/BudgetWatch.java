@@ -1,0 +1,168 @@
+package dev.querytab.alert;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.RangeSet;
+import dev.querytab.explain.DailyModel;
+import dev.querytab.ledger.Budget;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Period;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Reading;
+import dev.querytab.usage.Selection;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Walks through a budget's usage in order of time, and notes each threshold as it is passed. */
+final class BudgetWatch {
+  /**
+   * A budget's use reaching a threshold, or being forecast to reach the whole.
+   *
+   * @param percent the highest threshold passed; zero for a forecast
+   * @param user for a budget on each user
+   */
+  record Crossing(
+      Instant at,
+      Budget budget,
+      Period term,
+      @Nullable String user,
+      int percent,
+      double used,
+      double forecast) {}
+
+  /** Sums of doubles can fall a hair short of a threshold that the jobs reach exactly. */
+  private static final double HAIR = 1 + 1e-12;
+
+  private final Budget budget;
+  private final BudgetMeter meter;
+  private final Cube cube;
+  private final ZoneId zone;
+  private final List<Crossing> crossings = new ArrayList<>();
+  private final Map<String, Double> used = new HashMap<>();
+  private final Map<String, Integer> passed = new HashMap<>();
+  private final Set<String> touched = new TreeSet<>();
+  private Period term;
+  private LocalDate day;
+  private Instant now = Instant.EPOCH;
+  private boolean forecastTold;
+
+  private BudgetWatch(Budget budget, BudgetMeter meter, Cube cube, Period span) {
+    this.budget = budget;
+    this.meter = meter;
+    this.cube = cube;
+    this.zone = span.zone();
+    this.term = budget.term().around(span.from(), zone);
+    this.day = span.from().minusDays(1);
+  }
+
+  static List<Crossing> find(
+      Reading reading, Budget budget, Period period, RangeSet<Instant> known) {
+    Period span =
+        new Period(
+            budget.term().around(period.from(), period.zone()).from(), period.to(), period.zone());
+    BudgetMeter meter =
+        new BudgetMeter(
+            reading,
+            budget,
+            new Period(span.from().minusDays(DailyModel.HISTORY_DAYS), span.to(), span.zone()));
+    Selection usage = reading.select(new Filter(span, budget.conditions())).within(known);
+    BudgetWatch watch = new BudgetWatch(budget, meter, usage.cube(), span);
+    usage.forEachCell(
+        quarter -> {
+          watch.endQuarter();
+          watch.beginQuarter(quarter);
+          return watch::add;
+        });
+    watch.endQuarter();
+    // Storage goes on accruing on days without jobs.
+    watch.advanceTo(
+        Collections.min(
+            List.of(span.to(), span.dayOf(known.span().upperEndpoint().minusNanos(1)))));
+    return watch.crossings;
+  }
+
+  private void beginQuarter(Instant start) {
+    advanceTo(LocalDate.ofInstant(start, zone));
+    now = start.plus(Duration.ofMinutes(15));
+  }
+
+  private void advanceTo(LocalDate date) {
+    while (day.isBefore(date)) {
+      day = day.plusDays(1);
+      now = day.atStartOfDay(zone).toInstant().plus(Duration.ofMinutes(15));
+      if (!term.contains(day)) {
+        term = budget.term().around(day, zone);
+        used.clear();
+        passed.clear();
+        forecastTold = false;
+      }
+      Double storage = meter.storageOn(day);
+      checkForecast(requireNonNullElse(storage, 0.0));
+      if (storage != null) {
+        spend("", storage);
+        endQuarter();
+      }
+    }
+  }
+
+  private void checkForecast(double storage) {
+    double soFar = used.getOrDefault("", 0.0);
+    DailyModel model =
+        forecastTold || budget.term() == Budget.Term.DAY || soFar >= budget.amount().doubleValue()
+            ? null
+            : meter.modelBefore(day);
+    if (model != null) {
+      double forecast =
+          soFar
+              + day.datesUntil(term.to().plusDays(1))
+                  .mapToDouble(date -> model.expected(date) + storage)
+                  .sum();
+      if (forecast > budget.amount().doubleValue() * HAIR) {
+        forecastTold = true;
+        crossings.add(new Crossing(now, budget, term, null, 0, soFar, forecast));
+      }
+    }
+  }
+
+  private void add(int profile, long jobs, long bytes, long slotMs) {
+    String user = cube.profile(profile).user();
+    if (!budget.eachUser() || user != null) {
+      spend(
+          budget.eachUser() ? requireNonNull(user) : "",
+          meter.of(cube.billing(profile), bytes, slotMs));
+    }
+  }
+
+  private void spend(String who, double amount) {
+    used.merge(who, amount, Double::sum);
+    touched.add(who);
+  }
+
+  private void endQuarter() {
+    for (String who : touched) {
+      double soFar = requireNonNull(used.get(who));
+      int highest = 0;
+      for (int percent : budget.thresholds()) {
+        highest = soFar * HAIR >= budget.amount().doubleValue() * percent / 100 ? percent : highest;
+      }
+      if (highest > passed.getOrDefault(who, 0)) {
+        passed.put(who, highest);
+        crossings.add(
+            new Crossing(now, budget, term, Strings.emptyToNull(who), highest, soFar, soFar));
+      }
+    }
+    touched.clear();
+  }
+}

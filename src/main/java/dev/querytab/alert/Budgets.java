@@ -1,0 +1,64 @@
+package dev.querytab.alert;
+
+import dev.querytab.config.AlertSettings;
+import dev.querytab.config.BudgetSettings;
+import dev.querytab.ledger.Budget;
+import dev.querytab.ledger.InputException;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
+import dev.querytab.usage.Books;
+import dev.querytab.usage.Reading;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The budgets of the config, and those made on the page. */
+public final class Budgets {
+  private Budgets() {}
+
+  /** The config wins where both have a name. */
+  public static List<Budget> all(Reading reading) {
+    AlertSettings alerts = reading.settings().alerts();
+    Map<String, Budget> byName = new LinkedHashMap<>();
+    alerts.budgets().forEach(budget -> byName.put(budget.name(), budget));
+    reading
+        .query("alerts/budgets")
+        .mapTo(String.class)
+        .map(BudgetSettings::parseStored)
+        .forEach(budget -> byName.putIfAbsent(budget.name(), budget));
+    return List.copyOf(byName.values());
+  }
+
+  /** Replaces any made earlier under the same name. */
+  public static Budget save(Books books, String fields) {
+    AlertSettings alerts = books.settings().alerts();
+    Budget budget = BudgetSettings.parse(fields, alerts);
+    if (alerts.budgets().stream().anyMatch(other -> other.name().equals(budget.name()))) {
+      throw new InputException(
+          "The config has a budget called "
+              + budget.name()
+              + "; change it there, or choose another name");
+    }
+    books
+        .store()
+        .write(
+            handle -> {
+              handle
+                  .createUpdate(Sql.file("alerts/remove-budget"))
+                  .bind("name", budget.name())
+                  .execute();
+              handle
+                  .createUpdate(Sql.file("alerts/add-budget"))
+                  .bind("name", budget.name())
+                  .bind("fields", fields)
+                  .execute();
+            });
+    return budget;
+  }
+
+  public static void remove(Store store, String name) {
+    store.write(
+        handle ->
+            handle.createUpdate(Sql.file("alerts/remove-budget")).bind("name", name).execute());
+  }
+}

@@ -1,0 +1,87 @@
+package dev.querytab.alert;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.Pricing;
+import dev.querytab.spend.Buckets;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Profile;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A guard that would stop the spending, sized from the four weeks before it began. */
+record Containment(Reading reading, Cube cube) {
+  private static final int HISTORY_DAYS = 28;
+  private static final double QUOTA_HEADROOM = 1.5;
+  private static final double CAP_HEADROOM = 2;
+
+  /** A cap on each job suits one huge job; a daily quota suits many. */
+  @Nullable String step(Profile culprit, LocalDate began, boolean oneJob) {
+    if (culprit.billing().rate().perSlotMs() > 0) {
+      return "To contain it: it runs in the reservation "
+          + culprit.billing().facts().reservation()
+          + ", where quotas do not apply. Lower that reservation's maximum slots.";
+    }
+    Period before = Period.endingOn(began.minusDays(1), HISTORY_DAYS, reading.settings().zone());
+    Buckets days = Buckets.days(before);
+    double[] daily = new double[days.size()];
+
+    reading
+        .select(
+            cube,
+            new Filter(
+                before,
+                List.of(new Condition(Dimension.Kind.PROJECT.dimension(), culprit.project()))))
+        .forEachCell(
+            quarter ->
+                (profile, jobs, bytes, slotMs) -> {
+                  if (cube.billing(profile).rate().perByte() > 0) {
+                    daily[days.indexOf(quarter)] += (double) bytes;
+                  }
+                });
+    String project = requireNonNullElse(culprit.project(), "the project");
+    double busiest = Arrays.stream(daily).max().orElse(0);
+    if (busiest == 0) {
+      return "To contain it: set a custom quota (QueryUsagePerDay) on "
+          + project
+          + ". It has no earlier days to size one from.";
+    }
+    if (oneJob) {
+      long largest =
+          reading
+              .query("alerts/largest-job")
+              .bind("project", culprit.project())
+              .bind("start", before.start())
+              .bind("end", before.end())
+              .mapTo(long.class)
+              .one();
+      long cap = (long) Math.ceil(CAP_HEADROOM * largest / Pricing.GIB) * Pricing.GIB;
+      return "To contain it: set maximum_bytes_billed to "
+          + cap
+          + " ("
+          + Formats.bytes(cap)
+          + ") in the client, about twice the largest job of "
+          + project
+          + " in the four weeks before.";
+    }
+    BigDecimal tib =
+        BigDecimal.valueOf(QUOTA_HEADROOM * busiest / Pricing.TIB)
+            .round(new MathContext(2, RoundingMode.CEILING));
+    return "To contain it: set the custom quota QueryUsagePerDay of "
+        + project
+        + " to "
+        + tib.toPlainString()
+        + " TiB, 1.5 times its busiest day in the four weeks before. Once reached, it stops all its queries until midnight Pacific time.";
+  }
+}

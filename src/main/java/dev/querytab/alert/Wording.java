@@ -1,0 +1,282 @@
+package dev.querytab.alert;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import dev.querytab.config.AlertSettings;
+import dev.querytab.ledger.Budget;
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension.Kind;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.Certainty;
+import dev.querytab.spend.Caveats;
+import dev.querytab.spend.Spend;
+import dev.querytab.storage.StorageHistory;
+import dev.querytab.usage.Accounts;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Profile;
+import dev.querytab.usage.Reading;
+import dev.querytab.usage.Selection;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes alerts of findings: the figure, who and which query, how to stop it, and where to look. */
+record Wording(Reading reading, Cube cube) {
+  private static final int CAUSES = 3;
+
+  private record Cause(Profile profile, double cost, long jobs) {}
+
+  Alert of(Anomalies.Finding finding) {
+    Formats formats = reading.settings().formats();
+    Profile profile = cube.profile(finding.profile());
+    LocalDate began =
+        dayOf(
+            finding.since().isBefore(finding.at()) ? finding.since() : finding.at().minusNanos(1));
+    Filter filter =
+        new Filter(
+            new Period(began, dayOf(finding.at().minusNanos(1)), formats.zone()),
+            List.of(finding.scope()));
+    String cost = money(finding.cost());
+    String who = account(profile);
+    List<String> details = new ArrayList<>();
+    String headline =
+        switch (finding.kind()) {
+          case EXPENSIVE_JOB ->
+              (finding.jobs() == 1 ? "One job" : finding.jobs() + " jobs")
+                  + " cost "
+                  + cost
+                  + ": "
+                  + query(profile)
+                  + ", run by "
+                  + who
+                  + ".";
+          case RECURRING_QUERY ->
+              "About "
+                  + cost
+                  + " a month if it goes on: "
+                  + query(profile)
+                  + ", run by "
+                  + who
+                  + (finding.usual() == 0
+                      ? ", is new and has run steadily since "
+                      : ", cost at most " + money(finding.usual()) + " a month before ")
+                  + formats.time(finding.since())
+                  + ".";
+          default -> {
+            causes(filter, finding.at()).forEach(cause -> details.add(describe(cause)));
+            yield Accounts.shorten(cube.name(finding.scope().dimension(), finding.scope().value()))
+                + " has spent "
+                + cost
+                + " so far on "
+                + Formats.day(began)
+                + ", against at most "
+                + money(finding.usual())
+                + " on such a day before. That is "
+                + money(30 * finding.cost())
+                + " a month if it goes on.";
+          }
+        };
+    if (finding.kind() == Alert.Kind.RECURRING_QUERY
+        && profile.query() != null
+        && profile.query().cacheCulprit() != null) {
+      details.add(profile.query().cacheCulprit() + " keeps it out of the cache.");
+    }
+    if (profile.tool() != null) {
+      details.add("It comes from " + requireNonNullElse(profile.origin(), profile.tool()) + ".");
+    }
+    if (profile.billing().rate().basis().certainty() == Certainty.ESTIMATED) {
+      details.add(
+          "The cost is an estimate: " + profile.billing().rate().basis().description() + ".");
+    }
+    String subject = finding.scope().writtenValue();
+    return new Alert(
+        finding.at(),
+        finding.kind(),
+        subject,
+        List.of(finding.kind().key() + "|" + subject + "|" + finding.since()),
+        fingerprint(profile),
+        headline,
+        details,
+        new Containment(reading, cube)
+            .step(profile, began, finding.kind() == Alert.Kind.EXPENSIVE_JOB),
+        path(filter),
+        teams(profile),
+        Set.of());
+  }
+
+  Alert of(BudgetWatch.Crossing crossing) {
+    Formats formats = reading.settings().formats();
+    Budget budget = crossing.budget();
+    LocalDate today = dayOf(crossing.at().minusNanos(1));
+    Filter filter =
+        new Filter(new Period(crossing.term().from(), today, formats.zone()), budget.conditions());
+    if (crossing.user() != null) {
+      filter = filter.and(new Condition(Kind.USER.dimension(), crossing.user()));
+    }
+    List<Cause> causes = causes(filter, crossing.at());
+    String amount =
+        budget.show(budget.amount().doubleValue(), formats)
+            + " for "
+            + Formats.period(crossing.term());
+    String name =
+        "The budget “"
+            + budget.name()
+            + "”"
+            + (crossing.user() == null ? "" : " of " + Accounts.shorten(crossing.user()));
+    String headline =
+        crossing.percent() == 0
+            ? name
+                + " is forecast to reach "
+                + budget.show(crossing.forecast(), formats)
+                + " of "
+                + amount
+                + "; "
+                + budget.show(crossing.used(), formats)
+                + " is used."
+            : name
+                + " has passed "
+                + crossing.percent()
+                + "%: "
+                + budget.show(crossing.used(), formats)
+                + " of "
+                + amount
+                + ".";
+    Profile top = causes.isEmpty() ? null : causes.get(0).profile();
+    // Passing a threshold says all that the lower ones would have.
+    String scope =
+        "budget|"
+            + budget.name()
+            + "|"
+            + crossing.term().from()
+            + "|"
+            + Strings.nullToEmpty(crossing.user())
+            + "|";
+    List<String> keys =
+        Stream.concat(
+                Stream.of(crossing.percent()),
+                budget.thresholds().stream().filter(percent -> percent < crossing.percent()))
+            .map(percent -> scope + percent)
+            .toList();
+    Set<String> teams =
+        budget.conditions().stream()
+            .filter(condition -> condition.dimension().kind() == Kind.TEAM)
+            .map(Condition::writtenValue)
+            .collect(Collectors.toSet());
+    return new Alert(
+        crossing.at(),
+        crossing.percent() == 0 ? Alert.Kind.BUDGET_FORECAST : Alert.Kind.BUDGET,
+        budget.name(),
+        keys,
+        top == null ? null : fingerprint(top),
+        headline,
+        Stream.concat(causes.stream().map(this::describe), provisos(budget, filter)).toList(),
+        top == null ? null : new Containment(reading, cube).step(top, today, false),
+        path(filter),
+        teams,
+        budget.channel() != null
+            ? Set.of(budget.channel())
+            : teams.isEmpty() ? Set.of(AlertSettings.DEFAULT_CHANNEL) : Set.of());
+  }
+
+  /** The costliest pairs of a query and an account, among the jobs that had ended by then. */
+  private List<Cause> causes(Filter filter, Instant at) {
+    Selection usage = reading.select(filter).within(ImmutableRangeSet.of(Range.lessThan(at)));
+    Cube own = usage.cube();
+    Map<Integer, Cause> byPair = new HashMap<>();
+    usage
+        .byProfile()
+        .forEach(
+            (profile, jobs, bytes, slotMs) ->
+                byPair.merge(
+                    own.queriesByUser().of(profile),
+                    new Cause(
+                        own.profile(profile), own.billing(profile).roughCost(bytes, slotMs), jobs),
+                    (first, second) ->
+                        new Cause(
+                            first.cost() >= second.cost() ? first.profile() : second.profile(),
+                            first.cost() + second.cost(),
+                            first.jobs() + second.jobs())));
+    return byPair.values().stream()
+        .filter(cause -> cause.cost() > 0)
+        .sorted(Comparator.comparingDouble(Cause::cost).reversed())
+        .limit(CAUSES)
+        .toList();
+  }
+
+  private String describe(Cause cause) {
+    return money(cause.cost())
+        + ": "
+        + query(cause.profile())
+        + ", run "
+        + Formats.count(cause.jobs(), "time")
+        + " by "
+        + account(cause.profile())
+        + ".";
+  }
+
+  private String query(Profile profile) {
+    return cube.name(Kind.FINGERPRINT.dimension(), fingerprint(profile));
+  }
+
+  private static @Nullable String fingerprint(Profile profile) {
+    return profile.query() == null ? null : profile.query().fingerprint();
+  }
+
+  private static String account(Profile profile) {
+    return Accounts.shorten(requireNonNullElse(profile.user(), "an unknown account"));
+  }
+
+  private Set<String> teams(Profile profile) {
+    return Stream.ofNullable(profile.value(Kind.TEAM.dimension(), reading.settings().attribution()))
+        .collect(Collectors.toSet());
+  }
+
+  private String money(double amount) {
+    return reading.settings().formats().money(BigDecimal.valueOf(amount));
+  }
+
+  private LocalDate dayOf(Instant instant) {
+    return LocalDate.ofInstant(instant, reading.settings().zone());
+  }
+
+  /** An alert about one query opens that query's own page. */
+  private static String path(Filter filter) {
+    List<Condition> conditions = filter.conditions();
+    boolean oneQuery =
+        conditions.size() == 1
+            && conditions.get(0).dimension().kind() == Kind.FINGERPRINT
+            && conditions.get(0).value() != null;
+    return oneQuery
+        ? "/queries/" + conditions.get(0).value() + Filter.all(filter.period()).queryString()
+        : "/" + filter.queryString();
+  }
+
+  /** What a reader must know before quoting a budget's figure. */
+  private Stream<String> provisos(Budget budget, Filter filter) {
+    if (budget.unit() != Budget.Unit.MONEY) {
+      return Stream.empty();
+    }
+    boolean storage =
+        !budget.eachUser()
+            && StorageHistory.of(reading).costOn(filter, filter.period().to()) != null;
+    return Stream.concat(
+        storage
+            ? Stream.of("It includes storage, estimated from daily snapshots.")
+            : Stream.empty(),
+        Caveats.of(new Spend(reading, filter)).stream());
+  }
+}

@@ -1,0 +1,73 @@
+package dev.querytab.cli;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.querytab.config.EmailSettings;
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.InputException;
+import dev.querytab.send.Letter;
+import dev.querytab.send.WeeklyReport;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "report", description = "Write the weekly email to a file. It sends nothing.")
+final class ReportCommand extends Subcommand {
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      required = true,
+      description = "The HTML file to write.")
+  private Path out = Path.of("");
+
+  @Option(
+      names = "--to",
+      paramLabel = "DATE",
+      description = "The week's last day (default: the last one with data that is over).")
+  private @Nullable LocalDate to;
+
+  @Option(
+      names = "--where",
+      paramLabel = "DIMENSION=VALUE",
+      description = "Only these jobs, as in a team's email. Can be repeated.")
+  private List<Condition> conditions = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    Invocation invocation = querytab().invocation();
+    return querytab()
+        .reading(
+            books -> {
+              Letter letter =
+                  books.read(
+                      reading ->
+                          WeeklyReport.of(
+                              reading,
+                              new EmailSettings.Audience("", List.of(), conditions),
+                              requireNonNullElseGet(
+                                  to, () -> WeeklyReport.latestDay(reading, Instant.now()))));
+              try {
+                Files.writeString(invocation.directory().resolve(out), letter.html());
+              } catch (IOException e) {
+                throw new InputException(out + ": cannot be written: " + e, e);
+              }
+              invocation.say(
+                  "Wrote "
+                      + out
+                      + ": "
+                      + letter.subject()
+                      + "\nNothing was sent."
+                      + (books.settings().email().smtp() == null
+                          ? " No mail server is configured, so no weekly email goes out."
+                          : ""));
+              return 0;
+            });
+  }
+}

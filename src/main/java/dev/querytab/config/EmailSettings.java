@@ -1,0 +1,109 @@
+package dev.querytab.config;
+
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.InputException;
+import java.time.DayOfWeek;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How email is sent, and who gets the weekly one.
+ *
+ * @param smtp null if there is no server to send through
+ */
+public record EmailSettings(
+    @Nullable Smtp smtp, DayOfWeek day, LocalTime time, List<Audience> audiences) {
+  /** How the connection is protected. STARTTLS is required, never just tried. */
+  public enum Security {
+    STARTTLS,
+    TLS,
+    NONE
+  }
+
+  /** A mail server. */
+  public record Smtp(
+      String host,
+      int port,
+      Security security,
+      String from,
+      @Nullable String username,
+      @Nullable Secret password) {}
+
+  /**
+   * Who gets one weekly email, and about which jobs.
+   *
+   * @param name empty for the one about everything
+   */
+  public record Audience(String name, List<String> to, List<Condition> conditions) {}
+
+  static EmailSettings read(Section root) {
+    Section report = root.section("report");
+    List<Audience> audiences =
+        new ArrayList<>(List.of(new Audience("", report.values("to", Values::address), List.of())));
+    for (Section section : report.sections("teams", "team")) {
+      String team =
+          section
+              .value("team", Values::text)
+              .orElseThrow(() -> section.invalid("team", "is missing"));
+      List<Condition> where = section.values("where", Condition::parse);
+      List<String> to = section.values("to", Values::address);
+      if (to.isEmpty() || audiences.stream().anyMatch(other -> other.name().equals(team))) {
+        throw section.invalid("to", "each team needs one entry, with its recipients");
+      }
+      audiences.add(
+          new Audience(
+              team,
+              to,
+              where.isEmpty()
+                  ? List.of(new Condition(Dimension.Kind.TEAM.dimension(), team))
+                  : where));
+    }
+    return new EmailSettings(
+        smtp(root.section("smtp")),
+        report.value("day", Values.oneOf(DayOfWeek.class)).orElse(DayOfWeek.MONDAY),
+        report.value("time", EmailSettings::time).orElse(LocalTime.of(8, 0)),
+        audiences);
+  }
+
+  private static @Nullable Smtp smtp(Section smtp) {
+    Optional<String> host = smtp.value("host", String::strip);
+    Security security =
+        smtp.value("security", Values.oneOf(Security.class)).orElse(Security.STARTTLS);
+    int port =
+        smtp.value("port", Values.whole(1, 65_535)).orElse(security == Security.TLS ? 465 : 587);
+    Optional<String> from = smtp.value("from", Values::address);
+    Optional<String> username = smtp.value("username", Values::text);
+    Optional<Secret> password = smtp.value("password", Secret::new);
+    if (host.isPresent() != from.isPresent() || (host.isEmpty() && username.isPresent())) {
+      throw smtp.invalid(host.isEmpty() ? "host" : "from", "is missing");
+    }
+    if (username.isPresent() != password.isPresent()) {
+      throw smtp.invalid(username.isEmpty() ? "username" : "password", "is missing");
+    }
+    return host.map(
+            name ->
+                new Smtp(
+                    name,
+                    port,
+                    security,
+                    from.orElseThrow(),
+                    username.orElse(null),
+                    password.orElse(null)))
+        .orElse(null);
+  }
+
+  private static LocalTime time(String text) {
+    try {
+      return LocalTime.parse(text.strip(), DateTimeFormatter.ofPattern("H:mm", Locale.ROOT));
+    } catch (DateTimeParseException e) {
+      throw new InputException("\"" + text + "\" is not a time of day such as 08:00", e);
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package dev.querytab.pages;
+
+import dev.querytab.alert.Alert;
+import dev.querytab.alert.Mutes;
+import dev.querytab.answers.Table;
+import dev.querytab.config.AlertSettings;
+import dev.querytab.config.EmailSettings;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Formats;
+import dev.querytab.send.AlertLog;
+import dev.querytab.usage.Reading;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.TextStyle;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What has been raised and whether it arrived, with mutes, a test, and the weekly email. */
+public final class AlertsPage {
+  private static final int ROWS = 100;
+
+  private AlertsPage() {}
+
+  public static Page of(Visit visit, Instant now) {
+    Reading reading = visit.reading();
+    List<AlertLog.Entry> entries =
+        AlertLog.since(reading.handle(), Instant.EPOCH, visit.limit("history", ROWS));
+    Map<String, List<AlertLog.Delivery>> deliveries =
+        AlertLog.deliveries(reading.handle(), entries.stream().map(AlertLog.Entry::id).toList());
+    boolean demo = StoreState.of(reading).demo();
+    Function<AlertLog.Entry, List<AlertLog.Delivery>> of =
+        entry -> deliveries.getOrDefault(entry.id(), List.of());
+    Listing<AlertLog.Entry> history =
+        new Listing<>(entries)
+            .text("headline", "Alert", entry -> entry.text().lines().findFirst().orElse(""))
+            .style("advice")
+            .href(AlertLog.Entry::path)
+            .detail(entry -> entry.text().lines().skip(1).collect(Collectors.joining(" ")))
+            .add("at", "When", Table.Display.TIME, AlertLog.Entry::at)
+            .detail(entry -> entry.kind().title())
+            .minor()
+            .text(
+                "delivery",
+                "Delivery",
+                entry ->
+                    of.apply(entry).isEmpty()
+                        ? (demo
+                            ? "The demo sends nothing."
+                            : "Not sent: there is no channel for it.")
+                        : of.apply(entry).stream()
+                            .map(delivery -> delivery.describe(visit.formats()))
+                            .collect(Collectors.joining(" ")))
+            .style("delivery");
+    long undelivered =
+        deliveries.values().stream()
+            .flatMap(List::stream)
+            .filter(delivery -> delivery.error() != null)
+            .count();
+    long recent =
+        entries.stream()
+            .filter(
+                entry ->
+                    entry.kind().compareTo(Alert.Kind.REPORT) < 0
+                        && entry.at().isAfter(now.minus(Duration.ofDays(30))))
+            .count();
+    String headline =
+        undelivered > 0
+            ? Formats.count(undelivered, "message") + " could not be delivered."
+            : (recent == ROWS ? "At least " : "")
+                + Formats.count(recent, "alert")
+                + " in the last 30 days.";
+    List<Panel> panels =
+        List.of(
+            new Panel("history", "History")
+                .rows(
+                    visit,
+                    history,
+                    "Nothing has been raised yet. ./querytab alerts replay shows what would have been."),
+            channels(visit, demo),
+            email(visit),
+            mutes(visit, now, entries));
+    return Page.message("Alerts", headline, panels.toArray(Panel[]::new));
+  }
+
+  private static Panel channels(Visit visit, boolean demo) {
+    List<AlertSettings.Channel> channels = visit.reading().settings().alerts().channels();
+    Panel panel = new Panel("channels", "Where alerts go").halfWidth();
+    if (channels.isEmpty()) {
+      panel.withRemedies(
+          List.of(
+              new Panel.Remedy(
+                  demo ? "Nowhere, in the demo" : "Nowhere yet",
+                  "Make an incoming webhook in Slack, and start Querytab with it.",
+                  "export QUERYTAB_ALERTS_SLACK_WEBHOOK=https://hooks.slack.com/services/...")));
+    }
+    panel.withFacts(
+        channels.stream()
+            .map(
+                channel ->
+                    new Panel.Fact(
+                        channel.name(),
+                        Stream.concat(
+                                    Stream.ofNullable(channel.slackWebhook())
+                                        .map(secret -> "Slack"),
+                                    channel.email().stream())
+                                .collect(Collectors.joining(", "))
+                            + (channel.teams().isEmpty()
+                                ? ""
+                                : "; for " + String.join(", ", channel.teams())),
+                        null))
+            .toList());
+    panel.forms =
+        demo
+            ? List.of()
+            : List.of(
+                new Form("/alerts", List.of(), List.of(new Page.Field("test", "Send a test"))));
+    return panel;
+  }
+
+  private static Panel email(Visit visit) {
+    EmailSettings email = visit.reading().settings().email();
+    String when = email.day().getDisplayName(TextStyle.FULL, Locale.US) + "s at " + email.time();
+    boolean anyone = email.audiences().stream().anyMatch(audience -> !audience.to().isEmpty());
+    String state =
+        email.smtp() == null
+            ? "It is not being sent: no mail server is configured. Set smtp.host, smtp.from and report.to."
+            : anyone ? "It goes out on " + when + "." : "It is not being sent: set report.to.";
+    List<Page.Link> previews =
+        email.audiences().stream()
+            .map(
+                audience ->
+                    new Page.Link(
+                        audience.name().isEmpty() ? "Preview it" : "Preview for " + audience.name(),
+                        visit.place().to("/report").where(audience.conditions())))
+            .toList();
+    return new Panel("email", "The weekly email").halfWidth().withIntro(state).withLinks(previews);
+  }
+
+  private static Panel mutes(Visit visit, Instant now, List<AlertLog.Entry> entries) {
+    List<Mutes.Mute> active =
+        Mutes.read(visit.reading().handle()).all().stream()
+            .filter(mute -> mute.until().isAfter(now))
+            .toList();
+    List<String> subjects =
+        Stream.concat(
+                active.stream().map(Mutes.Mute::subject),
+                entries.stream()
+                    .filter(entry -> entry.kind().compareTo(Alert.Kind.COLLECTION) < 0)
+                    .map(AlertLog.Entry::subject))
+            .distinct()
+            .toList();
+    Panel panel =
+        new Panel("mutes", "Muted causes")
+            .withFacts(
+                active.stream()
+                    .map(
+                        mute ->
+                            new Panel.Fact(
+                                "Until " + visit.formats().time(mute.until()),
+                                name(visit, mute.subject()),
+                                null))
+                    .toList());
+    if (subjects.isEmpty()) {
+      return panel.withIntro("Nothing is muted. The cause of any alert above can be.");
+    }
+    List<Form.Input> inputs =
+        List.of(
+            new Form.Input(
+                "subject",
+                "Cause",
+                "",
+                "",
+                subjects.stream().map(subject -> choice(visit, subject)).toList()),
+            new Form.Input("days", "Days", "7", "", List.of("1", "7", "30", "90")));
+    panel.forms =
+        List.of(
+            new Form(
+                "/alerts",
+                inputs,
+                List.of(new Page.Field("mute", "Mute"), new Page.Field("unmute", "End its mute"))));
+    return panel;
+  }
+
+  /** A query is offered by its name, with its fingerprint last for {@link #subject} to find. */
+  private static String choice(Visit visit, String subject) {
+    String name = name(visit, subject);
+    return name.equals(subject) ? subject : name + " [" + subject + "]";
+  }
+
+  public static String subject(String choice) {
+    return choice.replaceFirst("(?s)^.* \\[([0-9a-f]{16})\\]$", "$1");
+  }
+
+  private static String name(Visit visit, String subject) {
+    return subject.matches("[0-9a-f]{16}")
+        ? visit.spend().selection().cube().name(Dimension.Kind.FINGERPRINT.dimension(), subject)
+        : subject;
+  }
+}

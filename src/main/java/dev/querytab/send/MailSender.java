@@ -1,0 +1,75 @@
+package dev.querytab.send;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Throwables;
+import dev.querytab.config.EmailSettings;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.ext.mail.LoginOption;
+import io.vertx.ext.mail.MailClient;
+import io.vertx.ext.mail.MailConfig;
+import io.vertx.ext.mail.MailMessage;
+import io.vertx.ext.mail.StartTLSOptions;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Sends through SMTP with the client behind Quarkus's mailer, which commands can use without
+ * starting Quarkus.
+ */
+final class MailSender {
+  private static final int TIMEOUT_SECONDS = 60;
+
+  private MailSender() {}
+
+  /** Every failure is worth another try, since a wrong password is put right by a restart. */
+  static Attempt send(EmailSettings.Smtp smtp, String to, Letter.Rendered letter)
+      throws InterruptedException {
+    MailConfig config =
+        new MailConfig(smtp.host(), smtp.port())
+            .setSsl(smtp.security() == EmailSettings.Security.TLS)
+            .setStarttls(
+                smtp.security() == EmailSettings.Security.STARTTLS
+                    ? StartTLSOptions.REQUIRED
+                    : StartTLSOptions.DISABLED)
+            .setHostnameVerificationAlgorithm("HTTPS")
+            .setOwnHostname(smtp.from().substring(smtp.from().indexOf('@') + 1))
+            .setKeepAlive(false);
+    if (smtp.password() != null) {
+      config
+          .setLogin(LoginOption.REQUIRED)
+          .setUsername(smtp.username())
+          .setPassword(smtp.password().value());
+    }
+    MailMessage message =
+        new MailMessage()
+            .setFrom(smtp.from())
+            .setTo(to)
+            .setSubject(letter.subject())
+            .setText(letter.text())
+            .setHtml(letter.html());
+    Vertx vertx =
+        Vertx.vertx(
+            new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+    try {
+      MailClient.create(vertx, config)
+          .sendMail(message)
+          .toCompletionStage()
+          .toCompletableFuture()
+          .get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+      return Attempt.ACCEPTED;
+    } catch (ExecutionException e) {
+      return Attempt.failed(
+          "The mail server failed: "
+              + Ascii.truncate(String.valueOf(Throwables.getRootCause(e).getMessage()), 300, "…"));
+    } catch (TimeoutException e) {
+      return Attempt.failed("The mail server did not answer in " + TIMEOUT_SECONDS + " seconds");
+    } finally {
+      vertx.close();
+    }
+  }
+}

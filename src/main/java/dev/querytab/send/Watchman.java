@@ -1,0 +1,247 @@
+package dev.querytab.send;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.alert.Alert;
+import dev.querytab.alert.AlertRules;
+import dev.querytab.alert.Budgets;
+import dev.querytab.collect.Problem;
+import dev.querytab.collect.View;
+import dev.querytab.collect.ViewStatus;
+import dev.querytab.config.AlertSettings;
+import dev.querytab.config.EmailSettings;
+import dev.querytab.config.Settings;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.InputException;
+import dev.querytab.store.Sql;
+import dev.querytab.usage.Books;
+import dev.querytab.usage.Reading;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.TemporalAdjusters;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Raises, once each, the alerts and reports that are due, and puts their messages in the outbox.
+ */
+public final class Watchman {
+  private static final String WATCHING_SINCE = "watching-since";
+  private static final String CHECKED_UNTIL = "checked-until";
+
+  /** Jobs can be slow to show up, so each check looks this far behind the last. */
+  private static final Duration LATE_MARGIN = Duration.ofHours(3);
+
+  /** After an outage, what is older than this is history. */
+  private static final Duration OLDEST_NEWS = Duration.ofDays(7);
+
+  private static final Duration FAILING_TOO_LONG = Duration.ofHours(1);
+
+  /** Longer than any budget's term. */
+  private static final Duration REMEMBERED = Duration.ofDays(45);
+
+  private final Books books;
+  private final Settings settings;
+  private final Clock clock;
+  private final Routes routes;
+
+  public Watchman(Books books, Clock clock) {
+    this.books = books;
+    this.settings = books.settings();
+    this.clock = clock;
+    this.routes = new Routes(settings.alerts(), settings.url());
+  }
+
+  /** The first check only starts the watch: what a backfill brings is history, not news. */
+  public void check() {
+    ReentrantLock sending = books.store().sending();
+    sending.lock();
+    try {
+      Instant now = clock.instant();
+      books.store().write(books.read(reading -> decide(reading, now)));
+    } finally {
+      sending.unlock();
+    }
+  }
+
+  /** Sends a test to every channel and every recipient of a report, and tells how each went. */
+  public List<AlertLog.Delivery> test() throws InterruptedException {
+    Instant now = clock.instant();
+    List<AlertSettings.Channel> channels = new ArrayList<>(settings.alerts().channels());
+    settings
+        .email()
+        .audiences()
+        .forEach(
+            audience ->
+                channels.add(
+                    new AlertSettings.Channel(audience.name(), null, audience.to(), List.of())));
+    Alert test =
+        Alert.plain(
+            now,
+            Alert.Kind.TEST,
+            "test|" + now,
+            "This is a test from Querytab. Its messages will arrive here.",
+            List.of(),
+            null,
+            "/alerts");
+    List<AlertLog.Message> messages = routes.messages(test, channels);
+    if (messages.isEmpty()) {
+      throw new InputException(
+          "There is nowhere to send a test. Set alerts.slack-webhook, alerts.email or report.to");
+    }
+    List<String> id = new ArrayList<>();
+    books.store().write(handle -> id.add(AlertLog.record(handle, test, messages, now)));
+    new Outbox(books.store(), settings, clock).deliverAll();
+    return requireNonNull(
+        books.store().read(handle -> AlertLog.deliveries(handle, id)).get(id.get(0)));
+  }
+
+  private Consumer<Handle> decide(Reading reading, Instant now) {
+    Instant since = time(reading, WATCHING_SINCE).orElse(now);
+    Instant checked = time(reading, CHECKED_UNTIL).orElse(now);
+    List<AlertLog.Entry> raised =
+        AlertLog.since(reading.handle(), now.minus(REMEMBERED), Integer.MAX_VALUE);
+    Set<String> said =
+        raised.stream().flatMap(entry -> entry.keys().stream()).collect(Collectors.toSet());
+    List<ViewStatus> failing =
+        ViewStatus.all(reading.handle()).stream()
+            .filter(status -> status.view() == View.JOBS && status.failed())
+            .toList();
+
+    // From the end of the quarter in which the watch began, since the backfill filled that one too.
+    Instant after =
+        Collections.max(
+            List.of(
+                since.plus(Duration.ofMinutes(15)),
+                checked.minus(LATE_MARGIN),
+                now.minus(OLDEST_NEWS)));
+    List<Alert> found =
+        after.isAfter(now.plus(Duration.ofMinutes(15))) || since.equals(now)
+            ? List.of()
+            : new AlertRules(reading)
+                .between(Collections.min(List.of(after, now)), now, Budgets.all(reading), true);
+    List<Alert> news =
+        Stream.concat(
+                found.stream().filter(alert -> alert.at().isAfter(after)),
+                outages(failing, since, now))
+            .filter(
+                alert ->
+                    !said.contains(alert.keys().get(0))
+                        && raised.stream()
+                            .noneMatch(
+                                entry -> AlertRules.repeats(alert, entry.subject(), entry.at())))
+            .toList();
+    Map<Alert, List<AlertLog.Message>> messages = new LinkedHashMap<>();
+    Alert.join(news).forEach(alert -> messages.put(alert, routes.messages(alert)));
+    reports(reading, since, now, said, messages);
+    return handle -> {
+      messages.forEach((alert, written) -> AlertLog.record(handle, alert, written, now));
+      setTime(handle, WATCHING_SINCE, since);
+      // While a source is failing, its jobs are still to come, and will be news when they do.
+      setTime(handle, CHECKED_UNTIL, failing.isEmpty() ? now : checked);
+    };
+  }
+
+  /** One alert a day for each kind of problem, however many sources have it. */
+  private Stream<Alert> outages(List<ViewStatus> failing, Instant since, Instant now) {
+    return failing.stream()
+        .filter(
+            status ->
+                !requireNonNullElse(status.succeededAt(), since)
+                    .plus(FAILING_TOO_LONG)
+                    .isAfter(now))
+        .collect(
+            Collectors.groupingBy(
+                status -> requireNonNull(status.problem()).kind(),
+                TreeMap::new,
+                Collectors.toList()))
+        .entrySet()
+        .stream()
+        .map(
+            alike -> {
+              ViewStatus first = alike.getValue().get(0);
+              Problem problem = requireNonNull(first.problem());
+              Instant began = requireNonNullElse(first.succeededAt(), since);
+              String headline =
+                  "No jobs have been collected from "
+                      + Formats.some(alike.getValue().stream().map(ViewStatus::source).toList())
+                      + " since "
+                      + settings.formats().time(began)
+                      + ", so there can be no alerts about them.";
+              String key =
+                  "collection|"
+                      + alike.getKey()
+                      + "|"
+                      + began
+                      + "|"
+                      + Duration.between(began, now).toDays();
+              return Alert.plain(
+                  now,
+                  Alert.Kind.COLLECTION,
+                  key,
+                  headline,
+                  List.of(problem.summary()),
+                  problem.fix(),
+                  "/status");
+            });
+  }
+
+  /** Only the latest that fell due, however many were missed. */
+  private void reports(
+      Reading reading,
+      Instant since,
+      Instant now,
+      Set<String> said,
+      Map<Alert, List<AlertLog.Message>> messages) {
+    EmailSettings email = settings.email();
+    LocalDate day =
+        LocalDate.ofInstant(now, settings.zone())
+            .with(TemporalAdjusters.previousOrSame(email.day()));
+    if (day.atTime(email.time()).atZone(settings.zone()).toInstant().isAfter(now)) {
+      day = day.minusWeeks(1);
+    }
+    if (day.atTime(email.time()).atZone(settings.zone()).toInstant().isBefore(since)) {
+      return;
+    }
+    for (EmailSettings.Audience audience : email.audiences()) {
+      String key = "report|" + audience.name() + "|" + day;
+      if (!audience.to().isEmpty() && !said.contains(key)) {
+        Letter letter = WeeklyReport.of(reading, audience, day.minusDays(1));
+        messages.put(
+            Alert.plain(now, Alert.Kind.REPORT, key, letter.subject(), List.of(), null, "/alerts"),
+            audience.to().stream().map(to -> Outbox.email(to, letter)).toList());
+      }
+    }
+  }
+
+  private static Optional<Instant> time(Reading reading, String name) {
+    return reading
+        .query("alerts/get-time")
+        .bind("name", name)
+        .mapTo(long.class)
+        .findOne()
+        .map(Sql::instant);
+  }
+
+  private static void setTime(Handle handle, String name, Instant time) {
+    handle
+        .createUpdate(Sql.file("alerts/set-time"))
+        .bind("name", name)
+        .bind("micros", Sql.micros(time))
+        .execute();
+  }
+}

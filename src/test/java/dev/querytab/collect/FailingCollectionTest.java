@@ -1,0 +1,48 @@
+package dev.querytab.collect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.querytab.config.Settings;
+import dev.querytab.send.AlertLog;
+import dev.querytab.send.Watchman;
+import dev.querytab.store.Store;
+import dev.querytab.usage.Books;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class FailingCollectionTest extends CollectorTestBase {
+  private List<String> collectAndWatchAfter(Duration wait) {
+    collectAfter(wait);
+    try (Store store = Store.open(cli.data())) {
+      new Watchman(
+              Books.onDemand(store, Settings.parse(cli.data(), "config", "", Map.of())),
+              Clock.fixed(bigQuery.now, ZoneOffset.UTC))
+          .check();
+      return store.read(handle -> AlertLog.since(handle, Instant.EPOCH, 10)).stream()
+          .map(AlertLog.Entry::text)
+          .toList();
+    }
+  }
+
+  @Test
+  void anHourOfFailureIsToldAndThenOnceADay() {
+    assertThat(collectAndWatchAfter(Duration.ZERO)).isEmpty();
+    login =
+        () -> {
+          throw new IOException("no credentials");
+        };
+    assertThat(collectAndWatchAfter(Duration.ofMinutes(15))).isEmpty();
+    assertThat(collectAndWatchAfter(Duration.ofMinutes(45)))
+        .singleElement()
+        .asString()
+        .contains("No jobs have been collected from", "shop");
+    assertThat(collectAndWatchAfter(Duration.ofHours(5))).hasSize(1);
+    assertThat(collectAndWatchAfter(Duration.ofHours(20))).hasSize(2);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.querytab.send;
+
+import static dev.querytab.Fixtures.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.querytab.alert.Mutes;
+import dev.querytab.store.Store;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class AnomalyAlertsTest extends WatchTestBase {
+  @BeforeEach
+  void twoQuietWeeks() {
+    cli.load(
+        IntStream.range(0, 14)
+            .mapToObj(back -> job("usual" + back).at(now.minus(Duration.ofDays(back)).toString()))
+            .toArray());
+    watch();
+  }
+
+  private void runHuge() {
+    now = now.plus(Duration.ofHours(1));
+    cli.load(
+        costing(500, now.minusSeconds(60))
+            .by("bo@example.com")
+            .sql("SELECT * FROM `sales.<!channel>&`")
+            .reads("<!channel>&"));
+    watch();
+  }
+
+  @Test
+  void aHugeJobIsOneMessageWithACapFromHistoryAndPingsNobody() {
+    runHuge();
+    runHuge();
+    assertThat(headlines())
+        .singleElement()
+        .asString()
+        .contains("One job cost $500.00", "bo@example.com", "&lt;!channel&gt;&amp;");
+    // Twice the 1 TiB of the usual job.
+    assertThat(slack.accepted.get(0).text())
+        .contains("maximum_bytes_billed to 2199023255552")
+        .doesNotContain("<!");
+  }
+
+  @Test
+  void aMutedAccountRaisesNothingUntilItsMuteEnds() {
+    try (Store store = Store.open(cli.data())) {
+      Mutes.set(store, "bo@example.com", now, 1);
+    }
+    runHuge();
+    assertThat(headlines()).isEmpty();
+    now = now.plus(Duration.ofDays(1));
+    cli.load(
+        costing(900, now.plusSeconds(60)).by("bo@example.com").sql("SELECT 2 FROM sales.other"));
+    watchAfter(Duration.ofHours(1));
+    assertThat(headlines()).singleElement().asString().contains("$900.00");
+  }
+
+  @Test
+  void aReplayShowsWhatWasSentAndIsNotSwayedByLaterJobs() {
+    runHuge();
+    JsonNode before = cli.json("alerts", "replay", "--to", "2026-07-10").get("rows");
+    assertThat(before.findValuesAsText("at")).containsExactly("2026-07-10T13:00:00Z");
+    cli.load(costing(90_000, now.plus(Duration.ofHours(2))));
+    assertThat(cli.json("alerts", "replay", "--to", "2026-07-10").at("/rows/0"))
+        .isEqualTo(before.get(0));
+  }
+
+  @Test
+  void jobsThatEndTogetherAreNotPassedOffAsOne() {
+    cli.load(costing(990, now.plusSeconds(3000)), costing(10, now.plusSeconds(3001)));
+    watchAfter(Duration.ofHours(1));
+    assertThat(headlines()).singleElement().asString().startsWith("2 jobs cost $1,000.00");
+  }
+
+  @Test
+  void aQueryAlreadyToldOfIsToldAgainWhenItGetsFarWorse() {
+    spend(50);
+    spend(60);
+    spend(5000);
+    assertThat(headlines()).hasSize(2).last().asString().startsWith("One job cost $5,000.00");
+  }
+}
