@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
+import com.google.common.collect.Streams;
 import dev.querytab.config.AlertSettings;
 import dev.querytab.ledger.Budget;
 import dev.querytab.ledger.Condition;
@@ -22,6 +23,7 @@ import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -183,8 +185,14 @@ record Wording(Reading reading, Cube cube) {
         keys,
         top == null ? null : fingerprint(top),
         headline,
-        Stream.concat(causes.stream().map(this::describe), provisos(budget, filter)).toList(),
-        top == null ? null : new Containment(reading, cube).step(top, today, false),
+        Streams.concat(
+                causes.stream().map(this::describe),
+                pace(filter, crossing.at()),
+                provisos(budget, filter))
+            .toList(),
+        top == null
+            ? null
+            : new Containment(reading, cube).step(top, crossing.term().from(), false),
         path(filter),
         teams,
         budget.channel() != null
@@ -278,5 +286,28 @@ record Wording(Reading reading, Cube cube) {
             ? Stream.of("It includes storage, estimated from daily snapshots.")
             : Stream.empty(),
         Caveats.of(new Spend(reading, filter)).stream());
+  }
+
+  private Stream<String> pace(Filter filter, Instant at) {
+    Instant dayAgo = at.minus(Duration.ofDays(1));
+    Period days = new Period(dayOf(dayAgo), filter.period().to(), filter.period().zone());
+    Selection usage =
+        reading
+            .select(new Filter(days, filter.conditions()))
+            .within(ImmutableRangeSet.of(Range.closedOpen(dayAgo, at)));
+    double[] cost = {0};
+    usage
+        .byProfile()
+        .forEach(
+            (profile, jobs, bytes, slotMs) ->
+                cost[0] += usage.cube().billing(profile).roughCost(bytes, slotMs));
+    return cost[0] == 0
+        ? Stream.empty()
+        : Stream.of(
+            "Its jobs cost "
+                + money(cost[0])
+                + " in the last 24 hours: "
+                + money(30 * cost[0])
+                + " a month if it goes on.");
   }
 }

@@ -21,14 +21,18 @@ import java.util.stream.Stream;
 
 /** What has been raised and whether it arrived, with mutes, a test, and the weekly email. */
 public final class AlertsPage {
-  private static final int ROWS = 100;
+  private static final int ROWS = 20;
 
   private AlertsPage() {}
 
   public static Page of(Visit visit, Instant now) {
     Reading reading = visit.reading();
+    // At least the last month's, which the headline counts.
+    Instant monthAgo = now.minus(Duration.ofDays(30));
+    int ofMonth = AlertLog.since(reading.handle(), monthAgo, Integer.MAX_VALUE).size();
     List<AlertLog.Entry> entries =
-        AlertLog.since(reading.handle(), Instant.EPOCH, visit.limit("history", ROWS));
+        AlertLog.since(
+            reading.handle(), Instant.EPOCH, Math.max(ofMonth, visit.limit("history", ROWS)));
     Map<String, List<AlertLog.Delivery>> deliveries =
         AlertLog.deliveries(reading.handle(), entries.stream().map(AlertLog.Entry::id).toList());
     boolean demo = StoreState.of(reading).demo();
@@ -39,7 +43,7 @@ public final class AlertsPage {
             .text("headline", "Alert", entry -> entry.text().lines().findFirst().orElse(""))
             .style("advice")
             .href(AlertLog.Entry::path)
-            .detail(entry -> entry.text().lines().skip(1).collect(Collectors.joining(" ")))
+            .detail(entry -> entry.text().lines().skip(1).collect(Collectors.joining("\n")))
             .add("at", "When", Table.Display.TIME, AlertLog.Entry::at)
             .detail(entry -> entry.kind().title())
             .minor()
@@ -64,25 +68,22 @@ public final class AlertsPage {
         entries.stream()
             .filter(
                 entry ->
-                    entry.kind().compareTo(Alert.Kind.REPORT) < 0
-                        && entry.at().isAfter(now.minus(Duration.ofDays(30))))
+                    entry.kind().compareTo(Alert.Kind.REPORT) < 0 && entry.at().isAfter(monthAgo))
             .count();
     String headline =
         undelivered > 0
             ? Formats.count(undelivered, "message") + " could not be delivered."
-            : (recent == ROWS ? "At least " : "")
-                + Formats.count(recent, "alert")
-                + " in the last 30 days.";
+            : Formats.count(recent, "alert") + " in the last 30 days.";
     List<Panel> panels =
         List.of(
+            channels(visit, demo),
+            email(visit),
+            mutes(visit, now, entries),
             new Panel("history", "History")
                 .rows(
                     visit,
                     history,
-                    "Nothing has been raised yet. ./querytab alerts replay shows what would have been."),
-            channels(visit, demo),
-            email(visit),
-            mutes(visit, now, entries));
+                    "Nothing has been raised yet. ./querytab alerts replay shows what would have been."));
     return Page.message("Alerts", headline, panels.toArray(Panel[]::new));
   }
 

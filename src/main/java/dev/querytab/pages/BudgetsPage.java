@@ -55,6 +55,8 @@ public final class BudgetsPage {
   }
 
   /**
+   * The page, with any preview or mistake first.
+   *
    * @param form what the user last sent, to be shown again
    * @param preview a budget that is not saved, to be replayed over history
    */

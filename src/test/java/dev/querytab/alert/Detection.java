@@ -2,6 +2,7 @@ package dev.querytab.alert;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
+import dev.querytab.Fixtures;
 import dev.querytab.cli.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,11 +28,20 @@ public final class Detection {
     for (int seed = firstSeed; seed < firstSeed + histories; seed++) {
       Cli cli = new Cli(Files.createTempDirectory(directory, "history"));
       History history = new History(seed);
-      cli.load(history.jobs.toArray());
+      cli.run("import", cli.ndjson(history.jobs.toArray()));
       score(
           seed,
           history,
-          cli.json("alerts", "replay", "--from", History.FIRST.toString()).get("rows"));
+          Fixtures.json(
+                  cli.run(
+                          "alerts",
+                          "replay",
+                          "--from",
+                          History.FIRST.toString(),
+                          "--format",
+                          "json")
+                      .out())
+              .required("rows"));
     }
   }
 

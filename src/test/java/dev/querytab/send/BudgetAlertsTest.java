@@ -25,6 +25,7 @@ class BudgetAlertsTest extends WatchTestBase {
             "ada@example.com",
             "sales.orders",
             "run 2 times",
+            "$85.00 in the last 24 hours: $2,550.00 a month",
             "QueryUsagePerDay",
             "/?from=2026-07-01&amp;to=2026-07-10");
   }
