@@ -93,6 +93,11 @@ public record Alert(
         Set.of());
   }
 
+  public Alert to(Set<String> names) {
+    return new Alert(
+        at, kind, subject, keys, culprit, headline, details, containment, path, teams, names);
+  }
+
   public String text() {
     return Stream.of(Stream.of(headline), details.stream(), Stream.ofNullable(containment))
         .flatMap(Function.identity())
@@ -101,7 +106,7 @@ public record Alert(
 
   /**
    * Of alerts that go out together, those with one culprit become one, and a budget gives only its
-   * highest.
+   * highest threshold.
    */
   public static List<Alert> join(List<Alert> together) {
     Map<String, Alert> highest = new LinkedHashMap<>();
@@ -115,8 +120,8 @@ public record Alert(
           alert,
           (earlier, later) ->
               later.kind.compareTo(earlier.kind) <= 0
-                  ? later.and(earlier, false)
-                  : earlier.and(later, false));
+                  ? later.and(earlier, earlier.kind != later.kind)
+                  : earlier.and(later, true));
     }
     Map<String, Alert> byCulprit = new LinkedHashMap<>();
     highest.values().stream()

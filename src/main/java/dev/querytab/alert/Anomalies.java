@@ -201,6 +201,7 @@ final class Anomalies {
     double floor =
         Math.max(settings.minMonthlyCost(), RECURRING_SHARE_OF_MONTH * DAYS_A_MONTH * typicalDay);
     Series hours = requireNonNull(queries.hours.get(query));
+    Series daily = requireNonNull(queries.days.get(query));
     // The first hour and the present one may be part hours, so the pace is that of those between.
     double hourly = Math.min(hours.at(hour - 1), hours.at(hour - 2));
     int firstHour = hour - HOURS_RUNNING;
@@ -211,22 +212,18 @@ final class Anomalies {
               .max()
               .orElseThrow();
       double month = hourly * 24 * DAYS_A_MONTH;
-      if (month - usual * 24 * DAYS_A_MONTH >= floor
+      Instant since = Instant.ofEpochSecond(firstHour * 3600L);
+      // It may have run at other hours, so what it cost before is taken from whole days.
+      double before = DAYS_A_MONTH * daily.max(day - MEMORY_DAYS, days.indexOf(since) - 1);
+      if (month - before >= floor
           && IntStream.rangeClosed(firstHour, hour)
               .allMatch(each -> hours.at(each) > Math.max(TIMES_ITS_OWN_MOST * usual, hourly / 20))
           && steady(hours)) {
-        report(
-            Alert.Kind.RECURRING_QUERY,
-            queries,
-            profile,
-            month,
-            0,
-            usual * 24 * DAYS_A_MONTH,
-            Instant.ofEpochSecond(firstHour * 3600L));
+        report(Alert.Kind.RECURRING_QUERY, queries, profile, month, 0, before, since);
         return;
       }
     }
-    Series daily = requireNonNull(queries.days.get(query));
+
     double least = Math.min(daily.at(day), Math.min(daily.at(day - 1), daily.at(day - 2)));
     if (least * DAYS_A_MONTH >= floor) {
       double usual = daily.max(day - DAYS_RUNNING - MEMORY_DAYS, day - DAYS_RUNNING);

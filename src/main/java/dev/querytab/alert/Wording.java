@@ -105,11 +105,13 @@ record Wording(Reading reading, Cube cube) {
           "The cost is an estimate: " + profile.billing().rate().basis().description() + ".");
     }
     String subject = finding.scope().writtenValue();
+    // A far dearer job may end later in the same quarter of an hour.
+    String size = finding.jobs() == 0 ? "" : "|" + Math.getExponent(finding.cost());
     return new Alert(
         finding.at(),
         finding.kind(),
         subject,
-        List.of(finding.kind().key() + "|" + subject + "|" + finding.since()),
+        List.of(finding.kind().key() + "|" + subject + "|" + finding.since() + size),
         fingerprint(profile),
         headline,
         details,
@@ -161,7 +163,7 @@ record Wording(Reading reading, Cube cube) {
     // Passing a threshold says all that the lower ones would have.
     String scope =
         "budget|"
-            + budget.name()
+            + identity(budget)
             + "|"
             + crossing.term().from()
             + "|"
@@ -309,5 +311,18 @@ record Wording(Reading reading, Cube cube) {
                 + " in the last 24 hours: "
                 + money(30 * cost[0])
                 + " a month if it goes on.");
+  }
+
+  /** A budget that is raised, or pointed at other jobs, has its thresholds to pass again. */
+  private static String identity(Budget budget) {
+    return Stream.concat(
+            Stream.of(
+                budget.name(),
+                budget.amount().stripTrailingZeros().toPlainString(),
+                budget.unit().name(),
+                budget.term().name()),
+            budget.conditions().stream()
+                .map(condition -> condition.dimension() + "=" + condition.writtenValue()))
+        .collect(Collectors.joining("|"));
   }
 }

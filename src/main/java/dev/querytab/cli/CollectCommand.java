@@ -35,9 +35,12 @@ final class CollectCommand extends Subcommand {
                 querytab().invocation().say("A collection is already under way.");
                 return Querytab.FAILED;
               }
-              new Watchman(books, Clock.systemUTC()).check();
-              Interrupts.fail(
-                  () -> new Outbox(books.store(), settings, Clock.systemUTC()).deliverAll());
+              // A server keeps its own watch, with its own budgets and webhooks.
+              if (!querytab().isServed()) {
+                new Watchman(books, Clock.systemUTC()).check();
+                Interrupts.fail(
+                    () -> new Outbox(books.store(), settings, Clock.systemUTC()).deliverAll());
+              }
               return collector.statuses().stream().anyMatch(ViewStatus::failed)
                   ? Querytab.FAILED
                   : 0;

@@ -208,4 +208,9 @@ final class Querytab {
       return outcome.status();
     }
   }
+
+  /** Whether this command is being run by a server, on behalf of another process. */
+  boolean isServed() {
+    return served != null;
+  }
 }

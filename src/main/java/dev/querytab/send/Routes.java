@@ -7,12 +7,13 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides where an alert goes, and writes its message for each place. */
 record Routes(AlertSettings settings, String url) {
   /** To its budget's channel and its team's; if it has neither, to the default one. */
-  List<AlertLog.Message> messages(Alert alert) {
+  private List<AlertSettings.Channel> channels(Alert alert) {
     List<AlertSettings.Channel> own =
         settings.channels().stream()
             .filter(
@@ -22,14 +23,22 @@ record Routes(AlertSettings settings, String url) {
             .toList();
     // Without a default channel, failing collection is still told to everyone, since it silences
     // all.
-    return messages(
-        alert,
-        !own.isEmpty()
-            ? own
-            : settings
-                .channel(AlertSettings.DEFAULT_CHANNEL)
-                .map(List::of)
-                .orElse(alert.kind() == Alert.Kind.COLLECTION ? settings.channels() : List.of()));
+    return !own.isEmpty()
+        ? own
+        : settings
+            .channel(AlertSettings.DEFAULT_CHANNEL)
+            .map(List::of)
+            .orElse(alert.kind() == Alert.Kind.COLLECTION ? settings.channels() : List.of());
+  }
+
+  /** With its channels settled, so that joining it to another alert loses none. */
+  Alert addressed(Alert alert) {
+    return alert.to(
+        channels(alert).stream().map(AlertSettings.Channel::name).collect(Collectors.toSet()));
+  }
+
+  List<AlertLog.Message> messages(Alert alert) {
+    return messages(alert, channels(alert));
   }
 
   List<AlertLog.Message> messages(Alert alert, List<AlertSettings.Channel> channels) {

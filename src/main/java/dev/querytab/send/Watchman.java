@@ -3,6 +3,7 @@ package dev.querytab.send;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import dev.querytab.alert.Alert;
 import dev.querytab.alert.AlertRules;
 import dev.querytab.alert.Budgets;
@@ -24,9 +25,11 @@ import java.time.LocalDate;
 import java.time.temporal.TemporalAdjusters;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -117,11 +120,18 @@ public final class Watchman {
         AlertLog.since(reading.handle(), now.minus(REMEMBERED), Integer.MAX_VALUE);
     Set<String> said =
         raised.stream().flatMap(entry -> entry.keys().stream()).collect(Collectors.toSet());
-    List<ViewStatus> failing =
+    List<ViewStatus> sources =
         ViewStatus.all(reading.handle()).stream()
-            .filter(status -> status.view() == View.JOBS && status.failed())
+            .filter(status -> status.view() == View.JOBS)
             .toList();
-
+    List<ViewStatus> failing = sources.stream().filter(ViewStatus::failed).toList();
+    // Collections may be further apart than checks, as when cron runs them through a server.
+    Instant collected =
+        sources.stream()
+            .map(ViewStatus::succeededAt)
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElse(now);
     // From the end of the quarter in which the watch began, since the backfill filled that one too.
     Instant after =
         Collections.max(
@@ -146,13 +156,14 @@ public final class Watchman {
                                 entry -> AlertRules.repeats(alert, entry.subject(), entry.at())))
             .toList();
     Map<Alert, List<AlertLog.Message>> messages = new LinkedHashMap<>();
-    Alert.join(news).forEach(alert -> messages.put(alert, routes.messages(alert)));
-    reports(reading, since, now, said, messages);
+    Alert.join(Lists.transform(news, routes::addressed))
+        .forEach(alert -> messages.put(alert, routes.messages(alert)));
+    reports(reading, since, failing.isEmpty() ? collected : now, said, messages);
     return handle -> {
       messages.forEach((alert, written) -> AlertLog.record(handle, alert, written, now));
       setTime(handle, WATCHING_SINCE, since);
       // While a source is failing, its jobs are still to come, and will be news when they do.
-      setTime(handle, CHECKED_UNTIL, failing.isEmpty() ? now : checked);
+      setTime(handle, CHECKED_UNTIL, failing.isEmpty() ? collected : checked);
     };
   }
 
@@ -200,7 +211,9 @@ public final class Watchman {
             });
   }
 
-  /** Only the latest that fell due, however many were missed. */
+  /**
+   * Only the latest that had fallen due when jobs were last collected, however many were missed.
+   */
   private void reports(
       Reading reading,
       Instant since,

@@ -27,10 +27,9 @@ record Duties(Server server, Scheduler scheduler) {
         "watch",
         collects ? books.settings().collect().interval() : WATCH_INTERVAL,
         () -> {
-          if (collects) {
-            server.collector().collect();
+          if (!collects || server.collector().collect()) {
+            watchman.check();
           }
-          watchman.check();
           server.warm();
         });
     Outbox outbox = new Outbox(books.store(), books.settings(), Clock.systemUTC());

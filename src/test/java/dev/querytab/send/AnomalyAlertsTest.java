@@ -83,4 +83,41 @@ class AnomalyAlertsTest extends WatchTestBase {
     spend(5000);
     assertThat(headlines()).hasSize(2).last().asString().startsWith("One job cost $5,000.00");
   }
+
+  @Test
+  void aDailyQueryThatTurnsHourlyIsNotCalledNew() {
+    now = now.plus(Duration.ofHours(20));
+    watch();
+    cli.load(
+        IntStream.range(8, 14)
+            .mapToObj(hour -> costing(1, now.plus(Duration.ofHours(hour))))
+            .toArray());
+    watchAfter(Duration.ofHours(14));
+    // 720 hours x $1, against 30 days x $6.25.
+    assertThat(headlines())
+        .singleElement()
+        .asString()
+        .contains("About $720.00 a month", "at most $187.50 a month before");
+  }
+
+  @Test
+  void aFarDearerJobInTheSameQuarterOfAnHourIsToldToo() {
+    cli.load(costing(100, now.plus(Duration.ofMinutes(62))));
+    watchAfter(Duration.ofMinutes(65));
+    cli.load(costing(1000, now.plus(Duration.ofMinutes(4))));
+    watchAfter(Duration.ofMinutes(5));
+    assertThat(headlines()).hasSize(2).last().asString().startsWith("2 jobs cost $1,100.00");
+  }
+
+  @Test
+  void joiningABudgetWithItsOwnChannelKeepsTheDefaultOne() {
+    config =
+        "alerts: {channels: [{name: money, slack-webhook: '"
+            + slack.url("money")
+            + "'}]}\nbudgets: [{name: All, amount: 500, channel: money}]";
+    runHuge();
+    assertThat(slack.accepted)
+        .extracting(Webhook.Post::channel)
+        .containsExactlyInAnyOrder("default", "money");
+  }
 }

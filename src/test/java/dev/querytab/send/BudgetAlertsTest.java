@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Fixtures;
+import dev.querytab.alert.Alert;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -139,5 +141,33 @@ class BudgetAlertsTest extends WatchTestBase {
     assertThat(home.resolve("week.html"))
         .content(UTF_8)
         .contains("$206.25 of $1,000.00 used (21%), with storage", "$6.25 of $1,000.00 used (1%).");
+  }
+
+  @Test
+  void aBudgetThatIsRaisedIsWatchedAgain() {
+    config = "budgets: [{name: All, amount: 10}]";
+    watch();
+    spend(11);
+    config = "budgets: [{name: All, amount: 100}]";
+    spend(90);
+    assertThat(headlines())
+        .hasSize(2)
+        .last()
+        .asString()
+        .contains("passed 100%: $101.00 of $100.00");
+  }
+
+  @Test
+  void aForecastIsNotSwallowedByALowerThreshold() {
+    Alert forecast =
+        Alert.plain(
+            now, Alert.Kind.BUDGET_FORECAST, "all|0", "It will run out.", List.of(), null, "/");
+    Alert half =
+        Alert.plain(now, Alert.Kind.BUDGET, "all|50", "Half is used.", List.of(), null, "/");
+    for (List<Alert> order : List.of(List.of(forecast, half), List.of(half, forecast))) {
+      assertThat(Alert.join(order))
+          .extracting(Alert::text)
+          .containsExactly("Half is used.\nAlso: It will run out.");
+    }
   }
 }

@@ -16,12 +16,19 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class FailingCollectionTest extends CollectorTestBase {
+class CollectionWatchTest extends CollectorTestBase {
   private List<String> collectAndWatchAfter(Duration wait) {
     collectAfter(wait);
+    return watch();
+  }
+
+  private List<String> watch() {
     try (Store store = Store.open(cli.data())) {
       new Watchman(
-              Books.onDemand(store, Settings.parse(cli.data(), "config", "", Map.of())),
+              Books.onDemand(
+                  store,
+                  Settings.parse(
+                      cli.data(), "config", "budgets: [{name: All, amount: 10}]", Map.of())),
               Clock.fixed(bigQuery.now, ZoneOffset.UTC))
           .check();
       return store.read(handle -> AlertLog.since(handle, Instant.EPOCH, 10)).stream()
@@ -44,5 +51,17 @@ class FailingCollectionTest extends CollectorTestBase {
         .contains("No jobs have been collected from", "shop");
     assertThat(collectAndWatchAfter(Duration.ofHours(5))).hasSize(1);
     assertThat(collectAndWatchAfter(Duration.ofHours(20))).hasSize(2);
+  }
+
+  @Test
+  void checksBetweenTwoCollectionsDoNotTurnTheirJobsIntoHistory() {
+    collectAndWatchAfter(Duration.ZERO);
+    bigQuery.now = START.plus(Duration.ofHours(12));
+    assertThat(watch()).isEmpty();
+    bigQuery.warehouse.addJobs(jobAgo("late", Duration.ofHours(10)));
+    assertThat(collectAndWatchAfter(Duration.ofMinutes(5)))
+        .singleElement()
+        .asString()
+        .contains("passed 50%");
   }
 }
