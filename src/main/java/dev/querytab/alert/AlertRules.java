@@ -55,9 +55,11 @@ public final class AlertRules {
     ZoneId zone = reading.settings().zone();
     Period period =
         new Period(LocalDate.ofInstant(after, zone), LocalDate.ofInstant(until, zone), zone);
+    long quarter = Period.QUARTER.toSeconds();
     RangeSet<Instant> known =
         ImmutableRangeSet.of(
-            Range.lessThan(Instant.ofEpochSecond((until.getEpochSecond() / 900 + 1) * 900)));
+            Range.lessThan(
+                Instant.ofEpochSecond((until.getEpochSecond() / quarter + 1) * quarter)));
     // The earlier days are both the baseline and the record of what had already been said.
     Period withMemory =
         new Period(

@@ -130,7 +130,7 @@ final class Anomalies {
   }
 
   private void beginQuarter(Instant start) {
-    now = start.plus(Duration.ofMinutes(15));
+    now = start.plus(Period.QUARTER);
     hour = (int) (start.getEpochSecond() / 3600);
     if (days.indexOf(start) != day) {
       day = days.indexOf(start);

@@ -60,10 +60,7 @@ final class BudgetMeter {
 
   /** Null if storage has no part in this budget, or its cost is unknown. */
   @Nullable Double storageOn(LocalDate day) {
-    BigDecimal cost =
-        budget.unit() == Budget.Unit.MONEY && !budget.eachUser()
-            ? storage.costOn(filter, day)
-            : null;
+    BigDecimal cost = budget.mayCountStorage() ? storage.costOn(filter, day) : null;
     return cost == null ? null : cost.doubleValue();
   }
 

@@ -12,7 +12,6 @@ import dev.querytab.ledger.Period;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -95,13 +94,13 @@ final class BudgetWatch {
 
   private void beginQuarter(Instant start) {
     advanceTo(LocalDate.ofInstant(start, zone));
-    now = start.plus(Duration.ofMinutes(15));
+    now = start.plus(Period.QUARTER);
   }
 
   private void advanceTo(LocalDate date) {
     while (day.isBefore(date)) {
       day = day.plusDays(1);
-      now = day.atStartOfDay(zone).toInstant().plus(Duration.ofMinutes(15));
+      now = day.atStartOfDay(zone).toInstant().plus(Period.QUARTER);
       if (!term.contains(day)) {
         term = budget.term().around(day, zone);
         used.clear();

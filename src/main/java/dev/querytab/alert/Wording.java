@@ -281,7 +281,7 @@ record Wording(Reading reading, Cube cube) {
       return Stream.empty();
     }
     boolean storage =
-        !budget.eachUser()
+        budget.mayCountStorage()
             && StorageHistory.of(reading).costOn(filter, filter.period().to()) != null;
     return Stream.concat(
         storage
@@ -321,8 +321,7 @@ record Wording(Reading reading, Cube cube) {
                 budget.amount().stripTrailingZeros().toPlainString(),
                 budget.unit().name(),
                 budget.term().name()),
-            budget.conditions().stream()
-                .map(condition -> condition.dimension() + "=" + condition.writtenValue()))
+            budget.conditions().stream().map(Condition::written))
         .collect(Collectors.joining("|"));
   }
 }

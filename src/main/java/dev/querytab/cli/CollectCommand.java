@@ -39,7 +39,10 @@ final class CollectCommand extends Subcommand {
               if (!querytab().isServed()) {
                 new Watchman(books, Clock.systemUTC()).check();
                 Interrupts.fail(
-                    () -> new Outbox(books.store(), settings, Clock.systemUTC()).deliverAll());
+                    () -> {
+                      new Outbox(books.store(), settings, Clock.systemUTC()).deliverAll();
+                      return true;
+                    });
               }
               return collector.statuses().stream().anyMatch(ViewStatus::failed)
                   ? Querytab.FAILED

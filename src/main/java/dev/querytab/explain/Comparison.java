@@ -39,7 +39,7 @@ public final class Comparison {
     }
   }
 
-  private static final long QUARTER_SECONDS = 900;
+  private static final long QUARTER_SECONDS = Period.QUARTER.toSeconds();
   private static final double MATERIAL_SHARE = 0.1;
 
   private final Spend now;

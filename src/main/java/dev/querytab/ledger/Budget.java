@@ -6,7 +6,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.TemporalAdjusters;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,10 +49,6 @@ public record Budget(
             new Period(day.withDayOfMonth(1), day.with(TemporalAdjusters.lastDayOfMonth()), zone);
       };
     }
-
-    public String word() {
-      return name().toLowerCase(Locale.ROOT);
-    }
   }
 
   public Budget {
@@ -67,6 +62,11 @@ public record Budget(
     }
     thresholds =
         thresholds.isEmpty() ? USUAL_THRESHOLDS : thresholds.stream().sorted().distinct().toList();
+  }
+
+  /** Storage has a cost but bills no bytes, and belongs to no user. */
+  public boolean mayCountStorage() {
+    return unit == Unit.MONEY && !eachUser;
   }
 
   public String show(double value, Formats formats) {

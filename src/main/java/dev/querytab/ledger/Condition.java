@@ -50,6 +50,11 @@ public record Condition(Dimension dimension, @Nullable String value) {
     return lower;
   }
 
+  /** As {@link #parse} reads it. */
+  public String written() {
+    return dimension + "=" + writtenValue();
+  }
+
   public String writtenValue() {
     return value == null ? NONE : value;
   }

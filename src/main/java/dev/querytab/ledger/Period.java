@@ -2,6 +2,7 @@ package dev.querytab.ledger;
 
 import com.google.common.collect.Range;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -13,6 +14,9 @@ import java.util.List;
 public record Period(LocalDate from, LocalDate to, ZoneId zone) {
   /** Google bills by the day in this zone, wherever a job ran. */
   public static final ZoneId INVOICE_ZONE = ZoneId.of("America/Los_Angeles");
+
+  /** The step in which usage is summed, and so the finest at which anything is known. */
+  public static final Duration QUARTER = Duration.ofMinutes(15);
 
   private static final int MAX_DAYS = 36_600;
 
@@ -49,7 +53,7 @@ public record Period(LocalDate from, LocalDate to, ZoneId zone) {
                   .filter(text.strip()::equalsIgnoreCase)
                   .findFirst()
                   .orElse(text.strip()));
-      if (zone.getRules().getOffset(Instant.now()).getTotalSeconds() % 900 != 0) {
+      if (zone.getRules().getOffset(Instant.now()).getTotalSeconds() % QUARTER.toSeconds() != 0) {
         throw new DateTimeException("No place is at such an offset");
       }
       return zone;

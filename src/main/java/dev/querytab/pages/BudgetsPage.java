@@ -11,6 +11,7 @@ import dev.querytab.answers.Json;
 import dev.querytab.answers.Table;
 import dev.querytab.config.AlertSettings;
 import dev.querytab.ledger.Budget;
+import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Pricing;
@@ -120,7 +121,7 @@ public final class BudgetsPage {
         budget.conditions().isEmpty()
             ? "All jobs"
             : budget.conditions().stream()
-                .map(condition -> condition.dimension() + "=" + condition.writtenValue())
+                .map(Condition::written)
                 .collect(Collectors.joining(", "));
     Panel panel =
         new Panel(id, budget.name() + ", " + Formats.period(burn.term()))

@@ -231,4 +231,12 @@ public final class OverviewPage {
   private static String monthName(MonthOutlook month) {
     return month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
   }
+
+  static Page.Stat costAndShare(Visit part, Visit all) {
+    Totals total = part.spend().total();
+    return new Page.Stat(
+        "Cost",
+        part.cost(total),
+        Formats.percent(total.shareOf(all.spend().total())) + " of compute");
+  }
 }

@@ -41,10 +41,7 @@ public final class QueryPage {
             : total.pricedCost().divide(BigDecimal.valueOf(priced), MathContext.DECIMAL64);
     List<Page.Stat> stats =
         List.of(
-            new Page.Stat(
-                "Cost",
-                visit.cost(total),
-                Formats.percent(total.shareOf(all.spend().total())) + " of compute"),
+            OverviewPage.costAndShare(visit, all),
             new Page.Stat("Runs", Formats.count(total.jobs()), cadence.toString())
                 .linking(visit.to("/jobs")),
             new Page.Stat(

@@ -22,10 +22,7 @@ public final class UserPage {
     Totals total = visit.spend().total();
     List<Page.Stat> stats =
         List.of(
-            new Page.Stat(
-                "Cost",
-                visit.cost(total),
-                Formats.percent(total.shareOf(all.spend().total())) + " of compute"),
+            OverviewPage.costAndShare(visit, all),
             OverviewPage.change(visit, new Comparison(visit.spend(), WhyPage.against(visit))),
             new Page.Stat(
                     "Jobs",

@@ -53,32 +53,27 @@ public final class Outbox {
     return new AlertLog.Message(Medium.EMAIL, to, JSON.valueToTree(letter.render()).toString());
   }
 
-  /**
-   * Tries one due message for each recipient, and says whether there was any. Slack takes one a
-   * second.
-   */
-  public boolean deliverNext() throws InterruptedException {
+  /** Tries one due message for each recipient. Slack takes one a second. */
+  public void deliverNext() throws InterruptedException {
     ReentrantLock sending = store.sending();
     sending.lockInterruptibly();
     try {
-      List<Waiting> due = due();
-      for (Waiting waiting : due) {
+      for (Waiting waiting : due()) {
         record(waiting, attempt(waiting.message()));
       }
-      return !due.isEmpty();
+
     } finally {
       sending.unlock();
     }
   }
 
   /** For a command, which then stops. What cannot be delivered now waits for the next. */
-  public boolean deliverAll() throws InterruptedException {
-    boolean any = deliverNext();
+  public void deliverAll() throws InterruptedException {
+    deliverNext();
     while (!due().isEmpty()) {
       Thread.sleep(SLACK_PAUSE.toMillis());
       deliverNext();
     }
-    return any;
   }
 
   private List<Waiting> due() {

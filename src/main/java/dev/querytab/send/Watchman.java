@@ -15,6 +15,7 @@ import dev.querytab.config.EmailSettings;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Period;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.Books;
 import dev.querytab.usage.Reading;
@@ -136,11 +137,9 @@ public final class Watchman {
     Instant after =
         Collections.max(
             List.of(
-                since.plus(Duration.ofMinutes(15)),
-                checked.minus(LATE_MARGIN),
-                now.minus(OLDEST_NEWS)));
+                since.plus(Period.QUARTER), checked.minus(LATE_MARGIN), now.minus(OLDEST_NEWS)));
     List<Alert> found =
-        after.isAfter(now.plus(Duration.ofMinutes(15))) || since.equals(now)
+        !since.isBefore(now)
             ? List.of()
             : new AlertRules(reading)
                 .between(Collections.min(List.of(after, now)), now, Budgets.all(reading), true);

@@ -1,5 +1,6 @@
 package dev.querytab.usage;
 
+import dev.querytab.ledger.Period;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
@@ -12,7 +13,7 @@ import java.util.function.IntUnaryOperator;
  */
 final class DayCells {
   static final int QUARTERS = 96;
-  private static final long QUARTER_SECONDS = 900;
+  private static final long QUARTER_SECONDS = Period.QUARTER.toSeconds();
 
   /** The cells of quarter q run from starts[q] up to starts[q + 1]. */
   final int[] starts = new int[QUARTERS + 1];
