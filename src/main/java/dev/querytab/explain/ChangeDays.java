@@ -11,7 +11,6 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -46,7 +45,7 @@ final class ChangeDays {
   /** By day: 1 if all of it is collected, else 0. */
   private final double[] completeDays;
 
-  ChangeDays(Comparison comparison, int[] chosenPairs, BitSet profiles) {
+  ChangeDays(Comparison comparison, int[] chosenPairs, int[] profiles) {
     Filter filter = comparison.now().filter();
     span =
         new Period(
@@ -60,19 +59,17 @@ final class ChangeDays {
     Buckets days = Buckets.days(span);
     comparison
         .span()
-        .forEachCellOf(
+        .forEachBucketOf(
             profiles,
-            quarter -> {
-              int day = days.indexOf(quarter);
-              return (profile, jobs, bytes, slotMs) -> {
-                Series series = byPair.get(pairs.of(profile));
-                BillingClass billing = cube.billing(profile);
-                if (series != null && Runs.counts(billing)) {
-                  series.runs[day] += (double) jobs;
-                  series.misses[day] += billing.cacheHit() ? 0 : (double) jobs;
-                  series.cost[day] += billing.roughCost(bytes, slotMs);
-                }
-              };
+            days::indexOf,
+            (day, profile, jobs, bytes, slotMs) -> {
+              Series series = byPair.get(pairs.of(profile));
+              BillingClass billing = cube.billing(profile);
+              if (series != null && Runs.counts(billing)) {
+                series.runs[day] += (double) jobs;
+                series.misses[day] += billing.cacheHit() ? 0 : (double) jobs;
+                series.cost[day] += billing.roughCost(bytes, slotMs);
+              }
             });
     Coverage coverage = comparison.now().coverage();
     completeDays =

@@ -18,7 +18,6 @@ import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -195,7 +194,7 @@ public final class Explainer {
 
   private List<Change> describe(int[] steps) {
     int[] chosen = Arrays.stream(steps).map(id -> id / STEPS).distinct().toArray();
-    BitSet profiles = pairs.profilesWith(chosen);
+    int[] profiles = pairs.profilesWith(chosen);
     Map<Integer, Tally> earlier = tallies(comparison.comparedBefore(), profiles);
     Map<Integer, Tally> later = tallies(comparison.comparedNow(), profiles);
     ChangeDays days =
@@ -251,7 +250,7 @@ public final class Explainer {
     return units.multiply(BigInteger.valueOf(times)).divide(BigInteger.valueOf(over));
   }
 
-  private Map<Integer, Tally> tallies(Selection selection, BitSet profiles) {
+  private Map<Integer, Tally> tallies(Selection selection, int[] profiles) {
     Map<Integer, Tally> tallies = new HashMap<>();
     selection
         .byProfile()

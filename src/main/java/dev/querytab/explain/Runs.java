@@ -6,6 +6,7 @@ import dev.querytab.ledger.Dimension;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
+import dev.querytab.usage.ProfileSums;
 import dev.querytab.usage.Selection;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -29,11 +30,13 @@ final class Runs {
   private final int[] profileOfPair;
   private final Map<Integer, long[]> oddRuns = new HashMap<>();
   private final BitSet anyOdd = new BitSet();
-  private final BitSet queryRan = new BitSet();
+  private final boolean[] queryRan;
 
   Runs(Selection before, Selection now) {
     figures = new double[now.cube().queriesByUser().size() * PERIODS * FIGURES];
     profileOfPair = new int[now.cube().queriesByUser().size()];
+    queryRan =
+        new boolean[now.cube().keys(Dimension.Kind.FINGERPRINT.dimension()).size() * PERIODS];
     add(before, BEFORE);
     add(now, NOW);
   }
@@ -42,31 +45,29 @@ final class Runs {
     Cube cube = selection.cube();
     Keys pairs = cube.queriesByUser();
     Keys queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
-    selection
-        .byProfile()
-        .forEach(
-            (profile, jobs, bytes, slotMs) -> {
-              BillingClass billing = cube.billing(profile);
-              int pair = pairs.of(profile);
-              profileOfPair[pair] = profile;
-              if (counts(billing)) {
-                int at = (pair * PERIODS + period) * FIGURES;
-                figures[at] += (double) jobs;
-                figures[at + 1] += billing.cacheHit() ? 0 : (double) jobs;
-                figures[at + 2] += billing.roughCost(bytes, slotMs);
-              }
-              if (counts(billing) || billing.unpriced()) {
-                queryRan.set(queries.of(profile) * PERIODS + period);
-              }
-              Doubt odd = odd(billing);
-              if (odd != null) {
-                anyOdd.set(pair);
-                oddRuns
-                        .computeIfAbsent(pair, key -> new long[PERIODS * ODD.size()])[
-                        period * ODD.size() + ODD.indexOf(odd)] +=
-                    jobs;
-              }
-            });
+    ProfileSums sums = selection.byProfile();
+    for (int index = 0; index < sums.size(); index++) {
+      int profile = sums.profile(index);
+      long jobs = sums.jobs(index);
+      BillingClass billing = cube.billing(profile);
+      int pair = pairs.of(profile);
+      profileOfPair[pair] = profile;
+      if (counts(billing)) {
+        int at = (pair * PERIODS + period) * FIGURES;
+        figures[at] += (double) jobs;
+        figures[at + 1] += billing.cacheHit() ? 0 : (double) jobs;
+        figures[at + 2] += sums.roughCost(index);
+      }
+      queryRan[queries.of(profile) * PERIODS + period] |= counts(billing) || billing.unpriced();
+      Doubt odd = odd(billing);
+      if (odd != null) {
+        anyOdd.set(pair);
+        oddRuns
+                .computeIfAbsent(pair, key -> new long[PERIODS * ODD.size()])[
+                period * ODD.size() + ODD.indexOf(odd)] +=
+            jobs;
+      }
+    }
   }
 
   /** A run counts if it is priced, unless it failed and cost nothing. */
@@ -115,7 +116,7 @@ final class Runs {
 
   /** By anyone. */
   boolean queryRan(int query, int period) {
-    return queryRan.get(query * PERIODS + period);
+    return queryRan[query * PERIODS + period];
   }
 
   /** Any one of the pair's profiles, by which to name it. */

@@ -80,8 +80,7 @@ final class Breakdowns {
   }
 
   /** The spend that no team owns, and who could label it. */
-  static Panel unowned(Visit visit) {
-    Breakdown unowned = visit.spend().unowned(visit.limit("unowned", SHORT));
+  static Panel unowned(Visit visit, Breakdown unowned) {
     Double share = unowned.total().shareOf(visit.spend().total());
     return new Panel("unowned", "Spend without an owner")
         .withIntro(

@@ -13,6 +13,7 @@ import dev.querytab.explain.MonthOutlook;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.ledger.Formats;
+import dev.querytab.spend.Breakdown;
 import dev.querytab.spend.Caveats;
 import dev.querytab.spend.FreeTier;
 import dev.querytab.spend.Spend;
@@ -36,24 +37,26 @@ public final class OverviewPage {
   private static final int CAUSES = 3;
   private static final int LABEL_TABS = 4;
 
-  private static final ExecutorService EXPLAINERS =
+  private static final ExecutorService HELPERS =
       Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("explainer-%d").build());
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("overview-%d").build());
 
   private OverviewPage() {}
 
   public static Page of(Visit visit) {
     Spend spend = visit.spend();
     Comparison comparison = new Comparison(spend, WhyPage.against(visit));
-    // The explanation is half the page's work, and shares nothing with the rest but what is
-    // memoized.
+    // Summed first, so that the other thread needs nothing more from the reading.
+    spend.total();
     CompletableFuture<List<Change>> causes =
         CompletableFuture.supplyAsync(
             () ->
                 visit.wantsCsv()
                     ? new Explainer(comparison).all(visit.limit("why", CAUSES))
                     : new Explainer(comparison).largest(CAUSES),
-            EXPLAINERS);
+            HELPERS);
+    CompletableFuture<Breakdown> unowned =
+        causes.thenApply(unused -> spend.unowned(visit.limit("unowned", Breakdowns.SHORT)));
     MonthOutlook month = MonthOutlook.of(visit.reading(), visit.filter());
     List<Page.Stat> stats =
         List.of(
@@ -73,7 +76,7 @@ public final class OverviewPage {
         Breakdowns.tabbed(
             visit, "where", "On which data", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE));
     panels.add(labels(visit));
-    panels.add(Breakdowns.unowned(visit));
+
     panels.add(0, Charts.spend(visit, Kind.USER.dimension()));
 
     List<String> notes = new ArrayList<>(Caveats.of(spend));
@@ -90,6 +93,7 @@ public final class OverviewPage {
                 WhyPage.listing(visit, causes.join()),
                 requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
             .withLinks(List.of(new Page.Link("All causes", visit.to("/why")))));
+    panels.add(Breakdowns.unowned(visit, unowned.join()));
     Double change = comparison.change();
     String trend =
         change == null

@@ -56,12 +56,10 @@ public final class Buckets {
   public List<Tally> tally(Selection selection) {
     List<Tally> tallies = Stream.generate(Tally::new).limit(size()).toList();
     Cube cube = selection.cube();
-    selection.forEachCoarseCell(
-        quarter -> {
-          Tally tally = tallies.get(indexOf(quarter));
-          return (profile, jobs, bytes, slotMs) ->
-              tally.add(cube.billing(profile), jobs, bytes, slotMs);
-        });
+    selection.forEachCoarseBucket(
+        this::indexOf,
+        (bucket, profile, jobs, bytes, slotMs) ->
+            tallies.get(bucket).add(cube.billing(profile), jobs, bytes, slotMs));
     return tallies;
   }
 }

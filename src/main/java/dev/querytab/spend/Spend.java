@@ -27,6 +27,7 @@ public final class Spend {
   private final Reading reading;
   private final Filter filter;
   private final Coverage coverage;
+  private final Supplier<Selection> selection;
   private final Supplier<Unchecked> unchecked = Suppliers.memoize(this::findUnchecked);
   private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
   private final Supplier<List<DaySpend>> days = Suppliers.memoize(this::sumDays);
@@ -34,6 +35,7 @@ public final class Spend {
   public Spend(Reading reading, Filter filter) {
     this.reading = reading;
     this.filter = filter;
+    this.selection = Suppliers.memoize(() -> reading.select(filter));
     this.coverage = new Coverage(reading.inventory().spans(), filter);
   }
 
@@ -50,7 +52,7 @@ public final class Spend {
   }
 
   public Selection selection() {
-    return reading.select(filter);
+    return selection.get();
   }
 
   public Totals total() {
@@ -74,8 +76,8 @@ public final class Spend {
               .toList();
       return new Breakdown(dimension, total(), lines, false);
     }
-    Selection selection = reading.select(filter, dimension);
-    return named(dimension, selection.cube(), selection.byProfile(), total(), limit);
+    Selection grouped = reading.select(filter, dimension);
+    return named(dimension, grouped.cube(), grouped.byProfile(), total(), limit);
   }
 
   /** The spend that no team owns, by the accounts that could label it. */

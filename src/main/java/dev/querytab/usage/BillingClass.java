@@ -12,30 +12,27 @@ import dev.querytab.price.Rate;
  *     Tally}
  */
 public record BillingClass(
-    BillingFacts facts, Rate rate, double roughPerByte, double roughPerSlotMs) {
+    BillingFacts facts,
+    Rate rate,
+    double roughPerByte,
+    double roughPerSlotMs,
+    boolean unpriced,
+    boolean cacheHit,
+    boolean failed) {
   static BillingClass of(BillingFacts facts, Pricing pricing) {
     Rate rate = pricing.rate(facts);
     return new BillingClass(
         facts,
         rate,
         pricing.money(rate.units(1, 0)).doubleValue(),
-        pricing.money(rate.units(0, 1)).doubleValue());
+        pricing.money(rate.units(0, 1)).doubleValue(),
+        rate.basis().certainty() == Certainty.UNKNOWN,
+        Boolean.TRUE.equals(facts.cacheHit()),
+        facts.errorReason() != null);
   }
 
   public double roughCost(long bytes, long slotMs) {
     return bytes * roughPerByte + slotMs * roughPerSlotMs;
-  }
-
-  public boolean unpriced() {
-    return rate.basis().certainty() == Certainty.UNKNOWN;
-  }
-
-  public boolean cacheHit() {
-    return Boolean.TRUE.equals(facts.cacheHit());
-  }
-
-  public boolean failed() {
-    return facts.errorReason() != null;
   }
 
   /** Whether it counts towards a cache-hit rate: a successful SELECT that says whether it hit. */

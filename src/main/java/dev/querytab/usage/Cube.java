@@ -10,6 +10,7 @@ import dev.querytab.config.Attribution;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Location;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -38,11 +39,6 @@ public final class Cube {
    * @param coarse the same sums, true only to each profile's billing class and its caveats
    */
   record Day(DayCells fine, DayCells coarse) {}
-
-  /** Receives the cells of one quarter of an hour. */
-  interface QuarterVisitor {
-    void visit(long quarter, DayCells cells, int from, int to);
-  }
 
   /** Keys are made for any label that is asked for, so their number needs a bound. */
   private static final int MAX_KEYS = 64;
@@ -164,29 +160,31 @@ public final class Cube {
   }
 
   /** Windows must begin and end on quarters of an hour. */
-  void scan(RangeSet<Instant> windows, boolean coarse, QuarterVisitor visitor) {
+  List<DayPart> parts(RangeSet<Instant> windows, boolean coarse) {
+    List<DayPart> parts = new ArrayList<>();
     for (Range<Instant> window : windows.asRanges()) {
       long from = DayCells.quarter(window.lowerEndpoint());
       long until = DayCells.quarter(window.upperEndpoint());
-      for (Map.Entry<Long, Day> day :
-          days.subMap(
-                  Math.floorDiv(from, DayCells.QUARTERS),
-                  true,
-                  Math.floorDiv(until, DayCells.QUARTERS),
-                  true)
-              .entrySet()) {
-        DayCells cells = coarse ? day.getValue().coarse() : day.getValue().fine();
-        long midnight = day.getKey() * DayCells.QUARTERS;
-        for (int quarter = (int) Math.max(0, from - midnight);
-            quarter < Math.min(DayCells.QUARTERS, until - midnight);
-            quarter++) {
-          if (cells.starts[quarter] < cells.starts[quarter + 1]) {
-            visitor.visit(
-                midnight + quarter, cells, cells.starts[quarter], cells.starts[quarter + 1]);
-          }
-        }
-      }
+      days.subMap(
+              Math.floorDiv(from, DayCells.QUARTERS),
+              true,
+              Math.floorDiv(until, DayCells.QUARTERS),
+              true)
+          .forEach(
+              (day, cells) -> {
+                long midnight = day * DayCells.QUARTERS;
+                DayPart part =
+                    new DayPart(
+                        midnight,
+                        coarse ? cells.coarse() : cells.fine(),
+                        (int) Math.max(0, from - midnight),
+                        (int) Math.min(DayCells.QUARTERS, until - midnight));
+                if (part.anyCells()) {
+                  parts.add(part);
+                }
+              });
     }
+    return parts;
   }
 
   private Keys numberQueriesByUser() {

@@ -110,16 +110,18 @@ final class CubeBuilder {
     handle.createUpdate(Sql.file("usage/cells")).bind("start", start).bind("end", end).execute();
     profiles.readNew(handle, inventory);
 
-    Map<Long, DayCells> filled = new HashMap<>();
+    Map<Long, DayCells.Builder> filled = new HashMap<>();
     Sql.forEachChunk(handle, "usage/cells-in-order", chunk -> read(chunk, filled));
     days.subMap(firstDay, true, lastDay, true).clear();
     filled.forEach(
-        (day, cells) ->
-            days.put(day, new Cube.Day(cells.seal(), cells.collapse(profiles::standIn))));
+        (day, builder) -> {
+          DayCells cells = builder.build();
+          days.put(day, new Cube.Day(cells, cells.collapse(profiles::standIn)));
+        });
     LongStream.rangeClosed(firstDay, lastDay).forEach(loaded::add);
   }
 
-  private void read(DuckDBDataChunkReader chunk, Map<Long, DayCells> filled) {
+  private void read(DuckDBDataChunkReader chunk, Map<Long, DayCells.Builder> filled) {
     DuckDBReadableVector quarters = chunk.vector(0);
     DuckDBReadableVector hashes = chunk.vector(1);
     DuckDBReadableVector jobs = chunk.vector(2);
@@ -128,7 +130,7 @@ final class CubeBuilder {
     for (long row = 0; row < chunk.rowCount(); row++) {
       long quarter = quarters.getLong(row);
       filled
-          .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells())
+          .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells.Builder())
           .add(
               (int) (quarter % DayCells.QUARTERS),
               profiles.number(hashes.getLong(row)),

@@ -8,22 +8,74 @@ import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 
 /**
- * One UTC day's usage as cells, in order of time. A cell is the jobs of one profile that ended in
- * one quarter of an hour, which is fine enough to make the days and hours of any zone.
+ * One UTC day's usage as cells. A cell is the jobs of one profile that ended in one quarter of an
+ * hour, which is fine enough to make the days and hours of any zone. Cells lie in order of profile,
+ * so that sums walk memory in one direction. Nothing changes them, so threads can share them.
  */
 final class DayCells {
   static final int QUARTERS = 96;
   private static final long QUARTER_SECONDS = Period.QUARTER.toSeconds();
 
-  /** The cells of quarter q run from starts[q] up to starts[q + 1]. */
+  /** Takes cells in order of time. */
+  static final class Builder {
+    private static final int WIDTH = 5;
+    private long[] rows = new long[64 * WIDTH];
+    private int size;
+
+    void add(int quarter, int profile, long jobs, long bytes, long slotMs) {
+      if (size * WIDTH == rows.length) {
+        rows = Arrays.copyOf(rows, rows.length * 2);
+      }
+      int at = size++ * WIDTH;
+      rows[at] = quarter;
+      rows[at + 1] = profile;
+      rows[at + 2] = jobs;
+      rows[at + 3] = bytes;
+      rows[at + 4] = slotMs;
+    }
+
+    DayCells build() {
+      long[] order = new long[size];
+      Arrays.setAll(order, row -> rows[row * WIDTH + 1] << Integer.SIZE | row);
+      Arrays.sort(order);
+      DayCells cells = new DayCells(size);
+      for (int cell = 0; cell < size; cell++) {
+        int row = (int) order[cell];
+        int at = row * WIDTH;
+        cells.quarters[cell] = (byte) rows[at];
+        cells.profiles[cell] = (int) rows[at + 1];
+        cells.jobs[cell] = Math.toIntExact(rows[at + 2]);
+        cells.bytes[cell] = rows[at + 3];
+        cells.slotMs[cell] = rows[at + 4];
+        cells.inTimeOrder[row] = cell;
+        cells.starts[cells.quarters[cell] + 1]++;
+      }
+      for (int quarter = 0; quarter < QUARTERS; quarter++) {
+        cells.starts[quarter + 1] += cells.starts[quarter];
+      }
+      return cells;
+    }
+  }
+
+  final byte[] quarters;
+  final int[] profiles;
+  final int[] jobs;
+  final long[] bytes;
+  final long[] slotMs;
+
+  /** The cells of quarter q are listed here from starts[q] up to starts[q + 1]. */
+  final int[] inTimeOrder;
+
   final int[] starts = new int[QUARTERS + 1];
 
-  int[] profiles = new int[64];
-  int[] jobs = new int[64];
-  long[] bytes = new long[64];
-  long[] slotMs = new long[64];
-
-  private int size;
+  private DayCells(int size) {
+    quarters = new byte[size];
+    profiles = new int[size];
+    jobs = new int[size];
+    bytes = new long[size];
+    slotMs = new long[size];
+    inTimeOrder = new int[size];
+  }
 
   static long quarter(Instant instant) {
     return Math.floorDiv(instant.getEpochSecond(), QUARTER_SECONDS);
@@ -33,33 +85,28 @@ final class DayCells {
     return Instant.ofEpochSecond(quarter * QUARTER_SECONDS);
   }
 
-  /** Quarters must come in order. */
-  void add(int quarter, int profile, long jobCount, long byteCount, long slotCount) {
-    if (size == profiles.length) {
-      resize(size * 2);
+  /** Where the cells of this profile begin, or would. */
+  int firstOf(int profile) {
+    int low = 0;
+    int high = profiles.length;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (profiles[middle] < profile) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
     }
-    profiles[size] = profile;
-    jobs[size] = Math.toIntExact(jobCount);
-    bytes[size] = byteCount;
-    slotMs[size] = slotCount;
-    starts[quarter + 1] = ++size;
-  }
-
-  /** Nothing changes after this, so threads can share it. */
-  DayCells seal() {
-    resize(size);
-    for (int quarter = 1; quarter <= QUARTERS; quarter++) {
-      starts[quarter] = Math.max(starts[quarter], starts[quarter - 1]);
-    }
-    return this;
+    return low;
   }
 
   /** The same usage in far fewer cells, with each profile replaced by one that stands for it. */
   DayCells collapse(IntUnaryOperator standIn) {
-    DayCells collapsed = new DayCells();
+    Builder collapsed = new Builder();
     for (int quarter = 0; quarter < QUARTERS; quarter++) {
       Map<Integer, long[]> sums = new TreeMap<>();
-      for (int cell = starts[quarter]; cell < starts[quarter + 1]; cell++) {
+      for (int index = starts[quarter]; index < starts[quarter + 1]; index++) {
+        int cell = inTimeOrder[index];
         long[] sum =
             sums.computeIfAbsent(standIn.applyAsInt(profiles[cell]), profile -> new long[3]);
         sum[0] += jobs[cell];
@@ -71,13 +118,6 @@ final class DayCells {
             quarter, sum.getKey(), sum.getValue()[0], sum.getValue()[1], sum.getValue()[2]);
       }
     }
-    return collapsed.seal();
-  }
-
-  private void resize(int capacity) {
-    profiles = Arrays.copyOf(profiles, capacity);
-    jobs = Arrays.copyOf(jobs, capacity);
-    bytes = Arrays.copyOf(bytes, capacity);
-    slotMs = Arrays.copyOf(slotMs, capacity);
+    return collapsed.build();
   }
 }

@@ -3,7 +3,6 @@ package dev.querytab.usage;
 import dev.querytab.ledger.Dimension;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +73,10 @@ public final class Keys {
     return byProfile[profile];
   }
 
+  boolean shared() {
+    return starts != null;
+  }
+
   int first(int profile) {
     return starts == null ? profile : starts[profile];
   }
@@ -88,15 +91,15 @@ public final class Keys {
   }
 
   /** For a dimension in which each profile has one value. */
-  public BitSet profilesWith(int[] wantedCodes) {
+  public int[] profilesWith(int[] wantedCodes) {
     boolean[] wanted = new boolean[size()];
     Arrays.stream(wantedCodes).forEach(code -> wanted[code] = true);
-    BitSet profiles = new BitSet(byProfile.length);
+    IntStream.Builder profiles = IntStream.builder();
     for (int profile = 0; profile < byProfile.length; profile++) {
       if (wanted[byProfile[profile]]) {
-        profiles.set(profile);
+        profiles.add(profile);
       }
     }
-    return profiles;
+    return profiles.build().toArray();
   }
 }

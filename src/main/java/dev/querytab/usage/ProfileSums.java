@@ -40,8 +40,8 @@ public final class ProfileSums {
   private final ProfileFilter filter;
   private final Pricing pricing;
 
-  private ProfileSums(
-      Cube cube, int[] profiles, long[] sums, ProfileFilter filter, Pricing pricing) {
+  /** The profiles are in order, and their sums in the same order. */
+  ProfileSums(Cube cube, int[] profiles, long[] sums, ProfileFilter filter, Pricing pricing) {
     this.cube = cube;
     this.profiles = profiles;
     this.sums = sums;
@@ -49,48 +49,70 @@ public final class ProfileSums {
     this.pricing = pricing;
     this.roughCosts = new double[profiles.length];
     for (int index = 0; index < profiles.length; index++) {
-      int at = profiles[index] * WIDTH;
+      int at = index * WIDTH;
       roughCosts[index] = cube.billing(profiles[index]).roughCost(sums[at + 1], sums[at + 2]);
     }
   }
 
-  static ProfileSums of(Cube cube, long[] sums, ProfileFilter filter, Pricing pricing) {
-    int[] used = new int[cube.profileCount()];
-    int count = 0;
-    for (int profile = 0; profile < used.length; profile++) {
-      used[count] = profile;
-      count += sums[profile * WIDTH] > 0 ? 1 : 0;
-    }
-    return new ProfileSums(cube, Arrays.copyOf(used, count), sums, filter, pricing);
-  }
-
   public ProfileSums where(IntPredicate profile) {
-    int[] kept = new int[profiles.length];
+    int[] indexes = new int[profiles.length];
     int count = 0;
-    for (int candidate : profiles) {
-      kept[count] = candidate;
-      count += profile.test(candidate) ? 1 : 0;
+    for (int index = 0; index < profiles.length; index++) {
+      indexes[count] = index;
+      count += profile.test(profiles[index]) ? 1 : 0;
     }
-    return new ProfileSums(cube, Arrays.copyOf(kept, count), sums, filter, pricing);
+    int[] kept = new int[count];
+    long[] keptSums = new long[count * WIDTH];
+    for (int index = 0; index < count; index++) {
+      kept[index] = profiles[indexes[index]];
+      for (int figure = 0; figure < WIDTH; figure++) {
+        keptSums[index * WIDTH + figure] = sums[indexes[index] * WIDTH + figure];
+      }
+    }
+    return new ProfileSums(cube, kept, keptSums, filter, pricing);
   }
 
   public void forEach(Selection.UsageVisitor visitor) {
-    for (int profile : profiles) {
-      visitor.visit(
-          profile, sums[profile * WIDTH], sums[profile * WIDTH + 1], sums[profile * WIDTH + 2]);
+    for (int index = 0; index < size(); index++) {
+      visitor.visit(profile(index), jobs(index), bytes(index), slotMs(index));
     }
   }
 
   /** Even those without usage here. */
-  public void forEachOf(BitSet chosen, Selection.UsageVisitor visitor) {
-    chosen.stream()
-        .forEach(
-            profile ->
-                visitor.visit(
-                    profile,
-                    sums[profile * WIDTH],
-                    sums[profile * WIDTH + 1],
-                    sums[profile * WIDTH + 2]));
+  public void forEachOf(int[] chosen, Selection.UsageVisitor visitor) {
+    for (int profile : chosen) {
+      int index = Arrays.binarySearch(profiles, profile);
+      if (index < 0) {
+        visitor.visit(profile, 0, 0, 0);
+      } else {
+        visitor.visit(profile, jobs(index), bytes(index), slotMs(index));
+      }
+    }
+  }
+
+  /** With the methods below, for loops too busy for a visitor. */
+  public int size() {
+    return profiles.length;
+  }
+
+  public int profile(int index) {
+    return profiles[index];
+  }
+
+  public long jobs(int index) {
+    return sums[index * WIDTH];
+  }
+
+  public double roughCost(int index) {
+    return roughCosts[index];
+  }
+
+  private long bytes(int index) {
+    return sums[index * WIDTH + 1];
+  }
+
+  private long slotMs(int index) {
+    return sums[index * WIDTH + 2];
   }
 
   public Totals total() {
@@ -136,17 +158,13 @@ public final class ProfileSums {
     int[] chosen = Ranking.largest(rough, limit);
     @Nullable Tally[] tallies = new Tally[keys.size()];
     Arrays.stream(chosen).forEach(code -> tallies[code] = new Tally());
-    for (int profile : profiles) {
+    for (int index = 0; index < profiles.length; index++) {
       if (shared) {
-        split(profile, keys, tallies);
+        split(index, keys, tallies);
       } else {
-        Tally tally = tallies[keys.of(profile)];
+        Tally tally = tallies[keys.of(profiles[index])];
         if (tally != null) {
-          tally.add(
-              cube.billing(profile),
-              sums[profile * WIDTH],
-              sums[profile * WIDTH + 1],
-              sums[profile * WIDTH + 2]);
+          tally.add(cube.billing(profiles[index]), jobs(index), bytes(index), slotMs(index));
         }
       }
     }
@@ -160,8 +178,9 @@ public final class ProfileSums {
   /**
    * A job counts once under each key. Its tables are sorted, so those of one dataset are together.
    */
-  private void split(int profile, Keys keys, @Nullable Tally[] tallies) {
-    int at = profile * WIDTH;
+  private void split(int index, Keys keys, @Nullable Tally[] tallies) {
+    int profile = profiles[index];
+    int at = index * WIDTH;
     int previous = -1;
     for (int position = keys.first(profile); position < keys.end(profile); position++) {
       if (!filter.passesTable(position)) {

@@ -9,11 +9,9 @@ import dev.querytab.ledger.Filter;
 import dev.querytab.price.Pricing;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -29,6 +27,11 @@ public final class Selection {
   /** Makes the visitor for the usage of the quarter of an hour that begins at this time. */
   public interface TimeVisitor {
     UsageVisitor at(Instant quarter);
+  }
+
+  /** Receives the usage of one profile in one stretch of time, in any number of parts. */
+  public interface BucketVisitor {
+    void visit(int bucket, int profile, long jobs, long bytes, long slotMs);
   }
 
   private final Cube cube;
@@ -58,43 +61,67 @@ public final class Selection {
   public Selection within(RangeSet<Instant> others) {
     RangeSet<Instant> outside = TreeRangeSet.create(windows);
     outside.removeAll(others);
-    AtomicBoolean anyOutside = new AtomicBoolean();
-    cube.scan(outside, true, (quarter, cells, from, to) -> anyOutside.set(true));
-    return anyOutside.get()
-        ? new Selection(
-            cube, ImmutableRangeSet.copyOf(windows).intersection(others), filter, pricing)
-        : this;
+    return cube.parts(outside, true).isEmpty()
+        ? this
+        : new Selection(
+            cube, ImmutableRangeSet.copyOf(windows).intersection(others), filter, pricing);
   }
 
   /** With each job at its whole size, not at the share of the tables that pass. */
   public void forEachWholeCell(UsageVisitor visitor) {
-    cube.scan(
-        windows,
-        false,
-        (quarter, cells, from, to) -> {
-          for (int cell = from; cell < to; cell++) {
-            if (filter.passes(cells.profiles[cell])) {
-              visitor.visit(
-                  cells.profiles[cell], cells.jobs[cell], cells.bytes[cell], cells.slotMs[cell]);
-            }
-          }
-        });
+    for (DayPart part : cube.parts(windows, false)) {
+      DayCells cells = part.cells();
+      for (int cell = 0; cell < cells.profiles.length; cell++) {
+        if (part.has(cell) && filter.passes(cells.profiles[cell])) {
+          visitor.visit(
+              cells.profiles[cell], cells.jobs[cell], cells.bytes[cell], cells.slotMs[cell]);
+        }
+      }
+    }
   }
 
-  /** Only the cells of these few profiles. */
-  public void forEachCellOf(BitSet profiles, TimeVisitor times) {
-    long[] words = Arrays.copyOf(profiles.toLongArray(), cube.profileCount() / Long.SIZE + 1);
-    cube.scan(
-        windows,
-        false,
-        (quarter, cells, from, to) -> {
-          for (int cell = from; cell < to; cell++) {
-            int profile = cells.profiles[cell];
-            if ((words[profile >>> 6] & (1L << profile)) != 0) {
-              visit(cells, cell, times.at(DayCells.start(quarter)));
-            }
-          }
-        });
+  /** Only the usage of these few profiles. */
+  public void forEachBucketOf(
+      int[] profiles, ToIntFunction<Instant> bucket, BucketVisitor visitor) {
+    for (DayPart part : cube.parts(windows, false)) {
+      int[] buckets = part.buckets(bucket);
+      for (int profile : profiles) {
+        sumRuns(part.cells(), part.cells().firstOf(profile), profile + 1, buckets, visitor);
+      }
+    }
+  }
+
+  /** Without a filter, profiles are true only in billing class and caveats. */
+  public void forEachCoarseBucket(ToIntFunction<Instant> bucket, BucketVisitor visitor) {
+    for (DayPart part : cube.parts(windows, filter.passesAll())) {
+      sumRuns(part.cells(), 0, Integer.MAX_VALUE, part.buckets(bucket), visitor);
+    }
+  }
+
+  /** Neighbouring cells of one profile and bucket are visited as one. */
+  private void sumRuns(
+      DayCells cells, int firstCell, int untilProfile, int[] buckets, BucketVisitor visitor) {
+    int cell = firstCell;
+    while (cell < cells.profiles.length && cells.profiles[cell] < untilProfile) {
+      int profile = cells.profiles[cell];
+      int bucket = buckets[cells.quarters[cell]];
+      if (bucket == DayPart.OUTSIDE || !filter.passes(profile)) {
+        cell++;
+        continue;
+      }
+      long jobs = 0;
+      long bytes = 0;
+      long slotMs = 0;
+      do {
+        jobs += cells.jobs[cell];
+        bytes = Math.addExact(bytes, filter.share(profile, cells.bytes[cell]));
+        slotMs = Math.addExact(slotMs, filter.share(profile, cells.slotMs[cell]));
+        cell++;
+      } while (cell < cells.profiles.length
+          && cells.profiles[cell] == profile
+          && buckets[cells.quarters[cell]] == bucket);
+      visitor.visit(bucket, profile, jobs, bytes, slotMs);
+    }
   }
 
   /**
@@ -111,21 +138,25 @@ public final class Selection {
   }
 
   private void scan(boolean coarse, TimeVisitor times) {
-    cube.scan(
-        windows,
-        coarse,
-        (quarter, cells, from, to) -> {
-          UsageVisitor visitor = times.at(DayCells.start(quarter));
-          for (int cell = from; cell < to; cell++) {
-            visit(cells, cell, visitor);
+    for (DayPart part : cube.parts(windows, coarse)) {
+      DayCells cells = part.cells();
+      for (int quarter = part.from(); quarter < part.until(); quarter++) {
+        if (cells.starts[quarter] < cells.starts[quarter + 1]) {
+          UsageVisitor visitor = times.at(DayCells.start(part.midnight() + quarter));
+          for (int index = cells.starts[quarter]; index < cells.starts[quarter + 1]; index++) {
+            visit(cells, cells.inTimeOrder[index], visitor);
           }
-        });
+        }
+      }
+    }
   }
 
   /** As above, for a visitor that needs no times. */
   public void forEachCoarse(UsageVisitor visitor) {
     if (filter.passesAll()) {
-      forEachCoarseCell(quarter -> visitor);
+      forEachCoarseBucket(
+          quarter -> 0,
+          (bucket, profile, jobs, bytes, slotMs) -> visitor.visit(profile, jobs, bytes, slotMs));
     } else {
       byProfile().forEach(visitor);
     }
@@ -177,22 +208,7 @@ public final class Selection {
   }
 
   private ProfileSums sumByProfile() {
-    long[] all = new long[cube.profileCount() * ProfileSums.WIDTH];
-    cube.scan(
-        windows,
-        false,
-        (quarter, cells, from, to) -> {
-          for (int cell = from; cell < to; cell++) {
-            int profile = cells.profiles[cell];
-            if (filter.passes(profile)) {
-              int at = profile * ProfileSums.WIDTH;
-              all[at] += cells.jobs[cell];
-              all[at + 1] = Math.addExact(all[at + 1], filter.share(profile, cells.bytes[cell]));
-              all[at + 2] = Math.addExact(all[at + 2], filter.share(profile, cells.slotMs[cell]));
-            }
-          }
-        });
-    return ProfileSums.of(cube, all, filter, pricing);
+    return ProfileAdder.sum(cube, cube.parts(windows, false), filter, pricing);
   }
 
   /** The rough cost of each of these keys in each stretch of time, with all other keys last. */
@@ -210,32 +226,33 @@ public final class Selection {
       }
     }
     double[][] costs = new double[buckets][values.size() + 1];
-    boolean shared = dimension.splitsJobs();
-    cube.scan(
-        windows,
-        false,
-        (quarter, cells, from, to) -> {
-          double[] column = costs[bucket.applyAsInt(DayCells.start(quarter))];
-          for (int cell = from; cell < to; cell++) {
-            int profile = cells.profiles[cell];
-            if (!filter.passes(profile)) {
-              continue;
-            }
-            double cost =
-                cube.billing(profile)
-                    .roughCost(
-                        filter.share(profile, cells.bytes[cell]),
-                        filter.share(profile, cells.slotMs[cell]));
-            if (shared) {
-              double share = cost / filter.passingAmong(keys, profile);
-              for (int position = keys.first(profile); position < keys.end(profile); position++) {
-                column[rowOf[keys.at(position)]] += filter.passesTable(position) ? share : 0;
-              }
-            } else {
-              column[rowOf[keys.of(profile)]] += cost;
-            }
-          }
-        });
+
+    for (DayPart part : cube.parts(windows, false)) {
+      addCosts(part.cells(), part.buckets(bucket), keys, rowOf, costs);
+    }
     return costs;
+  }
+
+  private void addCosts(DayCells cells, int[] buckets, Keys keys, int[] rowOf, double[][] costs) {
+    for (int cell = 0; cell < cells.profiles.length; cell++) {
+      int profile = cells.profiles[cell];
+      int bucket = buckets[cells.quarters[cell]];
+      if (bucket == DayPart.OUTSIDE || !filter.passes(profile)) {
+        continue;
+      }
+      double cost =
+          cube.billing(profile)
+              .roughCost(
+                  filter.share(profile, cells.bytes[cell]),
+                  filter.share(profile, cells.slotMs[cell]));
+      if (keys.shared()) {
+        double share = cost / filter.passingAmong(keys, profile);
+        for (int position = keys.first(profile); position < keys.end(profile); position++) {
+          costs[bucket][rowOf[keys.at(position)]] += filter.passesTable(position) ? share : 0;
+        }
+      } else {
+        costs[bucket][rowOf[keys.of(profile)]] += cost;
+      }
+    }
   }
 }

@@ -22,10 +22,10 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,6 +41,7 @@ import java.util.stream.Stream;
 final class PageBenchmark {
   private static final int WARM_UP_ROUNDS = 25;
   private static final int ROUNDS = 40;
+  private static final int RACE_ROUNDS = 200;
   private static final int OVERVIEW_WARM_UP = 500;
   private static final int JOBS_PER_CHUNK = 500;
   private static final String PLAIN_QUERY =
@@ -61,7 +62,11 @@ final class PageBenchmark {
     if (!Files.exists(data.resolve("complete"))) {
       fill();
     }
-    double plain = plainGroupBy();
+    Path copy =
+        Files.copy(
+            data.resolve("querytab.duckdb"),
+            data.resolve("baseline.duckdb"),
+            StandardCopyOption.REPLACE_EXISTING);
     long start = System.nanoTime();
     try (RunningServer server =
         RunningServer.start(
@@ -87,18 +92,16 @@ final class PageBenchmark {
       for (int round = 0; round < OVERVIEW_WARM_UP; round++) {
         time("/");
       }
-      double overview = 0;
+      race(copy);
       for (Map.Entry<String, String> page : pages.entrySet()) {
         double[] month = times(page.getValue() + "days=30");
         double[] half = times(page.getValue() + "days=180");
-        overview = page.getKey().equals("overview") ? p95(month) : overview;
+
         System.out.printf(
             "%-24s %10.0f / %5.0f %10.0f / %5.0f%n",
             page.getKey(), month[ROUNDS / 2], p95(month), half[ROUNDS / 2], p95(half));
       }
-      System.out.printf(
-          "Plain GROUP BY fingerprint, median: %.0f ms; 30-day overview, p95: %.0f ms; peak memory %s%n",
-          plain, overview, Formats.bytes(Benchmark.peakMemory(server.process())));
+      System.out.printf("Peak memory %s%n", Formats.bytes(Benchmark.peakMemory(server.process())));
     }
   }
 
@@ -165,12 +168,15 @@ final class PageBenchmark {
     return sorted[(int) Math.ceil(0.95 * sorted.length) - 1];
   }
 
-  /** On the same store, warm, with DuckDB's defaults, and reading every row of the result. */
-  private double plainGroupBy() throws SQLException {
-    double[] times = new double[ROUNDS];
-    try (Connection duckdb =
-        DriverManager.getConnection("jdbc:duckdb:" + data.resolve("querytab.duckdb"))) {
-      for (int round = 0; round < ROUNDS; round++) {
+  /**
+   * The plain query runs on a copy of the store, warm, with DuckDB's defaults, and every row of its
+   * result is read. The two take turns, so that a busy machine slows both alike.
+   */
+  private void race(Path copy) throws Exception {
+    double[] plain = new double[RACE_ROUNDS];
+    double[] overview = new double[RACE_ROUNDS];
+    try (Connection duckdb = DriverManager.getConnection("jdbc:duckdb:" + copy)) {
+      for (int round = -WARM_UP_ROUNDS; round < RACE_ROUNDS; round++) {
         long start = System.nanoTime();
         try (Statement statement = duckdb.createStatement();
             ResultSet rows = statement.executeQuery(PLAIN_QUERY)) {
@@ -178,11 +184,16 @@ final class PageBenchmark {
             rows.getObject(3);
           }
         }
-        times[round] = (System.nanoTime() - start) / 1e6;
+        plain[Math.max(0, round)] = (System.nanoTime() - start) / 1e6;
+        overview[Math.max(0, round)] = time("/");
       }
     }
-    Arrays.sort(times);
-    return times[ROUNDS / 2];
+    Files.delete(copy);
+    Arrays.sort(plain);
+    Arrays.sort(overview);
+    System.out.printf(
+        "In turns: overview %.1f / %.1f, plain GROUP BY %.1f / %.1f%n",
+        overview[RACE_ROUNDS / 2], p95(overview), plain[RACE_ROUNDS / 2], p95(plain));
   }
 
   /** In slices of ten days, as a backfill would, with a daily snapshot of 4,000 tables. */
