@@ -13,7 +13,8 @@ class ArchitectureTest {
   private static final List<List<String>> ORDER =
       List.of(
           List.of("ledger"),
-          List.of("sql", "price", "tools", "rows"),
+          List.of("sql", "price", "tools", "catalog"),
+          List.of("rows"),
           List.of("config"),
           List.of("store"),
           List.of("collect", "importer", "demo", "usage"),

@@ -6,7 +6,12 @@ import org.jdbi.v3.core.Handle;
 
 /** Brings a store up to the current schema. A released migration is never edited: add another. */
 final class Migrations {
-  static final List<String> ALL = List.of("migrations/001-first-schema", "migrations/002-alerts");
+  static final List<String> ALL =
+      List.of(
+          "migrations/001-first-schema",
+          "migrations/002-alerts",
+          "migrations/003-catalog",
+          "migrations/004-findings");
 
   private Migrations() {}
 

@@ -34,7 +34,7 @@ public final class StorageWriter {
 
   /** All the snapshots are stored, or none. */
   public static void write(Store store, List<Snapshot> snapshots) {
-    store.write(transaction -> snapshots.forEach(snapshot -> write(transaction, snapshot)));
+    store.writeFacts(transaction -> snapshots.forEach(snapshot -> write(transaction, snapshot)));
   }
 
   private static void write(Handle handle, Snapshot snapshot) {

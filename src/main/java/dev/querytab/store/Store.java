@@ -43,6 +43,7 @@ public final class Store implements AutoCloseable {
   private final ReentrantLock collecting = new ReentrantLock();
   private final ReentrantLock sending = new ReentrantLock();
   private final AtomicLong version = new AtomicLong();
+  private final AtomicLong factsVersion = new AtomicLong();
 
   private final Map<Long, Long> changedAt = new ConcurrentHashMap<>();
 
@@ -153,6 +154,21 @@ public final class Store implements AutoCloseable {
             return List.of();
           });
     }
+  }
+
+  /** For what BigQuery said, as opposed to what we or the user made of it. */
+  void writeFacts(Consumer<Handle> writer) {
+    write(writer);
+    factsChanged();
+  }
+
+  void factsChanged() {
+    factsVersion.incrementAndGet();
+  }
+
+  /** Goes up after each write of jobs, sizes or the catalog. */
+  public long factsVersion() {
+    return factsVersion.get();
   }
 
   /**
