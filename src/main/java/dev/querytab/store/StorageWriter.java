@@ -37,7 +37,7 @@ public final class StorageWriter {
     store.writeFacts(transaction -> snapshots.forEach(snapshot -> write(transaction, snapshot)));
   }
 
-  private static void write(Handle handle, Snapshot snapshot) {
+  static void write(Handle handle, Snapshot snapshot) {
     Sql.runScript(handle, "storage/stage");
     try {
       stage(handle, snapshot);

@@ -1,0 +1,1 @@
+INSERT INTO streaming_spans VALUES (:project, :location, :api, :from, :until)

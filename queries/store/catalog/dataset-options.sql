@@ -1,0 +1,1 @@
+FROM dataset_options

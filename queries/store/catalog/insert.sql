@@ -1,0 +1,1 @@
+INSERT INTO <table> FROM staged_catalog

@@ -1,0 +1,1 @@
+CREATE OR REPLACE TEMP TABLE staged_catalog AS FROM <table> LIMIT 0

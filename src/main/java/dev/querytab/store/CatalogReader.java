@@ -1,0 +1,195 @@
+package dev.querytab.store;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import com.google.common.collect.Range;
+import dev.querytab.catalog.Catalog;
+import dev.querytab.catalog.DatasetOptions;
+import dev.querytab.catalog.PartitionMonth;
+import dev.querytab.catalog.Plan;
+import dev.querytab.catalog.Stage;
+import dev.querytab.catalog.StreamedDay;
+import dev.querytab.catalog.TableLayout;
+import dev.querytab.catalog.TableOptions;
+import dev.querytab.sql.Fingerprint;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the whole catalog. */
+public final class CatalogReader {
+  /** How much of a project's streaming must have been read for it to count as known. */
+  public static final Duration STREAMING_HISTORY = Duration.ofDays(31);
+
+  /** It is read daily, so it lags behind the jobs. */
+  private static final Duration STREAMING_LAG = Duration.ofDays(2);
+
+  private static final Splitter LIST = Splitter.on('\u001f').omitEmptyStrings();
+
+  private CatalogReader() {}
+
+  public static Catalog read(Handle handle) {
+    Interner<TableLayout.Column> columns = Interners.newStrongInterner();
+    return new Catalog(
+        byName(handle, "layouts", (row, context) -> layout(row, columns)),
+        byName(
+            handle,
+            "table-options",
+            (row, context) ->
+                new TableOptions(
+                    Sql.instant(row, "expires_us"),
+                    days(row, "partition_expiration_days"),
+                    row.getBoolean("require_partition_filter"))),
+        byName(
+            handle,
+            "dataset-options",
+            (row, context) ->
+                new DatasetOptions(
+                    row.getInt("time_travel_hours"),
+                    days(row, "table_expiration_days"),
+                    days(row, "partition_expiration_days"))),
+        partitions(handle),
+        streamed(handle),
+        streamingKnown(handle),
+        plans(handle));
+  }
+
+  private static <T> Map<String, T> byName(Handle handle, String query, RowMapper<T> mapper) {
+    return handle
+        .createQuery(Sql.file("catalog/" + query))
+        .map((row, context) -> Map.entry(row.getString("name"), mapper.map(row, context)))
+        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+  }
+
+  private static TableLayout layout(ResultSet row, Interner<TableLayout.Column> known)
+      throws SQLException {
+    List<TableLayout.Column> columns = new ArrayList<>();
+    Iterator<String> types =
+        LIST.split(Strings.nullToEmpty(row.getString("column_types"))).iterator();
+    for (String name : LIST.split(Strings.nullToEmpty(row.getString("column_names")))) {
+      columns.add(known.intern(new TableLayout.Column(name, types.next())));
+    }
+    return new TableLayout(
+        List.copyOf(columns), row.getString("partition_column"), Sql.texts(row, "clustering"));
+  }
+
+  private static @Nullable Double days(ResultSet row, String column) throws SQLException {
+    double days = row.getDouble(column);
+    return row.wasNull() ? null : days;
+  }
+
+  private static Map<String, List<PartitionMonth>> partitions(Handle handle) {
+    return handle
+        .createQuery(Sql.file("catalog/partitions"))
+        .map(
+            (row, context) ->
+                Map.entry(
+                    row.getString("name"),
+                    new PartitionMonth(
+                        YearMonth.parse(row.getString("month")),
+                        row.getLong("partitions"),
+                        row.getLong("active_logical"),
+                        row.getLong("long_term_logical"))))
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+  }
+
+  private static List<StreamedDay> streamed(Handle handle) {
+    return handle
+        .createQuery(Sql.file("catalog/streamed"))
+        .map(
+            (row, context) ->
+                new StreamedDay(
+                    row.getString("name"),
+                    row.getString("location"),
+                    LocalDate.parse(row.getString("day")),
+                    StreamedDay.Api.valueOf(row.getString("api")),
+                    row.getLong("row_count"),
+                    row.getLong("bytes")))
+        .list();
+  }
+
+  /** Both APIs must have been read lately, and without a gap, wherever the project has tables. */
+  private static Set<String> streamingKnown(Handle handle) {
+    Map<String, List<StreamingSpan>> spans =
+        StreamingSpan.all(handle).stream().collect(Collectors.groupingBy(StreamingSpan::project));
+    if (spans.isEmpty()) {
+      return Set.of();
+    }
+    Instant newest =
+        Sql.instant(handle.createQuery(Sql.file("catalog/newest-fact")).mapTo(long.class).one());
+    Range<Instant> needed =
+        Range.closedOpen(
+            newest.minus(STREAMING_HISTORY).plus(STREAMING_LAG), newest.minus(STREAMING_LAG));
+    Set<String> known = new HashSet<>(spans.keySet());
+    BiConsumer<String, @Nullable String> check =
+        (project, location) -> {
+          for (StreamedDay.Api api : StreamedDay.Api.values()) {
+            if (!StreamingSpan.covered(
+                    spans.getOrDefault(project, List.of()), project, location, api)
+                .encloses(needed)) {
+              known.remove(project);
+            }
+          }
+        };
+    spans.forEach(
+        (project, ofProject) ->
+            ofProject.stream()
+                .map(StreamingSpan::location)
+                .distinct()
+                .forEach(location -> check.accept(project, location)));
+    handle
+        .createQuery(Sql.file("catalog/table-locations"))
+        .map((row, context) -> Map.entry(row.getString("project"), row.getString("location")))
+        .forEach(place -> check.accept(place.getKey(), place.getValue()));
+    return known;
+  }
+
+  private static List<Plan> plans(Handle handle) {
+    return handle
+        .createQuery(Sql.file("catalog/plans"))
+        .reduceResultSet(
+            new ArrayList<Plan>(),
+            (plans, row, context) -> {
+              if (row.getInt("position") == 0) {
+                plans.add(
+                    new Plan(
+                        row.getString("job_id"),
+                        new Fingerprint(row.getLong("fingerprint")).toString(),
+                        Sql.instant(row.getLong("ended_us")),
+                        new ArrayList<>()));
+              }
+              plans
+                  .get(plans.size() - 1)
+                  .stages()
+                  .add(
+                      new Stage(
+                          row.getString("name"),
+                          Sql.number(row, "slot_ms"),
+                          Sql.number(row, "records_read"),
+                          Sql.number(row, "records_written"),
+                          Sql.number(row, "shuffled_bytes"),
+                          Sql.number(row, "spilled_bytes"),
+                          Sql.number(row, "mean_worker_ms"),
+                          Sql.number(row, "slowest_worker_ms")));
+              return plans;
+            });
+  }
+}

@@ -1,0 +1,45 @@
+package dev.querytab.store;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.querytab.catalog.StreamedDay;
+import java.time.Instant;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A time for which we have all that was streamed through one API into a project's tables.
+ *
+ * @param location null for every location
+ */
+public record StreamingSpan(
+    String project, @Nullable String location, StreamedDay.Api api, Instant from, Instant until) {
+  public static List<StreamingSpan> all(Handle handle) {
+    return handle
+        .createQuery(Sql.file("catalog/streaming-spans"))
+        .map(
+            (row, context) ->
+                new StreamingSpan(
+                    row.getString("project"),
+                    row.getString("location"),
+                    StreamedDay.Api.valueOf(row.getString("api")),
+                    Sql.instant(row.getLong("from_us")),
+                    Sql.instant(row.getLong("until_us"))))
+        .list();
+  }
+
+  public static RangeSet<Instant> covered(
+      List<StreamingSpan> spans, String project, @Nullable String location, StreamedDay.Api api) {
+    RangeSet<Instant> covered = TreeRangeSet.create();
+    for (StreamingSpan span : spans) {
+      if (span.project.equals(project)
+          && span.api == api
+          && (span.location == null || span.location.equals(location))) {
+        covered.add(Range.closedOpen(span.from, span.until));
+      }
+    }
+    return covered;
+  }
+}
