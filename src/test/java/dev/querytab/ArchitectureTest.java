@@ -14,8 +14,8 @@ class ArchitectureTest {
       List.of(
           List.of("ledger"),
           List.of("sql", "price", "tools", "catalog"),
-          List.of("rows"),
-          List.of("config"),
+          List.of("rows", "syntax"),
+          List.of("config", "lint"),
           List.of("store"),
           List.of("collect", "importer", "demo", "usage"),
           List.of("spend", "cache", "storage"),

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** GoogleSQL's reserved words, and the unreserved ones that shape a statement. */
-enum Keyword {
+public enum Keyword {
   ALL,
   AND,
   ANY,
@@ -140,11 +140,11 @@ enum Keyword {
   /** By length and first letter, so that looking a word up allocates nothing. */
   private static final Keyword[][] CANDIDATES = candidates();
 
-  boolean reserved() {
+  public boolean reserved() {
     return compareTo(ALTER) < 0;
   }
 
-  static @Nullable Keyword at(String text, int start, int end) {
+  public static @Nullable Keyword at(String text, int start, int end) {
     for (Keyword keyword : CANDIDATES[bucket(end - start, text.charAt(start))]) {
       if (keyword.spells(text, start, end)) {
         return keyword;

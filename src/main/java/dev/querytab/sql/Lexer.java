@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * Splits any text into GoogleSQL tokens in one pass. An unclosed quote or comment runs to the end.
  */
-final class Lexer {
+public final class Lexer {
   private static final CharMatcher NOT_IN_NAMES = CharMatcher.anyOf("\"\n,(");
 
   private final String sql;
@@ -22,13 +22,26 @@ final class Lexer {
   }
 
   /** Everything but white space. */
-  static List<Token> split(String sql) {
+  public static List<Token> split(String sql) {
     Lexer lexer = new Lexer(sql);
     int position = 0;
     while (position < lexer.length) {
       position = lexer.next(position);
     }
     return lexer.tokens;
+  }
+
+  /** False for a comment or string that runs to the end because something was left open. */
+  public static boolean isClosed(String sql, Token token) {
+    if (token.kind() == Kind.COMMENT) {
+      return !sql.startsWith("/*", token.start()) || sql.indexOf("*/", token.start() + 2) >= 0;
+    }
+    if (token.kind() != Kind.STRING) {
+      return true;
+    }
+    Lexer lexer = new Lexer(sql);
+    int open = lexer.wordEnd(token.start());
+    return sql.charAt(open) != '`' && lexer.stringEnd(open) == token.end();
   }
 
   private int next(int start) {

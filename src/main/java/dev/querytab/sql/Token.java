@@ -20,11 +20,11 @@ public record Token(Kind kind, int start, int end) {
     return sql.substring(start, end);
   }
 
-  boolean is(String sql, char symbol) {
+  public boolean is(String sql, char symbol) {
     return kind == Kind.SYMBOL && end - start == 1 && sql.charAt(start) == symbol;
   }
 
-  boolean isWord(String sql, String word) {
+  public boolean isWord(String sql, String word) {
     return end - start == word.length() && sql.regionMatches(true, start, word, 0, word.length());
   }
 }

@@ -1,0 +1,149 @@
+package dev.querytab.lint;
+
+import dev.querytab.syntax.Expr;
+import dev.querytab.syntax.Join;
+import dev.querytab.syntax.Query;
+import dev.querytab.syntax.Rows;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One SELECT, with what it reads. */
+final class Block {
+  final Rows.Select select;
+  final Result result;
+  final List<Relation> relations = new ArrayList<>();
+  final Map<String, Relation> aliases = new HashMap<>();
+
+  /** The relations that each join brings, as positions in {@link #relations}. */
+  final List<Joining> joinings = new ArrayList<>();
+
+  /** The block whose aliases are in scope here too. */
+  final @Nullable Block outer;
+
+  /** Whether a bare name may be a column of an outer block. */
+  final boolean correlated;
+
+  /** The nearest LIMIT over this block. */
+  final @Nullable Expr limit;
+
+  /** Everything outside FROM and outside subqueries. */
+  final List<Expr> expressions = new ArrayList<>();
+
+  final boolean aggregates;
+  final boolean windowed;
+
+  /** A join's left side runs from first up to right, and its right side from there up to end. */
+  record Joining(Join join, int first, int right, int end) {}
+
+  Block(
+      Rows.Select select,
+      Result result,
+      @Nullable Block outer,
+      boolean correlated,
+      @Nullable Expr limit) {
+    this.select = select;
+    this.result = result;
+    this.outer = outer;
+    this.correlated = correlated;
+    this.limit = limit;
+    select.clauses().forEach(clause -> expressions.addAll(Exprs.within(clause)));
+    this.aggregates =
+        !select.groupBy().isEmpty() || expressions.stream().anyMatch(Functions::isAggregate);
+    this.windowed = calls().anyMatch(Expr.Call::windowed);
+  }
+
+  Stream<Expr.Call> calls() {
+    return expressions.stream().filter(Expr.Call.class::isInstance).map(Expr.Call.class::cast);
+  }
+
+  @Nullable Relation inScope(String alias) {
+    for (Block block = this; block != null; block = block.outer) {
+      Relation found = block.aliases.get(alias);
+      if (found != null) {
+        return found;
+      }
+    }
+    return null;
+  }
+
+  /** None for the fields of a struct. */
+  List<Relation> coveredBy(Expr.Star star) {
+    if (star.of() == null) {
+      return relations;
+    }
+    Relation named =
+        star.of() instanceof Expr.Name name && name.path().size() == 1
+            ? aliases.get(name.last())
+            : null;
+    return named == null ? List.of() : List.of(named);
+  }
+
+  List<Expr.Star> stars() {
+    List<Expr.Star> stars = new ArrayList<>();
+    for (Query.Item item : select.items()) {
+      if (item.value() instanceof Expr.Star star) {
+        stars.add(star);
+      }
+    }
+    return stars;
+  }
+
+  boolean readsTable() {
+    return relations.stream().anyMatch(Relation::readsTable);
+  }
+
+  boolean hasTableSizedInput() {
+    return relations.stream().anyMatch(Relation::tableSized);
+  }
+
+  /** The first table-sized input, which there must be. */
+  Relation largeSource() {
+    return relations.stream().filter(Relation::tableSized).findFirst().orElseThrow().origin();
+  }
+
+  /** LIMIT 0, WHERE FALSE and WHERE 1 = 0 ask for the schema alone. */
+  boolean keepsNoRows() {
+    Expr where = select.where();
+    return Exprs.isLiteral(limit, "0")
+        || (where != null
+            && Exprs.names(where).isEmpty()
+            && !Exprs.hasSubquery(where)
+            && !Conditions.alwaysTrue(where, false));
+  }
+
+  boolean tableSized() {
+    return hasTableSizedInput() && !aggregates && !select.distinct() && limit == null;
+  }
+
+  boolean costly() {
+    boolean works =
+        aggregates
+            || windowed
+            || select.distinct()
+            || relations.stream().filter(Relation::readsTable).count() > 1;
+    return (works && readsTable())
+        || relations.stream().anyMatch(read -> read.input != null && read.input.costly);
+  }
+
+  /** COUNT(*) and pseudocolumns come from metadata, which is free. */
+  boolean readsColumns() {
+    return relations.size() > 1
+        || expressions.stream()
+            .anyMatch(
+                expr ->
+                    expr instanceof Expr.Star
+                        ? !select.groupBy().contains(expr) && result.role != Result.Role.TESTED
+                        : expr instanceof Expr.Name name
+                            && !Columns.PSEUDO.contains(name.last())
+                            && !isAlias(name));
+  }
+
+  private boolean isAlias(Expr.Name name) {
+    return select.groupBy().contains(name)
+        && select.items().stream().anyMatch(item -> name.last().equals(item.alias()));
+  }
+}

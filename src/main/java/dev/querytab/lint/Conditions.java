@@ -1,0 +1,290 @@
+package dev.querytab.lint;
+
+import dev.querytab.lint.Columns.Ref;
+import dev.querytab.lint.Subject.Prunes;
+import dev.querytab.syntax.Expr;
+import dev.querytab.syntax.Node;
+import dev.querytab.syntax.Operator;
+import dev.querytab.syntax.Statement;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one block's WHERE and ON into what reaches each of its relations. */
+final class Conditions {
+  private final Plan plan;
+  private final Columns columns;
+  private final Block block;
+  private final Function<Relation, Reach> reach;
+
+  /** A column compared with something that does not come from a row. */
+  private record Comparison(
+      Relation relation, String column, ColumnFilter.Kind kind, Prunes prunes, boolean literal) {}
+
+  Conditions(Plan plan, Columns columns, Block block, Function<Relation, Reach> reach) {
+    this.plan = plan;
+    this.columns = columns;
+    this.block = block;
+    this.reach = reach;
+  }
+
+  void read() {
+    terms(block.select.where(), block.relations);
+    for (Block.Joining joining : block.joinings) {
+      // ON does not filter a side whose unmatched rows are kept.
+      terms(
+          joining.join().on(),
+          switch (joining.join().type()) {
+            case CROSS, INNER -> block.relations.subList(joining.first(), joining.end());
+            case LEFT -> block.relations.subList(joining.right(), joining.end());
+            case RIGHT -> block.relations.subList(joining.first(), joining.right());
+            case FULL -> List.of();
+          });
+      if (!joining.join().using().isEmpty()) {
+        block.relations.forEach(side -> reach.apply(side).unsure.addAll(joining.join().using()));
+      }
+    }
+    if (block.result.role == Result.Role.CHANGED
+        && block.result.statement instanceof Statement.Change change) {
+      change.conditions().forEach(this::doubt);
+    }
+  }
+
+  private void terms(@Nullable Expr condition, List<Relation> filtered) {
+    List<Expr> terms = Exprs.split(condition, Operator.AND);
+    for (Expr term : terms) {
+      List<Expr> branches = Exprs.split(term, Operator.OR);
+      if (Exprs.names(term).isEmpty() && !Exprs.hasSubquery(term)) {
+        if (!alwaysTrue(term, terms.size() > 1)) {
+          block.relations.forEach(relation -> reach.apply(relation).certain = false);
+        }
+      } else if (branches.size() > 1) {
+        alternatives(term, branches, filtered);
+      } else {
+        Comparison comparison = comparison(term);
+        if (comparison != null && filtered.contains(comparison.relation())) {
+          add(comparison);
+        } else if (comparesOwnColumns(term)) {
+          Exprs.names(term).forEach(this::defeat);
+        } else {
+          doubt(term);
+        }
+      }
+    }
+  }
+
+  /** A constant that is false reads nothing. Masked, 1 = 0 stands alone and 1 = 1 leads others. */
+  static boolean alwaysTrue(Expr term, boolean amongOthers) {
+    return Exprs.isLiteral(term, "TRUE")
+        || (term.is(Operator.EQUAL)
+            && Exprs.operands(term).get(0) instanceof Expr.Literal left
+            && Exprs.isLiteral(Exprs.operands(term).get(1), left.text())
+            && (amongOthers || !left.masked()));
+  }
+
+  private void add(Comparison comparison) {
+    Reach target = reach.apply(comparison.relation());
+    String column = comparison.column();
+    target.filters.add(
+        new ColumnFilter(
+            column, comparison.kind(), comparison.prunes() == Prunes.YES, comparison.literal()));
+    if (comparison.prunes() != Prunes.YES) {
+      (comparison.prunes() == Prunes.NO ? target.defeated : target.unsure).add(column);
+    }
+  }
+
+  private void alternatives(Expr term, List<Expr> branches, List<Relation> filtered) {
+    Comparison joint = comparison(branches.get(0));
+    for (int i = 1; joint != null && i < branches.size(); i++) {
+      joint = either(joint, comparison(branches.get(i)));
+    }
+    if (joint != null && filtered.contains(joint.relation())) {
+      add(joint);
+      return;
+    }
+    // A branch that lacks a column keeps every partition, unless a parameter switches it off.
+    Map<String, Integer> branchesWith = new HashMap<>();
+    boolean plain = !Exprs.hasSubquery(term);
+    for (Expr branch : branches) {
+      Set<String> mentioned = new HashSet<>();
+      for (Expr part : Exprs.split(branch, Operator.AND)) {
+        List<Expr.Name> names = Exprs.names(part).stream().filter(this::isColumn).toList();
+        plain &= !names.isEmpty();
+        names.forEach(name -> mentioned.add(columns.resolve(name, block).column()));
+      }
+      mentioned.forEach(column -> branchesWith.merge(column, 1, Integer::sum));
+    }
+    if (!plain) {
+      doubt(term);
+      return;
+    }
+    for (Expr.Name name : Exprs.names(term)) {
+      Ref ref = columns.resolve(name, block);
+      if (ref.owner() != null && branchesWith.getOrDefault(ref.column(), 0) < branches.size()) {
+        defeat(name);
+      } else {
+        doubt(name);
+      }
+    }
+  }
+
+  private static @Nullable Comparison either(Comparison one, @Nullable Comparison other) {
+    return other != null
+            && one.relation() == other.relation()
+            && one.column().equals(other.column())
+            && one.kind() == other.kind()
+        ? new Comparison(
+            one.relation(),
+            one.column(),
+            one.kind(),
+            one.prunes().and(other.prunes()),
+            one.literal() && other.literal())
+        : null;
+  }
+
+  private static ColumnFilter.@Nullable Kind kind(Expr term) {
+    if (!(term instanceof Expr.Operation operation)) {
+      return null;
+    }
+    return switch (operation.operator()) {
+      case EQUAL, IN, IN_UNNEST -> ColumnFilter.Kind.EQUALS;
+      case GREATER, GREATER_OR_EQUAL, BETWEEN -> ColumnFilter.Kind.AT_LEAST;
+      case LESS, LESS_OR_EQUAL -> ColumnFilter.Kind.AT_MOST;
+      default -> null;
+    };
+  }
+
+  private @Nullable Comparison comparison(Expr term) {
+    ColumnFilter.Kind kind = kind(term);
+    if (kind == null) {
+      return null;
+    }
+    List<Expr> sides = Exprs.operands(term);
+    Comparison asWritten = comparison(sides.get(0), kind, sides.subList(1, sides.size()));
+    boolean symmetric = sides.size() == 2 && !term.is(Operator.IN) && !term.is(Operator.IN_UNNEST);
+    if (asWritten == null) {
+      return symmetric ? comparison(sides.get(1), kind.mirrored(), sides.subList(0, 1)) : null;
+    }
+    return term.is(Operator.BETWEEN)
+        ? new Comparison(
+            asWritten.relation(), asWritten.column(), kind, asWritten.prunes(), asWritten.literal())
+        : asWritten;
+  }
+
+  private @Nullable Comparison comparison(Expr side, ColumnFilter.Kind kind, List<Expr> bounds) {
+    Subject subject = Subject.of(side, this::isColumn);
+    if (subject == null) {
+      return null;
+    }
+    Ref ref = columns.resolve(subject.name(), block);
+    Relation owner = ref.owner();
+    if (owner == null || !ref.whole()) {
+      return null;
+    }
+    Prunes prunes = subject.prunes();
+    boolean literal = Exprs.names(side).size() == 1 && isLiteral(side, subject.name());
+    for (Expr bound : bounds) {
+      literal &= isLiteral(bound, null);
+      for (Expr part : Exprs.within(bound)) {
+        if (part instanceof Expr.Name name && isColumn(name)) {
+          return null;
+        }
+        prunes = prunes.and(asBound(part));
+      }
+    }
+    return new Comparison(
+        owner, ref.column(), subject.reversed() ? kind.mirrored() : kind, prunes, literal);
+  }
+
+  /**
+   * BigQuery may fold a subquery that reads no table, or a function of the user's, to a constant.
+   */
+  private Prunes asBound(Expr part) {
+    if (part instanceof Expr.Subquery subquery) {
+      Result result = plan.resultOf().get(subquery.query());
+      return result != null && result.readsTable ? Prunes.NO : Prunes.MAYBE;
+    }
+    return part instanceof Expr.Call call
+            && (!Functions.isBuiltIn(call) || Functions.isRandom(call))
+        ? Prunes.MAYBE
+        : Prunes.YES;
+  }
+
+  /** A question mark counts as a masked number only where a parameter is unlikely. */
+  private static boolean isLiteral(Expr expr, Expr.@Nullable Name apartFrom) {
+    if (expr instanceof Expr.Literal literal) {
+      return literal.type() != Expr.Literal.Type.QUESTION_MARK;
+    }
+    if (expr instanceof Expr.Call call) {
+      boolean takesNumbers = call.function().equals("DATE") && call.arguments().size() == 3;
+      return Functions.isBuiltIn(call)
+          && !Functions.isRandom(call)
+          && areLiteral(call.arguments(), takesNumbers, apartFrom);
+    }
+    if (expr instanceof Expr.Operation operation) {
+      boolean takesNumbers = expr.is(Operator.INTERVAL) || expr.is(Operator.ARITHMETIC);
+      return areLiteral(operation.operands(), takesNumbers, apartFrom);
+    }
+    return expr instanceof Expr.Word || expr.equals(apartFrom);
+  }
+
+  private static boolean areLiteral(
+      List<Expr> parts, boolean takesNumbers, Expr.@Nullable Name apartFrom) {
+    return parts.stream()
+        .allMatch(
+            part -> (takesNumbers && part instanceof Expr.Literal) || isLiteral(part, apartFrom));
+  }
+
+  private boolean comparesOwnColumns(Expr term) {
+    if (kind(term) == null || Exprs.hasSubquery(term)) {
+      return false;
+    }
+    List<Ref> refs = Exprs.names(term).stream().map(name -> columns.resolve(name, block)).toList();
+    return refs.stream().map(Ref::column).distinct().count() > 1
+        && !term.is(Operator.BETWEEN)
+        && refs.stream()
+            .allMatch(
+                ref ->
+                    ref.kind() == Columns.Kind.COLUMN
+                        && ref.owner() != null
+                        && ref.owner() == refs.get(0).owner());
+  }
+
+  private boolean isColumn(Expr.Name name) {
+    return columns.resolve(name, block).kind() != Columns.Kind.VARIABLE;
+  }
+
+  private void defeat(Expr.Name name) {
+    Ref ref = columns.resolve(name, block);
+    ref.owners().forEach(owner -> reach.apply(owner).defeated.add(ref.column()));
+  }
+
+  /** Notes the columns of a condition that we cannot judge, those in its subqueries too. */
+  void doubt(Expr condition) {
+    for (Expr part : Exprs.within(condition)) {
+      if (part instanceof Expr.Name name) {
+        doubt(columns.resolve(name, block));
+      } else if (part instanceof Expr.Subquery) {
+        for (Node inner : part.descendants()) {
+          if (inner instanceof Expr.Name name
+              && name.path().size() > 1
+              && block.aliases.containsKey(name.path().get(0))) {
+            doubt(columns.resolve(name, block));
+          }
+        }
+      }
+    }
+  }
+
+  void doubt(Ref ref) {
+    for (Relation owner : ref.owners()) {
+      Reach target = reach.apply(owner);
+      target.unsure.add(ref.column());
+      target.certain &= ref.owner() != null || ref.kind() != Columns.Kind.COLUMN_OR_VARIABLE;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.querytab.lint;
+
+import dev.querytab.syntax.Expr;
+import dev.querytab.syntax.Join;
+import dev.querytab.syntax.Operator;
+import java.util.stream.Stream;
+
+/** Two table-sized inputs with no condition between them. */
+final class CrossJoin extends Rule {
+  CrossJoin() {
+    super(
+        "A join with no condition",
+        Effect.SLOTS,
+        "Join on a key, or aggregate a side first.",
+        "FROM shop.orders AS o, shop.customers AS c",
+        "FROM shop.orders AS o JOIN shop.customers AS c ON c.id = o.customer_id",
+        "The result changes. Every pair may be what you want, and with a tiny table it costs"
+            + " little.");
+  }
+
+  @Override
+  void check(Inspection query) {
+    for (Block block : query.plan.blocks()) {
+      if (block.relations.size() < 2 || mayBeLinked(block)) {
+        continue;
+      }
+      Relation left = null;
+      for (Block.Joining joining : block.joinings) {
+        Relation right = block.relations.get(joining.right());
+        if (!right.tableSized() || joining.first() > 0 || pinned(right, query)) {
+          continue;
+        }
+        if (left == null) {
+          left = right;
+        } else if (unconditional(joining.join()) && !linkedLater(block, right)) {
+          query.remark(
+              this,
+              right,
+              "Every row of %s is paired with every row of %s.".formatted(left.name, right.name));
+        }
+      }
+    }
+  }
+
+  private static boolean unconditional(Join join) {
+    return join.type() == Join.Type.CROSS || Exprs.isLiteral(join.on(), "TRUE");
+  }
+
+  /** WHERE may hold the join's condition, here or in a query that reads this one. */
+  private static boolean mayBeLinked(Block block) {
+    return relatesColumns(block)
+        || block.result.role == Result.Role.OPEN
+        || block.result.readers.stream().anyMatch(reader -> relatesColumns(reader.block));
+  }
+
+  private static boolean relatesColumns(Block block) {
+    return Exprs.split(block.select.where(), Operator.AND).stream()
+        .anyMatch(term -> Exprs.hasSubquery(term) || Exprs.names(term).size() > 1);
+  }
+
+  /** A later join may tie it to the others through a third table. */
+  private static boolean linkedLater(Block block, Relation relation) {
+    return block.joinings.stream()
+        .anyMatch(
+            joining ->
+                joining.join().source().span().start() > relation.offset()
+                    && !unconditional(joining.join()));
+  }
+
+  /** A side filtered by equality may well be one row, such as a row of settings. */
+  private static boolean pinned(Relation relation, Inspection query) {
+    Columns columns = new Columns(query.plan.variables(), query.layouts);
+    boolean here =
+        equalities(relation.block)
+            .flatMap(term -> Exprs.names(term).stream())
+            .anyMatch(name -> columns.resolve(name, relation.block).owners().contains(relation));
+    return here
+        || (relation.input != null
+            && relation.input.blocks.stream()
+                .anyMatch(block -> block.windowed || equalities(block).findAny().isPresent()));
+  }
+
+  private static Stream<Expr> equalities(Block block) {
+    return Exprs.split(block.select.where(), Operator.AND).stream()
+        .filter(term -> term.is(Operator.EQUAL));
+  }
+}

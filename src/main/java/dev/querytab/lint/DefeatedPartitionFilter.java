@@ -1,0 +1,33 @@
+package dev.querytab.lint;
+
+/** A condition on the partition column in a form that Google documents as not pruning. */
+final class DefeatedPartitionFilter extends Rule {
+  DefeatedPartitionFilter() {
+    super(
+        "The partition filter does not prune",
+        Effect.BYTES,
+        "Compare the bare column with constants, outside any OR. Put a subquery's value in a"
+            + " variable first.",
+        "WHERE created_at + INTERVAL 1 DAY > CURRENT_TIMESTAMP()",
+        "WHERE created_at > CURRENT_TIMESTAMP() - INTERVAL 1 DAY",
+        "The rewrite can shift a boundary or a time zone. Compare row counts, and confirm the saving"
+            + " with a dry run.");
+  }
+
+  @Override
+  public boolean needsLayouts() {
+    return true;
+  }
+
+  @Override
+  void check(Inspection query) {
+    query.forPartitioned(
+        Scan.Pruning.DEFEATED,
+        (table, column) ->
+            query.remark(
+                this,
+                table,
+                "The filter on %s is in a form that skips no partition of %s."
+                    .formatted(column, table.name)));
+  }
+}

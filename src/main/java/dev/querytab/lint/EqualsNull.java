@@ -1,0 +1,61 @@
+package dev.querytab.lint;
+
+import dev.querytab.syntax.Expr;
+import dev.querytab.syntax.Operator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A comparison with NULL, which is never true. */
+final class EqualsNull extends Rule {
+  EqualsNull() {
+    super(
+        "A comparison with NULL is never true",
+        Effect.RESULT,
+        "Use IS NULL or IS NOT NULL.",
+        "WHERE shipped_at = NULL",
+        "WHERE shipped_at IS NULL",
+        "The condition starts to match rows, so figures built on the query will change.");
+  }
+
+  @Override
+  void check(Inspection query) {
+    for (Expr expr : query.plan.expressions()) {
+      List<Expr> parts = Exprs.operands(expr);
+      if (expr.is(Operator.EQUAL) || expr.is(Operator.NOT_EQUAL)) {
+        report(
+            query,
+            parts.get(0),
+            parts.subList(1, 2),
+            expr.is(Operator.EQUAL) ? "= NULL" : "!= NULL");
+        report(
+            query,
+            parts.get(1),
+            parts.subList(0, 1),
+            expr.is(Operator.EQUAL) ? "= NULL" : "!= NULL");
+      } else if (expr.is(Operator.NOT) && parts.get(0).is(Operator.IN)) {
+        List<Expr> list = Exprs.operands(parts.get(0));
+        report(query, list.get(0), list.subList(1, list.size()), "NOT IN a list with NULL");
+      } else if (expr.is(Operator.CASE_OF_VALUE)) {
+        List<Expr> candidates =
+            IntStream.iterate(1, i -> i < parts.size() - 1, i -> i + 2)
+                .mapToObj(parts::get)
+                .toList();
+        report(query, parts.get(0), candidates, "WHEN NULL");
+      }
+    }
+  }
+
+  /** A value without a column is a template's, filled in with NULL on purpose. */
+  private void report(Inspection query, Expr value, List<Expr> others, String form) {
+    for (Expr other : others) {
+      if (Exprs.isLiteral(other, "NULL") && !Exprs.names(value).isEmpty()) {
+        String column = Exprs.names(value).get(0).last();
+        query.remark(
+            this,
+            other.span().start(),
+            "The test of %s with %s is never true.".formatted(column, form),
+            null);
+      }
+    }
+  }
+}

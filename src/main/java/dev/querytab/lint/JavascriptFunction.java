@@ -1,0 +1,38 @@
+package dev.querytab.lint;
+
+import com.google.common.base.Ascii;
+import dev.querytab.syntax.Expr;
+import dev.querytab.syntax.Statement;
+
+/** A function in JavaScript that is stored, or temporary and called. */
+final class JavascriptFunction extends Rule {
+  JavascriptFunction() {
+    super(
+        "A JavaScript function",
+        Effect.SLOTS,
+        "Write it in SQL if SQL can express it.",
+        "CREATE TEMP FUNCTION tidy(s STRING) RETURNS STRING LANGUAGE js AS 'return s.trim()'",
+        "CREATE TEMP FUNCTION tidy(s STRING) AS (TRIM(s))",
+        "SQL treats NULL, large integers and regular expressions differently, and some logic has no"
+            + " SQL form.");
+  }
+
+  @Override
+  void check(Inspection query) {
+    for (Statement.Create create : query.plan.created()) {
+      if ("JS".equals(create.language()) && (!create.temporary() || isCalled(create, query.plan))) {
+        query.remark(
+            this,
+            create.span().start(),
+            "The function " + create.name() + " runs in JavaScript, which is slower than SQL.",
+            null);
+      }
+    }
+  }
+
+  private static boolean isCalled(Statement.Create function, Plan plan) {
+    String name = Ascii.toUpperCase(function.name());
+    return plan.expressions().stream()
+        .anyMatch(expr -> expr instanceof Expr.Call call && Functions.name(call).equals(name));
+  }
+}

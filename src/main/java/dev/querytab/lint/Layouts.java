@@ -1,0 +1,13 @@
+package dev.querytab.lint;
+
+import dev.querytab.catalog.TableLayout;
+import org.jspecify.annotations.Nullable;
+
+/** What is known about tables. */
+@FunctionalInterface
+public interface Layouts {
+  Layouts NONE = table -> null;
+
+  /** Takes a name of one to three parts, without backticks. Returns null if it is unknown. */
+  @Nullable TableLayout of(String tableAsWritten);
+}

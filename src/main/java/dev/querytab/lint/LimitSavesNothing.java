@@ -1,0 +1,50 @@
+package dev.querytab.lint;
+
+import dev.querytab.catalog.TableLayout;
+
+/** A look at some rows of a table, with LIMIT as the only restraint. */
+final class LimitSavesNothing extends Rule {
+  LimitSavesNothing() {
+    super(
+        "LIMIT does not lower the bill",
+        Effect.BYTES,
+        "Use the table's preview, which is free, or sample it, or filter on its partition column.",
+        "SELECT order_id FROM shop.orders LIMIT 10",
+        "SELECT order_id FROM shop.orders TABLESAMPLE SYSTEM (1 PERCENT) LIMIT 10",
+        "A sample takes whole storage blocks, so it is not uniform, it is never cached, and a small"
+            + " table is still read whole. A view cannot be sampled or previewed.");
+  }
+
+  @Override
+  void check(Inspection query) {
+    for (Relation table : query.plan.tables()) {
+      Block block = table.block;
+      if (block.limit == null || !onlyPeeks(table)) {
+        continue;
+      }
+      TableLayout layout = query.layouts.of(table.name);
+      if (layout == null || layout.clustering().isEmpty()) {
+        String claim = "LIMIT does not lower the bytes billed for " + table.name;
+        query.remark(
+            this,
+            block.limit.span().start(),
+            claim + (layout == null ? ", unless it is clustered." : ", which is not clustered."),
+            table.name);
+      }
+    }
+  }
+
+  private static boolean onlyPeeks(Relation table) {
+    Block block = table.block;
+    return block.result.role == Result.Role.OUTPUT
+        && block.result.queries.stream().allMatch(query -> query.orderBy().isEmpty())
+        && block.relations.size() == 1
+        && block.select.where() == null
+        && !block.select.distinct()
+        && !block.aggregates
+        && !block.windowed
+        && !block.keepsNoRows()
+        && block.readsColumns()
+        && !table.reshaped;
+  }
+}

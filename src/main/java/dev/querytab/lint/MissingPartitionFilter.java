@@ -1,0 +1,30 @@
+package dev.querytab.lint;
+
+/** A partitioned table that no condition on its partition column can reach. */
+final class MissingPartitionFilter extends Rule {
+  MissingPartitionFilter() {
+    super(
+        "No filter on the partition column",
+        Effect.BYTES,
+        "Compare the partition column with constants that cover the period you need.",
+        "WHERE customer_id = 42",
+        "WHERE customer_id = 42 AND order_date >= CURRENT_DATE() - 30",
+        "Rows outside the period drop out of the result, late arrivals included.");
+  }
+
+  @Override
+  public boolean needsLayouts() {
+    return true;
+  }
+
+  @Override
+  void check(Inspection query) {
+    query.forPartitioned(
+        Scan.Pruning.MISSING,
+        (table, column) ->
+            query.remark(
+                this,
+                table,
+                table.name + " is read without a filter on its partition column " + column + "."));
+  }
+}

@@ -1,0 +1,71 @@
+package dev.querytab.lint;
+
+import dev.querytab.syntax.Source;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that a block reads. */
+final class Relation {
+  /** What a name in FROM turned out to be. */
+  enum Kind {
+    TABLE,
+    TEMPORARY_TABLE,
+    /** A CTE or a subquery. */
+    QUERY,
+    ARRAY,
+    /** A table function, metadata or a recursive reference. */
+    OTHER
+  }
+
+  final Block block;
+  final Source source;
+  final Kind kind;
+
+  /** As a message should call it. */
+  final String name;
+
+  final @Nullable Result input;
+
+  /** Whether PIVOT or the like stands between it and the block. */
+  boolean reshaped;
+
+  Relation(Block block, Source source, Kind kind, String name, @Nullable Result input) {
+    this.block = block;
+    this.source = source;
+    this.kind = kind;
+    this.name = name;
+    this.input = input;
+  }
+
+  int offset() {
+    return source.span().start();
+  }
+
+  @Nullable String realTable() {
+    return kind == Kind.TABLE ? name : null;
+  }
+
+  boolean stored() {
+    return kind == Kind.TABLE || kind == Kind.TEMPORARY_TABLE;
+  }
+
+  boolean wildcard() {
+    return kind == Kind.TABLE && name.endsWith("*");
+  }
+
+  boolean timeTravels() {
+    return source instanceof Source.Table table && table.asOf() != null;
+  }
+
+  boolean readsTable() {
+    return stored() || (input != null && input.readsTable);
+  }
+
+  boolean tableSized() {
+    return !reshaped && (stored() || (input != null && input.largeSource != null));
+  }
+
+  /** The table that makes this one table-sized. */
+  Relation origin() {
+    return input == null || input.largeSource == null ? this : input.largeSource;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.querytab.lint;
+
+import dev.querytab.sql.Lexer;
+import dev.querytab.sql.Token;
+import dev.querytab.syntax.Script;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the text of one query or script shows, whether it is as written or masked. */
+public final class Review {
+  /** Why the text could not be checked. The message quotes no literal. */
+  public record Problem(int line, String message) {}
+
+  private final String sql;
+  private final Lines lines;
+  private final LegacySql.@Nullable Sign legacy;
+  private final Script script;
+  private final Plan plan;
+
+  private Review(String sql) {
+    List<Token> tokens = Lexer.split(sql);
+    this.sql = sql;
+    this.lines = new Lines(sql);
+    this.legacy = LegacySql.find(sql, tokens);
+    this.script =
+        legacy == null
+            ? Script.parse(sql, tokens)
+            : new Script(
+                List.of(),
+                new Script.Failure(legacy.offset(), "This is legacy SQL, not GoogleSQL."));
+    this.plan = Binder.bind(script.statements());
+  }
+
+  /** Never throws. */
+  public static Review of(String sql) {
+    return new Review(sql);
+  }
+
+  /** With a problem there are no scans, and no remarks but the one on legacy SQL. */
+  public @Nullable Problem problem() {
+    Script.Failure failure = script.failure();
+    return failure == null ? null : new Problem(lines.of(failure.offset()), failure.cause());
+  }
+
+  /** In order of line. */
+  public List<Remark> remarks(Layouts layouts) {
+    Inspection inspection = new Inspection(plan, layouts, lines, legacy);
+    for (Rule rule : SqlRules.RULES) {
+      rule.check(inspection);
+    }
+    return inspection.remarks();
+  }
+
+  public List<Scan> scans() {
+    return scans(Layouts.NONE);
+  }
+
+  /**
+   * Layouts tell which table of a join owns a bare column, and a column from a variable. The target
+   * of an INSERT is not read, so it has no scan.
+   */
+  public List<Scan> scans(Layouts layouts) {
+    return List.copyOf(new Inspection(plan, layouts, lines, legacy).scans().values());
+  }
+
+  public @Nullable Aggregation aggregation() {
+    return ViewDesigner.design(sql, plan);
+  }
+
+  public boolean singleRowDml() {
+    return SingleRowDml.matches(plan);
+  }
+}

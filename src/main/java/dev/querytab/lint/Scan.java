@@ -1,0 +1,55 @@
+package dev.querytab.lint;
+
+import dev.querytab.catalog.TableLayout;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One read of a real table.
+ *
+ * @param filters the top-level AND terms that certainly apply to it
+ * @param certain false if a condition that was not followed might reach any of its columns
+ * @param defeated columns with a condition that Google documents as not pruning
+ * @param unsure columns with a condition that may or may not prune, such as a join's
+ */
+public record Scan(
+    String table,
+    int line,
+    List<ColumnFilter> filters,
+    boolean certain,
+    Set<String> defeated,
+    Set<String> unsure) {
+  /** What the filters do for a partitioned table. */
+  public enum Pruning {
+    PRUNED,
+    DEFEATED,
+    MISSING,
+    UNSURE
+  }
+
+  /** UNSURE for a table that is not partitioned. */
+  public Pruning pruning(TableLayout layout) {
+    String column = layout.partitionColumn();
+    if (column == null) {
+      return Pruning.UNSURE;
+    }
+    if (table.contains("$")) {
+      return Pruning.PRUNED;
+    }
+    return pruning(
+        column.equals(TableLayout.INGESTION_TIME)
+            ? Set.of(column, "_partitiondate")
+            : Set.of(column));
+  }
+
+  Pruning pruning(Set<String> columns) {
+    if (filters.stream().anyMatch(filter -> filter.prunes() && columns.contains(filter.column()))) {
+      return Pruning.PRUNED;
+    }
+    if (!certain || !Collections.disjoint(unsure, columns)) {
+      return Pruning.UNSURE;
+    }
+    return Collections.disjoint(defeated, columns) ? Pruning.MISSING : Pruning.DEFEATED;
+  }
+}

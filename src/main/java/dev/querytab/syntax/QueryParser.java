@@ -1,0 +1,243 @@
+package dev.querytab.syntax;
+
+import dev.querytab.syntax.Query.Cte;
+import dev.querytab.syntax.Query.Item;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Parses WITH, SELECT and set operations. */
+final class QueryParser {
+  private static final Set<String> AFTER_ITEMS =
+      Set.of(
+          "FROM",
+          ")",
+          ";",
+          "|>",
+          "UNION",
+          "INTERSECT",
+          "EXCEPT",
+          "ORDER",
+          "LIMIT",
+          "WHERE",
+          "GROUP",
+          "WINDOW");
+
+  final ExprParser exprs;
+  final FromParser from;
+  private final Cursor in;
+
+  QueryParser(Cursor in) {
+    this.in = in;
+    this.exprs = new ExprParser(in, this);
+    this.from = new FromParser(in, this, exprs);
+  }
+
+  Query query() {
+    return in.nested(
+        () -> {
+          List<Cte> with = in.at("WITH") ? with() : List.of();
+          int start = in.offset();
+          Query query =
+              in.take("FROM")
+                  ? Query.of(everything(in.since(start), from.joins()))
+                  : sortedAndLimited(setOperation());
+          if (in.at("|>")) {
+            query = new PipeParser(in, this, query).operators();
+          }
+          return with.isEmpty() ? query : within(with, query);
+        });
+  }
+
+  static Query within(List<Cte> with, Query query) {
+    return query.with().isEmpty()
+        ? new Query(with, query.body(), query.orderBy(), query.limit(), query.offset())
+        : new Query(with, query, List.of(), null, List.of());
+  }
+
+  static Rows.Select everything(Span span, List<Join> from) {
+    return Rows.Select.of(List.of(new Item(Expr.Star.all(span), null)), from, null);
+  }
+
+  /** The name that follows TABLE in an argument, as a query. */
+  Query wholeTable() {
+    Source table = from.table();
+    return Query.of(everything(table.span(), List.of(Join.cross(table))));
+  }
+
+  Query bracketed() {
+    in.expect("(");
+    Query query = query();
+    in.expect(")");
+    return query;
+  }
+
+  Expr subquery(int start, Expr.Subquery.Form form) {
+    Query query = bracketed();
+    return new Expr.Subquery(in.since(start), form, query);
+  }
+
+  List<Cte> with() {
+    in.expect("WITH");
+    boolean recursive = in.take("RECURSIVE");
+    List<Cte> ctes = new ArrayList<>();
+    do {
+      int start = in.offset();
+      String name = in.path();
+      Span span = in.since(start);
+      in.expect("AS");
+      ctes.add(new Cte(span, name, recursive, bracketed()));
+    } while (in.take(",") && !in.at("|>"));
+    return ctes;
+  }
+
+  private Query sortedAndLimited(Rows body) {
+    List<Expr> orderBy = in.take("ORDER", "BY") ? in.list(exprs::ordering) : List.of();
+    Expr limit = in.take("LIMIT") ? exprs.expression() : null;
+    return orderBy.isEmpty() && limit == null
+        ? Query.of(body)
+        : new Query(List.of(), body, orderBy, limit, limit == null ? List.of() : offset());
+  }
+
+  List<Expr> offset() {
+    return in.take("OFFSET") ? List.of(exprs.expression()) : List.of();
+  }
+
+  private Rows setOperation() {
+    Rows first = branch();
+    if (!in.atSetOperator(0)) {
+      return first;
+    }
+    List<Rows> branches = new ArrayList<>(List.of(first));
+    boolean appends = true;
+    boolean byName = false;
+    while (in.atSetOperator(0)) {
+      appends &= setOperator();
+      byName |= matching();
+      branches.add(branch());
+    }
+    return new Rows.SetOperation(appends, byName, branches);
+  }
+
+  /** Returns whether it is UNION ALL. */
+  boolean setOperator() {
+    in.takeAny("INNER", "LEFT", "FULL");
+    in.take("OUTER");
+    boolean appends = in.at("UNION", "ALL");
+    in.expectAny("UNION", "INTERSECT", "EXCEPT");
+    in.expectAny("ALL", "DISTINCT");
+    return appends;
+  }
+
+  /** Returns whether the operator matches columns by name. */
+  boolean matching() {
+    in.take("STRICT");
+    boolean byName = in.take("BY", "NAME") || in.take("CORRESPONDING");
+    if (byName && in.takeAny("ON", "BY")) {
+      in.bracketed(in::name);
+    }
+    return byName;
+  }
+
+  private Rows branch() {
+    return in.at("(") ? bracketed() : select();
+  }
+
+  private Rows select() {
+    Rows.Select head = selectList();
+    List<Join> joins = in.take("FROM") ? from.joins() : List.of();
+    Expr where = clause("WHERE");
+    List<Expr> groupBy = in.take("GROUP", "BY") ? in.list(this::groupingKey) : List.of();
+    Expr having = clause("HAVING");
+    Expr qualify = clause("QUALIFY");
+    List<Expr> windows = windows();
+    return new Rows.Select(
+        head.distinct(),
+        head.valueTable(),
+        head.items(),
+        joins,
+        where,
+        groupBy,
+        having,
+        qualify == null ? clause("QUALIFY") : qualify,
+        windows);
+  }
+
+  /** A SELECT as far as FROM. */
+  Rows.Select selectList() {
+    in.expect("SELECT");
+    if (!in.word(1).equals("(") && in.take("WITH")) {
+      in.expectAny("DIFFERENTIAL_PRIVACY", "AGGREGATION_THRESHOLD");
+      new TypeParser(in, exprs).options();
+    }
+    boolean distinct = !in.take("ALL") && in.take("DISTINCT");
+    boolean valueTable = in.take("AS", "STRUCT") || in.take("AS", "VALUE");
+    return new Rows.Select(
+        distinct, valueTable, items(), List.of(), null, List.of(), null, null, List.of());
+  }
+
+  @Nullable Expr clause(String keyword) {
+    return in.take(keyword) ? exprs.expression() : null;
+  }
+
+  List<Item> items() {
+    List<Item> items = new ArrayList<>();
+    do {
+      items.add(item());
+    } while (moreItems());
+    return items;
+  }
+
+  /** A list may end with a comma. */
+  boolean moreItems() {
+    return in.take(",") && !in.atEnd() && !AFTER_ITEMS.contains(in.word(0)) && !in.atSetOperator(0);
+  }
+
+  Item item() {
+    int start = in.offset();
+    if (in.take("*")) {
+      return star(start, null);
+    }
+    Expr value = exprs.expression();
+    return in.take(".", "*") ? star(start, value) : new Item(value, alias());
+  }
+
+  @Nullable String alias() {
+    return in.take("AS") || in.isName(0) ? in.name() : null;
+  }
+
+  private Item star(int start, @Nullable Expr of) {
+    List<String> except =
+        in.at("EXCEPT", "(") && in.take("EXCEPT") ? in.bracketed(in::name) : List.of();
+    List<Item> replace = in.take("REPLACE") ? in.bracketed(this::item) : List.of();
+    return new Item(new Expr.Star(in.since(start), of, except, replace), null);
+  }
+
+  Expr groupingKey() {
+    int start = in.offset();
+    if (in.take("ALL")) {
+      return Expr.Star.all(in.since(start));
+    }
+    if (in.take("(", ")")) {
+      return exprs.operation(start, Operator.STRUCT, List.of());
+    }
+    if (in.takeAny("ROLLUP", "CUBE") || in.take("GROUPING", "SETS")) {
+      List<Expr> sets = in.nested(() -> in.bracketed(this::groupingKey));
+      return exprs.operation(start, Operator.GROUPING_SETS, sets);
+    }
+    return exprs.expression();
+  }
+
+  List<Expr> windows() {
+    List<Expr> keys = new ArrayList<>();
+    if (in.take("WINDOW")) {
+      do {
+        in.name();
+        in.expect("AS");
+        keys.addAll(exprs.window());
+      } while (in.take(","));
+    }
+    return keys;
+  }
+}
