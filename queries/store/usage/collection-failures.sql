@@ -4,5 +4,5 @@ SELECT view_name = 'JOBS' AS of_jobs, concat(
   '. ', split_part(summary, '. ', 1), if(contains(summary, '. '), '.', '')
 ) AS sentence
 FROM collection_status
-WHERE problem != 'NO_JOBS'
+WHERE problem != 'NO_JOBS' AND view_name IN ('JOBS', 'TABLE_STORAGE', 'SCHEMATA_OPTIONS')
 ORDER BY source, view_name

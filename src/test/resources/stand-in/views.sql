@@ -12,7 +12,11 @@ CREATE TABLE jobs (
   labels STRUCT(key VARCHAR, value VARCHAR)[],
   referenced_tables STRUCT(project_id VARCHAR, dataset_id VARCHAR, table_id VARCHAR)[],
   destination_table STRUCT(project_id VARCHAR, dataset_id VARCHAR, table_id VARCHAR),
-  query_info STRUCT(resource_warning VARCHAR, query_hashes STRUCT(normalized_literals VARCHAR))
+  query_info STRUCT(resource_warning VARCHAR, query_hashes STRUCT(normalized_literals VARCHAR)),
+  job_stages STRUCT(
+    name VARCHAR, id BIGINT, slot_ms BIGINT, records_read BIGINT, records_written BIGINT, shuffle_output_bytes BIGINT,
+    shuffle_output_bytes_spilled BIGINT, compute_ms_avg BIGINT, compute_ms_max BIGINT
+  )[]
 );
 
 CREATE TABLE table_storage (
@@ -29,3 +33,28 @@ CREATE TABLE schemata_options (
   location VARCHAR,
   catalog_name VARCHAR, schema_name VARCHAR, option_name VARCHAR, option_type VARCHAR, option_value VARCHAR
 );
+
+CREATE TABLE columns (
+  location VARCHAR,
+  table_catalog VARCHAR, table_schema VARCHAR, table_name VARCHAR, column_name VARCHAR, ordinal_position BIGINT,
+  is_nullable VARCHAR, data_type VARCHAR, is_hidden VARCHAR, is_system_defined VARCHAR,
+  is_partitioning_column VARCHAR, clustering_ordinal_position BIGINT
+);
+
+CREATE TABLE table_options (
+  location VARCHAR,
+  table_catalog VARCHAR, table_schema VARCHAR, table_name VARCHAR, option_name VARCHAR, option_type VARCHAR, option_value VARCHAR
+);
+
+CREATE TABLE partitions (
+  table_catalog VARCHAR, table_schema VARCHAR, table_name VARCHAR, partition_id VARCHAR, total_rows BIGINT,
+  total_logical_bytes BIGINT, total_billable_bytes BIGINT, last_modified_time TIMESTAMPTZ, storage_tier VARCHAR
+);
+
+CREATE TABLE streaming_timeline (
+  location VARCHAR,
+  start_timestamp TIMESTAMPTZ, project_id VARCHAR, project_number BIGINT, dataset_id VARCHAR, table_id VARCHAR,
+  error_code VARCHAR, total_requests BIGINT, total_rows BIGINT, total_input_bytes BIGINT
+);
+
+CREATE TABLE write_api_timeline AS SELECT *, CAST(NULL AS VARCHAR) AS stream_type FROM streaming_timeline;

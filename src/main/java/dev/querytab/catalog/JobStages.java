@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param endedBy when the job ended, or else a time after that
  */
 public record JobStages(
-    @Nullable String project, String jobId, Instant endedBy, List<Stage> stages) {}
+    @Nullable String project, String jobId, Instant endedBy, List<Stage> stages) {
+  /** How many plans are taken from one collection, or from one week of a file. */
+  public static final int MAX_AT_ONCE = 200;
+
+  public static final int MAX_PER_FINGERPRINT = 2;
+}

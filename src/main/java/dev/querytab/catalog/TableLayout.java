@@ -25,6 +25,10 @@ public record TableLayout(
         .orElse(null);
   }
 
+  public boolean isPartitionedByInteger() {
+    return partitionColumn != null && "INT64".equals(typeOf(partitionColumn));
+  }
+
   public boolean holdsTime(String column) {
     return column.equals(INGESTION_TIME)
         || Set.of("DATE", "DATETIME", "TIMESTAMP").contains(String.valueOf(typeOf(column)));

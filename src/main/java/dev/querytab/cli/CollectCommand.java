@@ -2,7 +2,6 @@ package dev.querytab.cli;
 
 import dev.querytab.collect.Collector;
 import dev.querytab.collect.Source;
-import dev.querytab.collect.ViewStatus;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.InputException;
 import dev.querytab.send.Outbox;
@@ -44,7 +43,8 @@ final class CollectCommand extends Subcommand {
                       return true;
                     });
               }
-              return collector.statuses().stream().anyMatch(ViewStatus::failed)
+              return collector.statuses().stream()
+                      .anyMatch(status -> status.failed() && !status.view().optional())
                   ? Querytab.FAILED
                   : 0;
             });

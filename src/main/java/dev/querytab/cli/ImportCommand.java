@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "import",
     description =
-        "Import JOBS or TABLE_STORAGE exports, or REST Job resources, as JSON, NDJSON, CSV or Parquet.")
+        "Import exports of JOBS, TABLE_STORAGE and other views, or REST Job resources, as JSON, NDJSON, CSV or Parquet.")
 final class ImportCommand extends Subcommand {
 
   @Option(

@@ -3,6 +3,8 @@ package dev.querytab.collect;
 import com.google.auth.Credentials;
 import com.google.cloud.bigquery.BigQueryException;
 import com.google.common.collect.Range;
+import com.google.common.collect.Sets;
+import dev.querytab.catalog.StreamedDay;
 import dev.querytab.config.Settings;
 import dev.querytab.store.Intake;
 import dev.querytab.store.Spans;
@@ -10,22 +12,29 @@ import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Collects every source. The schedule and the collect command both come here. */
 public final class Collector {
+  /** An optional view may be billed for what it read before it failed, so it waits this long. */
+  private static final Duration OPTIONAL_RETRY_WAIT = Duration.ofHours(6);
+
   private final Store store;
   private final Settings settings;
   private final List<Source> sources;
@@ -69,6 +78,13 @@ public final class Collector {
     return sources;
   }
 
+  /** Those that the settings ask for. */
+  public List<View> views() {
+    return Stream.of(View.values())
+        .filter(view -> !view.optional() || settings.collect().savingsMetadata())
+        .toList();
+  }
+
   /** The cost of the backfill under way, and how far it has come; empty if there is none. */
   public List<String> progress() {
     return List.copyOf(progress);
@@ -91,10 +107,16 @@ public final class Collector {
     try {
       store.write(this::register);
       Credentials credentials = login.credentials();
+      Map<Source, Warehouse> reachable = new LinkedHashMap<>();
       for (Source source : sources) {
-        collect(
-            source,
-            new Warehouse(settings.collect(), credentials, source.runIn(), retries.settings()));
+        Warehouse warehouse =
+            new Warehouse(settings.collect(), credentials, source.runIn(), retries.settings());
+        if (collect(source, warehouse)) {
+          reachable.put(source, warehouse);
+        }
+      }
+      if (settings.collect().savingsMetadata()) {
+        reachable.forEach(this::collectCatalog);
       }
     } catch (IOException e) {
       sources.forEach(
@@ -120,32 +142,107 @@ public final class Collector {
         .createUpdate(Sql.file("collect/forget-statuses"))
         .bind("sources", sources.stream().map(Source::name).collect(Collectors.joining("\n")))
         .execute();
+    for (View view : Sets.complementOf(views(), View.class)) {
+      handle.createUpdate(Sql.file("collect/forget-view")).bind("view", view).execute();
+    }
     handle.execute(Sql.file("collect/forget-empty-spans"));
     sources.forEach(
         source -> Spans.add(handle, source.span(Range.closedOpen(Instant.EPOCH, Instant.EPOCH))));
   }
 
-  private void collect(Source source, Warehouse warehouse) {
+  /** Says whether its jobs or its sizes could be read. */
+  private boolean collect(Source source, Warehouse warehouse) {
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
     ViewStatus last = status(source, View.JOBS);
     JobCollection jobs =
         new JobCollection(store, intake, settings, warehouse, retries, source, this::report);
-    attempt(
-        source,
-        View.JOBS,
-        now,
-        warehouse,
-        () -> {
-          jobs.run(now, last);
-          return jobs.foundJobs()
-              ? null
-              : Diagnosis.noJobs(source, datasetLocations(source, warehouse));
-        });
+    boolean hasJobs =
+        attempt(
+            source,
+            View.JOBS,
+            now,
+            warehouse,
+            () -> {
+              jobs.run(now, last);
+              return jobs.foundJobs()
+                  ? null
+                  : Diagnosis.noJobs(source, datasetLocations(source, warehouse));
+            });
     progress.clear();
     StorageCollection storage = new StorageCollection(store, warehouse, retries, source);
-    if (daily(source, View.TABLE_STORAGE, now, warehouse, storage::tables)) {
+    boolean hasSizes = daily(source, View.TABLE_STORAGE, now, warehouse, storage::tables);
+    if (hasSizes) {
       daily(source, View.SCHEMATA_OPTIONS, now, warehouse, storage::models);
     }
+    return hasJobs || hasSizes;
+  }
+
+  /** A view is left unread while the store lacks what chooses its projects, tables or jobs. */
+  private void collectCatalog(Source source, Warehouse warehouse) {
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    List<View> due =
+        views().stream()
+            .filter(view -> view.optional() && isDue(status(source, view), now))
+            .toList();
+    if (due.isEmpty()) {
+      return;
+    }
+    CatalogCollection catalog = new CatalogCollection(store, warehouse, retries, source, now);
+    BiConsumer<View, Runnable> read =
+        (view, step) -> {
+          if (due.contains(view)) {
+            attempt(
+                source,
+                view,
+                now,
+                warehouse,
+                () -> {
+                  step.run();
+                  return null;
+                });
+          }
+        };
+    boolean hasSizes = lastSuccess(source, View.TABLE_STORAGE) != null;
+    if (source.organization() == null || hasSizes) {
+      List<String> projects =
+          catalog.projects().stream()
+              .filter(
+                  project -> source.organization() == null || !isListed(project, source.location()))
+              .toList();
+      BiConsumer<View, Consumer<String>> readEach =
+          (view, step) -> read.accept(view, () -> CatalogCollection.forEach(projects, step));
+      readEach.accept(View.COLUMNS, catalog::layouts);
+      readEach.accept(View.TABLE_OPTIONS, catalog::options);
+      readEach.accept(
+          View.STREAMING_TIMELINE,
+          project ->
+              catalog.streaming(project, View.STREAMING_TIMELINE, StreamedDay.Api.INSERT_ALL));
+      readEach.accept(
+          View.WRITE_API_TIMELINE,
+          project ->
+              catalog.streaming(project, View.WRITE_API_TIMELINE, StreamedDay.Api.STORAGE_WRITE));
+      List<CatalogCollection.Table> tables = catalog.largestPartitioned(projects);
+      if (!tables.isEmpty() || (hasSizes && lastSuccess(source, View.COLUMNS) != null)) {
+        readEach.accept(View.PARTITIONS, project -> catalog.partitions(project, tables));
+      }
+    }
+    ViewStatus jobs = status(source, View.JOBS);
+    if (jobs != null && !jobs.failed()) {
+      read.accept(View.JOB_STAGES, () -> catalog.plans(lastSuccess(source, View.JOB_STAGES)));
+    }
+  }
+
+  private static boolean isDue(@Nullable ViewStatus last, Instant now) {
+    return last == null
+        || (last.failed()
+            ? !last.attemptedAt().plus(OPTIONAL_RETRY_WAIT).isAfter(now)
+            : last.attemptedAt().isBefore(now.truncatedTo(ChronoUnit.DAYS)));
+  }
+
+  private boolean isListed(String project, String location) {
+    return sources.stream()
+        .anyMatch(
+            other -> project.equals(other.onlyProject()) && other.location().equals(location));
   }
 
   /** Tries at each collection until it has worked today, and says whether it has. */

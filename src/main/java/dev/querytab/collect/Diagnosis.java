@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns Google's errors into a cause and the command that removes it. */
 record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
   private static final Pattern BYTES_REQUIRED = Pattern.compile("(\\d{1,18}) or higher required");
-  private static final String LOGIN = "gcloud auth application-default login";
+  static final String LOGIN = "gcloud auth application-default login";
 
   static Problem noCredentials(String detail) {
     return new Problem(
@@ -145,7 +145,9 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
     if (failure.passing()) {
       return new Problem(
           Kind.UNAVAILABLE,
-          "BigQuery was busy or out of reach. The next collection takes up where this one stopped.",
+          "BigQuery was busy or out of reach. "
+              + (view.optional() ? "A later" : "The next")
+              + " collection takes up where this one stopped.",
           detail,
           null);
     }
@@ -175,7 +177,7 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
           grant("projects", source.runIn(), "jobUser"));
     }
     String role =
-        view != View.JOBS
+        view != View.JOBS && view != View.JOB_STAGES
             ? "metadataViewer"
             : source.reach() == Span.Reach.OWN_JOBS ? "user" : "resourceViewer";
     String organization = source.organization();

@@ -95,10 +95,18 @@ public record Source(
     if (reach == Span.Reach.OWN_JOBS) {
       sql = sql.replace(".JOBS_BY_PROJECT", ".JOBS_BY_USER");
     } else if (reach == Span.Reach.ORGANIZATION) {
-      sql = sql.replace(".TABLE_STORAGE", ".TABLE_STORAGE_BY_ORGANIZATION");
+      sql =
+          sql.replace(".TABLE_STORAGE", ".TABLE_STORAGE_BY_ORGANIZATION")
+              .replace(".JOBS_BY_PROJECT", ".JOBS_BY_ORGANIZATION");
     }
     return sql.replace(
         "`PROJECT`.`region-LOCATION`", "`" + project + "`.`region-" + location + "`");
+  }
+
+  /** The caller has checked the form of the dataset's name, which cannot be a parameter. */
+  String partitionsSql(String dataset) {
+    return sql(View.PARTITIONS)
+        .replace("`PROJECT`.`DATASET`", "`" + project + "`.`" + dataset + "`");
   }
 
   private String file(View view) {
@@ -106,6 +114,12 @@ public record Source(
       case JOBS -> reach == Span.Reach.ORGANIZATION ? "organization-jobs" : "jobs";
       case TABLE_STORAGE -> "table-storage";
       case SCHEMATA_OPTIONS -> "billing-models";
+      case COLUMNS -> "columns";
+      case TABLE_OPTIONS -> "table-options";
+      case PARTITIONS -> "partitions";
+      case STREAMING_TIMELINE -> "streaming";
+      case WRITE_API_TIMELINE -> "write-api";
+      case JOB_STAGES -> "job-stages";
     };
   }
 }

@@ -2,11 +2,15 @@ package dev.querytab.collect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.DatasetModel;
+import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.TableStorage;
+import dev.querytab.rows.DatasetOptionRows;
 import dev.querytab.rows.Row;
 import dev.querytab.rows.StorageRows;
+import dev.querytab.store.CatalogWriter;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StorageWriter;
 import dev.querytab.store.Store;
@@ -51,14 +55,38 @@ record StorageCollection(Store store, Warehouse warehouse, Retries retries, Sour
     Map<String, DatasetModel> models = new HashMap<>();
     datasets.forEach(
         dataset -> models.put(dataset, new DatasetModel(project, dataset, BillingModel.LOGICAL)));
-    for (Row row : read(source.forProject(project), View.SCHEMATA_OPTIONS)) {
-      StorageRows.model(row).ifPresent(model -> models.put(model.dataset(), model));
-    }
-    StorageWriter.write(
+    List<Row> rows = read(source.forProject(project), View.SCHEMATA_OPTIONS);
+    rows.forEach(
+        row -> StorageRows.model(row).ifPresent(model -> models.put(model.dataset(), model)));
+    CatalogWriter.write(
         store,
-        List.of(
-            new StorageWriter.Snapshot(
-                now, project, source.location(), false, List.of(), List.copyOf(models.values()))));
+        writer -> {
+          writer.sizes(
+              new StorageWriter.Snapshot(
+                  now, project, source.location(), false, List.of(), List.copyOf(models.values())));
+          writer.datasets(
+              new CatalogWriter.Origin(now, source.location(), project),
+              options(project, datasets, rows));
+        });
+  }
+
+  /**
+   * A value that we cannot read leaves the options unknown, and must not cost us the billing
+   * models.
+   */
+  private static Map<String, DatasetOptions> options(
+      String project, List<String> datasets, List<Row> rows) {
+    DatasetOptionRows set = new DatasetOptionRows(project);
+    try {
+      rows.forEach(set);
+    } catch (InputException e) {
+      return Map.of();
+    }
+    Map<String, DatasetOptions> options = new HashMap<>(set.byName());
+    datasets.stream()
+        .filter(dataset -> !dataset.startsWith("_"))
+        .forEach(dataset -> options.putIfAbsent(project + "." + dataset, DatasetOptions.NONE));
+    return options;
   }
 
   /**

@@ -2,15 +2,21 @@ package dev.querytab.collect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.api.gax.retrying.RetrySettings;
+import com.google.api.services.bigquery.model.ErrorProto;
+import com.google.api.services.bigquery.model.JobConfiguration;
+import com.google.api.services.bigquery.model.JobConfigurationQuery;
+import com.google.api.services.bigquery.model.JobReference;
 import com.google.auth.Credentials;
 import com.google.auth.ServiceAccountSigner;
 import com.google.auth.oauth2.GoogleCredentials;
 import com.google.cloud.NoCredentials;
 import com.google.cloud.bigquery.BigQuery;
+import com.google.cloud.bigquery.BigQueryError;
 import com.google.cloud.bigquery.BigQueryException;
 import com.google.cloud.bigquery.BigQueryOptions;
 import com.google.cloud.bigquery.Dataset;
@@ -22,6 +28,7 @@ import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.QueryParameterValue;
 import com.google.cloud.bigquery.TableResult;
+import com.google.cloud.bigquery.spi.v2.BigQueryRpc;
 import com.google.cloud.http.HttpTransportOptions;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
@@ -95,16 +102,57 @@ public final class Warehouse {
   /** The bytes that the query would read, by a free dry run. */
   long estimate(Source source, View view, Range<Instant> created) {
     QueryJobConfiguration dryRun =
-        configuration(source, view, created).setMaximumBytesBilled(null).setDryRun(true).build();
+        configuration(source.sql(view), window(created))
+            .setMaximumBytesBilled(null)
+            .setDryRun(true)
+            .build();
     JobStatistics.QueryStatistics statistics =
         client.create(JobInfo.of(jobId(source), dryRun)).getStatistics();
     return requireNonNullElse(statistics.getTotalBytesProcessed(), 0L);
   }
 
-  /** Hands over all the rows of all pages, some hundreds at a time. */
+  /** Goes beneath the client, which does not pass on how accurate an estimate is. */
+  com.google.api.services.bigquery.model.JobStatistics dryRun(Source source, String sql) {
+    var job =
+        new com.google.api.services.bigquery.model.Job()
+            .setJobReference(
+                new JobReference()
+                    .setProjectId(source.runIn())
+                    .setLocation(Location.display(source.location())))
+            .setConfiguration(
+                new JobConfiguration()
+                    .setDryRun(true)
+                    // A cached result would make the estimate zero.
+                    .setQuery(
+                        new JobConfigurationQuery()
+                            .setQuery(sql)
+                            .setUseLegacySql(false)
+                            .setUseQueryCache(false)));
+    var reply = ((BigQueryRpc) client.getOptions().getRpc()).create(job, Map.of());
+    ErrorProto error = reply.getStatus() == null ? null : reply.getStatus().getErrorResult();
+    if (error != null) {
+      throw new BigQueryException(
+          0,
+          error.getMessage(),
+          new BigQueryError(error.getReason(), error.getLocation(), error.getMessage()));
+    }
+    return requireNonNullElseGet(
+        reply.getStatistics(), com.google.api.services.bigquery.model.JobStatistics::new);
+  }
+
   void read(Source source, View view, @Nullable Range<Instant> created, Consumer<List<Row>> reader)
       throws InterruptedException {
-    TableResult result = client.query(configuration(source, view, created).build(), jobId(source));
+    read(source, source.sql(view), created == null ? Map.of() : window(created), reader);
+  }
+
+  /** Hands over all the rows of all pages, some hundreds at a time. */
+  void read(
+      Source source,
+      String sql,
+      Map<String, QueryParameterValue> parameters,
+      Consumer<List<Row>> reader)
+      throws InterruptedException {
+    TableResult result = client.query(configuration(sql, parameters).build(), jobId(source));
     long count = 0;
     for (List<FieldValueList> chunk : Iterables.partition(result.iterateAll(), ROWS_PER_CHUNK)) {
       FieldList fields = requireNonNull(result.getSchema()).getFields();
@@ -126,20 +174,27 @@ public final class Warehouse {
   }
 
   private QueryJobConfiguration.Builder configuration(
-      Source source, View view, @Nullable Range<Instant> created) {
+      String sql, Map<String, QueryParameterValue> parameters) {
     QueryJobConfiguration.Builder query =
-        QueryJobConfiguration.newBuilder(source.sql(view))
+        QueryJobConfiguration.newBuilder(sql)
             .setUseLegacySql(false)
             .setLabels(Map.of(Job.OWN_LABEL, "collector"))
             .setMaximumBytesBilled(maxBytesBilled)
             .setJobTimeoutMs(JOB_TIMEOUT.toMillis());
-    if (created != null) {
-      query.addNamedParameter(
-          "created_from", QueryParameterValue.timestamp(Sql.micros(created.lowerEndpoint())));
-      query.addNamedParameter(
-          "created_until", QueryParameterValue.timestamp(Sql.micros(created.upperEndpoint())));
-    }
+    parameters.forEach(query::addNamedParameter);
     return query;
+  }
+
+  private static Map<String, QueryParameterValue> window(Range<Instant> created) {
+    return Map.of(
+        "created_from",
+        timestamp(created.lowerEndpoint()),
+        "created_until",
+        timestamp(created.upperEndpoint()));
+  }
+
+  static QueryParameterValue timestamp(Instant time) {
+    return QueryParameterValue.timestamp(Sql.micros(time));
   }
 
   private static JobId jobId(Source source) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param locations for projects that name none, and for the organization
  * @param organization its numeric id, which only the suggested commands use
  * @param runIn the project that runs and pays for our queries; by default each collected one
+ * @param savingsMetadata whether to read the views that only savings rules need
  * @param endpoint in place of Google's public API
  */
 public record CollectSettings(
@@ -27,6 +28,7 @@ public record CollectSettings(
     int backfillDays,
     Duration interval,
     long maxBytesBilled,
+    boolean savingsMetadata,
     @Nullable URI endpoint) {
 
   /** A project, with its own locations or none. */
@@ -55,6 +57,7 @@ public record CollectSettings(
             collect.value("backfill-days", Values.whole(1, HISTORY_DAYS)).orElse(HISTORY_DAYS),
             Duration.ofMinutes(collect.value("every-minutes", Values.whole(1, 1440)).orElse(15)),
             collect.value("max-gib-billed", Values.whole(1, 1 << 20)).orElse(100) * Pricing.GIB,
+            collect.value("savings-metadata", Values::flag).orElse(true),
             collect.value("endpoint", CollectSettings::endpoint).orElse(null));
     if (settings.organization != null && settings.runIn == null) {
       throw collect.invalid(
@@ -83,6 +86,7 @@ public record CollectSettings(
         backfillDays,
         interval,
         maxBytesBilled,
+        savingsMetadata,
         endpoint);
   }
 

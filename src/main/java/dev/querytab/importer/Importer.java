@@ -11,7 +11,13 @@ import dev.querytab.store.Intake;
 import dev.querytab.store.Store;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Tells from a file's columns what it holds, and stores it. */
 public final class Importer {
@@ -35,6 +41,13 @@ public final class Importer {
                 name
                     + ": is the API's raw reply to a query. Save the query's result instead, with the console or bq query --format=json");
           }
+          // JSON may leave NULL keys out, so one row does not show every column.
+          Set<Column> columns = EnumSet.noneOf(Column.class);
+          rows.forEach(row -> columns.addAll(row.columns()));
+          Function<CatalogImport, ImportReport> part = catalogPart(columns);
+          if (part != null) {
+            return part.apply(new CatalogImport(name, options, chunk, file, store));
+          }
           if (first.has(Column.JOB_ID) || RestJobs.isResourceOrList(first)) {
             return new JobImport(name, options).run(chunk, file, store, intake);
           }
@@ -47,6 +60,44 @@ public final class Importer {
       }
       throw new InputException(name + ": holds no rows");
     }
+  }
+
+  /** Null for jobs and table sizes, even if another view's columns have been joined to them. */
+  private static @Nullable Function<CatalogImport, ImportReport> catalogPart(Set<Column> columns) {
+    Predicate<List<Column>> hasAny = wanted -> !Collections.disjoint(columns, wanted);
+    if (columns.contains(Column.JOB_ID)) {
+      return columns.contains(Column.JOB_STAGES)
+              && !hasAny.test(
+                  List.of(
+                      Column.CREATION_TIME,
+                      Column.START_TIME,
+                      Column.END_TIME,
+                      Column.TOTAL_BYTES_BILLED))
+          ? CatalogImport::plans
+          : null;
+    }
+    if (columns.contains(Column.TOTAL_INPUT_BYTES)) {
+      return CatalogImport::streaming;
+    }
+    if (!columns.contains(Column.TABLE_NAME)
+        || hasAny.test(
+            List.of(
+                Column.ACTIVE_LOGICAL_BYTES,
+                Column.LONG_TERM_LOGICAL_BYTES,
+                Column.ACTIVE_PHYSICAL_BYTES,
+                Column.LONG_TERM_PHYSICAL_BYTES))) {
+      return null;
+    }
+    if (hasAny.test(List.of(Column.COLUMN_NAME, Column.COLUMN_NAMES))) {
+      return CatalogImport::layouts;
+    }
+    if (hasAny.test(List.of(Column.PARTITION_ID, Column.STORAGE_TIER))) {
+      return CatalogImport::partitions;
+    }
+    return columns.contains(Column.OPTION_NAME)
+            || columns.containsAll(List.of(Column.REQUIRE_PARTITION_FILTER, Column.EXPORTED_AT))
+        ? CatalogImport::tableOptions
+        : null;
   }
 
   private static InputException unknownKind(String name, Row first, String json) {
@@ -63,7 +114,7 @@ public final class Importer {
     }
     return new InputException(
         name
-            + ": has neither the columns of JOBS (job_id), nor of TABLE_STORAGE (table_schema, table_name), nor a REST Job's jobReference. Its columns were read as: "
+            + ": has neither the columns of JOBS (job_id), nor of TABLE_STORAGE (table_schema, table_name), nor of another view that Querytab reads, nor a REST Job's jobReference. Its columns were read as: "
             + Ascii.truncate(String.join(", ", columns), 200, "..."));
   }
 }

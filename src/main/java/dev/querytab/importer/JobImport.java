@@ -1,6 +1,7 @@
 package dev.querytab.importer;
 
 import com.google.common.collect.Range;
+import dev.querytab.catalog.JobStages;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Location;
@@ -9,6 +10,7 @@ import dev.querytab.rows.JobRows;
 import dev.querytab.rows.RestJobs;
 import dev.querytab.rows.Row;
 import dev.querytab.store.BatchContext;
+import dev.querytab.store.CatalogWriter;
 import dev.querytab.store.Intake;
 import dev.querytab.store.JobBatch;
 import dev.querytab.store.Store;
@@ -33,6 +35,7 @@ final class JobImport {
   private final Set<String> locations = new HashSet<>();
   private final Set<String> reservations = new HashSet<>();
   private final Set<Range<Instant>> declaredSpans = new HashSet<>();
+  private final CostliestPlans costliest;
   private long rows;
   private boolean rest;
   private boolean morePages;
@@ -43,6 +46,7 @@ final class JobImport {
   JobImport(String name, ImportOptions options) {
     this.name = name;
     this.options = options;
+    this.costliest = new CostliestPlans(options.project());
   }
 
   ImportReport run(ExportFile.Chunk first, ExportFile file, Store store, Intake intake) {
@@ -52,7 +56,12 @@ final class JobImport {
         batch.add(() -> read(current));
       }
       batch.drain();
-      return commit(batch);
+      ImportReport report = commit(batch);
+      List<JobStages> plans = costliest.plans();
+      if (!plans.isEmpty()) {
+        CatalogWriter.write(store, writer -> writer.plans(plans));
+      }
+      return report;
     }
   }
 
@@ -81,6 +90,7 @@ final class JobImport {
 
   private Job read(Row row) {
     Job job = JobRows.read(row);
+    costliest.offer(job, row);
     note(row.columns(), job, row.time(Column.EXPORTED_FROM), row.time(Column.EXPORTED_AT));
     return job;
   }

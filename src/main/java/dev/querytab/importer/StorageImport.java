@@ -2,14 +2,17 @@ package dev.querytab.importer;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.ledger.DatasetModel;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.ledger.TableStorage;
 import dev.querytab.rows.Column;
+import dev.querytab.rows.DatasetOptionRows;
 import dev.querytab.rows.Row;
 import dev.querytab.rows.StorageRows;
+import dev.querytab.store.CatalogWriter;
 import dev.querytab.store.StorageWriter;
 import dev.querytab.store.Store;
 import java.time.Instant;
@@ -17,15 +20,18 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** One file of TABLE_STORAGE or SCHEMATA_OPTIONS rows. */
 final class StorageImport {
-  private record Tables(List<TableStorage> tables, Set<DatasetModel> models) {}
+  private record Tables(
+      List<TableStorage> tables, Set<DatasetModel> models, DatasetOptionRows datasets) {}
 
   private final String name;
   private final ImportOptions options;
@@ -33,6 +39,9 @@ final class StorageImport {
 
   /** A file that carries its export times may hold several snapshots. */
   private final Map<Instant, Tables> snapshots = new TreeMap<>();
+
+  private final Set<String> optionNames = new HashSet<>();
+  private boolean holdsDatasetOption;
 
   StorageImport(String name, ImportOptions options) {
     this.name = name;
@@ -46,9 +55,16 @@ final class StorageImport {
     List<TableStorage> tables =
         snapshots.values().stream().flatMap(snapshot -> snapshot.tables().stream()).toList();
     long models = snapshots.values().stream().mapToLong(snapshot -> snapshot.models().size()).sum();
-    if (tables.isEmpty() && models == 0) {
+    long datasets =
+        Math.max(
+            models,
+            snapshots.values().stream()
+                .mapToLong(snapshot -> datasetOptions(snapshot).size())
+                .sum());
+    if (tables.isEmpty() && datasets == 0) {
       throw new InputException(
-          name + ": has no storage_billing_model option, the only one that Querytab reads");
+          name
+              + ": has no storage_billing_model option, nor any for time travel or expiration in a named project. queries/bigquery/export-storage.sql exports all that is needed");
     }
     if (!tables.isEmpty()
         && tables.stream().map(TableStorage::bytes).noneMatch(StorageImport::canBePriced)) {
@@ -57,21 +73,25 @@ final class StorageImport {
               + ": columns active_logical_bytes and long_term_logical_bytes (or their physical pair) are missing, so the tables cannot be priced. queries/bigquery/export-storage.sql exports all that is needed");
     }
     String location = requireNonNullElse(options.location(), Location.DEFAULT);
-    StorageWriter.write(
+    CatalogWriter.write(
         store,
-        snapshots.entrySet().stream()
-            .map(
-                entry ->
-                    new StorageWriter.Snapshot(
-                        entry.getKey(),
-                        options.project(),
-                        location,
-                        false,
-                        entry.getValue().tables(),
-                        List.copyOf(entry.getValue().models())))
-            .toList());
+        writer ->
+            snapshots.forEach(
+                (takenAt, snapshot) -> {
+                  writer.sizes(
+                      new StorageWriter.Snapshot(
+                          takenAt,
+                          options.project(),
+                          location,
+                          false,
+                          snapshot.tables(),
+                          List.copyOf(snapshot.models())));
+                  writer.datasets(
+                      new CatalogWriter.Origin(takenAt, options.location(), null),
+                      datasetOptions(snapshot));
+                }));
     return tables.isEmpty()
-        ? new ImportReport(name, "datasets", models, null, List.of())
+        ? new ImportReport(name, "datasets", datasets, null, List.of())
         : new ImportReport(name, "tables", tables.size(), null, notes(tables));
   }
 
@@ -80,11 +100,31 @@ final class StorageImport {
     Instant takenAt = requireNonNullElse(row.time(Column.EXPORTED_AT), options.savedAt());
     Tables snapshot =
         snapshots.computeIfAbsent(
-            takenAt, key -> new Tables(new ArrayList<>(), new LinkedHashSet<>()));
+            takenAt,
+            key ->
+                new Tables(
+                    new ArrayList<>(),
+                    new LinkedHashSet<>(),
+                    new DatasetOptionRows(options.project())));
     if (!row.has(Column.OPTION_NAME)) {
       snapshot.tables().add(StorageRows.table(row));
     }
     StorageRows.model(row).ifPresent(snapshot.models()::add);
+    boolean ofOurQuery =
+        row.text(Column.MAX_TIME_TRAVEL_HOURS) != null && row.has(Column.EXPORTED_AT);
+    boolean named = row.text(Column.PROJECT_ID) != null || options.project() != null;
+    if (named && (ofOurQuery || row.has(Column.OPTION_NAME))) {
+      snapshot.datasets().accept(row);
+      holdsDatasetOption |= DatasetOptionRows.holdsOption(row);
+      Optional.ofNullable(row.text(Column.OPTION_NAME)).ifPresent(optionNames::add);
+    }
+  }
+
+  /**
+   * Rows of one other option, such as the billing model, were most likely picked out from the rest.
+   */
+  private Map<String, DatasetOptions> datasetOptions(Tables snapshot) {
+    return holdsDatasetOption || optionNames.size() > 1 ? snapshot.datasets().byName() : Map.of();
   }
 
   private static boolean canBePriced(StoredBytes bytes) {

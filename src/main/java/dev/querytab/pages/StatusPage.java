@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is collected, what is failing and how to fix it, and what collecting costs. */
@@ -38,6 +37,8 @@ public final class StatusPage {
 
   private static final int OWN_COST_DAYS = 30;
   private static final int MAX_SPANS = 200;
+  private static final String OPTIONAL_NOTE =
+      "\nOnly savings rules need this, so no total is affected. It is tried every six hours, unless collect.savings-metadata is false.";
 
   private StatusPage() {}
 
@@ -51,7 +52,7 @@ public final class StatusPage {
           new Panel("problems", "To fix")
               .withRemedies(troubled.stream().map(StatusPage::remedy).toList()));
     }
-    panels.add(sources(visit, collector.sources(), statuses));
+    panels.add(sources(visit, collector, statuses));
     panels.add(coverage(visit));
     panels.add(prices(visit));
     String headline =
@@ -75,7 +76,9 @@ public final class StatusPage {
     Problem problem = requireNonNull(status.problem());
     return new Panel.Remedy(
         status.source() + ", " + status.view().subject(),
-        problem.summary() + (problem.detail().isEmpty() ? "" : "\nThe error: " + problem.detail()),
+        problem.summary()
+            + (status.view().optional() ? OPTIONAL_NOTE : "")
+            + (problem.detail().isEmpty() ? "" : "\nThe error: " + problem.detail()),
         problem.fix());
   }
 
@@ -116,16 +119,16 @@ public final class StatusPage {
         .linking(visit.place().to("/jobs").lastDays(OWN_COST_DAYS).where(List.of(own)));
   }
 
-  private static Panel sources(Visit visit, List<Source> sources, List<ViewStatus> statuses) {
+  private static Panel sources(Visit visit, Collector collector, List<ViewStatus> statuses) {
     Map<String, ViewStatus> byKey =
         statuses.stream()
             .collect(
                 Collectors.toMap(status -> status.source() + status.view(), Function.identity()));
     List<Attempt> attempts =
-        sources.stream()
+        collector.sources().stream()
             .flatMap(
                 source ->
-                    Stream.of(View.values())
+                    collector.views().stream()
                         .map(view -> new Attempt(source, view, byKey.get(source.name() + view))))
             .toList();
     Listing<Attempt> listing =

@@ -70,6 +70,7 @@ public final class RestJobs {
     take(Column.EDITION, "statistics.edition");
     take(Column.REFERENCED_TABLES, "statistics.query.referencedTables");
     take(Column.QUERY_INFO, "statistics.query.queryInfo");
+    take(Column.JOB_STAGES, "statistics.query.queryPlan");
     take(Column.QUERY, "configuration.query.query");
     take(Column.LABELS, "configuration.labels");
     take(

@@ -43,10 +43,13 @@ public final class Row {
 
   private final Map<Column, Cell> cells = new EnumMap<>(Column.class);
 
-  /** From a JSON object. Columns that we do not know, such as job_stages, are never built. */
+  /**
+   * From a JSON object. Columns that we do not know are never built, and job_stages only if read.
+   */
   public static Row parse(String json) {
     Row row = new Row();
-    try (JsonParser parser = JSON.createParser(json.getBytes(UTF_8))) {
+    byte[] bytes = json.getBytes(UTF_8);
+    try (JsonParser parser = JSON.createParser(bytes)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         throw new InputException("is not an object with named columns");
       }
@@ -55,6 +58,11 @@ public final class Row {
         Column.Spelling spelling = Column.find(name).orElse(null);
         if (spelling == null) {
           parser.skipChildren();
+        } else if (spelling.column() == Column.JOB_STAGES && token == JsonToken.START_ARRAY) {
+          int start = (int) parser.currentTokenLocation().getByteOffset();
+          parser.skipChildren();
+          int end = (int) parser.currentLocation().getByteOffset();
+          row.put(spelling, name, TextNode.valueOf(new String(bytes, start, end - start, UTF_8)));
         } else if (token == JsonToken.VALUE_STRING) {
           row.put(spelling, name, TextNode.valueOf(parser.getText()));
         } else {
@@ -129,6 +137,19 @@ public final class Row {
       throw invalid(column, has(column) ? "is empty" : "is missing");
     }
     return text;
+  }
+
+  /** A table or a column may well be called "none" or "na", so here those are not NULL. */
+  String name(Column column) {
+    Cell cell = cells.get(column);
+    return cell != null && cell.value().isTextual() && !cell.value().asText().isBlank()
+        ? cell.value().asText().strip()
+        : required(column);
+  }
+
+  boolean holds(Column column, String text) {
+    Cell cell = cells.get(column);
+    return cell != null && text.equals(cell.value().textValue());
   }
 
   @Nullable String upperCase(Column column) {
@@ -217,7 +238,7 @@ public final class Row {
     return new InputException("column " + (cell == null ? column : cell.name()) + ": " + problem);
   }
 
-  private <T> @Nullable T parsed(Column column, Function<String, T> parser) {
+  <T> @Nullable T parsed(Column column, Function<String, T> parser) {
     String text = text(column);
     try {
       return text == null ? null : parser.apply(text);
@@ -230,11 +251,15 @@ public final class Row {
     if (value.isContainerNode()) {
       throw invalid(column, "holds a list or a record, not a single value");
     }
+    return plainText(value);
+  }
+
+  static String plainText(JsonNode value) {
     boolean plain = value.isBigDecimal() && Math.abs(value.decimalValue().scale()) < 40;
     return plain ? value.decimalValue().toPlainString() : value.asText();
   }
 
-  private static boolean isNull(JsonNode value) {
+  static boolean isNull(JsonNode value) {
     if (value.isNull() || value.isMissingNode()) {
       return true;
     }

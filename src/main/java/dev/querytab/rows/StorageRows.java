@@ -16,8 +16,8 @@ public final class StorageRows {
     return new TableStorage(
         row.lowerCase(Column.PROJECT_ID),
         row.location(),
-        row.required(Column.TABLE_SCHEMA),
-        row.required(Column.TABLE_NAME),
+        row.name(Column.TABLE_SCHEMA),
+        row.name(Column.TABLE_NAME),
         row.upperCase(Column.TABLE_TYPE),
         row.time(Column.CREATION_TIME),
         Boolean.TRUE.equals(row.flag(Column.DELETED)),
@@ -79,7 +79,6 @@ public final class StorageRows {
           default -> throw row.invalid(column, "\"" + text + "\" is neither LOGICAL nor PHYSICAL");
         };
     return Optional.of(
-        new DatasetModel(
-            row.lowerCase(Column.PROJECT_ID), row.required(Column.TABLE_SCHEMA), model));
+        new DatasetModel(row.lowerCase(Column.PROJECT_ID), row.name(Column.TABLE_SCHEMA), model));
   }
 }

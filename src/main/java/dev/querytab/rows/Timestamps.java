@@ -32,12 +32,17 @@ final class Timestamps {
   private Timestamps() {}
 
   static Instant parse(String text) {
+    Instant instant = parseAnyYear(text);
+    if (instant.isBefore(EARLIEST) || instant.isAfter(LATEST)) {
+      throw refused(text, "is not a time between 2010 and 2100");
+    }
+    return instant;
+  }
+
+  /** For an expiration, which may be centuries away. */
+  static Instant parseAnyYear(String text) {
     try {
-      Instant instant = read(text);
-      if (instant.isBefore(EARLIEST) || instant.isAfter(LATEST)) {
-        throw refused(text, "is not a time between 2010 and 2100");
-      }
-      return instant;
+      return read(text);
     } catch (DateTimeException e) {
       throw refused(text, "is not a real date and time");
     }

@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -46,8 +47,10 @@ public final class CatalogReader {
 
   public static Catalog read(Handle handle) {
     Interner<TableLayout.Column> columns = Interners.newStrongInterner();
+    Map<String, TableLayout> layouts =
+        byName(handle, "layouts", (row, context) -> layout(row, columns));
     return new Catalog(
-        byName(handle, "layouts", (row, context) -> layout(row, columns)),
+        layouts,
         byName(
             handle,
             "table-options",
@@ -64,7 +67,7 @@ public final class CatalogReader {
                     row.getInt("time_travel_hours"),
                     days(row, "table_expiration_days"),
                     days(row, "partition_expiration_days"))),
-        partitions(handle),
+        partitions(handle, layouts),
         streamed(handle),
         streamingKnown(handle),
         plans(handle));
@@ -94,21 +97,31 @@ public final class CatalogReader {
     return row.wasNull() ? null : days;
   }
 
-  private static Map<String, List<PartitionMonth>> partitions(Handle handle) {
-    return handle
-        .createQuery(Sql.file("catalog/partitions"))
-        .map(
-            (row, context) ->
-                Map.entry(
-                    row.getString("name"),
-                    new PartitionMonth(
-                        YearMonth.parse(row.getString("month")),
-                        row.getLong("partitions"),
-                        row.getLong("active_logical"),
-                        row.getLong("long_term_logical"))))
-        .collect(
-            Collectors.groupingBy(
-                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+  private static Map<String, List<PartitionMonth>> partitions(
+      Handle handle, Map<String, TableLayout> layouts) {
+    Map<String, List<PartitionMonth>> partitions =
+        handle
+            .createQuery(Sql.file("catalog/partitions"))
+            .map(
+                (row, context) ->
+                    Map.entry(
+                        row.getString("name"),
+                        new PartitionMonth(
+                            YearMonth.parse(row.getString("month")),
+                            row.getLong("partitions"),
+                            row.getLong("active_logical"),
+                            row.getLong("long_term_logical"))))
+            .collect(
+                Collectors.groupingBy(
+                    Map.Entry::getKey,
+                    HashMap::new,
+                    Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+    // In an import, the ids of integer ranges can look like dates.
+    partitions
+        .keySet()
+        .removeIf(
+            table -> layouts.get(table) != null && layouts.get(table).isPartitionedByInteger());
+    return partitions;
   }
 
   private static List<StreamedDay> streamed(Handle handle) {

@@ -6,11 +6,7 @@ import static dev.querytab.Fixtures.job;
 import static dev.querytab.Fixtures.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.Fixtures;
-import dev.querytab.ledger.Bundled;
 import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -250,21 +246,7 @@ class CollectorTest extends CollectorTestBase {
     bigQuery.warehouse.addTables(
         storage("a", "LOGICAL", 1000, 100), storage("b", "PHYSICAL", 1000, 100));
     for (String name : List.of("export-jobs", "export-storage")) {
-      StandInWarehouse.Result result =
-          bigQuery.warehouse.run(
-              Bundled.text("queries/bigquery/" + name + ".sql"), "shop", MissingNode.getInstance());
-      List<ObjectNode> rows = new ArrayList<>();
-      for (ObjectNode cells : result.rows()) {
-        ObjectNode row = JsonNodeFactory.instance.objectNode();
-        IntStream.range(0, result.fields().size())
-            .forEach(
-                index ->
-                    row.set(
-                        result.fields().get(index).get("name").asText(),
-                        cells.at("/f/" + index + "/v")));
-        rows.add(row);
-      }
-      assertThat(cli.load(rows.toArray()).err()).isEmpty();
+      assertThat(cli.load(export(name).toArray()).err()).isEmpty();
     }
     assertThat(cli.costs("label:team", "--from", "2020-01-01")).isEqualTo(Map.of("growth", "6.25"));
     assertThat(cli.json("spend").get("uncollected_days")).isEmpty();

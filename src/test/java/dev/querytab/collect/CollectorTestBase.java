@@ -4,10 +4,14 @@ import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.cloud.NoCredentials;
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
 import dev.querytab.config.Settings;
+import dev.querytab.ledger.Bundled;
 import dev.querytab.store.Store;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -19,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -28,6 +33,7 @@ abstract class CollectorTestBase extends CliTestBase {
 
   StandIn bigQuery;
   String config = "projects: [shop], backfill-days: 10";
+  boolean savingsMetadata;
   Warehouse.Login login = NoCredentials::getInstance;
   final List<String> log = new ArrayList<>();
 
@@ -42,16 +48,19 @@ abstract class CollectorTestBase extends CliTestBase {
     bigQuery.close();
   }
 
+  Settings settings() {
+    return Settings.parse(
+        cli.data(),
+        "config",
+        "collect: {endpoint: '%s', savings-metadata: %s, %s}"
+            .formatted(bigQuery.endpoint(), savingsMetadata, config),
+        Map.of());
+  }
+
   Collector collector(Store store) {
-    Settings settings =
-        Settings.parse(
-            cli.data(),
-            "config",
-            "collect: {endpoint: '" + bigQuery.endpoint() + "', " + config + "}",
-            Map.of());
     return new Collector(
         store,
-        settings,
+        settings(),
         login,
         new Retries(Duration.ofMillis(1)),
         Clock.fixed(bigQuery.now, ZoneOffset.UTC),
@@ -79,6 +88,26 @@ abstract class CollectorTestBase extends CliTestBase {
   /** Without our own queries. */
   JsonNode total() {
     return cli.total("--from", "2025-01-01", "--where", "label:querytab=(none)");
+  }
+
+  /** What a query under queries/bigquery gives in the console, for the project shop in the US. */
+  List<ObjectNode> export(String query) {
+    String sql =
+        Bundled.text("queries/bigquery/" + query + ".sql")
+            .replace("`PROJECT`.`region-LOCATION`", "`region-us`");
+    StandInWarehouse.Result result = bigQuery.warehouse.run(sql, "shop", MissingNode.getInstance());
+    List<ObjectNode> rows = new ArrayList<>();
+    for (ObjectNode cells : result.rows()) {
+      ObjectNode row = JsonNodeFactory.instance.objectNode();
+      IntStream.range(0, result.fields().size())
+          .forEach(
+              index ->
+                  row.set(
+                      result.fields().get(index).get("name").asText(),
+                      cells.at("/f/" + index + "/v")));
+      rows.add(row);
+    }
+    return rows;
   }
 
   long callsLike(String pattern) {

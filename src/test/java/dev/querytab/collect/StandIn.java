@@ -77,6 +77,8 @@ public final class StandIn implements AutoCloseable {
   private final List<Fault> faults = new CopyOnWriteArrayList<>();
   private final Map<String, Run> runs = new ConcurrentHashMap<>();
 
+  private final Map<String, ObjectNode> estimates = new ConcurrentHashMap<>();
+
   public StandIn() throws IOException, SQLException {
     server.createContext("/", this::handle);
     server.start();
@@ -99,6 +101,32 @@ public final class StandIn implements AutoCloseable {
             status,
             reason,
             message));
+  }
+
+  /**
+   * Has the dry run of any query that holds this text read so many bytes of these tables. Such
+   * calls are described as "estimate shop US". Returns the reply's statistics, for a test to
+   * change.
+   */
+  public ObjectNode answerDryRun(String text, long bytes, String... tables) {
+    ObjectNode statistics = object();
+    ArrayNode referenced =
+        statistics
+            .putObject("query")
+            .put("statementType", "SELECT")
+            .put("totalBytesProcessed", String.valueOf(bytes))
+            .put("totalBytesProcessedAccuracy", "PRECISE")
+            .putArray("referencedTables");
+    for (String table : tables) {
+      List<String> parts = Splitter.on(Pattern.compile("\\.(?![^:]*:)")).splitToList(table);
+      referenced
+          .addObject()
+          .put("projectId", parts.get(0))
+          .put("datasetId", parts.get(1))
+          .put("tableId", parts.get(2));
+    }
+    estimates.put(text, statistics);
+    return statistics;
   }
 
   public void mend() {
@@ -177,8 +205,16 @@ public final class StandIn implements AutoCloseable {
     assertThat(view.find() && !query.path("useLegacySql").asBoolean(true))
         .as("GoogleSQL on a view")
         .isTrue();
-    called(kind + " " + view.group(1) + " " + view.group(2) + " " + view.group(3));
-    if (!view.group(2).equalsIgnoreCase(location)) {
+    called(
+        kind
+            + " "
+            + view.group(1)
+            + " "
+            + view.group(2)
+            + " "
+            + view.group(3)
+            + (query.get("query").asText().contains("job_stages") ? " stages" : ""));
+    if (view.group().contains("`region-") && !view.group(2).equalsIgnoreCase(location)) {
       throw new Refusal(
           404,
           "notFound",
@@ -198,6 +234,19 @@ public final class StandIn implements AutoCloseable {
     assertThat(job.at("/configuration/dryRun").asBoolean())
         .as("only dry runs come through jobs.insert")
         .isTrue();
+    JsonNode query = job.at("/configuration/query");
+    for (Map.Entry<String, ObjectNode> estimate : estimates.entrySet()) {
+      if (query.get("query").asText().contains(estimate.getKey())) {
+        assertThat(
+                query.path("useLegacySql").asBoolean(true)
+                    || query.path("useQueryCache").asBoolean(true))
+            .as("legacy SQL or a cached result")
+            .isFalse();
+        called("estimate " + project + " " + job.at("/jobReference/location").asText());
+        job.putObject("status").put("state", "DONE");
+        return job.set("statistics", estimate.getValue());
+      }
+    }
     execute(
         "dry-run",
         project,

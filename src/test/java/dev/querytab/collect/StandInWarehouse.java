@@ -1,12 +1,12 @@
 package dev.querytab.collect;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.querytab.Fixtures;
 import dev.querytab.ledger.Bundled;
 import dev.querytab.store.DuckDb;
@@ -16,7 +16,10 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,8 +31,9 @@ import java.util.stream.Stream;
 public final class StandInWarehouse implements AutoCloseable {
   public static final String CALLER = "me@example.com";
 
+  /** The project, the location or else the dataset, and the view. */
   static final Pattern VIEW =
-      Pattern.compile("(?:`([^`]+)`\\.)?`region-([^`]+)`\\.INFORMATION_SCHEMA\\.(\\w+)");
+      Pattern.compile("(?:`([^`]+)`\\.)?`(?:region-)?([^`]+)`\\.INFORMATION_SCHEMA\\.(\\w+)");
 
   /** A result in the REST API's own form. */
   record Result(ArrayNode fields, List<ObjectNode> rows) {}
@@ -72,6 +76,11 @@ public final class StandInWarehouse implements AutoCloseable {
                   quoted(table, "project_id"),
                   quoted(table, "table_schema")));
     }
+  }
+
+  /** Adds rows in the US to one of the tables in views.sql. */
+  public void addRows(String table, Fixtures.Export... rows) {
+    insert(table, Stream.of(rows).map(row -> row.with("location", "US")).toArray());
   }
 
   private static String quoted(JsonNode row, String column) {
@@ -137,15 +146,34 @@ public final class StandInWarehouse implements AutoCloseable {
       throw new IllegalStateException(
           "No translation; run .ci/translate_queries.py. The query: " + general);
     }
-    String sql = translation.asText();
+    Map<String, String> values =
+        new HashMap<>(Map.of("project_id", literal(TextNode.valueOf(defaultProject))));
     for (JsonNode parameter : parameters) {
-      assertThat(parameter.at("/parameterType/type").asText()).isEqualTo("TIMESTAMP");
-      sql =
-          sql.replace(
-              "$" + parameter.get("name").asText(),
-              "TIMESTAMPTZ '" + parameter.at("/parameterValue/value").asText() + "'");
+      JsonNode value = parameter.get("parameterValue");
+      values.put(
+          parameter.get("name").asText(),
+          switch (parameter.at("/parameterType/type").asText()) {
+            case "TIMESTAMP" -> "TIMESTAMPTZ " + literal(value.get("value"));
+            case "STRING" -> literal(value.get("value"));
+            case "ARRAY" ->
+                value
+                    .get("arrayValues")
+                    .valueStream()
+                    .map(item -> literal(item.get("value")))
+                    .toList()
+                    .toString();
+            default -> throw new IllegalStateException("The stand-in cannot bind " + parameter);
+          });
     }
+    String sql =
+        Pattern.compile("\\$(\\w+)")
+            .matcher(translation.asText())
+            .replaceAll(name -> Matcher.quoteReplacement(values.get(name.group(1))));
     return query("WITH " + String.join(", ", views) + " " + sql);
+  }
+
+  private static String literal(JsonNode text) {
+    return "'" + text.asText().replace("'", "''") + "'";
   }
 
   private static String view(String project, String location, String name) {
@@ -164,6 +192,25 @@ public final class StandInWarehouse implements AutoCloseable {
               + here
               + " AND catalog_name = '"
               + project
+              + "'";
+      case "TABLES" ->
+          "SELECT project_id AS table_catalog, table_schema, table_name, table_type FROM table_storage"
+              + own
+              + " AND NOT deleted";
+      case "COLUMNS", "TABLE_OPTIONS" ->
+          "SELECT * EXCLUDE (location) FROM "
+              + name
+              + here
+              + " AND table_catalog = '"
+              + project
+              + "'";
+      case "STREAMING_TIMELINE", "WRITE_API_TIMELINE" ->
+          "SELECT * EXCLUDE (location) FROM " + name + own;
+      case "PARTITIONS" ->
+          "FROM partitions WHERE table_catalog = '"
+              + project
+              + "' AND table_schema = '"
+              + location
               + "'";
       default -> throw new IllegalStateException("No such view: " + name);
     };
@@ -198,8 +245,8 @@ public final class StandInWarehouse implements AutoCloseable {
 
   private static String type(String duckdbType) {
     return switch (duckdbType) {
-      case "VARCHAR" -> "STRING";
-      case "BIGINT" -> "INTEGER";
+      case "VARCHAR", "JSON" -> "STRING";
+      case "BIGINT", "HUGEINT" -> "INTEGER";
       case "BOOLEAN" -> "BOOLEAN";
       default -> throw new IllegalStateException("The stand-in cannot encode " + duckdbType);
     };

@@ -56,6 +56,7 @@ class ServerIT extends CliTestBase {
           400,
           "invalidQuery",
           "TABLE_STORAGE hasn't been enabled for project <b>shop</b>.");
+      bigQuery.fail(".*COLUMNS", 403, "accessDenied", "Access Denied");
       CountDownLatch seen = new CountDownLatch(1);
       bigQuery.onQuery =
           () ->
@@ -75,7 +76,11 @@ class ServerIT extends CliTestBase {
         assertThat(awaitPage(server, "/status", "ALTER PROJECT `shop`"))
             .contains("&lt;b&gt;shop")
             .doesNotContain("<b>shop");
-        assertThat(server.get("/").body()).contains("$6.25", "own jobs are here");
+        assertThat(awaitPage(server, "/status", "may not read the table layouts"))
+            .contains("Only savings rules need this", "job stages");
+        assertThat(server.get("/").body())
+            .contains("$6.25", "own jobs are here")
+            .doesNotContain("COLUMNS");
         assertThat(server.get("/storage").body())
             .contains("The cost of storage is unknown", "is failing");
         assertThat(Files.readString(server.log()))

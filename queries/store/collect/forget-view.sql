@@ -1,0 +1,1 @@
+DELETE FROM collection_status WHERE view_name = :view
