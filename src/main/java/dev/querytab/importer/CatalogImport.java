@@ -131,6 +131,9 @@ final class CatalogImport {
       notes.add(
           "No location: assumed US, and used its prices. If that is wrong, import again with --location.");
     }
+    if (!columns.contains(Column.ERROR_CODE) && !columns.contains(Column.STREAMING_API)) {
+      notes.add("No error_code: every request is taken to have succeeded.");
+    }
     if (!whole) {
       notes.add(
           "Whether other tables are streamed into stays unknown. All the rows of queries/bigquery/export-streaming.sql settle that.");

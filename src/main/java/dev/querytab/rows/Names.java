@@ -1,5 +1,7 @@
 package dev.querytab.rows;
 
+import dev.querytab.ledger.ProjectId;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +10,10 @@ final class Names {
   private Names() {}
 
   static String project(Row row, @Nullable String fallback) {
-    String project = Optional.ofNullable(row.lowerCase(Column.PROJECT_ID)).orElse(fallback);
+    String project =
+        Optional.ofNullable(
+                row.parsed(Column.PROJECT_ID, id -> ProjectId.parse(id.toLowerCase(Locale.ROOT))))
+            .orElse(fallback);
     if (project == null) {
       throw row.invalid(
           Column.PROJECT_ID,

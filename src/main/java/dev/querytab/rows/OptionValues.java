@@ -13,7 +13,7 @@ final class OptionValues {
 
   /** With a comma, three digits after it could be thousands. */
   private static final Pattern DAYS =
-      Pattern.compile("\\d{1,15}(\\.\\d{1,25}|,(?!\\d{3}$)\\d{1,25})?([eE][-+]?\\d\\d?)?");
+      Pattern.compile("(?![1-9]\\d{0,2},\\d{3}$)\\d{1,15}([.,]\\d{1,25})?([eE][-+]?\\d\\d?)?");
 
   private OptionValues() {}
 

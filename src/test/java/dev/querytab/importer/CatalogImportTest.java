@@ -135,13 +135,13 @@ class CatalogImportTest extends CliTestBase {
   @Test
   void anOlderExportDoesNotReplaceANewer() {
     cli.load(
-        option("orders", "partition_expiration_days", "2")
+        option("orders", "partition_expiration_days", "0,125")
             .with("exported_at", "2026-07-02 00:00:00"));
     cli.load(
         option("orders", "partition_expiration_days", "1")
             .with("exported_at", "2026-07-01 00:00:00"));
 
-    assertThat(catalog().options()).isEqualTo(Map.of(ORDERS, new TableOptions(null, 2.0, false)));
+    assertThat(catalog().options()).isEqualTo(Map.of(ORDERS, new TableOptions(null, 0.125, false)));
   }
 
   private static Object[] refused(String message, Fixtures.Export... rows) {
@@ -164,6 +164,9 @@ class CatalogImportTest extends CliTestBase {
                 .without("clustering_ordinal_position", "is_hidden", "is_system_defined")),
         refused("shop.sales.t has no row with ordinal_position 2", id, column("t", 3, "x", "DATE")),
         refused("row 1, column ordinal_position", column("t", 2_000_000_000, "x", "DATE")),
+        refused(
+            "column table_catalog: \"my shop\" is not a project id",
+            column("t", 1, "x", "DATE").with("table_catalog", "My Shop")),
         refused("give --project", column("t", 1, "x", "DATE").without("table_catalog")),
         refused(
             "exactly 100 rows",
