@@ -83,6 +83,8 @@ SELECT
   coalesce(new.exact_hash, old.exact_hash) AS exact_hash,
   coalesce(new.code_hash, old.code_hash) AS code_hash,
   coalesce(new.text_id, old.text_id) AS text_id,
+  if(text_is_old, old.reach_days, new.reach_days) AS reach_days,
+  coalesce(new.parameterized, old.parameterized) AS parameterized,
   if(text_is_old, coalesce(old.tool, new.tool), coalesce(new.tool, old.tool)) AS tool,
   if(text_is_old, coalesce(old.origin, new.origin), coalesce(new.origin, old.origin)) AS origin,
   coalesce(new.scheduler, old.scheduler) AS scheduler

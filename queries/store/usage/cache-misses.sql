@@ -15,7 +15,7 @@ runs AS (
   WHERE code_hash IN (SELECT code_hash FROM misses GROUP BY code_hash HAVING count(*) > 1 AND max(billed_at) >= :start)
 ),
 repeats AS MATERIALIZED (
-  SELECT earlier.*, fingerprint, destination, tables_read
+  SELECT earlier.*, fingerprint, destination, tables_read, parameterized
   FROM (
     SELECT job_row, began_at,
       lag(began_at) OVER (PARTITION BY code_hash, place ORDER BY began_at, job_row) AS anyone_ran_at,
@@ -42,7 +42,7 @@ SELECT job_row,
     WHEN cache_blocker IS NOT NULL THEN cache_blocker
     WHEN changed_at > anyone_ran_at THEN 'TABLE_CHANGED'
     WHEN anyone_ran_at < expired_before THEN 'EXPIRED'
-    WHEN same_text_ran_at >= greatest(expired_before, changed_at) THEN 'UNKNOWN'
+    WHEN parameterized OR same_text_ran_at >= greatest(expired_before, changed_at) THEN 'UNKNOWN'
     WHEN owner_ran_at >= greatest(expired_before, changed_at) THEN 'COMMENTS_OR_SPACING'
     ELSE 'ANOTHER_USER'
   END AS cache_miss

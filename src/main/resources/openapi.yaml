@@ -76,6 +76,24 @@ paths:
           description: Only filters on project, location and dataset are taken.
           content: {application/json: {schema: {$ref: "#/components/schemas/Storage"}}}
         "400": {$ref: "#/components/responses/BadRequest"}
+  /findings:
+    get:
+      operationId: findings
+      summary: What to change, largest saving first
+      parameters: [{$ref: "#/components/parameters/where"}]
+      responses:
+        "200":
+          description: The open findings that touch the filter, each whole.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Findings"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+  /findings/ledger:
+    get:
+      operationId: ledger
+      summary: What fixes promised, and what they saved
+      responses:
+        "200":
+          description: The fixes of the last year, newest first.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Ledger"}}}
 components:
   parameters:
     from: {name: from, in: query, description: The first day., schema: {type: string, format: date}}
@@ -231,3 +249,59 @@ components:
               time_travel_bytes: {type: [integer, "null"]}
               fail_safe_bytes: {type: [integer, "null"]}
               compression: {type: [number, "null"]}
+    Findings:
+      type: object
+      properties:
+        currency: {type: string}
+        monthly_saving: {type: [number, "null"], description: The sum of the rows'.}
+        rows:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: string}
+              rule: {type: string}
+              subject: {type: string, description: "A fingerprint, table, dataset or project."}
+              title: {type: string}
+              monthly_saving: {type: [number, "null"], description: Beyond the larger findings on the same spend.}
+              saving_alone: {type: [number, "null"], description: If nothing else is changed.}
+              at_stake: {type: [number, "null"], description: The month's spend that it touches.}
+              owner: {type: [string, "null"]}
+              team: {type: [string, "null"]}
+              fix: {type: string, description: "In words, then any statement."}
+              statement: {type: [string, "null"]}
+              evidence: {type: string}
+              arithmetic: {type: string}
+              assumptions: {type: string}
+              risk: {type: string}
+              reopened_at: {type: [string, "null"], format: date-time}
+        could_not_check:
+          type: array
+          items: {type: object, properties: {rule: {type: string}, reason: {type: string}}}
+        sql: {type: object, properties: {queries: {type: integer}, parsed: {type: integer}}}
+        notes: {type: array, items: {type: string}}
+    Ledger:
+      type: object
+      properties:
+        currency: {type: string}
+        promised: {type: [number, "null"], description: "A month, by the fixes that are measured."}
+        monthly_saving: {type: [number, "null"]}
+        saved_so_far: {type: [number, "null"]}
+        rows:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {type: string}
+              rule: {type: string}
+              title: {type: string}
+              status: {type: string}
+              fixed_on: {type: string, format: date}
+              noticed: {type: boolean, description: False if it was marked done.}
+              undone_on: {type: [string, "null"], format: date}
+              promised: {type: [number, "null"]}
+              monthly_saving: {type: [number, "null"]}
+              monthly_before: {type: [number, "null"]}
+              monthly_after: {type: [number, "null"]}
+              saved_so_far: {type: [number, "null"]}
+        notes: {type: array, items: {type: string}}

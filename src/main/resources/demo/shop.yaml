@@ -3,7 +3,8 @@
 # A client has `users`, a `project`, a `job-id`, `labels`, a leading `comment`, a share of
 # `failures`, and `work`. A piece of work is `sql`, a `script`, or with neither, a load. It bills
 # about `mib`, `writes` a table, and runs `every-minutes`, `at-hour` (`on` one weekday), or
-# `per-weekday` times in office hours. It may start, stop or `change` some days ago.
+# `per-weekday` times in office hours. It may start, stop or `change` some days ago, have a share of
+# its runs `cancelled`, `read` tables that its SQL does not name, and have a fault in its `stages`.
 # <<a|b>> picks one; the other placeholders are in Placeholders.java.
 clients:
   # The incident: from one morning on, a wallboard reads a whole table every five minutes.
@@ -35,7 +36,8 @@ clients:
       - {name: shipments, writes: raw.shipments, every-minutes: 60}
       - {name: page_views, writes: raw.page_views, every-minutes: 15}
       - {name: products, writes: raw.products, at-hour: 1}
-      - {name: ad_spend, writes: raw.ad_spend, at-hour: 1.2}
+      - {name: ad_spend, writes: raw.ad_spend, at-hour: 1.2, stops-days-ago: 9}
+      - {name: searches, writes: raw.searches, every-minutes: 60}
 
   - users: [dbt@demo-shop-data.iam.gserviceaccount.com]
     project: demo-shop-data
@@ -108,6 +110,7 @@ clients:
         at-hour: 2.1
         mib: 14000
         writes: marts.customers
+        stages: SKEW
         sql: |
           create or replace table `demo-shop-data.marts.customers` cluster by country as
           select c.customer_id, c.country, c.segment, min(o.order_date) as first_order,
@@ -119,6 +122,7 @@ clients:
         at-hour: 2.4
         mib: 38000
         writes: marts.attribution
+        stages: EXPLODING_JOIN
         labels: {team: growth, cost-center: marketing}
         sql: |
           create or replace table `demo-shop-data.marts.attribution` partition by order_date as
@@ -151,6 +155,28 @@ clients:
           select date(viewed_at) as day, countif(path = '/cart') as carts, countif(path like '/checkout%') as checkouts
           from `demo-shop-data.raw.page_views`
           group by day
+      - name: model.shop.bought_together
+        at-hour: 3.2
+        mib: 12000
+        writes: marts.bought_together
+        stages: SPILL
+        labels: {team: growth, cost-center: marketing}
+        sql: |
+          create or replace table `demo-shop-data.marts.bought_together` as
+          select a.sku, b.sku as other_sku, count(*) as orders
+          from `demo-shop-data.raw.order_items` as a
+          join `demo-shop-data.raw.order_items` as b on a.order_id = b.order_id and a.sku != b.sku
+          group by 1, 2
+      - name: model.shop.recommendations
+        at-hour: 3.5
+        mib: 700
+        writes: marts.recommendations
+        labels: {team: growth, cost-center: marketing}
+        sql: |
+          create or replace table `demo-shop-data.marts.recommendations` as
+          select sku, array_agg(other_sku order by orders desc limit 5) as also_bought
+          from `demo-shop-data.marts.bought_together`
+          group by sku
       - name: test.shop.unique_orders_order_id
         every-minutes: 60
         mib: 90
@@ -366,47 +392,165 @@ clients:
           OPTIONS (model_type = 'logistic_reg', input_label_cols = ['churned']) AS
           SELECT country, segment, orders, lifetime_value, first_order < '<<week-ago>>' AND orders = 1 AS churned
           FROM `demo-shop-data.marts.customers`
+      - name: payment-mix
+        every-minutes: 60
+        mib: 900
+        sql: |
+          SELECT method, status, COUNT(*) AS payments, SUM(amount) AS amount
+          FROM `demo-shop-data.raw.payments`
+          GROUP BY method, status
+      - name: ledger-week
+        at-hour: 6
+        mib: 30000
+        labels: {team: finance}
+        sql: |
+          SELECT account, entry_id, amount FROM `demo-shop-data.finance.ledger_lines` WHERE booked_on >= '<<week-ago>>'
+      - name: error-digest
+        at-hour: 5
+        mib: 800
+        sql: |
+          SELECT service, message FROM `demo-shop-data.raw.app_logs` WHERE logged_at >= TIMESTAMP('<<week-ago>>') AND severity = 'ERROR'
+      - name: late-parcels
+        every-minutes: 120
+        mib: 1600
+        cancelled: 0.5
+        sql: |
+          SELECT s.order_id, s.carrier_status
+          FROM `demo-shop-data.raw.shipments` AS s
+          JOIN `demo-shop-data.raw.orders` AS o USING (order_id)
+          WHERE s.scanned_at > TIMESTAMP_ADD(o.placed_at, INTERVAL 3 DAY)
+      # A finding that has been fixed: this ran every half hour, and now runs after its table is built.
+      - name: segment-sizes
+        every-minutes: 30
+        stops-days-ago: 20
+        mib: 1300
+        writes: exports.segment_sizes
+        sql: |
+          SELECT segment, country, COUNT(*) AS customers FROM `demo-shop-data.marts.customers` GROUP BY segment, country
+      - name: segment-sizes
+        at-hour: 2.5
+        starts-days-ago: 20
+        mib: 1300
+        writes: exports.segment_sizes
+        sql: |
+          SELECT segment, country, COUNT(*) AS customers FROM `demo-shop-data.marts.customers` GROUP BY segment, country
+      - name: segment-report
+        at-hour: 8
+        mib: 10
+        sql: |
+          SELECT segment, customers FROM `demo-shop-data.exports.segment_sizes`
+
+  - users: [warehouse-app@demo-shop-data.iam.gserviceaccount.com]
+    project: demo-shop-data
+    job-id: job_<<hex>>
+    labels: {team: operations, cost-center: operations}
+    work:
+      - name: mark-shipped
+        per-weekday: 110
+        mib: 700
+        writes: raw.shipments
+        sql: |
+          UPDATE `demo-shop-data.raw.shipments` SET carrier_status = 'shipped' WHERE order_id = <<number>>
+
+  - users: [bigquery-adminbot@system.gserviceaccount.com]
+    project: demo-shop-data
+    job-id: materialized_view_refresh_<<hex>>
+    work:
+      - name: top-searches
+        every-minutes: 60
+        mib: 900
+        writes: marts.top_searches
+        reads: [raw.searches]
+        sql: CALL BQ.REFRESH_MATERIALIZED_VIEW('demo-shop-data.marts.top_searches')
+
+  # Notebooks that were put on a schedule, with the faults that the SQL rules look for.
+  - users: [notebooks@demo-shop-analytics.iam.gserviceaccount.com]
+    project: demo-shop-analytics
+    job-id: job_<<hex>>
+    labels: {team: growth, cost-center: marketing}
+    work:
+      - name: campaign-lift
+        at-hour: 5.2
+        mib: 6400
+        sql: |
+          WITH visits AS (
+            SELECT source, visitor_id, COUNT(*) AS sessions
+            FROM `demo-shop-data.marts.sessions`
+            WHERE EXTRACT(MONTH FROM session_date) = 12 AND REGEXP_CONTAINS(source, r'.*mail.*') AND device != NULL
+            GROUP BY source, visitor_id
+          ),
+          sources AS (SELECT source, COUNT(*) AS visitors FROM visits GROUP BY source)
+          SELECT v.visitor_id, s.source, v.sessions / s.visitors AS weight, NTILE(10) OVER (ORDER BY v.sessions) AS decile
+          FROM visits AS v CROSS JOIN sources AS s
+          ORDER BY weight DESC
+      - name: all-time-pages
+        at-hour: 5.4
+        mib: 7000
+        sql: |
+          CREATE TEMP FUNCTION section(url STRING) RETURNS STRING LANGUAGE js AS 'return url.split("/")[3]';
+          SELECT section(page_location) AS section, COUNT(*) AS views
+          FROM `demo-shop-data.web_analytics.events_*`
+          GROUP BY section
+      - name: old-export
+        at-hour: 5.6
+        mib: 6200
+        reads: [raw.orders]
+        sql: |
+          SELECT country, channel, status FROM [demo-shop-data:raw.orders]
 
 # A table has `gib` of logical data, a `compression` ratio, a `long-term` share, and a share that is
-# `rewritten` each day, with more after a month's end.
+# `rewritten` each day, with more after a month's end. It may have stood still for `idle-days`, come
+# in daily `shards`, be streamed into, and have `columns` and a `partition` column. All are two years old.
 datasets:
   - name: raw
     model: LOGICAL
     tables:
-      - {name: page_views, gib: 2300, compression: 11, long-term: 0.55, rewritten: 0.002}
-      - {name: orders, gib: 11, compression: 5, long-term: 0.5, rewritten: 0.02}
-      - {name: order_items, gib: 14, compression: 6, long-term: 0.5, rewritten: 0.02}
-      - {name: payments, gib: 8, compression: 4, long-term: 0.6, rewritten: 0.01}
-      - {name: shipments, gib: 9, compression: 7, long-term: 0.6, rewritten: 0.01}
-      - {name: customers, gib: 6, compression: 3, rewritten: 0.05}
+      - {name: page_views, gib: 2300, compression: 11, long-term: 0.55, rewritten: 0.002, partition: viewed_at, columns: [viewed_at TIMESTAMP, visitor_id INT64, path STRING]}
+      - {name: orders, gib: 11, compression: 5, long-term: 0.5, rewritten: 0.02, columns: [order_id INT64, customer_id INT64, placed_at TIMESTAMP, status STRING]}
+      - {name: order_items, gib: 14, compression: 6, long-term: 0.5, rewritten: 0.02, columns: [order_id INT64, sku STRING, quantity INT64]}
+      - {name: payments, gib: 8, compression: 4, long-term: 0.6, rewritten: 0.01, columns: [order_id INT64, captured_at TIMESTAMP, method STRING, status STRING]}
+      - {name: shipments, gib: 9, compression: 7, long-term: 0.6, rewritten: 0.01, columns: [order_id INT64, scanned_at TIMESTAMP, carrier_status STRING]}
+      - {name: customers, gib: 6, compression: 3, rewritten: 0.05, columns: [customer_id INT64, email STRING, country STRING]}
       - {name: products, gib: 0.2, compression: 4, rewritten: 1}
-      - {name: ad_spend, gib: 0.4, compression: 6, long-term: 0.7}
+      - {name: ad_spend, gib: 0.4, compression: 6, long-term: 0.7, idle-days: 9}
+      - {name: searches, gib: 1, compression: 6, rewritten: 0.9, columns: [term STRING]}
+      - {name: app_logs, gib: 900, compression: 12, long-term: 0.85, streamed-gib: 2, partition: logged_at, columns: [logged_at TIMESTAMP, service STRING, severity STRING]}
   - name: web_analytics
     model: PHYSICAL
     tables:
-      - {name: events_archive, gib: 1500, compression: 14, long-term: 0.8}
+      - {name: events_, shards: 60, gib: 25, compression: 14, idle-days: 999}
   - name: marts
     model: PHYSICAL
     tables:
-      - {name: attribution, gib: 64, compression: 3.5, rewritten: 1}
-      - {name: customers, gib: 12, compression: 3, rewritten: 1}
-      - {name: sessions, gib: 180, compression: 7, long-term: 0.4, rewritten: 0.1}
-      - {name: orders, gib: 9, compression: 5, long-term: 0.5, rewritten: 0.6}
-      - {name: order_events, gib: 2, compression: 6, rewritten: 0.5}
+      - {name: attribution, gib: 64, compression: 3.5, rewritten: 1, partition: order_date, columns: [order_date DATE, source STRING]}
+      - {name: customers, gib: 12, compression: 3, rewritten: 1, cluster: [country], columns: [customer_id INT64, country STRING, segment STRING]}
+      - {name: sessions, gib: 180, compression: 7, long-term: 0.4, rewritten: 0.1, partition: session_date, columns: [session_date DATE, visitor_id INT64, source STRING]}
+      - {name: orders, gib: 9, compression: 5, long-term: 0.5, rewritten: 0.6, partition: order_date, columns: [order_id INT64, customer_id INT64, order_date DATE]}
+      - {name: order_events, gib: 2, compression: 6, rewritten: 0.5, columns: [order_id INT64, event STRING, event_time TIMESTAMP]}
       - {name: stock_levels, gib: 0.1, compression: 4, rewritten: 24}
+      - {name: bought_together, gib: 0.7, compression: 4, rewritten: 1}
+      - {name: recommendations, gib: 0.1, compression: 4, rewritten: 1}
+      - {name: top_searches, gib: 0.05, compression: 4, rewritten: 24, type: MATERIALIZED VIEW}
   - name: finance
     model: LOGICAL
     tables:
-      - {name: ledger_lines, gib: 620, compression: 7, long-term: 0.1, month-end-rewritten: 0.3}
+      - {name: ledger_lines, gib: 620, compression: 7, long-term: 0.1, month-end-rewritten: 0.3, columns: [entry_id INT64, booked_on DATE, account STRING]}
       - {name: revenue_daily, gib: 0.5, compression: 4, rewritten: 1}
       - {name: payroll, gib: 0.05, compression: 3, long-term: 0.6}
   - name: archive
     model: LOGICAL
     tables:
-      - {name: orders_2019_backup, gib: 140, compression: 5, long-term: 1}
-      - {name: legacy_funnel, gib: 0.1, compression: 4}
-      - {name: orders_before_migration, gib: 10, compression: 5, long-term: 1, type: SNAPSHOT}
+      - {name: orders_2019_backup, gib: 140, compression: 5, long-term: 1, idle-days: 999}
+      - {name: clickstream_2021, gib: 330, compression: 2.5, long-term: 1, idle-days: 999}
+      - {name: legacy_funnel, gib: 0.1, compression: 4, idle-days: 33}
+      - {name: orders_before_migration, gib: 10, compression: 5, long-term: 1, idle-days: 999, type: SNAPSHOT}
+  - name: scratch
+    model: LOGICAL
+    tables:
+      - {name: cohort_test, gib: 95, compression: 3, long-term: 1, idle-days: 999}
+      - {name: sessions_sample, gib: 60, compression: 3, long-term: 1, idle-days: 999}
   - name: exports
     model: LOGICAL
     tables:
       - {name: mailing_list, gib: 0.8, compression: 3, rewritten: 4}
+      - {name: segment_sizes, gib: 0.001, compression: 3, rewritten: 1}

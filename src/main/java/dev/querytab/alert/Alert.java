@@ -98,6 +98,21 @@ public record Alert(
         at, kind, subject, keys, culprit, headline, details, containment, path, teams, names);
   }
 
+  public Alert withDetail(String detail) {
+    return new Alert(
+        at,
+        kind,
+        subject,
+        keys,
+        culprit,
+        headline,
+        Stream.concat(details.stream(), Stream.of(detail)).toList(),
+        containment,
+        path,
+        teams,
+        channels);
+  }
+
   public String text() {
     return Stream.of(Stream.of(headline), details.stream(), Stream.ofNullable(containment))
         .flatMap(Function.identity())

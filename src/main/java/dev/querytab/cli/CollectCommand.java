@@ -4,6 +4,7 @@ import dev.querytab.collect.Collector;
 import dev.querytab.collect.Source;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.InputException;
+import dev.querytab.savings.Reviewer;
 import dev.querytab.send.Outbox;
 import dev.querytab.send.Watchman;
 import java.time.Clock;
@@ -36,6 +37,7 @@ final class CollectCommand extends Subcommand {
               }
               // A server keeps its own watch, with its own budgets and webhooks.
               if (!querytab().isServed()) {
+                new Reviewer(books).review();
                 new Watchman(books, Clock.systemUTC()).check();
                 Interrupts.fail(
                     () -> {

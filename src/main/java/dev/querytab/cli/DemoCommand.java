@@ -5,7 +5,9 @@ import dev.querytab.alert.Budgets;
 import dev.querytab.config.Settings;
 import dev.querytab.demo.Demo;
 import dev.querytab.ledger.Period;
+import dev.querytab.savings.Reviewer;
 import dev.querytab.send.AlertLog;
+import dev.querytab.send.Hints;
 import dev.querytab.store.Store;
 import dev.querytab.usage.Books;
 import dev.querytab.web.Address;
@@ -41,13 +43,23 @@ final class DemoCommand extends Subcommand {
             + " days of an online shop's BigQuery use in "
             + settings.data()
             + " ...");
-    try (Store store = Demo.create(settings, Instant.now())) {
+    try (Store store =
+        Demo.create(
+            settings,
+            Instant.now(),
+            early -> new Reviewer(Books.onDemand(early, settings)).review())) {
       Books books =
           address == null ? Books.onDemand(store, settings) : Books.inMemory(store, settings);
+      new Reviewer(books).review();
       Period past = Period.endingOn(LocalDate.now(settings.zone()), ALERT_DAYS, settings.zone());
       AlertLog.recordUnsent(
           store,
-          books.read(reading -> new AlertRules(reading).replay(past, Budgets.all(reading), true)));
+          books.read(
+              reading ->
+                  new AlertRules(reading)
+                      .replay(past, Budgets.all(reading), true).stream()
+                          .map(alert -> Hints.add(alert, reading))
+                          .toList()));
       invocation.say("For the other commands, add: --data " + settings.data());
       return address == null
           ? 0

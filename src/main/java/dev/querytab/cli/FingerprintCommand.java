@@ -4,8 +4,6 @@ import dev.querytab.answers.Answer;
 import dev.querytab.answers.Json;
 import dev.querytab.answers.Table;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.InputException;
-import dev.querytab.ledger.TextFile;
 import dev.querytab.sql.QueryShape;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,9 +15,6 @@ import picocli.CommandLine.Parameters;
     name = "fingerprint",
     description = "Show the fingerprint and normal form of the query in each file.")
 final class FingerprintCommand extends Subcommand {
-  /** BigQuery refuses a query longer than 1 MB. */
-  private static final long MAX_FILE_BYTES = 16L << 20;
-
   private record Line(Path file, QueryShape shape) {}
 
   @Mixin private OutputOptions output;
@@ -31,7 +26,9 @@ final class FingerprintCommand extends Subcommand {
   public Integer call() {
     Formats formats = querytab().settings().formats();
     List<Line> lines =
-        files.stream().map(file -> new Line(file, QueryShape.of(read(file)))).toList();
+        files.stream()
+            .map(file -> new Line(file, QueryShape.of(SqlFile.read(querytab().invocation(), file))))
+            .toList();
     Table table =
         new Table.Of<Line>()
             .add("file", "File", Table.Display.TEXT, Line::file)
@@ -50,13 +47,5 @@ final class FingerprintCommand extends Subcommand {
         formats,
         querytab().invocation());
     return 0;
-  }
-
-  private String read(Path file) {
-    Path path = querytab().invocation().directory().resolve(file);
-    if (path.toFile().length() > MAX_FILE_BYTES) {
-      throw new InputException(file + ": over 16 MiB, which is more than any query");
-    }
-    return TextFile.read(path);
   }
 }

@@ -47,6 +47,9 @@ import picocli.CommandLine.TypeConversionException;
       ExplainCommand.class,
       CacheCommand.class,
       StorageCommand.class,
+      FindingsCommand.class,
+      CheckCommand.class,
+      AuditCommand.class,
       FingerprintCommand.class,
       AlertsCommand.class,
       ReportCommand.class
@@ -167,11 +170,19 @@ final class Querytab {
               + settings.data()
               + " yet. Get some with: querytab collect --project PROJECT, or querytab import FILE."
               + (Store.existsIn(demo) ? " For the demo's data, add --data " + demo : ""));
-      try (Store empty = Store.inMemory()) {
-        return command.applyAsInt(Books.onDemand(empty, settings));
-      }
     }
-    return withStore(settings, command);
+    return readingIfAny(command);
+  }
+
+  /** As above, for a command that is of use without any data. */
+  int readingIfAny(ToIntFunction<Books> command) {
+    Settings settings = settings();
+    if (Store.existsIn(settings.data())) {
+      return withStore(settings, command);
+    }
+    try (Store empty = Store.inMemory()) {
+      return command.applyAsInt(Books.onDemand(empty, settings));
+    }
   }
 
   /** Runs a command that brings in the user's own data. */

@@ -6,6 +6,7 @@ import dev.querytab.answers.Answer;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.FilterRequest;
+import dev.querytab.usage.Books;
 import dev.querytab.usage.Reading;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -48,6 +49,9 @@ abstract class ReadingCommand extends Subcommand {
     return output;
   }
 
+  /** For work that must come before the reading. */
+  void prepare(Books books) {}
+
   abstract Answer answer(Reading reading, Filter filter);
 
   @Override
@@ -62,6 +66,7 @@ abstract class ReadingCommand extends Subcommand {
                       FilterRequest.DEFAULT_DAYS,
                       requireNonNullElse(zone, books.settings().zone()),
                       conditions);
+              prepare(books);
               output.print(
                   books.read(reading -> answer(reading, reading.resolve(request))),
                   books.settings().formats(),

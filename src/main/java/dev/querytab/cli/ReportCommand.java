@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.querytab.config.EmailSettings;
 import dev.querytab.ledger.Condition;
-import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.TextFile;
 import dev.querytab.send.Letter;
 import dev.querytab.send.WeeklyReport;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -53,11 +51,7 @@ final class ReportCommand extends Subcommand {
                               new EmailSettings.Audience("", List.of(), conditions),
                               requireNonNullElseGet(
                                   to, () -> WeeklyReport.latestDay(reading, Instant.now()))));
-              try {
-                Files.writeString(invocation.directory().resolve(out), letter.html());
-              } catch (IOException e) {
-                throw new InputException(out + ": cannot be written: " + e, e);
-              }
+              TextFile.write(invocation.directory().resolve(out), letter.html());
               invocation.say(
                   "Wrote "
                       + out

@@ -6,6 +6,7 @@ import dev.querytab.ledger.Bundled;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Period;
 import dev.querytab.store.BatchContext;
+import dev.querytab.store.CatalogWriter;
 import dev.querytab.store.Intake;
 import dev.querytab.store.JobBatch;
 import dev.querytab.store.Sql;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
 /** Makes the demo's store, which lies beside the user's and never mixes with it. */
@@ -27,6 +29,7 @@ public final class Demo {
   static final String LOCATION = "us";
   static final long SEED = 20_240_229;
 
+  private static final int REVIEWED_DAYS_AGO = 22;
   private static final int JOBS_PER_CHUNK = 500;
 
   private Demo() {}
@@ -53,12 +56,15 @@ public final class Demo {
         shop.email());
   }
 
-  /** Made anew each time, so that it always ends now. */
-  public static Store create(Settings settings, Instant now) {
+  /**
+   * Made anew each time, so that it always ends now. The shop stops once on the way, for a review
+   * that a later fix can follow.
+   */
+  public static Store create(Settings settings, Instant now, Consumer<Store> review) {
     Store store = emptyStore(settings.data());
     try {
       store.write(handle -> handle.execute(Sql.file("demo/mark")));
-      fill(store, settings, now);
+      fill(store, settings, now, review);
       Files.writeString(settings.data().resolve("config.yaml"), Bundled.text("demo/config.yaml"));
       return store;
     } catch (IOException | RuntimeException e) {
@@ -95,18 +101,34 @@ public final class Demo {
     return Store.recreate(directory);
   }
 
-  private static void fill(Store store, Settings settings, Instant now) {
+  private static void fill(Store store, Settings settings, Instant now, Consumer<Store> review) {
     Period period =
         Period.endingOn(LocalDate.ofInstant(now, settings.zone()), DAYS, settings.zone());
     Shop shop = Shop.load();
     Simulation simulation = new Simulation(shop, period, now);
-    try (JobBatch batch = new JobBatch(store, new Intake(settings))) {
-      for (LocalDate day : period.days()) {
+    Intake intake = new Intake(settings);
+    Period early =
+        new Period(period.from(), period.to().minusDays(REVIEWED_DAYS_AGO), period.zone());
+    write(store, intake, simulation, early, early.end());
+    review.accept(store);
+    write(
+        store,
+        intake,
+        simulation,
+        new Period(early.to().plusDays(1), period.to(), period.zone()),
+        now);
+    StorageWriter.write(store, ShopStorage.history(shop, now));
+    CatalogWriter.write(store, now, LOCATION, ShopCatalog.of(shop, now, simulation.faultyJobs));
+  }
+
+  private static void write(
+      Store store, Intake intake, Simulation simulation, Period days, Instant until) {
+    try (JobBatch batch = new JobBatch(store, intake)) {
+      for (LocalDate day : days.days()) {
         Lists.partition(simulation.jobs(day), JOBS_PER_CHUNK)
             .forEach(chunk -> batch.add(() -> chunk));
       }
-      batch.commit(BatchContext.complete(LOCATION), period.start(), now);
+      batch.commit(BatchContext.complete(LOCATION), days.start(), until);
     }
-    StorageWriter.write(store, ShopStorage.history(shop, now));
   }
 }

@@ -43,7 +43,17 @@ record Shop(List<Client> clients, List<Dataset> datasets) {
       @Nullable Double startsDaysAgo,
       @Nullable Double stopsDaysAgo,
       @Nullable Change change,
-      boolean rowSecurity) {}
+      boolean rowSecurity,
+      double cancelled,
+      List<String> reads,
+      @Nullable Stages stages) {}
+
+  /** What is wrong in the plan of a piece of work. */
+  enum Stages {
+    SPILL,
+    SKEW,
+    EXPLODING_JOIN
+  }
 
   /** From some day on, the work reads more, runs more often, or has a comment that varies. */
   record Change(double daysAgo, double heavier, double oftener, @Nullable String comment) {}
@@ -57,7 +67,13 @@ record Shop(List<Client> clients, List<Dataset> datasets) {
       double longTerm,
       double rewritten,
       double monthEndRewritten,
-      @Nullable String type) {}
+      @Nullable String type,
+      int idleDays,
+      int shards,
+      double streamedGib,
+      List<String> columns,
+      @Nullable String partition,
+      List<String> cluster) {}
 
   static Shop load() {
     YAMLMapper mapper =

@@ -9,11 +9,15 @@ import dev.querytab.price.Pricing;
 import dev.querytab.store.StorageWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The shop's table sizes, day by day. */
 final class ShopStorage {
+  static final int AGE_DAYS = 730;
   private static final double DAILY_GROWTH = 0.002;
 
   /** The length of the time-travel window, and of the fail-safe one. */
@@ -31,7 +35,14 @@ final class ShopStorage {
       List<TableStorage> tables = new ArrayList<>();
       for (Shop.Dataset dataset : shop.datasets()) {
         for (Shop.Table table : dataset.tables()) {
-          tables.add(size(dataset, table, daysAgo));
+          LocalDate day = LocalDate.ofInstant(now, ZoneOffset.UTC).minusDays(daysAgo);
+          for (int shard = 0; shard < Math.max(1, table.shards()); shard++) {
+            String suffix =
+                table.shards() == 0
+                    ? ""
+                    : day.minusDays(shard + 1L).format(DateTimeFormatter.BASIC_ISO_DATE);
+            tables.add(size(dataset, table, suffix, now, daysAgo));
+          }
         }
       }
       history.add(
@@ -46,9 +57,10 @@ final class ShopStorage {
     return history;
   }
 
-  private static TableStorage size(Shop.Dataset dataset, Shop.Table table, int daysAgo) {
+  private static TableStorage size(
+      Shop.Dataset dataset, Shop.Table table, String suffix, Instant now, int daysAgo) {
     double logical =
-        table.gib() * Pricing.GIB * (table.longTerm() == 1 ? 1 : 1 - DAILY_GROWTH * daysAgo);
+        table.gib() * Pricing.GIB * (1 - DAILY_GROWTH * Math.max(0, daysAgo - table.idleDays()));
     double physical = logical / table.compression();
     boolean afterMonthEnd = daysAgo % 30 >= 16;
     long keptCopies =
@@ -69,9 +81,9 @@ final class ShopStorage {
         Shop.WAREHOUSE,
         Demo.LOCATION,
         dataset.name(),
-        table.name(),
+        table.name() + suffix,
         requireNonNullElse(table.type(), "BASE TABLE"),
-        null,
+        suffix.isEmpty() ? now.minus(Duration.ofDays(AGE_DAYS)) : null,
         false,
         (long) (logical / 240),
         bytes);

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,9 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** Plays BigQuery for the shop: runs what is due, keeps a result cache, and reports the jobs. */
 final class Simulation {
   private static final Pattern TABLE = Pattern.compile("`(" + Shop.WAREHOUSE + "\\.[^`]+)`");
-  private static final Pattern UNCACHEABLE = Pattern.compile("CURRENT_|\\*`|INFORMATION_SCHEMA");
+  private static final Pattern UNCACHEABLE =
+      Pattern.compile("CURRENT_|TEMP FUNCTION|\\*`|INFORMATION_SCHEMA");
   private static final Pattern VERB =
-      Pattern.compile("^(CREATE OR REPLACE MODEL|CREATE|MERGE|DELETE|INSERT|UPDATE|CALL)");
+      Pattern.compile("^(CREATE OR REPLACE MODEL|CREATE(?! TEMP)|MERGE|DELETE|INSERT|UPDATE|CALL)");
   private static final long MIB = 1L << 20;
   private static final double DAILY_GROWTH = 0.001;
 
@@ -44,6 +46,9 @@ final class Simulation {
   private final Map<String, Instant> cachedAt = new HashMap<>();
   private final Map<String, Instant> writtenAt = new HashMap<>();
 
+  /** The newest job of each piece of work that has a fault in its stages. */
+  final Map<Shop.Stages, Job> faultyJobs = new EnumMap<>(Shop.Stages.class);
+
   Simulation(Shop shop, Period period, Instant now) {
     this.shop = shop;
     this.period = period;
@@ -58,6 +63,9 @@ final class Simulation {
       List<Job> made = new Execution(run, day, random).jobs();
       if (made.stream().allMatch(job -> requireNonNull(job.endedAt()).isBefore(now))) {
         jobs.addAll(made);
+        if (run.work().stages() != null) {
+          faultyJobs.put(run.work().stages(), made.get(0));
+        }
       }
     }
     cachedAt.values().removeIf(at -> at.isBefore(period.day(day).start()));
@@ -165,8 +173,8 @@ final class Simulation {
 
     private Result execute(String opening, String sql, double size) {
       double luck = random.nextDouble();
-      if (luck < run.client().failures() / 8) {
-        Result part = scan(size * 3);
+      if (luck < run.client().failures() / 8 + work.cancelled()) {
+        Result part = scan(work.cancelled() > 0 ? size : size * 3);
         return new Result(
             part.took(),
             false,
@@ -186,7 +194,7 @@ final class Simulation {
       }
       if (statementType(sql).equals("SELECT")
           && work.writes() == null
-          && !work.rowSecurity()
+          && work.reads().isEmpty() && !work.rowSecurity()
           && !UNCACHEABLE.matcher(sql).find()) {
         String key = user + opening + sql;
         Instant cached = cachedAt.get(key);
@@ -236,6 +244,9 @@ final class Simulation {
         writtenAt.put(destination, end);
       }
       List<String> read = new ArrayList<>(ran && sql != null ? tables(sql) : List.of());
+      work.reads().stream()
+          .filter(table -> ran)
+          .forEach(table -> read.add(Shop.WAREHOUSE + "." + table));
       if (statementType != null && statementType.startsWith("CREATE")) {
         read.remove(destination);
       }

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** Reads a text file that the user named. */
+/** Reads or writes a text file that the user named. */
 public final class TextFile {
   private TextFile() {}
 
@@ -19,6 +19,14 @@ public final class TextFile {
       throw new InputException(file + ": not UTF-8 text; save it as UTF-8", e);
     } catch (IOException e) {
       throw new InputException(file + ": cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  public static void write(Path file, String text) {
+    try {
+      Files.writeString(file, text);
+    } catch (IOException e) {
+      throw new InputException(file + ": cannot be written: " + e, e);
     }
   }
 }

@@ -48,6 +48,7 @@ public record Frame(
       List.of(
           List.of("Overview", "/"),
           List.of("Why it changed", "/why"),
+          List.of("Savings", "/savings"),
           List.of("Queries", "/queries"),
           List.of("Users", "/users"),
           List.of("Labels", "/labels"),
@@ -55,6 +56,7 @@ public record Frame(
           List.of("Jobs", "/jobs"),
           List.of("Cache", "/cache"),
           List.of("Storage", "/storage"),
+          List.of("Check", "/check"),
           List.of("Budgets", "/budgets"),
           List.of("Alerts", "/alerts"),
           List.of("Status", "/status"));
@@ -162,7 +164,7 @@ public record Frame(
   private static String footer(Visit visit, StoreState state) {
     Inventory inventory = visit.reading().inventory();
     Formats formats = visit.formats();
-    Terms terms = visit.reading().pricing().terms();
+
     String collected =
         state.statuses().stream()
             .map(ViewStatus::succeededAt)
@@ -178,14 +180,17 @@ public record Frame(
                 + formats.time(inventory.newest())
                 + ". "
             : "";
+    return collected + data + prices(visit);
+  }
+
+  static String prices(Visit visit) {
+    Terms terms = visit.reading().pricing().terms();
     String discount =
         terms.discountPercent().signum() == 0
             ? ""
             : " less " + terms.discountPercent().toPlainString() + "%";
-    return collected
-        + data
-        + "Days are in "
-        + formats.zone()
+    return "Days are in "
+        + visit.formats().zone()
         + ". List prices"
         + discount
         + " in "

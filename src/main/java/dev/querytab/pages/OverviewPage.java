@@ -13,11 +13,12 @@ import dev.querytab.explain.MonthOutlook;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.ledger.Formats;
+import dev.querytab.savings.Savings;
+import dev.querytab.savings.Todo;
 import dev.querytab.spend.Breakdown;
 import dev.querytab.spend.Caveats;
 import dev.querytab.spend.FreeTier;
 import dev.querytab.spend.Spend;
-import dev.querytab.storage.StorageAnalysis;
 import dev.querytab.storage.StorageHistory;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Totals;
@@ -77,6 +78,7 @@ public final class OverviewPage {
             visit, "where", "On which data", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE));
     panels.add(labels(visit));
 
+    panels.addAll(0, SavingsPage.brief(visit).toList());
     panels.add(0, Charts.spend(visit, Kind.USER.dimension()));
 
     List<String> notes = new ArrayList<>(Caveats.of(spend));
@@ -208,15 +210,13 @@ public final class OverviewPage {
   }
 
   private static Page.Stat savings(Visit visit) {
-    if (!StorageHistory.appliesTo(visit.filter())) {
-      return new Page.Stat("Savings on offer", "-", "storage is not split by this filter");
-    }
-    BigDecimal saving = new StorageAnalysis(visit.reading()).report(visit.filter()).saving();
+    Savings savings = Savings.of(visit.reading());
+    List<Todo> todos = savings.todos(visit.filter().conditions());
     return new Page.Stat(
             "Savings on offer",
-            visit.formats().money(saving),
-            saving == null ? "could not check storage" : "a month, from storage billing models")
-        .linking(visit.to("/storage"));
+            SavingsPage.about(visit, savings.total(todos)),
+            "a month, from " + Formats.count(todos.size(), "finding"))
+        .linking(visit.to("/savings"));
   }
 
   private static Panel labels(Visit visit) {

@@ -24,9 +24,11 @@ public final class Panel {
   public List<Page.Link> tabs = List.of();
   public @Nullable String intro;
   public List<Fact> facts = List.of();
+  public List<String> points = List.of();
   public List<Remedy> remedies = List.of();
   public List<Piece> sql = List.of();
   public boolean upload;
+  public Form.@Nullable Input editor;
   public List<Form> forms = List.of();
 
   /** As JSON for the browser to draw; the grid is then the table behind it. */
@@ -60,6 +62,11 @@ public final class Panel {
 
   Panel withFacts(List<Fact> values) {
     facts = values;
+    return this;
+  }
+
+  Panel withPoints(List<String> values) {
+    points = values;
     return this;
   }
 

@@ -48,7 +48,7 @@ public final class QueryPage {
                 "Cost per run", formats.unitMoney(perRun), ifItGoesOn(cadence, perRun, formats)),
             OverviewPage.hitRate(visit));
 
-    List<Panel> panels = new ArrayList<>();
+    List<Panel> panels = new ArrayList<>(SavingsPage.brief(visit).toList());
     panels.add(
         finder
             .sampleText(fingerprint)

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table: who reads it, who writes it, and how it has grown. */
@@ -74,7 +75,7 @@ public final class TablePage {
             + all.cost(written)
             + ".",
         stats,
-        panels,
+        Stream.concat(SavingsPage.brief(reads), panels.stream()).toList(),
         notes,
         true);
   }

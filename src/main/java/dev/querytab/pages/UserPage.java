@@ -8,6 +8,7 @@ import dev.querytab.usage.Accounts;
 import dev.querytab.usage.Totals;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** One person or service account. */
 public final class UserPage {
@@ -46,7 +47,7 @@ public final class UserPage {
         Accounts.isService(user) ? "Service account" : "Person",
         headline,
         stats,
-        panels,
+        Stream.concat(SavingsPage.brief(visit), panels.stream()).toList(),
         Caveats.of(visit.spend()),
         true);
   }

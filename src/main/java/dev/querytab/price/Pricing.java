@@ -137,6 +137,15 @@ public record Pricing(PriceList prices, Terms terms) {
         .orElse(null);
   }
 
+  /** What streaming this many billable bytes costs; null if the location has no price. */
+  public @Nullable BigDecimal streamed(String location, Sku sku, long bytes) {
+    BigDecimal unit = BigDecimal.valueOf(sku == Sku.STREAMING_PER_200_MIB ? 200L << 20 : GIB);
+    return prices
+        .find(location, sku)
+        .map(price -> terms.apply(price.usd().multiply(BigDecimal.valueOf(bytes).divide(unit))))
+        .orElse(null);
+  }
+
   /** A month of storing these bytes under one model; null if a count or a price is missing. */
   public @Nullable BigDecimal monthly(BillingModel model, String location, StoredBytes bytes) {
     return switch (model) {

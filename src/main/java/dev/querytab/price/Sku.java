@@ -12,7 +12,9 @@ public enum Sku {
   LONG_TERM_PHYSICAL_PER_GIB_MONTH,
   STANDARD_PER_SLOT_HOUR,
   ENTERPRISE_PER_SLOT_HOUR,
-  ENTERPRISE_PLUS_PER_SLOT_HOUR;
+  ENTERPRISE_PLUS_PER_SLOT_HOUR,
+  STREAMING_PER_200_MIB,
+  STORAGE_WRITE_PER_GIB;
 
   /** Its column in the price file, and its name in the config. */
   public String key() {

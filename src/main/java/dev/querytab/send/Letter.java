@@ -3,12 +3,8 @@ package dev.querytab.send;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.querytab.alert.Alert;
-import dev.querytab.ledger.Bundled;
-import io.quarkus.qute.Engine;
-import io.quarkus.qute.HtmlEscaper;
-import io.quarkus.qute.ReflectionValueResolver;
+import dev.querytab.answers.Html;
 import io.quarkus.qute.Template;
-import io.quarkus.qute.Variant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,13 +33,7 @@ public record Letter(
 
   private static final int MAX_LINE_LENGTH = 320;
 
-  private static final Template HTML =
-      Engine.builder()
-          .addDefaults()
-          .addValueResolver(new ReflectionValueResolver())
-          .addResultMapper(new HtmlEscaper(List.of(Variant.TEXT_HTML)))
-          .build()
-          .parse(Bundled.text("email/letter.html"), Variant.forContentType(Variant.TEXT_HTML));
+  private static final Template HTML = Html.template("email/letter.html");
 
   public Letter {
     subject = Ascii.truncate(CharMatcher.javaIsoControl().replaceFrom(subject, ' '), 160, "…");

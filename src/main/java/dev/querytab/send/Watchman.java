@@ -155,7 +155,8 @@ public final class Watchman {
                                 entry -> AlertRules.repeats(alert, entry.subject(), entry.at())))
             .toList();
     Map<Alert, List<AlertLog.Message>> messages = new LinkedHashMap<>();
-    Alert.join(Lists.transform(news, routes::addressed))
+    Alert.join(Lists.transform(news, routes::addressed)).stream()
+        .map(alert -> Hints.add(alert, reading))
         .forEach(alert -> messages.put(alert, routes.messages(alert)));
     reports(reading, since, failing.isEmpty() ? collected : now, said, messages);
     return handle -> {

@@ -15,6 +15,8 @@ import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
+import dev.querytab.savings.Savings;
+import dev.querytab.savings.Todo;
 import dev.querytab.send.Letter.Line;
 import dev.querytab.spend.Caveats;
 import dev.querytab.spend.DaySpend;
@@ -35,7 +37,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The week against the last, as an email. */
@@ -101,6 +102,7 @@ public final class WeeklyReport {
                         new Line(
                             Accounts.shorten(cause.sentence()),
                             formats.signedMoney(cause.delta()))));
+    savings();
     add("Budgets and forecast", Stream.concat(Stream.of(month()), budgets()));
     top("Top users", Kind.USER.dimension());
     top("Top queries", Kind.FINGERPRINT.dimension());
@@ -119,21 +121,10 @@ public final class WeeklyReport {
             new Line("Spent on queries that had run before", formats.money(cache.repeatedCost()))));
     if (StorageHistory.appliesTo(filter)) {
       StorageReport storage = new StorageAnalysis(reading).report(filter);
-      Stream<Line> switches =
-          storage.recommended().stream()
-              .limit(ROWS)
-              .map(
-                  dataset ->
-                      new Line(
-                          "Switch " + dataset.now().name() + ". " + dataset.advice().reason(),
-                          formats.money(dataset.advice().saving()) + " a month"));
       add(
           "Storage",
-          Stream.of(
-                  Stream.of(new Line(storage.headline(formats), "")),
-                  switches,
-                  storage.notes().stream().limit(ROWS).map(note -> new Line(note, "")))
-              .flatMap(Function.identity()));
+          Stream.concat(Stream.of(storage.headline(formats)), storage.notes().stream().limit(ROWS))
+              .map(note -> new Line(note, "")));
     }
     String period = Formats.period(filter.period());
     return new Letter(
@@ -155,6 +146,40 @@ public final class WeeklyReport {
         bars(comparison),
         sections,
         reading.settings().url() + "/" + filter.queryString());
+  }
+
+  private void savings() {
+    Savings savings = Savings.of(reading);
+    List<Todo> todos = savings.todos(filter.conditions());
+    add(
+        "What to change",
+        Stream.concat(
+            Stream.of(new Line(savings.headline(todos, formats), "")),
+            todos.stream()
+                .limit(ROWS)
+                .map(
+                    todo ->
+                        new Line(
+                            (todo.reopened() == null ? "" : "Back after a fix: ")
+                                + todo.finding().title()
+                                + ".",
+                            todo.counted() != null
+                                ? "≈ " + formats.money(todo.counted()) + " a month"
+                                : todo.finding().atStake() == null
+                                    ? ""
+                                    : formats.money(todo.finding().atStake()) + " at stake"))));
+    if (filter.conditions().isEmpty()) {
+      add(
+          "Savings realised",
+          savings.ledger().stream()
+              .filter(line -> line.monthlySaving() != null)
+              .limit(ROWS)
+              .map(
+                  line ->
+                      new Line(
+                          line.fix().promise().title() + ". " + line.status(),
+                          formats.money(line.monthlySaving()) + " a month")));
+    }
   }
 
   private List<Letter.Bar> bars(Comparison comparison) {

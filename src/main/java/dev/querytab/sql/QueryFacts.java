@@ -20,4 +20,5 @@ public record QueryFacts(
     long codeHash,
     Supplier<String> keptText,
     long keptTextHash,
-    List<String> comments) {}
+    List<String> comments,
+    Inputs inputs) {}

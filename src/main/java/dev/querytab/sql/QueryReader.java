@@ -55,7 +55,8 @@ public final class QueryReader {
         Fingerprint.hash(new String(code, 0, length)),
         () -> keepLiterals ? sql : Masker.query(SqlText.of(sql)),
         keepLiterals ? exactHash : known.maskedHash(),
-        comments);
+        comments,
+        Inputs.of(sql, tokens));
   }
 
   private static Known analyse(String sql) {

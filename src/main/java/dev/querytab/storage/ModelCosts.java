@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record ModelCosts(@Nullable BigDecimal logical, @Nullable BigDecimal physical) {
   static final ModelCosts UNKNOWN = new ModelCosts(null, null);
 
-  static ModelCosts of(Pricing pricing, String location, StoredBytes bytes) {
+  public static ModelCosts of(Pricing pricing, String location, StoredBytes bytes) {
     return new ModelCosts(
         pricing.monthly(BillingModel.LOGICAL, location, bytes),
         pricing.monthly(BillingModel.PHYSICAL, location, bytes));

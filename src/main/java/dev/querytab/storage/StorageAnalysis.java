@@ -162,7 +162,7 @@ public final class StorageAnalysis {
     return notes;
   }
 
-  static StoredBytes bytes(ResultSet row, String prefix) throws SQLException {
+  public static StoredBytes bytes(ResultSet row, String prefix) throws SQLException {
     return new StoredBytes(
         Sql.number(row, prefix + "active_logical"),
         Sql.number(row, prefix + "long_term_logical"),

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.Datasets;
 import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Identifiers;
 import dev.querytab.ledger.Location;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Sku;
@@ -138,8 +139,11 @@ final class SwitchRule {
   }
 
   private static String statement(DatasetDay dataset, BillingModel model) {
-    String name = dataset.name().replace("\\", "\\\\").replace("`", "\\`");
-    return "ALTER SCHEMA `" + name + "` SET OPTIONS (storage_billing_model = '" + model + "');";
+    return "ALTER SCHEMA "
+        + Identifiers.quote(dataset.name())
+        + " SET OPTIONS (storage_billing_model = '"
+        + model
+        + "');";
   }
 
   private static String title(BillingModel model) {

@@ -79,9 +79,12 @@ final class JobStaging implements AutoCloseable {
         .append(job.googleHash());
     jobs.append(entry.fingerprint() == null ? null : Long.valueOf(entry.fingerprint().value()));
     if (text == null) {
-      jobs.appendNull().appendNull().appendNull();
+      jobs.appendNull().appendNull().appendNull().appendNull().appendNull();
     } else {
       jobs.append(text.exactHash()).append(text.codeHash()).append(text.keptTextHash());
+      Instant at = job.createdAt() != null ? job.createdAt() : job.endedAt();
+      jobs.append(at == null ? null : text.inputs().reachDays(at))
+          .append(text.inputs().parameterized());
     }
     if (tool == null) {
       jobs.appendNull().appendNull().appendNull();

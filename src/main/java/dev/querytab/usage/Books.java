@@ -17,6 +17,7 @@ public final class Books {
   private final Store store;
   private final Settings settings;
   private final @Nullable CubeBuilder builder;
+  private final Map<Class<?>, Object> kept = new ConcurrentHashMap<>();
   private volatile @Nullable Resident resident;
 
   private Books(Store store, Settings settings, @Nullable CubeBuilder builder) {
@@ -45,9 +46,14 @@ public final class Books {
 
   /** The reader sees every write that finished before this call. */
   public <T> T read(Function<Reading, T> reader) {
-    try (Reading reading = new Reading(store, settings, current())) {
+    try (Reading reading = new Reading(store, settings, current(), kept)) {
       return reader.apply(reading);
     }
+  }
+
+  /** Holds something too slow to work out after every write, until it is given again. */
+  public <T> void keep(Class<T> type, T value) {
+    kept.put(type, value);
   }
 
   private @Nullable Resident current() {

@@ -27,12 +27,18 @@ public final class Reading implements AutoCloseable {
   private final Settings settings;
   private final Books.@Nullable Resident resident;
   private final Map<Class<?>, Object> derived;
+  private final Map<Class<?>, Object> kept;
   private final Map<Needs, CubeBuilder> builders = new HashMap<>();
   private final Map<Cube, Map<Filter, Selection>> selections = new HashMap<>();
   private @Nullable Handle handle;
   private @Nullable Inventory stored;
 
-  Reading(Store store, Settings settings, Books.@Nullable Resident resident) {
+  Reading(
+      Store store,
+      Settings settings,
+      Books.@Nullable Resident resident,
+      Map<Class<?>, Object> kept) {
+    this.kept = kept;
     this.store = store;
     this.settings = settings;
     this.resident = resident;
@@ -88,6 +94,11 @@ public final class Reading implements AutoCloseable {
   /** Something that depends on the store alone, worked out once until the store changes. */
   public <T> T derive(Class<T> type, Function<Reading, T> load) {
     return type.cast(derived.computeIfAbsent(type, key -> load.apply(this)));
+  }
+
+  /** What the books were last given to keep; worked out now if they were given none. */
+  public <T> T kept(Class<T> type, Function<Reading, T> load) {
+    return type.cast(kept.computeIfAbsent(type, key -> load.apply(this)));
   }
 
   /** The jobs of a filter, ready to be grouped by any dimension but a label not named here. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.querytab.answers.Answer;
 import dev.querytab.answers.CacheAnswer;
 import dev.querytab.answers.ExplainAnswer;
+import dev.querytab.answers.FindingsAnswer;
 import dev.querytab.answers.Json;
 import dev.querytab.answers.SpendAnswer;
 import dev.querytab.answers.StorageAnswer;
@@ -79,6 +80,18 @@ public final class ApiResource {
         uri,
         (reading, filter, place) ->
             StorageAnswer.of(reading, filter, place.option("by", StorageAnswer.By.DATASET)));
+  }
+
+  @GET
+  @Path("findings")
+  public String findings(UriInfo uri) {
+    return answer(uri, (reading, filter, place) -> FindingsAnswer.of(reading, filter));
+  }
+
+  @GET
+  @Path("findings/ledger")
+  public String ledger(UriInfo uri) {
+    return answer(uri, (reading, filter, place) -> FindingsAnswer.ledger(reading));
   }
 
   @GET

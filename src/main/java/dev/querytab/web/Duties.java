@@ -8,8 +8,9 @@ import io.quarkus.scheduler.Scheduled;
 import io.quarkus.scheduler.Scheduler;
 import java.time.Clock;
 import java.time.Duration;
+import org.jboss.logging.Logger;
 
-/** What a server does unasked: collect, watch, and deliver. */
+/** What a server does unasked: collect, review, watch, and deliver. */
 record Duties(Server server, Scheduler scheduler) {
   private static final Duration DELIVERY_INTERVAL = Duration.ofSeconds(2);
   private static final Duration WATCH_INTERVAL = Duration.ofMinutes(5);
@@ -28,9 +29,19 @@ record Duties(Server server, Scheduler scheduler) {
         collects ? books.settings().collect().interval() : WATCH_INTERVAL,
         () -> {
           if (!collects || server.collector().collect()) {
+            review();
             watchman.check();
           }
           server.warm();
+        });
+    // For imports, and for collections that a command runs through this server.
+    every(
+        "review",
+        DELIVERY_INTERVAL,
+        () -> {
+          if (!books.store().collecting().isLocked()) {
+            review();
+          }
         });
     Outbox outbox = new Outbox(books.store(), books.settings(), Clock.systemUTC());
     every(
@@ -43,6 +54,18 @@ record Duties(Server server, Scheduler scheduler) {
             Thread.currentThread().interrupt();
           }
         });
+  }
+
+  /** A failure here must not keep alerts from going out. */
+  private void review() {
+    try {
+      if (server.reviewer().review()) {
+        server.warm();
+      }
+    } catch (RuntimeException e) {
+      Logger.getLogger(Duties.class)
+          .error("The savings rules failed, so the findings are out of date", e);
+    }
   }
 
   private void every(String name, Duration interval, Runnable task) {

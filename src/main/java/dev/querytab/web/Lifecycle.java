@@ -33,6 +33,7 @@ final class Lifecycle implements QuarkusApplication {
     Settings settings = server.books().settings();
     Path notice = server.relay().announce(settings.data(), server.address());
     try {
+      server.reviewer().review();
       server.warm();
       server.log().accept("Querytab is at " + server.address().url() + " (Ctrl+C stops it)");
       new Duties(server, scheduler).schedule();

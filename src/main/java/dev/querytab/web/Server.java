@@ -3,6 +3,8 @@ package dev.querytab.web;
 import static java.util.Objects.requireNonNull;
 
 import dev.querytab.collect.Collector;
+import dev.querytab.savings.Reviewer;
+import dev.querytab.savings.Savings;
 import dev.querytab.storage.StorageHistory;
 import dev.querytab.usage.Books;
 import io.quarkus.runtime.Quarkus;
@@ -12,7 +14,12 @@ import java.util.function.Consumer;
 
 /** Starts Quarkus around books that the command line has already opened. */
 public record Server(
-    Books books, Address address, Collector collector, Relay relay, Consumer<String> log) {
+    Books books,
+    Address address,
+    Collector collector,
+    Reviewer reviewer,
+    Relay relay,
+    Consumer<String> log) {
   private static final AtomicReference<Server> RUNNING = new AtomicReference<>();
 
   /** Returns when the server is stopped. */
@@ -23,6 +30,7 @@ public record Server(
             books,
             address,
             Collector.standard(books.store(), books.settings(), log),
+            new Reviewer(books),
             new Relay(commands),
             log));
     System.setProperty("quarkus.http.host", address.host());
@@ -39,5 +47,6 @@ public record Server(
   /** Brings what is held in memory up to date, so that no reader has to wait for it. */
   void warm() {
     books.read(StorageHistory::of);
+    books.read(Savings::of);
   }
 }

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Period;
+import dev.querytab.rules.Rule;
+import dev.querytab.rules.Rules;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.nio.file.Path;
@@ -27,7 +29,7 @@ class DemoTest extends CliTestBase {
     String demo = cli.data().resolve("demo").toString();
     JsonNode days = cli.json("spend", "--data", demo, "--by", "day", "--from", "2020-01-01");
     assertThat(days.get("rows")).hasSize(120);
-    assertThat(count(days.get("total"), "jobs")).isBetween(190_000L, 220_000L);
+    assertThat(count(days.get("total"), "jobs")).isBetween(210_000L, 245_000L);
 
     JsonNode cause = cli.json("explain", "--data", demo).at("/rows/0");
     assertThat(cause.get("name").asText() + " " + cause.get("cause").asText())
@@ -59,6 +61,12 @@ class DemoTest extends CliTestBase {
     assertThat(cli.json("storage", "--data", demo).get("rows").findValuesAsText("reason"))
         .anyMatch(reason -> reason.contains("flips"));
 
+    // A rule that needs a literal cannot see it in masked text.
+    assertThat(cli.json("findings", "--data", demo).get("rows").findValuesAsText("rule"))
+        .containsAll(
+            Rules.ALL.stream().map(Rule::id).filter(id -> !id.equals("regexp-for-like")).toList());
+    assertThat(cli.json("findings", "ledger", "--data", demo).get("rows").findValuesAsText("rule"))
+        .containsExactly("runs-too-often");
     assertThat(cli.run("import", "--data", demo, cli.ndjson(job("mine"))).err())
         .contains("holds the demo");
   }

@@ -28,6 +28,8 @@ class BrowserIT extends CliTestBase {
       List.of(
           "/",
           "/why",
+          "/savings",
+          "/check",
           "/queries",
           "/users",
           "/labels",
@@ -81,9 +83,12 @@ class BrowserIT extends CliTestBase {
       clickingADayExplainsIt(page);
       searchFindsEachKindOfThing(page, job);
 
+      String finding = aFindingIsDismissedAndReopened(page);
+      aPastedQueryIsChecked(page);
       List<String> paths = new ArrayList<>(SECTIONS);
       paths.addAll(
           List.of(
+              finding,
               query,
               job,
               "/users/analyst-1@shop.example",
@@ -97,6 +102,37 @@ class BrowserIT extends CliTestBase {
         }
       }
     }
+  }
+
+  private static String aFindingIsDismissedAndReopened(Page page) {
+    page.navigate("/");
+    follow(page, page.locator("#todo tbody a"));
+    String finding = page.url();
+    String title = page.innerText("h1").replaceFirst("\\.$", "");
+    assertThat(title).contains(INCIDENT);
+    page.fill("input[name=reason]", "<img src=x> is needed");
+    follow(page, page.locator("button[value=dismiss]"));
+    page.navigate("/savings");
+    assertThat(page.innerText("#todo")).doesNotContain(title);
+    assertThat(page.innerText("#aside")).contains(title, "Dismissed: <img src=x> is needed");
+    follow(page, page.locator("#aside tbody a"));
+    follow(page, page.locator("button[value=reopen]"));
+    page.navigate("/savings");
+    assertThat(page.innerText("#todo")).contains(title);
+    return finding;
+  }
+
+  private static void aPastedQueryIsChecked(Page page) {
+    String sql =
+        "-- </textarea><img src=x>"
+            + "x".repeat(20_000)
+            + "\nSELECT order_id FROM `demo-shop-data.marts.orders`";
+    page.navigate("/check");
+    page.fill("textarea", sql);
+    follow(page, page.locator(".editor button"));
+    assertThat(page.innerText("#findings")).contains("Line 2", "order_date");
+    assertThat(page.inputValue("textarea")).isEqualTo(sql);
+    Browsers.assertAccessible(page);
   }
 
   private static void filtersCombineAndSurviveBack(Page page) {

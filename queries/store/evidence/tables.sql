@@ -1,0 +1,25 @@
+-- Each table of its project's newest snapshot, with what the 92 days before show of it.
+WITH present AS (
+  SELECT * FROM billable_tables AS tables
+  SEMI JOIN (SELECT project, location, max(day) AS day FROM storage_snapshots GROUP BY ALL) AS newest
+    ON newest.project IS NOT DISTINCT FROM tables.project AND newest.location = tables.location AND newest.day = tables.day
+),
+history AS (
+  SELECT present.project, present.dataset, present.table_name, min(past.day) AS first_day,
+    max(past.day) FILTER (
+      past.active_logical + past.long_term_logical IS DISTINCT FROM present.active_logical + present.long_term_logical
+    ) AS last_other_size_day,
+    min(past.time_travel) FILTER (past.day > present.day - 30) AS least_time_travel
+  FROM present
+  JOIN table_storage AS past
+    ON past.project IS NOT DISTINCT FROM present.project AND past.dataset = present.dataset AND past.table_name = present.table_name
+  WHERE past.day >= present.day - 92 AND NOT past.deleted AND NOT present.deleted
+  GROUP BY ALL
+)
+SELECT present.* REPLACE (CAST(day AS VARCHAR) AS day), epoch_us(created_at) AS created_us,
+  CAST(coalesce(first_day, day) AS VARCHAR) AS first_day, CAST(last_other_size_day AS VARCHAR) AS last_other_size_day, least_time_travel
+FROM present
+LEFT JOIN history
+  ON history.project IS NOT DISTINCT FROM present.project AND history.dataset = present.dataset
+  AND history.table_name = present.table_name AND NOT present.deleted
+ORDER BY present.project, present.dataset, present.table_name

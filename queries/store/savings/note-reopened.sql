@@ -1,0 +1,1 @@
+UPDATE findings SET reopened_at = :at WHERE id = :id

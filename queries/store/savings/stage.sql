@@ -1,0 +1,1 @@
+CREATE OR REPLACE TEMP TABLE found (id VARCHAR, promise VARCHAR, at_us BIGINT);

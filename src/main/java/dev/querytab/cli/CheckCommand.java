@@ -1,0 +1,147 @@
+package dev.querytab.cli;
+
+import dev.querytab.answers.CheckAnswer;
+import dev.querytab.check.Checker;
+import dev.querytab.check.Verdict;
+import dev.querytab.config.Settings;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.ProjectId;
+import dev.querytab.lint.Effect;
+import dev.querytab.lint.SqlRule;
+import dev.querytab.lint.SqlRules;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "check",
+    description = "Check SQL before it runs, and with a project, price it by a free dry run.")
+final class CheckCommand extends Subcommand {
+  private static final String ANY = "any";
+
+  @Mixin private OutputOptions output;
+
+  @Option(
+      names = "--project",
+      paramLabel = "PROJECT",
+      description = "Where to make the dry run (default: the config's first).")
+  private @Nullable String project;
+
+  @Option(
+      names = "--location",
+      paramLabel = "LOCATION",
+      description = "Where the tables are (default: the config's first, or US).")
+  private @Nullable String location;
+
+  @Option(names = "--offline", description = "Make no dry run, even if the config names a project.")
+  private boolean offline;
+
+  @Option(
+      names = "--max-cost",
+      paramLabel = "AMOUNT",
+      description = "Exit 1 if one run of a file costs more, or its price is unknown.")
+  private @Nullable BigDecimal maxCost;
+
+  @Option(
+      names = "--fail-on",
+      paramLabel = "WHAT",
+      split = ",",
+      description = "Exit 1 on these: any, bytes, slots, result, could-not-check, or a rule's id.")
+  private List<String> failOn = new ArrayList<>();
+
+  @Parameters(paramLabel = "FILE", arity = "1..*")
+  private List<Path> files;
+
+  @Override
+  public Integer call() {
+    Invocation invocation = querytab().invocation();
+    Settings settings = querytab().settings();
+    Checker.Target target =
+        offline
+            ? null
+            : Checker.Target.of(
+                settings.collect(),
+                project == null ? null : ProjectId.parse(project),
+                location == null ? null : Location.parse(location));
+    refuseUnusableGates(target);
+    return querytab()
+        .readingIfAny(
+            books -> {
+              List<Verdict> verdicts =
+                  books.read(
+                      reading -> {
+                        Checker checker = new Checker(reading, target);
+                        return files.stream()
+                            .map(
+                                file ->
+                                    checker.check(file.toString(), SqlFile.read(invocation, file)))
+                            .toList();
+                      });
+              output.print(
+                  CheckAnswer.of(verdicts, settings.formats()), settings.formats(), invocation);
+              List<String> failures =
+                  verdicts.stream()
+                      .flatMap(verdict -> failures(verdict, settings.formats()))
+                      .toList();
+              failures.forEach(invocation::say);
+              return failures.isEmpty() ? 0 : Querytab.FAILED;
+            });
+  }
+
+  private void refuseUnusableGates(Checker.@Nullable Target target) {
+    List<String> known =
+        Stream.of(
+                Stream.of(ANY, Verdict.UNCHECKED),
+                Stream.of(Effect.values()).map(effect -> effect.name().toLowerCase(Locale.ROOT)),
+                SqlRules.ALL.stream().map(SqlRule::id))
+            .flatMap(Function.identity())
+            .toList();
+    for (String gate : failOn) {
+      if (!known.contains(gate)) {
+        throw new InputException(
+            "--fail-on does not know \"" + gate + "\". Use any of: " + String.join(", ", known));
+      }
+    }
+    if (maxCost != null && (target == null || maxCost.signum() < 0)) {
+      throw new InputException(
+          target == null
+              ? "--max-cost needs a dry run. Give --project PROJECT, without --offline"
+              : "--max-cost cannot be negative");
+    }
+  }
+
+  private Stream<String> failures(Verdict verdict, Formats formats) {
+    Stream<String> rules =
+        CheckAnswer.lines(verdict).stream()
+            .filter(
+                line ->
+                    failOn.contains(ANY)
+                        || failOn.contains(line.rule())
+                        || failOn.contains(line.effect()))
+            .map(line -> line.file() + ":" + line.line() + ": fails on " + line.rule());
+    BigDecimal cost = verdict.cost();
+    return maxCost == null || (cost != null && cost.compareTo(maxCost) <= 0)
+        ? rules
+        : Stream.concat(
+            rules,
+            Stream.of(
+                verdict.name()
+                    + ": "
+                    + (cost == null
+                        ? "its price is unknown, so it may be"
+                        : formats.unitMoney(cost) + " is")
+                    + " over --max-cost "
+                    + maxCost.toPlainString()));
+  }
+}

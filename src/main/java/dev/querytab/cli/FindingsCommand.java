@@ -1,0 +1,178 @@
+package dev.querytab.cli;
+
+import dev.querytab.answers.Answer;
+import dev.querytab.answers.FindingsAnswer;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.InputException;
+import dev.querytab.rules.Check;
+import dev.querytab.savings.Marks;
+import dev.querytab.savings.Reviewer;
+import dev.querytab.savings.Savings;
+import dev.querytab.usage.Books;
+import dev.querytab.usage.Reading;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "findings",
+    description = "List what to change, largest saving first.",
+    subcommands = {
+      FindingsCommand.Show.class,
+      FindingsCommand.Ledger.class,
+      FindingsCommand.Dismiss.class,
+      FindingsCommand.Snooze.class,
+      FindingsCommand.Done.class,
+      FindingsCommand.Reopen.class
+    })
+final class FindingsCommand extends ReadingCommand {
+  @Override
+  void prepare(Books books) {
+    review(querytab(), books);
+  }
+
+  @Override
+  Answer answer(Reading reading, Filter filter) {
+    Answer answer = FindingsAnswer.of(reading, filter);
+    if (!output().forPeople()) {
+      return answer;
+    }
+    Stream<String> gaps =
+        Savings.of(reading).gaps().entrySet().stream()
+            .map(
+                gap ->
+                    gap.getKey()
+                        + " ("
+                        + Formats.some(gap.getValue().stream().map(Check::rule).toList())
+                        + ")");
+    return new Answer(
+        answer.headline(),
+        answer.json(),
+        answer.table(),
+        Stream.of(
+                Stream.of("For the evidence and the fix: querytab findings show ID"),
+                answer.notes().stream(),
+                gaps)
+            .flatMap(Function.identity())
+            .toList());
+  }
+
+  /** A server keeps its own record, at its own prices. */
+  private static void review(Querytab querytab, Books books) {
+    if (!querytab.isServed()) {
+      new Reviewer(books).review();
+    }
+  }
+
+  @Command(name = "ledger", description = "Show what fixes promised, and what they saved.")
+  static final class Ledger extends Subcommand {
+    @Mixin private OutputOptions output;
+
+    @Override
+    public Integer call() {
+      return querytab()
+          .reading(
+              books -> {
+                review(querytab(), books);
+                output.print(
+                    books.read(FindingsAnswer::ledger),
+                    books.settings().formats(),
+                    querytab().invocation());
+                return 0;
+              });
+    }
+  }
+
+  /** A command about one finding. */
+  abstract static class AboutOne extends Subcommand {
+    @Parameters(paramLabel = "ID", description = "As querytab findings lists it.")
+    private String id = "";
+
+    abstract List<String> run(Books books, String id);
+
+    @Override
+    public Integer call() {
+      return querytab()
+          .reading(
+              books -> {
+                run(books, id)
+                    .forEach(
+                        line ->
+                            querytab().invocation().out().println(TextTable.printable(line, "")));
+                return 0;
+              });
+    }
+  }
+
+  @Command(name = "show", description = "Show a finding's evidence, arithmetic and fix.")
+  static final class Show extends AboutOne {
+    @Override
+    List<String> run(Books books, String id) {
+      return FindingsAnswer.describe(
+          books
+              .read(Savings::of)
+              .finding(id)
+              .orElseThrow(
+                  () ->
+                      new InputException(
+                          "There is no finding with the id "
+                              + id
+                              + ". querytab findings lists them")),
+          books.settings().formats());
+    }
+  }
+
+  @Command(name = "dismiss", description = "Take a finding off the list for good.")
+  static final class Dismiss extends AboutOne {
+    @Option(
+        names = "--reason",
+        paramLabel = "TEXT",
+        required = true,
+        description = "Why, for whoever wonders later.")
+    private String reason = "";
+
+    @Override
+    List<String> run(Books books, String id) {
+      new Marks(books, Instant.now()).dismiss(id, reason);
+      return List.of(id + " is dismissed.");
+    }
+  }
+
+  @Command(name = "snooze", description = "Take a finding off the list for a while.")
+  static final class Snooze extends AboutOne {
+    @Option(names = "--days", paramLabel = "DAYS", description = "For how long (default: 30).")
+    private int days = 30;
+
+    @Override
+    List<String> run(Books books, String id) {
+      new Marks(books, Instant.now()).snooze(id, days);
+      return List.of(id + " is snoozed for " + Formats.count(days, "day") + ".");
+    }
+  }
+
+  @Command(
+      name = "done",
+      description = "Mark a finding as fixed, and start measuring what that saves.")
+  static final class Done extends AboutOne {
+    @Override
+    List<String> run(Books books, String id) {
+      new Marks(books, Instant.now()).done(id);
+      return List.of(id + " is marked done. querytab findings ledger will show what it saves.");
+    }
+  }
+
+  @Command(name = "reopen", description = "Undo a dismissal, a snooze or a mark as done.")
+  static final class Reopen extends AboutOne {
+    @Override
+    List<String> run(Books books, String id) {
+      new Marks(books, Instant.now()).reopen(id);
+      return List.of(id + " is open.");
+    }
+  }
+}

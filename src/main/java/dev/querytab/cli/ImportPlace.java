@@ -1,0 +1,35 @@
+package dev.querytab.cli;
+
+import dev.querytab.importer.ImportOptions;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.ProjectId;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say where exported rows are from. */
+final class ImportPlace {
+  @Option(
+      names = "--location",
+      paramLabel = "LOCATION",
+      description = "For rows that name none (default: US).")
+  private @Nullable String location;
+
+  @Option(names = "--project", paramLabel = "PROJECT", description = "For rows that name none.")
+  private @Nullable String project;
+
+  ImportOptions options(Invocation invocation, List<Path> files) {
+    // One time for all the files, so that the parts of one storage export make one snapshot.
+    long savedAt =
+        files.stream()
+            .mapToLong(file -> invocation.directory().resolve(file).toFile().lastModified())
+            .max()
+            .orElseThrow();
+    return new ImportOptions(
+        project == null ? null : ProjectId.parse(project),
+        location == null ? null : Location.parse(location),
+        Instant.ofEpochMilli(savedAt));
+  }
+}

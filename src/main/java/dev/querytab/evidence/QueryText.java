@@ -1,0 +1,70 @@
+package dev.querytab.evidence;
+
+import dev.querytab.collect.Problem;
+import com.google.common.collect.Lists;
+import dev.querytab.lint.Aggregation;
+import dev.querytab.lint.Layouts;
+import dev.querytab.lint.Remark;
+import dev.querytab.lint.Review;
+import dev.querytab.lint.Scan;
+import dev.querytab.sql.Fingerprint;
+import dev.querytab.usage.Reading;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a query's stored SQL says. The tree itself is many times the text's size, and is let go.
+ *
+ * @param problem why it does not parse; null if it does
+ * @param random whether it calls a function that is meant to differ on every run
+ */
+public record QueryText(
+    Review.@Nullable Problem problem,
+    List<Scan> scans,
+    List<Remark> remarks,
+    @Nullable Aggregation aggregation,
+    boolean singleRowDml,
+    boolean random) {
+  private static final int AT_ONCE = 2000;
+  private static final Pattern RANDOM =
+      Pattern.compile("(?i)\\b(RAND|GENERATE_UUID|SESSION_USER)\\s*\\(|\\bTABLESAMPLE\\b");
+
+  /** By fingerprint, for those that have a stored text. */
+  static Map<String, QueryText> read(
+      Reading reading, List<String> fingerprints, Function<String, Layouts> layouts) {
+    Map<String, QueryText> texts = new HashMap<>();
+    for (List<String> some : Lists.partition(fingerprints, AT_ONCE)) {
+      reading
+          .query("evidence/texts")
+          .bind(
+              "fingerprints",
+              some.stream()
+                  .map(key -> String.valueOf(Fingerprint.parse(key).value()))
+                  .collect(Collectors.joining(",")))
+          .map(
+              (row, context) ->
+                  Map.entry(
+                      new Fingerprint(row.getLong("fingerprint")).toString(),
+                      row.getString("text")))
+          .forEach(
+              text -> texts.put(text.getKey(), of(text.getValue(), layouts.apply(text.getKey()))));
+    }
+    return texts;
+  }
+
+  private static QueryText of(String sql, Layouts layouts) {
+    Review review = Review.of(sql);
+    return new QueryText(
+        review.problem(),
+        review.scans(layouts),
+        review.remarks(layouts),
+        review.aggregation(),
+        review.singleRowDml(),
+        RANDOM.matcher(sql).find());
+  }
+}

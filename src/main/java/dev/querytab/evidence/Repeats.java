@@ -1,0 +1,49 @@
+package dev.querytab.evidence;
+
+import dev.querytab.sql.Fingerprint;
+import dev.querytab.store.Sql;
+import dev.querytab.usage.Reading;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Of a query's executed runs, how many would still have been needed. One a day always is.
+ *
+ * @param unchecked whether they were stored without what tells two runs apart
+ * @param cachedByHour had the cache kept each result to the end of the hour
+ * @param cachedByDay likewise to the end of the day
+ * @param withNews had it run only after one of its tables changed
+ */
+public record Repeats(
+    long runs, boolean unchecked, long cachedByHour, long cachedByDay, long withNews) {
+  static Map<String, Repeats> of(Reading reading, List<Work> works, Instant end) {
+    String queries =
+        works.stream()
+            .filter(work -> work.fingerprint() != null)
+            .map(
+                work ->
+                    Fingerprint.parse(work.key()).value() + " " + Sql.micros(work.pace().from()))
+            .collect(Collectors.joining(","));
+    if (queries.isEmpty()) {
+      return Map.of();
+    }
+    return reading
+        .query("evidence/repeats")
+        .bind("queries", queries)
+        .bind("start", end.minus(Duration.ofDays(Pace.MONTH)))
+        .map(
+            (row, context) ->
+                Map.entry(
+                    new Fingerprint(row.getLong("fingerprint")).toString(),
+                    new Repeats(
+                        row.getLong("runs"),
+                        row.getBoolean("unchecked"),
+                        row.getLong("cached_by_hour"),
+                        row.getLong("cached_by_day"),
+                        row.getLong("with_news"))))
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+}

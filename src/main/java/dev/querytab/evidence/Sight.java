@@ -1,0 +1,109 @@
+package dev.querytab.evidence;
+
+import com.google.common.collect.Range;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Period;
+import dev.querytab.store.Span;
+import dev.querytab.store.Sql;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Keys;
+import dev.querytab.usage.Reading;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** How much of a table's use we can see, without which nothing may be called unused. */
+public final class Sight {
+  /** Jobs may trail sizes by this much, and one source another. */
+  private static final Duration LAG = Duration.ofDays(2);
+
+  private final Instant end;
+  private final ZoneId zone;
+  private final List<Span> spans;
+  private final Coverage coverage;
+  private final Set<String> projects = new TreeSet<>();
+  private final @Nullable Instant lastUnknown;
+  private final long extracts;
+
+  private record BlindSpots(@Nullable Instant lastUnknown, long extracts) {}
+
+  Sight(Reading reading, Filter month, Cube cube, Instant end) {
+    this.end = end;
+    this.zone = month.period().zone();
+    this.spans = reading.inventory().spans();
+    this.coverage = new Coverage(spans, month);
+    spans.stream().map(Span::project).filter(Objects::nonNull).forEach(projects::add);
+    Keys ran = cube.keys(Dimension.Kind.PROJECT.dimension());
+    IntStream.range(0, ran.size())
+        .mapToObj(ran::value)
+        .filter(Objects::nonNull)
+        .forEach(projects::add);
+    BlindSpots spots =
+        reading
+            .query("evidence/blind-spots")
+            .bind("start", end.minus(Duration.ofDays(Traffic.DAYS)))
+            .map(
+                (row, context) ->
+                    new BlindSpots(Sql.instant(row, "last_unknown_us"), row.getLong("extracts")))
+            .one();
+    lastUnknown = spots.lastUnknown();
+    extracts = spots.extracts();
+  }
+
+  /** Why the last so many days' reads are not all known; null if they are. */
+  public @Nullable String gap(int days) {
+    Instant start = end.minus(Duration.ofDays(days));
+    if (coverage.sparse()
+        || coverage.extent(Range.closedOpen(start, end.minus(LAG)), true)
+            != Coverage.Extent.COMPLETE) {
+      return "it needs every job of the last " + days + " days";
+    }
+    if (coverage.onlyOwnJobs(Period.endingOn(LocalDate.ofInstant(end, zone), days, zone))) {
+      return "only one account's jobs were collected";
+    }
+    return lastUnknown != null && !lastUnknown.isBefore(start)
+        ? "some jobs came without the tables that they read"
+        : null;
+  }
+
+  /** Whether the jobs that run where this table is are among those we have, up to its snapshot. */
+  public boolean covers(StoredTable table) {
+    return !table.day().isAfter(LocalDate.ofInstant(end.plus(LAG), ZoneOffset.UTC))
+        && spans.stream()
+            .anyMatch(
+                span ->
+                    span.location().equals(table.location())
+                        && (span.reach() == Span.Reach.ORGANIZATION
+                            || (table.project() != null
+                                && table.project().equals(span.project()))));
+  }
+
+  public boolean coversProjectOf(String table) {
+    return spans.stream().anyMatch(span -> span.reach() == Span.Reach.ORGANIZATION)
+        || projects.stream().anyMatch(project -> table.startsWith(project + "."));
+  }
+
+  /** What a claim that nothing read a table rests on. */
+  public String limits(int days) {
+    return "Only the jobs of "
+        + Formats.some(List.copyOf(projects))
+        + " in the "
+        + days
+        + " days to "
+        + Formats.day(LocalDate.ofInstant(end.minusSeconds(1), zone))
+        + " were seen. Reads from other projects, through the Storage Read API, and by extract and copy jobs"
+        + (extracts == 0 ? "" : " (there were " + Formats.count(extracts) + ")")
+        + " leave no trace of their table.";
+  }
+}

@@ -1,0 +1,131 @@
+package dev.querytab.evidence;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.Datasets;
+import dev.querytab.ledger.StoredBytes;
+import dev.querytab.price.Pricing;
+import dev.querytab.storage.DatasetDay;
+import dev.querytab.storage.ModelCosts;
+import dev.querytab.storage.StorageAnalysis;
+import dev.querytab.storage.StorageReport;
+import dev.querytab.store.Sql;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table in its project's newest snapshot.
+ *
+ * @param dataset as project.dataset
+ * @param costs unknown for a clone or a snapshot
+ * @param day of that snapshot
+ * @param firstSeen in the last 92 days
+ * @param resizedOn the last day in those on which its size changed
+ * @param leastTimeTravel the fewest time-travel bytes in the last 30 days' snapshots
+ */
+public record StoredTable(
+    @Nullable String project,
+    String location,
+    String dataset,
+    String shortName,
+    @Nullable String type,
+    boolean deleted,
+    StoredBytes bytes,
+    @Nullable BillingModel model,
+    ModelCosts costs,
+    LocalDate day,
+    LocalDate firstSeen,
+    @Nullable LocalDate created,
+    @Nullable LocalDate resizedOn,
+    @Nullable Long leastTimeTravel) {
+
+  static List<StoredTable> all(Reading reading, StorageReport report) {
+    Map<String, DatasetDay> datasets = new HashMap<>();
+    report.datasets().forEach(dataset -> datasets.put(dataset.now().name(), dataset.now()));
+    Sql.runScript(reading.handle(), "storage/views");
+    return reading
+        .query("evidence/tables")
+        .map((row, context) -> read(row, datasets, reading.pricing()))
+        .list();
+  }
+
+  private static StoredTable read(ResultSet row, Map<String, DatasetDay> datasets, Pricing pricing)
+      throws SQLException {
+    String project = row.getString("project");
+    String location = row.getString("location");
+    String dataset = (project == null ? "" : project + ".") + row.getString("dataset");
+    StoredBytes bytes = StorageAnalysis.bytes(row, "");
+    LocalDate firstSeen = LocalDate.parse(row.getString("first_day"));
+    Instant createdAt = Sql.instant(row, "created_us");
+    LocalDate created = createdAt == null ? null : LocalDate.ofInstant(createdAt, ZoneOffset.UTC);
+    String otherSize = row.getString("last_other_size_day");
+    return new StoredTable(
+        project,
+        location,
+        dataset,
+        row.getString("table_name"),
+        row.getString("table_type"),
+        row.getBoolean("deleted"),
+        bytes,
+        Optional.ofNullable(datasets.get(dataset)).map(DatasetDay::model).orElse(null),
+        row.getBoolean("is_copy")
+            ? new ModelCosts(null, null)
+            : ModelCosts.of(pricing, location, bytes),
+        LocalDate.parse(row.getString("day")),
+        firstSeen,
+        created,
+        otherSize == null ? null : LocalDate.parse(otherSize).plusDays(1),
+        Sql.number(row, "least_time_travel"));
+  }
+
+  public String name() {
+    return dataset + "." + shortName;
+  }
+
+  public String datasetId() {
+    return dataset.substring(dataset.lastIndexOf('.') + 1);
+  }
+
+  /** A month's, under its dataset's model. */
+  public @Nullable BigDecimal cost() {
+    return costs.under(model);
+  }
+
+  /** An ordinary table that someone could change or drop. */
+  public boolean isPlain() {
+    return !deleted
+        && (type == null || type.equals("BASE TABLE"))
+        && !Datasets.isTemporary(datasetId());
+  }
+
+  public boolean isMaterializedView() {
+    return !deleted && "MATERIALIZED VIEW".equals(type);
+  }
+
+  /** Data at the long-term price has not changed for 90 days, so it is at least that old. */
+  public boolean olderThan(int days) {
+    return !since().isAfter(day.minusDays(days))
+        || (days <= 90 && requireNonNullElse(bytes.longTermLogical(), 0L) > 0);
+  }
+
+  /** Whether a snapshot shows it to have changed size in the last so many days. */
+  public boolean resizedWithin(int days) {
+    return resizedOn != null && resizedOn.isAfter(day.minusDays(days));
+  }
+
+  /** The earliest day on which it is known to have existed. */
+  public LocalDate since() {
+    return created != null && created.isBefore(firstSeen) ? created : firstSeen;
+  }
+}

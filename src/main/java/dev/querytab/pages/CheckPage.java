@@ -1,0 +1,99 @@
+package dev.querytab.pages;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.check.Checker;
+import dev.querytab.check.Verdict;
+import dev.querytab.ledger.Formats;
+import dev.querytab.lint.SqlRules;
+import dev.querytab.rules.SqlFault;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Paste a query, and see what is wrong with it and what it would cost. */
+public final class CheckPage {
+  private static final String TITLE = "Check a query";
+
+  private CheckPage() {}
+
+  public static Page form(Visit visit, String sql, @Nullable String refusal) {
+    return Page.message(
+        TITLE,
+        requireNonNullElse(refusal, "See what a query would cost, before it runs."),
+        editor(visit, sql));
+  }
+
+  public static Page result(Visit visit, String sql) {
+    Verdict verdict = new Checker(visit.reading(), target(visit)).check("The text", sql);
+    Formats formats = visit.formats();
+    List<Panel> panels = new ArrayList<>();
+    Panel findings =
+        new Panel("findings", "Findings")
+            .withPoints(verdict.sentences(formats))
+            .withRemedies(
+                verdict.remarks().stream()
+                    .map(
+                        remark ->
+                            new Panel.Remedy(
+                                "Line " + remark.line() + ": " + remark.message(),
+                                SqlFault.worth(remark.rule())
+                                    + "\n"
+                                    + remark.rule().fix()
+                                    + "\nMind: "
+                                    + remark.rule().risk(),
+                                null))
+                    .toList());
+    if (verdict.problem() != null) {
+      findings.withIntro(
+          "It does not parse as GoogleSQL at line "
+              + verdict.problem().line()
+              + ": "
+              + verdict.problem().message());
+    } else if (verdict.remarks().isEmpty()) {
+      findings.withIntro("None of the " + SqlRules.ALL.size() + " SQL rules found anything.");
+    }
+    if (verdict.history() != null) {
+      findings.withLinks(
+          List.of(
+              new Page.Link(
+                  "This query's history", visit.place().to("/queries/" + verdict.fingerprint()))));
+    }
+    panels.add(findings);
+    panels.add(editor(visit, sql));
+    String found =
+        verdict.problem() != null && verdict.remarks().isEmpty()
+            ? "Could not check this SQL"
+            : Formats.count(verdict.remarks().size(), "finding");
+    String price =
+        verdict.cost() != null
+            ? "; one run costs "
+                + (requireNonNull(verdict.dryRun()).upperBound() ? "at most " : "")
+                + formats.unitMoney(verdict.cost())
+            : verdict.monthlyCost() != null
+                ? "; it costs " + formats.money(verdict.monthlyCost()) + " a month"
+                : "";
+    return new Page(TITLE, found + price + ".", List.of(), panels, List.of(), false);
+  }
+
+  private static Panel editor(Visit visit, String sql) {
+    Checker.Target target = target(visit);
+    Panel panel =
+        new Panel("editor", "SQL")
+            .withIntro(
+                "It is neither run nor stored. "
+                    + (target == null
+                        ? "No project is configured, so there is no dry run and no price."
+                        : "It is sent to BigQuery for a free dry run in "
+                            + target.project()
+                            + "."));
+    panel.editor =
+        new Form.Input("sql", "GoogleSQL", sql, "SELECT * FROM sales.orders LIMIT 10", List.of());
+    return panel;
+  }
+
+  private static Checker.@Nullable Target target(Visit visit) {
+    return Checker.Target.of(visit.reading().settings().collect(), null, null);
+  }
+}

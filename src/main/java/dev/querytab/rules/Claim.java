@@ -1,0 +1,26 @@
+package dev.querytab.rules;
+
+import dev.querytab.evidence.StoredTable;
+import dev.querytab.evidence.Work;
+import java.math.BigDecimal;
+
+/**
+ * A month's saving on one piece of spend, which is never more than that spend.
+ *
+ * @param spend a kind of charge with the work or table that incurs it; findings that name the same
+ *     one overlap
+ * @param amount negative for what the fix adds
+ */
+public record Claim(String spend, BigDecimal amount) {
+  static Claim on(Work work, BigDecimal amount) {
+    return new Claim("compute " + work.key(), amount);
+  }
+
+  static Claim on(StoredTable table, BigDecimal amount) {
+    return new Claim("storage " + table.name() + (table.deleted() ? " dropped" : ""), amount);
+  }
+
+  static Claim added(BigDecimal cost) {
+    return new Claim("added", cost.negate());
+  }
+}

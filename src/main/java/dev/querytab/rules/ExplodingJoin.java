@@ -1,0 +1,41 @@
+package dev.querytab.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.catalog.Stage;
+import dev.querytab.evidence.Work;
+import dev.querytab.ledger.Formats;
+import org.jspecify.annotations.Nullable;
+
+/** A join that writes far more rows than it reads. */
+final class ExplodingJoin extends StageRule {
+  private static final int TIMES_MORE = 10;
+  private static final long LEAST_ROWS = 1_000_000;
+
+  @Override
+  public String title() {
+    return "Joins that multiply rows";
+  }
+
+  @Override
+  @Nullable String fault(Stage stage) {
+    long read = requireNonNullElse(stage.recordsRead(), 0L);
+    long written = requireNonNullElse(stage.recordsWritten(), 0L);
+    return stage.name().contains("Join")
+            && read > 0
+            && written >= LEAST_ROWS
+            && written / read >= TIMES_MORE
+        ? "read " + Formats.count(read, "row") + " and wrote " + Formats.count(written)
+        : null;
+  }
+
+  @Override
+  Draft draft(Work work) {
+    return Draft.about(work, "Check the join in " + work.name() + ", which multiplies its rows")
+        .fix(
+            "Its key repeats on both sides. Add the missing part of the join's condition, or reduce one side to a row for each key first.",
+            "SELECT KEY, COUNT(*) FROM `PROJECT.DATASET.TABLE` GROUP BY KEY HAVING COUNT(*) > 1;")
+        .risk(
+            "The pairs may be meant. If they are not, sums after the join have been too high, and will change.");
+  }
+}

@@ -1,0 +1,131 @@
+package dev.querytab.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.catalog.TableOptions;
+import dev.querytab.evidence.Evidence;
+import dev.querytab.evidence.StoredTable;
+import dev.querytab.ledger.Formats;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Which tables nothing has touched, for the rules that propose dropping them. */
+final class IdleTables {
+  /** A copy or a scratch table is forgotten sooner than a real one. */
+  static final int SHORT_DAYS = 30;
+
+  private static final Pattern COPY =
+      Pattern.compile(
+          "(?i)(^|_)(backup|bak|bkp|bck|old|copy|tmp|temp|scratch|delete_?me)\\d*(_|$)");
+  private static final Pattern SCRATCH =
+      Pattern.compile("(?i)(^|_)(tmp|temp|scratch|staging|stage|stg|sandbox)\\d*(_|$)");
+  private static final Pattern SHARD =
+      Pattern.compile("(.+?)((?:19|20)\\d\\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01]))");
+
+  private IdleTables() {}
+
+  static boolean isCopy(StoredTable table) {
+    return COPY.matcher(table.shortName()).find();
+  }
+
+  static boolean isInScratchDataset(StoredTable table) {
+    return SCRATCH.matcher(table.datasetId()).find();
+  }
+
+  /** Its whole name without the date that ends it; null if none does. */
+  static @Nullable String shardPrefix(StoredTable table) {
+    Matcher shard = SHARD.matcher(table.shortName());
+    return shard.matches() ? table.dataset() + "." + shard.group(1) : null;
+  }
+
+  /**
+   * Those that pass the test, are not set to expire, and have been neither read nor changed in so
+   * many days.
+   */
+  static List<StoredTable> find(Inquiry inquiry, int days, Predicate<StoredTable> test) {
+    Evidence evidence = inquiry.evidence();
+    List<StoredTable> candidates =
+        inquiry.tables().stream()
+            .filter(
+                table ->
+                    table.isPlain()
+                        && test.test(table)
+                        && table.olderThan(days)
+                        && !table.resizedWithin(days)
+                        && !evidence.isStreamedInto(table.name()))
+            .toList();
+    if (candidates.isEmpty() || !inquiry.seesReads(days)) {
+      return List.of();
+    }
+    List<StoredTable> idle = new ArrayList<>();
+    for (StoredTable table : candidates) {
+      TableOptions options = evidence.catalog().options().get(table.name());
+      // Any read that we know of counts, however much older than the days that we vouch for.
+      if (!evidence.traffic().reads(table.name()).isEmpty()
+          || evidence.traffic().writtenSince(table.name(), evidence.daysAgo(days))
+          || (options != null && options.expiresAt() != null)) {
+        continue;
+      }
+      if (!evidence.sight().covers(table)) {
+        inquiry.couldNotCheck(table.dataset(), Phrases.NOT_COLLECTED);
+      } else if (table.cost() == null) {
+        inquiry.couldNotCheck(table.dataset(), Phrases.NO_COST);
+      } else {
+        idle.add(table);
+      }
+    }
+    return idle;
+  }
+
+  /** Claims all that the tables cost. */
+  static Draft drop(Inquiry inquiry, Draft draft, List<StoredTable> tables, int days, String when) {
+    tables.forEach(table -> draft.saves(Claim.on(table, requireNonNull(table.cost()))));
+    List<String> names = tables.stream().map(StoredTable::name).toList();
+    return draft
+        .onTables(names)
+        .stored(names)
+        .atStake(draft.saving())
+        .because(
+            "No job that we have read or changed "
+                + (tables.size() == 1
+                    ? "it"
+                    : Formats.some(names.stream().map(Phrases::brief).toList()))
+                + " in "
+                + days
+                + " days.")
+        .sum(
+            Formats.bytes(
+                    tables.stream()
+                        .mapToLong(table -> requireNonNullElse(table.bytes().logical(), 0L))
+                        .sum())
+                + " of logical data, billed on "
+                + String.valueOf(tables.get(0).model()).toLowerCase(Locale.ROOT)
+                + " bytes = "
+                + inquiry.money(draft.saving())
+                + ", "
+                + when)
+        .assuming(inquiry.evidence().sight().limits(days));
+  }
+
+  static Draft dropOne(Inquiry inquiry, StoredTable table, String title, int days) {
+    return drop(
+            inquiry,
+            Draft.aboutTable(table.name(), title),
+            List.of(table),
+            days,
+            "once the snapshot has expired")
+        .risk(
+            "It may be kept for the law, for a yearly report or for a reader that we cannot see. Within "
+                + Phrases.UNDO_DAYS
+                + " days, CREATE TABLE … CLONE of the snapshot brings it back; after that it is gone. Clones and snapshots of it start to pay for the data that they shared.")
+        .fix(
+            "Take a snapshot that expires in " + Phrases.UNDO_DAYS + " days, then drop the table.",
+            Phrases.dropRecoverably(table.name()));
+  }
+}

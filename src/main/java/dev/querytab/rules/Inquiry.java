@@ -1,0 +1,170 @@
+package dev.querytab.rules;
+
+import dev.querytab.evidence.Evidence;
+import dev.querytab.evidence.QueryText;
+import dev.querytab.evidence.StoredTable;
+import dev.querytab.evidence.Work;
+import dev.querytab.ledger.Formats;
+import dev.querytab.usage.Inventory;
+import dev.querytab.usage.Profile;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One rule's look at the evidence: what it finds, and what it could not check. */
+public final class Inquiry {
+  /** A to-do list has to be short. The rest come up as these are dealt with. */
+  private static final int MOST_FINDINGS = 25;
+
+  private final Evidence evidence;
+  private final List<Draft> drafts = new ArrayList<>();
+  private final Map<String, Set<String>> unchecked = new LinkedHashMap<>();
+
+  private Inquiry(Evidence evidence) {
+    this.evidence = evidence;
+  }
+
+  /** Findings that the user has set aside take none of the rule's places. */
+  public static Check run(Rule rule, Evidence evidence, Predicate<String> setAside) {
+    Inquiry inquiry = new Inquiry(evidence);
+    rule.check(inquiry);
+    Comparator<BigDecimal> largestFirst =
+        Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder());
+    inquiry.drafts.sort(
+        Comparator.comparing(Draft::saving, largestFirst)
+            .thenComparing(draft -> draft.atStake(), largestFirst)
+            .thenComparingDouble(draft -> -draft.touched()));
+    List<Finding> findings = new ArrayList<>();
+    int open = 0;
+    while (open < MOST_FINDINGS && findings.size() < inquiry.drafts.size()) {
+      Finding finding = inquiry.drafts.get(findings.size()).finish(rule.id(), evidence);
+      findings.add(finding);
+      open += setAside.test(finding.id()) ? 0 : 1;
+    }
+    List<String> gaps =
+        inquiry.unchecked.entrySet().stream()
+            .map(
+                gap ->
+                    "Could not check"
+                        + (gap.getValue().isEmpty()
+                            ? ""
+                            : " " + Formats.some(List.copyOf(gap.getValue())))
+                        + ": "
+                        + gap.getKey()
+                        + ".")
+            .toList();
+    return new Check(
+        rule.id(), rule.title(), findings, inquiry.drafts.size() - findings.size(), gaps);
+  }
+
+  Evidence evidence() {
+    return evidence;
+  }
+
+  /** Dropped if the money in it is too little to be worth anyone's time. */
+  void found(Draft draft) {
+    BigDecimal money = draft.saving() != null ? draft.saving() : draft.atStake();
+    if (money == null || money.compareTo(evidence.floor()) >= 0) {
+      drafts.add(draft);
+    }
+  }
+
+  void couldNotCheck(String reason) {
+    unchecked.computeIfAbsent(reason, key -> new LinkedHashSet<>());
+  }
+
+  void couldNotCheck(String subject, String reason) {
+    unchecked.computeIfAbsent(reason, key -> new LinkedHashSet<>()).add(subject);
+  }
+
+  /** The costly queries that keep being run, with a note where the data cannot show any. */
+  List<Work> recurring() {
+    Inventory inventory = evidence.reading().inventory();
+    if (!inventory.hasJobs() || inventory.oldest().isAfter(evidence.daysAgo(3))) {
+      couldNotCheck("it needs jobs from four days or more");
+    } else if (evidence.costly().stream()
+        .anyMatch(work -> work.fingerprint() == null && work.is("SELECT"))) {
+      couldNotCheck("some costly jobs came without their text");
+    }
+    return evidence.recurring();
+  }
+
+  /** Null, with a note, unless its text is there and parses. */
+  @Nullable QueryText parsed(Work work) {
+    QueryText text = evidence.parsed(work);
+    if (text == null) {
+      couldNotCheck(
+          work.name(),
+          evidence.texts().containsKey(work.key())
+              ? "the SQL does not parse"
+              : "there is no query text");
+    }
+    return text;
+  }
+
+  /** Every table of the newest snapshots, with a note if there is none. */
+  List<StoredTable> tables() {
+    if (evidence.tables().isEmpty()) {
+      couldNotCheck("there are no table sizes");
+    }
+    return evidence.tables();
+  }
+
+  /** Whether every read of the last so many days is known; notes why if not. */
+  boolean seesReads(int days) {
+    String gap = evidence.sight().gap(days);
+    if (gap != null) {
+      couldNotCheck(gap);
+    }
+    return gap == null;
+  }
+
+  String money(@Nullable BigDecimal amount) {
+    return evidence.reading().settings().formats().money(amount);
+  }
+
+  /** "$12.50 in 300 runs in the last 30 days". */
+  String spent(Work work, Predicate<Profile> which) {
+    return money(work.cost(which))
+        + " in "
+        + Formats.count(work.runs(which), "run")
+        + " "
+        + work.pace().seen();
+  }
+
+  /** Claims a share of some of the work's runs, and shows the sum. */
+  Draft saveRuns(Draft draft, Work work, Predicate<Profile> which, long avoided) {
+    long runs = work.runs(which);
+    BigDecimal saving =
+        work.pace()
+            .monthly(
+                work.cost(which)
+                    .multiply(BigDecimal.valueOf(Math.min(avoided, runs)))
+                    .divide(BigDecimal.valueOf(runs), MathContext.DECIMAL64));
+    return draft
+        .saves(Claim.on(work, saving))
+        .atStake(work.monthly(which))
+        .sum(
+            money(work.cost(which))
+                + " × "
+                + Formats.count(Math.min(avoided, runs))
+                + " of "
+                + Formats.count(runs, "run")
+                + work.pace().scaling()
+                + " = "
+                + money(saving));
+  }
+
+  static BigDecimal monthly(Collection<Work> works, Predicate<Profile> which) {
+    return works.stream().map(work -> work.monthly(which)).reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+}

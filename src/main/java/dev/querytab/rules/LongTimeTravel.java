@@ -1,0 +1,103 @@
+package dev.querytab.rules;
+
+import dev.querytab.catalog.DatasetOptions;
+import dev.querytab.evidence.StoredTable;
+import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Identifiers;
+import dev.querytab.ledger.StoredBytes;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** A dataset on physical billing that pays for more time travel than it need. */
+final class LongTimeTravel implements Rule {
+  private static final int SHORTEST_HOURS = 48;
+
+  @Override
+  public String title() {
+    return "Time travel that costs real money";
+  }
+
+  @Override
+  public void check(Inquiry inquiry) {
+    inquiry.tables().stream()
+        .filter(table -> table.model() == BillingModel.PHYSICAL && table.isPlain())
+        .collect(Collectors.groupingBy(StoredTable::dataset, TreeMap::new, Collectors.toList()))
+        .forEach(
+            (dataset, tables) -> {
+              DatasetOptions options = inquiry.evidence().catalog().datasets().get(dataset);
+              if (options == null) {
+                inquiry.couldNotCheck(dataset, Phrases.NO_DATASET_OPTIONS);
+              } else if (options.timeTravelHours() > SHORTEST_HOURS) {
+                examine(inquiry, dataset, tables, options.timeTravelHours());
+              }
+            });
+  }
+
+  private static void examine(
+      Inquiry inquiry, String dataset, List<StoredTable> tables, int hours) {
+    Draft draft =
+        new Draft(
+                Subject.named(Subject.Kind.DATASET, dataset),
+                "Shorten time travel on " + dataset + " to two days")
+            .onTables(tables.stream().map(StoredTable::name).toList())
+            .stored(List.of(dataset));
+    BigDecimal cost = BigDecimal.ZERO;
+    long bytes = 0;
+    for (StoredTable table : tables) {
+      Long least = table.leastTimeTravel();
+      BigDecimal ofTable =
+          inquiry
+              .evidence()
+              .reading()
+              .pricing()
+              .monthly(
+                  BillingModel.PHYSICAL,
+                  table.location(),
+                  new StoredBytes(null, null, least, 0L, least, 0L));
+      if (least == null || ofTable == null) {
+        inquiry.couldNotCheck(dataset, "its time-travel bytes or their price are unknown");
+        return;
+      }
+      bytes += least;
+      cost = cost.add(ofTable);
+      draft.saves(
+          Claim.on(
+              table,
+              ofTable
+                  .multiply(BigDecimal.valueOf(hours - SHORTEST_HOURS))
+                  .divide(BigDecimal.valueOf(hours), MathContext.DECIMAL64)));
+    }
+    inquiry.found(
+        draft
+            .atStake(cost)
+            .because(
+                "It is on physical billing, and keeps "
+                    + hours
+                    + " hours of old versions: at least "
+                    + Formats.bytes(bytes)
+                    + " in every snapshot of the last 30 days.")
+            .sum(
+                inquiry.money(cost)
+                    + " of time travel × "
+                    + (hours - SHORTEST_HOURS)
+                    + "/"
+                    + hours
+                    + " hours = "
+                    + inquiry.money(draft.saving()))
+            .assuming(
+                "Its data is replaced at an even pace. Fail-safe, which is always seven days, costs the same as before.")
+            .fix(
+                "Set the window to the shortest that Google allows.",
+                "ALTER SCHEMA "
+                    + Identifiers.quote(dataset)
+                    + " SET OPTIONS (max_time_travel_hours = "
+                    + SHORTEST_HOURS
+                    + ");")
+            .risk(
+                "A table that is dropped or spoiled on a Friday can no longer be restored on the Monday, except by Google's support from fail-safe."));
+  }
+}

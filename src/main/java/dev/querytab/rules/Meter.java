@@ -1,0 +1,19 @@
+package dev.querytab.rules;
+
+import java.util.Set;
+
+/**
+ * The spend to watch, to tell whether a fix worked.
+ *
+ * @param keys of work, or the names of tables or datasets
+ */
+public record Meter(Kind kind, Set<String> keys) {
+  public static final Meter NONE = new Meter(Kind.COMPUTE, Set.of());
+
+  /** The kinds of charge. */
+  public enum Kind {
+    COMPUTE,
+    STORAGE,
+    STREAMING
+  }
+}

@@ -1,0 +1,233 @@
+package dev.querytab.rules;
+
+import dev.querytab.evidence.Evidence;
+import dev.querytab.evidence.Pace;
+import dev.querytab.evidence.Work;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Job;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.Pricing;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Profile;
+import dev.querytab.usage.Tally;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An on-demand project in which nothing has ever been seen to stop a runaway query. */
+final class NoGuardRail implements Rule {
+  private static final int LEAST_DAYS = 14;
+  private static final int TIMES_THE_FLOOR = 25;
+  private static final int HEADROOM = 2;
+  private static final Set<String> GUARD_ERRORS =
+      Set.of("usageQuotaExceeded", "bytesBilledLimitExceeded");
+
+  /** A project's on-demand bytes on each day, by Pacific time as quotas go. */
+  private static final class Days {
+    final Map<LocalDate, Long> all = new HashMap<>();
+    final Map<String, Map<LocalDate, Long>> byUser = new HashMap<>();
+    final Tally cost = new Tally();
+  }
+
+  private record Limit(long bytes, long times, long blockedBytes) {}
+
+  @Override
+  public String title() {
+    return "Projects without a guard rail";
+  }
+
+  @Override
+  public void check(Inquiry inquiry) {
+    Evidence evidence = inquiry.evidence();
+    if (evidence.reading().inventory().oldest().isAfter(evidence.daysAgo(LEAST_DAYS))) {
+      inquiry.couldNotCheck("it needs jobs from " + LEAST_DAYS + " days or more");
+      return;
+    }
+    if (new Coverage(evidence.reading().inventory().spans(), evidence.month())
+        .onlyOwnJobs(evidence.month().period())) {
+      inquiry.couldNotCheck("only one account's jobs were collected");
+      return;
+    }
+    Map<String, Days> projects = new TreeMap<>();
+    Set<String> guarded = new HashSet<>();
+    Cube cube = evidence.usage().cube();
+    evidence
+        .usage()
+        .forEachCell(
+            quarter -> {
+              LocalDate day = LocalDate.ofInstant(quarter, Period.INVOICE_ZONE);
+              return (number, jobs, bytes, slotMs) -> {
+                Profile profile = cube.profile(number);
+                if (profile.billing().failed()
+                    && GUARD_ERRORS.contains(profile.billing().facts().errorReason())
+                    && (profile.labels() == null || !profile.labels().containsKey(Job.OWN_LABEL))) {
+                  guarded.add(String.valueOf(profile.project()));
+                } else if (profile.project() != null && Work.ON_DEMAND.test(profile)) {
+                  Days days = projects.computeIfAbsent(profile.project(), project -> new Days());
+                  days.all.merge(day, bytes, Long::sum);
+                  days.byUser
+                      .computeIfAbsent(String.valueOf(profile.user()), user -> new HashMap<>())
+                      .merge(day, bytes, Long::sum);
+                  days.cost.add(profile.billing(), jobs, bytes, slotMs);
+                }
+              };
+            });
+    Map<String, Limit> caps = caps(evidence);
+    projects.forEach(
+        (project, days) -> {
+          BigDecimal cost = days.cost.totals(evidence.reading().pricing()).pricedCost();
+          if (!guarded.contains(project)
+              && days.all.size() >= LEAST_DAYS
+              && cost.compareTo(evidence.floor().multiply(BigDecimal.valueOf(TIMES_THE_FLOOR)))
+                  >= 0) {
+            inquiry.found(draft(inquiry, project, days, cost, caps.get(project)));
+          }
+        });
+  }
+
+  private static Draft draft(
+      Inquiry inquiry, String project, Days days, BigDecimal cost, @Nullable Limit cap) {
+    BigDecimal allBytes =
+        BigDecimal.valueOf(days.all.values().stream().mapToLong(Long::longValue).sum());
+    Function<Limit, BigDecimal> worth =
+        limit ->
+            cost.multiply(BigDecimal.valueOf(limit.blockedBytes()))
+                .divide(allBytes, MathContext.DECIMAL64);
+    Limit ofProject = quota(List.of(days.all));
+    Limit ofUser = quota(days.byUser.values());
+    BigDecimal blocked =
+        Stream.of(ofProject, ofUser, cap)
+            .filter(Objects::nonNull)
+            .map(worth)
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    Draft draft =
+        new Draft(
+                Subject.named(Subject.Kind.PROJECT, project),
+                "Set daily quotas on " + project + ", so that one mistake cannot run up the bill")
+            .metered(Meter.NONE)
+            .atStake(blocked.compareTo(inquiry.evidence().floor()) < 0 ? null : blocked)
+            .because(
+                "It spent "
+                    + inquiry.money(cost)
+                    + " on demand in the last 30 days, and no job was stopped by a quota or a cap. Google's default allows 200 TiB a day.")
+            .because(
+                "A project quota of "
+                    + tib(ofProject)
+                    + " TiB would have "
+                    + effect(inquiry, ofProject, "been reached on ", "day", worth))
+            .because(
+                "A quota of "
+                    + tib(ofUser)
+                    + " TiB for each account would have "
+                    + effect(inquiry, ofUser, "been reached on ", "account-day", worth))
+            .sum(
+                "A guard saves nothing in a good month. Each quota is twice the ninth-highest of ten days, for the project and for its heaviest regular account; the cap is twice the usual size of its largest recurring query.")
+            .assuming("Quotas cannot be read from jobs. If you have set them, dismiss this.")
+            .risk(
+                "Once a quota is reached, queries fail until midnight Pacific time, scheduled ones too, and a backfill will reach it. The cap goes by the estimate, which for a clustered table can be far above the bill.");
+    if (cap != null) {
+      draft.because(
+          "A cap of "
+              + Formats.bytes(cap.bytes())
+              + " on each job would have "
+              + effect(inquiry, cap, "refused ", "job", worth));
+    }
+    return draft.fix(
+        "In the Google Cloud console, under IAM & Admin, Quotas & System Limits, set these for the BigQuery API in "
+            + project
+            + ". The cap is set in each client, such as dbt's profile or bq's flags.",
+        "Query usage per day: "
+            + tib(ofProject)
+            + " TiB\nQuery usage per day per user: "
+            + tib(ofUser)
+            + " TiB"
+            + (cap == null ? "" : "\nmaximum_bytes_billed: " + cap.bytes()));
+  }
+
+  private static String effect(
+      Inquiry inquiry, Limit limit, String verb, String noun, Function<Limit, BigDecimal> worth) {
+    return limit.times() == 0
+        ? "blocked nothing."
+        : verb
+            + Formats.count(limit.times(), noun)
+            + ", blocking "
+            + Formats.bytes(limit.blockedBytes())
+            + " ("
+            + inquiry.money(worth.apply(limit))
+            + ").";
+  }
+
+  /** One limit for all, since Google takes one value for every account. */
+  private static Limit quota(Collection<Map<LocalDate, Long>> spenders) {
+    long usual =
+        spenders.stream()
+            .map(days -> days.values().stream().sorted().toList())
+            .mapToLong(sorted -> sorted.size() < 4 ? 0 : sorted.get((sorted.size() - 1) * 9 / 10))
+            .max()
+            .orElse(0);
+    if (usual == 0) {
+      usual =
+          spenders.stream()
+              .flatMap(days -> days.values().stream())
+              .mapToLong(Long::longValue)
+              .max()
+              .orElse(0);
+    }
+    long bytes =
+        BigDecimal.valueOf(HEADROOM * usual)
+            .divide(BigDecimal.valueOf(Pricing.TIB), new MathContext(2, RoundingMode.CEILING))
+            .multiply(BigDecimal.valueOf(Pricing.TIB))
+            .longValue();
+    long[] over =
+        spenders.stream()
+            .flatMap(days -> days.values().stream())
+            .mapToLong(day -> day - bytes)
+            .filter(excess -> excess > 0)
+            .toArray();
+    return new Limit(bytes, over.length, LongStream.of(over).sum());
+  }
+
+  private static String tib(Limit limit) {
+    return BigDecimal.valueOf(limit.bytes())
+        .divide(BigDecimal.valueOf(Pricing.TIB), new MathContext(2))
+        .stripTrailingZeros()
+        .toPlainString();
+  }
+
+  private static Map<String, Limit> caps(Evidence evidence) {
+    List<Integer> onDemand =
+        evidence.reading().storedInventory().billingClasses().entrySet().stream()
+            .filter(entry -> entry.getValue().rate().perByte() > 0)
+            .map(Map.Entry::getKey)
+            .toList();
+    return evidence
+        .reading()
+        .query("rules/large-jobs")
+        .bind("start", evidence.daysAgo(Pace.MONTH))
+        .bind("classes", onDemand.toString())
+        .map(
+            (row, context) ->
+                Map.entry(
+                    row.getString("project"),
+                    new Limit(
+                        row.getLong("cap"), row.getLong("jobs"), row.getLong("bytes_billed"))))
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+}

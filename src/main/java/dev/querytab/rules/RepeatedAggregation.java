@@ -1,0 +1,161 @@
+package dev.querytab.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.catalog.TableLayout;
+import dev.querytab.evidence.Evidence;
+import dev.querytab.evidence.Pace;
+import dev.querytab.evidence.QueryText;
+import dev.querytab.evidence.StoredTable;
+import dev.querytab.evidence.Work;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Identifiers;
+import dev.querytab.lint.Aggregation;
+import dev.querytab.price.Pricing;
+import dev.querytab.usage.Profile;
+import java.math.BigDecimal;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** One aggregation, worked out again and again from a table that only grows. */
+final class RepeatedAggregation implements Rule {
+  private static final int LEAST_RUNS = 30;
+  private static final long MINIMUM_BYTES = 10L << 20;
+
+  /** How large the view would be cannot be known without reading the table. */
+  private static final double VIEW_SHARE = 0.1;
+
+  /** BigQuery's default is a refresh at most every 30 minutes. */
+  private static final long MOST_REFRESHES = 48L * Pace.MONTH;
+
+  private static final Predicate<Profile> SERVED = Work.EXECUTED.and(Work.ON_DEMAND);
+
+  @Override
+  public String title() {
+    return "Aggregations fit for a materialized view";
+  }
+
+  @Override
+  public void check(Inquiry inquiry) {
+    Evidence evidence = inquiry.evidence();
+    for (Work work : inquiry.recurring()) {
+      QueryText text =
+          work.is("SELECT") && work.runs(SERVED) >= LEAST_RUNS && work.tablesRead().size() == 1
+              ? inquiry.parsed(work)
+              : null;
+      Aggregation aggregation = text == null ? null : text.aggregation();
+      String name = aggregation == null ? null : work.resolve(aggregation.table());
+      if (aggregation == null
+          || name == null
+          || name.endsWith("*")
+          || aggregation.groupedBy().stream()
+              .anyMatch(column -> isFineGrained(evidence, name, column))) {
+        continue;
+      }
+      StoredTable table = evidence.table(name);
+      Long size = evidence.size(name);
+      if (table == null
+          || size == null
+          || !(evidence.seesChangesTo(name) || evidence.isStreamedInto(name))) {
+        inquiry.couldNotCheck(
+            work.name(), "the size of its table, or how that changes, is unknown");
+      } else if (table.isPlain() && size >= Pricing.GIB && onlyGrows(evidence, table)) {
+        propose(inquiry, work, table, aggregation);
+      }
+    }
+  }
+
+  /** A view grouped by an id or an instant is about as long as its table. */
+  private static boolean isFineGrained(Evidence evidence, String table, String column) {
+    TableLayout layout = evidence.catalog().layouts().get(table);
+    String name = column.toLowerCase(Locale.ROOT);
+    return name.matches("(.*_)?(id|uuid|key|email|at|ts|timestamp|time)")
+        || (layout != null
+            && Set.of("TIMESTAMP", "DATETIME", "FLOAT64")
+                .contains(String.valueOf(layout.typeOf(name))));
+  }
+
+  /** A load may replace the table too, which its time-travel bytes would show. */
+  private static boolean onlyGrows(Evidence evidence, StoredTable table) {
+    long physical = requireNonNullElse(table.bytes().physical(), 0L);
+    return evidence.writers(table.name()).stream()
+            .allMatch(
+                writer ->
+                    writer.is("INSERT")
+                        || writer
+                            .profiles()
+                            .allMatch(
+                                profile -> "LOAD".equals(profile.billing().facts().jobType())))
+        && requireNonNullElse(table.bytes().timeTravel(), physical) * 4 < physical;
+  }
+
+  private static void propose(
+      Inquiry inquiry, Work work, StoredTable table, Aggregation aggregation) {
+    Evidence evidence = inquiry.evidence();
+    Pricing pricing = evidence.reading().pricing();
+    long size = requireNonNull(table.bytes().logical());
+    long writes = evidence.writers(table.name()).stream().mapToLong(Work::monthlyRuns).sum();
+    long refreshes =
+        evidence.isStreamedInto(table.name()) ? MOST_REFRESHES : Math.min(MOST_REFRESHES, writes);
+    long viewBytes = Math.max(MINIMUM_BYTES, (long) (work.bytesPerRun() * VIEW_SHARE));
+    // An incremental refresh reads the new rows and the view.
+    long newBytes =
+        refreshes == 0
+            ? 0
+            : size
+                * Pace.MONTH
+                / Math.max(Pace.MONTH, ChronoUnit.DAYS.between(table.since(), table.day()));
+    BigDecimal refreshing = pricing.onDemand(table.location(), refreshes * viewBytes + newBytes);
+    BigDecimal reading = pricing.onDemand(table.location(), work.runs(SERVED) * viewBytes);
+    if (refreshing == null || reading == null) {
+      inquiry.couldNotCheck(work.name(), "its table's location has no price");
+      return;
+    }
+    BigDecimal now = work.monthly(SERVED);
+    BigDecimal after = work.pace().monthly(reading);
+    String view = table.name() + "_summary_" + work.key().substring(0, 6);
+    inquiry.found(
+        Draft.about(work, "Serve " + work.name() + " from a materialized view")
+            .because(
+                "It aggregates "
+                    + Phrases.brief(table.name())
+                    + " ("
+                    + Formats.bytes(size)
+                    + "), which is only added to, and cost "
+                    + inquiry.spent(work, SERVED)
+                    + ".")
+            .atStake(now)
+            .saves(Claim.on(work, now.subtract(after)))
+            .saves(Claim.added(refreshing))
+            .sum(
+                inquiry.money(now)
+                    + " now − "
+                    + inquiry.money(after)
+                    + " reading the view − "
+                    + inquiry.money(refreshing)
+                    + " for "
+                    + Formats.count(refreshes)
+                    + " refreshes = "
+                    + inquiry.money(now.subtract(after).subtract(refreshing)))
+            .assuming(
+                "The view is a tenth of what a run reads now, "
+                    + Formats.bytes(viewBytes)
+                    + ". Check its size once it is made.")
+            .assuming(
+                "Each refresh reads the whole view, and together they read a month's new rows, "
+                    + Formats.bytes(newBytes)
+                    + ".")
+            .fix(
+                "Create the view. BigQuery then answers the query from it, with no change to the query.",
+                "CREATE MATERIALIZED VIEW "
+                    + Identifiers.quote(view)
+                    + " AS\n"
+                    + aggregation.definition()
+                    + ";")
+            .risk(
+                "An UPDATE, DELETE or MERGE on the table makes the next refresh read it all again. Standard edition cannot create materialized views. Dropping the view undoes it."));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.querytab.rules;
+
+import dev.querytab.evidence.QueryText;
+import dev.querytab.evidence.Work;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Identifiers;
+
+/** DML that changes one row at a time, and each time pays for the table. */
+final class RowByRowDml implements Rule {
+  private static final int LEAST_RUNS_AN_HOUR = 5;
+
+  @Override
+  public String title() {
+    return "Row-at-a-time DML";
+  }
+
+  @Override
+  public void check(Inquiry inquiry) {
+    for (Work work : inquiry.recurring()) {
+      long runs = work.runs(Work.EXECUTED);
+      int hours = work.pace().activeHours();
+      QueryText text =
+          work.is("INSERT", "UPDATE", "DELETE", "MERGE")
+                  && runs >= (long) LEAST_RUNS_AN_HOUR * hours
+              ? inquiry.parsed(work)
+              : null;
+      if (text == null || !text.singleRowDml()) {
+        continue;
+      }
+      String table = work.tablesWritten().stream().findFirst().orElse("PROJECT.DATASET.TABLE");
+      Draft draft =
+          Draft.about(work, "Batch " + work.name() + ", which changes a row at a time")
+              .because(
+                  "It cost "
+                      + inquiry.spent(work, Work.EXECUTED)
+                      + ", about "
+                      + Formats.count(runs / hours)
+                      + " in each of the "
+                      + Formats.count(hours, "hour")
+                      + " in which it ran.")
+              .assuming(
+                  "One statement for an hour's rows costs what one for a single row does. On a partitioned or clustered table it may touch more.")
+              .risk(
+                  "Changes show up to an hour later. Two changes to one row in a batch make a MERGE fail, so keep only the last.");
+      inquiry.found(
+          inquiry.saveRuns(
+              work.is("INSERT")
+                  ? draft.fix(
+                      "Write the rows to a file, and load it once an hour, which is free.", null)
+                  : draft.fix(
+                      "Load each hour's changes into a table of their own, which is free, and apply them in one statement. Fill in the key and the columns.",
+                      "MERGE "
+                          + Identifiers.quote(table)
+                          + " AS target\nUSING "
+                          + Identifiers.quote(table + "_changes")
+                          + " AS change ON target.KEY = change.KEY\nWHEN MATCHED THEN "
+                          + (work.is("DELETE") ? "DELETE;" : "UPDATE SET COLUMN = change.COLUMN;")),
+              work,
+              Work.EXECUTED,
+              runs - hours));
+    }
+  }
+}

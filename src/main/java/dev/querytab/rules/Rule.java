@@ -1,0 +1,18 @@
+package dev.querytab.rules;
+
+import com.google.common.base.CaseFormat;
+
+/**
+ * One way to spend less. Its id is its class's name, which its test and its section in the docs
+ * share.
+ */
+public interface Rule {
+  default String id() {
+    return CaseFormat.UPPER_CAMEL.to(CaseFormat.LOWER_HYPHEN, getClass().getSimpleName());
+  }
+
+  /** What it looks for, as a heading. */
+  String title();
+
+  void check(Inquiry inquiry);
+}

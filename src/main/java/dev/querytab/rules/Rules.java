@@ -1,0 +1,40 @@
+package dev.querytab.rules;
+
+import dev.querytab.lint.SqlRules;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every rule. */
+public final class Rules {
+  public static final List<Rule> WORKLOAD_AND_STORAGE =
+      List.of(
+          new CacheDefeated(),
+          new RunsTooOften(),
+          new RepeatedAggregation(),
+          new CostlyRefresh(),
+          new UnprunedTable(),
+          new OptionalPartitionFilter(),
+          new FullRebuild(),
+          new UnreadPipeline(),
+          new RowByRowDml(),
+          new NeedlessStreaming(),
+          new PaidFailures(),
+          new ShuffleSpill(),
+          new SkewedStage(),
+          new ExplodingJoin(),
+          new NoGuardRail(),
+          new StorageBillingModel(),
+          new LongTimeTravel(),
+          new UnusedTable(),
+          new ForgottenCopy(),
+          new StagingNeverExpires(),
+          new OldPartitions(),
+          new DateShards(),
+          new StoppedLoading());
+
+  public static final List<Rule> ALL =
+      Stream.concat(WORKLOAD_AND_STORAGE.stream(), SqlRules.ALL.stream().<Rule>map(SqlFault::new))
+          .toList();
+
+  private Rules() {}
+}

@@ -1,0 +1,43 @@
+package dev.querytab.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.catalog.Stage;
+import dev.querytab.evidence.Work;
+import dev.querytab.ledger.Formats;
+import org.jspecify.annotations.Nullable;
+
+/** A stage that waits for one worker with far more than its share of the rows. */
+final class SkewedStage extends StageRule {
+  private static final int TIMES_SLOWER = 10;
+  private static final long LEAST_MS = 30_000;
+
+  @Override
+  public String title() {
+    return "Stages with skewed keys";
+  }
+
+  @Override
+  @Nullable String fault(Stage stage) {
+    long mean = requireNonNullElse(stage.meanWorkerMs(), 0L);
+    long slowest = requireNonNullElse(stage.slowestWorkerMs(), 0L);
+    return mean > 0 && slowest >= LEAST_MS && slowest >= TIMES_SLOWER * mean
+        ? "waited "
+            + Formats.count(slowest / 1000, "second")
+            + " for one worker, "
+            + Formats.count(slowest / mean)
+            + " times the mean"
+        : null;
+  }
+
+  @Override
+  Draft draft(Work work) {
+    return Draft.about(
+            work, "Even out the keys in " + work.name() + ", where one worker does most of a stage")
+        .fix(
+            "Find the commonest values of that stage's join or grouping key, often NULL or a placeholder. Filter them out first, or treat them in a branch of their own.",
+            "SELECT APPROX_TOP_COUNT(KEY, 10) FROM `PROJECT.DATASET.TABLE`;")
+        .risk(
+            "Filtering a key out drops its rows from an outer join. One slow worker can also be chance.");
+  }
+}

@@ -1,0 +1,81 @@
+package dev.querytab.rules;
+
+import dev.querytab.evidence.Evidence;
+import dev.querytab.evidence.QueryText;
+import dev.querytab.evidence.Work;
+import dev.querytab.lint.Remark;
+import dev.querytab.lint.SqlRule;
+import dev.querytab.usage.Profile;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** One of the SQL rules, run over the queries that cost enough to matter. */
+public record SqlFault(SqlRule rule) implements Rule {
+  static final String NO_MONEY =
+      "It saves slot time, for which on-demand queries are not billed. They get faster, not cheaper.";
+
+  @Override
+  public String id() {
+    return rule.id();
+  }
+
+  @Override
+  public String title() {
+    return rule.title();
+  }
+
+  @Override
+  public void check(Inquiry inquiry) {
+    Evidence evidence = inquiry.evidence();
+    if (evidence.texts().isEmpty()) {
+      inquiry.couldNotCheck("there is no query text");
+    } else if (rule.needsLayouts() && evidence.catalog().layouts().isEmpty()) {
+      inquiry.couldNotCheck("there is no COLUMNS data on how tables are partitioned");
+    }
+    for (Work work : evidence.costly()) {
+      QueryText text = evidence.texts().get(work.key());
+      List<Remark> remarks =
+          text == null
+              ? List.of()
+              : text.remarks().stream().filter(remark -> remark.rule().id().equals(id())).toList();
+      // What ran once is past mending.
+      if (!remarks.isEmpty() && work.runs(Work.EXECUTED) > 1) {
+        inquiry.found(draft(inquiry, work, remarks));
+      }
+    }
+  }
+
+  private Draft draft(Inquiry inquiry, Work work, List<Remark> remarks) {
+    Draft draft =
+        Draft.about(work, work.name() + ": " + rule.title())
+            .fix(rule.fix(), null)
+            .risk(rule.risk());
+    remarks.stream()
+        .limit(Phrases.LISTED)
+        .forEach(remark -> draft.because("Line " + remark.line() + ": " + remark.message()));
+    boolean reserved = work.runs(Work.RESERVED) > 0;
+    return switch (rule.effect()) {
+      case RESULT -> draft.sum(worth(rule));
+      case SLOTS -> reserved ? atStake(inquiry, draft, work, Work.RESERVED) : draft.sum(NO_MONEY);
+      case BYTES -> atStake(inquiry, draft, work, Work.ALL);
+    };
+  }
+
+  private static Draft atStake(Inquiry inquiry, Draft draft, Work work, Predicate<Profile> which) {
+    return draft
+        .atStake(work.monthly(which))
+        .sum(
+            "The query cost "
+                + inquiry.spent(work, which)
+                + ". How much of that the change removes cannot be told from its text; ./querytab check prices the new version with a dry run.");
+  }
+
+  /** What following the rule is worth, in a sentence. */
+  public static String worth(SqlRule rule) {
+    return switch (rule.effect()) {
+      case BYTES -> "It lowers the bytes billed.";
+      case SLOTS -> NO_MONEY;
+      case RESULT -> "This is about the result, not the cost.";
+    };
+  }
+}

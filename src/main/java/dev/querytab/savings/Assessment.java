@@ -1,0 +1,71 @@
+package dev.querytab.savings;
+
+import dev.querytab.evidence.Evidence;
+import dev.querytab.evidence.Work;
+import dev.querytab.rules.Check;
+import dev.querytab.rules.Finding;
+import dev.querytab.rules.Inquiry;
+import dev.querytab.rules.Rules;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every rule found at one time.
+ *
+ * @param asOf the end of the newest data
+ * @param monthlyCompute what the work that is still being run costs at its present pace
+ * @param anyData whether there was a job or a table to look at
+ */
+record Assessment(
+    Instant asOf,
+    boolean anyData,
+    BigDecimal monthlyCompute,
+    @Nullable BigDecimal monthlyStorage,
+    List<Check> checks,
+    SqlCoverage sql,
+    FollowUp followUp) {
+  static Assessment of(Reading reading) {
+    Evidence evidence = new Evidence(reading);
+    FindingLog log = FindingLog.read(reading.handle());
+    Instant now = Instant.now();
+    List<Check> checks =
+        Rules.ALL.stream()
+            .map(rule -> Inquiry.run(rule, evidence, id -> !log.isOpen(id, now)))
+            .toList();
+    Set<String> found =
+        checks.stream()
+            .flatMap(check -> check.findings().stream())
+            .map(Finding::id)
+            .collect(Collectors.toSet());
+    Stream<Instant> snapshots =
+        evidence.tables().stream()
+            .map(table -> table.day().atTime(LocalTime.NOON).toInstant(ZoneOffset.UTC));
+    Instant asOf =
+        reading.inventory().hasJobs()
+            ? evidence.end()
+            : snapshots.max(Comparator.naturalOrder()).orElse(now);
+    return new Assessment(
+        asOf,
+        reading.inventory().hasJobs() || !evidence.tables().isEmpty(),
+        evidence.works().stream()
+            .map(work -> work.monthly(Work.ALL))
+            .reduce(BigDecimal.ZERO, BigDecimal::add),
+        evidence.storage().cost(),
+        checks,
+        SqlCoverage.of(evidence),
+        FollowUp.of(evidence, log, found, asOf));
+  }
+
+  List<Finding> findings() {
+    return checks.stream().flatMap(check -> check.findings().stream()).toList();
+  }
+}

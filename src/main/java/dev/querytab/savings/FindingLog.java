@@ -1,0 +1,138 @@
+package dev.querytab.savings;
+
+import dev.querytab.config.Settings;
+import dev.querytab.rules.Finding;
+import dev.querytab.store.Sql;
+import dev.querytab.store.StoreException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.duckdb.DuckDBAppender;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The stored record of findings: when each was raised, what the user made of it, and its fixes. */
+public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
+  /** A finding that has gone is watched this long for a fall in spend, and then forgotten. */
+  private static final Duration WATCHED = Duration.ofDays(75);
+
+  /** How the user has put a finding aside. */
+  public enum Mark {
+    DISMISSED,
+    SNOOZED
+  }
+
+  /** The times of finding are those of the newest data, not of the clock. */
+  public record Entry(
+      String id,
+      Promise promise,
+      Instant firstFound,
+      Instant lastFound,
+      @Nullable Mark mark,
+      @Nullable Instant markedAt,
+      @Nullable Instant snoozedUntil,
+      @Nullable String reason,
+      @Nullable Instant reopenedAt) {
+    public boolean setAside(Instant now) {
+      return mark == Mark.DISMISSED || (snoozedUntil != null && snoozedUntil.isAfter(now));
+    }
+  }
+
+  public static FindingLog read(Handle handle) {
+    return new FindingLog(
+        handle
+            .createQuery(Sql.file("savings/findings"))
+            .map((row, context) -> entry(row))
+            .collect(Collectors.toMap(Entry::id, Function.identity())),
+        handle
+            .createQuery(Sql.file("savings/fixes"))
+            .map(
+                (row, context) ->
+                    new Fix(
+                        row.getString("finding_id"),
+                        Promise.parse(row.getString("promise")),
+                        LocalDate.parse(row.getString("fixed_on")),
+                        row.getBoolean("noticed"),
+                        Optional.ofNullable(row.getString("undone_on"))
+                            .map(LocalDate::parse)
+                            .orElse(null)))
+            .list());
+  }
+
+  private static Entry entry(ResultSet row) throws SQLException {
+    return new Entry(
+        row.getString("id"),
+        Promise.parse(row.getString("promise")),
+        Sql.instant(row.getLong("first_found_us")),
+        Sql.instant(row.getLong("last_found_us")),
+        Optional.ofNullable(row.getString("mark")).map(Mark::valueOf).orElse(null),
+        Sql.instant(row, "marked_us"),
+        Sql.instant(row, "snoozed_until_us"),
+        row.getString("reason"),
+        Sql.instant(row, "reopened_us"));
+  }
+
+  /** The fix that still stands. */
+  public Optional<Fix> fixOf(String id) {
+    return fixes.stream()
+        .filter(fix -> fix.findingId().equals(id) && fix.undoneOn() == null)
+        .findFirst();
+  }
+
+  public boolean isOpen(String id, Instant now) {
+    Entry entry = entries.get(id);
+    return (entry == null || !entry.setAside(now)) && fixOf(id).isEmpty();
+  }
+
+  static void record(Handle handle, Assessment assessment, Settings settings) {
+    Sql.runScript(handle, "savings/stage");
+    try (DuckDBAppender found = Sql.appender(handle, "found")) {
+      for (Finding finding : assessment.findings()) {
+        found
+            .beginRow()
+            .append(finding.id())
+            .append(Promise.of(finding, settings.pricing().terms()).json())
+            .append(Sql.micros(assessment.asOf()))
+            .endRow();
+      }
+      found.flush();
+    } catch (SQLException e) {
+      throw new StoreException("Cannot record the findings: " + e.getMessage(), e);
+    }
+    Sql.runScript(handle, "savings/merge");
+    assessment.followUp().noticed().forEach(fix -> add(handle, fix));
+    for (String id : assessment.followUp().regressed()) {
+      handle
+          .createUpdate(Sql.file("savings/undo-fix"))
+          .bind("id", id)
+          .bind("day", LocalDate.ofInstant(assessment.asOf(), settings.zone()).toString())
+          .execute();
+      handle
+          .createUpdate(Sql.file("savings/note-reopened"))
+          .bind("id", id)
+          .bind("at", assessment.asOf())
+          .execute();
+    }
+    handle
+        .createUpdate(Sql.file("savings/forget"))
+        .bind("before", assessment.asOf().minus(WATCHED))
+        .execute();
+  }
+
+  static void add(Handle handle, Fix fix) {
+    handle
+        .createUpdate(Sql.file("savings/add-fix"))
+        .bind("id", fix.findingId())
+        .bind("promise", fix.promise().json())
+        .bind("day", fix.fixedOn().toString())
+        .bind("noticed", fix.noticed())
+        .execute();
+  }
+}

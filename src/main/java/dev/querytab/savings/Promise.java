@@ -1,0 +1,48 @@
+package dev.querytab.savings;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.querytab.price.Terms;
+import dev.querytab.rules.Finding;
+import dev.querytab.rules.Meter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is kept of a finding, to tell later whether it was fixed.
+ *
+ * @param listUsd the monthly saving before any discount or conversion; null if none was estimated
+ */
+public record Promise(String rule, String title, @Nullable BigDecimal listUsd, Meter meter) {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  static Promise of(Finding finding, Terms terms) {
+    BigDecimal saving = finding.saving();
+    BigDecimal perUsd = terms.apply(BigDecimal.ONE);
+    return new Promise(
+        finding.rule(),
+        finding.title(),
+        saving == null || perUsd.signum() == 0
+            ? null
+            : saving.divide(perUsd, MathContext.DECIMAL128),
+        finding.meter());
+  }
+
+  public @Nullable BigDecimal amount(Terms terms) {
+    return listUsd == null ? null : terms.apply(listUsd);
+  }
+
+  String json() {
+    return JSON.valueToTree(this).toString();
+  }
+
+  static Promise parse(String json) {
+    try {
+      return JSON.readValue(json, Promise.class);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.querytab.savings;
+
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Formats;
+import dev.querytab.rules.Check;
+import dev.querytab.rules.Finding;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The latest findings as the user has left them: those to do, those set aside, and those fixed. */
+public final class Savings {
+  private final Assessment assessment;
+  private final FindingLog log;
+  private final List<Todo> todos;
+  private final List<LedgerLine> ledger;
+
+  private Savings(Assessment assessment, Reading reading, Instant now) {
+    this.assessment = assessment;
+    this.log = FindingLog.read(reading.handle());
+    this.todos =
+        Todo.rank(
+            assessment.findings().stream()
+                .filter(finding -> log.isOpen(finding.id(), now))
+                .toList(),
+            finding ->
+                Optional.ofNullable(log.entries().get(finding.id()))
+                    .map(FindingLog.Entry::reopenedAt)
+                    .orElse(null));
+    LocalDate oldest =
+        LocalDate.ofInstant(assessment.asOf(), reading.settings().zone())
+            .minusDays(FollowUp.LEDGER_DAYS);
+    this.ledger =
+        LedgerLine.of(
+            log.fixes().stream().filter(fix -> fix.fixedOn().isAfter(oldest)).toList(),
+            assessment.followUp().measurements(),
+            reading.pricing().terms());
+  }
+
+  /** From the last review, or where these books have had none, from one that records nothing. */
+  public static Savings of(Reading reading) {
+    Assessment assessment = reading.kept(Assessment.class, Assessment::of);
+    return reading.derive(Savings.class, same -> new Savings(assessment, same, Instant.now()));
+  }
+
+  /**
+   * Largest saving first, then those without one by what is at stake. Each is whole, not the
+   * conditions' share.
+   */
+  public List<Todo> todos(List<Condition> conditions) {
+    return conditions.isEmpty()
+        ? todos
+        : todos.stream().filter(todo -> todo.finding().concerns(conditions)).toList();
+  }
+
+  /** Null if there was nothing to look at. */
+  public @Nullable BigDecimal total(List<Todo> some) {
+    return assessment.anyData()
+        ? sum(some.stream().map(Todo::counted)).orElse(BigDecimal.ZERO)
+        : null;
+  }
+
+  public String headline(List<Todo> some, Formats formats) {
+    long changes =
+        some.stream().filter(todo -> todo.counted() != null && todo.counted().signum() > 0).count();
+    if (!assessment.anyData()) {
+      return "What can be saved is unknown: there are no jobs or tables to look at.";
+    }
+    if (changes > 0) {
+      return Formats.count(changes, "change")
+          + " would save about "
+          + formats.money(total(some))
+          + " a month.";
+    }
+    return some.isEmpty()
+        ? "The rules that could check found nothing to save."
+        : "No saving can be estimated, but "
+            + Formats.count(some.size(), "finding")
+            + (some.size() == 1 ? " is" : " are")
+            + " worth a look.";
+  }
+
+  /** Whether it is open or not. */
+  public Optional<Finding> finding(String id) {
+    return assessment.findings().stream().filter(finding -> finding.id().equals(id)).findFirst();
+  }
+
+  public FindingLog log() {
+    return log;
+  }
+
+  public List<FindingLog.Entry> setAside(Instant now) {
+    return log.entries().values().stream()
+        .filter(entry -> entry.setAside(now))
+        .sorted(Comparator.comparing(FindingLog.Entry::id))
+        .toList();
+  }
+
+  public List<LedgerLine> ledger() {
+    return ledger;
+  }
+
+  /** A month's, over the fixes that are measured; null if none is. */
+  public @Nullable BigDecimal realised() {
+    return sum(ledger.stream().map(LedgerLine::monthlySaving)).orElse(null);
+  }
+
+  /** By those same fixes; null if none of them had an estimate. */
+  public @Nullable BigDecimal promised() {
+    return sum(ledger.stream()
+            .filter(line -> line.monthlySaving() != null)
+            .map(LedgerLine::promised))
+        .orElse(null);
+  }
+
+  public @Nullable BigDecimal savedSoFar() {
+    return sum(ledger.stream().map(LedgerLine::savedSoFar)).orElse(null);
+  }
+
+  public List<Check> checks() {
+    return assessment.checks();
+  }
+
+  /** Each sentence on what could not be checked, with the rules that say it. */
+  public Map<String, List<Check>> gaps() {
+    Map<String, List<Check>> gaps = new LinkedHashMap<>();
+    checks()
+        .forEach(
+            check ->
+                check
+                    .gaps()
+                    .forEach(
+                        gap -> gaps.computeIfAbsent(gap, key -> new ArrayList<>()).add(check)));
+    return gaps;
+  }
+
+  public SqlCoverage sql() {
+    return assessment.sql();
+  }
+
+  /** What to know before quoting the total. */
+  public List<String> notes(List<Condition> conditions, Formats formats) {
+    long blind = checks().stream().filter(check -> !check.gaps().isEmpty()).count();
+    return Stream.of(
+            assessment.monthlyCompute().signum() == 0
+                ? "Savings are estimates for 30 days."
+                : "Savings are estimates for 30 days at the recent pace, at which all compute costs "
+                    + formats.money(assessment.monthlyCompute())
+                    + (assessment.monthlyStorage() == null
+                        ? "; the cost of storage is unknown."
+                        : " and storage " + formats.money(assessment.monthlyStorage()) + "."),
+            "They are from the data up to "
+                + formats.time(assessment.asOf())
+                + ", whatever period is chosen. Where findings touch the same spend, only the largest counts.",
+            conditions.isEmpty()
+                ? null
+                : "Each finding that touches the filter is shown whole, not at the filter's share.",
+            blind == 0
+                ? null
+                : blind
+                    + " of "
+                    + checks().size()
+                    + " rules could not check everything, so more may be on offer.",
+            sql().sentence())
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  private static Optional<BigDecimal> sum(Stream<@Nullable BigDecimal> amounts) {
+    return amounts.filter(Objects::nonNull).reduce(BigDecimal::add);
+  }
+}

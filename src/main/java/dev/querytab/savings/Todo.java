@@ -1,0 +1,95 @@
+package dev.querytab.savings;
+
+import dev.querytab.ledger.Formats;
+import dev.querytab.rules.Claim;
+import dev.querytab.rules.Finding;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open finding.
+ *
+ * @param counted its part of the total: what it saves beyond the larger findings on the same spend;
+ *     null if it has no estimate
+ * @param overlaps the titles of those larger findings
+ * @param reopened when it came back after a fix
+ */
+public record Todo(
+    Finding finding,
+    @Nullable BigDecimal counted,
+    List<String> overlaps,
+    @Nullable Instant reopened) {
+  private static final Comparator<BigDecimal> LARGEST_FIRST =
+      Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder());
+
+  /** Of the savings claimed on any one piece of spend, only the largest counts. */
+  static List<Todo> rank(List<Finding> findings, Function<Finding, @Nullable Instant> reopened) {
+    Map<String, Map.Entry<BigDecimal, String>> taken = new HashMap<>();
+    List<Todo> todos = new ArrayList<>();
+    for (Finding finding :
+        findings.stream().sorted(Comparator.comparing(Finding::saving, LARGEST_FIRST)).toList()) {
+      Set<String> overlaps = new LinkedHashSet<>();
+      BigDecimal counted = BigDecimal.ZERO;
+      for (Claim claim : finding.claims()) {
+        Map.Entry<BigDecimal, String> earlier =
+            claim.amount().signum() > 0 ? taken.get(claim.spend()) : null;
+        counted =
+            counted.add(
+                earlier == null
+                    ? claim.amount()
+                    : claim.amount().subtract(earlier.getKey()).max(BigDecimal.ZERO));
+        Optional.ofNullable(earlier).map(Map.Entry::getValue).ifPresent(overlaps::add);
+      }
+      if (counted.signum() > 0) {
+        finding.claims().stream()
+            .filter(claim -> claim.amount().signum() > 0)
+            .forEach(
+                claim ->
+                    taken.merge(
+                        claim.spend(),
+                        Map.entry(claim.amount(), finding.title()),
+                        (one, other) -> one.getKey().compareTo(other.getKey()) >= 0 ? one : other));
+      }
+      todos.add(
+          new Todo(
+              finding,
+              finding.claims().isEmpty() ? null : counted.max(BigDecimal.ZERO),
+              List.copyOf(overlaps),
+              reopened.apply(finding)));
+    }
+    todos.sort(
+        Comparator.comparing(Todo::counted, LARGEST_FIRST)
+            .thenComparing(todo -> todo.finding().atStake(), LARGEST_FIRST));
+    return todos;
+  }
+
+  /** Null if no larger finding touches the same spend. */
+  public @Nullable String overlap(Formats formats) {
+    return overlaps.isEmpty()
+        ? null
+        : "It adds "
+            + formats.money(counted)
+            + " to the total, since it touches the same spend as: "
+            + Formats.some(overlaps)
+            + ".";
+  }
+
+  /** Its money in a few words, as if it stood alone. */
+  public static String worth(Finding finding, Formats formats) {
+    return finding.saving() != null
+        ? "saves ≈ " + formats.money(finding.saving()) + " a month"
+        : finding.atStake() != null
+            ? formats.money(finding.atStake()) + " a month at stake"
+            : "no dollar figure";
+  }
+}

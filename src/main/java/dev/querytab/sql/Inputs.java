@@ -1,0 +1,173 @@
+package dev.querytab.sql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Longs;
+import dev.querytab.sql.Token.Kind;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a text's literals say of the rows that it wants, which masking would lose. The reach errs
+ * towards the past: every step back in the text is taken from its oldest date.
+ *
+ * @param anchored whether the text names a date or the present, and makes dates in no other way
+ * @param oldest of the dates that it spells out
+ * @param stepsBack in days
+ */
+public record Inputs(
+    boolean parameterized, boolean anchored, @Nullable LocalDate oldest, double stepsBack) {
+  private static final Pattern DATE = Pattern.compile("(\\d{4})-(\\d\\d?)-(\\d\\d?)");
+  private static final int MAX_DAYS = 1_000_000;
+  private static final Map<String, Double> DAYS_IN =
+      Map.ofEntries(
+          Map.entry("MICROSECOND", 1 / 86_400e6),
+          Map.entry("MILLISECOND", 1 / 86_400e3),
+          Map.entry("SECOND", 1 / 86_400.0),
+          Map.entry("MINUTE", 1 / 1440.0),
+          Map.entry("HOUR", 1 / 24.0),
+          Map.entry("DAY", 1.0),
+          Map.entry("WEEK", 7.0),
+          Map.entry("ISOWEEK", 7.0),
+          Map.entry("MONTH", 31.0),
+          Map.entry("QUARTER", 92.0),
+          Map.entry("YEAR", 366.0),
+          Map.entry("ISOYEAR", 371.0));
+  private static final List<String> DATE_MAKERS =
+      List.of(
+          "PARSE_",
+          "TIMESTAMP_SECONDS",
+          "TIMESTAMP_MILLIS",
+          "TIMESTAMP_MICROS",
+          "DATE_FROM_UNIX_DATE");
+
+  /** Whole days before the job ran; null if the text does not tell. */
+  public @Nullable Integer reachDays(Instant ran) {
+    if (!anchored || parameterized) {
+      return null;
+    }
+    long sinceOldest =
+        oldest == null
+            ? 0
+            : Math.max(
+                0, LocalDate.ofInstant(ran, ZoneOffset.UTC).toEpochDay() - oldest.toEpochDay());
+    return (int) Math.min(MAX_DAYS, Math.ceil((double) sinceOldest + stepsBack));
+  }
+
+  static Inputs of(String sql, List<Token> tokens) {
+    Finder finder = new Finder(sql, tokens);
+    for (int index = 0; index < tokens.size(); index++) {
+      finder.read(index);
+    }
+    return new Inputs(
+        finder.parameterized,
+        (finder.present || finder.oldest != null) && !finder.opaque,
+        finder.oldest,
+        finder.stepsBack);
+  }
+
+  private static final class Finder {
+    private static final Token NOTHING = new Token(Kind.COMMENT, 0, 0);
+    private final String sql;
+    private final List<Token> tokens;
+    boolean parameterized;
+    boolean present;
+    boolean opaque;
+    boolean truncates;
+    @Nullable LocalDate oldest;
+    double stepsBack;
+
+    Finder(String sql, List<Token> tokens) {
+      this.sql = sql;
+      this.tokens = tokens;
+    }
+
+    void read(int index) {
+      Token token = at(index);
+      switch (token.kind()) {
+        case PARAMETER -> parameterized = true;
+        case STRING -> date(token);
+        case WORD -> word(index, token);
+        case NUMBER -> {
+          // As in CURRENT_DATE() - 7.
+          Token before = at(index - 2);
+          if (at(index - 1).is(sql, '-')
+              && (before.is(sql, ')')
+                  || before.kind() == Kind.STRING
+                  || startsWith(before, "CURRENT_"))) {
+            step(token, 1.0);
+          }
+        }
+        default -> {}
+      }
+    }
+
+    private void word(int index, Token token) {
+      if (at(index + 1).is(sql, '(')) {
+        truncates |=
+            sql.regionMatches(
+                true, token.end() - "_TRUNC".length(), "_TRUNC", 0, "_TRUNC".length());
+        opaque |= at(index + 2).kind() == Kind.NUMBER && startsWith(token, "DATE");
+        for (String maker : DATE_MAKERS) {
+          opaque |= startsWith(token, maker);
+        }
+      }
+      present |= startsWith(token, "CURRENT_");
+      if (token.isWord(sql, "INTERVAL")) {
+        int amount = at(index + 1).is(sql, '-') ? index + 2 : index + 1;
+        step(at(amount), daysIn(at(amount + 1)));
+      } else if (truncates && at(index - 1).is(sql, ',')) {
+        stepsBack += requireNonNullElse(daysIn(token), 0.0);
+      }
+    }
+
+    private void step(Token amount, @Nullable Double unit) {
+      Long count = Longs.tryParse(amount.text(sql));
+      if (count == null || unit == null) {
+        opaque = true;
+      } else {
+        stepsBack += count * unit;
+      }
+    }
+
+    private void date(Token string) {
+      if (string.end() - string.start() < 10 || !Lexer.isDigit(sql.charAt(string.start() + 1))) {
+        return;
+      }
+      Matcher date = DATE.matcher(sql).region(string.start() + 1, string.end());
+      if (date.lookingAt()) {
+        try {
+          LocalDate day =
+              LocalDate.of(
+                  Integer.parseInt(date.group(1)),
+                  Integer.parseInt(date.group(2)),
+                  Integer.parseInt(date.group(3)));
+          oldest = oldest == null || day.isBefore(oldest) ? day : oldest;
+        } catch (DateTimeException notADate) {
+          opaque = true;
+        }
+      }
+    }
+
+    private @Nullable Double daysIn(Token unit) {
+      return DAYS_IN.get(unit.text(sql).toUpperCase(Locale.ROOT));
+    }
+
+    private boolean startsWith(Token token, String prefix) {
+      return token.end() - token.start() >= prefix.length()
+          && sql.regionMatches(true, token.start(), prefix, 0, prefix.length());
+    }
+
+    private Token at(int index) {
+      return index >= 0 && index < tokens.size() ? tokens.get(index) : NOTHING;
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.querytab.web;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import com.google.common.primitives.Ints;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Urls;
+import dev.querytab.pages.CheckPage;
+import dev.querytab.pages.FindingPage;
+import dev.querytab.pages.SavingsPage;
+import dev.querytab.savings.Marks;
+import dev.querytab.usage.Books;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+import java.net.URI;
+import java.time.Instant;
+import org.jboss.resteasy.reactive.RestForm;
+import org.jspecify.annotations.Nullable;
+
+/** The savings pages with their forms, and the page that checks a query. */
+@Path("/")
+public final class SavingsResource {
+  private final Books books;
+  private final Renderer renderer;
+
+  SavingsResource(Server server, Renderer renderer) {
+    this.books = server.books();
+    this.renderer = renderer;
+  }
+
+  @GET
+  @Path("savings")
+  public Response savings(UriInfo uri) {
+    return renderer.withForms(
+        uri,
+        200,
+        visit ->
+            visit
+                .place()
+                .option("id")
+                .map(id -> FindingPage.of(visit, id, Instant.now()))
+                .orElseGet(() -> SavingsPage.of(visit, Instant.now())));
+  }
+
+  @POST
+  @Path("savings")
+  @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+  public Response mark(
+      @RestForm @Nullable String action,
+      @RestForm("id") @Nullable String sentId,
+      @RestForm @Nullable String reason,
+      @RestForm @Nullable String days) {
+    Marks marks = new Marks(books, Instant.now());
+    String id = Strings.nullToEmpty(sentId);
+    switch (Strings.nullToEmpty(action)) {
+      case "dismiss" -> marks.dismiss(id, Strings.nullToEmpty(reason));
+      case "snooze" ->
+          marks.snooze(id, requireNonNullElse(Ints.tryParse(Strings.nullToEmpty(days)), 0));
+      case "done" -> marks.done(id);
+      case "reopen" -> marks.reopen(id);
+      default -> throw new InputException("The action must be dismiss, snooze, done or reopen");
+    }
+    return Response.seeOther(URI.create("/savings?id=" + Urls.escape(id) + "#follow-up")).build();
+  }
+
+  @GET
+  @Path("check")
+  public Response checkForm(UriInfo uri) {
+    return renderer.withForms(uri, 200, visit -> CheckPage.form(visit, "", null));
+  }
+
+  @POST
+  @Path("check")
+  @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+  public Response check(UriInfo uri, @RestForm("sql") @Nullable String sent) {
+    // A browser sends its own line ends.
+    String sql = Strings.nullToEmpty(sent).replace("\r\n", "\n");
+    try {
+      return renderer.withForms(uri, 200, visit -> CheckPage.result(visit, sql));
+    } catch (InputException e) {
+      return renderer.withForms(
+          uri, 400, visit -> CheckPage.form(visit, sql, e.getMessage() + "."));
+    }
+  }
+}

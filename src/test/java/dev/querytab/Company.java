@@ -1,0 +1,206 @@
+package dev.querytab;
+
+import static dev.querytab.Fixtures.GIB;
+import static dev.querytab.Fixtures.job;
+
+import com.google.common.base.Splitter;
+import dev.querytab.catalog.Catalog;
+import dev.querytab.catalog.TableLayout;
+import dev.querytab.catalog.TableOptions;
+import dev.querytab.config.Settings;
+import dev.querytab.ledger.BillingModel;
+import dev.querytab.ledger.DatasetModel;
+import dev.querytab.ledger.Job;
+import dev.querytab.ledger.StoredBytes;
+import dev.querytab.ledger.TableStorage;
+import dev.querytab.rows.JobRows;
+import dev.querytab.rows.Row;
+import dev.querytab.savings.Reviewer;
+import dev.querytab.savings.Savings;
+import dev.querytab.store.BatchContext;
+import dev.querytab.store.CatalogWriter;
+import dev.querytab.store.Intake;
+import dev.querytab.store.JobBatch;
+import dev.querytab.store.Span;
+import dev.querytab.store.StorageWriter;
+import dev.querytab.store.Store;
+import dev.querytab.usage.Books;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+
+/**
+ * A store to plant cases in. Its jobs end at midnight UTC on 31 July 2026, and its days are UTC. On
+ * demand, a TiB costs $6.25, and a GiB of logical storage $0.02 a month.
+ */
+public final class Company implements AutoCloseable {
+  public static final Instant END = Instant.parse("2026-07-31T00:00:00Z");
+  public static final Duration HOUR = Duration.ofHours(1);
+  public static final Duration DAY = Duration.ofDays(1);
+
+  public final Store store = Store.inMemory();
+  public final Catalog catalog =
+      new Catalog(
+          new HashMap<>(),
+          new HashMap<>(),
+          new HashMap<>(),
+          new HashMap<>(),
+          new ArrayList<>(),
+          new HashSet<>(),
+          new ArrayList<>());
+  public Settings settings = Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of());
+  public int collectedDays = 100;
+  public Span.Reach reach = Span.Reach.PROJECT;
+
+  private final List<Job> jobs = new ArrayList<>();
+  private final Map<Integer, List<TableStorage>> snapshots = new TreeMap<>();
+  private final Map<String, BillingModel> models = new HashMap<>();
+  private Books books;
+
+  /** For the last 30 days, the first a minute into them. */
+  public Company every(Duration interval, Fixtures.Export job) {
+    return every(interval, 30, 0, run -> job);
+  }
+
+  public Company every(
+      Duration interval, int fromDaysAgo, int untilDaysAgo, IntFunction<Fixtures.Export> job) {
+    int run = 0;
+    for (Instant at = daysAgo(fromDaysAgo).plusSeconds(60);
+        at.isBefore(daysAgo(untilDaysAgo));
+        at = at.plus(interval)) {
+      add(at, job.apply(run++));
+    }
+    return this;
+  }
+
+  public String add(Instant end, Fixtures.Export job) {
+    String id = job.node().get("job_id").asText() + "_" + jobs.size();
+    jobs.add(JobRows.read(Row.of(job.at(end.toString()).node().deepCopy().put("job_id", id))));
+    return id;
+  }
+
+  public static Instant daysAgo(int days) {
+    return END.minus(Duration.ofDays(days));
+  }
+
+  public static Fixtures.Export load(String table) {
+    return job("load")
+        .with("job_type", "LOAD")
+        .without("statement_type", "query", "cache_hit", "total_bytes_billed")
+        .reads()
+        .writes(table);
+  }
+
+  public static Fixtures.Export select(String sql, String... tables) {
+    return job("q").sql(sql).reads(tables);
+  }
+
+  public static Fixtures.Export statement(String type, String sql, String written, String... read) {
+    return select(sql, read).with("statement_type", type).writes(written);
+  }
+
+  /** All at the active price, compressed four to one, and 400 days old. */
+  public Company table(String name, long gib) {
+    return table(
+        name, new StoredBytes(gib * GIB, 0L, gib * GIB / 4, 0L, 0L, 0L), "BASE TABLE", 400, 0, 10);
+  }
+
+  /** In the dataset "sales" unless the name has one, in the snapshots of these days ago. */
+  public Company table(String name, StoredBytes bytes, String type, int ageDays, int... daysAgo) {
+    String dataset = name.contains(".") ? name.substring(0, name.indexOf('.')) : "sales";
+    models.putIfAbsent(dataset, BillingModel.LOGICAL);
+    for (int day : daysAgo) {
+      snapshots
+          .computeIfAbsent(day, key -> new ArrayList<>())
+          .add(
+              new TableStorage(
+                  "shop",
+                  "us",
+                  dataset,
+                  name.substring(name.indexOf('.') + 1),
+                  type,
+                  daysAgo(ageDays + 1),
+                  false,
+                  1000L,
+                  bytes));
+    }
+    return this;
+  }
+
+  public Company physical(String dataset) {
+    models.put(dataset, BillingModel.PHYSICAL);
+    return this;
+  }
+
+  /** Columns are written as "day DATE". */
+  public Company layout(String table, String partitionColumn, String... columns) {
+    catalog
+        .layouts()
+        .put(
+            "shop.sales." + table,
+            new TableLayout(
+                Stream.of(columns)
+                    .map(Splitter.on(' ')::splitToList)
+                    .map(words -> new TableLayout.Column(words.get(0), words.get(1)))
+                    .toList(),
+                partitionColumn,
+                List.of()));
+    catalog.options().put("shop.sales." + table, TableOptions.NONE);
+    return this;
+  }
+
+  /** Stores what was planted before this many days ago, and reviews it. */
+  public Savings review(int daysAgo) {
+    Instant until = daysAgo(daysAgo);
+    add(until.minusSeconds(1), job("clock").sql("SELECT 1").reads().billed(0L));
+    try (JobBatch batch = new JobBatch(store, new Intake(settings))) {
+      batch.add(() -> jobs.stream().filter(job -> job.endedAt().isBefore(until)).toList());
+      batch.commit(
+          BatchContext.complete("us"),
+          new Span(reach, "shop", "us", daysAgo(collectedDays), until));
+    }
+    List<DatasetModel> known =
+        models.entrySet().stream()
+            .map(model -> new DatasetModel("shop", model.getKey(), model.getValue()))
+            .toList();
+    StorageWriter.write(
+        store,
+        snapshots.entrySet().stream()
+            .filter(day -> day.getKey() >= daysAgo)
+            .map(
+                day ->
+                    new StorageWriter.Snapshot(
+                        daysAgo(day.getKey()).minus(HOUR),
+                        "shop",
+                        "us",
+                        true,
+                        day.getValue(),
+                        known))
+            .toList());
+    CatalogWriter.write(store, until, "us", catalog);
+    books = Books.onDemand(store, settings);
+    new Reviewer(books).review();
+    return savings();
+  }
+
+  public Books books() {
+    return books;
+  }
+
+  public Savings savings() {
+    return books.read(Savings::of);
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.querytab.rules;
+
+import static dev.querytab.Company.DAY;
+import static dev.querytab.Company.HOUR;
+import static dev.querytab.Company.load;
+import static dev.querytab.Company.statement;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.querytab.Fixtures;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RunsTooOftenTest extends RuleTestBase {
+  private static Fixtures.Export build(String type, String from) {
+    return statement(
+            type,
+            "CREATE OR REPLACE TABLE sales.of_" + from + " AS SELECT a FROM sales." + from,
+            "of_" + from,
+            from)
+        .billed(EIGHTH);
+  }
+
+  @Test
+  void anHourlyBuildFromADailyTableNeedsTwoRunsADay() {
+    Stream.of("daily", "appended", "stopped").forEach(table -> company.every(DAY, load(table)));
+    company
+        .every(HOUR, build("CREATE_TABLE_AS_SELECT", "daily"))
+        .every(HOUR, build("CREATE_TABLE_AS_SELECT", "hourly"))
+        .every(HOUR, load("hourly"))
+        .every(HOUR, build("INSERT", "appended"))
+        .every(HOUR, 30, 3, run -> build("CREATE_TABLE_AS_SELECT", "stopped"));
+    Finding finding = only();
+    assertThat(finding.title()).contains("of_daily", "every hour");
+    // The day's first run begins before the load ends, so the second is needed too: 30 x 22 x
+    // $0.78125.
+    assertMoney(finding.saving(), "515.625");
+  }
+
+  @Test
+  void aNewScheduleIsPricedForAWholeMonth() {
+    company.table("still", 1).every(HOUR, 10, 0, run -> build("CREATE_TABLE_AS_SELECT", "still"));
+    // 230 of 240 runs in ten days, x 3.
+    assertMoney(only().saving(), "539.0625");
+  }
+
+  @Test
+  void aTableWhoseWriterIsUnseenIsNotTakenToStandStill() {
+    company.every(HOUR, build("CREATE_TABLE_AS_SELECT", "elsewhere"));
+    couldNotCheck("ways that we do not see");
+  }
+}

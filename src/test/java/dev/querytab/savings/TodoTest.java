@@ -1,0 +1,93 @@
+package dev.querytab.savings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.querytab.rules.Claim;
+import dev.querytab.rules.Finding;
+import dev.querytab.rules.Meter;
+import dev.querytab.rules.Subject;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+
+class TodoTest {
+  private static Finding finding(String title, Claim... claims) {
+    return new Finding(
+        "rule",
+        new Subject(Subject.Kind.QUERY, title, title),
+        title,
+        List.of(claims),
+        null,
+        List.of(),
+        List.of(),
+        List.of(),
+        "",
+        null,
+        "",
+        null,
+        null,
+        Meter.NONE,
+        Set.of());
+  }
+
+  private static Claim claim(String spend, int amount) {
+    return new Claim(spend, BigDecimal.valueOf(amount));
+  }
+
+  @Example
+  void onlyWhatGoesBeyondALargerFindingCounts() {
+    List<Todo> todos =
+        Todo.rank(
+            List.of(
+                finding("cache", claim("a", 70)),
+                finding("cluster", claim("a", 90), claim("b", 10)),
+                finding("view", claim("b", 40), claim("added", -5)),
+                finding("lint")),
+            finding -> null);
+    assertThat(todos)
+        .extracting(todo -> todo.finding().title() + " " + todo.counted())
+        .containsExactly("cluster 100", "view 25", "cache 0", "lint null");
+  }
+
+  @Property(seed = "5", tries = 300)
+  void findingsNeverAddUpToMoreThanTheSpendThatTheyTouch(
+      @ForAll @Size(max = 8)
+          List<@Size(3) List<@IntRange(min = -20, max = 100) Integer>> percents) {
+    List<Finding> findings =
+        percents.stream()
+            .map(
+                three ->
+                    finding(
+                        three.toString(),
+                        claim("a", three.get(0)),
+                        claim("b", three.get(1)),
+                        claim("c", three.get(2))))
+            .toList();
+    int total =
+        Todo.rank(findings, finding -> null).stream()
+            .mapToInt(todo -> todo.counted().intValueExact())
+            .sum();
+    int touched =
+        IntStream.range(0, 3)
+            .map(
+                spend ->
+                    Math.max(
+                        0, percents.stream().mapToInt(three -> three.get(spend)).max().orElse(0)))
+            .sum();
+    assertThat(total)
+        .isBetween(
+            Math.max(
+                0,
+                findings.stream()
+                    .mapToInt(finding -> finding.saving().intValueExact())
+                    .max()
+                    .orElse(0)),
+            touched);
+  }
+}
