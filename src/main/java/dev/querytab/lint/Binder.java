@@ -108,7 +108,9 @@ final class Binder {
       variables.addAll(other.variables());
     }
     if (statement instanceof Statement.Create create) {
-      variables.addAll(create.variables());
+      if (create.kind().equals("PROCEDURE")) {
+        variables.addAll(create.variables());
+      }
       created.add(create);
     }
     for (Node child : statement.children()) {
@@ -282,7 +284,9 @@ final class Binder {
       kind = Kind.ARRAY;
     } else if (temporaryTables.contains(name) || name.startsWith("_session.")) {
       kind = Kind.TEMPORARY_TABLE;
-    } else if (variables.contains(name) || METADATA.matcher(name).find()) {
+    } else if (block.hasParameter(name)
+        || variables.contains(name)
+        || METADATA.matcher(name).find()) {
       kind = Kind.OTHER;
     }
     return new Relation(block, table, kind, table.name(), null);

@@ -4,10 +4,13 @@ import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Join;
 import dev.querytab.syntax.Query;
 import dev.querytab.syntax.Rows;
+import dev.querytab.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,8 @@ final class Block {
   /** Everything outside FROM and outside subqueries. */
   final List<Expr> expressions = new ArrayList<>();
 
+  final Set<String> outputNames = new HashSet<>();
+  final List<Expr.Star> stars = new ArrayList<>();
   final boolean aggregates;
   final boolean windowed;
 
@@ -51,6 +56,13 @@ final class Block {
     this.correlated = correlated;
     this.limit = limit;
     select.clauses().forEach(clause -> expressions.addAll(Exprs.within(clause)));
+    for (Query.Item item : select.items()) {
+      if (item.value() instanceof Expr.Star star) {
+        stars.add(star);
+      } else if (item.name() != null) {
+        outputNames.add(item.name());
+      }
+    }
     this.aggregates =
         !select.groupBy().isEmpty() || expressions.stream().anyMatch(Functions::isAggregate);
     this.windowed = calls().anyMatch(Expr.Call::windowed);
@@ -82,16 +94,6 @@ final class Block {
     return named == null ? List.of() : List.of(named);
   }
 
-  List<Expr.Star> stars() {
-    List<Expr.Star> stars = new ArrayList<>();
-    for (Query.Item item : select.items()) {
-      if (item.value() instanceof Expr.Star star) {
-        stars.add(star);
-      }
-    }
-    return stars;
-  }
-
   boolean readsTable() {
     return relations.stream().anyMatch(Relation::readsTable);
   }
@@ -112,7 +114,7 @@ final class Block {
         || (where != null
             && Exprs.names(where).isEmpty()
             && !Exprs.hasSubquery(where)
-            && !Conditions.alwaysTrue(where, false));
+            && !Constants.alwaysTrue(where, false));
   }
 
   boolean tableSized() {
@@ -129,17 +131,31 @@ final class Block {
         || relations.stream().anyMatch(read -> read.input != null && read.input.costly);
   }
 
+  /** Whether this is the body of a function with that parameter. */
+  boolean hasParameter(String name) {
+    return result.statement instanceof Statement.Create create && create.variables().contains(name);
+  }
+
   /** COUNT(*) and pseudocolumns come from metadata, which is free. */
   boolean readsColumns() {
+    return namesColumns()
+        || (!stars.isEmpty()
+            && result.role != Result.Role.TESTED
+            && (result.role != Result.Role.INNER
+                || result.readers.stream()
+                    .anyMatch(
+                        reader -> reader.block.namesColumns() || !reader.block.stars.isEmpty())));
+  }
+
+  private boolean namesColumns() {
     return relations.size() > 1
         || expressions.stream()
             .anyMatch(
                 expr ->
-                    expr instanceof Expr.Star
-                        ? !select.groupBy().contains(expr) && result.role != Result.Role.TESTED
-                        : expr instanceof Expr.Name name
+                    expr instanceof Expr.Subquery
+                        || (expr instanceof Expr.Name name
                             && !Columns.PSEUDO.contains(name.last())
-                            && !isAlias(name));
+                            && !isAlias(name)));
   }
 
   private boolean isAlias(Expr.Name name) {

@@ -64,7 +64,7 @@ final class Columns {
     if (ref.kind() == Kind.COLUMN) {
       return ref;
     }
-    if (variables.contains(first)) {
+    if (variables.contains(first) || block.hasParameter(first)) {
       return new Ref(first, ref.owners(), Kind.VARIABLE, ref.whole());
     }
     return block.correlated ? new Ref(first, ref.owners(), Kind.OUTER, ref.whole()) : ref;
@@ -93,11 +93,11 @@ final class Columns {
     }
     if (relation.input != null) {
       Block first = relation.input.blocks.get(0);
-      if (first.select.items().stream().anyMatch(item -> column.equals(item.name()))) {
+      if (first.outputNames.contains(column)) {
         return Has.YES;
       }
       boolean open =
-          !first.stars().isEmpty() || first.select.valueTable() || relation.input.matchesByName;
+          !first.stars.isEmpty() || first.select.valueTable() || relation.input.matchesByName;
       return open && !PSEUDO.contains(column) ? Has.MAYBE : Has.NO;
     }
     if (column.equals(TABLE_SUFFIX)) {

@@ -59,7 +59,7 @@ final class Conditions {
     for (Expr term : terms) {
       List<Expr> branches = Exprs.split(term, Operator.OR);
       if (Exprs.names(term).isEmpty() && !Exprs.hasSubquery(term)) {
-        if (!alwaysTrue(term, terms.size() > 1)) {
+        if (!Constants.alwaysTrue(term, terms.size() > 1)) {
           block.relations.forEach(relation -> reach.apply(relation).certain = false);
         }
       } else if (branches.size() > 1) {
@@ -75,15 +75,6 @@ final class Conditions {
         }
       }
     }
-  }
-
-  /** A constant that is false reads nothing. Masked, 1 = 0 stands alone and 1 = 1 leads others. */
-  static boolean alwaysTrue(Expr term, boolean amongOthers) {
-    return Exprs.isLiteral(term, "TRUE")
-        || (term.is(Operator.EQUAL)
-            && Exprs.operands(term).get(0) instanceof Expr.Literal left
-            && Exprs.isLiteral(Exprs.operands(term).get(1), left.text())
-            && (amongOthers || !left.masked()));
   }
 
   private void add(Comparison comparison) {
@@ -166,12 +157,8 @@ final class Conditions {
     List<Expr> sides = Exprs.operands(term);
     Comparison asWritten = comparison(sides.get(0), kind, sides.subList(1, sides.size()));
     boolean symmetric = sides.size() == 2 && !term.is(Operator.IN) && !term.is(Operator.IN_UNNEST);
-    if (asWritten == null) {
-      return symmetric ? comparison(sides.get(1), kind.mirrored(), sides.subList(0, 1)) : null;
-    }
-    return term.is(Operator.BETWEEN)
-        ? new Comparison(
-            asWritten.relation(), asWritten.column(), kind, asWritten.prunes(), asWritten.literal())
+    return asWritten == null && symmetric
+        ? comparison(sides.get(1), kind.mirrored(), sides.subList(0, 1))
         : asWritten;
   }
 
@@ -186,9 +173,9 @@ final class Conditions {
       return null;
     }
     Prunes prunes = subject.prunes();
-    boolean literal = Exprs.names(side).size() == 1 && isLiteral(side, subject.name());
+    boolean literal = Exprs.names(side).size() == 1 && Constants.onlyLiterals(side, subject.name());
     for (Expr bound : bounds) {
-      literal &= isLiteral(bound, null);
+      literal &= Constants.onlyLiterals(bound, null);
       for (Expr part : Exprs.within(bound)) {
         if (part instanceof Expr.Name name && isColumn(name)) {
           return null;
@@ -212,31 +199,6 @@ final class Conditions {
             && (!Functions.isBuiltIn(call) || Functions.isRandom(call))
         ? Prunes.MAYBE
         : Prunes.YES;
-  }
-
-  /** A question mark counts as a masked number only where a parameter is unlikely. */
-  private static boolean isLiteral(Expr expr, Expr.@Nullable Name apartFrom) {
-    if (expr instanceof Expr.Literal literal) {
-      return literal.type() != Expr.Literal.Type.QUESTION_MARK;
-    }
-    if (expr instanceof Expr.Call call) {
-      boolean takesNumbers = call.function().equals("DATE") && call.arguments().size() == 3;
-      return Functions.isBuiltIn(call)
-          && !Functions.isRandom(call)
-          && areLiteral(call.arguments(), takesNumbers, apartFrom);
-    }
-    if (expr instanceof Expr.Operation operation) {
-      boolean takesNumbers = expr.is(Operator.INTERVAL) || expr.is(Operator.ARITHMETIC);
-      return areLiteral(operation.operands(), takesNumbers, apartFrom);
-    }
-    return expr instanceof Expr.Word || expr.equals(apartFrom);
-  }
-
-  private static boolean areLiteral(
-      List<Expr> parts, boolean takesNumbers, Expr.@Nullable Name apartFrom) {
-    return parts.stream()
-        .allMatch(
-            part -> (takesNumbers && part instanceof Expr.Literal) || isLiteral(part, apartFrom));
   }
 
   private boolean comparesOwnColumns(Expr term) {

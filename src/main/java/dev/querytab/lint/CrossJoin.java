@@ -3,6 +3,8 @@ package dev.querytab.lint;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Join;
 import dev.querytab.syntax.Operator;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Two table-sized inputs with no condition between them. */
@@ -20,37 +22,43 @@ final class CrossJoin extends Rule {
 
   @Override
   void check(Inspection query) {
-    for (Block block : query.plan.blocks()) {
-      if (block.relations.size() < 2 || mayBeLinked(block)) {
+    Set<Block> relating =
+        query.plan.blocks().stream().filter(CrossJoin::relatesColumns).collect(Collectors.toSet());
+    for (Result result : query.plan.results()) {
+      // WHERE may hold the join's condition, here or in a query that reads this one.
+      if (result.role != Result.Role.OPEN
+          && result.readers.stream().noneMatch(reader -> relating.contains(reader.block))) {
+        result.blocks.stream()
+            .filter(block -> block.relations.size() > 1 && !relating.contains(block))
+            .filter(block -> block.relations.size() <= Pushdown.MAX_RELATIONS)
+            .forEach(block -> check(block, query));
+      }
+    }
+  }
+
+  private void check(Block block, Inspection query) {
+    Relation left = null;
+    for (Block.Joining joining : block.joinings) {
+      Relation right = block.relations.get(joining.right());
+      if (!right.tableSized() || joining.first() > 0 || pinned(right, query)) {
         continue;
       }
-      Relation left = null;
-      for (Block.Joining joining : block.joinings) {
-        Relation right = block.relations.get(joining.right());
-        if (!right.tableSized() || joining.first() > 0 || pinned(right, query)) {
-          continue;
-        }
-        if (left == null) {
-          left = right;
-        } else if (unconditional(joining.join()) && !linkedLater(block, right)) {
-          query.remark(
-              this,
-              right,
-              "Every row of %s is paired with every row of %s.".formatted(left.name, right.name));
-        }
+      if (left == null) {
+        left = right;
+      } else if (joining.right() > 0
+          && right != left
+          && unconditional(joining.join())
+          && !linkedLater(block, right)) {
+        query.remark(
+            this,
+            right,
+            "Every row of %s is paired with every row of %s.".formatted(left.name, right.name));
       }
     }
   }
 
   private static boolean unconditional(Join join) {
     return join.type() == Join.Type.CROSS || Exprs.isLiteral(join.on(), "TRUE");
-  }
-
-  /** WHERE may hold the join's condition, here or in a query that reads this one. */
-  private static boolean mayBeLinked(Block block) {
-    return relatesColumns(block)
-        || block.result.role == Result.Role.OPEN
-        || block.result.readers.stream().anyMatch(reader -> relatesColumns(reader.block));
   }
 
   private static boolean relatesColumns(Block block) {

@@ -1,10 +1,13 @@
 package dev.querytab.lint;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Query;
 import dev.querytab.syntax.Statement;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -23,21 +26,27 @@ final class ExactDistinct extends Rule {
   @Override
   void check(Inspection query) {
     Set<Result> tested = tested(query.plan);
+    Map<Result, Set<String>> comparedByReaders = new HashMap<>();
     for (Block block : query.plan.blocks()) {
       if (!block.aggregates || !block.hasTableSizedInput() || tested.contains(block.result)) {
         continue;
       }
-      Set<String> compared = compared(block);
+      Expr having = block.select.having();
+      if (having != null && Exprs.within(having).stream().anyMatch(ExactDistinct::isExactCount)) {
+        continue;
+      }
+      Set<String> compared =
+          Sets.union(
+              compared(Stream.of(block)),
+              comparedByReaders.computeIfAbsent(
+                  block.result,
+                  result -> compared(result.readers.stream().map(reader -> reader.block))));
       for (Query.Item item : block.select.items()) {
-        if (item.value() instanceof Expr.Call call
-            && call.function().equals("COUNT")
-            && call.distinct()
-            && !call.windowed()
-            && !compared.contains(item.alias())) {
+        if (isExactCount(item.value()) && !compared.contains(item.alias())) {
           Relation source = block.largeSource();
           query.remark(
               this,
-              call.span().start(),
+              item.value().span().start(),
               "COUNT(DISTINCT) over "
                   + source.name
                   + " is exact, which is slower than an estimate.",
@@ -46,6 +55,13 @@ final class ExactDistinct extends Rule {
         }
       }
     }
+  }
+
+  private static boolean isExactCount(Expr expr) {
+    return expr instanceof Expr.Call call
+        && call.function().equals("COUNT")
+        && call.distinct()
+        && !call.windowed();
   }
 
   /** Queries that feed a subquery, an ASSERT or an ERROR(), where an estimate would be wrong. */
@@ -65,10 +81,10 @@ final class ExactDistinct extends Rule {
     return tested;
   }
 
-  /** The names that this block or its readers test for equality or size. */
-  private static Set<String> compared(Block block) {
+  /** The names that these blocks test for equality or size. */
+  private static Set<String> compared(Stream<Block> blocks) {
     Set<String> names = new HashSet<>();
-    Stream.concat(Stream.of(block), block.result.readers.stream().map(reader -> reader.block))
+    blocks
         .flatMap(user -> user.expressions.stream())
         .filter(expr -> expr instanceof Expr.Operation operation && operation.operator().compares())
         .forEach(test -> Exprs.names(test).forEach(name -> names.add(name.last())));

@@ -3,6 +3,8 @@ package dev.querytab.lint;
 import com.google.common.base.Ascii;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Statement;
+import java.util.HashSet;
+import java.util.Set;
 
 /** A function in JavaScript that is stored, or temporary and called. */
 final class JavascriptFunction extends Rule {
@@ -19,8 +21,15 @@ final class JavascriptFunction extends Rule {
 
   @Override
   void check(Inspection query) {
+    Set<String> called = new HashSet<>();
+    for (Expr expr : query.plan.expressions()) {
+      if (expr instanceof Expr.Call call) {
+        called.add(Functions.name(call));
+      }
+    }
     for (Statement.Create create : query.plan.created()) {
-      if ("JS".equals(create.language()) && (!create.temporary() || isCalled(create, query.plan))) {
+      if ("JS".equals(create.language())
+          && (!create.temporary() || called.contains(Ascii.toUpperCase(create.name())))) {
         query.remark(
             this,
             create.span().start(),
@@ -28,11 +37,5 @@ final class JavascriptFunction extends Rule {
             null);
       }
     }
-  }
-
-  private static boolean isCalled(Statement.Create function, Plan plan) {
-    String name = Ascii.toUpperCase(function.name());
-    return plan.expressions().stream()
-        .anyMatch(expr -> expr instanceof Expr.Call call && Functions.name(call).equals(name));
   }
 }

@@ -1,5 +1,7 @@
 package dev.querytab.lint;
 
+import dev.querytab.syntax.Expr;
+
 /** A partitioned table that no condition on its partition column can reach. */
 final class MissingPartitionFilter extends Rule {
   MissingPartitionFilter() {
@@ -21,10 +23,21 @@ final class MissingPartitionFilter extends Rule {
   void check(Inspection query) {
     query.forPartitioned(
         Scan.Pruning.MISSING,
-        (table, column) ->
+        (table, column) -> {
+          if (!asksForItsRange(table.block, column)) {
             query.remark(
                 this,
                 table,
-                table.name + " is read without a filter on its partition column " + column + "."));
+                table.name + " is read without a filter on its partition column " + column + ".");
+          }
+        });
+  }
+
+  /** As SELECT MIN(day) does, which a filter on the day would defeat. */
+  private static boolean asksForItsRange(Block block, String column) {
+    return block.aggregates
+        && block.select.groupBy().isEmpty()
+        && block.expressions.stream()
+            .allMatch(expr -> !(expr instanceof Expr.Name name) || name.last().equals(column));
   }
 }

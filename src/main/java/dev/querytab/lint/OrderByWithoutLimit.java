@@ -23,10 +23,7 @@ final class OrderByWithoutLimit extends Rule {
             default -> null;
           };
       Relation source = result.largeSource;
-      if (consequence == null
-          || source == null
-          || result.queries.get(0).orderBy().isEmpty()
-          || result.queries.get(0).limit() != null) {
+      if (consequence == null || source == null || result.queries.get(0).orderBy().isEmpty()) {
         continue;
       }
 

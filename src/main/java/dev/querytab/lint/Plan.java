@@ -12,7 +12,7 @@ import java.util.Set;
  *
  * @param results each before any that reads it
  * @param tables the references to real tables, in the order of the text
- * @param variables the script's variables and its routines' parameters
+ * @param variables the script's variables and its procedures' parameters
  * @param expressions all of the script's, in the order of the text
  */
 record Plan(

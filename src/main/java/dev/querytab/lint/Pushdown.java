@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows conditions from outer queries down through CTEs and subqueries to the tables. */
 final class Pushdown {
+  /** Each bare name is tried against each relation, so a wider join is not followed. */
+  static final int MAX_RELATIONS = 50;
+
   private final Plan plan;
   private final Columns columns;
   private final Map<Relation, Reach> reaches = new HashMap<>();
@@ -40,6 +43,10 @@ final class Pushdown {
   }
 
   private void block(Block block, Reach above) {
+    if (block.relations.size() > MAX_RELATIONS) {
+      block.relations.forEach(relation -> reach(relation).certain = false);
+      return;
+    }
     Conditions conditions = new Conditions(plan, columns, block, this::reach);
     conditions.read();
     boolean followed = above.certain && !Exprs.isLiteral(block.limit, "0");
@@ -80,13 +87,13 @@ final class Pushdown {
     if (block != first && !block.result.matchesByName) {
       List<Query.Item> heads = first.select.items();
       int position = Iterators.indexOf(heads.iterator(), head -> column.equals(head.name()));
-      if (!first.stars().isEmpty() || !block.stars().isEmpty() || position >= items.size()) {
+      if (!first.stars.isEmpty() || !block.stars.isEmpty() || position >= items.size()) {
         return false;
       }
       value = position < 0 ? null : items.get(position).value();
     }
     List<Relation> starred = new ArrayList<>();
-    for (Expr.Star star : block.stars()) {
+    for (Expr.Star star : block.stars) {
       value = value == null ? named(star.replace(), column) : value;
       if (!star.except().contains(column)) {
         starred.addAll(block.coveredBy(star));

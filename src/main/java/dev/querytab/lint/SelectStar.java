@@ -37,7 +37,7 @@ final class SelectStar extends Rule {
           continue;
         }
         boolean copy = copied && block.relations.size() == 1 && block.select.items().size() == 1;
-        for (Expr.Star star : block.stars()) {
+        for (Expr.Star star : block.stars) {
           for (Relation read :
               star.except().isEmpty() ? block.coveredBy(star) : List.<Relation>of()) {
             if (read.input != null && !read.reshaped) {

@@ -23,11 +23,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Designs the incremental materialized view that would serve a query, if there is one. */
 final class ViewDesigner {
+  private static final Set<String> TEXT_SEARCHES =
+      Set.of("STARTS_WITH", "ENDS_WITH", "REGEXP_CONTAINS");
+
+  private static final int MAX_EXPRESSIONS = 2000;
+
   private final String sql;
   private final Block block;
   private final Relation table;
 
-  /** The view's columns, under their text with case and spacing taken out. */
+  /** The view's columns, under their text in one case. */
   private final Map<String, Query.Item> keys = new LinkedHashMap<>();
 
   private final Map<String, Query.Item> measures = new LinkedHashMap<>();
@@ -47,9 +52,11 @@ final class ViewDesigner {
     boolean eligible =
         block.result.role == Result.Role.OUTPUT
             && block.aggregates
+            && block.expressions.size() <= MAX_EXPRESSIONS
+            && block.readsColumns()
             && !block.windowed
             && !block.select.valueTable()
-            && block.stars().isEmpty()
+            && block.stars.isEmpty()
             && block.relations.size() == 1
             && !table.reshaped
             && !table.timeTravels()
@@ -71,7 +78,10 @@ final class ViewDesigner {
     for (Query.Item column : columns) {
       written.add(column(column, taken));
     }
-    String alias = table.source.alias() == null ? "" : " AS " + quoted(table.source.alias());
+    String alias =
+        table.source.alias() != null || qualifiesColumns(columns)
+            ? " AS " + quoted(block.aliases.keySet().iterator().next())
+            : "";
     String ordinals =
         IntStream.rangeClosed(1, keys.size())
             .mapToObj(Integer::toString)
@@ -81,7 +91,7 @@ final class ViewDesigner {
             .formatted(
                 String.join(",\n  ", written),
                 table.name,
-                alias.isEmpty() && usesImplicitAlias(columns) ? " AS " + implicitAlias() : alias,
+                alias,
                 keys.isEmpty() ? "" : "\nGROUP BY " + ordinals);
     List<String> groupedBy =
         keys.values().stream()
@@ -91,12 +101,8 @@ final class ViewDesigner {
     return new Aggregation(table.name, groupedBy, definition);
   }
 
-  private String implicitAlias() {
-    return quoted(block.aliases.keySet().iterator().next());
-  }
-
   /** Once the whole name is in backticks, its last part is no longer an alias. */
-  private boolean usesImplicitAlias(List<Query.Item> columns) {
+  private boolean qualifiesColumns(List<Query.Item> columns) {
     return columns.stream()
         .flatMap(column -> Exprs.names(column).stream())
         .anyMatch(name -> name.path().size() > 1 && block.aliases.containsKey(name.path().get(0)));
@@ -138,19 +144,22 @@ final class ViewDesigner {
       // One of them may be a script's variable, which a view cannot see.
       return false;
     }
-    Expr tested =
-        Exprs.operands(condition).stream()
-            .filter(side -> isCoarserTime(side) && !Exprs.names(side).isEmpty() && allowed(side))
-            .findFirst()
-            .orElse(names.get(0));
+    // Its operand is no finer than the column, which may be an array or JSON and so no key.
+    Expr tested = condition;
+    boolean searchesText =
+        condition instanceof Expr.Call call && TEXT_SEARCHES.contains(call.function());
+    if (searchesText
+        || (condition instanceof Expr.Operation test && test.operator().compares())
+        || condition.is(Operator.LIKE)) {
+      tested =
+          (Expr)
+              condition.children().stream()
+                  .filter(side -> !Exprs.names(side).isEmpty())
+                  .findFirst()
+                  .orElseThrow();
+    }
     add(keys, new Query.Item(tested, null));
-    return true;
-  }
-
-  private static boolean isCoarserTime(Expr expr) {
-    return expr instanceof Expr.Call call
-        && (call.function().endsWith("_TRUNC")
-            || Set.of("DATE", "EXTRACT", "CAST").contains(call.function()));
+    return !condition.is(Operator.IN_UNNEST) || Exprs.operands(condition).indexOf(tested) == 0;
   }
 
   /**

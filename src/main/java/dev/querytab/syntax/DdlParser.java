@@ -61,17 +61,19 @@ final class DdlParser {
       types.columns();
     }
     String language = null;
-    while (in.at("LANGUAGE") || clause()) {
-      if (in.take("LANGUAGE")) {
-        language = Ascii.toUpperCase(in.name());
-      }
-    }
+    boolean remote = false;
+    do {
+      language = in.take("LANGUAGE") ? Ascii.toUpperCase(in.name()) : language;
+      remote |= in.at("REMOTE");
+    } while (clause());
     List<Node> body = new ArrayList<>();
     if (kind.equals("PROCEDURE") && in.at("BEGIN")) {
       body.add(procedureBody.get());
     } else if (in.take("AS")) {
       body.addAll(definition(kind));
       types.options();
+    } else if (kind.endsWith("VIEW") || (kind.endsWith("FUNCTION") && !remote)) {
+      throw in.expected("AS");
     }
     return new Statement.Create(span, kind, name, temporary, variables, language, body);
   }

@@ -30,6 +30,10 @@ final class FromParser {
   List<Join> joins() {
     List<Join> joins = new ArrayList<>(List.of(Join.cross(source())));
     while (true) {
+      if (joins.size() > Script.MAX_JOINED) {
+        throw new SyntaxError(
+            in.offset(), "More than " + Script.MAX_JOINED + " joins in one FROM.");
+      }
       if (in.take(",")) {
         joins.add(Join.cross(source()));
       } else if (atJoin()) {
@@ -70,7 +74,10 @@ final class FromParser {
     in.expect("JOIN");
     Source source = source();
     if (type == Join.Type.CROSS) {
-      return Join.cross(source);
+      // The reference has no such form, but real views use ON after CROSS JOIN UNNEST.
+      return source instanceof Source.Unnest && in.at("ON")
+          ? new Join(Join.Type.INNER, source, queries.clause("ON"), List.of())
+          : Join.cross(source);
     }
     return in.take("USING")
         ? new Join(type, source, null, in.bracketed(in::name))

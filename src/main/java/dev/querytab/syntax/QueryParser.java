@@ -43,6 +43,10 @@ final class QueryParser {
               in.take("FROM")
                   ? Query.of(everything(in.since(start), from.joins()))
                   : sortedAndLimited(setOperation());
+          if (in.at("AS") && in.word(2).equals("|>") && in.take("AS")) {
+            Source named = new Source.Derived(in.since(start), query, in.name());
+            query = Query.of(everything(named.span(), List.of(Join.cross(named))));
+          }
           if (in.at("|>")) {
             query = new PipeParser(in, this, query).operators();
           }

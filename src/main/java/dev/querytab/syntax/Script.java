@@ -9,6 +9,9 @@ public record Script(List<Statement> statements, @Nullable Failure failure) {
   /** How deep brackets, subqueries and blocks may nest. */
   public static final int MAX_NESTING = 100;
 
+  /** BigQuery lets a query refer to no more tables than this. */
+  public static final int MAX_JOINED = 1000;
+
   /** Postfix and pipe operators deepen the tree without nesting in the text. */
   private static final int MAX_TREE_DEPTH = 6 * MAX_NESTING;
 

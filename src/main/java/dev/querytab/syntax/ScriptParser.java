@@ -1,5 +1,6 @@
 package dev.querytab.syntax;
 
+import dev.querytab.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -78,7 +79,13 @@ final class ScriptParser {
     switch (verb) {
       case "DECLARE" -> declare(variables, parts);
       case "SET" -> {
-        exprs.arithmetic();
+        if (in.at("(")) {
+          in.bracketed(in::name);
+        } else if (in.is(0, Token.Kind.PARAMETER)) {
+          exprs.arithmetic();
+        } else {
+          in.path();
+        }
         in.expect("=");
         parts.add(exprs.expression());
       }

@@ -1,0 +1,42 @@
+package dev.querytab.lint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class LimitSavesNothingTest extends RuleTestBase {
+  @Test
+  void saysWhereAndWhat() {
+    assertThat(said("SELECT a FROM t\nLIMIT 5"))
+        .isEqualTo("2: LIMIT does not lower the bytes billed for t, unless it is clustered.");
+  }
+
+  @Test
+  void aPeekAtAnUnclusteredTable() {
+    flags(
+        """
+        SELECT * FROM shop.products LIMIT 1000
+        FROM shop.products |> LIMIT 10
+        """);
+  }
+
+  @Test
+  void limitsWithAnotherPurposeOrAnEffect() {
+    passes(
+        """
+        SELECT * FROM shop.customers LIMIT 10
+        SELECT sku FROM shop.products ORDER BY price LIMIT 10
+        FROM shop.products |> ORDER BY price |> LIMIT 10
+        SELECT sku FROM shop.products WHERE price > 5 LIMIT 1
+        SELECT sku, COUNT(*) FROM shop.products GROUP BY 1 LIMIT 500
+        SELECT sku FROM shop.products TABLESAMPLE SYSTEM (1 PERCENT) LIMIT 10
+        SELECT 1 FROM shop.products LIMIT 1
+        SELECT (SELECT sku FROM shop.products LIMIT 1)
+        """);
+  }
+
+  @Test
+  void limitZeroIsFree() {
+    assertThat(remarks(Shop.parsed("SELECT * FROM shop.products LIMIT 0"))).isEmpty();
+  }
+}
