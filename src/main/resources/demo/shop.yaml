@@ -480,9 +480,15 @@ clients:
             GROUP BY source, visitor_id
           ),
           sources AS (SELECT source, COUNT(*) AS visitors FROM visits GROUP BY source)
-          SELECT v.visitor_id, s.source, v.sessions / s.visitors AS weight, NTILE(10) OVER (ORDER BY v.sessions) AS decile
-          FROM visits AS v CROSS JOIN sources AS s
-          ORDER BY weight DESC
+          SELECT v.visitor_id, s.source, v.sessions / s.visitors AS weight, s.visitors
+          FROM visits AS v JOIN sources AS s USING (source)
+      - name: every-offer
+        at-hour: 5.3
+        mib: 6200
+        sql: |
+          SELECT c.customer_id, p.sku, NTILE(10) OVER (ORDER BY c.lifetime_value) AS decile
+          FROM `demo-shop-data.marts.customers` AS c, `demo-shop-data.raw.products` AS p
+          ORDER BY c.customer_id
       - name: all-time-pages
         at-hour: 5.4
         mib: 7000

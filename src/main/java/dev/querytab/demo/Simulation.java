@@ -194,7 +194,8 @@ final class Simulation {
       }
       if (statementType(sql).equals("SELECT")
           && work.writes() == null
-          && work.reads().isEmpty() && !work.rowSecurity()
+          && work.reads().isEmpty()
+          && !work.rowSecurity()
           && !UNCACHEABLE.matcher(sql).find()) {
         String key = user + opening + sql;
         Instant cached = cachedAt.get(key);

@@ -155,7 +155,8 @@ public final class SavingsPage {
                 todo.counted() == null
                     ? (todo.finding().atStake() == null ? null : "at stake")
                     : todo.overlaps().isEmpty()
-                        ? "to save" : "more; " + formats.money(todo.finding().saving()) + " alone")
+                        ? "to save"
+                        : "more; " + formats.money(todo.finding().saving()) + " alone")
         .csvOnly("saving_alone", todo -> todo.finding().saving())
         .csvOnly("at_stake", todo -> todo.finding().atStake())
         .csvOnly("owner", todo -> todo.finding().owner())

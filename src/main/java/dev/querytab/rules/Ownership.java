@@ -96,9 +96,10 @@ record Ownership(@Nullable String owner, @Nullable String team, Set<Condition> a
         part ->
             part.profile().billing().roughCost(part.bytes(), part.slotMs())
                 + part.jobs() * Ranking.PRESENT;
-    return works.stream().flatMap(work -> work.parts().stream())
-// Google runs these, and cannot be asked to change them.
-.filter(part -> !Work.isRefresh(part.profile()))
+    return works.stream()
+        .flatMap(work -> work.parts().stream())
+        // Google runs these, and cannot be asked to change them.
+        .filter(part -> !Work.isRefresh(part.profile()))
         .collect(
             Collectors.groupingBy(
                 part -> String.valueOf(part.profile().user()), TreeMap::new, Collectors.toList()))
@@ -114,7 +115,8 @@ record Ownership(@Nullable String owner, @Nullable String team, Set<Condition> a
         .map(evidence.traffic()::writes)
         .filter(Objects::nonNull)
         .max(Comparator.comparing(Traffic.Writes::last))
-        .map(Traffic.Writes::lastUser).filter(user -> !user.endsWith("@system.gserviceaccount.com"));
+        .map(Traffic.Writes::lastUser)
+        .filter(user -> !user.endsWith("@system.gserviceaccount.com"));
   }
 
   private static void describe(Profile profile, Attribution attribution, Set<Condition> about) {

@@ -10,6 +10,7 @@ import dev.querytab.ledger.Formats;
 import dev.querytab.rows.JobRows;
 import dev.querytab.rows.Row;
 import dev.querytab.store.BatchContext;
+import dev.querytab.store.CatalogWriter;
 import dev.querytab.store.Intake;
 import dev.querytab.store.JobBatch;
 import dev.querytab.store.Span;
@@ -62,6 +63,7 @@ final class PageBenchmark {
     if (!Files.exists(data.resolve("complete"))) {
       fill();
     }
+    timeCommand("findings");
     Path copy =
         Files.copy(
             data.resolve("querytab.duckdb"),
@@ -105,6 +107,20 @@ final class PageBenchmark {
     }
   }
 
+  /** From the start of its JVM, with nothing in memory. */
+  private void timeCommand(String command) throws Exception {
+    long start = System.nanoTime();
+    Process process =
+        new ProcessBuilder("./querytab", command, "--data", data.toString())
+            .redirectOutput(data.resolve(command + ".txt").toFile())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    if (process.waitFor() != 0) {
+      throw new IllegalStateException(command + " failed");
+    }
+    System.out.printf("querytab %s took %.1f s%n", command, (System.nanoTime() - start) / 1e9);
+  }
+
   /**
    * The detail pages are those of the most frequent query, user and table, which are the slowest.
    */
@@ -115,7 +131,9 @@ final class PageBenchmark {
     pages.put("overview", "/?");
     pages.put("overview, one team", "/?team=" + busiest("team") + "&");
     pages.put("overview, one dataset", "/?stack=table&dataset=" + busiest("dataset") + "&");
-    Stream.of("why", "queries", "users", "labels", "tables", "cache", "storage", "status", "jobs")
+    Stream.of(
+            "why", "savings", "queries", "users", "labels", "tables", "cache", "storage", "status",
+            "jobs")
         .forEach(page -> pages.put(page, "/" + page + "?"));
     pages.put("jobs, one team, by time", "/jobs?sort=time&team=" + busiest("team") + "&");
     pages.put("jobs, one table", "/jobs?table=" + busiest("table") + "&");
@@ -222,6 +240,7 @@ final class PageBenchmark {
       for (int day = 0; day < Workload.DAYS; day++) {
         StorageWriter.write(store, List.of(Workload.snapshot(day)));
       }
+      CatalogWriter.write(store, Workload.END, "us", Workload.catalog());
     }
     Files.createFile(data.resolve("complete"));
   }

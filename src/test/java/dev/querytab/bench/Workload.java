@@ -3,6 +3,10 @@ package dev.querytab.bench;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.catalog.Catalog;
+import dev.querytab.catalog.DatasetOptions;
+import dev.querytab.catalog.TableLayout;
+import dev.querytab.catalog.TableOptions;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.DatasetModel;
 import dev.querytab.ledger.StoredBytes;
@@ -11,10 +15,14 @@ import dev.querytab.store.StorageWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A seeded company: 180 days, 5,000 users and 50,000 queries, whose popularity follows Zipf's law.
@@ -138,6 +146,38 @@ final class Workload {
             .toList();
     return new StorageWriter.Snapshot(
         END.minus(Duration.ofDays(DAYS - day)), "warehouse", "us", true, tables, models);
+  }
+
+  /** Half the tables are partitioned, and each has 30 columns. */
+  static Catalog catalog() {
+    List<TableLayout.Column> columns =
+        Stream.concat(
+                Stream.of(
+                    new TableLayout.Column("placed_at", "TIMESTAMP"),
+                    new TableLayout.Column("account", "INT64")),
+                IntStream.range(0, 28)
+                    .mapToObj(column -> new TableLayout.Column("column_" + column, "STRING")))
+            .toList();
+    Catalog catalog =
+        new Catalog(
+            new HashMap<>(),
+            new HashMap<>(),
+            new HashMap<>(),
+            Map.of(),
+            List.of(),
+            Set.of("warehouse"),
+            List.of());
+    for (int table = 0; table < TABLES; table++) {
+      String dataset = "warehouse.dataset_" + table % 120;
+      catalog
+          .layouts()
+          .put(
+              dataset + ".table_" + table,
+              new TableLayout(columns, table % 2 == 0 ? "placed_at" : null, List.of()));
+      catalog.options().put(dataset + ".table_" + table, TableOptions.NONE);
+      catalog.datasets().put(dataset, DatasetOptions.NONE);
+    }
+    return catalog;
   }
 
   private static String sql(int query, List<Integer> tables, boolean dbt, long literal) {

@@ -1,5 +1,6 @@
 package dev.querytab.cli;
 
+import static dev.querytab.Fixtures.TIB;
 import static dev.querytab.Fixtures.job;
 import static dev.querytab.Fixtures.storage;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
+import dev.querytab.collect.StandIn;
 import dev.querytab.sql.QueryShape;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,5 +122,26 @@ class SavingsCommandsTest extends CliTestBase {
         .isEqualTo(2);
     assertThat(home.resolve("second.html")).doesNotExist();
     assertThat(cli.run("audit", jobs, "--out", jobs).err()).contains("would overwrite");
+  }
+
+  @Test
+  void aDryRunPricesARunAndAMonthOfThem() throws Exception {
+    cli.run("import", month());
+    String file = cli.write("q.sql", STAR);
+    try (StandIn bigQuery = new StandIn()) {
+      cli.config("collect: {projects: [shop], endpoint: '" + bigQuery.endpoint() + "'}");
+      bigQuery.answerDryRun(STAR, 2 * TIB, "shop.sales.orders");
+      JsonNode priced = cli.json("check", file).at("/files/0");
+      // 2 TiB x $6.25, for the 20 runs a month that are not cancelled.
+      assertThat(cost(priced) + " " + priced.get("monthly_cost").asText()).isEqualTo("12.5 250");
+      assertThat(cli.run("check", file, "--max-cost", "12.5").status()).isZero();
+      assertThat(cli.run("check", file, "--max-cost", "12.49").status()).isEqualTo(1);
+      bigQuery.fail(".*", 403, "accessDenied", "Access Denied");
+      assertThat(cli.run("check", file, "--max-cost", "100").err())
+          .contains("its price is unknown");
+      bigQuery.calls.clear();
+      assertThat(cli.run("check", file, "--offline").status()).isZero();
+      assertThat(bigQuery.calls).isEmpty();
+    }
   }
 }

@@ -8,6 +8,7 @@ import dev.querytab.alert.Mutes;
 import dev.querytab.store.Store;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +44,18 @@ class AnomalyAlertsTest extends WatchTestBase {
     assertThat(slack.accepted.get(0).text())
         .contains("maximum_bytes_billed to 2199023255552")
         .doesNotContain("<!");
+  }
+
+  @Test
+  void anAlertSaysWhatToChangeInItsQuery() {
+    cli.load(
+        Stream.of(40, 50).map(minutes ->
+                    costing(500, now.plus(Duration.ofMinutes(minutes)))
+                        .sql("SELECT * FROM sales.orders"))
+            .toArray());
+    watchAfter(Duration.ofHours(1));
+    assertThat(slack.accepted.get(0).text())
+        .contains("What to change", "reads every column", "$1,000.00 a month at stake");
   }
 
   @Test

@@ -35,6 +35,24 @@ class MigrationsTest extends CliTestBase {
   }
 
   @Test
+  void theFirstReleasesStoreOpensWholeAndTakesMoreJobs() {
+    try (Store old = Store.open(cli.data(), Migrations.ALL.subList(0, 2))) {
+      old.write(
+          handle ->
+              handle.execute(
+                  """
+      INSERT INTO billing_classes VALUES (1, 'us', 'QUERY', 'SELECT', NULL, NULL, NULL, false, true, true);
+      INSERT INTO jobs (project, location, project_named, location_named, location_assumed, job_id, id_hash,
+        parent_known, has_children, job_count, done, billed_at, bytes_billed, billing_class)
+      VALUES ('shop', 'us', true, true, false, 'old', 1, true, false, 1, true, '2026-07-09 12:00:00', 1099511627776, 1)
+      """));
+    }
+    cli.load(job("new"));
+    assertThat(cost(cli.total())).isEqualTo("12.5");
+    assertThat(cli.run("findings").status()).isZero();
+  }
+
+  @Test
   void aStoreFromANewerVersionIsRefused() {
     Store.open(cli.data(), with("test-add-column")).close();
     Cli.Result result = cli.run("spend");
