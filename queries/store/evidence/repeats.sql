@@ -22,7 +22,7 @@ changes AS (
   ) AS writes ON writes.table_hash = reads.table_hash AND reads.began_at >= writes.billed_at
   GROUP BY job_row
 )
-SELECT fingerprint, count(*) AS runs, bool_and(unchecked) AS unchecked,
+SELECT fingerprint, count(*) AS runs, bool_and(unchecked) AS unchecked, count(DISTINCT question) AS questions,
   count(DISTINCT hash(question, changed_at, owner, date_trunc('hour', began_at))) AS cached_by_hour,
   count(DISTINCT hash(question, changed_at, owner, date_trunc('day', began_at))) AS cached_by_day,
   count(DISTINCT hash(question, changed_at, date_trunc('day', began_at))) AS with_news

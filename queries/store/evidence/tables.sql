@@ -3,9 +3,12 @@ WITH present AS (
   SELECT * FROM billable_tables AS tables
   SEMI JOIN (SELECT project, location, max(day) AS day FROM storage_snapshots GROUP BY ALL) AS newest
     ON newest.project IS NOT DISTINCT FROM tables.project AND newest.location = tables.location AND newest.day = tables.day
+  -- A table that has moved is also in its old location's last snapshot.
+  QUALIFY day = max(day) OVER (PARTITION BY project, dataset, table_name)
 ),
 history AS (
   SELECT present.project, present.dataset, present.table_name, min(past.day) AS first_day,
+    arg_min(past.active_logical + past.long_term_logical, past.day) AS first_size,
     max(past.day) FILTER (
       past.active_logical + past.long_term_logical IS DISTINCT FROM present.active_logical + present.long_term_logical
     ) AS last_other_size_day,
@@ -17,7 +20,8 @@ history AS (
   GROUP BY ALL
 )
 SELECT present.* REPLACE (CAST(day AS VARCHAR) AS day), epoch_us(created_at) AS created_us,
-  CAST(coalesce(first_day, day) AS VARCHAR) AS first_day, CAST(last_other_size_day AS VARCHAR) AS last_other_size_day, least_time_travel
+  CAST(coalesce(first_day, day) AS VARCHAR) AS first_day, CAST(last_other_size_day AS VARCHAR) AS last_other_size_day,
+  first_size, least_time_travel
 FROM present
 LEFT JOIN history
   ON history.project IS NOT DISTINCT FROM present.project AND history.dataset = present.dataset

@@ -10,4 +10,5 @@ SET last_found_at = make_timestamp(at_us),
 FROM found WHERE found.id = findings.id;
 
 INSERT INTO findings (id, promise, promised_at, first_found_at, last_found_at)
-SELECT id, promise, make_timestamp(at_us), make_timestamp(at_us), make_timestamp(at_us) FROM found ANTI JOIN findings USING (id);
+SELECT DISTINCT ON (id) id, promise, make_timestamp(at_us), make_timestamp(at_us), make_timestamp(at_us)
+FROM found ANTI JOIN findings USING (id);

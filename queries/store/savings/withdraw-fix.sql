@@ -1,1 +1,1 @@
-DELETE FROM fixes WHERE finding_id = :id AND undone_on IS NULL AND NOT noticed
+DELETE FROM fixes WHERE finding_id = :id AND undone_on IS NULL 

@@ -2,6 +2,7 @@ package dev.querytab;
 
 import static dev.querytab.Fixtures.GIB;
 import static dev.querytab.Fixtures.job;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import dev.querytab.catalog.Catalog;
@@ -15,6 +16,7 @@ import dev.querytab.ledger.StoredBytes;
 import dev.querytab.ledger.TableStorage;
 import dev.querytab.rows.JobRows;
 import dev.querytab.rows.Row;
+import dev.querytab.rules.Inquiry;
 import dev.querytab.savings.Reviewer;
 import dev.querytab.savings.Savings;
 import dev.querytab.store.BatchContext;
@@ -33,6 +35,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -54,7 +57,7 @@ public final class Company implements AutoCloseable {
           new HashMap<>(),
           new HashMap<>(),
           new ArrayList<>(),
-          new HashSet<>(),
+          new HashSet<>(Set.of("shop")),
           new ArrayList<>());
   public Settings settings = Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of());
   public int collectedDays = 100;
@@ -188,6 +191,7 @@ public final class Company implements AutoCloseable {
     CatalogWriter.write(store, until, "us", catalog);
     books = Books.onDemand(store, settings);
     new Reviewer(books).review();
+    assertThat(savings().gaps().keySet()).noneMatch(gap -> gap.contains(Inquiry.FAILED));
     return savings();
   }
 

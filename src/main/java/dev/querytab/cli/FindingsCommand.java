@@ -167,7 +167,7 @@ final class FindingsCommand extends ReadingCommand {
     }
   }
 
-  @Command(name = "reopen", description = "Undo a dismissal, a snooze or a mark as done.")
+  @Command(name = "reopen", description = "Undo a dismissal, a snooze or a fix.")
   static final class Reopen extends AboutOne {
     @Override
     List<String> run(Books books, String id) {

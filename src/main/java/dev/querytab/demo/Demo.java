@@ -110,7 +110,8 @@ public final class Demo {
     Period early =
         new Period(period.from(), period.to().minusDays(REVIEWED_DAYS_AGO), period.zone());
     write(store, intake, simulation, early, early.end());
-    review.accept(store);
+    CatalogWriter.write(store, early.end(), LOCATION, ShopCatalog.of(shop, early.end(), Map.of()));
+review.accept(store);
     write(
         store,
         intake,

@@ -166,6 +166,11 @@ public final class Evidence {
     return streamedInto.contains(table);
   }
 
+  public boolean isKnownUnstreamed(String table) {
+    return !isStreamedInto(table)
+        && catalog.streamingKnown().stream().anyMatch(project -> table.startsWith(project + "."));
+  }
+
   public Traffic traffic() {
     return traffic.get();
   }
@@ -203,7 +208,7 @@ public final class Evidence {
     if (isStreamedInto(name) || (table != null && !table.isPlain())) {
       return false;
     }
-    return traffic().writtenSince(name, daysAgo(Pace.MONTH))
+    return (isKnownUnstreamed(name) && traffic().writtenSince(name, daysAgo(Pace.MONTH)))
         || (table != null
             && !table.resizedWithin(Pace.MONTH)
             && !table.firstSeen().isAfter(table.day().minusDays(Pace.WEEK)));

@@ -13,12 +13,18 @@ import java.util.stream.Collectors;
  * Of a query's executed runs, how many would still have been needed. One a day always is.
  *
  * @param unchecked whether they were stored without what tells two runs apart
+ * @param questions how many of them differ in their values
  * @param cachedByHour had the cache kept each result to the end of the hour
  * @param cachedByDay likewise to the end of the day
  * @param withNews had it run only after one of its tables changed
  */
 public record Repeats(
-    long runs, boolean unchecked, long cachedByHour, long cachedByDay, long withNews) {
+    long runs,
+    boolean unchecked,
+    long questions,
+    long cachedByHour,
+    long cachedByDay,
+    long withNews) {
   static Map<String, Repeats> of(Reading reading, List<Work> works, Instant end) {
     String queries =
         works.stream()
@@ -41,6 +47,7 @@ public record Repeats(
                     new Repeats(
                         row.getLong("runs"),
                         row.getBoolean("unchecked"),
+                        row.getLong("questions"),
                         row.getLong("cached_by_hour"),
                         row.getLong("cached_by_day"),
                         row.getLong("with_news"))))

@@ -1,5 +1,6 @@
 package dev.querytab.evidence;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Range;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
@@ -35,8 +36,10 @@ public final class Sight {
   private final Set<String> projects = new TreeSet<>();
   private final @Nullable Instant lastUnknown;
   private final long extracts;
+  private final List<String> extractingProjects;
 
-  private record BlindSpots(@Nullable Instant lastUnknown, long extracts) {}
+  private record BlindSpots(
+      @Nullable Instant lastUnknown, long extracts, List<String> extractingProjects) {}
 
   Sight(Reading reading, Filter month, Cube cube, Instant end) {
     this.end = end;
@@ -55,10 +58,14 @@ public final class Sight {
             .bind("start", end.minus(Duration.ofDays(Traffic.DAYS)))
             .map(
                 (row, context) ->
-                    new BlindSpots(Sql.instant(row, "last_unknown_us"), row.getLong("extracts")))
+                    new BlindSpots(
+                        Sql.instant(row, "last_unknown_us"),
+                        row.getLong("extracts"),
+                        Sql.texts(row, "extracting_projects")))
             .one();
     lastUnknown = spots.lastUnknown();
     extracts = spots.extracts();
+    extractingProjects = spots.extractingProjects();
   }
 
   /** Why the last so many days' reads are not all known; null if they are. */
@@ -92,6 +99,13 @@ public final class Sight {
   public boolean coversProjectOf(String table) {
     return spans.stream().anyMatch(span -> span.reach() == Span.Reach.ORGANIZATION)
         || projects.stream().anyMatch(project -> table.startsWith(project + "."));
+  }
+
+  /** Whether its project runs extract or copy jobs, which may be how its results leave. */
+  public boolean mayBeCopiedOut(Work writer) {
+    return writer
+        .profiles()
+        .anyMatch(profile -> extractingProjects.contains(Strings.nullToEmpty(profile.project())));
   }
 
   /** What a claim that nothing read a table rests on. */

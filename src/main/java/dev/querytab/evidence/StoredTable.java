@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,7 @@ public record StoredTable(
     LocalDate firstSeen,
     @Nullable LocalDate created,
     @Nullable LocalDate resizedOn,
+    @Nullable Long firstSize,
     @Nullable Long leastTimeTravel) {
 
   static List<StoredTable> all(Reading reading, StorageReport report) {
@@ -86,6 +88,7 @@ public record StoredTable(
         firstSeen,
         created,
         otherSize == null ? null : LocalDate.parse(otherSize).plusDays(1),
+        Sql.number(row, "first_size"),
         Sql.number(row, "least_time_travel"));
   }
 
@@ -127,5 +130,20 @@ public record StoredTable(
   /** The earliest day on which it is known to have existed. */
   public LocalDate since() {
     return created != null && created.isBefore(firstSeen) ? created : firstSeen;
+  }
+
+  /**
+   * How many days of rows it holds, where a week or more of snapshots shows it growing at a pace
+   * that fits its age. Null otherwise, as for a table whose old rows are deleted.
+   */
+  public @Nullable Long daysOfData() {
+    Long size = bytes.logical();
+    long watched = ChronoUnit.DAYS.between(firstSeen, day);
+    if (size == null || firstSize == null || size <= firstSize || watched < Pace.WEEK) {
+      return null;
+    }
+    long age = ChronoUnit.DAYS.between(since(), day);
+    long byGrowth = Math.round((double) size * watched / (size - firstSize));
+    return byGrowth > 2 * age ? null : Math.min(age, byGrowth);
   }
 }

@@ -1,6 +1,7 @@
 package dev.querytab.evidence;
 
 import com.google.common.collect.Sets;
+import dev.querytab.cache.MissReason;
 import dev.querytab.price.Pricing;
 import dev.querytab.usage.Profile;
 import dev.querytab.usage.Tally;
@@ -57,6 +58,10 @@ public record Work(
 
   public static boolean isRefresh(Profile profile) {
     return REFRESH_TOOL.equals(profile.tool());
+  }
+
+  public static Predicate<Profile> missed(MissReason reason) {
+    return profile -> reason.name().equals(profile.cacheMiss());
   }
 
   public Stream<Profile> profiles() {

@@ -134,10 +134,15 @@ public final class FindingPage {
             .withIntro(state)
             .withLinks(List.of(new Page.Link("All savings", visit.to("/savings"))));
     Form.Input id = Form.Input.hidden("id", entry.id());
-    if (entry.setAside(now) || fix.filter(done -> !done.noticed()).isPresent()) {
+    if (entry.setAside(now) || fix.isPresent()) {
       panel.forms =
-          List.of(new Form("/savings", List.of(id), List.of(new Page.Field("reopen", "Reopen"))));
-    } else if (fix.isEmpty()) {
+          List.of(
+              new Form(
+                  "/savings",
+                  List.of(id),
+                  List.of(
+                      new Page.Field("reopen", fix.isPresent() ? "It was not fixed" : "Reopen"))));
+    } else {
       panel.forms =
           List.of(
               new Form("/savings", List.of(id), List.of(new Page.Field("done", "Mark as done"))),

@@ -15,10 +15,8 @@ import java.util.function.Predicate;
 /** A recurring query that the cache would answer, but for the clock or a changing comment. */
 final class CacheDefeated implements Rule {
   private static final int LEAST_MISSES = 10;
-  private static final Predicate<Profile> BY_CLOCK =
-      profile -> MissReason.NON_DETERMINISTIC.name().equals(profile.cacheMiss());
-  private static final Predicate<Profile> BY_COMMENT =
-      profile -> MissReason.COMMENTS_OR_SPACING.name().equals(profile.cacheMiss());
+  private static final Predicate<Profile> BY_CLOCK = Work.missed(MissReason.NON_DETERMINISTIC);
+  private static final Predicate<Profile> BY_COMMENT = Work.missed(MissReason.COMMENTS_OR_SPACING);
 
   @Override
   public String title() {

@@ -10,10 +10,16 @@ import java.math.BigDecimal;
  * @param spend a kind of charge with the work or table that incurs it; findings that name the same
  *     one overlap
  * @param amount negative for what the fix adds
+ * @param slotTime whether the work runs in a reservation, where less of it need not mean a lower
+ *     bill
  */
-public record Claim(String spend, BigDecimal amount) {
+public record Claim(String spend, BigDecimal amount, boolean slotTime) {
+  public Claim(String spend, BigDecimal amount) {
+    this(spend, amount, false);
+  }
+
   static Claim on(Work work, BigDecimal amount) {
-    return new Claim("compute " + work.key(), amount);
+    return new Claim("compute " + work.key(), amount, work.runs(Work.RESERVED) > 0);
   }
 
   static Claim on(StoredTable table, BigDecimal amount) {

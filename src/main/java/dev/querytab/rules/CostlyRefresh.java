@@ -25,7 +25,7 @@ final class CostlyRefresh implements Rule {
   private static final double NOTABLE_SHARE = 0.2;
 
   private static final String RISK =
-      "A view that is behind is still right, since BigQuery reads the newer rows from its table, but queries on it cost more and take longer.";
+      "Queries on a view that is behind cost more and take longer. One with max_staleness or a non-incremental definition needs its refreshes, and may fail without them.";
 
   @Override
   public String title() {
@@ -100,10 +100,16 @@ final class CostlyRefresh implements Rule {
           view, "only on-demand refreshes and reads can be weighed against each other");
       return;
     }
-    BigDecimal without = fullRead.multiply(BigDecimal.valueOf(uses));
+    // Google fails some views over streamed rows after three days without a refresh.
+    boolean mayStop = bases.stream().allMatch(evidence::isKnownUnstreamed);
+    long wholeReads = uses + (mayStop ? 0 : Pace.MONTH);
+    BigDecimal without = fullRead.multiply(BigDecimal.valueOf(wholeReads));
     Draft draft =
         Draft.aboutTable(
-                view, "Stop refreshing " + Phrases.brief(view) + ", which costs more than it saves")
+                view,
+                (mayStop ? "Stop refreshing " : "Refresh only daily ")
+                    + Phrases.brief(view)
+                    + ", which costs more than it saves")
             .touching(refreshes)
             .atStake(cost)
             .because(
@@ -118,21 +124,25 @@ final class CostlyRefresh implements Rule {
             .sum(
                 inquiry.money(cost)
                     + " of refreshes − "
-                    + Formats.count(uses, "read")
+                    + Formats.count(wholeReads, "whole read")
                     + " × "
                     + inquiry.money(fullRead)
-                    + " without the view = "
+                    + " = "
                     + inquiry.money(cost.subtract(without)))
             .assuming(
-                "Without refreshes, each of those queries reads all "
+                "Afterwards each of those queries, and any daily refresh, reads all "
                     + Formats.bytes(size)
                     + " beneath the view, which is the worst case.")
             .assuming(evidence.sight().limits(Pace.MONTH))
             .fix(
-                "Turn automatic refresh off. Turning it on again undoes this.",
+                mayStop
+                    ? "Turn automatic refresh off. Turning it on again undoes this."
+                    : "Lengthen its interval to a day. Its tables may be streamed into, so do not turn refresh off.",
                 "ALTER MATERIALIZED VIEW "
                     + Identifiers.quote(view)
-                    + " SET OPTIONS (enable_refresh = false);")
+                    + " SET OPTIONS ("
+                    + (mayStop ? "enable_refresh = false" : "refresh_interval_minutes = 1440")
+                    + ");")
             .risk(RISK);
     refreshes.forEach(work -> draft.saves(Claim.on(work, work.monthly(Work.ON_DEMAND))));
     inquiry.found(draft);

@@ -53,7 +53,12 @@ final class DateShards implements Rule {
             .flatMap(table -> inquiry.evidence().readers(table).stream())
             .distinct()
             .toList();
-    String merged = CharMatcher.is('_').trimTrailingFrom(prefix) + "_by_day";
+    // Under the same prefix, the wildcard would match the new table too, and count each row twice.
+    int dot = prefix.lastIndexOf('.') + 1;
+    String merged =
+        prefix.substring(0, dot)
+            + (prefix.startsWith("a", dot) ? "merged_" : "all_")
+            + CharMatcher.is('_').trimTrailingFrom(prefix.substring(dot));
     inquiry.found(
         new Draft(
                 Subject.named(Subject.Kind.SHARDS, prefix + "*"),

@@ -50,6 +50,10 @@ public record Finding(
     return sum(claims);
   }
 
+  public boolean savesSlotTime() {
+    return claims.stream().anyMatch(Claim::slotTime);
+  }
+
   static @Nullable BigDecimal sum(List<Claim> claims) {
     return claims.stream().map(Claim::amount).reduce(BigDecimal::add).orElse(null);
   }

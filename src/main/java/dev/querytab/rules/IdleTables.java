@@ -10,6 +10,7 @@ import dev.querytab.ledger.Formats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -74,6 +75,12 @@ final class IdleTables {
       }
       if (!evidence.sight().covers(table)) {
         inquiry.couldNotCheck(table.dataset(), Phrases.NOT_COLLECTED);
+      } else if (!Objects.equals(table.bytes().activeLogical(), 0L)
+          && table.firstSeen().isAfter(table.day().minusDays(days))) {
+        // Streams and transfers write without a job.
+        inquiry.couldNotCheck(
+            table.dataset(),
+            "some of its data changed in the last 90 days, and there are too few snapshots to tell when");
       } else if (table.cost() == null) {
         inquiry.couldNotCheck(table.dataset(), Phrases.NO_COST);
       } else {

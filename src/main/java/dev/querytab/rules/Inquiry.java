@@ -25,6 +25,8 @@ public final class Inquiry {
   /** A to-do list has to be short. The rest come up as these are dealt with. */
   private static final int MOST_FINDINGS = 25;
 
+  public static final String FAILED = "Querytab failed with ";
+
   private final Evidence evidence;
   private final List<Draft> drafts = new ArrayList<>();
   private final Map<String, Set<String>> unchecked = new LinkedHashMap<>();
@@ -36,7 +38,13 @@ public final class Inquiry {
   /** Findings that the user has set aside take none of the rule's places. */
   public static Check run(Rule rule, Evidence evidence, Predicate<String> setAside) {
     Inquiry inquiry = new Inquiry(evidence);
-    rule.check(inquiry);
+    try {
+      rule.check(inquiry);
+    } catch (RuntimeException e) {
+      // One rule's fault must not take the others with it.
+      inquiry.drafts.clear();
+      inquiry.couldNotCheck(FAILED + e);
+    }
     Comparator<BigDecimal> largestFirst =
         Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder());
     inquiry.drafts.sort(

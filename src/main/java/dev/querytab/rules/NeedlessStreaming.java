@@ -4,6 +4,7 @@ import dev.querytab.catalog.StreamedDay;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.Pace;
 import dev.querytab.evidence.Streaming;
+import dev.querytab.evidence.Traffic;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Identifiers;
@@ -11,6 +12,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -47,10 +49,16 @@ final class NeedlessStreaming implements Rule {
         .forEach(
             (table, days) -> {
               double readsADay =
-                  evidence.readers(table).stream()
+                  evidence.traffic().reads(table).stream()
+                      .map(Traffic.Read::fingerprint)
+                      .filter(Objects::nonNull)
+                      .map(evidence::work)
+                      .filter(Objects::nonNull)
+                      .distinct()
                       .mapToDouble(work -> (double) work.runs(Work.ALL) / work.pace().days())
                       .sum();
               if (readsADay <= MOST_READS_A_DAY
+                  && evidence.readers(table).stream().allMatch(work -> work.fingerprint() != null)
                   && evidence.sight().coversProjectOf(table)
                   && days.stream().anyMatch(day -> !day.day().isBefore(today.minusDays(3)))) {
                 examine(inquiry, streaming, table, days, readsADay);
@@ -92,7 +100,7 @@ final class NeedlessStreaming implements Rule {
                     + ", against nothing for loads")
             .assuming(
                 "A streaming insert bills at least 1 KB a row. The Storage Write API's free 2 TiB is shared among the tables that we see. Streaming is not part of the compute total.")
-            .assuming(inquiry.evidence().sight().limits(Pace.MONTH))
+            .assuming(inquiry.evidence().sight().limits(LEAST_DAYS))
             .fix(
                 "Write the rows to Cloud Storage in the same location, and load them every 15 minutes or less often.",
                 "LOAD DATA INTO "

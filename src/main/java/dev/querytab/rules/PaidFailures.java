@@ -25,10 +25,7 @@ final class PaidFailures implements Rule {
   private static final double LEAST_SHARE = 0.1;
 
   private static final Predicate<Profile> PAID =
-      profile ->
-          profile.billing().failed()
-              && profile.billing().rate().sku() != null
-              && !profile.billing().unpriced();
+      Work.ON_DEMAND.or(Work.RESERVED).and(profile -> profile.billing().failed());
 
   private record Billed(
       String fingerprint, BillingClass billing, long jobs, long bytes, long slotMs) {}

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.catalog.TableLayout;
+import dev.querytab.catalog.TableOptions;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.Pace;
 import dev.querytab.evidence.QueryText;
@@ -12,6 +13,7 @@ import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Identifiers;
 import dev.querytab.lint.Aggregation;
+import dev.querytab.lint.Scan;
 import dev.querytab.price.Pricing;
 import dev.querytab.usage.Profile;
 import java.math.BigDecimal;
@@ -19,6 +21,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One aggregation, worked out again and again from a table that only grows. */
 final class RepeatedAggregation implements Rule {
@@ -57,15 +60,43 @@ final class RepeatedAggregation implements Rule {
       }
       StoredTable table = evidence.table(name);
       Long size = evidence.size(name);
+      TableLayout layout = evidence.catalog().layouts().get(name);
       if (table == null
           || size == null
           || !(evidence.seesChangesTo(name) || evidence.isStreamedInto(name))) {
         inquiry.couldNotCheck(
             work.name(), "the size of its table, or how that changes, is unknown");
-      } else if (table.isPlain() && size >= Pricing.GIB && onlyGrows(evidence, table)) {
+      } else if (layout == null && isFiltered(requireNonNull(text))) {
+        inquiry.couldNotCheck(name, Phrases.NO_LAYOUT);
+      } else if (readsAllOf(layout, requireNonNull(text))
+          && evidence
+                  .catalog()
+                  .options()
+                  .getOrDefault(name, TableOptions.NONE)
+                  .partitionExpirationDays()
+              == null
+          && table.isPlain()
+          && size >= Pricing.GIB
+          && onlyGrows(evidence, table)) {
         propose(inquiry, work, table, aggregation);
       }
     }
+  }
+
+  private static boolean isFiltered(QueryText text) {
+    return text.scans().stream().anyMatch(scan -> !scan.filters().isEmpty() || !scan.certain());
+  }
+
+  /**
+   * The view would cover the whole table, so a query that reads a slice says nothing of its size.
+   */
+  private static boolean readsAllOf(@Nullable TableLayout layout, QueryText text) {
+    return layout == null
+        || !isFiltered(text)
+        || (layout.clustering().isEmpty()
+            && (layout.partitionColumn() == null
+                || text.scans().stream()
+                    .allMatch(scan -> scan.pruning(layout) == Scan.Pruning.MISSING)));
   }
 
   /** A view grouped by an id or an instant is about as long as its table. */
@@ -149,7 +180,7 @@ final class RepeatedAggregation implements Rule {
                     + Formats.bytes(newBytes)
                     + ".")
             .fix(
-                "Create the view. BigQuery then answers the query from it, with no change to the query.",
+                "Create the view, which costs about one run. BigQuery then answers the query from it, with no change to the query.",
                 "CREATE MATERIALIZED VIEW "
                     + Identifiers.quote(view)
                     + " AS\n"

@@ -1,5 +1,7 @@
 package dev.querytab.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.evidence.QueryText;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
@@ -24,7 +26,10 @@ final class RowByRowDml implements Rule {
                   && runs >= (long) LEAST_RUNS_AN_HOUR * hours
               ? inquiry.parsed(work)
               : null;
-      if (text == null || !text.singleRowDml()) {
+      // The same value each time, as in status = 'pending', picks no one row.
+      if (text == null
+          || !text.singleRowDml()
+          || requireNonNull(inquiry.evidence().repeats(work)).questions() * 2 < runs) {
         continue;
       }
       String table = work.tablesWritten().stream().findFirst().orElse("PROJECT.DATASET.TABLE");

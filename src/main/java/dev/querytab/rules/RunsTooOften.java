@@ -30,8 +30,7 @@ final class RunsTooOften implements Rule {
       // we did not see.
       if (!work.is("SELECT", "CREATE_TABLE_AS_SELECT", "MERGE")
           || work.tablesRead().isEmpty()
-          || work.runs(profile -> MissReason.UNKNOWN.name().equals(profile.cacheMiss())) * 2
-              > work.runs(Work.EXECUTED)) {
+          || work.runs(Work.missed(MissReason.UNKNOWN)) * 2 > work.runs(Work.EXECUTED)) {
         continue;
       }
       Repeats repeats = requireNonNull(evidence.repeats(work));

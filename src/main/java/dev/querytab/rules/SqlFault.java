@@ -1,5 +1,6 @@
 package dev.querytab.rules;
 
+import java.util.Set;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.QueryText;
 import dev.querytab.evidence.Work;
@@ -39,13 +40,18 @@ public record SqlFault(SqlRule rule) implements Rule {
               ? List.of()
               : text.remarks().stream().filter(remark -> remark.rule().id().equals(id())).toList();
       // What ran once is past mending.
-      if (!remarks.isEmpty() && work.runs(Work.EXECUTED) > 1) {
+      if (!remarks.isEmpty() && work.runs(Work.EXECUTED) > 1 && !isMeant(work)) {
         inquiry.found(draft(inquiry, work, remarks));
       }
     }
   }
 
-  private Draft draft(Inquiry inquiry, Work work, List<Remark> remarks) {
+  /** A job that fills a table wants every column, and one that rebuilds it every partition. */
+private boolean isMeant(Work work) {
+ return !work.tablesWritten().isEmpty() && work.is("SELECT", "CREATE_TABLE_AS_SELECT") && Set.of("select-star", "missing-partition-filter").contains(id());
+}
+
+private Draft draft(Inquiry inquiry, Work work, List<Remark> remarks) {
     Draft draft =
         Draft.about(work, work.name() + ": " + rule.title())
             .fix(rule.fix(), null)

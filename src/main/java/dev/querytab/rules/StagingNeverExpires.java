@@ -5,17 +5,20 @@ import static java.util.Objects.requireNonNull;
 import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.StoredTable;
+import dev.querytab.evidence.Traffic;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Identifiers;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A staging or scratch dataset in which old tables pile up. */
 final class StagingNeverExpires implements Rule {
   private static final int MOST_STATEMENTS = 50;
+  private static final Pattern STAGING = Pattern.compile("(?i)stag|stg");
 
   @Override
   public String title() {
@@ -42,18 +45,16 @@ final class StagingNeverExpires implements Rule {
   private static Draft draft(
       Inquiry inquiry, String dataset, List<StoredTable> idle, DatasetOptions options) {
     Evidence evidence = inquiry.evidence();
-    // In dbt's sense, "staging" tables are permanent, and a default expiration would catch them
-    // when next created.
+    // In dbt's sense, "staging" tables and views are permanent, and a default would catch them when
+    // next created.
     boolean anyLasting =
-        evidence.tables().stream()
-            .anyMatch(
-                table ->
-                    table.dataset().equals(dataset)
-                        && !table.deleted()
-                        && table.olderThan(IdleTables.SHORT_DAYS)
-                        && evidence
-                            .traffic()
-                            .readSince(table.name(), evidence.daysAgo(IdleTables.SHORT_DAYS)));
+        STAGING.matcher(dataset.substring(dataset.lastIndexOf('.') + 1)).find()
+            || evidence.tables().stream()
+                .anyMatch(
+                    table ->
+                        table.dataset().equals(dataset)
+                            && !table.deleted()
+                            && isLasting(evidence, table));
     boolean setDefault = options.tableExpirationDays() == null && !anyLasting;
     List<StoredTable> listed = idle.stream().limit(MOST_STATEMENTS).toList();
     Stream<String> expiries =
@@ -87,7 +88,7 @@ final class StagingNeverExpires implements Rule {
                 + (setDefault
                     ? " The last statement does the same for new tables."
                     : anyLasting
-                        ? " Set no default for the dataset, since it also holds old tables that are in use."
+                        ? " Give the dataset a default_table_expiration_days only if none of its tables and views is meant to last."
                         : ""),
             Stream.concat(
                     expiries,
@@ -105,5 +106,11 @@ final class StagingNeverExpires implements Rule {
                 + (setDefault ? " New views in the dataset expire too." : "")
                 + " "
                 + Phrases.METADATA_EDIT);
+  }
+
+  private static boolean isLasting(Evidence evidence, StoredTable table) {
+    Traffic.Writes writes = evidence.traffic().writes(table.name());
+    return evidence.traffic().readSince(table.name(), evidence.daysAgo(IdleTables.SHORT_DAYS))
+        && (table.olderThan(IdleTables.SHORT_DAYS) || (writes != null && writes.days().size() > 1));
   }
 }

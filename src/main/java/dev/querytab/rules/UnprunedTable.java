@@ -135,19 +135,33 @@ final class UnprunedTable implements Rule {
                     + ": "
                     + Phrases.names(works)
                     + ".")
-            .fix(
-                "Copy it into a table with the new layout, and swap the names. The copy costs "
-                    + inquiry.money(
-                        inquiry.evidence().reading().pricing().onDemand(table.location(), size))
-                    + " once. If a job creates this table, put the same clause in that job instead.",
-                statement(table, layout, column, grain))
             .risk(
-                "Pause its writers first, or their rows are lost in the swap. The copy has none of the table's access rules, policy tags, descriptions or constraints, and its data is at the active price for 90 days. Drop the old table once all is well.");
+                "Pause its writers first, or their rows are lost in the swap. The copy has only the rows that its maker may see, and none of the table's access rules, policy tags, indexes, descriptions or constraints. Its data is at the active price for 90 days. Drop the old table only once all is well.");
+    Evidence evidence = inquiry.evidence();
+    String copyCost =
+        " A copy costs "
+            + inquiry.money(evidence.reading().pricing().onDemand(table.location(), size))
+            + " once.";
+    if (evidence.isStreamedInto(table.name())
+        || evidence.readers(table.name()).stream()
+            .flatMap(Work::profiles)
+            .anyMatch(Work::isRefresh)) {
+      draft.fix(
+          "Copy it into a table with this layout, and move its writers, readers and materialized views to that. It cannot simply be renamed while it is streamed into or has such views."
+              + copyCost,
+          copy(table, layout, column, grain));
+    } else {
+      draft.fix(
+          "Copy it into a table with the new layout, and swap the names. If a job creates this table, put the same clause in that job instead."
+              + copyCost,
+          copy(table, layout, column, grain) + swap(table));
+    }
     if (grain == Grain.CLUSTERED && layout.holdsTime(column)) {
       draft.because("Partitions would be under 10 GiB, for which Google recommends clustering.");
     }
-    if (layout.holdsTime(column)) {
-      estimate(inquiry, draft, table, column, readers, age, grain == Grain.MONTH ? 31 : 1);
+    Long daysOfData = table.daysOfData();
+    if (layout.holdsTime(column) && daysOfData != null) {
+      estimate(inquiry, draft, table, column, readers, daysOfData, grain == Grain.MONTH ? 31 : 1);
     }
     if (draft.saving() == null) {
       draft.sum(
@@ -212,12 +226,11 @@ final class UnprunedTable implements Rule {
       draft.assuming(
           "Its rows are spread evenly over the "
               + Formats.count(age, "day")
-              + " that it has existed, and no run reads less than a tenth of what it does now.");
+              + " that its age and growth point to, and no run reads less than a tenth of what it does now.");
     }
   }
 
-  private static String statement(
-      StoredTable table, TableLayout layout, String column, Grain grain) {
+  private static String copy(StoredTable table, TableLayout layout, String column, Grain grain) {
     String quoted = Identifiers.quote(column);
     String type = String.valueOf(layout.typeOf(column));
     String clause =
@@ -229,22 +242,35 @@ final class UnprunedTable implements Rule {
               "PARTITION BY " + type + "_TRUNC(" + quoted + ", MONTH) CLUSTER BY " + quoted;
           case CLUSTERED -> "CLUSTER BY " + quoted;
         };
-    String old = Identifiers.quote(table.name());
-    String copy = Identifiers.quote(table.name() + "_new");
     return "CREATE TABLE "
-        + copy
+        + Identifiers.quote(newName(table))
         + "\n"
         + clause
         + "\nAS SELECT * FROM "
+        + Identifiers.quote(table.name())
+        + ";";
+  }
+
+  private static String swap(StoredTable table) {
+    String old = Identifiers.quote(table.name());
+    String copy = Identifiers.quote(newName(table));
+    return "\nASSERT (SELECT COUNT(*) FROM "
         + old
-        + ";\nALTER TABLE "
+        + ") = (SELECT COUNT(*) FROM "
+        + copy
+        + ");\nALTER TABLE "
         + old
         + " RENAME TO "
-        + Identifiers.quote(table.shortName() + "_old")
+        + Identifiers.quote("old_" + table.shortName())
         + ";\nALTER TABLE "
         + copy
         + " RENAME TO "
         + Identifiers.quote(table.shortName())
         + ";";
+  }
+
+  /** Not a suffix, which a wildcard over the old name would match. */
+  private static String newName(StoredTable table) {
+    return table.dataset() + ".new_" + table.shortName();
   }
 }

@@ -58,7 +58,8 @@ final class UnreadPipeline implements Rule {
         traffic.written().stream()
             .filter(
                 table ->
-                    !evidence.writers(table).isEmpty()
+                    !table.contains("__dbt_")
+                        && !evidence.writers(table).isEmpty()
                         && evidence.sight().coversProjectOf(table)
                         && !requireNonNull(traffic.writes(table)).days().get(0).isAfter(longAgo))
             // A model is used by ML.PREDICT, and a materialized view unasked; neither need show as
@@ -113,7 +114,8 @@ final class UnreadPipeline implements Rule {
     List<String> feeders =
         chain.stream().filter(table -> !ends.contains(table)).map(Phrases::brief).toList();
     Draft draft =
-        Draft.aboutTable(last, "Pause what builds " + Phrases.brief(last) + ", which nothing reads")
+        Draft.aboutTable(
+                last, "Pause what builds " + Phrases.brief(last) + ", which no query reads")
             .onTables(chain)
             .touching(writers)
             .atStake(Inquiry.monthly(writers, Work.ALL))
@@ -138,6 +140,10 @@ final class UnreadPipeline implements Rule {
           Formats.some(feeders)
               + (feeders.size() == 1 ? " is" : " are")
               + " read only to build the rest of this chain.");
+    }
+    if (writers.stream().anyMatch(evidence.sight()::mayBeCopiedOut)) {
+      return draft.sum(
+          "No saving is given, because its project runs extract or copy jobs, and any of them may be what uses it. Check those first.");
     }
     writers.forEach(work -> draft.saves(Claim.on(work, work.monthly(Work.ALL))));
     writers.stream()

@@ -13,6 +13,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,7 +34,26 @@ record Assessment(
     List<Check> checks,
     SqlCoverage sql,
     FollowUp followUp) {
+  /** A failure is a finding of nothing, since pages and alerts must go on without it. */
   static Assessment of(Reading reading) {
+    try {
+      return assess(reading);
+    } catch (RuntimeException e) {
+      List<String> gaps = List.of("Could not check: " + Inquiry.FAILED + e + ".");
+      return new Assessment(
+          reading.inventory().newest(),
+          false,
+          BigDecimal.ZERO,
+          null,
+          Rules.ALL.stream()
+              .map(rule -> new Check(rule.id(), rule.title(), List.of(), 0, gaps))
+              .toList(),
+          new SqlCoverage(0, 0, null),
+          new FollowUp(List.of(), List.of(), Map.of()));
+    }
+  }
+
+  private static Assessment assess(Reading reading) {
     Evidence evidence = new Evidence(reading);
     FindingLog log = FindingLog.read(reading.handle());
     Instant now = Instant.now();

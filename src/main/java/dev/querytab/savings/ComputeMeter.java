@@ -21,6 +21,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,9 +85,9 @@ final class ComputeMeter {
   }
 
   /**
-   * A fix usually changes the SQL, and so the fingerprint. Work that began in the week after it
-   * counts as the same if the same account runs it on the same or on new tables, or if it refreshes
-   * a view of those tables.
+   * A fix usually changes the SQL, and so the fingerprint. Work that has begun since counts as the
+   * same if the same account runs it on the same or on new tables, or if it refreshes a view of
+   * those tables.
    */
   DailyCosts withSuccessors(Set<String> keys, LocalDate fixedOn) {
     List<Integer> own = profiles(keys);
@@ -96,7 +97,14 @@ final class ComputeMeter {
     Set<String> tables = old.stream().flatMap(ComputeMeter::tables).collect(Collectors.toSet());
     Set<String> origins =
         old.stream().map(Profile::origin).filter(Objects::nonNull).collect(Collectors.toSet());
-    LocalDate from = fixedOn.minusDays(1);
+    // It may have been replaced some days before anyone said so.
+    LocalDate lastRun =
+        of(keys).byDay().entrySet().stream()
+            .filter(day -> day.getValue().signum() > 0)
+            .map(Map.Entry::getKey)
+            .max(Comparator.naturalOrder())
+            .orElse(fixedOn);
+    LocalDate from = Collections.min(List.of(fixedOn, lastRun)).minusDays(1);
     Predicate<Profile> takesOver =
         profile -> {
           boolean sameTables = tables(profile).anyMatch(tables::contains);
@@ -115,7 +123,6 @@ final class ComputeMeter {
         (key, course) -> {
           if (!keys.contains(key)
               && !course.first.isBefore(from)
-              && !course.first.isAfter(fixedOn.plusWeeks(1))
               && course.profiles.stream().map(cube::profile).anyMatch(takesOver)) {
             all.addAll(course.profiles);
           }

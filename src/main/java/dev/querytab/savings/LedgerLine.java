@@ -98,6 +98,9 @@ public record LedgerLine(
     return how
         + "Measured over "
         + Formats.count(measured.days(), "day")
-        + (measured.holds(promised) ? "." : "; the last week falls short.");
+        + (measured.holds(promised) ? "." : "; the last week falls short.")
+        + (fix.promise().slotTime()
+            ? " It is slot time, which lowers the bill only where slots autoscale."
+            : "");
   }
 }

@@ -54,12 +54,20 @@ public record Marks(Books books, Instant now) {
             });
   }
 
+  /**
+   * A fix that we noticed wrongly goes with its finding, so that the same fall is not noticed
+   * again.
+   */
   public void reopen(String id) {
     books
         .store()
         .write(
             handle -> {
+              boolean noticed = FindingLog.read(handle).fixOf(id).filter(Fix::noticed).isPresent();
               mark(handle, id, null, null, null);
+              if (noticed) {
+                handle.createUpdate(Sql.file("savings/forget-one")).bind("id", id).execute();
+              }
             });
   }
 

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param listUsd the monthly saving before any discount or conversion; null if none was estimated
  */
-public record Promise(String rule, String title, @Nullable BigDecimal listUsd, Meter meter) {
+public record Promise(
+    String rule, String title, @Nullable BigDecimal listUsd, boolean slotTime, Meter meter) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   static Promise of(Finding finding, Terms terms) {
@@ -27,6 +28,7 @@ public record Promise(String rule, String title, @Nullable BigDecimal listUsd, M
         saving == null || perUsd.signum() == 0
             ? null
             : saving.divide(perUsd, MathContext.DECIMAL128),
+        finding.savesSlotTime(),
         finding.meter());
   }
 

@@ -74,13 +74,17 @@ public final class Savings {
     long changes =
         some.stream().filter(todo -> todo.counted() != null && todo.counted().signum() > 0).count();
     if (!assessment.anyData()) {
-      return "What can be saved is unknown: there are no jobs or tables to look at.";
+      return "What can be saved is unknown: no rule could check anything.";
     }
     if (changes > 0) {
       return Formats.count(changes, "change")
           + " would save about "
           + formats.money(total(some))
-          + " a month.";
+          + " a month"
+          + sum(some.stream().filter(todo -> todo.finding().savesSlotTime()).map(Todo::counted))
+              .filter(slots -> slots.signum() > 0)
+              .map(slots -> "; " + formats.money(slots) + " of that only where slots autoscale.")
+              .orElse(".");
     }
     return some.isEmpty()
         ? "The rules that could check found nothing to save."

@@ -1,5 +1,6 @@
 package dev.querytab.sql;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
@@ -8,6 +9,9 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -47,7 +51,11 @@ public record Inputs(
           "TIMESTAMP_SECONDS",
           "TIMESTAMP_MILLIS",
           "TIMESTAMP_MICROS",
-          "DATE_FROM_UNIX_DATE");
+          "DATE_FROM_UNIX_DATE",
+          "EXTRACT",
+          "CONCAT",
+          "FORMAT",
+          "MAKE_INTERVAL");
 
   /** Whole days before the job ran; null if the text does not tell. */
   public @Nullable Integer reachDays(Instant ran) {
@@ -85,6 +93,20 @@ public record Inputs(
     @Nullable LocalDate oldest;
     double stepsBack;
 
+    /**
+     * For each open bracket: the commas so far if it may give a date, and otherwise far below zero.
+     */
+    private final Deque<Integer> brackets = new ArrayDeque<>();
+
+    /**
+     * By depth: whether the bracket is that of DATE() or DATETIME(), which also take a year, a
+     * month and a day.
+     */
+    private final BitSet fromParts = new BitSet();
+
+    /** The last token of the latest thing that may be a date. */
+    private int dateEnd = -1;
+
     Finder(String sql, List<Token> tokens) {
       this.sql = sql;
       this.tokens = tokens;
@@ -94,19 +116,42 @@ public record Inputs(
       Token token = at(index);
       switch (token.kind()) {
         case PARAMETER -> parameterized = true;
-        case STRING -> date(token);
+        case STRING -> date(index, token);
         case WORD -> word(index, token);
-        case NUMBER -> {
-          // As in CURRENT_DATE() - 7.
-          Token before = at(index - 2);
-          if (at(index - 1).is(sql, '-')
-              && (before.is(sql, ')')
-                  || before.kind() == Kind.STRING
-                  || startsWith(before, "CURRENT_"))) {
-            step(token, 1.0);
-          }
-        }
+        case SYMBOL -> symbol(index, token);
         default -> {}
+      }
+    }
+
+    private void symbol(int index, Token token) {
+      Token before = at(index - 1);
+      if (token.is(sql, '(')) {
+        boolean call =
+            before.kind() == Kind.WORD && Keyword.at(sql, before.start(), before.end()) == null;
+        boolean dated =
+            !call
+                || startsWith(before, "DATE")
+                || startsWith(before, "TIMESTAMP")
+                || startsWith(before, "LAST_DAY");
+        brackets.push(dated ? 0 : Integer.MIN_VALUE);
+        if (before.isWord(sql, "DATE") || before.isWord(sql, "DATETIME")) {
+          fromParts.set(brackets.size());
+        } else {
+          fromParts.clear(brackets.size());
+        }
+      } else if (token.is(sql, ',') && !brackets.isEmpty()) {
+        brackets.push(brackets.pop() + 1);
+        opaque |= fromParts.get(brackets.size()) && requireNonNull(brackets.peek()) >= 2;
+      } else if (token.is(sql, ')') && !brackets.isEmpty()) {
+        dateEnd = brackets.pop() >= 0 ? index : dateEnd;
+      } else if (dateEnd == index - 1
+          && (token.is(sql, '-') || token.is(sql, '+'))
+          && !at(index + 1).isWord(sql, "INTERVAL")) {
+        // As in CURRENT_DATE() - 7. Any longer sum could come to anything.
+        Token after = at(index + 2);
+        opaque |= after.is(sql, '*') || after.is(sql, '/');
+        step(at(index + 1), 1.0);
+        dateEnd = index + 1;
       }
     }
 
@@ -115,15 +160,19 @@ public record Inputs(
         truncates |=
             sql.regionMatches(
                 true, token.end() - "_TRUNC".length(), "_TRUNC", 0, "_TRUNC".length());
-        opaque |= at(index + 2).kind() == Kind.NUMBER && startsWith(token, "DATE");
+
         for (String maker : DATE_MAKERS) {
           opaque |= startsWith(token, maker);
         }
       }
-      present |= startsWith(token, "CURRENT_");
+      if (startsWith(token, "CURRENT_")) {
+        present = true;
+        dateEnd = index;
+      }
       if (token.isWord(sql, "INTERVAL")) {
         int amount = at(index + 1).is(sql, '-') ? index + 2 : index + 1;
         step(at(amount), daysIn(at(amount + 1)));
+        dateEnd = amount + 1;
       } else if (truncates && at(index - 1).is(sql, ',')) {
         stepsBack += requireNonNullElse(daysIn(token), 0.0);
       }
@@ -138,12 +187,13 @@ public record Inputs(
       }
     }
 
-    private void date(Token string) {
+    private void date(int index, Token string) {
       if (string.end() - string.start() < 10 || !Lexer.isDigit(sql.charAt(string.start() + 1))) {
         return;
       }
       Matcher date = DATE.matcher(sql).region(string.start() + 1, string.end());
       if (date.lookingAt()) {
+        dateEnd = index;
         try {
           LocalDate day =
               LocalDate.of(

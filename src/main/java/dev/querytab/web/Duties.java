@@ -8,7 +8,6 @@ import io.quarkus.scheduler.Scheduled;
 import io.quarkus.scheduler.Scheduler;
 import java.time.Clock;
 import java.time.Duration;
-import org.jboss.logging.Logger;
 
 /** What a server does unasked: collect, review, watch, and deliver. */
 record Duties(Server server, Scheduler scheduler) {
@@ -56,15 +55,9 @@ record Duties(Server server, Scheduler scheduler) {
         });
   }
 
-  /** A failure here must not keep alerts from going out. */
   private void review() {
-    try {
-      if (server.reviewer().review()) {
-        server.warm();
-      }
-    } catch (RuntimeException e) {
-      Logger.getLogger(Duties.class)
-          .error("The savings rules failed, so the findings are out of date", e);
+    if (server.reviewer().review()) {
+      server.warm();
     }
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
 import dev.querytab.ledger.InputException;
-import dev.querytab.ledger.Urls;
 import dev.querytab.pages.CheckPage;
 import dev.querytab.pages.FindingPage;
 import dev.querytab.pages.SavingsPage;
@@ -66,7 +65,7 @@ public final class SavingsResource {
       case "reopen" -> marks.reopen(id);
       default -> throw new InputException("The action must be dismiss, snooze, done or reopen");
     }
-    return Response.seeOther(URI.create("/savings?id=" + Urls.escape(id) + "#follow-up")).build();
+    return Response.seeOther(URI.create("/savings")).build();
   }
 
   @GET

@@ -32,6 +32,7 @@ class DateShardsTest extends RuleTestBase {
     shards("analytics_123456", "events_", 40);
     Finding finding = only();
     assertThat(finding.title()).startsWith("Merge the 40 shards of sales.clicks_*");
+    assertThat(finding.statement()).startsWith("CREATE TABLE `shop.sales.all_clicks` ");
     assertThat(finding.saving()).isNull();
     assertMoney(finding.atStake(), "187.5");
   }

@@ -41,6 +41,7 @@ class NeedlessStreamingTest extends RuleTestBase {
 
   @Test
   void withoutTheTimelinesItCannotTell() {
+    company.catalog.streamingKnown().clear();
     couldNotCheck("STREAMING_TIMELINE");
   }
 }

@@ -25,6 +25,7 @@ class RowByRowDmlTest extends RuleTestBase {
   @Test
   void sixAnHourBecomeOne() {
     update("orders", Duration.ofMinutes(10), "id = ");
+    update("same", Duration.ofMinutes(10), "status = 7 -- ");
     update("seldom", HOUR, "id = ");
     update("ranges", Duration.ofMinutes(10), "id > ");
     Finding finding = only();

@@ -48,4 +48,15 @@ class RunsTooOftenTest extends RuleTestBase {
     company.every(HOUR, build("CREATE_TABLE_AS_SELECT", "elsewhere"));
     couldNotCheck("ways that we do not see");
   }
+
+  @Test
+  void oneVisibleWriterIsNotAllOfThemWhereStreamingIsUnknown() {
+    company
+        .every(HOUR, build("CREATE_TABLE_AS_SELECT", "daily"))
+        .every(DAY, load("daily"))
+        .catalog
+        .streamingKnown()
+        .clear();
+    couldNotCheck("ways that we do not see");
+  }
 }

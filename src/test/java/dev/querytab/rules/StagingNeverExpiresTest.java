@@ -13,10 +13,10 @@ import org.junit.jupiter.api.Test;
 class StagingNeverExpiresTest extends RuleTestBase {
   @BeforeEach
   void plant() {
-    idle("staging.one", 300);
-    idle("staging.two", 100);
-    idle("backstage.one", 300);
-    company.catalog.datasets().put("shop.staging", DatasetOptions.NONE);
+    idle("scratch.one", 300);
+    idle("scratch.two", 100);
+    idle("contemporary.one", 300);
+    company.catalog.datasets().put("shop.scratch", DatasetOptions.NONE);
   }
 
   @Test
@@ -24,15 +24,24 @@ class StagingNeverExpiresTest extends RuleTestBase {
     Finding finding = only();
     assertMoney(finding.saving(), "4");
     assertThat(finding.statement())
-        .contains("`shop.staging.one`", "`shop.staging.two`", "default_table_expiration_days");
+        .contains("`shop.scratch.one`", "`shop.scratch.two`", "default_table_expiration_days");
   }
 
   @Test
   void noDefaultIsSetOverTablesInLastingUse() {
     company.every(
-        DAY, job("q").with("referenced_tables", List.of(Fixtures.table("staging", "two"))));
+        DAY, job("q").with("referenced_tables", List.of(Fixtures.table("scratch", "two"))));
     Finding finding = only();
     assertMoney(finding.saving(), "3");
-    assertThat(finding.statement()).doesNotContain("staging.two", "default_table_expiration_days");
+    assertThat(finding.statement()).doesNotContain("scratch.two", "default_table_expiration_days");
+  }
+
+  @Test
+  void aStagingDatasetMayHoldPermanentViewsSoGetsNoDefault() {
+    idle("staging.orphan", 900);
+    company.catalog.datasets().put("shop.staging", DatasetOptions.NONE);
+    assertThat(check().findings().get(0).statement())
+        .contains("staging.orphan")
+        .doesNotContain("default_table_expiration_days");
   }
 }

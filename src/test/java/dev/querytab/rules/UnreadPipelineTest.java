@@ -57,4 +57,11 @@ class UnreadPipelineTest extends RuleTestBase {
     company.reach = Span.Reach.OWN_JOBS;
     couldNotCheck("only one account's jobs");
   }
+
+  @Test
+  void whatAnExtractMayPublishIsOnlyAtStake() {
+    build("last", "raw", 60);
+    company.add(daysAgo(1), job("out").with("job_type", "EXTRACT").reads());
+    assertThat(only().saving()).isNull();
+  }
 }

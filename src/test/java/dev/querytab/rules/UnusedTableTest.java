@@ -42,4 +42,10 @@ class UnusedTableTest extends RuleTestBase {
     company.collectedDays = 60;
     couldNotCheck("every job of the last 90 days");
   }
+
+  @Test
+  void activeBytesShowAWriterThatLeftNoJob() {
+    company.table("sink", 500);
+    couldNotCheck("too few snapshots");
+  }
 }

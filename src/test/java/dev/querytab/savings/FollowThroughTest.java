@@ -100,12 +100,15 @@ class FollowThroughTest {
     build("a, b", Duration.ofHours(4), 20, 0);
     // 18 runs fewer a day, not 24.
     assertThat(company.review(0).realised()).isEqualByComparingTo("3375");
+    marks().reopen(company.savings().ledger().get(0).fix().findingId());
+    assertThat(company.review(0).ledger()).isEmpty();
   }
 
   @Test
   void aQueryThatOnlyChangedItsTextSavedNothing() {
     raise();
-    build("a, b", HOUR, 20, 0);
+    build("a, b", HOUR, 20, 10);
+    build("a, b, c", HOUR, 10, 0);
     assertThat(company.review(0).ledger()).isEmpty();
   }
 

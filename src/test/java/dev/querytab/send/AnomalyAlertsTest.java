@@ -49,7 +49,9 @@ class AnomalyAlertsTest extends WatchTestBase {
   @Test
   void anAlertSaysWhatToChangeInItsQuery() {
     cli.load(
-        Stream.of(40, 50).map(minutes ->
+        Stream.of(40, 50)
+            .map(
+                minutes ->
                     costing(500, now.plus(Duration.ofMinutes(minutes)))
                         .sql("SELECT * FROM sales.orders"))
             .toArray());

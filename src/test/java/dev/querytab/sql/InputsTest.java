@@ -23,6 +23,11 @@ class InputsTest {
       day >= PARSE_DATE('%Y%m%d', '20200101') AND day < '2026-07-30' |
       day > DATE_SUB(CURRENT_DATE(), INTERVAL n DAY)                 |
       day BETWEEN @since AND CURRENT_DATE()                          |
+      day >= DATE(year - 3, 1, 1) AND day < CURRENT_DATE()           |
+      day >= CURRENT_DATE() - 365*3                                  |
+      day >= CURRENT_DATE() - (2*365)                                |
+      day >= CURRENT_DATE() + -400                                   |
+      day >= CURRENT_DATE() - 300 - 300 AND SUM(a) - SUM(b) > 0      | 600
       id = 7                                                         |
       """)
   void theReachIsNeverShorterThanTheTruth(String where, Integer days) {
