@@ -111,7 +111,7 @@ public final class Demo {
         new Period(period.from(), period.to().minusDays(REVIEWED_DAYS_AGO), period.zone());
     write(store, intake, simulation, early, early.end());
     CatalogWriter.write(store, early.end(), LOCATION, ShopCatalog.of(shop, early.end(), Map.of()));
-review.accept(store);
+    review.accept(store);
     write(
         store,
         intake,

@@ -1,6 +1,5 @@
 package dev.querytab.rules;
 
-import java.util.Set;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.QueryText;
 import dev.querytab.evidence.Work;
@@ -8,6 +7,7 @@ import dev.querytab.lint.Remark;
 import dev.querytab.lint.SqlRule;
 import dev.querytab.usage.Profile;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** One of the SQL rules, run over the queries that cost enough to matter. */
@@ -47,11 +47,13 @@ public record SqlFault(SqlRule rule) implements Rule {
   }
 
   /** A job that fills a table wants every column, and one that rebuilds it every partition. */
-private boolean isMeant(Work work) {
- return !work.tablesWritten().isEmpty() && work.is("SELECT", "CREATE_TABLE_AS_SELECT") && Set.of("select-star", "missing-partition-filter").contains(id());
-}
+  private boolean isMeant(Work work) {
+    return !work.tablesWritten().isEmpty()
+        && work.is("SELECT", "CREATE_TABLE_AS_SELECT")
+        && Set.of("select-star", "missing-partition-filter").contains(id());
+  }
 
-private Draft draft(Inquiry inquiry, Work work, List<Remark> remarks) {
+  private Draft draft(Inquiry inquiry, Work work, List<Remark> remarks) {
     Draft draft =
         Draft.about(work, work.name() + ": " + rule.title())
             .fix(rule.fix(), null)

@@ -16,7 +16,8 @@ class SqlFaultTest extends RuleTestBase {
   void adviceOnBytesPutsTheQueryAtStakeIfItRunsAgain() {
     company
         .every(DAY, select("SELECT * FROM sales.orders", "orders"))
-        .every(DAY, select("SELECT * FROM sales.copied", "copied").writes("copy")).add(daysAgo(1), select("SELECT * FROM sales.once", "once"));
+        .every(DAY, select("SELECT * FROM sales.copied", "copied").writes("copy"))
+        .add(daysAgo(1), select("SELECT * FROM sales.once", "once"));
     assertThat(check("select-star").findings())
         .singleElement()
         .satisfies(finding -> assertMoney(finding.atStake(), "187.5"));
