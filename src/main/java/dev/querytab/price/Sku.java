@@ -1,5 +1,6 @@
 package dev.querytab.price;
 
+import org.jspecify.annotations.Nullable;
 import dev.querytab.ledger.Edition;
 import java.util.Locale;
 
@@ -14,7 +15,7 @@ public enum Sku {
   ENTERPRISE_PER_SLOT_HOUR,
   ENTERPRISE_PLUS_PER_SLOT_HOUR,
   STREAMING_PER_200_MIB,
-  STORAGE_WRITE_PER_GIB;
+  STORAGE_WRITE_PER_GIB, ENTERPRISE_ONE_YEAR_PER_SLOT_HOUR, ENTERPRISE_THREE_YEAR_PER_SLOT_HOUR, ENTERPRISE_PLUS_ONE_YEAR_PER_SLOT_HOUR, ENTERPRISE_PLUS_THREE_YEAR_PER_SLOT_HOUR;
 
   /** Its column in the price file, and its name in the config. */
   public String key() {
@@ -26,7 +27,15 @@ public enum Sku {
     return "pricing.locations." + location + "." + key();
   }
 
-  static Sku slotHour(Edition edition) {
+  /** For a plan as Google names it; null for one from before editions, and for Standard, which has none. */
+public static @Nullable Sku committed(Edition edition, String plan) {
+ boolean year = plan.equals("ANNUAL");
+ if (edition == Edition.STANDARD || !(year || plan.equals("THREE_YEAR"))) { return null; }
+ if (edition == Edition.ENTERPRISE) { return year ? ENTERPRISE_ONE_YEAR_PER_SLOT_HOUR : ENTERPRISE_THREE_YEAR_PER_SLOT_HOUR; }
+ return year ? ENTERPRISE_PLUS_ONE_YEAR_PER_SLOT_HOUR : ENTERPRISE_PLUS_THREE_YEAR_PER_SLOT_HOUR;
+}
+
+public static Sku slotHour(Edition edition) {
     return switch (edition) {
       case STANDARD -> STANDARD_PER_SLOT_HOUR;
       case ENTERPRISE -> ENTERPRISE_PER_SLOT_HOUR;

@@ -1,0 +1,1 @@
+INSERT INTO catalog_prices VALUES (:location, :sku, :usd, :effective, :skuId)
