@@ -1,0 +1,1 @@
+SELECT CAST(max(day) AS VARCHAR) FROM invoice_lines
