@@ -7,7 +7,7 @@
  *
  * @typedef {object} ChartSpec
  * @property {"bar" | "line"} shape
- * @property {string} unit a currency code, or "bytes"
+ * @property {string} unit a currency code, "bytes" or "number"
  * @property {boolean} lastIsRest
  * @property {string[]} series
  * @property {Point[]} points
@@ -27,6 +27,9 @@ function colour(name) {
  * @param {string} unit
  */
 function format(value, unit) {
+  if (unit === "number") {
+    return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+  }
   if (unit === "bytes") {
     const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, value)) / 10));
     return `${Number((value / 1024 ** power).toPrecision(3))} ${BYTE_UNITS[power]}`;

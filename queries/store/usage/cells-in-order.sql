@@ -1,1 +1,1 @@
-SELECT quarter, profile, jobs, bytes_billed, slot_ms FROM cells ORDER BY quarter
+SELECT quarter, profile, jobs, bytes_billed, slot_ms, charge FROM cells ORDER BY quarter

@@ -10,7 +10,7 @@ teams:
 alerts:
   min-cost: 2
 budgets:
-  - {name: Everything, amount: 240}
+  - {name: Everything, amount: 260}
   - {name: Growth team, amount: 12, per: week, where: team=growth}
   - {name: Analytics cost centre, amount: 30, where: "label:cost-center=analytics"}
   - {name: Each analyst, tib: 0.25, per: day, each-user: true, where: account=person, thresholds: 100}

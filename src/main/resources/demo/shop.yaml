@@ -5,6 +5,7 @@
 # about `mib`, `writes` a table, and runs `every-minutes`, `at-hour` (`on` one weekday), or
 # `per-weekday` times in office hours. It may start, stop or `change` some days ago, have a share of
 # its runs `cancelled`, `read` tables that its SQL does not name, and have a fault in its `stages`.
+# The work of a `reserved` client runs on so many `slots`.
 # <<a|b>> picks one; the other placeholders are in Placeholders.java.
 clients:
   # The incident: from one morning on, a wallboard reads a whole table every five minutes.
@@ -462,6 +463,31 @@ clients:
         writes: marts.top_searches
         reads: [raw.searches]
         sql: CALL BQ.REFRESH_MATERIALIZED_VIEW('demo-shop-data.marts.top_searches')
+
+  # The one project on a reservation, which has no baseline and autoscales.
+  - users: [features@demo-shop-science.iam.gserviceaccount.com]
+    project: demo-shop-science
+    reserved: true
+    job-id: job_<<hex>>
+    labels: {team: growth, cost-center: marketing}
+    work:
+      - name: fraud-scores
+        every-minutes: 360
+        mib: 300
+        slots: 70
+        sql: |
+          SELECT order_id, amount / AVG(amount) OVER (PARTITION BY method) AS oddness
+          FROM `demo-shop-data.raw.payments`
+          WHERE captured_at > CURRENT_TIMESTAMP() - INTERVAL 1 DAY
+      - name: visitor-features
+        at-hour: 4.5
+        mib: 9000
+        slots: 130
+        sql: |
+          SELECT visitor_id, APPROX_QUANTILES(pages, 10) AS depth
+          FROM `demo-shop-data.marts.sessions`
+          WHERE session_date >= '<<week-ago>>'
+          GROUP BY visitor_id
 
   # Notebooks that were put on a schedule, with the faults that the SQL rules look for.
   - users: [notebooks@demo-shop-analytics.iam.gserviceaccount.com]

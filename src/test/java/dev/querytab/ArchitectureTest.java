@@ -20,6 +20,7 @@ class ArchitectureTest {
           List.of("collect", "importer", "demo", "usage"),
           List.of("spend", "cache", "storage"),
           List.of("explain", "jobs"),
+          List.of("capacity"),
           List.of("evidence"),
           List.of("rules"),
           List.of("savings", "check"),

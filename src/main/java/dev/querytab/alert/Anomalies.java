@@ -147,13 +147,14 @@ final class Anomalies {
     }
   }
 
-  private void add(int profile, long jobs, long bytes, long slotMs) {
-    double cost = cube.billing(profile).roughCost(bytes, slotMs);
-    if (cost == 0) {
+  private void add(int profile, long jobs, long bytes, long slotMs, long charge) {
+    double cost = cube.billing(profile).roughCost(bytes, slotMs, charge);
+    // Idle slots are nobody's doing; budgets watch them.
+    if (cost == 0 || cube.profile(profile).isIdle()) {
       return;
     }
     Series hours = queries.hours.computeIfAbsent(queries.keys.of(profile), code -> new Series());
-    double each = cost / jobs;
+    double each = jobs == 0 ? 0 : cost / jobs;
     if (hasHistory() && each >= Math.max(settings.minCost(), JOB_SHARE_OF_DAY * typicalDay)) {
       double usual = hours.max(hour - 24 * MEMORY_DAYS, hour);
       // An account's run of huge jobs in one day is one cause, unless they get much larger.

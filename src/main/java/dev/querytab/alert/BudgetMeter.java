@@ -41,9 +41,9 @@ final class BudgetMeter {
             .days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));
   }
 
-  double of(BillingClass billing, long bytes, long slotMs) {
+  double of(BillingClass billing, long bytes, long slotMs, long charge) {
     return budget.unit() == Budget.Unit.MONEY
-        ? billing.roughCost(bytes, slotMs)
+        ? billing.roughCost(bytes, slotMs, charge)
         : (double) bytes / Pricing.TIB;
   }
 

@@ -135,12 +135,12 @@ final class BudgetWatch {
     }
   }
 
-  private void add(int profile, long jobs, long bytes, long slotMs) {
+  private void add(int profile, long jobs, long bytes, long slotMs, long charge) {
     String user = cube.profile(profile).user();
-    if (!budget.eachUser() || user != null) {
+    if (!budget.eachUser() || (user != null && !cube.profile(profile).isIdle())) {
       spend(
           budget.eachUser() ? requireNonNull(user) : "",
-          meter.of(cube.billing(profile), bytes, slotMs));
+          meter.of(cube.billing(profile), bytes, slotMs, charge));
     }
   }
 

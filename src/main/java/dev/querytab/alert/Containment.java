@@ -28,7 +28,10 @@ record Containment(Reading reading, Cube cube) {
 
   /** A cap on each job suits one huge job; a daily quota suits many. */
   @Nullable String step(Profile culprit, LocalDate began, boolean oneJob) {
-    if (culprit.billing().rate().perSlotMs() > 0) {
+    if (culprit.isIdle()) {
+      return "To contain it: lower the reservation's baseline or maximum. The What if page shows what that would do.";
+    }
+    if (culprit.billing().reserved()) {
       return "To contain it: it runs in the reservation "
           + culprit.billing().facts().reservation()
           + ", where quotas do not apply. Lower that reservation's maximum slots.";
@@ -45,7 +48,7 @@ record Containment(Reading reading, Cube cube) {
                 List.of(new Condition(Dimension.Kind.PROJECT.dimension(), culprit.project()))))
         .forEachCell(
             quarter ->
-                (profile, jobs, bytes, slotMs) -> {
+                (profile, jobs, bytes, slotMs, charge) -> {
                   if (cube.billing(profile).rate().perByte() > 0) {
                     daily[days.indexOf(quarter)] += (double) bytes;
                   }

@@ -210,11 +210,13 @@ record Wording(Reading reading, Cube cube) {
     usage
         .byProfile()
         .forEach(
-            (profile, jobs, bytes, slotMs) ->
+            (profile, jobs, bytes, slotMs, charge) ->
                 byPair.merge(
                     own.queriesByUser().of(profile),
                     new Cause(
-                        own.profile(profile), own.billing(profile).roughCost(bytes, slotMs), jobs),
+                        own.profile(profile),
+                        own.billing(profile).roughCost(bytes, slotMs, charge),
+                        jobs),
                     (first, second) ->
                         new Cause(
                             first.cost() >= second.cost() ? first.profile() : second.profile(),
@@ -228,6 +230,9 @@ record Wording(Reading reading, Cube cube) {
   }
 
   private String describe(Cause cause) {
+    if (cause.profile().isIdle()) {
+      return money(cause.cost()) + ": idle capacity.";
+    }
     return money(cause.cost())
         + ": "
         + query(cause.profile())
@@ -301,8 +306,8 @@ record Wording(Reading reading, Cube cube) {
     usage
         .byProfile()
         .forEach(
-            (profile, jobs, bytes, slotMs) ->
-                cost[0] += usage.cube().billing(profile).roughCost(bytes, slotMs));
+            (profile, jobs, bytes, slotMs, charge) ->
+                cost[0] += usage.cube().billing(profile).roughCost(bytes, slotMs, charge));
     return cost[0] == 0
         ? Stream.empty()
         : Stream.of(

@@ -25,6 +25,7 @@ public record Table(List<Field> fields, List<List<@Nullable Object>> rows) {
     /** The cost of one run, shown to fractions of a cent. */
     UNIT_MONEY,
     RATIO,
+    DECIMAL,
     TIME;
 
     public String show(@Nullable Object value, Formats formats) {
@@ -40,6 +41,7 @@ public record Table(List<Field> fields, List<List<@Nullable Object>> rows) {
         case BYTES -> Formats.bytes((Number) value);
         case SHARE -> Formats.percent((Double) value);
         case RATIO -> Formats.ratio((Double) value);
+        case DECIMAL -> Formats.decimal((Double) value);
         case TIME -> formats.time((Instant) value);
       };
     }

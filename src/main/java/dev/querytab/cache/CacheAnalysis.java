@@ -42,7 +42,7 @@ public final class CacheAnalysis {
     long hits;
     long unchecked;
 
-    void add(Profile profile, long jobs, long bytes, long slotMs) {
+    void add(Profile profile, long jobs, long bytes, long slotMs, long charge) {
       queries += jobs;
       hits += profile.billing().cacheHit() ? jobs : 0;
       if (UNCHECKED.equals(profile.cacheMiss())) {
@@ -51,7 +51,7 @@ public final class CacheAnalysis {
         MissReason reason = MissReason.valueOf(profile.cacheMiss());
         misses
             .computeIfAbsent(reason, key -> new Tally())
-            .add(profile.billing(), jobs, bytes, slotMs);
+            .add(profile.billing(), jobs, bytes, slotMs, charge);
         if (reason != MissReason.DESTINATION_TABLE
             && profile.query() != null
             && profile.query().cacheCulprit() != null) {
@@ -94,7 +94,8 @@ public final class CacheAnalysis {
   private Sums all() {
     Sums all = new Sums();
     selects.forEach(
-        (profile, jobs, bytes, slotMs) -> all.add(cube.profile(profile), jobs, bytes, slotMs));
+        (profile, jobs, bytes, slotMs, charge) ->
+            all.add(cube.profile(profile), jobs, bytes, slotMs, charge));
     return all;
   }
 
@@ -123,22 +124,22 @@ public final class CacheAnalysis {
     Keys keys = cube.keys(dimension);
     double[] rank = new double[keys.size()];
     selects.forEach(
-        (profile, jobs, bytes, slotMs) -> {
+        (profile, jobs, bytes, slotMs, charge) -> {
           String miss = cube.profile(profile).cacheMiss();
           rank[keys.of(profile)] +=
               jobs * Ranking.PRESENT
                   + (miss == null || miss.equals(UNCHECKED)
                       ? 0
-                      : cube.billing(profile).roughCost(bytes, slotMs));
+                      : cube.billing(profile).roughCost(bytes, slotMs, charge));
         });
     int[] chosen = Ranking.largest(rank, limit);
     @Nullable Sums[] records = new Sums[keys.size()];
     Arrays.stream(chosen).forEach(code -> records[code] = new Sums());
     selects.forEach(
-        (profile, jobs, bytes, slotMs) -> {
+        (profile, jobs, bytes, slotMs, charge) -> {
           Sums record = records[keys.of(profile)];
           if (record != null) {
-            record.add(cube.profile(profile), jobs, bytes, slotMs);
+            record.add(cube.profile(profile), jobs, bytes, slotMs, charge);
           }
         });
     return Arrays.stream(chosen)
@@ -200,14 +201,14 @@ public final class CacheAnalysis {
     Keys queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
     long[] hits = new long[queries.size()];
     selects.forEach(
-        (profile, jobs, bytes, slotMs) ->
+        (profile, jobs, bytes, slotMs, charge) ->
             hits[queries.of(profile)] += cube.billing(profile).cacheHit() ? jobs : 0);
     @Nullable Tally[] runs = new Tally[queries.size()];
     reading
         .select(cube, Filter.all(withHistory.period()))
         .byProfile()
         .forEach(
-            (profile, jobs, bytes, slotMs) -> {
+            (profile, jobs, bytes, slotMs, charge) -> {
               BillingClass billing = cube.billing(profile);
               int query = queries.of(profile);
               if (hits[query] > 0
@@ -216,7 +217,7 @@ public final class CacheAnalysis {
                   && !billing.cacheHit()
                   && !billing.unpriced()) {
                 Tally tally = requireNonNullElseGet(runs[query], Tally::new);
-                tally.add(billing, jobs, bytes, slotMs);
+                tally.add(billing, jobs, bytes, slotMs, charge);
                 runs[query] = tally;
               }
             });

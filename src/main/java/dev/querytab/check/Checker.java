@@ -70,7 +70,7 @@ public final class Checker {
             ? null
             : DryRun.standard(reading.settings().collect(), target.project(), target.location());
     this.layouts =
-        reading.derive(Catalog.class, same -> CatalogReader.read(same.handle())).layouts();
+        reading.deriveFromFacts(Catalog.class, same -> CatalogReader.read(same.handle())).layouts();
   }
 
   public Verdict check(String name, String sql) {

@@ -50,6 +50,7 @@ import picocli.CommandLine.TypeConversionException;
       FindingsCommand.class,
       CheckCommand.class,
       AuditCommand.class,
+      CapacityCommand.class,
       FingerprintCommand.class,
       AlertsCommand.class,
       ReportCommand.class

@@ -35,9 +35,8 @@ final class PricingSettings {
             pricing.value("discount-percent", Values.decimal("0", "100")).orElse(BigDecimal.ZERO),
             currency,
             perUsd.orElse(BigDecimal.ONE),
-            pricing
-                .value("assumed-edition", PricingSettings::edition)
-                .orElse(Terms.LIST.assumedEdition()));
+            pricing.value("assumed-edition", Edition::parse).orElse(Terms.LIST.assumedEdition()),
+            pricing.value("spread-idle-capacity", Values::flag).orElse(false));
     return new Pricing(prices(pricing.section("locations")), terms);
   }
 
@@ -69,13 +68,5 @@ final class PricingSettings {
     } catch (IllegalArgumentException e) {
       throw new InputException("\"" + text + "\" is not a currency code such as EUR", e);
     }
-  }
-
-  private static Edition edition(String text) {
-    return Edition.find(text)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "\"" + text + "\" is not standard, enterprise or enterprise-plus"));
   }
 }

@@ -118,6 +118,7 @@ public final class Demo {
         simulation,
         new Period(early.to().plusDays(1), period.to(), period.zone()),
         now);
+    ShopReservation.of(simulation.reservedJobs, period.start(), now).write(store);
     StorageWriter.write(store, ShopStorage.history(shop, now));
     CatalogWriter.write(store, now, LOCATION, ShopCatalog.of(shop, now, simulation.faultyJobs));
   }

@@ -26,6 +26,7 @@ record Shop(List<Client> clients, List<Dataset> datasets) {
       Map<String, String> labels,
       @Nullable String comment,
       double failures,
+      boolean reserved,
       List<Work> work) {}
 
   /** Something that a client runs again and again. */
@@ -45,6 +46,7 @@ record Shop(List<Client> clients, List<Dataset> datasets) {
       @Nullable Change change,
       boolean rowSecurity,
       double cancelled,
+      int slots,
       List<String> reads,
       @Nullable Stages stages) {}
 

@@ -46,6 +46,8 @@ final class Simulation {
   private final Map<String, Instant> cachedAt = new HashMap<>();
   private final Map<String, Instant> writtenAt = new HashMap<>();
 
+  final List<Job> reservedJobs = new ArrayList<>();
+
   /** The newest job of each piece of work that has a fault in its stages. */
   final Map<Shop.Stages, Job> faultyJobs = new EnumMap<>(Shop.Stages.class);
 
@@ -63,6 +65,9 @@ final class Simulation {
       List<Job> made = new Execution(run, day, random).jobs();
       if (made.stream().allMatch(job -> requireNonNull(job.endedAt()).isBefore(now))) {
         jobs.addAll(made);
+        if (run.client().reserved()) {
+          made.stream().filter(job -> job.slotMs() != null).forEach(reservedJobs::add);
+        }
         if (run.work().stages() != null) {
           faultyJobs.put(run.work().stages(), made.get(0));
         }
@@ -218,6 +223,16 @@ final class Simulation {
     }
 
     private Result scan(double size) {
+      if (run.client().reserved()) {
+        long millis = (long) (size * (9 + random.nextInt(4)));
+        return new Result(
+            Duration.ofMillis(40 + millis),
+            false,
+            (long) Math.ceil(size) * MIB,
+            millis * work.slots(),
+            null,
+            null);
+      }
       long slotMs = (long) (size * (18 + random.nextInt(14)));
       return new Result(
           Duration.ofMillis(400 + slotMs / 25),
@@ -267,8 +282,8 @@ final class Simulation {
           result.bytes(),
           result.bytes(),
           result.slotMs(),
-          sql == null ? "default-pipeline" : null,
-          null,
+          sql == null ? "default-pipeline" : run.client().reserved() ? ShopReservation.ID : null,
+          run.client().reserved() ? "ENTERPRISE" : null,
           result.errorReason(),
           result.error(),
           labels,

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
+import dev.querytab.capacity.WhatIf;
 import dev.querytab.catalog.Catalog;
 import dev.querytab.catalog.StreamedDay;
 import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.FilterRequest;
 import dev.querytab.lint.Layouts;
 import dev.querytab.storage.StorageAnalysis;
 import dev.querytab.storage.StorageReport;
@@ -52,6 +54,8 @@ public final class Evidence {
   private final Supplier<Map<String, Repeats>> repeats = Suppliers.memoize(this::findRepeats);
   private final Supplier<Map<String, QueryText>> texts = Suppliers.memoize(this::readTexts);
 
+  private final Supplier<List<WhatIf>> whatIfs = Suppliers.memoize(this::replay);
+
   public Evidence(Reading reading) {
     this.reading = reading;
     LastMonth last = LastMonth.of(reading, List.of(), true);
@@ -71,7 +75,7 @@ public final class Evidence {
     tables.stream()
         .filter(table -> !table.deleted())
         .forEach(table -> live.put(table.name(), table));
-    catalog = reading.derive(Catalog.class, same -> CatalogReader.read(same.handle()));
+    catalog = reading.deriveFromFacts(Catalog.class, same -> CatalogReader.read(same.handle()));
     streamedInto =
         catalog.streamed().stream()
             .filter(day -> !day.day().isBefore(month.period().from()))
@@ -212,6 +216,19 @@ public final class Evidence {
         || (table != null
             && !table.resizedWithin(Pace.MONTH)
             && !table.firstSeen().isAfter(table.day().minusDays(Pace.WEEK)));
+  }
+
+  /** For each location, over the period that pages show by default. */
+  public List<WhatIf> whatIfs() {
+    return whatIfs.get();
+  }
+
+  private List<WhatIf> replay() {
+    return WhatIf.all(
+        reading,
+        reading.resolve(
+            new FilterRequest(null, null, Pace.MONTH, reading.settings().zone(), List.of())),
+        null);
   }
 
   private Map<String, Repeats> findRepeats() {

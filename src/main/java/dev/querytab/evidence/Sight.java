@@ -11,6 +11,7 @@ import dev.querytab.store.Sql;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,7 +51,7 @@ public final class Sight {
     Keys ran = cube.keys(Dimension.Kind.PROJECT.dimension());
     IntStream.range(0, ran.size())
         .mapToObj(ran::value)
-        .filter(Objects::nonNull)
+        .filter(project -> project != null && !project.equals(Profile.IDLE))
         .forEach(projects::add);
     BlindSpots spots =
         reading

@@ -28,25 +28,21 @@ public record Work(
     Pace pace,
     List<Part> parts,
     Pricing pricing) {
-  /** As tools.yaml names it. */
-  private static final String REFRESH_TOOL = "Materialized view refresh";
-
   public static final Predicate<Profile> ALL = profile -> true;
   public static final Predicate<Profile> ON_DEMAND =
       profile -> profile.billing().rate().perByte() > 0;
-  public static final Predicate<Profile> RESERVED =
-      profile -> profile.billing().rate().perSlotMs() > 0;
+  public static final Predicate<Profile> RESERVED = profile -> profile.billing().reserved();
 
   /** The runs that did their work, as opposed to failing or being answered by the cache. */
   public static final Predicate<Profile> EXECUTED =
       profile -> !profile.billing().failed() && !profile.billing().cacheHit();
 
   /** The usage of one profile. */
-  public record Part(Profile profile, long jobs, long bytes, long slotMs) {}
+  public record Part(Profile profile, long jobs, long bytes, long slotMs, long charge) {}
 
   /** Refreshes go by their tables, since the text of all of them is the same. */
   public static String keyOf(Profile profile) {
-    return profile.query() != null && !isRefresh(profile)
+    return profile.query() != null && !profile.isViewRefresh()
         ? profile.query().fingerprint()
         : String.join(
             " ",
@@ -54,10 +50,6 @@ public record Work(
             String.valueOf(profile.billing().facts().jobType()),
             String.valueOf(profile.destination()),
             String.valueOf(profile.tablesRead()));
-  }
-
-  public static boolean isRefresh(Profile profile) {
-    return REFRESH_TOOL.equals(profile.tool());
   }
 
   public static Predicate<Profile> missed(MissReason reason) {
@@ -92,7 +84,13 @@ public record Work(
     parts.stream()
         .filter(part -> which.test(part.profile()))
         .forEach(
-            part -> tally.add(part.profile().billing(), part.jobs(), part.bytes(), part.slotMs()));
+            part ->
+                tally.add(
+                    part.profile().billing(),
+                    part.jobs(),
+                    part.bytes(),
+                    part.slotMs(),
+                    part.charge()));
     return pricing.money(tally.units());
   }
 
@@ -102,7 +100,9 @@ public record Work(
 
   public double roughMonthly() {
     return parts.stream()
-            .mapToDouble(part -> part.profile().billing().roughCost(part.bytes(), part.slotMs()))
+            .mapToDouble(
+                part ->
+                    part.profile().billing().roughCost(part.bytes(), part.slotMs(), part.charge()))
             .sum()
         * Pace.MONTH
         / pace.days();

@@ -49,10 +49,10 @@ final class Workload {
     month.forEachCell(
         quarter -> {
           boolean recent = !quarter.isBefore(weekAgo);
-          return (profile, jobs, bytes, slotMs) ->
+          return (profile, jobs, bytes, slotMs, charge) ->
               rhythms
                   .get(workOf[profile])
-                  .add(quarter, recent, cube.billing(profile).roughCost(bytes, slotMs));
+                  .add(quarter, recent, cube.billing(profile).roughCost(bytes, slotMs, charge));
         });
     Map<Integer, List<Work.Part>> ofMonth = parts(month);
     Map<Integer, List<Work.Part>> ofWeek =
@@ -62,10 +62,10 @@ final class Workload {
       Pace pace = rhythms.get(number).pace(end);
       List<Work.Part> parts =
           pace == null ? null : (pace.from().equals(weekAgo) ? ofWeek : ofMonth).get(number);
-      if (pace != null && parts != null) {
+      if (pace != null && parts != null && !parts.get(0).profile().isIdle()) {
         Profile sample = parts.get(0).profile();
         String fingerprint =
-            sample.query() == null || Work.isRefresh(sample) ? null : sample.query().fingerprint();
+            sample.query() == null || sample.isViewRefresh() ? null : sample.query().fingerprint();
         Work work =
             new Work(
                 keys.get(number), fingerprint, name(fingerprint, sample), pace, parts, pricing);
@@ -84,10 +84,10 @@ final class Workload {
     selection
         .byProfile()
         .forEach(
-            (profile, jobs, bytes, slotMs) ->
+            (profile, jobs, bytes, slotMs, charge) ->
                 parts
                     .computeIfAbsent(workOf[profile], work -> new ArrayList<>())
-                    .add(new Work.Part(cube.profile(profile), jobs, bytes, slotMs)));
+                    .add(new Work.Part(cube.profile(profile), jobs, bytes, slotMs, charge)));
     return parts;
   }
 
@@ -96,7 +96,7 @@ final class Workload {
       return cube.name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
     }
     String kind =
-        Work.isRefresh(sample)
+        sample.isViewRefresh()
             ? "Refreshes"
             : "LOAD".equals(sample.billing().facts().jobType()) ? "Loads" : "Jobs without text";
     return kind + (sample.destination() == null ? "" : " into " + sample.destination());

@@ -62,13 +62,13 @@ final class ChangeDays {
         .forEachBucketOf(
             profiles,
             days::indexOf,
-            (day, profile, jobs, bytes, slotMs) -> {
+            (day, profile, jobs, bytes, slotMs, charge) -> {
               Series series = byPair.get(pairs.of(profile));
               BillingClass billing = cube.billing(profile);
               if (series != null && Runs.counts(billing)) {
                 series.runs[day] += (double) jobs;
                 series.misses[day] += billing.cacheHit() ? 0 : (double) jobs;
-                series.cost[day] += billing.roughCost(bytes, slotMs);
+                series.cost[day] += billing.roughCost(bytes, slotMs, charge);
               }
             });
     Coverage coverage = comparison.now().coverage();
@@ -90,7 +90,10 @@ final class ChangeDays {
       return null;
     }
     int[] active = IntStream.range(0, span.length()).filter(day -> series.runs[day] > 0).toArray();
-    boolean ranBefore = active.length > 0 && active[0] < firstLaterDay;
+    if (active.length == 0) {
+      return null;
+    }
+    boolean ranBefore = active[0] < firstLaterDay;
     int day =
         switch (cause) {
           case NEW_QUERY -> active[0];

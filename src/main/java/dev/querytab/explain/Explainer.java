@@ -177,7 +177,7 @@ public final class Explainer {
 
   private Cause cause(int pair, int step, boolean rose) {
     int query = queries.of(runs.profile(pair));
-    if (query == noText || doubt(pair) != null) {
+    if (query == noText || doubt(pair) != null || cube.profile(runs.profile(pair)).isIdle()) {
       return Cause.OTHER;
     }
     return switch (step) {
@@ -212,6 +212,10 @@ public final class Explainer {
       Cause cause = cause(pair, id % STEPS, delta.signum() > 0);
       LocalDate firstDay = days.find(pair, cause);
       Profile profile = cube.profile(runs.profile(pair));
+      if (profile.isIdle()) {
+        rows.add(Change.ofNoQuery(delta, sentences.idle(pricing.money(from), pricing.money(to))));
+        continue;
+      }
       String fingerprint = profile.query() == null ? null : profile.query().fingerprint();
       String name =
           fingerprint == null
@@ -256,10 +260,10 @@ public final class Explainer {
         .byProfile()
         .forEachOf(
             profiles,
-            (profile, jobs, bytes, slotMs) ->
+            (profile, jobs, bytes, slotMs, charge) ->
                 tallies
                     .computeIfAbsent(pairs.of(profile), pair -> new Tally())
-                    .add(cube.billing(profile), jobs, bytes, slotMs));
+                    .add(cube.billing(profile), jobs, bytes, slotMs, charge));
     return tallies;
   }
 }

@@ -108,7 +108,7 @@ final class Runs {
     if (billing.unpriced()) {
       return Doubt.UNPRICED;
     }
-    if (billing.rate().perSlotMs() > 0) {
+    if (billing.reserved()) {
       return Doubt.PRICING_MODEL;
     }
     return billing.facts().cacheHit() == null && counts(billing) ? Doubt.CACHE_UNKNOWN : null;

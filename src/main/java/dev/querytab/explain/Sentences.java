@@ -109,6 +109,14 @@ record Sentences(Formats formats) {
     };
   }
 
+  String idle(BigDecimal was, BigDecimal is) {
+    return "Idle capacity, which is slots billed and not used, cost "
+        + formats.money(is)
+        + " against "
+        + formats.money(was)
+        + ".";
+  }
+
   String pace(@Nullable BigDecimal monthly) {
     return monthly == null ? "" : " That is about " + formats.money(monthly) + " a month.";
   }

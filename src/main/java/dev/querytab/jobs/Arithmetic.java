@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.Location;
+import dev.querytab.ledger.Period;
 import dev.querytab.price.Basis;
 import dev.querytab.price.Certainty;
 import dev.querytab.price.PriceList;
@@ -12,7 +12,9 @@ import dev.querytab.price.Pricing;
 import dev.querytab.price.Rate;
 import dev.querytab.price.Sku;
 import dev.querytab.price.Terms;
+import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.LocalDate;
 import java.util.Optional;
 
 /** Writes out how a job's cost comes about. */
@@ -36,7 +38,28 @@ public final class Arithmetic {
     if (sku == null) {
       return rule;
     }
-    Optional<PriceList.Price> price = pricing.prices().find(rate.location(), sku);
+    if (rate.basis().shared()) {
+      BigDecimal share = requireNonNull(job.cost(pricing));
+      long slotMs = requireNonNull(job.slotMs());
+      return Formats.count(slotMs)
+          + " slot ms ÷ 3,600,000 × "
+          + formats.unitMoney(
+              share
+                  .multiply(BigDecimal.valueOf(3_600_000))
+                  .divide(BigDecimal.valueOf(slotMs), MathContext.DECIMAL64))
+          + " a slot hour = "
+          + formats.symbol()
+          + share.round(new MathContext(6)).stripTrailingZeros().toPlainString()
+          + ". "
+          + rule
+          + " The rate is what its reservation's slots cost in the hours in which it ran"
+          + (pricing.terms().spreadIdle() ? ", with that day's idle capacity." : ".");
+    }
+    Optional<PriceList.Price> price =
+        pricing
+            .on(LocalDate.ofInstant(job.at(), Period.INVOICE_ZONE))
+            .prices()
+            .find(rate.location(), sku);
     if (price.isEmpty()) {
       return rule + " Set " + sku.setting(rate.location()) + ".";
     }
@@ -68,14 +91,6 @@ public final class Arithmetic {
             .round(new MathContext(6))
             .stripTrailingZeros()
             .toPlainString();
-    String source =
-        price.get().asOf() == null
-            ? "the one in your config"
-            : "the list price for "
-                + Location.display(rate.location())
-                + " ("
-                + price.get().asOf()
-                + ")";
     return product
         + discount
         + currency
@@ -85,7 +100,7 @@ public final class Arithmetic {
         + ". "
         + rule
         + " The price is "
-        + source
+        + price.get().source()
         + ".";
   }
 }

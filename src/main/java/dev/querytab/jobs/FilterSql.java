@@ -68,6 +68,9 @@ final class FilterSql {
     if (value == null) {
       return value(dimension) + " IS NULL";
     }
+    if (value.equals(Condition.IDLE)) {
+      return "false";
+    }
     return value(dimension)
         + " = "
         + bind(

@@ -25,7 +25,7 @@ final class Floors {
         quarter -> {
           long[] startAndJobs = {quarter.getEpochSecond(), 0};
           quarters.add(startAndJobs);
-          return (profile, count, bytes, slotMs) -> startAndJobs[1] += count;
+          return (profile, count, bytes, slotMs, charge) -> startAndJobs[1] += count;
         });
     long later = 0;
     for (long[] quarter : Lists.reverse(quarters)) {
@@ -44,13 +44,15 @@ final class Floors {
     Cube cube = selection.cube();
     Ranking ranking = new Ranking(jobs);
     Selection.UsageVisitor visitor =
-        (profile, count, bytes, slotMs) ->
+        (profile, count, bytes, slotMs, charge) ->
             ranking.offer(
                 0,
-                (sort == JobFinder.Sort.COST
-                        ? cube.billing(profile).roughCost(bytes, slotMs)
-                        : sort == JobFinder.Sort.BYTES ? (double) bytes : (double) slotMs)
-                    / count);
+                count == 0
+                    ? 0
+                    : (sort == JobFinder.Sort.COST
+                            ? cube.billing(profile).roughCost(bytes, slotMs, charge)
+                            : sort == JobFinder.Sort.BYTES ? (double) bytes : (double) slotMs)
+                        / count);
     selection.forEachWholeCell(visitor);
     double floor = ranking.floor() * SLACK;
     if (floor == 0) {
@@ -61,7 +63,7 @@ final class Floors {
     }
     double[] dearest = {0, 0};
     selection.forEachCoarse(
-        (profile, count, bytes, slotMs) -> {
+        (profile, count, bytes, slotMs, charge) -> {
           dearest[0] = Math.max(dearest[0], cube.billing(profile).roughPerByte());
           dearest[1] = Math.max(dearest[1], cube.billing(profile).roughPerSlotMs());
         });

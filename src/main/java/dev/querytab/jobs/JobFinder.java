@@ -8,9 +8,12 @@ import dev.querytab.spend.Spend;
 import dev.querytab.sql.Fingerprint;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.CapacityBill;
 import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,27 +78,49 @@ public final class JobFinder {
           case UNPRICED -> "done AND rough_cost IS NULL";
           case RUNNING -> "NOT done";
         };
-    return jobs(
-        query
-            .define("show", show)
-            .define("floor", floor(filter, slice))
-            .define("order", order + (slice.ascending() ? " ASC" : " DESC"))
-            .bind(
-                "perByte",
-                classes.stream()
-                    .map(
-                        billing ->
-                            billing.unpriced() ? "NULL" : String.valueOf(billing.roughPerByte()))
-                    .toList()
-                    .toString())
-            .bind(
-                "perSlotMs", classes.stream().map(BillingClass::roughPerSlotMs).toList().toString())
-            .bind("rows", slice.limit())
-            .bind("skipped", slice.offset()));
+    List<StoredJob> jobs =
+        jobs(
+            query
+                .define("show", show)
+                .define("floor", floor(filter, slice))
+                .define("order", order + (slice.ascending() ? " ASC" : " DESC"))
+                .bind(
+                    "perByte",
+                    classes.stream()
+                        .map(
+                            billing ->
+                                billing.unpriced()
+                                    ? "NULL"
+                                    : String.valueOf(billing.roughPerByte()))
+                        .toList()
+                        .toString())
+                .bind(
+                    "perSlotMs",
+                    classes.stream().map(BillingClass::roughPerSlotMs).toList().toString())
+                .bind("rows", slice.limit())
+                .bind("skipped", slice.offset()));
+    Comparator<BigDecimal> byCost =
+        Comparator.nullsLast(
+            slice.ascending()
+                ? Comparator.<BigDecimal>naturalOrder()
+                : Comparator.<BigDecimal>reverseOrder());
+    return slice.sort() == Sort.COST
+        ? jobs.stream()
+            .sorted(Comparator.comparing(job -> job.cost(reading.pricing()), byCost))
+            .toList()
+        : jobs;
   }
 
   private String floor(Filter filter, Slice slice) {
-    if (slice.show() != Show.ALL || slice.ascending() || slice.limit() == Spend.ALL_ROWS) {
+    // The store ranks by today's rates, so where costs are by others the cells are no guide to it.
+    boolean otherRates =
+        slice.sort() == Sort.COST
+            && (reading.inventory().hasCapacityBill()
+                || !reading.pricing().prices().changes().isEmpty());
+    if (otherRates
+        || slice.show() != Show.ALL
+        || slice.ascending()
+        || slice.limit() == Spend.ALL_ROWS) {
       return Floors.NONE;
     }
     int jobs = slice.offset() + slice.limit();
@@ -176,9 +201,10 @@ public final class JobFinder {
 
   private List<StoredJob> jobs(Query query) {
     Inventory inventory = reading.storedInventory();
+    CapacityBill bill = CapacityBill.of(reading);
     return query
         .define("columns", Sql.file("jobs/columns"))
-        .map((row, context) -> StoredJob.read(row, inventory))
+        .map((row, context) -> StoredJob.read(row, inventory, bill))
         .list();
   }
 }

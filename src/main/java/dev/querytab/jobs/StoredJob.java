@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.Location;
+import dev.querytab.price.BillingFacts;
 import dev.querytab.price.Pricing;
 import dev.querytab.sql.Fingerprint;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.CapacityBill;
 import dev.querytab.usage.Inventory;
 import java.math.BigDecimal;
 import java.net.URLEncoder;
@@ -33,6 +35,7 @@ public record StoredJob(
     Instant at,
     @Nullable String user,
     BillingClass billing,
+    long charge,
     @Nullable Long bytesBilled,
     @Nullable Long bytesProcessed,
     @Nullable Long slotMs,
@@ -44,7 +47,13 @@ public record StoredJob(
     @Nullable String origin,
     @Nullable String scheduler) {
 
-  static StoredJob read(ResultSet row, Inventory inventory) throws SQLException {
+  static StoredJob read(ResultSet row, Inventory inventory, CapacityBill bill) throws SQLException {
+    BillingFacts facts = inventory.billingClass(row.getInt("billing_class")).facts();
+    Instant at = Sql.instant(row.getLong("billed_us"));
+    Instant began =
+        requireNonNullElse(
+            Sql.instant(row, "started_us"), requireNonNullElse(Sql.instant(row, "created_us"), at));
+    CapacityBill.Part part = bill.partOf(facts.reservation(), began, at, row.getLong("slot_ms"));
     Long fingerprint = Sql.number(row, "fingerprint");
     return new StoredJob(
         row.getString("project"),
@@ -54,9 +63,10 @@ public record StoredJob(
         row.getBoolean("has_children"),
         Sql.instant(row, "created_us"),
         Sql.instant(row, "started_us"),
-        Sql.instant(row.getLong("billed_us")),
+        at,
         row.getString("user_email"),
-        inventory.billingClass(row.getInt("billing_class")),
+        inventory.tariff().of(facts, at, part.share()),
+        part.charge(),
         Sql.number(row, "bytes_billed"),
         Sql.number(row, "bytes_processed"),
         Sql.number(row, "slot_ms"),
@@ -80,10 +90,12 @@ public record StoredJob(
     }
     return hasChildren
         ? BigDecimal.ZERO
-        : pricing.money(
-            billing
-                .rate()
-                .units(requireNonNullElse(bytesBilled, 0L), requireNonNullElse(slotMs, 0L)));
+        : pricing
+            .money(
+                billing
+                    .rate()
+                    .units(requireNonNullElse(bytesBilled, 0L), requireNonNullElse(slotMs, 0L)))
+            .add(pricing.moneyOfCharge(charge));
   }
 
   public String outcome() {

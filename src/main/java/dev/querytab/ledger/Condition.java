@@ -12,6 +12,9 @@ public record Condition(Dimension dimension, @Nullable String value) {
   /** Stands for null in commands and URLs. A label's value may be empty, but never this. */
   public static final String NONE = "(none)";
 
+  /** The row of slots that were billed and not used. No job has it. */
+  public static final String IDLE = "(idle capacity)";
+
   /** From DIMENSION=VALUE. */
   public static Condition parse(String text) {
     int equals = text.indexOf('=');
@@ -27,6 +30,9 @@ public record Condition(Dimension dimension, @Nullable String value) {
     if (dimension.kind() != Dimension.Kind.DAY
         && (value.equals(NONE) || (value.isEmpty() && dimension.kind() != Dimension.Kind.LABEL))) {
       return new Condition(dimension, null);
+    }
+    if (value.equals(IDLE) && dimension.kind() != Dimension.Kind.DAY) {
+      return new Condition(dimension, IDLE);
     }
     return new Condition(
         dimension,

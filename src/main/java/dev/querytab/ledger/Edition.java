@@ -14,4 +14,20 @@ public enum Edition {
     String name = text.strip().toUpperCase(Locale.ROOT).replace('-', '_').replace(' ', '_');
     return Arrays.stream(values()).filter(edition -> edition.name().equals(name)).findFirst();
   }
+
+  public String title() {
+    return switch (this) {
+      case STANDARD -> "Standard";
+      case ENTERPRISE -> "Enterprise";
+      case ENTERPRISE_PLUS -> "Enterprise Plus";
+    };
+  }
+
+  public static Edition parse(String text) {
+    return find(text)
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "\"" + text + "\" is not standard, enterprise or enterprise-plus"));
+  }
 }

@@ -69,6 +69,12 @@ public record Formats(String currency, ZoneId zone) {
     return decimal("#,##0.#", number);
   }
 
+  public static String seconds(double seconds) {
+    return seconds < 120
+        ? decimal(seconds) + " s"
+        : seconds < 7200 ? decimal(seconds / 60) + " min" : decimal(seconds / 3600) + " h";
+  }
+
   public static String count(long count) {
     return decimal("#,##0", count);
   }

@@ -1,6 +1,7 @@
 package dev.querytab.ledger;
 
 import java.time.Instant;
+
 /**
  * Consecutive minutes of one reservation, within one hour of the UTC clock and at one baseline.
  *
@@ -8,4 +9,13 @@ import java.time.Instant;
  * @param autoscaleSlotSeconds billed above the baseline in these minutes
  * @param maxSlots the baseline and all that autoscaling may add to it
  */
-public record ReservationPeriod(String reservation, String adminProject, String location, Edition edition, Instant from, int minutes, long baselineSlots, long autoscaleSlotSeconds, long maxSlots) {}
+public record ReservationPeriod(
+    String reservation,
+    String adminProject,
+    String location,
+    Edition edition,
+    Instant from,
+    int minutes,
+    long baselineSlots,
+    long autoscaleSlotSeconds,
+    long maxSlots) {}

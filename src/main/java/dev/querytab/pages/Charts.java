@@ -181,7 +181,11 @@ final class Charts {
     ObjectNode chart =
         Json.object()
             .put("shape", shape)
-            .put("unit", type == Display.BYTES ? "bytes" : visit.formats().currency())
+            .put(
+                "unit",
+                type == Display.BYTES
+                    ? "bytes"
+                    : type == Display.DECIMAL ? "number" : visit.formats().currency())
             .put("lastIsRest", lastIsRest);
     series.stream().map(Accounts::shorten).forEach(chart.putArray("series")::add);
     ArrayNode array = chart.putArray("points");

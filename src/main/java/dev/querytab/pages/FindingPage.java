@@ -83,6 +83,8 @@ public final class FindingPage {
               visit.place().to("/storage").and(Dimension.Kind.DATASET.dimension(), subject.key());
           case PROJECT ->
               visit.place().to("/").and(Dimension.Kind.PROJECT.dimension(), subject.key());
+          case LOCATION ->
+              visit.place().to("/what-if").and(Dimension.Kind.LOCATION.dimension(), subject.key());
           case JOBS, SHARDS -> null;
         };
     return List.of(

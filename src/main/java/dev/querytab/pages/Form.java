@@ -2,8 +2,21 @@ package dev.querytab.pages;
 
 import java.util.List;
 
-/** A form that posts back to its page. Each button sends its own value as "action". */
-public record Form(String path, List<Input> inputs, List<Page.Field> buttons) {
+/**
+ * A form that goes back to its page.
+ *
+ * @param changes whether it is posted, with each button sending its own value as "action"; if not,
+ *     it only asks
+ */
+public record Form(String path, List<Input> inputs, List<Page.Field> buttons, boolean changes) {
+  public Form(String path, List<Input> inputs, List<Page.Field> buttons) {
+    this(path, inputs, buttons, true);
+  }
+
+  static Form asking(String path, List<Input> inputs, String button) {
+    return new Form(path, inputs, List.of(new Page.Field("", button)), false);
+  }
+
   /**
    * A field.
    *

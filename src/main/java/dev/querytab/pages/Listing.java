@@ -23,6 +23,7 @@ final class Listing<T> {
     Function<T, String> after = row -> "";
     Function<T, @Nullable String> detail = row -> null;
     Function<T, @Nullable Place> open = row -> null;
+    Function<T, String> tone = row -> "";
     @Nullable ToDoubleFunction<T> bar;
     @Nullable Place sortLink;
     @Nullable String sorted;
@@ -100,6 +101,12 @@ final class Listing<T> {
     return this;
   }
 
+  /** A style for each cell of its own. */
+  Listing<T> tone(Function<T, String> name) {
+    last().tone = row -> " " + name.apply(row);
+    return this;
+  }
+
   Listing<T> style(String name) {
     last().style += " " + name;
     return this;
@@ -153,7 +160,7 @@ final class Listing<T> {
     return new Grid.Cell(
         Accounts.shorten(
             requireNonNullElseGet(column.shownAs.apply(row), () -> type.show(value, formats))),
-        column.style + tone,
+        column.style + tone + column.tone.apply(row),
         column.link.apply(row),
         Accounts.shorten(column.after.apply(row)),
         column.detail.apply(row),

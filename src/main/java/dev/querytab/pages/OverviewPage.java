@@ -83,6 +83,7 @@ public final class OverviewPage {
 
     List<String> notes = new ArrayList<>(Caveats.of(spend));
     Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
+    notes.addAll(Caveats.rates(spend));
     BigDecimal freeTier = FreeTier.credit(visit.reading(), visit.filter());
     if (freeTier != null && freeTier.signum() > 0) {
       notes.add(FreeTier.sentence(freeTier, visit.formats()));

@@ -4,6 +4,7 @@ import dev.querytab.cache.CacheAnalysis;
 import dev.querytab.cache.CacheReport;
 import dev.querytab.jobs.Cadence;
 import dev.querytab.jobs.JobFinder;
+import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.ledger.Formats;
 import dev.querytab.spend.Caveats;
@@ -26,7 +27,8 @@ public final class QueryPage {
   public static Page of(Visit all, String key) {
     String fingerprint = key.toLowerCase(Locale.ROOT);
     Cube cube = all.spend().selection().cube();
-    if (cube.keys(Kind.FINGERPRINT.dimension()).codeOf(fingerprint) < 0) {
+    if (cube.keys(Kind.FINGERPRINT.dimension()).codeOf(fingerprint) < 0
+        || key.equals(Condition.IDLE)) {
       throw new NoSuchPage("No stored job ran a query with the fingerprint " + key + ".");
     }
     Visit visit = all.about(Kind.FINGERPRINT, fingerprint);

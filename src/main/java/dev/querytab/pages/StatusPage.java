@@ -226,15 +226,13 @@ public final class StatusPage {
                 line -> line.price() == null ? "none" : line.price().usd().toPlainString())
             .style("time")
             .text(
-                "as_of",
-                "As of",
+                "source",
+                "Source",
                 line ->
                     line.price() == null
                         ? null
-                        : line.price().asOf() == null
-                            ? "your config"
-                            : line.price().asOf()
-                                + (line.price().confirmed() ? "" : ", unconfirmed"));
+                        : line.price().source()
+                            + (line.price().confirmed() ? "" : ", unconfirmed"));
     return new Panel("prices", "Compute prices in use")
         .rows(visit, listing, "No job has needed a price yet.");
   }

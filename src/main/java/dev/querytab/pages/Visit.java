@@ -69,7 +69,9 @@ public record Visit(Place place, Reading reading, Spend spend, Formats formats) 
           case TABLE, WRITTEN_TABLE -> "/tables/";
           default -> null;
         };
-    return path == null || key == null ? null : place.to(path + Place.step(key)).without(dimension);
+    return path == null || key == null || key.equals(Condition.IDLE)
+        ? null
+        : place.to(path + Place.step(key)).without(dimension);
   }
 
   Place job(StoredJob job) {

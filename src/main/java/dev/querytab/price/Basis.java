@@ -8,9 +8,19 @@ public enum Basis {
   FAILED(Certainty.MEASURED, "free, as failed on-demand queries are"),
   CACHE_HIT(Certainty.MEASURED, "answered from the cache, which is free"),
   NOTHING_USED(Certainty.MEASURED, "billed for nothing"),
+  CAPACITY(
+      Certainty.MEASURED,
+      "run in a reservation and priced as its share, by slot time, of that reservation's bill"),
+  IDLE(Certainty.MEASURED, "billed for slots that no job of ours used"),
+  CAPACITY_WITHOUT_COMMITMENTS(
+      Certainty.ESTIMATED,
+      "priced as a share of a reservation's bill, with its baseline at the pay-as-you-go price because its commitments are unknown"),
+  IDLE_WITHOUT_COMMITMENTS(
+      Certainty.ESTIMATED,
+      "idle capacity, with the baseline at the pay-as-you-go price because commitments are unknown"),
   SLOTS(
       Certainty.ESTIMATED,
-      "run in a reservation and priced by slot time used, a lower bound on autoscaled slots billed"),
+      "run in a reservation and priced by slot time used, a lower bound, because the reservation's own bill is not collected for that time"),
   SLOTS_ASSUMED_EDITION(
       Certainty.ESTIMATED,
       "run in a reservation of unknown edition and priced by slot time at the pricing.assumed-edition rate"),
@@ -42,5 +52,14 @@ public enum Basis {
   /** Reads on from "3 jobs". */
   public String description() {
     return description;
+  }
+
+  public boolean idle() {
+    return this == IDLE || this == IDLE_WITHOUT_COMMITMENTS;
+  }
+
+  /** Whether it is a part of the capacity bill, and so has a charge and no rate. */
+  public boolean shared() {
+    return idle() || this == CAPACITY || this == CAPACITY_WITHOUT_COMMITMENTS;
   }
 }

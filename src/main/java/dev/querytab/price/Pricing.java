@@ -9,6 +9,7 @@ import dev.querytab.ledger.StoredBytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.LocalDate;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,15 @@ public record Pricing(PriceList prices, Terms terms) {
   /** Enough for the cost of any number of bytes to come out exact. */
   private static final int DOLLAR_PLACES = 40 + PRICE_SCALE;
 
+  /**
+   * Shares of the capacity bill are counted in charges, this many to the list dollar. A slot
+   * millisecond at a price with four decimal places is a whole number of them.
+   */
+  private static final BigDecimal CHARGES_PER_USD = BigDecimal.valueOf(MS_PER_HOUR * 10_000);
+
+  public static final long UNITS_PER_CHARGE =
+      UNITS_PER_USD.divide(CHARGES_PER_USD).longValueExact();
+
   private static final Set<String> FREE_JOB_TYPES = Set.of("LOAD", "EXTRACT", "COPY");
 
   public BigDecimal money(BigInteger units) {
@@ -46,6 +56,45 @@ public record Pricing(PriceList prices, Terms terms) {
         ? BigDecimal.ZERO
         : terms.apply(
             new BigDecimal(units).divide(UNITS_PER_USD, DOLLAR_PLACES, RoundingMode.HALF_EVEN));
+  }
+
+  /** At the prices in force on a day of Google's invoice. */
+  public Pricing on(LocalDate day) {
+    return new Pricing(prices.on(day), terms);
+  }
+
+  /** What slots cost, in charges; empty if the location has no price. */
+  public Optional<Long> charge(String location, Sku sku, long slotSeconds) {
+    return prices
+        .find(location, sku)
+        .map(
+            price ->
+                price
+                    .usd()
+                    .multiply(CHARGES_PER_USD)
+                    .multiply(BigDecimal.valueOf(slotSeconds))
+                    .divide(BigDecimal.valueOf(MS_PER_HOUR / 1000), 0, RoundingMode.HALF_EVEN)
+                    .longValueExact());
+  }
+
+  /** A compute price with its source, in a sentence; empty if there is none. */
+  public Optional<String> describe(String location, Sku sku) {
+    return prices
+        .find(location, sku)
+        .map(
+            price ->
+                "$"
+                    + price.usd().toPlainString()
+                    + (sku == Sku.ON_DEMAND_PER_TIB
+                        ? " a TiB"
+                        : " a slot hour (" + sku.key().replace("-per-slot-hour", "") + ")")
+                    + " is "
+                    + price.source()
+                    + ".");
+  }
+
+  public BigDecimal moneyOfCharge(long charge) {
+    return money(BigInteger.valueOf(charge).multiply(BigInteger.valueOf(UNITS_PER_CHARGE)));
   }
 
   /** The first rule that matches decides; docs/cost-model.md has the same list in words. */

@@ -1,8 +1,8 @@
 package dev.querytab.price;
 
-import org.jspecify.annotations.Nullable;
 import dev.querytab.ledger.Edition;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The things that have a list price, each in US dollars. */
 public enum Sku {
@@ -15,7 +15,11 @@ public enum Sku {
   ENTERPRISE_PER_SLOT_HOUR,
   ENTERPRISE_PLUS_PER_SLOT_HOUR,
   STREAMING_PER_200_MIB,
-  STORAGE_WRITE_PER_GIB, ENTERPRISE_ONE_YEAR_PER_SLOT_HOUR, ENTERPRISE_THREE_YEAR_PER_SLOT_HOUR, ENTERPRISE_PLUS_ONE_YEAR_PER_SLOT_HOUR, ENTERPRISE_PLUS_THREE_YEAR_PER_SLOT_HOUR;
+  STORAGE_WRITE_PER_GIB,
+  ENTERPRISE_ONE_YEAR_PER_SLOT_HOUR,
+  ENTERPRISE_THREE_YEAR_PER_SLOT_HOUR,
+  ENTERPRISE_PLUS_ONE_YEAR_PER_SLOT_HOUR,
+  ENTERPRISE_PLUS_THREE_YEAR_PER_SLOT_HOUR;
 
   /** Its column in the price file, and its name in the config. */
   public String key() {
@@ -27,15 +31,22 @@ public enum Sku {
     return "pricing.locations." + location + "." + key();
   }
 
-  /** For a plan as Google names it; null for one from before editions, and for Standard, which has none. */
-public static @Nullable Sku committed(Edition edition, String plan) {
- boolean year = plan.equals("ANNUAL");
- if (edition == Edition.STANDARD || !(year || plan.equals("THREE_YEAR"))) { return null; }
- if (edition == Edition.ENTERPRISE) { return year ? ENTERPRISE_ONE_YEAR_PER_SLOT_HOUR : ENTERPRISE_THREE_YEAR_PER_SLOT_HOUR; }
- return year ? ENTERPRISE_PLUS_ONE_YEAR_PER_SLOT_HOUR : ENTERPRISE_PLUS_THREE_YEAR_PER_SLOT_HOUR;
-}
+  /**
+   * For a plan as Google names it; null for one from before editions, and for Standard, which has
+   * none.
+   */
+  public static @Nullable Sku committed(Edition edition, String plan) {
+    boolean year = plan.equals("ANNUAL");
+    if (edition == Edition.STANDARD || !(year || plan.equals("THREE_YEAR"))) {
+      return null;
+    }
+    if (edition == Edition.ENTERPRISE) {
+      return year ? ENTERPRISE_ONE_YEAR_PER_SLOT_HOUR : ENTERPRISE_THREE_YEAR_PER_SLOT_HOUR;
+    }
+    return year ? ENTERPRISE_PLUS_ONE_YEAR_PER_SLOT_HOUR : ENTERPRISE_PLUS_THREE_YEAR_PER_SLOT_HOUR;
+  }
 
-public static Sku slotHour(Edition edition) {
+  public static Sku slotHour(Edition edition) {
     return switch (edition) {
       case STANDARD -> STANDARD_PER_SLOT_HOUR;
       case ENTERPRISE -> ENTERPRISE_PER_SLOT_HOUR;

@@ -8,12 +8,17 @@ import java.math.BigDecimal;
  *
  * @param perUsd units of the currency for one US dollar
  * @param assumedEdition for a reservation job that does not name its edition
+ * @param spreadIdle whether jobs bear the cost of idle slots too
  */
 public record Terms(
-    BigDecimal discountPercent, String currency, BigDecimal perUsd, Edition assumedEdition) {
+    BigDecimal discountPercent,
+    String currency,
+    BigDecimal perUsd,
+    Edition assumedEdition,
+    boolean spreadIdle) {
   /** Google treats reservations from before editions as Enterprise. */
   public static final Terms LIST =
-      new Terms(BigDecimal.ZERO, "USD", BigDecimal.ONE, Edition.ENTERPRISE);
+      new Terms(BigDecimal.ZERO, "USD", BigDecimal.ONE, Edition.ENTERPRISE, false);
 
   public BigDecimal apply(BigDecimal listUsd) {
     return listUsd

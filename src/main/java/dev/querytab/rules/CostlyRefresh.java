@@ -8,6 +8,7 @@ import dev.querytab.evidence.StoredTable;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Identifiers;
+import dev.querytab.usage.Profile;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,7 @@ final class CostlyRefresh implements Rule {
     }
     Map<String, List<Work>> byView = new TreeMap<>();
     for (Work work : evidence.works()) {
-      if (work.profiles().anyMatch(Work::isRefresh)) {
+      if (work.profiles().anyMatch(Profile::isViewRefresh)) {
         byView.computeIfAbsent(viewOf(evidence, work), view -> new ArrayList<>()).add(work);
       }
     }
@@ -84,7 +85,7 @@ final class CostlyRefresh implements Rule {
         Stream.concat(Stream.of(view), bases.stream())
             .flatMap(table -> evidence.readers(table).stream())
             .distinct()
-            .filter(work -> work.profiles().noneMatch(Work::isRefresh))
+            .filter(work -> work.profiles().noneMatch(Profile::isViewRefresh))
             .toList();
     long uses = users.stream().mapToLong(Work::monthlyRuns).sum();
     BigDecimal fullRead =

@@ -5,6 +5,7 @@ import dev.querytab.evidence.QueryText;
 import dev.querytab.evidence.StoredTable;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
+import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Profile;
 import java.math.BigDecimal;
@@ -23,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** One rule's look at the evidence: what it finds, and what it could not check. */
 public final class Inquiry {
   /** A to-do list has to be short. The rest come up as these are dealt with. */
-  private static final int MOST_FINDINGS = 25;
+  private static final int MOST_WITHOUT_A_SAVING = 25;
+
+  /** These make up the total, so far more are kept. */
+  private static final int MOST_FINDINGS = 500;
 
   public static final String FAILED = "Querytab failed with ";
 
@@ -53,7 +57,11 @@ public final class Inquiry {
             .thenComparingDouble(draft -> -draft.touched()));
     List<Finding> findings = new ArrayList<>();
     int open = 0;
-    while (open < MOST_FINDINGS && findings.size() < inquiry.drafts.size()) {
+    while (findings.size() < inquiry.drafts.size()
+        && open
+            < (inquiry.drafts.get(findings.size()).saving() == null
+                ? MOST_WITHOUT_A_SAVING
+                : MOST_FINDINGS)) {
       Finding finding = inquiry.drafts.get(findings.size()).finish(rule.id(), evidence);
       findings.add(finding);
       open += setAside.test(finding.id()) ? 0 : 1;
@@ -125,6 +133,17 @@ public final class Inquiry {
       couldNotCheck("there are no table sizes");
     }
     return evidence.tables();
+  }
+
+  /** Notes why if not. */
+  boolean seesEveryAccount() {
+    boolean onlyOwn =
+        new Coverage(evidence.reading().inventory().spans(), evidence.month())
+            .onlyOwnJobs(evidence.month().period());
+    if (onlyOwn) {
+      couldNotCheck("only one account's jobs were collected");
+    }
+    return !onlyOwn;
   }
 
   /** Whether every read of the last so many days is known; notes why if not. */

@@ -13,6 +13,8 @@ public record Meter(Kind kind, Set<String> keys) {
   /** The kinds of charge. */
   public enum Kind {
     COMPUTE,
+    /** All the compute in some locations. */
+    LOCATION,
     STORAGE,
     STREAMING
   }

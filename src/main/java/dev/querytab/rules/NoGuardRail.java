@@ -7,7 +7,6 @@ import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Pricing;
-import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Profile;
 import dev.querytab.usage.Tally;
@@ -59,9 +58,7 @@ final class NoGuardRail implements Rule {
       inquiry.couldNotCheck("it needs jobs from " + LEAST_DAYS + " days or more");
       return;
     }
-    if (new Coverage(evidence.reading().inventory().spans(), evidence.month())
-        .onlyOwnJobs(evidence.month().period())) {
-      inquiry.couldNotCheck("only one account's jobs were collected");
+    if (!inquiry.seesEveryAccount()) {
       return;
     }
     Map<String, Days> projects = new TreeMap<>();
@@ -72,7 +69,7 @@ final class NoGuardRail implements Rule {
         .forEachCell(
             quarter -> {
               LocalDate day = LocalDate.ofInstant(quarter, Period.INVOICE_ZONE);
-              return (number, jobs, bytes, slotMs) -> {
+              return (number, jobs, bytes, slotMs, charge) -> {
                 Profile profile = cube.profile(number);
                 if (profile.billing().failed()
                     && GUARD_ERRORS.contains(profile.billing().facts().errorReason())
@@ -84,7 +81,7 @@ final class NoGuardRail implements Rule {
                   days.byUser
                       .computeIfAbsent(String.valueOf(profile.user()), user -> new HashMap<>())
                       .merge(day, bytes, Long::sum);
-                  days.cost.add(profile.billing(), jobs, bytes, slotMs);
+                  days.cost.add(profile.billing(), jobs, bytes, slotMs, charge);
                 }
               };
             });

@@ -61,6 +61,10 @@ record Ownership(@Nullable String owner, @Nullable String team, Set<Condition> a
         about.add(new Condition(Kind.LOCATION.dimension(), table.location()));
       }
     }
+    if (subject.kind() == Subject.Kind.LOCATION) {
+      about.add(new Condition(Kind.LOCATION.dimension(), subject.key()));
+      return new Ownership("your BigQuery administrators", null, about);
+    }
     if (subject.kind() == Subject.Kind.PROJECT) {
       about.add(new Condition(Kind.PROJECT.dimension(), subject.key()));
       return new Ownership("the administrators of " + subject.key(), null, about);
@@ -94,12 +98,12 @@ record Ownership(@Nullable String owner, @Nullable String team, Set<Condition> a
   private static Optional<Profile> costliest(List<Work> works) {
     ToDoubleFunction<Work.Part> weight =
         part ->
-            part.profile().billing().roughCost(part.bytes(), part.slotMs())
+            part.profile().billing().roughCost(part.bytes(), part.slotMs(), part.charge())
                 + part.jobs() * Ranking.PRESENT;
     return works.stream()
         .flatMap(work -> work.parts().stream())
         // Google runs these, and cannot be asked to change them.
-        .filter(part -> !Work.isRefresh(part.profile()))
+        .filter(part -> !part.profile().isViewRefresh())
         .collect(
             Collectors.groupingBy(
                 part -> String.valueOf(part.profile().user()), TreeMap::new, Collectors.toList()))

@@ -120,7 +120,7 @@ final class PaidFailures implements Rule {
             billed ->
                 tallies
                     .computeIfAbsent(billed.fingerprint(), key -> new Tally())
-                    .add(billed.billing(), billed.jobs(), billed.bytes(), billed.slotMs()));
+                    .add(billed.billing(), billed.jobs(), billed.bytes(), billed.slotMs(), 0));
     return tallies;
   }
 }

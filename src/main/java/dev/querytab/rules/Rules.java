@@ -23,6 +23,7 @@ public final class Rules {
           new SkewedStage(),
           new ExplodingJoin(),
           new NoGuardRail(),
+          new PricingModel(),
           new StorageBillingModel(),
           new LongTimeTravel(),
           new UnusedTable(),

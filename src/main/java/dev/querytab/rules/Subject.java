@@ -15,7 +15,8 @@ public record Subject(Kind kind, String key, String name) {
     TABLE,
     SHARDS,
     DATASET,
-    PROJECT
+    PROJECT,
+    LOCATION
   }
 
   static Subject of(Work work) {

@@ -30,7 +30,7 @@ record TableReader(Work work, List<Scan> scans, double share) {
     for (Work work : evidence.readers(table)) {
       QueryText text =
           work.roughMonthly() >= evidence.floor().doubleValue()
-                  && work.profiles().noneMatch(Work::isRefresh)
+                  && work.profiles().noneMatch(Profile::isViewRefresh)
               ? inquiry.parsed(work)
               : evidence.parsed(work);
       List<Scan> scans =

@@ -11,6 +11,7 @@ import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Identifiers;
 import dev.querytab.price.Pricing;
+import dev.querytab.usage.Profile;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.temporal.ChronoUnit;
@@ -145,7 +146,7 @@ final class UnprunedTable implements Rule {
     if (evidence.isStreamedInto(table.name())
         || evidence.readers(table.name()).stream()
             .flatMap(Work::profiles)
-            .anyMatch(Work::isRefresh)) {
+            .anyMatch(Profile::isViewRefresh)) {
       draft.fix(
           "Copy it into a table with this layout, and move its writers, readers and materialized views to that. It cannot simply be renamed while it is streamed into or has such views."
               + copyCost,

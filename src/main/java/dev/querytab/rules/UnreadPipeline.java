@@ -6,6 +6,7 @@ import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.Traffic;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
+import dev.querytab.usage.Profile;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
@@ -70,7 +71,7 @@ final class UnreadPipeline implements Rule {
                         .noneMatch(
                             work ->
                                 work.is("CREATE_MODEL")
-                                    || work.profiles().anyMatch(Work::isRefresh)))
+                                    || work.profiles().anyMatch(Profile::isViewRefresh)))
             .collect(Collectors.toCollection(TreeSet::new));
     boolean changed = true;
     while (changed) {

@@ -1,5 +1,6 @@
 package dev.querytab.savings;
 
+import dev.querytab.capacity.WhatIf;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.Work;
 import dev.querytab.rules.Check;
@@ -33,6 +34,7 @@ record Assessment(
     @Nullable BigDecimal monthlyStorage,
     List<Check> checks,
     SqlCoverage sql,
+    List<WhatIf> whatIfs,
     FollowUp followUp) {
   /** A failure is a finding of nothing, since pages and alerts must go on without it. */
   static Assessment of(Reading reading) {
@@ -49,6 +51,7 @@ record Assessment(
               .map(rule -> new Check(rule.id(), rule.title(), List.of(), 0, gaps))
               .toList(),
           new SqlCoverage(0, 0, null),
+          List.of(),
           new FollowUp(List.of(), List.of(), Map.of()));
     }
   }
@@ -78,10 +81,18 @@ record Assessment(
         reading.inventory().hasJobs() || !evidence.tables().isEmpty(),
         evidence.works().stream()
             .map(work -> work.monthly(Work.ALL))
-            .reduce(BigDecimal.ZERO, BigDecimal::add),
+            .reduce(
+                evidence
+                    .usage()
+                    .byProfile()
+                    .where(profile -> evidence.usage().cube().profile(profile).isIdle())
+                    .total()
+                    .pricedCost(),
+                BigDecimal::add),
         evidence.storage().cost(),
         checks,
         SqlCoverage.of(evidence),
+        evidence.whatIfs(),
         FollowUp.of(evidence, log, found, asOf));
   }
 

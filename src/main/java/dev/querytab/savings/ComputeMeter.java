@@ -61,7 +61,7 @@ final class ComputeMeter {
         .forEachCell(
             quarter -> {
               LocalDate day = period.dayOf(quarter);
-              return (profile, jobs, bytes, slotMs) ->
+              return (profile, jobs, bytes, slotMs, charge) ->
                   first[profile] = first[profile] == null ? day : first[profile];
             });
     for (int profile = 0; profile < first.length; profile++) {
@@ -78,6 +78,28 @@ final class ComputeMeter {
                         table, day, (one, other) -> one.isBefore(other) ? one : other));
       }
     }
+  }
+
+  /** Idle capacity included. */
+  DailyCosts in(Set<String> locations) {
+    NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
+    new Spend(
+            reading,
+            new Filter(
+                spend.filter().period(),
+                locations.stream()
+                    .map(location -> new Condition(Dimension.Kind.LOCATION.dimension(), location))
+                    .toList()))
+        .days().stream()
+            // Until a new reservation's bill is collected, its estimate would pass for a saving.
+            .filter(
+                day ->
+                    day.extent() == Coverage.Extent.COMPLETE
+                        && day.totals().cost() != null
+                        && day.totals().estimatedCost().doubleValue()
+                            <= 0.05 * day.totals().pricedCost().doubleValue())
+            .forEach(day -> byDay.put(day.day(), day.totals().pricedCost()));
+    return new DailyCosts(byDay, DAYS_TO_JUDGE);
   }
 
   DailyCosts of(Set<String> keys) {
@@ -109,7 +131,7 @@ final class ComputeMeter {
         profile -> {
           boolean sameTables = tables(profile).anyMatch(tables::contains);
           boolean sameAccount = profile.user() == null || accounts.contains(profile.user());
-          return (sameTables && Work.isRefresh(profile))
+          return (sameTables && profile.isViewRefresh())
               || (sameAccount
                   && (sameTables
                       || origins.contains(profile.origin())
@@ -154,8 +176,8 @@ final class ComputeMeter {
         .forEachBucketOf(
             Ints.toArray(profiles),
             days::indexOf,
-            (day, profile, jobs, bytes, slotMs) ->
-                tallies.get(day).add(cube.billing(profile), jobs, bytes, slotMs));
+            (day, profile, jobs, bytes, slotMs, charge) ->
+                tallies.get(day).add(cube.billing(profile), jobs, bytes, slotMs, charge));
     List<Condition> places =
         own.stream()
             .map(cube::profile)

@@ -8,8 +8,10 @@ import dev.querytab.rules.Meter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,9 +55,18 @@ public record LedgerLine(
   private static boolean overlap(Fix one, Fix other) {
     Meter first = one.promise().meter();
     Meter second = other.promise().meter();
+    if (endedBefore(one, other) || endedBefore(other, one)) {
+      return false;
+    }
+    // A location's spend takes in that of the work in it, over the weeks that both are measured by.
+    if (Set.of(Meter.Kind.LOCATION, Meter.Kind.COMPUTE)
+        .equals(EnumSet.of(first.kind(), second.kind()))) {
+      Fix ofLocation = first.kind() == Meter.Kind.LOCATION ? one : other;
+      return (ofLocation.equals(one) ? other : one)
+          .fixedOn()
+          .isAfter(ofLocation.fixedOn().minusWeeks(4));
+    }
     return first.kind() == second.kind()
-        && !endedBefore(one, other)
-        && !endedBefore(other, one)
         && first.keys().stream()
             .anyMatch(
                 key ->

@@ -48,6 +48,7 @@ final class Meters {
           fixedOn == null
               ? compute.get().of(meter.keys())
               : compute.get().withSuccessors(meter.keys(), fixedOn);
+      case LOCATION -> compute.get().in(meter.keys());
       case STORAGE -> storage(meter.keys());
       case STREAMING -> streaming(meter.keys());
     };

@@ -1,5 +1,6 @@
 package dev.querytab.savings;
 
+import dev.querytab.capacity.WhatIf;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Formats;
 import dev.querytab.rules.Check;
@@ -146,6 +147,11 @@ public final class Savings {
                     .forEach(
                         gap -> gaps.computeIfAbsent(gap, key -> new ArrayList<>()).add(check)));
     return gaps;
+  }
+
+  /** The replays that the review made, which are too slow to make for each request. */
+  public List<WhatIf> whatIfs() {
+    return assessment.whatIfs();
   }
 
   public SqlCoverage sql() {

@@ -58,8 +58,8 @@ public final class Buckets {
     Cube cube = selection.cube();
     selection.forEachCoarseBucket(
         this::indexOf,
-        (bucket, profile, jobs, bytes, slotMs) ->
-            tallies.get(bucket).add(cube.billing(profile), jobs, bytes, slotMs));
+        (bucket, profile, jobs, bytes, slotMs, charge) ->
+            tallies.get(bucket).add(cube.billing(profile), jobs, bytes, slotMs, charge));
     return tallies;
   }
 }

@@ -8,6 +8,7 @@ import dev.querytab.price.Pricing;
 import dev.querytab.price.Rate;
 import dev.querytab.price.Sku;
 import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.CapacityBill;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Profile;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a reader must know before quoting a spend figure, in sentences. */
@@ -67,6 +69,7 @@ public final class Caveats {
               + "; their cost is unknown, and not in the total.");
     }
     uncertain(groups, reading.settings().formats(), notes);
+    capacity(spend, groups, notes);
     doubtfulPrices(groups, reading.pricing(), notes);
     List<String> behind = spend.coverage().sourcesBehind(spend.filter().period());
     if (!behind.isEmpty()) {
@@ -107,11 +110,11 @@ public final class Caveats {
     IdentityHashMap<BillingClass, Tally> tallies = new IdentityHashMap<>();
     Set<String> assumed = new HashSet<>();
     Selection.UsageVisitor visitor =
-        (number, jobs, bytes, slotMs) -> {
+        (number, jobs, bytes, slotMs, charge) -> {
           Profile profile = cube.profile(number);
           tallies
               .computeIfAbsent(profile.billing(), billing -> new Tally())
-              .add(profile.billing(), jobs, bytes, slotMs);
+              .add(profile.billing(), jobs, bytes, slotMs, charge);
           if (profile.locationAssumed()) {
             assumed.add(profile.billing().facts().location());
           }
@@ -148,11 +151,41 @@ public final class Caveats {
           notes.add(
               cost.map(amount -> formats.money(amount) + " is an estimate: ")
                       .orElse("Not in the total: ")
-                  + jobs
-                  + " "
+                  + (alike.get(0).rate().basis().idle() ? "" : jobs + " ")
                   + explanation
                   + ".");
         });
+  }
+
+  private static void capacity(Spend spend, List<Group> groups, List<String> notes) {
+    Reading reading = spend.reading();
+    if (reading.inventory().hasCapacityBill()) {
+      notes.addAll(CapacityBill.of(reading).problems());
+    }
+    groups.stream()
+        .filter(group -> group.rate().basis().idle())
+        .map(Group::cost)
+        .filter(Objects::nonNull)
+        .reduce(BigDecimal::add)
+        .ifPresent(
+            idle ->
+                notes.add(
+                    reading.settings().formats().money(idle)
+                        + " is idle capacity: slots that were billed, and that no job we have used. Jobs of other projects, or still running, may have."));
+  }
+
+  /** Each price behind the total, with where it is from. */
+  public static List<String> rates(Spend spend) {
+    Pricing pricing = spend.reading().pricing().on(spend.filter().period().to());
+    return groups(spend).stream()
+        .map(Group::rate)
+        .flatMap(
+            rate ->
+                Stream.ofNullable(rate.sku())
+                    .flatMap(sku -> pricing.describe(rate.location(), sku).stream()))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private static String explanation(Rate rate) {

@@ -51,12 +51,13 @@ public final class FreeTier {
           .within(ImmutableRangeSet.of(Range.lessThan(period.end())))
           .forEachCoarseCell(
               quarter ->
-                  (profile, jobs, bytes, slotMs) -> {
+                  (profile, jobs, bytes, slotMs, charge) -> {
                     Basis basis = cube.billing(profile).rate().basis();
                     if (left[0] > 0 && (basis == Basis.BYTES || basis == Basis.WHOLE_SCRIPT)) {
                       long free = Math.min(bytes, left[0]);
                       left[0] -= free;
-                      credit.add(cube.billing(profile), 0, quarter.isBefore(start) ? 0 : free, 0);
+                      credit.add(
+                          cube.billing(profile), 0, quarter.isBefore(start) ? 0 : free, 0, 0);
                     }
                   });
     }

@@ -183,7 +183,7 @@ public final class Spend {
         boolean anyJobs = anyones.get(index).jobs() > 0;
         Coverage.Extent extent = coverage.extent(buckets.range(index), anyJobs);
         // A job can end after the last moment that was collected.
-        if (extent == Coverage.Extent.MISSING && own.get(index).jobs() > 0) {
+        if (extent == Coverage.Extent.MISSING && !own.get(index).isEmpty()) {
           extent = Coverage.Extent.PARTIAL;
         }
         sums.add(

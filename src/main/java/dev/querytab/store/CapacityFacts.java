@@ -12,25 +12,40 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
+
 /** Reservations, commitments and slot use, on their way into the store. All are stored, or none. */
-public record CapacityFacts(List<ReservationPeriod> periods, List<CommitmentChange> commitments, List<SlotMinute> minutes, List<CapacitySpan> spans) {
+public record CapacityFacts(
+    List<ReservationPeriod> periods,
+    List<CommitmentChange> commitments,
+    List<SlotMinute> minutes,
+    List<CapacitySpan> spans) {
   public static List<CapacitySpan> spans(Handle handle) {
-    return handle.createQuery(Sql.file("capacity/spans"))
-        .map((row, context) -> new CapacitySpan(CapacitySpan.Kind.valueOf(row.getString("kind")), row.getString("project"), row.getString("location"), Sql.instant(row.getLong("from_us")), Sql.instant(row.getLong("until_us")))).list();
+    return handle
+        .createQuery(Sql.file("capacity/spans"))
+        .map(
+            (row, context) ->
+                new CapacitySpan(
+                    CapacitySpan.Kind.valueOf(row.getString("kind")),
+                    row.getString("project"),
+                    row.getString("location"),
+                    Sql.instant(row.getLong("from_us")),
+                    Sql.instant(row.getLong("until_us"))))
+        .list();
   }
 
   public void write(Store store) {
     try (Handle handle = store.connection()) {
       stage(handle);
-      store.write(handle, transaction -> {
-        List<Long> days = changedDays(transaction);
-        Sql.runScript(transaction, "capacity/merge");
-        return days;
-      });
+      store.write(
+          handle,
+          transaction -> {
+            List<Long> days = changedDays(transaction);
+            Sql.runScript(transaction, "capacity/merge");
+            return days;
+          });
     } catch (SQLException e) {
       throw new StoreException("Cannot stage reservations: " + e.getMessage(), e);
     }
-    store.factsChanged();
   }
 
   private static List<Long> changedDays(Handle handle) {
@@ -44,17 +59,50 @@ public record CapacityFacts(List<ReservationPeriod> periods, List<CommitmentChan
         DuckDBAppender minuteRows = Sql.appender(handle, "staged_minutes");
         DuckDBAppender spanRows = Sql.appender(handle, "staged_spans")) {
       for (ReservationPeriod period : periods) {
-        periodRows.beginRow().append(period.reservation()).append(period.adminProject()).append(period.location()).append(period.edition().name()).append(utc(period.from()))
-            .append(period.minutes()).append(period.baselineSlots()).append(period.autoscaleSlotSeconds()).append(period.maxSlots()).endRow();
+        periodRows
+            .beginRow()
+            .append(period.reservation())
+            .append(period.adminProject())
+            .append(period.location())
+            .append(period.edition().name())
+            .append(utc(period.from()))
+            .append(period.minutes())
+            .append(period.baselineSlots())
+            .append(period.autoscaleSlotSeconds())
+            .append(period.maxSlots())
+            .endRow();
       }
       for (CommitmentChange change : commitments) {
-        changeRows.beginRow().append(change.adminProject()).append(change.location()).append(change.id()).append(utc(change.at())).append(change.edition().name()).append(change.plan()).append(change.slots()).endRow();
+        changeRows
+            .beginRow()
+            .append(change.adminProject())
+            .append(change.location())
+            .append(change.id())
+            .append(utc(change.at()))
+            .append(change.edition().name())
+            .append(change.plan())
+            .append(change.slots())
+            .endRow();
       }
       for (SlotMinute minute : minutes) {
-        minuteRows.beginRow().append(minute.project()).append(minute.location()).append(minute.reservation()).append(utc(minute.minute())).append(Longs.toArray(minute.slotMs())).endRow();
+        minuteRows
+            .beginRow()
+            .append(minute.project())
+            .append(minute.location())
+            .append(minute.reservation())
+            .append(utc(minute.minute()))
+            .append(Longs.toArray(minute.slotMs()))
+            .endRow();
       }
       for (CapacitySpan span : spans) {
-        spanRows.beginRow().append(span.kind().name()).append(span.project()).append(span.location()).append(utc(span.from())).append(utc(span.until())).endRow();
+        spanRows
+            .beginRow()
+            .append(span.kind().name())
+            .append(span.project())
+            .append(span.location())
+            .append(utc(span.from()))
+            .append(utc(span.until()))
+            .endRow();
       }
       for (DuckDBAppender rows : List.of(periodRows, changeRows, minuteRows, spanRows)) {
         rows.flush();

@@ -17,6 +17,9 @@ public final class DuckDb {
     Properties options = new Properties();
     options.setProperty("autoinstall_known_extensions", "false");
     options.setProperty("autoload_known_extensions", "false");
+    // Its guess at the size of a join's input is often far too low, and a nested loop then takes
+    // minutes.
+    options.setProperty("asof_loop_join_threshold", "0");
     options.setProperty("memory_limit", memoryLimit);
     options.setProperty("jdbc_instance_cache", "false");
     options.setProperty("jdbc_stream_results", String.valueOf(streaming));

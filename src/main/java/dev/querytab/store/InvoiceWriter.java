@@ -59,7 +59,6 @@ public final class InvoiceWriter {
     } catch (SQLException e) {
       throw new StoreException("Cannot stage the billing export: " + e.getMessage(), e);
     }
-    store.factsChanged();
   }
 
   /**

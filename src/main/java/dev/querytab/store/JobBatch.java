@@ -115,7 +115,7 @@ public final class JobBatch implements AutoCloseable {
           Sql.runScript(transaction, "jobs/link");
           return transaction.createQuery(Sql.file("jobs/changed-days")).mapTo(Long.class).list();
         });
-    store.factsChanged();
+
     return requireNonNull(outcome.get());
   }
 

@@ -11,7 +11,9 @@ final class Migrations {
           "migrations/001-first-schema",
           "migrations/002-alerts",
           "migrations/003-catalog",
-          "migrations/004-findings", "migrations/005-capacity", "migrations/006-invoice");
+          "migrations/004-findings",
+          "migrations/005-capacity",
+          "migrations/006-invoice");
 
   private Migrations() {}
 

@@ -146,6 +146,17 @@ public final class Store implements AutoCloseable {
 
   /** All of it is stored, or none. */
   public void write(Consumer<Handle> writer) {
+    writing.lock();
+    try {
+      jdbi.useTransaction(writer::accept);
+      version.incrementAndGet();
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  /** For what BigQuery said, as opposed to what we or the user made of it. */
+  void writeFacts(Consumer<Handle> writer) {
     try (Handle handle = jdbi.open()) {
       write(
           handle,
@@ -156,30 +167,22 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  /** For what BigQuery said, as opposed to what we or the user made of it. */
-  void writeFacts(Consumer<Handle> writer) {
-    write(writer);
-    factsChanged();
-  }
-
-  void factsChanged() {
-    factsVersion.incrementAndGet();
-  }
-
   /** Goes up after each write of jobs, sizes or the catalog. */
   public long factsVersion() {
     return factsVersion.get();
   }
 
   /**
-   * For a writer that has staged rows in temporary tables of its own connection. It returns the UTC
-   * days, counted from 1970, whose jobs it changed.
+   * For a writer of facts that has staged rows in temporary tables of its own connection. It
+   * returns the UTC days, counted from 1970, whose jobs it changed.
    */
   void write(Handle handle, Function<Handle, List<Long>> writer) {
     writing.lock();
     try {
       List<Long> days = handle.inTransaction(writer::apply);
       days.forEach(day -> changedAt.put(day, version.get() + 1));
+      // First, so that whoever sees the new version sees this too.
+      factsVersion.incrementAndGet();
       version.incrementAndGet();
     } finally {
       writing.unlock();

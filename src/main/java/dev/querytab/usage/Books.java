@@ -12,28 +12,35 @@ import org.jspecify.annotations.Nullable;
 /** The store with the settings that turn its facts into money and owners. */
 public final class Books {
   /** What a server keeps in memory, as of one version of the store. */
-  record Resident(long version, Inventory inventory, Cube cube, Map<Class<?>, Object> derived) {}
+  record Resident(
+      long version,
+      long factsVersion,
+      Inventory inventory,
+      CubeBuilder builder,
+      Cube cube,
+      Map<Class<?>, Object> derived,
+      Map<Class<?>, Object> fromFacts) {}
 
   private final Store store;
   private final Settings settings;
-  private final @Nullable CubeBuilder builder;
+  private final boolean inMemory;
   private final Map<Class<?>, Object> kept = new ConcurrentHashMap<>();
   private volatile @Nullable Resident resident;
 
-  private Books(Store store, Settings settings, @Nullable CubeBuilder builder) {
+  private Books(Store store, Settings settings, boolean inMemory) {
     this.store = store;
     this.settings = settings;
-    this.builder = builder;
+    this.inMemory = inMemory;
   }
 
   /** For a command: each reading loads just the days it needs. */
   public static Books onDemand(Store store, Settings settings) {
-    return new Books(store, settings, null);
+    return new Books(store, settings, false);
   }
 
   /** For a server: all usage stays in memory, and a write reloads only the days it changed. */
   public static Books inMemory(Store store, Settings settings) {
-    return new Books(store, settings, new CubeBuilder(settings, true, Set.of()));
+    return new Books(store, settings, true);
   }
 
   public Store store() {
@@ -58,31 +65,41 @@ public final class Books {
 
   private @Nullable Resident current() {
     Resident known = resident;
-    return builder == null || (known != null && known.version() == store.version())
-        ? known
-        : refresh(builder);
+    return !inMemory || (known != null && known.version() == store.version()) ? known : refresh();
   }
 
-  private synchronized Resident refresh(CubeBuilder cubes) {
+  private synchronized Resident refresh() {
     Resident known = resident;
     // Read first, so that a write which slips in below is loaded again, not missed.
     long version = store.version();
     if (known != null && known.version() == version) {
       return known;
     }
-    cubes.forget(store.daysChangedSince(known == null ? 0 : known.version()));
+    long factsVersion = store.factsVersion();
+    Set<Long> changed = store.daysChangedSince(known == null ? 0 : known.version());
     Resident fresh =
         store.read(
             handle -> {
               Inventory inventory = Inventory.read(handle, settings.pricing());
+              // Profiles hold their rates, so new prices mean new profiles.
+              CubeBuilder cubes =
+                  known != null && known.inventory().tariff().samePricesAs(inventory.tariff())
+                      ? known.builder()
+                      : new CubeBuilder(settings, true, Set.of());
+              cubes.forget(changed);
               return new Resident(
                   version,
+                  factsVersion,
                   inventory,
+                  cubes,
                   cubes.covering(
                       () -> handle,
                       inventory,
                       Range.closed(inventory.oldest(), inventory.newest())),
-                  new ConcurrentHashMap<>());
+                  new ConcurrentHashMap<>(),
+                  known != null && known.factsVersion() == factsVersion
+                      ? known.fromFacts()
+                      : new ConcurrentHashMap<>());
             });
     fresh.cube().prepare();
     resident = fresh;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Location;
@@ -59,7 +60,9 @@ public final class Coverage {
     Map<List<@Nullable String>, List<Span>> sources = new HashMap<>();
     for (Span span : spans) {
       boolean wanted =
-          span.project() == null || filter.allows(Dimension.Kind.PROJECT, span.project());
+          span.project() == null
+              || filter.allows(Dimension.Kind.PROJECT, span.project())
+              || filter.allows(Dimension.Kind.PROJECT, Condition.IDLE);
       if (wanted && filter.allows(Dimension.Kind.LOCATION, span.location())) {
         sources
             .computeIfAbsent(

@@ -27,6 +27,9 @@ final class CubeBuilder {
   /** Few enough days that DuckDB can sort their jobs in memory. */
   private static final int DAYS_AT_ONCE = 16;
 
+  /** A job's longest run, and the rest of the days at its ends. */
+  private static final long BILL_REACH_DAYS = CapacityBill.LONGEST_RUN.toDays() + 2;
+
   private final Settings settings;
   private final boolean withCacheMisses;
   private final Set<String> requiredLabels;
@@ -35,6 +38,7 @@ final class CubeBuilder {
   private final NavigableMap<Long, Cube.Day> days = new TreeMap<>();
   private final Set<Long> loaded = new HashSet<>();
   private @Nullable Cube cube;
+  private boolean anyBill;
 
   /**
    * Labels with a new value for each run would make a profile of each job, so are left out unless
@@ -48,10 +52,15 @@ final class CubeBuilder {
     this.profiles = new ProfileReader();
   }
 
-  /** A change to a day's jobs can change why those of the following days missed the cache. */
+  /**
+   * A change to a day's jobs can change why those of the following days missed the cache, and the
+   * shares of the capacity bill around it.
+   */
   void forget(Set<Long> changedDays) {
     for (long day : changedDays) {
-      LongStream.rangeClosed(day, day + CacheMisses.LOOKBACK_DAYS + 1).forEach(loaded::remove);
+      LongStream.rangeClosed(
+              day - (anyBill ? BILL_REACH_DAYS : 0), day + CacheMisses.LOOKBACK_DAYS + 1)
+          .forEach(loaded::remove);
       days.remove(day);
       cube = null;
     }
@@ -107,11 +116,34 @@ final class CubeBuilder {
             .addAll(omittedLabels.stream().map(TextNode::valueOf).toList())
             .toString();
     handle.createUpdate(Sql.file("usage/omit-labels")).bind("keys", omitted).execute();
+    handle
+        .createUpdate(Sql.file("usage/set-price-changes"))
+        .bind("micros", inventory.tariff().changes().stream().map(Sql::micros).toList().toString())
+        .execute();
+    Sql.runScript(handle, "usage/epoch");
+    Range<Instant> time = Range.closedOpen(start, end);
+    CapacityBill bill = CapacityBill.read(handle, inventory, settings.zone(), time);
+    anyBill |= inventory.hasCapacityBill();
+    Sql.runScript(handle, inventory.hasCapacityBill() ? "usage/charges" : "usage/no-charges");
     handle.createUpdate(Sql.file("usage/cells")).bind("start", start).bind("end", end).execute();
     profiles.readNew(handle, inventory);
 
     Map<Long, DayCells.Builder> filled = new HashMap<>();
     Sql.forEachChunk(handle, "usage/cells-in-order", chunk -> read(chunk, filled));
+    for (SharedHour hour : bill.hours()) {
+      if (hour.idle() > 0 && time.contains(hour.bill().start())) {
+        long quarter = DayCells.quarter(hour.bill().known().lowerEndpoint());
+        filled
+            .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells.Builder())
+            .add(
+                (int) (quarter % DayCells.QUARTERS),
+                profiles.idle(hour.bill(), inventory),
+                0,
+                0,
+                0,
+                hour.idle());
+      }
+    }
     days.subMap(firstDay, true, lastDay, true).clear();
     filled.forEach(
         (day, builder) -> {
@@ -136,7 +168,8 @@ final class CubeBuilder {
               profiles.number(hashes.getLong(row)),
               jobs.getLong(row),
               bytes.getLong(row),
-              slotMs.getLong(row));
+              slotMs.getLong(row),
+              chunk.vector(5).getLong(row));
     }
   }
 

@@ -16,13 +16,14 @@ final class DayCells {
   static final int QUARTERS = 96;
   private static final long QUARTER_SECONDS = Period.QUARTER.toSeconds();
 
-  /** Takes cells in order of time. */
+  /** Takes cells in any order. */
   static final class Builder {
-    private static final int WIDTH = 5;
+    private static final int WIDTH = 6;
     private long[] rows = new long[64 * WIDTH];
     private int size;
+    private boolean anyCharge;
 
-    void add(int quarter, int profile, long jobs, long bytes, long slotMs) {
+    void add(int quarter, int profile, long jobs, long bytes, long slotMs, long charge) {
       if (size * WIDTH == rows.length) {
         rows = Arrays.copyOf(rows, rows.length * 2);
       }
@@ -32,13 +33,15 @@ final class DayCells {
       rows[at + 2] = jobs;
       rows[at + 3] = bytes;
       rows[at + 4] = slotMs;
+      rows[at + 5] = charge;
+      anyCharge |= charge != 0;
     }
 
     DayCells build() {
       long[] order = new long[size];
       Arrays.setAll(order, row -> rows[row * WIDTH + 1] << Integer.SIZE | row);
       Arrays.sort(order);
-      DayCells cells = new DayCells(size);
+      DayCells cells = new DayCells(size, anyCharge);
       for (int cell = 0; cell < size; cell++) {
         int row = (int) order[cell];
         int at = row * WIDTH;
@@ -47,11 +50,17 @@ final class DayCells {
         cells.jobs[cell] = Math.toIntExact(rows[at + 2]);
         cells.bytes[cell] = rows[at + 3];
         cells.slotMs[cell] = rows[at + 4];
-        cells.inTimeOrder[row] = cell;
+        if (anyCharge) {
+          cells.charges[cell] = rows[at + 5];
+        }
         cells.starts[cells.quarters[cell] + 1]++;
       }
       for (int quarter = 0; quarter < QUARTERS; quarter++) {
         cells.starts[quarter + 1] += cells.starts[quarter];
+      }
+      int[] next = cells.starts.clone();
+      for (int cell = 0; cell < size; cell++) {
+        cells.inTimeOrder[next[cells.quarters[cell]]++] = cell;
       }
       return cells;
     }
@@ -68,7 +77,11 @@ final class DayCells {
 
   final int[] starts = new int[QUARTERS + 1];
 
-  private DayCells(int size) {
+  /** Shares of the capacity bill; empty on a day without any. */
+  private final long[] charges;
+
+  private DayCells(int size, boolean anyCharge) {
+    charges = new long[anyCharge ? size : 0];
     quarters = new byte[size];
     profiles = new int[size];
     jobs = new int[size];
@@ -83,6 +96,10 @@ final class DayCells {
 
   static Instant start(long quarter) {
     return Instant.ofEpochSecond(quarter * QUARTER_SECONDS);
+  }
+
+  long charge(int cell) {
+    return charges.length == 0 ? 0 : charges[cell];
   }
 
   /** Where the cells of this profile begin, or would. */
@@ -108,14 +125,20 @@ final class DayCells {
       for (int index = starts[quarter]; index < starts[quarter + 1]; index++) {
         int cell = inTimeOrder[index];
         long[] sum =
-            sums.computeIfAbsent(standIn.applyAsInt(profiles[cell]), profile -> new long[3]);
+            sums.computeIfAbsent(standIn.applyAsInt(profiles[cell]), profile -> new long[4]);
         sum[0] += jobs[cell];
         sum[1] = Math.addExact(sum[1], bytes[cell]);
         sum[2] = Math.addExact(sum[2], slotMs[cell]);
+        sum[3] = Math.addExact(sum[3], charge(cell));
       }
       for (Map.Entry<Integer, long[]> sum : sums.entrySet()) {
         collapsed.add(
-            quarter, sum.getKey(), sum.getValue()[0], sum.getValue()[1], sum.getValue()[2]);
+            quarter,
+            sum.getKey(),
+            sum.getValue()[0],
+            sum.getValue()[1],
+            sum.getValue()[2],
+            sum.getValue()[3]);
       }
     }
     return collapsed.build();

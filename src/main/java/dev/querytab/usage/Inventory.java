@@ -3,9 +3,12 @@ package dev.querytab.usage;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Range;
+import dev.querytab.ledger.CapacitySpan;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.BillingFacts;
 import dev.querytab.price.Pricing;
+import dev.querytab.store.CapacityFacts;
+import dev.querytab.store.CatalogPrices;
 import dev.querytab.store.Span;
 import dev.querytab.store.Spans;
 import dev.querytab.store.Sql;
@@ -22,6 +25,7 @@ import org.jdbi.v3.core.Handle;
  * The few small things about a store that nearly every answer needs.
  *
  * @param oldest when the oldest finished job ended, or now if there is none
+ * @param billingClasses at the newest prices, and with reservations priced by slot time
  * @param unfinished when each job that was last seen unfinished began
  * @param jobFailures a sentence for each source whose jobs could not be collected last time
  */
@@ -29,13 +33,16 @@ public record Inventory(
     boolean hasJobs,
     Instant oldest,
     Instant newest,
+    Tariff tariff,
     Map<Integer, BillingClass> billingClasses,
     List<Span> spans,
+    List<CapacitySpan> capacitySpans,
     List<Instant> unfinished,
     List<String> jobFailures,
     List<String> storageFailures) {
 
   static Inventory read(Handle handle, Pricing pricing) {
+    Tariff tariff = new Tariff(pricing, CatalogPrices.all(handle));
     Optional<Range<Instant>> extent =
         handle
             .createQuery(Sql.file("usage/extent"))
@@ -61,13 +68,17 @@ public record Inventory(
         extent.isPresent(),
         known.lowerEndpoint(),
         known.upperEndpoint(),
+        tariff,
         handle
             .createQuery(Sql.file("usage/billing-classes"))
             .map(
                 (row, context) ->
-                    Map.entry(row.getInt("billing_class"), BillingClass.of(facts(row), pricing)))
+                    Map.entry(
+                        row.getInt("billing_class"),
+                        tariff.of(facts(row), Instant.MAX, Tariff.Share.NONE)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)),
         Spans.all(handle),
+        CapacityFacts.spans(handle),
         handle.createQuery(Sql.file("usage/unfinished")).mapTo(long.class).map(Sql::instant).list(),
         failures.getOrDefault(true, List.of()),
         failures.getOrDefault(false, List.of()));
@@ -75,6 +86,10 @@ public record Inventory(
 
   public BillingClass billingClass(int id) {
     return requireNonNull(billingClasses.get(id));
+  }
+
+  public boolean hasCapacityBill() {
+    return capacitySpans.stream().anyMatch(span -> span.kind() == CapacitySpan.Kind.RESERVATIONS);
   }
 
   public long unfinishedIn(Period period) {

@@ -3,6 +3,7 @@ package dev.querytab.usage;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.config.Attribution;
+import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.NamingRule;
 import dev.querytab.price.BillingFacts;
@@ -31,6 +32,33 @@ public record Profile(
     @Nullable String tool,
     @Nullable String origin,
     @Nullable String cacheMiss) {
+
+  /** The key, in every dimension but location and day, of slots that were billed and not used. */
+  public static final String IDLE = Condition.IDLE;
+
+  static Profile idle(BillingClass billing) {
+    return new Profile(
+        billing,
+        IDLE,
+        false,
+        IDLE,
+        Map.of(),
+        List.of(IDLE),
+        null,
+        new Query(IDLE, IDLE, null),
+        IDLE,
+        IDLE,
+        null);
+  }
+
+  /** As tools.yaml names the tool. */
+  public boolean isViewRefresh() {
+    return "Materialized view refresh".equals(tool);
+  }
+
+  public boolean isIdle() {
+    return billing.rate().basis().idle();
+  }
 
   /**
    * What the jobs ran.
@@ -70,6 +98,9 @@ public record Profile(
 
   public @Nullable String value(Dimension dimension, Attribution attribution) {
     BillingFacts facts = billing.facts();
+    if (isIdle() && dimension.kind() != Dimension.Kind.LOCATION) {
+      return IDLE;
+    }
     return switch (dimension.kind()) {
       case USER -> user;
       case ACCOUNT -> user == null ? null : Accounts.isService(user) ? "service" : "person";

@@ -53,6 +53,7 @@ final class ProfileAdder {
         range[at] += cells.jobs[cell];
         range[at + 1] = Math.addExact(range[at + 1], filter.share(profile, cells.bytes[cell]));
         range[at + 2] = Math.addExact(range[at + 2], filter.share(profile, cells.slotMs[cell]));
+        range[at + 3] = Math.addExact(range[at + 3], filter.share(profile, cells.charge(cell)));
       }
     }
     return cell;
@@ -62,7 +63,7 @@ final class ProfileAdder {
     int count = 0;
     for (int offset = 0; offset < RANGE; offset++) {
       used[count] = firstProfile + offset;
-      count += Long.signum(range[offset * WIDTH]);
+      count += Long.signum(range[offset * WIDTH] | range[offset * WIDTH + 3]);
     }
     long[] kept = new long[count * WIDTH];
     for (int index = 0; index < count; index++) {

@@ -30,11 +30,13 @@ import org.jspecify.annotations.Nullable;
 final class ProfileReader {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private record Caveats(int billingClass, boolean locationAssumed, List<Dimension.Kind> lacking) {}
+  private record Caveats(
+      BillingClass billing, boolean locationAssumed, List<Dimension.Kind> lacking) {}
 
   private final List<Profile> profiles = new ArrayList<>();
   private final List<Integer> standIns = new ArrayList<>();
   private final Map<Long, Integer> numbers = new HashMap<>();
+  private final Map<List<Object>, Integer> idle = new HashMap<>();
   private final Map<Caveats, Integer> firstWithCaveats = new HashMap<>();
   private final Map<String, String> texts = new HashMap<>();
   private final Map<String, Map<String, String>> labelSets = new HashMap<>();
@@ -88,7 +90,13 @@ final class ProfileReader {
 
   /** Columns are in the order of usage/profiles.sql. */
   private void read(DuckDBDataChunkReader chunk, long row, Inventory inventory) {
-    int billingClass = chunk.vector(1).getInt(row);
+    BillingClass billing =
+        inventory
+            .tariff()
+            .of(
+                inventory.billingClass(chunk.vector(1).getInt(row)).facts(),
+                chunk.vector(14).getInt(row),
+                Tariff.Share.values()[chunk.vector(15).getInt(row)]);
     String labels = text(chunk, 5, row);
     Profile.Query query =
         chunk.vector(8).isNull(row)
@@ -99,7 +107,7 @@ final class ProfileReader {
                 text(chunk, 10, row));
     Profile profile =
         new Profile(
-            inventory.billingClass(billingClass),
+            billing,
             text(chunk, 2, row),
             chunk.vector(3).getBoolean(row),
             text(chunk, 4, row),
@@ -121,16 +129,27 @@ final class ProfileReader {
             text(chunk, 11, row),
             text(chunk, 12, row),
             text(chunk, 13, row));
+    numbers.put(chunk.vector(0).getLong(row), add(profile));
+  }
+
+  /** The profile of a pool's idle slots. */
+  int idle(PoolHour hour, Inventory inventory) {
+    return idle.computeIfAbsent(
+        List.of(hour.pool().location(), hour.share()),
+        key -> add(Profile.idle(inventory.tariff().idle(hour.pool().location(), hour.share()))));
+  }
+
+  private int add(Profile profile) {
     int number = profiles.size();
     profiles.add(profile);
-    numbers.put(chunk.vector(0).getLong(row), number);
     standIns.add(
         firstWithCaveats.computeIfAbsent(
             new Caveats(
-                billingClass,
+                profile.billing(),
                 profile.locationAssumed(),
                 Arrays.stream(Dimension.Kind.values()).filter(profile::lacks).toList()),
             caveats -> number));
+    return number;
   }
 
   private @Nullable String text(DuckDBDataChunkReader chunk, int column, long row) {

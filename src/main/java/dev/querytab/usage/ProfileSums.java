@@ -19,8 +19,10 @@ public final class ProfileSums {
   /** A value of a dimension, or null for the jobs that have none, with its sums. */
   public record Group(@Nullable String key, Totals totals) {}
 
-  /** Jobs, bytes and slot time, side by side so that a profile's sums share a cache line. */
-  static final int WIDTH = 3;
+  /**
+   * Jobs, bytes, slot time and charge, side by side so that a profile's sums share a cache line.
+   */
+  static final int WIDTH = 4;
 
   private static final Comparator<Group> COSTLIEST_FIRST =
       Comparator.comparing(
@@ -50,7 +52,8 @@ public final class ProfileSums {
     this.roughCosts = new double[profiles.length];
     for (int index = 0; index < profiles.length; index++) {
       int at = index * WIDTH;
-      roughCosts[index] = cube.billing(profiles[index]).roughCost(sums[at + 1], sums[at + 2]);
+      roughCosts[index] =
+          cube.billing(profiles[index]).roughCost(sums[at + 1], sums[at + 2], sums[at + 3]);
     }
   }
 
@@ -74,7 +77,7 @@ public final class ProfileSums {
 
   public void forEach(Selection.UsageVisitor visitor) {
     for (int index = 0; index < size(); index++) {
-      visitor.visit(profile(index), jobs(index), bytes(index), slotMs(index));
+      visitor.visit(profile(index), jobs(index), bytes(index), slotMs(index), charge(index));
     }
   }
 
@@ -83,9 +86,9 @@ public final class ProfileSums {
     for (int profile : chosen) {
       int index = Arrays.binarySearch(profiles, profile);
       if (index < 0) {
-        visitor.visit(profile, 0, 0, 0);
+        visitor.visit(profile, 0, 0, 0, 0);
       } else {
-        visitor.visit(profile, jobs(index), bytes(index), slotMs(index));
+        visitor.visit(profile, jobs(index), bytes(index), slotMs(index), charge(index));
       }
     }
   }
@@ -115,10 +118,15 @@ public final class ProfileSums {
     return sums[index * WIDTH + 2];
   }
 
+  private long charge(int index) {
+    return sums[index * WIDTH + 3];
+  }
+
   public Totals total() {
     Tally tally = new Tally();
     forEach(
-        (profile, jobs, bytes, slotMs) -> tally.add(cube.billing(profile), jobs, bytes, slotMs));
+        (profile, jobs, bytes, slotMs, charge) ->
+            tally.add(cube.billing(profile), jobs, bytes, slotMs, charge));
     return tally.totals(pricing);
   }
 
@@ -164,7 +172,12 @@ public final class ProfileSums {
       } else {
         Tally tally = tallies[keys.of(profiles[index])];
         if (tally != null) {
-          tally.add(cube.billing(profiles[index]), jobs(index), bytes(index), slotMs(index));
+          tally.add(
+              cube.billing(profiles[index]),
+              jobs(index),
+              bytes(index),
+              slotMs(index),
+              charge(index));
         }
       }
     }
@@ -192,7 +205,8 @@ public final class ProfileSums {
         int count = filter.passingAmong(keys, profile);
         long bytes = sums[at + 1] / count + (previous < 0 ? sums[at + 1] % count : 0);
         long slotMs = sums[at + 2] / count + (previous < 0 ? sums[at + 2] % count : 0);
-        tally.add(cube.billing(profile), code == previous ? 0 : sums[at], bytes, slotMs);
+        long charge = sums[at + 3] / count + (previous < 0 ? sums[at + 3] % count : 0);
+        tally.add(cube.billing(profile), code == previous ? 0 : sums[at], bytes, slotMs, charge);
       }
       previous = code;
     }

@@ -27,6 +27,7 @@ public final class Reading implements AutoCloseable {
   private final Settings settings;
   private final Books.@Nullable Resident resident;
   private final Map<Class<?>, Object> derived;
+  private final Map<Class<?>, Object> fromFacts;
   private final Map<Class<?>, Object> kept;
   private final Map<Needs, CubeBuilder> builders = new HashMap<>();
   private final Map<Cube, Map<Filter, Selection>> selections = new HashMap<>();
@@ -39,6 +40,7 @@ public final class Reading implements AutoCloseable {
       Books.@Nullable Resident resident,
       Map<Class<?>, Object> kept) {
     this.kept = kept;
+    this.fromFacts = resident == null ? new HashMap<>() : resident.fromFacts();
     this.store = store;
     this.settings = settings;
     this.resident = resident;
@@ -62,7 +64,7 @@ public final class Reading implements AutoCloseable {
   }
 
   public Pricing pricing() {
-    return settings.pricing();
+    return inventory().tariff().pricing();
   }
 
   public Inventory inventory() {
@@ -82,7 +84,7 @@ public final class Reading implements AutoCloseable {
       stored =
           resident != null && unchanged
               ? resident.inventory()
-              : Inventory.read(handle(), pricing());
+              : Inventory.read(handle(), settings.pricing());
     }
     return stored;
   }
@@ -94,6 +96,14 @@ public final class Reading implements AutoCloseable {
   /** Something that depends on the store alone, worked out once until the store changes. */
   public <T> T derive(Class<T> type, Function<Reading, T> load) {
     return type.cast(derived.computeIfAbsent(type, key -> load.apply(this)));
+  }
+
+  /**
+   * As above, for what depends only on what BigQuery said, and so outlasts alerts, budgets and
+   * marks.
+   */
+  public <T> T deriveFromFacts(Class<T> type, Function<Reading, T> load) {
+    return type.cast(fromFacts.computeIfAbsent(type, key -> load.apply(this)));
   }
 
   /** What the books were last given to keep; worked out now if they were given none. */

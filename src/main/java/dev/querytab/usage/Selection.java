@@ -19,9 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The jobs of a cube that pass a filter, to be summed in whatever way a reader needs. */
 public final class Selection {
-  /** Receives the usage of one profile. */
+  /**
+   * Receives the usage of one profile. The charge is its share of the capacity bill, which may come
+   * without any job.
+   */
   public interface UsageVisitor {
-    void visit(int profile, long jobs, long bytes, long slotMs);
+    void visit(int profile, long jobs, long bytes, long slotMs, long charge);
   }
 
   /** Makes the visitor for the usage of the quarter of an hour that begins at this time. */
@@ -31,7 +34,7 @@ public final class Selection {
 
   /** Receives the usage of one profile in one stretch of time, in any number of parts. */
   public interface BucketVisitor {
-    void visit(int bucket, int profile, long jobs, long bytes, long slotMs);
+    void visit(int bucket, int profile, long jobs, long bytes, long slotMs, long charge);
   }
 
   private final Cube cube;
@@ -74,7 +77,11 @@ public final class Selection {
       for (int cell = 0; cell < cells.profiles.length; cell++) {
         if (part.has(cell) && filter.passes(cells.profiles[cell])) {
           visitor.visit(
-              cells.profiles[cell], cells.jobs[cell], cells.bytes[cell], cells.slotMs[cell]);
+              cells.profiles[cell],
+              cells.jobs[cell],
+              cells.bytes[cell],
+              cells.slotMs[cell],
+              cells.charge(cell));
         }
       }
     }
@@ -112,15 +119,17 @@ public final class Selection {
       long jobs = 0;
       long bytes = 0;
       long slotMs = 0;
+      long charge = 0;
       do {
         jobs += cells.jobs[cell];
         bytes = Math.addExact(bytes, filter.share(profile, cells.bytes[cell]));
         slotMs = Math.addExact(slotMs, filter.share(profile, cells.slotMs[cell]));
+        charge = Math.addExact(charge, filter.share(profile, cells.charge(cell)));
         cell++;
       } while (cell < cells.profiles.length
           && cells.profiles[cell] == profile
           && buckets[cells.quarters[cell]] == bucket);
-      visitor.visit(bucket, profile, jobs, bytes, slotMs);
+      visitor.visit(bucket, profile, jobs, bytes, slotMs, charge);
     }
   }
 
@@ -156,7 +165,8 @@ public final class Selection {
     if (filter.passesAll()) {
       forEachCoarseBucket(
           quarter -> 0,
-          (bucket, profile, jobs, bytes, slotMs) -> visitor.visit(profile, jobs, bytes, slotMs));
+          (bucket, profile, jobs, bytes, slotMs, charge) ->
+              visitor.visit(profile, jobs, bytes, slotMs, charge));
     } else {
       byProfile().forEach(visitor);
     }
@@ -169,7 +179,8 @@ public final class Selection {
           profile,
           cells.jobs[cell],
           filter.share(profile, cells.bytes[cell]),
-          filter.share(profile, cells.slotMs[cell]));
+          filter.share(profile, cells.slotMs[cell]),
+          filter.share(profile, cells.charge(cell)));
     }
   }
 
@@ -189,7 +200,7 @@ public final class Selection {
   private long[][] countByStandIn() {
     Map<Integer, long[]> counts = new HashMap<>();
     forEachCoarse(
-        (profile, jobs, bytes, slotMs) ->
+        (profile, jobs, bytes, slotMs, charge) ->
             counts.computeIfAbsent(cube.standIn(profile), standIn -> new long[] {standIn, 0})[1] +=
                 jobs);
     return counts.values().toArray(long[][]::new);
@@ -198,7 +209,8 @@ public final class Selection {
   private Totals sumAll() {
     Tally tally = new Tally();
     forEachCoarse(
-        (profile, jobs, bytes, slotMs) -> tally.add(cube.billing(profile), jobs, bytes, slotMs));
+        (profile, jobs, bytes, slotMs, charge) ->
+            tally.add(cube.billing(profile), jobs, bytes, slotMs, charge));
     return tally.totals(pricing);
   }
 
@@ -244,7 +256,8 @@ public final class Selection {
           cube.billing(profile)
               .roughCost(
                   filter.share(profile, cells.bytes[cell]),
-                  filter.share(profile, cells.slotMs[cell]));
+                  filter.share(profile, cells.slotMs[cell]),
+                  filter.share(profile, cells.charge(cell)));
       if (keys.shared()) {
         double share = cost / filter.passingAmong(keys, profile);
         for (int position = keys.first(profile); position < keys.end(profile); position++) {

@@ -39,11 +39,13 @@ public final class Tally {
   private boolean bytesReported;
   private boolean slotsReported;
 
-  public void add(BillingClass billing, long jobCount, long byteCount, long slotCount) {
+  public void add(
+      BillingClass billing, long jobCount, long byteCount, long slotCount, long charge) {
     Rate rate = billing.rate();
     Units units = rate.basis().certainty() == Certainty.ESTIMATED ? estimated : measured;
     units.add(byteCount, rate.perByte());
     units.add(slotCount, rate.perSlotMs());
+    units.add(charge, Pricing.UNITS_PER_CHARGE);
     jobs += jobCount;
     bytes = Math.addExact(bytes, byteCount);
     slotMs = Math.addExact(slotMs, slotCount);
@@ -60,13 +62,17 @@ public final class Tally {
     return measured.value().add(estimated.value());
   }
 
+  public boolean isEmpty() {
+    return jobs == 0 && !anyPriced;
+  }
+
   public long jobs() {
     return jobs;
   }
 
   /** Zero if nothing was added; whether that means "none" or "not collected" is for the caller. */
   public Totals totals(Pricing pricing) {
-    if (jobs == 0 && !anyPriced) {
+    if (isEmpty()) {
       return Totals.ZERO;
     }
     return new Totals(

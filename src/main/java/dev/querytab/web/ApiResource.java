@@ -3,6 +3,7 @@ package dev.querytab.web;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.querytab.answers.Answer;
 import dev.querytab.answers.CacheAnswer;
+import dev.querytab.answers.CapacityAnswer;
 import dev.querytab.answers.ExplainAnswer;
 import dev.querytab.answers.FindingsAnswer;
 import dev.querytab.answers.Json;
@@ -14,6 +15,7 @@ import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.pages.Place;
+import dev.querytab.pages.WhatIfPage;
 import dev.querytab.spend.Spend;
 import dev.querytab.usage.Reading;
 import jakarta.ws.rs.GET;
@@ -80,6 +82,14 @@ public final class ApiResource {
         uri,
         (reading, filter, place) ->
             StorageAnswer.of(reading, filter, place.option("by", StorageAnswer.By.DATASET)));
+  }
+
+  @GET
+  @Path("capacity")
+  public String capacity(UriInfo uri) {
+    return answer(
+        uri,
+        (reading, filter, place) -> CapacityAnswer.of(reading, filter, WhatIfPage.setup(place)));
   }
 
   @GET

@@ -2,6 +2,7 @@ package dev.querytab.web;
 
 import dev.querytab.pages.BreakdownPage;
 import dev.querytab.pages.CachePage;
+import dev.querytab.pages.CapacityPage;
 import dev.querytab.pages.ImportPage;
 import dev.querytab.pages.JobListPage;
 import dev.querytab.pages.JobPage;
@@ -14,6 +15,7 @@ import dev.querytab.pages.StoragePage;
 import dev.querytab.pages.TablePage;
 import dev.querytab.pages.UserPage;
 import dev.querytab.pages.Visit;
+import dev.querytab.pages.WhatIfPage;
 import dev.querytab.pages.WhyPage;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -91,6 +93,18 @@ public final class PageResource {
   @Path("storage")
   public Response storage(UriInfo uri) {
     return renderer.page(uri, StoragePage::of);
+  }
+
+  @GET
+  @Path("capacity")
+  public Response capacity(UriInfo uri) {
+    return aboutJobs(uri, CapacityPage::of);
+  }
+
+  @GET
+  @Path("what-if")
+  public Response whatIf(UriInfo uri) {
+    return aboutJobs(uri, WhatIfPage::of);
   }
 
   @GET

@@ -2,6 +2,7 @@ package dev.querytab.web;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.querytab.capacity.SlotUse;
 import dev.querytab.collect.Collector;
 import dev.querytab.savings.Reviewer;
 import dev.querytab.savings.Savings;
@@ -48,5 +49,6 @@ public record Server(
   void warm() {
     books.read(StorageHistory::of);
     books.read(Savings::of);
+    books.read(SlotUse::of);
   }
 }

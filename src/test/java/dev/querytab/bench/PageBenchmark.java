@@ -64,6 +64,7 @@ final class PageBenchmark {
       fill();
     }
     timeCommand("findings");
+    timeCommand("capacity");
     Path copy =
         Files.copy(
             data.resolve("querytab.duckdb"),
@@ -132,7 +133,17 @@ final class PageBenchmark {
     pages.put("overview, one team", "/?team=" + busiest("team") + "&");
     pages.put("overview, one dataset", "/?stack=table&dataset=" + busiest("dataset") + "&");
     Stream.of(
-            "why", "savings", "queries", "users", "labels", "tables", "cache", "storage", "status",
+            "why",
+            "savings",
+            "capacity",
+            "what-if",
+            "queries",
+            "users",
+            "labels",
+            "tables",
+            "cache",
+            "storage",
+            "status",
             "jobs")
         .forEach(page -> pages.put(page, "/" + page + "?"));
     pages.put("jobs, one team, by time", "/jobs?sort=time&team=" + busiest("team") + "&");

@@ -26,7 +26,9 @@ class FollowThroughTest {
     company.close();
   }
 
-  /** $6.25 a run, from a table that never changes. */
+  /**
+   * $6.25 a run, from a table that never changes. Without slot time, no reservation is proposed.
+   */
   private void build(String columns, Duration interval, int fromDaysAgo, int untilDaysAgo) {
     company.every(
         interval,
@@ -34,12 +36,13 @@ class FollowThroughTest {
         untilDaysAgo,
         run ->
             statement(
-                "MERGE",
-                "MERGE sales.summary USING (SELECT "
-                    + columns
-                    + " FROM sales.orders) ON false WHEN NOT MATCHED THEN INSERT ROW",
-                "summary",
-                "orders"));
+                    "MERGE",
+                    "MERGE sales.summary USING (SELECT "
+                        + columns
+                        + " FROM sales.orders) ON false WHEN NOT MATCHED THEN INSERT ROW",
+                    "summary",
+                    "orders")
+                .without("total_slot_ms"));
   }
 
   /** Hourly until 20 days ago, when 23 of 24 runs a day are found needless: 690 x $6.25 a month. */

@@ -1,0 +1,12 @@
+SELECT second, sum(slot_ms)::BIGINT
+FROM (
+  SELECT epoch_us(minute_at) // 1000000 + unnest(range(60)) AS second, unnest(slot_ms) AS slot_ms
+  FROM slot_minutes AS minutes
+  SEMI JOIN capacity_spans AS spans
+    ON kind = 'TIMELINE' AND spans.project = minutes.project AND spans.location = minutes.location AND minute_at >= from_at AND minute_at < until_at
+  WHERE minute_at >= getvariable('demand').first AND minute_at < getvariable('demand').last AND location = getvariable('demand').location
+    AND list_contains(getvariable('demand').projects, project)
+    AND (getvariable('demand').reservation = '' OR lower(reservation) = getvariable('demand').reservation)
+)
+WHERE slot_ms > 0
+GROUP BY second

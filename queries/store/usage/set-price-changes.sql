@@ -1,0 +1,1 @@
+SET VARIABLE price_changes = CAST(:micros AS BIGINT[])

@@ -1,0 +1,136 @@
+package dev.querytab.capacity;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
+import dev.querytab.price.Pricing;
+import dev.querytab.price.Sku;
+import dev.querytab.usage.CapacityBill;
+import dev.querytab.usage.Pool;
+import dev.querytab.usage.PoolHour;
+import dev.querytab.usage.Reading;
+import dev.querytab.usage.SharedHour;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A current reservation's real bill beside our replay of its own jobs under its own settings, over
+ * the hours since those last changed. Whether it has fluid scaling is not known, so both replays
+ * are given.
+ */
+public record Calibration(
+    String reservation,
+    Pool pool,
+    long baseline,
+    long maxSlots,
+    int hours,
+    BigDecimal billed,
+    BigDecimal replayed,
+    BigDecimal replayedFluid) {
+  static List<Calibration> of(Reading reading, Stretch stretch, List<String> projects) {
+    Map<String, List<PoolHour>> byReservation = new TreeMap<>();
+    CapacityBill.of(reading).hours().stream()
+        .map(SharedHour::bill)
+        .filter(
+            hour ->
+                hour.pool().location().equals(stretch.location())
+                    && stretch.time().encloses(hour.known()))
+        .sorted(Comparator.comparingLong(PoolHour::hour))
+        .forEach(
+            hour ->
+                hour.reservations()
+                    .forEach(
+                        reservation ->
+                            byReservation
+                                .computeIfAbsent(reservation.id(), id -> new ArrayList<>())
+                                .add(hour)));
+    Instant lately = stretch.time().upperEndpoint().minus(Duration.ofDays(2));
+    return byReservation.entrySet().stream()
+        .filter(entry -> Iterables.getLast(entry.getValue()).start().isAfter(lately))
+        .flatMap(
+            entry ->
+                of(reading, stretch.location(), projects, entry.getKey(), entry.getValue())
+                    .stream())
+        .toList();
+  }
+
+  private static Optional<Calibration> of(
+      Reading reading, String location, List<String> projects, String id, List<PoolHour> all) {
+    Function<PoolHour, PoolHour.Reservation> own =
+        hour ->
+            hour.reservations().stream()
+                .filter(reservation -> reservation.id().equals(id))
+                .findFirst()
+                .orElseThrow();
+    PoolHour last = Iterables.getLast(all);
+    PoolHour.Reservation now = own.apply(last);
+    int first = all.size() - 1;
+    while (first > 0
+        && all.get(first - 1).hour() == all.get(first).hour() - 1
+        && own.apply(all.get(first - 1)).baselineSlots() == now.baselineSlots()
+        && own.apply(all.get(first - 1)).maxSlots() == now.maxSlots()) {
+      first--;
+    }
+    List<PoolHour> hours = all.subList(first, all.size());
+    long max = now.maxSlots() / Replay.STEP * Replay.STEP;
+    Pricing pricing = reading.pricing();
+    Sku sku = Sku.slotHour(last.pool().edition());
+    if (max == 0 || max > Setup.MOST_SLOTS || pricing.charge(location, sku, 0).isEmpty()) {
+      return Optional.empty();
+    }
+    Demand demand =
+        new Demand(
+            reading,
+            location,
+            Range.closedOpen(hours.get(0).known().lowerEndpoint(), last.known().upperEndpoint()));
+    demand.add(projects, id);
+    Replay replay = demand.replay(max);
+    long billed =
+        Math.round(hours.stream().mapToDouble(hour -> hour.costOf(own.apply(hour))).sum());
+    long baselineCost =
+        billed
+            - hours.stream()
+                .mapToLong(
+                    hour ->
+                        Math.round(
+                            (double) hour.autoscaleCost()
+                                * own.apply(hour).autoscaleSlotSeconds()
+                                / Math.max(1, hour.autoscaleSlotSeconds())))
+                .sum();
+    Function<Boolean, BigDecimal> replayed =
+        fluid ->
+            pricing.moneyOfCharge(
+                baselineCost
+                    + pricing
+                        .charge(
+                            location, sku, replay.autoscaledSlotSeconds(now.baselineSlots(), fluid))
+                        .orElseThrow());
+    return Optional.of(
+        new Calibration(
+            id,
+            last.pool(),
+            now.baselineSlots(),
+            now.maxSlots(),
+            hours.size(),
+            pricing.moneyOfCharge(billed),
+            replayed.apply(false),
+            replayed.apply(true)));
+  }
+
+  /** Of the nearer replay, as a share of the bill; null if nothing was billed. */
+  public @Nullable Double error() {
+    BigDecimal nearer =
+        replayed.subtract(billed).abs().compareTo(replayedFluid.subtract(billed).abs()) <= 0
+            ? replayed
+            : replayedFluid;
+    return billed.signum() == 0 ? null : nearer.doubleValue() / billed.doubleValue() - 1;
+  }
+}

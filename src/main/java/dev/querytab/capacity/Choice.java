@@ -1,0 +1,76 @@
+package dev.querytab.capacity;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.ledger.Formats;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way to pay for the work, with a month's cost.
+ *
+ * @param setup null for the present arrangement, and for on demand
+ * @param reserved the projects on the reservation; the others are on demand
+ * @param slowdown the mean wait for slots, as a share of the mean run
+ * @param objection why it does not suit, or its cost is unknown
+ */
+public record Choice(
+    Kind kind,
+    @Nullable BigDecimal monthlyCost,
+    @Nullable Setup setup,
+    List<String> reserved,
+    double meanWaitSeconds,
+    double longestWaitSeconds,
+    double slowdown,
+    @Nullable String objection) {
+  /** What a choice stands for. */
+  public enum Kind {
+    CURRENT,
+    ON_DEMAND,
+    EDITION,
+    SPLIT,
+    YOURS
+  }
+
+  static Choice withoutSlots(
+      Kind kind, @Nullable BigDecimal monthlyCost, @Nullable String objection) {
+    return new Choice(kind, monthlyCost, null, List.of(), 0, 0, 0, objection);
+  }
+
+  Choice as(Kind other, BigDecimal more) {
+    return new Choice(
+        other,
+        monthlyCost == null ? null : monthlyCost.add(more),
+        setup,
+        reserved,
+        meanWaitSeconds,
+        longestWaitSeconds,
+        slowdown,
+        objection);
+  }
+
+  Choice objecting(String why) {
+    return new Choice(
+        kind, monthlyCost, setup, reserved, meanWaitSeconds, longestWaitSeconds, slowdown, why);
+  }
+
+  public String name() {
+    return switch (kind) {
+      case CURRENT -> "As you pay now";
+      case ON_DEMAND -> "On demand";
+      case EDITION -> requireNonNull(setup).name();
+      case SPLIT ->
+          requireNonNull(setup).name() + " for " + Formats.some(reserved) + ", the rest on demand";
+      case YOURS -> "Your setup: " + requireNonNull(setup).name();
+    };
+  }
+
+  /** Whether it could be taken up, and left again next month. */
+  public boolean isOpenEnded() {
+    return kind != Kind.CURRENT
+        && monthlyCost != null
+        && objection == null
+        && (setup == null || setup.years() == 0);
+  }
+}

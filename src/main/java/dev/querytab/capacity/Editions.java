@@ -1,0 +1,51 @@
+package dev.querytab.capacity;
+
+import dev.querytab.ledger.Edition;
+import dev.querytab.price.Basis;
+import dev.querytab.usage.Profile;
+import dev.querytab.usage.Selection;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What each way of paying lacks. */
+public final class Editions {
+  private Editions() {}
+
+  /** Against the next one up, or for Standard against on demand; null for the top edition. */
+  public static @Nullable String lacks(@Nullable Edition edition) {
+    if (edition == null) {
+      return "On demand lacks continuous queries and a result cache shared between users, and gives a project about 2,000 slots.";
+    }
+    return switch (edition) {
+      case STANDARD ->
+          "Standard lacks BigQuery ML, BI Engine, creating and refreshing materialized views, search and vector indexes, row- and column-level security, masking, customer-managed keys and VPC Service Controls, all of which on demand has.";
+      case ENTERPRISE ->
+          "Enterprise lacks Enterprise Plus's managed disaster recovery and compliance controls.";
+      case ENTERPRISE_PLUS -> null;
+    };
+  }
+
+  /**
+   * What these jobs can be seen to use that Standard lacks; null if nothing. Much else leaves no
+   * trace in a job.
+   */
+  static @Nullable String lackedByStandard(Selection jobs) {
+    Set<String> features = new TreeSet<>();
+    jobs.byProfile()
+        .forEach(
+            (number, count, bytes, slotMs, charge) -> {
+              Profile profile = jobs.cube().profile(number);
+              String statement = String.valueOf(profile.billing().facts().statementType());
+              if (statement.equals("CREATE_MODEL")) {
+                features.add("BigQuery ML");
+              } else if (profile.isViewRefresh() || statement.equals("CREATE_MATERIALIZED_VIEW")) {
+                features.add("materialized views");
+              } else if (profile.billing().rate().basis() == Basis.HIDDEN_BYTES
+                  && profile.billing().facts().anySlots() != null) {
+                features.add("row-level security");
+              }
+            });
+    return features.isEmpty() ? null : String.join(", ", features);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.querytab.capacity;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Range;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.price.Basis;
+import dev.querytab.price.BillingFacts;
+import dev.querytab.price.Certainty;
+import dev.querytab.price.Pricing;
+import dev.querytab.price.Rate;
+import dev.querytab.usage.Inventory;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What some projects' jobs used, and what they would cost on demand.
+ *
+ * @param slotMsSeconds each job's slot time multiplied by how long it ran
+ * @param unpricedSlotMs of the jobs that have no on-demand price
+ * @param unplacedCost on demand, of the jobs that have no slot time or no start
+ * @param trainingCost on demand, of model training, which is an upper bound
+ */
+record ProjectLoad(
+    List<String> projects,
+    BigDecimal onDemand,
+    long bytes,
+    long slotMs,
+    double slotMsSeconds,
+    long unpricedSlotMs,
+    double unplacedCost,
+    double trainingCost) {
+  static final ProjectLoad NONE = new ProjectLoad(List.of(), BigDecimal.ZERO, 0, 0, 0, 0, 0, 0);
+
+  /** One for each project, those that gain most from slots first. */
+  static List<ProjectLoad> read(
+      Reading reading, Filter filter, String location, Range<Instant> time) {
+    Inventory inventory = reading.storedInventory();
+    Map<String, ProjectLoad> loads = new TreeMap<>();
+    reading
+        .query("capacity/projects")
+        .bind("start", time.lowerEndpoint())
+        .bind("end", time.upperEndpoint())
+        .bind("location", location)
+        .map(
+            (row, context) ->
+                of(
+                    row,
+                    inventory.billingClass(row.getInt("billing_class")).facts(),
+                    reading.pricing()))
+        .filter(
+            load ->
+                filter.allows(Dimension.Kind.PROJECT, Strings.emptyToNull(load.projects.get(0))))
+        .forEach(load -> loads.merge(load.projects.get(0), load, ProjectLoad::plus));
+    return loads.values().stream()
+        .sorted(
+            Comparator.comparingDouble(
+                load -> -load.onDemand.doubleValue() / Math.max(1, load.slotMs)))
+        .toList();
+  }
+
+  private static ProjectLoad of(ResultSet row, BillingFacts facts, Pricing pricing)
+      throws SQLException {
+    Rate rate =
+        pricing.rate(
+            new BillingFacts(
+                facts.location(),
+                facts.jobType(),
+                facts.statementType(),
+                null,
+                null,
+                facts.errorReason(),
+                facts.cacheHit(),
+                facts.anyBytes(),
+                facts.anySlots()));
+    long bytes = rate.perByte() == 0 ? 0 : row.getLong("bytes_billed");
+    long slotMs = row.getLong("slot_ms");
+    BigDecimal cost = pricing.money(rate.units(bytes, 0));
+    return new ProjectLoad(
+        List.of(row.getString("project")),
+        cost,
+        bytes,
+        slotMs,
+        row.getDouble("slot_ms_seconds"),
+        rate.basis().certainty() == Certainty.UNKNOWN ? slotMs : 0,
+        cost.doubleValue()
+            * (facts.anySlots() == null
+                ? 1
+                : (double) row.getLong("untimed_slot_ms") / Math.max(1, slotMs)),
+        rate.basis() == Basis.MODEL_TRAINING ? cost.doubleValue() : 0);
+  }
+
+  static ProjectLoad sum(Collection<ProjectLoad> loads) {
+    return loads.stream().reduce(NONE, ProjectLoad::plus);
+  }
+
+  ProjectLoad plus(ProjectLoad other) {
+    return new ProjectLoad(
+        Stream.concat(projects.stream(), other.projects.stream()).distinct().toList(),
+        onDemand.add(other.onDemand),
+        bytes + other.bytes,
+        slotMs + other.slotMs,
+        slotMsSeconds + other.slotMsSeconds,
+        unpricedSlotMs + other.unpricedSlotMs,
+        unplacedCost + other.unplacedCost,
+        trainingCost + other.trainingCost);
+  }
+
+  /** Weighted by slot time, and never under a second, which is the replay's step. */
+  double meanRunSeconds() {
+    return Math.max(1, slotMsSeconds / Math.max(1, slotMs));
+  }
+
+  double unpricedShare() {
+    return (double) unpricedSlotMs / Math.max(1, slotMs);
+  }
+
+  double unplacedShare() {
+    return onDemand.signum() == 0 ? 0 : unplacedCost / onDemand.doubleValue();
+  }
+}

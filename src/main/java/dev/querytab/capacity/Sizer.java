@@ -1,0 +1,154 @@
+package dev.querytab.capacity;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.ledger.Edition;
+import dev.querytab.ledger.Formats;
+import dev.querytab.price.Pricing;
+import dev.querytab.price.Sku;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
+
+/** Prices setups for one demand, and finds the cheapest that does not slow it much. */
+final class Sizer {
+  /** A lower maximum is always cheaper, so the search needs a bound on what it costs in time. */
+  static final double MOST_SLOWDOWN = 0.1;
+
+  static final int LONGEST_WAIT_SECONDS = 600;
+
+  /** Beyond this share of the work being unknown, a figure would mislead. */
+  static final double MOST_UNKNOWN = 0.1;
+
+  private final Pricing pricing;
+  private final Stretch stretch;
+  private final Demand demand;
+  private final ProjectLoad load;
+  private final List<Long> maxima;
+  private final Map<Long, Replay> replays = new HashMap<>();
+
+  Sizer(Pricing pricing, Stretch stretch, Demand demand, ProjectLoad load) {
+    this.pricing = pricing;
+    this.stretch = stretch;
+    this.demand = demand;
+    this.load = load;
+    long peak = demand.peakSlots();
+    // 50, 100, 150, 200, 300, 400, 600 and so on.
+    this.maxima =
+        LongStream.concat(
+                LongStream.iterate(Replay.STEP, slots -> slots < peak, slots -> slots * 2)
+                    .flatMap(slots -> LongStream.of(slots, slots / 2 * 3)),
+                LongStream.of(peak))
+            .filter(slots -> slots <= peak && slots % Replay.STEP == 0 && slots <= Setup.MOST_SLOTS)
+            .distinct()
+            .boxed()
+            .toList();
+  }
+
+  List<Long> maxima() {
+    return maxima;
+  }
+
+  /** Waits only grow as the maximum falls, so halving finds the lowest that will do. */
+  private long lowestMaximum() {
+    int low = 0;
+    int high = maxima.size() - 1;
+    while (low < high) {
+      int middle = (low + high) / 2;
+      if (isQuickEnough(replay(maxima.get(middle)))) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return maxima.get(low);
+  }
+
+  private boolean isQuickEnough(Replay replay) {
+    return replay.meanWaitSeconds() <= MOST_SLOWDOWN * load.meanRunSeconds()
+        && replay.longestWaitSeconds() <= LONGEST_WAIT_SECONDS;
+  }
+
+  /**
+   * Pay as you go never gains from a baseline, which costs the same as autoscaling and is always
+   * billed.
+   */
+  Choice payAsYouGo(Edition edition, boolean fluid) {
+    return price(
+        new Setup(
+            edition,
+            0,
+            edition == Edition.STANDARD
+                ? Math.min(lowestMaximum(), Setup.MOST_STANDARD_SLOTS)
+                : lowestMaximum(),
+            0,
+            fluid));
+  }
+
+  /** Empty unless some commitment beats pay as you go. */
+  Optional<Choice> committed(Edition edition, int years, boolean fluid) {
+    BigDecimal uncommitted = payAsYouGo(edition, fluid).monthlyCost();
+    long max = lowestMaximum();
+    Choice best = null;
+    // The cost falls with each step of baseline until it rises, and then goes on rising.
+    for (long baseline = Replay.STEP;
+        baseline <= max && uncommitted != null;
+        baseline += Replay.STEP) {
+      Choice choice = price(new Setup(edition, baseline, max, years, fluid));
+      if (choice.monthlyCost() == null
+          || choice
+                  .monthlyCost()
+                  .compareTo(best == null ? uncommitted : requireNonNull(best.monthlyCost()))
+              >= 0) {
+        break;
+      }
+      best = choice;
+    }
+    return Optional.ofNullable(best);
+  }
+
+  Choice price(Setup setup) {
+    Replay replay = replay(setup.maxSlots());
+    Sku autoscale = Sku.slotHour(setup.edition());
+    Optional<Long> baseline =
+        pricing.charge(
+            stretch.location(), setup.baselineSku(), setup.baseline() * Stretch.MONTH_SECONDS);
+    Optional<Long> scaled =
+        pricing.charge(
+            stretch.location(),
+            autoscale,
+            replay.autoscaledSlotSeconds(setup.baseline(), setup.fluid()));
+    String unknown =
+        baseline.isEmpty() || scaled.isEmpty()
+            ? "It has no price here. Set "
+                + (scaled.isEmpty() ? autoscale : setup.baselineSku()).setting(stretch.location())
+                + "."
+            : load.unplacedShare() > MOST_UNKNOWN
+                ? "Jobs that cost "
+                    + Formats.percent(load.unplacedShare())
+                    + " of the bill came without their slot time or their start."
+                : null;
+    return new Choice(
+        Choice.Kind.EDITION,
+        unknown != null
+            ? null
+            : pricing
+                .moneyOfCharge(baseline.orElseThrow())
+                .add(stretch.monthly(pricing.moneyOfCharge(scaled.orElseThrow()))),
+        setup,
+        load.projects(),
+        replay.meanWaitSeconds(),
+        replay.longestWaitSeconds(),
+        replay.meanWaitSeconds() / load.meanRunSeconds(),
+        unknown != null || isQuickEnough(replay)
+            ? unknown
+            : "Too few slots: work would wait too long.");
+  }
+
+  private Replay replay(long maxSlots) {
+    return replays.computeIfAbsent(maxSlots, demand::replay);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.querytab.capacity;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import dev.querytab.ledger.Edition;
+import dev.querytab.usage.Reading;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Searches for the projects that belong on a reservation, with the others left on demand. */
+final class Splits {
+  /** Up to this many projects, every split is tried. */
+  private static final int TRIED_IN_FULL = 4;
+
+  /**
+   * Beyond that, projects are ranked by on-demand cost for each slot hour, and the list is cut at
+   * this many places.
+   */
+  private static final int CUTS = 10;
+
+  private final Reading reading;
+  private final Stretch stretch;
+  private final List<ProjectLoad> projects;
+  private final ProjectLoad all;
+  private final Map<Boolean, Choice> best = new TreeMap<>();
+
+  private Splits(Reading reading, Stretch stretch, List<ProjectLoad> projects) {
+    this.reading = reading;
+    this.stretch = stretch;
+    this.projects = projects;
+    this.all = ProjectLoad.sum(projects);
+  }
+
+  /** The best on Enterprise with the one-minute minimum, and the best with fluid scaling. */
+  static Collection<Choice> search(Reading reading, Stretch stretch, List<ProjectLoad> projects) {
+    Splits splits = new Splits(reading, stretch, projects);
+    if (projects.size() <= TRIED_IN_FULL) {
+      splits.tryEvery();
+    } else {
+      splits.tryCuts();
+    }
+    return splits.best.values();
+  }
+
+  private void tryEvery() {
+    for (Set<ProjectLoad> some : Sets.powerSet(new LinkedHashSet<>(projects))) {
+      if (!some.isEmpty() && some.size() < projects.size()) {
+        Demand demand = new Demand(reading, stretch.location(), stretch.time());
+        demand.add(ProjectLoad.sum(some).projects(), "");
+        consider(demand, ProjectLoad.sum(some));
+      }
+    }
+  }
+
+  private void tryCuts() {
+    Demand demand = new Demand(reading, stretch.location(), stretch.time());
+    int taken = 0;
+    for (int cut = 1; cut < projects.size(); cut++) {
+      // Cuts are evenly spaced in slot time, so that small projects do not use them up.
+      long before = ProjectLoad.sum(projects.subList(0, taken)).slotMs();
+      ProjectLoad reserved = ProjectLoad.sum(projects.subList(0, cut));
+      if (taken == 0
+          || cut == projects.size() - 1
+          || projects.size() <= CUTS
+          || reserved.slotMs() + projects.get(cut).slotMs() - before > 2 * all.slotMs() / CUTS) {
+        demand.add(ProjectLoad.sum(projects.subList(taken, cut)).projects(), "");
+        consider(demand, reserved);
+        taken = cut;
+      }
+    }
+  }
+
+  private void consider(Demand demand, ProjectLoad reserved) {
+    ProjectLoad rest =
+        ProjectLoad.sum(
+            projects.stream()
+                .filter(project -> !reserved.projects().contains(project.projects().get(0)))
+                .toList());
+    if (rest.unpricedShare() > Sizer.MOST_UNKNOWN || reserved.projects().contains("")) {
+      return;
+    }
+    Sizer sizer = new Sizer(reading.pricing(), stretch, demand, reserved);
+    for (boolean fluid : List.of(false, true)) {
+      Choice choice =
+          sizer
+              .payAsYouGo(Edition.ENTERPRISE, fluid)
+              .as(Choice.Kind.SPLIT, stretch.monthly(rest.onDemand()));
+      if (choice.isOpenEnded()) {
+        best.merge(
+            fluid,
+            choice,
+            (one, other) ->
+                requireNonNull(other.monthlyCost()).compareTo(requireNonNull(one.monthlyCost())) < 0
+                    ? other
+                    : one);
+      }
+    }
+  }
+}

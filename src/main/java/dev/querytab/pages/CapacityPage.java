@@ -1,0 +1,391 @@
+package dev.querytab.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.primitives.Ints;
+import dev.querytab.answers.Table;
+import dev.querytab.capacity.SlotUse;
+import dev.querytab.ledger.CapacitySpan;
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.Basis;
+import dev.querytab.price.Pricing;
+import dev.querytab.spend.Buckets;
+import dev.querytab.spend.Caveats;
+import dev.querytab.spend.Spend;
+import dev.querytab.usage.CapacityBill;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Keys;
+import dev.querytab.usage.Pool;
+import dev.querytab.usage.PoolHour;
+import dev.querytab.usage.Ranking;
+import dev.querytab.usage.Selection;
+import dev.querytab.usage.SharedHour;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.TextStyle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Slots used against slots billed: over time, over the week, and at the peaks. */
+public final class CapacityPage {
+  private static final int MOST_DAYS_BY_HOUR = 7;
+  private static final int MOST_DAYS = 1100;
+  private static final int SHADES = 5;
+  private static final int ROWS = 7;
+
+  /** The busiest twentieth of the hours are the peaks. */
+  private static final int HOURS_A_PEAK = 20;
+
+  private static final DateTimeFormatter HOUR = DateTimeFormatter.ofPattern("EEE HH:mm", Locale.US);
+
+  private CapacityPage() {}
+
+  public static Page of(Visit asked) {
+    Filter filter = asked.filter().withDaysAsPeriod();
+    List<Condition> locations =
+        filter.conditions().stream()
+            .filter(condition -> condition.dimension().kind() == Dimension.Kind.LOCATION)
+            .toList();
+    Visit visit =
+        new Visit(
+            asked.place(),
+            asked.reading(),
+            new Spend(asked.reading(), new Filter(filter.period(), locations)),
+            asked.formats());
+    NavigableMap<Instant, SlotUse.Use> hours = SlotUse.of(visit.reading()).hours(visit.filter());
+    SlotUse.Use all = hours.values().stream().reduce(SlotUse.Use.NONE, SlotUse.Use::plus);
+    Formats formats = visit.formats();
+    Pricing pricing = visit.reading().pricing();
+    boolean billed = all.billed() > 0;
+    String none = all.reserved() > 0 ? "its bill is not collected" : "no reservation";
+    List<Page.Stat> stats =
+        List.of(
+            new Page.Stat(
+                "Capacity bill",
+                billed
+                    ? formats.money(pricing.moneyOfCharge(all.cost()))
+                    : all.reserved() > 0 ? Formats.UNKNOWN : "-",
+                billed ? "for " + Formats.decimal(all.billed()) + " slot hours" : none),
+            new Page.Stat(
+                "Utilisation",
+                billed ? Formats.percent(all.utilisation()) : "-",
+                billed
+                    ? formats.money(pricing.moneyOfCharge(all.unusedCost())) + " was idle"
+                    : none),
+            new Page.Stat(
+                "Slot hours used",
+                Formats.decimal(all.used()),
+                Formats.decimal(all.reserved()) + " of them in reservations"),
+            new Page.Stat(
+                "Queued",
+                all.started() == 0
+                    ? Formats.UNKNOWN
+                    : Formats.percent((double) all.queued() / all.started()),
+                all.queued() == 0
+                    ? "of jobs waited 5 s or more to start"
+                    : "of jobs, for a mean of "
+                        + Formats.seconds(all.queuedMs() / 1000.0 / all.queued())));
+    List<Panel> panels = new ArrayList<>(List.of(chart(visit, hours, billed)));
+    if (billed) {
+      panels.add(bill(visit));
+    }
+    panels.addAll(List.of(week(visit, hours), peaks(visit, hours), queues(visit, hours)));
+    List<String> notes = new ArrayList<>(Caveats.of(visit.spend()));
+    if (locations.size() < filter.conditions().size()) {
+      notes.add(
+          0,
+          "Slots are shared, so only a filter on location applies here; the others are ignored.");
+    }
+    String headline =
+        billed
+            ? "Slots cost "
+                + formats.money(pricing.moneyOfCharge(all.cost()))
+                + ", and jobs used "
+                + Formats.percent(all.utilisation())
+                + " of them."
+            : all.reserved() > 0
+                ? "What your reservations were billed is unknown."
+                : "No reservation is in use: every job ran on demand.";
+    return new Page("Capacity", headline, stats, panels, notes, true);
+  }
+
+  private static Panel chart(
+      Visit visit, NavigableMap<Instant, SlotUse.Use> hours, boolean billed) {
+    Period period = visit.period();
+    boolean hourly = period.length() <= MOST_DAYS_BY_HOUR;
+    Panel panel =
+        new Panel("chart", "Mean slots by " + (hourly ? "hour" : "day"))
+            .withLinks(
+                List.of(
+                    new Page.Link("What would another way of paying cost?", visit.to("/what-if"))));
+    if (period.length() > MOST_DAYS) {
+      return panel.withIntro("A chart has room for three years of days. Choose a shorter period.");
+    }
+    Buckets buckets = hourly ? Buckets.hours(period) : Buckets.days(period);
+    List<Charts.Point> points = new ArrayList<>();
+    for (int index = 0; index < buckets.size(); index++) {
+      Range<Instant> time = buckets.range(index);
+      SlotUse.Use use =
+          hours.subMap(time.lowerEndpoint(), time.upperEndpoint()).values().stream()
+              .reduce(SlotUse.Use.NONE, SlotUse.Use::plus);
+      Coverage.Extent extent = visit.spend().coverage().extent(time, true);
+      double length =
+          Duration.between(time.lowerEndpoint(), time.upperEndpoint()).toMinutes() / 60.0;
+      boolean known = extent != Coverage.Extent.MISSING || use.used() > 0;
+      boolean billKnown =
+          use.billed() > 0
+              || visit.reading().inventory().capacitySpans().stream()
+                  .anyMatch(
+                      span ->
+                          span.kind() == CapacitySpan.Kind.RESERVATIONS
+                              && span.range().encloses(time));
+      List<@Nullable Double> values =
+          Arrays.asList(
+              known ? use.onDemand() / length : null,
+              known ? use.reserved() / length : null,
+              billKnown ? use.billed() / length : null);
+      ZonedDateTime start = time.lowerEndpoint().atZone(period.zone());
+      List<@Nullable Double> shown = values.subList(0, billed ? 3 : 2);
+      points.add(
+          hourly
+              ? new Charts.Point(
+                  HOUR.format(start), start.toOffsetDateTime().toString(), extent, null, shown)
+              : Charts.point(start.toLocalDate(), extent, shown.toArray(Double[]::new)));
+    }
+    return Charts.draw(
+        visit,
+        panel,
+        "line",
+        Table.Display.DECIMAL,
+        List.of("Used on demand", "Used in reservations", "Billed").subList(0, billed ? 3 : 2),
+        false,
+        points);
+  }
+
+  private record Charge(Pool pool, String kind, long slotSeconds, long cost) {}
+
+  private static Panel bill(Visit visit) {
+    Map<List<Object>, Charge> charges = new LinkedHashMap<>();
+    for (SharedHour shared : CapacityBill.of(visit.reading()).hours()) {
+      PoolHour hour = shared.bill();
+      if (visit.period().range().contains(hour.start())
+          && visit.filter().allows(Dimension.Kind.LOCATION, hour.pool().location())) {
+        Stream.of(
+                new Charge(
+                    hour.pool(), "Commitments", hour.committedSlotSeconds(), hour.committedCost()),
+                new Charge(
+                    hour.pool(),
+                    "Baseline, pay as you go",
+                    hour.baselineSlotSeconds(),
+                    hour.baselineCost()),
+                new Charge(
+                    hour.pool(), "Autoscaled", hour.autoscaleSlotSeconds(), hour.autoscaleCost()))
+            .filter(charge -> charge.slotSeconds() > 0)
+            .forEach(
+                charge ->
+                    charges.merge(
+                        List.of(charge.pool(), charge.kind()),
+                        charge,
+                        (one, other) ->
+                            new Charge(
+                                one.pool(),
+                                one.kind(),
+                                one.slotSeconds() + other.slotSeconds(),
+                                one.cost() + other.cost())));
+      }
+    }
+    Pricing pricing = visit.reading().pricing();
+    return new Panel("bill", "The bill")
+        .rows(
+            visit,
+            new Listing<>(List.copyOf(charges.values()))
+                .text("charge", "Charge", Charge::kind)
+                .style("advice")
+                .detail(
+                    charge ->
+                        charge.pool().edition().title()
+                            + " in "
+                            + Location.display(charge.pool().location())
+                            + ", "
+                            + charge.pool().adminProject())
+                .csvOnly("admin_project", charge -> charge.pool().adminProject())
+                .csvOnly("location", charge -> charge.pool().location())
+                .csvOnly("edition", charge -> charge.pool().edition())
+                .add(
+                    "slot_hours",
+                    "Slot hours",
+                    Table.Display.DECIMAL,
+                    charge -> charge.slotSeconds() / 3600.0)
+                .add(
+                    "rate",
+                    "A slot hour",
+                    Table.Display.UNIT_MONEY,
+                    charge ->
+                        pricing
+                            .moneyOfCharge(charge.cost())
+                            .multiply(BigDecimal.valueOf(3600))
+                            .divide(
+                                BigDecimal.valueOf(charge.slotSeconds()), MathContext.DECIMAL64))
+                .add(
+                    "cost",
+                    "Cost",
+                    Table.Display.MONEY,
+                    charge -> pricing.moneyOfCharge(charge.cost()))
+                .style("lead"),
+            "");
+  }
+
+  private static Panel week(Visit visit, NavigableMap<Instant, SlotUse.Use> hours) {
+    Period period = visit.period();
+    double[][] slots = new double[7][24];
+    int[][] seen = new int[7][24];
+    Buckets buckets =
+        Buckets.hours(
+            new Period(
+                Collections.max(List.of(period.from(), period.to().minusDays(MOST_DAYS))),
+                period.to(),
+                period.zone()));
+    for (int index = 0; index < buckets.size(); index++) {
+      Range<Instant> time = buckets.range(index);
+      double used =
+          hours.subMap(time.lowerEndpoint(), time.upperEndpoint()).values().stream()
+              .mapToDouble(SlotUse.Use::used)
+              .sum();
+      ZonedDateTime start = time.lowerEndpoint().atZone(period.zone());
+      slots[start.getDayOfWeek().ordinal()][start.getHour()] += used;
+      seen[start.getDayOfWeek().ordinal()][start.getHour()] +=
+          used > 0 || visit.spend().coverage().extent(time, true) == Coverage.Extent.COMPLETE
+              ? 1
+              : 0;
+    }
+    BiFunction<DayOfWeek, Integer, @Nullable Double> mean =
+        (day, hour) ->
+            seen[day.ordinal()][hour] == 0
+                ? null
+                : slots[day.ordinal()][hour] / seen[day.ordinal()][hour];
+    double most =
+        Stream.of(DayOfWeek.values())
+            .flatMap(day -> IntStream.range(0, 24).mapToObj(hour -> mean.apply(day, hour)))
+            .filter(Objects::nonNull)
+            .mapToDouble(Double::doubleValue)
+            .max()
+            .orElse(0);
+    Listing<DayOfWeek> grid =
+        new Listing<>(List.of(DayOfWeek.values()))
+            .text("day", "Day", day -> day.getDisplayName(TextStyle.SHORT, Locale.US))
+            .style("time");
+    for (int each = 0; each < 24; each++) {
+      int hour = each;
+      grid.add(
+              "hour_" + hour,
+              String.valueOf(hour),
+              Table.Display.DECIMAL,
+              day -> mean.apply(day, hour))
+          .shownAs(
+              day ->
+                  Optional.ofNullable(mean.apply(day, hour))
+                      .map(
+                          value ->
+                              most < 10 ? Formats.decimal(value) : Formats.count(Math.round(value)))
+                      .orElse("-"))
+          .tone(
+              day ->
+                  "heat-"
+                      + (most == 0
+                          ? 0
+                          : (int)
+                              Math.min(
+                                  SHADES - 1,
+                                  SHADES * requireNonNullElse(mean.apply(day, hour), 0.0) / most)));
+    }
+    return new Panel("week", "Mean slots used in each hour of the week").rows(visit, grid, "");
+  }
+
+  private static Panel peaks(Visit visit, NavigableMap<Instant, SlotUse.Use> hours) {
+    List<Range<Instant>> busiest =
+        hours.entrySet().stream()
+            .sorted(Comparator.comparingDouble(hour -> -hour.getValue().used()))
+            .limit(Math.max(1, hours.size() / HOURS_A_PEAK))
+            .map(hour -> Range.closedOpen(hour.getKey(), hour.getKey().plus(Duration.ofHours(1))))
+            .toList();
+    Selection peak = visit.spend().selection().within(ImmutableRangeSet.unionOf(busiest));
+    Cube cube = peak.cube();
+    Dimension dimension = Dimension.Kind.FINGERPRINT.dimension();
+    Keys queries = cube.keys(dimension);
+    double[] slotHours = new double[queries.size()];
+    peak.byProfile()
+        .forEach(
+            (profile, jobs, bytes, slotMs, charge) ->
+                slotHours[queries.of(profile)] +=
+                    cube.billing(profile).rate().basis() == Basis.FREE_POOL
+                            || cube.billing(profile).rate().basis() == Basis.FREE_TYPE
+                        ? 0
+                        : slotMs / 3_600_000.0);
+    double total = Arrays.stream(slotHours).sum();
+    return new Panel("peaks", "What drives the peaks")
+        .halfWidth()
+        .withIntro(
+            "The jobs that ended in the " + Formats.count(busiest.size(), "busiest hour") + ".")
+        .rows(
+            visit,
+            new Listing<>(Ints.asList(Ranking.largest(slotHours, visit.limit("peaks", ROWS))))
+                .csvOnly("key", queries::value)
+                .text("name", "Query", code -> cube.name(dimension, queries.value(code)))
+                .link(code -> visit.detail(dimension, queries.value(code)))
+                .bar(code -> slotHours[code])
+                .add("slot_hours", "Slot hours", Table.Display.DECIMAL, code -> slotHours[code])
+                .add("share", "Share", Table.Display.SHARE, code -> slotHours[code] / total),
+            Breakdowns.NO_JOBS);
+  }
+
+  private static Panel queues(Visit visit, NavigableMap<Instant, SlotUse.Use> hours) {
+    return new Panel("queues", "When jobs queued")
+        .halfWidth()
+        .rows(
+            visit,
+            new Listing<>(
+                    hours.entrySet().stream()
+                        .filter(hour -> hour.getValue().queued() > 0)
+                        .sorted(Comparator.comparingLong(hour -> -hour.getValue().queuedMs()))
+                        .limit(visit.limit("queues", ROWS))
+                        .toList())
+                .add("hour", "Hour", Table.Display.TIME, Map.Entry::getKey)
+                .add("jobs", "Jobs", Table.Display.COUNT, hour -> hour.getValue().queued())
+                .add(
+                    "mean_wait_seconds",
+                    "Mean wait",
+                    Table.Display.COUNT,
+                    hour -> hour.getValue().queuedMs() / 1000.0 / hour.getValue().queued())
+                .shownAs(
+                    hour ->
+                        Formats.seconds(
+                            hour.getValue().queuedMs() / 1000.0 / hour.getValue().queued())),
+            "No job waited five seconds or more to start. A job that starts and then runs short of slots does not show here.");
+  }
+}

@@ -1,0 +1,94 @@
+package dev.querytab.usage;
+
+import dev.querytab.ledger.Period;
+import dev.querytab.price.Basis;
+import dev.querytab.price.BillingFacts;
+import dev.querytab.price.CatalogPrice;
+import dev.querytab.price.Pricing;
+import dev.querytab.price.Rate;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The rate of each billing class, under each run of prices and each way of paying for slots. */
+public final class Tariff {
+  /**
+   * How a job in a reservation is paid for. The order is that of the numbers in usage/charges.sql.
+   */
+  public enum Share {
+    /** There is no bill to share, so its slot time is priced as an estimate. */
+    NONE,
+    BILLED,
+    /** Without the commitments, all the baseline is taken to be pay as you go. */
+    BILLED_WITHOUT_COMMITMENTS
+  }
+
+  private record Key(BillingFacts facts, int epoch, Share share) {}
+
+  private final List<CatalogPrice> catalog;
+  private final Pricing pricing;
+  private final List<LocalDate> changes;
+  private final Map<Key, BillingClass> classes = new ConcurrentHashMap<>();
+
+  Tariff(Pricing configured, List<CatalogPrice> catalog) {
+    this.catalog = catalog;
+    this.pricing = new Pricing(configured.prices().with(catalog), configured.terms());
+    this.changes = pricing.prices().changes();
+  }
+
+  /** At the newest prices. */
+  public Pricing pricing() {
+    return pricing;
+  }
+
+  boolean samePricesAs(Tariff other) {
+    return catalog.equals(other.catalog);
+  }
+
+  /** When each epoch after the first begins. */
+  List<Instant> changes() {
+    return changes.stream().map(day -> day.atStartOfDay(Period.INVOICE_ZONE).toInstant()).toList();
+  }
+
+  public BillingClass of(BillingFacts facts, Instant ended, Share share) {
+    return of(
+        facts, (int) changes().stream().filter(change -> !change.isAfter(ended)).count(), share);
+  }
+
+  BillingClass of(BillingFacts facts, int epoch, Share share) {
+    return classes.computeIfAbsent(
+        new Key(facts, share == Share.NONE ? epoch : 0, share),
+        key -> {
+          Pricing then =
+              epoch < changes.size() ? pricing.on(changes.get(epoch).minusDays(1)) : pricing;
+          Rate rate = then.rate(facts);
+          return BillingClass.of(
+              facts,
+              share == Share.NONE
+                  ? rate
+                  : new Rate(
+                      share == Share.BILLED ? Basis.CAPACITY : Basis.CAPACITY_WITHOUT_COMMITMENTS,
+                      rate.location(),
+                      rate.sku(),
+                      0,
+                      0),
+              then);
+        });
+  }
+
+  BillingClass idle(String location, Share share) {
+    BillingFacts facts =
+        new BillingFacts(location, null, null, null, null, null, false, false, false);
+    return BillingClass.of(
+        facts,
+        new Rate(
+            share == Share.BILLED ? Basis.IDLE : Basis.IDLE_WITHOUT_COMMITMENTS,
+            location,
+            null,
+            0,
+            0),
+        pricing);
+  }
+}
