@@ -58,3 +58,23 @@ CREATE TABLE streaming_timeline (
 );
 
 CREATE TABLE write_api_timeline AS SELECT *, CAST(NULL AS VARCHAR) AS stream_type FROM streaming_timeline;
+
+CREATE TABLE reservations_timeline (
+  location VARCHAR,
+  period_start TIMESTAMPTZ, project_id VARCHAR, project_number BIGINT, reservation_id VARCHAR, reservation_name VARCHAR,
+  edition VARCHAR, slot_capacity BIGINT, slots_assigned BIGINT, slots_max_assigned BIGINT, max_slots BIGINT,
+  autoscale STRUCT(current_slots BIGINT, max_slots BIGINT), period_autoscale_slot_seconds BIGINT, is_creation_region BOOLEAN,
+  per_second_details STRUCT(start_time TIMESTAMPTZ, autoscale_current_slots BIGINT, slots_assigned BIGINT)[]
+);
+
+CREATE TABLE capacity_commitment_changes (
+  location VARCHAR,
+  change_timestamp TIMESTAMPTZ, project_id VARCHAR, project_number BIGINT, capacity_commitment_id VARCHAR,
+  commitment_plan VARCHAR, state VARCHAR, slot_count BIGINT, action VARCHAR, edition VARCHAR, is_flat_rate BOOLEAN
+);
+
+CREATE TABLE jobs_timeline (
+  location VARCHAR,
+  period_start TIMESTAMPTZ, period_slot_ms BIGINT, project_id VARCHAR, project_number BIGINT, job_id VARCHAR, job_type VARCHAR,
+  statement_type VARCHAR, job_creation_time TIMESTAMPTZ, state VARCHAR, reservation_id VARCHAR, total_bytes_billed BIGINT
+);

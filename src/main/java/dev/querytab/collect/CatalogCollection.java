@@ -216,14 +216,6 @@ record CatalogCollection(
     return read(source.forProject(project).sql(view), parameters, () -> reader.apply(project));
   }
 
-  /** Each attempt gets a new reader, so that rows from before a fault do not count twice. */
-  private <T extends Consumer<Row>> T read(
-      String sql, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
-    return retries.run(
-        () -> {
-          T reader = readers.get();
-          warehouse.read(source, sql, parameters, rows -> rows.forEach(reader));
-          return reader;
-        });
-  }
+private <T extends Consumer<Row>> T read(String sql, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
+return warehouse.readInto(readers, retries, source, sql, parameters); }
 }

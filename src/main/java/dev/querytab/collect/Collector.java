@@ -1,5 +1,7 @@
 package dev.querytab.collect;
 
+import dev.querytab.store.Span;
+import java.util.ArrayList;
 import com.google.auth.Credentials;
 import com.google.cloud.bigquery.BigQueryException;
 import com.google.common.collect.Range;
@@ -32,10 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects every source. The schedule and the collect command both come here. */
 public final class Collector {
-  /** An optional view may be billed for what it read before it failed, so it waits this long. */
-  private static final Duration OPTIONAL_RETRY_WAIT = Duration.ofHours(6);
+  /** One view of one source, which has a status of its own. */
+public record Feed(String source, View view, boolean onlyOwnJobs) {}
 
-  private final Store store;
+private final Store store;
   private final Settings settings;
   private final List<Source> sources;
   private final Warehouse.Login login;
@@ -45,7 +47,7 @@ public final class Collector {
   private final Intake intake;
 
   private final List<String> progress = new CopyOnWriteArrayList<>();
-  private final Map<String, String> logged = new HashMap<>();
+  private final Attempts attempts;
 
   public Collector(
       Store store,
@@ -61,7 +63,7 @@ public final class Collector {
     this.retries = retries;
     this.clock = clock;
     this.log = log;
-    this.intake = new Intake(settings);
+    this.intake = new Intake(settings); this.attempts = new Attempts(store, log);
   }
 
   public static Collector standard(Store store, Settings settings, Consumer<String> log) {
@@ -78,21 +80,46 @@ public final class Collector {
     return sources;
   }
 
-  /** Those that the settings ask for. */
-  public List<View> views() {
-    return Stream.of(View.values())
-        .filter(view -> !view.optional() || settings.collect().savingsMetadata())
-        .toList();
+  /** All that the settings and the stored jobs ask for. */
+public List<Feed> feeds() {
+  List<Feed> feeds = new ArrayList<>();
+  for (Source source : sources) {
+    views(source).forEach(view -> feeds.add(new Feed(source.name(), view, source.reach() == Span.Reach.OWN_JOBS && view == View.JOBS)));
   }
+  if (sources.isEmpty()) {
+    return feeds;
+  }
+  for (Source admin : adminProjects(sources.get(0))) {
+    feeds.add(new Feed(admin.name(), View.RESERVATIONS_TIMELINE, false));
+    feeds.add(new Feed(admin.name(), View.CAPACITY_COMMITMENT_CHANGES, false));
+  }
+  if (settings.collect().readsCatalog()) {
+    feeds.add(new Feed(PriceCollection.SOURCE, View.PRICE_CATALOG, false));
+  }
+  return feeds;
+}
 
-  /** The cost of the backfill under way, and how far it has come; empty if there is none. */
+/** One user's slot use would pass for the project's, so it is not read. */
+private List<View> views(Source source) {
+  return Stream.of(View.values())
+      .filter(view -> view.use() == View.Use.TOTALS || (view.use() == View.Use.SAVINGS && settings.collect().savingsMetadata()))
+      .filter(view -> view != View.JOBS_TIMELINE || source.reach() != Span.Reach.OWN_JOBS)
+      .toList();
+}
+
+/** Their queries run where this source's do, so that they need no right to run queries themselves. */
+private List<Source> adminProjects(Source through) {
+  return CapacityCollection.adminProjects(store, settings.collect(), sources).stream().map(through::at).toList();
+}
+
+/** The cost of the backfill under way, and how far it has come; empty if there is none. */
   public List<String> progress() {
     return List.copyOf(progress);
   }
 
   /** Of the sources now configured. */
   public List<ViewStatus> statuses() {
-    Set<String> names = sources.stream().map(Source::name).collect(Collectors.toSet());
+    Set<String> names = feeds().stream().map(Feed::source).collect(Collectors.toSet());
     return store.read(ViewStatus::all).stream()
         .filter(status -> names.contains(status.source()))
         .toList();
@@ -105,7 +132,7 @@ public final class Collector {
       return false;
     }
     try {
-      store.write(this::register);
+      List<Feed> feeds = feeds(); store.write(handle -> register(handle, feeds));
       Credentials credentials = login.credentials();
       Map<Source, Warehouse> reachable = new LinkedHashMap<>();
       for (Source source : sources) {
@@ -115,15 +142,14 @@ public final class Collector {
           reachable.put(source, warehouse);
         }
       }
-      if (settings.collect().savingsMetadata()) {
-        reachable.forEach(this::collectCatalog);
-      }
+      reachable.entrySet().stream().findFirst().ifPresent(through -> {
+  collectCapacity(through.getKey(), through.getValue());
+  collectPrices(through.getKey(), credentials);
+});
+if (settings.collect().savingsMetadata()) { reachable.forEach(this::collectCatalog); }
     } catch (IOException e) {
       sources.forEach(
-          source ->
-              record(
-                  source,
-                  View.JOBS,
+          source -> attempts.record(source.name(), View.JOBS,
                   clock.instant(),
                   Diagnosis.noCredentials(String.valueOf(e.getMessage()))));
     } finally {
@@ -137,12 +163,12 @@ public final class Collector {
    * An empty span tells readers that a source exists, so that until it is read, totals do not pass
    * for complete. Sources that have left the config take their problems and empty spans with them.
    */
-  private void register(Handle handle) {
+  private void register(Handle handle, List<Feed> feeds) {
     handle
         .createUpdate(Sql.file("collect/forget-statuses"))
-        .bind("sources", sources.stream().map(Source::name).collect(Collectors.joining("\n")))
+        .bind("sources", feeds.stream().map(Feed::source).collect(Collectors.joining("\n")))
         .execute();
-    for (View view : Sets.complementOf(views(), View.class)) {
+    for (View view : Sets.complementOf(feeds.stream().map(Feed::view).toList(), View.class)) {
       handle.createUpdate(Sql.file("collect/forget-view")).bind("view", view).execute();
     }
     handle.execute(Sql.file("collect/forget-empty-spans"));
@@ -152,8 +178,8 @@ public final class Collector {
 
   /** Says whether its jobs or its sizes could be read. */
   private boolean collect(Source source, Warehouse warehouse) {
-    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
-    ViewStatus last = status(source, View.JOBS);
+    Instant now = now();
+    ViewStatus last = attempts.last(source.name(), View.JOBS);
     JobCollection jobs =
         new JobCollection(store, intake, settings, warehouse, retries, source, this::report);
     boolean hasJobs =
@@ -179,10 +205,9 @@ public final class Collector {
 
   /** A view is left unread while the store lacks what chooses its projects, tables or jobs. */
   private void collectCatalog(Source source, Warehouse warehouse) {
-    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    Instant now = now();
     List<View> due =
-        views().stream()
-            .filter(view -> view.optional() && isDue(status(source, view), now))
+        views(source).stream().filter(view -> view.use() == View.Use.SAVINGS && attempts.isDue(source.name(), view, now))
             .toList();
     if (due.isEmpty()) {
       return;
@@ -191,18 +216,10 @@ public final class Collector {
     BiConsumer<View, Runnable> read =
         (view, step) -> {
           if (due.contains(view)) {
-            attempt(
-                source,
-                view,
-                now,
-                warehouse,
-                () -> {
-                  step.run();
-                  return null;
-                });
+            ifDue(source, view, now, warehouse, step);
           }
         };
-    boolean hasSizes = lastSuccess(source, View.TABLE_STORAGE) != null;
+    boolean hasSizes = attempts.lastSuccess(source, View.TABLE_STORAGE) != null;
     if (source.organization() == null || hasSizes) {
       List<String> projects =
           catalog.projects().stream()
@@ -222,24 +239,41 @@ public final class Collector {
           project ->
               catalog.streaming(project, View.WRITE_API_TIMELINE, StreamedDay.Api.STORAGE_WRITE));
       List<CatalogCollection.Table> tables = catalog.largestPartitioned(projects);
-      if (!tables.isEmpty() || (hasSizes && lastSuccess(source, View.COLUMNS) != null)) {
+      if (!tables.isEmpty() || (hasSizes && attempts.lastSuccess(source, View.COLUMNS) != null)) {
         readEach.accept(View.PARTITIONS, project -> catalog.partitions(project, tables));
       }
     }
-    ViewStatus jobs = status(source, View.JOBS);
+    ViewStatus jobs = attempts.last(source.name(), View.JOBS);
     if (jobs != null && !jobs.failed()) {
-      read.accept(View.JOB_STAGES, () -> catalog.plans(lastSuccess(source, View.JOB_STAGES)));
+      read.accept(View.JOB_STAGES, () -> catalog.plans(attempts.lastSuccess(source, View.JOB_STAGES)));
+read.accept(View.JOBS_TIMELINE, () -> new TimelineCollection(store, warehouse, retries, source, now).run(settings.collect().backfillDays(), attempts.lastSuccess(source, View.JOBS_TIMELINE)));
     }
   }
 
-  private static boolean isDue(@Nullable ViewStatus last, Instant now) {
-    return last == null
-        || (last.failed()
-            ? !last.attemptedAt().plus(OPTIONAL_RETRY_WAIT).isAfter(now)
-            : last.attemptedAt().isBefore(now.truncatedTo(ChronoUnit.DAYS)));
+  private void collectCapacity(Source through, Warehouse warehouse) {
+  for (Source admin : adminProjects(through)) {
+    Instant now = now();
+    CapacityCollection capacity = new CapacityCollection(store, warehouse, retries, admin, now);
+    ifDue(admin, View.CAPACITY_COMMITMENT_CHANGES, now, warehouse, capacity::commitments);
+    ifDue(admin, View.RESERVATIONS_TIMELINE, now, warehouse, capacity::reservations);
   }
+}
 
-  private boolean isListed(String project, String location) {
+private void collectPrices(Source through, Credentials credentials) {
+  Instant now = now();
+  if (settings.collect().readsCatalog() && attempts.isDue(PriceCollection.SOURCE, View.PRICE_CATALOG, now)) {
+    PriceCollection prices = new PriceCollection(store, settings.collect().catalogEndpoint(), credentials, through.runIn());
+    attempts.record(PriceCollection.SOURCE, View.PRICE_CATALOG, now, prices.run());
+  }
+}
+
+private void ifDue(Source source, View view, Instant now, Warehouse warehouse, Runnable step) {
+  if (attempts.isDue(source.name(), view, now)) {
+    attempt(source, view, now, warehouse, () -> { step.run(); return null; });
+  }
+}
+
+private boolean isListed(String project, String location) {
     return sources.stream()
         .anyMatch(
             other -> project.equals(other.onlyProject()) && other.location().equals(location));
@@ -248,7 +282,7 @@ public final class Collector {
   /** Tries at each collection until it has worked today, and says whether it has. */
   private boolean daily(
       Source source, View view, Instant now, Warehouse warehouse, Consumer<Instant> step) {
-    Instant last = lastSuccess(source, view);
+    Instant last = attempts.lastSuccess(source, view);
     if (last != null && !last.isBefore(now.truncatedTo(ChronoUnit.DAYS))) {
       return true;
     }
@@ -277,26 +311,7 @@ public final class Collector {
           new Diagnosis(source, view, warehouse.member(), settings.collect().maxBytesBilled());
       problem = diagnosis.explain(Failure.of(e), () -> datasetLocations(source, warehouse));
     }
-    return record(source, view, now, problem);
-  }
-
-  /** The log gets each new problem once, not at every collection. */
-  private boolean record(Source source, View view, Instant now, @Nullable Problem problem) {
-    ViewStatus before = status(source, view);
-    boolean worked = problem == null || problem.kind() == Problem.Kind.NO_JOBS;
-    ViewStatus status =
-        new ViewStatus(
-            source.name(),
-            view,
-            now,
-            worked ? now : before == null ? null : before.succeededAt(),
-            problem);
-    store.write(status::save);
-    String description = status.describe();
-    if (!description.equals(logged.put(source.name() + view, description))) {
-      log.accept(description);
-    }
-    return worked;
+    return attempts.record(source.name(), view, now, problem);
   }
 
   private void report(String message) {
@@ -316,15 +331,5 @@ public final class Collector {
     }
   }
 
-  private @Nullable Instant lastSuccess(Source source, View view) {
-    ViewStatus status = status(source, view);
-    return status == null ? null : status.succeededAt();
-  }
-
-  private @Nullable ViewStatus status(Source source, View view) {
-    return store.read(ViewStatus::all).stream()
-        .filter(status -> status.source().equals(source.name()) && status.view() == view)
-        .findFirst()
-        .orElse(null);
-  }
+private Instant now() { return clock.instant().truncatedTo(ChronoUnit.MICROS); }
 }

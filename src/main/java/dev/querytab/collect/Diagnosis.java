@@ -176,11 +176,12 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
           failure.message(),
           grant("projects", source.runIn(), "jobUser"));
     }
-    String role =
-        view != View.JOBS && view != View.JOB_STAGES
-            ? "metadataViewer"
-            : source.reach() == Span.Reach.OWN_JOBS ? "user" : "resourceViewer";
-    String organization = source.organization();
+    String role = switch (view) {
+  case JOBS, JOB_STAGES -> source.reach() == Span.Reach.OWN_JOBS ? "user" : "resourceViewer";
+  case JOBS_TIMELINE, RESERVATIONS_TIMELINE, CAPACITY_COMMITMENT_CHANGES -> "resourceViewer";
+  default -> "metadataViewer";
+};
+String organization = source.organization();
     String fix =
         organization != null
             ? grant("organizations", organization, role)

@@ -23,6 +23,9 @@ public record Problem(Kind kind, String summary, String detail, @Nullable String
     UNAVAILABLE,
     /** The read worked, and found nothing but our own queries. */
     NO_JOBS,
-    OTHER
-  }
+/** The read worked, and there is something to tell of it. */
+REMARK,
+OTHER }
+
+public boolean isFailure() { return kind != Kind.NO_JOBS && kind != Kind.REMARK; }
 }

@@ -1,5 +1,6 @@
 package dev.querytab.collect;
 
+import dev.querytab.pages.Place;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Range;
@@ -72,7 +73,9 @@ public record Source(
     return new Source(Span.Reach.PROJECT, ProjectId.parse(other), location, runIn, null);
   }
 
-  Span span(Range<Instant> range) {
+  Source at(Place place) { return new Source(Span.Reach.PROJECT, ProjectId.parse(place.project()), place.location(), runIn, null); }
+
+Span span(Range<Instant> range) {
     return new Span(reach, onlyProject(), location, range.lowerEndpoint(), range.upperEndpoint());
   }
 
@@ -91,13 +94,13 @@ public record Source(
 
   String sql(View view) {
     String sql =
-        Bundled.text("queries/bigquery/" + file(view) + ".sql").replaceAll("(?m)^--.*\\n", "");
+        Bundled.text("queries/bigquery/" + file(view) + ".sql").replaceAll("(?m)^ *--.*\\n", "");
     if (reach == Span.Reach.OWN_JOBS) {
       sql = sql.replace(".JOBS_BY_PROJECT", ".JOBS_BY_USER");
     } else if (reach == Span.Reach.ORGANIZATION) {
       sql =
           sql.replace(".TABLE_STORAGE", ".TABLE_STORAGE_BY_ORGANIZATION")
-              .replace(".JOBS_BY_PROJECT", ".JOBS_BY_ORGANIZATION");
+              .replace(".JOBS_BY_PROJECT", ".JOBS_BY_ORGANIZATION").replace(".JOBS_TIMELINE_BY_PROJECT", ".JOBS_TIMELINE_BY_ORGANIZATION");
     }
     return sql.replace(
         "`PROJECT`.`region-LOCATION`", "`" + project + "`.`region-" + location + "`");
@@ -120,6 +123,10 @@ public record Source(
       case STREAMING_TIMELINE -> "streaming";
       case WRITE_API_TIMELINE -> "write-api";
       case JOB_STAGES -> "job-stages";
+case JOBS_TIMELINE -> "slot-timeline";
+case RESERVATIONS_TIMELINE -> "reservations";
+case CAPACITY_COMMITMENT_CHANGES -> "commitments";
+case PRICE_CATALOG -> throw new IllegalArgumentException("The catalog is not read by a query");
     };
   }
 }

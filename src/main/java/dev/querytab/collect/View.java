@@ -1,29 +1,57 @@
 package dev.querytab.collect;
 
-/** The INFORMATION_SCHEMA views that we read. Each succeeds or fails on its own. */
+/** What we read from Google, mostly INFORMATION_SCHEMA views. Each succeeds or fails on its own. */
 public enum View {
-  JOBS("jobs"),
-  TABLE_STORAGE("table sizes"),
-  SCHEMATA_OPTIONS("billing models"),
-  COLUMNS("table layouts"),
-  TABLE_OPTIONS("table options"),
-  PARTITIONS("partitions"),
-  STREAMING_TIMELINE("streaming inserts"),
-  WRITE_API_TIMELINE("Storage Write API totals"),
-  JOB_STAGES("job stages");
+  JOBS("jobs", Use.TOTALS),
+  TABLE_STORAGE("table sizes", Use.TOTALS),
+  SCHEMATA_OPTIONS("billing models", Use.TOTALS),
+  COLUMNS("table layouts", Use.SAVINGS),
+  TABLE_OPTIONS("table options", Use.SAVINGS),
+  PARTITIONS("partitions", Use.SAVINGS),
+  STREAMING_TIMELINE("streaming inserts", Use.SAVINGS),
+  WRITE_API_TIMELINE("Storage Write API totals", Use.SAVINGS),
+  JOB_STAGES("job stages", Use.SAVINGS),
+  JOBS_TIMELINE("slot use by the second", Use.SAVINGS),
+  RESERVATIONS_TIMELINE("reservations", Use.CAPACITY),
+  CAPACITY_COMMITMENT_CHANGES("capacity commitments", Use.CAPACITY),
+  PRICE_CATALOG("list prices", Use.PRICES);
+
+  /** What a view is read for. */
+  public enum Use {
+    TOTALS(""),
+    SAVINGS("Only savings rules and what-if replays need this, so no total is affected. It is tried every six hours, unless collect.savings-metadata is false."),
+    CAPACITY("The capacity bill needs this; without it, the cost of jobs in reservations is an estimate. It is tried at least every six hours."),
+    PRICES("Until it works, the prices that Querytab already has are used. It is tried every six hours, unless collect.catalog-prices is false.");
+
+    private final String ifFailing;
+
+    Use(String ifFailing) {
+      this.ifFailing = ifFailing;
+    }
+
+    public String ifFailing() {
+      return ifFailing;
+    }
+  }
 
   private final String subject;
+  private final Use use;
 
-  View(String subject) {
+  View(String subject, Use use) {
     this.subject = subject;
+    this.use = use;
   }
 
   public String subject() {
     return subject;
   }
 
-  /** Only savings rules need it, so no total is the worse for its failing. */
+  public Use use() {
+    return use;
+  }
+
+  /** Its failing does not fail a collection. */
   public boolean optional() {
-    return this != JOBS && this != TABLE_STORAGE && this != SCHEMATA_OPTIONS;
+    return use != Use.TOTALS;
   }
 }

@@ -20,7 +20,7 @@ public record ViewStatus(
     @Nullable Instant succeededAt,
     @Nullable Problem problem) {
   public boolean failed() {
-    return problem != null && problem.kind() != Problem.Kind.NO_JOBS;
+    return problem != null && problem.isFailure();
   }
 
   public static List<ViewStatus> all(Handle handle) {

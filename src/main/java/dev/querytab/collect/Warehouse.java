@@ -1,5 +1,6 @@
 package dev.querytab.collect;
 
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -165,7 +166,16 @@ public final class Warehouse {
     }
   }
 
-  Set<String> datasetLocations(String project) {
+  /** Each attempt gets a new reader, so that rows from before a fault do not count twice. */
+<T extends Consumer<Row>> T readInto(Supplier<T> readers, Retries retries, Source source, String sql, Map<String, QueryParameterValue> parameters) {
+  return retries.run(() -> {
+    T reader = readers.get();
+    read(source, sql, parameters, rows -> rows.forEach(reader));
+    return reader;
+  });
+}
+
+Set<String> datasetLocations(String project) {
     Set<String> locations = new TreeSet<>();
     for (Dataset dataset : client.listDatasets(project).iterateAll()) {
       Optional.ofNullable(dataset.getLocation()).flatMap(Location::find).ifPresent(locations::add);
@@ -193,7 +203,11 @@ public final class Warehouse {
         timestamp(created.upperEndpoint()));
   }
 
-  static QueryParameterValue timestamp(Instant time) {
+  static Map<String, QueryParameterValue> reading(Range<Instant> window) {
+  return Map.of("read_from", timestamp(window.lowerEndpoint()), "read_until", timestamp(window.upperEndpoint()));
+}
+
+static QueryParameterValue timestamp(Instant time) {
     return QueryParameterValue.timestamp(Sql.micros(time));
   }
 

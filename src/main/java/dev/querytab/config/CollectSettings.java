@@ -1,5 +1,7 @@
 package dev.querytab.config;
 
+import com.google.common.base.Strings;
+import java.util.Set;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.ProjectId;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param runIn the project that runs and pays for our queries; by default each collected one
  * @param savingsMetadata whether to read the views that only savings rules need
  * @param endpoint in place of Google's public API
+ * @param adminProjects those that hold reservations, beside the ones that stored jobs name
+ * @param catalogPrices whether to read list prices from the Cloud Billing Catalog
  */
 public record CollectSettings(
     List<Project> projects,
@@ -29,7 +33,7 @@ public record CollectSettings(
     Duration interval,
     long maxBytesBilled,
     boolean savingsMetadata,
-    @Nullable URI endpoint) {
+    @Nullable URI endpoint, List<Project> adminProjects, boolean catalogPrices, @Nullable URI catalogEndpoint) {
 
   /** A project, with its own locations or none. */
   public record Project(String id, List<String> locations) {}
@@ -37,19 +41,19 @@ public record CollectSettings(
   /** How long the JOBS views keep a job. */
   public static final int HISTORY_DAYS = 180;
 
-  static CollectSettings read(Section collect) {
-    List<Project> projects = new ArrayList<>();
-    for (Section project : collect.sections("projects", "id")) {
-      String id =
-          project
-              .value("id", ProjectId::parse)
-              .orElseThrow(() -> project.invalid("id", "is missing"));
-      projects.add(new Project(id, project.values("locations", Location::parse)));
-    }
-    List<String> locations = collect.values("locations", Location::parse);
+  private static List<Project> projects(Section collect, String key) {
+List<Project> projects = new ArrayList<>();
+for (Section project : collect.sections(key, "id")) {
+ String id = project.value("id", ProjectId::parse).orElseThrow(() -> project.invalid("id", "is missing"));
+ projects.add(new Project(id, project.values("locations", Location::parse)));
+}
+return projects;
+}
+
+static CollectSettings read(Section collect) {
+List<String> locations = collect.values("locations", Location::parse);
     CollectSettings settings =
-        new CollectSettings(
-            projects,
+        new CollectSettings(projects(collect, "projects"),
             locations.isEmpty() ? List.of(Location.DEFAULT) : locations,
             collect.value("organization", CollectSettings::organization).orElse(null),
             collect.value("run-in", ProjectId::parse).orElse(null),
@@ -58,7 +62,7 @@ public record CollectSettings(
             Duration.ofMinutes(collect.value("every-minutes", Values.whole(1, 1440)).orElse(15)),
             collect.value("max-gib-billed", Values.whole(1, 1 << 20)).orElse(100) * Pricing.GIB,
             collect.value("savings-metadata", Values::flag).orElse(true),
-            collect.value("endpoint", CollectSettings::endpoint).orElse(null));
+            collect.value("endpoint", CollectSettings::endpoint).orElse(null), projects(collect, "admin-projects"), collect.value("catalog-prices", Values::flag).orElse(true), collect.value("catalog-endpoint", CollectSettings::endpoint).orElse(null));
     if (settings.organization != null && settings.runIn == null) {
       throw collect.invalid(
           "organization",
@@ -86,9 +90,13 @@ public record CollectSettings(
         backfillDays,
         interval,
         maxBytesBilled,
-        savingsMetadata,
-        endpoint);
-  }
+        savingsMetadata, endpoint, adminProjects, catalogPrices, catalogEndpoint); }
+
+/** Whoever stands in for BigQuery on this machine does not mean to reach Google for prices. */
+public boolean readsCatalog() {
+  boolean standIn = endpoint != null && Set.of("127.0.0.1", "localhost").contains(Strings.nullToEmpty(endpoint.getHost()));
+  return catalogPrices && (catalogEndpoint != null || !standIn);
+}
 
   private static String organization(String text) {
     if (!text.matches("\\d+")) {

@@ -1,5 +1,6 @@
 package dev.querytab.importer;
 
+import dev.querytab.rows.ExportClaim;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Range;
@@ -38,9 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One file of table layouts, table options, partitions, streaming totals or job stages. */
 final class CatalogImport {
-  /** Where bq stops unless told otherwise, and the LIMIT that the console suggests. */
-  private static final Set<Long> USUAL_LIMITS = Set.of(100L, 1000L);
-
   private interface Saver<T> {
     void save(CatalogWriter writer, CatalogWriter.Origin origin, Map<String, T> entries);
   }
@@ -187,7 +185,7 @@ final class CatalogImport {
    * A view has many rows for one table, and some of them would pass for all. Our queries do not.
    */
   private void refuseIfMaybeCut(Column ownColumn, String query) {
-    if (!columns.contains(ownColumn) && USUAL_LIMITS.contains(rows)) {
+    if (!columns.contains(ownColumn) && ExportClaim.USUAL_LIMITS.contains(rows)) {
       throw new InputException(
           name
               + ": has exactly "

@@ -59,7 +59,10 @@ final class ExportFile implements AutoCloseable {
 
   private static final int MAX_TITLE_LINES = 10;
 
-  private final String name;
+  /** Every kind of file has one of these. */
+private static final List<Column> HEADER_COLUMNS = List.of(Column.JOB_ID, Column.TABLE_SCHEMA, Column.PERIOD_START, Column.CAPACITY_COMMITMENT_ID);
+
+private final String name;
   private final Closer closer = Closer.create();
   private final Deque<Chunk> ready = new ArrayDeque<>();
   private final DuckDBConnection connection;
@@ -116,7 +119,7 @@ final class ExportFile implements AutoCloseable {
   }
 
   /**
-   * The header is the first line that names a job's id or a dataset; a title may stand above it.
+   * The header is the first line that names one of the header's columns; a title may stand above it.
    */
   private static int linesAboveHeader(DuckDBConnection connection, String file)
       throws SQLException {
@@ -126,8 +129,8 @@ final class ExportFile implements AutoCloseable {
         query.setInt(2, skipped);
         ResultSetMetaData header = query.executeQuery().getMetaData();
         for (int index = 1; index <= header.getColumnCount(); index++) {
-          if (Column.JOB_ID.goesBy(header.getColumnName(index))
-              || Column.TABLE_SCHEMA.goesBy(header.getColumnName(index))) {
+          String column = header.getColumnName(index);
+if (HEADER_COLUMNS.stream().anyMatch(known -> known.goesBy(column))) {
             return skipped;
           }
         }

@@ -44,7 +44,11 @@ public final class Importer {
           // JSON may leave NULL keys out, so one row does not show every column.
           Set<Column> columns = EnumSet.noneOf(Column.class);
           rows.forEach(row -> columns.addAll(row.columns()));
-          Function<CatalogImport, ImportReport> part = catalogPart(columns);
+          Function<CapacityImport, ImportReport> capacity = capacityPart(columns);
+if (capacity != null) {
+  return capacity.apply(new CapacityImport(new FileRows(name, chunk, file), options, store));
+}
+Function<CatalogImport, ImportReport> part = catalogPart(columns);
           if (part != null) {
             return part.apply(new CatalogImport(name, options, chunk, file, store));
           }
@@ -62,7 +66,18 @@ public final class Importer {
     }
   }
 
-  /** Null for jobs and table sizes, even if another view's columns have been joined to them. */
+  /** Asked before all else, because a row of JOBS_TIMELINE has a job_id and is not a job. */
+private static @Nullable Function<CapacityImport, ImportReport> capacityPart(Set<Column> columns) {
+  if (columns.contains(Column.CAPACITY_COMMITMENT_ID) || columns.containsAll(List.of(Column.SLOT_COUNT, Column.EXPORTED_ROWS))) {
+    return CapacityImport::commitments;
+  }
+  if (columns.contains(Column.PERIOD_SLOT_MS) || columns.contains(Column.SLOT_MS_BY_SECOND) || columns.containsAll(List.of(Column.PERIOD_START, Column.JOB_ID))) {
+    return CapacityImport::slots;
+  }
+  return columns.containsAll(List.of(Column.PERIOD_START, Column.RESERVATION_ID)) || columns.contains(Column.PERIOD_AUTOSCALE_SLOT_SECONDS) ? CapacityImport::reservations : null;
+}
+
+/** Null for jobs and table sizes, even if another view's columns have been joined to them. */
   private static @Nullable Function<CatalogImport, ImportReport> catalogPart(Set<Column> columns) {
     Predicate<List<Column>> hasAny = wanted -> !Collections.disjoint(columns, wanted);
     if (columns.contains(Column.JOB_ID)) {

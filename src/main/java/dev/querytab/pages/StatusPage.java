@@ -31,22 +31,20 @@ import org.jspecify.annotations.Nullable;
 
 /** What is collected, what is failing and how to fix it, and what collecting costs. */
 public final class StatusPage {
-  private record Attempt(Source source, View view, @Nullable ViewStatus status) {}
+  private record Attempt(Collector.Feed feed, @Nullable ViewStatus status) {}
 
   private record PriceLine(String location, Sku sku, PriceList.@Nullable Price price) {}
 
   private static final int OWN_COST_DAYS = 30;
   private static final int MAX_SPANS = 200;
-  private static final String OPTIONAL_NOTE =
-      "\nOnly savings rules need this, so no total is affected. It is tried every six hours, unless collect.savings-metadata is false.";
-
-  private StatusPage() {}
+  
+private StatusPage() {}
 
   public static Page of(Visit visit, Collector collector) {
     List<ViewStatus> statuses = collector.statuses();
     List<Panel> panels = new ArrayList<>();
     List<ViewStatus> troubled =
-        statuses.stream().filter(status -> status.problem() != null).toList();
+        statuses.stream().filter(status -> status.problem() != null && remark(status) == null).toList();
     if (!troubled.isEmpty()) {
       panels.add(
           new Panel("problems", "To fix")
@@ -72,12 +70,17 @@ public final class StatusPage {
         false);
   }
 
-  private static Panel.Remedy remedy(ViewStatus status) {
+  private static @Nullable String remark(@Nullable ViewStatus status) {
+  Problem problem = status == null ? null : status.problem();
+  return problem != null && problem.kind() == Problem.Kind.REMARK ? problem.summary() : null;
+}
+
+private static Panel.Remedy remedy(ViewStatus status) {
     Problem problem = requireNonNull(status.problem());
     return new Panel.Remedy(
         status.source() + ", " + status.view().subject(),
         problem.summary()
-            + (status.view().optional() ? OPTIONAL_NOTE : "")
+            + (status.view().optional() ? "\n" + status.view().use().ifFailing() : "")
             + (problem.detail().isEmpty() ? "" : "\nThe error: " + problem.detail()),
         problem.fix());
   }
@@ -125,22 +128,12 @@ public final class StatusPage {
             .collect(
                 Collectors.toMap(status -> status.source() + status.view(), Function.identity()));
     List<Attempt> attempts =
-        collector.sources().stream()
-            .flatMap(
-                source ->
-                    collector.views().stream()
-                        .map(view -> new Attempt(source, view, byKey.get(source.name() + view))))
-            .toList();
-    Listing<Attempt> listing =
-        new Listing<>(attempts)
-            .text("source", "Source", attempt -> attempt.source().name())
-            .detail(
-                attempt ->
-                    attempt.source().reach() == Span.Reach.OWN_JOBS && attempt.view() == View.JOBS
-                        ? "only this account's own jobs"
-                        : null)
-            .text("view", "What", attempt -> attempt.view().subject())
-            .text(
+        collector.feeds().stream().map(feed -> new Attempt(feed, byKey.get(feed.source() + feed.view()))).toList();
+Listing<Attempt> listing = new Listing<>(attempts)
+ .text("source", "Source", attempt -> attempt.feed().source())
+ .detail(attempt -> attempt.feed().onlyOwnJobs() ? "only this account's own jobs" : remark(attempt.status()))
+ .text("view", "What", attempt -> attempt.feed().view().subject())
+.text(
                 "state",
                 "State",
                 attempt ->

@@ -108,7 +108,7 @@ public final class JobRows {
     return statementType == null ? null : "QUERY";
   }
 
-  private static @Nullable String reservation(Row row) {
+  static @Nullable String reservation(Row row) {
     String reservation = row.text(Column.RESERVATION_ID);
     if (reservation == null || reservation.equalsIgnoreCase("unreserved")) {
       return null;

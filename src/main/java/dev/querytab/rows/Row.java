@@ -1,5 +1,6 @@
 package dev.querytab.rows;
 
+import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -247,7 +248,25 @@ public final class Row {
     }
   }
 
-  private String scalar(Column column, JsonNode value) {
+  <T> T required(Column column, Function<String, T> parser) {
+  required(column);
+  return requireNonNull(parsed(column, parser));
+}
+
+/** A field of a record that is in this column. */
+<T> @Nullable T parsedField(Column column, JsonNode record, String name, Function<String, T> parser) {
+  if (!record.isObject() && !isNull(record)) {
+    throw invalid(column, "is not a record; export it with TO_JSON_STRING");
+  }
+  JsonNode value = field(record, name);
+  try {
+    return isNull(value) ? null : parser.apply(scalar(column, value).strip());
+  } catch (InputException e) {
+    throw invalid(column, "its " + name + ": " + e.getMessage());
+  }
+}
+
+private String scalar(Column column, JsonNode value) {
     if (value.isContainerNode()) {
       throw invalid(column, "holds a list or a record, not a single value");
     }

@@ -169,7 +169,7 @@ public final class StandInWarehouse implements AutoCloseable {
         Pattern.compile("\\$(\\w+)")
             .matcher(translation.asText())
             .replaceAll(name -> Matcher.quoteReplacement(values.get(name.group(1))));
-    return query("WITH " + String.join(", ", views) + " " + sql);
+    return query("WITH " + String.join(", ", views) + " FROM (" + sql + ")");
   }
 
   private static String literal(JsonNode text) {
@@ -204,7 +204,9 @@ public final class StandInWarehouse implements AutoCloseable {
               + " AND table_catalog = '"
               + project
               + "'";
-      case "STREAMING_TIMELINE", "WRITE_API_TIMELINE" ->
+      case "JOBS_TIMELINE_BY_PROJECT" -> "SELECT * EXCLUDE (location) FROM jobs_timeline" + own;
+case "JOBS_TIMELINE_BY_ORGANIZATION" -> "SELECT * EXCLUDE (location) FROM jobs_timeline" + here;
+case "STREAMING_TIMELINE", "WRITE_API_TIMELINE", "RESERVATIONS_TIMELINE", "CAPACITY_COMMITMENT_CHANGES" ->
           "SELECT * EXCLUDE (location) FROM " + name + own;
       case "PARTITIONS" ->
           "FROM partitions WHERE table_catalog = '"

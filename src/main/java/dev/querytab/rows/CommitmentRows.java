@@ -1,0 +1,116 @@
+package dev.querytab.rows;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import com.google.common.collect.Range;
+import dev.querytab.ledger.CapacitySpan;
+import dev.querytab.ledger.CommitmentChange;
+import dev.querytab.ledger.Edition;
+import dev.querytab.store.CapacityFacts;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+/** Replays rows of CAPACITY_COMMITMENT_CHANGES into what each commitment was from each time on. */
+public final class CommitmentRows implements Consumer<Row> {
+  /** Google keeps a deleted commitment for "a maximum of 41 days", so older times may lack one. */
+  private static final Duration DELETED_KEPT = Duration.ofDays(40);
+
+  private static final List<String> ACTIONS = List.of("CREATE", "UPDATE", "DELETE");
+  private static final List<String> STATES = List.of("PENDING", "ACTIVE", "FAILED");
+  private static final String FLAT_RATE = "_FLAT_RATE";
+
+  private record Moment(Place place, String id, Instant at) {}
+
+  /** The stage orders changes that a file gives one time, as bq drops fractions of a second. */
+  private record Staged(CommitmentChange change, int stage) {}
+
+  private final @Nullable String project;
+  private final String location;
+  private final Map<Moment, Staged> changes = new LinkedHashMap<>();
+  private final Set<Place> places = new HashSet<>();
+
+  /** The project and the location are for rows that name none. */
+  public CommitmentRows(@Nullable String project, String location) {
+    this.project = project;
+    this.location = location;
+  }
+
+  /** The time for which the whole view, read at this moment, shows every commitment. */
+  public static Range<Instant> knownAt(Instant readAt) {
+    return Range.closedOpen(readAt.minus(DELETED_KEPT), readAt.minus(TimeRanges.VIEW_LAG).truncatedTo(ChronoUnit.MINUTES));
+  }
+
+  @Override
+  public void accept(Row row) {
+    Place place = new Place(Names.project(row, project), requireNonNullElse(row.location(), location));
+    places.add(place);
+    // The row that export-commitments.sql adds, so that its file is never empty.
+    if (row.has(Column.EXPORTED_ROWS) && row.text(Column.CAPACITY_COMMITMENT_ID) == null && row.text(Column.ACTION) == null) {
+      return;
+    }
+    String id = row.required(Column.CAPACITY_COMMITMENT_ID);
+    if (id.matches("\\d[.,]\\d+[eE]\\+?\\d+")) {
+      throw row.invalid(Column.CAPACITY_COMMITMENT_ID, id + " has lost digits, as numbers do in a spreadsheet; import the file as BigQuery wrote it");
+    }
+    Instant at = row.required(Column.CHANGE_TIMESTAMP, Timestamps::parse);
+    String action = oneOf(row, Column.ACTION, ACTIONS);
+    String state = oneOf(row, Column.STATE, STATES);
+    String plan = row.required(Column.COMMITMENT_PLAN).toUpperCase(Locale.ROOT);
+    // A flat-rate plan from before editions has another price than the edition's plan of that name.
+    if (Objects.equals(row.flag(Column.IS_FLAT_RATE), true) && !plan.endsWith(FLAT_RATE)) {
+      plan += FLAT_RATE;
+    }
+    Edition edition = plan.endsWith(FLAT_RATE) ? Edition.find(Strings.nullToEmpty(row.text(Column.EDITION))).orElse(Edition.ENTERPRISE) : ReservationRows.edition(row);
+    long slots = state.equals("ACTIVE") && !action.equals("DELETE") ? row.required(Column.SLOT_COUNT, Counts::parse) : 0;
+    changes.merge(
+        new Moment(place, id, at),
+        new Staged(new CommitmentChange(place.project(), place.location(), id, at, edition, plan, slots), ACTIONS.indexOf(action) * STATES.size() + STATES.indexOf(state)),
+        (first, second) -> first.stage() > second.stage() ? first : second);
+  }
+
+  private static String oneOf(Row row, Column column, List<String> known) {
+    String value = row.required(column).toUpperCase(Locale.ROOT);
+    if (!known.contains(value)) {
+      throw row.invalid(column, "\"" + Ascii.truncate(value, 60, "...") + "\" is not one of " + String.join(", ", known));
+    }
+    return value;
+  }
+
+  public List<CommitmentChange> changes() {
+    return changes.values().stream().map(Staged::change).toList();
+  }
+
+  public Set<Place> places() {
+    return places;
+  }
+
+  /**
+   * For rows that are the whole view. A stored commitment that they lack was deleted so long ago
+   * that its end has aged out, and must not run on for ever.
+   */
+  public CapacityFacts wholeView(Store store, Set<Place> read, Instant readAt) {
+    Range<Instant> known = knownAt(readAt);
+    List<CommitmentChange> all = new ArrayList<>(changes());
+    for (Place place : read) {
+      Set<String> shown = changes.keySet().stream().filter(moment -> moment.place().equals(place)).map(Moment::id).collect(Collectors.toSet());
+      store.read(handle -> handle.createQuery(Sql.file("collect/live-commitments")).bindMethods(place).bind("before", known.lowerEndpoint())
+          .map((row, context) -> new CommitmentChange(place.project(), place.location(), row.getString("commitment_id"), known.lowerEndpoint(), Edition.valueOf(row.getString("edition")), row.getString("plan"), 0)).list())
+          .stream().filter(end -> !shown.contains(end.id())).forEach(all::add);
+    }
+    return new CapacityFacts(List.of(), all, List.of(), read.stream().map(place -> place.span(CapacitySpan.Kind.COMMITMENTS, known)).toList());
+  }
+}
