@@ -23,6 +23,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
+    <!-- Older than the one in Google's BOM, which Maven could not resolve. -->
+    <google-billing.version>2.88.0</google-billing.version>
     <surefire.version>3.5.4</surefire.version>
   </properties>
 
@@ -86,6 +88,12 @@
     <dependency>
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-billing</artifactId>
+      <version>${google-billing.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.api.grpc</groupId>
+      <artifactId>proto-google-cloud-billing-v1</artifactId>
+      <version>${google-billing.version}</version>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -13,7 +13,7 @@ import sqlglot
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGET = ROOT / "src/test/resources/stand-in/translations.json"
-VIEW = re.compile(r"(?:`[^`]+`\.)?`[^`]+`\.INFORMATION_SCHEMA\.\w+")
+VIEW = re.compile(r"(?:`[^`]+`\.)?`[^`]+`\.INFORMATION_SCHEMA\.\w+|`[^`]+\.BILLING_EXPORT`")
 
 
 def general(sql: str) -> str:
@@ -28,7 +28,8 @@ def translations() -> str:
     sources = [general(query.read_text()) for query in queries]
     translated = {
         source: sqlglot.transpile(
-            source.replace("@@project_id", "@project_id"),
+            # DuckDB's NUMERIC has three decimals unless told, and BigQuery's has nine.
+            source.replace("@@project_id", "@project_id").replace("AS NUMERIC", "AS NUMERIC(38, 9)"),
             read="bigquery",
             write="duckdb",
             unsupported_level=sqlglot.ErrorLevel.RAISE,

@@ -78,3 +78,20 @@ CREATE TABLE jobs_timeline (
   period_start TIMESTAMPTZ, period_slot_ms BIGINT, project_id VARCHAR, project_number BIGINT, job_id VARCHAR, job_type VARCHAR,
   statement_type VARCHAR, job_creation_time TIMESTAMPTZ, state VARCHAR, reservation_id VARCHAR, total_bytes_billed BIGINT
 );
+
+CREATE TABLE table_storage_usage_timeline (
+  location VARCHAR,
+  usage_date DATE, project_id VARCHAR, table_catalog VARCHAR, table_schema VARCHAR, table_name VARCHAR,
+  billable_active_logical_usage BIGINT, billable_long_term_logical_usage BIGINT,
+  billable_active_physical_usage BIGINT, billable_long_term_physical_usage BIGINT
+);
+
+-- Here "location" is Google's. Only the detailed export has "resource".
+CREATE TABLE billing_export (
+  _PARTITIONTIME TIMESTAMPTZ, export_time TIMESTAMPTZ, billing_account_id VARCHAR, invoice STRUCT(month VARCHAR),
+  service STRUCT(id VARCHAR, description VARCHAR), sku STRUCT(id VARCHAR, description VARCHAR),
+  usage_start_time TIMESTAMPTZ, project STRUCT(id VARCHAR), location STRUCT(location VARCHAR, region VARCHAR),
+  cost DOUBLE, cost_at_list DOUBLE, cost_type VARCHAR, currency VARCHAR, currency_conversion_rate DOUBLE,
+  usage STRUCT(amount DOUBLE, unit VARCHAR), credits STRUCT(name VARCHAR, amount DOUBLE, type VARCHAR)[],
+  resource STRUCT(name VARCHAR, global_name VARCHAR)
+);

@@ -1,5 +1,7 @@
 package dev.querytab.collect;
 
+import dev.querytab.config.BillingExport;
+import dev.querytab.pages.Place;
 import dev.querytab.store.Span;
 import java.util.ArrayList;
 import com.google.auth.Credentials;
@@ -93,8 +95,9 @@ public List<Feed> feeds() {
     feeds.add(new Feed(admin.name(), View.RESERVATIONS_TIMELINE, false));
     feeds.add(new Feed(admin.name(), View.CAPACITY_COMMITMENT_CHANGES, false));
   }
-  if (settings.collect().readsCatalog()) {
-    feeds.add(new Feed(PriceCollection.SOURCE, View.PRICE_CATALOG, false));
+  BillingExport export = settings.collect().billingExport();
+if (export != null) { feeds.add(new Feed(export.name(), View.BILLING_EXPORT, false)); }
+if (settings.collect().readsCatalog()) { feeds.add(new Feed(PriceCollection.SOURCE, View.PRICE_CATALOG, false));
   }
   return feeds;
 }
@@ -102,7 +105,7 @@ public List<Feed> feeds() {
 /** One user's slot use would pass for the project's, so it is not read. */
 private List<View> views(Source source) {
   return Stream.of(View.values())
-      .filter(view -> view.use() == View.Use.TOTALS || (view.use() == View.Use.SAVINGS && settings.collect().savingsMetadata()))
+      .filter(view -> view.use() == View.Use.TOTALS || (view.metadata() && settings.collect().savingsMetadata()))
       .filter(view -> view != View.JOBS_TIMELINE || source.reach() != Span.Reach.OWN_JOBS)
       .toList();
 }
@@ -144,7 +147,8 @@ private List<Source> adminProjects(Source through) {
       }
       reachable.entrySet().stream().findFirst().ifPresent(through -> {
   collectCapacity(through.getKey(), through.getValue());
-  collectPrices(through.getKey(), credentials);
+  collectInvoice(through.getKey(), through.getValue());
+collectPrices(through.getKey(), credentials);
 });
 if (settings.collect().savingsMetadata()) { reachable.forEach(this::collectCatalog); }
     } catch (IOException e) {
@@ -207,7 +211,7 @@ if (settings.collect().savingsMetadata()) { reachable.forEach(this::collectCatal
   private void collectCatalog(Source source, Warehouse warehouse) {
     Instant now = now();
     List<View> due =
-        views(source).stream().filter(view -> view.use() == View.Use.SAVINGS && attempts.isDue(source.name(), view, now))
+        views(source).stream().filter(view -> view.metadata() && attempts.isDue(source.name(), view, now))
             .toList();
     if (due.isEmpty()) {
       return;
@@ -220,7 +224,11 @@ if (settings.collect().savingsMetadata()) { reachable.forEach(this::collectCatal
           }
         };
     boolean hasSizes = attempts.lastSuccess(source, View.TABLE_STORAGE) != null;
-    if (source.organization() == null || hasSizes) {
+    if (hasSizes) {
+  StorageCollection storage = new StorageCollection(store, warehouse, retries, source);
+  read.accept(View.TABLE_STORAGE_USAGE_TIMELINE, () -> storage.usage(now, attempts.lastSuccess(source, View.TABLE_STORAGE_USAGE_TIMELINE)));
+}
+if (source.organization() == null || hasSizes) {
       List<String> projects =
           catalog.projects().stream()
               .filter(
@@ -257,6 +265,22 @@ read.accept(View.JOBS_TIMELINE, () -> new TimelineCollection(store, warehouse, r
     ifDue(admin, View.CAPACITY_COMMITMENT_CHANGES, now, warehouse, capacity::commitments);
     ifDue(admin, View.RESERVATIONS_TIMELINE, now, warehouse, capacity::reservations);
   }
+}
+
+/** Its status goes by the table's name, so that another table is read from the start. */
+private void collectInvoice(Source through, Warehouse warehouse) {
+  BillingExport export = settings.collect().billingExport();
+  Instant now = now();
+  if (export == null || !attempts.isDue(export.name(), View.BILLING_EXPORT, now)) { return; }
+  Source source = through.at(new Place(export.project(), export.location()));
+  ViewStatus last = attempts.last(export.name(), View.BILLING_EXPORT);
+  Problem problem = null;
+  try {
+    new InvoiceCollection(store, warehouse, retries, source, export, now).run(settings.collect().backfillDays(), last == null ? null : last.succeededAt());
+  } catch (RuntimeException e) {
+    problem = new Diagnosis(source, View.BILLING_EXPORT, warehouse.member(), settings.collect().maxBytesBilled()).explain(Failure.of(e), export);
+  }
+  attempts.record(export.name(), View.BILLING_EXPORT, now, problem);
 }
 
 private void collectPrices(Source through, Credentials credentials) {

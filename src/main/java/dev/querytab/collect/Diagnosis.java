@@ -1,5 +1,6 @@
 package dev.querytab.collect;
 
+import dev.querytab.config.BillingExport;
 import dev.querytab.collect.Problem.Kind;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
@@ -71,7 +72,18 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
                 .collect(Collectors.joining()));
   }
 
-  Problem explain(Failure failure, Supplier<@Nullable Set<String>> datasetLocations) {
+  Problem explain(Failure failure, BillingExport export) {
+  String table = export.project() + ":" + export.dataset() + "." + export.table();
+  if (failure.reason().equals("notFound") || failure.says("not found in location")) {
+    return new Problem(Kind.WRONG_LOCATION, "There is no such table in " + Location.display(export.location()) + ". Check collect.billing-export, and set collect.billing-export-location to the location that this shows:", failure.message(), "bq show --format=prettyjson " + table);
+  }
+  if (failure.reason().equals("accessDenied") && !failure.says("bigquery.jobs.create")) {
+    return new Problem(Kind.MISSING_ROLE, "The account may not read the billing export, or there is no such table.", failure.message(), "bq add-iam-policy-binding --member=\"" + member + "\" --role=roles/bigquery.dataViewer " + table);
+  }
+  return explain(failure, () -> null);
+}
+
+Problem explain(Failure failure, Supplier<@Nullable Set<String>> datasetLocations) {
     String detail = failure.message();
     if (failure.badCredentials()) {
       return noCredentials(detail);

@@ -92,14 +92,14 @@ Span span(Range<Instant> range) {
     return collected;
   }
 
-  String sql(View view) {
-    String sql =
-        Bundled.text("queries/bigquery/" + file(view) + ".sql").replaceAll("(?m)^ *--.*\\n", "");
-    if (reach == Span.Reach.OWN_JOBS) {
+  static String text(String query) { return Bundled.text("queries/bigquery/" + query + ".sql").replaceAll("(?m)^ *--.*\\n", ""); }
+
+String sql(View view) { String sql = text(file(view));
+if (reach == Span.Reach.OWN_JOBS) {
       sql = sql.replace(".JOBS_BY_PROJECT", ".JOBS_BY_USER");
     } else if (reach == Span.Reach.ORGANIZATION) {
       sql =
-          sql.replace(".TABLE_STORAGE", ".TABLE_STORAGE_BY_ORGANIZATION")
+          sql.replaceAll("\\.TABLE_STORAGE\\w*", "$0_BY_ORGANIZATION")
               .replace(".JOBS_BY_PROJECT", ".JOBS_BY_ORGANIZATION").replace(".JOBS_TIMELINE_BY_PROJECT", ".JOBS_TIMELINE_BY_ORGANIZATION");
     }
     return sql.replace(
@@ -126,7 +126,8 @@ Span span(Range<Instant> range) {
 case JOBS_TIMELINE -> "slot-timeline";
 case RESERVATIONS_TIMELINE -> "reservations";
 case CAPACITY_COMMITMENT_CHANGES -> "commitments";
-case PRICE_CATALOG -> throw new IllegalArgumentException("The catalog is not read by a query");
+case TABLE_STORAGE_USAGE_TIMELINE -> "storage-usage";
+case BILLING_EXPORT, PRICE_CATALOG -> throw new IllegalArgumentException(view + " is not a view of a source");
     };
   }
 }

@@ -1,5 +1,9 @@
 package dev.querytab.collect;
 
+import dev.querytab.rows.StorageUsageRows;
+import java.time.Duration;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.catalog.DatasetOptions;
@@ -22,9 +26,21 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Takes the day's snapshot of one source's table sizes and billing models. */
+/** Reads one source's table sizes, billing models and billable storage by day. */
 record StorageCollection(Store store, Warehouse warehouse, Retries retries, Source source) {
-  void tables(Instant now) {
+  private static final Duration USAGE_HISTORY = Duration.ofDays(90);
+
+/** A day takes about three to show in full. */
+private static final Duration USAGE_OVERLAP = Duration.ofDays(7);
+
+void usage(Instant now, @Nullable Instant lastSuccess) {
+  Instant oldest = now.minus(USAGE_HISTORY);
+  Instant from = lastSuccess == null ? oldest : Collections.max(List.of(oldest, lastSuccess.minus(USAGE_OVERLAP)));
+  StorageUsageRows rows = warehouse.readInto(() -> new StorageUsageRows(null, source.location()), retries, source, source.sql(View.TABLE_STORAGE_USAGE_TIMELINE), Map.of("read_from", Warehouse.timestamp(from)));
+  StorageUsageWriter.write(store, now, rows.days());
+}
+
+void tables(Instant now) {
     List<TableStorage> tables =
         read(source, View.TABLE_STORAGE).stream().map(StorageRows::table).toList();
     StorageWriter.write(

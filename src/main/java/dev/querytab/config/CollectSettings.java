@@ -33,7 +33,7 @@ public record CollectSettings(
     Duration interval,
     long maxBytesBilled,
     boolean savingsMetadata,
-    @Nullable URI endpoint, List<Project> adminProjects, boolean catalogPrices, @Nullable URI catalogEndpoint) {
+    @Nullable URI endpoint, List<Project> adminProjects, boolean catalogPrices, @Nullable URI catalogEndpoint, @Nullable BillingExport billingExport) {
 
   /** A project, with its own locations or none. */
   public record Project(String id, List<String> locations) {}
@@ -52,8 +52,8 @@ return projects;
 
 static CollectSettings read(Section collect) {
 List<String> locations = collect.values("locations", Location::parse);
-    CollectSettings settings =
-        new CollectSettings(projects(collect, "projects"),
+    String exportLocation = collect.value("billing-export-location", Location::parse).orElse(Location.DEFAULT);
+CollectSettings settings = new CollectSettings(projects(collect, "projects"),
             locations.isEmpty() ? List.of(Location.DEFAULT) : locations,
             collect.value("organization", CollectSettings::organization).orElse(null),
             collect.value("run-in", ProjectId::parse).orElse(null),
@@ -62,7 +62,7 @@ List<String> locations = collect.values("locations", Location::parse);
             Duration.ofMinutes(collect.value("every-minutes", Values.whole(1, 1440)).orElse(15)),
             collect.value("max-gib-billed", Values.whole(1, 1 << 20)).orElse(100) * Pricing.GIB,
             collect.value("savings-metadata", Values::flag).orElse(true),
-            collect.value("endpoint", CollectSettings::endpoint).orElse(null), projects(collect, "admin-projects"), collect.value("catalog-prices", Values::flag).orElse(true), collect.value("catalog-endpoint", CollectSettings::endpoint).orElse(null));
+            collect.value("endpoint", CollectSettings::endpoint).orElse(null), projects(collect, "admin-projects"), collect.value("catalog-prices", Values::flag).orElse(true), collect.value("catalog-endpoint", CollectSettings::endpoint).orElse(null), collect.value("billing-export", text -> BillingExport.parse(text, exportLocation)).orElse(null));
     if (settings.organization != null && settings.runIn == null) {
       throw collect.invalid(
           "organization",
@@ -90,7 +90,7 @@ List<String> locations = collect.values("locations", Location::parse);
         backfillDays,
         interval,
         maxBytesBilled,
-        savingsMetadata, endpoint, adminProjects, catalogPrices, catalogEndpoint); }
+        savingsMetadata, endpoint, adminProjects, catalogPrices, catalogEndpoint, billingExport); }
 
 /** Whoever stands in for BigQuery on this machine does not mean to reach Google for prices. */
 public boolean readsCatalog() {

@@ -60,7 +60,7 @@ final class ExportFile implements AutoCloseable {
   private static final int MAX_TITLE_LINES = 10;
 
   /** Every kind of file has one of these. */
-private static final List<Column> HEADER_COLUMNS = List.of(Column.JOB_ID, Column.TABLE_SCHEMA, Column.PERIOD_START, Column.CAPACITY_COMMITMENT_ID);
+private static final List<Column> HEADER_COLUMNS = List.of(Column.JOB_ID, Column.TABLE_SCHEMA, Column.PERIOD_START, Column.CAPACITY_COMMITMENT_ID, Column.COST_TYPE);
 
 private final String name;
   private final Closer closer = Closer.create();

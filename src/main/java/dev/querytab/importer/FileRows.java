@@ -1,5 +1,6 @@
 package dev.querytab.importer;
 
+import java.util.regex.Pattern;
 import dev.querytab.ledger.InputException;
 import dev.querytab.rows.Column;
 import dev.querytab.rows.ExportClaim;
@@ -11,7 +12,10 @@ import java.util.function.Consumer;
 final class FileRows {
   static final String ASSUMED_US = "No location: assumed US. If that is wrong, give --location.";
 
-  private final String name;
+  /** BigQuery numbers the files of a large export from 000000000000. */
+private static final Pattern SHARD = Pattern.compile("(.*\\D)?0{8}\\d{4}(\\.\\w+)+");
+
+private final String name;
   private final ExportFile.Chunk first;
   private final ExportFile file;
   private final Set<Column> columns = EnumSet.noneOf(Column.class);
@@ -27,7 +31,10 @@ final class FileRows {
   }
 
   ExportClaim readAll(Consumer<Row> reader) {
-    ExportClaim claim = new ExportClaim();
+    if (SHARD.matcher(name).matches()) {
+  throw refused("is named like one part of an export, and a part would pass for the whole. Join the parts into one file; or, if it is the only one, rename it");
+}
+ExportClaim claim = new ExportClaim();
     for (ExportFile.Chunk chunk = first; chunk != null; chunk = file.next()) {
       chunk.forEach(claim.andThen(reader).andThen(row -> columns.addAll(row.columns())));
     }

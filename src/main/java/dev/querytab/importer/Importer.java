@@ -48,6 +48,10 @@ public final class Importer {
 if (capacity != null) {
   return capacity.apply(new CapacityImport(new FileRows(name, chunk, file), options, store));
 }
+Function<BillingImport, ImportReport> billing = billingPart(columns);
+if (billing != null) {
+  return billing.apply(new BillingImport(new FileRows(name, chunk, file), options, store));
+}
 Function<CatalogImport, ImportReport> part = catalogPart(columns);
           if (part != null) {
             return part.apply(new CatalogImport(name, options, chunk, file, store));
@@ -75,6 +79,16 @@ private static @Nullable Function<CapacityImport, ImportReport> capacityPart(Set
     return CapacityImport::slots;
   }
   return columns.containsAll(List.of(Column.PERIOD_START, Column.RESERVATION_ID)) || columns.contains(Column.PERIOD_AUTOSCALE_SLOT_SECONDS) ? CapacityImport::reservations : null;
+}
+
+private static @Nullable Function<BillingImport, ImportReport> billingPart(Set<Column> columns) {
+  if (columns.contains(Column.JOB_ID)) {
+    return null;
+  }
+  if (columns.contains(Column.SKU) || columns.contains(Column.SKU_DESCRIPTION)) {
+    return columns.contains(Column.USAGE_END_DATE) && !columns.contains(Column.USAGE_START_TIME) ? BillingImport::costTable : BillingImport::invoice;
+  }
+  return columns.contains(Column.BILLABLE_ACTIVE_LOGICAL_USAGE) || columns.contains(Column.BILLABLE_ACTIVE_PHYSICAL_USAGE) ? BillingImport::storageUsage : null;
 }
 
 /** Null for jobs and table sizes, even if another view's columns have been joined to them. */

@@ -205,12 +205,10 @@ public final class Row {
       }
     }
     // The console's CSV wraps a nested value in an object under the column's name.
-    boolean wrapped =
-        value.size() == 1
-            && (value.path(column.toString()).isContainerNode()
-                || value.path(column.toString()).isNull());
-    JsonNode inner = wrapped ? value.path(column.toString()) : value;
-    return inner.isNull() ? MissingNode.getInstance() : inner;
+    String wrapper = value.has(cell.name()) ? cell.name() : column.toString();
+boolean wrapped = value.size() == 1 && (value.path(wrapper).isContainerNode() || value.path(wrapper).isNull());
+JsonNode inner = wrapped ? value.path(wrapper) : value;
+return inner.isNull() ? MissingNode.getInstance() : inner;
   }
 
   /** A field of a record, under any spelling of its name. */

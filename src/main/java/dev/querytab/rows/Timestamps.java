@@ -1,5 +1,7 @@
 package dev.querytab.rows;
 
+import java.time.LocalDate;
+import java.time.LocalTime;
 import com.google.common.base.Ascii;
 import dev.querytab.ledger.InputException;
 import java.math.BigDecimal;
@@ -39,7 +41,19 @@ final class Timestamps {
     return instant;
   }
 
-  /** For an expiration, which may be centuries away. */
+  /** A DATE, to which a spreadsheet or pandas may have added midnight. */
+static LocalDate date(String text) {
+  boolean bare = DATE_ONLY.matcher(text).matches();
+  if (bare || YEAR_FIRST.matcher(text).matches()) {
+    LocalDateTime time = LocalDateTime.ofInstant(parse(bare ? text + " 00:00" : text), ZoneOffset.UTC);
+    if (time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+      return time.toLocalDate();
+    }
+  }
+  throw refused(text, "is not a date such as 2026-07-31");
+}
+
+/** For an expiration, which may be centuries away. */
   static Instant parseAnyYear(String text) {
     try {
       return read(text);

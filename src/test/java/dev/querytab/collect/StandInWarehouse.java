@@ -35,7 +35,10 @@ public final class StandInWarehouse implements AutoCloseable {
   static final Pattern VIEW =
       Pattern.compile("(?:`([^`]+)`\\.)?`(?:region-)?([^`]+)`\\.INFORMATION_SCHEMA\\.(\\w+)");
 
-  /** A result in the REST API's own form. */
+  /** The billing export, which is a table and not a view. */
+static final Pattern EXPORT = Pattern.compile("`([^`]+)\\.\\w+\\.(gcp_billing_export\\w+)`");
+
+/** A result in the REST API's own form. */
   record Result(ArrayNode fields, List<ObjectNode> rows) {}
 
   private final JsonNode translations = Fixtures.json(Bundled.text("stand-in/translations.json"));
@@ -87,7 +90,7 @@ public final class StandInWarehouse implements AutoCloseable {
     return "'" + row.get(column).asText() + "'";
   }
 
-  private void insert(String table, Object... rows) {
+  void insert(String table, Object... rows) {
     String json =
         Stream.of(rows)
             .map(Object::toString)
@@ -141,7 +144,12 @@ public final class StandInWarehouse implements AutoCloseable {
                           + ")");
                   return "view_" + views.size();
                 });
-    JsonNode translation = translations.get(general.strip().replaceAll("\\s+", " "));
+    Matcher export = EXPORT.matcher(general);
+if (export.find()) {
+  views.add("view_1 AS (SELECT * " + (export.group(2).contains("_resource_") ? "" : "EXCLUDE (resource)") + " FROM billing_export)");
+  general = export.replaceFirst("view_1");
+}
+JsonNode translation = translations.get(general.strip().replaceAll("\\s+", " "));
     if (translation == null) {
       throw new IllegalStateException(
           "No translation; run .ci/translate_queries.py. The query: " + general);
@@ -153,7 +161,7 @@ public final class StandInWarehouse implements AutoCloseable {
       values.put(
           parameter.get("name").asText(),
           switch (parameter.at("/parameterType/type").asText()) {
-            case "TIMESTAMP" -> "TIMESTAMPTZ " + literal(value.get("value"));
+            case "TIMESTAMP" -> "(TIMESTAMPTZ " + literal(value.get("value")) + ")";
             case "STRING" -> literal(value.get("value"));
             case "ARRAY" ->
                 value
@@ -204,9 +212,10 @@ public final class StandInWarehouse implements AutoCloseable {
               + " AND table_catalog = '"
               + project
               + "'";
-      case "JOBS_TIMELINE_BY_PROJECT" -> "SELECT * EXCLUDE (location) FROM jobs_timeline" + own;
+      case "TABLE_STORAGE_USAGE_TIMELINE_BY_ORGANIZATION" -> "SELECT * EXCLUDE (location) FROM table_storage_usage_timeline" + here;
+case "JOBS_TIMELINE_BY_PROJECT" -> "SELECT * EXCLUDE (location) FROM jobs_timeline" + own;
 case "JOBS_TIMELINE_BY_ORGANIZATION" -> "SELECT * EXCLUDE (location) FROM jobs_timeline" + here;
-case "STREAMING_TIMELINE", "WRITE_API_TIMELINE", "RESERVATIONS_TIMELINE", "CAPACITY_COMMITMENT_CHANGES" ->
+case "STREAMING_TIMELINE", "WRITE_API_TIMELINE", "RESERVATIONS_TIMELINE", "CAPACITY_COMMITMENT_CHANGES", "TABLE_STORAGE_USAGE_TIMELINE" ->
           "SELECT * EXCLUDE (location) FROM " + name + own;
       case "PARTITIONS" ->
           "FROM partitions WHERE table_catalog = '"
@@ -249,7 +258,9 @@ case "STREAMING_TIMELINE", "WRITE_API_TIMELINE", "RESERVATIONS_TIMELINE", "CAPAC
     return switch (duckdbType) {
       case "VARCHAR", "JSON" -> "STRING";
       case "BIGINT", "HUGEINT" -> "INTEGER";
-      case "BOOLEAN" -> "BOOLEAN";
+      case "BOOLEAN", "DATE" -> duckdbType;
+case "DOUBLE" -> "FLOAT";
+case "DECIMAL(38,9)" -> "NUMERIC";
       default -> throw new IllegalStateException("The stand-in cannot encode " + duckdbType);
     };
   }

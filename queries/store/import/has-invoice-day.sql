@@ -1,0 +1,1 @@
+SELECT EXISTS (FROM invoice_lines WHERE day = CAST(:day AS DATE))

@@ -1,0 +1,42 @@
+package dev.querytab.rows;
+
+import com.google.common.base.Strings;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+/** Picks from the detailed billing export what it charges the jobs whose bytes are hidden. */
+public final class JobChargeRows implements Consumer<Row> {
+  private static final Pattern ANALYSIS = Pattern.compile("Analysis( \\([^()]+\\))?");
+
+  private final Set<String> hiddenIds;
+  private final List<JobCharge> charges = new ArrayList<>();
+
+  public JobChargeRows(List<InvoiceWriter.HiddenJob> hidden) {
+    this.hiddenIds = hidden.stream().map(InvoiceWriter.HiddenJob::id).collect(Collectors.toSet());
+  }
+
+  @Override
+  public void accept(Row row) {
+    if (hiddenIds.isEmpty()
+        || !ANALYSIS.matcher(Strings.nullToEmpty(BillingField.SKU.text(row))).matches()
+        || !"regular".equals(row.lowerCase(Column.COST_TYPE))
+        || !"bytes".equals(BillingField.UNIT.text(row))) {
+      return;
+    }
+    String project = BillingField.PROJECT.text(row);
+    Optional<String> id = JobCharge.jobId(BillingField.RESOURCE_NAME.text(row), BillingField.RESOURCE_GLOBAL_NAME.text(row)).filter(hiddenIds::contains);
+    if (project != null && id.isPresent()) {
+      long bytes = BillingField.AMOUNT.required(row, Amounts::parse).setScale(0, RoundingMode.HALF_UP).longValue();
+      charges.add(new JobCharge(project, BillingRows.location(row), id.get(), BillingRows.day(row), bytes));
+    }
+  }
+
+  public List<JobCharge> charges() {
+    return charges;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.querytab.rows;
+
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+/** Sums rows of TABLE_STORAGE_USAGE_TIMELINE, or of our query of it, by dataset and day. */
+public final class StorageUsageRows implements Consumer<Row> {
+  private record Key(LocalDate day, String project, String dataset) {}
+
+  private final @Nullable String project;
+  private final String location;
+  private final Map<Key, StorageUsage> days = new HashMap<>();
+
+  /** The project and the location are for rows that name none. */
+  public StorageUsageRows(@Nullable String project, String location) {
+    this.project = project;
+    this.location = location;
+  }
+
+  @Override
+  public void accept(Row row) {
+    Key key = new Key(row.required(Column.USAGE_DATE, Timestamps::date), Names.project(row, project), row.name(Column.TABLE_SCHEMA));
+    days.merge(key,
+        new StorageUsage(key.day(), key.project(), requireNonNullElse(row.location(), location), key.dataset(),
+            row.required(Column.BILLABLE_ACTIVE_LOGICAL_USAGE, Counts::parse), row.required(Column.BILLABLE_LONG_TERM_LOGICAL_USAGE, Counts::parse),
+            row.required(Column.BILLABLE_ACTIVE_PHYSICAL_USAGE, Counts::parse), row.required(Column.BILLABLE_LONG_TERM_PHYSICAL_USAGE, Counts::parse)),
+        StorageUsageRows::sum);
+  }
+
+  private static StorageUsage sum(StorageUsage first, StorageUsage second) {
+    return new StorageUsage(first.day(), first.project(), first.location(), first.dataset(),
+        first.activeLogical() + second.activeLogical(), first.longTermLogical() + second.longTermLogical(),
+        first.activePhysical() + second.activePhysical(), first.longTermPhysical() + second.longTermPhysical());
+  }
+
+  public List<StorageUsage> days() {
+    return List.copyOf(days.values());
+  }
+}
