@@ -89,6 +89,13 @@
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-billing</artifactId>
       <version>${google-billing.version}</version>
+      <exclusions>
+        <!-- BigQuery's client brings all that the REST transport needs; the rest is for gRPC. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.google.api.grpc</groupId>

@@ -1,4 +1,3 @@
-SELECT commitment_id, edition, plan
+SELECT admin_project, location, commitment_id, epoch_us(changed_at) AS changed_us, edition, plan, slots
 FROM commitment_changes
-WHERE admin_project = :project AND location = :location
-QUALIFY row_number() OVER (PARTITION BY commitment_id ORDER BY changed_at DESC) = 1 AND slots > 0 AND changed_at < :before
+QUALIFY row_number() OVER (PARTITION BY admin_project, location, commitment_id ORDER BY changed_at DESC) = 1 AND slots > 0

@@ -1,5 +1,7 @@
 package dev.querytab.collect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -8,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** The record of how each view of each source last fared, which also says when it is due again. */
 final class Attempts {
   /** An optional view may be billed for what it read before it failed, so it waits this long. */
@@ -24,7 +26,10 @@ final class Attempts {
   }
 
   @Nullable ViewStatus last(String source, View view) {
-    return store.read(ViewStatus::all).stream().filter(status -> status.source().equals(source) && status.view() == view).findFirst().orElse(null);
+    return store.read(ViewStatus::all).stream()
+        .filter(status -> status.source().equals(source) && status.view() == view)
+        .findFirst()
+        .orElse(null);
   }
 
   @Nullable Instant lastSuccess(Source source, View view) {
@@ -40,7 +45,8 @@ final class Attempts {
     }
     if (last.failed()) {
       // Totals wait for the capacity views, so an outage does not hold those up.
-      return (view.use() == View.Use.CAPACITY && requireNonNull(last.problem()).kind() == Problem.Kind.UNAVAILABLE)
+      return (view.use() == View.Use.CAPACITY
+              && requireNonNull(last.problem()).kind() == Problem.Kind.UNAVAILABLE)
           || !last.attemptedAt().plus(OPTIONAL_RETRY_WAIT).isAfter(now);
     }
     return switch (view.use()) {
@@ -54,7 +60,13 @@ final class Attempts {
   boolean record(String source, View view, Instant now, @Nullable Problem problem) {
     ViewStatus before = last(source, view);
     boolean worked = problem == null || !problem.isFailure();
-    ViewStatus status = new ViewStatus(source, view, now, worked ? now : before == null ? null : before.succeededAt(), problem);
+    ViewStatus status =
+        new ViewStatus(
+            source,
+            view,
+            now,
+            worked ? now : before == null ? null : before.succeededAt(),
+            problem);
     store.write(status::save);
     String description = status.describe();
     if (!description.equals(logged.put(source + view, description))) {

@@ -1,20 +1,23 @@
 package dev.querytab.collect;
 
 import com.google.cloud.bigquery.QueryParameterValue;
-
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.ledger.CapacitySpan;
-import dev.querytab.pages.Place;
+import dev.querytab.ledger.CommitmentChange;
+import dev.querytab.ledger.ReservationPeriod;
 import dev.querytab.rows.CommitmentRows;
+import dev.querytab.rows.ProjectLocation;
 import dev.querytab.rows.ReservationId;
 import dev.querytab.rows.ReservationRows;
 import dev.querytab.rows.Row;
 import dev.querytab.rows.TimeRanges;
+import dev.querytab.rows.Vouched;
 import dev.querytab.store.CapacityFacts;
+import dev.querytab.store.LiveCommitments;
 import dev.querytab.store.Span;
 import dev.querytab.store.Spans;
 import dev.querytab.store.Sql;
@@ -30,57 +33,97 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+
 /** Reads what one administration project is billed for in one location. */
-record CapacityCollection(Store store, Warehouse warehouse, Retries retries, Source source, Instant now) {
+record CapacityCollection(
+    Store store, Warehouse warehouse, Retries retries, Source source, Instant now) {
   /** Read again at each collection, in case Google corrects a minute. */
   private static final Duration OVERLAP = Duration.ofHours(2);
 
   /** Those in the settings, and those whose reservations the stored jobs ran in. */
-  static List<Place> adminProjects(Store store, CollectSettings settings, List<Source> sources) {
-    Set<Place> places = new LinkedHashSet<>();
+  static List<ProjectLocation> adminProjects(
+      Store store, CollectSettings settings, List<Source> sources) {
+    Set<ProjectLocation> places = new LinkedHashSet<>();
     for (CollectSettings.Project admin : settings.adminProjects()) {
-      (admin.locations().isEmpty() ? sources.stream().map(Source::location) : admin.locations().stream())
-          .forEach(location -> places.add(new Place(admin.id(), location)));
+      (admin.locations().isEmpty()
+              ? sources.stream().map(Source::location)
+              : admin.locations().stream())
+          .forEach(location -> places.add(new ProjectLocation(admin.id(), location)));
     }
-    store.read(handle -> handle.createQuery(Sql.file("collect/reservations-in-use")).mapTo(String.class).list())
+    store
+        .read(
+            handle ->
+                handle
+                    .createQuery(Sql.file("collect/reservations-in-use"))
+                    .mapTo(String.class)
+                    .list())
         .forEach(id -> ReservationId.find(id).map(ReservationId::place).ifPresent(places::add));
     return List.copyOf(places);
   }
 
-  /** Each window begins on the hour, and ends on one or now, so that it replaces whole stored periods. */
+  /**
+   * Each window begins on the hour, and ends on one or now, so that it replaces whole stored
+   * periods.
+   */
   void reservations() {
     Instant until = now.minus(TimeRanges.VIEW_LAG).truncatedTo(ChronoUnit.MINUTES);
     Range<Instant> wanted = TimeRanges.between(oldestWanted(), until);
     List<CapacitySpan> stored = store.read(CapacityFacts::spans);
     RangeSet<Instant> windows = TreeRangeSet.create();
-    for (Range<Instant> gap : place().covered(CapacitySpan.Kind.RESERVATIONS, stored).complement().subRangeSet(wanted).asRanges()) {
-      windows.add(Range.closedOpen(gap.lowerEndpoint().minus(OVERLAP).truncatedTo(ChronoUnit.HOURS), TimeRanges.ceiling(gap.upperEndpoint(), ChronoUnit.HOURS)).intersection(wanted));
+    for (Range<Instant> gap :
+        place()
+            .covered(CapacitySpan.Kind.RESERVATIONS, stored)
+            .complement()
+            .subRangeSet(wanted)
+            .asRanges()) {
+      windows.add(
+          Range.closedOpen(
+                  gap.lowerEndpoint().minus(OVERLAP).truncatedTo(ChronoUnit.HOURS),
+                  TimeRanges.ceiling(gap.upperEndpoint(), ChronoUnit.HOURS))
+              .intersection(wanted));
     }
     CatalogCollection.forEach(
         List.copyOf(windows.asDescendingSetOfRanges()),
-        window -> read(View.RESERVATIONS_TIMELINE, Warehouse.reading(window), ReservationRows::new)
-            .facts(Map.of(place(), ImmutableRangeSet.of(window)), stored).write(store));
+        window -> {
+          Vouched<ReservationPeriod> periods =
+              read(View.RESERVATIONS_TIMELINE, Warehouse.reading(window), ReservationRows::new)
+                  .periods(Map.of(place(), ImmutableRangeSet.of(window)), stored);
+          new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
+        });
   }
 
   /** As far back as the jobs go, within the days for which the view has every minute. */
   private Instant oldestWanted() {
-    Instant oldestJob = store.read(Spans::all).stream()
-        .filter(span -> span.location().equals(source.location()) && !span.range().isEmpty())
-        .map(Span::from).min(Comparator.naturalOrder()).orElse(now.minus(OVERLAP));
-    Instant oldestKept = now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS)).plus(1, ChronoUnit.HOURS);
-    return Collections.max(List.of(oldestJob.truncatedTo(ChronoUnit.HOURS), TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS)));
+    Instant oldestJob =
+        store.read(Spans::all).stream()
+            .filter(span -> span.location().equals(source.location()) && !span.range().isEmpty())
+            .map(Span::from)
+            .min(Comparator.naturalOrder())
+            .orElse(now.minus(OVERLAP));
+    Instant oldestKept =
+        now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS)).plus(1, ChronoUnit.HOURS);
+    return Collections.max(
+        List.of(
+            oldestJob.truncatedTo(ChronoUnit.HOURS),
+            TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS)));
   }
 
   void commitments() {
-    read(View.CAPACITY_COMMITMENT_CHANGES, Map.of(), () -> new CommitmentRows(source.project(), source.location()))
-        .wholeView(store, Set.of(place()), now).write(store);
+    Vouched<CommitmentChange> changes =
+        read(
+                View.CAPACITY_COMMITMENT_CHANGES,
+                Map.of(),
+                () -> new CommitmentRows(source.project(), source.location()))
+            .wholeView(Set.of(place()), now, store.read(LiveCommitments::all));
+    new CapacityFacts(List.of(), changes.facts(), List.of(), changes.spans()).write(store);
   }
 
-  private Place place() {
-    return new Place(source.project(), source.location());
+  private ProjectLocation place() {
+    return new ProjectLocation(source.project(), source.location());
   }
 
-  private <T extends Consumer<Row>> T read(View view, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
+  private <T extends Consumer<Row>> T read(
+      View view, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
     return warehouse.readInto(readers, retries, source, source.sql(view), parameters);
   }
 }

@@ -216,6 +216,8 @@ record CatalogCollection(
     return read(source.forProject(project).sql(view), parameters, () -> reader.apply(project));
   }
 
-private <T extends Consumer<Row>> T read(String sql, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
-return warehouse.readInto(readers, retries, source, sql, parameters); }
+  private <T extends Consumer<Row>> T read(
+      String sql, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
+    return warehouse.readInto(readers, retries, source, sql, parameters);
+  }
 }

@@ -1,25 +1,23 @@
 package dev.querytab.collect;
 
-import dev.querytab.config.BillingExport;
-import dev.querytab.pages.Place;
-import dev.querytab.store.Span;
-import java.util.ArrayList;
 import com.google.auth.Credentials;
 import com.google.cloud.bigquery.BigQueryException;
 import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
 import dev.querytab.catalog.StreamedDay;
+import dev.querytab.config.BillingExport;
 import dev.querytab.config.Settings;
+import dev.querytab.rows.ProjectLocation;
 import dev.querytab.store.Intake;
+import dev.querytab.store.Span;
 import dev.querytab.store.Spans;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.io.IOException;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +35,9 @@ import org.jspecify.annotations.Nullable;
 /** Collects every source. The schedule and the collect command both come here. */
 public final class Collector {
   /** One view of one source, which has a status of its own. */
-public record Feed(String source, View view, boolean onlyOwnJobs) {}
+  public record Feed(String source, View view, boolean onlyOwnJobs) {}
 
-private final Store store;
+  private final Store store;
   private final Settings settings;
   private final List<Source> sources;
   private final Warehouse.Login login;
@@ -65,7 +63,8 @@ private final Store store;
     this.retries = retries;
     this.clock = clock;
     this.log = log;
-    this.intake = new Intake(settings); this.attempts = new Attempts(store, log);
+    this.intake = new Intake(settings);
+    this.attempts = new Attempts(store, log);
   }
 
   public static Collector standard(Store store, Settings settings, Consumer<String> log) {
@@ -83,39 +82,56 @@ private final Store store;
   }
 
   /** All that the settings and the stored jobs ask for. */
-public List<Feed> feeds() {
-  List<Feed> feeds = new ArrayList<>();
-  for (Source source : sources) {
-    views(source).forEach(view -> feeds.add(new Feed(source.name(), view, source.reach() == Span.Reach.OWN_JOBS && view == View.JOBS)));
-  }
-  if (sources.isEmpty()) {
+  public List<Feed> feeds() {
+    List<Feed> feeds = new ArrayList<>();
+    for (Source source : sources) {
+      views(source)
+          .forEach(
+              view ->
+                  feeds.add(
+                      new Feed(
+                          source.name(),
+                          view,
+                          source.reach() == Span.Reach.OWN_JOBS && view == View.JOBS)));
+    }
+    if (sources.isEmpty()) {
+      return feeds;
+    }
+    for (Source admin : adminProjects(sources.get(0))) {
+      feeds.add(new Feed(admin.name(), View.RESERVATIONS_TIMELINE, false));
+      feeds.add(new Feed(admin.name(), View.CAPACITY_COMMITMENT_CHANGES, false));
+    }
+    BillingExport export = settings.collect().billingExport();
+    if (export != null) {
+      feeds.add(new Feed(export.name(), View.BILLING_EXPORT, false));
+    }
+    if (settings.collect().readsCatalog()) {
+      feeds.add(new Feed(PriceCollection.SOURCE, View.PRICE_CATALOG, false));
+    }
     return feeds;
   }
-  for (Source admin : adminProjects(sources.get(0))) {
-    feeds.add(new Feed(admin.name(), View.RESERVATIONS_TIMELINE, false));
-    feeds.add(new Feed(admin.name(), View.CAPACITY_COMMITMENT_CHANGES, false));
+
+  /** One user's slot use would pass for the project's, so it is not read. */
+  private List<View> views(Source source) {
+    return Stream.of(View.values())
+        .filter(
+            view ->
+                view.use() == View.Use.TOTALS
+                    || (view.metadata() && settings.collect().savingsMetadata()))
+        .filter(view -> view != View.JOBS_TIMELINE || source.reach() != Span.Reach.OWN_JOBS)
+        .toList();
   }
-  BillingExport export = settings.collect().billingExport();
-if (export != null) { feeds.add(new Feed(export.name(), View.BILLING_EXPORT, false)); }
-if (settings.collect().readsCatalog()) { feeds.add(new Feed(PriceCollection.SOURCE, View.PRICE_CATALOG, false));
+
+  /**
+   * Their queries run where this source's do, so that they need no right to run queries themselves.
+   */
+  private List<Source> adminProjects(Source through) {
+    return CapacityCollection.adminProjects(store, settings.collect(), sources).stream()
+        .map(through::at)
+        .toList();
   }
-  return feeds;
-}
 
-/** One user's slot use would pass for the project's, so it is not read. */
-private List<View> views(Source source) {
-  return Stream.of(View.values())
-      .filter(view -> view.use() == View.Use.TOTALS || (view.metadata() && settings.collect().savingsMetadata()))
-      .filter(view -> view != View.JOBS_TIMELINE || source.reach() != Span.Reach.OWN_JOBS)
-      .toList();
-}
-
-/** Their queries run where this source's do, so that they need no right to run queries themselves. */
-private List<Source> adminProjects(Source through) {
-  return CapacityCollection.adminProjects(store, settings.collect(), sources).stream().map(through::at).toList();
-}
-
-/** The cost of the backfill under way, and how far it has come; empty if there is none. */
+  /** The cost of the backfill under way, and how far it has come; empty if there is none. */
   public List<String> progress() {
     return List.copyOf(progress);
   }
@@ -135,7 +151,8 @@ private List<Source> adminProjects(Source through) {
       return false;
     }
     try {
-      List<Feed> feeds = feeds(); store.write(handle -> register(handle, feeds));
+      List<Feed> feeds = feeds();
+      store.write(handle -> register(handle, feeds));
       Credentials credentials = login.credentials();
       Map<Source, Warehouse> reachable = new LinkedHashMap<>();
       for (Source source : sources) {
@@ -145,15 +162,23 @@ private List<Source> adminProjects(Source through) {
           reachable.put(source, warehouse);
         }
       }
-      reachable.entrySet().stream().findFirst().ifPresent(through -> {
-  collectCapacity(through.getKey(), through.getValue());
-  collectInvoice(through.getKey(), through.getValue());
-collectPrices(through.getKey(), credentials);
-});
-if (settings.collect().savingsMetadata()) { reachable.forEach(this::collectCatalog); }
+      reachable.entrySet().stream()
+          .findFirst()
+          .ifPresent(
+              through -> {
+                collectCapacity(through.getKey(), through.getValue());
+                collectInvoice(through.getKey(), through.getValue());
+                collectPrices(through.getKey(), credentials);
+              });
+      if (settings.collect().savingsMetadata()) {
+        reachable.forEach(this::collectCatalog);
+      }
     } catch (IOException e) {
       sources.forEach(
-          source -> attempts.record(source.name(), View.JOBS,
+          source ->
+              attempts.record(
+                  source.name(),
+                  View.JOBS,
                   clock.instant(),
                   Diagnosis.noCredentials(String.valueOf(e.getMessage()))));
     } finally {
@@ -173,7 +198,7 @@ if (settings.collect().savingsMetadata()) { reachable.forEach(this::collectCatal
         .bind("sources", feeds.stream().map(Feed::source).collect(Collectors.joining("\n")))
         .execute();
     for (View view : Sets.complementOf(feeds.stream().map(Feed::view).toList(), View.class)) {
-      handle.createUpdate(Sql.file("collect/forget-view")).bind("view", view).execute();
+      if (view.optional()) { handle.createUpdate(Sql.file("collect/forget-view")).bind("view", view).execute(); }
     }
     handle.execute(Sql.file("collect/forget-empty-spans"));
     sources.forEach(
@@ -211,7 +236,8 @@ if (settings.collect().savingsMetadata()) { reachable.forEach(this::collectCatal
   private void collectCatalog(Source source, Warehouse warehouse) {
     Instant now = now();
     List<View> due =
-        views(source).stream().filter(view -> view.metadata() && attempts.isDue(source.name(), view, now))
+        views(source).stream()
+            .filter(view -> view.metadata() && attempts.isDue(source.name(), view, now))
             .toList();
     if (due.isEmpty()) {
       return;
@@ -225,10 +251,13 @@ if (settings.collect().savingsMetadata()) { reachable.forEach(this::collectCatal
         };
     boolean hasSizes = attempts.lastSuccess(source, View.TABLE_STORAGE) != null;
     if (hasSizes) {
-  StorageCollection storage = new StorageCollection(store, warehouse, retries, source);
-  read.accept(View.TABLE_STORAGE_USAGE_TIMELINE, () -> storage.usage(now, attempts.lastSuccess(source, View.TABLE_STORAGE_USAGE_TIMELINE)));
-}
-if (source.organization() == null || hasSizes) {
+      StorageCollection storage = new StorageCollection(store, warehouse, retries, source);
+      read.accept(
+          View.TABLE_STORAGE_USAGE_TIMELINE,
+          () ->
+              storage.usage(now, attempts.lastSuccess(source, View.TABLE_STORAGE_USAGE_TIMELINE)));
+    }
+    if (source.organization() == null || hasSizes) {
       List<String> projects =
           catalog.projects().stream()
               .filter(
@@ -253,51 +282,78 @@ if (source.organization() == null || hasSizes) {
     }
     ViewStatus jobs = attempts.last(source.name(), View.JOBS);
     if (jobs != null && !jobs.failed()) {
-      read.accept(View.JOB_STAGES, () -> catalog.plans(attempts.lastSuccess(source, View.JOB_STAGES)));
-read.accept(View.JOBS_TIMELINE, () -> new TimelineCollection(store, warehouse, retries, source, now).run(settings.collect().backfillDays(), attempts.lastSuccess(source, View.JOBS_TIMELINE)));
+      read.accept(
+          View.JOB_STAGES, () -> catalog.plans(attempts.lastSuccess(source, View.JOB_STAGES)));
+      read.accept(
+          View.JOBS_TIMELINE,
+          () ->
+              new TimelineCollection(store, warehouse, retries, source, now)
+                  .run(
+                      settings.collect().backfillDays(),
+                      attempts.lastSuccess(source, View.JOBS_TIMELINE)));
     }
   }
 
   private void collectCapacity(Source through, Warehouse warehouse) {
-  for (Source admin : adminProjects(through)) {
+    for (Source admin : adminProjects(through)) {
+      Instant now = now();
+      CapacityCollection capacity = new CapacityCollection(store, warehouse, retries, admin, now);
+      ifDue(admin, View.CAPACITY_COMMITMENT_CHANGES, now, warehouse, capacity::commitments);
+      ifDue(admin, View.RESERVATIONS_TIMELINE, now, warehouse, capacity::reservations);
+    }
+  }
+
+  /** Its status goes by the table's name, so that another table is read from the start. */
+  private void collectInvoice(Source through, Warehouse warehouse) {
+    BillingExport export = settings.collect().billingExport();
     Instant now = now();
-    CapacityCollection capacity = new CapacityCollection(store, warehouse, retries, admin, now);
-    ifDue(admin, View.CAPACITY_COMMITMENT_CHANGES, now, warehouse, capacity::commitments);
-    ifDue(admin, View.RESERVATIONS_TIMELINE, now, warehouse, capacity::reservations);
+    if (export == null || !attempts.isDue(export.name(), View.BILLING_EXPORT, now)) {
+      return;
+    }
+    Source source = through.at(new ProjectLocation(export.project(), export.location()));
+    ViewStatus last = attempts.last(export.name(), View.BILLING_EXPORT);
+    Problem problem = null;
+    try {
+      new InvoiceCollection(store, warehouse, retries, source, export, now)
+          .run(settings.collect().backfillDays(), last == null ? null : last.succeededAt());
+    } catch (RuntimeException e) {
+      problem =
+          new Diagnosis(
+                  source,
+                  View.BILLING_EXPORT,
+                  warehouse.member(),
+                  settings.collect().maxBytesBilled())
+              .explain(Failure.of(e), export);
+    }
+    attempts.record(export.name(), View.BILLING_EXPORT, now, problem);
   }
-}
 
-/** Its status goes by the table's name, so that another table is read from the start. */
-private void collectInvoice(Source through, Warehouse warehouse) {
-  BillingExport export = settings.collect().billingExport();
-  Instant now = now();
-  if (export == null || !attempts.isDue(export.name(), View.BILLING_EXPORT, now)) { return; }
-  Source source = through.at(new Place(export.project(), export.location()));
-  ViewStatus last = attempts.last(export.name(), View.BILLING_EXPORT);
-  Problem problem = null;
-  try {
-    new InvoiceCollection(store, warehouse, retries, source, export, now).run(settings.collect().backfillDays(), last == null ? null : last.succeededAt());
-  } catch (RuntimeException e) {
-    problem = new Diagnosis(source, View.BILLING_EXPORT, warehouse.member(), settings.collect().maxBytesBilled()).explain(Failure.of(e), export);
+  private void collectPrices(Source through, Credentials credentials) {
+    Instant now = now();
+    if (settings.collect().readsCatalog()
+        && attempts.isDue(PriceCollection.SOURCE, View.PRICE_CATALOG, now)) {
+      PriceCollection prices =
+          new PriceCollection(
+              store, settings.collect().catalogEndpoint(), credentials, through.runIn());
+      attempts.record(PriceCollection.SOURCE, View.PRICE_CATALOG, now, prices.run());
+    }
   }
-  attempts.record(export.name(), View.BILLING_EXPORT, now, problem);
-}
 
-private void collectPrices(Source through, Credentials credentials) {
-  Instant now = now();
-  if (settings.collect().readsCatalog() && attempts.isDue(PriceCollection.SOURCE, View.PRICE_CATALOG, now)) {
-    PriceCollection prices = new PriceCollection(store, settings.collect().catalogEndpoint(), credentials, through.runIn());
-    attempts.record(PriceCollection.SOURCE, View.PRICE_CATALOG, now, prices.run());
+  private void ifDue(Source source, View view, Instant now, Warehouse warehouse, Runnable step) {
+    if (attempts.isDue(source.name(), view, now)) {
+      attempt(
+          source,
+          view,
+          now,
+          warehouse,
+          () -> {
+            step.run();
+            return null;
+          });
+    }
   }
-}
 
-private void ifDue(Source source, View view, Instant now, Warehouse warehouse, Runnable step) {
-  if (attempts.isDue(source.name(), view, now)) {
-    attempt(source, view, now, warehouse, () -> { step.run(); return null; });
-  }
-}
-
-private boolean isListed(String project, String location) {
+  private boolean isListed(String project, String location) {
     return sources.stream()
         .anyMatch(
             other -> project.equals(other.onlyProject()) && other.location().equals(location));
@@ -355,5 +411,7 @@ private boolean isListed(String project, String location) {
     }
   }
 
-private Instant now() { return clock.instant().truncatedTo(ChronoUnit.MICROS); }
+  private Instant now() {
+    return clock.instant().truncatedTo(ChronoUnit.MICROS);
+  }
 }

@@ -1,7 +1,7 @@
 package dev.querytab.collect;
 
-import dev.querytab.config.BillingExport;
 import dev.querytab.collect.Problem.Kind;
+import dev.querytab.config.BillingExport;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
 import dev.querytab.price.Pricing;
@@ -73,17 +73,30 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
   }
 
   Problem explain(Failure failure, BillingExport export) {
-  String table = export.project() + ":" + export.dataset() + "." + export.table();
-  if (failure.reason().equals("notFound") || failure.says("not found in location")) {
-    return new Problem(Kind.WRONG_LOCATION, "There is no such table in " + Location.display(export.location()) + ". Check collect.billing-export, and set collect.billing-export-location to the location that this shows:", failure.message(), "bq show --format=prettyjson " + table);
+    String table = export.project() + ":" + export.dataset() + "." + export.table();
+    if (failure.reason().equals("notFound") || failure.says("not found in location")) {
+      return new Problem(
+          Kind.WRONG_LOCATION,
+          "There is no such table in "
+              + Location.display(export.location())
+              + ". Check collect.billing-export, and set collect.billing-export-location to the location that this shows:",
+          failure.message(),
+          "bq show --format=prettyjson " + table);
+    }
+    if (failure.reason().equals("accessDenied") && !failure.says("bigquery.jobs.create")) {
+      return new Problem(
+          Kind.MISSING_ROLE,
+          "The account may not read the billing export, or there is no such table.",
+          failure.message(),
+          "bq add-iam-policy-binding --member=\""
+              + member
+              + "\" --role=roles/bigquery.dataViewer "
+              + table);
+    }
+    return explain(failure, () -> null);
   }
-  if (failure.reason().equals("accessDenied") && !failure.says("bigquery.jobs.create")) {
-    return new Problem(Kind.MISSING_ROLE, "The account may not read the billing export, or there is no such table.", failure.message(), "bq add-iam-policy-binding --member=\"" + member + "\" --role=roles/bigquery.dataViewer " + table);
-  }
-  return explain(failure, () -> null);
-}
 
-Problem explain(Failure failure, Supplier<@Nullable Set<String>> datasetLocations) {
+  Problem explain(Failure failure, Supplier<@Nullable Set<String>> datasetLocations) {
     String detail = failure.message();
     if (failure.badCredentials()) {
       return noCredentials(detail);
@@ -188,12 +201,15 @@ Problem explain(Failure failure, Supplier<@Nullable Set<String>> datasetLocation
           failure.message(),
           grant("projects", source.runIn(), "jobUser"));
     }
-    String role = switch (view) {
-  case JOBS, JOB_STAGES -> source.reach() == Span.Reach.OWN_JOBS ? "user" : "resourceViewer";
-  case JOBS_TIMELINE, RESERVATIONS_TIMELINE, CAPACITY_COMMITMENT_CHANGES -> "resourceViewer";
-  default -> "metadataViewer";
-};
-String organization = source.organization();
+    String role =
+        switch (view) {
+          case JOBS, JOB_STAGES ->
+              source.reach() == Span.Reach.OWN_JOBS ? "user" : "resourceViewer";
+          case JOBS_TIMELINE, RESERVATIONS_TIMELINE, CAPACITY_COMMITMENT_CHANGES ->
+              "resourceViewer";
+          default -> "metadataViewer";
+        };
+    String organization = source.organization();
     String fix =
         organization != null
             ? grant("organizations", organization, role)

@@ -1,5 +1,15 @@
 package dev.querytab.collect;
 
+import com.google.api.gax.core.FixedCredentialsProvider;
+import com.google.api.gax.core.NoCredentialsProvider;
+import com.google.api.gax.rpc.ApiException;
+import com.google.api.gax.rpc.StatusCode;
+import com.google.auth.Credentials;
+import com.google.auth.oauth2.GoogleCredentials;
+import com.google.cloud.billing.v1.CloudCatalogClient;
+import com.google.cloud.billing.v1.CloudCatalogSettings;
+import com.google.cloud.billing.v1.ListSkusRequest;
+import com.google.cloud.billing.v1.Service;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.querytab.ledger.Formats;
@@ -12,27 +22,19 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import com.google.api.gax.core.FixedCredentialsProvider;
-import com.google.api.gax.core.NoCredentialsProvider;
-import com.google.api.gax.rpc.ApiException;
-import com.google.api.gax.rpc.StatusCode;
-import com.google.auth.Credentials;
-import com.google.auth.oauth2.GoogleCredentials;
-import com.google.cloud.billing.v1.CloudCatalogClient;
-import com.google.cloud.billing.v1.CloudCatalogSettings;
-import com.google.cloud.billing.v1.ListSkusRequest;
-import com.google.cloud.billing.v1.Service;
 
 /**
  * Refreshes list prices from the Cloud Billing Catalog API, which is free.
  *
  * @param project the one that a remedy suggests turning the API on in
  */
-record PriceCollection(Store store, @Nullable URI endpoint, Credentials credentials, String project) {
+record PriceCollection(
+    Store store, @Nullable URI endpoint, Credentials credentials, String project) {
   static final String SOURCE = "Cloud Billing Catalog";
   static final Duration INTERVAL = Duration.ofDays(7);
 
-  private static final Set<String> SERVICES = Set.of("BigQuery", "BigQuery Reservation API", "BigQuery Storage API");
+  private static final Set<String> SERVICES =
+      Set.of("BigQuery", "BigQuery Reservation API", "BigQuery Storage API");
 
   /** Returns the failure, or else a remark that counts what was matched and what was not. */
   Problem run() {
@@ -40,7 +42,14 @@ record PriceCollection(Store store, @Nullable URI endpoint, Credentials credenti
     try (CloudCatalogClient catalog = CloudCatalogClient.create(settings())) {
       for (Service service : catalog.listServices().iterateAll()) {
         if (SERVICES.contains(service.getDisplayName())) {
-          catalog.listSkus(ListSkusRequest.newBuilder().setParent(service.getName()).setCurrencyCode("USD").build()).iterateAll().forEach(matches::add);
+          catalog
+              .listSkus(
+                  ListSkusRequest.newBuilder()
+                      .setParent(service.getName())
+                      .setCurrencyCode("USD")
+                      .build())
+              .iterateAll()
+              .forEach(matches::add);
         }
       }
     } catch (IOException | RuntimeException e) {
@@ -51,9 +60,16 @@ record PriceCollection(Store store, @Nullable URI endpoint, Credentials credenti
     List<String> leftOut = matches.leftOut();
     return new Problem(
         prices.isEmpty() ? Problem.Kind.OTHER : Problem.Kind.REMARK,
-        Formats.count(prices.size(), "price") + " matched. Left out: " + Formats.count(leftOut.size(), "SKU") + " in doubt"
-            + (leftOut.isEmpty() ? "" : " (" + Formats.some(leftOut) + ")") + ", and " + Formats.count(matches.others()) + " with other names.",
-        "", null);
+        Formats.count(prices.size(), "price")
+            + " matched. Left out: "
+            + Formats.count(leftOut.size(), "SKU")
+            + " in doubt"
+            + (leftOut.isEmpty() ? "" : " (" + Formats.some(leftOut) + ")")
+            + ", and "
+            + Formats.count(matches.others())
+            + " with other names.",
+        "",
+        null);
   }
 
   private CloudCatalogSettings settings() throws IOException {
@@ -62,15 +78,21 @@ record PriceCollection(Store store, @Nullable URI endpoint, Credentials credenti
       settings.setEndpoint(CharMatcher.is('/').trimTrailingFrom(endpoint.toString()));
     }
     boolean plainHttp = endpoint != null && endpoint.getScheme().equals("http");
-    return settings.setCredentialsProvider(
-        !plainHttp && credentials instanceof GoogleCredentials google
-            ? FixedCredentialsProvider.create(google.createScoped(CloudCatalogSettings.getDefaultServiceScopes()))
-            : NoCredentialsProvider.create()).build();
+    return settings
+        .setCredentialsProvider(
+            !plainHttp && credentials instanceof GoogleCredentials google
+                ? FixedCredentialsProvider.create(
+                    google.createScoped(CloudCatalogSettings.getDefaultServiceScopes()))
+                : NoCredentialsProvider.create())
+        .build();
   }
 
   private Problem explain(Exception thrown) {
     Failure failure = Failure.of(thrown);
-    StatusCode.Code code = thrown instanceof ApiException refused ? refused.getStatusCode().getCode() : StatusCode.Code.UNKNOWN;
+    StatusCode.Code code =
+        thrown instanceof ApiException refused
+            ? refused.getStatusCode().getCode()
+            : StatusCode.Code.UNKNOWN;
     String detail = Ascii.truncate(failure.message().replaceAll("\\s+", " "), 600, "...");
     if (code == StatusCode.Code.UNAUTHENTICATED || failure.badCredentials()) {
       return Diagnosis.noCredentials(detail);
@@ -80,8 +102,17 @@ record PriceCollection(Store store, @Nullable URI endpoint, Credentials credenti
           Problem.Kind.API_DISABLED,
           "Google refused the request. The Cloud Billing API must be on in the credentials' project: a service account's own, or a user's quota project.",
           detail,
-          "gcloud services enable cloudbilling.googleapis.com --project=" + project + "\n# and, if you signed in as a user:\ngcloud auth application-default set-quota-project " + project);
+          "gcloud services enable cloudbilling.googleapis.com --project="
+              + project
+              + "\n# and, if you signed in as a user:\ngcloud auth application-default set-quota-project "
+              + project);
     }
-    return new Problem(Problem.Kind.UNAVAILABLE, "The catalog could not be read. Check that this machine can reach " + (endpoint == null ? "cloudbilling.googleapis.com" : endpoint) + ".", detail, null);
+    return new Problem(
+        Problem.Kind.UNAVAILABLE,
+        "The catalog could not be read. Check that this machine can reach "
+            + (endpoint == null ? "cloudbilling.googleapis.com" : endpoint)
+            + ".",
+        detail,
+        null);
   }
 }

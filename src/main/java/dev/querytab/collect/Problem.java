@@ -23,9 +23,12 @@ public record Problem(Kind kind, String summary, String detail, @Nullable String
     UNAVAILABLE,
     /** The read worked, and found nothing but our own queries. */
     NO_JOBS,
-/** The read worked, and there is something to tell of it. */
-REMARK,
-OTHER }
+    /** The read worked, and there is something to tell of it. */
+    REMARK,
+    OTHER
+  }
 
-public boolean isFailure() { return kind != Kind.NO_JOBS && kind != Kind.REMARK; }
+  public boolean isFailure() {
+    return kind != Kind.NO_JOBS && kind != Kind.REMARK;
+  }
 }

@@ -1,6 +1,5 @@
 package dev.querytab.collect;
 
-import dev.querytab.pages.Place;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Range;
@@ -10,6 +9,7 @@ import dev.querytab.config.CollectSettings;
 import dev.querytab.ledger.Bundled;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.ProjectId;
+import dev.querytab.rows.ProjectLocation;
 import dev.querytab.store.Span;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -73,9 +73,12 @@ public record Source(
     return new Source(Span.Reach.PROJECT, ProjectId.parse(other), location, runIn, null);
   }
 
-  Source at(Place place) { return new Source(Span.Reach.PROJECT, ProjectId.parse(place.project()), place.location(), runIn, null); }
+  Source at(ProjectLocation place) {
+    return new Source(
+        Span.Reach.PROJECT, ProjectId.parse(place.project()), place.location(), runIn, null);
+  }
 
-Span span(Range<Instant> range) {
+  Span span(Range<Instant> range) {
     return new Span(reach, onlyProject(), location, range.lowerEndpoint(), range.upperEndpoint());
   }
 
@@ -92,15 +95,19 @@ Span span(Range<Instant> range) {
     return collected;
   }
 
-  static String text(String query) { return Bundled.text("queries/bigquery/" + query + ".sql").replaceAll("(?m)^ *--.*\\n", ""); }
+  static String text(String query) {
+    return Bundled.text("queries/bigquery/" + query + ".sql").replaceAll("(?m)^ *--.*\\n", "");
+  }
 
-String sql(View view) { String sql = text(file(view));
-if (reach == Span.Reach.OWN_JOBS) {
+  String sql(View view) {
+    String sql = text(file(view));
+    if (reach == Span.Reach.OWN_JOBS) {
       sql = sql.replace(".JOBS_BY_PROJECT", ".JOBS_BY_USER");
     } else if (reach == Span.Reach.ORGANIZATION) {
       sql =
           sql.replaceAll("\\.TABLE_STORAGE\\w*", "$0_BY_ORGANIZATION")
-              .replace(".JOBS_BY_PROJECT", ".JOBS_BY_ORGANIZATION").replace(".JOBS_TIMELINE_BY_PROJECT", ".JOBS_TIMELINE_BY_ORGANIZATION");
+              .replace(".JOBS_BY_PROJECT", ".JOBS_BY_ORGANIZATION")
+              .replace(".JOBS_TIMELINE_BY_PROJECT", ".JOBS_TIMELINE_BY_ORGANIZATION");
     }
     return sql.replace(
         "`PROJECT`.`region-LOCATION`", "`" + project + "`.`region-" + location + "`");
@@ -123,11 +130,12 @@ if (reach == Span.Reach.OWN_JOBS) {
       case STREAMING_TIMELINE -> "streaming";
       case WRITE_API_TIMELINE -> "write-api";
       case JOB_STAGES -> "job-stages";
-case JOBS_TIMELINE -> "slot-timeline";
-case RESERVATIONS_TIMELINE -> "reservations";
-case CAPACITY_COMMITMENT_CHANGES -> "commitments";
-case TABLE_STORAGE_USAGE_TIMELINE -> "storage-usage";
-case BILLING_EXPORT, PRICE_CATALOG -> throw new IllegalArgumentException(view + " is not a view of a source");
+      case JOBS_TIMELINE -> "slot-timeline";
+      case RESERVATIONS_TIMELINE -> "reservations";
+      case CAPACITY_COMMITMENT_CHANGES -> "commitments";
+      case TABLE_STORAGE_USAGE_TIMELINE -> "storage-usage";
+      case BILLING_EXPORT, PRICE_CATALOG ->
+          throw new IllegalArgumentException(view + " is not a view of a source");
     };
   }
 }

@@ -1,9 +1,5 @@
 package dev.querytab.collect;
 
-import dev.querytab.rows.StorageUsageRows;
-import java.time.Duration;
-import java.util.Collections;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.catalog.DatasetOptions;
@@ -14,33 +10,47 @@ import dev.querytab.ledger.TableStorage;
 import dev.querytab.rows.DatasetOptionRows;
 import dev.querytab.rows.Row;
 import dev.querytab.rows.StorageRows;
+import dev.querytab.rows.StorageUsageRows;
 import dev.querytab.store.CatalogWriter;
 import dev.querytab.store.Sql;
+import dev.querytab.store.StorageUsageWriter;
 import dev.querytab.store.StorageWriter;
 import dev.querytab.store.Store;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one source's table sizes, billing models and billable storage by day. */
 record StorageCollection(Store store, Warehouse warehouse, Retries retries, Source source) {
   private static final Duration USAGE_HISTORY = Duration.ofDays(90);
 
-/** A day takes about three to show in full. */
-private static final Duration USAGE_OVERLAP = Duration.ofDays(7);
+  /** A day takes about three to show in full. */
+  private static final Duration USAGE_OVERLAP = Duration.ofDays(7);
 
-void usage(Instant now, @Nullable Instant lastSuccess) {
-  Instant oldest = now.minus(USAGE_HISTORY);
-  Instant from = lastSuccess == null ? oldest : Collections.max(List.of(oldest, lastSuccess.minus(USAGE_OVERLAP)));
-  StorageUsageRows rows = warehouse.readInto(() -> new StorageUsageRows(null, source.location()), retries, source, source.sql(View.TABLE_STORAGE_USAGE_TIMELINE), Map.of("read_from", Warehouse.timestamp(from)));
-  StorageUsageWriter.write(store, now, rows.days());
-}
+  void usage(Instant now, @Nullable Instant lastSuccess) {
+    Instant oldest = now.minus(USAGE_HISTORY);
+    Instant from =
+        lastSuccess == null
+            ? oldest
+            : Collections.max(List.of(oldest, lastSuccess.minus(USAGE_OVERLAP)));
+    StorageUsageRows rows =
+        warehouse.readInto(
+            () -> new StorageUsageRows(null, source.location()),
+            retries,
+            source,
+            source.sql(View.TABLE_STORAGE_USAGE_TIMELINE),
+            Map.of("read_from", Warehouse.timestamp(from)));
+    StorageUsageWriter.write(store, now, rows.days());
+  }
 
-void tables(Instant now) {
+  void tables(Instant now) {
     List<TableStorage> tables =
         read(source, View.TABLE_STORAGE).stream().map(StorageRows::table).toList();
     StorageWriter.write(

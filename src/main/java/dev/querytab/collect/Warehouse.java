@@ -1,6 +1,5 @@
 package dev.querytab.collect;
 
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
@@ -48,6 +47,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** BigQuery, as far as we use it: labelled, capped, read-only queries. */
@@ -167,15 +167,21 @@ public final class Warehouse {
   }
 
   /** Each attempt gets a new reader, so that rows from before a fault do not count twice. */
-<T extends Consumer<Row>> T readInto(Supplier<T> readers, Retries retries, Source source, String sql, Map<String, QueryParameterValue> parameters) {
-  return retries.run(() -> {
-    T reader = readers.get();
-    read(source, sql, parameters, rows -> rows.forEach(reader));
-    return reader;
-  });
-}
+  <T extends Consumer<Row>> T readInto(
+      Supplier<T> readers,
+      Retries retries,
+      Source source,
+      String sql,
+      Map<String, QueryParameterValue> parameters) {
+    return retries.run(
+        () -> {
+          T reader = readers.get();
+          read(source, sql, parameters, rows -> rows.forEach(reader));
+          return reader;
+        });
+  }
 
-Set<String> datasetLocations(String project) {
+  Set<String> datasetLocations(String project) {
     Set<String> locations = new TreeSet<>();
     for (Dataset dataset : client.listDatasets(project).iterateAll()) {
       Optional.ofNullable(dataset.getLocation()).flatMap(Location::find).ifPresent(locations::add);
@@ -204,10 +210,14 @@ Set<String> datasetLocations(String project) {
   }
 
   static Map<String, QueryParameterValue> reading(Range<Instant> window) {
-  return Map.of("read_from", timestamp(window.lowerEndpoint()), "read_until", timestamp(window.upperEndpoint()));
-}
+    return Map.of(
+        "read_from",
+        timestamp(window.lowerEndpoint()),
+        "read_until",
+        timestamp(window.upperEndpoint()));
+  }
 
-static QueryParameterValue timestamp(Instant time) {
+  static QueryParameterValue timestamp(Instant time) {
     return QueryParameterValue.timestamp(Sql.micros(time));
   }
 

@@ -4,16 +4,22 @@ import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.ProjectId;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-/** The table that Cloud Billing exports to. Its name goes into SQL as an identifier, so its form is checked. */
+
+/**
+ * The table that Cloud Billing exports to. Its name goes into SQL as an identifier, so its form is
+ * checked.
+ */
 public record BillingExport(String project, String dataset, String table, String location) {
   private static final Pattern NAME = Pattern.compile("(.+)\\.(\\w+)\\.([\\w-]+)");
 
   static BillingExport parse(String text, String location) {
     Matcher parts = NAME.matcher(text.strip());
     if (!parts.matches()) {
-      throw new InputException("\"" + text + "\" is not a table's name in the form project.dataset.table");
+      throw new InputException(
+          "\"" + text + "\" is not a table's name in the form project.dataset.table");
     }
-    return new BillingExport(ProjectId.parse(parts.group(1)), parts.group(2), parts.group(3), location);
+    return new BillingExport(
+        ProjectId.parse(parts.group(1)), parts.group(2), parts.group(3), location);
   }
 
   public String name() {

@@ -1,7 +1,6 @@
 package dev.querytab.config;
 
 import com.google.common.base.Strings;
-import java.util.Set;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.ProjectId;
@@ -10,6 +9,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,11 @@ public record CollectSettings(
     Duration interval,
     long maxBytesBilled,
     boolean savingsMetadata,
-    @Nullable URI endpoint, List<Project> adminProjects, boolean catalogPrices, @Nullable URI catalogEndpoint, @Nullable BillingExport billingExport) {
+    @Nullable URI endpoint,
+    List<Project> adminProjects,
+    boolean catalogPrices,
+    @Nullable URI catalogEndpoint,
+    @Nullable BillingExport billingExport) {
 
   /** A project, with its own locations or none. */
   public record Project(String id, List<String> locations) {}
@@ -42,18 +46,24 @@ public record CollectSettings(
   public static final int HISTORY_DAYS = 180;
 
   private static List<Project> projects(Section collect, String key) {
-List<Project> projects = new ArrayList<>();
-for (Section project : collect.sections(key, "id")) {
- String id = project.value("id", ProjectId::parse).orElseThrow(() -> project.invalid("id", "is missing"));
- projects.add(new Project(id, project.values("locations", Location::parse)));
-}
-return projects;
-}
+    List<Project> projects = new ArrayList<>();
+    for (Section project : collect.sections(key, "id")) {
+      String id =
+          project
+              .value("id", ProjectId::parse)
+              .orElseThrow(() -> project.invalid("id", "is missing"));
+      projects.add(new Project(id, project.values("locations", Location::parse)));
+    }
+    return projects;
+  }
 
-static CollectSettings read(Section collect) {
-List<String> locations = collect.values("locations", Location::parse);
-    String exportLocation = collect.value("billing-export-location", Location::parse).orElse(Location.DEFAULT);
-CollectSettings settings = new CollectSettings(projects(collect, "projects"),
+  static CollectSettings read(Section collect) {
+    List<String> locations = collect.values("locations", Location::parse);
+    String exportLocation =
+        collect.value("billing-export-location", Location::parse).orElse(Location.DEFAULT);
+    CollectSettings settings =
+        new CollectSettings(
+            projects(collect, "projects"),
             locations.isEmpty() ? List.of(Location.DEFAULT) : locations,
             collect.value("organization", CollectSettings::organization).orElse(null),
             collect.value("run-in", ProjectId::parse).orElse(null),
@@ -62,7 +72,13 @@ CollectSettings settings = new CollectSettings(projects(collect, "projects"),
             Duration.ofMinutes(collect.value("every-minutes", Values.whole(1, 1440)).orElse(15)),
             collect.value("max-gib-billed", Values.whole(1, 1 << 20)).orElse(100) * Pricing.GIB,
             collect.value("savings-metadata", Values::flag).orElse(true),
-            collect.value("endpoint", CollectSettings::endpoint).orElse(null), projects(collect, "admin-projects"), collect.value("catalog-prices", Values::flag).orElse(true), collect.value("catalog-endpoint", CollectSettings::endpoint).orElse(null), collect.value("billing-export", text -> BillingExport.parse(text, exportLocation)).orElse(null));
+            collect.value("endpoint", CollectSettings::endpoint).orElse(null),
+            projects(collect, "admin-projects"),
+            collect.value("catalog-prices", Values::flag).orElse(true),
+            collect.value("catalog-endpoint", CollectSettings::endpoint).orElse(null),
+            collect
+                .value("billing-export", text -> BillingExport.parse(text, exportLocation))
+                .orElse(null));
     if (settings.organization != null && settings.runIn == null) {
       throw collect.invalid(
           "organization",
@@ -90,13 +106,21 @@ CollectSettings settings = new CollectSettings(projects(collect, "projects"),
         backfillDays,
         interval,
         maxBytesBilled,
-        savingsMetadata, endpoint, adminProjects, catalogPrices, catalogEndpoint, billingExport); }
+        savingsMetadata,
+        endpoint,
+        adminProjects,
+        catalogPrices,
+        catalogEndpoint,
+        billingExport);
+  }
 
-/** Whoever stands in for BigQuery on this machine does not mean to reach Google for prices. */
-public boolean readsCatalog() {
-  boolean standIn = endpoint != null && Set.of("127.0.0.1", "localhost").contains(Strings.nullToEmpty(endpoint.getHost()));
-  return catalogPrices && (catalogEndpoint != null || !standIn);
-}
+  /** Whoever stands in for BigQuery on this machine does not mean to reach Google for prices. */
+  public boolean readsCatalog() {
+    boolean standIn =
+        endpoint != null
+            && Set.of("127.0.0.1", "localhost").contains(Strings.nullToEmpty(endpoint.getHost()));
+    return catalogPrices && (catalogEndpoint != null || !standIn);
+  }
 
   private static String organization(String text) {
     if (!text.matches("\\d+")) {

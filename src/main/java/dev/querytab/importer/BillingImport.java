@@ -1,17 +1,24 @@
 package dev.querytab.importer;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.InvoiceLine;
+import dev.querytab.ledger.JobCharge;
 import dev.querytab.ledger.Location;
+import dev.querytab.ledger.StorageUsage;
 import dev.querytab.rows.BillingRows;
 import dev.querytab.rows.Column;
 import dev.querytab.rows.JobChargeRows;
 import dev.querytab.rows.StorageUsageRows;
+import dev.querytab.store.InvoiceWriter;
 import dev.querytab.store.Sql;
+import dev.querytab.store.StorageUsageWriter;
 import dev.querytab.store.Store;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import static java.util.Objects.requireNonNullElse;
+
 /** One file of the Cloud Billing export, or of billable storage by day. */
 final class BillingImport {
   private static final int MAX_HIDDEN_JOBS = 500_000;
@@ -29,37 +36,68 @@ final class BillingImport {
 
   ImportReport invoice() {
     BillingRows rows = new BillingRows();
-    JobChargeRows jobs = new JobChargeRows(store.read(handle -> InvoiceWriter.hiddenJobs(handle, Instant.EPOCH, MAX_HIDDEN_JOBS)));
+    JobChargeRows jobs =
+        new JobChargeRows(
+            store
+                .read(handle -> InvoiceWriter.hiddenJobs(handle, Instant.EPOCH, MAX_HIDDEN_JOBS))
+                .stream()
+                .map(InvoiceWriter.HiddenJob::id)
+                .toList());
     file.readAll(rows.andThen(jobs));
     List<InvoiceLine> lines = new ArrayList<>(rows.lines());
     if (lines.isEmpty()) {
       throw file.refused("has no row whose service.description begins with BigQuery");
     }
     if (!file.has(Column.CREDITS) && !file.has(Column.ALL_CREDITS)) {
-      throw file.refused("column credits is missing, so what was paid is unknown. Export it whole, with TO_JSON_STRING for CSV, or use queries/bigquery/billing-export.sql");
+      throw file.refused(
+          "column credits is missing, so what was paid is unknown. Export it whole, with TO_JSON_STRING for CSV, or use queries/bigquery/billing-export.sql");
     }
     if (!file.has(Column.ALL_CREDITS)) {
       notes.add("Taken to hold all BigQuery's rows for the days that it shows.");
     }
-    rows.dayBegunLate().ifPresent(day -> {
-      boolean stored = store.read(handle -> handle.createQuery(Sql.file("import/has-invoice-day")).bind("day", day.toString()).mapTo(boolean.class).one());
-      lines.removeIf(line -> stored && line.day().equals(day));
-      notes.add("It begins after midnight Pacific time on " + day + (stored ? ", so that day stays as it was stored." : ", so that day may be incomplete."));
-    });
+    rows.dayBegunLate()
+        .ifPresent(
+            day -> {
+              boolean stored =
+                  store.read(
+                      handle ->
+                          handle
+                              .createQuery(Sql.file("import/has-invoice-day"))
+                              .bind("day", day.toString())
+                              .mapTo(boolean.class)
+                              .one());
+              lines.removeIf(line -> stored && line.day().equals(day));
+              notes.add(
+                  "It begins after midnight Pacific time on "
+                      + day
+                      + (stored
+                          ? ", so that day stays as it was stored."
+                          : ", so that day may be incomplete."));
+            });
     if (!jobs.charges().isEmpty()) {
-      notes.add("It gives the bytes of " + Formats.count(jobs.charges().stream().map(JobCharge::jobId).distinct().count(), "job") + " whose own row hid them.");
+      notes.add(
+          "It gives the bytes of "
+              + Formats.count(
+                  jobs.charges().stream().map(JobCharge::jobId).distinct().count(), "job")
+              + " whose own row hid them.");
     }
     InvoiceWriter.write(store, lines, jobs.charges());
     return new ImportReport(file.name(), "invoice lines", lines.size(), null, notes);
   }
 
-  /** Its rows span many days, and stored lines are replaced by the day, so the two would count twice. */
+  /**
+   * Its rows span many days, and stored lines are replaced by the day, so the two would count
+   * twice.
+   */
   ImportReport costTable() {
-    throw file.refused("is the console's cost table, which has no figures by day. Import the Cloud Billing export instead; queries/bigquery/billing-export.sql reads it");
+    throw file.refused(
+        "is the console's cost table, which has no figures by day. Import the Cloud Billing export instead; queries/bigquery/billing-export.sql reads it");
   }
 
   ImportReport storageUsage() {
-    StorageUsageRows rows = new StorageUsageRows(options.project(), requireNonNullElse(options.location(), Location.DEFAULT));
+    StorageUsageRows rows =
+        new StorageUsageRows(
+            options.project(), requireNonNullElse(options.location(), Location.DEFAULT));
     Instant exportedAt = file.readAll(rows).exportedAt();
     if (options.location() == null && !file.has(Column.LOCATION)) {
       notes.add(FileRows.ASSUMED_US);

@@ -1,5 +1,8 @@
 package dev.querytab.importer;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -8,14 +11,17 @@ import dev.querytab.ledger.CapacitySpan;
 import dev.querytab.ledger.CommitmentChange;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.ReservationPeriod;
-import dev.querytab.pages.Place;
+import dev.querytab.ledger.SlotMinute;
 import dev.querytab.rows.Column;
 import dev.querytab.rows.CommitmentRows;
 import dev.querytab.rows.ExportClaim;
+import dev.querytab.rows.ProjectLocation;
 import dev.querytab.rows.ReservationRows;
 import dev.querytab.rows.SlotRows;
 import dev.querytab.rows.TimeRanges;
+import dev.querytab.rows.Vouched;
 import dev.querytab.store.CapacityFacts;
+import dev.querytab.store.LiveCommitments;
 import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,8 +31,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+
 /** One file of reservations, commitments or slot use. */
 final class CapacityImport {
   private final FileRows file;
@@ -44,48 +49,79 @@ final class CapacityImport {
     ReservationRows rows = new ReservationRows();
     ExportClaim claim = file.readAll(rows);
     if (!file.has(Column.PERIOD_AUTOSCALE_SLOT_SECONDS) && !file.has(Column.PER_SECOND_DETAILS)) {
-      throw file.refused("column period_autoscale_slot_seconds is missing, so what autoscaling cost is unknown. Export it too, as queries/bigquery/reservations.sql does");
+      throw file.refused(
+          "column period_autoscale_slot_seconds is missing, so what autoscaling cost is unknown. Export it too, as queries/bigquery/reservations.sql does");
     }
     Range<Instant> stated = claim.window(ChronoUnit.HOURS);
-    Map<Place, RangeSet<Instant>> vouched = rows.shown();
+    Map<ProjectLocation, RangeSet<Instant>> vouched = rows.shown();
     if (stated != null) {
-      Range<Instant> minutes = TimeRanges.between(TimeRanges.ceiling(withinHistory(stated, claim), ChronoUnit.MINUTES), TimeRanges.ceiling(stated.upperEndpoint(), ChronoUnit.MINUTES));
+      Range<Instant> minutes =
+          TimeRanges.between(
+              TimeRanges.ceiling(withinHistory(stated, claim), ChronoUnit.MINUTES),
+              TimeRanges.ceiling(stated.upperEndpoint(), ChronoUnit.MINUTES));
       vouched.replaceAll((place, shown) -> TreeRangeSet.create(List.of(minutes)));
     } else {
-      vouched.values().forEach(shown -> shown.remove(Range.atLeast(settled().truncatedTo(ChronoUnit.MINUTES))));
-      notes.add("Taken to hold every reservation of its administration project, in the minutes that it shows.");
+      vouched
+          .values()
+          .forEach(shown -> shown.remove(Range.atLeast(settled().truncatedTo(ChronoUnit.MINUTES))));
+      notes.add(
+          "Taken to hold every reservation of its administration project, in the minutes that it shows.");
       if (vouched.values().stream().anyMatch(shown -> shown.asRanges().size() != 1)) {
-        notes.add("Some minutes lack a row, and stay unknown. All the rows of queries/bigquery/reservations.sql settle them.");
+        notes.add(
+            "Some minutes lack a row, and stay unknown. All the rows of queries/bigquery/reservations.sql settle them.");
       }
       if (!file.has(Column.IS_CREATION_REGION) && !file.has(Column.BASELINE_SLOTS)) {
-        notes.add("No is_creation_region: a failover reservation's baseline would count in both its locations.");
+        notes.add(
+            "No is_creation_region: a failover reservation's baseline would count in both its locations.");
       }
     }
-    CapacityFacts facts = rows.facts(vouched, store.read(CapacityFacts::spans));
-    facts.write(store);
-    return new ImportReport(file.name(), "reservation minutes", facts.periods().stream().mapToLong(ReservationPeriod::minutes).sum(), null, notes);
+    Vouched<ReservationPeriod> periods = rows.periods(vouched, store.read(CapacityFacts::spans));
+    new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
+    return new ImportReport(
+        file.name(),
+        "reservation minutes",
+        periods.facts().stream().mapToLong(ReservationPeriod::minutes).sum(),
+        null,
+        notes);
   }
 
   ImportReport commitments() {
-    CommitmentRows rows = new CommitmentRows(options.project(), requireNonNullElse(options.location(), Location.DEFAULT));
+    CommitmentRows rows =
+        new CommitmentRows(
+            options.project(), requireNonNullElse(options.location(), Location.DEFAULT));
     Instant exportedAt = file.readAll(rows).exportedAt();
     if (options.location() == null && !file.has(Column.LOCATION)) {
       notes.add(FileRows.ASSUMED_US);
     }
-    if (exportedAt != null) {
-      rows.wholeView(store, rows.places(), exportedAt).write(store);
-    } else {
-      new CapacityFacts(List.of(), rows.changes(), List.of(), rows.places().stream().map(place -> shownSpan(place, rows.changes())).toList()).write(store);
-      notes.add("Whether there are other commitments, or later changes to these, stays unknown. queries/bigquery/export-commitments.sql settles that.");
+    Vouched<CommitmentChange> changes =
+        exportedAt != null
+            ? rows.wholeView(rows.places(), exportedAt, store.read(LiveCommitments::all))
+            : new Vouched<>(
+                rows.changes(),
+                rows.places().stream().map(place -> shownSpan(place, rows.changes())).toList());
+    new CapacityFacts(List.of(), changes.facts(), List.of(), changes.spans()).write(store);
+    if (exportedAt == null) {
+      notes.add(
+          "Whether there are other commitments, or later changes to these, stays unknown. queries/bigquery/export-commitments.sql settles that.");
     }
     return new ImportReport(file.name(), "commitment changes", rows.changes().size(), null, notes);
   }
 
   /** From its first change to its last, as far as a deleted commitment would still have shown. */
-  private CapacitySpan shownSpan(Place place, List<CommitmentChange> changes) {
-    List<Instant> times = changes.stream().filter(change -> place.equals(new Place(change.adminProject(), change.location()))).map(CommitmentChange::at).toList();
-    Instant from = Collections.max(List.of(Collections.min(times), CommitmentRows.knownAt(options.savedAt()).lowerEndpoint()));
-    return place.span(CapacitySpan.Kind.COMMITMENTS, TimeRanges.between(from, Collections.max(times)));
+  private CapacitySpan shownSpan(ProjectLocation place, List<CommitmentChange> changes) {
+    List<Instant> times =
+        changes.stream()
+            .filter(
+                change ->
+                    place.equals(new ProjectLocation(change.adminProject(), change.location())))
+            .map(CommitmentChange::at)
+            .toList();
+    Instant from =
+        Collections.max(
+            List.of(
+                Collections.min(times), CommitmentRows.knownAt(options.savedAt()).lowerEndpoint()));
+    return place.span(
+        CapacitySpan.Kind.COMMITMENTS, TimeRanges.between(from, Collections.max(times)));
   }
 
   ImportReport slots() {
@@ -93,7 +129,8 @@ final class CapacityImport {
     ExportClaim claim = file.readAll(rows);
     if (!file.has(Column.SLOT_MS_BY_SECOND)) {
       require(Column.PERIOD_SLOT_MS, "it holds the slot time");
-      // JSON may leave out a column that is NULL in every row, but then project_number shows a SELECT *.
+      // JSON may leave out a column that is NULL in every row, but then project_number shows a
+      // SELECT *.
       if (!file.has(Column.PROJECT_NUMBER)) {
         require(Column.STATEMENT_TYPE, "a script would count twice without it");
         require(Column.JOB_TYPE, "free loads would count without it");
@@ -106,27 +143,43 @@ final class CapacityImport {
     }
     Range<Instant> stated = claim.window(ChronoUnit.MINUTES);
     if (stated == null) {
-      notes.add("Taken to hold every job of its projects, from each one's first second to its last.");
+      notes.add(
+          "Taken to hold every job of its projects, from each one's first second to its last.");
     }
     Map<String, Range<Instant>> vouched = new HashMap<>(rows.shown());
-    vouched.replaceAll((project, shown) -> stated != null
-        ? TimeRanges.between(TimeRanges.ceiling(withinHistory(stated, claim), ChronoUnit.SECONDS), TimeRanges.ceiling(stated.upperEndpoint(), ChronoUnit.SECONDS))
-        : shown);
-    CapacityFacts facts = rows.facts(requireNonNullElse(location, Location.DEFAULT), vouched, store.read(CapacityFacts::spans));
-    facts.write(store);
-    return new ImportReport(file.name(), "slot-use minutes", facts.minutes().size(), null, notes);
+    vouched.replaceAll(
+        (project, shown) ->
+            stated != null
+                ? TimeRanges.between(
+                    TimeRanges.ceiling(withinHistory(stated, claim), ChronoUnit.SECONDS),
+                    TimeRanges.ceiling(stated.upperEndpoint(), ChronoUnit.SECONDS))
+                : shown);
+    Vouched<SlotMinute> minutes =
+        rows.minutes(
+            requireNonNullElse(location, Location.DEFAULT),
+            vouched,
+            store.read(CapacityFacts::spans));
+    new CapacityFacts(List.of(), List.of(), minutes.facts(), minutes.spans()).write(store);
+    return new ImportReport(file.name(), "slot-use minutes", minutes.facts().size(), null, notes);
   }
 
   private void require(Column column, String reason) {
     if (!file.has(column)) {
-      throw file.refused("column " + column + " is missing, and " + reason + ". Export it too, or use queries/bigquery/slot-timeline.sql");
+      throw file.refused(
+          "column "
+              + column
+              + " is missing, and "
+              + reason
+              + ". Export it too, or use queries/bigquery/slot-timeline.sql");
     }
   }
 
   /** A query may ask for more than the view keeps, and its silence then says nothing. */
   private static Instant withinHistory(Range<Instant> stated, ExportClaim claim) {
-    Instant oldestKept = requireNonNull(claim.exportedAt()).minus(Duration.ofDays(CollectSettings.HISTORY_DAYS));
-    return Collections.max(List.of(stated.lowerEndpoint(), TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS)));
+    Instant oldestKept =
+        requireNonNull(claim.exportedAt()).minus(Duration.ofDays(CollectSettings.HISTORY_DAYS));
+    return Collections.max(
+        List.of(stated.lowerEndpoint(), TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS)));
   }
 
   private Instant settled() {

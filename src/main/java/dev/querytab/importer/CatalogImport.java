@@ -1,6 +1,5 @@
 package dev.querytab.importer;
 
-import dev.querytab.rows.ExportClaim;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Range;
@@ -13,6 +12,7 @@ import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import dev.querytab.rows.Column;
+import dev.querytab.rows.ExportClaim;
 import dev.querytab.rows.LayoutRows;
 import dev.querytab.rows.NamedRows;
 import dev.querytab.rows.PartitionRows;

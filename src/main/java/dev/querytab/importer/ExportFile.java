@@ -60,9 +60,15 @@ final class ExportFile implements AutoCloseable {
   private static final int MAX_TITLE_LINES = 10;
 
   /** Every kind of file has one of these. */
-private static final List<Column> HEADER_COLUMNS = List.of(Column.JOB_ID, Column.TABLE_SCHEMA, Column.PERIOD_START, Column.CAPACITY_COMMITMENT_ID, Column.COST_TYPE);
+  private static final List<Column> HEADER_COLUMNS =
+      List.of(
+          Column.JOB_ID,
+          Column.TABLE_SCHEMA,
+          Column.PERIOD_START,
+          Column.CAPACITY_COMMITMENT_ID,
+          Column.COST_TYPE);
 
-private final String name;
+  private final String name;
   private final Closer closer = Closer.create();
   private final Deque<Chunk> ready = new ArrayDeque<>();
   private final DuckDBConnection connection;
@@ -119,7 +125,8 @@ private final String name;
   }
 
   /**
-   * The header is the first line that names one of the header's columns; a title may stand above it.
+   * The header is the first line that names one of the header's columns; a title may stand above
+   * it.
    */
   private static int linesAboveHeader(DuckDBConnection connection, String file)
       throws SQLException {
@@ -130,7 +137,7 @@ private final String name;
         ResultSetMetaData header = query.executeQuery().getMetaData();
         for (int index = 1; index <= header.getColumnCount(); index++) {
           String column = header.getColumnName(index);
-if (HEADER_COLUMNS.stream().anyMatch(known -> known.goesBy(column))) {
+          if (HEADER_COLUMNS.stream().anyMatch(known -> known.goesBy(column))) {
             return skipped;
           }
         }

@@ -45,14 +45,16 @@ public final class Importer {
           Set<Column> columns = EnumSet.noneOf(Column.class);
           rows.forEach(row -> columns.addAll(row.columns()));
           Function<CapacityImport, ImportReport> capacity = capacityPart(columns);
-if (capacity != null) {
-  return capacity.apply(new CapacityImport(new FileRows(name, chunk, file), options, store));
-}
-Function<BillingImport, ImportReport> billing = billingPart(columns);
-if (billing != null) {
-  return billing.apply(new BillingImport(new FileRows(name, chunk, file), options, store));
-}
-Function<CatalogImport, ImportReport> part = catalogPart(columns);
+          if (capacity != null) {
+            return capacity.apply(
+                new CapacityImport(new FileRows(name, chunk, file), options, store));
+          }
+          Function<BillingImport, ImportReport> billing = billingPart(columns);
+          if (billing != null) {
+            return billing.apply(
+                new BillingImport(new FileRows(name, chunk, file), options, store));
+          }
+          Function<CatalogImport, ImportReport> part = catalogPart(columns);
           if (part != null) {
             return part.apply(new CatalogImport(name, options, chunk, file, store));
           }
@@ -71,27 +73,39 @@ Function<CatalogImport, ImportReport> part = catalogPart(columns);
   }
 
   /** Asked before all else, because a row of JOBS_TIMELINE has a job_id and is not a job. */
-private static @Nullable Function<CapacityImport, ImportReport> capacityPart(Set<Column> columns) {
-  if (columns.contains(Column.CAPACITY_COMMITMENT_ID) || columns.containsAll(List.of(Column.SLOT_COUNT, Column.EXPORTED_ROWS))) {
-    return CapacityImport::commitments;
+  private static @Nullable Function<CapacityImport, ImportReport> capacityPart(
+      Set<Column> columns) {
+    if (columns.contains(Column.CAPACITY_COMMITMENT_ID)
+        || columns.containsAll(List.of(Column.SLOT_COUNT, Column.EXPORTED_ROWS))) {
+      return CapacityImport::commitments;
+    }
+    if (columns.contains(Column.PERIOD_SLOT_MS)
+        || columns.contains(Column.SLOT_MS_BY_SECOND)
+        || columns.containsAll(List.of(Column.PERIOD_START, Column.JOB_ID))) {
+      return CapacityImport::slots;
+    }
+    return columns.containsAll(List.of(Column.PERIOD_START, Column.RESERVATION_ID))
+            || columns.contains(Column.PERIOD_AUTOSCALE_SLOT_SECONDS)
+        ? CapacityImport::reservations
+        : null;
   }
-  if (columns.contains(Column.PERIOD_SLOT_MS) || columns.contains(Column.SLOT_MS_BY_SECOND) || columns.containsAll(List.of(Column.PERIOD_START, Column.JOB_ID))) {
-    return CapacityImport::slots;
-  }
-  return columns.containsAll(List.of(Column.PERIOD_START, Column.RESERVATION_ID)) || columns.contains(Column.PERIOD_AUTOSCALE_SLOT_SECONDS) ? CapacityImport::reservations : null;
-}
 
-private static @Nullable Function<BillingImport, ImportReport> billingPart(Set<Column> columns) {
-  if (columns.contains(Column.JOB_ID)) {
-    return null;
+  private static @Nullable Function<BillingImport, ImportReport> billingPart(Set<Column> columns) {
+    if (columns.contains(Column.JOB_ID)) {
+      return null;
+    }
+    if (columns.contains(Column.SKU) || columns.contains(Column.SKU_DESCRIPTION)) {
+      return columns.contains(Column.USAGE_END_DATE) && !columns.contains(Column.USAGE_START_TIME)
+          ? BillingImport::costTable
+          : BillingImport::invoice;
+    }
+    return columns.contains(Column.BILLABLE_ACTIVE_LOGICAL_USAGE)
+            || columns.contains(Column.BILLABLE_ACTIVE_PHYSICAL_USAGE)
+        ? BillingImport::storageUsage
+        : null;
   }
-  if (columns.contains(Column.SKU) || columns.contains(Column.SKU_DESCRIPTION)) {
-    return columns.contains(Column.USAGE_END_DATE) && !columns.contains(Column.USAGE_START_TIME) ? BillingImport::costTable : BillingImport::invoice;
-  }
-  return columns.contains(Column.BILLABLE_ACTIVE_LOGICAL_USAGE) || columns.contains(Column.BILLABLE_ACTIVE_PHYSICAL_USAGE) ? BillingImport::storageUsage : null;
-}
 
-/** Null for jobs and table sizes, even if another view's columns have been joined to them. */
+  /** Null for jobs and table sizes, even if another view's columns have been joined to them. */
   private static @Nullable Function<CatalogImport, ImportReport> catalogPart(Set<Column> columns) {
     Predicate<List<Column>> hasAny = wanted -> !Collections.disjoint(columns, wanted);
     if (columns.contains(Column.JOB_ID)) {

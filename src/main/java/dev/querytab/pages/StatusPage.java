@@ -6,7 +6,6 @@ import dev.querytab.answers.Table.Display;
 import dev.querytab.collect.Collector;
 import dev.querytab.collect.Problem;
 import dev.querytab.collect.Source;
-import dev.querytab.collect.View;
 import dev.querytab.collect.ViewStatus;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
@@ -37,14 +36,16 @@ public final class StatusPage {
 
   private static final int OWN_COST_DAYS = 30;
   private static final int MAX_SPANS = 200;
-  
-private StatusPage() {}
+
+  private StatusPage() {}
 
   public static Page of(Visit visit, Collector collector) {
     List<ViewStatus> statuses = collector.statuses();
     List<Panel> panels = new ArrayList<>();
     List<ViewStatus> troubled =
-        statuses.stream().filter(status -> status.problem() != null && remark(status) == null).toList();
+        statuses.stream()
+            .filter(status -> status.problem() != null && remark(status) == null)
+            .toList();
     if (!troubled.isEmpty()) {
       panels.add(
           new Panel("problems", "To fix")
@@ -71,11 +72,11 @@ private StatusPage() {}
   }
 
   private static @Nullable String remark(@Nullable ViewStatus status) {
-  Problem problem = status == null ? null : status.problem();
-  return problem != null && problem.kind() == Problem.Kind.REMARK ? problem.summary() : null;
-}
+    Problem problem = status == null ? null : status.problem();
+    return problem != null && problem.kind() == Problem.Kind.REMARK ? problem.summary() : null;
+  }
 
-private static Panel.Remedy remedy(ViewStatus status) {
+  private static Panel.Remedy remedy(ViewStatus status) {
     Problem problem = requireNonNull(status.problem());
     return new Panel.Remedy(
         status.source() + ", " + status.view().subject(),
@@ -128,12 +129,19 @@ private static Panel.Remedy remedy(ViewStatus status) {
             .collect(
                 Collectors.toMap(status -> status.source() + status.view(), Function.identity()));
     List<Attempt> attempts =
-        collector.feeds().stream().map(feed -> new Attempt(feed, byKey.get(feed.source() + feed.view()))).toList();
-Listing<Attempt> listing = new Listing<>(attempts)
- .text("source", "Source", attempt -> attempt.feed().source())
- .detail(attempt -> attempt.feed().onlyOwnJobs() ? "only this account's own jobs" : remark(attempt.status()))
- .text("view", "What", attempt -> attempt.feed().view().subject())
-.text(
+        collector.feeds().stream()
+            .map(feed -> new Attempt(feed, byKey.get(feed.source() + feed.view())))
+            .toList();
+    Listing<Attempt> listing =
+        new Listing<>(attempts)
+            .text("source", "Source", attempt -> attempt.feed().source())
+            .detail(
+                attempt ->
+                    attempt.feed().onlyOwnJobs()
+                        ? "only this account's own jobs"
+                        : remark(attempt.status()))
+            .text("view", "What", attempt -> attempt.feed().view().subject())
+            .text(
                 "state",
                 "State",
                 attempt ->

@@ -4,13 +4,17 @@ import com.google.common.base.Ascii;
 import dev.querytab.ledger.InputException;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
+
 /** Reads a number that may have a sign and a fraction, such as money. */
 final class Amounts {
-  private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d{1,28}(\\.\\d{0,40})?|\\.\\d{1,40})([eE][+-]?\\d{1,2})?");
-  private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2}(,\\d{3}){1,8}\\.\\d{1,40}");
+  private static final Pattern PLAIN =
+      Pattern.compile("[+-]?(\\d{1,28}(\\.\\d{0,40})?|\\.\\d{1,40})([eE][+-]?\\d{1,2})?");
+  private static final Pattern GROUPED =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}(,\\d{3}){1,8}\\.\\d{1,40}");
 
   /** Money has fractions, so 1,234 could be either. */
-  private static final Pattern DECIMAL_COMMA = Pattern.compile("[+-]?(?![1-9]\\d{0,2},\\d{3}$)\\d{1,28},\\d{1,40}([eE][+-]?\\d{1,2})?");
+  private static final Pattern DECIMAL_COMMA =
+      Pattern.compile("[+-]?(?![1-9]\\d{0,2},\\d{3}$)\\d{1,28},\\d{1,40}([eE][+-]?\\d{1,2})?");
 
   private static final BigDecimal MAX_MONEY = BigDecimal.TEN.pow(15);
 
@@ -26,7 +30,8 @@ final class Amounts {
     if (DECIMAL_COMMA.matcher(text).matches()) {
       return new BigDecimal(text.replace(',', '.'));
     }
-    throw new InputException("\"" + Ascii.truncate(text, 60, "...") + "\" is not plainly a number; write it as 1234.56");
+    throw new InputException(
+        "\"" + Ascii.truncate(text, 60, "...") + "\" is not plainly a number; write it as 1234.56");
   }
 
   static BigDecimal money(String text) {

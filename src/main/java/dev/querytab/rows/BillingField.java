@@ -3,6 +3,7 @@ package dev.querytab.rows;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /** A value that the billing export keeps in a record, and that a flat file has as a column. */
 enum BillingField {
   SERVICE(Column.SERVICE_DESCRIPTION, Column.SERVICE, "description"),
@@ -27,10 +28,14 @@ enum BillingField {
 
   <T> @Nullable T read(Row row, Function<String, T> parser) {
     JsonNode nested = row.nested(record);
-    return nested.isContainerNode() ? row.parsedField(record, nested, field, parser) : row.parsed(isFlat(row) ? flat : record, parser);
+    return nested.isContainerNode()
+        ? row.parsedField(record, nested, field, parser)
+        : row.parsed(isFlat(row) ? flat : record, parser);
   }
 
-  /** A record with one field that we read may have been replaced by that field, under its own name. */
+  /**
+   * A record with one field that we read may have been replaced by that field, under its own name.
+   */
   private boolean isFlat(Row row) {
     return row.has(flat) || record == Column.USAGE || record == Column.RESOURCE;
   }

@@ -1,14 +1,13 @@
 package dev.querytab.rows;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.Range;
 import dev.querytab.ledger.CapacitySpan;
 import dev.querytab.ledger.CommitmentChange;
 import dev.querytab.ledger.Edition;
-import dev.querytab.store.CapacityFacts;
-import dev.querytab.store.Sql;
-import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,9 +20,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
+
 /** Replays rows of CAPACITY_COMMITMENT_CHANGES into what each commitment was from each time on. */
 public final class CommitmentRows implements Consumer<Row> {
   /** Google keeps a deleted commitment for "a maximum of 41 days", so older times may lack one. */
@@ -33,7 +31,7 @@ public final class CommitmentRows implements Consumer<Row> {
   private static final List<String> STATES = List.of("PENDING", "ACTIVE", "FAILED");
   private static final String FLAT_RATE = "_FLAT_RATE";
 
-  private record Moment(Place place, String id, Instant at) {}
+  private record Moment(ProjectLocation place, String id, Instant at) {}
 
   /** The stage orders changes that a file gives one time, as bq drops fractions of a second. */
   private record Staged(CommitmentChange change, int stage) {}
@@ -41,7 +39,7 @@ public final class CommitmentRows implements Consumer<Row> {
   private final @Nullable String project;
   private final String location;
   private final Map<Moment, Staged> changes = new LinkedHashMap<>();
-  private final Set<Place> places = new HashSet<>();
+  private final Set<ProjectLocation> places = new HashSet<>();
 
   /** The project and the location are for rows that name none. */
   public CommitmentRows(@Nullable String project, String location) {
@@ -51,20 +49,29 @@ public final class CommitmentRows implements Consumer<Row> {
 
   /** The time for which the whole view, read at this moment, shows every commitment. */
   public static Range<Instant> knownAt(Instant readAt) {
-    return Range.closedOpen(readAt.minus(DELETED_KEPT), readAt.minus(TimeRanges.VIEW_LAG).truncatedTo(ChronoUnit.MINUTES));
+    return Range.closedOpen(
+        readAt.minus(DELETED_KEPT),
+        readAt.minus(TimeRanges.VIEW_LAG).truncatedTo(ChronoUnit.MINUTES));
   }
 
   @Override
   public void accept(Row row) {
-    Place place = new Place(Names.project(row, project), requireNonNullElse(row.location(), location));
+    ProjectLocation place =
+        new ProjectLocation(
+            Names.project(row, project), requireNonNullElse(row.location(), location));
     places.add(place);
     // The row that export-commitments.sql adds, so that its file is never empty.
-    if (row.has(Column.EXPORTED_ROWS) && row.text(Column.CAPACITY_COMMITMENT_ID) == null && row.text(Column.ACTION) == null) {
+    if (row.has(Column.EXPORTED_ROWS)
+        && row.text(Column.CAPACITY_COMMITMENT_ID) == null
+        && row.text(Column.ACTION) == null) {
       return;
     }
     String id = row.required(Column.CAPACITY_COMMITMENT_ID);
     if (id.matches("\\d[.,]\\d+[eE]\\+?\\d+")) {
-      throw row.invalid(Column.CAPACITY_COMMITMENT_ID, id + " has lost digits, as numbers do in a spreadsheet; import the file as BigQuery wrote it");
+      throw row.invalid(
+          Column.CAPACITY_COMMITMENT_ID,
+          id
+              + " has lost digits, as numbers do in a spreadsheet; import the file as BigQuery wrote it");
     }
     Instant at = row.required(Column.CHANGE_TIMESTAMP, Timestamps::parse);
     String action = oneOf(row, Column.ACTION, ACTIONS);
@@ -74,18 +81,28 @@ public final class CommitmentRows implements Consumer<Row> {
     if (Objects.equals(row.flag(Column.IS_FLAT_RATE), true) && !plan.endsWith(FLAT_RATE)) {
       plan += FLAT_RATE;
     }
-    Edition edition = plan.endsWith(FLAT_RATE) ? Edition.find(Strings.nullToEmpty(row.text(Column.EDITION))).orElse(Edition.ENTERPRISE) : ReservationRows.edition(row);
-    long slots = state.equals("ACTIVE") && !action.equals("DELETE") ? row.required(Column.SLOT_COUNT, Counts::parse) : 0;
+    Edition edition =
+        plan.endsWith(FLAT_RATE)
+            ? Edition.find(Strings.nullToEmpty(row.text(Column.EDITION))).orElse(Edition.ENTERPRISE)
+            : ReservationRows.edition(row);
+    long slots =
+        state.equals("ACTIVE") && !action.equals("DELETE")
+            ? row.required(Column.SLOT_COUNT, Counts::parse)
+            : 0;
     changes.merge(
         new Moment(place, id, at),
-        new Staged(new CommitmentChange(place.project(), place.location(), id, at, edition, plan, slots), ACTIONS.indexOf(action) * STATES.size() + STATES.indexOf(state)),
+        new Staged(
+            new CommitmentChange(place.project(), place.location(), id, at, edition, plan, slots),
+            ACTIONS.indexOf(action) * STATES.size() + STATES.indexOf(state)),
         (first, second) -> first.stage() > second.stage() ? first : second);
   }
 
   private static String oneOf(Row row, Column column, List<String> known) {
     String value = row.required(column).toUpperCase(Locale.ROOT);
     if (!known.contains(value)) {
-      throw row.invalid(column, "\"" + Ascii.truncate(value, 60, "...") + "\" is not one of " + String.join(", ", known));
+      throw row.invalid(
+          column,
+          "\"" + Ascii.truncate(value, 60, "...") + "\" is not one of " + String.join(", ", known));
     }
     return value;
   }
@@ -94,7 +111,7 @@ public final class CommitmentRows implements Consumer<Row> {
     return changes.values().stream().map(Staged::change).toList();
   }
 
-  public Set<Place> places() {
+  public Set<ProjectLocation> places() {
     return places;
   }
 
@@ -102,15 +119,28 @@ public final class CommitmentRows implements Consumer<Row> {
    * For rows that are the whole view. A stored commitment that they lack was deleted so long ago
    * that its end has aged out, and must not run on for ever.
    */
-  public CapacityFacts wholeView(Store store, Set<Place> read, Instant readAt) {
+  public Vouched<CommitmentChange> wholeView(
+      Set<ProjectLocation> read, Instant readAt, List<CommitmentChange> live) {
     Range<Instant> known = knownAt(readAt);
     List<CommitmentChange> all = new ArrayList<>(changes());
-    for (Place place : read) {
-      Set<String> shown = changes.keySet().stream().filter(moment -> moment.place().equals(place)).map(Moment::id).collect(Collectors.toSet());
-      store.read(handle -> handle.createQuery(Sql.file("collect/live-commitments")).bindMethods(place).bind("before", known.lowerEndpoint())
-          .map((row, context) -> new CommitmentChange(place.project(), place.location(), row.getString("commitment_id"), known.lowerEndpoint(), Edition.valueOf(row.getString("edition")), row.getString("plan"), 0)).list())
-          .stream().filter(end -> !shown.contains(end.id())).forEach(all::add);
+    for (CommitmentChange last : live) {
+      ProjectLocation place = new ProjectLocation(last.adminProject(), last.location());
+      if (read.contains(place)
+          && last.at().isBefore(known.lowerEndpoint())
+          && changes.keySet().stream()
+              .noneMatch(moment -> moment.place().equals(place) && moment.id().equals(last.id()))) {
+        all.add(
+            new CommitmentChange(
+                place.project(),
+                place.location(),
+                last.id(),
+                known.lowerEndpoint(),
+                last.edition(),
+                last.plan(),
+                0));
+      }
     }
-    return new CapacityFacts(List.of(), all, List.of(), read.stream().map(place -> place.span(CapacitySpan.Kind.COMMITMENTS, known)).toList());
+    return new Vouched<>(
+        all, read.stream().map(place -> place.span(CapacitySpan.Kind.COMMITMENTS, known)).toList());
   }
 }

@@ -8,9 +8,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /** What the exported_ columns of our own queries say of the rows that they come with. */
 public final class ExportClaim implements Consumer<Row> {
-  private record Claim(@Nullable Long rows, @Nullable Instant from, @Nullable Instant until, @Nullable Instant at) {}
+  private record Claim(
+      @Nullable Long rows, @Nullable Instant from, @Nullable Instant until, @Nullable Instant at) {}
 
   /** Where bq stops unless told otherwise, and the LIMIT that the console suggests. */
   public static final Set<Long> USUAL_LIMITS = Set.of(100L, 1000L);
@@ -20,9 +22,15 @@ public final class ExportClaim implements Consumer<Row> {
 
   @Override
   public void accept(Row row) {
-    Claim next = new Claim(row.count(Column.EXPORTED_ROWS), row.time(Column.EXPORTED_FROM), row.time(Column.EXPORTED_UNTIL), row.time(Column.EXPORTED_AT));
+    Claim next =
+        new Claim(
+            row.count(Column.EXPORTED_ROWS),
+            row.time(Column.EXPORTED_FROM),
+            row.time(Column.EXPORTED_UNTIL),
+            row.time(Column.EXPORTED_AT));
     if (rows++ > 0 && !next.equals(claim)) {
-      throw new InputException("its exported_ columns differ from those above. Import each export as a file of its own");
+      throw new InputException(
+          "its exported_ columns differ from those above. Import each export as a file of its own");
     }
     claim = next;
   }
@@ -31,10 +39,18 @@ public final class ExportClaim implements Consumer<Row> {
   public void refuseIfCut() {
     Long found = claim.rows();
     if (found != null && found != rows) {
-      throw new InputException("has " + Formats.count(rows, "row") + ", but its query found " + Formats.count(found) + ". Export them all into one file, giving bq --max_rows");
+      throw new InputException(
+          "has "
+              + Formats.count(rows, "row")
+              + ", but its query found "
+              + Formats.count(found)
+              + ". Export them all into one file, giving bq --max_rows");
     }
     if (found == null && USUAL_LIMITS.contains(rows)) {
-      throw new InputException("has exactly " + Formats.count(rows) + " rows, so it may have been cut off. Export it without a LIMIT, giving bq --max_rows");
+      throw new InputException(
+          "has exactly "
+              + Formats.count(rows)
+              + " rows, so it may have been cut off. Export it without a LIMIT, giving bq --max_rows");
     }
   }
 

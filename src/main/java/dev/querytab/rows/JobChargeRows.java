@@ -1,14 +1,16 @@
 package dev.querytab.rows;
 
 import com.google.common.base.Strings;
+import dev.querytab.ledger.JobCharge;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+
 /** Picks from the detailed billing export what it charges the jobs whose bytes are hidden. */
 public final class JobChargeRows implements Consumer<Row> {
   private static final Pattern ANALYSIS = Pattern.compile("Analysis( \\([^()]+\\))?");
@@ -16,8 +18,8 @@ public final class JobChargeRows implements Consumer<Row> {
   private final Set<String> hiddenIds;
   private final List<JobCharge> charges = new ArrayList<>();
 
-  public JobChargeRows(List<InvoiceWriter.HiddenJob> hidden) {
-    this.hiddenIds = hidden.stream().map(InvoiceWriter.HiddenJob::id).collect(Collectors.toSet());
+  public JobChargeRows(Collection<String> hiddenIds) {
+    this.hiddenIds = Set.copyOf(hiddenIds);
   }
 
   @Override
@@ -29,10 +31,18 @@ public final class JobChargeRows implements Consumer<Row> {
       return;
     }
     String project = BillingField.PROJECT.text(row);
-    Optional<String> id = JobCharge.jobId(BillingField.RESOURCE_NAME.text(row), BillingField.RESOURCE_GLOBAL_NAME.text(row)).filter(hiddenIds::contains);
+    Optional<String> id =
+        JobCharge.jobId(
+                BillingField.RESOURCE_NAME.text(row), BillingField.RESOURCE_GLOBAL_NAME.text(row))
+            .filter(hiddenIds::contains);
     if (project != null && id.isPresent()) {
-      long bytes = BillingField.AMOUNT.required(row, Amounts::parse).setScale(0, RoundingMode.HALF_UP).longValue();
-      charges.add(new JobCharge(project, BillingRows.location(row), id.get(), BillingRows.day(row), bytes));
+      long bytes =
+          BillingField.AMOUNT
+              .required(row, Amounts::parse)
+              .setScale(0, RoundingMode.HALF_UP)
+              .longValue();
+      charges.add(
+          new JobCharge(project, BillingRows.location(row), id.get(), BillingRows.day(row), bytes));
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.querytab.rows;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Range;
@@ -9,7 +12,6 @@ import dev.querytab.ledger.CapacitySpan;
 import dev.querytab.ledger.Edition;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.ReservationPeriod;
-import dev.querytab.store.CapacityFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,14 +25,26 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-/** Reads rows of RESERVATIONS_TIMELINE, which are minutes, or of our query of it, which are runs of them. */
+
+/**
+ * Reads rows of RESERVATIONS_TIMELINE, which are minutes, or of our query of it, which are runs of
+ * them.
+ */
 public final class ReservationRows implements Consumer<Row> {
   /** One reservation's minutes in one hour that are alike in all but their autoscaled slots. */
-  private record Hour(ReservationId reservation, Edition edition, Instant start, long baseline, long ceiling) {
+  private record Hour(
+      ReservationId reservation, Edition edition, Instant start, long baseline, long ceiling) {
     ReservationPeriod period(int minute, int minutes, long autoscaled) {
-      return new ReservationPeriod(reservation.id(), reservation.adminProject(), reservation.location(), edition, at(minute), minutes, baseline, autoscaled, ceiling);
+      return new ReservationPeriod(
+          reservation.id(),
+          reservation.adminProject(),
+          reservation.location(),
+          edition,
+          at(minute),
+          minutes,
+          baseline,
+          autoscaled,
+          ceiling);
     }
 
     Instant at(int minute) {
@@ -58,17 +72,33 @@ public final class ReservationRows implements Consumer<Row> {
     if (row.has(Column.PERIOD_MINUTES)) {
       long minutes = row.required(Column.PERIOD_MINUTES, Counts::parse);
       if (minutes < 1 || minute + minutes > 60) {
-        throw row.invalid(Column.PERIOD_MINUTES, minutes + " minutes from " + from + " are not a part of one hour");
+        throw row.invalid(
+            Column.PERIOD_MINUTES,
+            minutes + " minutes from " + from + " are not a part of one hour");
       }
-      Hour alike = new Hour(reservation, edition, hour, row.required(Column.BASELINE_SLOTS, Counts::parse), row.required(Column.CEILING_SLOTS, Counts::parse));
-      runs.add(alike.period(minute, (int) minutes, row.required(Column.PERIOD_AUTOSCALE_SLOT_SECONDS, Counts::parse)));
+      Hour alike =
+          new Hour(
+              reservation,
+              edition,
+              hour,
+              row.required(Column.BASELINE_SLOTS, Counts::parse),
+              row.required(Column.CEILING_SLOTS, Counts::parse));
+      runs.add(
+          alike.period(
+              minute,
+              (int) minutes,
+              row.required(Column.PERIOD_AUTOSCALE_SLOT_SECONDS, Counts::parse)));
       seen.add(Range.closedOpen(from, from.plus(minutes, ChronoUnit.MINUTES)));
     } else {
       Hour alike = alike(row, reservation, edition, hour);
       long autoscaled = autoscaled(row);
-      long[] minutes = autoscaledByMinute.computeIfAbsent(alike, key -> LongStream.generate(() -> NO_ROW).limit(60).toArray());
+      long[] minutes =
+          autoscaledByMinute.computeIfAbsent(
+              alike, key -> LongStream.generate(() -> NO_ROW).limit(60).toArray());
       if (seen.contains(from) && minutes[minute] != autoscaled) {
-        throw row.invalid(Column.PERIOD_START, "an earlier row has other slots for " + reservation.id() + " at " + from);
+        throw row.invalid(
+            Column.PERIOD_START,
+            "an earlier row has other slots for " + reservation.id() + " at " + from);
       }
       minutes[minute] = autoscaled;
       seen.add(Range.closedOpen(from, from.plusSeconds(60)));
@@ -76,7 +106,16 @@ public final class ReservationRows implements Consumer<Row> {
   }
 
   static Edition edition(Row row) {
-    return row.required(Column.EDITION, name -> Edition.find(name).orElseThrow(() -> new InputException("\"" + Ascii.truncate(name, 60, "...") + "\" is not STANDARD, ENTERPRISE or ENTERPRISE_PLUS")));
+    return row.required(
+        Column.EDITION,
+        name ->
+            Edition.find(name)
+                .orElseThrow(
+                    () ->
+                        new InputException(
+                            "\""
+                                + Ascii.truncate(name, 60, "...")
+                                + "\" is not STANDARD, ENTERPRISE or ENTERPRISE_PLUS")));
   }
 
   /** This and the next follow queries/bigquery/reservations.sql, which gives the reasons. */
@@ -84,7 +123,12 @@ public final class ReservationRows implements Consumer<Row> {
     long capacity = row.required(Column.SLOT_CAPACITY, Counts::parse);
     long limit = requireNonNullElse(row.count(Column.MAX_SLOTS), 0L);
     boolean replica = Objects.equals(row.flag(Column.IS_CREATION_REGION), false);
-    return new Hour(reservation, edition, hour, replica ? 0 : capacity, limit > 0 ? limit : capacity + autoscale(row, Column.AUTOSCALE_MAX_SLOTS, "max_slots"));
+    return new Hour(
+        reservation,
+        edition,
+        hour,
+        replica ? 0 : capacity,
+        limit > 0 ? limit : capacity + autoscale(row, Column.AUTOSCALE_MAX_SLOTS, "max_slots"));
   }
 
   private static long autoscaled(Row row) {
@@ -98,12 +142,18 @@ public final class ReservationRows implements Consumer<Row> {
     }
     return seconds.isEmpty()
         ? 60 * autoscale(row, Column.AUTOSCALE_CURRENT_SLOTS, "current_slots")
-        : seconds.valueStream().mapToLong(second -> slots(row, Column.PER_SECOND_DETAILS, second, "autoscale_current_slots")).sum();
+        : seconds
+            .valueStream()
+            .mapToLong(
+                second -> slots(row, Column.PER_SECOND_DETAILS, second, "autoscale_current_slots"))
+            .sum();
   }
 
   private static long autoscale(Row row, Column flattened, String field) {
     Long slots = row.count(flattened);
-    return slots != null ? slots : slots(row, Column.AUTOSCALE, row.nested(Column.AUTOSCALE), field);
+    return slots != null
+        ? slots
+        : slots(row, Column.AUTOSCALE, row.nested(Column.AUTOSCALE), field);
   }
 
   private static long slots(Row row, Column column, JsonNode record, String field) {
@@ -114,41 +164,63 @@ public final class ReservationRows implements Consumer<Row> {
    * The minutes that the rows show of each administration project. The view has every minute of a
    * reservation's life, so a hole in one means that rows are missing.
    */
-  public Map<Place, RangeSet<Instant>> shown() {
-    Map<Place, RangeSet<Instant>> places = new HashMap<>();
-    shown.forEach((reservation, minutes) -> places.computeIfAbsent(reservation.place(), key -> TreeRangeSet.create()).addAll(minutes));
-    shown.forEach((reservation, minutes) -> requireNonNull(places.get(reservation.place())).removeAll(minutes.complement().subRangeSet(minutes.span())));
+  public Map<ProjectLocation, RangeSet<Instant>> shown() {
+    Map<ProjectLocation, RangeSet<Instant>> places = new HashMap<>();
+    shown.forEach(
+        (reservation, minutes) ->
+            places
+                .computeIfAbsent(reservation.place(), key -> TreeRangeSet.create())
+                .addAll(minutes));
+    shown.forEach(
+        (reservation, minutes) ->
+            requireNonNull(places.get(reservation.place()))
+                .removeAll(minutes.complement().subRangeSet(minutes.span())));
     return places;
   }
 
   /** Only what lies in the times that are vouched for. */
-  public CapacityFacts facts(Map<Place, RangeSet<Instant>> vouched, List<CapacitySpan> stored) {
+  public Vouched<ReservationPeriod> periods(
+      Map<ProjectLocation, RangeSet<Instant>> vouched, List<CapacitySpan> stored) {
     List<ReservationPeriod> periods = new ArrayList<>();
     List<CapacitySpan> spans = new ArrayList<>();
-    vouched.forEach((place, times) -> {
-      RangeSet<Instant> kept = safeToReplace(times, place.covered(CapacitySpan.Kind.RESERVATIONS, stored));
-      List<ReservationPeriod> whole = runs.stream().filter(run -> place.equals(new Place(run.adminProject(), run.location()))).toList();
-      // A run cannot be split, so one that is partly outside takes its hour with it.
-      whole.stream().filter(run -> !kept.encloses(range(run))).map(run -> run.from().truncatedTo(ChronoUnit.HOURS)).toList()
-          .forEach(hour -> kept.remove(Range.closedOpen(hour, hour.plus(1, ChronoUnit.HOURS))));
-      whole.stream().filter(run -> kept.encloses(range(run))).forEach(periods::add);
-      autoscaledByMinute.forEach((hour, minutes) -> {
-        if (hour.reservation().place().equals(place)) {
-          periods.addAll(runs(hour, minutes, kept));
-        }
-      });
-      kept.asRanges().forEach(range -> spans.add(place.span(CapacitySpan.Kind.RESERVATIONS, range)));
-    });
-    return new CapacityFacts(periods, List.of(), List.of(), spans);
+    vouched.forEach(
+        (place, times) -> {
+          RangeSet<Instant> kept =
+              safeToReplace(times, place.covered(CapacitySpan.Kind.RESERVATIONS, stored));
+          List<ReservationPeriod> whole =
+              runs.stream()
+                  .filter(
+                      run -> place.equals(new ProjectLocation(run.adminProject(), run.location())))
+                  .toList();
+          // A run cannot be split, so one that is partly outside takes its hour with it.
+          whole.stream()
+              .filter(run -> !kept.encloses(range(run)))
+              .map(run -> run.from().truncatedTo(ChronoUnit.HOURS))
+              .toList()
+              .forEach(hour -> kept.remove(Range.closedOpen(hour, hour.plus(1, ChronoUnit.HOURS))));
+          whole.stream().filter(run -> kept.encloses(range(run))).forEach(periods::add);
+          autoscaledByMinute.forEach(
+              (hour, minutes) -> {
+                if (hour.reservation().place().equals(place)) {
+                  periods.addAll(runs(hour, minutes, kept));
+                }
+              });
+          kept.asRanges()
+              .forEach(range -> spans.add(place.span(CapacitySpan.Kind.RESERVATIONS, range)));
+        });
+    return new Vouched<>(periods, spans);
   }
 
   private static Range<Instant> range(ReservationPeriod run) {
     return Range.closedOpen(run.from(), run.from().plus(run.minutes(), ChronoUnit.MINUTES));
   }
 
-  private static List<ReservationPeriod> runs(Hour hour, long[] autoscaled, RangeSet<Instant> kept) {
+  private static List<ReservationPeriod> runs(
+      Hour hour, long[] autoscaled, RangeSet<Instant> kept) {
     BitSet present = new BitSet();
-    IntStream.range(0, 60).filter(minute -> autoscaled[minute] != NO_ROW && kept.contains(hour.at(minute))).forEach(present::set);
+    IntStream.range(0, 60)
+        .filter(minute -> autoscaled[minute] != NO_ROW && kept.contains(hour.at(minute)))
+        .forEach(present::set);
     List<ReservationPeriod> runs = new ArrayList<>();
     int from = present.nextSetBit(0);
     while (from >= 0) {
@@ -159,12 +231,17 @@ public final class ReservationRows implements Consumer<Row> {
     return runs;
   }
 
-/** A stored period is replaced whole. So where these rows have only part of an hour, and the store has some of that part and more, the store's stays. */
-private static RangeSet<Instant> safeToReplace(RangeSet<Instant> read, RangeSet<Instant> stored) {
+  /**
+   * A stored period is replaced whole. So where these rows have only part of an hour, and the store
+   * has some of that part and more, the store's stays.
+   */
+  private static RangeSet<Instant> safeToReplace(RangeSet<Instant> read, RangeSet<Instant> stored) {
     RangeSet<Instant> safe = TreeRangeSet.create(read);
     for (Range<Instant> range : read.asRanges()) {
       for (Instant edge : List.of(range.lowerEndpoint(), range.upperEndpoint())) {
-        Range<Instant> whole = Range.closedOpen(edge.truncatedTo(ChronoUnit.HOURS), TimeRanges.ceiling(edge, ChronoUnit.HOURS));
+        Range<Instant> whole =
+            Range.closedOpen(
+                edge.truncatedTo(ChronoUnit.HOURS), TimeRanges.ceiling(edge, ChronoUnit.HOURS));
         RangeSet<Instant> old = stored.subRangeSet(whole);
         if (!read.enclosesAll(old) && old.asRanges().stream().anyMatch(read::intersects)) {
           safe.remove(whole);
@@ -173,5 +250,4 @@ private static RangeSet<Instant> safeToReplace(RangeSet<Instant> read, RangeSet<
     }
     return safe;
   }
-
 }

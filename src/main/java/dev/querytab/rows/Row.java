@@ -1,7 +1,7 @@
 package dev.querytab.rows;
 
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -206,9 +206,11 @@ public final class Row {
     }
     // The console's CSV wraps a nested value in an object under the column's name.
     String wrapper = value.has(cell.name()) ? cell.name() : column.toString();
-boolean wrapped = value.size() == 1 && (value.path(wrapper).isContainerNode() || value.path(wrapper).isNull());
-JsonNode inner = wrapped ? value.path(wrapper) : value;
-return inner.isNull() ? MissingNode.getInstance() : inner;
+    boolean wrapped =
+        value.size() == 1
+            && (value.path(wrapper).isContainerNode() || value.path(wrapper).isNull());
+    JsonNode inner = wrapped ? value.path(wrapper) : value;
+    return inner.isNull() ? MissingNode.getInstance() : inner;
   }
 
   /** A field of a record, under any spelling of its name. */
@@ -247,24 +249,25 @@ return inner.isNull() ? MissingNode.getInstance() : inner;
   }
 
   <T> T required(Column column, Function<String, T> parser) {
-  required(column);
-  return requireNonNull(parsed(column, parser));
-}
-
-/** A field of a record that is in this column. */
-<T> @Nullable T parsedField(Column column, JsonNode record, String name, Function<String, T> parser) {
-  if (!record.isObject() && !isNull(record)) {
-    throw invalid(column, "is not a record; export it with TO_JSON_STRING");
+    required(column);
+    return requireNonNull(parsed(column, parser));
   }
-  JsonNode value = field(record, name);
-  try {
-    return isNull(value) ? null : parser.apply(scalar(column, value).strip());
-  } catch (InputException e) {
-    throw invalid(column, "its " + name + ": " + e.getMessage());
-  }
-}
 
-private String scalar(Column column, JsonNode value) {
+  /** A field of a record that is in this column. */
+  <T> @Nullable T parsedField(
+      Column column, JsonNode record, String name, Function<String, T> parser) {
+    if (!record.isObject() && !isNull(record)) {
+      throw invalid(column, "is not a record; export it with TO_JSON_STRING");
+    }
+    JsonNode value = field(record, name);
+    try {
+      return isNull(value) ? null : parser.apply(scalar(column, value).strip());
+    } catch (InputException e) {
+      throw invalid(column, "its " + name + ": " + e.getMessage());
+    }
+  }
+
+  private String scalar(Column column, JsonNode value) {
     if (value.isContainerNode()) {
       throw invalid(column, "holds a list or a record, not a single value");
     }

@@ -1,5 +1,7 @@
 package dev.querytab.rows;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableRangeSet;
@@ -12,7 +14,6 @@ import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.SlotMinute;
-import dev.querytab.store.CapacityFacts;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -23,8 +24,10 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-/** Sums rows of JOBS_TIMELINE, which are a job's seconds, or of our query of it, which are minutes. */
+
+/**
+ * Sums rows of JOBS_TIMELINE, which are a job's seconds, or of our query of it, which are minutes.
+ */
 public final class SlotRows implements Consumer<Row> {
   /** About 0.6 kB each. */
   private static final int MAX_MINUTES = 250_000;
@@ -50,7 +53,8 @@ public final class SlotRows implements Consumer<Row> {
     boolean summed = row.has(Column.SLOT_MS_BY_SECOND);
     ChronoUnit unit = summed ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
     if (!start.equals(start.truncatedTo(unit))) {
-      throw row.invalid(Column.PERIOD_START, start + " is not a whole " + (summed ? "minute" : "second"));
+      throw row.invalid(
+          Column.PERIOD_START, start + " is not a whole " + (summed ? "minute" : "second"));
     }
     String reservation = JobRows.reservation(row);
     locate(row, reservation);
@@ -61,11 +65,15 @@ public final class SlotRows implements Consumer<Row> {
     } else {
       long slotMs = requireNonNullElse(row.count(Column.PERIOD_SLOT_MS), 0L);
       if (slotMs > 0 && counts(row, reservation)) {
-        minutes.computeIfAbsent(minute, key -> new long[60])[(int) (start.getEpochSecond() % 60)] += slotMs;
+        minutes.computeIfAbsent(minute, key -> new long[60])[(int) (start.getEpochSecond() % 60)] +=
+            slotMs;
       }
     }
     if (minutes.size() > MAX_MINUTES) {
-      throw new InputException("takes the file past " + Formats.count(MAX_MINUTES) + " minutes of slot use, counting each project and reservation apart. Export fewer days at a time");
+      throw new InputException(
+          "takes the file past "
+              + Formats.count(MAX_MINUTES)
+              + " minutes of slot use, counting each project and reservation apart. Export fewer days at a time");
     }
   }
 
@@ -73,14 +81,22 @@ public final class SlotRows implements Consumer<Row> {
   private static boolean counts(Row row, @Nullable String reservation) {
     return !"SCRIPT".equals(row.upperCase(Column.STATEMENT_TYPE))
         && !"default-pipeline".equals(reservation)
-        && (reservation != null || requireNonNullElse(row.upperCase(Column.JOB_TYPE), "QUERY").equals("QUERY"));
+        && (reservation != null
+            || requireNonNullElse(row.upperCase(Column.JOB_TYPE), "QUERY").equals("QUERY"));
   }
 
   private void locate(Row row, @Nullable String reservation) {
     String named = row.location();
-    String here = named != null || reservation == null ? named : JobRows.locationOf(reservation).orElse(null);
+    String here =
+        named != null || reservation == null ? named : JobRows.locationOf(reservation).orElse(null);
     if (here != null && location != null && !here.equals(location)) {
-      throw row.invalid(named != null ? Column.LOCATION : Column.RESERVATION_ID, "is in " + Location.display(here) + ", and earlier rows are in " + Location.display(location) + ". Import each location as a file of its own");
+      throw row.invalid(
+          named != null ? Column.LOCATION : Column.RESERVATION_ID,
+          "is in "
+              + Location.display(here)
+              + ", and earlier rows are in "
+              + Location.display(location)
+              + ". Import each location as a file of its own");
     }
     location = here != null ? here : location;
   }
@@ -90,7 +106,10 @@ public final class SlotRows implements Consumer<Row> {
     for (String part : Splitter.on(' ').omitEmptyStrings().split(text)) {
       Matcher second = SECOND.matcher(part);
       if (!second.matches()) {
-        throw new InputException("\"" + Ascii.truncate(part, 60, "...") + "\" is not a second and its slot milliseconds, such as 59=1200");
+        throw new InputException(
+            "\""
+                + Ascii.truncate(part, 60, "...")
+                + "\" is not a second and its slot milliseconds, such as 59=1200");
       }
       slotMs[Integer.parseInt(second.group(1))] = Long.parseLong(second.group(2));
     }
@@ -107,34 +126,50 @@ public final class SlotRows implements Consumer<Row> {
     return shown;
   }
 
-  
-
   public List<SlotMinute> minutes(String where) {
     return minutes.entrySet().stream()
-        .map(minute -> new SlotMinute(minute.getKey().project(), where, minute.getKey().reservation(), minute.getKey().start(), Longs.asList(minute.getValue())))
+        .map(
+            minute ->
+                new SlotMinute(
+                    minute.getKey().project(),
+                    where,
+                    minute.getKey().reservation(),
+                    minute.getKey().start(),
+                    Longs.asList(minute.getValue())))
         .toList();
   }
 
   /** Only what lies in the time that is vouched for, which is given by project. */
-  public CapacityFacts facts(String where, Map<String, Range<Instant>> vouched, List<CapacitySpan> stored) {
+  public Vouched<SlotMinute> minutes(
+      String where, Map<String, Range<Instant>> vouched, List<CapacitySpan> stored) {
     Map<String, RangeSet<Instant>> kept = new HashMap<>();
     List<CapacitySpan> spans = new ArrayList<>();
-    vouched.forEach((owner, range) -> {
-      Place place = new Place(owner, where);
-      RangeSet<Instant> safe = TreeRangeSet.create(List.of(range));
-      // A stored minute is replaced whole, so it stays if it has seconds that these rows lack.
-      for (Instant edge : List.of(range.lowerEndpoint(), range.upperEndpoint())) {
-        Range<Instant> minute = Range.closedOpen(edge.truncatedTo(ChronoUnit.MINUTES), TimeRanges.ceiling(edge, ChronoUnit.MINUTES));
-        if (!safe.enclosesAll(place.covered(CapacitySpan.Kind.TIMELINE, stored).subRangeSet(minute))) {
-          safe.remove(minute);
-        }
-      }
-      kept.put(owner, safe);
-      safe.asRanges().forEach(part -> spans.add(place.span(CapacitySpan.Kind.TIMELINE, part)));
-    });
-    List<SlotMinute> inside = minutes(where).stream()
-        .filter(minute -> kept.getOrDefault(minute.project(), ImmutableRangeSet.of()).intersects(Range.closedOpen(minute.minute(), minute.minute().plusSeconds(60))))
-        .toList();
-    return new CapacityFacts(List.of(), List.of(), inside, spans);
+    vouched.forEach(
+        (owner, range) -> {
+          ProjectLocation place = new ProjectLocation(owner, where);
+          RangeSet<Instant> safe = TreeRangeSet.create(List.of(range));
+          // A stored minute is replaced whole, so it stays if it has seconds that these rows lack.
+          for (Instant edge : List.of(range.lowerEndpoint(), range.upperEndpoint())) {
+            Range<Instant> minute =
+                Range.closedOpen(
+                    edge.truncatedTo(ChronoUnit.MINUTES),
+                    TimeRanges.ceiling(edge, ChronoUnit.MINUTES));
+            if (!safe.enclosesAll(
+                place.covered(CapacitySpan.Kind.TIMELINE, stored).subRangeSet(minute))) {
+              safe.remove(minute);
+            }
+          }
+          kept.put(owner, safe);
+          safe.asRanges().forEach(part -> spans.add(place.span(CapacitySpan.Kind.TIMELINE, part)));
+        });
+    List<SlotMinute> inside =
+        minutes(where).stream()
+            .filter(
+                minute ->
+                    kept.getOrDefault(minute.project(), ImmutableRangeSet.of())
+                        .intersects(
+                            Range.closedOpen(minute.minute(), minute.minute().plusSeconds(60))))
+            .toList();
+    return new Vouched<>(inside, spans);
   }
 }

@@ -1,12 +1,15 @@
 package dev.querytab.rows;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.StorageUsage;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
+
 /** Sums rows of TABLE_STORAGE_USAGE_TIMELINE, or of our query of it, by dataset and day. */
 public final class StorageUsageRows implements Consumer<Row> {
   private record Key(LocalDate day, String project, String dataset) {}
@@ -23,18 +26,35 @@ public final class StorageUsageRows implements Consumer<Row> {
 
   @Override
   public void accept(Row row) {
-    Key key = new Key(row.required(Column.USAGE_DATE, Timestamps::date), Names.project(row, project), row.name(Column.TABLE_SCHEMA));
-    days.merge(key,
-        new StorageUsage(key.day(), key.project(), requireNonNullElse(row.location(), location), key.dataset(),
-            row.required(Column.BILLABLE_ACTIVE_LOGICAL_USAGE, Counts::parse), row.required(Column.BILLABLE_LONG_TERM_LOGICAL_USAGE, Counts::parse),
-            row.required(Column.BILLABLE_ACTIVE_PHYSICAL_USAGE, Counts::parse), row.required(Column.BILLABLE_LONG_TERM_PHYSICAL_USAGE, Counts::parse)),
+    Key key =
+        new Key(
+            row.required(Column.USAGE_DATE, Timestamps::date),
+            Names.project(row, project),
+            row.name(Column.TABLE_SCHEMA));
+    days.merge(
+        key,
+        new StorageUsage(
+            key.day(),
+            key.project(),
+            requireNonNullElse(row.location(), location),
+            key.dataset(),
+            row.required(Column.BILLABLE_ACTIVE_LOGICAL_USAGE, Counts::parse),
+            row.required(Column.BILLABLE_LONG_TERM_LOGICAL_USAGE, Counts::parse),
+            row.required(Column.BILLABLE_ACTIVE_PHYSICAL_USAGE, Counts::parse),
+            row.required(Column.BILLABLE_LONG_TERM_PHYSICAL_USAGE, Counts::parse)),
         StorageUsageRows::sum);
   }
 
   private static StorageUsage sum(StorageUsage first, StorageUsage second) {
-    return new StorageUsage(first.day(), first.project(), first.location(), first.dataset(),
-        first.activeLogical() + second.activeLogical(), first.longTermLogical() + second.longTermLogical(),
-        first.activePhysical() + second.activePhysical(), first.longTermPhysical() + second.longTermPhysical());
+    return new StorageUsage(
+        first.day(),
+        first.project(),
+        first.location(),
+        first.dataset(),
+        first.activeLogical() + second.activeLogical(),
+        first.longTermLogical() + second.longTermLogical(),
+        first.activePhysical() + second.activePhysical(),
+        first.longTermPhysical() + second.longTermPhysical());
   }
 
   public List<StorageUsage> days() {

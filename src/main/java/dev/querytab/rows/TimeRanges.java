@@ -1,12 +1,10 @@
 package dev.querytab.rows;
 
 import com.google.common.collect.Range;
-import com.google.common.collect.RangeSet;
-import com.google.common.collect.TreeRangeSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
+
 /** Arithmetic on the stretches of time that a reading vouches for. */
 public final class TimeRanges {
   /** Google calls the capacity views "real time" or nearly so, and gives no figure. */
@@ -22,5 +20,4 @@ public final class TimeRanges {
   public static Range<Instant> between(Instant from, Instant until) {
     return Range.closedOpen(from, until.isBefore(from) ? from : until);
   }
-
-  }
+}

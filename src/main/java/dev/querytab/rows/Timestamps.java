@@ -1,14 +1,14 @@
 package dev.querytab.rows;
 
-import java.time.LocalDate;
-import java.time.LocalTime;
 import com.google.common.base.Ascii;
 import dev.querytab.ledger.InputException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Matcher;
@@ -42,18 +42,19 @@ final class Timestamps {
   }
 
   /** A DATE, to which a spreadsheet or pandas may have added midnight. */
-static LocalDate date(String text) {
-  boolean bare = DATE_ONLY.matcher(text).matches();
-  if (bare || YEAR_FIRST.matcher(text).matches()) {
-    LocalDateTime time = LocalDateTime.ofInstant(parse(bare ? text + " 00:00" : text), ZoneOffset.UTC);
-    if (time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-      return time.toLocalDate();
+  static LocalDate date(String text) {
+    boolean bare = DATE_ONLY.matcher(text).matches();
+    if (bare || YEAR_FIRST.matcher(text).matches()) {
+      LocalDateTime time =
+          LocalDateTime.ofInstant(parse(bare ? text + " 00:00" : text), ZoneOffset.UTC);
+      if (time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+        return time.toLocalDate();
+      }
     }
+    throw refused(text, "is not a date such as 2026-07-31");
   }
-  throw refused(text, "is not a date such as 2026-07-31");
-}
 
-/** For an expiration, which may be centuries away. */
+  /** For an expiration, which may be centuries away. */
   static Instant parseAnyYear(String text) {
     try {
       return read(text);

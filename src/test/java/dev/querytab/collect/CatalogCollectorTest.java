@@ -37,9 +37,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CatalogCollectorTest extends CollectorTestBase {
+  private static final int VIEWS_OF_A_SOURCE = 11;
   private static final String ORDERS = "shop.sales.orders";
   private static final String OPTIONAL_CALLS =
-      "query .*(COLUMNS|TABLES|PARTITIONS|TIMELINE|stages)";
+      "query .*(COLUMNS|TABLES|PARTITIONS|TIMELINE.*|stages)";
 
   @BeforeEach
   void addTables() {
@@ -78,9 +79,7 @@ class CatalogCollectorTest extends CollectorTestBase {
         datasetOption("sales", "default_table_expiration_days", "0.5"),
         datasetOption("sales", "default_partition_expiration_days", "30.0"));
 
-    assertThat(collect())
-        .hasSize(View.values().length)
-        .allMatch(status -> status.problem() == null);
+    assertThat(collect()).hasSize(VIEWS_OF_A_SOURCE).allMatch(status -> status.problem() == null);
     collectAfter(Duration.ofHours(11));
 
     Catalog catalog = catalog();
@@ -106,7 +105,8 @@ class CatalogCollectorTest extends CollectorTestBase {
     assertThat(catalog.plans())
         .extracting(Plan::jobId, Plan::stages)
         .containsExactly(tuple("a", ViewRows.STAGES));
-    assertThat(callsLike(OPTIONAL_CALLS)).isEqualTo(6);
+    // Ten days of slot use take two queries.
+    assertThat(callsLike(OPTIONAL_CALLS)).isEqualTo(9);
     assertThat(bigQuery.queries)
         .allSatisfy(
             query -> {
@@ -260,7 +260,7 @@ class CatalogCollectorTest extends CollectorTestBase {
 
     bigQuery.mend();
     assertThat(collectAfter(Duration.ofMinutes(15)))
-        .hasSize(View.values().length)
+        .hasSize(VIEWS_OF_A_SOURCE)
         .noneMatch(ViewStatus::failed);
     assertThat(catalog().partitions()).containsOnlyKeys(ORDERS);
   }

@@ -4,6 +4,7 @@ import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -92,10 +93,32 @@ abstract class CollectorTestBase extends CliTestBase {
 
   /** What a query under queries/bigquery gives in the console, for the project shop in the US. */
   List<ObjectNode> export(String query) {
+    return run(query, "shop", MissingNode.getInstance());
+  }
+
+  /** With the parameters for 1 to 10 July, as it would be two days after. */
+  List<ObjectNode> export(String query, String project) {
+    ArrayNode parameters = JsonNodeFactory.instance.arrayNode();
+    Map.of("read_from", "2026-07-01", "read_until", "2026-07-11")
+        .forEach(
+            (name, day) -> {
+              ObjectNode parameter = parameters.addObject().put("name", name);
+              parameter.putObject("parameterType").put("type", "TIMESTAMP");
+              parameter.putObject("parameterValue").put("value", day);
+            });
+    List<ObjectNode> rows = run(query, project, parameters);
+    rows.stream()
+        .filter(row -> row.has("exported_at"))
+        .forEach(row -> row.put("exported_at", "2026-07-12T00:00:00Z"));
+    return rows;
+  }
+
+  private List<ObjectNode> run(String query, String project, JsonNode parameters) {
     String sql =
         Bundled.text("queries/bigquery/" + query + ".sql")
-            .replace("`PROJECT`.`region-LOCATION`", "`region-us`");
-    StandInWarehouse.Result result = bigQuery.warehouse.run(sql, "shop", MissingNode.getInstance());
+            .replace("`PROJECT`.`region-LOCATION`", "`region-us`")
+            .replace("BILLING_EXPORT`", "gcp_billing_export_v1_0A`");
+    StandInWarehouse.Result result = bigQuery.warehouse.run(sql, project, parameters);
     List<ObjectNode> rows = new ArrayList<>();
     for (ObjectNode cells : result.rows()) {
       ObjectNode row = JsonNodeFactory.instance.objectNode();

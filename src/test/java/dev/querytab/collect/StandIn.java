@@ -202,11 +202,11 @@ public final class StandIn implements AutoCloseable {
   private StandInWarehouse.Result execute(
       String kind, String project, String location, JsonNode query) {
     Matcher export = StandInWarehouse.EXPORT.matcher(query.get("query").asText());
-if (export.find()) {
-  called(kind + " " + export.group(1) + " " + location + " billing export");
-  return warehouse.run(query.get("query").asText(), project, query.path("queryParameters"));
-}
-Matcher view = StandInWarehouse.VIEW.matcher(query.get("query").asText());
+    if (export.find()) {
+      called(kind + " " + export.group(1) + " " + location + " billing export");
+      return warehouse.run(query.get("query").asText(), project, query.path("queryParameters"));
+    }
+    Matcher view = StandInWarehouse.VIEW.matcher(query.get("query").asText());
     assertThat(view.find() && !query.path("useLegacySql").asBoolean(true))
         .as("GoogleSQL on a view")
         .isTrue();

@@ -36,9 +36,9 @@ public final class StandInWarehouse implements AutoCloseable {
       Pattern.compile("(?:`([^`]+)`\\.)?`(?:region-)?([^`]+)`\\.INFORMATION_SCHEMA\\.(\\w+)");
 
   /** The billing export, which is a table and not a view. */
-static final Pattern EXPORT = Pattern.compile("`([^`]+)\\.\\w+\\.(gcp_billing_export\\w+)`");
+  static final Pattern EXPORT = Pattern.compile("`([^`]+)\\.\\w+\\.(gcp_billing_export\\w+)`");
 
-/** A result in the REST API's own form. */
+  /** A result in the REST API's own form. */
   record Result(ArrayNode fields, List<ObjectNode> rows) {}
 
   private final JsonNode translations = Fixtures.json(Bundled.text("stand-in/translations.json"));
@@ -145,11 +145,14 @@ static final Pattern EXPORT = Pattern.compile("`([^`]+)\\.\\w+\\.(gcp_billing_ex
                   return "view_" + views.size();
                 });
     Matcher export = EXPORT.matcher(general);
-if (export.find()) {
-  views.add("view_1 AS (SELECT * " + (export.group(2).contains("_resource_") ? "" : "EXCLUDE (resource)") + " FROM billing_export)");
-  general = export.replaceFirst("view_1");
-}
-JsonNode translation = translations.get(general.strip().replaceAll("\\s+", " "));
+    if (export.find()) {
+      views.add(
+          "view_1 AS (SELECT * "
+              + (export.group(2).contains("_resource_") ? "" : "EXCLUDE (resource)")
+              + " FROM billing_export)");
+      general = export.replaceFirst("view_1");
+    }
+    JsonNode translation = translations.get(general.strip().replaceAll("\\s+", " "));
     if (translation == null) {
       throw new IllegalStateException(
           "No translation; run .ci/translate_queries.py. The query: " + general);
@@ -212,10 +215,16 @@ JsonNode translation = translations.get(general.strip().replaceAll("\\s+", " "))
               + " AND table_catalog = '"
               + project
               + "'";
-      case "TABLE_STORAGE_USAGE_TIMELINE_BY_ORGANIZATION" -> "SELECT * EXCLUDE (location) FROM table_storage_usage_timeline" + here;
-case "JOBS_TIMELINE_BY_PROJECT" -> "SELECT * EXCLUDE (location) FROM jobs_timeline" + own;
-case "JOBS_TIMELINE_BY_ORGANIZATION" -> "SELECT * EXCLUDE (location) FROM jobs_timeline" + here;
-case "STREAMING_TIMELINE", "WRITE_API_TIMELINE", "RESERVATIONS_TIMELINE", "CAPACITY_COMMITMENT_CHANGES", "TABLE_STORAGE_USAGE_TIMELINE" ->
+      case "TABLE_STORAGE_USAGE_TIMELINE_BY_ORGANIZATION" ->
+          "SELECT * EXCLUDE (location) FROM table_storage_usage_timeline" + here;
+      case "JOBS_TIMELINE_BY_PROJECT" -> "SELECT * EXCLUDE (location) FROM jobs_timeline" + own;
+      case "JOBS_TIMELINE_BY_ORGANIZATION" ->
+          "SELECT * EXCLUDE (location) FROM jobs_timeline" + here;
+      case "STREAMING_TIMELINE",
+          "WRITE_API_TIMELINE",
+          "RESERVATIONS_TIMELINE",
+          "CAPACITY_COMMITMENT_CHANGES",
+          "TABLE_STORAGE_USAGE_TIMELINE" ->
           "SELECT * EXCLUDE (location) FROM " + name + own;
       case "PARTITIONS" ->
           "FROM partitions WHERE table_catalog = '"
@@ -259,8 +268,8 @@ case "STREAMING_TIMELINE", "WRITE_API_TIMELINE", "RESERVATIONS_TIMELINE", "CAPAC
       case "VARCHAR", "JSON" -> "STRING";
       case "BIGINT", "HUGEINT" -> "INTEGER";
       case "BOOLEAN", "DATE" -> duckdbType;
-case "DOUBLE" -> "FLOAT";
-case "DECIMAL(38,9)" -> "NUMERIC";
+      case "DOUBLE" -> "FLOAT";
+      case "DECIMAL(38,9)" -> "NUMERIC";
       default -> throw new IllegalStateException("The stand-in cannot encode " + duckdbType);
     };
   }
