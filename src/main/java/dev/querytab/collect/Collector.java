@@ -198,7 +198,9 @@ public final class Collector {
         .bind("sources", feeds.stream().map(Feed::source).collect(Collectors.joining("\n")))
         .execute();
     for (View view : Sets.complementOf(feeds.stream().map(Feed::view).toList(), View.class)) {
-      if (view.optional()) { handle.createUpdate(Sql.file("collect/forget-view")).bind("view", view).execute(); }
+      if (view.optional()) {
+        handle.createUpdate(Sql.file("collect/forget-view")).bind("view", view).execute();
+      }
     }
     handle.execute(Sql.file("collect/forget-empty-spans"));
     sources.forEach(
