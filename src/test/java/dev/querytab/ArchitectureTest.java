@@ -17,13 +17,13 @@ class ArchitectureTest {
           List.of("rows", "syntax"),
           List.of("config", "lint"),
           List.of("store"),
-          List.of("collect", "importer", "demo", "usage"),
+          List.of("collect", "importer", "usage"),
           List.of("spend", "cache", "storage"),
           List.of("explain", "jobs"),
           List.of("capacity"),
           List.of("evidence"),
-          List.of("rules"),
-          List.of("savings", "check"),
+          List.of("rules", "invoice"),
+          List.of("savings", "check", "showback", "demo"),
           List.of("answers", "alert"),
           List.of("send"),
           List.of("pages"),
@@ -80,7 +80,17 @@ class ArchitectureTest {
     ArchRuleDefinition.noClasses()
         .that()
         .resideInAnyPackage(
-            packages(Stream.of("spend", "cache", "storage", "explain", "jobs", "answers", "alert")))
+            packages(
+                Stream.of(
+                    "spend",
+                    "cache",
+                    "storage",
+                    "explain",
+                    "jobs",
+                    "invoice",
+                    "showback",
+                    "answers",
+                    "alert")))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packages(Stream.of("collect", "importer", "demo", "rows")))

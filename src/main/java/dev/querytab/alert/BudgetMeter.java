@@ -9,7 +9,7 @@ import dev.querytab.ledger.Period;
 import dev.querytab.price.Pricing;
 import dev.querytab.spend.DaySpend;
 import dev.querytab.spend.Spend;
-import dev.querytab.storage.StorageHistory;
+import dev.querytab.storage.StorageCosts;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Reading;
@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
 final class BudgetMeter {
   private final Budget budget;
   private final Filter filter;
-  private final StorageHistory storage;
+  private final StorageCosts storage;
   private final Map<LocalDate, DaySpend> days;
 
   BudgetMeter(Reading reading, Budget budget, Period period) {
     this.budget = budget;
     this.filter = new Filter(period, budget.conditions());
-    this.storage = StorageHistory.of(reading);
+    this.storage = new StorageCosts(reading);
     this.days =
         new Spend(reading, filter)
             .days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));

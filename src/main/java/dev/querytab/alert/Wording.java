@@ -16,7 +16,7 @@ import dev.querytab.ledger.Period;
 import dev.querytab.price.Certainty;
 import dev.querytab.spend.Caveats;
 import dev.querytab.spend.Spend;
-import dev.querytab.storage.StorageHistory;
+import dev.querytab.storage.StorageCosts;
 import dev.querytab.usage.Accounts;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Profile;
@@ -287,10 +287,10 @@ record Wording(Reading reading, Cube cube) {
     }
     boolean storage =
         budget.mayCountStorage()
-            && StorageHistory.of(reading).costOn(filter, filter.period().to()) != null;
+            && new StorageCosts(reading).costOn(filter, filter.period().to()) != null;
     return Stream.concat(
         storage
-            ? Stream.of("It includes storage, estimated from daily snapshots.")
+            ? Stream.of("It includes storage, " + new StorageCosts(reading).basis(filter) + ".")
             : Stream.empty(),
         Caveats.of(new Spend(reading, filter)).stream());
   }

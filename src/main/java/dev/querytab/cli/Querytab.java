@@ -6,6 +6,7 @@ import dev.querytab.demo.Demo;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Months;
 import dev.querytab.ledger.Period;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreException;
@@ -17,6 +18,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.function.Function;
@@ -47,6 +49,8 @@ import picocli.CommandLine.TypeConversionException;
       ExplainCommand.class,
       CacheCommand.class,
       StorageCommand.class,
+      InvoiceCommand.class,
+      ShowbackCommand.class,
       FindingsCommand.class,
       CheckCommand.class,
       AuditCommand.class,
@@ -115,6 +119,7 @@ final class Querytab {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .registerConverter(LocalDate.class, converter(Period::parseDay))
+            .registerConverter(YearMonth.class, converter(Months::parse))
             .registerConverter(ZoneId.class, converter(Period::parseZone))
             .registerConverter(Dimension.class, converter(Dimension::parse))
             .registerConverter(Condition.class, converter(Condition::parse))

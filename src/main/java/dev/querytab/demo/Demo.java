@@ -121,6 +121,7 @@ public final class Demo {
     ShopReservation.of(simulation.reservedJobs, period.start(), now).write(store);
     StorageWriter.write(store, ShopStorage.history(shop, now));
     CatalogWriter.write(store, now, LOCATION, ShopCatalog.of(shop, now, simulation.faultyJobs));
+    ShopInvoice.write(store, settings, shop, now);
   }
 
   private static void write(

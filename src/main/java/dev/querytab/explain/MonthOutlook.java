@@ -6,7 +6,7 @@ import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.DaySpend;
 import dev.querytab.spend.Spend;
-import dev.querytab.storage.StorageHistory;
+import dev.querytab.storage.StorageCosts;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The month so far, and where it will end.
  *
  * @param compute null if none of the month is collected
- * @param storage prorated from snapshots; null if unknown, or if the filter has no bearing on
+ * @param storage from the daily history; null if unknown, or if the filter has no bearing on
  *     storage
  * @param missingDays those of the month so far that are not collected, and so not in it
  * @param estimated whether any of the compute is an estimate
@@ -64,7 +64,7 @@ public record MonthOutlook(
             .filter(Objects::nonNull)
             .reduce(BigDecimal::add)
             .orElse(null);
-    StorageHistory history = StorageHistory.of(reading);
+    StorageCosts history = new StorageCosts(reading);
     long missing = soFar.stream().filter(day -> day.extent() == Coverage.Extent.MISSING).count();
     Forecast forecast =
         compute == null

@@ -13,12 +13,14 @@ import dev.querytab.explain.MonthOutlook;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Period;
 import dev.querytab.savings.Savings;
 import dev.querytab.savings.Todo;
 import dev.querytab.spend.Breakdown;
 import dev.querytab.spend.Caveats;
 import dev.querytab.spend.FreeTier;
 import dev.querytab.spend.Spend;
+import dev.querytab.storage.StorageCosts;
 import dev.querytab.storage.StorageHistory;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Totals;
@@ -84,6 +86,13 @@ public final class OverviewPage {
     List<String> notes = new ArrayList<>(Caveats.of(spend));
     Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
     notes.addAll(Caveats.rates(spend));
+    if (month.storage() != null) {
+      Period soFar = new Period(month.month().atDay(1), month.through(), visit.period().zone());
+      notes.add(
+          "The month's storage is "
+              + new StorageCosts(visit.reading()).basis(visit.filter().during(soFar))
+              + ".");
+    }
     BigDecimal freeTier = FreeTier.credit(visit.reading(), visit.filter());
     if (freeTier != null && freeTier.signum() > 0) {
       notes.add(FreeTier.sentence(freeTier, visit.formats()));

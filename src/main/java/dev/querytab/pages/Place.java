@@ -32,8 +32,26 @@ public record Place(
     String path, FilterRequest request, boolean zoneGiven, SortedMap<String, String> options) {
   private static final Set<String> OPTIONS =
       Set.of(
-          "against", "by", "csv", "id", "key", "order", "page", "q", "show", "sort", "stack",
-          "what", "where", "who");
+          "against",
+          "baseline",
+          "by",
+          "commit",
+          "csv",
+          "edition",
+          "id",
+          "key",
+          "max",
+          "month",
+          "order",
+          "page",
+          "q",
+          "scaling",
+          "show",
+          "sort",
+          "stack",
+          "what",
+          "where",
+          "who");
   private static final int MAX_DAYS = 3660;
   private static final int MAX_CONDITIONS = 50;
 

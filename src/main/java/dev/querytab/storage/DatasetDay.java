@@ -3,6 +3,8 @@ package dev.querytab.storage;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.price.Pricing;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,20 @@ public record DatasetDay(
     long copies,
     StoredBytes bytes,
     StoredBytes copyBytes) {
+
+  static DatasetDay read(ResultSet row) throws SQLException {
+    String model = row.getString("billing_model");
+    return new DatasetDay(
+        LocalDate.parse(row.getString("day")),
+        row.getString("project"),
+        row.getString("location"),
+        row.getString("dataset"),
+        model == null ? null : BillingModel.valueOf(model),
+        row.getLong("tables"),
+        row.getLong("copies"),
+        StorageAnalysis.bytes(row, ""),
+        StorageAnalysis.bytes(row, "copy_"));
+  }
 
   ModelCosts costs(Pricing pricing) {
     return tables == 0 && copies > 0 ? ModelCosts.UNKNOWN : ModelCosts.of(pricing, location, bytes);

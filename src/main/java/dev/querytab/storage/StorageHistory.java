@@ -2,7 +2,6 @@ package dev.querytab.storage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.Datasets;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
@@ -10,11 +9,7 @@ import dev.querytab.price.Pricing;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,7 +20,6 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Every dataset's recent snapshots, priced. It depends on the store alone, so a server keeps it.
@@ -38,10 +32,7 @@ public final class StorageHistory {
   /** How far back a saving must have held: long enough for a quarterly rewrite to show. */
   private static final int HISTORY_DAYS = 92;
 
-  /** A day without a snapshot takes the nearest, if there is one this near. */
-  private static final int MAX_DAYS_FROM_SNAPSHOT = 31;
-
-  private record Snapshot(DatasetDay dataset, boolean present, @Nullable BigDecimal cost) {}
+  private record Snapshot(DatasetDay dataset, boolean present) {}
 
   private final List<StorageReport.Dataset> present = new ArrayList<>();
 
@@ -55,7 +46,7 @@ public final class StorageHistory {
     reading
         .query("storage/datasets")
         .bind("historyDays", HISTORY_DAYS)
-        .map((row, context) -> snapshot(row, pricing))
+        .map((row, context) -> new Snapshot(DatasetDay.read(row), row.getBoolean("present")))
         .forEach(
             snapshot -> {
               DatasetDay day = snapshot.dataset();
@@ -109,49 +100,6 @@ public final class StorageHistory {
         .toList();
   }
 
-  /** From the first of a month through this day of it; null if any day's cost is unknown. */
-  public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
-    BigDecimal sum = BigDecimal.ZERO;
-    for (LocalDate day = through.withDayOfMonth(1); !day.isAfter(through); day = day.plusDays(1)) {
-      BigDecimal monthly = monthlyOn(filter, day);
-      if (monthly == null) {
-        return null;
-      }
-      sum = sum.add(monthly);
-    }
-    return sum.divide(BigDecimal.valueOf(through.lengthOfMonth()), MathContext.DECIMAL128);
-  }
-
-  /** One day's cost; null if it is unknown, or the filter cannot apply to storage. */
-  public @Nullable BigDecimal costOn(Filter filter, LocalDate day) {
-    BigDecimal monthly = monthlyOn(filter, day);
-    return monthly == null
-        ? null
-        : monthly.divide(BigDecimal.valueOf(day.lengthOfMonth()), MathContext.DECIMAL128);
-  }
-
-  private @Nullable BigDecimal monthlyOn(Filter filter, LocalDate day) {
-    if (!appliesTo(filter)) {
-      return null;
-    }
-    BigDecimal sum = null;
-    for (NavigableMap<LocalDate, List<Snapshot>> place : places.values()) {
-      Map.Entry<LocalDate, List<Snapshot>> nearest =
-          requireNonNullElse(place.floorEntry(day), place.firstEntry());
-      for (Snapshot snapshot : nearest.getValue()) {
-        if (passes(snapshot.dataset(), filter)) {
-          if (snapshot.cost() == null
-              || Math.abs(ChronoUnit.DAYS.between(nearest.getKey(), day))
-                  > MAX_DAYS_FROM_SNAPSHOT) {
-            return null;
-          }
-          sum = sum == null ? snapshot.cost() : sum.add(snapshot.cost());
-        }
-      }
-    }
-    return sum;
-  }
-
   private static boolean passes(DatasetDay day, Filter filter) {
     return filter.conditions().isEmpty()
         || (filter.allows(Dimension.Kind.PROJECT, day.project())
@@ -162,29 +110,5 @@ public final class StorageHistory {
   private static BigDecimal rank(StorageReport.Dataset dataset) {
     return requireNonNullElse(
         dataset.cost(), requireNonNullElse(dataset.costs().logical(), BigDecimal.ZERO));
-  }
-
-  private static Snapshot snapshot(ResultSet row, Pricing pricing) throws SQLException {
-    String model = row.getString("billing_model");
-    DatasetDay day =
-        new DatasetDay(
-            LocalDate.parse(row.getString("day")),
-            row.getString("project"),
-            row.getString("location"),
-            row.getString("dataset"),
-            model == null ? null : BillingModel.valueOf(model),
-            row.getLong("tables"),
-            row.getLong("copies"),
-            StorageAnalysis.bytes(row, ""),
-            StorageAnalysis.bytes(row, "copy_"));
-    // Clones are left out of every cost, so a dataset of them adds nothing here, not an unknown.
-    // Nor does one that was dropped before its model was seen.
-    boolean dropped = day.model() == null && Objects.equals(day.bytes().logical(), 0L);
-    return new Snapshot(
-        day,
-        row.getBoolean("present"),
-        dropped
-            ? BigDecimal.ZERO
-            : ModelCosts.of(pricing, day.location(), day.bytes()).under(day.model()));
   }
 }

@@ -113,6 +113,7 @@ public final class JobBatch implements AutoCloseable {
           recordCoverage.accept(transaction);
           Sql.runScript(transaction, "jobs/merge");
           Sql.runScript(transaction, "jobs/link");
+          InvoiceWriter.priceHiddenJobs(transaction);
           return transaction.createQuery(Sql.file("jobs/changed-days")).mapTo(Long.class).list();
         });
 

@@ -6,9 +6,11 @@ import dev.querytab.capacity.SlotUse;
 import dev.querytab.collect.Collector;
 import dev.querytab.savings.Reviewer;
 import dev.querytab.savings.Savings;
+import dev.querytab.storage.StorageCosts;
 import dev.querytab.storage.StorageHistory;
 import dev.querytab.usage.Books;
 import io.quarkus.runtime.Quarkus;
+import java.time.LocalDate;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -48,6 +50,10 @@ public record Server(
   /** Brings what is held in memory up to date, so that no reader has to wait for it. */
   void warm() {
     books.read(StorageHistory::of);
+    books.read(
+        reading ->
+            new StorageCosts(reading)
+                .on(LocalDate.ofInstant(reading.inventory().newest(), reading.settings().zone())));
     books.read(Savings::of);
     books.read(SlotUse::of);
   }

@@ -1,0 +1,106 @@
+package dev.querytab.answers;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.answers.Table.Display;
+import dev.querytab.invoice.Invoices;
+import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Location;
+import dev.querytab.ledger.Months;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.Terms;
+import dev.querytab.showback.MonthlyStatement;
+import dev.querytab.showback.MonthlyStatement.Line;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A statement in the columns of the FinOps Open Cost and Usage Specification. */
+public final class Focus {
+  public static final String VERSION = "1.0";
+
+  private static final String GOOGLE = "Google Cloud";
+
+  /** The account may not be null, and only the billing export names it. */
+  private static final String UNKNOWN_ACCOUNT = "unknown";
+
+  private Focus() {}
+
+  /** Costs may not be null either, so a line whose cost is unknown is left out. */
+  public static Table of(Reading reading, MonthlyStatement statement) {
+    Terms terms = reading.pricing().terms();
+    BigDecimal paid = BigDecimal.ONE.subtract(terms.discountPercent().movePointLeft(2));
+    if (paid.signum() == 0) {
+      throw new InputException(
+          "FOCUS needs list costs, which cannot be worked out from a discount of 100%");
+    }
+    Map<String, String> accounts = new Invoices(reading).accounts();
+    Set<String> all = Set.copyOf(accounts.values());
+    String otherwise = all.size() == 1 ? all.iterator().next() : UNKNOWN_ACCOUNT;
+    Period month = Months.period(statement.month(), statement.period().zone());
+    Table.Of<Line> table = new Table.Of<>();
+    BiConsumer<String, Function<Line, @Nullable Object>> column =
+        (name, value) -> table.add(name, null, Display.TEXT, value);
+    column.accept("BilledCost", line -> amount(line, BigDecimal.ONE));
+    column.accept(
+        "BillingAccountId",
+        line ->
+            line.project() == null
+                ? otherwise
+                : accounts.getOrDefault(line.project(), UNKNOWN_ACCOUNT));
+    column.accept("BillingAccountName", line -> null);
+    column.accept("BillingCurrency", line -> terms.currency());
+    column.accept("BillingPeriodEnd", line -> month.end());
+    column.accept("BillingPeriodStart", line -> month.start());
+    column.accept("ChargeCategory", line -> "Usage");
+    column.accept("ChargeClass", line -> null);
+    column.accept(
+        "ChargeDescription",
+        line ->
+            "BigQuery "
+                + (Profile.IDLE.equals(line.team()) ? "idle " : "")
+                + line.kind().word()
+                + " in "
+                + Location.display(line.location()));
+    column.accept("ChargeFrequency", line -> "Usage-Based");
+    column.accept("ChargePeriodEnd", line -> statement.period().end());
+    column.accept("ChargePeriodStart", line -> statement.period().start());
+    column.accept("ConsumedQuantity", Line::quantity);
+    column.accept("ConsumedUnit", Line::unit);
+    column.accept("ContractedCost", line -> amount(line, BigDecimal.ONE));
+    column.accept("EffectiveCost", line -> amount(line, BigDecimal.ONE));
+    column.accept("InvoiceIssuerName", line -> GOOGLE);
+    column.accept("ListCost", line -> amount(line, paid));
+    column.accept("PricingQuantity", Line::quantity);
+    column.accept("PricingUnit", Line::unit);
+    column.accept("ProviderName", line -> GOOGLE);
+    column.accept("PublisherName", line -> GOOGLE);
+    column.accept("RegionId", Line::location);
+    column.accept("RegionName", line -> Location.display(line.location()));
+    column.accept("ServiceCategory", line -> "Analytics");
+    column.accept("ServiceName", line -> "BigQuery");
+    column.accept("SubAccountId", Line::project);
+    column.accept("SubAccountName", Line::project);
+    column.accept(
+        "Tags",
+        line ->
+            line.team() == null || Profile.IDLE.equals(line.team())
+                ? null
+                : Json.object().put("team", line.team()).toString());
+    column.accept("x_Team", Line::team);
+    column.accept("x_ChargeKind", line -> line.kind().word());
+    column.accept("x_Estimated", Line::estimated);
+    column.accept("x_UnpricedCount", Line::unpriced);
+    return table.from(statement.lines().stream().filter(line -> line.cost() != null).toList());
+  }
+
+  /** To nine places, which is what a NUMERIC column takes. */
+  private static BigDecimal amount(Line line, BigDecimal divisor) {
+    return requireNonNull(line.cost()).divide(divisor, 9, RoundingMode.HALF_EVEN);
+  }
+}

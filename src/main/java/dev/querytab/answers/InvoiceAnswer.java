@@ -1,0 +1,193 @@
+package dev.querytab.answers;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import dev.querytab.answers.Table.Display;
+import dev.querytab.invoice.Balance;
+import dev.querytab.invoice.Invoices;
+import dev.querytab.invoice.Reason;
+import dev.querytab.invoice.Reconciliation;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Months;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.Terms;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The answer of "invoice". */
+public final class InvoiceAnswer {
+  private record Row(YearMonth month, String kind, Balance balance) {}
+
+  private InvoiceAnswer() {}
+
+  /** The month is null for every one in the export. */
+  public static Answer of(Reading reading, @Nullable YearMonth month) {
+    return answer(reading, month, false);
+  }
+
+  /** For a terminal, where the causes and lists are sentences. */
+  public static Answer forPeople(Reading reading, @Nullable YearMonth month) {
+    return answer(reading, month, true);
+  }
+
+  public static String none(@Nullable YearMonth month) {
+    return month == null
+        ? "There is no billing export to compare with."
+        : "The billing export has no invoice for " + Months.name(month) + ".";
+  }
+
+  private static Answer answer(Reading reading, @Nullable YearMonth month, boolean forPeople) {
+    Invoices invoices = new Invoices(reading);
+    Formats formats = reading.settings().formats();
+    Terms terms = reading.pricing().terms();
+    List<Reconciliation> months =
+        (month == null ? invoices.months() : List.of(month))
+            .stream().flatMap(each -> invoices.of(each).stream()).toList();
+    ObjectNode json =
+        Json.object().put("currency", terms.currency()).put("zone", Period.INVOICE_ZONE.getId());
+    ArrayNode summaries = json.putArray("months");
+    List<Row> rows = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    for (Reconciliation each : months) {
+      each.kinds()
+          .forEach((kind, balance) -> rows.add(new Row(each.month(), kind.word(), balance)));
+      summaries.add(summary(each, terms));
+      if (forPeople) {
+        rows.add(new Row(each.month(), "all", each.total()));
+      }
+      Stream.concat(
+              forPeople ? sentences(each, terms, formats).stream() : Stream.empty(),
+              each.notes().stream())
+          .forEach(note -> notes.add(months.size() > 1 ? each.month() + ": " + note : note));
+    }
+    Table table =
+        new Table.Of<Row>()
+            .add("month", "Month", Display.TEXT, Row::month)
+            .add("kind", "Kind", Display.TEXT, Row::kind)
+            .addAll(figures(forPeople), Row::balance)
+            .from(rows);
+    json.set("rows", table.json());
+    if (months.isEmpty()) {
+      return new Answer(
+          none(month),
+          json,
+          table,
+          List.of(
+              invoices.months().isEmpty()
+                  ? Invoices.HOW_TO_GET_ONE
+                  : "It has "
+                      + Formats.some(invoices.months().stream().map(YearMonth::toString).toList())
+                      + "."));
+    }
+    YearMonth usual = month != null ? month : invoices.usualMonth().orElseThrow();
+    return new Answer(invoices.of(usual).orElseThrow().headline(formats), json, table, notes);
+  }
+
+  private static Table.Of<Balance> figures(boolean rounded) {
+    Table.Of<Balance> table =
+        new Table.Of<Balance>()
+            .add("google", "Google", Display.MONEY, Balance::google)
+            .add("ours", "Ours", Display.MONEY, Balance::ours)
+            .add(
+                "difference",
+                "Difference",
+                Display.CHANGE,
+                balance -> shown(balance.difference(), rounded));
+    for (Reason reason : Reason.values()) {
+      table.add(
+          reason.word(),
+          reason == Reason.UNEXPLAINED ? reason.title() : null,
+          Display.CHANGE,
+          balance -> shown(balance.of(reason), rounded));
+    }
+    return table
+        .add("estimated", null, Display.TEXT, Balance::estimated)
+        .add("unpriced", "Unpriced", Display.COUNT, Balance::unpriced)
+        .add(
+            "unpriced_at_most",
+            null,
+            Display.MONEY,
+            balance -> balance.google() == null ? null : balance.unpricedAtMost());
+  }
+
+  private static @Nullable BigDecimal shown(@Nullable BigDecimal amount, boolean rounded) {
+    return rounded && amount != null ? Reconciliation.cents(amount) : amount;
+  }
+
+  private static ObjectNode summary(Reconciliation month, Terms terms) {
+    ObjectNode json = Json.object().put("month", month.month().toString());
+    json.set("total", figures(false).from(List.of(month.total())).json().get(0));
+    ObjectNode billed = json.putObject("billed");
+    month.billed().forEach((currency, amount) -> billed.set(currency, Json.value(amount)));
+    json.set("not_modelled", items("sku", "service", month.unmodelled()));
+    json.set("unseen", items("place", "kind", month.unseen()));
+    ObjectNode implied = json.putObject("implied");
+    implied.set("discount_percent", Json.value(month.implied().discountPercent()));
+    implied.set("currency", Json.value(month.implied().currency()));
+    implied.set("currency_per_usd", Json.value(month.implied().perUsd()));
+    implied.set("config", Json.value(month.implied().config(terms).orElse(null)));
+    return json;
+  }
+
+  private static ArrayNode items(String name, String of, List<Reconciliation.Item> items) {
+    return new Table.Of<Reconciliation.Item>()
+        .add(name, null, Display.TEXT, Reconciliation.Item::name)
+        .add(of, null, Display.TEXT, Reconciliation.Item::of)
+        .add("cost", null, Display.MONEY, Reconciliation.Item::amount)
+        .from(items)
+        .json();
+  }
+
+  private static List<String> sentences(Reconciliation month, Terms terms, Formats formats) {
+    List<String> sentences = new ArrayList<>();
+    BiConsumer<String, Stream<String>> list =
+        (start, parts) -> {
+          String joined = parts.collect(Collectors.joining("; "));
+          if (!joined.isEmpty()) {
+            sentences.add(start + ": " + joined + ".");
+          }
+        };
+    month
+        .kinds()
+        .forEach(
+            (kind, balance) ->
+                list.accept(
+                    kind.title(),
+                    balance.reasons().entrySet().stream()
+                        .filter(reason -> Reconciliation.cents(reason.getValue()).signum() != 0)
+                        .map(
+                            reason ->
+                                Ascii.toLowerCase(reason.getKey().title())
+                                    + " "
+                                    + formats.signedMoney(reason.getValue()))));
+    list.accept(
+        "Not modelled",
+        month.unmodelled().stream().map(item -> item.name() + " " + formats.money(item.amount())));
+    list.accept(
+        "Not seen",
+        month.unseen().stream()
+            .map(item -> item.name() + ", " + item.of() + " " + formats.money(item.amount())));
+    sentences.add(
+        month.implied().sentence()
+            + month
+                .implied()
+                .config(terms)
+                .map(
+                    config ->
+                        config
+                            .lines()
+                            .skip(1)
+                            .map(String::strip)
+                            .collect(Collectors.joining(", ", " To match it, set pricing: {", "}")))
+                .orElse(""));
+    return sentences;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.querytab.invoice;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.ledger.ChargeKind;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Months;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.YearMonth;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * One month's invoice against our figures.
+ *
+ * @param kinds those in which either side has a charge
+ * @param billed Google's total in each currency that it billed in
+ * @param unmodelled what makes up the kind OTHER, costliest first
+ * @param unseen the sites that Google bills and we do not collect, costliest first
+ */
+public record Reconciliation(
+    YearMonth month,
+    Map<ChargeKind, Balance> kinds,
+    Balance total,
+    Map<String, BigDecimal> billed,
+    List<Item> unmodelled,
+    List<Item> unseen,
+    ImpliedTerms implied,
+    List<String> notes) {
+  /** A part of Google's figure: a SKU and its service, or a site and its kind of charge. */
+  public record Item(String name, String of, BigDecimal amount) {}
+
+  public String headline(Formats formats) {
+    String start = "Google billed %s for BigQuery in " + Months.name(month);
+    if (total.google() == null) {
+      return start.formatted(billedText()) + ", which cannot be put in " + formats.currency() + ".";
+    }
+    start = start.formatted(formats.money(total.google()));
+    if (total.ours() == null) {
+      return start + "; our own figure is unknown.";
+    }
+    BigDecimal unexplained = cents(requireNonNull(total.of(Reason.UNEXPLAINED)));
+    return start
+        + "; we count "
+        + (total.estimated() ? "≈\u00a0" : "")
+        + formats.money(total.ours())
+        + (unexplained.signum() == 0
+            ? ", and nothing is unexplained."
+            : ", and " + formats.money(unexplained.abs()) + " is unexplained.");
+  }
+
+  /** As on the invoice, such as "1,200.00 EUR". */
+  public String billedText() {
+    return billed.entrySet().stream()
+        .map(sum -> String.format(Locale.US, "%,.2f %s", sum.getValue(), sum.getKey()))
+        .collect(Collectors.joining(" and "));
+  }
+
+  /** For showing. Google rounds each row to millionths, so less than a cent means nothing here. */
+  public static BigDecimal cents(BigDecimal amount) {
+    return amount.setScale(2, RoundingMode.HALF_UP);
+  }
+}

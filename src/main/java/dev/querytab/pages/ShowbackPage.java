@@ -1,0 +1,159 @@
+package dev.querytab.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Strings;
+import dev.querytab.answers.Focus;
+import dev.querytab.answers.ShowbackAnswer;
+import dev.querytab.answers.Table.Display;
+import dev.querytab.ledger.ChargeKind;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Formats;
+import dev.querytab.showback.MonthlyStatement;
+import dev.querytab.showback.MonthlyStatement.Line;
+import dev.querytab.showback.MonthlyStatement.Team;
+import dev.querytab.showback.Showback;
+import java.math.BigDecimal;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Each team's statement for a month. */
+public final class ShowbackPage {
+  private static final String TITLE = "Showback";
+  private static final int TEAMS = 30;
+  private static final int LINES = 50;
+
+  private ShowbackPage() {}
+
+  public static Page of(Visit visit) {
+    Showback showback = new Showback(visit.reading());
+    YearMonth month = MonthTabs.chosen(visit).orElseGet(showback::usualMonth);
+    MonthlyStatement statement = showback.of(month);
+    Formats formats = visit.formats();
+    Team total = statement.total();
+    // A link to one team's lines, or another page's filter, narrows the statements but not the
+    // totals.
+    List<Team> shown =
+        statement.teams().stream()
+            .filter(team -> visit.filter().allows(Dimension.Kind.TEAM, team.key()))
+            .toList();
+
+    Panel teams =
+        new Panel("teams", "By team")
+            .withTabs(MonthTabs.of(visit, showback.months(), month))
+            .rows(
+                visit,
+                teams(visit, statement, total),
+                "Collect or import jobs and table sizes, or choose another month. Teams come from the label team, or from the rules under teams in the config.");
+    if (statement.teams().isEmpty()) {
+      return Page.message(TITLE, statement.headline(formats), teams);
+    }
+    List<Panel> panels =
+        new ArrayList<>(
+            List.of(
+                teams.withLinks(
+                    List.of(
+                        new Page.Link("All lines as CSV", visit.place().with("csv", "lines")),
+                        new Page.Link(
+                            "All lines as FOCUS " + Focus.VERSION,
+                            visit.place().with("csv", "focus"))))));
+    for (int index = 0; index < Math.min(TEAMS, shown.size()); index++) {
+      panels.add(lines(visit, "team-" + (index + 1), shown.get(index)));
+    }
+    visit
+        .place()
+        .option("csv")
+        .filter(Set.of("lines", "focus")::contains)
+        .ifPresent(
+            id -> {
+              Panel download = new Panel(id, id);
+              download.data =
+                  id.equals("focus")
+                      ? Focus.of(visit.reading(), statement)
+                      : ShowbackAnswer.lines(statement).from(statement.lines());
+              panels.add(download);
+            });
+    List<String> notes = new ArrayList<>(statement.notes());
+    if (!visit.filter().conditions().isEmpty()) {
+      notes.add(
+          0,
+          "The totals are for everyone. A filter on team chooses the statements beneath them; other filters are ignored here.");
+    }
+    if (shown.size() > TEAMS) {
+      notes.add(
+          "The first " + TEAMS + " teams' lines are shown. Choose any other team to see its own.");
+    }
+    return new Page(TITLE, statement.headline(formats), List.of(), panels, notes, false);
+  }
+
+  private static Listing<Team> teams(Visit visit, MonthlyStatement statement, Team total) {
+    BigDecimal all = total.cost();
+    return new Listing<>(statement.teams())
+        .text("team", "Team", Team::name)
+        .link(team -> visit.place().and(Dimension.Kind.TEAM.dimension(), team.key()))
+        .bar(team -> requireNonNullElse(team.cost(), BigDecimal.ZERO).doubleValue())
+        .detail(
+            team ->
+                team.unpricedJobs() == 0
+                    ? null
+                    : Formats.count(team.unpricedJobs(), "job") + " unpriced")
+        .add("compute", "Compute", Display.MONEY, Team::compute)
+        .minor()
+        .add("storage", "Storage", Display.MONEY, Team::storage)
+        .minor()
+        .add("cost", "Total", Display.MONEY, Team::cost)
+        .shownAs(team -> cost(visit, team.cost(), team.estimated()))
+        .add(
+            "share",
+            "Share",
+            Display.SHARE,
+            team ->
+                team.cost() == null || all == null || all.signum() == 0
+                    ? null
+                    : team.cost().doubleValue() / all.doubleValue())
+        .csvOnly("estimated", Team::estimated)
+        .csvOnly("unpriced_jobs", Team::unpricedJobs);
+  }
+
+  private static Panel lines(Visit visit, String id, Team team) {
+    Listing<Line> lines =
+        new Listing<>(team.lines().stream().limit(visit.limit(id, LINES)).toList())
+            .text("project", "Project", Line::project)
+            .shownAs(ShowbackAnswer::place)
+            .style("advice")
+            .detail(ShowbackPage::detail)
+            .csvOnly("location", Line::location)
+            .text("kind", "Kind", line -> line.kind().word())
+            .style("time")
+            .add("cost", "Cost", Display.MONEY, Line::cost)
+            .shownAs(line -> cost(visit, line.cost(), line.estimated()))
+            .csvOnly("estimated", Line::estimated)
+            .csvOnly("unpriced", Line::unpriced);
+    return new Panel(id, team.name() + ": " + cost(visit, team.cost(), team.estimated()))
+        .halfWidth()
+        .withIntro(
+            team.lines().size() > LINES
+                ? "The " + LINES + " costliest lines; the CSV has them all."
+                : null)
+        .rows(visit, lines, "");
+  }
+
+  private static @Nullable String detail(Line line) {
+    boolean storage = line.kind() == ChargeKind.STORAGE;
+    List<String> parts = new ArrayList<>();
+    if (storage) {
+      parts.add(line.basis().words());
+    }
+    if (line.unpriced() > 0) {
+      parts.add(Formats.count(line.unpriced(), storage ? "dataset" : "job") + " unpriced");
+    }
+    return Strings.emptyToNull(String.join("; ", parts));
+  }
+
+  private static String cost(Visit visit, @Nullable BigDecimal cost, boolean estimated) {
+    return (estimated && cost != null ? "≈\u00a0" : "") + visit.formats().money(cost);
+  }
+}

@@ -1,0 +1,273 @@
+package dev.querytab.showback;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Range;
+import dev.querytab.invoice.ComputeParts;
+import dev.querytab.ledger.ChargeKind;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Months;
+import dev.querytab.ledger.Period;
+import dev.querytab.price.Pricing;
+import dev.querytab.showback.MonthlyStatement.Line;
+import dev.querytab.showback.MonthlyStatement.Team;
+import dev.querytab.spend.Caveats;
+import dev.querytab.spend.Spend;
+import dev.querytab.storage.StorageCharge;
+import dev.querytab.storage.StorageCosts;
+import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Inventory;
+import dev.querytab.usage.Keys;
+import dev.querytab.usage.ProfileSums;
+import dev.querytab.usage.Reading;
+import dev.querytab.usage.Totals;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Draws up a month's statement, in the configured zone. */
+public final class Showback {
+  private static final BigDecimal MS_PER_HOUR = BigDecimal.valueOf(3_600_000);
+
+  private record Shelf(StorageOwners.Owner owner, @Nullable String project, String location) {}
+
+  private final Reading reading;
+  private final Optional<Range<LocalDate>> extent;
+
+  public Showback(Reading reading) {
+    this.reading = reading;
+    Inventory inventory = reading.inventory();
+    ZoneId zone = reading.settings().zone();
+    Optional<Range<LocalDate>> stored = new StorageCosts(reading).extent();
+    Range<LocalDate> jobs =
+        Range.closed(
+            LocalDate.ofInstant(inventory.oldest(), zone),
+            LocalDate.ofInstant(inventory.newest(), zone));
+    // A snapshot's day is UTC, so it can be one ahead of the jobs that were collected with it.
+    this.extent =
+        !inventory.hasJobs()
+            ? stored
+            : Optional.of(
+                stored
+                    .map(
+                        days ->
+                            days.upperEndpoint().equals(jobs.upperEndpoint().plusDays(1))
+                                ? Range.singleton(
+                                    Collections.min(
+                                        List.of(days.lowerEndpoint(), jobs.upperEndpoint())))
+                                : days)
+                    .map(jobs::span)
+                    .orElse(jobs));
+  }
+
+  /** Those with any data, newest first. */
+  public List<YearMonth> months() {
+    return extent
+        .map(
+            days ->
+                Stream.iterate(
+                        YearMonth.from(days.upperEndpoint()),
+                        month -> !month.atEndOfMonth().isBefore(days.lowerEndpoint()),
+                        month -> month.minusMonths(1))
+                    .toList())
+        .orElse(List.of());
+  }
+
+  /** The newest that is over, or else the newest. */
+  public YearMonth usualMonth() {
+    List<YearMonth> months = months();
+    return months.isEmpty()
+        ? YearMonth.now(reading.settings().zone())
+        : months.get(Math.min(1, months.size() - 1));
+  }
+
+  public MonthlyStatement of(YearMonth month) {
+    Period whole = Months.period(month, reading.settings().zone());
+    if (!months().contains(month)) {
+      return new MonthlyStatement(
+          month,
+          whole,
+          List.of(),
+          List.of("The store has no jobs or table sizes from " + Months.name(month) + "."));
+    }
+    LocalDate newest = extent.orElseThrow().upperEndpoint();
+    Period period = whole.contains(newest) ? new Period(whole.from(), newest, whole.zone()) : whole;
+    Spend spend = new Spend(reading, Filter.all(period));
+    StorageOwners owners = new StorageOwners(reading.settings().attribution().teams());
+    List<Line> compute = compute(spend, owners);
+    List<Line> storage = storage(period, owners);
+    boolean computeKnown = spend.total().cost() != null;
+    boolean storageKnown = storage.stream().anyMatch(line -> line.cost() != null);
+
+    Map<Optional<String>, List<Line>> byTeam =
+        Stream.concat(compute.stream(), storage.stream())
+            .sorted(
+                Comparator.comparing(
+                        Line::cost, Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder()))
+                    .thenComparing(
+                        line ->
+                            line.project()
+                                + " "
+                                + line.location()
+                                + " "
+                                + line.kind()
+                                + " "
+                                + line.basis()))
+            .collect(Collectors.groupingBy(line -> Optional.ofNullable(line.team())));
+    List<Team> teams =
+        byTeam.entrySet().stream()
+            .map(
+                team ->
+                    new Team(
+                        team.getKey().orElse(null),
+                        team.getValue(),
+                        sum(team.getValue(), false, computeKnown),
+                        sum(team.getValue(), true, storageKnown)))
+            .sorted(
+                Comparator.comparing((Team team) -> Profile.IDLE.equals(team.key()))
+                    .thenComparing(team -> team.key() == null)
+                    .thenComparing(
+                        Team::cost, Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder()))
+                    .thenComparing(Team::name))
+            .toList();
+    return new MonthlyStatement(month, period, teams, notes(spend, storage, storageKnown));
+  }
+
+  /** A team without lines spent nothing, provided that anything is known at all. */
+  private static @Nullable BigDecimal sum(List<Line> lines, boolean storage, boolean known) {
+    List<Line> own =
+        lines.stream().filter(line -> (line.kind() == ChargeKind.STORAGE) == storage).toList();
+    return own.isEmpty() && known
+        ? BigDecimal.ZERO
+        : MonthlyStatement.sum(own.stream().map(Line::cost));
+  }
+
+  private static List<Line> compute(Spend spend, StorageOwners owners) {
+    Cube cube = spend.selection().cube();
+    Keys teams = cube.keys(Dimension.Kind.TEAM.dimension());
+    ProfileSums all = spend.selection().byProfile();
+    List<Line> lines = new ArrayList<>();
+    for (ProfileSums.Group team : all.top(Dimension.Kind.TEAM.dimension(), Spend.ALL_ROWS)) {
+      int code = teams.codeOf(team.key());
+      ProfileSums own = all.where(profile -> teams.of(profile) == code);
+      owners.addJobs(team.key(), own);
+      for (ComputeParts.Part part :
+          ComputeParts.of(cube, own.where(profile -> billable(cube.billing(profile))))) {
+        for (ProfileSums.Group project :
+            part.sums().top(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
+          Totals totals = project.totals();
+          BigDecimal quantity =
+              part.kind() == ChargeKind.ANALYSIS
+                  ? BigDecimal.valueOf(requireNonNullElse(totals.bytesBilled(), 0L))
+                      .divide(BigDecimal.valueOf(Pricing.TIB), MathContext.DECIMAL64)
+                  : BigDecimal.valueOf(requireNonNullElse(totals.slotMs(), 0L))
+                      .divide(MS_PER_HOUR, MathContext.DECIMAL64);
+          lines.add(
+              new Line(
+                  team.key(),
+                  Profile.IDLE.equals(project.key()) ? null : project.key(),
+                  part.location(),
+                  part.kind(),
+                  MonthlyStatement.Basis.JOBS,
+                  totals.cost(),
+                  totals.estimated(),
+                  quantity,
+                  totals.unpricedJobs()));
+        }
+      }
+    }
+    return lines;
+  }
+
+  /** Free jobs would add lines of nothing, and bytes that nobody paid for. */
+  private static boolean billable(BillingClass billing) {
+    return billing.reserved()
+        || billing.unpriced()
+        || billing.rate().sku() != null;
+  }
+
+  private List<Line> storage(Period period, StorageOwners owners) {
+    StorageCosts costs = new StorageCosts(reading);
+    Map<String, StorageOwners.Owner> known = new HashMap<>();
+    Map<Shelf, List<StorageCharge>> shelves =
+        period.days().stream()
+            .flatMap(day -> costs.on(day).stream())
+            .collect(
+                Collectors.groupingBy(
+                    charge ->
+                        new Shelf(
+                            known.computeIfAbsent(charge.name(), name -> owners.of(charge)),
+                            charge.project(),
+                            charge.location())));
+    YearMonth month = YearMonth.from(period.from());
+    List<Line> lines = new ArrayList<>();
+    shelves.forEach(
+        (shelf, charges) -> {
+          List<StorageCharge> priced =
+              charges.stream().filter(charge -> charge.monthly() != null).toList();
+          BigDecimal monthly = MonthlyStatement.sum(priced.stream().map(StorageCharge::monthly));
+          BigDecimal gib =
+              requireNonNullElse(
+                  MonthlyStatement.sum(priced.stream().map(StorageCharge::gib)), BigDecimal.ZERO);
+          lines.add(
+              new Line(
+                  shelf.owner().team(),
+                  shelf.project(),
+                  shelf.location(),
+                  ChargeKind.STORAGE,
+                  shelf.owner().basis(),
+                  monthly == null ? null : StorageCharge.perDay(monthly, month),
+                  priced.stream().anyMatch(charge -> charge.source() != StorageCharge.Source.USAGE),
+                  StorageCharge.perDay(gib, month).round(MathContext.DECIMAL64),
+                  charges.stream()
+                      .filter(charge -> charge.monthly() == null)
+                      .map(StorageCharge::dataset)
+                      .distinct()
+                      .count()));
+        });
+    return lines;
+  }
+
+  private List<String> notes(Spend spend, List<Line> storage, boolean storageKnown) {
+    List<String> notes = new ArrayList<>(Caveats.of(spend));
+    long partial =
+        spend.days().stream().filter(day -> day.extent() == Coverage.Extent.PARTIAL).count();
+    if (partial > 0) {
+      notes.add("Collected only in part: " + Formats.count(partial, "day") + ".");
+    }
+    long unpriced = storage.stream().mapToLong(Line::unpriced).sum();
+    if (unpriced > 0) {
+      notes.add(
+          "Not in the total, for some or all days: "
+              + Formats.count(unpriced, "dataset")
+              + " without a known size, billing model or price.");
+    }
+    notes.add(
+        storageKnown
+            ? "Storage is " + new StorageCosts(reading).basis(spend.filter()) + "."
+            : "The cost of storage is unknown, and not in the total.");
+    if (storageKnown) {
+      notes.add(
+          "A dataset goes to the team that a rule gives its project, or else to the team that spent most on writing it this month.");
+    }
+    notes.add(
+        "Not in the statement: streaming, the free tier, credits, taxes and BigQuery's other charges. The invoice has them.");
+    return notes;
+  }
+}

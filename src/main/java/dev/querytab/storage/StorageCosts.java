@@ -1,0 +1,133 @@
+package dev.querytab.storage;
+
+import com.google.common.collect.Range;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
+import dev.querytab.storage.StorageCharge.Source;
+import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What storage cost day by day: by Google's usage history where we have it, and by snapshots where
+ * not.
+ */
+public final class StorageCosts {
+  private static final int MONTHS_KEPT = 6;
+
+  /** Kept by a server until the store changes. */
+  private record Loaded(Map<YearMonth, List<List<StorageCharge>>> months) {}
+
+  private final Reading reading;
+
+  public StorageCosts(Reading reading) {
+    this.reading = reading;
+  }
+
+  /** Every dataset's. Empty if we know of no storage. */
+  public List<StorageCharge> on(LocalDate day) {
+    Map<YearMonth, List<List<StorageCharge>>> months =
+        reading.derive(Loaded.class, unused -> new Loaded(new ConcurrentHashMap<>())).months();
+    YearMonth wanted = YearMonth.from(day);
+    if (months.size() >= MONTHS_KEPT && !months.containsKey(wanted)) {
+      months.keySet().stream().min(Comparator.naturalOrder()).ifPresent(months::remove);
+    }
+    return months
+        .computeIfAbsent(wanted, month -> StorageMonth.load(reading, month))
+        .get(day.getDayOfMonth() - 1);
+  }
+
+  /** From the first day with a record of any kind to the last. */
+  public Optional<Range<LocalDate>> extent() {
+    return reading
+        .query("storage/extent")
+        .map(
+            (row, context) ->
+                Range.closed(
+                    LocalDate.parse(row.getString("oldest")),
+                    LocalDate.parse(row.getString("newest"))))
+        .findOne();
+  }
+
+  /** From the first of a month through this day of it; null if any day's cost is unknown. */
+  public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
+    BigDecimal sum = BigDecimal.ZERO;
+    boolean any = false;
+    for (LocalDate day = through.withDayOfMonth(1); !day.isAfter(through); day = day.plusDays(1)) {
+      for (StorageCharge charge : passing(filter, day)) {
+        if (charge.monthly() == null) {
+          return null;
+        }
+        sum = sum.add(charge.monthly());
+        any = true;
+      }
+    }
+    return any ? StorageCharge.perDay(sum, YearMonth.from(through)) : null;
+  }
+
+  /** One day's cost; null if it is unknown, or the filter cannot apply to storage. */
+  public @Nullable BigDecimal costOn(Filter filter, LocalDate day) {
+    BigDecimal sum = null;
+    for (StorageCharge charge : passing(filter, day)) {
+      if (charge.monthly() == null) {
+        return null;
+      }
+      sum = sum == null ? charge.monthly() : sum.add(charge.monthly());
+    }
+    return sum == null ? null : StorageCharge.perDay(sum, YearMonth.from(day));
+  }
+
+  /** What the cost of the filter's period rests on. It reads on from "Storage is". */
+  public String basis(Filter filter) {
+    int measured = 0;
+    int partly = 0;
+    Set<Source> sources = EnumSet.noneOf(Source.class);
+    for (LocalDate day : filter.period().days()) {
+      Set<Source> ofDay = EnumSet.noneOf(Source.class);
+      passing(filter, day).forEach(charge -> ofDay.add(charge.source()));
+      ofDay.remove(Source.NONE);
+      measured += ofDay.equals(Set.of(Source.USAGE)) ? 1 : 0;
+      partly += ofDay.contains(Source.USAGE) ? 1 : 0;
+      sources.addAll(ofDay);
+    }
+    if (sources.isEmpty()) {
+      return Formats.UNKNOWN;
+    }
+    String history = "from Google's daily usage history";
+    String estimate =
+        "estimated from "
+            + (!sources.contains(Source.NEAREST_USAGE)
+                ? "daily snapshots"
+                : sources.contains(Source.SNAPSHOT)
+                    ? "snapshots and the nearest day's usage"
+                    : "the nearest day's usage");
+    if (partly == 0) {
+      return estimate;
+    }
+    String days =
+        measured == filter.period().length()
+            ? ""
+            : partly > measured
+                ? " where we have it"
+                : " for " + measured + " of " + Formats.count(filter.period().length(), "day");
+    return history + days + (sources.size() == 1 ? "" : ", and otherwise " + estimate);
+  }
+
+  private List<StorageCharge> passing(Filter filter, LocalDate day) {
+    if (!StorageHistory.appliesTo(filter)) {
+      return List.of();
+    }
+    return filter.conditions().isEmpty()
+        ? on(day)
+        : on(day).stream().filter(charge -> charge.passes(filter)).toList();
+  }
+}
