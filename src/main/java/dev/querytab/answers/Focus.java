@@ -11,6 +11,7 @@ import dev.querytab.ledger.Period;
 import dev.querytab.price.Terms;
 import dev.querytab.showback.MonthlyStatement;
 import dev.querytab.showback.MonthlyStatement.Line;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

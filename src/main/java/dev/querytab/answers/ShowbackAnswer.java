@@ -10,6 +10,7 @@ import dev.querytab.showback.MonthlyStatement;
 import dev.querytab.showback.MonthlyStatement.Line;
 import dev.querytab.showback.MonthlyStatement.Team;
 import dev.querytab.showback.Showback;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.time.YearMonth;
@@ -30,7 +31,7 @@ public final class ShowbackAnswer {
 
   private ShowbackAnswer() {}
 
-  /** The month is null for the newest that is over. */
+  /** The month is null for the one before that of the newest data. */
   public static Answer of(Reading reading, @Nullable YearMonth month) {
     MonthlyStatement statement = statement(reading, month);
     Table lines = lines(statement).from(statement.lines());

@@ -15,7 +15,7 @@ final class ShowbackCommand extends MonthlyCommand {
   @Option(
       names = "--month",
       paramLabel = "YYYY-MM",
-      description = "The month (default: the newest that is over).")
+      description = "The month (default: the one before that of the newest data).")
   private @Nullable YearMonth month;
 
   @Option(

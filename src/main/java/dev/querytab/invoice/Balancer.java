@@ -164,7 +164,7 @@ final class Balancer {
                 || line.costAtList() == null
                 || location == null
             ? null
-            : pricing.onDemand(location, line.bytes());
+            : pricing.on(line.day()).onDemand(location, line.bytes());
     if (used == null) {
       usageKnown = false;
     } else {
@@ -192,7 +192,11 @@ final class Balancer {
     BigDecimal shortfall =
         measured ? sum(uncharged.values().stream()) : sum(gaps.values().stream()).negate();
     BigDecimal free = shortfall.min(left).max(BigDecimal.ZERO);
-    freeTierInferred = !measured && free.compareTo(DUST) > 0;
+    if (Reconciliation.cents(free).signum() == 0) {
+      // That is Google's rounding.
+      return BigDecimal.ZERO;
+    }
+    freeTierInferred = !measured;
     return free;
   }
 

@@ -21,8 +21,7 @@ public final class ComputeParts {
 
   /** Even if its cost is unknown. */
   static boolean paidBySlots(BillingClass billing) {
-    return billing.reserved()
-        || (billing.unpriced() && billing.facts().reservation() != null);
+    return billing.reserved() || (billing.unpriced() && billing.facts().reservation() != null);
   }
 
   public static List<Part> of(Cube cube, ProfileSums sums) {

@@ -33,7 +33,7 @@ public final class Invoices {
   public static final String HOW_TO_GET_ONE =
       "Turn on the Cloud Billing export to BigQuery, then have Querytab collect from its table, or import a file of its rows. docs/invoice.md has the steps.";
 
-  /** Kept by a server until the store changes. */
+  /** Kept by a server until BigQuery says something new. */
   private record Done(Map<YearMonth, Optional<Reconciliation>> months) {}
 
   private final Reading reading;
@@ -69,7 +69,7 @@ public final class Invoices {
   /** Empty if the export has no invoice for the month. */
   public Optional<Reconciliation> of(YearMonth month) {
     return reading
-        .derive(Done.class, unused -> new Done(new ConcurrentHashMap<>()))
+        .deriveFromFacts(Done.class, unused -> new Done(new ConcurrentHashMap<>()))
         .months()
         .computeIfAbsent(month, this::reconcile);
   }
@@ -144,7 +144,7 @@ public final class Invoices {
     return costliestFirst(
         export
             .invoiced()
-            .filter(line -> line.kind() == ChargeKind.OTHER)
+            .filter(line -> line.kind() == ChargeKind.OTHER && line.regular())
             .collect(
                 Collectors.toMap(
                     line -> List.of(line.sku(), line.service()), BilledLine::net, BigDecimal::add))
@@ -246,7 +246,7 @@ public final class Invoices {
       notes.add(
           switch (kind) {
             case CAPACITY ->
-                "Some of our capacity is estimated from slot time used. That is a lower bound, so idle and autoscaled slots are among the unexplained.";
+                "Some of our capacity is an estimate. Without a reservation's history it is slot time used, a lower bound, so idle and autoscaled slots are among the unexplained; without its commitments, the baseline is at the pay-as-you-go price.";
             case STREAMING ->
                 "Our streaming is by UTC day, and a lower bound where rows are under 1 KB.";
             default ->

@@ -46,6 +46,6 @@ final class OurAnalysis extends OurCharges {
 
   @Override
   BigDecimal allowance() {
-    return dearest(location -> reading.pricing().onDemand(location, Pricing.TIB));
+    return dearest(location -> reading.pricing().on(period.from()).onDemand(location, Pricing.TIB));
   }
 }

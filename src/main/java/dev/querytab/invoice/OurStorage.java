@@ -24,7 +24,7 @@ final class OurStorage extends OurCharges {
 
   OurStorage(Reading reading, YearMonth month) {
     super(month);
-    this.pricing = reading.pricing();
+    this.pricing = reading.pricing().on(month.atDay(1));
     StorageCosts costs = new StorageCosts(reading);
     LocalDate newest = costs.extent().map(Range::upperEndpoint).orElse(LocalDate.MIN);
     for (LocalDate day : period.days()) {

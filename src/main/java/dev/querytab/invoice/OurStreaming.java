@@ -59,7 +59,7 @@ final class OurStreaming extends OurCharges {
         new Streaming(reading.pricing(), days.stream().map(Map.Entry::getValue).toList());
     for (Map.Entry<String, StreamedDay> entry : days) {
       StreamedDay day = entry.getValue();
-      Pricing pricing = reading.pricing();
+      Pricing pricing = reading.pricing().on(day.day());
       long bytes = Math.max(day.bytes(), paid.billableBytes(day));
       BigDecimal cost = pricing.streamed(day.location(), Streaming.sku(day), bytes);
       add(

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  *
  * @param kinds those in which either side has a charge
  * @param billed Google's total in each currency that it billed in
- * @param unmodelled what makes up the kind OTHER, costliest first
+ * @param unmodelled the usage that makes up the kind OTHER, costliest first
  * @param unseen the sites that Google bills and we do not collect, costliest first
  */
 public record Reconciliation(
@@ -42,14 +42,31 @@ public record Reconciliation(
     if (total.ours() == null) {
       return start + "; our own figure is unknown.";
     }
-    BigDecimal unexplained = cents(requireNonNull(total.of(Reason.UNEXPLAINED)));
     return start
         + "; we count "
         + (total.estimated() ? "≈\u00a0" : "")
         + formats.money(total.ours())
-        + (unexplained.signum() == 0
-            ? ", and nothing is unexplained."
-            : ", and " + formats.money(unexplained.abs()) + " is unexplained.");
+        + ", and "
+        + unexplained(formats)
+        + ".";
+  }
+
+  /** Too much in one kind does not make up for too little in another. */
+  private String unexplained(Formats formats) {
+    Map<Boolean, BigDecimal> bySign =
+        kinds.values().stream()
+            .map(kind -> requireNonNull(kind.of(Reason.UNEXPLAINED)))
+            .collect(
+                Collectors.partitioningBy(
+                    amount -> amount.signum() > 0,
+                    Collectors.reducing(BigDecimal.ZERO, BigDecimal::add)));
+    BigDecimal over = cents(requireNonNull(bySign.get(true)));
+    BigDecimal under = cents(requireNonNull(bySign.get(false)));
+    if (over.signum() != 0 && under.signum() != 0) {
+      return formats.signedMoney(over) + " and " + formats.signedMoney(under) + " are unexplained";
+    }
+    BigDecimal either = over.subtract(under);
+    return (either.signum() == 0 ? "nothing" : formats.money(either)) + " is unexplained";
   }
 
   /** As on the invoice, such as "1,200.00 EUR". */

@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * @param teams costliest first, and then the rows for no team and for idle capacity
  */
 public record MonthlyStatement(
-    YearMonth month, Period period, List<Team> teams, List<String> notes) {
+    YearMonth month, Period period, List<Team> teams, boolean daysMissing, List<String> notes) {
   /** Why a line is its team's. */
   public enum Basis {
     JOBS("its jobs"),
-    PROJECT_RULE("a project rule"),
-    MAIN_WRITER("it spends most on writing these datasets"),
-    NONE("no rule or writer");
+    PROJECT_RULE("by a rule for this project"),
+    MAIN_WRITER("datasets that it spends most on writing"),
+    NONE("datasets with no rule, and no team as main writer");
 
     private final String words;
 
@@ -114,16 +114,21 @@ public record MonthlyStatement(
     if (total.cost() == null) {
       return "There is no cost to show for " + Months.name(month) + ".";
     }
-    boolean partial = lines().stream().anyMatch(line -> line.unpriced() > 0);
+    String gaps =
+        daysMissing
+            ? ", with days missing"
+            : lines().stream().anyMatch(line -> line.unpriced() > 0)
+                ? ", without what is unpriced"
+                : "";
     return (total.storage() == null
             ? "Compute"
             : total.compute() == null ? "Storage" : "Compute and storage")
         + " cost "
-        + (partial ? "at least " : "")
         + (total.estimated() ? "≈\u00a0" : "")
         + formats.money(total.cost())
         + " in "
         + when
+        + gaps
         + ".";
   }
 

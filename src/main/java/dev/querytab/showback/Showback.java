@@ -22,6 +22,7 @@ import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Keys;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.ProfileSums;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Totals;
@@ -31,7 +32,6 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -52,28 +52,24 @@ public final class Showback {
 
   public Showback(Reading reading) {
     this.reading = reading;
+    this.extent = extent(reading);
+  }
+
+  private static Optional<Range<LocalDate>> extent(Reading reading) {
     Inventory inventory = reading.inventory();
-    ZoneId zone = reading.settings().zone();
     Optional<Range<LocalDate>> stored = new StorageCosts(reading).extent();
-    Range<LocalDate> jobs =
-        Range.closed(
-            LocalDate.ofInstant(inventory.oldest(), zone),
-            LocalDate.ofInstant(inventory.newest(), zone));
+    if (!inventory.hasJobs()) {
+      return stored;
+    }
+    ZoneId zone = reading.settings().zone();
+    LocalDate newest = LocalDate.ofInstant(inventory.newest(), zone);
+    Range<LocalDate> jobs = Range.closed(LocalDate.ofInstant(inventory.oldest(), zone), newest);
+    Range<LocalDate> both = stored.map(jobs::span).orElse(jobs);
     // A snapshot's day is UTC, so it can be one ahead of the jobs that were collected with it.
-    this.extent =
-        !inventory.hasJobs()
-            ? stored
-            : Optional.of(
-                stored
-                    .map(
-                        days ->
-                            days.upperEndpoint().equals(jobs.upperEndpoint().plusDays(1))
-                                ? Range.singleton(
-                                    Collections.min(
-                                        List.of(days.lowerEndpoint(), jobs.upperEndpoint())))
-                                : days)
-                    .map(jobs::span)
-                    .orElse(jobs));
+    return Optional.of(
+        both.upperEndpoint().equals(newest.plusDays(1))
+            ? Range.closed(both.lowerEndpoint(), newest)
+            : both);
   }
 
   /** Those with any data, newest first. */
@@ -89,7 +85,7 @@ public final class Showback {
         .orElse(List.of());
   }
 
-  /** The newest that is over, or else the newest. */
+  /** The one before that of the newest data, if it has any. */
   public YearMonth usualMonth() {
     List<YearMonth> months = months();
     return months.isEmpty()
@@ -104,6 +100,7 @@ public final class Showback {
           month,
           whole,
           List.of(),
+          true,
           List.of("The store has no jobs or table sizes from " + Months.name(month) + "."));
     }
     LocalDate newest = extent.orElseThrow().upperEndpoint();
@@ -146,7 +143,13 @@ public final class Showback {
                         Team::cost, Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder()))
                     .thenComparing(Team::name))
             .toList();
-    return new MonthlyStatement(month, period, teams, notes(spend, storage, storageKnown));
+    return new MonthlyStatement(
+        month,
+        period,
+        teams,
+        computeKnown
+            && spend.days().stream().anyMatch(day -> day.extent() == Coverage.Extent.MISSING),
+        notes(spend, storage, storageKnown));
   }
 
   /** A team without lines spent nothing, provided that anything is known at all. */
@@ -197,9 +200,7 @@ public final class Showback {
 
   /** Free jobs would add lines of nothing, and bytes that nobody paid for. */
   private static boolean billable(BillingClass billing) {
-    return billing.reserved()
-        || billing.unpriced()
-        || billing.rate().sku() != null;
+    return billing.reserved() || billing.unpriced() || billing.rate().sku() != null;
   }
 
   private List<Line> storage(Period period, StorageOwners owners) {

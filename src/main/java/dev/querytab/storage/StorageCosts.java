@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class StorageCosts {
   private static final int MONTHS_KEPT = 6;
 
-  /** Kept by a server until the store changes. */
+  /** Kept by a server until BigQuery says something new. */
   private record Loaded(Map<YearMonth, List<List<StorageCharge>>> months) {}
 
   private final Reading reading;
@@ -36,7 +36,9 @@ public final class StorageCosts {
   /** Every dataset's. Empty if we know of no storage. */
   public List<StorageCharge> on(LocalDate day) {
     Map<YearMonth, List<List<StorageCharge>>> months =
-        reading.derive(Loaded.class, unused -> new Loaded(new ConcurrentHashMap<>())).months();
+        reading
+            .deriveFromFacts(Loaded.class, unused -> new Loaded(new ConcurrentHashMap<>()))
+            .months();
     YearMonth wanted = YearMonth.from(day);
     if (months.size() >= MONTHS_KEPT && !months.containsKey(wanted)) {
       months.keySet().stream().min(Comparator.naturalOrder()).ifPresent(months::remove);

@@ -64,7 +64,7 @@ final class StorageMonth {
     records.readSnapshots(reading, month);
     records.readUsage(reading, month);
     return Months.period(month, Period.INVOICE_ZONE).days().stream()
-        .map(day -> records.charges(day, reading.pricing()))
+        .map(day -> records.charges(day, reading.pricing().on(day)))
         .toList();
   }
 

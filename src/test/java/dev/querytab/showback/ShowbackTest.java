@@ -12,6 +12,7 @@ import dev.querytab.ledger.CapacitySpan;
 import dev.querytab.ledger.Edition;
 import dev.querytab.ledger.ReservationPeriod;
 import dev.querytab.store.CapacityFacts;
+import dev.querytab.usage.Profile;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -79,7 +80,8 @@ class ShowbackTest {
     assertThat(july.get("notes").toString())
         .contains("Not in the total: 1 job", "Storage is from Google's daily usage history.");
     assertThat(cli.run("showback").out())
-        .startsWith("Compute and storage cost at least ≈\u00a0$72.75 in July 2026.")
+        .startsWith(
+            "Compute and storage cost ≈\u00a0$72.75 in July 2026, without what is unpriced.")
         .contains("(no team)");
     assertThat(cli.run("showback", "--format", "csv").out())
         .contains("2026-07,'=finance,shop,us,analysis,6.25");
@@ -87,7 +89,7 @@ class ShowbackTest {
 
   @Test
   void idleCapacityIsARowOfItsOwn() {
-    // 200 slots for the job's hour cost 12, and it used half of them.
+    // 200 slots that nobody used for an hour, at 0.06.
     Instant hour = Instant.parse("2026-07-20T10:00:00Z");
     bills.write(
         store ->

@@ -37,6 +37,8 @@ class BrowserIT extends CliTestBase {
           "/jobs",
           "/cache",
           "/storage",
+          "/invoice",
+          "/showback",
           "/budgets",
           "/alerts",
           "/status",
