@@ -94,6 +94,39 @@ paths:
         "200":
           description: The fixes of the last year, newest first.
           content: {application/json: {schema: {$ref: "#/components/schemas/Ledger"}}}
+  /invoice:
+    get:
+      operationId: invoice
+      summary: Google's bill against our figures
+      parameters:
+        - {name: month, in: query, description: "YYYY-MM. By default, every month in the billing export.", schema: {type: string}}
+      responses:
+        "200":
+          description: The answer, which is empty for a month without data.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Invoice"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+  /showback:
+    get:
+      operationId: showback
+      summary: Each team's monthly statement
+      parameters:
+        - {name: month, in: query, description: "YYYY-MM. By default, the one before that of the newest data.", schema: {type: string}}
+      responses:
+        "200":
+          description: The answer, which is empty for a month without data.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Showback"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+  /showback/focus:
+    get:
+      operationId: focus
+      summary: The statement in FOCUS columns
+      parameters:
+        - {name: month, in: query, description: "YYYY-MM. By default, the one before that of the newest data.", schema: {type: string}}
+      responses:
+        "200":
+          description: The answer, which is empty for a month without data.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Focus"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
 components:
   parameters:
     from: {name: from, in: query, description: The first day., schema: {type: string, format: date}}
@@ -113,6 +146,117 @@ components:
       description: A parameter is wrong.
       content: {application/json: {schema: {type: object, properties: {error: {type: string}}}}}
   schemas:
+    Balance:
+      type: object
+      description: The causes, from free_tier to unexplained, sum to the difference.
+      properties:
+        google: {type: [number, "null"]}
+        ours: {type: [number, "null"]}
+        difference: {type: [number, "null"]}
+        free_tier: {type: [number, "null"]}
+        credits: {type: [number, "null"]}
+        discount: {type: [number, "null"]}
+        currency_rate: {type: [number, "null"]}
+        unseen: {type: [number, "null"]}
+        not_on_invoice: {type: [number, "null"]}
+        not_collected: {type: [number, "null"]}
+        still_arriving: {type: [number, "null"]}
+        other_month: {type: [number, "null"]}
+        taxes_and_adjustments: {type: [number, "null"]}
+        not_modelled: {type: [number, "null"]}
+        unexplained: {type: [number, "null"]}
+        estimated: {type: boolean}
+        unpriced: {type: integer}
+        unpriced_at_most: {type: [number, "null"]}
+    Invoice:
+      type: object
+      properties:
+        currency: {type: string}
+        zone: {type: string}
+        notes: {type: array, items: {type: string}}
+        rows:
+          type: array
+          items:
+            type: object
+            allOf: [{$ref: "#/components/schemas/Balance"}]
+            properties:
+              month: {type: string}
+              kind: {type: string, enum: [analysis, capacity, storage, streaming, other]}
+        months:
+          type: array
+          items:
+            type: object
+            properties:
+              month: {type: string}
+              total: {$ref: "#/components/schemas/Balance"}
+              billed: {type: object, description: Google's total by currency., properties: {USD: {type: number}}, additionalProperties: {type: number}}
+              not_modelled:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    sku: {type: string}
+                    service: {type: string}
+                    cost: {type: number}
+              unseen:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    place: {type: string}
+                    kind: {type: string}
+                    cost: {type: number}
+              implied:
+                type: object
+                properties:
+                  discount_percent: {type: [number, "null"]}
+                  currency: {type: [string, "null"]}
+                  currency_per_usd: {type: [number, "null"]}
+                  config: {type: [string, "null"]}
+    TeamCost:
+      type: object
+      properties:
+        compute: {type: [number, "null"]}
+        storage: {type: [number, "null"]}
+        cost: {type: [number, "null"]}
+        estimated: {type: boolean}
+        unpriced_jobs: {type: integer}
+    Showback:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Period"}]
+      properties:
+        month: {type: string}
+        total: {$ref: "#/components/schemas/TeamCost"}
+        teams:
+          type: array
+          items:
+            type: object
+            allOf: [{$ref: "#/components/schemas/TeamCost"}]
+            properties:
+              key: {type: [string, "null"]}
+        rows:
+          type: array
+          items:
+            type: object
+            properties:
+              month: {type: string}
+              team: {type: [string, "null"]}
+              project: {type: [string, "null"]}
+              location: {type: string}
+              kind: {type: string}
+              cost: {type: [number, "null"]}
+              estimated: {type: boolean}
+              quantity: {type: [number, "null"]}
+              unit: {type: string}
+              unpriced: {type: integer}
+              basis: {type: string, enum: [jobs, project_rule, main_writer, none]}
+    Focus:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Period"}]
+      properties:
+        month: {type: string}
+        focus_version: {type: string}
+        rows: {type: array, items: {type: object, description: A value for each FOCUS column.}}
     Period:
       type: object
       properties:

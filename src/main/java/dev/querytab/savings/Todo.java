@@ -1,9 +1,9 @@
 package dev.querytab.savings;
 
-import dev.querytab.rules.Subject;
 import dev.querytab.ledger.Formats;
 import dev.querytab.rules.Claim;
 import dev.querytab.rules.Finding;
+import dev.querytab.rules.Subject;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An open finding.
  *
- * @param counted its part of the total: what it saves beyond the findings counted before it on the same spend;
- *     null if it has no estimate
+ * @param counted its part of the total: what it saves beyond the findings counted before it on the
+ *     same spend; null if it has no estimate
  * @param overlaps the titles of those findings
  * @param reopened when it came back after a fix
  */
@@ -33,15 +33,19 @@ public record Todo(
   private static final Comparator<BigDecimal> LARGEST_FIRST =
       Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder());
 
-  /** A change of pricing model touches everything, and would hide the simpler fixes if it came first. */
-private static final Comparator<Finding> COUNTING_ORDER = Comparator.comparing((Finding finding) -> finding.subject().kind() == Subject.Kind.LOCATION).thenComparing(Finding::saving, LARGEST_FIRST);
+  /**
+   * A change of pricing model touches everything, and would hide the simpler fixes if it came
+   * first.
+   */
+  private static final Comparator<Finding> COUNTING_ORDER =
+      Comparator.comparing((Finding finding) -> finding.subject().kind() == Subject.Kind.LOCATION)
+          .thenComparing(Finding::saving, LARGEST_FIRST);
 
-/** Of the savings claimed on any one piece of spend, only the largest counts. */
+  /** Of the savings claimed on any one piece of spend, only the largest counts. */
   static List<Todo> rank(List<Finding> findings, Function<Finding, @Nullable Instant> reopened) {
     Map<String, Map.Entry<BigDecimal, String>> taken = new HashMap<>();
     List<Todo> todos = new ArrayList<>();
-    for (Finding finding :
-        findings.stream().sorted(COUNTING_ORDER).toList()) {
+    for (Finding finding : findings.stream().sorted(COUNTING_ORDER).toList()) {
       Set<String> overlaps = new LinkedHashSet<>();
       BigDecimal counted = BigDecimal.ZERO;
       for (Claim claim : finding.claims()) {

@@ -13,7 +13,6 @@ import dev.querytab.store.Sql;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.temporal.ChronoUnit;
@@ -39,7 +38,7 @@ final class StorageMonth {
   private static final int MAX_DAYS_FROM_RECORD = 31;
 
   /** The usage view lags by about this much. */
-  private static final Duration USAGE_LAG = Duration.ofHours(72);
+  private static final int USAGE_LAG_DAYS = 3;
 
   private static final BigDecimal MIB = BigDecimal.valueOf(1 << 20);
   private static final BigDecimal GIB = BigDecimal.valueOf(Pricing.GIB);
@@ -96,7 +95,7 @@ final class StorageMonth {
     reading
         .query("storage/usage-of-month")
         .bind("month", month.atDay(1).toString())
-        .bind("lagDays", USAGE_LAG.toDays())
+        .bind("lagDays", USAGE_LAG_DAYS)
         .reduceResultSet(
             places,
             (unused, row, context) -> {

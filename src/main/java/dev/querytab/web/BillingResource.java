@@ -10,11 +10,11 @@ import jakarta.ws.rs.core.UriInfo;
 /** The invoice and the teams' statements, as pages. */
 @Path("/")
 public final class BillingResource {
-  private final Server server;
+
   private final Renderer renderer;
 
-  BillingResource(Server server, Renderer renderer) {
-    this.server = server;
+  BillingResource(Renderer renderer) {
+
     this.renderer = renderer;
   }
 

@@ -143,6 +143,7 @@ final class PageBenchmark {
             "tables",
             "cache",
             "storage",
+            "showback",
             "status",
             "jobs")
         .forEach(page -> pages.put(page, "/" + page + "?"));

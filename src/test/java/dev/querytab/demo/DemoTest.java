@@ -61,6 +61,12 @@ class DemoTest extends CliTestBase {
     assertThat(cli.json("storage", "--data", demo).get("rows").findValuesAsText("reason"))
         .anyMatch(reason -> reason.contains("flips"));
 
+    JsonNode months = cli.json("invoice", "--data", demo).get("months");
+    JsonNode invoice = months.get(months.size() - 1);
+    assertThat(invoice.at("/implied/discount_percent").asText()).isEqualTo("4");
+    assertThat(invoice.at("/total/credits").asText()).isEqualTo("-20");
+    assertThat(invoice.at("/unseen/0/place").asText()).isEqualTo("demo-shop-sandbox in US");
+
     // A rule that needs a literal cannot see it in masked text.
     assertThat(cli.json("findings", "--data", demo).get("rows").findValuesAsText("rule"))
         .containsAll(

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.querytab.Bills;
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
 import dev.querytab.RunningServer;
@@ -118,9 +119,14 @@ class ServerIT extends CliTestBase {
   void theApiHasTheShapesOfTheCommandsAndOfItsDescription() throws Exception {
     cli.load(job("a").at("2026-06-01T18:00:00Z"), job("b"), job("c").labels("team=x"));
     cli.load(storage("sales", "LOGICAL", 1000, 100));
+    new Bills(cli)
+        .billed(
+            Bills.line("2026-07-10", "Analysis", "9").project("lab"),
+            Bills.line("2026-07-10", "BI Engine", "1"));
     try (RunningServer server = serve()) {
       JsonNode description = Fixtures.json(server.get("/api/v1/openapi.json").body());
-      for (String command : List.of("spend", "explain", "cache", "storage")) {
+      for (String command :
+          List.of("spend", "explain", "cache", "storage", "invoice", "showback")) {
         JsonNode answer = Fixtures.json(server.get("/api/v1/" + command).body());
         assertThat(answer).isEqualTo(cli.json(command));
         assertDescribed(
