@@ -1,5 +1,5 @@
 CREATE OR REPLACE TEMP TABLE billed_hours (id INTEGER, reservation VARCHAR, hour BIGINT, from_us BIGINT, until_us BIGINT, day_end_us BIGINT, share INTEGER);
-CREATE OR REPLACE TEMP TABLE hourly_rates (id INTEGER, rate DOUBLE);
+CREATE OR REPLACE TEMP TABLE hourly_rates (id INTEGER, rate DOUBLE, list_rate DOUBLE);
 
 -- Each job's slot time, spread evenly over its run and cut at the hours that we have a bill for.
 CREATE OR REPLACE TEMP VIEW pieces AS

@@ -32,6 +32,7 @@ public record Calibration(
     long baseline,
     long maxSlots,
     int hours,
+    BigDecimal baselineCost,
     BigDecimal billed,
     BigDecimal replayed,
     BigDecimal replayedFluid) {
@@ -120,17 +121,22 @@ public record Calibration(
             now.baselineSlots(),
             now.maxSlots(),
             hours.size(),
+            pricing.moneyOfCharge(baselineCost),
             pricing.moneyOfCharge(billed),
             replayed.apply(false),
             replayed.apply(true)));
   }
 
-  /** Of the nearer replay, as a share of the bill; null if nothing was billed. */
+  /**
+   * Of the nearer replay, as a share of what was billed for autoscaling. Null if nothing was: a
+   * baseline tests no replay.
+   */
   public @Nullable Double error() {
     BigDecimal nearer =
         replayed.subtract(billed).abs().compareTo(replayedFluid.subtract(billed).abs()) <= 0
             ? replayed
             : replayedFluid;
-    return billed.signum() == 0 ? null : nearer.doubleValue() / billed.doubleValue() - 1;
+    double autoscaled = billed.subtract(baselineCost).doubleValue();
+    return autoscaled == 0 ? null : nearer.subtract(billed).doubleValue() / autoscaled;
   }
 }

@@ -15,13 +15,13 @@ public final class Editions {
   /** Against the next one up, or for Standard against on demand; null for the top edition. */
   public static @Nullable String lacks(@Nullable Edition edition) {
     if (edition == null) {
-      return "On demand lacks continuous queries and a result cache shared between users, and gives a project about 2,000 slots.";
+      return "On demand lacks continuous queries, graph queries, exports to Bigtable, Spanner and AlloyDB, managed disaster recovery and a result cache shared between users, and gives a project about 2,000 slots.";
     }
     return switch (edition) {
       case STANDARD ->
-          "Standard lacks BigQuery ML, BI Engine, creating and refreshing materialized views, search and vector indexes, row- and column-level security, masking, customer-managed keys and VPC Service Controls, all of which on demand has.";
+          "Standard lacks BigQuery ML, BI Engine, creating and refreshing materialized views, search and vector indexes, row- and column-level security, masking, customer-managed keys and VPC Service Controls, all of which on demand has. It also lacks continuous queries, background assignments and exports to Bigtable, Spanner and AlloyDB.";
       case ENTERPRISE ->
-          "Enterprise lacks Enterprise Plus's managed disaster recovery and compliance controls.";
+          "Enterprise lacks managed disaster recovery, and the Assured Workloads compliance controls that both on demand and Enterprise Plus have.";
       case ENTERPRISE_PLUS -> null;
     };
   }

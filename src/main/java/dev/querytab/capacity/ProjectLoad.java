@@ -29,6 +29,7 @@ import java.util.stream.Stream;
  * @param unpricedSlotMs of the jobs that have no on-demand price
  * @param unplacedCost on demand, of the jobs that have no slot time or no start
  * @param trainingCost on demand, of model training, which is an upper bound
+ * @param nonQuerySlotMs of loads and background jobs, which have assignments of their own
  */
 record ProjectLoad(
     List<String> projects,
@@ -38,8 +39,11 @@ record ProjectLoad(
     double slotMsSeconds,
     long unpricedSlotMs,
     double unplacedCost,
-    double trainingCost) {
-  static final ProjectLoad NONE = new ProjectLoad(List.of(), BigDecimal.ZERO, 0, 0, 0, 0, 0, 0);
+    double trainingCost,
+    long reservedSlotMs,
+    long nonQuerySlotMs) {
+  static final ProjectLoad NONE =
+      new ProjectLoad(List.of(), BigDecimal.ZERO, 0, 0, 0, 0, 0, 0, 0, 0);
 
   /** One for each project, those that gain most from slots first. */
   static List<ProjectLoad> read(
@@ -96,7 +100,9 @@ record ProjectLoad(
             * (facts.anySlots() == null
                 ? 1
                 : (double) row.getLong("untimed_slot_ms") / Math.max(1, slotMs)),
-        rate.basis() == Basis.MODEL_TRAINING ? cost.doubleValue() : 0);
+        rate.basis() == Basis.MODEL_TRAINING ? cost.doubleValue() : 0,
+        facts.reservation() == null ? 0 : slotMs,
+        facts.jobType() == null || facts.jobType().equals("QUERY") ? 0 : slotMs);
   }
 
   static ProjectLoad sum(Collection<ProjectLoad> loads) {
@@ -112,12 +118,18 @@ record ProjectLoad(
         slotMsSeconds + other.slotMsSeconds,
         unpricedSlotMs + other.unpricedSlotMs,
         unplacedCost + other.unplacedCost,
-        trainingCost + other.trainingCost);
+        trainingCost + other.trainingCost,
+        reservedSlotMs + other.reservedSlotMs,
+        nonQuerySlotMs + other.nonQuerySlotMs);
   }
 
   /** Weighted by slot time, and never under a second, which is the replay's step. */
   double meanRunSeconds() {
     return Math.max(1, slotMsSeconds / Math.max(1, slotMs));
+  }
+
+  double nonQueryShare() {
+    return (double) nonQuerySlotMs / Math.max(1, slotMs);
   }
 
   double unpricedShare() {

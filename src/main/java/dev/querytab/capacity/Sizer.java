@@ -27,10 +27,12 @@ final class Sizer {
   private final Stretch stretch;
   private final Demand demand;
   private final ProjectLoad load;
+  private final Present.Held held;
   private final List<Long> maxima;
   private final Map<Long, Replay> replays = new HashMap<>();
 
-  Sizer(Pricing pricing, Stretch stretch, Demand demand, ProjectLoad load) {
+  Sizer(Pricing pricing, Stretch stretch, Demand demand, ProjectLoad load, Present.Held held) {
+    this.held = held;
     this.pricing = pricing;
     this.stretch = stretch;
     this.demand = demand;
@@ -67,25 +69,32 @@ final class Sizer {
     return maxima.get(low);
   }
 
+  boolean isQuickEnough(long maxSlots) {
+    return isQuickEnough(replay(maxSlots));
+  }
+
   private boolean isQuickEnough(Replay replay) {
     return replay.meanWaitSeconds() <= MOST_SLOWDOWN * load.meanRunSeconds()
         && replay.longestWaitSeconds() <= LONGEST_WAIT_SECONDS;
   }
 
   /**
-   * Pay as you go never gains from a baseline, which costs the same as autoscaling and is always
-   * billed.
+   * The baseline is the slots already committed. Any more would cost the same as autoscaling, and
+   * always be billed.
    */
   Choice payAsYouGo(Edition edition, boolean fluid) {
+    return under(
+        edition,
+        fluid,
+        edition == Edition.STANDARD
+            ? Math.min(lowestMaximum(), Setup.MOST_STANDARD_SLOTS)
+            : lowestMaximum());
+  }
+
+  Choice under(Edition edition, boolean fluid, long maxSlots) {
     return price(
         new Setup(
-            edition,
-            0,
-            edition == Edition.STANDARD
-                ? Math.min(lowestMaximum(), Setup.MOST_STANDARD_SLOTS)
-                : lowestMaximum(),
-            0,
-            fluid));
+            edition, held.slotsOf(edition), Math.max(maxSlots, held.slotsOf(edition)), 0, fluid));
   }
 
   /** Empty unless some commitment beats pay as you go. */
@@ -94,7 +103,7 @@ final class Sizer {
     long max = lowestMaximum();
     Choice best = null;
     // The cost falls with each step of baseline until it rises, and then goes on rising.
-    for (long baseline = Replay.STEP;
+    for (long baseline = held.slotsOf(edition) + Replay.STEP;
         baseline <= max && uncommitted != null;
         baseline += Replay.STEP) {
       Choice choice = price(new Setup(edition, baseline, max, years, fluid));
@@ -115,7 +124,9 @@ final class Sizer {
     Sku autoscale = Sku.slotHour(setup.edition());
     Optional<Long> baseline =
         pricing.charge(
-            stretch.location(), setup.baselineSku(), setup.baseline() * Stretch.MONTH_SECONDS);
+            stretch.location(),
+            setup.baselineSku(),
+            Math.max(0, setup.baseline() - held.slotsOf(setup.edition())) * Stretch.MONTH_SECONDS);
     Optional<Long> scaled =
         pricing.charge(
             stretch.location(),
@@ -137,6 +148,7 @@ final class Sizer {
             ? null
             : pricing
                 .moneyOfCharge(baseline.orElseThrow())
+                .add(held.monthlyCost())
                 .add(stretch.monthly(pricing.moneyOfCharge(scaled.orElseThrow()))),
         setup,
         load.projects(),

@@ -27,18 +27,35 @@ final class Splits {
   private final Stretch stretch;
   private final List<ProjectLoad> projects;
   private final ProjectLoad all;
+  private final Present.Held held;
+  private final boolean keepReserved;
   private final Map<Boolean, Choice> best = new TreeMap<>();
 
-  private Splits(Reading reading, Stretch stretch, List<ProjectLoad> projects) {
+  private Splits(
+      Reading reading,
+      Stretch stretch,
+      List<ProjectLoad> projects,
+      Present.Held held,
+      boolean keepReserved) {
+    this.held = held;
+    this.keepReserved = keepReserved;
     this.reading = reading;
     this.stretch = stretch;
     this.projects = projects;
     this.all = ProjectLoad.sum(projects);
   }
 
-  /** The best on Enterprise with the one-minute minimum, and the best with fluid scaling. */
-  static Collection<Choice> search(Reading reading, Stretch stretch, List<ProjectLoad> projects) {
-    Splits splits = new Splits(reading, stretch, projects);
+  /**
+   * The best on Enterprise with the one-minute minimum, and the best with fluid scaling. Where on
+   * demand does not suit the reserved work, none of that is moved to it.
+   */
+  static Collection<Choice> search(
+      Reading reading,
+      Stretch stretch,
+      List<ProjectLoad> projects,
+      Present.Held held,
+      boolean keepReserved) {
+    Splits splits = new Splits(reading, stretch, projects, held, keepReserved);
     if (projects.size() <= TRIED_IN_FULL) {
       splits.tryEvery();
     } else {
@@ -81,10 +98,12 @@ final class Splits {
             projects.stream()
                 .filter(project -> !reserved.projects().contains(project.projects().get(0)))
                 .toList());
-    if (rest.unpricedShare() > Sizer.MOST_UNKNOWN || reserved.projects().contains("")) {
+    if ((keepReserved && rest.reservedSlotMs() > 0)
+        || rest.unpricedShare() > Sizer.MOST_UNKNOWN
+        || reserved.projects().contains("")) {
       return;
     }
-    Sizer sizer = new Sizer(reading.pricing(), stretch, demand, reserved);
+    Sizer sizer = new Sizer(reading.pricing(), stretch, demand, reserved, held);
     for (boolean fluid : List.of(false, true)) {
       Choice choice =
           sizer

@@ -25,12 +25,13 @@ public final class Statements {
     Setup setup = choice.setup();
     List<String> lines = new ArrayList<>();
     if (setup != null) {
-      if (setup.years() > 0) {
+      long toBuy = setup.baseline() - whatIf.present().held().slotsOf(setup.edition());
+      if (setup.years() > 0 && toBuy > 0) {
         lines.add(
             "CREATE CAPACITY "
                 + Identifiers.quote(region + "commitment")
                 + " OPTIONS (slot_count = "
-                + setup.baseline()
+                + toBuy
                 + ", edition = '"
                 + setup.edition()
                 + "', plan = '"
@@ -61,7 +62,7 @@ public final class Statements {
     }
     for (String project : whatIf.projects().stream().sorted().toList()) {
       boolean reserved = choice.reserved().contains(project);
-      if (reserved || whatIf.anyReserved()) {
+      if (reserved || whatIf.present().edition() != null) {
 
         String id = project.isEmpty() ? "PROJECT" : project;
         lines.add(

@@ -11,12 +11,8 @@ import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import dev.querytab.spend.Breakdown;
 import dev.querytab.spend.Spend;
-import dev.querytab.usage.CapacityBill;
 import dev.querytab.usage.Reading;
-import dev.querytab.usage.SharedHour;
-import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * @param choices the present arrangement, then the others from the cheapest
  * @param maxima the cheapest reservation under each maximum, lowest first
  * @param monthlyBytes that would be billed on demand
- * @param committed whether a commitment is running, which no change ends
  * @param complete whether nearly every job could be priced both ways
  */
 public record WhatIf(
@@ -44,14 +39,14 @@ public record WhatIf(
     List<Choice> maxima,
     List<Calibration> calibrations,
     long monthlyBytes,
-    boolean anyReserved,
-    boolean committed,
+    Present present,
     boolean complete,
     List<String> notes) {
   /** JOBS_TIMELINE is kept no longer, and a replay's memory grows with its seconds. */
   public static final int MOST_DAYS = 62;
 
   private static final double NEARLY_NONE = 0.02;
+  private static final long ON_DEMAND_SLOTS = 2000;
 
   /**
    * For each location with work in the filter, costliest first. A setup of the user's is priced
@@ -91,22 +86,23 @@ public record WhatIf(
     Stretch stretch = Stretch.of(spend, location);
     List<ProjectLoad> loads = ProjectLoad.read(reading, spend.filter(), location, stretch.time());
     ProjectLoad load = ProjectLoad.sum(loads);
-    if (load.slotMs() == 0 && load.onDemand().signum() == 0) {
+    boolean wholeLocation = spend.filter().conditions().size() == 1;
+    Present present = Present.of(spend, stretch, wholeLocation);
+    if (load.slotMs() == 0 && load.onDemand().signum() == 0 && present.edition() == null) {
       return Optional.empty();
     }
     Demand demand = new Demand(reading, location, stretch.time());
     demand.add(load.projects(), "");
-    Sizer sizer = new Sizer(reading.pricing(), stretch, demand, load);
-    Choice onDemand =
-        load.unpricedShare() > Sizer.MOST_UNKNOWN
-            ? Choice.withoutSlots(
-                Choice.Kind.ON_DEMAND,
-                null,
-                "Jobs with "
-                    + Formats.percent(load.unpricedShare())
-                    + " of the slot time have no bytes billed, or no price for them.")
-            : Choice.withoutSlots(Choice.Kind.ON_DEMAND, stretch.monthly(load.onDemand()), null);
-    List<Choice> choices = editions(sizer, Editions.lackedByStandard(spend.selection()));
+    Sizer sizer = new Sizer(reading.pricing(), stretch, demand, load, present.held());
+    Choice onDemand = onDemand(stretch, loads, sizer, present);
+    List<Choice> choices =
+        load.projects().isEmpty()
+            ? new ArrayList<>()
+            : editions(
+                sizer,
+                load.nonQueryShare() > NEARLY_NONE
+                    ? "background assignments"
+                    : Editions.lackedByStandard(spend.selection()));
     Comparator<Choice> cheapest =
         Comparator.comparing(
             Choice::monthlyCost, Comparator.nullsLast(Comparator.<BigDecimal>naturalOrder()));
@@ -117,13 +113,16 @@ public record WhatIf(
             ? List.of()
             : sizer.maxima().stream()
                 .filter(
-                    max -> best.edition() != Edition.STANDARD || max <= Setup.MOST_STANDARD_SLOTS)
-                .map(max -> sizer.price(new Setup(best.edition(), 0, max, 0, best.fluid())))
+                    max ->
+                        max >= best.baseline()
+                            && (best.edition() != Edition.STANDARD
+                                || max <= Setup.MOST_STANDARD_SLOTS))
+                .map(max -> sizer.under(best.edition(), best.fluid(), max))
                 .toList();
-    Splits.search(reading, stretch, loads).stream()
+    Splits.search(reading, stretch, loads, present.held(), onDemand.objection() != null).stream()
         .filter(
             split ->
-                cheapest.compare(split, onDemand) < 0
+                (onDemand.objection() != null || cheapest.compare(split, onDemand) < 0)
                     && cheapest.compare(
                             split,
                             sizer.payAsYouGo(
@@ -135,21 +134,19 @@ public record WhatIf(
     if (own != null) {
       choices.add(0, sizer.price(own).as(Choice.Kind.YOURS, BigDecimal.ZERO));
     }
-    Totals now = spend.total();
     choices.add(
         0,
         Choice.withoutSlots(
-            Choice.Kind.CURRENT, now.cost() == null ? null : stretch.monthly(now.cost()), null));
-    boolean committed =
-        CapacityBill.of(reading).hours().stream()
-            .map(SharedHour::bill)
-            .anyMatch(
-                hour ->
-                    hour.pool().location().equals(location)
-                        && hour.committedSlotSeconds() > 0
-                        && hour.start()
-                            .isAfter(stretch.time().upperEndpoint().minus(Duration.ofDays(2))));
-    boolean wholeLocation = spend.filter().conditions().size() == 1;
+            Choice.Kind.CURRENT,
+            stretch.cost() == null ? null : stretch.monthly(stretch.cost()),
+            null));
+    boolean complete =
+        load.unpricedShare() < NEARLY_NONE
+            && load.unplacedShare() < NEARLY_NONE
+            && load.nonQueryShare() < NEARLY_NONE
+            && load.trainingCost() <= NEARLY_NONE * load.onDemand().doubleValue()
+            && spend.days().stream().anyMatch(spend::hasJobData)
+            && spend.coverage().sourcesBehind(spend.filter().period()).isEmpty();
     return Optional.of(
         new WhatIf(
             location,
@@ -159,12 +156,39 @@ public record WhatIf(
             maxima,
             wholeLocation ? Calibration.of(reading, stretch, load.projects()) : List.of(),
             stretch.monthly(BigDecimal.valueOf(load.bytes())).longValue(),
-            spend.selection().count(profile -> profile.billing().reserved()) > 0,
-            committed,
-            load.unpricedShare() < NEARLY_NONE
-                && load.unplacedShare() < NEARLY_NONE
-                && load.trainingCost() <= NEARLY_NONE * load.onDemand().doubleValue(),
-            notes(spend, stretch, demand, load, committed)));
+            present,
+            complete,
+            notes(spend, stretch, demand, load, present)));
+  }
+
+  private static Choice onDemand(
+      Stretch stretch, List<ProjectLoad> projects, Sizer sizer, Present present) {
+    ProjectLoad load = ProjectLoad.sum(projects);
+    if (load.unpricedShare() > Sizer.MOST_UNKNOWN) {
+      return Choice.withoutSlots(
+          Choice.Kind.ON_DEMAND,
+          null,
+          "Jobs with "
+              + Formats.percent(load.unpricedShare())
+              + " of the slot time have no bytes billed, or no price for them.");
+    }
+    long busyProjects =
+        Math.max(
+            1, projects.stream().filter(project -> project.slotMs() >= load.slotMs() / 10).count());
+    String objection =
+        load.projects().isEmpty()
+            ? "No job that we have used these slots. Find out whether others do before you give them up."
+            : load.nonQueryShare() > NEARLY_NONE
+                ? "Loads and background jobs use "
+                    + Formats.percent(load.nonQueryShare())
+                    + " of the slot time. Without a reservation, loads share a pool that promises no speed, and some background work is billed by bytes that jobs do not show."
+                : load.reservedSlotMs() > 0 && !sizer.isQuickEnough(ON_DEMAND_SLOTS * busyProjects)
+                    ? "Work would wait too long at about 2,000 slots a project."
+                    : null;
+    return Choice.withoutSlots(
+        Choice.Kind.ON_DEMAND,
+        stretch.monthly(load.onDemand()).add(present.held().monthlyCost()),
+        objection);
   }
 
   private static List<Choice> editions(Sizer sizer, @Nullable String lackedByStandard) {
@@ -188,7 +212,7 @@ public record WhatIf(
   }
 
   private static List<String> notes(
-      Spend spend, Stretch stretch, Demand demand, ProjectLoad load, boolean committed) {
+      Spend spend, Stretch stretch, Demand demand, ProjectLoad load, Present present) {
     double timeline = demand.timelineShare();
     String spread =
         "each job's slot time spread evenly from its start to its end, which hides bursts and so understates what the one-minute minimum costs";
@@ -208,14 +232,19 @@ public record WhatIf(
                             + spread
                             + "."),
             "Each maximum is the lowest at which work waits a mean of no more than a tenth of its run, and never over ten minutes. Google's autoscaler often takes more than is needed, and the same query uses different slot time on a reservation.",
-            committed
-                ? "A commitment is running. It is billed until it ends, whatever else you change, and the other rows leave it out."
+            present.committed()
+                ? "Every row includes "
+                    + spend.reading().settings().formats().money(present.held().monthlyCost())
+                    + " a month of commitments, which are billed until they end whatever you change."
                 : null,
-            spend.selection().count(profile -> profile.billing().rate().perSlotMs() > 0) > 0
-                ? "What you pay now is a lower bound, since a reservation's own bill is not collected."
+            present.billKnown()
+                ? null
+                : "A reservation's bill or its commitments are not collected. What you pay now is an estimate, and any commitment would go on being billed beside each of the other rows.",
+            load.nonQueryShare() > 0
+                ? "Loads and background jobs in reservations are replayed too, but the statements move only queries."
                 : null,
             spend.filter().conditions().size() > 1 && spend.reading().inventory().hasCapacityBill()
-                ? "What you pay now is these projects' share, without idle capacity unless that is spread."
+                ? "What you pay now is these projects' share, without idle capacity unless that is spread. The other rows leave out any commitment."
                 : null,
             load.unpricedShare() > 0
                 ? "On demand leaves out jobs with "
@@ -249,11 +278,13 @@ public record WhatIf(
     Optional<Choice> best = cheapest(choice -> true);
     BigDecimal now = current().monthlyCost();
     if (best.isEmpty()) {
-      return "What other ways of paying would cost is unknown.";
+      return projects.isEmpty()
+          ? "Slots cost " + formats.money(now) + " a month, and no job that we have used them."
+          : "What other ways of paying would cost is unknown.";
     }
     BigDecimal cost = requireNonNull(best.get().monthlyCost());
     return now != null && cost.compareTo(now.multiply(new BigDecimal("0.995"))) >= 0
-        ? "Nothing without a commitment beats the "
+        ? "Nothing without a new commitment beats the "
             + formats.money(now)
             + " a month that you pay now."
         : best.get().name()
@@ -273,7 +304,7 @@ public record WhatIf(
             .map(Choice::monthlyCost)
             .orElse(null);
     return cheapest(choice -> choice.kind() == Choice.Kind.EDITION)
-        .filter(best -> onDemand != null && onDemand.signum() > 0)
+        .filter(best -> onDemand != null && onDemand.signum() > 0 && !present.committed())
         .map(
             best ->
                 best.name()

@@ -97,8 +97,12 @@ public final class Sight {
                                 && table.project().equals(span.project()))));
   }
 
+  public boolean seesOrganization() {
+    return spans.stream().anyMatch(span -> span.reach() == Span.Reach.ORGANIZATION);
+  }
+
   public boolean coversProjectOf(String table) {
-    return spans.stream().anyMatch(span -> span.reach() == Span.Reach.ORGANIZATION)
+    return seesOrganization()
         || projects.stream().anyMatch(project -> table.startsWith(project + "."));
   }
 

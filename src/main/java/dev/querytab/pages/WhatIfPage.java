@@ -170,7 +170,7 @@ public final class WhatIfPage {
   private static Panel calibration(Visit visit, WhatIf whatIf) {
     return new Panel("calibration", "How near the replay comes to your bill")
         .withIntro(
-            "Each present reservation's own jobs, replayed under its own settings since those last changed. Expect the figures above to be off by as much.")
+            "Each present reservation's own jobs, replayed under its own settings since those last changed. The error is that of the nearer replay, on the autoscaled slots alone; expect the figures above to be off by as much. A reservation that never autoscales tests nothing.")
         .rows(
             visit,
             new Listing<>(whatIf.calibrations())
@@ -189,7 +189,8 @@ public final class WhatIfPage {
                 .add("replayed", "Replayed", Table.Display.MONEY, Calibration::replayed)
                 .add("replayed_fluid", "If fluid", Table.Display.MONEY, Calibration::replayedFluid)
                 .minor()
-                .add("error", "Error", Table.Display.SHARE, Calibration::error),
+                .add("error", "Error", Table.Display.SHARE, Calibration::error)
+                .shownAs(current -> current.error() == null ? "not tested" : null),
             "");
   }
 

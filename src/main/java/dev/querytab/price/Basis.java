@@ -15,6 +15,9 @@ public enum Basis {
   CAPACITY_WITHOUT_COMMITMENTS(
       Certainty.ESTIMATED,
       "priced as a share of a reservation's bill, with its baseline at the pay-as-you-go price because its commitments are unknown"),
+  CAPACITY_IN_PART(
+      Certainty.ESTIMATED,
+      "priced as a share of a reservation's bill for the part of the run that has one, and by slot time for the rest"),
   IDLE_WITHOUT_COMMITMENTS(
       Certainty.ESTIMATED,
       "idle capacity, with the baseline at the pay-as-you-go price because commitments are unknown"),
@@ -60,6 +63,9 @@ public enum Basis {
 
   /** Whether it is a part of the capacity bill, and so has a charge and no rate. */
   public boolean shared() {
-    return idle() || this == CAPACITY || this == CAPACITY_WITHOUT_COMMITMENTS;
+    return idle()
+        || this == CAPACITY
+        || this == CAPACITY_WITHOUT_COMMITMENTS
+        || this == CAPACITY_IN_PART;
   }
 }

@@ -13,7 +13,6 @@ import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.Comparator;
 import java.util.Set;
 
 /**
@@ -47,18 +46,21 @@ final class PricingModel implements Rule {
             place,
             "it needs "
                 + LEAST_DAYS
-                + " days of jobs that have their bytes, slot time and start, and little model training");
+                + " days of jobs that have their bytes, slot time and start, and few loads, background jobs or model training in them");
+      } else if (!whatIf.present().billKnown()) {
+        inquiry.couldNotCheck(place, "a reservation's bill or its commitments are not collected");
+      } else if (whatIf.calibrations().stream().anyMatch(current -> current.error() == null)
+          && !inquiry.evidence().sight().seesOrganization()) {
+        inquiry.couldNotCheck(
+            place,
+            "projects that we do not collect may use a reservation's baseline; see the What if page");
       } else if (whatIf.calibrations().stream()
           .anyMatch(current -> Math.abs(requireNonNullElse(current.error(), 0.0)) > MOST_ERROR)) {
         inquiry.couldNotCheck(
             place, "our replay of a present reservation is over 15% from its bill");
-      } else if (!whatIf.committed() && inquiry.seesEveryAccount()) {
+      } else if (!whatIf.present().committed() && inquiry.seesEveryAccount()) {
         // A lower edition lacks features whose use leaves no trace in a job.
-        Edition least =
-            whatIf.calibrations().stream()
-                .map(current -> current.pool().edition())
-                .max(Comparator.naturalOrder())
-                .orElse(Edition.ENTERPRISE);
+        Edition least = requireNonNullElse(whatIf.present().edition(), Edition.ENTERPRISE);
         whatIf
             .cheapest(
                 choice ->

@@ -68,6 +68,16 @@ public final class Caveats {
               + Formats.count(spend.days().size(), "day")
               + "; their cost is unknown, and not in the total.");
     }
+    long billOnly =
+        spend.days().stream()
+            .filter(day -> day.extent() != Coverage.Extent.MISSING && !spend.hasJobData(day))
+            .count();
+    if (billOnly > 0) {
+      notes.add(
+          "No jobs are collected for "
+              + Formats.count(billOnly, "day")
+              + ". Their capacity bill shows as idle, and their on-demand cost is unknown.");
+    }
     uncertain(groups, reading.settings().formats(), notes);
     capacity(spend, groups, notes);
     doubtfulPrices(groups, reading.pricing(), notes);

@@ -64,6 +64,13 @@ public final class Spend {
     return days.get();
   }
 
+  /** A day without any may still have a cost, since a reservation is billed regardless. */
+  public boolean hasJobData(DaySpend day) {
+    return day.anyJobs()
+        || coverage.extent(filter.period().day(day.day()).range(), false)
+            != Coverage.Extent.MISSING;
+  }
+
   /** Days come in order, without those that are not collected. */
   public Breakdown by(Dimension dimension, int limit) {
     if (dimension.kind() == Dimension.Kind.DAY) {

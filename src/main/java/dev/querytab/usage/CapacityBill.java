@@ -155,7 +155,11 @@ public final class CapacityBill {
     try (DuckDBAppender rows = Sql.appender(handle, "hourly_rates")) {
       for (SharedHour hour : hours) {
         for (int index = 0; index < hour.bill().reservations().size(); index++) {
-          rows.beginRow().append(id++).append(hour.rate(index)).endRow();
+          rows.beginRow()
+              .append(id++)
+              .append(hour.rate(index))
+              .append(hour.bill().listRate())
+              .endRow();
         }
       }
       rows.flush();
@@ -187,6 +191,7 @@ public final class CapacityBill {
     long hourMicros = PoolHour.SECONDS * 1_000_000;
     long covered = 0;
     double charge = 0;
+    double listRate = 0;
     Tariff.Share share = Tariff.Share.BILLED;
     for (long hour = start / hourMicros; hour <= (end - 1) / hourMicros; hour++) {
       Slot slot = slots.get(hour);
@@ -198,10 +203,16 @@ public final class CapacityBill {
                 Math.min(end, Sql.micros(known.upperEndpoint()))
                     - Math.max(start, Sql.micros(known.lowerEndpoint())));
         covered += piece;
+        listRate = slot.hour().bill().listRate();
         charge += (double) slotMs * piece / (end - start) * slot.hour().rate(slot.reservation());
         share = Collections.max(List.of(share, slot.hour().bill().share()));
       }
     }
-    return covered == end - start ? new Part(share, Math.round(charge)) : Part.NONE;
+    return covered == 0
+        ? Part.NONE
+        : new Part(
+            covered == end - start ? share : Tariff.Share.PARTLY_BILLED,
+            Math.round(
+                charge + (double) slotMs * (end - start - covered) / (end - start) * listRate));
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
  * @param hour counted from 1970
  * @param committedSlotSeconds whether or not a reservation holds them
  * @param baselineSlotSeconds beyond the commitments, so at the pay-as-you-go price
+ * @param listRate that price, for a slot millisecond
  */
 public record PoolHour(
     Pool pool,
@@ -23,7 +24,8 @@ public record PoolHour(
     long autoscaleSlotSeconds,
     long committedCost,
     long baselineCost,
-    long autoscaleCost) {
+    long autoscaleCost,
+    double listRate) {
   static final long SECONDS = 3600;
 
   /**

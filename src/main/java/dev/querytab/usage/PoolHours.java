@@ -251,7 +251,9 @@ final class PoolHours {
               autoscaled,
               costs.stream().skip(2).mapToLong(Optional::orElseThrow).sum(),
               costs.get(0).orElseThrow(),
-              costs.get(1).orElseThrow()));
+              costs.get(1).orElseThrow(),
+              then.charge(pool.location(), payAsYouGo, PoolHour.SECONDS).orElseThrow()
+                  / (PoolHour.SECONDS * 1000.0)));
     }
   }
 

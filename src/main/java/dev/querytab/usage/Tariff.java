@@ -19,10 +19,18 @@ public final class Tariff {
    */
   public enum Share {
     /** There is no bill to share, so its slot time is priced as an estimate. */
-    NONE,
-    BILLED,
+    NONE(Basis.SLOTS),
+    BILLED(Basis.CAPACITY),
     /** Without the commitments, all the baseline is taken to be pay as you go. */
-    BILLED_WITHOUT_COMMITMENTS
+    BILLED_WITHOUT_COMMITMENTS(Basis.CAPACITY_WITHOUT_COMMITMENTS),
+    /** The bill covers only some of its run. */
+    PARTLY_BILLED(Basis.CAPACITY_IN_PART);
+
+    private final Basis basis;
+
+    Share(Basis basis) {
+      this.basis = basis;
+    }
   }
 
   private record Key(BillingFacts facts, int epoch, Share share) {}
@@ -66,14 +74,7 @@ public final class Tariff {
           Rate rate = then.rate(facts);
           return BillingClass.of(
               facts,
-              share == Share.NONE
-                  ? rate
-                  : new Rate(
-                      share == Share.BILLED ? Basis.CAPACITY : Basis.CAPACITY_WITHOUT_COMMITMENTS,
-                      rate.location(),
-                      rate.sku(),
-                      0,
-                      0),
+              share == Share.NONE ? rate : new Rate(share.basis, rate.location(), rate.sku(), 0, 0),
               then);
         });
   }

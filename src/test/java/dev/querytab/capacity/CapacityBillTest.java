@@ -135,12 +135,13 @@ class CapacityBillTest extends Estate {
   @Test
   void pastTheEndOfTheBillAJobIsAnEstimateAndIsNotCountedTwice() {
     hours("etl", 0, 1, 100, 0);
-    cli.load(in("etl", hour(0.5), 3600, 100));
+    commit("THREE_YEAR", 100, hour(0));
+    cli.load(in("etl", hour(0.5), 3600, 100), in("etl", hour(2), 3600, 10));
     store(1);
     JsonNode answer = cli.json("spend");
-    // Half of the billed hour was idle. The job is 100 slot hours at the list price.
+    // The billed hour is 100 x $0.036, half of it idle. The other 60 slot hours are at $0.06.
     assertThat(cost(answer.get("total")) + " " + answer.at("/total/estimated_cost").asText())
-        .isEqualTo("9 6");
+        .isEqualTo("7.2 5.4");
     assertThat(notes(answer)).contains("a lower bound");
   }
 

@@ -113,4 +113,33 @@ class WhatIfTest extends Estate {
         .satisfies(row -> assertThat(row.get("objection").asText()).contains("BigQuery ML"));
     assertThat(cli.run("capacity").out()).startsWith("Enterprise");
   }
+
+  @Test
+  void aRunningCommitmentIsInEveryRowAndOnlyDaysWithJobsAreReplayed() {
+    commit("THREE_YEAR", 100, hour(0));
+    hours("etl", 0, 48, 100, 0);
+    cli.load(in("etl", hour(25), 600, 150), in("etl", hour(47), 600, 50));
+    store(48);
+    // 100 x 720 x $0.036 is $2,592. The one day with jobs has 2 TiB, and 50 slots more for 600 s.
+    assertThat(costs()).containsEntry("As you pay now", "2592").containsEntry("On demand", "2967");
+    assertThat(costs("--baseline", "100", "--max-slots", "150"))
+        .containsEntry("Your setup: Enterprise", "2607");
+    assertThat(notes(cli.json("spend"))).contains("No jobs are collected for 1 day");
+  }
+
+  @Test
+  void aReservationThatNoJobUsesIsStillShown() {
+    hours("forgotten", 0, 24, 100, 0);
+    store(24);
+    assertThat(cli.run("capacity").out()).startsWith("Slots cost $4,320.00 a month, and no job");
+  }
+
+  @Test
+  void onDemandIsNoChoiceForWorkFarBeyondItsSlots() {
+    cli.load(in("etl", hour(1), 3600, 8000));
+    assertThat(cli.json("capacity").get("rows"))
+        .filteredOn(row -> row.get("option").asText().equals("On demand"))
+        .singleElement()
+        .satisfies(row -> assertThat(row.get("objection").asText()).contains("2,000 slots"));
+  }
 }

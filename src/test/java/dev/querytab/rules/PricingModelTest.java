@@ -1,6 +1,7 @@
 package dev.querytab.rules;
 
 import static dev.querytab.Company.DAY;
+import static dev.querytab.Fixtures.GIB;
 import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -33,5 +34,12 @@ class PricingModelTest extends RuleTestBase {
     // $5 a run against $6.25.
     daily(150_000);
     assertThat(check().findings()).isEmpty();
+  }
+
+  @Test
+  void aReservationWhoseCommitmentsAreUnknownIsNotToldToLeave() {
+    company.collectedDays = 30;
+    company.every(DAY, job("q").billed(GIB).reserved("ENTERPRISE", 360_000_000L));
+    couldNotCheck("commitments are not collected");
   }
 }

@@ -1,0 +1,119 @@
+package dev.querytab.capacity;
+
+import com.google.common.base.Strings;
+import dev.querytab.ledger.Edition;
+import dev.querytab.price.Pricing;
+import dev.querytab.spend.Spend;
+import dev.querytab.usage.CapacityBill;
+import dev.querytab.usage.Cube;
+import dev.querytab.usage.Pool;
+import dev.querytab.usage.PoolHour;
+import dev.querytab.usage.ProfileSums;
+import dev.querytab.usage.SharedHour;
+import dev.querytab.usage.Totals;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How some work is paid for now.
+ *
+ * @param edition the highest in use; null if all is on demand
+ * @param billKnown whether nearly all that is paid for slots comes from a bill, with its
+ *     commitments
+ * @param held the commitments that are running, which no change ends
+ */
+public record Present(@Nullable Edition edition, boolean billKnown, Held held) {
+  private static final double NEARLY_ALL = 0.98;
+
+  /**
+   * Committed slots.
+   *
+   * @param slots of the edition that has the most
+   * @param monthlyCost of all editions'
+   */
+  public record Held(@Nullable Edition edition, long slots, BigDecimal monthlyCost) {
+    static final Held NONE = new Held(null, 0, BigDecimal.ZERO);
+
+    long slotsOf(Edition other) {
+      return other == edition ? slots : 0;
+    }
+  }
+
+  /** Commitments belong to a whole location, so they are left out under a filter by project. */
+  static Present of(Spend spend, Stretch stretch, boolean wholeLocation) {
+    Cube cube = spend.selection().cube();
+    ProfileSums reserved =
+        spend.selection().byProfile().where(profile -> cube.billing(profile).reserved());
+    Totals slots = reserved.total();
+    Map<Pool, PoolHour> latest = new HashMap<>();
+    Instant lately = stretch.time().upperEndpoint().minus(Duration.ofDays(2));
+    CapacityBill.of(spend.reading()).hours().stream()
+        .map(SharedHour::bill)
+        .filter(
+            hour ->
+                hour.pool().location().equals(stretch.location())
+                    && hour.start().isAfter(lately)
+                    && hour.start().isBefore(stretch.time().upperEndpoint()))
+        .forEach(hour -> latest.put(hour.pool(), hour));
+    Stream<Edition> ofJobs =
+        IntStream.range(0, reserved.size())
+            .mapToObj(index -> cube.billing(reserved.profile(index)))
+            .filter(billing -> !billing.rate().basis().idle())
+            .map(billing -> billing.facts().edition())
+            .distinct()
+            .map(
+                name ->
+                    Edition.find(Strings.nullToEmpty(name))
+                        .orElse(spend.reading().pricing().terms().assumedEdition()));
+    Edition edition =
+        Stream.concat(ofJobs, latest.keySet().stream().map(Pool::edition))
+            .max(Comparator.naturalOrder())
+            .orElse(null);
+    return new Present(
+        edition,
+        slots.estimatedCost().doubleValue() <= (1 - NEARLY_ALL) * slots.pricedCost().doubleValue(),
+        wholeLocation ? held(latest.values(), spend.reading().pricing()) : Held.NONE);
+  }
+
+  private static Held held(Collection<PoolHour> hours, Pricing pricing) {
+    ToLongFunction<PoolHour> seconds =
+        hour ->
+            Duration.between(hour.known().lowerEndpoint(), hour.known().upperEndpoint())
+                .toSeconds();
+    return hours.stream()
+        .filter(hour -> hour.committedSlotSeconds() > 0)
+        .max(
+            Comparator.comparingLong(
+                hour -> hour.committedSlotSeconds() / seconds.applyAsLong(hour)))
+        .map(
+            most ->
+                new Held(
+                    most.pool().edition(),
+                    most.committedSlotSeconds()
+                        / seconds.applyAsLong(most)
+                        / Replay.STEP
+                        * Replay.STEP,
+                    pricing.moneyOfCharge(
+                        hours.stream()
+                            .mapToLong(
+                                hour ->
+                                    hour.committedCost()
+                                        / seconds.applyAsLong(hour)
+                                        * Stretch.MONTH_SECONDS)
+                            .sum())))
+        .orElse(Held.NONE);
+  }
+
+  public boolean committed() {
+    return held.monthlyCost().signum() > 0;
+  }
+}
