@@ -52,6 +52,12 @@ final class BillingImport {
       throw file.refused(
           "column credits is missing, so what was paid is unknown. Export it whole, with TO_JSON_STRING for CSV, or use queries/bigquery/billing-export.sql");
     }
+    if (rows.ofOtherServices() > 0) {
+      notes.add(
+          "Left out: "
+              + Formats.count(rows.ofOtherServices(), "row")
+              + " of other services than BigQuery's.");
+    }
     if (!file.has(Column.ALL_CREDITS)) {
       notes.add("Taken to hold all BigQuery's rows for the days that it shows.");
     }
@@ -83,15 +89,6 @@ final class BillingImport {
     }
     InvoiceWriter.write(store, lines, jobs.charges());
     return new ImportReport(file.name(), "invoice lines", lines.size(), null, notes);
-  }
-
-  /**
-   * Its rows span many days, and stored lines are replaced by the day, so the two would count
-   * twice.
-   */
-  ImportReport costTable() {
-    throw file.refused(
-        "is the console's cost table, which has no figures by day. Import the Cloud Billing export instead; queries/bigquery/billing-export.sql reads it");
   }
 
   ImportReport storageUsage() {

@@ -49,6 +49,13 @@ public final class Importer {
             return capacity.apply(
                 new CapacityImport(new FileRows(name, chunk, file), options, store));
           }
+          // Stored invoice lines are replaced by the day, and its rows span many.
+          if (columns.containsAll(List.of(Column.SKU_DESCRIPTION, Column.USAGE_END_DATE))
+              && !columns.contains(Column.USAGE_START_TIME)) {
+            throw new InputException(
+                name
+                    + ": is the console's cost table, which has no figures by day. Import the Cloud Billing export instead; queries/bigquery/billing-export.sql reads it");
+          }
           Function<BillingImport, ImportReport> billing = billingPart(columns);
           if (billing != null) {
             return billing.apply(
@@ -95,9 +102,7 @@ public final class Importer {
       return null;
     }
     if (columns.contains(Column.SKU) || columns.contains(Column.SKU_DESCRIPTION)) {
-      return columns.contains(Column.USAGE_END_DATE) && !columns.contains(Column.USAGE_START_TIME)
-          ? BillingImport::costTable
-          : BillingImport::invoice;
+      return BillingImport::invoice;
     }
     return columns.contains(Column.BILLABLE_ACTIVE_LOGICAL_USAGE)
             || columns.contains(Column.BILLABLE_ACTIVE_PHYSICAL_USAGE)

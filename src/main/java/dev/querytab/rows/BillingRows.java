@@ -73,11 +73,13 @@ public final class BillingRows implements Consumer<Row> {
 
   private final Map<Key, Sums> lines = new HashMap<>();
   private @Nullable Instant earliest;
+  private long ofOtherServices;
 
   @Override
   public void accept(Row row) {
     String service = BillingField.SERVICE.text(row);
     if (service == null || !InvoiceLine.isBigQuery(service)) {
+      ofOtherServices++;
       return;
     }
     Instant start = row.time(Column.USAGE_START_TIME);
@@ -168,6 +170,10 @@ public final class BillingRows implements Consumer<Row> {
         .map(time -> time.atZone(Period.INVOICE_ZONE))
         .filter(time -> !time.toLocalTime().equals(LocalTime.MIDNIGHT))
         .map(ZonedDateTime::toLocalDate);
+  }
+
+  public long ofOtherServices() {
+    return ofOtherServices;
   }
 
   public List<InvoiceLine> lines() {

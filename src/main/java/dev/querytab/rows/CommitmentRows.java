@@ -67,11 +67,12 @@ public final class CommitmentRows implements Consumer<Row> {
       return;
     }
     String id = row.required(Column.CAPACITY_COMMITMENT_ID);
-    if (id.matches("\\d[.,]\\d+[eE]\\+?\\d+")) {
+    // Under a changed id, a commitment that is also collected would count twice.
+    if (id.contains(".") || id.contains(",")) {
       throw row.invalid(
           Column.CAPACITY_COMMITMENT_ID,
           id
-              + " has lost digits, as numbers do in a spreadsheet; import the file as BigQuery wrote it");
+              + " has been rewritten as a number, as in a spreadsheet; import the file as BigQuery wrote it");
     }
     Instant at = row.required(Column.CHANGE_TIMESTAMP, Timestamps::parse);
     String action = oneOf(row, Column.ACTION, ACTIONS);

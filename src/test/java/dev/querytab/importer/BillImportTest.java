@@ -129,7 +129,8 @@ class BillImportTest extends CliTestBase {
   void theDetailedExportPricesAStoredJobWhoseBytesAreHidden() {
     cli.load(job("hidden").at("2026-07-09T07:30:00Z").billed(null));
 
-    assertThat(cli.load((Object[]) BillRows.charges()).toString()).contains("the bytes of 1 job");
+    assertThat(cli.load((Object[]) BillRows.charges()).toString())
+        .contains("the bytes of 1 job", "Left out: 1 row");
 
     assertThat(cost(cli.total())).isEqualTo("6.25");
   }
@@ -154,6 +155,9 @@ class BillImportTest extends CliTestBase {
         Arguments.of(
             "column action: \"SPLIT\"",
             List.of(commitment("c", "2026-07-01T00:00:00Z", "SPLIT", "ACTIVE", 1))),
+        Arguments.of(
+            "rewritten as a number",
+            List.of(commitment("1.29541E+19", "2026-07-01T00:00:00Z", "CREATE", "ACTIVE", 1))),
         Arguments.of(
             "statement_type is missing",
             List.of(second("a", "10:00:00", 1).without("statement_type", "project_number"))),
