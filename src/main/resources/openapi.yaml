@@ -76,6 +76,26 @@ paths:
           description: Only filters on project, location and dataset are taken.
           content: {application/json: {schema: {$ref: "#/components/schemas/Storage"}}}
         "400": {$ref: "#/components/responses/BadRequest"}
+  /capacity:
+    parameters:
+      - $ref: "#/components/parameters/from"
+      - $ref: "#/components/parameters/to"
+      - $ref: "#/components/parameters/zone"
+      - $ref: "#/components/parameters/where"
+    get:
+      operationId: capacity
+      summary: A month's cost under each way of paying, from a replay of at most 62 days
+      parameters:
+        - {name: max, in: query, description: Also prices a reservation with this maximum., schema: {type: integer}}
+        - {name: edition, in: query, schema: {type: string, default: enterprise}}
+        - {name: baseline, in: query, schema: {type: integer, default: 0}}
+        - {name: commit, in: query, description: Years., schema: {type: integer, enum: [0, 1, 3]}}
+        - {name: scaling, in: query, schema: {type: string, enum: [minimum, fluid]}}
+      responses:
+        "200":
+          description: Only filters on project and location are taken.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Capacity"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
   /findings:
     get:
       operationId: findings
@@ -449,3 +469,35 @@ components:
               monthly_after: {type: [number, "null"]}
               saved_so_far: {type: [number, "null"]}
         notes: {type: array, items: {type: string}}
+    Capacity:
+      allOf: [{$ref: "#/components/schemas/Period"}]
+      type: object
+      properties:
+        rows:
+          type: array
+          items:
+            type: object
+            properties:
+              option: {type: string}
+              monthly_cost: {type: [number, "null"]}
+              location: {type: string}
+              kind: {type: string, enum: [current, on_demand, edition, split, yours]}
+              edition: {type: [string, "null"]}
+              fluid_scaling: {type: [boolean, "null"]}
+              commitment_years: {type: [integer, "null"]}
+              baseline_slots: {type: [integer, "null"]}
+              max_slots: {type: [integer, "null"]}
+              mean_wait_seconds: {type: [number, "null"]}
+              longest_wait_seconds: {type: [number, "null"]}
+              objection: {type: [string, "null"], description: "Why it does not suit, or has no cost."}
+              statements: {type: [string, "null"]}
+        reservations:
+          type: array
+          items:
+            type: object
+            properties:
+              reservation: {type: string}
+              hours: {type: integer}
+              billed: {type: number}
+              replayed: {type: number}
+              replayed_fluid: {type: number}

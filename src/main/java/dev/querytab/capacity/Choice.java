@@ -61,7 +61,7 @@ public record Choice(
       case ON_DEMAND -> "On demand";
       case EDITION -> requireNonNull(setup).name();
       case SPLIT ->
-          requireNonNull(setup).name() + " for " + Formats.some(reserved) + ", the rest on demand";
+          requireNonNull(setup).name() + " for " + Formats.some(reserved) + " (the rest on demand)";
       case YOURS -> "Your setup: " + requireNonNull(setup).name();
     };
   }

@@ -1,5 +1,6 @@
 package dev.querytab.demo;
 
+import dev.querytab.explain.Change;
 import dev.querytab.ledger.Period;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,5 +1,6 @@
 package dev.querytab.rules;
 
+import dev.querytab.usage.Selection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -129,6 +130,10 @@ final class PricingModel implements Rule {
         left = left.subtract(part);
       }
     }
-    inquiry.found(draft.saves(new Claim("the rest in " + whatIf.location(), left)));
+    Selection usage = inquiry.evidence().usage();
+BigDecimal idle = usage.byProfile().where(profile -> usage.cube().profile(profile).isIdle() && usage.cube().billing(profile).facts().location().equals(whatIf.location())).total().pricedCost().multiply(share).min(left);
+draft.saves(new Claim("idle " + whatIf.location(), idle));
+if (left.subtract(idle).compareTo(new BigDecimal("0.01")) > 0) { draft.sum("Only the work that is still being run counts, which makes " + inquiry.money(draft.saving()) + "."); }
+inquiry.found(draft);
   }
 }

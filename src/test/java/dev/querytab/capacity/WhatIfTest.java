@@ -64,7 +64,7 @@ class WhatIfTest extends Estate {
     // demand.
     assertThat(costs)
         .containsEntry("Enterprise, 3-year commitment", "10368")
-        .containsEntry("Enterprise for shop, the rest on demand", "4507.45")
+        .containsEntry("Enterprise for shop (the rest on demand)", "4507.45")
         .containsEntry("On demand", "18937.5");
   }
 

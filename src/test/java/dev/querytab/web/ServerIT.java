@@ -78,7 +78,7 @@ class ServerIT extends CliTestBase {
             .contains("&lt;b&gt;shop")
             .doesNotContain("<b>shop");
         assertThat(awaitPage(server, "/status", "may not read the table layouts"))
-            .contains("Only savings rules need this", "job stages");
+            .contains("no total is affected", "job stages");
         assertThat(server.get("/").body())
             .contains("$6.25", "own jobs are here")
             .doesNotContain("COLUMNS");
