@@ -7,6 +7,7 @@ import dev.querytab.ledger.InputException;
 import dev.querytab.savings.Reviewer;
 import dev.querytab.send.Outbox;
 import dev.querytab.send.Watchman;
+import dev.querytab.store.Retention;
 import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,6 +38,8 @@ final class CollectCommand extends Subcommand {
               }
               // A server keeps its own watch, with its own budgets and webhooks.
               if (!querytab().isServed()) {
+                Retention.apply(
+                    books.store(), settings, books.read(reading -> reading.inventory().newest()));
                 new Reviewer(books).review();
                 new Watchman(books, Clock.systemUTC()).check();
                 Interrupts.fail(

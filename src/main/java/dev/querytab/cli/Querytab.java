@@ -57,7 +57,10 @@ import picocli.CommandLine.TypeConversionException;
       CapacityCommand.class,
       FingerprintCommand.class,
       AlertsCommand.class,
-      ReportCommand.class
+      ReportCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
+      ForgetCommand.class
     })
 final class Querytab {
   static final int BAD_INPUT = 2;

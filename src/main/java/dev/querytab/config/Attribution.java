@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 public record Attribution(
     List<NamingRule> teams, List<NamingRule> toolRules, List<ToolSignature> signatures) {
 
+  /** Holds the team of a job whose person was removed, where the team went by that person. */
+  public static final String KEPT_TEAM_LABEL = "querytab-team";
+
   private static final List<NamingRule> DEFAULT_TEAMS =
       List.of(new NamingRule(null, List.of(), List.of(), new LabelMatch("team", null)));
 
@@ -59,7 +62,15 @@ public record Attribution(
     Section bundled = Section.parse("tools.yaml", Bundled.text("tools.yaml"), Map.of());
     bundled.sections("tools", "tool").forEach(section -> signatures.add(signature(section)));
     bundled.refuseWhatWasNotRead();
-    return new Attribution(teams.isEmpty() ? DEFAULT_TEAMS : teams, toolRules, signatures);
+    return new Attribution(
+        Stream.concat(
+                Stream.of(
+                    new NamingRule(
+                        null, List.of(), List.of(), new LabelMatch(KEPT_TEAM_LABEL, null))),
+                (teams.isEmpty() ? DEFAULT_TEAMS : teams).stream())
+            .toList(),
+        toolRules,
+        signatures);
   }
 
   private static NamingRule team(Section section) {

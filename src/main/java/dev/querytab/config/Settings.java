@@ -26,6 +26,7 @@ public record Settings(
     CollectSettings collect,
     Pricing pricing,
     boolean keepQueryText,
+    int jobDetailDays,
     Attribution attribution,
     AlertSettings alerts,
     EmailSettings email) {
@@ -71,6 +72,10 @@ public record Settings(
             CollectSettings.read(root.section("collect")),
             pricing,
             root.section("privacy").value("keep-query-text", Values::flag).orElse(false),
+            // No less than the collector may read again, with a margin.
+            root.section("retention")
+                .value("job-days", Values.whole(CollectSettings.HISTORY_DAYS + 10, 36_500))
+                .orElse(400),
             Attribution.read(root),
             AlertSettings.read(
                 root, server.value("url", Values::url).orElse(null), pricing.terms().perUsd()),
@@ -81,13 +86,33 @@ public record Settings(
 
   public Settings collecting(CollectSettings other) {
     return new Settings(
-        data, zone, host, port, other, pricing, keepQueryText, attribution, alerts, email);
+        data,
+        zone,
+        host,
+        port,
+        other,
+        pricing,
+        keepQueryText,
+        jobDetailDays,
+        attribution,
+        alerts,
+        email);
   }
 
   /** Links in messages then lead to that port, unless server.url says otherwise. */
   public Settings listeningOn(int other) {
     return new Settings(
-        data, zone, host, other, collect, pricing, keepQueryText, attribution, alerts, email);
+        data,
+        zone,
+        host,
+        other,
+        collect,
+        pricing,
+        keepQueryText,
+        jobDetailDays,
+        attribution,
+        alerts,
+        email);
   }
 
   /** Where the readers of a message can reach the dashboard. */

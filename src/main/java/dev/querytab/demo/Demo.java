@@ -51,6 +51,7 @@ public final class Demo {
         shop.collect(),
         own.pricing(),
         own.keepQueryText(),
+        own.jobDetailDays(),
         shop.attribution(),
         shop.alerts(),
         shop.email());

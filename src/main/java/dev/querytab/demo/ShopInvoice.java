@@ -69,6 +69,7 @@ final class ShopInvoice {
             settings.collect(),
             new Pricing(settings.pricing().prices(), Terms.LIST),
             settings.keepQueryText(),
+            settings.jobDetailDays(),
             settings.attribution(),
             settings.alerts(),
             settings.email());

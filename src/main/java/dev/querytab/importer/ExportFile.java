@@ -1,7 +1,9 @@
 package dev.querytab.importer;
 
 import com.google.common.base.Ascii;
+import com.google.common.io.ByteStreams;
 import com.google.common.io.Closer;
+import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.rows.Column;
 import dev.querytab.rows.Row;
@@ -58,6 +60,11 @@ final class ExportFile implements AutoCloseable {
   private static final int CHUNK_CHARACTERS = 1 << 19;
 
   private static final int MAX_TITLE_LINES = 10;
+  private static final long MAX_UNPACKED_BYTES = 64L << 30;
+  private static final long ALWAYS_UNPACKED_BYTES = 256L << 20;
+
+  /** Exports shrink 10 to 50 times, and a run of one byte about 1,000. */
+  private static final long MAX_RATIO = 200;
 
   /** Every kind of file has one of these. */
   private static final List<Column> HEADER_COLUMNS =
@@ -156,7 +163,16 @@ final class ExportFile implements AutoCloseable {
     try (InputStream file = Files.newInputStream(path);
         InputStream in = new GZIPInputStream(file, 1 << 16);
         OutputStream out = Files.newOutputStream(plain)) {
-      in.transferTo(out);
+      long most =
+          Math.min(
+              MAX_UNPACKED_BYTES, Math.max(ALWAYS_UNPACKED_BYTES, MAX_RATIO * Files.size(path)));
+      if (ByteStreams.limit(in, most + 1).transferTo(out) > most) {
+        throw new InputException(
+            name
+                + ": unpacks to over "
+                + Formats.bytes(most)
+                + ", the limit for a file of its size. If it is a real export, unpack it yourself");
+      }
       return plain;
     } catch (ZipException e) {
       // BigQuery's GZIP option for Parquet compresses inside the file, whatever the file is called.

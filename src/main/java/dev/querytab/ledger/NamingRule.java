@@ -16,6 +16,21 @@ import org.jspecify.annotations.Nullable;
  */
 public record NamingRule(
     @Nullable String name, List<String> users, List<String> projects, @Nullable LabelMatch label) {
+  /** The name from the first rule that applies; null if none does. */
+  public static @Nullable String first(
+      List<NamingRule> rules,
+      @Nullable String user,
+      @Nullable String project,
+      Map<String, String> labels) {
+    for (NamingRule rule : rules) {
+      String name = rule.nameFor(user, project, labels);
+      if (name != null) {
+        return name;
+      }
+    }
+    return null;
+  }
+
   /** Null if the rule does not apply to such a job. */
   public @Nullable String nameFor(
       @Nullable String user, @Nullable String project, Map<String, String> labels) {

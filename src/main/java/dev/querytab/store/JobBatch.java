@@ -104,7 +104,9 @@ public final class JobBatch implements AutoCloseable {
     store.write(
         handle,
         transaction -> {
+          Sql.runScript(transaction, "jobs/keep-forgotten");
           Sql.runScript(transaction, "jobs/match");
+          Sql.runScript(transaction, "jobs/skip-rolled-up");
           outcome.set(
               transaction
                   .createQuery(Sql.file("jobs/count-staged"))

@@ -13,7 +13,8 @@ final class Migrations {
           "migrations/003-catalog",
           "migrations/004-findings",
           "migrations/005-capacity",
-          "migrations/006-invoice");
+          "migrations/006-invoice",
+          "migrations/007-upkeep");
 
   private Migrations() {}
 

@@ -1,28 +1,12 @@
 package dev.querytab.store;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
-/**
- * A store in a private temporary directory, which goes when it is closed or the process is stopped.
- */
+/** A store in the system's temporary directory, of which nothing is left afterwards. */
 public final class ScratchStore implements AutoCloseable {
-  private final Path directory;
-  private final Thread onStop = new Thread(this::delete);
-  private final Store store;
-
-  public ScratchStore() {
-    try {
-      directory = Files.createTempDirectory("querytab-");
-    } catch (IOException e) {
-      throw new StoreException("Cannot make a temporary directory: " + e, e);
-    }
-    Runtime.getRuntime().addShutdownHook(onStop);
-    store = Store.open(directory);
-  }
+  private final PrivateDirectory directory =
+      new PrivateDirectory(Path.of(System.getProperty("java.io.tmpdir")));
+  private final Store store = Store.open(directory.path());
 
   public Store store() {
     return store;
@@ -30,16 +14,8 @@ public final class ScratchStore implements AutoCloseable {
 
   @Override
   public void close() {
-    store.close();
-    delete();
-    Runtime.getRuntime().removeShutdownHook(onStop);
-  }
-
-  private void delete() {
-    try {
-      MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
-    } catch (IOException e) {
-      throw new StoreException("Cannot remove " + directory + ": " + e, e);
+    try (directory) {
+      store.close();
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.querytab.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.ledger.Bundled;
 import java.sql.Array;
 import java.sql.ResultSet;
@@ -12,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
@@ -24,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class Sql {
   private static final Map<String, String> FILES = new ConcurrentHashMap<>();
 
+  private static final Pattern PLACEHOLDER = Pattern.compile("<\\w+>");
+
   private Sql() {}
 
   public static String file(String name) {
@@ -32,8 +38,23 @@ public final class Sql {
 
   /** Runs a file of several statements that take no parameters. */
   public static void runScript(Handle handle, String name) {
+    run(handle, name, Map.of());
+  }
+
+  /**
+   * With these in place of its placeholders, for what SQL takes no parameter for. The caller quotes
+   * them.
+   */
+  static void run(Handle handle, String name, Map<String, String> filling) {
     try (Statement statement = handle.getConnection().createStatement()) {
-      statement.execute(file(name));
+      statement.execute(
+          filling.isEmpty()
+              ? file(name)
+              : PLACEHOLDER
+                  .matcher(file(name))
+                  .replaceAll(
+                      found ->
+                          Matcher.quoteReplacement(requireNonNull(filling.get(found.group())))));
     } catch (SQLException e) {
       throw new StoreException("The store failed in " + name + ": " + e.getMessage(), e);
     }

@@ -32,10 +32,10 @@ import org.jdbi.v3.core.statement.StatementExceptions;
 
 /** One DuckDB file, held by one process. Many may read at once; writes take turns. */
 public final class Store implements AutoCloseable {
-  private static final String FILE_NAME = "querytab.duckdb";
+  static final String FILE_NAME = "querytab.duckdb";
 
   /** Past this, DuckDB works through the disk. With the launcher's heap it bounds the process. */
-  private static final String MEMORY_LIMIT = "640MB";
+  static final String MEMORY_LIMIT = "640MB";
 
   private final DuckDBConnection root;
   private final Jdbi jdbi;
@@ -45,6 +45,7 @@ public final class Store implements AutoCloseable {
   private final AtomicLong version = new AtomicLong();
   private final AtomicLong factsVersion = new AtomicLong();
 
+  private volatile long rewrittenAt;
   private final Map<Long, Long> changedAt = new ConcurrentHashMap<>();
 
   private Store(DuckDBConnection root) {
@@ -187,6 +188,16 @@ public final class Store implements AutoCloseable {
     } finally {
       writing.unlock();
     }
+  }
+
+  /** Called within a write that may change anything at all. */
+  void noteRewrite() {
+    rewrittenAt = version.get() + 1;
+  }
+
+  /** Whether nothing that was read at that version can be kept. */
+  public boolean rewrittenSince(long known) {
+    return rewrittenAt > known;
   }
 
   public Handle connection() {

@@ -83,7 +83,9 @@ public final class Books {
               Inventory inventory = Inventory.read(handle, settings.pricing());
               // Profiles hold their rates, so new prices mean new profiles.
               CubeBuilder cubes =
-                  known != null && known.inventory().tariff().samePricesAs(inventory.tariff())
+                  known != null
+                          && !store.rewrittenSince(known.version())
+                          && known.inventory().tariff().samePricesAs(inventory.tariff())
                       ? known.builder()
                       : new CubeBuilder(settings, true, Set.of());
               cubes.forget(changed);

@@ -120,13 +120,8 @@ public record Profile(
   }
 
   private @Nullable String named(List<NamingRule> rules, @Nullable String otherwise) {
-    for (NamingRule rule : rules) {
-      String name = rule.nameFor(user, project, labels == null ? Map.of() : labels);
-      if (name != null) {
-        return name;
-      }
-    }
-    return otherwise;
+    String name = NamingRule.first(rules, user, project, labels == null ? Map.of() : labels);
+    return name != null ? name : otherwise;
   }
 
   private static String dataset(String table) {

@@ -3,6 +3,7 @@ package dev.querytab.web;
 import dev.querytab.demo.Demo;
 import dev.querytab.send.Outbox;
 import dev.querytab.send.Watchman;
+import dev.querytab.store.Retention;
 import dev.querytab.usage.Books;
 import io.quarkus.scheduler.Scheduled;
 import io.quarkus.scheduler.Scheduler;
@@ -42,6 +43,14 @@ record Duties(Server server, Scheduler scheduler) {
             review();
           }
         });
+    every(
+        "retain",
+        Duration.ofHours(6),
+        () ->
+            Retention.apply(
+                books.store(),
+                books.settings(),
+                books.read(reading -> reading.inventory().newest())));
     Outbox outbox = new Outbox(books.store(), books.settings(), Clock.systemUTC());
     every(
         "deliver",

@@ -1,0 +1,1 @@
+SELECT (SELECT count(*) FROM jobs), (SELECT count(*) FROM properties)

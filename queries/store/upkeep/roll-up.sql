@@ -1,0 +1,36 @@
+-- Replaces some days' jobs by one row for each day and combination of dimensions. A day is one in the
+-- configured zone and on Google's invoice. Jobs in a reservation keep their hour, or if they ran
+-- through several, a row of their own, since the capacity bill is shared by the hour.
+CREATE OR REPLACE TEMP TABLE rolled AS
+SELECT rowid AS job_row, * FROM jobs
+WHERE billed_at >= getvariable('roll').first AND billed_at < getvariable('roll').last AND done AND NOT starts_with(job_id, 'rollup_');
+
+INSERT INTO jobs BY NAME
+WITH timed AS (
+  SELECT *, date_trunc('hour', billed_at) + to_minutes(minute(billed_at) // 15 * 15) AS quarter_at,
+    coalesce(started_at, created_at, billed_at) AS began_at, coalesce(reservation, 'default-pipeline') != 'default-pipeline' AS reserved
+  FROM rolled WHERE NOT has_children
+),
+days AS (
+  SELECT quarter_at, CAST(timezone(getvariable('roll').zone, timezone('UTC', quarter_at)) AS DATE) AS own_day,
+    CAST(timezone('America/Los_Angeles', timezone('UTC', quarter_at)) AS DATE) AS invoice_day
+  FROM (SELECT DISTINCT quarter_at FROM timed)
+),
+sums AS (
+  SELECT project, location, project_named, location_named, location_assumed, user_email, job_type, statement_type, cache_hit,
+    reservation, edition, error_reason, billing_class, tables_read, destination, fingerprint, tool, origin, scheduler,
+    map_from_entries(list_filter(map_entries(labels), lambda label: NOT list_contains(getvariable('roll').labels, label.key))) AS labels,
+    {
+      'own': own_day, 'invoice': invoice_day, 'text': text_id IS NULL, 'hour': if(reserved, date_trunc('hour', billed_at), NULL),
+      'job': if(reserved AND date_trunc('hour', began_at) != date_trunc('hour', billed_at), job_row, NULL)
+    } AS bucket,
+    sum(job_count) AS job_count, sum(bytes_billed) AS bytes_billed, sum(bytes_processed) AS bytes_processed, sum(slot_ms) AS slot_ms,
+    min(began_at) AS started_at, max(billed_at) AS billed_at, min(text_id) AS text_id
+  FROM timed JOIN days USING (quarter_at)
+  GROUP BY ALL
+)
+SELECT * EXCLUDE (bucket), billed_at AS ended_at, 'rollup_' || uuid() AS job_id, 0 AS id_hash, true AS parent_known, false AS has_children, true AS done
+FROM sums;
+
+INSERT INTO rolled_up_jobs SELECT id_hash, billed_at FROM rolled ORDER BY billed_at;
+DELETE FROM jobs WHERE rowid IN (SELECT job_row FROM rolled);

@@ -1,0 +1,33 @@
+package dev.querytab.cli;
+
+import dev.querytab.ledger.Formats;
+import dev.querytab.store.Forgetting;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "forget",
+    description = "Remove one person's address from history, leaving every total as it is.")
+final class ForgetCommand extends Subcommand {
+  @Parameters(paramLabel = "ADDRESS")
+  private String address = "";
+
+  @Override
+  public Integer call() {
+    return querytab()
+        .writing(
+            querytab().settings(),
+            books -> {
+              Forgetting.Outcome outcome =
+                  Forgetting.forget(books.store(), books.settings().attribution(), address);
+              querytab()
+                  .invocation()
+                  .say(
+                      Formats.count(outcome.jobs(), "job")
+                          + " now go by "
+                          + outcome.alias()
+                          + ". Earlier backups and your config are not changed.");
+              return 0;
+            });
+  }
+}

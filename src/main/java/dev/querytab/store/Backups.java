@@ -1,0 +1,128 @@
+package dev.querytab.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.ledger.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import org.jdbi.v3.core.Handle;
+
+/** Copies the whole store to one file and back, while others go on reading it. */
+public final class Backups {
+  private Backups() {}
+
+  /**
+   * The file is the store as it was at one moment. It appears whole or not at all, readable by its
+   * owner alone.
+   */
+  public static void save(Store store, Path file) {
+    Path parent = requireNonNull(file.toAbsolutePath().getParent());
+    if (Files.exists(file) || !Files.isDirectory(parent)) {
+      throw new InputException(
+          file
+              + (Files.exists(file)
+                  ? ": exists already, and a backup replaces nothing"
+                  : ": its directory does not exist"));
+    }
+    try (PrivateDirectory work = new PrivateDirectory(parent)) {
+      Path copy = work.path().resolve(Store.FILE_NAME);
+      attached(
+          store,
+          copy,
+          (handle, other) ->
+              handle.useTransaction(transaction -> run(transaction, "upkeep/copy-out", other, "")));
+      Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("rw-------"));
+      Files.move(copy, file, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new StoreException("Cannot write " + file + ": " + e, e);
+    }
+  }
+
+  /**
+   * All of the store is replaced, or none. The backup is left as it is, and may be from an older
+   * Querytab.
+   */
+  public static void restore(Store store, Path file, Path directory, boolean replace) {
+    if (!Files.isRegularFile(file)) {
+      throw new InputException(file + ": no such file");
+    }
+    if (!replace
+        && store.read(
+            handle ->
+                handle.createQuery(Sql.file("upkeep/holds-anything")).mapTo(boolean.class).one())) {
+      throw new InputException(
+          directory
+              + " holds data, all of which a restore replaces. Add --replace if that is what you want");
+    }
+    try (PrivateDirectory work = new PrivateDirectory(directory)) {
+      Path copy = Files.copy(file, work.path().resolve(Store.FILE_NAME));
+      upgrade(file, copy);
+      store.collecting().lock();
+      store.sending().lock();
+      try {
+        attached(
+            store,
+            copy,
+            (handle, other) ->
+                store.write(handle, transaction -> copyIn(store, transaction, other)));
+      } finally {
+        store.sending().unlock();
+        store.collecting().unlock();
+      }
+    } catch (IOException e) {
+      throw new StoreException("Cannot restore " + file + ": " + e, e);
+    }
+  }
+
+  private static void upgrade(Path file, Path copy) {
+    // Opening any other DuckDB file as a store would give it empty tables, and restore those.
+    try (Connection connection = DuckDb.connect(copy.toString(), Store.MEMORY_LIMIT, false);
+        Statement statement = connection.createStatement()) {
+      statement.execute(Sql.file("upkeep/is-store"));
+    } catch (SQLException e) {
+      throw new InputException(
+          file + ": is not a whole backup of Querytab. Nothing was changed", e);
+    }
+    Store.open(requireNonNull(copy.getParent())).close();
+  }
+
+  private static List<Long> copyIn(Store store, Handle handle, String other) {
+    handle
+        .createQuery(Sql.file("upkeep/tables"))
+        .mapTo(String.class)
+        .list()
+        .forEach(table -> run(handle, "upkeep/copy-in", other, table));
+    Sql.runScript(handle, "upkeep/after-restore");
+    store.noteRewrite();
+    return List.of();
+  }
+
+  private static void attached(Store store, Path file, BiConsumer<Handle, String> work) {
+    String other = "backup_" + UUID.randomUUID().toString().replace("-", "");
+    try (Handle handle = store.connection()) {
+      Sql.run(
+          handle,
+          "upkeep/attach",
+          Map.of("<other>", other, "<file>", file.toAbsolutePath().toString().replace("'", "''")));
+      try {
+        work.accept(handle, other);
+      } finally {
+        run(handle, "upkeep/detach", other, "");
+      }
+    }
+  }
+
+  private static void run(Handle handle, String name, String other, String table) {
+    Sql.run(handle, name, Map.of("<other>", other, "<table>", table));
+  }
+}
