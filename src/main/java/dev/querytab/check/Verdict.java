@@ -1,6 +1,5 @@
 package dev.querytab.check;
 
-import dev.querytab.collect.Problem;
 import dev.querytab.ledger.Formats;
 import dev.querytab.lint.Remark;
 import dev.querytab.lint.Review;

@@ -1,6 +1,5 @@
 package dev.querytab.demo;
 
-import dev.querytab.explain.Change;
 import dev.querytab.ledger.Period;
 import java.time.Instant;
 import java.time.LocalDate;

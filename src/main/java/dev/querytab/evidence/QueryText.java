@@ -1,6 +1,5 @@
 package dev.querytab.evidence;
 
-import dev.querytab.collect.Problem;
 import com.google.common.collect.Lists;
 import dev.querytab.lint.Aggregation;
 import dev.querytab.lint.Layouts;

@@ -59,7 +59,6 @@ public record Frame(
           List.of("Capacity", "/capacity"),
           List.of("Invoice", "/invoice"),
           List.of("Showback", "/showback"),
-          
           List.of("Budgets", "/budgets"),
           List.of("Alerts", "/alerts"),
           List.of("Status", "/status"));

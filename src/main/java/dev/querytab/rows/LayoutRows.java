@@ -1,6 +1,5 @@
 package dev.querytab.rows;
 
-import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;

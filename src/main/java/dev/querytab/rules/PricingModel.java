@@ -1,6 +1,5 @@
 package dev.querytab.rules;
 
-import dev.querytab.usage.Selection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Edition;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
+import dev.querytab.usage.Selection;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Set;
@@ -131,9 +131,29 @@ final class PricingModel implements Rule {
       }
     }
     Selection usage = inquiry.evidence().usage();
-BigDecimal idle = usage.byProfile().where(profile -> usage.cube().profile(profile).isIdle() && usage.cube().billing(profile).facts().location().equals(whatIf.location())).total().pricedCost().multiply(share).min(left);
-draft.saves(new Claim("idle " + whatIf.location(), idle));
-if (left.subtract(idle).compareTo(new BigDecimal("0.01")) > 0) { draft.sum("Only the work that is still being run counts, which makes " + inquiry.money(draft.saving()) + "."); }
-inquiry.found(draft);
+    BigDecimal idle =
+        usage
+            .byProfile()
+            .where(
+                profile ->
+                    usage.cube().profile(profile).isIdle()
+                        && usage
+                            .cube()
+                            .billing(profile)
+                            .facts()
+                            .location()
+                            .equals(whatIf.location()))
+            .total()
+            .pricedCost()
+            .multiply(share)
+            .min(left);
+    draft.saves(new Claim("idle " + whatIf.location(), idle));
+    if (left.subtract(idle).compareTo(new BigDecimal("0.01")) > 0) {
+      draft.sum(
+          "Only the work that is still being run counts, which makes "
+              + inquiry.money(draft.saving())
+              + ".");
+    }
+    inquiry.found(draft);
   }
 }

@@ -30,7 +30,8 @@ class SavingsCommandsTest extends CliTestBase {
                 day -> {
                   Fixtures.Export run =
                       job("j" + day)
-                          .by("<b>ada</b>").without("total_slot_ms")
+                          .by("<b>ada</b>")
+                          .without("total_slot_ms")
                           .sql(STAR)
                           .at(
                               Instant.parse("2026-07-01T18:00:00Z")

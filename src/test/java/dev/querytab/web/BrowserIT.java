@@ -28,7 +28,9 @@ class BrowserIT extends CliTestBase {
       List.of(
           "/",
           "/why",
-          "/savings", "/capacity", "/what-if",
+          "/savings",
+          "/capacity",
+          "/what-if",
           "/check",
           "/queries",
           "/users",
@@ -87,10 +89,11 @@ class BrowserIT extends CliTestBase {
 
       String finding = aFindingIsDismissedAndReopened(page);
       aPastedQueryIsChecked(page);
-page.navigate("/what-if");
-page.fill("input[name=max]", "300");
-follow(page, page.locator("#own button"));
-assertThat(page.innerText("#choices")).contains("Your setup: Enterprise", "at most 300 slots");
+      page.navigate("/what-if");
+      page.fill("input[name=max]", "300");
+      follow(page, page.locator("#own button"));
+      assertThat(page.innerText("#choices"))
+          .contains("Your setup: Enterprise", "at most 300 slots");
       List<String> paths = new ArrayList<>(SECTIONS);
       paths.addAll(
           List.of(
