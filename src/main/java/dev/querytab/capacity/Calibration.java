@@ -1,6 +1,5 @@
 package dev.querytab.capacity;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Sku;
@@ -55,7 +54,7 @@ public record Calibration(
                                 .add(hour)));
     Instant lately = stretch.time().upperEndpoint().minus(Duration.ofDays(2));
     return byReservation.entrySet().stream()
-        .filter(entry -> Iterables.getLast(entry.getValue()).start().isAfter(lately))
+        .filter(entry -> last(entry.getValue()).start().isAfter(lately))
         .flatMap(
             entry ->
                 of(reading, stretch.location(), projects, entry.getKey(), entry.getValue())
@@ -71,7 +70,7 @@ public record Calibration(
                 .filter(reservation -> reservation.id().equals(id))
                 .findFirst()
                 .orElseThrow();
-    PoolHour last = Iterables.getLast(all);
+    PoolHour last = last(all);
     PoolHour.Reservation now = own.apply(last);
     int first = all.size() - 1;
     while (first > 0
@@ -139,4 +138,10 @@ public record Calibration(
     double autoscaled = billed.subtract(baselineCost).doubleValue();
     return autoscaled == 0 ? null : nearer.subtract(billed).doubleValue() / autoscaled;
   }
+
+
+  private static PoolHour last(List<PoolHour> hours) {
+    return hours.get(hours.size() - 1);
+  }
+
 }

@@ -278,17 +278,17 @@ public final class CapacityPage {
               .mapToDouble(SlotUse.Use::used)
               .sum();
       ZonedDateTime start = time.lowerEndpoint().atZone(period.zone());
-      slots[start.getDayOfWeek().ordinal()][start.getHour()] += used;
-      seen[start.getDayOfWeek().ordinal()][start.getHour()] +=
+      slots[start.getDayOfWeek().getValue() - 1][start.getHour()] += used;
+      seen[start.getDayOfWeek().getValue() - 1][start.getHour()] +=
           used > 0 || visit.spend().coverage().extent(time, true) == Coverage.Extent.COMPLETE
               ? 1
               : 0;
     }
     BiFunction<DayOfWeek, Integer, @Nullable Double> mean =
         (day, hour) ->
-            seen[day.ordinal()][hour] == 0
+            seen[day.getValue() - 1][hour] == 0
                 ? null
-                : slots[day.ordinal()][hour] / seen[day.ordinal()][hour];
+                : slots[day.getValue() - 1][hour] / seen[day.getValue() - 1][hour];
     double most =
         Stream.of(DayOfWeek.values())
             .flatMap(day -> IntStream.range(0, 24).mapToObj(hour -> mean.apply(day, hour)))

@@ -122,7 +122,7 @@ public final class CapacityBill {
                   Sql.micros(
                       Collections.max(
                           List.of(dayOf(hour.start(), zone).end(), hour.known().upperEndpoint()))))
-              .append(hour.share().ordinal())
+              .append(hour.share().code())
               .endRow();
         }
       }

@@ -96,7 +96,7 @@ final class ProfileReader {
             .of(
                 inventory.billingClass(chunk.vector(1).getInt(row)).facts(),
                 chunk.vector(14).getInt(row),
-                Tariff.Share.values()[chunk.vector(15).getInt(row)]);
+                Tariff.Share.of(chunk.vector(15).getInt(row)));
     String labels = text(chunk, 5, row);
     Profile.Query query =
         chunk.vector(8).isNull(row)

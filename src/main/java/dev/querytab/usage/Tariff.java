@@ -19,17 +19,33 @@ public final class Tariff {
    */
   public enum Share {
     /** There is no bill to share, so its slot time is priced as an estimate. */
-    NONE(Basis.SLOTS),
-    BILLED(Basis.CAPACITY),
+    NONE(0, Basis.SLOTS),
+    BILLED(1, Basis.CAPACITY),
     /** Without the commitments, all the baseline is taken to be pay as you go. */
-    BILLED_WITHOUT_COMMITMENTS(Basis.CAPACITY_WITHOUT_COMMITMENTS),
+    BILLED_WITHOUT_COMMITMENTS(2, Basis.CAPACITY_WITHOUT_COMMITMENTS),
     /** The bill covers only some of its run. */
-    PARTLY_BILLED(Basis.CAPACITY_IN_PART);
+    PARTLY_BILLED(3, Basis.CAPACITY_IN_PART);
 
+    private final int code;
     private final Basis basis;
 
-    Share(Basis basis) {
+    Share(int code, Basis basis) {
+      this.code = code;
       this.basis = basis;
+    }
+
+    /** Its number in {@code usage/charges.sql}. */
+    int code() {
+      return code;
+    }
+
+    static Share of(int code) {
+      for (Share share : values()) {
+        if (share.code == code) {
+          return share;
+        }
+      }
+      throw new IllegalArgumentException("No share has the code " + code);
     }
   }
 
