@@ -5,7 +5,7 @@ FROM (
   FROM jobs
   WHERE location = :location AND (:project IS NULL OR project = :project)
     AND billed_at >= :endedFrom AND created_at >= :createdFrom
-    AND done AND slot_ms > 0 AND fingerprint IS NOT NULL AND labels[:ownLabel] IS NULL
+    AND done AND summed_by IS NULL AND slot_ms > 0 AND fingerprint IS NOT NULL AND labels[:ownLabel] IS NULL
     AND job_type = 'QUERY' AND statement_type IS DISTINCT FROM 'SCRIPT'
   QUALIFY row_number() OVER (PARTITION BY fingerprint ORDER BY slot_ms DESC, job_id) <= :perFingerprint
   ORDER BY slot_ms DESC, job_id

@@ -7,22 +7,23 @@ WITH wanted AS (
 runs AS MATERIALIZED (
   SELECT jobs.rowid AS job_row, fingerprint, job_count, tables_read,
     if(parameterized = false AND parent_job_id IS NULL, hash(code_hash, location, destination), hash(jobs.rowid)) AS question,
-    parameterized IS NULL AS unchecked,
+    parameterized IS NULL AS unchecked, summed_by IS NOT NULL AS summed,
     hash(project, if(starts_with(edition, 'ENTERPRISE'), '', user_email)) AS owner,
     coalesce(started_at, created_at, billed_at) AS began_at
   FROM jobs JOIN wanted USING (fingerprint)
   WHERE billed_at >= :start AND billed_at >= from_at AND done AND NOT has_children AND error_reason IS NULL AND cache_hit IS NOT TRUE
 ),
 changes AS (
-  SELECT job_row, max(writes.billed_at) AS changed_at
+  SELECT job_row, max(writes.billed_at) AS changed_at, bool_or(writes.summed_by IS NOT NULL) AS changes_summed
   FROM (SELECT job_row, began_at, hash(unnest(tables_read)) AS table_hash FROM runs) AS reads
   ASOF JOIN (
-    SELECT hash(split_part(destination, '$', 1)) AS table_hash, billed_at FROM jobs
+    SELECT hash(split_part(destination, '$', 1)) AS table_hash, billed_at, summed_by FROM jobs
     WHERE billed_at >= :start AND destination IS NOT NULL AND done AND error_reason IS NULL
   ) AS writes ON writes.table_hash = reads.table_hash AND reads.began_at >= writes.billed_at
   GROUP BY job_row
 )
-SELECT fingerprint, count(*) AS runs, bool_and(unchecked) AS unchecked, count(DISTINCT question) AS questions,
+SELECT fingerprint, sum(job_count)::BIGINT AS runs, bool_and(unchecked) AS unchecked,
+  bool_or(summed OR changes_summed IS TRUE) AS summed, count(DISTINCT question) AS questions,
   count(DISTINCT hash(question, changed_at, owner, date_trunc('hour', began_at))) AS cached_by_hour,
   count(DISTINCT hash(question, changed_at, owner, date_trunc('day', began_at))) AS cached_by_day,
   count(DISTINCT hash(question, changed_at, date_trunc('day', began_at))) AS with_news

@@ -2,7 +2,7 @@
 CREATE OR REPLACE TEMP VIEW on_demand_jobs AS
 SELECT rowid AS job_row, project, location, job_id, id_hash, billed_at, bytes_billed, billing_class
 FROM jobs
-WHERE done AND NOT has_children AND job_count = 1 AND project IS NOT NULL
+WHERE done AND NOT has_children AND summed_by IS NULL AND project IS NOT NULL
   AND billing_class IN (
     SELECT billing_class FROM billing_classes
     WHERE reservation IS NULL

@@ -4,7 +4,7 @@ CREATE TEMP TABLE scripts AS
 SELECT rowid AS script_row, project, location, project_named, location_named, job_id, user_email, created_at, ended_at, billed_at,
   statement_type, labels, tool, origin, scheduler
 FROM jobs
-WHERE coalesce(statement_type, 'SCRIPT') = 'SCRIPT'
+WHERE coalesce(statement_type, 'SCRIPT') = 'SCRIPT' AND summed_by IS NULL AND billed_at >= getvariable('oldest_concerned')
   AND (
     job_id IN (
       SELECT parent_job_id FROM staged_jobs WHERE parent_job_id IS NOT NULL
@@ -21,7 +21,7 @@ SELECT child.rowid AS child_row, script.script_row, child.billed_at,
   child.tool AS own_tool, child.origin AS own_origin, script.tool, script.origin, script.scheduler
 FROM jobs AS child
 JOIN scripts AS script ON script.job_id = child.parent_job_id
-WHERE may_be_same_place(child, script);
+WHERE may_be_same_place(child, script) AND child.billed_at >= getvariable('oldest_concerned');
 
 UPDATE jobs SET has_children = true
 WHERE NOT has_children AND rowid IN (

@@ -27,7 +27,7 @@ DELETE FROM staged_jobs WHERE seq IN (
 -- Where the place is in doubt, the time must agree too; bq drops fractions of a second.
 CREATE TEMP TABLE matches AS
 SELECT new.seq, min(old.rowid) AS old_row, bool_or(old.done AND NOT new.done) AS outdated
-FROM jobs AS old
+FROM (SELECT rowid, * FROM jobs WHERE billed_at >= getvariable('oldest_concerned')) AS old
 JOIN incoming AS new USING (id_hash, job_id)
 WHERE (old.project IS NOT DISTINCT FROM new.project AND old.location = new.location)
   OR (
@@ -55,8 +55,9 @@ SELECT
   new.id_hash,
   coalesce(new.parent_job_id, old.parent_job_id) AS parent_job_id,
   new.parent_known OR coalesce(old.parent_known, false) AS parent_known,
-  coalesce(old.has_children, false) AS has_children,
-  1 AS job_count,
+  new.has_children OR coalesce(old.has_children, false) AS has_children,
+  coalesce(new.summed_jobs, 1) AS job_count,
+  if(new.summed_jobs IS NULL, NULL, 'HOUR') AS summed_by,
   new.done,
   coalesce(new.created_at, old.created_at) AS created_at,
   coalesce(new.started_at, old.started_at) AS started_at,
@@ -74,7 +75,11 @@ SELECT
   coalesce(new.edition, old.edition) AS edition,
   coalesce(new.error_reason, old.error_reason) AS error_reason,
   coalesce(new.error_message, old.error_message) AS error_message,
-  coalesce(new.labels, old.labels) AS labels,
+  -- A statement keeps what it inherited, since its script may be held only in a sum.
+  CASE
+    WHEN old.parent_job_id IS NOT NULL AND old.labels IS NOT NULL AND new.labels IS NOT NULL THEN map_concat(old.labels, new.labels)
+    ELSE coalesce(new.labels, old.labels)
+  END AS labels,
   coalesce(new.tables_read, old.tables_read) AS tables_read,
   coalesce(new.destination, old.destination) AS destination,
   coalesce(new.google_hash, old.google_hash) AS google_hash,

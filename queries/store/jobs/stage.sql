@@ -8,7 +8,8 @@ CREATE TEMP TABLE staged_jobs (
   labels MAP(VARCHAR, VARCHAR), tables_read VARCHAR[], destination VARCHAR, google_hash VARCHAR,
   fingerprint BIGINT, exact_hash BIGINT, code_hash BIGINT, text_id BIGINT,
   reach_days INTEGER, parameterized BOOLEAN,
-  tool VARCHAR, origin VARCHAR, scheduler VARCHAR
+  tool VARCHAR, origin VARCHAR, scheduler VARCHAR,
+  summed_jobs BIGINT, has_children BOOLEAN
 );
 CREATE TEMP TABLE staged_texts AS FROM query_texts LIMIT 0;
 CREATE TEMP TABLE staged_shapes AS FROM query_shapes LIMIT 0;

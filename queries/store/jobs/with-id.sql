@@ -1,1 +1,2 @@
-SELECT <columns> FROM jobs WHERE id_hash = :hash AND job_id = :id ORDER BY billed_at
+-- Retention's sums have no hash.
+SELECT <columns> FROM jobs WHERE id_hash IN (:hash, 0) AND job_id = :id ORDER BY billed_at

@@ -2,7 +2,9 @@
 -- whole GiB, and the jobs above that.
 WITH billed AS (
   SELECT project, fingerprint, bytes_billed, billed_at FROM jobs
-  WHERE billed_at >= :start AND done AND NOT has_children AND job_count = 1 AND list_contains(CAST(:classes AS INTEGER[]), billing_class)
+  WHERE billed_at >= :start AND done AND NOT has_children AND list_contains(CAST(:classes AS INTEGER[]), billing_class)
+  -- Sums do not say how large each job was, so a project that has any gets no cap.
+  QUALIFY count(summed_by) OVER (PARTITION BY project) = 0
 ),
 caps AS (
   SELECT project, (ceil(2 * max(usual) / 1073741824) * 1073741824)::BIGINT AS cap

@@ -1,1 +1,1 @@
-SELECT epoch_us(min(billed_at)) FROM jobs WHERE done AND billed_at < :before AND NOT starts_with(job_id, 'rollup_')
+SELECT epoch_us(min(billed_at)) FROM jobs WHERE done AND billed_at < :before AND summed_by IS DISTINCT FROM 'DAY'

@@ -3,7 +3,7 @@
 -- through several, a row of their own, since the capacity bill is shared by the hour.
 CREATE OR REPLACE TEMP TABLE rolled AS
 SELECT rowid AS job_row, * FROM jobs
-WHERE billed_at >= getvariable('roll').first AND billed_at < getvariable('roll').last AND done AND NOT starts_with(job_id, 'rollup_');
+WHERE billed_at >= getvariable('roll').first AND billed_at < getvariable('roll').last AND done AND summed_by IS DISTINCT FROM 'DAY';
 
 INSERT INTO jobs BY NAME
 WITH timed AS (
@@ -29,8 +29,9 @@ sums AS (
   FROM timed JOIN days USING (quarter_at)
   GROUP BY ALL
 )
-SELECT * EXCLUDE (bucket), billed_at AS ended_at, 'rollup_' || uuid() AS job_id, 0 AS id_hash, true AS parent_known, false AS has_children, true AS done
+SELECT * EXCLUDE (bucket), billed_at AS ended_at, 'rollup_' || uuid() AS job_id, 'DAY' AS summed_by, 0 AS id_hash,
+  true AS parent_known, false AS has_children, true AS done
 FROM sums;
 
-INSERT INTO rolled_up_jobs SELECT id_hash, billed_at FROM rolled ORDER BY billed_at;
+INSERT INTO rolled_up_jobs SELECT id_hash, billed_at FROM rolled WHERE summed_by IS NULL ORDER BY billed_at;
 DELETE FROM jobs WHERE rowid IN (SELECT job_row FROM rolled);

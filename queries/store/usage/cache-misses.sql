@@ -1,7 +1,20 @@
 -- The reason for each miss of a query that had run before, with the same literals. A miss without
--- text is UNCHECKED; a first run has no row.
+-- text is UNCHECKED, as is one whose earlier runs may be in sums; a first run has no row.
 CREATE OR REPLACE TEMP TABLE cache_misses AS
-WITH misses AS NOT MATERIALIZED (
+WITH after_sums AS (
+  SELECT project, location, day + CAST(unnest(range(CAST(:lookbackDays AS INTEGER) + 1)) AS INTEGER) AS day
+  FROM (SELECT DISTINCT project, location, CAST(hour AS DATE) AS day FROM summed_hours WHERE hour >= :historyStart AND hour < :end)
+),
+obscured AS MATERIALIZED (
+  SELECT job_row
+  FROM (
+    SELECT rowid AS job_row, project, location, CAST(billed_at AS DATE) AS day FROM jobs
+    WHERE billed_at >= :start AND billed_at < :end AND code_hash IS NOT NULL
+      AND done AND statement_type = 'SELECT' AND error_reason IS NULL AND NOT cache_hit
+  )
+  SEMI JOIN after_sums USING (project, location, day)
+),
+misses AS NOT MATERIALIZED (
   SELECT rowid AS job_row, * FROM jobs
   WHERE billed_at >= :historyStart AND billed_at < :end
     AND done AND statement_type = 'SELECT' AND error_reason IS NULL AND NOT cache_hit
@@ -50,5 +63,8 @@ SELECT job_row,
 FROM (SELECT *, began_at - INTERVAL '23 hours 30 minutes' AS expired_before FROM repeats)
 LEFT JOIN changes USING (job_row)
 LEFT JOIN query_shapes USING (fingerprint)
+ANTI JOIN obscured USING (job_row)
+UNION ALL
+SELECT job_row, 'UNCHECKED' FROM obscured
 UNION ALL
 SELECT job_row, 'UNCHECKED' FROM misses WHERE code_hash IS NULL AND billed_at >= :start

@@ -16,7 +16,9 @@ SELECT
     hash(
       billing_class, price_epoch(billed_at), share, project, location_assumed, user_email, labels IS NULL,
       list_filter(map_entries(labels), lambda label: NOT list_contains(getvariable('omitted_labels'), label.key)),
-      tables_read IS NULL, tables_read, destination, fingerprint, text_id IS NULL, tool, origin, cache_miss
+      tables_read IS NULL, tables_read, destination, fingerprint, text_id IS NULL, tool, origin, cache_miss,
+      -- Or a sum would water down the cost of a job that stands out.
+      summed_by IS NULL
     ) >> 1 AS BIGINT
   ) AS profile,
   sum(job_count)::BIGINT AS jobs,

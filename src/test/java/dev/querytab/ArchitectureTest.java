@@ -26,7 +26,7 @@ class ArchitectureTest {
           List.of("savings", "check", "showback", "demo"),
           List.of("answers", "alert"),
           List.of("send"),
-          List.of("pages"),
+          List.of("pages", "doctor"),
           List.of("web"),
           List.of("cli"));
 

@@ -60,15 +60,18 @@ record Containment(Reading reading, Cube cube) {
           + project
           + ". It has no earlier days to size one from.";
     }
-    if (oneJob) {
-      long largest =
-          reading
-              .query("alerts/largest-job")
-              .bind("project", culprit.project())
-              .bind("start", before.start())
-              .bind("end", before.end())
-              .mapTo(long.class)
-              .one();
+    Long largest =
+        !oneJob
+            ? null
+            : reading
+                .query("alerts/largest-job")
+                .bind("project", culprit.project())
+                .bind("start", before.start())
+                .bind("end", before.end())
+                .mapTo(Long.class)
+                .findOne()
+                .orElse(null);
+    if (largest != null) {
       long cap = (long) Math.ceil(CAP_HEADROOM * largest / Pricing.GIB) * Pricing.GIB;
       return "To contain it: set maximum_bytes_billed to "
           + cap

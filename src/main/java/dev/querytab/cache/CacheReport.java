@@ -86,7 +86,7 @@ public record CacheReport(
       notes.add(
           "Could not check why "
               + Formats.count(uncheckedMisses, "query")
-              + " missed, for want of the query text.");
+              + " missed, for want of the query text or of single runs.");
     }
     if (unvaluedHits > 0) {
       notes.add(

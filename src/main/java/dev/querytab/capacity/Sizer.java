@@ -140,7 +140,7 @@ final class Sizer {
             : load.unplacedShare() > MOST_UNKNOWN
                 ? "Jobs that cost "
                     + Formats.percent(load.unplacedShare())
-                    + " of the bill came without their slot time or their start."
+                    + " of the bill came without their slot time or their start, or are held as sums."
                 : null;
     return new Choice(
         Choice.Kind.EDITION,

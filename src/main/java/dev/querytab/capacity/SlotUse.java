@@ -69,6 +69,7 @@ public final class SlotUse {
             (row, context) -> {
               double hours = row.getDouble("slot_ms") / MS_AN_HOUR;
               boolean reserved = row.getBoolean("reserved");
+              boolean waits = row.getBoolean("waits_known");
               return new Entry(
                   row.getString("location"),
                   Instant.ofEpochSecond(row.getLong("hour") * 3600),
@@ -79,9 +80,9 @@ public final class SlotUse {
                       0,
                       0,
                       0,
-                      row.getLong("started"),
-                      row.getLong("queued"),
-                      row.getLong("queued_ms")));
+                      waits ? row.getLong("started") : 0,
+                      waits ? row.getLong("queued") : 0,
+                      waits ? row.getLong("queued_ms") : 0));
             })
         .forEach(this::add);
     for (SharedHour hour : bill.hours()) {

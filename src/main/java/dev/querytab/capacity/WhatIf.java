@@ -254,7 +254,7 @@ public record WhatIf(
             load.unplacedShare() > 0
                 ? "Jobs with "
                     + Formats.percent(load.unplacedShare())
-                    + " of the on-demand cost lack their slot time or their start."
+                    + " of the on-demand cost lack their slot time or their start, or are held as sums."
                 : null,
             load.trainingCost() > 0 ? "On demand prices model training at its upper bound." : null)
         .filter(Objects::nonNull)

@@ -44,6 +44,7 @@ import picocli.CommandLine.TypeConversionException;
       DemoCommand.class,
       ServeCommand.class,
       CollectCommand.class,
+      DoctorCommand.class,
       ImportCommand.class,
       SpendCommand.class,
       ExplainCommand.class,

@@ -6,8 +6,8 @@ import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ final class Attempts {
 
   private final Store store;
   private final Consumer<String> log;
-  private final Map<String, String> logged = new HashMap<>();
+  private final Map<String, String> logged = new ConcurrentHashMap<>();
 
   Attempts(Store store, Consumer<String> log) {
     this.store = store;
@@ -26,10 +26,7 @@ final class Attempts {
   }
 
   @Nullable ViewStatus last(String source, View view) {
-    return store.read(ViewStatus::all).stream()
-        .filter(status -> status.source().equals(source) && status.view() == view)
-        .findFirst()
-        .orElse(null);
+    return store.read(handle -> ViewStatus.find(handle, source, view)).orElse(null);
   }
 
   @Nullable Instant lastSuccess(Source source, View view) {

@@ -1,7 +1,6 @@
 package dev.querytab.collect;
 
 import com.google.auth.Credentials;
-import com.google.cloud.bigquery.BigQueryException;
 import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
 import dev.querytab.catalog.StreamedDay;
@@ -22,13 +21,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +45,11 @@ public final class Collector {
   private final Consumer<String> log;
   private final Intake intake;
 
-  private final List<String> progress = new CopyOnWriteArrayList<>();
+  /** For each source in backfill, its first line, which has the cost, and its latest. */
+  private final Map<String, List<String>> progress = new ConcurrentHashMap<>();
+
   private final Attempts attempts;
+  private final Parallel parallel;
 
   public Collector(
       Store store,
@@ -64,7 +66,8 @@ public final class Collector {
     this.clock = clock;
     this.log = log;
     this.intake = new Intake(settings);
-    this.attempts = new Attempts(store, log);
+    this.attempts = new Attempts(store, this::say);
+    this.parallel = new Parallel(settings.collect().scale().parallel());
   }
 
   public static Collector standard(Store store, Settings settings, Consumer<String> log) {
@@ -85,7 +88,8 @@ public final class Collector {
   public List<Feed> feeds() {
     List<Feed> feeds = new ArrayList<>();
     for (Source source : sources) {
-      views(source)
+      source
+          .views(settings.collect())
           .forEach(
               view ->
                   feeds.add(
@@ -111,17 +115,6 @@ public final class Collector {
     return feeds;
   }
 
-  /** One user's slot use would pass for the project's, so it is not read. */
-  private List<View> views(Source source) {
-    return Stream.of(View.values())
-        .filter(
-            view ->
-                view.use() == View.Use.TOTALS
-                    || (view.metadata() && settings.collect().savingsMetadata()))
-        .filter(view -> view != View.JOBS_TIMELINE || source.reach() != Span.Reach.OWN_JOBS)
-        .toList();
-  }
-
   /**
    * Their queries run where this source's do, so that they need no right to run queries themselves.
    */
@@ -133,7 +126,7 @@ public final class Collector {
 
   /** The cost of the backfill under way, and how far it has come; empty if there is none. */
   public List<String> progress() {
-    return List.copyOf(progress);
+    return new TreeMap<>(progress).values().stream().flatMap(List::stream).toList();
   }
 
   /** Of the sources now configured. */
@@ -142,6 +135,10 @@ public final class Collector {
     return store.read(ViewStatus::all).stream()
         .filter(status -> names.contains(status.source()))
         .toList();
+  }
+
+  public List<TextSource> textSources() {
+    return store.read(TextSource::all);
   }
 
   /** Does nothing, and returns false, if a collection is already under way. */
@@ -154,14 +151,7 @@ public final class Collector {
       List<Feed> feeds = feeds();
       store.write(handle -> register(handle, feeds));
       Credentials credentials = login.credentials();
-      Map<Source, Warehouse> reachable = new LinkedHashMap<>();
-      for (Source source : sources) {
-        Warehouse warehouse =
-            new Warehouse(settings.collect(), credentials, source.runIn(), retries.settings());
-        if (collect(source, warehouse)) {
-          reachable.put(source, warehouse);
-        }
-      }
+      Map<Source, Warehouse> reachable = collectTotals(credentials);
       reachable.entrySet().stream()
           .findFirst()
           .ifPresent(
@@ -170,8 +160,12 @@ public final class Collector {
                 collectInvoice(through.getKey(), through.getValue());
                 collectPrices(through.getKey(), credentials);
               });
+      if (!settings.collect().scale().textInterval().isZero()) {
+        new TextCollection(store, intake, settings, retries, now()).run(reachable, parallel);
+      }
       if (settings.collect().savingsMetadata()) {
-        reachable.forEach(this::collectCatalog);
+        parallel.forEach(
+            reachable.entrySet(), source -> collectCatalog(source.getKey(), source.getValue()));
       }
     } catch (IOException e) {
       sources.forEach(
@@ -207,12 +201,44 @@ public final class Collector {
         source -> Spans.add(handle, source.span(Range.closedOpen(Instant.EPOCH, Instant.EPOCH))));
   }
 
+  /**
+   * Returns the sources that could be read, in their order. Organizations go first and alone, so
+   * that an older reading of an hour never replaces a newer, and their own projects can go in
+   * parallel.
+   */
+  private Map<Source, Warehouse> collectTotals(Credentials credentials) {
+    Map<Source, Warehouse> read = new ConcurrentHashMap<>();
+    Consumer<Source> step =
+        source -> {
+          Warehouse warehouse =
+              new Warehouse(settings.collect(), credentials, source.runIn(), retries.settings());
+          if (collect(source, warehouse)) {
+            read.put(source, warehouse);
+          }
+        };
+    sources.stream().filter(source -> source.organization() != null).forEach(step);
+    parallel.forEach(
+        sources.stream().filter(source -> source.organization() == null).toList(), step);
+    Map<Source, Warehouse> inOrder = new LinkedHashMap<>();
+    sources.stream()
+        .filter(read::containsKey)
+        .forEach(source -> inOrder.put(source, read.get(source)));
+    return inOrder;
+  }
+
   /** Says whether its jobs or its sizes could be read. */
   private boolean collect(Source source, Warehouse warehouse) {
     Instant now = now();
     ViewStatus last = attempts.last(source.name(), View.JOBS);
     JobCollection jobs =
-        new JobCollection(store, intake, settings, warehouse, retries, source, this::report);
+        new JobCollection(
+            store,
+            intake,
+            settings,
+            warehouse,
+            retries,
+            source,
+            message -> report(source, message));
     boolean hasJobs =
         attempt(
             source,
@@ -223,13 +249,13 @@ public final class Collector {
               jobs.run(now, last);
               return jobs.foundJobs()
                   ? null
-                  : Diagnosis.noJobs(source, datasetLocations(source, warehouse));
+                  : Diagnosis.noJobs(source, warehouse.datasetLocations(source.project()));
             });
-    progress.clear();
+    progress.remove(source.name());
     StorageCollection storage = new StorageCollection(store, warehouse, retries, source);
     boolean hasSizes = daily(source, View.TABLE_STORAGE, now, warehouse, storage::tables);
     if (hasSizes) {
-      daily(source, View.SCHEMATA_OPTIONS, now, warehouse, storage::models);
+      daily(source, View.SCHEMATA_OPTIONS, now, warehouse, at -> storage.models(at, parallel));
     }
     return hasJobs || hasSizes;
   }
@@ -238,7 +264,7 @@ public final class Collector {
   private void collectCatalog(Source source, Warehouse warehouse) {
     Instant now = now();
     List<View> due =
-        views(source).stream()
+        source.views(settings.collect()).stream()
             .filter(view -> view.metadata() && attempts.isDue(source.name(), view, now))
             .toList();
     if (due.isEmpty()) {
@@ -391,26 +417,20 @@ public final class Collector {
     } catch (RuntimeException e) {
       Diagnosis diagnosis =
           new Diagnosis(source, view, warehouse.member(), settings.collect().maxBytesBilled());
-      problem = diagnosis.explain(Failure.of(e), () -> datasetLocations(source, warehouse));
+      problem =
+          diagnosis.explain(Failure.of(e), () -> warehouse.datasetLocations(source.project()));
     }
     return attempts.record(source.name(), view, now, problem);
   }
 
-  private void report(String message) {
-    if (progress.size() > 1) {
-      progress.set(1, message);
-    } else {
-      progress.add(message);
-    }
-    log.accept(message);
+  private void report(Source source, String message) {
+    progress.merge(
+        source.name(), List.of(message), (earlier, latest) -> List.of(earlier.get(0), message));
+    say(message);
   }
 
-  private static @Nullable Set<String> datasetLocations(Source source, Warehouse warehouse) {
-    try {
-      return warehouse.datasetLocations(source.project());
-    } catch (BigQueryException e) {
-      return null;
-    }
+  private synchronized void say(String message) {
+    log.accept(message);
   }
 
   private Instant now() {

@@ -71,9 +71,12 @@ record InvoiceCollection(
 
   private <T extends Consumer<Row>> T read(
       String query, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
-    String sql =
-        Source.text(query).replace("`PROJECT.DATASET.BILLING_EXPORT`", "`" + export.name() + "`");
-    return warehouse.readInto(readers, retries, source, sql, parameters);
+    return warehouse.readInto(readers, retries, source, sql(query, export), parameters);
+  }
+
+  static String sql(String query, BillingExport export) {
+    return Source.text(query)
+        .replace("`PROJECT.DATASET.BILLING_EXPORT`", "`" + export.name() + "`");
   }
 
   private static LocalDate day(Instant time) {

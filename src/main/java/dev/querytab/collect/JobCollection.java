@@ -13,6 +13,7 @@ import dev.querytab.store.JobBatch;
 import dev.querytab.store.Spans;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
+import dev.querytab.store.SummedHours;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,9 +38,14 @@ record JobCollection(
 
   /** Reads all that it can before it reports a failure, unless BigQuery is out of reach. */
   void run(Instant now, @Nullable ViewStatus last) {
-    ReadPlan plan = new ReadPlan(source.collected(store.read(Spans::all)), now);
-    List<Range<Instant>> slices = plan.slices(settings.collect().backfillDays());
-    List<Range<Instant>> rechecks = plan.rechecks(unfinished(), slices);
+    ReadPlan plan =
+        new ReadPlan(
+            source.collected(
+                store.read(handle -> Spans.of(handle, source.onlyProject(), source.location()))),
+            now);
+    List<Range<Instant>> slices =
+        inWholeHours(plan, plan.slices(settings.collect().backfillDays()));
+    List<Range<Instant>> rechecks = inWholeHours(plan, plan.rechecks(unfinished(), slices));
     boolean backfill = slices.size() > 1 || last == null || last.succeededAt() == null;
     if (backfill && !slices.isEmpty()) {
       announce(slices);
@@ -49,7 +55,7 @@ record JobCollection(
     List<Range<Instant>> windows = Stream.concat(slices.stream(), rechecks.stream()).toList();
     for (int index = 0; index < windows.size(); index++) {
       try {
-        jobs += readWithinCap(windows.get(index));
+        jobs += CappedRead.inHalves(windows.get(index), retries, this::read);
       } catch (RuntimeException e) {
         firstFailure = requireNonNullElse(firstFailure, e);
         if (Failure.of(e).passing()) {
@@ -69,7 +75,7 @@ record JobCollection(
                 + " read, back to "
                 + reached
                 + "; "
-                + Formats.count(jobs, "new job")
+                + Formats.count(jobs, source.rollsUp(settings.collect()) ? "new row" : "new job")
                 + " so far");
       }
     }
@@ -78,22 +84,26 @@ record JobCollection(
     }
   }
 
-  /**
-   * BigQuery holds its estimate to the cap, and overestimates these views, so a refused window is
-   * halved down to a day. The older half goes first, because it has the margin.
-   */
-  private long readWithinCap(Range<Instant> created) {
-    try {
-      return retries.run(() -> read(created));
-    } catch (RuntimeException e) {
-      Duration length = Duration.between(created.lowerEndpoint(), created.upperEndpoint());
-      if (!Failure.of(e).overCap() || length.toDays() < 1) {
-        throw e;
-      }
-      Instant middle = created.lowerEndpoint().plusSeconds(length.toSeconds() / 2);
-      return readWithinCap(Range.closedOpen(created.lowerEndpoint(), middle))
-          + readWithinCap(Range.closedOpen(middle, created.upperEndpoint()));
-    }
+  /** Sums are made and replaced by the hour, whichever mode replaces them. */
+  private List<Range<Instant>> inWholeHours(ReadPlan plan, List<Range<Instant>> windows) {
+    return windows.stream()
+        .flatMap(
+            window ->
+                source.rollsUp(settings.collect()) || hasSums(window)
+                    ? plan.wholeHours(window).stream()
+                    : Stream.of(window))
+        .toList();
+  }
+
+  private boolean hasSums(Range<Instant> window) {
+    return store.read(
+        handle ->
+            SummedHours.during(
+                handle,
+                source.onlyProject(),
+                source.location(),
+                window.lowerEndpoint(),
+                window.upperEndpoint()));
   }
 
   boolean foundJobs() {
@@ -114,9 +124,11 @@ record JobCollection(
   private void announce(List<Range<Instant>> slices) {
     long bytes = 0;
     for (Range<Instant> slice : slices) {
+      JobQuery query = JobQuery.of(source, settings, slice);
       bytes +=
           Math.max(
-              MIN_BYTES_BILLED, retries.run(() -> warehouse.estimate(source, View.JOBS, slice)));
+              MIN_BYTES_BILLED,
+              retries.run(() -> warehouse.estimate(source, query.sql(), query.parameters())));
     }
     long hours =
         slices.stream()
@@ -139,11 +151,12 @@ record JobCollection(
 
   private long read(Range<Instant> created) throws InterruptedException {
     try (JobBatch batch = new JobBatch(store, intake)) {
+      JobQuery query = JobQuery.of(source, settings, created);
       warehouse.read(
           source,
-          View.JOBS,
-          created,
-          rows -> batch.add(() -> rows.stream().map(JobRows::read).toList()));
+          query.sql(),
+          query.parameters(),
+          rows -> batch.addWithSums(() -> rows.stream().map(JobRows::readWithSums).toList()));
       return batch.commit(BatchContext.complete(source.location()), source.span(created)).added();
     }
   }

@@ -72,6 +72,16 @@ record PriceCollection(
         null);
   }
 
+  /** Asks for one page and stores nothing. Null if that worked. */
+  @Nullable Problem probe() {
+    try (CloudCatalogClient catalog = CloudCatalogClient.create(settings())) {
+      catalog.listServices();
+      return null;
+    } catch (IOException | RuntimeException e) {
+      return explain(e);
+    }
+  }
+
   private CloudCatalogSettings settings() throws IOException {
     CloudCatalogSettings.Builder settings = CloudCatalogSettings.newHttpJsonBuilder();
     if (endpoint != null) {

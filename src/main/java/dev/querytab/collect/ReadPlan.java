@@ -4,11 +4,14 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.config.CollectSettings;
+import dev.querytab.rows.TimeRanges;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** Decides which windows of creation time to read, so that no job is missed. */
 final class ReadPlan {
@@ -70,6 +73,19 @@ final class ReadPlan {
     return unfinished.stream()
         .filter(window -> window.upperEndpoint().isAfter(oldest) && !planned.encloses(window))
         .toList();
+  }
+
+  /**
+   * Widened to whole hours, up to now. An hour that Google may have begun to forget is left out.
+   */
+  Optional<Range<Instant>> wholeHours(Range<Instant> window) {
+    Instant from =
+        latest(
+            window.lowerEndpoint().truncatedTo(ChronoUnit.HOURS),
+            TimeRanges.ceiling(oldestKept(), ChronoUnit.HOURS));
+    Instant until =
+        Collections.min(List.of(now, TimeRanges.ceiling(window.upperEndpoint(), ChronoUnit.HOURS)));
+    return from.isBefore(until) ? Optional.of(Range.closedOpen(from, until)) : Optional.empty();
   }
 
   private Instant withMargin(Instant gapStart) {

@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,8 +100,27 @@ public record Source(
     return Bundled.text("queries/bigquery/" + query + ".sql").replaceAll("(?m)^ *--.*\\n", "");
   }
 
+  /** One account's sums would replace everyone's, so its jobs are always read one by one. */
+  boolean rollsUp(CollectSettings settings) {
+    return settings.scale().rollUp() && reach != Span.Reach.OWN_JOBS;
+  }
+
+  /** One user's slot use would pass for the project's, so it is not read. */
+  List<View> views(CollectSettings settings) {
+    return Stream.of(View.values())
+        .filter(
+            view ->
+                view.use() == View.Use.TOTALS || (view.metadata() && settings.savingsMetadata()))
+        .filter(view -> view != View.JOBS_TIMELINE || reach != Span.Reach.OWN_JOBS)
+        .toList();
+  }
+
   String sql(View view) {
-    String sql = text(file(view));
+    return sql(file(view));
+  }
+
+  String sql(String query) {
+    String sql = text(query);
     if (reach == Span.Reach.OWN_JOBS) {
       sql = sql.replace(".JOBS_BY_PROJECT", ".JOBS_BY_USER");
     } else if (reach == Span.Reach.ORGANIZATION) {

@@ -1,7 +1,5 @@
 package dev.querytab.collect;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.DatasetModel;
@@ -63,18 +61,9 @@ record StorageCollection(Store store, Warehouse warehouse, Retries retries, Sour
   /**
    * The view is by project, so an organization takes a query for each. One failing stops no other.
    */
-  void models(Instant now) {
-    RuntimeException firstFailure = null;
-    for (Map.Entry<String, List<String>> project : datasets(now).entrySet()) {
-      try {
-        models(now, project.getKey(), project.getValue());
-      } catch (RuntimeException e) {
-        firstFailure = requireNonNullElse(firstFailure, e);
-      }
-    }
-    if (firstFailure != null) {
-      throw firstFailure;
-    }
+  void models(Instant now, Parallel parallel) {
+    parallel.forEach(
+        datasets(now).entrySet(), project -> models(now, project.getKey(), project.getValue()));
   }
 
   private void models(Instant now, String project, List<String> datasets) {
@@ -140,7 +129,7 @@ record StorageCollection(Store store, Warehouse warehouse, Retries retries, Sour
     return retries.run(
         () -> {
           List<Row> rows = new ArrayList<>();
-          warehouse.read(from, view, null, rows::addAll);
+          warehouse.read(from, from.sql(view), Map.of(), rows::addAll);
           return rows;
         });
   }

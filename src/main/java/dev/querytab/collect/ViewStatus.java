@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,15 @@ public record ViewStatus(
 
   public static List<ViewStatus> all(Handle handle) {
     return handle.createQuery(Sql.file("collect/statuses")).map((row, context) -> read(row)).list();
+  }
+
+  static Optional<ViewStatus> find(Handle handle, String source, View view) {
+    return handle
+        .createQuery(Sql.file("collect/status"))
+        .bind("source", source)
+        .bind("view", view)
+        .map((row, context) -> read(row))
+        .findFirst();
   }
 
   private static ViewStatus read(ResultSet row) throws SQLException {

@@ -48,6 +48,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** BigQuery, as far as we use it: labelled, capped, read-only queries. */
@@ -101,12 +103,9 @@ public final class Warehouse {
   }
 
   /** The bytes that the query would read, by a free dry run. */
-  long estimate(Source source, View view, Range<Instant> created) {
+  long estimate(Source source, String sql, Map<String, QueryParameterValue> parameters) {
     QueryJobConfiguration dryRun =
-        configuration(source.sql(view), window(created))
-            .setMaximumBytesBilled(null)
-            .setDryRun(true)
-            .build();
+        configuration(sql, parameters).setMaximumBytesBilled(null).setDryRun(true).build();
     JobStatistics.QueryStatistics statistics =
         client.create(JobInfo.of(jobId(source), dryRun)).getStatistics();
     return requireNonNullElse(statistics.getTotalBytesProcessed(), 0L);
@@ -139,11 +138,6 @@ public final class Warehouse {
     }
     return requireNonNullElseGet(
         reply.getStatistics(), com.google.api.services.bigquery.model.JobStatistics::new);
-  }
-
-  void read(Source source, View view, @Nullable Range<Instant> created, Consumer<List<Row>> reader)
-      throws InterruptedException {
-    read(source, source.sql(view), created == null ? Map.of() : window(created), reader);
   }
 
   /** Hands over all the rows of all pages, some hundreds at a time. */
@@ -181,12 +175,32 @@ public final class Warehouse {
         });
   }
 
-  Set<String> datasetLocations(String project) {
-    Set<String> locations = new TreeSet<>();
-    for (Dataset dataset : client.listDatasets(project).iterateAll()) {
-      Optional.ofNullable(dataset.getLocation()).flatMap(Location::find).ifPresent(locations::add);
+  /** Null if the datasets cannot be listed. */
+  @Nullable Set<String> datasetLocations(String project) {
+    try {
+      return datasets(project)
+          .flatMap(dataset -> location(dataset).stream())
+          .collect(Collectors.toCollection(TreeSet::new));
+    } catch (BigQueryException e) {
+      return null;
     }
-    return locations;
+  }
+
+  /** One whose name is safe to put in SQL. */
+  Optional<String> anyDataset(String project, String location) {
+    return datasets(project)
+        .filter(dataset -> location(dataset).equals(Optional.of(location)))
+        .map(dataset -> dataset.getDatasetId().getDataset())
+        .filter(name -> name.matches("\\w+"))
+        .findFirst();
+  }
+
+  private Stream<Dataset> datasets(String project) {
+    return client.listDatasets(project).streamAll();
+  }
+
+  private static Optional<String> location(Dataset dataset) {
+    return Optional.ofNullable(dataset.getLocation()).flatMap(Location::find);
   }
 
   private QueryJobConfiguration.Builder configuration(
@@ -201,7 +215,7 @@ public final class Warehouse {
     return query;
   }
 
-  private static Map<String, QueryParameterValue> window(Range<Instant> created) {
+  static Map<String, QueryParameterValue> window(Range<Instant> created) {
     return Map.of(
         "created_from",
         timestamp(created.lowerEndpoint()),

@@ -37,13 +37,20 @@ public record CollectSettings(
     List<Project> adminProjects,
     boolean catalogPrices,
     @Nullable URI catalogEndpoint,
-    @Nullable BillingExport billingExport) {
+    @Nullable BillingExport billingExport,
+    ScaleSettings scale) {
 
   /** A project, with its own locations or none. */
   public record Project(String id, List<String> locations) {}
 
   /** How long the JOBS views keep a job. */
   public static final int HISTORY_DAYS = 180;
+
+  /**
+   * Each listed project takes a billed query at each collection, so more than these are read
+   * hourly.
+   */
+  private static final int MANY_PROJECTS = 50;
 
   private static List<Project> projects(Section collect, String key) {
     List<Project> projects = new ArrayList<>();
@@ -61,15 +68,19 @@ public record CollectSettings(
     List<String> locations = collect.values("locations", Location::parse);
     String exportLocation =
         collect.value("billing-export-location", Location::parse).orElse(Location.DEFAULT);
+    List<Project> projects = projects(collect, "projects");
     CollectSettings settings =
         new CollectSettings(
-            projects(collect, "projects"),
+            projects,
             locations.isEmpty() ? List.of(Location.DEFAULT) : locations,
             collect.value("organization", CollectSettings::organization).orElse(null),
             collect.value("run-in", ProjectId::parse).orElse(null),
             collect.value("only-my-jobs", Values::flag).orElse(false),
             collect.value("backfill-days", Values.whole(1, HISTORY_DAYS)).orElse(HISTORY_DAYS),
-            Duration.ofMinutes(collect.value("every-minutes", Values.whole(1, 1440)).orElse(15)),
+            Duration.ofMinutes(
+                collect
+                    .value("every-minutes", Values.whole(1, 1440))
+                    .orElse(projects.size() > MANY_PROJECTS ? 60 : 15)),
             collect.value("max-gib-billed", Values.whole(1, 1 << 20)).orElse(100) * Pricing.GIB,
             collect.value("savings-metadata", Values::flag).orElse(true),
             collect.value("endpoint", CollectSettings::endpoint).orElse(null),
@@ -78,7 +89,8 @@ public record CollectSettings(
             collect.value("catalog-endpoint", CollectSettings::endpoint).orElse(null),
             collect
                 .value("billing-export", text -> BillingExport.parse(text, exportLocation))
-                .orElse(null));
+                .orElse(null),
+            ScaleSettings.read(collect));
     if (settings.organization != null && settings.runIn == null) {
       throw collect.invalid(
           "organization",
@@ -111,7 +123,8 @@ public record CollectSettings(
         adminProjects,
         catalogPrices,
         catalogEndpoint,
-        billingExport);
+        billingExport,
+        scale);
   }
 
   /** Whoever stands in for BigQuery on this machine does not mean to reach Google for prices. */

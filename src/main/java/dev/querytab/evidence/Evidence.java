@@ -247,4 +247,10 @@ public final class Evidence {
                         requireNonNullElse(
                             requireNonNull(byKey.get(fingerprint)).resolve(written), "")));
   }
+
+  /** Whether the work's single runs cannot be told apart, because sums hold some. */
+  public boolean isSummed(Work work) {
+    Repeats repeats = repeats(work);
+    return repeats != null && repeats.summed();
+  }
 }

@@ -13,6 +13,8 @@ import java.util.stream.Collectors;
  * Of a query's executed runs, how many would still have been needed. One a day always is.
  *
  * @param unchecked whether they were stored without what tells two runs apart
+ * @param summed whether some, or the writes before them, are held in sums, which spoils the counts
+ *     below
  * @param questions how many of them differ in their values
  * @param cachedByHour had the cache kept each result to the end of the hour
  * @param cachedByDay likewise to the end of the day
@@ -21,6 +23,7 @@ import java.util.stream.Collectors;
 public record Repeats(
     long runs,
     boolean unchecked,
+    boolean summed,
     long questions,
     long cachedByHour,
     long cachedByDay,
@@ -47,6 +50,7 @@ public record Repeats(
                     new Repeats(
                         row.getLong("runs"),
                         row.getBoolean("unchecked"),
+                        row.getBoolean("summed"),
                         row.getLong("questions"),
                         row.getLong("cached_by_hour"),
                         row.getLong("cached_by_day"),

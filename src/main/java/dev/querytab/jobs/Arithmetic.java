@@ -31,7 +31,7 @@ public final class Arithmetic {
     Rate rate = job.billing().rate();
     Sku sku = rate.sku();
     String rule =
-        "This job is "
+        (job.summedJobs() == null ? "This job is " : "Each of these jobs is ")
             + (rate.basis().certainty() == Certainty.UNKNOWN ? "one " : "")
             + rate.basis().description()
             + ".";

@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * How regularly a query runs.
  *
  * @param interval null if it keeps no schedule, or has run too seldom to tell
+ * @param summed whether it cannot be told, because some runs are held in sums
  */
-public record Cadence(@Nullable Duration interval, int runs) {
+public record Cadence(@Nullable Duration interval, int runs, boolean summed) {
+  static final Cadence SUMMED = new Cadence(null, 0, true);
+
   private static final int MIN_RUNS = 4;
   private static final double TOLERANCE = 0.15;
   private static final double REGULAR_SHARE = 0.7;
@@ -28,7 +31,7 @@ public record Cadence(@Nullable Duration interval, int runs) {
 
   static Cadence of(List<Instant> starts) {
     if (starts.size() < MIN_RUNS) {
-      return new Cadence(null, starts.size());
+      return new Cadence(null, starts.size(), false);
     }
     List<Instant> ordered = starts.stream().sorted().toList();
     long[] gaps =
@@ -42,11 +45,15 @@ public record Cadence(@Nullable Duration interval, int runs) {
         Arrays.stream(gaps).filter(gap -> Math.abs(gap - median) <= TOLERANCE * median).count();
     return new Cadence(
         median >= 1000 && near >= REGULAR_SHARE * gaps.length ? Duration.ofMillis(median) : null,
-        starts.size());
+        starts.size(),
+        false);
   }
 
   @Override
   public String toString() {
+    if (summed) {
+      return "could not check the schedule: runs are held as sums";
+    }
     if (interval == null) {
       return runs < MIN_RUNS ? "too few runs to tell" : "no fixed schedule";
     }

@@ -25,7 +25,9 @@ final class Floors {
         quarter -> {
           long[] startAndJobs = {quarter.getEpochSecond(), 0};
           quarters.add(startAndJobs);
-          return (profile, count, bytes, slotMs, charge) -> startAndJobs[1] += count;
+          return (profile, count, bytes, slotMs, charge) ->
+              // A cell of many jobs may be a single row, which is a sum.
+              startAndJobs[1] += Math.min(1, count);
         });
     long later = 0;
     for (long[] quarter : Lists.reverse(quarters)) {

@@ -1,5 +1,7 @@
 package dev.querytab.jobs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.querytab.ledger.Filter;
@@ -7,6 +9,7 @@ import dev.querytab.ledger.Job;
 import dev.querytab.spend.Spend;
 import dev.querytab.sql.Fingerprint;
 import dev.querytab.store.Sql;
+import dev.querytab.store.SummedHours;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.CapacityBill;
 import dev.querytab.usage.Inventory;
@@ -15,11 +18,13 @@ import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
 
 /** Finds jobs, and the text of queries. */
 public final class JobFinder {
@@ -175,13 +180,25 @@ public final class JobFinder {
 
   /** How regularly the filter's latest jobs began. */
   public Cadence cadence(Filter filter) {
-    return Cadence.of(
+    List<@Nullable Long> starts =
         filtered("jobs/latest-starts", filter)
             .define("floor", Floors.ofLatest(reading.select(filter), RUNS_FOR_CADENCE))
             .bind("rows", RUNS_FOR_CADENCE)
-            .mapTo(long.class)
-            .map(Sql::instant)
-            .list());
+            .mapTo(Long.class)
+            .list();
+    return starts.contains(null)
+        ? Cadence.SUMMED
+        : Cadence.of(starts.stream().filter(Objects::nonNull).map(Sql::instant).toList());
+  }
+
+  /** Whether some of a script's statements may be in sums, and so not among its children. */
+  public boolean ranAmongSums(StoredJob script) {
+    return SummedHours.during(
+        reading.handle(),
+        script.project(),
+        script.location(),
+        requireNonNullElse(script.createdAt(), script.at()),
+        script.at());
   }
 
   private Query about(String file, StoredJob job) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param at its end, or the nearest to it that is known
  * @param hasChildren whether it is a script whose statements count in its place
+ * @param summedJobs how many jobs it is the sum of; null for a single job
  */
 public record StoredJob(
     @Nullable String project,
@@ -45,7 +46,8 @@ public record StoredJob(
     @Nullable Long textId,
     @Nullable String tool,
     @Nullable String origin,
-    @Nullable String scheduler) {
+    @Nullable String scheduler,
+    @Nullable Long summedJobs) {
 
   static StoredJob read(ResultSet row, Inventory inventory, CapacityBill bill) throws SQLException {
     BillingFacts facts = inventory.billingClass(row.getInt("billing_class")).facts();
@@ -76,7 +78,8 @@ public record StoredJob(
         Sql.number(row, "text_id"),
         row.getString("tool"),
         row.getString("origin"),
-        row.getString("scheduler"));
+        row.getString("scheduler"),
+        row.getString("summed_by") == null ? null : Sql.number(row, "job_count"));
   }
 
   public String location() {
@@ -109,9 +112,9 @@ public record StoredJob(
     return billing.cacheHit() ? "Cache hit" : "Done";
   }
 
-  /** Null without a project, which the link needs. */
+  /** Null for a sum, and without a project, which the link needs. */
   public @Nullable String consoleUrl() {
-    if (project == null) {
+    if (project == null || summedJobs != null) {
       return null;
     }
     return "https://console.cloud.google.com/bigquery?project="

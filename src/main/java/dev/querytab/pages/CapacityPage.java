@@ -386,6 +386,8 @@ public final class CapacityPage {
                     hour ->
                         Formats.seconds(
                             hour.getValue().queuedMs() / 1000.0 / hour.getValue().queued())),
-            "No job waited five seconds or more to start. A job that starts and then runs short of slots does not show here.");
+            hours.values().stream().allMatch(use -> use.started() == 0)
+                ? "Could not check: when each job started is not known."
+                : "No job waited five seconds or more to start. A job that starts and then runs short of slots does not show here.");
   }
 }

@@ -18,6 +18,7 @@ import dev.querytab.usage.Cube;
 import dev.querytab.usage.Totals;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs of a filter, sorted and paged. */
 public final class JobListPage {
@@ -140,7 +141,7 @@ public final class JobListPage {
                     : cube.name(Dimension.Kind.FINGERPRINT.dimension(), job.fingerprint()))
         .style("stacked")
         .link(visit::job)
-        .detail(job -> job.user() == null ? null : Accounts.shorten(job.user()))
+        .detail(JobListPage::whose)
         .csvOnly("user", StoredJob::user);
     sorting.offer(
         listing.add("end_time", "Ended", Display.TIME, job -> job.done() ? job.at() : null).minor(),
@@ -166,7 +167,15 @@ public final class JobListPage {
             .add("cost", "Cost", Display.UNIT_MONEY, job -> job.cost(visit.reading().pricing()))
             .shownAs(job -> cost(visit, job)),
         Sort.COST);
-    return listing;
+    return listing.csvOnly(
+        "summed_jobs", job -> job.summedJobs() == null ? null : job.summedJobs().toString());
+  }
+
+  private static @Nullable String whose(StoredJob job) {
+    String user = job.user() == null ? null : Accounts.shorten(job.user());
+    return job.summedJobs() == null
+        ? user
+        : "Sum of " + Formats.count(job.summedJobs(), "job") + (user == null ? "" : " by " + user);
   }
 
   static String cost(Visit visit, StoredJob job) {
@@ -182,6 +191,6 @@ public final class JobListPage {
     BillingFacts facts = job.billing().facts();
     return requireNonNullElse(facts.statementType(), requireNonNullElse(facts.jobType(), "Job"))
         + " "
-        + requireNonNullElse(job.destination(), job.id());
+        + requireNonNullElse(job.destination(), job.summedJobs() == null ? job.id() : "jobs");
   }
 }

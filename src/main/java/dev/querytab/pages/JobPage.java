@@ -64,7 +64,22 @@ public final class JobPage {
         job.cost(pricing) == null
             ? "The cost of this job," + who + ", is unknown."
             : "This job," + who + ", cost " + JobListPage.cost(visit, job) + ".";
-    if (job.hasChildren()) {
+    boolean partlySummed = job.hasChildren() && finder.ranAmongSums(job);
+    if (job.summedJobs() != null) {
+      headline =
+          "This sum of "
+              + Formats.count(job.summedJobs(), "job")
+              + ","
+              + who
+              + (job.cost(pricing) == null
+                  ? ", has an unknown cost."
+                  : ", cost " + JobListPage.cost(visit, job) + ".");
+    } else if (partlySummed) {
+      headline =
+          "The cost of this script,"
+              + who
+              + ", is unknown: its statements count, but some may be in hourly sums.";
+    } else if (job.hasChildren()) {
       BigDecimal cost =
           children.stream()
               .map(child -> child.cost(pricing))
@@ -89,20 +104,29 @@ public final class JobPage {
                 console == null
                     ? List.of()
                     : List.of(new Page.Link("Open in the Google Cloud console", console, false))));
-    panels.add(new Panel("facts", "The job").withFacts(facts(finder.lists(job))));
+    panels.add(
+        new Panel("facts", job.summedJobs() == null ? "The job" : "The jobs, in all")
+            .withFacts(facts(finder)));
     Optional.ofNullable(job.textId())
         .flatMap(finder::text)
         .ifPresent(text -> panels.add(QueryPage.sql(visit, text)));
     if (!children.isEmpty()) {
-      panels.add(JobListPage.of(visit, "statements", "Its statements", children));
+      panels.add(
+          JobListPage.of(
+              visit,
+              "statements",
+              partlySummed ? "Its statements that were kept whole" : "Its statements",
+              children));
     }
     return Page.message("Job", headline, panels.toArray(Panel[]::new));
   }
 
-  private List<Panel.Fact> facts(JobFinder.JobLists lists) {
+  private List<Panel.Fact> facts(JobFinder finder) {
+    JobFinder.JobLists lists = finder.lists(job);
+    Long summed = job.summedJobs();
     BillingFacts billing = job.billing().facts();
     Formats formats = visit.formats();
-    add("Id", job.id(), null);
+    add(summed == null ? "Id" : "Jobs", summed == null ? job.id() : Formats.count(summed), null);
     add(
         "Outcome",
         job.outcome() + (billing.errorReason() == null ? "" : " (" + billing.errorReason() + ")"),
@@ -121,7 +145,9 @@ public final class JobPage {
     add(
         "Part of script",
         job.parentId(),
-        job.parentId() == null ? null : visit.job(job.parentId(), job));
+        job.parentId() == null || finder.withId(job.parentId()).isEmpty()
+            ? null
+            : visit.job(job.parentId(), job));
     add("User", job.user(), unfiltered.detail(Kind.USER.dimension(), job.user()));
     filterable("Project", Kind.PROJECT, job.project());
     add("Location", Location.display(job.location()), null);
@@ -133,10 +159,13 @@ public final class JobPage {
     filterable("For", Kind.ORIGIN, job.origin());
     add("Scheduled by", job.scheduler(), null);
     add("Created", job.createdAt() == null ? null : formats.time(job.createdAt()), null);
-    add("Ended", job.done() ? formats.time(job.at()) : null, null);
+    add(
+        summed == null ? "Ended" : "The last ended",
+        job.done() ? formats.time(job.at()) : null,
+        null);
     add(
         "Ran for",
-        job.done() && job.startedAt() != null
+        summed == null && job.done() && job.startedAt() != null
             ? Formats.decimal(Duration.between(job.startedAt(), job.at()).toMillis() / 1000.0)
                 + " s"
             : null,

@@ -48,7 +48,10 @@ public final class QueryPage {
                 .linking(visit.to("/jobs")),
             new Page.Stat(
                 "Cost per run", formats.unitMoney(perRun), ifItGoesOn(cadence, perRun, formats)),
-            OverviewPage.hitRate(visit));
+            cadence.summed()
+                ? new Page.Stat(
+                    "Cache hits", Formats.UNKNOWN, "sums do not say which query a hit was for")
+                : OverviewPage.hitRate(visit));
 
     List<Panel> panels = new ArrayList<>(SavingsPage.brief(visit).toList());
     panels.add(

@@ -6,6 +6,7 @@ import dev.querytab.answers.Table.Display;
 import dev.querytab.collect.Collector;
 import dev.querytab.collect.Problem;
 import dev.querytab.collect.Source;
+import dev.querytab.collect.TextSource;
 import dev.querytab.collect.ViewStatus;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,10 @@ public final class StatusPage {
               .withRemedies(troubled.stream().map(StatusPage::remedy).toList()));
     }
     panels.add(sources(visit, collector, statuses));
+    List<TextSource> texts = collector.textSources();
+    if (!texts.isEmpty()) {
+      panels.add(texts(visit, texts));
+    }
     panels.add(coverage(visit));
     panels.add(prices(visit));
     String headline =
@@ -90,15 +96,13 @@ public final class StatusPage {
    * Our queries are jobs of the project that runs them, so we see their cost only if we collect it.
    */
   private static Page.Stat ownCost(Visit visit, List<Source> sources) {
+    Set<List<String>> collected =
+        sources.stream()
+            .map(source -> List.of(source.project(), source.location()))
+            .collect(Collectors.toSet());
     boolean seen =
         sources.stream()
-            .allMatch(
-                source ->
-                    sources.stream()
-                        .anyMatch(
-                            other ->
-                                other.project().equals(source.runIn())
-                                    && other.location().equals(source.location())));
+            .allMatch(source -> collected.contains(List.of(source.runIn(), source.location())));
     if (!seen) {
       return new Page.Stat(
           "Querytab's own queries",
@@ -164,6 +168,30 @@ public final class StatusPage {
             visit,
             listing,
             "No project is configured. To collect one, start with: ./querytab serve --project PROJECT");
+  }
+
+  private static Panel texts(Visit visit, List<TextSource> sources) {
+    List<TextSource> lacking = sources.stream().filter(source -> source.problem() != null).toList();
+    long projects = sources.stream().map(TextSource::project).distinct().count();
+    long withText = projects - lacking.stream().map(TextSource::project).distinct().count();
+    String summary =
+        "Text is read from "
+            + Formats.count(withText)
+            + " of the "
+            + Formats.count(projects, "project")
+            + " whose jobs came without it. No total depends on it."
+            + (lacking.stream().anyMatch(TextSource::refused)
+                ? " A project that refuses needs roles/bigquery.resourceViewer, and is asked again after a day."
+                : "");
+    return new Panel("texts", "SQL text")
+        .withIntro(summary)
+        .rows(
+            visit,
+            new Listing<>(lacking.stream().limit(visit.limit("texts", MAX_SPANS)).toList())
+                .text("project", "Without text", TextSource::project)
+                .text("location", "Location", source -> Location.display(source.location()))
+                .text("problem", "Why", TextSource::problem),
+            summary);
   }
 
   private static Panel coverage(Visit visit) {

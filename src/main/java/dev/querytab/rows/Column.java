@@ -42,6 +42,8 @@ public enum Column {
   QUERY_INFO,
   QUERY_HASH("query_info.query_hashes.normalized_literals", "normalized_literals"),
   JOB_STAGES,
+  SUMMED_JOBS,
+  HAS_CHILDREN,
   EXPORTED_FROM,
   EXPORTED_AT("snapshot_time"),
 

@@ -7,6 +7,7 @@ import com.google.common.base.CharMatcher;
 import dev.querytab.ledger.Datasets;
 import dev.querytab.ledger.Edition;
 import dev.querytab.ledger.Job;
+import dev.querytab.ledger.JobOrSum;
 import dev.querytab.ledger.Location;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -28,6 +29,22 @@ public final class JobRows {
   private JobRows() {}
 
   public static Job read(Row row) {
+    if (row.has(Column.SUMMED_JOBS)) {
+      throw row.invalid(
+          Column.SUMMED_JOBS, "marks hourly sums, which can be collected but not imported");
+    }
+    return job(row);
+  }
+
+  /** A row of job-sums.sql. */
+  public static JobOrSum readWithSums(Row row) {
+    return new JobOrSum(
+        job(row),
+        row.count(Column.SUMMED_JOBS),
+        Boolean.TRUE.equals(row.flag(Column.HAS_CHILDREN)));
+  }
+
+  private static Job job(Row row) {
     String id = row.required(Column.JOB_ID);
     Instant createdAt = row.time(Column.CREATION_TIME);
     Instant startedAt = row.time(Column.START_TIME);

@@ -27,6 +27,10 @@ final class CacheDefeated implements Rule {
   public void check(Inquiry inquiry) {
     Evidence evidence = inquiry.evidence();
     for (Work work : inquiry.recurring()) {
+      if (work.is("SELECT") && evidence.isSummed(work)) {
+        inquiry.couldNotCheck(work.name(), Phrases.SUMMED);
+        continue;
+      }
       boolean byClock = work.runs(BY_CLOCK) >= LEAST_MISSES;
       if ((!byClock && work.runs(BY_COMMENT) < LEAST_MISSES) || !couldBeCached(evidence, work)) {
         continue;

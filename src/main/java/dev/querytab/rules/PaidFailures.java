@@ -77,6 +77,8 @@ final class PaidFailures implements Rule {
                     "Open a failed run from the query's page to see its error. If a client gives up on it, raise that timeout or stop the schedule; if it retries, limit the retries.",
                     null)
                 .risk("A run that is left to finish may bill more than one that was cancelled."));
+      } else if (inquiry.evidence().isSummed(work)) {
+        inquiry.couldNotCheck(work.name(), Phrases.SUMMED);
       } else if (isHabit(before.jobs(), work)) {
         BigDecimal spent = before.totals(work.pricing()).pricedCost();
         inquiry.found(

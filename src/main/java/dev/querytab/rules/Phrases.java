@@ -8,6 +8,8 @@ import java.util.Collection;
 /** Sentences and statements that several rules share. */
 final class Phrases {
   static final String WRITES_SEEN = "Its tables change only through the jobs that we collect.";
+  static final String SUMMED = "its runs, or the writes before them, are held as sums";
+
   static final String STORED_TOO_EARLY =
       "its jobs were stored before Querytab noted which have parameters";
   static final String NO_LAYOUT = "there is no COLUMNS data on how it is partitioned";

@@ -26,6 +26,10 @@ final class RowByRowDml implements Rule {
                   && runs >= (long) LEAST_RUNS_AN_HOUR * hours
               ? inquiry.parsed(work)
               : null;
+      if (text != null && text.singleRowDml() && inquiry.evidence().isSummed(work)) {
+        inquiry.couldNotCheck(work.name(), Phrases.SUMMED);
+        continue;
+      }
       // The same value each time, as in status = 'pending', picks no one row.
       if (text == null
           || !text.singleRowDml()

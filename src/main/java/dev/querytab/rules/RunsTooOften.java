@@ -34,7 +34,9 @@ final class RunsTooOften implements Rule {
         continue;
       }
       Repeats repeats = requireNonNull(evidence.repeats(work));
-      if (repeats.unchecked()) {
+      if (repeats.summed()) {
+        inquiry.couldNotCheck(work.name(), Phrases.SUMMED);
+      } else if (repeats.unchecked()) {
         inquiry.couldNotCheck(work.name(), Phrases.STORED_TOO_EARLY);
       } else if (repeats.runs() >= TIMES_TOO_OFTEN * repeats.withNews()) {
         examine(inquiry, work, repeats);

@@ -1,6 +1,9 @@
 package dev.querytab.spend;
 
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.JobOrSum;
 import dev.querytab.ledger.Location;
 import dev.querytab.price.Basis;
 import dev.querytab.price.Certainty;
@@ -51,6 +54,14 @@ public final class Caveats {
       notes.add(ONLY_OWN_JOBS);
     }
     notes.addAll(reading.inventory().jobFailures());
+    spend.filter().conditions().stream()
+        .map(Condition::dimension)
+        .distinct()
+        .filter(
+            dimension ->
+                dimension.kind() == Dimension.Kind.LABEL
+                    && spend.selection().cube().keys(dimension).codeOf(JobOrSum.MANY_VALUES) >= 0)
+        .forEach(label -> notes.add(manyValues(label)));
 
     if (spend.uncheckedJobs() > 0) {
       notes.add(
@@ -100,6 +111,9 @@ public final class Caveats {
   public static List<String> ofLabels(Spend spend, Breakdown breakdown) {
     long unknown = spend.jobsLacking(breakdown.dimension());
     List<String> notes = new ArrayList<>();
+    if (breakdown.rows().stream().anyMatch(line -> JobOrSum.MANY_VALUES.equals(line.key()))) {
+      notes.add(manyValues(breakdown.dimension()));
+    }
     if (unknown > 0) {
       notes.add(
           Formats.count(unknown, "job")
@@ -113,6 +127,14 @@ public final class Caveats {
               + ". Labels on a table or dataset, such as those of a dbt model's config, do not reach its jobs; for dbt, set job-label: true under query-comment.");
     }
     return notes;
+  }
+
+  private static String manyValues(Dimension label) {
+    return "In hours when the label "
+        + label.labelKey()
+        + " had very many values, jobs are summed under "
+        + JobOrSum.MANY_VALUES
+        + ", so any one value may have cost more. List it in collect.keep-labels to keep them apart.";
   }
 
   private static List<Group> groups(Spend spend) {

@@ -2,6 +2,7 @@ package dev.querytab.store;
 
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.Job;
+import dev.querytab.ledger.JobOrSum;
 import dev.querytab.sql.Fingerprint;
 import dev.querytab.sql.Masker;
 import dev.querytab.sql.QueryFacts;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Intake {
   /** A job as it will be stored. */
   record Entry(
-      Job job,
+      JobOrSum row,
       @Nullable QueryFacts text,
       @Nullable Fingerprint fingerprint,
       @Nullable ToolUse tool,
@@ -31,14 +32,15 @@ public final class Intake {
     this.signatures = settings.attribution().signatures();
   }
 
-  Entry prepare(Job job) {
+  Entry prepare(JobOrSum row) {
+    Job job = row.job();
     QueryFacts text = job.query() == null ? null : reader.read(job.query());
     ToolUse tool = ToolUse.find(signatures, job, text == null ? List.of() : text.comments());
     String message =
         job.errorMessage() == null || keepLiterals
             ? job.errorMessage()
             : Masker.errorMessage(job.errorMessage());
-    return new Entry(job, text, fingerprint(job, text), tool, message);
+    return new Entry(row, text, fingerprint(job, text), tool, message);
   }
 
   private static @Nullable Fingerprint fingerprint(Job job, @Nullable QueryFacts text) {

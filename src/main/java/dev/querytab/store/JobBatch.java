@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import dev.querytab.ledger.Job;
+import dev.querytab.ledger.JobOrSum;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -17,6 +19,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Jobs on their way into the store. None of them is visible until commit, and then all are. */
 public final class JobBatch implements AutoCloseable {
@@ -52,6 +55,13 @@ public final class JobBatch implements AutoCloseable {
    * later call, earliest chunk first.
    */
   public void add(Supplier<List<Job>> chunk) {
+    addWithSums(() -> Lists.transform(chunk.get(), JobOrSum::whole));
+  }
+
+  /**
+   * Sums must be committed with a span of whole hours, of which the last may end at the present.
+   */
+  public void addWithSums(Supplier<List<JobOrSum>> chunk) {
     pending.add(
         CompletableFuture.supplyAsync(
             () -> chunk.get().stream().map(intake::prepare).toList(), workers));
@@ -76,18 +86,30 @@ public final class JobBatch implements AutoCloseable {
 
   /** Stores the jobs of a file, which vouches for no more than the time between its jobs. */
   public Outcome commit(BatchContext context) {
-    return commit(context, transaction -> transaction.execute(Sql.file("jobs/cover-staged")));
+    return commit(
+        context, null, null, transaction -> transaction.execute(Sql.file("jobs/cover-staged")));
   }
 
   /** Stores the jobs with the record that there are no others in these spans. */
   public Outcome commit(BatchContext context, Span span) {
-    return commit(context, transaction -> Spans.add(transaction, span));
+    return commit(
+        context,
+        span.from(),
+        span.reach() == Span.Reach.OWN_JOBS ? null : span,
+        transaction -> Spans.add(transaction, span));
+  }
+
+  /** Stores some of the jobs created since a time, and vouches for no span. */
+  public Outcome commitSome(BatchContext context, Instant since) {
+    return commit(context, since, null, transaction -> {});
   }
 
   /** Stores the jobs of a file that says which span it holds all the jobs of. */
   public Outcome commit(BatchContext context, Instant from, Instant until) {
     return commit(
         context,
+        null,
+        null,
         transaction ->
             transaction
                 .createUpdate(Sql.file("jobs/cover-declared"))
@@ -96,10 +118,27 @@ public final class JobBatch implements AutoCloseable {
                 .execute());
   }
 
-  private Outcome commit(BatchContext context, Consumer<Handle> recordCoverage) {
+  /**
+   * @param since before which none of the jobs was created, if that is known
+   * @param complete in which the batch has everyone's jobs, so that it replaces the sums there
+   */
+  private Outcome commit(
+      BatchContext context,
+      @Nullable Instant since,
+      @Nullable Span complete,
+      Consumer<Handle> recordCoverage) {
     drain();
     staging.close();
     handle.createUpdate(Sql.file("jobs/stage-context")).bindMethods(context).execute();
+    handle
+        .createUpdate(Sql.file("jobs/stage-floor"))
+        .bind("fromUs", JobStaging.micros(since))
+        .execute();
+    handle
+        .createUpdate(Sql.file("jobs/stage-window"))
+        .bind("fromUs", JobStaging.micros(complete == null ? null : complete.from()))
+        .bind("untilUs", JobStaging.micros(complete == null ? null : complete.until()))
+        .execute();
     AtomicReference<Outcome> outcome = new AtomicReference<>();
     store.write(
         handle,
@@ -107,6 +146,11 @@ public final class JobBatch implements AutoCloseable {
           Sql.runScript(transaction, "jobs/keep-forgotten");
           Sql.runScript(transaction, "jobs/match");
           Sql.runScript(transaction, "jobs/skip-rolled-up");
+          boolean sums =
+              transaction.createQuery(Sql.file("jobs/any-sums")).mapTo(boolean.class).one();
+          if (sums) {
+            Sql.runScript(transaction, "jobs/reconcile-sums");
+          }
           outcome.set(
               transaction
                   .createQuery(Sql.file("jobs/count-staged"))
@@ -114,6 +158,9 @@ public final class JobBatch implements AutoCloseable {
                   .one());
           recordCoverage.accept(transaction);
           Sql.runScript(transaction, "jobs/merge");
+          if (sums) {
+            Sql.runScript(transaction, "jobs/drop-superseded");
+          }
           Sql.runScript(transaction, "jobs/link");
           InvoiceWriter.priceHiddenJobs(transaction);
           return transaction.createQuery(Sql.file("jobs/changed-days")).mapTo(Long.class).list();

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -50,15 +51,17 @@ final class JobStaging implements AutoCloseable {
   }
 
   private void appendJob(Intake.Entry entry) throws SQLException {
-    Job job = entry.job();
+    Job job = entry.row().job();
+    // A sum has no identity: it is replaced with its hour, and must match no other row.
+    String id = entry.row().summedJobs() == null ? job.id() : "rollup_" + UUID.randomUUID();
     QueryFacts text = entry.text();
     ToolUse tool = entry.tool();
     jobs.beginRow()
         .append(sequence++)
         .append(job.project())
         .append(job.location())
-        .append(job.id())
-        .append(Job.idHash(job.id()))
+        .append(id)
+        .append(Job.idHash(id))
         .append(job.parentId())
         .append(job.done());
     jobs.append(micros(job.createdAt()))
@@ -91,7 +94,7 @@ final class JobStaging implements AutoCloseable {
     } else {
       jobs.append(tool.tool()).append(tool.origin()).append(tool.scheduler());
     }
-    jobs.endRow();
+    jobs.append(entry.row().summedJobs()).append(entry.row().hasChildren()).endRow();
   }
 
   private void appendText(QueryFacts text) throws SQLException {
@@ -125,7 +128,7 @@ final class JobStaging implements AutoCloseable {
     return staged.add(id);
   }
 
-  private static @Nullable Long micros(@Nullable Instant instant) {
+  static @Nullable Long micros(@Nullable Instant instant) {
     return instant == null ? null : Sql.micros(instant);
   }
 

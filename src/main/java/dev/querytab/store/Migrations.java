@@ -14,7 +14,8 @@ final class Migrations {
           "migrations/004-findings",
           "migrations/005-capacity",
           "migrations/006-invoice",
-          "migrations/007-upkeep");
+          "migrations/007-upkeep",
+          "migrations/008-scale");
 
   private Migrations() {}
 

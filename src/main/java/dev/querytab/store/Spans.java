@@ -4,14 +4,27 @@ import com.google.common.collect.Range;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
 
 /** The record of what has been collected, which is also where a collection resumes from. */
 public final class Spans {
   private Spans() {}
 
   public static List<Span> all(Handle handle) {
-    return handle
-        .createQuery(Sql.file("spans/all"))
+    return read(handle.createQuery(Sql.file("spans/all")));
+  }
+
+  public static List<Span> of(Handle handle, @Nullable String project, String location) {
+    return read(
+        handle
+            .createQuery(Sql.file("spans/of-place"))
+            .bind("project", project)
+            .bind("location", location));
+  }
+
+  private static List<Span> read(Query query) {
+    return query
         .map(
             (row, context) ->
                 new Span(

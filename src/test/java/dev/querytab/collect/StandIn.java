@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.querytab.Fixtures;
@@ -16,11 +17,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -71,6 +75,10 @@ public final class StandIn implements AutoCloseable {
   public volatile long bytesNeeded = BYTES_PER_QUERY;
   public volatile boolean losesLastPage;
   public volatile Runnable onQuery = () -> {};
+  public volatile Duration latency = Duration.ZERO;
+  public final AtomicInteger mostAtOnce = new AtomicInteger();
+  private final AtomicInteger inFlight = new AtomicInteger();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
 
   private final HttpServer server =
       HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -81,6 +89,7 @@ public final class StandIn implements AutoCloseable {
 
   public StandIn() throws IOException, SQLException {
     server.createContext("/", this::handle);
+    server.setExecutor(threads);
     server.start();
   }
 
@@ -136,7 +145,9 @@ public final class StandIn implements AutoCloseable {
   private void handle(HttpExchange exchange) throws IOException {
     int status = 200;
     ObjectNode reply;
+    mostAtOnce.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
     try {
+      Uninterruptibles.sleepUninterruptibly(latency);
       reply = route(exchange);
     } catch (RuntimeException | AssertionError e) {
       Refusal refusal =
@@ -154,6 +165,7 @@ public final class StandIn implements AutoCloseable {
           .put("reason", refusal.reason)
           .put("message", refusal.getMessage());
     }
+    inFlight.decrementAndGet();
     byte[] body = reply.toString().getBytes(UTF_8);
     exchange.getResponseHeaders().add("Content-Type", "application/json; charset=UTF-8");
     exchange.getResponseHeaders().add("Connection", "close");
@@ -162,7 +174,7 @@ public final class StandIn implements AutoCloseable {
     exchange.close();
   }
 
-  private ObjectNode route(HttpExchange exchange) throws IOException {
+  private synchronized ObjectNode route(HttpExchange exchange) throws IOException {
     Matcher path = PATH.matcher(exchange.getRequestURI().getPath());
     if (!path.matches()) {
       throw new Refusal(404, "notFound", "Not found: " + exchange.getRequestURI());
@@ -252,11 +264,11 @@ public final class StandIn implements AutoCloseable {
         return job.set("statistics", estimate.getValue());
       }
     }
-    execute(
-        "dry-run",
-        project,
-        job.at("/jobReference/location").asText("US"),
-        job.at("/configuration/query"));
+    if (query.get("query").asText().strip().equals("SELECT 1")) {
+      called("dry-run " + project + " nothing");
+    } else {
+      execute("dry-run", project, job.at("/jobReference/location").asText("US"), query);
+    }
     job.putObject("status").put("state", "DONE");
     job.putObject("statistics")
         .putObject("query")
@@ -398,6 +410,7 @@ public final class StandIn implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     server.stop(0);
+    threads.shutdownNow();
     warehouse.close();
   }
 }

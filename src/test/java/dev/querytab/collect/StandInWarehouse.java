@@ -166,6 +166,7 @@ public final class StandInWarehouse implements AutoCloseable {
           switch (parameter.at("/parameterType/type").asText()) {
             case "TIMESTAMP" -> "(TIMESTAMPTZ " + literal(value.get("value")) + ")";
             case "STRING" -> literal(value.get("value"));
+            case "INT64" -> "CAST(" + literal(value.get("value")) + " AS BIGINT)";
             case "ARRAY" ->
                 value
                     .get("arrayValues")

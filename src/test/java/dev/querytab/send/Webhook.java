@@ -30,7 +30,7 @@ public final class Webhook implements AutoCloseable {
   }
 
   public final List<Post> accepted = new CopyOnWriteArrayList<>();
-  final Deque<Integer> faults = new ConcurrentLinkedDeque<>();
+  public final Deque<Integer> faults = new ConcurrentLinkedDeque<>();
   final AtomicInteger requests = new AtomicInteger();
 
   private final HttpServer server;
@@ -62,7 +62,7 @@ public final class Webhook implements AutoCloseable {
     String answer =
         switch (status) {
           case 200 -> "ok";
-          case 400 -> "invalid_blocks";
+          case 400 -> message.isEmpty() ? "no_text" : "invalid_blocks";
           case 404 -> "no_service";
           default -> "Cannot reach " + exchange.getRequestURI();
         };
@@ -73,13 +73,13 @@ public final class Webhook implements AutoCloseable {
   }
 
   private static boolean isValid(JsonNode message) {
-    for (JsonNode block : message.get("blocks")) {
+    for (JsonNode block : message.path("blocks")) {
       int length = block.at("/text/text").asText().length();
       if (length == 0 || length > (block.get("type").asText().equals("header") ? 150 : 3000)) {
         return false;
       }
     }
-    return message.hasNonNull("text") && message.get("blocks").size() <= 50;
+    return message.hasNonNull("text") && message.path("blocks").size() <= 50;
   }
 
   @Override

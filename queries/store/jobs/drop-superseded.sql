@@ -1,0 +1,2 @@
+INSERT INTO changed SELECT DISTINCT date_trunc('day', billed_at) FROM superseded;
+DELETE FROM jobs WHERE rowid IN (SELECT job_row FROM superseded);

@@ -1,0 +1,162 @@
+package dev.querytab.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.cloud.bigquery.QueryParameterValue;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
+import dev.querytab.config.CollectSettings;
+import dev.querytab.config.Settings;
+import dev.querytab.ledger.ProjectId;
+import dev.querytab.rows.JobRows;
+import dev.querytab.store.BatchContext;
+import dev.querytab.store.Intake;
+import dev.querytab.store.JobBatch;
+import dev.querytab.store.Span;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fetches the SQL text that an organization's view and the hourly sums come without, from the view
+ * of each project that the stored jobs name. It affects no total.
+ */
+record TextCollection(Store store, Intake intake, Settings settings, Retries retries, Instant now) {
+  private static final Duration REFUSAL_WAIT = Duration.ofDays(1);
+
+  /** Keeps a request far below Google's 10 MB. */
+  private static final int MAX_IDS = 10_000;
+
+  private record Wanted(Source project, Warehouse warehouse, List<Range<Instant>> windows) {}
+
+  void run(Map<Source, Warehouse> reachable, Parallel parallel) {
+    List<Source> textless =
+        reachable.keySet().stream()
+            .filter(source -> source.organization() != null || source.rollsUp(settings.collect()))
+            .toList();
+    List<Wanted> wanted = new ArrayList<>();
+    for (String location : textless.stream().map(Source::location).distinct().toList()) {
+      Map<@Nullable String, Source> byProject = new HashMap<>();
+      textless.stream()
+          .filter(source -> source.location().equals(location))
+          .forEach(source -> byProject.put(source.onlyProject(), source));
+      Source organization = byProject.get(null);
+      windows(location)
+          .forEach(
+              (project, windows) -> {
+                Source through = byProject.getOrDefault(project, organization);
+                if (through != null) {
+                  wanted.add(
+                      new Wanted(
+                          new Source(Span.Reach.PROJECT, project, location, through.runIn(), null),
+                          requireNonNull(reachable.get(through)),
+                          windows));
+                }
+              });
+    }
+    parallel.forEach(wanted, this::fetch);
+  }
+
+  /** By project, newest first. */
+  private Map<String, List<Range<Instant>>> windows(String location) {
+    return store.read(
+        handle ->
+            handle
+                .createQuery(Sql.file("collect/wanting-text"))
+                .bind("location", location)
+                .bind("oldest", now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS)))
+                .bind("triedBefore", now.minus(settings.collect().scale().textInterval()))
+                .bind("refusedBefore", now.minus(REFUSAL_WAIT))
+                .map(
+                    (row, context) ->
+                        Map.entry(
+                            row.getString("project"),
+                            Range.closedOpen(
+                                Sql.instant(row.getLong("from_us")),
+                                Sql.instant(row.getLong("until_us")))))
+                .collect(
+                    Collectors.groupingBy(
+                        Map.Entry::getKey,
+                        TreeMap::new,
+                        Collectors.mapping(Map.Entry::getValue, Collectors.toList()))));
+  }
+
+  private void fetch(Wanted wanted) {
+    Source source = wanted.project();
+    TextSource outcome = attempt(wanted, source);
+    store.write(
+        handle -> outcome.save(handle, Iterables.getLast(wanted.windows()).lowerEndpoint(), now));
+  }
+
+  private TextSource attempt(Wanted wanted, Source source) {
+    try {
+      // The id goes into SQL as an identifier, and may have come from an imported file.
+      ProjectId.parse(source.project());
+      for (Range<Instant> window : wanted.windows()) {
+        CappedRead.inHalves(window, retries, created -> read(source, wanted.warehouse(), created));
+      }
+      return new TextSource(source.project(), source.location(), false, null);
+    } catch (RuntimeException e) {
+      Problem problem =
+          new Diagnosis(
+                  source,
+                  View.JOBS,
+                  wanted.warehouse().member(),
+                  settings.collect().maxBytesBilled())
+              .explain(Failure.of(e), () -> null);
+      boolean refused = problem.kind() == Problem.Kind.MISSING_ROLE;
+      return new TextSource(
+          source.project(),
+          source.location(),
+          refused,
+          refused ? "The account may not list its jobs." : problem.summary());
+    }
+  }
+
+  private long read(Source source, Warehouse warehouse, Range<Instant> created)
+      throws InterruptedException {
+    Map<String, QueryParameterValue> parameters = new HashMap<>(Warehouse.window(created));
+    boolean byId = source.rollsUp(settings.collect());
+    if (byId) {
+      String[] ids = ids(source, created);
+      if (ids.length == 0) {
+        return 0;
+      }
+      parameters.put("job_ids", QueryParameterValue.array(ids, String.class));
+    }
+    try (JobBatch batch = new JobBatch(store, intake)) {
+      warehouse.read(
+          source,
+          source.sql(byId ? "job-texts" : "jobs"),
+          parameters,
+          rows -> batch.add(() -> rows.stream().map(JobRows::read).toList()));
+      return batch
+          .commitSome(BatchContext.complete(source.location()), created.lowerEndpoint())
+          .added();
+    }
+  }
+
+  private String[] ids(Source source, Range<Instant> created) {
+    return store
+        .read(
+            handle ->
+                handle
+                    .createQuery(Sql.file("collect/ids-wanting-text"))
+                    .bind("project", source.project())
+                    .bind("location", source.location())
+                    .bind("from", created.lowerEndpoint())
+                    .bind("until", created.upperEndpoint())
+                    .bind("jobs", MAX_IDS)
+                    .mapTo(String.class)
+                    .list())
+        .toArray(String[]::new);
+  }
+}
