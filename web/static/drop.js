@@ -18,7 +18,7 @@ async function upload(files) {
   const form = await uploadForm();
   const input = form?.elements.namedItem("files");
   if (!form || !(input instanceof HTMLInputElement)) {
-    // The demo takes no files, and its import page says so.
+    // Neither the demo nor a viewer may import, and the import page says so.
     location.assign("/import");
     return;
   }

@@ -18,7 +18,12 @@ function addCopyButtons() {
 
 /** @param {HTMLElement} banner */
 async function followProgress(banner) {
-  const progress = await (await fetch("/status/progress")).text();
+  const response = await fetch("/status/progress");
+  if (!response.ok) {
+    banner.textContent = "Reload the page to follow the collection.";
+    return;
+  }
+  const progress = await response.text();
   banner.textContent = progress || "Collection has finished. Reload the page to see it all.";
   if (progress) {
     setTimeout(() => followProgress(banner), PROGRESS_INTERVAL_MS);

@@ -8,6 +8,7 @@ info:
     `?user=ada@example.com&label:team=growth`.
   license: {name: Apache-2.0, identifier: Apache-2.0}
 servers: [{url: /api/v1}]
+security: [{token: []}, {}]
 paths:
   /spend:
     parameters:
@@ -148,6 +149,11 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Focus"}}}
         "400": {$ref: "#/components/responses/BadRequest"}
 components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: One of `auth.tokens`. A server with sign-in answers 401 without it or a session.
   parameters:
     from: {name: from, in: query, description: The first day., schema: {type: string, format: date}}
     to:

@@ -35,7 +35,7 @@ final class DemoCommand extends Subcommand {
   public Integer call() {
     Invocation invocation = querytab().invocation();
     Settings own = querytab().settings();
-    Address address = noServe ? null : listen.address(own);
+    Address address = noServe ? null : listen.addressWithoutSignIn(own);
     Settings settings = Demo.settings(address == null ? own : own.listeningOn(address.port()));
     invocation.say(
         "Making up "

@@ -12,7 +12,8 @@ final class ListenOptions {
   @Option(
       names = "--host",
       paramLabel = "HOST",
-      description = "A loopback address (default: 127.0.0.1).")
+      description =
+          "The address to listen on (default: 127.0.0.1). Any but loopback needs sign-in.")
   private @Nullable String host;
 
   @Option(
@@ -23,6 +24,15 @@ final class ListenOptions {
 
   Address address(Settings settings) {
     return Address.claim(
-        requireNonNullElse(host, settings.host()), requireNonNullElse(port, settings.port()));
+        requireNonNullElse(host, settings.host()),
+        requireNonNullElse(port, settings.port()),
+        settings.auth().required());
+  }
+
+  /** A host that the settings chose for a server with sign-in is not meant for the demo. */
+  Address addressWithoutSignIn(Settings settings) {
+    String configured = settings.auth().required() ? "127.0.0.1" : settings.host();
+    return Address.claim(
+        requireNonNullElse(host, configured), requireNonNullElse(port, settings.port()), false);
   }
 }

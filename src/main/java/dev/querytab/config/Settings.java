@@ -29,7 +29,8 @@ public record Settings(
     int jobDetailDays,
     Attribution attribution,
     AlertSettings alerts,
-    EmailSettings email) {
+    EmailSettings email,
+    AuthSettings auth) {
 
   private static final int DEFAULT_PORT = 8080;
 
@@ -79,7 +80,8 @@ public record Settings(
             Attribution.read(root),
             AlertSettings.read(
                 root, server.value("url", Values::url).orElse(null), pricing.terms().perUsd()),
-            EmailSettings.read(root));
+            EmailSettings.read(root),
+            AuthSettings.read(root.section("auth"), server));
     root.refuseWhatWasNotRead();
     return settings;
   }
@@ -96,7 +98,8 @@ public record Settings(
         jobDetailDays,
         attribution,
         alerts,
-        email);
+        email,
+        auth);
   }
 
   /** Links in messages then lead to that port, unless server.url says otherwise. */
@@ -112,7 +115,8 @@ public record Settings(
         jobDetailDays,
         attribution,
         alerts,
-        email);
+        email,
+        auth);
   }
 
   /** Where the readers of a message can reach the dashboard. */

@@ -1,6 +1,7 @@
 package dev.querytab.demo;
 
 import com.google.common.collect.Lists;
+import dev.querytab.config.AuthSettings;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.Bundled;
 import dev.querytab.ledger.InputException;
@@ -54,7 +55,8 @@ public final class Demo {
         own.jobDetailDays(),
         shop.attribution(),
         shop.alerts(),
-        shop.email());
+        shop.email(),
+        AuthSettings.NONE);
   }
 
   /**

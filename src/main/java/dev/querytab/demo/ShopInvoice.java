@@ -72,7 +72,8 @@ final class ShopInvoice {
             settings.jobDetailDays(),
             settings.attribution(),
             settings.alerts(),
-            settings.email());
+            settings.email(),
+            settings.auth());
     ShopInvoice invoice = new ShopInvoice(settings.pricing().terms(), now);
     YearMonth month = YearMonth.from(now.atZone(Period.INVOICE_ZONE));
     InvoiceWriter.write(

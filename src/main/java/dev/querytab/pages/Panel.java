@@ -45,6 +45,11 @@ public final class Panel {
     this.title = title;
   }
 
+  /** Whether it has a form that only an admin may send. */
+  public boolean changes() {
+    return upload || forms.stream().anyMatch(Form::changes);
+  }
+
   Panel halfWidth() {
     half = true;
     return this;

@@ -9,12 +9,16 @@ import java.net.ServerSocket;
 /** Where the server listens. With no sign-in, that can only be this machine. */
 public record Address(String host, int port) {
   /** Checks that the port is free now, so that the user gets a sentence and not a stack trace. */
-  public static Address claim(String host, int port) {
-    if (!isLoopback(host)) {
+  public static Address claim(String host, int port, boolean signIn) {
+    if (!signIn && !isLoopback(host)) {
       throw new InputException(
           "Refusing to listen on "
               + host
-              + ": there is no sign-in, so anyone who could reach it would see your queries. Use 127.0.0.1, and an SSH tunnel from elsewhere.");
+              + ": there is no sign-in, so anyone who could reach it would see your queries. Use 127.0.0.1, or serve with sign-in (docs/sign-in.md).");
+    }
+    if (!isLoopback(host) && !InetAddresses.isInetAddress(host)) {
+      throw new InputException(
+          host + " is not an IP address. 0.0.0.0 stands for all of this machine's.");
     }
     if (port < 0 || port > 65_535) {
       throw new InputException(port + " is not a port (0 to 65535)");
@@ -45,7 +49,9 @@ public record Address(String host, int port) {
         || (InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isLoopbackAddress());
   }
 
+  /** As this machine reaches it. */
   public String url() {
-    return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    String own = InetAddresses.forString(host).isAnyLocalAddress() ? "127.0.0.1" : host;
+    return "http://" + (own.contains(":") ? "[" + own + "]" : own) + ":" + port;
   }
 }

@@ -27,7 +27,6 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
-import java.net.URI;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -73,7 +72,7 @@ public final class AlertResource {
               uri, 200, visit -> BudgetsPage.of(visit, Instant.now(), form, preview, null));
         }
       }
-      return Response.seeOther(URI.create("/budgets")).build();
+      return Redirects.to("/budgets");
     } catch (InputException e) {
       return renderer.withForms(
           uri, 400, visit -> BudgetsPage.of(visit, Instant.now(), form, null, e.getMessage()));
@@ -103,7 +102,7 @@ public final class AlertResource {
       Mutes.set(
           books.store(), AlertsPage.subject(form.getOrDefault("subject", "")), Instant.now(), days);
     }
-    return Response.seeOther(URI.create("/alerts")).build();
+    return Redirects.to("/alerts");
   }
 
   @GET

@@ -16,6 +16,12 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 public final class ErrorPages {
   private static final Logger LOG = Logger.getLogger(ErrorPages.class);
 
+  private final Renderer renderer;
+
+  ErrorPages(Renderer renderer) {
+    this.renderer = renderer;
+  }
+
   @ServerExceptionMapper
   public Response badInput(InputException e, RoutingContext request) {
     return respond(
@@ -52,8 +58,7 @@ public final class ErrorPages {
         .build();
   }
 
-  private static Response respond(
-      RoutingContext request, int status, String headline, String message) {
+  private Response respond(RoutingContext request, int status, String headline, String message) {
     if (request.request().path().startsWith(ApiResource.ROOT)) {
       return Response.status(status)
           .type(ApiResource.JSON)
@@ -67,6 +72,9 @@ public final class ErrorPages {
             new Panel("error", "What went wrong")
                 .withIntro(message)
                 .withLinks(List.of(new Page.Link("Go to the overview", "/", false))));
-    return Response.status(status).type(Renderer.HTML).entity(Renderer.errorHtml(page)).build();
+    return Response.status(status)
+        .type(Renderer.HTML)
+        .entity(renderer.errorHtml(page, request))
+        .build();
   }
 }

@@ -35,7 +35,16 @@ final class Lifecycle implements QuarkusApplication {
     try {
       server.reviewer().review();
       server.warm();
+      server.ready().set(true);
       server.log().accept("Querytab is at " + server.address().url() + " (Ctrl+C stops it)");
+      if (settings.auth().required()
+          && !settings.auth().https()
+          && !Address.isLoopback(server.address().host())) {
+        server
+            .log()
+            .accept(
+                "server.url is not an https address, so sign-ins and queries may cross the network unencrypted.");
+      }
       new Duties(server, scheduler).schedule();
       Quarkus.waitForExit();
       return 0;

@@ -1,7 +1,5 @@
 package dev.querytab.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.querytab.store.StoreException;
@@ -14,7 +12,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,14 +58,15 @@ public final class Relay {
     return Files.move(written, directory.resolve(FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
   }
 
+  boolean accepts(@Nullable String offered) {
+    return Secrets.match(offered, secret);
+  }
+
   /** Empty if the secret is wrong. */
   Optional<String> receive(@Nullable String offered, String command) throws IOException {
-    if (offered == null
-        || !MessageDigest.isEqual(offered.getBytes(UTF_8), secret.getBytes(UTF_8))) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        JSON.writeValueAsString(handler.run(JSON.readValue(command, Command.class))));
+    return accepts(offered)
+        ? Optional.of(JSON.writeValueAsString(handler.run(JSON.readValue(command, Command.class))))
+        : Optional.empty();
   }
 
   /** Empty if what holds the store is not a running server. */

@@ -1,56 +1,174 @@
 package dev.querytab.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import com.google.common.net.InetAddresses;
+import com.google.common.primitives.Longs;
+import dev.querytab.answers.Json;
+import dev.querytab.config.AuthSettings;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.net.URLEncoder;
+import java.util.Optional;
 
-/** Stands before every route, static files included. */
+/** Stands before every route, static files included, and before any body is read. */
 @Singleton
 final class RequestGuard {
   private static final int FIRST = 10_000;
-
+  private static final int MAX_OPEN_BODY_BYTES = 32_768;
   private static final String CONTENT_POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-  void register(@Observes Filters filters) {
-    filters.register(RequestGuard::check, FIRST);
+  private final Relay relay;
+  private final SignIn signIn;
+  private final AuthSettings settings;
+
+  RequestGuard(Server server) {
+    this.relay = server.relay();
+    this.signIn = server.signIn();
+    this.settings = signIn.settings();
   }
 
-  private static void check(RoutingContext context) {
+  void register(@Observes Filters filters) {
+    filters.register(this::check, FIRST);
+  }
+
+  private void check(RoutingContext context) {
     HttpServerRequest request = context.request();
     context
         .response()
         .putHeader("Content-Security-Policy", CONTENT_POLICY)
         .putHeader("X-Content-Type-Options", "nosniff")
         .putHeader("Referrer-Policy", "same-origin")
-        .putHeader("Cache-Control", "no-cache");
-    String host = request.authority() == null ? "" : request.authority().host();
-    String origin = request.getHeader("Origin");
-    if (!Address.isLoopback(CharMatcher.anyOf("[]").trimFrom(host))) {
+        .putHeader("Cache-Control", settings.required() ? "no-store" : "no-cache");
+    Access access = Access.to(request.method().name(), Strings.nullToEmpty(request.path()));
+    Optional<Identity> script =
+        access == Access.VIEWER_OR_TOKEN ? signIn.script(context) : Optional.empty();
+    if (access == Access.PROBE) {
+      admitStranger(context);
+    } else if (script.isPresent()) {
+      // No web site has the token, so a scraper may call us by any name.
+      admit(context, access, script.get());
+    } else if (!isOurHost(request)) {
       refuse(
           context,
           421,
-          "Querytab answers only to localhost and 127.0.0.1, so that no web site can read it by pointing its own name here.");
-    } else if (!request.method().equals(HttpMethod.GET)
-        && origin != null
-        && !origin.equals("http://" + request.getHeader("Host"))) {
+          "Querytab answers only to "
+              + (settings.required() ? "the host in server.url" : "localhost and 127.0.0.1")
+              + ", so that no web site can read it by pointing its own name here.");
+    } else if (!request.method().equals(HttpMethod.GET) && !isFromOurPages(request)) {
       // Cookies ignore ports, so the CSRF token alone would not stop another server on this
       // machine.
       refuse(context, 403, "Querytab takes changes only from its own pages.");
+    } else if (access == Access.OPEN) {
+      admitStranger(context);
+    } else if (access == Access.RELAY) {
+      admitCommand(context);
+    } else {
+      signIn
+          .person(context)
+          .onFailure(context::fail)
+          .onSuccess(
+              person ->
+                  person.ifPresentOrElse(
+                      identity -> admit(context, access, identity), () -> askToSignIn(context)));
+    }
+  }
+
+  /** Only a name can be pointed here by someone else, so with sign-in any number will do. */
+  private boolean isOurHost(HttpServerRequest request) {
+    String host = host(request);
+    return Address.isLoopback(host)
+        || isPublicHost(host)
+        || (settings.required() && InetAddresses.isInetAddress(host));
+  }
+
+  private boolean isFromOurPages(HttpServerRequest request) {
+    String origin = request.getHeader("Origin");
+    return origin == null
+        || (settings.origin() != null && origin.equals(settings.origin().toString()))
+        || (!(settings.https() && isPublicHost(host(request)))
+            && origin.equals("http://" + request.getHeader("Host")));
+  }
+
+  private boolean isPublicHost(String host) {
+    return settings.origin() != null && Ascii.equalsIgnoreCase(host, settings.origin().getHost());
+  }
+
+  private static String host(HttpServerRequest request) {
+    return request.authority() == null
+        ? ""
+        : CharMatcher.anyOf("[]").trimFrom(request.authority().host());
+  }
+
+  /** Quarkus reads a form that is sent to any route, and writes a multipart one to disk. */
+  private static void admitStranger(RoutingContext context) {
+    HttpServerRequest request = context.request();
+    String type = Ascii.toLowerCase(Strings.nullToEmpty(request.getHeader("Content-Type")));
+    Long length = Longs.tryParse(Strings.nullToEmpty(request.getHeader("Content-Length")));
+    boolean unbounded =
+        length == null
+            ? type.contains("form") || request.headers().contains("Transfer-Encoding")
+            : length > MAX_OPEN_BODY_BYTES;
+    if (unbounded || type.contains("multipart")) {
+      refuse(context, 413, "This address takes no more than a short form.");
     } else {
       context.next();
     }
   }
 
+  private void admitCommand(RoutingContext context) {
+    if (relay.accepts(context.request().getHeader(Relay.SECRET_HEADER))) {
+      context.next();
+    } else {
+      refuse(context, 403, "This address is for Querytab's own commands.");
+    }
+  }
+
+  private static void admit(RoutingContext context, Access access, Identity identity) {
+    if (access == Access.ADMIN && !identity.isAdmin()) {
+      refuse(context, 403, "Only an admin can change this.");
+    } else {
+      identity.attachTo(context);
+      context.next();
+    }
+  }
+
+  private void askToSignIn(RoutingContext context) {
+    HttpServerRequest request = context.request();
+    if (signIn.hasSessions()
+        && Strings.nullToEmpty(request.getHeader("Accept")).contains("text/html")) {
+      String next = request.method().equals(HttpMethod.GET) ? Redirects.own(request.uri()) : "/";
+      context.response().putHeader("Location", "/sign-in?next=" + URLEncoder.encode(next, UTF_8));
+      refuse(context, 303, "Sign in first.");
+    } else {
+      context.response().putHeader("WWW-Authenticate", "Bearer");
+      refuse(
+          context,
+          401,
+          signIn.hasSessions()
+              ? "Sign in first. The API and the metrics also take a token, as Authorization: Bearer."
+              : "Querytab lets in only those who come through its Identity-Aware Proxy with an account that it allows.");
+    }
+  }
+
   private static void refuse(RoutingContext context, int status, String message) {
+    boolean json = Strings.nullToEmpty(context.request().path()).startsWith(ApiResource.ROOT);
     context
         .response()
         .setStatusCode(status)
-        .putHeader("Content-Type", "text/plain; charset=UTF-8")
-        .end(message + "\n");
+        .putHeader("Content-Type", json ? ApiResource.JSON : "text/plain; charset=UTF-8")
+        .end(json ? Json.write(Json.object().put("error", message)) : message + "\n");
+    // Any body is thrown away as it comes, so that the sender gets to read the answer.
+    if (!context.request().isEnded()) {
+      context.request().resume();
+    }
   }
 }

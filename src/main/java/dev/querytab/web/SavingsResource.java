@@ -17,7 +17,6 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
-import java.net.URI;
 import java.time.Instant;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +64,7 @@ public final class SavingsResource {
       case "reopen" -> marks.reopen(id);
       default -> throw new InputException("The action must be dismiss, snooze, done or reopen");
     }
-    return Response.seeOther(URI.create("/savings")).build();
+    return Redirects.to("/savings");
   }
 
   @GET

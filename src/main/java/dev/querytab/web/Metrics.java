@@ -1,0 +1,101 @@
+package dev.querytab.web;
+
+import com.google.common.base.Ascii;
+import dev.querytab.collect.ViewStatus;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Period;
+import dev.querytab.savings.Savings;
+import dev.querytab.send.AlertLog;
+import dev.querytab.spend.Spend;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Reading;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What Prometheus is told. No label names a person, a query or a recipient. */
+final class Metrics {
+  private Metrics() {}
+
+  static String of(Reading reading, List<ViewStatus> statuses, Instant now) {
+    Gauges gauges = new Gauges();
+    collection(gauges, statuses, now);
+    money(gauges, reading, now);
+    delivery(gauges, reading);
+    return gauges.text();
+  }
+
+  private static void collection(Gauges gauges, List<ViewStatus> statuses, Instant now) {
+    gauges.gauge("collection_lag_seconds", "Time since the view was last read with success.");
+    for (ViewStatus status : statuses) {
+      Instant read = status.succeededAt();
+      gauges.sample(read == null ? null : Duration.between(read, now).toSeconds(), labels(status));
+    }
+    gauges.gauge("collection_failing", "1 if the last attempt to read the view failed.");
+    statuses.forEach(status -> gauges.sample(status.failed() ? 1 : 0, labels(status)));
+  }
+
+  private static Map<String, String> labels(ViewStatus status) {
+    return Map.of("source", status.source(), "view", label(status.view()));
+  }
+
+  private static void money(Gauges gauges, Reading reading, Instant now) {
+    ZoneId zone = reading.settings().zone();
+    LocalDate today = LocalDate.ofInstant(now, zone);
+    String currency = reading.settings().formats().currency();
+    Map<String, Spend> periods = new LinkedHashMap<>();
+    periods.put("today", new Spend(reading, Filter.all(new Period(today, today, zone))));
+    periods.put(
+        "month", new Spend(reading, Filter.all(new Period(today.withDayOfMonth(1), today, zone))));
+
+    gauges.gauge("spend", "Compute spend so far.");
+    periods.forEach(
+        (period, spend) ->
+            gauges.sample(spend.total().cost(), Map.of("period", period, "currency", currency)));
+    gauges.gauge("spend_uncollected_days", "Days that the spend leaves out.");
+    periods.forEach(
+        (period, spend) ->
+            gauges.sample(
+                spend.days().stream()
+                    .filter(day -> day.extent() == Coverage.Extent.MISSING)
+                    .count(),
+                Map.of("period", period)));
+    gauges.gauge("spend_unpriced_jobs", "Jobs that the spend leaves out for want of a price.");
+    periods.forEach(
+        (period, spend) -> gauges.sample(spend.total().unpricedJobs(), Map.of("period", period)));
+
+    Savings savings = Savings.of(reading);
+    gauges
+        .gauge("savings_on_offer", "What the open findings would save in a month.")
+        .sample(savings.total(savings.todos(List.of())), Map.of("currency", currency));
+  }
+
+  private static void delivery(Gauges gauges, Reading reading) {
+    messages(gauges.gauge("messages_waiting", "Messages not yet delivered."), reading, "waiting");
+    messages(
+        gauges.gauge("messages_retrying", "Waiting messages whose last attempt failed."),
+        reading,
+        "retrying");
+    messages(gauges.gauge("messages_failed", "Messages given up on."), reading, "failed");
+  }
+
+  private static void messages(Gauges gauge, Reading reading, String column) {
+    for (AlertLog.Medium medium : AlertLog.Medium.values()) {
+      long count =
+          reading
+              .query("alerts/count-messages")
+              .bind("medium", medium)
+              .map((row, context) -> row.getLong(column))
+              .one();
+      gauge.sample(count, Map.of("medium", label(medium)));
+    }
+  }
+
+  private static String label(Enum<?> value) {
+    return Ascii.toLowerCase(value.name());
+  }
+}
