@@ -2,7 +2,6 @@ package dev.querytab.config;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import dev.querytab.ledger.InputException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -101,7 +100,7 @@ public record AuthSettings(
     if (named.isEmpty() && given.size() > 1) {
       throw auth.invalid("mode", "must choose among " + Values.lowerCase(given.toString()));
     }
-    Mode mode = named.orElse(Iterables.getFirst(given, Mode.NONE));
+    Mode mode = named.or(() -> given.stream().findFirst()).orElse(Mode.NONE);
     boolean namesGuests = !guests.allowed().isEmpty() || !guests.admins().isEmpty();
     if (mode == Mode.NONE) {
       if (named.isEmpty() && (namesGuests || !tokens.isEmpty())) {

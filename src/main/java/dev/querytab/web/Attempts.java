@@ -4,9 +4,9 @@ import com.google.common.base.Splitter;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.net.InetAddresses;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -21,9 +21,9 @@ final class Attempts {
 
   private final Cache<String, Tally> tallies =
       CacheBuilder.newBuilder().maximumSize(MAX_CLIENTS).build();
-  private final Clock clock;
+  private final InstantSource clock;
 
-  Attempts(Clock clock) {
+  Attempts(InstantSource clock) {
     this.clock = clock;
   }
 

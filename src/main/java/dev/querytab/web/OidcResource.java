@@ -4,42 +4,39 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.base.Throwables;
 import dev.querytab.config.AuthSettings;
-import io.quarkus.oidc.OIDCException;
-import io.quarkus.oidc.OidcSession;
 import io.quarkus.security.Authenticated;
-import io.quarkus.security.AuthenticationCompletionException;
 import io.quarkus.security.identity.SecurityIdentity;
+import io.vertx.core.http.Cookie;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.List;
 import org.eclipse.microprofile.jwt.JsonWebToken;
-import org.jboss.logging.Logger;
-import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The only route that Quarkus's OpenID Connect guards. It sends the browser to the provider and
  * verifies the ID token, which we then trade for a session of our own.
  */
-@Path("/sign-in/oidc")
+@Path(OidcResource.PATH)
 public final class OidcResource {
-  private static final Logger LOG = Logger.getLogger(OidcResource.class);
+  static final String PATH = "/sign-in/oidc";
+
   private static final String NEXT_COOKIE = "querytab-next";
   private static final Duration TIME_TO_SIGN_IN = Duration.ofMinutes(30);
 
   private final SignIn signIn;
   private final SecurityIdentity verified;
-  private final OidcSession providerSession;
 
-  OidcResource(Server server, SecurityIdentity verified, OidcSession providerSession) {
+  OidcResource(Server server, SecurityIdentity verified) {
     this.signIn = server.signIn();
     this.verified = verified;
-    this.providerSession = providerSession;
   }
 
   @GET
@@ -47,7 +44,7 @@ public final class OidcResource {
   public Response arrive(RoutingContext request) {
     AuthSettings.Oidc oidc = requireNonNull(signIn.settings().oidc());
     JsonWebToken token = (JsonWebToken) verified.getPrincipal();
-    providerSession.logout().await().indefinitely();
+    dropProviderSession(request);
     String address = claim(token, "email");
     if (address == null
         || !address.contains("@")
@@ -68,15 +65,18 @@ public final class OidcResource {
     return Redirects.to(next);
   }
 
-  @ServerExceptionMapper
-  public Response refused(AuthenticationCompletionException e) {
-    return failure(401, "The sign-in could not be completed. Try again.");
-  }
-
-  @ServerExceptionMapper
-  public Response unreachable(OIDCException e) {
-    LOG.warn("Cannot reach the identity provider: " + Throwables.getRootCause(e));
-    return failure(503, "The identity provider cannot be reached. Try again.");
+  /** Quarkus answers a bad token, or a provider that is down, with a bare 401. */
+  @ServerResponseFilter
+  public void explainFailure(ContainerResponseContext response, RoutingContext request) {
+    AuthSettings.Oidc oidc = signIn.settings().oidc();
+    if (oidc != null && response.getStatus() == 401 && PATH.equals(request.request().path())) {
+      Response page =
+          SignInPage.provider(
+              401,
+              "The sign-in could not be completed. Try again; if it keeps failing, the server's log has the cause.",
+              oidc);
+      response.setEntity(page.getEntity(), null, page.getMediaType());
+    }
   }
 
   static void rememberNext(Cookies cookies, RoutingContext request, String path) {
@@ -87,6 +87,19 @@ public final class OidcResource {
         TIME_TO_SIGN_IN);
   }
 
+  /**
+   * Quarkus's own session would outlast signing out. Its logout misses one that it has just begun.
+   */
+  private static void dropProviderSession(RoutingContext request) {
+    for (Cookie cookie : List.copyOf(request.request().cookies())) {
+      if (cookie.getName().startsWith("q_session")) {
+        request
+            .response()
+            .addCookie(Cookie.cookie(cookie.getName(), "").setPath(PATH).setMaxAge(0));
+      }
+    }
+  }
+
   private static String recallNext(Cookies cookies, RoutingContext request) {
     try {
       return new String(
@@ -95,11 +108,6 @@ public final class OidcResource {
     } catch (IllegalArgumentException notOurs) {
       return "/";
     }
-  }
-
-  private Response failure(int status, String problem) {
-    AuthSettings.Oidc oidc = signIn.settings().oidc();
-    return oidc == null ? Response.status(404).build() : SignInPage.provider(status, problem, oidc);
   }
 
   private static @Nullable String claim(JsonWebToken token, String name) {

@@ -67,6 +67,8 @@ final class RequestGuard {
       // Cookies ignore ports, so the CSRF token alone would not stop another server on this
       // machine.
       refuse(context, 403, "Querytab takes changes only from its own pages.");
+    } else if (OidcResource.PATH.equals(request.path()) && settings.oidc() == null) {
+      refuse(context, 404, "This server does not sign in with OpenID Connect.");
     } else if (access == Access.OPEN) {
       admitStranger(context);
     } else if (access == Access.RELAY) {
