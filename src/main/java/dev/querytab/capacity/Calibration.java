@@ -139,9 +139,7 @@ public record Calibration(
     return autoscaled == 0 ? null : nearer.subtract(billed).doubleValue() / autoscaled;
   }
 
-
   private static PoolHour last(List<PoolHour> hours) {
     return hours.get(hours.size() - 1);
   }
-
 }

@@ -28,10 +28,14 @@ public final class Benchmark {
       case "import" -> importing(directory, jobs);
       case "forecast" -> Backtest.print();
       case "alerts" -> Detection.print(directory);
+      case "kills" -> Kills.run();
+      case "full-disk" -> FullDisk.run();
+      case "readers" -> Readers.run();
+
       case "pages" -> new PageBenchmark(directory, jobs).run();
       default ->
           throw new IllegalArgumentException(
-              "Usage: bench/run import|pages [JOBS], or bench/run forecast|alerts");
+              "Usage: bench/run import|pages [JOBS], or bench/run forecast|alerts|kills|full-disk|readers");
     }
   }
 

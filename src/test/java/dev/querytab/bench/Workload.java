@@ -40,9 +40,15 @@ final class Workload {
           "country", "channel", "device", "status", "segment", "warehouse", "category", "currency");
 
   private final long jobs;
+  private final Instant until;
 
   Workload(long jobs) {
+    this(jobs, END);
+  }
+
+  Workload(long jobs, Instant until) {
     this.jobs = jobs;
+    this.until = until;
   }
 
   /** A row of the JOBS view, as an export holds it. */
@@ -59,7 +65,8 @@ final class Workload {
     List<Integer> tables = List.of(zipf(fixed, TABLES), fixed.nextInt(TABLES));
     long bytes = (long) (10 + Math.exp(fixed.nextDouble(10)) * random.nextDouble(0.8, 1.2)) << 20;
     Instant end =
-        END.minus(Duration.ofDays(DAYS))
+        until
+            .minus(Duration.ofDays(DAYS))
             .plusMillis((long) (Duration.ofDays(DAYS).toMillis() * (double) index / jobs));
 
     ObjectNode row = JsonNodeFactory.instance.objectNode();

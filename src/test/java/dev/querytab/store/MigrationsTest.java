@@ -36,7 +36,7 @@ class MigrationsTest extends CliTestBase {
 
   @Test
   void theFirstReleasesStoreOpensWholeAndTakesMoreJobs() {
-    try (Store old = Store.open(cli.data(), Migrations.ALL.subList(0, 2))) {
+    try (Store old = Store.open(cli.data(), OldStores.FIRST_RELEASE)) {
       old.write(
           handle ->
               handle.execute(

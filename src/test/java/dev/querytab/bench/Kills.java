@@ -1,0 +1,222 @@
+package dev.querytab.bench;
+
+import static dev.querytab.Fixtures.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.collect.StandIn;
+import dev.querytab.send.Webhook;
+import dev.querytab.store.OldStores;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Kills Querytab 50 times, and compares what it then holds with an undisturbed run. */
+final class Kills {
+  private static final int CHANNELS = 6;
+  private static final int BUDGETS = 12;
+
+  private final Scene scene = new Scene("kills");
+
+  /** What one kill left, in words; null if it came too late to count. */
+  private interface Trial {
+    String run() throws Exception;
+  }
+
+  private Kills() throws IOException {}
+
+  static void run() throws Exception {
+    Kills kills = new Kills();
+    kills.importing();
+    kills.migrating();
+    kills.collecting();
+    kills.sending();
+  }
+
+  private static void repeat(String work, int kills, Trial trial) throws Exception {
+    List<String> outcomes = new ArrayList<>();
+    while (outcomes.size() < kills) {
+      Optional.ofNullable(trial.run()).ifPresent(outcomes::add);
+    }
+    System.out.printf(
+        "%s: %d kills, and the right figures after each. They left %s%n",
+        work,
+        kills,
+        outcomes.stream()
+            .collect(
+                Collectors.groupingBy(Function.identity(), TreeMap::new, Collectors.counting())));
+  }
+
+  private void importing() throws Exception {
+    List<ObjectNode> jobs = scene.jobs(40_000);
+    String file = scene.export("later.jsonl", jobs.subList(10_000, 40_000)).toString();
+    Path start = scene.newData();
+    scene.run(
+        Map.of(),
+        start,
+        "import",
+        scene.export("earlier.jsonl", jobs.subList(0, 20_000)).toString());
+    Map<String, JsonNode> before = scene.figures(start);
+    Killer killer = new Killer(1, Map.of(), "import", file);
+    Path calm = scene.copyOf(start);
+    killer.leaveAlone(calm, Killer.onceOpen(calm));
+    Map<String, JsonNode> after = scene.figures(calm);
+    assertThat(scene.cli(calm).total("--from", scene.firstDay().toString()).get("jobs").asInt())
+        .isEqualTo(40_000);
+    repeat(
+        "Import",
+        13,
+        () -> {
+          Path data = scene.copyOf(start);
+          if (!killer.kill(data, Killer.onceOpen(data))) {
+            return null;
+          }
+          Map<String, JsonNode> left = scene.figures(data);
+          assertThat(left).isIn(before, after);
+          scene.run(Map.of(), data, "import", file);
+          assertThat(scene.figures(data)).isEqualTo(after);
+          Scene.remove(data);
+          return left.equals(after) ? "all of the file" : "none of the file";
+        });
+  }
+
+  private void migrating() throws Exception {
+    Path current = scene.newData();
+    scene.run(
+        Map.of(), current, "import", scene.export("old.jsonl", scene.jobs(40_000)).toString());
+    Map<String, JsonNode> expected = scene.figures(current);
+    Path old = scene.newData();
+    OldStores.copyAsFirstRelease(current, old);
+    // It opens the store and does little else.
+    Killer killer = new Killer(2, Map.of(), "storage");
+    Path calm = scene.copyOf(old);
+    killer.leaveAlone(calm, Killer.onceOpen(calm));
+    int newest = OldStores.version(calm);
+    repeat(
+        "Migration",
+        12,
+        () -> {
+          Path data = scene.copyOf(old);
+          killer.kill(data, Killer.onceOpen(data));
+          int version = OldStores.version(data);
+          if (version < newest) {
+            assertThat(scene.figures(data)).isEqualTo(expected);
+          }
+          Scene.remove(data);
+          return version < newest ? "version " + version : null;
+        });
+  }
+
+  private void collecting() throws Exception {
+    try (StandIn bigQuery = scene.bigQuery(3_000)) {
+      Killer killer = new Killer(3, Scene.collecting(bigQuery), "collect");
+      Path calm = scene.newData();
+      killer.leaveAlone(calm, process -> !bigQuery.calls.isEmpty());
+      Map<String, JsonNode> expected = scene.figures(calm);
+      JsonNode storage = scene.cli(calm).json("storage").get("rows");
+      assertThat(jobsIn(expected)).isEqualTo(3_000);
+      repeat(
+          "Collection",
+          13,
+          () -> {
+            Path data = scene.newData();
+            bigQuery.calls.clear();
+            if (!killer.kill(data, process -> !bigQuery.calls.isEmpty())) {
+              return null;
+            }
+            long left = jobsIn(scene.figures(data));
+            scene.run(Scene.collecting(bigQuery), data, "collect");
+            assertThat(scene.figures(data)).isEqualTo(expected);
+            assertThat(scene.cli(data).json("storage").get("rows")).hasSize(1).isEqualTo(storage);
+            Scene.remove(data);
+            return left == 0 ? "no jobs" : left == 3_000 ? "all jobs" : "some jobs";
+          });
+    }
+  }
+
+  private static long jobsIn(Map<String, JsonNode> figures) {
+    return figures.entrySet().stream()
+        .filter(row -> row.getKey().startsWith("day "))
+        .mapToLong(row -> row.getValue().get("jobs").asLong())
+        .sum();
+  }
+
+  private void sending() throws Exception {
+    try (StandIn bigQuery = scene.bigQuery(200);
+        Webhook slack = new Webhook()) {
+      Path start = scene.newData();
+      scene.run(Scene.collecting(bigQuery), start, "collect");
+      bigQuery.warehouse.addJobs(job("over-budget").at(Instant.now().toString()));
+      Map<String, String> environment = new HashMap<>(Scene.collecting(bigQuery));
+      environment.put("QUERYTAB_CONFIG", budgets(slack).toString());
+      Killer killer = new Killer(4, environment, "collect");
+      Path calm = scene.copyOf(start);
+      killer.leaveAlone(calm, process -> !slack.accepted.isEmpty());
+      List<String> expected = told(slack);
+      assertThat(expected).hasSize(BUDGETS).doesNotHaveDuplicates();
+      repeat(
+          "Sending",
+          12,
+          () -> {
+            Path data = scene.copyOf(start);
+            slack.accepted.clear();
+            if (!killer.kill(data, process -> !slack.accepted.isEmpty())) {
+              return null;
+            }
+            scene.run(environment, data, "collect");
+            List<String> told = told(slack);
+            assertThat(told).hasSameElementsAs(expected).hasSizeLessThanOrEqualTo(BUDGETS + 1);
+            assertThat(scene.figures(data)).isEqualTo(scene.figures(calm));
+            Scene.remove(data);
+            return told.size() > BUDGETS ? "one message repeated" : "each message sent once";
+          });
+    }
+  }
+
+  private Path budgets(Webhook slack) throws IOException {
+    StringBuilder config = new StringBuilder("alerts:\n  min-cost: 1000\n  channels:\n");
+    for (int channel = 0; channel < CHANNELS; channel++) {
+      config.append(
+          "    - {name: c%d, slack-webhook: \"%s\"}\n"
+              .formatted(channel, slack.url("c" + channel)));
+    }
+    config.append("budgets:\n");
+    for (int budget = 0; budget < BUDGETS; budget++) {
+      config.append(
+          "  - {name: Budget%d, amount: 1, per: day, thresholds: 100, channel: c%d}\n"
+              .formatted(budget, budget % CHANNELS));
+    }
+    return Files.writeString(scene.path("budgets.yaml"), config);
+  }
+
+  /**
+   * Each message's channel and budget. Its amount includes the collector's own queries, and so
+   * varies.
+   */
+  private static List<String> told(Webhook slack) {
+    Pattern budget = Pattern.compile("Budget\\d+");
+    return slack.accepted.stream()
+        .map(
+            post ->
+                post.channel()
+                    + budget
+                        .matcher(post.text())
+                        .results()
+                        .map(MatchResult::group)
+                        .distinct()
+                        .toList())
+        .toList();
+  }
+}
