@@ -86,7 +86,7 @@ public record CacheReport(
       notes.add(
           "Could not check why "
               + Formats.count(uncheckedMisses, "query")
-              + " missed, for want of the query text or of single runs.");
+              + " missed, for want of the query text or of single runs. A hit without text counts for no query, so the hit rate of one query may be too low.");
     }
     if (unvaluedHits > 0) {
       notes.add(

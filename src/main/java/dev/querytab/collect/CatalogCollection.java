@@ -115,7 +115,11 @@ record CatalogCollection(
   void streaming(String project, View view, StreamedDay.Api api) {
     Instant oldest = now.minus(CatalogReader.STREAMING_HISTORY).truncatedTo(ChronoUnit.DAYS);
     Range<Instant> read =
-        StreamingSpan.covered(store.read(StreamingSpan::all), project, source.location(), api)
+        StreamingSpan.covered(
+                store.read(handle -> StreamingSpan.of(handle, project)),
+                project,
+                source.location(),
+                api)
             .rangeContaining(oldest);
     Instant from =
         read == null

@@ -65,7 +65,9 @@ record TimelineCollection(
     if (source.organization() == null) {
       Range<Instant> read =
           new ProjectLocation(source.project(), source.location())
-              .covered(CapacitySpan.Kind.TIMELINE, store.read(CapacityFacts::spans))
+              .covered(
+                  CapacitySpan.Kind.TIMELINE,
+                  store.read(handle -> CapacityFacts.spansOf(handle, source.project())))
               .rangeContaining(wanted.lowerEndpoint());
       readUntil =
           read != null

@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Reservations, commitments and slot use, on their way into the store. All are stored, or none. */
 public record CapacityFacts(
@@ -20,8 +21,14 @@ public record CapacityFacts(
     List<SlotMinute> minutes,
     List<CapacitySpan> spans) {
   public static List<CapacitySpan> spans(Handle handle) {
+    return spansOf(handle, null);
+  }
+
+  /** A null project stands for all. */
+  public static List<CapacitySpan> spansOf(Handle handle, @Nullable String project) {
     return handle
         .createQuery(Sql.file("capacity/spans"))
+        .bind("project", project)
         .map(
             (row, context) ->
                 new CapacitySpan(

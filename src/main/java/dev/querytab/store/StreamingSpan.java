@@ -17,8 +17,14 @@ import org.jspecify.annotations.Nullable;
 public record StreamingSpan(
     String project, @Nullable String location, StreamedDay.Api api, Instant from, Instant until) {
   public static List<StreamingSpan> all(Handle handle) {
+    return of(handle, null);
+  }
+
+  /** A null project stands for all. */
+  public static List<StreamingSpan> of(Handle handle, @Nullable String project) {
     return handle
         .createQuery(Sql.file("catalog/streaming-spans"))
+        .bind("project", project)
         .map(
             (row, context) ->
                 new StreamingSpan(

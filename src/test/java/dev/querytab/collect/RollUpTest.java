@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import dev.querytab.Fixtures;
 import dev.querytab.cli.Cli;
+import dev.querytab.config.Settings;
 import dev.querytab.jobs.JobFinder;
 import dev.querytab.ledger.Period;
 import dev.querytab.pages.JobPage;
@@ -16,12 +17,16 @@ import dev.querytab.pages.Page;
 import dev.querytab.pages.Place;
 import dev.querytab.pages.QueryPage;
 import dev.querytab.pages.Visit;
+import dev.querytab.store.Retention;
 import dev.querytab.store.Store;
 import dev.querytab.usage.Books;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -243,6 +248,73 @@ class RollUpTest extends CollectorTestBase {
             .toArray());
 
     assertThat(cost(total())).isEqualTo("43.75");
+  }
+
+  @Test
+  void retentionTurnsHourlySumsIntoDailyOnesThatNoExportAddsTo() {
+    Object[] jobs = addAlike(6);
+    collectAs(ROLL_UP);
+    // Age is counted from the clock at most, so the jobs are made old.
+    try (Store store = Store.open(cli.data())) {
+      store.write(
+          handle ->
+              handle.execute(
+                  "UPDATE jobs SET billed_at = billed_at - INTERVAL 500 DAY; UPDATE summed_hours SET hour = hour - INTERVAL 500 DAY, last_ended_at = last_ended_at - INTERVAL 500 DAY"));
+      assertThat(Retention.apply(store, settings(), START)).isTrue();
+    }
+    cli.load(
+        Stream.of(jobs)
+            .map(job -> (Fixtures.Export) job)
+            .map(
+                job ->
+                    job.at(
+                        Instant.parse(job.node().get("end_time").asText())
+                            .minus(Duration.ofDays(500))
+                            .toString()))
+            .toArray());
+
+    assertThat(rows("summed_by IS DISTINCT FROM 'DAY'")).isZero();
+    assertThat(cost(total())).isEqualTo("37.5");
+  }
+
+  @Test
+  void aZoneThatIsOffTheHourKeepsItsDays() {
+    // Midnight in India is 18:30 UTC. The first two jobs stay whole.
+    for (String minute : List.of("05", "10", "20", "40", "50")) {
+      bigQuery.warehouse.addJobs(job("at" + minute).at("2026-07-09T18:" + minute + ":00Z"));
+    }
+    cli.config(
+        "zone: Asia/Kolkata\ncollect: {endpoint: '%s', savings-metadata: false, %s}"
+            .formatted(bigQuery.endpoint(), ROLL_UP));
+    try (Store store = Store.open(cli.data())) {
+      new Collector(
+              store,
+              Settings.load(home, cli.data(), Path.of("config.yaml"), Map.of()),
+              login,
+              Retries.STANDARD,
+              Clock.fixed(START, ZoneOffset.UTC),
+              log::add)
+          .collect();
+    }
+
+    assertThat(cli.costs("day"))
+        .containsEntry("2026-07-09", "18.75")
+        .containsEntry("2026-07-10", "12.5");
+  }
+
+  @Test
+  void rulesThatNeedSingleRunsSayThatTheyCouldNotCheck() {
+    bigQuery.warehouse.insert(
+        "jobs",
+        IntStream.range(0, 80)
+            .mapToObj(
+                index ->
+                    jobAgo("r" + index, Duration.ofDays(index / 10).plusMinutes(10 + index % 10))
+                        .with("query_info", hash("h")))
+            .toArray());
+    collectAs("projects: [shop], run-in: admin, backfill-days: 9, mode: roll-up, whole-jobs: 2");
+
+    assertThat(cli.json("findings").toString()).contains("are held as sums");
   }
 
   @Test
