@@ -3,8 +3,8 @@ package dev.querytab.collect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.cloud.bigquery.QueryParameterValue;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
+import com.google.common.collect.TreeRangeSet;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.ProjectId;
@@ -92,8 +92,8 @@ record TextCollection(Store store, Intake intake, Settings settings, Retries ret
   private void fetch(Wanted wanted) {
     Source source = wanted.project();
     TextSource outcome = attempt(wanted, source);
-    store.write(
-        handle -> outcome.save(handle, Iterables.getLast(wanted.windows()).lowerEndpoint(), now));
+    Instant oldest = TreeRangeSet.create(wanted.windows()).span().lowerEndpoint();
+    store.write(handle -> outcome.save(handle, oldest, now));
   }
 
   private TextSource attempt(Wanted wanted, Source source) {

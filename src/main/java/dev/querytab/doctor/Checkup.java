@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Every check of an installation, in the order in which to mend them. */
 public record Checkup(List<Diagnostic> checks) {
   /**
+   * Sends nothing to anyone unless told to.
+   *
    * @param store an empty one if there is none yet, or it could not be opened
    * @param storeFailure why it could not be opened
    */
