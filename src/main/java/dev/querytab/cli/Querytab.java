@@ -10,6 +10,7 @@ import dev.querytab.ledger.Months;
 import dev.querytab.ledger.Period;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreException;
+import dev.querytab.store.StoreFailures;
 import dev.querytab.store.StoreInUseException;
 import dev.querytab.usage.Books;
 import dev.querytab.web.Relay;
@@ -21,6 +22,7 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -138,6 +140,11 @@ final class Querytab {
                 })
             .setExecutionExceptionHandler(
                 (e, command, parsed) -> {
+                  Optional<String> disk = StoreFailures.explain(e);
+                  if (disk.isPresent()) {
+                    invocation.say(disk.get());
+                    return FAILED;
+                  }
                   if (!(e instanceof InputException
                       || e instanceof StoreException
                       || e instanceof StartFailure)) {

@@ -198,7 +198,7 @@ record CatalogCollection(
         step.accept(part);
       } catch (RuntimeException e) {
         firstFailure = requireNonNullElse(firstFailure, e);
-        if (Failure.of(e).passing()) {
+        if (Failure.of(e).stopsTheRest()) {
           break;
         }
       }

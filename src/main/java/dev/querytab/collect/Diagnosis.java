@@ -186,7 +186,7 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
     long gib = 2 * (needed / Pricing.GIB) + 1;
     return new Problem(
         Kind.CAP_REACHED,
-        "BigQuery's estimate for the query is over Querytab's own cap of  "
+        "BigQuery's estimate for the query is over Querytab's own cap of "
             + Formats.bytes(maxBytesBilled)
             + ", so it was not run and cost nothing. Raise collect.max-gib-billed in the config, or before starting Querytab:",
         detail,

@@ -7,8 +7,10 @@ import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import dev.querytab.ledger.InputException;
 import dev.querytab.store.StoreException;
+import dev.querytab.store.StoreFailures;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -28,7 +30,13 @@ record Failure(int status, String reason, String message, boolean network) {
           "jobInternalError",
           "jobRateLimitExceeded");
 
+  private static final String DISK_FULL = "diskFull";
+
   static Failure of(Throwable thrown) {
+    Optional<String> disk = StoreFailures.explain(thrown);
+    if (disk.isPresent()) {
+      return new Failure(0, DISK_FULL, disk.get(), false);
+    }
     List<Throwable> chain = Throwables.getCausalChain(thrown);
     boolean network = chain.stream().anyMatch(IOException.class::isInstance);
     for (Throwable cause : chain) {
@@ -62,6 +70,11 @@ record Failure(int status, String reason, String message, boolean network) {
   boolean passing() {
     return !badCredentials()
         && (PASSING_REASONS.contains(reason) || status == 429 || status >= 500 || network);
+  }
+
+  /** The next query would fare no better, and might be billed all the same. */
+  boolean stopsTheRest() {
+    return passing() || reason.equals(DISK_FULL);
   }
 
   boolean overCap() {

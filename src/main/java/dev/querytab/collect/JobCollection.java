@@ -36,7 +36,10 @@ record JobCollection(
     Consumer<String> progress) {
   private static final long MIN_BYTES_BILLED = 10L << 20;
 
-  /** Reads all that it can before it reports a failure, unless BigQuery is out of reach. */
+  /**
+   * Reads all that it can before it reports a failure, unless BigQuery is out of reach or the disk
+   * is full.
+   */
   void run(Instant now, @Nullable ViewStatus last) {
     ReadPlan plan =
         new ReadPlan(
@@ -58,7 +61,7 @@ record JobCollection(
         jobs += CappedRead.inHalves(windows.get(index), retries, this::read);
       } catch (RuntimeException e) {
         firstFailure = requireNonNullElse(firstFailure, e);
-        if (Failure.of(e).passing()) {
+        if (Failure.of(e).stopsTheRest()) {
           break;
         }
         continue;

@@ -19,12 +19,15 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers the messages that wait in the store. One is marked sent only after it has been accepted.
  */
 public final class Outbox {
   private record Waiting(String id, AlertLog.Message message, int attempts, Instant queuedAt) {}
+
+  private record Tried(Waiting waiting, Attempt attempt) {}
 
   private static final Duration FIRST_DELAY = Duration.ofSeconds(30);
   private static final Duration LONGEST_DELAY = Duration.ofHours(1);
@@ -43,6 +46,12 @@ public final class Outbox {
   private final Clock clock;
   private final SlackSender slack = new SlackSender();
 
+  /**
+   * While the store takes no writes, a message that was accepted would otherwise go out again and
+   * again.
+   */
+  private @Nullable Tried unrecorded;
+
   public Outbox(Store store, Settings settings, Clock clock) {
     this.store = store;
     this.settings = settings;
@@ -58,8 +67,10 @@ public final class Outbox {
     ReentrantLock sending = store.sending();
     sending.lockInterruptibly();
     try {
+      recordLast();
       for (Waiting waiting : due()) {
-        record(waiting, attempt(waiting.message()));
+        unrecorded = new Tried(waiting, attempt(waiting.message()));
+        recordLast();
       }
 
     } finally {
@@ -115,6 +126,13 @@ public final class Outbox {
               smtp, message.recipient(), JSON.readValue(message.payload(), Letter.Rendered.class));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private void recordLast() {
+    if (unrecorded != null) {
+      record(unrecorded.waiting(), unrecorded.attempt());
+      unrecorded = null;
     }
   }
 

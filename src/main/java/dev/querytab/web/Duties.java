@@ -1,14 +1,18 @@
 package dev.querytab.web;
 
+import com.google.common.base.Throwables;
 import dev.querytab.demo.Demo;
 import dev.querytab.send.Outbox;
 import dev.querytab.send.Watchman;
 import dev.querytab.store.Retention;
+import dev.querytab.store.StoreFailures;
 import dev.querytab.usage.Books;
+import io.quarkus.runtime.Quarkus;
 import io.quarkus.scheduler.Scheduled;
 import io.quarkus.scheduler.Scheduler;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What a server does unasked: collect, review, watch, and deliver. */
 record Duties(Server server, Scheduler scheduler) {
@@ -71,11 +75,37 @@ record Duties(Server server, Scheduler scheduler) {
   }
 
   private void every(String name, Duration interval, Runnable task) {
+    AtomicBoolean failing = new AtomicBoolean();
     scheduler
         .newJob(name)
         .setInterval(interval.toString())
         .setConcurrentExecution(Scheduled.ConcurrentExecution.SKIP)
-        .setTask(execution -> task.run())
+        .setTask(execution -> perform(task, failing))
         .schedule();
+  }
+
+  /**
+   * A full disk is told once, not every two seconds. A store that is past use ends the server, for
+   * its supervisor to start again.
+   */
+  private void perform(Runnable task, AtomicBoolean failing) {
+    try {
+      task.run();
+      failing.set(false);
+    } catch (RuntimeException e) {
+      if (StoreFailures.isFatal(e)) {
+        server
+            .log()
+            .accept(
+                "Stopping, since the store must be opened again. "
+                    + StoreFailures.explain(e).orElse(Throwables.getRootCause(e).toString()));
+        Quarkus.asyncExit(1);
+      } else {
+        String disk = StoreFailures.explain(e).orElseThrow(() -> e);
+        if (!failing.getAndSet(true)) {
+          server.log().accept(disk);
+        }
+      }
+    }
   }
 }

@@ -5,10 +5,12 @@ import dev.querytab.ledger.InputException;
 import dev.querytab.pages.NoSuchPage;
 import dev.querytab.pages.Page;
 import dev.querytab.pages.Panel;
+import dev.querytab.store.StoreFailures;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
+import java.util.Optional;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
@@ -52,9 +54,10 @@ public final class ErrorPages {
   @ServerExceptionMapper
   public Response failed(RuntimeException e) {
     LOG.error("A request failed", e);
-    return Response.serverError()
+    Optional<String> disk = StoreFailures.explain(e);
+    return Response.status(disk.isPresent() ? 507 : 500)
         .type("text/plain; charset=UTF-8")
-        .entity("Querytab failed to answer. The cause is in the server's log.\n")
+        .entity(disk.orElse("Querytab failed to answer. The cause is in the server's log.") + "\n")
         .build();
   }
 

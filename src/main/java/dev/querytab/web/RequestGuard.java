@@ -6,7 +6,6 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
-import com.google.common.primitives.Longs;
 import dev.querytab.answers.Json;
 import dev.querytab.config.AuthSettings;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -22,7 +21,7 @@ import java.util.Optional;
 @Singleton
 final class RequestGuard {
   private static final int FIRST = 10_000;
-  private static final int MAX_OPEN_BODY_BYTES = 32_768;
+
   private static final String CONTENT_POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
@@ -110,19 +109,11 @@ final class RequestGuard {
         : CharMatcher.anyOf("[]").trimFrom(request.authority().host());
   }
 
-  /** Quarkus reads a form that is sent to any route, and writes a multipart one to disk. */
   private static void admitStranger(RoutingContext context) {
-    HttpServerRequest request = context.request();
-    String type = Ascii.toLowerCase(Strings.nullToEmpty(request.getHeader("Content-Type")));
-    Long length = Longs.tryParse(Strings.nullToEmpty(request.getHeader("Content-Length")));
-    boolean unbounded =
-        length == null
-            ? type.contains("form") || request.headers().contains("Transfer-Encoding")
-            : length > MAX_OPEN_BODY_BYTES;
-    if (unbounded || type.contains("multipart")) {
-      refuse(context, 413, "This address takes no more than a short form.");
-    } else {
+    if (BodyLimits.isShortForm(context.request())) {
       context.next();
+    } else {
+      refuse(context, 413, "This address takes no more than a short form.");
     }
   }
 
@@ -135,8 +126,11 @@ final class RequestGuard {
   }
 
   private static void admit(RoutingContext context, Access access, Identity identity) {
+    Optional<String> tooLarge = BodyLimits.refusal(context.request());
     if (access == Access.ADMIN && !identity.isAdmin()) {
       refuse(context, 403, "Only an admin can change this.");
+    } else if (tooLarge.isPresent()) {
+      refuse(context, 413, tooLarge.get());
     } else {
       identity.attachTo(context);
       context.next();

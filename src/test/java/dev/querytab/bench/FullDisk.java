@@ -111,6 +111,9 @@ final class FullDisk {
       Scene.collecting(bigQuery).forEach(cli::env);
       Cli.Result result = cli.run("collect");
       assertThat(result.status()).isEqualTo(1);
+      assertThat(result.err())
+          .as("it reads no slice after one that it cannot store")
+          .doesNotContain("slice 26 of");
       Files.delete(ballast);
       scene.run(Scene.collecting(bigQuery), data, "collect");
       assertThat(scene.figures(data)).isEqualTo(scene.figures(calm));
@@ -123,7 +126,7 @@ final class FullDisk {
       assertThat(result.err()).as(trial).contains("disk is full").doesNotContain("\tat ");
     }
     System.out.printf(
-        "%s: exit %d, and the right figures. %s%n",
-        trial, result.status(), result.err().lines().reduce("", (first, last) -> last));
+        "%s: %s, and the right figures%n",
+        trial, result.status() == 0 ? "stored" : "refused with a message");
   }
 }

@@ -32,6 +32,9 @@ class CollectorFaultsTest extends CollectorTestBase {
     "query.*, 502, backendError",
     "query.*, 400, jobBackendError",
     "dry-run.*, 503, backendError",
+    "query.*, 504, backendError",
+    "query.*, 0, hangUp",
+    "page 40, 0, hangUp",
     "page 40, 503, backendError",
     "page 40, 429, rateLimitExceeded",
     "job, 200, jobInternalError"
@@ -47,6 +50,17 @@ class CollectorFaultsTest extends CollectorTestBase {
     bigQuery.fail("page 40", 503, "backendError", "Not now");
     assertThat(onlyProblem(collect()).kind()).isEqualTo(Problem.Kind.UNAVAILABLE);
     assertThat(count(total(), "jobs")).isZero();
+  }
+
+  @Test
+  void aJobThatTimesOutStoresNothingAndIsReadTheNextTime() {
+    bigQuery.fail("job", 200, "timeout", "Job timed out after 900 sec");
+    assertThat(collect())
+        .anyMatch(status -> status.failed() && status.describe().contains("timed out"));
+    assertThat(count(total(), "jobs")).isLessThan(100);
+    bigQuery.mend();
+    assertThat(collect()).noneMatch(ViewStatus::failed);
+    assertThat(cost(total())).isEqualTo("625");
   }
 
   @Test

@@ -37,6 +37,9 @@ import java.util.zip.GZIPInputStream;
 public final class StandIn implements AutoCloseable {
   public static final long BYTES_PER_QUERY = 10 * Fixtures.MIB;
 
+  /** As the status of a fault: the connection ends halfway through a reply. */
+  static final int HANG_UP = 0;
+
   private static final int PAGE_ROWS = 40;
   private static final Pattern PATH =
       Pattern.compile(
@@ -169,8 +172,9 @@ public final class StandIn implements AutoCloseable {
     byte[] body = reply.toString().getBytes(UTF_8);
     exchange.getResponseHeaders().add("Content-Type", "application/json; charset=UTF-8");
     exchange.getResponseHeaders().add("Connection", "close");
-    exchange.sendResponseHeaders(status, body.length);
-    exchange.getResponseBody().write(body);
+    exchange.sendResponseHeaders(status == HANG_UP ? 200 : status, body.length);
+    exchange.getResponseBody().write(body, 0, status == HANG_UP ? body.length / 2 : body.length);
+    exchange.getResponseBody().flush();
     exchange.close();
   }
 

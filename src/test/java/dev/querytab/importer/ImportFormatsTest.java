@@ -138,6 +138,17 @@ class ImportFormatsTest extends CliTestBase {
     assertThat(assertRefused(gzip(cli.write("jobs.csv", CSV), 12))).contains("cannot be read");
   }
 
+  @Test
+  void aGzipThatUnpacksBeyondAllReasonIsRefused() throws IOException {
+    try (OutputStream out =
+        new GZIPOutputStream(Files.newOutputStream(home.resolve("huge.csv.gz")))) {
+      for (int mib = 0; mib <= 256; mib++) {
+        out.write(new byte[1 << 20]);
+      }
+    }
+    assertThat(assertRefused("huge.csv.gz")).contains("unpacks to over 256 MiB");
+  }
+
   private String gzip(String name, int bytesLost) {
     try {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();

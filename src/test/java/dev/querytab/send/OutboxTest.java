@@ -1,16 +1,23 @@
 package dev.querytab.send;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.querytab.alert.Alert;
 import dev.querytab.cli.Cli;
 import dev.querytab.config.Secret;
+import dev.querytab.config.Settings;
+import dev.querytab.store.Store;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.JdbiException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +45,30 @@ class OutboxTest extends WatchTestBase {
     watchAfter(Duration.ofSeconds(1));
     watchAfter(Duration.ofHours(2));
     assertThat(slack.requests).hasValue(3);
+    assertThat(deliveries())
+        .extracting(AlertLog.Delivery::state)
+        .containsExactly(AlertLog.State.SENT);
+  }
+
+  @Test
+  void aMessageWhoseDeliveryCannotBeRecordedIsNotSentAgain() throws InterruptedException {
+    slack.faults.add(503);
+    spend(20);
+    Settings settings =
+        Settings.parse(
+            cli.data(),
+            "config",
+            config,
+            Map.of("QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("default")));
+    try (Store store = Store.open(cli.data())) {
+      Outbox outbox = new Outbox(store, settings, Clock.fixed(now.plusSeconds(60), ZoneOffset.UTC));
+      store.write(handle -> handle.execute("ALTER TABLE outbox RENAME error TO unwritable"));
+      assertThatThrownBy(outbox::deliverNext).isInstanceOf(JdbiException.class);
+      assertThatThrownBy(outbox::deliverNext).isInstanceOf(JdbiException.class);
+      store.write(handle -> handle.execute("ALTER TABLE outbox RENAME unwritable TO error"));
+      outbox.deliverNext();
+    }
+    assertThat(headlines()).hasSize(1);
     assertThat(deliveries())
         .extracting(AlertLog.Delivery::state)
         .containsExactly(AlertLog.State.SENT);

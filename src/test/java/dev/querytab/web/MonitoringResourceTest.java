@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.querytab.config.Settings;
 import dev.querytab.store.Store;
+import dev.querytab.store.StoreFailures;
 import dev.querytab.usage.Books;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,11 +43,13 @@ class MonitoringResourceTest {
       try (Handle handle = store.connection()) {
         handle.execute("CREATE TABLE unsaved AS SELECT 1");
         handle.execute("SET debug_checkpoint_abort = 'before_header'");
-        assertThatThrownBy(() -> handle.execute("CHECKPOINT")).hasMessageContaining("FATAL");
+        assertThatThrownBy(() -> handle.execute("CHECKPOINT")).matches(StoreFailures::isFatal);
       } catch (JdbiException closing) {
         assertThat(closing).hasStackTraceContaining("invalidated");
       }
       assertThat(statuses.get()).containsExactly(503, 503);
+      assertThatThrownBy(() -> store.read(handle -> handle.execute("SELECT 1")))
+          .matches(StoreFailures::isFatal);
     }
   }
 }
