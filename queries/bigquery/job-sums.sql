@@ -72,8 +72,13 @@ weighed AS (
 ranked AS (
   SELECT *,
     state != 'DONE' OR end_time IS NULL OR DIV(UNIX_MICROS(end_time), 3600000000) != created_hour
-      OR ROW_NUMBER() OVER (PARTITION BY project_id, created_hour, reserved ORDER BY weight DESC, job_id) <= @whole_jobs AS whole
+      OR ROW_NUMBER() OVER (PARTITION BY project_id, created_hour, reserved ORDER BY weight DESC, job_id) <= @whole_jobs AS notable
   FROM weighed
+),
+-- A whole statement needs its script, which knows the tool and whether all went well.
+chosen AS (
+  SELECT *, notable OR (has_children AND LOGICAL_OR(notable) OVER (PARTITION BY project_id, COALESCE(parent_job_id, job_id))) AS whole
+  FROM ranked
 ),
 keyed AS (
   SELECT
@@ -91,7 +96,7 @@ keyed AS (
     IF(REGEXP_CONTAINS(destination_table.dataset_id, r'^_(?:script[0-9a-f]+|[0-9a-f]{32,})$'), NULL, TO_JSON_STRING(destination_table)) AS destination_table_json,
     DIV(UNIX_MICROS(end_time), @step_micros) AS end_step,
     SIGN(total_bytes_billed) AS any_bytes, total_bytes_processed IS NULL AS processed_hidden, SIGN(total_slot_ms) AS any_slots
-  FROM ranked
+  FROM chosen
 )
 SELECT
   project_id, id AS job_id, parent_id AS parent_job_id, has_children, state, creation_time_micros, user_email, principal_subject,

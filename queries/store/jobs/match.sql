@@ -78,6 +78,9 @@ SELECT
   -- A statement keeps what it inherited, since its script may be held only in a sum.
   CASE
     WHEN old.parent_job_id IS NOT NULL AND old.labels IS NOT NULL AND new.labels IS NOT NULL THEN map_concat(old.labels, new.labels)
+    -- A forgotten person's job keeps the team that went by their address.
+    WHEN map_contains(old.labels, 'querytab-team') AND new.labels IS NOT NULL
+      THEN map_concat(new.labels, MAP {'querytab-team': old.labels['querytab-team']})
     ELSE coalesce(new.labels, old.labels)
   END AS labels,
   coalesce(new.tables_read, old.tables_read) AS tables_read,

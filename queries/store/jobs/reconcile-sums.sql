@@ -11,10 +11,11 @@ SEMI JOIN query_table(hours) AS summed
   ON summed.hour = job.own_hour AND summed.project = job.project AND summed.location = job.location
   AND coalesce(job.ended_second, job.own_hour) <= summed.last_ended_at
 UNION
--- A job that names no project, or whose location is our guess, could be in any of the hour's sums.
+-- A job that names no project, or whose location is our guess, could be in any of its account's sums of that hour.
 SELECT candidate FROM (FROM timed WHERE in_doubt) AS job
 SEMI JOIN query_table(hours) AS summed
   ON summed.hour = job.own_hour AND coalesce(summed.project = job.project, true) AND (summed.location = job.location OR job.location_assumed)
+  AND (job.user_email IS NULL OR list_has_any(summed.users, [job.user_email, '']))
   AND coalesce(job.ended_second, job.own_hour) <= summed.last_ended_at;
 
 -- An hour that is read again in full loses its old sums.
@@ -36,11 +37,14 @@ WHERE old.project = new.project AND old.location = new.location AND old.hour = n
 
 -- In any other hour, the sums stand.
 CREATE TEMP VIEW unmatched AS SELECT seq AS candidate, * FROM incoming ANTI JOIN matches USING (seq);
-INSERT INTO matches SELECT candidate, NULL, true FROM held_in_sums('unmatched', 'summed_hours');
+CREATE TEMP TABLE held AS FROM held_in_sums('unmatched', 'summed_hours');
+INSERT INTO matches SELECT candidate, NULL, true FROM held;
+INSERT INTO left_out_in_doubt SELECT seq FROM incoming JOIN held ON seq = candidate WHERE project IS NULL OR location_assumed;
 
 -- New sums take the place of the stored jobs that they hold.
 CREATE TEMP TABLE new_hours AS
-SELECT project, location, date_trunc('hour', ended_at) AS hour, max(ended_at) AS last_ended_at
+SELECT project, location, date_trunc('hour', ended_at) AS hour, max(ended_at) AS last_ended_at,
+  list(DISTINCT coalesce(user_email, '')) AS users
 FROM incoming WHERE summed_jobs IS NOT NULL GROUP BY ALL;
 
 CREATE TEMP VIEW not_sent_whole AS

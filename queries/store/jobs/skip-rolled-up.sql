@@ -1,5 +1,17 @@
+-- Leaves out the staged jobs whose cost a daily total holds already.
+CREATE TEMP MACRO may_be_rolled_up(old, new) AS
+  (old.project IS NULL OR old.project = new.project OR NOT new.project_named)
+  AND abs(date_diff('hour', old.billed_at, coalesce(new.ended_at, new.started_at, new.created_at))) <= 48;
+
 INSERT INTO matches
-SELECT seq, NULL, true FROM incoming AS new
-SEMI JOIN rolled_up_jobs AS old
-  ON old.id_hash = new.id_hash AND abs(date_diff('hour', old.billed_at, coalesce(new.ended_at, new.started_at, new.created_at))) <= 48
+SELECT seq, NULL, true
+FROM (
+  SELECT seq FROM incoming AS new JOIN rolled_up_jobs AS old ON old.id_hash = new.id_hash WHERE may_be_rolled_up(old, new)
+  UNION
+  SELECT seq FROM incoming AS new JOIN rolled_up_scripts AS old ON old.job_id = new.job_id
+  WHERE by_statements AND may_be_rolled_up(old, new)
+  UNION
+  SELECT seq FROM incoming AS new JOIN rolled_up_scripts AS old ON old.job_id = new.parent_job_id
+  WHERE NOT by_statements AND may_be_rolled_up(old, new)
+)
 WHERE seq NOT IN (SELECT seq FROM matches);

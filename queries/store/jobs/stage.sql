@@ -11,6 +11,7 @@ CREATE TEMP TABLE staged_jobs (
   tool VARCHAR, origin VARCHAR, scheduler VARCHAR,
   summed_jobs BIGINT, has_children BOOLEAN
 );
+CREATE TEMP TABLE left_out_in_doubt (seq BIGINT);
 CREATE TEMP TABLE staged_texts AS FROM query_texts LIMIT 0;
 CREATE TEMP TABLE staged_shapes AS FROM query_shapes LIMIT 0;
 

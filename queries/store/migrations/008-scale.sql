@@ -1,9 +1,10 @@
 -- NULL for a job. HOUR for a sum that BigQuery made, and DAY for one that retention made.
 ALTER TABLE jobs ADD COLUMN summed_by VARCHAR;
-UPDATE jobs SET summed_by = 'DAY' WHERE id_hash = 0 AND starts_with(job_id, 'rollup_');
 
--- The hours in which some of a project's jobs are held only in sums, and when the last of those ended.
-CREATE TABLE summed_hours (project VARCHAR NOT NULL, location VARCHAR NOT NULL, hour TIMESTAMP NOT NULL, last_ended_at TIMESTAMP NOT NULL);
+-- The hours in which some of a project's jobs are held only in sums, when the last of those ended, and who ran them ('' if unknown).
+CREATE TABLE summed_hours (
+  project VARCHAR NOT NULL, location VARCHAR NOT NULL, hour TIMESTAMP NOT NULL, last_ended_at TIMESTAMP NOT NULL, users VARCHAR[] NOT NULL
+);
 
 -- The last attempt to fetch the SQL text of a project's jobs, and the creation times asked about so far.
 CREATE TABLE text_sources (

@@ -1,5 +1,5 @@
 -- Replaces some days' jobs by one row for each day and combination of dimensions. A day is one in the
--- configured zone and on Google's invoice. Jobs in a reservation keep their hour, or if they ran
+-- configured zone, on Google's invoice and in UTC. Jobs in a reservation keep their hour, or if they ran
 -- through several, a row of their own, since the capacity bill is shared by the hour.
 CREATE OR REPLACE TEMP TABLE rolled AS
 SELECT rowid AS job_row, * FROM jobs
@@ -19,9 +19,12 @@ days AS (
 sums AS (
   SELECT project, location, project_named, location_named, location_assumed, user_email, job_type, statement_type, cache_hit,
     reservation, edition, error_reason, billing_class, tables_read, destination, fingerprint, tool, origin, scheduler,
-    map_from_entries(list_filter(map_entries(labels), lambda label: NOT list_contains(getvariable('roll').labels, label.key))) AS labels,
+    map_from_entries(list_transform(
+      map_entries(labels), lambda label: {'key': label.key, 'value': if(list_contains(getvariable('roll').labels, label.key), '(many)', label.value)}
+    )) AS labels,
     {
-      'own': own_day, 'invoice': invoice_day, 'text': text_id IS NULL, 'hour': if(reserved, date_trunc('hour', billed_at), NULL),
+      'own': own_day, 'invoice': invoice_day, 'utc': CAST(billed_at AS DATE), 'text': text_id IS NULL,
+      'hour': if(reserved, date_trunc('hour', billed_at), NULL),
       'job': if(reserved AND date_trunc('hour', began_at) != date_trunc('hour', billed_at), job_row, NULL)
     } AS bucket,
     sum(job_count) AS job_count, sum(bytes_billed) AS bytes_billed, sum(bytes_processed) AS bytes_processed, sum(slot_ms) AS slot_ms,
@@ -33,5 +36,10 @@ SELECT * EXCLUDE (bucket), billed_at AS ended_at, 'rollup_' || uuid() AS job_id,
   true AS parent_known, false AS has_children, true AS done
 FROM sums;
 
-INSERT INTO rolled_up_jobs SELECT id_hash, billed_at FROM rolled WHERE summed_by IS NULL ORDER BY billed_at;
+INSERT INTO rolled_up_jobs SELECT id_hash, if(project_named, project, NULL), billed_at FROM rolled WHERE summed_by IS NULL ORDER BY billed_at;
+INSERT INTO rolled_up_scripts
+SELECT parent_job_id, if(project_named, project, NULL), max(billed_at), true FROM rolled WHERE parent_job_id IS NOT NULL GROUP BY ALL
+UNION ALL
+SELECT job_id, if(project_named, project, NULL), billed_at, false FROM rolled WHERE statement_type = 'SCRIPT' AND NOT has_children;
+INSERT INTO rolled_up_spans SELECT min(billed_at), max(billed_at), getvariable('roll').zone FROM rolled;
 DELETE FROM jobs WHERE rowid IN (SELECT job_row FROM rolled);

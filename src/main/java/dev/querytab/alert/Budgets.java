@@ -6,6 +6,7 @@ import dev.querytab.ledger.Budget;
 import dev.querytab.ledger.InputException;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
+import dev.querytab.store.StoredBudgets;
 import dev.querytab.usage.Books;
 import dev.querytab.usage.Reading;
 import java.util.LinkedHashMap;
@@ -21,10 +22,7 @@ public final class Budgets {
     AlertSettings alerts = reading.settings().alerts();
     Map<String, Budget> byName = new LinkedHashMap<>();
     alerts.budgets().forEach(budget -> byName.put(budget.name(), budget));
-    reading
-        .query("alerts/budgets")
-        .mapTo(String.class)
-        .map(BudgetSettings::parseStored)
+    StoredBudgets.all(reading.handle())
         .forEach(budget -> byName.putIfAbsent(budget.name(), budget));
     return List.copyOf(byName.values());
   }

@@ -63,7 +63,7 @@ final class DemoCommand extends Subcommand {
       invocation.say("For the other commands, add: --data " + settings.data());
       return address == null
           ? 0
-          : Server.run(books, address, Querytab.runner(store), invocation::say);
+          : Server.run(books, address, Querytab.runner(books), invocation::say);
     }
   }
 }

@@ -19,7 +19,7 @@ final class ForgetCommand extends Subcommand {
             querytab().settings(),
             books -> {
               Forgetting.Outcome outcome =
-                  Forgetting.forget(books.store(), books.settings().attribution(), address);
+                  Forgetting.forget(books.store(), querytab().owners(), address);
               querytab()
                   .invocation()
                   .say(

@@ -1,6 +1,7 @@
 package dev.querytab.cli;
 
 import com.google.common.collect.Maps;
+import dev.querytab.config.Attribution;
 import dev.querytab.config.Settings;
 import dev.querytab.demo.Demo;
 import dev.querytab.ledger.Condition;
@@ -88,9 +89,9 @@ final class Querytab {
   /**
    * The server's store, when the server runs a command for a process that found the store in use.
    */
-  private final @Nullable Store served;
+  private final @Nullable Books served;
 
-  private Querytab(Invocation invocation, @Nullable Store served) {
+  private Querytab(Invocation invocation, @Nullable Books served) {
     this.invocation = invocation;
     this.served = served;
   }
@@ -100,7 +101,7 @@ final class Querytab {
   }
 
   /** For the server, which is handed the commands that find its store in use. */
-  static Relay.Handler runner(Store store) {
+  static Relay.Handler runner(Books books) {
     return command -> {
       StringWriter out = new StringWriter();
       StringWriter err = new StringWriter();
@@ -112,12 +113,12 @@ final class Querytab {
                   command.environment(),
                   new PrintWriter(out, true),
                   new PrintWriter(err, true)),
-              store);
+              books);
       return new Relay.Outcome(status, out.toString(), err.toString());
     };
   }
 
-  private static int run(Invocation invocation, @Nullable Store served) {
+  private static int run(Invocation invocation, @Nullable Books served) {
     int status =
         new CommandLine(new Querytab(invocation, served))
             .setOut(invocation.out())
@@ -177,6 +178,11 @@ final class Querytab {
     return Settings.load(invocation.directory(), data, config, invocation.environment());
   }
 
+  /** For what is written into history for good, the server's rules count, not the caller's. */
+  Attribution owners() {
+    return (served == null ? settings() : served.settings()).attribution();
+  }
+
   /** Runs a command that only reads. Where there is no store yet, it makes none. */
   int reading(ToIntFunction<Books> command) {
     Settings settings = settings();
@@ -214,7 +220,7 @@ final class Querytab {
 
   private int withStore(Settings settings, ToIntFunction<Books> command) {
     if (served != null) {
-      return command.applyAsInt(Books.onDemand(served, settings));
+      return command.applyAsInt(Books.onDemand(served.store(), settings));
     }
     try (Store store = Store.open(settings.data())) {
       return command.applyAsInt(Books.onDemand(store, settings));

@@ -28,6 +28,7 @@ final class RestoreCommand extends Subcommand {
                   books.store(),
                   querytab().invocation().directory().resolve(file),
                   settings.data(),
+                  querytab().owners(),
                   replace);
               querytab()
                   .invocation()

@@ -25,11 +25,8 @@ final class ServeCommand extends Subcommand {
       if (!Source.all(settings.collect()).isEmpty()) {
         Demo.refuseIfDemo(store, settings.data());
       }
-      return Server.run(
-          Books.inMemory(store, settings.listeningOn(address.port())),
-          address,
-          Querytab.runner(store),
-          querytab().invocation()::say);
+      Books books = Books.inMemory(store, settings.listeningOn(address.port()));
+      return Server.run(books, address, Querytab.runner(books), querytab().invocation()::say);
     }
   }
 }

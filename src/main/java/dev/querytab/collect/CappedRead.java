@@ -12,14 +12,21 @@ interface CappedRead {
 
   /**
    * BigQuery holds its estimate to the cap, and overestimates these views, so a refused window is
-   * halved down to a day. The older half goes first, because it has the margin.
+   * halved down to a day, as is one that timed out. One with too many jobs for a query, which costs
+   * nothing to try, is halved down to an hour or two. The older half goes first, because it has the
+   * margin.
    */
   static long inHalves(Range<Instant> created, Retries retries, CappedRead reader) {
     try {
       return retries.run(() -> reader.read(created));
     } catch (RuntimeException e) {
       Duration length = Duration.between(created.lowerEndpoint(), created.upperEndpoint());
-      if (!Failure.of(e).overCap() || length.toDays() < 1) {
+      Failure failure = Failure.of(e);
+      boolean halve =
+          failure.tooLarge()
+              ? length.toHours() >= 2
+              : (failure.overCap() || failure.timedOut()) && length.toDays() >= 1;
+      if (!halve) {
         throw e;
       }
       Instant middle =

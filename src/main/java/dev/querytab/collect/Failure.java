@@ -77,6 +77,14 @@ record Failure(int status, String reason, String message, boolean network) {
     return passing() || reason.equals(DISK_FULL);
   }
 
+  boolean tooLarge() {
+    return reason.equals("responseTooLarge") || reason.equals("resourcesExceeded");
+  }
+
+  boolean timedOut() {
+    return says("Job timed out");
+  }
+
   boolean overCap() {
     return reason.equals("bytesBilledLimitExceeded") || says("limit for bytes billed");
   }

@@ -160,8 +160,25 @@ record JobCollection(
           query.sql(),
           query.parameters(),
           rows -> batch.addWithSums(() -> rows.stream().map(JobRows::readWithSums).toList()));
-      return batch.commit(BatchContext.complete(source.location()), source.span(created)).added();
+      long added =
+          batch.commit(BatchContext.complete(source.location()), source.span(created)).added();
+      if (added > 0) {
+        askForTextAgain(created.upperEndpoint());
+      }
+      return added;
     }
+  }
+
+  /** A slice that had failed arrives among times whose text counts as fetched. */
+  private void askForTextAgain(Instant until) {
+    store.write(
+        handle ->
+            handle
+                .createUpdate(Sql.file("collect/ask-for-text-again"))
+                .bind("location", source.location())
+                .bind("project", source.onlyProject())
+                .bind("until", until)
+                .execute());
   }
 
   private List<Range<Instant>> unfinished() {

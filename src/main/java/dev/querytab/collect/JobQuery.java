@@ -3,16 +3,13 @@ package dev.querytab.collect;
 import com.google.cloud.bigquery.QueryParameterValue;
 import com.google.common.collect.Range;
 import dev.querytab.config.Settings;
-import dev.querytab.ledger.Condition;
-import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Period;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,7 +28,10 @@ record JobQuery(String sql, Map<String, QueryParameterValue> parameters) {
     parameters.put("label_values", QueryParameterValue.int64(MAX_LABEL_VALUES));
     parameters.put(
         "step_micros", QueryParameterValue.int64(step(settings.zone(), created).toMillis() * 1000));
-    parameters.put("kept_labels", QueryParameterValue.array(keptLabels(settings), String.class));
+    parameters.put(
+        "kept_labels",
+        QueryParameterValue.array(
+            settings.keptLabels(List.of()).toArray(String[]::new), String.class));
     parameters.put("tool_job_ids", QueryParameterValue.string(toolJobIds(settings)));
     return new JobQuery(source.sql("job-sums"), parameters);
   }
@@ -42,18 +42,6 @@ record JobQuery(String sql, Map<String, QueryParameterValue> parameters) {
             .allMatch(at -> zone.getRules().getOffset(at).getTotalSeconds() % 3600 == 0)
         ? Duration.ofHours(1)
         : Period.QUARTER;
-  }
-
-  /** Teams, tools and budgets must not lose the values that they rest on. */
-  private static String[] keptLabels(Settings settings) {
-    Set<String> keys = new TreeSet<>(settings.attribution().labelKeys());
-    keys.addAll(settings.collect().scale().keptLabels());
-    settings.alerts().budgets().stream()
-        .flatMap(budget -> budget.conditions().stream())
-        .map(Condition::dimension)
-        .filter(dimension -> dimension.kind() == Dimension.Kind.LABEL)
-        .forEach(dimension -> keys.add(dimension.labelKey()));
-    return keys.toArray(String[]::new);
   }
 
   private static String toolJobIds(Settings settings) {

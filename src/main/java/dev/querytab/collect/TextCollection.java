@@ -138,9 +138,8 @@ record TextCollection(Store store, Intake intake, Settings settings, Retries ret
           source.sql(byId ? "job-texts" : "jobs"),
           parameters,
           rows -> batch.add(() -> rows.stream().map(JobRows::read).toList()));
-      return batch
-          .commitSome(BatchContext.complete(source.location()), created.lowerEndpoint())
-          .added();
+      batch.commitToKnown(BatchContext.complete(source.location()), created.lowerEndpoint());
+      return 0;
     }
   }
 

@@ -2,15 +2,23 @@ package dev.querytab.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.ledger.Budget;
+import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
 import dev.querytab.ledger.TextFile;
 import dev.querytab.price.Pricing;
+import dev.querytab.tools.ToolSignature;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,5 +138,26 @@ public record Settings(
 
   private static @Nullable Path path(@Nullable String text) {
     return text == null || text.isEmpty() ? null : Path.of(text);
+  }
+
+  /**
+   * The labels whose every value is kept in sums: teams, tools and budgets must not lose those that
+   * they rest on.
+   */
+  public SortedSet<String> keptLabels(List<Budget> budgetsMadeOnThePage) {
+    SortedSet<String> keys = new TreeSet<>(attribution.labelKeys());
+    keys.addAll(collect.scale().keptLabels());
+    for (ToolSignature signature : attribution.signatures()) {
+      keys.addAll(signature.originLabels());
+      signature.labels().stream()
+          .filter(mark -> mark.value() != null)
+          .forEach(mark -> keys.add(mark.key()));
+    }
+    Stream.concat(alerts.budgets().stream(), budgetsMadeOnThePage.stream())
+        .flatMap(budget -> budget.conditions().stream())
+        .map(Condition::dimension)
+        .filter(dimension -> dimension.kind() == Dimension.Kind.LABEL)
+        .forEach(dimension -> keys.add(dimension.labelKey()));
+    return keys;
   }
 }

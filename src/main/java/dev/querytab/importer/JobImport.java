@@ -2,6 +2,7 @@ package dev.querytab.importer;
 
 import com.google.common.collect.Range;
 import dev.querytab.catalog.JobStages;
+import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Location;
@@ -162,6 +163,12 @@ final class JobImport {
       outcome = batch.commit(context, span.lowerEndpoint(), span.upperEndpoint());
     } else {
       outcome = batch.commit(context);
+    }
+    if (outcome.doubtful() > 0) {
+      notes.add(
+          "Left out "
+              + Formats.count(outcome.doubtful(), "job")
+              + " without a project or location, since collected sums of the same account and hour may hold them. If they ran elsewhere, import again with --project and --location.");
     }
     return new ImportReport(name, "jobs", outcome.jobs(), outcome.added(), notes);
   }

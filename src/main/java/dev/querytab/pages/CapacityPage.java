@@ -138,7 +138,8 @@ public final class CapacityPage {
   private static Panel chart(
       Visit visit, NavigableMap<Instant, SlotUse.Use> hours, boolean billed) {
     Period period = visit.period();
-    boolean hourly = period.length() <= MOST_DAYS_BY_HOUR;
+    boolean hourly =
+        period.length() <= MOST_DAYS_BY_HOUR && visit.reading().inventory().knowsHoursOf(period);
     Panel panel =
         new Panel("chart", "Mean slots by " + (hourly ? "hour" : "day"))
             .withLinks(

@@ -67,7 +67,8 @@ final class Charts {
       throw new InputException("The chart is by day already; stack it by another dimension");
     }
     Period period = visit.period();
-    boolean hourly = period.length() <= MAX_DAYS_BY_HOUR;
+    boolean hourly =
+        period.length() <= MAX_DAYS_BY_HOUR && visit.reading().inventory().knowsHoursOf(period);
     List<Dimension> choices =
         Stream.of(
                 STACKS.stream(),

@@ -5,6 +5,7 @@ import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.JobOrSum;
 import dev.querytab.ledger.Location;
+import dev.querytab.ledger.Period;
 import dev.querytab.price.Basis;
 import dev.querytab.price.Certainty;
 import dev.querytab.price.Pricing;
@@ -63,6 +64,18 @@ public final class Caveats {
                     && spend.selection().cube().keys(dimension).codeOf(JobOrSum.MANY_VALUES) >= 0)
         .forEach(label -> notes.add(manyValues(label)));
 
+    Period period = spend.filter().period();
+    reading.inventory().dailyTotals().stream()
+        .filter(totals -> totals.overlaps(period) && !totals.isExactIn(period.zone()))
+        .findFirst()
+        .ifPresent(
+            totals ->
+                notes.add(
+                    "Older jobs are kept as totals for days in "
+                        + totals.zone()
+                        + ", so in "
+                        + period.zone()
+                        + " some hours of their spend show on the next day."));
     if (spend.uncheckedJobs() > 0) {
       notes.add(
           "Not in the total: "
@@ -130,7 +143,7 @@ public final class Caveats {
   }
 
   private static String manyValues(Dimension label) {
-    return "In hours when the label "
+    return "Where the label "
         + label.labelKey()
         + " had very many values, jobs are summed under "
         + JobOrSum.MANY_VALUES

@@ -2,23 +2,29 @@ package dev.querytab.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.querytab.config.Attribution;
 import dev.querytab.ledger.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import org.jdbi.v3.core.Handle;
 
 /** Copies the whole store to one file and back, while others go on reading it. */
 public final class Backups {
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rw-------");
+
   private Backups() {}
 
   /**
@@ -39,9 +45,12 @@ public final class Backups {
       attached(
           store,
           copy,
-          (handle, other) ->
-              handle.useTransaction(transaction -> run(transaction, "upkeep/copy-out", other, "")));
-      Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("rw-------"));
+          (handle, other) -> {
+            handle.useTransaction(transaction -> run(transaction, "upkeep/copy-out", other, ""));
+            // Detaching would do this too, but without a word if the disk is full.
+            run(handle, "upkeep/checkpoint-copy", other, "");
+          });
+      Files.setPosixFilePermissions(copy, OWNER_ONLY);
       Files.move(copy, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw new StoreException("Cannot write " + file + ": " + e, e);
@@ -50,9 +59,10 @@ public final class Backups {
 
   /**
    * All of the store is replaced, or none. The backup is left as it is, and may be from an older
-   * Querytab.
+   * Querytab. Whoever was forgotten since stays so.
    */
-  public static void restore(Store store, Path file, Path directory, boolean replace) {
+  public static void restore(
+      Store store, Path file, Path directory, Attribution attribution, boolean replace) {
     if (!Files.isRegularFile(file)) {
       throw new InputException(file + ": no such file");
     }
@@ -66,6 +76,7 @@ public final class Backups {
     }
     try (PrivateDirectory work = new PrivateDirectory(directory)) {
       Path copy = Files.copy(file, work.path().resolve(Store.FILE_NAME));
+      Files.setPosixFilePermissions(copy, OWNER_ONLY);
       upgrade(file, copy);
       store.collecting().lock();
       store.sending().lock();
@@ -74,7 +85,7 @@ public final class Backups {
             store,
             copy,
             (handle, other) ->
-                store.write(handle, transaction -> copyIn(store, transaction, other)));
+                store.write(handle, transaction -> copyIn(store, transaction, other, attribution)));
       } finally {
         store.sending().unlock();
         store.collecting().unlock();
@@ -96,12 +107,20 @@ public final class Backups {
     Store.open(requireNonNull(copy.getParent())).close();
   }
 
-  private static List<Long> copyIn(Store store, Handle handle, String other) {
+  private static List<Long> copyIn(
+      Store store, Handle handle, String other, Attribution attribution) {
     handle
         .createQuery(Sql.file("upkeep/tables"))
         .mapTo(String.class)
         .list()
-        .forEach(table -> run(handle, "upkeep/copy-in", other, table));
+        .forEach(
+            table ->
+                run(
+                    handle,
+                    table.equals("forgotten") ? "forget/copy-in" : "upkeep/copy-in",
+                    other,
+                    table));
+    Forgetting.repeatOnStored(handle, attribution);
     Sql.runScript(handle, "upkeep/after-restore");
     store.noteRewrite();
     return List.of();

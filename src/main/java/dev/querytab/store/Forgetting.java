@@ -11,10 +11,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +26,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Forgetting {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Pattern PUNCTUATION = Pattern.compile("\\p{Punct}");
+  private static final Map<String, String> STORED =
+      Map.of("<jobs>", "jobs", "<texts>", "query_texts");
+  private static final Map<String, String> STAGED =
+      Map.of("<jobs>", "staged_jobs", "<texts>", "staged_texts");
 
   /** What the person is called from now on, and how many jobs were theirs. */
   public record Outcome(String alias, long jobs) {}
+
+  private record Person(String address, String alias) {}
 
   private record Circumstances(@Nullable String project, @Nullable String labels) {}
 
@@ -35,55 +43,110 @@ public final class Forgetting {
 
   public static Outcome forget(Store store, Attribution attribution, String given) {
     String address = given.strip().toLowerCase(Locale.ROOT);
-    String alias = "former-" + UUID.randomUUID().toString().substring(0, 8) + "@removed.invalid";
-    AtomicLong jobs = new AtomicLong();
     try (Handle handle = store.connection()) {
-      String pattern =
-          "(^|[^\\w.+-]|\\\\n)"
-              + address.replaceAll("\\p{Punct}", "\\\\$0")
-              + "($|[^\\w.-]|\\.(?:$|\\W))";
-      handle
-          .createUpdate(Sql.file("upkeep/set-person"))
-          .bind("address", address)
-          .bind("pattern", pattern)
-          .bind("alias", alias)
-          .bind("label", Attribution.KEPT_TEAM_LABEL)
-          .execute();
+      Optional<String> earlier =
+          handle
+              .createQuery(Sql.file("forget/alias"))
+              .bind("address", address)
+              .mapTo(String.class)
+              .findFirst();
+      Person person =
+          new Person(
+              address,
+              earlier.orElse(
+                  "former-" + UUID.randomUUID().toString().substring(0, 8) + "@removed.invalid"));
       store.write(
           handle,
           transaction -> {
-            Map<Long, Long> byDay =
-                transaction
-                    .createQuery(Sql.file("upkeep/days-of-person"))
-                    .map((row, context) -> Map.entry(row.getLong("day"), row.getLong("jobs")))
-                    .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-            if (byDay.isEmpty()) {
-              throw new InputException(
-                  "No stored job was run by " + address + ", so nothing was changed");
+            if (earlier.isEmpty()) {
+              transaction
+                  .createUpdate(Sql.file("forget/add"))
+                  .bind("address", address)
+                  .bind("alias", person.alias())
+                  .execute();
+              if (!mentioned(transaction, STORED).contains(person)) {
+                throw new InputException(
+                    "Nothing in the store names " + address + ", so nothing was changed");
+              }
             }
-            jobs.set(byDay.values().stream().mapToLong(Long::longValue).sum());
-            stageOwners(transaction, attribution, address, alias);
-            Sql.runScript(transaction, "upkeep/forget");
+            removeEverywhere(transaction, attribution, person);
             store.noteRewrite();
-            return List.copyOf(byDay.keySet());
+            return List.of();
           });
       // Takes the old rows out of the write-ahead log.
       Sql.runScript(handle, "upkeep/checkpoint");
+      return new Outcome(
+          person.alias(),
+          handle
+              .createQuery(Sql.file("forget/count-jobs"))
+              .bind("alias", person.alias())
+              .mapTo(long.class)
+              .one());
     }
-    return new Outcome(alias, jobs.get());
+  }
+
+  /** So that jobs which arrive later do not bring an address back. */
+  static void repeatOnStaged(Handle transaction, Attribution attribution) {
+    mentioned(transaction, STAGED)
+        .forEach(person -> removeFromJobs(transaction, attribution, person, STAGED));
+  }
+
+  /** So that a backup does not. */
+  static void repeatOnStored(Handle transaction, Attribution attribution) {
+    mentioned(transaction, STORED)
+        .forEach(person -> removeEverywhere(transaction, attribution, person));
+  }
+
+  private static List<Person> mentioned(Handle handle, Map<String, String> tables) {
+    return handle.createQuery(Sql.file("forget/anyone")).mapTo(boolean.class).one()
+        ? handle
+            .createQuery(Sql.filled("forget/mentioned", tables))
+            .map((row, context) -> new Person(row.getString("address"), row.getString("alias")))
+            .list()
+        : List.of();
+  }
+
+  private static void removeEverywhere(Handle handle, Attribution attribution, Person person) {
+    removeFromJobs(handle, attribution, person, STORED);
+    Sql.runScript(handle, "forget/from-messages");
+  }
+
+  private static void removeFromJobs(
+      Handle handle, Attribution attribution, Person person, Map<String, String> tables) {
+    handle
+        .createUpdate(Sql.file("forget/set-person"))
+        .bind("address", person.address())
+        .bind("pattern", pattern(person.address()))
+        .bind("alias", person.alias())
+        .bind("label", Attribution.KEPT_TEAM_LABEL)
+        .execute();
+    stageOwners(handle, attribution, person, tables);
+    Sql.run(handle, "forget/from-jobs", tables);
+  }
+
+  /** Stored messages hold it escaped too, for a URL or for HTML. */
+  private static String pattern(String address) {
+    return "(^|[^\\w.+-]|\\\\n|%[0-9A-F]{2})"
+        + PUNCTUATION
+            .matcher(address)
+            .replaceAll(
+                mark ->
+                    Matcher.quoteReplacement(
+                        "(?:\\%1$c|%%%1$02X|&#%1$d;)".formatted((int) mark.group().charAt(0))))
+        + "($|[^\\w.-]|\\.(?:$|\\W))";
   }
 
   private static void stageOwners(
-      Handle handle, Attribution attribution, String address, String alias) {
+      Handle handle, Attribution attribution, Person person, Map<String, String> tables) {
     List<Circumstances> all =
         handle
-            .createQuery(Sql.file("upkeep/owners"))
-            .bind("address", address)
+            .createQuery(Sql.filled("forget/owners", tables))
+            .bind("address", person.address())
             .map(
                 (row, context) ->
                     new Circumstances(row.getString("project"), row.getString("labels")))
             .list();
-    Sql.runScript(handle, "upkeep/stage-owners");
+    Sql.runScript(handle, "forget/stage-owners");
     try (DuckDBAppender rows = Sql.appender(handle, "kept_owners")) {
       for (Circumstances job : all) {
         Map<String, String> labels =
@@ -92,8 +155,9 @@ public final class Forgetting {
                 : JSON.readValue(job.labels(), new TypeReference<Map<String, String>>() {});
         Function<List<NamingRule>, @Nullable String> lost =
             rules -> {
-              String before = NamingRule.first(rules, address, job.project(), labels);
-              return Objects.equals(before, NamingRule.first(rules, alias, job.project(), labels))
+              String before = NamingRule.first(rules, person.address(), job.project(), labels);
+              return Objects.equals(
+                      before, NamingRule.first(rules, person.alias(), job.project(), labels))
                   ? null
                   : before;
             };

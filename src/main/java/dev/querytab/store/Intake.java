@@ -1,5 +1,6 @@
 package dev.querytab.store;
 
+import dev.querytab.config.Attribution;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.JobOrSum;
@@ -7,7 +8,6 @@ import dev.querytab.sql.Fingerprint;
 import dev.querytab.sql.Masker;
 import dev.querytab.sql.QueryFacts;
 import dev.querytab.sql.QueryReader;
-import dev.querytab.tools.ToolSignature;
 import dev.querytab.tools.ToolUse;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,18 +24,23 @@ public final class Intake {
 
   private final QueryReader reader;
   private final boolean keepLiterals;
-  private final List<ToolSignature> signatures;
+  private final Attribution attribution;
 
   public Intake(Settings settings) {
     this.keepLiterals = settings.keepQueryText();
     this.reader = new QueryReader(keepLiterals);
-    this.signatures = settings.attribution().signatures();
+    this.attribution = settings.attribution();
+  }
+
+  Attribution attribution() {
+    return attribution;
   }
 
   Entry prepare(JobOrSum row) {
     Job job = row.job();
     QueryFacts text = job.query() == null ? null : reader.read(job.query());
-    ToolUse tool = ToolUse.find(signatures, job, text == null ? List.of() : text.comments());
+    ToolUse tool =
+        ToolUse.find(attribution.signatures(), job, text == null ? List.of() : text.comments());
     String message =
         job.errorMessage() == null || keepLiterals
             ? job.errorMessage()

@@ -28,8 +28,9 @@ public final class JobBatch implements AutoCloseable {
    *
    * @param jobs distinct jobs in the batch
    * @param added those that the store did not have
+   * @param doubtful those left out because sums may hold them, though where they ran is not known
    */
-  public record Outcome(long jobs, long added) {}
+  public record Outcome(long jobs, long added, long doubtful) {}
 
   /** Bounds the memory held by jobs that are parsed but not yet staged. */
   private static final int MAX_PENDING_CHUNKS = 6;
@@ -99,9 +100,11 @@ public final class JobBatch implements AutoCloseable {
         transaction -> Spans.add(transaction, span));
   }
 
-  /** Stores some of the jobs created since a time, and vouches for no span. */
-  public Outcome commitSome(BatchContext context, Instant since) {
-    return commit(context, since, null, transaction -> {});
+  /**
+   * Adds to what is known of stored jobs, all created since this time. Any other job is left out.
+   */
+  public void commitToKnown(BatchContext context, Instant since) {
+    commit(context, since, null, transaction -> Sql.runScript(transaction, "jobs/skip-unknown"));
   }
 
   /** Stores the jobs of a file that says which span it holds all the jobs of. */
@@ -126,7 +129,7 @@ public final class JobBatch implements AutoCloseable {
       BatchContext context,
       @Nullable Instant since,
       @Nullable Span complete,
-      Consumer<Handle> recordCoverage) {
+      Consumer<Handle> beforeMerging) {
     drain();
     staging.close();
     handle.createUpdate(Sql.file("jobs/stage-context")).bindMethods(context).execute();
@@ -143,7 +146,7 @@ public final class JobBatch implements AutoCloseable {
     store.write(
         handle,
         transaction -> {
-          Sql.runScript(transaction, "jobs/keep-forgotten");
+          Forgetting.repeatOnStaged(transaction, intake.attribution());
           Sql.runScript(transaction, "jobs/match");
           Sql.runScript(transaction, "jobs/skip-rolled-up");
           boolean sums =
@@ -154,9 +157,12 @@ public final class JobBatch implements AutoCloseable {
           outcome.set(
               transaction
                   .createQuery(Sql.file("jobs/count-staged"))
-                  .map((row, unused) -> new Outcome(row.getLong("jobs"), row.getLong("added")))
+                  .map(
+                      (row, unused) ->
+                          new Outcome(
+                              row.getLong("jobs"), row.getLong("added"), row.getLong("doubtful")))
                   .one());
-          recordCoverage.accept(transaction);
+          beforeMerging.accept(transaction);
           Sql.runScript(transaction, "jobs/merge");
           if (sums) {
             Sql.runScript(transaction, "jobs/drop-superseded");

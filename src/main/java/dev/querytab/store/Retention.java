@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
@@ -64,19 +65,20 @@ public final class Retention {
   }
 
   /**
-   * Labels with a new value on most runs would keep every job apart, so they go, unless a team or a
-   * tool rests on them.
+   * Labels with a new value on most runs would keep every job apart, so they lose their values,
+   * unless something rests on them.
    */
   private static List<Long> rollUp(Handle handle, Settings settings, Instant start, Instant end) {
+    Set<String> kept = settings.keptLabels(StoredBudgets.all(handle));
     String perRun =
         handle
-            .createQuery(Sql.file("usage/per-run-labels"))
+            .createQuery(Sql.file("upkeep/per-run-labels"))
             .bind("start", start.minus(AT_ONCE))
             .bind("end", end.plus(AT_ONCE))
             .mapTo(String.class)
             .list()
             .stream()
-            .filter(key -> !settings.attribution().labelKeys().contains(key))
+            .filter(key -> !kept.contains(key))
             .collect(Collectors.joining("\n"));
     handle
         .createUpdate(Sql.file("upkeep/set-roll-up"))

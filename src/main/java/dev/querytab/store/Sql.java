@@ -47,17 +47,16 @@ public final class Sql {
    */
   static void run(Handle handle, String name, Map<String, String> filling) {
     try (Statement statement = handle.getConnection().createStatement()) {
-      statement.execute(
-          filling.isEmpty()
-              ? file(name)
-              : PLACEHOLDER
-                  .matcher(file(name))
-                  .replaceAll(
-                      found ->
-                          Matcher.quoteReplacement(requireNonNull(filling.get(found.group())))));
+      statement.execute(filling.isEmpty() ? file(name) : filled(name, filling));
     } catch (SQLException e) {
       throw new StoreException("The store failed in " + name + ": " + e.getMessage(), e);
     }
+  }
+
+  static String filled(String name, Map<String, String> filling) {
+    return PLACEHOLDER
+        .matcher(file(name))
+        .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(filling.get(found.group()))));
   }
 
   /** Opens a fast writer to a temporary table of this connection. */

@@ -119,7 +119,10 @@ public final class Store implements AutoCloseable {
               + " was written by a newer Querytab. Upgrade Querytab. Nothing was changed.",
           e);
     }
-    return new StoreException("Cannot open the store in " + directory + ": " + cause, e);
+    return new StoreException(
+        "Cannot open the store in %s: %s%nIf it is damaged, move %s and its .wal file away, and run: querytab restore BACKUP"
+            .formatted(directory, cause, FILE_NAME),
+        e);
   }
 
   private static void createPrivately(Path directory) {

@@ -9,6 +9,7 @@ import dev.querytab.price.BillingFacts;
 import dev.querytab.price.Pricing;
 import dev.querytab.store.CapacityFacts;
 import dev.querytab.store.CatalogPrices;
+import dev.querytab.store.DailyTotals;
 import dev.querytab.store.Span;
 import dev.querytab.store.Spans;
 import dev.querytab.store.Sql;
@@ -37,6 +38,7 @@ public record Inventory(
     Map<Integer, BillingClass> billingClasses,
     List<Span> spans,
     List<CapacitySpan> capacitySpans,
+    List<DailyTotals> dailyTotals,
     List<Instant> unfinished,
     List<String> jobFailures,
     List<String> storageFailures) {
@@ -79,6 +81,7 @@ public record Inventory(
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)),
         Spans.all(handle),
         CapacityFacts.spans(handle),
+        DailyTotals.all(handle),
         handle.createQuery(Sql.file("usage/unfinished")).mapTo(long.class).map(Sql::instant).list(),
         failures.getOrDefault(true, List.of()),
         failures.getOrDefault(false, List.of()));
@@ -90,6 +93,11 @@ public record Inventory(
 
   public boolean hasCapacityBill() {
     return capacitySpans.stream().anyMatch(span -> span.kind() == CapacitySpan.Kind.RESERVATIONS);
+  }
+
+  /** Whether the hour at which each of the period's jobs ran is still known. */
+  public boolean knowsHoursOf(Period period) {
+    return dailyTotals.stream().noneMatch(totals -> totals.overlaps(period));
   }
 
   public long unfinishedIn(Period period) {

@@ -198,22 +198,22 @@ class CollectorFaultsTest extends CollectorTestBase {
     assertThat(result.out()).isEmpty();
   }
 
-  @Test
-  void aSliceOverTheCapIsReadInHalves() {
-    bigQuery.fail(
-        "query .*JOBS.*",
-        0,
-        2,
-        400,
-        "bytesBilledLimitExceeded",
-        "Query exceeded limit for bytes billed: 1. 2 or higher required.");
+  @ParameterizedTest
+  @CsvSource({
+    "bytesBilledLimitExceeded, Query exceeded limit for bytes billed: 1. 2 or higher required.",
+    "responseTooLarge, Response too large to return",
+    "resourcesExceeded, Resources exceeded",
+    "stopped, Job execution was cancelled: Job timed out after 900 sec"
+  })
+  void aSliceThatIsTooMuchIsReadInHalves(String reason, String message) {
+    bigQuery.fail("query .*JOBS.*", 0, 2, 400, reason, message);
     assertThat(collect()).allMatch(status -> status.problem() == null);
     assertThat(cost(total())).isEqualTo("625");
   }
 
   @Test
   void aSliceThatCannotBeReadDoesNotHoldUpTheOlderOnes() {
-    bigQuery.fail("query .*JOBS.*", 0, 1, 400, "resourcesExceeded", "Resources exceeded");
+    bigQuery.fail("query .*JOBS.*", 0, 1, 400, "invalid", "It broke");
     assertThat(onlyProblem(collect()).kind()).isEqualTo(Problem.Kind.OTHER);
     assertThat(count(total(), "jobs")).isEqualTo(50);
   }

@@ -2,6 +2,7 @@ package dev.querytab.collect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.querytab.Fixtures;
 import dev.querytab.ledger.Period;
 import dev.querytab.pages.Page;
 import dev.querytab.pages.Place;
@@ -10,6 +11,7 @@ import dev.querytab.pages.Visit;
 import dev.querytab.store.Store;
 import dev.querytab.usage.Books;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -56,6 +58,32 @@ class OrganizationTest extends CollectorTestBase {
     bigQuery.mend();
     collectAfter(Duration.ofDays(1));
     assertThat(textStatus()).contains("3 of the 3 projects");
+  }
+
+  @Test
+  void aSliceThatArrivesLateGetsItsTextToo() {
+    for (int days : List.of(0, 10, 20)) {
+      bigQuery.warehouse.addJobs(
+          jobAgo("d" + days, Duration.ofDays(days).plusHours(1)).with("project_id", "p1"));
+    }
+    config = "organization: 1, run-in: p0, backfill-days: 21";
+    bigQuery.fail("query .*JOBS_BY_ORGANIZATION", 1, 1, 400, "invalid", "It broke");
+    collect();
+    assertThat(cost(total())).isEqualTo("12.5");
+    collectAfter(Duration.ofHours(7));
+    assertThat(cli.costs("fingerprint")).containsValue("18.75");
+  }
+
+  @Test
+  void fetchingTextAddsNoJob() {
+    Fixtures.Export exported = jobAgo("exported", Duration.ofDays(10)).with("project_id", "p1");
+    bigQuery.warehouse.addJobs(
+        exported, jobAgo("beside-it", Duration.ofDays(10)).with("project_id", "p1"));
+    cli.load(exported.without("query"));
+    config = FOUND;
+    collect();
+    assertThat(cost(total())).isEqualTo("6.25");
+    assertThat(cli.costs("fingerprint")).doesNotContainKey("null");
   }
 
   private String textStatus() {

@@ -80,12 +80,12 @@ class RollUpTest extends CollectorTestBase {
                 .with("statement_type", null)
                 .with("reservation_id", "default-pipeline");
         case 8, 9 -> {
-          job.script().labels("team=etl", "env=night");
+          job.with("job_id", "bqjob_" + index).script().labels("team=etl", "env=night");
           for (int child = random.nextInt(3); child > 0; child--) {
             Instant at = child == 1 ? ended.minusSeconds(1) : created;
             jobs.add(
                 run("j" + index + "_" + child, at, at.plusSeconds(1))
-                    .childOf("j" + index)
+                    .childOf("bqjob_" + index)
                     .with("project_id", project)
                     .by(user)
                     .billed(random.nextInt(2000) * GIB)
@@ -125,7 +125,8 @@ class RollUpTest extends CollectorTestBase {
 
   private Map<String, Set<JsonNode>> breakdowns() {
     Map<String, Set<JsonNode>> all = new TreeMap<>();
-    for (String by : List.of("user", "label:team", "label:env", "project", "day", "table")) {
+    for (String by :
+        List.of("user", "label:team", "label:env", "project", "day", "table", "tool")) {
       all.put(
           by,
           cli.json(
@@ -248,6 +249,33 @@ class RollUpTest extends CollectorTestBase {
             .toArray());
 
     assertThat(cost(total())).isEqualTo("43.75");
+  }
+
+  @Test
+  void anExportWithoutProjectsKeepsTheJobsOfAccountsThatNoSumHolds() {
+    Object[] jobs = addAlike(6);
+    cli.load(
+        jobAgo("elsewhere", Duration.ofSeconds(3585)).by("bob@example.com").without("project_id"));
+    collectAs(ROLL_UP);
+    assertThat(cost(total())).isEqualTo("43.75");
+    Cli.Result again =
+        cli.run("import", cli.ndjson(((Fixtures.Export) jobs[4]).without("project_id")));
+    assertThat(again.out() + again.err()).contains("Left out 1 job");
+  }
+
+  @Test
+  void eachOfVeryManyModelsKeepsItsCost() {
+    bigQuery.warehouse.addJobs(
+        IntStream.range(0, 120)
+            .mapToObj(
+                index ->
+                    jobAgo("m" + index, Duration.ofSeconds(3590 - index))
+                        .labels("app=dbt", "node_id=model_" + index))
+            .toArray());
+    collectAs(ROLL_UP);
+    assertThat(cli.costs("origin"))
+        .containsEntry("dbt: model_119", "6.25")
+        .doesNotContainKey("dbt: (many)");
   }
 
   @Test

@@ -121,6 +121,7 @@ class UpkeepTest extends CliTestBase {
         });
     Map<String, Map<String, String>> before = breakdowns();
     JsonNode total = cli.total("--from", "2024-01-01");
+    Map<String, String> utcDays = cli.costs("day", "--from", "2024-01-01", "--zone", "UTC");
     Map<String, String> invoiceDays =
         cli.costs("day", "--from", "2024-01-01", "--zone", "America/Los_Angeles");
     assertThat(
@@ -134,6 +135,94 @@ class UpkeepTest extends CliTestBase {
     assertThat(cli.total("--from", "2024-01-01")).isEqualTo(total);
     assertThat(cli.costs("day", "--from", "2024-01-01", "--zone", "America/Los_Angeles"))
         .isEqualTo(invoiceDays);
+    assertThat(cli.costs("day", "--from", "2024-01-01", "--zone", "UTC")).isEqualTo(utcDays);
+    assertThat(cli.costs("label:run", "--from", "2024-01-01")).containsKey("(many)");
+    String warning = "show on the next day";
+    assertThat(
+            cli.run("spend", "--from", "2024-01-01", "--zone", "Asia/Tokyo", "--format", "json")
+                .out())
+        .contains(warning);
+    assertThat(cli.run("spend", "--zone", "Asia/Tokyo", "--format", "json").out())
+        .doesNotContain(warning);
+    assertThat(cli.run("spend", "--from", "2024-01-01", "--zone", "UTC", "--format", "json").out())
+        .doesNotContain(warning);
+  }
+
+  private void retain() {
+    withStore(
+        (store, settings) ->
+            Retention.apply(store, settings, Instant.parse("2026-07-10T18:00:00Z")));
+  }
+
+  @Test
+  void aLabelWhoseManyValuesComeBackKeepsThem() {
+    cli.load(
+        IntStream.range(0, 900)
+            .mapToObj(
+                run ->
+                    job("j" + run)
+                        .at("2025-03-0" + (1 + run / 300) + "T12:00:00Z")
+                        .labels("customer=c" + run % 300))
+            .toArray());
+    retain();
+    // Three jobs of 1 TiB each.
+    assertThat(cli.costs("label:customer")).hasSize(300).containsEntry("c299", "18.75");
+  }
+
+  @Test
+  void aScriptAndItsStatementsCountOnceWhenRetentionComesBetweenThem() {
+    String at = "2025-03-01T12:00:00Z";
+    cli.load(job("one").script().at(at), job("of-two").childOf("two").at(at));
+    retain();
+    cli.load(job("two").script().at(at), job("of-one").childOf("one").at(at));
+    assertThat(cost(cli.total())).isEqualTo("12.5");
+  }
+
+  @Test
+  void anotherProjectsJobOfTheSameIdIsNotTakenForOneInADailyTotal() {
+    cli.load(job("nightly").at("2025-03-01T12:00:00Z").with("project_id", "prod"));
+    retain();
+    cli.load(job("nightly").at("2025-03-01T12:00:00Z").with("project_id", "dev"));
+    assertThat(cli.costs("project")).isEqualTo(Map.of("prod", "6.25", "dev", "6.25"));
+  }
+
+  private String everything() {
+    return withStore(
+        (store, settings) ->
+            store.read(
+                handle ->
+                    handle
+                        .createQuery(Sql.file("upkeep/tables"))
+                        .mapTo(String.class)
+                        .list()
+                        .stream()
+                        .flatMap(
+                            table ->
+                                handle
+                                    .createQuery(
+                                        "SELECT CAST(t AS VARCHAR) FROM " + table + " AS t")
+                                    .mapTo(String.class)
+                                    .list()
+                                    .stream())
+                        .collect(Collectors.joining("\n"))));
+  }
+
+  private void assertNoTraceOfAda() {
+    assertThat(everything())
+        .doesNotContainPattern("(?i)(?<!n)ada@example\\.com(?!\\.au)")
+        .contains("'nada@example.com", "'ada@example.com.au");
+  }
+
+  @Test
+  void anAddressIsForgottenWhereItIsEscapedOrRanNoJob() {
+    cli.config("privacy: {keep-query-text: true}");
+    cli.load(
+        job("a")
+            .sql(
+                "SELECT 1 -- o'hara@example.com, /users/o%27hara%40example.com, o&#39;hara@example.com"));
+    assertThat(cli.run("forget", "o'hara@example.com").err()).contains("0 jobs");
+    assertThat(everything()).doesNotContain("hara").contains("SELECT 1 -- former-");
+    assertThat(cli.run("forget", "o'hara@example.com").status()).isZero();
   }
 
   @Test
@@ -149,30 +238,17 @@ class UpkeepTest extends CliTestBase {
     cli.run("import", export);
     cli.run("alerts", "mute", "ada@example.com");
     Map<String, String> teams = cli.costs("team");
+    cli.run("backup", "--out", "before.backup");
     assertThat(cli.run("forget", "ADA@example.com").status()).isZero();
     assertThat(cli.costs("team")).isEqualTo(teams).containsEntry("growth", "6.25");
-    String everything =
-        withStore(
-            (store, settings) ->
-                store.read(
-                    handle ->
-                        handle
-                            .createQuery(Sql.file("upkeep/tables"))
-                            .mapTo(String.class)
-                            .list()
-                            .stream()
-                            .flatMap(
-                                table ->
-                                    handle
-                                        .createQuery(
-                                            "SELECT CAST(t AS VARCHAR) FROM " + table + " AS t")
-                                        .mapTo(String.class)
-                                        .list()
-                                        .stream())
-                            .collect(Collectors.joining("\n"))));
-    assertThat(everything)
-        .doesNotContainPattern("(?i)(?<!n)ada@example\\.com(?!\\.au)")
-        .contains("'nada@example.com", "'ada@example.com.au");
+    assertNoTraceOfAda();
+    assertThat(cli.run("restore", "--replace", "before.backup").status()).isZero();
+    assertNoTraceOfAda();
+    assertThat(cli.costs("team")).isEqualTo(teams);
+    cli.config("privacy: {keep-query-text: true}");
+    cli.run("import", export);
+    assertNoTraceOfAda();
+    assertThat(cli.costs("team")).isEqualTo(teams);
     cli.load(job("later"));
     assertThat(cli.costs("user"))
         .hasSize(2)
@@ -218,7 +294,8 @@ class UpkeepTest extends CliTestBase {
                               .total()
                               .cost());
           assertThat(total.get()).isEqualByComparingTo("6.25");
-          Backups.restore(store, home.resolve("london.backup"), cli.data(), true);
+          Backups.restore(
+              store, home.resolve("london.backup"), cli.data(), settings.attribution(), true);
           return assertThat(total.get()).isEqualByComparingTo("7.8125");
         });
   }

@@ -1,0 +1,1 @@
+INSERT INTO forgotten VALUES (sha256(:address), :alias)

@@ -1,0 +1,1 @@
+SELECT alias FROM forgotten WHERE address_hash = sha256(:address)
