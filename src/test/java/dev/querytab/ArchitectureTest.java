@@ -4,36 +4,31 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   /** A package may use those of earlier rows, and no other of its own row. */
-  private static final List<List<String>> ORDER =
-      List.of(
-          List.of("ledger"),
-          List.of("sql", "price", "tools", "catalog"),
-          List.of("rows", "syntax"),
-          List.of("config", "lint"),
-          List.of("store"),
-          List.of("collect", "importer", "usage"),
-          List.of("spend", "cache", "storage"),
-          List.of("explain", "jobs"),
-          List.of("capacity"),
-          List.of("evidence"),
-          List.of("rules", "invoice"),
-          List.of("savings", "check", "showback", "demo"),
-          List.of("answers", "alert"),
-          List.of("send"),
-          List.of("pages", "doctor"),
-          List.of("web"),
-          List.of("cli"));
+  private static final List<List<String>> ORDER = documentedOrder();
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("dev.querytab");
+
+  private static List<List<String>> documentedOrder() {
+    return Assertions.linesOf(Path.of("docs/architecture.md"), StandardCharsets.UTF_8).stream()
+        .map(Pattern.compile("^\\| `([a-z`, ]+)` \\|")::matcher)
+        .filter(Matcher::find)
+        .map(row -> List.of(row.group(1).split("`, `")))
+        .toList();
+  }
 
   private static String[] packages(Stream<String> names) {
     return names.map(name -> "dev.querytab." + name).toArray(String[]::new);

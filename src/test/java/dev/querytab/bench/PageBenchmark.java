@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.querytab.Fixtures;
 import dev.querytab.RunningServer;
+import dev.querytab.alert.Budgets;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.Formats;
 import dev.querytab.rows.JobRows;
@@ -12,10 +13,12 @@ import dev.querytab.rows.Row;
 import dev.querytab.store.BatchContext;
 import dev.querytab.store.CatalogWriter;
 import dev.querytab.store.Intake;
+import dev.querytab.store.InvoiceWriter;
 import dev.querytab.store.JobBatch;
 import dev.querytab.store.Span;
 import dev.querytab.store.StorageWriter;
 import dev.querytab.store.Store;
+import dev.querytab.usage.Books;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -144,6 +147,12 @@ final class PageBenchmark {
             "cache",
             "storage",
             "showback",
+            "invoice",
+            "budgets",
+            "alerts",
+            "report",
+            "check",
+            "import",
             "status",
             "jobs")
         .forEach(page -> pages.put(page, "/" + page + "?"));
@@ -240,7 +249,8 @@ final class PageBenchmark {
             batch.add(
                 () ->
                     LongStream.range(first, Math.min(end, first + JOBS_PER_CHUNK))
-                        .mapToObj(index -> JobRows.read(Row.of(workload.row(index))))
+                        .mapToObj(
+                            index -> JobRows.read(Row.of(Bills.reserveSome(workload.row(index)))))
                         .toList());
           }
           Instant from = Workload.END.minus(Duration.ofDays(10L * (slices - slice)));
@@ -253,6 +263,11 @@ final class PageBenchmark {
         StorageWriter.write(store, List.of(Workload.snapshot(day)));
       }
       CatalogWriter.write(store, Workload.END, "us", Workload.catalog());
+      Bills.reservation(jobs).write(store);
+      InvoiceWriter.write(store, Bills.invoice(), List.of());
+      Books books = Books.onDemand(store, Settings.parse(data, "", "", Map.of()));
+      Budgets.save(books, "{name: All, amount: 100000}");
+      Budgets.save(books, "{name: One team, amount: 1000, where: team=team-1}");
     }
     Files.createFile(data.resolve("complete"));
   }
