@@ -23,9 +23,10 @@ final class ForgetCommand extends Subcommand {
               querytab()
                   .invocation()
                   .say(
-                      Formats.count(outcome.jobs(), "job")
-                          + " now go by "
+                      "They now go by "
                           + outcome.alias()
+                          + ", who ran "
+                          + Formats.count(outcome.jobs(), "job")
                           + ". Earlier backups and your config are not changed.");
               return 0;
             });

@@ -40,7 +40,7 @@ import picocli.CommandLine.TypeConversionException;
     synopsisSubcommandLabel = "COMMAND",
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
-    version = "Querytab 0.1.0",
+    version = "Querytab 0.2.0",
     sortOptions = false,
     usageHelpAutoWidth = true,
     subcommands = {

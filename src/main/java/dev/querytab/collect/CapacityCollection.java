@@ -17,11 +17,11 @@ import dev.querytab.rows.Row;
 import dev.querytab.rows.TimeRanges;
 import dev.querytab.rows.Vouched;
 import dev.querytab.store.CapacityFacts;
-import dev.querytab.store.LiveCommitments;
 import dev.querytab.store.Span;
 import dev.querytab.store.Spans;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
+import dev.querytab.store.StoredCommitments;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -114,7 +114,7 @@ record CapacityCollection(
                 View.CAPACITY_COMMITMENT_CHANGES,
                 Map.of(),
                 () -> new CommitmentRows(source.project(), source.location()))
-            .wholeView(Set.of(place()), now, store.read(LiveCommitments::all));
+            .wholeView(Set.of(place()), now, store.read(StoredCommitments::live));
     new CapacityFacts(List.of(), changes.facts(), List.of(), changes.spans()).write(store);
   }
 

@@ -3,7 +3,6 @@ package dev.querytab.collect;
 import com.google.auth.Credentials;
 import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
-import dev.querytab.catalog.StreamedDay;
 import dev.querytab.config.BillingExport;
 import dev.querytab.config.Settings;
 import dev.querytab.rows.ProjectLocation;
@@ -24,12 +23,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /** Collects every source. The schedule and the collect command both come here. */
 public final class Collector {
@@ -164,8 +160,11 @@ public final class Collector {
         new TextCollection(store, intake, settings, retries, now()).run(reachable, parallel);
       }
       if (settings.collect().savingsMetadata()) {
+        MetadataCollection metadata =
+            new MetadataCollection(store, settings, retries, attempts, sources);
         parallel.forEach(
-            reachable.entrySet(), source -> collectCatalog(source.getKey(), source.getValue()));
+            reachable.entrySet(),
+            source -> metadata.run(source.getKey(), source.getValue(), now()));
       }
     } catch (IOException e) {
       sources.forEach(
@@ -239,12 +238,10 @@ public final class Collector {
             retries,
             source,
             message -> report(source, message));
+    ViewReads reads = new ViewReads(attempts, settings, source, warehouse, now);
     boolean hasJobs =
-        attempt(
-            source,
+        reads.attempt(
             View.JOBS,
-            now,
-            warehouse,
             () -> {
               jobs.run(now, last);
               return jobs.foundJobs()
@@ -253,81 +250,20 @@ public final class Collector {
             });
     progress.remove(source.name());
     StorageCollection storage = new StorageCollection(store, warehouse, retries, source);
-    boolean hasSizes = daily(source, View.TABLE_STORAGE, now, warehouse, storage::tables);
+    boolean hasSizes = reads.daily(View.TABLE_STORAGE, storage::tables);
     if (hasSizes) {
-      daily(source, View.SCHEMATA_OPTIONS, now, warehouse, at -> storage.models(at, parallel));
+      reads.daily(View.SCHEMATA_OPTIONS, at -> storage.models(at, parallel));
     }
     return hasJobs || hasSizes;
-  }
-
-  /** A view is left unread while the store lacks what chooses its projects, tables or jobs. */
-  private void collectCatalog(Source source, Warehouse warehouse) {
-    Instant now = now();
-    List<View> due =
-        source.views(settings.collect()).stream()
-            .filter(view -> view.metadata() && attempts.isDue(source.name(), view, now))
-            .toList();
-    if (due.isEmpty()) {
-      return;
-    }
-    CatalogCollection catalog = new CatalogCollection(store, warehouse, retries, source, now);
-    BiConsumer<View, Runnable> read =
-        (view, step) -> {
-          if (due.contains(view)) {
-            ifDue(source, view, now, warehouse, step);
-          }
-        };
-    boolean hasSizes = attempts.lastSuccess(source, View.TABLE_STORAGE) != null;
-    if (hasSizes) {
-      StorageCollection storage = new StorageCollection(store, warehouse, retries, source);
-      read.accept(
-          View.TABLE_STORAGE_USAGE_TIMELINE,
-          () ->
-              storage.usage(now, attempts.lastSuccess(source, View.TABLE_STORAGE_USAGE_TIMELINE)));
-    }
-    if (source.organization() == null || hasSizes) {
-      List<String> projects =
-          catalog.projects().stream()
-              .filter(
-                  project -> source.organization() == null || !isListed(project, source.location()))
-              .toList();
-      BiConsumer<View, Consumer<String>> readEach =
-          (view, step) -> read.accept(view, () -> CatalogCollection.forEach(projects, step));
-      readEach.accept(View.COLUMNS, catalog::layouts);
-      readEach.accept(View.TABLE_OPTIONS, catalog::options);
-      readEach.accept(
-          View.STREAMING_TIMELINE,
-          project ->
-              catalog.streaming(project, View.STREAMING_TIMELINE, StreamedDay.Api.INSERT_ALL));
-      readEach.accept(
-          View.WRITE_API_TIMELINE,
-          project ->
-              catalog.streaming(project, View.WRITE_API_TIMELINE, StreamedDay.Api.STORAGE_WRITE));
-      List<CatalogCollection.Table> tables = catalog.largestPartitioned(projects);
-      if (!tables.isEmpty() || (hasSizes && attempts.lastSuccess(source, View.COLUMNS) != null)) {
-        readEach.accept(View.PARTITIONS, project -> catalog.partitions(project, tables));
-      }
-    }
-    ViewStatus jobs = attempts.last(source.name(), View.JOBS);
-    if (jobs != null && !jobs.failed()) {
-      read.accept(
-          View.JOB_STAGES, () -> catalog.plans(attempts.lastSuccess(source, View.JOB_STAGES)));
-      read.accept(
-          View.JOBS_TIMELINE,
-          () ->
-              new TimelineCollection(store, warehouse, retries, source, now)
-                  .run(
-                      settings.collect().backfillDays(),
-                      attempts.lastSuccess(source, View.JOBS_TIMELINE)));
-    }
   }
 
   private void collectCapacity(Source through, Warehouse warehouse) {
     for (Source admin : adminProjects(through)) {
       Instant now = now();
       CapacityCollection capacity = new CapacityCollection(store, warehouse, retries, admin, now);
-      ifDue(admin, View.CAPACITY_COMMITMENT_CHANGES, now, warehouse, capacity::commitments);
-      ifDue(admin, View.RESERVATIONS_TIMELINE, now, warehouse, capacity::reservations);
+      ViewReads reads = new ViewReads(attempts, settings, admin, warehouse, now);
+      reads.ifDue(View.CAPACITY_COMMITMENT_CHANGES, capacity::commitments);
+      reads.ifDue(View.RESERVATIONS_TIMELINE, capacity::reservations);
     }
   }
 
@@ -365,62 +301,6 @@ public final class Collector {
               store, settings.collect().catalogEndpoint(), credentials, through.runIn());
       attempts.record(PriceCollection.SOURCE, View.PRICE_CATALOG, now, prices.run());
     }
-  }
-
-  private void ifDue(Source source, View view, Instant now, Warehouse warehouse, Runnable step) {
-    if (attempts.isDue(source.name(), view, now)) {
-      attempt(
-          source,
-          view,
-          now,
-          warehouse,
-          () -> {
-            step.run();
-            return null;
-          });
-    }
-  }
-
-  private boolean isListed(String project, String location) {
-    return sources.stream()
-        .anyMatch(
-            other -> project.equals(other.onlyProject()) && other.location().equals(location));
-  }
-
-  /** Tries at each collection until it has worked today, and says whether it has. */
-  private boolean daily(
-      Source source, View view, Instant now, Warehouse warehouse, Consumer<Instant> step) {
-    Instant last = attempts.lastSuccess(source, view);
-    if (last != null && !last.isBefore(now.truncatedTo(ChronoUnit.DAYS))) {
-      return true;
-    }
-    return attempt(
-        source,
-        view,
-        now,
-        warehouse,
-        () -> {
-          step.accept(now);
-          return null;
-        });
-  }
-
-  private boolean attempt(
-      Source source,
-      View view,
-      Instant now,
-      Warehouse warehouse,
-      Supplier<@Nullable Problem> step) {
-    Problem problem;
-    try {
-      problem = step.get();
-    } catch (RuntimeException e) {
-      Diagnosis diagnosis =
-          new Diagnosis(source, view, warehouse.member(), settings.collect().maxBytesBilled());
-      problem =
-          diagnosis.explain(Failure.of(e), () -> warehouse.datasetLocations(source.project()));
-    }
-    return attempts.record(source.name(), view, now, problem);
   }
 
   private void report(Source source, String message) {

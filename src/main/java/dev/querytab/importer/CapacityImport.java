@@ -21,8 +21,8 @@ import dev.querytab.rows.SlotRows;
 import dev.querytab.rows.TimeRanges;
 import dev.querytab.rows.Vouched;
 import dev.querytab.store.CapacityFacts;
-import dev.querytab.store.LiveCommitments;
 import dev.querytab.store.Store;
+import dev.querytab.store.StoredCommitments;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -95,7 +95,7 @@ final class CapacityImport {
     }
     Vouched<CommitmentChange> changes =
         exportedAt != null
-            ? rows.wholeView(rows.places(), exportedAt, store.read(LiveCommitments::all))
+            ? rows.wholeView(rows.places(), exportedAt, store.read(StoredCommitments::live))
             : new Vouched<>(
                 rows.changes(),
                 rows.places().stream().map(place -> shownSpan(place, rows.changes())).toList());

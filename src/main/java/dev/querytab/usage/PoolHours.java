@@ -12,6 +12,7 @@ import dev.querytab.ledger.ReservationPeriod;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Sku;
 import dev.querytab.store.Sql;
+import dev.querytab.store.StoredCommitments;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -71,7 +72,7 @@ final class PoolHours {
                 Collectors.groupingBy(
                     period ->
                         new Pool(period.adminProject(), period.location(), period.edition())));
-    List<CommitmentChange> changes = commitments(handle);
+    List<CommitmentChange> changes = StoredCommitments.all(handle);
     Stream.concat(periods.keySet().stream(), changes.stream().map(PoolHours::poolOf))
         .distinct()
         .sorted(Comparator.comparing(Pool::toString))
@@ -82,22 +83,6 @@ final class PoolHours {
                     periods.getOrDefault(pool, List.of()),
                     new Commitments(changes, pool),
                     time));
-  }
-
-  static List<CommitmentChange> commitments(Handle handle) {
-    return handle
-        .createQuery(Sql.file("capacity/commitments"))
-        .map(
-            (row, context) ->
-                new CommitmentChange(
-                    row.getString("admin_project"),
-                    row.getString("location"),
-                    row.getString("commitment_id"),
-                    Sql.instant(row.getLong("changed_us")),
-                    Edition.valueOf(row.getString("edition")),
-                    row.getString("plan"),
-                    row.getLong("slots")))
-        .list();
   }
 
   private static Pool poolOf(CommitmentChange change) {

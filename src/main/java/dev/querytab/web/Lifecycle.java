@@ -1,6 +1,7 @@
 package dev.querytab.web;
 
 import dev.querytab.config.Settings;
+import dev.querytab.store.StoreFailures;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
@@ -28,8 +29,18 @@ final class Lifecycle implements QuarkusApplication {
   }
 
   @Override
-  public int run(String... arguments) throws IOException {
-    Server server = server();
+  public int run(String... arguments) {
+    try {
+      return serve(server());
+    } catch (IOException | RuntimeException e) {
+      server()
+          .log()
+          .accept(StoreFailures.explain(e).orElseThrow(() -> new IllegalStateException(e)));
+      return 1;
+    }
+  }
+
+  private int serve(Server server) throws IOException {
     Settings settings = server.books().settings();
     Path notice = server.relay().announce(settings.data(), server.address());
     try {

@@ -56,7 +56,7 @@ final class Metrics {
     periods.forEach(
         (period, spend) ->
             gauges.sample(spend.total().cost(), Map.of("period", period, "currency", currency)));
-    gauges.gauge("spend_uncollected_days", "Days that the spend leaves out.");
+    gauges.gauge("spend_uncollected_dates", "Days that the spend leaves out.");
     periods.forEach(
         (period, spend) ->
             gauges.sample(

@@ -5,14 +5,22 @@ import dev.querytab.ledger.Edition;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
-/** The stored commitments that have not been seen to end. */
-public final class LiveCommitments {
-  private LiveCommitments() {}
+/** The stored changes to capacity commitments. */
+public final class StoredCommitments {
+  private StoredCommitments() {}
 
-  /** The last change of each. */
   public static List<CommitmentChange> all(Handle handle) {
+    return read(handle, "capacity/commitments");
+  }
+
+  /** The last change of each that has not been seen to end. */
+  public static List<CommitmentChange> live(Handle handle) {
+    return read(handle, "collect/live-commitments");
+  }
+
+  private static List<CommitmentChange> read(Handle handle, String query) {
     return handle
-        .createQuery(Sql.file("collect/live-commitments"))
+        .createQuery(Sql.file(query))
         .map(
             (row, context) ->
                 new CommitmentChange(
