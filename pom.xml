@@ -6,7 +6,7 @@
 
   <groupId>dev.querytab</groupId>
   <artifactId>querytab</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Querytab</name>
   <description>Who ran up the BigQuery bill, with which query, why, and what to change.</description>
 

@@ -9,6 +9,7 @@ import dev.querytab.cli.Cli;
 import dev.querytab.collect.StandIn;
 import dev.querytab.store.Store;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,8 +55,11 @@ final class FullDisk {
       test.fillBut(free);
       test.importing("Import with " + free + " KiB free");
     }
-    test.backingUp();
+    for (int free : FREE_KIB) {
+      test.backingUp(free);
+    }
     test.collecting();
+    test.starting();
     for (int free : List.of(0, 2048)) {
       test.reset();
       try (RunningServer server =
@@ -89,15 +93,35 @@ final class FullDisk {
     report(trial, result);
   }
 
-  private void backingUp() throws IOException {
+  private void backingUp(int free) throws IOException {
     reset();
-    fillBut(512);
-    Cli.Result result = scene.cli(data).run("backup", "--out", disk.resolve("backup").toString());
-    assertThat(result.status()).isEqualTo(1);
-    assertThat(disk.toFile().list()).containsExactlyInAnyOrder("data", "ballast");
+    fillBut(free);
+    Path backup = disk.resolve("backup");
+    Cli.Result result = scene.cli(data).run("backup", "--out", backup.toString());
+    Files.delete(ballast);
+    if (result.status() == 0) {
+      Path restored = scene.newData();
+      scene.run(Map.of(), restored, "restore", backup.toString());
+      assertThat(scene.figures(restored)).isEqualTo(before);
+      Files.delete(backup);
+    }
+    assertThat(disk.toFile().list()).containsExactly("data");
+    assertThat(scene.figures(data)).isEqualTo(before);
+    report("Backup with " + free + " KiB free", result);
+  }
+
+  private void starting() throws Exception {
+    reset();
+    fillBut(0);
+    Process server =
+        RunningServer.command(Map.of(), "serve", "--port", "0", "--data", data.toString())
+            .redirectErrorStream(true)
+            .start();
+    String said = new String(server.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(server.waitFor()).isEqualTo(1);
     Files.delete(ballast);
     assertThat(scene.figures(data)).isEqualTo(before);
-    report("Backup", result);
+    report("Starting a server", new Cli.Result(1, "", said));
   }
 
   private void collecting() throws Exception {

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.collect.StandIn;
 import dev.querytab.send.Webhook;
 import dev.querytab.store.OldStores;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,6 +160,16 @@ final class Kills {
         Webhook slack = new Webhook()) {
       Path start = scene.newData();
       scene.run(Scene.collecting(bigQuery), start, "collect");
+      // What comes in the watch's first minutes is history, and raises no alert.
+      try (Store store = Store.open(start)) {
+        store.write(
+            handle ->
+                handle
+                    .createUpdate(Sql.file("alerts/set-time"))
+                    .bind("name", "watching-since")
+                    .bind("micros", Sql.micros(Instant.now().minusSeconds(3600)))
+                    .execute());
+      }
       bigQuery.warehouse.addJobs(job("over-budget").at(Instant.now().toString()));
       Map<String, String> environment = new HashMap<>(Scene.collecting(bigQuery));
       environment.put("QUERYTAB_CONFIG", budgets(slack).toString());

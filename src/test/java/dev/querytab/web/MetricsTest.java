@@ -41,7 +41,7 @@ class MetricsTest extends CliTestBase {
             "querytab_spend{currency=\"USD\",period=\"today\"} 6.25\n",
             "querytab_spend{currency=\"USD\",period=\"month\"} 12.5\n");
     assertThat(metrics("2026-07-04T20:00:00Z"))
-        .contains("querytab_spend_uncollected_days{period=\"month\"} 2\n")
+        .contains("querytab_spend_uncollected_dates{period=\"month\"} 2\n")
         .doesNotContain("USD\",period=\"today\"");
   }
 
