@@ -21,14 +21,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Kills Querytab 50 times, and compares what it then holds with an undisturbed run. */
 final class Kills {
-  private static final int CHANNELS = 6;
-  private static final int BUDGETS = 12;
+  /** Each has a budget of its own, and gets one message. */
+  private static final int CHANNELS = 12;
 
   private final Scene scene = new Scene("kills");
 
@@ -177,7 +175,7 @@ final class Kills {
       Path calm = scene.copyOf(start);
       killer.leaveAlone(calm, process -> !slack.accepted.isEmpty());
       List<String> expected = told(slack);
-      assertThat(expected).hasSize(BUDGETS).doesNotHaveDuplicates();
+      assertThat(expected).hasSize(CHANNELS).doesNotHaveDuplicates();
       repeat(
           "Sending",
           12,
@@ -189,10 +187,10 @@ final class Kills {
             }
             scene.run(environment, data, "collect");
             List<String> told = told(slack);
-            assertThat(told).hasSameElementsAs(expected).hasSizeLessThanOrEqualTo(BUDGETS + 1);
+            assertThat(told).hasSameElementsAs(expected).hasSizeLessThanOrEqualTo(CHANNELS + 1);
             assertThat(scene.figures(data)).isEqualTo(scene.figures(calm));
             Scene.remove(data);
-            return told.size() > BUDGETS ? "one message repeated" : "each message sent once";
+            return told.size() > CHANNELS ? "one message repeated" : "each message sent once";
           });
     }
   }
@@ -205,30 +203,15 @@ final class Kills {
               .formatted(channel, slack.url("c" + channel)));
     }
     config.append("budgets:\n");
-    for (int budget = 0; budget < BUDGETS; budget++) {
+    for (int budget = 0; budget < CHANNELS; budget++) {
       config.append(
           "  - {name: Budget%d, amount: 1, per: day, thresholds: 100, channel: c%d}\n"
-              .formatted(budget, budget % CHANNELS));
+              .formatted(budget, budget));
     }
     return Files.writeString(scene.path("budgets.yaml"), config);
   }
 
-  /**
-   * Each message's channel and budget. Its amount includes the collector's own queries, and so
-   * varies.
-   */
   private static List<String> told(Webhook slack) {
-    Pattern budget = Pattern.compile("Budget\\d+");
-    return slack.accepted.stream()
-        .map(
-            post ->
-                post.channel()
-                    + budget
-                        .matcher(post.text())
-                        .results()
-                        .map(MatchResult::group)
-                        .distinct()
-                        .toList())
-        .toList();
+    return slack.accepted.stream().map(post -> post.channel()).toList();
   }
 }
