@@ -1,2 +1,5 @@
+SELECT <columns> FROM jobs WHERE id_hash = :hash AND job_id = :id
+UNION ALL
 -- Retention's sums have no hash.
-SELECT <columns> FROM jobs WHERE id_hash IN (:hash, 0) AND job_id = :id ORDER BY billed_at
+SELECT <columns> FROM jobs WHERE starts_with(:id, 'rollup_') AND id_hash = 0 AND job_id = :id
+ORDER BY billed_us

@@ -1,17 +1,13 @@
 package dev.querytab.explain;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.primitives.Longs;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
 import dev.querytab.usage.ProfileSums;
 import dev.querytab.usage.Selection;
-import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Both periods' runs of each pair of a query and an account. */
@@ -28,13 +24,18 @@ final class Runs {
   private final double[] figures;
 
   private final int[] profileOfPair;
-  private final Map<Integer, long[]> oddRuns = new HashMap<>();
-  private final BitSet anyOdd = new BitSet();
+
+  /** Where in oddRuns a pair's counts begin; 0 if it has none. */
+  private final int[] oddAt;
+
+  private long[] oddRuns = new long[1024];
+  private int oddEnd = 1;
   private final boolean[] queryRan;
 
   Runs(Selection before, Selection now) {
     figures = new double[now.cube().queriesByUser().size() * PERIODS * FIGURES];
     profileOfPair = new int[now.cube().queriesByUser().size()];
+    oddAt = new int[profileOfPair.length];
     queryRan =
         new boolean[now.cube().keys(Dimension.Kind.FINGERPRINT.dimension()).size() * PERIODS];
     add(before, BEFORE);
@@ -61,13 +62,18 @@ final class Runs {
       queryRan[queries.of(profile) * PERIODS + period] |= counts(billing) || billing.unpriced();
       Doubt odd = odd(billing);
       if (odd != null) {
-        anyOdd.set(pair);
-        oddRuns
-                .computeIfAbsent(pair, key -> new long[PERIODS * ODD.size()])[
-                period * ODD.size() + ODD.indexOf(odd)] +=
-            jobs;
+        addOdd(pair, period * ODD.size() + ODD.indexOf(odd), jobs);
       }
     }
+  }
+
+  private void addOdd(int pair, int figure, long jobs) {
+    if (oddAt[pair] == 0) {
+      oddAt[pair] = oddEnd;
+      oddEnd += PERIODS * ODD.size();
+      oddRuns = Longs.ensureCapacity(oddRuns, oddEnd, oddEnd);
+    }
+    oddRuns[oddAt[pair] + figure] += jobs;
   }
 
   /** A run counts if it is priced, unless it failed and cost nothing. */
@@ -90,14 +96,14 @@ final class Runs {
 
   /** Not null if a kind of run makes up far more of one period than of the other. */
   @Nullable Doubt doubt(int pair) {
-    if (!anyOdd.get(pair)) {
+    int at = oddAt[pair];
+    if (at == 0) {
       return null;
     }
-    long[] odd = requireNonNull(oddRuns.get(pair));
-    double before = (double) runs(pair, BEFORE) + odd[0];
-    double now = (double) runs(pair, NOW) + odd[ODD.size()];
+    double before = (double) runs(pair, BEFORE) + oddRuns[at];
+    double now = (double) runs(pair, NOW) + oddRuns[at + ODD.size()];
     for (int kind = 0; kind < ODD.size() && before > 0 && now > 0; kind++) {
-      if (Comparison.differ(odd[kind] / before, odd[ODD.size() + kind] / now)) {
+      if (Comparison.differ(oddRuns[at + kind] / before, oddRuns[at + ODD.size() + kind] / now)) {
         return ODD.get(kind);
       }
     }

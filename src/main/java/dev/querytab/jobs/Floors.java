@@ -1,11 +1,18 @@
 package dev.querytab.jobs;
 
 import com.google.common.collect.Lists;
+import dev.querytab.price.BillingFacts;
+import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Cube;
+import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Ranking;
 import dev.querytab.usage.Selection;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A cheap SQL condition that the first jobs of a sorted list are sure to meet, worked out from the
@@ -42,8 +49,8 @@ final class Floors {
   /**
    * Each cell has a job at least as large as its mean, so the largest means bound the largest jobs.
    */
-  static String ofLargest(Selection selection, JobFinder.Sort sort, int jobs) {
-    Cube cube = selection.cube();
+  static String ofLargest(Selection selection, Inventory stored, JobFinder.Sort sort, int jobs) {
+    BillingClass[] rates = ratesOfStore(selection.cube(), stored);
     Ranking ranking = new Ranking(jobs);
     Selection.UsageVisitor visitor =
         (profile, count, bytes, slotMs, charge) ->
@@ -52,7 +59,7 @@ final class Floors {
                 count == 0
                     ? 0
                     : (sort == JobFinder.Sort.COST
-                            ? cube.billing(profile).roughCost(bytes, slotMs, charge)
+                            ? rates[profile].roughCost(bytes, slotMs, 0)
                             : sort == JobFinder.Sort.BYTES ? (double) bytes : (double) slotMs)
                         / count);
     selection.forEachWholeCell(visitor);
@@ -66,13 +73,30 @@ final class Floors {
     double[] dearest = {0, 0};
     selection.forEachCoarse(
         (profile, count, bytes, slotMs, charge) -> {
-          dearest[0] = Math.max(dearest[0], cube.billing(profile).roughPerByte());
-          dearest[1] = Math.max(dearest[1], cube.billing(profile).roughPerSlotMs());
+          dearest[0] = Math.max(dearest[0], rates[profile].roughPerByte());
+          dearest[1] = Math.max(dearest[1], rates[profile].roughPerSlotMs());
         });
     return "("
         + (dearest[0] == 0 ? "false" : "bytes_billed >= " + (long) (floor / dearest[0]))
         + " OR "
         + (dearest[1] == 0 ? "false" : "slot_ms >= " + (long) (floor / dearest[1]))
         + ")";
+  }
+
+  /**
+   * For each profile. The store ranks by today's list prices, whatever a job's day or its share of
+   * a capacity bill.
+   */
+  private static BillingClass[] ratesOfStore(Cube cube, Inventory stored) {
+    Map<BillingFacts, BillingClass> byFacts = new HashMap<>();
+    stored.billingClasses().values().forEach(billing -> byFacts.put(billing.facts(), billing));
+    IdentityHashMap<BillingClass, BillingClass> known = new IdentityHashMap<>();
+    BillingClass[] rates = new BillingClass[cube.profileCount()];
+    Arrays.setAll(
+        rates,
+        profile ->
+            known.computeIfAbsent(
+                cube.billing(profile), billing -> byFacts.getOrDefault(billing.facts(), billing)));
+    return rates;
   }
 }

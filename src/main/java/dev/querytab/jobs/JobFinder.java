@@ -117,21 +117,13 @@ public final class JobFinder {
   }
 
   private String floor(Filter filter, Slice slice) {
-    // The store ranks by today's rates, so where costs are by others the cells are no guide to it.
-    boolean otherRates =
-        slice.sort() == Sort.COST
-            && (reading.inventory().hasCapacityBill()
-                || !reading.pricing().prices().changes().isEmpty());
-    if (otherRates
-        || slice.show() != Show.ALL
-        || slice.ascending()
-        || slice.limit() == Spend.ALL_ROWS) {
+    if (slice.show() != Show.ALL || slice.ascending() || slice.limit() == Spend.ALL_ROWS) {
       return Floors.NONE;
     }
     int jobs = slice.offset() + slice.limit();
     return slice.sort() == Sort.TIME
         ? Floors.ofLatest(reading.select(filter), jobs)
-        : Floors.ofLargest(reading.select(filter), slice.sort(), jobs);
+        : Floors.ofLargest(reading.select(filter), reading.storedInventory(), slice.sort(), jobs);
   }
 
   /** More than one if the id recurs in other projects or locations. */

@@ -156,8 +156,8 @@ public final class SavingsPage {
                     ? (todo.finding().atStake() == null ? null : "at stake")
                     : todo.overlaps().isEmpty()
                         ? "to save"
-                        : "more; " + formats.money(todo.finding().saving()) + " alone")
-        .csvOnly("saving_alone", todo -> todo.finding().saving())
+                        : "more; " + formats.money(todo.alone()) + " alone")
+        .csvOnly("saving_alone", todo -> todo.alone())
         .csvOnly("at_stake", todo -> todo.finding().atStake())
         .csvOnly("owner", todo -> todo.finding().owner())
         .csvOnly("team", todo -> todo.finding().team())

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An open finding.
  *
+ * @param alone the finding's saving, which may be the sum of thousands of claims
  * @param counted its part of the total: what it saves beyond the findings counted before it on the
  *     same spend; null if it has no estimate
  * @param overlaps the titles of those findings
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Todo(
     Finding finding,
+    @Nullable BigDecimal alone,
     @Nullable BigDecimal counted,
     List<String> overlaps,
     @Nullable Instant reopened) {
@@ -71,6 +73,7 @@ public record Todo(
       todos.add(
           new Todo(
               finding,
+              finding.saving(),
               finding.claims().isEmpty() ? null : counted.max(BigDecimal.ZERO),
               List.copyOf(overlaps),
               reopened.apply(finding)));

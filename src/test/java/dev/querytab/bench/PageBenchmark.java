@@ -84,9 +84,18 @@ final class PageBenchmark {
             data.toString())) {
       url = server.url();
       System.out.printf(
-          "%,d jobs; the server was ready after %.1f s%n%-24s %18s %18s%n",
-          jobs, (System.nanoTime() - start) / 1e9, "median / p95, ms", "30 days", "180 days");
+          "%,d jobs; the server was ready after %.1f s%n%-24s %18s %18s %14s%n",
+          jobs,
+          (System.nanoTime() - start) / 1e9,
+          "median / p95, ms",
+          "30 days",
+          "180 days",
+          "first request");
       Map<String, String> pages = pages();
+      Map<String, Double> first = new LinkedHashMap<>();
+      for (Map.Entry<String, String> page : pages.entrySet()) {
+        first.put(page.getKey(), time(page.getValue() + "days=30"));
+      }
       for (int round = 0; round < WARM_UP_ROUNDS; round++) {
         for (String page : pages.values()) {
           time(page + "days=30");
@@ -104,8 +113,13 @@ final class PageBenchmark {
         double[] half = times(page.getValue() + "days=180");
 
         System.out.printf(
-            "%-24s %10.0f / %5.0f %10.0f / %5.0f%n",
-            page.getKey(), month[ROUNDS / 2], p95(month), half[ROUNDS / 2], p95(half));
+            "%-24s %10.0f / %5.0f %10.0f / %5.0f %14.0f%n",
+            page.getKey(),
+            month[ROUNDS / 2],
+            p95(month),
+            half[ROUNDS / 2],
+            p95(half),
+            first.get(page.getKey()));
       }
       System.out.printf("Peak memory %s%n", Formats.bytes(Benchmark.peakMemory(server.process())));
     }
