@@ -19,14 +19,21 @@ import java.util.Map;
  * cells in memory. It spares the store from testing the filter on, and sorting, millions of others.
  */
 final class Floors {
-  static final String NONE = "true";
+  /** A job may meet either condition. */
+  record Floor(String sql, String otherSql) {
+    Floor(String sql) {
+      this(sql, "false");
+    }
+  }
+
+  static final Floor NONE = new Floor("true");
 
   /** Keeps rough arithmetic on the safe side. */
   private static final double SLACK = 0.999;
 
   private Floors() {}
 
-  static String ofLatest(Selection selection, int jobs) {
+  static Floor ofLatest(Selection selection, int jobs) {
     List<long[]> quarters = new ArrayList<>();
     selection.forEachCoarseCell(
         quarter -> {
@@ -40,7 +47,7 @@ final class Floors {
     for (long[] quarter : Lists.reverse(quarters)) {
       later += quarter[1];
       if (later >= jobs) {
-        return "billed_at >= make_timestamp(" + quarter[0] * 1_000_000 + ")";
+        return new Floor("billed_at >= make_timestamp(" + quarter[0] * 1_000_000 + ")");
       }
     }
     return NONE;
@@ -49,7 +56,7 @@ final class Floors {
   /**
    * Each cell has a job at least as large as its mean, so the largest means bound the largest jobs.
    */
-  static String ofLargest(Selection selection, Inventory stored, JobFinder.Sort sort, int jobs) {
+  static Floor ofLargest(Selection selection, Inventory stored, JobFinder.Sort sort, int jobs) {
     BillingClass[] rates = ratesOfStore(selection.cube(), stored);
     Ranking ranking = new Ranking(jobs);
     Selection.UsageVisitor visitor =
@@ -68,7 +75,8 @@ final class Floors {
       return NONE;
     }
     if (sort != JobFinder.Sort.COST) {
-      return (sort == JobFinder.Sort.BYTES ? "bytes_billed" : "slot_ms") + " >= " + (long) floor;
+      return new Floor(
+          (sort == JobFinder.Sort.BYTES ? "bytes_billed" : "slot_ms") + " >= " + (long) floor);
     }
     double[] dearest = {0, 0};
     selection.forEachCoarse(
@@ -76,11 +84,9 @@ final class Floors {
           dearest[0] = Math.max(dearest[0], rates[profile].roughPerByte());
           dearest[1] = Math.max(dearest[1], rates[profile].roughPerSlotMs());
         });
-    return "("
-        + (dearest[0] == 0 ? "false" : "bytes_billed >= " + (long) (floor / dearest[0]))
-        + " OR "
-        + (dearest[1] == 0 ? "false" : "slot_ms >= " + (long) (floor / dearest[1]))
-        + ")";
+    return new Floor(
+        dearest[0] == 0 ? "false" : "bytes_billed >= " + (long) (floor / dearest[0]),
+        dearest[1] == 0 ? "false" : "slot_ms >= " + (long) (floor / dearest[1]));
   }
 
   /**

@@ -83,11 +83,13 @@ public final class JobFinder {
           case UNPRICED -> "done AND rough_cost IS NULL";
           case RUNNING -> "NOT done";
         };
+    Floors.Floor floor = floor(filter, slice);
     List<StoredJob> jobs =
         jobs(
             query
                 .define("show", show)
-                .define("floor", floor(filter, slice))
+                .define("floor", floor.sql())
+                .define("otherFloor", floor.otherSql())
                 .define("order", order + (slice.ascending() ? " ASC" : " DESC"))
                 .bind(
                     "perByte",
@@ -116,7 +118,7 @@ public final class JobFinder {
         : jobs;
   }
 
-  private String floor(Filter filter, Slice slice) {
+  private Floors.Floor floor(Filter filter, Slice slice) {
     if (slice.show() != Show.ALL || slice.ascending() || slice.limit() == Spend.ALL_ROWS) {
       return Floors.NONE;
     }
@@ -174,7 +176,7 @@ public final class JobFinder {
   public Cadence cadence(Filter filter) {
     List<@Nullable Long> starts =
         filtered("jobs/latest-starts", filter)
-            .define("floor", Floors.ofLatest(reading.select(filter), RUNS_FOR_CADENCE))
+            .define("floor", Floors.ofLatest(reading.select(filter), RUNS_FOR_CADENCE).sql())
             .bind("rows", RUNS_FOR_CADENCE)
             .mapTo(Long.class)
             .list();
