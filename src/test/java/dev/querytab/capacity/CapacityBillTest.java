@@ -9,6 +9,7 @@ import dev.querytab.jobs.JobFinder;
 import dev.querytab.jobs.StoredJob;
 import dev.querytab.ledger.CapacitySpan;
 import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.FilterRequest;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.CatalogPrice;
 import dev.querytab.price.PriceList;
@@ -129,6 +130,31 @@ class CapacityBillTest extends Estate {
               .read(reading -> new JobFinder(reading).withId("job1"));
       assertThat(jobs.get(0).cost(new Pricing(PriceList.bundled(), Terms.LIST)))
           .isEqualByComparingTo("6");
+    }
+  }
+
+  @Test
+  void theTopOfAJobListMissesNoJobThatTheBillMadeDear() {
+    // Idle slots are spread, so each job bears ten times its list price: 6,000 slots for 600.
+    hours("etl", 0, 1, 6000, 0);
+    cli.load(
+        in("etl", hour(0), 3000, 120),
+        in("etl", hour(0), 3000, 240),
+        in("etl", hour(0), 3000, 360));
+    store(1);
+    try (Store store = Store.open(cli.data())) {
+      List<StoredJob> jobs =
+          Books.onDemand(
+                  store,
+                  Settings.parse(cli.data(), "", "pricing: {spread-idle-capacity: true}", Map.of()))
+              .read(
+                  reading ->
+                      new JobFinder(reading)
+                          .list(
+                              reading.resolve(
+                                  new FilterRequest(null, null, 30, ZoneOffset.UTC, List.of())),
+                              JobFinder.Slice.costliest(1)));
+      assertThat(jobs).extracting(StoredJob::id).containsExactly("job3");
     }
   }
 
