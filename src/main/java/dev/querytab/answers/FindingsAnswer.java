@@ -14,6 +14,7 @@ import dev.querytab.usage.Reading;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The answers of "findings" and "findings ledger". */
 public final class FindingsAnswer {
@@ -118,11 +119,15 @@ public final class FindingsAnswer {
   }
 
   /** All of one finding, as lines for a terminal. */
-  public static List<String> describe(Finding finding, Formats formats) {
+  public static List<String> describe(Finding finding, @Nullable String overlap, Formats formats) {
     List<String> lines =
         new ArrayList<>(
             List.of(
-                finding.title() + ": " + Todo.worth(finding, formats) + ".",
+                finding.title()
+                    + ": "
+                    + Todo.worth(finding, formats)
+                    + "."
+                    + (overlap == null ? "" : " " + overlap),
                 "Owner: " + requireNonNullElse(finding.owner(), Formats.UNKNOWN)));
     section(lines, "Why", finding.evidence());
     section(lines, "Arithmetic", finding.arithmetic());

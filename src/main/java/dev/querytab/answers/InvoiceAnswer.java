@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class InvoiceAnswer {
   private record Row(YearMonth month, String kind, Balance balance) {}
 
+  public static final String FICTIONAL =
+      "This invoice is fictional. It is made from the demo's own figures, and proves nothing about accuracy.";
+
   private InvoiceAnswer() {}
 
   /** The month is null for every one in the export. */
@@ -56,6 +59,9 @@ public final class InvoiceAnswer {
     ArrayNode summaries = json.putArray("months");
     List<Row> rows = new ArrayList<>();
     List<String> notes = new ArrayList<>();
+    if (reading.query("demo/is-marked").mapTo(boolean.class).one()) {
+      notes.add(FICTIONAL);
+    }
     for (Reconciliation each : months) {
       each.kinds()
           .forEach((kind, balance) -> rows.add(new Row(each.month(), kind.word(), balance)));

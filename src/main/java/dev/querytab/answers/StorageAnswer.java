@@ -2,6 +2,7 @@ package dev.querytab.answers;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.answers.Table.Display;
+import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
@@ -13,6 +14,7 @@ import dev.querytab.storage.StorageAnalysis;
 import dev.querytab.storage.StorageHistory;
 import dev.querytab.storage.StorageReport;
 import dev.querytab.usage.Reading;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -86,9 +88,18 @@ public final class StorageAnswer {
                 + advice.statement());
       } else if (advice.verdict() == Advice.Verdict.COULD_NOT_CHECK) {
         notes.add(dataset.now().name() + ": could not check. " + advice.reason());
+      } else if (isTempting(dataset)) {
+        notes.add(dataset.now().name() + ": stay. " + advice.reason());
       }
     }
     return new Answer(report.headline(formats), json, table, notes);
+  }
+
+  /** Whether a reader would wonder why it is not to switch. */
+  private static boolean isTempting(StorageReport.Dataset dataset) {
+    BillingModel model = dataset.now().model();
+    BigDecimal saving = model == null ? null : dataset.costs().savingFrom(model);
+    return saving != null && saving.compareTo(BigDecimal.ONE) >= 0;
   }
 
   private static Table datasets(StorageReport report) {

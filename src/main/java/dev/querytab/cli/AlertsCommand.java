@@ -8,15 +8,21 @@ import dev.querytab.answers.Answer;
 import dev.querytab.answers.Json;
 import dev.querytab.answers.Table;
 import dev.querytab.config.Settings;
+import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
+import dev.querytab.ledger.Period;
 import dev.querytab.send.AlertLog;
 import dev.querytab.send.Watchman;
+import dev.querytab.usage.Cube;
 import dev.querytab.usage.Reading;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -98,6 +104,23 @@ final class AlertsCommand {
         description = "For how long (default: 7); 0 ends a mute.")
     private int days = 7;
 
+    private boolean isKnown(Reading reading) {
+      Cube cube =
+          reading.cube(
+              Filter.all(
+                  Period.endingOn(
+                      LocalDate.ofInstant(reading.inventory().newest(), reading.settings().zone()),
+                      30,
+                      reading.settings().zone())),
+              false);
+      return Budgets.all(reading).stream()
+              .anyMatch(budget -> budget.name().equalsIgnoreCase(subject))
+          || Stream.of(Dimension.Kind.FINGERPRINT, Dimension.Kind.USER, Dimension.Kind.PROJECT)
+              .anyMatch(
+                  kind ->
+                      cube.keys(kind.dimension()).codeOf(subject.toLowerCase(Locale.ROOT)) >= 0);
+    }
+
     @Override
     public Integer call() {
       return querytab()
@@ -111,7 +134,10 @@ final class AlertsCommand {
                         subject
                             + (days == 0
                                 ? " is no longer muted."
-                                : " is muted for " + Formats.count(days, "day") + "."));
+                                : " is muted for " + Formats.count(days, "day") + ".")
+                            + (books.read(this::isKnown)
+                                ? ""
+                                : " No budget has that name, nor any query, account or project of the last 30 days; check its spelling."));
                 return 0;
               });
     }

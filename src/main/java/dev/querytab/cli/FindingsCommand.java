@@ -114,9 +114,10 @@ final class FindingsCommand extends ReadingCommand {
   static final class Show extends AboutOne {
     @Override
     List<String> run(Books books, String id) {
+      Savings savings = books.read(Savings::of);
+      Formats formats = books.settings().formats();
       return FindingsAnswer.describe(
-          books
-              .read(Savings::of)
+          savings
               .finding(id)
               .orElseThrow(
                   () ->
@@ -124,7 +125,12 @@ final class FindingsCommand extends ReadingCommand {
                           "There is no finding with the id "
                               + id
                               + ". querytab findings lists them")),
-          books.settings().formats());
+          savings.todos(List.of()).stream()
+              .filter(todo -> todo.finding().id().equals(id))
+              .findFirst()
+              .map(todo -> todo.overlap(formats))
+              .orElse(null),
+          formats);
     }
   }
 

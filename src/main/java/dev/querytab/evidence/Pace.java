@@ -13,7 +13,7 @@ import java.time.Instant;
  */
 public record Pace(Instant from, double days, boolean recurring, int activeDays, int activeHours) {
   public static final int MONTH = 30;
-  static final int WEEK = 7;
+  public static final int WEEK = 7;
 
   public BigDecimal monthly(BigDecimal amount) {
     return days == MONTH

@@ -82,8 +82,10 @@ record Sentences(Formats formats) {
               + account
               + " cost "
               + formats.unitMoney(is.perMiss())
-              + " on average, against "
-              + formats.unitMoney(was.perMiss())
+              + " on average"
+              + (formats.unitMoney(was.perMiss()).equals(formats.unitMoney(is.perMiss()))
+                  ? ""
+                  : ", against " + formats.unitMoney(was.perMiss()))
               + ".";
       case LOST_CACHE_HITS, MORE_CACHE_HITS ->
           " hits the cache "

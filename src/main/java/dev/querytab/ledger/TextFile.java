@@ -25,6 +25,8 @@ public final class TextFile {
   public static void write(Path file, String text) {
     try {
       Files.writeString(file, text);
+    } catch (NoSuchFileException e) {
+      throw new InputException(file + ": its directory does not exist", e);
     } catch (IOException e) {
       throw new InputException(file + ": cannot be written: " + e, e);
     }

@@ -79,6 +79,12 @@ public record Audit(
     List<String> notes =
         Stream.of(
                 anyJobs ? Caveats.of(visit.spend()) : List.<String>of(),
+                anyJobs
+                    ? Stream.ofNullable(
+                            new Comparison(visit.spend(), Comparison.Against.PREVIOUS)
+                                .timesLeftOut())
+                        .toList()
+                    : List.<String>of(),
                 storage.notes(),
                 savings.notes(List.of(), formats),
                 todos.size() > MOST_ITEMS

@@ -74,9 +74,7 @@ public final class InvoicePage {
     panels.add(terms(visit, month));
     List<String> notes = new ArrayList<>(month.notes());
     if (StoreState.of(visit.reading()).demo()) {
-      notes.add(
-          0,
-          "This invoice is fictional. It is made from the demo's own figures, and proves nothing about accuracy.");
+      notes.add(0, InvoiceAnswer.FICTIONAL);
     }
     return new Page(
         TITLE,

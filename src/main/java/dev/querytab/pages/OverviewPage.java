@@ -225,7 +225,7 @@ public final class OverviewPage {
     return new Page.Stat(
             "Savings on offer",
             SavingsPage.about(visit, savings.total(todos)),
-            "a month, from " + Formats.count(todos.size(), "finding"))
+            "a month, from " + Formats.count(todos.stream().filter(Todo::saves).count(), "change"))
         .linking(visit.to("/savings"));
   }
 

@@ -210,6 +210,7 @@ public final class StatusPage {
                         : span.reach() == Span.Reach.ORGANIZATION
                             ? "(the organization)"
                             : Dimension.Kind.PROJECT.dimension().unattributed())
+            .style("time")
             .text("location", "Location", span -> Location.display(span.location()))
             .style("time")
             .text("how", "How", span -> how(span.reach()))

@@ -14,6 +14,8 @@ import java.math.BigDecimal;
  *     bill
  */
 public record Claim(String spend, BigDecimal amount, boolean slotTime) {
+  private static final String EITHER = "billing of ";
+
   public Claim(String spend, BigDecimal amount) {
     this(spend, amount, false);
   }
@@ -24,6 +26,15 @@ public record Claim(String spend, BigDecimal amount, boolean slotTime) {
 
   static Claim on(StoredTable table, BigDecimal amount) {
     return new Claim("storage " + table.name() + (table.deleted() ? " dropped" : ""), amount);
+  }
+
+  /** Of the findings that make this claim, only one can be followed with gain. */
+  static Claim onBillingOf(String dataset) {
+    return new Claim(EITHER + dataset, BigDecimal.ZERO);
+  }
+
+  public boolean excludesOthers() {
+    return spend.startsWith(EITHER);
   }
 
   static Claim added(BigDecimal cost) {

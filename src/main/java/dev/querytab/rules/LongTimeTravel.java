@@ -73,6 +73,7 @@ final class LongTimeTravel implements Rule {
     }
     inquiry.found(
         draft
+            .saves(Claim.onBillingOf(dataset))
             .atStake(cost)
             .because(
                 "It is on physical billing, and keeps "

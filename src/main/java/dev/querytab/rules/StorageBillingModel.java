@@ -63,7 +63,7 @@ final class StorageBillingModel implements Rule {
           Optional.ofNullable(table.costs().savingFrom(model))
               .ifPresent(saving -> draft.saves(Claim.on(table, saving)));
         }
-        inquiry.found(draft);
+        inquiry.found(draft.saves(Claim.onBillingOf(name)));
       }
     }
   }

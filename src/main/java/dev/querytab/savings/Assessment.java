@@ -9,6 +9,7 @@ import dev.querytab.rules.Inquiry;
 import dev.querytab.rules.Rules;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 record Assessment(
     Instant asOf,
     boolean anyData,
+    long daysOfJobs,
     BigDecimal monthlyCompute,
     @Nullable BigDecimal monthlyStorage,
     List<Check> checks,
@@ -45,6 +47,7 @@ record Assessment(
       return new Assessment(
           reading.inventory().newest(),
           false,
+          0,
           BigDecimal.ZERO,
           null,
           Rules.ALL.stream()
@@ -79,6 +82,7 @@ record Assessment(
     return new Assessment(
         asOf,
         reading.inventory().hasJobs() || !evidence.tables().isEmpty(),
+        Duration.between(reading.inventory().oldest(), reading.inventory().newest()).toDays() + 1,
         evidence.works().stream()
             .map(work -> work.monthly(Work.ALL))
             .reduce(

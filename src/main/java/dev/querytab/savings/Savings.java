@@ -1,6 +1,7 @@
 package dev.querytab.savings;
 
 import dev.querytab.capacity.WhatIf;
+import dev.querytab.evidence.Pace;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Formats;
 import dev.querytab.rules.Check;
@@ -64,16 +65,15 @@ public final class Savings {
         : todos.stream().filter(todo -> todo.finding().concerns(conditions)).toList();
   }
 
-  /** Null if there was nothing to look at. */
+  /** Null if there was nothing to look at, or none of these has an estimate. */
   public @Nullable BigDecimal total(List<Todo> some) {
     return assessment.anyData()
-        ? sum(some.stream().map(Todo::counted)).orElse(BigDecimal.ZERO)
+        ? sum(some.stream().map(Todo::counted)).orElse(some.isEmpty() ? BigDecimal.ZERO : null)
         : null;
   }
 
   public String headline(List<Todo> some, Formats formats) {
-    long changes =
-        some.stream().filter(todo -> todo.counted() != null && todo.counted().signum() > 0).count();
+    long changes = some.stream().filter(Todo::saves).count();
     if (!assessment.anyData()) {
       return "What can be saved is unknown: no rule could check anything.";
     }
@@ -88,7 +88,9 @@ public final class Savings {
               .orElse(".");
     }
     return some.isEmpty()
-        ? "The rules that could check found nothing to save."
+        ? todos.isEmpty()
+            ? "The rules that could check found nothing to save."
+            : "No finding touches this filter."
         : "No saving can be estimated, but "
             + Formats.count(some.size(), "finding")
             + (some.size() == 1 ? " is" : " are")
@@ -164,11 +166,15 @@ public final class Savings {
     return Stream.of(
             assessment.monthlyCompute().signum() == 0
                 ? "Savings are estimates for 30 days."
-                : "Savings are estimates for 30 days at the recent pace, at which all compute costs "
-                    + formats.money(assessment.monthlyCompute())
-                    + (assessment.monthlyStorage() == null
-                        ? "; the cost of storage is unknown."
-                        : " and storage " + formats.money(assessment.monthlyStorage()) + "."),
+                : assessment.daysOfJobs() < Pace.WEEK
+                    ? "The jobs cover only "
+                        + Formats.count(assessment.daysOfJobs(), "day")
+                        + ", too few to tell what recurs. A month's figures are scaled up little or not at all, and may be far too low."
+                    : "Savings are estimates for 30 days at the recent pace, at which all compute costs "
+                        + formats.money(assessment.monthlyCompute())
+                        + (assessment.monthlyStorage() == null
+                            ? "; the cost of storage is unknown."
+                            : " and storage " + formats.money(assessment.monthlyStorage()) + "."),
             "They are from the data up to "
                 + formats.time(assessment.asOf())
                 + ", whatever period is chosen. Where findings touch the same spend, only the largest counts.",

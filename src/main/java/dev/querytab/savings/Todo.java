@@ -60,9 +60,17 @@ public record Todo(
                     : claim.amount().subtract(earlier.getKey()).max(BigDecimal.ZERO));
         Optional.ofNullable(earlier).map(Map.Entry::getValue).ifPresent(overlaps::add);
       }
+      for (Claim claim : finding.claims()) {
+        Map.Entry<BigDecimal, String> rival =
+            claim.excludesOthers() ? taken.get(claim.spend()) : null;
+        if (rival != null) {
+          overlaps.add(rival.getValue());
+          counted = BigDecimal.ZERO;
+        }
+      }
       if (counted.signum() > 0) {
         finding.claims().stream()
-            .filter(claim -> claim.amount().signum() > 0)
+            .filter(claim -> claim.amount().signum() > 0 || claim.excludesOthers())
             .forEach(
                 claim ->
                     taken.merge(
@@ -102,5 +110,10 @@ public record Todo(
         : finding.atStake() != null
             ? formats.money(finding.atStake()) + " a month at stake"
             : "no dollar figure";
+  }
+
+  /** Whether it adds to the total on offer. */
+  public boolean saves() {
+    return counted != null && counted.signum() > 0;
   }
 }

@@ -32,6 +32,7 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -85,12 +86,16 @@ public final class Showback {
         .orElse(List.of());
   }
 
-  /** The one before that of the newest data, if it has any. */
+  /** The one before that of the newest data, if it has any, or else the last with jobs. */
   public YearMonth usualMonth() {
     List<YearMonth> months = months();
-    return months.isEmpty()
-        ? YearMonth.now(reading.settings().zone())
-        : months.get(Math.min(1, months.size() - 1));
+    if (months.isEmpty()) {
+      return YearMonth.now(reading.settings().zone());
+    }
+    return Collections.min(
+        List.of(
+            months.get(Math.min(1, months.size() - 1)),
+            YearMonth.from(reading.inventory().newest().atZone(reading.settings().zone()))));
   }
 
   public MonthlyStatement of(YearMonth month) {

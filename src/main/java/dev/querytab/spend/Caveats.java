@@ -76,6 +76,10 @@ public final class Caveats {
                         + ", so in "
                         + period.zone()
                         + " some hours of their spend show on the next day."));
+    if (groups.isEmpty() && spend.uncheckedJobs() == 0 && !spend.filter().conditions().isEmpty()) {
+      notes.add(
+          "No job of this period matches the filter. If that is a surprise, check its spelling.");
+    }
     if (spend.uncheckedJobs() > 0) {
       notes.add(
           "Not in the total: "

@@ -104,7 +104,14 @@ public final class Backups {
       throw new InputException(
           file + ": is not a whole backup of Querytab. Nothing was changed", e);
     }
-    Store.open(requireNonNull(copy.getParent())).close();
+    try (Store backup = Store.open(requireNonNull(copy.getParent()))) {
+      if (backup.read(
+          handle -> handle.createQuery(Sql.file("demo/is-marked")).mapTo(boolean.class).one())) {
+        throw new InputException(
+            file
+                + ": is a backup of the demo, which querytab demo makes anew. Nothing was changed");
+      }
+    }
   }
 
   private static List<Long> copyIn(

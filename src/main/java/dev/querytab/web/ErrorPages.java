@@ -43,7 +43,9 @@ public final class ErrorPages {
             request,
             status,
             "There is no such page.",
-            "Check the address, or search above for a user, table, label or job.")
+            request.request().path().startsWith(ApiResource.ROOT)
+                ? "There is no such route. " + ApiResource.ROOT + "/openapi.json lists them."
+                : "Check the address, or search above for a user, table, label or job.")
         : respond(
             request,
             status,

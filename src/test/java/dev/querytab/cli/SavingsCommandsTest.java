@@ -58,8 +58,29 @@ class SavingsCommandsTest extends CliTestBase {
     assertThat(cli.run("findings", "show", id).out())
         .contains("$62.50 in 10 runs", "What could go wrong");
     assertThat(cli.run("findings", "dismiss", id, "--reason", "On purpose").status()).isZero();
-    assertThat(cli.json("findings").get("monthly_saving").asText()).isEqualTo("0");
+    assertThat(cli.json("findings").get("monthly_saving").isNull())
+        .as("what is left has no estimate")
+        .isTrue();
     assertThat(cli.run("findings", "done", "nothing").status()).isEqualTo(2);
+  }
+
+  @Test
+  void aFewDaysAreNotPassedOffAsAMonth() {
+    cli.load(job("a"));
+    assertThat(cli.json("findings").get("notes").toString())
+        .contains("cover only 1 day")
+        .doesNotContain("at the recent pace");
+  }
+
+  @Test
+  void aMistypedNameIsPointedOut() {
+    cli.load(job("a"));
+    assertThat(cli.run("alerts", "mute", "Ada@example.com").err()).doesNotContain("spelling");
+    assertThat(cli.run("alerts", "mute", "adda@example.com").err()).contains("spelling");
+    assertThat(cli.json("spend", "--where", "user=ada@example.com").toString())
+        .doesNotContain("spelling");
+    assertThat(cli.json("spend", "--where", "user=adda@example.com").toString())
+        .contains("spelling");
   }
 
   @Test

@@ -55,6 +55,20 @@ class TodoTest {
         .containsExactly("cluster 100", "view 25", "cache 0", "lint null");
   }
 
+  @Example
+  void ofTwoChangesThatExcludeEachOtherOnlyTheLargerCounts() {
+    Claim billing = claim("billing of shop.marts", 0);
+    List<Todo> todos =
+        Todo.rank(
+            List.of(
+                finding("time travel", claim("a", 4), claim("b", 1), billing),
+                finding("logical", claim("a", 15), claim("b", -3), billing)),
+            finding -> null);
+    assertThat(todos)
+        .extracting(todo -> todo.finding().title() + " " + todo.counted())
+        .containsExactly("logical 12", "time travel 0");
+  }
+
   @Property(seed = "5", tries = 300)
   void findingsNeverAddUpToMoreThanTheSpendThatTheyTouch(
       @ForAll @Size(max = 8)

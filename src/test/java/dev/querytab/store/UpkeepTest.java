@@ -275,6 +275,18 @@ class UpkeepTest extends CliTestBase {
   }
 
   @Test
+  void aBackupOfTheDemoIsNotRestoredOverRealData() {
+    withStore(
+        (store, settings) -> {
+          store.write(handle -> handle.execute(Sql.file("demo/mark")));
+          return true;
+        });
+    cli.run("backup", "--out", "demo.backup");
+    assertThat(cli.run("restore", "--data", "real", "demo.backup").err())
+        .contains("a backup of the demo");
+  }
+
+  @Test
   void aServerShowsTheRestoredStoreAtOnce() throws IOException {
     cli.load(job("a").with("location", "europe-west2"));
     cli.run("backup", "--out", "london.backup");
