@@ -29,7 +29,9 @@ def translations() -> str:
     translated = {
         source: sqlglot.transpile(
             # DuckDB's NUMERIC has three decimals unless told, and BigQuery's has nine.
-            source.replace("@@project_id", "@project_id").replace("AS NUMERIC", "AS NUMERIC(38, 9)"),
+            source.replace("@@project_id", "@project_id").replace(
+                "AS NUMERIC", "AS NUMERIC(38, 9)"
+            ),
             read="bigquery",
             write="duckdb",
             unsupported_level=sqlglot.ErrorLevel.RAISE,
