@@ -246,6 +246,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
+          <forkCount>2</forkCount>
           <environmentVariables>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
           </environmentVariables>

@@ -54,10 +54,10 @@ class CollectorFaultsTest extends CollectorTestBase {
 
   @Test
   void aJobThatTimesOutStoresNothingAndIsReadTheNextTime() {
-    bigQuery.fail("job", 200, "timeout", "Job timed out after 900 sec");
+    bigQuery.fail("query .*JOBS.*", 400, "timeout", "Job timed out after 900 sec");
     assertThat(collect())
         .anyMatch(status -> status.failed() && status.describe().contains("timed out"));
-    assertThat(count(total(), "jobs")).isLessThan(100);
+    assertThat(count(total(), "jobs")).isZero();
     bigQuery.mend();
     assertThat(collect()).noneMatch(ViewStatus::failed);
     assertThat(cost(total())).isEqualTo("625");

@@ -139,7 +139,7 @@ class FollowThroughTest {
     build("a", HOUR, 20, 0);
     assertThatThrownBy(() -> marks().dismiss(id, " ")).hasMessageContaining("reason");
     marks().dismiss(id, "The board wants it hourly");
-    assertThat(company.review(0).total(company.savings().todos(List.of()))).isZero();
+    assertThat(company.review(0).todos(List.of())).noneMatch(Todo::saves);
     marks().snooze(id, 7);
     assertThat(open(company.savings())).doesNotContain(id);
     new Marks(company.books(), Instant.now().minus(Duration.ofDays(8))).snooze(id, 7);
