@@ -1,14 +1,5 @@
-SELECT <columns>
-FROM (
-  SELECT *,
-    CASE WHEN done THEN
-      coalesce(bytes_billed, 0) * CAST(:perByte AS DOUBLE[])[billing_class]
-        + coalesce(slot_ms, 0) * CAST(:perSlotMs AS DOUBLE[])[billing_class]
-    END AS rough_cost
-  -- Two scans, because DuckDB reads every column of every row for an OR.
-  FROM (FROM jobs WHERE <floor> UNION ALL FROM jobs WHERE <otherFloor> AND (<floor>) IS NOT TRUE) AS jobs
-  WHERE NOT has_children AND <filter>
-)
-WHERE <show>
-ORDER BY <order> NULLS LAST, billed_at DESC, id_hash
+-- One scan for each floor, because DuckDB reads every column of every row for an OR, and for a UNION beneath the LIMIT.
+WITH over_floor AS (<first>), over_other_floor AS (<second>)
+SELECT * FROM (FROM over_floor UNION ALL FROM over_other_floor)
+ORDER BY sort_key <direction> NULLS LAST, billed_us DESC, id_hash
 LIMIT :rows OFFSET :skipped

@@ -65,7 +65,15 @@ public final class JobFinder {
 
   /** The jobs that count in the filter's total, and those still running. */
   public List<StoredJob> list(Filter filter, Slice slice) {
-    Query query = filtered("jobs/list", filter);
+    Floors.Floor floor = floor(filter, slice);
+    String part = Sql.file("jobs/list-part");
+    Query query =
+        filtered(
+            Sql.file("jobs/list")
+                .replace("<first>", part)
+                .replace(
+                    "<second>", part.replace("<floor>", "<otherFloor> AND (<floor>) IS NOT TRUE")),
+            filter);
     Collection<BillingClass> classes =
         new TreeMap<>(reading.storedInventory().billingClasses()).values();
     String order =
@@ -83,14 +91,15 @@ public final class JobFinder {
           case UNPRICED -> "done AND rough_cost IS NULL";
           case RUNNING -> "NOT done";
         };
-    Floors.Floor floor = floor(filter, slice);
     List<StoredJob> jobs =
         jobs(
             query
                 .define("show", show)
                 .define("floor", floor.sql())
                 .define("otherFloor", floor.otherSql())
-                .define("order", order + (slice.ascending() ? " ASC" : " DESC"))
+                .define("order", order)
+                .define("direction", slice.ascending() ? "ASC" : "DESC")
+                .bind("reach", (long) slice.offset() + slice.limit())
                 .bind(
                     "perByte",
                     classes.stream()
@@ -175,7 +184,7 @@ public final class JobFinder {
   /** How regularly the filter's latest jobs began. */
   public Cadence cadence(Filter filter) {
     List<@Nullable Long> starts =
-        filtered("jobs/latest-starts", filter)
+        filtered(Sql.file("jobs/latest-starts"), filter)
             .define("floor", Floors.ofLatest(reading.select(filter), RUNS_FOR_CADENCE).sql())
             .bind("rows", RUNS_FOR_CADENCE)
             .mapTo(Long.class)
@@ -204,8 +213,8 @@ public final class JobFinder {
         .bind("project", job.project());
   }
 
-  private Query filtered(String file, Filter filter) {
-    Query query = reading.query(file);
+  private Query filtered(String sql, Filter filter) {
+    Query query = reading.handle().createQuery(sql);
     return query.define(
         "filter", new FilterSql(query, reading.settings().attribution()).of(filter));
   }

@@ -35,7 +35,7 @@ public final class Store implements AutoCloseable {
   static final String FILE_NAME = "querytab.duckdb";
 
   /** Past this, DuckDB works through the disk. With the launcher's heap it bounds the process. */
-  static final String MEMORY_LIMIT = "640MB";
+  static final String MEMORY_LIMIT = "512MB";
 
   private final DuckDBConnection root;
   private final Jdbi jdbi;

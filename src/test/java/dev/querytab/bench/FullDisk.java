@@ -55,8 +55,8 @@ final class FullDisk {
       test.fillBut(free);
       test.importing("Import with " + free + " KiB free");
     }
-    for (int free : FREE_KIB) {
-      test.backingUp(free);
+    for (int mib : List.of(0, 1, 4, 8, 10, 12, 16, 24, 48)) {
+      test.backingUp(mib * 1024);
     }
     test.collecting();
     test.starting();
