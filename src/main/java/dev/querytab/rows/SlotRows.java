@@ -39,6 +39,7 @@ public final class SlotRows implements Consumer<Row> {
   private final @Nullable String project;
   private final Map<Minute, long[]> minutes = new HashMap<>();
   private final Map<String, Range<Instant>> shown = new HashMap<>();
+  private final SeenRows seen = new SeenRows("minutes of single jobs", "slot-timeline.sql");
   private @Nullable String location;
 
   /** The project is for rows that name none. */
@@ -64,9 +65,9 @@ public final class SlotRows implements Consumer<Row> {
       minutes.put(minute, row.required(Column.SLOT_MS_BY_SECOND, SlotRows::seconds));
     } else {
       long slotMs = requireNonNullElse(row.count(Column.PERIOD_SLOT_MS), 0L);
-      if (slotMs > 0 && counts(row, reservation)) {
-        minutes.computeIfAbsent(minute, key -> new long[60])[(int) (start.getEpochSecond() % 60)] +=
-            slotMs;
+      int second = (int) (start.getEpochSecond() % 60);
+      if (slotMs > 0 && counts(row, reservation) && !repeats(row, minute, second)) {
+        minutes.computeIfAbsent(minute, key -> new long[60])[second] += slotMs;
       }
     }
     if (minutes.size() > MAX_MINUTES) {
@@ -75,6 +76,12 @@ public final class SlotRows implements Consumer<Row> {
               + Formats.count(MAX_MINUTES)
               + " minutes of slot use, counting each project and reservation apart. Export fewer days at a time");
     }
+  }
+
+  private boolean repeats(Row row, Minute minute, int second) {
+    String job = row.text(Column.JOB_ID);
+    Long seconds = job == null ? null : seen.mark(List.of(minute, job), 1L << second);
+    return seconds != null && (seconds & (1L << second)) != 0;
   }
 
   /** As queries/bigquery/slot-timeline.sql chooses. */

@@ -17,6 +17,7 @@ public final class StorageUsageRows implements Consumer<Row> {
   private final @Nullable String project;
   private final String location;
   private final Map<Key, StorageUsage> days = new HashMap<>();
+  private final SeenRows seen = new SeenRows("days of single tables", "storage-usage.sql");
 
   /** The project and the location are for rows that name none. */
   public StorageUsageRows(@Nullable String project, String location) {
@@ -31,8 +32,7 @@ public final class StorageUsageRows implements Consumer<Row> {
             row.required(Column.USAGE_DATE, Timestamps::date),
             Names.project(row, project),
             row.name(Column.TABLE_SCHEMA));
-    days.merge(
-        key,
+    StorageUsage usage =
         new StorageUsage(
             key.day(),
             key.project(),
@@ -41,8 +41,25 @@ public final class StorageUsageRows implements Consumer<Row> {
             row.required(Column.BILLABLE_ACTIVE_LOGICAL_USAGE, Counts::parse),
             row.required(Column.BILLABLE_LONG_TERM_LOGICAL_USAGE, Counts::parse),
             row.required(Column.BILLABLE_ACTIVE_PHYSICAL_USAGE, Counts::parse),
-            row.required(Column.BILLABLE_LONG_TERM_PHYSICAL_USAGE, Counts::parse)),
-        StorageUsageRows::sum);
+            row.required(Column.BILLABLE_LONG_TERM_PHYSICAL_USAGE, Counts::parse));
+    if (!repeats(row, key, usage)) {
+      days.merge(key, usage, StorageUsageRows::sum);
+    }
+  }
+
+  private boolean repeats(Row row, Key key, StorageUsage usage) {
+    if (!row.has(Column.TABLE_NAME)) {
+      return false;
+    }
+    String table = row.name(Column.TABLE_NAME);
+    Long earlier = seen.mark(List.of(key, table), usage.hashCode());
+    if (earlier != null && earlier != usage.hashCode()) {
+      throw row.invalid(
+          Column.TABLE_NAME,
+          "has other figures for %s in an earlier row, so this one may add to it or replace it. Import each export as a file of its own, or use queries/bigquery/storage-usage.sql"
+              .formatted(key.day()));
+    }
+    return earlier != null;
   }
 
   private static StorageUsage sum(StorageUsage first, StorageUsage second) {

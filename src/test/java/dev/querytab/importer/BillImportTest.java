@@ -126,6 +126,15 @@ class BillImportTest extends CliTestBase {
   }
 
   @Test
+  void rowsRepeatedByJoiningExportsCountOnce() {
+    cli.load(Stream.of(BillRows.seconds(), BillRows.seconds()).flatMap(Stream::of).toArray());
+    cli.load(Stream.of(BillRows.storedDays(), BillRows.storedDays()).flatMap(Stream::of).toArray());
+
+    assertThat(bill.slots()).isEqualTo(BillRows.SLOTS);
+    assertThat(bill.usage()).isEqualTo(BillRows.USAGE);
+  }
+
+  @Test
   void theDetailedExportPricesAStoredJobWhoseBytesAreHidden() {
     cli.load(job("hidden").at("2026-07-09T07:30:00Z").billed(null));
 
@@ -173,6 +182,11 @@ class BillImportTest extends CliTestBase {
             "column credits is missing",
             List.of(charge("2026-07-08T07:00:00Z", "202607", 1).without("credits"))),
         Arguments.of("no row whose service", List.of(BillRows.charges()[3])),
+        Arguments.of(
+            "row 2, column table_name: has other figures for 2026-07-05",
+            List.of(
+                BillRows.stored("2026-07-05", "orders", 1),
+                BillRows.stored("2026-07-05", "orders", 2))),
         Arguments.of(
             "column usage_date: \"07/05/2026\"",
             List.of(BillRows.stored("07/05/2026", "orders", 1))));
