@@ -60,6 +60,8 @@ class DemoTest extends CliTestBase {
         .isEqualTo("CURRENT_TIMESTAMP()");
     assertThat(cli.json("storage", "--data", demo).get("rows").findValuesAsText("reason"))
         .anyMatch(reason -> reason.contains("flips"));
+    assertThat(cli.run("storage", "--data", demo).out())
+        .contains("finance: stay. The cheaper model flips");
 
     JsonNode months = cli.json("invoice", "--data", demo).get("months");
     JsonNode invoice = months.get(months.size() - 1);

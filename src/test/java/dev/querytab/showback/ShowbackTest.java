@@ -43,6 +43,13 @@ class ShowbackTest {
   }
 
   @Test
+  void laterStorageDoesNotMoveTheUsualMonthPastTheJobs() {
+    bills.used("shop.sales", 1000, "2026-11-01", "2026-11-10");
+
+    assertThat(cli.run("showback").out().lines().findFirst().orElseThrow()).contains("July 2026");
+  }
+
+  @Test
   void theTeamsSumToTheMonth() {
     JsonNode july = cli.json("showback", "--month", "2026-07");
     // Growth: 2 TiB at 6.25, 100 slot-hours at 0.06, and the 1,000 GiB that it spends most on
