@@ -35,7 +35,7 @@ public final class Focus {
   /** Costs may not be null either, so a line whose cost is unknown is left out. */
   public static Table of(Reading reading, MonthlyStatement statement) {
     Terms terms = reading.pricing().terms();
-    BigDecimal paid = BigDecimal.ONE.subtract(terms.discountPercent().movePointLeft(2));
+    BigDecimal paid = terms.paidShare();
     if (paid.signum() == 0) {
       throw new InputException(
           "FOCUS needs list costs, which cannot be worked out from a discount of 100%");

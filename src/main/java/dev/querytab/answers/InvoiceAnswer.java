@@ -12,6 +12,7 @@ import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Months;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Terms;
+import dev.querytab.store.DemoMark;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.time.YearMonth;
@@ -59,7 +60,7 @@ public final class InvoiceAnswer {
     ArrayNode summaries = json.putArray("months");
     List<Row> rows = new ArrayList<>();
     List<String> notes = new ArrayList<>();
-    if (reading.query("demo/is-marked").mapTo(boolean.class).one()) {
+    if (DemoMark.isOn(reading.handle())) {
       notes.add(FICTIONAL);
     }
     for (Reconciliation each : months) {

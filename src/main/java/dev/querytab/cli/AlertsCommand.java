@@ -19,7 +19,6 @@ import dev.querytab.usage.Cube;
 import dev.querytab.usage.Reading;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -107,11 +106,7 @@ final class AlertsCommand {
     private boolean isKnown(Reading reading) {
       Cube cube =
           reading.cube(
-              Filter.all(
-                  Period.endingOn(
-                      LocalDate.ofInstant(reading.inventory().newest(), reading.settings().zone()),
-                      30,
-                      reading.settings().zone())),
+              Filter.all(Period.endingOn(reading.newestDay(), 30, reading.settings().zone())),
               false);
       return Budgets.all(reading).stream()
               .anyMatch(budget -> budget.name().equalsIgnoreCase(subject))

@@ -282,11 +282,7 @@ public final class Collector {
           .run(settings.collect().backfillDays(), last == null ? null : last.succeededAt());
     } catch (RuntimeException e) {
       problem =
-          new Diagnosis(
-                  source,
-                  View.BILLING_EXPORT,
-                  warehouse.member(),
-                  settings.collect().maxBytesBilled())
+          Diagnosis.of(source, View.BILLING_EXPORT, warehouse, settings.collect())
               .explain(Failure.of(e), export);
     }
     attempts.record(export.name(), View.BILLING_EXPORT, now, problem);

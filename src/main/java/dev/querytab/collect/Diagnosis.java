@@ -2,6 +2,7 @@ package dev.querytab.collect;
 
 import dev.querytab.collect.Problem.Kind;
 import dev.querytab.config.BillingExport;
+import dev.querytab.config.CollectSettings;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
 import dev.querytab.price.Pricing;
@@ -19,6 +20,25 @@ import org.jspecify.annotations.Nullable;
 record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
   private static final Pattern BYTES_REQUIRED = Pattern.compile("(\\d{1,18}) or higher required");
   static final String LOGIN = "gcloud auth application-default login";
+
+  static Diagnosis of(Source source, View view, Warehouse warehouse, CollectSettings settings) {
+    return new Diagnosis(source, view, warehouse.member(), settings.maxBytesBilled());
+  }
+
+  /** The step's own remark, or why it failed; null if all went well. */
+  static @Nullable Problem attempt(
+      Source source,
+      View view,
+      Warehouse warehouse,
+      CollectSettings settings,
+      Supplier<@Nullable Problem> step) {
+    try {
+      return step.get();
+    } catch (RuntimeException e) {
+      return of(source, view, warehouse, settings)
+          .explain(Failure.of(e), () -> warehouse.datasetLocations(source.project()));
+    }
+  }
 
   static Problem noCredentials(String detail) {
     return new Problem(

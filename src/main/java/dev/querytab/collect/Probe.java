@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -112,8 +111,12 @@ public final class Probe {
   /** Where no query can be run, every view would only repeat that. */
   private List<Result> views(Source source, Warehouse warehouse) {
     Problem cannotRun =
-        attempt(
-            source, View.JOBS, warehouse, () -> dryRun(source, warehouse, Source.text("nothing")));
+        Diagnosis.attempt(
+            source,
+            View.JOBS,
+            warehouse,
+            collect,
+            () -> dryRun(source, warehouse, Source.text("nothing")));
     List<Result> results =
         new ArrayList<>(
             List.of(
@@ -128,8 +131,12 @@ public final class Probe {
                 own.name(),
                 "SQL text",
                 false,
-                attempt(
-                    own, View.JOBS, warehouse, () -> dryRun(own, warehouse, own.sql(View.JOBS)))));
+                Diagnosis.attempt(
+                    own,
+                    View.JOBS,
+                    warehouse,
+                    collect,
+                    () -> dryRun(own, warehouse, own.sql(View.JOBS)))));
       }
     }
     return results;
@@ -141,10 +148,11 @@ public final class Probe {
         source.name(),
         view.subject(),
         !view.optional(),
-        attempt(
+        Diagnosis.attempt(
             source,
             view,
             warehouse,
+            collect,
             () ->
                 switch (view) {
                   case JOBS -> {
@@ -176,23 +184,11 @@ public final class Probe {
     try {
       problem = dryRun(source, warehouse, InvoiceCollection.sql("billing-export", export));
     } catch (RuntimeException e) {
-      problem = diagnosis(source, View.BILLING_EXPORT, warehouse).explain(Failure.of(e), export);
+      problem =
+          Diagnosis.of(source, View.BILLING_EXPORT, warehouse, collect)
+              .explain(Failure.of(e), export);
     }
     return new Result(export.name(), View.BILLING_EXPORT.subject(), false, problem);
-  }
-
-  private @Nullable Problem attempt(
-      Source source, View view, Warehouse warehouse, Supplier<@Nullable Problem> step) {
-    try {
-      return step.get();
-    } catch (RuntimeException e) {
-      return diagnosis(source, view, warehouse)
-          .explain(Failure.of(e), () -> warehouse.datasetLocations(source.project()));
-    }
-  }
-
-  private Diagnosis diagnosis(Source source, View view, Warehouse warehouse) {
-    return new Diagnosis(source, view, warehouse.member(), collect.maxBytesBilled());
   }
 
   /** Throws what BigQuery refuses. Any value of the right type will do for a parameter. */

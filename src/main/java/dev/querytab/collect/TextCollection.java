@@ -106,11 +106,7 @@ record TextCollection(Store store, Intake intake, Settings settings, Retries ret
       return new TextSource(source.project(), source.location(), false, null);
     } catch (RuntimeException e) {
       Problem problem =
-          new Diagnosis(
-                  source,
-                  View.JOBS,
-                  wanted.warehouse().member(),
-                  settings.collect().maxBytesBilled())
+          Diagnosis.of(source, View.JOBS, wanted.warehouse(), settings.collect())
               .explain(Failure.of(e), () -> null);
       boolean refused = problem.kind() == Problem.Kind.MISSING_ROLE;
       return new TextSource(

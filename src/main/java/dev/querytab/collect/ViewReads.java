@@ -36,15 +36,7 @@ record ViewReads(
   }
 
   boolean attempt(View view, Supplier<@Nullable Problem> step) {
-    Problem problem;
-    try {
-      problem = step.get();
-    } catch (RuntimeException e) {
-      Diagnosis diagnosis =
-          new Diagnosis(source, view, warehouse.member(), settings.collect().maxBytesBilled());
-      problem =
-          diagnosis.explain(Failure.of(e), () -> warehouse.datasetLocations(source.project()));
-    }
+    Problem problem = Diagnosis.attempt(source, view, warehouse, settings.collect(), step);
     return attempts.record(source.name(), view, now, problem);
   }
 }

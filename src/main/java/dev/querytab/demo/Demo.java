@@ -8,6 +8,7 @@ import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Period;
 import dev.querytab.store.BatchContext;
 import dev.querytab.store.CatalogWriter;
+import dev.querytab.store.DemoMark;
 import dev.querytab.store.Intake;
 import dev.querytab.store.JobBatch;
 import dev.querytab.store.Sql;
@@ -21,7 +22,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
 
 /** Makes the demo's store, which lies beside the user's and never mixes with it. */
 public final class Demo {
@@ -77,12 +77,8 @@ public final class Demo {
     }
   }
 
-  public static boolean isDemo(Handle handle) {
-    return handle.createQuery(Sql.file("demo/is-marked")).mapTo(boolean.class).one();
-  }
-
   public static void refuseIfDemo(Store store, Path directory) {
-    if (store.read(Demo::isDemo)) {
+    if (store.read(DemoMark::isOn)) {
       throw new InputException(
           directory
               + " holds the demo, which is thrown away each time it is made. Keep your own data in another directory.");
@@ -93,7 +89,7 @@ public final class Demo {
     boolean ours = !Files.exists(directory.resolve("config.yaml"));
     if (Store.existsIn(directory)) {
       try (Store existing = Store.open(directory)) {
-        ours = existing.read(Demo::isDemo);
+        ours = existing.read(DemoMark::isOn);
       }
     }
     if (!ours) {

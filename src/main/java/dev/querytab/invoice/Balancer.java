@@ -145,10 +145,7 @@ final class Balancer {
   private void compare(BilledLine line, Cell cell) {
     Terms terms = pricing.terms();
     BigDecimal atOurDiscount =
-        line.costAtList() == null
-            ? line.cost()
-            : line.costAtList()
-                .multiply(BigDecimal.ONE.subtract(terms.discountPercent().movePointLeft(2)));
+        line.costAtList() == null ? line.cost() : line.costAtList().multiply(terms.paidShare());
     BigDecimal atOurTerms =
         line.perUsd() == null
             ? atOurDiscount

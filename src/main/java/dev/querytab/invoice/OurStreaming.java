@@ -7,11 +7,11 @@ import dev.querytab.catalog.StreamedDay;
 import dev.querytab.evidence.Streaming;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Pricing;
+import dev.querytab.store.CatalogReader;
 import dev.querytab.store.StreamingSpan;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.HashSet;
@@ -45,15 +45,7 @@ final class OurStreaming extends OurCharges {
             .bind("month", month.atDay(1).toString())
             .map(
                 (row, context) ->
-                    Map.entry(
-                        row.getString("project"),
-                        new StreamedDay(
-                            row.getString("name"),
-                            row.getString("location"),
-                            LocalDate.parse(row.getString("day")),
-                            StreamedDay.Api.valueOf(row.getString("api")),
-                            row.getLong("row_count"),
-                            row.getLong("bytes"))))
+                    Map.entry(row.getString("project"), CatalogReader.streamedDay(row)))
             .list();
     Streaming paid =
         new Streaming(reading.pricing(), days.stream().map(Map.Entry::getValue).toList());

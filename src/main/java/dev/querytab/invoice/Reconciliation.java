@@ -44,8 +44,7 @@ public record Reconciliation(
     }
     return start
         + "; we count "
-        + (total.estimated() ? "≈\u00a0" : "")
-        + formats.money(total.ours())
+        + formats.money(total.ours(), total.estimated())
         + ", and "
         + unexplained(formats)
         + ".";

@@ -49,6 +49,11 @@ public record Formats(String currency, ZoneId zone) {
     return (amount.signum() < 0 ? "-" : "") + symbol() + decimal("#,##0.00", amount.abs());
   }
 
+  /** An estimate is marked as one, unless it is unknown. */
+  public String money(@Nullable BigDecimal amount, boolean estimated) {
+    return (estimated && amount != null ? "≈\u00a0" : "") + money(amount);
+  }
+
   /** For the cost of one run, where a fraction of a cent matters. */
   public String unitMoney(@Nullable BigDecimal amount) {
     if (amount == null || amount.signum() == 0 || amount.abs().compareTo(BigDecimal.ONE) >= 0) {

@@ -65,7 +65,7 @@ public record Audit(
 
   public static Audit of(Reading reading, List<ImportReport> reports) {
     Formats formats = reading.settings().formats();
-    LocalDate last = LocalDate.ofInstant(reading.inventory().newest(), formats.zone());
+    LocalDate last = reading.newestDay();
     LocalDate first =
         Collections.max(
             List.of(

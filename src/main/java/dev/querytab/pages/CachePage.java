@@ -29,7 +29,7 @@ public final class CachePage {
                     + Formats.count(report.queries(), "successful SELECT")),
             new Page.Stat(
                 "Saved by hits",
-                (report.saved() == null ? "" : "≈\u00a0") + formats.money(report.saved()),
+                formats.money(report.saved(), true),
                 "each valued at its query's mean miss"),
             new Page.Stat(
                 "Repeated misses",

@@ -217,8 +217,7 @@ public final class InvoicePage {
   }
 
   private static String ours(Formats formats, Balance balance) {
-    return (balance.estimated() && balance.ours() != null ? "≈\u00a0" : "")
-        + formats.money(balance.ours());
+    return formats.money(balance.ours(), balance.estimated());
   }
 
   private static @Nullable BigDecimal cents(@Nullable BigDecimal amount) {

@@ -105,7 +105,7 @@ public final class ShowbackPage {
         .add("storage", "Storage", Display.MONEY, Team::storage)
         .minor()
         .add("cost", "Total", Display.MONEY, Team::cost)
-        .shownAs(team -> cost(visit, team.cost(), team.estimated()))
+        .shownAs(team -> visit.formats().money(team.cost(), team.estimated()))
         .add(
             "share",
             "Share",
@@ -129,10 +129,10 @@ public final class ShowbackPage {
             .text("kind", "Kind", line -> line.kind().word())
             .style("time")
             .add("cost", "Cost", Display.MONEY, Line::cost)
-            .shownAs(line -> cost(visit, line.cost(), line.estimated()))
+            .shownAs(line -> visit.formats().money(line.cost(), line.estimated()))
             .csvOnly("estimated", Line::estimated)
             .csvOnly("unpriced", Line::unpriced);
-    return new Panel(id, team.name() + ": " + cost(visit, team.cost(), team.estimated()))
+    return new Panel(id, team.name() + ": " + visit.formats().money(team.cost(), team.estimated()))
         .halfWidth()
         .withIntro(
             team.lines().size() > LINES
@@ -151,9 +151,5 @@ public final class ShowbackPage {
       parts.add(Formats.count(line.unpriced(), storage ? "dataset" : "job") + " unpriced");
     }
     return Strings.emptyToNull(String.join("; ", parts));
-  }
-
-  private static String cost(Visit visit, @Nullable BigDecimal cost, boolean estimated) {
-    return (estimated && cost != null ? "≈\u00a0" : "") + visit.formats().money(cost);
   }
 }

@@ -1,7 +1,7 @@
 package dev.querytab.pages;
 
 import dev.querytab.collect.ViewStatus;
-import dev.querytab.demo.Demo;
+import dev.querytab.store.DemoMark;
 import dev.querytab.usage.Reading;
 import java.util.List;
 
@@ -10,6 +10,6 @@ record StoreState(boolean demo, List<ViewStatus> statuses) {
   static StoreState of(Reading reading) {
     return reading.derive(
         StoreState.class,
-        source -> new StoreState(Demo.isDemo(source.handle()), ViewStatus.all(source.handle())));
+        source -> new StoreState(DemoMark.isOn(source.handle()), ViewStatus.all(source.handle())));
   }
 }

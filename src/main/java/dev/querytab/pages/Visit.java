@@ -102,6 +102,6 @@ public record Visit(Place place, Reading reading, Spend spend, Formats formats) 
 
   /** With a sign where any of it is an estimate. */
   String cost(Totals totals) {
-    return (totals.estimated() ? "≈\u00a0" : "") + formats.money(totals.cost());
+    return formats.money(totals.cost(), totals.estimated());
   }
 }

@@ -20,9 +20,12 @@ public record Terms(
   public static final Terms LIST =
       new Terms(BigDecimal.ZERO, "USD", BigDecimal.ONE, Edition.ENTERPRISE, false);
 
+  /** The part of a list price that is left after the discount. */
+  public BigDecimal paidShare() {
+    return BigDecimal.ONE.subtract(discountPercent.movePointLeft(2));
+  }
+
   public BigDecimal apply(BigDecimal listUsd) {
-    return listUsd
-        .multiply(BigDecimal.ONE.subtract(discountPercent.movePointLeft(2)))
-        .multiply(perUsd);
+    return listUsd.multiply(paidShare()).multiply(perUsd);
   }
 }

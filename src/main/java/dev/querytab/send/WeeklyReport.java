@@ -70,9 +70,7 @@ public final class WeeklyReport {
   public static LocalDate latestDay(Reading reading, Instant now) {
     ZoneId zone = reading.settings().zone();
     return Collections.min(
-        List.of(
-            LocalDate.ofInstant(now, zone).minusDays(1),
-            LocalDate.ofInstant(reading.inventory().newest(), zone)));
+        List.of(LocalDate.ofInstant(now, zone).minusDays(1), reading.newestDay()));
   }
 
   private Letter write(String team) {

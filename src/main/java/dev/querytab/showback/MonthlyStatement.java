@@ -124,8 +124,7 @@ public record MonthlyStatement(
             ? "Compute"
             : total.compute() == null ? "Storage" : "Compute and storage")
         + " cost "
-        + (total.estimated() ? "≈\u00a0" : "")
-        + formats.money(total.cost())
+        + formats.money(total.cost(), total.estimated())
         + " in "
         + when
         + gaps

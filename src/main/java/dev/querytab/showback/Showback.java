@@ -63,7 +63,7 @@ public final class Showback {
       return stored;
     }
     ZoneId zone = reading.settings().zone();
-    LocalDate newest = LocalDate.ofInstant(inventory.newest(), zone);
+    LocalDate newest = reading.newestDay();
     Range<LocalDate> jobs = Range.closed(LocalDate.ofInstant(inventory.oldest(), zone), newest);
     Range<LocalDate> both = stored.map(jobs::span).orElse(jobs);
     // A snapshot's day is UTC, so it can be one ahead of the jobs that were collected with it.
@@ -93,9 +93,7 @@ public final class Showback {
       return YearMonth.now(reading.settings().zone());
     }
     return Collections.min(
-        List.of(
-            months.get(Math.min(1, months.size() - 1)),
-            YearMonth.from(reading.inventory().newest().atZone(reading.settings().zone()))));
+        List.of(months.get(Math.min(1, months.size() - 1)), YearMonth.from(reading.newestDay())));
   }
 
   public MonthlyStatement of(YearMonth month) {

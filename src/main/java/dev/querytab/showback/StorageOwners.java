@@ -32,7 +32,7 @@ final class StorageOwners {
   private final Map<String, Writer> writers = new HashMap<>();
 
   StorageOwners(List<NamingRule> rules) {
-    this.rules = rules;
+    this.rules = rules.stream().filter(rule -> !rule.projects().isEmpty()).toList();
   }
 
   void addJobs(@Nullable String team, ProfileSums jobs) {
@@ -49,12 +49,9 @@ final class StorageOwners {
 
   Owner of(StorageCharge dataset) {
     // A dataset has no user or job label, so a rule that asks for either does not match.
-    for (NamingRule rule : rules) {
-      String team =
-          rule.projects().isEmpty() ? null : rule.nameFor(null, dataset.project(), Map.of());
-      if (team != null) {
-        return new Owner(team, MonthlyStatement.Basis.PROJECT_RULE);
-      }
+    String team = NamingRule.first(rules, null, dataset.project(), Map.of());
+    if (team != null) {
+      return new Owner(team, MonthlyStatement.Basis.PROJECT_RULE);
     }
     Writer writer = writers.get(dataset.name());
     return writer == null || writer.team() == null

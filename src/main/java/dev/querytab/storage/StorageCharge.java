@@ -1,6 +1,5 @@
 package dev.querytab.storage;
 
-import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -41,9 +40,6 @@ public record StorageCharge(
   }
 
   boolean passes(Filter filter) {
-    return filter.conditions().isEmpty()
-        || (filter.allows(Dimension.Kind.PROJECT, project)
-            && filter.allows(Dimension.Kind.LOCATION, location)
-            && filter.allows(Dimension.Kind.DATASET, name()));
+    return StorageHistory.passes(project, location, name(), filter);
   }
 }

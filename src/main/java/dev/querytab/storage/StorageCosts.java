@@ -62,30 +62,26 @@ public final class StorageCosts {
 
   /** From the first of a month through this day of it; null if any day's cost is unknown. */
   public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
-    BigDecimal sum = BigDecimal.ZERO;
-    boolean any = false;
-    for (LocalDate day = through.withDayOfMonth(1); !day.isAfter(through); day = day.plusDays(1)) {
-      for (StorageCharge charge : passing(filter, day)) {
-        if (charge.monthly() == null) {
-          return null;
-        }
-        sum = sum.add(charge.monthly());
-        any = true;
-      }
-    }
-    return any ? StorageCharge.perDay(sum, YearMonth.from(through)) : null;
+    return cost(filter, through.withDayOfMonth(1), through);
   }
 
   /** One day's cost; null if it is unknown, or the filter cannot apply to storage. */
   public @Nullable BigDecimal costOn(Filter filter, LocalDate day) {
+    return cost(filter, day, day);
+  }
+
+  /** Both days are of one month. */
+  private @Nullable BigDecimal cost(Filter filter, LocalDate from, LocalDate through) {
     BigDecimal sum = null;
-    for (StorageCharge charge : passing(filter, day)) {
-      if (charge.monthly() == null) {
-        return null;
+    for (LocalDate day = from; !day.isAfter(through); day = day.plusDays(1)) {
+      for (StorageCharge charge : passing(filter, day)) {
+        if (charge.monthly() == null) {
+          return null;
+        }
+        sum = sum == null ? charge.monthly() : sum.add(charge.monthly());
       }
-      sum = sum == null ? charge.monthly() : sum.add(charge.monthly());
     }
-    return sum == null ? null : StorageCharge.perDay(sum, YearMonth.from(day));
+    return sum == null ? null : StorageCharge.perDay(sum, YearMonth.from(through));
   }
 
   /** What the cost of the filter's period rests on. It reads on from "Storage is". */

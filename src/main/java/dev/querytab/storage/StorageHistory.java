@@ -20,6 +20,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every dataset's recent snapshots, priced. It depends on the store alone, so a server keeps it.
@@ -101,10 +102,14 @@ public final class StorageHistory {
   }
 
   private static boolean passes(DatasetDay day, Filter filter) {
+    return passes(day.project(), day.location(), day.name(), filter);
+  }
+
+  static boolean passes(@Nullable String project, String location, String name, Filter filter) {
     return filter.conditions().isEmpty()
-        || (filter.allows(Dimension.Kind.PROJECT, day.project())
-            && filter.allows(Dimension.Kind.LOCATION, day.location())
-            && filter.allows(Dimension.Kind.DATASET, day.name()));
+        || (filter.allows(Dimension.Kind.PROJECT, project)
+            && filter.allows(Dimension.Kind.LOCATION, location)
+            && filter.allows(Dimension.Kind.DATASET, name));
   }
 
   private static BigDecimal rank(StorageReport.Dataset dataset) {

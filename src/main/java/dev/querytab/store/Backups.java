@@ -105,8 +105,7 @@ public final class Backups {
           file + ": is not a whole backup of Querytab. Nothing was changed", e);
     }
     try (Store backup = Store.open(requireNonNull(copy.getParent()))) {
-      if (backup.read(
-          handle -> handle.createQuery(Sql.file("demo/is-marked")).mapTo(boolean.class).one())) {
+      if (backup.read(DemoMark::isOn)) {
         throw new InputException(
             file
                 + ": is a backup of the demo, which querytab demo makes anew. Nothing was changed");

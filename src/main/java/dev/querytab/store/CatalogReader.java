@@ -127,16 +127,19 @@ public final class CatalogReader {
   private static List<StreamedDay> streamed(Handle handle) {
     return handle
         .createQuery(Sql.file("catalog/streamed"))
-        .map(
-            (row, context) ->
-                new StreamedDay(
-                    row.getString("name"),
-                    row.getString("location"),
-                    LocalDate.parse(row.getString("day")),
-                    StreamedDay.Api.valueOf(row.getString("api")),
-                    row.getLong("row_count"),
-                    row.getLong("bytes")))
+        .map((row, context) -> streamedDay(row))
         .list();
+  }
+
+  /** A row of streamed_days, with its day as text. */
+  public static StreamedDay streamedDay(ResultSet row) throws SQLException {
+    return new StreamedDay(
+        row.getString("name"),
+        row.getString("location"),
+        LocalDate.parse(row.getString("day")),
+        StreamedDay.Api.valueOf(row.getString("api")),
+        row.getLong("row_count"),
+        row.getLong("bytes"));
   }
 
   /** Both APIs must have been read lately, and without a gap, wherever the project has tables. */

@@ -8,6 +8,7 @@ import dev.querytab.ledger.FilterRequest;
 import dev.querytab.price.Pricing;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +88,11 @@ public final class Reading implements AutoCloseable {
               : Inventory.read(handle(), settings.pricing());
     }
     return stored;
+  }
+
+  /** That of the newest job, in the configured zone. */
+  public LocalDate newestDay() {
+    return LocalDate.ofInstant(inventory().newest(), settings.zone());
   }
 
   public Filter resolve(FilterRequest request) {

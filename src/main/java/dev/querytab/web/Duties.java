@@ -1,9 +1,9 @@
 package dev.querytab.web;
 
 import com.google.common.base.Throwables;
-import dev.querytab.demo.Demo;
 import dev.querytab.send.Outbox;
 import dev.querytab.send.Watchman;
+import dev.querytab.store.DemoMark;
 import dev.querytab.store.Retention;
 import dev.querytab.store.StoreFailures;
 import dev.querytab.usage.Books;
@@ -21,7 +21,7 @@ record Duties(Server server, Scheduler scheduler) {
 
   void schedule() {
     Books books = server.books();
-    if (books.store().read(Demo::isDemo)) {
+    if (books.store().read(DemoMark::isOn)) {
       return;
     }
     boolean collects = !server.collector().sources().isEmpty();

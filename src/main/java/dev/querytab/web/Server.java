@@ -11,7 +11,6 @@ import dev.querytab.storage.StorageCosts;
 import dev.querytab.storage.StorageHistory;
 import dev.querytab.usage.Books;
 import io.quarkus.runtime.Quarkus;
-import java.time.LocalDate;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -61,10 +60,7 @@ public record Server(
   /** Brings what is held in memory up to date, so that no reader has to wait for it. */
   void warm() {
     books.read(StorageHistory::of);
-    books.read(
-        reading ->
-            new StorageCosts(reading)
-                .on(LocalDate.ofInstant(reading.inventory().newest(), reading.settings().zone())));
+    books.read(reading -> new StorageCosts(reading).on(reading.newestDay()));
     books.read(Savings::of);
     books.read(SlotUse::of);
   }

@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.jdbi.v3.core.JdbiException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -54,12 +53,7 @@ class OutboxTest extends WatchTestBase {
   void aMessageWhoseDeliveryCannotBeRecordedIsNotSentAgain() throws InterruptedException {
     slack.faults.add(503);
     spend(20);
-    Settings settings =
-        Settings.parse(
-            cli.data(),
-            "config",
-            config,
-            Map.of("QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("default")));
+    Settings settings = settings();
     try (Store store = Store.open(cli.data())) {
       Outbox outbox = new Outbox(store, settings, Clock.fixed(now.plusSeconds(60), ZoneOffset.UTC));
       store.write(handle -> handle.execute("ALTER TABLE outbox RENAME error TO unwritable"));

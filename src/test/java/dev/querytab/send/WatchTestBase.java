@@ -47,14 +47,17 @@ abstract class WatchTestBase extends CliTestBase {
     watch();
   }
 
+  Settings settings() {
+    return Settings.parse(
+        cli.data(),
+        "config",
+        config,
+        Map.of("QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("default")));
+  }
+
   void watch() {
     Clock clock = Clock.fixed(now, ZoneOffset.UTC);
-    Settings settings =
-        Settings.parse(
-            cli.data(),
-            "config",
-            config,
-            Map.of("QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("default")));
+    Settings settings = settings();
     try (Store store = Store.open(cli.data())) {
       new Watchman(Books.onDemand(store, settings), clock).check();
       new Outbox(store, settings, clock).deliverAll();
