@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -118,9 +119,10 @@ public final class Demo {
         new Period(early.to().plusDays(1), period.to(), period.zone()),
         now);
     ShopReservation.of(simulation.reservedJobs, period.start(), now).write(store);
-    StorageWriter.write(store, ShopStorage.history(shop, now));
+    List<StorageWriter.Snapshot> history = ShopStorage.history(shop, now);
+    StorageWriter.write(store, history);
     CatalogWriter.write(store, now, LOCATION, ShopCatalog.of(shop, now, simulation.faultyJobs));
-    ShopInvoice.write(store, settings, shop, now);
+    ShopInvoice.write(store, settings, history, now);
   }
 
   private static void write(

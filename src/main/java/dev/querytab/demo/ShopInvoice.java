@@ -57,8 +57,9 @@ final class ShopInvoice {
     this.exportedAt = exportedAt;
   }
 
-  static void write(Store store, Settings settings, Shop shop, Instant now) {
-    StorageUsageWriter.write(store, now, usage(shop, now));
+  static void write(
+      Store store, Settings settings, List<StorageWriter.Snapshot> history, Instant now) {
+    StorageUsageWriter.write(store, now, usage(history));
     // At list prices in dollars, whatever the user's terms are.
     Settings list =
         new Settings(
@@ -88,9 +89,9 @@ final class ShopInvoice {
         List.of());
   }
 
-  private static List<StorageUsage> usage(Shop shop, Instant now) {
+  private static List<StorageUsage> usage(List<StorageWriter.Snapshot> history) {
     List<StorageUsage> usage = new ArrayList<>();
-    List<StorageWriter.Snapshot> history = ShopStorage.history(shop, now);
+
     for (StorageWriter.Snapshot snapshot :
         history.subList(history.size() - USAGE_DAYS, history.size() - USAGE_LAG_DAYS)) {
       LocalDate day = LocalDate.ofInstant(snapshot.takenAt(), ZoneOffset.UTC);

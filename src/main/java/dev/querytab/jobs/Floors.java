@@ -57,26 +57,29 @@ final class Floors {
    * Each cell has a job at least as large as its mean, so the largest means bound the largest jobs.
    */
   static Floor ofLargest(Selection selection, Inventory stored, JobFinder.Sort sort, int jobs) {
+    if (sort == JobFinder.Sort.COST) {
+      return ofCostliest(selection, stored, jobs);
+    }
+    boolean byBytes = sort == JobFinder.Sort.BYTES;
+    Ranking ranking = new Ranking(jobs);
+    selection.forEachWholeCell(
+        (profile, count, bytes, slotMs, charge) ->
+            ranking.offer(0, count == 0 ? 0 : (double) (byBytes ? bytes : slotMs) / count));
+    double floor = ranking.floor() * SLACK;
+    return floor == 0
+        ? NONE
+        : new Floor((byBytes ? "bytes_billed" : "slot_ms") + " >= " + (long) floor);
+  }
+
+  private static Floor ofCostliest(Selection selection, Inventory stored, int jobs) {
     BillingClass[] rates = ratesOfStore(selection.cube(), stored);
     Ranking ranking = new Ranking(jobs);
-    Selection.UsageVisitor visitor =
+    selection.forEachWholeCell(
         (profile, count, bytes, slotMs, charge) ->
-            ranking.offer(
-                0,
-                count == 0
-                    ? 0
-                    : (sort == JobFinder.Sort.COST
-                            ? rates[profile].roughCost(bytes, slotMs, 0)
-                            : sort == JobFinder.Sort.BYTES ? (double) bytes : (double) slotMs)
-                        / count);
-    selection.forEachWholeCell(visitor);
+            ranking.offer(0, count == 0 ? 0 : rates[profile].roughCost(bytes, slotMs, 0) / count));
     double floor = ranking.floor() * SLACK;
     if (floor == 0) {
       return NONE;
-    }
-    if (sort != JobFinder.Sort.COST) {
-      return new Floor(
-          (sort == JobFinder.Sort.BYTES ? "bytes_billed" : "slot_ms") + " >= " + (long) floor);
     }
     double[] dearest = {0, 0};
     selection.forEachCoarse(

@@ -16,9 +16,12 @@ import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What Prometheus is told. No label names a person, a query or a recipient. */
 final class Metrics {
+  private record Messages(Map<String, String> labels, long waiting, long retrying, long failed) {}
+
   private Metrics() {}
 
   static String of(Reading reading, List<ViewStatus> statuses, Instant now) {
@@ -75,24 +78,28 @@ final class Metrics {
   }
 
   private static void delivery(Gauges gauges, Reading reading) {
-    messages(gauges.gauge("messages_waiting", "Messages not yet delivered."), reading, "waiting");
-    messages(
-        gauges.gauge("messages_retrying", "Waiting messages whose last attempt failed."),
-        reading,
-        "retrying");
-    messages(gauges.gauge("messages_failed", "Messages given up on."), reading, "failed");
+    List<Messages> all =
+        Stream.of(AlertLog.Medium.values()).map(medium -> messages(reading, medium)).toList();
+    gauges.gauge("messages_waiting", "Messages not yet delivered.");
+    all.forEach(messages -> gauges.sample(messages.waiting(), messages.labels()));
+    gauges.gauge("messages_retrying", "Waiting messages whose last attempt failed.");
+    all.forEach(messages -> gauges.sample(messages.retrying(), messages.labels()));
+    gauges.gauge("messages_failed", "Messages given up on.");
+    all.forEach(messages -> gauges.sample(messages.failed(), messages.labels()));
   }
 
-  private static void messages(Gauges gauge, Reading reading, String column) {
-    for (AlertLog.Medium medium : AlertLog.Medium.values()) {
-      long count =
-          reading
-              .query("alerts/count-messages")
-              .bind("medium", medium)
-              .map((row, context) -> row.getLong(column))
-              .one();
-      gauge.sample(count, Map.of("medium", label(medium)));
-    }
+  private static Messages messages(Reading reading, AlertLog.Medium medium) {
+    return reading
+        .query("alerts/count-messages")
+        .bind("medium", medium)
+        .map(
+            (row, context) ->
+                new Messages(
+                    Map.of("medium", label(medium)),
+                    row.getLong("waiting"),
+                    row.getLong("retrying"),
+                    row.getLong("failed")))
+        .one();
   }
 
   private static String label(Enum<?> value) {
