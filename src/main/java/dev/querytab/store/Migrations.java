@@ -15,7 +15,13 @@ final class Migrations {
           "migrations/005-capacity",
           "migrations/006-invoice",
           "migrations/007-upkeep",
-          "migrations/008-scale");
+          "migrations/008-scale",
+          "migrations/009-query-text",
+          "migrations/010-safety",
+          "migrations/011-fixes",
+          "migrations/012-collection",
+          "migrations/013-coverage",
+          "migrations/014-billing");
 
   private Migrations() {}
 

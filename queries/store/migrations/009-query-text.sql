@@ -1,0 +1,2 @@
+-- Stored query texts and fingerprints.
+SELECT 1;

@@ -1,0 +1,2 @@
+-- What decides whether a statement is safe to run.
+SELECT 1;

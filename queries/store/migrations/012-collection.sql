@@ -1,0 +1,2 @@
+-- What a collection could not read.
+SELECT 1;

@@ -1,0 +1,2 @@
+-- Which time each source covers.
+SELECT 1;
