@@ -6,11 +6,13 @@ import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Edition;
 import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.FilterRequest;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import dev.querytab.spend.Breakdown;
 import dev.querytab.spend.Spend;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -20,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,6 +82,16 @@ public record WhatIf(
                         own)
                         .stream())
             .toList();
+  }
+
+  /** Over the period that pages show by default. */
+  public static List<WhatIf> ofLastMonth(Reading reading, ToDoubleFunction<Profile> remaining) {
+    return all(
+        reading,
+        reading.resolve(
+            new FilterRequest(
+                null, null, FilterRequest.DEFAULT_DAYS, reading.settings().zone(), List.of())),
+        null);
   }
 
   private static Optional<WhatIf> of(Spend spend, String location, @Nullable Setup own) {
