@@ -21,7 +21,11 @@ public record Claim(String spend, BigDecimal amount, boolean slotTime) {
   }
 
   static Claim on(Work work, BigDecimal amount) {
-    return new Claim("compute " + work.key(), amount, work.runs(Work.RESERVED) > 0);
+    return new Claim(spendOf(work), amount, work.runs(Work.RESERVED) > 0);
+  }
+
+  static String spendOf(Work work) {
+    return "compute " + work.key();
   }
 
   static Claim on(StoredTable table, BigDecimal amount) {

@@ -13,11 +13,13 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,23 +34,59 @@ public final class Inquiry {
   public static final String FAILED = "Querytab failed with ";
 
   private final Evidence evidence;
+  private final Map<String, BigDecimal> claimed;
   private final List<Draft> drafts = new ArrayList<>();
   private final Map<String, Set<String>> unchecked = new LinkedHashMap<>();
 
-  private Inquiry(Evidence evidence) {
+  private Inquiry(Evidence evidence, Map<String, BigDecimal> claimed) {
     this.evidence = evidence;
+    this.claimed = claimed;
   }
 
-  /** Findings that the user has set aside take none of the rule's places. */
-  public static Check run(Rule rule, Evidence evidence, Predicate<String> setAside) {
-    Inquiry inquiry = new Inquiry(evidence);
-    try {
-      rule.check(inquiry);
-    } catch (RuntimeException e) {
-      // One rule's fault must not take the others with it.
-      inquiry.drafts.clear();
-      inquiry.couldNotCheck(FAILED + e);
+  /**
+   * Runs the rules, and the one on the pricing model last, since it judges what the others leave.
+   *
+   * @param open the ids that take one of a rule's places
+   * @param setAside the ids whose change is not going to be made
+   * @param onFailure told of a rule that throws, which does not stop the others
+   */
+  public static List<Check> runAll(
+      List<Rule> rules,
+      Evidence evidence,
+      Predicate<String> open,
+      Predicate<String> setAside,
+      BiConsumer<Rule, RuntimeException> onFailure) {
+    Map<String, BigDecimal> claimed = new HashMap<>();
+    Map<Rule, Check> checks = new HashMap<>();
+    for (Rule rule :
+        rules.stream().sorted(Comparator.comparing(PricingModel.class::isInstance)).toList()) {
+      Check check;
+      try {
+        check = run(rule, new Inquiry(evidence, claimed), open);
+      } catch (RuntimeException e) {
+        onFailure.accept(rule, e);
+        check = failed(rule, e);
+      }
+      checks.put(rule, check);
+      check.findings().stream()
+          .filter(finding -> !setAside.test(finding.id()))
+          .flatMap(finding -> finding.claims().stream())
+          .forEach(claim -> claimed.merge(claim.spend(), claim.amount(), BigDecimal::max));
     }
+    return rules.stream().map(checks::get).toList();
+  }
+
+  public static Check failed(Rule rule, RuntimeException failure) {
+    return new Check(
+        rule.id(),
+        rule.title(),
+        List.of(),
+        0,
+        List.of("Could not check: " + FAILED + failure + "."));
+  }
+
+  private static Check run(Rule rule, Inquiry inquiry, Predicate<String> isOpen) {
+    rule.check(inquiry);
     Comparator<BigDecimal> largestFirst =
         Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder());
     inquiry.drafts.sort(
@@ -62,9 +100,9 @@ public final class Inquiry {
             < (inquiry.drafts.get(findings.size()).saving() == null
                 ? MOST_WITHOUT_A_SAVING
                 : MOST_FINDINGS)) {
-      Finding finding = inquiry.drafts.get(findings.size()).finish(rule.id(), evidence);
+      Finding finding = inquiry.drafts.get(findings.size()).finish(rule.id(), inquiry.evidence);
       findings.add(finding);
-      open += setAside.test(finding.id()) ? 0 : 1;
+      open += isOpen.test(finding.id()) ? 1 : 0;
     }
     List<String> gaps =
         inquiry.unchecked.entrySet().stream()
@@ -84,6 +122,14 @@ public final class Inquiry {
 
   Evidence evidence() {
     return evidence;
+  }
+
+  /** What the findings of the rules before this one take off the work's month, once fixed. */
+  BigDecimal savedByOthers(Work work) {
+    return claimed
+        .getOrDefault(Claim.spendOf(work), BigDecimal.ZERO)
+        .min(work.monthly(Work.ALL))
+        .max(BigDecimal.ZERO);
   }
 
   /** Dropped if the money in it is too little to be worth anyone's time. */

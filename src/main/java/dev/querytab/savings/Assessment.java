@@ -6,6 +6,7 @@ import dev.querytab.evidence.Work;
 import dev.querytab.rules.Check;
 import dev.querytab.rules.Finding;
 import dev.querytab.rules.Inquiry;
+import dev.querytab.rules.Rule;
 import dev.querytab.rules.Rules;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
@@ -14,9 +15,10 @@ import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,34 +40,46 @@ record Assessment(
     SqlCoverage sql,
     List<WhatIf> whatIfs,
     FollowUp followUp) {
-  /** A failure is a finding of nothing, since pages and alerts must go on without it. */
-  static Assessment of(Reading reading) {
-    try {
-      return assess(reading);
-    } catch (RuntimeException e) {
-      List<String> gaps = List.of("Could not check: " + Inquiry.FAILED + e + ".");
-      return new Assessment(
-          reading.inventory().newest(),
-          false,
-          0,
-          BigDecimal.ZERO,
-          null,
-          Rules.ALL.stream()
-              .map(rule -> new Check(rule.id(), rule.title(), List.of(), 0, gaps))
-              .toList(),
-          new SqlCoverage(0, 0, null),
-          List.of(),
-          new FollowUp(List.of(), List.of(), Map.of()));
-    }
+  /** Stands in where the first review failed, since pages and alerts must go on without it. */
+  static Assessment failed(Reading reading, RuntimeException failure) {
+    return new Assessment(
+        reading.inventory().newest(),
+        false,
+        0,
+        BigDecimal.ZERO,
+        null,
+        Rules.ALL.stream().map(rule -> Inquiry.failed(rule, failure)).toList(),
+        new SqlCoverage(0, 0, null),
+        List.of(),
+        FollowUp.NONE);
   }
 
-  private static Assessment assess(Reading reading) {
+  /**
+   * A rule that fails keeps its earlier findings, so that they do not pass for fixed.
+   *
+   * @param onFailure told of each such rule's exception
+   */
+  static Assessment of(
+      Reading reading,
+      List<Rule> rules,
+      List<Finding> earlier,
+      Consumer<RuntimeException> onFailure) {
     Evidence evidence = new Evidence(reading);
     FindingLog log = FindingLog.read(reading.handle());
     Instant now = Instant.now();
+    Set<String> failed = new HashSet<>();
     List<Check> checks =
-        Rules.ALL.stream()
-            .map(rule -> Inquiry.run(rule, evidence, id -> !log.isOpen(id, now)))
+        Inquiry.runAll(
+                rules,
+                evidence,
+                id -> log.isOpen(id, now),
+                log.setAside(now)::contains,
+                (rule, failure) -> {
+                  failed.add(rule.id());
+                  onFailure.accept(failure);
+                })
+            .stream()
+            .map(check -> failed.contains(check.rule()) ? keeping(earlier, check) : check)
             .toList();
     Set<String> found =
         checks.stream()
@@ -98,6 +112,15 @@ record Assessment(
         SqlCoverage.of(evidence),
         evidence.whatIfs(),
         FollowUp.of(evidence, log, found, asOf));
+  }
+
+  private static Check keeping(List<Finding> earlier, Check failed) {
+    return new Check(
+        failed.rule(),
+        failed.title(),
+        earlier.stream().filter(finding -> finding.rule().equals(failed.rule())).toList(),
+        0,
+        failed.gaps());
   }
 
   List<Finding> findings() {

@@ -12,8 +12,10 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +86,29 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
     return fixes.stream()
         .filter(fix -> fix.findingId().equals(id) && fix.undoneOn() == null)
         .findFirst();
+  }
+
+  /** The ids of those that are dismissed or snoozed. */
+  Set<String> setAside(Instant now) {
+    return entries.values().stream()
+        .filter(entry -> entry.setAside(now))
+        .map(Entry::id)
+        .collect(Collectors.toSet());
+  }
+
+  /** As it would be had the review been recorded. */
+  FindingLog after(FollowUp followUp, LocalDate today) {
+    return new FindingLog(
+        entries,
+        Stream.concat(
+                followUp.noticed().stream(),
+                fixes.stream()
+                    .map(
+                        fix ->
+                            fix.undoneOn() == null && followUp.regressed().contains(fix.findingId())
+                                ? fix.undone(today)
+                                : fix))
+            .toList());
   }
 
   public boolean isOpen(String id, Instant now) {

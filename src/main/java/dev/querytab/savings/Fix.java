@@ -15,6 +15,10 @@ public record Fix(
     LocalDate fixedOn,
     boolean noticed,
     @Nullable LocalDate undoneOn) {
+  Fix undone(LocalDate day) {
+    return new Fix(findingId, promise, fixedOn, noticed, day);
+  }
+
   String key() {
     return findingId + " " + fixedOn;
   }

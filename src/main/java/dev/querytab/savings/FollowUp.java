@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param measurements by the key of each fix that has days enough after it
  */
 record FollowUp(List<Fix> noticed, List<String> regressed, Map<String, Measurement> measurements) {
+  static final FollowUp NONE = new FollowUp(List.of(), List.of(), Map.of());
+
   /** Older fixes leave the ledger, since so much else has changed by then. */
   static final int LEDGER_DAYS = 365;
 

@@ -22,26 +22,31 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest findings as the user has left them: those to do, those set aside, and those fixed. */
 public final class Savings {
+  private final Review review;
   private final Assessment assessment;
   private final FindingLog log;
   private final List<Todo> todos;
   private final List<LedgerLine> ledger;
 
-  private Savings(Assessment assessment, Reading reading, Instant now) {
-    this.assessment = assessment;
-    this.log = FindingLog.read(reading.handle());
+  private Savings(Review review, Reading reading, Instant now) {
+    this.review = review;
+    this.assessment = review.assessment();
+    LocalDate today = LocalDate.ofInstant(assessment.asOf(), reading.settings().zone());
+    FindingLog stored = FindingLog.read(reading.handle());
+    this.log = review.recorded() ? stored : stored.after(assessment.followUp(), today);
     this.todos =
         Todo.rank(
             assessment.findings().stream()
                 .filter(finding -> log.isOpen(finding.id(), now))
                 .toList(),
+            assessment.findings().stream()
+                .filter(finding -> log.fixOf(finding.id()).isPresent())
+                .toList(),
             finding ->
                 Optional.ofNullable(log.entries().get(finding.id()))
                     .map(FindingLog.Entry::reopenedAt)
                     .orElse(null));
-    LocalDate oldest =
-        LocalDate.ofInstant(assessment.asOf(), reading.settings().zone())
-            .minusDays(FollowUp.LEDGER_DAYS);
+    LocalDate oldest = today.minusDays(FollowUp.LEDGER_DAYS);
     this.ledger =
         LedgerLine.of(
             log.fixes().stream().filter(fix -> fix.fixedOn().isAfter(oldest)).toList(),
@@ -51,8 +56,15 @@ public final class Savings {
 
   /** From the last review, or where these books have had none, from one that records nothing. */
   public static Savings of(Reading reading) {
-    Assessment assessment = reading.kept(Assessment.class, Assessment::of);
-    return reading.derive(Savings.class, same -> new Savings(assessment, same, Instant.now()));
+    Review review = reading.kept(Review.class, Reviewer::unrecorded);
+    return reading.derive(Savings.class, same -> new Savings(review, same, Instant.now()));
+  }
+
+  /** Why the findings are not those of the data that is stored now, as a sentence; else null. */
+  public @Nullable String pending() {
+    return review.failed()
+        ? "The last check of the data failed, and the log says why. It will be tried again."
+        : review.outdated().getAsBoolean() ? "New data is being checked." : null;
   }
 
   /**
@@ -65,18 +77,32 @@ public final class Savings {
         : todos.stream().filter(todo -> todo.finding().concerns(conditions)).toList();
   }
 
-  /** Null if there was nothing to look at, or none of these has an estimate. */
+  /** Null if none of these has an estimate, or there are none and nothing has been looked at. */
   public @Nullable BigDecimal total(List<Todo> some) {
+    return some.isEmpty() && hasLooked()
+        ? BigDecimal.ZERO
+        : sum(some.stream().map(Todo::counted)).orElse(null);
+  }
+
+  private boolean hasLooked() {
     return assessment.anyData()
-        ? sum(some.stream().map(Todo::counted)).orElse(some.isEmpty() ? BigDecimal.ZERO : null)
-        : null;
+        && pending() == null
+        && checks().stream()
+            .anyMatch(check -> check.gaps().isEmpty() || !check.findings().isEmpty());
   }
 
   public String headline(List<Todo> some, Formats formats) {
-    long changes = some.stream().filter(Todo::saves).count();
-    if (!assessment.anyData()) {
-      return "What can be saved is unknown: no rule could check anything.";
+    String pending = pending();
+    if (some.isEmpty() && !hasLooked()) {
+      return pending == null
+          ? "What can be saved is unknown: no rule could check anything."
+          : "What can be saved is not known yet. " + pending;
     }
+    return summary(some, formats) + (pending == null ? "" : " " + pending);
+  }
+
+  private String summary(List<Todo> some, Formats formats) {
+    long changes = some.stream().filter(Todo::saves).count();
     if (changes > 0) {
       return Formats.count(changes, "change")
           + " would save about "
@@ -89,9 +115,13 @@ public final class Savings {
     }
     return some.isEmpty()
         ? todos.isEmpty()
-            ? "The rules that could check found nothing to save."
+            ? assessment.findings().isEmpty()
+                ? "The rules that could check found nothing to save."
+                : "Nothing is left to do: each finding is done, dismissed or snoozed."
             : "No finding touches this filter."
-        : "No saving can be estimated, but "
+        : (total(some) == null
+                ? "No saving can be estimated, but "
+                : "No further saving is on offer, but ")
             + Formats.count(some.size(), "finding")
             + (some.size() == 1 ? " is" : " are")
             + " worth a look.";

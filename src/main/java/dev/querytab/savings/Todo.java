@@ -3,7 +3,6 @@ package dev.querytab.savings;
 import dev.querytab.ledger.Formats;
 import dev.querytab.rules.Claim;
 import dev.querytab.rules.Finding;
-import dev.querytab.rules.Subject;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,18 +35,17 @@ public record Todo(
       Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder());
 
   /**
-   * A change of pricing model touches everything, and would hide the simpler fixes if it came
-   * first.
+   * Of the savings claimed on any one piece of spend, only the largest counts.
+   *
+   * @param done those that are fixed but still show in the data, whose saving is no longer on offer
    */
-  private static final Comparator<Finding> COUNTING_ORDER =
-      Comparator.comparing((Finding finding) -> finding.subject().kind() == Subject.Kind.LOCATION)
-          .thenComparing(Finding::saving, LARGEST_FIRST);
-
-  /** Of the savings claimed on any one piece of spend, only the largest counts. */
-  static List<Todo> rank(List<Finding> findings, Function<Finding, @Nullable Instant> reopened) {
+  static List<Todo> rank(
+      List<Finding> open, List<Finding> done, Function<Finding, @Nullable Instant> reopened) {
     Map<String, Map.Entry<BigDecimal, String>> taken = new HashMap<>();
+    done.forEach(finding -> take(finding, taken));
     List<Todo> todos = new ArrayList<>();
-    for (Finding finding : findings.stream().sorted(COUNTING_ORDER).toList()) {
+    for (Finding finding :
+        open.stream().sorted(Comparator.comparing(Finding::saving, LARGEST_FIRST)).toList()) {
       Set<String> overlaps = new LinkedHashSet<>();
       BigDecimal counted = BigDecimal.ZERO;
       for (Claim claim : finding.claims()) {
@@ -69,14 +67,7 @@ public record Todo(
         }
       }
       if (counted.signum() > 0) {
-        finding.claims().stream()
-            .filter(claim -> claim.amount().signum() > 0 || claim.excludesOthers())
-            .forEach(
-                claim ->
-                    taken.merge(
-                        claim.spend(),
-                        Map.entry(claim.amount(), finding.title()),
-                        (one, other) -> one.getKey().compareTo(other.getKey()) >= 0 ? one : other));
+        take(finding, taken);
       }
       todos.add(
           new Todo(
@@ -90,6 +81,17 @@ public record Todo(
         Comparator.comparing(Todo::counted, LARGEST_FIRST)
             .thenComparing(todo -> todo.finding().atStake(), LARGEST_FIRST));
     return todos;
+  }
+
+  private static void take(Finding finding, Map<String, Map.Entry<BigDecimal, String>> taken) {
+    finding.claims().stream()
+        .filter(claim -> claim.amount().signum() > 0 || claim.excludesOthers())
+        .forEach(
+            claim ->
+                taken.merge(
+                    claim.spend(),
+                    Map.entry(claim.amount(), finding.title()),
+                    (one, other) -> one.getKey().compareTo(other.getKey()) >= 0 ? one : other));
   }
 
   /** Null if no finding counted before it touches the same spend. */

@@ -49,6 +49,7 @@ class TodoTest {
                 finding("cluster", claim("a", 90), claim("b", 10)),
                 finding("view", claim("b", 40), claim("added", -5)),
                 finding("lint")),
+            List.of(),
             finding -> null);
     assertThat(todos)
         .extracting(todo -> todo.finding().title() + " " + todo.counted())
@@ -63,6 +64,7 @@ class TodoTest {
             List.of(
                 finding("time travel", claim("a", 4), claim("b", 1), billing),
                 finding("logical", claim("a", 15), claim("b", -3), billing)),
+            List.of(),
             finding -> null);
     assertThat(todos)
         .extracting(todo -> todo.finding().title() + " " + todo.counted())
@@ -84,7 +86,7 @@ class TodoTest {
                         claim("c", three.get(2))))
             .toList();
     int total =
-        Todo.rank(findings, finding -> null).stream()
+        Todo.rank(findings, List.of(), finding -> null).stream()
             .mapToInt(todo -> todo.counted().intValueExact())
             .sum();
     int touched =
