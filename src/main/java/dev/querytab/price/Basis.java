@@ -14,13 +14,13 @@ public enum Basis {
   IDLE(Certainty.MEASURED, "billed for slots that no job of ours used"),
   CAPACITY_WITHOUT_COMMITMENTS(
       Certainty.ESTIMATED,
-      "priced as a share of a reservation's bill, with its baseline at the pay-as-you-go price because its commitments are unknown"),
+      "priced as a share of a reservation's bill, with the commitments that we have, if any; one that was not collected, or was deleted since, would be missing"),
   CAPACITY_IN_PART(
       Certainty.ESTIMATED,
       "priced as a share of a reservation's bill for the part of the run that has one, and by slot time for the rest"),
   IDLE_WITHOUT_COMMITMENTS(
       Certainty.ESTIMATED,
-      "idle capacity, with the baseline at the pay-as-you-go price because commitments are unknown"),
+      "idle capacity, priced with the commitments that we have, if any; one that was not collected, or was deleted since, would be missing"),
   SLOTS(
       Certainty.ESTIMATED,
       "run in a reservation and priced by slot time used, a lower bound, because the reservation's own bill is not collected for that time"),

@@ -17,4 +17,10 @@ public record BillingFacts(
     @Nullable String errorReason,
     @Nullable Boolean cacheHit,
     @Nullable Boolean anyBytes,
-    @Nullable Boolean anySlots) {}
+    @Nullable Boolean anySlots) {
+  /** The same job, had it run in no reservation. */
+  public BillingFacts onDemand() {
+    return new BillingFacts(
+        location, jobType, statementType, null, null, errorReason, cacheHit, anyBytes, anySlots);
+  }
+}

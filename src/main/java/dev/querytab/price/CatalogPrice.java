@@ -6,6 +6,7 @@ import java.time.Instant;
 /**
  * A list price from Google's Cloud Billing Catalog, in the unit that its {@link Sku} names.
  *
+ * @param effective when it was first seen, give or take the 12 hours by which Google dates it
  * @param skuId Google's, such as 1DF5-1F98-1DD1
  */
 public record CatalogPrice(

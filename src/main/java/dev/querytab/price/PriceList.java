@@ -21,7 +21,7 @@ import org.apache.commons.csv.CSVRecord;
 
 /**
  * List prices by location, on one day. The user's own come first, then those of Google's catalog
- * from the day that each took effect, then the dated file that ships with us.
+ * from the day that each was first seen, then the dated file that ships with us.
  */
 public final class PriceList {
   /**
@@ -95,7 +95,7 @@ public final class PriceList {
                   price.usd(),
                   "Google's catalog price for "
                       + Location.display(price.location())
-                      + " from "
+                      + ", first seen on "
                       + Formats.day(from)
                       + " (SKU "
                       + price.skuId()
@@ -135,14 +135,17 @@ public final class PriceList {
   }
 
   /**
-   * Before the catalog's first price, and with none of ours, that first price is the best there is.
+   * The catalog does not say since when a price has held. Before its first, ours stands if it is
+   * confirmed; otherwise that first price is the best there is.
    */
   private Optional<Price> find(Key key, LocalDate on) {
     NavigableMap<LocalDate, Price> history =
         catalog.getOrDefault(key, Collections.emptyNavigableMap());
+    Optional<Price> shipped = Optional.ofNullable(bundled.get(key));
     return Optional.ofNullable(own.get(key))
         .or(() -> Optional.ofNullable(history.floorEntry(on)).map(Map.Entry::getValue))
-        .or(() -> Optional.ofNullable(bundled.get(key)))
-        .or(() -> Optional.ofNullable(history.firstEntry()).map(Map.Entry::getValue));
+        .or(() -> shipped.filter(Price::confirmed))
+        .or(() -> Optional.ofNullable(history.firstEntry()).map(Map.Entry::getValue))
+        .or(() -> shipped);
   }
 }

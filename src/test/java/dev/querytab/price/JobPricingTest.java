@@ -174,7 +174,7 @@ class JobPricingTest extends CliTestBase {
         job("a"),
         job("a").with("location", "europe-west2"),
         job("a").with("location", "region-asia-southeast1"),
-        job("a").with("location", "us-west4"));
+        job("a").with("location", "us-west99"));
     assertThat(cli.costs("location"))
         .isEqualTo(
             Map.of(
@@ -184,15 +184,15 @@ class JobPricingTest extends CliTestBase {
                 "7.8125",
                 "asia-southeast1",
                 "8.4375",
-                "us-west4",
+                "us-west99",
                 "null"));
     assertThat(notes(cli.json("spend")))
-        .contains("Set pricing.locations.us-west4.on-demand-per-tib");
+        .contains("Set pricing.locations.us-west99.on-demand-per-tib");
   }
 
   @Test
   void newSettingsRepriceHistory() {
-    cli.load(job("a"), job("b").with("location", "us-west4"));
+    cli.load(job("a"), job("b").with("location", "us-west99"));
     cli.config(
         """
         pricing:
@@ -200,10 +200,10 @@ class JobPricingTest extends CliTestBase {
           currency: EUR
           currency-per-usd: 0.9
           locations:
-            us-west4: {on-demand-per-tib: 7.5}
+            us-west99: {on-demand-per-tib: 7.5}
         """);
     // 6.25 and 7.50, x 0.8 x 0.9
-    assertThat(cli.costs("location")).isEqualTo(Map.of("us", "4.5", "us-west4", "5.4"));
+    assertThat(cli.costs("location")).isEqualTo(Map.of("us", "4.5", "us-west99", "5.4"));
     assertThat(cli.run("spend").out()).startsWith("Compute: €9.90");
   }
 
