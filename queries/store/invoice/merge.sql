@@ -1,22 +1,45 @@
--- Lines that name no account could be of any.
-CREATE TEMP MACRO same_day(a, b) AS
-  a.day = b.day AND a.invoice_month = b.invoice_month AND coalesce(a.account = b.account, true);
+CREATE TEMP TABLE staged_lines AS
+SELECT account, invoice_month, day, hour_at, service, sku, feature, project, location, cost_type, currency, per_usd, usage_unit,
+  sum(cost) AS cost, if(count(cost_at_list) = count(*), sum(cost_at_list), NULL) AS cost_at_list,
+  sum(free_tier_credits) AS free_tier_credits, sum(discount_credits) AS discount_credits, sum(other_credits) AS other_credits,
+  if(count(usage_amount) = count(*), sum(usage_amount), NULL) AS usage_amount, max(exported_at) AS exported_at
+FROM staged_rows
+GROUP BY ALL;
 
+-- An export by the hour covers the time from its first row to its last, so maybe only part of a day.
 CREATE TEMP TABLE staged_days AS
-SELECT account, invoice_month, day, max(exported_at) AS exported_at FROM staged_lines GROUP BY ALL;
+WITH export AS (SELECT min(hour_at) AS first_hour, max(hour_at) AS last_hour FROM staged_lines)
+SELECT invoice_month, day, first_hour, last_hour, max(exported_at) AS exported_at, sum(cost) AS cost,
+  bool_or(hour_at IS NULL) OR (
+    first_hour <= timezone('UTC', timezone('America/Los_Angeles', CAST(day AS TIMESTAMP)))
+    AND last_hour + INTERVAL 1 HOUR >= timezone('UTC', timezone('America/Los_Angeles', CAST(day + 1 AS TIMESTAMP)))
+  ) AS whole
+FROM staged_lines, export
+GROUP BY invoice_month, day, first_hour, last_hour;
 
--- Google only ever adds rows, so an earlier export of a day holds less.
-DELETE FROM staged_days AS new
-WHERE EXISTS (FROM invoice_lines AS old WHERE same_day(old, new) AND old.exported_at > new.exported_at);
+-- A line that names no account or project could be of any.
+CREATE TEMP TABLE replaced AS
+SELECT old.rowid AS line_row, old.* FROM invoice_lines AS old
+JOIN staged_days AS new USING (invoice_month, day)
+WHERE (whole OR old.hour_at IS NULL OR old.hour_at BETWEEN first_hour AND last_hour)
+  AND EXISTS (
+    FROM (SELECT DISTINCT invoice_month, day, account, project FROM staged_lines) AS payer
+    WHERE payer.invoice_month = old.invoice_month AND payer.day = old.day
+      AND coalesce(payer.account = old.account, true) AND coalesce(payer.project = old.project, true)
+  );
 
-DELETE FROM invoice_lines AS old WHERE EXISTS (FROM staged_days AS new WHERE same_day(old, new));
+-- Google only ever adds rows, so an earlier export of a day holds less. So does a part of a day that
+-- costs less than the day's stored sum.
+CREATE TEMP TABLE kept_days AS
+SELECT invoice_month, day
+FROM staged_days AS new
+JOIN (
+  SELECT invoice_month, day, max(exported_at) AS exported_at, sum(cost) FILTER (hour_at IS NULL) AS summed_cost FROM replaced GROUP BY ALL
+) AS old USING (invoice_month, day)
+WHERE old.exported_at > new.exported_at OR (NOT whole AND new.cost < old.summed_cost);
 
-INSERT INTO invoice_lines
-FROM staged_lines AS line
-WHERE EXISTS (
-  FROM staged_days AS new
-  WHERE new.day = line.day AND new.invoice_month = line.invoice_month AND new.account IS NOT DISTINCT FROM line.account
-);
+DELETE FROM invoice_lines WHERE rowid IN (SELECT line_row FROM replaced ANTI JOIN kept_days USING (invoice_month, day));
+INSERT INTO invoice_lines BY NAME FROM staged_lines ANTI JOIN kept_days USING (invoice_month, day);
 
 DELETE FROM invoice_jobs AS old
 WHERE EXISTS (

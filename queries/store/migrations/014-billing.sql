@@ -1,2 +1,7 @@
--- Facts that decide what a job or an invoice line is billed as.
-SELECT 1;
+-- When a line's usage began. NULL for a sum of its whole day.
+ALTER TABLE invoice_lines ADD COLUMN hour_at TIMESTAMP;
+-- The label goog-bq-feature-type.
+ALTER TABLE invoice_lines ADD COLUMN feature VARCHAR;
+
+-- Whether a job's source could have named a reservation. NULL for jobs stored before this was kept.
+ALTER TABLE jobs ADD COLUMN reservation_known BOOLEAN;

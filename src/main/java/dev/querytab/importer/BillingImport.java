@@ -3,7 +3,6 @@ package dev.querytab.importer;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.InvoiceLine;
 import dev.querytab.ledger.JobCharge;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.StorageUsage;
@@ -11,11 +10,12 @@ import dev.querytab.rows.BillingRows;
 import dev.querytab.rows.Column;
 import dev.querytab.rows.JobChargeRows;
 import dev.querytab.rows.StorageUsageRows;
+import dev.querytab.store.InvoiceBatch;
 import dev.querytab.store.InvoiceWriter;
-import dev.querytab.store.Sql;
 import dev.querytab.store.StorageUsageWriter;
 import dev.querytab.store.Store;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,7 +35,13 @@ final class BillingImport {
   }
 
   ImportReport invoice() {
-    BillingRows rows = new BillingRows();
+    try (InvoiceBatch batch = new InvoiceBatch(store)) {
+      return invoice(batch);
+    }
+  }
+
+  private ImportReport invoice(InvoiceBatch batch) {
+    BillingRows rows = new BillingRows(batch::add);
     JobChargeRows jobs =
         new JobChargeRows(
             store
@@ -44,14 +50,22 @@ final class BillingImport {
                 .map(InvoiceWriter.HiddenJob::id)
                 .toList());
     file.readAll(rows.andThen(jobs));
-    List<InvoiceLine> lines = new ArrayList<>(rows.lines());
-    if (lines.isEmpty()) {
+    if (batch.size() == 0) {
       throw file.refused("has no row whose service.description begins with BigQuery");
     }
     if (!file.has(Column.CREDITS) && !file.has(Column.ALL_CREDITS)) {
       throw file.refused(
           "column credits is missing, so what was paid is unknown. Export it whole, with TO_JSON_STRING for CSV, or use queries/bigquery/billing-export.sql");
     }
+    batch
+        .repeatedDay()
+        .ifPresent(
+            day -> {
+              throw file.refused(
+                  "has each of some rows for "
+                      + day
+                      + " more than once, as when exports that overlap are joined. The rows have no id, so they would count twice. Import the exports as separate files, or use queries/bigquery/billing-export.sql");
+            });
     if (rows.ofOtherServices() > 0) {
       notes.add(
           "Left out: "
@@ -59,27 +73,8 @@ final class BillingImport {
               + " of other services than BigQuery's.");
     }
     if (!file.has(Column.ALL_CREDITS)) {
-      notes.add("Taken to hold all BigQuery's rows for the days that it shows.");
+      notes.add("Taken to hold all BigQuery's rows for the projects and time that it shows.");
     }
-    rows.dayBegunLate()
-        .ifPresent(
-            day -> {
-              boolean stored =
-                  store.read(
-                      handle ->
-                          handle
-                              .createQuery(Sql.file("import/has-invoice-day"))
-                              .bind("day", day.toString())
-                              .mapTo(boolean.class)
-                              .one());
-              lines.removeIf(line -> stored && line.day().equals(day));
-              notes.add(
-                  "It begins after midnight Pacific time on "
-                      + day
-                      + (stored
-                          ? ", so that day stays as it was stored."
-                          : ", so that day may be incomplete."));
-            });
     if (!jobs.charges().isEmpty()) {
       notes.add(
           "It gives the bytes of "
@@ -87,8 +82,14 @@ final class BillingImport {
                   jobs.charges().stream().map(JobCharge::jobId).distinct().count(), "job")
               + " whose own row hid them.");
     }
-    InvoiceWriter.write(store, lines, jobs.charges());
-    return new ImportReport(file.name(), "invoice lines", lines.size(), null, notes);
+    List<LocalDate> kept = batch.commit(jobs.charges());
+    if (!kept.isEmpty()) {
+      notes.add(
+          "What is stored for "
+              + Formats.some(kept.stream().map(Formats::day).toList())
+              + " is fuller or was exported later, and stays as it is.");
+    }
+    return new ImportReport(file.name(), "invoice lines", batch.size(), null, notes);
   }
 
   ImportReport storageUsage() {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stored line of the billing export. Credits are negative.
  *
+ * @param feature what Google metered in slots outside any reservation, such as a notebook
  * @param regular whether it is for usage, as opposed to tax, an adjustment or rounding
  * @param perUsd null if the export gave no rate
  * @param bytes the usage, if that is in bytes
@@ -29,6 +30,7 @@ record BilledLine(
     LocalDate day,
     String service,
     String sku,
+    @Nullable String feature,
     ChargeKind kind,
     Site site,
     boolean regular,
@@ -40,6 +42,10 @@ record BilledLine(
     BigDecimal discountCredits,
     BigDecimal otherCredits,
     @Nullable Long bytes) {
+  static final String SPARK = "SPARK_PROCEDURE";
+  private static final Map<String, String> FEATURES =
+      Map.of("BQ_STUDIO_NOTEBOOK", "Notebooks", SPARK, "Spark procedures");
+
   // Google does not document its SKUs' names. What none of these matches is listed as not modelled.
   private static final Pattern ANALYSIS = Pattern.compile("analysis( \\(.*\\))?");
   private static final Pattern STORAGE =
@@ -59,6 +65,9 @@ record BilledLine(
             (row, context) -> {
               String service = row.getString("service");
               String sku = row.getString("sku");
+              String feature = row.getString("feature");
+              ChargeKind kind =
+                  kinds.computeIfAbsent(List.of(service, sku), key -> kindOf(service, sku));
               String currency = row.getString("currency");
               BigDecimal rate =
                   currency.equals("USD") ? BigDecimal.ONE : row.getBigDecimal("per_usd");
@@ -71,7 +80,8 @@ record BilledLine(
                   LocalDate.parse(row.getString("day")),
                   service,
                   sku,
-                  kinds.computeIfAbsent(List.of(service, sku), key -> kindOf(service, sku)),
+                  feature == null ? null : feature.toUpperCase(Locale.ROOT),
+                  kind == ChargeKind.CAPACITY && feature != null ? ChargeKind.OTHER : kind,
                   new Site(row.getString("project"), row.getString("location")),
                   row.getString("cost_type").equals("regular"),
                   currency,
@@ -102,6 +112,10 @@ record BilledLine(
         : ChargeKind.OTHER;
   }
 
+  String name() {
+    return feature == null ? sku : FEATURES.getOrDefault(feature, feature) + ": " + sku;
+  }
+
   BigDecimal net() {
     return cost.add(freeTierCredits).add(discountCredits).add(otherCredits);
   }
@@ -125,6 +139,7 @@ record BilledLine(
                   day,
                   service,
                   sku,
+                  feature,
                   kind,
                   site,
                   regular,

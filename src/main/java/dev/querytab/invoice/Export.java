@@ -24,7 +24,7 @@ record Export(
   /** Google usually reports a cost within a day. */
   private static final Duration LAG = Duration.ofDays(1);
 
-  static Export of(YearMonth month, List<BilledLine> lines, Instant reach) {
+  static Export of(YearMonth month, List<BilledLine> lines, Instant reach, Set<LocalDate> cutDays) {
     Period period = Months.period(month, Period.INVOICE_ZONE);
     return new Export(
         month,
@@ -33,6 +33,7 @@ record Export(
             .filter(BilledLine::regular)
             .map(BilledLine::day)
             .distinct()
+            .filter(day -> !cutDays.contains(day))
             .filter(day -> !period.day(day).end().plus(LAG).isAfter(reach))
             .collect(Collectors.toSet()),
         lines.stream()

@@ -99,10 +99,12 @@ public record ImpliedTerms(
     String discount =
         discountPercent == null
             ? "The export has no costs at list price, so the discount is unknown."
-            : "Google billed "
-                + plain(discountPercent.abs())
-                + (discountPercent.signum() < 0 ? "% above" : "% below")
-                + " list price.";
+            : discountPercent.signum() == 0
+                ? "Google billed at list price."
+                : "Google billed "
+                    + plain(discountPercent.abs())
+                    + (discountPercent.signum() < 0 ? "% above" : "% below")
+                    + " list price.";
     if (new HashSet<>(discountsByKind.values()).size() > 1) {
       discount +=
           discountsByKind.entrySet().stream()

@@ -88,7 +88,12 @@ public final class Invoices {
     Terms terms = reading.pricing().terms();
     List<BilledLine> converted = lines.stream().flatMap(line -> line.in(terms).stream()).toList();
     boolean comparable = converted.size() == lines.size();
-    Export export = Export.of(month, comparable ? converted : List.of(), reach());
+    Export export =
+        Export.of(
+            month,
+            comparable ? converted : List.of(),
+            reach(),
+            reading.query("invoice/cut-days").mapTo(String.class).map(LocalDate::parse).set());
     Map<ChargeKind, OurCharges> ours = OurCharges.of(reading, month);
 
     Map<ChargeKind, Balance> kinds = new EnumMap<>(ChargeKind.class);
@@ -147,7 +152,7 @@ public final class Invoices {
             .filter(line -> line.kind() == ChargeKind.OTHER && line.regular())
             .collect(
                 Collectors.toMap(
-                    line -> List.of(line.sku(), line.service()), BilledLine::net, BigDecimal::add))
+                    line -> List.of(line.name(), line.service()), BilledLine::net, BigDecimal::add))
             .entrySet()
             .stream()
             .map(sku -> new Item(sku.getKey().get(0), sku.getKey().get(1), sku.getValue())));
@@ -175,6 +180,10 @@ public final class Invoices {
           "The export has lines in another currency than "
               + terms.currency()
               + " without a conversion rate, so nothing is compared. Export currency_conversion_rate, or set pricing.currency to the invoice's.");
+    }
+    if (invoice.stream().anyMatch(line -> BilledLine.SPARK.equals(line.feature()))) {
+      notes.add(
+          "Spark procedures are billed as slots, under other charges. Their jobs report bytes, and cannot be told from other calls, so our analysis has them too.");
     }
     if (!foreign.isEmpty()) {
       notes.add(

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.querytab.ledger.ChargeKind;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Months;
+import dev.querytab.ledger.Period;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.YearMonth;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -71,7 +71,11 @@ public record Reconciliation(
   /** As on the invoice, such as "1,200.00 EUR". */
   public String billedText() {
     return billed.entrySet().stream()
-        .map(sum -> String.format(Locale.US, "%,.2f %s", sum.getValue(), sum.getKey()))
+        .map(
+            sum ->
+                new Formats(sum.getKey(), Period.INVOICE_ZONE).amount(sum.getValue())
+                    + " "
+                    + sum.getKey())
         .collect(Collectors.joining(" and "));
   }
 

@@ -22,7 +22,6 @@ public record Formats(String currency, ZoneId zone) {
 
   private static final List<String> BYTE_UNITS =
       List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
-  private static final BigDecimal HALF_CENT = new BigDecimal("0.005");
   private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMM yyyy", Locale.US);
   private static final DateTimeFormatter DAY_OF_YEAR =
       DateTimeFormatter.ofPattern("d MMM", Locale.US);
@@ -38,15 +37,26 @@ public record Formats(String currency, ZoneId zone) {
     return symbol.equals(currency) ? symbol + " " : symbol;
   }
 
+  /** Two for the dollar, none for the yen. */
+  private int decimalPlaces() {
+    return Math.max(0, Currency.getInstance(currency).getDefaultFractionDigits());
+  }
+
+  /** Without a symbol, to the currency's smallest unit. */
+  public String amount(BigDecimal amount) {
+    return decimal(decimalPlaces() == 0 ? "#,##0" : "#,##0." + "0".repeat(decimalPlaces()), amount);
+  }
+
   /** An amount too small for a cent still shows that it is not nothing. */
   public String money(@Nullable BigDecimal amount) {
     if (amount == null) {
       return UNKNOWN;
     }
-    if (amount.signum() != 0 && amount.abs().compareTo(HALF_CENT) < 0) {
-      return (amount.signum() < 0 ? "-" : "") + "<" + symbol() + "0.01";
-    }
-    return (amount.signum() < 0 ? "-" : "") + symbol() + decimal("#,##0.00", amount.abs());
+    String sign = amount.signum() < 0 ? "-" : "";
+    return amount.signum() != 0
+            && amount.setScale(decimalPlaces(), RoundingMode.HALF_UP).signum() == 0
+        ? sign + "<" + symbol() + amount(BigDecimal.ONE.movePointLeft(decimalPlaces()))
+        : sign + symbol() + amount(amount.abs());
   }
 
   /** An estimate is marked as one, unless it is unknown. */

@@ -9,14 +9,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of the Cloud Billing export that agree in everything up to the currency, summed. Amounts
- * are in that currency.
+ * A row of the Cloud Billing export, or a sum of rows that agree in everything up to the currency.
+ * Amounts are in that currency.
  *
  * @param account billing_account_id
  * @param invoiceMonth invoice.month, which for late usage and corrections is not the day's month
  * @param day of usage_start_time, in {@link Period#INVOICE_ZONE}
+ * @param hour usage_start_time; null for a sum of the whole day
  * @param service service.description
  * @param sku sku.description
+ * @param feature the label goog-bq-feature-type, on slots that no reservation holds
  * @param project project.id; null for a charge to the account as a whole
  * @param location location.location, as {@link Location#find} spells it; null for "global" or none
  * @param costType regular, tax, adjustment or rounding_error, in any case
@@ -32,8 +34,10 @@ public record InvoiceLine(
     @Nullable String account,
     YearMonth invoiceMonth,
     LocalDate day,
+    @Nullable Instant hour,
     String service,
     String sku,
+    @Nullable String feature,
     @Nullable String project,
     @Nullable String location,
     String costType,

@@ -8,72 +8,46 @@ import dev.querytab.ledger.InvoiceLine;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.Period;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalTime;
 import java.time.YearMonth;
-import java.time.ZonedDateTime;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Currency;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sums BigQuery's rows of the Cloud Billing export, or of our query of it, by day, SKU and project.
- */
+/** Reads BigQuery's rows of the Cloud Billing export, or of our query of it. */
 public final class BillingRows implements Consumer<Row> {
-  private record Key(
-      @Nullable String account,
-      YearMonth month,
-      LocalDate day,
-      String service,
-      String sku,
-      @Nullable String project,
-      @Nullable String location,
-      String costType,
-      String currency,
-      @Nullable BigDecimal perUsd,
-      @Nullable String unit) {}
+  private static final Pattern MONTH = Pattern.compile("(20\\d\\d)-?(0[1-9]|1[0-2])");
+  private static final Set<String> CURRENCIES =
+      Currency.getAvailableCurrencies().stream()
+          .map(Currency::getCurrencyCode)
+          .collect(Collectors.toSet());
+  private static final String FEATURE_LABEL = "goog-bq-feature-type";
 
-  private record Sums(
-      BigDecimal cost,
-      @Nullable BigDecimal atList,
-      Map<String, BigDecimal> credits,
-      @Nullable BigDecimal used,
-      @Nullable Instant exportedAt) {
-    Sums plus(Sums other) {
-      Map<String, BigDecimal> both = new HashMap<>(credits);
-      other.credits.forEach((type, amount) -> both.merge(type, amount, BigDecimal::add));
-      return new Sums(
-          cost.add(other.cost),
-          sum(atList, other.atList),
-          both,
-          sum(used, other.used),
-          Stream.of(exportedAt, other.exportedAt)
-              .filter(Objects::nonNull)
-              .max(Comparator.naturalOrder())
-              .orElse(null));
-    }
+  private final List<InvoiceLine> kept = new ArrayList<>();
+  private final ObjIntConsumer<InvoiceLine> sink;
+  private long ofOtherServices;
 
-    private static @Nullable BigDecimal sum(
-        @Nullable BigDecimal first, @Nullable BigDecimal second) {
-      return first == null || second == null ? null : first.add(second);
-    }
+  /** Keeps the lines, which suits the few that our query returns. */
+  public BillingRows() {
+    this.sink = (line, details) -> kept.add(line);
   }
 
-  private static final Pattern MONTH = Pattern.compile("(20\\d\\d)-?(0[1-9]|1[0-2])");
-
-  private final Map<Key, Sums> lines = new HashMap<>();
-  private @Nullable Instant earliest;
-  private long ofOtherServices;
+  /** Passes each line on, with a hash of the labels and resource that tell like rows apart. */
+  public BillingRows(ObjIntConsumer<InvoiceLine> sink) {
+    this.sink = sink;
+  }
 
   @Override
   public void accept(Row row) {
@@ -82,30 +56,40 @@ public final class BillingRows implements Consumer<Row> {
       ofOtherServices++;
       return;
     }
-    Instant start = row.time(Column.USAGE_START_TIME);
-    if (start != null && (earliest == null || start.isBefore(earliest))) {
-      earliest = start;
-    }
-    lines.merge(
-        new Key(
+    JsonNode labels = row.nested(Column.LABELS);
+    sink.accept(
+        new InvoiceLine(
             row.text(Column.BILLING_ACCOUNT_ID),
             BillingField.MONTH.required(row, BillingRows::month),
             day(row),
+            row.time(Column.USAGE_START_TIME),
             service,
             BillingField.SKU.required(row, Function.identity()),
+            feature(labels),
             BillingField.PROJECT.text(row),
             location(row),
             row.required(Column.COST_TYPE),
             row.required(Column.CURRENCY, BillingRows::currency),
-            row.parsed(Column.CURRENCY_CONVERSION_RATE, Amounts::money),
-            BillingField.UNIT.text(row)),
-        new Sums(
             row.required(Column.COST, Amounts::money),
             row.parsed(Column.COST_AT_LIST, Amounts::money),
             credits(row),
+            row.parsed(Column.CURRENCY_CONVERSION_RATE, Amounts::money),
             BillingField.AMOUNT.read(row, Amounts::parse),
+            BillingField.UNIT.text(row),
             row.time(Column.EXPORT_TIME)),
-        Sums::plus);
+        Objects.hash(
+            labels,
+            BillingField.RESOURCE_NAME.text(row),
+            BillingField.RESOURCE_GLOBAL_NAME.text(row)));
+  }
+
+  private static @Nullable String feature(JsonNode labels) {
+    for (JsonNode label : labels) {
+      if (FEATURE_LABEL.equals(Row.fieldText(label, "key"))) {
+        return Row.fieldText(label, "value");
+      }
+    }
+    return Row.fieldText(labels, FEATURE_LABEL);
   }
 
   static LocalDate day(Row row) {
@@ -130,7 +114,7 @@ public final class BillingRows implements Consumer<Row> {
   }
 
   private static String currency(String text) {
-    if (!text.matches("[A-Za-z]{3}")) {
+    if (!CURRENCIES.contains(text.toUpperCase(Locale.ROOT))) {
       throw new InputException(
           "\"" + Ascii.truncate(text, 60, "...") + "\" is not a currency's code, such as USD");
     }
@@ -164,39 +148,11 @@ public final class BillingRows implements Consumer<Row> {
     return credits;
   }
 
-  /** The first day, if the rows are hours of usage and begin after its midnight. */
-  public Optional<LocalDate> dayBegunLate() {
-    return Optional.ofNullable(earliest)
-        .map(time -> time.atZone(Period.INVOICE_ZONE))
-        .filter(time -> !time.toLocalTime().equals(LocalTime.MIDNIGHT))
-        .map(ZonedDateTime::toLocalDate);
-  }
-
   public long ofOtherServices() {
     return ofOtherServices;
   }
 
   public List<InvoiceLine> lines() {
-    return lines.entrySet().stream().map(line -> line(line.getKey(), line.getValue())).toList();
-  }
-
-  private static InvoiceLine line(Key key, Sums sums) {
-    return new InvoiceLine(
-        key.account(),
-        key.month(),
-        key.day(),
-        key.service(),
-        key.sku(),
-        key.project(),
-        key.location(),
-        key.costType(),
-        key.currency(),
-        sums.cost(),
-        sums.atList(),
-        sums.credits(),
-        key.perUsd(),
-        sums.used(),
-        key.unit(),
-        sums.exportedAt());
+    return kept;
   }
 }

@@ -1,1 +1,0 @@
-SELECT EXISTS (FROM invoice_lines WHERE day = CAST(:day AS DATE))

@@ -1,0 +1,1 @@
+SELECT DISTINCT CAST(day AS VARCHAR) AS day FROM kept_days ORDER BY day
