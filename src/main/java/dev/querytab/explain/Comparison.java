@@ -2,21 +2,16 @@ package dev.querytab.explain;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Range;
-import com.google.common.collect.RangeSet;
-import com.google.common.collect.TreeRangeSet;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.Spend;
+import dev.querytab.usage.CoveredTime;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import java.math.BigDecimal;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -39,7 +34,6 @@ public final class Comparison {
     }
   }
 
-  private static final long QUARTER_SECONDS = Period.QUARTER.toSeconds();
   private static final double MATERIAL_SHARE = 0.1;
 
   private final Spend now;
@@ -47,7 +41,7 @@ public final class Comparison {
   private final Selection comparedNow;
   private final Selection comparedBefore;
   private final Selection span;
-  private final double daysCompared;
+  private final CoveredTime compared;
 
   public Comparison(Spend spend, Against against) {
     Reading reading = spend.reading();
@@ -64,23 +58,16 @@ public final class Comparison {
     now = filter.equals(spend.filter()) ? spend : new Spend(reading, filter);
     before = new Spend(reading, earlier);
 
-    RangeSet<Instant> both = complete(now);
-    both.removeAll(shift(complete(before), back, period.zone()).complement());
-    daysCompared =
-        both.asRanges().stream()
-                .mapToLong(
-                    range ->
-                        Duration.between(range.lowerEndpoint(), range.upperEndpoint()).toSeconds())
-                .sum()
-            / 86_400.0;
+    compared = comparable(now).within(comparable(before).plusDays(back, period.zone()).times());
     // Summed now, so that an explainer on another thread needs nothing more from the reading.
     now.total();
     before.total();
     span =
         reading.select(
             cube, filter.during(new Period(earlier.period().from(), period.to(), period.zone())));
-    comparedNow = reading.select(cube, filter).within(both);
-    comparedBefore = reading.select(cube, earlier).within(shift(both, -back, period.zone()));
+    comparedNow = reading.select(cube, filter).within(compared.times());
+    comparedBefore =
+        reading.select(cube, earlier).within(compared.plusDays(-back, period.zone()).times());
   }
 
   public Spend now() {
@@ -113,7 +100,7 @@ public final class Comparison {
 
   /** The difference over the times that are in both; null if there are none. */
   public @Nullable BigDecimal likeForLike() {
-    return delta() == null || daysCompared == 0
+    return delta() == null || compared.isEmpty()
         ? null
         : comparedNow.total().pricedCost().subtract(comparedBefore.total().pricedCost());
   }
@@ -201,58 +188,52 @@ public final class Comparison {
       return "The export has too few jobs to show whether it covers both periods, so they are compared as they stand.";
     }
     int days = now.filter().period().length();
-    if (daysCompared == 0) {
+    if (compared.isEmpty()) {
       return "No part of this period is fully collected in both, so the two cannot be compared.";
     }
-    return daysCompared > days - 0.05
+    return comparesAll()
         ? null
         : "Compared like for like: only the "
-            + Formats.decimal(daysCompared)
+            + Formats.decimal(compared.days())
             + " of "
             + Formats.count(days, "day")
             + " that both periods have in full.";
   }
 
-  /** Cut to whole quarters of an hour, which is what cells hold. */
-  private static RangeSet<Instant> complete(Spend spend) {
-    Period period = spend.filter().period();
-    if (spend.coverage().sparse()) {
-      return TreeRangeSet.create(List.of(period.range()));
-    }
-    RangeSet<Instant> exact = TreeRangeSet.create();
-    spend
-        .days()
-        .forEach(
-            day ->
-                exact.addAll(
-                    spend.coverage().completePart(period.day(day.day()).range(), day.anyJobs())));
-    RangeSet<Instant> quarters = TreeRangeSet.create();
-    for (Range<Instant> range : exact.asRanges()) {
-      Instant from = floor(range.lowerEndpoint().plusSeconds(QUARTER_SECONDS).minusNanos(1));
-      Instant until = floor(range.upperEndpoint());
-      if (from.isBefore(until)) {
-        quarters.add(Range.closedOpen(from, until));
-      }
-    }
-    return quarters;
+  /** An hour may be lost to a change of the clocks. */
+  private boolean comparesAll() {
+    return compared.days() > now.filter().period().length() - 0.05;
   }
 
-  private static Instant floor(Instant instant) {
-    return Instant.ofEpochSecond(
-        Math.floorDiv(instant.getEpochSecond(), QUARTER_SECONDS) * QUARTER_SECONDS);
+  private static CoveredTime comparable(Spend spend) {
+    return spend.coverage().sparse()
+        ? new CoveredTime(spend.filter().windows()).within(spend.withoutBill().complement())
+        : spend.covered();
   }
 
-  /** By the calendar, so that the same hours meet across a change of the clocks. */
-  private static RangeSet<Instant> shift(RangeSet<Instant> times, int days, ZoneId zone) {
-    RangeSet<Instant> shifted = TreeRangeSet.create();
-    for (Range<Instant> range : times.asRanges()) {
-      Instant from = range.lowerEndpoint().atZone(zone).plusDays(days).toInstant();
-      Instant until = range.upperEndpoint().atZone(zone).plusDays(days).toInstant();
-      if (from.isBefore(until)) {
-        shifted.add(Range.closedOpen(from, until));
-      }
+  /**
+   * Words to follow the period's cost, such as ", up 12%". They name the days compared if those are
+   * fewer than the cost is of, and are empty if the change is unknown.
+   */
+  public String trend() {
+    Double change = change();
+    boolean unevenDays = now.daysWithData() != before.daysWithData();
+    if (change == null || (now.coverage().sparse() && unevenDays)) {
+      return "";
     }
-    return shifted;
+    String direction =
+        Math.abs(change) < 0.005
+            ? "the same as before"
+            : (change > 0 ? "up " : "down ") + Formats.wholePercent(Math.abs(change));
+    return ", "
+        + direction
+        + (comparesAll()
+            ? ""
+            : " on the "
+                + Formats.decimal(compared.days())
+                + " of "
+                + Formats.count(now.filter().period().length(), "day")
+                + " that can be compared");
   }
 
   public String headline(Formats formats) {

@@ -22,7 +22,6 @@ import dev.querytab.spend.FreeTier;
 import dev.querytab.spend.Spend;
 import dev.querytab.storage.StorageCosts;
 import dev.querytab.storage.StorageHistory;
-import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
 import java.time.format.TextStyle;
@@ -106,22 +105,13 @@ public final class OverviewPage {
                 requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
             .withLinks(List.of(new Page.Link("All causes", visit.to("/why")))));
     panels.add(Breakdowns.unowned(visit, unowned.join()));
-    Double change = comparison.change();
-    String trend =
-        change == null
-            ? ""
-            : Math.abs(change) < 0.005
-                ? ", the same as before"
-                : ", " + (change > 0 ? "up " : "down ") + Formats.wholePercent(Math.abs(change));
-    return new Page("Overview", spent(visit) + trend + ".", stats, panels, notes, true);
+    return new Page(
+        "Overview", spent(visit) + comparison.trend() + ".", stats, panels, notes, true);
   }
 
   static String spent(Visit visit) {
     Totals total = visit.spend().total();
-    long days =
-        visit.spend().days().stream()
-            .filter(day -> day.extent() != Coverage.Extent.MISSING)
-            .count();
+    long days = visit.spend().daysWithData();
     String when =
         days == visit.spend().days().size() || days == 0
             ? "in " + Formats.count(visit.spend().days().size(), "day")

@@ -211,6 +211,20 @@ public final class Caveats {
     if (reading.inventory().hasCapacityBill()) {
       notes.addAll(CapacityBill.of(reading).problems());
     }
+    Period period = spend.filter().period();
+    List<String> unbilled =
+        spend.days().stream()
+            .filter(day -> day.extent() != Coverage.Extent.MISSING)
+            .map(DaySpend::day)
+            .filter(day -> spend.withoutBill().intersects(period.day(day).range()))
+            .map(Formats::day)
+            .toList();
+    if (!unbilled.isEmpty()) {
+      notes.add(
+          "A reservation's bill is not collected for all of "
+              + (unbilled.size() == 1 ? unbilled.get(0) : Formats.count(unbilled.size(), "day"))
+              + ", so the total lacks the idle slots of the hours without it.");
+    }
     groups.stream()
         .filter(group -> group.rate().basis().idle())
         .map(Group::cost)

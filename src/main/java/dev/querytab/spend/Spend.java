@@ -1,11 +1,17 @@
 package dev.querytab.spend;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
+import dev.querytab.usage.BillGaps;
 import dev.querytab.usage.Coverage;
+import dev.querytab.usage.CoveredTime;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
 import dev.querytab.usage.Profile;
@@ -14,6 +20,7 @@ import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import dev.querytab.usage.Tally;
 import dev.querytab.usage.Totals;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,13 +31,20 @@ import java.util.function.Supplier;
 public final class Spend {
   public static final int ALL_ROWS = Integer.MAX_VALUE - 1;
 
+  /**
+   * @param withAllJobs in which every project's jobs are in the store
+   * @param withoutBill in which a reservation's bill bears on the figure, and is not in the store
+   */
+  private record Days(
+      List<DaySpend> sums, RangeSet<Instant> withAllJobs, RangeSet<Instant> withoutBill) {}
+
   private final Reading reading;
   private final Filter filter;
   private final Coverage coverage;
   private final Supplier<Selection> selection;
   private final Supplier<Unchecked> unchecked = Suppliers.memoize(this::findUnchecked);
   private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
-  private final Supplier<List<DaySpend>> days = Suppliers.memoize(this::sumDays);
+  private final Supplier<Days> days = Suppliers.memoize(this::sumDays);
 
   public Spend(Reading reading, Filter filter) {
     this.reading = reading;
@@ -47,6 +61,7 @@ public final class Spend {
     return filter;
   }
 
+  /** Of jobs alone. The days, and {@link #covered}, also know of reservations' bills. */
   public Coverage coverage() {
     return coverage;
   }
@@ -61,7 +76,53 @@ public final class Spend {
 
   /** Every day of the period, collected or not. */
   public List<DaySpend> days() {
-    return days.get();
+    return days.get().sums();
+  }
+
+  public long daysWithData() {
+    return days().stream().filter(day -> day.extent() != Coverage.Extent.MISSING).count();
+  }
+
+  /** Whether the total is that of the whole period: every job, and every reservation's bill. */
+  public boolean isWhole() {
+    return days().stream().allMatch(day -> day.extent() == Coverage.Extent.COMPLETE);
+  }
+
+  /** The part of the period whose whole cost is in the store. */
+  public CoveredTime covered() {
+    return coveredByJobs().within(withoutBill().complement());
+  }
+
+  /**
+   * The part of the period that has every job, whatever became of reservations' bills. Where jobs
+   * are too few to show when their file begins or ends, it is the days that have any.
+   */
+  public CoveredTime coveredByJobs() {
+    return new CoveredTime(days.get().withAllJobs());
+  }
+
+  /** The part of the period that lacks the bill of a reservation which bears on the figure. */
+  public RangeSet<Instant> withoutBill() {
+    return days.get().withoutBill();
+  }
+
+  public Totals totalIn(CoveredTime time) {
+    return time.isEmpty() || unchecked.get().all()
+        ? Totals.UNKNOWN
+        : selection().within(time.times()).total();
+  }
+
+  /** How much of an hour, or any other part of this day, is in the store. */
+  public Coverage.Extent extent(DaySpend day, Range<Instant> time) {
+    return extent(time, day.anyJobs(), withoutBill());
+  }
+
+  private Coverage.Extent extent(
+      Range<Instant> time, boolean anyJobs, RangeSet<Instant> withoutBill) {
+    Coverage.Extent ofJobs = coverage.extent(time, anyJobs);
+    return ofJobs == Coverage.Extent.COMPLETE && withoutBill.intersects(time)
+        ? Coverage.Extent.PARTIAL
+        : ofJobs;
   }
 
   /** A day without any may still have a cost, since a reservation is billed regardless. */
@@ -175,7 +236,7 @@ public final class Spend {
         : sum;
   }
 
-  private List<DaySpend> sumDays() {
+  private Days sumDays() {
     Period period = filter.period();
     Buckets buckets = Buckets.days(period);
     List<Tally> own = buckets.tally(selection());
@@ -183,12 +244,24 @@ public final class Spend {
         filter.conditions().isEmpty()
             ? own
             : buckets.tally(reading.select(selection().cube(), Filter.all(period)));
+    RangeSet<Instant> billGaps = BillGaps.of(reading).under(filter);
+    boolean hasIdle = admitsIdle();
     List<DaySpend> sums = new ArrayList<>();
+    RangeSet<Instant> withAllJobs = TreeRangeSet.create();
+    RangeSet<Instant> withoutBill = TreeRangeSet.create();
     for (int index = 0; index < buckets.size(); index++) {
       LocalDate day = period.from().plusDays(index);
       if (filter.allows(Dimension.Kind.DAY, day.toString())) {
         boolean anyJobs = anyones.get(index).jobs() > 0;
-        Coverage.Extent extent = coverage.extent(buckets.range(index), anyJobs);
+        Range<Instant> time = buckets.range(index);
+        withAllJobs.addAll(coverage.completePart(time, anyJobs));
+        if (coverage.sparse() && anyJobs) {
+          withAllJobs.add(time);
+        }
+        if (hasIdle || own.get(index).anyReserved()) {
+          withoutBill.addAll(billGaps.subRangeSet(time));
+        }
+        Coverage.Extent extent = extent(time, anyJobs, withoutBill);
         // A job can end after the last moment that was collected.
         if (extent == Coverage.Extent.MISSING && !own.get(index).isEmpty()) {
           extent = Coverage.Extent.PARTIAL;
@@ -203,6 +276,13 @@ public final class Spend {
                     : own.get(index).totals(reading.pricing())));
       }
     }
-    return sums;
+    return new Days(sums, withAllJobs, ImmutableRangeSet.copyOf(withoutBill));
+  }
+
+  private boolean admitsIdle() {
+    return filter.conditions().stream()
+        .map(condition -> condition.dimension().kind())
+        .filter(kind -> kind != Dimension.Kind.LOCATION && kind != Dimension.Kind.DAY)
+        .allMatch(kind -> filter.allows(kind, Condition.IDLE));
   }
 }

@@ -36,6 +36,7 @@ public final class Tally {
   private long failedJobs;
   private long unpricedJobs;
   private boolean anyPriced;
+  private boolean anyReserved;
   private boolean bytesReported;
   private boolean slotsReported;
 
@@ -53,6 +54,7 @@ public final class Tally {
     failedJobs += billing.failed() ? jobCount : 0;
     unpricedJobs += billing.unpriced() ? jobCount : 0;
     anyPriced |= !billing.unpriced();
+    anyReserved |= billing.reserved() || billing.facts().reservation() != null;
     bytesReported |= billing.facts().anyBytes() != null;
     slotsReported |= billing.facts().anySlots() != null;
   }
@@ -64,6 +66,10 @@ public final class Tally {
 
   public boolean isEmpty() {
     return jobs == 0 && !anyPriced;
+  }
+
+  public boolean anyReserved() {
+    return anyReserved;
   }
 
   public long jobs() {
