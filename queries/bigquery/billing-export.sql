@@ -11,6 +11,8 @@ WITH charges AS (
     CAST(DATE(usage_start_time, 'America/Los_Angeles') AS STRING) AS usage_date,
     charge.service.description AS service_description,
     charge.sku.description AS sku_description,
+    -- Notebooks and Spark are billed as an edition's slots, and only this label says so.
+    TO_JSON_STRING(ARRAY(SELECT label FROM UNNEST(charge.labels) AS label WHERE label.key = 'goog-bq-feature-type')) AS labels_json,
     charge.project.id AS project_id,
     charge.location.location AS location_location,
     cost_type,
@@ -30,7 +32,7 @@ WITH charges AS (
     AND STARTS_WITH(LOWER(charge.service.description), 'bigquery')
 )
 SELECT
-  billing_account_id, invoice_month, usage_date, service_description, sku_description, project_id,
+  billing_account_id, invoice_month, usage_date, service_description, sku_description, labels_json, project_id,
   location_location, cost_type, currency, currency_conversion_rate, usage_unit,
   SUM(used) AS usage_amount,
   SUM(charged) AS cost,
@@ -42,5 +44,5 @@ SELECT
   COUNT(*) OVER () AS exported_rows
 FROM charges
 GROUP BY
-  billing_account_id, invoice_month, usage_date, service_description, sku_description, project_id,
+  billing_account_id, invoice_month, usage_date, service_description, sku_description, labels_json, project_id,
   location_location, cost_type, currency, currency_conversion_rate, usage_unit
