@@ -1,8 +1,10 @@
 package dev.querytab.rules;
 
+import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.StoredTable;
 import dev.querytab.evidence.Work;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A month's saving on one piece of spend, which is never more than that spend.
@@ -14,6 +16,7 @@ import java.math.BigDecimal;
  *     bill
  */
 public record Claim(String spend, BigDecimal amount, boolean slotTime) {
+  private static final String COMPUTE = "compute ";
   private static final String EITHER = "billing of ";
 
   public Claim(String spend, BigDecimal amount) {
@@ -21,11 +24,12 @@ public record Claim(String spend, BigDecimal amount, boolean slotTime) {
   }
 
   static Claim on(Work work, BigDecimal amount) {
-    return new Claim(spendOf(work), amount, work.runs(Work.RESERVED) > 0);
+    return new Claim(COMPUTE + work.key(), amount, work.runs(Work.RESERVED) > 0);
   }
 
-  static String spendOf(Work work) {
-    return "compute " + work.key();
+  /** Null unless the claim is on some work's cost. */
+  @Nullable Work work(Evidence evidence) {
+    return spend.startsWith(COMPUTE) ? evidence.work(spend.substring(COMPUTE.length())) : null;
   }
 
   static Claim on(StoredTable table, BigDecimal amount) {

@@ -1,5 +1,7 @@
 package dev.querytab.rules;
 
+import com.google.common.base.Suppliers;
+import dev.querytab.capacity.WhatIf;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.QueryText;
 import dev.querytab.evidence.StoredTable;
@@ -21,6 +23,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One rule's look at the evidence: what it finds, and what it could not check. */
@@ -34,13 +38,25 @@ public final class Inquiry {
   public static final String FAILED = "Querytab failed with ";
 
   private final Evidence evidence;
-  private final Map<String, BigDecimal> claimed;
+  private final ToDoubleFunction<Profile> remaining;
+  private final Supplier<List<WhatIf>> whatIfs;
   private final List<Draft> drafts = new ArrayList<>();
   private final Map<String, Set<String>> unchecked = new LinkedHashMap<>();
 
-  private Inquiry(Evidence evidence, Map<String, BigDecimal> claimed) {
+  /**
+   * What all the rules found.
+   *
+   * @param remaining the share of a profile's work that is left once the findings are fixed
+   * @param whatIfs the replays of that remainder
+   */
+  public record Results(
+      List<Check> checks, ToDoubleFunction<Profile> remaining, List<WhatIf> whatIfs) {}
+
+  private Inquiry(
+      Evidence evidence, ToDoubleFunction<Profile> remaining, Supplier<List<WhatIf>> whatIfs) {
     this.evidence = evidence;
-    this.claimed = claimed;
+    this.remaining = remaining;
+    this.whatIfs = whatIfs;
   }
 
   /**
@@ -50,30 +66,45 @@ public final class Inquiry {
    * @param setAside the ids whose change is not going to be made
    * @param onFailure told of a rule that throws, which does not stop the others
    */
-  public static List<Check> runAll(
+  public static Results runAll(
       List<Rule> rules,
       Evidence evidence,
       Predicate<String> open,
       Predicate<String> setAside,
       BiConsumer<Rule, RuntimeException> onFailure) {
-    Map<String, BigDecimal> claimed = new HashMap<>();
+    Map<String, Double> sharesLeft = new HashMap<>();
+    ToDoubleFunction<Profile> remaining =
+        profile -> sharesLeft.getOrDefault(Work.keyOf(profile), 1.0);
+    Supplier<List<WhatIf>> whatIfs =
+        Suppliers.memoize(() -> WhatIf.ofLastMonth(evidence.reading(), remaining));
     Map<Rule, Check> checks = new HashMap<>();
     for (Rule rule :
         rules.stream().sorted(Comparator.comparing(PricingModel.class::isInstance)).toList()) {
       Check check;
       try {
-        check = run(rule, new Inquiry(evidence, claimed), open);
+        check = run(rule, new Inquiry(evidence, remaining, whatIfs), open);
       } catch (RuntimeException e) {
         onFailure.accept(rule, e);
         check = failed(rule, e);
       }
       checks.put(rule, check);
-      check.findings().stream()
-          .filter(finding -> !setAside.test(finding.id()))
-          .flatMap(finding -> finding.claims().stream())
-          .forEach(claim -> claimed.merge(claim.spend(), claim.amount(), BigDecimal::max));
+      if (!(rule instanceof PricingModel)) {
+        check.findings().stream()
+            .filter(finding -> !setAside.test(finding.id()))
+            .flatMap(finding -> finding.claims().stream())
+            .forEach(claim -> takeOff(claim, evidence, sharesLeft));
+      }
     }
-    return rules.stream().map(checks::get).toList();
+    return new Results(rules.stream().map(checks::get).toList(), remaining, whatIfs.get());
+  }
+
+  /** Of the claims on one piece of work, only the largest counts. */
+  private static void takeOff(Claim claim, Evidence evidence, Map<String, Double> sharesLeft) {
+    Work work = claim.work(evidence);
+    if (work != null && claim.amount().signum() > 0) {
+      double share = claim.amount().doubleValue() / work.monthly(Work.ALL).doubleValue();
+      sharesLeft.merge(work.key(), Math.max(0, 1 - share), Math::min);
+    }
   }
 
   public static Check failed(Rule rule, RuntimeException failure) {
@@ -124,12 +155,14 @@ public final class Inquiry {
     return evidence;
   }
 
-  /** What the findings of the rules before this one take off the work's month, once fixed. */
-  BigDecimal savedByOthers(Work work) {
-    return claimed
-        .getOrDefault(Claim.spendOf(work), BigDecimal.ZERO)
-        .min(work.monthly(Work.ALL))
-        .max(BigDecimal.ZERO);
+  /** The share of a profile's work that is left once the earlier rules' findings are fixed. */
+  ToDoubleFunction<Profile> remaining() {
+    return remaining;
+  }
+
+  /** The replays of what remains, for the rule that runs last. */
+  List<WhatIf> whatIfs() {
+    return whatIfs.get();
   }
 
   /** Dropped if the money in it is too little to be worth anyone's time. */

@@ -16,6 +16,10 @@ public record Meter(Kind kind, Set<String> keys) {
     /** All the compute in some locations. */
     LOCATION,
     STORAGE,
+    /** What some datasets cost to store, against the same bytes under their earlier model. */
+    STORAGE_MODEL,
+    /** Only the old versions that some datasets keep. */
+    TIME_TRAVEL,
     STREAMING
   }
 }

@@ -8,6 +8,7 @@ import dev.querytab.rules.Finding;
 import dev.querytab.rules.Inquiry;
 import dev.querytab.rules.Rule;
 import dev.querytab.rules.Rules;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ record Assessment(
     @Nullable BigDecimal monthlyStorage,
     List<Check> checks,
     SqlCoverage sql,
+    ToDoubleFunction<Profile> remaining,
     List<WhatIf> whatIfs,
     FollowUp followUp) {
   /** Stands in where the first review failed, since pages and alerts must go on without it. */
@@ -50,6 +53,7 @@ record Assessment(
         null,
         Rules.ALL.stream().map(rule -> Inquiry.failed(rule, failure)).toList(),
         new SqlCoverage(0, 0, null),
+        profile -> 1,
         List.of(),
         FollowUp.NONE);
   }
@@ -68,17 +72,18 @@ record Assessment(
     FindingLog log = FindingLog.read(reading.handle());
     Instant now = Instant.now();
     Set<String> failed = new HashSet<>();
-    List<Check> checks =
+    Inquiry.Results results =
         Inquiry.runAll(
-                rules,
-                evidence,
-                id -> log.isOpen(id, now),
-                log.setAside(now)::contains,
-                (rule, failure) -> {
-                  failed.add(rule.id());
-                  onFailure.accept(failure);
-                })
-            .stream()
+            rules,
+            evidence,
+            id -> log.isOpen(id, now),
+            log.setAside(now)::contains,
+            (rule, failure) -> {
+              failed.add(rule.id());
+              onFailure.accept(failure);
+            });
+    List<Check> checks =
+        results.checks().stream()
             .map(check -> failed.contains(check.rule()) ? keeping(earlier, check) : check)
             .toList();
     Set<String> found =
@@ -110,7 +115,8 @@ record Assessment(
         evidence.storage().cost(),
         checks,
         SqlCoverage.of(evidence),
-        evidence.whatIfs(),
+        results.remaining(),
+        results.whatIfs(),
         FollowUp.of(evidence, log, found, asOf));
   }
 

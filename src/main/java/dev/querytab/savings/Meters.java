@@ -49,7 +49,7 @@ final class Meters {
               ? compute.get().of(meter.keys())
               : compute.get().withSuccessors(meter.keys(), fixedOn);
       case LOCATION -> compute.get().in(meter.keys());
-      case STORAGE -> storage(meter.keys());
+      case STORAGE, STORAGE_MODEL, TIME_TRAVEL -> storage(meter.keys());
       case STREAMING -> streaming(meter.keys());
     };
   }

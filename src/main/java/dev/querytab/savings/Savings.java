@@ -6,6 +6,7 @@ import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Formats;
 import dev.querytab.rules.Check;
 import dev.querytab.rules.Finding;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -184,6 +186,11 @@ public final class Savings {
   /** The replays that the review made, which are too slow to make for each request. */
   public List<WhatIf> whatIfs() {
     return assessment.whatIfs();
+  }
+
+  /** The share of a profile's work that is left once the findings on it are fixed. */
+  public ToDoubleFunction<Profile> remaining() {
+    return assessment.remaining();
   }
 
   public SqlCoverage sql() {
