@@ -24,5 +24,8 @@ public final class SqlRules {
 
   public static final List<SqlRule> ALL = List.copyOf(RULES);
 
+  /** Those that Savings runs over the stored text of jobs. */
+  public static final List<SqlRule> ON_JOBS = ALL;
+
   private SqlRules() {}
 }
