@@ -13,6 +13,7 @@ import sqlglot
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGET = ROOT / "src/test/resources/stand-in/translations.json"
+COLLECTOR_ONLY = "-- collector: "
 VIEW = re.compile(r"(?:`[^`]+`\.)?`[^`]+`\.INFORMATION_SCHEMA\.\w+|`[^`]+\.BILLING_EXPORT`")
 
 
@@ -25,7 +26,9 @@ def general(sql: str) -> str:
 
 def translations() -> str:
     queries = sorted((ROOT / "queries/bigquery").glob("*.sql"))
-    sources = [general(query.read_text()) for query in queries]
+    texts = [query.read_text() for query in queries]
+    # Each as it runs in the console, and with the lines that only the collector runs.
+    sources = [general(form) for text in texts for form in (text, text.replace(COLLECTOR_ONLY, ""))]
     translated = {
         source: sqlglot.transpile(
             # DuckDB's NUMERIC has three decimals unless told, and BigQuery's has nine.

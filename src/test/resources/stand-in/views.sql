@@ -38,7 +38,7 @@ CREATE TABLE columns (
   location VARCHAR,
   table_catalog VARCHAR, table_schema VARCHAR, table_name VARCHAR, column_name VARCHAR, ordinal_position BIGINT,
   is_nullable VARCHAR, data_type VARCHAR, is_hidden VARCHAR, is_system_defined VARCHAR,
-  is_partitioning_column VARCHAR, clustering_ordinal_position BIGINT
+  is_partitioning_column VARCHAR, clustering_ordinal_position BIGINT, policy_tags VARCHAR[]
 );
 
 CREATE TABLE table_options (
@@ -93,5 +93,5 @@ CREATE TABLE billing_export (
   usage_start_time TIMESTAMPTZ, project STRUCT(id VARCHAR), location STRUCT(location VARCHAR, region VARCHAR),
   cost DOUBLE, cost_at_list DOUBLE, cost_type VARCHAR, currency VARCHAR, currency_conversion_rate DOUBLE,
   usage STRUCT(amount DOUBLE, unit VARCHAR), credits STRUCT(name VARCHAR, amount DOUBLE, type VARCHAR)[],
-  resource STRUCT(name VARCHAR, global_name VARCHAR)
+  labels STRUCT(key VARCHAR, value VARCHAR)[], resource STRUCT(name VARCHAR, global_name VARCHAR)
 );
