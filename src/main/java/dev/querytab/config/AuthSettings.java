@@ -1,5 +1,6 @@
 package dev.querytab.config;
 
+import java.util.function.Function;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.querytab.ledger.InputException;
@@ -44,6 +45,21 @@ public record AuthSettings(
       return issuer.equals(GOOGLE);
     }
 
+    /**
+     * The address that an ID token's claims vouch for. Microsoft Entra ID sends no email_verified,
+     * but within one organization's tenant the addresses are its administrators' to give.
+     */
+    public Optional<String> verifiedAddress(Function<String, @Nullable String> claims) {
+      Optional<String> email = Optional.ofNullable(claims.apply("email"));
+      Optional<String> vouched =
+          ENTRA_TENANT.matcher(issuer).matches()
+              ? email
+                  .or(() -> Optional.ofNullable(claims.apply("preferred_username")))
+                  .filter(address -> !"false".equals(claims.apply("xms_edov")))
+              : email.filter(address -> "true".equals(claims.apply("email_verified")));
+      return vouched.filter(address -> address.contains("@"));
+    }
+
     /** Anyone can make a Google account with an address at work, but only a member gets "hd". */
     public @Nullable String domainOf(String address, @Nullable String hostedDomain) {
       return isGoogle() ? hostedDomain : address.substring(address.lastIndexOf('@') + 1);
@@ -61,6 +77,12 @@ public record AuthSettings(
           Mode.NONE, Map.of(), null, null, new Guests(List.of(), List.of()), List.of(), null, 0);
 
   private static final String GOOGLE = "https://accounts.google.com";
+
+  /** Not "common" or "organizations", nor the one tenant that holds everyone's personal accounts. */
+  private static final Pattern ENTRA_TENANT =
+      Pattern.compile(
+          "(?i)https://login\\.microsoftonline\\.(com|us)/(?!9188040d-6c67-4c5b-b112-36a304b66dad)[0-9a-f-]{36}/v2\\.0/?");
+
   private static final String IAP_KEYS = "https://www.gstatic.com/iap/verify/public_key-jwk";
   private static final int MIN_PASSWORD_LENGTH = 12;
   private static final int MIN_TOKEN_LENGTH = 24;

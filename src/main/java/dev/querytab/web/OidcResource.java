@@ -45,10 +45,8 @@ public final class OidcResource {
     AuthSettings.Oidc oidc = requireNonNull(signIn.settings().oidc());
     JsonWebToken token = (JsonWebToken) verified.getPrincipal();
     dropProviderSession(request);
-    String address = claim(token, "email");
-    if (address == null
-        || !address.contains("@")
-        || !"true".equals(claim(token, "email_verified"))) {
+    String address = oidc.verifiedAddress(name -> claim(token, name)).orElse(null);
+    if (address == null) {
       return SignInPage.provider(403, "That account has no verified email address.", oidc);
     }
     String domain = oidc.domainOf(address, claim(token, "hd"));

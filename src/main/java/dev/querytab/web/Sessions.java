@@ -1,5 +1,6 @@
 package dev.querytab.web;
 
+import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -41,23 +42,17 @@ final class Sessions {
     }
   }
 
-  private static final int MAX_ENDED = 100_000;
   private static final String DOMAIN = "domain";
 
   private final AuthSettings settings;
   private final SessionKey key;
   private final Clock clock;
-  private final Set<String> ended =
-      Collections.newSetFromMap(
-          CacheBuilder.newBuilder()
-              .maximumSize(MAX_ENDED)
-              .expireAfterWrite(Kind.SESSION.life)
-              .<String, Boolean>build()
-              .asMap());
+  private final SignOuts ended;
 
-  Sessions(AuthSettings settings, SessionKey key, Clock clock) {
+  Sessions(AuthSettings settings, Path data, Clock clock) {
     this.settings = settings;
-    this.key = key;
+    this.key = SessionKey.in(data);
+    this.ended = new SignOuts(data);
     this.clock = clock;
   }
 
@@ -98,7 +93,7 @@ final class Sessions {
             ? Stream.of(accountKey(Kind.SESSION))
             : settings.passwords().keySet().stream().map(role -> passwordKey(Kind.SESSION, role));
     keys.flatMap(signer -> verify(cookie, signer).stream())
-        .forEach(claims -> ended.add(claims.getClaimValueAsString("jti")));
+        .forEach(claims -> ended.add(claims.getClaimValueAsString("jti"), clock.instant().minus(Kind.SESSION.life)));
   }
 
   /** Changing a password changes its key, which ends the sessions that it began. */

@@ -27,7 +27,7 @@ final class SignIn {
     this.iap = settings.iap() == null ? null : new IapVerifier(settings.iap());
     this.sessions =
         settings.required() && iap == null
-            ? new Sessions(settings, SessionKey.in(data), Clock.systemUTC())
+            ? new Sessions(settings, data, Clock.systemUTC())
             : null;
   }
 

@@ -80,4 +80,20 @@ class AuthSettingsTest {
     assertThat(role.apply("K@gmail.com", null)).contains(Role.VIEWER);
     assertThat(role.apply(Character.toString(0x212A) + "@gmail.com", null)).isEmpty();
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "https://login.microsoftonline.com/11111111-2222-3333-4444-555555555555/v2.0, email, true",
+    "https://login.microsoftonline.com/11111111-2222-3333-4444-555555555555/v2.0, preferred_username, true",
+    "https://login.microsoftonline.com/9188040d-6c67-4c5b-b112-36a304b66dad/v2.0, email, false",
+    "https://login.microsoftonline.com/common/v2.0, email, false",
+    "https://login.microsoftonline.com.example/11111111-2222-3333-4444-555555555555/v2.0, email, false",
+    "https://accounts.google.com, email, false"
+  })
+  void onlyOneOrganizationsEntraTenantNeedsNoVerifiedClaim(String issuer, String claim, boolean accepted) {
+    AuthSettings.Oidc oidc = new AuthSettings.Oidc(issuer, "id", new Secret("secret"));
+
+    assertThat(oidc.verifiedAddress(Map.of(claim, "ada@example.com")::get).isPresent()).isEqualTo(accepted);
+    assertThat(oidc.verifiedAddress(Map.of(claim, "ada@example.com", "xms_edov", "false")::get)).isEmpty();
+  }
 }

@@ -21,7 +21,7 @@ class SessionsTest {
   private static Sessions sessions(Path data, String yaml, int hoursLater) {
     return new Sessions(
         Settings.parse(data, "config.yaml", yaml, Map.of()).auth(),
-        SessionKey.in(data),
+        data,
         Clock.fixed(NOON.plus(Duration.ofHours(hoursLater)), ZoneOffset.UTC));
   }
 
@@ -49,5 +49,21 @@ class SessionsTest {
     assertThat(
             sessions(data, before.replace("a.example", "b.example"), 1).identify(SESSION, cookie))
         .isEmpty();
+  }
+
+  @Test
+  void aSignOutOutlastsARestartAndEndsNoOtherSession(@TempDir Path data) {
+    Sessions before = sessions(data, PASSWORD, 0);
+    String first = before.forPassword(SESSION, Role.ADMIN);
+    String second = before.forPassword(SESSION, Role.ADMIN);
+    String third = before.forPassword(SESSION, Role.ADMIN);
+    before.end(first);
+    sessions(data, PASSWORD, 1).end(second);
+
+    Sessions after = sessions(data, PASSWORD, 2);
+
+    assertThat(after.identify(SESSION, first)).isEmpty();
+    assertThat(after.identify(SESSION, second)).isEmpty();
+    assertThat(after.identify(SESSION, third)).isPresent();
   }
 }
