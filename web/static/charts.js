@@ -34,7 +34,7 @@ function format(value, unit) {
     const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, value)) / 10));
     return `${Number((value / 1024 ** power).toPrecision(3))} ${BYTE_UNITS[power]}`;
   }
-  const digits = value > 0 && value < 0.1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2 };
+  const digits = value > 0 && value < 0.1 ? { maximumSignificantDigits: 3 } : {};
   return value.toLocaleString("en-US", { style: "currency", currency: unit, ...digits });
 }
 

@@ -16,12 +16,12 @@ SELECT
   make_timestamp(ended_us) AS ended_at
 FROM staged_jobs;
 
--- Of several versions of a job, a finished one wins, then the last.
+-- Of several versions of a job, a finished one wins, then a fuller one, then the last.
 DELETE FROM staged_jobs WHERE seq IN (
   SELECT seq
   FROM incoming
   WHERE id_hash IN (SELECT id_hash FROM staged_jobs GROUP BY ALL HAVING count(*) > 1)
-  QUALIFY row_number() OVER (PARTITION BY job_id, project, location ORDER BY done DESC, seq DESC) > 1
+  QUALIFY row_number() OVER (PARTITION BY job_id, project, location ORDER BY done DESC, parent_job_id IS NULL, cache_hit IS NULL, seq DESC) > 1
 );
 
 -- Where the place is in doubt, the time must agree too; bq drops fractions of a second.

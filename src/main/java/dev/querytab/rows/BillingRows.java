@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads BigQuery's rows of the Cloud Billing export, or of our query of it. */
 public final class BillingRows implements Consumer<Row> {
-  private static final Pattern MONTH = Pattern.compile("(20\\d\\d)-?(0[1-9]|1[0-2])");
+  private static final Pattern MONTH = Pattern.compile("(20\\d\\d)-?(0[1-9]|1[0-2])(?:\\.0)?");
   private static final Set<String> CURRENCIES =
       Currency.getAvailableCurrencies().stream()
           .map(Currency::getCurrencyCode)
