@@ -89,15 +89,17 @@ public final class Focus {
     column.accept("SubAccountName", Line::project);
     column.accept(
         "Tags",
-        line ->
-            line.team() == null || Profile.IDLE.equals(line.team())
-                ? null
-                : Json.object().put("team", line.team()).toString());
+        line -> line.team() == null || Profile.IDLE.equals(line.team()) ? null : tags(line.team()));
     column.accept("x_Team", Line::team);
     column.accept("x_ChargeKind", line -> line.kind().word());
     column.accept("x_Estimated", Line::estimated);
     column.accept("x_UnpricedCount", Line::unpriced);
     return table.from(statement.lines().stream().filter(line -> line.cost() != null).toList());
+  }
+
+  /** A semicolon is escaped, or the guard against spreadsheet formulas would alter the value. */
+  private static String tags(String team) {
+    return Json.object().put("team", team).toString().replace(";", "\\u003b");
   }
 
   /** To nine places, which is what a NUMERIC column takes. */

@@ -1,8 +1,6 @@
 package dev.querytab.cli;
 
-import static java.util.Objects.requireNonNullElseGet;
 
-import dev.querytab.config.EmailSettings;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.TextFile;
 import dev.querytab.send.Letter;
@@ -28,7 +26,7 @@ final class ReportCommand extends Subcommand {
   @Option(
       names = "--to",
       paramLabel = "DATE",
-      description = "The week's last day (default: the last one with data that is over).")
+      description = "The week's last day (default: that of this week's email).")
   private @Nullable LocalDate to;
 
   @Option(
@@ -45,12 +43,7 @@ final class ReportCommand extends Subcommand {
             books -> {
               Letter letter =
                   books.read(
-                      reading ->
-                          WeeklyReport.of(
-                              reading,
-                              new EmailSettings.Audience("", List.of(), conditions),
-                              requireNonNullElseGet(
-                                  to, () -> WeeklyReport.latestDay(reading, Instant.now()))));
+                      reading -> WeeklyReport.preview(reading, conditions, to, Instant.now()));
               TextFile.write(invocation.directory().resolve(out), letter.html());
               invocation.say(
                   "Wrote "

@@ -1,6 +1,5 @@
 package dev.querytab.config;
 
-import java.util.function.Function;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.querytab.ledger.InputException;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +78,9 @@ public record AuthSettings(
 
   private static final String GOOGLE = "https://accounts.google.com";
 
-  /** Not "common" or "organizations", nor the one tenant that holds everyone's personal accounts. */
+  /**
+   * Not "common" or "organizations", nor the one tenant that holds everyone's personal accounts.
+   */
   private static final Pattern ENTRA_TENANT =
       Pattern.compile(
           "(?i)https://login\\.microsoftonline\\.(com|us)/(?!9188040d-6c67-4c5b-b112-36a304b66dad)[0-9a-f-]{36}/v2\\.0/?");

@@ -4,9 +4,11 @@ import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.InputException;
 import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.TemporalAdjusters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +44,11 @@ public record EmailSettings(
    * @param name empty for the one about everything
    */
   public record Audience(String name, List<String> to, List<Condition> conditions) {}
+
+  /** The latest day for the weekly email, which covers the seven days before it. */
+  public LocalDate lastDayUpTo(LocalDate today) {
+    return today.with(TemporalAdjusters.previousOrSame(day));
+  }
 
   static EmailSettings read(Section root) {
     Section report = root.section("report");

@@ -6,6 +6,7 @@ import com.google.common.collect.RangeSet;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -42,6 +43,17 @@ public record Filter(Period period, List<Condition> conditions) {
         conditions.stream().filter(condition -> condition.dimension().kind() == kind).toList();
     return own.isEmpty()
         || own.stream().anyMatch(condition -> Objects.equals(condition.value(), value));
+  }
+
+  /** Whether these conditions name values in each of our dimensions, and none that we leave out. */
+  public boolean encloses(Collection<Condition> others) {
+    return conditions.stream()
+        .map(Condition::dimension)
+        .distinct()
+        .map(
+            dimension ->
+                others.stream().filter(other -> other.dimension().equals(dimension)).toList())
+        .allMatch(values -> !values.isEmpty() && conditions.containsAll(values));
   }
 
   /** The period, cut down to the days that conditions name. */

@@ -42,7 +42,8 @@ public final class AlertsPage {
         new Listing<>(entries)
             .text("headline", "Alert", entry -> entry.text().lines().findFirst().orElse(""))
             .style("advice")
-            .href(AlertLog.Entry::path)
+            .href(
+                entry -> entry.kind() == Alert.Kind.REPORT ? "/report/" + entry.id() : entry.path())
             .detail(entry -> entry.text().lines().skip(1).collect(Collectors.joining("\n")))
             .add("at", "When", Table.Display.TIME, AlertLog.Entry::at)
             .detail(entry -> entry.kind().title())

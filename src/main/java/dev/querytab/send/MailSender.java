@@ -22,6 +22,9 @@ import java.util.concurrent.TimeoutException;
 final class MailSender {
   private static final int TIMEOUT_SECONDS = 60;
 
+  static final Attempt NO_ANSWER =
+      Attempt.failed("The mail server did not answer in " + TIMEOUT_SECONDS + " seconds");
+
   private MailSender() {}
 
   /** Every failure is worth another try, since a wrong password is put right by a restart. */
@@ -67,7 +70,7 @@ final class MailSender {
           "The mail server failed: "
               + Ascii.truncate(String.valueOf(Throwables.getRootCause(e).getMessage()), 300, "…"));
     } catch (TimeoutException e) {
-      return Attempt.failed("The mail server did not answer in " + TIMEOUT_SECONDS + " seconds");
+      return NO_ANSWER;
     } finally {
       vertx.close();
     }

@@ -18,7 +18,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,14 +64,31 @@ public final class Outbox {
     return new AlertLog.Message(Medium.EMAIL, to, JSON.valueToTree(letter.render()).toString());
   }
 
+  /** The HTML of an alert's or report's email, as it was sent. */
+  public static Optional<String> emailOf(Handle handle, String alertId) {
+    return handle
+        .createQuery(Sql.file("alerts/email"))
+        .bind("id", alertId)
+        .mapTo(String.class)
+        .findOne()
+        .map(payload -> letter(payload).html());
+  }
+
   /** Tries one due message for each recipient. Slack takes one a second. */
   public void deliverNext() throws InterruptedException {
     ReentrantLock sending = store.sending();
     sending.lockInterruptibly();
     try {
       recordLast();
+      // Waiting for a hung mail server once for each recipient would hold up Slack.
+      boolean hung = false;
       for (Waiting waiting : due()) {
-        unrecorded = new Tried(waiting, attempt(waiting.message()));
+        Attempt attempt =
+            hung && waiting.message().medium() == Medium.EMAIL
+                ? MailSender.NO_ANSWER
+                : attempt(waiting.message());
+        hung |= attempt.equals(MailSender.NO_ANSWER);
+        unrecorded = new Tried(waiting, attempt);
         recordLast();
       }
 
@@ -119,11 +138,14 @@ public final class Outbox {
           : slack.send(webhook, message.payload());
     }
     EmailSettings.Smtp smtp = settings.email().smtp();
+    return smtp == null
+        ? Attempt.failed("No mail server is configured; set smtp.host and smtp.from")
+        : MailSender.send(smtp, message.recipient(), letter(message.payload()));
+  }
+
+  private static Letter.Rendered letter(String payload) {
     try {
-      return smtp == null
-          ? Attempt.failed("No mail server is configured; set smtp.host and smtp.from")
-          : MailSender.send(
-              smtp, message.recipient(), JSON.readValue(message.payload(), Letter.Rendered.class));
+      return JSON.readValue(payload, Letter.Rendered.class);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -23,7 +23,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.temporal.TemporalAdjusters;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -221,9 +220,7 @@ public final class Watchman {
       Set<String> said,
       Map<Alert, List<AlertLog.Message>> messages) {
     EmailSettings email = settings.email();
-    LocalDate day =
-        LocalDate.ofInstant(now, settings.zone())
-            .with(TemporalAdjusters.previousOrSame(email.day()));
+    LocalDate day = email.lastDayUpTo(LocalDate.ofInstant(now, settings.zone()));
     if (day.atTime(email.time()).atZone(settings.zone()).toInstant().isAfter(now)) {
       day = day.minusWeeks(1);
     }

@@ -1,6 +1,9 @@
 package dev.querytab.send;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
+import com.google.common.collect.Comparators;
 import dev.querytab.alert.BudgetBurn;
 import dev.querytab.alert.Budgets;
 import dev.querytab.cache.CacheAnalysis;
@@ -10,6 +13,8 @@ import dev.querytab.explain.Comparison;
 import dev.querytab.explain.DailyModel;
 import dev.querytab.explain.Explainer;
 import dev.querytab.explain.MonthOutlook;
+import dev.querytab.ledger.Budget;
+import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.ledger.Filter;
@@ -28,16 +33,17 @@ import dev.querytab.usage.Accounts;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Totals;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.TextStyle;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The week against the last, as an email. */
 public final class WeeklyReport {
@@ -66,26 +72,31 @@ public final class WeeklyReport {
         .write(audience.name());
   }
 
-  /** The last day that is over, or that the data has. */
-  public static LocalDate latestDay(Reading reading, Instant now) {
-    ZoneId zone = reading.settings().zone();
-    return Collections.min(
-        List.of(LocalDate.ofInstant(now, zone).minusDays(1), reading.newestDay()));
+  /**
+   * What these jobs' readers get in this week's email, or for the week that ends on the given day.
+   * Where no email is sent and this week's would be empty, it is of the last days with data.
+   */
+  public static Letter preview(
+      Reading reading, List<Condition> conditions, @Nullable LocalDate lastDay, Instant now) {
+    EmailSettings email = reading.settings().email();
+    LocalDate sent =
+        email.lastDayUpTo(LocalDate.ofInstant(now, reading.settings().zone())).minusDays(1);
+    boolean unsent = email.audiences().stream().allMatch(audience -> audience.to().isEmpty());
+    LocalDate usual =
+        unsent && reading.newestDay().isBefore(sent.minusDays(6)) ? reading.newestDay() : sent;
+    return of(
+        reading,
+        email.audiences().stream()
+            .filter(audience -> Set.copyOf(audience.conditions()).equals(Set.copyOf(conditions)))
+            .findFirst()
+            .orElseGet(() -> new EmailSettings.Audience("", List.of(), conditions)),
+        requireNonNullElse(lastDay, usual));
   }
 
   private Letter write(String team) {
     Comparison comparison = new Comparison(spend, Comparison.Against.PREVIOUS);
     Totals total = spend.total();
-    Double change = comparison.change();
     String figure = total.cost() == null ? "cost unknown" : cost(total);
-    String trend =
-        change == null
-            ? ""
-            : Math.abs(change) < 0.005
-                ? ", as the week before"
-                : (change > 0 ? ", up " : ", down ") + Formats.wholePercent(Math.abs(change));
-    boolean whole = spend.days().stream().allMatch(day -> day.extent() == Coverage.Extent.COMPLETE);
-
     add(
         "Before you quote this",
         Stream.concat(Caveats.of(spend).stream(), Stream.ofNullable(comparison.timesLeftOut()))
@@ -105,6 +116,10 @@ public final class WeeklyReport {
     top("Top users", Kind.USER.dimension());
     top("Top queries", Kind.FINGERPRINT.dimension());
     spend.selection().cube().labelKeys().stream()
+        .filter(
+            key ->
+                spend.by(Dimension.label(key), 2).rows().stream()
+                    .anyMatch(line -> line.key() != null))
         .limit(1)
         .forEach(
             key ->
@@ -130,12 +145,13 @@ public final class WeeklyReport {
             + (team.isEmpty() ? "" : " for " + team)
             + ": "
             + figure
-            + trend
-            + (whole || total.cost() == null ? "" : ", with gaps")
+            + comparison.trend()
+            + (spend.isWhole() || total.cost() == null ? "" : ", with gaps")
             + " ("
             + period
             + ")",
-        (total.cost() == null
+        (team.isEmpty() ? "" : "For " + team + ". ")
+            + (total.cost() == null
                 ? "The cost of compute is unknown for "
                 : "Compute cost " + figure + " from ")
             + period
@@ -149,23 +165,14 @@ public final class WeeklyReport {
   private void savings() {
     Savings savings = Savings.of(reading);
     List<Todo> todos = savings.todos(filter.conditions());
+    List<Todo> own = todos.stream().filter(this::isOwn).toList();
     add(
         "What to change",
         Stream.concat(
-            Stream.of(new Line(savings.headline(todos, formats), "")),
-            todos.stream()
-                .limit(ROWS)
-                .map(
-                    todo ->
-                        new Line(
-                            (todo.reopened() == null ? "" : "Back after a fix: ")
-                                + todo.finding().title()
-                                + ".",
-                            todo.counted() != null
-                                ? "≈ " + formats.money(todo.counted()) + " a month"
-                                : todo.finding().atStake() == null
-                                    ? ""
-                                    : formats.money(todo.finding().atStake()) + " at stake"))));
+            own.isEmpty() && !todos.isEmpty()
+                ? Stream.empty()
+                : Stream.of(new Line(savings.headline(own, formats), "")),
+            todos.stream().limit(ROWS).map(this::line)));
     if (filter.conditions().isEmpty()) {
       add(
           "Savings realised",
@@ -178,6 +185,25 @@ public final class WeeklyReport {
                           line.fix().promise().title() + ". " + line.status(),
                           formats.money(line.monthlySaving()) + " a month")));
     }
+  }
+
+  private boolean isOwn(Todo todo) {
+    return filter.encloses(todo.finding().about());
+  }
+
+  /** A shared finding's figure would tell one team what another spends. */
+  private Line line(Todo todo) {
+    String title =
+        (todo.reopened() == null ? "" : "Back after a fix: ") + todo.finding().title() + ".";
+    if (!isOwn(todo)) {
+      return new Line(title + " Others share in this work.", "");
+    }
+    BigDecimal atStake = todo.finding().atStake();
+    return new Line(
+        title,
+        todo.counted() != null
+            ? "≈ " + formats.money(todo.counted()) + " a month"
+            : atStake == null ? "" : formats.money(atStake) + " at stake");
   }
 
   private List<Letter.Bar> bars(Comparison comparison) {
@@ -226,9 +252,9 @@ public final class WeeklyReport {
   /** A team's email has only the budgets that lie within its filter. */
   private Stream<Line> budgets() {
     return Budgets.all(reading).stream()
-        .filter(budget -> budget.conditions().containsAll(filter.conditions()))
+        .filter(budget -> filter.encloses(budget.conditions()))
         .limit(2 * ROWS)
-        .map(budget -> BudgetBurn.of(reading, budget, filter.period().to()))
+        .map(budget -> BudgetBurn.of(reading, budget, latestDayOf(budget)))
         .map(
             burn ->
                 new Line(
@@ -238,6 +264,13 @@ public final class WeeklyReport {
                         + ": "
                         + burn.sentence(formats),
                     ""));
+  }
+
+  /** In the term in which the week ends. Like the forecast, it counts what has come since. */
+  private LocalDate latestDayOf(Budget budget) {
+    Period week = filter.period();
+    LocalDate termEnd = budget.term().around(week.to(), week.zone()).to();
+    return Comparators.max(week.to(), Comparators.min(termEnd, reading.newestDay()));
   }
 
   private void top(String title, Dimension dimension) {

@@ -1,13 +1,11 @@
 package dev.querytab.web;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.primitives.Ints;
 import dev.querytab.alert.Budgets;
 import dev.querytab.alert.Mutes;
 import dev.querytab.config.BudgetSettings;
-import dev.querytab.config.EmailSettings;
 import dev.querytab.demo.Demo;
 import dev.querytab.ledger.Budget;
 import dev.querytab.ledger.FilterRequest;
@@ -15,21 +13,23 @@ import dev.querytab.ledger.InputException;
 import dev.querytab.pages.AlertsPage;
 import dev.querytab.pages.BudgetsPage;
 import dev.querytab.send.Letter;
+import dev.querytab.send.Outbox;
 import dev.querytab.send.Watchman;
 import dev.querytab.send.WeeklyReport;
 import dev.querytab.usage.Books;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -112,13 +112,24 @@ public final class AlertResource {
     Letter letter =
         books.read(
             reading ->
-                WeeklyReport.of(
-                    reading,
-                    new EmailSettings.Audience("", List.of(), asked.conditions()),
-                    requireNonNullElseGet(
-                        asked.to(), () -> WeeklyReport.latestDay(reading, Instant.now()))));
+                WeeklyReport.preview(reading, asked.conditions(), asked.to(), Instant.now()));
+    return email(letter.html(), request);
+  }
+
+  @GET
+  @Path("report/{id}")
+  public Response sentReport(@PathParam("id") String id, RoutingContext request) {
+    return email(
+        books
+            .store()
+            .read(handle -> Outbox.emailOf(handle, id))
+            .orElseThrow(NotFoundException::new),
+        request);
+  }
+
+  private static Response email(String html, RoutingContext request) {
     request.response().headers().set("Content-Security-Policy", EMAIL_POLICY);
-    return Response.ok(letter.html(), Renderer.HTML).build();
+    return Response.ok(html, Renderer.HTML).build();
   }
 
   private static Map<String, String> form(MultivaluedMap<String, String> sent) {

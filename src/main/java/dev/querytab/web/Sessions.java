@@ -1,18 +1,15 @@
 package dev.querytab.web;
 
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.cache.CacheBuilder;
 import dev.querytab.config.AuthSettings;
 import dev.querytab.config.Role;
+import java.nio.file.Path;
 import java.security.Key;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jose4j.jwa.AlgorithmConstraints.ConstraintType;
 import org.jose4j.jws.AlgorithmIdentifiers;
@@ -93,7 +90,10 @@ final class Sessions {
             ? Stream.of(accountKey(Kind.SESSION))
             : settings.passwords().keySet().stream().map(role -> passwordKey(Kind.SESSION, role));
     keys.flatMap(signer -> verify(cookie, signer).stream())
-        .forEach(claims -> ended.add(claims.getClaimValueAsString("jti"), clock.instant().minus(Kind.SESSION.life)));
+        .forEach(
+            claims ->
+                ended.add(
+                    claims.getClaimValueAsString("jti"), clock.instant().minus(Kind.SESSION.life)));
   }
 
   /** Changing a password changes its key, which ends the sessions that it began. */

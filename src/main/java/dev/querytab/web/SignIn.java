@@ -26,9 +26,7 @@ final class SignIn {
     this.cookies = new Cookies(settings.https());
     this.iap = settings.iap() == null ? null : new IapVerifier(settings.iap());
     this.sessions =
-        settings.required() && iap == null
-            ? new Sessions(settings, data, Clock.systemUTC())
-            : null;
+        settings.required() && iap == null ? new Sessions(settings, data, Clock.systemUTC()) : null;
   }
 
   AuthSettings settings() {

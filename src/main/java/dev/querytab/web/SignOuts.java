@@ -4,13 +4,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.stream.Stream;
 
 /**
- * The sessions that were ended before they expired, as an empty file for each.
- * They are beside the session key and not in the store, where restoring a backup would undo them.
+ * The sessions that were ended before they expired, as an empty file for each. They are beside the
+ * session key and not in the store, where restoring a backup would undo them.
  */
 final class SignOuts {
   private final Path directory;

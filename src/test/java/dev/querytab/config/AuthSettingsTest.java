@@ -90,10 +90,13 @@ class AuthSettingsTest {
     "https://login.microsoftonline.com.example/11111111-2222-3333-4444-555555555555/v2.0, email, false",
     "https://accounts.google.com, email, false"
   })
-  void onlyOneOrganizationsEntraTenantNeedsNoVerifiedClaim(String issuer, String claim, boolean accepted) {
+  void onlyOneOrganizationsEntraTenantNeedsNoVerifiedClaim(
+      String issuer, String claim, boolean accepted) {
     AuthSettings.Oidc oidc = new AuthSettings.Oidc(issuer, "id", new Secret("secret"));
 
-    assertThat(oidc.verifiedAddress(Map.of(claim, "ada@example.com")::get).isPresent()).isEqualTo(accepted);
-    assertThat(oidc.verifiedAddress(Map.of(claim, "ada@example.com", "xms_edov", "false")::get)).isEmpty();
+    assertThat(oidc.verifiedAddress(Map.of(claim, "ada@example.com")::get).isPresent())
+        .isEqualTo(accepted);
+    assertThat(oidc.verifiedAddress(Map.of(claim, "ada@example.com", "xms_edov", "false")::get))
+        .isEmpty();
   }
 }

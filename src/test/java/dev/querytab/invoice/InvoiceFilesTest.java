@@ -132,7 +132,8 @@ class InvoiceFilesTest extends CliTestBase {
                         .with("exported_from", JULY.toString())
                         .with("exported_at", "2026-07-03T07:00:00Z"))
             .toArray());
-    cli.load(IntStream.range(0, 36).mapToObj(hour -> charge(hour, hour == 18 ? 6.25 : 0)).toArray());
+    cli.load(
+        IntStream.range(0, 36).mapToObj(hour -> charge(hour, hour == 18 ? 6.25 : 0)).toArray());
 
     assertThat(july().at("/months/0/total/still_arriving").asDouble()).isEqualTo(-6.25);
     assertThat(july().at("/months/0/total/unexplained").asText()).isEqualTo("0");

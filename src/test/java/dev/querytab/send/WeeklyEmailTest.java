@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetupTest;
+import dev.querytab.ledger.Condition;
+import dev.querytab.store.Store;
+import dev.querytab.usage.Books;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Multipart;
 import jakarta.mail.internet.MimeMessage;
@@ -15,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -148,5 +152,85 @@ class WeeklyEmailTest extends WatchTestBase {
     assertThat(cli.run("report", "--out", "week.html").err())
         .contains("Nothing was sent", "No mail server");
     assertThat(Files.size(home.resolve("week.html"))).isBetween(10_000L, 90_000L);
+  }
+
+  private Letter preview(String time, String... where) {
+    try (Store store = Store.open(cli.data())) {
+      return Books.onDemand(store, settings())
+          .read(
+              reading ->
+                  WeeklyReport.preview(
+                      reading,
+                      Stream.of(where).map(Condition::parse).toList(),
+                      null,
+                      Instant.parse(time)));
+    }
+  }
+
+  /** $10 at noon on each of the days up to the given one of July. */
+  private void spendDailyUntil(int lastDay, String... labels) {
+    Instant last = Instant.parse("2026-07-01T19:00:00Z").plus(Duration.ofDays(lastDay - 1));
+    cli.load(
+        IntStream.range(0, 35)
+            .mapToObj(
+                back ->
+                    costing(10, last.minus(Duration.ofDays(back)))
+                        .labels(labels)
+                        .sql("SELECT * FROM sales.orders"))
+            .toArray());
+  }
+
+  @Test
+  void thePreviewIsTheWeekThatIsSentAndTheHistoryKeepsTheCopy() throws Exception {
+    spendDailyUntil(7);
+    watch();
+    watchAt("2026-07-13T15:00:00Z");
+    MimeMessage sent = smtp.getReceivedMessages()[0];
+
+    // Only Monday and Tuesday of that week have data.
+    assertThat(sent.getSubject()).contains("$20.00", "with gaps", "6 to 12 Jul");
+    assertThat(preview("2026-07-13T14:00:00Z").subject()).isEqualTo(sent.getSubject());
+    assertThat(preview("2026-07-15T20:00:00Z").subject()).isEqualTo(sent.getSubject());
+    try (Store store = Store.open(cli.data())) {
+      String id = store.read(handle -> AlertLog.since(handle, Instant.EPOCH, 1)).get(0).id();
+      assertThat(store.read(handle -> Outbox.emailOf(handle, id)).orElseThrow())
+          .contains("$20.00", "6 to 12 Jul");
+    }
+  }
+
+  @Test
+  void aBudgetCountsTheSendingDayAsTheForecastDoes() {
+    config += "\nbudgets: [{name: All, amount: 150}, {name: Weekly, amount: 100, per: week}]";
+    spendDailyUntil(12);
+    cli.load(costing(50, Instant.parse("2026-07-13T13:00:00Z")));
+
+    // 12 days at $10, and $50 on Monday morning, which is in the next week.
+    assertThat(preview("2026-07-13T15:00:00Z").text())
+        .contains(
+            "All, 1 to 31 Jul 2026: $170.00 of $150.00",
+            "Weekly, 6 to 12 Jul 2026: $70.00 of $100.00");
+  }
+
+  @Test
+  void aTeamSeesOnlyTheBudgetsAndSavingsThatAreWhollyItsOwn() {
+    config =
+        """
+        budgets:
+          - {name: Own, amount: 900, where: team=growth}
+          - {name: Joint, amount: 900, where: [team=growth, team=finance]}
+          - {name: Shop, amount: 900, where: project=shop}
+        """;
+    spendDailyUntil(12, "team=growth");
+    spendDailyUntil(12, "team=finance", "close=ledger");
+    String monday = "2026-07-13T15:00:00Z";
+
+    // The two teams run one query for $600 a month.
+    assertThat(preview(monday).text()).contains("Own,", "Joint,", "Shop,", "$600.00");
+    assertThat(preview(monday, "team=growth").text())
+        .contains("Own,", "Others share in this work")
+        .doesNotContain("Joint,", "Shop,", "$600.00", "finance", "close");
+    assertThat(preview(monday, "project=shop", "project=ads").text())
+        .contains("Shop,")
+        .doesNotContain("Own,");
   }
 }

@@ -1,0 +1,1 @@
+SELECT payload FROM outbox WHERE alert_id = :id AND medium = 'EMAIL' LIMIT 1
