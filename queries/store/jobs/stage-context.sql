@@ -4,5 +4,6 @@ SET VARIABLE batch = {
   'location_known': :locationSource = 'KNOWN',
   'location_assumed': :locationSource = 'ASSUMED',
   'labels_known': CAST(:labelsKnown AS BOOLEAN),
-  'parents_known': CAST(:parentsKnown AS BOOLEAN)
+  'parents_known': CAST(:parentsKnown AS BOOLEAN),
+  'reservations_known': CAST(:reservationsKnown AS BOOLEAN)
 }

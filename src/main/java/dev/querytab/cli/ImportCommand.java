@@ -4,7 +4,6 @@ import dev.querytab.importer.ImportOptions;
 import dev.querytab.importer.ImportReport;
 import dev.querytab.importer.Importer;
 import dev.querytab.ledger.InputException;
-import dev.querytab.store.Intake;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -30,7 +29,7 @@ final class ImportCommand extends Subcommand {
         .writing(
             querytab().settings(),
             books -> {
-              Importer importer = new Importer(books.store(), new Intake(books.settings()));
+              Importer importer = new Importer(books.store(), querytab().intake());
               int status = 0;
               for (Path file : files) {
                 try {

@@ -9,6 +9,7 @@ import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Months;
 import dev.querytab.ledger.Period;
+import dev.querytab.store.Intake;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreException;
 import dev.querytab.store.StoreFailures;
@@ -178,9 +179,17 @@ final class Querytab {
     return Settings.load(invocation.directory(), data, config, invocation.environment());
   }
 
-  /** For what is written into history for good, the server's rules count, not the caller's. */
   Attribution owners() {
-    return (served == null ? settings() : served.settings()).attribution();
+    return lastingSettings().attribution();
+  }
+
+  Intake intake() {
+    return new Intake(lastingSettings());
+  }
+
+  /** For what is written into history for good, the server's rules count, not the caller's. */
+  private Settings lastingSettings() {
+    return served == null ? settings() : served.settings();
   }
 
   /** Runs a command that only reads. Where there is no store yet, it makes none. */

@@ -156,7 +156,8 @@ final class JobImport {
                 ? BatchContext.LocationSource.ASSUMED
                 : BatchContext.LocationSource.GIVEN_BY_USER,
             !rest && columns.contains(Column.LABELS),
-            rest || columns.contains(Column.PARENT_JOB_ID));
+            rest || columns.contains(Column.PARENT_JOB_ID),
+            rest || columns.contains(Column.RESERVATION_ID));
     JobBatch.Outcome outcome;
     if (declaredSpans.size() == 1 && !maybeCut) {
       Range<Instant> span = declaredSpans.iterator().next();

@@ -80,6 +80,7 @@ public enum Column {
   COLUMN_TYPES,
   PARTITION_COLUMN,
   CLUSTERING_COLUMNS,
+  POLICY_TAGS("tagged_columns"),
 
   PARTITION_ID("partition_month"),
   PARTITION_COUNT,
