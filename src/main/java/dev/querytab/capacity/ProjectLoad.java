@@ -74,18 +74,7 @@ record ProjectLoad(
 
   private static ProjectLoad of(ResultSet row, BillingFacts facts, Pricing pricing)
       throws SQLException {
-    Rate rate =
-        pricing.rate(
-            new BillingFacts(
-                facts.location(),
-                facts.jobType(),
-                facts.statementType(),
-                null,
-                null,
-                facts.errorReason(),
-                facts.cacheHit(),
-                facts.anyBytes(),
-                facts.anySlots()));
+    Rate rate = pricing.rate(facts.onDemand());
     long bytes = rate.perByte() == 0 ? 0 : row.getLong("bytes_billed");
     long slotMs = row.getLong("slot_ms");
     BigDecimal cost = pricing.money(rate.units(bytes, 0));

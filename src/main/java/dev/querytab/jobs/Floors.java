@@ -77,19 +77,23 @@ final class Floors {
     selection.forEachWholeCell(
         (profile, count, bytes, slotMs, charge) ->
             ranking.offer(0, count == 0 ? 0 : rates[profile].roughCost(bytes, slotMs, 0) / count));
-    double floor = ranking.floor() * SLACK;
-    if (floor == 0) {
-      return NONE;
-    }
     double[] dearest = {0, 0};
     selection.forEachCoarse(
         (profile, count, bytes, slotMs, charge) -> {
           dearest[0] = Math.max(dearest[0], rates[profile].roughPerByte());
           dearest[1] = Math.max(dearest[1], rates[profile].roughPerSlotMs());
         });
-    return new Floor(
-        dearest[0] == 0 ? "false" : "bytes_billed >= " + (long) (floor / dearest[0]),
-        dearest[1] == 0 ? "false" : "slot_ms >= " + (long) (floor / dearest[1]));
+    return ofCost(ranking.floor(), dearest[0], dearest[1]);
+  }
+
+  /** For the jobs that cost this much, where none pays more than these rates. */
+  static Floor ofCost(double cost, double perByte, double perSlotMs) {
+    double floor = cost * SLACK;
+    return floor == 0
+        ? NONE
+        : new Floor(
+            perByte == 0 ? "false" : "bytes_billed >= " + (long) (floor / perByte),
+            perSlotMs == 0 ? "false" : "slot_ms >= " + (long) (floor / perSlotMs));
   }
 
   /**

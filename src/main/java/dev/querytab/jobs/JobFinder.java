@@ -2,27 +2,28 @@ package dev.querytab.jobs;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
+import com.google.common.collect.Comparators;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Job;
 import dev.querytab.spend.Spend;
 import dev.querytab.sql.Fingerprint;
+import dev.querytab.sql.QueryReader;
 import dev.querytab.store.Sql;
 import dev.querytab.store.SummedHours;
-import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.CapacityBill;
 import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
-import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.result.ResultIterable;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -50,12 +51,22 @@ public final class JobFinder {
     public static Slice costliest(int limit) {
       return new Slice(Show.ALL, Sort.COST, false, 0, limit);
     }
+
+    private Slice first(int jobs) {
+      return new Slice(show, sort, ascending, 0, jobs);
+    }
   }
 
   /** A job's lists, which are slow to read for many jobs. Labels are written key=value. */
   public record JobLists(List<String> labels, List<String> tablesRead) {}
 
   private static final int RUNS_FOR_CADENCE = 300;
+
+  /** Rough costs that differ by less than this share are the same. */
+  private static final double TIE = 1e-9;
+
+  /** A word, or any other character that matters to SQL. */
+  private static final Pattern PIECE = Pattern.compile("\\w+|[^\\s`;]");
 
   private final Reading reading;
 
@@ -65,7 +76,64 @@ public final class JobFinder {
 
   /** The jobs that count in the filter's total, and those still running. */
   public List<StoredJob> list(Filter filter, Slice slice) {
-    Floors.Floor floor = floor(filter, slice);
+    Rates listed = Rates.listed(reading.storedInventory());
+    if (slice.sort() != Sort.COST) {
+      return jobs(sorted(filter, slice, floor(filter, slice), listed, "true"));
+    }
+    // SQL knows only today's list prices. Its first jobs set a mark, and any other that could pass
+    // it, at its day's prices or by its share of a capacity bill, is then priced in full.
+    int reach = slice.offset() + slice.limit();
+    Comparator<StoredJob> order = byCost(slice.ascending());
+    List<StoredJob> first =
+        jobs(sorted(filter, slice.first(reach), floor(filter, slice), listed, "true"));
+    List<StoredJob> rivals =
+        first.size() < reach
+            ? List.of()
+            : rivals(filter, slice.first(reach), Collections.max(first, order), listed);
+    return Stream.concat(first.stream(), rivals.stream())
+        .distinct()
+        .sorted(order)
+        .skip(slice.offset())
+        .limit(slice.limit())
+        .toList();
+  }
+
+  /** The first of the jobs that may come before this one in order of cost. */
+  private List<StoredJob> rivals(Filter filter, Slice slice, StoredJob mark, Rates listed) {
+    Rates bound =
+        Rates.bound(
+            reading.storedInventory(),
+            CapacityBill.of(reading),
+            filter.period(),
+            !slice.ascending());
+    BigDecimal cost = mark.cost(reading.pricing());
+    if (cost == null || bound.equals(listed)) {
+      return List.of();
+    }
+    Query query =
+        sorted(
+                filter,
+                slice.first(Spend.ALL_ROWS),
+                slice.ascending() ? Floors.NONE : bound.floor(cost.doubleValue()),
+                bound,
+                slice.ascending() ? "rough_cost < :mark" : "rough_cost > :mark")
+            .bind("mark", cost.doubleValue() * (slice.ascending() ? 1 - TIE : 1 + TIE));
+    return rows(query).collect(Comparators.least(slice.limit(), byCost(slice.ascending())));
+  }
+
+  /** Ties go as in jobs/list.sql. */
+  private Comparator<StoredJob> byCost(boolean ascending) {
+    return Comparator.comparing(
+            (StoredJob job) -> job.cost(reading.pricing()),
+            Comparator.nullsLast(
+                ascending
+                    ? Comparator.<BigDecimal>naturalOrder()
+                    : Comparator.<BigDecimal>reverseOrder()))
+        .thenComparing(StoredJob::at, Comparator.reverseOrder())
+        .thenComparingLong(job -> Job.idHash(job.id()));
+  }
+
+  private Query sorted(Filter filter, Slice slice, Floors.Floor floor, Rates rates, String test) {
     String part = Sql.file("jobs/list-part");
     Query query =
         filtered(
@@ -74,8 +142,6 @@ public final class JobFinder {
                 .replace(
                     "<second>", part.replace("<floor>", "<otherFloor> AND (<floor>) IS NOT TRUE")),
             filter);
-    Collection<BillingClass> classes =
-        new TreeMap<>(reading.storedInventory().billingClasses()).values();
     String order =
         switch (slice.sort()) {
           case COST -> "rough_cost";
@@ -91,40 +157,16 @@ public final class JobFinder {
           case UNPRICED -> "done AND rough_cost IS NULL";
           case RUNNING -> "NOT done";
         };
-    List<StoredJob> jobs =
-        jobs(
-            query
-                .define("show", show)
-                .define("floor", floor.sql())
-                .define("otherFloor", floor.otherSql())
-                .define("order", order)
-                .define("direction", slice.ascending() ? "ASC" : "DESC")
-                .bind("reach", (long) slice.offset() + slice.limit())
-                .bind(
-                    "perByte",
-                    classes.stream()
-                        .map(
-                            billing ->
-                                billing.unpriced()
-                                    ? "NULL"
-                                    : String.valueOf(billing.roughPerByte()))
-                        .toList()
-                        .toString())
-                .bind(
-                    "perSlotMs",
-                    classes.stream().map(BillingClass::roughPerSlotMs).toList().toString())
-                .bind("rows", slice.limit())
-                .bind("skipped", slice.offset()));
-    Comparator<BigDecimal> byCost =
-        Comparator.nullsLast(
-            slice.ascending()
-                ? Comparator.<BigDecimal>naturalOrder()
-                : Comparator.<BigDecimal>reverseOrder());
-    return slice.sort() == Sort.COST
-        ? jobs.stream()
-            .sorted(Comparator.comparing(job -> job.cost(reading.pricing()), byCost))
-            .toList()
-        : jobs;
+    return rates
+        .bindTo(query)
+        .define("show", show + " AND " + test)
+        .define("floor", floor.sql())
+        .define("otherFloor", floor.otherSql())
+        .define("order", order)
+        .define("direction", slice.ascending() ? "ASC" : "DESC")
+        .bind("reach", (long) slice.offset() + slice.limit())
+        .bind("rows", slice.limit())
+        .bind("skipped", slice.offset());
   }
 
   private Floors.Floor floor(Filter filter, Slice slice) {
@@ -146,6 +188,20 @@ public final class JobFinder {
     return jobs(about("jobs/children", script));
   }
 
+  /**
+   * A script costs what its statements do. Null if that is unknown, as when some may be in sums.
+   */
+  public @Nullable BigDecimal costWithStatements(StoredJob job) {
+    if (!job.hasChildren()) {
+      return job.cost(reading.pricing());
+    }
+    List<@Nullable BigDecimal> costs =
+        children(job).stream().map(child -> child.cost(reading.pricing())).toList();
+    return costs.contains(null) || ranAmongSums(job)
+        ? null
+        : costs.stream().filter(Objects::nonNull).reduce(BigDecimal::add).orElse(null);
+  }
+
   public JobLists lists(StoredJob job) {
     return about("jobs/lists-of-job", job)
         .map(
@@ -165,20 +221,35 @@ public final class JobFinder {
         .findFirst();
   }
 
-  /** The fingerprints of the stored texts that hold this piece, whatever its case and spacing. */
+  /**
+   * The fingerprints of the stored texts that hold this piece, as it is or as it would be masked,
+   * whatever its case, spacing and backticks.
+   */
   public Set<String> fingerprintsWith(String sql) {
+    String masked = new QueryReader(false).read(sql).keptText().get();
+    // A masked literal alone would match every query that has one.
     String pattern =
-        Splitter.on(CharMatcher.whitespace())
-            .omitEmptyStrings()
-            .splitToStream(sql)
-            .map(word -> word.replaceAll("\\p{Punct}", "\\\\$0"))
-            .collect(Collectors.joining("\\s+", "(?i)", ""));
+        (masked.chars().anyMatch(Character::isLetter) ? Stream.of(sql, masked) : Stream.of(sql))
+            .map(JobFinder::looseMatch)
+            .filter(form -> !form.isEmpty())
+            .collect(Collectors.joining("|"));
+    if (pattern.isEmpty()) {
+      return Set.of();
+    }
     return reading
         .query("jobs/search-text")
-        .bind("pattern", pattern)
+        .bind("pattern", "(?i)" + pattern)
         .mapTo(long.class)
         .map(value -> new Fingerprint(value).toString())
         .set();
+  }
+
+  private static String looseMatch(String sql) {
+    return PIECE
+        .matcher(sql)
+        .results()
+        .map(piece -> piece.group().replaceAll("\\p{Punct}", "\\\\$0"))
+        .collect(Collectors.joining("[\\s`;]*"));
   }
 
   /** How regularly the filter's latest jobs began. */
@@ -220,11 +291,14 @@ public final class JobFinder {
   }
 
   private List<StoredJob> jobs(Query query) {
+    return rows(query).list();
+  }
+
+  private ResultIterable<StoredJob> rows(Query query) {
     Inventory inventory = reading.storedInventory();
     CapacityBill bill = CapacityBill.of(reading);
     return query
         .define("columns", Sql.file("jobs/columns"))
-        .map((row, context) -> StoredJob.read(row, inventory, bill))
-        .list();
+        .map((row, context) -> StoredJob.read(row, inventory, bill));
   }
 }

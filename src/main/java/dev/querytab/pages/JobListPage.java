@@ -12,9 +12,13 @@ import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.price.BillingFacts;
 import dev.querytab.price.Certainty;
+import dev.querytab.price.Pricing;
 import dev.querytab.spend.Caveats;
+import dev.querytab.spend.Spend;
 import dev.querytab.usage.Accounts;
+import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Cube;
+import dev.querytab.usage.Tally;
 import dev.querytab.usage.Totals;
 import java.util.List;
 import java.util.Locale;
@@ -91,20 +95,40 @@ public final class JobListPage {
                 listing(visit, jobs.stream().limit(visit.limit("jobs", ROWS)).toList(), sorting),
                 Breakdowns.NO_JOBS)
             .withLinks(Paging.links(place, page, jobs.size() > ROWS && page < MAX_PAGES));
-    String headline =
-        Formats.count(total.jobs(), "job")
-            + " cost "
-            + visit.cost(total)
-            + "; "
-            + Formats.count(total.failedJobs())
-            + " failed or were cancelled.";
     return new Page(
-        "Jobs",
-        total.cost() == null ? OverviewPage.spent(visit) + "." : headline,
-        List.of(),
-        List.of(panel),
-        Caveats.of(visit.spend()),
-        true);
+        "Jobs", headline(visit), List.of(), List.of(panel), Caveats.of(visit.spend()), true);
+  }
+
+  /** Idle capacity is in the period's total, but is no job's. */
+  private static String headline(Visit visit) {
+    Spend spend = visit.spend();
+    if (spend.total().cost() == null) {
+      return OverviewPage.spent(visit) + ".";
+    }
+    Tally ofJobs = new Tally();
+    Tally idle = new Tally();
+    spend
+        .selection()
+        .forEachCoarse(
+            (profile, jobs, bytes, slotMs, charge) -> {
+              BillingClass billing = spend.selection().cube().billing(profile);
+              (billing.rate().basis().idle() ? idle : ofJobs)
+                  .add(billing, jobs, bytes, slotMs, charge);
+            });
+    Pricing pricing = visit.reading().pricing();
+    Totals total = ofJobs.totals(pricing);
+    String ofIdle =
+        idle.isEmpty() ? "" : " Idle capacity cost " + visit.cost(idle.totals(pricing)) + ".";
+    if (spend.days().stream().noneMatch(spend::hasJobData)) {
+      return "No jobs are collected for this period." + ofIdle;
+    }
+    return Formats.count(total.jobs(), "job")
+        + " cost "
+        + (total.cost() == null ? "an unknown amount" : visit.cost(total))
+        + "; "
+        + Formats.count(total.failedJobs())
+        + " failed or were cancelled."
+        + ofIdle;
   }
 
   static Panel costliest(Visit visit, String title) {
@@ -136,7 +160,7 @@ public final class JobListPage {
             "query",
             "Job",
             job ->
-                job.fingerprint() == null
+                job.fingerprint() == null || job.hasChildren()
                     ? describe(job)
                     : cube.name(Dimension.Kind.FINGERPRINT.dimension(), job.fingerprint()))
         .style("stacked")
@@ -164,7 +188,11 @@ public final class JobListPage {
         Sort.SLOTS);
     sorting.offer(
         listing
-            .add("cost", "Cost", Display.UNIT_MONEY, job -> job.cost(visit.reading().pricing()))
+            .add(
+                "cost",
+                "Cost",
+                Display.UNIT_MONEY,
+                new JobFinder(visit.reading())::costWithStatements)
             .shownAs(job -> cost(visit, job)),
         Sort.COST);
     return listing.csvOnly(
@@ -184,7 +212,7 @@ public final class JobListPage {
             && !job.hasChildren()
             && job.billing().rate().basis().certainty() == Certainty.ESTIMATED;
     return (estimated ? "≈\u00a0" : "")
-        + visit.formats().unitMoney(job.cost(visit.reading().pricing()));
+        + visit.formats().unitMoney(new JobFinder(visit.reading()).costWithStatements(job));
   }
 
   static String describe(StoredJob job) {

@@ -16,7 +16,6 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -80,17 +79,12 @@ public final class JobPage {
               + who
               + ", is unknown: its statements count, but some may be in hourly sums.";
     } else if (job.hasChildren()) {
-      BigDecimal cost =
-          children.stream()
-              .map(child -> child.cost(pricing))
-              .filter(Objects::nonNull)
-              .reduce(BigDecimal::add)
-              .orElse(null);
+      BigDecimal cost = finder.costWithStatements(job);
       headline =
           "This script,"
               + who
               + ", cost "
-              + visit.formats().unitMoney(cost)
+              + (cost == null ? "an unknown amount" : visit.formats().unitMoney(cost))
               + " in "
               + Formats.count(children.size(), "statement")
               + ".";

@@ -3,11 +3,13 @@ package dev.querytab.pages;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.base.CharMatcher;
 import dev.querytab.answers.Table;
 import dev.querytab.jobs.JobFinder;
 import dev.querytab.jobs.StoredJob;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Dimension.Kind;
+import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.spend.Spend;
 import dev.querytab.usage.Cube;
@@ -33,8 +35,8 @@ public final class SearchPage {
   private static final int ROWS = 10;
   private static final int MAX_LENGTH = 500;
 
-  /** As the console and bq write it: project:location.id. */
-  private static final Pattern JOB_ID = Pattern.compile("(?:\\S+:[\\w-]+\\.)?([\\w%-]+)");
+  /** Alone, or as the console and bq write it: project:location.id or project:id. */
+  private static final Pattern JOB_ID = Pattern.compile("(?:\\S+:(?:[\\w-]+\\.)?)?([\\w%-]+)");
 
   private static final List<Kind> NAMED =
       List.of(
@@ -47,6 +49,11 @@ public final class SearchPage {
           Kind.PROJECT);
 
   private record Match(Dimension dimension, String key, Totals totals) {}
+
+  /** The first few of so many. */
+  private record Matches(List<Match> first, int count) {
+    static final Matches NONE = new Matches(List.of(), 0);
+  }
 
   private SearchPage() {}
 
@@ -68,18 +75,20 @@ public final class SearchPage {
     if (!jobs.isEmpty()) {
       panels.add(JobListPage.of(visit, "jobs", "Jobs", jobs));
     }
+    String dotted = asStored(lower);
     for (Kind kind : NAMED) {
       add(
           visit,
           panels,
           kind.name().toLowerCase(Locale.ROOT),
           kind.dimension().title(),
-          matches(visit, kind.dimension(), key -> holds(key, lower)));
+          List.of(
+              matches(visit, kind.dimension(), key -> holds(key, lower) || holds(key, dotted))));
     }
-    List<Match> labels = new ArrayList<>();
+    List<Matches> labels = new ArrayList<>();
     cube.labelsLike(lower.replace(':', '='))
         .forEach(
-            (key, values) -> labels.addAll(matches(visit, Dimension.label(key), values::contains)));
+            (key, values) -> labels.add(matches(visit, Dimension.label(key), values::contains)));
     add(visit, panels, "labels", "Label", labels);
     Set<String> withText = finder.fingerprintsWith(text);
     Dimension queries = Kind.FINGERPRINT.dimension();
@@ -88,17 +97,18 @@ public final class SearchPage {
         panels,
         "queries",
         "Query",
-        matches(
-            visit,
-            queries,
-            key ->
-                withText.contains(key)
-                    || key.equals(lower)
-                    || holds(cube.name(queries, key), lower)));
+        List.of(
+            matches(
+                visit,
+                queries,
+                key ->
+                    withText.contains(key)
+                        || key.equals(lower)
+                        || holds(cube.name(queries, key), lower))));
     List<String> notes =
         panels.isEmpty()
             ? List.of(
-                "Literals are masked unless privacy.keep-query-text is set, so search SQL by its names. A job is found by its whole id.")
+                "A literal alone is found only where privacy.keep-query-text is set. A job is found by its whole id.")
             : List.of();
     return new Page(
         "Search",
@@ -109,12 +119,20 @@ public final class SearchPage {
         true);
   }
 
+  /**
+   * A table as bq, the console or SQL writes it, such as project:dataset.table, with dots alone.
+   */
+  private static String asStored(String name) {
+    String bare = CharMatcher.anyOf("`[]").removeFrom(name);
+    return bare.isEmpty() ? name : bare.replaceFirst(":(?=[^:]*$)", ".");
+  }
+
   private static boolean holds(String name, String lower) {
     return name.toLowerCase(Locale.ROOT).contains(lower);
   }
 
   /** Costliest first, and then those without a job in the period. */
-  private static List<Match> matches(Visit visit, Dimension dimension, Predicate<String> wanted) {
+  private static Matches matches(Visit visit, Dimension dimension, Predicate<String> wanted) {
     Selection selection = visit.spend().selection();
     Keys keys = selection.cube().keys(dimension);
     BitSet found = new BitSet();
@@ -122,7 +140,7 @@ public final class SearchPage {
         .filter(code -> keys.value(code) != null && wanted.test(keys.value(code)))
         .forEach(found::set);
     if (found.isEmpty()) {
-      return List.of();
+      return Matches.NONE;
     }
     int limit = visit.wantsCsv() ? Spend.ALL_ROWS : ROWS;
     Map<String, Match> matches = new LinkedHashMap<>();
@@ -139,11 +157,13 @@ public final class SearchPage {
         .mapToObj(code -> requireNonNull(keys.value(code)))
         .takeWhile(key -> matches.size() < limit)
         .forEach(key -> matches.putIfAbsent(key, new Match(dimension, key, none)));
-    return List.copyOf(matches.values());
+    return new Matches(List.copyOf(matches.values()), found.cardinality());
   }
 
   private static void add(
-      Visit visit, List<Panel> panels, String id, String title, List<Match> matches) {
+      Visit visit, List<Panel> panels, String id, String title, List<Matches> found) {
+    List<Match> matches = found.stream().flatMap(some -> some.first().stream()).toList();
+    int count = found.stream().mapToInt(Matches::count).sum();
     if (matches.isEmpty()) {
       return;
     }
@@ -164,6 +184,17 @@ public final class SearchPage {
                         visit.detail(match.dimension(), match.key()),
                         () -> visit.to("/").and(match.dimension(), match.key())))
             .add("cost", "Cost in the period", Table.Display.MONEY, match -> match.totals().cost());
-    panels.add(new Panel(id, title).halfWidth().rows(visit, listing, ""));
+    panels.add(
+        new Panel(id, title)
+            .halfWidth()
+            .withIntro(
+                count > matches.size()
+                    ? "The "
+                        + matches.size()
+                        + " costliest of "
+                        + Formats.count(count)
+                        + ". The CSV has them all."
+                    : null)
+            .rows(visit, listing, ""));
   }
 }

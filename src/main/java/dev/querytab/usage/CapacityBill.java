@@ -176,6 +176,25 @@ public final class CapacityBill {
     return List.copyOf(problems);
   }
 
+  /** By reservation: the lowest and highest charge for a slot millisecond that they bear. */
+  public Map<String, Range<Double>> ratesOfJobsEnding(Range<Instant> time) {
+    Range<Instant> running =
+        Range.closedOpen(time.lowerEndpoint().minus(LONGEST_RUN), time.upperEndpoint());
+    Map<String, Range<Double>> rates = new HashMap<>();
+    byReservation.forEach(
+        (id, slots) ->
+            slots.values().stream()
+                .filter(slot -> slot.hour().usedMs(slot.reservation()) > 0)
+                .filter(slot -> slot.hour().bill().known().isConnected(running))
+                .forEach(
+                    slot ->
+                        rates.merge(
+                            id,
+                            Range.singleton(slot.hour().rate(slot.reservation())),
+                            Range::span)));
+    return rates;
+  }
+
   /** As usage/charges.sql works it out. */
   public Part partOf(@Nullable String reservation, Instant started, Instant ended, long slotMs) {
     Map<Long, Slot> slots =

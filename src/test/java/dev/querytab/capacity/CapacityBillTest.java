@@ -237,14 +237,14 @@ class CapacityBillTest extends Estate {
 
   @Test
   void theCatalogPricesALocationThatWeShipNoPriceForAndTheConfigBeatsIt() {
-    cli.load(job("frankfurt").with("location", "europe-west3"));
+    cli.load(job("frankfurt").with("location", "europe-west99"));
     assertThat(cli.total().get("cost").isNull()).isTrue();
     try (Store store = Store.open(cli.data())) {
       CatalogPrices.add(
           store,
           List.of(
               new CatalogPrice(
-                  "europe-west3",
+                  "europe-west99",
                   Sku.ON_DEMAND_PER_TIB,
                   new BigDecimal("8.125"),
                   hour(240),
@@ -253,7 +253,8 @@ class CapacityBillTest extends Estate {
     assertThat(cost(cli.total())).isEqualTo("8.125");
     assertThat(
             cost(
-                cli.config("pricing: {locations: {europe-west3: {on-demand-per-tib: 9}}}").total()))
+                cli.config("pricing: {locations: {europe-west99: {on-demand-per-tib: 9}}}")
+                    .total()))
         .isEqualTo("9");
   }
 }
