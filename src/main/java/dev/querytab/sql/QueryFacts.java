@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param codeHash of the text without comments and spacing
  * @param keptText the text as it will be stored, made only if the store does not have it yet
  * @param comments unmasked, for telling the tool; not stored
+ * @param modelType of a CREATE MODEL, in capitals; REMOTE for a remote model
+ * @param callsRemoteService whether it calls an AI or ML function that another service bills
  */
 public record QueryFacts(
     Fingerprint fingerprint,
@@ -21,4 +23,6 @@ public record QueryFacts(
     Supplier<String> keptText,
     long keptTextHash,
     List<String> comments,
-    Inputs inputs) {}
+    Inputs inputs,
+    @Nullable String modelType,
+    boolean callsRemoteService) {}

@@ -18,7 +18,12 @@ public final class QueryReader {
   private static final int REMEMBERED_OUTLINES = 150_000;
 
   private record Known(
-      Fingerprint fingerprint, String name, @Nullable CacheBlocker cacheBlocker, long maskedHash) {}
+      Fingerprint fingerprint,
+      String name,
+      @Nullable CacheBlocker cacheBlocker,
+      long maskedHash,
+      @Nullable String modelType,
+      boolean callsRemoteService) {}
 
   private final Cache<Long, Known> outlines =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_OUTLINES).build();
@@ -56,7 +61,9 @@ public final class QueryReader {
         () -> keepLiterals ? sql : Masker.query(SqlText.of(sql)),
         keepLiterals ? exactHash : known.maskedHash(),
         comments,
-        Inputs.of(sql, tokens));
+        Inputs.of(sql, tokens),
+        known.modelType(),
+        known.callsRemoteService());
   }
 
   private static Known analyse(String sql) {
@@ -66,20 +73,25 @@ public final class QueryReader {
         shape.fingerprint(),
         shape.name(),
         shape.cacheBlocker(),
-        Fingerprint.hash(Masker.query(text)));
+        Fingerprint.hash(Masker.query(text)),
+        ModelUse.type(text),
+        ModelUse.callsRemoteService(text));
   }
 
   /** Leaves in any literal that might bear on the shape, so equal outlines mean equal shapes. */
   private static String outline(String sql, List<Token> tokens) {
     StringBuilder outline = new StringBuilder(sql.length());
     int copied = 0;
-    boolean stringsHoldSql = false;
+    boolean stringsMatter = false;
     Token previous = new Token(Kind.WORD, 0, 0);
     for (Token token : tokens) {
       Kind kind = token.kind();
-      stringsHoldSql |= token.isWord(sql, "IMMEDIATE") || token.isWord(sql, "EXTERNAL_QUERY");
+      stringsMatter |=
+          token.isWord(sql, "IMMEDIATE")
+              || token.isWord(sql, "EXTERNAL_QUERY")
+              || token.isWord(sql, "MODEL_TYPE");
       if (kind == Kind.COMMENT
-          || (kind == Kind.STRING && !stringsHoldSql)
+          || (kind == Kind.STRING && !stringsMatter)
           || (kind == Kind.NUMBER && !mayLeadNameOrOrdinal(sql, previous))) {
         outline.append(sql.substring(copied, token.start()));
         copied = token.end();
