@@ -1,25 +1,33 @@
--- A file covers the time between its first and last job, for each project and location in it, and
--- beyond them the hours of the day in which it has next to no jobs: an export that ends at 19:00 has
--- all of that day if nothing ever runs in the evening.
-INSERT INTO spans
-WITH hours AS MATERIALIZED (
-  SELECT date_trunc('hour', billed_at) AS at_hour, count(*) AS jobs FROM merged GROUP BY ALL
-),
-file AS (
-  SELECT min(at_hour) AS first_hour, max(at_hour) AS last_hour, sum(jobs) AS jobs,
-    count(DISTINCT CAST(at_hour AS DATE)) AS days_with_jobs, date_diff('day', first_hour, last_hour) + 1 AS days,
-    days >= 3 AND days_with_jobs >= 0.6 * days AND sum(jobs) >= 10 * days AS dense
-  FROM hours
-),
-quiet AS (
-  SELECT
-    coalesce(min(nullif((hour(first_hour) - busy + 24) % 24, 0)), 24) - 1 AS hours_before,
-    coalesce(min(nullif((busy - hour(last_hour) + 24) % 24, 0)), 24) AS hours_after
-  FROM file, (SELECT hour(at_hour) AS busy FROM hours GROUP BY ALL HAVING sum(jobs) >= 0.005 * (SELECT jobs FROM file))
+-- Exports are cut by creation time, so a job that ran on for hours says nothing of what began after it.
+CREATE TEMP MACRO seen_at(billed_at, created_at) AS least(billed_at, created_at + INTERVAL 1 HOUR);
+
+INSERT INTO plain_exports
+FROM (SELECT DISTINCT project, location FROM merged),
+  (SELECT min(seen_at(billed_at, created_at)), max(seen_at(billed_at, created_at)) FROM merged)
+EXCEPT FROM plain_exports;
+
+-- A guessed project or location goes when its jobs have moved to the real one.
+DELETE FROM plain_exports WHERE (project, location) NOT IN (SELECT DISTINCT (project, location) FROM jobs);
+
+-- The projects and locations of this file, and all that are tied to them by sharing other files.
+CREATE TEMP TABLE exported_together AS
+WITH RECURSIVE places(project, location) AS (
+  SELECT project, location FROM merged
+  UNION
+  SELECT other.project, other.location
+  FROM (
+    SELECT DISTINCT own.first_at, own.last_at FROM plain_exports AS own
+    SEMI JOIN places ON places.project IS NOT DISTINCT FROM own.project AND places.location = own.location
+  )
+  JOIN plain_exports AS other USING (first_at, last_at)
 )
-SELECT
-  if(dense, 'EXPORT', 'SPARSE_EXPORT'), project, location,
-  first_hour - to_hours(if(dense, hours_before, 0)),
-  last_hour + to_hours(if(dense, hours_after, 1))
-FROM (SELECT DISTINCT project, location FROM merged), file, quiet
-EXCEPT FROM spans
+FROM places;
+
+DELETE FROM spans
+WHERE reach IN ('EXPORT', 'SPARSE_EXPORT') AND (project, location) IN (SELECT (project, location) FROM exported_together);
+
+CREATE TEMP TABLE seen_minutes AS
+SELECT project, location, epoch_us(seen_at(billed_at, created_at)) // 60000000 AS minute, sum(job_count) AS jobs
+FROM jobs
+WHERE summed_by IS NULL AND (project, location) IN (SELECT (project, location) FROM exported_together)
+GROUP BY ALL;

@@ -85,10 +85,15 @@ public final class JobBatch implements AutoCloseable {
     }
   }
 
-  /** Stores the jobs of a file, which vouches for no more than the time between its jobs. */
+  /** Stores the jobs of a file that states no span, so that its jobs must show what it covers. */
   public Outcome commit(BatchContext context) {
+    return commit(context, null, null, transaction -> {}, PlainExports::add);
+  }
+
+  /** Stores the jobs of a file that may lack any number of others, and so covers no time. */
+  public Outcome commitPart(BatchContext context) {
     return commit(
-        context, null, null, transaction -> transaction.execute(Sql.file("jobs/cover-staged")));
+        context, null, null, transaction -> transaction.execute(Sql.file("jobs/cover-part")));
   }
 
   /** Stores the jobs with the record that there are no others in these spans. */
@@ -121,6 +126,14 @@ public final class JobBatch implements AutoCloseable {
                 .execute());
   }
 
+  private Outcome commit(
+      BatchContext context,
+      @Nullable Instant since,
+      @Nullable Span complete,
+      Consumer<Handle> beforeMerging) {
+    return commit(context, since, complete, beforeMerging, transaction -> {});
+  }
+
   /**
    * @param since before which none of the jobs was created, if that is known
    * @param complete in which the batch has everyone's jobs, so that it replaces the sums there
@@ -129,7 +142,8 @@ public final class JobBatch implements AutoCloseable {
       BatchContext context,
       @Nullable Instant since,
       @Nullable Span complete,
-      Consumer<Handle> beforeMerging) {
+      Consumer<Handle> beforeMerging,
+      Consumer<Handle> afterMerging) {
     drain();
     staging.close();
     handle.createUpdate(Sql.file("jobs/stage-context")).bindMethods(context).execute();
@@ -168,6 +182,7 @@ public final class JobBatch implements AutoCloseable {
             Sql.runScript(transaction, "jobs/drop-superseded");
           }
           Sql.runScript(transaction, "jobs/link");
+          afterMerging.accept(transaction);
           InvoiceWriter.priceHiddenJobs(transaction);
           return transaction.createQuery(Sql.file("jobs/changed-days")).mapTo(Long.class).list();
         });

@@ -19,7 +19,10 @@ public record Span(
     OWN_JOBS,
     /** A file that states the span it was exported for. */
     WHOLE_EXPORT,
-    /** A file with jobs on most days. A day without any may have been quiet, or left out. */
+    /**
+     * Files with enough jobs to show where they begin and end. A day without any may have been
+     * quiet, or left out.
+     */
     EXPORT,
     /** A file with so few jobs that where it begins and ends cannot be told. */
     SPARSE_EXPORT

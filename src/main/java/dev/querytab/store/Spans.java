@@ -4,6 +4,7 @@ import com.google.common.collect.Range;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,13 @@ public final class Spans {
                     Sql.instant(row.getLong("from_us")),
                     Sql.instant(row.getLong("until_us"))))
         .list();
+  }
+
+  /** As they are, for spans of which none touches another. */
+  static void insert(Handle handle, List<Span> spans) {
+    PreparedBatch rows = handle.prepareBatch(Sql.file("spans/insert"));
+    spans.forEach(span -> rows.bindMethods(span).add());
+    rows.execute();
   }
 
   /** Joins the span with those that it touches, so that a year of collections stays one row. */

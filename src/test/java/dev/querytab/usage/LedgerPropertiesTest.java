@@ -98,7 +98,7 @@ class LedgerPropertiesTest {
     Fixtures.Export job =
         job("j" + id)
             .with("project_id", id % 3 == 0 ? "other" : "shop")
-            .with("location", id % 11 == 0 ? "us-west4" : id % 5 == 0 ? "EU" : "US")
+            .with("location", id % 11 == 0 ? "us-west99" : id % 5 == 0 ? "EU" : "US")
             .at(START.plusSeconds(random.nextInt(20 * 86_400)).toString())
             .by(pick(random, "ada@x", "bo@x", "bot@p.iam.gserviceaccount.com", null))
             .billed(random.nextInt(12) == 0 ? null : random.nextLong(5 * TIB))

@@ -1,0 +1,1 @@
+SELECT minute, sum(jobs) AS jobs FROM seen_minutes GROUP BY minute
