@@ -28,6 +28,7 @@ WITH charges AS (
     export_time
   FROM `PROJECT.DATASET.BILLING_EXPORT` AS charge
   WHERE _PARTITIONTIME >= TIMESTAMP_SUB(TIMESTAMP_TRUNC(@read_from, MONTH), INTERVAL 2 DAY)
+    -- collector: AND _PARTITIONTIME >= @written_from AND _PARTITIONTIME < @written_until
     AND charge.invoice.month >= FORMAT_TIMESTAMP('%Y%m', @read_from)
     AND STARTS_WITH(LOWER(charge.service.description), 'bigquery')
 )

@@ -46,6 +46,8 @@ JOIN billing_classes AS new
   AND new.cache_hit IS NOT DISTINCT FROM old.cache_hit
   AND new.any_bytes = old.any_bytes
   AND new.any_slots IS NOT DISTINCT FROM old.any_slots
+  AND new.training IS NOT DISTINCT FROM old.training
+  AND new.calls_service = old.calls_service
 WHERE jobs.rowid = job.job_row;
 
 DELETE FROM invoiced_bytes WHERE (project, location, job_id) IN (SELECT (project, location, job_id) FROM priced_jobs);

@@ -11,6 +11,7 @@ SELECT
   staged_jobs.location IS NOT NULL OR getvariable('batch').location_known AS location_named,
   staged_jobs.location IS NULL AND getvariable('batch').location_assumed AS location_assumed,
   getvariable('batch').parents_known AS parent_known,
+  getvariable('batch').reservations_known AS reservation_known,
   make_timestamp(created_us) AS created_at,
   make_timestamp(started_us) AS started_at,
   make_timestamp(ended_us) AS ended_at
@@ -43,7 +44,8 @@ GROUP BY new.seq;
 -- Each staged job with what the store knows of it: a thinner export never erases a fact.
 CREATE TEMP VIEW merged AS
 WITH kept AS (
-  SELECT matches.seq, jobs.* FROM jobs JOIN matches ON jobs.rowid = matches.old_row
+  SELECT matches.seq, jobs.*, training, calls_service
+  FROM jobs JOIN matches ON jobs.rowid = matches.old_row JOIN billing_classes USING (billing_class)
 )
 SELECT
   if(old.project_named, old.project, coalesce(new.project, old.project)) AS project,
@@ -72,6 +74,7 @@ SELECT
   coalesce(new.bytes_processed, if(old.done, old.bytes_processed, NULL)) AS bytes_processed,
   coalesce(new.slot_ms, if(old.done, old.slot_ms, NULL)) AS slot_ms,
   coalesce(new.reservation, old.reservation) AS reservation,
+  new.reservation_known OR coalesce(old.reservation_known, old.parent_known, false) AS reservation_known,
   coalesce(new.edition, old.edition) AS edition,
   coalesce(new.error_reason, old.error_reason) AS error_reason,
   coalesce(new.error_message, old.error_message) AS error_message,
@@ -93,6 +96,9 @@ SELECT
   coalesce(new.text_id, old.text_id) AS text_id,
   if(text_is_old, old.reach_days, new.reach_days) AS reach_days,
   coalesce(new.parameterized, old.parameterized) AS parameterized,
+  -- Defining a procedure that would train a model trains none.
+  if(coalesce(new.statement_type, old.statement_type, 'SCRIPT') IN ('CREATE_MODEL', 'SCRIPT'), coalesce(new.training, old.training), NULL) AS training,
+  coalesce(new.calls_service, old.calls_service, false) AS calls_service,
   if(text_is_old, coalesce(old.tool, new.tool), coalesce(new.tool, old.tool)) AS tool,
   if(text_is_old, coalesce(old.origin, new.origin), coalesce(new.origin, old.origin)) AS origin,
   coalesce(new.scheduler, old.scheduler) AS scheduler

@@ -11,14 +11,15 @@ SELECT DISTINCT ON (fingerprint) * FROM staged_shapes ANTI JOIN query_shapes USI
 INSERT INTO billing_classes
 SELECT (SELECT count(*) FROM billing_classes) + row_number() OVER (), *
 FROM (
-  SELECT location, job_type, statement_type, reservation, edition, error_reason, cache_hit, bytes_billed > 0, slot_ms > 0
+  SELECT location, job_type, statement_type, reservation, edition, error_reason, cache_hit, bytes_billed > 0, slot_ms > 0,
+    training, calls_service
   FROM merged
   EXCEPT
   SELECT * EXCLUDE (billing_class) FROM billing_classes
 );
 
 INSERT INTO jobs BY NAME
-SELECT job.* EXCLUDE (text_is_old), class.billing_class
+SELECT job.* EXCLUDE (text_is_old, training, calls_service), class.billing_class
 FROM merged AS job
 LEFT JOIN billing_classes AS class
   ON class.location = job.location
@@ -29,7 +30,9 @@ LEFT JOIN billing_classes AS class
   AND class.error_reason IS NOT DISTINCT FROM job.error_reason
   AND class.cache_hit IS NOT DISTINCT FROM job.cache_hit
   AND class.any_bytes IS NOT DISTINCT FROM (job.bytes_billed > 0)
-  AND class.any_slots IS NOT DISTINCT FROM (job.slot_ms > 0);
+  AND class.any_slots IS NOT DISTINCT FROM (job.slot_ms > 0)
+  AND class.training IS NOT DISTINCT FROM job.training
+  AND class.calls_service = job.calls_service;
 
 -- The times of the jobs that this batch changes, for those who keep usage in memory.
 CREATE TEMP TABLE changed AS

@@ -28,7 +28,8 @@ sums AS (
       'job': if(reserved AND date_trunc('hour', began_at) != date_trunc('hour', billed_at), job_row, NULL)
     } AS bucket,
     sum(job_count) AS job_count, sum(bytes_billed) AS bytes_billed, sum(bytes_processed) AS bytes_processed, sum(slot_ms) AS slot_ms,
-    min(began_at) AS started_at, max(billed_at) AS billed_at, min(text_id) AS text_id
+    min(began_at) AS started_at, max(billed_at) AS billed_at, min(text_id) AS text_id,
+    bool_and(coalesce(reservation_known, parent_known)) AS reservation_known
   FROM timed JOIN days USING (quarter_at)
   GROUP BY ALL
 )

@@ -259,7 +259,7 @@ public final class Invoices {
             case STREAMING ->
                 "Our streaming is by UTC day, and a lower bound where rows are under 1 KB.";
             default ->
-                "Some of our analysis is an estimate: model training, or scripts without their statements.";
+                "Some of our analysis is an estimate: models of unknown type, or scripts without their statements.";
           });
     }
     if (freeTierInferred) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
-import dev.querytab.price.Basis;
+import dev.querytab.price.BillingFacts;
 import dev.querytab.price.Certainty;
 import dev.querytab.price.PriceList;
 import dev.querytab.price.Pricing;
@@ -34,7 +34,10 @@ public final class Arithmetic {
         (job.summedJobs() == null ? "This job is " : "Each of these jobs is ")
             + (rate.basis().certainty() == Certainty.UNKNOWN ? "one " : "")
             + rate.basis().description()
-            + ".";
+            + "."
+            + (job.billing().facts().billedElsewhere()
+                ? " It " + BillingFacts.BILLED_ELSEWHERE
+                : "");
     if (sku == null) {
       return rule;
     }
@@ -70,9 +73,7 @@ public final class Arithmetic {
                 + " bytes billed ÷ 2⁴⁰ × "
                 + usd
                 + " a TiB"
-                + (rate.basis() == Basis.MODEL_TRAINING
-                    ? " × " + Pricing.MODEL_TRAINING_FACTOR
-                    : "")
+                + (rate.basis().priceFactor() == 1 ? "" : " × " + rate.basis().priceFactor())
             : Formats.count(requireNonNullElse(job.slotMs(), 0L))
                 + " slot ms ÷ 3,600,000 × "
                 + usd

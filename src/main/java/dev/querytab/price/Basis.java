@@ -3,6 +3,11 @@ package dev.querytab.price;
 /** The rule by which a job is priced. */
 public enum Basis {
   BYTES(Certainty.MEASURED, "priced by bytes billed"),
+  BUILT_IN_TRAINING(
+      Certainty.MEASURED, "priced at 50 times the query price, as training this type of model is"),
+  EXTERNAL_TRAINING(
+      Certainty.MEASURED,
+      "priced by bytes billed, which for this type of model include its training outside BigQuery"),
   FREE_POOL(Certainty.MEASURED, "run in the free shared pool"),
   FREE_TYPE(Certainty.MEASURED, "free, as loads, extracts and copies are"),
   FAILED(Certainty.MEASURED, "free, as failed on-demand queries are"),
@@ -29,7 +34,13 @@ public enum Basis {
       "run in a reservation of unknown edition and priced by slot time at the pricing.assumed-edition rate"),
   MODEL_TRAINING(
       Certainty.ESTIMATED,
-      "priced at the built-in model training rate of 50 times the query price, an upper bound"),
+      "priced at the built-in model training rate of 50 times the query price, an upper bound, because the model's type is not known"),
+  MODEL_WITHOUT_TRAINING(
+      Certainty.ESTIMATED,
+      "priced by bytes billed, as Google lists no price for creating an imported or remote model"),
+  WHOLE_SCRIPT_WITH_TRAINING(
+      Certainty.ESTIMATED,
+      "priced as a whole script by its bytes billed, a lower bound, because its statements are not in the data and one trains a model at 50 times that price"),
   WHOLE_SCRIPT(
       Certainty.ESTIMATED,
       "priced as a whole script by its bytes billed, because its statements are not in the data"),
@@ -38,6 +49,9 @@ public enum Basis {
       "with hidden cost: no bytes billed were reported, as happens under row-level security"),
   HIDDEN_SLOTS(
       Certainty.UNKNOWN, "with hidden cost: run in a reservation, with no slot time reported"),
+  UNREADABLE(
+      Certainty.UNKNOWN,
+      "that BigQuery reported in a form that could not be read; the status page says why"),
   NO_PRICE(Certainty.UNKNOWN, "in a location without a price");
 
   private final Certainty certainty;
@@ -55,6 +69,11 @@ public enum Basis {
   /** Reads on from "3 jobs". */
   public String description() {
     return description;
+  }
+
+  /** How many times the query price each byte pays. */
+  public int priceFactor() {
+    return this == BUILT_IN_TRAINING || this == MODEL_TRAINING ? 50 : 1;
   }
 
   public boolean idle() {

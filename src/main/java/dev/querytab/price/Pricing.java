@@ -27,8 +27,6 @@ public record Pricing(PriceList prices, Terms terms) {
   /** The most decimal places that a price may have. */
   public static final int PRICE_SCALE = 8;
 
-  public static final int MODEL_TRAINING_FACTOR = 50;
-
   private static final long MS_PER_HOUR = 3_600_000;
 
   /**
@@ -99,6 +97,11 @@ public record Pricing(PriceList prices, Terms terms) {
 
   /** The first rule that matches decides; docs/cost-model.md has the same list in words. */
   public Rate rate(BillingFacts job) {
+    if (BillingFacts.UNREADABLE.equals(job.statementType())
+        && job.anyBytes() == null
+        && job.anySlots() == null) {
+      return unmetered(Basis.UNREADABLE, job);
+    }
     boolean script = "SCRIPT".equals(job.statementType());
     if ("default-pipeline".equals(job.reservation())) {
       return unmetered(Basis.FREE_POOL, job);
@@ -111,7 +114,11 @@ public record Pricing(PriceList prices, Terms terms) {
     }
     // A failed script still pays for the statements that ran before the failure.
     if (script && Boolean.TRUE.equals(job.anyBytes())) {
-      return byBytes(Basis.WHOLE_SCRIPT, job, 1);
+      return byBytes(
+          job.training() == Training.BUILT_IN
+              ? Basis.WHOLE_SCRIPT_WITH_TRAINING
+              : Basis.WHOLE_SCRIPT,
+          job);
     }
     if (job.errorReason() != null && !job.errorReason().equals("stopped")) {
       return unmetered(Basis.FAILED, job);
@@ -126,9 +133,18 @@ public record Pricing(PriceList prices, Terms terms) {
     if (!job.anyBytes()) {
       return unmetered(Basis.NOTHING_USED, job);
     }
-    return "CREATE_MODEL".equals(job.statementType())
-        ? byBytes(Basis.MODEL_TRAINING, job, MODEL_TRAINING_FACTOR)
-        : byBytes(Basis.BYTES, job, 1);
+    return byBytes(basisOfBytes(job), job);
+  }
+
+  private static Basis basisOfBytes(BillingFacts job) {
+    if (job.training() == null) {
+      return "CREATE_MODEL".equals(job.statementType()) ? Basis.MODEL_TRAINING : Basis.BYTES;
+    }
+    return switch (job.training()) {
+      case BUILT_IN -> Basis.BUILT_IN_TRAINING;
+      case EXTERNAL -> Basis.EXTERNAL_TRAINING;
+      case NONE -> Basis.MODEL_WITHOUT_TRAINING;
+    };
   }
 
   private Rate bySlots(BillingFacts job) {
@@ -151,11 +167,17 @@ public record Pricing(PriceList prices, Terms terms) {
         .orElseGet(() -> noPrice(job, sku));
   }
 
-  private Rate byBytes(Basis basis, BillingFacts job, int factor) {
+  private Rate byBytes(Basis basis, BillingFacts job) {
     Sku sku = Sku.ON_DEMAND_PER_TIB;
     return unitsPer(TIB, job.location(), sku)
         .map(
-            perByte -> new Rate(basis, job.location(), sku, Math.multiplyExact(perByte, factor), 0))
+            perByte ->
+                new Rate(
+                    basis,
+                    job.location(),
+                    sku,
+                    Math.multiplyExact(perByte, basis.priceFactor()),
+                    0))
         .orElseGet(() -> noPrice(job, sku));
   }
 

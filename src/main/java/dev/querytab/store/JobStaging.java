@@ -1,6 +1,7 @@
 package dev.querytab.store;
 
 import dev.querytab.ledger.Job;
+import dev.querytab.price.Training;
 import dev.querytab.sql.CacheBlocker;
 import dev.querytab.sql.QueryFacts;
 import dev.querytab.tools.ToolUse;
@@ -82,12 +83,20 @@ final class JobStaging implements AutoCloseable {
         .append(job.googleHash());
     jobs.append(entry.fingerprint() == null ? null : Long.valueOf(entry.fingerprint().value()));
     if (text == null) {
-      jobs.appendNull().appendNull().appendNull().appendNull().appendNull();
+      jobs.appendNull()
+          .appendNull()
+          .appendNull()
+          .appendNull()
+          .appendNull()
+          .appendNull()
+          .appendNull();
     } else {
       jobs.append(text.exactHash()).append(text.codeHash()).append(text.keptTextHash());
       Instant at = job.createdAt() != null ? job.createdAt() : job.endedAt();
       jobs.append(at == null ? null : text.inputs().reachDays(at))
           .append(text.inputs().parameterized());
+      Training training = text.modelType() == null ? null : Training.of(text.modelType());
+      jobs.append(training == null ? null : training.name()).append(text.callsRemoteService());
     }
     if (tool == null) {
       jobs.appendNull().appendNull().appendNull();

@@ -7,6 +7,7 @@ import dev.querytab.ledger.CapacitySpan;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.BillingFacts;
 import dev.querytab.price.Pricing;
+import dev.querytab.price.Training;
 import dev.querytab.store.CapacityFacts;
 import dev.querytab.store.CatalogPrices;
 import dev.querytab.store.DailyTotals;
@@ -105,6 +106,7 @@ public record Inventory(
   }
 
   private static BillingFacts facts(ResultSet row) throws SQLException {
+    String training = row.getString("training");
     return new BillingFacts(
         row.getString("location"),
         row.getString("job_type"),
@@ -114,6 +116,8 @@ public record Inventory(
         row.getString("error_reason"),
         Sql.flag(row, "cache_hit"),
         Sql.flag(row, "any_bytes"),
-        Sql.flag(row, "any_slots"));
+        Sql.flag(row, "any_slots"),
+        training == null ? null : Training.valueOf(training),
+        row.getBoolean("calls_service"));
   }
 }

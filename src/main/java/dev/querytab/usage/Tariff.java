@@ -97,7 +97,7 @@ public final class Tariff {
 
   BillingClass idle(String location, Share share) {
     BillingFacts facts =
-        new BillingFacts(location, null, null, null, null, null, false, false, false);
+        new BillingFacts(location, null, null, null, null, null, false, false, false, null, false);
     return BillingClass.of(
         facts,
         new Rate(

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
+import dev.querytab.Fixtures;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** From an exported row to money. Each expected amount is worked out by hand in its comment. */
@@ -87,7 +89,7 @@ class JobPricingTest extends CliTestBase {
   }
 
   @Test
-  void modelTrainingIsAnEstimateAtFiftyTimesTheRate() {
+  void trainingAModelOfUnknownTypeIsAnEstimateAtFiftyTimesTheRate() {
     cli.load(job("a").with("statement_type", "CREATE_MODEL").billed(100 * GIB));
     // 0.09765625 TiB x 312.50
     assertThat(cost(cli.total())).isEqualTo("30.517578125");
@@ -242,5 +244,39 @@ class JobPricingTest extends CliTestBase {
         .isEqualTo("1.5625");
     assertThat(cli.json("spend", "--where", "project=other").get("free_tier_credit").isNull())
         .isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "BOOSTED_TREE_CLASSIFIER, 6.25, 0",
+    "dnn_regressor, 6.25, 0",
+    "linear_reg, 312.5, 0",
+    "ARIMA_PLUS, 312.5, 0",
+    "ONNX, 6.25, 6.25",
+    "NEW_KIND, 312.5, 312.5"
+  })
+  void aTibOfTrainingIsPricedByTheModelsType(String type, String cost, String estimated) {
+    Fixtures.Export training = job("a").with("statement_type", "CREATE_MODEL");
+    cli.load(
+        training.sql(
+            "CREATE OR REPLACE MODEL ml.churn OPTIONS (model_type = '"
+                + type
+                + "') AS SELECT x FROM s.t"));
+    // A thinner export of the same job erases nothing.
+    cli.load(training.without("query"));
+
+    assertThat(cost(cli.total())).isEqualTo(cost);
+    assertThat(cli.total().get("estimated_cost").asText()).isEqualTo(estimated);
+  }
+
+  @Test
+  void aJobThatAnotherServiceBillsTooSaysSo() {
+    String sql = "SELECT AI.GENERATE(body, endpoint => 'gemini').result FROM s.reviews";
+    cli.load(job("a").sql(sql), job("b").sql(sql).hit(), job("c").by("bob@example.com"));
+
+    assertThat(cost(cli.total())).isEqualTo("12.5");
+    assertThat(notes(cli.json("spend"))).contains("1 job called AI or ML functions", "not counted");
+    assertThat(notes(cli.json("spend", "--where", "user=bob@example.com")))
+        .doesNotContain("AI or ML");
   }
 }
