@@ -5,14 +5,21 @@ tools:
     label: querytab
   - tool: dbt
     label: [dbt_invocation_id, app=dbt]
-    comment: ['"app": "dbt"', '"app":"dbt"']
-    origin-comment: '"node_id": ?"([^"]+)"'
+    comment: ['"app": "dbt"', '"app":"dbt"', "'app': 'dbt'", '"dbt_version"', dagster_dbt_]
+    # Its own comment, Dagster's, and any other that gives a node's id a key.
+    origin-comment:
+      - '"node_id": ?"([^"@?]+)"'
+      - 'dagster_dbt_\w+\[\[\[([\w.-]+):'
+      - '(?i)(?:node|unique)[ _-]?id\W{1,6}((?:model|test|snapshot|seed|operation)\.\w+\.[\w.-]*\w)'
     origin-label: node_id
   - tool: Dataform
-    label: [dataform_repository_id, dataform_workflow_execution_id]
+    label: [dataform_repository_id, dataform_workflow_execution_id, dataform_workflow_execution_action_id_name]
     job-id: dataform-
     account: '@gcp-sa-dataform.iam.gserviceaccount.com'
-    origin-label: dataform_workflow_execution_action_id_name
+    origin-label: >-
+      dataform_workflow_execution_action_id_database +
+      dataform_workflow_execution_action_id_schema +
+      dataform_workflow_execution_action_id_name
   - tool: SQLMesh
     label: [sqlmesh_plan, sqlmesh_run]
     comment: 'SQLMESH_PLAN:'
@@ -28,17 +35,18 @@ tools:
   - tool: Metabase
     comment: -- Metabase
   - tool: Redash
-    comment: 'Query Hash: '
-    origin-comment: '(query_id: \d+)'
+    comment: ['Query Hash: ', 'query_hash: ']
+    origin-comment: '(?i)\bquery[ _-]?id: ?(\d{1,9})(?=,| \*/)'
+    origin-prefix: 'query_id:'
   - tool: Lightdash
     label: [explore_name, chart_uuid, organization_uuid]
     origin-label: [dashboard_uuid, chart_uuid, explore_name]
   - tool: Hex
     comment: Hex query metadata
-    origin-comment: '"project_id": ?"([^"]+)"'
+    origin-comment: 'Hex query metadata.*"project_id" ?: ?"([\w-]+)"'
   - tool: Mode
-    comment: modeanalytics.com
-    origin-comment: 'modeanalytics\.com/[^/"]+/reports/(\w+)'
+    comment: [modeanalytics.com, app.mode.com]
+    origin-comment: '(?:modeanalytics|app\.mode)\.com/[^/"]+/reports/(\w+)'
   - tool: Sigma
     comment: Sigma Σ
   - tool: GrowthBook
@@ -51,8 +59,6 @@ tools:
     label: [bigframes-api, bigframes-mode]
   - tool: Dataflow
     job-id: [beam_bq_job_, beam_load_]
-  - tool: Materialized view refresh
-    job-id: materialized_view_refresh_
   - tool: Airflow
     label: [airflow-dag, airflow-task]
     job-id: airflow_
@@ -72,3 +78,20 @@ tools:
     job-id: bquxjob_
   - tool: bq
     job-id: bqjob_
+  # BigQuery's own background jobs. Google documents only a part of their ids, so they come last.
+  - tool: Materialized view refresh
+    job-id: materialized_view_refresh_
+    job-id-part: materialized_view_refresh_
+    origin-table: true
+  - tool: Change data capture merge
+    job-id-part: cdc_background
+    origin-table: true
+  - tool: Index upkeep
+    job-id-part: search_index
+    origin-table: true
+  - tool: Metadata cache refresh
+    job-id-part: metadata_cache_refresh
+    origin-table: true
+  - tool: Fine-grained DML cleanup
+    job-id-part: fine_grained_mutation_garbage_collection
+    origin-table: true

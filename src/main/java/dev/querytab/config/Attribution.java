@@ -3,6 +3,7 @@ package dev.querytab.config;
 import dev.querytab.ledger.Bundled;
 import dev.querytab.ledger.LabelMatch;
 import dev.querytab.ledger.NamingRule;
+import dev.querytab.tools.OriginMarks;
 import dev.querytab.tools.ToolSignature;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,9 +60,7 @@ public record Attribution(
                       new NamingRule(signature.tool(), List.of("*" + ending), List.of(), null)));
       signatures.add(signature);
     }
-    Section bundled = Section.parse("tools.yaml", Bundled.text("tools.yaml"), Map.of());
-    bundled.sections("tools", "tool").forEach(section -> signatures.add(signature(section)));
-    bundled.refuseWhatWasNotRead();
+    signatures.addAll(bundledSignatures());
     return new Attribution(
         Stream.concat(
                 Stream.of(
@@ -71,6 +70,14 @@ public record Attribution(
             .toList(),
         toolRules,
         signatures);
+  }
+
+  public static List<ToolSignature> bundledSignatures() {
+    Section bundled = Section.parse("tools.yaml", Bundled.text("tools.yaml"), Map.of());
+    List<ToolSignature> signatures =
+        bundled.sections("tools", "tool").stream().map(Attribution::signature).toList();
+    bundled.refuseWhatWasNotRead();
+    return signatures;
   }
 
   private static NamingRule team(Section section) {
@@ -95,15 +102,20 @@ public record Attribution(
                 .orElseThrow(() -> section.invalid("tool", "is missing")),
             section.values("label", LabelMatch::parse),
             section.values("job-id", Values::text),
+            section.values("job-id-part", Values::text),
             section.values("comment", Values::text),
             section.values("account", Values::lowerCase),
             section.values("writes-to", dataset -> "." + dataset + "."),
-            section.values("origin-label", Values::text),
-            section.value("origin-comment", Values::patternWithGroup).orElse(null),
+            new OriginMarks(
+                section.values("origin-comment", Values::patternWithGroup),
+                section.values("origin-label", Values::text),
+                section.value("origin-table", Values::flag).orElse(false),
+                section.value("origin-prefix", Values::text).map(text -> text + " ").orElse("")),
             section.value("scheduler", Values::flag).orElse(false));
     if (Stream.of(
             signature.labels(),
             signature.jobIdPrefixes(),
+            signature.jobIdParts(),
             signature.comments(),
             signature.accounts(),
             signature.destinations())

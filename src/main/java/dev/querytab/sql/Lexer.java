@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import dev.querytab.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Splits any text into GoogleSQL tokens in one pass. An unclosed quote or comment runs to the end.
@@ -13,22 +14,41 @@ public final class Lexer {
 
   private final String sql;
   private final int length;
-  private final List<Token> tokens;
+  private final ArrayList<Token> tokens;
+  private final boolean slashComments;
+  private @Nullable Problem problem;
 
-  private Lexer(String sql) {
+  /** Why a text cannot be GoogleSQL, whatever its grammar. */
+  public record Problem(int offset, String message) {}
+
+  private Lexer(String sql, boolean slashComments) {
+    this.slashComments = slashComments;
     this.sql = sql;
     this.length = sql.length();
-    this.tokens = new ArrayList<>(length / 3 + 4);
+    this.tokens = new ArrayList<>();
   }
 
   /** Everything but white space. */
   public static List<Token> split(String sql) {
-    Lexer lexer = new Lexer(sql);
+    return new Lexer(sql, false).run().tokens;
+  }
+
+  /** Also knows the comments of legacy SQL, which begin with two slashes. */
+  static List<Token> splitEitherDialect(String sql) {
+    return new Lexer(sql, true).run().tokens;
+  }
+
+  public static @Nullable Problem problem(String sql) {
+    return new Lexer(sql, false).run().problem;
+  }
+
+  private Lexer run() {
+    tokens.ensureCapacity(length / 3 + 4);
     int position = 0;
-    while (position < lexer.length) {
-      position = lexer.next(position);
+    while (position < length) {
+      position = next(position);
     }
-    return lexer.tokens;
+    return this;
   }
 
   /** False for a comment or string that runs to the end because something was left open. */
@@ -39,9 +59,11 @@ public final class Lexer {
     if (token.kind() != Kind.STRING) {
       return true;
     }
-    Lexer lexer = new Lexer(sql);
+    Lexer lexer = new Lexer(sql, false);
     int open = lexer.wordEnd(token.start());
-    return sql.charAt(open) != '`' && lexer.stringEnd(open) == token.end();
+    return isQuote(lexer.at(open))
+        && (open == token.start() || lexer.isStringPrefix(token.start(), open))
+        && lexer.stringEnd(open) == token.end();
   }
 
   private int next(int start) {
@@ -61,17 +83,21 @@ public final class Lexer {
       case '`' -> quotedName(start);
       case '#' -> add(Kind.COMMENT, start, lineEnd(start));
       case '?' -> add(Kind.PARAMETER, start, start + 1);
-      case '@' -> add(Kind.PARAMETER, start, wordEnd(start + (following == '@' ? 2 : 1)));
+      case '@' -> addUnquoted(Kind.PARAMETER, start, wordEnd(start + (following == '@' ? 2 : 1)));
       default -> symbolOrComment(start, c, following);
     };
   }
 
   private int symbolOrComment(int start, char c, char following) {
-    if (c == '-' && following == '-') {
+    boolean slashes = slashComments && c == '/' && following == '/' && at(start + 2) != '*';
+    if (slashes || (c == '-' && following == '-')) {
       return add(Kind.COMMENT, start, lineEnd(start));
     }
     if (c == '/' && following == '*') {
       int close = sql.indexOf("*/", start + 2);
+      if (close < 0) {
+        problem = new Problem(start, "A comment is not closed.");
+      }
       return add(Kind.COMMENT, start, close < 0 ? length : close + 2);
     }
     // ">>" stays two tokens, because it also closes ARRAY<STRUCT<...>>.
@@ -88,11 +114,10 @@ public final class Lexer {
 
   private int word(int start) {
     int end = wordEnd(start);
-    char after = at(end);
-    if ((after == '\'' || after == '"') && isStringPrefix(start, end)) {
+    if (isQuote(at(end)) && isStringPrefix(start, end)) {
       return string(start, end);
     }
-    return add(Kind.WORD, start, end);
+    return addUnquoted(Kind.WORD, start, end);
   }
 
   private boolean isStringPrefix(int start, int end) {
@@ -105,7 +130,7 @@ public final class Lexer {
         && start > 0
         && sql.charAt(start - 1) == '.'
         && continuesName(start - 1)) {
-      return add(Kind.WORD, start, wordEnd(start));
+      return addUnquoted(Kind.WORD, start, wordEnd(start));
     }
     int end = digitsEnd(start);
     if (at(end) == '.') {
@@ -118,7 +143,7 @@ public final class Lexer {
       end = exponentEnd(end);
     }
     // Letters run on in hexadecimal numbers.
-    return add(Kind.NUMBER, start, wordEnd(end));
+    return addUnquoted(Kind.NUMBER, start, wordEnd(end));
   }
 
   private boolean continuesName(int dot) {
@@ -136,7 +161,14 @@ public final class Lexer {
 
   private int string(int start, int open) {
     int end = stringEnd(open);
-    return end < 0 || runsIntoName(end) ? unreadable(start) : add(Kind.STRING, start, end);
+    if (end < 0 || runsIntoName(end)) {
+      return unreadable(start, new Problem(start, "A quote here or earlier is not closed."));
+    }
+    if (isQuote(at(end))) {
+      return unreadable(
+          start, new Problem(end - 1, "A quote within a string is written \\', not doubled."));
+    }
+    return add(Kind.STRING, start, end);
   }
 
   /** As in 'O'Brien'. */
@@ -149,14 +181,38 @@ public final class Lexer {
     String name = end < 0 ? "" : sql.substring(start, end);
     boolean broken =
         end < 0 || NOT_IN_NAMES.matchesAnyOf(name) || name.indexOf('\'') != name.lastIndexOf('\'');
-    return broken ? unreadable(start) : add(Kind.QUOTED, start, end);
+    return broken
+        ? unreadable(start, new Problem(start, "A backtick here or earlier is not closed."))
+        : add(Kind.QUOTED, start, end);
+  }
+
+  /** Word processors and chats put curly quotes and long dashes into SQL. */
+  private int addUnquoted(Kind kind, int start, int end) {
+    for (int position = start; position < end; position++) {
+      char c = sql.charAt(position);
+      if (c > 127 && !mayBeInName(c)) {
+        String message = "GoogleSQL has no %c (U+%04X). Quotes must be straight: ' or \".";
+        return unreadable(start, new Problem(position, message.formatted(c, (int) c)));
+      }
+    }
+    return add(kind, start, end);
+  }
+
+  /** Unicode counts some apostrophes as letters. */
+  private static boolean mayBeInName(char c) {
+    return Character.isSurrogate(c)
+        || (Character.isUnicodeIdentifierPart(c)
+            && !Character.isIdentifierIgnorable(c)
+            && !Character.UnicodeBlock.SPACING_MODIFIER_LETTERS.equals(
+                Character.UnicodeBlock.of(c)));
   }
 
   /**
    * After a stray quote, strings read as code and code as strings, and the stray one may be any
    * quote so far. So that no literal escapes masking, all from the first string on becomes one.
    */
-  private int unreadable(int start) {
+  private int unreadable(int start, Problem cause) {
+    problem = cause;
     for (int index = 0; index < tokens.size(); index++) {
       Token token = tokens.get(index);
       if (token.kind() == Kind.STRING) {
@@ -175,7 +231,10 @@ public final class Lexer {
     return closingQuote(open + 1, quote == '"' ? "\"" : "'");
   }
 
-  /** Negative if there is none. A backslash protects the next character even in a raw string. */
+  /**
+   * Negative if there is none. Only triple quotes span lines. A backslash protects the next
+   * character even in a raw string.
+   */
   private int closingQuote(int from, String quote) {
     char first = quote.charAt(0);
     int position = from;
@@ -183,6 +242,9 @@ public final class Lexer {
       char c = sql.charAt(position);
       if (c == first && sql.startsWith(quote, position)) {
         return position + quote.length();
+      }
+      if (c == '\n' && quote.length() == 1) {
+        return -1;
       }
       position += c == '\\' ? 2 : 1;
     }
@@ -220,6 +282,10 @@ public final class Lexer {
   private int add(Kind kind, int start, int end) {
     tokens.add(new Token(kind, start, end));
     return end;
+  }
+
+  private static boolean isQuote(char c) {
+    return c == '\'' || c == '"';
   }
 
   static boolean isDigit(char c) {

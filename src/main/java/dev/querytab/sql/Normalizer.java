@@ -1,6 +1,5 @@
 package dev.querytab.sql;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.querytab.sql.Token.Kind;
 import java.util.ArrayDeque;
@@ -9,6 +8,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** Writes a query in the form that all its runs share, which is the form that we hash. */
@@ -29,20 +29,29 @@ final class Normalizer {
   }
 
   private final SqlText text;
-  private final boolean nested;
+  private final Map<Integer, StringBuilder> embedded;
+  private final boolean findsGeneratedNames;
+  private final Set<String> aliases = new HashSet<>();
   private final Set<String> localNames = new HashSet<>();
   private final List<String> out;
   private final Deque<Scope> outer = new ArrayDeque<>();
   private Scope scope = new Scope();
 
-  private Normalizer(SqlText text, boolean nested) {
+  private Normalizer(
+      SqlText text, Map<Integer, StringBuilder> embedded, boolean findsGeneratedNames) {
     this.text = text;
-    this.nested = nested;
+    this.embedded = embedded;
+    this.findsGeneratedNames = findsGeneratedNames;
     this.out = new ArrayList<>(text.size());
   }
 
   static String normalize(SqlText text) {
-    return new Normalizer(text, false).run();
+    return new Normalizer(text, EmbeddedSql.in(text), true).run();
+  }
+
+  /** Leaves in what {@link GeneratedNames} would find, to tell whether it finds anything. */
+  static String withGeneratedNames(SqlText text) {
+    return new Normalizer(text, EmbeddedSql.in(text), false).run();
   }
 
   private String run() {
@@ -74,12 +83,24 @@ final class Normalizer {
           && text.kind(index - 1) != Kind.TABLE) {
         localNames.add(lower(text.text(index - 1).replace("`", "")));
       }
+      if (text.isWord(index - 1, "AS")
+          || text.isWord(index - 1, "DECLARE")
+          || text.kind(index - 1) == Kind.TABLE
+          || (text.is(index - 1, ')') && text.keyword(index) == null)) {
+        aliases.add(lower(text.text(index).replace("`", "")));
+      }
     }
+    aliases.addAll(localNames);
+  }
+
+  private String general(String name) {
+    return findsGeneratedNames ? TableNames.general(name) : TableNames.withoutKnownParts(name);
   }
 
   private String table(int index) {
-    String name = TableNames.general(TableNames.bare(text.text(index)));
-    return localNames.contains(lower(name))
+    String bare = TableNames.bare(text.text(index));
+    String name = general(bare);
+    return localNames.contains(lower(bare))
         ? identifier(lower(name))
         : name.indexOf('.') < 0 ? identifier(name) : "`" + name + "`";
   }
@@ -139,11 +160,13 @@ final class Normalizer {
   }
 
   /** Functions go in capitals and columns in lower case, for the reader: neither has a case. */
-  private static String fold(String name, boolean qualifies, boolean called) {
+  private String fold(String name, boolean qualifies, boolean called) {
     if (called) {
       return name.toUpperCase(Locale.ROOT);
     }
-    return lower(qualifies ? TableNames.general(name) : name);
+    // A column's name is the table's to give, but the text makes up its aliases.
+    boolean madeUp = findsGeneratedNames && aliases.contains(lower(name));
+    return lower(madeUp || qualifies ? general(name) : name);
   }
 
   /** Backticks stay only where the name would read differently without them. */
@@ -173,26 +196,14 @@ final class Normalizer {
    * it.
    */
   private void string(int index) {
-    if (!nested && holdsSql(index)) {
-      String literal = CharMatcher.anyOf("rR").trimLeadingFrom(text.text(index));
-      int quotes = literal.startsWith("'''") || literal.startsWith("\"\"\"") ? 3 : 1;
-      String inner =
-          literal.length() < 2 * quotes ? "" : literal.substring(quotes, literal.length() - quotes);
-      String unescaped = inner.replace("\\'", "'").replace("\\\"", "\"").replace("\\n", " ");
-      // In the other databases, double quotes are around names.
-      String sql = text.is(index - 1, ',') ? unescaped.replace('"', '`') : unescaped;
-      String normalized = new Normalizer(SqlText.of(sql), true).run();
+    StringBuilder sql = embedded.get(index);
+    if (sql != null) {
+      String normalized =
+          new Normalizer(SqlText.of(sql.toString()), Map.of(), findsGeneratedNames).run();
       out.add("{sql " + Fingerprint.of(normalized) + "}");
     } else if (text.kind(index - 1) != Kind.STRING) {
       out.add("?");
     }
-  }
-
-  private boolean holdsSql(int index) {
-    return text.isWord(index - 1, "IMMEDIATE")
-        || (text.isWord(index - 3, "IMMEDIATE") && text.isWord(index - 2, "FORMAT"))
-        || text.isWord(index - 2, "EXTERNAL_QUERY")
-        || (text.isWord(index - 4, "EXTERNAL_QUERY") && text.is(index - 1, ','));
   }
 
   private void number(int index) {
@@ -217,7 +228,9 @@ final class Normalizer {
         out.add(symbol);
       }
       case "-", "+" -> {
-        if (text.kind(index + 1) != Kind.NUMBER || endsOperand(index - 1)) {
+        // A masked number is a question mark.
+        boolean beforeNumber = text.kind(index + 1) == Kind.NUMBER || text.isWord(index + 1, "?");
+        if (!beforeNumber || endsOperand(index - 1)) {
           out.add(symbol);
         }
       }

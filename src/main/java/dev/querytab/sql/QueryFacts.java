@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param comments unmasked, for telling the tool; not stored
  * @param modelType of a CREATE MODEL, in capitals; REMOTE for a remote model
  * @param callsRemoteService whether it calls an AI or ML function that another service bills
+ * @param namesMasked whether the kept text, and so the name, lacks names as well as literals
+ * @param hourHash of the literals, with timestamps cut to the hour; null if it spells out none
  */
 public record QueryFacts(
     Fingerprint fingerprint,
@@ -25,4 +27,6 @@ public record QueryFacts(
     List<String> comments,
     Inputs inputs,
     @Nullable String modelType,
-    boolean callsRemoteService) {}
+    boolean callsRemoteService,
+    boolean namesMasked,
+    @Nullable Long hourHash) {}

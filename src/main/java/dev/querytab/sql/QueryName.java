@@ -37,7 +37,7 @@ final class QueryName {
         && !startsWithTempFunction(text)) {
       return first.name();
     }
-    if (first == null && text.kind(0) == Token.Kind.WORD) {
+    if (first == null && text.size() > 0 && text.kind(0) != Token.Kind.SYMBOL) {
       return "Query";
     }
     return "SELECT";
@@ -59,13 +59,7 @@ final class QueryName {
                 || text.kind(index - 1) == Token.Kind.QUOTED
                 || text.is(index - 1, '*');
         if (!text.is(index - 1, ',')) {
-          names.add(
-              named
-                  ? Ascii.truncate(
-                      text.text(index - 1).replace("`", "").toLowerCase(Locale.ROOT),
-                      MAX_COLUMN_LENGTH,
-                      "…")
-                  : "…");
+          names.add(named ? Ascii.truncate(column(text, index - 1), MAX_COLUMN_LENGTH, "…") : "…");
         }
         inList = !endsList;
       }
@@ -82,6 +76,12 @@ final class QueryName {
     return names.isEmpty()
         ? "…"
         : names.size() > count && !shown.endsWith("…") ? shown + ", …" : shown;
+  }
+
+  private static String column(SqlText text, int index) {
+    String name = text.text(index).replace("`", "");
+    return (text.isWord(index - 1, "AS") ? TableNames.general(name) : name)
+        .toLowerCase(Locale.ROOT);
   }
 
   private static boolean startsWithTempFunction(SqlText text) {

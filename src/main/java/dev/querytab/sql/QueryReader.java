@@ -34,10 +34,17 @@ public final class QueryReader {
   }
 
   public QueryFacts read(String sql) {
-    List<Token> tokens = Lexer.split(sql);
-    long outline =
-        Hashing.farmHashFingerprint64().hashBytes(outline(sql, tokens).getBytes(UTF_8)).asLong();
-    Known known = outlines.get(outline, key -> analyse(sql));
+    return read(sql, false);
+  }
+
+  /** See {@link Failures#textRefused}. */
+  public QueryFacts read(String sql, boolean refused) {
+    boolean namesMasked = refused && !keepLiterals;
+    List<Token> tokens = Lexer.splitEitherDialect(sql);
+    Known known =
+        namesMasked
+            ? analyse(sql, true)
+            : outlines.get(outlineHash(sql, tokens), key -> analyse(sql, false));
 
     List<String> comments = new ArrayList<>();
     char[] code = new char[sql.length() + tokens.size()];
@@ -58,52 +65,60 @@ public final class QueryReader {
         known.cacheBlocker(),
         exactHash,
         Fingerprint.hash(new String(code, 0, length)),
-        () -> keepLiterals ? sql : Masker.query(SqlText.of(sql)),
+        () -> keepLiterals ? sql : masked(SqlText.of(sql), namesMasked),
         keepLiterals ? exactHash : known.maskedHash(),
         comments,
         Inputs.of(sql, tokens),
         known.modelType(),
-        known.callsRemoteService());
+        known.callsRemoteService(),
+        namesMasked,
+        HourHash.of(sql, tokens));
   }
 
-  private static Known analyse(String sql) {
+  private static String masked(SqlText text, boolean names) {
+    return names ? Masker.literalsAndNames(text) : Masker.literals(text);
+  }
+
+  private static Known analyse(String sql, boolean namesMasked) {
     SqlText text = SqlText.of(sql);
-    QueryShape shape = QueryShape.of(text);
+    String masked = masked(text, namesMasked);
+    SqlText shown = namesMasked ? SqlText.of(masked) : text;
     return new Known(
-        shape.fingerprint(),
-        shape.name(),
-        shape.cacheBlocker(),
-        Fingerprint.hash(Masker.query(text)),
+        Fingerprint.of(Normalizer.normalize(text)),
+        QueryName.of(shown),
+        CacheBlocker.find(shown),
+        Fingerprint.hash(masked),
         ModelUse.type(text),
         ModelUse.callsRemoteService(text));
   }
 
   /** Leaves in any literal that might bear on the shape, so equal outlines mean equal shapes. */
-  private static String outline(String sql, List<Token> tokens) {
+  private static long outlineHash(String sql, List<Token> tokens) {
     StringBuilder outline = new StringBuilder(sql.length());
     int copied = 0;
-    boolean stringsMatter = false;
+    boolean stringsMatter = tokens.stream().anyMatch(token -> givesStringsMeaning(sql, token));
     Token previous = new Token(Kind.WORD, 0, 0);
     for (Token token : tokens) {
       Kind kind = token.kind();
-      stringsMatter |=
-          token.isWord(sql, "IMMEDIATE")
-              || token.isWord(sql, "EXTERNAL_QUERY")
-              || token.isWord(sql, "MODEL_TYPE");
       if (kind == Kind.COMMENT
-          || (kind == Kind.STRING && !stringsMatter)
+          || (kind == Kind.STRING
+              && !stringsMatter
+              && (token.end() < sql.length() || Lexer.isClosed(sql, token)))
           || (kind == Kind.NUMBER && !mayLeadNameOrOrdinal(sql, previous))) {
         outline.append(sql.substring(copied, token.start()));
         copied = token.end();
-        if (kind == Kind.COMMENT) {
-          Masker.comment(sql, token, outline);
-        } else {
-          outline.append(kind == Kind.STRING ? "\0'" : "\0#");
-        }
+        outline.append(kind == Kind.COMMENT ? "\0-" : kind == Kind.STRING ? "\0'" : "\0#");
       }
       previous = kind == Kind.COMMENT ? previous : token;
     }
-    return outline.append(sql.substring(copied)).toString();
+    outline.append(sql.substring(copied));
+    return Hashing.farmHashFingerprint64().hashBytes(outline.toString().getBytes(UTF_8)).asLong();
+  }
+
+  private static boolean givesStringsMeaning(String sql, Token token) {
+    return token.isWord(sql, "IMMEDIATE")
+        || token.isWord(sql, "EXTERNAL_QUERY")
+        || token.isWord(sql, "MODEL_TYPE");
   }
 
   private static boolean mayLeadNameOrOrdinal(String sql, Token token) {

@@ -12,21 +12,30 @@ public final class SqlText {
   private final String sql;
   private final List<Token> code;
   private final List<Token> comments;
+  private final boolean mistyped;
 
-  private SqlText(String sql, List<Token> code, List<Token> comments) {
+  private SqlText(String sql, List<Token> code, List<Token> comments, boolean mistyped) {
+    this.mistyped = mistyped;
     this.sql = sql;
     this.code = code;
     this.comments = comments;
   }
 
   public static SqlText of(String sql) {
-    List<Token> all = Lexer.split(sql);
+    List<Token> all = Lexer.splitEitherDialect(sql);
     List<Token> code = new ArrayList<>(all.size());
     List<Token> comments = new ArrayList<>();
     for (Token token : all) {
       (token.kind() == Kind.COMMENT ? comments : code).add(token);
     }
-    return new SqlText(sql, TableFinder.mark(new SqlText(sql, code, comments)), comments);
+    List<Token> marked = TableFinder.mark(new SqlText(sql, code, comments, false));
+    List<Token> mended = Typos.asStrings(new SqlText(sql, marked, comments, false));
+    return new SqlText(sql, mended, comments, !mended.equals(marked));
+  }
+
+  /** Whether something without a string's quotes was taken for a value. */
+  boolean mistyped() {
+    return mistyped;
   }
 
   public String sql() {
@@ -76,6 +85,11 @@ public final class SqlText {
 
   boolean isWord(int index, String word) {
     return get(index).isWord(sql, word);
+  }
+
+  /** Whether nothing stands between this token and the one before it. */
+  boolean adjoins(int index) {
+    return get(index - 1).end() == get(index).start();
   }
 
   /** After a dot even a reserved word is a name. */

@@ -155,14 +155,15 @@ final class TableFinder {
           || text.kind(index) == Kind.QUOTED
           || isLegacyName(index);
     }
-    boolean continues = text.is(index + 1, '.') || (text.is(index + 1, '-') && adjoins(index + 1));
+    boolean continues =
+        text.is(index + 1, '.') || (text.is(index + 1, '-') && text.adjoins(index + 1));
     return continues
         || (!keyword.reserved() && keyword != Keyword.FUNCTION && keyword != Keyword.VALUES);
   }
 
   /** Legacy SQL writes [project:dataset.table]. */
   private boolean isLegacyName(int index) {
-    return text.is(index, '[') && text.kind(index + 1) == Kind.WORD && adjoins(index + 1);
+    return text.is(index, '[') && text.kind(index + 1) == Kind.WORD && text.adjoins(index + 1);
   }
 
   private int lastOfName(int first) {
@@ -179,9 +180,11 @@ final class TableFinder {
     }
     if (isNamePart(index)) {
       return text.is(index - 1, '.')
-          || (adjoins(index) && text.kind(index - 1) == Kind.SYMBOL && !text.is(index - 1, '*'));
+          || (text.adjoins(index)
+              && text.kind(index - 1) == Kind.SYMBOL
+              && !text.is(index - 1, '*'));
     }
-    if (!adjoins(index)) {
+    if (!text.adjoins(index)) {
       return false;
     }
     // Legacy SQL's decorator, as in table@1700000000000.
@@ -189,15 +192,11 @@ final class TableFinder {
       return true;
     }
     boolean joins = text.is(index, '-') || text.is(index, ':') || text.is(index, '$');
-    return text.is(index, '*') || (joins && isNamePart(index + 1) && adjoins(index + 1));
+    return text.is(index, '*') || (joins && isNamePart(index + 1) && text.adjoins(index + 1));
   }
 
   private boolean isNamePart(int index) {
     Kind kind = text.kind(index);
     return kind == Kind.WORD || kind == Kind.QUOTED || kind == Kind.NUMBER;
-  }
-
-  private boolean adjoins(int index) {
-    return text.get(index - 1).end() == text.get(index).start();
   }
 }

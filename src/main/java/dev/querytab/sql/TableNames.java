@@ -7,12 +7,17 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Takes out of a table's name what differs between runs of one query. */
+/**
+ * Takes out of a table's name what differs between runs of one query: first shards, decorators and
+ * the names that known tools make, then whatever {@link GeneratedNames} finds.
+ */
 final class TableNames {
   private static final String YEAR = "(?:19|20)\\d\\d";
   private static final String MONTH = "(?:0[1-9]|1[0-2])";
   private static final String DAY = "(?:0[1-9]|[12]\\d|3[01])";
   private static final String TIME = "(?:[_T]?\\d\\d(?:_?\\d\\d){0,2})?";
+
+  static final String WHOLE_DAY = YEAR + "[_-]?" + MONTH + "[_-]?" + DAY;
 
   /** A day (with or without a time) or a month; before a wildcard, any start of a date. */
   private static final Pattern SHARD =
@@ -46,14 +51,14 @@ final class TableNames {
           new Generated("^LR_[0-9A-Z]{8,}_(.*)$", "LR_{id}_$1"));
 
   /** BigQuery allows 1,024 bytes; what is longer is no name, and not worth the patterns' time. */
-  private static final int MAX_PART_LENGTH = 1024;
+  static final int MAX_PART_LENGTH = 1024;
 
   private TableNames() {}
 
   /** The dotted name alone, without backticks, brackets, spacing or comments between its parts. */
   static String bare(String written) {
     StringBuilder name = new StringBuilder(written.length());
-    for (Token token : Lexer.split(written)) {
+    for (Token token : Lexer.splitEitherDialect(written)) {
       if (token.kind() == Token.Kind.QUOTED) {
         name.append(token.text(written).replace("`", ""));
       } else if (token.kind() != Token.Kind.COMMENT
@@ -66,6 +71,14 @@ final class TableNames {
   }
 
   static String general(String bare) {
+    return GeneratedNames.general(withoutKnownParts(bare));
+  }
+
+  static String withoutDates(String name) {
+    return SHARD.matcher(name).replaceAll("{date}");
+  }
+
+  static String withoutKnownParts(String bare) {
     if (!mayVary(bare)) {
       return bare;
     }
@@ -93,14 +106,10 @@ final class TableNames {
     }
     int decorator = CharMatcher.anyOf("$@").indexIn(table);
     String name = decorator < 0 ? table : table.substring(0, decorator);
-    String general = SHARD.matcher(withoutGeneratedId(name)).replaceAll("{date}");
+    String general = withoutDates(withoutGeneratedId(name));
     return decorator < 0 ? general : general + table.charAt(decorator) + "{id}";
   }
 
-  /**
-   * An id counts as generated only in a name that says it is temporary: tenant_8f3a... is a real
-   * table.
-   */
   private static String withoutGeneratedId(String name) {
     if (name.length() > MAX_PART_LENGTH) {
       return name;

@@ -79,6 +79,7 @@ public final class Backups {
       Files.setPosixFilePermissions(copy, OWNER_ONLY);
       upgrade(file, copy);
       store.collecting().lock();
+      store.raising().lock();
       store.sending().lock();
       try {
         attached(
@@ -88,6 +89,7 @@ public final class Backups {
                 store.write(handle, transaction -> copyIn(store, transaction, other, attribution)));
       } finally {
         store.sending().unlock();
+        store.raising().unlock();
         store.collecting().unlock();
       }
     } catch (IOException e) {

@@ -41,6 +41,7 @@ public final class Store implements AutoCloseable {
   private final Jdbi jdbi;
   private final ReentrantLock writing = new ReentrantLock();
   private final ReentrantLock collecting = new ReentrantLock();
+  private final ReentrantLock raising = new ReentrantLock();
   private final ReentrantLock sending = new ReentrantLock();
   private final AtomicLong version = new AtomicLong();
   private final AtomicLong factsVersion = new AtomicLong();
@@ -212,7 +213,12 @@ public final class Store implements AutoCloseable {
     return collecting;
   }
 
-  /** Held while alerts are raised or sent, so that a command and the server never both send one. */
+  /** Held while alerts are raised, so that a command and the server never both raise one. */
+  public ReentrantLock raising() {
+    return raising;
+  }
+
+  /** Held while messages are sent, so that a command and the server never both send one. */
   public ReentrantLock sending() {
     return sending;
   }

@@ -4,9 +4,6 @@ import dev.querytab.ledger.Job;
 import dev.querytab.ledger.LabelMatch;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The marks of one tool. Any one mark is enough.
@@ -14,19 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param accounts endings of the account's address
  * @param comments text that a SQL comment contains
  * @param destinations text in the name of the table written
- * @param originLabels labels whose value names the model, dashboard or DAG; the first present wins
- * @param originComment finds that name in a comment, as its first group
+ * @param jobIdParts text anywhere in the job's id
  * @param runsOthers whether it is a scheduler, which may run another tool's work
  */
 public record ToolSignature(
     String tool,
     List<LabelMatch> labels,
     List<String> jobIdPrefixes,
+    List<String> jobIdParts,
     List<String> comments,
     List<String> accounts,
     List<String> destinations,
-    List<String> originLabels,
-    @Nullable Pattern originComment,
+    OriginMarks origin,
     boolean runsOthers) {
 
   boolean matches(Job job, Map<String, String> jobLabels, String jobComments) {
@@ -37,6 +33,11 @@ public record ToolSignature(
     }
     for (String prefix : jobIdPrefixes) {
       if (job.id().startsWith(prefix)) {
+        return true;
+      }
+    }
+    for (String part : jobIdParts) {
+      if (job.id().contains(part)) {
         return true;
       }
     }
@@ -58,19 +59,7 @@ public record ToolSignature(
     return false;
   }
 
-  @Nullable String origin(Map<String, String> jobLabels, String jobComments) {
-    if (originComment != null) {
-      Matcher matcher = originComment.matcher(jobComments);
-      if (matcher.find()) {
-        return matcher.group(1);
-      }
-    }
-    for (String key : originLabels) {
-      String value = jobLabels.get(key);
-      if (value != null && !value.isEmpty()) {
-        return value;
-      }
-    }
-    return null;
+  public List<String> originLabels() {
+    return origin.labelKeys();
   }
 }

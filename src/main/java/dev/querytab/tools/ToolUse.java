@@ -28,18 +28,18 @@ public record ToolUse(String tool, @Nullable String origin, @Nullable String sch
         if (tool != null) {
           return new ToolUse(
               tool.tool(),
-              origin(tool, labels, text),
-              requireNonNullElse(origin(signature, labels, text), signature.tool()));
+              origin(tool, job, labels, text),
+              requireNonNullElse(origin(signature, job, labels, text), signature.tool()));
         }
         tool = signature;
       }
     }
-    return tool == null ? null : new ToolUse(tool.tool(), origin(tool, labels, text), null);
+    return tool == null ? null : new ToolUse(tool.tool(), origin(tool, job, labels, text), null);
   }
 
   private static @Nullable String origin(
-      ToolSignature signature, Map<String, String> labels, String comments) {
-    String name = signature.origin(labels, comments);
+      ToolSignature signature, Job job, Map<String, String> labels, String comments) {
+    String name = signature.origin().find(job, labels, comments);
     return name == null
         ? null
         : signature.tool() + ": " + Ascii.truncate(name, MAX_ORIGIN_LENGTH, "...");

@@ -125,6 +125,13 @@ class AttributionTest extends CliTestBase {
           x                           | looker_studio_report_id=r1         | SELECT 1                                           | Looker Studio    | Looker Studio: r1
           x                           | a=b                                | -- Metabase:: userID: 1                            | Metabase         | null
           x                           | a=b                                | /* query_id: 42, Query Hash: ab */ SELECT 1        | Redash           | Redash: query_id: 42
+          x                           | a=b                                | /* Query ID: 42, Query Hash: ab */ SELECT 1        | Redash           | Redash: query_id: 42
+          x                           | a=b                                | /* query_id: adhoc, Query Hash: ab */ SELECT 1     | Redash           | null
+          x                           | a=b                                | /* bigquery_dagster_dbt_v1_opaque_id[[[model.a.b:1f]]] */ | dbt       | dbt: model.a.b
+          x                           | dbt_invocation_id=1                | /* run by ci, unique_id='model.a.b' */ SELECT 1    | dbt              | dbt: model.a.b
+          x                           | dbt_invocation_id=1                | /* {"node_id": "ann@example.com"} */ SELECT 1      | dbt              | null
+          airflow_search_index_1      | a=b                                | SELECT 1                                           | Airflow          | null
+          bqadmin_search_index_1      | a=b                                | SELECT 1                                           | Index upkeep     | null
           scheduled_query_1           | dts_config_id=c1                   | SELECT 1                                           | Scheduled query  | Scheduled query: c1
           sheets_dataconnector_1      | a=b                                | SELECT 1                                           | Connected Sheets | null
           bquxjob_1_2                 | a=b                                | SELECT '-- Metabase'                               | Console          | null
@@ -134,6 +141,38 @@ class AttributionTest extends CliTestBase {
     cli.load(job(id).labels(labels.split(" ", -1)).sql(sql));
     assertThat(cli.costs("tool")).containsOnlyKeys(tool);
     assertThat(cli.costs("origin")).containsOnlyKeys(origin);
+  }
+
+  /** 4 TiB and 1 TiB at $6.25. */
+  @Test
+  void dataformActionsOfOneNameAreKeptApartByTheirSchema() {
+    String key = "dataform_workflow_execution_action_id_";
+    cli.load(
+        job("dataform-1").billed(4 * TIB).labels(key + "schema=staging", key + "name=orders"),
+        job("dataform-2").labels(key + "schema=marts", key + "name=orders"));
+    assertThat(cli.costs("origin"))
+        .isEqualTo(Map.of("Dataform: staging.orders", "25", "Dataform: marts.orders", "6.25"));
+  }
+
+  /** Three merges of 1 TiB at $6.25, two of them into one table. */
+  @Test
+  void backgroundMergesAreNamedByTheirTable() {
+    cli.load(merge(1, "orders"), merge(2, "orders"), merge(3, "users"));
+    assertThat(cli.costs("tool")).isEqualTo(Map.of("Change data capture merge", "18.75"));
+    assertThat(cli.costs("origin"))
+        .isEqualTo(
+            Map.of(
+                "Change data capture merge: shop.sales.orders", "12.5",
+                "Change data capture merge: shop.sales.users", "6.25"));
+  }
+
+  private static Fixtures.Export merge(int number, String table) {
+    return job("queueworker_cdc_background_merge_coalesce_" + number)
+        .by(null)
+        .sql(null)
+        .with("job_type", null)
+        .with("statement_type", null)
+        .writes(table);
   }
 
   @Test

@@ -2,6 +2,8 @@ package dev.querytab.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -58,6 +60,26 @@ class FingerprintTest {
           SELECT CAST(a AS ARRAY<STRUCT<b INT64>>) ~ SELECT cast(a as array < struct < b int64 > >)
           SELECT a FROM d.t ORDER BY 1 LIMIT 2 ~ SELECT a FROM d.t ORDER BY 1 LIMIT 3
           EXECUTE IMMEDIATE 'SELECT 1 FROM d.t' ~ EXECUTE IMMEDIATE "select 2 from d.t"
+          EXECUTE IMMEDIATE CONCAT("SELECT a FROM d.t WHERE e = '", 'ann', "'") ~ EXECUTE IMMEDIATE CONCAT("select a from d.t where e = '", 'bo', "'")
+          EXECUTE IMMEDIATE 'SELECT a FROM d.t WHERE e = ?' USING 'ann' || x ~ EXECUTE IMMEDIATE 'SELECT a FROM d.t WHERE e = ?' USING 'bo' || x
+          DECLARE x DEFAULT 'ann'; EXECUTE IMMEDIATE 'SELECT ' || x ~ DECLARE x DEFAULT 'bo'; EXECUTE IMMEDIATE 'SELECT ' || x
+          SELECT a FROM `p-1.dbt_cloud_pr_7_311.orders` ~ SELECT a FROM `p-1.dbt_cloud_pr_7_312.orders`
+          SELECT a FROM ci_88_marts.orders ~ SELECT a FROM ci_1024_marts.orders
+          SELECT a FROM backup_20261201.orders ~ SELECT a FROM backup_20261202.orders
+          SELECT a FROM `tmp.9f8e7d6c-1a2b-4c3d-8e7f-0a1b2c3d4e5f` ~ SELECT a FROM `tmp.00000000-1111-4222-8333-444455556666`
+          SELECT a FROM d.load_9f8e7d6c1a2b ~ SELECT a FROM d.load_0a1b2c3d4e5f
+          SELECT a FROM looker.LC_6UOKF1588093562367_orders ~ SELECT a FROM looker.LC_Z1XBA1588099999999_orders
+          SELECT a AS events_20261201 FROM d.t ORDER BY events_20261201 ~ SELECT a AS events_20261202 FROM d.t ORDER BY events_20261202
+          SELECT events_20261201.a FROM d.t AS events_20261201 ~ SELECT events_20261202.a FROM d.t AS events_20261202
+          WITH d_20261201 AS (SELECT 1) SELECT * FROM d_20261201 ~ WITH d_20261202 AS (SELECT 1) SELECT * FROM d_20261202
+          DROP TABLE staging_table_temp_k9p34y6n3wd ~ DROP TABLE staging_table_temp_43dvyrkttnj
+          DROP TABLE d.load_k9p34y6n3wd ~ DROP TABLE d.load_8iq9y7jzb6c
+          DROP TABLE d.tmp_orders_48213 ~ DROP TABLE d.tmp_orders_90177
+          DROP TABLE d.t_1796000000 ~ DROP TABLE d.t_1796000999123456
+          DROP TABLE d.t_20261201123045123 ~ DROP TABLE d.t_20261202T010203Z
+          DROP TABLE d.t_2026_12_01_12_30_45_123456 ~ DROP TABLE d.t_2026_12_02_01_02_03_000001
+          DROP TABLE d.stg_20261201_123045 ~ DROP TABLE d.stg_20261202_010203
+          SELECT a FROM [p:d.t] // for Ann ~ SELECT a FROM [p:d.t]
           """)
   void runsOfOneQueryShareAForm(String first, String second) {
     assertThat(normal(second)).isEqualTo(normal(first));
@@ -82,6 +104,20 @@ class FingerprintTest {
           SELECT a FROM shop-1.d.t ~ SELECT a FROM shop-2.d.t
           SELECT a FROM [shop:d.t] ~ SELECT a FROM [shop:d.T]
           SELECT a FROM d.orders_v1 ~ SELECT a FROM d.orders_v2
+          SELECT a FROM tmp.orders_v2 ~ SELECT a FROM tmp.orders_v3
+          SELECT a FROM tmp.step_1 ~ SELECT a FROM tmp.step_2
+          SELECT a FROM tmp.last30days ~ SELECT a FROM tmp.last90days
+          SELECT a FROM d.plan_fy2026q1 ~ SELECT a FROM d.plan_fy2026q2
+          SELECT a FROM analytics_123456789.t ~ SELECT a FROM analytics_123456780.t
+          SELECT a FROM d.tenant_9f8e7d6c1a2b ~ SELECT a FROM d.tenant_0a1b2c3d4e5f
+          SELECT a FROM `shop-9f8e7d6c.d.t` ~ SELECT a FROM `shop-0a1b2c3d.d.t`
+          SELECT sales_202601 FROM d.t ~ SELECT sales_202602 FROM d.t
+          SELECT a FROM d.t WHERE `a b` = `c d` ~ SELECT a FROM d.t WHERE `a b` = `e f`
+          EXECUTE IMMEDIATE CONCAT('SELECT a FROM s.small WHERE d = ', x) ~ EXECUTE IMMEDIATE CONCAT('DELETE FROM s.huge WHERE d < ', x)
+          EXECUTE IMMEDIATE 'SELECT ' || x || ' FROM s.small' ~ EXECUTE IMMEDIATE 'SELECT ' || x || ' FROM s.huge'
+          EXECUTE IMMEDIATE (SELECT FORMAT('SELECT %s FROM s.small', x)) ~ EXECUTE IMMEDIATE (SELECT FORMAT('SELECT %s FROM s.huge', x))
+          DECLARE q DEFAULT 'SELECT a FROM s.small'; EXECUTE IMMEDIATE q ~ DECLARE q DEFAULT 'SELECT a FROM s.huge'; EXECUTE IMMEDIATE q
+          SET q = 'SELECT a '; SET q = q || 'FROM s.small'; EXECUTE IMMEDIATE q ~ SET q = 'SELECT a '; SET q = q || 'FROM s.huge'; EXECUTE IMMEDIATE q
           SELECT a FROM d.sales_2025 ~ SELECT a FROM d.sales_2026
           SELECT a FROM d.customer_12345678 ~ SELECT a FROM d.customer_12345679
           SELECT a FROM tenant_9f8e7d6c1a2b.t ~ SELECT a FROM tenant_0a1b2c3d4e5f.t
@@ -107,6 +143,18 @@ class FingerprintTest {
     assertThat(normal(second)).isNotEqualTo(normal(first));
     QueryReader reader = new QueryReader(false);
     assertThat(reader.read(second).fingerprint()).isNotEqualTo(reader.read(first).fingerprint());
+  }
+
+  /** Dataform's suffix: eleven characters of base 36. A few happen to read like a word. */
+  @Test
+  void nearlyEveryRandomSuffixIsKnownForOne() {
+    Random random = new Random(1);
+    long missed =
+        Stream.generate(() -> Long.toString(random.nextLong(1L << 52, 1L << 56), 36))
+            .limit(2000)
+            .filter(suffix -> !normal("DROP TABLE d.t_temp_" + suffix).endsWith("_{id}`"))
+            .count();
+    assertThat(missed).isLessThan(20);
   }
 
   /** Stores hold fingerprints, so a change here needs a migration. */
@@ -188,6 +236,10 @@ class FingerprintTest {
             "r",
             "t",
             "é",
+            "‘",
+            "//",
+            "=",
+            "CONCAT",
             "\uD83D",
             "\0");
     return pieces.list().ofMaxSize(30).map(list -> String.join("", list));

@@ -1,0 +1,46 @@
+package dev.querytab.sql;
+
+import dev.querytab.sql.Token.Kind;
+
+/** A text from the store, where it may be whole or masked, read for its fingerprint. */
+public final class StoredText {
+  private final SqlText text;
+
+  public StoredText(String stored) {
+    this.text = SqlText.of(stored);
+  }
+
+  /** Masking takes ordinals and embedded SQL, so a masked text's may not be that of its runs. */
+  public Fingerprint fingerprint() {
+    return Fingerprint.of(Normalizer.normalize(text));
+  }
+
+  public Fingerprint fingerprintOnceMasked() {
+    return new StoredText(Masker.literals(text)).fingerprint();
+  }
+
+  public boolean showsLiterals() {
+    for (int index = 0; index < text.size(); index++) {
+      if (text.kind(index) == Kind.NUMBER
+          || (text.kind(index) == Kind.STRING
+              && !text.mistyped()
+              && !text.text(index).equals("'?'"))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether masking took SQL that it held in strings. */
+  public boolean lostEmbeddedSql() {
+    return EmbeddedSql.mayBeIn(text) && text.sql().contains("'?'");
+  }
+
+  /** Whether what is left of it shows that release 0.2.0 gave it another normal form. */
+  public boolean changedForm() {
+    return text.mistyped()
+        || text.tokens().stream().anyMatch(token -> text.sql().startsWith("//", token.start()))
+        || (EmbeddedSql.mayBeIn(text) && !lostEmbeddedSql())
+        || !Normalizer.normalize(text).equals(Normalizer.withGeneratedNames(text));
+  }
+}
