@@ -34,7 +34,8 @@ public final class Rules {
           new StoppedLoading());
 
   public static final List<Rule> ALL =
-      Stream.concat(WORKLOAD_AND_STORAGE.stream(), SqlRules.ALL.stream().<Rule>map(SqlFault::new))
+      Stream.concat(
+              WORKLOAD_AND_STORAGE.stream(), SqlRules.ON_JOBS.stream().<Rule>map(SqlFault::new))
           .toList();
 
   private Rules() {}
