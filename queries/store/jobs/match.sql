@@ -93,6 +93,7 @@ SELECT
   if(text_is_old, old.fingerprint, coalesce(new.fingerprint, old.fingerprint)) AS fingerprint,
   coalesce(new.exact_hash, old.exact_hash) AS exact_hash,
   coalesce(new.code_hash, old.code_hash) AS code_hash,
+  coalesce(new.hour_hash, old.hour_hash) AS hour_hash,
   coalesce(new.text_id, old.text_id) AS text_id,
   if(text_is_old, old.reach_days, new.reach_days) AS reach_days,
   coalesce(new.parameterized, old.parameterized) AS parameterized,

@@ -5,8 +5,10 @@ INSERT INTO query_texts
 SELECT * FROM staged_texts
 WHERE rowid IN (SELECT min(rowid) FROM staged_texts ANTI JOIN query_texts USING (text_id) GROUP BY text_id);
 
+-- A text that BigQuery refused has lost its names, so it is the sample only until it accepts one.
+DELETE FROM query_shapes WHERE names_masked AND fingerprint IN (SELECT fingerprint FROM staged_shapes WHERE NOT names_masked);
 INSERT INTO query_shapes
-SELECT DISTINCT ON (fingerprint) * FROM staged_shapes ANTI JOIN query_shapes USING (fingerprint);
+SELECT DISTINCT ON (fingerprint) * FROM staged_shapes ANTI JOIN query_shapes USING (fingerprint) ORDER BY fingerprint, names_masked;
 
 INSERT INTO billing_classes
 SELECT (SELECT count(*) FROM billing_classes) + row_number() OVER (), *

@@ -7,7 +7,7 @@ CREATE TEMP TABLE staged_jobs (
   reservation VARCHAR, edition VARCHAR, error_reason VARCHAR, error_message VARCHAR,
   labels MAP(VARCHAR, VARCHAR), tables_read VARCHAR[], destination VARCHAR, google_hash VARCHAR,
   fingerprint BIGINT, exact_hash BIGINT, code_hash BIGINT, text_id BIGINT,
-  reach_days INTEGER, parameterized BOOLEAN, training VARCHAR, calls_service BOOLEAN,
+  reach_days INTEGER, parameterized BOOLEAN, hour_hash BIGINT, training VARCHAR, calls_service BOOLEAN,
   tool VARCHAR, origin VARCHAR, scheduler VARCHAR,
   summed_jobs BIGINT, has_children BOOLEAN
 );

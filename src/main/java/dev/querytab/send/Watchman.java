@@ -71,13 +71,13 @@ public final class Watchman {
 
   /** The first check only starts the watch: what a backfill brings is history, not news. */
   public void check() {
-    ReentrantLock sending = books.store().sending();
-    sending.lock();
+    ReentrantLock raising = books.store().raising();
+    raising.lock();
     try {
       Instant now = clock.instant();
       books.store().write(books.read(reading -> decide(reading, now)));
     } finally {
-      sending.unlock();
+      raising.unlock();
     }
   }
 

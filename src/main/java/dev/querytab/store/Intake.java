@@ -4,8 +4,8 @@ import dev.querytab.config.Attribution;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.JobOrSum;
+import dev.querytab.sql.Failures;
 import dev.querytab.sql.Fingerprint;
-import dev.querytab.sql.Masker;
 import dev.querytab.sql.QueryFacts;
 import dev.querytab.sql.QueryReader;
 import dev.querytab.tools.ToolUse;
@@ -38,13 +38,16 @@ public final class Intake {
 
   Entry prepare(JobOrSum row) {
     Job job = row.job();
-    QueryFacts text = job.query() == null ? null : reader.read(job.query());
+    QueryFacts text =
+        job.query() == null
+            ? null
+            : reader.read(job.query(), Failures.textRefused(job.errorReason(), job.errorMessage()));
     ToolUse tool =
         ToolUse.find(attribution.signatures(), job, text == null ? List.of() : text.comments());
     String message =
         job.errorMessage() == null || keepLiterals
             ? job.errorMessage()
-            : Masker.errorMessage(job.errorMessage());
+            : Failures.maskedMessage(job.errorMessage());
     return new Entry(row, text, fingerprint(job, text), tool, message);
   }
 

@@ -20,6 +20,9 @@ final class JobStaging implements AutoCloseable {
   /** Forgetting costs only a duplicate staged row, which the merge drops. */
   private static final int MAX_REMEMBERED = 400_000;
 
+  /** From exact_hash to calls_service in jobs/stage.sql. */
+  private static final int TEXT_COLUMNS = 8;
+
   private final DuckDBAppender jobs;
   private final DuckDBAppender texts;
   private final DuckDBAppender shapes;
@@ -83,18 +86,15 @@ final class JobStaging implements AutoCloseable {
         .append(job.googleHash());
     jobs.append(entry.fingerprint() == null ? null : Long.valueOf(entry.fingerprint().value()));
     if (text == null) {
-      jobs.appendNull()
-          .appendNull()
-          .appendNull()
-          .appendNull()
-          .appendNull()
-          .appendNull()
-          .appendNull();
+      for (int column = 0; column < TEXT_COLUMNS; column++) {
+        jobs.appendNull();
+      }
     } else {
       jobs.append(text.exactHash()).append(text.codeHash()).append(text.keptTextHash());
       Instant at = job.createdAt() != null ? job.createdAt() : job.endedAt();
       jobs.append(at == null ? null : text.inputs().reachDays(at))
-          .append(text.inputs().parameterized());
+          .append(text.inputs().parameterized())
+          .append(text.hourHash());
       Training training = text.modelType() == null ? null : Training.of(text.modelType());
       jobs.append(training == null ? null : training.name()).append(text.callsRemoteService());
     }
@@ -116,7 +116,7 @@ final class JobStaging implements AutoCloseable {
           .append(text.keptText().get())
           .endRow();
     }
-    if (isNew(shapesStaged, text.fingerprint().value())) {
+    if (isNew(shapesStaged, text.fingerprint().value() ^ (text.namesMasked() ? 1 : 0))) {
       CacheBlocker blocker = text.cacheBlocker();
       shapes
           .beginRow()
@@ -126,7 +126,7 @@ final class JobStaging implements AutoCloseable {
       shapes
           .append(blocker == null ? null : blocker.cause().name())
           .append(blocker == null ? null : blocker.culprit());
-      shapes.endRow();
+      shapes.append(text.namesMasked()).endRow();
     }
   }
 

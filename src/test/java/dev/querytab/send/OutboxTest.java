@@ -8,6 +8,7 @@ import dev.querytab.cli.Cli;
 import dev.querytab.config.Secret;
 import dev.querytab.config.Settings;
 import dev.querytab.store.Store;
+import dev.querytab.usage.Books;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -16,6 +17,8 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jdbi.v3.core.JdbiException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -128,6 +131,22 @@ class OutboxTest extends WatchTestBase {
             "https://x/" + Webhook.TOKEN + ": b: c")) {
       cli.config("alerts:\n  slack-webhook: " + broken);
       assertThat(cli.run("alerts", "test").err()).contains("config.yaml").doesNotContain("sEcReT");
+    }
+  }
+
+  @Test
+  void aCheckDoesNotWaitForAMessageThatIsBeingSent() throws Exception {
+    try (Store store = Store.open(cli.data())) {
+      Watchman watchman =
+          new Watchman(Books.onDemand(store, settings()), Clock.fixed(now, ZoneOffset.UTC));
+      long before = store.version();
+      store.sending().lock();
+      try {
+        CompletableFuture.runAsync(watchman::check).get(1, TimeUnit.MINUTES);
+      } finally {
+        store.sending().unlock();
+      }
+      assertThat(store.version()).isGreaterThan(before);
     }
   }
 }
