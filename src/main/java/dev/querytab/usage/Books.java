@@ -89,6 +89,9 @@ public final class Books {
                       ? known.builder()
                       : new CubeBuilder(settings, true, Set.of());
               cubes.forget(changed);
+              if (known != null && known.factsVersion() != factsVersion) {
+                cubes.forgetTableSizes();
+              }
               return new Resident(
                   version,
                   factsVersion,

@@ -48,6 +48,7 @@ public final class Cube {
   private final BillingClass[] billing;
   private final NavigableMap<Long, Day> days;
   private final Set<String> omittedLabels;
+  private final Map<String, Long> tableSizes;
   private final Attribution attribution;
   private final Map<Dimension, Keys> keys = new ConcurrentHashMap<>();
   private final Supplier<Keys> queriesByUser = Suppliers.memoize(this::numberQueriesByUser);
@@ -61,12 +62,14 @@ public final class Cube {
       int[] standIns,
       NavigableMap<Long, Day> days,
       Set<String> omittedLabels,
+      Map<String, Long> tableSizes,
       Attribution attribution) {
     this.profiles = profiles;
     this.standIns = standIns;
     this.billing = profiles.stream().map(Profile::billing).toArray(BillingClass[]::new);
     this.days = days;
     this.omittedLabels = omittedLabels;
+    this.tableSizes = tableSizes;
     this.attribution = attribution;
   }
 
@@ -101,7 +104,7 @@ public final class Cube {
         dimension,
         key ->
             key.splitsJobs()
-                ? Keys.shared(profiles, key)
+                ? Keys.shared(profiles, key, tableSizes)
                 : Keys.single(profiles, profile -> profile.value(key, attribution)));
   }
 

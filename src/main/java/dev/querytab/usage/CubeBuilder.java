@@ -37,6 +37,7 @@ final class CubeBuilder {
   private final Set<String> omittedLabels = new TreeSet<>();
   private final NavigableMap<Long, Cube.Day> days = new TreeMap<>();
   private final Set<Long> loaded = new HashSet<>();
+  private TableSizes sizes = new TableSizes();
   private @Nullable Cube cube;
   private boolean anyBill;
 
@@ -66,6 +67,11 @@ final class CubeBuilder {
     }
   }
 
+  void forgetTableSizes() {
+    sizes = new TableSizes();
+    cube = null;
+  }
+
   /** A cube with at least the days of this range. */
   Cube covering(Supplier<Handle> store, Inventory inventory, Range<Instant> range) {
     List<Long> missing =
@@ -92,6 +98,7 @@ final class CubeBuilder {
               profiles.standIns(),
               new TreeMap<>(days),
               Set.copyOf(omittedLabels),
+              sizes.of(profiles.all(), store),
               settings.attribution());
     }
     return cube;

@@ -1,5 +1,6 @@
 package dev.querytab.usage;
 
+import java.util.stream.DoubleStream;
 import dev.querytab.ledger.Dimension;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +23,9 @@ public final class Keys {
 
   private int[] byProfile;
 
+  /** By position, how much of its profile's usage a table bears, against the profile's others. */
+  private double[] weights = {};
+
   private Keys(int size) {
     byProfile = new int[size];
   }
@@ -32,16 +36,19 @@ public final class Keys {
     return keys;
   }
 
-  static Keys shared(List<Profile> profiles, Dimension dimension) {
+  static Keys shared(List<Profile> profiles, Dimension dimension, Map<String, Long> tableSizes) {
     Keys keys = new Keys(0);
     int[] starts = new int[profiles.size() + 1];
     IntStream.Builder all = IntStream.builder();
+    DoubleStream.Builder weights = DoubleStream.builder();
     for (int profile = 0; profile < profiles.size(); profile++) {
       List<@Nullable String> values = profiles.get(profile).sharedValues(dimension);
       values.forEach(value -> all.add(keys.intern(value)));
+      profiles.get(profile).tableWeights(tableSizes).forEach(weights);
       starts[profile + 1] = starts[profile] + values.size();
     }
     keys.starts = starts;
+    keys.weights = weights.build().toArray();
     keys.byProfile = all.build().toArray();
     return keys;
   }
@@ -83,6 +90,10 @@ public final class Keys {
 
   int end(int profile) {
     return first(profile + 1);
+  }
+
+  double weight(int position) {
+    return weights[position];
   }
 
   /** The code at a position between a profile's first and its end. */

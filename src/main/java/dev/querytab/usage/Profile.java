@@ -2,6 +2,8 @@ package dev.querytab.usage;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import dev.querytab.config.Attribution;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
@@ -94,6 +96,21 @@ public record Profile(
       values.add(null);
     }
     return values;
+  }
+
+  /**
+   * One for each of its shared values. BigQuery reports no bytes per table, so a table of unknown
+   * size has an even share, and the others divide the rest by size.
+   */
+  DoubleStream tableWeights(Map<String, Long> sizes) {
+    if (tablesRead == null || tablesRead.size() < 2) {
+      return DoubleStream.of(1);
+    }
+    // An empty table counts as a byte, so that a job on empty tables alone is still shared out.
+    ToDoubleFunction<String> size = table -> Math.max(1, sizes.getOrDefault(table, 0L));
+    double mean = tablesRead.stream().filter(sizes::containsKey).mapToDouble(size).average().orElse(1);
+    return tablesRead.stream()
+        .mapToDouble(table -> sizes.containsKey(table) ? size.applyAsDouble(table) / mean : 1);
   }
 
   public @Nullable String value(Dimension dimension, Attribution attribution) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which profiles pass a filter's conditions. Under a condition on tables, a job counts for the
- * share of its tables that pass: BigQuery reports no bytes per table, so each has an even share.
+ * share of its tables that pass, by their weights.
  */
 final class ProfileFilter {
   private final boolean @Nullable [] passes;
@@ -41,7 +41,7 @@ final class ProfileFilter {
                 alternatives));
     if (passes != null && tables != null) {
       for (int profile = 0; profile < passes.length; profile++) {
-        passes[profile] &= passingAmong(tables, profile) > 0;
+        passes[profile] &= passingWeight(tables, profile) > 0;
       }
     }
   }
@@ -69,26 +69,39 @@ final class ProfileFilter {
     return tablePasses == null || tablePasses[position];
   }
 
-  /**
-   * The part of a cell's amount that passes. The first table has any remainder, so parts add up.
-   */
+  /** The part of a cell's amount that passes. */
   long share(int profile, long amount) {
-    if (tables == null) {
+    if (tables == null || amount == 0) {
       return amount;
     }
-    int count = tables.end(profile) - tables.first(profile);
-    return amount / count * passingAmong(tables, profile)
-        + (passesTable(tables.first(profile)) ? amount % count : 0);
+    double whole = 0;
+    for (int position = tables.first(profile); position < tables.end(profile); position++) {
+      whole += tables.weight(position);
+    }
+    long passing = 0;
+    double before = 0;
+    for (int position = tables.first(profile); position < tables.end(profile); position++) {
+      double after = before + tables.weight(position);
+      passing += passesTable(position) ? slice(amount, before / whole, after / whole) : 0;
+      before = after;
+    }
+    return passing;
+  }
+
+  /** The part between two fractions of an amount. Slices from 0 to 1 add up to it exactly. */
+  static long slice(long amount, double from, double until) {
+    return upTo(amount, until) - upTo(amount, from);
+  }
+
+  private static long upTo(long amount, double fraction) {
+    return fraction >= 1 ? amount : Math.min(amount, (long) Math.ceil(amount * fraction));
   }
 
   /** The keys are those of tables or of their datasets, which lie in the same positions. */
-  int passingAmong(Keys keys, int profile) {
-    if (tablePasses == null) {
-      return keys.end(profile) - keys.first(profile);
-    }
-    int passing = 0;
+  double passingWeight(Keys keys, int profile) {
+    double passing = 0;
     for (int position = keys.first(profile); position < keys.end(profile); position++) {
-      passing += passesTable(position) ? 1 : 0;
+      passing += passesTable(position) ? keys.weight(position) : 0;
     }
     return passing;
   }

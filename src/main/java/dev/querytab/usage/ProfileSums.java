@@ -152,9 +152,9 @@ public final class ProfileSums {
       // The least positive amount marks a key as present, though it cost nothing.
       double cost = roughCosts[index] + Ranking.PRESENT;
       if (shared) {
-        double share = cost / filter.passingAmong(keys, profile);
+        double perWeight = cost / filter.passingWeight(keys, profile);
         for (int position = keys.first(profile); position < keys.end(profile); position++) {
-          rough[keys.at(position)] += filter.passesTable(position) ? share : 0;
+          rough[keys.at(position)] += filter.passesTable(position) ? perWeight * keys.weight(position) : 0;
         }
       } else {
         rough[keys.of(profile)] += cost;
@@ -195,19 +195,24 @@ public final class ProfileSums {
     int profile = profiles[index];
     int at = index * WIDTH;
     int previous = -1;
+    double whole = filter.passingWeight(keys, profile);
+    double before = 0;
     for (int position = keys.first(profile); position < keys.end(profile); position++) {
       if (!filter.passesTable(position)) {
         continue;
       }
       int code = keys.at(position);
       Tally tally = tallies[code];
+      double after = before + keys.weight(position);
       if (tally != null) {
-        int count = filter.passingAmong(keys, profile);
-        long bytes = sums[at + 1] / count + (previous < 0 ? sums[at + 1] % count : 0);
-        long slotMs = sums[at + 2] / count + (previous < 0 ? sums[at + 2] % count : 0);
-        long charge = sums[at + 3] / count + (previous < 0 ? sums[at + 3] % count : 0);
-        tally.add(cube.billing(profile), code == previous ? 0 : sums[at], bytes, slotMs, charge);
+        tally.add(
+            cube.billing(profile),
+            code == previous ? 0 : sums[at],
+            ProfileFilter.slice(sums[at + 1], before / whole, after / whole),
+            ProfileFilter.slice(sums[at + 2], before / whole, after / whole),
+            ProfileFilter.slice(sums[at + 3], before / whole, after / whole));
       }
+      before = after;
       previous = code;
     }
   }

@@ -259,9 +259,9 @@ public final class Selection {
                   filter.share(profile, cells.slotMs[cell]),
                   filter.share(profile, cells.charge(cell)));
       if (keys.shared()) {
-        double share = cost / filter.passingAmong(keys, profile);
+        double perWeight = cost / filter.passingWeight(keys, profile);
         for (int position = keys.first(profile); position < keys.end(profile); position++) {
-          costs[bucket][rowOf[keys.at(position)]] += filter.passesTable(position) ? share : 0;
+          costs[bucket][rowOf[keys.at(position)]] += filter.passesTable(position) ? perWeight * keys.weight(position) : 0;
         }
       } else {
         costs[bucket][rowOf[keys.of(profile)]] += cost;
