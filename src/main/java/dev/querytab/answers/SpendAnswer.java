@@ -48,10 +48,8 @@ public final class SpendAnswer {
     json.set("rows", table.json());
     json.set("free_tier_credit", Json.value(breakdown.total().cost() == null ? null : freeTier));
     json.put("unfinished_jobs", reading.inventory().unfinishedIn(filter.period()));
-    ArrayNode missing = json.putArray("uncollected_days");
-    spend.days().stream()
-        .filter(day -> day.extent() == Coverage.Extent.MISSING)
-        .forEach(day -> missing.add(day.day().toString()));
+    list(json.putArray("uncollected_days"), spend, Coverage.Extent.MISSING);
+    list(json.putArray("partial_days"), spend, Coverage.Extent.PARTIAL);
 
     List<String> notes = new ArrayList<>(Caveats.of(spend));
     if (by.kind() == Dimension.Kind.LABEL) {
@@ -67,14 +65,21 @@ public final class SpendAnswer {
     String headline =
         "Compute: "
             + formats.money(total.cost())
-            + " for "
-            + Formats.count(total.jobs(), "job")
+            + (total.cost() == null && total.jobs() == 0
+                ? ""
+                : " for " + Formats.count(total.jobs(), "job"))
             + ", "
             + Formats.period(filter.period())
             + " ("
             + filter.period().zone()
             + ")";
     return new Answer(headline, json, table, notes);
+  }
+
+  private static void list(ArrayNode days, Spend spend, Coverage.Extent extent) {
+    spend.days().stream()
+        .filter(day -> day.extent() == extent)
+        .forEach(day -> days.add(day.day().toString()));
   }
 
   private static Table.Of<Breakdown.Line> columns(Spend spend, Dimension by) {

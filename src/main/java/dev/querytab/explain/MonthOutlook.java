@@ -3,18 +3,20 @@ package dev.querytab.explain;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.DaySpend;
 import dev.querytab.spend.Spend;
 import dev.querytab.storage.StorageCosts;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Reading;
+import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.YearMonth;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +24,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The month so far, and where it will end.
  *
- * @param compute null if none of the month is collected
+ * @param compute null if none of the month is collected, or none of its jobs could be priced
  * @param storage from the daily history; null if unknown, or if the filter has no bearing on
  *     storage
  * @param missingDays those of the month so far that are not collected, and so not in it
  * @param estimated whether any of the compute is an estimate
+ * @param unpricedDatasets those that are not wholly in the storage
+ * @param toDate whether the data ends before the month does
+ * @param over whether every day of the month is collected in full
  * @param forecast of compute and any storage; null without a week of complete days
  */
 public record MonthOutlook(
@@ -37,52 +42,54 @@ public record MonthOutlook(
     long missingDays,
     boolean estimated,
     long unpricedJobs,
+    long unpricedDatasets,
+    boolean toDate,
+    boolean over,
     @Nullable Forecast forecast) {
   /** The month's likely total, with a range. */
-  public record Forecast(BigDecimal expected, BigDecimal low, BigDecimal high) {}
+  public record Forecast(BigDecimal expected, BigDecimal low, BigDecimal high) {
+    public String range(Formats formats) {
+      String from = formats.money(low);
+      String to = formats.money(high);
+      return from.equals(to) ? "with no spread to go by" : "likely " + from + " to " + to;
+    }
+  }
 
   /** For the month in which the filter's period ends, as far as there is data. */
   public static MonthOutlook of(Reading reading, Filter filter) {
-    Period period = filter.period();
-    YearMonth month = YearMonth.from(period.to());
-    LocalDate newest = period.dayOf(reading.inventory().newest());
-    LocalDate through =
-        newest.isAfter(month.atEndOfMonth())
-            ? month.atEndOfMonth()
-            : newest.isBefore(month.atDay(1)) ? month.atDay(1) : newest;
-    Spend recent =
-        new Spend(
-            reading,
-            filter
-                .withDaysAsPeriod()
-                .during(Period.endingOn(through, DailyModel.HISTORY_DAYS, period.zone())));
-    List<DaySpend> soFar =
-        recent.days().stream().filter(day -> YearMonth.from(day.day()).equals(month)).toList();
-    BigDecimal compute =
-        soFar.stream()
-            .map(day -> day.totals().cost())
-            .filter(Objects::nonNull)
-            .reduce(BigDecimal::add)
-            .orElse(null);
+    ZoneId zone = filter.period().zone();
+    Filter anyDay = filter.withDaysAsPeriod();
+    YearMonth month = YearMonth.from(anyDay.period().to());
+    Spend soFar = new Spend(reading, anyDay.during(StoredDays.monthSoFar(reading, month, zone)));
+    LocalDate through = soFar.filter().period().to();
+    Totals compute = soFar.total();
     StorageCosts history = new StorageCosts(reading);
-    long missing = soFar.stream().filter(day -> day.extent() == Coverage.Extent.MISSING).count();
+    StorageCosts.Accrued storage = history.accrued(anyDay, through);
     Forecast forecast =
-        compute == null
+        compute.cost() == null
             ? null
             : forecast(
-                recent,
+                new Spend(
+                    reading,
+                    anyDay.during(Period.endingOn(through, DailyModel.HISTORY_DAYS, zone))),
                 month,
-                compute.add(
-                    requireNonNullElse(
-                        history.accrued(filter, month.atEndOfMonth()), BigDecimal.ZERO)));
+                compute
+                    .cost()
+                    .add(
+                        requireNonNullElse(
+                            history.accrued(anyDay, month.atEndOfMonth()).cost(),
+                            BigDecimal.ZERO)));
     return new MonthOutlook(
         month,
         through,
-        compute,
-        history.accrued(filter, through),
-        missing,
-        soFar.stream().anyMatch(day -> day.totals().estimated()),
-        soFar.stream().mapToLong(day -> day.totals().unpricedJobs()).sum(),
+        compute.cost(),
+        storage.cost(),
+        soFar.days().size() - soFar.daysWithData(),
+        compute.estimated(),
+        compute.unpricedJobs(),
+        storage.unpriced(),
+        StoredDays.endsWithinMonth(soFar),
+        through.equals(month.atEndOfMonth()) && soFar.isWhole(),
         forecast);
   }
 
@@ -125,7 +132,8 @@ public record MonthOutlook(
               model.expected(day)
                   - (partial == null ? 0 : partial.totals().pricedCost().doubleValue()));
     }
-    double margin = model.margin(open.size(), toCome);
+    // A day that has already cost its usual amount may still cost more.
+    double margin = model.margin(open.size(), open.stream().mapToDouble(model::expected).sum());
     return new Forecast(
         certain.add(BigDecimal.valueOf(toCome)),
         certain.add(BigDecimal.valueOf(Math.max(0, toCome - margin))),

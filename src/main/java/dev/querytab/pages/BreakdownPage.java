@@ -72,7 +72,7 @@ public final class BreakdownPage {
                     + by.title().substring(1))
             .withTabs(visit.tabs("rows", "by", choices, by, Breakdowns::shortTitle))
             .withIntro(by.splitsJobs() ? Caveats.SHARED_BY_TABLE : "Click a row to filter by it.")
-            .rows(visit, listing, Breakdowns.NO_JOBS)
+            .rows(visit, listing, Breakdowns.noJobs(visit))
             .withLinks(Paging.links(visit.place(), page, all.truncated() && page < MAX_PAGES)));
     if (by.kind() != Kind.DAY) {
       panels.add(Charts.spend(visit, by));

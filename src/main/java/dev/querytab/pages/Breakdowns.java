@@ -17,12 +17,19 @@ final class Breakdowns {
 
   private Breakdowns() {}
 
+  /** Why a list is empty. */
+  static String noJobs(Visit visit) {
+    return visit.spend().total().cost() == null
+        ? "No jobs of this period and filter are in the store; whether any ran is unknown."
+        : NO_JOBS;
+  }
+
   /** A half-width list that leads on to the whole one. */
   static Panel brief(Visit visit, String id, String title, Dimension dimension) {
     Breakdown breakdown = visit.spend().by(dimension, visit.limit(id, SHORT));
     return new Panel(id, title)
         .halfWidth()
-        .rows(visit, listing(visit, breakdown), NO_JOBS)
+        .rows(visit, listing(visit, breakdown), noJobs(visit))
         .withLinks(List.of(new Page.Link("See all", whole(visit, dimension))));
   }
 
@@ -82,6 +89,12 @@ final class Breakdowns {
   /** The spend that no team owns, and who could label it. */
   static Panel unowned(Visit visit, Breakdown unowned) {
     Double share = unowned.total().shareOf(visit.spend().total());
+    Visit withoutTeam =
+        new Visit(
+            visit.place().and(Dimension.Kind.TEAM.dimension(), null),
+            visit.reading(),
+            visit.spend(),
+            visit.formats());
     return new Panel("unowned", "Spend without an owner")
         .withIntro(
             visit.cost(unowned.total())
@@ -89,8 +102,8 @@ final class Breakdowns {
                 + " belongs to no team. These accounts ran it: have them add a team label to their jobs, or add a rule under teams in the config.")
         .rows(
             visit,
-            listing(visit, unowned),
-            visit.spend().total().jobs() == 0 ? NO_JOBS : "Every job here belongs to a team.")
+            listing(withoutTeam, unowned),
+            visit.spend().total().jobs() == 0 ? noJobs(visit) : "Every job here belongs to a team.")
         .withLinks(
             List.of(
                 new Page.Link(

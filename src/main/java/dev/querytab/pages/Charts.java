@@ -108,9 +108,7 @@ final class Charts {
         continue;
       }
       Coverage.Extent extent =
-          hourly
-              ? visit.spend().coverage().extent(buckets.range(index), day.anyJobs())
-              : day.extent();
+          hourly ? visit.spend().extent(day, buckets.range(index)) : day.extent();
       boolean known =
           day.totals().cost() != null
               && (extent != Coverage.Extent.MISSING || Arrays.stream(costs[index]).sum() > 0);

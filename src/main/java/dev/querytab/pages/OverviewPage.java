@@ -1,6 +1,5 @@
 package dev.querytab.pages;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -89,7 +88,8 @@ public final class OverviewPage {
       Period soFar = new Period(month.month().atDay(1), month.through(), visit.period().zone());
       notes.add(
           "The month's storage is "
-              + new StorageCosts(visit.reading()).basis(visit.filter().during(soFar))
+              + new StorageCosts(visit.reading())
+                  .basis(visit.filter().withDaysAsPeriod().during(soFar))
               + ".");
     }
     BigDecimal freeTier = FreeTier.credit(visit.reading(), visit.filter());
@@ -145,8 +145,11 @@ public final class OverviewPage {
         month.unpricedJobs() == 0
             ? ""
             : "; " + Formats.count(month.unpricedJobs(), "job") + " unpriced";
-    String label =
-        monthName(month) + (month.through().equals(month.month().atEndOfMonth()) ? "" : " to date");
+    gaps +=
+        month.storage() == null || month.unpricedDatasets() == 0
+            ? ""
+            : "; " + Formats.count(month.unpricedDatasets(), "dataset") + " unpriced";
+    String label = monthName(month) + (month.toDate() ? " to date" : "");
     return new Page.Stat(
             label,
             (month.total() != null && (month.storage() != null || month.estimated())
@@ -162,23 +165,23 @@ public final class OverviewPage {
     String label = "Forecast for " + monthName(month);
     if (forecast == null) {
       return new Page.Stat(
-          label, Formats.UNKNOWN, "needs " + DailyModel.MIN_DAYS + " complete days");
+          label,
+          Formats.UNKNOWN,
+          month.compute() == null
+              ? "the month so far is unknown"
+              : "needs " + DailyModel.MIN_DAYS + " complete days");
     }
     Formats formats = visit.formats();
-    String range =
-        forecast.low().compareTo(forecast.high()) == 0
-            ? "with no spread to go by"
-            : "likely " + formats.money(forecast.low()) + " to " + formats.money(forecast.high());
-    if (month.through().equals(month.month().atEndOfMonth())
-        && forecast.expected().compareTo(requireNonNull(month.total())) == 0) {
-      range = "the month is over";
-    }
+    String range = month.over() ? "the month is over" : forecast.range(formats);
     return new Page.Stat(
         label,
         "≈\u00a0" + formats.money(forecast.expected()),
         range
             + (month.storage() == null ? ", compute only" : "")
-            + (month.unpricedJobs() > 0 ? ", without unpriced jobs" : ""));
+            + (month.unpricedJobs() > 0 ? ", without unpriced jobs" : "")
+            + (month.storage() != null && month.unpricedDatasets() > 0
+                ? ", without unpriced datasets"
+                : ""));
   }
 
   static Page.Stat change(Visit visit, Comparison comparison) {

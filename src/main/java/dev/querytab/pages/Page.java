@@ -1,5 +1,7 @@
 package dev.querytab.pages;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import dev.querytab.answers.Table;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,8 @@ public record Page(
     List<Panel> panels,
     List<String> notes,
     boolean dated) {
+  private static final int MAX_NAME = 120;
+
   /** A link, which may be to where the reader already is. */
   public record Link(String text, String href, boolean current) {
     Link(String text, Place place) {
@@ -60,9 +64,23 @@ public record Page(
   }
 
   public Optional<Table> table(String panelId) {
-    return panels.stream()
-        .filter(panel -> panel.id.equals(panelId))
-        .findFirst()
-        .map(panel -> panel.data);
+    return panel(panelId).map(panel -> panel.data);
+  }
+
+  /** For the download of a panel. It is safe in a header, and on any file system. */
+  public String fileName(String panelId, Visit visit) {
+    String when =
+        dated
+            ? visit.period().from() + "-to-" + visit.period().to()
+            : visit.place().option("month").orElse("");
+    String subject = panel(panelId).map(panel -> panel.subject).orElse(panelId + " " + when);
+    return CharMatcher.forPredicate(letter -> letter < 128 && Character.isLetterOrDigit(letter))
+            .negate()
+            .trimAndCollapseFrom(Ascii.truncate("querytab " + subject, MAX_NAME, ""), '-')
+        + ".csv";
+  }
+
+  private Optional<Panel> panel(String id) {
+    return panels.stream().filter(panel -> panel.id.equals(id)).findFirst();
   }
 }

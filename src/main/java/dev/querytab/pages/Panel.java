@@ -21,6 +21,10 @@ public final class Panel {
   public final String id;
   public final String title;
   public boolean half;
+
+  /** Whether its remedies stay closed until the reader opens them. */
+  public boolean folded;
+
   public List<Page.Link> tabs = List.of();
   public @Nullable String intro;
   public List<Fact> facts = List.of();
@@ -40,6 +44,9 @@ public final class Panel {
 
   @Nullable Table data;
 
+  /** What its download is named for, if that is more than its id and the page's period. */
+  @Nullable String subject;
+
   public Panel(String id, String title) {
     this.id = id;
     this.title = title;
@@ -48,6 +55,11 @@ public final class Panel {
   /** Whether it has a form that only an admin may send. */
   public boolean changes() {
     return upload || forms.stream().anyMatch(Form::changes);
+  }
+
+  Panel about(String what) {
+    subject = what;
+    return this;
   }
 
   Panel halfWidth() {

@@ -66,7 +66,8 @@ public record Place(
             options.put(name, last);
           } else if (Set.of("from", "to", "days", "zone").contains(name)) {
             period.put(name, last);
-          } else {
+          } else if (!name.startsWith("utm_")) {
+            // Mail and chat tools add those to links. Any other name must be a filter.
             Dimension dimension = Dimension.parse(name);
             values.forEach(value -> conditions.add(Condition.of(dimension, value)));
           }

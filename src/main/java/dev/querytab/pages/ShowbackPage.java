@@ -43,6 +43,8 @@ public final class ShowbackPage {
 
     Panel teams =
         new Panel("teams", "By team")
+            .about("teams " + month)
+            .withIntro(leftOutOfFocus(statement))
             .withTabs(MonthTabs.of(visit, showback.months(), month))
             .rows(
                 visit,
@@ -61,7 +63,7 @@ public final class ShowbackPage {
                             "All lines as FOCUS " + Focus.VERSION,
                             visit.place().with("csv", "focus"))))));
     for (int index = 0; index < Math.min(TEAMS, shown.size()); index++) {
-      panels.add(lines(visit, "team-" + (index + 1), shown.get(index)));
+      panels.add(lines(visit, "team-" + (index + 1), month, shown.get(index)));
     }
     visit
         .place()
@@ -69,7 +71,7 @@ public final class ShowbackPage {
         .filter(Set.of("lines", "focus")::contains)
         .ifPresent(
             id -> {
-              Panel download = new Panel(id, id);
+              Panel download = new Panel(id, id).about(id + " " + month);
               download.data =
                   id.equals("focus")
                       ? Focus.of(visit.reading(), statement)
@@ -87,6 +89,19 @@ public final class ShowbackPage {
           "The first " + TEAMS + " teams' lines are shown. Choose any other team to see its own.");
     }
     return new Page(TITLE, statement.headline(formats), List.of(), panels, notes, false);
+  }
+
+  private static @Nullable String leftOutOfFocus(MonthlyStatement statement) {
+    List<String> teams =
+        statement.teams().stream()
+            .filter(team -> team.lines().stream().anyMatch(line -> line.cost() == null))
+            .map(Team::name)
+            .toList();
+    return teams.isEmpty()
+        ? null
+        : "FOCUS has no unknown cost, so that download leaves out the unpriced lines of "
+            + Formats.some(teams)
+            + ". The plain CSV has them.";
   }
 
   private static Listing<Team> teams(Visit visit, MonthlyStatement statement, Team total) {
@@ -118,7 +133,7 @@ public final class ShowbackPage {
         .csvOnly("unpriced_jobs", Team::unpricedJobs);
   }
 
-  private static Panel lines(Visit visit, String id, Team team) {
+  private static Panel lines(Visit visit, String id, YearMonth month, Team team) {
     Listing<Line> lines =
         new Listing<>(team.lines().stream().limit(visit.limit(id, LINES)).toList())
             .text("project", "Project", Line::project)
@@ -131,8 +146,11 @@ public final class ShowbackPage {
             .add("cost", "Cost", Display.MONEY, Line::cost)
             .shownAs(line -> visit.formats().money(line.cost(), line.estimated()))
             .csvOnly("estimated", Line::estimated)
-            .csvOnly("unpriced", Line::unpriced);
+            .csvOnly("unpriced", Line::unpriced)
+            .csvOnly("month", line -> month)
+            .csvOnly("team", Line::team);
     return new Panel(id, team.name() + ": " + visit.formats().money(team.cost(), team.estimated()))
+        .about("team " + team.name() + " " + month)
         .halfWidth()
         .withIntro(
             team.lines().size() > LINES

@@ -21,13 +21,8 @@ public final class WhyPage {
 
   private WhyPage() {}
 
-  /** A few days are best set against the same weekdays. */
   static Comparison.Against against(Visit visit) {
-    return visit
-        .place()
-        .option(
-            "against",
-            visit.period().length() < 7 ? Comparison.Against.WEEK : Comparison.Against.PREVIOUS);
+    return visit.place().option("against", Comparison.Against.PREVIOUS);
   }
 
   public static Page of(Visit visit) {

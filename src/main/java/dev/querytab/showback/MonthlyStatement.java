@@ -18,10 +18,23 @@ import org.jspecify.annotations.Nullable;
  * A month's cost, shared among the teams.
  *
  * @param period the month, as far as there is data
+ * @param toDate whether the data ends before the month does
  * @param teams costliest first, and then the rows for no team and for idle capacity
  */
 public record MonthlyStatement(
-    YearMonth month, Period period, List<Team> teams, boolean daysMissing, List<String> notes) {
+    YearMonth month,
+    Period period,
+    List<Team> teams,
+    boolean toDate,
+    Gaps gaps,
+    List<String> notes) {
+  /** The largest kind of gap in the period's jobs and reservations' bills, before its open end. */
+  public enum Gaps {
+    NONE,
+    PARTS_OF_DAYS,
+    DAYS
+  }
+
   /** Why a line is its team's. */
   public enum Basis {
     JOBS("its jobs"),
@@ -110,16 +123,19 @@ public record MonthlyStatement(
 
   public String headline(Formats formats) {
     Team total = total();
-    String when = Months.name(month) + (period.length() < month.lengthOfMonth() ? " to date" : "");
+    String when = Months.name(month) + (toDate ? " to date" : "");
     if (total.cost() == null) {
       return "There is no cost to show for " + Months.name(month) + ".";
     }
-    String gaps =
-        daysMissing
-            ? ", with days missing"
-            : lines().stream().anyMatch(line -> line.unpriced() > 0)
-                ? ", without what is unpriced"
-                : "";
+    String lacking =
+        switch (gaps) {
+          case DAYS -> ", with days missing";
+          case PARTS_OF_DAYS -> ", with parts of days missing";
+          case NONE ->
+              lines().stream().anyMatch(line -> line.unpriced() > 0)
+                  ? ", without what is unpriced"
+                  : "";
+        };
     return (total.storage() == null
             ? "Compute"
             : total.compute() == null ? "Storage" : "Compute and storage")
@@ -127,7 +143,7 @@ public record MonthlyStatement(
         + formats.money(total.cost(), total.estimated())
         + " in "
         + when
-        + gaps
+        + lacking
         + ".";
   }
 

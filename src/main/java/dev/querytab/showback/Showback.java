@@ -3,6 +3,7 @@ package dev.querytab.showback;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Range;
+import dev.querytab.explain.StoredDays;
 import dev.querytab.invoice.ComputeParts;
 import dev.querytab.ledger.ChargeKind;
 import dev.querytab.ledger.Dimension;
@@ -20,7 +21,6 @@ import dev.querytab.storage.StorageCosts;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
-import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Keys;
 import dev.querytab.usage.Profile;
 import dev.querytab.usage.ProfileSums;
@@ -30,7 +30,6 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -53,24 +52,7 @@ public final class Showback {
 
   public Showback(Reading reading) {
     this.reading = reading;
-    this.extent = extent(reading);
-  }
-
-  private static Optional<Range<LocalDate>> extent(Reading reading) {
-    Inventory inventory = reading.inventory();
-    Optional<Range<LocalDate>> stored = new StorageCosts(reading).extent();
-    if (!inventory.hasJobs()) {
-      return stored;
-    }
-    ZoneId zone = reading.settings().zone();
-    LocalDate newest = reading.newestDay();
-    Range<LocalDate> jobs = Range.closed(LocalDate.ofInstant(inventory.oldest(), zone), newest);
-    Range<LocalDate> both = stored.map(jobs::span).orElse(jobs);
-    // A snapshot's day is UTC, so it can be one ahead of the jobs that were collected with it.
-    return Optional.of(
-        both.upperEndpoint().equals(newest.plusDays(1))
-            ? Range.closed(both.lowerEndpoint(), newest)
-            : both);
+    this.extent = StoredDays.of(reading, reading.settings().zone());
   }
 
   /** Those with any data, newest first. */
@@ -103,11 +85,11 @@ public final class Showback {
           month,
           whole,
           List.of(),
-          true,
+          false,
+          MonthlyStatement.Gaps.DAYS,
           List.of("The store has no jobs or table sizes from " + Months.name(month) + "."));
     }
-    LocalDate newest = extent.orElseThrow().upperEndpoint();
-    Period period = whole.contains(newest) ? new Period(whole.from(), newest, whole.zone()) : whole;
+    Period period = StoredDays.monthSoFar(reading, month, whole.zone());
     Spend spend = new Spend(reading, Filter.all(period));
     StorageOwners owners = new StorageOwners(reading.settings().attribution().teams());
     List<Line> compute = compute(spend, owners);
@@ -149,10 +131,23 @@ public final class Showback {
     return new MonthlyStatement(
         month,
         period,
-        teams,
-        computeKnown
-            && spend.days().stream().anyMatch(day -> day.extent() == Coverage.Extent.MISSING),
+        teams.isEmpty() && computeKnown
+            ? List.of(new Team(null, List.of(), BigDecimal.ZERO, null))
+            : teams,
+        StoredDays.endsWithinMonth(spend),
+        computeKnown ? gaps(spend) : MonthlyStatement.Gaps.NONE,
         notes(spend, storage, storageKnown));
+  }
+
+  private MonthlyStatement.Gaps gaps(Spend spend) {
+    if (spend.daysWithData() < spend.days().size()) {
+      return MonthlyStatement.Gaps.DAYS;
+    }
+    LocalDate newest = extent.orElseThrow().upperEndpoint();
+    return spend.days().stream()
+            .anyMatch(day -> day.extent() == Coverage.Extent.PARTIAL && day.day().isBefore(newest))
+        ? MonthlyStatement.Gaps.PARTS_OF_DAYS
+        : MonthlyStatement.Gaps.NONE;
   }
 
   /** A team without lines spent nothing, provided that anything is known at all. */
@@ -238,7 +233,7 @@ public final class Showback {
                   shelf.owner().basis(),
                   monthly == null ? null : StorageCharge.perDay(monthly, month),
                   priced.stream().anyMatch(charge -> charge.source() != StorageCharge.Source.USAGE),
-                  StorageCharge.perDay(gib, month).round(MathContext.DECIMAL64),
+                  StorageCharge.perDay(gib, month),
                   charges.stream()
                       .filter(charge -> charge.monthly() == null)
                       .map(StorageCharge::dataset)
@@ -250,11 +245,6 @@ public final class Showback {
 
   private List<String> notes(Spend spend, List<Line> storage, boolean storageKnown) {
     List<String> notes = new ArrayList<>(Caveats.of(spend));
-    long partial =
-        spend.days().stream().filter(day -> day.extent() == Coverage.Extent.PARTIAL).count();
-    if (partial > 0) {
-      notes.add("Collected only in part: " + Formats.count(partial, "day") + ".");
-    }
     long unpriced = storage.stream().mapToLong(Line::unpriced).sum();
     if (unpriced > 0) {
       notes.add(

@@ -7,6 +7,7 @@ import dev.querytab.ledger.JobOrSum;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Basis;
+import dev.querytab.price.BillingFacts;
 import dev.querytab.price.Certainty;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Rate;
@@ -15,11 +16,13 @@ import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.CapacityBill;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
+import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import dev.querytab.usage.Tally;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -38,12 +41,17 @@ import org.jspecify.annotations.Nullable;
 /** What a reader must know before quoting a spend figure, in sentences. */
 public final class Caveats {
   public static final String SHARED_BY_TABLE =
-      "BigQuery reports no bytes per table, so a job's cost is shared evenly among the tables it read. It counts as a job under each.";
+      "BigQuery reports no bytes per table, so a job's cost is shared among the tables it read by their sizes, or evenly where those are unknown. It counts as a job under each.";
 
   public static final String ONLY_OWN_JOBS =
       "Only the collecting account's own jobs are here, not everyone's.";
 
-  private record Group(Rate rate, boolean locationAssumed, long jobs, @Nullable BigDecimal cost) {}
+  private record Group(
+      Rate rate,
+      boolean billedElsewhere,
+      boolean locationAssumed,
+      long jobs,
+      @Nullable BigDecimal cost) {}
 
   private Caveats() {}
 
@@ -77,8 +85,7 @@ public final class Caveats {
                         + period.zone()
                         + " some hours of their spend show on the next day."));
     if (groups.isEmpty() && spend.uncheckedJobs() == 0 && !spend.filter().conditions().isEmpty()) {
-      notes.add(
-          "No job of this period matches the filter. If that is a surprise, check its spelling.");
+      noMatch(spend).ifPresent(notes::add);
     }
     if (spend.uncheckedJobs() > 0) {
       notes.add(
@@ -107,12 +114,24 @@ public final class Caveats {
               + ". Their capacity bill shows as idle, and their on-demand cost is unknown.");
     }
     uncertain(groups, reading.settings().formats(), notes);
+    long elsewhere = groups.stream().filter(Group::billedElsewhere).mapToLong(Group::jobs).sum();
+    if (elsewhere > 0) {
+      notes.add(Formats.count(elsewhere, "job") + " " + BillingFacts.BILLED_ELSEWHERE);
+    }
     capacity(spend, groups, notes);
     doubtfulPrices(groups, reading.pricing(), notes);
     List<String> behind = spend.coverage().sourcesBehind(spend.filter().period());
     if (!behind.isEmpty()) {
       notes.add(
           "Less of this period is collected for " + Formats.some(behind) + " than for the rest.");
+    }
+    List<LocalDate> partial =
+        spend.days().stream()
+            .filter(day -> day.extent() == Coverage.Extent.PARTIAL)
+            .map(DaySpend::day)
+            .toList();
+    if (!partial.isEmpty()) {
+      notes.add("Collected only in part: " + days(partial) + ".");
     }
     long unfinished = reading.inventory().unfinishedIn(spend.filter().period());
     if (unfinished > 0) {
@@ -122,6 +141,39 @@ public final class Caveats {
               + " had not finished when last seen, and will count on finishing.");
     }
     return notes;
+  }
+
+  /** A value may be misspelt only if no job of any time has it. */
+  private static Optional<String> noMatch(Spend spend) {
+    Inventory inventory = spend.reading().inventory();
+    Period period = spend.filter().period();
+    Period ever =
+        new Period(
+            period.dayOf(inventory.oldest()), period.dayOf(inventory.newest()), period.zone());
+    Cube cube = spend.reading().cube(spend.filter().during(ever), false);
+    List<String> unheardOf =
+        spend.filter().conditions().stream()
+            .filter(
+                condition ->
+                    condition.dimension().kind() != Dimension.Kind.DAY
+                        && condition.value() != null
+                        && !condition.value().equals(Condition.IDLE)
+                        && cube.keys(condition.dimension()).codeOf(condition.value()) < 0)
+            .map(condition -> condition.dimension() + "=" + condition.writtenValue())
+            .toList();
+    if (!unheardOf.isEmpty()) {
+      return Optional.of(
+          "No job in the store has "
+              + Formats.some(unheardOf)
+              + ". If that is a surprise, check its spelling.");
+    }
+    return spend.daysWithData() == 0
+        ? Optional.empty()
+        : Optional.of("No job of this period matches the filter.");
+  }
+
+  private static String days(List<LocalDate> days) {
+    return days.size() == 1 ? Formats.day(days.get(0)) : Formats.count(days.size(), "day");
   }
 
   /** For a breakdown by label. */
@@ -175,6 +227,7 @@ public final class Caveats {
             groups.add(
                 new Group(
                     billing.rate(),
+                    billing.facts().billedElsewhere(),
                     assumed.contains(billing.facts().location()),
                     tally.jobs(),
                     tally.totals(spend.reading().pricing()).cost())));
@@ -212,17 +265,16 @@ public final class Caveats {
       notes.addAll(CapacityBill.of(reading).problems());
     }
     Period period = spend.filter().period();
-    List<String> unbilled =
+    List<LocalDate> unbilled =
         spend.days().stream()
             .filter(day -> day.extent() != Coverage.Extent.MISSING)
             .map(DaySpend::day)
             .filter(day -> spend.withoutBill().intersects(period.day(day).range()))
-            .map(Formats::day)
             .toList();
     if (!unbilled.isEmpty()) {
       notes.add(
           "A reservation's bill is not collected for all of "
-              + (unbilled.size() == 1 ? unbilled.get(0) : Formats.count(unbilled.size(), "day"))
+              + days(unbilled)
               + ", so the total lacks the idle slots of the hours without it.");
     }
     groups.stream()

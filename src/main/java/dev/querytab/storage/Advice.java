@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  * Whether a dataset should change its billing model.
  *
  * @param saving a month; null unless the verdict is SWITCH
- * @param statement the SQL that makes the change; null unless there is one to consider
+ * @param statement the SQL that makes the change; null unless there is one to consider, and the
+ *     dataset's project is known
  */
 public record Advice(
     Verdict verdict, String reason, @Nullable BigDecimal saving, @Nullable String statement) {

@@ -2,7 +2,7 @@ package dev.querytab.storage;
 
 import dev.querytab.ledger.Filter;
 import java.math.BigDecimal;
-import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.YearMonth;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +34,9 @@ public record StorageCharge(
     return project == null ? dataset : project + "." + dataset;
   }
 
-  /** The part of a monthly figure that falls on each day. */
+  /** The part of a monthly figure that falls on each day, to nine places. */
   public static BigDecimal perDay(BigDecimal monthly, YearMonth month) {
-    return monthly.divide(BigDecimal.valueOf(month.lengthOfMonth()), MathContext.DECIMAL128);
+    return monthly.divide(BigDecimal.valueOf(month.lengthOfMonth()), 9, RoundingMode.HALF_EVEN);
   }
 
   boolean passes(Filter filter) {

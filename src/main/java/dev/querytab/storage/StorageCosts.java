@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StorageCosts {
   private static final int MONTHS_KEPT = 6;
+
+  /**
+   * The cost of some days.
+   *
+   * @param cost of what could be priced; null if nothing could
+   * @param unpriced the datasets that are not wholly in it
+   */
+  public record Accrued(@Nullable BigDecimal cost, long unpriced) {}
 
   /** Kept by a server until BigQuery says something new. */
   private record Loaded(Map<YearMonth, List<List<StorageCharge>>> months) {}
@@ -60,28 +69,32 @@ public final class StorageCosts {
         .findOne();
   }
 
-  /** From the first of a month through this day of it; null if any day's cost is unknown. */
-  public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
+  /** From the first of a month through this day of it. */
+  public Accrued accrued(Filter filter, LocalDate through) {
     return cost(filter, through.withDayOfMonth(1), through);
   }
 
-  /** One day's cost; null if it is unknown, or the filter cannot apply to storage. */
+  /** One day's cost; null if any of it is unknown, or the filter cannot apply to storage. */
   public @Nullable BigDecimal costOn(Filter filter, LocalDate day) {
-    return cost(filter, day, day);
+    Accrued accrued = cost(filter, day, day);
+    return accrued.unpriced() > 0 ? null : accrued.cost();
   }
 
   /** Both days are of one month. */
-  private @Nullable BigDecimal cost(Filter filter, LocalDate from, LocalDate through) {
+  private Accrued cost(Filter filter, LocalDate from, LocalDate through) {
     BigDecimal sum = null;
+    Set<String> unpriced = new HashSet<>();
     for (LocalDate day = from; !day.isAfter(through); day = day.plusDays(1)) {
       for (StorageCharge charge : passing(filter, day)) {
         if (charge.monthly() == null) {
-          return null;
+          unpriced.add(charge.name());
+        } else {
+          sum = sum == null ? charge.monthly() : sum.add(charge.monthly());
         }
-        sum = sum == null ? charge.monthly() : sum.add(charge.monthly());
       }
     }
-    return sum == null ? null : StorageCharge.perDay(sum, YearMonth.from(through));
+    return new Accrued(
+        sum == null ? null : StorageCharge.perDay(sum, YearMonth.from(through)), unpriced.size());
   }
 
   /** What the cost of the filter's period rests on. It reads on from "Storage is". */

@@ -53,7 +53,7 @@ final class SwitchRule {
           "Its present model is unknown. If it is logical, the default: "
               + (objection != null
                   ? objection
-                  : "physical saves " + formats.money(saving) + " a month."),
+                  : "physical saves " + formats.money(saving) + " a month." + withoutProject(now)),
           objection == null ? statement(now, model.other()) : null);
     }
     if (objection != null) {
@@ -65,7 +65,12 @@ final class SwitchRule {
             : "all " + history.size() + " snapshots since " + Formats.day(history.get(0).day());
     return new Advice(
         Advice.Verdict.SWITCH,
-        title(model.other()) + " billing is cheaper in " + evidence + "." + lock(history),
+        title(model.other())
+            + " billing is cheaper in "
+            + evidence
+            + "."
+            + lock(history)
+            + withoutProject(now),
         saving,
         statement(now, model.other()));
   }
@@ -138,7 +143,17 @@ final class SwitchRule {
             + ".";
   }
 
-  private static String statement(DatasetDay dataset, BillingModel model) {
+  private static String withoutProject(DatasetDay dataset) {
+    return dataset.project() == null
+        ? " For the statement, import its sizes again with --project."
+        : "";
+  }
+
+  /** Null without the project, since it would alter a namesake in whichever project ran it. */
+  private static @Nullable String statement(DatasetDay dataset, BillingModel model) {
+    if (dataset.project() == null) {
+      return null;
+    }
     return "ALTER SCHEMA "
         + Identifiers.quote(dataset.name())
         + " SET OPTIONS (storage_billing_model = '"

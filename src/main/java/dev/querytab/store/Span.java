@@ -25,7 +25,12 @@ public record Span(
      */
     EXPORT,
     /** A file with so few jobs that where it begins and ends cannot be told. */
-    SPARSE_EXPORT
+    SPARSE_EXPORT;
+
+    /** Whether the source gave its span, so that no jobs in it means that none ran. */
+    public boolean isStated() {
+      return this != EXPORT && this != SPARSE_EXPORT;
+    }
   }
 
   public Range<Instant> range() {

@@ -47,7 +47,7 @@ public final class Coverage {
     }
   }
 
-  private final List<List<Span>> weighed;
+  private final List<List<Span>> sources;
   private final Known seen;
 
   /** The part of that in which no jobs means that none ran. */
@@ -57,48 +57,41 @@ public final class Coverage {
   private final boolean sparse;
 
   public Coverage(List<Span> spans, Filter filter) {
-    Map<List<@Nullable String>, List<Span>> sources = new HashMap<>();
+    Map<List<@Nullable String>, List<Span>> byPlace = new HashMap<>();
     for (Span span : spans) {
       boolean wanted =
           span.project() == null
               || filter.allows(Dimension.Kind.PROJECT, span.project())
               || filter.allows(Dimension.Kind.PROJECT, Condition.IDLE);
       if (wanted && filter.allows(Dimension.Kind.LOCATION, span.location())) {
-        sources
+        byPlace
             .computeIfAbsent(
                 Arrays.asList(span.project(), span.location()), place -> new ArrayList<>())
             .add(span);
       }
     }
+    sources = List.copyOf(byPlace.values());
     List<Span> organizations =
         spans.stream().filter(span -> span.reach() == Span.Reach.ORGANIZATION).toList();
-    for (List<Span> source : sources.values()) {
+    for (List<Span> source : sources) {
       String location = source.get(0).location();
       organizations.stream().filter(span -> span.location().equals(location)).forEach(source::add);
       RangeSet<Instant> own = union(source, span -> span.reach() == Span.Reach.OWN_JOBS);
       own.removeAll(union(source, span -> span.reach() != Span.Reach.OWN_JOBS));
       onlyOwnJobs.addAll(own);
     }
-    List<List<Span>> telling =
-        sources.values().stream()
-            .filter(
-                source ->
-                    source.stream().anyMatch(span -> span.reach() != Span.Reach.SPARSE_EXPORT))
-            .toList();
-    sparse = telling.isEmpty();
-    // Beside real histories, a few stray jobs of another project say nothing of what is missing.
-    weighed = sparse ? List.copyOf(sources.values()) : telling;
+    sparse = sources.stream().allMatch(Coverage::isSparse);
+    // A stray job of another project does not make every day of a real history partial.
+    List<List<Span>> weighed =
+        sources.stream().filter(source -> sparse || !isStray(source)).toList();
     seen = Known.of(weighed, span -> true);
-    vouched =
-        Known.of(
-            weighed,
-            span -> span.reach() != Span.Reach.EXPORT && span.reach() != Span.Reach.SPARSE_EXPORT);
+    vouched = Known.of(weighed, span -> span.reach().isStated());
   }
 
   /** The sources that lack a day or more of the period that some other source has. */
   public List<String> sourcesBehind(Period period) {
     List<String> names = new ArrayList<>();
-    for (List<Span> source : weighed) {
+    for (List<Span> source : sources) {
       RangeSet<Instant> lacking = TreeRangeSet.create(seen.any().subRangeSet(period.range()));
       lacking.removeAll(union(source, span -> true));
       if (lacking.asRanges().stream()
@@ -145,6 +138,19 @@ public final class Coverage {
   /** Whether some of the period was collected without the right to see other people's jobs. */
   public boolean onlyOwnJobs(Period period) {
     return onlyOwnJobs.intersects(period.range());
+  }
+
+  private static boolean isSparse(List<Span> source) {
+    return source.stream().allMatch(span -> span.reach() == Span.Reach.SPARSE_EXPORT);
+  }
+
+  private static boolean isStray(List<Span> source) {
+    return isSparse(source)
+        && source.stream()
+                .map(span -> Duration.between(span.from(), span.until()))
+                .reduce(Duration.ZERO, Duration::plus)
+                .toDays()
+            == 0;
   }
 
   private static RangeSet<Instant> union(List<Span> spans, Predicate<Span> counts) {

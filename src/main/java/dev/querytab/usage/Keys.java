@@ -1,6 +1,5 @@
 package dev.querytab.usage;
 
-import java.util.stream.DoubleStream;
 import dev.querytab.ledger.Dimension;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,6 @@ package dev.querytab.usage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 import dev.querytab.config.Attribution;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
@@ -12,6 +10,8 @@ import dev.querytab.price.BillingFacts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,7 +108,8 @@ public record Profile(
     }
     // An empty table counts as a byte, so that a job on empty tables alone is still shared out.
     ToDoubleFunction<String> size = table -> Math.max(1, sizes.getOrDefault(table, 0L));
-    double mean = tablesRead.stream().filter(sizes::containsKey).mapToDouble(size).average().orElse(1);
+    double mean =
+        tablesRead.stream().filter(sizes::containsKey).mapToDouble(size).average().orElse(1);
     return tablesRead.stream()
         .mapToDouble(table -> sizes.containsKey(table) ? size.applyAsDouble(table) / mean : 1);
   }

@@ -154,7 +154,8 @@ public final class ProfileSums {
       if (shared) {
         double perWeight = cost / filter.passingWeight(keys, profile);
         for (int position = keys.first(profile); position < keys.end(profile); position++) {
-          rough[keys.at(position)] += filter.passesTable(position) ? perWeight * keys.weight(position) : 0;
+          rough[keys.at(position)] +=
+              filter.passesTable(position) ? perWeight * keys.weight(position) : 0;
         }
       } else {
         rough[keys.of(profile)] += cost;

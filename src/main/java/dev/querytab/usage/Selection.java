@@ -261,7 +261,8 @@ public final class Selection {
       if (keys.shared()) {
         double perWeight = cost / filter.passingWeight(keys, profile);
         for (int position = keys.first(profile); position < keys.end(profile); position++) {
-          costs[bucket][rowOf[keys.at(position)]] += filter.passesTable(position) ? perWeight * keys.weight(position) : 0;
+          costs[bucket][rowOf[keys.at(position)]] +=
+              filter.passesTable(position) ? perWeight * keys.weight(position) : 0;
         }
       } else {
         costs[bucket][rowOf[keys.of(profile)]] += cost;

@@ -131,15 +131,21 @@ final class Renderer {
 
   private Response csv(Place place, Function<Visit, Page> builder) {
     String name = place.option("csv").orElseThrow();
-    // Finding the table shows that the name is one of ours, and so safe in a header.
-    Table table =
-        server
-            .books()
-            .read(reading -> builder.apply(Visit.of(place, reading)))
-            .table(name)
-            .orElseThrow(() -> new NoSuchPage("This page has no table called " + name + "."));
-    return Response.ok(Csv.write(table), "text/csv; charset=UTF-8")
-        .header("Content-Disposition", "attachment; filename=\"querytab-" + name + ".csv\"")
-        .build();
+    return server
+        .books()
+        .read(
+            reading -> {
+              Visit visit = Visit.of(place, reading);
+              Page page = builder.apply(visit);
+              Table table =
+                  page.table(name)
+                      .orElseThrow(
+                          () -> new NoSuchPage("This page has no table called " + name + "."));
+              return Response.ok(Csv.write(table), "text/csv; charset=UTF-8")
+                  .header(
+                      "Content-Disposition",
+                      "attachment; filename=\"" + page.fileName(name, visit) + "\"")
+                  .build();
+            });
   }
 }

@@ -78,7 +78,9 @@ class StorageCostsTest {
   private BigDecimal accrued(String through) {
     return books.read(
         reading ->
-            new StorageCosts(reading).accrued(days(through, through), LocalDate.parse(through)));
+            new StorageCosts(reading)
+                .accrued(days(through, through), LocalDate.parse(through))
+                .cost());
   }
 
   private String basis(String first, String last) {

@@ -1,0 +1,69 @@
+package dev.querytab.explain;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
+import dev.querytab.ledger.Months;
+import dev.querytab.ledger.Period;
+import dev.querytab.spend.DaySpend;
+import dev.querytab.spend.Spend;
+import dev.querytab.storage.StorageCosts;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Inventory;
+import dev.querytab.usage.Reading;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/** The days from the store's first data to its last, which is how far every month's figure goes. */
+public final class StoredDays {
+  private record Sizes(Optional<Range<LocalDate>> days) {}
+
+  private StoredDays() {}
+
+  /** Of jobs, of time that is known to have had none, of reservations and of table sizes. */
+  public static Optional<Range<LocalDate>> of(Reading reading, ZoneId zone) {
+    Inventory inventory = reading.inventory();
+    Optional<Range<LocalDate>> sizes =
+        reading
+            .deriveFromFacts(Sizes.class, same -> new Sizes(new StorageCosts(same).extent()))
+            .days();
+    if (!inventory.hasJobs()) {
+      return sizes;
+    }
+    Range<Instant> known =
+        inventory.spans().stream()
+            .filter(span -> span.reach().isStated() && !span.range().isEmpty())
+            .map(span -> Range.closed(span.from(), span.until().minusNanos(1)))
+            .reduce(Range.closed(inventory.oldest(), inventory.newest()), Range::span);
+    LocalDate last = LocalDate.ofInstant(known.upperEndpoint(), zone);
+    Range<LocalDate> jobs = Range.closed(LocalDate.ofInstant(known.lowerEndpoint(), zone), last);
+    Range<LocalDate> both = sizes.map(jobs::span).orElse(jobs);
+    // A snapshot's day is UTC, so it can be one ahead of the jobs that were collected with it.
+    return Optional.of(
+        both.upperEndpoint().equals(last.plusDays(1))
+            ? Range.closed(both.lowerEndpoint(), last)
+            : both);
+  }
+
+  /** For the spend of a month so far: whether the data ends before the month does. */
+  public static boolean endsWithinMonth(Spend soFar) {
+    Period period = soFar.filter().period();
+    DaySpend last = Iterables.getLast(soFar.days());
+    return period.length() < period.to().lengthOfMonth()
+        || (last.extent() == Coverage.Extent.PARTIAL
+            && of(soFar.reading(), period.zone())
+                .filter(days -> days.upperEndpoint().equals(last.day()))
+                .isPresent());
+  }
+
+  /** The month as far as the data goes; its first day if the data ends before that. */
+  public static Period monthSoFar(Reading reading, YearMonth month, ZoneId zone) {
+    Period whole = Months.period(month, zone);
+    LocalDate last = of(reading, zone).map(Range::upperEndpoint).orElse(whole.from());
+    return last.isAfter(whole.to())
+        ? whole
+        : new Period(whole.from(), whole.contains(last) ? last : whole.from(), zone);
+  }
+}
