@@ -1,6 +1,5 @@
 package dev.querytab.explain;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import dev.querytab.ledger.Months;
 import dev.querytab.ledger.Period;
@@ -50,7 +49,7 @@ public final class StoredDays {
   /** For the spend of a month so far: whether the data ends before the month does. */
   public static boolean endsWithinMonth(Spend soFar) {
     Period period = soFar.filter().period();
-    DaySpend last = Iterables.getLast(soFar.days());
+    DaySpend last = soFar.days().get(soFar.days().size() - 1);
     return period.length() < period.to().lengthOfMonth()
         || (last.extent() == Coverage.Extent.PARTIAL
             && of(soFar.reading(), period.zone())
