@@ -1,0 +1,217 @@
+package dev.querytab.usage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
+import dev.querytab.Fixtures;
+import dev.querytab.answers.Answer;
+import dev.querytab.answers.Csv;
+import dev.querytab.answers.ExplainAnswer;
+import dev.querytab.answers.Json;
+import dev.querytab.answers.ShowbackAnswer;
+import dev.querytab.answers.SpendAnswer;
+import dev.querytab.cli.Cli;
+import dev.querytab.config.EmailSettings;
+import dev.querytab.config.Settings;
+import dev.querytab.explain.Comparison;
+import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.Filter;
+import dev.querytab.ledger.Period;
+import dev.querytab.pages.OverviewPage;
+import dev.querytab.pages.Page;
+import dev.querytab.pages.Place;
+import dev.querytab.pages.ShowbackPage;
+import dev.querytab.pages.Visit;
+import dev.querytab.pages.WhyPage;
+import dev.querytab.send.Letter;
+import dev.querytab.send.WeeklyReport;
+import dev.querytab.store.Store;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import org.assertj.core.data.Offset;
+
+/** However a history is cut up and imported, every surface gives what the files hold. */
+class SurfacesAgreeTest {
+  /** A reservation's bill is shared out in billionths of a dollar. */
+  private static final Offset<BigDecimal> EXACTLY = within(new BigDecimal("1e-6"));
+
+  private CutHistory history;
+  private Period period;
+  private Reading server;
+
+  @Property(tries = 10, seed = "21", edgeCases = EdgeCasesMode.NONE, shrinking = ShrinkingMode.OFF)
+  void everySurfaceGivesWhatTheFilesHoldAndNothingMissingIsZero(@ForAll long seed)
+      throws IOException {
+    history = new CutHistory(seed);
+    period = history.period;
+    Path home = Files.createTempDirectory("surfaces");
+    try {
+      String config = "zone: " + period.zone();
+      Cli cli = new Cli(home).config(config);
+      Cli.Result imported =
+          cli.run(
+              Stream.concat(Stream.of("import"), history.files.stream().map(cli::ndjson))
+                  .toArray(String[]::new));
+      assertThat(imported.status()).as(imported.err()).isZero();
+      JsonNode days =
+          cli.json("spend", "--by", "day", "--from", "" + period.from(), "--to", "" + period.to());
+      String june = cli.run("showback", "--month", "2026-06", "--format", "csv").out();
+      checkDays(days);
+
+      try (Store store = Store.open(cli.data())) {
+        Books.inMemory(store, Settings.parse(cli.data(), "config", config, Map.of()))
+            .read(
+                reading -> {
+                  server = reading;
+                  assertThat(json(spend(Dimension.Kind.DAY))).isEqualTo(days);
+                  assertThat(Csv.write(ShowbackAnswer.of(reading, YearMonth.of(2026, 6)).table()))
+                      .isEqualTo(june);
+                  checkBreakdowns();
+                  checkMonth(YearMonth.of(2026, 6));
+                  checkMonth(YearMonth.of(2026, 7));
+                  checkWeek(Period.endingOn(period.to(), 7, period.zone()));
+                  return reading;
+                });
+      }
+    } finally {
+      MoreFiles.deleteRecursively(home);
+    }
+  }
+
+  private void checkDays(JsonNode spend) {
+    Map<String, JsonNode> rows = new HashMap<>();
+    spend.get("rows").forEach(row -> rows.put(row.get("key").asText(), row));
+    for (LocalDate day : period.days()) {
+      JsonNode row = rows.get(day.toString());
+      BigDecimal cost = history.compute(period.day(day));
+      assertThat(spend.get("uncollected_days").toString().contains(day.toString()))
+          .as("%s is unknown", day)
+          .isEqualTo(cost == null)
+          .isEqualTo(row == null);
+      if (row != null) {
+        assertAmount(row.get("cost"), cost);
+        assertThat(row.get("coverage").asText())
+            .as("%s", day)
+            .isEqualTo(history.isWhole(day) ? "complete" : "partial");
+      }
+    }
+  }
+
+  private void checkBreakdowns() {
+    for (Dimension.Kind kind :
+        List.of(Dimension.Kind.TEAM, Dimension.Kind.PROJECT, Dimension.Kind.TABLE)) {
+      JsonNode answer = json(spend(kind));
+      assertAmount(answer.get("total").get("cost"), history.compute(period));
+      assertThat(sum(answer.get("rows"))).isCloseTo(history.compute(period), EXACTLY);
+    }
+    Page overview = OverviewPage.of(visit(period));
+    assertThat(overview.headline()).contains(money(history.compute(period)));
+    assertThat(sum(overview.table("who").orElseThrow().json()))
+        .isCloseTo(history.compute(period), EXACTLY);
+  }
+
+  private void checkMonth(YearMonth month) {
+    JsonNode statement = json(ShowbackAnswer.of(server, month));
+    Period whole = new Period(month.atDay(1), month.atEndOfMonth(), period.zone());
+    Page.Stat overview = OverviewPage.of(visit(whole)).stats().get(0);
+    BigDecimal compute = history.compute(whole);
+    assertAmount(statement.get("total").get("compute"), compute);
+    if (compute == null) {
+      assertThat(overview.value()).isEqualTo("unknown");
+      return;
+    }
+    Period soFar =
+        new Period(whole.from(), Comparators.min(whole.to(), history.lastDay()), period.zone());
+    BigDecimal total = compute.add(history.storage(soFar));
+    assertAmount(statement.get("total").get("cost"), total);
+    assertThat(sum(statement.get("rows"))).isCloseTo(total, EXACTLY);
+    assertThat(overview.value()).endsWith(money(total));
+    String headline = ShowbackPage.of(visit(Map.of("month", month.toString()))).headline();
+    assertThat(headline).contains(money(total));
+    assertThat(headline.contains("to date")).isEqualTo(overview.label().contains("to date"));
+    if (!soFar.days().subList(0, soFar.length() - 1).stream().allMatch(this::isWhole)) {
+      assertThat(headline).contains("missing");
+    }
+  }
+
+  private void checkWeek(Period week) {
+    BigDecimal cost = history.compute(week);
+    Letter email =
+        WeeklyReport.of(server, new EmailSettings.Audience("", List.of(), List.of()), week.to());
+    assertThat(email.subject()).contains(cost == null ? "cost unknown" : money(cost));
+    assertThat(email.subject().contains("with gaps"))
+        .isEqualTo(cost != null && !week.days().stream().allMatch(this::isWhole));
+    assertThat(email.bars().stream().map(Letter.Bar::value))
+        .isEqualTo(
+            Period.endingOn(week.to(), 14, week.zone()).days().stream().map(this::bar).toList());
+
+    Answer change = ExplainAnswer.of(server, Filter.all(week), Comparison.Against.PREVIOUS, 3);
+    assertAmount(json(change).get("cost"), cost);
+    assertAmount(
+        json(change).get("previous_cost"),
+        history.compute(Period.endingOn(week.from().minusDays(1), 7, week.zone())));
+    assertThat(email.headline()).endsWith(change.headline());
+    assertThat(WhyPage.of(visit(week)).headline()).isEqualTo(change.headline());
+  }
+
+  private boolean isWhole(LocalDate day) {
+    return period.contains(day) && history.isWhole(day);
+  }
+
+  private String bar(LocalDate day) {
+    BigDecimal cost = history.compute(period.day(day));
+    return cost == null ? "no data" : money(cost) + (isWhole(day) ? "" : " (part)");
+  }
+
+  private Answer spend(Dimension.Kind by) {
+    return SpendAnswer.of(server, Filter.all(period), by.dimension());
+  }
+
+  private Visit visit(Period days) {
+    return visit(Map.of("from", days.from().toString(), "to", days.to().toString()));
+  }
+
+  private Visit visit(Map<String, String> address) {
+    return Visit.of(
+        Place.parse("/", Maps.transformValues(address, List::of), period.zone()), server);
+  }
+
+  private static JsonNode json(Answer answer) {
+    return Fixtures.json(Json.write(answer.json()));
+  }
+
+  private static void assertAmount(JsonNode actual, BigDecimal expected) {
+    assertThat(actual.isNull()).as("%s for %s", actual, expected).isEqualTo(expected == null);
+    if (expected != null) {
+      assertThat(actual.decimalValue()).isCloseTo(expected, EXACTLY);
+    }
+  }
+
+  private static BigDecimal sum(JsonNode rows) {
+    return rows.findValues("cost").stream()
+        .map(JsonNode::decimalValue)
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  private static String money(BigDecimal amount) {
+    return String.format(Locale.US, "$%,.2f", amount.setScale(2, RoundingMode.HALF_UP));
+  }
+}
