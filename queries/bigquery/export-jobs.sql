@@ -3,8 +3,8 @@
 --
 --   bq query --nouse_legacy_sql --format=json --max_rows=100000000 < export-jobs.sql > jobs.json
 --
--- exported_from and exported_at tell Querytab that a day without jobs was quiet, not left out.
--- If you add a WHERE condition or a LIMIT, remove those two columns.
+-- The exported_ columns tell Querytab that the file is whole, and that a day without jobs was quiet.
+-- If you add a WHERE condition, remove exported_from.
 SELECT
   project_id,
   'region-us' AS location,
@@ -31,6 +31,7 @@ SELECT
   TO_JSON_STRING(destination_table) AS destination_table,
   query_info.query_hashes.normalized_literals AS query_hash,
   query,
+  COUNT(*) OVER () AS exported_rows,
   UNIX_MICROS(TIMESTAMP_SUB(CURRENT_TIMESTAMP(), INTERVAL 90 DAY)) AS exported_from,
   UNIX_MICROS(CURRENT_TIMESTAMP()) AS exported_at
 FROM `region-us`.INFORMATION_SCHEMA.JOBS_BY_PROJECT

@@ -22,6 +22,7 @@ SELECT
   IF(t.deleted, o.hours, COALESCE(o.hours, '168')) AS max_time_travel_hours,
   o.table_days AS default_table_expiration_days,
   o.partition_days AS default_partition_expiration_days,
+  COUNT(*) OVER () AS exported_rows,
   UNIX_MICROS(CURRENT_TIMESTAMP()) AS exported_at
 FROM `region-us`.INFORMATION_SCHEMA.TABLE_STORAGE AS t
 LEFT JOIN (

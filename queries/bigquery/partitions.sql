@@ -9,6 +9,7 @@ SELECT
   storage_tier,
   COUNT(*) AS partition_count,
   IF(COUNT(total_logical_bytes) = COUNT(*), SUM(total_logical_bytes), NULL) AS total_logical_bytes,
+  COUNT(*) OVER () AS exported_rows,
   UNIX_MICROS(CURRENT_TIMESTAMP()) AS exported_at
 FROM `PROJECT`.`DATASET`.INFORMATION_SCHEMA.PARTITIONS
 WHERE table_name = @table_name

@@ -44,6 +44,56 @@ WHERE NOT has_children AND rowid IN (
   WHERE other.began_at <= coalesce(script.ended_at, script.billed_at + INTERVAL 1 DAY)
 );
 
+-- A script names no reservation even if its statements ran in one. Where it stands for them, it takes
+-- that of the nearest query of its project, since reservations are assigned by project.
+CREATE TEMP TABLE scripts_in_reservations AS
+WITH recent AS NOT MATERIALIZED (
+  SELECT rowid AS job_row, * REPLACE (coalesce(project, '') AS project) FROM jobs
+  WHERE done AND billed_at >= getvariable('oldest_concerned')
+),
+alone AS MATERIALIZED (
+  SELECT job_row, project, location, billed_at, billing_class, edition FROM recent
+  WHERE statement_type = 'SCRIPT' AND NOT has_children AND summed_by IS NULL AND reservation IS NULL
+    AND (bytes_billed > 0 OR slot_ms > 0)
+    AND location IN (SELECT location FROM billing_classes WHERE reservation != 'default-pipeline')
+),
+queries AS MATERIALIZED (
+  SELECT project, location, date_trunc('minute', billed_at) AS at_minute,
+    max(reservation) AS reservation, arg_max(edition, reservation) AS edition
+  FROM recent SEMI JOIN alone USING (project, location)
+  WHERE coalesce(job_type, 'QUERY') = 'QUERY' AND statement_type IS DISTINCT FROM 'SCRIPT'
+    AND if(reservation IS NULL, bytes_billed > 0, reservation != 'default-pipeline')
+  GROUP BY ALL
+),
+nearest AS (
+  SELECT alone.*,
+    if(later.at_minute IS NULL OR alone.billed_at - earlier.at_minute <= later.at_minute - alone.billed_at, earlier, later) AS query
+  FROM alone
+  ASOF LEFT JOIN queries AS earlier
+    ON earlier.project = alone.project AND earlier.location = alone.location AND earlier.at_minute <= alone.billed_at
+  ASOF LEFT JOIN queries AS later
+    ON later.project = alone.project AND later.location = alone.location AND later.at_minute > alone.billed_at
+)
+SELECT job_row, billed_at,
+  class.* EXCLUDE (billing_class) REPLACE (query.reservation AS reservation, coalesce(nearest.edition, query.edition) AS edition)
+FROM nearest JOIN billing_classes AS class USING (billing_class)
+WHERE query.reservation IS NOT NULL;
+
+INSERT INTO billing_classes
+SELECT (SELECT count(*) FROM billing_classes) + row_number() OVER (), *
+FROM (
+  SELECT * EXCLUDE (job_row, billed_at) FROM scripts_in_reservations
+  EXCEPT
+  SELECT * EXCLUDE (billing_class) FROM billing_classes
+);
+
+UPDATE jobs
+SET reservation = script.reservation, edition = script.edition, billing_class = class.billing_class
+FROM (SELECT *, row(*COLUMNS(* EXCLUDE (job_row, billed_at))) AS facts FROM scripts_in_reservations) AS script
+JOIN (SELECT billing_class, row(*COLUMNS(* EXCLUDE (billing_class))) AS facts FROM billing_classes) AS class
+  ON class.facts IS NOT DISTINCT FROM script.facts
+WHERE jobs.rowid = script.job_row;
+
 -- A statement loses its script's comments, so the script knows better which tool ran it.
 UPDATE jobs
 SET tool = children.tool, origin = coalesce(children.origin, own_origin), scheduler = children.scheduler
@@ -67,7 +117,9 @@ WHERE jobs.text_id IS NULL AND jobs.fingerprint != known.fingerprint;
 
 UPDATE jobs SET fingerprint = regrouped.fingerprint FROM regrouped WHERE jobs.rowid = job_row;
 
-INSERT INTO changed SELECT billed_at FROM scripts UNION SELECT billed_at FROM children UNION SELECT billed_at FROM regrouped;
+INSERT INTO changed
+SELECT billed_at FROM scripts UNION SELECT billed_at FROM children UNION SELECT billed_at FROM regrouped
+UNION SELECT billed_at FROM scripts_in_reservations;
 
 -- Last, because updating a map gives the row a new rowid.
 UPDATE jobs SET labels = children.labels

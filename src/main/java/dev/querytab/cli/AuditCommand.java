@@ -11,6 +11,7 @@ import dev.querytab.store.Intake;
 import dev.querytab.store.ScratchStore;
 import dev.querytab.usage.Books;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,14 +45,15 @@ final class AuditCommand extends Subcommand {
     }
     ImportOptions options = place.options(invocation, files);
     try (ScratchStore scratch = new ScratchStore()) {
-      Importer importer = new Importer(scratch.store(), new Intake(settings));
-      List<ImportReport> reports =
-          files.stream()
-              .map(
-                  file ->
-                      importer.importFile(
-                          invocation.directory().resolve(file), file.toString(), options))
-              .toList();
+      List<ImportReport> reports = new ArrayList<>();
+      new Importer(scratch.store(), new Intake(settings))
+          .importAll(
+              ImportPlace.given(invocation, files),
+              options,
+              reports::add,
+              (name, why) -> {
+                throw why;
+              });
       Audit audit =
           Books.onDemand(scratch.store(), settings).read(reading -> Audit.of(reading, reports));
       TextFile.write(target, audit.html());

@@ -1,10 +1,9 @@
 package dev.querytab.cli;
 
 import dev.querytab.importer.ImportOptions;
-import dev.querytab.importer.ImportReport;
 import dev.querytab.importer.Importer;
-import dev.querytab.ledger.InputException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -13,7 +12,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "import",
     description =
-        "Import exports of JOBS, TABLE_STORAGE and other views, or REST Job resources, as JSON, NDJSON, CSV or Parquet.")
+        "Import exports of JOBS, TABLE_STORAGE and other views, REST Job resources or audit logs, as JSON, NDJSON, CSV or Parquet, or a zip of them.")
 final class ImportCommand extends Subcommand {
 
   @Mixin private ImportPlace place;
@@ -29,21 +28,21 @@ final class ImportCommand extends Subcommand {
         .writing(
             querytab().settings(),
             books -> {
-              Importer importer = new Importer(books.store(), querytab().intake());
-              int status = 0;
-              for (Path file : files) {
-                try {
-                  ImportReport report =
-                      importer.importFile(
-                          invocation.directory().resolve(file), file.toString(), options);
-                  invocation.out().println(TextTable.printable(report.summary(), ""));
-                  report.notes().forEach(note -> invocation.say("  " + note));
-                } catch (InputException e) {
-                  invocation.say(e.getMessage() + "\nNothing from " + file + " was imported.");
-                  status = Querytab.BAD_INPUT;
-                }
-              }
-              return status;
+              List<String> refused = new ArrayList<>();
+              new Importer(books.store(), querytab().intake())
+                  .importAll(
+                      ImportPlace.given(invocation, files),
+                      options,
+                      report -> {
+                        invocation.out().println(TextTable.printable(report.summary(), ""));
+                        report.notes().forEach(note -> invocation.say("  " + note));
+                      },
+                      (name, why) -> {
+                        invocation.say(
+                            why.getMessage() + "\nNothing from " + name + " was imported.");
+                        refused.add(name);
+                      });
+              return refused.isEmpty() ? 0 : Querytab.BAD_INPUT;
             });
   }
 }

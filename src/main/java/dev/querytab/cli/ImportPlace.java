@@ -1,5 +1,6 @@
 package dev.querytab.cli;
 
+import dev.querytab.importer.GivenFile;
 import dev.querytab.importer.ImportOptions;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.ProjectId;
@@ -19,6 +20,12 @@ final class ImportPlace {
 
   @Option(names = "--project", paramLabel = "PROJECT", description = "For rows that name none.")
   private @Nullable String project;
+
+  static List<GivenFile> given(Invocation invocation, List<Path> files) {
+    return files.stream()
+        .map(file -> new GivenFile(invocation.directory().resolve(file), file.toString()))
+        .toList();
+  }
 
   ImportOptions options(Invocation invocation, List<Path> files) {
     // One time for all the files, so that the parts of one storage export make one snapshot.

@@ -17,12 +17,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,11 +48,7 @@ final class CostliestPlans {
     if (!row.has(Column.JOB_STAGES) || !job.done() || job.slotMs() == null || job.slotMs() == 0) {
       return;
     }
-    Instant endedAt =
-        Stream.of(job.endedAt(), job.startedAt(), job.createdAt())
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElseThrow();
+    Instant endedAt = job.billedAt();
     if (!hasRoom(endedAt, job.slotMs())) {
       return;
     }

@@ -1,9 +1,13 @@
 package dev.querytab.importer;
 
-import com.google.common.base.Ascii;
-import com.google.common.io.ByteStreams;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.io.Closer;
-import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.rows.Column;
 import dev.querytab.rows.Row;
@@ -11,7 +15,6 @@ import dev.querytab.store.DuckDb;
 import dev.querytab.store.Sql;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,12 +27,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
@@ -55,16 +53,16 @@ final class ExportFile implements AutoCloseable {
     }
   }
 
-  private static final Pattern EXTENSION =
-      Pattern.compile("(?i).*\\.(json|jsonl|ndjson|csv|tsv|parquet)(\\.gz|\\.gzip)?");
   private static final int CHUNK_CHARACTERS = 1 << 19;
 
   private static final int MAX_TITLE_LINES = 10;
-  private static final long MAX_UNPACKED_BYTES = 64L << 30;
-  private static final long ALWAYS_UNPACKED_BYTES = 256L << 20;
-
-  /** Exports shrink 10 to 50 times, and a run of one byte about 1,000. */
-  private static final long MAX_RATIO = 200;
+  private static final int TAIL_BYTES = 4096;
+  private static final ObjectReader JSON =
+      JsonMapper.builder()
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .build()
+          .readerFor(JsonNode.class);
 
   /** Every kind of file has one of these. */
   private static final List<Column> HEADER_COLUMNS =
@@ -73,57 +71,55 @@ final class ExportFile implements AutoCloseable {
           Column.TABLE_SCHEMA,
           Column.PERIOD_START,
           Column.CAPACITY_COMMITMENT_ID,
-          Column.COST_TYPE);
+          Column.COST_TYPE,
+          Column.SKU_DESCRIPTION,
+          Column.LOG_NAME);
 
-  private final String name;
+  private final SourceFile source;
+  private final Format format;
   private final Closer closer = Closer.create();
   private final Deque<Chunk> ready = new ArrayDeque<>();
   private final DuckDBConnection connection;
-  private final String reader;
-  private final DuckDBChunkedResult result;
+  private final @Nullable DuckDBChunkedResult result;
   private long rowsRead;
 
-  /** The name is what the user calls the file; its ending picks the reader. */
-  ExportFile(Path path, String name) {
-    this.name = name;
-    Matcher extension = EXTENSION.matcher(name);
-    if (!Files.isRegularFile(path)) {
-      throw new InputException(
-          name
-              + (Files.isDirectory(path)
-                  ? ": is a directory; name the files in it"
-                  : ": no such file"));
-    }
-    if (!extension.matches()) {
-      throw new InputException(
-          name
-              + ": the name must end in .json, .jsonl, .ndjson, .csv, .tsv or .parquet (with .gz after it if gzipped), to say which format it is in");
-    }
-    String format = extension.group(1).toLowerCase(Locale.ROOT);
-    reader = format.equals("parquet") ? "parquet" : format.endsWith("sv") ? "csv" : "json";
+  ExportFile(SourceFile source, boolean tidied) {
+    this.source = source;
+    format = source.format();
+    Path file = source.plain();
     try {
       connection = DuckDb.connect("", "512MB", true);
       closeLater(connection);
-      result =
-          start(connection, extension.group(2) != null ? gunzipped(path, reader) : path, reader);
-    } catch (SQLException | IOException | RuntimeException e) {
+      if (tidied && format != Format.PARQUET) {
+        file = source.temporary();
+        TidyCopy.write(source.plain(), file, format);
+      }
+      // BigQuery may leave one part of an export empty.
+      result = Files.size(file) == 0 ? null : start(connection, file);
+    } catch (IOException e) {
+      close();
+      throw new InputException(source.name() + ": cannot be read: " + e, e);
+    } catch (SQLException | RuntimeException e) {
       close();
       throw unreadable(e);
     }
   }
 
-  private DuckDBChunkedResult start(DuckDBConnection connection, Path file, String reader)
-      throws SQLException {
+  private DuckDBChunkedResult start(DuckDBConnection connection, Path file)
+      throws SQLException, IOException {
+    if (format == Format.JSON && isUnclosedList(file)) {
+      throw new UnreadableException(source, ": " + ReadFailures.CUT_OFF, null);
+    }
     try (Statement statement = connection.createStatement()) {
       statement.execute(Sql.file("import/set-up"));
     }
-    DuckDBPreparedStatement query = connection.prepare(Sql.file("import/read-" + reader));
+    DuckDBPreparedStatement query = connection.prepare(Sql.file("import/read-" + format.ending()));
     closeLater(query);
 
     // DuckDB would take these characters as a pattern, and might read other files.
     String exactName = file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]");
     query.setString(1, exactName);
-    if (reader.equals("csv")) {
+    if (format == Format.CSV) {
       query.setInt(2, linesAboveHeader(connection, exactName));
     }
     DuckDBChunkedResult rows = query.query();
@@ -153,46 +149,33 @@ final class ExportFile implements AutoCloseable {
     return 0;
   }
 
-  /**
-   * DuckDB's own gunzip takes a cut-off file for a short one and skips the checksum, and cannot
-   * seek, which Parquet needs.
-   */
-  private Path gunzipped(Path path, String reader) throws IOException {
-    Path plain = Files.createTempFile("querytab-", ".tmp");
-    closer.register(() -> Files.delete(plain));
-    try (InputStream file = Files.newInputStream(path);
-        InputStream in = new GZIPInputStream(file, 1 << 16);
-        OutputStream out = Files.newOutputStream(plain)) {
-      long most =
-          Math.min(
-              MAX_UNPACKED_BYTES, Math.max(ALWAYS_UNPACKED_BYTES, MAX_RATIO * Files.size(path)));
-      if (ByteStreams.limit(in, most + 1).transferTo(out) > most) {
-        throw new InputException(
-            name
-                + ": unpacks to over "
-                + Formats.bytes(most)
-                + ", the limit for a file of its size. If it is a real export, unpack it yourself");
-      }
-      return plain;
-    } catch (ZipException e) {
-      // BigQuery's GZIP option for Parquet compresses inside the file, whatever the file is called.
-      if (reader.equals("parquet")) {
-        return path;
-      }
-      throw e;
+  /** DuckDB takes a list that breaks off after a comma for a whole one. */
+  private static boolean isUnclosedList(Path file) throws IOException {
+    if (!ForeignFiles.head(file)
+        .replaceFirst("^\\xEF\\xBB\\xBF", "")
+        .stripLeading()
+        .startsWith("[")) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      in.skipNBytes(Math.max(0, Files.size(file) - TAIL_BYTES));
+      return !new String(in.readAllBytes(), ISO_8859_1).stripTrailing().endsWith("]");
     }
   }
 
   /** Null after the last. */
   @Nullable Chunk next() {
+    if (result == null) {
+      return null;
+    }
     try {
       while (ready.isEmpty() && result.nextChunk()) {
         split(result.chunk().vector(0), result.chunk().rowCount());
       }
-    } catch (RuntimeException e) {
+    } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }
-    if (ready.isEmpty() && reader.equals("csv")) {
+    if (ready.isEmpty() && format == Format.CSV) {
       refuseRejectedRow();
     }
     return ready.poll();
@@ -202,59 +185,44 @@ final class ExportFile implements AutoCloseable {
     try (PreparedStatement query = connection.prepareStatement(Sql.file("import/first-reject"));
         ResultSet reject = query.executeQuery()) {
       if (reject.next()) {
-        String column = reject.getString("column_name");
-        throw new InputException(
-            name
-                + ", line "
-                + reject.getLong("line")
-                + (column == null ? "" : ", column " + column)
-                + ": "
-                + reject.getString("error_message"));
+        throw new UnreadableException(
+            source,
+            ReadFailures.ofCsvLine(
+                reject.getLong("line"),
+                reject.getString("column_name"),
+                reject.getString("error_type")),
+            null);
       }
     } catch (SQLException e) {
       throw unreadable(e);
     }
   }
 
-  private void split(DuckDBReadableVector vector, long count) {
+  private void split(DuckDBReadableVector vector, long count) throws IOException {
     List<String> rows = new ArrayList<>();
     long characters = 0;
     for (long index = 0; index < count; index++) {
       String row = vector.isNull(index) ? "null" : vector.getString(index);
-      rows.add(row);
+      if (row.startsWith("[")) {
+        // bq prints a script's result as a list in a list, and appending gives a list on each line.
+        JSON.<JsonNode>readValues(row).forEachRemaining(item -> rows.add(item.toString()));
+      } else {
+        rows.add(row);
+      }
       characters += row.length();
       if (characters >= CHUNK_CHARACTERS || index == count - 1) {
-        ready.add(new Chunk(name, rowsRead + 1, rows));
+        ready.add(new Chunk(source.name(), rowsRead + 1, List.copyOf(rows)));
         rowsRead += rows.size();
-        rows = new ArrayList<>();
+        rows.clear();
         characters = 0;
       }
     }
   }
 
-  /**
-   * Keeps DuckDB's account of what and where, and drops its advice on options that users cannot
-   * set.
-   */
-  private InputException unreadable(Exception e) {
-    String message = String.valueOf(e.getMessage());
-    if (message.contains("Error when sniffing")) {
-      return new InputException(
-          name
-              + ": cannot be read as CSV. Check that it is UTF-8, that all its lines end the same way, and that every quote is closed",
-          e);
-    }
-    String cause =
-        message
-            .replaceFirst("(?s)^.*?(Invalid Input|Conversion|IO|Binder) Error: ", "")
-            .replaceFirst(
-                "(?s)\\s*(Possible (fixes|Solution)|The search space|Try (auto|increasing)|LINE \\d+:|\\n\\s*file = ).*",
-                "")
-            .replaceAll("(?s)Original Line:.*\\n(?=[^\\n]*$)", "")
-            .replaceAll("( in)? file [\"'][^\"']*[\"'],?", "")
-            .replaceAll("\\s*\\n\\s*", ". ");
-    return new InputException(
-        name + ": cannot be read: " + Ascii.truncate(cause.strip(), 400, "..."), e);
+  private UnreadableException unreadable(Exception e) {
+    return e instanceof UnreadableException ours
+        ? ours
+        : new UnreadableException(source, ReadFailures.of(format, e), e);
   }
 
   private void closeLater(AutoCloseable resource) {

@@ -1,59 +1,182 @@
 package dev.querytab.importer;
 
+import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.rows.Column;
 import dev.querytab.rows.ExportClaim;
 import dev.querytab.rows.Row;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** The rows of a file that is of use only if it has all that its query found. */
-final class FileRows {
+/** The rows of one export, through all its parts, and whether they are all that its query found. */
+final class FileRows implements AutoCloseable {
   static final String ASSUMED_US = "No location: assumed US. If that is wrong, give --location.";
 
-  /** BigQuery numbers the files of a large export from 000000000000. */
-  private static final Pattern SHARD = Pattern.compile("(.*\\D)?0{8}\\d{4}(\\.\\w+)+");
-
-  private final String name;
-  private final ExportFile.Chunk first;
-  private final ExportFile file;
+  private final Parts parts;
+  private final boolean tidied;
+  private final List<Row> sample = new ArrayList<>();
   private final Set<Column> columns = EnumSet.noneOf(Column.class);
+  private List<String> header = List.of();
+  private ExportClaim.Stamp stamp = ExportClaim.Stamp.NONE;
+  private ExportFile.@Nullable Chunk sampled;
+  private @Nullable ExportFile open;
+  private int partsOpened;
+  private long rowsRead;
+  private boolean gathered;
 
-  FileRows(String name, ExportFile.Chunk first, ExportFile file) {
-    this.name = name;
-    this.first = first;
-    this.file = file;
+  FileRows(Parts parts, boolean tidied) {
+    this.parts = parts;
+    this.tidied = tidied;
+  }
+
+  /** Reads as far as the first rows, which tell what the export holds. */
+  void begin() {
+    while (sample.isEmpty()) {
+      ExportFile.Chunk chunk = read();
+      if (chunk == null) {
+        throw unreadable("holds no rows");
+      }
+      chunk.forEach(
+          row -> {
+            stamp = sample.isEmpty() ? ExportClaim.Stamp.of(row) : stamp;
+            sample.add(row);
+          });
+      header = Row.names(chunk.rows().get(0));
+      sampled = chunk;
+    }
   }
 
   String name() {
-    return name;
+    return parts.name();
   }
 
+  Format format() {
+    return parts.first().format();
+  }
+
+  /** The first row's column names, as the file spells and orders them. */
+  List<String> header() {
+    return header;
+  }
+
+  /** The first rows, which will be read again. */
+  List<Row> sample() {
+    return sample;
+  }
+
+  /** JSON may leave NULL keys out, so one row does not show every column. */
+  Set<Column> sampledColumns() {
+    Set<Column> shown = EnumSet.noneOf(Column.class);
+    sample.forEach(row -> shown.addAll(row.columns()));
+    return shown;
+  }
+
+  /** Null after the last. */
+  ExportFile.@Nullable Chunk next() {
+    ExportFile.Chunk chunk = sampled != null ? sampled : read();
+    sampled = null;
+    return chunk;
+  }
+
+  private ExportFile.@Nullable Chunk read() {
+    while (open != null || hasAnotherPart()) {
+      if (open == null) {
+        open = new ExportFile(parts.get(partsOpened++), tidied);
+      }
+      ExportFile.Chunk chunk = open.next();
+      if (chunk != null) {
+        rowsRead += chunk.rows().size();
+        return chunk;
+      }
+      close();
+    }
+    return null;
+  }
+
+  private boolean hasAnotherPart() {
+    Long stated = stamp.rows();
+    if (partsOpened == parts.size() && stated != null && rowsRead < stated && !gathered) {
+      parts.gather(stamp);
+      gathered = true;
+    }
+    return partsOpened < parts.size();
+  }
+
+  /** For what is of use only whole, and only as one export. */
   ExportClaim readAll(Consumer<Row> reader) {
-    if (SHARD.matcher(name).matches()) {
+    ExportClaim claim = readJoined(reader);
+    if (claim.isJoined()) {
       throw refused(
-          "is named like one part of an export, and a part would pass for the whole. Join the parts into one file; or, if it is the only one, rename it");
-    }
-    ExportClaim claim = new ExportClaim();
-    for (ExportFile.Chunk chunk = first; chunk != null; chunk = file.next()) {
-      chunk.forEach(claim.andThen(reader).andThen(row -> columns.addAll(row.columns())));
-    }
-    try {
-      claim.refuseIfCut();
-    } catch (InputException e) {
-      throw refused(String.valueOf(e.getMessage()));
+          "its exported_ columns differ from row to row. Import each export as a file of its own");
     }
     return claim;
   }
 
-  /** Whether any of the rows read had it. */
+  /** For what is of use only whole, though several exports may have been joined. */
+  ExportClaim readJoined(Consumer<Row> reader) {
+    ExportClaim claim = new ExportClaim();
+    readSome(claim.andThen(reader));
+    doubt(claim)
+        .ifPresent(
+            doubt -> {
+              throw refused(doubt);
+            });
+    return claim;
+  }
+
+  void readSome(Consumer<Row> reader) {
+    for (ExportFile.Chunk chunk = next(); chunk != null; chunk = next()) {
+      chunk.forEach(reader.andThen(row -> columns.addAll(row.columns())));
+    }
+  }
+
+  /** Why the rows that were read may not be all. Refuses those that are known not to be. */
+  Optional<String> doubt(ExportClaim claim) {
+    try {
+      claim.refuseIfMiscounted();
+    } catch (InputException e) {
+      throw refused(String.valueOf(e.getMessage()));
+    }
+    if (!claim.isCounted() && parts.lacksNumbers()) {
+      return Optional.of(
+          "is named like a part of an export, and a part would pass for the whole. Join the parts, or import them all together; if it is the only one, rename it");
+    }
+    return claim.usualLimitReached().stream()
+        .mapToObj(
+            rows ->
+                "has exactly "
+                    + Formats.count(rows)
+                    + " rows, so it may have been cut off. Export it without a LIMIT, giving bq --max_rows; if there are no more, add COUNT(*) OVER () AS exported_rows to the query")
+        .findFirst();
+  }
+
+  /** Those that any of the rows read had. */
+  Set<Column> columns() {
+    return columns;
+  }
+
   boolean has(Column column) {
     return columns.contains(column);
   }
 
   InputException refused(String problem) {
-    return new InputException(name + ": " + problem);
+    return new InputException(name() + ": " + problem);
+  }
+
+  UnreadableException unreadable(String problem) {
+    return new UnreadableException(parts.first(), ": " + problem, null);
+  }
+
+  @Override
+  public void close() {
+    if (open != null) {
+      open.close();
+      open = null;
+    }
   }
 }

@@ -1,15 +1,19 @@
 package dev.querytab.importer;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Range;
 import dev.querytab.catalog.JobStages;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Location;
+import dev.querytab.rows.AuditEntries;
 import dev.querytab.rows.Column;
+import dev.querytab.rows.ExportClaim;
 import dev.querytab.rows.JobRows;
 import dev.querytab.rows.RestJobs;
 import dev.querytab.rows.Row;
+import dev.querytab.rows.UnnestedJobs;
 import dev.querytab.store.BatchContext;
 import dev.querytab.store.CatalogWriter;
 import dev.querytab.store.Intake;
@@ -20,41 +24,49 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One file of jobs: rows of a JOBS view, or REST Job resources. */
+/** One export of jobs: rows of a JOBS view, REST Job resources, or entries of an audit log. */
 final class JobImport {
-  /** bq prints this many rows unless told otherwise, and does not say that there were more. */
-  private static final int BQ_DEFAULT_ROWS = 100;
-
-  private final String name;
+  private final FileRows file;
   private final ImportOptions options;
+  private final boolean auditLog;
+  private final @Nullable UnnestedJobs unnested;
 
   // A JSON file leaves NULL keys out, so only its last row settles which columns it has.
   private final Set<Column> columns = EnumSet.noneOf(Column.class);
   private final Set<String> locations = new HashSet<>();
   private final Set<String> reservations = new HashSet<>();
-  private final Set<Range<Instant>> declaredSpans = new HashSet<>();
+  private final ExportClaim claim = new ExportClaim();
+  private final JobTimes times = new JobTimes();
   private final CostliestPlans costliest;
+  private final List<String> notes = new ArrayList<>();
   private long rows;
   private boolean rest;
   private boolean morePages;
   private boolean lacksLocation;
   private boolean lacksProject;
+  private boolean anyWithoutParentColumn;
   private boolean hasScriptStatements;
+  private boolean anyBilled;
+  private boolean anyQueryRan;
 
-  JobImport(String name, ImportOptions options) {
-    this.name = name;
+  JobImport(FileRows file, ImportOptions options) {
+    this.file = file;
     this.options = options;
+    this.auditLog = AuditEntries.isLog(file.sampledColumns());
+    this.unnested = auditLog ? null : UnnestedJobs.of(file.header(), file.sample()).orElse(null);
     this.costliest = new CostliestPlans(options.project());
   }
 
-  ImportReport run(ExportFile.Chunk first, ExportFile file, Store store, Intake intake) {
+  ImportReport run(Store store, Intake intake) {
     try (JobBatch batch = new JobBatch(store, intake)) {
-      for (ExportFile.Chunk chunk = first; chunk != null; chunk = file.next()) {
+      for (ExportFile.Chunk chunk = file.next(); chunk != null; chunk = file.next()) {
         ExportFile.Chunk current = chunk;
-        batch.add(() -> read(current));
+        // Unnested rows build on those before them, so they cannot wait for another thread.
+        batch.add(unnested == null ? () -> read(current) : Suppliers.ofInstance(read(current)));
       }
       batch.drain();
       ImportReport report = commit(batch);
@@ -70,17 +82,12 @@ final class JobImport {
     List<Job> jobs = new ArrayList<>();
     chunk.forEach(
         source -> {
-          if (!RestJobs.isResourceOrList(source)) {
-            jobs.add(read(source));
-            return;
-          }
-          noteResource(source);
-          List<Row> listed = RestJobs.rows(source);
+          List<Row> listed = jobRows(source);
           for (int index = 0; index < listed.size(); index++) {
             try {
               jobs.add(read(listed.get(index)));
             } catch (InputException e) {
-              throw source.has(Column.JOBS)
+              throw source.has(Column.JOBS) || source.has(Column.ENTRIES)
                   ? new InputException("job " + (index + 1) + ", " + e.getMessage(), e)
                   : e;
             }
@@ -89,10 +96,25 @@ final class JobImport {
     return jobs;
   }
 
+  private List<Row> jobRows(Row source) {
+    if (RestJobs.isResourceOrList(source)) {
+      noteResource(source);
+      return RestJobs.rows(source);
+    }
+    claim.accept(source);
+    if (auditLog) {
+      return AuditEntries.rows(source);
+    }
+    if (unnested != null) {
+      unnested.complete(source);
+    }
+    return List.of(source);
+  }
+
   private Job read(Row row) {
     Job job = JobRows.read(row);
     costliest.offer(job, row);
-    note(row.columns(), job, row.time(Column.EXPORTED_FROM), row.time(Column.EXPORTED_AT));
+    note(row.columns(), job);
     return job;
   }
 
@@ -101,12 +123,12 @@ final class JobImport {
     morePages = source.text(Column.NEXT_PAGE_TOKEN) != null;
   }
 
-  private synchronized void note(
-      Set<Column> present, Job job, @Nullable Instant from, @Nullable Instant until) {
+  private synchronized void note(Set<Column> present, Job job) {
     rows++;
     columns.addAll(present);
     lacksProject |= job.project() == null;
     lacksLocation |= job.location() == null;
+    anyWithoutParentColumn |= !present.contains(Column.PARENT_JOB_ID);
     hasScriptStatements |= job.id().startsWith("script_job_");
     if (job.location() != null) {
       locations.add(job.location());
@@ -114,14 +136,16 @@ final class JobImport {
     if (job.reservation() != null) {
       reservations.add(job.reservation());
     }
-    if (from != null && until != null && from.isBefore(until) && declaredSpans.size() < 2) {
-      declaredSpans.add(Range.closedOpen(from, until));
-    }
+    anyBilled |= job.bytesBilled() != null && job.bytesBilled() > 0;
+    anyQueryRan |=
+        "QUERY".equals(job.jobType())
+            && job.errorReason() == null
+            && !Boolean.TRUE.equals(job.cacheHit());
+    times.add(job.billedAt());
   }
 
   private synchronized ImportReport commit(JobBatch batch) {
     refuseIfUnpriceable();
-    List<String> notes = new ArrayList<>();
     Set<String> implied = new HashSet<>(locations);
     reservations.forEach(reservation -> JobRows.locationOf(reservation).ifPresent(implied::add));
     String location =
@@ -137,14 +161,12 @@ final class JobImport {
     }
     if (lacksProject && options.project() == null) {
       notes.add(
-          "No project_id: the jobs are under an unknown project. To name it, import again with --project.");
+          (unnested != null && unnested.projectIsTables()
+                  ? "Its project_id goes with dataset_id and table_id, so it is taken for the table's"
+                  : "No project_id")
+              + ": the jobs are under an unknown project. To name it, import again with --project.");
     }
-    notes.addAll(MissingColumns.ofJobs(columns, rest));
-    boolean maybeCut = rows == BQ_DEFAULT_ROWS && !rest;
-    if (maybeCut) {
-      notes.add(
-          "Exactly 100 rows: bq stops there unless given --max_rows, so jobs may be missing.");
-    }
+    notes.addAll(MissingColumns.ofJobs(columns, rest || auditLog));
     if (morePages) {
       notes.add("The reply has a nextPageToken, so it is one page of a longer list.");
     }
@@ -156,42 +178,82 @@ final class JobImport {
                 ? BatchContext.LocationSource.ASSUMED
                 : BatchContext.LocationSource.GIVEN_BY_USER,
             !rest && columns.contains(Column.LABELS),
-            rest || columns.contains(Column.PARENT_JOB_ID),
-            rest || columns.contains(Column.RESERVATION_ID));
-    JobBatch.Outcome outcome;
-    if (declaredSpans.size() == 1 && !maybeCut) {
-      Range<Instant> span = declaredSpans.iterator().next();
-      outcome = batch.commit(context, span.lowerEndpoint(), span.upperEndpoint());
-    } else {
-      outcome = batch.commit(context);
-    }
+            // The legacy audit log does not name a statement's script.
+            auditLog ? !anyWithoutParentColumn : rest || columns.contains(Column.PARENT_JOB_ID),
+            rest || auditLog || columns.contains(Column.RESERVATION_ID) || hasEveryColumn());
+    JobBatch.Outcome outcome = commit(batch, context);
     if (outcome.doubtful() > 0) {
       notes.add(
           "Left out "
               + Formats.count(outcome.doubtful(), "job")
               + " without a project or location, since collected sums of the same account and hour may hold them. If they ran elsewhere, import again with --project and --location.");
     }
-    return new ImportReport(name, "jobs", outcome.jobs(), outcome.added(), notes);
+    return new ImportReport(file.name(), "jobs", outcome.jobs(), outcome.added(), notes);
+  }
+
+  /** Jobs add up, so a part of them is worth storing as long as it does not pass for all. */
+  private JobBatch.Outcome commit(JobBatch batch, BatchContext context) {
+    Optional<String> doubt = rest ? Optional.empty() : file.doubt(claim);
+    if (doubt.isEmpty() && unnested != null && unnested.lacksUnlabelledJobs()) {
+      doubt =
+          Optional.of(
+              "has a row for each label, and so lacks any job without labels. Export it without the UNNEST, or with LEFT JOIN UNNEST");
+    }
+    if (doubt.isPresent()) {
+      notes.add("Its days are shown as partial. The file " + doubt.get() + ".");
+      return batch.commitPart(context);
+    }
+    Range<Instant> stated = claim.untilExported();
+    if (stated == null) {
+      return batch.commit(context);
+    }
+    Range<Instant> span = claim.isCounted() ? stated : times.believable(stated);
+    if (!span.equals(stated)) {
+      notes.add(
+          "Its jobs begin long after exported_from or end long before exported_at, so it may have been cut off, and that time stays unknown. queries/bigquery/export-jobs.sql counts its rows, which settles it.");
+    }
+    return span.isEmpty()
+        ? batch.commitPart(context)
+        : batch.commit(context, span.lowerEndpoint(), span.upperEndpoint());
+  }
+
+  /** Whether a column that no row has may have been exported, and been NULL in all of them. */
+  private boolean leavesNullsOut() {
+    return file.format() == Format.JSON && file.sample().stream().noneMatch(Row::hasNulls);
+  }
+
+  /** Our own query and a SELECT * each have a column that few would pick. */
+  private boolean hasEveryColumn() {
+    return leavesNullsOut()
+        && (columns.contains(Column.EXPORTED_ROWS) || columns.contains(Column.PROJECT_NUMBER));
   }
 
   private void refuseIfUnpriceable() {
     if (rows == 0) {
-      throw new InputException(name + ": holds no jobs");
+      throw file.refused(
+          auditLog
+              ? "is a log without any finished BigQuery job. Save the data access log's entries that have protoPayload.metadata.jobChange.after=\"DONE\""
+              : "holds no jobs");
     }
-    if (rest) {
+    // The log leaves zeros out, so a field that was not saved would make every job free.
+    if (auditLog && !anyBilled && reservations.isEmpty() && anyQueryRan) {
+      throw file.refused(
+          "has no totalBilledBytes for any job, so the jobs cannot be priced. Save the log's entries whole");
+    }
+    if (rest || auditLog) {
       return;
     }
     boolean bySlots = columns.contains(Column.TOTAL_SLOT_MS) && !reservations.isEmpty();
     // A JSON export of loads or of hidden costs alone has no such key, but has the job's type.
     boolean nullsLeftOut =
-        columns.contains(Column.JOB_TYPE)
+        leavesNullsOut()
+            && columns.contains(Column.JOB_TYPE)
             && columns.contains(Column.STATE)
             && !columns.contains(Column.TOTAL_BYTES_PROCESSED)
             && columns.contains(Column.TOTAL_SLOT_MS);
     if (!columns.contains(Column.TOTAL_BYTES_BILLED) && !bySlots && !nullsLeftOut) {
-      throw new InputException(
-          name
-              + ": column total_bytes_billed is missing, so the jobs cannot be priced"
+      throw file.refused(
+          "column total_bytes_billed is missing, so the jobs cannot be priced"
               + (columns.contains(Column.TOTAL_BYTES_PROCESSED)
                   ? " (total_bytes_processed leaves out the 10 MiB minimum and counts free work)"
                   : "")
@@ -200,9 +262,8 @@ final class JobImport {
     if (hasScriptStatements
         && !columns.contains(Column.STATEMENT_TYPE)
         && !columns.contains(Column.PARENT_JOB_ID)) {
-      throw new InputException(
-          name
-              + ": columns statement_type and parent_job_id are both missing. The file has scripts, and without one of them a script and its statements would both be counted");
+      throw file.refused(
+          "columns statement_type and parent_job_id are both missing. The file has scripts, and without one of them a script and its statements would both be counted");
     }
   }
 }

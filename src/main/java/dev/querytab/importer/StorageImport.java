@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.ledger.DatasetModel;
-import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.ledger.TableStorage;
@@ -19,7 +18,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,9 +31,8 @@ final class StorageImport {
   private record Tables(
       List<TableStorage> tables, Set<DatasetModel> models, DatasetOptionRows datasets) {}
 
-  private final String name;
+  private final FileRows file;
   private final ImportOptions options;
-  private final Set<Column> columns = EnumSet.noneOf(Column.class);
 
   /** A file that carries its export times may hold several snapshots. */
   private final Map<Instant, Tables> snapshots = new TreeMap<>();
@@ -43,15 +40,13 @@ final class StorageImport {
   private final Set<String> optionNames = new HashSet<>();
   private boolean holdsDatasetOption;
 
-  StorageImport(String name, ImportOptions options) {
-    this.name = name;
+  StorageImport(FileRows file, ImportOptions options) {
+    this.file = file;
     this.options = options;
   }
 
-  ImportReport run(ExportFile.Chunk first, ExportFile file, Store store) {
-    for (ExportFile.Chunk chunk = first; chunk != null; chunk = file.next()) {
-      chunk.forEach(this::read);
-    }
+  ImportReport run(Store store) {
+    file.readJoined(this::read);
     List<TableStorage> tables =
         snapshots.values().stream().flatMap(snapshot -> snapshot.tables().stream()).toList();
     long models = snapshots.values().stream().mapToLong(snapshot -> snapshot.models().size()).sum();
@@ -62,15 +57,13 @@ final class StorageImport {
                 .mapToLong(snapshot -> datasetOptions(snapshot).size())
                 .sum());
     if (tables.isEmpty() && datasets == 0) {
-      throw new InputException(
-          name
-              + ": has no storage_billing_model option, nor any for time travel or expiration in a named project. queries/bigquery/export-storage.sql exports all that is needed");
+      throw file.refused(
+          "has no storage_billing_model option, nor any for time travel or expiration in a named project. queries/bigquery/export-storage.sql exports all that is needed");
     }
     if (!tables.isEmpty()
         && tables.stream().map(TableStorage::bytes).noneMatch(StorageImport::canBePriced)) {
-      throw new InputException(
-          name
-              + ": columns active_logical_bytes and long_term_logical_bytes (or their physical pair) are missing, so the tables cannot be priced. queries/bigquery/export-storage.sql exports all that is needed");
+      throw file.refused(
+          "columns active_logical_bytes and long_term_logical_bytes (or their physical pair) are missing, so the tables cannot be priced. queries/bigquery/export-storage.sql exports all that is needed");
     }
     String location = requireNonNullElse(options.location(), Location.DEFAULT);
     CatalogWriter.write(
@@ -91,12 +84,11 @@ final class StorageImport {
                       datasetOptions(snapshot));
                 }));
     return tables.isEmpty()
-        ? new ImportReport(name, "datasets", datasets, null, List.of())
-        : new ImportReport(name, "tables", tables.size(), null, notes(tables));
+        ? new ImportReport(file.name(), "datasets", datasets, null, List.of())
+        : new ImportReport(file.name(), "tables", tables.size(), null, notes(tables));
   }
 
   private void read(Row row) {
-    columns.addAll(row.columns());
     Instant takenAt = requireNonNullElse(row.time(Column.EXPORTED_AT), options.savedAt());
     Tables snapshot =
         snapshots.computeIfAbsent(
@@ -141,13 +133,13 @@ final class StorageImport {
       notes.add(
           "No project_id: the tables are under an unknown project. To name it, import again with --project.");
     }
-    if (!columns.contains(Column.EXPORTED_AT)) {
+    if (!file.has(Column.EXPORTED_AT)) {
       notes.add(
           "No exported_at: the sizes are dated "
               + LocalDate.ofInstant(options.savedAt(), ZoneOffset.UTC)
               + ", when the file was saved.");
     }
-    notes.addAll(MissingColumns.ofTables(columns));
+    notes.addAll(MissingColumns.ofTables(file.columns()));
     return notes;
   }
 }

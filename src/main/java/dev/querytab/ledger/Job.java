@@ -1,6 +1,7 @@
 package dev.querytab.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import java.time.Instant;
@@ -45,6 +46,11 @@ public record Job(
 
   /** The label on the jobs that Querytab itself runs. */
   public static final String OWN_LABEL = "querytab";
+
+  /** When it ended, or else the latest time that is known. Every job has one. */
+  public Instant billedAt() {
+    return requireNonNull(endedAt != null ? endedAt : startedAt != null ? startedAt : createdAt);
+  }
 
   /** Stores hold these, so the function must not change. */
   public static long idHash(String id) {

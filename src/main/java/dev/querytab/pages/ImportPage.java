@@ -55,7 +55,7 @@ public final class ImportPage {
     panels.add(
         upload.withIntro(
             upload.upload
-                ? "Drop files anywhere on any page, or choose them here: JOBS, TABLE_STORAGE, reservations, the billing export or the views that savings rules need, as JSON, NDJSON, CSV or Parquet, gzipped or not, up to 1 GiB in all. Each goes in whole or not at all, and importing one twice changes nothing."
+                ? "Drop files anywhere on any page, or choose them here: JOBS, audit logs, TABLE_STORAGE, reservations, the billing export or the views that savings rules need, as JSON, NDJSON, CSV or Parquet, plain, gzipped or in a zip, up to 1 GiB in all. Each goes in whole or not at all, and importing one twice changes nothing."
                 : "This is the demo, whose store is thrown away. To import your own files, start ./querytab serve."));
     return Page.message("Import", headline, panels.toArray(Panel[]::new));
   }

@@ -19,7 +19,7 @@ public enum Column {
   CREATION_TIME("creation_time_micros", "creation_time_us", "creation_time_ms"),
   START_TIME("start_time_micros", "start_time_us", "start_time_ms"),
   END_TIME("end_time_micros", "end_time_us", "end_time_ms"),
-  USER_EMAIL("user"),
+  USER_EMAIL("user", "principal_email"),
   PRINCIPAL_SUBJECT,
   JOB_TYPE,
   STATEMENT_TYPE,
@@ -46,6 +46,16 @@ public enum Column {
   HAS_CHILDREN,
   EXPORTED_FROM,
   EXPORTED_AT("snapshot_time"),
+
+  // What an UNNEST of a job's labels or tables leaves. A second project_id gets a number.
+  LABEL_KEY("key", "labels.key"),
+  LABEL_VALUE("value", "labels.value"),
+  JOB_PROJECT("job_project_id", "billing_project", "billing_project_id"),
+  REFERENCED_TABLE,
+  REFERENCED_PROJECT_ID(
+      "referenced_tables.project_id", "table_project", "table_project_id", "project_id_1"),
+  REFERENCED_DATASET_ID("referenced_tables.dataset_id"),
+  REFERENCED_TABLE_ID("referenced_tables.table_id"),
 
   TABLE_SCHEMA("schema_name", "dataset_id", "dataset_name", "dataset"),
   TABLE_NAME("table_id"),
@@ -97,7 +107,7 @@ public enum Column {
 
   PERIOD_START("period_start_micros"),
   PERIOD_MINUTES,
-  SLOT_CAPACITY,
+  SLOT_CAPACITY("slots_assigned"),
   BASELINE_SLOTS,
   MAX_SLOTS,
   CEILING_SLOTS,
@@ -158,7 +168,14 @@ public enum Column {
   STATISTICS,
   STATUS,
   JOBS,
-  NEXT_PAGE_TOKEN;
+  NEXT_PAGE_TOKEN,
+
+  // The parts of an audit log's entry, and of a list of them.
+  PROTO_PAYLOAD("protopayload_auditlog"),
+  METADATA_JSON,
+  LOG_NAME,
+  RESOURCE_LOCATION("resource.labels.location"),
+  ENTRIES;
 
   /** A column as one source spells it. Its own name wins where a row also has an alias. */
   record Spelling(Column column, boolean ownName) {}
@@ -189,7 +206,7 @@ public enum Column {
     return find(name).filter(spelling -> spelling.column() == this).isPresent();
   }
 
-  static String letters(String name) {
+  public static String letters(String name) {
     return CharMatcher.inRange('a', 'z')
         .or(CharMatcher.inRange('0', '9'))
         .retainFrom(name.toLowerCase(Locale.ROOT));

@@ -26,6 +26,13 @@ public final class JobRows {
   private static final Pattern RESERVATION =
       Pattern.compile("[^ ]+:([A-Za-z]+(?:-[a-z0-9]+)*)\\.[^.]+");
 
+  /** How audit logs and the Reservation API name a reservation and a table. */
+  private static final Pattern RESERVATION_PATH =
+      Pattern.compile("projects/([^/]+)/locations/([^/]+)/reservations/([^/]+)");
+
+  private static final Pattern TABLE_PATH =
+      Pattern.compile("projects/([^/]+)/datasets/([^/]+)/[a-zA-Z]+/(.+)");
+
   private JobRows() {}
 
   public static Job read(Row row) {
@@ -130,7 +137,12 @@ public final class JobRows {
     if (reservation == null || reservation.equalsIgnoreCase("unreserved")) {
       return null;
     }
-    return reservation.equalsIgnoreCase("default-pipeline") ? "default-pipeline" : reservation;
+    if (reservation.equalsIgnoreCase("default-pipeline")) {
+      return "default-pipeline";
+    }
+    return reservation.startsWith("projects/")
+        ? RESERVATION_PATH.matcher(reservation).replaceFirst("$1:$2.$3")
+        : reservation;
   }
 
   private static @Nullable String errorReason(Row row, JsonNode error, @Nullable String message) {
@@ -221,9 +233,12 @@ public final class JobRows {
     return datasetDot > 0 && Datasets.isTemporary(table.substring(datasetDot + 1, tableDot));
   }
 
-  private static @Nullable String tableName(JsonNode table) {
+  static @Nullable String tableName(JsonNode table) {
     if (table.isTextual()) {
-      return table.asText();
+      Matcher path = TABLE_PATH.matcher(table.asText());
+      return path.matches()
+          ? tableName(path.group(1), path.group(2), path.group(3))
+          : table.asText();
     }
     return tableName(
         Row.fieldText(table, "project_id"),
@@ -232,7 +247,7 @@ public final class JobRows {
   }
 
   /** A write to one partition, orders$20260731, is a write to the table. */
-  private static @Nullable String tableName(
+  static @Nullable String tableName(
       @Nullable String project, @Nullable String dataset, @Nullable String table) {
     if (project == null || dataset == null || table == null) {
       return null;

@@ -4,19 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import java.util.List;
 
 /** Lays a REST Job resource out as a row of the JOBS view, so that one reader serves both. */
-public final class RestJobs {
+public final class RestJobs extends NestedJob {
   private static final List<String> JOB_TYPES = List.of("query", "load", "extract", "copy");
 
-  private final JsonNode resource;
-  private final Row row = new Row();
-
   private RestJobs(JsonNode resource) {
-    this.resource = resource;
+    super(resource);
   }
 
   public static boolean isResourceOrList(Row row) {
@@ -66,7 +62,7 @@ public final class RestJobs {
         "statistics.query.totalBytesProcessed",
         "statistics.totalBytesProcessed");
     take(Column.TOTAL_SLOT_MS, "statistics.totalSlotMs", "statistics.query.totalSlotMs");
-    take(Column.RESERVATION_ID, "statistics.reservation_id");
+    takeReservation("statistics.reservation_id", "statistics.reservationUsage");
     take(Column.EDITION, "statistics.edition");
     take(Column.REFERENCED_TABLES, "statistics.query.referencedTables");
     take(Column.QUERY_INFO, "statistics.query.queryInfo");
@@ -79,13 +75,8 @@ public final class RestJobs {
         "statistics.query.ddlTargetTable",
         "configuration.load.destinationTable",
         "configuration.copy.destinationTable");
-    if (!row.has(Column.LABELS) && at("configuration").isObject()) {
-      row.put(Column.LABELS, "configuration.labels", JsonNodeFactory.instance.objectNode());
-    }
-    // Older jobs name their reservation only here.
-    JsonNode usage = at("statistics.reservationUsage");
-    if (!row.has(Column.RESERVATION_ID) && usage.size() > 0) {
-      row.put(Column.RESERVATION_ID, "statistics.reservationUsage", usage.path(0).path("name"));
+    if (at("configuration").isObject()) {
+      assume(Column.LABELS, JsonNodeFactory.instance.objectNode());
     }
     // configuration.jobType can be absent or UNKNOWN; which section is filled in always tells.
     for (String type : JOB_TYPES) {
@@ -96,23 +87,5 @@ public final class RestJobs {
       }
     }
     return row;
-  }
-
-  private void take(Column column, String... paths) {
-    for (String path : paths) {
-      JsonNode value = at(path);
-      if (!value.isMissingNode() && !value.isNull()) {
-        row.put(column, path, value);
-        return;
-      }
-    }
-  }
-
-  private JsonNode at(String path) {
-    JsonNode node = resource;
-    for (String name : Splitter.on('.').split(path)) {
-      node = Row.field(node, name);
-    }
-    return node;
   }
 }

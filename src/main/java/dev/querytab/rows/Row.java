@@ -11,15 +11,22 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +38,6 @@ public final class Row {
   private static final ObjectReader JSON =
       JsonMapper.builder()
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES)
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .build()
           .readerFor(JsonNode.class);
@@ -40,7 +46,21 @@ public final class Row {
   private static final Set<String> NULLS =
       Set.of("", "null", "none", "nan", "nat", "<na>", "na", "n/a", "#n/a", "\\n", "-");
 
-  private record Cell(String name, JsonNode value) {}
+  /** Records that Logs Explorer's CSV and pandas spread over columns with dotted names. */
+  private static final Set<Column> SPREAD_RECORDS =
+      EnumSet.of(
+          Column.PROTO_PAYLOAD,
+          Column.JOB_REFERENCE,
+          Column.CONFIGURATION,
+          Column.STATISTICS,
+          Column.STATUS);
+
+  private record Cell(String name, JsonNode value) {
+    /** A part that was saved on Windows begins with a byte order mark. */
+    boolean repeatsName() {
+      return name.equals(CharMatcher.anyOf("\uFEFF\"").trimFrom(value.asText()));
+    }
+  }
 
   private final Map<Column, Cell> cells = new EnumMap<>(Column.class);
 
@@ -57,7 +77,9 @@ public final class Row {
       for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
         JsonToken token = parser.nextToken();
         Column.Spelling spelling = Column.find(name).orElse(null);
-        if (spelling == null) {
+        if (spelling == null && name.indexOf('.') > 0) {
+          row.gather(name, JSON.readValue(parser));
+        } else if (spelling == null) {
           parser.skipChildren();
         } else if (spelling.column() == Column.JOB_STAGES && token == JsonToken.START_ARRAY) {
           int start = (int) parser.currentTokenLocation().getByteOffset();
@@ -81,6 +103,15 @@ public final class Row {
     return row;
   }
 
+  /** The names in a JSON object, known or not. None if it is no object. */
+  public static List<String> names(String json) {
+    try {
+      return ImmutableList.copyOf(JSON.readTree(json).fieldNames());
+    } catch (JsonProcessingException e) {
+      throw new InputException("is not valid JSON: " + e.getOriginalMessage(), e);
+    }
+  }
+
   public static Row of(JsonNode object) {
     Row row = new Row();
     object
@@ -90,6 +121,31 @@ public final class Row {
                 Column.find(field.getKey())
                     .ifPresent(spelling -> row.put(spelling, field.getKey(), field.getValue())));
     return row;
+  }
+
+  /** Puts a column such as status.errorResult.reason back into its record. */
+  private void gather(String dottedName, JsonNode value) {
+    if (isNull(value)) {
+      return;
+    }
+    List<String> path = Splitter.on('.').splitToList(dottedName);
+    Column column = Column.find(path.get(0)).map(Column.Spelling::column).orElse(null);
+    if (column == null || !SPREAD_RECORDS.contains(column)) {
+      return;
+    }
+    Cell cell = cells.get(column);
+    ObjectNode record = asRecord(cell == null ? null : cell.value());
+    put(column, path.get(0), record);
+    for (String name : path.subList(1, path.size() - 1)) {
+      ObjectNode inner = asRecord(record.get(name));
+      record.set(name, inner);
+      record = inner;
+    }
+    record.set(path.get(path.size() - 1), value);
+  }
+
+  private static ObjectNode asRecord(@Nullable JsonNode value) {
+    return value instanceof ObjectNode record ? record : JsonNodeFactory.instance.objectNode();
   }
 
   private void put(Column.Spelling spelling, String name, JsonNode value) {
@@ -102,6 +158,10 @@ public final class Row {
     cells.put(column, new Cell(name, value));
   }
 
+  void remove(Column column) {
+    cells.remove(column);
+  }
+
   public Set<Column> columns() {
     return cells.keySet();
   }
@@ -111,10 +171,19 @@ public final class Row {
     return cells.containsKey(column);
   }
 
+  /** Whether each value is a whole column, keyed by the rows' numbers. */
+  public boolean isTableOfColumns() {
+    return !cells.isEmpty() && cells.values().stream().allMatch(cell -> cell.value().has("0"));
+  }
+
+  public boolean hasNulls() {
+    return cells.values().stream().anyMatch(cell -> cell.value().isNull());
+  }
+
   /** Empty, or the header again, as where the parts of an export have been joined. */
   public boolean isBlank() {
     for (Cell cell : cells.values()) {
-      if (!isNull(cell.value()) && !cell.name().equals(cell.value().asText())) {
+      if (!isNull(cell.value()) && !cell.repeatsName()) {
         return false;
       }
     }
@@ -142,10 +211,15 @@ public final class Row {
 
   /** A table or a column may well be called "none" or "na", so here those are not NULL. */
   String name(Column column) {
+    String name = optionalName(column);
+    return name != null ? name : required(column);
+  }
+
+  @Nullable String optionalName(Column column) {
     Cell cell = cells.get(column);
     return cell != null && cell.value().isTextual() && !cell.value().asText().isBlank()
         ? cell.value().asText().strip()
-        : required(column);
+        : text(column);
   }
 
   boolean holds(Column column, String text) {
@@ -181,28 +255,23 @@ public final class Row {
       return null;
     }
     return switch (text) {
-      case "true", "t", "yes", "y", "1" -> true;
-      case "false", "f", "no", "n", "0" -> false;
+      case "true", "t", "yes", "y", "1", "1.0" -> true;
+      case "false", "f", "no", "n", "0", "0.0" -> false;
       default -> throw invalid(column, "\"" + text + "\" is neither true nor false");
     };
   }
 
-  /** A record or an array, which a flat file holds as JSON text. Missing if NULL. */
+  /** A record or an array, which a flat file holds as text. Missing if NULL. */
   public JsonNode nested(Column column) {
     Cell cell = cells.get(column);
     if (cell == null || isNull(cell.value())) {
       return MissingNode.getInstance();
     }
-    JsonNode value = cell.value();
-    String text = value.isTextual() ? value.asText().strip() : "";
-    if (text.startsWith("[") || text.startsWith("{")) {
-      try {
-        value = JSON.with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(text);
-      } catch (JsonProcessingException e) {
-        throw invalid(
-            column,
-            "is not valid JSON (" + e.getOriginalMessage() + "); export it with TO_JSON_STRING");
-      }
+    JsonNode value;
+    try {
+      value = unfolded(cell.value());
+    } catch (InputException e) {
+      throw invalid(column, String.valueOf(e.getMessage()));
     }
     // The console's CSV wraps a nested value in an object under the column's name.
     String wrapper = value.has(cell.name()) ? cell.name() : column.toString();
@@ -211,6 +280,19 @@ public final class Row {
             && (value.path(wrapper).isContainerNode() || value.path(wrapper).isNull());
     JsonNode inner = wrapped ? value.path(wrapper) : value;
     return inner.isNull() ? MissingNode.getInstance() : inner;
+  }
+
+  /** The list or record that a text spells, in JSON or Python. Any other value stays as it is. */
+  static JsonNode unfolded(JsonNode value) {
+    String text = value.isTextual() ? value.asText().strip() : "";
+    if (!text.startsWith("[") && !text.startsWith("{")) {
+      return value;
+    }
+    try {
+      return JSON.with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(text);
+    } catch (JsonProcessingException e) {
+      return PythonValues.parse(text);
+    }
   }
 
   /** A field of a record, under any spelling of its name. */

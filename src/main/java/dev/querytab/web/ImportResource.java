@@ -2,8 +2,8 @@ package dev.querytab.web;
 
 import com.google.common.base.Strings;
 import dev.querytab.demo.Demo;
+import dev.querytab.importer.GivenFile;
 import dev.querytab.importer.ImportOptions;
-import dev.querytab.importer.ImportReport;
 import dev.querytab.importer.Importer;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
@@ -60,26 +60,33 @@ public final class ImportResource {
             Strings.isNullOrEmpty(project) ? null : ProjectId.parse(project.strip()),
             Strings.isNullOrEmpty(location) ? null : Location.parse(location),
             Instant.now());
-    Importer importer = new Importer(books.store(), new Intake(books.settings()));
     List<Panel.Remedy> results = new ArrayList<>();
-    int refused = 0;
-    for (FileUpload file : files) {
-      try {
-        ImportReport report = importer.importFile(file.uploadedFile(), file.fileName(), options);
-        results.add(new Panel.Remedy(report.summary(), String.join("\n", report.notes()), null));
-      } catch (InputException e) {
-        refused++;
-        results.add(
-            new Panel.Remedy(
-                "Nothing from " + file.fileName() + " was imported",
-                String.valueOf(e.getMessage()),
-                null));
-      }
-    }
+    List<String> refused = new ArrayList<>();
+    new Importer(books.store(), new Intake(books.settings()))
+        .importAll(
+            files.stream()
+                .map(file -> new GivenFile(file.uploadedFile(), file.fileName()))
+                .toList(),
+            options,
+            report ->
+                results.add(
+                    new Panel.Remedy(report.summary(), String.join("\n", report.notes()), null)),
+            (name, why) -> {
+              refused.add(name);
+              results.add(
+                  new Panel.Remedy(
+                      "Nothing from " + name + " was imported",
+                      String.valueOf(why.getMessage()),
+                      null));
+            });
     return respond(
         uri,
-        refused == 0 ? 200 : 400,
-        "Imported " + (files.size() - refused) + " of " + Formats.count(files.size(), "file") + ".",
+        refused.isEmpty() ? 200 : 400,
+        "Imported "
+            + (results.size() - refused.size())
+            + " of "
+            + Formats.count(results.size(), "file")
+            + ".",
         results);
   }
 

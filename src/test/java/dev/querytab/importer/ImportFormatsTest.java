@@ -4,7 +4,6 @@ import static dev.querytab.Fixtures.TIB;
 import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
 import dev.querytab.cli.Cli;
 import dev.querytab.store.DuckDb;
@@ -29,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same two jobs, $6.25 for growth and $3.125 unlabelled, as each tool writes them. */
-class ImportFormatsTest extends CliTestBase {
+class ImportFormatsTest extends ImportTestBase {
   private static final String HEADER =
       "job_id,end_time,user_email,total_bytes_billed,cache_hit,reservation_id,labels,query\n";
   private static final String FIRST =
@@ -38,23 +37,21 @@ class ImportFormatsTest extends CliTestBase {
       "b,2026-07-10 18:00:00 UTC,bo@x,549755813888,false,,[],SELECT 2\n";
   private static final String CSV = HEADER + FIRST + SECOND;
 
+  private static final String PROGRESS =
+      "\rWaiting on bqjob_r5_01 ... (0s) Current status: RUNNING\r      ".repeat(15)
+          + "\rWaiting on bqjob_r5_01 ... (15s) Current status: DONE   \n";
+  private static final String FIRST_JSON =
+      "{\"job_id\":\"a\",\"end_time\":\"2026-07-10 18:00:00\",\"total_bytes_billed\":\"1099511627776\",\"labels\":[{\"key\":\"team\",\"value\":\"growth\"}]}";
+  private static final String SECOND_JSON =
+      "{\"job_id\":\"b\",\"end_time\":\"2026-07-10 18:00:00\",\"total_bytes_billed\":\"549755813888\"}";
+
   private final Fixtures.Export first = job("a").labels("team=growth");
   private final Fixtures.Export second = job("b").billed(TIB / 2);
 
   private void assertImports(String file) {
-    Cli.Result result = cli.run("import", file);
-    assertThat(result.status()).as(result.err()).isZero();
+    imported(file);
     assertThat(cli.costs("label:team")).isEqualTo(Map.of("growth", "6.25", "null", "3.125"));
     assertThat(cli.costs("day")).containsOnlyKeys("2026-07-10");
-  }
-
-  private String assertRefused(String file) {
-    Cli.Result result = cli.run("import", file);
-    assertThat(result.status()).as(result.out()).isEqualTo(2);
-    assertThat(result.out()).isEmpty();
-    assertThat(result.err()).startsWith(file).doesNotContain("Exception");
-    assertThat(count(cli.total(), "jobs")).isZero();
-    return result.err();
   }
 
   static Stream<Object[]> files() {
@@ -71,6 +68,34 @@ class ImportFormatsTest extends CliTestBase {
         new Object[] {"title.csv", "Jobs in July\n\n" + CSV},
         new Object[] {"spreadsheet-title.csv", "Jobs in July,,,,,,,\n,,,,,,,\n" + CSV},
         new Object[] {"joined.csv", HEADER + FIRST + HEADER + SECOND},
+        new Object[] {
+          "unix-then-windows.csv",
+          HEADER + FIRST + ("\uFEFF" + HEADER + SECOND).replace("\n", "\r\n")
+        },
+        new Object[] {"progress.csv", PROGRESS + HEADER + FIRST + PROGRESS + HEADER + SECOND},
+        new Object[] {"progress.json", PROGRESS + "[" + FIRST_JSON + ",\n" + SECOND_JSON + "]\n"},
+        new Object[] {
+          "appended.json",
+          PROGRESS + "[" + FIRST_JSON + "]\n" + PROGRESS + "[" + SECOND_JSON + "]\n"
+        },
+        new Object[] {"script.json", "[[" + FIRST_JSON + "," + SECOND_JSON + "]]"},
+        new Object[] {
+          "pandas.csv",
+          """
+          ,job_id,start_time,end_time,total_bytes_billed,cache_hit,error_result,labels,destination_table
+          0,a,NaT,2026-07-10 18:00:00+00:00,1099511627776.0,False,,"[{'key': 'env', 'value': None}
+           {'key': 'team', 'value': 'growth'}]",None
+          1,b,,2026-07-10 18:00:00+00:00,549755813888.0,0.0,"{'reason': None, 'message': None}",[],NaN
+          """
+        },
+        new Object[] {
+          "json-normalize.csv",
+          """
+          jobReference.jobId,status.state,statistics.endTime,statistics.query.totalBytesBilled,configuration.labels.team
+          a,DONE,1783706400000,1099511627776.0,growth
+          b,DONE,1783706400000,549755813888.0,
+          """
+        },
         new Object[] {"nulls [1].csv", CSV.replace("false,,", "false,null,")},
         new Object[] {
           "console.csv",
@@ -230,7 +255,7 @@ class ImportFormatsTest extends CliTestBase {
     assertThat(assertRefused(cli.write("other.csv", "name,price\ntea,3\n")))
         .contains("name, price");
     assertThat(assertRefused(cli.write("empty.json", "[]"))).contains("no rows");
-    assertThat(assertRefused(cli.write("jobs.xlsx", CSV))).contains("must end in");
+    assertThat(assertRefused(cli.write("jobs.dat", "?"))).contains("must end in");
     assertThat(assertRefused("absent.csv")).contains("no such file");
   }
 
@@ -239,6 +264,33 @@ class ImportFormatsTest extends CliTestBase {
     Cli.Result result = cli.run("import", cli.write("bad.json", "{"), cli.ndjson(first));
     assertThat(result.status()).isEqualTo(2);
     assertThat(cost(cli.total())).isEqualTo("6.25");
+  }
+
+  @Test
+  void lineEndsMayChangeLateInALargeFile() {
+    assertImports(cli.write("late.csv", HEADER + SECOND.repeat(30_000) + FIRST.strip() + "\r\n"));
+  }
+
+  @Test
+  void aTidiedFileKeepsItsLineNumbers() {
+    assertThat(
+            assertRefused(
+                cli.write(
+                    "mixed.csv",
+                    PROGRESS + HEADER.strip() + "\r\n" + SECOND + "c,2026\r\n" + SECOND)))
+        .contains("line 4: has fewer values");
+  }
+
+  @Test
+  void aFileThatHasNullsDidNotLeaveTheBytesOutForBeingNull() {
+    String csv =
+        cli.write(
+            "jobs.csv",
+            "job_id,job_type,state,end_time,total_slot_ms\na,QUERY,DONE,2026-07-10 18:00:00,6000\n");
+
+    assertThat(assertRefused(csv, cli.ndjson(first.without("total_bytes_billed"))).lines())
+        .filteredOn(line -> line.contains("total_bytes_billed is missing"))
+        .hasSize(2);
   }
 
   @Test
