@@ -1,4 +1,5 @@
 SET VARIABLE demand = {
-  'first': CAST(:start AS TIMESTAMP), 'last': CAST(:end AS TIMESTAMP), 'location': CAST(:location AS VARCHAR),
-  'projects': string_split(:projects, chr(10)), 'reservation': CAST(:reservation AS VARCHAR)
+  'first': CAST(:start AS TIMESTAMP), 'last': CAST(:end AS TIMESTAMP), 'starts': CAST(:starts AS BIGINT[]), 'ends': CAST(:ends AS BIGINT[]),
+  'location': CAST(:location AS VARCHAR), 'projects': string_split(:projects, chr(10)), 'reservation': CAST(:reservation AS VARCHAR),
+  'fixed': CAST(:fixed AS BIGINT[]), 'cuts': CAST(:cuts AS DOUBLE[])
 }

@@ -321,6 +321,7 @@ components:
         free_tier_credit: {type: [number, "null"], description: At most; not deducted. Null under a filter.}
         unfinished_jobs: {type: integer}
         uncollected_days: {type: array, items: {type: string, format: date}}
+        partial_days: {type: array, items: {type: string, format: date}, description: "Days that lack some hours, projects or a reservation's bill."}
     Explain:
       allOf: [{$ref: "#/components/schemas/Period"}]
       type: object
@@ -485,7 +486,8 @@ components:
             type: object
             properties:
               option: {type: string}
-              monthly_cost: {type: [number, "null"]}
+              monthly_cost: {type: [number, "null"], description: Of the work that recurs.}
+              monthly_cost_once_fixed: {type: [number, "null"], description: Of what the other findings leave of it.}
               location: {type: string}
               kind: {type: string, enum: [current, on_demand, edition, split, yours]}
               edition: {type: [string, "null"]}
@@ -497,6 +499,7 @@ components:
               longest_wait_seconds: {type: [number, "null"]}
               objection: {type: [string, "null"], description: "Why it does not suit, or has no cost."}
               statements: {type: [string, "null"]}
+              warning: {type: [string, "null"], description: "What to know before running the statements, or why there are none."}
         reservations:
           type: array
           items:

@@ -6,13 +6,16 @@ import dev.querytab.capacity.Calibration;
 import dev.querytab.capacity.Choice;
 import dev.querytab.capacity.Setup;
 import dev.querytab.capacity.Statements;
+import dev.querytab.capacity.Verdict;
 import dev.querytab.capacity.WhatIf;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
+import dev.querytab.savings.Savings;
 import dev.querytab.usage.Reading;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,12 +32,21 @@ public final class CapacityAnswer {
   private CapacityAnswer() {}
 
   public static Answer of(Reading reading, Filter filter, @Nullable Setup own) {
-    List<WhatIf> whatIfs = WhatIf.all(reading, filter, own);
+    Savings savings = Savings.of(reading);
+    List<WhatIf> whatIfs =
+        own == null && savings.pending() == null && filter.equals(WhatIf.lastMonth(reading))
+            ? savings.whatIfs()
+            : WhatIf.all(reading, filter, own, savings.remaining());
     Formats formats = reading.settings().formats();
     Table table =
         new Table.Of<Line>()
             .add("option", "Option", Display.TEXT, line -> line.choice().name())
             .add("monthly_cost", "A month", Display.MONEY, line -> line.choice().monthlyCost())
+            .add(
+                "monthly_cost_once_fixed",
+                whatIfs.stream().anyMatch(WhatIf::hasFixes) ? "Once fixed" : null,
+                Display.MONEY,
+                line -> line.choice().fixedCost())
             .add(
                 "location",
                 whatIfs.size() > 1 ? "Location" : null,
@@ -65,10 +77,12 @@ public final class CapacityAnswer {
                 "statements",
                 null,
                 Display.TEXT,
-                line ->
-                    line.choice().kind() == Choice.Kind.CURRENT
-                        ? null
-                        : Statements.of(line.whatIf(), line.choice()))
+                line -> Statements.of(line.whatIf(), line.choice()))
+            .add(
+                "warning",
+                null,
+                Display.TEXT,
+                line -> Statements.warning(line.whatIf(), line.choice()))
             .from(
                 whatIfs.stream()
                     .flatMap(
@@ -90,12 +104,7 @@ public final class CapacityAnswer {
             .json());
     List<String> notes =
         Stream.concat(
-                whatIfs.stream()
-                    .flatMap(
-                        whatIf ->
-                            Stream.concat(
-                                Stream.ofNullable(whatIf.breakEven(formats)),
-                                whatIf.notes().stream())),
+                whatIfs.stream().flatMap(whatIf -> notes(whatIf, formats)),
                 calibrations.stream()
                     .map(
                         current ->
@@ -116,10 +125,23 @@ public final class CapacityAnswer {
                 .map(
                     whatIf ->
                         (whatIfs.size() > 1 ? Location.display(whatIf.location()) + ": " : "")
-                            + whatIf.headline(formats))
+                            + new Verdict(whatIf).headline(formats))
                 .collect(Collectors.joining(" ")),
         json,
         table,
         notes);
+  }
+
+  private static Stream<String> notes(WhatIf whatIf, Formats formats) {
+    boolean commits =
+        whatIf.choices().stream()
+            .anyMatch(choice -> choice.setup() != null && choice.setup().years() > 0);
+    return Stream.concat(
+            Stream.of(
+                whatIf.breakEven(formats),
+                whatIf.footing().incidents(),
+                commits ? Statements.COMMITMENT : null),
+            whatIf.footing().notes().stream())
+        .filter(Objects::nonNull);
   }
 }

@@ -1,5 +1,6 @@
 package dev.querytab.capacity;
 
+import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Sku;
@@ -42,7 +43,7 @@ public record Calibration(
         .filter(
             hour ->
                 hour.pool().location().equals(stretch.location())
-                    && stretch.time().encloses(hour.known()))
+                    && stretch.covered().times().encloses(hour.known()))
         .sorted(Comparator.comparingLong(PoolHour::hour))
         .forEach(
             hour ->
@@ -52,7 +53,7 @@ public record Calibration(
                             byReservation
                                 .computeIfAbsent(reservation.id(), id -> new ArrayList<>())
                                 .add(hour)));
-    Instant lately = stretch.time().upperEndpoint().minus(Duration.ofDays(2));
+    Instant lately = stretch.covered().times().span().upperEndpoint().minus(Duration.ofDays(2));
     return byReservation.entrySet().stream()
         .filter(entry -> last(entry.getValue()).start().isAfter(lately))
         .flatMap(
@@ -86,11 +87,10 @@ public record Calibration(
     if (max == 0 || max > Setup.MOST_SLOTS || pricing.charge(location, sku, 0).isEmpty()) {
       return Optional.empty();
     }
+    Range<Instant> time =
+        Range.closedOpen(hours.get(0).known().lowerEndpoint(), last.known().upperEndpoint());
     Demand demand =
-        new Demand(
-            reading,
-            location,
-            Range.closedOpen(hours.get(0).known().lowerEndpoint(), last.known().upperEndpoint()));
+        new Demand(new Sample(reading, location, ImmutableRangeSet.of(time), Fixes.NONE));
     demand.add(projects, id);
     Replay replay = demand.replay(max);
     long billed =

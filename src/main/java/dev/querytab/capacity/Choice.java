@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One way to pay for the work, with a month's cost.
  *
+ * @param fixedCost a month's, once the other findings are fixed
  * @param setup null for the present arrangement, and for on demand
  * @param reserved the projects on the reservation; the others are on demand
  * @param slowdown the mean wait for slots, as a share of the mean run
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Choice(
     Kind kind,
     @Nullable BigDecimal monthlyCost,
+    @Nullable BigDecimal fixedCost,
     @Nullable Setup setup,
     List<String> reserved,
     double meanWaitSeconds,
@@ -35,13 +37,14 @@ public record Choice(
 
   static Choice withoutSlots(
       Kind kind, @Nullable BigDecimal monthlyCost, @Nullable String objection) {
-    return new Choice(kind, monthlyCost, null, List.of(), 0, 0, 0, objection);
+    return new Choice(kind, monthlyCost, monthlyCost, null, List.of(), 0, 0, 0, objection);
   }
 
   Choice as(Kind other, BigDecimal more) {
     return new Choice(
         other,
         monthlyCost == null ? null : monthlyCost.add(more),
+        fixedCost == null ? null : fixedCost.add(more),
         setup,
         reserved,
         meanWaitSeconds,
@@ -52,7 +55,32 @@ public record Choice(
 
   Choice objecting(String why) {
     return new Choice(
-        kind, monthlyCost, setup, reserved, meanWaitSeconds, longestWaitSeconds, slowdown, why);
+        kind,
+        monthlyCost,
+        fixedCost,
+        setup,
+        reserved,
+        meanWaitSeconds,
+        longestWaitSeconds,
+        slowdown,
+        objection == null ? why : why + " " + objection);
+  }
+
+  Choice onceFixed(BigDecimal cost) {
+    return new Choice(
+        kind,
+        monthlyCost,
+        cost,
+        setup,
+        reserved,
+        meanWaitSeconds,
+        longestWaitSeconds,
+        slowdown,
+        objection);
+  }
+
+  boolean isFluid() {
+    return setup != null && setup.fluid();
   }
 
   public String name() {

@@ -5,12 +5,12 @@ import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.ledger.CapacitySpan;
 import dev.querytab.store.Sql;
-import dev.querytab.usage.Reading;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBDataChunkReader;
+import org.jdbi.v3.core.Handle;
 
 /**
  * The slot time that some projects used in each second. It comes from JOBS_TIMELINE for the times
@@ -18,109 +18,108 @@ import org.duckdb.DuckDBDataChunkReader;
  */
 final class Demand {
   private static final long MICROS = 1_000_000;
+  private static final int MINUTE = 60;
 
-  private final Reading reading;
-  private final String location;
-  private final Range<Instant> time;
+  private final Sample sample;
   private final long firstSecond;
   private final long[] slotMs;
   private long fromTimeline;
 
-  /** The time begins and ends on whole minutes. */
-  Demand(Reading reading, String location, Range<Instant> time) {
-    this.reading = reading;
-    this.location = location;
-    this.time = time;
+  /** The sample's times begin and end on whole minutes. */
+  Demand(Sample sample) {
+    Range<Instant> time = sample.times().span();
+    this.sample = sample;
     this.firstSecond = time.lowerEndpoint().getEpochSecond();
     this.slotMs = new long[(int) (time.upperEndpoint().getEpochSecond() - firstSecond)];
   }
 
   /** An empty reservation stands for any or none; an empty project for jobs that name none. */
   void add(List<String> projects, String reservation) {
-    reading
-        .handle()
-        .createUpdate(Sql.file("capacity/set-demand"))
-        .bind("start", time.lowerEndpoint())
-        .bind("end", time.upperEndpoint())
-        .bind("location", location)
-        .bind("projects", String.join("\n", projects))
-        .bind("reservation", reservation)
-        .execute();
-    List<long[]> unseen = projects.stream().map(this::withoutTimeline).toList();
-    // Changes in the rate of use, so that a long job is two additions and not one for each second.
-    double[] changes = new double[slotMs.length + 2];
-    Sql.forEachChunk(
-        reading.handle(), "capacity/demand-jobs", chunk -> spread(chunk, unseen, changes));
-    double rate = 0;
+    sample.stage(projects, reservation);
+    Runs runs = new Runs(projects);
+    Handle handle = sample.reading().handle();
+    Sql.forEachChunk(handle, "capacity/demand-jobs", runs::add);
+    double[] spread = runs.withoutTimeline.finish();
     double owed = 0;
     for (int second = 0; second < slotMs.length; second++) {
-      rate += changes[second];
-      // Fractions are carried on, so that no work is lost; a rounding error is no work.
-      owed += rate < 1e-3 ? 0 : rate;
-      long whole = rate < 1e-3 ? 0 : Math.round(owed);
+      // Fractions are carried on, so that no work is lost.
+      owed += spread[second];
+      long whole = spread[second] == 0 ? 0 : Math.round(owed);
       slotMs[second] += whole;
       owed -= (double) whole;
     }
+    double[] cutShares = runs.cutShares();
     Sql.forEachChunk(
-        reading.handle(),
+        handle,
         "capacity/demand-seconds",
         chunk -> {
           for (long row = 0; row < chunk.rowCount(); row++) {
-            slotMs[(int) (chunk.vector(0).getLong(row) - firstSecond)] +=
-                chunk.vector(1).getLong(row);
-            fromTimeline += chunk.vector(1).getLong(row);
+            int second = (int) (chunk.vector(0).getLong(row) - firstSecond);
+            long used = Math.round(chunk.vector(1).getLong(row) * (1 - cutShares[second / MINUTE]));
+            slotMs[second] += used;
+            fromTimeline += used;
           }
         });
   }
 
+  /**
+   * Jobs' slot time, spread over their runs. The stored timeline names no job, so each of its
+   * minutes loses the share that the fixes take off the jobs then running.
+   */
+  private final class Runs {
+    final Spread withoutTimeline = new Spread(slotMs.length, MICROS);
+    private final Spread whole = new Spread(slotMs.length / MINUTE, MINUTE * MICROS);
+    private final Spread cut = new Spread(slotMs.length / MINUTE, MINUTE * MICROS);
+    private final List<long[]> unseen;
+
+    Runs(List<String> projects) {
+      unseen = projects.stream().map(Demand.this::withoutTimeline).toList();
+    }
+
+    void add(DuckDBDataChunkReader chunk) {
+      for (long row = 0; row < chunk.rowCount(); row++) {
+        long start = chunk.vector(1).getLong(row) - firstSecond * MICROS;
+        long end = chunk.vector(2).getLong(row) - firstSecond * MICROS;
+        double perMicro = (double) chunk.vector(3).getLong(row) / (end - start);
+        double share = chunk.vector(4).getDouble(row);
+        whole.add(Math.max(0, start), Math.max(1, end), perMicro);
+        cut.add(Math.max(0, start), Math.max(1, end), perMicro * share);
+        long[] ranges = unseen.get(chunk.vector(0).getInt(row));
+        for (int index = 0; index < ranges.length; index += 2) {
+          long from = Math.max(start, ranges[index]);
+          long until = Math.min(end, ranges[index + 1]);
+          if (from < until) {
+            withoutTimeline.add(from, until, perMicro * (1 - share));
+          }
+        }
+      }
+    }
+
+    /** By minute. */
+    double[] cutShares() {
+      double[] all = whole.finish();
+      double[] shares = cut.finish();
+      Arrays.setAll(
+          shares, minute -> all[minute] == 0 ? 0 : Math.min(1, shares[minute] / all[minute]));
+      return shares;
+    }
+  }
+
   /** Pairs of a start and an end, in microseconds from the first second. */
   private long[] withoutTimeline(String project) {
-    RangeSet<Instant> unseen = TreeRangeSet.create(List.of(time));
-    reading.inventory().capacitySpans().stream()
+    RangeSet<Instant> unseen = TreeRangeSet.create(List.of(sample.times().span()));
+    sample.reading().inventory().capacitySpans().stream()
         .filter(
             span ->
                 span.kind() == CapacitySpan.Kind.TIMELINE
                     && span.project().equals(project)
-                    && span.location().equals(location))
+                    && span.location().equals(sample.location()))
         .map(CapacitySpan::range)
         .forEach(unseen::remove);
     return unseen.asRanges().stream()
         .flatMap(range -> Stream.of(range.lowerEndpoint(), range.upperEndpoint()))
         .mapToLong(at -> Sql.micros(at) - firstSecond * MICROS)
         .toArray();
-  }
-
-  private void spread(DuckDBDataChunkReader chunk, List<long[]> unseen, double[] changes) {
-    for (long row = 0; row < chunk.rowCount(); row++) {
-      long start = chunk.vector(1).getLong(row) - firstSecond * MICROS;
-      long end = chunk.vector(2).getLong(row) - firstSecond * MICROS;
-      double perSecond = (double) chunk.vector(3).getLong(row) * MICROS / (end - start);
-      long[] ranges = unseen.get(chunk.vector(0).getInt(row));
-      for (int index = 0; index < ranges.length; index += 2) {
-        long from = Math.max(start, ranges[index]);
-        long until = Math.min(end, ranges[index + 1]);
-        if (from < until) {
-          addRun(changes, from, until, perSecond);
-        }
-      }
-    }
-  }
-
-  private static void addRun(double[] changes, long from, long until, double perSecond) {
-    int first = (int) (from / MICROS);
-    int last = (int) ((until - 1) / MICROS);
-    if (first == last) {
-      addToSeconds(changes, first, first + 1, perSecond * (until - from) / MICROS);
-    } else {
-      addToSeconds(changes, first, first + 1, perSecond * ((first + 1) * MICROS - from) / MICROS);
-      addToSeconds(changes, first + 1, last, perSecond);
-      addToSeconds(changes, last, last + 1, perSecond * (until - last * MICROS) / MICROS);
-    }
-  }
-
-  private static void addToSeconds(double[] changes, int from, int until, double slotMs) {
-    changes[from] += slotMs;
-    changes[until] -= slotMs;
   }
 
   long totalMs() {

@@ -1,5 +1,7 @@
 package dev.querytab.capacity;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Strings;
 import dev.querytab.ledger.Edition;
 import dev.querytab.price.Pricing;
@@ -9,6 +11,7 @@ import dev.querytab.usage.Cube;
 import dev.querytab.usage.Pool;
 import dev.querytab.usage.PoolHour;
 import dev.querytab.usage.ProfileSums;
+import dev.querytab.usage.Selection;
 import dev.querytab.usage.SharedHour;
 import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
@@ -16,8 +19,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,8 +34,17 @@ import org.jspecify.annotations.Nullable;
  * @param billKnown whether nearly all that is paid for slots comes from a bill, with its
  *     commitments
  * @param held the commitments that are running, which no change ends
+ * @param adminProject that of a reservation in use; null if there is none
+ * @param reservations those that exist at the end of the period
  */
-public record Present(@Nullable Edition edition, boolean billKnown, Held held) {
+public record Present(
+    @Nullable Edition edition,
+    boolean billKnown,
+    Held held,
+    @Nullable String adminProject,
+    List<Reservation> reservations) {
+  static final Present UNKNOWN = new Present(null, false, Held.NONE, null, List.of());
+
   private static final double NEARLY_ALL = 0.98;
 
   /**
@@ -48,21 +61,36 @@ public record Present(@Nullable Edition edition, boolean billKnown, Held held) {
     }
   }
 
-  /** Commitments belong to a whole location, so they are left out under a filter by project. */
-  static Present of(Spend spend, Stretch stretch, boolean wholeLocation) {
-    Cube cube = spend.selection().cube();
-    ProfileSums reserved =
-        spend.selection().byProfile().where(profile -> cube.billing(profile).reserved());
+  /** A reservation's latest settings. The maximum includes the baseline. */
+  public record Reservation(
+      String adminProject, String name, Edition edition, long baseline, long maxSlots) {
+    static Reservation of(Pool pool, PoolHour.Reservation billed) {
+      return new Reservation(
+          pool.adminProject(),
+          billed.id().substring(billed.id().lastIndexOf('.') + 1),
+          pool.edition(),
+          billed.baselineSlots(),
+          Math.max(billed.baselineSlots(), billed.maxSlots()));
+    }
+  }
+
+  /**
+   * Commitments and reservations belong to a whole location, so they are left out under a filter by
+   * project.
+   */
+  static Present of(Spend spend, Selection jobs, Stretch stretch, boolean wholeLocation) {
+    Cube cube = jobs.cube();
+    ProfileSums reserved = jobs.byProfile().where(profile -> cube.billing(profile).reserved());
     Totals slots = reserved.total();
-    Map<Pool, PoolHour> latest = new HashMap<>();
-    Instant lately = stretch.time().upperEndpoint().minus(Duration.ofDays(2));
+    Map<Pool, PoolHour> latest = new TreeMap<>(Comparator.comparing(Pool::toString));
+    Instant lately = stretch.covered().times().span().upperEndpoint().minus(Duration.ofDays(2));
     CapacityBill.of(spend.reading()).hours().stream()
         .map(SharedHour::bill)
         .filter(
             hour ->
                 hour.pool().location().equals(stretch.location())
                     && hour.start().isAfter(lately)
-                    && hour.start().isBefore(stretch.time().upperEndpoint()))
+                    && hour.start().isBefore(spend.filter().period().end()))
         .forEach(hour -> latest.put(hour.pool(), hour));
     Stream<Edition> ofJobs =
         IntStream.range(0, reserved.size())
@@ -78,10 +106,24 @@ public record Present(@Nullable Edition edition, boolean billKnown, Held held) {
         Stream.concat(ofJobs, latest.keySet().stream().map(Pool::edition))
             .max(Comparator.naturalOrder())
             .orElse(null);
+    List<Reservation> reservations =
+        latest.values().stream()
+            .flatMap(
+                hour -> hour.reservations().stream().map(each -> Reservation.of(hour.pool(), each)))
+            .toList();
+    Stream<String> adminsOfJobs =
+        IntStream.range(0, reserved.size())
+            .mapToObj(index -> cube.billing(reserved.profile(index)).facts().reservation())
+            .filter(id -> id != null && id.contains(":"))
+            .map(id -> id.substring(0, id.lastIndexOf(':')));
     return new Present(
         edition,
         slots.estimatedCost().doubleValue() <= (1 - NEARLY_ALL) * slots.pricedCost().doubleValue(),
-        wholeLocation ? held(latest.values(), spend.reading().pricing()) : Held.NONE);
+        wholeLocation ? held(latest.values(), spend.reading().pricing()) : Held.NONE,
+        Stream.concat(reservations.stream().map(Reservation::adminProject), adminsOfJobs)
+            .findFirst()
+            .orElse(null),
+        wholeLocation ? reservations : List.of());
   }
 
   private static Held held(Collection<PoolHour> hours, Pricing pricing) {
@@ -111,6 +153,14 @@ public record Present(@Nullable Edition edition, boolean billKnown, Held held) {
                                         * Stretch.MONTH_SECONDS)
                             .sum())))
         .orElse(Held.NONE);
+  }
+
+  /** A lower edition lacks features whose use leaves no trace in a job. */
+  boolean keepsFeatures(Choice choice) {
+    Edition least = requireNonNullElse(edition, Edition.ENTERPRISE);
+    return choice.setup() == null
+        ? least != Edition.ENTERPRISE_PLUS
+        : choice.setup().edition().compareTo(least) >= 0;
   }
 
   public boolean committed() {

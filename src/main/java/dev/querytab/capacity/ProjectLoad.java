@@ -1,7 +1,6 @@
 package dev.querytab.capacity;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Range;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.price.Basis;
@@ -14,7 +13,6 @@ import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -46,15 +44,13 @@ record ProjectLoad(
       new ProjectLoad(List.of(), BigDecimal.ZERO, 0, 0, 0, 0, 0, 0, 0, 0);
 
   /** One for each project, those that gain most from slots first. */
-  static List<ProjectLoad> read(
-      Reading reading, Filter filter, String location, Range<Instant> time) {
+  static List<ProjectLoad> read(Sample sample, Filter filter) {
+    Reading reading = sample.reading();
     Inventory inventory = reading.storedInventory();
     Map<String, ProjectLoad> loads = new TreeMap<>();
+    sample.stage(List.of(), "");
     reading
         .query("capacity/projects")
-        .bind("start", time.lowerEndpoint())
-        .bind("end", time.upperEndpoint())
-        .bind("location", location)
         .map(
             (row, context) ->
                 of(
@@ -86,7 +82,7 @@ record ProjectLoad(
         row.getDouble("slot_ms_seconds"),
         rate.basis().certainty() == Certainty.UNKNOWN ? slotMs : 0,
         cost.doubleValue()
-            * (facts.anySlots() == null
+            * (!Boolean.TRUE.equals(facts.anySlots())
                 ? 1
                 : (double) row.getLong("untimed_slot_ms") / Math.max(1, slotMs)),
         rate.basis() == Basis.MODEL_TRAINING ? cost.doubleValue() : 0,
@@ -96,6 +92,10 @@ record ProjectLoad(
 
   static ProjectLoad sum(Collection<ProjectLoad> loads) {
     return loads.stream().reduce(NONE, ProjectLoad::plus);
+  }
+
+  static ProjectLoad sumWithout(Collection<ProjectLoad> loads, List<String> leftOut) {
+    return sum(loads.stream().filter(load -> !leftOut.contains(load.projects.get(0))).toList());
   }
 
   ProjectLoad plus(ProjectLoad other) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Prices setups for one demand, and finds the cheapest that does not slow it much. */
 final class Sizer {
@@ -119,9 +120,13 @@ final class Sizer {
     return Optional.ofNullable(best);
   }
 
-  Choice price(Setup setup) {
-    Replay replay = replay(setup.maxSlots());
-    Sku autoscale = Sku.slotHour(setup.edition());
+  /** For other demand under the same terms. */
+  Sizer of(Demand other) {
+    return new Sizer(pricing, stretch, other, load, held);
+  }
+
+  /** A month's; null if it has no price. */
+  @Nullable BigDecimal cost(Setup setup) {
     Optional<Long> baseline =
         pricing.charge(
             stretch.location(),
@@ -130,26 +135,38 @@ final class Sizer {
     Optional<Long> scaled =
         pricing.charge(
             stretch.location(),
-            autoscale,
-            replay.autoscaledSlotSeconds(setup.baseline(), setup.fluid()));
+            Sku.slotHour(setup.edition()),
+            replay(setup.maxSlots()).autoscaledSlotSeconds(setup.baseline(), setup.fluid()));
+    return baseline.isEmpty() || scaled.isEmpty()
+        ? null
+        : pricing
+            .moneyOfCharge(baseline.get())
+            .add(held.monthlyCost())
+            .add(stretch.monthly(pricing.moneyOfCharge(scaled.get())));
+  }
+
+  Choice price(Setup setup) {
+    Replay replay = replay(setup.maxSlots());
+    BigDecimal cost = cost(setup);
+    Sku autoscale = Sku.slotHour(setup.edition());
     String unknown =
-        baseline.isEmpty() || scaled.isEmpty()
-            ? "It has no price here. Set "
-                + (scaled.isEmpty() ? autoscale : setup.baselineSku()).setting(stretch.location())
+        cost == null
+            ? "There is no price for it here. Set "
+                + (pricing.charge(stretch.location(), autoscale, 0).isEmpty()
+                        ? autoscale
+                        : setup.baselineSku())
+                    .setting(stretch.location())
                 + "."
             : load.unplacedShare() > MOST_UNKNOWN
                 ? "Jobs that cost "
                     + Formats.percent(load.unplacedShare())
                     + " of the bill came without their slot time or their start, or are held as sums."
                 : null;
+    BigDecimal known = unknown == null ? cost : null;
     return new Choice(
         Choice.Kind.EDITION,
-        unknown != null
-            ? null
-            : pricing
-                .moneyOfCharge(baseline.orElseThrow())
-                .add(held.monthlyCost())
-                .add(stretch.monthly(pricing.moneyOfCharge(scaled.orElseThrow()))),
+        known,
+        known,
         setup,
         load.projects(),
         replay.meanWaitSeconds(),

@@ -116,6 +116,20 @@ public final class SlotUse {
     return reading.deriveFromFacts(SlotUse.class, same -> new SlotUse(same, bill));
   }
 
+  /** Those priced as on demand for want of a column. Only conditions on location apply. */
+  public static long jobsOfUnknownReservation(Reading reading, Filter filter) {
+    return reading
+        .query("capacity/unknown-reservations")
+        .bind("start", filter.period().start())
+        .bind("end", filter.period().end())
+        .map(
+            (row, context) ->
+                filter.allows(Dimension.Kind.LOCATION, row.getString("location"))
+                    ? row.getLong("jobs")
+                    : 0)
+        .reduce(0L, Long::sum);
+  }
+
   /**
    * By the start of each hour of the filter's period that has any. Only conditions on location
    * apply.

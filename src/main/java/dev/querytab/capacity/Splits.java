@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.querytab.ledger.Edition;
-import dev.querytab.usage.Reading;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,7 +22,7 @@ final class Splits {
    */
   private static final int CUTS = 10;
 
-  private final Reading reading;
+  private final Sample sample;
   private final Stretch stretch;
   private final List<ProjectLoad> projects;
   private final ProjectLoad all;
@@ -32,14 +31,14 @@ final class Splits {
   private final Map<Boolean, Choice> best = new TreeMap<>();
 
   private Splits(
-      Reading reading,
+      Sample sample,
       Stretch stretch,
       List<ProjectLoad> projects,
       Present.Held held,
       boolean keepReserved) {
     this.held = held;
     this.keepReserved = keepReserved;
-    this.reading = reading;
+    this.sample = sample;
     this.stretch = stretch;
     this.projects = projects;
     this.all = ProjectLoad.sum(projects);
@@ -50,12 +49,12 @@ final class Splits {
    * demand does not suit the reserved work, none of that is moved to it.
    */
   static Collection<Choice> search(
-      Reading reading,
+      Sample sample,
       Stretch stretch,
       List<ProjectLoad> projects,
       Present.Held held,
       boolean keepReserved) {
-    Splits splits = new Splits(reading, stretch, projects, held, keepReserved);
+    Splits splits = new Splits(sample, stretch, projects, held, keepReserved);
     if (projects.size() <= TRIED_IN_FULL) {
       splits.tryEvery();
     } else {
@@ -67,15 +66,14 @@ final class Splits {
   private void tryEvery() {
     for (Set<ProjectLoad> some : Sets.powerSet(new LinkedHashSet<>(projects))) {
       if (!some.isEmpty() && some.size() < projects.size()) {
-        Demand demand = new Demand(reading, stretch.location(), stretch.time());
-        demand.add(ProjectLoad.sum(some).projects(), "");
-        consider(demand, ProjectLoad.sum(some));
+        ProjectLoad reserved = ProjectLoad.sum(some);
+        consider(sample.demandOf(reserved.projects()), reserved);
       }
     }
   }
 
   private void tryCuts() {
-    Demand demand = new Demand(reading, stretch.location(), stretch.time());
+    Demand demand = new Demand(sample);
     int taken = 0;
     for (int cut = 1; cut < projects.size(); cut++) {
       // Cuts are evenly spaced in slot time, so that small projects do not use them up.
@@ -93,17 +91,13 @@ final class Splits {
   }
 
   private void consider(Demand demand, ProjectLoad reserved) {
-    ProjectLoad rest =
-        ProjectLoad.sum(
-            projects.stream()
-                .filter(project -> !reserved.projects().contains(project.projects().get(0)))
-                .toList());
+    ProjectLoad rest = ProjectLoad.sumWithout(projects, reserved.projects());
     if ((keepReserved && rest.reservedSlotMs() > 0)
         || rest.unpricedShare() > Sizer.MOST_UNKNOWN
         || reserved.projects().contains("")) {
       return;
     }
-    Sizer sizer = new Sizer(reading.pricing(), stretch, demand, reserved, held);
+    Sizer sizer = new Sizer(sample.reading().pricing(), stretch, demand, reserved, held);
     for (boolean fluid : List.of(false, true)) {
       Choice choice =
           sizer

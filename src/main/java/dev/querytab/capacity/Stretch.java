@@ -1,73 +1,107 @@
 package dev.querytab.capacity;
 
-import com.google.common.collect.Range;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Maps;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.DaySpend;
 import dev.querytab.spend.Spend;
 import dev.querytab.usage.Coverage;
+import dev.querytab.usage.CoveredTime;
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.time.LocalDate;
+import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * The time that is replayed in one location.
  *
- * @param knownSeconds without the days whose jobs are not collected
- * @param cost of the other days, as paid now
+ * @param covered all that could be replayed
+ * @param time the part of that which stands for a month
+ * @param recurs false if no such part can be told, and so all is replayed
  */
-record Stretch(String location, Range<Instant> time, long knownSeconds, @Nullable BigDecimal cost) {
-  static final long MONTH_SECONDS = Duration.ofDays(30).toSeconds();
+record Stretch(
+    String location, CoveredTime covered, CoveredTime time, Recurrence leftOut, boolean recurs) {
+  static final long MONTH_SECONDS = CoveredTime.MONTH.toSeconds();
 
-  /** The period's days that have data, up to the newest job, and never under a day. */
-  static Stretch of(Spend spend, String location) {
+  /** A month, and a week either side of it. */
+  private static final int LOOK_BACK_DAYS = 38;
+
+  /** Empty if no time has the jobs of every project. */
+  static Optional<Stretch> of(Spend spend, String location) {
     Period period = spend.filter().period();
-    List<DaySpend> known = spend.days().stream().filter(spend::hasJobData).toList();
-    if (known.isEmpty()) {
-      known = spend.days().stream().filter(day -> day.extent() != Coverage.Extent.MISSING).toList();
+    List<CoveredTime> candidates =
+        List.of(spend.covered(), spend.coveredByJobs(), billedWithoutJobs(spend));
+    Predicate<CoveredTime> telling =
+        time -> !time.isEmpty() && (spend.total().jobs() == 0 || spend.totalIn(time).jobs() > 0);
+    // Work follows the clock, so a part of a day would skew the month.
+    return candidates.stream()
+        .map(covered -> wholeDays(covered, period))
+        .filter(days -> telling.test(timeOf(days, period)))
+        .findFirst()
+        .map(days -> ofDays(spend, location, days))
+        .or(
+            () ->
+                candidates.stream()
+                    .filter(telling)
+                    .findFirst()
+                    .map(hours -> ofHours(location, hours, period)));
+  }
+
+  private static Stretch ofHours(String location, CoveredTime hours, Period period) {
+    // Any whole day among them had no work.
+    boolean recurs = hours.days() >= 1 && wholeDays(hours, period).isEmpty();
+    return new Stretch(location, hours, hours, Recurrence.ALL_RECURS, recurs);
+  }
+
+  /** A reservation is worth showing even where none of its jobs is collected. */
+  private static CoveredTime billedWithoutJobs(Spend spend) {
+    List<LocalDate> days =
+        spend.total().jobs() > 0
+            ? List.of()
+            : spend.days().stream()
+                .filter(day -> day.extent() != Coverage.Extent.MISSING)
+                .map(DaySpend::day)
+                .toList();
+    return timeOf(days, spend.filter().period()).within(spend.withoutBill().complement());
+  }
+
+  private static List<LocalDate> wholeDays(CoveredTime covered, Period period) {
+    return period.days().stream()
+        .filter(day -> covered.times().encloses(period.day(day).range()))
+        .toList();
+  }
+
+  static CoveredTime timeOf(Collection<LocalDate> days, Period period) {
+    return new CoveredTime(
+        ImmutableRangeSet.unionOf(days.stream().map(day -> period.day(day).range()).toList()));
+  }
+
+  private static Stretch ofDays(Spend spend, String location, List<LocalDate> days) {
+    Period period = spend.filter().period();
+    Period longer = new Period(period.from().minusDays(LOOK_BACK_DAYS), period.to(), period.zone());
+    NavigableMap<LocalDate, DayLoad> loads =
+        Maps.filterKeys(DayLoad.read(spend.reading(), spend.filter()), days::contains);
+    Recurrence recurrence =
+        Recurrence.of(
+            loads,
+            Suppliers.memoize(() -> DayLoad.read(spend.reading(), spend.filter().during(longer))));
+    List<LocalDate> usual = days.stream().filter(recurrence::recurs).toList();
+    DayLoad ofUsual = DayLoad.sum(usual.stream().map(loads::get));
+    CoveredTime covered = timeOf(days, period);
+    if (ofUsual.anyWork()) {
+      return new Stretch(location, covered, timeOf(usual, period), recurrence, true);
     }
-    Instant start = period.day(known.get(0).day()).start();
-    Instant lastMidnight = period.day(known.get(known.size() - 1).day()).end();
-    Instant newest =
-        spend
-            .reading()
-            .inventory()
-            .newest()
-            .truncatedTo(ChronoUnit.HOURS)
-            .plus(Duration.ofHours(1));
-    Instant end =
-        known.size() > 1 && newest.isAfter(start) && newest.isBefore(lastMidnight)
-            ? newest
-            : lastMidnight;
-    long seconds =
-        known.stream()
-            .map(day -> period.day(day.day()))
-            .mapToLong(day -> Duration.between(day.start(), day.end()).toSeconds())
-            .sum();
-    return new Stretch(
-        location,
-        Range.closedOpen(start, end),
-        seconds - Duration.between(end, lastMidnight).toSeconds(),
-        known.stream()
-            .map(day -> day.totals().cost())
-            .filter(Objects::nonNull)
-            .reduce(BigDecimal::add)
-            .orElse(null));
+    // No work recurs, though a baseline's bill may.
+    double meanPaid = DayLoad.sum(loads.values().stream()).paid() / days.size();
+    boolean billRecurs = !usual.isEmpty() && ofUsual.paid() / usual.size() >= 0.9 * meanPaid;
+    return new Stretch(location, covered, covered, Recurrence.ALL_RECURS, billRecurs);
   }
 
   BigDecimal monthly(BigDecimal amount) {
-    return knownSeconds == MONTH_SECONDS
-        ? amount
-        : amount
-            .multiply(BigDecimal.valueOf(MONTH_SECONDS))
-            .divide(BigDecimal.valueOf(knownSeconds), MathContext.DECIMAL64);
-  }
-
-  double days() {
-    return knownSeconds / 86_400.0;
+    return time.perMonth(amount);
   }
 }

@@ -79,38 +79,8 @@ public final class CapacityPage {
             new Spend(asked.reading(), new Filter(filter.period(), locations)),
             asked.formats());
     NavigableMap<Instant, SlotUse.Use> hours = SlotUse.of(visit.reading()).hours(visit.filter());
-    SlotUse.Use all = hours.values().stream().reduce(SlotUse.Use.NONE, SlotUse.Use::plus);
-    Formats formats = visit.formats();
-    Pricing pricing = visit.reading().pricing();
-    boolean billed = all.billed() > 0;
-    String none = all.reserved() > 0 ? "its bill is not collected" : "no reservation";
-    List<Page.Stat> stats =
-        List.of(
-            new Page.Stat(
-                "Capacity bill",
-                billed
-                    ? formats.money(pricing.moneyOfCharge(all.cost()))
-                    : all.reserved() > 0 ? Formats.UNKNOWN : "-",
-                billed ? "for " + Formats.decimal(all.billed()) + " slot hours" : none),
-            new Page.Stat(
-                "Utilisation",
-                billed ? Formats.percent(all.utilisation()) : "-",
-                billed
-                    ? formats.money(pricing.moneyOfCharge(all.unusedCost())) + " was idle"
-                    : none),
-            new Page.Stat(
-                "Slot hours used",
-                Formats.decimal(all.used()),
-                Formats.decimal(all.reserved()) + " of them in reservations"),
-            new Page.Stat(
-                "Queued",
-                all.started() == 0
-                    ? Formats.UNKNOWN
-                    : Formats.percent((double) all.queued() / all.started()),
-                all.queued() == 0
-                    ? "of jobs waited 5 s or more to start"
-                    : "of jobs, for a mean of "
-                        + Formats.seconds(all.queuedMs() / 1000.0 / all.queued())));
+    CapacitySummary summary = new CapacitySummary(visit, hours);
+    boolean billed = summary.isBilled();
     List<Panel> panels = new ArrayList<>(List.of(chart(visit, hours, billed)));
     if (billed) {
       panels.add(bill(visit));
@@ -122,17 +92,7 @@ public final class CapacityPage {
           0,
           "Slots are shared, so only a filter on location applies here; the others are ignored.");
     }
-    String headline =
-        billed
-            ? "Slots cost "
-                + formats.money(pricing.moneyOfCharge(all.cost()))
-                + ", and jobs used "
-                + Formats.percent(all.utilisation())
-                + " of them."
-            : all.reserved() > 0
-                ? "What your reservations were billed is unknown."
-                : "No reservation is in use: every job ran on demand.";
-    return new Page("Capacity", headline, stats, panels, notes, true);
+    return new Page("Capacity", summary.headline(), summary.stats(), panels, notes, true);
   }
 
   private static Panel chart(
@@ -362,7 +322,7 @@ public final class CapacityPage {
                 .bar(code -> slotHours[code])
                 .add("slot_hours", "Slot hours", Table.Display.DECIMAL, code -> slotHours[code])
                 .add("share", "Share", Table.Display.SHARE, code -> slotHours[code] / total),
-            Breakdowns.NO_JOBS);
+            Breakdowns.noJobs(visit));
   }
 
   private static Panel queues(Visit visit, NavigableMap<Instant, SlotUse.Use> hours) {

@@ -93,7 +93,7 @@ public final class JobListPage {
             .rows(
                 visit,
                 listing(visit, jobs.stream().limit(visit.limit("jobs", ROWS)).toList(), sorting),
-                Breakdowns.NO_JOBS)
+                Breakdowns.noJobs(visit))
             .withLinks(Paging.links(place, page, jobs.size() > ROWS && page < MAX_PAGES));
     return new Page(
         "Jobs", headline(visit), List.of(), List.of(panel), Caveats.of(visit.spend()), true);
@@ -140,7 +140,7 @@ public final class JobListPage {
 
   static Panel of(Visit visit, String id, String title, List<StoredJob> jobs) {
     return new Panel(id, title)
-        .rows(visit, listing(visit, jobs, (listing, column) -> {}), Breakdowns.NO_JOBS);
+        .rows(visit, listing(visit, jobs, (listing, column) -> {}), Breakdowns.noJobs(visit));
   }
 
   /** Makes the last column's heading a link, on the page that can sort. */

@@ -6,9 +6,9 @@ import com.google.common.base.Strings;
 import dev.querytab.answers.Table;
 import dev.querytab.capacity.Calibration;
 import dev.querytab.capacity.Choice;
-import dev.querytab.capacity.Editions;
 import dev.querytab.capacity.Setup;
 import dev.querytab.capacity.Statements;
+import dev.querytab.capacity.Verdict;
 import dev.querytab.capacity.WhatIf;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
@@ -21,10 +21,9 @@ import dev.querytab.savings.Savings;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +50,9 @@ public final class WhatIfPage {
     boolean byProject =
         month.conditions().stream()
             .anyMatch(condition -> condition.dimension().kind() == Dimension.Kind.PROJECT);
-    List<WhatIf> reviewed = Savings.of(visit.reading()).whatIfs();
+    Savings savings = Savings.of(visit.reading());
+    String pending = savings.pending();
+    List<WhatIf> reviewed = savings.whatIfs();
     List<Condition> applicable =
         month.conditions().stream()
             .filter(
@@ -62,14 +63,21 @@ public final class WhatIfPage {
     Optional<WhatIf> chosen =
         (own == null && !byProject
                 ? reviewed
-                : WhatIf.all(visit.reading(), new Filter(month.period(), applicable), own))
+                : WhatIf.all(
+                    visit.reading(),
+                    new Filter(month.period(), applicable),
+                    own,
+                    savings.remaining()))
             .stream()
                 .filter(whatIf -> month.allows(Dimension.Kind.LOCATION, whatIf.location()))
                 .findFirst();
     if (chosen.isEmpty()) {
-      return Page.message("What if", "There are no jobs to replay.");
+      return Page.message(
+          "What if",
+          pending == null ? "There are no jobs to replay." : "The replay is not ready. " + pending);
     }
     WhatIf whatIf = chosen.get();
+    Verdict verdict = new Verdict(whatIf);
     List<Panel> panels = new ArrayList<>();
     panels.add(
         choices(visit, whatIf)
@@ -93,68 +101,71 @@ public final class WhatIfPage {
     whatIf.choices().stream()
         .filter(choice -> choice.kind() == Choice.Kind.YOURS)
         .findFirst()
-        .or(() -> whatIf.cheapest(choice -> true))
+        .or(verdict::advice)
         .ifPresent(choice -> panels.add(apply(whatIf, choice)));
     if (!whatIf.maxima().isEmpty()) {
       panels.add(maxima(visit, whatIf));
     }
     panels.add(form(visit, whatIf, own));
-    List<String> notes = new ArrayList<>(whatIf.notes());
+    List<String> notes = new ArrayList<>(whatIf.footing().notes());
     if (applicable.size() < month.conditions().size()) {
       notes.add(
           0,
           "Only filters on project and location apply to a replay; the others are ignored here.");
     }
-    return new Page("What if", whatIf.headline(visit.formats()), List.of(), panels, notes, false);
+    if (pending != null) {
+      notes.add(0, pending + " These figures may change.");
+    }
+    return new Page("What if", verdict.headline(visit.formats()), List.of(), panels, notes, false);
   }
 
   private static Panel choices(Visit visit, WhatIf whatIf) {
-    BigDecimal now = whatIf.current().monthlyCost();
+    BigDecimal now = whatIf.current().fixedCost();
+    Function<Choice, @Nullable BigDecimal> change =
+        choice ->
+            now == null || choice.fixedCost() == null ? null : choice.fixedCost().subtract(now);
+    Listing<Choice> listing =
+        new Listing<>(whatIf.choices())
+            .text("option", "Option", Choice::name)
+            .style("advice")
+            .href(
+                choice ->
+                    choice.kind() == Choice.Kind.EDITION
+                        ? asking(visit.place(), requireNonNull(choice.setup())).url() + "#apply"
+                        : null)
+            .detail(
+                choice ->
+                    Strings.emptyToNull(
+                        ((choice.setup() == null ? "" : choice.setup().size() + ". ")
+                                + Strings.nullToEmpty(choice.objection()))
+                            .strip()))
+            .add("monthly_cost", "A month", Table.Display.MONEY, Choice::monthlyCost)
+            .style("lead");
+    if (whatIf.hasFixes()) {
+      listing.add("monthly_cost_once_fixed", "Once fixed", Table.Display.MONEY, Choice::fixedCost);
+    }
+    listing
+        .add(
+            "change",
+            whatIf.hasFixes() ? "Against staying" : "Against now",
+            Table.Display.CHANGE,
+            change::apply)
+        .shownAs(
+            choice ->
+                Optional.ofNullable(change.apply(choice))
+                    .filter(amount -> amount.signum() == 0)
+                    .map(nothing -> "-")
+                    .orElse(null))
+        .add(
+            "slowdown",
+            "Slower by",
+            Table.Display.SHARE,
+            choice -> choice.setup() == null ? null : choice.slowdown())
+        .shownAs(choice -> choice.setup() == null ? "-" : null)
+        .minor();
     return new Panel("choices", "Ways to pay")
         .withIntro(whatIf.breakEven(visit.formats()))
-        .rows(
-            visit,
-            new Listing<>(whatIf.choices())
-                .text("option", "Option", Choice::name)
-                .style("advice")
-                .href(
-                    choice ->
-                        choice.kind() == Choice.Kind.EDITION
-                            ? asking(visit.place(), requireNonNull(choice.setup())).url() + "#apply"
-                            : null)
-                .detail(
-                    choice ->
-                        Strings.emptyToNull(
-                            ((choice.setup() == null ? "" : choice.setup().size() + ". ")
-                                    + Strings.nullToEmpty(choice.objection()))
-                                .strip()))
-                .add("monthly_cost", "A month", Table.Display.MONEY, Choice::monthlyCost)
-                .style("lead")
-                .add(
-                    "change",
-                    "Against now",
-                    Table.Display.CHANGE,
-                    choice ->
-                        now == null
-                                || choice.monthlyCost() == null
-                                || choice.monthlyCost().compareTo(now) == 0
-                            ? null
-                            : choice.monthlyCost().subtract(now))
-                .shownAs(
-                    choice ->
-                        now != null
-                                && choice.monthlyCost() != null
-                                && choice.monthlyCost().compareTo(now) == 0
-                            ? "-"
-                            : null)
-                .add(
-                    "slowdown",
-                    "Slower by",
-                    Table.Display.SHARE,
-                    choice -> choice.setup() == null ? null : choice.slowdown())
-                .shownAs(choice -> choice.setup() == null ? "-" : null)
-                .minor(),
-            "")
+        .rows(visit, listing, "")
         .withLinks(List.of(new Page.Link("Slots used and billed", visit.to("/capacity"))));
   }
 
@@ -195,24 +206,13 @@ public final class WhatIfPage {
   }
 
   private static Panel apply(WhatIf whatIf, Choice choice) {
-    String statements = Statements.of(whatIf, choice);
-    String lacks = Editions.lacks(choice.setup() == null ? null : choice.setup().edition());
     return new Panel("apply", "To take it up")
         .withRemedies(
             List.of(
                 new Panel.Remedy(
                     choice.name(),
-                    statements == null
-                        ? "These projects are on demand already."
-                        : Stream.of(
-                                lacks,
-                                choice.setup() != null && choice.setup().years() > 0
-                                    ? "A commitment cannot be ended or reduced, and renews by itself."
-                                    : null,
-                                Statements.CAUTION)
-                            .filter(Objects::nonNull)
-                            .collect(Collectors.joining("\n")),
-                    statements)));
+                    Strings.nullToEmpty(Statements.warning(whatIf, choice)),
+                    Statements.of(whatIf, choice))));
   }
 
   private static Panel maxima(Visit visit, WhatIf whatIf) {
@@ -245,7 +245,7 @@ public final class WhatIfPage {
         own != null
             ? own
             : whatIf
-                .cheapest(choice -> choice.kind() == Choice.Kind.EDITION)
+                .bestEdition()
                 .map(Choice::setup)
                 .orElse(new Setup(Edition.ENTERPRISE, 0, 100, 0, false));
     List<Form.Input> inputs =

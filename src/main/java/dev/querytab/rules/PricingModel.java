@@ -4,29 +4,22 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.capacity.Choice;
-import dev.querytab.capacity.Editions;
 import dev.querytab.capacity.Statements;
+import dev.querytab.capacity.Verdict;
 import dev.querytab.capacity.WhatIf;
-import dev.querytab.evidence.Work;
-import dev.querytab.ledger.Edition;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
-import dev.querytab.usage.Selection;
 import java.math.BigDecimal;
-import java.math.MathContext;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * A location whose work would clearly cost less under another way of paying, with no commitment.
+ * A location where the work that recurs, and that the other findings leave, would clearly cost less
+ * under another way of paying, with no commitment.
  */
 final class PricingModel implements Rule {
-  private static final int LEAST_DAYS = 14;
-  private static final int TIMES_THE_FLOOR = 25;
-
-  /** The replay errs low, so a win must be well clear of it. */
-  private static final double LEAST_SHARE = 0.3;
-
-  private static final double MOST_ERROR = 0.15;
+  private static final BigDecimal TIMES_THE_FLOOR = BigDecimal.valueOf(25);
 
   @Override
   public String title() {
@@ -35,51 +28,31 @@ final class PricingModel implements Rule {
 
   @Override
   public void check(Inquiry inquiry) {
-    if (inquiry.evidence().whatIfs().isEmpty()) {
+    if (inquiry.whatIfs().isEmpty()) {
       inquiry.couldNotCheck("there are no jobs to replay");
     }
-    for (WhatIf whatIf : inquiry.evidence().whatIfs()) {
+    for (WhatIf whatIf : inquiry.whatIfs()) {
       String place = Location.display(whatIf.location());
-      if (whatIf.days() < LEAST_DAYS
-          || !whatIf.complete()
-          || whatIf.current().monthlyCost() == null) {
-        inquiry.couldNotCheck(
-            place,
-            "it needs "
-                + LEAST_DAYS
-                + " days of jobs that have their bytes, slot time and start, and few loads, background jobs or model training in them");
-      } else if (!whatIf.present().billKnown()) {
-        inquiry.couldNotCheck(place, "a reservation's bill or its commitments are not collected");
+      Verdict verdict = new Verdict(whatIf);
+      String doubt = verdict.doubt();
+      if (doubt != null) {
+        inquiry.couldNotCheck(place, doubt);
       } else if (whatIf.calibrations().stream().anyMatch(current -> current.error() == null)
           && !inquiry.evidence().sight().seesOrganization()) {
         inquiry.couldNotCheck(
             place,
             "projects that we do not collect may use a reservation's baseline; see the What if page");
-      } else if (whatIf.calibrations().stream()
-          .anyMatch(current -> Math.abs(requireNonNullElse(current.error(), 0.0)) > MOST_ERROR)) {
-        inquiry.couldNotCheck(
-            place, "our replay of a present reservation is over 15% from its bill");
-      } else if (!whatIf.present().committed() && inquiry.seesEveryAccount()) {
-        // A lower edition lacks features whose use leaves no trace in a job.
-        Edition least = requireNonNullElse(whatIf.present().edition(), Edition.ENTERPRISE);
-        whatIf
-            .cheapest(
-                choice ->
-                    choice.setup() == null
-                        ? least != Edition.ENTERPRISE_PLUS
-                        : choice.setup().edition().compareTo(least) >= 0)
-            .ifPresent(choice -> propose(inquiry, whatIf, choice));
+      } else if (!whatIf.present().committed() && verdict.isClear()) {
+        propose(inquiry, verdict, verdict.advice().orElseThrow());
       }
     }
   }
 
-  private static void propose(Inquiry inquiry, WhatIf whatIf, Choice choice) {
-    BigDecimal now = requireNonNull(whatIf.current().monthlyCost());
-    BigDecimal saving = now.subtract(requireNonNull(choice.monthlyCost()));
-    if (saving.doubleValue() < LEAST_SHARE * now.doubleValue()
-        || saving.compareTo(
-                inquiry.evidence().floor().multiply(BigDecimal.valueOf(TIMES_THE_FLOOR)))
-            < 0) {
+  private static void propose(Inquiry inquiry, Verdict verdict, Choice choice) {
+    WhatIf whatIf = verdict.whatIf();
+    BigDecimal now = requireNonNull(verdict.now());
+    BigDecimal saving = verdict.saving(choice);
+    if (saving.compareTo(inquiry.evidence().floor().multiply(TIMES_THE_FLOOR)) < 0) {
       return;
     }
     String place = Location.display(whatIf.location());
@@ -89,71 +62,40 @@ final class PricingModel implements Rule {
                 "Change how you pay in " + place + " to: " + choice.name())
             .metered(new Meter(Meter.Kind.LOCATION, Set.of(whatIf.location())))
             .atStake(now)
-            .because(whatIf.notes().get(0))
+            .saves(new Claim("pricing " + whatIf.location(), saving))
             .sum(
                 inquiry.money(now)
-                    + " now − "
-                    + inquiry.money(choice.monthlyCost())
+                    + (whatIf.hasFixes() ? " once the other findings are fixed − " : " now − ")
+                    + inquiry.money(choice.fixedCost())
                     + " = "
-                    + inquiry.money(saving))
+                    + inquiry.money(now.subtract(requireNonNull(choice.fixedCost()))))
             .assuming(
-                "The work stays as it is. Savings on bytes billed count for nothing on a reservation, and those on slot time for nothing on demand.")
+                whatIf.hasFixes()
+                    ? "The other findings are fixed, and cut their queries' bytes and slot time alike. The rest of the work stays as it is."
+                    : "The work stays as it is.")
             .assuming("No project that we do not collect uses the same reservations.")
             .fix(
-                "Try it for a week: without a commitment it can be undone at once. "
-                    + Statements.CAUTION,
+                "Try it for a week: without a commitment it can be undone at once.",
                 Statements.of(whatIf, choice))
             .risk(
                 "Google's autoscaler often takes more slots than our replay does. "
-                    + requireNonNullElse(
-                        Editions.lacks(choice.setup() == null ? null : choice.setup().edition()),
-                        ""));
-    if (choice.setup() != null) {
-      draft.because(
-          choice.setup().size()
-              + ". Work would wait a mean of "
-              + Formats.decimal(choice.meanWaitSeconds())
-              + " s, and at most "
-              + Formats.decimal(choice.longestWaitSeconds())
-              + " s.");
-    }
-    // Spread over all that is spent there, so that it overlaps the findings on single queries.
-    BigDecimal share = saving.divide(now, MathContext.DECIMAL64);
-    BigDecimal left = saving;
-    for (Work work : inquiry.evidence().works()) {
-      BigDecimal part =
-          work.monthly(profile -> profile.billing().facts().location().equals(whatIf.location()))
-              .multiply(share)
-              .min(left);
-      if (part.signum() > 0) {
-        draft.saves(new Claim(Claim.on(work, part).spend(), part));
-        left = left.subtract(part);
-      }
-    }
-    Selection usage = inquiry.evidence().usage();
-    BigDecimal idle =
-        usage
-            .byProfile()
-            .where(
-                profile ->
-                    usage.cube().profile(profile).isIdle()
-                        && usage
-                            .cube()
-                            .billing(profile)
-                            .facts()
-                            .location()
-                            .equals(whatIf.location()))
-            .total()
-            .pricedCost()
-            .multiply(share)
-            .min(left);
-    draft.saves(new Claim("idle " + whatIf.location(), idle));
-    if (left.subtract(idle).compareTo(new BigDecimal("0.01")) > 0) {
-      draft.sum(
-          "Only the work that is still being run counts, which makes "
-              + inquiry.money(draft.saving())
-              + ".");
-    }
+                    + requireNonNullElse(Statements.warning(whatIf, choice), ""));
+    Formats formats = inquiry.evidence().reading().settings().formats();
+    Stream.ofNullable(verdict.withoutUnsized(choice, formats)).forEach(draft::sum);
+    Stream.of(
+            whatIf.footing().notes().get(0),
+            whatIf.footing().incidents(),
+            choice.setup() == null
+                ? null
+                : choice.setup().size()
+                    + ". Work would wait a mean of "
+                    + Formats.decimal(choice.meanWaitSeconds())
+                    + " s, and at most "
+                    + Formats.decimal(choice.longestWaitSeconds())
+                    + " s.",
+            verdict.alternatives(formats))
+        .filter(Objects::nonNull)
+        .forEach(draft::because);
     inquiry.found(draft);
   }
 }

@@ -2,11 +2,15 @@ package dev.querytab.rules;
 
 import static dev.querytab.Company.DAY;
 import static dev.querytab.Fixtures.GIB;
+import static dev.querytab.Fixtures.TIB;
 import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
-import java.math.BigDecimal;
+import dev.querytab.Company;
+import dev.querytab.capacity.Verdict;
+import dev.querytab.savings.Savings;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PricingModelTest extends RuleTestBase {
@@ -22,11 +26,52 @@ class PricingModelTest extends RuleTestBase {
     assertThat(finding.statement())
         .contains(
             "edition = 'ENTERPRISE', slot_capacity = 0, autoscale_max_slots = 3000",
-            "assignee = 'projects/shop'",
-            "preflight_fluid")
-        .doesNotContain("CAPACITY");
-    // 30 x $6.25, less 30 x 6,000 slot seconds at $0.06 an hour.
-    assertThat(finding.saving()).isCloseTo(new BigDecimal("184.5"), within(new BigDecimal("0.01")));
+            "assignee = 'projects/shop'")
+        .doesNotContain("CAPACITY", "preflight_fluid");
+    // 30 x $6.25, less 30 x 3,000 slots x 60 s at $0.06 an hour, and 50 slots x 60 s for the job
+    // that sets the clock. With fluid scaling, for 2 s.
+    assertMoney(finding.saving(), "97.45");
+    assertThat(String.join(" ", finding.evidence()))
+        .contains("Enterprise, fluid scaling (an opt-in), about $3.00");
+  }
+
+  @Test
+  void anIncidentAddsNothingToTheSaving() {
+    daily(3000);
+    for (int run = 0; run < 40; run++) {
+      company.add(
+          Company.daysAgo(3).plusSeconds(3600 + 180 * run),
+          Company.select("SELECT url FROM sales.pages", "pages").billed(56 * TIB));
+    }
+    Finding finding = only();
+    // The same, with the clock's $0.05 scaled from 29 days.
+    assertMoney(finding.saving(), "97.448276");
+    // 40 x 56 TiB, and the day's usual run.
+    assertThat(String.join(" ", finding.evidence())).contains("which cost $14,006.25");
+  }
+
+  /** $703.13 a month on demand, and 2,880 x 50 slots x 60 s = $144 on Enterprise. */
+  private String headlineOfARunawayDashboard() {
+    company.collectedDays = 30;
+    company.every(
+        Duration.ofMinutes(15),
+        Company.select("SELECT id FROM sales.orders WHERE ts < CURRENT_TIMESTAMP()", "orders")
+            .billed(40 * GIB)
+            .with("total_slot_ms", 100_000));
+    Savings savings = company.review(0);
+    assertThat(savings.todos(List.of()))
+        .extracting(todo -> todo.finding().rule())
+        .contains("cache-defeated")
+        .doesNotContain("pricing-model");
+    return new Verdict(savings.whatIfs().get(0)).headline(company.settings.formats());
+  }
+
+  @Test
+  void wasteThatAnotherFindingRemovesIsNoReasonForSlots() {
+    company.table("orders", 40);
+    // Its table does not change, so one run in 96 is enough.
+    assertThat(headlineOfARunawayDashboard())
+        .contains("takes the $703.13 a month that you pay now to about $7.", "beats the $7.");
   }
 
   @Test

@@ -1,0 +1,66 @@
+package dev.querytab.capacity;
+
+import dev.querytab.ledger.Filter;
+import dev.querytab.price.Basis;
+import dev.querytab.spend.Buckets;
+import dev.querytab.usage.BillingClass;
+import dev.querytab.usage.Reading;
+import dev.querytab.usage.Selection;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What a day's jobs used, in each measure that some way of paying goes by, and roughly cost. */
+record DayLoad(double bytes, double slotMs, double reservedSlotMs, double paid) {
+  private static final DayLoad NONE = new DayLoad(0, 0, 0, 0);
+
+  /** For every day of the filter's period. */
+  static NavigableMap<LocalDate, DayLoad> read(Reading reading, Filter filter) {
+    Selection selection = reading.select(filter);
+    Buckets buckets = Buckets.days(filter.period());
+    DayLoad[] loads = new DayLoad[buckets.size()];
+    Arrays.fill(loads, NONE);
+    selection.forEachCoarseBucket(
+        buckets::indexOf,
+        (day, profile, jobs, bytes, slotMs, charge) -> {
+          BillingClass billing = selection.cube().billing(profile);
+          Basis basis = billing.rate().basis();
+          if (basis != Basis.FREE_POOL && basis != Basis.FREE_TYPE) {
+            loads[day] =
+                loads[day].plus(
+                    new DayLoad(
+                        (double) bytes,
+                        (double) slotMs,
+                        billing.reserved() ? (double) slotMs : 0,
+                        billing.roughCost(bytes, slotMs, charge)));
+          }
+        });
+    NavigableMap<LocalDate, DayLoad> days = new TreeMap<>();
+    for (int day = 0; day < loads.length; day++) {
+      days.put(filter.period().from().plusDays(day), loads[day]);
+    }
+    return days;
+  }
+
+  static DayLoad sum(Stream<DayLoad> loads) {
+    return loads.reduce(NONE, DayLoad::plus);
+  }
+
+  private DayLoad plus(DayLoad other) {
+    return new DayLoad(
+        bytes + other.bytes,
+        slotMs + other.slotMs,
+        reservedSlotMs + other.reservedSlotMs,
+        paid + other.paid);
+  }
+
+  boolean anyWork() {
+    return bytes > 0 || slotMs > 0;
+  }
+
+  double reservedShare() {
+    return reservedSlotMs / Math.max(1, slotMs);
+  }
+}

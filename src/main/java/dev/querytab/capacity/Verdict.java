@@ -1,0 +1,229 @@
+package dev.querytab.capacity;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.ledger.Formats;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a replay advises, for the page, the command and the finding alike. It compares the costs
+ * once the other findings are fixed.
+ */
+public record Verdict(WhatIf whatIf) {
+  /** The replay errs low, so a win must be well clear of it. */
+  private static final double CLEAR_SHARE = 0.3;
+
+  private static final double MOST_ERROR = 0.15;
+  private static final BigDecimal NOTICEABLY_LESS = new BigDecimal("0.995");
+
+  /** What is paid now for the work that remains; null if unknown. */
+  public @Nullable BigDecimal now() {
+    return whatIf.current().fixedCost();
+  }
+
+  /** The cheapest change that needs no commitment and no opt-in, and gives up no feature. */
+  private Optional<Choice> best() {
+    return cheapest(choice -> !choice.isFluid() && whatIf.present().keepsFeatures(choice));
+  }
+
+  /** That change, if it costs less than staying. */
+  public Optional<Choice> advice() {
+    return best().filter(choice -> whatIf.footing().recurs() && beats(choice, now()));
+  }
+
+  /** A month's, whatever becomes of the work whose findings have no estimate. */
+  public BigDecimal saving(Choice choice) {
+    return outcomes(choice).map(Outcome::saving).min(Comparator.naturalOrder()).orElseThrow();
+  }
+
+  /** Whether the advice wins, in that way too, by more than the replay may err. */
+  public boolean isClear() {
+    return advice().filter(choice -> outcomes(choice).allMatch(Outcome::isClear)).isPresent();
+  }
+
+  private record Outcome(BigDecimal staying, BigDecimal changing) {
+    BigDecimal saving() {
+      return staying.subtract(changing);
+    }
+
+    boolean isClear() {
+      return saving().doubleValue() > CLEAR_SHARE * staying.doubleValue();
+    }
+  }
+
+  private Stream<Outcome> outcomes(Choice choice) {
+    int row = whatIf.choices().indexOf(choice);
+    return Stream.of(whatIf.choices(), whatIf.ifUnsizedGoes())
+        .filter(choices -> !choices.isEmpty())
+        .map(choices -> new Outcome(cost(choices.get(0)), cost(choices.get(row))));
+  }
+
+  /** A sentence on how much of the saving rests on such work; null if none does. */
+  public @Nullable String withoutUnsized(Choice choice, Formats formats) {
+    BigDecimal saving = saving(choice);
+    BigDecimal now = requireNonNull(now());
+    return saving.compareTo(now.subtract(cost(choice))) == 0
+        ? null
+        : "Findings without an estimate may remove up to "
+            + formats.money(now.subtract(cost(whatIf.ifUnsizedGoes().get(0))))
+            + " a month of the work, and without it "
+            + choice.name()
+            + (saving.signum() > 0 ? " saves " + formats.money(saving) : " saves nothing")
+            + ".";
+  }
+
+  /** Why no finding should rest on it; null if one may. */
+  public @Nullable String doubt() {
+    if (whatIf.footing().doubt() != null) {
+      return whatIf.footing().doubt();
+    }
+    if (unpriced().isPresent()) {
+      return "some ways of paying have no price there";
+    }
+    return whatIf.calibrations().stream()
+            .anyMatch(current -> Math.abs(requireNonNullElse(current.error(), 0.0)) > MOST_ERROR)
+        ? "our replay of a present reservation is over 15% from its bill"
+        : null;
+  }
+
+  /** A sentence on what is cheaper still, by an opt-in or with fewer features; null if nothing. */
+  public @Nullable String alternatives(Formats formats) {
+    Present present = whatIf.present();
+    BigDecimal toBeat = advice().map(Verdict::cost).orElse(now());
+    List<String> cheaper =
+        Stream.of(
+                cheapest(choice -> choice.isFluid() && present.keepsFeatures(choice)),
+                cheapest(choice -> !choice.isFluid() && !present.keepsFeatures(choice)))
+            .flatMap(Optional::stream)
+            .filter(choice -> beats(choice, toBeat))
+            .map(
+                choice ->
+                    choice.name()
+                        + (choice.isFluid() ? " (an opt-in)" : " (fewer features)")
+                        + ", about "
+                        + formats.money(cost(choice)))
+            .toList();
+    return cheaper.isEmpty()
+        ? null
+        : (cheaper.size() == 1 ? "An alternative: " : "Alternatives: ")
+            + String.join("; ", cheaper)
+            + ".";
+  }
+
+  public String headline(Formats formats) {
+    Footing footing = whatIf.footing();
+    String paid = formats.money(whatIf.current().monthlyCost());
+    if (footing.days() == 0) {
+      return "What each way of paying would cost is unknown: " + footing.doubt() + ".";
+    }
+    if (whatIf.projects().isEmpty()) {
+      return "Slots cost " + paid + " a month, and no job that we have used them.";
+    }
+    if (!footing.recurs()) {
+      return "Too little of this work is seen to recur to tell how best to pay for it.";
+    }
+    return Stream.of(
+            whatIf.hasFixes()
+                ? "Fixing the other findings takes the "
+                    + paid
+                    + " a month that you pay now to about "
+                    + formats.money(now())
+                    + ", and the figures that follow are for what remains."
+                : null,
+            comparison(formats),
+            alternatives(formats),
+            footing.incidents())
+        .filter(Objects::nonNull)
+        .collect(Collectors.joining(" "));
+  }
+
+  private String comparison(Formats formats) {
+    String unsure = whatIf.footing().unsurePayment();
+    String now = formats.money(now());
+    if (now() == null || unsure != null) {
+      return best().map(choice -> wouldCost(choice, formats) + ". ").orElse("")
+          + "What you pay now is "
+          + (now() == null ? "unknown" : "only an estimate, of " + now + " a month")
+          + (unsure == null ? "." : ": " + unsure + ".")
+          + unpriced().map(choice -> " " + unknownCost(choice)).orElse("");
+    }
+    if (advice().isPresent()) {
+      Choice choice = advice().get();
+      String unsized = withoutUnsized(choice, formats);
+      return (unsized == null ? "" : "Fix the other findings first. " + unsized + " With it, ")
+          + wouldCost(choice, formats)
+          + ", against "
+          + now
+          + (whatIf.hasFixes() ? " as you pay now." : " now.")
+          + (doubt() != null
+              ? " That is too unsure to act on: " + doubt() + "."
+              : isClear() || saving(choice).signum() <= 0
+                  ? ""
+                  : " The saving is within the replay's error.");
+    }
+    String staying =
+        "the " + now + " a month that you " + (whatIf.hasFixes() ? "would then pay" : "pay now");
+    return unpriced()
+        .map(
+            choice ->
+                unknownCost(choice) + " So whether anything beats " + staying + " is unknown.")
+        .orElse(
+            (alternatives(formats) == null
+                    ? "Nothing without a new commitment beats "
+                    : "Without a new commitment, no usual setup beats ")
+                + staying
+                + ".");
+  }
+
+  /** A choice that would have had to be weighed, and could not be. */
+  private Optional<Choice> unpriced() {
+    return changes()
+        .filter(choice -> choice.monthlyCost() == null && whatIf.present().keepsFeatures(choice))
+        .findFirst()
+        .filter(choice -> choice.setup() == null || whatIf.bestEdition().isEmpty());
+  }
+
+  private static String unknownCost(Choice choice) {
+    return (choice.setup() == null ? "The cost on demand" : "The editions' cost")
+        + " is unknown. "
+        + choice.objection();
+  }
+
+  private static String wouldCost(Choice choice, Formats formats) {
+    return choice.name() + " would cost about " + formats.money(cost(choice)) + " a month";
+  }
+
+  private Stream<Choice> changes() {
+    return whatIf.choices().stream()
+        .filter(
+            choice ->
+                switch (choice.kind()) {
+                  case CURRENT, YOURS -> false;
+                  case ON_DEMAND -> whatIf.present().edition() != null;
+                  case EDITION, SPLIT -> true;
+                });
+  }
+
+  private Optional<Choice> cheapest(Predicate<Choice> allowed) {
+    return changes()
+        .filter(choice -> choice.isOpenEnded() && allowed.test(choice))
+        .min(Comparator.comparing(Verdict::cost));
+  }
+
+  private static boolean beats(Choice choice, @Nullable BigDecimal other) {
+    return other != null && cost(choice).compareTo(other.multiply(NOTICEABLY_LESS)) < 0;
+  }
+
+  private static BigDecimal cost(Choice choice) {
+    return requireNonNull(choice.fixedCost());
+  }
+}
