@@ -11,6 +11,7 @@ SELECT
   charge.resource.global_name AS resource_global_name
 FROM `PROJECT.DATASET.BILLING_EXPORT` AS charge
 WHERE _PARTITIONTIME >= TIMESTAMP_SUB(@read_from, INTERVAL 4 DAY)
+  AND _PARTITIONTIME >= @written_from AND _PARTITIONTIME < @written_until
   AND charge.service.description = 'BigQuery' AND STARTS_WITH(charge.sku.description, 'Analysis')
   AND (
     REGEXP_EXTRACT(charge.resource.name, r'([^/]+)$') IN UNNEST(@job_ids)

@@ -4,7 +4,7 @@
 -- For an organization, the collector reads JOBS_BY_ORGANIZATION in place of JOBS_BY_PROJECT.
 -- To run it in the console, replace PROJECT and LOCATION and give the parameters: created_from and
 -- created_until (TIMESTAMP); whole_jobs, label_values and step_micros (INT64); kept_labels
--- (ARRAY<STRING>); and tool_job_ids, a regular expression for the beginnings of tools' job ids.
+-- (ARRAY<STRING>); and tool_job_ids, a regular expression for what marks tools' job ids.
 WITH scripts AS (
   SELECT project_id, job_id, labels
   FROM `PROJECT`.`region-LOCATION`.INFORMATION_SCHEMA.JOBS_BY_PROJECT

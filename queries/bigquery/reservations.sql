@@ -12,9 +12,10 @@ WITH minutes AS (
     edition,
     period_start,
     TIMESTAMP_TRUNC(period_start, HOUR) AS hour_start,
+    -- slot_capacity is the newer name for slots_assigned. With neither, the row is unknown and not zero.
     -- A failover reservation shows in two locations, and its baseline is billed where it was created.
-    IF(is_creation_region IS FALSE, 0, COALESCE(slot_capacity, 0)) AS baseline_slots,
-    COALESCE(NULLIF(timeline.max_slots, 0), COALESCE(slot_capacity, 0) + COALESCE(timeline.autoscale.max_slots, 0)) AS ceiling_slots,
+    IF(is_creation_region IS FALSE, 0, COALESCE(slot_capacity, slots_assigned)) AS baseline_slots,
+    COALESCE(NULLIF(timeline.max_slots, 0), COALESCE(slot_capacity, slots_assigned) + COALESCE(timeline.autoscale.max_slots, 0)) AS ceiling_slots,
     -- The array is empty only in a minute in which nothing changed.
     COALESCE(
       period_autoscale_slot_seconds,

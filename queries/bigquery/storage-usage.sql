@@ -15,4 +15,5 @@ SELECT
   UNIX_MICROS(CURRENT_TIMESTAMP()) AS exported_at
 FROM `PROJECT`.`region-LOCATION`.INFORMATION_SCHEMA.TABLE_STORAGE_USAGE_TIMELINE
 WHERE usage_date >= DATE(@read_from)
+  -- collector: AND usage_date < DATE(@read_until)
 GROUP BY usage_date, project_id, table_schema

@@ -10,7 +10,7 @@ SELECT
   SUM(total_input_bytes) AS total_input_bytes,
   COUNT(*) OVER () AS exported_rows
 FROM `PROJECT`.`region-LOCATION`.INFORMATION_SCHEMA.STREAMING_TIMELINE
-WHERE start_timestamp >= @streamed_from AND error_code IS NULL
+WHERE start_timestamp >= @streamed_from AND start_timestamp < @streamed_until AND error_code IS NULL
 GROUP BY project_id, dataset_id, table_id, day_micros
 ORDER BY day_micros DESC
 LIMIT 100000

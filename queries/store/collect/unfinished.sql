@@ -1,6 +1,5 @@
--- For each of the view's daily partitions, the window that holds the jobs last seen unfinished.
--- The extra second allows for an import that dropped fractions.
-SELECT epoch_us(min(created_at)) AS from_us, epoch_us(max(created_at) + INTERVAL 1 SECOND) AS until_us
+-- For each of the view's daily partitions, the whole minutes that hold the jobs last seen unfinished.
+SELECT epoch_us(date_trunc('minute', min(created_at))) AS from_us, epoch_us(date_trunc('minute', max(created_at)) + INTERVAL 1 MINUTE) AS until_us
 FROM jobs
 WHERE NOT done AND created_at IS NOT NULL AND location = :location AND (:project IS NULL OR project = :project)
 GROUP BY CAST(created_at AS DATE)

@@ -31,7 +31,8 @@ final class CollectCommand extends Subcommand {
             settings,
             books -> {
               Collector collector =
-                  Collector.standard(books.store(), settings, querytab().invocation()::say);
+                  Collector.standard(
+                      books.store(), settings, querytab().intake(), querytab().invocation()::say);
               if (!collector.collect()) {
                 querytab().invocation().say("A collection is already under way.");
                 return Querytab.FAILED;

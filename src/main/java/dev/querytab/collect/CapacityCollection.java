@@ -1,6 +1,5 @@
 package dev.querytab.collect;
 
-import com.google.cloud.bigquery.QueryParameterValue;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -13,7 +12,6 @@ import dev.querytab.rows.CommitmentRows;
 import dev.querytab.rows.ProjectLocation;
 import dev.querytab.rows.ReservationId;
 import dev.querytab.rows.ReservationRows;
-import dev.querytab.rows.Row;
 import dev.querytab.rows.TimeRanges;
 import dev.querytab.rows.Vouched;
 import dev.querytab.store.CapacityFacts;
@@ -31,12 +29,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** Reads what one administration project is billed for in one location. */
-record CapacityCollection(
-    Store store, Warehouse warehouse, Retries retries, Source source, Instant now) {
+record CapacityCollection(Store store, ViewReader reader, Source source, Instant now) {
   /** Read again at each collection, in case Google corrects a minute. */
   private static final Duration OVERLAP = Duration.ofHours(2);
 
@@ -84,12 +79,19 @@ record CapacityCollection(
     }
     CatalogCollection.forEach(
         List.copyOf(windows.asDescendingSetOfRanges()),
-        window -> {
-          Vouched<ReservationPeriod> periods =
-              read(View.RESERVATIONS_TIMELINE, Warehouse.reading(window), ReservationRows::new)
-                  .periods(Map.of(place(), ImmutableRangeSet.of(window)), stored);
-          new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
-        });
+        window -> CappedRead.inHalves(window, ChronoUnit.HOURS, part -> periods(part, stored)));
+  }
+
+  /** Jobs of a reservation whose row is unreadable are estimated, as where there is no bill. */
+  private void periods(Range<Instant> window, List<CapacitySpan> stored) {
+    Vouched<ReservationPeriod> periods =
+        reader
+            .readInto(
+                source.query(View.RESERVATIONS_TIMELINE).during("read", window),
+                ReservationRows::new)
+            .rows()
+            .periods(Map.of(place(), ImmutableRangeSet.of(window)), stored);
+    new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
   }
 
   /** As far back as the jobs go, within the days for which the view has every minute. */
@@ -108,22 +110,22 @@ record CapacityCollection(
             TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS)));
   }
 
+  /** Any unreadable change may be in force, so then the rest vouch for no time. */
   void commitments() {
+    ViewReader.Outcome<CommitmentRows> read =
+        reader.readInto(
+            source.query(View.CAPACITY_COMMITMENT_CHANGES),
+            () -> new CommitmentRows(source.project(), source.location()));
     Vouched<CommitmentChange> changes =
-        read(
-                View.CAPACITY_COMMITMENT_CHANGES,
-                Map.of(),
-                () -> new CommitmentRows(source.project(), source.location()))
-            .wholeView(Set.of(place()), now, store.read(StoredCommitments::live));
+        read.rows()
+            .wholeView(
+                read.unreadable().isEmpty() ? Set.of(place()) : Set.of(),
+                now,
+                store.read(StoredCommitments::live));
     new CapacityFacts(List.of(), changes.facts(), List.of(), changes.spans()).write(store);
   }
 
   private ProjectLocation place() {
     return new ProjectLocation(source.project(), source.location());
-  }
-
-  private <T extends Consumer<Row>> T read(
-      View view, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
-    return warehouse.readInto(readers, retries, source, source.sql(view), parameters);
   }
 }

@@ -2,7 +2,6 @@ package dev.querytab.collect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.cloud.bigquery.QueryParameterValue;
 import com.google.common.collect.Range;
 import dev.querytab.catalog.JobStages;
 import dev.querytab.catalog.PartitionMonth;
@@ -25,19 +24,16 @@ import dev.querytab.store.StreamingSpan;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what savings rules need to know of one source's tables and jobs. */
-record CatalogCollection(
-    Store store, Warehouse warehouse, Retries retries, Source source, Instant now) {
+record CatalogCollection(Store store, ViewReader reader, Source source, Instant now) {
   private static final int MAX_PROJECTS = 25;
   private static final int MAX_PARTITIONED_TABLES = 30;
   private static final Duration PLAN_HISTORY = Duration.ofDays(7);
@@ -62,14 +58,13 @@ record CatalogCollection(
   }
 
   void layouts(String project) {
-    Map<String, TableLayout> layouts =
-        read(project, View.COLUMNS, Map.of(), LayoutRows::new).byName();
+    Map<String, TableLayout> layouts = read(project, View.COLUMNS, LayoutRows::new).byName();
     CatalogWriter.write(store, writer -> writer.layouts(whole(project), layouts));
   }
 
   void options(String project) {
     Map<String, TableOptions> options =
-        read(project, View.TABLE_OPTIONS, Map.of(), TableOptionRows::new).byName();
+        read(project, View.TABLE_OPTIONS, TableOptionRows::new).byName();
     CatalogWriter.write(store, writer -> writer.options(whole(project), options));
   }
 
@@ -98,49 +93,55 @@ record CatalogCollection(
       forEach(
           tables.stream().filter(table -> table.project().equals(project)).toList(),
           table -> {
-            Source from = source.forProject(project);
-            months.putAll(
-                read(
-                        from.partitionsSql(table.dataset()),
-                        Map.of("table_name", QueryParameterValue.string(table.name())),
-                        () -> new PartitionRows(project))
-                    .byName());
+            ViewReader.Outcome<PartitionRows> read =
+                reader.readInto(
+                    source.forProject(project).partitions(table.dataset(), table.name()),
+                    () -> new PartitionRows(project));
+            if (read.unreadable().isEmpty()) {
+              months.putAll(read.rows().byName());
+            }
           });
     } finally {
       CatalogWriter.write(store, writer -> writer.partitions(whole(project), months));
     }
   }
 
-  /** Reads whole UTC days, from the first of the last month's that has not been read to its end. */
+  /** Reads those of the last month's UTC days that have not been read to their end. */
   void streaming(String project, View view, StreamedDay.Api api) {
     Instant oldest = now.minus(CatalogReader.STREAMING_HISTORY).truncatedTo(ChronoUnit.DAYS);
-    Range<Instant> read =
-        StreamingSpan.covered(
-                store.read(handle -> StreamingSpan.of(handle, project)),
-                project,
-                source.location(),
-                api)
-            .rangeContaining(oldest);
-    Instant from =
-        read == null
-            ? oldest
-            : Collections.min(List.of(now, read.upperEndpoint()))
-                .minus(LATE_MARGIN)
-                .truncatedTo(ChronoUnit.DAYS);
-    StreamingRows rows =
-        read(
-            project,
-            view,
-            Map.of("streamed_from", Warehouse.timestamp(from)),
-            owner -> new StreamingRows(owner, source.location()));
+    SettledTime settled = new SettledTime(store, source.forProject(project), view);
+    forEach(
+        settled.gaps(Range.closedOpen(oldest, now)),
+        gap -> CappedRead.inHalves(gap, ChronoUnit.DAYS, days -> streaming(settled, api, days)));
+  }
+
+  /** A day with an unreadable row stays unknown. */
+  private void streaming(SettledTime settled, StreamedDay.Api api, Range<Instant> days) {
+    String project = settled.source().project();
+    ViewReader.Outcome<StreamingRows> read =
+        reader.readInto(
+            settled.source().query(settled.view()).during("streamed", days),
+            () -> new StreamingRows(project, source.location()));
+    boolean whole = !read.rows().isCutShort();
     CatalogWriter.write(
         store,
         writer -> {
-          writer.streamed(rows.days());
-          if (!rows.isCutShort()) {
-            writer.streamingRead(new StreamingSpan(project, source.location(), api, from, now));
+          writer.streamed(read.rows().days());
+          if (whole) {
+            for (Range<Instant> known : read.unreadable().intact(ChronoUnit.DAYS).asRanges()) {
+              writer.streamingRead(
+                  new StreamingSpan(
+                      project,
+                      source.location(),
+                      api,
+                      known.lowerEndpoint(),
+                      known.upperEndpoint()));
+            }
           }
         });
+    if (whole) {
+      settled.add(days, now.minus(LATE_MARGIN).truncatedTo(ChronoUnit.DAYS));
+    }
   }
 
   /** Of the jobs that have ended since the last success, since each day of the view is billed. */
@@ -168,26 +169,20 @@ record CatalogCollection(
       return;
     }
     List<Instant> created = jobs.stream().map(Map.Entry::getValue).toList();
-    Map<String, QueryParameterValue> parameters =
-        Map.of(
-            "job_ids",
-                QueryParameterValue.array(
-                    jobs.stream().map(Map.Entry::getKey).toArray(String[]::new), String.class),
-            "created_from", Warehouse.timestamp(Collections.min(created)),
-            // The extra second allows for an import that dropped fractions.
-            "created_until", Warehouse.timestamp(Collections.max(created).plusSeconds(1)));
-    List<JobStages> plans =
-        retries.run(
-            () -> {
-              List<JobStages> found = new ArrayList<>();
-              warehouse.read(
-                  source,
-                  source.sql(View.JOB_STAGES),
-                  parameters,
-                  rows -> rows.forEach(row -> found.add(StageRows.read(row, null, now))));
-              return found;
-            });
-    CatalogWriter.write(store, writer -> writer.plans(plans));
+    ViewQuery query =
+        source
+            .query(View.JOB_STAGES)
+            .with("job_ids", jobs.stream().map(Map.Entry::getKey).toList());
+    CappedRead.inHalves(
+        // The extra second allows for an import that dropped fractions.
+        Range.closedOpen(Collections.min(created), Collections.max(created).plusSeconds(1)),
+        ChronoUnit.HOURS,
+        window -> {
+          List<JobStages> plans =
+              reader.parseAll(
+                  query.during("created", window), row -> StageRows.read(row, null, now));
+          CatalogWriter.write(store, writer -> writer.plans(plans));
+        });
   }
 
   /** One failing stops no other, unless BigQuery is out of reach. */
@@ -212,16 +207,9 @@ record CatalogCollection(
     return new CatalogWriter.Origin(now, source.location(), project);
   }
 
-  private <T extends Consumer<Row>> T read(
-      String project,
-      View view,
-      Map<String, QueryParameterValue> parameters,
-      Function<String, T> reader) {
-    return read(source.forProject(project).sql(view), parameters, () -> reader.apply(project));
-  }
-
-  private <T extends Consumer<Row>> T read(
-      String sql, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
-    return warehouse.readInto(readers, retries, source, sql, parameters);
+  private <T extends Consumer<Row>> T read(String project, View view, Function<String, T> rows) {
+    return reader
+        .readInto(source.forProject(project).query(view), () -> rows.apply(project))
+        .rows();
   }
 }

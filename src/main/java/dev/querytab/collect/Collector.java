@@ -1,6 +1,10 @@
 package dev.querytab.collect;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.auth.Credentials;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
 import dev.querytab.config.BillingExport;
@@ -16,6 +20,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +30,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** Collects every source. The schedule and the collect command both come here. */
 public final class Collector {
@@ -46,10 +53,12 @@ public final class Collector {
 
   private final Attempts attempts;
   private final Parallel parallel;
+  private @Nullable Instant saidWaitingUntil;
 
   public Collector(
       Store store,
       Settings settings,
+      Intake intake,
       Warehouse.Login login,
       Retries retries,
       Clock clock,
@@ -61,15 +70,22 @@ public final class Collector {
     this.retries = retries;
     this.clock = clock;
     this.log = log;
-    this.intake = new Intake(settings);
+    this.intake = intake;
     this.attempts = new Attempts(store, this::say);
     this.parallel = new Parallel(settings.collect().scale().parallel());
   }
 
   public static Collector standard(Store store, Settings settings, Consumer<String> log) {
+    return standard(store, settings, new Intake(settings), log);
+  }
+
+  /** With other rules for what is stored than the settings have, as a server's. */
+  public static Collector standard(
+      Store store, Settings settings, Intake intake, Consumer<String> log) {
     return new Collector(
         store,
         settings,
+        intake,
         Warehouse.Login.standard(settings.collect()),
         Retries.STANDARD,
         Clock.systemUTC(),
@@ -133,6 +149,16 @@ public final class Collector {
         .toList();
   }
 
+  /** What collection goes on in spite of. */
+  public List<Notice> notices() {
+    return store.read(
+        handle ->
+            Stream.concat(
+                    Notice.ofCollections(handle, settings, now()).stream(),
+                    Notice.ofMissingColumns(handle, now()).stream())
+                .toList());
+  }
+
   public List<TextSource> textSources() {
     return store.read(TextSource::all);
   }
@@ -146,25 +172,12 @@ public final class Collector {
     try {
       List<Feed> feeds = feeds();
       store.write(handle -> register(handle, feeds));
-      Credentials credentials = login.credentials();
-      Map<Source, Warehouse> reachable = collectTotals(credentials);
-      reachable.entrySet().stream()
-          .findFirst()
-          .ifPresent(
-              through -> {
-                collectCapacity(through.getKey(), through.getValue());
-                collectInvoice(through.getKey(), through.getValue());
-                collectPrices(through.getKey(), credentials);
-              });
-      if (!settings.collect().scale().textInterval().isZero()) {
-        new TextCollection(store, intake, settings, retries, now()).run(reachable, parallel);
-      }
-      if (settings.collect().savingsMetadata()) {
-        MetadataCollection metadata =
-            new MetadataCollection(store, settings, retries, attempts, sources);
-        parallel.forEach(
-            reachable.entrySet(),
-            source -> metadata.run(source.getKey(), source.getValue(), now()));
+      ReservationAllowance allowance =
+          store.read(handle -> new ReservationAllowance(handle, settings, now()));
+      if (allowance.nextCollection().isAfter(now())) {
+        sayWaiting(allowance);
+      } else {
+        collect(login.credentials(), new ReservationMeter(store, allowance, clock));
       }
     } catch (IOException e) {
       sources.forEach(
@@ -179,6 +192,50 @@ public final class Collector {
       running.unlock();
     }
     return true;
+  }
+
+  /** All sources wait together, so that totals and alerts never run ahead for some of them. */
+  private void sayWaiting(ReservationAllowance allowance) {
+    if (!allowance.nextCollection().equals(saidWaitingUntil)) {
+      saidWaitingUntil = allowance.nextCollection();
+      allowance
+          .notice(now())
+          .ifPresent(
+              notice ->
+                  say(
+                      notice.source()
+                          + ": "
+                          + notice.text()
+                          + "\n"
+                          + requireNonNull(notice.fix()).indent(4).stripTrailing()));
+    }
+  }
+
+  private void collect(Credentials credentials, ReservationMeter meter) {
+    Map<Source, Instant> lastRead =
+        Maps.toMap(
+            sources,
+            source -> requireNonNullElse(attempts.lastSuccess(source, View.JOBS), Instant.EPOCH));
+    Instant previous = lastRead.values().stream().max(Comparator.naturalOrder()).orElse(now());
+    Map<Source, ViewReader> reachable = collectTotals(credentials, meter, lastRead);
+    meter.reconcile(
+        previous.equals(Instant.EPOCH) ? now().minus(settings.collect().interval()) : previous);
+    reachable.entrySet().stream()
+        .findFirst()
+        .ifPresent(
+            through -> {
+              collectCapacity(through.getKey(), through.getValue());
+              collectInvoice(through.getKey(), through.getValue());
+              collectPrices(through.getKey(), credentials);
+            });
+    if (!settings.collect().scale().textInterval().isZero()) {
+      new TextCollection(store, intake, settings, now()).run(reachable, parallel);
+    }
+    if (settings.collect().savingsMetadata()) {
+      MetadataCollection metadata = new MetadataCollection(store, settings, attempts, sources);
+      parallel.forEach(
+          reachable.entrySet(), source -> metadata.run(source.getKey(), source.getValue(), now()));
+    }
   }
 
   /**
@@ -203,22 +260,26 @@ public final class Collector {
   /**
    * Returns the sources that could be read, in their order. Organizations go first and alone, so
    * that an older reading of an hour never replaces a newer, and their own projects can go in
-   * parallel.
+   * parallel. Those read longest ago go first, in case the allowance does not reach them all.
    */
-  private Map<Source, Warehouse> collectTotals(Credentials credentials) {
-    Map<Source, Warehouse> read = new ConcurrentHashMap<>();
+  private Map<Source, ViewReader> collectTotals(
+      Credentials credentials, ReservationMeter meter, Map<Source, Instant> lastRead) {
+    Map<Source, ViewReader> read = new ConcurrentHashMap<>();
     Consumer<Source> step =
         source -> {
           Warehouse warehouse =
               new Warehouse(settings.collect(), credentials, source.runIn(), retries.settings());
-          if (collect(source, warehouse)) {
-            read.put(source, warehouse);
+          ViewReader reader = new ViewReader(store, warehouse, retries, meter, now());
+          if (collect(source, reader)) {
+            read.put(source, reader);
           }
         };
-    sources.stream().filter(source -> source.organization() != null).forEach(step);
+    List<Source> stalestFirst =
+        sources.stream().sorted(Comparator.comparing(lastRead::get)).toList();
+    stalestFirst.stream().filter(source -> source.organization() != null).forEach(step);
     parallel.forEach(
-        sources.stream().filter(source -> source.organization() == null).toList(), step);
-    Map<Source, Warehouse> inOrder = new LinkedHashMap<>();
+        stalestFirst.stream().filter(source -> source.organization() == null).toList(), step);
+    Map<Source, ViewReader> inOrder = new LinkedHashMap<>();
     sources.stream()
         .filter(read::containsKey)
         .forEach(source -> inOrder.put(source, read.get(source)));
@@ -226,18 +287,13 @@ public final class Collector {
   }
 
   /** Says whether its jobs or its sizes could be read. */
-  private boolean collect(Source source, Warehouse warehouse) {
-    Instant now = now();
+  private boolean collect(Source source, ViewReader reader) {
+    Instant now = reader.now();
+    Warehouse warehouse = reader.warehouse();
     ViewStatus last = attempts.last(source.name(), View.JOBS);
     JobCollection jobs =
         new JobCollection(
-            store,
-            intake,
-            settings,
-            warehouse,
-            retries,
-            source,
-            message -> report(source, message));
+            store, intake, settings, reader, source, message -> report(source, message));
     ViewReads reads = new ViewReads(attempts, settings, source, warehouse, now);
     boolean hasJobs =
         reads.attempt(
@@ -249,7 +305,7 @@ public final class Collector {
                   : Diagnosis.noJobs(source, warehouse.datasetLocations(source.project()));
             });
     progress.remove(source.name());
-    StorageCollection storage = new StorageCollection(store, warehouse, retries, source);
+    StorageCollection storage = new StorageCollection(store, reader, source);
     boolean hasSizes = reads.daily(View.TABLE_STORAGE, storage::tables);
     if (hasSizes) {
       reads.daily(View.SCHEMATA_OPTIONS, at -> storage.models(at, parallel));
@@ -257,18 +313,18 @@ public final class Collector {
     return hasJobs || hasSizes;
   }
 
-  private void collectCapacity(Source through, Warehouse warehouse) {
+  private void collectCapacity(Source through, ViewReader reader) {
     for (Source admin : adminProjects(through)) {
       Instant now = now();
-      CapacityCollection capacity = new CapacityCollection(store, warehouse, retries, admin, now);
-      ViewReads reads = new ViewReads(attempts, settings, admin, warehouse, now);
+      CapacityCollection capacity = new CapacityCollection(store, reader, admin, now);
+      ViewReads reads = new ViewReads(attempts, settings, admin, reader.warehouse(), now);
       reads.ifDue(View.CAPACITY_COMMITMENT_CHANGES, capacity::commitments);
       reads.ifDue(View.RESERVATIONS_TIMELINE, capacity::reservations);
     }
   }
 
   /** Its status goes by the table's name, so that another table is read from the start. */
-  private void collectInvoice(Source through, Warehouse warehouse) {
+  private void collectInvoice(Source through, ViewReader reader) {
     BillingExport export = settings.collect().billingExport();
     Instant now = now();
     if (export == null || !attempts.isDue(export.name(), View.BILLING_EXPORT, now)) {
@@ -278,11 +334,11 @@ public final class Collector {
     ViewStatus last = attempts.last(export.name(), View.BILLING_EXPORT);
     Problem problem = null;
     try {
-      new InvoiceCollection(store, warehouse, retries, source, export, now)
+      new InvoiceCollection(store, reader, source, export, now)
           .run(settings.collect().backfillDays(), last == null ? null : last.succeededAt());
     } catch (RuntimeException e) {
       problem =
-          Diagnosis.of(source, View.BILLING_EXPORT, warehouse, settings.collect())
+          Diagnosis.of(source, View.BILLING_EXPORT, reader.warehouse(), settings.collect())
               .explain(Failure.of(e), export);
     }
     attempts.record(export.name(), View.BILLING_EXPORT, now, problem);

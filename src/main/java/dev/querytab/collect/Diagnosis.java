@@ -134,6 +134,13 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
               + source.location()
               + ".enable_info_schema_storage` = TRUE);");
     }
+    if (failure.allowanceUsedUp()) {
+      return new Problem(
+          Kind.ALLOWANCE_USED_UP,
+          "Querytab's queries run in a reservation, and have cost what collect.max-reservation-usd allows for now. A later collection takes up where this one stopped. To go on at once, raise that, or set collect.run-in to a project that is billed on demand.",
+          detail,
+          null);
+    }
     if (failure.overCap()) {
       return capReached(detail);
     }
@@ -208,7 +215,9 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
         Kind.CAP_REACHED,
         "BigQuery's estimate for the query is over Querytab's own cap of "
             + Formats.bytes(maxBytesBilled)
-            + ", so it was not run and cost nothing. Raise collect.max-gib-billed in the config, or before starting Querytab:",
+            + ", so it was not run and cost nothing. It needs "
+            + Formats.bytes(needed)
+            + ", though the bill can be far less. Raise collect.max-gib-billed in the config, with room for a busier day, or before starting Querytab:",
         detail,
         "export QUERYTAB_COLLECT_MAX_GIB_BILLED=" + gib);
   }
@@ -248,7 +257,12 @@ record Diagnosis(Source source, View view, String member, long maxBytesBilled) {
     }
     return new Problem(
         Kind.MISSING_ROLE,
-        "The account may not read the " + view.subject() + ".",
+        "The account may not read the "
+            + view.subject()
+            + "."
+            + (view == View.PARTITIONS
+                ? " This role has the permissions that Google documents for them. If the account has it already, the least role that Google lists is roles/bigquery.dataViewer, which can also read the tables; you may prefer to leave partitions unknown."
+                : ""),
         failure.message(),
         fix);
   }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * What Google said, dug out of the client's exceptions.
@@ -31,6 +32,11 @@ record Failure(int status, String reason, String message, boolean network) {
           "jobRateLimitExceeded");
 
   private static final String DISK_FULL = "diskFull";
+  private static final String ALLOWANCE_USED_UP = "allowanceUsedUp";
+
+  private static final Pattern UNKNOWN_NAME =
+      Pattern.compile(
+          "(?:Unrecognized name: |Name (?=\\w+ not found inside)|Field name (?=\\w+ does not exist))(\\w+)");
 
   static Failure of(Throwable thrown) {
     Optional<String> disk = StoreFailures.explain(thrown);
@@ -40,6 +46,9 @@ record Failure(int status, String reason, String message, boolean network) {
     List<Throwable> chain = Throwables.getCausalChain(thrown);
     boolean network = chain.stream().anyMatch(IOException.class::isInstance);
     for (Throwable cause : chain) {
+      if (cause instanceof ReservationMeter.UsedUp) {
+        return new Failure(0, ALLOWANCE_USED_UP, "", false);
+      }
       if (cause instanceof BigQueryException refused) {
         BigQueryError error = refused.getError();
         String reason =
@@ -74,7 +83,21 @@ record Failure(int status, String reason, String message, boolean network) {
 
   /** The next query would fare no better, and might be billed all the same. */
   boolean stopsTheRest() {
-    return passing() || reason.equals(DISK_FULL);
+    return passing() || reason.equals(DISK_FULL) || allowanceUsedUp();
+  }
+
+  boolean allowanceUsedUp() {
+    return reason.equals(ALLOWANCE_USED_UP);
+  }
+
+  /** As opposed to a query that was refused before it used anything. */
+  boolean mayHaveRun() {
+    return passing() || tooLarge() || timedOut();
+  }
+
+  /** The column or field that BigQuery says there is none of. */
+  Optional<String> unknownName() {
+    return UNKNOWN_NAME.matcher(message).results().map(found -> found.group(1)).findFirst();
   }
 
   boolean tooLarge() {

@@ -1,6 +1,6 @@
 package dev.querytab.collect;
 
-import com.google.cloud.bigquery.QueryParameterValue;
+import com.google.common.collect.Range;
 import dev.querytab.config.BillingExport;
 import dev.querytab.ledger.Period;
 import dev.querytab.rows.BillingRows;
@@ -8,27 +8,26 @@ import dev.querytab.rows.JobChargeRows;
 import dev.querytab.rows.Row;
 import dev.querytab.store.InvoiceWriter;
 import dev.querytab.store.Store;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads BigQuery's part of the Cloud Billing export. */
 record InvoiceCollection(
-    Store store,
-    Warehouse warehouse,
-    Retries retries,
-    Source source,
-    BillingExport export,
-    Instant now) {
+    Store store, ViewReader reader, Source source, BillingExport export, Instant now) {
   /** Google goes on adding to a month's invoice for some days after it. */
   private static final int DAYS_TO_CLOSE = 10;
+
+  /** The most by which either query looks before its first day. */
+  private static final Duration WRITTEN_EARLY = Duration.ofDays(4);
 
   private static final int MAX_HIDDEN_JOBS = 20_000;
 
@@ -43,11 +42,13 @@ record InvoiceCollection(
               .minusDays(DAYS_TO_CLOSE);
     }
     Instant from = first.withDayOfMonth(1).atStartOfDay(ZoneOffset.UTC).toInstant();
-    InvoiceWriter.write(
-        store,
-        read("billing-export", Map.of("read_from", Warehouse.timestamp(from)), BillingRows::new)
-            .lines(),
-        List.of());
+    BillingRows lines = new BillingRows();
+    ViewQuery query = query("billing-export", source, export);
+    UnreadableRows unreadable =
+        new UnreadableRows(query.during("read", Range.closedOpen(from, now)));
+    rows(query, from).forEach(row -> unreadable.offer(row, lines));
+    unreadable.save(store, now);
+    InvoiceWriter.write(store, lines.lines(), List.of());
     if (export.detailed()) {
       hiddenJobs(from);
     }
@@ -61,22 +62,44 @@ record InvoiceCollection(
     }
     List<String> ids = hidden.stream().map(InvoiceWriter.HiddenJob::id).toList();
     Instant oldest = hidden.get(hidden.size() - 1).day().atStartOfDay(ZoneOffset.UTC).toInstant();
-    Map<String, QueryParameterValue> parameters =
-        Map.of(
-            "read_from", Warehouse.timestamp(oldest),
-            "job_ids", QueryParameterValue.array(ids.toArray(String[]::new), String.class));
-    InvoiceWriter.write(
-        store, List.of(), read("job-charges", parameters, () -> new JobChargeRows(ids)).charges());
+    JobChargeRows charges = new JobChargeRows(ids);
+    ViewQuery query = query("job-charges", source, export).with("job_ids", ids);
+    // A job whose charge is unreadable stays counted as unpriced, so this count is not kept.
+    UnreadableRows skipped = new UnreadableRows(query);
+    rows(query, oldest).forEach(row -> skipped.offer(row, charges));
+    InvoiceWriter.write(store, List.of(), charges.charges());
   }
 
-  private <T extends Consumer<Row>> T read(
-      String query, Map<String, QueryParameterValue> parameters, Supplier<T> readers) {
-    return warehouse.readInto(readers, retries, source, sql(query, export), parameters);
+  /**
+   * A day's charges may be in any later partition, so the parts are of use only together. Dry runs
+   * show first that all of them fit the cap, so that none is billed in vain.
+   */
+  private List<Row> rows(ViewQuery query, Instant from) {
+    Function<Range<Instant>, ViewQuery> part =
+        days -> query.with("read_from", from).during("written", days);
+    List<Range<Instant>> parts = new ArrayList<>();
+    CappedRead.inHalves(
+        Range.closedOpen(
+            from.minus(WRITTEN_EARLY), now.truncatedTo(ChronoUnit.DAYS).plus(1, ChronoUnit.DAYS)),
+        ChronoUnit.DAYS,
+        days -> {
+          reader.requireUnderCap(part.apply(days));
+          parts.add(days);
+        });
+    List<Row> rows = new ArrayList<>();
+    for (Range<Instant> planned : parts) {
+      CappedRead.inHalves(
+          planned, ChronoUnit.DAYS, days -> rows.addAll(reader.readAll(part.apply(days))));
+    }
+    return rows;
   }
 
-  static String sql(String query, BillingExport export) {
-    return Source.text(query)
-        .replace("`PROJECT.DATASET.BILLING_EXPORT`", "`" + export.name() + "`");
+  static ViewQuery query(String file, Source source, BillingExport export) {
+    return new ViewQuery(
+        source,
+        export.name(),
+        View.BILLING_EXPORT,
+        Source.text(file).replace("`PROJECT.DATASET.BILLING_EXPORT`", "`" + export.name() + "`"));
   }
 
   private static LocalDate day(Instant time) {

@@ -6,8 +6,9 @@ import com.google.common.collect.Range;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Job;
+import dev.querytab.ledger.JobOrSum;
 import dev.querytab.rows.JobRows;
-import dev.querytab.store.BatchContext;
+import dev.querytab.rows.Row;
 import dev.querytab.store.Intake;
 import dev.querytab.store.JobBatch;
 import dev.querytab.store.Spans;
@@ -18,8 +19,11 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +34,7 @@ record JobCollection(
     Store store,
     Intake intake,
     Settings settings,
-    Warehouse warehouse,
-    Retries retries,
+    ViewReader reader,
     Source source,
     Consumer<String> progress) {
   private static final long MIN_BYTES_BILLED = 10L << 20;
@@ -53,12 +56,20 @@ record JobCollection(
     if (backfill && !slices.isEmpty()) {
       announce(slices);
     }
+    boolean capped =
+        last != null && last.problem() != null && last.problem().kind() == Problem.Kind.CAP_REACHED;
     RuntimeException firstFailure = null;
-    long jobs = 0;
+    AtomicLong jobs = new AtomicLong();
     List<Range<Instant>> windows = Stream.concat(slices.stream(), rechecks.stream()).toList();
     for (int index = 0; index < windows.size(); index++) {
       try {
-        jobs += CappedRead.inHalves(windows.get(index), retries, this::read);
+        if (capped) {
+          requireOneUnderCap(plan.unreadDays(windows.get(index)));
+        }
+        CappedRead.inHalves(
+            windows.get(index),
+            ChronoUnit.HOURS,
+            created -> jobs.addAndGet(reader.retries().run(() -> read(created))));
       } catch (RuntimeException e) {
         firstFailure = requireNonNullElse(firstFailure, e);
         if (Failure.of(e).stopsTheRest()) {
@@ -78,13 +89,31 @@ record JobCollection(
                 + " read, back to "
                 + reached
                 + "; "
-                + Formats.count(jobs, source.rollsUp(settings.collect()) ? "new row" : "new job")
+                + Formats.count(
+                    jobs.get(), source.rollsUp(settings.collect()) ? "new row" : "new job")
                 + " so far");
       }
     }
     if (firstFailure != null) {
       throw firstFailure;
     }
+  }
+
+  /** Or else the margin before a refused day would be read, and billed, at every collection. */
+  private void requireOneUnderCap(List<Range<Instant>> days) {
+    long most = 0;
+    for (Range<Instant> day : days) {
+      long bytes = reader.estimate(query(day));
+      if (bytes <= settings.collect().maxBytesBilled()) {
+        return;
+      }
+      most = Math.max(most, bytes);
+    }
+    reader.warehouse().requireUnderCap(most);
+  }
+
+  private ViewQuery query(Range<Instant> created) {
+    return JobQuery.of(store, source, settings, created);
   }
 
   /** Sums are made and replaced by the hour, whichever mode replaces them. */
@@ -127,11 +156,7 @@ record JobCollection(
   private void announce(List<Range<Instant>> slices) {
     long bytes = 0;
     for (Range<Instant> slice : slices) {
-      JobQuery query = JobQuery.of(source, settings, slice);
-      bytes +=
-          Math.max(
-              MIN_BYTES_BILLED,
-              retries.run(() -> warehouse.estimate(source, query.sql(), query.parameters())));
+      bytes += Math.max(MIN_BYTES_BILLED, reader.estimate(query(slice)));
     }
     long hours =
         slices.stream()
@@ -152,16 +177,21 @@ record JobCollection(
                 : ", or " + settings.formats().money(cost) + " on demand."));
   }
 
-  private long read(Range<Instant> created) throws InterruptedException {
+  /** Returns the number of rows that were new to the store. */
+  private long read(Range<Instant> created) {
+    ViewQuery query = query(created);
+    UnreadableRows unreadable = new UnreadableRows(query);
+    Function<Row, JobOrSum> parser =
+        row ->
+            unreadable
+                .parse(row, JobRows::readWithSums)
+                .orElseGet(() -> UnreadableJob.of(row, source, created.upperEndpoint()));
     try (JobBatch batch = new JobBatch(store, intake)) {
-      JobQuery query = JobQuery.of(source, settings, created);
-      warehouse.read(
-          source,
-          query.sql(),
-          query.parameters(),
-          rows -> batch.addWithSums(() -> rows.stream().map(JobRows::readWithSums).toList()));
-      long added =
-          batch.commit(BatchContext.complete(source.location()), source.span(created)).added();
+      reader
+          .run(query)
+          .forEach(rows -> batch.addWithSums(() -> rows.stream().map(parser).toList()));
+      long added = batch.commit(reader.jobContext(query), source.span(created)).added();
+      unreadable.save(store, reader.now());
       if (added > 0) {
         askForTextAgain(created.upperEndpoint());
       }

@@ -9,11 +9,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Reads the optional views behind savings and the replay, each after those that it depends on. */
-record MetadataCollection(
-    Store store, Settings settings, Retries retries, Attempts attempts, List<Source> sources) {
+record MetadataCollection(Store store, Settings settings, Attempts attempts, List<Source> sources) {
   /** A view is left unread while the store lacks what chooses its projects, tables or jobs. */
-  void run(Source source, Warehouse warehouse, Instant now) {
-    ViewReads reads = new ViewReads(attempts, settings, source, warehouse, now);
+  void run(Source source, ViewReader reader, Instant now) {
+    ViewReads reads = new ViewReads(attempts, settings, source, reader.warehouse(), now);
     List<View> due =
         source.views(settings.collect()).stream()
             .filter(view -> view.metadata() && attempts.isDue(source.name(), view, now))
@@ -21,7 +20,7 @@ record MetadataCollection(
     if (due.isEmpty()) {
       return;
     }
-    CatalogCollection catalog = new CatalogCollection(store, warehouse, retries, source, now);
+    CatalogCollection catalog = new CatalogCollection(store, reader, source, now);
     BiConsumer<View, Runnable> read =
         (view, step) -> {
           if (due.contains(view)) {
@@ -30,11 +29,8 @@ record MetadataCollection(
         };
     boolean hasSizes = attempts.lastSuccess(source, View.TABLE_STORAGE) != null;
     if (hasSizes) {
-      StorageCollection storage = new StorageCollection(store, warehouse, retries, source);
-      read.accept(
-          View.TABLE_STORAGE_USAGE_TIMELINE,
-          () ->
-              storage.usage(now, attempts.lastSuccess(source, View.TABLE_STORAGE_USAGE_TIMELINE)));
+      StorageCollection storage = new StorageCollection(store, reader, source);
+      read.accept(View.TABLE_STORAGE_USAGE_TIMELINE, () -> storage.usage(now));
     }
     if (source.organization() == null || hasSizes) {
       List<String> projects =
@@ -66,10 +62,8 @@ record MetadataCollection(
       read.accept(
           View.JOBS_TIMELINE,
           () ->
-              new TimelineCollection(store, warehouse, retries, source, now)
-                  .run(
-                      settings.collect().backfillDays(),
-                      attempts.lastSuccess(source, View.JOBS_TIMELINE)));
+              new TimelineCollection(store, reader, source, now)
+                  .run(settings.collect().backfillDays()));
     }
   }
 

@@ -2,7 +2,7 @@ package dev.querytab.collect;
 
 import com.google.auth.Credentials;
 import com.google.auth.oauth2.GoogleCredentials;
-import com.google.cloud.bigquery.QueryParameterValue;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import dev.querytab.config.BillingExport;
 import dev.querytab.config.CollectSettings;
@@ -10,14 +10,13 @@ import dev.querytab.config.Settings;
 import dev.querytab.rows.ProjectLocation;
 import dev.querytab.store.Store;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,16 +27,30 @@ public final class Probe {
    *
    * @param problem null if it worked; a remark if it could not be tried
    */
-  public record Result(
-      String source, String subject, boolean required, @Nullable Problem problem) {}
+  public record Result(String source, String subject, boolean required, @Nullable Problem problem) {
+    /** A warning, since collection goes on. */
+    static Result of(Notice notice) {
+      return new Result(
+          notice.source(),
+          notice.subject(),
+          false,
+          new Problem(Problem.Kind.OTHER, notice.text(), "", notice.fix()));
+    }
+  }
 
-  private static final Pattern PARAMETER = Pattern.compile("(?<!@)@(\\w+)");
+  private static final Pattern BOUND = Pattern.compile("@(\\w+_(from|until))\\b");
 
   private final Settings settings;
   private final CollectSettings collect;
   private final Warehouse.Login login;
   private final Retries retries;
   private final Instant now = Instant.now();
+
+  /** The least that a collection reads at once is a day, and today's is not yet whole. */
+  private final Range<Instant> yesterday =
+      Range.closedOpen(
+          now.truncatedTo(ChronoUnit.DAYS).minus(1, ChronoUnit.DAYS),
+          now.truncatedTo(ChronoUnit.DAYS));
 
   public Probe(Settings settings, Warehouse.Login login, Retries retries) {
     this.settings = settings;
@@ -71,7 +84,8 @@ public final class Probe {
     Map<Source, List<Result>> bySource = new ConcurrentHashMap<>();
     new Parallel(collect.scale().parallel())
         .forEach(
-            sources, source -> bySource.put(source, views(source, connect(source, credentials))));
+            sources,
+            source -> bySource.put(source, views(store, source, connect(source, credentials))));
     sources.forEach(source -> results.addAll(bySource.getOrDefault(source, List.of())));
     // As in a collection, the rest is asked through the first source that works.
     Source through =
@@ -81,8 +95,8 @@ public final class Probe {
             .orElse(sources.get(0));
     Warehouse warehouse = connect(through, credentials);
     for (ProjectLocation place : CapacityCollection.adminProjects(store, collect, sources)) {
-      results.add(view(through.at(place), View.RESERVATIONS_TIMELINE, warehouse));
-      results.add(view(through.at(place), View.CAPACITY_COMMITMENT_CHANGES, warehouse));
+      results.add(view(through.at(place).query(View.RESERVATIONS_TIMELINE), warehouse));
+      results.add(view(through.at(place).query(View.CAPACITY_COMMITMENT_CHANGES), warehouse));
     }
     BillingExport export = collect.billingExport();
     if (export != null) {
@@ -101,6 +115,31 @@ public final class Probe {
               new PriceCollection(store, collect.catalogEndpoint(), credentials, through.runIn())
                   .probe()));
     }
+    results.addAll(notices(store));
+    return results;
+  }
+
+  /** Only a query that has run shows whether ours run in a reservation. */
+  private List<Result> notices(Store store) {
+    List<Result> results =
+        new ArrayList<>(
+            Lists.transform(
+                store.read(handle -> Notice.ofCollections(handle, settings, now)), Result::of));
+    if (results.stream()
+        .noneMatch(result -> result.subject().equals(ReservationAllowance.SUBJECT))) {
+      results.add(
+          new Result(
+              ReservationAllowance.SOURCE,
+              ReservationAllowance.SUBJECT,
+              false,
+              new Problem(
+                  Problem.Kind.REMARK,
+                  "None has lately been seen to run in a reservation that autoscales. "
+                      + ReservationAllowance.limit(settings)
+                      + " To avoid that, set collect.run-in to a project that is billed on demand.",
+                  "",
+                  null)));
+    }
     return results;
   }
 
@@ -109,106 +148,112 @@ public final class Probe {
   }
 
   /** Where no query can be run, every view would only repeat that. */
-  private List<Result> views(Source source, Warehouse warehouse) {
-    Problem cannotRun =
-        Diagnosis.attempt(
-            source,
-            View.JOBS,
-            warehouse,
-            collect,
-            () -> dryRun(source, warehouse, Source.text("nothing")));
-    List<Result> results =
-        new ArrayList<>(
-            List.of(
-                new Result(
-                    source.name(), "running queries in " + source.runIn(), true, cannotRun)));
-    if (cannotRun == null) {
-      source.views(collect).forEach(view -> results.add(view(source, view, warehouse)));
-      if (source.organization() != null && !collect.scale().textInterval().isZero()) {
-        Source own = source.forProject(source.project());
-        results.add(
-            new Result(
-                own.name(),
-                "SQL text",
-                false,
-                Diagnosis.attempt(
-                    own,
-                    View.JOBS,
-                    warehouse,
-                    collect,
-                    () -> dryRun(own, warehouse, own.sql(View.JOBS)))));
-      }
+  private List<Result> views(Store store, Source source, Warehouse warehouse) {
+    Result canRun =
+        named(
+            "running queries in " + source.runIn(),
+            true,
+            view(source.query(View.JOBS, "nothing"), warehouse));
+    List<Result> results = new ArrayList<>(List.of(canRun));
+    if (canRun.problem() != null) {
+      return results;
+    }
+    // An organization's views that go by project are tried in the project that runs the queries.
+    for (View view : source.views(collect)) {
+      results.add(
+          switch (view) {
+            case JOBS -> view(JobQuery.of(store, source, settings, yesterday), warehouse);
+            case JOB_STAGES -> view(source.query(view).with("job_ids", List.of("none")), warehouse);
+            case PARTITIONS -> partitions(source, warehouse);
+            default -> view(source.query(view), warehouse);
+          });
+    }
+    if (source.organization() != null && !collect.scale().textInterval().isZero()) {
+      results.add(
+          named(
+              "SQL text",
+              false,
+              view(source.forProject(source.project()).query(View.JOBS), warehouse)));
     }
     return results;
   }
 
-  /** An organization's views that go by project are tried in the project that runs the queries. */
-  private Result view(Source source, View view, Warehouse warehouse) {
+  private static Result named(String subject, boolean required, Result result) {
+    return new Result(result.source(), subject, required && result.required(), result.problem());
+  }
+
+  private Result view(ViewQuery query, Warehouse warehouse) {
+    try {
+      return dryRun(query, query.source().name(), warehouse);
+    } catch (RuntimeException e) {
+      return failed(query.source(), query.view(), warehouse, e);
+    }
+  }
+
+  private Result partitions(Source source, Warehouse warehouse) {
+    try {
+      return warehouse
+          .anyDataset(source.project(), source.location())
+          .map(dataset -> view(source.partitions(dataset, "none"), warehouse))
+          .orElse(
+              new Result(
+                  source.name(),
+                  View.PARTITIONS.subject(),
+                  false,
+                  new Problem(
+                      Problem.Kind.REMARK,
+                      source.project() + " shows no dataset here to try it on.",
+                      "",
+                      null)));
+    } catch (RuntimeException e) {
+      return failed(source, View.PARTITIONS, warehouse, e);
+    }
+  }
+
+  private Result failed(Source source, View view, Warehouse warehouse, RuntimeException cause) {
     return new Result(
         source.name(),
         view.subject(),
         !view.optional(),
-        Diagnosis.attempt(
-            source,
-            view,
-            warehouse,
-            collect,
-            () ->
-                switch (view) {
-                  case JOBS -> {
-                    JobQuery query =
-                        JobQuery.of(
-                            source,
-                            settings,
-                            Range.closedOpen(now.minus(Duration.ofHours(1)), now));
-                    retries.run(() -> warehouse.estimate(source, query.sql(), query.parameters()));
-                    yield null;
-                  }
-                  case PARTITIONS -> {
-                    Optional<String> dataset =
-                        warehouse.anyDataset(source.project(), source.location());
-                    yield dataset.isPresent()
-                        ? dryRun(source, warehouse, source.partitionsSql(dataset.get()))
-                        : new Problem(
-                            Problem.Kind.REMARK,
-                            source.project() + " shows no dataset here to try it on.",
-                            "",
-                            null);
-                  }
-                  default -> dryRun(source, warehouse, source.sql(view));
-                }));
+        Diagnosis.of(source, view, warehouse, collect)
+            .explain(Failure.of(cause), () -> warehouse.datasetLocations(source.project())));
   }
 
   private Result export(BillingExport export, Source source, Warehouse warehouse) {
-    Problem problem;
     try {
-      problem = dryRun(source, warehouse, InvoiceCollection.sql("billing-export", export));
+      return dryRun(
+          InvoiceCollection.query("billing-export", source, export), export.name(), warehouse);
     } catch (RuntimeException e) {
-      problem =
+      return new Result(
+          export.name(),
+          View.BILLING_EXPORT.subject(),
+          false,
           Diagnosis.of(source, View.BILLING_EXPORT, warehouse, collect)
-              .explain(Failure.of(e), export);
+              .explain(Failure.of(e), export));
     }
-    return new Result(export.name(), View.BILLING_EXPORT.subject(), false, problem);
   }
 
-  /** Throws what BigQuery refuses. Any value of the right type will do for a parameter. */
-  private @Nullable Problem dryRun(Source source, Warehouse warehouse, String sql) {
-    Map<String, QueryParameterValue> parameters = new HashMap<>();
-    PARAMETER
-        .matcher(sql)
-        .results()
-        .map(found -> found.group(1))
-        .forEach(
-            name ->
-                parameters.put(
-                    name,
-                    switch (name) {
-                      case "job_ids" ->
-                          QueryParameterValue.array(new String[] {"none"}, String.class);
-                      case "table_name" -> QueryParameterValue.string("none");
-                      default -> Warehouse.timestamp(now);
-                    }));
-    retries.run(() -> warehouse.estimate(source, sql, parameters));
-    return null;
+  /** Throws what BigQuery refuses, and what the cap would. */
+  private Result dryRun(ViewQuery query, String name, Warehouse warehouse) {
+    MissingColumns missing = new MissingColumns(query.view(), List.of());
+    warehouse.requireUnderCap(
+        retries.run(() -> missing.send(forOneDay(query), warehouse::estimate)));
+    String subject = query.view().subject();
+    return missing.names().isEmpty()
+        ? new Result(name, subject, !query.view().optional(), null)
+        : Result.of(new Notice(name, subject, missing.describe(), null));
+  }
+
+  private ViewQuery forOneDay(ViewQuery query) {
+    ViewQuery dated = query;
+    for (MatchResult bound : BOUND.matcher(query.sql()).results().toList()) {
+      dated =
+          dated.with(
+              bound.group(1),
+              bound.group(2).equals("from")
+                  ? yesterday.lowerEndpoint()
+                  : yesterday.upperEndpoint());
+    }
+    return dated;
   }
 }

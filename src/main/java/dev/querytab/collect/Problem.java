@@ -20,6 +20,7 @@ public record Problem(Kind kind, String summary, String detail, @Nullable String
     STORAGE_NOT_ENABLED,
     CAP_REACHED,
     QUOTA_REACHED,
+    ALLOWANCE_USED_UP,
     UNAVAILABLE,
     /** The read worked, and found nothing but our own queries. */
     NO_JOBS,

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Decides which windows of creation time to read, so that no job is missed. */
 final class ReadPlan {
@@ -75,6 +76,19 @@ final class ReadPlan {
         .toList();
   }
 
+  /** The UTC days in which some of this slice has never been read, newest first. */
+  List<Range<Instant>> unreadDays(Range<Instant> slice) {
+    RangeSet<Instant> unread = collected.complement().subRangeSet(slice);
+    return Stream.iterate(
+            slice.upperEndpoint().truncatedTo(ChronoUnit.DAYS),
+            day -> day.plus(1, ChronoUnit.DAYS).isAfter(slice.lowerEndpoint()),
+            day -> day.minus(1, ChronoUnit.DAYS))
+        .map(day -> Range.closedOpen(day, day.plus(1, ChronoUnit.DAYS)))
+        .filter(unread::intersects)
+        .map(slice::intersection)
+        .toList();
+  }
+
   /**
    * Widened to whole hours, up to now. An hour that Google may have begun to forget is left out.
    */
@@ -93,8 +107,11 @@ final class ReadPlan {
     if (before == null) {
       return gapStart;
     }
+    // Unreadable rows are counted by the minute, and a minute's count is replaced whole.
     return latest(
-        gapStart.minus(gapStart.isBefore(midnight) ? DAILY_MARGIN : LATE_MARGIN),
+        gapStart
+            .minus(gapStart.isBefore(midnight) ? DAILY_MARGIN : LATE_MARGIN)
+            .truncatedTo(ChronoUnit.MINUTES),
         before.lowerEndpoint());
   }
 

@@ -2,6 +2,7 @@ package dev.querytab.collect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.cloud.bigquery.QueryParameterValue;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -96,8 +97,11 @@ public record Source(
     return collected;
   }
 
+  /** With the lines that the file keeps from the console, because they need more parameters. */
   static String text(String query) {
-    return Bundled.text("queries/bigquery/" + query + ".sql").replaceAll("(?m)^ *--.*\\n", "");
+    return Bundled.text("queries/bigquery/" + query + ".sql")
+        .replace("-- collector: ", "")
+        .replaceAll("(?m)^ *--.*\\n", "");
   }
 
   /** One account's sums would replace everyone's, so its jobs are always read one by one. */
@@ -115,11 +119,15 @@ public record Source(
         .toList();
   }
 
-  String sql(View view) {
-    return sql(file(view));
+  ViewQuery query(View view) {
+    return query(view, file(view));
   }
 
-  String sql(String query) {
+  ViewQuery query(View view, String file) {
+    return new ViewQuery(this, name(), view, sql(file));
+  }
+
+  private String sql(String query) {
     String sql = text(query);
     if (reach == Span.Reach.OWN_JOBS) {
       sql = sql.replace(".JOBS_BY_PROJECT", ".JOBS_BY_USER");
@@ -134,9 +142,14 @@ public record Source(
   }
 
   /** The caller has checked the form of the dataset's name, which cannot be a parameter. */
-  String partitionsSql(String dataset) {
-    return sql(View.PARTITIONS)
-        .replace("`PROJECT`.`DATASET`", "`" + project + "`.`" + dataset + "`");
+  ViewQuery partitions(String dataset, String table) {
+    return new ViewQuery(
+            this,
+            project + "." + dataset + "." + table,
+            View.PARTITIONS,
+            sql(file(View.PARTITIONS))
+                .replace("`PROJECT`.`DATASET`", "`" + project + "`.`" + dataset + "`"))
+        .with("table_name", QueryParameterValue.string(table));
   }
 
   private String file(View view) {

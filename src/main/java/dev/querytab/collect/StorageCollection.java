@@ -1,10 +1,11 @@
 package dev.querytab.collect;
 
+import com.google.common.collect.Range;
 import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.DatasetModel;
-import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.TableStorage;
+import dev.querytab.rows.Column;
 import dev.querytab.rows.DatasetOptionRows;
 import dev.querytab.rows.Row;
 import dev.querytab.rows.StorageRows;
@@ -16,41 +17,45 @@ import dev.querytab.store.StorageWriter;
 import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Reads one source's table sizes, billing models and billable storage by day. */
-record StorageCollection(Store store, Warehouse warehouse, Retries retries, Source source) {
+record StorageCollection(Store store, ViewReader reader, Source source) {
   private static final Duration USAGE_HISTORY = Duration.ofDays(90);
 
   /** A day takes about three to show in full. */
   private static final Duration USAGE_OVERLAP = Duration.ofDays(7);
 
-  void usage(Instant now, @Nullable Instant lastSuccess) {
-    Instant oldest = now.minus(USAGE_HISTORY);
-    Instant from =
-        lastSuccess == null
-            ? oldest
-            : Collections.max(List.of(oldest, lastSuccess.minus(USAGE_OVERLAP)));
-    StorageUsageRows rows =
-        warehouse.readInto(
-            () -> new StorageUsageRows(null, source.location()),
-            retries,
-            source,
-            source.sql(View.TABLE_STORAGE_USAGE_TIMELINE),
-            Map.of("read_from", Warehouse.timestamp(from)));
-    StorageUsageWriter.write(store, now, rows.days());
+  void usage(Instant now) {
+    Instant today = now.truncatedTo(ChronoUnit.DAYS);
+    SettledTime settled = new SettledTime(store, source, View.TABLE_STORAGE_USAGE_TIMELINE);
+    Consumer<Range<Instant>> read =
+        days -> {
+          StorageUsageRows rows =
+              reader
+                  .readInto(
+                      source.query(settled.view()).during("read", days),
+                      () -> new StorageUsageRows(null, source.location()))
+                  .rows();
+          StorageUsageWriter.write(store, now, rows.days());
+          settled.add(days, today.minus(USAGE_OVERLAP));
+        };
+    CatalogCollection.forEach(
+        settled.gaps(Range.closedOpen(today.minus(USAGE_HISTORY), today.plus(1, ChronoUnit.DAYS))),
+        gap -> CappedRead.inHalves(gap, ChronoUnit.DAYS, read));
   }
 
   void tables(Instant now) {
     List<TableStorage> tables =
-        read(source, View.TABLE_STORAGE).stream().map(StorageRows::table).toList();
+        reader.parseAll(source.query(View.TABLE_STORAGE), StorageRows::table);
     StorageWriter.write(
         store,
         List.of(
@@ -66,42 +71,39 @@ record StorageCollection(Store store, Warehouse warehouse, Retries retries, Sour
         datasets(now).entrySet(), project -> models(now, project.getKey(), project.getValue()));
   }
 
+  /** An unreadable row leaves its dataset's model, or its options, unknown and not the default. */
   private void models(Instant now, String project, List<String> datasets) {
+    ViewQuery query = source.forProject(project).query(View.SCHEMATA_OPTIONS);
+    UnreadableRows unreadable = new UnreadableRows(query);
     Map<String, DatasetModel> models = new HashMap<>();
     datasets.forEach(
         dataset -> models.put(dataset, new DatasetModel(project, dataset, BillingModel.LOGICAL)));
-    List<Row> rows = read(source.forProject(project), View.SCHEMATA_OPTIONS);
-    rows.forEach(
-        row -> StorageRows.model(row).ifPresent(model -> models.put(model.dataset(), model)));
+    DatasetOptionRows set = new DatasetOptionRows(project);
+    Set<String> unknownOptions = new HashSet<>();
+    for (Row row : reader.readAll(query)) {
+      String dataset = row.text(Column.TABLE_SCHEMA);
+      if (!unreadable.offer(
+          row,
+          it -> StorageRows.model(it).ifPresent(model -> models.put(model.dataset(), model)))) {
+        models.keySet().removeIf(name -> dataset == null || name.equals(dataset));
+      } else if (!unreadable.offer(row, set)) {
+        unknownOptions.addAll(dataset == null ? datasets : List.of(dataset));
+      }
+    }
+    unreadable.save(store, now);
+    Map<String, DatasetOptions> options = new HashMap<>(set.byName());
+    datasets.stream()
+        .filter(dataset -> !dataset.startsWith("_"))
+        .forEach(dataset -> options.putIfAbsent(project + "." + dataset, DatasetOptions.NONE));
+    unknownOptions.forEach(dataset -> options.remove(project + "." + dataset));
     CatalogWriter.write(
         store,
         writer -> {
           writer.sizes(
               new StorageWriter.Snapshot(
                   now, project, source.location(), false, List.of(), List.copyOf(models.values())));
-          writer.datasets(
-              new CatalogWriter.Origin(now, source.location(), project),
-              options(project, datasets, rows));
+          writer.datasets(new CatalogWriter.Origin(now, source.location(), project), options);
         });
-  }
-
-  /**
-   * A value that we cannot read leaves the options unknown, and must not cost us the billing
-   * models.
-   */
-  private static Map<String, DatasetOptions> options(
-      String project, List<String> datasets, List<Row> rows) {
-    DatasetOptionRows set = new DatasetOptionRows(project);
-    try {
-      rows.forEach(set);
-    } catch (InputException e) {
-      return Map.of();
-    }
-    Map<String, DatasetOptions> options = new HashMap<>(set.byName());
-    datasets.stream()
-        .filter(dataset -> !dataset.startsWith("_"))
-        .forEach(dataset -> options.putIfAbsent(project + "." + dataset, DatasetOptions.NONE));
-    return options;
   }
 
   /**
@@ -123,14 +125,5 @@ record StorageCollection(Store store, Warehouse warehouse, Retries retries, Sour
                         Map.Entry::getKey,
                         TreeMap::new,
                         Collectors.mapping(Map.Entry::getValue, Collectors.toList()))));
-  }
-
-  private List<Row> read(Source from, View view) {
-    return retries.run(
-        () -> {
-          List<Row> rows = new ArrayList<>();
-          warehouse.read(from, from.sql(view), Map.of(), rows::addAll);
-          return rows;
-        });
   }
 }

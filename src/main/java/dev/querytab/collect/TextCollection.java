@@ -2,14 +2,12 @@ package dev.querytab.collect;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.cloud.bigquery.QueryParameterValue;
 import com.google.common.collect.Range;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.ProjectId;
 import dev.querytab.rows.JobRows;
-import dev.querytab.store.BatchContext;
 import dev.querytab.store.Intake;
 import dev.querytab.store.JobBatch;
 import dev.querytab.store.Span;
@@ -17,11 +15,13 @@ import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,15 +29,15 @@ import org.jspecify.annotations.Nullable;
  * Fetches the SQL text that an organization's view and the hourly sums come without, from the view
  * of each project that the stored jobs name. It affects no total.
  */
-record TextCollection(Store store, Intake intake, Settings settings, Retries retries, Instant now) {
+record TextCollection(Store store, Intake intake, Settings settings, Instant now) {
   private static final Duration REFUSAL_WAIT = Duration.ofDays(1);
 
   /** Keeps a request far below Google's 10 MB. */
   private static final int MAX_IDS = 10_000;
 
-  private record Wanted(Source project, Warehouse warehouse, List<Range<Instant>> windows) {}
+  private record Wanted(Source project, ViewReader reader, List<Range<Instant>> windows) {}
 
-  void run(Map<Source, Warehouse> reachable, Parallel parallel) {
+  void run(Map<Source, ViewReader> reachable, Parallel parallel) {
     List<Source> textless =
         reachable.keySet().stream()
             .filter(source -> source.organization() != null || source.rollsUp(settings.collect()))
@@ -101,12 +101,13 @@ record TextCollection(Store store, Intake intake, Settings settings, Retries ret
       // The id goes into SQL as an identifier, and may have come from an imported file.
       ProjectId.parse(source.project());
       for (Range<Instant> window : wanted.windows()) {
-        CappedRead.inHalves(window, retries, created -> read(source, wanted.warehouse(), created));
+        CappedRead.inHalves(
+            window, ChronoUnit.HOURS, created -> read(source, wanted.reader(), created));
       }
       return new TextSource(source.project(), source.location(), false, null);
     } catch (RuntimeException e) {
       Problem problem =
-          Diagnosis.of(source, View.JOBS, wanted.warehouse(), settings.collect())
+          Diagnosis.of(source, View.JOBS, wanted.reader().warehouse(), settings.collect())
               .explain(Failure.of(e), () -> null);
       boolean refused = problem.kind() == Problem.Kind.MISSING_ROLE;
       return new TextSource(
@@ -117,41 +118,48 @@ record TextCollection(Store store, Intake intake, Settings settings, Retries ret
     }
   }
 
-  private long read(Source source, Warehouse warehouse, Range<Instant> created)
-      throws InterruptedException {
-    Map<String, QueryParameterValue> parameters = new HashMap<>(Warehouse.window(created));
-    boolean byId = source.rollsUp(settings.collect());
-    if (byId) {
-      String[] ids = ids(source, created);
-      if (ids.length == 0) {
-        return 0;
-      }
-      parameters.put("job_ids", QueryParameterValue.array(ids, String.class));
+  private void read(Source source, ViewReader reader, Range<Instant> created) {
+    if (!source.rollsUp(settings.collect())) {
+      reader
+          .retries()
+          .run(Executors.callable(() -> addText(reader, source.query(View.JOBS), created)));
+      return;
     }
-    try (JobBatch batch = new JobBatch(store, intake)) {
-      warehouse.read(
-          source,
-          source.sql(byId ? "job-texts" : "jobs"),
-          parameters,
-          rows -> batch.add(() -> rows.stream().map(JobRows::read).toList()));
-      batch.commitToKnown(BatchContext.complete(source.location()), created.lowerEndpoint());
-      return 0;
+    List<String> ids = ids(source, created);
+    if (!ids.isEmpty()) {
+      ViewQuery query = source.query(View.JOBS, "job-texts").with("job_ids", ids);
+      reader.retries().run(Executors.callable(() -> addText(reader, query, created)));
     }
   }
 
-  private String[] ids(Source source, Range<Instant> created) {
-    return store
-        .read(
-            handle ->
-                handle
-                    .createQuery(Sql.file("collect/ids-wanting-text"))
-                    .bind("project", source.project())
-                    .bind("location", source.location())
-                    .bind("from", created.lowerEndpoint())
-                    .bind("until", created.upperEndpoint())
-                    .bind("jobs", MAX_IDS)
-                    .mapTo(String.class)
-                    .list())
-        .toArray(String[]::new);
+  /** An unreadable row was counted with the jobs, and here only stays without its text. */
+  private void addText(ViewReader reader, ViewQuery query, Range<Instant> created) {
+    UnreadableRows skipped = new UnreadableRows(query);
+    try (JobBatch batch = new JobBatch(store, intake)) {
+      reader
+          .run(query.during("created", created))
+          .forEach(
+              rows ->
+                  batch.add(
+                      () ->
+                          rows.stream()
+                              .flatMap(row -> skipped.parse(row, JobRows::read).stream())
+                              .toList()));
+      batch.commitToKnown(reader.jobContext(query), created.lowerEndpoint());
+    }
+  }
+
+  private List<String> ids(Source source, Range<Instant> created) {
+    return store.read(
+        handle ->
+            handle
+                .createQuery(Sql.file("collect/ids-wanting-text"))
+                .bind("project", source.project())
+                .bind("location", source.location())
+                .bind("from", created.lowerEndpoint())
+                .bind("until", created.upperEndpoint())
+                .bind("jobs", MAX_IDS)
+                .mapTo(String.class)
+                .list());
   }
 }

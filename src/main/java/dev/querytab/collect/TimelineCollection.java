@@ -1,6 +1,9 @@
 package dev.querytab.collect;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.querytab.ledger.CapacitySpan;
 import dev.querytab.ledger.SlotMinute;
 import dev.querytab.rows.ProjectLocation;
@@ -12,16 +15,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Reads the slot time that one source's jobs used in each second. */
-record TimelineCollection(
-    Store store, Warehouse warehouse, Retries retries, Source source, Instant now) {
+record TimelineCollection(Store store, ViewReader reader, Source source, Instant now) {
   private static final int HISTORY_DAYS = 31;
   private static final int MINUTES_PER_WRITE = 20_000;
 
@@ -29,94 +31,89 @@ record TimelineCollection(
   private static final Duration OVERLAP = Duration.ofHours(6);
 
   /** Oldest first, a week to a query, each stored with its span. */
-  void run(int backfillDays, @Nullable Instant lastSuccess) {
-    Range<Instant> wanted =
-        Range.closedOpen(
-            minute(now.minus(Duration.ofDays(Math.min(HISTORY_DAYS, backfillDays)))),
-            minute(now.minus(TimeRanges.VIEW_LAG)));
-    Range<Instant> kept =
-        Range.closedOpen(minute(now.minus(Duration.ofDays(HISTORY_DAYS))), wanted.upperEndpoint());
-    Instant from = resumeAt(wanted, kept, lastSuccess);
-    Set<String> projects = knownProjects(from);
-    for (Instant start = from;
-        start.isBefore(kept.upperEndpoint());
-        start = start.plus(ReadPlan.SLICE)) {
-      Range<Instant> slice = Range.closedOpen(start, start.plus(ReadPlan.SLICE)).intersection(kept);
-      projects.addAll(retries.run(() -> read(slice)));
-      Range<Instant> soFar = Range.closedOpen(from, slice.upperEndpoint());
-      new CapacityFacts(
-              List.of(),
-              List.of(),
-              List.of(),
-              projects.stream()
-                  .map(
-                      project ->
-                          new ProjectLocation(project, source.location())
-                              .span(CapacitySpan.Kind.TIMELINE, soFar))
-                  .toList())
-          .write(store);
+  void run(int backfillDays) {
+    SettledTime settled = new SettledTime(store, source, View.JOBS_TIMELINE);
+    RangeSet<Instant> before = settled.ranges();
+    Instant from = daysAgo(Math.min(HISTORY_DAYS, backfillDays));
+    if (!before.isEmpty()) {
+      from =
+          Comparators.min(
+              from, Comparators.max(before.span().upperEndpoint(), daysAgo(HISTORY_DAYS)));
     }
+    Set<String> projects = knownProjects(before);
+    RangeSet<Instant> known = TreeRangeSet.create();
+    Consumer<Range<Instant>> read =
+        window -> {
+          known.addAll(reader.retries().run(() -> read(window, projects)));
+          vouch(projects, known);
+          settled.add(window, minute(now.minus(OVERLAP)));
+        };
+    CatalogCollection.forEach(
+        settled.gaps(Range.closedOpen(from, minute(now.minus(TimeRanges.VIEW_LAG)))).stream()
+            .flatMap(TimelineCollection::weeks)
+            .toList(),
+        week -> CappedRead.inHalves(week, ChronoUnit.HOURS, read));
   }
 
-  /** Spans are by project, so an organization goes by its last success. */
-  private Instant resumeAt(
-      Range<Instant> wanted, Range<Instant> kept, @Nullable Instant lastSuccess) {
-    Instant readUntil = lastSuccess;
-    if (source.organization() == null) {
-      Range<Instant> read =
-          new ProjectLocation(source.project(), source.location())
-              .covered(
-                  CapacitySpan.Kind.TIMELINE,
-                  store.read(handle -> CapacityFacts.spansOf(handle, source.project())))
-              .rangeContaining(wanted.lowerEndpoint());
-      readUntil =
-          read != null
-              ? read.upperEndpoint()
-              : lastSuccess != null && lastSuccess.isBefore(wanted.lowerEndpoint().plus(OVERLAP))
-                  ? lastSuccess
-                  : null;
+  private static Stream<Range<Instant>> weeks(Range<Instant> gap) {
+    return Stream.iterate(gap.lowerEndpoint(), gap, start -> start.plus(ReadPlan.SLICE))
+        .map(start -> Range.closedOpen(start, start.plus(ReadPlan.SLICE)).intersection(gap));
+  }
+
+  private void vouch(Set<String> projects, RangeSet<Instant> known) {
+    List<CapacitySpan> spans = new ArrayList<>();
+    for (String project : projects) {
+      ProjectLocation place = new ProjectLocation(project, source.location());
+      known.asRanges().forEach(range -> spans.add(place.span(CapacitySpan.Kind.TIMELINE, range)));
     }
-    return readUntil == null
-        ? wanted.lowerEndpoint()
-        : Collections.max(List.of(minute(readUntil.minus(OVERLAP)), kept.lowerEndpoint()));
+    new CapacityFacts(List.of(), List.of(), List.of(), spans).write(store);
   }
 
   /**
    * Of an organization, those that its last reading showed, though they may have been idle since.
    */
-  private Set<String> knownProjects(Instant from) {
-    return source.organization() == null
-        ? new HashSet<>(Set.of(source.project()))
-        : store.read(CapacityFacts::spans).stream()
-            .filter(
-                span ->
-                    span.kind() == CapacitySpan.Kind.TIMELINE
-                        && span.location().equals(source.location())
-                        && span.until()
-                            .equals(minute(from.plus(OVERLAP).minus(TimeRanges.VIEW_LAG))))
-            .map(CapacitySpan::project)
-            .collect(Collectors.toCollection(HashSet::new));
+  private Set<String> knownProjects(RangeSet<Instant> settled) {
+    if (source.organization() == null) {
+      return new HashSet<>(Set.of(source.project()));
+    }
+    return store.read(CapacityFacts::spans).stream()
+        .filter(
+            span ->
+                span.kind() == CapacitySpan.Kind.TIMELINE
+                    && span.location().equals(source.location())
+                    && !settled.isEmpty()
+                    && !span.until().isBefore(settled.span().upperEndpoint()))
+        .map(CapacitySpan::project)
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
-  /** Each row is a whole minute, so they can be stored as they come. Returns the projects seen. */
-  private Set<String> read(Range<Instant> slice) throws InterruptedException {
-    Set<String> projects = new HashSet<>();
+  /**
+   * Each row is a whole minute, so they can be stored as they come. Adds the projects seen, and
+   * returns the time in which no row was unreadable.
+   */
+  private RangeSet<Instant> read(Range<Instant> window, Set<String> projects) {
+    ViewQuery query = source.query(View.JOBS_TIMELINE).during("read", window);
+    UnreadableRows unreadable = new UnreadableRows(query);
     List<SlotMinute> pending = new ArrayList<>();
-    warehouse.read(
-        source,
-        source.sql(View.JOBS_TIMELINE),
-        Warehouse.reading(slice),
-        rows -> {
-          SlotRows slots = new SlotRows(null);
-          rows.forEach(slots);
-          projects.addAll(slots.shown().keySet());
-          pending.addAll(slots.minutes(source.location()));
-          if (pending.size() >= MINUTES_PER_WRITE) {
-            flush(pending);
-          }
-        });
+    reader
+        .run(query)
+        .forEach(
+            rows -> {
+              SlotRows slots = new SlotRows(null);
+              rows.forEach(row -> unreadable.offer(row, slots));
+              projects.addAll(slots.shown().keySet());
+              pending.addAll(slots.minutes(source.location()));
+              if (pending.size() >= MINUTES_PER_WRITE) {
+                flush(pending);
+              }
+            });
     flush(pending);
-    return projects;
+    unreadable.save(store, now);
+    return unreadable.intact(ChronoUnit.HOURS);
+  }
+
+  private Instant daysAgo(int days) {
+    return minute(now.minus(Duration.ofDays(days)));
   }
 
   private void flush(List<SlotMinute> pending) {

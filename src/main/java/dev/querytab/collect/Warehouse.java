@@ -26,28 +26,24 @@ import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.JobInfo;
 import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
-import com.google.cloud.bigquery.QueryParameterValue;
 import com.google.cloud.bigquery.TableResult;
 import com.google.cloud.bigquery.spi.v2.BigQueryRpc;
 import com.google.cloud.http.HttpTransportOptions;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Range;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Location;
 import dev.querytab.rows.Row;
-import dev.querytab.store.Sql;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +63,29 @@ public final class Warehouse {
       return endpoint != null && endpoint.getScheme().equals("http")
           ? NoCredentials::getInstance
           : GoogleCredentials::getApplicationDefault;
+    }
+  }
+
+  /** A query's rows, whose pages are fetched as they are needed. */
+  record Rows(TableResult result) {
+    /** Hands over all of them, some hundreds at a time. */
+    void forEach(Consumer<List<Row>> reader) {
+      long count = 0;
+      for (List<FieldValueList> chunk : Iterables.partition(result.iterateAll(), ROWS_PER_CHUNK)) {
+        FieldList fields = requireNonNull(result.getSchema()).getFields();
+        reader.accept(chunk.stream().map(values -> row(fields, values)).toList());
+        count += chunk.size();
+      }
+      if (count != result.getTotalRows()) {
+        throw new BigQueryException(
+            503, "BigQuery sent " + count + " of " + result.getTotalRows() + " rows");
+      }
+    }
+
+    List<Row> all() {
+      List<Row> rows = new ArrayList<>();
+      forEach(rows::addAll);
+      return rows;
     }
   }
 
@@ -103,12 +122,23 @@ public final class Warehouse {
   }
 
   /** The bytes that the query would read, by a free dry run. */
-  long estimate(Source source, String sql, Map<String, QueryParameterValue> parameters) {
+  long estimate(ViewQuery query) {
     QueryJobConfiguration dryRun =
-        configuration(sql, parameters).setMaximumBytesBilled(null).setDryRun(true).build();
+        configuration(query).setMaximumBytesBilled(null).setDryRun(true).build();
     JobStatistics.QueryStatistics statistics =
-        client.create(JobInfo.of(jobId(source), dryRun)).getStatistics();
+        client.create(JobInfo.of(jobId(query.source()), dryRun)).getStatistics();
     return requireNonNullElse(statistics.getTotalBytesProcessed(), 0L);
+  }
+
+  /** Refuses an estimate as BigQuery would refuse its query. */
+  void requireUnderCap(long estimate) {
+    if (estimate > maxBytesBilled) {
+      throw new BigQueryException(
+          400,
+          "By a dry run, the query exceeds the limit for bytes billed: "
+              + estimate
+              + " or higher required.");
+    }
   }
 
   /** Goes beneath the client, which does not pass on how accurate an estimate is. */
@@ -128,7 +158,7 @@ public final class Warehouse {
                             .setQuery(sql)
                             .setUseLegacySql(false)
                             .setUseQueryCache(false)));
-    var reply = ((BigQueryRpc) client.getOptions().getRpc()).create(job, Map.of());
+    var reply = rpc().create(job, Map.of());
     ErrorProto error = reply.getStatus() == null ? null : reply.getStatus().getErrorResult();
     if (error != null) {
       throw new BigQueryException(
@@ -140,39 +170,36 @@ public final class Warehouse {
         reply.getStatistics(), com.google.api.services.bigquery.model.JobStatistics::new);
   }
 
-  /** Hands over all the rows of all pages, some hundreds at a time. */
-  void read(
-      Source source,
-      String sql,
-      Map<String, QueryParameterValue> parameters,
-      Consumer<List<Row>> reader)
-      throws InterruptedException {
-    TableResult result = client.query(configuration(sql, parameters).build(), jobId(source));
-    long count = 0;
-    for (List<FieldValueList> chunk : Iterables.partition(result.iterateAll(), ROWS_PER_CHUNK)) {
-      FieldList fields = requireNonNull(result.getSchema()).getFields();
-      reader.accept(chunk.stream().map(values -> row(fields, values)).toList());
-      count += chunk.size();
-    }
-    if (count != result.getTotalRows()) {
-      throw new BigQueryException(
-          503, "BigQuery sent " + count + " of " + result.getTotalRows() + " rows");
+  TableResult run(ViewQuery query) {
+    try {
+      return client.query(configuration(query).build(), jobId(query.source()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("The collection was stopped", e);
     }
   }
 
-  /** Each attempt gets a new reader, so that rows from before a fault do not count twice. */
-  <T extends Consumer<Row>> T readInto(
-      Supplier<T> readers,
-      Retries retries,
-      Source source,
-      String sql,
-      Map<String, QueryParameterValue> parameters) {
-    return retries.run(
-        () -> {
-          T reader = readers.get();
-          read(source, sql, parameters, rows -> rows.forEach(reader));
-          return reader;
-        });
+  /** The client does not pass on a job's reservation either. Empty if BigQuery does not say. */
+  Optional<com.google.api.services.bigquery.model.JobStatistics> statistics(
+      Source source, TableResult result) {
+    try {
+      return Optional.ofNullable(result.getJobId())
+          .map(
+              id ->
+                  rpc()
+                      .getJob(
+                          source.runIn(),
+                          id.getJob(),
+                          Location.display(source.location()),
+                          Map.of()))
+          .map(com.google.api.services.bigquery.model.Job::getStatistics);
+    } catch (BigQueryException e) {
+      return Optional.empty();
+    }
+  }
+
+  private BigQueryRpc rpc() {
+    return (BigQueryRpc) client.getOptions().getRpc();
   }
 
   /** Null if the datasets cannot be listed. */
@@ -203,36 +230,15 @@ public final class Warehouse {
     return Optional.ofNullable(dataset.getLocation()).flatMap(Location::find);
   }
 
-  private QueryJobConfiguration.Builder configuration(
-      String sql, Map<String, QueryParameterValue> parameters) {
-    QueryJobConfiguration.Builder query =
-        QueryJobConfiguration.newBuilder(sql)
+  private QueryJobConfiguration.Builder configuration(ViewQuery query) {
+    QueryJobConfiguration.Builder configuration =
+        QueryJobConfiguration.newBuilder(query.sql())
             .setUseLegacySql(false)
             .setLabels(Map.of(Job.OWN_LABEL, "collector"))
             .setMaximumBytesBilled(maxBytesBilled)
             .setJobTimeoutMs(JOB_TIMEOUT.toMillis());
-    parameters.forEach(query::addNamedParameter);
-    return query;
-  }
-
-  static Map<String, QueryParameterValue> window(Range<Instant> created) {
-    return Map.of(
-        "created_from",
-        timestamp(created.lowerEndpoint()),
-        "created_until",
-        timestamp(created.upperEndpoint()));
-  }
-
-  static Map<String, QueryParameterValue> reading(Range<Instant> window) {
-    return Map.of(
-        "read_from",
-        timestamp(window.lowerEndpoint()),
-        "read_until",
-        timestamp(window.upperEndpoint()));
-  }
-
-  static QueryParameterValue timestamp(Instant time) {
-    return QueryParameterValue.timestamp(Sql.micros(time));
+    query.parameters().forEach(configuration::addNamedParameter);
+    return configuration;
   }
 
   private static JobId jobId(Source source) {

@@ -5,6 +5,7 @@ import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.ProjectId;
 import dev.querytab.price.Pricing;
+import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param locations for projects that name none, and for the organization
  * @param organization its numeric id, which only the suggested commands use
  * @param runIn the project that runs and pays for our queries; by default each collected one
+ * @param maxReservationUsd the most that our queries may add to reservations' bills in 30 days
  * @param savingsMetadata whether to read the views that only savings rules need
  * @param endpoint in place of Google's public API
  * @param adminProjects those that hold reservations, beside the ones that stored jobs name
@@ -32,6 +34,7 @@ public record CollectSettings(
     int backfillDays,
     Duration interval,
     long maxBytesBilled,
+    BigDecimal maxReservationUsd,
     boolean savingsMetadata,
     @Nullable URI endpoint,
     List<Project> adminProjects,
@@ -82,6 +85,9 @@ public record CollectSettings(
                     .value("every-minutes", Values.whole(1, 1440))
                     .orElse(projects.size() > MANY_PROJECTS ? 60 : 15)),
             collect.value("max-gib-billed", Values.whole(1, 1 << 20)).orElse(100) * Pricing.GIB,
+            collect
+                .value("max-reservation-usd", Values.decimal("1", "1000000"))
+                .orElse(BigDecimal.TEN),
             collect.value("savings-metadata", Values::flag).orElse(true),
             collect.value("endpoint", CollectSettings::endpoint).orElse(null),
             projects(collect, "admin-projects"),
@@ -118,6 +124,7 @@ public record CollectSettings(
         backfillDays,
         interval,
         maxBytesBilled,
+        maxReservationUsd,
         savingsMetadata,
         endpoint,
         adminProjects,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.querytab.answers.Table.Display;
 import dev.querytab.collect.Collector;
+import dev.querytab.collect.Notice;
 import dev.querytab.collect.Problem;
 import dev.querytab.collect.Source;
 import dev.querytab.collect.TextSource;
@@ -53,6 +54,12 @@ public final class StatusPage {
           new Panel("problems", "To fix")
               .withRemedies(troubled.stream().map(StatusPage::remedy).toList()));
     }
+    List<Notice> notices = collector.notices();
+    if (!notices.isEmpty()) {
+      panels.add(
+          new Panel("notices", "Working, with limits")
+              .withRemedies(notices.stream().limit(MAX_SPANS).map(StatusPage::remedy).toList()));
+    }
     panels.add(sources(visit, collector, statuses));
     List<TextSource> texts = collector.textSources();
     if (!texts.isEmpty()) {
@@ -67,7 +74,11 @@ public final class StatusPage {
                 ? "Collection needs attention: " + Formats.count(troubled.size(), "problem") + "."
                 : statuses.isEmpty()
                     ? "The first collection is under way."
-                    : "Collection is working.";
+                    : notices.isEmpty()
+                        ? "Collection is working."
+                        : "Collection is working, with "
+                            + Formats.count(notices.size(), "limit")
+                            + ".";
     return new Page(
         "Status",
         headline,
@@ -80,6 +91,10 @@ public final class StatusPage {
   private static @Nullable String remark(@Nullable ViewStatus status) {
     Problem problem = status == null ? null : status.problem();
     return problem != null && problem.kind() == Problem.Kind.REMARK ? problem.summary() : null;
+  }
+
+  private static Panel.Remedy remedy(Notice notice) {
+    return new Panel.Remedy(notice.source() + ", " + notice.subject(), notice.text(), notice.fix());
   }
 
   private static Panel.Remedy remedy(ViewStatus status) {

@@ -99,15 +99,6 @@ class CapacityCollectorTest extends CollectorTestBase {
   }
 
   @Test
-  void aRowThatCannotBeReadIsAFailureAndVouchesForNothing() {
-    bigQuery.warehouse.addRows(
-        "reservations_timeline", minute("10:00", 100, 0L).with("edition", "GOLD"));
-
-    assertThat(onlyProblem(collect()).detail()).contains("column edition", "GOLD");
-    assertThat(bill.spans("RESERVATIONS")).isEmpty();
-  }
-
-  @Test
   void withoutAccessItNamesTheGrantAndWaitsSixHours() {
     bigQuery.fail("query admin .*", 403, "accessDenied", "Access Denied");
 

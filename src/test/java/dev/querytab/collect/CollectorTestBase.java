@@ -13,7 +13,14 @@ import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
 import dev.querytab.config.Settings;
 import dev.querytab.ledger.Bundled;
+import dev.querytab.ledger.Period;
+import dev.querytab.pages.Page;
+import dev.querytab.pages.Place;
+import dev.querytab.pages.StatusPage;
+import dev.querytab.pages.Visit;
+import dev.querytab.store.Intake;
 import dev.querytab.store.Store;
+import dev.querytab.usage.Books;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -24,7 +31,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -50,18 +59,19 @@ abstract class CollectorTestBase extends CliTestBase {
   }
 
   Settings settings() {
-    return Settings.parse(
-        cli.data(),
-        "config",
-        "collect: {endpoint: '%s', savings-metadata: %s, %s}"
-            .formatted(bigQuery.endpoint(), savingsMetadata, config),
-        Map.of());
+    return Settings.parse(cli.data(), "config", yaml(), Map.of());
+  }
+
+  private String yaml() {
+    return "collect: {endpoint: '%s', savings-metadata: %s, %s}"
+        .formatted(bigQuery.endpoint(), savingsMetadata, config);
   }
 
   Collector collector(Store store) {
     return new Collector(
         store,
         settings(),
+        new Intake(settings()),
         login,
         new Retries(Duration.ofMillis(1)),
         Clock.fixed(bigQuery.now, ZoneOffset.UTC),
@@ -131,6 +141,42 @@ abstract class CollectorTestBase extends CliTestBase {
       rows.add(row);
     }
     return rows;
+  }
+
+  Page statusPage() {
+    try (Store store = Store.open(cli.data())) {
+      return Books.onDemand(store, settings())
+          .read(
+              reading ->
+                  StatusPage.of(
+                      Visit.of(Place.parse("/status", Map.of(), Period.INVOICE_ZONE), reading),
+                      collector(store)));
+    }
+  }
+
+  /** What the status page says that collection goes on in spite of. */
+  String notices() {
+    return statusPage().panels().stream()
+        .filter(panel -> panel.id.equals("notices"))
+        .flatMap(panel -> panel.remedies.stream())
+        .map(remedy -> remedy.heading() + ": " + remedy.text() + " " + remedy.code())
+        .collect(Collectors.joining("\n"));
+  }
+
+  /** A check's status, message and fix. Doctor goes by the real clock. */
+  String doctor(String check) {
+    cli.config(yaml());
+    return Fixtures.json(cli.run("doctor", "--format", "json").out())
+        .get("rows")
+        .valueStream()
+        .filter(row -> row.get("check").asText().equals(check))
+        .map(
+            row ->
+                Stream.of("status", "message", "fix")
+                    .map(field -> row.get(field).asText(""))
+                    .collect(Collectors.joining(" "))
+                    .strip())
+        .collect(Collectors.joining("\n"));
   }
 
   long callsLike(String pattern) {

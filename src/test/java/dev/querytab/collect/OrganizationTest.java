@@ -3,16 +3,8 @@ package dev.querytab.collect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Fixtures;
-import dev.querytab.ledger.Period;
-import dev.querytab.pages.Page;
-import dev.querytab.pages.Place;
-import dev.querytab.pages.StatusPage;
-import dev.querytab.pages.Visit;
-import dev.querytab.store.Store;
-import dev.querytab.usage.Books;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -87,20 +79,11 @@ class OrganizationTest extends CollectorTestBase {
   }
 
   private String textStatus() {
-    try (Store store = Store.open(cli.data())) {
-      Page page =
-          Books.onDemand(store, settings())
-              .read(
-                  reading ->
-                      StatusPage.of(
-                          Visit.of(Place.parse("/status", Map.of(), Period.INVOICE_ZONE), reading),
-                          collector(store)));
-      return page.panels().stream()
-          .filter(panel -> panel.id.equals("texts"))
-          .findFirst()
-          .orElseThrow()
-          .intro;
-    }
+    return statusPage().panels().stream()
+        .filter(panel -> panel.id.equals("texts"))
+        .findFirst()
+        .orElseThrow()
+        .intro;
   }
 
   @Test

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import dev.querytab.Fixtures;
+import dev.querytab.alert.Budgets;
 import dev.querytab.cli.Cli;
 import dev.querytab.config.Settings;
 import dev.querytab.jobs.JobFinder;
@@ -17,6 +18,7 @@ import dev.querytab.pages.Page;
 import dev.querytab.pages.Place;
 import dev.querytab.pages.QueryPage;
 import dev.querytab.pages.Visit;
+import dev.querytab.store.Intake;
 import dev.querytab.store.Retention;
 import dev.querytab.store.Store;
 import dev.querytab.usage.Books;
@@ -318,6 +320,7 @@ class RollUpTest extends CollectorTestBase {
       new Collector(
               store,
               Settings.load(home, cli.data(), Path.of("config.yaml"), Map.of()),
+              new Intake(settings()),
               login,
               Retries.STANDARD,
               Clock.fixed(START, ZoneOffset.UTC),
@@ -343,6 +346,20 @@ class RollUpTest extends CollectorTestBase {
     collectAs("projects: [shop], run-in: admin, backfill-days: 9, mode: roll-up, whole-jobs: 2");
 
     assertThat(cli.json("findings").toString()).contains("are held as sums");
+  }
+
+  @Test
+  void aLabelThatABudgetMadeOnThePageRestsOnKeepsEveryValue() {
+    addAlike(120);
+    try (Store store = Store.open(cli.data())) {
+      Budgets.save(
+          Books.onDemand(store, settings()), "{name: Run, amount: 5, where: 'label:run=r50'}");
+    }
+
+    collectAs(ROLL_UP);
+
+    // One job of a TiB.
+    assertThat(cli.costs("label:run")).hasSize(120).containsEntry("r50", "6.25");
   }
 
   @Test

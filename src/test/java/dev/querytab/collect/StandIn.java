@@ -19,6 +19,10 @@ import java.net.InetSocketAddress;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,8 +30,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -58,7 +64,11 @@ public final class StandIn implements AutoCloseable {
       String message) {}
 
   private record Run(
-      String project, String location, ObjectNode configuration, StandInWarehouse.Result result) {}
+      String project,
+      String location,
+      ObjectNode configuration,
+      StandInWarehouse.Result result,
+      ObjectNode statistics) {}
 
   private static final class Refusal extends RuntimeException {
     final int status;
@@ -76,6 +86,21 @@ public final class StandIn implements AutoCloseable {
   public final List<JsonNode> queries = new CopyOnWriteArrayList<>();
   public volatile Instant now = Instant.now();
   public volatile long bytesNeeded = BYTES_PER_QUERY;
+
+  /** Added to a query's estimate for each UTC day that its window touches. */
+  public volatile ToLongFunction<LocalDate> bytesOfDay = day -> 0;
+
+  /** By project, the Enterprise reservation that runs its queries. The others are on demand. */
+  public final Map<String, String> reservations = new ConcurrentHashMap<>();
+
+  /** How long each query takes, and how many slots it uses meanwhile. */
+  public volatile Duration queryTime = Duration.ofSeconds(2);
+
+  public volatile long querySlots = 1;
+
+  /** Whether a job's own statistics name its reservation, as the JOBS view does. */
+  public volatile boolean namesReservation = true;
+
   public volatile boolean losesLastPage;
   public volatile Runnable onQuery = () -> {};
   public volatile Duration latency = Duration.ZERO;
@@ -276,8 +301,34 @@ public final class StandIn implements AutoCloseable {
     job.putObject("status").put("state", "DONE");
     job.putObject("statistics")
         .putObject("query")
-        .put("totalBytesProcessed", String.valueOf(bytesNeeded));
+        .put("totalBytesProcessed", String.valueOf(estimate(query)));
     return job;
+  }
+
+  private long estimate(JsonNode query) {
+    Map<String, Instant> times = new HashMap<>();
+    for (JsonNode parameter : query.path("queryParameters")) {
+      if (parameter.at("/parameterType/type").asText().equals("TIMESTAMP")) {
+        times.put(
+            parameter.get("name").asText(),
+            OffsetDateTime.parse(parameter.at("/parameterValue/value").asText().replace(' ', 'T'))
+                .toInstant());
+      }
+    }
+    return bytesNeeded
+        + Stream.of("written", "created", "streamed", "read")
+            .filter(window -> times.containsKey(window + "_until"))
+            .limit(1)
+            .flatMap(
+                window ->
+                    day(times.get(window + "_from"))
+                        .datesUntil(day(times.get(window + "_until").minusNanos(1)).plusDays(1)))
+            .mapToLong(bytesOfDay)
+            .sum();
+  }
+
+  private static LocalDate day(Instant time) {
+    return LocalDate.ofInstant(time, ZoneOffset.UTC);
   }
 
   private ObjectNode query(String project, ObjectNode request) {
@@ -285,33 +336,51 @@ public final class StandIn implements AutoCloseable {
     String location = request.path("location").asText("US");
     StandInWarehouse.Result result = execute("query", project, location, request);
     long cap = request.path("maximumBytesBilled").asLong(Long.MAX_VALUE);
-    if (bytesNeeded > cap) {
+    long estimate = estimate(request);
+    if (estimate > cap) {
       throw new Refusal(
           400,
           "bytesBilledLimitExceeded",
           "Query exceeded limit for bytes billed: "
               + cap
               + ". "
-              + bytesNeeded
+              + estimate
               + " or higher required.");
     }
     queries.add(request);
     String id = "job_" + runs.size();
-    runs.put(id, new Run(project, location, request, result));
+    Instant started = now.plusSeconds(1);
+    long slotMs = querySlots * queryTime.toMillis();
+    String reservation = reservations.get(project);
+    ObjectNode statistics =
+        object()
+            .put("startTime", String.valueOf(started.toEpochMilli()))
+            .put("endTime", String.valueOf(started.plus(queryTime).toEpochMilli()))
+            .put("totalSlotMs", String.valueOf(slotMs));
+    if (reservation != null && namesReservation) {
+      statistics.put("reservation_id", reservation).put("edition", "ENTERPRISE");
+    }
+    runs.put(id, new Run(project, location, request, result, statistics));
     List<String> labels =
         request.path("labels").properties().stream()
             .map(label -> label.getKey() + "=" + label.getValue().asText())
             .toList();
-    warehouse.addJobs(
+    Fixtures.Export job =
         Fixtures.job(id)
             .with("project_id", project)
             .with("location", location)
             .by(StandInWarehouse.CALLER)
-            .at(now.plusSeconds(3).toString())
+            .at(started.plus(queryTime).toString())
             .billed(BYTES_PER_QUERY)
             .labels(labels.toArray(String[]::new))
             .reads()
-            .sql(request.get("query").asText()));
+            .sql(request.get("query").asText());
+    warehouse.addJobs(
+        reservation == null
+            ? job
+            : job.reserved("ENTERPRISE", slotMs)
+                .with("reservation_id", reservation)
+                .with("start_time", started.toString()));
     if (runs.size() % 2 == 0) {
       return object().put("jobComplete", false).set("jobReference", reference(id));
     }
@@ -358,7 +427,10 @@ public final class StandIn implements AutoCloseable {
         .put("projectId", run.project())
         .put("datasetId", "_results")
         .put("tableId", id);
-    job.putObject("statistics").putObject("query").put("statementType", "SELECT");
+    job.putObject("statistics")
+        .<ObjectNode>setAll(run.statistics())
+        .putObject("query")
+        .put("statementType", "SELECT");
     ObjectNode status = job.putObject("status").put("state", "DONE");
     try {
       called("job");

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import dev.querytab.Fixtures;
 import dev.querytab.ledger.Bundled;
 import dev.querytab.store.DuckDb;
@@ -19,6 +21,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -38,11 +42,16 @@ public final class StandInWarehouse implements AutoCloseable {
   /** The billing export, which is a table and not a view. */
   static final Pattern EXPORT = Pattern.compile("`([^`]+)\\.\\w+\\.(gcp_billing_export\\w+)`");
 
+  /** What the collector puts around a view that lacks columns, once the view has its number. */
+  private static final Pattern WITH_NULLS =
+      Pattern.compile("\\((SELECT \\*[^\\n]*? AS \\w+) FROM (view_\\d+)\\)");
+
   /** A result in the REST API's own form. */
   record Result(ArrayNode fields, List<ObjectNode> rows) {}
 
   private final JsonNode translations = Fixtures.json(Bundled.text("stand-in/translations.json"));
   private final Connection duckdb;
+  private final List<Map.Entry<String, String>> lacking = new CopyOnWriteArrayList<>();
 
   StandInWarehouse() throws SQLException {
     duckdb = DuckDb.connect("", "512MB", false);
@@ -79,6 +88,12 @@ public final class StandInWarehouse implements AutoCloseable {
                   quoted(table, "project_id"),
                   quoted(table, "table_schema")));
     }
+  }
+
+  /** Takes a column, or a field such as query_info.query_hashes, from one of the tables. */
+  public void lack(String table, String column) {
+    execute("ALTER TABLE " + table + " DROP COLUMN " + column);
+    lacking.add(Map.entry(table, column));
   }
 
   /** Adds rows in the US to one of the tables in views.sql. */
@@ -152,6 +167,27 @@ public final class StandInWarehouse implements AutoCloseable {
               + " FROM billing_export)");
       general = export.replaceFirst("view_1");
     }
+    Map<String, String> withNulls = new HashMap<>();
+    general =
+        WITH_NULLS
+            .matcher(general)
+            .replaceAll(
+                subquery -> {
+                  withNulls.put(subquery.group(2), inDuckDb(subquery.group(1)));
+                  return subquery.group(2);
+                });
+    views.replaceAll(
+        view -> {
+          String name = view.substring(0, view.indexOf(' '));
+          return withNulls.containsKey(name)
+              ? name
+                  + " AS ("
+                  + withNulls.get(name)
+                  + " FROM "
+                  + view.substring(view.indexOf('('))
+                  + ")"
+              : view;
+        });
     JsonNode translation = translations.get(general.strip().replaceAll("\\s+", " "));
     if (translation == null) {
       throw new IllegalStateException(
@@ -181,7 +217,47 @@ public final class StandInWarehouse implements AutoCloseable {
         Pattern.compile("\\$(\\w+)")
             .matcher(translation.asText())
             .replaceAll(name -> Matcher.quoteReplacement(values.get(name.group(1))));
-    return query("WITH " + String.join(", ", views) + " FROM (" + sql + ")");
+    try {
+      return query("WITH " + String.join(", ", views) + " FROM (" + sql + ")");
+    } catch (IllegalStateException e) {
+      throw lacking.stream()
+          .filter(lack -> views.toString().matches("(?is).* FROM " + lack.getKey() + "\\b.*"))
+          .flatMap(lack -> complaint(googleSql, lack.getValue()).stream())
+          .findFirst()
+          .map(IllegalStateException::new)
+          .orElse(e);
+    }
+  }
+
+  private static String inDuckDb(String select) {
+    String translated = select.replace("EXCEPT", "EXCLUDE").replace("FLOAT64", "DOUBLE");
+    while (translated.contains("<")) {
+      translated =
+          translated
+              .replaceAll("STRUCT<([^<>]*)>", "STRUCT($1)")
+              .replaceAll("ARRAY<([^<>]*)>", "$1[]");
+    }
+    return translated;
+  }
+
+  /** BigQuery's words, if the query asks for this column and does not supply it. */
+  private static Optional<String> complaint(String sql, String path) {
+    List<String> names = Splitter.on('.').splitToList(path);
+    String name = Iterables.getLast(names);
+    Matcher use = Pattern.compile("(?:(\\w+)\\.)?\\b" + name + "\\b").matcher(sql);
+    if (!use.find()
+        || Pattern.compile("CAST\\(NULL AS [^()]*\\) AS " + names.get(0) + "\\b")
+            .matcher(sql)
+            .find()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        (names.size() > 1
+                ? "Field name " + name + " does not exist in STRUCT<other STRING>"
+                : use.group(1) != null
+                    ? "Name " + name + " not found inside " + use.group(1)
+                    : "Unrecognized name: " + name)
+            + " at [1:1]");
   }
 
   private static String literal(JsonNode text) {
@@ -195,7 +271,8 @@ public final class StandInWarehouse implements AutoCloseable {
       case "JOBS_BY_PROJECT" -> "SELECT * EXCLUDE (location) FROM jobs" + own;
       case "JOBS_BY_USER" ->
           "SELECT * EXCLUDE (location) FROM jobs" + own + " AND user_email = '" + CALLER + "'";
-      case "JOBS_BY_ORGANIZATION" -> "SELECT * EXCLUDE (location, query) FROM jobs" + here;
+      case "JOBS_BY_ORGANIZATION" ->
+          "SELECT COLUMNS(lambda c: c NOT IN ('location', 'query')) FROM jobs" + here;
       case "TABLE_STORAGE" -> "SELECT * EXCLUDE (location) FROM table_storage" + own;
       case "TABLE_STORAGE_BY_ORGANIZATION" ->
           "SELECT * EXCLUDE (location) FROM table_storage" + here;

@@ -1,0 +1,1 @@
+INSERT INTO missing_columns VALUES (:source, :view, :column, :effect, :now)

@@ -1,0 +1,1 @@
+INSERT INTO reserved_queries VALUES (:project, :location, :reservation, :edition, :startedAt, :endedAt, :slotMs)

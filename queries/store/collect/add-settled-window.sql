@@ -1,0 +1,1 @@
+INSERT INTO settled_windows VALUES (:source, :view, :from, :until)

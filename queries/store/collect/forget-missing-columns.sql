@@ -1,0 +1,1 @@
+DELETE FROM missing_columns WHERE source = :source AND view_name = :view

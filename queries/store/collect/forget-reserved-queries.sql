@@ -1,0 +1,1 @@
+DELETE FROM reserved_queries WHERE ended_at < :oldest

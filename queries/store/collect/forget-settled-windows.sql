@@ -1,0 +1,1 @@
+DELETE FROM settled_windows WHERE source = :source AND view_name = :view
