@@ -31,10 +31,7 @@ final class Cursor {
 
   Cursor(String sql, List<Token> all) {
     this.sql = sql;
-    if (!all.isEmpty() && !Lexer.isClosed(sql, all.get(all.size() - 1))) {
-      throw new SyntaxError(
-          all.get(all.size() - 1).start(), "A quote or comment here or later is not closed.");
-    }
+    Spelling.check(sql, all);
     for (Token token : all) {
       if (token.kind() != Kind.COMMENT) {
         tokens.add(token);

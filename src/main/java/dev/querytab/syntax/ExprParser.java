@@ -63,9 +63,12 @@ final class ExprParser {
       return operation(start, Operator.NOT, List.of(in.nested(this::comparison)));
     }
     Expr left = arithmetic();
-    while (true) {
+    for (boolean first = true; ; first = false) {
       Operator comparison = COMPARISONS.get(in.word(0));
       if (comparison != null) {
+        if (!first) {
+          throw new SyntaxError(in.offset(), "A comparison of a comparison needs parentheses.");
+        }
         in.next();
         left = operation(start, comparison, List.of(left, arithmetic()));
       } else if (in.take("IS")) {

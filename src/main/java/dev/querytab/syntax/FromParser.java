@@ -39,8 +39,20 @@ final class FromParser {
       } else if (atJoin()) {
         joins.add(join());
       } else if (!in.at("ON") || !lateCondition(joins)) {
+        joins.forEach(FromParser::requireCondition);
         return joins;
       }
+    }
+  }
+
+  /** A join to an array needs none, and an unquoted path may be one. */
+  private static void requireCondition(Join join) {
+    if (join.type() != Join.Type.CROSS
+        && join.on() == null
+        && join.using().isEmpty()
+        && join.source() instanceof Source.Table table
+        && (table.quoted() || !table.name().contains("."))) {
+      throw new SyntaxError(table.span().start(), "A join needs ON or USING.");
     }
   }
 
@@ -69,7 +81,9 @@ final class FromParser {
   Join join() {
     Join.Type type =
         in.at("JOIN") ? Join.Type.INNER : Join.Type.valueOf(Ascii.toUpperCase(in.next()));
-    in.take("OUTER");
+    if (type != Join.Type.INNER && type != Join.Type.CROSS) {
+      in.take("OUTER");
+    }
     in.take("HASH");
     in.expect("JOIN");
     Source source = source();

@@ -26,6 +26,8 @@ final class OperandParser {
           "JSON");
   private static final Set<String> RESERVED_FUNCTIONS =
       Set.of("IF", "LEFT", "RIGHT", "GROUPING", "COLLATE", "RANGE");
+  private static final Set<String> DATE_PARTS =
+      Set.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND", "NANOSECOND", "PICOSECOND");
   private static final Pattern NUMBER =
       Pattern.compile("(?i)0x[0-9a-f]++|[0-9]*+\\.?+[0-9]*+(e[+-]?[0-9]++)?");
 
@@ -194,11 +196,18 @@ final class OperandParser {
   private Expr interval(int start) {
     in.next();
     Expr amount = exprs.expression();
-    in.name();
+    datePart();
     if (in.take("TO")) {
-      in.name();
+      datePart();
     }
     return exprs.operation(start, Operator.INTERVAL, List.of(amount));
+  }
+
+  private void datePart() {
+    if (!DATE_PARTS.contains(in.word(0))) {
+      throw in.expected("DAY, HOUR or another date part");
+    }
+    in.next();
   }
 
   private Expr with(int start) {

@@ -38,7 +38,7 @@ final class PipeParser {
 
   private Rows operator() {
     if (in.atSetOperator(0)) {
-      boolean appends = queries.setOperator();
+      boolean appends = queries.setOperator().equals(QueryParser.UNION_ALL);
       boolean byName = queries.matching();
       List<Rows> branches = new ArrayList<>(List.of(soFar));
       do {

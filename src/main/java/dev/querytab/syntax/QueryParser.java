@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses WITH, SELECT and set operations. */
 final class QueryParser {
+  static final String UNION_ALL = "UNION ALL";
+
   private static final Set<String> AFTER_ITEMS =
       Set.of(
           "FROM",
@@ -64,9 +66,10 @@ final class QueryParser {
     return Rows.Select.of(List.of(new Item(Expr.Star.all(span), null)), from, null);
   }
 
-  /** The name that follows TABLE in an argument, as a query. */
+  /** The table or table function that follows TABLE in an argument, as a query. */
   Query wholeTable() {
-    Source table = from.table();
+    Source.Table name = from.table();
+    Source table = in.at("(") ? in.nested(() -> from.function(name, List.of())) : name;
     return Query.of(everything(table.span(), List.of(Join.cross(table))));
   }
 
@@ -114,24 +117,33 @@ final class QueryParser {
       return first;
     }
     List<Rows> branches = new ArrayList<>(List.of(first));
-    boolean appends = true;
     boolean byName = false;
+    String operator = null;
     while (in.atSetOperator(0)) {
-      appends &= setOperator();
+      int start = in.offset();
+      String next = setOperator();
+      if (operator != null && !operator.equals(next)) {
+        throw new SyntaxError(start, "Different set operators need parentheses.");
+      }
+      operator = next;
       byName |= matching();
       branches.add(branch());
     }
-    return new Rows.SetOperation(appends, byName, branches);
+    return new Rows.SetOperation(UNION_ALL.equals(operator), byName, branches);
   }
 
-  /** Returns whether it is UNION ALL. */
-  boolean setOperator() {
+  /** Returns its two words, such as UNION ALL. */
+  String setOperator() {
     in.takeAny("INNER", "LEFT", "FULL");
     in.take("OUTER");
-    boolean appends = in.at("UNION", "ALL");
-    in.expectAny("UNION", "INTERSECT", "EXCEPT");
-    in.expectAny("ALL", "DISTINCT");
-    return appends;
+    String operator = in.word(0) + " " + in.word(1);
+    if (in.take("UNION")) {
+      in.expectAny("ALL", "DISTINCT");
+    } else {
+      in.expectAny("INTERSECT", "EXCEPT");
+      in.expect("DISTINCT");
+    }
+    return operator;
   }
 
   /** Returns whether the operator matches columns by name. */
@@ -151,6 +163,12 @@ final class QueryParser {
   private Rows select() {
     Rows.Select head = selectList();
     List<Join> joins = in.take("FROM") ? from.joins() : List.of();
+    if (joins.isEmpty()
+        && (in.at("WHERE")
+            || head.items().stream()
+                .anyMatch(item -> item.value() instanceof Expr.Star star && star.of() == null))) {
+      throw in.expected("FROM");
+    }
     Expr where = clause("WHERE");
     List<Expr> groupBy = in.take("GROUP", "BY") ? in.list(this::groupingKey) : List.of();
     Expr having = clause("HAVING");

@@ -6,6 +6,10 @@ import java.util.Set;
 final class TypeParser {
   private static final Set<String> AFTER_TYPE = Set.of("OPTIONS", "FORMAT");
 
+  /** Those of other dialects. Any other name passes, since Google adds types. */
+  private static final Set<String> FOREIGN_TYPES =
+      Set.of("VARCHAR", "NVARCHAR", "CHAR", "TEXT", "DOUBLE", "REAL", "NUMBER", "TIMESTAMPTZ");
+
   private final Cursor in;
   private final ExprParser exprs;
 
@@ -26,6 +30,8 @@ final class TypeParser {
         in.nested(() -> in.list(this::field));
         in.expect(">");
       }
+    } else if (FOREIGN_TYPES.contains(name)) {
+      throw new SyntaxError(start, "GoogleSQL has no type " + name + ".");
     } else if (!in.take("INTERVAL")) {
       in.path();
       if (in.at("(")) {

@@ -42,6 +42,9 @@ class ScriptTest {
         SELECT 1 FROM t UNPIVOT INCLUDE NULLS ((a, b) FOR q IN ((c, d) AS 'x', (e, f) 2))
         SELECT 1 FROM t MATCH_RECOGNIZE (ORDER BY a MEASURES MAX(a) AS m PATTERN (x+ (y | z){2}) DEFINE x AS a > 1)
         SELECT 1 FROM ML.PREDICT(MODEL `d.m`, TABLE d.t, STRUCT(1 AS k), top => 3)
+        SELECT a FROM s.f(TABLE s.g(TABLE s.t))
+        SELECT '\\\\d\\n\\x41\\101\\u00e9\\'', r'\\d', '‘ada’', `größe`, (a < b) = c, a = b IS TRUE -- it’s
+        SELECT 1 FROM t LEFT JOIN t.items JOIN UNNEST(x) LEFT JOIN (SELECT AS STRUCT t.a)
         FROM t |> SET a = 1 |> DROP b |> RENAME c AS d |> AS u |> LEFT JOIN v USING (a) |> DISTINCT |> CALL f(1)
         (SELECT 1 a) AS s |> AGGREGATE SUM(a) DESC GROUP AND ORDER BY a AS b |> UNION ALL (SELECT 1), (FROM t)
         INSERT t (a) VALUES (DEFAULT), (1); INSERT INTO t (SELECT 1); UPDATE t x SET x.a = 1 FROM u WHERE TRUE
@@ -99,7 +102,25 @@ class ScriptTest {
         "SET 1 = 2",
         "IF a THEN SELECT 1;",
         "BEGIN SELECT 1; END IF",
-        "END"
+        "END",
+        "SELECT id FROM shop.orders WHERE name = ‘ada’",
+        "SELECT id FROM shop.orders WHERE name = “ada”",
+        "SELECT id FROM shop.orders WHERE name = 'it''s'",
+        "SELECT größe FROM t",
+        "SELECT a – 1 FROM t",
+        "SELECT 'two\nlines'",
+        "SELECT REGEXP_CONTAINS(a, '\\d+') FROM t",
+        "SELECT `` FROM t",
+        "SELECT *",
+        "SELECT a WHERE b",
+        "SELECT a FROM t WHERE 1 < a < 5",
+        "SELECT a FROM t JOIN u",
+        "SELECT a FROM t LEFT JOIN `d.u` WHERE b",
+        "SELECT a FROM t INNER OUTER JOIN u ON b",
+        "SELECT 1 UNION ALL SELECT 2 UNION DISTINCT SELECT 3",
+        "SELECT 1 EXCEPT ALL SELECT 2",
+        "SELECT d - INTERVAL 7 DAYS FROM t",
+        "SELECT CAST(a AS VARCHAR) FROM t"
       })
   void refusesWhatIsNotGoogleSql(String sql) {
     Script script = parse(sql);
