@@ -1,5 +1,9 @@
 package dev.querytab.answers;
 
+import java.util.function.Predicate;
+import dev.querytab.lint.Remark;
+import dev.querytab.lint.SqlRule;
+import dev.querytab.lint.Review;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.answers.Table.Display;
 import dev.querytab.check.Verdict;
@@ -19,38 +23,37 @@ public final class CheckAnswer {
       int line,
       String message,
       @Nullable String effect,
-      @Nullable String fix) {}
+      @Nullable String fix,
+ boolean minor) {}
 
   private CheckAnswer() {}
 
-  public static List<Line> lines(Verdict verdict) {
-    Stream<Line> remarks =
-        verdict.remarks().stream()
-            .map(
-                remark ->
-                    new Line(
-                        verdict.name(),
-                        remark.rule().id(),
-                        remark.line(),
-                        remark.message(),
-                        remark.rule().effect().name().toLowerCase(Locale.ROOT),
-                        remark.rule().fix()));
-    return Stream.concat(
-            Stream.ofNullable(verdict.problem())
-                .map(
-                    problem ->
-                        new Line(
-                            verdict.name(),
-                            Verdict.UNCHECKED,
-                            problem.line(),
-                            "It does not parse as GoogleSQL: " + problem.message(),
-                            null,
-                            null)),
-            remarks)
-        .toList();
+  /** A minor remark has a line only if its rule is one of those wanted in full. */
+  public static List<Line> lines(Verdict verdict, Predicate<SqlRule> inFull) {
+    List<Line> lines = new ArrayList<>();
+    Review.Problem problem = verdict.problem();
+    if (problem != null) {
+      lines.add(new Line(verdict.name(), Verdict.UNCHECKED, problem.line(), problem.message(), null, null, false));
+    }
+    for (Verdict.Finding finding : verdict.findings()) {
+      Remark remark = finding.remark();
+      if (!finding.minor() || inFull.test(remark.rule())) {
+        lines.add(
+            new Line(
+                verdict.name(),
+                remark.rule().id(),
+                remark.line(),
+                remark.message(),
+                remark.rule().effect().name().toLowerCase(Locale.ROOT),
+                remark.rule().fix(),
+                finding.minor()));
+      }
+    }
+    return lines;
   }
 
-  public static Answer of(List<Verdict> verdicts, Formats formats) {
+  public static Answer of(List<Verdict> verdicts, Predicate<SqlRule> inFull, Formats formats) {
+    List<Line> lines = verdicts.stream().flatMap(verdict -> lines(verdict, inFull).stream()).toList();
     Table table =
         new Table.Of<Line>()
             .add("file", "File", Display.TEXT, Line::file)
@@ -59,7 +62,8 @@ public final class CheckAnswer {
             .add("message", "Message", Display.TEXT, Line::message)
             .add("effect", null, Display.TEXT, Line::effect)
             .add("fix", null, Display.TEXT, Line::fix)
-            .from(verdicts.stream().flatMap(verdict -> lines(verdict).stream()).toList());
+            .add("minor", null, Display.TEXT, Line::minor)
+.from(lines);
     Table files =
         new Table.Of<Verdict>()
             .add("file", null, Display.TEXT, Verdict::name)
@@ -90,10 +94,28 @@ public final class CheckAnswer {
     if (verdicts.stream().allMatch(verdict -> verdict.dryRun() == null)) {
       notes.add("There was no dry run, so no price. Give --project PROJECT for one.");
     }
+    List<String> withoutLayout =
+        verdicts.stream().flatMap(verdict -> verdict.withoutLayout().stream()).distinct().toList();
+    withoutLayout.forEach(json.putArray("tables_without_layout")::add);
+    if (!withoutLayout.isEmpty()) {
+      notes.add(Verdict.layoutsMissing(withoutLayout));
+    }
+    List<String> leftOut =
+        verdicts.stream()
+            .flatMap(verdict -> verdict.remarks(true).stream())
+            .map(Remark::rule)
+            .filter(inFull.negate())
+            .map(SqlRule::id)
+            .toList();
+    json.put("minor_left_out", leftOut.size());
+    if (!leftOut.isEmpty()) {
+      notes.add(
+          "Left out: %s (%s). Give --all for every remark."
+              .formatted(Formats.count(leftOut.size(), "minor remark"), Formats.some(leftOut.stream().distinct().toList())));
+    }
     long unparsed = verdicts.stream().filter(verdict -> verdict.problem() != null).count();
     return new Answer(
-        Formats.count(
-                verdicts.stream().mapToLong(verdict -> verdict.remarks().size()).sum(), "finding")
+        Formats.count(lines.size() - unparsed, "finding")
             + " in "
             + Formats.count(verdicts.size(), "file")
             + (unparsed == 0 ? "" : "; could not check " + Formats.count(unparsed)),

@@ -28,6 +28,7 @@ public final class Checker {
   /** BigQuery refuses a longer query. */
   public static final int MAX_CHARACTERS = 1_024_000;
 
+  private static final BigDecimal COSTLY_MONTH_USD = BigDecimal.TEN;
   private static final long MIB = 1L << 20;
   private static final long LEAST_MIB_FOR_A_TABLE = 10;
 
@@ -59,7 +60,7 @@ public final class Checker {
   private final Reading reading;
   private final @Nullable Target target;
   private final @Nullable DryRun dryRun;
-  private final Map<String, TableLayout> layouts;
+  private final KnownTables tables;
 
   /** Without a target, nothing leaves this machine. */
   public Checker(Reading reading, @Nullable Target target) {
@@ -69,19 +70,16 @@ public final class Checker {
         target == null
             ? null
             : DryRun.standard(reading.settings().collect(), target.project(), target.location());
-    this.layouts =
-        reading.deriveFromFacts(Catalog.class, same -> CatalogReader.read(same.handle())).layouts();
+    this.tables = new KnownTables(reading, target == null ? null : target.project());
   }
 
   public Verdict check(String name, String sql) {
-    if (sql.isBlank() || sql.length() > MAX_CHARACTERS) {
-      throw new InputException(
-          name
-              + (sql.isBlank()
-                  ? ": holds no SQL"
-                  : ": is longer than the "
-                      + Formats.count(MAX_CHARACTERS)
-                      + " characters that BigQuery takes"));
+    if (sql.isBlank()) {
+      return Verdict.unchecked(name, "It holds no SQL.");
+    }
+    if (sql.length() > MAX_CHARACTERS) {
+      return Verdict.unchecked(
+          name, "It is longer than the " + Formats.count(MAX_CHARACTERS) + " characters that BigQuery takes.");
     }
     Review review = Review.of(sql);
     String fingerprint = QueryShape.of(sql).fingerprint().toString();
@@ -105,14 +103,27 @@ public final class Checker {
                       + Sku.ON_DEMAND_PER_TIB.setting(target.location())
                   : result.problem());
     }
+    Verdict.History history = history(fingerprint);
+    Stakes stakes =
+        new Stakes(
+            tables,
+            estimate == null ? null : estimate.bytes(),
+            history,
+            COSTLY_MONTH_USD.multiply(reading.pricing().terms().perUsd()));
+    Review.Problem problem = review.problem();
     return new Verdict(
         name,
         fingerprint,
-        review.problem(),
-        review.remarks(this::layout),
+        problem == null
+            ? null
+            : new Review.Problem(problem.line(), "It does not parse as GoogleSQL: " + problem.message()),
+        review.remarks(tables).stream()
+            .map(remark -> new Verdict.Finding(remark, !stakes.worthActingOn(remark)))
+            .toList(),
+        review.tablesWithoutLayout(tables),
         estimate,
         cost,
-        history(fingerprint));
+        history);
   }
 
   /** Google rounds up to a whole MiB, with a minimum for each table. */
@@ -120,20 +131,6 @@ public final class Checker {
     return bytes == 0
         ? 0
         : Math.max((bytes + MIB - 1) / MIB, LEAST_MIB_FOR_A_TABLE * Math.max(1, tables)) * MIB;
-  }
-
-  /** A name without its project stands for the one table that it could be. */
-  private @Nullable TableLayout layout(String written) {
-    TableLayout exact =
-        layouts.get(written) != null || target == null
-            ? layouts.get(written)
-            : layouts.get(target.project() + "." + written);
-    if (exact != null || target != null || written.indexOf('.') < 0) {
-      return exact;
-    }
-    List<String> matches =
-        layouts.keySet().stream().filter(table -> table.endsWith("." + written)).toList();
-    return matches.size() == 1 ? layouts.get(matches.get(0)) : null;
   }
 
   private Verdict.@Nullable History history(String fingerprint) {
@@ -151,7 +148,8 @@ public final class Checker {
                     work.runs(profile -> profile.billing().unpriced()) > 0
                         ? null
                         : work.monthly(Work.ALL),
-                    work.runs(Work.RESERVED) > 0))
+                    work.runs(Work.RESERVED) > 0,
+ work.is("SELECT") && !work.tablesWritten().isEmpty()))
         .orElse(null);
   }
 }

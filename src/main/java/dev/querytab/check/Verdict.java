@@ -1,5 +1,6 @@
 package dev.querytab.check;
 
+import dev.querytab.lint.SqlRules;
 import dev.querytab.ledger.Formats;
 import dev.querytab.lint.Remark;
 import dev.querytab.lint.Review;
@@ -12,21 +13,44 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that can be said of one text before it runs.
  *
- * @param problem why it does not parse; null if it does
+ * @param fingerprint null if there is no text to take one of
+ * @param problem why it could not be checked; null if it was
+ * @param withoutLayout the tables that the partition rules could not check
  * @param dryRun null if none was made
  * @param cost of one run on demand, by the dry run
  * @param history null unless the store shows it still being run
  */
 public record Verdict(
     String name,
-    String fingerprint,
+    @Nullable String fingerprint,
     Review.@Nullable Problem problem,
-    List<Remark> remarks,
+    List<Finding> findings,
+    List<String> withoutLayout,
     @Nullable Estimate dryRun,
     @Nullable BigDecimal cost,
     @Nullable History history) {
-  /** Stands for a rule where the text does not parse. */
+  /** Stands for a rule where the text could not be checked. */
   public static final String UNCHECKED = "could-not-check";
+
+  /** A minor one is true, but is unlikely to lower the bill or to mend a result. */
+  public record Finding(Remark remark, boolean minor) {}
+
+  public static Verdict unchecked(String name, String why) {
+    return new Verdict(name, null, new Review.Problem(1, why), List.of(), List.of(), null, null, null);
+  }
+
+  public List<Remark> remarks(boolean minor) {
+    return findings.stream().filter(finding -> finding.minor() == minor).map(Finding::remark).toList();
+  }
+
+  /** Says which tables the partition rules passed over. */
+  public static String layoutsMissing(List<String> tables) {
+    return "The partition rules could not check "
+        + Formats.some(tables)
+        + ": there is no COLUMNS data on how "
+        + (tables.size() == 1 ? "it is" : "they are")
+        + " partitioned.";
+  }
 
   /**
    * What a dry run said.
@@ -39,8 +63,9 @@ public record Verdict(
    * A month of the query at its present cadence.
    *
    * @param runs those that the cache does not answer
+   * @param fillsTable whether its result is stored, which the text of a SELECT does not show
    */
-  public record History(BigDecimal runs, @Nullable BigDecimal cost, boolean reserved) {}
+  public record History(BigDecimal runs, @Nullable BigDecimal cost, boolean reserved, boolean fillsTable) {}
 
   /** At the dry run's price where there is one, and otherwise at what its runs cost now. */
   public @Nullable BigDecimal monthlyCost() {
@@ -78,6 +103,10 @@ public record Verdict(
                           + formats.money(monthlyCost())
                           + "."));
     }
+    // It bears on the price even where it is no reason to change the query.
+    remarks(true).stream()
+        .filter(remark -> remark.rule().equals(SqlRules.CACHE_DEFEATED))
+        .forEach(remark -> sentences.add(remark.message()));
     return sentences;
   }
 }

@@ -12,6 +12,7 @@ import dev.querytab.lint.Effect;
 import dev.querytab.lint.SqlRule;
 import dev.querytab.lint.SqlRules;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +47,9 @@ final class CheckCommand extends Subcommand {
 
   @Option(names = "--offline", description = "Make no dry run, even if the config names a project.")
   private boolean offline;
+
+  @Option(names = "--all", description = "Also list the minor remarks: style, slot time and small tables.")
+  private boolean all;
 
   @Option(
       names = "--max-cost",
@@ -83,13 +87,11 @@ final class CheckCommand extends Subcommand {
                       reading -> {
                         Checker checker = new Checker(reading, target);
                         return files.stream()
-                            .map(
-                                file ->
-                                    checker.check(file.toString(), SqlFile.read(invocation, file)))
+                            .map(file -> check(checker, invocation, file))
                             .toList();
                       });
               output.print(
-                  CheckAnswer.of(verdicts, settings.formats()), settings.formats(), invocation);
+                  CheckAnswer.of(verdicts, this::inFull, settings.formats()), settings.formats(), invocation);
               List<String> failures =
                   verdicts.stream()
                       .flatMap(verdict -> failures(verdict, settings.formats()))
@@ -97,6 +99,25 @@ final class CheckCommand extends Subcommand {
               failures.forEach(invocation::say);
               return failures.isEmpty() ? 0 : Querytab.FAILED;
             });
+  }
+
+  /** A mistyped name stops the command, but no file's contents keep the others from being checked. */
+  private static Verdict check(Checker checker, Invocation invocation, Path file) {
+    String sql;
+    try {
+      sql = SqlFile.read(invocation, file);
+    } catch (InputException e) {
+      if (!Files.isRegularFile(invocation.directory().resolve(file))) {
+        throw e;
+      }
+      return Verdict.unchecked(file.toString(), String.valueOf(e.getMessage()));
+    }
+    return checker.check(file.toString(), sql);
+  }
+
+  /** Nearly every remark on slots is minor, so that gate would otherwise never close. */
+  private boolean inFull(SqlRule rule) {
+    return all || failOn.contains(rule.id()) || (rule.effect() == Effect.SLOTS && failOn.contains("slots"));
   }
 
   private void refuseUnusableGates(Checker.@Nullable Target target) {
@@ -123,7 +144,7 @@ final class CheckCommand extends Subcommand {
 
   private Stream<String> failures(Verdict verdict, Formats formats) {
     Stream<String> rules =
-        CheckAnswer.lines(verdict).stream()
+        CheckAnswer.lines(verdict, this::inFull).stream()
             .filter(
                 line ->
                     failOn.contains(ANY)

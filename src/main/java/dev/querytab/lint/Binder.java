@@ -32,6 +32,7 @@ final class Binder {
   private final List<Result> results = new ArrayList<>();
   private final IdentityHashMap<Query, Result> resultOf = new IdentityHashMap<>();
   private final Set<String> temporaryTables = new HashSet<>();
+  private final Map<String, List<Result>> filled = new HashMap<>();
   private final Set<String> variables = new HashSet<>();
   private final List<Statement.Create> created = new ArrayList<>();
 
@@ -102,6 +103,9 @@ final class Binder {
       Scope inside = scope.inside(changed.blocks.get(0), true);
       change.conditions().forEach(condition -> subqueries(condition, changed, inside));
       finish(changed);
+      if (change.verb().equals("MERGE")) {
+        filled.remove(Ascii.toLowerCase(changed.blocks.get(0).relations.get(0).name));
+      }
       return;
     }
     if (statement instanceof Statement.Other other) {
@@ -113,19 +117,33 @@ final class Binder {
       }
       created.add(create);
     }
+    Result rows = null;
     for (Node child : statement.children()) {
       if (child instanceof Statement inner) {
         statement(inner);
       } else if (child instanceof Query query) {
-        query(query, new Result(statement, role(statement)), scope);
+        rows = query(query, new Result(statement, role(statement)), scope);
       } else {
         subqueries(child, null, scope);
       }
     }
-    if (statement instanceof Statement.Create create
-        && create.temporary()
-        && create.kind().equals("TABLE")) {
-      temporaryTables.add(Ascii.toLowerCase(create.name()));
+    noteWritten(statement, rows);
+  }
+
+  private void noteWritten(Statement statement, @Nullable Result rows) {
+    if (statement instanceof Statement.Create create && create.kind().equals("TABLE")) {
+      String name = Ascii.toLowerCase(create.name());
+      if (create.temporary()) {
+        temporaryTables.add(name);
+      }
+      // A lasting table without a query may exist already, or be a copy.
+      if (rows != null || create.temporary()) {
+        filled.put(name, rows == null ? List.of() : List.of(rows));
+      }
+    } else if (statement instanceof Statement.Insert insert
+        && rows != null
+        && rows.largeSource != null) {
+      filled.replace(Ascii.toLowerCase(insert.table()), List.of(rows));
     }
   }
 
@@ -289,7 +307,9 @@ final class Binder {
         || METADATA.matcher(name).find()) {
       kind = Kind.OTHER;
     }
-    return new Relation(block, table, kind, table.name(), null);
+    Relation relation = new Relation(block, table, kind, table.name(), null);
+    relation.filledBy = relation.stored() ? filled.get(name) : null;
+    return relation;
   }
 
   private void subqueries(Node node, @Nullable Result enclosing, Scope scope) {

@@ -118,10 +118,33 @@ final class Block {
   }
 
   boolean tableSized() {
-    return hasTableSizedInput() && !aggregates && !select.distinct() && limit == null;
+    return hasTableSizedInput() && !aggregates && !select.distinct() && limit == null && !picksByRank();
   }
 
+  /** A filter on a window's value keeps a few rows of each group, as an aggregate does. */
+  private boolean picksByRank() {
+    if (select.qualify() != null || select.where() == null) {
+      return select.qualify() != null;
+    }
+    Set<String> tested = new HashSet<>();
+    Exprs.names(select.where()).forEach(name -> tested.add(name.last()));
+    return relations.stream()
+        .flatMap(read -> Stream.ofNullable(read.input))
+        .flatMap(input -> input.blocks.stream())
+        .filter(inner -> inner.windowed)
+        .flatMap(inner -> inner.select.items().stream())
+        .anyMatch(item -> tested.contains(item.alias()) && item.value() instanceof Expr.Call call && call.windowed());
+  }
+
+  boolean singleRow() {
+    return aggregates && select.groupBy().isEmpty();
+  }
+
+  /** One row is cheap to keep, and BigQuery bills its columns once however often it is read. */
   boolean costly() {
+    if (singleRow()) {
+      return false;
+    }
     boolean works =
         aggregates
             || windowed

@@ -1,5 +1,6 @@
 package dev.querytab.lint;
 
+import java.time.LocalDate;
 import dev.querytab.lint.Columns.Ref;
 import dev.querytab.lint.Subject.Prunes;
 import dev.querytab.syntax.Expr;
@@ -23,7 +24,7 @@ final class Conditions {
 
   /** A column compared with something that does not come from a row. */
   private record Comparison(
-      Relation relation, String column, ColumnFilter.Kind kind, Prunes prunes, boolean literal) {}
+      Relation relation, String column, ColumnFilter.Kind kind, Prunes prunes, boolean literal, @Nullable LocalDate openSince) {}
 
   Conditions(Plan plan, Columns columns, Block block, Function<Relation, Reach> reach) {
     this.plan = plan;
@@ -70,11 +71,53 @@ final class Conditions {
           add(comparison);
         } else if (comparesOwnColumns(term)) {
           Exprs.names(term).forEach(this::defeat);
-        } else {
+        } else if (!isNotNull(term) && !rangeJoin(term)) {
           doubt(term);
         }
       }
     }
+  }
+
+  /** It drops no partition but that of the rows without a value. */
+  private static boolean isNotNull(Expr term) {
+    return term.is(Operator.NOT)
+        && Exprs.operands(term).get(0) instanceof Expr.Operation test
+        && test.operator() == Operator.IS
+        && test.operands().size() == 1
+        && test.operands().get(0) instanceof Expr.Name;
+  }
+
+  /**
+   * Notes a column whose lower bound comes from another table's rows, which prunes nothing. A join
+   * by equality may prune while it runs, so it is left in doubt.
+   */
+  private boolean rangeJoin(Expr term) {
+    ColumnFilter.Kind kind = kind(term);
+    if (kind == null || kind == ColumnFilter.Kind.EQUALS || Exprs.hasSubquery(term)) {
+      return false;
+    }
+    List<Expr> sides = Exprs.operands(term);
+    Expr bounded = sides.get(kind == ColumnFilter.Kind.AT_LEAST ? 0 : 1);
+    Subject subject = Subject.of(bounded, this::isColumn);
+    Relation owner = subject == null ? null : columns.resolve(subject.name(), block).owner();
+    List<Expr> bounds = sides.stream().filter(side -> !side.equals(bounded)).toList();
+    if (subject == null
+        || owner == null
+        || !owner.readsTable()
+|| bounds.isEmpty()
+        || !bounds.stream().allMatch(bound -> comesFromAnotherTable(bound, owner))) {
+      return false;
+    }
+    defeat(subject.name());
+    return true;
+  }
+
+  private boolean comesFromAnotherTable(Expr bound, Relation bounded) {
+    return Exprs.names(bound).stream()
+        .map(name -> columns.resolve(name, block))
+        .filter(ref -> ref.kind() == Columns.Kind.COLUMN)
+        .map(Ref::owner)
+        .anyMatch(owner -> owner != null && owner != bounded && owner.readsTable());
   }
 
   private void add(Comparison comparison) {
@@ -82,7 +125,7 @@ final class Conditions {
     String column = comparison.column();
     target.filters.add(
         new ColumnFilter(
-            column, comparison.kind(), comparison.prunes() == Prunes.YES, comparison.literal()));
+            column, comparison.kind(), comparison.prunes() == Prunes.YES, comparison.literal(), comparison.openSince()));
     if (comparison.prunes() != Prunes.YES) {
       (comparison.prunes() == Prunes.NO ? target.defeated : target.unsure).add(column);
     }
@@ -133,7 +176,8 @@ final class Conditions {
             one.column(),
             one.kind(),
             one.prunes().and(other.prunes()),
-            one.literal() && other.literal())
+            one.literal() && other.literal(),
+ null)
         : null;
   }
 
@@ -184,7 +228,8 @@ final class Conditions {
       }
     }
     return new Comparison(
-        owner, ref.column(), subject.reversed() ? kind.mirrored() : kind, prunes, literal);
+        owner, ref.column(), subject.reversed() ? kind.mirrored() : kind, prunes, literal,
+ subject.reversed() ? null : Days.openSince(kind, bounds));
   }
 
   /**

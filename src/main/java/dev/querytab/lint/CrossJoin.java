@@ -1,5 +1,7 @@
 package dev.querytab.lint;
 
+import java.util.List;
+import static java.util.Objects.requireNonNullElse;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Join;
 import dev.querytab.syntax.Operator;
@@ -52,7 +54,10 @@ final class CrossJoin extends Rule {
         query.remark(
             this,
             right,
-            "Every row of %s is paired with every row of %s.".formatted(left.name, right.name));
+            "Every row of %s is paired with every row of %s.".formatted(left.name, right.name),
+            Guesses.seemsLarge(left, query) && Guesses.seemsLarge(right, query)
+                ? Remark.Worth.LIKELY
+                : Remark.Worth.IF_COSTLY);
       }
     }
   }
@@ -83,9 +88,9 @@ final class CrossJoin extends Rule {
             .flatMap(term -> Exprs.names(term).stream())
             .anyMatch(name -> columns.resolve(name, relation.block).owners().contains(relation));
     return here
-        || (relation.input != null
-            && relation.input.blocks.stream()
-                .anyMatch(block -> block.windowed || equalities(block).findAny().isPresent()));
+        || requireNonNullElse(relation.sources(), List.<Result>of()).stream()
+            .flatMap(source -> source.blocks.stream())
+            .anyMatch(block -> block.windowed || equalities(block).findAny().isPresent());
   }
 
   private static Stream<Expr> equalities(Block block) {

@@ -1,13 +1,15 @@
 package dev.querytab.lint;
 
+import dev.querytab.catalog.TableLayout;
+import static java.util.Objects.requireNonNull;
+
 /** A condition on the partition column in a form that Google documents as not pruning. */
 final class DefeatedPartitionFilter extends Rule {
   DefeatedPartitionFilter() {
     super(
         "The partition filter does not prune",
         Effect.BYTES,
-        "Compare the bare column with constants, outside any OR. Put a subquery's value in a"
-            + " variable first.",
+        "Compare the bare column with constants that cover the period you need, outside any OR. Put a value from a subquery or another table in a variable first.",
         "WHERE created_at + INTERVAL 1 DAY > CURRENT_TIMESTAMP()",
         "WHERE created_at > CURRENT_TIMESTAMP() - INTERVAL 1 DAY",
         "The rewrite can shift a boundary or a time zone. Compare row counts, and confirm the saving"
@@ -29,5 +31,18 @@ final class DefeatedPartitionFilter extends Rule {
                 table,
                 "The filter on %s is in a form that skips no partition of %s."
                     .formatted(column, table.name)));
+    query.forPartitioned(
+        Scan.Pruning.PRUNED,
+        (table, column) -> {
+          TableLayout layout = requireNonNull(query.layouts.of(table.name));
+          if (query.scan(table).keepsAll(Scan.partitionColumns(layout), query.firstDay(table))) {
+            query.remark(
+                this,
+                table,
+                "The filter on %s spans all the history of %s, so it skips no partition."
+                    .formatted(column, table.name),
+                Guesses.ofWholeHistory(table, query));
+          }
+        });
   }
 }

@@ -38,6 +38,8 @@ final class EqualsNull extends Rule {
       } else if (expr.is(Operator.CASE_OF_VALUE)) {
         List<Expr> candidates =
             IntStream.iterate(1, i -> i < parts.size() - 1, i -> i + 2)
+                // Giving NULL for NULL is what ELSE most likely does too.
+                .filter(i -> !Exprs.isLiteral(parts.get(i + 1), "NULL"))
                 .mapToObj(parts::get)
                 .toList();
         report(query, parts.get(0), candidates, "WHEN NULL");

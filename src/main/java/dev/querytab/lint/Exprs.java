@@ -1,5 +1,6 @@
 package dev.querytab.lint;
 
+import com.google.common.primitives.Doubles;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.querytab.syntax.Expr;
@@ -62,6 +63,13 @@ final class Exprs {
 
   static boolean isLiteral(@Nullable Expr expr, String text) {
     return expr instanceof Expr.Literal literal && Ascii.equalsIgnoreCase(literal.text(), text);
+  }
+
+  /** Null if masked or no decimal number. */
+  static @Nullable Double number(Expr expr) {
+    return expr instanceof Expr.Literal literal && literal.type() == Expr.Literal.Type.NUMBER
+        ? Doubles.tryParse(literal.text())
+        : null;
   }
 
   /** What stands between the quotes, with escapes left as they are. Null if masked or no string. */

@@ -1,8 +1,14 @@
 package dev.querytab.lint;
 
+import java.time.LocalDate;
+import com.google.common.base.Ascii;
+import dev.querytab.syntax.Expr;
+import dev.querytab.sql.Token;
+import dev.querytab.sql.Lexer;
 import static java.util.Objects.requireNonNull;
 
 import dev.querytab.catalog.TableLayout;
+import dev.querytab.lint.Remark.Worth;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,12 +25,16 @@ final class Inspection {
   final Plan plan;
   final Layouts layouts;
   final LegacySql.@Nullable Sign legacy;
+  final String sql;
+  private final Layouts known;
   private final Lines lines;
   private final Set<Remark> remarks = new LinkedHashSet<>();
   private @Nullable Map<Relation, Scan> scans;
 
-  Inspection(Plan plan, Layouts layouts, Lines lines, LegacySql.@Nullable Sign legacy) {
+  Inspection(String sql, Plan plan, Layouts layouts, Lines lines, LegacySql.@Nullable Sign legacy) {
     Map<String, Optional<TableLayout>> asked = new HashMap<>();
+    this.sql = sql;
+    this.known = layouts;
     this.plan = plan;
     this.layouts =
         table ->
@@ -48,6 +58,14 @@ final class Inspection {
     return scans;
   }
 
+  Scan scan(Relation table) {
+    return requireNonNull(scans().get(table));
+  }
+
+  @Nullable LocalDate firstDay(Relation table) {
+    return known.firstDay(table.name);
+  }
+
   /** The scans of partitioned tables with this outcome, other than those that cost nothing. */
   void forPartitioned(Scan.Pruning outcome, BiConsumer<Relation, String> tableAndColumn) {
     for (Relation table : plan.tables()) {
@@ -56,15 +74,44 @@ final class Inspection {
       if (layout != null
           && column != null
           && table.block.readsColumns()
-          && requireNonNull(scans().get(table)).pruning(layout) == outcome) {
+          && (!table.wildcard() || scan(table).pruning(Set.of(Columns.TABLE_SUFFIX)) == Scan.Pruning.MISSING)
+          && scan(table).pruning(layout) == outcome) {
         tableAndColumn.accept(
             table, column.equals(TableLayout.INGESTION_TIME) ? "_PARTITIONTIME" : column);
       }
     }
   }
 
+  /**
+   * Equal for expressions that are written alike. Null where that does not make their values equal:
+   * with a masked literal, or a random function.
+   */
+  @Nullable List<String> spelling(Expr expr) {
+    if (expr.descendants().stream()
+        .anyMatch(
+            part ->
+                (part instanceof Expr.Literal literal && literal.masked())
+                    || (part instanceof Expr.Call call && Functions.isRandom(call)))) {
+      return null;
+    }
+    String text = sql.substring(expr.span().start(), expr.span().end());
+    return Lexer.split(text).stream()
+        .filter(token -> token.kind() != Token.Kind.COMMENT)
+        .map(token -> token.kind() == Token.Kind.WORD ? Ascii.toLowerCase(token.text(text)) : token.text(text))
+        .toList();
+  }
+
+  /** Slot time is worth saving only where the query is costly. */
   void remark(SqlRule rule, int offset, String message, @Nullable String table) {
-    remarks.add(new Remark(rule, lines.of(offset), message, table));
+    remark(rule, offset, message, table, rule.effect() == Effect.SLOTS ? Worth.IF_COSTLY : Worth.LIKELY);
+  }
+
+  void remark(SqlRule rule, int offset, String message, @Nullable String table, Worth worth) {
+    remarks.add(new Remark(rule, lines.of(offset), message, table, worth));
+  }
+
+  void remark(SqlRule rule, Relation table, String message, Worth worth) {
+    remark(rule, table.offset(), message, table.realTable(), worth);
   }
 
   void remark(SqlRule rule, Relation table, String message) {

@@ -1,5 +1,6 @@
 package dev.querytab.lint;
 
+import java.time.LocalDate;
 import dev.querytab.catalog.TableLayout;
 import org.jspecify.annotations.Nullable;
 
@@ -10,4 +11,9 @@ public interface Layouts {
 
   /** Takes a name of one to three parts, without backticks. Returns null if it is unknown. */
   @Nullable TableLayout of(String tableAsWritten);
+
+  /** A day on or before that of the table's oldest partition; null if unknown. */
+  default @Nullable LocalDate firstDay(String tableAsWritten) {
+    return null;
+  }
 }

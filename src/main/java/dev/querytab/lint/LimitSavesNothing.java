@@ -29,7 +29,8 @@ final class LimitSavesNothing extends Rule {
             this,
             block.limit.span().start(),
             claim + (layout == null ? ", unless it is clustered." : ", which is not clustered."),
-            table.name);
+            table.name,
+            Guesses.ofLook(table, query));
       }
     }
   }
@@ -45,6 +46,8 @@ final class LimitSavesNothing extends Rule {
         && !block.windowed
         && !block.keepsNoRows()
         && block.readsColumns()
+        // A model or a remote function is billed by the row, which LIMIT does bound.
+        && block.calls().allMatch(Functions::isBuiltIn)
         && !table.reshaped;
   }
 }

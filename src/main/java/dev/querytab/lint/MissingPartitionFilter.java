@@ -28,15 +28,15 @@ final class MissingPartitionFilter extends Rule {
             query.remark(
                 this,
                 table,
-                table.name + " is read without a filter on its partition column " + column + ".");
+                table.name + " is read without a filter on its partition column " + column + ".",
+                Guesses.ofWholeHistory(table, query));
           }
         });
   }
 
   /** As SELECT MIN(day) does, which a filter on the day would defeat. */
   private static boolean asksForItsRange(Block block, String column) {
-    return block.aggregates
-        && block.select.groupBy().isEmpty()
+    return block.singleRow()
         && block.expressions.stream()
             .allMatch(expr -> !(expr instanceof Expr.Name name) || name.last().equals(column));
   }

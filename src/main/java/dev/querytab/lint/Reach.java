@@ -28,7 +28,7 @@ final class Reach {
   void inherit(Reach from, String theirs, String ours) {
     for (ColumnFilter filter : from.filters) {
       if (filter.column().equals(theirs)) {
-        filters.add(new ColumnFilter(ours, filter.kind(), filter.prunes(), filter.literal()));
+        filters.add(filter.on(ours));
       }
     }
     if (from.defeated.contains(theirs)) {

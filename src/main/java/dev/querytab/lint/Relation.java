@@ -1,5 +1,6 @@
 package dev.querytab.lint;
 
+import java.util.List;
 import dev.querytab.syntax.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,9 @@ final class Relation {
 
   /** Whether PIVOT or the like stands between it and the block. */
   boolean reshaped;
+
+  /** The queries that have filled it, if the script made this table. */
+  @Nullable List<Result> filledBy;
 
   Relation(Block block, Source source, Kind kind, String name, @Nullable Result input) {
     this.block = block;
@@ -61,7 +65,14 @@ final class Relation {
   }
 
   boolean tableSized() {
-    return !reshaped && (stored() || (input != null && input.largeSource != null));
+    List<Result> sources = sources();
+    return !reshaped
+        && (sources == null ? stored() : sources.stream().anyMatch(rows -> rows.largeSource != null));
+  }
+
+  /** The queries that its rows come from; null if the text does not show them. */
+  @Nullable List<Result> sources() {
+    return input == null ? filledBy : List.of(input);
   }
 
   /** The table that makes this one table-sized. */

@@ -44,7 +44,7 @@ public final class Review {
 
   /** In order of line. */
   public List<Remark> remarks(Layouts layouts) {
-    Inspection inspection = new Inspection(plan, layouts, lines, legacy);
+    Inspection inspection = inspect(layouts);
     for (Rule rule : SqlRules.RULES) {
       rule.check(inspection);
     }
@@ -60,7 +60,21 @@ public final class Review {
    * of an INSERT is not read, so it has no scan.
    */
   public List<Scan> scans(Layouts layouts) {
-    return List.copyOf(new Inspection(plan, layouts, lines, legacy).scans().values());
+    return List.copyOf(inspect(layouts).scans().values());
+  }
+
+  /** The tables of which the partition rules can say nothing, in the order of the text. */
+  public List<String> tablesWithoutLayout(Layouts layouts) {
+    return plan.tables().stream()
+        .filter(table -> !table.wildcard() && table.filledBy == null)
+        .map(table -> table.name)
+        .distinct()
+        .filter(table -> layouts.of(table) == null)
+        .toList();
+  }
+
+  private Inspection inspect(Layouts layouts) {
+    return new Inspection(sql, plan, layouts, lines, legacy);
   }
 
   public @Nullable Aggregation aggregation() {

@@ -1,5 +1,8 @@
 package dev.querytab.lint;
 
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 import dev.querytab.catalog.TableLayout;
 import java.util.Collections;
 import java.util.List;
@@ -30,17 +33,30 @@ public record Scan(
 
   /** UNSURE for a table that is not partitioned. */
   public Pruning pruning(TableLayout layout) {
-    String column = layout.partitionColumn();
-    if (column == null) {
+    if (layout.partitionColumn() == null) {
       return Pruning.UNSURE;
     }
     if (table.contains("$")) {
       return Pruning.PRUNED;
     }
-    return pruning(
-        column.equals(TableLayout.INGESTION_TIME)
-            ? Set.of(column, "_partitiondate")
-            : Set.of(column));
+    return pruning(partitionColumns(layout));
+  }
+
+  static Set<String> partitionColumns(TableLayout layout) {
+    String column = requireNonNull(layout.partitionColumn());
+    return column.equals(TableLayout.INGESTION_TIME)
+        ? Set.of(column, "_partitiondate")
+        : Set.of(column);
+  }
+
+  /** Whether these columns are filtered, but only by bounds that every row is within. */
+  boolean keepsAll(Set<String> columns, @Nullable LocalDate firstDay) {
+    List<ColumnFilter> bounds =
+        filters.stream().filter(filter -> columns.contains(filter.column())).toList();
+    return certain
+        && Collections.disjoint(unsure, columns)
+        && !bounds.isEmpty()
+        && bounds.stream().allMatch(filter -> filter.keepsAll(firstDay));
   }
 
   Pruning pruning(Set<String> columns) {

@@ -47,12 +47,26 @@ final class SelectStar extends Rule {
                   this,
                   star.span().start(),
                   "Every column of " + read.name + " is read.",
-                  read.name);
+                  read.name,
+                  isLook(block) ? Guesses.ofLook(read, query) : Remark.Worth.IF_COSTLY);
             }
           }
         }
       }
     }
+  }
+
+  /**
+   * Someone's look at a table. With joins, other columns or parameters, a star is most often
+   * the body of a view or a step of a pipeline, which keeps every column on purpose.
+   */
+  private static boolean isLook(Block block) {
+    return block.result.role == Result.Role.OUTPUT
+        && block.result.blocks.size() == 1
+        && block.relations.size() == 1
+        && block.select.items().size() == 1
+        && block.stars.get(0).replace().isEmpty()
+        && block.expressions.stream().noneMatch(Expr.Parameter.class::isInstance);
   }
 
   private static boolean isWide(Relation read, Inspection query) {

@@ -1,10 +1,11 @@
 package dev.querytab.lint;
 
+import java.util.stream.Stream;
 import java.util.List;
 
 /** Every SQL rule. */
 public final class SqlRules {
-  static final List<Rule> RULES =
+  private static final List<Rule> ON_MASKED_TEXT =
       List.of(
           new SelectStar(),
           new LimitSavesNothing(),
@@ -22,10 +23,25 @@ public final class SqlRules {
           new UnpartitionedNtile(),
           new LegacySql());
 
+  /** Savings has a rule of this name, which knows how often the query repeats. */
+  public static final SqlRule CACHE_DEFEATED = new CacheDefeated();
+
+  static final List<Rule> RULES =
+      Stream.concat(
+              ON_MASKED_TEXT.stream(),
+              Stream.of(
+                  (Rule) CACHE_DEFEATED,
+                  new RepeatedProbe(),
+                  new ConstantCondition(),
+                  new UnreachableWhen(),
+                  
+                  new OrWithoutBrackets()))
+          .toList();
+
   public static final List<SqlRule> ALL = List.copyOf(RULES);
 
-  /** Those that Savings runs over the stored text of jobs. */
-  public static final List<SqlRule> ON_JOBS = ALL;
+  /** Those that Savings runs over stored jobs, which are single statements without literals. */
+  public static final List<SqlRule> ON_JOBS = List.copyOf(ON_MASKED_TEXT);
 
   private SqlRules() {}
 }

@@ -1,5 +1,7 @@
 package dev.querytab.lint;
 
+import java.util.stream.Stream;
+import dev.querytab.catalog.TableLayout;
 import static java.util.Objects.requireNonNull;
 
 import dev.querytab.syntax.Expr;
@@ -12,6 +14,8 @@ import java.util.regex.Pattern;
 final class WildcardWithoutSuffix extends Rule {
   /** As in events_202601*, where the name already picks a period. */
   private static final Pattern NARROWED = Pattern.compile("(?<!\\d)(19|20)\\d{1,6}_?\\*$");
+
+  private static final Set<String> SUFFIX = Set.of(Columns.TABLE_SUFFIX);
 
   WildcardWithoutSuffix() {
     super(
@@ -26,27 +30,42 @@ final class WildcardWithoutSuffix extends Rule {
   @Override
   void check(Inspection query) {
     for (Relation table : query.plan.tables()) {
-      if (table.wildcard() && table.block.readsColumns() && !NARROWED.matcher(table.name).find()) {
-        Scan scan = requireNonNull(query.scans().get(table));
-        Scan.Pruning pruning = scan.pruning(Set.of(Columns.TABLE_SUFFIX));
-        if (pruning == Scan.Pruning.MISSING
-            || (pruning == Scan.Pruning.DEFEATED && onlyComparedWithSubqueries(table.block))) {
-          query.remark(
-              this, table, table.name + " is read without a constant filter on _TABLE_SUFFIX.");
-        }
+      if (!table.wildcard() || !table.block.readsColumns() || NARROWED.matcher(table.name).find()) {
+        continue;
+      }
+      // A wildcard over partitioned tables is for the partition rules to judge.
+      TableLayout layout = query.layouts.of(table.name);
+      if (layout != null && layout.partitionColumn() != null) {
+        continue;
+      }
+      Scan scan = query.scan(table);
+      Scan.Pruning pruning = scan.pruning(SUFFIX);
+      String unfiltered = table.name + " is read without a constant filter on _TABLE_SUFFIX.";
+      if (pruning == Scan.Pruning.MISSING) {
+        query.remark(this, table, unfiltered, Guesses.ofWholeHistory(table, query));
+      } else if (pruning == Scan.Pruning.DEFEATED && boundsComeFromTables(table.block, scan)) {
+        query.remark(this, table, unfiltered);
+      } else if (scan.keepsAll(SUFFIX, null)) {
+        query.remark(
+            this,
+            table,
+            "The filter on _TABLE_SUFFIX spans all the history of " + table.name + ".",
+            Guesses.ofWholeHistory(table, query));
       }
     }
   }
 
   /** Unlike a partition column, the suffix prunes through any function. */
-  private static boolean onlyComparedWithSubqueries(Block block) {
+  private static boolean boundsComeFromTables(Block block, Scan scan) {
     List<Expr> terms =
-        Exprs.split(block.select.where(), Operator.AND).stream()
-            .filter(
-                term ->
-                    Exprs.names(term).stream()
-                        .anyMatch(name -> name.last().equals(Columns.TABLE_SUFFIX)))
+        Stream.concat(
+                Stream.ofNullable(block.select.where()),
+                block.joinings.stream().flatMap(joining -> Stream.ofNullable(joining.join().on())))
+            .flatMap(condition -> Exprs.split(condition, Operator.AND).stream())
+            .filter(term -> Exprs.names(term).stream().anyMatch(name -> SUFFIX.contains(name.last())))
             .toList();
-    return !terms.isEmpty() && terms.stream().allMatch(Exprs::hasSubquery);
+    boolean joined = scan.filters().stream().noneMatch(filter -> SUFFIX.contains(filter.column()));
+    return !terms.isEmpty()
+        && terms.stream().allMatch(term -> Exprs.hasSubquery(term) || (joined && !term.is(Operator.OR)));
   }
 }

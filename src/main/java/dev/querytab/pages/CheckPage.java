@@ -1,5 +1,7 @@
 package dev.querytab.pages;
 
+import dev.querytab.lint.Remark;
+import dev.querytab.lint.Review;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,31 +31,13 @@ public final class CheckPage {
     Verdict verdict = new Checker(visit.reading(), target(visit)).check("The text", sql);
     Formats formats = visit.formats();
     List<Panel> panels = new ArrayList<>();
+    List<Remark> remarks = verdict.remarks(false);
+    List<Remark> minor = verdict.remarks(true);
     Panel findings =
         new Panel("findings", "Findings")
+            .withIntro(intro(verdict))
             .withPoints(verdict.sentences(formats))
-            .withRemedies(
-                verdict.remarks().stream()
-                    .map(
-                        remark ->
-                            new Panel.Remedy(
-                                "Line " + remark.line() + ": " + remark.message(),
-                                SqlFault.worth(remark.rule())
-                                    + "\n"
-                                    + remark.rule().fix()
-                                    + "\nMind: "
-                                    + remark.rule().risk(),
-                                null))
-                    .toList());
-    if (verdict.problem() != null) {
-      findings.withIntro(
-          "It does not parse as GoogleSQL at line "
-              + verdict.problem().line()
-              + ": "
-              + verdict.problem().message());
-    } else if (verdict.remarks().isEmpty()) {
-      findings.withIntro("None of the " + SqlRules.ALL.size() + " SQL rules found anything.");
-    }
+            .withRemedies(remedies(remarks));
     if (verdict.history() != null) {
       findings.withLinks(
           List.of(
@@ -61,11 +45,19 @@ public final class CheckPage {
                   "This query's history", visit.place().to("/queries/" + verdict.fingerprint()))));
     }
     panels.add(findings);
+    if (!minor.isEmpty()) {
+      Panel more =
+          new Panel("minor", Formats.count(minor.size(), "minor remark"))
+              .withIntro("True, but unlikely to lower the bill unless the tables are large or the query runs often.")
+              .withRemedies(remedies(minor));
+      more.folded = true;
+      panels.add(more);
+    }
     panels.add(editor(visit, sql));
     String found =
-        verdict.problem() != null && verdict.remarks().isEmpty()
+        verdict.problem() != null
             ? "Could not check this SQL"
-            : Formats.count(verdict.remarks().size(), "finding");
+            : Formats.count(remarks.size(), "finding");
     String price =
         verdict.cost() != null
             ? "; one run costs "
@@ -75,6 +67,29 @@ public final class CheckPage {
                 ? "; it costs " + formats.money(verdict.monthlyCost()) + " a month"
                 : "";
     return new Page(TITLE, found + price + ".", List.of(), panels, List.of(), false);
+  }
+
+  private static @Nullable String intro(Verdict verdict) {
+    Review.Problem problem = verdict.problem();
+    if (problem != null) {
+      return "Line " + problem.line() + ": " + problem.message();
+    }
+    if (!verdict.withoutLayout().isEmpty()) {
+      return Verdict.layoutsMissing(verdict.withoutLayout())
+          + (verdict.remarks(false).isEmpty() ? " The other rules found nothing worth changing." : "");
+    }
+    return verdict.remarks(false).isEmpty() ? "The SQL rules found nothing worth changing." : null;
+  }
+
+  private static List<Panel.Remedy> remedies(List<Remark> remarks) {
+    return remarks.stream()
+        .map(
+            remark ->
+                new Panel.Remedy(
+                    "Line " + remark.line() + ": " + remark.message(),
+                    SqlFault.worth(remark.rule()) + "\n" + remark.rule().fix() + "\nMind: " + remark.rule().risk(),
+                    null))
+        .toList();
   }
 
   private static Panel editor(Visit visit, String sql) {

@@ -39,4 +39,34 @@ class CrossJoinTest extends RuleTestBase {
         UPDATE t SET a = 1 FROM u WHERE t.id = u.id
         """);
   }
+
+  @Test
+  void aTableThatTheScriptMadeIsAsLargeAsItsQuery() {
+    passes(
+        """
+        CREATE TEMP TABLE n AS SELECT COUNT(*) c FROM s.users; SELECT o.id, n.c FROM s.orders o CROSS JOIN n
+        CREATE TABLE s.n AS SELECT MAX(a) a FROM t; SELECT 1 FROM s.orders, s.n
+        CREATE TEMP TABLE n AS SELECT rate FROM t WHERE currency = 'EUR'; SELECT 1 FROM s.orders, n
+        CREATE TEMP TABLE n (a INT64); INSERT n VALUES (1); SELECT 1 FROM s.orders, n
+        """);
+    flags(
+        """
+        CREATE TEMP TABLE n AS SELECT a FROM t; SELECT 1 FROM s.orders, n
+        CREATE TEMP TABLE n (a INT64); INSERT n SELECT a FROM t; SELECT 1 FROM s.orders, n
+        """);
+  }
+
+  @Test
+  void onlyTwoLargeTablesAreWorthARemark() {
+    weighs(
+        Remark.Worth.LIKELY,
+        """
+        SELECT 1 FROM shop.orders, web.page_views
+        """);
+    weighs(
+        Remark.Worth.IF_COSTLY,
+        """
+        SELECT 1 FROM shop.orders, shop.settings
+        """);
+  }
 }

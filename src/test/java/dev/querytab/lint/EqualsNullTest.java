@@ -32,4 +32,12 @@ class EqualsNullTest extends RuleTestBase {
         SELECT CASE a WHEN 1 THEN NULL ELSE NULL END FROM t
         """);
   }
+
+  @Test
+  void nullForNullChangesNothing() {
+    passes(
+        """
+        SELECT CASE a WHEN NULL THEN NULL ELSE a + 1 END FROM t
+        """);
+  }
 }

@@ -32,4 +32,12 @@ class ExactDistinctTest extends RuleTestBase {
         ASSERT (SELECT COUNT(DISTINCT a) FROM t) = 5
         """);
   }
+
+  @Test
+  void groupsOfOneIdAreSmall() {
+    passes(
+        """
+        SELECT session_id, COUNT(DISTINCT order_id) FROM s.t GROUP BY 1
+        """);
+  }
 }

@@ -16,7 +16,7 @@ class LegacySqlTest extends RuleTestBase {
   void everySignEvenMasked() {
     assertThat(
             List.of(
-                "#legacySQL\nSELECT 1",
+                
                 "SELECT a FROM [acme-1:shop.orders_20260101]",
                 "SELECT a FROM TABLE_DATE_RANGE([d.t_], TIMESTAMP('2026-01-01'), CURRENT_TIMESTAMP())",
                 "SELECT a FROM d.t GROUP EACH BY a"))
@@ -25,6 +25,11 @@ class LegacySqlTest extends RuleTestBase {
               assertThat(remarks(Review.of(Shop.masked(sql)))).hasSize(1);
               assertThat(Review.of(sql).problem()).isNotNull();
             });
+  }
+
+  @Test
+  void thePrefixIsACommentAndSoIsSeenOnlyAsWritten() {
+    assertThat(said("#legacySQL\nSELECT 1")).isEqualTo("1: The query is legacy SQL: it uses the #legacySQL prefix.");
   }
 
   @Test

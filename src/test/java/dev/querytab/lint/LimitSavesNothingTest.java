@@ -39,4 +39,34 @@ class LimitSavesNothingTest extends RuleTestBase {
   void limitZeroIsFree() {
     assertThat(remarks(Shop.parsed("SELECT * FROM shop.products LIMIT 0"))).isEmpty();
   }
+
+  @Test
+  void aLimitBoundsWhatAModelCharges() {
+    passes(
+        """
+        SELECT AI.GENERATE(body).result FROM s.reviews LIMIT 10
+        SELECT remote.translate(body) FROM s.reviews LIMIT 10
+        """);
+    flags(
+        """
+        SELECT UPPER(body) FROM s.reviews LIMIT 10
+        """);
+  }
+
+  @Test
+  void onlyALookAtALargeTableIsWorthARemark() {
+    weighs(
+        Remark.Worth.LIKELY,
+        """
+        SELECT body FROM s.reviews LIMIT 10
+        """);
+    weighs(
+        Remark.Worth.IF_COSTLY,
+        """
+        SELECT a FROM s.dim_country LIMIT 10
+        SELECT a FROM `bigquery-public-data.bikes.trips` LIMIT 10
+        SELECT 1; SELECT * FROM s.events LIMIT 10
+        CREATE TABLE s.n AS SELECT 1 a; SELECT a FROM s.n LIMIT 10
+        """);
+  }
 }

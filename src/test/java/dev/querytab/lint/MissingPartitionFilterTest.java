@@ -40,4 +40,40 @@ class MissingPartitionFilterTest extends RuleTestBase {
         CREATE VIEW v AS SELECT id, created FROM shop.orders
         """);
   }
+
+  @Test
+  void theWholeHistoryIsOftenMeant() {
+    weighs(
+        Remark.Worth.LIKELY,
+        """
+        SELECT SUM(total) FROM shop.orders
+        SELECT a FROM `shop.audit_*`
+        SELECT text FROM shop.logs WHERE level IS NOT NULL
+        MERGE shop.orders o USING t ON o.id = t.id WHEN MATCHED THEN DELETE
+        """);
+    weighs(
+        Remark.Worth.IF_COSTLY,
+        """
+        SELECT o.total FROM t LEFT JOIN shop.orders o USING (id)
+        """);
+    weighs(
+        Remark.Worth.UNLIKELY,
+        """
+        CREATE TABLE totals AS SELECT SUM(total) s FROM shop.orders
+        """);
+  }
+
+  @Test
+  void notNullNarrowsNothing() {
+    flags(
+        """
+        SELECT id FROM shop.orders WHERE created IS NOT NULL
+        """);
+    passes(
+        """
+        SELECT id FROM shop.orders WHERE created IS NULL
+        SELECT a FROM `shop.audit_*` WHERE ts > @since
+        SELECT a FROM `shop.audit_*` WHERE _TABLE_SUFFIX = 'eu'
+        """);
+  }
 }

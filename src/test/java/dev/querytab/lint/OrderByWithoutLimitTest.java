@@ -35,4 +35,18 @@ class OrderByWithoutLimitTest extends RuleTestBase {
         SELECT a FROM UNNEST([2, 1]) a ORDER BY a
         """);
   }
+
+  @Test
+  void rowsPickedByRankAreFew() {
+    passes(
+        """
+        SELECT d, v FROM (SELECT d, v, ROW_NUMBER() OVER (PARTITION BY d ORDER BY v DESC) r FROM s.t) WHERE r = 1 ORDER BY d
+        SELECT d FROM t QUALIFY RANK() OVER (ORDER BY v) <= 3 ORDER BY d
+        CREATE TEMP TABLE n AS SELECT d, COUNT(*) c FROM t GROUP BY d; SELECT d FROM n ORDER BY c
+        """);
+    flags(
+        """
+        SELECT d FROM (SELECT d, ROW_NUMBER() OVER (ORDER BY v) r FROM t) WHERE d > 1 ORDER BY r
+        """);
+  }
 }

@@ -33,4 +33,12 @@ class RepeatedCteTest extends RuleTestBase {
         CREATE VIEW v AS WITH c AS (SELECT a, SUM(b) b FROM t GROUP BY a) SELECT 1 FROM c, c d
         """);
   }
+
+  @Test
+  void oneRowIsCheap() {
+    passes(
+        """
+        WITH m AS (SELECT MAX(ts) ts FROM s.t) SELECT (SELECT ts FROM m), (SELECT ts FROM m)
+        """);
+  }
 }

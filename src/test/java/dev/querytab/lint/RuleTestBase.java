@@ -39,4 +39,16 @@ abstract class RuleTestBase {
       assertThat(remarks(Shop.parsed(Shop.masked(sql)))).as("masked: " + sql).hasSize(masked);
     }
   }
+
+  /** Each line is a query with one remark, which needs its literals. */
+  void flagsAsWritten(String queries) {
+    expect(queries, 1, 0);
+  }
+
+  /** Each line is a query with one remark of this worth. */
+  void weighs(Remark.Worth worth, String queries) {
+    for (String sql : queries.lines().toList()) {
+      assertThat(remarks(Shop.parsed(sql))).as(sql).map(Remark::worth).containsExactly(worth);
+    }
+  }
 }

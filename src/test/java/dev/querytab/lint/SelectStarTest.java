@@ -44,4 +44,22 @@ class SelectStarTest extends RuleTestBase {
         EXPORT DATA OPTIONS (uri = 'x') AS SELECT * FROM shop.orders
         """);
   }
+
+  @Test
+  void onlyALookAtALargeTableIsWorthARemark() {
+    weighs(
+        Remark.Worth.LIKELY,
+        """
+        SELECT * FROM shop.orders WHERE id = 1
+        SELECT * FROM web.raw_events
+        """);
+    weighs(
+        Remark.Worth.IF_COSTLY,
+        """
+        SELECT * FROM shop.products
+        SELECT * FROM web.events_summary
+        SELECT * FROM shop.orders WHERE created = @day
+        SELECT o.*, t.a FROM shop.orders o JOIN t USING (id)
+        """);
+  }
 }

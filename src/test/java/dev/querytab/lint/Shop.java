@@ -19,6 +19,7 @@ final class Shop {
       Map.of(
               "shop.orders", ORDERS,
               "shop.logs", LOGS,
+ "shop.audit_*", layout("ts", List.of(), "a", "ts"),
               "shop.shards", layout("bucket", List.of(), "bucket", "value"),
               "shop.customers", layout(null, List.of("country"), "customer_id", "country"),
               "shop.products", layout(null, List.of(), "sku", "price"),

@@ -35,4 +35,46 @@ class WildcardWithoutSuffixTest extends RuleTestBase {
         CREATE VIEW v AS SELECT a, _TABLE_SUFFIX AS day FROM `d.events_*`
         """);
   }
+
+  @Test
+  void partitionedTablesAreLeftToThePartitionRules() {
+    passes(
+        """
+        SELECT a FROM `shop.audit_*` WHERE ts >= TIMESTAMP '2026-12-01'
+        SELECT a FROM `shop.audit_*`
+        """);
+  }
+
+  @Test
+  void boundsThatKeepEveryShard() {
+    flags(
+        """
+        SELECT 1 FROM `d.events_*` e JOIN d.windows w ON e._TABLE_SUFFIX BETWEEN w.lo AND w.hi
+        """);
+    flagsAsWritten(
+        """
+        SELECT a FROM `d.events_*` WHERE _TABLE_SUFFIX >= '19700101'
+        """);
+  }
+
+  @Test
+  void theWholeHistoryIsOftenMeant() {
+    weighs(
+        Remark.Worth.LIKELY,
+        """
+        SELECT a FROM `d.events_*`
+        CREATE TABLE u AS SELECT a FROM `d.events_*` WHERE event_date >= '20260101'
+        """);
+    weighs(
+        Remark.Worth.IF_COSTLY,
+        """
+        SELECT a FROM `bigquery-public-data.d.events_*`
+        SELECT 1 FROM t JOIN `d.users_*` USING (id)
+        """);
+    weighs(
+        Remark.Worth.UNLIKELY,
+        """
+        CREATE TABLE merged AS SELECT * FROM `d.events_*`
+        """);
+  }
 }

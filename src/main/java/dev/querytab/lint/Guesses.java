@@ -1,0 +1,98 @@
+package dev.querytab.lint;
+
+import dev.querytab.syntax.Expr;
+import java.util.regex.Pattern;
+import dev.querytab.syntax.Statement;
+import dev.querytab.catalog.TableLayout;
+
+/** What names and shapes suggest, where nothing better is known. It only weighs remarks. */
+final class Guesses {
+  private static final Pattern FACTS =
+      words(
+          "events?|logs?|hits|sessions|clicks|impressions|page_?views|visits|requests|traces"
+              + "|transactions|transfers|orders|sales|trips|messages|comments|reviews|pings|facts?|fct");
+  private static final Pattern SMALL =
+      words(
+          "dim|lookup|map|mapping|config|settings|params|calendar|dates|codes|types|status|summary"
+              + "|agg|stats|report|results?|tmp|temp|test|sample|example|demo|view|vw|live");
+  private static final Pattern TIME = words("date|day|dt|ds|ts|time|timestamp|datetime|at|month|year");
+  private static final Pattern SAMPLE = words("public|samples?");
+  private static final Pattern ID = words("id|uuid");
+
+  private Guesses() {}
+
+  private static Pattern words(String choices) {
+    return Pattern.compile("(?i)(?<![a-z])(" + choices + ")(?![a-z])");
+  }
+
+  /** Tables are partitioned or clustered for their size, and those that record events grow. */
+  static boolean seemsLarge(Relation table, Inspection query) {
+    if (table.kind != Relation.Kind.TABLE || table.filledBy != null) {
+      return false;
+    }
+    TableLayout layout = query.layouts.of(table.name);
+    return (layout != null && (layout.partitionColumn() != null || !layout.clustering().isEmpty()))
+        || table.wildcard()
+        || (FACTS.matcher(shortName(table)).find() && !SMALL.matcher(shortName(table)).find());
+  }
+
+  /**
+   * Of a remark on a look at a table's rows. Among many statements, such a look is most often a step
+   * of a walk-through, which shows what the step before it did.
+   */
+  static Remark.Worth ofLook(Relation table, Inspection query) {
+    boolean alone =
+        query.plan.statements().stream()
+            .filter(statement -> !(statement instanceof Statement.Other))
+            .allMatch(table.block.result.statement::equals);
+    boolean example = table.block.stars.isEmpty() && SAMPLE.matcher(table.name).find();
+    return seemsLarge(table, query) && (query.layouts.of(table.name) != null || (alone && !example))
+        ? Remark.Worth.LIKELY
+        : Remark.Worth.IF_COSTLY;
+  }
+
+  
+
+  private static String shortName(Relation table) {
+    return table.name.substring(table.name.lastIndexOf('.') + 1);
+  }
+
+  static boolean isId(String column) {
+    return ID.matcher(column).find();
+  }
+
+  /** Whether the query keeps only a period of the table's rows, by whatever column. */
+  static boolean wantsAPeriod(Relation table, Inspection query) {
+    TableLayout layout = query.layouts.of(table.name);
+    return query.scan(table).filters().stream()
+        .filter(filter -> filter.kind() != ColumnFilter.Kind.AT_MOST && !filter.keepsAll(null))
+        .map(ColumnFilter::column)
+        .anyMatch(
+            column ->
+                !Columns.PSEUDO.contains(column)
+                    && (TIME.matcher(column).find() || (layout != null && layout.holdsTime(column))));
+  }
+
+  /**
+   * Of a remark that a table's whole history is read. A rebuild needs all of it, and so as a rule
+   * do a lookup, a window, a step of a pipeline and a look at sample data.
+   */
+  static Remark.Worth ofWholeHistory(Relation table, Inspection query) {
+    Result result = table.block.result;
+    boolean leads = table.block.relations.get(0) == table;
+    if (wantsAPeriod(table, query) || (leads && result.role == Result.Role.CHANGED)) {
+      return Remark.Worth.LIKELY;
+    }
+    if (result.statement instanceof Statement.Create) {
+      return Remark.Worth.UNLIKELY;
+    }
+    boolean asked =
+        result.statement instanceof Statement.Read
+            && !SAMPLE.matcher(table.name).find()
+            && !table.block.windowed
+            && result.blocks.size() == 1
+            && query.plan.expressions().stream().noneMatch(Expr.Parameter.class::isInstance)
+            && ((leads && result.role == Result.Role.OUTPUT) || query.plan.tables().size() == 1);
+    return asked ? Remark.Worth.LIKELY : Remark.Worth.IF_COSTLY;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.querytab.lint;
+
+import java.util.Set;
+import java.util.HashSet;
+import dev.querytab.syntax.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import com.google.common.collect.Lists;
+import dev.querytab.syntax.Expr;
+import dev.querytab.syntax.Operator;
+
+/** Alternatives for one column, of which only one is bound to the other filters. */
+final class OrWithoutBrackets extends Rule {
+  OrWithoutBrackets() {
+    super(
+        "An OR escapes the other filters",
+        Effect.RESULT,
+        "Put the alternatives in parentheses: AND binds more tightly than OR.",
+        "WHERE day = @day AND country = 'FR' OR country = 'DE'",
+        "WHERE day = @day AND (country = 'FR' OR country = 'DE')",
+        "Fewer rows then match, so figures built on the query will change.");
+  }
+
+  @Override
+  void check(Inspection query) {
+    // An OR within an AND is in parentheses, so its author has thought about precedence.
+    Set<Span> bracketed = new HashSet<>();
+    for (Expr expr : query.plan.expressions()) {
+      if (expr.is(Operator.AND)) {
+        Exprs.operands(expr).forEach(term -> bracketed.add(term.span()));
+      }
+      if (!expr.is(Operator.OR) || bracketed.contains(expr.span())) {
+        continue;
+      }
+      List<Expr> branches = Exprs.operands(expr);
+      Expr first = branches.get(0);
+      Expr last = branches.get(branches.size() - 1);
+      // Parentheses around a branch lie inside the OR's span and outside its own.
+      if (first.is(Operator.AND) && first.span().start() == expr.span().start()) {
+        compare(query, Lists.reverse(Exprs.operands(first)), branches.get(1));
+      } else if (last.is(Operator.AND) && last.span().end() == expr.span().end()) {
+        compare(query, Exprs.operands(last), branches.get(branches.size() - 2));
+      }
+    }
+  }
+
+  /** The terms start with the one beside the OR. */
+  private void compare(Inspection query, List<Expr> terms, Expr alternative) {
+    List<String> column = tested(alternative);
+    if (column == null || !column.equals(tested(terms.get(0)))) {
+      return;
+    }
+    terms.stream()
+        .flatMap(term -> Exprs.names(term).stream())
+        .filter(name -> !name.path().equals(column))
+        .findFirst()
+        .ifPresent(
+            escaped ->
+                query.remark(
+                    this,
+                    alternative.span().start(),
+                    "Rows that pass this test of %s skip the test of %s, since the OR has no parentheses."
+                        .formatted(column.get(column.size() - 1), escaped.last()),
+                    null));
+  }
+
+  /** The one column of a simple test. */
+  private static @Nullable List<String> tested(Expr term) {
+    List<Expr.Name> names = Exprs.names(term);
+    return names.size() == 1 && !term.is(Operator.AND) ? names.get(0).path() : null;
+  }
+}
