@@ -1,17 +1,16 @@
 package dev.querytab.answers;
 
-import java.util.function.Predicate;
-import dev.querytab.lint.Remark;
-import dev.querytab.lint.SqlRule;
-import dev.querytab.lint.Review;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.answers.Table.Display;
 import dev.querytab.check.Verdict;
 import dev.querytab.ledger.Formats;
+import dev.querytab.lint.Remark;
+import dev.querytab.lint.Review;
+import dev.querytab.lint.SqlRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The answer of "check". */
@@ -24,7 +23,7 @@ public final class CheckAnswer {
       String message,
       @Nullable String effect,
       @Nullable String fix,
- boolean minor) {}
+      boolean minor) {}
 
   private CheckAnswer() {}
 
@@ -33,7 +32,15 @@ public final class CheckAnswer {
     List<Line> lines = new ArrayList<>();
     Review.Problem problem = verdict.problem();
     if (problem != null) {
-      lines.add(new Line(verdict.name(), Verdict.UNCHECKED, problem.line(), problem.message(), null, null, false));
+      lines.add(
+          new Line(
+              verdict.name(),
+              Verdict.UNCHECKED,
+              problem.line(),
+              problem.message(),
+              null,
+              null,
+              false));
     }
     for (Verdict.Finding finding : verdict.findings()) {
       Remark remark = finding.remark();
@@ -53,7 +60,8 @@ public final class CheckAnswer {
   }
 
   public static Answer of(List<Verdict> verdicts, Predicate<SqlRule> inFull, Formats formats) {
-    List<Line> lines = verdicts.stream().flatMap(verdict -> lines(verdict, inFull).stream()).toList();
+    List<Line> lines =
+        verdicts.stream().flatMap(verdict -> lines(verdict, inFull).stream()).toList();
     Table table =
         new Table.Of<Line>()
             .add("file", "File", Display.TEXT, Line::file)
@@ -63,7 +71,7 @@ public final class CheckAnswer {
             .add("effect", null, Display.TEXT, Line::effect)
             .add("fix", null, Display.TEXT, Line::fix)
             .add("minor", null, Display.TEXT, Line::minor)
-.from(lines);
+            .from(lines);
     Table files =
         new Table.Of<Verdict>()
             .add("file", null, Display.TEXT, Verdict::name)
@@ -111,7 +119,9 @@ public final class CheckAnswer {
     if (!leftOut.isEmpty()) {
       notes.add(
           "Left out: %s (%s). Give --all for every remark."
-              .formatted(Formats.count(leftOut.size(), "minor remark"), Formats.some(leftOut.stream().distinct().toList())));
+              .formatted(
+                  Formats.count(leftOut.size(), "minor remark"),
+                  Formats.some(leftOut.stream().distinct().toList())));
     }
     long unparsed = verdicts.stream().filter(verdict -> verdict.problem() != null).count();
     return new Answer(

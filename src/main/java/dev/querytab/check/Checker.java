@@ -2,8 +2,6 @@ package dev.querytab.check;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.catalog.Catalog;
-import dev.querytab.catalog.TableLayout;
 import dev.querytab.collect.DryRun;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.evidence.LastMonth;
@@ -11,15 +9,12 @@ import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.InputException;
 import dev.querytab.lint.Review;
 import dev.querytab.price.Sku;
 import dev.querytab.sql.QueryShape;
-import dev.querytab.store.CatalogReader;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +74,10 @@ public final class Checker {
     }
     if (sql.length() > MAX_CHARACTERS) {
       return Verdict.unchecked(
-          name, "It is longer than the " + Formats.count(MAX_CHARACTERS) + " characters that BigQuery takes.");
+          name,
+          "It is longer than the "
+              + Formats.count(MAX_CHARACTERS)
+              + " characters that BigQuery takes.");
     }
     Review review = Review.of(sql);
     String fingerprint = QueryShape.of(sql).fingerprint().toString();
@@ -116,7 +114,8 @@ public final class Checker {
         fingerprint,
         problem == null
             ? null
-            : new Review.Problem(problem.line(), "It does not parse as GoogleSQL: " + problem.message()),
+            : new Review.Problem(
+                problem.line(), "It does not parse as GoogleSQL: " + problem.message()),
         review.remarks(tables).stream()
             .map(remark -> new Verdict.Finding(remark, !stakes.worthActingOn(remark)))
             .toList(),
@@ -149,7 +148,7 @@ public final class Checker {
                         ? null
                         : work.monthly(Work.ALL),
                     work.runs(Work.RESERVED) > 0,
- work.is("SELECT") && !work.tablesWritten().isEmpty()))
+                    work.is("SELECT") && !work.tablesWritten().isEmpty()))
         .orElse(null);
   }
 }

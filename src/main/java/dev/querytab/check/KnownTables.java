@@ -1,19 +1,19 @@
 package dev.querytab.check;
 
+import dev.querytab.catalog.Catalog;
+import dev.querytab.catalog.PartitionMonth;
+import dev.querytab.catalog.TableLayout;
+import dev.querytab.lint.Layouts;
+import dev.querytab.lint.TablesByName;
+import dev.querytab.store.CatalogReader;
+import dev.querytab.usage.Reading;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
-import java.time.LocalDate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.querytab.lint.Layouts;
-import dev.querytab.lint.TablesByName;
-import dev.querytab.catalog.TableLayout;
-import dev.querytab.catalog.Catalog;
-import dev.querytab.catalog.PartitionMonth;
-import dev.querytab.usage.Reading;
-import dev.querytab.store.CatalogReader;
 
 /** What the store knows of the tables that a text names. */
 final class KnownTables implements Layouts {
@@ -40,7 +40,10 @@ final class KnownTables implements Layouts {
               .map(table -> table.replaceFirst("[^.]*\\.[^.]*$", ""))
               .collect(Collectors.toSet());
       return new Index(
-          new TablesByName<>(catalog.layouts()), new TablesByName<>(sizes), catalog.partitions(), projects);
+          new TablesByName<>(catalog.layouts()),
+          new TablesByName<>(sizes),
+          catalog.partitions(),
+          projects);
     }
 
     boolean has(String name) {
@@ -58,7 +61,9 @@ final class KnownTables implements Layouts {
 
   @Override
   public @Nullable TableLayout of(String written) {
-    return written.endsWith("._AllLogs") ? ALL_LOGS : TablesByName.layout(index.layouts(), resolve(written));
+    return written.endsWith("._AllLogs")
+        ? ALL_LOGS
+        : TablesByName.layout(index.layouts(), resolve(written));
   }
 
   @Override

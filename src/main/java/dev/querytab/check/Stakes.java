@@ -1,10 +1,10 @@
 package dev.querytab.check;
 
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
+import dev.querytab.lint.Effect;
 import dev.querytab.lint.Remark;
 import dev.querytab.lint.SqlRules;
-import dev.querytab.lint.Effect;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a text is known to cost, which outweighs what its wording suggests.
@@ -12,7 +12,11 @@ import dev.querytab.lint.Effect;
  * @param bytes of one run, by a dry run
  * @param costlyMonth the monthly cost from which a recurring query is worth tuning
  */
-record Stakes(KnownTables tables, @Nullable Long bytes, Verdict.@Nullable History history, BigDecimal costlyMonth) {
+record Stakes(
+    KnownTables tables,
+    @Nullable Long bytes,
+    Verdict.@Nullable History history,
+    BigDecimal costlyMonth) {
   /** Reading this much every day costs about 20 cents a month on demand. */
   private static final long TINY = 1L << 30;
 
@@ -37,7 +41,8 @@ record Stakes(KnownTables tables, @Nullable Long bytes, Verdict.@Nullable Histor
       case IF_COSTLY ->
           effect == Effect.SLOTS
               ? isCostly() && history != null && history.reserved()
-              : (isCostly() || isLarge(size == null ? bytes : size)) && (history == null || !history.fillsTable());
+              : (isCostly() || isLarge(size == null ? bytes : size))
+                  && (history == null || !history.fillsTable());
     };
   }
 

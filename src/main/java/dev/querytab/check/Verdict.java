@@ -1,9 +1,9 @@
 package dev.querytab.check;
 
-import dev.querytab.lint.SqlRules;
 import dev.querytab.ledger.Formats;
 import dev.querytab.lint.Remark;
 import dev.querytab.lint.Review;
+import dev.querytab.lint.SqlRules;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -36,11 +36,15 @@ public record Verdict(
   public record Finding(Remark remark, boolean minor) {}
 
   public static Verdict unchecked(String name, String why) {
-    return new Verdict(name, null, new Review.Problem(1, why), List.of(), List.of(), null, null, null);
+    return new Verdict(
+        name, null, new Review.Problem(1, why), List.of(), List.of(), null, null, null);
   }
 
   public List<Remark> remarks(boolean minor) {
-    return findings.stream().filter(finding -> finding.minor() == minor).map(Finding::remark).toList();
+    return findings.stream()
+        .filter(finding -> finding.minor() == minor)
+        .map(Finding::remark)
+        .toList();
   }
 
   /** Says which tables the partition rules passed over. */
@@ -65,7 +69,8 @@ public record Verdict(
    * @param runs those that the cache does not answer
    * @param fillsTable whether its result is stored, which the text of a SELECT does not show
    */
-  public record History(BigDecimal runs, @Nullable BigDecimal cost, boolean reserved, boolean fillsTable) {}
+  public record History(
+      BigDecimal runs, @Nullable BigDecimal cost, boolean reserved, boolean fillsTable) {}
 
   /** At the dry run's price where there is one, and otherwise at what its runs cost now. */
   public @Nullable BigDecimal monthlyCost() {

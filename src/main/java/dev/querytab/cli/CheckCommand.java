@@ -48,7 +48,9 @@ final class CheckCommand extends Subcommand {
   @Option(names = "--offline", description = "Make no dry run, even if the config names a project.")
   private boolean offline;
 
-  @Option(names = "--all", description = "Also list the minor remarks: style, slot time and small tables.")
+  @Option(
+      names = "--all",
+      description = "Also list the minor remarks: style, slot time and small tables.")
   private boolean all;
 
   @Option(
@@ -91,7 +93,9 @@ final class CheckCommand extends Subcommand {
                             .toList();
                       });
               output.print(
-                  CheckAnswer.of(verdicts, this::inFull, settings.formats()), settings.formats(), invocation);
+                  CheckAnswer.of(verdicts, this::inFull, settings.formats()),
+                  settings.formats(),
+                  invocation);
               List<String> failures =
                   verdicts.stream()
                       .flatMap(verdict -> failures(verdict, settings.formats()))
@@ -101,7 +105,9 @@ final class CheckCommand extends Subcommand {
             });
   }
 
-  /** A mistyped name stops the command, but no file's contents keep the others from being checked. */
+  /**
+   * A mistyped name stops the command, but no file's contents keep the others from being checked.
+   */
   private static Verdict check(Checker checker, Invocation invocation, Path file) {
     String sql;
     try {
@@ -117,7 +123,9 @@ final class CheckCommand extends Subcommand {
 
   /** Nearly every remark on slots is minor, so that gate would otherwise never close. */
   private boolean inFull(SqlRule rule) {
-    return all || failOn.contains(rule.id()) || (rule.effect() == Effect.SLOTS && failOn.contains("slots"));
+    return all
+        || failOn.contains(rule.id())
+        || (rule.effect() == Effect.SLOTS && failOn.contains("slots"));
   }
 
   private void refuseUnusableGates(Checker.@Nullable Target target) {

@@ -118,7 +118,11 @@ final class Block {
   }
 
   boolean tableSized() {
-    return hasTableSizedInput() && !aggregates && !select.distinct() && limit == null && !picksByRank();
+    return hasTableSizedInput()
+        && !aggregates
+        && !select.distinct()
+        && limit == null
+        && !picksByRank();
   }
 
   /** A filter on a window's value keeps a few rows of each group, as an aggregate does. */
@@ -133,7 +137,11 @@ final class Block {
         .flatMap(input -> input.blocks.stream())
         .filter(inner -> inner.windowed)
         .flatMap(inner -> inner.select.items().stream())
-        .anyMatch(item -> tested.contains(item.alias()) && item.value() instanceof Expr.Call call && call.windowed());
+        .anyMatch(
+            item ->
+                tested.contains(item.alias())
+                    && item.value() instanceof Expr.Call call
+                    && call.windowed());
   }
 
   boolean singleRow() {

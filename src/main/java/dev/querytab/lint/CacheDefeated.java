@@ -1,8 +1,8 @@
 package dev.querytab.lint;
 
-import java.util.List;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Statement;
+import java.util.List;
 
 /** A lone query that could be answered from the cache, but for a call of the clock. */
 final class CacheDefeated extends Rule {
@@ -20,7 +20,10 @@ final class CacheDefeated extends Rule {
   void check(Inspection query) {
     Plan plan = query.plan;
     List<Expr.Call> calls =
-        plan.expressions().stream().filter(Expr.Call.class::isInstance).map(Expr.Call.class::cast).toList();
+        plan.expressions().stream()
+            .filter(Expr.Call.class::isInstance)
+            .map(Expr.Call.class::cast)
+            .toList();
     if (plan.statements().size() == 1
         && plan.statements().get(0) instanceof Statement.Read
         && !plan.tables().isEmpty()
@@ -34,7 +37,8 @@ final class CacheDefeated extends Rule {
                   query.remark(
                       this,
                       clock.span().start(),
-                      clock.function() + "() keeps the result out of the cache, so every run is billed.",
+                      clock.function()
+                          + "() keeps the result out of the cache, so every run is billed.",
                       null,
                       Remark.Worth.UNLIKELY));
     }

@@ -1,8 +1,9 @@
 package dev.querytab.lint;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * A comparison of a column with values that do not come from its own row.

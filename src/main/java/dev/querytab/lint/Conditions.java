@@ -1,12 +1,12 @@
 package dev.querytab.lint;
 
-import java.time.LocalDate;
 import dev.querytab.lint.Columns.Ref;
 import dev.querytab.lint.Subject.Prunes;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Node;
 import dev.querytab.syntax.Operator;
 import dev.querytab.syntax.Statement;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +24,12 @@ final class Conditions {
 
   /** A column compared with something that does not come from a row. */
   private record Comparison(
-      Relation relation, String column, ColumnFilter.Kind kind, Prunes prunes, boolean literal, @Nullable LocalDate openSince) {}
+      Relation relation,
+      String column,
+      ColumnFilter.Kind kind,
+      Prunes prunes,
+      boolean literal,
+      @Nullable LocalDate openSince) {}
 
   Conditions(Plan plan, Columns columns, Block block, Function<Relation, Reach> reach) {
     this.plan = plan;
@@ -104,7 +109,7 @@ final class Conditions {
     if (subject == null
         || owner == null
         || !owner.readsTable()
-|| bounds.isEmpty()
+        || bounds.isEmpty()
         || !bounds.stream().allMatch(bound -> comesFromAnotherTable(bound, owner))) {
       return false;
     }
@@ -125,7 +130,11 @@ final class Conditions {
     String column = comparison.column();
     target.filters.add(
         new ColumnFilter(
-            column, comparison.kind(), comparison.prunes() == Prunes.YES, comparison.literal(), comparison.openSince()));
+            column,
+            comparison.kind(),
+            comparison.prunes() == Prunes.YES,
+            comparison.literal(),
+            comparison.openSince()));
     if (comparison.prunes() != Prunes.YES) {
       (comparison.prunes() == Prunes.NO ? target.defeated : target.unsure).add(column);
     }
@@ -177,7 +186,7 @@ final class Conditions {
             one.kind(),
             one.prunes().and(other.prunes()),
             one.literal() && other.literal(),
- null)
+            null)
         : null;
   }
 
@@ -228,8 +237,12 @@ final class Conditions {
       }
     }
     return new Comparison(
-        owner, ref.column(), subject.reversed() ? kind.mirrored() : kind, prunes, literal,
- subject.reversed() ? null : Days.openSince(kind, bounds));
+        owner,
+        ref.column(),
+        subject.reversed() ? kind.mirrored() : kind,
+        prunes,
+        literal,
+        subject.reversed() ? null : Days.openSince(kind, bounds));
   }
 
   /**

@@ -1,12 +1,12 @@
 package dev.querytab.lint;
 
-import java.util.List;
-import java.util.Map;
-import java.util.HashMap;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Operator;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A condition on a column that holds for every value, or for none. */
 final class ConstantCondition extends Rule {
@@ -25,17 +25,29 @@ final class ConstantCondition extends Rule {
     for (Expr expr : query.plan.expressions()) {
       List<Expr> parts = Exprs.operands(expr);
       if (expr.is(Operator.OR)) {
-        clash(query, parts, Operator.NOT_EQUAL, "Every value of %s differs from one of these two, so the OR excludes nothing.");
+        clash(
+            query,
+            parts,
+            Operator.NOT_EQUAL,
+            "Every value of %s differs from one of these two, so the OR excludes nothing.");
       } else if (expr.is(Operator.AND)) {
         clash(query, parts, Operator.EQUAL, "No row's %s can equal both of these values.");
       } else if (expr.is(Operator.BETWEEN) && isAfter(parts.get(1), parts.get(2))) {
-        query.remark(this, expr.span().start(), "BETWEEN has its larger bound first, so it is never true.", null);
+        query.remark(
+            this,
+            expr.span().start(),
+            "BETWEEN has its larger bound first, so it is never true.",
+            null);
       } else if (expr.is(Operator.EQUAL)
           && parts.get(0) instanceof Expr.Name left
           && parts.get(1) instanceof Expr.Name right
           && left.path().size() > 1
           && left.path().equals(right.path())) {
-        query.remark(this, expr.span().start(), String.join(".", left.path()) + " is compared with itself.", null);
+        query.remark(
+            this,
+            expr.span().start(),
+            String.join(".", left.path()) + " is compared with itself.",
+            null);
       }
     }
   }

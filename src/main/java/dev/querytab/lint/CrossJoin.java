@@ -1,10 +1,11 @@
 package dev.querytab.lint;
 
-import java.util.List;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Join;
 import dev.querytab.syntax.Operator;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

@@ -1,14 +1,15 @@
 package dev.querytab.lint;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.syntax.Expr;
+import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.regex.Matcher;
-import java.time.LocalDate;
-import java.time.DateTimeException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import dev.querytab.syntax.Expr;
-import static java.util.Objects.requireNonNullElse;
 
 /** Reads the days that a comparison's bounds stand for. */
 final class Days {
@@ -23,7 +24,8 @@ final class Days {
     return switch (kind) {
       case EQUALS -> null;
       case AT_MOST -> reachesToday(bounds.get(0)) ? LocalDate.MIN : null;
-      case AT_LEAST -> bounds.size() == 1 || reachesToday(bounds.get(1)) ? day(bounds.get(0)) : null;
+      case AT_LEAST ->
+          bounds.size() == 1 || reachesToday(bounds.get(1)) ? day(bounds.get(0)) : null;
     };
   }
 

@@ -1,7 +1,8 @@
 package dev.querytab.lint;
 
-import dev.querytab.catalog.TableLayout;
 import static java.util.Objects.requireNonNull;
+
+import dev.querytab.catalog.TableLayout;
 
 /** A condition on the partition column in a form that Google documents as not pruning. */
 final class DefeatedPartitionFilter extends Rule {

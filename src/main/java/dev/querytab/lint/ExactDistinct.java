@@ -28,7 +28,10 @@ final class ExactDistinct extends Rule {
     Set<Result> tested = tested(query.plan);
     Map<Result, Set<String>> comparedByReaders = new HashMap<>();
     for (Block block : query.plan.blocks()) {
-      if (!block.aggregates || !block.hasTableSizedInput() || tested.contains(block.result) || groupsById(block)) {
+      if (!block.aggregates
+          || !block.hasTableSizedInput()
+          || tested.contains(block.result)
+          || groupsById(block)) {
         continue;
       }
       Expr having = block.select.having();
@@ -59,7 +62,8 @@ final class ExactDistinct extends Rule {
 
   /** Each group then has few values, which cost no more to count than to estimate. */
   private static boolean groupsById(Block block) {
-    return Stream.concat(block.select.groupBy().stream(), block.select.items().stream().map(Query.Item::value))
+    return Stream.concat(
+            block.select.groupBy().stream(), block.select.items().stream().map(Query.Item::value))
         .anyMatch(key -> key instanceof Expr.Name name && Guesses.isId(name.last()));
   }
 

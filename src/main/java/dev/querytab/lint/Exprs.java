@@ -1,8 +1,8 @@
 package dev.querytab.lint;
 
-import com.google.common.primitives.Doubles;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Doubles;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Node;
 import dev.querytab.syntax.Operator;

@@ -1,9 +1,9 @@
 package dev.querytab.lint;
 
-import dev.querytab.syntax.Expr;
-import java.util.regex.Pattern;
-import dev.querytab.syntax.Statement;
 import dev.querytab.catalog.TableLayout;
+import dev.querytab.syntax.Expr;
+import dev.querytab.syntax.Statement;
+import java.util.regex.Pattern;
 
 /** What names and shapes suggest, where nothing better is known. It only weighs remarks. */
 final class Guesses {
@@ -15,7 +15,8 @@ final class Guesses {
       words(
           "dim|lookup|map|mapping|config|settings|params|calendar|dates|codes|types|status|summary"
               + "|agg|stats|report|results?|tmp|temp|test|sample|example|demo|view|vw|live");
-  private static final Pattern TIME = words("date|day|dt|ds|ts|time|timestamp|datetime|at|month|year");
+  private static final Pattern TIME =
+      words("date|day|dt|ds|ts|time|timestamp|datetime|at|month|year");
   private static final Pattern SAMPLE = words("public|samples?");
   private static final Pattern ID = words("id|uuid");
 
@@ -37,8 +38,8 @@ final class Guesses {
   }
 
   /**
-   * Of a remark on a look at a table's rows. Among many statements, such a look is most often a step
-   * of a walk-through, which shows what the step before it did.
+   * Of a remark on a look at a table's rows. Among many statements, such a look is most often a
+   * step of a walk-through, which shows what the step before it did.
    */
   static Remark.Worth ofLook(Relation table, Inspection query) {
     boolean alone =
@@ -50,8 +51,6 @@ final class Guesses {
         ? Remark.Worth.LIKELY
         : Remark.Worth.IF_COSTLY;
   }
-
-  
 
   private static String shortName(Relation table) {
     return table.name.substring(table.name.lastIndexOf('.') + 1);
@@ -70,7 +69,8 @@ final class Guesses {
         .anyMatch(
             column ->
                 !Columns.PSEUDO.contains(column)
-                    && (TIME.matcher(column).find() || (layout != null && layout.holdsTime(column))));
+                    && (TIME.matcher(column).find()
+                        || (layout != null && layout.holdsTime(column))));
   }
 
   /**

@@ -1,14 +1,14 @@
 package dev.querytab.lint;
 
-import java.time.LocalDate;
-import com.google.common.base.Ascii;
-import dev.querytab.syntax.Expr;
-import dev.querytab.sql.Token;
-import dev.querytab.sql.Lexer;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import dev.querytab.catalog.TableLayout;
 import dev.querytab.lint.Remark.Worth;
+import dev.querytab.sql.Lexer;
+import dev.querytab.sql.Token;
+import dev.querytab.syntax.Expr;
+import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -74,7 +74,8 @@ final class Inspection {
       if (layout != null
           && column != null
           && table.block.readsColumns()
-          && (!table.wildcard() || scan(table).pruning(Set.of(Columns.TABLE_SUFFIX)) == Scan.Pruning.MISSING)
+          && (!table.wildcard()
+              || scan(table).pruning(Set.of(Columns.TABLE_SUFFIX)) == Scan.Pruning.MISSING)
           && scan(table).pruning(layout) == outcome) {
         tableAndColumn.accept(
             table, column.equals(TableLayout.INGESTION_TIME) ? "_PARTITIONTIME" : column);
@@ -97,13 +98,22 @@ final class Inspection {
     String text = sql.substring(expr.span().start(), expr.span().end());
     return Lexer.split(text).stream()
         .filter(token -> token.kind() != Token.Kind.COMMENT)
-        .map(token -> token.kind() == Token.Kind.WORD ? Ascii.toLowerCase(token.text(text)) : token.text(text))
+        .map(
+            token ->
+                token.kind() == Token.Kind.WORD
+                    ? Ascii.toLowerCase(token.text(text))
+                    : token.text(text))
         .toList();
   }
 
   /** Slot time is worth saving only where the query is costly. */
   void remark(SqlRule rule, int offset, String message, @Nullable String table) {
-    remark(rule, offset, message, table, rule.effect() == Effect.SLOTS ? Worth.IF_COSTLY : Worth.LIKELY);
+    remark(
+        rule,
+        offset,
+        message,
+        table,
+        rule.effect() == Effect.SLOTS ? Worth.IF_COSTLY : Worth.LIKELY);
   }
 
   void remark(SqlRule rule, int offset, String message, @Nullable String table, Worth worth) {

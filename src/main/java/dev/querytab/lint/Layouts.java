@@ -1,7 +1,7 @@
 package dev.querytab.lint;
 
-import java.time.LocalDate;
 import dev.querytab.catalog.TableLayout;
+import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /** What is known about tables. */

@@ -1,13 +1,13 @@
 package dev.querytab.lint;
 
-import java.util.Set;
-import java.util.HashSet;
-import dev.querytab.syntax.Span;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Lists;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Operator;
+import dev.querytab.syntax.Span;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Alternatives for one column, of which only one is bound to the other filters. */
 final class OrWithoutBrackets extends Rule {

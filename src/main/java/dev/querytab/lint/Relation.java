@@ -1,7 +1,7 @@
 package dev.querytab.lint;
 
-import java.util.List;
 import dev.querytab.syntax.Source;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that a block reads. */
@@ -67,7 +67,9 @@ final class Relation {
   boolean tableSized() {
     List<Result> sources = sources();
     return !reshaped
-        && (sources == null ? stored() : sources.stream().anyMatch(rows -> rows.largeSource != null));
+        && (sources == null
+            ? stored()
+            : sources.stream().anyMatch(rows -> rows.largeSource != null));
   }
 
   /** The queries that its rows come from; null if the text does not show them. */

@@ -1,13 +1,13 @@
 package dev.querytab.lint;
 
+import dev.querytab.syntax.Expr;
+import dev.querytab.syntax.Node;
+import dev.querytab.syntax.Statement;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.HashMap;
 import java.util.stream.Stream;
-import dev.querytab.syntax.Expr;
-import dev.querytab.syntax.Statement;
-import dev.querytab.syntax.Node;
 
 /** Statements in a row that each set a variable from the same column of the same rows. */
 final class RepeatedProbe extends Rule {
@@ -36,7 +36,8 @@ final class RepeatedProbe extends Rule {
     // With the statement that made each. Any other kind of statement may change the table.
     Map<Probe, Statement> made = new HashMap<>();
     for (Node node : statements) {
-      if (node instanceof Statement.Other other && Set.of("SET", "DECLARE").contains(other.verb())) {
+      if (node instanceof Statement.Other other
+          && Set.of("SET", "DECLARE").contains(other.verb())) {
         for (Block block : aggregates(other, query)) {
           probe(block, other, made, query);
         }
@@ -56,7 +57,9 @@ final class RepeatedProbe extends Rule {
         .flatMap(
             expr ->
                 Stream.ofNullable(
-                    expr instanceof Expr.Subquery inner ? query.plan.resultOf().get(inner.query()) : null))
+                    expr instanceof Expr.Subquery inner
+                        ? query.plan.resultOf().get(inner.query())
+                        : null))
         .flatMap(result -> result.blocks.stream())
         .filter(block -> block.singleRow() && block.relations.size() == 1 && block.readsColumns())
         .filter(block -> block.relations.get(0).kind == Relation.Kind.TABLE)
@@ -64,7 +67,8 @@ final class RepeatedProbe extends Rule {
         .toList();
   }
 
-  private void probe(Block block, Statement statement, Map<Probe, Statement> made, Inspection query) {
+  private void probe(
+      Block block, Statement statement, Map<Probe, Statement> made, Inspection query) {
     Relation table = block.relations.get(0);
     Expr where = block.select.where();
     List<String> condition = where == null ? List.of() : query.spelling(where);

@@ -1,12 +1,13 @@
 package dev.querytab.lint;
 
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
 import dev.querytab.catalog.TableLayout;
+import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One read of a real table.

@@ -57,8 +57,8 @@ final class SelectStar extends Rule {
   }
 
   /**
-   * Someone's look at a table. With joins, other columns or parameters, a star is most often
-   * the body of a view or a step of a pipeline, which keeps every column on purpose.
+   * Someone's look at a table. With joins, other columns or parameters, a star is most often the
+   * body of a view or a step of a pipeline, which keeps every column on purpose.
    */
   private static boolean isLook(Block block) {
     return block.result.role == Result.Role.OUTPUT

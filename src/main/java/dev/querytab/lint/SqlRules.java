@@ -1,7 +1,7 @@
 package dev.querytab.lint;
 
-import java.util.stream.Stream;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Every SQL rule. */
 public final class SqlRules {
@@ -34,7 +34,6 @@ public final class SqlRules {
                   new RepeatedProbe(),
                   new ConstantCondition(),
                   new UnreachableWhen(),
-                  
                   new OrWithoutBrackets()))
           .toList();
 

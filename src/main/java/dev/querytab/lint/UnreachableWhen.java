@@ -1,11 +1,11 @@
 package dev.querytab.lint;
 
-import java.util.List;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Objects;
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Operator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** A WHEN that repeats an earlier one's test with another result. */
 final class UnreachableWhen extends Rule {

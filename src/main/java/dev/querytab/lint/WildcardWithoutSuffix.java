@@ -1,14 +1,12 @@
 package dev.querytab.lint;
 
-import java.util.stream.Stream;
 import dev.querytab.catalog.TableLayout;
-import static java.util.Objects.requireNonNull;
-
 import dev.querytab.syntax.Expr;
 import dev.querytab.syntax.Operator;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A wildcard table that no constant condition on _TABLE_SUFFIX narrows. */
 final class WildcardWithoutSuffix extends Rule {
@@ -62,10 +60,12 @@ final class WildcardWithoutSuffix extends Rule {
                 Stream.ofNullable(block.select.where()),
                 block.joinings.stream().flatMap(joining -> Stream.ofNullable(joining.join().on())))
             .flatMap(condition -> Exprs.split(condition, Operator.AND).stream())
-            .filter(term -> Exprs.names(term).stream().anyMatch(name -> SUFFIX.contains(name.last())))
+            .filter(
+                term -> Exprs.names(term).stream().anyMatch(name -> SUFFIX.contains(name.last())))
             .toList();
     boolean joined = scan.filters().stream().noneMatch(filter -> SUFFIX.contains(filter.column()));
     return !terms.isEmpty()
-        && terms.stream().allMatch(term -> Exprs.hasSubquery(term) || (joined && !term.is(Operator.OR)));
+        && terms.stream()
+            .allMatch(term -> Exprs.hasSubquery(term) || (joined && !term.is(Operator.OR)));
   }
 }

@@ -1,14 +1,13 @@
 package dev.querytab.pages;
 
-import dev.querytab.lint.Remark;
-import dev.querytab.lint.Review;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.check.Checker;
 import dev.querytab.check.Verdict;
 import dev.querytab.ledger.Formats;
-import dev.querytab.lint.SqlRules;
+import dev.querytab.lint.Remark;
+import dev.querytab.lint.Review;
 import dev.querytab.rules.SqlFault;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +47,8 @@ public final class CheckPage {
     if (!minor.isEmpty()) {
       Panel more =
           new Panel("minor", Formats.count(minor.size(), "minor remark"))
-              .withIntro("True, but unlikely to lower the bill unless the tables are large or the query runs often.")
+              .withIntro(
+                  "True, but unlikely to lower the bill unless the tables are large or the query runs often.")
               .withRemedies(remedies(minor));
       more.folded = true;
       panels.add(more);
@@ -76,7 +76,9 @@ public final class CheckPage {
     }
     if (!verdict.withoutLayout().isEmpty()) {
       return Verdict.layoutsMissing(verdict.withoutLayout())
-          + (verdict.remarks(false).isEmpty() ? " The other rules found nothing worth changing." : "");
+          + (verdict.remarks(false).isEmpty()
+              ? " The other rules found nothing worth changing."
+              : "");
     }
     return verdict.remarks(false).isEmpty() ? "The SQL rules found nothing worth changing." : null;
   }
@@ -87,7 +89,11 @@ public final class CheckPage {
             remark ->
                 new Panel.Remedy(
                     "Line " + remark.line() + ": " + remark.message(),
-                    SqlFault.worth(remark.rule()) + "\n" + remark.rule().fix() + "\nMind: " + remark.rule().risk(),
+                    SqlFault.worth(remark.rule())
+                        + "\n"
+                        + remark.rule().fix()
+                        + "\nMind: "
+                        + remark.rule().risk(),
                     null))
         .toList();
   }

@@ -2,7 +2,6 @@ package dev.querytab.syntax;
 
 import com.google.common.base.Ascii;
 import dev.querytab.sql.Keyword;
-import dev.querytab.sql.Lexer;
 import dev.querytab.sql.Token;
 import dev.querytab.sql.Token.Kind;
 import java.util.ArrayDeque;

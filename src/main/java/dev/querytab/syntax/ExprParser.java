@@ -63,22 +63,31 @@ final class ExprParser {
       return operation(start, Operator.NOT, List.of(in.nested(this::comparison)));
     }
     Expr left = arithmetic();
-    for (boolean first = true; ; first = false) {
-      Operator comparison = COMPARISONS.get(in.word(0));
-      if (comparison != null) {
-        if (!first) {
-          throw new SyntaxError(in.offset(), "A comparison of a comparison needs parentheses.");
-        }
-        in.next();
-        left = operation(start, comparison, List.of(left, arithmetic()));
-      } else if (in.take("IS")) {
-        left = negated(in.take("NOT"), is(start, left));
-      } else if (NEGATABLE.contains(in.word(in.at("NOT") ? 1 : 0))) {
-        left = negated(in.take("NOT"), membership(start, left));
-      } else {
-        return left;
-      }
+    if (!atTest()) {
+      return left;
     }
+    Expr test = test(start, left);
+    if (atTest()) {
+      throw new SyntaxError(in.offset(), "A comparison of a comparison needs parentheses.");
+    }
+    return test;
+  }
+
+  private boolean atTest() {
+    return COMPARISONS.containsKey(in.word(0))
+        || in.at("IS")
+        || NEGATABLE.contains(in.word(in.at("NOT") ? 1 : 0));
+  }
+
+  private Expr test(int start, Expr left) {
+    Operator comparison = COMPARISONS.get(in.word(0));
+    if (comparison != null) {
+      in.next();
+      return operation(start, comparison, List.of(left, arithmetic()));
+    }
+    return in.take("IS")
+        ? negated(in.take("NOT"), is(start, left))
+        : negated(in.take("NOT"), membership(start, left));
   }
 
   private static Expr negated(boolean not, Expr test) {

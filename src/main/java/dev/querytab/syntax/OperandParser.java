@@ -27,7 +27,19 @@ final class OperandParser {
   private static final Set<String> RESERVED_FUNCTIONS =
       Set.of("IF", "LEFT", "RIGHT", "GROUPING", "COLLATE", "RANGE");
   private static final Set<String> DATE_PARTS =
-      Set.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND", "NANOSECOND", "PICOSECOND");
+      Set.of(
+          "YEAR",
+          "QUARTER",
+          "MONTH",
+          "WEEK",
+          "DAY",
+          "HOUR",
+          "MINUTE",
+          "SECOND",
+          "MILLISECOND",
+          "MICROSECOND",
+          "NANOSECOND",
+          "PICOSECOND");
   private static final Pattern NUMBER =
       Pattern.compile("(?i)0x[0-9a-f]++|[0-9]*+\\.?+[0-9]*+(e[+-]?[0-9]++)?");
 

@@ -1,16 +1,18 @@
 package dev.querytab.syntax;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import dev.querytab.sql.Lexer;
+import dev.querytab.sql.Token;
 import java.util.List;
 import java.util.regex.Pattern;
-import com.google.common.base.CharMatcher;
-import dev.querytab.sql.Token;
-import dev.querytab.sql.Lexer;
-import static java.util.Objects.requireNonNull;
 
 /** Refuses tokens that BigQuery does not take. */
 final class Spelling {
   private static final Pattern ESCAPE =
-      Pattern.compile("\\\\([abfnrtv\\\\?\"'`]|[0-3][0-7]{2}|[xX]\\p{XDigit}{2}|u\\p{XDigit}{4}|U\\p{XDigit}{8})");
+      Pattern.compile(
+          "\\\\([abfnrtv\\\\?\"'`]|[0-3][0-7]{2}|[xX]\\p{XDigit}{2}|u\\p{XDigit}{4}|U\\p{XDigit}{8})");
   private static final Pattern RAW = Pattern.compile("(?i)b?r");
 
   private Spelling() {}

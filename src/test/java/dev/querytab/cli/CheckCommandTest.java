@@ -1,9 +1,5 @@
 package dev.querytab.cli;
 
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.querytab.Fixtures.MIB;
 import static dev.querytab.Fixtures.TIB;
 import static dev.querytab.Fixtures.job;
@@ -11,6 +7,7 @@ import static dev.querytab.Fixtures.storage;
 import static dev.querytab.collect.ViewRows.column;
 import static dev.querytab.collect.ViewRows.partition;
 import static dev.querytab.collect.ViewRows.partitionColumn;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
@@ -22,12 +19,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class CheckCommandTest extends CliTestBase {
   private static final String SORTED = "SELECT a FROM sales.people ORDER BY a";
-  private static final String CLOCKED = "SELECT a FROM sales.people WHERE ts > CURRENT_TIMESTAMP() - INTERVAL 1 DAY";
+  private static final String CLOCKED =
+      "SELECT a FROM sales.people WHERE ts > CURRENT_TIMESTAMP() - INTERVAL 1 DAY";
 
   private JsonNode check(String sql) {
     return cli.json("check", cli.write("q.sql", sql));
@@ -38,7 +39,9 @@ class CheckCommandTest extends CliTestBase {
   }
 
   private static Fixtures.Export sized(String table, long bytes) {
-    return storage("sales", "LOGICAL", 1, 1).with("table_name", table).with("active_logical_bytes", bytes);
+    return storage("sales", "LOGICAL", 1, 1)
+        .with("table_name", table)
+        .with("active_logical_bytes", bytes);
   }
 
   /** Four runs a day for two weeks, each of a TiB. */
@@ -51,7 +54,9 @@ class CheckCommandTest extends CliTestBase {
                 .mapToObj(
                     run ->
                         how.apply(
-                            job(sql.hashCode() + "-" + run).sql(sql).at(first.plus(Duration.ofHours(6L * run)).toString())))
+                            job(sql.hashCode() + "-" + run)
+                                .sql(sql)
+                                .at(first.plus(Duration.ofHours(6L * run)).toString())))
                 .toArray()));
   }
 
@@ -72,9 +77,12 @@ class CheckCommandTest extends CliTestBase {
 
   @Test
   void aTablesSizeOutweighsItsName() {
-    assertThat(rules("SELECT * FROM sales.events LIMIT 5")).containsExactly("select-star", "limit-saves-nothing");
+    assertThat(rules("SELECT * FROM sales.events LIMIT 5"))
+        .containsExactly("select-star", "limit-saves-nothing");
     assertThat(rules("SELECT * FROM sales.people")).isEmpty();
-    cli.run("import", cli.ndjson(sized("events", 5 * MIB), sized("people", TIB), sized("day_20260101", MIB)));
+    cli.run(
+        "import",
+        cli.ndjson(sized("events", 5 * MIB), sized("people", TIB), sized("day_20260101", MIB)));
     assertThat(rules("SELECT * FROM sales.events LIMIT 5")).isEmpty();
     assertThat(rules("SELECT a FROM `shop.sales.day_*`")).isEmpty();
     assertThat(rules("SELECT * FROM sales.people")).containsExactly("select-star");
@@ -97,7 +105,8 @@ class CheckCommandTest extends CliTestBase {
   @Test
   void theClockIsMentionedAndIsAFindingOnceTheQueryRepeats() {
     assertThat(rules(CLOCKED)).isEmpty();
-    assertThat(notes(check(CLOCKED))).contains("CURRENT_TIMESTAMP() keeps the result out of the cache");
+    assertThat(notes(check(CLOCKED)))
+        .contains("CURRENT_TIMESTAMP() keeps the result out of the cache");
     ran(CLOCKED, run -> run);
     assertThat(rules(CLOCKED)).containsExactly("cache-defeated");
   }
@@ -113,11 +122,15 @@ class CheckCommandTest extends CliTestBase {
             partitionColumn("audit_us", 1, "ts", "TIMESTAMP"),
             partitionColumn("ev", 1, "day", "DATE"),
             column("ev", 2, "a", "INT64")),
-        cli.ndjson(partition("ev", "20240310", TIB, "ACTIVE"), partition("ev", "20260701", TIB, "ACTIVE")));
+        cli.ndjson(
+            partition("ev", "20240310", TIB, "ACTIVE"),
+            partition("ev", "20260701", TIB, "ACTIVE")));
     assertThat(rules(audit)).isEmpty();
-    assertThat(rules("SELECT a FROM sales.ev WHERE day >= '2024-01-01'")).containsExactly("defeated-partition-filter");
+    assertThat(rules("SELECT a FROM sales.ev WHERE day >= '2024-01-01'"))
+        .containsExactly("defeated-partition-filter");
     assertThat(rules("SELECT a FROM sales.ev WHERE day >= '2024-04-01'")).isEmpty();
-    assertThat(check("SELECT a FROM sales.ev JOIN sales.other USING (a)").get("tables_without_layout"))
+    assertThat(
+            check("SELECT a FROM sales.ev JOIN sales.other USING (a)").get("tables_without_layout"))
         .map(JsonNode::asText)
         .containsExactly("sales.other");
   }
@@ -145,7 +158,8 @@ class CheckCommandTest extends CliTestBase {
     String doubled = cli.write("doubled.sql", "SELECT id FROM shop.orders WHERE name = 'it''s'");
     assertThat(cli.json("check", curly, doubled).get("rows").findValuesAsText("rule"))
         .containsExactly("could-not-check", "could-not-check");
-    assertThat(cli.run("check", curly, doubled, "--offline", "--fail-on", "any").status()).isEqualTo(1);
+    assertThat(cli.run("check", curly, doubled, "--offline", "--fail-on", "any").status())
+        .isEqualTo(1);
   }
 
   @Test

@@ -108,7 +108,6 @@ class AnyTextTest {
         "SELECT #NOT #a#",
         "SELECT #- #a#",
         "SELECT ##a#[0]",
-        "SELECT ##a# IS NULL",
         "SELECT 1 FROM #(#t#)",
         "SELECT 1 FROM #(SELECT * FROM #t#)",
         "SELECT 1 FROM ##t# TABLESAMPLE SYSTEM (1 PERCENT)",

@@ -1,12 +1,15 @@
 package dev.querytab.lint;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class CacheDefeatedTest extends RuleTestBase {
   @Test
   void saysWhereAndWhat() {
-    assertThat(said("SELECT a FROM t\nWHERE ts > CURRENT_TIMESTAMP()")).isEqualTo("2: CURRENT_TIMESTAMP() keeps the result out of the cache, so every run is billed.");
+    assertThat(said("SELECT a FROM t\nWHERE ts > CURRENT_TIMESTAMP()"))
+        .isEqualTo(
+            "2: CURRENT_TIMESTAMP() keeps the result out of the cache, so every run is billed.");
   }
 
   @Test

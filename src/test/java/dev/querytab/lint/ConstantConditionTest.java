@@ -1,12 +1,14 @@
 package dev.querytab.lint;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class ConstantConditionTest extends RuleTestBase {
   @Test
   void saysWhereAndWhat() {
-    assertThat(said("SELECT 1 FROM a JOIN b\nON a.id = a.id")).isEqualTo("2: a.id is compared with itself.");
+    assertThat(said("SELECT 1 FROM a JOIN b\nON a.id = a.id"))
+        .isEqualTo("2: a.id is compared with itself.");
   }
 
   @Test

@@ -16,7 +16,6 @@ class LegacySqlTest extends RuleTestBase {
   void everySignEvenMasked() {
     assertThat(
             List.of(
-                
                 "SELECT a FROM [acme-1:shop.orders_20260101]",
                 "SELECT a FROM TABLE_DATE_RANGE([d.t_], TIMESTAMP('2026-01-01'), CURRENT_TIMESTAMP())",
                 "SELECT a FROM d.t GROUP EACH BY a"))
@@ -29,7 +28,8 @@ class LegacySqlTest extends RuleTestBase {
 
   @Test
   void thePrefixIsACommentAndSoIsSeenOnlyAsWritten() {
-    assertThat(said("#legacySQL\nSELECT 1")).isEqualTo("1: The query is legacy SQL: it uses the #legacySQL prefix.");
+    assertThat(said("#legacySQL\nSELECT 1"))
+        .isEqualTo("1: The query is legacy SQL: it uses the #legacySQL prefix.");
   }
 
   @Test

@@ -1,12 +1,15 @@
 package dev.querytab.lint;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class OrWithoutBracketsTest extends RuleTestBase {
   @Test
   void saysWhereAndWhat() {
-    assertThat(said("SELECT 1 FROM t WHERE day = @d AND c = 'FR'\nOR c = 'DE'")).isEqualTo("2: Rows that pass this test of c skip the test of day, since the OR has no parentheses.");
+    assertThat(said("SELECT 1 FROM t WHERE day = @d AND c = 'FR'\nOR c = 'DE'"))
+        .isEqualTo(
+            "2: Rows that pass this test of c skip the test of day, since the OR has no parentheses.");
   }
 
   @Test

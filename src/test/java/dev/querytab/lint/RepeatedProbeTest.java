@@ -1,12 +1,17 @@
 package dev.querytab.lint;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class RepeatedProbeTest extends RuleTestBase {
   @Test
   void saysWhereAndWhat() {
-    assertThat(said("SET a = (SELECT MIN(day) FROM `p-1.s.ev`);\nSET b = (SELECT MAX(day) FROM `p-1.s.ev`)")).isEqualTo("2: An earlier statement read day of p-1.s.ev, and this one is billed for it again.");
+    assertThat(
+            said(
+                "SET a = (SELECT MIN(day) FROM `p-1.s.ev`);\nSET b = (SELECT MAX(day) FROM `p-1.s.ev`)"))
+        .isEqualTo(
+            "2: An earlier statement read day of p-1.s.ev, and this one is billed for it again.");
   }
 
   @Test

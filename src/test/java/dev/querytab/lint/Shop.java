@@ -17,13 +17,20 @@ final class Shop {
   static final TableLayout LOGS = layout(TableLayout.INGESTION_TIME, List.of(), "level", "text");
   static final Layouts LAYOUTS =
       Map.of(
-              "shop.orders", ORDERS,
-              "shop.logs", LOGS,
- "shop.audit_*", layout("ts", List.of(), "a", "ts"),
-              "shop.shards", layout("bucket", List.of(), "bucket", "value"),
-              "shop.customers", layout(null, List.of("country"), "customer_id", "country"),
-              "shop.products", layout(null, List.of(), "sku", "price"),
-              "shop.words", layout(null, List.of(), "word"))
+              "shop.orders",
+              ORDERS,
+              "shop.logs",
+              LOGS,
+              "shop.audit_*",
+              layout("ts", List.of(), "a", "ts"),
+              "shop.shards",
+              layout("bucket", List.of(), "bucket", "value"),
+              "shop.customers",
+              layout(null, List.of("country"), "customer_id", "country"),
+              "shop.products",
+              layout(null, List.of(), "sku", "price"),
+              "shop.words",
+              layout(null, List.of(), "word"))
           ::get;
 
   private Shop() {}

@@ -1,12 +1,15 @@
 package dev.querytab.lint;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class UnreachableWhenTest extends RuleTestBase {
   @Test
   void saysWhereAndWhat() {
-    assertThat(said("SELECT CASE WHEN a THEN b\nWHEN A THEN c END FROM t")).isEqualTo("2: An earlier WHEN has the same test and another result, so this one never applies.");
+    assertThat(said("SELECT CASE WHEN a THEN b\nWHEN A THEN c END FROM t"))
+        .isEqualTo(
+            "2: An earlier WHEN has the same test and another result, so this one never applies.");
   }
 
   @Test

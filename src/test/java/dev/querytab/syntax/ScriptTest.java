@@ -43,7 +43,7 @@ class ScriptTest {
         SELECT 1 FROM t MATCH_RECOGNIZE (ORDER BY a MEASURES MAX(a) AS m PATTERN (x+ (y | z){2}) DEFINE x AS a > 1)
         SELECT 1 FROM ML.PREDICT(MODEL `d.m`, TABLE d.t, STRUCT(1 AS k), top => 3)
         SELECT a FROM s.f(TABLE s.g(TABLE s.t))
-        SELECT '\\\\d\\n\\x41\\101\\u00e9\\'', r'\\d', '‘ada’', `größe`, (a < b) = c, a = b IS TRUE -- it’s
+        SELECT '\\\\d\\n\\x41\\101\\u00e9\\'', r'\\d', '‘ada’', `größe`, (a < b) = c, (a = b) IS TRUE -- it’s
         SELECT 1 FROM t LEFT JOIN t.items JOIN UNNEST(x) LEFT JOIN (SELECT AS STRUCT t.a)
         FROM t |> SET a = 1 |> DROP b |> RENAME c AS d |> AS u |> LEFT JOIN v USING (a) |> DISTINCT |> CALL f(1)
         (SELECT 1 a) AS s |> AGGREGATE SUM(a) DESC GROUP AND ORDER BY a AS b |> UNION ALL (SELECT 1), (FROM t)
@@ -114,6 +114,7 @@ class ScriptTest {
         "SELECT *",
         "SELECT a WHERE b",
         "SELECT a FROM t WHERE 1 < a < 5",
+        "SELECT a = b IS TRUE",
         "SELECT a FROM t JOIN u",
         "SELECT a FROM t LEFT JOIN `d.u` WHERE b",
         "SELECT a FROM t INNER OUTER JOIN u ON b",
