@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.explain.DailyModel;
+import dev.querytab.explain.StoredDays;
 import dev.querytab.ledger.Budget;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
@@ -14,14 +15,18 @@ import dev.querytab.spend.Breakdown;
 import dev.querytab.spend.Caveats;
 import dev.querytab.spend.DaySpend;
 import dev.querytab.spend.Spend;
+import dev.querytab.storage.StorageCosts;
 import dev.querytab.usage.Accounts;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Reading;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param used null if none of the term is collected. For a budget on each user, the heaviest one's
  * @param user that heaviest user
  * @param forecast for the whole term; null without a week of complete days
+ * @param gaps what the use leaves out, such as "2 days without data"
  * @param runsOut the day on which the amount was, or is forecast to be, used up; null if it lasts
  */
 public record BudgetBurn(
@@ -40,6 +46,7 @@ public record BudgetBurn(
     @Nullable Double forecast,
     @Nullable LocalDate runsOut,
     boolean withStorage,
+    List<String> gaps,
     List<Day> days,
     List<String> notes) {
 
@@ -51,11 +58,13 @@ public record BudgetBurn(
       @Nullable Double forecast,
       double plan) {}
 
+  /** Its use goes as far as the data does, as a month's amount does on every page. */
   public static BudgetBurn of(Reading reading, Budget budget, LocalDate today) {
     ZoneId zone = reading.settings().zone();
     Period term = budget.term().around(today, zone);
-    Spend soFar =
-        new Spend(reading, new Filter(new Period(term.from(), today, zone), budget.conditions()));
+    Period stored = StoredDays.soFar(reading, new Period(term.from(), today, zone));
+    LocalDate through = stored.to();
+    Spend soFar = new Spend(reading, new Filter(stored, budget.conditions()));
     String user = budget.eachUser() ? heaviestUser(soFar, budget) : null;
     List<Condition> conditions =
         user == null
@@ -72,18 +81,17 @@ public record BudgetBurn(
             budget.thresholds(),
             null);
     BudgetMeter meter =
-        new BudgetMeter(
-            reading, measured, Period.endingOn(today, DailyModel.HISTORY_DAYS + 1, zone));
-    DailyModel model = meter.modelBefore(today);
+        new BudgetMeter(reading, measured, Period.endingOn(through, DailyModel.HISTORY_DAYS, zone));
+    DailyModel model = meter.modelBefore(through.plusDays(1));
     double amount = budget.amount().doubleValue();
     double used = 0;
     double expected = 0;
     LocalDate runsOut = null;
     List<Day> days = new ArrayList<>();
     for (LocalDate date : term.days()) {
-      boolean past = !date.isAfter(today);
+      boolean past = !date.isAfter(through);
       DaySpend day = meter.day(date);
-      double storage = requireNonNullElse(meter.storageOn(past ? date : today), 0.0);
+      double storage = requireNonNullElse(meter.storageOn(date), 0.0);
       double spent = meter.of(day.totals());
       used += past ? spent + storage : 0;
       expected +=
@@ -99,9 +107,10 @@ public record BudgetBurn(
               date,
               past ? day.extent() : Coverage.Extent.COMPLETE,
               past ? used : null,
-              model == null || date.isBefore(today) ? null : expected,
+              model == null || date.isBefore(through) ? null : expected,
               amount * (days.size() + 1) / term.length()));
     }
+    boolean withStorage = stored.days().stream().anyMatch(date -> meter.storageOn(date) != null);
     boolean known = soFar.total().cost() != null;
     return new BudgetBurn(
         budget,
@@ -110,9 +119,33 @@ public record BudgetBurn(
         user,
         known && model != null ? expected : null,
         known ? runsOut : null,
-        meter.storageOn(today) != null,
+        withStorage,
+        gaps(soFar, measured, today, withStorage),
         days,
         Caveats.of(soFar));
+  }
+
+  /** Today is no gap, since it is never whole. */
+  private static List<String> gaps(
+      Spend soFar, Budget budget, LocalDate today, boolean withStorage) {
+    LocalDate through = soFar.filter().period().to();
+    long missing =
+        soFar.days().size()
+            - soFar.daysWithData()
+            + Math.max(0, ChronoUnit.DAYS.between(through, today) - 1);
+    long partial =
+        soFar.days().stream()
+            .filter(day -> day.extent() == Coverage.Extent.PARTIAL && day.day().isBefore(today))
+            .count();
+    long jobs = budget.unit() == Budget.Unit.MONEY ? soFar.total().unpricedJobs() : 0;
+    long datasets = withStorage ? new StorageCosts(soFar.reading()).unpriced(soFar.filter()) : 0;
+    return Stream.of(
+            missing == 0 ? null : Formats.count(missing, "day") + " without data",
+            partial == 0 ? null : Formats.count(partial, "day") + " collected in part",
+            jobs == 0 ? null : Formats.count(jobs, "unpriced job"),
+            datasets == 0 ? null : Formats.count(datasets, "unpriced dataset"))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   private static @Nullable String heaviestUser(Spend spend, Budget budget) {
@@ -132,6 +165,11 @@ public record BudgetBurn(
     return used != null && used >= budget.amount().doubleValue();
   }
 
+  /** Whether it is unknown that it will last: its use is unknown, or has gaps and no forecast. */
+  public boolean inDoubt() {
+    return runsOut == null && (used == null || (forecast == null && !gaps.isEmpty()));
+  }
+
   public String sentence(Formats formats) {
     String amount = budget.show(budget.amount().doubleValue(), formats);
     if (used == null) {
@@ -145,7 +183,10 @@ public record BudgetBurn(
             + " used ("
             + Formats.wholePercent(used / budget.amount().doubleValue())
             + ")"
-            + (withStorage ? ", with storage estimated from daily snapshots." : ".");
+            + (withStorage ? ", with storage estimated from daily snapshots." : ".")
+            + (gaps.isEmpty()
+                ? ""
+                : " The use is at least that, with " + String.join(", ", gaps) + ".");
     if (over()) {
       return use + " It ran out on " + Formats.day(requireNonNull(runsOut)) + ".";
     }

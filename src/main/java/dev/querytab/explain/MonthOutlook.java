@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Months;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.DaySpend;
 import dev.querytab.spend.Spend;
@@ -60,11 +61,11 @@ public record MonthOutlook(
     ZoneId zone = filter.period().zone();
     Filter anyDay = filter.withDaysAsPeriod();
     YearMonth month = YearMonth.from(anyDay.period().to());
-    Spend soFar = new Spend(reading, anyDay.during(StoredDays.monthSoFar(reading, month, zone)));
+    Spend soFar =
+        new Spend(reading, anyDay.during(StoredDays.soFar(reading, Months.period(month, zone))));
     LocalDate through = soFar.filter().period().to();
     Totals compute = soFar.total();
     StorageCosts history = new StorageCosts(reading);
-    StorageCosts.Accrued storage = history.accrued(anyDay, through);
     Forecast forecast =
         compute.cost() == null
             ? null
@@ -77,17 +78,16 @@ public record MonthOutlook(
                     .cost()
                     .add(
                         requireNonNullElse(
-                            history.accrued(anyDay, month.atEndOfMonth()).cost(),
-                            BigDecimal.ZERO)));
+                            history.accrued(anyDay, month.atEndOfMonth()), BigDecimal.ZERO)));
     return new MonthOutlook(
         month,
         through,
         compute.cost(),
-        storage.cost(),
+        history.accrued(anyDay, through),
         soFar.days().size() - soFar.daysWithData(),
         compute.estimated(),
         compute.unpricedJobs(),
-        storage.unpriced(),
+        history.unpriced(soFar.filter()),
         StoredDays.endsWithinMonth(soFar),
         through.equals(month.atEndOfMonth()) && soFar.isWhole(),
         forecast);

@@ -1,7 +1,6 @@
 package dev.querytab.explain;
 
 import com.google.common.collect.Range;
-import dev.querytab.ledger.Months;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.DaySpend;
 import dev.querytab.spend.Spend;
@@ -11,7 +10,6 @@ import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Reading;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.Optional;
 
@@ -57,12 +55,11 @@ public final class StoredDays {
                 .isPresent());
   }
 
-  /** The month as far as the data goes; its first day if the data ends before that. */
-  public static Period monthSoFar(Reading reading, YearMonth month, ZoneId zone) {
-    Period whole = Months.period(month, zone);
-    LocalDate last = of(reading, zone).map(Range::upperEndpoint).orElse(whole.from());
+  /** The period as far as the data goes; its first day if the data ends before that. */
+  public static Period soFar(Reading reading, Period whole) {
+    LocalDate last = of(reading, whole.zone()).map(Range::upperEndpoint).orElse(whole.from());
     return last.isAfter(whole.to())
         ? whole
-        : new Period(whole.from(), whole.contains(last) ? last : whole.from(), zone);
+        : new Period(whole.from(), whole.contains(last) ? last : whole.from(), whole.zone());
   }
 }

@@ -96,6 +96,7 @@ public final class BudgetsPage {
               .withoutCsv());
     }
     long troubled = burns.stream().filter(burn -> burn.runsOut() != null).count();
+    long unknown = burns.stream().filter(BudgetBurn::inDoubt).count();
     String headline =
         burns.isEmpty()
             ? "There are no budgets yet."
@@ -103,7 +104,8 @@ public final class BudgetsPage {
                 + " of "
                 + Formats.count(burns.size(), "budget")
                 + (troubled == 1 ? " has" : " have")
-                + " run out or will.";
+                + " run out or will"
+                + (unknown == 0 ? "." : "; for " + unknown + " there is too little data to tell.");
     return new Page(
         "Budgets",
         headline,

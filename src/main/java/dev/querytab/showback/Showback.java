@@ -89,7 +89,7 @@ public final class Showback {
           MonthlyStatement.Gaps.DAYS,
           List.of("The store has no jobs or table sizes from " + Months.name(month) + "."));
     }
-    Period period = StoredDays.monthSoFar(reading, month, whole.zone());
+    Period period = StoredDays.soFar(reading, whole);
     Spend spend = new Spend(reading, Filter.all(period));
     StorageOwners owners = new StorageOwners(reading.settings().attribution().teams());
     List<Line> compute = compute(spend, owners);

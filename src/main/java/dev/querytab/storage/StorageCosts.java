@@ -10,9 +10,9 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,14 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StorageCosts {
   private static final int MONTHS_KEPT = 6;
-
-  /**
-   * The cost of some days.
-   *
-   * @param cost of what could be priced; null if nothing could
-   * @param unpriced the datasets that are not wholly in it
-   */
-  public record Accrued(@Nullable BigDecimal cost, long unpriced) {}
 
   /** Kept by a server until BigQuery says something new. */
   private record Loaded(Map<YearMonth, List<List<StorageCharge>>> months) {}
@@ -69,32 +61,35 @@ public final class StorageCosts {
         .findOne();
   }
 
-  /** From the first of a month through this day of it. */
-  public Accrued accrued(Filter filter, LocalDate through) {
+  /** From the first of a month through this day of it; null as for one day. */
+  public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
     return cost(filter, through.withDayOfMonth(1), through);
   }
 
-  /** One day's cost; null if any of it is unknown, or the filter cannot apply to storage. */
+  /** One day's cost, of what could be priced; null if nothing could, or passes the filter. */
   public @Nullable BigDecimal costOn(Filter filter, LocalDate day) {
-    Accrued accrued = cost(filter, day, day);
-    return accrued.unpriced() > 0 ? null : accrued.cost();
+    return cost(filter, day, day);
+  }
+
+  /** How many datasets are not wholly in the cost of the filter's days. */
+  public long unpriced(Filter filter) {
+    return filter.period().days().stream()
+        .flatMap(day -> passing(filter, day).stream())
+        .filter(charge -> charge.monthly() == null)
+        .map(StorageCharge::name)
+        .distinct()
+        .count();
   }
 
   /** Both days are of one month. */
-  private Accrued cost(Filter filter, LocalDate from, LocalDate through) {
-    BigDecimal sum = null;
-    Set<String> unpriced = new HashSet<>();
-    for (LocalDate day = from; !day.isAfter(through); day = day.plusDays(1)) {
-      for (StorageCharge charge : passing(filter, day)) {
-        if (charge.monthly() == null) {
-          unpriced.add(charge.name());
-        } else {
-          sum = sum == null ? charge.monthly() : sum.add(charge.monthly());
-        }
-      }
-    }
-    return new Accrued(
-        sum == null ? null : StorageCharge.perDay(sum, YearMonth.from(through)), unpriced.size());
+  private @Nullable BigDecimal cost(Filter filter, LocalDate from, LocalDate through) {
+    return from.datesUntil(through.plusDays(1))
+        .flatMap(day -> passing(filter, day).stream())
+        .map(StorageCharge::monthly)
+        .filter(Objects::nonNull)
+        .reduce(BigDecimal::add)
+        .map(monthly -> StorageCharge.perDay(monthly, YearMonth.from(through)))
+        .orElse(null);
   }
 
   /** What the cost of the filter's period rests on. It reads on from "Storage is". */

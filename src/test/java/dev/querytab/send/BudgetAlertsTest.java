@@ -140,7 +140,9 @@ class BudgetAlertsTest extends WatchTestBase {
     cli.run("report", "--to", "2026-07-10", "--out", "week.html");
     assertThat(home.resolve("week.html"))
         .content(UTF_8)
-        .contains("$206.25 of $1,000.00 used (21%), with storage", "$6.25 of $1,000.00 used (1%).");
+        .contains(
+            "$206.25 of $1,000.00 used (21%), with storage",
+            "$6.25 of $1,000.00 used (1%). The use is at least that, with 9 days without data");
   }
 
   @Test

@@ -78,9 +78,7 @@ class StorageCostsTest {
   private BigDecimal accrued(String through) {
     return books.read(
         reading ->
-            new StorageCosts(reading)
-                .accrued(days(through, through), LocalDate.parse(through))
-                .cost());
+            new StorageCosts(reading).accrued(days(through, through), LocalDate.parse(through)));
   }
 
   private String basis(String first, String last) {

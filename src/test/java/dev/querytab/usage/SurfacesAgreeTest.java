@@ -8,6 +8,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import dev.querytab.Fixtures;
+import dev.querytab.alert.BudgetBurn;
 import dev.querytab.answers.Answer;
 import dev.querytab.answers.Csv;
 import dev.querytab.answers.ExplainAnswer;
@@ -18,6 +19,7 @@ import dev.querytab.cli.Cli;
 import dev.querytab.config.EmailSettings;
 import dev.querytab.config.Settings;
 import dev.querytab.explain.Comparison;
+import dev.querytab.explain.MonthOutlook;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
@@ -64,7 +66,7 @@ class SurfacesAgreeTest {
     period = history.period;
     Path home = Files.createTempDirectory("surfaces");
     try {
-      String config = "zone: " + period.zone();
+      String config = "{zone: " + period.zone() + ", budgets: [{name: All, amount: 5000}]}";
       Cli cli = new Cli(home).config(config);
       Cli.Result imported =
           cli.run(
@@ -144,11 +146,24 @@ class SurfacesAgreeTest {
     assertAmount(statement.get("total").get("cost"), total);
     assertThat(sum(statement.get("rows"))).isCloseTo(total, EXACTLY);
     assertThat(overview.value()).endsWith(money(total));
+    checkBudget(whole, total);
     String headline = ShowbackPage.of(visit(Map.of("month", month.toString()))).headline();
     assertThat(headline).contains(money(total));
     assertThat(headline.contains("to date")).isEqualTo(overview.label().contains("to date"));
     if (!soFar.days().subList(0, soFar.length() - 1).stream().allMatch(this::isWhole)) {
       assertThat(headline).contains("missing");
+    }
+  }
+
+  private void checkBudget(Period month, BigDecimal total) {
+    BudgetBurn burn =
+        BudgetBurn.of(server, server.settings().alerts().budgets().get(0), month.to());
+    assertThat(BigDecimal.valueOf(burn.used())).isCloseTo(total, EXACTLY);
+    assertThat(burn.gaps()).anyMatch(gap -> gap.endsWith("without data"));
+    MonthOutlook.Forecast forecast = MonthOutlook.of(server, Filter.all(month)).forecast();
+    assertThat(burn.forecast() == null).isEqualTo(forecast == null);
+    if (forecast != null) {
+      assertThat(BigDecimal.valueOf(burn.forecast())).isCloseTo(forecast.expected(), EXACTLY);
     }
   }
 
