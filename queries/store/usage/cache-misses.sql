@@ -1,5 +1,6 @@
--- The reason for each miss of a query that had run before, with the same literals. A miss without
--- text is UNCHECKED, as is one whose earlier runs may be in sums; a first run has no row.
+-- The reason for each miss of a query that had run before, with the same literals or a timestamp
+-- of the same hour. A miss without text is UNCHECKED, as is one whose earlier runs may be in sums;
+-- a first run has no row.
 CREATE OR REPLACE TEMP TABLE cache_misses AS
 WITH after_sums AS (
   SELECT project, location, day + CAST(unnest(range(CAST(:lookbackDays AS INTEGER) + 1)) AS INTEGER) AS day
@@ -20,12 +21,13 @@ misses AS NOT MATERIALIZED (
     AND done AND statement_type = 'SELECT' AND error_reason IS NULL AND NOT cache_hit
 ),
 runs AS (
-  SELECT job_row, billed_at, code_hash, exact_hash, hash(location) AS place,
+  SELECT job_row, billed_at, code_hash, exact_hash, fingerprint, hour_hash, hash(location) AS place,
     coalesce(started_at, created_at, billed_at) AS began_at,
     -- Enterprise editions share the cache among a project's users.
     hash(location, project, if(starts_with(edition, 'ENTERPRISE'), '', user_email)) AS owner
   FROM misses
   WHERE code_hash IN (SELECT code_hash FROM misses GROUP BY code_hash HAVING count(*) > 1 AND max(billed_at) >= :start)
+    OR hour_hash IN (SELECT hour_hash FROM misses GROUP BY hour_hash HAVING count(*) > 1 AND max(billed_at) >= :start)
 ),
 repeats AS MATERIALIZED (
   SELECT earlier.*, fingerprint, destination, tables_read, parameterized
@@ -33,9 +35,11 @@ repeats AS MATERIALIZED (
     SELECT job_row, began_at,
       lag(began_at) OVER (PARTITION BY code_hash, place ORDER BY began_at, job_row) AS anyone_ran_at,
       lag(began_at) OVER (PARTITION BY code_hash, owner ORDER BY began_at, job_row) AS owner_ran_at,
-      lag(began_at) OVER (PARTITION BY exact_hash, owner ORDER BY began_at, job_row) AS same_text_ran_at
+      lag(began_at) OVER (PARTITION BY exact_hash, owner ORDER BY began_at, job_row) AS same_text_ran_at,
+      if(hour_hash IS NULL, NULL, lag(began_at) OVER (PARTITION BY fingerprint, hour_hash, owner ORDER BY began_at, job_row)) AS same_hour_ran_at,
+      coalesce(anyone_ran_at > began_at - to_days(CAST(:lookbackDays AS INTEGER)), false) AS ran_before
     FROM runs
-    QUALIFY billed_at >= :start AND anyone_ran_at > began_at - to_days(CAST(:lookbackDays AS INTEGER))
+    QUALIFY billed_at >= :start AND (ran_before OR same_hour_ran_at IS NOT NULL)
   ) AS earlier
   JOIN (FROM misses WHERE billed_at >= :start) USING (job_row)
 ),
@@ -50,6 +54,7 @@ changes AS (
 )
 SELECT job_row,
   CASE
+    WHEN NOT ran_before THEN 'MOVING_TIME'
     WHEN cache_blocker = 'NON_DETERMINISTIC' THEN cache_blocker
     WHEN destination IS NOT NULL THEN 'DESTINATION_TABLE'
     WHEN cache_blocker IS NOT NULL THEN cache_blocker
@@ -64,6 +69,10 @@ FROM (SELECT *, began_at - INTERVAL '23 hours 30 minutes' AS expired_before FROM
 LEFT JOIN changes USING (job_row)
 LEFT JOIN query_shapes USING (fingerprint)
 ANTI JOIN obscured USING (job_row)
+-- A moving timestamp is the reason only where rounding it would have made a hit.
+WHERE ran_before OR (
+  cache_blocker IS NULL AND destination IS NULL AND NOT parameterized AND same_hour_ran_at >= greatest(expired_before, changed_at)
+)
 UNION ALL
 SELECT job_row, 'UNCHECKED' FROM obscured
 UNION ALL

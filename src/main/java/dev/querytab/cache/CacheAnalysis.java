@@ -11,7 +11,6 @@ import dev.querytab.usage.CacheMisses;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
 import dev.querytab.usage.Profile;
-import dev.querytab.usage.ProfileSums;
 import dev.querytab.usage.Ranking;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
@@ -64,20 +63,33 @@ public final class CacheAnalysis {
   }
 
   private final Reading reading;
+  private final Filter filter;
   private final Filter withHistory;
   private final Cube cube;
-  private final ProfileSums selects;
+  private final Selects selects;
 
   public CacheAnalysis(Reading reading, Filter filter) {
     this.reading = reading;
+    this.filter = filter;
     Period period = filter.period();
     this.withHistory =
         filter.during(
             new Period(
                 period.from().minusDays(CacheMisses.LOOKBACK_DAYS), period.to(), period.zone()));
     this.cube = reading.cube(withHistory, true);
-    this.selects =
-        reading.select(cube, filter).byProfile().where(profile -> cube.billing(profile).couldHit());
+    this.selects = new Selects(reading, cube, filter, withHistory.period());
+  }
+
+  /** Null without any successful SELECT, or where the hits cannot be traced. */
+  public static @Nullable Double hitRate(Reading reading, Filter filter) {
+    if (!Selects.needsTracing(filter)) {
+      return hitRate(reading.select(filter));
+    }
+    CacheAnalysis analysis = new CacheAnalysis(reading, filter);
+    Sums all = analysis.all();
+    return all.queries == 0 || !analysis.selects.hitsKnown()
+        ? null
+        : (double) all.hits / all.queries;
   }
 
   /** Much quicker than the whole report. Null without any successful SELECT. */
@@ -114,9 +126,9 @@ public final class CacheAnalysis {
             - misses.stream().mapToLong(CacheReport.Misses::jobs).sum();
     HitValue value = valueHits();
     BigDecimal saved =
-        all.queries == 0 || (all.hits > 0 && value.unvalued() == all.hits) ? null : value.saved();
+        all.queries == 0 || !selects.hitsKnown() || (all.hits > 0 && value.unvalued() == all.hits) ? null : value.saved();
     return new CacheReport(
-        all.queries, all.hits, saved, value.unvalued(), misses, firstRuns, all.unchecked);
+        all.queries, all.hits, saved, value.unvalued(), misses, firstRuns, all.unchecked, selects.hitsKnown(), selects.untracedHits());
   }
 
   /** By user or by fingerprint, with the costliest repeated misses first. */
@@ -163,6 +175,7 @@ public final class CacheAnalysis {
         cube.name(dimension, key),
         record.queries,
         record.hits,
+        selects.hitsKnownBy(dimension) ? (double) record.hits / record.queries : null,
         misses.stream().mapToLong(CacheReport.Misses::jobs).sum(),
         cost,
         main == null ? null : main.reason(),
@@ -195,7 +208,7 @@ public final class CacheAnalysis {
   private record HitValue(BigDecimal saved, long unvalued) {}
 
   /**
-   * A hit is valued at the mean cost of its query's misses, anyone's, in the period or just before.
+   * A hit is valued at the mean cost of its query's misses, anyone's, in the period or just before. Under a filter on tables it is their share of that.
    */
   private HitValue valueHits() {
     Keys queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
@@ -205,7 +218,7 @@ public final class CacheAnalysis {
             hits[queries.of(profile)] += cube.billing(profile).cacheHit() ? jobs : 0);
     @Nullable Tally[] runs = new Tally[queries.size()];
     reading
-        .select(cube, Filter.all(withHistory.period()))
+        .select(cube, Selects.onItsTables(filter, withHistory.period()))
         .byProfile()
         .forEach(
             (profile, jobs, bytes, slotMs, charge) -> {

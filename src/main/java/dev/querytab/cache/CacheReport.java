@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param misses of queries that had run before, costliest first
  * @param firstRuns misses of queries that had not, which no cache could have answered
  * @param uncheckedMisses misses without query text
+ * @param hitsKnown false if most of the hits that may pass the filter cannot be traced to a query
+ * @param untracedHits those hits, which are not counted
  */
 public record CacheReport(
     long queries,
@@ -23,7 +25,9 @@ public record CacheReport(
     long unvaluedHits,
     List<Misses> misses,
     long firstRuns,
-    long uncheckedMisses) {
+    long uncheckedMisses,
+ boolean hitsKnown,
+ long untracedHits) {
 
   /**
    * Repeated misses for one reason.
@@ -41,6 +45,7 @@ public record CacheReport(
   /**
    * One user's or one query's record.
    *
+   * @param hitRate null for a query, if most hits cannot be traced to one
    * @param mainReason the reason for the costliest of its repeated misses
    * @param culprit the function or table behind that reason, if there is one
    */
@@ -49,17 +54,14 @@ public record CacheReport(
       String name,
       long queries,
       long hits,
+      @Nullable Double hitRate,
       long repeatedMisses,
       @Nullable BigDecimal repeatedCost,
       @Nullable MissReason mainReason,
-      @Nullable String culprit) {
-    public double hitRate() {
-      return (double) hits / queries;
-    }
-  }
+      @Nullable String culprit) {}
 
   public @Nullable Double hitRate() {
-    return queries == 0 ? null : (double) hits / queries;
+    return queries == 0 || !hitsKnown ? null : (double) hits / queries;
   }
 
   /**
@@ -86,7 +88,13 @@ public record CacheReport(
       notes.add(
           "Could not check why "
               + Formats.count(uncheckedMisses, "query")
-              + " missed, for want of the query text or of single runs. A hit without text counts for no query, so the hit rate of one query may be too low.");
+              + " missed, for want of the query text or of single runs.");
+    }
+    if (untracedHits > 0) {
+      notes.add(
+          "Could not tell which query or table "
+              + Formats.count(untracedHits, "hit")
+              + " answered: BigQuery names no tables for a hit, so it takes the text and an earlier run.");
     }
     if (unvaluedHits > 0) {
       notes.add(

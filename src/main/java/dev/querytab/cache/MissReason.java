@@ -25,6 +25,9 @@ public enum MissReason {
   COMMENTS_OR_SPACING(
       "Comments or spacing differ",
       "The text differed from a fresh run's only in comments or spacing, which is enough to miss. Turn off per-run comments in the tool, and use job labels."),
+  MOVING_TIME(
+      "Timestamp changes on each run",
+      "The text differed from a fresh run's only in the minutes or seconds of a timestamp, which is enough to miss. Have the client round it down to the hour."),
   ANOTHER_USER(
       "Another user or project",
       "A fresh result existed, but the cache is per user and project. Run shared dashboards under one account."),

@@ -24,6 +24,7 @@ public final class CachePage {
             new Page.Stat(
                 "Hit rate",
                 Formats.percent(report.hitRate()),
+                report.queries() > 0 && report.hitRate() == null ? "most hits cannot be traced to a query" :
                 Formats.count(report.hits())
                     + " of "
                     + Formats.count(report.queries(), "successful SELECT")),
@@ -34,7 +35,7 @@ public final class CachePage {
             new Page.Stat(
                 "Repeated misses",
                 formats.money(report.repeatedCost()),
-                "queries that had run before, values and all"));
+                "queries that had run before, with the same values or the same hour"));
     String headline =
         report.repeatedCost() == null
             ? "What the cache missed could not be checked."

@@ -11,6 +11,7 @@ import dev.querytab.Fixtures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +52,55 @@ class CacheAnalysisTest extends CliTestBase {
     assertThat(cache.get("estimated_saving").asText()).isEqualTo("18.75");
     assertThat(cache.get("users").findValuesAsText("hits")).containsExactly("2", "1");
     assertThat(cache.at("/fingerprints/0/hit_rate").asText()).isEqualTo("0.75");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"table=shop.sales.orders", "dataset=shop.sales"})
+  void aHitBelongsToTheTablesOfItsQuerysMisses(String where) {
+    Fixtures.Export other =
+        run(5).sql("SELECT 1 FROM hr.staff").with("referenced_tables", List.of(Fixtures.table("hr", "staff")));
+    cli.load(
+        run(1), run(2).hit(), run(3).hit(), run(4).hit(), other, run(6).sql("SELECT 1 FROM hr.staff").hit());
+    JsonNode cache = cli.json("cache", "--where", where);
+    assertThat(count(cache, "queries")).isEqualTo(4);
+    assertThat(cache.get("hit_rate").asText()).isEqualTo("0.75");
+    assertThat(cache.get("estimated_saving").asText()).isEqualTo("18.75");
+  }
+
+  @Test
+  void whereHitsHaveNoTextTheRateOfATableOrQueryIsUnknown() {
+    cli.load(run(1), run(2).hit().without("query"));
+    JsonNode all = cli.json("cache");
+    assertThat(all.get("hit_rate").asText()).isEqualTo("0.5");
+    assertThat(all.get("fingerprints").findValues("hit_rate")).allMatch(JsonNode::isNull);
+    JsonNode table = cli.json("cache", "--where", "table=shop.sales.orders");
+    assertThat(table.get("hit_rate").isNull()).isTrue();
+    assertThat(table.get("estimated_saving").isNull()).isTrue();
+  }
+
+  /** Twelve runs in an hour, of which rounding would spare 11 x $6.25 if nothing else differs. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          ts > '2026-07-09 09:%02d:00 UTC'                  | moving_time 11 68.75
+          ts > TIMESTAMP_MILLIS(17835876%02d000)            | moving_time 11 68.75
+          ts > '2026-07-09 09:%02d:00 UTC' AND id = %<d     |
+          ts > '2026-07-09 09:00:00 UTC' AND id = %d        |
+          ts > '2026-07-09 09:%02d:00 UTC' AND RAND() < 0.5 |
+          """)
+  void aTimestampThatMovesIsAReasonIfRoundingItWouldHit(String condition, String reason) {
+    cli.load(
+        IntStream.range(0, 12)
+            .mapToObj(
+                run ->
+                    job("run" + run)
+                        .sql("SELECT total FROM sales.orders WHERE " + condition.formatted(5 * run))
+                        .at("2026-07-10T09:%02d:00Z".formatted(5 * run)))
+            .toArray());
+    assertThat(misses()).isEqualTo(Stream.ofNullable(reason).toList());
   }
 
   @Test
