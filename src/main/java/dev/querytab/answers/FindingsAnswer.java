@@ -14,6 +14,7 @@ import dev.querytab.usage.Reading;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The answers of "findings" and "findings ledger". */
@@ -77,6 +78,7 @@ public final class FindingsAnswer {
     Table table = TODOS.from(todos);
     ObjectNode json = Json.object().put("currency", formats.currency());
     json.set("monthly_saving", Json.value(savings.total(todos)));
+    json.put("pending", savings.pending());
     json.set("rows", table.json());
     json.set(
         "could_not_check",
@@ -115,7 +117,8 @@ public final class FindingsAnswer {
                 + " so far.",
         json,
         table,
-        List.of());
+        Stream.concat(Stream.ofNullable(savings.pending()), savings.ledgerNotes().stream())
+            .toList());
   }
 
   /** All of one finding, as lines for a terminal. */

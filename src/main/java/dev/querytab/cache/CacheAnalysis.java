@@ -126,9 +126,19 @@ public final class CacheAnalysis {
             - misses.stream().mapToLong(CacheReport.Misses::jobs).sum();
     HitValue value = valueHits();
     BigDecimal saved =
-        all.queries == 0 || !selects.hitsKnown() || (all.hits > 0 && value.unvalued() == all.hits) ? null : value.saved();
+        all.queries == 0 || !selects.hitsKnown() || (all.hits > 0 && value.unvalued() == all.hits)
+            ? null
+            : value.saved();
     return new CacheReport(
-        all.queries, all.hits, saved, value.unvalued(), misses, firstRuns, all.unchecked, selects.hitsKnown(), selects.untracedHits());
+        all.queries,
+        all.hits,
+        saved,
+        value.unvalued(),
+        misses,
+        firstRuns,
+        all.unchecked,
+        selects.hitsKnown(),
+        selects.untracedHits());
   }
 
   /** By user or by fingerprint, with the costliest repeated misses first. */
@@ -208,7 +218,8 @@ public final class CacheAnalysis {
   private record HitValue(BigDecimal saved, long unvalued) {}
 
   /**
-   * A hit is valued at the mean cost of its query's misses, anyone's, in the period or just before. Under a filter on tables it is their share of that.
+   * A hit is valued at the mean cost of its query's misses, anyone's, in the period or just before.
+   * Under a filter on tables it is their share of that.
    */
   private HitValue valueHits() {
     Keys queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());

@@ -26,8 +26,8 @@ public record CacheReport(
     List<Misses> misses,
     long firstRuns,
     long uncheckedMisses,
- boolean hitsKnown,
- long untracedHits) {
+    boolean hitsKnown,
+    long untracedHits) {
 
   /**
    * Repeated misses for one reason.

@@ -43,7 +43,8 @@ final class Selects {
           List.of(
               passing.where(profile -> !isHitWithoutTables(profile)),
               selects(reading, without(filter, Selects::isOnTables))
-                  .where(profile -> isHitWithoutTables(profile) && wanted.get(queries.of(profile))));
+                  .where(
+                      profile -> isHitWithoutTables(profile) && wanted.get(queries.of(profile))));
       traced = profile -> !isHitWithoutTables(profile) || known.get(queries.of(profile));
     } else {
       parts = List.of(passing);

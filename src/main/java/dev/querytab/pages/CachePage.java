@@ -24,10 +24,11 @@ public final class CachePage {
             new Page.Stat(
                 "Hit rate",
                 Formats.percent(report.hitRate()),
-                report.queries() > 0 && report.hitRate() == null ? "most hits cannot be traced to a query" :
-                Formats.count(report.hits())
-                    + " of "
-                    + Formats.count(report.queries(), "successful SELECT")),
+                report.queries() > 0 && report.hitRate() == null
+                    ? "most hits cannot be traced to a query"
+                    : Formats.count(report.hits())
+                        + " of "
+                        + Formats.count(report.queries(), "successful SELECT")),
             new Page.Stat(
                 "Saved by hits",
                 formats.money(report.saved(), true),

@@ -141,7 +141,10 @@ public final class FindingPage {
           List.of(
               new Form(
                   "/savings",
-                  List.of(id),
+                  List.of(
+                      id,
+                      Form.Input.hidden(
+                          "fixed_on", fix.map(made -> made.fixedOn().toString()).orElse(""))),
                   List.of(
                       new Page.Field("reopen", fix.isPresent() ? "It was not fixed" : "Reopen"))));
     } else {

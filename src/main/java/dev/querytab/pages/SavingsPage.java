@@ -25,6 +25,8 @@ public final class SavingsPage {
   private static final int ROWS = 10;
   private static final int BRIEF_ROWS = 3;
 
+  private static final String NOT_KNOWN = "Not known yet.";
+
   private SavingsPage() {}
 
   public static Page of(Visit visit, Instant now) {
@@ -63,13 +65,15 @@ public final class SavingsPage {
                     "todo",
                     "To do",
                     requireNonNull(estimated.get(true)),
-                    "No finding has a saving that we can estimate."),
+                    savings.hasLooked()
+                        ? "No finding has a saving that we can estimate."
+                        : NOT_KNOWN),
                 list(
                     visit,
                     "look",
                     "Worth a look, without an estimate",
                     requireNonNull(estimated.get(false)),
-                    "Nothing else was found."),
+                    savings.hasLooked() ? "Nothing else was found." : NOT_KNOWN),
                 ledger(visit, savings)));
     if (!savings.setAside(now).isEmpty()) {
       panels.add(setAside(visit, savings.setAside(now)));
@@ -80,7 +84,10 @@ public final class SavingsPage {
         savings.headline(todos, formats),
         stats,
         panels,
-        savings.notes(visit.filter().conditions(), formats),
+        Stream.concat(
+                savings.notes(visit.filter().conditions(), formats).stream(),
+                savings.ledgerNotes().stream())
+            .toList(),
         false);
   }
 
@@ -247,9 +254,11 @@ public final class SavingsPage {
                         + ".");
     return new Panel("checks", "The " + savings.checks().size() + " checks")
         .withIntro(
-            passed.isEmpty()
-                ? null
-                : passed.size() + " found nothing: " + String.join("; ", passed) + ".")
+            savings.pending() != null
+                ? savings.pending()
+                : passed.isEmpty()
+                    ? null
+                    : passed.size() + " found nothing: " + String.join("; ", passed) + ".")
         .withPoints(Stream.concat(gaps, leftOut).toList())
         .withLinks(
             List.of(

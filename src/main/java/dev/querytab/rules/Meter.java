@@ -20,6 +20,10 @@ public record Meter(Kind kind, Set<String> keys) {
     STORAGE_MODEL,
     /** Only the old versions that some datasets keep. */
     TIME_TRAVEL,
-    STREAMING
+    STREAMING;
+
+    public boolean isOfJobs() {
+      return this == COMPUTE || this == LOCATION;
+    }
   }
 }

@@ -8,10 +8,10 @@ import dev.querytab.rules.Finding;
 import dev.querytab.rules.Inquiry;
 import dev.querytab.rules.Rule;
 import dev.querytab.rules.Rules;
+import dev.querytab.spend.Spend;
 import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param asOf the end of the newest data
  * @param monthlyCompute what the work that is still being run costs at its present pace
+ * @param daysOfJobs how much of the last month the jobs cover
  * @param anyData whether there was a job or a table to look at
  */
 record Assessment(
@@ -86,11 +86,6 @@ record Assessment(
         results.checks().stream()
             .map(check -> failed.contains(check.rule()) ? keeping(earlier, check) : check)
             .toList();
-    Set<String> found =
-        checks.stream()
-            .flatMap(check -> check.findings().stream())
-            .map(Finding::id)
-            .collect(Collectors.toSet());
     Stream<Instant> snapshots =
         evidence.tables().stream()
             .map(table -> table.day().atTime(LocalTime.NOON).toInstant(ZoneOffset.UTC));
@@ -98,10 +93,11 @@ record Assessment(
         reading.inventory().hasJobs()
             ? evidence.end()
             : snapshots.max(Comparator.naturalOrder()).orElse(now);
+    Spend month = new Spend(reading, evidence.month());
     return new Assessment(
         asOf,
         reading.inventory().hasJobs() || !evidence.tables().isEmpty(),
-        Duration.between(reading.inventory().oldest(), reading.inventory().newest()).toDays() + 1,
+        (long) Math.ceil(month.coveredByJobs().days()),
         evidence.works().stream()
             .map(work -> work.monthly(Work.ALL))
             .reduce(
@@ -117,7 +113,7 @@ record Assessment(
         SqlCoverage.of(evidence),
         results.remaining(),
         results.whatIfs(),
-        FollowUp.of(evidence, log, found, asOf));
+        FollowUp.of(evidence, log, findings(checks), asOf));
   }
 
   private static Check keeping(List<Finding> earlier, Check failed) {
@@ -130,6 +126,10 @@ record Assessment(
   }
 
   List<Finding> findings() {
+    return findings(checks);
+  }
+
+  private static List<Finding> findings(List<Check> checks) {
     return checks.stream().flatMap(check -> check.findings().stream()).toList();
   }
 }

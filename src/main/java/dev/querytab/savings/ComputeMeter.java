@@ -2,6 +2,8 @@ package dev.querytab.savings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import com.google.common.primitives.Ints;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Condition;
@@ -9,20 +11,19 @@ import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.Buckets;
-import dev.querytab.spend.DaySpend;
 import dev.querytab.spend.Spend;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
+import dev.querytab.usage.Selection;
 import dev.querytab.usage.Tally;
 import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -30,177 +31,191 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The daily cost of some work, with whatever took its place. */
-final class ComputeMeter {
-  private static final int DAYS_TO_JUDGE = 7;
-
-  /** One piece of work over the whole period. */
-  private static final class Course {
-    final List<Integer> profiles = new ArrayList<>();
-    LocalDate first = LocalDate.MAX;
-  }
+final class ComputeMeter implements Gauge {
+  /**
+   * What the data has of some projects on one day.
+   *
+   * @param whole every job, and the bill of any reservation
+   * @param onlyOwnJobs collected without the right to see other accounts' jobs
+   * @param withoutText most of its queries came without their text
+   */
+  private record Sight(boolean whole, boolean onlyOwnJobs, boolean withoutText) {}
 
   private final Reading reading;
-  private final Spend spend;
+  private final Period period;
+  private final Selection usage;
   private final Cube cube;
   private final Buckets days;
-  private final Map<String, Course> courses = new HashMap<>();
-  private final Map<String, LocalDate> tableFirstRead = new HashMap<>();
+  private final Map<String, Course> courses = new LinkedHashMap<>();
+  private final Map<Set<Condition>, List<Sight>> sights = new HashMap<>();
+  private final Supplier<Succession> succession;
 
   ComputeMeter(Reading reading, Period period) {
     this.reading = reading;
-    this.spend = new Spend(reading, Filter.all(period));
-    this.cube = spend.selection().cube();
+    this.period = period;
+    this.usage = reading.select(Filter.all(period));
+    this.cube = usage.cube();
     this.days = Buckets.days(period);
-    LocalDate[] first = new LocalDate[cube.profileCount()];
-    spend
-        .selection()
-        .forEachCell(
-            quarter -> {
-              LocalDate day = period.dayOf(quarter);
-              return (profile, jobs, bytes, slotMs, charge) ->
-                  first[profile] = first[profile] == null ? day : first[profile];
-            });
-    for (int profile = 0; profile < first.length; profile++) {
-      LocalDate day = first[profile];
-      if (day != null) {
-        Course course =
-            courses.computeIfAbsent(Work.keyOf(cube.profile(profile)), key -> new Course());
-        course.profiles.add(profile);
-        course.first = Collections.min(List.of(course.first, day));
-        tables(cube.profile(profile))
-            .forEach(
-                table ->
-                    tableFirstRead.merge(
-                        table, day, (one, other) -> one.isBefore(other) ? one : other));
+    @Nullable Course[] courseOf = new Course[cube.profileCount()];
+    usage.forEachCell(
+        quarter -> {
+          LocalDate day = period.dayOf(quarter);
+          return (profile, jobs, bytes, slotMs, charge) -> {
+            Course course = courseOf[profile];
+            if (course == null) {
+              course =
+                  courses.computeIfAbsent(
+                      Work.keyOf(cube.profile(profile)), key -> new Course(key, cube, quarter));
+              course.include(profile);
+              courseOf[profile] = course;
+            }
+            course.add(quarter, day, cube.billing(profile).roughCost(bytes, slotMs, charge));
+          };
+        });
+    this.succession =
+        Suppliers.memoize(
+            () -> new Succession(new Kinship(courses.values(), new Likeness(reading))));
+  }
+
+  @Override
+  public @Nullable LocalDate change(Set<String> keys, LocalDate earliest, LocalDate latest) {
+    return costs(keys, Set.of(), LocalDate.MAX).fall(earliest, latest);
+  }
+
+  /** Work that moves into or out of a reservation costs something else for that reason alone. */
+  @Override
+  public Outcome measure(Share share) {
+    DailyCosts costs = costs(share.keys(), share.successors(), share.window().start());
+    LocalDate moved = firstDayPaidDifferently(share);
+    Outcome outcome =
+        new WeekByWeek(costs, moved == null ? share.window() : share.window().endingBy(moved))
+            .againstTheUsual();
+    return moved != null && outcome.measured() == null
+        ? Outcome.unknown(
+            "What it saves is unknown: the work moved between on demand and a reservation at about the same time.")
+        : outcome;
+  }
+
+  Succession.Heirs heirs(List<Share> shares) {
+    List<Succession.Post> posts = new ArrayList<>();
+    for (Share share : shares) {
+      LocalDate start = share.window().start();
+      LocalDate handover =
+          requireNonNullElse(
+              costs(share.keys(), Set.of(), LocalDate.MAX).byDay().ceilingKey(start), start);
+      courses(share.keys())
+          .forEach(
+              course ->
+                  posts.add(
+                      new Succession.Post(
+                          share.fix(),
+                          course,
+                          handover,
+                          course.givesWayOn(start, period.to()),
+                          handover.plusDays(course.usualWait()))));
+    }
+    return succession.get().of(posts);
+  }
+
+  Stream<Course> courses(Set<String> keys) {
+    return keys.stream().sorted().map(courses::get).filter(Objects::nonNull);
+  }
+
+  private @Nullable LocalDate firstDayPaidDifferently(Share share) {
+    Set<String> all = Sets.union(share.keys(), share.successors());
+    List<Tally> reserved = tally(all, profile -> profile.billing().reserved());
+    List<Tally> onDemand = tally(all, profile -> profile.billing().rate().perByte() > 0);
+    long lean = 0;
+    for (int index = 0; index < days.size(); index++) {
+      LocalDate day = period.from().plusDays(index);
+      long ofDay = reserved.get(index).jobs() - onDemand.get(index).jobs();
+      if (share.window().isBefore(day)) {
+        lean += ofDay;
+      } else if (share.window().isAfter(day) && Long.signum(ofDay) * Long.signum(lean) < 0) {
+        return day;
       }
     }
+    return null;
   }
 
-  /** Idle capacity included. */
-  DailyCosts in(Set<String> locations) {
+  /** A day on which the work may have run unseen or unpriced would pass for a saving. */
+  private DailyCosts costs(Set<String> keys, Set<String> successors, LocalDate succeededOn) {
+    List<Tally> own = tally(keys, Work.ALL);
+    List<Tally> all = successors.isEmpty() ? own : tally(Sets.union(keys, successors), Work.ALL);
+    List<Profile> profiles = profiles(keys).map(cube::profile).toList();
     NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
-    new Spend(
-            reading,
-            new Filter(
-                spend.filter().period(),
-                locations.stream()
-                    .map(location -> new Condition(Dimension.Kind.LOCATION.dimension(), location))
-                    .toList()))
-        .days().stream()
-            // Until a new reservation's bill is collected, its estimate would pass for a saving.
-            .filter(
-                day ->
-                    day.extent() == Coverage.Extent.COMPLETE
-                        && day.totals().cost() != null
-                        && day.totals().estimatedCost().doubleValue()
-                            <= 0.05 * day.totals().pricedCost().doubleValue())
-            .forEach(day -> byDay.put(day.day(), day.totals().pricedCost()));
-    return new DailyCosts(byDay, DAYS_TO_JUDGE);
+    if (profiles.isEmpty()) {
+      return new DailyCosts(byDay);
+    }
+    List<Sight> seen = sights.computeIfAbsent(places(profiles), this::sightOf);
+    boolean knownByText =
+        profiles.stream().noneMatch(profile -> profile.lacks(Dimension.Kind.FINGERPRINT));
+    boolean isOurOwn = false;
+    for (int index = 0; index < days.size(); index++) {
+      LocalDate day = period.from().plusDays(index);
+      Sight sight = seen.get(index);
+      Totals totals = (day.isBefore(succeededOn) ? own : all).get(index).totals(reading.pricing());
+      isOurOwn |= sight.onlyOwnJobs() && totals.jobs() > 0;
+      boolean hidden =
+          totals.jobs() == 0
+              && ((sight.onlyOwnJobs() && !isOurOwn) || (sight.withoutText() && knownByText));
+      if (sight.whole() && !hidden && totals.unpricedJobs() == 0) {
+        byDay.put(day, totals.pricedCost());
+      }
+    }
+    return new DailyCosts(byDay);
   }
 
-  DailyCosts of(Set<String> keys) {
-    return costs(profiles(keys), profiles(keys));
+  private Stream<Integer> profiles(Set<String> keys) {
+    return courses(keys).flatMap(course -> course.profiles().stream());
   }
 
-  /**
-   * A fix usually changes the SQL, and so the fingerprint. Work that has begun since counts as the
-   * same if the same account runs it on the same or on new tables, or if it refreshes a view of
-   * those tables.
-   */
-  DailyCosts withSuccessors(Set<String> keys, LocalDate fixedOn) {
-    List<Integer> own = profiles(keys);
-    List<Profile> old = own.stream().map(cube::profile).toList();
-    Set<String> accounts =
-        old.stream().map(profile -> String.valueOf(profile.user())).collect(Collectors.toSet());
-    Set<String> tables = old.stream().flatMap(ComputeMeter::tables).collect(Collectors.toSet());
-    Set<String> origins =
-        old.stream().map(Profile::origin).filter(Objects::nonNull).collect(Collectors.toSet());
-    // It may have been replaced some days before anyone said so.
-    LocalDate lastRun =
-        of(keys).byDay().entrySet().stream()
-            .filter(day -> day.getValue().signum() > 0)
-            .map(Map.Entry::getKey)
-            .max(Comparator.naturalOrder())
-            .orElse(fixedOn);
-    LocalDate from = Collections.min(List.of(fixedOn, lastRun)).minusDays(1);
-    Predicate<Profile> takesOver =
-        profile -> {
-          boolean sameTables = tables(profile).anyMatch(tables::contains);
-          boolean sameAccount = profile.user() == null || accounts.contains(profile.user());
-          return (sameTables && profile.isViewRefresh())
-              || (sameAccount
-                  && (sameTables
-                      || origins.contains(profile.origin())
-                      || profile.lacks(Dimension.Kind.TABLE)
-                      || tables(profile)
-                          .anyMatch(
-                              table -> !tableFirstRead.getOrDefault(table, from).isBefore(from))));
-        };
-    List<Integer> all = new ArrayList<>(own);
-    courses.forEach(
-        (key, course) -> {
-          if (!keys.contains(key)
-              && !course.first.isBefore(from)
-              && course.profiles.stream().map(cube::profile).anyMatch(takesOver)) {
-            all.addAll(course.profiles);
-          }
-        });
-    return costs(all, own);
-  }
-
-  private List<Integer> profiles(Set<String> keys) {
-    return keys.stream()
-        .map(courses::get)
-        .filter(Objects::nonNull)
-        .flatMap(course -> course.profiles.stream())
-        .toList();
-  }
-
-  private static Stream<String> tables(Profile profile) {
-    return Stream.concat(
-        requireNonNullElse(profile.tablesRead(), List.<String>of()).stream(),
-        Stream.ofNullable(profile.destination()));
-  }
-
-  /**
-   * A day that is not collected, or has unpriced runs, would pass for a saving, so it is left out.
-   */
-  private DailyCosts costs(List<Integer> profiles, List<Integer> own) {
+  private List<Tally> tally(Set<String> keys, Predicate<Profile> which) {
     List<Tally> tallies = Stream.generate(Tally::new).limit(days.size()).toList();
+    usage.forEachBucketOf(
+        Ints.toArray(profiles(keys).filter(profile -> which.test(cube.profile(profile))).toList()),
+        days::indexOf,
+        (day, profile, jobs, bytes, slotMs, charge) ->
+            tallies.get(day).add(cube.billing(profile), jobs, bytes, slotMs, charge));
+    return tallies;
+  }
+
+  private static Set<Condition> places(List<Profile> profiles) {
+    return profiles.stream()
+        .flatMap(
+            profile ->
+                Stream.of(
+                    new Condition(Dimension.Kind.PROJECT.dimension(), profile.project()),
+                    new Condition(
+                        Dimension.Kind.LOCATION.dimension(), profile.billing().facts().location())))
+        .collect(Collectors.toSet());
+  }
+
+  private List<Sight> sightOf(Set<Condition> places) {
+    Spend spend = new Spend(reading, new Filter(period, List.copyOf(places)));
+    Cube filtered = spend.selection().cube();
+    double[] withText = new double[days.size()];
     spend
         .selection()
-        .forEachBucketOf(
-            Ints.toArray(profiles),
+        .forEachCoarseBucket(
             days::indexOf,
             (day, profile, jobs, bytes, slotMs, charge) ->
-                tallies.get(day).add(cube.billing(profile), jobs, bytes, slotMs, charge));
-    List<Condition> places =
-        own.stream()
-            .map(cube::profile)
-            .flatMap(
-                profile ->
-                    Stream.of(
-                        new Condition(Dimension.Kind.PROJECT.dimension(), profile.project()),
-                        new Condition(
-                            Dimension.Kind.LOCATION.dimension(),
-                            profile.billing().facts().location())))
-            .toList();
-    Coverage coverage =
-        new Coverage(reading.inventory().spans(), new Filter(spend.filter().period(), places));
-    NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
-    for (int index = 0; index < days.size(); index++) {
-      DaySpend day = spend.days().get(index);
-      Totals totals = tallies.get(index).totals(reading.pricing());
-      if (!coverage.sparse()
-          && coverage.extent(days.range(index), day.anyJobs()) == Coverage.Extent.COMPLETE
-          && totals.unpricedJobs() == 0) {
-        byDay.put(day.day(), totals.pricedCost());
-      }
-    }
-    return new DailyCosts(byDay, DAYS_TO_JUDGE);
+                withText[day] +=
+                    (filtered.profile(profile).lacks(Dimension.Kind.FINGERPRINT) ? -1 : 1)
+                        * filtered.billing(profile).roughCost(bytes, slotMs, charge));
+    return spend.days().stream()
+        .map(
+            day ->
+                new Sight(
+                    !spend.coverage().sparse() && day.extent() == Coverage.Extent.COMPLETE,
+                    spend.coverage().onlyOwnJobs(period.day(day.day())),
+                    withText[days.indexOf(period.day(day.day()).start())] < 0))
+        .toList();
   }
 }

@@ -1,6 +1,8 @@
 package dev.querytab.savings;
 
+import com.google.common.collect.Comparators;
 import dev.querytab.config.Settings;
+import dev.querytab.evidence.Pace;
 import dev.querytab.rules.Finding;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StoreException;
@@ -9,8 +11,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -60,6 +64,7 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
                     new Fix(
                         row.getString("finding_id"),
                         Promise.parse(row.getString("promise")),
+                        LocalDate.parse(row.getString("earliest_on")),
                         LocalDate.parse(row.getString("fixed_on")),
                         row.getBoolean("noticed"),
                         Optional.ofNullable(row.getString("undone_on"))
@@ -86,6 +91,17 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
     return fixes.stream()
         .filter(fix -> fix.findingId().equals(id) && fix.undoneOn() == null)
         .findFirst();
+  }
+
+  /** A fall before the finding was raised, or came back, is not its fix. */
+  LocalDate earliestFix(Entry entry, ZoneId zone) {
+    Instant raised =
+        Comparators.max(entry.firstFound(), entry.lastFound().minus(Duration.ofDays(Pace.MONTH)));
+    return fixes.stream()
+        .filter(fix -> fix.findingId().equals(entry.id()))
+        .map(Fix::undoneOn)
+        .filter(Objects::nonNull)
+        .reduce(LocalDate.ofInstant(raised.minusSeconds(1), zone), Comparators::max);
   }
 
   /** The ids of those that are dismissed or snoozed. */
@@ -156,6 +172,7 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
         .createUpdate(Sql.file("savings/add-fix"))
         .bind("id", fix.findingId())
         .bind("promise", fix.promise().json())
+        .bind("earliest", fix.earliestOn().toString())
         .bind("day", fix.fixedOn().toString())
         .bind("noticed", fix.noticed())
         .execute();

@@ -1,24 +1,25 @@
 package dev.querytab.savings;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.Pace;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Terms;
+import dev.querytab.rules.Finding;
+import dev.querytab.rules.Meter;
 import dev.querytab.usage.Reading;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,29 +28,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param noticed fixes that nobody told us of
  * @param regressed the ids of fixed findings that are back
- * @param measurements by the key of each fix that has days enough after it
+ * @param outcomes by the key of each fix of the last year that has spend to measure
  */
-record FollowUp(List<Fix> noticed, List<String> regressed, Map<String, Measurement> measurements) {
+record FollowUp(List<Fix> noticed, List<String> regressed, Map<String, Outcome> outcomes) {
   static final FollowUp NONE = new FollowUp(List.of(), List.of(), Map.of());
 
   /** Older fixes leave the ledger, since so much else has changed by then. */
   static final int LEDGER_DAYS = 365;
 
-  private static final int DAYS_BEFORE = 29;
-
   /** A finding can outlast its fix by a week, since the rules go by recent runs. */
-  private static final int GRACE_DAYS = 8;
+  static final int GRACE_DAYS = 8;
 
-  static FollowUp of(Evidence evidence, FindingLog log, Set<String> found, Instant asOf) {
+  private static final int DAYS_BEFORE = DailyCosts.FOUR_WEEKS + 1;
+
+  static FollowUp of(Evidence evidence, FindingLog log, List<Finding> findings, Instant asOf) {
     Reading reading = evidence.reading();
     ZoneId zone = reading.settings().zone();
+    Terms terms = reading.pricing().terms();
     LocalDate today = LocalDate.ofInstant(asOf, zone);
+    Set<String> found = findings.stream().map(Finding::id).collect(Collectors.toSet());
     List<Fix> fixes =
         log.fixes().stream()
-            .filter(
-                fix ->
-                    fix.fixedOn().isAfter(today.minusDays(LEDGER_DAYS))
-                        && !fix.promise().meter().keys().isEmpty())
+            .filter(fix -> fix.isInLedgerOn(today) && fix.promise().isMetered())
             .toList();
     List<FindingLog.Entry> gone =
         log.entries().values().stream()
@@ -58,66 +58,83 @@ record FollowUp(List<Fix> noticed, List<String> regressed, Map<String, Measureme
                     !found.contains(entry.id())
                         && entry.mark() != FindingLog.Mark.DISMISSED
                         && log.fixOf(entry.id()).isEmpty()
-                        && !entry.promise().meter().keys().isEmpty())
+                        && entry.promise().isMetered())
             .sorted(Comparator.comparing(FindingLog.Entry::id))
             .toList();
     LocalDate earliest =
         Stream.concat(
-                fixes.stream().map(Fix::fixedOn),
-                gone.stream().map(entry -> earliestFix(entry, zone)))
-            .min(Comparator.naturalOrder())
-            .filter(today::isAfter)
-            .orElse(today);
+                fixes.stream().map(Fix::earliestOn),
+                gone.stream().map(entry -> log.earliestFix(entry, zone)))
+            .reduce(today, Comparators::min);
     Meters meters =
         new Meters(
             reading, evidence.catalog(), new Period(earliest.minusDays(DAYS_BEFORE), today, zone));
-    Terms terms = reading.pricing().terms();
+    Credit credit = new Credit(meters, findings, terms);
 
-    FollowUp followUp = new FollowUp(new ArrayList<>(), new ArrayList<>(), new HashMap<>());
-    fixes.forEach(
-        fix ->
-            Optional.ofNullable(measure(meters, fix))
-                .ifPresent(measured -> followUp.measurements.put(fix.key(), measured)));
-    for (Fix fix : log.fixes()) {
-      Measurement measured = followUp.measurements.get(fix.key());
-      if (fix.undoneOn() == null
-          && found.contains(fix.findingId())
-          && fix.fixedOn().isBefore(today.minusDays(GRACE_DAYS))
-          && (fix.noticed()
-              || measured == null
-              || !measured.holds(fix.promise().amount(terms))
-              || fix.fixedOn().isBefore(today.minusDays(Pace.MONTH)))) {
-        followUp.regressed.add(fix.findingId());
-      }
-    }
+    List<Fix> noticed = new ArrayList<>();
     for (FindingLog.Entry entry : gone) {
-      LocalDate fell = meters.read(entry.promise().meter(), null).fall(earliestFix(entry, zone));
-      Fix fix = fell == null ? null : new Fix(entry.id(), entry.promise(), fell, true, null);
-      Measurement measured = fix == null ? null : measure(meters, fix);
-      // Without a promise, work that merely stopped is no saving of ours.
-      if (fix != null
-          && measured != null
-          && measured.holds(entry.promise().amount(terms))
-          && measured.monthlySaving().compareTo(evidence.floor()) >= 0
-          && (entry.promise().listUsd() != null || measured.lately().signum() > 0)) {
-        followUp.noticed.add(fix);
-        followUp.measurements.put(fix.key(), measured);
+      Meter meter = entry.promise().meter();
+      LocalDate fell =
+          meters.of(meter).change(meter.keys(), log.earliestFix(entry, zone), LocalDate.MAX);
+      Fix fix = fell == null ? null : new Fix(entry.id(), entry.promise(), fell, fell, true, null);
+      if (fix != null && saves(fix, credit.atMost(fix), evidence)) {
+        noticed.add(fix);
       }
     }
-    return followUp;
+    Map<Fix, Outcome> outcomes = outcomes(credit, fixes, noticed);
+    // Those that drop out give back the spend that they were tried with.
+    if (noticed.removeIf(fix -> !isNoticeable(fix, requireNonNull(outcomes.get(fix)), evidence))) {
+      outcomes.clear();
+      outcomes.putAll(outcomes(credit, fixes, noticed));
+    }
+    List<String> regressed =
+        log.fixes().stream()
+            .filter(
+                fix ->
+                    fix.undoneOn() == null
+                        && found.contains(fix.findingId())
+                        && hasFailed(fix, outcomes.get(fix), today, terms))
+            .map(Fix::findingId)
+            .toList();
+    Map<String, Outcome> byKey = new HashMap<>();
+    outcomes.forEach((fix, outcome) -> byKey.put(fix.key(), outcome));
+    return new FollowUp(noticed, regressed, byKey);
   }
 
-  /** A fall before the finding was raised, or last reopened, is not its fix. */
-  private static LocalDate earliestFix(FindingLog.Entry entry, ZoneId zone) {
-    return LocalDate.ofInstant(
-        Collections.max(
-            List.of(
-                requireNonNullElse(entry.reopenedAt(), entry.firstFound()),
-                entry.lastFound().minus(Duration.ofDays(Pace.MONTH)))),
-        zone);
+  private static Map<Fix, Outcome> outcomes(Credit credit, List<Fix> recorded, List<Fix> noticed) {
+    return credit.outcomes(
+        Stream.concat(recorded.stream(), noticed.stream()).toList(), noticed::contains);
   }
 
-  private static @Nullable Measurement measure(Meters meters, Fix fix) {
-    return meters.read(fix.promise().meter(), fix.fixedOn()).around(fix.fixedOn(), fix.undoneOn());
+  private static boolean saves(Fix fix, Outcome outcome, Evidence evidence) {
+    Measurement measured = outcome.measured();
+    return measured != null
+        && measured.holds(fix.promise().amount(evidence.reading().pricing().terms()))
+        && measured.monthlySaving().compareTo(evidence.floor()) >= 0;
+  }
+
+  /** Without a promise, work that merely stopped is no saving of ours. */
+  private static boolean isNoticeable(Fix fix, Outcome outcome, Evidence evidence) {
+    return saves(fix, outcome, evidence)
+        && (fix.promise().listUsd() != null
+            || requireNonNull(outcome.measured()).afterLately().signum() > 0);
+  }
+
+  /** For a fix whose finding is still found. A gap in the data shows no failure. */
+  private static boolean hasFailed(
+      Fix fix, @Nullable Outcome outcome, LocalDate today, Terms terms) {
+    if (!fix.fixedOn().isBefore(today.minusDays(GRACE_DAYS))) {
+      return false;
+    }
+    // By then the rules see no job from before the fix.
+    boolean monthOld = fix.fixedOn().isBefore(today.minusDays(Pace.MONTH));
+    if (outcome != null && outcome.verdict() == Outcome.Verdict.WAITING) {
+      return monthOld && fix.promise().meter().kind().isOfJobs();
+    }
+    Measurement measured = outcome == null ? null : outcome.measured();
+    return fix.noticed()
+        || monthOld
+        || measured == null
+        || !measured.holds(fix.promise().amount(terms));
   }
 }

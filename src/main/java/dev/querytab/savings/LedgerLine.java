@@ -1,85 +1,38 @@
 package dev.querytab.savings;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.querytab.ledger.Formats;
 import dev.querytab.price.Terms;
-import dev.querytab.rules.Meter;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A fix, with what it promised and what was measured.
  *
- * @param measured null while there are too few days, or if it is measured with another
- * @param sharedWith the title of a larger fix to the same spend, under which both are measured
+ * @param promised null if there was no estimate, or it is measured with another fix
+ * @param measured null if there is no figure
+ * @param note why there is none, or what went into it
  */
 public record LedgerLine(
-    Fix fix,
-    @Nullable BigDecimal promised,
-    @Nullable Measurement measured,
-    @Nullable String sharedWith) {
-  /** Newest first. No spend is measured twice. */
-  static List<LedgerLine> of(List<Fix> fixes, Map<String, Measurement> measurements, Terms terms) {
-    List<LedgerLine> lines = new ArrayList<>();
-    for (Fix fix :
-        fixes.stream()
-            .sorted(
-                Comparator.comparing(
-                        (Fix fix) -> requireNonNullElse(fix.promise().listUsd(), BigDecimal.ZERO))
-                    .reversed())
-            .toList()) {
-      String sharedWith =
-          lines.stream()
-              .filter(line -> line.sharedWith == null && overlap(line.fix, fix))
-              .map(line -> line.fix.promise().title())
-              .findFirst()
-              .orElse(null);
-      lines.add(
-          new LedgerLine(
-              fix,
-              sharedWith == null ? fix.promise().amount(terms) : null,
-              sharedWith == null ? measurements.get(fix.key()) : null,
-              sharedWith));
-    }
-    lines.sort(Comparator.comparing((LedgerLine line) -> line.fix.fixedOn()).reversed());
-    return lines;
-  }
+    Fix fix, @Nullable BigDecimal promised, @Nullable Measurement measured, String note) {
 
-  private static boolean overlap(Fix one, Fix other) {
-    Meter first = one.promise().meter();
-    Meter second = other.promise().meter();
-    if (endedBefore(one, other) || endedBefore(other, one)) {
-      return false;
+  /** It has no outcome until a review has seen it. */
+  static LedgerLine of(Fix fix, @Nullable Outcome outcome, Terms terms) {
+    BigDecimal promised = fix.promise().amount(terms);
+    if (outcome == null) {
+      return new LedgerLine(
+          fix,
+          promised,
+          null,
+          fix.promise().isMetered() ? "It is not measured yet." : "It has no spend to measure.");
     }
-    // A location's spend takes in that of the work in it, over the weeks that both are measured by.
-    if (Set.of(Meter.Kind.LOCATION, Meter.Kind.COMPUTE)
-        .equals(EnumSet.of(first.kind(), second.kind()))) {
-      Fix ofLocation = first.kind() == Meter.Kind.LOCATION ? one : other;
-      return (ofLocation.equals(one) ? other : one)
-          .fixedOn()
-          .isAfter(ofLocation.fixedOn().minusWeeks(4));
-    }
-    return first.kind() == second.kind()
-        && first.keys().stream()
-            .anyMatch(
-                key ->
-                    second.keys().stream()
-                        .anyMatch(
-                            that ->
-                                key.equals(that)
-                                    || key.startsWith(that + ".")
-                                    || that.startsWith(key + ".")));
-  }
-
-  private static boolean endedBefore(Fix one, Fix other) {
-    return one.undoneOn() != null && !one.undoneOn().isAfter(other.fixedOn());
+    return new LedgerLine(
+        fix,
+        outcome.verdict() == Outcome.Verdict.SHARED ? null : promised,
+        outcome.measured(),
+        outcome.note());
   }
 
   /** Null if it is not measured, or has been undone. */
@@ -97,21 +50,20 @@ public record LedgerLine(
     if (fix.undoneOn() != null) {
       return how + "It was found again on " + Formats.day(fix.undoneOn()) + ".";
     }
-    if (sharedWith != null) {
-      return how + "It is measured together with: " + sharedWith + ".";
-    }
     if (measured == null) {
-      return how
-          + (fix.promise().meter().keys().isEmpty()
-              ? "It has no spend to measure."
-              : "There are too few whole days since to measure it.");
+      return how + note;
     }
-    return how
-        + "Measured over "
-        + Formats.count(measured.days(), "day")
-        + (measured.holds(promised) ? "." : "; the last week falls short.")
-        + (fix.promise().slotTime()
-            ? " It is slot time, which lowers the bill only where slots autoscale."
-            : "");
+    return Stream.of(
+            how
+                + "Measured over "
+                + Formats.count(measured.days(), "day")
+                + (measured.holds(promised) ? "." : "; the last week falls short."),
+            note.isEmpty() ? null : note,
+            fix.noticed() ? "Nobody marked it done, so another change may be the cause." : null,
+            fix.promise().slotTime()
+                ? "It is slot time, which lowers the bill only where slots autoscale."
+                : null)
+        .filter(Objects::nonNull)
+        .collect(Collectors.joining(" "));
   }
 }

@@ -1,15 +1,21 @@
 package dev.querytab.savings;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.Books;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.function.BiConsumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** What a user can do with a finding. Each undoes whatever was done before. */
+/** What a user can do with a finding. Only reopening takes a line out of the ledger. */
 public record Marks(Books books, Instant now) {
   public static final int MAX_SNOOZE_DAYS = 366;
   private static final int MAX_REASON_LENGTH = 500;
@@ -19,69 +25,105 @@ public record Marks(Books books, Instant now) {
       throw new InputException(
           "To dismiss a finding, give a reason of at most " + MAX_REASON_LENGTH + " characters");
     }
-    books
-        .store()
-        .write(handle -> mark(handle, id, FindingLog.Mark.DISMISSED, null, reason.strip()));
+    setAside(id, FindingLog.Mark.DISMISSED, null, reason.strip());
   }
 
   public void snooze(String id, int days) {
     if (days < 1 || days > MAX_SNOOZE_DAYS) {
       throw new InputException("A snooze lasts from 1 to " + MAX_SNOOZE_DAYS + " days");
     }
-    books
-        .store()
-        .write(
-            handle ->
-                mark(handle, id, FindingLog.Mark.SNOOZED, now.plus(Duration.ofDays(days)), null));
+    setAside(id, FindingLog.Mark.SNOOZED, now.plus(Duration.ofDays(days)), null);
   }
 
-  /** As of the day on which it was last found, since the data may lag the clock. */
+  /** As of today. A fix that is already in the ledger keeps its day. */
   public void done(String id) {
-    books
-        .store()
-        .write(
-            handle -> {
-              FindingLog.Entry entry = mark(handle, id, null, null, null);
-              FindingLog.add(
-                  handle,
-                  new Fix(
-                      id,
-                      entry.promise(),
-                      LocalDate.ofInstant(
-                          entry.lastFound().minusSeconds(1), books.settings().zone()),
-                      false,
-                      null));
-            });
+    ZoneId zone = books.settings().zone();
+    LocalDate today = LocalDate.ofInstant(now, zone);
+    change(
+        id,
+        (handle, log) -> {
+          FindingLog.Entry entry = requireNonNull(log.entries().get(id));
+          LocalDate earliest = Comparators.min(log.earliestFix(entry, zone), today);
+          mark(handle, id, null, null, null);
+          FindingLog.add(handle, new Fix(id, entry.promise(), earliest, today, false, null));
+        });
+  }
+
+  /** Ends a dismissal or a snooze, or strikes out a fix. */
+  public void reopen(String id) {
+    reopen(id, null);
   }
 
   /**
-   * A fix that we noticed wrongly goes with its finding, so that the same fall is not noticed
-   * again.
+   * @param fixedOn the day of the fix that the user had in view, or empty if there was none; null
+   *     for whichever there is
    */
-  public void reopen(String id) {
+  public void reopen(String id, @Nullable String fixedOn) {
+    Instant newest =
+        books.read(reading -> reading.inventory().hasJobs() ? reading.inventory().newest() : now);
+    change(
+        id,
+        (handle, log) -> {
+          Fix fix = log.fixOf(id).orElse(null);
+          if (fix != null && fixedOn != null && !fix.fixedOn().toString().equals(fixedOn)) {
+            refuseIfFixed(log, id);
+          }
+          mark(handle, id, null, null, null);
+          if (fix != null) {
+            handle.createUpdate(Sql.file("savings/withdraw-fix")).bind("id", id).execute();
+            // So that the same fall is not noticed and put back.
+            Instant afterFall =
+                fix.fixedOn().plusDays(2).atStartOfDay(books.settings().zone()).toInstant();
+            handle
+                .createUpdate(Sql.file("savings/raise-anew"))
+                .bind("id", id)
+                .bind("at", fix.noticed() ? Comparators.max(newest, afterFall) : newest)
+                .execute();
+          }
+        });
+  }
+
+  private void setAside(
+      String id, FindingLog.Mark mark, @Nullable Instant until, @Nullable String reason) {
+    change(
+        id,
+        (handle, log) -> {
+          refuseIfFixed(log, id);
+          mark(handle, id, mark, until, reason);
+        });
+  }
+
+  private static void refuseIfFixed(FindingLog log, String id) {
+    Fix fix = log.fixOf(id).orElse(null);
+    if (fix != null) {
+      throw new InputException(
+          id
+              + " was fixed on "
+              + Formats.day(fix.fixedOn())
+              + " and is in the savings ledger, so nothing was changed. If it was not fixed, say so on its page, or run querytab findings reopen");
+    }
+  }
+
+  private void change(String id, BiConsumer<Handle, FindingLog> change) {
     books
         .store()
         .write(
             handle -> {
-              boolean noticed = FindingLog.read(handle).fixOf(id).filter(Fix::noticed).isPresent();
-              mark(handle, id, null, null, null);
-              if (noticed) {
-                handle.createUpdate(Sql.file("savings/forget-one")).bind("id", id).execute();
+              FindingLog log = FindingLog.read(handle);
+              if (!log.entries().containsKey(id)) {
+                throw new InputException(
+                    "There is no finding with the id " + id + ". querytab findings lists them");
               }
+              change.accept(handle, log);
             });
   }
 
-  private FindingLog.Entry mark(
+  private void mark(
       Handle handle,
       String id,
       FindingLog.@Nullable Mark mark,
       @Nullable Instant until,
       @Nullable String reason) {
-    FindingLog.Entry entry = FindingLog.read(handle).entries().get(id);
-    if (entry == null) {
-      throw new InputException(
-          "There is no finding with the id " + id + ". querytab findings lists them");
-    }
     handle
         .createUpdate(Sql.file("savings/mark"))
         .bind("id", id)
@@ -90,7 +132,5 @@ public record Marks(Books books, Instant now) {
         .bind("untilMicros", until == null ? null : Long.valueOf(Sql.micros(until)))
         .bind("reason", reason)
         .execute();
-    handle.createUpdate(Sql.file("savings/withdraw-fix")).bind("id", id).execute();
-    return entry;
   }
 }

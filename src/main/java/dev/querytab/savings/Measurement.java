@@ -1,18 +1,65 @@
 package dev.querytab.savings;
 
+import com.google.common.collect.Maps;
+import dev.querytab.evidence.Pace;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spend on either side of a fix, each as a month's.
+ * What some spend would be without a fix and what it is, each as a month's.
  *
- * @param lately at the pace of the last week alone
+ * @param afterLately by the last week alone
+ * @param savedLately likewise
  * @param savedSoFar over the days measured
  */
 public record Measurement(
-    BigDecimal before, BigDecimal after, BigDecimal lately, BigDecimal savedSoFar, int days) {
-  /** A quarter off is more than the drift of most work. */
-  private static final BigDecimal LEAST_SHARE = new BigDecimal("0.25");
+    BigDecimal before,
+    BigDecimal after,
+    BigDecimal afterLately,
+    BigDecimal savedLately,
+    BigDecimal savedSoFar,
+    int days) {
+
+  /**
+   * @param since the days since the fix, of which there is at least one
+   * @param without what each of them would have cost
+   * @param rateDays how many of the last of them the rates come from
+   * @param carriedDays later days, which are taken to save at the same rate
+   */
+  static Measurement of(
+      DailyCosts since, Function<LocalDate, BigDecimal> without, int rateDays, int carriedDays) {
+    DailyCosts baseline =
+        new DailyCosts(new TreeMap<>(Maps.asMap(since.byDay().navigableKeySet(), without::apply)));
+    BigDecimal before = baseline.last(rateDays).monthly();
+    BigDecimal after = since.last(rateDays).monthly();
+    BigDecimal carried =
+        before
+            .subtract(after)
+            .multiply(BigDecimal.valueOf(carriedDays))
+            .divide(BigDecimal.valueOf(Pace.MONTH), MathContext.DECIMAL64);
+    BigDecimal lately = since.last(Pace.WEEK).monthly();
+    return new Measurement(
+        before,
+        after,
+        lately,
+        baseline.last(Pace.WEEK).monthly().subtract(lately),
+        baseline.sum().subtract(since.sum()).add(carried, MathContext.DECIMAL64),
+        since.size());
+  }
+
+  Measurement less(BigDecimal notSaved) {
+    return new Measurement(
+        before,
+        after,
+        afterLately,
+        savedLately,
+        savedSoFar.subtract(notSaved.round(MathContext.DECIMAL64)),
+        days);
+  }
 
   public BigDecimal monthlySaving() {
     return before.subtract(after);
@@ -22,8 +69,8 @@ public record Measurement(
   public boolean holds(@Nullable BigDecimal promised) {
     BigDecimal needed =
         promised == null
-            ? before.multiply(LEAST_SHARE)
+            ? before.multiply(DailyCosts.CLEAR_FALL)
             : promised.min(before).divide(BigDecimal.valueOf(2));
-    return before.subtract(lately).compareTo(needed) >= 0;
+    return savedLately.signum() > 0 && savedLately.compareTo(needed) >= 0;
   }
 }

@@ -36,6 +36,10 @@ public record Promise(
     return listUsd == null ? null : terms.apply(listUsd);
   }
 
+  boolean isMetered() {
+    return !meter.keys().isEmpty();
+  }
+
   String json() {
     return JSON.valueToTree(this).toString();
   }

@@ -48,12 +48,17 @@ public final class Savings {
                 Optional.ofNullable(log.entries().get(finding.id()))
                     .map(FindingLog.Entry::reopenedAt)
                     .orElse(null));
-    LocalDate oldest = today.minusDays(FollowUp.LEDGER_DAYS);
     this.ledger =
-        LedgerLine.of(
-            log.fixes().stream().filter(fix -> fix.fixedOn().isAfter(oldest)).toList(),
-            assessment.followUp().measurements(),
-            reading.pricing().terms());
+        log.fixes().stream()
+            .filter(fix -> fix.isInLedgerOn(today))
+            .sorted(Comparator.comparing(Fix::fixedOn).reversed().thenComparing(Fix::findingId))
+            .map(
+                fix ->
+                    LedgerLine.of(
+                        fix,
+                        assessment.followUp().outcomes().get(fix.key()),
+                        reading.pricing().terms()))
+            .toList();
   }
 
   /** From the last review, or where these books have had none, from one that records nothing. */
@@ -86,7 +91,8 @@ public final class Savings {
         : sum(some.stream().map(Todo::counted)).orElse(null);
   }
 
-  private boolean hasLooked() {
+  /** Whether to have found nothing means that there is nothing. */
+  public boolean hasLooked() {
     return assessment.anyData()
         && pending() == null
         && checks().stream()
@@ -97,7 +103,10 @@ public final class Savings {
     String pending = pending();
     if (some.isEmpty() && !hasLooked()) {
       return pending == null
-          ? "What can be saved is unknown: no rule could check anything."
+          ? "What can be saved is unknown: "
+              + (assessment.anyData()
+                  ? "every rule lacks some of its data."
+                  : "no rule could check anything.")
           : "What can be saved is not known yet. " + pending;
     }
     return summary(some, formats) + (pending == null ? "" : " " + pending);
@@ -166,6 +175,22 @@ public final class Savings {
     return sum(ledger.stream().map(LedgerLine::savedSoFar)).orElse(null);
   }
 
+  /** What to know before quoting what was realised. */
+  public List<String> ledgerNotes() {
+    long without =
+        ledger.stream()
+            .filter(line -> line.measured() == null && line.fix().undoneOn() == null)
+            .count();
+    return without == 0
+        ? List.of()
+        : List.of(
+            "Lines of the ledger that have no figure of their own, and say why: "
+                + without
+                + " of "
+                + ledger.size()
+                + ".");
+  }
+
   public List<Check> checks() {
     return assessment.checks();
   }
@@ -199,6 +224,9 @@ public final class Savings {
 
   /** What to know before quoting the total. */
   public List<String> notes(List<Condition> conditions, Formats formats) {
+    if (!assessment.anyData() && pending() != null) {
+      return List.of();
+    }
     long blind = checks().stream().filter(check -> !check.gaps().isEmpty()).count();
     return Stream.of(
             assessment.monthlyCompute().signum() == 0

@@ -53,7 +53,8 @@ public final class SavingsResource {
       @RestForm @Nullable String action,
       @RestForm("id") @Nullable String sentId,
       @RestForm @Nullable String reason,
-      @RestForm @Nullable String days) {
+      @RestForm @Nullable String days,
+      @RestForm("fixed_on") @Nullable String fixedOn) {
     Marks marks = new Marks(books, Instant.now());
     String id = Strings.nullToEmpty(sentId);
     switch (Strings.nullToEmpty(action)) {
@@ -61,7 +62,7 @@ public final class SavingsResource {
       case "snooze" ->
           marks.snooze(id, requireNonNullElse(Ints.tryParse(Strings.nullToEmpty(days)), 0));
       case "done" -> marks.done(id);
-      case "reopen" -> marks.reopen(id);
+      case "reopen" -> marks.reopen(id, Strings.nullToEmpty(fixedOn));
       default -> throw new InputException("The action must be dismiss, snooze, done or reopen");
     }
     return Redirects.to("/savings");

@@ -58,9 +58,16 @@ class CacheAnalysisTest extends CliTestBase {
   @CsvSource({"table=shop.sales.orders", "dataset=shop.sales"})
   void aHitBelongsToTheTablesOfItsQuerysMisses(String where) {
     Fixtures.Export other =
-        run(5).sql("SELECT 1 FROM hr.staff").with("referenced_tables", List.of(Fixtures.table("hr", "staff")));
+        run(5)
+            .sql("SELECT 1 FROM hr.staff")
+            .with("referenced_tables", List.of(Fixtures.table("hr", "staff")));
     cli.load(
-        run(1), run(2).hit(), run(3).hit(), run(4).hit(), other, run(6).sql("SELECT 1 FROM hr.staff").hit());
+        run(1),
+        run(2).hit(),
+        run(3).hit(),
+        run(4).hit(),
+        other,
+        run(6).sql("SELECT 1 FROM hr.staff").hit());
     JsonNode cache = cli.json("cache", "--where", where);
     assertThat(count(cache, "queries")).isEqualTo(4);
     assertThat(cache.get("hit_rate").asText()).isEqualTo("0.75");

@@ -125,7 +125,7 @@ class FollowThroughTest {
   @Test
   void aFindingMarkedDoneComesBackIfNothingChanged() {
     String id = raise();
-    marks().done(id);
+    new Marks(company.books(), Company.daysAgo(20)).done(id);
     assertThat(open(company.savings())).doesNotContain(id);
     assertThat(company.savings().realised()).isNull();
     build("a", HOUR, 20, 0);

@@ -1,0 +1,70 @@
+package dev.querytab.savings;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import dev.querytab.sql.Fingerprint;
+import dev.querytab.usage.Reading;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** How alike the texts of two queries are, by the words in them. */
+final class Likeness {
+  private static final int AT_ONCE = 2000;
+  private static final Splitter WORDS = Splitter.on(Pattern.compile("\\W+")).omitEmptyStrings();
+
+  private final Reading reading;
+  private final Map<String, Set<Integer>> words = new HashMap<>();
+
+  Likeness(Reading reading) {
+    this.reading = reading;
+  }
+
+  /** Reads the texts of those that will be compared. */
+  void load(Collection<Course> courses) {
+    List<String> wanted =
+        courses.stream()
+            .map(Course::fingerprint)
+            .filter(Objects::nonNull)
+            .filter(key -> words.putIfAbsent(key, Set.of()) == null)
+            .toList();
+    for (List<String> some : Iterables.partition(wanted, AT_ONCE)) {
+      reading
+          .query("evidence/texts")
+          .bind(
+              "fingerprints",
+              some.stream()
+                  .map(key -> String.valueOf(Fingerprint.parse(key).value()))
+                  .collect(Collectors.joining(",")))
+          .map(
+              (row, context) ->
+                  Map.entry(
+                      new Fingerprint(row.getLong("fingerprint")).toString(),
+                      WORDS
+                          .splitToStream(row.getString("text").toLowerCase(Locale.ROOT))
+                          .map(String::hashCode)
+                          .collect(Collectors.toUnmodifiableSet())))
+          .forEach(text -> words.put(text.getKey(), text.getValue()));
+    }
+  }
+
+  /**
+   * From 0, as without a text, to 1. A word that was added weighs less than one that was lost,
+   * since naming the columns of a SELECT * adds many.
+   */
+  double of(Course earlier, Course later) {
+    Set<Integer> old = words.getOrDefault(earlier.key(), Set.of());
+    Set<Integer> fresh = words.getOrDefault(later.key(), Set.of());
+    double shared = Sets.intersection(old, fresh).size();
+    return shared == 0
+        ? 0
+        : (shared / old.size() + shared / (old.size() + fresh.size() - shared)) / 2;
+  }
+}

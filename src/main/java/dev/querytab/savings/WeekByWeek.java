@@ -1,0 +1,67 @@
+package dev.querytab.savings;
+
+import dev.querytab.evidence.Pace;
+import dev.querytab.ledger.Formats;
+import java.math.BigDecimal;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Spend that has a weekly rhythm, on either side of a fix. The day of the change is part before and
+ * part after, so it counts as neither. Nor does its eve, which a change made late falls on.
+ */
+final class WeekByWeek {
+  private final DailyCosts before;
+  private final DailyCosts after;
+  private final int carriedDays;
+
+  WeekByWeek(DailyCosts costs, Window window) {
+    LocalDate eve = window.start().minusDays(1);
+    before =
+        costs
+            .where(day -> window.isBefore(day) && day.isBefore(eve))
+            .sinceItBegan()
+            .last(DailyCosts.FOUR_WEEKS)
+            .withoutIncidents();
+    after = costs.where(day -> window.isAfter(day) && day.isAfter(window.start()));
+    carriedDays = costs.where(window::isCarriedTo).size();
+  }
+
+  DailyCosts before() {
+    return before;
+  }
+
+  /** Sets each day since against the same day of the week before. */
+  Outcome againstTheUsual() {
+    Map<DayOfWeek, BigDecimal> usual = before.byWeekday();
+    DailyCosts alike = after.where(day -> usual.containsKey(day.getDayOfWeek()));
+    return obstacle().orElseGet(() -> measure(alike, day -> usual.get(day.getDayOfWeek())));
+  }
+
+  Outcome against(Function<LocalDate, BigDecimal> without) {
+    return obstacle().orElseGet(() -> measure(after, without));
+  }
+
+  private Outcome measure(DailyCosts days, Function<LocalDate, BigDecimal> without) {
+    return Outcome.of(Measurement.of(days, without, DailyCosts.FOUR_WEEKS, carriedDays));
+  }
+
+  private Optional<Outcome> obstacle() {
+    int weekdays = after.byWeekday().size();
+    if (weekdays < Pace.WEEK) {
+      return Optional.of(
+          Outcome.waiting(
+              "There are too few whole days since to measure it: it needs each day of the week, and has "
+                  + Formats.count(weekdays)
+                  + "."));
+    }
+    return before.daysWithCost() < DailyCosts.RECURRING_DAYS
+        ? Optional.of(
+            Outcome.unknown(
+                "What it saves is unknown: the data has too few whole days with this spend before it to tell a month's cost."))
+        : Optional.empty();
+  }
+}
