@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -105,22 +106,27 @@ final class ComputeMeter implements Gauge {
   Succession.Heirs heirs(List<Share> shares) {
     List<Succession.Post> posts = new ArrayList<>();
     for (Share share : shares) {
-      LocalDate start = share.window().start();
-      LocalDate handover =
-          requireNonNullElse(
-              costs(share.keys(), Set.of(), LocalDate.MAX).byDay().ceilingKey(start), start);
-      courses(share.keys())
-          .forEach(
-              course ->
-                  posts.add(
-                      new Succession.Post(
-                          share.fix(),
-                          course,
-                          handover,
-                          course.givesWayOn(start, period.to()),
-                          handover.plusDays(course.usualWait()))));
+      NavigableSet<LocalDate> known =
+          costs(share.keys(), Set.of(), LocalDate.MAX).byDay().navigableKeySet();
+      courses(share.keys()).forEach(course -> posts.add(post(share, course, known)));
     }
     return succession.get().of(posts);
+  }
+
+  /** Work that outlives its fix, as under a slower schedule, may be replaced later. */
+  private Succession.Post post(Share share, Course course, NavigableSet<LocalDate> known) {
+    LocalDate start = share.window().start();
+    boolean gaveWay = course.givesWayOn(start, period.to());
+    boolean stoppedLater =
+        !gaveWay && known.higher(course.lastDay().plusDays(course.usualWait())) != null;
+    LocalDate left = stoppedLater ? course.lastDay().plusDays(1) : start;
+    LocalDate handover = requireNonNullElse(known.ceiling(left), left);
+    return new Succession.Post(
+        share.fix(),
+        course,
+        handover,
+        gaveWay || stoppedLater,
+        handover.plusDays(course.usualWait()));
   }
 
   Stream<Course> courses(Set<String> keys) {

@@ -137,7 +137,7 @@ final class Credit {
   private Share among(Share share, List<Share> all) {
     Window window = share.window();
     for (Share other : all) {
-      if (touches(share, other) && !coincide(share, other) && change(other.fix()).isPresent()) {
+      if (touches(share, other) && !coincide(share, other) && wasMade(other.fix())) {
         Window theirs = other.window();
         window =
             theirs.start().isAfter(window.start())
@@ -149,6 +149,10 @@ final class Credit {
       }
     }
     return new Share(share.fix(), share.keys(), share.successors(), window);
+  }
+
+  private boolean wasMade(Fix fix) {
+    return fix.undoneOn() == null || change(fix).isPresent();
   }
 
   /** It starts when the spend shows it, and otherwise when it was marked. */

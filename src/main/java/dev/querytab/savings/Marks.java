@@ -55,6 +55,8 @@ public record Marks(Books books, Instant now) {
   }
 
   /**
+   * As above, for a page that may be out of date.
+   *
    * @param fixedOn the day of the fix that the user had in view, or empty if there was none; null
    *     for whichever there is
    */

@@ -1,5 +1,6 @@
 package dev.querytab.savings;
 
+import static dev.querytab.Fixtures.TIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Company;
@@ -82,6 +83,15 @@ class SuccessionTest extends LedgerTestBase {
     daily(FIXED + 5, 0, narrow("paid", 0.25));
     done("select-star", FIXED);
     assertThat(lines()).containsExactly("select-star 140.63");
+  }
+
+  /** Half as many bytes under the same text, and some weeks on an edit that changes nothing. */
+  @Test
+  void soIsALaterEditOfAQueryThatOutlivedItsFix() {
+    daily(90, 50, star("paid").billed(2 * TIB));
+    done("select-star", 50);
+    daily(FIXED, 0, narrow("paid", 1));
+    assertThat(lines()).containsExactly("select-star 187.50");
   }
 
   @Test
