@@ -5,11 +5,11 @@ tools:
     label: querytab
   - tool: dbt
     label: [dbt_invocation_id, app=dbt]
-    comment: ['"app": "dbt"', '"app":"dbt"', "'app': 'dbt'", '"dbt_version"', dagster_dbt_]
+    comment: ['"app": "dbt"', '"app":"dbt"', "'app': 'dbt'", '"dbt_version"', '[[[model.', '[[[test.', '[[[snapshot.', '[[[seed.']
     # Its own comment, Dagster's, and any other that gives a node's id a key.
     origin-comment:
       - '"node_id": ?"([^"@?]+)"'
-      - 'dagster_dbt_\w+\[\[\[([\w.-]+):'
+      - '\[\[\[([a-z_]+\.\w+\.[\w.-]+):'
       - '(?i)(?:node|unique)[ _-]?id\W{1,6}((?:model|test|snapshot|seed|operation)\.\w+\.[\w.-]*\w)'
     origin-label: node_id
   - tool: Dataform

@@ -8,6 +8,7 @@ import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension.Kind;
 import dev.querytab.ledger.Formats;
 import dev.querytab.spend.Caveats;
+import dev.querytab.store.FormerKeys;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
@@ -25,7 +26,9 @@ public final class QueryPage {
   private QueryPage() {}
 
   public static Page of(Visit all, String key) {
-    String fingerprint = key.toLowerCase(Locale.ROOT);
+    Condition asked = new Condition(Kind.FINGERPRINT.dimension(), key.toLowerCase(Locale.ROOT));
+    String fingerprint =
+        FormerKeys.present(asked, all.reading()::handle).findFirst().orElseThrow().writtenValue();
     Cube cube = all.spend().selection().cube();
     if (cube.keys(Kind.FINGERPRINT.dimension()).codeOf(fingerprint) < 0
         || key.equals(Condition.IDLE)) {
@@ -93,7 +96,7 @@ public final class QueryPage {
     return new Panel("sql", "SQL")
         .withIntro(
             masked
-                ? "Literals are masked as ?. The Google Cloud console, linked from each job, has the whole text."
+                ? "Literals are masked as ?, and comments are left out. The Google Cloud console, linked from each job, has the whole text."
                 : null)
         .withSql(text);
   }

@@ -57,7 +57,7 @@ final class GeneratedNames {
       Splitter.on(' ')
           .splitToList(
               "bcdfgiklmnprstuvwxy aeilorsuy acehiklortuy adegiorsuy abcdefgilmnpqrstvwxy aefilortu"
-                  + " aeghilnorsu aeiortu abcdefglmnoprstvz aeou aeis adeilostuy abeimopsu"
+                  + " aeghilnorsu aeiortu abcdefglmnoprstvz aeou aeis adeilostuy abeimopsuy"
                   + " acdefgiknostuvy abcdfgiklmnoprstuvw aehiloprstu u acdegikmnorstuvy"
                   + " acehiklmnopstuy acehilorstuy abcdegilmnprst aeio aehino ept elmops aeo");
 
@@ -136,6 +136,10 @@ final class GeneratedNames {
         odd += DIGIT.matches(first) || FOLLOWERS.get(first - 'a').indexOf(second) < 0 ? 1 : 0;
       }
     }
-    return temporary ? odd >= 3 && 3 * odd > pairs : odd >= 5 && 2 * odd >= pairs;
+    boolean mixed = DIGIT.matchesAnyOf(DIGIT.trimTrailingFrom(word));
+    if (temporary && mixed) {
+      return odd >= 3 && 3 * odd > pairs;
+    }
+    return odd >= (temporary && digits == 0 ? 4 : 5) && 2 * odd >= pairs;
   }
 }

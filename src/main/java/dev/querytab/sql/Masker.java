@@ -4,12 +4,8 @@ import dev.querytab.sql.Token.Kind;
 import java.util.function.IntFunction;
 
 /** Drops a query's comments, and puts question marks for what may be a customer's data. */
-public final class Masker {
+final class Masker {
   private Masker() {}
-
-  public static @org.jspecify.annotations.Nullable String errorMessage(String message) {
-    return Failures.maskedMessage(message);
-  }
 
   static String literals(SqlText text) {
     return rewrite(text, index -> withoutLiteral(text, index));

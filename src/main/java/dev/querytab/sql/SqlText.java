@@ -30,7 +30,8 @@ public final class SqlText {
     }
     List<Token> marked = TableFinder.mark(new SqlText(sql, code, comments, false));
     List<Token> mended = Typos.asStrings(new SqlText(sql, marked, comments, false));
-    return new SqlText(sql, mended, comments, !mended.equals(marked));
+    boolean unreadable = !code.isEmpty() && !Lexer.isClosed(sql, code.get(code.size() - 1));
+    return new SqlText(sql, mended, comments, unreadable || !mended.equals(marked));
   }
 
   /** Whether something without a string's quotes was taken for a value. */

@@ -10,13 +10,24 @@ public final class StoredText {
     this.text = SqlText.of(stored);
   }
 
-  /** Masking takes ordinals and embedded SQL, so a masked text's may not be that of its runs. */
-  public Fingerprint fingerprint() {
-    return Fingerprint.of(Normalizer.normalize(text));
+  /** Masking takes ordinals and embedded SQL, so this may not be the fingerprint of its runs. */
+  public Fingerprint fingerprintOnceMasked() {
+    return Fingerprint.of(Normalizer.normalize(SqlText.of(Masker.literals(text))));
   }
 
-  public Fingerprint fingerprintOnceMasked() {
-    return new StoredText(Masker.literals(text)).fingerprint();
+  public boolean mistyped() {
+    return text.mistyped();
+  }
+
+  public boolean mayHaveLostOrdinals() {
+    boolean afterBy = false;
+    for (int index = 0; index < text.size(); index++) {
+      afterBy |= text.isWord(index, "BY");
+      if (afterBy && text.isWord(index, "?")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public boolean showsLiterals() {

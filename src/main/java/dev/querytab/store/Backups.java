@@ -40,20 +40,48 @@ public final class Backups {
                   ? ": exists already, and a backup replaces nothing"
                   : ": its directory does not exist"));
     }
-    try (PrivateDirectory work = new PrivateDirectory(parent)) {
+    try {
+      copyOut(store, file, OWNER_ONLY);
+    } catch (IOException e) {
+      throw new StoreException("Cannot write " + file + ": " + e, e);
+    }
+  }
+
+  /** Whether text that a migration removed may linger in the file's free space. */
+  static boolean holdsRemovedText(Handle handle) {
+    return handle.createQuery(Sql.file("upkeep/holds-removed-text")).mapTo(boolean.class).one();
+  }
+
+  /** Puts a fresh copy in place of the store's own file. The store must then be closed. */
+  static void rewrite(Store store, Path file) {
+    // The old file's log would be replayed onto the new one.
+    try (Handle handle = store.connection()) {
+      Sql.runScript(handle, "upkeep/checkpoint");
+      copyOut(store, file.toRealPath(), Files.getPosixFilePermissions(file));
+    } catch (IOException | StoreException e) {
+      throw new StoreException(
+          "Cannot finish the upgrade, which needs room for a copy of %s. Nothing is lost; try again. %s"
+              .formatted(file, e.getMessage()),
+          e);
+    }
+  }
+
+  private static void copyOut(Store store, Path file, Set<PosixFilePermission> permissions)
+      throws IOException {
+    try (PrivateDirectory work =
+        new PrivateDirectory(requireNonNull(file.toAbsolutePath().getParent()))) {
       Path copy = work.path().resolve(Store.FILE_NAME);
       attached(
           store,
           copy,
           (handle, other) -> {
             handle.useTransaction(transaction -> run(transaction, "upkeep/copy-out", other, ""));
+            run(handle, "upkeep/note-rewritten", other, "");
             // Detaching would do this too, but without a word if the disk is full.
             run(handle, "upkeep/checkpoint-copy", other, "");
           });
-      Files.setPosixFilePermissions(copy, OWNER_ONLY);
+      Files.setPosixFilePermissions(copy, permissions);
       Files.move(copy, file, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      throw new StoreException("Cannot write " + file + ": " + e, e);
     }
   }
 
@@ -77,7 +105,7 @@ public final class Backups {
     try (PrivateDirectory work = new PrivateDirectory(directory)) {
       Path copy = Files.copy(file, work.path().resolve(Store.FILE_NAME));
       Files.setPosixFilePermissions(copy, OWNER_ONLY);
-      upgrade(file, copy);
+      upgrade(file, copy, store.keepsQueryText());
       store.collecting().lock();
       store.raising().lock();
       store.sending().lock();
@@ -97,7 +125,7 @@ public final class Backups {
     }
   }
 
-  private static void upgrade(Path file, Path copy) {
+  private static void upgrade(Path file, Path copy, boolean keepQueryText) {
     // Opening any other DuckDB file as a store would give it empty tables, and restore those.
     try (Connection connection = DuckDb.connect(copy.toString(), Store.MEMORY_LIMIT, false);
         Statement statement = connection.createStatement()) {
@@ -106,7 +134,8 @@ public final class Backups {
       throw new InputException(
           file + ": is not a whole backup of Querytab. Nothing was changed", e);
     }
-    try (Store backup = Store.open(requireNonNull(copy.getParent()))) {
+    try (Store backup =
+        Store.open(requireNonNull(copy.getParent()), Migrations.ALL, keepQueryText)) {
       if (backup.read(DemoMark::isOn)) {
         throw new InputException(
             file

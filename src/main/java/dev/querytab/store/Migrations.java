@@ -6,6 +6,8 @@ import org.jdbi.v3.core.Handle;
 
 /** Brings a store up to the current schema. A released migration is never edited: add another. */
 final class Migrations {
+  private static final String QUERY_TEXT = "migrations/009-query-text";
+
   static final List<String> ALL =
       List.of(
           "migrations/001-first-schema",
@@ -16,7 +18,7 @@ final class Migrations {
           "migrations/006-invoice",
           "migrations/007-upkeep",
           "migrations/008-scale",
-          "migrations/009-query-text",
+          QUERY_TEXT,
           "migrations/010-safety",
           "migrations/011-fixes",
           "migrations/012-collection",
@@ -26,7 +28,7 @@ final class Migrations {
   private Migrations() {}
 
   /** Each runs in a transaction with its version row, so a crash leaves it done or not begun. */
-  static void apply(Handle handle, Path directory, List<String> migrations) {
+  static void apply(Handle handle, Path directory, List<String> migrations, boolean keepQueryText) {
     handle.execute(Sql.file("migrations/version-table"));
     int current = handle.createQuery(Sql.file("migrations/current-version")).mapTo(int.class).one();
     if (current > migrations.size()) {
@@ -39,6 +41,9 @@ final class Migrations {
       handle.useTransaction(
           transaction -> {
             Sql.runScript(transaction, migrations.get(next - 1));
+            if (migrations.get(next - 1).equals(QUERY_TEXT)) {
+              TextUpgrade.run(transaction, keepQueryText);
+            }
             transaction.execute(Sql.file("migrations/record-version"), next);
           });
     }

@@ -1,5 +1,6 @@
 package dev.querytab.store;
 
+import dev.querytab.config.Settings;
 import dev.querytab.ledger.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +40,7 @@ public final class Store implements AutoCloseable {
 
   private final DuckDBConnection root;
   private final Jdbi jdbi;
+  private final boolean keepsQueryText;
   private final ReentrantLock writing = new ReentrantLock();
   private final ReentrantLock collecting = new ReentrantLock();
   private final ReentrantLock raising = new ReentrantLock();
@@ -49,7 +51,8 @@ public final class Store implements AutoCloseable {
   private volatile long rewrittenAt;
   private final Map<Long, Long> changedAt = new ConcurrentHashMap<>();
 
-  private Store(DuckDBConnection root) {
+  private Store(DuckDBConnection root, boolean keepsQueryText) {
+    this.keepsQueryText = keepsQueryText;
     this.root = root;
     this.jdbi = Jdbi.create(root::duplicate).registerArgument(new UtcInstants());
     jdbi.getConfig(SqlStatements.class).setUnusedBindingAllowed(true);
@@ -62,19 +65,36 @@ public final class Store implements AutoCloseable {
     return Files.exists(directory.resolve(FILE_NAME));
   }
 
-  /** Creates the store if there is none. */
+  /** Creates the store if there is none, and upgrades an older one. */
+  public static Store open(Settings settings) {
+    return open(settings.data(), Migrations.ALL, settings.keepQueryText());
+  }
+
+  /** With the default settings. */
   public static Store open(Path directory) {
     return open(directory, Migrations.ALL);
   }
 
   static Store open(Path directory, List<String> migrations) {
+    return open(directory, migrations, false);
+  }
+
+  static Store open(Path directory, List<String> migrations, boolean keepsQueryText) {
     createPrivately(directory);
-    return connect(directory.resolve(FILE_NAME).toAbsolutePath().toString(), directory, migrations);
+    Path file = directory.resolve(FILE_NAME).toAbsolutePath();
+    Store store = connect(file.toString(), directory, migrations, keepsQueryText);
+    if (!store.read(Backups::holdsRemovedText)) {
+      return store;
+    }
+    try (store) {
+      Backups.rewrite(store, file);
+    }
+    return connect(file.toString(), directory, migrations, keepsQueryText);
   }
 
   /** A store that leaves nothing on disk. */
   public static Store inMemory() {
-    return connect("", Path.of("memory"), Migrations.ALL);
+    return connect("", Path.of("memory"), Migrations.ALL, false);
   }
 
   /** Starts afresh, but only after opening has shown that no other process is using the store. */
@@ -88,15 +108,17 @@ public final class Store implements AutoCloseable {
     return open(directory);
   }
 
-  private static Store connect(String file, Path directory, List<String> migrations) {
+  private static Store connect(
+      String file, Path directory, List<String> migrations, boolean keepsQueryText) {
     Store store;
     try {
-      store = new Store(DuckDb.connect(file, MEMORY_LIMIT, false));
+      store = new Store(DuckDb.connect(file, MEMORY_LIMIT, false), keepsQueryText);
     } catch (SQLException e) {
       throw cannotOpen(directory, e);
     }
     try {
-      store.jdbi.useHandle(handle -> Migrations.apply(handle, directory, migrations));
+      store.jdbi.useHandle(
+          handle -> Migrations.apply(handle, directory, migrations, keepsQueryText));
       return store;
     } catch (RuntimeException e) {
       store.close();
@@ -202,6 +224,11 @@ public final class Store implements AutoCloseable {
   /** Whether nothing that was read at that version can be kept. */
   public boolean rewrittenSince(long known) {
     return rewrittenAt > known;
+  }
+
+  /** As the settings that it was opened with say. */
+  boolean keepsQueryText() {
+    return keepsQueryText;
   }
 
   public Handle connection() {

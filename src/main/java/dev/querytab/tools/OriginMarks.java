@@ -25,12 +25,20 @@ public record OriginMarks(
     return labels.stream().flatMap(KEYS::splitToStream).toList();
   }
 
-  @Nullable String find(Job job, Map<String, String> jobLabels, String jobComments) {
+  @Nullable String inComments(String jobComments) {
     for (Pattern comment : comments) {
       Matcher matcher = comment.matcher(jobComments);
       if (matcher.find() && matcher.group(1) != null) {
         return prefix + matcher.group(1);
       }
+    }
+    return null;
+  }
+
+  @Nullable String find(Job job, Map<String, String> jobLabels, String jobComments) {
+    String named = inComments(jobComments);
+    if (named != null) {
+      return named;
     }
     for (String label : labels) {
       List<String> values =

@@ -37,9 +37,23 @@ public record ToolUse(String tool, @Nullable String origin, @Nullable String sch
     return tool == null ? null : new ToolUse(tool.tool(), origin(tool, job, labels, text), null);
   }
 
+  /** What the comments alone tell. */
+  public static @Nullable ToolUse inComments(
+      List<ToolSignature> signatures, List<String> comments) {
+    String text = String.join("\n", comments);
+    return signatures.stream()
+        .filter(signature -> signature.comments().stream().anyMatch(text::contains))
+        .findFirst()
+        .map(tool -> new ToolUse(tool.tool(), origin(tool, tool.origin().inComments(text)), null))
+        .orElse(null);
+  }
+
   private static @Nullable String origin(
       ToolSignature signature, Job job, Map<String, String> labels, String comments) {
-    String name = signature.origin().find(job, labels, comments);
+    return origin(signature, signature.origin().find(job, labels, comments));
+  }
+
+  private static @Nullable String origin(ToolSignature signature, @Nullable String name) {
     return name == null
         ? null
         : signature.tool() + ": " + Ascii.truncate(name, MAX_ORIGIN_LENGTH, "...");

@@ -1,0 +1,1 @@
+SELECT present FROM former_keys WHERE dimension = :dimension AND former = :former ORDER BY present

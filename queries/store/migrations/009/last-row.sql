@@ -1,0 +1,1 @@
+SELECT coalesce(max(rowid), -1) FROM <table>

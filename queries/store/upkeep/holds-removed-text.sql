@@ -1,0 +1,1 @@
+SELECT EXISTS (FROM properties WHERE name = 'holds-removed-text')

@@ -1,0 +1,1 @@
+DELETE FROM <other>.properties WHERE name = 'holds-removed-text'

@@ -1,0 +1,186 @@
+package dev.querytab.store;
+
+import dev.querytab.config.Attribution;
+import dev.querytab.sql.CacheBlocker;
+import dev.querytab.sql.Failures;
+import dev.querytab.sql.QueryFacts;
+import dev.querytab.sql.QueryReader;
+import dev.querytab.sql.StoredText;
+import dev.querytab.tools.ToolSignature;
+import dev.querytab.tools.ToolUse;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.duckdb.DuckDBAppender;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * The part of migration 009 that needs the lexer: it masks again what 0.2.0 stored, and moves all
+ * that is known of a query to its new fingerprint.
+ */
+final class TextUpgrade {
+  private static final String FILES = "migrations/009/";
+  private static final int ROWS_AT_ONCE = 2048;
+
+  /** The columns that quote fingerprints, findings' ids or queries' names, by table. */
+  private static final Map<String, List<String>> MENTIONS =
+      Map.of(
+          "findings", List.of("promise"),
+          "fixes", List.of("promise"),
+          "mutes", List.of("subject"),
+          "budgets", List.of("fields"),
+          "alerts", List.of("subject", "text", "path"),
+          "alert_keys", List.of("lines"),
+          "outbox", List.of("payload"));
+
+  private interface RowReader {
+    void read(ResultSet row) throws SQLException;
+  }
+
+  private final Handle handle;
+  private final boolean keepText;
+  private final QueryReader reader;
+  private final List<ToolSignature> signatures = Attribution.bundledSignatures();
+
+  private TextUpgrade(Handle handle, boolean keepText) {
+    this.handle = handle;
+    this.keepText = keepText;
+    this.reader = new QueryReader(keepText);
+  }
+
+  /**
+   * Masking cannot be undone, and the first command after an upgrade may lack the server's
+   * settings. So a store whose newest text is whole stays so too.
+   */
+  static void run(Handle transaction, boolean keepText) {
+    boolean lastWrittenWhole =
+        transaction
+            .createQuery(Sql.file(FILES + "newest-unmasked"))
+            .mapTo(String.class)
+            .withStream(texts -> texts.map(StoredText::new).anyMatch(StoredText::showsLiterals));
+    try {
+      new TextUpgrade(transaction, keepText || lastWrittenWhole).run();
+    } catch (SQLException e) {
+      throw new StoreException("Cannot upgrade the stored query texts: " + e.getMessage(), e);
+    }
+  }
+
+  private void run() throws SQLException {
+    Sql.runScript(handle, FILES + "stage");
+    rereadFailures();
+    Sql.runScript(handle, FILES + "find-refused");
+    rereadTexts();
+    Sql.runScript(handle, FILES + "tools");
+    Sql.runScript(handle, FILES + "queries");
+    Sql.runScript(handle, FILES + "findings");
+    rewriteMentions();
+    Sql.runScript(handle, FILES + "finish");
+  }
+
+  private void rereadFailures() throws SQLException {
+    try (DuckDBAppender failures = Sql.appender(handle, "new_failures")) {
+      forEachRow(
+          "old_failures",
+          Sql.file(FILES + "failures"),
+          row -> {
+            String message = row.getString("error_message");
+            failures
+                .beginRow()
+                .append(row.getLong("failure_row"))
+                .append(message == null || keepText ? message : Failures.maskedMessage(message))
+                .append(Failures.textRefused(row.getString("error_reason"), message))
+                .endRow();
+          });
+      failures.flush();
+    }
+  }
+
+  private void rereadTexts() throws SQLException {
+    try (DuckDBAppender texts = Sql.appender(handle, "new_texts");
+        DuckDBAppender reread = Sql.appender(handle, "reread")) {
+      forEachRow(
+          "query_texts",
+          Sql.file(FILES + "texts"),
+          row -> {
+            String text = row.getString("text");
+            QueryFacts facts = reader.read(text, row.getBoolean("refused"));
+            texts.beginRow().append(facts.keptTextHash()).append(facts.keptText().get()).endRow();
+            append(reread, row.getLong("text_id"), new StoredText(text), facts);
+          });
+      texts.flush();
+      reread.flush();
+    }
+  }
+
+  private void append(DuckDBAppender reread, long oldId, StoredText old, QueryFacts facts)
+      throws SQLException {
+    CacheBlocker blocker = facts.cacheBlocker();
+    ToolUse tool = ToolUse.inComments(signatures, facts.comments());
+    reread
+        .beginRow()
+        .append(oldId)
+        .append(facts.keptTextHash())
+        .append(facts.fingerprint().value())
+        .append(old.changedForm())
+        .append(old.lostEmbeddedSql())
+        .append(old.mayHaveLostOrdinals())
+        .append(old.mistyped())
+        .append(facts.name())
+        .append(blocker == null ? null : blocker.cause().name())
+        .append(blocker == null ? null : blocker.culprit())
+        .append(facts.namesMasked())
+        .append(tool == null ? null : tool.tool())
+        .append(tool == null ? null : tool.origin())
+        .endRow();
+  }
+
+  private void rewriteMentions() {
+    Replacements renamed = new Replacements();
+    handle
+        .createQuery(Sql.file(FILES + "renamed"))
+        .map((row, context) -> Map.entry(row.getString("former"), row.getString("present")))
+        .forEach(pair -> renamed.add(pair.getKey(), pair.getValue()));
+    MENTIONS.forEach(
+        (table, columns) -> columns.forEach(column -> rewrite(table, column, renamed)));
+  }
+
+  private void rewrite(String table, String column, Replacements renamed) {
+    Map<String, String> place = Map.of("<table>", table, "<column>", column);
+    forEachRow(
+        table,
+        Sql.filled(FILES + "mentions", place),
+        row -> {
+          String old = row.getString("value");
+          String value = renamed.applyTo(old);
+          if (!value.equals(old)) {
+            handle
+                .createUpdate(Sql.filled(FILES + "set-mention", place))
+                .bind("value", value)
+                .bind("row", row.getLong("row_id"))
+                .execute();
+          }
+        });
+  }
+
+  /** A few at a time, since a whole result is held in memory. */
+  private void forEachRow(String table, String query, RowReader rowReader) {
+    long last =
+        handle
+            .createQuery(Sql.filled(FILES + "last-row", Map.of("<table>", table)))
+            .mapTo(long.class)
+            .one();
+    for (long first = 0; first <= last; first += ROWS_AT_ONCE) {
+      handle
+          .createQuery(query)
+          .bind("first", first)
+          .bind("end", first + ROWS_AT_ONCE)
+          .reduceResultSet(
+              0,
+              (count, row, context) -> {
+                rowReader.read(row);
+                return count;
+              });
+    }
+  }
+}
