@@ -18,6 +18,7 @@ import dev.querytab.spend.Caveats;
 import dev.querytab.spend.Spend;
 import dev.querytab.storage.StorageCharge;
 import dev.querytab.storage.StorageCosts;
+import dev.querytab.store.Omissions;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
@@ -245,6 +246,7 @@ public final class Showback {
 
   private List<String> notes(Spend spend, List<Line> storage, boolean storageKnown) {
     List<String> notes = new ArrayList<>(Caveats.of(spend));
+    notes.addAll(Omissions.STORAGE_BY_DAY.notes(reading.handle(), spend.filter().period().range()));
     long unpriced = storage.stream().mapToLong(Line::unpriced).sum();
     if (unpriced > 0) {
       notes.add(

@@ -12,9 +12,9 @@ import dev.querytab.price.Certainty;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Rate;
 import dev.querytab.price.Sku;
+import dev.querytab.store.Omissions;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.CapacityBill;
-import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Profile;
@@ -22,7 +22,6 @@ import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import dev.querytab.usage.Tally;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -63,6 +62,7 @@ public final class Caveats {
       notes.add(ONLY_OWN_JOBS);
     }
     notes.addAll(reading.inventory().jobFailures());
+    notes.addAll(Omissions.CAPACITY_BILL.notes(reading.handle(), spend.filter().period().range()));
     spend.filter().conditions().stream()
         .map(Condition::dimension)
         .distinct()
@@ -93,26 +93,7 @@ public final class Caveats {
               + Formats.count(spend.uncheckedJobs(), "job")
               + " that may match the filter, but came without the column that it asks about.");
     }
-    long missing =
-        spend.days().stream().filter(day -> day.extent() == Coverage.Extent.MISSING).count();
-    if (missing > 0) {
-      notes.add(
-          "No data for "
-              + Formats.count(missing)
-              + " of "
-              + Formats.count(spend.days().size(), "day")
-              + "; their cost is unknown, and not in the total.");
-    }
-    long billOnly =
-        spend.days().stream()
-            .filter(day -> day.extent() != Coverage.Extent.MISSING && !spend.hasJobData(day))
-            .count();
-    if (billOnly > 0) {
-      notes.add(
-          "No jobs are collected for "
-              + Formats.count(billOnly, "day")
-              + ". Their capacity bill shows as idle, and their on-demand cost is unknown.");
-    }
+    notes.addAll(GapNotes.missing(spend));
     uncertain(groups, reading.settings().formats(), notes);
     long elsewhere = groups.stream().filter(Group::billedElsewhere).mapToLong(Group::jobs).sum();
     if (elsewhere > 0) {
@@ -120,19 +101,7 @@ public final class Caveats {
     }
     capacity(spend, groups, notes);
     doubtfulPrices(groups, reading.pricing(), notes);
-    List<String> behind = spend.coverage().sourcesBehind(spend.filter().period());
-    if (!behind.isEmpty()) {
-      notes.add(
-          "Less of this period is collected for " + Formats.some(behind) + " than for the rest.");
-    }
-    List<LocalDate> partial =
-        spend.days().stream()
-            .filter(day -> day.extent() == Coverage.Extent.PARTIAL)
-            .map(DaySpend::day)
-            .toList();
-    if (!partial.isEmpty()) {
-      notes.add("Collected only in part: " + days(partial) + ".");
-    }
+    GapNotes.partialDays(spend).ifPresent(notes::add);
     long unfinished = reading.inventory().unfinishedIn(spend.filter().period());
     if (unfinished > 0) {
       notes.add(
@@ -170,10 +139,6 @@ public final class Caveats {
     return spend.daysWithData() == 0
         ? Optional.empty()
         : Optional.of("No job of this period matches the filter.");
-  }
-
-  private static String days(List<LocalDate> days) {
-    return days.size() == 1 ? Formats.day(days.get(0)) : Formats.count(days.size(), "day");
   }
 
   /** For a breakdown by label. */
@@ -263,19 +228,6 @@ public final class Caveats {
     Reading reading = spend.reading();
     if (reading.inventory().hasCapacityBill()) {
       notes.addAll(CapacityBill.of(reading).problems());
-    }
-    Period period = spend.filter().period();
-    List<LocalDate> unbilled =
-        spend.days().stream()
-            .filter(day -> day.extent() != Coverage.Extent.MISSING)
-            .map(DaySpend::day)
-            .filter(day -> spend.withoutBill().intersects(period.day(day).range()))
-            .toList();
-    if (!unbilled.isEmpty()) {
-      notes.add(
-          "A reservation's bill is not collected for all of "
-              + days(unbilled)
-              + ", so the total lacks the idle slots of the hours without it.");
     }
     groups.stream()
         .filter(group -> group.rate().basis().idle())

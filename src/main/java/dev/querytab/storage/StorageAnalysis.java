@@ -7,6 +7,7 @@ import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Location;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.price.Sku;
+import dev.querytab.store.Omissions;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.Reading;
 import java.sql.ResultSet;
@@ -98,6 +99,7 @@ public final class StorageAnalysis {
 
   private List<String> notes(List<StorageReport.Dataset> datasets) {
     List<String> notes = new ArrayList<>(reading.inventory().storageFailures());
+    notes.addAll(Omissions.STORAGE.notes(reading.handle()));
     long unknownModel = datasets.stream().filter(dataset -> dataset.now().model() == null).count();
     if (unknownModel > 0) {
       notes.add(
