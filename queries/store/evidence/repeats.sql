@@ -1,7 +1,7 @@
 -- How many of a query's runs could not have reused an earlier one's result. Runs with parameters,
 -- and a script's statements, which may use its variables, each count as asking something new.
 WITH wanted AS (
-  SELECT CAST(split_part(item, ' ', 1) AS BIGINT) AS fingerprint, make_timestamp(CAST(split_part(item, ' ', 2) AS BIGINT)) AS from_at
+  SELECT CAST(split_part(item, ' ', 1) AS BIGINT) AS fingerprint, CAST(split_part(item, ' ', 2) AS BIGINT) AS counted_days
   FROM (SELECT unnest(string_split(:queries, ',')) AS item)
 ),
 runs AS MATERIALIZED (
@@ -11,7 +11,9 @@ runs AS MATERIALIZED (
     hash(project, if(starts_with(edition, 'ENTERPRISE'), '', user_email)) AS owner,
     coalesce(started_at, created_at, billed_at) AS began_at
   FROM jobs JOIN wanted USING (fingerprint)
-  WHERE billed_at >= :start AND billed_at >= from_at AND done AND NOT has_children AND error_reason IS NULL AND cache_hit IS NOT TRUE
+  WHERE billed_at >= :start AND done AND NOT has_children AND error_reason IS NULL AND cache_hit IS NOT TRUE
+    -- A bit for each day, counted back from the end.
+    AND (counted_days >> ((:endUs - 1 - epoch_us(billed_at)) // 86400000000)) % 2 = 1
 ),
 changes AS (
   SELECT job_row, max(writes.billed_at) AS changed_at, bool_or(writes.summed_by IS NOT NULL) AS changes_summed

@@ -12,7 +12,8 @@ history AS (
     max(past.day) FILTER (
       past.active_logical + past.long_term_logical IS DISTINCT FROM present.active_logical + present.long_term_logical
     ) AS last_other_size_day,
-    min(past.time_travel) FILTER (past.day > present.day - 30) AS least_time_travel
+    min(past.time_travel) FILTER (past.day > present.day - 30) AS least_time_travel,
+    bool_or(past.day > present.day - 30 AND past.day <= present.day - 7) AS watched_a_week
   FROM present
   JOIN table_storage AS past
     ON past.project IS NOT DISTINCT FROM present.project AND past.dataset = present.dataset AND past.table_name = present.table_name
@@ -21,7 +22,10 @@ history AS (
 )
 SELECT present.* REPLACE (CAST(day AS VARCHAR) AS day), epoch_us(created_at) AS created_us,
   CAST(coalesce(first_day, day) AS VARCHAR) AS first_day, CAST(last_other_size_day AS VARCHAR) AS last_other_size_day,
-  first_size, least_time_travel
+  first_size,
+  -- One rewrite fills time travel for up to a week. Fail-safe shows whether the week before had one too.
+  CASE WHEN watched_a_week OR least_time_travel <= present.fail_safe THEN least_time_travel
+    WHEN least_time_travel > present.fail_safe THEN present.fail_safe END AS least_time_travel
 FROM present
 LEFT JOIN history
   ON history.project IS NOT DISTINCT FROM present.project AND history.dataset = present.dataset

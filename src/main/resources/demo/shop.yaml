@@ -529,6 +529,12 @@ clients:
         reads: [raw.orders]
         sql: |
           SELECT country, channel, status FROM [demo-shop-data:raw.orders]
+      - name: open-orders
+        at-hour: 5.7
+        mib: 8400
+        reads: [marts.orders]
+        sql: |
+          SELECT order_id, country, revenue FROM `demo-shop-data.marts.orders_view` WHERE status = 'open'
 
 # A table has `gib` of logical data, a `compression` ratio, a `long-term` share, and a share that is
 # `rewritten` each day, with more after a month's end. It may have stood still for `idle-days`, come
@@ -550,7 +556,7 @@ datasets:
   - name: web_analytics
     model: PHYSICAL
     tables:
-      - {name: events_, shards: 60, gib: 25, compression: 14, idle-days: 999}
+      - {name: events_, shards: 60, gib: 25, compression: 14, idle-days: 999, columns: [event_name STRING, page_location STRING]}
   - name: marts
     model: PHYSICAL
     tables:

@@ -5,7 +5,11 @@ import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.querytab.catalog.Catalog;
+import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.catalog.TableLayout;
 import dev.querytab.catalog.TableOptions;
 import dev.querytab.config.Settings;
@@ -16,6 +20,7 @@ import dev.querytab.ledger.StoredBytes;
 import dev.querytab.ledger.TableStorage;
 import dev.querytab.rows.JobRows;
 import dev.querytab.rows.Row;
+import dev.querytab.rules.Finding;
 import dev.querytab.rules.Inquiry;
 import dev.querytab.savings.Reviewer;
 import dev.querytab.savings.Savings;
@@ -35,6 +40,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
@@ -62,6 +68,9 @@ public final class Company implements AutoCloseable {
   public Settings settings = Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of());
   public int collectedDays = 100;
   public Span.Reach reach = Span.Reach.PROJECT;
+
+  /** Time that was not collected, whose jobs are not stored. */
+  public final RangeSet<Instant> missed = TreeRangeSet.create();
 
   private final List<Job> jobs = new ArrayList<>();
   private final Map<Integer, List<TableStorage>> snapshots = new TreeMap<>();
@@ -143,6 +152,12 @@ public final class Company implements AutoCloseable {
     return this;
   }
 
+  /** The dataset "sales" gives new tables and partitions these expirations, in days. */
+  public Company defaults(Double table, Double partition) {
+    catalog.datasets().put("shop.sales", new DatasetOptions(168, table, partition));
+    return this;
+  }
+
   /** Columns are written as "day DATE". */
   public Company layout(String table, String partitionColumn, String... columns) {
     catalog
@@ -155,7 +170,8 @@ public final class Company implements AutoCloseable {
                     .map(words -> new TableLayout.Column(words.get(0), words.get(1)))
                     .toList(),
                 partitionColumn,
-                List.of()));
+                List.of(),
+                TableLayout.PolicyTags.NONE));
     catalog.options().put("shop.sales." + table, TableOptions.NONE);
     return this;
   }
@@ -164,11 +180,13 @@ public final class Company implements AutoCloseable {
   public Savings review(int daysAgo) {
     Instant until = daysAgo(daysAgo);
     add(until.minusSeconds(1), job("clock").sql("SELECT 1").reads().billed(0L));
-    try (JobBatch batch = new JobBatch(store, new Intake(settings))) {
-      batch.add(() -> jobs.stream().filter(job -> job.endedAt().isBefore(until)).toList());
-      batch.commit(
-          BatchContext.complete("us"),
-          new Span(reach, "shop", "us", daysAgo(collectedDays), until));
+    for (Range<Instant> time : missed.complement().subRangeSet(Range.lessThan(until)).asRanges()) {
+      try (JobBatch batch = new JobBatch(store, new Intake(settings))) {
+        batch.add(() -> jobs.stream().filter(job -> time.contains(job.endedAt())).toList());
+        Instant from = time.hasLowerBound() ? time.lowerEndpoint() : daysAgo(collectedDays);
+        batch.commit(
+            BatchContext.complete("us"), new Span(reach, "shop", "us", from, time.upperEndpoint()));
+      }
     }
     List<DatasetModel> known =
         models.entrySet().stream()
@@ -192,6 +210,11 @@ public final class Company implements AutoCloseable {
     books = Books.onDemand(store, settings);
     new Reviewer(books).review();
     assertThat(savings().gaps().keySet()).noneMatch(gap -> gap.contains(Inquiry.FAILED));
+    savings().checks().stream()
+        .flatMap(check -> check.findings().stream())
+        .map(Finding::statement)
+        .filter(Objects::nonNull)
+        .forEach(OfferedSql::assertRunnable);
     return savings();
   }
 

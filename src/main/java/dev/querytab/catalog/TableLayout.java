@@ -11,11 +11,26 @@ import org.jspecify.annotations.Nullable;
  * @param clustering the leading column first
  */
 public record TableLayout(
-    List<Column> columns, @Nullable String partitionColumn, List<String> clustering) {
+    List<Column> columns,
+    @Nullable String partitionColumn,
+    List<String> clustering,
+    PolicyTags policyTags) {
   public static final String INGESTION_TIME = "_partitiontime";
 
   /** A top-level column, with its type as BigQuery writes it, such as TIMESTAMP. */
   public record Column(String name, String type) {}
+
+  /** Whether any column has one. A tag can hide a column's values, or have them masked. */
+  public enum PolicyTags {
+    UNKNOWN,
+    NONE,
+    SOME
+  }
+
+  public TableLayout(
+      List<Column> columns, @Nullable String partitionColumn, List<String> clustering) {
+    this(columns, partitionColumn, clustering, PolicyTags.UNKNOWN);
+  }
 
   public @Nullable String typeOf(String column) {
     return columns.stream()

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +65,15 @@ final class ShopCatalog {
                 .map(words -> new TableLayout.Column(words.get(0), words.get(1)))
                 .toList();
         if (!columns.isEmpty()) {
-          catalog.layouts().put(name, new TableLayout(columns, table.partition(), table.cluster()));
+          // As in a collection, a series of shards has the layout of one.
+          catalog
+              .layouts()
+              .put(
+                  table.shards() > 0
+                      ? name + today.minusDays(1).format(DateTimeFormatter.BASIC_ISO_DATE)
+                      : name,
+                  new TableLayout(
+                      columns, table.partition(), table.cluster(), TableLayout.PolicyTags.NONE));
         }
         if (table.partition() != null) {
           catalog.partitions().put(name, partitions(table, today));

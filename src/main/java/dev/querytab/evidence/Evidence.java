@@ -1,18 +1,25 @@
 package dev.querytab.evidence;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
 import dev.querytab.capacity.WhatIf;
 import dev.querytab.catalog.Catalog;
 import dev.querytab.catalog.StreamedDay;
+import dev.querytab.catalog.TableLayout;
+import dev.querytab.jobs.JobFinder;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.FilterRequest;
+import dev.querytab.ledger.Formats;
 import dev.querytab.lint.Layouts;
+import dev.querytab.lint.TablesByName;
 import dev.querytab.storage.StorageAnalysis;
 import dev.querytab.storage.StorageReport;
 import dev.querytab.store.CatalogReader;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import java.math.BigDecimal;
@@ -20,16 +27,21 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** All that the rules may ask, each part worked out when first needed. For one thread. */
 public final class Evidence {
+  public static final String UNPRICED = "some recurring jobs have no known cost";
+
   /** Less than this a month is not worth anyone's time. */
   private static final BigDecimal FLOOR_USD = BigDecimal.ONE;
 
@@ -51,6 +63,7 @@ public final class Evidence {
   private final Set<String> streamedInto;
   private final Supplier<Traffic> traffic;
   private final Supplier<Sight> sight;
+  private final Supplier<List<String>> gapsInWork = Suppliers.memoize(this::findGapsInWork);
   private final Supplier<Map<String, Repeats>> repeats = Suppliers.memoize(this::findRepeats);
   private final Supplier<Map<String, QueryText>> texts = Suppliers.memoize(this::readTexts);
 
@@ -129,6 +142,64 @@ public final class Evidence {
         .filter(work -> work.pace().recurring() && work.fingerprint() != null)
         .limit(CLOSELY_EXAMINED)
         .toList();
+  }
+
+  /** Why the recurring work that the rules see may not be all that there is; empty if it is. */
+  public List<String> gapsInWork() {
+    return gapsInWork.get();
+  }
+
+  private List<String> findGapsInWork() {
+    Coverage coverage = new Coverage(reading.inventory().spans(), month);
+    long days =
+        IntStream.range(0, Pace.MONTH)
+            .mapToObj(
+                day -> coverage.extent(Range.closedOpen(daysAgo(day + 1), daysAgo(day)), true))
+            .filter(extent -> extent != Coverage.Extent.MISSING)
+            .count();
+    if (!reading.inventory().hasJobs()
+        || reading.inventory().oldest().isAfter(daysAgo(Pace.RECURRING_DAYS - 1))
+        || days < Pace.RECURRING_DAYS) {
+      return List.of("it needs jobs from four days or more");
+    }
+    List<Work> costly = costly().stream().filter(work -> work.pace().recurring()).toList();
+    Map<String, Boolean> gaps = new LinkedHashMap<>();
+    gaps.put(UNPRICED, works.stream().anyMatch(work -> work.keepsHaving(Work.UNPRICED)));
+    gaps.put(
+        "some costly jobs came without their text",
+        costly.stream().anyMatch(work -> work.fingerprint() == null && work.is("SELECT")));
+    gaps.put(
+        "some costly jobs came without their statement type",
+        anyQuery(costly, profile -> profile.billing().facts().statementType() == null));
+    gaps.put(
+        "some costly jobs came without the tables that they read",
+        anyQuery(costly, profile -> profile.tablesRead() == null));
+    gaps.put(
+        "jobs came without the tables that they wrote",
+        writers.isEmpty()
+            && costly.stream()
+                .anyMatch(
+                    work ->
+                        work.is("CREATE_TABLE_AS_SELECT", "INSERT", "UPDATE", "DELETE", "MERGE")));
+    gaps.put(
+        "only the " + Formats.count(CLOSELY_EXAMINED) + " costliest recurring queries are examined",
+        costly.size() > CLOSELY_EXAMINED);
+    return List.copyOf(Maps.filterValues(gaps, Boolean.TRUE::equals).keySet());
+  }
+
+  private static boolean anyQuery(List<Work> works, Predicate<Profile> test) {
+    return works.stream()
+        .anyMatch(work -> work.fingerprint() != null && work.keepsHaving(Work.EXECUTED.and(test)));
+  }
+
+  /** The work that reads the table, and keeps being run. */
+  public List<Work> regularReaders(String table) {
+    return readers(table).stream().filter(work -> work.pace().recurring()).toList();
+  }
+
+  /** A query's text as stored, which is masked unless the config keeps it whole. */
+  public @Nullable String sql(Work work) {
+    return new JobFinder(reading).sampleText(work.key()).orElse(null);
   }
 
   public @Nullable Work work(String key) {
@@ -236,16 +307,15 @@ public final class Evidence {
   }
 
   private Map<String, QueryText> readTexts() {
+    TablesByName<TableLayout> layouts = new TablesByName<>(catalog.layouts());
     return QueryText.read(
         reading,
         works.stream().map(Work::fingerprint).filter(Objects::nonNull).toList(),
         fingerprint ->
-            written ->
-                catalog
-                    .layouts()
-                    .get(
-                        requireNonNullElse(
-                            requireNonNull(byKey.get(fingerprint)).resolve(written), "")));
+            written -> {
+              String table = requireNonNull(byKey.get(fingerprint)).resolve(written);
+              return table == null ? null : TablesByName.layout(layouts, table);
+            });
   }
 
   /** Whether the work's single runs cannot be told apart, because sums hold some. */

@@ -3,23 +3,29 @@ package dev.querytab.evidence;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import dev.querytab.ledger.Condition;
+import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Pricing;
+import dev.querytab.usage.Coverage;
+import dev.querytab.usage.CoveredTime;
+import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The 30 days that end with the newest job.
  *
  * @param days the days that they fall on
  */
-public record LastMonth(Instant end, Filter days, Selection usage) {
+public record LastMonth(Instant end, Filter days, Selection usage, Inventory inventory) {
   public static LastMonth of(Reading reading, List<Condition> conditions, boolean withCacheMisses) {
     long quarter = Period.QUARTER.toSeconds();
     Instant end =
@@ -39,11 +45,34 @@ public record LastMonth(Instant end, Filter days, Selection usage) {
         days,
         reading
             .select(reading.cube(days, withCacheMisses), days)
-            .within(ImmutableRangeSet.of(Range.closedOpen(start, end))));
+            .within(ImmutableRangeSet.of(Range.closedOpen(start, end))),
+        reading.inventory());
   }
 
   /** The work that is still being run, costliest first. */
   public List<Work> works(Pricing pricing) {
-    return Workload.of(usage, end, pricing);
+    Map<List<Condition>, CoveredTime> byPlace = new HashMap<>();
+    return Workload.of(
+        usage,
+        end,
+        profile ->
+            byPlace.computeIfAbsent(
+                List.of(
+                    new Condition(Dimension.Kind.PROJECT.dimension(), profile.project()),
+                    new Condition(
+                        Dimension.Kind.LOCATION.dimension(), profile.billing().facts().location())),
+                this::covered),
+        pricing);
+  }
+
+  /** Where jobs are too few to show when their files begin and end, it is all since the first. */
+  private CoveredTime covered(List<Condition> place) {
+    Range<Instant> month = Range.closedOpen(end.minus(Duration.ofDays(Pace.MONTH)), end);
+    Coverage coverage = new Coverage(inventory.spans(), new Filter(days.period(), place));
+    return new CoveredTime(
+        coverage.sparse()
+            ? ImmutableRangeSet.of(Range.atLeast(inventory.oldest().minus(Period.QUARTER)))
+                .subRangeSet(month)
+            : coverage.completePart(month, true));
   }
 }

@@ -4,16 +4,42 @@ import dev.querytab.ledger.Formats;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 
 /**
- * The stretch of time over which some work was seen, and how its cost there becomes a month's.
+ * The days on which some work was seen at its usual level, and how its cost on them becomes a
+ * month's. Its days are spells of 24 hours, counted back from the end of the data.
  *
- * @param days what the cost is divided by, to a tenth
+ * @param counted a bit for each day whose runs count, the lowest for the newest
+ * @param days what their cost is divided by
  * @param recurring whether it has run on enough days to be expected again
+ * @param incidents how many days are left out for costing far more than is usual
  */
-public record Pace(Instant from, double days, boolean recurring, int activeDays, int activeHours) {
+public record Pace(int counted, double days, boolean recurring, int activeHours, int incidents) {
   public static final int MONTH = 30;
   public static final int WEEK = 7;
+
+  /** What has happened on fewer days than this is not expected again. */
+  public static final int RECURRING_DAYS = 4;
+
+  /** The bit for the day that a time falls on. */
+  static int dayBit(Instant at, Instant end) {
+    return 1 << ((end.getEpochSecond() - 1 - at.getEpochSecond()) / TimeUnit.DAYS.toSeconds(1));
+  }
+
+  /**
+   * Whether something that happened on these of its days is a habit: it did on enough of them, and
+   * has not been absent from over a week's worth since.
+   */
+  public boolean isHabit(int dayBits) {
+    int own = dayBits & counted;
+    int since = Integer.bitCount(counted & (Integer.lowestOneBit(own) - 1));
+    return Integer.bitCount(own) >= RECURRING_DAYS && since <= WEEK;
+  }
+
+  public int activeDays() {
+    return Integer.bitCount(counted);
+  }
 
   public BigDecimal monthly(BigDecimal amount) {
     return days == MONTH
@@ -25,7 +51,7 @@ public record Pace(Instant from, double days, boolean recurring, int activeDays,
 
   /** Reads on from "12 runs". */
   public String seen() {
-    return "in the last " + Formats.decimal(days) + " days";
+    return days == MONTH ? "in the last 30 days" : "in " + Formats.decimal(days) + " days";
   }
 
   /** Ends a sum; empty if nothing is scaled. */

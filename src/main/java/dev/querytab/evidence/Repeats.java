@@ -32,9 +32,7 @@ public record Repeats(
     String queries =
         works.stream()
             .filter(work -> work.fingerprint() != null)
-            .map(
-                work ->
-                    Fingerprint.parse(work.key()).value() + " " + Sql.micros(work.pace().from()))
+            .map(work -> Fingerprint.parse(work.key()).value() + " " + work.pace().counted())
             .collect(Collectors.joining(","));
     if (queries.isEmpty()) {
       return Map.of();
@@ -42,6 +40,7 @@ public record Repeats(
     return reading
         .query("evidence/repeats")
         .bind("queries", queries)
+        .bind("endUs", Sql.micros(end))
         .bind("start", end.minus(Duration.ofDays(Pace.MONTH)))
         .map(
             (row, context) ->

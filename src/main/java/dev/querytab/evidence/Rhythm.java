@@ -1,75 +1,154 @@
 package dev.querytab.evidence;
 
+import com.google.common.collect.Range;
+import dev.querytab.usage.CoveredTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** When some work ran, gathered from its cells in order of time. */
+/**
+ * When some work ran and what it cost, gathered in order of time from the 30 days before an end.
+ */
 final class Rhythm {
   private static final long HOUR = 3600;
   private static final long DAY = 24 * HOUR;
-  private static final int RECURRING_DAYS = 4;
 
   /** Work that runs this often shows a change within a week. */
   private static final int FREQUENT_DAYS = 10;
 
-  private static final class Counts {
-    int days;
+  /** A day that costs this many times the highest level that recurs is an incident. */
+  private static final int INCIDENT_TIMES = 3;
+
+  private static final class Day {
+    final int bit;
+    final Instant first;
+    Instant last;
+    long longestGap;
     int hours;
     double cost;
-    private long day = -1;
-    private long hour = -1;
 
-    void add(long second, double roughCost) {
-      days += second / DAY == day ? 0 : 1;
-      hours += second / HOUR == hour ? 0 : 1;
-      day = second / DAY;
-      hour = second / HOUR;
-      cost += roughCost;
+    Day(int bit, Instant first) {
+      this.bit = bit;
+      this.first = first;
+      this.last = first;
     }
   }
 
-  private final Counts month = new Counts();
-  private final Counts week = new Counts();
-  private long first = -1;
-  private long last;
-  private long longestGap;
+  private final Instant end;
+  private final List<Day> days = new ArrayList<>();
+  private long lastHour = -1;
 
-  void add(Instant at, boolean inLastWeek, double roughCost) {
-    long second = at.getEpochSecond();
-    if (first < 0) {
-      first = second;
-    } else {
-      longestGap = Math.max(longestGap, second - last);
-    }
-    last = second;
-    month.add(second, roughCost);
-    if (inLastWeek) {
-      week.add(second, roughCost);
-    }
+  Rhythm(Instant end) {
+    this.end = end;
   }
 
-  /** Null if the work has stopped. */
-  @Nullable Pace pace(Instant end) {
-    long silence = end.getEpochSecond() - last;
-    Instant monthAgo = end.minus(Duration.ofDays(Pace.MONTH));
-    if (month.days < RECURRING_DAYS) {
-      return first < 0 || silence > Pace.WEEK * DAY
-          ? null
-          : new Pace(monthAgo, Pace.MONTH, false, month.days, month.hours);
+  void add(Instant at, double roughCost) {
+    int bit = Pace.dayBit(at, end);
+    if (days.isEmpty() || last(days).bit != bit) {
+      days.add(new Day(bit, at));
     }
+    Day day = last(days);
+    day.longestGap = Math.max(day.longestGap, at.getEpochSecond() - day.last.getEpochSecond());
+    day.last = at;
+    day.hours += at.getEpochSecond() / HOUR == lastHour ? 0 : 1;
+    lastHour = at.getEpochSecond() / HOUR;
+    day.cost += roughCost;
+  }
+
+  /**
+   * Null if the work has stopped.
+   *
+   * @param covered the time in which its runs would have been seen; the rest is no silence
+   */
+  @Nullable Pace pace(CoveredTime covered) {
+    if (days.isEmpty()) {
+      return null;
+    }
+    long silence = seconds(covered, last(days).last, end);
+    if (days.size() < Pace.RECURRING_DAYS) {
+      return silence > Pace.WEEK * DAY ? null : pace(days, days, Pace.MONTH);
+    }
+    long running = seconds(covered, days.get(0).first, last(days).last);
+    long longestGap = longestGap(covered);
     // Under a week, its gaps may not yet include a weekend.
     if (silence
-        > Math.max(2 * longestGap, last - first >= Pace.WEEK * DAY ? DAY : RECURRING_DAYS * DAY)) {
+        > Math.max(2 * longestGap, running >= Pace.WEEK * DAY ? DAY : Pace.RECURRING_DAYS * DAY)) {
       return null;
     }
     // Each run pays for the time up to the next, so the last one's time counts too.
-    long span = Math.max(end.getEpochSecond(), last + longestGap) - first;
-    double days = Math.min(Pace.MONTH, Math.max(Pace.WEEK, Math.round(10.0 * span / DAY) / 10.0));
-    boolean hasHalved =
-        month.days >= FREQUENT_DAYS && week.cost / Pace.WEEK < month.cost / days / 2;
-    return hasHalved
-        ? new Pace(end.minus(Duration.ofDays(Pace.WEEK)), Pace.WEEK, true, week.days, week.hours)
-        : new Pace(monthAgo, days, true, month.days, month.hours);
+    double span = (double) (running + Math.max(silence, longestGap)) / DAY;
+    double shortest = Math.max(1, Math.min(Pace.WEEK, covered.days()));
+    double length = Math.min(Pace.MONTH, Math.round(10 * Math.max(shortest, span)) / 10.0);
+
+    List<Day> usual = withoutIncidents();
+    Pace month = pace(days, usual, length);
+    if (days.size() < FREQUENT_DAYS
+        || seconds(covered, end.minus(Duration.ofDays(Pace.WEEK)), end) < Pace.WEEK * DAY - HOUR) {
+      return month;
+    }
+    Pace week = pace(lastWeek(days), lastWeek(usual), Pace.WEEK);
+    return dailyCost(week) < dailyCost(month) / 2 ? week : month;
+  }
+
+  private static Day last(List<Day> some) {
+    return some.get(some.size() - 1);
+  }
+
+  private static List<Day> lastWeek(List<Day> some) {
+    return some.stream().filter(day -> day.bit < 1 << Pace.WEEK).toList();
+  }
+
+  /** Heavy days are usual too if there are enough, and they come week after week or go on. */
+  private List<Day> withoutIncidents() {
+    double[] costs = days.stream().mapToDouble(day -> day.cost).sorted().toArray();
+    double median = costs[costs.length / 2];
+    List<Day> heavy = days.stream().filter(day -> day.cost > INCIDENT_TIMES * median).toList();
+    boolean heavyRecurs =
+        heavy.size() >= Pace.RECURRING_DAYS
+            && (last(heavy).bit == last(days).bit
+                || heavy.get(0).bit / last(heavy).bit >= 1 << Pace.WEEK);
+    double level = heavyRecurs ? costs[costs.length - Pace.RECURRING_DAYS] : median;
+    return days.stream().filter(day -> day.cost <= INCIDENT_TIMES * level).toList();
+  }
+
+  /** Each incident takes its share of the time with it, so it counts as a usual day would. */
+  private Pace pace(List<Day> all, List<Day> usual, double length) {
+    return new Pace(
+        usual.stream().mapToInt(day -> day.bit).sum(),
+        usual.size() == all.size() ? length : length * usual.size() / all.size(),
+        days.size() >= Pace.RECURRING_DAYS,
+        usual.stream().mapToInt(day -> day.hours).sum(),
+        all.size() - usual.size());
+  }
+
+  private double dailyCost(Pace pace) {
+    return days.stream()
+            .filter(day -> (day.bit & pace.counted()) != 0)
+            .mapToDouble(day -> day.cost)
+            .sum()
+        / pace.days();
+  }
+
+  private long longestGap(CoveredTime covered) {
+    long longest = days.stream().mapToLong(day -> day.longestGap).max().orElseThrow();
+    for (int index = 1; index < days.size(); index++) {
+      longest =
+          Math.max(longest, seconds(covered, days.get(index - 1).last, days.get(index).first));
+    }
+    return longest;
+  }
+
+  private static long seconds(CoveredTime covered, Instant from, Instant until) {
+    long seconds = 0;
+    for (Range<Instant> range : covered.times().asRanges()) {
+      seconds +=
+          Math.max(
+              0,
+              Math.min(until.getEpochSecond(), range.upperEndpoint().getEpochSecond())
+                  - Math.max(from.getEpochSecond(), range.lowerEndpoint().getEpochSecond()));
+    }
+    return seconds;
   }
 }

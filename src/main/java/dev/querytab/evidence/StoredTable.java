@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * @param day of that snapshot
  * @param firstSeen in the last 92 days
  * @param resizedOn the last day in those on which its size changed
- * @param leastTimeTravel the fewest time-travel bytes in the last 30 days' snapshots
+ * @param leastTimeTravel the time-travel bytes that recur: the fewest in the last 30 days'
+ *     snapshots, or where those span under a week, no more than fail-safe holds of the week before
  */
 public record StoredTable(
     @Nullable String project,

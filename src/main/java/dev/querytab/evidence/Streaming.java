@@ -1,10 +1,21 @@
 package dev.querytab.evidence;
 
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
 import dev.querytab.catalog.StreamedDay;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Sku;
+import dev.querytab.usage.CoveredTime;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What streaming into tables costs. */
@@ -31,7 +42,7 @@ public final class Streaming {
   /** A lower bound, since the views give only totals and the minimum is for each row. */
   public long billableBytes(StreamedDay day) {
     return day.api() == StreamedDay.Api.INSERT_ALL
-        ? Math.max(day.bytes(), day.rows() * LEAST_ROW_BYTES)
+        ? leastBytes(day)
         : (long) (day.bytes() * paidWriteShare);
   }
 
@@ -44,5 +55,61 @@ public final class Streaming {
     return day.api() == StreamedDay.Api.INSERT_ALL
         ? Sku.STREAMING_PER_200_MIB
         : Sku.STORAGE_WRITE_PER_GIB;
+  }
+
+  /**
+   * What is streamed into each table in a month, by each API, at its usual pace. A table whose
+   * stream has stopped, or has run on too few days, is left out.
+   *
+   * @param month the whole UTC days of the last 30 that we have
+   * @return for each table, rows that stand for a month and bear the last day
+   */
+  public static Map<String, List<StreamedDay>> usualMonth(List<StreamedDay> month) {
+    LocalDate last =
+        month.stream().map(StreamedDay::day).max(Comparator.naturalOrder()).orElseThrow();
+    LocalDate first =
+        month.stream().map(StreamedDay::day).min(Comparator.naturalOrder()).orElseThrow();
+    Instant end = start(last.plusDays(1));
+    CoveredTime covered =
+        new CoveredTime(ImmutableRangeSet.of(Range.closedOpen(start(first), end)));
+    Map<String, List<StreamedDay>> usual = new TreeMap<>();
+    for (List<StreamedDay> days :
+        month.stream()
+            .sorted(Comparator.comparing(StreamedDay::day))
+            .collect(Collectors.groupingBy(day -> List.of(day.table(), day.api())))
+            .values()) {
+      Rhythm rhythm = new Rhythm(end);
+      days.forEach(day -> rhythm.add(start(day.day()), (double) leastBytes(day)));
+      Pace pace = rhythm.pace(covered);
+      if (pace != null && pace.recurring()) {
+        List<StreamedDay> counted =
+            days.stream()
+                .filter(day -> (Pace.dayBit(start(day.day()), end) & pace.counted()) != 0)
+                .toList();
+        double scale = Pace.MONTH / pace.days();
+        StreamedDay one = days.get(0);
+        usual
+            .computeIfAbsent(one.table(), table -> new ArrayList<>())
+            .add(
+                new StreamedDay(
+                    one.table(),
+                    one.location(),
+                    last,
+                    one.api(),
+                    Math.round(scale * counted.stream().mapToLong(StreamedDay::rows).sum()),
+                    Math.round(scale * counted.stream().mapToLong(Streaming::leastBytes).sum())));
+      }
+    }
+    return usual;
+  }
+
+  private static long leastBytes(StreamedDay day) {
+    return day.api() == StreamedDay.Api.INSERT_ALL
+        ? Math.max(day.bytes(), day.rows() * LEAST_ROW_BYTES)
+        : day.bytes();
+  }
+
+  private static Instant start(LocalDate day) {
+    return day.atStartOfDay(ZoneOffset.UTC).toInstant();
   }
 }

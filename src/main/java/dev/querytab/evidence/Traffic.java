@@ -26,13 +26,17 @@ public final class Traffic {
    * @param into the table that it wrote
    * @param meanReach how many days back the dates in its text go, over the last month's runs; null
    *     if any run does not tell
+   * @param overWeeks whether it has runs a week or more apart
+   * @param fixedStart whether its runs keep going back to the same date, and so ever further
    */
   public record Read(
       @Nullable String into,
       @Nullable String fingerprint,
       Instant last,
       @Nullable Double meanReach,
-      @Nullable Long longestReach) {}
+      @Nullable Long longestReach,
+      boolean overWeeks,
+      boolean fixedStart) {}
 
   /** The days are UTC, and in order. */
   public record Writes(Instant last, @Nullable String lastUser, List<LocalDate> days) {}
@@ -80,7 +84,9 @@ public final class Traffic {
         fingerprint == null ? null : new Fingerprint(fingerprint).toString(),
         Sql.instant(row.getLong("last_us")),
         known && row.getObject("mean_reach") != null ? row.getDouble("mean_reach") : null,
-        known ? Sql.number(row, "longest_reach") : null);
+        known ? Sql.number(row, "longest_reach") : null,
+        row.getBoolean("over_weeks"),
+        row.getBoolean("fixed_start"));
   }
 
   /** With those of every wildcard that matches it. */

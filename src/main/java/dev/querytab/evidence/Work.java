@@ -31,14 +31,19 @@ public record Work(
   public static final Predicate<Profile> ALL = profile -> true;
   public static final Predicate<Profile> ON_DEMAND =
       profile -> profile.billing().rate().perByte() > 0;
+  public static final Predicate<Profile> UNPRICED = profile -> profile.billing().unpriced();
   public static final Predicate<Profile> RESERVED = profile -> profile.billing().reserved();
 
   /** The runs that did their work, as opposed to failing or being answered by the cache. */
   public static final Predicate<Profile> EXECUTED =
       profile -> !profile.billing().failed() && !profile.billing().cacheHit();
 
-  /** The usage of one profile. */
-  public record Part(Profile profile, long jobs, long bytes, long slotMs, long charge) {}
+  /**
+   * The usage of one profile.
+   *
+   * @param days those on which it ran, as in {@link Pace#counted}
+   */
+  public record Part(Profile profile, int days, long jobs, long bytes, long slotMs, long charge) {}
 
   /** Refreshes go by their tables, since the text of all of them is the same. */
   public static String keyOf(Profile profile) {
@@ -62,6 +67,15 @@ public record Work(
 
   public long runs(Predicate<Profile> which) {
     return parts.stream().filter(part -> which.test(part.profile())).mapToLong(Part::jobs).sum();
+  }
+
+  /** Whether such runs keep coming, as opposed to a bad spell or a fault since mended. */
+  public boolean keepsHaving(Predicate<Profile> which) {
+    return pace.isHabit(
+        parts.stream()
+            .filter(part -> which.test(part.profile()))
+            .mapToInt(Part::days)
+            .reduce(0, (some, more) -> some | more));
   }
 
   /** Those that execute, at its present pace. */

@@ -1,19 +1,23 @@
 package dev.querytab.evidence;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableRangeSet;
-import com.google.common.collect.Range;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.price.Pricing;
+import dev.querytab.usage.CoveredTime;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Profile;
 import dev.querytab.usage.Selection;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,40 +42,68 @@ final class Workload {
                 }));
   }
 
-  /** Costliest first. The selection ends at this time. */
-  static List<Work> of(Selection month, Instant end, Pricing pricing) {
-    return new Workload(month.cube()).gather(month, end, pricing);
+  /**
+   * Costliest first. The selection ends at this time.
+   *
+   * @param covered the time for which the jobs of a profile's project and location are stored
+   */
+  static List<Work> of(
+      Selection month, Instant end, Function<Profile, CoveredTime> covered, Pricing pricing) {
+    Workload workload = new Workload(month.cube());
+    return workload.gather(month, end, workload.paces(month, end, covered), pricing);
   }
 
-  private List<Work> gather(Selection month, Instant end, Pricing pricing) {
-    Instant weekAgo = end.minus(Duration.ofDays(Pace.WEEK));
-    List<Rhythm> rhythms = Stream.generate(Rhythm::new).limit(keys.size()).toList();
+  /** By the work's number; null for what has stopped. */
+  private List<@Nullable Pace> paces(
+      Selection month, Instant end, Function<Profile, CoveredTime> covered) {
+    List<Rhythm> rhythms = Stream.generate(() -> new Rhythm(end)).limit(keys.size()).toList();
+    BitSet seen = new BitSet();
     month.forEachCell(
-        quarter -> {
-          boolean recent = !quarter.isBefore(weekAgo);
-          return (profile, jobs, bytes, slotMs, charge) ->
+        quarter ->
+            (profile, jobs, bytes, slotMs, charge) -> {
+              seen.set(profile);
               rhythms
                   .get(workOf[profile])
-                  .add(quarter, recent, cube.billing(profile).roughCost(bytes, slotMs, charge));
-        });
-    Map<Integer, List<Work.Part>> ofMonth = parts(month);
-    Map<Integer, List<Work.Part>> ofWeek =
-        parts(month.within(ImmutableRangeSet.of(Range.atLeast(weekAgo))));
+                  .add(quarter, cube.billing(profile).roughCost(bytes, slotMs, charge));
+            });
+    Map<Integer, CoveredTime> times = new HashMap<>();
+    seen.stream()
+        .forEach(
+            profile ->
+                times.merge(
+                    workOf[profile], covered.apply(cube.profile(profile)), Workload::either));
+    List<@Nullable Pace> paces = new ArrayList<>(Collections.nCopies(keys.size(), null));
+    times.forEach((number, time) -> paces.set(number, rhythms.get(number).pace(time)));
+    return paces;
+  }
+
+  private static CoveredTime either(CoveredTime one, CoveredTime other) {
+    return one.equals(other)
+        ? one
+        : new CoveredTime(ImmutableRangeSet.copyOf(one.times()).union(other.times()));
+  }
+
+  private List<Work> gather(
+      Selection month, Instant end, List<@Nullable Pace> paces, Pricing pricing) {
     List<Map.Entry<Double, Work>> works = new ArrayList<>();
-    for (int number : ofMonth.keySet()) {
-      Pace pace = rhythms.get(number).pace(end);
-      List<Work.Part> parts =
-          pace == null ? null : (pace.from().equals(weekAgo) ? ofWeek : ofMonth).get(number);
-      if (pace != null && parts != null && !parts.get(0).profile().isIdle()) {
-        Profile sample = parts.get(0).profile();
-        String fingerprint =
-            sample.query() == null || sample.isViewRefresh() ? null : sample.query().fingerprint();
-        Work work =
-            new Work(
-                keys.get(number), fingerprint, name(fingerprint, sample), pace, parts, pricing);
-        works.add(Map.entry(-work.roughMonthly(), work));
-      }
-    }
+    parts(month, end, paces)
+        .forEach(
+            (number, parts) -> {
+              Profile sample = parts.get(0).profile();
+              String fingerprint =
+                  sample.query() == null || sample.isViewRefresh()
+                      ? null
+                      : sample.query().fingerprint();
+              Work work =
+                  new Work(
+                      keys.get(number),
+                      fingerprint,
+                      name(fingerprint, sample),
+                      requireNonNull(paces.get(number)),
+                      parts,
+                      pricing);
+              works.add(Map.entry(-work.roughMonthly(), work));
+            });
     return works.stream()
         .sorted(
             Map.Entry.<Double, Work>comparingByKey().thenComparing(entry -> entry.getValue().key()))
@@ -79,15 +111,44 @@ final class Workload {
         .toList();
   }
 
-  private Map<Integer, List<Work.Part>> parts(Selection selection) {
+  /** Each work's usage on the days that its pace counts. */
+  private Map<Integer, List<Work.Part>> parts(
+      Selection month, Instant end, List<@Nullable Pace> paces) {
+    int count = workOf.length;
+    int[] days = new int[count];
+    long[] jobSums = new long[count];
+    long[] byteSums = new long[count];
+    long[] slotSums = new long[count];
+    long[] chargeSums = new long[count];
+    month.forEachCell(
+        quarter -> {
+          int day = Pace.dayBit(quarter, end);
+          return (profile, jobs, bytes, slotMs, charge) -> {
+            Pace pace = paces.get(workOf[profile]);
+            if (pace != null && (pace.counted() & day) != 0) {
+              days[profile] |= day;
+              jobSums[profile] += jobs;
+              byteSums[profile] += bytes;
+              slotSums[profile] += slotMs;
+              chargeSums[profile] += charge;
+            }
+          };
+        });
     Map<Integer, List<Work.Part>> parts = new HashMap<>();
-    selection
-        .byProfile()
-        .forEach(
-            (profile, jobs, bytes, slotMs, charge) ->
-                parts
-                    .computeIfAbsent(workOf[profile], work -> new ArrayList<>())
-                    .add(new Work.Part(cube.profile(profile), jobs, bytes, slotMs, charge)));
+    for (int profile = 0; profile < count; profile++) {
+      if (days[profile] != 0 && !cube.profile(profile).isIdle()) {
+        parts
+            .computeIfAbsent(workOf[profile], work -> new ArrayList<>())
+            .add(
+                new Work.Part(
+                    cube.profile(profile),
+                    days[profile],
+                    jobSums[profile],
+                    byteSums[profile],
+                    slotSums[profile],
+                    chargeSums[profile]));
+      }
+    }
     return parts;
   }
 

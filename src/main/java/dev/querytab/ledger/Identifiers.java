@@ -11,4 +11,10 @@ public final class Identifiers {
     String escaped = name.replace("\\", "\\\\").replace("`", "\\`");
     return "`" + CharMatcher.javaIsoControl().replaceFrom(escaped, ' ') + "`";
   }
+
+  /** Likewise as a string. */
+  public static String literal(String text) {
+    String escaped = text.replace("\\", "\\\\").replace("'", "\\'");
+    return "'" + CharMatcher.javaIsoControl().replaceFrom(escaped, ' ') + "'";
+  }
 }

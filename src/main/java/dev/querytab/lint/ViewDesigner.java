@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import dev.querytab.ledger.Identifiers;
 import dev.querytab.sql.Keyword;
 import dev.querytab.sql.Lexer;
 import dev.querytab.sql.Token;
@@ -87,10 +88,10 @@ final class ViewDesigner {
             .mapToObj(Integer::toString)
             .collect(Collectors.joining(", "));
     String definition =
-        "SELECT\n  %s\nFROM `%s`%s%s"
+        "SELECT\n  %s\nFROM %s%s%s"
             .formatted(
                 String.join(",\n  ", written),
-                table.name,
+                Identifiers.quote(table.name),
                 alias,
                 keys.isEmpty() ? "" : "\nGROUP BY " + ordinals);
     List<String> groupedBy =

@@ -1,20 +1,26 @@
 package dev.querytab.pages;
 
+import com.google.common.base.Strings;
 import dev.querytab.answers.Table.Display;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.Location;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.storage.Advice;
 import dev.querytab.storage.ModelCosts;
 import dev.querytab.storage.StorageAnalysis;
 import dev.querytab.storage.StorageHistory;
 import dev.querytab.storage.StorageReport;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What storage costs under each billing model, and which datasets should switch. */
@@ -99,15 +105,16 @@ public final class StoragePage {
   }
 
   private static Panel switches(Visit visit, StorageReport report) {
+    List<StorageReport.Dataset> recommended = report.recommended();
     List<Panel.Remedy> remedies =
         Stream.concat(
-                report.recommended().stream(),
+                recommended.stream().limit(REMEDIES),
                 report.datasets().stream()
                     .filter(
                         dataset ->
                             dataset.advice().saving() == null
-                                && dataset.advice().statement() != null))
-            .limit(REMEDIES)
+                                && dataset.advice().statement() != null)
+                    .limit(REMEDIES))
             .map(
                 dataset -> {
                   Advice advice = dataset.advice();
@@ -120,7 +127,10 @@ public final class StoragePage {
                               + dataset.now().name();
                   return new Panel.Remedy(heading, advice.reason(), advice.statement());
                 })
-            .toList();
+            .collect(Collectors.toCollection(ArrayList::new));
+    if (recommended.size() > REMEDIES) {
+      remedies.add(REMEDIES, theRest(visit, recommended.subList(REMEDIES, recommended.size())));
+    }
     String none =
         report.saving() == null
             ? "Could not check; each dataset below says why."
@@ -128,6 +138,35 @@ public final class StoragePage {
     return new Panel("switches", "Billing models to switch")
         .withIntro(remedies.isEmpty() ? none : Advice.LOCK_WARNING)
         .withRemedies(remedies);
+  }
+
+  /** So that the statements on the page add up to its headline. */
+  private static Panel.Remedy theRest(Visit visit, List<StorageReport.Dataset> datasets) {
+    List<Advice> advice = datasets.stream().map(StorageReport.Dataset::advice).toList();
+    BigDecimal saving =
+        advice.stream()
+            .map(Advice::saving)
+            .filter(Objects::nonNull)
+            .reduce(BigDecimal.ZERO, BigDecimal::add);
+    return new Panel.Remedy(
+        "Save "
+            + visit.formats().money(saving)
+            + " a month on "
+            + Formats.count(datasets.size(), "more dataset"),
+        "Each saves less than those above. BigQuery runs a script in one location, so run each location's part by itself.",
+        Strings.emptyToNull(
+            datasets.stream()
+                .filter(dataset -> dataset.advice().statement() != null)
+                .collect(
+                    Collectors.groupingBy(
+                        dataset -> dataset.now().location(),
+                        TreeMap::new,
+                        Collectors.mapping(
+                            dataset -> dataset.advice().statement(), Collectors.joining("\n"))))
+                .entrySet()
+                .stream()
+                .map(place -> "-- " + Location.display(place.getKey()) + "\n" + place.getValue())
+                .collect(Collectors.joining("\n"))));
   }
 
   private static <T> Listing<T> sizes(

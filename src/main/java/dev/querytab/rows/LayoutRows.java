@@ -1,6 +1,7 @@
 package dev.querytab.rows;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.querytab.catalog.TableLayout;
@@ -28,6 +29,7 @@ public final class LayoutRows extends NamedRows<TableLayout> {
     final List<TableLayout.@Nullable Column> columns = new ArrayList<>();
     final Map<Long, String> clustering = new TreeMap<>();
     @Nullable String partitionColumn;
+    TableLayout.PolicyTags policyTags = TableLayout.PolicyTags.UNKNOWN;
   }
 
   private final Map<String, TableLayout> whole = new HashMap<>();
@@ -66,7 +68,21 @@ public final class LayoutRows extends NamedRows<TableLayout> {
             .mapToObj(index -> column(names.get(index), types.get(index)))
             .toList(),
         partitionColumn == null ? null : partitionColumn(partitionColumn),
-        texts(row, Column.CLUSTERING_COLUMNS).stream().map(LayoutRows::lowerCase).toList());
+        texts(row, Column.CLUSTERING_COLUMNS).stream().map(LayoutRows::lowerCase).toList(),
+        policyTags(row));
+  }
+
+  /**
+   * From a column's tags, or a table's tagged columns. Only an empty list says that it has none.
+   */
+  private static TableLayout.PolicyTags policyTags(Row row) {
+    JsonNode list = row.nested(Column.POLICY_TAGS);
+    if (list.isMissingNode()) {
+      return TableLayout.PolicyTags.UNKNOWN;
+    }
+    return list.isArray() && list.isEmpty()
+        ? TableLayout.PolicyTags.NONE
+        : TableLayout.PolicyTags.SOME;
   }
 
   private static List<String> texts(Row row, Column column) {
@@ -97,6 +113,7 @@ public final class LayoutRows extends NamedRows<TableLayout> {
     if (rank != null) {
       table.clustering.put(rank, name);
     }
+    table.policyTags = Comparators.max(table.policyTags, policyTags(row));
     Long position = row.count(Column.ORDINAL_POSITION);
     boolean pseudo =
         INGESTION_COLUMNS.contains(name) || Boolean.TRUE.equals(row.flag(Column.IS_SYSTEM_DEFINED));
@@ -136,7 +153,8 @@ public final class LayoutRows extends NamedRows<TableLayout> {
               new TableLayout(
                   table.columns.stream().map(Objects::requireNonNull).toList(),
                   table.partitionColumn,
-                  List.copyOf(table.clustering.values())));
+                  List.copyOf(table.clustering.values()),
+                  table.policyTags));
         });
     return layouts;
   }

@@ -31,8 +31,8 @@ final class CacheDefeated implements Rule {
         inquiry.couldNotCheck(work.name(), Phrases.SUMMED);
         continue;
       }
-      boolean byClock = work.runs(BY_CLOCK) >= LEAST_MISSES;
-      if ((!byClock && work.runs(BY_COMMENT) < LEAST_MISSES) || !couldBeCached(evidence, work)) {
+      boolean byClock = keepsMissing(work, BY_CLOCK);
+      if ((!byClock && !keepsMissing(work, BY_COMMENT)) || !couldBeCached(evidence, work)) {
         continue;
       }
       Repeats repeats = requireNonNull(evidence.repeats(work));
@@ -43,7 +43,7 @@ final class CacheDefeated implements Rule {
       if (repeats.unchecked()) {
         inquiry.couldNotCheck(work.name(), Phrases.STORED_TOO_EARLY);
       } else if (avoidable >= LEAST_MISSES) {
-        Draft draft = byClock ? clock(work) : comment(work);
+        Draft draft = byClock ? clock(evidence, work) : comment(work);
         draft.because(
             "It missed the cache at a cost of "
                 + inquiry.spent(work, Work.EXECUTED)
@@ -65,6 +65,10 @@ final class CacheDefeated implements Rule {
     }
   }
 
+  private static boolean keepsMissing(Work work, Predicate<Profile> why) {
+    return work.runs(why) >= LEAST_MISSES && work.keepsHaving(why);
+  }
+
   private static boolean couldBeCached(Evidence evidence, Work work) {
     QueryText text = evidence.texts().get(work.key());
     return text != null
@@ -81,7 +85,7 @@ final class CacheDefeated implements Rule {
                         || table.contains("INFORMATION_SCHEMA"));
   }
 
-  private static Draft clock(Work work) {
+  private static Draft clock(Evidence evidence, Work work) {
     String function =
         work.profiles()
             .map(Profile::query)
@@ -90,19 +94,21 @@ final class CacheDefeated implements Rule {
             .filter(Objects::nonNull)
             .findFirst()
             .orElseThrow();
-    String literal =
-        switch (function) {
-          case "CURRENT_DATE()" -> "DATE 'YYYY-MM-DD'";
-          case "CURRENT_DATETIME()" -> "DATETIME 'YYYY-MM-DD HH:00:00'";
-          case "CURRENT_TIME()" -> "TIME 'HH:00:00'";
-          default -> "TIMESTAMP 'YYYY-MM-DD HH:00:00'";
-        };
+    String sql = evidence.parsed(work) == null ? null : evidence.sql(work);
+    boolean masked = sql != null && ClockRewrite.isMasked(sql);
     return Draft.about(
             work, "Take " + function + " out of " + work.name() + ", so that the cache answers it")
         .because("BigQuery never caches a query that calls " + function + ".")
         .fix(
-            "Have the client write the time into the text, rounded down to the hour, wherever the query asks for the present. Rounding it in SQL does not help.",
-            "-- in place of " + function + "\n" + literal)
+            "Have the client pass the present, rounded down to the hour, as the TIMESTAMP parameter "
+                + ClockRewrite.PARAMETER
+                + ", or write it into the text, and use that in place of "
+                + function
+                + ". Rounding it in SQL does not help."
+                + (masked
+                    ? "\nThe rewritten query is not offered, because its literals are masked in the store."
+                    : ""),
+            sql == null || masked ? null : ClockRewrite.of(sql))
         .risk(
             "A window that ends at the present then ends up to an hour earlier, or takes in up to an hour more.");
   }

@@ -36,12 +36,10 @@ final class CostlyRefresh implements Rule {
   @Override
   public void check(Inquiry inquiry) {
     Evidence evidence = inquiry.evidence();
-    if (!evidence.reading().inventory().hasJobs()) {
-      inquiry.couldNotCheck("there are no jobs");
-    }
+    evidence.gapsInWork().forEach(inquiry::couldNotCheck);
     Map<String, List<Work>> byView = new TreeMap<>();
     for (Work work : evidence.works()) {
-      if (work.profiles().anyMatch(Profile::isViewRefresh)) {
+      if (work.pace().recurring() && work.profiles().anyMatch(Profile::isViewRefresh)) {
         byView.computeIfAbsent(viewOf(evidence, work), view -> new ArrayList<>()).add(work);
       }
     }
@@ -167,8 +165,8 @@ final class CostlyRefresh implements Rule {
               .sum(
                   "No saving is given, because the jobs do not say which view they refreshed or who reads it.")
               .fix(
-                  "Find the views in INFORMATION_SCHEMA.MATERIALIZED_VIEWS, and lengthen the interval of any that is read less often than it is refreshed.",
-                  "ALTER MATERIALIZED VIEW `PROJECT.DATASET.VIEW` SET OPTIONS (refresh_interval_minutes = 60);")
+                  "Find the views in INFORMATION_SCHEMA.MATERIALIZED_VIEWS, and raise the option refresh_interval_minutes of any that is read less often than it is refreshed.",
+                  null)
               .risk(RISK);
       refreshes.forEach(
           work -> draft.because("Refreshes cost " + inquiry.spent(work, Work.ALL) + "."));

@@ -2,14 +2,16 @@ package dev.querytab.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.CharMatcher;
+import dev.querytab.catalog.TableLayout;
+import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.StoredTable;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.Identifiers;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -39,6 +41,9 @@ final class DateShards implements Rule {
         series.computeIfAbsent(prefix, key -> new ArrayList<>()).add(table);
       }
     }
+    if (series.values().stream().anyMatch(shards -> shards.size() >= LEAST_SHARDS)) {
+      inquiry.evidence().gapsInWork().forEach(inquiry::couldNotCheck);
+    }
     series.forEach(
         (prefix, shards) -> {
           if (shards.size() >= LEAST_SHARDS) {
@@ -50,15 +55,18 @@ final class DateShards implements Rule {
   private static void examine(Inquiry inquiry, String prefix, List<StoredTable> shards) {
     List<Work> readers =
         Stream.concat(Stream.of(prefix + "*"), shards.stream().map(StoredTable::name))
-            .flatMap(table -> inquiry.evidence().readers(table).stream())
+            .flatMap(table -> inquiry.evidence().regularReaders(table).stream())
             .distinct()
             .toList();
-    // Under the same prefix, the wildcard would match the new table too, and count each row twice.
-    int dot = prefix.lastIndexOf('.') + 1;
-    String merged =
-        prefix.substring(0, dot)
-            + (prefix.startsWith("a", dot) ? "merged_" : "all_")
-            + CharMatcher.is('_').trimTrailingFrom(prefix.substring(dot));
+    Evidence evidence = inquiry.evidence();
+    StoredTable newest = shards.get(shards.size() - 1);
+    // The collector reads the columns of one shard only. Any tag on any shard counts.
+    TableLayout layout =
+        shards.stream()
+            .map(shard -> evidence.catalog().layouts().get(shard.name()))
+            .filter(Objects::nonNull)
+            .max(Comparator.comparing(TableLayout::policyTags))
+            .orElse(null);
     inquiry.found(
         new Draft(
                 Subject.named(Subject.Kind.SHARDS, prefix + "*"),
@@ -67,7 +75,7 @@ final class DateShards implements Rule {
                     + " shards of "
                     + Phrases.brief(prefix)
                     + "* into one partitioned table")
-            .onTables(List.of(prefix + "*", shards.get(shards.size() - 1).name()))
+            .onTables(List.of(prefix + "*", newest.name()))
             .touching(readers)
             .atStake(Inquiry.monthly(readers, Work.ALL))
             .because(
@@ -83,14 +91,11 @@ final class DateShards implements Rule {
                 "A query over a wildcard is never cached, and BigQuery opens the metadata of each shard.")
             .sum(
                 "No saving is given: the same bytes are stored and read, and only repeated queries gain, from the cache.")
-            .fix(
-                "Copy them into one table, point their writer and readers at it, and replace filters on _TABLE_SUFFIX by ones on shard_day.",
-                "CREATE TABLE "
-                    + Identifiers.quote(merged)
-                    + " PARTITION BY shard_day AS\nSELECT *, PARSE_DATE('%Y%m%d', _TABLE_SUFFIX) AS shard_day\nFROM "
-                    + Identifiers.quote(prefix + "*")
-                    + "\nWHERE REGEXP_CONTAINS(_TABLE_SUFFIX, r'^\\d{8}$');")
+            .fixUnless(
+                Hazards.ofCopy(evidence, newest, layout),
+                "Copy them into one table that is partitioned by day, point their writer and readers at it, and replace filters on _TABLE_SUFFIX by ones on the day.",
+                Scripts.merge(newest.dataset(), prefix.substring(newest.dataset().length() + 1)))
             .risk(
-                "The copy reads every shard once, and is at the active price for 90 days. It takes the newest shard's schema, and one job can write at most 4,000 partitions. Keep the shards until its row count matches."));
+                "The copy reads every shard once, and is at the active price for 90 days. It takes the newest shard's schema and none of the shards' access rules, and one job can write at most 4,000 partitions. Keep the shards until all is well."));
   }
 }

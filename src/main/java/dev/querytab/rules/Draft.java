@@ -91,14 +91,22 @@ final class Draft {
     return this;
   }
 
+  /** The statement must be SQL that is safe to run as it stands. A pattern goes in the words. */
   Draft fix(String words, @Nullable String toCopy) {
     change = words;
     statement = toCopy;
     return this;
   }
 
+  /** Where there are hazards, they are given in place of the statement. */
+  Draft fixUnless(List<String> hazards, String words, String toCopy) {
+    return hazards.isEmpty()
+        ? fix(words, toCopy)
+        : fix(words + "\nNo statement is offered. " + String.join(" ", hazards), null);
+  }
+
   Draft risk(String whatCouldGoWrong) {
-    risk = whatCouldGoWrong;
+    risk = (risk + " " + whatCouldGoWrong).strip();
     return this;
   }
 
@@ -118,6 +126,10 @@ final class Draft {
   Finding finish(String rule, Evidence facts) {
     if (!claims.isEmpty() && works.stream().anyMatch(work -> work.pace().days() != Pace.MONTH)) {
       assumptions.add("The work goes on at its recent pace.");
+    }
+    if (works.stream().anyMatch(work -> work.pace().incidents() > 0)) {
+      assumptions.add(
+          "The days on which the work cost far more than usual were an incident, and are left out.");
     }
     if (!claims.isEmpty()
         && meter == null

@@ -33,8 +33,8 @@ final class ExplodingJoin extends StageRule {
   Draft draft(Work work) {
     return Draft.about(work, "Check the join in " + work.name() + ", which multiplies its rows")
         .fix(
-            "Its key repeats on both sides. Add the missing part of the join's condition, or reduce one side to a row for each key first.",
-            "SELECT KEY, COUNT(*) FROM `PROJECT.DATASET.TABLE` GROUP BY KEY HAVING COUNT(*) > 1;")
+            "Its key repeats on both sides. Add the missing part of the join's condition, or reduce one side to a row for each key first. A GROUP BY on the key with HAVING COUNT(*) > 1 shows the repeats.",
+            null)
         .risk(
             "The pairs may be meant. If they are not, sums after the join have been too high, and will change.");
   }

@@ -7,7 +7,6 @@ import dev.querytab.evidence.StoredTable;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.Identifiers;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.price.Pricing;
 import java.util.List;
@@ -82,17 +81,13 @@ final class FullRebuild implements Rule {
                       .monthly(table.model(), table.location(), settled))
               + ".");
     }
-    String quoted = Identifiers.quote(table.name());
+
     return work.profiles().anyMatch(profile -> "dbt".equals(profile.tool()))
         ? draft.fix(
-            "Make the model incremental, with its date column in place of DAY_COLUMN.",
-            "{{ config(materialized='incremental', incremental_strategy='insert_overwrite',\n          partition_by={'field': 'DAY_COLUMN', 'data_type': 'date'}) }}\n-- and where it reads its sources:\n{% if is_incremental() %} where DAY_COLUMN >= date_sub(current_date(), interval 3 day) {% endif %}")
+            "Make the model incremental: set materialized to 'incremental', incremental_strategy to 'insert_overwrite' and partition_by to its date column, and under is_incremental() read only the last three days of its sources.",
+            null)
         : draft.fix(
-            "Partition the table by day, and replace only its last days, with its date column in place of DAY_COLUMN.",
-            "BEGIN TRANSACTION;\nDELETE FROM "
-                + quoted
-                + " WHERE DAY_COLUMN >= CURRENT_DATE() - 3;\nINSERT INTO "
-                + quoted
-                + "\nSELECT /* the present query */ WHERE DAY_COLUMN >= CURRENT_DATE() - 3;\nCOMMIT TRANSACTION;");
+            "Partition the table by day. Then have the job replace only its last three days, with a DELETE and an INSERT of the present query in one transaction, both filtered on the date column.",
+            null);
   }
 }

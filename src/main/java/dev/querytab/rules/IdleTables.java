@@ -3,10 +3,15 @@ package dev.querytab.rules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.catalog.TableOptions;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.StoredTable;
+import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.Formats;
+import dev.querytab.ledger.StoredBytes;
+import java.math.BigDecimal;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class IdleTables {
   /** A copy or a scratch table is forgotten sooner than a real one. */
   static final int SHORT_DAYS = 30;
+
+  private static final int FAIL_SAFE_DAYS = 7;
 
   private static final Pattern COPY =
       Pattern.compile(
@@ -51,16 +58,20 @@ final class IdleTables {
    */
   static List<StoredTable> find(Inquiry inquiry, int days, Predicate<StoredTable> test) {
     Evidence evidence = inquiry.evidence();
-    List<StoredTable> candidates =
-        inquiry.tables().stream()
-            .filter(
-                table ->
-                    table.isPlain()
-                        && test.test(table)
-                        && table.olderThan(days)
-                        && !table.resizedWithin(days)
-                        && !evidence.isStreamedInto(table.name()))
-            .toList();
+    List<StoredTable> candidates = new ArrayList<>();
+    for (StoredTable table : inquiry.tables()) {
+      if (!table.isPlain()
+          || !test.test(table)
+          || table.resizedWithin(days)
+          || evidence.isStreamedInto(table.name())) {
+        continue;
+      }
+      if (table.olderThan(days)) {
+        candidates.add(table);
+      } else if (table.created() == null) {
+        inquiry.couldNotCheck(table.dataset(), "the age of some of its tables is unknown");
+      }
+    }
     if (candidates.isEmpty() || !inquiry.seesReads(days)) {
       return List.of();
     }
@@ -81,6 +92,8 @@ final class IdleTables {
         inquiry.couldNotCheck(
             table.dataset(),
             "some of its data changed in the last 90 days, and there are too few snapshots to tell when");
+      } else if (options == null && mayBeSetToExpire(evidence, table)) {
+        inquiry.couldNotCheck(table.dataset(), Phrases.NO_OPTIONS);
       } else if (table.cost() == null) {
         inquiry.couldNotCheck(table.dataset(), Phrases.NO_COST);
       } else {
@@ -88,6 +101,14 @@ final class IdleTables {
       }
     }
     return idle;
+  }
+
+  /** One that has outlived its dataset's default expiration is not under it. */
+  private static boolean mayBeSetToExpire(Evidence evidence, StoredTable table) {
+    DatasetOptions defaults = evidence.catalog().datasets().get(table.dataset());
+    return defaults != null
+        && defaults.tableExpirationDays() != null
+        && ChronoUnit.DAYS.between(table.since(), table.day()) <= defaults.tableExpirationDays();
   }
 
   /** Claims all that the tables cost. */
@@ -117,7 +138,44 @@ final class IdleTables {
                 + inquiry.money(draft.saving())
                 + ", "
                 + when)
-        .assuming(inquiry.evidence().sight().limits(days));
+        .assuming(inquiry.evidence().sight().limits(days))
+        .risk(
+            costOfDeleting(
+                inquiry,
+                tables.get(0),
+                tables.stream()
+                    .mapToLong(table -> requireNonNullElse(table.bytes().physical(), 0L))
+                    .sum(),
+                draft.saving()));
+  }
+
+  /**
+   * The warning that deleted bytes are billed for a while yet; empty under logical billing.
+   *
+   * @param table one in the dataset that they are deleted from
+   * @param now what they cost a month
+   */
+  static String costOfDeleting(
+      Inquiry inquiry, StoredTable table, long physicalBytes, @Nullable BigDecimal now) {
+    if (table.model() != BillingModel.PHYSICAL) {
+      return "";
+    }
+    DatasetOptions options =
+        inquiry.evidence().catalog().datasets().getOrDefault(table.dataset(), DatasetOptions.NONE);
+    BigDecimal active =
+        inquiry
+            .evidence()
+            .reading()
+            .pricing()
+            .monthly(
+                BillingModel.PHYSICAL,
+                table.location(),
+                new StoredBytes(null, null, physicalBytes, 0L, 0L, 0L));
+    return "The dataset is on physical billing, so once deleted the bytes pay the active rate, %s a month against %s now, through time travel and fail-safe (up to %s days). The saving starts after that."
+        .formatted(
+            inquiry.money(active),
+            inquiry.money(now),
+            options.timeTravelHours() / 24 + FAIL_SAFE_DAYS);
   }
 
   static Draft dropOne(Inquiry inquiry, StoredTable table, String title, int days) {
@@ -131,8 +189,11 @@ final class IdleTables {
             "It may be kept for the law, for a yearly report or for a reader that we cannot see. Within "
                 + Phrases.UNDO_DAYS
                 + " days, CREATE TABLE … CLONE of the snapshot brings it back; after that it is gone. Clones and snapshots of it start to pay for the data that they shared.")
-        .fix(
-            "Take a snapshot that expires in " + Phrases.UNDO_DAYS + " days, then drop the table.",
-            Phrases.dropRecoverably(table.name()));
+        .fixUnless(
+            Hazards.ofSnapshot(inquiry.evidence(), table),
+            "Take a snapshot that expires in "
+                + Phrases.UNDO_DAYS
+                + " days, check it, then drop the table.",
+            Scripts.drop(inquiry.evidence().catalog(), table));
   }
 }

@@ -9,6 +9,7 @@ import dev.querytab.ledger.StoredBytes;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -23,6 +24,9 @@ final class LongTimeTravel implements Rule {
 
   @Override
   public void check(Inquiry inquiry) {
+    inquiry.tables().stream()
+        .filter(table -> table.model() == null && table.isPlain())
+        .forEach(table -> inquiry.couldNotCheck(table.dataset(), Phrases.NO_COST));
     inquiry.tables().stream()
         .filter(table -> table.model() == BillingModel.PHYSICAL && table.isPlain())
         .collect(Collectors.groupingBy(StoredTable::dataset, TreeMap::new, Collectors.toList()))
@@ -44,7 +48,7 @@ final class LongTimeTravel implements Rule {
                 Subject.named(Subject.Kind.DATASET, dataset),
                 "Shorten time travel on " + dataset + " to two days")
             .onTables(tables.stream().map(StoredTable::name).toList())
-            .stored(List.of(dataset));
+            .metered(new Meter(Meter.Kind.TIME_TRAVEL, Set.of(dataset)));
     BigDecimal cost = BigDecimal.ZERO;
     long bytes = 0;
     for (StoredTable table : tables) {
@@ -80,7 +84,7 @@ final class LongTimeTravel implements Rule {
                     + hours
                     + " hours of old versions: at least "
                     + Formats.bytes(bytes)
-                    + " in every snapshot of the last 30 days.")
+                    + " in every snapshot of the last 30 days, and for over a week running.")
             .sum(
                 inquiry.money(cost)
                     + " of time travel × "
@@ -99,6 +103,6 @@ final class LongTimeTravel implements Rule {
                     + SHORTEST_HOURS
                     + ");")
             .risk(
-                "A table that is dropped or spoiled on a Friday can no longer be restored on the Monday, except by Google's support from fail-safe."));
+                "Versions older than two days are lost at once, and a longer window does not bring them back. A table that is dropped or spoiled on a Friday can no longer be restored on the Monday, except by Google's support from fail-safe."));
   }
 }

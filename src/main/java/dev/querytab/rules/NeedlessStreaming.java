@@ -7,15 +7,13 @@ import dev.querytab.evidence.Streaming;
 import dev.querytab.evidence.Traffic;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.Identifiers;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Paid streaming into a table that is read so seldom that a free load would do. */
 final class NeedlessStreaming implements Rule {
@@ -43,27 +41,32 @@ final class NeedlessStreaming implements Rule {
     if (month.isEmpty() || !inquiry.seesReads(LEAST_DAYS)) {
       return;
     }
-    Streaming streaming = new Streaming(evidence.reading().pricing(), month);
-    month.stream()
-        .collect(Collectors.groupingBy(StreamedDay::table, TreeMap::new, Collectors.toList()))
-        .forEach(
-            (table, days) -> {
-              double readsADay =
-                  evidence.traffic().reads(table).stream()
-                      .map(Traffic.Read::fingerprint)
-                      .filter(Objects::nonNull)
-                      .map(evidence::work)
-                      .filter(Objects::nonNull)
-                      .distinct()
-                      .mapToDouble(work -> (double) work.runs(Work.ALL) / work.pace().days())
-                      .sum();
-              if (readsADay <= MOST_READS_A_DAY
-                  && evidence.readers(table).stream().allMatch(work -> work.fingerprint() != null)
-                  && evidence.sight().coversProjectOf(table)
-                  && days.stream().anyMatch(day -> !day.day().isBefore(today.minusDays(3)))) {
-                examine(inquiry, streaming, table, days, readsADay);
-              }
-            });
+    Map<String, List<StreamedDay>> usual = Streaming.usualMonth(month);
+    Streaming streaming =
+        new Streaming(
+            evidence.reading().pricing(), usual.values().stream().flatMap(List::stream).toList());
+    if (month.stream().map(StreamedDay::day).distinct().count() < Pace.RECURRING_DAYS
+        && evidence.catalog().streamingKnown().isEmpty()) {
+      inquiry.couldNotCheck("it needs streaming totals from four days or more");
+    }
+    usual.forEach(
+        (table, days) -> {
+          double readsADay =
+              evidence.traffic().reads(table).stream()
+                  .map(Traffic.Read::fingerprint)
+                  .filter(Objects::nonNull)
+                  .map(evidence::work)
+                  .filter(Objects::nonNull)
+                  .distinct()
+                  .mapToDouble(work -> (double) work.runs(Work.ALL) / work.pace().days())
+                  .sum();
+          if (readsADay <= MOST_READS_A_DAY
+              && evidence.readers(table).stream().allMatch(work -> work.fingerprint() != null)
+              && evidence.sight().coversProjectOf(table)
+              && days.stream().anyMatch(day -> !day.day().isBefore(today.minusDays(3)))) {
+            examine(inquiry, streaming, table, days, readsADay);
+          }
+        });
   }
 
   private static void examine(
@@ -90,7 +93,7 @@ final class NeedlessStreaming implements Rule {
             .saves(new Claim("streaming " + table, cost))
             .because(
                 Formats.count(days.stream().mapToLong(StreamedDay::rows).sum(), "row")
-                    + " were streamed into it in the last 30 days, and queries read it "
+                    + " are streamed into it in a usual month, and queries read it "
                     + Formats.decimal(readsADay)
                     + " times a day.")
             .sum(
@@ -102,10 +105,8 @@ final class NeedlessStreaming implements Rule {
                 "A streaming insert bills at least 1 KB a row. The Storage Write API's free 2 TiB is shared among the tables that we see. Streaming is not part of the compute total.")
             .assuming(inquiry.evidence().sight().limits(LEAST_DAYS))
             .fix(
-                "Write the rows to Cloud Storage in the same location, and load them every 15 minutes or less often.",
-                "LOAD DATA INTO "
-                    + Identifiers.quote(table)
-                    + "\nFROM FILES (format = 'JSON', uris = ['gs://BUCKET/BATCH/*.json']);")
+                "Write the rows to Cloud Storage in the same location, and load them every 15 minutes or less often, with LOAD DATA or a load job.",
+                null)
             .risk(
                 "Rows arrive minutes later, a table takes at most 1,500 loads a day, and the free pool promises no speed. Cloud Storage has its own small charges."));
   }

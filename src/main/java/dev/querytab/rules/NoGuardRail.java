@@ -17,11 +17,9 @@ import java.time.LocalDate;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -34,8 +32,6 @@ final class NoGuardRail implements Rule {
   private static final int LEAST_DAYS = 14;
   private static final int TIMES_THE_FLOOR = 25;
   private static final int HEADROOM = 2;
-  private static final Set<String> GUARD_ERRORS =
-      Set.of("usageQuotaExceeded", "bytesBilledLimitExceeded");
 
   /** A project's on-demand bytes on each day, by Pacific time as quotas go. */
   private static final class Days {
@@ -62,7 +58,7 @@ final class NoGuardRail implements Rule {
       return;
     }
     Map<String, Days> projects = new TreeMap<>();
-    Set<String> guarded = new HashSet<>();
+
     Cube cube = evidence.usage().cube();
     evidence
         .usage()
@@ -71,11 +67,7 @@ final class NoGuardRail implements Rule {
               LocalDate day = LocalDate.ofInstant(quarter, Period.INVOICE_ZONE);
               return (number, jobs, bytes, slotMs, charge) -> {
                 Profile profile = cube.profile(number);
-                if (profile.billing().failed()
-                    && GUARD_ERRORS.contains(profile.billing().facts().errorReason())
-                    && (profile.labels() == null || !profile.labels().containsKey(Job.OWN_LABEL))) {
-                  guarded.add(String.valueOf(profile.project()));
-                } else if (profile.project() != null && Work.ON_DEMAND.test(profile)) {
+                if (profile.project() != null && Work.ON_DEMAND.test(profile)) {
                   Days days = projects.computeIfAbsent(profile.project(), project -> new Days());
                   days.all.merge(day, bytes, Long::sum);
                   days.byUser
@@ -85,17 +77,43 @@ final class NoGuardRail implements Rule {
                 }
               };
             });
+    if (evidence.usage().count(Work.UNPRICED) > 0 && projects.isEmpty()) {
+      inquiry.couldNotCheck("the jobs have no known cost");
+    }
+    Map<String, Boolean> stopped = stoppedProjects(evidence);
     Map<String, Limit> caps = caps(evidence);
     projects.forEach(
         (project, days) -> {
           BigDecimal cost = days.cost.totals(evidence.reading().pricing()).pricedCost();
-          if (!guarded.contains(project)
-              && days.all.size() >= LEAST_DAYS
-              && cost.compareTo(evidence.floor().multiply(BigDecimal.valueOf(TIMES_THE_FLOOR)))
-                  >= 0) {
+          Boolean byOwnLimit = stopped.get(project);
+          if (Boolean.TRUE.equals(byOwnLimit)
+              || cost.compareTo(evidence.floor().multiply(BigDecimal.valueOf(TIMES_THE_FLOOR)))
+                  < 0) {
+            return;
+          }
+          if (byOwnLimit != null) {
+            inquiry.couldNotCheck(
+                project, "a quota stopped a job, which came without the message that says whose");
+          } else if (days.all.size() < LEAST_DAYS) {
+            inquiry.couldNotCheck(
+                project, "a quota is sized from jobs on " + LEAST_DAYS + " days or more");
+          } else {
             inquiry.found(draft(inquiry, project, days, cost, caps.get(project)));
           }
         });
+  }
+
+  /**
+   * The projects in which a limit has stopped a job, and whether it is surely one of the user's.
+   */
+  private static Map<String, Boolean> stoppedProjects(Evidence evidence) {
+    return evidence
+        .reading()
+        .query("rules/stopped-by-limits")
+        .bind("ownLabel", Job.OWN_LABEL)
+        .bind("start", evidence.daysAgo(Pace.MONTH))
+        .map((row, context) -> Map.entry(row.getString("project"), row.getBoolean("custom")))
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private static Draft draft(
@@ -123,7 +141,9 @@ final class NoGuardRail implements Rule {
             .because(
                 "It spent "
                     + inquiry.money(cost)
-                    + " on demand in the last 30 days, and no job was stopped by a quota or a cap. Google's default allows 200 TiB a day.")
+                    + " on demand, on "
+                    + Formats.count(days.all.size(), "day")
+                    + " of the last month, and no job was stopped by a quota or a cap. Google's default allows 200 TiB a day.")
             .because(
                 "A project quota of "
                     + tib(ofProject)
@@ -135,7 +155,7 @@ final class NoGuardRail implements Rule {
                     + " TiB for each account would have "
                     + effect(inquiry, ofUser, "been reached on ", "account-day", worth))
             .sum(
-                "A guard saves nothing in a good month. Each quota is twice the ninth-highest of ten days, for the project and for its heaviest regular account; the cap is twice the usual size of its largest recurring query.")
+                "A guard saves nothing in a good month. Each quota is twice the 90th-percentile day (the second-highest of ten), for the project and for its heaviest regular account; the cap is twice the usual size of its largest recurring query.")
             .assuming("Quotas cannot be read from jobs. If you have set them, dismiss this.")
             .risk(
                 "Once a quota is reached, queries fail until midnight Pacific time, scheduled ones too, and a backfill will reach it. The cap goes by the estimate, which for a clustered table can be far above the bill.");
@@ -149,13 +169,17 @@ final class NoGuardRail implements Rule {
     return draft.fix(
         "In the Google Cloud console, under IAM & Admin, Quotas & System Limits, set these for the BigQuery API in "
             + project
-            + ". The cap is set in each client, such as dbt's profile or bq's flags.",
-        "Query usage per day: "
+            + ".\nQuery usage per day: "
             + tib(ofProject)
             + " TiB\nQuery usage per day per user: "
             + tib(ofUser)
             + " TiB"
-            + (cap == null ? "" : "\nmaximum_bytes_billed: " + cap.bytes()));
+            + (cap == null
+                ? ""
+                : "\nIn each client, such as dbt's profile or bq's flags, set maximum_bytes_billed to "
+                    + cap.bytes()
+                    + "."),
+        null);
   }
 
   private static String effect(

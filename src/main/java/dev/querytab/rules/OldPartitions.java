@@ -12,7 +12,6 @@ import dev.querytab.evidence.QueryText;
 import dev.querytab.evidence.StoredTable;
 import dev.querytab.evidence.Traffic;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.Identifiers;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.lint.Scan;
 import java.math.BigDecimal;
@@ -41,10 +40,14 @@ final class OldPartitions implements Rule {
       TableLayout layout = catalog.layouts().get(table.name());
       String column = layout == null ? null : layout.partitionColumn();
       if (!table.isPlain()
-          || layout == null
-          || column == null
-          || !layout.holdsTime(column)
-          || requireNonNullElse(table.cost(), BigDecimal.ZERO).compareTo(evidence.floor()) < 0) {
+          || (table.cost() != null && table.cost().compareTo(evidence.floor()) < 0)
+          || IdleTables.shardPrefix(table) != null) {
+        continue;
+      }
+      if (layout == null && !catalog.layouts().isEmpty()) {
+        inquiry.couldNotCheck(table.name(), Phrases.NO_LAYOUT);
+      }
+      if (layout == null || column == null || !layout.holdsTime(column)) {
         continue;
       }
       TableOptions options = catalog.options().get(table.name());
@@ -53,6 +56,8 @@ final class OldPartitions implements Rule {
         inquiry.couldNotCheck(
             table.name(),
             options == null ? Phrases.NO_OPTIONS : "there is no PARTITIONS data for it");
+      } else if (table.cost() == null) {
+        inquiry.couldNotCheck(table.name(), Phrases.NO_COST);
       } else if (options.partitionExpirationDays() == null && options.expiresAt() == null) {
         examine(inquiry, table, column, months);
       }
@@ -103,7 +108,11 @@ final class OldPartitions implements Rule {
         longTerm
             .multiply(BigDecimal.valueOf(bytes))
             .divide(BigDecimal.valueOf(allLongTerm), MathContext.DECIMAL64);
-    String quoted = Identifiers.quote(table.name());
+    long physical =
+        (long)
+            ((double) requireNonNullElse(table.bytes().longTermPhysical(), 0L)
+                * bytes
+                / allLongTerm);
     inquiry.found(
         Draft.aboutTable(
                 table.name(),
@@ -145,20 +154,19 @@ final class OldPartitions implements Rule {
                     + inquiry.money(saving)
                     + ", once the snapshot has expired")
             .assuming(evidence.sight().limits(Traffic.DAYS))
-            .fix(
+            .fixUnless(
+                Hazards.ofSnapshot(evidence, table),
                 "Take a snapshot that expires in "
                     + Phrases.UNDO_DAYS
-                    + " days, then set the expiration.",
-                Phrases.snapshot(table.name(), "_before_expiry")
-                    + "\nALTER TABLE "
-                    + quoted
-                    + " SET OPTIONS (partition_expiration_days = "
+                    + " days, check it, then set partition_expiration_days to "
                     + KEPT_DAYS
-                    + ");")
+                    + ".",
+                Scripts.expirePartitions(evidence.catalog(), table, KEPT_DAYS))
             .risk(
                 "Every older partition is deleted at once, and after "
                     + Phrases.UNDO_DAYS
-                    + " days cannot be brought back. A rebuild of what depends on this table would lose that history. Export it to Cloud Storage first if it must be kept."));
+                    + " days cannot be brought back. A rebuild of what depends on this table would lose that history. Export it to Cloud Storage first if it must be kept.")
+            .risk(IdleTables.costOfDeleting(inquiry, table, physical, saving)));
   }
 
   private static boolean staysRecent(
@@ -167,14 +175,10 @@ final class OldPartitions implements Rule {
         read.fingerprint() == null
                 || read.longestReach() == null
                 || read.longestReach() >= KEPT_DAYS
+                || read.fixedStart()
             ? null
             : evidence.text(read.fingerprint());
-    List<Scan> scans =
-        text == null || text.problem() != null
-            ? List.of()
-            : text.scans().stream()
-                .filter(scan -> ("." + table.name()).endsWith("." + scan.table()))
-                .toList();
+    List<Scan> scans = TableReader.scansOf(text, table.name());
     return !scans.isEmpty() && TableReader.reachBackBy(scans, column);
   }
 }

@@ -5,18 +5,24 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.catalog.TableLayout;
 import dev.querytab.catalog.TableOptions;
 import dev.querytab.evidence.Evidence;
+import dev.querytab.evidence.Traffic;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Identifiers;
 import dev.querytab.lint.Scan;
 import dev.querytab.price.Pricing;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
 /** A partitioned table that lets queries leave its partition filter out, and has some that do. */
 final class OptionalPartitionFilter implements Rule {
+  /** Long enough for a monthly report to have come round. */
+  private static final int LONGEST_PERIOD_DAYS = 35;
+
   @Override
   public String title() {
     return "Partitioned tables queried without their filter";
@@ -28,6 +34,7 @@ final class OptionalPartitionFilter implements Rule {
     if (evidence.catalog().layouts().isEmpty()) {
       inquiry.couldNotCheck("there is no COLUMNS data on how tables are partitioned");
     }
+    evidence.gapsInWork().forEach(inquiry::couldNotCheck);
     new TreeMap<>(evidence.catalog().layouts())
         .forEach(
             (table, layout) -> {
@@ -54,23 +61,30 @@ final class OptionalPartitionFilter implements Rule {
                         .map(scan -> scan.pruning(layout))
                         .anyMatch(Set.of(Scan.Pruning.MISSING, Scan.Pruning.DEFEATED)::contains))
             .toList();
-    long safe =
+    List<Work> pruning =
         readers.stream()
-            .filter(
-                reader ->
-                    reader.scans().stream()
-                        .allMatch(scan -> scan.pruning(layout) == Scan.Pruning.PRUNED))
-            .count();
+            .filter(reader -> prune(reader.scans(), layout))
+            .map(TableReader::work)
+            .toList();
+    int safe = pruning.size();
     // Where no reader filters, reading it whole is how the table is used.
     if (failing.isEmpty() || safe == 0) {
       return;
     }
-    long doubtful = inquiry.evidence().readers(table).size() - failing.size() - safe;
+    int doubtful = inquiry.evidence().readers(table).size() - failing.size() - safe;
+
+    BigDecimal floor = inquiry.evidence().floor();
+    if (TableReader.monthly(failing).compareTo(floor) < 0) {
+      return;
+    }
+    List<String> endangered = endangered(inquiry.evidence(), table, layout, pruning);
+    BigDecimal recurring =
+        TableReader.monthly(
+            failing.stream().filter(reader -> reader.work().pace().recurring()).toList());
     Draft draft =
         Draft.aboutTable(table, "Require a partition filter on " + Phrases.brief(table))
             .touching(failing.stream().map(TableReader::work).toList())
-            .atStake(
-                failing.stream().map(TableReader::monthly).reduce(BigDecimal.ZERO, BigDecimal::add))
+            .atStake(recurring.compareTo(floor) < 0 ? null : recurring)
             .sum(
                 "No saving is given, because how much history these queries need is for their authors to say.")
             .because(
@@ -81,10 +95,14 @@ final class OptionalPartitionFilter implements Rule {
                     + " prune it, and "
                     + Formats.count(failing.size())
                     + " read every partition.")
-            .fix(
+            .fixUnless(
+                endangered.isEmpty()
+                    ? List.of()
+                    : List.of(
+                        "It could break what keeps being run: " + Formats.some(endangered) + "."),
                 "First give each query that would fail a filter on "
                     + layout.partitionColumn()
-                    + ". Then require one.",
+                    + ". Then set the table's option require_partition_filter to TRUE.",
                 "ALTER TABLE "
                     + Identifiers.quote(table)
                     + " SET OPTIONS (require_partition_filter = TRUE);")
@@ -111,5 +129,29 @@ final class OptionalPartitionFilter implements Rule {
                         + inquiry.spent(work, Work.ALL)
                         + "."));
     inquiry.found(draft);
+  }
+
+  /** What is expected to run again, a monthly report included, and is not known to prune. */
+  private static List<String> endangered(
+      Evidence evidence, String table, TableLayout layout, List<Work> pruning) {
+    Map<String, String> names = new LinkedHashMap<>();
+    evidence.regularReaders(table).forEach(work -> names.put(work.key(), work.name()));
+    for (Traffic.Read read : evidence.traffic().reads(table)) {
+      String query = read.fingerprint();
+      if (query != null
+          && read.overWeeks()
+          && read.last().isAfter(evidence.daysAgo(LONGEST_PERIOD_DAYS))) {
+        List<Scan> scans = TableReader.scansOf(evidence.text(query), table);
+        if (scans.isEmpty() || !prune(scans, layout)) {
+          names.putIfAbsent(query, "the query " + query);
+        }
+      }
+    }
+    pruning.forEach(work -> names.remove(work.key()));
+    return List.copyOf(names.values());
+  }
+
+  private static boolean prune(List<Scan> scans, TableLayout layout) {
+    return scans.stream().allMatch(scan -> scan.pruning(layout) == Scan.Pruning.PRUNED);
   }
 }

@@ -5,12 +5,13 @@ import dev.querytab.evidence.Pace;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
 import dev.querytab.sql.Fingerprint;
+import dev.querytab.store.Sql;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Profile;
 import dev.querytab.usage.Tally;
 import java.math.BigDecimal;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -28,7 +29,7 @@ final class PaidFailures implements Rule {
       Work.ON_DEMAND.or(Work.RESERVED).and(profile -> profile.billing().failed());
 
   private record Billed(
-      String fingerprint, BillingClass billing, long jobs, long bytes, long slotMs) {}
+      String fingerprint, int day, BillingClass billing, long jobs, long bytes, long slotMs) {}
 
   @Override
   public String title() {
@@ -37,10 +38,17 @@ final class PaidFailures implements Rule {
 
   @Override
   public void check(Inquiry inquiry) {
-    Map<String, Tally> inFailedScripts = inFailedScripts(inquiry.evidence());
+    Map<String, List<Billed>> inFailedScripts = inFailedScripts(inquiry.evidence());
     for (Work work : inquiry.recurring()) {
-      Tally before = inFailedScripts.getOrDefault(work.key(), new Tally());
-      if (isHabit(work.runs(PAID), work)) {
+      Tally before = new Tally();
+      int days = 0;
+      for (Billed billed : inFailedScripts.getOrDefault(work.key(), List.of())) {
+        if ((billed.day() & work.pace().counted()) != 0) {
+          before.add(billed.billing(), billed.jobs(), billed.bytes(), billed.slotMs(), 0);
+          days |= billed.day();
+        }
+      }
+      if (isHabit(work.runs(PAID), work) && work.keepsHaving(PAID)) {
         Set<String> reasons =
             work.profiles()
                 .filter(PAID)
@@ -79,15 +87,17 @@ final class PaidFailures implements Rule {
                 .risk("A run that is left to finish may bill more than one that was cancelled."));
       } else if (inquiry.evidence().isSummed(work)) {
         inquiry.couldNotCheck(work.name(), Phrases.SUMMED);
-      } else if (isHabit(before.jobs(), work)) {
+      } else if (isHabit(before.jobs(), work) && work.pace().isHabit(days)) {
         BigDecimal spent = before.totals(work.pricing()).pricedCost();
         inquiry.found(
             Draft.about(work, "Mend the script that keeps failing after it has run " + work.name())
-                .atStake(spent)
+                .atStake(work.pace().monthly(spent))
                 .because(
                     "It ran "
                         + Formats.count(before.jobs(), "time")
-                        + " in the last 30 days in scripts that then failed, at a cost of "
+                        + " "
+                        + work.pace().seen()
+                        + " in scripts that then failed, at a cost of "
                         + inquiry.money(spent)
                         + ".")
                 .sum("No saving is given, because the statement's work may have been kept.")
@@ -103,26 +113,22 @@ final class PaidFailures implements Rule {
     return failures >= LEAST_FAILURES && failures >= LEAST_SHARE * work.runs(Work.ALL);
   }
 
-  private static Map<String, Tally> inFailedScripts(Evidence evidence) {
+  private static Map<String, List<Billed>> inFailedScripts(Evidence evidence) {
     Inventory inventory = evidence.reading().storedInventory();
-    Map<String, Tally> tallies = new HashMap<>();
-    evidence
+    return evidence
         .reading()
         .query("rules/failed-scripts")
         .bind("start", evidence.daysAgo(Pace.MONTH))
+        .bind("endUs", Sql.micros(evidence.end()))
         .map(
             (row, context) ->
                 new Billed(
                     new Fingerprint(row.getLong("fingerprint")).toString(),
+                    1 << row.getInt("days_ago"),
                     inventory.billingClass(row.getInt("billing_class")),
                     row.getLong("jobs"),
                     row.getLong("bytes_billed"),
                     row.getLong("slot_ms")))
-        .forEach(
-            billed ->
-                tallies
-                    .computeIfAbsent(billed.fingerprint(), key -> new Tally())
-                    .add(billed.billing(), billed.jobs(), billed.bytes(), billed.slotMs(), 0));
-    return tallies;
+        .collect(Collectors.groupingBy(Billed::fingerprint));
   }
 }

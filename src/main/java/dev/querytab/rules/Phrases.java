@@ -2,8 +2,9 @@ package dev.querytab.rules;
 
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.Identifiers;
+import dev.querytab.usage.Profile;
 import java.util.Collection;
+import java.util.function.Predicate;
 
 /** Sentences and statements that several rules share. */
 final class Phrases {
@@ -25,21 +26,6 @@ final class Phrases {
 
   private Phrases() {}
 
-  /** Keeps a snapshot to restore from, which expires by itself. */
-  static String dropRecoverably(String table) {
-    return snapshot(table, "_before_drop") + "\nDROP TABLE " + Identifiers.quote(table) + ";";
-  }
-
-  static String snapshot(String table, String suffix) {
-    return "CREATE SNAPSHOT TABLE "
-        + Identifiers.quote(table + suffix)
-        + " CLONE "
-        + Identifiers.quote(table)
-        + "\nOPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL "
-        + UNDO_DAYS
-        + " DAY));";
-  }
-
   /** The dataset and table, which is how people know it. */
   static String brief(String table) {
     int dataset = table.lastIndexOf('.', table.lastIndexOf('.') - 1);
@@ -48,5 +34,14 @@ final class Phrases {
 
   static String names(Collection<Work> works) {
     return Formats.some(works.stream().map(Work::name).distinct().toList());
+  }
+
+  /** Why work that does not recur has no figure for a month. */
+  static String tooRare(Inquiry inquiry, Work work, Predicate<Profile> which) {
+    return "It cost "
+        + inquiry.money(work.cost(which))
+        + " on "
+        + Formats.count(work.pace().activeDays(), "day")
+        + ", too few to tell what a month of it would.";
   }
 }

@@ -147,7 +147,10 @@ final class RepeatedAggregation implements Rule {
     }
     BigDecimal now = work.monthly(SERVED);
     BigDecimal after = work.pace().monthly(reading);
-    String view = table.name() + "_summary_" + work.key().substring(0, 6);
+    // Not a suffix: a wildcard that matches a view fails.
+    String view =
+        Identifiers.quote(
+            table.dataset() + ".summary_" + table.shortName() + "_" + work.key().substring(0, 6));
     inquiry.found(
         Draft.about(work, "Serve " + work.name() + " from a materialized view")
             .because(
@@ -182,11 +185,27 @@ final class RepeatedAggregation implements Rule {
             .fix(
                 "Create the view, which costs about one run. BigQuery then answers the query from it, with no change to the query.",
                 "CREATE MATERIALIZED VIEW "
-                    + Identifiers.quote(view)
+                    + view
                     + " AS\n"
-                    + aggregation.definition()
-                    + ";")
+                    + definition(aggregation, table)
+                    + ";"
+                    + (Hazards.mayExpireBeside(evidence, table)
+                        ? "\n-- Or it would take any default expiration of its dataset.\nALTER MATERIALIZED VIEW "
+                            + view
+                            + " SET OPTIONS (expiration_timestamp = NULL);"
+                        : ""))
             .risk(
                 "An UPDATE, DELETE or MERGE on the table makes the next refresh read it all again. Standard edition cannot create materialized views. Dropping the view undoes it."));
+  }
+
+  /**
+   * As the query spelt it, the table's name would resolve in whichever project runs the statement.
+   */
+  private static String definition(Aggregation aggregation, StoredTable table) {
+    return aggregation
+        .definition()
+        .replace(
+            "\nFROM " + Identifiers.quote(aggregation.table()),
+            "\nFROM " + Identifiers.quote(table.name()));
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.querytab.evidence.QueryText;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.Identifiers;
 
 /** DML that changes one row at a time, and each time pays for the table. */
 final class RowByRowDml implements Rule {
@@ -36,7 +35,7 @@ final class RowByRowDml implements Rule {
           || requireNonNull(inquiry.evidence().repeats(work)).questions() * 2 < runs) {
         continue;
       }
-      String table = work.tablesWritten().stream().findFirst().orElse("PROJECT.DATASET.TABLE");
+
       Draft draft =
           Draft.about(work, "Batch " + work.name() + ", which changes a row at a time")
               .because(
@@ -53,17 +52,11 @@ final class RowByRowDml implements Rule {
                   "Changes show up to an hour later. Two changes to one row in a batch make a MERGE fail, so keep only the last.");
       inquiry.found(
           inquiry.saveRuns(
-              work.is("INSERT")
-                  ? draft.fix(
-                      "Write the rows to a file, and load it once an hour, which is free.", null)
-                  : draft.fix(
-                      "Load each hour's changes into a table of their own, which is free, and apply them in one statement. Fill in the key and the columns.",
-                      "MERGE "
-                          + Identifiers.quote(table)
-                          + " AS target\nUSING "
-                          + Identifiers.quote(table + "_changes")
-                          + " AS change ON target.KEY = change.KEY\nWHEN MATCHED THEN "
-                          + (work.is("DELETE") ? "DELETE;" : "UPDATE SET COLUMN = change.COLUMN;")),
+              draft.fix(
+                  work.is("INSERT")
+                      ? "Write the rows to a file, and load it once an hour, which is free."
+                      : "Load each hour's changes into a table of their own, which is free, and apply them with one MERGE on the rows' key.",
+                  null),
               work,
               Work.EXECUTED,
               runs - hours));

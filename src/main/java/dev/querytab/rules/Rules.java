@@ -14,6 +14,7 @@ public final class Rules {
           new CostlyRefresh(),
           new UnprunedTable(),
           new OptionalPartitionFilter(),
+          new HiddenFullScan(),
           new FullRebuild(),
           new UnreadPipeline(),
           new RowByRowDml(),

@@ -35,8 +35,8 @@ final class SkewedStage extends StageRule {
     return Draft.about(
             work, "Even out the keys in " + work.name() + ", where one worker does most of a stage")
         .fix(
-            "Find the commonest values of that stage's join or grouping key, often NULL or a placeholder. Filter them out first, or treat them in a branch of their own.",
-            "SELECT APPROX_TOP_COUNT(KEY, 10) FROM `PROJECT.DATASET.TABLE`;")
+            "Find the commonest values of that stage's join or grouping key with APPROX_TOP_COUNT; they are often NULL or a placeholder. Filter them out first, or treat them in a branch of their own.",
+            null)
         .risk(
             "Filtering a key out drops its rows from an outer join. One slow worker can also be chance.");
   }

@@ -1,10 +1,13 @@
 package dev.querytab.rules;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.QueryText;
 import dev.querytab.evidence.Work;
 import dev.querytab.lint.Remark;
 import dev.querytab.lint.SqlRule;
+import dev.querytab.price.Pricing;
 import dev.querytab.usage.Profile;
 import java.util.List;
 import java.util.Set;
@@ -33,7 +36,16 @@ public record SqlFault(SqlRule rule) implements Rule {
     } else if (rule.needsLayouts() && evidence.catalog().layouts().isEmpty()) {
       inquiry.couldNotCheck("there is no COLUMNS data on how tables are partitioned");
     }
+    if (evidence.works().stream().anyMatch(work -> work.keepsHaving(Work.UNPRICED))) {
+      inquiry.couldNotCheck(Evidence.UNPRICED);
+    }
     for (Work work : evidence.costly()) {
+      if (rule.needsLayouts() && !evidence.catalog().layouts().isEmpty()) {
+        work.tablesRead().stream()
+            .filter(table -> requireNonNullElse(evidence.size(table), 0L) >= Pricing.GIB)
+            .filter(table -> !evidence.catalog().layouts().containsKey(table))
+            .forEach(table -> inquiry.couldNotCheck(table, Phrases.NO_LAYOUT));
+      }
       QueryText text = evidence.texts().get(work.key());
       List<Remark> remarks =
           text == null
@@ -70,6 +82,9 @@ public record SqlFault(SqlRule rule) implements Rule {
   }
 
   private static Draft atStake(Inquiry inquiry, Draft draft, Work work, Predicate<Profile> which) {
+    if (!work.pace().recurring()) {
+      return draft.sum(Phrases.tooRare(inquiry, work, which));
+    }
     return draft
         .atStake(work.monthly(which))
         .sum(

@@ -72,12 +72,14 @@ abstract class StageRule implements Rule {
         inquiry.found(
             work.runs(Work.RESERVED) == 0
                 ? draft.sum(SqlFault.NO_MONEY)
-                : draft
-                    .atStake(work.monthly(Work.RESERVED).multiply(BigDecimal.valueOf(share)))
-                    .sum(
-                        "That stage's share of "
-                            + inquiry.money(work.monthly(Work.RESERVED))
-                            + " a month is at stake. How much of it a fix removes cannot be told."));
+                : !work.pace().recurring()
+                    ? draft.sum(Phrases.tooRare(inquiry, work, Work.RESERVED))
+                    : draft
+                        .atStake(work.monthly(Work.RESERVED).multiply(BigDecimal.valueOf(share)))
+                        .sum(
+                            "That stage's share of "
+                                + inquiry.money(work.monthly(Work.RESERVED))
+                                + " a month is at stake. How much of it a fix removes cannot be told."));
       }
     }
   }

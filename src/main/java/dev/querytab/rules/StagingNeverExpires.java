@@ -103,7 +103,9 @@ final class StagingNeverExpires implements Rule {
                 .collect(Collectors.joining("\n")))
         .risk(
             "An expired table is gone once time travel has passed, and one may have a reader that we cannot see."
-                + (setDefault ? " New views in the dataset expire too." : "")
+                + (setDefault
+                    ? " New views in the dataset expire too, and renaming an older table there can delete it at once."
+                    : "")
                 + " "
                 + Phrases.METADATA_EDIT);
   }

@@ -31,6 +31,7 @@ final class StoppedLoading implements Rule {
   public void check(Inquiry inquiry) {
     Evidence evidence = inquiry.evidence();
     LocalDate today = LocalDate.ofInstant(evidence.end(), ZoneOffset.UTC);
+    inquiry.seesReads(LEAST_DAYS_WRITTEN);
     for (StoredTable table : inquiry.tables()) {
       Traffic.Writes writes =
           table.isPlain() && !evidence.isStreamedInto(table.name())
@@ -51,7 +52,11 @@ final class StoppedLoading implements Rule {
       if (silence > TIMES_THE_GAP * longestGap
           && !table.resizedWithin(silence - 2)
           && inquiry.seesReads(silence)) {
-        inquiry.found(draft(inquiry, table, writes, silence));
+        if (evidence.sight().covers(table)) {
+          inquiry.found(draft(inquiry, table, writes, silence));
+        } else {
+          inquiry.couldNotCheck(table.name(), Phrases.NOT_COLLECTED);
+        }
       }
     }
   }
@@ -63,7 +68,9 @@ final class StoppedLoading implements Rule {
         evidence.traffic().readSince(table.name(), writes.last().plus(Duration.ofDays(2)))
             ? evidence.readers(table.name())
             : List.of();
-    BigDecimal reading = Inquiry.monthly(readers, Work.ALL);
+    BigDecimal reading =
+        Inquiry.monthly(
+            readers.stream().filter(work -> work.pace().recurring()).toList(), Work.ALL);
     BigDecimal money = reading.add(requireNonNullElse(table.cost(), BigDecimal.ZERO));
     return Draft.aboutTable(
             table.name(),
@@ -96,11 +103,10 @@ final class StoppedLoading implements Rule {
                 + ". Whether any of that can go depends on why it stopped.")
         .assuming("No writer in a project that we do not collect has taken over.")
         .fix(
-            "If the load broke, mend it and fill in the missing days. If it was retired, retire its readers, then drop the table like this.",
-            Phrases.dropRecoverably(table.name()))
-        .risk(
-            "Dropping it makes any reader that is left fail. The snapshot can restore it for "
-                + Phrases.UNDO_DAYS
-                + " days.");
+            "If the load broke, mend it and fill in the missing days. If it was retired, retire its readers. A drop is proposed once nothing has read it for "
+                + Traffic.DAYS
+                + " days.",
+            null)
+        .risk("Filling in the missing days doubles any rows that did arrive.");
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A dataset that would be cheaper on the other billing model. */
@@ -36,7 +37,7 @@ final class StorageBillingModel implements Rule {
                     Subject.named(Subject.Kind.DATASET, name),
                     "Switch " + name + " to " + other + " storage billing")
                 .onTables(tables.stream().map(StoredTable::name).toList())
-                .stored(List.of(name))
+                .metered(new Meter(Meter.Kind.STORAGE_MODEL, Set.of(name)))
                 .atStake(dataset.cost())
                 .because(advice.reason())
                 .sum(

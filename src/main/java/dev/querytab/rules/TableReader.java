@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one query reads one table.
@@ -56,6 +57,19 @@ record TableReader(Work work, List<Scan> scans, double share) {
 
   BigDecimal monthly() {
     return work.monthly(BILLED_BY_BYTES).multiply(BigDecimal.valueOf(share));
+  }
+
+  static BigDecimal monthly(List<TableReader> readers) {
+    return readers.stream()
+        .map(reader -> reader.monthly())
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  /** By the end of its name, for a query that may have stopped; empty if the text does not tell. */
+  static List<Scan> scansOf(@Nullable QueryText text, String table) {
+    return text == null || text.problem() != null
+        ? List.of()
+        : text.scans().stream().filter(scan -> ("." + table).endsWith("." + scan.table())).toList();
   }
 
   /** Whether every one of the scans has such a filter on the column. */

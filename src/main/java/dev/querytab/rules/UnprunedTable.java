@@ -15,6 +15,7 @@ import dev.querytab.usage.Profile;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +32,8 @@ final class UnprunedTable implements Rule {
   /** Below this Google prefers clustering. */
   private static final long LEAST_PARTITION_BYTES = 10 * Pricing.GIB;
 
-  private static final int MOST_PARTITIONS = 10_000;
+  /** What one job may write. */
+  private static final int MOST_PARTITIONS = 4000;
 
   /** Blocks straddle the edges of a filter, and new data is often the largest. */
   private static final double LEAST_SHARE_READ = 0.1;
@@ -54,10 +56,11 @@ final class UnprunedTable implements Rule {
   @Override
   public void check(Inquiry inquiry) {
     Evidence evidence = inquiry.evidence();
+    evidence.gapsInWork().forEach(inquiry::couldNotCheck);
     for (StoredTable table : inquiry.tables()) {
       if (!table.isPlain()
           || requireNonNullElse(table.bytes().logical(), 0L) < Pricing.GIB
-          || evidence.readers(table.name()).stream().mapToDouble(Work::roughMonthly).sum()
+          || evidence.regularReaders(table.name()).stream().mapToDouble(Work::roughMonthly).sum()
               < evidence.floor().doubleValue()) {
         continue;
       }
@@ -65,7 +68,10 @@ final class UnprunedTable implements Rule {
       if (layout == null) {
         inquiry.couldNotCheck(table.name(), Phrases.NO_LAYOUT);
       } else if (layout.partitionColumn() == null && layout.clustering().isEmpty()) {
-        List<TableReader> readers = TableReader.of(inquiry, table.name());
+        List<TableReader> readers =
+            TableReader.of(inquiry, table.name()).stream()
+                .filter(reader -> reader.work().pace().recurring())
+                .toList();
         layout.columns().stream()
             .filter(column -> CLUSTERABLE.matcher(column.type()).matches())
             .map(
@@ -86,16 +92,13 @@ final class UnprunedTable implements Rule {
                         >= LEAST_RUNS)
             .max(
                 Comparator.comparing(
-                        (Map.Entry<String, List<TableReader>> choice) -> cost(choice.getValue()))
+                        (Map.Entry<String, List<TableReader>> choice) ->
+                            TableReader.monthly(choice.getValue()))
                     .thenComparing(choice -> layout.holdsTime(choice.getKey())))
             .ifPresent(
                 choice -> propose(inquiry, table, layout, choice.getKey(), choice.getValue()));
       }
     }
-  }
-
-  private static BigDecimal cost(List<TableReader> readers) {
-    return readers.stream().map(TableReader::monthly).reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
   private static void propose(
@@ -108,12 +111,18 @@ final class UnprunedTable implements Rule {
     long age = Math.max(1, ChronoUnit.DAYS.between(table.since(), table.day()));
     // A young table may have been filled with years of history, so its age says nothing of a day's
     // size.
-    Grain grain =
+    Grain best =
         !layout.holdsTime(column) || age < Pace.MONTH
             ? Grain.CLUSTERED
-            : size / age >= LEAST_PARTITION_BYTES && age < MOST_PARTITIONS / 2
+            : size / age >= LEAST_PARTITION_BYTES && age < MOST_PARTITIONS
                 ? Grain.DAY
                 : size / age * Pace.MONTH >= LEAST_PARTITION_BYTES ? Grain.MONTH : Grain.CLUSTERED;
+    Evidence evidence = inquiry.evidence();
+    boolean rebuilt =
+        evidence.writers(table.name()).stream().anyMatch(work -> work.is("CREATE_TABLE_AS_SELECT"));
+    List<String> hazards =
+        best == Grain.CLUSTERED || rebuilt ? List.of() : hazardsOfSwap(evidence, table, layout);
+    Grain grain = hazards.isEmpty() ? best : Grain.CLUSTERED;
     List<Work> works = readers.stream().map(TableReader::work).toList();
     Draft draft =
         Draft.aboutTable(
@@ -123,7 +132,7 @@ final class UnprunedTable implements Rule {
                     + " by "
                     + column)
             .touching(works)
-            .atStake(cost(readers))
+            .atStake(TableReader.monthly(readers))
             .because(
                 "It holds "
                     + Formats.bytes(size)
@@ -135,29 +144,43 @@ final class UnprunedTable implements Rule {
                     + column
                     + ": "
                     + Phrases.names(works)
-                    + ".")
-            .risk(
-                "Pause its writers first, or their rows are lost in the swap. The copy has only the rows that its maker may see, and none of the table's access rules, policy tags, indexes, descriptions or constraints. Its data is at the active price for 90 days. Drop the old table only once all is well.");
-    Evidence evidence = inquiry.evidence();
-    String copyCost =
-        " A copy costs "
-            + inquiry.money(evidence.reading().pricing().onDemand(table.location(), size))
-            + " once.";
-    if (evidence.isStreamedInto(table.name())
-        || evidence.readers(table.name()).stream()
-            .flatMap(Work::profiles)
-            .anyMatch(Profile::isViewRefresh)) {
-      draft.fix(
-          "Copy it into a table with this layout, and move its writers, readers and materialized views to that. It cannot simply be renamed while it is streamed into or has such views."
-              + copyCost,
-          copy(table, layout, column, grain));
+                    + ".");
+    String onceCost = inquiry.money(evidence.reading().pricing().onDemand(table.location(), size));
+    if (rebuilt) {
+      draft
+          .fix(
+              "A job replaces this table, so add "
+                  + clause(layout, column, grain)
+                  + " to that job's CREATE TABLE, or the same to its model's config.",
+              null)
+          .risk(
+              "CREATE OR REPLACE refuses to change a table's layout, so the old table must make way once, and its access rules go with it.");
+    } else if (grain == Grain.CLUSTERED) {
+      draft
+          .fix(
+              "Cluster it in place, which keeps its grants and policy tags. In a shell, run\n"
+                  + Scripts.clusterCommand(table, column)
+                  + "\nNew rows are clustered from then on. This rewrites the older ones, for about "
+                  + onceCost
+                  + " once.",
+              Scripts.recluster(table, column))
+          .risk(
+              "The rewritten data is at the active price for 90 days, physical billing also charges for the old version for up to 14, and materialized views on it are rebuilt. The UPDATE fails, changing nothing, over rows that were just streamed or without access to every row.");
     } else {
-      draft.fix(
-          "Copy it into a table with the new layout, and swap the names. If a job creates this table, put the same clause in that job instead."
-              + copyCost,
-          copy(table, layout, column, grain) + swap(table));
+      draft
+          .fix(
+              "Pause its writers, copy it into a table with the new layout, and swap the names. The copy costs "
+                  + onceCost
+                  + " once.",
+              Scripts.swap(table, clause(layout, column, grain)))
+          .risk(
+              "What is written during the swap stays behind in the old table. The copy has only what its maker may see: hidden rows are left out, and masked values replace real ones. It has none of the table's access rules, indexes, descriptions or constraints, and is at the active price for 90 days. Drop the old table only once all is well.");
     }
-    if (grain == Grain.CLUSTERED && layout.holdsTime(column)) {
+    if (!hazards.isEmpty()) {
+      draft.because(
+          "It is large enough to partition, but that takes a copy and a swap of names, which is not offered. "
+              + String.join(" ", hazards));
+    } else if (grain == Grain.CLUSTERED && layout.holdsTime(column)) {
       draft.because("Partitions would be under 10 GiB, for which Google recommends clustering.");
     }
     Long daysOfData = table.daysOfData();
@@ -231,47 +254,28 @@ final class UnprunedTable implements Rule {
     }
   }
 
-  private static String copy(StoredTable table, TableLayout layout, String column, Grain grain) {
+  private static List<String> hazardsOfSwap(
+      Evidence evidence, StoredTable table, TableLayout layout) {
+    List<String> hazards = new ArrayList<>(Hazards.ofCopy(evidence, table, layout));
+    if (evidence.isStreamedInto(table.name())) {
+      hazards.add("A table cannot be renamed while it is streamed into.");
+    }
+    if (evidence.readers(table.name()).stream()
+        .flatMap(Work::profiles)
+        .anyMatch(Profile::isViewRefresh)) {
+      hazards.add("Its materialized views would not survive the swap.");
+    }
+    return hazards;
+  }
+
+  private static String clause(TableLayout layout, String column, Grain grain) {
     String quoted = Identifiers.quote(column);
     String type = String.valueOf(layout.typeOf(column));
-    String clause =
-        switch (grain) {
-          case DAY ->
-              "PARTITION BY "
-                  + (type.equals("DATE") ? quoted : type + "_TRUNC(" + quoted + ", DAY)");
-          case MONTH ->
-              "PARTITION BY " + type + "_TRUNC(" + quoted + ", MONTH) CLUSTER BY " + quoted;
-          case CLUSTERED -> "CLUSTER BY " + quoted;
-        };
-    return "CREATE TABLE "
-        + Identifiers.quote(newName(table))
-        + "\n"
-        + clause
-        + "\nAS SELECT * FROM "
-        + Identifiers.quote(table.name())
-        + ";";
-  }
-
-  private static String swap(StoredTable table) {
-    String old = Identifiers.quote(table.name());
-    String copy = Identifiers.quote(newName(table));
-    return "\nASSERT (SELECT COUNT(*) FROM "
-        + old
-        + ") = (SELECT COUNT(*) FROM "
-        + copy
-        + ");\nALTER TABLE "
-        + old
-        + " RENAME TO "
-        + Identifiers.quote("old_" + table.shortName())
-        + ";\nALTER TABLE "
-        + copy
-        + " RENAME TO "
-        + Identifiers.quote(table.shortName())
-        + ";";
-  }
-
-  /** Not a suffix, which a wildcard over the old name would match. */
-  private static String newName(StoredTable table) {
-    return table.dataset() + ".new_" + table.shortName();
+    return switch (grain) {
+      case DAY ->
+          "PARTITION BY " + (type.equals("DATE") ? quoted : type + "_TRUNC(" + quoted + ", DAY)");
+      case MONTH -> "PARTITION BY " + type + "_TRUNC(" + quoted + ", MONTH) CLUSTER BY " + quoted;
+      case CLUSTERED -> "CLUSTER BY " + quoted;
+    };
   }
 }

@@ -33,6 +33,7 @@ final class UnreadPipeline implements Rule {
       return;
     }
     Evidence evidence = inquiry.evidence();
+    evidence.gapsInWork().forEach(inquiry::couldNotCheck);
     Set<String> dead = deadTables(evidence);
     while (!dead.isEmpty()) {
       Set<String> chain = takeChain(evidence, dead);

@@ -89,7 +89,10 @@ public final class CatalogReader {
       columns.add(known.intern(new TableLayout.Column(name, types.next())));
     }
     return new TableLayout(
-        List.copyOf(columns), row.getString("partition_column"), Sql.texts(row, "clustering"));
+        List.copyOf(columns),
+        row.getString("partition_column"),
+        Sql.texts(row, "clustering"),
+        TableLayout.PolicyTags.valueOf(row.getString("policy_tags")));
   }
 
   private static @Nullable Double days(ResultSet row, String column) throws SQLException {

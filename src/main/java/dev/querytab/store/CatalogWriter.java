@@ -93,7 +93,8 @@ public final class CatalogWriter {
             row.append(Lists.transform(layout.columns(), TableLayout.Column::name))
                 .append(Lists.transform(layout.columns(), TableLayout.Column::type))
                 .append(layout.partitionColumn())
-                .append(layout.clustering()));
+                .append(layout.clustering())
+                .append(layout.policyTags().name()));
   }
 
   public void options(Origin origin, Map<String, TableOptions> tables) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
+import dev.querytab.OfferedSql;
 import dev.querytab.ledger.Job;
 import dev.querytab.ledger.Period;
 import dev.querytab.rules.Rule;
@@ -69,8 +70,13 @@ class DemoTest extends CliTestBase {
     assertThat(invoice.at("/total/credits").asText()).isEqualTo("-20");
     assertThat(invoice.at("/unseen/0/place").asText()).isEqualTo("demo-shop-sandbox in US");
 
+    JsonNode findings = cli.json("findings", "--data", demo).get("rows");
+    assertThat(findings.findValues("statement"))
+        .filteredOn(JsonNode::isTextual)
+        .hasSizeGreaterThan(8)
+        .allSatisfy(statement -> OfferedSql.assertRunnable(statement.asText()));
     // A rule that needs a literal cannot see it in masked text.
-    assertThat(cli.json("findings", "--data", demo).get("rows").findValuesAsText("rule"))
+    assertThat(findings.findValuesAsText("rule"))
         .containsAll(
             Rules.ALL.stream().map(Rule::id).filter(id -> !id.equals("regexp-for-like")).toList());
     assertThat(cli.json("findings", "ledger", "--data", demo).get("rows").findValuesAsText("rule"))

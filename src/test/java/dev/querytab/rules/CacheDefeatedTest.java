@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Fixtures;
 import dev.querytab.catalog.StreamedDay;
+import dev.querytab.config.Settings;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +51,7 @@ class CacheDefeatedTest extends RuleTestBase {
     // Three of four runs in each of 720 hours: 2,160 x $0.78125.
     assertMoney(finding.saving(), "1687.5");
     assertThat(finding.owner()).isEqualTo("ada@example.com");
+    assertThat(finding.statement()).endsWith("\nSELECT a FROM sales.orders WHERE t > @this_hour");
   }
 
   @Test
@@ -81,5 +85,31 @@ class CacheDefeatedTest extends RuleTestBase {
     Finding finding = only();
     assertThat(finding.saving()).isNull();
     assertMoney(finding.atStake(), "2250");
+  }
+
+  @Test
+  void aQueryWhoseLiteralsAreMaskedIsNotOffered() {
+    company.every(QUARTER, 5, 0, run -> recent("orders", "AND kind = 'web'"));
+    Finding finding = only();
+    assertThat(finding.statement()).isNull();
+    assertThat(finding.change()).contains("literals are masked");
+  }
+
+  @Test
+  void keptTextIsRewrittenWithItsLiteralsAndTimeZones() {
+    company.settings =
+        Settings.parse(
+            Path.of("unused"), "config", "zone: UTC\nprivacy: {keep-query-text: true}", Map.of());
+    company.every(
+        QUARTER,
+        5,
+        0,
+        run ->
+            recent(
+                "orders",
+                "AND d = current_date('Asia/Tokyo') AND CURRENT_TIME > x.current_time AND n = 'CURRENT_DATE()'"));
+    assertThat(only().statement())
+        .endsWith(
+            "t > @this_hour AND d = DATE(@this_hour, 'Asia/Tokyo') AND TIME(@this_hour) > x.current_time AND n = 'CURRENT_DATE()'");
   }
 }

@@ -41,4 +41,12 @@ class LongTimeTravelTest extends RuleTestBase {
     company.physical("marts");
     couldNotCheck("SCHEMATA_OPTIONS");
   }
+
+  @Test
+  void oneSnapshotShowsOnlyWhatTheWeekBeforeHadToo() {
+    rewritten("marts", 0, 5000);
+    company.physical("marts").catalog.datasets().put("shop.marts", DatasetOptions.NONE);
+    // Fail-safe's 700 GiB x $0.04 x 5/7.
+    assertMoney(only().saving(), "20");
+  }
 }

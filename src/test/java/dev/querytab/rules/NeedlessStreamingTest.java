@@ -44,4 +44,22 @@ class NeedlessStreamingTest extends RuleTestBase {
     company.catalog.streamingKnown().clear();
     couldNotCheck("STREAMING_TIMELINE");
   }
+
+  @Test
+  void tenDaysOfTotalsArePricedAsAMonthWithoutTheBackfillInThem() {
+    LocalDate.parse("2026-07-21")
+        .datesUntil(LocalDate.parse("2026-07-31"))
+        .map(
+            day ->
+                new StreamedDay(
+                    "shop.sales.logs",
+                    "us",
+                    day,
+                    StreamedDay.Api.INSERT_ALL,
+                    day.getDayOfMonth() == 25 ? 2_048_000_000 : 20_480_000,
+                    GIB))
+        .forEach(company.catalog.streamed()::add);
+    // 20,000 MiB a day is 100 x $0.01, for 30 days.
+    assertMoney(only().saving(), "30");
+  }
 }

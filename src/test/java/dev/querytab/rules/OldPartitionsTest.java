@@ -44,11 +44,28 @@ class OldPartitionsTest extends RuleTestBase {
     partitioned("unfiltered", "a > 0");
     partitioned("upper_bound", "day < '2026-05-01'");
     partitioned("asked", "day >= @since");
+    partitioned("since_launch");
+    company
+        .every(
+            DAY,
+            select("SELECT b FROM sales.since_launch WHERE day >= '2025-09-01'", "since_launch"))
+        .defaults(null, null);
     Finding finding = only();
     assertThat(finding.statement())
         .startsWith("CREATE SNAPSHOT")
+        .contains("ASSERT (SELECT COUNT(*)")
         .endsWith("`shop.sales.logs` SET OPTIONS (partition_expiration_days = 400);");
     // 600 GiB x $0.01.
     assertMoney(finding.saving(), "6");
+  }
+
+  @Test
+  void theSnapshotMustNotExpireWhatItIsMeantToKeep() {
+    partitioned("logs");
+    company.defaults(null, 30.0).physical("sales");
+    Finding finding = only();
+    assertWithheld(finding, "expire after 30 days");
+    // 60% of 500 GiB of physical bytes, at $0.04 and at $0.02.
+    assertThat(finding.risk()).contains("$12.00 a month against $6.00");
   }
 }

@@ -1,6 +1,7 @@
 package dev.querytab.rules;
 
 import static dev.querytab.Company.DAY;
+import static dev.querytab.Company.HOUR;
 import static dev.querytab.Company.daysAgo;
 import static dev.querytab.Company.select;
 import static dev.querytab.Fixtures.job;
@@ -43,6 +44,19 @@ class PaidFailuresTest extends RuleTestBase {
     }
     Finding finding = only();
     assertThat(finding.saving()).isNull();
-    assertMoney(finding.atStake(), "37.5");
+    // 6 x $6.25 in the 8 days since it began, x 30/8.
+    assertMoney(finding.atStake(), "140.625");
+  }
+
+  @Test
+  void anOutageOrAFaultSinceMendedIsNoHabit() {
+    Fixtures.Export hourly = select("SELECT a FROM sales.outage", "outage");
+    Fixtures.Export daily = select("SELECT a FROM sales.mended", "mended");
+    company
+        .every(HOUR, 30, 3, run -> hourly)
+        .every(HOUR, 3, 0, run -> select("SELECT a FROM sales.outage", "outage").failed("stopped"))
+        .every(DAY, 30, 15, run -> select("SELECT a FROM sales.mended", "mended").failed("stopped"))
+        .every(DAY, 15, 0, run -> daily);
+    assertThat(check().findings()).isEmpty();
   }
 }

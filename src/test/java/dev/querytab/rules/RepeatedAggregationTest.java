@@ -40,8 +40,10 @@ class RepeatedAggregationTest extends RuleTestBase {
         statement("UPDATE", "UPDATE sales.updated SET a = 1 WHERE true", "updated", "updated"));
     Finding finding = only();
     assertThat(finding.statement())
-        .startsWith("CREATE MATERIALIZED VIEW `shop.sales.orders_summary_")
-        .contains("SUM(total)");
+        .startsWith("CREATE MATERIALIZED VIEW `shop.sales.summary_orders_")
+        .contains("SUM(total)", "FROM `shop.sales.orders`")
+        // The dataset's defaults are unknown.
+        .endsWith("SET OPTIONS (expiration_timestamp = NULL);");
     // 720 x (160 - 16) GiB, less 30 refreshes x 16 GiB and a month's 32 GiB of new rows: 103,168
     // GiB = 100.75 TiB.
     assertMoney(finding.saving(), "629.6875");

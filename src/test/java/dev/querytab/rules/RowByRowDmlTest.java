@@ -29,7 +29,8 @@ class RowByRowDmlTest extends RuleTestBase {
     update("seldom", HOUR, "id = ");
     update("ranges", Duration.ofMinutes(10), "id > ");
     Finding finding = only();
-    assertThat(finding.statement()).startsWith("MERGE `shop.sales.orders`");
+    assertThat(finding.title()).contains("sales.orders");
+    assertThat(finding.change()).contains("one MERGE");
     // 5 x 720 hours x $0.78125.
     assertMoney(finding.saving(), "2812.5");
   }

@@ -10,8 +10,10 @@ import dev.querytab.Company;
 import dev.querytab.Fixtures;
 import dev.querytab.catalog.Plan;
 import dev.querytab.catalog.Stage;
+import dev.querytab.catalog.TableLayout;
 import dev.querytab.ledger.StoredBytes;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 
@@ -59,6 +61,29 @@ abstract class RuleTestBase {
 
   static StoredBytes longTerm(long gib) {
     return new StoredBytes(0L, gib * GIB, 0L, gib * GIB / 2, 0L, 0L);
+  }
+
+  /** It is still raised, but says why it gives no statement. */
+  static void assertWithheld(Finding finding, String... reasons) {
+    assertThat(finding.statement()).isNull();
+    assertThat(finding.change()).contains("No statement is offered").contains(reasons);
+  }
+
+  void policyTags(String table, TableLayout.PolicyTags tags) {
+    company
+        .catalog
+        .layouts()
+        .compute(
+            "shop.sales." + table,
+            (name, old) ->
+                new TableLayout(old.columns(), old.partitionColumn(), old.clustering(), tags));
+  }
+
+  /** So many runs, a minute apart, from noon on that day. */
+  void burst(int daysAgo, int runs, Fixtures.Export job) {
+    for (int run = 0; run < runs; run++) {
+      company.add(Company.daysAgo(daysAgo).plus(Duration.ofMinutes(12 * 60L + run)), job);
+    }
   }
 
   void idle(String table, long gib) {

@@ -2,15 +2,22 @@ package dev.querytab.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.querytab.catalog.Catalog;
 import dev.querytab.config.Settings;
+import dev.querytab.evidence.StoredTable;
 import dev.querytab.savings.Savings;
+import dev.querytab.sql.Lexer;
+import dev.querytab.storage.ModelCosts;
 import dev.querytab.store.Store;
+import dev.querytab.syntax.Script;
 import dev.querytab.usage.Books;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RulesTest {
@@ -44,7 +51,35 @@ class RulesTest {
 
   @Test
   void aNameCannotBreakOutOfAStatement() {
-    assertThat(Phrases.dropRecoverably("p.d.a`; DROP TABLE b; --\n\\"))
-        .endsWith("\nDROP TABLE `p.d.a\\`; DROP TABLE b; -- \\\\`;");
+    String name = "a`'; DROP TABLE b; --\n\\";
+    StoredTable table =
+        new StoredTable(
+            "p",
+            "us",
+            "p.d",
+            name,
+            null,
+            false,
+            RuleTestBase.longTerm(1),
+            null,
+            new ModelCosts(null, null),
+            LocalDate.EPOCH,
+            LocalDate.EPOCH,
+            null,
+            null,
+            null,
+            null);
+    String drop = Scripts.drop(Catalog.EMPTY, table);
+    assertThat(drop).endsWith("\nDROP TABLE `p.d.a\\`'; DROP TABLE b; -- \\\\`;");
+    assertThat(Scripts.clusterCommand(table, "c"))
+        .isEqualTo("bq update --clustering_fields=c 'p:d.a`'\\''; DROP TABLE b; -- \\'");
+    assertThat(
+            Stream.of(
+                    drop,
+                    Scripts.swap(table, "CLUSTER BY c"),
+                    Scripts.recluster(table, name),
+                    Scripts.merge("p.d", name))
+                .map(sql -> Script.parse(sql, Lexer.split(sql)).statements().size()))
+        .containsExactly(4, 6, 2, 4);
   }
 }

@@ -27,5 +27,6 @@ class StoppedLoadingTest extends RuleTestBase {
         .isEqualTo("sales.rates has not been loaded for 6 days, and is still being read");
     // 30 x $6.25 of reads, and 100 GiB x $0.02.
     assertMoney(finding.atStake(), "189.5");
+    assertThat(finding.statement()).as("a drop of a table that is still read").isNull();
   }
 }

@@ -2,14 +2,18 @@ package dev.querytab.rules;
 
 import static dev.querytab.Company.DAY;
 import static dev.querytab.Company.select;
+import static dev.querytab.Company.statement;
 import static dev.querytab.Fixtures.GIB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.querytab.catalog.StreamedDay;
+import dev.querytab.catalog.TableLayout;
 import dev.querytab.ledger.StoredBytes;
 import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class UnprunedTableTest extends RuleTestBase {
   private void daily(String table, long gib, String partition, String where) {
@@ -29,9 +33,17 @@ class UnprunedTableTest extends RuleTestBase {
     daily("tiny", 0, null, "day >= '2026-07-01'");
     daily("unfiltered", 8000, null, "a > 1");
     daily("by_month", 8000, null, "EXTRACT(MONTH FROM day) = 7");
+    company.defaults(null, null);
     Finding finding = only();
     assertThat(finding.statement())
-        .startsWith("CREATE TABLE `shop.sales.new_events`\nPARTITION BY `day`\n");
+        .containsSubsequence(
+            "ARRAY_LENGTH(policy_tags) > 0",
+            "CREATE TABLE `shop.sales.new_events`\nPARTITION BY `day`\n",
+            "table_name = 'new_events' AND option_name IN ('expiration_timestamp'",
+            "ASSERT (SELECT COUNT(*)",
+            "RENAME TO `old_events`")
+        .endsWith("RENAME TO `events`;");
+    assertThat(finding.risk()).contains("masked values");
     // 99 days and the one that they begin in are a quarter of 400: 30 x $0.78125 x 75%.
     assertMoney(finding.saving(), "17.578125");
   }
@@ -76,5 +88,65 @@ class UnprunedTableTest extends RuleTestBase {
     Finding finding = only();
     assertThat(finding.saving()).isNull();
     assertThat(finding.statement()).doesNotContain("RENAME");
+  }
+
+  @Test
+  void clusteringIsDoneInPlaceWhateverTheDefaults() {
+    daily("events", 400, null, "country = 'FR'");
+    company.defaults(60.0, null);
+    Finding finding = only();
+    assertThat(finding.change())
+        .contains("\nbq update --clustering_fields=country shop:sales.events\n");
+    assertThat(finding.statement())
+        .contains("ASSERT EXISTS")
+        .endsWith("UPDATE `shop.sales.events` SET `country` = `country` WHERE TRUE;")
+        .doesNotContain("RENAME", "CREATE");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "true, 60, , NONE, as soon as it is renamed",
+    "true, , 30, NONE, could lose its older partitions",
+    "false, , , NONE, export-storage.sql",
+    "true, , , SOME, masked values",
+    "true, , , UNKNOWN, columns.sql"
+  })
+  void whereASwapCouldHurtItIsClusteredInstead(
+      boolean known,
+      Double tableDays,
+      Double partitionDays,
+      TableLayout.PolicyTags tags,
+      String reason) {
+    daily("events", 8000, null, "day >= CURRENT_DATE() - 99");
+    policyTags("events", tags);
+    if (known) {
+      company.defaults(tableDays, partitionDays);
+    }
+    Finding finding = only();
+    assertThat(finding.title()).isEqualTo("Cluster sales.events by day");
+    assertThat(finding.statement()).doesNotContain("RENAME", "CREATE");
+    assertThat(String.join("\n", finding.evidence())).contains(reason);
+  }
+
+  @Test
+  void aTableThatAJobReplacesIsChangedInThatJob() {
+    daily("events", 400, null, "country = 'FR'");
+    company.every(
+        DAY,
+        statement(
+            "CREATE_TABLE_AS_SELECT",
+            "CREATE OR REPLACE TABLE sales.events AS SELECT a FROM sales.raw",
+            "events",
+            "raw"));
+    Finding finding = only();
+    assertThat(finding.statement()).isNull();
+    assertThat(finding.change()).contains("CLUSTER BY `country`");
+  }
+
+  @Test
+  void oneAfternoonOfQueriesIsNoReasonToChangeATable() {
+    company.table("events", 8000).layout("events", null, "day DATE");
+    burst(2, 40, select("SELECT a FROM sales.events WHERE day >= '2026-07-01'", "events"));
+    assertThat(check().findings()).isEmpty();
   }
 }

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.catalog.TableOptions;
 import dev.querytab.ledger.StoredBytes;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -29,10 +30,14 @@ class UnusedTableTest extends RuleTestBase {
         .table("frozen", longTerm(500), "SNAPSHOT", 400, 0, 10)
         .table("growing", longTerm(400), "BASE TABLE", 400, 10)
         .table("growing", longTerm(500), "BASE TABLE", 400, 0);
+    company.defaults(null, null);
     Finding finding = only();
     assertThat(finding.statement())
         .startsWith("CREATE SNAPSHOT TABLE `shop.sales.forgotten_before_drop`")
+        .containsSubsequence(
+            "ASSERT NOT EXISTS", "ASSERT (SELECT COUNT(*) FROM `shop.sales.forgotten`)")
         .endsWith("DROP TABLE `shop.sales.forgotten`;");
+    assertThat(finding.risk()).doesNotContain("active rate");
     assertMoney(finding.saving(), "5");
   }
 
@@ -47,5 +52,54 @@ class UnusedTableTest extends RuleTestBase {
   void activeBytesShowAWriterThatLeftNoJob() {
     company.table("sink", 500);
     couldNotCheck("too few snapshots");
+  }
+
+  @Test
+  void noSnapshotIsTrustedWherePartitionsExpireByDefault() {
+    idle("clicks", 900);
+    idle("unknown_layout", 800);
+    idle("flat", 700);
+    company
+        .layout("clicks", "day", "day DATE")
+        .layout("flat", null, "a INT64")
+        .defaults(null, 30.0);
+    List<Finding> findings = check().findings();
+    assertWithheld(findings.get(0), "expire after 30 days");
+    assertMoney(findings.get(0).saving(), "9");
+    assertWithheld(findings.get(1), "expire after 30 days");
+    assertThat(findings.get(2).statement()).endsWith("DROP TABLE `shop.sales.flat`;");
+  }
+
+  @Test
+  void unknownDefaultsAreNotTakenForNone() {
+    idle("clicks", 900);
+    assertWithheld(only(), "are unknown", "export-storage.sql");
+  }
+
+  @Test
+  void theCountGetsPastARequiredPartitionFilter() {
+    idle("clicks", 900);
+    company.layout("clicks", "day", "day DATE").defaults(null, null);
+    company.catalog.options().put("shop.sales.clicks", new TableOptions(null, null, true));
+    assertThat(only().statement())
+        .contains("`shop.sales.clicks_before_drop` WHERE `day` IS NULL OR `day` >= '0001-01-01')");
+  }
+
+  @Test
+  void onPhysicalBillingADropCostsMoreAtFirst() {
+    idle("readings", 400);
+    company.physical("sales");
+    Finding finding = only();
+    // 200 GiB of physical bytes at $0.02, and at $0.04.
+    assertMoney(finding.saving(), "4");
+    assertThat(finding.risk())
+        .contains("active rate, $8.00 a month against $4.00", "up to 14 days");
+  }
+
+  @Test
+  void aTableYoungerThanTheDefaultMayBeSetToExpire() {
+    idle("clicks", 900);
+    company.defaults(500.0, null);
+    couldNotCheck("TABLE_OPTIONS");
   }
 }
