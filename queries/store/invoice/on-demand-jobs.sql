@@ -6,7 +6,7 @@ WHERE done AND NOT has_children AND summed_by IS NULL AND project IS NOT NULL
   AND billing_class IN (
     SELECT billing_class FROM billing_classes
     WHERE reservation IS NULL
-      AND NOT (statement_type IS NOT DISTINCT FROM 'SCRIPT' AND edition IS NOT NULL)
+      AND edition IS NULL
       AND coalesce(job_type, 'QUERY') = 'QUERY'
       AND statement_type IS DISTINCT FROM 'CREATE_MODEL'
       AND coalesce(error_reason, 'stopped') = 'stopped'

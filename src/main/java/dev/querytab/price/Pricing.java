@@ -106,11 +106,16 @@ public record Pricing(PriceList prices, Terms terms) {
     if ("default-pipeline".equals(job.reservation())) {
       return unmetered(Basis.FREE_POOL, job);
     }
-    if (job.reservation() != null || (script && job.edition() != null)) {
+    if (job.reservation() != null) {
       return bySlots(job);
     }
     if (job.jobType() != null && FREE_JOB_TYPES.contains(job.jobType())) {
       return unmetered(Basis.FREE_TYPE, job);
+    }
+    // Only a reservation has an edition. A script names no reservation, and an export may lack the
+    // column.
+    if (job.edition() != null && Edition.find(job.edition()).isPresent()) {
+      return bySlots(job);
     }
     // A failed script still pays for the statements that ran before the failure.
     if (script && Boolean.TRUE.equals(job.anyBytes())) {

@@ -279,4 +279,11 @@ class JobPricingTest extends CliTestBase {
     assertThat(notes(cli.json("spend", "--where", "user=bob@example.com")))
         .doesNotContain("AI or ML");
   }
+
+  @Test
+  void anEditionShowsAReservationWhereItsColumnIsMissing() {
+    cli.load(job("a").reserved("ENTERPRISE", 36_000_000L).without("reservation_id"));
+    // 10 slot hours x 0.06, and nothing for its TiB
+    assertThat(cost(cli.total())).isEqualTo("0.6");
+  }
 }
