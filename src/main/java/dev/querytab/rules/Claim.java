@@ -24,11 +24,7 @@ public record Claim(String spend, BigDecimal amount, boolean slotTime) {
   }
 
   static Claim on(Work work, BigDecimal amount) {
-    return new Claim(spendOf(work.key()), amount, work.runs(Work.RESERVED) > 0);
-  }
-
-  public static String spendOf(String work) {
-    return COMPUTE + work;
+    return new Claim(COMPUTE + work.key(), amount, work.runs(Work.RESERVED) > 0);
   }
 
   /** Null unless the claim is on some work's cost. */

@@ -1,6 +1,7 @@
 package dev.querytab.rules;
 
 import com.google.common.base.Suppliers;
+import dev.querytab.capacity.Remainder;
 import dev.querytab.capacity.WhatIf;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.QueryText;
@@ -8,7 +9,6 @@ import dev.querytab.evidence.StoredTable;
 import dev.querytab.evidence.Work;
 import dev.querytab.ledger.Formats;
 import dev.querytab.usage.Coverage;
-import dev.querytab.usage.Inventory;
 import dev.querytab.usage.Profile;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,7 +25,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One rule's look at the evidence: what it finds, and what it could not check. */
@@ -38,7 +38,6 @@ public final class Inquiry {
   public static final String FAILED = "Querytab failed with ";
 
   private final Evidence evidence;
-  private final ToDoubleFunction<Profile> remaining;
   private final Supplier<List<WhatIf>> whatIfs;
   private final List<Draft> drafts = new ArrayList<>();
   private final Map<String, Set<String>> unchecked = new LinkedHashMap<>();
@@ -46,16 +45,13 @@ public final class Inquiry {
   /**
    * What all the rules found.
    *
-   * @param remaining the share of a profile's work that is left once the findings are fixed
+   * @param remaining the work that is left once the findings are fixed
    * @param whatIfs the replays of that remainder
    */
-  public record Results(
-      List<Check> checks, ToDoubleFunction<Profile> remaining, List<WhatIf> whatIfs) {}
+  public record Results(List<Check> checks, Remainder remaining, List<WhatIf> whatIfs) {}
 
-  private Inquiry(
-      Evidence evidence, ToDoubleFunction<Profile> remaining, Supplier<List<WhatIf>> whatIfs) {
+  private Inquiry(Evidence evidence, Supplier<List<WhatIf>> whatIfs) {
     this.evidence = evidence;
-    this.remaining = remaining;
     this.whatIfs = whatIfs;
   }
 
@@ -73,8 +69,11 @@ public final class Inquiry {
       Predicate<String> setAside,
       BiConsumer<Rule, RuntimeException> onFailure) {
     Map<String, Double> sharesLeft = new HashMap<>();
-    ToDoubleFunction<Profile> remaining =
-        profile -> sharesLeft.getOrDefault(Work.keyOf(profile), 1.0);
+    Set<String> unsized = new HashSet<>();
+    Remainder remaining =
+        new Remainder(
+            profile -> sharesLeft.getOrDefault(Work.keyOf(profile), 1.0),
+            profile -> unsized.contains(Work.keyOf(profile)));
     Supplier<List<WhatIf>> whatIfs =
         Suppliers.memoize(() -> WhatIf.ofLastMonth(evidence.reading(), remaining));
     Map<Rule, Check> checks = new HashMap<>();
@@ -82,7 +81,7 @@ public final class Inquiry {
         rules.stream().sorted(Comparator.comparing(PricingModel.class::isInstance)).toList()) {
       Check check;
       try {
-        check = run(rule, new Inquiry(evidence, remaining, whatIfs), open);
+        check = run(rule, new Inquiry(evidence, whatIfs), open);
       } catch (RuntimeException e) {
         onFailure.accept(rule, e);
         check = failed(rule, e);
@@ -91,8 +90,15 @@ public final class Inquiry {
       if (!(rule instanceof PricingModel)) {
         check.findings().stream()
             .filter(finding -> !setAside.test(finding.id()))
-            .flatMap(finding -> finding.claims().stream())
-            .forEach(claim -> takeOff(claim, evidence, sharesLeft));
+            .forEach(
+                finding -> {
+                  finding.claims().forEach(claim -> takeOff(claim, evidence, sharesLeft));
+                  if (finding.claims().isEmpty()
+                      && finding.atStake() != null
+                      && finding.meter().kind() == Meter.Kind.COMPUTE) {
+                    unsized.addAll(finding.meter().keys());
+                  }
+                });
       }
     }
     return new Results(rules.stream().map(checks::get).toList(), remaining, whatIfs.get());
@@ -155,11 +161,6 @@ public final class Inquiry {
     return evidence;
   }
 
-  /** The share of a profile's work that is left once the earlier rules' findings are fixed. */
-  ToDoubleFunction<Profile> remaining() {
-    return remaining;
-  }
-
   /** The replays of what remains, for the rule that runs last. */
   List<WhatIf> whatIfs() {
     return whatIfs.get();
@@ -183,13 +184,7 @@ public final class Inquiry {
 
   /** The costly queries that keep being run, with a note where the data cannot show any. */
   List<Work> recurring() {
-    Inventory inventory = evidence.reading().inventory();
-    if (!inventory.hasJobs() || inventory.oldest().isAfter(evidence.daysAgo(3))) {
-      couldNotCheck("it needs jobs from four days or more");
-    } else if (evidence.costly().stream()
-        .anyMatch(work -> work.fingerprint() == null && work.is("SELECT"))) {
-      couldNotCheck("some costly jobs came without their text");
-    }
+    evidence.gapsInWork().forEach(this::couldNotCheck);
     return evidence.recurring();
   }
 

@@ -1,5 +1,6 @@
 package dev.querytab.savings;
 
+import dev.querytab.capacity.Remainder;
 import dev.querytab.capacity.WhatIf;
 import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.Work;
@@ -9,7 +10,6 @@ import dev.querytab.rules.Inquiry;
 import dev.querytab.rules.Rule;
 import dev.querytab.rules.Rules;
 import dev.querytab.spend.Spend;
-import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -20,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ record Assessment(
     @Nullable BigDecimal monthlyStorage,
     List<Check> checks,
     SqlCoverage sql,
-    ToDoubleFunction<Profile> remaining,
+    Remainder remaining,
     List<WhatIf> whatIfs,
     FollowUp followUp) {
   /** Stands in where the first review failed, since pages and alerts must go on without it. */
@@ -53,7 +52,7 @@ record Assessment(
         null,
         Rules.ALL.stream().map(rule -> Inquiry.failed(rule, failure)).toList(),
         new SqlCoverage(0, 0, null),
-        profile -> 1,
+        Remainder.ALL,
         List.of(),
         FollowUp.NONE);
   }

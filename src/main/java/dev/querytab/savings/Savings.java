@@ -1,12 +1,12 @@
 package dev.querytab.savings;
 
+import dev.querytab.capacity.Remainder;
 import dev.querytab.capacity.WhatIf;
 import dev.querytab.evidence.Pace;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Formats;
 import dev.querytab.rules.Check;
 import dev.querytab.rules.Finding;
-import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -213,8 +212,8 @@ public final class Savings {
     return assessment.whatIfs();
   }
 
-  /** The share of a profile's work that is left once the findings on it are fixed. */
-  public ToDoubleFunction<Profile> remaining() {
+  /** The work that is left once the findings are fixed. */
+  public Remainder remaining() {
     return assessment.remaining();
   }
 

@@ -5,6 +5,7 @@ import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.rules.Meter;
 import dev.querytab.storage.StorageAnalysis;
+import dev.querytab.store.Omissions;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
@@ -74,6 +75,11 @@ final class StorageMeter implements Gauge {
   /** A snapshot is exact, so one on either side is enough. */
   @Override
   public Outcome measure(Share share) {
+    if (stored(share.keys()).stream().anyMatch(stored -> stored.bytes() == null)
+        && !Omissions.STORAGE.notes(reading.handle()).isEmpty()) {
+      return Outcome.waiting(
+          "Some tables' sizes could not be read, so one that is missing may not have been dropped.");
+    }
     Window window = share.window();
     DailyCosts asBefore = costs(share.keys(), modelsOn(share.keys(), window.start().minusDays(1)));
     boolean repriced = kind == Meter.Kind.STORAGE_MODEL;

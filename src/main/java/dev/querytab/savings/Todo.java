@@ -1,14 +1,8 @@
 package dev.querytab.savings;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Iterables;
-import dev.querytab.ledger.Condition;
-import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
 import dev.querytab.rules.Claim;
 import dev.querytab.rules.Finding;
-import dev.querytab.rules.Meter;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alone the finding's saving, which may be the sum of thousands of claims
  * @param counted its part of the total: what it saves beyond the findings counted before it on the
- *     same spend; null if it has no estimate, or rests on findings that have none
+ *     same spend; null if it has no estimate
  * @param overlaps the titles of those findings
  * @param reopened when it came back after a fix
  */
@@ -87,62 +80,7 @@ public record Todo(
     todos.sort(
         Comparator.comparing(Todo::counted, LARGEST_FIRST)
             .thenComparing(todo -> todo.finding().atStake(), LARGEST_FIRST));
-    List<Finding> all = Stream.concat(open.stream(), done.stream()).toList();
-    for (Todo todo : List.copyOf(todos)) {
-      List<Finding> awaited = awaited(todo.finding, all, taken);
-      if (!awaited.isEmpty()) {
-        todos.remove(todo);
-        int lastCounted = (int) todos.stream().filter(other -> other.counted != null).count();
-        int awaitedAt =
-            Iterables.indexOf(todos, other -> other.finding.id().equals(awaited.get(0).id()));
-        todos.add(
-            Math.max(lastCounted, awaitedAt + 1),
-            new Todo(
-                todo.finding,
-                todo.alone,
-                null,
-                awaited.stream().map(Finding::title).toList(),
-                todo.reopened));
-      }
-    }
     return todos;
-  }
-
-  /**
-   * A change of pricing model is judged on the work that the other findings leave. Where those
-   * without an estimate touch most of it, that is unknown, and it waits for them. Largest first.
-   */
-  private static List<Finding> awaited(
-      Finding pricing, List<Finding> all, Map<String, Map.Entry<BigDecimal, String>> taken) {
-    if (pricing.meter().kind() != Meter.Kind.LOCATION || pricing.atStake() == null) {
-      return List.of();
-    }
-    List<Condition> place =
-        List.of(new Condition(Dimension.Kind.LOCATION.dimension(), pricing.subject().key()));
-    List<Finding> unestimated =
-        all.stream()
-            .filter(
-                finding ->
-                    finding.claims().isEmpty()
-                        && finding.atStake() != null
-                        && finding.meter().kind() == Meter.Kind.COMPUTE
-                        && !finding.meter().keys().isEmpty()
-                        && finding.concerns(place))
-            .sorted(Comparator.comparing(Finding::atStake, LARGEST_FIRST))
-            .toList();
-    Map<String, Double> inDoubt = new HashMap<>();
-    for (Finding finding : unestimated) {
-      double each = requireNonNull(finding.atStake()).doubleValue() / finding.meter().keys().size();
-      for (String work : finding.meter().keys()) {
-        Map.Entry<BigDecimal, String> saved = taken.get(Claim.spendOf(work));
-        inDoubt.merge(
-            work,
-            Math.max(0, each - (saved == null ? 0 : saved.getKey().doubleValue())),
-            Math::max);
-      }
-    }
-    double doubt = inDoubt.values().stream().mapToDouble(Double::doubleValue).sum();
-    return 2 * doubt > pricing.atStake().doubleValue() ? unestimated : List.of();
   }
 
   private static void take(Finding finding, Map<String, Map.Entry<BigDecimal, String>> taken) {
@@ -160,15 +98,11 @@ public record Todo(
   public @Nullable String overlap(Formats formats) {
     return overlaps.isEmpty()
         ? null
-        : counted == null
-            ? "It is left out of the total, since most of its spend may go once these are fixed: "
-                + Formats.some(overlaps)
-                + "."
-            : "It adds "
-                + formats.money(counted)
-                + " to the total, since it touches the same spend as: "
-                + Formats.some(overlaps)
-                + ".";
+        : "It adds "
+            + formats.money(counted)
+            + " to the total, since it touches the same spend as: "
+            + Formats.some(overlaps)
+            + ".";
   }
 
   /** Its money in a few words, as if it stood alone. */

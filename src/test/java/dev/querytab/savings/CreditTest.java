@@ -62,14 +62,19 @@ class CreditTest extends LedgerTestBase {
 
   /** Without table sizes the cache's saving has no estimate, and so nor has what it would leave. */
   @Test
-  void theDashboardLeadsAChangeOfPricingModelThatRestsOnItsWaste() {
+  void theDashboardLeadsAndNoChangeOfPricingModelRestsOnItsWaste() {
     company.collectedDays = 30;
-    company.every(QUARTER, board("CURRENT_TIMESTAMP()").with("total_slot_ms", 700_000));
+    company.every(
+        QUARTER, board("CURRENT_TIMESTAMP()").billed(100 * GIB).with("total_slot_ms", 100_000));
     List<Todo> todos = company.review(0).todos(List.of());
     assertThat(todos)
         .extracting(todo -> todo.finding().rule())
-        .startsWith("cache-defeated", "pricing-model");
+        .startsWith("cache-defeated")
+        .doesNotContain("pricing-model");
     assertThat(company.savings().total(todos)).isNull();
+    marks(0).dismiss(todos.get(0).finding().id(), "It has to be live");
+    assertThat(company.review(0).todos(List.of()).get(0).finding().rule())
+        .isEqualTo("pricing-model");
   }
 
   @Test
