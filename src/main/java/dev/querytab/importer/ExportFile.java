@@ -151,8 +151,7 @@ final class ExportFile implements AutoCloseable {
 
   /** DuckDB takes a list that breaks off after a comma for a whole one. */
   private static boolean isUnclosedList(Path file) throws IOException {
-    if (!ForeignFiles.head(file)
-        .replaceFirst("^\\xEF\\xBB\\xBF", "")
+    if (!TidyCopy.withoutNoise(ForeignFiles.head(file))
         .stripLeading()
         .startsWith("[")) {
       return false;

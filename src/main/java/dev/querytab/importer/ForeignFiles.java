@@ -75,7 +75,7 @@ final class ForeignFiles {
 
   /** To be asked only of a file that could not be read, since a title may begin in any way. */
   static Optional<String> byContent(SourceFile file) {
-    String head = TidyCopy.withoutProgress(head(file.plain()).replaceFirst("^\\xEF\\xBB\\xBF", ""));
+    String head = TidyCopy.withoutNoise(head(file.plain()));
     return meaning(BEGINNINGS, head)
         .or(
             () ->

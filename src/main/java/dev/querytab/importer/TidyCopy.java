@@ -14,9 +14,10 @@ import java.util.regex.Pattern;
  * Copies a text file with one kind of line end, and without the lines that bq prints as it waits.
  */
 final class TidyCopy {
-  private static final Pattern PROGRESS =
+  /** A byte order mark, with which any joined part may begin; or bq's progress and warnings. */
+  private static final Pattern NOISE =
       Pattern.compile(
-          "(?m)^(Waiting on \\S+ \\.\\.\\. \\(\\d+s\\) Current status: [A-Z]+ *| +$|WARNING: .*)");
+          "(?m)^(\\xEF\\xBB\\xBF)?(Waiting on \\S+ \\.\\.\\. \\(\\d+s\\) Current status: [A-Z]+ *| +$|WARNING: .*)?");
 
   /** A line is taken in pieces of this length, since one may be the whole file. */
   private static final int PIECE = 1 << 16;
@@ -42,8 +43,8 @@ final class TidyCopy {
     }
   }
 
-  static String withoutProgress(String text) {
-    return PROGRESS.matcher(text).replaceAll("");
+  static String withoutNoise(String text) {
+    return NOISE.matcher(text).replaceAll("");
   }
 
   private void copy(Reader in) throws IOException {
@@ -80,8 +81,8 @@ final class TidyCopy {
   }
 
   private void flush() throws IOException {
-    Matcher progress = PROGRESS.matcher(line);
-    int start = !lineBegun && progress.lookingAt() ? progress.end() : 0;
+    Matcher noise = NOISE.matcher(line);
+    int start = !lineBegun && noise.lookingAt() ? noise.end() : 0;
     out.append(line, start, line.length());
     lineBegun |= start < line.length();
     line.setLength(0);

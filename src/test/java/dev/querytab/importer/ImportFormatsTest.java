@@ -78,6 +78,7 @@ class ImportFormatsTest extends ImportTestBase {
           "appended.json",
           PROGRESS + "[" + FIRST_JSON + "]\n" + PROGRESS + "[" + SECOND_JSON + "]\n"
         },
+        new Object[] {"joined.jsonl", FIRST_JSON + "\n\uFEFF" + SECOND_JSON + "\r\n"},
         new Object[] {"script.json", "[[" + FIRST_JSON + "," + SECOND_JSON + "]]"},
         new Object[] {
           "pandas.csv",
