@@ -57,12 +57,6 @@ final class ExportFile implements AutoCloseable {
 
   private static final int MAX_TITLE_LINES = 10;
   private static final int TAIL_BYTES = 4096;
-  private static final ObjectReader JSON =
-      JsonMapper.builder()
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-          .build()
-          .readerFor(JsonNode.class);
 
   /** Every kind of file has one of these. */
   private static final List<Column> HEADER_COLUMNS =
@@ -204,7 +198,7 @@ final class ExportFile implements AutoCloseable {
       String row = vector.isNull(index) ? "null" : vector.getString(index);
       if (row.startsWith("[")) {
         // bq prints a script's result as a list in a list, and appending gives a list on each line.
-        JSON.<JsonNode>readValues(row).forEachRemaining(item -> rows.add(item.toString()));
+        rows.addAll(Row.items(row));
       } else {
         rows.add(row);
       }

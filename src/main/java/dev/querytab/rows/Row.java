@@ -19,6 +19,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Streams;
 import dev.querytab.ledger.InputException;
 import dev.querytab.ledger.Location;
 import java.io.IOException;
@@ -57,8 +58,10 @@ public final class Row {
 
   private record Cell(String name, JsonNode value) {
     /** A part that was saved on Windows begins with a byte order mark. */
+    private static final CharMatcher AROUND_NAME = CharMatcher.anyOf("\uFEFF\"");
+
     boolean repeatsName() {
-      return name.equals(CharMatcher.anyOf("\uFEFF\"").trimFrom(value.asText()));
+      return name.equals(AROUND_NAME.trimFrom(value.asText()));
     }
   }
 
@@ -110,6 +113,11 @@ public final class Row {
     } catch (JsonProcessingException e) {
       throw new InputException("is not valid JSON: " + e.getOriginalMessage(), e);
     }
+  }
+
+  /** Each item of a JSON list, as JSON. */
+  public static List<String> items(String list) throws IOException {
+    return Streams.stream(JSON.<JsonNode>readValues(list)).map(JsonNode::toString).toList();
   }
 
   public static Row of(JsonNode object) {
