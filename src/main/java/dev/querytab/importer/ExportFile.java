@@ -2,11 +2,6 @@ package dev.querytab.importer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.io.Closer;
 import dev.querytab.ledger.InputException;
 import dev.querytab.rows.Column;
@@ -145,9 +140,7 @@ final class ExportFile implements AutoCloseable {
 
   /** DuckDB takes a list that breaks off after a comma for a whole one. */
   private static boolean isUnclosedList(Path file) throws IOException {
-    if (!TidyCopy.withoutNoise(ForeignFiles.head(file))
-        .stripLeading()
-        .startsWith("[")) {
+    if (!TidyCopy.withoutNoise(ForeignFiles.head(file)).stripLeading().startsWith("[")) {
       return false;
     }
     try (InputStream in = Files.newInputStream(file)) {
