@@ -204,11 +204,13 @@ public final class OverviewPage {
   }
 
   static Page.Stat hitRate(Visit visit) {
-    Double rate = CacheAnalysis.hitRate(visit.spend().selection());
+    Double rate = CacheAnalysis.hitRate(visit.reading(), visit.filter());
     return new Page.Stat(
             "Cache-hit rate",
             rate == null ? "-" : Formats.percent(rate),
-            rate == null ? "no successful SELECTs to go by" : "of successful SELECTs")
+            rate == null
+                ? "no successful SELECTs, or their hits cannot be traced"
+                : "of successful SELECTs")
         .linking(visit.to("/cache"));
   }
 

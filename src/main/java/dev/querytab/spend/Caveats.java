@@ -12,6 +12,7 @@ import dev.querytab.price.Certainty;
 import dev.querytab.price.Pricing;
 import dev.querytab.price.Rate;
 import dev.querytab.price.Sku;
+import dev.querytab.store.FormerKeys;
 import dev.querytab.store.Omissions;
 import dev.querytab.usage.BillingClass;
 import dev.querytab.usage.CapacityBill;
@@ -121,7 +122,7 @@ public final class Caveats {
             period.dayOf(inventory.oldest()), period.dayOf(inventory.newest()), period.zone());
     Cube cube = spend.reading().cube(spend.filter().during(ever), false);
     List<String> unheardOf =
-        spend.filter().conditions().stream()
+        FormerKeys.present(spend.filter(), spend.reading()::handle).conditions().stream()
             .filter(
                 condition ->
                     condition.dimension().kind() != Dimension.Kind.DAY

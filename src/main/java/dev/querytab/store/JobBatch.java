@@ -161,6 +161,7 @@ public final class JobBatch implements AutoCloseable {
         handle,
         transaction -> {
           Forgetting.repeatOnStaged(transaction, intake.attribution());
+          FormerKeys.applyToStaged(store, transaction);
           Sql.runScript(transaction, "jobs/match");
           Sql.runScript(transaction, "jobs/skip-rolled-up");
           boolean sums =

@@ -6,6 +6,7 @@ import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.FilterRequest;
 import dev.querytab.price.Pricing;
+import dev.querytab.store.FormerKeys;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.time.LocalDate;
@@ -96,7 +97,7 @@ public final class Reading implements AutoCloseable {
   }
 
   public Filter resolve(FilterRequest request) {
-    return request.resolve(inventory().newest());
+    return FormerKeys.present(request.resolve(inventory().newest()), this::handle);
   }
 
   /** Something that depends on the store alone, worked out once until the store changes. */
@@ -125,7 +126,9 @@ public final class Reading implements AutoCloseable {
   public Selection select(Cube cube, Filter filter) {
     return selections
         .computeIfAbsent(cube, key -> new HashMap<>())
-        .computeIfAbsent(filter, key -> new Selection(cube, filter, pricing()));
+        .computeIfAbsent(
+            filter,
+            key -> new Selection(cube, FormerKeys.present(filter, this::handle), pricing()));
   }
 
   /** A cube that has the filter's period, and the labels that it and the groupings name. */
