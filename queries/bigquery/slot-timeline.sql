@@ -14,7 +14,7 @@ WITH seconds AS (
     SUM(period_slot_ms) AS slot_ms
   FROM `PROJECT`.`region-LOCATION`.INFORMATION_SCHEMA.JOBS_TIMELINE_BY_PROJECT
   -- The view is partitioned by creation time. Only continuous queries wait and run for over three days.
-  WHERE job_creation_time >= TIMESTAMP_SUB(@read_from, INTERVAL 3 DAY) AND job_creation_time < TIMESTAMP_ADD(@read_until, INTERVAL 1 SECOND)
+  WHERE job_creation_time >= TIMESTAMP_SUB(@read_from, INTERVAL 3 DAY) AND job_creation_time < @read_until
     AND period_start >= @read_from AND period_start < @read_until
     AND period_slot_ms > 0
     AND COALESCE(statement_type, '') != 'SCRIPT'

@@ -172,13 +172,12 @@ public final class Collector {
     try {
       List<Feed> feeds = feeds();
       store.write(handle -> register(handle, feeds));
-      ReservationAllowance allowance =
-          store.read(handle -> new ReservationAllowance(handle, settings, now()));
-      if (allowance.nextCollection().isAfter(now())) {
-        sayWaiting(allowance);
-      } else {
+      ReservationAllowance allowance = allowance();
+      if (!allowance.nextCollection().isAfter(now())) {
         collect(login.credentials(), new ReservationMeter(store, allowance, clock));
+        allowance = allowance();
       }
+      sayIfWaiting(allowance);
     } catch (IOException e) {
       sources.forEach(
           source ->
@@ -194,20 +193,16 @@ public final class Collector {
     return true;
   }
 
-  /** All sources wait together, so that totals and alerts never run ahead for some of them. */
-  private void sayWaiting(ReservationAllowance allowance) {
-    if (!allowance.nextCollection().equals(saidWaitingUntil)) {
-      saidWaitingUntil = allowance.nextCollection();
-      allowance
-          .notice(now())
-          .ifPresent(
-              notice ->
-                  say(
-                      notice.source()
-                          + ": "
-                          + notice.text()
-                          + "\n"
-                          + requireNonNull(notice.fix()).indent(4).stripTrailing()));
+  /** All sources wait for it together, so that totals and alerts never run ahead for some. */
+  private ReservationAllowance allowance() {
+    return store.read(handle -> new ReservationAllowance(handle, settings, now()));
+  }
+
+  private void sayIfWaiting(ReservationAllowance allowance) {
+    Instant next = allowance.nextCollection();
+    if (next.isAfter(now()) && !next.equals(saidWaitingUntil)) {
+      saidWaitingUntil = next;
+      allowance.notice(now()).map(Notice::describe).ifPresent(this::say);
     }
   }
 

@@ -219,10 +219,7 @@ record JobCollection(
                 .bind("location", source.location())
                 .bind("project", source.onlyProject())
                 .map(
-                    (row, context) ->
-                        Range.closedOpen(
-                            Sql.instant(row.getLong("from_us")),
-                            Sql.instant(row.getLong("until_us"))))
+                    (row, context) -> ReadPlan.window(row))
                 .list());
   }
 }

@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 public record Notice(String source, String subject, String text, @Nullable String fix) {
   private static final Duration SHOWN_FOR = Duration.ofDays(30);
 
+  /** For a terminal. */
+  String describe() {
+    return source + ": " + text + (fix == null ? "" : "\n" + fix.indent(4).stripTrailing());
+  }
+
   /** Being in a reservation, and rows that could not be read. No dry run shows these. */
   static List<Notice> ofCollections(Handle handle, Settings settings, Instant now) {
     List<Notice> notices = new ArrayList<>();

@@ -1,5 +1,8 @@
 package dev.querytab.collect;
 
+import dev.querytab.store.Sql;
+import java.sql.SQLException;
+import java.sql.ResultSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -32,6 +35,11 @@ final class ReadPlan {
     this.collected = collected;
     this.now = now;
     this.midnight = now.truncatedTo(ChronoUnit.DAYS);
+  }
+
+  /** From a stored row's from_us and until_us. */
+  static Range<Instant> window(ResultSet row) throws SQLException {
+    return Range.closedOpen(Sql.instant(row.getLong("from_us")), Sql.instant(row.getLong("until_us")));
   }
 
   private boolean firstToday() {

@@ -19,11 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class ReservationMeter {
   /** No more queries may run for now. */
-  static final class UsedUp extends RuntimeException {
-    UsedUp() {
-      super("");
-    }
-  }
+  static final class UsedUp extends RuntimeException {}
 
   private final Store store;
   private final ReservationAllowance allowance;

@@ -22,10 +22,7 @@ record SettledTime(Store store, Source source, View view) {
                     .bind("source", source.name())
                     .bind("view", view)
                     .map(
-                        (row, context) ->
-                            Range.closedOpen(
-                                Sql.instant(row.getLong("from_us")),
-                                Sql.instant(row.getLong("until_us"))))
+                        (row, context) -> ReadPlan.window(row))
                     .list());
     return TreeRangeSet.create(windows);
   }

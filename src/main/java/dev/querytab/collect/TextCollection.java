@@ -79,9 +79,7 @@ record TextCollection(Store store, Intake intake, Settings settings, Instant now
                     (row, context) ->
                         Map.entry(
                             row.getString("project"),
-                            Range.closedOpen(
-                                Sql.instant(row.getLong("from_us")),
-                                Sql.instant(row.getLong("until_us")))))
+                            ReadPlan.window(row)))
                 .collect(
                     Collectors.groupingBy(
                         Map.Entry::getKey,

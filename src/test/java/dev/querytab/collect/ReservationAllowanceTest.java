@@ -33,6 +33,7 @@ class ReservationAllowanceTest extends CollectorTestBase {
   @Test
   void collectionSlowsToEverySixHoursAcrossRestartsAndMissesNothing() {
     collect();
+    assertThat(log).last().asString().contains("$10.00 in 30 days");
     bigQuery.warehouse.addJobs(jobAgo("b", Duration.ofMinutes(-5)));
 
     assertThat(queriesAfter(QUARTER)).isFalse();
