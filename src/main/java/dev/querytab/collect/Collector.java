@@ -1,6 +1,5 @@
 package dev.querytab.collect;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.auth.Credentials;

@@ -218,8 +218,7 @@ record JobCollection(
                 .createQuery(Sql.file("collect/unfinished"))
                 .bind("location", source.location())
                 .bind("project", source.onlyProject())
-                .map(
-                    (row, context) -> ReadPlan.window(row))
+                .map((row, context) -> ReadPlan.window(row))
                 .list());
   }
 }

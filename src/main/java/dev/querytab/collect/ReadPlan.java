@@ -1,13 +1,13 @@
 package dev.querytab.collect;
 
-import dev.querytab.store.Sql;
-import java.sql.SQLException;
-import java.sql.ResultSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.rows.TimeRanges;
+import dev.querytab.store.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -39,7 +39,8 @@ final class ReadPlan {
 
   /** From a stored row's from_us and until_us. */
   static Range<Instant> window(ResultSet row) throws SQLException {
-    return Range.closedOpen(Sql.instant(row.getLong("from_us")), Sql.instant(row.getLong("until_us")));
+    return Range.closedOpen(
+        Sql.instant(row.getLong("from_us")), Sql.instant(row.getLong("until_us")));
   }
 
   private boolean firstToday() {

@@ -21,8 +21,7 @@ record SettledTime(Store store, Source source, View view) {
                     .createQuery(Sql.file("collect/settled-windows"))
                     .bind("source", source.name())
                     .bind("view", view)
-                    .map(
-                        (row, context) -> ReadPlan.window(row))
+                    .map((row, context) -> ReadPlan.window(row))
                     .list());
     return TreeRangeSet.create(windows);
   }

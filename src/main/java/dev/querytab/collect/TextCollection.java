@@ -75,11 +75,7 @@ record TextCollection(Store store, Intake intake, Settings settings, Instant now
                 .bind("oldest", now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS)))
                 .bind("triedBefore", now.minus(settings.collect().scale().textInterval()))
                 .bind("refusedBefore", now.minus(REFUSAL_WAIT))
-                .map(
-                    (row, context) ->
-                        Map.entry(
-                            row.getString("project"),
-                            ReadPlan.window(row)))
+                .map((row, context) -> Map.entry(row.getString("project"), ReadPlan.window(row)))
                 .collect(
                     Collectors.groupingBy(
                         Map.Entry::getKey,

@@ -18,6 +18,7 @@ import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.catalog.PartitionMonth;
 import dev.querytab.catalog.Plan;
 import dev.querytab.catalog.StreamedDay;
+import dev.querytab.catalog.TableLayout;
 import dev.querytab.catalog.TableOptions;
 import dev.querytab.cli.Cli;
 import dev.querytab.store.CatalogReader;
@@ -131,6 +132,19 @@ class CatalogCollectorTest extends CollectorTestBase {
     assertThat(catalog.options()).containsOnlyKeys("shop.sales.events", "shop.sales.none");
     assertThat(catalog.partitions()).isEmpty();
     assertThat(catalog.datasets()).isEqualTo(Map.of("shop.sales", DatasetOptions.NONE));
+  }
+
+  @Test
+  void policyTagsArrive() {
+    bigQuery.warehouse.execute(
+        "UPDATE columns SET policy_tags = if(column_name = 'Customer', ['projects/p/policyTags/1'], [])");
+
+    collect();
+
+    Map<String, TableLayout> layouts = catalog().layouts();
+    assertThat(layouts.get(ORDERS).policyTags()).isEqualTo(TableLayout.PolicyTags.SOME);
+    assertThat(layouts.get("shop.sales.events").policyTags())
+        .isEqualTo(TableLayout.PolicyTags.NONE);
   }
 
   @Test

@@ -4,6 +4,9 @@ import static dev.querytab.Fixtures.storage;
 import static dev.querytab.collect.BillRows.minute;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.querytab.catalog.TableLayout;
+import dev.querytab.store.CatalogReader;
+import dev.querytab.store.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +57,12 @@ class MissingColumnsTest extends CollectorTestBase {
     // Unknown, and not absent.
     assertThat(notes(cli.json("spend", "--by", "label:team"))).contains("had any is unknown");
     assertThat(cli.total().get("slot_ms").isNull()).isTrue();
+    assertThat(notes(cli.json("spend"))).contains("no column is_creation_region for admin in US");
+    try (Store store = Store.open(cli.data())) {
+      assertThat(store.read(CatalogReader::read).layouts().values())
+          .isNotEmpty()
+          .allMatch(layout -> layout.policyTags() == TableLayout.PolicyTags.UNKNOWN);
+    }
   }
 
   @Test

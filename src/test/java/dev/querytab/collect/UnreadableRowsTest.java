@@ -116,11 +116,9 @@ class UnreadableRowsTest extends CollectorTestBase {
 
     assertThat(new StoredBill(cli.data()).periods()).containsExactly("10:00 1 200 0 600");
     // The job's slot hour at $0.06 is an estimate, and not free.
-    assertThat(notes(cli.json("spend"))).contains("$0.06 is an estimate");
-    assertThat(omissions(Omissions.CAPACITY_BILL, "2026-07-05"))
-        .singleElement()
-        .asString()
-        .startsWith("1 row of the reservations of admin in US could not be read");
+    assertThat(notes(cli.json("spend")))
+        .contains(
+            "$0.06 is an estimate", "1 row of the reservations of admin in US could not be read");
     assertThat(omissions(Omissions.CAPACITY_BILL, "2026-06-25")).isEmpty();
     assertThat(notices()).contains("column edition");
   }
@@ -160,12 +158,12 @@ class UnreadableRowsTest extends CollectorTestBase {
     // 1,100 GiB at $0.02.
     assertThat(cost(cli.json("storage"))).isEqualTo("22");
     assertThat(notes(cli.json("storage"))).contains("1 dataset of unknown billing model");
-    assertThat(omissions(Omissions.STORAGE, "2026-07-10")).hasSize(1);
+    assertThat(notes(cli.json("storage"))).contains("1 row of the table sizes of shop in US");
     assertThat(catalog().datasets()).containsKey("shop.sales").doesNotContainKey("shop.slow");
 
     bigQuery.warehouse.execute("UPDATE table_storage SET total_rows = 1");
     collectAfter(Duration.ofDays(1));
-    assertThat(omissions(Omissions.STORAGE, "2026-07-10")).isEmpty();
+    assertThat(notes(cli.json("storage"))).doesNotContain("could not be read");
   }
 
   @Test
