@@ -38,5 +38,3 @@ FROM reclassed JOIN billing_classes AS class ON class.billing_class = reclassed.
 UPDATE jobs SET billing_class = new_class FROM reclassed WHERE jobs.rowid = job_row;
 DROP TABLE told;
 DROP TABLE reclassed;
-
-ALTER TABLE query_shapes ADD COLUMN IF NOT EXISTS names_masked BOOLEAN DEFAULT false;

@@ -11,6 +11,7 @@ import dev.querytab.ledger.Months;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Terms;
 import dev.querytab.storage.StorageCosts;
+import dev.querytab.store.Omissions;
 import dev.querytab.store.Sql;
 import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
@@ -127,6 +128,9 @@ public final class Invoices {
       }
     }
     notes.addAll(0, notes(export, invoice, comparable));
+    notes.addAll(
+        Omissions.INVOICE.notes(
+            reading.handle(), Months.period(month, Period.INVOICE_ZONE).range()));
     notes.add("Days are Pacific, as on the invoice, and filters do not apply.");
     Balance none =
         new Balance(comparable ? BigDecimal.ZERO : null, null, false, Map.of(), 0, BigDecimal.ZERO);

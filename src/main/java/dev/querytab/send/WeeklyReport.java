@@ -13,6 +13,7 @@ import dev.querytab.explain.Comparison;
 import dev.querytab.explain.DailyModel;
 import dev.querytab.explain.Explainer;
 import dev.querytab.explain.MonthOutlook;
+import dev.querytab.explain.StoredDays;
 import dev.querytab.ledger.Budget;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
@@ -232,20 +233,19 @@ public final class WeeklyReport {
     MonthOutlook.Forecast forecast = month.forecast();
     String name = month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
     String what = month.storage() == null ? "compute" : "compute and storage";
-    return forecast == null
+    if (forecast == null) {
+      String lack =
+          month.compute() == null
+              ? "the month so far is unknown."
+              : "it needs " + DailyModel.MIN_DAYS + " complete days.";
+      return new Line("Forecast for " + name + ": " + lack, Formats.UNKNOWN);
+    }
+    return month.over()
         ? new Line(
-            "Forecast for " + name + ": it needs " + DailyModel.MIN_DAYS + " complete days.",
-            Formats.UNKNOWN)
+            "All of " + name + ", " + what + ".",
+            formats.money(month.total(), month.estimated() || month.storage() != null))
         : new Line(
-            "Forecast for "
-                + name
-                + ", "
-                + what
-                + ": likely "
-                + formats.money(forecast.low())
-                + " to "
-                + formats.money(forecast.high())
-                + ".",
+            "Forecast for " + name + ", " + what + ": " + forecast.range(formats) + ".",
             "≈ " + formats.money(forecast.expected()));
   }
 
@@ -269,8 +269,8 @@ public final class WeeklyReport {
   /** In the term in which the week ends. Like the forecast, it counts what has come since. */
   private LocalDate latestDayOf(Budget budget) {
     Period week = filter.period();
-    LocalDate termEnd = budget.term().around(week.to(), week.zone()).to();
-    return Comparators.max(week.to(), Comparators.min(termEnd, reading.newestDay()));
+    Period term = budget.term().around(week.to(), week.zone());
+    return Comparators.max(week.to(), StoredDays.soFar(reading, term).to());
   }
 
   private void top(String title, Dimension dimension) {

@@ -38,10 +38,7 @@ public final class Intake {
 
   Entry prepare(JobOrSum row) {
     Job job = row.job();
-    QueryFacts text =
-        job.query() == null
-            ? null
-            : reader.read(job.query(), Failures.textRefused(job.errorReason(), job.errorMessage()));
+    QueryFacts text = job.query() == null ? null : reader.read(job.query(), mayBeMistyped(job));
     ToolUse tool =
         ToolUse.find(attribution.signatures(), job, text == null ? List.of() : text.comments());
     String message =
@@ -49,6 +46,13 @@ public final class Intake {
             ? job.errorMessage()
             : Failures.maskedMessage(job.errorMessage());
     return new Entry(row, text, fingerprint(job, text), tool, message);
+  }
+
+  /** BigQuery may yet refuse a job that is queued, or the later statements of a running script. */
+  private static boolean mayBeMistyped(Job job) {
+    return job.done()
+        ? Failures.textRefused(job.errorReason(), job.errorMessage())
+        : job.startedAt() == null || "SCRIPT".equals(job.statementType());
   }
 
   private static @Nullable Fingerprint fingerprint(Job job, @Nullable QueryFacts text) {
