@@ -41,42 +41,22 @@ public record Choice(
   }
 
   Choice as(Kind other, BigDecimal more) {
-    return new Choice(
-        other,
-        monthlyCost == null ? null : monthlyCost.add(more),
-        fixedCost == null ? null : fixedCost.add(more),
-        setup,
-        reserved,
-        meanWaitSeconds,
-        longestWaitSeconds,
-        slowdown,
-        objection);
+    BigDecimal cost = monthlyCost == null ? null : monthlyCost.add(more);
+    return with(other, cost, cost, objection);
   }
 
   Choice objecting(String why) {
-    return new Choice(
-        kind,
-        monthlyCost,
-        fixedCost,
-        setup,
-        reserved,
-        meanWaitSeconds,
-        longestWaitSeconds,
-        slowdown,
-        objection == null ? why : why + " " + objection);
+    return with(kind, monthlyCost, fixedCost, objection == null ? why : why + " " + objection);
   }
 
   Choice onceFixed(BigDecimal cost) {
+    return with(kind, monthlyCost, cost, objection);
+  }
+
+  private Choice with(
+      Kind other, @Nullable BigDecimal cost, @Nullable BigDecimal fixed, @Nullable String why) {
     return new Choice(
-        kind,
-        monthlyCost,
-        cost,
-        setup,
-        reserved,
-        meanWaitSeconds,
-        longestWaitSeconds,
-        slowdown,
-        objection);
+        other, cost, fixed, setup, reserved, meanWaitSeconds, longestWaitSeconds, slowdown, why);
   }
 
   boolean isFluid() {

@@ -13,7 +13,7 @@ import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a replay rests on. Reasons read on from "because".
+ * What a replay rests on. Each reason is a clause, to follow a colon.
  *
  * @param days those replayed
  * @param recurs whether they can be taken to stand for a month

@@ -121,67 +121,70 @@ public record Verdict(WhatIf whatIf) {
 
   public String headline(Formats formats) {
     Footing footing = whatIf.footing();
-    String paid = formats.money(whatIf.current().monthlyCost());
     if (footing.days() == 0) {
       return "What each way of paying would cost is unknown: " + footing.doubt() + ".";
     }
     if (whatIf.projects().isEmpty()) {
-      return "Slots cost " + paid + " a month, and no job that we have used them.";
+      return "Slots cost " + formats.money(now()) + " a month, and no job that we have used them.";
     }
     if (!footing.recurs()) {
       return "Too little of this work is seen to recur to tell how best to pay for it.";
     }
-    return Stream.of(
-            whatIf.hasFixes()
-                ? "Fixing the other findings takes the "
-                    + paid
-                    + " a month that you pay now to about "
-                    + formats.money(now())
-                    + ", and the figures that follow are for what remains."
-                : null,
-            comparison(formats),
-            alternatives(formats),
-            footing.incidents())
+    String comparison =
+        now() == null || footing.unsurePayment() != null
+            ? againstUnknown(formats)
+            : advice().map(choice -> change(choice, formats)).orElseGet(() -> stay(formats));
+    return Stream.of(comparison, alternatives(formats), footing.incidents())
         .filter(Objects::nonNull)
         .collect(Collectors.joining(" "));
   }
 
-  private String comparison(Formats formats) {
-    String unsure = whatIf.footing().unsurePayment();
-    String now = formats.money(now());
-    if (now() == null || unsure != null) {
-      return best().map(choice -> wouldCost(choice, formats) + ". ").orElse("")
-          + "What you pay now is "
-          + (now() == null ? "unknown" : "only an estimate, of " + now + " a month")
-          + (unsure == null ? "." : ": " + unsure + ".")
-          + unpriced().map(choice -> " " + unknownCost(choice)).orElse("");
+  private String change(Choice choice, Formats formats) {
+    String comparison =
+        wouldCost(choice, formats)
+            + ", against "
+            + formats.money(now())
+            + (whatIf.hasFixes() ? " as you pay now, both" + onceFixed() + "." : " now.");
+    String unsized = withoutUnsized(choice, formats);
+    if (unsized != null && !isClear()) {
+      return "Fix the other findings first. " + unsized + " With it, " + comparison;
     }
-    if (advice().isPresent()) {
-      Choice choice = advice().get();
-      String unsized = withoutUnsized(choice, formats);
-      return (unsized == null ? "" : "Fix the other findings first. " + unsized + " With it, ")
-          + wouldCost(choice, formats)
-          + ", against "
-          + now
-          + (whatIf.hasFixes() ? " as you pay now." : " now.")
-          + (doubt() != null
-              ? " That is too unsure to act on: " + doubt() + "."
-              : isClear() || saving(choice).signum() <= 0
-                  ? ""
-                  : " The saving is within the replay's error.");
-    }
+    return comparison
+        + (doubt() != null
+            ? " That is too unsure to act on: " + doubt() + "."
+            : isClear() ? "" : " The saving is within the replay's error.")
+        + (unsized == null ? "" : " " + unsized);
+  }
+
+  private String stay(Formats formats) {
     String staying =
-        "the " + now + " a month that you " + (whatIf.hasFixes() ? "would then pay" : "pay now");
+        "the "
+            + formats.money(now())
+            + " a month that you "
+            + (whatIf.hasFixes() ? "would pay" + onceFixed() : "pay now");
     return unpriced()
         .map(
-            choice ->
-                unknownCost(choice) + " So whether anything beats " + staying + " is unknown.")
+            choice -> unknownCost(choice) + " So whether anything beats " + staying + " is unknown.")
         .orElse(
             (alternatives(formats) == null
                     ? "Nothing without a new commitment beats "
                     : "Without a new commitment, no usual setup beats ")
                 + staying
                 + ".");
+  }
+
+  private String againstUnknown(Formats formats) {
+    BigDecimal paid = whatIf.current().monthlyCost();
+    String reason = whatIf.footing().unsurePayment();
+    return best().map(choice -> wouldCost(choice, formats) + onceFixed() + ". ").orElse("")
+        + "What you pay now is "
+        + (paid == null ? "unknown" : "only an estimate, of " + formats.money(paid) + " a month")
+        + (reason == null ? "." : ": " + reason + ".")
+        + unpriced().map(choice -> " " + unknownCost(choice)).orElse("");
+  }
+
+  private String onceFixed() {
+    return whatIf.hasFixes() ? " once the other findings are fixed" : "";
   }
 
   /** A choice that would have had to be weighed, and could not be. */

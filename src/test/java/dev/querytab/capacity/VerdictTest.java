@@ -4,6 +4,14 @@ import static dev.querytab.Fixtures.GIB;
 import static dev.querytab.Fixtures.TIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.querytab.savings.Reviewer;
+import dev.querytab.store.JobBatch;
+import dev.querytab.store.Intake;
+import dev.querytab.store.BatchContext;
+import dev.querytab.rows.JobRows;
+import dev.querytab.rows.Row;
+import dev.querytab.pages.Place;
+import dev.querytab.pages.Visit;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.Fixtures;
 import dev.querytab.config.Settings;
@@ -171,6 +179,22 @@ class VerdictTest extends Estate {
   void norALowerBoundOfWhatIsPaid() {
     cli.load(in("etl", hour(1), 60, 100));
     assertThat(headline()).contains("What you pay now is only an estimate").doesNotContain("beats");
+  }
+
+  @Test
+  void jobsThatAwaitTheirReviewAreNotCalledNone() {
+    Settings settings = Settings.parse(cli.data(), "", "zone: UTC", Map.of());
+    try (Store store = Store.inMemory()) {
+      Books books = Books.onDemand(store, settings);
+      new Reviewer(books).review();
+      try (JobBatch batch = new JobBatch(store, new Intake(settings))) {
+        batch.add(() -> List.of(JobRows.read(Row.of(running(hour(1), 60, 100).node()))));
+        batch.commit(BatchContext.complete("us"));
+      }
+      Place place = Place.parse("/what-if", Map.of(), settings.zone());
+      assertThat(books.read(reading -> WhatIfPage.of(Visit.of(place, reading))).headline())
+          .isEqualTo("The replay is not ready. New data is being checked.");
+    }
   }
 
   @Test

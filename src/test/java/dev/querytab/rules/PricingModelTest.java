@@ -69,9 +69,16 @@ class PricingModelTest extends RuleTestBase {
   @Test
   void wasteThatAnotherFindingRemovesIsNoReasonForSlots() {
     company.table("orders", 40);
-    // Its table does not change, so one run in 96 is enough.
+    // Its table does not change, so one run in 96 is enough: $703.13 / 96.
     assertThat(headlineOfARunawayDashboard())
-        .contains("takes the $703.13 a month that you pay now to about $7.", "beats the $7.");
+        .contains("beats the $7.32 a month that you would pay once the other findings are fixed");
+  }
+
+  @Test
+  void norIsWasteWhoseSizeIsUnknown() {
+    assertThat(headlineOfARunawayDashboard())
+        .startsWith("Fix the other findings first.")
+        .contains("up to $703.13 a month of the work, and without it Enterprise saves nothing");
   }
 
   @Test
