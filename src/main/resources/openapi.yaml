@@ -355,7 +355,7 @@ components:
         name: {type: string}
         queries: {type: integer}
         hits: {type: integer}
-        hit_rate: {type: number}
+        hit_rate: {type: [number, "null"]}
         repeated_misses: {type: integer}
         cost: {type: [number, "null"], description: Of the repeated misses.}
         main_reason: {type: [string, "null"]}
@@ -377,7 +377,7 @@ components:
                 type: string
                 enum:
                   [non_deterministic, destination_table, wildcard, never_cached, table_changed, expired,
-                   comments_or_spacing, another_user, unknown]
+                   comments_or_spacing, moving_time, another_user, unknown]
               title: {type: string}
               jobs: {type: integer}
               cost: {type: [number, "null"]}
@@ -425,6 +425,7 @@ components:
       properties:
         currency: {type: string}
         monthly_saving: {type: [number, "null"], description: The sum of the rows'.}
+        pending: {type: [string, "null"], description: Why these are not the findings of the newest data.}
         rows:
           type: array
           items:
