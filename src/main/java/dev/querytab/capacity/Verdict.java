@@ -164,7 +164,8 @@ public record Verdict(WhatIf whatIf) {
             + (whatIf.hasFixes() ? "would pay" + onceFixed() : "pay now");
     return unpriced()
         .map(
-            choice -> unknownCost(choice) + " So whether anything beats " + staying + " is unknown.")
+            choice ->
+                unknownCost(choice) + " So whether anything beats " + staying + " is unknown.")
         .orElse(
             (alternatives(formats) == null
                     ? "Nothing without a new commitment beats "

@@ -10,7 +10,6 @@ import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.InputException;
 import dev.querytab.spend.Breakdown;
 import dev.querytab.spend.Spend;
-import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import java.math.BigDecimal;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,15 +56,6 @@ public record WhatIf(
 
   public static List<WhatIf> ofLastMonth(Reading reading, Remainder remainder) {
     return all(reading, lastMonth(reading), null, remainder);
-  }
-
-  public static List<WhatIf> ofLastMonth(Reading reading, ToDoubleFunction<Profile> remaining) {
-    return all(reading, lastMonth(reading), null, remaining);
-  }
-
-  public static List<WhatIf> all(
-      Reading reading, Filter filter, @Nullable Setup own, ToDoubleFunction<Profile> remaining) {
-    return all(reading, filter, own, new Remainder(remaining, profile -> false));
   }
 
   public static List<WhatIf> all(Reading reading, Filter filter, @Nullable Setup own) {
