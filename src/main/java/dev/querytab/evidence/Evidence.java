@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
-import dev.querytab.capacity.WhatIf;
 import dev.querytab.catalog.Catalog;
 import dev.querytab.catalog.StreamedDay;
 import dev.querytab.catalog.TableLayout;
 import dev.querytab.jobs.JobFinder;
 import dev.querytab.ledger.Filter;
-import dev.querytab.ledger.FilterRequest;
 import dev.querytab.ledger.Formats;
 import dev.querytab.lint.Layouts;
 import dev.querytab.lint.TablesByName;
@@ -67,7 +65,7 @@ public final class Evidence {
   private final Supplier<Map<String, Repeats>> repeats = Suppliers.memoize(this::findRepeats);
   private final Supplier<Map<String, QueryText>> texts = Suppliers.memoize(this::readTexts);
 
-  private final Supplier<List<WhatIf>> whatIfs = Suppliers.memoize(this::replay);
+  
 
   public Evidence(Reading reading) {
     this.reading = reading;
@@ -289,18 +287,7 @@ public final class Evidence {
             && !table.firstSeen().isAfter(table.day().minusDays(Pace.WEEK)));
   }
 
-  /** For each location, over the period that pages show by default. */
-  public List<WhatIf> whatIfs() {
-    return whatIfs.get();
-  }
-
-  private List<WhatIf> replay() {
-    return WhatIf.all(
-        reading,
-        reading.resolve(
-            new FilterRequest(null, null, Pace.MONTH, reading.settings().zone(), List.of())),
-        null);
-  }
+  
 
   private Map<String, Repeats> findRepeats() {
     return Repeats.of(reading, recurring(), end);
