@@ -106,6 +106,12 @@ public record StoredTable(
     return costs.under(model);
   }
 
+  /** What so many physical bytes cost a month here at the active rate, which time travel pays. */
+  public @Nullable BigDecimal activePhysicalCost(Pricing pricing, @Nullable Long physicalBytes) {
+    return pricing.monthly(
+        BillingModel.PHYSICAL, location, new StoredBytes(null, null, physicalBytes, 0L, 0L, 0L));
+  }
+
   /** An ordinary table that someone could change or drop. */
   public boolean isPlain() {
     return !deleted

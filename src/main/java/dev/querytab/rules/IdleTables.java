@@ -9,7 +9,6 @@ import dev.querytab.evidence.Evidence;
 import dev.querytab.evidence.StoredTable;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.StoredBytes;
 import java.math.BigDecimal;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -162,15 +161,7 @@ final class IdleTables {
     }
     DatasetOptions options =
         inquiry.evidence().catalog().datasets().getOrDefault(table.dataset(), DatasetOptions.NONE);
-    BigDecimal active =
-        inquiry
-            .evidence()
-            .reading()
-            .pricing()
-            .monthly(
-                BillingModel.PHYSICAL,
-                table.location(),
-                new StoredBytes(null, null, physicalBytes, 0L, 0L, 0L));
+    BigDecimal active = table.activePhysicalCost(inquiry.evidence().reading().pricing(), physicalBytes);
     return "The dataset is on physical billing, so once deleted the bytes pay the active rate, %s a month against %s now, through time travel and fail-safe (up to %s days). The saving starts after that."
         .formatted(
             inquiry.money(active),

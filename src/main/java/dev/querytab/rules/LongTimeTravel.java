@@ -5,7 +5,6 @@ import dev.querytab.evidence.StoredTable;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Identifiers;
-import dev.querytab.ledger.StoredBytes;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -53,15 +52,7 @@ final class LongTimeTravel implements Rule {
     long bytes = 0;
     for (StoredTable table : tables) {
       Long least = table.leastTimeTravel();
-      BigDecimal ofTable =
-          inquiry
-              .evidence()
-              .reading()
-              .pricing()
-              .monthly(
-                  BillingModel.PHYSICAL,
-                  table.location(),
-                  new StoredBytes(null, null, least, 0L, least, 0L));
+      BigDecimal ofTable = table.activePhysicalCost(inquiry.evidence().reading().pricing(), least);
       if (least == null || ofTable == null) {
         inquiry.couldNotCheck(dataset, "its time-travel bytes or their price are unknown");
         return;
