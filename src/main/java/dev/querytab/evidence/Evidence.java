@@ -65,8 +65,6 @@ public final class Evidence {
   private final Supplier<Map<String, Repeats>> repeats = Suppliers.memoize(this::findRepeats);
   private final Supplier<Map<String, QueryText>> texts = Suppliers.memoize(this::readTexts);
 
-  
-
   public Evidence(Reading reading) {
     this.reading = reading;
     LastMonth last = LastMonth.of(reading, List.of(), true);
@@ -286,8 +284,6 @@ public final class Evidence {
             && !table.resizedWithin(Pace.MONTH)
             && !table.firstSeen().isAfter(table.day().minusDays(Pace.WEEK)));
   }
-
-  
 
   private Map<String, Repeats> findRepeats() {
     return Repeats.of(reading, recurring(), end);

@@ -11,6 +11,7 @@ import dev.querytab.usage.Reading;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -37,6 +38,14 @@ public record QueryText(
   static Map<String, QueryText> read(
       Reading reading, List<String> fingerprints, Function<String, Layouts> layouts) {
     Map<String, QueryText> texts = new HashMap<>();
+    forEachSql(
+        reading, fingerprints, (query, sql) -> texts.put(query, of(sql, layouts.apply(query))));
+    return texts;
+  }
+
+  /** Passes on the fingerprint and the stored text of each that has one. */
+  public static void forEachSql(
+      Reading reading, List<String> fingerprints, BiConsumer<String, String> fingerprintAndSql) {
     for (List<String> some : Lists.partition(fingerprints, AT_ONCE)) {
       reading
           .query("evidence/texts")
@@ -50,10 +59,8 @@ public record QueryText(
                   Map.entry(
                       new Fingerprint(row.getLong("fingerprint")).toString(),
                       row.getString("text")))
-          .forEach(
-              text -> texts.put(text.getKey(), of(text.getValue(), layouts.apply(text.getKey()))));
+          .forEach(text -> fingerprintAndSql.accept(text.getKey(), text.getValue()));
     }
-    return texts;
   }
 
   private static QueryText of(String sql, Layouts layouts) {

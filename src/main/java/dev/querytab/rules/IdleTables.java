@@ -161,7 +161,8 @@ final class IdleTables {
     }
     DatasetOptions options =
         inquiry.evidence().catalog().datasets().getOrDefault(table.dataset(), DatasetOptions.NONE);
-    BigDecimal active = table.activePhysicalCost(inquiry.evidence().reading().pricing(), physicalBytes);
+    BigDecimal active =
+        table.activePhysicalCost(inquiry.evidence().reading().pricing(), physicalBytes);
     return "The dataset is on physical billing, so once deleted the bytes pay the active rate, %s a month against %s now, through time travel and fail-safe (up to %s days). The saving starts after that."
         .formatted(
             inquiry.money(active),
