@@ -22,13 +22,16 @@ public final class Failures {
 
   private static final String TABLE = "(?: [a-z][a-z0-9-]*:\\w+\\.\\w+(?=:|$| was not found))?";
 
+  /** Some sources give a message and no reason. */
   private static final Pattern OPENING_WHILE_RUNNING =
       Pattern.compile(
           "Bad %1$s value|Invalid %1$s(?: value)?\\b|%1$s overflow|division by zero".formatted(TYPE)
               + "|Failed to parse input string|Array index|Error while reading data"
               + "|Scalar subquery produced more than one element"
               + "|UPDATE/MERGE must match at most one source row"
-              + "|Could not serialize access to table");
+              + "|Could not serialize access to table|Resources exceeded(?: during query execution)?"
+              + "|Query exceeded (?:limit for bytes billed|resource limits)"
+              + "|Job execution was cancelled|Operation timed out|Response too large");
 
   private static final Pattern OTHER_OPENING =
       Pattern.compile(
@@ -37,10 +40,8 @@ public final class Failures {
               + "|Syntax error(?:: (?:Unclosed (?:string literal|identifier literal|comment)"
               + "|Illegal input character|Unexpected (?:identifier|keyword|end of (?:script|statement))))?"
               + "|Unrecognized name|Function not found|No matching signature|Could not cast literal"
-              + "|Cannot query over table|Resources exceeded(?: during query execution)?"
-              + "|Query exceeded (?:limit for bytes billed|resource limits)|Custom quota exceeded"
-              + "|Quota exceeded|Exceeded rate limits|Job execution was cancelled"
-              + "|Operation timed out|Response too large|An internal error occurred");
+              + "|SELECT list expression references|Cannot query over table|Custom quota exceeded"
+              + "|Quota exceeded|Exceeded rate limits|An internal error occurred");
 
   private static final Pattern POSITION = Pattern.compile(" at \\[\\d{1,6}:\\d{1,6}]$");
 
