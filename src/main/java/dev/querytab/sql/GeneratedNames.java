@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
  */
 final class GeneratedNames {
   private static final String ID = "{id}";
+  private static final int SHORTEST = 6;
   private static final String END = "(?![0-9A-Za-z])";
 
   private static final Pattern TEMPORARY =
@@ -65,7 +66,7 @@ final class GeneratedNames {
 
   /** For a dotted name, in which the project stays as it is. */
   static String general(String name) {
-    if (name.length() > TableNames.MAX_PART_LENGTH) {
+    if (name.length() < SHORTEST || name.length() > TableNames.MAX_PART_LENGTH) {
       return name;
     }
     List<String> parts = new ArrayList<>(Splitter.on('.').splitToList(name));
@@ -87,7 +88,8 @@ final class GeneratedNames {
 
   private static String part(String name, boolean temporary) {
     String general = name;
-    if (DIGIT.matchesAnyOf(name)) {
+    boolean anyDigit = DIGIT.matchesAnyOf(name);
+    if (anyDigit) {
       general = LOOKER_BUILD.matcher(general).replaceAll(ID);
       general = withIds(general, UUID, temporary, id -> true);
       general = CLOCK.matcher(general).replaceAll("{date}");
@@ -95,7 +97,7 @@ final class GeneratedNames {
     }
     general =
         withIds(general, WORD, temporary, word -> isRandom(Ascii.toLowerCase(word), temporary));
-    return withIds(general, EPOCH, temporary, epoch -> true);
+    return anyDigit ? withIds(general, EPOCH, temporary, epoch -> true) : general;
   }
 
   private static String withIds(

@@ -9,36 +9,37 @@ import org.jspecify.annotations.Nullable;
 /** Tells which texts would be the same if their timestamps were rounded down to the hour. */
 final class HourHash {
   private static final Pattern WITHIN_THE_HOUR =
-      Pattern.compile("(?<=^['\"]\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d):[\\d:.]+");
+      Pattern.compile("(['\"]\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d):[\\d:.]+");
 
   /** Seconds since 1970, and any smaller units after them. */
   private static final Pattern EPOCH = Pattern.compile("(\\d{10})(\\d{3}){0,2}");
+
+  private static final String FROM_EPOCH = "TIMESTAMP_";
 
   private HourHash() {}
 
   /** Null if the text spells out no timestamp. */
   static @Nullable Long of(String sql, List<Token> tokens) {
-    long hash = 0;
+    StringBuilder literals = new StringBuilder();
     boolean any = false;
     for (int index = 0; index < tokens.size(); index++) {
       Token token = tokens.get(index);
       if (token.kind() == Kind.STRING || token.kind() == Kind.NUMBER) {
         String literal = token.text(sql);
-        String rounded =
-            token.kind() == Kind.STRING
-                ? WITHIN_THE_HOUR.matcher(literal).replaceFirst("")
-                : index >= 2
-                        && tokens
-                            .get(index - 2)
-                            .text(sql)
-                            .regionMatches(true, 0, "TIMESTAMP_", 0, 10)
-                    ? hourOf(literal)
-                    : literal;
+        String rounded = literal;
+        if (token.kind() == Kind.STRING) {
+          Matcher time = WITHIN_THE_HOUR.matcher(literal);
+          rounded = time.lookingAt() ? time.replaceFirst("$1") : literal;
+        } else if (index >= 2
+            && sql.regionMatches(
+                true, tokens.get(index - 2).start(), FROM_EPOCH, 0, FROM_EPOCH.length())) {
+          rounded = hourOf(literal);
+        }
         any |= !rounded.equals(literal);
-        hash = 31 * hash + Fingerprint.hash(rounded);
+        literals.append(rounded).append('\0');
       }
     }
-    return any ? hash : null;
+    return any ? Fingerprint.hash(literals.toString()) : null;
   }
 
   private static String hourOf(String number) {

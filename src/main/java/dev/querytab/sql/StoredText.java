@@ -47,11 +47,11 @@ public final class StoredText {
     return EmbeddedSql.mayBeIn(text) && text.sql().contains("'?'");
   }
 
-  /** Whether what is left of it shows that release 0.2.0 gave it another normal form. */
-  public boolean changedForm() {
+  /** Whether what is left of it shows that release 0.2.0 gave it another fingerprint than this. */
+  public boolean changedForm(Fingerprint present) {
     return text.mistyped()
         || text.tokens().stream().anyMatch(token -> text.sql().startsWith("//", token.start()))
         || (EmbeddedSql.mayBeIn(text) && !lostEmbeddedSql())
-        || !Normalizer.normalize(text).equals(Normalizer.withGeneratedNames(text));
+        || !present.equals(Fingerprint.of(Normalizer.withGeneratedNames(text)));
   }
 }

@@ -122,7 +122,7 @@ final class TextUpgrade {
         .append(oldId)
         .append(facts.keptTextHash())
         .append(facts.fingerprint().value())
-        .append(old.changedForm())
+        .append(old.changedForm(facts.fingerprint()))
         .append(old.lostEmbeddedSql())
         .append(old.mayHaveLostOrdinals())
         .append(old.mistyped())

@@ -27,8 +27,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Opens what release 0.2.0 wrote. MakeStores.java, beside those files, says what they hold. */
 class UpgradeTest extends CliTestBase {
-  private static final String BUILD = "SELECT day, COUNT(*) FROM dbt_cloud_pr_7_%d.orders GROUP BY 1";
-  private static final String SMALL = "EXECUTE IMMEDIATE CONCAT('SELECT a FROM s.small WHERE d = ', x)";
+  private static final String BUILD =
+      "SELECT day, COUNT(*) FROM dbt_cloud_pr_7_%d.orders GROUP BY 1";
+  private static final String SMALL =
+      "EXECUTE IMMEDIATE CONCAT('SELECT a FROM s.small WHERE d = ', x)";
   private static final String HUGE = "EXECUTE IMMEDIATE CONCAT('DELETE FROM s.huge WHERE d < ', x)";
 
   /** As 0.2.0 had them. */
@@ -36,11 +38,14 @@ class UpgradeTest extends CliTestBase {
 
   private static final String OLD_DYNAMIC = "b2fd7e940bf2e39e";
 
-  private static final String[] SECRETS = {"correcthorse", "hunter", "marlowe", "Zebulon", "zebulon", "quill"};
+  private static final String[] SECRETS = {
+    "correcthorse", "hunter", "marlowe", "Zebulon", "zebulon", "quill"
+  };
 
   private Path unpack(String name, Path to) throws IOException {
     Files.createDirectories(to.getParent());
-    try (InputStream in = new GZIPInputStream(getClass().getResourceAsStream("/release-0.2.0/" + name))) {
+    try (InputStream in =
+        new GZIPInputStream(getClass().getResourceAsStream("/release-0.2.0/" + name))) {
       Files.copy(in, to);
     }
     return to;
@@ -63,7 +68,8 @@ class UpgradeTest extends CliTestBase {
   void itOpensWholeAndWithoutItsSecrets(String file) throws IOException {
     boolean isBackup = file.equals("backup.gz");
     Path old = isBackup ? unpack(file, home.resolve("old.backup")) : oldStore(file);
-    assertThat(StoredBytes.of(old)).contains("correcthorse", "hunter", "marlowe", "Zebulon", "quill");
+    assertThat(StoredBytes.of(old))
+        .contains("correcthorse", "hunter", "marlowe", "Zebulon", "quill");
     if (isBackup) {
       assertThat(cli.run("restore", "old.backup").status()).isZero();
     }
@@ -107,29 +113,47 @@ class UpgradeTest extends CliTestBase {
   }
 
   private void whatWasSaidOfAQueryFollowsIt() {
-    String build = cli.costs("fingerprint", "--where", "fingerprint=" + OLD_BUILD_311).keySet().iterator().next();
+    String build =
+        cli.costs("fingerprint", "--where", "fingerprint=" + OLD_BUILD_311)
+            .keySet()
+            .iterator()
+            .next();
     String load = fingerprint("SELECT id FROM sales.load_temp_8iq9y7jzb6c");
-    assertThat(cli.json("findings").get("rows").findValuesAsText("rule")).doesNotContain("paid-failures");
+    assertThat(cli.json("findings").get("rows").findValuesAsText("rule"))
+        .doesNotContain("paid-failures");
+    assertThat(cli.json("findings", "ledger").get("rows"))
+        .singleElement()
+        .asString()
+        .contains("sales.load_temp_");
     try (Store store = Store.open(cli.data())) {
       assertThat(marked(store, "DISMISSED", build)).containsExactly("Only in CI");
-      assertThat(marked(store, "SNOOZED", fingerprint("SELECT id FROM backup_20260101.users"))).hasSize(1);
-      assertThat(StoredBytes.column(store, "SELECT promise FROM fixes WHERE finding_id = " + idOf(load)))
+      assertThat(marked(store, "SNOOZED", fingerprint("SELECT id FROM backup_20260101.users")))
+          .hasSize(1);
+      assertThat(
+              StoredBytes.column(
+                  store, "SELECT promise FROM fixes WHERE finding_id = " + idOf(load)))
           .singleElement()
           .asString()
           .contains(load);
-      assertThat(store.read(Mutes::read).covers(build, Instant.parse("2026-07-11T00:00:00Z"))).isTrue();
-      assertThat(store.read(StoredBudgets::all).get(0).conditions().get(0).value()).isEqualTo(build);
-      assertThat(StoredBytes.column(store, "SELECT text FROM alerts WHERE kind ILIKE 'expensive_job'"))
+      assertThat(store.read(Mutes::read).covers(build, Instant.parse("2026-07-11T00:00:00Z")))
+          .isTrue();
+      assertThat(store.read(StoredBudgets::all).get(0).conditions().get(0).value())
+          .isEqualTo(build);
+      assertThat(
+              StoredBytes.column(store, "SELECT text FROM alerts WHERE kind ILIKE 'expensive_job'"))
           .singleElement()
           .asString()
           .startsWith("One job cost $625.00: SELECT …");
-      assertThat(StoredBytes.column(store, "SELECT payload FROM outbox")).anyMatch(payload -> payload.contains("$625.00"));
+      assertThat(StoredBytes.column(store, "SELECT payload FROM outbox"))
+          .anyMatch(payload -> payload.contains("$625.00"));
     }
   }
 
   private static List<String> marked(Store store, String mark, String fingerprint) {
     return StoredBytes.column(
-        store, "SELECT coalesce(reason, '') FROM findings WHERE mark = '%s' AND id = %s".formatted(mark, idOf(fingerprint)));
+        store,
+        "SELECT coalesce(reason, '') FROM findings WHERE mark = '%s' AND id = %s"
+            .formatted(mark, idOf(fingerprint)));
   }
 
   private static String idOf(String fingerprint) {
@@ -144,7 +168,8 @@ class UpgradeTest extends CliTestBase {
     cli.load(job("small-again").sql(SMALL));
     cli.load(job("huge-again").sql(HUGE), job("huge-once-more").sql(HUGE));
     // 1, 1 + 1 and 1 + 2 TiB.
-    assertThat(costOf("fingerprint=" + fingerprint(SMALL.replace("s.small", "s.other")))).isEqualTo("6.25");
+    assertThat(costOf("fingerprint=" + fingerprint(SMALL.replace("s.small", "s.other"))))
+        .isEqualTo("6.25");
     assertThat(costOf("fingerprint=" + fingerprint(SMALL))).isEqualTo("12.5");
     assertThat(costOf("fingerprint=" + fingerprint(HUGE))).isEqualTo("18.75");
   }
@@ -154,13 +179,15 @@ class UpgradeTest extends CliTestBase {
     oldStore("whole-text-store.gz");
     assertThat(cli.costs("fingerprint", "--where", "fingerprint=" + OLD_DYNAMIC))
         .isEqualTo(Map.of(fingerprint(SMALL), "6.25", fingerprint(HUGE), "6.25"));
-    assertThat(StoredBytes.rows(cli.data())).contains("hunter!pass", "‘marlowe@example.com’", "Unrecognized name: Zebulon");
+    assertThat(StoredBytes.rows(cli.data()))
+        .contains("hunter!pass", "‘marlowe@example.com’", "Unrecognized name: Zebulon");
   }
 
   @Test
   void theSettingKeepsWhatWasStored() throws IOException {
     unpack("backup.gz", home.resolve("old.backup"));
-    assertThat(cli.config("privacy: {keep-query-text: true}").run("restore", "old.backup").status()).isZero();
+    assertThat(cli.config("privacy: {keep-query-text: true}").run("restore", "old.backup").status())
+        .isZero();
     assertThat(StoredBytes.rows(cli.data())).contains("-- password: correcthorse");
   }
 
@@ -173,7 +200,9 @@ class UpgradeTest extends CliTestBase {
     assertThatThrownBy(() -> Store.open(cli.data())).hasMessageContaining("path");
     assertThat(OldStores.version(cli.data())).isEqualTo(8);
     try (Connection old = DuckDb.connect(file, Store.MEMORY_LIMIT, false);
-        ResultSet texts = old.createStatement().executeQuery("FROM query_texts WHERE contains(text, 'correcthorse')")) {
+        ResultSet texts =
+            old.createStatement()
+                .executeQuery("FROM query_texts WHERE contains(text, 'correcthorse')")) {
       assertThat(texts.next()).isTrue();
     }
   }
