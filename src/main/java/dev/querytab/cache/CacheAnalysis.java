@@ -93,7 +93,7 @@ public final class CacheAnalysis {
   }
 
   /** Much quicker than the whole report. Null without any successful SELECT. */
-  public static @Nullable Double hitRate(Selection selection) {
+  private static @Nullable Double hitRate(Selection selection) {
     long queries = selection.count(profile -> profile.billing().couldHit());
     return queries == 0
         ? null

@@ -32,7 +32,8 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
   /** What happens on fewer days than this does not recur. */
   static final int RECURRING_DAYS = 3;
 
-  private static final BigDecimal INCIDENT_TIMES_USUAL = BigDecimal.valueOf(5);
+  private static final BigDecimal INCIDENT_TIMES_USUAL = BigDecimal.valueOf(3);
+  private static final int MOST_INCIDENT_DAYS = 3;
 
   /** A day with an unknown part is left out. */
   static <T> DailyCosts summing(
@@ -82,7 +83,7 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
             .orElseGet(TreeMap::new));
   }
 
-  /** Without the day or two that cost many times the usual. */
+  /** Without the few days that cost several times the usual. */
   DailyCosts withoutIncidents() {
     List<BigDecimal> costs =
         byDay.values().stream().filter(cost -> cost.signum() > 0).sorted().toList();
@@ -91,7 +92,7 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
     }
     BigDecimal most = costs.get((costs.size() - 1) / 2).multiply(INCIDENT_TIMES_USUAL);
     Set<LocalDate> spikes = Maps.filterValues(byDay, cost -> cost.compareTo(most) > 0).keySet();
-    return spikes.size() < RECURRING_DAYS ? where(day -> !spikes.contains(day)) : this;
+    return spikes.size() <= MOST_INCIDENT_DAYS ? where(day -> !spikes.contains(day)) : this;
   }
 
   /** The mean for each day of the week that there is. */
@@ -113,16 +114,28 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
 
   /** The first day of the largest clear fall between two days; null if there is none. */
   @Nullable LocalDate fall(LocalDate earliest, LocalDate latest) {
+    return sinceItBegan().where(day -> !isIncident(day)).clearStep(earliest, latest);
+  }
+
+  /** By the weeks up to it, since after a fix every earlier day looks like one. */
+  private boolean isIncident(LocalDate day) {
+    return !new DailyCosts(byDay.subMap(day.minusDays(FOUR_WEEKS), false, day, true))
+        .withoutIncidents()
+        .byDay
+        .containsKey(day);
+  }
+
+  private @Nullable LocalDate clearStep(LocalDate earliest, LocalDate latest) {
     LocalDate step = sinceItBegan().largestStepDown();
     if (step == null) {
       return null;
     }
     // A larger fall at another time would otherwise hide this one, or pass for it.
     if (step.isBefore(earliest)) {
-      return where(day -> !day.isBefore(step)).fall(earliest, latest);
+      return where(day -> !day.isBefore(step)).clearStep(earliest, latest);
     }
     if (step.isAfter(latest)) {
-      return where(day -> day.isBefore(step)).fall(earliest, latest);
+      return where(day -> day.isBefore(step)).clearStep(earliest, latest);
     }
     return fallsClearlyOn(step) ? step : null;
   }

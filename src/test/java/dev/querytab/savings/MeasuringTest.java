@@ -69,6 +69,17 @@ class MeasuringTest extends LedgerTestBase {
   }
 
   @Test
+  void norIsItsEndAFall() {
+    daily(60, FIXED, star("paid"));
+    company.review(FIXED + 10);
+    company.add(daysAgo(FIXED + 6), star("paid").billed(500 * 1024 * GIB));
+    daily(FIXED, 0, narrow("paid", 0.25));
+    LedgerLine line = onlyLine();
+    assertThat(line.fix().fixedOn()).isEqualTo("2026-07-16");
+    assertThat(line.monthlySaving()).isEqualByComparingTo("140.625");
+  }
+
+  @Test
   void workThatRanOnTwoDaysHasNoMonthlySaving() {
     daily(50, 0, query("SELECT up FROM sales.ping", "ping", 0).by("ops@example.com"));
     daily(FIXED + 3, FIXED + 1, star("paid"));
