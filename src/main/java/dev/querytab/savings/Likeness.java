@@ -1,9 +1,8 @@
 package dev.querytab.savings;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import dev.querytab.sql.Fingerprint;
+import dev.querytab.evidence.QueryText;
 import dev.querytab.usage.Reading;
 import java.util.Collection;
 import java.util.HashMap;
@@ -17,7 +16,6 @@ import java.util.stream.Collectors;
 
 /** How alike the texts of two queries are, by the words in them. */
 final class Likeness {
-  private static final int AT_ONCE = 2000;
   private static final Splitter WORDS = Splitter.on(Pattern.compile("\\W+")).omitEmptyStrings();
 
   private final Reading reading;
@@ -35,24 +33,16 @@ final class Likeness {
             .filter(Objects::nonNull)
             .filter(key -> words.putIfAbsent(key, Set.of()) == null)
             .toList();
-    for (List<String> some : Iterables.partition(wanted, AT_ONCE)) {
-      reading
-          .query("evidence/texts")
-          .bind(
-              "fingerprints",
-              some.stream()
-                  .map(key -> String.valueOf(Fingerprint.parse(key).value()))
-                  .collect(Collectors.joining(",")))
-          .map(
-              (row, context) ->
-                  Map.entry(
-                      new Fingerprint(row.getLong("fingerprint")).toString(),
-                      WORDS
-                          .splitToStream(row.getString("text").toLowerCase(Locale.ROOT))
-                          .map(String::hashCode)
-                          .collect(Collectors.toUnmodifiableSet())))
-          .forEach(text -> words.put(text.getKey(), text.getValue()));
-    }
+    QueryText.forEachSql(
+        reading,
+        wanted,
+        (fingerprint, sql) ->
+            words.put(
+                fingerprint,
+                WORDS
+                    .splitToStream(sql.toLowerCase(Locale.ROOT))
+                    .map(String::hashCode)
+                    .collect(Collectors.toUnmodifiableSet())));
   }
 
   /**
