@@ -393,8 +393,10 @@ class CatalogCollectorTest extends CollectorTestBase {
 
     bigQuery.warehouse.addRows("streaming_timeline", inserted("orders", today.toString(), 1));
     bigQuery.warehouse.addRows("write_api_timeline", written("orders", today.toString(), 2));
-    assertThat(cli.load(export("export-streaming").subList(0, 2).toArray()).err())
-        .contains("stays unknown");
+    assertThat(
+            cli.run("import", cli.ndjson(export("export-streaming").subList(0, 2).toArray())).err())
+        .contains("has 2 rows, but its query found 3");
+    assertThat(catalog().streamed()).isEmpty();
     cli.load(export("export-streaming").toArray());
     assertThat(catalog().streamed())
         .extracting(StreamedDay::api, StreamedDay::rows)

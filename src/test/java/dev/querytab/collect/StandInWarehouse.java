@@ -221,7 +221,7 @@ public final class StandInWarehouse implements AutoCloseable {
       return query("WITH " + String.join(", ", views) + " FROM (" + sql + ")");
     } catch (IllegalStateException e) {
       throw lacking.stream()
-          .filter(lack -> views.toString().matches("(?is).* FROM " + lack.getKey() + "\\b.*"))
+          .filter(lack -> views.toString().matches("(?is).*FROM " + lack.getKey() + "\\b.*"))
           .flatMap(lack -> complaint(googleSql, lack.getValue()).stream())
           .findFirst()
           .map(IllegalStateException::new)
