@@ -58,10 +58,6 @@ public record WhatIf(
     return all(reading, lastMonth(reading), null, remainder);
   }
 
-  public static List<WhatIf> all(Reading reading, Filter filter, @Nullable Setup own) {
-    return all(reading, filter, own, Remainder.ALL);
-  }
-
   /**
    * For each location with work in the filter, costliest first.
    *
