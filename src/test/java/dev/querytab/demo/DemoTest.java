@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -70,15 +71,21 @@ class DemoTest extends CliTestBase {
     assertThat(invoice.at("/total/credits").asText()).isEqualTo("-20");
     assertThat(invoice.at("/unseen/0/place").asText()).isEqualTo("demo-shop-sandbox in US");
 
-    JsonNode findings = cli.json("findings", "--data", demo).get("rows");
+    JsonNode review = cli.json("findings", "--data", demo);
+    JsonNode findings = review.get("rows");
     assertThat(findings.findValues("statement"))
         .filteredOn(JsonNode::isTextual)
         .hasSizeGreaterThan(8)
         .allSatisfy(statement -> OfferedSql.assertRunnable(statement.asText()));
-    // A rule that needs a literal cannot see it in masked text.
+    // A rule that needs a literal cannot see it in masked text. The pricing model is checked, but
+    // no generally available one clearly wins on the work that the other findings leave.
+    assertThat(review.get("could_not_check").toString()).doesNotContain("pricing-model");
     assertThat(findings.findValuesAsText("rule"))
         .containsAll(
-            Rules.ALL.stream().map(Rule::id).filter(id -> !id.equals("regexp-for-like")).toList());
+            Rules.ALL.stream()
+                .map(Rule::id)
+                .filter(id -> !Set.of("regexp-for-like", "pricing-model").contains(id))
+                .toList());
     assertThat(cli.json("findings", "ledger", "--data", demo).get("rows").findValuesAsText("rule"))
         .containsExactly("runs-too-often");
     assertThat(cli.run("import", "--data", demo, cli.ndjson(job("mine"))).err())
