@@ -45,21 +45,21 @@ WHERE NOT has_children AND rowid IN (
 );
 
 -- A script names no reservation even if its statements ran in one. Where it stands for them, it takes
--- that of the nearest query of its project, since reservations are assigned by project.
+-- that of its project's queries on the nearest day with any, unless some of those ran on demand.
 CREATE TEMP TABLE scripts_in_reservations AS
 WITH recent AS NOT MATERIALIZED (
   SELECT rowid AS job_row, * REPLACE (coalesce(project, '') AS project) FROM jobs
   WHERE done AND billed_at >= getvariable('oldest_concerned')
 ),
 alone AS MATERIALIZED (
-  SELECT job_row, project, location, billed_at, billing_class, edition FROM recent
-  WHERE statement_type = 'SCRIPT' AND NOT has_children AND summed_by IS NULL AND reservation IS NULL
+  SELECT job_row, project, location, billed_at, CAST(billed_at AS DATE) AS day, billing_class, edition FROM recent
+  WHERE statement_type = 'SCRIPT' AND NOT has_children AND reservation IS NULL
     AND (bytes_billed > 0 OR slot_ms > 0)
     AND location IN (SELECT location FROM billing_classes WHERE reservation != 'default-pipeline')
 ),
 queries AS MATERIALIZED (
-  SELECT project, location, date_trunc('minute', billed_at) AS at_minute,
-    max(reservation) AS reservation, arg_max(edition, reservation) AS edition
+  SELECT project, location, CAST(billed_at AS DATE) AS day,
+    if(bool_and(reservation IS NOT NULL), max(reservation), NULL) AS reservation, arg_max(edition, reservation) AS edition
   FROM recent SEMI JOIN alone USING (project, location)
   WHERE coalesce(job_type, 'QUERY') = 'QUERY' AND statement_type IS DISTINCT FROM 'SCRIPT'
     AND if(reservation IS NULL, bytes_billed > 0, reservation != 'default-pipeline')
@@ -67,12 +67,12 @@ queries AS MATERIALIZED (
 ),
 nearest AS (
   SELECT alone.*,
-    if(later.at_minute IS NULL OR alone.billed_at - earlier.at_minute <= later.at_minute - alone.billed_at, earlier, later) AS query
+    if(later.day IS NULL OR alone.day - earlier.day <= later.day - alone.day, earlier, later) AS query
   FROM alone
   ASOF LEFT JOIN queries AS earlier
-    ON earlier.project = alone.project AND earlier.location = alone.location AND earlier.at_minute <= alone.billed_at
+    ON earlier.project = alone.project AND earlier.location = alone.location AND earlier.day <= alone.day
   ASOF LEFT JOIN queries AS later
-    ON later.project = alone.project AND later.location = alone.location AND later.at_minute > alone.billed_at
+    ON later.project = alone.project AND later.location = alone.location AND later.day > alone.day
 )
 SELECT job_row, billed_at,
   class.* EXCLUDE (billing_class) REPLACE (query.reservation AS reservation, coalesce(nearest.edition, query.edition) AS edition)
