@@ -37,6 +37,7 @@ record Stakes(
     }
     return switch (remark.worth()) {
       case LIKELY -> true;
+      case IF_MEASURED -> size != null || bytes != null || isCostly();
       case UNLIKELY -> false;
       case IF_COSTLY ->
           effect == Effect.SLOTS

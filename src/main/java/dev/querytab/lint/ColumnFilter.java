@@ -2,6 +2,7 @@ package dev.querytab.lint;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.syntax.Expr;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,10 @@ public record ColumnFilter(
   }
 
   boolean keepsAll(@Nullable LocalDate firstDay) {
+    return keepsAll(openSince, firstDay);
+  }
+
+  static boolean keepsAll(@Nullable LocalDate openSince, @Nullable LocalDate firstDay) {
     return openSince != null && !openSince.isAfter(requireNonNullElse(firstDay, LONG_AGO));
   }
 
@@ -32,6 +37,19 @@ public record ColumnFilter(
     EQUALS,
     AT_LEAST,
     AT_MOST;
+
+    /** Null for a term that is no such comparison. */
+    static @Nullable Kind of(Expr term) {
+      if (!(term instanceof Expr.Operation operation)) {
+        return null;
+      }
+      return switch (operation.operator()) {
+        case EQUAL, IN, IN_UNNEST -> EQUALS;
+        case GREATER, GREATER_OR_EQUAL, BETWEEN -> AT_LEAST;
+        case LESS, LESS_OR_EQUAL -> AT_MOST;
+        default -> null;
+      };
+    }
 
     Kind mirrored() {
       return this == EQUALS ? EQUALS : this == AT_LEAST ? AT_MOST : AT_LEAST;

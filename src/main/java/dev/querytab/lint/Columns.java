@@ -87,6 +87,13 @@ final class Columns {
         column, possible, possible.isEmpty() ? Kind.VARIABLE : Kind.COLUMN_OR_VARIABLE, whole);
   }
 
+  boolean holdsTime(Ref ref) {
+    return ref.owners().stream()
+        .filter(owner -> owner.kind == Relation.Kind.TABLE)
+        .map(owner -> layouts.of(owner.name))
+        .anyMatch(layout -> layout != null && layout.holdsTime(ref.column()));
+  }
+
   private Has has(Relation relation, String column) {
     if (relation.reshaped) {
       return Has.MAYBE;

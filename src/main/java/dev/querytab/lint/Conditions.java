@@ -63,6 +63,12 @@ final class Conditions {
   private void terms(@Nullable Expr condition, List<Relation> filtered) {
     List<Expr> terms = Exprs.split(condition, Operator.AND);
     for (Expr term : terms) {
+      Ref period = new Periods(columns, block).pickedBy(term);
+      if (period != null) {
+        period.owners().stream()
+            .filter(filtered::contains)
+            .forEach(owner -> reach.apply(owner).periods.add(period.column()));
+      }
       List<Expr> branches = Exprs.split(term, Operator.OR);
       if (Exprs.names(term).isEmpty() && !Exprs.hasSubquery(term)) {
         if (!Constants.alwaysTrue(term, terms.size() > 1)) {
@@ -97,7 +103,7 @@ final class Conditions {
    * by equality may prune while it runs, so it is left in doubt.
    */
   private boolean rangeJoin(Expr term) {
-    ColumnFilter.Kind kind = kind(term);
+    ColumnFilter.Kind kind = ColumnFilter.Kind.of(term);
     if (kind == null || kind == ColumnFilter.Kind.EQUALS || Exprs.hasSubquery(term)) {
       return false;
     }
@@ -190,20 +196,8 @@ final class Conditions {
         : null;
   }
 
-  private static ColumnFilter.@Nullable Kind kind(Expr term) {
-    if (!(term instanceof Expr.Operation operation)) {
-      return null;
-    }
-    return switch (operation.operator()) {
-      case EQUAL, IN, IN_UNNEST -> ColumnFilter.Kind.EQUALS;
-      case GREATER, GREATER_OR_EQUAL, BETWEEN -> ColumnFilter.Kind.AT_LEAST;
-      case LESS, LESS_OR_EQUAL -> ColumnFilter.Kind.AT_MOST;
-      default -> null;
-    };
-  }
-
   private @Nullable Comparison comparison(Expr term) {
-    ColumnFilter.Kind kind = kind(term);
+    ColumnFilter.Kind kind = ColumnFilter.Kind.of(term);
     if (kind == null) {
       return null;
     }
@@ -260,7 +254,7 @@ final class Conditions {
   }
 
   private boolean comparesOwnColumns(Expr term) {
-    if (kind(term) == null || Exprs.hasSubquery(term)) {
+    if (ColumnFilter.Kind.of(term) == null || Exprs.hasSubquery(term)) {
       return false;
     }
     List<Ref> refs = Exprs.names(term).stream().map(name -> columns.resolve(name, block)).toList();

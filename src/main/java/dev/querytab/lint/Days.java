@@ -36,6 +36,11 @@ final class Days {
         : !day.isBefore(FAR_AHEAD);
   }
 
+  /** A day written out, or the clock. */
+  static boolean isMoment(Expr expr) {
+    return day(expr) != null || (expr instanceof Expr.Call call && Functions.isClock(call));
+  }
+
   /** Null for anything but a day written out. */
   static @Nullable LocalDate day(Expr bound) {
     Matcher day = DAY.matcher(requireNonNullElse(Exprs.string(unconverted(bound)), ""));

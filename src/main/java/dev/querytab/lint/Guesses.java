@@ -10,7 +10,8 @@ final class Guesses {
   private static final Pattern FACTS =
       words(
           "events?|logs?|hits|sessions|clicks|impressions|page_?views|visits|requests|traces"
-              + "|transactions|transfers|orders|sales|trips|messages|comments|reviews|pings|facts?|fct");
+              + "|transactions|transfers|orders|sales|trips|messages|comments|reviews|pings"
+              + "|facts?|fct|(cloud)?audit");
   private static final Pattern SMALL =
       words(
           "dim|lookup|map|mapping|config|settings|params|calendar|dates|codes|types|status|summary"
@@ -18,6 +19,7 @@ final class Guesses {
   private static final Pattern TIME =
       words("date|day|dt|ds|ts|time|timestamp|datetime|at|month|year");
   private static final Pattern SAMPLE = words("public|samples?");
+  private static final Pattern ANALYTICS_EXPORT = Pattern.compile("analytics_\\d+\\.\\*$");
   private static final Pattern ID = words("id|uuid");
 
   private Guesses() {}
@@ -34,7 +36,7 @@ final class Guesses {
     TableLayout layout = query.layouts.of(table.name);
     return (layout != null && (layout.partitionColumn() != null || !layout.clustering().isEmpty()))
         || table.wildcard()
-        || (FACTS.matcher(shortName(table)).find() && !SMALL.matcher(shortName(table)).find());
+        || isNamedForEvents(table);
   }
 
   /**
@@ -60,17 +62,13 @@ final class Guesses {
     return ID.matcher(column).find();
   }
 
-  /** Whether the query keeps only a period of the table's rows, by whatever column. */
-  static boolean wantsAPeriod(Relation table, Inspection query) {
-    TableLayout layout = query.layouts.of(table.name);
-    return query.scan(table).filters().stream()
-        .filter(filter -> filter.kind() != ColumnFilter.Kind.AT_MOST && !filter.keepsAll(null))
-        .map(ColumnFilter::column)
-        .anyMatch(
-            column ->
-                !Columns.PSEUDO.contains(column)
-                    && (TIME.matcher(column).find()
-                        || (layout != null && layout.holdsTime(column))));
+  static boolean isTime(String column) {
+    return TIME.matcher(column).find();
+  }
+
+  static boolean isNamedForEvents(Relation table) {
+    return (FACTS.matcher(shortName(table)).find() && !SMALL.matcher(shortName(table)).find())
+        || ANALYTICS_EXPORT.matcher(table.name).find();
   }
 
   /**
@@ -80,7 +78,7 @@ final class Guesses {
   static Remark.Worth ofWholeHistory(Relation table, Inspection query) {
     Result result = table.block.result;
     boolean leads = table.block.relations.get(0) == table;
-    if (wantsAPeriod(table, query) || (leads && result.role == Result.Role.CHANGED)) {
+    if (query.wantsAPeriod(table) || (leads && result.role == Result.Role.CHANGED)) {
       return Remark.Worth.LIKELY;
     }
     if (result.statement instanceof Statement.Create) {

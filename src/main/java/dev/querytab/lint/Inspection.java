@@ -29,6 +29,7 @@ final class Inspection {
   private final Layouts known;
   private final Lines lines;
   private final Set<Remark> remarks = new LinkedHashSet<>();
+  private @Nullable Map<Relation, Reach> reaches;
   private @Nullable Map<Relation, Scan> scans;
 
   Inspection(String sql, Plan plan, Layouts layouts, Lines lines, LegacySql.@Nullable Sign legacy) {
@@ -48,14 +49,24 @@ final class Inspection {
   /** In the order of the text. */
   Map<Relation, Scan> scans() {
     if (scans == null) {
-      Map<Relation, Reach> reaches = new Pushdown(plan, layouts).reaches();
       scans = new LinkedHashMap<>();
       for (Relation table : plan.tables()) {
-        Reach reach = requireNonNull(reaches.get(table));
-        scans.put(table, reach.scan(table.name, lines.of(table.offset())));
+        scans.put(table, reach(table).scan(table.name, lines.of(table.offset())));
       }
     }
     return scans;
+  }
+
+  private Reach reach(Relation table) {
+    if (reaches == null) {
+      reaches = new Pushdown(plan, layouts).reaches();
+    }
+    return requireNonNull(reaches.get(table));
+  }
+
+  /** Whether the query keeps only a period of the table's rows, by one of its own columns. */
+  boolean wantsAPeriod(Relation table) {
+    return !Columns.PSEUDO.containsAll(reach(table).periods);
   }
 
   Scan scan(Relation table) {

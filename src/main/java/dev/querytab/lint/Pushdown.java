@@ -100,18 +100,25 @@ final class Pushdown {
       }
     }
     Ref ref;
+    boolean prunes = true;
     if (value == null) {
       ref = columns.among(column, starred, true);
     } else {
       Subject subject = Subject.of(value, name -> true);
-      if (subject == null || subject.prunes() != Subject.Prunes.YES || subject.reversed()) {
+      if (subject == null
+          || subject.reversed()
+          || Exprs.within(value).stream().anyMatch(Functions::isAggregate)) {
         conditions.doubt(value);
         return true;
       }
       ref = columns.resolve(subject.name(), block);
+      prunes = subject.prunes() == Subject.Prunes.YES;
+    }
+    if (above.periods.contains(column) && letsFiltersThrough(block)) {
+      ref.owners().forEach(source -> reach(source).periods.add(ref.column()));
     }
     Relation owner = ref.owner();
-    if (owner != null && ref.whole() && letsFiltersThrough(block)) {
+    if (prunes && owner != null && ref.whole() && letsFiltersThrough(block)) {
       reach(owner).inherit(above, column, ref.column());
     } else {
       conditions.doubt(ref);

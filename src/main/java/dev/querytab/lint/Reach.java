@@ -14,6 +14,10 @@ final class Reach {
   final Set<ColumnFilter> filters = new LinkedHashSet<>();
   final Set<String> defeated = new HashSet<>();
   final Set<String> unsure = new HashSet<>();
+
+  /** The columns by which a period is picked, in whatever form. */
+  final Set<String> periods = new HashSet<>();
+
   boolean certain = true;
 
   Set<String> columns() {
@@ -47,9 +51,11 @@ final class Reach {
     }
     common.filters.addAll(readers.get(0).filters);
     common.defeated.addAll(readers.get(0).defeated);
+    common.periods.addAll(readers.get(0).periods);
     for (Reach reader : readers) {
       common.filters.retainAll(reader.filters);
       common.defeated.retainAll(reader.defeated);
+      common.periods.retainAll(reader.periods);
       common.unsure.addAll(reader.unsure);
       common.certain &= reader.certain;
     }

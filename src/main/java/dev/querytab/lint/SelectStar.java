@@ -48,12 +48,18 @@ final class SelectStar extends Rule {
                   star.span().start(),
                   "Every column of " + read.name + " is read.",
                   read.name,
-                  isLook(block) ? Guesses.ofLook(read, query) : Remark.Worth.IF_COSTLY);
+                  worth(read, query));
             }
           }
         }
       }
     }
+  }
+
+  /** Without a LIMIT, even a lone star may be a view's body, whose readers pick their columns. */
+  private static Remark.Worth worth(Relation read, Inspection query) {
+    Remark.Worth worth = isLook(read.block) ? Guesses.ofLook(read, query) : Remark.Worth.IF_COSTLY;
+    return read.block.limit == null ? worth.onceMeasured() : worth;
   }
 
   /**

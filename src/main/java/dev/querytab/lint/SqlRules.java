@@ -33,7 +33,6 @@ public final class SqlRules {
                   (Rule) CACHE_DEFEATED,
                   new RepeatedProbe(),
                   new ConstantCondition(),
-                  new UnreachableWhen(),
                   new OrWithoutBrackets()))
           .toList();
 

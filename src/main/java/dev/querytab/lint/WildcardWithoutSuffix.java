@@ -27,6 +27,9 @@ final class WildcardWithoutSuffix extends Rule {
 
   @Override
   void check(Inspection query) {
+    boolean suffixUsed =
+        query.plan.expressions().stream()
+            .anyMatch(expr -> expr instanceof Expr.Name name && SUFFIX.contains(name.last()));
     for (Relation table : query.plan.tables()) {
       if (!table.wildcard() || !table.block.readsColumns() || NARROWED.matcher(table.name).find()) {
         continue;
@@ -39,8 +42,8 @@ final class WildcardWithoutSuffix extends Rule {
       Scan scan = query.scan(table);
       Scan.Pruning pruning = scan.pruning(SUFFIX);
       String unfiltered = table.name + " is read without a constant filter on _TABLE_SUFFIX.";
-      if (pruning == Scan.Pruning.MISSING) {
-        query.remark(this, table, unfiltered, Guesses.ofWholeHistory(table, query));
+      if (pruning == Scan.Pruning.MISSING || (!suffixUsed && query.wantsAPeriod(table))) {
+        query.remark(this, table, unfiltered, worth(table, query));
       } else if (pruning == Scan.Pruning.DEFEATED && boundsComeFromTables(table.block, scan)) {
         query.remark(this, table, unfiltered);
       } else if (scan.keepsAll(SUFFIX, null)) {
@@ -48,9 +51,20 @@ final class WildcardWithoutSuffix extends Rule {
             this,
             table,
             "The filter on _TABLE_SUFFIX spans all the history of " + table.name + ".",
-            Guesses.ofWholeHistory(table, query));
+            worth(table, query));
       }
     }
+  }
+
+  /**
+   * Where a period is picked by another column, the suffix gives the same answer for less. That
+   * takes a table a day, as events have: other wildcards often span accounts or runs.
+   */
+  private static Remark.Worth worth(Relation table, Inspection query) {
+    Remark.Worth worth = Guesses.ofWholeHistory(table, query);
+    return query.wantsAPeriod(table) && Guesses.isNamedForEvents(table)
+        ? worth
+        : worth.onceMeasured();
   }
 
   /** Unlike a partition column, the suffix prunes through any function. */

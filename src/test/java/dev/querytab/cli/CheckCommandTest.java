@@ -90,6 +90,17 @@ class CheckCommandTest extends CliTestBase {
   }
 
   @Test
+  void aPossibleViewBodyIsAFindingOnceItsTableHasASize() {
+    String star = "SELECT * FROM sales.events";
+    String history = "SELECT a FROM `shop.sales.day_*`";
+    assertThat(rules(star)).isEmpty();
+    assertThat(rules(history)).isEmpty();
+    cli.run("import", cli.ndjson(sized("events", 2048 * MIB), sized("day_20260101", 2048 * MIB)));
+    assertThat(rules(star)).containsExactly("select-star");
+    assertThat(rules(history)).containsExactly("wildcard-without-suffix");
+  }
+
+  @Test
   void aQuerysHistoryOutweighsItsText() {
     String star = "SELECT * FROM sales.people WHERE day = @day";
     String copy = "SELECT * FROM sales.staff WHERE day = @day";

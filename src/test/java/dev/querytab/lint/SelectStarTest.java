@@ -50,6 +50,12 @@ class SelectStarTest extends RuleTestBase {
     weighs(
         Remark.Worth.LIKELY,
         """
+        SELECT * FROM shop.orders WHERE id = 1 LIMIT 10
+        SELECT * FROM web.raw_events LIMIT 10
+        """);
+    weighs(
+        Remark.Worth.IF_MEASURED,
+        """
         SELECT * FROM shop.orders WHERE id = 1
         SELECT * FROM web.raw_events
         """);

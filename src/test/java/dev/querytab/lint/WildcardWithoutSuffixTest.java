@@ -58,12 +58,36 @@ class WildcardWithoutSuffixTest extends RuleTestBase {
   }
 
   @Test
-  void theWholeHistoryIsOftenMeant() {
+  void aPeriodPickedByAnotherColumnIsWorthARemark() {
     weighs(
         Remark.Worth.LIKELY,
         """
-        SELECT a FROM `d.events_*`
         CREATE TABLE u AS SELECT a FROM `d.events_*` WHERE event_date >= '20260101'
+        SELECT a FROM `d.events_*`, UNNEST(params) WHERE event_date = '20260101' AND key = 'k'
+        SELECT a FROM `d.events_*` WHERE DATE(2026, 1, 1) < DATE(TIMESTAMP_MICROS(event_timestamp))
+        SELECT a FROM `analytics_123.*` WHERE event_timestamp > 1767225600000000
+        SELECT a FROM `d.events_*` WHERE DATE_DIFF(CURRENT_DATE(), DATE(job.began), WEEK) < 9
+        SELECT a FROM `d.events_*` WHERE event_date BETWEEN @first AND @last
+        DECLARE lo STRING; SELECT a FROM `d.events_*` WHERE event_date >= lo
+        SELECT a FROM `d.events_*`, (SELECT '20260101' lo) p WHERE event_date >= p.lo
+        WITH e AS (SELECT PARSE_DATE('%Y%m%d', x) d FROM `d.events_*`) SELECT d FROM e WHERE d > '2026-01-01'
+        """);
+  }
+
+  @Test
+  void theWholeHistoryIsOftenMeant() {
+    weighs(
+        Remark.Worth.IF_MEASURED,
+        """
+        SELECT a FROM `d.events_*`
+        SELECT a FROM `d.events_*` WHERE event_date < '20260101'
+        SELECT a FROM `d.events_*` WHERE event_date >= '19700101'
+        SELECT a FROM `d.events_*` WHERE time_on_page > 30
+        SELECT a FROM `d.events_*` WHERE DATE_DIFF(CURRENT_DATE(), day, WEEK) > 9
+        SELECT a FROM `d.events_*` WHERE event_date > signup_date
+        SELECT a FROM `d.ads_Campaign_*` WHERE segments_date >= '2026-01-01'
+        SELECT id FROM (SELECT id, MIN(day) day FROM `d.events_*` GROUP BY id) WHERE day > '2026-01-01'
+        WITH e AS (SELECT day FROM `d.events_*`) SELECT day FROM e WHERE day > '2026-01-01' UNION ALL SELECT day FROM e
         """);
     weighs(
         Remark.Worth.IF_COSTLY,
