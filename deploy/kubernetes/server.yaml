@@ -39,7 +39,8 @@ spec:
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 5
-            failureThreshold: 120
+            # An hour, since a store is upgraded before the server answers.
+            failureThreshold: 720
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 20

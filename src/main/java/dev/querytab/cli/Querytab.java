@@ -231,7 +231,7 @@ final class Querytab {
     if (served != null) {
       return command.applyAsInt(Books.onDemand(served.store(), settings));
     }
-    try (Store store = Store.open(settings)) {
+    try (Store store = Store.open(settings, invocation::say)) {
       return command.applyAsInt(Books.onDemand(store, settings));
     } catch (StoreInUseException inUse) {
       Map<String, String> environment =

@@ -1,6 +1,5 @@
 package dev.querytab.cli;
 
-
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.TextFile;
 import dev.querytab.send.Letter;

@@ -21,7 +21,7 @@ final class ServeCommand extends Subcommand {
   public Integer call() {
     Settings settings = sources.apply(querytab().settings());
     Address address = listen.address(settings);
-    try (Store store = Store.open(settings)) {
+    try (Store store = Store.open(settings, querytab().invocation()::say)) {
       if (!Source.all(settings.collect()).isEmpty()) {
         Demo.refuseIfDemo(store, settings.data());
       }

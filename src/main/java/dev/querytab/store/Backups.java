@@ -135,7 +135,8 @@ public final class Backups {
           file + ": is not a whole backup of Querytab. Nothing was changed", e);
     }
     try (Store backup =
-        Store.open(requireNonNull(copy.getParent()), Migrations.ALL, keepQueryText)) {
+        Store.open(
+            requireNonNull(copy.getParent()), Migrations.silent(Migrations.ALL, keepQueryText))) {
       if (backup.read(DemoMark::isOn)) {
         throw new InputException(
             file

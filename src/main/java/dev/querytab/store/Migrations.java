@@ -2,10 +2,11 @@ package dev.querytab.store;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
 /** Brings a store up to the current schema. A released migration is never edited: add another. */
-final class Migrations {
+record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> progress) {
   private static final String QUERY_TEXT = "migrations/009-query-text";
 
   static final List<String> ALL =
@@ -25,24 +26,26 @@ final class Migrations {
           "migrations/013-coverage",
           "migrations/014-billing");
 
-  private Migrations() {}
+  static Migrations silent(List<String> steps, boolean keepQueryText) {
+    return new Migrations(steps, keepQueryText, message -> {});
+  }
 
   /** Each runs in a transaction with its version row, so a crash leaves it done or not begun. */
-  static void apply(Handle handle, Path directory, List<String> migrations, boolean keepQueryText) {
+  void apply(Handle handle, Path directory) {
     handle.execute(Sql.file("migrations/version-table"));
     int current = handle.createQuery(Sql.file("migrations/current-version")).mapTo(int.class).one();
-    if (current > migrations.size()) {
+    if (current > steps.size()) {
       throw new StoreException(
           "The store in %s was written by a newer Querytab (store version %d; this one reads up to %d). Upgrade Querytab, or choose another --data directory. Nothing was changed."
-              .formatted(directory, current, migrations.size()));
+              .formatted(directory, current, steps.size()));
     }
-    for (int version = current + 1; version <= migrations.size(); version++) {
+    for (int version = current + 1; version <= steps.size(); version++) {
       int next = version;
       handle.useTransaction(
           transaction -> {
-            Sql.runScript(transaction, migrations.get(next - 1));
-            if (migrations.get(next - 1).equals(QUERY_TEXT)) {
-              TextUpgrade.run(transaction, keepQueryText);
+            Sql.runScript(transaction, steps.get(next - 1));
+            if (steps.get(next - 1).equals(QUERY_TEXT)) {
+              TextUpgrade.run(transaction, keepQueryText, progress);
             }
             transaction.execute(Sql.file("migrations/record-version"), next);
           });

@@ -65,9 +65,10 @@ public final class Store implements AutoCloseable {
     return Files.exists(directory.resolve(FILE_NAME));
   }
 
-  /** Creates the store if there is none, and upgrades an older one. */
-  public static Store open(Settings settings) {
-    return open(settings.data(), Migrations.ALL, settings.keepQueryText());
+  /** Creates the store if there is none, and upgrades an older one, telling how far it has come. */
+  public static Store open(Settings settings, Consumer<String> progress) {
+    return open(
+        settings.data(), new Migrations(Migrations.ALL, settings.keepQueryText(), progress));
   }
 
   /** With the default settings. */
@@ -76,25 +77,25 @@ public final class Store implements AutoCloseable {
   }
 
   static Store open(Path directory, List<String> migrations) {
-    return open(directory, migrations, false);
+    return open(directory, Migrations.silent(migrations, false));
   }
 
-  static Store open(Path directory, List<String> migrations, boolean keepsQueryText) {
+  static Store open(Path directory, Migrations migrations) {
     createPrivately(directory);
     Path file = directory.resolve(FILE_NAME).toAbsolutePath();
-    Store store = connect(file.toString(), directory, migrations, keepsQueryText);
+    Store store = connect(file.toString(), directory, migrations);
     if (!store.read(Backups::holdsRemovedText)) {
       return store;
     }
     try (store) {
       Backups.rewrite(store, file);
     }
-    return connect(file.toString(), directory, migrations, keepsQueryText);
+    return connect(file.toString(), directory, migrations);
   }
 
   /** A store that leaves nothing on disk. */
   public static Store inMemory() {
-    return connect("", Path.of("memory"), Migrations.ALL, false);
+    return connect("", Path.of("memory"), Migrations.silent(Migrations.ALL, false));
   }
 
   /** Starts afresh, but only after opening has shown that no other process is using the store. */
@@ -108,17 +109,15 @@ public final class Store implements AutoCloseable {
     return open(directory);
   }
 
-  private static Store connect(
-      String file, Path directory, List<String> migrations, boolean keepsQueryText) {
+  private static Store connect(String file, Path directory, Migrations migrations) {
     Store store;
     try {
-      store = new Store(DuckDb.connect(file, MEMORY_LIMIT, false), keepsQueryText);
+      store = new Store(DuckDb.connect(file, MEMORY_LIMIT, false), migrations.keepQueryText());
     } catch (SQLException e) {
       throw cannotOpen(directory, e);
     }
     try {
-      store.jdbi.useHandle(
-          handle -> Migrations.apply(handle, directory, migrations, keepsQueryText));
+      store.jdbi.useHandle(handle -> migrations.apply(handle, directory));
       return store;
     } catch (RuntimeException e) {
       store.close();

@@ -1,6 +1,7 @@
 package dev.querytab.store;
 
 import dev.querytab.config.Attribution;
+import dev.querytab.ledger.Formats;
 import dev.querytab.sql.CacheBlocker;
 import dev.querytab.sql.Failures;
 import dev.querytab.sql.QueryFacts;
@@ -12,8 +13,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
 
 /**
  * The part of migration 009 that needs the lexer: it masks again what 0.2.0 stored, and moves all
@@ -21,7 +24,8 @@ import org.jdbi.v3.core.Handle;
  */
 final class TextUpgrade {
   private static final String FILES = "migrations/009/";
-  private static final int ROWS_AT_ONCE = 2048;
+  private static final int ROWS_AT_ONCE = 256;
+  private static final int ROWS_BETWEEN_NOTICES = 40 * ROWS_AT_ONCE;
 
   /** The columns that quote fingerprints, findings' ids or queries' names, by table. */
   private static final Map<String, List<String>> MENTIONS =
@@ -33,6 +37,11 @@ final class TextUpgrade {
           "alerts", List.of("subject", "text", "path"),
           "alert_keys", List.of("lines"),
           "outbox", List.of("payload"));
+
+  private record OldText(long id, String text, boolean refused) {}
+
+  private record NewText(
+      long oldId, StoredText old, QueryFacts facts, String kept, boolean changedForm) {}
 
   private interface RowReader {
     void read(ResultSet row) throws SQLException;
@@ -53,24 +62,24 @@ final class TextUpgrade {
    * Masking cannot be undone, and the first command after an upgrade may lack the server's
    * settings. So a store whose newest text is whole stays so too.
    */
-  static void run(Handle transaction, boolean keepText) {
+  static void run(Handle transaction, boolean keepText, Consumer<String> progress) {
     boolean lastWrittenWhole =
         transaction
             .createQuery(Sql.file(FILES + "newest-unmasked"))
             .mapTo(String.class)
             .withStream(texts -> texts.map(StoredText::new).anyMatch(StoredText::showsLiterals));
     try {
-      new TextUpgrade(transaction, keepText || lastWrittenWhole).run();
+      new TextUpgrade(transaction, keepText || lastWrittenWhole).run(progress);
     } catch (SQLException e) {
       throw new StoreException("Cannot upgrade the stored query texts: " + e.getMessage(), e);
     }
   }
 
-  private void run() throws SQLException {
+  private void run(Consumer<String> progress) throws SQLException {
     Sql.runScript(handle, FILES + "stage");
     rereadFailures();
     Sql.runScript(handle, FILES + "find-refused");
-    rereadTexts();
+    rereadTexts(progress);
     Sql.runScript(handle, FILES + "tools");
     Sql.runScript(handle, FILES + "queries");
     Sql.runScript(handle, FILES + "findings");
@@ -96,33 +105,57 @@ final class TextUpgrade {
     }
   }
 
-  private void rereadTexts() throws SQLException {
+  /** Reading a text is most of the work, so each lot is read on all cores. */
+  private void rereadTexts(Consumer<String> progress) throws SQLException {
+    long last = lastRow("query_texts");
     try (DuckDBAppender texts = Sql.appender(handle, "new_texts");
         DuckDBAppender reread = Sql.appender(handle, "reread")) {
-      forEachRow(
-          "query_texts",
-          Sql.file(FILES + "texts"),
-          row -> {
-            String text = row.getString("text");
-            QueryFacts facts = reader.read(text, row.getBoolean("refused"));
-            texts.beginRow().append(facts.keptTextHash()).append(facts.keptText().get()).endRow();
-            append(reread, row.getLong("text_id"), new StoredText(text), facts);
-          });
+      for (long first = 0; first <= last; first += ROWS_AT_ONCE) {
+        if (last >= ROWS_AT_ONCE && first % ROWS_BETWEEN_NOTICES == 0) {
+          progress.accept(
+              "Upgrading the store: "
+                  + Formats.count(first)
+                  + " of "
+                  + Formats.count(last + 1)
+                  + " query texts are done.");
+        }
+        List<OldText> lot =
+            rowsFrom(first, Sql.file(FILES + "texts"))
+                .map(
+                    (row, context) ->
+                        new OldText(
+                            row.getLong("text_id"),
+                            row.getString("text"),
+                            row.getBoolean("refused")))
+                .list();
+        for (NewText text : lot.parallelStream().map(this::reread).toList()) {
+          texts.beginRow().append(text.facts().keptTextHash()).append(text.kept()).endRow();
+          append(reread, text);
+        }
+      }
       texts.flush();
       reread.flush();
     }
   }
 
-  private void append(DuckDBAppender reread, long oldId, StoredText old, QueryFacts facts)
-      throws SQLException {
+  private NewText reread(OldText old) {
+    QueryFacts facts = reader.read(old.text(), old.refused());
+    StoredText stored = new StoredText(old.text());
+    return new NewText(
+        old.id(), stored, facts, facts.keptText().get(), stored.changedForm(facts.fingerprint()));
+  }
+
+  private void append(DuckDBAppender reread, NewText text) throws SQLException {
+    QueryFacts facts = text.facts();
+    StoredText old = text.old();
     CacheBlocker blocker = facts.cacheBlocker();
     ToolUse tool = ToolUse.inComments(signatures, facts.comments());
     reread
         .beginRow()
-        .append(oldId)
+        .append(text.oldId())
         .append(facts.keptTextHash())
         .append(facts.fingerprint().value())
-        .append(old.changedForm(facts.fingerprint()))
+        .append(text.changedForm())
         .append(old.lostEmbeddedSql())
         .append(old.mayHaveLostOrdinals())
         .append(old.mistyped())
@@ -165,16 +198,9 @@ final class TextUpgrade {
 
   /** A few at a time, since a whole result is held in memory. */
   private void forEachRow(String table, String query, RowReader rowReader) {
-    long last =
-        handle
-            .createQuery(Sql.filled(FILES + "last-row", Map.of("<table>", table)))
-            .mapTo(long.class)
-            .one();
+    long last = lastRow(table);
     for (long first = 0; first <= last; first += ROWS_AT_ONCE) {
-      handle
-          .createQuery(query)
-          .bind("first", first)
-          .bind("end", first + ROWS_AT_ONCE)
+      rowsFrom(first, query)
           .reduceResultSet(
               0,
               (count, row, context) -> {
@@ -182,5 +208,16 @@ final class TextUpgrade {
                 return count;
               });
     }
+  }
+
+  private long lastRow(String table) {
+    return handle
+        .createQuery(Sql.filled(FILES + "last-row", Map.of("<table>", table)))
+        .mapTo(long.class)
+        .one();
+  }
+
+  private Query rowsFrom(long first, String query) {
+    return handle.createQuery(query).bind("first", first).bind("end", first + ROWS_AT_ONCE);
   }
 }
