@@ -93,7 +93,7 @@ class SavingsCommandsTest extends CliTestBase {
 
   @Test
   void checkIsAGateOnlyWhenAsked() {
-    String star = cli.write("star.sql", "-- all of it\n" + STAR);
+    String star = cli.write("star.sql", "-- all of it\n" + STAR + " LIMIT 10");
     String broken = cli.write("broken.sql", "SELECT a FROM {{ ref('x') }}");
     JsonNode rows = cli.json("check", star, broken).get("rows");
     assertThat(rows)
