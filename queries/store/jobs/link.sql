@@ -44,55 +44,56 @@ WHERE NOT has_children AND rowid IN (
   WHERE other.began_at <= coalesce(script.ended_at, script.billed_at + INTERVAL 1 DAY)
 );
 
--- A script names no reservation even if its statements ran in one. Where it stands for them, it takes
--- that of its project's queries on the nearest day with any, unless some of those ran on demand.
-CREATE TEMP TABLE scripts_in_reservations AS
+-- A script names no reservation even if its statements ran in one, and nor does a query from an export without
+-- that column. Each takes that of its project's queries on the nearest day with any, unless some of those ran on demand.
+CREATE TEMP TABLE inferred_reservations AS
 WITH recent AS NOT MATERIALIZED (
   SELECT rowid AS job_row, * REPLACE (coalesce(project, '') AS project) FROM jobs
   WHERE done AND billed_at >= getvariable('oldest_concerned')
 ),
-alone AS MATERIALIZED (
-  SELECT job_row, project, location, billed_at, CAST(billed_at AS DATE) AS day, billing_class, edition FROM recent
-  WHERE statement_type = 'SCRIPT' AND NOT has_children AND reservation IS NULL
+unplaced AS MATERIALIZED (
+  SELECT job_row, project, location, billed_at, CAST(billed_at AS DATE) AS day, billing_class, reservation, edition FROM recent
+  WHERE NOT has_children AND coalesce(job_type, 'QUERY') = 'QUERY'
+    AND (NOT reservation_known OR (statement_type = 'SCRIPT' AND reservation IS NULL))
     AND (bytes_billed > 0 OR slot_ms > 0)
     AND location IN (SELECT location FROM billing_classes WHERE reservation != 'default-pipeline')
 ),
 queries AS MATERIALIZED (
   SELECT project, location, CAST(billed_at AS DATE) AS day,
     if(bool_and(reservation IS NOT NULL), max(reservation), NULL) AS reservation, arg_max(edition, reservation) AS edition
-  FROM recent SEMI JOIN alone USING (project, location)
-  WHERE coalesce(job_type, 'QUERY') = 'QUERY' AND statement_type IS DISTINCT FROM 'SCRIPT'
+  FROM recent SEMI JOIN unplaced USING (project, location)
+  WHERE coalesce(job_type, 'QUERY') = 'QUERY' AND statement_type IS DISTINCT FROM 'SCRIPT' AND reservation_known IS NOT false
     AND if(reservation IS NULL, bytes_billed > 0, reservation != 'default-pipeline')
   GROUP BY ALL
 ),
 nearest AS (
-  SELECT alone.*,
-    if(later.day IS NULL OR alone.day - earlier.day <= later.day - alone.day, earlier, later) AS query
-  FROM alone
+  SELECT unplaced.*,
+    if(later.day IS NULL OR unplaced.day - earlier.day <= later.day - unplaced.day, earlier, later) AS query
+  FROM unplaced
   ASOF LEFT JOIN queries AS earlier
-    ON earlier.project = alone.project AND earlier.location = alone.location AND earlier.day <= alone.day
+    ON earlier.project = unplaced.project AND earlier.location = unplaced.location AND earlier.day <= unplaced.day
   ASOF LEFT JOIN queries AS later
-    ON later.project = alone.project AND later.location = alone.location AND later.day > alone.day
+    ON later.project = unplaced.project AND later.location = unplaced.location AND later.day > unplaced.day
 )
 SELECT job_row, billed_at,
-  class.* EXCLUDE (billing_class) REPLACE (query.reservation AS reservation, coalesce(nearest.edition, query.edition) AS edition)
+  class.* EXCLUDE (billing_class) REPLACE (query.reservation AS reservation, if(query.reservation IS NULL, NULL, coalesce(nearest.edition, query.edition)) AS edition)
 FROM nearest JOIN billing_classes AS class USING (billing_class)
-WHERE query.reservation IS NOT NULL;
+WHERE query.reservation IS DISTINCT FROM nearest.reservation;
 
 INSERT INTO billing_classes
 SELECT (SELECT count(*) FROM billing_classes) + row_number() OVER (), *
 FROM (
-  SELECT * EXCLUDE (job_row, billed_at) FROM scripts_in_reservations
+  SELECT * EXCLUDE (job_row, billed_at) FROM inferred_reservations
   EXCEPT
   SELECT * EXCLUDE (billing_class) FROM billing_classes
 );
 
 UPDATE jobs
-SET reservation = script.reservation, edition = script.edition, billing_class = class.billing_class
-FROM (SELECT *, row(*COLUMNS(* EXCLUDE (job_row, billed_at))) AS facts FROM scripts_in_reservations) AS script
+SET reservation = job.reservation, edition = job.edition, billing_class = class.billing_class
+FROM (SELECT *, row(*COLUMNS(* EXCLUDE (job_row, billed_at))) AS facts FROM inferred_reservations) AS job
 JOIN (SELECT billing_class, row(*COLUMNS(* EXCLUDE (billing_class))) AS facts FROM billing_classes) AS class
-  ON class.facts IS NOT DISTINCT FROM script.facts
-WHERE jobs.rowid = script.job_row;
+  ON class.facts IS NOT DISTINCT FROM job.facts
+WHERE jobs.rowid = job.job_row;
 
 -- A statement loses its script's comments, so the script knows better which tool ran it.
 UPDATE jobs
@@ -119,7 +120,7 @@ UPDATE jobs SET fingerprint = regrouped.fingerprint FROM regrouped WHERE jobs.ro
 
 INSERT INTO changed
 SELECT billed_at FROM scripts UNION SELECT billed_at FROM children UNION SELECT billed_at FROM regrouped
-UNION SELECT billed_at FROM scripts_in_reservations;
+UNION SELECT billed_at FROM inferred_reservations;
 
 -- Last, because updating a map gives the row a new rowid.
 UPDATE jobs SET labels = children.labels

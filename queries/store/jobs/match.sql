@@ -44,7 +44,7 @@ GROUP BY new.seq;
 -- Each staged job with what the store knows of it: a thinner export never erases a fact.
 CREATE TEMP VIEW merged AS
 WITH kept AS (
-  SELECT matches.seq, jobs.*, training, calls_service
+  SELECT matches.seq, jobs.*, training, calls_service, NOT reservation_known AND jobs.reservation IS NOT NULL AS inferred
   FROM jobs JOIN matches ON jobs.rowid = matches.old_row JOIN billing_classes USING (billing_class)
 )
 SELECT
@@ -73,9 +73,11 @@ SELECT
   coalesce(new.bytes_billed, if(old.done, old.bytes_billed, NULL)) AS bytes_billed,
   coalesce(new.bytes_processed, if(old.done, old.bytes_processed, NULL)) AS bytes_processed,
   coalesce(new.slot_ms, if(old.done, old.slot_ms, NULL)) AS slot_ms,
-  coalesce(new.reservation, old.reservation) AS reservation,
-  new.reservation_known OR coalesce(old.reservation_known, old.parent_known, false) AS reservation_known,
-  coalesce(new.edition, old.edition) AS edition,
+  -- A reservation that we only inferred gives way to what the source says.
+  coalesce(new.reservation, if(old.inferred, NULL, old.reservation)) AS reservation,
+  new.reservation_known OR new.reservation IS NOT NULL
+    OR coalesce(old.reservation_known, old.parent_known OR old.reservation IS NOT NULL, false) AS reservation_known,
+  coalesce(new.edition, if(old.inferred, NULL, old.edition)) AS edition,
   coalesce(new.error_reason, old.error_reason) AS error_reason,
   coalesce(new.error_message, old.error_message) AS error_message,
   -- A statement keeps what it inherited, since its script may be held only in a sum.

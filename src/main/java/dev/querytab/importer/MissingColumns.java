@@ -36,7 +36,7 @@ final class MissingColumns {
               "a job's day comes from when it began, not when it ended as on the invoice",
               Column.END_TIME),
           new Need(
-              "every job is priced as on-demand, which is wrong for any that ran in a reservation",
+              "each query is priced like its project's others in the store, or else as on demand, which is wrong for any that ran in a reservation",
               Column.RESERVATION_ID),
           new Need(
               "slot time is unknown, and so is the cost of any job in a reservation",

@@ -2,7 +2,7 @@ package dev.querytab.invoice;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Range;
+import dev.querytab.explain.StoredDays;
 import dev.querytab.invoice.Reconciliation.Item;
 import dev.querytab.ledger.ChargeKind;
 import dev.querytab.ledger.Filter;
@@ -248,13 +248,8 @@ public final class Invoices {
       return notes;
     }
     if (kind == ChargeKind.STORAGE) {
-      StorageCosts costs = new StorageCosts(reading);
-      LocalDate newest = costs.extent().map(Range::upperEndpoint).orElse(month.atEndOfMonth());
-      LocalDate last = YearMonth.from(newest).equals(month) ? newest : month.atEndOfMonth();
-      notes.add(
-          "Our storage is "
-              + costs.basis(Filter.all(new Period(month.atDay(1), last, Period.INVOICE_ZONE)))
-              + ".");
+      Period soFar = StoredDays.soFar(reading, Months.period(month, Period.INVOICE_ZONE));
+      notes.add("Our storage is " + new StorageCosts(reading).basis(Filter.all(soFar)) + ".");
     } else if (balance.estimated()) {
       notes.add(
           switch (kind) {

@@ -1,8 +1,7 @@
 package dev.querytab.invoice;
 
-import com.google.common.collect.Range;
+import dev.querytab.explain.StoredDays;
 import dev.querytab.ledger.BillingModel;
-import dev.querytab.ledger.Period;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.price.Pricing;
 import dev.querytab.storage.StorageCharge;
@@ -11,10 +10,8 @@ import dev.querytab.usage.Reading;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -29,12 +26,7 @@ final class OurStorage extends OurCharges {
     super(month);
     this.pricing = reading.pricing().on(month.atDay(1));
     StorageCosts costs = new StorageCosts(reading);
-    // A snapshot goes by the UTC day, which begins before the invoice's.
-    LocalDate newest =
-        Collections.min(
-            List.of(
-                costs.extent().map(Range::upperEndpoint).orElse(LocalDate.MIN),
-                LocalDate.now(Period.INVOICE_ZONE)));
+    LocalDate newest = StoredDays.soFar(reading, period).to();
     for (LocalDate day : period.days()) {
       Map<Site, Figure> monthly = new HashMap<>();
       for (StorageCharge charge : costs.on(day)) {

@@ -29,6 +29,7 @@ import org.jdbi.v3.core.Handle;
  * @param oldest when the oldest finished job ended, or now if there is none
  * @param billingClasses at the newest prices, and with reservations priced by slot time
  * @param unfinished when each job that was last seen unfinished began
+ * @param reservationUnknown by hour, the queries that may or may not have run in a reservation
  * @param jobFailures a sentence for each source whose jobs could not be collected last time
  */
 public record Inventory(
@@ -41,6 +42,7 @@ public record Inventory(
     List<CapacitySpan> capacitySpans,
     List<DailyTotals> dailyTotals,
     List<Instant> unfinished,
+    Map<Instant, Long> reservationUnknown,
     List<String> jobFailures,
     List<String> storageFailures) {
 
@@ -84,6 +86,12 @@ public record Inventory(
         CapacityFacts.spans(handle),
         DailyTotals.all(handle),
         handle.createQuery(Sql.file("usage/unfinished")).mapTo(long.class).map(Sql::instant).list(),
+        handle
+            .createQuery(Sql.file("usage/unknown-reservations"))
+            .map(
+                (row, context) ->
+                    Map.entry(Sql.instant(row.getLong("hour_us")), row.getLong("jobs")))
+            .collectToMap(Map.Entry::getKey, Map.Entry::getValue),
         failures.getOrDefault(true, List.of()),
         failures.getOrDefault(false, List.of()));
   }
@@ -103,6 +111,13 @@ public record Inventory(
 
   public long unfinishedIn(Period period) {
     return unfinished.stream().filter(period.range()).count();
+  }
+
+  public long reservationUnknownIn(Period period) {
+    return reservationUnknown.entrySet().stream()
+        .filter(hour -> period.range().contains(hour.getKey()))
+        .mapToLong(Map.Entry::getValue)
+        .sum();
   }
 
   private static BillingFacts facts(ResultSet row) throws SQLException {

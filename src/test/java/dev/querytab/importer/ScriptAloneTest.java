@@ -5,8 +5,11 @@ import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Fixtures;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A script of 10 TiB and ten slot hours: $62.50 on demand, and $0.60 in an Enterprise reservation.
@@ -67,5 +70,21 @@ class ScriptAloneTest extends ImportTestBase {
 
     assertThat(cli.costs("user"))
         .containsAllEntriesOf(Map.of("before", "62.5", "after", "0.6", "elsewhere", "62.5"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aPieceWithoutTheColumnGoesByItsProjectUntilAFullerOneSaysOtherwise(boolean thinFirst) {
+    Fixtures.Export full =
+        job("b").at("2026-07-20T18:00:00Z").with("total_slot_ms", TEN_SLOT_HOURS);
+    String thin = full.node().deepCopy().remove(List.of("reservation_id", "edition")).toString();
+    cli.load(thinFirst ? thin : reserved("a"));
+    cli.load(thinFirst ? reserved("a") : thin);
+    assertThat(cost(cli.total())).isEqualTo("1.2");
+
+    // It ran on demand after all: $0.60 and 1 TiB.
+    cli.load(full);
+    cli.load(thin);
+    assertThat(cost(cli.total())).isEqualTo("6.85");
   }
 }

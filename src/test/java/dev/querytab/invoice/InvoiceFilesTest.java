@@ -177,4 +177,15 @@ class InvoiceFilesTest extends CliTestBase {
         .contains("Google billed ¥938 for", "Google billed at list price.")
         .doesNotContain(".00");
   }
+
+  @Test
+  void storageGoesAsFarAsOnTheShowback() {
+    cli.load(job("a").at("2026-07-20T18:00:00Z"));
+    cli.load(Fixtures.storage("sales", "LOGICAL", 3100, 100));
+    cli.load(charge(0, 6.25));
+
+    // Sizes are of 10 July and jobs reach the 20th: 3,100 GiB x $0.02 x 20 / 31, and 1 TiB.
+    assertThat(july().at("/months/0/total/ours").asDouble()).isEqualTo(46.25);
+    assertThat(cli.run("showback", "--month", "2026-07").out()).contains("$46.25");
+  }
 }

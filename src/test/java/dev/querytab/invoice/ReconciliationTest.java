@@ -199,10 +199,13 @@ class ReconciliationTest {
         line("2026-07-10", "BigQuery Enterprise Edition for US (multi-region)", "8")
             .project("elsewhere"),
         line("2026-07-01", "Active Logical Storage", "2"),
+        line("2026-07-10", "Active Logical Storage", "2"),
         line("2026-07-10", "Streaming Insert", "10"));
     assertThat(row("capacity"))
         .isEqualTo(Map.of("google", "98", "ours", "60", "unseen", "8", "unexplained", "30"));
-    assertThat(row("storage")).isEqualTo(Map.of("google", "2", "ours", "2"));
+    // 3,100 GiB x $0.02 is $2 on each of 31 days, of which the export has two.
+    assertThat(row("storage"))
+        .isEqualTo(Map.of("google", "4", "ours", "62", "still_arriving", "-58"));
     assertThat(row("streaming")).isEqualTo(Map.of("google", "10", "ours", "10"));
     assertThat(july().get("notes").toString())
         .contains("lower bound, so idle and autoscaled slots");

@@ -57,7 +57,9 @@ class AnomalyAlertsTest extends WatchTestBase {
             .toArray());
     watchAfter(Duration.ofHours(1));
     assertThat(slack.accepted.get(0).text())
-        .contains("What to change", "reads every column", "$1,000.00 a month at stake");
+        .contains("What to change", "reads every column")
+        // Two runs in one hour are an incident, not a month.
+        .doesNotContain("a month");
   }
 
   @Test
