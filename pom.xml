@@ -6,7 +6,7 @@
 
   <groupId>dev.querytab</groupId>
   <artifactId>querytab</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>Querytab</name>
   <description>Who ran up the BigQuery bill, with which query, why, and what to change.</description>
 
@@ -247,6 +247,8 @@
         <version>${surefire.version}</version>
         <configuration>
           <forkCount>2</forkCount>
+          <!-- The tests are over before the optimizing compiler would pay for the core that it takes. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
           </environmentVariables>

@@ -41,7 +41,7 @@ import picocli.CommandLine.TypeConversionException;
     synopsisSubcommandLabel = "COMMAND",
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
-    version = "Querytab 0.2.0",
+    version = "Querytab 0.3.0",
     sortOptions = false,
     usageHelpAutoWidth = true,
     subcommands = {

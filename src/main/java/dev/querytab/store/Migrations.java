@@ -44,7 +44,8 @@ record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> pr
       handle.useTransaction(
           transaction -> {
             Sql.runScript(transaction, steps.get(next - 1));
-            if (steps.get(next - 1).equals(QUERY_TEXT)) {
+            // A new store has no text to read again.
+            if (current > 0 && steps.get(next - 1).equals(QUERY_TEXT)) {
               TextUpgrade.run(transaction, keepQueryText, progress);
             }
             transaction.execute(Sql.file("migrations/record-version"), next);
