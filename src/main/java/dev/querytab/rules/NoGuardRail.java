@@ -47,6 +47,12 @@ final class NoGuardRail implements Rule {
     return "Projects without a guard rail";
   }
 
+  /** A quota that is never reached leaves no trace in the jobs. */
+  @Override
+  public boolean seesItsFix() {
+    return false;
+  }
+
   @Override
   public void check(Inquiry inquiry) {
     Evidence evidence = inquiry.evidence();

@@ -15,4 +15,9 @@ public interface Rule {
   String title();
 
   void check(Inquiry inquiry);
+
+  /** Whether the data shows a fix, so that to be found again is a sign that there was none. */
+  default boolean seesItsFix() {
+    return true;
+  }
 }
