@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The packaged command against a mail server whose certificate is for the address 127.0.0.1. */
+/** The packaged command against a mail server whose certificate is for the name localhost. */
 class SecureMailIT {
   private static final String STORE_PASSWORD = "changeit";
 
@@ -37,7 +37,7 @@ class SecureMailIT {
                 "-dname",
                 "CN=mail",
                 "-ext",
-                "san=ip:127.0.0.1",
+                "san=dns:localhost",
                 "-keystore",
                 keys.toString(),
                 "-storepass",
@@ -96,7 +96,7 @@ class SecureMailIT {
   @ValueSource(strings = {"starttls", "tls"})
   void aMessageArrivesOverTlsWithThePassword(String security) throws Exception {
     try (SecureMailServer server = new SecureMailServer(tls, security.equals("tls"))) {
-      assertThat(sendTest(server, security, "127.0.0.1", SecureMailServer.PASSWORD, true))
+      assertThat(sendTest(server, security, "localhost", SecureMailServer.PASSWORD, true))
           .contains("Sent to finops@example.com");
       assertThat(server.messages)
           .singleElement()
@@ -107,10 +107,10 @@ class SecureMailIT {
 
   @ParameterizedTest
   @CsvSource({
-    "starttls, 127.0.0.1, not-the-one, true, wrong password",
-    "starttls, 127.0.0.1, plum-kettle, false, certification path",
-    "tls, 127.0.0.1, plum-kettle, false, certification path",
-    "starttls, localhost, plum-kettle, true, localhost"
+    "starttls, localhost, not-the-one, true, wrong password",
+    "starttls, localhost, plum-kettle, false, certification path",
+    "tls, 127.0.0.1, plum-kettle, true, subject alternative names",
+    "starttls, 127.0.0.1, plum-kettle, true, subject alternative names"
   })
   void aWrongPasswordOrCertificateIsNamedAndNothingIsSent(
       String security, String host, String password, boolean trusted, String cause)
