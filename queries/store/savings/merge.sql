@@ -1,6 +1,6 @@
--- A finding fades over the days after its fix, so the promise kept is the largest of late.
+-- A finding fades over the days after its fix, so a fix that is noticed gets the largest promise of late.
 UPDATE findings
-SET last_found_at = make_timestamp(at_us),
+SET last_found_at = make_timestamp(at_us), last_promise = found.promise,
   promise = if(
     (found.promise ->> 'listUsd')::DOUBLE < (findings.promise ->> 'listUsd')::DOUBLE AND promised_at > make_timestamp(at_us) - INTERVAL 14 DAY,
     findings.promise, found.promise),

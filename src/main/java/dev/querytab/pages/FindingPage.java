@@ -121,7 +121,7 @@ public final class FindingPage {
         entry.setAside(now)
             ? SavingsPage.whyAside(entry, formats)
             : fix.isPresent()
-                ? "It is fixed, and will reopen if it comes back."
+                ? "It is fixed, and will reopen if the data shows that it is back."
                 : !stillFound
                     ? "It is no longer found. If its spend stays down, it will show among the savings realised."
                     : entry.reopenedAt() != null

@@ -171,15 +171,17 @@ final class Credit {
   private Optional<LocalDate> change(Fix fix) {
     return fix.noticed()
         ? Optional.of(fix.fixedOn())
-        : changes.computeIfAbsent(
-            fix,
-            same ->
-                Optional.ofNullable(
-                    gauge(fix)
-                        .change(
-                            fix.promise().meter().keys(),
-                            fix.earliestOn(),
-                            fix.fixedOn().plusDays(FollowUp.GRACE_DAYS))));
+        : changes.computeIfAbsent(fix, this::changeOfMarked);
+  }
+
+  private Optional<LocalDate> changeOfMarked(Fix fix) {
+    boolean gone =
+        fix.undoneOn() == null
+            && found.stream().noneMatch(finding -> finding.id().equals(fix.findingId()));
+    LocalDate latest = fix.fixedOn().plusDays(FollowUp.GRACE_DAYS);
+    return meters
+        .change(fix.promise().meter(), fix.earliestOn(), fix.fixedOn(), latest)
+        .filter(day -> gone || !day.isBefore(fix.fixedOn().minusDays(FollowUp.GRACE_DAYS)));
   }
 
   private Succession.Heirs heirs(List<Share> shares) {

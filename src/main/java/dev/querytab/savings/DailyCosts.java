@@ -95,6 +95,18 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
     return spikes.size() <= MOST_INCIDENT_DAYS ? where(day -> !spikes.contains(day)) : this;
   }
 
+  /** The last weeks, back to one that cost clearly more. */
+  DailyCosts sinceItLastFell() {
+    for (int days = Pace.WEEK; days < size(); days += Pace.WEEK) {
+      DailyCosts recent = last(days);
+      DailyCosts weekBefore = where(day -> !recent.byDay.containsKey(day)).last(Pace.WEEK);
+      if (recent.daysWithCost() >= RECURRING_DAYS && fallsClearly(weekBefore, recent)) {
+        return recent;
+      }
+    }
+    return this;
+  }
+
   /** The mean for each day of the week that there is. */
   Map<DayOfWeek, BigDecimal> byWeekday() {
     return byDay.entrySet().stream()
@@ -137,7 +149,9 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
     if (step.isAfter(latest)) {
       return where(day -> day.isBefore(step)).clearStep(earliest, latest);
     }
-    return fallsClearlyOn(step) ? step : null;
+    DailyCosts before = where(day -> day.isBefore(step)).sinceItBegan().last(FOUR_WEEKS);
+    DailyCosts after = where(day -> !day.isBefore(step) && day.isBefore(step.plusDays(FOUR_WEEKS)));
+    return fallsClearly(before, after) ? step : null;
   }
 
   private @Nullable LocalDate largestStepDown() {
@@ -160,9 +174,7 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
   }
 
   /** By like days of the week where there are any, or every weekend would be a fall. */
-  private boolean fallsClearlyOn(LocalDate step) {
-    DailyCosts before = where(day -> day.isBefore(step)).sinceItBegan().last(FOUR_WEEKS);
-    DailyCosts after = where(day -> !day.isBefore(step) && day.isBefore(step.plusDays(FOUR_WEEKS)));
+  private static boolean fallsClearly(DailyCosts before, DailyCosts after) {
     Set<DayOfWeek> shared =
         Sets.intersection(before.byWeekday().keySet(), after.byWeekday().keySet());
     Predicate<LocalDate> alike = day -> shared.isEmpty() || shared.contains(day.getDayOfWeek());

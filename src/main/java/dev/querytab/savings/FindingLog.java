@@ -35,10 +35,16 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
     SNOOZED
   }
 
-  /** The times of finding are those of the newest data, not of the clock. */
+  /**
+   * The times of finding are those of the newest data, not of the clock.
+   *
+   * @param promise the largest of late, since a finding fades over the days after its fix
+   * @param lastPromise as the user last saw it
+   */
   public record Entry(
       String id,
       Promise promise,
+      Promise lastPromise,
       Instant firstFound,
       Instant lastFound,
       @Nullable Mark mark,
@@ -77,6 +83,7 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
     return new Entry(
         row.getString("id"),
         Promise.parse(row.getString("promise")),
+        Promise.parse(row.getString("last_promise")),
         Sql.instant(row.getLong("first_found_us")),
         Sql.instant(row.getLong("last_found_us")),
         Optional.ofNullable(row.getString("mark")).map(Mark::valueOf).orElse(null),

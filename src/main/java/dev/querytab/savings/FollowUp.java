@@ -8,7 +8,7 @@ import dev.querytab.evidence.Pace;
 import dev.querytab.ledger.Period;
 import dev.querytab.price.Terms;
 import dev.querytab.rules.Finding;
-import dev.querytab.rules.Meter;
+import dev.querytab.rules.Rules;
 import dev.querytab.usage.Reading;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -73,13 +73,12 @@ record FollowUp(List<Fix> noticed, List<String> regressed, Map<String, Outcome> 
 
     List<Fix> noticed = new ArrayList<>();
     for (FindingLog.Entry entry : gone) {
-      Meter meter = entry.promise().meter();
-      LocalDate fell =
-          meters.of(meter).change(meter.keys(), log.earliestFix(entry, zone), LocalDate.MAX);
-      Fix fix = fell == null ? null : new Fix(entry.id(), entry.promise(), fell, fell, true, null);
-      if (fix != null && saves(fix, credit.atMost(fix), evidence)) {
-        noticed.add(fix);
-      }
+      LocalDate lastFound = LocalDate.ofInstant(entry.lastFound(), zone);
+      meters
+          .change(entry.promise().meter(), log.earliestFix(entry, zone), lastFound, LocalDate.MAX)
+          .map(fell -> new Fix(entry.id(), entry.promise(), fell, fell, true, null))
+          .filter(fix -> saves(fix, credit.atMost(fix), evidence))
+          .ifPresent(noticed::add);
     }
     Map<Fix, Outcome> outcomes = outcomes(credit, fixes, noticed);
     // Those that drop out give back the spend that they were tried with.
@@ -93,6 +92,7 @@ record FollowUp(List<Fix> noticed, List<String> regressed, Map<String, Outcome> 
                 fix ->
                     fix.undoneOn() == null
                         && found.contains(fix.findingId())
+                        && canBeSeen(fix)
                         && hasFailed(fix, outcomes.get(fix), today, terms))
             .map(Fix::findingId)
             .toList();
@@ -118,6 +118,11 @@ record FollowUp(List<Fix> noticed, List<String> regressed, Map<String, Outcome> 
     return saves(fix, outcome, evidence)
         && (fix.promise().listUsd() != null
             || requireNonNull(outcome.measured()).afterLately().signum() > 0);
+  }
+
+  private static boolean canBeSeen(Fix fix) {
+    return Rules.ALL.stream()
+        .anyMatch(rule -> rule.id().equals(fix.promise().rule()) && rule.seesItsFix());
   }
 
   /** For a fix whose finding is still found. A gap in the data shows no failure. */

@@ -88,6 +88,15 @@ final class Kinship {
         .toList();
   }
 
+  /** The work of any account or tool that reads every table that this does. */
+  Stream<Course> onSameTables(Course course, Predicate<Course> wanted) {
+    Set<String> tables = traits(course).reads();
+    return find(readers, tables)
+        .filter(wanted)
+        .distinct()
+        .filter(other -> traits(other).reads().containsAll(tables));
+  }
+
   /** The same account's recurring work that stopped as this began. */
   Stream<Course> stoppedFor(Course course) {
     List<Course> stopped =

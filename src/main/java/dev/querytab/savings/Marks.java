@@ -45,7 +45,7 @@ public record Marks(Books books, Instant now) {
           FindingLog.Entry entry = requireNonNull(log.entries().get(id));
           LocalDate earliest = Comparators.min(log.earliestFix(entry, zone), today);
           mark(handle, id, null, null, null);
-          FindingLog.add(handle, new Fix(id, entry.promise(), earliest, today, false, null));
+          FindingLog.add(handle, new Fix(id, entry.lastPromise(), earliest, today, false, null));
         });
   }
 

@@ -1,13 +1,17 @@
 package dev.querytab.savings;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
 import dev.querytab.catalog.Catalog;
 import dev.querytab.ledger.Period;
 import dev.querytab.rules.Meter;
 import dev.querytab.usage.Reading;
+import java.time.LocalDate;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A gauge for each kind of meter over one period, made when it is first needed. */
 final class Meters {
@@ -26,6 +30,20 @@ final class Meters {
 
   ComputeMeter compute() {
     return compute.get();
+  }
+
+  /**
+   * The day on which a fix shows. A fall that the finding long outlasted is most likely another
+   * change, so it is taken only for want of a later one.
+   *
+   * @param openUntil the last day on which the finding was open
+   */
+  Optional<LocalDate> change(
+      Meter meter, LocalDate earliest, LocalDate openUntil, LocalDate latest) {
+    return Stream.of(Comparators.max(earliest, openUntil.minusDays(FollowUp.GRACE_DAYS)), earliest)
+        .distinct()
+        .flatMap(from -> Stream.ofNullable(of(meter).change(meter.keys(), from, latest)))
+        .findFirst();
   }
 
   Gauge of(Meter meter) {

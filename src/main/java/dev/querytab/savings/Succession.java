@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
-import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimap;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,6 +27,9 @@ import java.util.stream.Stream;
 final class Succession {
   /** A query that was split in two has successors that are about equally like it. */
   private static final double AS_ALIKE = 0.9;
+
+  /** Work that only moved costs what it did, to within this share. */
+  private static final double SAME_COST = 0.1;
 
   /** A replacement may be tried beside the original for this long. */
   private static final int TRIAL_DAYS = 14;
@@ -54,6 +58,13 @@ final class Succession {
       return other.recurs() || (due.isAfter(handover.plusDays(1)) && isOnTime(other));
     }
 
+    private boolean mayHaveMovedTo(Course other) {
+      double cost = course.roughDailyCost();
+      return precedes(other)
+          && isKeptUpBy(other)
+          && (isOnTime(other) || Math.abs(other.roughDailyCost() - cost) <= SAME_COST * cost);
+    }
+
     private LocalDate left() {
       return Comparators.min(handover, course.lastDay().plusDays(1));
     }
@@ -77,8 +88,7 @@ final class Succession {
 
   Heirs of(List<Post> posts) {
     Map<Course, Post> claims = new LinkedHashMap<>();
-    ListMultimap<Post, Course> possible =
-        MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    Multimap<Post, Course> possible = LinkedHashMultimap.create();
     for (Post post : posts) {
       Set<String> own = post.fix.promise().meter().keys();
       for (Course other :
@@ -97,6 +107,9 @@ final class Succession {
       }
       if (post.vacated) {
         possible.putAll(post, kinship.firstOnTheirTables(post.course, post::isOnTime));
+        kinship
+            .onSameTables(post.course, post::mayHaveMovedTo)
+            .forEach(other -> possible.put(post, other));
       }
     }
     ListMultimap<Post, Course> takers = ArrayListMultimap.create();

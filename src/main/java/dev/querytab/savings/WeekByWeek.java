@@ -34,9 +34,9 @@ final class WeekByWeek {
     return before;
   }
 
-  /** Sets each day since against the same day of the week before. */
+  /** Sets each day since against the same day of the week before, at the level it had come to. */
   Outcome againstTheUsual() {
-    Map<DayOfWeek, BigDecimal> usual = before.byWeekday();
+    Map<DayOfWeek, BigDecimal> usual = before.sinceItLastFell().byWeekday();
     DailyCosts alike = after.where(day -> usual.containsKey(day.getDayOfWeek()));
     return obstacle().orElseGet(() -> measure(alike, day -> usual.get(day.getDayOfWeek())));
   }
@@ -58,7 +58,9 @@ final class WeekByWeek {
                   + Formats.count(weekdays)
                   + "."));
     }
+    // Work that came and went within a week, as a backfill does, was no monthly cost.
     return before.daysWithCost() < DailyCosts.RECURRING_DAYS
+            || (before.size() < Pace.WEEK && after.daysWithCost() == 0)
         ? Optional.of(
             Outcome.unknown(
                 "What it saves is unknown: the data has too few whole days with this spend before it to tell a month's cost."))

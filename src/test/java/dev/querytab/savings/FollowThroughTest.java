@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.querytab.Company;
 import dev.querytab.ledger.StoredBytes;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -95,6 +96,26 @@ class FollowThroughTest {
         .isEqualTo(END);
     assertThat(undone.realised()).isNull();
     assertThat(undone.savedSoFar()).isEqualByComparingTo("1581.25");
+  }
+
+  /** After two days at half the rate, (28 x 23 + 2 x 11) runs x $6.25 are needless. */
+  @Test
+  void aFixThatIsMarkedPromisesWhatItsFindingShowed() {
+    String id = raise();
+    build("a", Duration.ofHours(2), 20, 18);
+    assertThat(company.review(18).finding(id).orElseThrow().saving())
+        .isEqualByComparingTo("4162.5");
+    marks().done(id);
+    assertThat(company.savings().ledger().get(0).promised()).isEqualByComparingTo("4162.5");
+  }
+
+  @Test
+  void oneThatIsNoticedPromisesWhatItDidBeforeItFaded() {
+    String id = raise();
+    build("a", DAY, 20, 8);
+    assertThat(company.review(18).finding(id).orElseThrow().saving())
+        .isLessThan(new BigDecimal("4312.5"));
+    assertThat(company.review(8).promised()).isEqualByComparingTo("4312.5");
   }
 
   @Test

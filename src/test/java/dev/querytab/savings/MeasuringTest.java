@@ -4,6 +4,7 @@ import static dev.querytab.Company.daysAgo;
 import static dev.querytab.Fixtures.GIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.querytab.catalog.DatasetOptions;
 import dev.querytab.catalog.StreamedDay;
 import dev.querytab.ledger.BillingModel;
 import dev.querytab.ledger.CapacitySpan;
@@ -13,6 +14,7 @@ import dev.querytab.ledger.ReservationPeriod;
 import dev.querytab.ledger.StoredBytes;
 import dev.querytab.ledger.TableStorage;
 import dev.querytab.store.CapacityFacts;
+import dev.querytab.store.Span;
 import dev.querytab.store.StorageWriter;
 import dev.querytab.usage.Books;
 import java.math.BigDecimal;
@@ -22,6 +24,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a fix starts, and which days it is measured by. */
 class MeasuringTest extends LedgerTestBase {
@@ -57,6 +61,90 @@ class MeasuringTest extends LedgerTestBase {
     done("select-star", FIXED);
     daily(FIXED - 4, 0, narrow("paid", 0.25));
     assertThat(lines()).containsExactly("select-star 140.63");
+  }
+
+  /** The finding is raised at 10 TiB a day, and is still open 23 days after that fell to 1. */
+  private void shrankLongBefore() {
+    daily(70, FIXED + 23, star("paid").billed(10 * 1024 * GIB));
+    company.review(FIXED + 24);
+    daily(FIXED + 23, FIXED, star("paid"));
+  }
+
+  /** 0.75 x $187.50 a month, and so far 14 days x 0.75 x $6.25. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aFallThatTheFindingOutlastedIsNoPartOfItsFix(boolean marked) {
+    shrankLongBefore();
+    company.review(FIXED);
+    if (marked) {
+      done("select-star", FIXED);
+    }
+    daily(FIXED, 0, narrow("paid", 0.25));
+    LedgerLine line = onlyLine();
+    assertThat(line.monthlySaving()).isEqualByComparingTo("140.625");
+    assertThat(line.savedSoFar()).isEqualByComparingTo("65.625");
+  }
+
+  @Test
+  void norDoesItPassForAFixThatWasNeverMade() {
+    shrankLongBefore();
+    done("select-star", FIXED);
+    daily(FIXED, 0, star("paid"));
+    assertThat(cents(onlyLine().savedSoFar())).isEqualTo("0.00");
+    assertThat(open("select-star")).hasSize(1);
+  }
+
+  @Test
+  void aQuotaThatIsNeverReachedStaysDone() {
+    daily(80, 0, narrow("paid", 1));
+    String id = done("no-guard-rail", 40).get(0);
+    assertThat(onlyLine().status()).endsWith("It has no spend to measure.");
+    assertThat(company.savings().finding(id)).isPresent();
+    assertThat(open("no-guard-rail")).isEmpty();
+  }
+
+  @Test
+  void aBackfillThatEndedHasNoMonthlySaving() {
+    daily(50, 0, query("SELECT up FROM sales.ping", "ping", 0).by("ops@example.com"));
+    daily(FIXED + 5, FIXED + 1, star("paid"));
+    done("select-star", FIXED);
+    assertThat(onlyLine().status()).contains("unknown", "too few whole days with this spend");
+  }
+
+  @Test
+  void daysWithOnlyTheCollectorsOwnJobsAreNoSaving() {
+    daily(50, FIXED, star("paid"));
+    done("select-star", FIXED);
+    company.reach = Span.Reach.OWN_JOBS;
+    daily(FIXED, 0, query("SELECT up FROM sales.ping", "ping", 0).by("ops@example.com"));
+    assertThat(lines()).containsExactly("select-star unknown");
+    company.reach = Span.Reach.PROJECT;
+    assertThat(lines()).containsExactly("select-star 187.50");
+  }
+
+  @Test
+  void butTheyMeasureTheCollectorsOwnWork() {
+    company.reach = Span.Reach.OWN_JOBS;
+    daily(50, FIXED, star("paid"));
+    done("select-star", FIXED);
+    daily(FIXED, 0, narrow("paid", 0.25));
+    assertThat(lines()).containsExactly("select-star 140.63");
+  }
+
+  /** Old versions fall from 700 GiB to 200, at $0.04: $20. The table's own fall is not counted. */
+  @Test
+  void shorterTimeTravelIsMeasuredByOldVersionsAlone() {
+    company.catalog.datasets().put("shop.sales", DatasetOptions.NONE);
+    company.table("orders", versioned(1000, 700), "BASE TABLE", 400, FIXED, FIXED + 10);
+    company.physical("sales");
+    done("long-time-travel", FIXED);
+    company.catalog.datasets().put("shop.sales", new DatasetOptions(48, null, null));
+    company.table("orders", versioned(100, 200), "BASE TABLE", 400, 0, 1);
+    assertThat(lines()).containsExactly("long-time-travel 20.00");
+  }
+
+  private static StoredBytes versioned(long gib, long oldGib) {
+    return new StoredBytes(90_000 * GIB, 0L, (gib + oldGib) * GIB, 0L, oldGib * GIB, 0L);
   }
 
   @Test

@@ -7,6 +7,8 @@ import dev.querytab.Company;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is set against a fix. One that falls to a quarter saves 0.75 x $187.50 = $140.63. */
 class SuccessionTest extends LedgerTestBase {
@@ -68,6 +70,24 @@ class SuccessionTest extends LedgerTestBase {
     LedgerLine line = onlyLine();
     assertThat(line.monthlySaving()).isNull();
     assertThat(line.status()).contains("unknown", "may be unrelated", "staff");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {FIXED + 4, FIXED, FIXED - 4})
+  void norIsThereOneWhereTheWorkMayHaveMovedToAnotherAccount(int began) {
+    done("select-star", FIXED);
+    daily(began, 0, query("SELECT town FROM sales.v_orders", "orders", 1).by("bo@example.com"));
+    LedgerLine line = onlyLine();
+    assertThat(line.monthlySaving()).isNull();
+    assertThat(line.status()).contains("unknown", "may be unrelated", "v_orders");
+  }
+
+  @Test
+  void anotherAccountsOlderOrLaterWorkOnTheTableCastsNoDoubt() {
+    daily(50, 0, narrow("sent", 1).by("bo@example.com"));
+    done("select-star", FIXED);
+    daily(FIXED - 4, 0, narrow("late", 3).by("cy@example.com"));
+    assertThat(lines()).containsExactly("select-star 187.50");
   }
 
   @Test
