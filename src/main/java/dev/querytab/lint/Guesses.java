@@ -18,8 +18,19 @@ final class Guesses {
               + "|agg|stats|report|results?|tmp|temp|test|sample|example|demo|view|vw|live");
   private static final Pattern TIME =
       words("date|day|dt|ds|ts|time|timestamp|datetime|at|month|year");
-  private static final Pattern SAMPLE = words("public|samples?");
-  private static final Pattern ANALYTICS_EXPORT = Pattern.compile("analytics_\\d+\\.\\*$");
+  private static final Pattern SAMPLE = words("samples?|demo");
+  private static final Pattern PUBLIC_PROJECT = Pattern.compile("^[^.]*-public-[^.]*\\.");
+
+  /** Public datasets whose main tables hold tens of GiB or more. */
+  private static final Pattern LARGE_PUBLIC =
+      words("taxi|crypto|blockchain|wikipedia|github|stackoverflow|gsod|ghcn");
+
+  /**
+   * Google's transfers and billing exports end in an account, and intraday tables are soon deleted.
+   */
+  private static final Pattern NOT_DAILY =
+      Pattern.compile("^(p_|ads_|gcp_billing_export)|_intraday");
+
   private static final Pattern ID = words("id|uuid");
 
   private Guesses() {}
@@ -44,14 +55,37 @@ final class Guesses {
    * step of a walk-through, which shows what the step before it did.
    */
   static Remark.Worth ofLook(Relation table, Inspection query) {
+    if (query.layouts.of(table.name) == null && PUBLIC_PROJECT.matcher(table.name).find()) {
+      return isLargeAndPublic(table) && !table.block.stars.isEmpty()
+          ? Remark.Worth.LIKELY
+          : Remark.Worth.IF_COSTLY;
+    }
     boolean alone =
         query.plan.statements().stream()
             .filter(statement -> !(statement instanceof Statement.Other))
             .allMatch(table.block.result.statement::equals);
-    boolean example = table.block.stars.isEmpty() && SAMPLE.matcher(table.name).find();
-    return seemsLarge(table, query) && (query.layouts.of(table.name) != null || (alone && !example))
+
+    return seemsLarge(table, query)
+            && (query.layouts.of(table.name) != null || (alone && !isSample(table)))
         ? Remark.Worth.LIKELY
         : Remark.Worth.IF_COSTLY;
+  }
+
+  static boolean isLargeAndPublic(Relation table) {
+    return PUBLIC_PROJECT.matcher(table.name).find()
+        && !isSample(table)
+        && (table.wildcard() || isNamedForEvents(table));
+  }
+
+  /** Most public datasets are small, and cost cents to read whole. */
+  private static boolean isSample(Relation table) {
+    return SAMPLE.matcher(table.name).find()
+        || (PUBLIC_PROJECT.matcher(table.name).find() && !LARGE_PUBLIC.matcher(table.name).find());
+  }
+
+  /** Whether a wildcard seems to match a long row of tables, each with a date for its suffix. */
+  static boolean spansManyDays(Relation wildcard) {
+    return !isSample(wildcard) && !NOT_DAILY.matcher(shortName(wildcard)).find();
   }
 
   private static String shortName(Relation table) {
@@ -66,9 +100,8 @@ final class Guesses {
     return TIME.matcher(column).find();
   }
 
-  static boolean isNamedForEvents(Relation table) {
-    return (FACTS.matcher(shortName(table)).find() && !SMALL.matcher(shortName(table)).find())
-        || ANALYTICS_EXPORT.matcher(table.name).find();
+  private static boolean isNamedForEvents(Relation table) {
+    return FACTS.matcher(shortName(table)).find() && !SMALL.matcher(shortName(table)).find();
   }
 
   /**
@@ -86,7 +119,7 @@ final class Guesses {
     }
     boolean asked =
         result.statement instanceof Statement.Read
-            && !SAMPLE.matcher(table.name).find()
+            && !isSample(table)
             && !table.block.windowed
             && result.blocks.size() == 1
             && query.plan.expressions().stream().noneMatch(Expr.Parameter.class::isInstance)

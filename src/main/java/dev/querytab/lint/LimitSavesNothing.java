@@ -19,11 +19,8 @@ final class LimitSavesNothing extends Rule {
   void check(Inspection query) {
     for (Relation table : query.plan.tables()) {
       Block block = table.block;
-      if (block.limit == null || !onlyPeeks(table)) {
-        continue;
-      }
-      TableLayout layout = query.layouts.of(table.name);
-      if (layout == null || layout.clustering().isEmpty()) {
+      if (block.limit != null && appliesTo(table, query)) {
+        TableLayout layout = query.layouts.of(table.name);
         String claim = "LIMIT does not lower the bytes billed for " + table.name;
         query.remark(
             this,
@@ -33,6 +30,13 @@ final class LimitSavesNothing extends Rule {
             Guesses.ofLook(table, query));
       }
     }
+  }
+
+  static boolean appliesTo(Relation table, Inspection query) {
+    TableLayout layout = query.layouts.of(table.name);
+    return table.block.limit != null
+        && onlyPeeks(table)
+        && (layout == null || layout.clustering().isEmpty());
   }
 
   private static boolean onlyPeeks(Relation table) {

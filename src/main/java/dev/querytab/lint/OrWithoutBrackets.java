@@ -47,7 +47,9 @@ final class OrWithoutBrackets extends Rule {
   /** The terms start with the one beside the OR. */
   private void compare(Inspection query, List<Expr> terms, Expr alternative) {
     List<String> column = tested(alternative);
-    if (column == null || !column.equals(tested(terms.get(0)))) {
+    if (column == null
+        || !column.equals(tested(terms.get(0)))
+        || splitAtOneValue(query, alternative, terms.get(0))) {
       return;
     }
     terms.stream()
@@ -62,6 +64,21 @@ final class OrWithoutBrackets extends Rule {
                     "Rows that pass this test of %s skip the test of %s, since the OR has no parentheses."
                         .formatted(column.get(column.size() - 1), escaped.last()),
                     null));
+  }
+
+  /** As in x > 5 OR x <= 5 AND ok, where parentheses would leave nothing of the tests of x. */
+  private static boolean splitAtOneValue(Inspection query, Expr one, Expr other) {
+    List<Expr> ours = Exprs.operands(one);
+    List<Expr> theirs = Exprs.operands(other);
+    return ours.size() == 2
+        && theirs.size() == 2
+        && alike(query, ours.get(0), theirs.get(0))
+        && alike(query, ours.get(1), theirs.get(1));
+  }
+
+  private static boolean alike(Inspection query, Expr one, Expr other) {
+    List<String> spelling = query.spelling(one);
+    return spelling != null && spelling.equals(query.spelling(other));
   }
 
   /** The one column of a simple test. */

@@ -115,7 +115,8 @@ final class Pushdown {
       prunes = subject.prunes() == Subject.Prunes.YES;
     }
     if (above.periods.contains(column) && letsFiltersThrough(block)) {
-      ref.owners().forEach(source -> reach(source).periods.add(ref.column()));
+      boolean isShort = above.shortPeriods.contains(column);
+      ref.owners().forEach(source -> reach(source).addPeriod(ref.column(), isShort));
     }
     Relation owner = ref.owner();
     if (prunes && owner != null && ref.whole() && letsFiltersThrough(block)) {

@@ -56,10 +56,21 @@ final class SelectStar extends Rule {
     }
   }
 
-  /** Without a LIMIT, even a lone star may be a view's body, whose readers pick their columns. */
   private static Remark.Worth worth(Relation read, Inspection query) {
+    // The remark on the LIMIT has the better advice, a free preview.
+    if (LimitSavesNothing.appliesTo(read, query)) {
+      return Remark.Worth.UNLIKELY;
+    }
     Remark.Worth worth = isLook(read.block) ? Guesses.ofLook(read, query) : Remark.Worth.IF_COSTLY;
-    return read.block.limit == null ? worth.onceMeasured() : worth;
+    // Without a LIMIT, even a lone star may be a view's body, whose readers pick their columns.
+    return read.block.limit != null || (Guesses.isLargeAndPublic(read) && !isLookup(read, query))
+        ? worth
+        : worth.onceMeasured();
+  }
+
+  private static boolean isLookup(Relation read, Inspection query) {
+    return query.scan(read).filters().stream()
+        .anyMatch(filter -> filter.kind() == ColumnFilter.Kind.EQUALS && filter.literal());
   }
 
   /**

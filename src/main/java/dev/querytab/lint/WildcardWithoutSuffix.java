@@ -57,12 +57,12 @@ final class WildcardWithoutSuffix extends Rule {
   }
 
   /**
-   * Where a period is picked by another column, the suffix gives the same answer for less. That
-   * takes a table a day, as events have: other wildcards often span accounts or runs.
+   * Where a short period is picked by another column, the suffix gives the same answer for less. A
+   * fixed start is often the day the tables began.
    */
   private static Remark.Worth worth(Relation table, Inspection query) {
     Remark.Worth worth = Guesses.ofWholeHistory(table, query);
-    return query.wantsAPeriod(table) && Guesses.isNamedForEvents(table)
+    return query.wantsAShortPeriod(table) && Guesses.spansManyDays(table)
         ? worth
         : worth.onceMeasured();
   }

@@ -77,8 +77,7 @@ class CheckCommandTest extends CliTestBase {
 
   @Test
   void aTablesSizeOutweighsItsName() {
-    assertThat(rules("SELECT * FROM sales.events LIMIT 5"))
-        .containsExactly("select-star", "limit-saves-nothing");
+    assertThat(rules("SELECT * FROM sales.events LIMIT 5")).containsExactly("limit-saves-nothing");
     assertThat(rules("SELECT * FROM sales.people")).isEmpty();
     cli.run(
         "import",
@@ -124,7 +123,7 @@ class CheckCommandTest extends CliTestBase {
 
   @Test
   void layoutsServeWildcardsAndTheOldestPartitionBoundsHistory() {
-    String audit = "SELECT a FROM `shop.sales.audit_*` WHERE ts >= TIMESTAMP '2026-12-01'";
+    String audit = "SELECT a FROM `shop.sales.audit_*` WHERE DATE(ts) = '2026-12-01'";
     assertThat(rules(audit)).containsExactly("wildcard-without-suffix");
     cli.run(
         "import",

@@ -59,11 +59,14 @@ class LimitSavesNothingTest extends RuleTestBase {
         Remark.Worth.LIKELY,
         """
         SELECT body FROM s.reviews LIMIT 10
+        SELECT 1; SELECT * FROM `bigquery-public-data.chicago_taxi_trips.taxi_trips` LIMIT 10
         """);
     weighs(
         Remark.Worth.IF_COSTLY,
         """
         SELECT a FROM s.dim_country LIMIT 10
+        SELECT * FROM `bigquery-public-data.austin_311.311_service_requests` LIMIT 10
+        SELECT * FROM `bigquery-public-data.new_york_taxi_trips.taxi_zone_geom` LIMIT 10
         SELECT a FROM `bigquery-public-data.bikes.trips` LIMIT 10
         SELECT 1; SELECT * FROM s.events LIMIT 10
         CREATE TABLE s.n AS SELECT 1 a; SELECT a FROM s.n LIMIT 10

@@ -2,6 +2,7 @@ package dev.querytab.lint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class OrWithoutBracketsTest extends RuleTestBase {
@@ -19,6 +20,14 @@ class OrWithoutBracketsTest extends RuleTestBase {
         SELECT 1 FROM t WHERE a > 5 OR a < -5 AND b = 1
         SELECT IF(b AND a = 1 OR a = 2 OR a = 3, 1, 0) FROM t
         """);
+  }
+
+  @Test
+  void aSplitAtOneValueIsMeant() {
+    for (String test :
+        List.of("a > 5 OR a <= 5 AND b", "b AND a < @n OR a >= @n", "a > 5 OR a = 5 AND b > 1")) {
+      assertThat(remarks(Shop.parsed("SELECT 1 FROM t WHERE " + test))).as(test).isEmpty();
+    }
   }
 
   @Test

@@ -46,24 +46,34 @@ class SelectStarTest extends RuleTestBase {
   }
 
   @Test
+  void aPeekIsLeftToTheRemarkOnItsLimit() {
+    weighs(Remark.Worth.UNLIKELY, "SELECT * FROM web.raw_events LIMIT 10");
+    // Clustered, so there is no such remark.
+    weighs(Remark.Worth.LIKELY, "SELECT * FROM shop.customers LIMIT 10");
+  }
+
+  @Test
   void onlyALookAtALargeTableIsWorthARemark() {
     weighs(
         Remark.Worth.LIKELY,
         """
         SELECT * FROM shop.orders WHERE id = 1 LIMIT 10
-        SELECT * FROM web.raw_events LIMIT 10
+        SELECT * FROM web.raw_events WHERE id = 1 LIMIT 10
+        SELECT * FROM `bigquery-public-data.crypto_ethereum.traces` WHERE day >= '2026-01-01'
         """);
     weighs(
         Remark.Worth.IF_MEASURED,
         """
         SELECT * FROM shop.orders WHERE id = 1
         SELECT * FROM web.raw_events
+        SELECT * FROM `bigquery-public-data.crypto_ethereum.traces` WHERE day = '2026-01-01'
         """);
     weighs(
         Remark.Worth.IF_COSTLY,
         """
         SELECT * FROM shop.products
         SELECT * FROM web.events_summary
+        SELECT * FROM `bigquery-public-data.austin_311.311_service_requests` WHERE id = 1 LIMIT 10
         SELECT * FROM shop.orders WHERE created = @day
         SELECT o.*, t.a FROM shop.orders o JOIN t USING (id)
         """);

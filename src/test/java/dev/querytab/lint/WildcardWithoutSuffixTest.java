@@ -58,19 +58,43 @@ class WildcardWithoutSuffixTest extends RuleTestBase {
   }
 
   @Test
-  void aPeriodPickedByAnotherColumnIsWorthARemark() {
+  void aShortOrMovingPeriodPickedByAnotherColumnIsWorthARemark() {
     weighs(
         Remark.Worth.LIKELY,
         """
-        CREATE TABLE u AS SELECT a FROM `d.events_*` WHERE event_date >= '20260101'
+        CREATE TABLE u AS SELECT a FROM `d.events_*` WHERE event_date >= '20260101' AND event_date < '20260201'
+        SELECT a FROM `d.worker_20*` WHERE DATE(timestamp, 'US/Central') = '2026-01-01'
+        SELECT a FROM `d.worker_*` WHERE day BETWEEN '2026-01-01' AND '2026-01-07'
+        SELECT a FROM `d.worker_*` WHERE day BETWEEN CURRENT_DATE() - 7 AND CURRENT_DATE()
+        SELECT a FROM `d.worker_*` WHERE day >= @first
+        SELECT a FROM `bigquery-public-data.wikipedia.pageviews_*` WHERE DATE(datehour) = '2026-01-01'
         SELECT a FROM `d.events_*`, UNNEST(params) WHERE event_date = '20260101' AND key = 'k'
-        SELECT a FROM `d.events_*` WHERE DATE(2026, 1, 1) < DATE(TIMESTAMP_MICROS(event_timestamp))
-        SELECT a FROM `analytics_123.*` WHERE event_timestamp > 1767225600000000
+        SELECT a FROM `d.events_*` WHERE CURRENT_DATE() - 7 < DATE(TIMESTAMP_MICROS(event_timestamp))
+        SELECT a FROM `analytics_123.*` WHERE event_timestamp BETWEEN 1767225600000000 AND 1767312000000000
         SELECT a FROM `d.events_*` WHERE DATE_DIFF(CURRENT_DATE(), DATE(job.began), WEEK) < 9
         SELECT a FROM `d.events_*` WHERE event_date BETWEEN @first AND @last
         DECLARE lo STRING; SELECT a FROM `d.events_*` WHERE event_date >= lo
         SELECT a FROM `d.events_*`, (SELECT '20260101' lo) p WHERE event_date >= p.lo
-        WITH e AS (SELECT PARSE_DATE('%Y%m%d', x) d FROM `d.events_*`) SELECT d FROM e WHERE d > '2026-01-01'
+        WITH e AS (SELECT PARSE_DATE('%Y%m%d', x) d FROM `d.events_*`) SELECT d FROM e WHERE d = '2026-01-01'
+        """);
+  }
+
+  @Test
+  void aFixedStartOrTablesThatAreFewOrSmallWaitForASize() {
+    weighs(
+        Remark.Worth.IF_MEASURED,
+        """
+        CREATE TABLE u AS SELECT a FROM `d.events_*` WHERE event_date >= '20260101'
+        SELECT a FROM `d.events_*` WHERE DATE(2026, 1, 1) < DATE(TIMESTAMP_MICROS(event_timestamp))
+        SELECT a FROM `analytics_123.*` WHERE event_timestamp > 1767225600000000
+        SELECT a FROM `d.events_*` WHERE day BETWEEN '2021-01-01' AND CURRENT_DATE() - 1
+        SELECT a FROM `d.events_*` WHERE day >= '2021-01-01' AND day < CURRENT_DATE()
+        SELECT a FROM `d.events_*` WHERE day >= '2021-01-01' AND signup_date < '2022-01-01'
+        WITH e AS (SELECT day d FROM `d.events_*`) SELECT d FROM e WHERE d > '2026-01-01'
+        SELECT a FROM `d.events_intraday_*` WHERE day = CURRENT_DATE()
+        SELECT a FROM `ads_demo.runs_*` WHERE day = CURRENT_DATE()
+        SELECT a FROM `d.p_ads_Campaign_*` WHERE segments_date = CURRENT_DATE()
+        SELECT a FROM `bigquery-public-data.ga4.events_*` WHERE day BETWEEN '2020-01-01' AND '2021-12-31'
         """);
   }
 
