@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.explain.DailyModel;
+import dev.querytab.explain.Projection;
 import dev.querytab.explain.StoredDays;
 import dev.querytab.ledger.Budget;
 import dev.querytab.ledger.Condition;
@@ -34,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param used null if none of the term is collected. For a budget on each user, the heaviest one's
  * @param user that heaviest user
- * @param forecast for the whole term; null without a week of complete days
+ * @param forecast for the whole term; null if that is over, or without a week of complete days
+ * @param notForecast words to follow the forecast, if it leaves projects out
  * @param gaps what the use leaves out, such as "2 days without data"
  * @param runsOut the day on which the amount was, or is forecast to be, used up; null if it lasts
  */
@@ -44,16 +46,21 @@ public record BudgetBurn(
     @Nullable Double used,
     @Nullable String user,
     @Nullable Double forecast,
+    String notForecast,
     @Nullable LocalDate runsOut,
     boolean withStorage,
     List<String> gaps,
     List<Day> days,
     List<String> notes) {
 
-  /** Running totals: the use so far, the forecast from today on, and an even pace. */
+  /**
+   * Running totals: the use so far, the forecast from today on, and an even pace.
+   *
+   * @param extent null for a day to come
+   */
   public record Day(
       LocalDate day,
-      Coverage.Extent extent,
+      Coverage.@Nullable Extent extent,
       @Nullable Double used,
       @Nullable Double forecast,
       double plan) {}
@@ -82,7 +89,8 @@ public record BudgetBurn(
             null);
     BudgetMeter meter =
         new BudgetMeter(reading, measured, Period.endingOn(through, DailyModel.HISTORY_DAYS, zone));
-    DailyModel model = meter.modelBefore(through.plusDays(1));
+    Projection model =
+        StoredDays.isOver(soFar, term.to()) ? null : meter.projectionBefore(through.plusDays(1));
     double amount = budget.amount().doubleValue();
     double used = 0;
     double expected = 0;
@@ -94,18 +102,14 @@ public record BudgetBurn(
       double storage = requireNonNullElse(meter.storageOn(date), 0.0);
       double spent = meter.of(day.totals());
       used += past ? spent + storage : 0;
-      expected +=
-          storage
-              + (model == null || day.extent() == Coverage.Extent.COMPLETE
-                  ? spent
-                  : Math.max(spent, model.expected(date)));
+      expected += storage + spent + (model == null ? 0 : model.toCome(date));
       if (runsOut == null && (past ? used >= amount : model != null && expected >= amount)) {
         runsOut = date;
       }
       days.add(
           new Day(
               date,
-              past ? day.extent() : Coverage.Extent.COMPLETE,
+              date.isAfter(today) ? null : day.extent(),
               past ? used : null,
               model == null || date.isBefore(through) ? null : expected,
               amount * (days.size() + 1) / term.length()));
@@ -118,6 +122,7 @@ public record BudgetBurn(
         known ? used : null,
         user,
         known && model != null ? expected : null,
+        model == null ? "" : model.without(),
         known ? runsOut : null,
         withStorage,
         gaps(soFar, measured, today, withStorage),
@@ -125,7 +130,7 @@ public record BudgetBurn(
         Caveats.of(soFar));
   }
 
-  /** Today is no gap, since it is never whole. */
+  /** Today is no gap while it is the newest day, since that is never whole. */
   private static List<String> gaps(
       Spend soFar, Budget budget, LocalDate today, boolean withStorage) {
     LocalDate through = soFar.filter().period().to();
@@ -135,13 +140,22 @@ public record BudgetBurn(
             + Math.max(0, ChronoUnit.DAYS.between(through, today) - 1);
     long partial =
         soFar.days().stream()
-            .filter(day -> day.extent() == Coverage.Extent.PARTIAL && day.day().isBefore(today))
+            .filter(
+                day ->
+                    day.extent() == Coverage.Extent.PARTIAL
+                        && (day.day().isBefore(today)
+                            || soFar
+                                .coverage()
+                                .surrounds(soFar.filter().period().day(day.day()).range())))
             .count();
     long jobs = budget.unit() == Budget.Unit.MONEY ? soFar.total().unpricedJobs() : 0;
     long datasets = withStorage ? new StorageCosts(soFar.reading()).unpriced(soFar.filter()) : 0;
     return Stream.of(
             missing == 0 ? null : Formats.count(missing, "day") + " without data",
             partial == 0 ? null : Formats.count(partial, "day") + " collected in part",
+            soFar.uncheckedJobs() == 0
+                ? null
+                : Formats.count(soFar.uncheckedJobs(), "job") + " that may belong to it",
             jobs == 0 ? null : Formats.count(jobs, "unpriced job"),
             datasets == 0 ? null : Formats.count(datasets, "unpriced dataset"))
         .filter(Objects::nonNull)
@@ -195,6 +209,7 @@ public record BudgetBurn(
         : use
             + " Forecast: about "
             + budget.show(forecast, formats)
+            + notForecast
             + (runsOut == null ? "." : ", running out on " + Formats.day(runsOut) + ".");
   }
 }

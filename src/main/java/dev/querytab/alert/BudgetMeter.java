@@ -2,7 +2,9 @@ package dev.querytab.alert;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.explain.DailyModel;
+import com.google.common.base.Suppliers;
+import dev.querytab.explain.Forecaster;
+import dev.querytab.explain.Projection;
 import dev.querytab.ledger.Budget;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
@@ -16,9 +18,9 @@ import dev.querytab.usage.Reading;
 import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,14 +33,15 @@ final class BudgetMeter {
   private final Filter filter;
   private final StorageCosts storage;
   private final Map<LocalDate, DaySpend> days;
+  private final Supplier<Forecaster> forecaster;
 
   BudgetMeter(Reading reading, Budget budget, Period period) {
     this.budget = budget;
     this.filter = new Filter(period, budget.conditions());
     this.storage = new StorageCosts(reading);
-    this.days =
-        new Spend(reading, filter)
-            .days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));
+    Spend spend = new Spend(reading, filter);
+    this.forecaster = Suppliers.memoize(() -> new Forecaster(spend, this::of));
+    this.days = spend.days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));
   }
 
   double of(BillingClass billing, long bytes, long slotMs, long charge) {
@@ -65,17 +68,7 @@ final class BudgetMeter {
   }
 
   /** From the complete days before this one; null without enough of them. */
-  @Nullable DailyModel modelBefore(LocalDate day) {
-    List<DailyModel.Observation> history =
-        day.minusDays(DailyModel.HISTORY_DAYS)
-            .datesUntil(day)
-            .map(this::day)
-            .filter(
-                past -> past.extent() == Coverage.Extent.COMPLETE && past.totals().cost() != null)
-            .map(past -> new DailyModel.Observation(past.day(), of(past.totals())))
-            .toList();
-    return history.size() < DailyModel.MIN_DAYS || budget.eachUser()
-        ? null
-        : new DailyModel(history);
+  @Nullable Projection projectionBefore(LocalDate day) {
+    return budget.eachUser() ? null : forecaster.get().before(day);
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Strings;
 import com.google.common.collect.RangeSet;
 import dev.querytab.explain.DailyModel;
+import dev.querytab.explain.Projection;
 import dev.querytab.ledger.Budget;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
@@ -118,10 +119,10 @@ final class BudgetWatch {
 
   private void checkForecast(double storage) {
     double soFar = used.getOrDefault("", 0.0);
-    DailyModel model =
+    Projection model =
         forecastTold || budget.term() == Budget.Term.DAY || soFar >= budget.amount().doubleValue()
             ? null
-            : meter.modelBefore(day);
+            : meter.projectionBefore(day);
     if (model != null) {
       double forecast =
           soFar

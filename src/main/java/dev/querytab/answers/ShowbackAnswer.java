@@ -66,7 +66,13 @@ public final class ShowbackAnswer {
               line ->
                   rows.add(
                       new Row(
-                          "  " + line.kind().word() + ", " + place(line),
+                          "  "
+                              + line.kind().word()
+                              + ", "
+                              + place(line)
+                              + (line.basis() == MonthlyStatement.Basis.TEAM_UNKNOWN
+                                  ? " (team unknown)"
+                                  : ""),
                           line.cost(),
                           line.estimated(),
                           line.unpriced())));

@@ -52,9 +52,7 @@ public final class SpendAnswer {
     list(json.putArray("partial_days"), spend, Coverage.Extent.PARTIAL);
 
     List<String> notes = new ArrayList<>(Caveats.of(spend));
-    if (by.kind() == Dimension.Kind.LABEL) {
-      notes.addAll(Caveats.ofLabels(spend, breakdown));
-    }
+    notes.addAll(Caveats.of(spend, breakdown));
     if (by.splitsJobs()) {
       notes.add(Caveats.SHARED_BY_TABLE);
     }
@@ -64,6 +62,7 @@ public final class SpendAnswer {
     Totals total = breakdown.total();
     String headline =
         "Compute: "
+            + spend.atLeast()
             + formats.money(total.cost())
             + (total.cost() == null && total.jobs() == 0
                 ? ""

@@ -4,7 +4,6 @@ import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
 import dev.querytab.spend.Buckets;
 import dev.querytab.usage.BillingClass;
-import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
 import java.math.BigDecimal;
@@ -71,15 +70,10 @@ final class ChangeDays {
                 series.cost[day] += billing.roughCost(bytes, slotMs, charge);
               }
             });
-    Coverage coverage = comparison.now().coverage();
+
     completeDays =
         IntStream.range(0, span.length())
-            .mapToDouble(
-                day ->
-                    coverage.sparse()
-                            || coverage.extent(days.range(day), true) == Coverage.Extent.COMPLETE
-                        ? 1
-                        : 0)
+            .mapToDouble(day -> comparison.covered().times().encloses(days.range(day)) ? 1 : 0)
             .toArray();
   }
 

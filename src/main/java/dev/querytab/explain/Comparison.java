@@ -12,6 +12,7 @@ import dev.querytab.usage.Cube;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A period set against an earlier one of the same length. So that a gap in the data does not pass
- * for a change, only the times that are fully collected in both are compared.
+ * for a change, only the projects and times that are fully collected in both are compared.
  */
 public final class Comparison {
   /** Which earlier period. */
@@ -35,12 +36,14 @@ public final class Comparison {
   }
 
   private static final double MATERIAL_SHARE = 0.1;
+  private static final double NEARLY_ALL = 0.98;
 
   private final Spend now;
   private final Spend before;
   private final Selection comparedNow;
   private final Selection comparedBefore;
   private final Selection span;
+  private final CommonGround ground;
   private final CoveredTime compared;
 
   public Comparison(Spend spend, Against against) {
@@ -51,23 +54,22 @@ public final class Comparison {
     Filter earlier =
         filter.during(
             new Period(period.from().minusDays(back), period.to().minusDays(back), period.zone()));
+    Filter both = filter.during(new Period(earlier.period().from(), period.to(), period.zone()));
     // One cube for both, so that they number queries alike.
-    Cube cube =
-        reading.cube(
-            filter.during(new Period(earlier.period().from(), period.to(), period.zone())), false);
+    Cube cube = reading.cube(both, false);
     now = filter.equals(spend.filter()) ? spend : new Spend(reading, filter);
     before = new Spend(reading, earlier);
-
-    compared = comparable(now).within(comparable(before).plusDays(back, period.zone()).times());
+    ground = CommonGround.of(new Spend(reading, both), period, back);
+    compared = ground.time();
     // Summed now, so that an explainer on another thread needs nothing more from the reading.
     now.total();
     before.total();
-    span =
-        reading.select(
-            cube, filter.during(new Period(earlier.period().from(), period.to(), period.zone())));
-    comparedNow = reading.select(cube, filter).within(compared.times());
+    span = ground.narrow(reading.select(cube, both));
+    comparedNow = ground.narrow(reading.select(cube, filter)).within(compared.times());
     comparedBefore =
-        reading.select(cube, earlier).within(compared.plusDays(-back, period.zone()).times());
+        ground
+            .narrow(reading.select(cube, earlier))
+            .within(compared.plusDays(-back, period.zone()).times());
   }
 
   public Spend now() {
@@ -81,6 +83,16 @@ public final class Comparison {
   /** From the start of the earlier period to the end of the later. */
   Selection span() {
     return span;
+  }
+
+  /** The time, in or between both periods, that has all of the compared projects. */
+  CoveredTime covered() {
+    return ground.covered();
+  }
+
+  /** Words to follow a change, such as " without lab"; empty if every project is compared. */
+  public String without() {
+    return ground.without();
   }
 
   Selection comparedNow() {
@@ -149,17 +161,15 @@ public final class Comparison {
   }
 
   /**
-   * Whether one period leaves out far more of its jobs than the other, which would pass for a
+   * Whether far more of one period's jobs are unpriced than of the other's, which would pass for a
    * change.
    */
   public boolean lopsided() {
-    return differ(leftOut(now), leftOut(before));
+    return differ(unpriced(comparedNow), unpriced(comparedBefore));
   }
 
-  private static double leftOut(Spend spend) {
-    long unchecked = spend.uncheckedJobs();
-    return (double) (spend.total().unpricedJobs() + unchecked)
-        / Math.max(1, spend.total().jobs() + unchecked);
+  private static double unpriced(Selection selection) {
+    return (double) selection.total().unpricedJobs() / Math.max(1, selection.total().jobs());
   }
 
   /** Whether one period has this dimension for far more of its jobs than the other. */
@@ -184,20 +194,28 @@ public final class Comparison {
           + Formats.period(before.filter().period())
           + ", so there is nothing to compare with.";
     }
-    if (now.coverage().sparse()) {
+    if (compared.isEmpty()) {
+      return "Too little of this period is fully collected in both, so the two cannot be compared.";
+    }
+    if (now.coverage().sparse() && comparesAll()) {
       return "The export has too few jobs to show whether it covers both periods, so they are compared as they stand.";
     }
-    int days = now.filter().period().length();
-    if (compared.isEmpty()) {
-      return "No part of this period is fully collected in both, so the two cannot be compared.";
+    List<String> limits = new ArrayList<>();
+    if (!comparesAll()) {
+      limits.add("only the " + daysCompared() + " that both periods have in full");
     }
-    return comparesAll()
+    if (!ground.leftOut().isEmpty()) {
+      limits.add(without().strip() + ", for which the periods are not collected alike");
+    }
+    return limits.isEmpty()
         ? null
-        : "Compared like for like: only the "
-            + Formats.decimal(compared.days())
-            + " of "
-            + Formats.count(days, "day")
-            + " that both periods have in full.";
+        : "Compared like for like: " + String.join(", and ", limits) + ".";
+  }
+
+  private String daysCompared() {
+    return Formats.decimal(compared.days())
+        + " of "
+        + Formats.count(now.filter().period().length(), "day");
   }
 
   /** An hour may be lost to a change of the clocks. */
@@ -205,15 +223,9 @@ public final class Comparison {
     return compared.days() > now.filter().period().length() - 0.05;
   }
 
-  private static CoveredTime comparable(Spend spend) {
-    return spend.coverage().sparse()
-        ? new CoveredTime(spend.filter().windows()).within(spend.withoutBill().complement())
-        : spend.covered();
-  }
-
   /**
-   * Words to follow the period's cost, such as ", up 12%". They name the days compared if those are
-   * fewer than the cost is of, and are empty if the change is unknown.
+   * Words to follow the period's cost, such as ", up 12%". They name the days compared if those
+   * leave out some of the cost, and are empty if the change is unknown.
    */
   public String trend() {
     Double change = change();
@@ -221,19 +233,18 @@ public final class Comparison {
     if (change == null || (now.coverage().sparse() && unevenDays)) {
       return "";
     }
+    double cost = ground.narrow(now.selection()).total().pricedCost().doubleValue();
+    boolean ofAllTheCost =
+        comparesAll()
+            || (cost > 0 && comparedNow.total().pricedCost().doubleValue() >= NEARLY_ALL * cost);
     String direction =
         Math.abs(change) < 0.005
             ? "the same as before"
             : (change > 0 ? "up " : "down ") + Formats.wholePercent(Math.abs(change));
     return ", "
         + direction
-        + (comparesAll()
-            ? ""
-            : " on the "
-                + Formats.decimal(compared.days())
-                + " of "
-                + Formats.count(now.filter().period().length(), "day")
-                + " that can be compared");
+        + without()
+        + (ofAllTheCost ? "" : " on the " + daysCompared() + " that can be compared");
   }
 
   public String headline(Formats formats) {
@@ -243,16 +254,19 @@ public final class Comparison {
     }
     if (lopsided()) {
       return "Whether spend changed is unknown: "
-          + Formats.percent(leftOut(now))
-          + " of its jobs could not be priced or matched, against "
-          + Formats.percent(leftOut(before))
+          + Formats.percent(unpriced(comparedNow))
+          + " of its jobs could not be priced, against "
+          + Formats.percent(unpriced(comparedBefore))
           + " before.";
     }
     String against =
-        (fromGaps().signum() == 0 ? "" : ", like for like,")
+        (fromGaps().signum() == 0 && without().isEmpty() ? "" : ", like for like" + without() + ",")
             + " against "
             + Formats.period(before.filter().period())
-            + ".";
+            + "."
+            + (without().isEmpty() || fromGaps().signum() == 0
+                ? ""
+                : " What cannot be compared adds " + formats.signedMoney(fromGaps()) + ".");
     if (difference.signum() == 0) {
       return "Spend did not change" + against;
     }

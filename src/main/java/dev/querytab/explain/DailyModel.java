@@ -63,7 +63,7 @@ public final class DailyModel {
   private final double deviation;
   private final int daysUsed;
 
-  /** The observations are in order, and at least {@link #MIN_DAYS}. */
+  /** The observations are in order, and there is at least one. */
   public DailyModel(List<Observation> history) {
     int shift = lastShift(history);
     List<Observation> recent = history.subList(shift, history.size());

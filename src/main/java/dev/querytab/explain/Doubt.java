@@ -6,7 +6,7 @@ enum Doubt {
   PRICING_MODEL(
       "it moved between on-demand pricing and a reservation, where slot time gives only a lower bound"),
   CACHE_UNKNOWN("one period does not say which runs hit the cache"),
-  TEXT_UNKNOWN("the other period lacks the text of many jobs, so it may have run then too"),
+  TEXT_UNKNOWN("one period lacks the text of many jobs, so some of those may be its runs"),
   ACCOUNT_UNKNOWN("one period lacks the account of many jobs");
 
   private final String reason;

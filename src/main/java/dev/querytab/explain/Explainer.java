@@ -52,6 +52,8 @@ public final class Explainer {
   private final Runs runs;
   private final boolean textUneven;
   private final boolean accountsUneven;
+  private final Crossovers ofText;
+  private final Crossovers ofAccount;
 
   public Explainer(Comparison comparison) {
     this.comparison = comparison;
@@ -62,6 +64,8 @@ public final class Explainer {
     this.noText = queries.codeOf(null);
     this.textUneven = comparison.unevenlyKnown(Dimension.Kind.FINGERPRINT);
     this.accountsUneven = comparison.unevenlyKnown(Dimension.Kind.USER);
+    this.ofText = new Crossovers(comparison, Dimension.Kind.FINGERPRINT, Dimension.Kind.USER);
+    this.ofAccount = new Crossovers(comparison, Dimension.Kind.USER, Dimension.Kind.FINGERPRINT);
     this.runs = new Runs(comparison.comparedBefore(), comparison.comparedNow());
   }
 
@@ -92,7 +96,9 @@ public final class Explainer {
       rows.add(
           Change.ofNoQuery(
               comparison.fromGaps(),
-              "Spend at times that only one of the two periods has in full. It cannot be told from a gap in the data."));
+              "Spend "
+                  + (comparison.without().isEmpty() ? "" : "in projects or ")
+                  + "at times that only one of the two periods has in full. It cannot be told from a gap in the data."));
     }
     return rows;
   }
@@ -160,13 +166,23 @@ public final class Explainer {
     return runs.runs(pair, BEFORE) == 0
         || runs.runs(pair, NOW) == 0
         || queries.of(runs.profile(pair)) == noText
-        || runs.doubt(pair) != null;
+        || doubt(pair) != null;
   }
 
   private @Nullable Doubt doubt(int pair) {
     Doubt own = runs.doubt(pair);
-    if (own != null || (runs.runs(pair, BEFORE) > 0 && runs.runs(pair, NOW) > 0)) {
+    if (own != null) {
       return own;
+    }
+    long changeInRuns = runs.runs(pair, NOW) - runs.runs(pair, BEFORE);
+    if (ofText.mayExplain(runs.profile(pair), changeInRuns)) {
+      return Doubt.TEXT_UNKNOWN;
+    }
+    if (ofAccount.mayExplain(runs.profile(pair), changeInRuns)) {
+      return Doubt.ACCOUNT_UNKNOWN;
+    }
+    if (runs.runs(pair, BEFORE) > 0 && runs.runs(pair, NOW) > 0) {
+      return null;
     }
     int query = queries.of(runs.profile(pair));
     if (runs.queryRan(query, BEFORE) && runs.queryRan(query, NOW)) {

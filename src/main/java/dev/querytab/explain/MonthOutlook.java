@@ -6,10 +6,8 @@ import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.ledger.Months;
 import dev.querytab.ledger.Period;
-import dev.querytab.spend.DaySpend;
 import dev.querytab.spend.Spend;
 import dev.querytab.storage.StorageCosts;
-import dev.querytab.usage.Coverage;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
@@ -17,9 +15,7 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +28,11 @@ import org.jspecify.annotations.Nullable;
  * @param estimated whether any of the compute is an estimate
  * @param unpricedDatasets those that are not wholly in the storage
  * @param toDate whether the data ends before the month does
- * @param over whether every day of the month is collected in full
- * @param forecast of compute and any storage; null without a week of complete days
+ * @param over whether the store has later data, or every day of the month in full
+ * @param atLeast words to go before the month's amount, if its days with data may have cost more
+ * @param storageNote names the projects that have jobs and no table sizes, if there are any
+ * @param forecast of compute and any storage; null if the month is over, or without a week of
+ *     complete days
  */
 public record MonthOutlook(
     YearMonth month,
@@ -46,13 +45,16 @@ public record MonthOutlook(
     long unpricedDatasets,
     boolean toDate,
     boolean over,
+    String atLeast,
+    Optional<String> storageNote,
     @Nullable Forecast forecast) {
   /** The month's likely total, with a range. */
-  public record Forecast(BigDecimal expected, BigDecimal low, BigDecimal high) {
+  public record Forecast(BigDecimal expected, BigDecimal low, BigDecimal high, String without) {
     public String range(Formats formats) {
       String from = formats.money(low);
       String to = formats.money(high);
-      return from.equals(to) ? "with no spread to go by" : "likely " + from + " to " + to;
+      return (from.equals(to) ? "with no spread to go by" : "likely " + from + " to " + to)
+          + without;
     }
   }
 
@@ -66,8 +68,9 @@ public record MonthOutlook(
     LocalDate through = soFar.filter().period().to();
     Totals compute = soFar.total();
     StorageCosts history = new StorageCosts(reading);
+    boolean over = StoredDays.isOver(soFar, month.atEndOfMonth());
     Forecast forecast =
-        compute.cost() == null
+        compute.cost() == null || over
             ? null
             : forecast(
                 new Spend(
@@ -89,7 +92,9 @@ public record MonthOutlook(
         compute.unpricedJobs(),
         history.unpriced(soFar.filter()),
         StoredDays.endsWithinMonth(soFar),
-        through.equals(month.atEndOfMonth()) && soFar.isWhole(),
+        over,
+        soFar.atLeast(),
+        history.withoutSizes(soFar.filter(), soFar.projects()),
         forecast);
   }
 
@@ -99,44 +104,19 @@ public record MonthOutlook(
 
   /** What is certain, plus the expected cost of all the month's time that is not collected. */
   private static @Nullable Forecast forecast(Spend recent, YearMonth month, BigDecimal certain) {
-    List<DailyModel.Observation> history =
-        recent.days().stream()
-            .filter(day -> day.extent() == Coverage.Extent.COMPLETE && day.totals().cost() != null)
-            .map(
-                day ->
-                    new DailyModel.Observation(day.day(), day.totals().pricedCost().doubleValue()))
-            .toList();
-    Map<LocalDate, DaySpend> known =
-        recent.days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));
-    List<LocalDate> open =
-        month
-            .atDay(1)
-            .datesUntil(month.atEndOfMonth().plusDays(1))
-            .filter(
-                day ->
-                    !known.containsKey(day) || known.get(day).extent() != Coverage.Extent.COMPLETE)
-            .toList();
-    if (open.isEmpty()) {
-      return new Forecast(certain, certain, certain);
-    }
-    if (history.size() < DailyModel.MIN_DAYS) {
+    Projection projection =
+        new Forecaster(recent, totals -> totals.pricedCost().doubleValue())
+            .before(recent.filter().period().to().plusDays(1));
+    if (projection == null) {
       return null;
     }
-    DailyModel model = new DailyModel(history);
-    double toCome = 0;
-    for (LocalDate day : open) {
-      DaySpend partial = known.get(day);
-      toCome +=
-          Math.max(
-              0,
-              model.expected(day)
-                  - (partial == null ? 0 : partial.totals().pricedCost().doubleValue()));
-    }
-    // A day that has already cost its usual amount may still cost more.
-    double margin = model.margin(open.size(), open.stream().mapToDouble(model::expected).sum());
+    List<LocalDate> days = Months.period(month, recent.filter().period().zone()).days();
+    double toCome = days.stream().mapToDouble(projection::toCome).sum();
+    double margin = projection.margin(days);
     return new Forecast(
         certain.add(BigDecimal.valueOf(toCome)),
         certain.add(BigDecimal.valueOf(Math.max(0, toCome - margin))),
-        certain.add(BigDecimal.valueOf(toCome + margin)));
+        certain.add(BigDecimal.valueOf(toCome + margin)),
+        projection.without());
   }
 }

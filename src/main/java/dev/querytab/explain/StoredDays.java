@@ -55,6 +55,16 @@ public final class StoredDays {
                 .isPresent());
   }
 
+  /** Whether a month or a term that ends on this day has nothing to come, gaps or not. */
+  public static boolean isOver(Spend soFar, LocalDate end) {
+    Period period = soFar.filter().period();
+    return period.to().equals(end)
+        && (soFar.isWhole()
+            || of(soFar.reading(), period.zone())
+                .filter(days -> days.upperEndpoint().isAfter(end))
+                .isPresent());
+  }
+
   /** The period as far as the data goes; its first day if the data ends before that. */
   public static Period soFar(Reading reading, Period whole) {
     LocalDate last = of(reading, whole.zone()).map(Range::upperEndpoint).orElse(whole.from());

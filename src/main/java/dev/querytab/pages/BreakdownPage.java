@@ -77,8 +77,7 @@ public final class BreakdownPage {
     if (by.kind() != Kind.DAY) {
       panels.add(Charts.spend(visit, by));
     }
-    List<String> notes =
-        new ArrayList<>(by.kind() == Kind.LABEL ? Caveats.ofLabels(visit.spend(), all) : List.of());
+    List<String> notes = new ArrayList<>(Caveats.of(visit.spend(), all));
     notes.addAll(Caveats.of(visit.spend()));
     return new Page(title, headline(visit, all), List.of(), panels, notes, true);
   }

@@ -4,6 +4,7 @@ import dev.querytab.answers.Table.Display;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Formats;
 import dev.querytab.spend.Breakdown;
+import dev.querytab.spend.Caveats;
 import dev.querytab.usage.Accounts;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +100,8 @@ final class Breakdowns {
         .withIntro(
             visit.cost(unowned.total())
                 + (share == null ? "" : " (" + Formats.percent(share) + ")")
-                + " belongs to no team. These accounts ran it: have them add a team label to their jobs, or add a rule under teams in the config.")
+                + " belongs to no team. These accounts ran it: have them add a team label to their jobs, or add a rule under teams in the config."
+                + Caveats.ofTeams(visit.spend()).map(note -> " " + note).orElse(""))
         .rows(
             visit,
             listing(withoutTeam, unowned),

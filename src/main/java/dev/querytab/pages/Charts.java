@@ -1,5 +1,7 @@
 package dev.querytab.pages;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.answers.Json;
@@ -31,12 +33,13 @@ final class Charts {
   /**
    * One place along the axis.
    *
+   * @param extent null for a time to come
    * @param values by series; null where unknown
    */
   record Point(
       String label,
       String key,
-      Coverage.Extent extent,
+      Coverage.@Nullable Extent extent,
       @Nullable Place link,
       List<@Nullable Double> values) {}
 
@@ -157,7 +160,7 @@ final class Charts {
         points);
   }
 
-  static Point point(LocalDate day, Coverage.Extent extent, @Nullable Double... values) {
+  static Point point(LocalDate day, Coverage.@Nullable Extent extent, @Nullable Double... values) {
     return new Point(DAY.format(day), day.toString(), extent, null, Arrays.asList(values));
   }
 
@@ -193,7 +196,7 @@ final class Charts {
           array
               .addObject()
               .put("label", point.label())
-              .put("extent", word(point.extent()))
+              .put("extent", word(requireNonNullElse(point.extent(), Coverage.Extent.COMPLETE)))
               .put("href", point.link() == null ? null : point.link().url());
       point.values().forEach(json.putArray("values")::add);
     }
@@ -214,7 +217,7 @@ final class Charts {
     return panel;
   }
 
-  private static String word(Coverage.Extent extent) {
-    return extent.name().toLowerCase(Locale.ROOT);
+  private static String word(Coverage.@Nullable Extent extent) {
+    return extent == null ? "future" : extent.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -92,6 +92,8 @@ public final class OverviewPage {
                   .basis(visit.filter().withDaysAsPeriod().during(soFar))
               + ".");
     }
+    month.storageNote().ifPresent(notes::add);
+    Caveats.ofTeams(spend).ifPresent(notes::add);
     BigDecimal freeTier = FreeTier.credit(visit.reading(), visit.filter());
     if (freeTier != null && freeTier.signum() > 0) {
       notes.add(FreeTier.sentence(freeTier, visit.formats()));
@@ -122,11 +124,7 @@ public final class OverviewPage {
 
     return total.cost() == null
         ? "The cost of compute " + when + " is unknown"
-        : "Compute cost "
-            + (total.unpricedJobs() * 100 > total.jobs() ? "at least " : "")
-            + visit.cost(total)
-            + " "
-            + when;
+        : "Compute cost " + visit.spend().atLeast() + visit.cost(total) + " " + when;
   }
 
   private static Page.Stat monthSoFar(Visit visit, MonthOutlook month) {
@@ -156,13 +154,16 @@ public final class OverviewPage {
                     ? "≈\u00a0"
                     : "")
                 + formats.money(month.total()),
-            formats.money(month.compute()) + " compute, " + storage + gaps)
+            month.atLeast() + formats.money(month.compute()) + " compute, " + storage + gaps)
         .linking(visit.place().during(month.month().atDay(1), month.through()));
   }
 
   private static Page.Stat forecast(Visit visit, MonthOutlook month) {
     MonthOutlook.Forecast forecast = month.forecast();
     String label = "Forecast for " + monthName(month);
+    if (month.over()) {
+      return new Page.Stat(label, "-", "the month is over");
+    }
     if (forecast == null) {
       return new Page.Stat(
           label,
@@ -172,11 +173,11 @@ public final class OverviewPage {
               : "needs " + DailyModel.MIN_DAYS + " complete days");
     }
     Formats formats = visit.formats();
-    String range = month.over() ? "the month is over" : forecast.range(formats);
+
     return new Page.Stat(
         label,
         "≈\u00a0" + formats.money(forecast.expected()),
-        range
+        forecast.range(formats)
             + (month.storage() == null ? ", compute only" : "")
             + (month.unpricedJobs() > 0 ? ", without unpriced jobs" : "")
             + (month.storage() != null && month.unpricedDatasets() > 0
@@ -190,15 +191,14 @@ public final class OverviewPage {
       return new Page.Stat("Change", Formats.UNKNOWN, "nothing to compare with");
     }
     if (comparison.lopsided()) {
-      return new Page.Stat(
-              "Change", Formats.UNKNOWN, "too many jobs of one period are unpriced or unmatched")
+      return new Page.Stat("Change", Formats.UNKNOWN, "too many jobs of one period are unpriced")
           .linking(visit.to("/why"));
     }
     String tone = delta.signum() > 0 ? "up" : delta.signum() < 0 ? "down" : "";
     return new Page.Stat(
         "Change",
         visit.formats().signedMoney(delta),
-        "against " + Formats.period(comparison.before().filter().period()),
+        "against " + Formats.period(comparison.before().filter().period()) + comparison.without(),
         tone,
         visit.to("/why").url());
   }

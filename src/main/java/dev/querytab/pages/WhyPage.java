@@ -46,8 +46,7 @@ public final class WhyPage {
                 visit.formats().signedMoney(comparison.delta()),
                 gap.signum() == 0
                     ? "the exact sum of the changes below"
-                    : visit.formats().signedMoney(gap)
-                        + " of it from times that only one period has"));
+                    : visit.formats().signedMoney(gap) + " of it from what only one period has"));
     String nothing =
         requireNonNullElse(comparison.timesLeftOut(), "Every query cost the same in both periods.");
     List<Map.Entry<Cause, Double>> causes =

@@ -31,7 +31,7 @@ public record Letter(
   /** As it waits in the outbox. */
   record Rendered(String subject, String html, String text) {}
 
-  private static final int MAX_LINE_LENGTH = 320;
+  private static final int MAX_LINE_LENGTH = 480;
 
   private static final Template HTML = Html.template("email/letter.html");
 

@@ -37,6 +37,7 @@ import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.TextStyle;
 import java.util.ArrayList;
@@ -80,11 +81,14 @@ public final class WeeklyReport {
   public static Letter preview(
       Reading reading, List<Condition> conditions, @Nullable LocalDate lastDay, Instant now) {
     EmailSettings email = reading.settings().email();
-    LocalDate sent =
-        email.lastDayUpTo(LocalDate.ofInstant(now, reading.settings().zone())).minusDays(1);
+    ZoneId zone = reading.settings().zone();
+    LocalDate today = LocalDate.ofInstant(now, zone);
+    LocalDate sent = email.lastDayUpTo(today).minusDays(1);
     boolean unsent = email.audiences().stream().allMatch(audience -> audience.to().isEmpty());
     LocalDate usual =
-        unsent && reading.newestDay().isBefore(sent.minusDays(6)) ? reading.newestDay() : sent;
+        unsent && new Spend(reading, Filter.all(Period.endingOn(sent, 7, zone))).daysWithData() == 0
+            ? Comparators.min(today.minusDays(1), reading.newestDay())
+            : sent;
     return of(
         reading,
         email.audiences().stream()
@@ -97,7 +101,7 @@ public final class WeeklyReport {
   private Letter write(String team) {
     Comparison comparison = new Comparison(spend, Comparison.Against.PREVIOUS);
     Totals total = spend.total();
-    String figure = total.cost() == null ? "cost unknown" : cost(total);
+    String figure = total.cost() == null ? "cost unknown" : spend.atLeast() + cost(total);
     add(
         "Before you quote this",
         Stream.concat(Caveats.of(spend).stream(), Stream.ofNullable(comparison.timesLeftOut()))
@@ -113,7 +117,7 @@ public final class WeeklyReport {
                             Accounts.shorten(cause.sentence()),
                             formats.signedMoney(cause.delta()))));
     savings();
-    add("Budgets and forecast", Stream.concat(Stream.of(month()), budgets()));
+    add("Budgets and forecast", Stream.concat(month(), budgets()));
     top("Top users", Kind.USER.dimension());
     top("Top queries", Kind.FINGERPRINT.dimension());
     spend.selection().cube().labelKeys().stream()
@@ -132,7 +136,9 @@ public final class WeeklyReport {
         "Cache",
         Stream.of(
             new Line("Hit rate of successful SELECTs", Formats.percent(cache.hitRate())),
-            new Line("Spent on queries that had run before", formats.money(cache.repeatedCost()))));
+            new Line(
+                "Spent on queries that had run before",
+                total.cost() == null ? Formats.UNKNOWN : formats.money(cache.repeatedCost()))));
     if (StorageHistory.appliesTo(filter)) {
       StorageReport storage = new StorageAnalysis(reading).report(filter);
       add(
@@ -228,11 +234,28 @@ public final class WeeklyReport {
         .toList();
   }
 
-  private Line month() {
+  private Stream<Line> month() {
     MonthOutlook month = MonthOutlook.of(reading, filter);
+    return Stream.concat(
+        Stream.of(line(month)), month.storageNote().stream().map(note -> new Line(note, "")));
+  }
+
+  private Line line(MonthOutlook month) {
     MonthOutlook.Forecast forecast = month.forecast();
     String name = month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
     String what = month.storage() == null ? "compute" : "compute and storage";
+    if (month.over()) {
+      return new Line(
+          "All of "
+              + name
+              + ", "
+              + what
+              + (month.missingDays() == 0
+                  ? "."
+                  : ", with " + Formats.count(month.missingDays(), "day") + " missing."),
+          month.atLeast()
+              + formats.money(month.total(), month.estimated() || month.storage() != null));
+    }
     if (forecast == null) {
       String lack =
           month.compute() == null
@@ -240,13 +263,9 @@ public final class WeeklyReport {
               : "it needs " + DailyModel.MIN_DAYS + " complete days.";
       return new Line("Forecast for " + name + ": " + lack, Formats.UNKNOWN);
     }
-    return month.over()
-        ? new Line(
-            "All of " + name + ", " + what + ".",
-            formats.money(month.total(), month.estimated() || month.storage() != null))
-        : new Line(
-            "Forecast for " + name + ", " + what + ": " + forecast.range(formats) + ".",
-            "≈ " + formats.money(forecast.expected()));
+    return new Line(
+        "Forecast for " + name + ", " + what + ": " + forecast.range(formats) + ".",
+        "≈ " + formats.money(forecast.expected()));
   }
 
   /** A team's email has only the budgets that lie within its filter. */

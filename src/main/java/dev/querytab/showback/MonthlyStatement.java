@@ -38,6 +38,7 @@ public record MonthlyStatement(
   /** Why a line is its team's. */
   public enum Basis {
     JOBS("its jobs"),
+    TEAM_UNKNOWN("jobs whose team is unknown, for lack of a column"),
     PROJECT_RULE("by a rule for this project"),
     MAIN_WRITER("datasets that it spends most on writing"),
     NONE("datasets with no rule, and no team as main writer");
@@ -127,6 +128,8 @@ public record MonthlyStatement(
     if (total.cost() == null) {
       return "There is no cost to show for " + Months.name(month) + ".";
     }
+    BigDecimal ofUnknownTeam =
+        sum(lines().stream().filter(line -> line.basis() == Basis.TEAM_UNKNOWN).map(Line::cost));
     String lacking =
         switch (gaps) {
           case DAYS -> ", with days missing";
@@ -144,7 +147,10 @@ public record MonthlyStatement(
         + " in "
         + when
         + lacking
-        + ".";
+        + "."
+        + (ofUnknownTeam == null
+            ? ""
+            : " The team of " + formats.money(ofUnknownTeam) + " of it is unknown.");
   }
 
   static @Nullable BigDecimal sum(Stream<@Nullable BigDecimal> amounts) {

@@ -96,6 +96,8 @@ public final class Showback {
     List<Line> compute = compute(spend, owners);
     List<Line> storage = storage(period, owners);
     boolean computeKnown = spend.total().cost() != null;
+    boolean teamsKnown =
+        compute.stream().noneMatch(line -> line.basis() == MonthlyStatement.Basis.TEAM_UNKNOWN);
     boolean storageKnown = storage.stream().anyMatch(line -> line.cost() != null);
 
     Map<Optional<String>, List<Line>> byTeam =
@@ -120,7 +122,7 @@ public final class Showback {
                     new Team(
                         team.getKey().orElse(null),
                         team.getValue(),
-                        sum(team.getValue(), false, computeKnown),
+                        sum(team.getValue(), false, computeKnown && teamsKnown),
                         sum(team.getValue(), true, storageKnown)))
             .sorted(
                 Comparator.comparing((Team team) -> Profile.IDLE.equals(team.key()))
@@ -169,29 +171,47 @@ public final class Showback {
       int code = teams.codeOf(team.key());
       ProfileSums own = all.where(profile -> teams.of(profile) == code);
       owners.addJobs(team.key(), own);
-      for (ComputeParts.Part part :
-          ComputeParts.of(cube, own.where(profile -> billable(cube.billing(profile))))) {
-        for (ProfileSums.Group project :
-            part.sums().top(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
-          Totals totals = project.totals();
-          BigDecimal quantity =
-              part.kind() == ChargeKind.ANALYSIS
-                  ? BigDecimal.valueOf(requireNonNullElse(totals.bytesBilled(), 0L))
-                      .divide(BigDecimal.valueOf(Pricing.TIB), MathContext.DECIMAL64)
-                  : BigDecimal.valueOf(requireNonNullElse(totals.slotMs(), 0L))
-                      .divide(MS_PER_HOUR, MathContext.DECIMAL64);
-          lines.add(
-              new Line(
-                  team.key(),
-                  Profile.IDLE.equals(project.key()) ? null : project.key(),
-                  part.location(),
-                  part.kind(),
-                  MonthlyStatement.Basis.JOBS,
-                  totals.cost(),
-                  totals.estimated(),
-                  quantity,
-                  totals.unpricedJobs()));
-        }
+      ProfileSums billed = own.where(profile -> billable(cube.billing(profile)));
+      lines.addAll(
+          lines(
+              cube,
+              team.key(),
+              MonthlyStatement.Basis.JOBS,
+              billed.where(profile -> !spend.teamIsUnknown(profile))));
+      lines.addAll(
+          lines(
+              cube,
+              team.key(),
+              MonthlyStatement.Basis.TEAM_UNKNOWN,
+              billed.where(spend::teamIsUnknown)));
+    }
+    return lines;
+  }
+
+  private static List<Line> lines(
+      Cube cube, @Nullable String team, MonthlyStatement.Basis basis, ProfileSums jobs) {
+    List<Line> lines = new ArrayList<>();
+    for (ComputeParts.Part part : ComputeParts.of(cube, jobs)) {
+      for (ProfileSums.Group project :
+          part.sums().top(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
+        Totals totals = project.totals();
+        BigDecimal quantity =
+            part.kind() == ChargeKind.ANALYSIS
+                ? BigDecimal.valueOf(requireNonNullElse(totals.bytesBilled(), 0L))
+                    .divide(BigDecimal.valueOf(Pricing.TIB), MathContext.DECIMAL64)
+                : BigDecimal.valueOf(requireNonNullElse(totals.slotMs(), 0L))
+                    .divide(MS_PER_HOUR, MathContext.DECIMAL64);
+        lines.add(
+            new Line(
+                team,
+                Profile.IDLE.equals(project.key()) ? null : project.key(),
+                part.location(),
+                part.kind(),
+                basis,
+                totals.cost(),
+                totals.estimated(),
+                quantity,
+                totals.unpricedJobs()));
       }
     }
     return lines;
@@ -246,6 +266,8 @@ public final class Showback {
 
   private List<String> notes(Spend spend, List<Line> storage, boolean storageKnown) {
     List<String> notes = new ArrayList<>(Caveats.of(spend));
+    Caveats.ofTeams(spend).ifPresent(note -> notes.add(0, note));
+    new StorageCosts(reading).withoutSizes(spend.filter(), spend.projects()).ifPresent(notes::add);
     notes.addAll(Omissions.STORAGE_BY_DAY.notes(reading.handle(), spend.filter().period().range()));
     long unpriced = storage.stream().mapToLong(Line::unpriced).sum();
     if (unpriced > 0) {

@@ -22,6 +22,7 @@ import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import dev.querytab.usage.Tally;
+import dev.querytab.usage.Totals;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -102,7 +103,14 @@ public final class Caveats {
     }
     capacity(spend, groups, notes);
     doubtfulPrices(groups, reading.pricing(), notes);
-    GapNotes.partialDays(spend).ifPresent(notes::add);
+    notes.addAll(GapNotes.minor(spend));
+    long unplaced = reading.inventory().reservationUnknownIn(period);
+    if (unplaced > 0) {
+      notes.add(
+          Formats.count(unplaced, "query")
+              + (spend.filter().conditions().isEmpty() ? "" : ", in or out of this filter,")
+              + " came without reservation_id. Each is priced as its project usually is, or else on demand; import them again with that column.");
+    }
     long unfinished = reading.inventory().unfinishedIn(spend.filter().period());
     if (unfinished > 0) {
       notes.add(
@@ -137,13 +145,37 @@ public final class Caveats {
               + Formats.some(unheardOf)
               + ". If that is a surprise, check its spelling.");
     }
-    return spend.daysWithData() == 0
+    return spend.total().cost() == null
         ? Optional.empty()
         : Optional.of("No job of this period matches the filter.");
   }
 
-  /** For a breakdown by label. */
-  public static List<String> ofLabels(Spend spend, Breakdown breakdown) {
+  /** For any figures by team. */
+  public static Optional<String> ofTeams(Spend spend) {
+    Totals unknown = spend.ofUnknownTeam();
+    return unknown.jobs() == 0
+        ? Optional.empty()
+        : Optional.of(
+            "The team of "
+                + Formats.count(unknown.jobs(), "job")
+                + (unknown.cost() == null
+                    ? ""
+                    : ", costing "
+                        + spend.reading().settings().formats().money(unknown.cost())
+                        + ",")
+                + " is unknown: they came without a column that the team rules ask about. They are under (no team) unless a later rule fits, so any team may have spent more.");
+  }
+
+  /** What only a breakdown by its dimension needs said. */
+  public static List<String> of(Spend spend, Breakdown breakdown) {
+    return switch (breakdown.dimension().kind()) {
+      case LABEL -> ofLabels(spend, breakdown);
+      case TEAM -> ofTeams(spend).stream().toList();
+      default -> List.of();
+    };
+  }
+
+  private static List<String> ofLabels(Spend spend, Breakdown breakdown) {
     long unknown = spend.jobsLacking(breakdown.dimension());
     List<String> notes = new ArrayList<>();
     if (breakdown.rows().stream().anyMatch(line -> JobOrSum.MANY_VALUES.equals(line.key()))) {

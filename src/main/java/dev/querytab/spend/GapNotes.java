@@ -33,13 +33,8 @@ final class GapNotes {
               + Formats.count(billOnly.size(), "day")
               + ". Their capacity bill shows as idle, and their on-demand cost is unknown.");
     }
-    List<LocalDate> unbilled =
-        daysWithData(spend, day -> spend.withoutBill().intersects(period.day(day.day()).range()));
-    if (!unbilled.isEmpty()) {
-      notes.add(
-          "A reservation's bill is not collected for all of "
-              + named(unbilled)
-              + ", so the total lacks the idle slots of the hours without it.");
+    if (!onlyNewestLacksBill(spend)) {
+      withoutBill(spend).ifPresent(notes::add);
     }
     List<String> behind = spend.coverage().sourcesBehind(period);
     if (!behind.isEmpty()) {
@@ -49,12 +44,38 @@ final class GapNotes {
     return notes;
   }
 
-  /** The least weighty of them, since today is always such a day. */
-  static Optional<String> partialDays(Spend spend) {
+  /** The least weighty of them, since today is always partial, and its bill trails its jobs. */
+  static List<String> minor(Spend spend) {
+    List<String> notes = new ArrayList<>();
+    if (onlyNewestLacksBill(spend)) {
+      withoutBill(spend).ifPresent(notes::add);
+    }
     List<LocalDate> partial = daysWithData(spend, day -> day.extent() == Extent.PARTIAL);
-    return partial.isEmpty()
+    if (!partial.isEmpty()) {
+      notes.add("Collected only in part: " + named(partial) + ".");
+    }
+    return notes;
+  }
+
+  private static Optional<String> withoutBill(Spend spend) {
+    List<LocalDate> unbilled = unbilledDays(spend);
+    return unbilled.isEmpty()
         ? Optional.empty()
-        : Optional.of("Collected only in part: " + named(partial) + ".");
+        : Optional.of(
+            "A reservation's bill is not collected for all of "
+                + named(unbilled)
+                + ", so the total lacks the idle slots of the hours without it.");
+  }
+
+  private static boolean onlyNewestLacksBill(Spend spend) {
+    return unbilledDays(spend)
+        .equals(List.of(spend.filter().period().dayOf(spend.reading().inventory().newest())));
+  }
+
+  private static List<LocalDate> unbilledDays(Spend spend) {
+    Period period = spend.filter().period();
+    return daysWithData(
+        spend, day -> spend.withoutBill().intersects(period.day(day.day()).range()));
   }
 
   private static List<LocalDate> daysWithData(Spend spend, Predicate<DaySpend> test) {

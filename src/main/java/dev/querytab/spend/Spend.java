@@ -14,7 +14,6 @@ import dev.querytab.usage.Coverage;
 import dev.querytab.usage.CoveredTime;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
-import dev.querytab.usage.Profile;
 import dev.querytab.usage.ProfileSums;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
@@ -24,7 +23,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Sums the priced jobs of a filter. */
@@ -32,17 +30,24 @@ public final class Spend {
   public static final int ALL_ROWS = Integer.MAX_VALUE - 1;
 
   /**
-   * @param withAllJobs in which every project's jobs are in the store
+   * @param withAllJobs in which every project's jobs are in the store, and can be checked against
+   *     the filter
+   * @param withAnyJobs the days that have jobs, passing the filter or not
    * @param withoutBill in which a reservation's bill bears on the figure, and is not in the store
    */
   private record Days(
-      List<DaySpend> sums, RangeSet<Instant> withAllJobs, RangeSet<Instant> withoutBill) {}
+      List<DaySpend> sums,
+      RangeSet<Instant> withAllJobs,
+      RangeSet<Instant> withAnyJobs,
+      RangeSet<Instant> withoutBill) {}
 
   private final Reading reading;
   private final Filter filter;
   private final Coverage coverage;
   private final Supplier<Selection> selection;
   private final Supplier<Unchecked> unchecked = Suppliers.memoize(this::findUnchecked);
+  private final Supplier<RangeSet<Instant>> uncheckedDays =
+      Suppliers.memoize(() -> unchecked.get().allDays());
   private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
   private final Supplier<Days> days = Suppliers.memoize(this::sumDays);
 
@@ -88,6 +93,38 @@ public final class Spend {
     return days().stream().allMatch(day -> day.extent() == Coverage.Extent.COMPLETE);
   }
 
+  /** Words to go before the total, if the days with data may well have cost more; else empty. */
+  public String atLeast() {
+    return total().cost() != null && (total().unpricedJobs() * 100 > total().jobs() || hasHoles())
+        ? "at least "
+        : "";
+  }
+
+  /** Whether a day is partial for more than being the store's first or last. */
+  private boolean hasHoles() {
+    return (uncheckedJobs() > 0 && !uncheckedDays().isEmpty())
+        || days().stream()
+            .filter(day -> day.extent() == Coverage.Extent.PARTIAL)
+            .map(day -> filter.period().day(day.day()).range())
+            .anyMatch(
+                time ->
+                    !coverage.sparse()
+                        && coverage.surrounds(time)
+                        && !uncheckedDays().intersects(time));
+  }
+
+  /** The days on which jobs came without what the filter asks about. */
+  public RangeSet<Instant> uncheckedDays() {
+    return uncheckedDays.get();
+  }
+
+  public ProjectCoverage coveredByProject() {
+    RangeSet<Instant> sharedGaps = TreeRangeSet.create(filter.windows().complement());
+    sharedGaps.addAll(withoutBill());
+    return ProjectCoverage.of(
+        coverage.completeByProject(days.get().withAnyJobs()), unchecked.get().days(), sharedGaps);
+  }
+
   /** The part of the period whose whole cost is in the store. */
   public CoveredTime covered() {
     return coveredByJobs().within(withoutBill().complement());
@@ -101,15 +138,20 @@ public final class Spend {
     return new CoveredTime(days.get().withAllJobs());
   }
 
+  /** The days of jobs that the best-covered project has, for rates that go project by project. */
+  public double mostDaysCovered() {
+    return coverage.completeByProject(days.get().withAnyJobs()).values().stream()
+        .mapToDouble(time -> new CoveredTime(time).within(filter.windows()).days())
+        .reduce(coveredByJobs().days(), Math::max);
+  }
+
   /** The part of the period that lacks the bill of a reservation which bears on the figure. */
   public RangeSet<Instant> withoutBill() {
     return days.get().withoutBill();
   }
 
   public Totals totalIn(CoveredTime time) {
-    return time.isEmpty() || unchecked.get().all()
-        ? Totals.UNKNOWN
-        : selection().within(time.times()).total();
+    return time.isEmpty() ? Totals.UNKNOWN : selection().within(time.times()).total();
   }
 
   /** How much of an hour, or any other part of this day, is in the store. */
@@ -120,7 +162,8 @@ public final class Spend {
   private Coverage.Extent extent(
       Range<Instant> time, boolean anyJobs, RangeSet<Instant> withoutBill) {
     Coverage.Extent ofJobs = coverage.extent(time, anyJobs);
-    return ofJobs == Coverage.Extent.COMPLETE && withoutBill.intersects(time)
+    return ofJobs == Coverage.Extent.COMPLETE
+            && (withoutBill.intersects(time) || uncheckedDays().intersects(time))
         ? Coverage.Extent.PARTIAL
         : ofJobs;
   }
@@ -148,6 +191,14 @@ public final class Spend {
     return named(dimension, grouped.cube(), grouped.byProfile(), total(), limit);
   }
 
+  /** Those that ran jobs. */
+  public List<String> projects() {
+    return by(Dimension.Kind.PROJECT.dimension(), ALL_ROWS).rows().stream()
+        .map(Breakdown.Line::key)
+        .filter(project -> project != null && !project.equals(Condition.IDLE))
+        .toList();
+  }
+
   /** The spend that no team owns, by the accounts that could label it. */
   public Breakdown unowned(int limit) {
     Cube cube = selection().cube();
@@ -166,8 +217,10 @@ public final class Spend {
       Dimension dimension, Cube cube, ProfileSums sums, Totals whole, int limit) {
     List<ProfileSums.Group> groups = sums.top(dimension, limit + 1);
     boolean someUnknown =
-        (dimension.kind() == Dimension.Kind.LABEL || dimension.splitsJobs())
-            && jobsLacking(dimension) > 0;
+        dimension.kind() == Dimension.Kind.TEAM
+            ? ofUnknownTeam().jobs() > 0
+            : (dimension.kind() == Dimension.Kind.LABEL || dimension.splitsJobs())
+                && jobsLacking(dimension) > 0;
     List<Breakdown.Line> lines =
         groups.stream()
             .limit(limit)
@@ -187,51 +240,36 @@ public final class Spend {
     return selection().count(profile -> profile.lacks(dimension.kind()));
   }
 
+  /** The jobs that came without what the team rules ask about. */
+  public Totals ofUnknownTeam() {
+    if (jobsLacking(Dimension.Kind.TEAM.dimension()) == 0) {
+      return Totals.ZERO;
+    }
+    return selection().byProfile().where(this::teamIsUnknown).total();
+  }
+
+  public boolean teamIsUnknown(int profile) {
+    return selection()
+        .cube()
+        .profile(profile)
+        .lacks(Dimension.Kind.TEAM, reading.settings().attribution());
+  }
+
   /** The jobs that may pass the filter, but came without what a condition asks about. */
   public long uncheckedJobs() {
     return unchecked.get().jobs();
   }
 
-  private record Unchecked(long jobs, boolean all) {}
-
   private Unchecked findUnchecked() {
-    Cube cube = selection().cube();
-    Selection everything = reading.select(cube, Filter.all(filter.period()));
-    List<Condition> doubtful =
-        filter.conditions().stream()
-            .filter(
-                condition ->
-                    condition.value() != null
-                        && everything.count(profile -> profile.lacks(condition.dimension().kind()))
-                            > 0)
-            .toList();
-    if (doubtful.isEmpty()) {
-      return new Unchecked(0, false);
-    }
-    Predicate<Profile> lacking =
-        profile ->
-            doubtful.stream().anyMatch(condition -> profile.lacks(condition.dimension().kind()));
-    Selection candidates =
-        reading.select(
-            cube,
-            new Filter(
-                filter.period(),
-                filter.conditions().stream()
-                    .filter(condition -> !doubtful.contains(condition))
-                    .toList()));
-    long jobs = candidates.count(lacking) - selection().count(lacking);
-    return new Unchecked(
-        jobs,
-        jobs > 0
-            && selection().total().jobs() == 0
-            && candidates.count(
-                    profile -> profile.billing().rate().sku() != null && !lacking.test(profile))
-                == 0);
+    return Unchecked.find(reading, filter, selection());
   }
 
+  /** Finding nothing means that nothing was spent only where all could be seen. */
   private Totals sumAll() {
     Totals sum = selection().total();
-    return sum.jobs() == 0 && days().stream().allMatch(day -> day.totals().cost() == null)
+    return sum.jobs() == 0
+            && sum.pricedCost().signum() == 0
+            && (hasHoles() || days().stream().allMatch(day -> day.totals().cost() == null))
         ? Totals.UNKNOWN
         : sum;
   }
@@ -248,6 +286,7 @@ public final class Spend {
     boolean hasIdle = admitsIdle();
     List<DaySpend> sums = new ArrayList<>();
     RangeSet<Instant> withAllJobs = TreeRangeSet.create();
+    RangeSet<Instant> withAnyJobs = TreeRangeSet.create();
     RangeSet<Instant> withoutBill = TreeRangeSet.create();
     for (int index = 0; index < buckets.size(); index++) {
       LocalDate day = period.from().plusDays(index);
@@ -255,6 +294,9 @@ public final class Spend {
         boolean anyJobs = anyones.get(index).jobs() > 0;
         Range<Instant> time = buckets.range(index);
         withAllJobs.addAll(coverage.completePart(time, anyJobs));
+        if (anyJobs) {
+          withAnyJobs.add(time);
+        }
         if (coverage.sparse() && anyJobs) {
           withAllJobs.add(time);
         }
@@ -266,17 +308,22 @@ public final class Spend {
         if (extent == Coverage.Extent.MISSING && !own.get(index).isEmpty()) {
           extent = Coverage.Extent.PARTIAL;
         }
+        boolean unseen =
+            extent == Coverage.Extent.MISSING
+                || uncheckedDays().intersects(time)
+                || (extent == Coverage.Extent.PARTIAL && !coverage.sparse());
         sums.add(
             new DaySpend(
                 day,
                 extent,
                 anyJobs,
-                extent == Coverage.Extent.MISSING || unchecked.get().all()
+                unseen && own.get(index).isEmpty()
                     ? Totals.UNKNOWN
                     : own.get(index).totals(reading.pricing())));
       }
     }
-    return new Days(sums, withAllJobs, ImmutableRangeSet.copyOf(withoutBill));
+    withAllJobs.removeAll(uncheckedDays());
+    return new Days(sums, withAllJobs, withAnyJobs, ImmutableRangeSet.copyOf(withoutBill));
   }
 
   private boolean admitsIdle() {

@@ -1,6 +1,7 @@
 package dev.querytab.storage;
 
 import com.google.common.collect.Range;
+import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Formats;
 import dev.querytab.storage.StorageCharge.Source;
@@ -10,6 +11,7 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,6 +81,25 @@ public final class StorageCosts {
         .map(StorageCharge::name)
         .distinct()
         .count();
+  }
+
+  /**
+   * A note on those of these projects that the storage of the filter's days lacks, if it has any.
+   */
+  public Optional<String> withoutSizes(Filter filter, List<String> projects) {
+    Set<@Nullable String> sized = new HashSet<>();
+    filter
+        .period()
+        .days()
+        .forEach(day -> passing(filter, day).forEach(charge -> sized.add(charge.project())));
+    List<String> lacking = projects.stream().filter(project -> !sized.contains(project)).toList();
+    boolean someDatasets = !filter.allows(Dimension.Kind.DATASET, null);
+    return sized.isEmpty() || sized.contains(null) || someDatasets || lacking.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "There are jobs but no table sizes for "
+                + Formats.some(lacking)
+                + ", so any storage there is not in the total.");
   }
 
   /** Both days are of one month. */

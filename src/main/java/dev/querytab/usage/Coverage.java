@@ -47,7 +47,14 @@ public final class Coverage {
     }
   }
 
+  /** Stands for an organization, and for an export that names no project. */
+  public static final String OTHER_PROJECTS = "";
+
   private final List<List<Span>> sources;
+
+  /** Those that a day needs to be complete. */
+  private final List<List<Span>> weighed;
+
   private final Known seen;
 
   /** The part of that in which no jobs means that none ran. */
@@ -82,8 +89,7 @@ public final class Coverage {
     }
     sparse = sources.stream().allMatch(Coverage::isSparse);
     // A stray job of another project does not make every day of a real history partial.
-    List<List<Span>> weighed =
-        sources.stream().filter(source -> sparse || !isStray(source)).toList();
+    weighed = sources.stream().filter(source -> sparse || !isStray(source)).toList();
     seen = Known.of(weighed, span -> true);
     vouched = Known.of(weighed, span -> span.reach().isStated());
   }
@@ -126,6 +132,27 @@ public final class Coverage {
   /** The part of a day for which we have every source. */
   public RangeSet<Instant> completePart(Range<Instant> day, boolean anyJobs) {
     return (anyJobs ? seen : vouched).all().subRangeSet(day);
+  }
+
+  /** The time that has every job of each project, given the days that have anyone's jobs. */
+  public Map<String, RangeSet<Instant>> completeByProject(RangeSet<Instant> daysWithJobs) {
+    Map<String, RangeSet<Instant>> byProject = new HashMap<>();
+    for (List<Span> source : weighed) {
+      RangeSet<Instant> complete = union(source, span -> true);
+      complete.removeAll(daysWithJobs.complement());
+      complete.addAll(union(source, span -> span.reach().isStated()));
+      byProject
+          .computeIfAbsent(
+              requireNonNullElse(source.get(0).project(), OTHER_PROJECTS), project -> complete)
+          .removeAll(TreeRangeSet.create(complete.complement()));
+    }
+    return byProject;
+  }
+
+  /** Whether the store has something from before this time, and from after it. */
+  public boolean surrounds(Range<Instant> time) {
+    return seen.any().intersects(Range.lessThan(time.lowerEndpoint()))
+        && seen.any().intersects(Range.atLeast(time.upperEndpoint()));
   }
 
   /**

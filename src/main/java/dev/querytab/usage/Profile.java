@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.config.Attribution;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
+import dev.querytab.ledger.LabelMatch;
 import dev.querytab.ledger.NamingRule;
 import dev.querytab.price.BillingFacts;
 import java.util.ArrayList;
@@ -73,16 +74,49 @@ public record Profile(
   /** Whether the jobs may have a value in the dimension that their source left out. */
   public boolean lacks(Dimension.Kind kind) {
     boolean billedQuery =
-        Boolean.TRUE.equals(billing.facts().anyBytes()) && billing.rate().sku() != null;
+        Boolean.TRUE.equals(billing.facts().anyBytes())
+            && (billing.rate().sku() != null || billing.reserved());
+    boolean withoutText = billedQuery && (query == null || query.name() == null);
     return switch (kind) {
       case LABEL -> labels == null;
       case USER, ACCOUNT -> user == null;
       case PROJECT -> project == null;
-      case TEAM -> labels == null || user == null;
-      case FINGERPRINT, ORIGIN -> billedQuery && (query == null || query.name() == null);
+      case TEAM -> labels == null || user == null || project == null;
+      case FINGERPRINT -> withoutText;
+      case TOOL -> tool == null && (withoutText || labels == null);
+      case ORIGIN -> origin == null && (withoutText || labels == null);
+      case STATEMENT -> billedQuery && billing.facts().statementType() == null;
       case TABLE, DATASET -> billedQuery && tablesRead == null;
-      case LOCATION, DAY, TOOL, STATEMENT, WRITTEN_TABLE, WRITTEN_DATASET -> false;
+      case LOCATION, DAY, WRITTEN_TABLE, WRITTEN_DATASET -> false;
     };
+  }
+
+  /** As above, but a team is unknown only if a rule asks about what was left out. */
+  public boolean lacks(Dimension.Kind kind, Attribution attribution) {
+    return lacks(kind) && (kind != Dimension.Kind.TEAM || !settles(attribution.teams()));
+  }
+
+  private boolean settles(List<NamingRule> rules) {
+    Map<String, String> known = requireNonNullElse(labels, Map.of());
+    for (NamingRule rule : rules) {
+      if (rule.nameFor(user, project, known) != null) {
+        return true;
+      }
+      LabelMatch label = rule.label();
+      // That label is our own, so no source can have left it out.
+      boolean labelUnknown =
+          labels == null && label != null && !label.key().equals(Attribution.KEPT_TEAM_LABEL);
+      NamingRule checkable =
+          new NamingRule(
+              labelUnknown ? "" : rule.name(),
+              user == null ? List.of() : rule.users(),
+              project == null ? List.of() : rule.projects(),
+              labelUnknown ? null : label);
+      if (checkable.nameFor(user, project, known) != null) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The values of a dimension that a job can have several of; a single null if it has none. */

@@ -7,6 +7,7 @@ import dev.querytab.ledger.Dimension;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,17 @@ final class ProfileFilter {
         passes[profile] &= passingWeight(tables, profile) > 0;
       }
     }
+  }
+
+  /** Only those of another filter's profiles that meet a test. */
+  ProfileFilter(Cube cube, ProfileFilter wider, IntPredicate test) {
+    boolean[] narrower = new boolean[cube.profileCount()];
+    for (int profile = 0; profile < narrower.length; profile++) {
+      narrower[profile] = wider.passes(profile) && test.test(profile);
+    }
+    passes = narrower;
+    tables = wider.tables;
+    tablePasses = wider.tablePasses;
   }
 
   private static void narrow(boolean[] positions, Keys keys, List<Condition> alternatives) {

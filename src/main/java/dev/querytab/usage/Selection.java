@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -68,6 +69,21 @@ public final class Selection {
         ? this
         : new Selection(
             cube, ImmutableRangeSet.copyOf(windows).intersection(others), filter, pricing);
+  }
+
+  /** Only the profiles that meet a test. */
+  public Selection where(IntPredicate test) {
+    return new Selection(cube, windows, new ProfileFilter(cube, filter, test), pricing);
+  }
+
+  public boolean passes(int profile) {
+    return filter.passes(profile);
+  }
+
+  public void forEachBucket(ToIntFunction<Instant> bucket, BucketVisitor visitor) {
+    for (DayPart part : cube.parts(windows, false)) {
+      sumRuns(part.cells(), 0, Integer.MAX_VALUE, part.buckets(bucket), visitor);
+    }
   }
 
   /** With each job at its whole size, not at the share of the tables that pass. */

@@ -54,7 +54,7 @@ class CoverageTest extends CliTestBase {
 
     // 24 hours at $6, then the 17 up to midnight UTC, and then a day with no bill at all.
     JsonNode spend = cli.json("spend", "--by", "day", "--from", "2026-06-01", "--to", "2026-06-03");
-    assertThat(spend.get("rows").findValuesAsText("cost")).containsExactly("144", "102", "0");
+    assertThat(spend.get("rows").findValuesAsText("cost")).containsExactly("144", "102", "null");
     assertThat(spend.get("rows").findValuesAsText("coverage"))
         .containsExactly("complete", "partial", "partial");
     assertThat(spend.get("partial_days").toString()).isEqualTo("[\"2026-06-02\",\"2026-06-03\"]");
@@ -103,7 +103,7 @@ class CoverageTest extends CliTestBase {
     // 20 × $6.25.
     List<Page.Stat> stats = overview(JUNE).stats();
     assertThat(words(stats.get(0))).startsWith("June | $125.00 |");
-    assertThat(words(stats.get(1))).contains("$125.00 | the month is over");
+    assertThat(words(stats.get(1))).isEqualTo("Forecast for June | - | the month is over");
     assertThat(cli.run("showback", "--month", "2026-07").out())
         .startsWith("Compute cost $0.00 in July 2026.");
   }

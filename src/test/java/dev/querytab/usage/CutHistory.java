@@ -56,6 +56,11 @@ final class CutHistory {
   private final Random random;
   private final List<Run> kept = new ArrayList<>();
   private final List<Run> lost = new ArrayList<>();
+  private final List<Run> unlabelled = new ArrayList<>();
+
+  /** Apart, so that a seed's history is the same with labels or without. */
+  private final Random columns;
+
   private final Map<String, RangeSet<Instant>> exported = new HashMap<>();
   private final RangeSet<Instant> billed = TreeRangeSet.create();
   private final LocalDate snapshot;
@@ -63,6 +68,7 @@ final class CutHistory {
 
   CutHistory(long seed) {
     random = new Random(seed);
+    columns = new Random(~seed);
     ZoneId zone = ZoneId.of(pick("America/Los_Angeles", "UTC", "Asia/Tokyo"));
     period = new Period(LocalDate.parse("2026-06-22"), LocalDate.parse("2026-07-07"), zone);
     statesSpans = random.nextBoolean();
@@ -135,6 +141,10 @@ final class CutHistory {
       inside.forEach(
           run -> exported.computeIfAbsent(run.project(), key -> TreeRangeSet.create()).add(piece));
       List<Export> jobs = inside.stream().map(Run::export).toList();
+      if (columns.nextInt(4) == 0) {
+        jobs.forEach(job -> job.without("labels"));
+        unlabelled.addAll(inside);
+      }
       files.add(
           statesSpans
               ? Exports.stated(jobs, piece.lowerEndpoint(), piece.upperEndpoint())
@@ -152,6 +162,22 @@ final class CutHistory {
             : lost.stream().noneMatch(run -> time.contains(run.end())));
   }
 
+  /** How many of these days' jobs came without labels. */
+  long unlabelled(Period days) {
+    return unlabelled.stream().filter(run -> days.range().contains(run.end())).count();
+  }
+
+  /** How many of these days' jobs the files show to be a team's. */
+  long jobsOf(String team, Period days) {
+    return kept.stream()
+        .filter(
+            run ->
+                run.team().equals(team)
+                    && days.range().contains(run.end())
+                    && !unlabelled.contains(run))
+        .count();
+  }
+
   /** Whether the files say anything of these days. */
   boolean isSeen(Period days) {
     Range<Instant> time = days.range();
@@ -161,14 +187,15 @@ final class CutHistory {
             : kept.stream().anyMatch(run -> time.contains(run.end())));
   }
 
-  /** Of what the files hold; null if they say nothing of these days. */
+  /** Of what the files hold; null if they say nothing of these days, or have nothing and a gap. */
   BigDecimal compute(Period days) {
     long hours =
         billed.subRangeSet(days.range()).asRanges().stream()
             .mapToLong(
                 time -> Duration.between(time.lowerEndpoint(), time.upperEndpoint()).toHours())
             .sum();
-    return !isSeen(days)
+    boolean empty = hours == 0 && kept.stream().noneMatch(run -> days.range().contains(run.end()));
+    return !isSeen(days) || (empty && days.days().stream().noneMatch(this::isWhole))
         ? null
         : kept.stream()
             .filter(run -> days.range().contains(run.end()))

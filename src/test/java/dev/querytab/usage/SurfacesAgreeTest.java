@@ -20,6 +20,7 @@ import dev.querytab.config.EmailSettings;
 import dev.querytab.config.Settings;
 import dev.querytab.explain.Comparison;
 import dev.querytab.explain.MonthOutlook;
+import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
 import dev.querytab.ledger.Period;
@@ -91,6 +92,7 @@ class SurfacesAgreeTest {
                   assertThat(Csv.write(ShowbackAnswer.of(reading, YearMonth.of(2026, 6)).table()))
                       .isEqualTo(june);
                   checkBreakdowns();
+                  checkTeam();
                   checkMonth(YearMonth.of(2026, 6));
                   checkMonth(YearMonth.of(2026, 7));
                   checkWeek(Period.endingOn(period.to(), 7, period.zone()));
@@ -110,7 +112,7 @@ class SurfacesAgreeTest {
       BigDecimal cost = history.compute(period.day(day));
       assertThat(spend.get("uncollected_days").toString().contains(day.toString()))
           .as("%s is unknown", day)
-          .isEqualTo(cost == null)
+          .isEqualTo(!history.isSeen(period.day(day)))
           .isEqualTo(row == null);
       if (row != null) {
         assertAmount(row.get("cost"), cost);
@@ -132,6 +134,40 @@ class SurfacesAgreeTest {
     assertThat(overview.headline()).contains(money(history.compute(period)));
     assertThat(sum(overview.table("who").orElseThrow().json()))
         .isCloseTo(history.compute(period), EXACTLY);
+  }
+
+  /** A day with jobs that came without labels is never complete for a team, and never zero. */
+  private void checkTeam() {
+    List<Condition> growth = List.of(Condition.parse("team=growth"));
+    JsonNode days =
+        json(SpendAnswer.of(server, new Filter(period, growth), Dimension.Kind.DAY.dimension()));
+    for (JsonNode row : days.get("rows")) {
+      Period day = period.day(LocalDate.parse(row.get("key").asText()));
+      assertThat(row.get("jobs").asLong()).isEqualTo(history.jobsOf("growth", day));
+      if (history.unlabelled(day) > 0) {
+        assertThat(row.get("coverage").asText()).as("%s", day).isEqualTo("partial");
+        assertThat(row.get("cost").isNull()).isEqualTo(history.jobsOf("growth", day) == 0);
+      }
+    }
+    Period week = Period.endingOn(period.to(), 7, period.zone());
+    if (history.unlabelled(week) > 0) {
+      boolean anyKnown = history.jobsOf("growth", week) > 0;
+      assertThat(
+              WeeklyReport.of(server, new EmailSettings.Audience("", List.of(), growth), week.to())
+                  .subject())
+          .contains(anyKnown ? "at least" : "unknown");
+      assertThat(
+              OverviewPage.of(
+                      visit(
+                          Map.of("from", "" + week.from(), "to", "" + week.to(), "team", "growth")))
+                  .headline())
+          .contains(anyKnown ? "at least" : "unknown");
+    }
+    assertThat(
+            spend(Dimension.Kind.TEAM).notes().stream()
+                .anyMatch(
+                    note -> note.startsWith("The team of " + history.unlabelled(period) + " jobs")))
+        .isEqualTo(history.unlabelled(period) > 0);
   }
 
   private void checkMonth(YearMonth month) {
@@ -197,7 +233,9 @@ class SurfacesAgreeTest {
 
   private String bar(LocalDate day) {
     BigDecimal cost = history.compute(period.day(day));
-    return cost == null ? "no data" : money(cost) + (isWhole(day) ? "" : " (part)");
+    return !history.isSeen(period.day(day))
+        ? "no data"
+        : (cost == null ? "unknown" : money(cost)) + (isWhole(day) ? "" : " (part)");
   }
 
   private Answer spend(Dimension.Kind by) {
