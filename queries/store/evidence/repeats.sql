@@ -9,11 +9,11 @@ runs AS MATERIALIZED (
     if(parameterized = false AND parent_job_id IS NULL, hash(code_hash, location, destination), hash(jobs.rowid)) AS question,
     parameterized IS NULL AS unchecked, summed_by IS NOT NULL AS summed,
     hash(project, if(starts_with(edition, 'ENTERPRISE'), '', user_email)) AS owner,
-    coalesce(started_at, created_at, billed_at) AS began_at
+    coalesce(started_at, created_at, billed_at) AS began_at,
+    -- A bit for each day, counted back from the end. Other days' runs only leave results to reuse.
+    (:endUs - 1 - epoch_us(billed_at)) // 86400000000 AS days_ago, (counted_days >> days_ago) % 2 = 1 AS counted
   FROM jobs JOIN wanted USING (fingerprint)
   WHERE billed_at >= :start AND done AND NOT has_children AND error_reason IS NULL AND cache_hit IS NOT TRUE
-    -- A bit for each day, counted back from the end.
-    AND (counted_days >> ((:endUs - 1 - epoch_us(billed_at)) // 86400000000)) % 2 = 1
 ),
 changes AS (
   SELECT job_row, max(writes.billed_at) AS changed_at, bool_or(writes.summed_by IS NOT NULL) AS changes_summed
@@ -23,11 +23,19 @@ changes AS (
     WHERE billed_at >= :start AND destination IS NOT NULL AND done AND error_reason IS NULL
   ) AS writes ON writes.table_hash = reads.table_hash AND reads.began_at >= writes.billed_at
   GROUP BY job_row
+),
+-- A result serves until the next write, or for a day. Days begin at the write, not at any midnight.
+firsts AS (
+  SELECT *, coalesce((epoch_us(began_at) - epoch_us(changed_at)) // 86400000000, days_ago) AS day,
+    row_number() OVER (PARTITION BY fingerprint, question, changed_at, day ORDER BY began_at) = 1 AS has_news,
+    row_number() OVER (PARTITION BY fingerprint, question, changed_at, day, owner ORDER BY began_at) = 1 AS new_to_owner
+  FROM (FROM runs LEFT JOIN changes USING (job_row))
 )
 SELECT fingerprint, sum(job_count)::BIGINT AS runs, bool_and(unchecked) AS unchecked,
   bool_or(summed OR changes_summed IS TRUE) AS summed, count(DISTINCT question) AS questions,
   count(DISTINCT hash(question, changed_at, owner, date_trunc('hour', began_at))) AS cached_by_hour,
-  count(DISTINCT hash(question, changed_at, owner, date_trunc('day', began_at))) AS cached_by_day,
-  count(DISTINCT hash(question, changed_at, date_trunc('day', began_at))) AS with_news
-FROM runs LEFT JOIN changes USING (job_row)
+  count(*) FILTER (new_to_owner) AS cached_by_day,
+  count(*) FILTER (has_news) AS with_news
+FROM firsts
+WHERE counted
 GROUP BY fingerprint

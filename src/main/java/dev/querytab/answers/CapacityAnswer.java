@@ -137,10 +137,9 @@ public final class CapacityAnswer {
         whatIf.choices().stream()
             .anyMatch(choice -> choice.setup() != null && choice.setup().years() > 0);
     return Stream.concat(
-            Stream.of(
-                whatIf.breakEven(formats),
-                whatIf.footing().incidents(),
-                commits ? Statements.COMMITMENT : null),
+            Stream.concat(
+                new Verdict(whatIf).reasons(formats).stream(),
+                Stream.of(whatIf.breakEven(formats), commits ? Statements.COMMITMENT : null)),
             whatIf.footing().notes().stream())
         .filter(Objects::nonNull);
   }

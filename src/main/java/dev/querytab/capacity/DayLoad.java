@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** What a day's jobs used, in each measure that some way of paying goes by, and roughly cost. */
 record DayLoad(double bytes, double slotMs, double reservedSlotMs, double paid) {
-  private static final DayLoad NONE = new DayLoad(0, 0, 0, 0);
+  static final DayLoad NONE = new DayLoad(0, 0, 0, 0);
 
   /** For every day of the filter's period. */
   static NavigableMap<LocalDate, DayLoad> read(Reading reading, Filter filter) {
@@ -24,19 +24,9 @@ record DayLoad(double bytes, double slotMs, double reservedSlotMs, double paid) 
     Arrays.fill(loads, NONE);
     selection.forEachCoarseBucket(
         buckets::indexOf,
-        (day, profile, jobs, bytes, slotMs, charge) -> {
-          BillingClass billing = selection.cube().billing(profile);
-          Basis basis = billing.rate().basis();
-          if (basis != Basis.FREE_POOL && basis != Basis.FREE_TYPE) {
+        (day, profile, jobs, bytes, slotMs, charge) ->
             loads[day] =
-                loads[day].plus(
-                    new DayLoad(
-                        (double) bytes,
-                        (double) slotMs,
-                        billing.reserved() ? (double) slotMs : 0,
-                        billing.roughCost(bytes, slotMs, charge)));
-          }
-        });
+                loads[day].plus(of(selection.cube().billing(profile), bytes, slotMs, charge)));
     NavigableMap<LocalDate, DayLoad> days = new TreeMap<>();
     for (int day = 0; day < loads.length; day++) {
       days.put(filter.period().from().plusDays(day), loads[day]);
@@ -44,16 +34,40 @@ record DayLoad(double bytes, double slotMs, double reservedSlotMs, double paid) 
     return days;
   }
 
+  static DayLoad of(BillingClass billing, long bytes, long slotMs, long charge) {
+    Basis basis = billing.rate().basis();
+    return basis == Basis.FREE_POOL || basis == Basis.FREE_TYPE
+        ? NONE
+        : new DayLoad(
+            (double) bytes,
+            (double) slotMs,
+            billing.reserved() ? (double) slotMs : 0,
+            billing.roughCost(bytes, slotMs, charge));
+  }
+
   static DayLoad sum(Stream<DayLoad> loads) {
     return loads.reduce(NONE, DayLoad::plus);
   }
 
-  private DayLoad plus(DayLoad other) {
+  DayLoad plus(DayLoad other) {
     return new DayLoad(
         bytes + other.bytes,
         slotMs + other.slotMs,
         reservedSlotMs + other.reservedSlotMs,
         paid + other.paid);
+  }
+
+  DayLoad times(double factor) {
+    return new DayLoad(bytes * factor, slotMs * factor, reservedSlotMs * factor, paid * factor);
+  }
+
+  /** No measure falls below nothing. */
+  DayLoad less(DayLoad other) {
+    return new DayLoad(
+        Math.max(0, bytes - other.bytes),
+        Math.max(0, slotMs - other.slotMs),
+        Math.max(0, reservedSlotMs - other.reservedSlotMs),
+        Math.max(0, paid - other.paid));
   }
 
   boolean anyWork() {

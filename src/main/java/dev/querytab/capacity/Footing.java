@@ -93,7 +93,7 @@ public record Footing(
         "each job's slot time spread evenly from its start to its end, which hides bursts and so understates what the one-minute minimum costs";
     return "A replay of "
         + Formats.decimal(stretch.time().days())
-        + " days in "
+        + (stretch.time().days() == 1 ? " day in " : " days in ")
         + Location.display(stretch.location())
         + ", scaled to 30, at today's prices. It is from "
         + (timeline > 0.9995

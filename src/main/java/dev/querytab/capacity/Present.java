@@ -6,6 +6,7 @@ import com.google.common.base.Strings;
 import dev.querytab.ledger.Edition;
 import dev.querytab.price.Pricing;
 import dev.querytab.spend.Spend;
+import dev.querytab.store.Span;
 import dev.querytab.usage.CapacityBill;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Pool;
@@ -36,14 +37,16 @@ import org.jspecify.annotations.Nullable;
  * @param held the commitments that are running, which no change ends
  * @param adminProject that of a reservation in use; null if there is none
  * @param reservations those that exist at the end of the period
+ * @param seesOrganization whether the jobs of every project that could use them are collected
  */
 public record Present(
     @Nullable Edition edition,
     boolean billKnown,
     Held held,
     @Nullable String adminProject,
-    List<Reservation> reservations) {
-  static final Present UNKNOWN = new Present(null, false, Held.NONE, null, List.of());
+    List<Reservation> reservations,
+    boolean seesOrganization) {
+  static final Present UNKNOWN = new Present(null, false, Held.NONE, null, List.of(), false);
 
   private static final double NEARLY_ALL = 0.98;
 
@@ -123,7 +126,12 @@ public record Present(
         Stream.concat(reservations.stream().map(Reservation::adminProject), adminsOfJobs)
             .findFirst()
             .orElse(null),
-        wholeLocation ? reservations : List.of());
+        wholeLocation ? reservations : List.of(),
+        spend.reading().inventory().spans().stream()
+            .anyMatch(
+                span ->
+                    span.reach() == Span.Reach.ORGANIZATION
+                        && span.location().equals(stretch.location())));
   }
 
   private static Held held(Collection<PoolHour> hours, Pricing pricing) {

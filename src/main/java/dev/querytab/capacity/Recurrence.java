@@ -1,5 +1,8 @@
 package dev.querytab.capacity;
 
+import static dev.querytab.evidence.Pace.WEEK;
+
+import com.google.common.collect.Sets;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -22,12 +25,10 @@ import java.util.stream.Stream;
  * queries recur in their sum, and an incident may be a regular query that ran amok.
  *
  * @param incidents far above any level that keeps being reached
- * @param outdated of weeks unlike the latest
+ * @param outdated of weeks unlike the latest, or from before some change
  */
 record Recurrence(SortedSet<LocalDate> incidents, SortedSet<LocalDate> outdated) {
   static final Recurrence ALL_RECURS = new Recurrence(new TreeSet<>(), new TreeSet<>());
-
-  private static final int WEEK = 7;
 
   /** Amounts that differ by more than this factor are unlike. */
   private static final double UNLIKE = 2;
@@ -139,6 +140,11 @@ record Recurrence(SortedSet<LocalDate> incidents, SortedSet<LocalDate> outdated)
                 measure ->
                     measure.applyAsDouble(then) > UNLIKE * measure.applyAsDouble(now)
                         || measure.applyAsDouble(now) > UNLIKE * measure.applyAsDouble(then));
+  }
+
+  Recurrence withOutdated(SortedSet<LocalDate> more) {
+    return new Recurrence(
+        incidents, new TreeSet<>(Sets.difference(Sets.union(outdated, more), incidents)));
   }
 
   boolean recurs(LocalDate day) {

@@ -1,5 +1,7 @@
 package dev.querytab.capacity;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.ledger.Identifiers;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,11 +68,13 @@ public final class Statements {
       return obstacle;
     }
     Setup setup = choice.setup();
+    Statements statements = new Statements(whatIf, choice);
     return Stream.of(
+            statements.unseenUsers(),
             setup != null && setup.years() > 0 ? COMMITMENT : null,
             choice.objection(),
             Editions.lacks(setup == null ? null : setup.edition()),
-            "Run them as one script in the project " + new Statements(whatIf, choice).admin + ".",
+            "Run them as one script in the project " + statements.admin + ".",
             whatIf.present().adminProject() == null
                 ? "That makes it the administration project; to use another, change its name before each region."
                 : null)
@@ -123,7 +127,23 @@ public final class Statements {
     if (setup != null) {
       lines.addAll(baseline(setup));
     }
-    return lines.isEmpty() ? null : String.join("\n", lines);
+    if (lines.isEmpty()) {
+      return null;
+    }
+    String caveat = unseenUsers();
+    return (caveat == null ? "" : "-- " + caveat + "\n") + String.join("\n", lines);
+  }
+
+  /** Null unless the script takes slots away that others may rely on. */
+  private @Nullable String unseenUsers() {
+    long kept = resized == null ? 0 : requireNonNull(choice.setup()).baseline();
+    long maximum = resized == null ? Long.MAX_VALUE : requireNonNull(choice.setup()).maxSlots();
+    Present present = whatIf.present();
+    return !present.seesOrganization()
+            && present.reservations().stream()
+                .anyMatch(old -> old.baseline() > kept || old.maxSlots() > maximum)
+        ? "Projects that Querytab does not collect may use the slots that this takes from a reservation. Their work is not in these figures, and would cost more or wait longer. Look for them in INFORMATION_SCHEMA.ASSIGNMENTS first."
+        : null;
   }
 
   private boolean moves(String project) {

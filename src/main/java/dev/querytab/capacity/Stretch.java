@@ -85,10 +85,13 @@ record Stretch(
     Period longer = new Period(period.from().minusDays(LOOK_BACK_DAYS), period.to(), period.zone());
     NavigableMap<LocalDate, DayLoad> loads =
         Maps.filterKeys(DayLoad.read(spend.reading(), spend.filter()), days::contains);
+    Changes changes = Changes.of(spend, location, loads);
     Recurrence recurrence =
         Recurrence.of(
-            loads,
-            Suppliers.memoize(() -> DayLoad.read(spend.reading(), spend.filter().during(longer))));
+                changes.loads(),
+                Suppliers.memoize(
+                    () -> DayLoad.read(spend.reading(), spend.filter().during(longer))))
+            .withOutdated(changes.outdated());
     List<LocalDate> usual = days.stream().filter(recurrence::recurs).toList();
     DayLoad ofUsual = DayLoad.sum(usual.stream().map(loads::get));
     CoveredTime covered = timeOf(days, period);

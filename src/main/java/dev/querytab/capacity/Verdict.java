@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +88,12 @@ public record Verdict(WhatIf whatIf) {
     if (unpriced().isPresent()) {
       return "some ways of paying have no price there";
     }
+    // Only autoscaling shows whether our jobs are all that a reservation carries.
+    if (!whatIf.present().seesOrganization()
+        && whatIf.calibrations().stream()
+            .anyMatch(current -> current.baseline() > 0 && current.error() == null)) {
+      return "projects that we do not collect may use a reservation's baseline";
+    }
     return whatIf.calibrations().stream()
             .anyMatch(current -> Math.abs(requireNonNullElse(current.error(), 0.0)) > MOST_ERROR)
         ? "our replay of a present reservation is over 15% from its bill"
@@ -108,9 +113,9 @@ public record Verdict(WhatIf whatIf) {
             .map(
                 choice ->
                     choice.name()
-                        + (choice.isFluid() ? " (an opt-in)" : " (fewer features)")
-                        + ", about "
-                        + formats.money(cost(choice)))
+                        + ", at about "
+                        + formats.money(cost(choice))
+                        + (choice.isFluid() ? " (an opt-in)" : " (fewer features)"))
             .toList();
     return cheaper.isEmpty()
         ? null
@@ -119,6 +124,7 @@ public record Verdict(WhatIf whatIf) {
             + ".";
   }
 
+  /** The answer, with any doubt that should stop someone from acting on it. */
   public String headline(Formats formats) {
     Footing footing = whatIf.footing();
     if (footing.days() == 0) {
@@ -130,13 +136,29 @@ public record Verdict(WhatIf whatIf) {
     if (!footing.recurs()) {
       return "Too little of this work is seen to recur to tell how best to pay for it.";
     }
-    String comparison =
-        now() == null || footing.unsurePayment() != null
-            ? againstUnknown(formats)
-            : advice().map(choice -> change(choice, formats)).orElseGet(() -> stay(formats));
-    return Stream.of(comparison, alternatives(formats), footing.incidents())
+    return isPaymentKnown()
+        ? advice().map(choice -> change(choice, formats)).orElseGet(() -> stay(formats))
+        : unknownPayment(formats);
+  }
+
+  /** Sentences to follow the headline. */
+  public List<String> reasons(Formats formats) {
+    if (whatIf.projects().isEmpty() || !whatIf.footing().recurs()) {
+      return List.of();
+    }
+    Stream<@Nullable String> comparison =
+        isPaymentKnown()
+            ? Stream.of(advice().map(choice -> withoutUnsized(choice, formats)).orElse(null))
+            : Stream.of(
+                best().map(choice -> wouldCost(choice, formats) + onceFixed() + ".").orElse(null),
+                unpriced().map(Verdict::unknownCost).orElse(null));
+    return Stream.concat(comparison, Stream.of(alternatives(formats), whatIf.footing().incidents()))
         .filter(Objects::nonNull)
-        .collect(Collectors.joining(" "));
+        .toList();
+  }
+
+  private boolean isPaymentKnown() {
+    return now() != null && whatIf.footing().unsurePayment() == null;
   }
 
   private String change(Choice choice, Formats formats) {
@@ -144,16 +166,18 @@ public record Verdict(WhatIf whatIf) {
         wouldCost(choice, formats)
             + ", against "
             + formats.money(now())
-            + (whatIf.hasFixes() ? " as you pay now, both" + onceFixed() + "." : " now.");
-    String unsized = withoutUnsized(choice, formats);
-    if (unsized != null && !isClear()) {
-      return "Fix the other findings first. " + unsized + " With it, " + comparison;
+            + (whatIf.hasFixes() ? onceFixed() : " now");
+    if (doubt() != null) {
+      return comparison + ", but that is too unsure to act on: " + doubt() + ".";
     }
-    return comparison
-        + (doubt() != null
-            ? " That is too unsure to act on: " + doubt() + "."
-            : isClear() ? "" : " The saving is within the replay's error.")
-        + (unsized == null ? "" : " " + unsized);
+    if (isClear()) {
+      return comparison + ".";
+    }
+    return withoutUnsized(choice, formats) == null
+        ? comparison + ", which is within the replay's error."
+        : "Fix the other findings first: the "
+            + formats.money(requireNonNull(now()).subtract(cost(choice)))
+            + " a month that a switch would save rests on work that they may remove.";
   }
 
   private String stay(Formats formats) {
@@ -162,6 +186,7 @@ public record Verdict(WhatIf whatIf) {
             + formats.money(now())
             + " a month that you "
             + (whatIf.hasFixes() ? "would pay" + onceFixed() : "pay now");
+    String doubt = whatIf.footing().doubt();
     return unpriced()
         .map(
             choice ->
@@ -171,17 +196,15 @@ public record Verdict(WhatIf whatIf) {
                     ? "Nothing without a new commitment beats "
                     : "Without a new commitment, no usual setup beats ")
                 + staying
-                + ".");
+                + (doubt == null ? "." : ", but that is unsure: " + doubt + "."));
   }
 
-  private String againstUnknown(Formats formats) {
+  private String unknownPayment(Formats formats) {
     BigDecimal paid = whatIf.current().monthlyCost();
     String reason = whatIf.footing().unsurePayment();
-    return best().map(choice -> wouldCost(choice, formats) + onceFixed() + ". ").orElse("")
-        + "What you pay now is "
+    return "What you pay now is "
         + (paid == null ? "unknown" : "only an estimate, of " + formats.money(paid) + " a month")
-        + (reason == null ? "." : ": " + reason + ".")
-        + unpriced().map(choice -> " " + unknownCost(choice)).orElse("");
+        + (reason == null ? "." : ": " + reason + ".");
   }
 
   private String onceFixed() {

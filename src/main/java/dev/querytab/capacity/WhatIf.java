@@ -2,6 +2,7 @@ package dev.querytab.capacity;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.querytab.evidence.Pace;
 import dev.querytab.ledger.Condition;
 import dev.querytab.ledger.Dimension;
 import dev.querytab.ledger.Filter;
@@ -136,6 +137,23 @@ public record WhatIf(
             stretch.monthly(BigDecimal.valueOf(load.bytes())).longValue(),
             present,
             Footing.of(spend, stretch, load, present, ways.timelineShare(), fixes)));
+  }
+
+  /**
+   * What all compute costs a month at its present pace. Null unless that is known in every location
+   * from a week or more, since work follows the days of the week.
+   */
+  public static @Nullable BigDecimal paidNow(List<WhatIf> all) {
+    return all.stream()
+            .allMatch(
+                one ->
+                    one.footing.recurs()
+                        && Math.round(one.footing.days()) >= Pace.WEEK
+                        && one.current().monthlyCost() != null)
+        ? all.stream()
+            .map(one -> requireNonNull(one.current().monthlyCost()))
+            .reduce(BigDecimal.ZERO, BigDecimal::add)
+        : null;
   }
 
   private static List<String> names(Stream<ProjectLoad> loads) {

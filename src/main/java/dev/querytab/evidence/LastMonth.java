@@ -10,6 +10,7 @@ import dev.querytab.price.Pricing;
 import dev.querytab.usage.Coverage;
 import dev.querytab.usage.CoveredTime;
 import dev.querytab.usage.Inventory;
+import dev.querytab.usage.Profile;
 import dev.querytab.usage.Reading;
 import dev.querytab.usage.Selection;
 import java.time.Duration;
@@ -19,9 +20,12 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The 30 days that end with the newest job.
+ * The 30 days up to some time, by default that of the newest job.
  *
  * @param days the days that they fall on
  */
@@ -31,6 +35,11 @@ public record LastMonth(Instant end, Filter days, Selection usage, Inventory inv
     Instant end =
         Instant.ofEpochSecond(
             (reading.inventory().newest().getEpochSecond() / quarter + 1) * quarter);
+    return endingAt(end, reading, conditions, withCacheMisses);
+  }
+
+  public static LastMonth endingAt(
+      Instant end, Reading reading, List<Condition> conditions, boolean withCacheMisses) {
     Instant start = end.minus(Duration.ofDays(Pace.MONTH));
     ZoneId zone = reading.settings().zone();
     Filter days =
@@ -51,18 +60,23 @@ public record LastMonth(Instant end, Filter days, Selection usage, Inventory inv
 
   /** The work that is still being run, costliest first. */
   public List<Work> works(Pricing pricing) {
+    return Workload.of(this, coveredByPlace(), pricing);
+  }
+
+  /** Of the work that each profile belongs to; null for a one-off of over a week ago. */
+  public IntFunction<@Nullable Pace> paces() {
+    return Workload.pacesByProfile(this, coveredByPlace());
+  }
+
+  private Function<Profile, CoveredTime> coveredByPlace() {
     Map<List<Condition>, CoveredTime> byPlace = new HashMap<>();
-    return Workload.of(
-        usage,
-        end,
-        profile ->
-            byPlace.computeIfAbsent(
-                List.of(
-                    new Condition(Dimension.Kind.PROJECT.dimension(), profile.project()),
-                    new Condition(
-                        Dimension.Kind.LOCATION.dimension(), profile.billing().facts().location())),
-                this::covered),
-        pricing);
+    return profile ->
+        byPlace.computeIfAbsent(
+            List.of(
+                new Condition(Dimension.Kind.PROJECT.dimension(), profile.project()),
+                new Condition(
+                    Dimension.Kind.LOCATION.dimension(), profile.billing().facts().location())),
+            this::covered);
   }
 
   /** Where jobs are too few to show when their files begin and end, it is all since the first. */

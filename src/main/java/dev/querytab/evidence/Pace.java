@@ -11,19 +11,24 @@ import java.util.concurrent.TimeUnit;
  * month's. Its days are spells of 24 hours, counted back from the end of the data.
  *
  * @param counted a bit for each day whose runs count, the lowest for the newest
+ * @param outdated likewise for the days before it began or shrank; all of them if it has stopped
  * @param days what their cost is divided by
  * @param recurring whether it has run on enough days to be expected again
  * @param incidents how many days are left out for costing far more than is usual
  */
-public record Pace(int counted, double days, boolean recurring, int activeHours, int incidents) {
+public record Pace(
+    int counted, int outdated, double days, boolean recurring, int activeHours, int incidents) {
   public static final int MONTH = 30;
   public static final int WEEK = 7;
 
   /** What has happened on fewer days than this is not expected again. */
   public static final int RECURRING_DAYS = 4;
 
+  /** Of work that recurred, and no longer runs. */
+  static final Pace STOPPED = new Pace(0, -1, MONTH, false, 0, 0);
+
   /** The bit for the day that a time falls on. */
-  static int dayBit(Instant at, Instant end) {
+  public static int dayBit(Instant at, Instant end) {
     return 1 << ((end.getEpochSecond() - 1 - at.getEpochSecond()) / TimeUnit.DAYS.toSeconds(1));
   }
 

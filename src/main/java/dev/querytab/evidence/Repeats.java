@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  *     below
  * @param questions how many of them differ in their values
  * @param cachedByHour had the cache kept each result to the end of the hour
- * @param cachedByDay likewise to the end of the day
+ * @param cachedByDay likewise for a day
  * @param withNews had it run only after one of its tables changed
  */
 public record Repeats(
@@ -41,7 +41,7 @@ public record Repeats(
         .query("evidence/repeats")
         .bind("queries", queries)
         .bind("endUs", Sql.micros(end))
-        .bind("start", end.minus(Duration.ofDays(Pace.MONTH)))
+        .bind("start", end.minus(Duration.ofDays(Pace.MONTH + 1)))
         .map(
             (row, context) ->
                 Map.entry(

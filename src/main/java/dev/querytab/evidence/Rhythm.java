@@ -1,11 +1,19 @@
 package dev.querytab.evidence;
 
+import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
+import dev.querytab.ledger.Period;
 import dev.querytab.usage.CoveredTime;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,11 +23,16 @@ final class Rhythm {
   private static final long HOUR = 3600;
   private static final long DAY = 24 * HOUR;
 
+  private static final Set<DayOfWeek> WEEKEND = Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY);
+
   /** Work that runs this often shows a change within a week. */
   private static final int FREQUENT_DAYS = 10;
 
   /** A day that costs this many times the highest level that recurs is an incident. */
   private static final int INCIDENT_TIMES = 3;
+
+  /** Days that all cost under this share of those before show that the work has shrunk. */
+  private static final double SHRUNK = 0.8;
 
   private static final class Day {
     final int bit;
@@ -37,11 +50,13 @@ final class Rhythm {
   }
 
   private final Instant end;
+  private final ZoneId zone;
   private final List<Day> days = new ArrayList<>();
   private long lastHour = -1;
 
-  Rhythm(Instant end) {
+  Rhythm(Instant end, ZoneId zone) {
     this.end = end;
+    this.zone = zone;
   }
 
   void add(Instant at, double roughCost) {
@@ -58,7 +73,7 @@ final class Rhythm {
   }
 
   /**
-   * Null if the work has stopped.
+   * Null if the work never recurred, and has not run for a week.
    *
    * @param covered the time in which its runs would have been seen; the rest is no silence
    */
@@ -68,28 +83,78 @@ final class Rhythm {
     }
     long silence = seconds(covered, last(days).last, end);
     if (days.size() < Pace.RECURRING_DAYS) {
-      return silence > Pace.WEEK * DAY ? null : pace(days, days, Pace.MONTH);
+      return silence > Pace.WEEK * DAY ? null : pace(days, days, Pace.MONTH, 0);
     }
     long running = seconds(covered, days.get(0).first, last(days).last);
-    long longestGap = longestGap(covered);
-    // Under a week, its gaps may not yet include a weekend.
-    if (silence
-        > Math.max(2 * longestGap, running >= Pace.WEEK * DAY ? DAY : Pace.RECURRING_DAYS * DAY)) {
-      return null;
+    // Work that is under a week old is not expected again once it has missed a run.
+    boolean young = running < Pace.WEEK * DAY;
+    CoveredTime due = young ? withoutRestDays(covered) : covered;
+    long longestPause =
+        young ? Math.max(3 * longestGap(due) / 2, DAY / 4) : Math.max(2 * longestGap(due), DAY);
+    if (seconds(due, last(days).last, end) > longestPause) {
+      return Pace.STOPPED;
     }
     // Each run pays for the time up to the next, so the last one's time counts too.
-    double span = (double) (running + Math.max(silence, longestGap)) / DAY;
+    double span = (double) (running + Math.max(silence, longestGap(covered))) / DAY;
     double shortest = Math.max(1, Math.min(Pace.WEEK, covered.days()));
     double length = Math.min(Pace.MONTH, Math.round(10 * Math.max(shortest, span)) / 10.0);
 
-    List<Day> usual = withoutIncidents();
-    Pace month = pace(days, usual, length);
+    List<Day> present = sinceItShrank(days);
+    List<Day> usual = withoutIncidents(present);
+    // An incident since a fall hides it.
+    List<Day> lighter = sinceItShrank(usual);
+    if (lighter.size() < usual.size()) {
+      present = days.subList(days.indexOf(lighter.get(0)), days.size());
+      usual = lighter;
+    }
+    int firstBit = present.get(0).bit;
+    int outdated =
+        present.size() < days.size()
+            ? -firstBit << 1
+            : seconds(due, Instant.EPOCH, days.get(0).first) > longestPause ? -firstBit : 0;
+    Pace month = pace(present, usual, length * ((double) present.size() / days.size()), outdated);
     if (days.size() < FREQUENT_DAYS
         || seconds(covered, end.minus(Duration.ofDays(Pace.WEEK)), end) < Pace.WEEK * DAY - HOUR) {
       return month;
     }
-    Pace week = pace(lastWeek(days), lastWeek(usual), Pace.WEEK);
+    Pace week = pace(lastWeek(days), lastWeek(usual), Pace.WEEK, -1 << Pace.WEEK);
     return dailyCost(week) < dailyCost(month) / 2 ? week : month;
+  }
+
+  /** Work that has not yet run through a weekend may rest on one. */
+  private CoveredTime withoutRestDays(CoveredTime covered) {
+    if (days.stream()
+        .flatMap(day -> Stream.of(day.first, day.last))
+        .map(at -> at.atZone(zone).getDayOfWeek())
+        .collect(Collectors.toSet())
+        .containsAll(WEEKEND)) {
+      return covered;
+    }
+    Period month = Period.endingOn(LocalDate.ofInstant(end, zone), Pace.MONTH + 2, zone);
+    return covered.within(
+        ImmutableRangeSet.unionOf(
+            month.days().stream()
+                .filter(day -> !WEEKEND.contains(day.getDayOfWeek()))
+                .map(day -> month.day(day).range())
+                .toList()));
+  }
+
+  /**
+   * The days from the last lasting fall, or all. Weekends and peaks do not move a week's median.
+   */
+  private static List<Day> sinceItShrank(List<Day> some) {
+    for (int from = Pace.RECURRING_DAYS; from <= some.size() - Pace.RECURRING_DAYS; from++) {
+      double limit = SHRUNK * median(some.subList(Math.max(0, from - Pace.WEEK), from));
+      List<Day> since = some.subList(from, some.size());
+      if (since.stream().allMatch(day -> day.cost < limit)) {
+        return sinceItShrank(since);
+      }
+    }
+    return some;
+  }
+
+  private static double median(List<Day> some) {
+    return some.stream().mapToDouble(day -> day.cost).sorted().toArray()[some.size() / 2];
   }
 
   private static Day last(List<Day> some) {
@@ -101,9 +166,9 @@ final class Rhythm {
   }
 
   /** Heavy days are usual too if there are enough, and they come week after week or go on. */
-  private List<Day> withoutIncidents() {
+  private static List<Day> withoutIncidents(List<Day> days) {
     double[] costs = days.stream().mapToDouble(day -> day.cost).sorted().toArray();
-    double median = costs[costs.length / 2];
+    double median = median(days);
     List<Day> heavy = days.stream().filter(day -> day.cost > INCIDENT_TIMES * median).toList();
     boolean heavyRecurs =
         heavy.size() >= Pace.RECURRING_DAYS
@@ -114,9 +179,10 @@ final class Rhythm {
   }
 
   /** Each incident takes its share of the time with it, so it counts as a usual day would. */
-  private Pace pace(List<Day> all, List<Day> usual, double length) {
+  private Pace pace(List<Day> all, List<Day> usual, double length, int outdated) {
     return new Pace(
         usual.stream().mapToInt(day -> day.bit).sum(),
+        outdated,
         usual.size() == all.size() ? length : length * usual.size() / all.size(),
         days.size() >= Pace.RECURRING_DAYS,
         usual.stream().mapToInt(day -> day.hours).sum(),

@@ -78,7 +78,7 @@ public final class Streaming {
             .sorted(Comparator.comparing(StreamedDay::day))
             .collect(Collectors.groupingBy(day -> List.of(day.table(), day.api())))
             .values()) {
-      Rhythm rhythm = new Rhythm(end);
+      Rhythm rhythm = new Rhythm(end, ZoneOffset.UTC);
       days.forEach(day -> rhythm.add(start(day.day()), (double) leastBytes(day)));
       Pace pace = rhythm.pace(covered);
       if (pace != null && pace.recurring()) {

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,20 +44,29 @@ final class Workload {
   }
 
   /**
-   * Costliest first. The selection ends at this time.
+   * Costliest first.
    *
    * @param covered the time for which the jobs of a profile's project and location are stored
    */
-  static List<Work> of(
-      Selection month, Instant end, Function<Profile, CoveredTime> covered, Pricing pricing) {
-    Workload workload = new Workload(month.cube());
-    return workload.gather(month, end, workload.paces(month, end, covered), pricing);
+  static List<Work> of(LastMonth last, Function<Profile, CoveredTime> covered, Pricing pricing) {
+    Workload workload = new Workload(last.usage().cube());
+    return workload.gather(last.usage(), last.end(), workload.paces(last, covered), pricing);
   }
 
-  /** By the work's number; null for what has stopped. */
-  private List<@Nullable Pace> paces(
-      Selection month, Instant end, Function<Profile, CoveredTime> covered) {
-    List<Rhythm> rhythms = Stream.generate(() -> new Rhythm(end)).limit(keys.size()).toList();
+  static IntFunction<@Nullable Pace> pacesByProfile(
+      LastMonth last, Function<Profile, CoveredTime> covered) {
+    Workload workload = new Workload(last.usage().cube());
+    List<@Nullable Pace> paces = workload.paces(last, covered);
+    return profile -> paces.get(workload.workOf[profile]);
+  }
+
+  /** By the work's number. */
+  private List<@Nullable Pace> paces(LastMonth last, Function<Profile, CoveredTime> covered) {
+    Selection month = last.usage();
+    List<Rhythm> rhythms =
+        Stream.generate(() -> new Rhythm(last.end(), last.days().period().zone()))
+            .limit(keys.size())
+            .toList();
     BitSet seen = new BitSet();
     month.forEachCell(
         quarter ->

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
 import com.google.common.primitives.Ints;
 import dev.querytab.answers.Table;
 import dev.querytab.capacity.SlotUse;
@@ -21,6 +22,7 @@ import dev.querytab.spend.Caveats;
 import dev.querytab.spend.Spend;
 import dev.querytab.usage.CapacityBill;
 import dev.querytab.usage.Coverage;
+import dev.querytab.usage.CoveredTime;
 import dev.querytab.usage.Cube;
 import dev.querytab.usage.Keys;
 import dev.querytab.usage.Pool;
@@ -48,6 +50,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +98,28 @@ public final class CapacityPage {
     return new Page("Capacity", summary.headline(), summary.stats(), panels, notes, true);
   }
 
+  /** Over the part of the time that is collected; over all of it where no part is known to be. */
+  private static double mean(
+      NavigableMap<Instant, SlotUse.Use> hours,
+      Range<Instant> time,
+      RangeSet<Instant> collected,
+      ToDoubleFunction<SlotUse.Use> slotHours) {
+    CoveredTime part = new CoveredTime(collected);
+    CoveredTime counted = part.isEmpty() ? new CoveredTime(ImmutableRangeSet.of(time)) : part;
+    double sum =
+        hours.subMap(time.lowerEndpoint(), time.upperEndpoint()).entrySet().stream()
+            .filter(
+                hour ->
+                    counted
+                        .times()
+                        .intersects(
+                            Range.closedOpen(
+                                hour.getKey(), hour.getKey().plus(Duration.ofHours(1)))))
+            .mapToDouble(hour -> slotHours.applyAsDouble(hour.getValue()))
+            .sum();
+    return sum / (counted.seconds() / 3600.0);
+  }
+
   private static Panel chart(
       Visit visit, NavigableMap<Instant, SlotUse.Use> hours, boolean billed) {
     Period period = visit.period();
@@ -109,6 +134,12 @@ public final class CapacityPage {
       return panel.withIntro("A chart has room for three years of days. Choose a shorter period.");
     }
     Buckets buckets = hourly ? Buckets.hours(period) : Buckets.days(period);
+    RangeSet<Instant> withBill =
+        ImmutableRangeSet.unionOf(
+            visit.reading().inventory().capacitySpans().stream()
+                .filter(span -> span.kind() == CapacitySpan.Kind.RESERVATIONS)
+                .map(CapacitySpan::range)
+                .toList());
     List<Charts.Point> points = new ArrayList<>();
     for (int index = 0; index < buckets.size(); index++) {
       Range<Instant> time = buckets.range(index);
@@ -116,21 +147,15 @@ public final class CapacityPage {
           hours.subMap(time.lowerEndpoint(), time.upperEndpoint()).values().stream()
               .reduce(SlotUse.Use.NONE, SlotUse.Use::plus);
       Coverage.Extent extent = visit.spend().coverage().extent(time, true);
-      double length =
-          Duration.between(time.lowerEndpoint(), time.upperEndpoint()).toMinutes() / 60.0;
+      RangeSet<Instant> withJobs = visit.spend().coverage().completePart(time, true);
       boolean known = extent != Coverage.Extent.MISSING || use.used() > 0;
-      boolean billKnown =
-          use.billed() > 0
-              || visit.reading().inventory().capacitySpans().stream()
-                  .anyMatch(
-                      span ->
-                          span.kind() == CapacitySpan.Kind.RESERVATIONS
-                              && span.range().encloses(time));
       List<@Nullable Double> values =
           Arrays.asList(
-              known ? use.onDemand() / length : null,
-              known ? use.reserved() / length : null,
-              billKnown ? use.billed() / length : null);
+              known ? mean(hours, time, withJobs, SlotUse.Use::onDemand) : null,
+              known ? mean(hours, time, withJobs, SlotUse.Use::reserved) : null,
+              use.billed() > 0 || withBill.encloses(time)
+                  ? mean(hours, time, withBill.subRangeSet(time), SlotUse.Use::billed)
+                  : null);
       ZonedDateTime start = time.lowerEndpoint().atZone(period.zone());
       List<@Nullable Double> shown = values.subList(0, billed ? 3 : 2);
       points.add(

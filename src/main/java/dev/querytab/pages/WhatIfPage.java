@@ -163,8 +163,10 @@ public final class WhatIfPage {
             choice -> choice.setup() == null ? null : choice.slowdown())
         .shownAs(choice -> choice.setup() == null ? "-" : null)
         .minor();
+    List<String> intro = new ArrayList<>(new Verdict(whatIf).reasons(visit.formats()));
+    Optional.ofNullable(whatIf.breakEven(visit.formats())).ifPresent(intro::add);
     return new Panel("choices", "Ways to pay")
-        .withIntro(whatIf.breakEven(visit.formats()))
+        .withIntro(Strings.emptyToNull(String.join(" ", intro)))
         .rows(visit, listing, "")
         .withLinks(List.of(new Page.Link("Slots used and billed", visit.to("/capacity"))));
   }

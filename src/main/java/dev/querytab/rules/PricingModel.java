@@ -37,11 +37,6 @@ final class PricingModel implements Rule {
       String doubt = verdict.doubt();
       if (doubt != null) {
         inquiry.couldNotCheck(place, doubt);
-      } else if (whatIf.calibrations().stream().anyMatch(current -> current.error() == null)
-          && !inquiry.evidence().sight().seesOrganization()) {
-        inquiry.couldNotCheck(
-            place,
-            "projects that we do not collect may use a reservation's baseline; see the What if page");
       } else if (!whatIf.present().committed() && verdict.isClear()) {
         propose(inquiry, verdict, verdict.advice().orElseThrow());
       }

@@ -74,9 +74,9 @@ final class RunsTooOften implements Rule {
                     + inquiry.spent(work, Work.EXECUTED)
                     + ". Only "
                     + Formats.count(repeats.withNews())
-                    + " of them were the first of their day, or the first after a write to "
+                    + " of them were the first after a write to "
                     + tables
-                    + ".")
+                    + ", or after a day without one.")
             .assuming(Phrases.WRITES_SEEN)
             .fix(
                 "Trigger it from the job that writes "

@@ -29,6 +29,18 @@ class CapacityPageTest extends Estate {
   }
 
   @Test
+  void aDayThatIsCutShortHasTheMeanOfItsHours() {
+    hours("etl", 0, 30, 700, 0);
+    cli.load(
+        in("etl", hour(25), 3600, 738)
+            .with("exported_from", START.toString())
+            .with("exported_at", hour(30).toString()));
+    store(30);
+    // 738 slot hours in the last day's 6 hours, and not 700 x 6 / 24 billed.
+    assertThat(page("01", "31").panels().get(0).chart).contains("123").doesNotContain("175");
+  }
+
+  @Test
   void slotsAreNotIdleForWantOfJobs() {
     hours("etl", 0, 24, 100, 0);
     store(24);

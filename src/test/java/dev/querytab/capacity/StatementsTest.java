@@ -48,8 +48,10 @@ class StatementsTest extends Estate {
     store(24);
     JsonNode answer = cli.json("capacity");
     assertThat(script(answer, "Enterprise"))
-        .isEqualTo(
-            "ALTER RESERVATION `admin.region-us.main` SET OPTIONS (slot_capacity = 0, autoscale_max_slots = 50);");
+        .hasLineCount(2)
+        .startsWith("-- Projects that Querytab does not collect")
+        .endsWith(
+            "\nALTER RESERVATION `admin.region-us.main` SET OPTIONS (slot_capacity = 0, autoscale_max_slots = 50);");
     String release =
         "ALTER RESERVATION `admin.region-us.main` SET OPTIONS (slot_capacity = 0, autoscale_max_slots = 400);";
     assertThat(script(answer, "On demand"))

@@ -88,8 +88,11 @@ class VerdictTest extends Estate {
     // 30 x 100 slots x 60 s at $0.06 an hour, or on Standard $0.04.
     assertThat(headline())
         .isEqualTo(Pages.open(cli, "zone: UTC", WhatIfPage::of, "").headline())
-        .startsWith("Enterprise would cost about $3.00 a month, against $187.50 now.")
-        .contains("Standard (fewer features), about $2.00", "which cost $14,006.25");
+        .isEqualTo("Enterprise would cost about $3.00 a month, against $187.50 now.");
+    String[] reasons = {"Standard, at about $2.00 (fewer features)", "which cost $14,006.25"};
+    assertThat(cli.run("capacity").out()).contains(reasons);
+    assertThat(Pages.open(cli, "zone: UTC", WhatIfPage::of, "").panels().get(0).intro)
+        .contains(reasons);
     assertThat(cli.run("findings").out()).contains("in US to: Enterprise", "$184.50");
   }
 
@@ -105,9 +108,90 @@ class VerdictTest extends Estate {
     }
     export(20 * 24);
     store(20 * 24);
-    assertThat(headline())
-        .contains("beats the $1.50 a month that you pay now", "$480.05 (on demand: $6.26)");
+    assertThat(headline()).contains("beats the $1.50 a month that you pay now");
+    assertThat(cli.run("capacity").out()).contains("$480.05 (on demand: $6.26)");
     assertThat(cli.run("findings").out()).doesNotContain("Change how you pay");
+  }
+
+  /**
+   * $187.50 a month on demand, and on slots 30 x 320 x 20 minutes x $0.06 an hour = $192 or more.
+   */
+  private void thirtyDaysOfSteadyWork() {
+    daily(30, day -> running(hour(24 * day + 9), 1200, 320));
+  }
+
+  private Fixtures.Export scan(int day, String column, long bytes) {
+    return running(hour(24 * day + 3), 1, 1).billed(bytes).sql("SELECT " + column + " FROM a.b");
+  }
+
+  @Test
+  void workThatHasStoppedIsNotReplayed() {
+    thirtyDaysOfSteadyWork();
+    daily(16, day -> scan(day, "waste", TIB));
+    export(30 * 24);
+    assertThat(headline()).contains("beats the $187.50 a month that you pay now");
+    assertThat(cli.run("findings").out()).doesNotContain("Change how you pay");
+  }
+
+  @Test
+  void workThatHasShrunkIsReplayedAtItsNewSize() {
+    thirtyDaysOfSteadyWork();
+    daily(30, day -> scan(day, "waste", day < 10 ? TIB : TIB / 2));
+    export(30 * 24);
+    // 30 x 1.5 x $6.25.
+    assertThat(paidNow()).isEqualTo("281.25");
+  }
+
+  @Test
+  void newWorkIsReplayedAsIfItHadAlwaysRun() {
+    thirtyDaysOfSteadyWork();
+    daily(15, day -> scan(15 + day, "added", TIB / 2));
+    export(30 * 24);
+    assertThat(paidNow()).isEqualTo("281.25");
+  }
+
+  @Test
+  void anEditThatCostsTheSameOutdatesNothing() {
+    thirtyDaysOfSteadyWork();
+    daily(30, day -> scan(day, day < 20 ? "a" : "b", TIB));
+    daily(30, day -> scan(day, day < 27 ? "c" : "d", TIB));
+    export(30 * 24);
+    // 30 x 3 x $6.25.
+    assertThat(paidNow()).isEqualTo("562.5");
+    assertThat(cli.run("capacity").out()).contains("A replay of 30 days");
+  }
+
+  @Test
+  void aBaselineIsNotAveragedWithTheDaysBeforeIt() {
+    daily(20, day -> running(hour(24 * day + 9), 60, 100).billed(64 * TIB));
+    hours("etl", 3 * 24, 20 * 24, 100, 0);
+    export(20 * 24);
+    store(20 * 24);
+    // 30 x 64 x $6.25, and 100 slots x 720 h x $0.06.
+    assertThat(paidNow()).isEqualTo("16320");
+  }
+
+  @Test
+  void aBaselineThatOthersMayUseHasItsCaveatEverywhere() {
+    daily(20, day -> in("etl", hour(24 * day + 1), 60, 100));
+    hours("etl", 0, 20 * 24, 100, 0);
+    export(20 * 24);
+    store(20 * 24);
+    String doubt = "projects that we do not collect may use a reservation's baseline";
+    assertThat(headline())
+        .isEqualTo(Pages.open(cli, "zone: UTC", WhatIfPage::of, "").headline())
+        .contains("too unsure to act on: " + doubt);
+    assertThat(cli.run("findings").out()).contains(doubt).doesNotContain("Change how you pay");
+    JsonNode answer = cli.json("capacity");
+    assertThat(answer.findParents("statements"))
+        .filteredOn(row -> row.get("statements").isTextual())
+        .isNotEmpty()
+        .allSatisfy(
+            row -> {
+              String caveat = "Projects that Querytab does not collect may use the slots";
+              assertThat(row.get("statements").asText()).startsWith("-- " + caveat);
+              assertThat(row.get("warning").asText()).startsWith(caveat);
+            });
   }
 
   @Test

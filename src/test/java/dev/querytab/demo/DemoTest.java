@@ -77,9 +77,21 @@ class DemoTest extends CliTestBase {
         .filteredOn(JsonNode::isTextual)
         .hasSizeGreaterThan(8)
         .allSatisfy(statement -> OfferedSql.assertRunnable(statement.asText()));
-    // A rule that needs a literal cannot see it in masked text. The pricing model is checked, but
-    // no generally available one clearly wins on the work that the other findings leave.
-    assertThat(review.get("could_not_check").toString()).doesNotContain("pricing-model");
+    // No change of pricing model is advised. The wallboard has run for only ten days, and once it
+    // and the rest are fixed, on demand wins by less than the 30% that the replay may err.
+    assertThat(findings.findValuesAsText("rule")).doesNotContain("pricing-model");
+    assertThat(review.get("could_not_check").toString())
+        .contains("US: it needs 14 days of the present work");
+    JsonNode ways = cli.json("capacity", "--data", demo).get("rows");
+    double staying = ways.at("/0/monthly_cost_once_fixed").asDouble();
+    assertThat(ways)
+        .filteredOn(way -> way.get("kind").asText().equals("on_demand"))
+        .singleElement()
+        .satisfies(
+            way ->
+                assertThat(way.get("monthly_cost_once_fixed").asDouble())
+                    .isBetween(0.7 * staying, staying));
+    // A rule that needs a literal cannot see it in masked text.
     assertThat(findings.findValuesAsText("rule"))
         .containsAll(
             Rules.ALL.stream()

@@ -32,7 +32,7 @@ class PricingModelTest extends RuleTestBase {
     // that sets the clock. With fluid scaling, for 2 s.
     assertMoney(finding.saving(), "97.45");
     assertThat(String.join(" ", finding.evidence()))
-        .contains("Enterprise, fluid scaling (an opt-in), about $3.00");
+        .contains("Enterprise, fluid scaling, at about $3.00 (an opt-in)");
   }
 
   @Test
@@ -51,7 +51,7 @@ class PricingModelTest extends RuleTestBase {
   }
 
   /** $703.13 a month on demand, and 2,880 x 50 slots x 60 s = $144 on Enterprise. */
-  private String headlineOfARunawayDashboard() {
+  private Verdict verdictOnARunawayDashboard() {
     company.collectedDays = 30;
     company.every(
         Duration.ofMinutes(15),
@@ -63,21 +63,23 @@ class PricingModelTest extends RuleTestBase {
         .extracting(todo -> todo.finding().rule())
         .contains("cache-defeated")
         .doesNotContain("pricing-model");
-    return new Verdict(savings.whatIfs().get(0)).headline(company.settings.formats());
+    return new Verdict(savings.whatIfs().get(0));
   }
 
   @Test
   void wasteThatAnotherFindingRemovesIsNoReasonForSlots() {
     company.table("orders", 40);
     // Its table does not change, so one run in 96 is enough: $703.13 / 96.
-    assertThat(headlineOfARunawayDashboard())
+    assertThat(verdictOnARunawayDashboard().headline(company.settings.formats()))
         .contains("beats the $7.32 a month that you would pay once the other findings are fixed");
   }
 
   @Test
   void norIsWasteWhoseSizeIsUnknown() {
-    assertThat(headlineOfARunawayDashboard())
-        .startsWith("Fix the other findings first.")
+    Verdict verdict = verdictOnARunawayDashboard();
+    assertThat(verdict.headline(company.settings.formats()))
+        .startsWith("Fix the other findings first:");
+    assertThat(verdict.reasons(company.settings.formats()).get(0))
         .contains("up to $703.13 a month of the work, and without it Enterprise saves nothing");
   }
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import dev.querytab.Fixtures;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +38,26 @@ class RecurrenceTest extends RuleTestBase {
     company.every(DAY, star());
     Stream.of(3, 4, 5, 6, 7).forEach(day -> burst(day, 10, star()));
     assertMoney(finding().atStake(), "187.5");
+  }
+
+  @Test
+  void aBackfillThatHasMissedADayHasNoMonthlyFigure() {
+    Stream.of(3, 4, 5, 6).forEach(day -> burst(day, 10, star()));
+    assertThat(check("select-star").findings()).isEmpty();
+  }
+
+  @Test
+  void newWorkThatIsStillRunningHasOne() {
+    Stream.of(1, 2, 3, 4).forEach(day -> burst(day, 7, star()));
+    // It may rest for the rest of the week: 28 x $6.25 x 30/7.
+    assertMoney(finding().atStake(), "750");
+  }
+
+  @Test
+  void workThatHasShrunkCountsAtItsNewSize() {
+    IntStream.rangeClosed(1, 30).forEach(day -> burst(day, day > 5 ? 3 : 2, star()));
+    // 30 x 2 x $6.25.
+    assertMoney(finding().atStake(), "375");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static dev.querytab.Company.load;
 import static dev.querytab.Company.statement;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.querytab.Company;
 import dev.querytab.Fixtures;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,7 @@ class RunsTooOftenTest extends RuleTestBase {
   }
 
   @Test
-  void anHourlyBuildFromADailyTableNeedsTwoRunsADay() {
+  void anHourlyBuildFromADailyTableNeedsOneRunADay() {
     Stream.of("daily", "appended", "stopped").forEach(table -> company.every(DAY, load(table)));
     company
         .every(HOUR, build("CREATE_TABLE_AS_SELECT", "daily"))
@@ -31,9 +32,20 @@ class RunsTooOftenTest extends RuleTestBase {
         .every(HOUR, 30, 3, run -> build("CREATE_TABLE_AS_SELECT", "stopped"));
     Finding finding = only();
     assertThat(finding.title()).contains("of_daily", "every hour");
-    // The day's first run begins before the load ends, so the second is needed too: 30 x 22 x
-    // $0.78125.
-    assertMoney(finding.saving(), "515.625");
+    // Of 720 runs, the very first and one after each of 30 loads are needed: 689 x $0.78125.
+    assertMoney(finding.saving(), "538.28125");
+  }
+
+  @Test
+  void midnightBetweenTwoWritesNeedsNoRun() {
+    company.every(HOUR, 32, 0, run -> build("CREATE_TABLE_AS_SELECT", "daily"));
+    for (int day = 1; day <= 32; day++) {
+      company.add(Company.daysAgo(day).plus(HOUR.multipliedBy(17).dividedBy(2)), load("daily"));
+    }
+    Finding finding = only();
+    assertThat(finding.change()).contains("about 1 run a day");
+    // 23 x 30 x $0.78125.
+    assertMoney(finding.saving(), "539.0625");
   }
 
   @Test
