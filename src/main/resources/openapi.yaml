@@ -275,7 +275,7 @@ components:
               quantity: {type: [number, "null"]}
               unit: {type: string}
               unpriced: {type: integer}
-              basis: {type: string, enum: [jobs, project_rule, main_writer, none]}
+              basis: {type: string, enum: [jobs, team_unknown, project_rule, main_writer, none]}
     Focus:
       type: object
       allOf: [{$ref: "#/components/schemas/Period"}]

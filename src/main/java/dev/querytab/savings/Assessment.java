@@ -96,7 +96,7 @@ record Assessment(
     return new Assessment(
         asOf,
         reading.inventory().hasJobs() || !evidence.tables().isEmpty(),
-        (long) Math.ceil(month.coveredByJobs().days()),
+        (long) Math.ceil(month.mostDaysCovered()),
         evidence.works().stream()
             .map(work -> work.monthly(Work.ALL))
             .reduce(

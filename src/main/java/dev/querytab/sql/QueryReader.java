@@ -1,6 +1,7 @@
 package dev.querytab.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -8,6 +9,8 @@ import com.google.common.hash.Hashing;
 import dev.querytab.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,10 +44,11 @@ public final class QueryReader {
   public QueryFacts read(String sql, boolean refused) {
     boolean namesMasked = refused && !keepLiterals;
     List<Token> tokens = Lexer.splitEitherDialect(sql);
+    AtomicReference<@Nullable String> masked = new AtomicReference<>();
     Known known =
         namesMasked
-            ? analyse(sql, true)
-            : outlines.get(outlineHash(sql, tokens), key -> analyse(sql, false));
+            ? analyse(sql, true, masked::set)
+            : outlines.get(outlineHash(sql, tokens), key -> analyse(sql, false, masked::set));
 
     List<String> comments = new ArrayList<>();
     char[] code = new char[sql.length() + tokens.size()];
@@ -65,7 +69,10 @@ public final class QueryReader {
         known.cacheBlocker(),
         exactHash,
         Fingerprint.hash(new String(code, 0, length)),
-        () -> keepLiterals ? sql : masked(SqlText.of(sql), namesMasked),
+        () ->
+            keepLiterals
+                ? sql
+                : requireNonNullElseGet(masked.get(), () -> masked(SqlText.of(sql), namesMasked)),
         keepLiterals ? exactHash : known.maskedHash(),
         comments,
         Inputs.of(sql, tokens),
@@ -79,9 +86,11 @@ public final class QueryReader {
     return names ? Masker.literalsAndNames(text) : Masker.literals(text);
   }
 
-  private static Known analyse(String sql, boolean namesMasked) {
+  /** The masked text is handed out, since the store is about to need it, and is not remembered. */
+  private static Known analyse(String sql, boolean namesMasked, Consumer<String> maskedText) {
     SqlText text = SqlText.of(sql);
     String masked = masked(text, namesMasked);
+    maskedText.accept(masked);
     SqlText shown = namesMasked ? SqlText.of(masked) : text;
     return new Known(
         Fingerprint.of(Normalizer.normalize(text)),

@@ -1,5 +1,7 @@
 package dev.querytab.sql;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
@@ -53,6 +55,14 @@ final class TableNames {
   /** BigQuery allows 1,024 bytes; what is longer is no name, and not worth the patterns' time. */
   static final int MAX_PART_LENGTH = 1024;
 
+  /** The same tables and aliases come again and again, and each takes a dozen patterns. */
+  private static final LoadingCache<String, String> GENERAL =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(1_000_000)
+          .weigher((String name, String general) -> name.length())
+          .build(name -> GeneratedNames.general(withoutKnownParts(name)));
+
   private TableNames() {}
 
   /** The dotted name alone, without backticks, brackets, spacing or comments between its parts. */
@@ -71,7 +81,7 @@ final class TableNames {
   }
 
   static String general(String bare) {
-    return GeneratedNames.general(withoutKnownParts(bare));
+    return GENERAL.get(bare);
   }
 
   static String withoutDates(String name) {
