@@ -75,12 +75,15 @@ public final class Forecaster {
                             lives.getOrDefault(project, Range.all())),
                         shape -> new Group(shape, new TreeSet<>(), new HashMap<>()))));
     Cube cube = spend.selection().cube();
+    Group[] byProfile = new Group[cube.profileCount()];
     Selection.BucketVisitor adder =
         (day, profile, jobs, bytes, slotMs, charge) -> {
-          String project = coverage.keyOf(cube.profile(profile));
-          Group group = requireNonNull(byProject.get(project));
-          group.projects().add(project);
-          group
+          if (byProfile[profile] == null) {
+            String project = coverage.keyOf(cube.profile(profile));
+            byProfile[profile] = requireNonNull(byProject.get(project));
+            byProfile[profile].projects().add(project);
+          }
+          byProfile[profile]
               .days()
               .computeIfAbsent(dates.get(day), key -> new Tally())
               .add(cube.billing(profile), jobs, bytes, slotMs, charge);

@@ -33,6 +33,8 @@ record Unchecked(long jobs, Map<String, RangeSet<Instant>> days) {
    */
   private static final double ODD_SHARE = 0.1;
 
+  private static final Unchecked NONE = new Unchecked(0, Map.of());
+
   /** The conditions on one dimension. */
   private record Question(Dimension.Kind kind, Selection passing, boolean asksForNone) {
     boolean isOpen(int profile, Attribution attribution) {
@@ -58,9 +60,12 @@ record Unchecked(long jobs, Map<String, RangeSet<Instant>> days) {
         .allMatch(
             condition ->
                 everything.count(profile -> profile.lacks(condition.dimension().kind())) == 0)) {
-      return new Unchecked(0, Map.of());
+      return NONE;
     }
     BitSet open = openProfiles(reading, filter, cube);
+    if (open.isEmpty()) {
+      return NONE;
+    }
     Buckets buckets = Buckets.days(filter.period());
     Map<ProjectDay, Weight> weights = new HashMap<>();
     long[] jobs = {0};
