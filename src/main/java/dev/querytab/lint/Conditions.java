@@ -62,12 +62,13 @@ final class Conditions {
 
   private void terms(@Nullable Expr condition, List<Relation> filtered) {
     List<Expr> terms = Exprs.split(condition, Operator.AND);
-    for (Periods.Period period : new Periods(columns, block).pickedBy(terms)) {
-      period.ref().owners().stream()
-          .filter(filtered::contains)
-          .forEach(owner -> reach.apply(owner).addPeriod(period.ref().column(), period.isShort()));
-    }
     for (Expr term : terms) {
+      Ref period = new Periods(columns, block).pickedBy(term);
+      if (period != null) {
+        period.owners().stream()
+            .filter(filtered::contains)
+            .forEach(owner -> reach.apply(owner).periods.add(period.column()));
+      }
       List<Expr> branches = Exprs.split(term, Operator.OR);
       if (Exprs.names(term).isEmpty() && !Exprs.hasSubquery(term)) {
         if (!Constants.alwaysTrue(term, terms.size() > 1)) {

@@ -36,16 +36,6 @@ final class Days {
         : !day.isBefore(FAR_AHEAD);
   }
 
-  /** Whether a period that ends here grows with each day. */
-  static boolean nearsToday(Expr end) {
-    return reachesToday(end) || readsClock(end);
-  }
-
-  static boolean readsClock(Expr expr) {
-    return Exprs.within(expr).stream()
-        .anyMatch(part -> part instanceof Expr.Call call && Functions.isClock(call));
-  }
-
   /** A day written out, or the clock. */
   static boolean isMoment(Expr expr) {
     return day(expr) != null || (expr instanceof Expr.Call call && Functions.isClock(call));

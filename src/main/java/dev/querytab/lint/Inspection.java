@@ -69,10 +69,6 @@ final class Inspection {
     return !Columns.PSEUDO.containsAll(reach(table).periods);
   }
 
-  boolean wantsAShortPeriod(Relation table) {
-    return !Columns.PSEUDO.containsAll(reach(table).shortPeriods);
-  }
-
   Scan scan(Relation table) {
     return requireNonNull(scans().get(table));
   }

@@ -115,8 +115,7 @@ final class Pushdown {
       prunes = subject.prunes() == Subject.Prunes.YES;
     }
     if (above.periods.contains(column) && letsFiltersThrough(block)) {
-      boolean isShort = above.shortPeriods.contains(column);
-      ref.owners().forEach(source -> reach(source).addPeriod(ref.column(), isShort));
+      ref.owners().forEach(source -> reach(source).periods.add(ref.column()));
     }
     Relation owner = ref.owner();
     if (prunes && owner != null && ref.whole() && letsFiltersThrough(block)) {

@@ -18,17 +18,7 @@ final class Reach {
   /** The columns by which a period is picked, in whatever form. */
   final Set<String> periods = new HashSet<>();
 
-  /** Those of them whose period moves or has an end. */
-  final Set<String> shortPeriods = new HashSet<>();
-
   boolean certain = true;
-
-  void addPeriod(String column, boolean isShort) {
-    periods.add(column);
-    if (isShort) {
-      shortPeriods.add(column);
-    }
-  }
 
   Set<String> columns() {
     Set<String> columns = new LinkedHashSet<>();
@@ -62,12 +52,10 @@ final class Reach {
     common.filters.addAll(readers.get(0).filters);
     common.defeated.addAll(readers.get(0).defeated);
     common.periods.addAll(readers.get(0).periods);
-    common.shortPeriods.addAll(readers.get(0).shortPeriods);
     for (Reach reader : readers) {
       common.filters.retainAll(reader.filters);
       common.defeated.retainAll(reader.defeated);
       common.periods.retainAll(reader.periods);
-      common.shortPeriods.retainAll(reader.shortPeriods);
       common.unsure.addAll(reader.unsure);
       common.certain &= reader.certain;
     }

@@ -56,15 +56,10 @@ final class WildcardWithoutSuffix extends Rule {
     }
   }
 
-  /**
-   * Where a short period is picked by another column, the suffix gives the same answer for less. A
-   * fixed start is often the day the tables began.
-   */
+  /** Where a period is picked by another column, the suffix gives the same answer for less. */
   private static Remark.Worth worth(Relation table, Inspection query) {
     Remark.Worth worth = Guesses.ofWholeHistory(table, query);
-    return query.wantsAShortPeriod(table) && Guesses.spansManyDays(table)
-        ? worth
-        : worth.onceMeasured();
+    return query.wantsAPeriod(table) && Guesses.spansManyDays(table) ? worth : worth.onceMeasured();
   }
 
   /** Unlike a partition column, the suffix prunes through any function. */

@@ -58,11 +58,18 @@ class WildcardWithoutSuffixTest extends RuleTestBase {
   }
 
   @Test
-  void aShortOrMovingPeriodPickedByAnotherColumnIsWorthARemark() {
+  void aPeriodPickedByAnotherColumnIsWorthARemark() {
     weighs(
         Remark.Worth.LIKELY,
         """
         CREATE TABLE u AS SELECT a FROM `d.events_*` WHERE event_date >= '20260101' AND event_date < '20260201'
+        CREATE TABLE u AS SELECT a FROM `d.events_*` WHERE event_date >= '20260101'
+        SELECT a FROM `d.events_*` WHERE DATE(2026, 1, 1) < DATE(TIMESTAMP_MICROS(event_timestamp))
+        SELECT a FROM `analytics_123.*` WHERE event_timestamp > 1767225600000000
+        SELECT a FROM `d.events_*` WHERE day BETWEEN '2021-01-01' AND CURRENT_DATE() - 1
+        SELECT a FROM `d.events_*` WHERE day >= '2021-01-01' AND day < CURRENT_DATE()
+        SELECT a FROM `d.events_*` WHERE day >= '2021-01-01' AND signup_date < '2022-01-01'
+        WITH e AS (SELECT day d FROM `d.events_*`) SELECT d FROM e WHERE d > '2026-01-01'
         SELECT a FROM `d.worker_20*` WHERE DATE(timestamp, 'US/Central') = '2026-01-01'
         SELECT a FROM `d.worker_*` WHERE day BETWEEN '2026-01-01' AND '2026-01-07'
         SELECT a FROM `d.worker_*` WHERE day BETWEEN CURRENT_DATE() - 7 AND CURRENT_DATE()
@@ -80,17 +87,10 @@ class WildcardWithoutSuffixTest extends RuleTestBase {
   }
 
   @Test
-  void aFixedStartOrTablesThatAreFewOrSmallWaitForASize() {
+  void tablesThatAreFewOrSmallWaitForASize() {
     weighs(
         Remark.Worth.IF_MEASURED,
         """
-        CREATE TABLE u AS SELECT a FROM `d.events_*` WHERE event_date >= '20260101'
-        SELECT a FROM `d.events_*` WHERE DATE(2026, 1, 1) < DATE(TIMESTAMP_MICROS(event_timestamp))
-        SELECT a FROM `analytics_123.*` WHERE event_timestamp > 1767225600000000
-        SELECT a FROM `d.events_*` WHERE day BETWEEN '2021-01-01' AND CURRENT_DATE() - 1
-        SELECT a FROM `d.events_*` WHERE day >= '2021-01-01' AND day < CURRENT_DATE()
-        SELECT a FROM `d.events_*` WHERE day >= '2021-01-01' AND signup_date < '2022-01-01'
-        WITH e AS (SELECT day d FROM `d.events_*`) SELECT d FROM e WHERE d > '2026-01-01'
         SELECT a FROM `d.events_intraday_*` WHERE day = CURRENT_DATE()
         SELECT a FROM `ads_demo.runs_*` WHERE day = CURRENT_DATE()
         SELECT a FROM `d.p_ads_Campaign_*` WHERE segments_date = CURRENT_DATE()
