@@ -3,7 +3,6 @@ package dev.querytab.savings;
 import dev.querytab.capacity.Remainder;
 import dev.querytab.capacity.WhatIf;
 import dev.querytab.evidence.Evidence;
-import dev.querytab.evidence.Work;
 import dev.querytab.rules.Check;
 import dev.querytab.rules.Finding;
 import dev.querytab.rules.Inquiry;
@@ -27,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * What every rule found at one time.
  *
  * @param asOf the end of the newest data
- * @param monthlyCompute what the work that is still being run costs at its present pace
  * @param daysOfJobs how much of the last month the jobs cover
  * @param anyData whether there was a job or a table to look at
  */
@@ -35,7 +33,6 @@ record Assessment(
     Instant asOf,
     boolean anyData,
     long daysOfJobs,
-    BigDecimal monthlyCompute,
     @Nullable BigDecimal monthlyStorage,
     List<Check> checks,
     SqlCoverage sql,
@@ -48,7 +45,6 @@ record Assessment(
         reading.inventory().newest(),
         false,
         0,
-        BigDecimal.ZERO,
         null,
         Rules.ALL.stream().map(rule -> Inquiry.failed(rule, failure)).toList(),
         new SqlCoverage(0, 0, null),
@@ -97,16 +93,6 @@ record Assessment(
         asOf,
         reading.inventory().hasJobs() || !evidence.tables().isEmpty(),
         (long) Math.ceil(month.mostDaysCovered()),
-        evidence.works().stream()
-            .map(work -> work.monthly(Work.ALL))
-            .reduce(
-                evidence
-                    .usage()
-                    .byProfile()
-                    .where(profile -> evidence.usage().cube().profile(profile).isIdle())
-                    .total()
-                    .pricedCost(),
-                BigDecimal::add),
         evidence.storage().cost(),
         checks,
         SqlCoverage.of(evidence),

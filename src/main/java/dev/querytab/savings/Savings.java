@@ -227,15 +227,16 @@ public final class Savings {
       return List.of();
     }
     long blind = checks().stream().filter(check -> !check.gaps().isEmpty()).count();
+    BigDecimal compute = WhatIf.paidNow(whatIfs());
     return Stream.of(
-            assessment.monthlyCompute().signum() == 0
-                ? "Savings are estimates for 30 days."
-                : assessment.daysOfJobs() < Pace.WEEK
-                    ? "The jobs cover only "
-                        + Formats.count(assessment.daysOfJobs(), "day")
-                        + ", too few to tell what recurs. A month's figures are scaled up little or not at all, and may be far too low."
+            !whatIfs().isEmpty() && assessment.daysOfJobs() < Pace.WEEK
+                ? "The jobs cover only "
+                    + Formats.count(assessment.daysOfJobs(), "day")
+                    + ", too few to tell what recurs. A month's figures are scaled up little or not at all, and may be far too low."
+                : compute == null || compute.signum() == 0
+                    ? "Savings are estimates for 30 days."
                     : "Savings are estimates for 30 days at the recent pace, at which all compute costs "
-                        + formats.money(assessment.monthlyCompute())
+                        + formats.money(compute)
                         + (assessment.monthlyStorage() == null
                             ? "; the cost of storage is unknown."
                             : " and storage " + formats.money(assessment.monthlyStorage()) + "."),

@@ -169,6 +169,7 @@ class VerdictTest extends Estate {
     store(20 * 24);
     // 30 x 64 x $6.25, and 100 slots x 720 h x $0.06.
     assertThat(paidNow()).isEqualTo("16320");
+    assertThat(cli.run("findings").out()).contains("all compute costs $16,320.00");
   }
 
   @Test
