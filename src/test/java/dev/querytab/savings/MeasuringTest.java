@@ -106,7 +106,7 @@ class MeasuringTest extends LedgerTestBase {
   @Test
   void aBackfillThatEndedHasNoMonthlySaving() {
     daily(50, 0, query("SELECT up FROM sales.ping", "ping", 0).by("ops@example.com"));
-    daily(FIXED + 5, FIXED + 1, star("paid"));
+    daily(FIXED + 4, FIXED, star("paid"));
     done("select-star", FIXED);
     assertThat(onlyLine().status()).contains("unknown", "too few whole days with this spend");
   }
