@@ -119,11 +119,13 @@ final class Guesses {
     }
     boolean asked =
         result.statement instanceof Statement.Read
-            && !isSample(table)
             && !table.block.windowed
             && result.blocks.size() == 1
             && query.plan.expressions().stream().noneMatch(Expr.Parameter.class::isInstance)
             && ((leads && result.role == Result.Role.OUTPUT) || query.plan.tables().size() == 1);
-    return asked ? Remark.Worth.LIKELY : Remark.Worth.IF_COSTLY;
+    if (!asked) {
+      return Remark.Worth.IF_COSTLY;
+    }
+    return isSample(table) ? Remark.Worth.IF_MEASURED : Remark.Worth.LIKELY;
   }
 }

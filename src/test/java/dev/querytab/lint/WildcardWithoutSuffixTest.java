@@ -93,6 +93,7 @@ class WildcardWithoutSuffixTest extends RuleTestBase {
         """
         SELECT a FROM `d.events_intraday_*` WHERE day = CURRENT_DATE()
         SELECT a FROM `ads_demo.runs_*` WHERE day = CURRENT_DATE()
+        SELECT a FROM `bigquery-public-data.d.events_*`
         SELECT a FROM `d.p_ads_Campaign_*` WHERE segments_date = CURRENT_DATE()
         SELECT a FROM `bigquery-public-data.ga4.events_*` WHERE day BETWEEN '2020-01-01' AND '2021-12-31'
         """);
@@ -116,7 +117,6 @@ class WildcardWithoutSuffixTest extends RuleTestBase {
     weighs(
         Remark.Worth.IF_COSTLY,
         """
-        SELECT a FROM `bigquery-public-data.d.events_*`
         SELECT 1 FROM t JOIN `d.users_*` USING (id)
         """);
     weighs(
