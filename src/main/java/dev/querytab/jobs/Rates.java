@@ -40,11 +40,7 @@ record Rates(List<Double> perByte, List<Double> perSlotMs) {
     DoubleBinaryOperator extreme = highest ? Math::max : Math::min;
     Tariff tariff = stored.tariff();
     List<Instant> priceDates =
-        Stream.concat(
-                Stream.of(period.start()),
-                tariff.pricing().prices().changes().stream()
-                    .map(day -> day.atStartOfDay(Period.INVOICE_ZONE).toInstant())
-                    .filter(period.range()))
+        Stream.concat(Stream.of(period.start()), tariff.changes().stream().filter(period.range()))
             .toList();
     Map<String, Range<Double>> shares = bill.ratesOfJobsEnding(period.range());
     List<Double> perByte = new ArrayList<>();

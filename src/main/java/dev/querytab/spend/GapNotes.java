@@ -6,7 +6,6 @@ import dev.querytab.usage.Coverage.Extent;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The time that a spend figure lacks, in sentences. */
@@ -33,8 +32,9 @@ final class GapNotes {
               + Formats.count(billOnly.size(), "day")
               + ". Their capacity bill shows as idle, and their on-demand cost is unknown.");
     }
-    if (!onlyNewestLacksBill(spend)) {
-      withoutBill(spend).ifPresent(notes::add);
+    List<LocalDate> unbilled = unbilledDays(spend);
+    if (!unbilled.isEmpty() && !isOnlyNewest(unbilled, spend)) {
+      notes.add(withoutBill(unbilled));
     }
     List<String> behind = spend.coverage().sourcesBehind(period);
     if (!behind.isEmpty()) {
@@ -47,8 +47,9 @@ final class GapNotes {
   /** The least weighty of them, since today is always partial, and its bill trails its jobs. */
   static List<String> minor(Spend spend) {
     List<String> notes = new ArrayList<>();
-    if (onlyNewestLacksBill(spend)) {
-      withoutBill(spend).ifPresent(notes::add);
+    List<LocalDate> unbilled = unbilledDays(spend);
+    if (isOnlyNewest(unbilled, spend)) {
+      notes.add(withoutBill(unbilled));
     }
     List<LocalDate> partial = daysWithData(spend, day -> day.extent() == Extent.PARTIAL);
     if (!partial.isEmpty()) {
@@ -57,19 +58,15 @@ final class GapNotes {
     return notes;
   }
 
-  private static Optional<String> withoutBill(Spend spend) {
-    List<LocalDate> unbilled = unbilledDays(spend);
-    return unbilled.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            "A reservation's bill is not collected for all of "
-                + named(unbilled)
-                + ", so the total lacks the idle slots of the hours without it.");
+  private static String withoutBill(List<LocalDate> days) {
+    return "A reservation's bill is not collected for all of "
+        + named(days)
+        + ", so the total lacks the idle slots of the hours without it.";
   }
 
-  private static boolean onlyNewestLacksBill(Spend spend) {
-    return unbilledDays(spend)
-        .equals(List.of(spend.filter().period().dayOf(spend.reading().inventory().newest())));
+  private static boolean isOnlyNewest(List<LocalDate> days, Spend spend) {
+    return days.equals(
+        List.of(spend.filter().period().dayOf(spend.reading().inventory().newest())));
   }
 
   private static List<LocalDate> unbilledDays(Spend spend) {

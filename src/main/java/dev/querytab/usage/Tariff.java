@@ -72,7 +72,7 @@ public final class Tariff {
   }
 
   /** When each epoch after the first begins. */
-  List<Instant> changes() {
+  public List<Instant> changes() {
     return changes.stream().map(day -> day.atStartOfDay(Period.INVOICE_ZONE).toInstant()).toList();
   }
 
