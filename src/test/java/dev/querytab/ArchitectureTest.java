@@ -1,5 +1,8 @@
 package dev.querytab;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -14,56 +17,57 @@ import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  /** A package may use those of earlier rows, and no other of its own row. */
-  private static final List<List<String>> ORDER = documentedOrder();
+  /** A package may use the ones before it, and no other. */
+  private static final List<String> PACKAGES = documentedPackages();
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("dev.querytab");
 
-  private static List<List<String>> documentedOrder() {
+  private static List<String> documentedPackages() {
     return Assertions.linesOf(Path.of("docs/architecture.md"), StandardCharsets.UTF_8).stream()
-        .map(Pattern.compile("^\\| `([a-z`, ]+)` \\|")::matcher)
+        .map(Pattern.compile("^\\| `([a-z.]+)` \\|")::matcher)
         .filter(Matcher::find)
-        .map(row -> List.of(row.group(1).split("`, `")))
+        .map(row -> "dev.querytab." + row.group(1))
         .toList();
   }
 
-  private static String[] packages(Stream<String> names) {
-    return names.map(name -> "dev.querytab." + name).toArray(String[]::new);
+  private static String[] packages(String... names) {
+    return Stream.of(names).map(name -> "dev.querytab." + name).toArray(String[]::new);
+  }
+
+  @Test
+  void theDocsListEveryPackage() {
+    assertThat(CLASSES.stream().map(JavaClass::getPackageName).distinct())
+        .containsExactlyInAnyOrderElementsOf(PACKAGES);
   }
 
   @Test
   void dependenciesPointOneWay() {
-    ArchRuleDefinition.classes()
-        .should()
-        .resideInAnyPackage(packages(ORDER.stream().flatMap(List::stream)))
-        .check(CLASSES);
-    for (int row = 0; row < ORDER.size(); row++) {
-      for (String name : ORDER.get(row)) {
-        String[] forbidden =
-            packages(
-                ORDER.stream()
-                    .skip(row)
-                    .flatMap(List::stream)
-                    .filter(other -> !other.equals(name)));
-        ArchRuleDefinition.noClasses()
-            .that()
-            .resideInAPackage("dev.querytab." + name)
-            .should()
-            .dependOnClassesThat()
-            .resideInAnyPackage(forbidden)
-            .check(CLASSES);
-      }
+    for (int index = 0; index < PACKAGES.size(); index++) {
+      ArchRuleDefinition.noClasses()
+          .that()
+          .resideInAPackage(PACKAGES.get(index))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(PACKAGES.stream().skip(index + 1).toArray(String[]::new))
+          .check(CLASSES);
     }
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(CLASSES.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
   }
 
   @Test
   void onlyTheServerNeedsQuarkus() {
     ArchRuleDefinition.noClasses()
         .that()
-        .resideOutsideOfPackages(packages(Stream.of("web", "cli")))
+        .resideOutsideOfPackages(packages("app.auth", "app.web", "app.cli"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.quarkus.runtime..", "io.quarkus.arc..", "jakarta..")
@@ -74,21 +78,10 @@ class ArchitectureTest {
   void noScreenKnowsHowARowWasRead() {
     ArchRuleDefinition.noClasses()
         .that()
-        .resideInAnyPackage(
-            packages(
-                Stream.of(
-                    "spend",
-                    "cache",
-                    "storage",
-                    "explain",
-                    "jobs",
-                    "invoice",
-                    "showback",
-                    "answers",
-                    "alert")))
+        .resideInAnyPackage(packages("analysis..", "alerting.detect", "app.output"))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(packages(Stream.of("collect", "importer", "demo", "rows")))
+        .resideInAnyPackage(packages("ingest..", "app.demo"))
         .check(CLASSES);
   }
 }

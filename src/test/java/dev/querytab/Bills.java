@@ -1,19 +1,19 @@
 package dev.querytab;
 
-import dev.querytab.cli.Cli;
+import dev.querytab.app.cli.Cli;
 import dev.querytab.config.Settings;
-import dev.querytab.ledger.InvoiceLine;
-import dev.querytab.ledger.Period;
-import dev.querytab.ledger.StorageUsage;
-import dev.querytab.rows.JobRows;
-import dev.querytab.rows.Row;
-import dev.querytab.store.BatchContext;
-import dev.querytab.store.Intake;
-import dev.querytab.store.InvoiceWriter;
-import dev.querytab.store.JobBatch;
-import dev.querytab.store.Span;
-import dev.querytab.store.StorageUsageWriter;
+import dev.querytab.ingest.rows.ExportRow;
+import dev.querytab.ingest.rows.JobRows;
+import dev.querytab.model.facts.InvoiceLine;
+import dev.querytab.model.facts.StorageUsage;
+import dev.querytab.model.time.Period;
 import dev.querytab.store.Store;
+import dev.querytab.store.billing.InvoiceWriter;
+import dev.querytab.store.coverage.CollectedRange;
+import dev.querytab.store.jobs.BatchContext;
+import dev.querytab.store.jobs.JobBatch;
+import dev.querytab.store.jobs.JobEnricher;
+import dev.querytab.store.sizes.StorageUsageWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -40,11 +40,11 @@ public final class Bills {
     Period days = new Period(LocalDate.parse(first), LocalDate.parse(last), Period.INVOICE_ZONE);
     Settings settings = Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of());
     try (Store store = Store.open(cli.data());
-        JobBatch batch = new JobBatch(store, new Intake(settings))) {
-      batch.add(() -> Stream.of(jobs).map(job -> JobRows.read(Row.of(job.node()))).toList());
+        JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
+      batch.add(() -> Stream.of(jobs).map(job -> JobRows.read(ExportRow.of(job.node()))).toList());
       batch.commit(
           BatchContext.complete("us"),
-          new Span(Span.Reach.PROJECT, "shop", "us", days.start(), days.end()));
+          new CollectedRange(CollectedRange.Scope.PROJECT, "shop", "us", days.start(), days.end()));
     }
   }
 

@@ -3,7 +3,7 @@ package dev.querytab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.querytab.cli.Cli;
+import dev.querytab.app.cli.Cli;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;

@@ -8,30 +8,30 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import dev.querytab.catalog.Catalog;
-import dev.querytab.catalog.DatasetOptions;
-import dev.querytab.catalog.TableLayout;
-import dev.querytab.catalog.TableOptions;
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
-import dev.querytab.ledger.BillingModel;
-import dev.querytab.ledger.DatasetModel;
-import dev.querytab.ledger.Job;
-import dev.querytab.ledger.StoredBytes;
-import dev.querytab.ledger.TableStorage;
-import dev.querytab.rows.JobRows;
-import dev.querytab.rows.Row;
-import dev.querytab.rules.Finding;
-import dev.querytab.rules.Inquiry;
-import dev.querytab.savings.Reviewer;
-import dev.querytab.savings.Savings;
-import dev.querytab.store.BatchContext;
-import dev.querytab.store.CatalogWriter;
-import dev.querytab.store.Intake;
-import dev.querytab.store.JobBatch;
-import dev.querytab.store.Span;
-import dev.querytab.store.StorageWriter;
+import dev.querytab.ingest.rows.ExportRow;
+import dev.querytab.ingest.rows.JobRows;
+import dev.querytab.model.catalog.Catalog;
+import dev.querytab.model.catalog.DatasetOptions;
+import dev.querytab.model.catalog.TableLayout;
+import dev.querytab.model.catalog.TableOptions;
+import dev.querytab.model.facts.BillingModel;
+import dev.querytab.model.facts.DatasetModel;
+import dev.querytab.model.facts.Job;
+import dev.querytab.model.facts.StoredBytes;
+import dev.querytab.model.facts.TableStorage;
+import dev.querytab.savings.rules.Finding;
+import dev.querytab.savings.rules.RuleContext;
+import dev.querytab.savings.tracking.SavingsReport;
+import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.Store;
-import dev.querytab.usage.Books;
+import dev.querytab.store.catalog.CatalogWriter;
+import dev.querytab.store.coverage.CollectedRange;
+import dev.querytab.store.jobs.BatchContext;
+import dev.querytab.store.jobs.JobBatch;
+import dev.querytab.store.jobs.JobEnricher;
+import dev.querytab.store.sizes.StorageWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,7 +67,7 @@ public final class Company implements AutoCloseable {
           new ArrayList<>());
   public Settings settings = Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of());
   public int collectedDays = 100;
-  public Span.Reach reach = Span.Reach.PROJECT;
+  public CollectedRange.Scope reach = CollectedRange.Scope.PROJECT;
 
   /** Time that was not collected, whose jobs are not stored. */
   public final RangeSet<Instant> missed = TreeRangeSet.create();
@@ -75,7 +75,7 @@ public final class Company implements AutoCloseable {
   private final List<Job> jobs = new ArrayList<>();
   private final Map<Integer, List<TableStorage>> snapshots = new TreeMap<>();
   private final Map<String, BillingModel> models = new HashMap<>();
-  private Books books;
+  private CostData costData;
 
   /** For the last 30 days, the first a minute into them. */
   public Company every(Duration interval, Fixtures.Export job) {
@@ -95,7 +95,8 @@ public final class Company implements AutoCloseable {
 
   public String add(Instant end, Fixtures.Export job) {
     String id = job.node().get("job_id").asText() + "_" + jobs.size();
-    jobs.add(JobRows.read(Row.of(job.at(end.toString()).node().deepCopy().put("job_id", id))));
+    jobs.add(
+        JobRows.read(ExportRow.of(job.at(end.toString()).node().deepCopy().put("job_id", id))));
     return id;
   }
 
@@ -177,15 +178,16 @@ public final class Company implements AutoCloseable {
   }
 
   /** Stores what was planted before this many days ago, and reviews it. */
-  public Savings review(int daysAgo) {
+  public SavingsReport review(int daysAgo) {
     Instant until = daysAgo(daysAgo);
     add(until.minusSeconds(1), job("clock").sql("SELECT 1").reads().billed(0L));
     for (Range<Instant> time : missed.complement().subRangeSet(Range.lessThan(until)).asRanges()) {
-      try (JobBatch batch = new JobBatch(store, new Intake(settings))) {
+      try (JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
         batch.add(() -> jobs.stream().filter(job -> time.contains(job.endedAt())).toList());
         Instant from = time.hasLowerBound() ? time.lowerEndpoint() : daysAgo(collectedDays);
         batch.commit(
-            BatchContext.complete("us"), new Span(reach, "shop", "us", from, time.upperEndpoint()));
+            BatchContext.complete("us"),
+            new CollectedRange(reach, "shop", "us", from, time.upperEndpoint()));
       }
     }
     List<DatasetModel> known =
@@ -207,9 +209,9 @@ public final class Company implements AutoCloseable {
                         known))
             .toList());
     CatalogWriter.write(store, until, "us", catalog);
-    books = Books.onDemand(store, settings);
-    new Reviewer(books).review();
-    assertThat(savings().gaps().keySet()).noneMatch(gap -> gap.contains(Inquiry.FAILED));
+    costData = CostData.onDemand(store, settings);
+    new SavingsReviewer(costData).review();
+    assertThat(savings().gaps().keySet()).noneMatch(gap -> gap.contains(RuleContext.FAILED));
     savings().checks().stream()
         .flatMap(check -> check.findings().stream())
         .map(Finding::statement)
@@ -218,12 +220,12 @@ public final class Company implements AutoCloseable {
     return savings();
   }
 
-  public Books books() {
-    return books;
+  public CostData costData() {
+    return costData;
   }
 
-  public Savings savings() {
-    return books.read(Savings::of);
+  public SavingsReport savings() {
+    return costData.read(SavingsReport::of);
   }
 
   @Override

@@ -2,14 +2,14 @@ package dev.querytab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.querytab.lint.Review;
+import dev.querytab.googlesql.lint.SqlReview;
 
 /** Holds what is offered for copying to being SQL that can run as it stands. */
 public final class OfferedSql {
   private OfferedSql() {}
 
   public static void assertRunnable(String statement) {
-    assertThat(Review.of(statement).problem()).as(statement).isNull();
+    assertThat(SqlReview.of(statement).problem()).as(statement).isNull();
     assertThat(statement)
         .as("a masked literal or a placeholder")
         .doesNotContainPattern("\\?|YYYY|\\b(PROJECT\\.|DATASET|BUCKET|KEY|\\w*COLUMN\\b)");

@@ -1,7 +1,7 @@
 package dev.querytab.config;
 
-import dev.querytab.ledger.Budget;
-import dev.querytab.ledger.InputException;
+import dev.querytab.model.filter.Budget;
+import dev.querytab.model.input.InputException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,21 +31,21 @@ public record AlertSettings(
   public record Channel(
       String name, @Nullable Secret slackWebhook, List<String> email, List<String> teams) {}
 
-  static AlertSettings read(Section root, @Nullable String url, BigDecimal perUsd) {
-    Section alerts = root.section("alerts");
+  static AlertSettings read(ConfigSection root, @Nullable String url, BigDecimal perUsd) {
+    ConfigSection alerts = root.section("alerts");
     List<Channel> channels = new ArrayList<>();
     Channel usual = channel(alerts, DEFAULT_CHANNEL, List.of());
     if (usual.slackWebhook() != null || !usual.email().isEmpty()) {
       channels.add(usual);
     }
-    for (Section section : alerts.sections("channels", "name")) {
+    for (ConfigSection section : alerts.sections("channels", "name")) {
       Channel channel =
           channel(
               section,
               section
-                  .value("name", Values::text)
+                  .value("name", ValueParsers::text)
                   .orElseThrow(() -> section.invalid("name", "is missing")),
-              section.values("teams", Values::text));
+              section.values("teams", ValueParsers::text));
       if (channel.slackWebhook() == null && channel.email().isEmpty()) {
         throw section.invalid("slack-webhook", "a channel needs a slack-webhook or an email");
       }
@@ -55,7 +55,7 @@ public record AlertSettings(
       channels.add(channel);
     }
     List<Budget> budgets = new ArrayList<>();
-    for (Section section : root.sections("budgets", "name")) {
+    for (ConfigSection section : root.sections("budgets", "name")) {
       Budget budget =
           BudgetSettings.read(
               section, name -> channels.stream().anyMatch(channel -> channel.name().equals(name)));
@@ -76,18 +76,18 @@ public record AlertSettings(
     return channels.stream().filter(channel -> channel.name().equals(name)).findFirst();
   }
 
-  private static double floor(Section alerts, String key, int dollars, BigDecimal perUsd) {
+  private static double floor(ConfigSection alerts, String key, int dollars, BigDecimal perUsd) {
     return alerts
-        .value(key, Values.decimal("0", "1000000000"))
+        .value(key, ValueParsers.decimal("0", "1000000000"))
         .map(BigDecimal::doubleValue)
         .orElse(dollars * perUsd.doubleValue());
   }
 
-  private static Channel channel(Section section, String name, List<String> teams) {
+  private static Channel channel(ConfigSection section, String name, List<String> teams) {
     return new Channel(
         name,
         section.value("slack-webhook", AlertSettings::webhook).orElse(null),
-        section.values("email", Values::address),
+        section.values("email", ValueParsers::address),
         teams);
   }
 

@@ -2,7 +2,7 @@ package dev.querytab.config;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import dev.querytab.ledger.InputException;
+import dev.querytab.model.input.InputException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -26,7 +26,7 @@ public record AuthSettings(
     Map<Role, Secret> passwords,
     @Nullable Oidc oidc,
     @Nullable Iap iap,
-    Guests guests,
+    AllowList guests,
     List<Token> tokens,
     @Nullable URI origin,
     int proxies) {
@@ -74,7 +74,7 @@ public record AuthSettings(
 
   public static final AuthSettings NONE =
       new AuthSettings(
-          Mode.NONE, Map.of(), null, null, new Guests(List.of(), List.of()), List.of(), null, 0);
+          Mode.NONE, Map.of(), null, null, new AllowList(List.of(), List.of()), List.of(), null, 0);
 
   private static final String GOOGLE = "https://accounts.google.com";
 
@@ -102,13 +102,13 @@ public record AuthSettings(
     return origin != null && origin.getScheme().equals("https");
   }
 
-  static AuthSettings read(Section auth, Section server) {
+  static AuthSettings read(ConfigSection auth, ConfigSection server) {
     Map<Role, Secret> passwords = passwords(auth);
     Oidc oidc = oidc(auth.section("oidc"));
     Iap iap = iap(auth.section("iap"));
-    Guests guests = Guests.read(auth);
+    AllowList guests = AllowList.read(auth);
     List<Token> tokens = tokens(auth);
-    Optional<Integer> proxies = server.value("proxies", Values.whole(0, 10));
+    Optional<Integer> proxies = server.value("proxies", ValueParsers.whole(0, 10));
 
     Set<Mode> given = EnumSet.noneOf(Mode.class);
     if (!passwords.isEmpty()) {
@@ -120,9 +120,9 @@ public record AuthSettings(
     if (iap != null) {
       given.add(Mode.IAP);
     }
-    Optional<Mode> named = auth.value("mode", Values.oneOf(Mode.class));
+    Optional<Mode> named = auth.value("mode", ValueParsers.oneOf(Mode.class));
     if (named.isEmpty() && given.size() > 1) {
-      throw auth.invalid("mode", "must choose among " + Values.lowerCase(given.toString()));
+      throw auth.invalid("mode", "must choose among " + ValueParsers.lowerCase(given.toString()));
     }
     Mode mode = named.or(() -> given.stream().findFirst()).orElse(Mode.NONE);
     boolean namesGuests = !guests.allowed().isEmpty() || !guests.admins().isEmpty();
@@ -135,7 +135,8 @@ public record AuthSettings(
       return NONE;
     }
     if (!given.contains(mode)) {
-      throw auth.invalid("mode", "needs auth." + Values.lowerCase(mode.name()) + " to be set");
+      throw auth.invalid(
+          "mode", "needs auth." + ValueParsers.lowerCase(mode.name()) + " to be set");
     }
     if (mode == Mode.OIDC && guests.allowed().isEmpty()) {
       throw auth.invalid("allow", "must list the domains or addresses that may sign in");
@@ -158,7 +159,7 @@ public record AuthSettings(
         proxies.orElse(origin != null && origin.getScheme().equals("https") ? 1 : 0));
   }
 
-  private static Map<Role, Secret> passwords(Section auth) {
+  private static Map<Role, Secret> passwords(ConfigSection auth) {
     Map<Role, Secret> passwords = new EnumMap<>(Role.class);
     auth.value("password", text -> strong(text, MIN_PASSWORD_LENGTH))
         .ifPresent(password -> passwords.put(Role.ADMIN, password));
@@ -170,7 +171,7 @@ public record AuthSettings(
     return passwords;
   }
 
-  private static @Nullable Oidc oidc(Section oidc) {
+  private static @Nullable Oidc oidc(ConfigSection oidc) {
     Optional<String> issuer = oidc.value("issuer", AuthSettings::trustedUrl);
     Optional<String> id = oidc.value("client-id", String::strip);
     Optional<Secret> secret = oidc.value("client-secret", text -> new Secret(text.strip()));
@@ -183,16 +184,16 @@ public record AuthSettings(
         secret.orElseThrow(() -> oidc.invalid("client-secret", "is missing")));
   }
 
-  private static @Nullable Iap iap(Section iap) {
+  private static @Nullable Iap iap(ConfigSection iap) {
     String keys = iap.value("keys-url", AuthSettings::trustedUrl).orElse(IAP_KEYS);
     return iap.value("audience", String::strip).map(name -> new Iap(name, keys)).orElse(null);
   }
 
-  private static List<Token> tokens(Section auth) {
+  private static List<Token> tokens(ConfigSection auth) {
     List<Token> tokens = new ArrayList<>();
     auth.value("token", AuthSettings::token)
         .ifPresent(secret -> tokens.add(new Token("token", secret, Role.VIEWER)));
-    for (Section entry : auth.sections("tokens", "token")) {
+    for (ConfigSection entry : auth.sections("tokens", "token")) {
       Secret secret =
           entry
               .value("token", AuthSettings::token)
@@ -204,7 +205,7 @@ public record AuthSettings(
           new Token(
               entry.value("name", String::strip).orElse("token"),
               secret,
-              entry.value("role", Values.oneOf(Role.class)).orElse(Role.VIEWER)));
+              entry.value("role", ValueParsers.oneOf(Role.class)).orElse(Role.VIEWER)));
     }
     return tokens;
   }
@@ -232,7 +233,7 @@ public record AuthSettings(
 
   /** Whoever could change what comes from there could sign in as anyone. */
   private static String trustedUrl(String text) {
-    String url = Values.url(text);
+    String url = ValueParsers.url(text);
     if (!url.matches("https://.*|http://(127\\.0\\.0\\.1|localhost)(:\\d+)?(/.*)?")) {
       throw new InputException("must be an https address, or an http one on loopback");
     }
@@ -240,7 +241,7 @@ public record AuthSettings(
   }
 
   private static URI origin(String text) {
-    String url = Ascii.toLowerCase(Values.url(text));
+    String url = Ascii.toLowerCase(ValueParsers.url(text));
     if (!url.matches("https?://[a-z0-9.-]+(:\\d{1,5})?") || URI.create(url).getHost() == null) {
       throw new InputException(
           "with sign-in it must be a host with no path, such as https://querytab.example.com");

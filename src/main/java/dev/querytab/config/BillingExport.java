@@ -1,7 +1,7 @@
 package dev.querytab.config;
 
-import dev.querytab.ledger.InputException;
-import dev.querytab.ledger.ProjectId;
+import dev.querytab.model.facts.ProjectId;
+import dev.querytab.model.input.InputException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

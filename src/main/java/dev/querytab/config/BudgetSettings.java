@@ -1,8 +1,8 @@
 package dev.querytab.config;
 
-import dev.querytab.ledger.Budget;
-import dev.querytab.ledger.Condition;
-import dev.querytab.ledger.InputException;
+import dev.querytab.model.filter.Budget;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.input.InputException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -24,31 +24,32 @@ public final class BudgetSettings {
   }
 
   private static Budget parse(String fields, Predicate<String> isChannel) {
-    Section section = Section.parse("The budget", fields, Map.of());
+    ConfigSection section = ConfigSection.parse("The budget", fields, Map.of());
     Budget budget = read(section, isChannel);
     section.refuseWhatWasNotRead();
     return budget;
   }
 
-  static Budget read(Section section, Predicate<String> isChannel) {
+  static Budget read(ConfigSection section, Predicate<String> isChannel) {
     String name =
         section
             .value("name", String::strip)
             .orElseThrow(() -> section.invalid("name", "is missing"));
-    Optional<BigDecimal> money = section.value("amount", Values.decimal("0.01", "1000000000000"));
-    Optional<BigDecimal> tib = section.value("tib", Values.decimal("0.001", "1000000"));
+    Optional<BigDecimal> money =
+        section.value("amount", ValueParsers.decimal("0.01", "1000000000000"));
+    Optional<BigDecimal> tib = section.value("tib", ValueParsers.decimal("0.001", "1000000"));
     if (money.isPresent() == tib.isPresent()) {
       throw section.invalid("amount", "give either amount, in money, or tib");
     }
-    String channel = section.value("channel", Values::text).orElse(null);
+    String channel = section.value("channel", ValueParsers::text).orElse(null);
     if (channel != null && !isChannel.test(channel)) {
       throw section.invalid("channel", "alerts.channels has none called " + channel);
     }
     Budget.Term term =
-        section.value("per", Values.oneOf(Budget.Term.class)).orElse(Budget.Term.MONTH);
+        section.value("per", ValueParsers.oneOf(Budget.Term.class)).orElse(Budget.Term.MONTH);
     List<Condition> where = section.values("where", Condition::parse);
-    boolean eachUser = section.value("each-user", Values::flag).orElse(false);
-    List<Integer> thresholds = section.values("thresholds", Values.whole(1, 1000));
+    boolean eachUser = section.value("each-user", ValueParsers::flag).orElse(false);
+    List<Integer> thresholds = section.values("thresholds", ValueParsers.whole(1, 1000));
     try {
       return new Budget(
           name,

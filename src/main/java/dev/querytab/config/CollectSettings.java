@@ -1,10 +1,10 @@
 package dev.querytab.config;
 
 import com.google.common.base.Strings;
-import dev.querytab.ledger.InputException;
-import dev.querytab.ledger.Location;
-import dev.querytab.ledger.ProjectId;
-import dev.querytab.price.Pricing;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.facts.ProjectId;
+import dev.querytab.model.input.InputException;
+import dev.querytab.pricing.Pricing;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
@@ -55,9 +55,9 @@ public record CollectSettings(
    */
   private static final int MANY_PROJECTS = 50;
 
-  private static List<Project> projects(Section collect, String key) {
+  private static List<Project> projects(ConfigSection collect, String key) {
     List<Project> projects = new ArrayList<>();
-    for (Section project : collect.sections(key, "id")) {
+    for (ConfigSection project : collect.sections(key, "id")) {
       String id =
           project
               .value("id", ProjectId::parse)
@@ -67,7 +67,7 @@ public record CollectSettings(
     return projects;
   }
 
-  static CollectSettings read(Section collect) {
+  static CollectSettings read(ConfigSection collect) {
     List<String> locations = collect.values("locations", Location::parse);
     String exportLocation =
         collect.value("billing-export-location", Location::parse).orElse(Location.DEFAULT);
@@ -78,20 +78,23 @@ public record CollectSettings(
             locations.isEmpty() ? List.of(Location.DEFAULT) : locations,
             collect.value("organization", CollectSettings::organization).orElse(null),
             collect.value("run-in", ProjectId::parse).orElse(null),
-            collect.value("only-my-jobs", Values::flag).orElse(false),
-            collect.value("backfill-days", Values.whole(1, HISTORY_DAYS)).orElse(HISTORY_DAYS),
+            collect.value("only-my-jobs", ValueParsers::flag).orElse(false),
+            collect
+                .value("backfill-days", ValueParsers.whole(1, HISTORY_DAYS))
+                .orElse(HISTORY_DAYS),
             Duration.ofMinutes(
                 collect
-                    .value("every-minutes", Values.whole(1, 1440))
+                    .value("every-minutes", ValueParsers.whole(1, 1440))
                     .orElse(projects.size() > MANY_PROJECTS ? 60 : 15)),
-            collect.value("max-gib-billed", Values.whole(1, 1 << 20)).orElse(100) * Pricing.GIB,
+            collect.value("max-gib-billed", ValueParsers.whole(1, 1 << 20)).orElse(100)
+                * Pricing.GIB,
             collect
-                .value("max-reservation-usd", Values.decimal("1", "1000000"))
+                .value("max-reservation-usd", ValueParsers.decimal("1", "1000000"))
                 .orElse(BigDecimal.TEN),
-            collect.value("savings-metadata", Values::flag).orElse(true),
+            collect.value("savings-metadata", ValueParsers::flag).orElse(true),
             collect.value("endpoint", CollectSettings::endpoint).orElse(null),
             projects(collect, "admin-projects"),
-            collect.value("catalog-prices", Values::flag).orElse(true),
+            collect.value("catalog-prices", ValueParsers::flag).orElse(true),
             collect.value("catalog-endpoint", CollectSettings::endpoint).orElse(null),
             collect
                 .value("billing-export", text -> BillingExport.parse(text, exportLocation))

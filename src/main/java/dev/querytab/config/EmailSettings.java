@@ -1,8 +1,8 @@
 package dev.querytab.config;
 
-import dev.querytab.ledger.Condition;
-import dev.querytab.ledger.Dimension;
-import dev.querytab.ledger.InputException;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.input.InputException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -50,17 +50,18 @@ public record EmailSettings(
     return today.with(TemporalAdjusters.previousOrSame(day));
   }
 
-  static EmailSettings read(Section root) {
-    Section report = root.section("report");
+  static EmailSettings read(ConfigSection root) {
+    ConfigSection report = root.section("report");
     List<Audience> audiences =
-        new ArrayList<>(List.of(new Audience("", report.values("to", Values::address), List.of())));
-    for (Section section : report.sections("teams", "team")) {
+        new ArrayList<>(
+            List.of(new Audience("", report.values("to", ValueParsers::address), List.of())));
+    for (ConfigSection section : report.sections("teams", "team")) {
       String team =
           section
-              .value("team", Values::text)
+              .value("team", ValueParsers::text)
               .orElseThrow(() -> section.invalid("team", "is missing"));
       List<Condition> where = section.values("where", Condition::parse);
-      List<String> to = section.values("to", Values::address);
+      List<String> to = section.values("to", ValueParsers::address);
       if (to.isEmpty() || audiences.stream().anyMatch(other -> other.name().equals(team))) {
         throw section.invalid("to", "each team needs one entry, with its recipients");
       }
@@ -74,19 +75,20 @@ public record EmailSettings(
     }
     return new EmailSettings(
         smtp(root.section("smtp")),
-        report.value("day", Values.oneOf(DayOfWeek.class)).orElse(DayOfWeek.MONDAY),
+        report.value("day", ValueParsers.oneOf(DayOfWeek.class)).orElse(DayOfWeek.MONDAY),
         report.value("time", EmailSettings::time).orElse(LocalTime.of(8, 0)),
         audiences);
   }
 
-  private static @Nullable Smtp smtp(Section smtp) {
+  private static @Nullable Smtp smtp(ConfigSection smtp) {
     Optional<String> host = smtp.value("host", String::strip);
     Security security =
-        smtp.value("security", Values.oneOf(Security.class)).orElse(Security.STARTTLS);
+        smtp.value("security", ValueParsers.oneOf(Security.class)).orElse(Security.STARTTLS);
     int port =
-        smtp.value("port", Values.whole(1, 65_535)).orElse(security == Security.TLS ? 465 : 587);
-    Optional<String> from = smtp.value("from", Values::address);
-    Optional<String> username = smtp.value("username", Values::text);
+        smtp.value("port", ValueParsers.whole(1, 65_535))
+            .orElse(security == Security.TLS ? 465 : 587);
+    Optional<String> from = smtp.value("from", ValueParsers::address);
+    Optional<String> username = smtp.value("username", ValueParsers::text);
     Optional<Secret> password = smtp.value("password", Secret::new);
     if (host.isPresent() != from.isPresent() || (host.isEmpty() && username.isPresent())) {
       throw smtp.invalid(host.isEmpty() ? "host" : "from", "is missing");

@@ -1,12 +1,12 @@
 package dev.querytab.config;
 
-import dev.querytab.ledger.Edition;
-import dev.querytab.ledger.InputException;
-import dev.querytab.ledger.Location;
-import dev.querytab.price.PriceList;
-import dev.querytab.price.Pricing;
-import dev.querytab.price.Sku;
-import dev.querytab.price.Terms;
+import dev.querytab.model.facts.Edition;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.input.InputException;
+import dev.querytab.pricing.BillingTerms;
+import dev.querytab.pricing.PriceList;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.pricing.Sku;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Currency;
@@ -17,10 +17,10 @@ import java.util.Optional;
 final class PricingSettings {
   private PricingSettings() {}
 
-  static Pricing read(Section pricing) {
+  static Pricing read(ConfigSection pricing) {
     String currency = pricing.value("currency", PricingSettings::currency).orElse("USD");
     Optional<BigDecimal> perUsd =
-        pricing.value("currency-per-usd", Values.decimal("0.0001", "1000000"));
+        pricing.value("currency-per-usd", ValueParsers.decimal("0.0001", "1000000"));
     boolean dollars = currency.equals("USD");
     if (!dollars && perUsd.isEmpty()) {
       throw pricing.invalid(
@@ -30,20 +30,24 @@ final class PricingSettings {
     if (dollars && perUsd.filter(rate -> rate.compareTo(BigDecimal.ONE) != 0).isPresent()) {
       throw pricing.invalid("currency-per-usd", "also set pricing.currency, such as EUR");
     }
-    Terms terms =
-        new Terms(
-            pricing.value("discount-percent", Values.decimal("0", "100")).orElse(BigDecimal.ZERO),
+    BillingTerms terms =
+        new BillingTerms(
+            pricing
+                .value("discount-percent", ValueParsers.decimal("0", "100"))
+                .orElse(BigDecimal.ZERO),
             currency,
             perUsd.orElse(BigDecimal.ONE),
-            pricing.value("assumed-edition", Edition::parse).orElse(Terms.LIST.assumedEdition()),
-            pricing.value("spread-idle-capacity", Values::flag).orElse(false));
+            pricing
+                .value("assumed-edition", Edition::parse)
+                .orElse(BillingTerms.LIST.assumedEdition()),
+            pricing.value("spread-idle-capacity", ValueParsers::flag).orElse(false));
     return new Pricing(prices(pricing.section("locations")), terms);
   }
 
-  private static PriceList prices(Section locations) {
+  private static PriceList prices(ConfigSection locations) {
     PriceList prices = PriceList.bundled();
     for (String key : locations.keys(Arrays.stream(Sku.values()).map(Sku::key).toList())) {
-      Section section = locations.section(key);
+      ConfigSection section = locations.section(key);
       String location;
       try {
         location = Location.parse(key);
@@ -53,7 +57,7 @@ final class PricingSettings {
       for (Sku sku : Sku.values()) {
         Optional<BigDecimal> usd =
             section.value(
-                sku.key(), Values.decimal("0", sku == Sku.ON_DEMAND_PER_TIB ? "1000" : "10"));
+                sku.key(), ValueParsers.decimal("0", sku == Sku.ON_DEMAND_PER_TIB ? "1000" : "10"));
         if (usd.isPresent()) {
           prices = prices.with(location, sku, usd.get());
         }

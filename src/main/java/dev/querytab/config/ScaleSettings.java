@@ -1,6 +1,6 @@
 package dev.querytab.config;
 
-import dev.querytab.ledger.InputException;
+import dev.querytab.model.input.InputException;
 import java.time.Duration;
 import java.util.List;
 
@@ -15,17 +15,17 @@ import java.util.List;
  */
 public record ScaleSettings(
     boolean rollUp, int wholeJobs, List<String> keptLabels, int parallel, Duration textInterval) {
-  static ScaleSettings read(Section collect) {
+  static ScaleSettings read(ConfigSection collect) {
     return new ScaleSettings(
         collect.value("mode", ScaleSettings::isRollUp).orElse(false),
-        collect.value("whole-jobs", Values.whole(1, 1000)).orElse(10),
-        collect.values("keep-labels", Values::text),
-        collect.value("parallel", Values.whole(1, 32)).orElse(4),
-        Duration.ofHours(collect.value("text-every-hours", Values.whole(0, 168)).orElse(6)));
+        collect.value("whole-jobs", ValueParsers.whole(1, 1000)).orElse(10),
+        collect.values("keep-labels", ValueParsers::text),
+        collect.value("parallel", ValueParsers.whole(1, 32)).orElse(4),
+        Duration.ofHours(collect.value("text-every-hours", ValueParsers.whole(0, 168)).orElse(6)));
   }
 
   private static boolean isRollUp(String mode) {
-    return switch (Values.lowerCase(mode.strip())) {
+    return switch (ValueParsers.lowerCase(mode.strip())) {
       case "roll-up" -> true;
       case "jobs" -> false;
       default -> throw new InputException("\"" + mode + "\" is neither jobs nor roll-up");

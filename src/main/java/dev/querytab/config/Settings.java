@@ -2,14 +2,14 @@ package dev.querytab.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.ledger.Budget;
-import dev.querytab.ledger.Condition;
-import dev.querytab.ledger.Dimension;
-import dev.querytab.ledger.Formats;
-import dev.querytab.ledger.Period;
-import dev.querytab.ledger.TextFile;
-import dev.querytab.price.Pricing;
-import dev.querytab.tools.ToolSignature;
+import dev.querytab.model.filter.Budget;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.input.TextFile;
+import dev.querytab.model.time.Period;
+import dev.querytab.model.tools.ToolSignature;
+import dev.querytab.pricing.Pricing;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -35,7 +35,7 @@ public record Settings(
     Pricing pricing,
     boolean keepQueryText,
     int jobDetailDays,
-    Attribution attribution,
+    AttributionRules attribution,
     AlertSettings alerts,
     EmailSettings email,
     AuthSettings auth) {
@@ -68,26 +68,28 @@ public record Settings(
 
   public static Settings parse(
       Path data, String file, String yaml, Map<String, String> environment) {
-    Section root = Section.parse(file, yaml, environment);
-    Section server = root.section("server");
-    int port = server.value("port", Values.whole(0, 65_535)).orElse(DEFAULT_PORT);
+    ConfigSection root = ConfigSection.parse(file, yaml, environment);
+    ConfigSection server = root.section("server");
+    int port = server.value("port", ValueParsers.whole(0, 65_535)).orElse(DEFAULT_PORT);
     Pricing pricing = PricingSettings.read(root.section("pricing"));
     Settings settings =
         new Settings(
             data,
             root.value("zone", Period::parseZone).orElse(Period.INVOICE_ZONE),
-            server.value("host", Values::text).orElse("127.0.0.1"),
+            server.value("host", ValueParsers::text).orElse("127.0.0.1"),
             port,
             CollectSettings.read(root.section("collect")),
             pricing,
-            root.section("privacy").value("keep-query-text", Values::flag).orElse(false),
+            root.section("privacy").value("keep-query-text", ValueParsers::flag).orElse(false),
             // No less than the collector may read again, with a margin.
             root.section("retention")
-                .value("job-days", Values.whole(CollectSettings.HISTORY_DAYS + 10, 36_500))
+                .value("job-days", ValueParsers.whole(CollectSettings.HISTORY_DAYS + 10, 36_500))
                 .orElse(400),
-            Attribution.read(root),
+            AttributionRules.read(root),
             AlertSettings.read(
-                root, server.value("url", Values::url).orElse(null), pricing.terms().perUsd()),
+                root,
+                server.value("url", ValueParsers::url).orElse(null),
+                pricing.terms().perUsd()),
             EmailSettings.read(root),
             AuthSettings.read(root.section("auth"), server));
     root.refuseWhatWasNotRead();

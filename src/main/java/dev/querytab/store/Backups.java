@@ -2,8 +2,9 @@ package dev.querytab.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.querytab.config.Attribution;
-import dev.querytab.ledger.InputException;
+import dev.querytab.config.AttributionRules;
+import dev.querytab.model.input.InputException;
+import dev.querytab.store.maintenance.UserEraser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,14 +50,14 @@ public final class Backups {
 
   /** Whether text that a migration removed may linger in the file's free space. */
   static boolean holdsRemovedText(Handle handle) {
-    return handle.createQuery(Sql.file("upkeep/holds-removed-text")).mapTo(boolean.class).one();
+    return handle.createQuery(Sql.file("backup/holds-removed-text")).mapTo(boolean.class).one();
   }
 
   /** Puts a fresh copy in place of the store's own file. The store must then be closed. */
   static void rewrite(Store store, Path file) {
     // The old file's log would be replayed onto the new one.
     try (Handle handle = store.connection()) {
-      Sql.runScript(handle, "upkeep/checkpoint");
+      Sql.runScript(handle, "backup/checkpoint");
       copyOut(store, file.toRealPath(), Files.getPosixFilePermissions(file));
     } catch (IOException | StoreException e) {
       throw new StoreException(
@@ -75,10 +76,10 @@ public final class Backups {
           store,
           copy,
           (handle, other) -> {
-            handle.useTransaction(transaction -> run(transaction, "upkeep/copy-out", other, ""));
-            run(handle, "upkeep/note-rewritten", other, "");
+            handle.useTransaction(transaction -> run(transaction, "backup/copy-out", other, ""));
+            run(handle, "backup/note-rewritten", other, "");
             // Detaching would do this too, but without a word if the disk is full.
-            run(handle, "upkeep/checkpoint-copy", other, "");
+            run(handle, "backup/checkpoint-copy", other, "");
           });
       Files.setPosixFilePermissions(copy, permissions);
       Files.move(copy, file, StandardCopyOption.ATOMIC_MOVE);
@@ -90,14 +91,14 @@ public final class Backups {
    * Querytab. Whoever was forgotten since stays so.
    */
   public static void restore(
-      Store store, Path file, Path directory, Attribution attribution, boolean replace) {
+      Store store, Path file, Path directory, AttributionRules attribution, boolean replace) {
     if (!Files.isRegularFile(file)) {
       throw new InputException(file + ": no such file");
     }
     if (!replace
         && store.read(
             handle ->
-                handle.createQuery(Sql.file("upkeep/holds-anything")).mapTo(boolean.class).one())) {
+                handle.createQuery(Sql.file("backup/holds-anything")).mapTo(boolean.class).one())) {
       throw new InputException(
           directory
               + " holds data, all of which a restore replaces. Add --replace if that is what you want");
@@ -129,7 +130,7 @@ public final class Backups {
     // Opening any other DuckDB file as a store would give it empty tables, and restore those.
     try (Connection connection = DuckDb.connect(copy.toString(), Store.MEMORY_LIMIT, false);
         Statement statement = connection.createStatement()) {
-      statement.execute(Sql.file("upkeep/is-store"));
+      statement.execute(Sql.file("backup/is-store"));
     } catch (SQLException e) {
       throw new InputException(
           file + ": is not a whole backup of Querytab. Nothing was changed", e);
@@ -137,7 +138,7 @@ public final class Backups {
     try (Store backup =
         Store.open(
             requireNonNull(copy.getParent()), Migrations.silent(Migrations.ALL, keepQueryText))) {
-      if (backup.read(DemoMark::isOn)) {
+      if (backup.read(DemoMarker::isOn)) {
         throw new InputException(
             file
                 + ": is a backup of the demo, which querytab demo makes anew. Nothing was changed");
@@ -146,20 +147,20 @@ public final class Backups {
   }
 
   private static List<Long> copyIn(
-      Store store, Handle handle, String other, Attribution attribution) {
+      Store store, Handle handle, String other, AttributionRules attribution) {
     handle
-        .createQuery(Sql.file("upkeep/tables"))
+        .createQuery(Sql.file("backup/tables"))
         .mapTo(String.class)
         .list()
         .forEach(
             table ->
                 run(
                     handle,
-                    table.equals("forgotten") ? "forget/copy-in" : "upkeep/copy-in",
+                    table.equals("forgotten") ? "backup/copy-in-erased" : "backup/copy-in",
                     other,
                     table));
-    Forgetting.repeatOnStored(handle, attribution);
-    Sql.runScript(handle, "upkeep/after-restore");
+    UserEraser.repeatOnStored(handle, attribution);
+    Sql.runScript(handle, "backup/after-restore");
     store.noteRewrite();
     return List.of();
   }
@@ -169,12 +170,12 @@ public final class Backups {
     try (Handle handle = store.connection()) {
       Sql.run(
           handle,
-          "upkeep/attach",
+          "backup/attach",
           Map.of("<other>", other, "<file>", file.toAbsolutePath().toString().replace("'", "''")));
       try {
         work.accept(handle, other);
       } finally {
-        run(handle, "upkeep/detach", other, "");
+        run(handle, "backup/detach", other, "");
       }
     }
   }

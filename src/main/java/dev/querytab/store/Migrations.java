@@ -46,7 +46,7 @@ record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> pr
             Sql.runScript(transaction, steps.get(next - 1));
             // A new store has no text to read again.
             if (current > 0 && steps.get(next - 1).equals(QUERY_TEXT)) {
-              TextUpgrade.run(transaction, keepQueryText, progress);
+              QueryTextMigration.run(transaction, keepQueryText, progress);
             }
             transaction.execute(Sql.file("migrations/record-version"), next);
           });

@@ -2,7 +2,7 @@ package dev.querytab.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.querytab.ledger.Bundled;
+import dev.querytab.model.input.BundledFiles;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -33,7 +33,7 @@ public final class Sql {
   private Sql() {}
 
   public static String file(String name) {
-    return FILES.computeIfAbsent(name, key -> Bundled.text("queries/store/" + key + ".sql"));
+    return FILES.computeIfAbsent(name, key -> BundledFiles.text("queries/store/" + key + ".sql"));
   }
 
   /** Runs a file of several statements that take no parameters. */
@@ -45,7 +45,7 @@ public final class Sql {
    * With these in place of its placeholders, for what SQL takes no parameter for. The caller quotes
    * them.
    */
-  static void run(Handle handle, String name, Map<String, String> filling) {
+  public static void run(Handle handle, String name, Map<String, String> filling) {
     try (Statement statement = handle.getConnection().createStatement()) {
       statement.execute(filling.isEmpty() ? file(name) : filled(name, filling));
     } catch (SQLException e) {
@@ -53,7 +53,7 @@ public final class Sql {
     }
   }
 
-  static String filled(String name, Map<String, String> filling) {
+  public static String filled(String name, Map<String, String> filling) {
     return PLACEHOLDER
         .matcher(file(name))
         .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(filling.get(found.group()))));

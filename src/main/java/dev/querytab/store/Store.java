@@ -1,7 +1,7 @@
 package dev.querytab.store;
 
 import dev.querytab.config.Settings;
-import dev.querytab.ledger.InputException;
+import dev.querytab.model.input.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -182,7 +182,7 @@ public final class Store implements AutoCloseable {
   }
 
   /** For what BigQuery said, as opposed to what we or the user made of it. */
-  void writeFacts(Consumer<Handle> writer) {
+  public void writeFacts(Consumer<Handle> writer) {
     try (Handle handle = jdbi.open()) {
       write(
           handle,
@@ -202,7 +202,7 @@ public final class Store implements AutoCloseable {
    * For a writer of facts that has staged rows in temporary tables of its own connection. It
    * returns the UTC days, counted from 1970, whose jobs it changed.
    */
-  void write(Handle handle, Function<Handle, List<Long>> writer) {
+  public void write(Handle handle, Function<Handle, List<Long>> writer) {
     writing.lock();
     try {
       List<Long> days = handle.inTransaction(writer::apply);
@@ -216,7 +216,7 @@ public final class Store implements AutoCloseable {
   }
 
   /** Called within a write that may change anything at all. */
-  void noteRewrite() {
+  public void noteRewrite() {
     rewrittenAt = version.get() + 1;
   }
 

@@ -1,7 +1,7 @@
 package dev.querytab.store;
 
 import dev.querytab.config.BudgetSettings;
-import dev.querytab.ledger.Budget;
+import dev.querytab.model.filter.Budget;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
@@ -11,7 +11,7 @@ public final class StoredBudgets {
 
   public static List<Budget> all(Handle handle) {
     return handle
-        .createQuery(Sql.file("alerts/budgets"))
+        .createQuery(Sql.file("budgets/budgets"))
         .mapTo(String.class)
         .map(BudgetSettings::parseStored)
         .list();

@@ -1,4 +1,4 @@
-/** The embedded DuckDB file, and the one door through which facts enter it. */
+/** The embedded DuckDB file: opening, transactions, migrations and backups. */
 @NullMarked
 package dev.querytab.store;
 

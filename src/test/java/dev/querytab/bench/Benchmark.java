@@ -1,8 +1,8 @@
 package dev.querytab.bench;
 
-import dev.querytab.alert.Detection;
-import dev.querytab.explain.Backtest;
-import dev.querytab.ledger.Formats;
+import dev.querytab.alerting.detect.Detection;
+import dev.querytab.analysis.explain.Backtest;
+import dev.querytab.model.format.Formats;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ public final class Benchmark {
   private static void importing(Path directory, long jobs) throws Exception {
     Path export = directory.resolve("jobs-" + jobs + ".jsonl");
     if (!Files.exists(export)) {
-      Workload workload = new Workload(jobs);
+      BenchmarkJobs workload = new BenchmarkJobs(jobs);
       Path partial = directory.resolve("partial");
       try (Writer out = Files.newBufferedWriter(partial)) {
         for (long index = 0; index < jobs; index++) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.querytab.collect.StandIn;
-import dev.querytab.send.Webhook;
+import dev.querytab.alerting.delivery.Webhook;
+import dev.querytab.ingest.collect.StandIn;
 import dev.querytab.store.OldStores;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
@@ -163,7 +163,7 @@ final class Kills {
         store.write(
             handle ->
                 handle
-                    .createUpdate(Sql.file("alerts/set-time"))
+                    .createUpdate(Sql.file("alerting/delivery/set-time"))
                     .bind("name", "watching-since")
                     .bind("micros", Sql.micros(Instant.now().minusSeconds(3600)))
                     .execute());

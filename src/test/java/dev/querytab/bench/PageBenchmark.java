@@ -5,20 +5,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.querytab.Fixtures;
 import dev.querytab.RunningServer;
-import dev.querytab.alert.Budgets;
+import dev.querytab.alerting.detect.Budgets;
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
-import dev.querytab.ledger.Formats;
-import dev.querytab.rows.JobRows;
-import dev.querytab.rows.Row;
-import dev.querytab.store.BatchContext;
-import dev.querytab.store.CatalogWriter;
-import dev.querytab.store.Intake;
-import dev.querytab.store.InvoiceWriter;
-import dev.querytab.store.JobBatch;
-import dev.querytab.store.Span;
-import dev.querytab.store.StorageWriter;
+import dev.querytab.ingest.rows.ExportRow;
+import dev.querytab.ingest.rows.JobRows;
+import dev.querytab.model.format.Formats;
 import dev.querytab.store.Store;
-import dev.querytab.usage.Books;
+import dev.querytab.store.billing.InvoiceWriter;
+import dev.querytab.store.catalog.CatalogWriter;
+import dev.querytab.store.coverage.CollectedRange;
+import dev.querytab.store.jobs.BatchContext;
+import dev.querytab.store.jobs.JobBatch;
+import dev.querytab.store.jobs.JobEnricher;
+import dev.querytab.store.sizes.StorageWriter;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -144,7 +144,7 @@ final class PageBenchmark {
    */
   private Map<String, String> pages() throws Exception {
     String user = busiest("user");
-    ObjectNode job = new Workload(jobs).row(jobs / 2);
+    ObjectNode job = new BenchmarkJobs(jobs).row(jobs / 2);
     Map<String, String> pages = new LinkedHashMap<>();
     pages.put("overview", "/?");
     pages.put("overview, one team", "/?team=" + busiest("team") + "&");
@@ -251,10 +251,10 @@ final class PageBenchmark {
 
   /** In slices of ten days, as a backfill would, with a daily snapshot of 4,000 tables. */
   private void fill() throws IOException {
-    Workload workload = new Workload(jobs);
-    int slices = Workload.DAYS / 10;
+    BenchmarkJobs workload = new BenchmarkJobs(jobs);
+    int slices = BenchmarkJobs.DAYS / 10;
     try (Store store = Store.recreate(data)) {
-      Intake intake = new Intake(Settings.parse(data, "", "", Map.of()));
+      JobEnricher intake = new JobEnricher(Settings.parse(data, "", "", Map.of()));
       for (int slice = slices - 1; slice >= 0; slice--) {
         long end = jobs * (slice + 1) / slices;
         try (JobBatch batch = new JobBatch(store, intake)) {
@@ -264,24 +264,31 @@ final class PageBenchmark {
                 () ->
                     LongStream.range(first, Math.min(end, first + JOBS_PER_CHUNK))
                         .mapToObj(
-                            index -> JobRows.read(Row.of(Bills.reserveSome(workload.row(index)))))
+                            index ->
+                                JobRows.read(
+                                    ExportRow.of(BenchmarkBills.reserveSome(workload.row(index)))))
                         .toList());
           }
-          Instant from = Workload.END.minus(Duration.ofDays(10L * (slices - slice)));
+          Instant from = BenchmarkJobs.END.minus(Duration.ofDays(10L * (slices - slice)));
           batch.commit(
               BatchContext.complete("us"),
-              new Span(Span.Reach.ORGANIZATION, null, "us", from, from.plus(Duration.ofDays(10))));
+              new CollectedRange(
+                  CollectedRange.Scope.ORGANIZATION,
+                  null,
+                  "us",
+                  from,
+                  from.plus(Duration.ofDays(10))));
         }
       }
-      for (int day = 0; day < Workload.DAYS; day++) {
-        StorageWriter.write(store, List.of(Workload.snapshot(day)));
+      for (int day = 0; day < BenchmarkJobs.DAYS; day++) {
+        StorageWriter.write(store, List.of(BenchmarkJobs.snapshot(day)));
       }
-      CatalogWriter.write(store, Workload.END, "us", Workload.catalog());
-      Bills.reservation(jobs).write(store);
-      InvoiceWriter.write(store, Bills.invoice(), List.of());
-      Books books = Books.onDemand(store, Settings.parse(data, "", "", Map.of()));
-      Budgets.save(books, "{name: All, amount: 100000}");
-      Budgets.save(books, "{name: One team, amount: 1000, where: team=team-1}");
+      CatalogWriter.write(store, BenchmarkJobs.END, "us", BenchmarkJobs.catalog());
+      BenchmarkBills.reservation(jobs).write(store);
+      InvoiceWriter.write(store, BenchmarkBills.invoice(), List.of());
+      CostData costData = CostData.onDemand(store, Settings.parse(data, "", "", Map.of()));
+      Budgets.save(costData, "{name: All, amount: 100000}");
+      Budgets.save(costData, "{name: One team, amount: 1000, where: team=team-1}");
     }
     Files.createFile(data.resolve("complete"));
   }

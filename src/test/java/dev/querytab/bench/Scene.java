@@ -8,8 +8,8 @@ import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.querytab.Fixtures;
-import dev.querytab.cli.Cli;
-import dev.querytab.collect.StandIn;
+import dev.querytab.app.cli.Cli;
+import dev.querytab.ingest.collect.StandIn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ final class Scene {
   /** Over 162 days, so that all lie well inside a backfill. */
   List<ObjectNode> jobs(int count) {
     int all = count * 10 / 9;
-    Workload workload = new Workload(all, end);
+    BenchmarkJobs workload = new BenchmarkJobs(all, end);
     return IntStream.range(all - count, all)
         .mapToObj(index -> workload.row(index).put("project_id", PROJECT))
         .toList();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.querytab.ledger.InputException;
+import dev.querytab.model.input.InputException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

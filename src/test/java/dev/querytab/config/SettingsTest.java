@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.querytab.CliTestBase;
-import dev.querytab.cli.Cli;
-import dev.querytab.collect.Source;
+import dev.querytab.app.cli.Cli;
+import dev.querytab.ingest.collect.CollectionSource;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Map;
@@ -83,8 +83,8 @@ class SettingsTest extends CliTestBase {
         parse(
             "collect: {locations: [US, region-EU], projects: [a, {id: b, locations: europe-west2}, a]}",
             Map.of());
-    assertThat(Source.all(settings.collect()))
-        .map(Source::name)
+    assertThat(CollectionSource.all(settings.collect()))
+        .map(CollectionSource::name)
         .containsExactly("a in US", "a in EU", "b in europe-west2");
   }
 }

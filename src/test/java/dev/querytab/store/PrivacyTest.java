@@ -7,7 +7,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
-import dev.querytab.cli.Cli;
+import dev.querytab.app.cli.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ class PrivacyTest extends CliTestBase {
   @Test
   void noLiteralReachesTheStore() {
     cli.load(jobs);
-    assertThat(StoredBytes.rows(cli.data()))
+    assertThat(StoreFileBytes.rows(cli.data()))
         .contains("sales.orders WHERE card = ? AND name = '?'", "Bad int64 value")
         .doesNotContain("Roe", "roe", "4111222233334444", "Janet");
   }
@@ -49,7 +49,7 @@ class PrivacyTest extends CliTestBase {
   @Test
   void fullTextIsKeptOnRequest() {
     cli.config("privacy: {keep-query-text: true}").load(jobs);
-    assertThat(StoredBytes.rows(cli.data())).contains("4111222233334444", "Roe Street");
+    assertThat(StoreFileBytes.rows(cli.data())).contains("4111222233334444", "Roe Street");
   }
 
   @Test
@@ -149,9 +149,9 @@ class PrivacyTest extends CliTestBase {
               .mapToObj(index -> planted.get(index).with("job_id", "job" + index).toString())
               .toArray());
       assertThat(shell.run("backup", "--out", "backup").status()).isZero();
-      assertThat(StoredBytes.rows(shell.data()).lines().filter(SECRET.asPredicate())).isEmpty();
+      assertThat(StoreFileBytes.rows(shell.data()).lines().filter(SECRET.asPredicate())).isEmpty();
       for (Path stored : List.of(shell.data(), directory.resolve("backup"))) {
-        assertThat(SECRET.matcher(StoredBytes.of(stored)).find()).as("in %s", stored).isFalse();
+        assertThat(SECRET.matcher(StoreFileBytes.of(stored)).find()).as("in %s", stored).isFalse();
       }
     } finally {
       MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
-import dev.querytab.alert.Mutes;
-import dev.querytab.jobs.Pages;
-import dev.querytab.pages.QueryPage;
-import dev.querytab.sql.QueryShape;
+import dev.querytab.alerting.detect.Mutes;
+import dev.querytab.analysis.jobs.JobPages;
+import dev.querytab.app.pages.QueryPage;
+import dev.querytab.googlesql.text.QueryShape;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -68,7 +68,7 @@ class UpgradeTest extends CliTestBase {
   void itOpensWholeAndWithoutItsSecrets(String file) throws IOException {
     boolean isBackup = file.equals("backup.gz");
     Path old = isBackup ? unpack(file, home.resolve("old.backup")) : oldStore(file);
-    assertThat(StoredBytes.of(old))
+    assertThat(StoreFileBytes.of(old))
         .contains("correcthorse", "hunter", "marlowe", "Zebulon", "quill");
     if (isBackup) {
       assertThat(cli.run("restore", "old.backup").status()).isZero();
@@ -79,8 +79,8 @@ class UpgradeTest extends CliTestBase {
     JsonNode total = cli.total("--from", "2025-01-01");
     assertThat(cost(total)).isEqualTo("1306.25");
     assertThat(count(total, "jobs")).isEqualTo(112);
-    assertThat(StoredBytes.of(cli.data())).doesNotContain(SECRETS);
-    assertThat(StoredBytes.rows(cli.data()))
+    assertThat(StoreFileBytes.of(cli.data())).doesNotContain(SECRETS);
+    assertThat(StoreFileBytes.rows(cli.data()))
         .doesNotContain(SECRETS)
         .contains("SELECT a FROM sales.t WHERE b = '?' ORDER BY ?", "Unrecognized name");
 
@@ -103,7 +103,8 @@ class UpgradeTest extends CliTestBase {
     // 20 runs for each of two pull requests, 2 rolled up and the new one: 43 TiB, 41 of late.
     assertThat(costOf("fingerprint=" + OLD_BUILD_311)).isEqualTo("268.75");
     assertThat(costOf("fingerprint=" + fingerprint(BUILD.formatted(1)))).isEqualTo("268.75");
-    assertThat(Pages.open(cli, "", visit -> QueryPage.of(visit, OLD_BUILD_311), "").headline())
+    assertThat(
+            JobPages.open(cli, "", request -> QueryPage.of(request, OLD_BUILD_311), "").headline())
         .contains("dbt_cloud_pr_{id}.orders cost", "$256.25", "41 runs");
     // 21 TiB each.
     assertThat(costOf("fingerprint=" + fingerprint("SELECT id FROM backup_20260101.users")))
@@ -130,7 +131,7 @@ class UpgradeTest extends CliTestBase {
       assertThat(marked(store, "SNOOZED", fingerprint("SELECT id FROM backup_20260101.users")))
           .hasSize(1);
       assertThat(
-              StoredBytes.column(
+              StoreFileBytes.column(
                   store, "SELECT promise FROM fixes WHERE finding_id = " + idOf(load)))
           .singleElement()
           .asString()
@@ -140,17 +141,18 @@ class UpgradeTest extends CliTestBase {
       assertThat(store.read(StoredBudgets::all).get(0).conditions().get(0).value())
           .isEqualTo(build);
       assertThat(
-              StoredBytes.column(store, "SELECT text FROM alerts WHERE kind ILIKE 'expensive_job'"))
+              StoreFileBytes.column(
+                  store, "SELECT text FROM alerts WHERE kind ILIKE 'expensive_job'"))
           .singleElement()
           .asString()
           .startsWith("One job cost $625.00: SELECT …");
-      assertThat(StoredBytes.column(store, "SELECT payload FROM outbox"))
+      assertThat(StoreFileBytes.column(store, "SELECT payload FROM outbox"))
           .anyMatch(payload -> payload.contains("$625.00"));
     }
   }
 
   private static List<String> marked(Store store, String mark, String fingerprint) {
-    return StoredBytes.column(
+    return StoreFileBytes.column(
         store,
         "SELECT coalesce(reason, '') FROM findings WHERE mark = '%s' AND id = %s"
             .formatted(mark, idOf(fingerprint)));
@@ -179,7 +181,7 @@ class UpgradeTest extends CliTestBase {
     oldStore("whole-text-store.gz");
     assertThat(cli.costs("fingerprint", "--where", "fingerprint=" + OLD_DYNAMIC))
         .isEqualTo(Map.of(fingerprint(SMALL), "6.25", fingerprint(HUGE), "6.25"));
-    assertThat(StoredBytes.rows(cli.data()))
+    assertThat(StoreFileBytes.rows(cli.data()))
         .contains("hunter!pass", "‘marlowe@example.com’", "Unrecognized name: Zebulon");
   }
 
@@ -188,7 +190,7 @@ class UpgradeTest extends CliTestBase {
     unpack("backup.gz", home.resolve("old.backup"));
     assertThat(cli.config("privacy: {keep-query-text: true}").run("restore", "old.backup").status())
         .isZero();
-    assertThat(StoredBytes.rows(cli.data())).contains("-- password: correcthorse");
+    assertThat(StoreFileBytes.rows(cli.data())).contains("-- password: correcthorse");
   }
 
   @Test

@@ -1,5 +1,0 @@
-/** Budgets, and the rules that find what is worth a message. It sends nothing. */
-@NullMarked
-package dev.querytab.alert;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,64 @@
+package dev.querytab.alerting.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.querytab.config.EmailSettings;
+import dev.querytab.config.Secret;
+import dev.querytab.model.format.Json;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.List;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Tries Slack and the mail server, past the outbox. Each method returns the error, or null. */
+public final class ChannelTester {
+  private static final String TEXT = "This is a test from Querytab. Its messages will arrive here.";
+  private static final int TIMEOUT_MS = 20_000;
+
+  private ChannelTester() {}
+
+  /** Posts an empty message, which a live webhook refuses for being empty, and shows to nobody. */
+  public static @Nullable String reachSlack(Secret webhook) throws InterruptedException {
+    String error = new SlackSender().send(webhook, "{}").error();
+    return error != null
+            && error.matches(
+                ".* 400 (no_text|invalid_payload|missing_text_or_fallback_or_attachments)")
+        ? null
+        : error;
+  }
+
+  public static @Nullable String postToSlack(Secret webhook) throws InterruptedException {
+    return new SlackSender().send(webhook, Json.object().put("text", TEXT).toString()).error();
+  }
+
+  /** Only as far as its greeting, since our mail client cannot sign in without sending. */
+  public static @Nullable String reachMailServer(EmailSettings.Smtp smtp) {
+    boolean tls = smtp.security() == EmailSettings.Security.TLS;
+    try (Socket socket = tls ? SSLSocketFactory.getDefault().createSocket() : new Socket()) {
+      if (socket instanceof SSLSocket secure) {
+        SSLParameters parameters = secure.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        secure.setSSLParameters(parameters);
+      }
+      socket.connect(new InetSocketAddress(smtp.host(), smtp.port()), TIMEOUT_MS);
+      socket.setSoTimeout(TIMEOUT_MS);
+      String code = new String(socket.getInputStream().readNBytes(3), UTF_8);
+      return code.equals("220")
+          ? null
+          : "The server did not greet us as a mail server that is ready";
+    } catch (IOException e) {
+      return "The mail server could not be reached (" + e + ")";
+    }
+  }
+
+  public static @Nullable String email(EmailSettings.Smtp smtp, String to, String url)
+      throws InterruptedException {
+    return MailSender.send(
+            smtp, to, new Email("A test from Querytab", TEXT, List.of(), List.of(), url).render())
+        .error();
+  }
+}

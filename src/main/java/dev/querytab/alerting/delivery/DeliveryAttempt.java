@@ -1,0 +1,22 @@
+package dev.querytab.alerting.delivery;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of trying to deliver a message.
+ *
+ * @param error null if it was accepted
+ * @param retryAfter the least time to wait; null if trying again would be of no use
+ */
+record DeliveryAttempt(@Nullable String error, @Nullable Duration retryAfter) {
+  static final DeliveryAttempt ACCEPTED = new DeliveryAttempt(null, null);
+
+  static DeliveryAttempt refused(String error) {
+    return new DeliveryAttempt(error, null);
+  }
+
+  static DeliveryAttempt failed(String error) {
+    return new DeliveryAttempt(error, Duration.ZERO);
+  }
+}

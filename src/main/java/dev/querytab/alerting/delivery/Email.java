@@ -1,0 +1,83 @@
+package dev.querytab.alerting.delivery;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.querytab.alerting.detect.Alert;
+import dev.querytab.model.format.OfflineTemplates;
+import io.quarkus.qute.Template;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An email's content, from which both its HTML and its plain text are made. */
+public record Email(
+    String subject, String headline, List<Bar> bars, List<Section> sections, String link) {
+  /**
+   * A day in the chart, which is drawn with table cells so that it needs no script or image.
+   *
+   * @param width in percent; zero for no bar
+   */
+  public record Bar(String label, String value, int width, boolean earlier) {}
+
+  /** A titled list. */
+  public record Section(String title, List<Line> lines) {}
+
+  /** Text is cut short, which also keeps the whole far below the size at which Gmail clips. */
+  public record Line(String text, String figure) {
+    public Line {
+      text = Ascii.truncate(text, MAX_LINE_LENGTH, "…");
+    }
+  }
+
+  /** As it waits in the outbox. */
+  record Rendered(String subject, String html, String text) {}
+
+  private static final int MAX_LINE_LENGTH = 480;
+
+  private static final Template HTML = OfflineTemplates.template("email/letter.html");
+
+  public Email {
+    subject = Ascii.truncate(CharMatcher.javaIsoControl().replaceFrom(subject, ' '), 160, "…");
+  }
+
+  static Email of(Alert alert, String url) {
+    List<Section> sections = new ArrayList<>();
+    if (!alert.details().isEmpty()) {
+      sections.add(
+          new Section(
+              "Details",
+              alert.details().stream().limit(20).map(detail -> new Line(detail, "")).toList()));
+    }
+    if (alert.containment() != null) {
+      sections.add(
+          new Section(
+              "What to do", alert.containment().lines().map(line -> new Line(line, "")).toList()));
+    }
+    return new Email(
+        "BigQuery: " + alert.headline(), alert.headline(), List.of(), sections, url + alert.path());
+  }
+
+  public String html() {
+    return HTML.data("letter", this).render();
+  }
+
+  public String text() {
+    StringBuilder text = new StringBuilder(headline).append("\n\n");
+    bars.forEach(bar -> text.append(bar.label()).append("  ").append(bar.value()).append('\n'));
+    for (Section section : sections) {
+      text.append('\n').append(section.title()).append('\n');
+      section
+          .lines()
+          .forEach(
+              line ->
+                  text.append("- ")
+                      .append(line.figure().isEmpty() ? "" : line.figure() + "  ")
+                      .append(line.text())
+                      .append('\n'));
+    }
+    return text.append('\n').append(link).append('\n').toString();
+  }
+
+  Rendered render() {
+    return new Rendered(subject, html(), text());
+  }
+}

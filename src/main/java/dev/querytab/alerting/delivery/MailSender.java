@@ -1,0 +1,78 @@
+package dev.querytab.alerting.delivery;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Throwables;
+import dev.querytab.config.EmailSettings;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.ext.mail.LoginOption;
+import io.vertx.ext.mail.MailClient;
+import io.vertx.ext.mail.MailConfig;
+import io.vertx.ext.mail.MailMessage;
+import io.vertx.ext.mail.StartTLSOptions;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Sends through SMTP with the client behind Quarkus's mailer, which commands can use without
+ * starting Quarkus.
+ */
+final class MailSender {
+  private static final int TIMEOUT_SECONDS = 60;
+
+  static final DeliveryAttempt NO_ANSWER =
+      DeliveryAttempt.failed("The mail server did not answer in " + TIMEOUT_SECONDS + " seconds");
+
+  private MailSender() {}
+
+  /** Every failure is worth another try, since a wrong password is put right by a restart. */
+  static DeliveryAttempt send(EmailSettings.Smtp smtp, String to, Email.Rendered letter)
+      throws InterruptedException {
+    // The client checks the certificate's name only if no hostname verification algorithm is set.
+    MailConfig config =
+        new MailConfig(smtp.host(), smtp.port())
+            .setSsl(smtp.security() == EmailSettings.Security.TLS)
+            .setStarttls(
+                smtp.security() == EmailSettings.Security.STARTTLS
+                    ? StartTLSOptions.REQUIRED
+                    : StartTLSOptions.DISABLED)
+            .setOwnHostname(smtp.from().substring(smtp.from().indexOf('@') + 1))
+            .setKeepAlive(false);
+    if (smtp.password() != null) {
+      config
+          .setLogin(LoginOption.REQUIRED)
+          .setUsername(smtp.username())
+          .setPassword(smtp.password().value());
+    }
+    MailMessage message =
+        new MailMessage()
+            .setFrom(smtp.from())
+            .setTo(to)
+            .setSubject(letter.subject())
+            .setText(letter.text())
+            .setHtml(letter.html());
+    Vertx vertx =
+        Vertx.vertx(
+            new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+    try {
+      MailClient.create(vertx, config)
+          .sendMail(message)
+          .toCompletionStage()
+          .toCompletableFuture()
+          .get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
+      return DeliveryAttempt.ACCEPTED;
+    } catch (ExecutionException e) {
+      return DeliveryAttempt.failed(
+          "The mail server failed: "
+              + Ascii.truncate(String.valueOf(Throwables.getRootCause(e).getMessage()), 300, "…"));
+    } catch (TimeoutException e) {
+      return NO_ANSWER;
+    } finally {
+      vertx.close();
+    }
+  }
+}

@@ -1,0 +1,312 @@
+package dev.querytab.alerting.delivery;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Comparators;
+import dev.querytab.alerting.delivery.Email.Line;
+import dev.querytab.alerting.detect.BudgetStatus;
+import dev.querytab.alerting.detect.Budgets;
+import dev.querytab.analysis.explain.ChangeExplainer;
+import dev.querytab.analysis.explain.DailyCostModel;
+import dev.querytab.analysis.explain.MonthOutlook;
+import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.explain.StoredDays;
+import dev.querytab.analysis.resultcache.CacheAnalysis;
+import dev.querytab.analysis.resultcache.CacheReport;
+import dev.querytab.analysis.spend.DaySpend;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.SpendNotes;
+import dev.querytab.analysis.storagecost.StorageAnalysis;
+import dev.querytab.analysis.storagecost.StorageHistory;
+import dev.querytab.analysis.storagecost.StorageReport;
+import dev.querytab.analysis.usage.Accounts;
+import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Totals;
+import dev.querytab.config.EmailSettings;
+import dev.querytab.model.filter.Budget;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
+import dev.querytab.savings.tracking.OpenFinding;
+import dev.querytab.savings.tracking.SavingsReport;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.TextStyle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The week against the last, as an email. */
+public final class WeeklyReport {
+  private static final int ROWS = 5;
+  private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.US);
+
+  private final ReadSession session;
+  private final Filter filter;
+  private final Spend spend;
+  private final Formats formats;
+  private final List<Email.Section> sections = new ArrayList<>();
+
+  private WeeklyReport(ReadSession session, Filter filter) {
+    this.session = session;
+    this.filter = filter;
+    this.spend = new Spend(session, filter);
+    this.formats = session.settings().formats();
+  }
+
+  /** For the seven days that end with this one. */
+  public static Email of(ReadSession session, EmailSettings.Audience audience, LocalDate lastDay) {
+    return new WeeklyReport(
+            session,
+            new Filter(
+                Period.endingOn(lastDay, 7, session.settings().zone()), audience.conditions()))
+        .write(audience.name());
+  }
+
+  /**
+   * What these jobs' readers get in this week's email, or for the week that ends on the given day.
+   * Where no email is sent and this week's would be empty, it is of the last days with data.
+   */
+  public static Email preview(
+      ReadSession session, List<Condition> conditions, @Nullable LocalDate lastDay, Instant now) {
+    EmailSettings email = session.settings().email();
+    ZoneId zone = session.settings().zone();
+    LocalDate today = LocalDate.ofInstant(now, zone);
+    LocalDate sent = email.lastDayUpTo(today).minusDays(1);
+    boolean unsent = email.audiences().stream().allMatch(audience -> audience.to().isEmpty());
+    LocalDate usual =
+        unsent && new Spend(session, Filter.all(Period.endingOn(sent, 7, zone))).daysWithData() == 0
+            ? Comparators.min(today.minusDays(1), session.newestDay())
+            : sent;
+    return of(
+        session,
+        email.audiences().stream()
+            .filter(audience -> Set.copyOf(audience.conditions()).equals(Set.copyOf(conditions)))
+            .findFirst()
+            .orElseGet(() -> new EmailSettings.Audience("", List.of(), conditions)),
+        requireNonNullElse(lastDay, usual));
+  }
+
+  private Email write(String team) {
+    PeriodComparison comparison = new PeriodComparison(spend, PeriodComparison.Against.PREVIOUS);
+    Totals total = spend.total();
+    String figure = total.cost() == null ? "cost unknown" : spend.atLeast() + cost(total);
+    add(
+        "Before you quote this",
+        Stream.concat(SpendNotes.of(spend).stream(), Stream.ofNullable(comparison.timesLeftOut()))
+            .limit(2 * ROWS)
+            .map(note -> new Line(note, "")));
+    add(
+        "Why it changed",
+        new ChangeExplainer(comparison)
+            .largest(ROWS).stream()
+                .map(
+                    cause ->
+                        new Line(
+                            Accounts.shorten(cause.sentence()),
+                            formats.signedMoney(cause.delta()))));
+    savings();
+    add("Budgets and forecast", Stream.concat(month(), budgets()));
+    top("Top users", Kind.USER.dimension());
+    top("Top queries", Kind.FINGERPRINT.dimension());
+    spend.usage().cube().labelKeys().stream()
+        .filter(
+            key ->
+                spend.by(Dimension.label(key), 2).rows().stream()
+                    .anyMatch(line -> line.key() != null))
+        .limit(1)
+        .forEach(
+            key ->
+                top(
+                    "Top values of the label " + Ascii.truncate(key, 63, "…"),
+                    Dimension.label(key)));
+    CacheReport cache = new CacheAnalysis(session, filter).report();
+    add(
+        "Cache",
+        Stream.of(
+            new Line("Hit rate of successful SELECTs", Formats.percent(cache.hitRate())),
+            new Line(
+                "Spent on queries that had run before",
+                total.cost() == null ? Formats.UNKNOWN : formats.money(cache.repeatedCost()))));
+    if (StorageHistory.appliesTo(filter)) {
+      StorageReport storage = new StorageAnalysis(session).report(filter);
+      add(
+          "Storage",
+          Stream.concat(Stream.of(storage.headline(formats)), storage.notes().stream().limit(ROWS))
+              .map(note -> new Line(note, "")));
+    }
+    String period = Formats.period(filter.period());
+    return new Email(
+        "BigQuery"
+            + (team.isEmpty() ? "" : " for " + team)
+            + ": "
+            + figure
+            + comparison.trend()
+            + (spend.isWhole() || total.cost() == null ? "" : ", with gaps")
+            + " ("
+            + period
+            + ")",
+        (team.isEmpty() ? "" : "For " + team + ". ")
+            + (total.cost() == null
+                ? "The cost of compute is unknown for "
+                : "Compute cost " + figure + " from ")
+            + period
+            + ". "
+            + comparison.headline(formats),
+        bars(comparison),
+        sections,
+        session.settings().url() + "/" + filter.queryString());
+  }
+
+  private void savings() {
+    SavingsReport savings = SavingsReport.of(session);
+    List<OpenFinding> todos = savings.todos(filter.conditions());
+    List<OpenFinding> own = todos.stream().filter(this::isOwn).toList();
+    add(
+        "What to change",
+        Stream.concat(
+            own.isEmpty() && !todos.isEmpty()
+                ? Stream.empty()
+                : Stream.of(new Line(savings.headline(own, formats), "")),
+            todos.stream().limit(ROWS).map(this::line)));
+    if (filter.conditions().isEmpty()) {
+      add(
+          "Savings realised",
+          savings.ledger().stream()
+              .filter(line -> line.monthlySaving() != null)
+              .limit(ROWS)
+              .map(
+                  line ->
+                      new Line(
+                          line.fix().promise().title() + ". " + line.status(),
+                          formats.money(line.monthlySaving()) + " a month")));
+    }
+  }
+
+  private boolean isOwn(OpenFinding todo) {
+    return filter.encloses(todo.finding().about());
+  }
+
+  /** A shared finding's figure would tell one team what another spends. */
+  private Line line(OpenFinding todo) {
+    String title =
+        (todo.reopened() == null ? "" : "Back after a fix: ") + todo.finding().title() + ".";
+    if (!isOwn(todo)) {
+      return new Line(title + " Others share in this work.", "");
+    }
+    BigDecimal atStake = todo.finding().atStake();
+    return new Line(
+        title,
+        todo.counted() != null
+            ? "≈ " + formats.money(todo.counted()) + " a month"
+            : atStake == null ? "" : formats.money(atStake) + " at stake");
+  }
+
+  private List<Email.Bar> bars(PeriodComparison comparison) {
+    List<DaySpend> days =
+        Stream.concat(comparison.before().days().stream(), spend.days().stream()).toList();
+    double highest =
+        days.stream().mapToDouble(day -> day.totals().pricedCost().doubleValue()).max().orElse(0);
+    return days.stream()
+        .map(
+            day ->
+                new Email.Bar(
+                    DAY.format(day.day()),
+                    day.extent() == Coverage.Extent.MISSING
+                        ? "no data"
+                        : formats.money(day.totals().cost())
+                            + (day.extent() == Coverage.Extent.PARTIAL ? " (part)" : ""),
+                    highest == 0
+                        ? 0
+                        : (int) Math.ceil(100 * day.totals().pricedCost().doubleValue() / highest),
+                    !filter.period().contains(day.day())))
+        .toList();
+  }
+
+  private Stream<Line> month() {
+    MonthOutlook month = MonthOutlook.of(session, filter);
+    return Stream.concat(
+        Stream.of(line(month)), month.storageNote().stream().map(note -> new Line(note, "")));
+  }
+
+  private Line line(MonthOutlook month) {
+    MonthOutlook.Forecast forecast = month.forecast();
+    String name = month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
+    String what = month.storage() == null ? "compute" : "compute and storage";
+    if (month.over()) {
+      return new Line(
+          "All of "
+              + name
+              + ", "
+              + what
+              + (month.missingDays() == 0
+                  ? "."
+                  : ", with " + Formats.count(month.missingDays(), "day") + " missing."),
+          month.atLeast()
+              + formats.money(month.total(), month.estimated() || month.storage() != null));
+    }
+    if (forecast == null) {
+      String lack =
+          month.compute() == null
+              ? "the month so far is unknown."
+              : "it needs " + DailyCostModel.MIN_DAYS + " complete days.";
+      return new Line("Forecast for " + name + ": " + lack, Formats.UNKNOWN);
+    }
+    return new Line(
+        "Forecast for " + name + ", " + what + ": " + forecast.range(formats) + ".",
+        "≈ " + formats.money(forecast.expected()));
+  }
+
+  /** A team's email has only the budgets that lie within its filter. */
+  private Stream<Line> budgets() {
+    return Budgets.all(session).stream()
+        .filter(budget -> filter.encloses(budget.conditions()))
+        .limit(2 * ROWS)
+        .map(budget -> BudgetStatus.of(session, budget, latestDayOf(budget)))
+        .map(
+            burn ->
+                new Line(
+                    burn.budget().name()
+                        + ", "
+                        + Formats.period(burn.term())
+                        + ": "
+                        + burn.sentence(formats),
+                    ""));
+  }
+
+  /** In the term in which the week ends. Like the forecast, it counts what has come since. */
+  private LocalDate latestDayOf(Budget budget) {
+    Period week = filter.period();
+    Period term = budget.term().around(week.to(), week.zone());
+    return Comparators.max(week.to(), StoredDays.soFar(session, term).to());
+  }
+
+  private void top(String title, Dimension dimension) {
+    add(
+        title,
+        spend.by(dimension, ROWS).rows().stream()
+            .map(line -> new Line(Accounts.shorten(line.name()), cost(line.totals()))));
+  }
+
+  private String cost(Totals totals) {
+    return (totals.estimated() ? "≈ " : "") + formats.money(totals.cost());
+  }
+
+  private void add(String title, Stream<Line> lines) {
+    List<Line> listed = lines.toList();
+    if (!listed.isEmpty()) {
+      sections.add(new Email.Section(title, listed));
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.querytab.alerting.detect;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Budget;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.time.Period;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Runs every rule over a stretch of time. Live alerts, replays and previews all come from here. */
+public final class AlertEvaluator {
+  private final ReadSession session;
+  private final Mutes mutes;
+
+  public AlertEvaluator(ReadSession session) {
+    this.session = session;
+    this.mutes = Mutes.read(session.handle());
+  }
+
+  /**
+   * What would have been sent in a period, had there been a collection every quarter of an hour.
+   */
+  public List<Alert> replay(Period period, List<Budget> budgets, boolean withAnomalies) {
+    Instant end = Collections.min(List.of(period.end(), session.summary().newest()));
+    if (end.isBefore(period.start())) {
+      return List.of();
+    }
+    return between(period.start(), end, budgets, withAnomalies).stream()
+        .filter(alert -> !alert.at().isAfter(period.end()))
+        .collect(Collectors.groupingBy(Alert::at, TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .flatMap(together -> Alert.join(together).stream())
+        .toList();
+  }
+
+  /**
+   * Those that came to light after one moment, up to the quarter of an hour that holds another. Not
+   * yet joined.
+   */
+  public List<Alert> between(
+      Instant after, Instant until, List<Budget> budgets, boolean withAnomalies) {
+    ZoneId zone = session.settings().zone();
+    Period period =
+        new Period(LocalDate.ofInstant(after, zone), LocalDate.ofInstant(until, zone), zone);
+    long quarter = Period.QUARTER.toSeconds();
+    RangeSet<Instant> known =
+        ImmutableRangeSet.of(
+            Range.lessThan(
+                Instant.ofEpochSecond((until.getEpochSecond() / quarter + 1) * quarter)));
+    // The earlier days are both the baseline and the record of what had already been said.
+    Period withMemory =
+        new Period(
+            period
+                .from()
+                .minusDays(AnomalyDetector.MEMORY_DAYS + AnomalyDetector.QUIET.toDays() + 3),
+            period.to(),
+            zone);
+    Usage usage = session.select(Filter.all(withMemory)).within(known);
+    AlertFactory wording = new AlertFactory(session, usage.cube());
+    List<Alert> alerts = new ArrayList<>();
+    if (withAnomalies) {
+      AnomalyDetector.find(usage, withMemory, session.settings().alerts(), mutes).stream()
+          .filter(finding -> finding.at().isAfter(after))
+          .map(wording::of)
+          .forEach(alerts::add);
+    }
+    for (Budget budget : budgets) {
+      BudgetThresholds.find(session, budget, period, known).stream()
+          .filter(
+              crossing ->
+                  crossing.at().isAfter(after) && !mutes.covers(budget.name(), crossing.at()))
+          .map(wording::of)
+          .forEach(alerts::add);
+    }
+    alerts.sort(Comparator.comparing(Alert::at));
+    return alerts;
+  }
+
+  /**
+   * Whether an alert repeats one about the same query. Late jobs can move a finding, and with it
+   * its key.
+   */
+  public static boolean repeats(Alert alert, String earlierSubject, Instant earlier) {
+    return alert.kind().isAnomaly()
+        && alert.kind() != Alert.Kind.EXPENSIVE_JOB
+        && earlierSubject.equals(alert.culprit())
+        && Duration.between(earlier, alert.at()).compareTo(AnomalyDetector.QUIET) < 0;
+  }
+}

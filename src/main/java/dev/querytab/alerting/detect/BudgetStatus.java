@@ -1,0 +1,216 @@
+package dev.querytab.alerting.detect;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.explain.CostProjection;
+import dev.querytab.analysis.explain.DailyCostModel;
+import dev.querytab.analysis.explain.StoredDays;
+import dev.querytab.analysis.spend.Breakdown;
+import dev.querytab.analysis.spend.DaySpend;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.SpendNotes;
+import dev.querytab.analysis.storagecost.StorageCosts;
+import dev.querytab.analysis.usage.Accounts;
+import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.model.filter.Budget;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a budget stands in its present term.
+ *
+ * @param used null if none of the term is collected. For a budget on each user, the heaviest one's
+ * @param user that heaviest user
+ * @param forecast for the whole term; null if that is over, or without a week of complete days
+ * @param notForecast words to follow the forecast, if it leaves projects out
+ * @param gaps what the use leaves out, such as "2 days without data"
+ * @param runsOut the day on which the amount was, or is forecast to be, used up; null if it lasts
+ */
+public record BudgetStatus(
+    Budget budget,
+    Period term,
+    @Nullable Double used,
+    @Nullable String user,
+    @Nullable Double forecast,
+    String notForecast,
+    @Nullable LocalDate runsOut,
+    boolean withStorage,
+    List<String> gaps,
+    List<Day> days,
+    List<String> notes) {
+
+  /**
+   * Running totals: the use so far, the forecast from today on, and an even pace.
+   *
+   * @param extent null for a day to come
+   */
+  public record Day(
+      LocalDate day,
+      Coverage.@Nullable Extent extent,
+      @Nullable Double used,
+      @Nullable Double forecast,
+      double plan) {}
+
+  /** Its use goes as far as the data does, as a month's amount does on every page. */
+  public static BudgetStatus of(ReadSession session, Budget budget, LocalDate today) {
+    ZoneId zone = session.settings().zone();
+    Period term = budget.term().around(today, zone);
+    Period stored = StoredDays.soFar(session, new Period(term.from(), today, zone));
+    LocalDate through = stored.to();
+    Spend soFar = new Spend(session, new Filter(stored, budget.conditions()));
+    String user = budget.eachUser() ? heaviestUser(soFar, budget) : null;
+    List<Condition> conditions =
+        user == null
+            ? budget.conditions()
+            : soFar.filter().and(new Condition(Dimension.Kind.USER.dimension(), user)).conditions();
+    Budget measured =
+        new Budget(
+            budget.name(),
+            budget.amount(),
+            budget.unit(),
+            budget.term(),
+            conditions,
+            budget.eachUser(),
+            budget.thresholds(),
+            null);
+    BudgetUsage meter =
+        new BudgetUsage(
+            session, measured, Period.endingOn(through, DailyCostModel.HISTORY_DAYS, zone));
+    CostProjection model =
+        StoredDays.isOver(soFar, term.to()) ? null : meter.projectionBefore(through.plusDays(1));
+    double amount = budget.amount().doubleValue();
+    double used = 0;
+    double expected = 0;
+    LocalDate runsOut = null;
+    List<Day> days = new ArrayList<>();
+    for (LocalDate date : term.days()) {
+      boolean past = !date.isAfter(through);
+      DaySpend day = meter.day(date);
+      double storage = requireNonNullElse(meter.storageOn(date), 0.0);
+      double spent = meter.of(day.totals());
+      used += past ? spent + storage : 0;
+      expected += storage + spent + (model == null ? 0 : model.toCome(date));
+      if (runsOut == null && (past ? used >= amount : model != null && expected >= amount)) {
+        runsOut = date;
+      }
+      days.add(
+          new Day(
+              date,
+              date.isAfter(today) ? null : day.extent(),
+              past ? used : null,
+              model == null || date.isBefore(through) ? null : expected,
+              amount * (days.size() + 1) / term.length()));
+    }
+    boolean withStorage = stored.days().stream().anyMatch(date -> meter.storageOn(date) != null);
+    boolean known = soFar.total().cost() != null;
+    return new BudgetStatus(
+        budget,
+        term,
+        known ? used : null,
+        user,
+        known && model != null ? expected : null,
+        model == null ? "" : model.without(),
+        known ? runsOut : null,
+        withStorage,
+        gaps(soFar, measured, today, withStorage),
+        days,
+        SpendNotes.of(soFar));
+  }
+
+  /** Today is no gap while it is the newest day, since that is never whole. */
+  private static List<String> gaps(
+      Spend soFar, Budget budget, LocalDate today, boolean withStorage) {
+    LocalDate through = soFar.filter().period().to();
+    long missing =
+        soFar.days().size()
+            - soFar.daysWithData()
+            + Math.max(0, ChronoUnit.DAYS.between(through, today) - 1);
+    long partial =
+        soFar.days().stream()
+            .filter(
+                day ->
+                    day.extent() == Coverage.Extent.PARTIAL
+                        && (day.day().isBefore(today)
+                            || soFar
+                                .coverage()
+                                .surrounds(soFar.filter().period().day(day.day()).range())))
+            .count();
+    long jobs = budget.unit() == Budget.Unit.MONEY ? soFar.total().unpricedJobs() : 0;
+    long datasets = withStorage ? new StorageCosts(soFar.session()).unpriced(soFar.filter()) : 0;
+    return Stream.of(
+            missing == 0 ? null : Formats.count(missing, "day") + " without data",
+            partial == 0 ? null : Formats.count(partial, "day") + " collected in part",
+            soFar.uncheckedJobs() == 0
+                ? null
+                : Formats.count(soFar.uncheckedJobs(), "job") + " that may belong to it",
+            jobs == 0 ? null : Formats.count(jobs, "unpriced job"),
+            datasets == 0 ? null : Formats.count(datasets, "unpriced dataset"))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  private static @Nullable String heaviestUser(Spend spend, Budget budget) {
+    return spend.by(Dimension.Kind.USER.dimension(), Spend.ALL_ROWS).rows().stream()
+        .filter(line -> line.key() != null)
+        .max(
+            Comparator.comparingDouble(
+                line ->
+                    budget.unit() == Budget.Unit.MONEY
+                        ? line.totals().pricedCost().doubleValue()
+                        : (double) requireNonNullElse(line.totals().bytesBilled(), 0L)))
+        .map(Breakdown.Line::key)
+        .orElse(null);
+  }
+
+  public boolean over() {
+    return used != null && used >= budget.amount().doubleValue();
+  }
+
+  /** Whether it is unknown that it will last: its use is unknown, or has gaps and no forecast. */
+  public boolean inDoubt() {
+    return runsOut == null && (used == null || (forecast == null && !gaps.isEmpty()));
+  }
+
+  public String sentence(Formats formats) {
+    String amount = budget.show(budget.amount().doubleValue(), formats);
+    if (used == null) {
+      return "How much of " + amount + " is used is unknown.";
+    }
+    String use =
+        (user == null ? "" : Accounts.shorten(user) + ", the heaviest user: ")
+            + budget.show(used, formats)
+            + " of "
+            + amount
+            + " used ("
+            + Formats.wholePercent(used / budget.amount().doubleValue())
+            + ")"
+            + (withStorage ? ", with storage estimated from daily snapshots." : ".")
+            + (gaps.isEmpty()
+                ? ""
+                : " The use is at least that, with " + String.join(", ", gaps) + ".");
+    if (over()) {
+      return use + " It ran out on " + Formats.day(requireNonNull(runsOut)) + ".";
+    }
+    return forecast == null
+        ? use
+        : use
+            + " Forecast: about "
+            + budget.show(forecast, formats)
+            + notForecast
+            + (runsOut == null ? "." : ", running out on " + Formats.day(runsOut) + ".");
+  }
+}

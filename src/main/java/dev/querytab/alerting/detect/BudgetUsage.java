@@ -1,0 +1,74 @@
+package dev.querytab.alerting.detect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Suppliers;
+import dev.querytab.analysis.explain.CostProjection;
+import dev.querytab.analysis.explain.Forecaster;
+import dev.querytab.analysis.spend.DaySpend;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.storagecost.StorageCosts;
+import dev.querytab.analysis.usage.BillingClass;
+import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Totals;
+import dev.querytab.model.filter.Budget;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.time.Period;
+import dev.querytab.pricing.Pricing;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Measures use in a budget's own unit, by day, with storage where the budget's filter can apply to
+ * it.
+ */
+final class BudgetUsage {
+  private final Budget budget;
+  private final Filter filter;
+  private final StorageCosts storage;
+  private final Map<LocalDate, DaySpend> days;
+  private final Supplier<Forecaster> forecaster;
+
+  BudgetUsage(ReadSession session, Budget budget, Period period) {
+    this.budget = budget;
+    this.filter = new Filter(period, budget.conditions());
+    this.storage = new StorageCosts(session);
+    Spend spend = new Spend(session, filter);
+    this.forecaster = Suppliers.memoize(() -> new Forecaster(spend, this::of));
+    this.days = spend.days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));
+  }
+
+  double of(BillingClass billing, long bytes, long slotMs, long charge) {
+    return budget.unit() == Budget.Unit.MONEY
+        ? billing.roughCost(bytes, slotMs, charge)
+        : (double) bytes / Pricing.TIB;
+  }
+
+  double of(Totals totals) {
+    return budget.unit() == Budget.Unit.MONEY
+        ? totals.pricedCost().doubleValue()
+        : (double) requireNonNullElse(totals.bytesBilled(), 0L) / Pricing.TIB;
+  }
+
+  DaySpend day(LocalDate day) {
+    return requireNonNullElse(
+        days.get(day), new DaySpend(day, Coverage.Extent.MISSING, false, Totals.UNKNOWN));
+  }
+
+  /** Null if storage has no part in this budget, or its cost is unknown. */
+  @Nullable Double storageOn(LocalDate day) {
+    BigDecimal cost = budget.mayCountStorage() ? storage.costOn(filter, day) : null;
+    return cost == null ? null : cost.doubleValue();
+  }
+
+  /** From the complete days before this one; null without enough of them. */
+  @Nullable CostProjection projectionBefore(LocalDate day) {
+    return budget.eachUser() ? null : forecaster.get().before(day);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.querytab.analysis.capacity;
+
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.facts.Edition;
+import dev.querytab.pricing.PricingBasis;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What each way of paying lacks. */
+public final class EditionLimits {
+  private EditionLimits() {}
+
+  /** Against the next one up, or for Standard against on demand; null for the top edition. */
+  public static @Nullable String lacks(@Nullable Edition edition) {
+    if (edition == null) {
+      return "On demand lacks continuous queries, graph queries, exports to Bigtable, Spanner and AlloyDB, managed disaster recovery and a result cache shared between users, and gives a project about 2,000 slots.";
+    }
+    return switch (edition) {
+      case STANDARD ->
+          "Standard lacks BigQuery ML, BI Engine, creating and refreshing materialized views, search and vector indexes, row- and column-level security, masking, customer-managed keys and VPC Service Controls, all of which on demand has. It also lacks continuous queries, background assignments and exports to Bigtable, Spanner and AlloyDB.";
+      case ENTERPRISE ->
+          "Enterprise lacks managed disaster recovery, and the Assured Workloads compliance controls that both on demand and Enterprise Plus have.";
+      case ENTERPRISE_PLUS -> null;
+    };
+  }
+
+  /**
+   * What these jobs can be seen to use that Standard lacks; null if nothing. Much else leaves no
+   * trace in a job.
+   */
+  static @Nullable String lackedByStandard(Usage jobs) {
+    Set<String> features = new TreeSet<>();
+    jobs.byProfile()
+        .forEach(
+            (number, count, bytes, slotMs, charge) -> {
+              JobGroup group = jobs.cube().profile(number);
+              String statement = String.valueOf(group.billing().facts().statementType());
+              if (statement.equals("CREATE_MODEL")) {
+                features.add("BigQuery ML");
+              } else if (group.isViewRefresh() || statement.equals("CREATE_MATERIALIZED_VIEW")) {
+                features.add("materialized views");
+              } else if (group.billing().rate().basis() == PricingBasis.HIDDEN_BYTES
+                  && group.billing().facts().anySlots() != null) {
+                features.add("row-level security");
+              }
+            });
+    return features.isEmpty() ? null : String.join(", ", features);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.querytab.analysis.capacity;
+
+import dev.querytab.analysis.usage.GroupSums;
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.googlesql.text.Fingerprint;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * What fixing the other findings would take off some jobs. A fix is taken to cut a query's bytes
+ * and its slot time alike.
+ *
+ * @param cuts the share that goes, by fingerprint; zero stands for the jobs that have none
+ * @param saving as the jobs are paid for now
+ */
+record FixReductions(Map<Long, Double> cuts, BigDecimal saving) {
+  static final FixReductions NONE = new FixReductions(Map.of(), BigDecimal.ZERO);
+
+  /** Rough costs are good for no more digits. */
+  private static final MathContext ROUGH = new MathContext(12);
+
+  static FixReductions of(Usage jobs, ToDoubleFunction<JobGroup> remaining) {
+    Map<Long, Double> costs = new HashMap<>();
+    Map<Long, Double> cuts = new TreeMap<>();
+    GroupSums sums = jobs.byProfile();
+    for (int index = 0; index < sums.size(); index++) {
+      JobGroup group = jobs.cube().profile(sums.profile(index));
+      if (!group.isIdle()) {
+        long query =
+            group.query() == null ? 0 : Fingerprint.parse(group.query().fingerprint()).value();
+        double saved = sums.roughCost(index) * (1 - remaining.applyAsDouble(group));
+        costs.merge(query, sums.roughCost(index), Double::sum);
+        if (saved > 0) {
+          cuts.merge(query, saved, Double::sum);
+        }
+      }
+    }
+    double saving = cuts.values().stream().mapToDouble(Double::doubleValue).sum();
+    cuts.replaceAll((query, saved) -> saved / costs.getOrDefault(query, saved));
+    return new FixReductions(cuts, BigDecimal.valueOf(saving).round(ROUGH));
+  }
+
+  boolean any() {
+    return !cuts.isEmpty();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.querytab.analysis.capacity;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.querytab.model.facts.CapacityRange;
+import dev.querytab.store.Sql;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.duckdb.DuckDBDataChunkReader;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * The slot time that some projects used in each second. It comes from JOBS_TIMELINE for the times
+ * that we have that, and elsewhere from each job's slot time spread evenly over its run.
+ */
+final class SlotDemand {
+  private static final long MICROS = 1_000_000;
+  private static final int MINUTE = 60;
+
+  private final ReplayedJobs sample;
+  private final long firstSecond;
+  private final long[] slotMs;
+  private long fromTimeline;
+
+  /** The sample's times begin and end on whole minutes. */
+  SlotDemand(ReplayedJobs sample) {
+    Range<Instant> time = sample.times().span();
+    this.sample = sample;
+    this.firstSecond = time.lowerEndpoint().getEpochSecond();
+    this.slotMs = new long[(int) (time.upperEndpoint().getEpochSecond() - firstSecond)];
+  }
+
+  /** An empty reservation stands for any or none; an empty project for jobs that name none. */
+  void add(List<String> projects, String reservation) {
+    sample.stage(projects, reservation);
+    Runs runs = new Runs(projects);
+    Handle handle = sample.session().handle();
+    Sql.forEachChunk(handle, "analysis/capacity/demand-jobs", runs::add);
+    double[] spread = runs.withoutTimeline.finish();
+    double owed = 0;
+    for (int second = 0; second < slotMs.length; second++) {
+      // Fractions are carried on, so that no work is lost.
+      owed += spread[second];
+      long whole = spread[second] == 0 ? 0 : Math.round(owed);
+      slotMs[second] += whole;
+      owed -= (double) whole;
+    }
+    double[] cutShares = runs.cutShares();
+    Sql.forEachChunk(
+        handle,
+        "analysis/capacity/demand-seconds",
+        chunk -> {
+          for (long row = 0; row < chunk.rowCount(); row++) {
+            int second = (int) (chunk.vector(0).getLong(row) - firstSecond);
+            long used = Math.round(chunk.vector(1).getLong(row) * (1 - cutShares[second / MINUTE]));
+            slotMs[second] += used;
+            fromTimeline += used;
+          }
+        });
+  }
+
+  /**
+   * Jobs' slot time, spread over their runs. The stored timeline names no job, so each of its
+   * minutes loses the share that the fixes take off the jobs then running.
+   */
+  private final class Runs {
+    final SpreadSums withoutTimeline = new SpreadSums(slotMs.length, MICROS);
+    private final SpreadSums whole = new SpreadSums(slotMs.length / MINUTE, MINUTE * MICROS);
+    private final SpreadSums cut = new SpreadSums(slotMs.length / MINUTE, MINUTE * MICROS);
+    private final List<long[]> unseen;
+
+    Runs(List<String> projects) {
+      unseen = projects.stream().map(SlotDemand.this::withoutTimeline).toList();
+    }
+
+    void add(DuckDBDataChunkReader chunk) {
+      for (long row = 0; row < chunk.rowCount(); row++) {
+        long start = chunk.vector(1).getLong(row) - firstSecond * MICROS;
+        long end = chunk.vector(2).getLong(row) - firstSecond * MICROS;
+        double perMicro = (double) chunk.vector(3).getLong(row) / (end - start);
+        double share = chunk.vector(4).getDouble(row);
+        whole.add(Math.max(0, start), Math.max(1, end), perMicro);
+        cut.add(Math.max(0, start), Math.max(1, end), perMicro * share);
+        long[] ranges = unseen.get(chunk.vector(0).getInt(row));
+        for (int index = 0; index < ranges.length; index += 2) {
+          long from = Math.max(start, ranges[index]);
+          long until = Math.min(end, ranges[index + 1]);
+          if (from < until) {
+            withoutTimeline.add(from, until, perMicro * (1 - share));
+          }
+        }
+      }
+    }
+
+    /** By minute. */
+    double[] cutShares() {
+      double[] all = whole.finish();
+      double[] shares = cut.finish();
+      Arrays.setAll(
+          shares, minute -> all[minute] == 0 ? 0 : Math.min(1, shares[minute] / all[minute]));
+      return shares;
+    }
+  }
+
+  /** Pairs of a start and an end, in microseconds from the first second. */
+  private long[] withoutTimeline(String project) {
+    RangeSet<Instant> unseen = TreeRangeSet.create(List.of(sample.times().span()));
+    sample.session().summary().capacitySpans().stream()
+        .filter(
+            span ->
+                span.kind() == CapacityRange.Kind.TIMELINE
+                    && span.project().equals(project)
+                    && span.location().equals(sample.location()))
+        .map(CapacityRange::range)
+        .forEach(unseen::remove);
+    return unseen.asRanges().stream()
+        .flatMap(range -> Stream.of(range.lowerEndpoint(), range.upperEndpoint()))
+        .mapToLong(at -> Sql.micros(at) - firstSecond * MICROS)
+        .toArray();
+  }
+
+  long totalMs() {
+    return Arrays.stream(slotMs).sum();
+  }
+
+  /** The share of the slot time that came from JOBS_TIMELINE. */
+  double timelineShare() {
+    return (double) fromTimeline / Math.max(1, totalMs());
+  }
+
+  /** In whole steps. */
+  long peakSlots() {
+    long stepMs = AutoscalerReplay.STEP * 1000L;
+    return Math.max(1, (Arrays.stream(slotMs).max().orElse(0) + stepMs - 1) / stepMs)
+        * AutoscalerReplay.STEP;
+  }
+
+  AutoscalerReplay replay(long maxSlots) {
+    return new AutoscalerReplay(slotMs, maxSlots);
+  }
+}

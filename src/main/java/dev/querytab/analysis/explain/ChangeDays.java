@@ -1,0 +1,167 @@
+package dev.querytab.analysis.explain;
+
+import dev.querytab.analysis.spend.TimeBuckets;
+import dev.querytab.analysis.usage.BillingClass;
+import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.DimensionIndex;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.time.Period;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the day on which a query's runs changed, from their daily figures over both periods. */
+final class ChangeDays {
+  /** A pair's figures by day. */
+  private static final class Series {
+    final double[] runs;
+    final double[] misses;
+    final double[] cost;
+
+    Series(int days) {
+      runs = new double[days];
+      misses = new double[days];
+      cost = new double[days];
+    }
+  }
+
+  /** A step is named only if it is this share of the mean, and far beyond the daily scatter. */
+  private static final double MIN_STEP = 0.05;
+
+  private static final double MIN_SIGNAL_TO_NOISE = 12;
+  private static final int MIN_DAYS_FOR_PACE = 3;
+  private static final int DAYS_A_MONTH = 30;
+
+  private final Period span;
+  private final int firstLaterDay;
+  private final Map<Integer, Series> byPair = new HashMap<>();
+
+  /** By day: 1 if all of it is collected, else 0. */
+  private final double[] completeDays;
+
+  ChangeDays(PeriodComparison comparison, int[] chosenPairs, int[] profiles) {
+    Filter filter = comparison.now().filter();
+    span =
+        new Period(
+            comparison.before().filter().period().from(),
+            filter.period().to(),
+            filter.period().zone());
+    firstLaterDay = span.length() - filter.period().length();
+    Cube cube = comparison.comparedNow().cube();
+    DimensionIndex pairs = cube.queriesByUser();
+    Arrays.stream(chosenPairs).forEach(pair -> byPair.put(pair, new Series(span.length())));
+    TimeBuckets days = TimeBuckets.days(span);
+    comparison
+        .span()
+        .forEachBucketOf(
+            profiles,
+            days::indexOf,
+            (day, profile, jobs, bytes, slotMs, charge) -> {
+              Series series = byPair.get(pairs.of(profile));
+              BillingClass billing = cube.billing(profile);
+              if (series != null && ComparedRuns.counts(billing)) {
+                series.runs[day] += (double) jobs;
+                series.misses[day] += billing.cacheHit() ? 0 : (double) jobs;
+                series.cost[day] += billing.roughCost(bytes, slotMs, charge);
+              }
+            });
+
+    completeDays =
+        IntStream.range(0, span.length())
+            .mapToDouble(day -> comparison.covered().times().encloses(days.range(day)) ? 1 : 0)
+            .toArray();
+  }
+
+  /** For a stopped query, the first day without it. Null where no day stands out, as in a drift. */
+  @Nullable LocalDate find(int pair, ChangeCause cause) {
+    Series series = byPair.get(pair);
+    if (series == null) {
+      return null;
+    }
+    int[] active = IntStream.range(0, span.length()).filter(day -> series.runs[day] > 0).toArray();
+    if (active.length == 0) {
+      return null;
+    }
+    boolean ranBefore = active[0] < firstLaterDay;
+    int day =
+        switch (cause) {
+          case NEW_QUERY -> active[0];
+          case STOPPED_QUERY -> active[active.length - 1] + 1;
+          case MORE_RUNS -> ranBefore ? step(series.runs, completeDays, 1) : active[0];
+          case FEWER_RUNS -> step(series.runs, completeDays, -1);
+          case HEAVIER_RUNS -> step(series.cost, series.misses, 1);
+          case LIGHTER_RUNS -> step(series.cost, series.misses, -1);
+          case LOST_CACHE_HITS -> step(series.misses, series.runs, 1);
+          case MORE_CACHE_HITS -> step(series.misses, series.runs, -1);
+          case OTHER -> -1;
+        };
+    return day < 0 ? null : span.from().plusDays(day);
+  }
+
+  /** What a new query costs in 30 days, if it has run on every complete day since its first. */
+  @Nullable BigDecimal monthlyPace(int pair, @Nullable LocalDate firstDay) {
+    Series series = byPair.get(pair);
+    if (series == null || firstDay == null) {
+      return null;
+    }
+    int[] since =
+        IntStream.range((int) ChronoUnit.DAYS.between(span.from(), firstDay) + 1, span.length())
+            .filter(day -> completeDays[day] > 0)
+            .toArray();
+    if (since.length < MIN_DAYS_FOR_PACE
+        || Arrays.stream(since).anyMatch(day -> series.runs[day] == 0)) {
+      return null;
+    }
+    return BigDecimal.valueOf(
+        DAYS_A_MONTH
+            * Arrays.stream(since).mapToDouble(day -> series.cost[day]).average().orElseThrow());
+  }
+
+  /** The day from which amount over weight is best told as one step in this direction; else -1. */
+  private static int step(double[] amounts, double[] weights, int direction) {
+    double allAmount = 0;
+    double allWeight = 0;
+    for (int day = 0; day < amounts.length; day++) {
+      allAmount += weights[day] > 0 ? amounts[day] : 0;
+      allWeight += weights[day];
+    }
+    int best = -1;
+    double bestGain = 0;
+    double bestRise = 0;
+    double amount = 0;
+    double weight = 0;
+    for (int day = 0; day < amounts.length; day++) {
+      if (weights[day] == 0) {
+        continue;
+      }
+      if (weight > 0) {
+        double rise = direction * ((allAmount - amount) / (allWeight - weight) - amount / weight);
+        double gain = rise * rise * weight * (allWeight - weight) / allWeight;
+        if (rise > 0 && gain > bestGain) {
+          best = day;
+          bestGain = gain;
+          bestRise = rise;
+        }
+      }
+      amount += amounts[day];
+      weight += weights[day];
+    }
+    double mean = allAmount / allWeight;
+    double[] squares =
+        IntStream.range(0, amounts.length)
+            .filter(day -> weights[day] > 0)
+            .mapToDouble(day -> weights[day] * Math.pow(amounts[day] / weights[day] - mean, 2))
+            .toArray();
+    double unexplained = Arrays.stream(squares).sum() - bestGain;
+    boolean standsOut =
+        bestRise >= MIN_STEP * mean
+            && (squares.length <= 2
+                || bestGain * (squares.length - 2) >= MIN_SIGNAL_TO_NOISE * unexplained);
+    return standsOut ? best : -1;
+  }
+}

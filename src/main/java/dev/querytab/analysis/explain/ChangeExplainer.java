@@ -1,0 +1,290 @@
+package dev.querytab.analysis.explain;
+
+import static dev.querytab.analysis.explain.ComparedRuns.BEFORE;
+import static dev.querytab.analysis.explain.ComparedRuns.NOW;
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.analysis.usage.CostAccumulator;
+import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.DimensionIndex;
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.TopN;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.format.Formats;
+import dev.querytab.pricing.Pricing;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits a change in spend. For each pair of a query and an account, the cost goes from the earlier
+ * to the later in three steps, which therefore sum to the difference exactly: first the number of
+ * runs changes, then the share of them that miss the cache, then the cost of a miss.
+ */
+public final class ChangeExplainer {
+  private interface StepVisitor {
+    void visit(int pair, int step, double roughDelta);
+  }
+
+  private static final int STEPS = 3;
+
+  /** Finding the day of a change needs a daily series, which is not worth keeping for every row. */
+  private static final int MAX_DATED_ROWS = 1000;
+
+  /** Rounding noise in rough costs, relative to the cost. */
+  private static final double NOISE = 1e-12;
+
+  private final PeriodComparison comparison;
+  private final Pricing pricing;
+  private final Cube cube;
+  private final DimensionIndex pairs;
+  private final DimensionIndex queries;
+  private final int noText;
+  private final ComparedRuns runs;
+  private final boolean textUneven;
+  private final boolean accountsUneven;
+  private final MissingColumnShifts ofText;
+  private final MissingColumnShifts ofAccount;
+
+  public ChangeExplainer(PeriodComparison comparison) {
+    this.comparison = comparison;
+    this.pricing = comparison.now().session().pricing();
+    this.cube = comparison.comparedNow().cube();
+    this.pairs = cube.queriesByUser();
+    this.queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
+    this.noText = queries.codeOf(null);
+    this.textUneven = comparison.unevenlyKnown(Dimension.Kind.FINGERPRINT);
+    this.accountsUneven = comparison.unevenlyKnown(Dimension.Kind.USER);
+    this.ofText =
+        new MissingColumnShifts(comparison, Dimension.Kind.FINGERPRINT, Dimension.Kind.USER);
+    this.ofAccount =
+        new MissingColumnShifts(comparison, Dimension.Kind.USER, Dimension.Kind.FINGERPRINT);
+    this.runs = new ComparedRuns(comparison.comparedBefore(), comparison.comparedNow());
+  }
+
+  /** Just the largest changes. */
+  public List<SpendChange> largest(int limit) {
+    TopN ranking = new TopN(limit);
+    forEachStep(
+        ranking::floor, (pair, step, delta) -> ranking.offer(pair * STEPS + step, Math.abs(delta)));
+    return describe(ranking.ids());
+  }
+
+  /**
+   * The largest changes, then rows for all the others and for gaps, so that they sum to the
+   * difference.
+   */
+  public List<SpendChange> all(int limit) {
+    List<SpendChange> rows = largest(limit);
+    int[] changes = {0};
+    forEachStep(() -> 0, (pair, step, delta) -> changes[0]++);
+    if (changes[0] > rows.size()) {
+      BigDecimal listed =
+          rows.stream().map(SpendChange::delta).reduce(BigDecimal.ZERO, BigDecimal::add);
+      rows.add(
+          SpendChange.ofNoQuery(
+              requireNonNull(comparison.likeForLike()).subtract(listed),
+              Formats.count(changes[0] - rows.size(), "smaller change") + "."));
+    }
+    if (comparison.fromGaps().signum() != 0) {
+      rows.add(
+          SpendChange.ofNoQuery(
+              comparison.fromGaps(),
+              "Spend "
+                  + (comparison.without().isEmpty() ? "" : "in projects or ")
+                  + "at times that only one of the two periods has in full. It cannot be told from a gap in the data."));
+    }
+    return rows;
+  }
+
+  /** Roughly, over all changes. */
+  public Map<ChangeCause, Double> byCause() {
+    Map<ChangeCause, Double> sums = new EnumMap<>(ChangeCause.class);
+    forEachStep(
+        () -> 0,
+        (pair, step, delta) -> sums.merge(cause(pair, step, delta > 0), delta, Double::sum));
+    if (comparison.fromGaps().signum() != 0) {
+      sums.merge(ChangeCause.OTHER, comparison.fromGaps().doubleValue(), Double::sum);
+    }
+    return sums;
+  }
+
+  /** May pass over steps no larger than the floor. */
+  private void forEachStep(DoubleSupplier floor, StepVisitor visitor) {
+    if (comparison.likeForLike() == null) {
+      return;
+    }
+    for (int pair = 0; pair < pairs.size(); pair++) {
+      double earlier = runs.roughCost(pair, BEFORE);
+      double later = runs.roughCost(pair, NOW);
+      // No cost on the way exceeds this, so no step does.
+      if (later + earlier + earlier * runs.runs(pair, NOW) / Math.max(1, runs.misses(pair, BEFORE))
+          <= floor.getAsDouble()) {
+        continue;
+      }
+      boolean whole = takesOneStep(pair);
+      double afterRuns = whole ? later : earlier * runs.runs(pair, NOW) / runs.runs(pair, BEFORE);
+      double afterCache =
+          whole || runs.misses(pair, BEFORE) == 0
+              ? later
+              : earlier * runs.misses(pair, NOW) / runs.misses(pair, BEFORE);
+      for (int step = 0; step < STEPS; step++) {
+        double delta =
+            step == 0
+                ? afterRuns - earlier
+                : step == 1 ? afterCache - afterRuns : later - afterCache;
+        if (Math.abs(delta) > NOISE * (earlier + later)) {
+          visitor.visit(pair, step, delta);
+        }
+      }
+    }
+  }
+
+  /** The exact form of the steps above. */
+  private List<BigInteger> costsAfterEachStep(int pair, BigInteger from, BigInteger to) {
+    if (takesOneStep(pair)) {
+      return List.of(from, to, to, to);
+    }
+    BigInteger afterCache =
+        runs.misses(pair, BEFORE) == 0
+            ? to
+            : scale(from, runs.misses(pair, NOW), runs.misses(pair, BEFORE));
+    return List.of(
+        from, scale(from, runs.runs(pair, NOW), runs.runs(pair, BEFORE)), afterCache, to);
+  }
+
+  /**
+   * With runs on one side only, or jobs that may be of any query, there is nothing to take apart.
+   */
+  private boolean takesOneStep(int pair) {
+    return runs.runs(pair, BEFORE) == 0
+        || runs.runs(pair, NOW) == 0
+        || queries.of(runs.profile(pair)) == noText
+        || doubt(pair) != null;
+  }
+
+  private @Nullable UnexplainedReason doubt(int pair) {
+    UnexplainedReason own = runs.doubt(pair);
+    if (own != null) {
+      return own;
+    }
+    long changeInRuns = runs.runs(pair, NOW) - runs.runs(pair, BEFORE);
+    if (ofText.mayExplain(runs.profile(pair), changeInRuns)) {
+      return UnexplainedReason.TEXT_UNKNOWN;
+    }
+    if (ofAccount.mayExplain(runs.profile(pair), changeInRuns)) {
+      return UnexplainedReason.ACCOUNT_UNKNOWN;
+    }
+    if (runs.runs(pair, BEFORE) > 0 && runs.runs(pair, NOW) > 0) {
+      return null;
+    }
+    int query = queries.of(runs.profile(pair));
+    if (runs.queryRan(query, BEFORE) && runs.queryRan(query, NOW)) {
+      return accountsUneven ? UnexplainedReason.ACCOUNT_UNKNOWN : null;
+    }
+    return textUneven ? UnexplainedReason.TEXT_UNKNOWN : null;
+  }
+
+  private ChangeCause cause(int pair, int step, boolean rose) {
+    int query = queries.of(runs.profile(pair));
+    if (query == noText || doubt(pair) != null || cube.profile(runs.profile(pair)).isIdle()) {
+      return ChangeCause.OTHER;
+    }
+    return switch (step) {
+      case 0 ->
+          !runs.queryRan(query, BEFORE)
+              ? ChangeCause.NEW_QUERY
+              : !runs.queryRan(query, NOW)
+                  ? ChangeCause.STOPPED_QUERY
+                  : rose ? ChangeCause.MORE_RUNS : ChangeCause.FEWER_RUNS;
+      case 1 -> rose ? ChangeCause.LOST_CACHE_HITS : ChangeCause.MORE_CACHE_HITS;
+      default -> rose ? ChangeCause.HEAVIER_RUNS : ChangeCause.LIGHTER_RUNS;
+    };
+  }
+
+  private List<SpendChange> describe(int[] steps) {
+    int[] chosen = Arrays.stream(steps).map(id -> id / STEPS).distinct().toArray();
+    int[] profiles = pairs.profilesWith(chosen);
+    Map<Integer, CostAccumulator> earlier = tallies(comparison.comparedBefore(), profiles);
+    Map<Integer, CostAccumulator> later = tallies(comparison.comparedNow(), profiles);
+    ChangeDays days =
+        new ChangeDays(
+            comparison, Arrays.copyOf(chosen, Math.min(chosen.length, MAX_DATED_ROWS)), profiles);
+    ChangeSentences sentences =
+        new ChangeSentences(comparison.now().session().settings().formats());
+    List<SpendChange> rows = new ArrayList<>();
+    for (int id : steps) {
+      int pair = id / STEPS;
+      BigInteger from = requireNonNull(earlier.get(pair)).units();
+      BigInteger to = requireNonNull(later.get(pair)).units();
+      List<BigInteger> costs = costsAfterEachStep(pair, from, to);
+      BigDecimal delta =
+          pricing.money(costs.get(id % STEPS + 1)).subtract(pricing.money(costs.get(id % STEPS)));
+      ChangeCause cause = cause(pair, id % STEPS, delta.signum() > 0);
+      LocalDate firstDay = days.find(pair, cause);
+      JobGroup group = cube.profile(runs.profile(pair));
+      if (group.isIdle()) {
+        rows.add(
+            SpendChange.ofNoQuery(delta, sentences.idle(pricing.money(from), pricing.money(to))));
+        continue;
+      }
+      String fingerprint = group.query() == null ? null : group.query().fingerprint();
+      String name =
+          fingerprint == null
+              ? null
+              : cube.name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
+      String story =
+          sentences.write(
+              cause,
+              doubt(pair),
+              name,
+              group.user(),
+              side(pair, BEFORE, from),
+              side(pair, NOW, to),
+              firstDay);
+      rows.add(
+          new SpendChange(
+              fingerprint,
+              name,
+              group.user(),
+              cause,
+              delta,
+              firstDay,
+              story
+                  + sentences.pace(
+                      cause == ChangeCause.NEW_QUERY ? days.monthlyPace(pair, firstDay) : null)));
+    }
+    return rows;
+  }
+
+  private ChangeSentences.Side side(int pair, int period, BigInteger units) {
+    return new ChangeSentences.Side(
+        runs.runs(pair, period), runs.misses(pair, period), pricing.money(units));
+  }
+
+  private static BigInteger scale(BigInteger units, long times, long over) {
+    return units.multiply(BigInteger.valueOf(times)).divide(BigInteger.valueOf(over));
+  }
+
+  private Map<Integer, CostAccumulator> tallies(Usage usage, int[] profiles) {
+    Map<Integer, CostAccumulator> tallies = new HashMap<>();
+    usage
+        .byProfile()
+        .forEachOf(
+            profiles,
+            (profile, jobs, bytes, slotMs, charge) ->
+                tallies
+                    .computeIfAbsent(pairs.of(profile), pair -> new CostAccumulator())
+                    .add(cube.billing(profile), jobs, bytes, slotMs, charge));
+    return tallies;
+  }
+}

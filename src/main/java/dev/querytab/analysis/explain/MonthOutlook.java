@@ -1,0 +1,122 @@
+package dev.querytab.analysis.explain;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.storagecost.StorageCosts;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Totals;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Months;
+import dev.querytab.model.time.Period;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The month so far, and where it will end.
+ *
+ * @param compute null if none of the month is collected, or none of its jobs could be priced
+ * @param storage from the daily history; null if unknown, or if the filter has no bearing on
+ *     storage
+ * @param missingDays those of the month so far that are not collected, and so not in it
+ * @param estimated whether any of the compute is an estimate
+ * @param unpricedDatasets those that are not wholly in the storage
+ * @param toDate whether the data ends before the month does
+ * @param over whether the store has later data, or every day of the month in full
+ * @param atLeast words to go before the month's amount, if its days with data may have cost more
+ * @param storageNote names the projects that have jobs and no table sizes, if there are any
+ * @param forecast of compute and any storage; null if the month is over, or without a week of
+ *     complete days
+ */
+public record MonthOutlook(
+    YearMonth month,
+    LocalDate through,
+    @Nullable BigDecimal compute,
+    @Nullable BigDecimal storage,
+    long missingDays,
+    boolean estimated,
+    long unpricedJobs,
+    long unpricedDatasets,
+    boolean toDate,
+    boolean over,
+    String atLeast,
+    Optional<String> storageNote,
+    @Nullable Forecast forecast) {
+  /** The month's likely total, with a range. */
+  public record Forecast(BigDecimal expected, BigDecimal low, BigDecimal high, String without) {
+    public String range(Formats formats) {
+      String from = formats.money(low);
+      String to = formats.money(high);
+      return (from.equals(to) ? "with no spread to go by" : "likely " + from + " to " + to)
+          + without;
+    }
+  }
+
+  /** For the month in which the filter's period ends, as far as there is data. */
+  public static MonthOutlook of(ReadSession session, Filter filter) {
+    ZoneId zone = filter.period().zone();
+    Filter anyDay = filter.withDaysAsPeriod();
+    YearMonth month = YearMonth.from(anyDay.period().to());
+    Spend soFar =
+        new Spend(session, anyDay.during(StoredDays.soFar(session, Months.period(month, zone))));
+    LocalDate through = soFar.filter().period().to();
+    Totals compute = soFar.total();
+    StorageCosts history = new StorageCosts(session);
+    boolean over = StoredDays.isOver(soFar, month.atEndOfMonth());
+    Forecast forecast =
+        compute.cost() == null || over
+            ? null
+            : forecast(
+                new Spend(
+                    session,
+                    anyDay.during(Period.endingOn(through, DailyCostModel.HISTORY_DAYS, zone))),
+                month,
+                compute
+                    .cost()
+                    .add(
+                        requireNonNullElse(
+                            history.accrued(anyDay, month.atEndOfMonth()), BigDecimal.ZERO)));
+    return new MonthOutlook(
+        month,
+        through,
+        compute.cost(),
+        history.accrued(anyDay, through),
+        soFar.days().size() - soFar.daysWithData(),
+        compute.estimated(),
+        compute.unpricedJobs(),
+        history.unpriced(soFar.filter()),
+        StoredDays.endsWithinMonth(soFar),
+        over,
+        soFar.atLeast(),
+        history.withoutSizes(soFar.filter(), soFar.projects()),
+        forecast);
+  }
+
+  public @Nullable BigDecimal total() {
+    return compute == null || storage == null ? compute : compute.add(storage);
+  }
+
+  /** What is certain, plus the expected cost of all the month's time that is not collected. */
+  private static @Nullable Forecast forecast(Spend recent, YearMonth month, BigDecimal certain) {
+    CostProjection projection =
+        new Forecaster(recent, totals -> totals.pricedCost().doubleValue())
+            .before(recent.filter().period().to().plusDays(1));
+    if (projection == null) {
+      return null;
+    }
+    List<LocalDate> days = Months.period(month, recent.filter().period().zone()).days();
+    double toCome = days.stream().mapToDouble(projection::toCome).sum();
+    double margin = projection.margin(days);
+    return new Forecast(
+        certain.add(BigDecimal.valueOf(toCome)),
+        certain.add(BigDecimal.valueOf(Math.max(0, toCome - margin))),
+        certain.add(BigDecimal.valueOf(toCome + margin)),
+        projection.without());
+  }
+}

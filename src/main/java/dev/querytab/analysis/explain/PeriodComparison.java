@@ -1,0 +1,281 @@
+package dev.querytab.analysis.explain;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.CoveredTime;
+import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A period set against an earlier one of the same length. So that a gap in the data does not pass
+ * for a change, only the projects and times that are fully collected in both are compared.
+ */
+public final class PeriodComparison {
+  /** Which earlier period. */
+  public enum Against {
+    /** The one just before. */
+    PREVIOUS,
+    /** The last that starts on the same weekday, which is fairer to periods of a few days. */
+    WEEK;
+
+    int daysBack(Period period) {
+      return this == PREVIOUS ? period.length() : (period.length() + 6) / 7 * 7;
+    }
+  }
+
+  private static final double MATERIAL_SHARE = 0.1;
+  private static final double NEARLY_ALL = 0.98;
+
+  private final Spend now;
+  private final Spend before;
+  private final Usage comparedNow;
+  private final Usage comparedBefore;
+  private final Usage span;
+  private final ComparableScope ground;
+  private final CoveredTime compared;
+
+  public PeriodComparison(Spend spend, Against against) {
+    ReadSession session = spend.session();
+    Filter filter = spend.filter().withDaysAsPeriod();
+    Period period = filter.period();
+    int back = against.daysBack(period);
+    Filter earlier =
+        filter.during(
+            new Period(period.from().minusDays(back), period.to().minusDays(back), period.zone()));
+    Filter both = filter.during(new Period(earlier.period().from(), period.to(), period.zone()));
+    // One cube for both, so that they number queries alike.
+    Cube cube = session.cube(both, false);
+    now = filter.equals(spend.filter()) ? spend : new Spend(session, filter);
+    before = new Spend(session, earlier);
+    ground = ComparableScope.of(new Spend(session, both), period, back);
+    compared = ground.time();
+    // Summed now, so that an explainer on another thread needs nothing more from the reading.
+    now.total();
+    before.total();
+    span = ground.narrow(session.select(cube, both));
+    comparedNow = ground.narrow(session.select(cube, filter)).within(compared.times());
+    comparedBefore =
+        ground
+            .narrow(session.select(cube, earlier))
+            .within(compared.plusDays(-back, period.zone()).times());
+  }
+
+  public Spend now() {
+    return now;
+  }
+
+  public Spend before() {
+    return before;
+  }
+
+  /** From the start of the earlier period to the end of the later. */
+  Usage span() {
+    return span;
+  }
+
+  /** The time, in or between both periods, that has all of the compared projects. */
+  CoveredTime covered() {
+    return ground.covered();
+  }
+
+  /** Words to follow a change, such as " without lab"; empty if every project is compared. */
+  public String without() {
+    return ground.without();
+  }
+
+  Usage comparedNow() {
+    return comparedNow;
+  }
+
+  Usage comparedBefore() {
+    return comparedBefore;
+  }
+
+  /** The difference between the two totals, gaps and all; null if either is unknown. */
+  public @Nullable BigDecimal delta() {
+    BigDecimal cost = now.total().cost();
+    BigDecimal earlier = before.total().cost();
+    return cost == null || earlier == null ? null : cost.subtract(earlier);
+  }
+
+  /** The difference over the times that are in both; null if there are none. */
+  public @Nullable BigDecimal likeForLike() {
+    return delta() == null || compared.isEmpty()
+        ? null
+        : comparedNow.total().pricedCost().subtract(comparedBefore.total().pricedCost());
+  }
+
+  /** The part of the difference that comes from times which only one period has. */
+  public BigDecimal fromGaps() {
+    return requireNonNullElse(delta(), BigDecimal.ZERO)
+        .subtract(requireNonNullElse(likeForLike(), BigDecimal.ZERO));
+  }
+
+  /** The like-for-like difference as a share of the earlier cost; null if that was nothing. */
+  public @Nullable Double change() {
+    BigDecimal difference = likeForLike();
+    BigDecimal earlier = comparedBefore.total().pricedCost();
+    return difference == null || earlier.signum() == 0 || lopsided()
+        ? null
+        : difference.doubleValue() / earlier.doubleValue();
+  }
+
+  /** What the reader should know before quoting the change. */
+  public List<String> notes() {
+    long unpriced = now.total().unpricedJobs() + before.total().unpricedJobs();
+    BigDecimal estimated = now.total().estimatedCost().add(before.total().estimatedCost());
+    Period both =
+        new Period(
+            before.filter().period().from(),
+            now.filter().period().to(),
+            now.filter().period().zone());
+    List<String> behind = now.coverage().sourcesBehind(both);
+    return Stream.of(
+            timesLeftOut(),
+            behind.isEmpty()
+                ? null
+                : "Less is collected for "
+                    + Formats.some(behind)
+                    + " than for the rest. Filter by project to compare one in full.",
+            unpriced == 0
+                ? null
+                : "In neither total: " + Formats.count(unpriced, "unpriced job") + ".",
+            estimated.signum() == 0
+                ? null
+                : now.session().settings().formats().money(estimated)
+                    + " of the two totals is estimated, not measured.")
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /**
+   * Whether far more of one period's jobs are unpriced than of the other's, which would pass for a
+   * change.
+   */
+  public boolean lopsided() {
+    return differ(unpriced(comparedNow), unpriced(comparedBefore));
+  }
+
+  private static double unpriced(Usage usage) {
+    return (double) usage.total().unpricedJobs() / Math.max(1, usage.total().jobs());
+  }
+
+  /** Whether one period has this dimension for far more of its jobs than the other. */
+  boolean unevenlyKnown(Dimension.Kind kind) {
+    return differ(lacking(comparedNow, kind), lacking(comparedBefore, kind));
+  }
+
+  private static double lacking(Usage usage, Dimension.Kind kind) {
+    return (double) usage.count(group -> group.lacks(kind))
+        / Math.max(1, usage.count(group -> true));
+  }
+
+  /** For shares from 0 to 1. */
+  static boolean differ(double first, double second) {
+    return Math.abs(first - second) > MATERIAL_SHARE;
+  }
+
+  /** Null if the whole of both periods is compared. */
+  public @Nullable String timesLeftOut() {
+    if (before.total().cost() == null) {
+      return "There is no priced data for "
+          + Formats.period(before.filter().period())
+          + ", so there is nothing to compare with.";
+    }
+    if (compared.isEmpty()) {
+      return "Too little of this period is fully collected in both, so the two cannot be compared.";
+    }
+    if (now.coverage().sparse() && comparesAll()) {
+      return "The export has too few jobs to show whether it covers both periods, so they are compared as they stand.";
+    }
+    List<String> limits = new ArrayList<>();
+    if (!comparesAll()) {
+      limits.add("only the " + daysCompared() + " that both periods have in full");
+    }
+    if (!ground.leftOut().isEmpty()) {
+      limits.add(without().strip() + ", for which the periods are not collected alike");
+    }
+    return limits.isEmpty()
+        ? null
+        : "Compared like for like: " + String.join(", and ", limits) + ".";
+  }
+
+  private String daysCompared() {
+    return Formats.decimal(compared.days())
+        + " of "
+        + Formats.count(now.filter().period().length(), "day");
+  }
+
+  /** An hour may be lost to a change of the clocks. */
+  private boolean comparesAll() {
+    return compared.days() > now.filter().period().length() - 0.05;
+  }
+
+  /**
+   * Words to follow the period's cost, such as ", up 12%". They name the days compared if those
+   * leave out some of the cost, and are empty if the change is unknown.
+   */
+  public String trend() {
+    Double change = change();
+    boolean unevenDays = now.daysWithData() != before.daysWithData();
+    if (change == null || (now.coverage().sparse() && unevenDays)) {
+      return "";
+    }
+    double cost = ground.narrow(now.usage()).total().pricedCost().doubleValue();
+    boolean ofAllTheCost =
+        comparesAll()
+            || (cost > 0 && comparedNow.total().pricedCost().doubleValue() >= NEARLY_ALL * cost);
+    String direction =
+        Math.abs(change) < 0.005
+            ? "the same as before"
+            : (change > 0 ? "up " : "down ") + Formats.wholePercent(Math.abs(change));
+    return ", "
+        + direction
+        + without()
+        + (ofAllTheCost ? "" : " on the " + daysCompared() + " that can be compared");
+  }
+
+  public String headline(Formats formats) {
+    BigDecimal difference = likeForLike();
+    if (difference == null) {
+      return "Whether spend changed is unknown.";
+    }
+    if (lopsided()) {
+      return "Whether spend changed is unknown: "
+          + Formats.percent(unpriced(comparedNow))
+          + " of its jobs could not be priced, against "
+          + Formats.percent(unpriced(comparedBefore))
+          + " before.";
+    }
+    String against =
+        (fromGaps().signum() == 0 && without().isEmpty() ? "" : ", like for like" + without() + ",")
+            + " against "
+            + Formats.period(before.filter().period())
+            + "."
+            + (without().isEmpty() || fromGaps().signum() == 0
+                ? ""
+                : " What cannot be compared adds " + formats.signedMoney(fromGaps()) + ".");
+    if (difference.signum() == 0) {
+      return "Spend did not change" + against;
+    }
+    Double share = change();
+    return "Spend "
+        + (difference.signum() > 0 ? "rose" : "fell")
+        + " by "
+        + formats.money(difference.abs())
+        + (share == null ? "" : " (" + Formats.percent(Math.abs(share)) + ")")
+        + against;
+  }
+}

@@ -1,0 +1,5 @@
+/** Why the bill changed, and where the month will end. */
+@NullMarked
+package dev.querytab.analysis.explain;
+
+import org.jspecify.annotations.NullMarked;

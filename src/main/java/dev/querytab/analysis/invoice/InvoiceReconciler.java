@@ -1,0 +1,283 @@
+package dev.querytab.analysis.invoice;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.analysis.explain.StoredDays;
+import dev.querytab.analysis.invoice.Reconciliation.Item;
+import dev.querytab.analysis.storagecost.StorageCosts;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.model.facts.ChargeKind;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Months;
+import dev.querytab.model.time.Period;
+import dev.querytab.pricing.BillingTerms;
+import dev.querytab.store.Sql;
+import dev.querytab.store.coverage.CollectionOmissions;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reconciles the stored billing export, month by month. */
+public final class InvoiceReconciler {
+  public static final String HOW_TO_GET_ONE =
+      "Turn on the Cloud Billing export to BigQuery, then have Querytab collect from its table, or import a file of its rows. docs/invoice.md has the steps.";
+
+  /** Kept by a server until BigQuery says something new. */
+  private record Done(Map<YearMonth, Optional<Reconciliation>> months) {}
+
+  private final ReadSession session;
+  private final Formats formats;
+
+  public InvoiceReconciler(ReadSession session) {
+    this.session = session;
+    this.formats = session.settings().formats();
+  }
+
+  /** Newest first. */
+  public List<YearMonth> months() {
+    return session
+        .query("analysis/invoice/months")
+        .mapTo(String.class)
+        .map(YearMonth::parse)
+        .list();
+  }
+
+  /** The newest that is over, or else the newest. */
+  public Optional<YearMonth> usualMonth() {
+    List<YearMonth> months = months();
+    return months.stream()
+        .filter(month -> !Months.period(month, Period.INVOICE_ZONE).end().isAfter(reach()))
+        .findFirst()
+        .or(() -> months.stream().findFirst());
+  }
+
+  /** The billing account that each project was last billed to. */
+  public Map<String, String> accounts() {
+    return session
+        .query("analysis/invoice/accounts")
+        .map((row, context) -> Map.entry(row.getString("project"), row.getString("account")))
+        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+  }
+
+  /** Empty if the export has no invoice for the month. */
+  public Optional<Reconciliation> of(YearMonth month) {
+    return session
+        .deriveFromFacts(Done.class, unused -> new Done(new ConcurrentHashMap<>()))
+        .months()
+        .computeIfAbsent(month, this::reconcile);
+  }
+
+  private Instant reach() {
+    return Sql.instant(session.query("analysis/invoice/reach").mapTo(long.class).one());
+  }
+
+  private Optional<Reconciliation> reconcile(YearMonth month) {
+    List<BilledLine> lines = BilledLine.about(session, month);
+    List<BilledLine> invoice =
+        lines.stream().filter(line -> line.invoiceMonth().equals(month)).toList();
+    if (invoice.isEmpty()) {
+      return Optional.empty();
+    }
+    BillingTerms terms = session.pricing().terms();
+    List<BilledLine> converted = lines.stream().flatMap(line -> line.in(terms).stream()).toList();
+    boolean comparable = converted.size() == lines.size();
+    InvoiceMonth export =
+        InvoiceMonth.of(
+            month,
+            comparable ? converted : List.of(),
+            reach(),
+            session
+                .query("analysis/invoice/cut-days")
+                .mapTo(String.class)
+                .map(LocalDate::parse)
+                .set());
+    Map<ChargeKind, ModelledCharges> ours = ModelledCharges.of(session, month);
+
+    Map<ChargeKind, ChargeComparison> kinds = new EnumMap<>(ChargeKind.class);
+    List<Item> unseen = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    for (ChargeKind kind : ChargeKind.values()) {
+      DifferenceExplainer balancer =
+          new DifferenceExplainer(export, kind, ours.get(kind), session.pricing());
+      ChargeComparison balance = balancer.balance();
+      if (balance.unpriced() > 0
+          || (balance.ours() != null && balance.ours().signum() != 0)
+          || invoice.stream()
+              .anyMatch(
+                  line ->
+                      line.kind() == kind
+                          && (line.cost().signum() != 0 || line.net().signum() != 0))) {
+        kinds.put(
+            kind,
+            comparable
+                ? balance
+                : new ChargeComparison(
+                    null,
+                    balance.ours(),
+                    balance.estimated(),
+                    Map.of(),
+                    balance.unpriced(),
+                    BigDecimal.ZERO));
+        balancer
+            .unseen()
+            .forEach((site, amount) -> unseen.add(new Item(site.name(), kind.word(), amount)));
+        notes.addAll(notes(month, kind, balance, balancer.freeTierInferred()));
+      }
+    }
+    notes.addAll(0, notes(export, invoice, comparable));
+    notes.addAll(
+        CollectionOmissions.INVOICE.notes(
+            session.handle(), Months.period(month, Period.INVOICE_ZONE).range()));
+    notes.add("Days are Pacific, as on the invoice, and filters do not apply.");
+    ChargeComparison none =
+        new ChargeComparison(
+            comparable ? BigDecimal.ZERO : null, null, false, Map.of(), 0, BigDecimal.ZERO);
+    return Optional.of(
+        new Reconciliation(
+            month,
+            kinds,
+            kinds.values().stream().reduce(none, ChargeComparison::plus),
+            invoice.stream()
+                .collect(
+                    Collectors.toMap(
+                        BilledLine::currency, BilledLine::net, BigDecimal::add, TreeMap::new)),
+            unmodelled(export),
+            costliestFirst(unseen.stream()),
+            ImpliedTerms.of(invoice),
+            List.copyOf(notes)));
+  }
+
+  private static List<Item> unmodelled(InvoiceMonth export) {
+    return costliestFirst(
+        export
+            .invoiced()
+            .filter(line -> line.kind() == ChargeKind.OTHER && line.regular())
+            .collect(
+                Collectors.toMap(
+                    line -> List.of(line.name(), line.service()), BilledLine::net, BigDecimal::add))
+            .entrySet()
+            .stream()
+            .map(sku -> new Item(sku.getKey().get(0), sku.getKey().get(1), sku.getValue())));
+  }
+
+  private static List<Item> costliestFirst(Stream<Item> items) {
+    return items
+        .filter(item -> item.amount().signum() != 0)
+        .sorted(Comparator.comparing(Item::amount).reversed().thenComparing(Item::name))
+        .toList();
+  }
+
+  private List<String> notes(InvoiceMonth export, List<BilledLine> invoice, boolean comparable) {
+    List<String> notes = new ArrayList<>();
+    BillingTerms terms = session.pricing().terms();
+    String foreign =
+        invoice.stream()
+            .map(BilledLine::currency)
+            .filter(currency -> !currency.equals(terms.currency()))
+            .distinct()
+            .sorted()
+            .collect(Collectors.joining(" and "));
+    if (!comparable) {
+      return List.of(
+          "The export has lines in another currency than "
+              + terms.currency()
+              + " without a conversion rate, so nothing is compared. Export currency_conversion_rate, or set pricing.currency to the invoice's.");
+    }
+    if (invoice.stream().anyMatch(line -> BilledLine.SPARK.equals(line.feature()))) {
+      notes.add(
+          "Spark procedures are billed as slots, under other charges. Their jobs report bytes, and cannot be told from other calls, so our analysis has them too.");
+    }
+    if (!foreign.isEmpty()) {
+      notes.add(
+          "Google billed in "
+              + foreign
+              + ". Its figures are put in US dollars at each line's own rate"
+              + (terms.currency().equals("USD")
+                  ? "."
+                  : ", and then in " + terms.currency() + " at pricing.currency-per-usd."));
+    }
+    Period period = Months.period(export.month(), Period.INVOICE_ZONE);
+    long settled = period.days().stream().filter(export.settledDays()::contains).count();
+    if (settled < period.length()) {
+      notes.add(
+          "The export has "
+              + settled
+              + " of the month's "
+              + period.length()
+              + " days in full, so Google's figure may not be final.");
+    }
+    if (invoice.stream()
+        .anyMatch(
+            line ->
+                line.regular() && line.kind() != ChargeKind.OTHER && line.costAtList() == null)) {
+      notes.add(
+          "Some lines have no cost at list price, so any discount on them is among the unexplained.");
+    }
+    return notes;
+  }
+
+  private List<String> notes(
+      YearMonth month, ChargeKind kind, ChargeComparison balance, boolean freeTierInferred) {
+    List<String> notes = new ArrayList<>();
+    if (balance.unpriced() > 0) {
+      String noun =
+          kind == ChargeKind.STORAGE ? "dataset" : kind == ChargeKind.STREAMING ? "table" : "job";
+      BigDecimal room = balance.unpricedAtMost();
+      notes.add(
+          "Not in our figure for "
+              + kind.word()
+              + ": "
+              + Formats.count(balance.unpriced(), noun)
+              + " that could not be priced."
+              + (room.signum() == 0
+                  ? ""
+                  : " That could be up to "
+                      + formats.money(room)
+                      + ", or "
+                      + Formats.percent(
+                          room.doubleValue()
+                              / requireNonNull(balance.of(DifferenceReason.UNEXPLAINED))
+                                  .doubleValue())
+                      + " of what is unexplained there."));
+    }
+    if (balance.ours() == null) {
+      if (kind != ChargeKind.OTHER) {
+        notes.add("We have no figure for " + kind.word() + ", so our total is without it.");
+      }
+      return notes;
+    }
+    if (kind == ChargeKind.STORAGE) {
+      Period soFar = StoredDays.soFar(session, Months.period(month, Period.INVOICE_ZONE));
+      notes.add("Our storage is " + new StorageCosts(session).basis(Filter.all(soFar)) + ".");
+    } else if (balance.estimated()) {
+      notes.add(
+          switch (kind) {
+            case CAPACITY ->
+                "Some of our capacity is an estimate. Without a reservation's history it is slot time used, a lower bound, so idle and autoscaled slots are among the unexplained; without its commitments, the baseline is at the pay-as-you-go price.";
+            case STREAMING ->
+                "Our streaming is by UTC day, and a lower bound where rows are under 1 KB.";
+            default ->
+                "Some of our analysis is an estimate: models of unknown type, or scripts without their statements.";
+          });
+    }
+    if (freeTierInferred) {
+      notes.add(
+          "The free tier for "
+              + kind.word()
+              + " is inferred: it is what Google billed less than we count, up to the monthly allowance.");
+    }
+    return notes;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.querytab.analysis.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
+import dev.querytab.pricing.BillingFacts;
+import dev.querytab.pricing.BillingTerms;
+import dev.querytab.pricing.Certainty;
+import dev.querytab.pricing.PriceList;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.pricing.Sku;
+import dev.querytab.pricing.UnitRate;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+import java.util.Optional;
+
+/** Writes out how a job's cost comes about. */
+public final class CostExplanation {
+  private CostExplanation() {}
+
+  public static String of(StoredJob job, Pricing pricing, Formats formats) {
+    if (!job.done()) {
+      return "It had not finished when last seen, so its cost is not final and is in no total.";
+    }
+    if (job.hasChildren()) {
+      return "A script repeats the usage of its statements, so they are counted and it is not.";
+    }
+    UnitRate rate = job.billing().rate();
+    Sku sku = rate.sku();
+    String rule =
+        (job.summedJobs() == null ? "This job is " : "Each of these jobs is ")
+            + (rate.basis().certainty() == Certainty.UNKNOWN ? "one " : "")
+            + rate.basis().description()
+            + "."
+            + (job.billing().facts().billedElsewhere()
+                ? " It " + BillingFacts.BILLED_ELSEWHERE
+                : "");
+    if (sku == null) {
+      return rule;
+    }
+    if (rate.basis().shared()) {
+      BigDecimal share = requireNonNull(job.cost(pricing));
+      long slotMs = requireNonNull(job.slotMs());
+      return Formats.count(slotMs)
+          + " slot ms ÷ 3,600,000 × "
+          + formats.unitMoney(
+              share
+                  .multiply(BigDecimal.valueOf(3_600_000))
+                  .divide(BigDecimal.valueOf(slotMs), MathContext.DECIMAL64))
+          + " a slot hour = "
+          + formats.symbol()
+          + share.round(new MathContext(6)).stripTrailingZeros().toPlainString()
+          + ". "
+          + rule
+          + " The rate is what its reservation's slots cost in the hours in which it ran"
+          + (pricing.terms().spreadIdle() ? ", with that day's idle capacity." : ".");
+    }
+    Optional<PriceList.Price> price =
+        pricing
+            .on(LocalDate.ofInstant(job.at(), Period.INVOICE_ZONE))
+            .prices()
+            .find(rate.location(), sku);
+    if (price.isEmpty()) {
+      return rule + " Set " + sku.setting(rate.location()) + ".";
+    }
+    String usd = "$" + price.get().usd().toPlainString();
+    String product =
+        sku == Sku.ON_DEMAND_PER_TIB
+            ? Formats.count(requireNonNullElse(job.bytesBilled(), 0L))
+                + " bytes billed ÷ 2⁴⁰ × "
+                + usd
+                + " a TiB"
+                + (rate.basis().priceFactor() == 1 ? "" : " × " + rate.basis().priceFactor())
+            : Formats.count(requireNonNullElse(job.slotMs(), 0L))
+                + " slot ms ÷ 3,600,000 × "
+                + usd
+                + " a slot hour";
+    BillingTerms terms = pricing.terms();
+    String discount =
+        terms.discountPercent().signum() == 0
+            ? ""
+            : ", less " + terms.discountPercent().toPlainString() + "%";
+    String currency =
+        terms.currency().equals("USD")
+            ? ""
+            : ", × " + terms.perUsd().toPlainString() + " " + terms.currency() + " a dollar";
+    String cost =
+        requireNonNull(job.cost(pricing))
+            .round(new MathContext(6))
+            .stripTrailingZeros()
+            .toPlainString();
+    return product
+        + discount
+        + currency
+        + " = "
+        + formats.symbol()
+        + cost
+        + ". "
+        + rule
+        + " The price is "
+        + price.get().source()
+        + ".";
+  }
+}

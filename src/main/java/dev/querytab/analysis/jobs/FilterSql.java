@@ -1,0 +1,157 @@
+package dev.querytab.analysis.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.analysis.usage.Accounts;
+import dev.querytab.config.AttributionRules;
+import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.filter.LabelMatch;
+import dev.querytab.model.filter.NamingRule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.statement.Query;
+
+/**
+ * A filter as a SQL condition, for listing the jobs that the cube sums; a property test holds the
+ * two to the same jobs. Users' values go in as parameters.
+ */
+final class FilterSql {
+  private final Query query;
+  private final AttributionRules attribution;
+  private int parameters;
+
+  FilterSql(Query query, AttributionRules attribution) {
+    this.query = query;
+    this.attribution = attribution;
+  }
+
+  String of(Filter filter) {
+    List<String> onJobs = new ArrayList<>();
+    List<String> onTables = new ArrayList<>();
+    onJobs.add(
+        anyOf(
+            filter.windows().asRanges().stream()
+                .map(
+                    window ->
+                        "billed_at >= "
+                            + bind(window.lowerEndpoint())
+                            + " AND billed_at < "
+                            + bind(window.upperEndpoint()))));
+    filter.conditions().stream()
+        .filter(condition -> condition.dimension().kind() != Dimension.Kind.DAY)
+        .collect(Collectors.groupingBy(Condition::dimension))
+        .forEach(
+            (dimension, conditions) ->
+                (dimension.splitsJobs() ? onTables : onJobs)
+                    .add(anyOf(conditions.stream().map(this::test))));
+    if (!onTables.isEmpty()) {
+      onJobs.add(
+          "len(list_filter(CASE WHEN len(tables_read) > 0 THEN tables_read ELSE [NULL] END, lambda table_read: "
+              + String.join(" AND ", onTables)
+              + ")) > 0");
+    }
+    return String.join(" AND ", onJobs);
+  }
+
+  private static String anyOf(Stream<String> tests) {
+    return Stream.concat(Stream.of("false"), tests).collect(Collectors.joining(" OR ", "(", ")"));
+  }
+
+  private String test(Condition condition) {
+    Dimension dimension = condition.dimension();
+    String value = condition.value();
+    if (value == null) {
+      return value(dimension) + " IS NULL";
+    }
+    if (value.equals(Condition.IDLE)) {
+      return "false";
+    }
+    return value(dimension)
+        + " = "
+        + bind(
+            dimension.kind() == Dimension.Kind.FINGERPRINT
+                ? Fingerprint.parse(value).value()
+                : value);
+  }
+
+  private String value(Dimension dimension) {
+    return switch (dimension.kind()) {
+      case USER -> "user_email";
+      case ACCOUNT ->
+          "CASE WHEN regexp_matches(user_email, "
+              + bind(Accounts.SERVICE_PATTERN)
+              + ") THEN 'service' WHEN user_email IS NOT NULL THEN 'person' END";
+      case TEAM -> named(attribution.teams(), "NULL");
+      case LABEL -> label(dimension.labelKey());
+      case FINGERPRINT -> "fingerprint";
+      case PROJECT -> "project";
+      case LOCATION -> "location";
+      case TOOL -> named(attribution.toolRules(), "tool");
+      case ORIGIN -> "origin";
+      case STATEMENT -> "coalesce(statement_type, job_type)";
+      case TABLE -> "table_read";
+      case DATASET -> dataset("table_read");
+      case WRITTEN_TABLE -> "destination";
+      case WRITTEN_DATASET -> dataset("destination");
+      case DAY -> throw new IllegalArgumentException("Days are in the filter's windows");
+    };
+  }
+
+  private static String dataset(String table) {
+    return "regexp_replace(" + table + ", '[.][^.]*$', '')";
+  }
+
+  private String label(String key) {
+    return "labels[" + bind(key) + "]";
+  }
+
+  private String named(List<NamingRule> rules, String otherwise) {
+    return rules.isEmpty()
+        ? otherwise
+        : rules.stream()
+            .map(this::when)
+            .collect(Collectors.joining(" ", "CASE ", " ELSE " + otherwise + " END"));
+  }
+
+  private String when(NamingRule rule) {
+    List<String> tests =
+        new ArrayList<>(
+            List.of(like("user_email", rule.users()), like("project", rule.projects())));
+    LabelMatch label = rule.label();
+    if (label != null) {
+      tests.add(
+          label(label.key())
+              + (label.value() != null
+                  ? " = " + bind(label.value())
+                  : rule.name() == null ? " != ''" : " IS NOT NULL"));
+    }
+    return "WHEN "
+        + String.join(" AND ", tests)
+        + " THEN "
+        + (rule.name() != null ? bind(rule.name()) : label(requireNonNull(label).key()));
+  }
+
+  private String like(String column, List<String> patterns) {
+    return patterns.isEmpty()
+        ? "true"
+        : anyOf(
+            patterns.stream()
+                .map(
+                    pattern ->
+                        column
+                            + " LIKE "
+                            + bind(pattern.replaceAll("[!%_]", "!$0").replace('*', '%'))
+                            + " ESCAPE '!'"));
+  }
+
+  private String bind(Object value) {
+    String name = "filter" + parameters++;
+    query.bindByType(name, value, value.getClass());
+    return ":" + name;
+  }
+}

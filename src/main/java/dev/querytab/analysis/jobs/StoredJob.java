@@ -1,0 +1,129 @@
+package dev.querytab.analysis.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.usage.BillingClass;
+import dev.querytab.analysis.usage.CapacityBill;
+import dev.querytab.analysis.usage.StoreSummary;
+import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.model.facts.Location;
+import dev.querytab.pricing.BillingFacts;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.store.Sql;
+import java.math.BigDecimal;
+import java.net.URLEncoder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as the store has it.
+ *
+ * @param at its end, or the nearest to it that is known
+ * @param hasChildren whether it is a script whose statements count in its place
+ * @param summedJobs how many jobs it is the sum of; null for a single job
+ */
+public record StoredJob(
+    @Nullable String project,
+    String id,
+    @Nullable String parentId,
+    boolean done,
+    boolean hasChildren,
+    @Nullable Instant createdAt,
+    @Nullable Instant startedAt,
+    Instant at,
+    @Nullable String user,
+    BillingClass billing,
+    long charge,
+    @Nullable Long bytesBilled,
+    @Nullable Long bytesProcessed,
+    @Nullable Long slotMs,
+    @Nullable String errorMessage,
+    @Nullable String destination,
+    @Nullable String fingerprint,
+    @Nullable Long textId,
+    @Nullable String tool,
+    @Nullable String origin,
+    @Nullable String scheduler,
+    @Nullable Long summedJobs) {
+
+  static StoredJob read(ResultSet row, StoreSummary summary, CapacityBill bill)
+      throws SQLException {
+    BillingFacts facts = summary.billingClass(row.getInt("billing_class")).facts();
+    Instant at = Sql.instant(row.getLong("billed_us"));
+    Instant began =
+        requireNonNullElse(
+            Sql.instant(row, "started_us"), requireNonNullElse(Sql.instant(row, "created_us"), at));
+    CapacityBill.Part part = bill.partOf(facts.reservation(), began, at, row.getLong("slot_ms"));
+    Long fingerprint = Sql.number(row, "fingerprint");
+    return new StoredJob(
+        row.getString("project"),
+        row.getString("job_id"),
+        row.getString("parent_job_id"),
+        row.getBoolean("done"),
+        row.getBoolean("has_children"),
+        Sql.instant(row, "created_us"),
+        Sql.instant(row, "started_us"),
+        at,
+        row.getString("user_email"),
+        summary.tariff().of(facts, at, part.share()),
+        part.charge(),
+        Sql.number(row, "bytes_billed"),
+        Sql.number(row, "bytes_processed"),
+        Sql.number(row, "slot_ms"),
+        row.getString("error_message"),
+        row.getString("destination"),
+        fingerprint == null ? null : new Fingerprint(fingerprint).toString(),
+        Sql.number(row, "text_id"),
+        row.getString("tool"),
+        row.getString("origin"),
+        row.getString("scheduler"),
+        row.getString("summed_by") == null ? null : Sql.number(row, "job_count"));
+  }
+
+  public String location() {
+    return billing.facts().location();
+  }
+
+  /** Null if it is unknown, or not yet final. */
+  public @Nullable BigDecimal cost(Pricing pricing) {
+    if (!done || (billing.unpriced() && !hasChildren)) {
+      return null;
+    }
+    return hasChildren
+        ? BigDecimal.ZERO
+        : pricing
+            .money(
+                billing
+                    .rate()
+                    .units(requireNonNullElse(bytesBilled, 0L), requireNonNullElse(slotMs, 0L)))
+            .add(pricing.moneyOfCharge(charge));
+  }
+
+  public String outcome() {
+    String reason = billing.facts().errorReason();
+    if (!done) {
+      return "Running";
+    }
+    if (reason != null) {
+      return reason.equals("stopped") ? "Cancelled" : "Failed";
+    }
+    return billing.cacheHit() ? "Cache hit" : "Done";
+  }
+
+  /** Null for a sum, and without a project, which the link needs. */
+  public @Nullable String consoleUrl() {
+    if (project == null || summedJobs != null) {
+      return null;
+    }
+    return "https://console.cloud.google.com/bigquery?project="
+        + URLEncoder.encode(project, UTF_8)
+        + "&j=bq:"
+        + Location.display(location())
+        + ":"
+        + URLEncoder.encode(id, UTF_8)
+        + "&page=queryresults";
+  }
+}

@@ -1,0 +1,93 @@
+package dev.querytab.analysis.recurring;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.CoveredTime;
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.StoreSummary;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.time.Period;
+import dev.querytab.pricing.Pricing;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The 30 days up to some time, by default that of the newest job.
+ *
+ * @param days the days that they fall on
+ */
+public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary summary) {
+  public static Last30Days of(
+      ReadSession session, List<Condition> conditions, boolean withCacheMisses) {
+    long quarter = Period.QUARTER.toSeconds();
+    Instant end =
+        Instant.ofEpochSecond(
+            (session.summary().newest().getEpochSecond() / quarter + 1) * quarter);
+    return endingAt(end, session, conditions, withCacheMisses);
+  }
+
+  public static Last30Days endingAt(
+      Instant end, ReadSession session, List<Condition> conditions, boolean withCacheMisses) {
+    Instant start = end.minus(Duration.ofDays(RunRate.MONTH));
+    ZoneId zone = session.settings().zone();
+    Filter days =
+        new Filter(
+            new Period(
+                LocalDate.ofInstant(start, zone),
+                LocalDate.ofInstant(end.minusSeconds(1), zone),
+                zone),
+            conditions);
+    return new Last30Days(
+        end,
+        days,
+        session
+            .select(session.cube(days, withCacheMisses), days)
+            .within(ImmutableRangeSet.of(Range.closedOpen(start, end))),
+        session.summary());
+  }
+
+  /** The work that is still being run, costliest first. */
+  public List<RecurringWork> works(Pricing pricing) {
+    return RecurringWorkFinder.of(this, coveredByPlace(), pricing);
+  }
+
+  /** Of the work that each profile belongs to; null for a one-off of over a week ago. */
+  public IntFunction<@Nullable RunRate> paces() {
+    return RecurringWorkFinder.pacesByProfile(this, coveredByPlace());
+  }
+
+  private Function<JobGroup, CoveredTime> coveredByPlace() {
+    Map<List<Condition>, CoveredTime> byPlace = new HashMap<>();
+    return group ->
+        byPlace.computeIfAbsent(
+            List.of(
+                new Condition(Dimension.Kind.PROJECT.dimension(), group.project()),
+                new Condition(
+                    Dimension.Kind.LOCATION.dimension(), group.billing().facts().location())),
+            this::covered);
+  }
+
+  /** Where jobs are too few to show when their files begin and end, it is all since the first. */
+  private CoveredTime covered(List<Condition> place) {
+    Range<Instant> month = Range.closedOpen(end.minus(Duration.ofDays(RunRate.MONTH)), end);
+    Coverage coverage = new Coverage(summary.spans(), new Filter(days.period(), place));
+    return new CoveredTime(
+        coverage.sparse()
+            ? ImmutableRangeSet.of(Range.atLeast(summary.oldest().minus(Period.QUARTER)))
+                .subRangeSet(month)
+            : coverage.completePart(month, true));
+  }
+}

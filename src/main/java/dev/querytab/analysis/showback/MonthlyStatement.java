@@ -1,0 +1,159 @@
+package dev.querytab.analysis.showback;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.model.facts.ChargeKind;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Months;
+import dev.querytab.model.time.Period;
+import java.math.BigDecimal;
+import java.time.YearMonth;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A month's cost, shared among the teams.
+ *
+ * @param period the month, as far as there is data
+ * @param toDate whether the data ends before the month does
+ * @param teams costliest first, and then the rows for no team and for idle capacity
+ */
+public record MonthlyStatement(
+    YearMonth month,
+    Period period,
+    List<Team> teams,
+    boolean toDate,
+    Gaps gaps,
+    List<String> notes) {
+  /** The largest kind of gap in the period's jobs and reservations' bills, before its open end. */
+  public enum Gaps {
+    NONE,
+    PARTS_OF_DAYS,
+    DAYS
+  }
+
+  /** Why a line is its team's. */
+  public enum Basis {
+    JOBS("its jobs"),
+    TEAM_UNKNOWN("jobs whose team is unknown, for lack of a column"),
+    PROJECT_RULE("by a rule for this project"),
+    MAIN_WRITER("datasets that it spends most on writing"),
+    NONE("datasets with no rule, and no team as main writer");
+
+    private final String words;
+
+    Basis(String words) {
+      this.words = words;
+    }
+
+    public String words() {
+      return words;
+    }
+  }
+
+  /**
+   * One kind of charge in one project and location.
+   *
+   * @param cost of what could be priced; null if nothing could
+   * @param quantity TiB billed, slot-hours used or GiB-months
+   * @param unpriced the jobs or datasets that are not wholly in the cost
+   */
+  public record Line(
+      @Nullable String team,
+      @Nullable String project,
+      String location,
+      ChargeKind kind,
+      Basis basis,
+      @Nullable BigDecimal cost,
+      boolean estimated,
+      BigDecimal quantity,
+      long unpriced) {
+    public String unit() {
+      return kind == ChargeKind.ANALYSIS
+          ? "TiB"
+          : kind == ChargeKind.CAPACITY ? "Slot-Hours" : "GiB-Months";
+    }
+  }
+
+  /**
+   * One team's lines, or everyone's. A sum is null if it is unknown.
+   *
+   * @param key null for what no team owns
+   */
+  public record Team(
+      @Nullable String key,
+      List<Line> lines,
+      @Nullable BigDecimal compute,
+      @Nullable BigDecimal storage) {
+    public String name() {
+      return requireNonNullElse(key, Dimension.Kind.TEAM.dimension().unattributed());
+    }
+
+    /** Of the parts that are known. */
+    public @Nullable BigDecimal cost() {
+      BigDecimal sum = sum(Stream.of(compute, storage));
+      return lines.isEmpty() || lines.stream().anyMatch(line -> line.cost() != null) ? sum : null;
+    }
+
+    public boolean estimated() {
+      return lines.stream().anyMatch(Line::estimated);
+    }
+
+    public long unpricedJobs() {
+      return lines.stream()
+          .filter(line -> line.kind() != ChargeKind.STORAGE)
+          .mapToLong(Line::unpriced)
+          .sum();
+    }
+  }
+
+  public List<Line> lines() {
+    return teams.stream().flatMap(team -> team.lines().stream()).toList();
+  }
+
+  public Team total() {
+    return new Team(
+        null,
+        lines(),
+        sum(teams.stream().map(Team::compute)),
+        sum(teams.stream().map(Team::storage)));
+  }
+
+  public String headline(Formats formats) {
+    Team total = total();
+    String when = Months.name(month) + (toDate ? " to date" : "");
+    if (total.cost() == null) {
+      return "There is no cost to show for " + Months.name(month) + ".";
+    }
+    BigDecimal ofUnknownTeam =
+        sum(lines().stream().filter(line -> line.basis() == Basis.TEAM_UNKNOWN).map(Line::cost));
+    String lacking =
+        switch (gaps) {
+          case DAYS -> ", with days missing";
+          case PARTS_OF_DAYS -> ", with parts of days missing";
+          case NONE ->
+              lines().stream().anyMatch(line -> line.unpriced() > 0)
+                  ? ", without what is unpriced"
+                  : "";
+        };
+    return (total.storage() == null
+            ? "Compute"
+            : total.compute() == null ? "Storage" : "Compute and storage")
+        + " cost "
+        + formats.money(total.cost(), total.estimated())
+        + " in "
+        + when
+        + lacking
+        + "."
+        + (ofUnknownTeam == null
+            ? ""
+            : " The team of " + formats.money(ofUnknownTeam) + " of it is unknown.");
+  }
+
+  static @Nullable BigDecimal sum(Stream<@Nullable BigDecimal> amounts) {
+    return amounts.filter(Objects::nonNull).reduce(BigDecimal::add).orElse(null);
+  }
+}

@@ -1,0 +1,293 @@
+package dev.querytab.analysis.showback;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Range;
+import dev.querytab.analysis.explain.StoredDays;
+import dev.querytab.analysis.invoice.ComputeParts;
+import dev.querytab.analysis.showback.MonthlyStatement.Line;
+import dev.querytab.analysis.showback.MonthlyStatement.Team;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.SpendNotes;
+import dev.querytab.analysis.storagecost.StorageCharge;
+import dev.querytab.analysis.storagecost.StorageCosts;
+import dev.querytab.analysis.usage.BillingClass;
+import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.DimensionIndex;
+import dev.querytab.analysis.usage.GroupSums;
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Totals;
+import dev.querytab.model.facts.ChargeKind;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Months;
+import dev.querytab.model.time.Period;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.store.coverage.CollectionOmissions;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Draws up a month's statement, in the configured zone. */
+public final class Showback {
+  private static final BigDecimal MS_PER_HOUR = BigDecimal.valueOf(3_600_000);
+
+  private record Shelf(StorageOwners.Owner owner, @Nullable String project, String location) {}
+
+  private final ReadSession session;
+  private final Optional<Range<LocalDate>> extent;
+
+  public Showback(ReadSession session) {
+    this.session = session;
+    this.extent = StoredDays.of(session, session.settings().zone());
+  }
+
+  /** Those with any data, newest first. */
+  public List<YearMonth> months() {
+    return extent
+        .map(
+            days ->
+                Stream.iterate(
+                        YearMonth.from(days.upperEndpoint()),
+                        month -> !month.atEndOfMonth().isBefore(days.lowerEndpoint()),
+                        month -> month.minusMonths(1))
+                    .toList())
+        .orElse(List.of());
+  }
+
+  /** The one before that of the newest data, if it has any, or else the last with jobs. */
+  public YearMonth usualMonth() {
+    List<YearMonth> months = months();
+    if (months.isEmpty()) {
+      return YearMonth.now(session.settings().zone());
+    }
+    return Collections.min(
+        List.of(months.get(Math.min(1, months.size() - 1)), YearMonth.from(session.newestDay())));
+  }
+
+  public MonthlyStatement of(YearMonth month) {
+    Period whole = Months.period(month, session.settings().zone());
+    if (!months().contains(month)) {
+      return new MonthlyStatement(
+          month,
+          whole,
+          List.of(),
+          false,
+          MonthlyStatement.Gaps.DAYS,
+          List.of("The store has no jobs or table sizes from " + Months.name(month) + "."));
+    }
+    Period period = StoredDays.soFar(session, whole);
+    Spend spend = new Spend(session, Filter.all(period));
+    StorageOwners owners = new StorageOwners(session.settings().attribution().teams());
+    List<Line> compute = compute(spend, owners);
+    List<Line> storage = storage(period, owners);
+    boolean computeKnown = spend.total().cost() != null;
+    boolean teamsKnown =
+        compute.stream().noneMatch(line -> line.basis() == MonthlyStatement.Basis.TEAM_UNKNOWN);
+    boolean storageKnown = storage.stream().anyMatch(line -> line.cost() != null);
+
+    Map<Optional<String>, List<Line>> byTeam =
+        Stream.concat(compute.stream(), storage.stream())
+            .sorted(
+                Comparator.comparing(
+                        Line::cost, Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder()))
+                    .thenComparing(
+                        line ->
+                            line.project()
+                                + " "
+                                + line.location()
+                                + " "
+                                + line.kind()
+                                + " "
+                                + line.basis()))
+            .collect(Collectors.groupingBy(line -> Optional.ofNullable(line.team())));
+    List<Team> teams =
+        byTeam.entrySet().stream()
+            .map(
+                team ->
+                    new Team(
+                        team.getKey().orElse(null),
+                        team.getValue(),
+                        sum(team.getValue(), false, computeKnown && teamsKnown),
+                        sum(team.getValue(), true, storageKnown)))
+            .sorted(
+                Comparator.comparing((Team team) -> JobGroup.IDLE.equals(team.key()))
+                    .thenComparing(team -> team.key() == null)
+                    .thenComparing(
+                        Team::cost, Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder()))
+                    .thenComparing(Team::name))
+            .toList();
+    return new MonthlyStatement(
+        month,
+        period,
+        teams.isEmpty() && computeKnown
+            ? List.of(new Team(null, List.of(), BigDecimal.ZERO, null))
+            : teams,
+        StoredDays.endsWithinMonth(spend),
+        computeKnown ? gaps(spend) : MonthlyStatement.Gaps.NONE,
+        notes(spend, storage, storageKnown));
+  }
+
+  private MonthlyStatement.Gaps gaps(Spend spend) {
+    if (spend.daysWithData() < spend.days().size()) {
+      return MonthlyStatement.Gaps.DAYS;
+    }
+    LocalDate newest = extent.orElseThrow().upperEndpoint();
+    return spend.days().stream()
+            .anyMatch(day -> day.extent() == Coverage.Extent.PARTIAL && day.day().isBefore(newest))
+        ? MonthlyStatement.Gaps.PARTS_OF_DAYS
+        : MonthlyStatement.Gaps.NONE;
+  }
+
+  /** A team without lines spent nothing, provided that anything is known at all. */
+  private static @Nullable BigDecimal sum(List<Line> lines, boolean storage, boolean known) {
+    List<Line> own =
+        lines.stream().filter(line -> (line.kind() == ChargeKind.STORAGE) == storage).toList();
+    return own.isEmpty() && known
+        ? BigDecimal.ZERO
+        : MonthlyStatement.sum(own.stream().map(Line::cost));
+  }
+
+  private static List<Line> compute(Spend spend, StorageOwners owners) {
+    Cube cube = spend.usage().cube();
+    DimensionIndex teams = cube.keys(Dimension.Kind.TEAM.dimension());
+    GroupSums all = spend.usage().byProfile();
+    List<Line> lines = new ArrayList<>();
+    for (GroupSums.Group team : all.top(Dimension.Kind.TEAM.dimension(), Spend.ALL_ROWS)) {
+      int code = teams.codeOf(team.key());
+      GroupSums own = all.where(profile -> teams.of(profile) == code);
+      owners.addJobs(team.key(), own);
+      GroupSums billed = own.where(profile -> billable(cube.billing(profile)));
+      lines.addAll(
+          lines(
+              cube,
+              team.key(),
+              MonthlyStatement.Basis.JOBS,
+              billed.where(profile -> !spend.teamIsUnknown(profile))));
+      lines.addAll(
+          lines(
+              cube,
+              team.key(),
+              MonthlyStatement.Basis.TEAM_UNKNOWN,
+              billed.where(spend::teamIsUnknown)));
+    }
+    return lines;
+  }
+
+  private static List<Line> lines(
+      Cube cube, @Nullable String team, MonthlyStatement.Basis basis, GroupSums jobs) {
+    List<Line> lines = new ArrayList<>();
+    for (ComputeParts.Part part : ComputeParts.of(cube, jobs)) {
+      for (GroupSums.Group project :
+          part.sums().top(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
+        Totals totals = project.totals();
+        BigDecimal quantity =
+            part.kind() == ChargeKind.ANALYSIS
+                ? BigDecimal.valueOf(requireNonNullElse(totals.bytesBilled(), 0L))
+                    .divide(BigDecimal.valueOf(Pricing.TIB), MathContext.DECIMAL64)
+                : BigDecimal.valueOf(requireNonNullElse(totals.slotMs(), 0L))
+                    .divide(MS_PER_HOUR, MathContext.DECIMAL64);
+        lines.add(
+            new Line(
+                team,
+                JobGroup.IDLE.equals(project.key()) ? null : project.key(),
+                part.location(),
+                part.kind(),
+                basis,
+                totals.cost(),
+                totals.estimated(),
+                quantity,
+                totals.unpricedJobs()));
+      }
+    }
+    return lines;
+  }
+
+  /** Free jobs would add lines of nothing, and bytes that nobody paid for. */
+  private static boolean billable(BillingClass billing) {
+    return billing.reserved() || billing.unpriced() || billing.rate().sku() != null;
+  }
+
+  private List<Line> storage(Period period, StorageOwners owners) {
+    StorageCosts costs = new StorageCosts(session);
+    Map<String, StorageOwners.Owner> known = new HashMap<>();
+    Map<Shelf, List<StorageCharge>> shelves =
+        period.days().stream()
+            .flatMap(day -> costs.on(day).stream())
+            .collect(
+                Collectors.groupingBy(
+                    charge ->
+                        new Shelf(
+                            known.computeIfAbsent(charge.name(), name -> owners.of(charge)),
+                            charge.project(),
+                            charge.location())));
+    YearMonth month = YearMonth.from(period.from());
+    List<Line> lines = new ArrayList<>();
+    shelves.forEach(
+        (shelf, charges) -> {
+          List<StorageCharge> priced =
+              charges.stream().filter(charge -> charge.monthly() != null).toList();
+          BigDecimal monthly = MonthlyStatement.sum(priced.stream().map(StorageCharge::monthly));
+          BigDecimal gib =
+              requireNonNullElse(
+                  MonthlyStatement.sum(priced.stream().map(StorageCharge::gib)), BigDecimal.ZERO);
+          lines.add(
+              new Line(
+                  shelf.owner().team(),
+                  shelf.project(),
+                  shelf.location(),
+                  ChargeKind.STORAGE,
+                  shelf.owner().basis(),
+                  monthly == null ? null : StorageCharge.perDay(monthly, month),
+                  priced.stream().anyMatch(charge -> charge.source() != StorageCharge.Source.USAGE),
+                  StorageCharge.perDay(gib, month),
+                  charges.stream()
+                      .filter(charge -> charge.monthly() == null)
+                      .map(StorageCharge::dataset)
+                      .distinct()
+                      .count()));
+        });
+    return lines;
+  }
+
+  private List<String> notes(Spend spend, List<Line> storage, boolean storageKnown) {
+    List<String> notes = new ArrayList<>(SpendNotes.of(spend));
+    SpendNotes.ofTeams(spend).ifPresent(note -> notes.add(0, note));
+    new StorageCosts(session).withoutSizes(spend.filter(), spend.projects()).ifPresent(notes::add);
+    notes.addAll(
+        CollectionOmissions.STORAGE_BY_DAY.notes(
+            session.handle(), spend.filter().period().range()));
+    long unpriced = storage.stream().mapToLong(Line::unpriced).sum();
+    if (unpriced > 0) {
+      notes.add(
+          "Not in the total, for some or all days: "
+              + Formats.count(unpriced, "dataset")
+              + " without a known size, billing model or price.");
+    }
+    notes.add(
+        storageKnown
+            ? "Storage is " + new StorageCosts(session).basis(spend.filter()) + "."
+            : "The cost of storage is unknown, and not in the total.");
+    if (storageKnown) {
+      notes.add(
+          "A dataset goes to the team that a rule gives its project, or else to the team that spent most on writing it this month.");
+    }
+    notes.add(
+        "Not in the statement: streaming, the free tier, credits, taxes and BigQuery's other charges. The invoice has them.");
+    return notes;
+  }
+}

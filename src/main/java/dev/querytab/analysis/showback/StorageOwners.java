@@ -1,0 +1,61 @@
+package dev.querytab.analysis.showback;
+
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.storagecost.StorageCharge;
+import dev.querytab.analysis.usage.GroupSums;
+import dev.querytab.analysis.usage.Totals;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.NamingRule;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each dataset a team: by the rules that name its project, or else by who spends most on
+ * writing it.
+ */
+final class StorageOwners {
+  /** The team is null if there is none. */
+  record Owner(@Nullable String team, MonthlyStatement.Basis basis) {}
+
+  private record Writer(@Nullable String team, Totals totals) {}
+
+  /** Loads are free, so between writers that spent the same, the busier wins. */
+  private static final Comparator<Writer> BY_SPEND =
+      Comparator.comparing((Writer writer) -> writer.totals().pricedCost())
+          .thenComparingLong(writer -> writer.totals().jobs())
+          .thenComparing(Writer::team, Comparator.nullsFirst(Comparator.<String>reverseOrder()));
+
+  private final List<NamingRule> rules;
+  private final Map<String, Writer> writers = new HashMap<>();
+
+  StorageOwners(List<NamingRule> rules) {
+    this.rules = rules.stream().filter(rule -> !rule.projects().isEmpty()).toList();
+  }
+
+  void addJobs(@Nullable String team, GroupSums jobs) {
+    for (GroupSums.Group written :
+        jobs.top(Dimension.Kind.WRITTEN_DATASET.dimension(), Spend.ALL_ROWS)) {
+      if (written.key() != null) {
+        writers.merge(
+            written.key(),
+            new Writer(team, written.totals()),
+            (one, other) -> BY_SPEND.compare(one, other) >= 0 ? one : other);
+      }
+    }
+  }
+
+  Owner of(StorageCharge dataset) {
+    // A dataset has no user or job label, so a rule that asks for either does not match.
+    String team = NamingRule.first(rules, null, dataset.project(), Map.of());
+    if (team != null) {
+      return new Owner(team, MonthlyStatement.Basis.PROJECT_RULE);
+    }
+    Writer writer = writers.get(dataset.name());
+    return writer == null || writer.team() == null
+        ? new Owner(null, MonthlyStatement.Basis.NONE)
+        : new Owner(writer.team(), MonthlyStatement.Basis.MAIN_WRITER);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.querytab.analysis.spend;
+
+import dev.querytab.analysis.usage.Coverage.Extent;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The time that a spend figure lacks, in sentences. */
+final class GapNotes {
+  private GapNotes() {}
+
+  /** The days, projects and reservations' bills that are not collected. */
+  static List<String> missing(Spend spend) {
+    Period period = spend.filter().period();
+    List<String> notes = new ArrayList<>();
+    long missing = spend.days().size() - spend.daysWithData();
+    if (missing > 0) {
+      notes.add(
+          "No data for "
+              + Formats.count(missing)
+              + " of "
+              + Formats.count(spend.days().size(), "day")
+              + "; their cost is unknown, and not in the total.");
+    }
+    List<LocalDate> billOnly = daysWithData(spend, day -> !spend.hasJobData(day));
+    if (!billOnly.isEmpty()) {
+      notes.add(
+          "No jobs are collected for "
+              + Formats.count(billOnly.size(), "day")
+              + ". Their capacity bill shows as idle, and their on-demand cost is unknown.");
+    }
+    List<LocalDate> unbilled = unbilledDays(spend);
+    if (!unbilled.isEmpty() && !isOnlyNewest(unbilled, spend)) {
+      notes.add(withoutBill(unbilled));
+    }
+    List<String> behind = spend.coverage().sourcesBehind(period);
+    if (!behind.isEmpty()) {
+      notes.add(
+          "Less of this period is collected for " + Formats.some(behind) + " than for the rest.");
+    }
+    return notes;
+  }
+
+  /** The least weighty of them, since today is always partial, and its bill trails its jobs. */
+  static List<String> minor(Spend spend) {
+    List<String> notes = new ArrayList<>();
+    List<LocalDate> unbilled = unbilledDays(spend);
+    if (isOnlyNewest(unbilled, spend)) {
+      notes.add(withoutBill(unbilled));
+    }
+    List<LocalDate> partial = daysWithData(spend, day -> day.extent() == Extent.PARTIAL);
+    if (!partial.isEmpty()) {
+      notes.add("Collected only in part: " + named(partial) + ".");
+    }
+    return notes;
+  }
+
+  private static String withoutBill(List<LocalDate> days) {
+    return "A reservation's bill is not collected for all of "
+        + named(days)
+        + ", so the total lacks the idle slots of the hours without it.";
+  }
+
+  private static boolean isOnlyNewest(List<LocalDate> days, Spend spend) {
+    return days.equals(List.of(spend.filter().period().dayOf(spend.session().summary().newest())));
+  }
+
+  private static List<LocalDate> unbilledDays(Spend spend) {
+    Period period = spend.filter().period();
+    return daysWithData(
+        spend, day -> spend.withoutBill().intersects(period.day(day.day()).range()));
+  }
+
+  private static List<LocalDate> daysWithData(Spend spend, Predicate<DaySpend> test) {
+    return spend.days().stream()
+        .filter(day -> day.extent() != Extent.MISSING && test.test(day))
+        .map(DaySpend::day)
+        .toList();
+  }
+
+  private static String named(List<LocalDate> days) {
+    return days.size() == 1 ? Formats.day(days.get(0)) : Formats.count(days.size(), "day");
+  }
+}

@@ -1,0 +1,42 @@
+package dev.querytab.analysis.spend;
+
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.CoveredTime;
+import dev.querytab.analysis.usage.JobGroup;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * The covered time of each project, so that one which starts or stops need not hold up the others.
+ * Idle capacity, and jobs of a project without a source of its own, go by {@link
+ * Coverage#OTHER_PROJECTS}.
+ */
+public record ProjectCoverage(Map<String, CoveredTime> times) {
+  /** From each project's complete time, less its own gaps and those that all share. */
+  static ProjectCoverage of(
+      Map<String, RangeSet<Instant>> complete,
+      Map<String, RangeSet<Instant>> ownGaps,
+      RangeSet<Instant> sharedGaps) {
+    Map<String, RangeSet<Instant>> times = new HashMap<>(complete);
+    RangeSet<Instant> any = TreeRangeSet.create();
+    complete.values().forEach(any::addAll);
+    RangeSet<Instant> others = times.computeIfAbsent(Coverage.OTHER_PROJECTS, key -> any);
+    ownGaps.forEach((project, gaps) -> times.getOrDefault(project, others).removeAll(gaps));
+    Map<String, CoveredTime> covered = new HashMap<>();
+    times.forEach(
+        (project, time) -> {
+          time.removeAll(sharedGaps);
+          covered.put(project, new CoveredTime(time));
+        });
+    return new ProjectCoverage(covered);
+  }
+
+  /** The one among {@link #times} that these jobs go by. */
+  public String keyOf(JobGroup group) {
+    String project = group.project();
+    return project != null && times.containsKey(project) ? project : Coverage.OTHER_PROJECTS;
+  }
+}

@@ -1,0 +1,177 @@
+package dev.querytab.analysis.storagecost;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.model.facts.BillingModel;
+import dev.querytab.model.facts.Datasets;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Identifiers;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.pricing.Sku;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Recommends the other billing model only where the saving is worth having and has held. */
+final class BillingModelAdvisor {
+  private static final BigDecimal MIN_SAVING_USD = new BigDecimal("5");
+  private static final BigDecimal MIN_SHARE = new BigDecimal("0.10");
+  private static final int LOCK_DAYS = 14;
+
+  private final Pricing pricing;
+  private final Formats formats;
+
+  BillingModelAdvisor(Pricing pricing, Formats formats) {
+    this.pricing = pricing;
+    this.formats = formats;
+  }
+
+  /** The history is in order, and ends with the present. */
+  BillingModelAdvice advise(List<DatasetDay> history) {
+    DatasetDay now = history.get(history.size() - 1);
+    BillingModelCosts costs = now.costs(pricing);
+    if (Datasets.isTemporary(now.dataset())) {
+      return stay("BigQuery's own dataset for temporary tables.");
+    }
+    // Logical is the default, so it is what a dataset of unknown model most likely has.
+    BillingModel model = requireNonNullElse(now.model(), BillingModel.LOGICAL);
+    BigDecimal saving = costs.savingFrom(model);
+    if (saving == null) {
+      return couldNotCheck(whyUnpriced(now), null);
+    }
+    if (now.bytes().failSafe() == null) {
+      return couldNotCheck(
+          "Fail-safe bytes were not exported, so the physical cost is a lower bound.", null);
+    }
+    String objection = objection(history, model, saving);
+    if (now.model() == null) {
+      return couldNotCheck(
+          "Its present model is unknown. If it is logical, the default: "
+              + (objection != null
+                  ? objection
+                  : "physical saves " + formats.money(saving) + " a month." + withoutProject(now)),
+          objection == null ? statement(now, model.other()) : null);
+    }
+    if (objection != null) {
+      return stay(objection);
+    }
+    String evidence =
+        history.size() == 1
+            ? "the only snapshot so far"
+            : "all " + history.size() + " snapshots since " + Formats.day(history.get(0).day());
+    return new BillingModelAdvice(
+        BillingModelAdvice.Verdict.SWITCH,
+        title(model.other())
+            + " billing is cheaper in "
+            + evidence
+            + "."
+            + lock(history)
+            + withoutProject(now),
+        saving,
+        statement(now, model.other()));
+  }
+
+  private @Nullable String objection(
+      List<DatasetDay> history, BillingModel model, BigDecimal saving) {
+    DatasetDay now = history.get(history.size() - 1);
+    if (saving.signum() <= 0) {
+      return "Already on the cheaper model.";
+    }
+    BigDecimal floor = MIN_SAVING_USD.multiply(pricing.terms().perUsd());
+    if (saving.compareTo(floor) < 0
+        || saving.compareTo(requireNonNull(now.costs(pricing).under(model)).multiply(MIN_SHARE))
+            < 0) {
+      return "The saving is under "
+          + formats.money(floor)
+          + " a month or 10%, too little for a 14-day lock.";
+    }
+    long against =
+        history.stream()
+            .map(day -> day.costs(pricing).savingFrom(model))
+            .filter(then -> then != null && then.signum() < 0)
+            .count();
+    if (against > 0) {
+      return "The cheaper model flips: switching would have cost more in "
+          + against
+          + " of "
+          + history.size()
+          + " snapshots.";
+    }
+    BigDecimal onCopies =
+        BillingModelCosts.of(pricing, now.location(), now.copyBytes()).savingFrom(model);
+    if (onCopies == null || saving.add(onCopies).signum() <= 0) {
+      return "Its clones and snapshots, whose billed size is unknown, could undo the saving.";
+    }
+    return null;
+  }
+
+  private static String lock(List<DatasetDay> history) {
+    DatasetDay now = history.get(history.size() - 1);
+    for (int index = history.size() - 1; index > 0; index--) {
+      BillingModel before = history.get(index - 1).model();
+      if (before != null && before != now.model()) {
+        LocalDate free = history.get(index).day().plusDays(LOCK_DAYS);
+        return free.isAfter(now.day())
+            ? " Its model changed lately, so it may be locked until " + Formats.day(free) + "."
+            : "";
+      }
+    }
+    return "";
+  }
+
+  private String whyUnpriced(DatasetDay now) {
+    if (now.tables() == 0) {
+      return "It holds only clones and snapshots, whose billed size TABLE_STORAGE does not show.";
+    }
+    List<String> settings =
+        Arrays.stream(Sku.values())
+            .filter(
+                sku ->
+                    sku.key().endsWith("gib-month")
+                        && pricing.prices().find(now.location(), sku).isEmpty())
+            .map(sku -> sku.setting(now.location()))
+            .toList();
+    return settings.isEmpty()
+        ? "Its logical or physical bytes were not exported."
+        : "There is no storage price for "
+            + Location.display(now.location())
+            + ". Set "
+            + String.join(", ", settings)
+            + ".";
+  }
+
+  private static String withoutProject(DatasetDay dataset) {
+    return dataset.project() == null
+        ? " For the statement, import its sizes again with --project."
+        : "";
+  }
+
+  /** Null without the project, since it would alter a namesake in whichever project ran it. */
+  private static @Nullable String statement(DatasetDay dataset, BillingModel model) {
+    if (dataset.project() == null) {
+      return null;
+    }
+    return "ALTER SCHEMA "
+        + Identifiers.quote(dataset.name())
+        + " SET OPTIONS (storage_billing_model = '"
+        + model
+        + "');";
+  }
+
+  private static String title(BillingModel model) {
+    return model == BillingModel.LOGICAL ? "Logical" : "Physical";
+  }
+
+  private static BillingModelAdvice stay(String reason) {
+    return new BillingModelAdvice(BillingModelAdvice.Verdict.STAY, reason, null, null);
+  }
+
+  private static BillingModelAdvice couldNotCheck(String reason, @Nullable String statement) {
+    return new BillingModelAdvice(
+        BillingModelAdvice.Verdict.COULD_NOT_CHECK, reason, null, statement);
+  }
+}

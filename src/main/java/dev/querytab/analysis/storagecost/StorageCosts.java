@@ -1,0 +1,160 @@
+package dev.querytab.analysis.storagecost;
+
+import com.google.common.collect.Range;
+import dev.querytab.analysis.storagecost.StorageCharge.Source;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What storage cost day by day: by Google's usage history where we have it, and by snapshots where
+ * not.
+ */
+public final class StorageCosts {
+  private static final int MONTHS_KEPT = 6;
+
+  /** Kept by a server until BigQuery says something new. */
+  private record Loaded(Map<YearMonth, List<List<StorageCharge>>> months) {}
+
+  private final ReadSession session;
+
+  public StorageCosts(ReadSession session) {
+    this.session = session;
+  }
+
+  /** Every dataset's. Empty if we know of no storage. */
+  public List<StorageCharge> on(LocalDate day) {
+    Map<YearMonth, List<List<StorageCharge>>> months =
+        session
+            .deriveFromFacts(Loaded.class, unused -> new Loaded(new ConcurrentHashMap<>()))
+            .months();
+    YearMonth wanted = YearMonth.from(day);
+    if (months.size() >= MONTHS_KEPT && !months.containsKey(wanted)) {
+      months.keySet().stream().min(Comparator.naturalOrder()).ifPresent(months::remove);
+    }
+    return months
+        .computeIfAbsent(wanted, month -> StorageMonth.load(session, month))
+        .get(day.getDayOfMonth() - 1);
+  }
+
+  /** From the first day with a record of any kind to the last. */
+  public Optional<Range<LocalDate>> extent() {
+    return session
+        .query("analysis/storagecost/extent")
+        .map(
+            (row, context) ->
+                Range.closed(
+                    LocalDate.parse(row.getString("oldest")),
+                    LocalDate.parse(row.getString("newest"))))
+        .findOne();
+  }
+
+  /** From the first of a month through this day of it; null as for one day. */
+  public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
+    return cost(filter, through.withDayOfMonth(1), through);
+  }
+
+  /** One day's cost, of what could be priced; null if nothing could, or passes the filter. */
+  public @Nullable BigDecimal costOn(Filter filter, LocalDate day) {
+    return cost(filter, day, day);
+  }
+
+  /** How many datasets are not wholly in the cost of the filter's days. */
+  public long unpriced(Filter filter) {
+    return filter.period().days().stream()
+        .flatMap(day -> passing(filter, day).stream())
+        .filter(charge -> charge.monthly() == null)
+        .map(StorageCharge::name)
+        .distinct()
+        .count();
+  }
+
+  /**
+   * A note on those of these projects that the storage of the filter's days lacks, if it has any.
+   */
+  public Optional<String> withoutSizes(Filter filter, List<String> projects) {
+    Set<@Nullable String> sized = new HashSet<>();
+    filter
+        .period()
+        .days()
+        .forEach(day -> passing(filter, day).forEach(charge -> sized.add(charge.project())));
+    List<String> lacking = projects.stream().filter(project -> !sized.contains(project)).toList();
+    boolean someDatasets = !filter.allows(Dimension.Kind.DATASET, null);
+    return sized.isEmpty() || sized.contains(null) || someDatasets || lacking.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "There are jobs but no table sizes for "
+                + Formats.some(lacking)
+                + ", so any storage there is not in the total.");
+  }
+
+  /** Both days are of one month. */
+  private @Nullable BigDecimal cost(Filter filter, LocalDate from, LocalDate through) {
+    return from.datesUntil(through.plusDays(1))
+        .flatMap(day -> passing(filter, day).stream())
+        .map(StorageCharge::monthly)
+        .filter(Objects::nonNull)
+        .reduce(BigDecimal::add)
+        .map(monthly -> StorageCharge.perDay(monthly, YearMonth.from(through)))
+        .orElse(null);
+  }
+
+  /** What the cost of the filter's period rests on. It reads on from "Storage is". */
+  public String basis(Filter filter) {
+    int measured = 0;
+    int partly = 0;
+    Set<Source> sources = EnumSet.noneOf(Source.class);
+    for (LocalDate day : filter.period().days()) {
+      Set<Source> ofDay = EnumSet.noneOf(Source.class);
+      passing(filter, day).forEach(charge -> ofDay.add(charge.source()));
+      ofDay.remove(Source.NONE);
+      measured += ofDay.equals(Set.of(Source.USAGE)) ? 1 : 0;
+      partly += ofDay.contains(Source.USAGE) ? 1 : 0;
+      sources.addAll(ofDay);
+    }
+    if (sources.isEmpty()) {
+      return Formats.UNKNOWN;
+    }
+    String history = "from Google's daily usage history";
+    String estimate =
+        "estimated from "
+            + (!sources.contains(Source.NEAREST_USAGE)
+                ? "daily snapshots"
+                : sources.contains(Source.SNAPSHOT)
+                    ? "snapshots and the nearest day's usage"
+                    : "the nearest day's usage");
+    if (partly == 0) {
+      return estimate;
+    }
+    String days =
+        measured == filter.period().length()
+            ? ""
+            : partly > measured
+                ? " where we have it"
+                : " for " + measured + " of " + Formats.count(filter.period().length(), "day");
+    return history + days + (sources.size() == 1 ? "" : ", and otherwise " + estimate);
+  }
+
+  private List<StorageCharge> passing(Filter filter, LocalDate day) {
+    if (!StorageHistory.appliesTo(filter)) {
+      return List.of();
+    }
+    return filter.conditions().isEmpty()
+        ? on(day)
+        : on(day).stream().filter(charge -> charge.passes(filter)).toList();
+  }
+}

@@ -1,0 +1,118 @@
+package dev.querytab.analysis.storagecost;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import dev.querytab.analysis.recurring.RunHistory;
+import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.usage.CoveredTime;
+import dev.querytab.model.catalog.StreamedDay;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.pricing.Sku;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What streaming into tables costs. */
+public final class StreamingCosts {
+  /** Each month's first bytes through the Storage Write API are free to a billing account. */
+  private static final long FREE_WRITE_BYTES = 2 * Pricing.TIB;
+
+  private static final long LEAST_ROW_BYTES = 1024;
+
+  private final Pricing pricing;
+  private final double paidWriteShare;
+
+  /** The free bytes are shared among the tables, by their part of these 30 days' writes. */
+  public StreamingCosts(Pricing pricing, List<StreamedDay> month) {
+    this.pricing = pricing;
+    double written =
+        month.stream()
+            .filter(day -> day.api() == StreamedDay.Api.STORAGE_WRITE)
+            .mapToDouble(StreamedDay::bytes)
+            .sum();
+    this.paidWriteShare = written <= FREE_WRITE_BYTES ? 0 : 1 - FREE_WRITE_BYTES / written;
+  }
+
+  /** A lower bound, since the views give only totals and the minimum is for each row. */
+  public long billableBytes(StreamedDay day) {
+    return day.api() == StreamedDay.Api.INSERT_ALL
+        ? leastBytes(day)
+        : (long) (day.bytes() * paidWriteShare);
+  }
+
+  /** Null if the location has no price. */
+  public @Nullable BigDecimal cost(StreamedDay day) {
+    return pricing.streamed(day.location(), sku(day), billableBytes(day));
+  }
+
+  public static Sku sku(StreamedDay day) {
+    return day.api() == StreamedDay.Api.INSERT_ALL
+        ? Sku.STREAMING_PER_200_MIB
+        : Sku.STORAGE_WRITE_PER_GIB;
+  }
+
+  /**
+   * What is streamed into each table in a month, by each API, at its usual pace. A table whose
+   * stream has stopped, or has run on too few days, is left out.
+   *
+   * @param month the whole UTC days of the last 30 that we have
+   * @return for each table, rows that stand for a month and bear the last day
+   */
+  public static Map<String, List<StreamedDay>> usualMonth(List<StreamedDay> month) {
+    LocalDate last =
+        month.stream().map(StreamedDay::day).max(Comparator.naturalOrder()).orElseThrow();
+    LocalDate first =
+        month.stream().map(StreamedDay::day).min(Comparator.naturalOrder()).orElseThrow();
+    Instant end = start(last.plusDays(1));
+    CoveredTime covered =
+        new CoveredTime(ImmutableRangeSet.of(Range.closedOpen(start(first), end)));
+    Map<String, List<StreamedDay>> usual = new TreeMap<>();
+    for (List<StreamedDay> days :
+        month.stream()
+            .sorted(Comparator.comparing(StreamedDay::day))
+            .collect(Collectors.groupingBy(day -> List.of(day.table(), day.api())))
+            .values()) {
+      RunHistory history = new RunHistory(end, ZoneOffset.UTC);
+      days.forEach(day -> history.add(start(day.day()), (double) leastBytes(day)));
+      RunRate runRate = history.pace(covered);
+      if (runRate != null && runRate.recurring()) {
+        List<StreamedDay> counted =
+            days.stream()
+                .filter(day -> (RunRate.dayBit(start(day.day()), end) & runRate.counted()) != 0)
+                .toList();
+        double scale = RunRate.MONTH / runRate.days();
+        StreamedDay one = days.get(0);
+        usual
+            .computeIfAbsent(one.table(), table -> new ArrayList<>())
+            .add(
+                new StreamedDay(
+                    one.table(),
+                    one.location(),
+                    last,
+                    one.api(),
+                    Math.round(scale * counted.stream().mapToLong(StreamedDay::rows).sum()),
+                    Math.round(
+                        scale * counted.stream().mapToLong(StreamingCosts::leastBytes).sum())));
+      }
+    }
+    return usual;
+  }
+
+  private static long leastBytes(StreamedDay day) {
+    return day.api() == StreamedDay.Api.INSERT_ALL
+        ? Math.max(day.bytes(), day.rows() * LEAST_ROW_BYTES)
+        : day.bytes();
+  }
+
+  private static Instant start(LocalDate day) {
+    return day.atStartOfDay(ZoneOffset.UTC).toInstant();
+  }
+}

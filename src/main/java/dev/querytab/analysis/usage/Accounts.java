@@ -1,0 +1,23 @@
+package dev.querytab.analysis.usage;
+
+import java.util.regex.Pattern;
+
+/** Tells people from service accounts by their address. */
+public final class Accounts {
+  /** Google's service accounts, and workloads signed in through identity federation. */
+  public static final String SERVICE_PATTERN =
+      "gserviceaccount\\.com$|/workloadidentitypools/|\\.svc\\.id\\.goog";
+
+  private static final Pattern SERVICE = Pattern.compile(SERVICE_PATTERN);
+
+  private Accounts() {}
+
+  public static boolean isService(String user) {
+    return SERVICE.matcher(user).find();
+  }
+
+  /** Drops the ending that all of a project's service accounts share, where room is short. */
+  public static String shorten(String text) {
+    return text.replace(".iam.gserviceaccount.com", "");
+  }
+}

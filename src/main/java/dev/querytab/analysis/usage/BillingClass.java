@@ -1,0 +1,47 @@
+package dev.querytab.analysis.usage;
+
+import dev.querytab.pricing.BillingFacts;
+import dev.querytab.pricing.Certainty;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.pricing.UnitRate;
+
+/**
+ * Jobs that pay one rate.
+ *
+ * @param roughPerByte in money, for ranking and drawing; a figure to quote comes from a {@link
+ *     CostAccumulator}
+ * @param reserved whether it is paid for by slots: in the capacity bill, idle included, or as an
+ *     estimate of that
+ */
+public record BillingClass(
+    BillingFacts facts,
+    UnitRate rate,
+    double roughPerByte,
+    double roughPerSlotMs,
+    double roughPerCharge,
+    boolean reserved,
+    boolean unpriced,
+    boolean cacheHit,
+    boolean failed) {
+  static BillingClass of(BillingFacts facts, UnitRate rate, Pricing pricing) {
+    return new BillingClass(
+        facts,
+        rate,
+        pricing.money(rate.units(1, 0)).doubleValue(),
+        pricing.money(rate.units(0, 1)).doubleValue(),
+        pricing.moneyOfCharge(1).doubleValue(),
+        rate.perSlotMs() > 0 || rate.basis().shared(),
+        rate.basis().certainty() == Certainty.UNKNOWN,
+        Boolean.TRUE.equals(facts.cacheHit()),
+        facts.errorReason() != null);
+  }
+
+  public double roughCost(long bytes, long slotMs, long charge) {
+    return bytes * roughPerByte + slotMs * roughPerSlotMs + charge * roughPerCharge;
+  }
+
+  /** Whether it counts towards a cache-hit rate: a successful SELECT that says whether it hit. */
+  public boolean couldHit() {
+    return "SELECT".equals(facts.statementType()) && !failed() && facts.cacheHit() != null;
+  }
+}

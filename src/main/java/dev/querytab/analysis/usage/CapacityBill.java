@@ -1,0 +1,238 @@
+package dev.querytab.analysis.usage;
+
+import com.google.common.collect.Range;
+import dev.querytab.model.time.Period;
+import dev.querytab.store.Sql;
+import dev.querytab.store.StoreException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.duckdb.DuckDBAppender;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** What Google bills for slots, hour by hour, and whose jobs bear it. */
+public final class CapacityBill {
+  /**
+   * A job's slot time is spread over no more of its run than this; capacity/stage-hours.sql has the
+   * same.
+   */
+  static final Duration LONGEST_RUN = Duration.ofDays(2);
+
+  /** One job's part of the bill, as a charge. */
+  public record Part(RateTable.Share share, long charge) {
+    static final Part NONE = new Part(RateTable.Share.NONE, 0);
+  }
+
+  private record Slot(SharedHour hour, int reservation) {}
+
+  private final List<SharedHour> hours = new ArrayList<>();
+  private final Set<String> problems = new TreeSet<>();
+  private final Map<String, Map<Long, Slot>> byReservation = new HashMap<>();
+
+  private CapacityBill() {}
+
+  /** For all of history. */
+  public static CapacityBill of(ReadSession session) {
+    return session.deriveFromFacts(
+        CapacityBill.class,
+        same -> {
+          StoreSummary summary = same.storedInventory();
+          return read(
+              same.handle(),
+              summary,
+              same.settings().zone(),
+              Range.closedOpen(summary.oldest(), summary.newest().plusSeconds(1)));
+        });
+  }
+
+  /**
+   * For whole days around this time, and leaves the temporary tables that usage/charges.sql reads.
+   */
+  static CapacityBill read(
+      Handle handle, StoreSummary summary, ZoneId zone, Range<Instant> around) {
+    CapacityBill bill = new CapacityBill();
+    if (!summary.hasCapacityBill()) {
+      return bill;
+    }
+    Range<Instant> time =
+        Range.closedOpen(
+            dayOf(around.lowerEndpoint().minus(LONGEST_RUN), zone)
+                .start()
+                .truncatedTo(ChronoUnit.HOURS),
+            dayOf(around.upperEndpoint().plus(LONGEST_RUN), zone)
+                .end()
+                .plus(Duration.ofHours(1))
+                .truncatedTo(ChronoUnit.HOURS));
+    PoolHours charged = new PoolHours(handle, summary, time);
+    bill.problems.addAll(charged.problems);
+    handle
+        .createUpdate(Sql.file("analysis/usage/set-billed"))
+        .bind("start", time.lowerEndpoint())
+        .bind("end", time.upperEndpoint().plus(LONGEST_RUN))
+        .execute();
+    Sql.runScript(handle, "analysis/usage/stage-hours");
+    try {
+      bill.share(charged.hours, used(handle, charged.hours, zone));
+      if (summary.tariff().pricing().terms().spreadIdle()) {
+        bill.hours.stream()
+            .collect(
+                Collectors.groupingBy(
+                    hour -> List.of(hour.bill().pool(), dayOf(hour.bill().start(), zone))))
+            .values()
+            .forEach(SharedHour::spread);
+      }
+      bill.stageRates(handle);
+    } catch (SQLException e) {
+      throw new StoreException("Cannot share out the capacity bill: " + e.getMessage(), e);
+    }
+    return bill;
+  }
+
+  private static Period dayOf(Instant instant, ZoneId zone) {
+    return Period.endingOn(LocalDate.ofInstant(instant, zone), 1, zone);
+  }
+
+  /** The slot time used in each reservation of each hour, in that order. */
+  private static double[] used(Handle handle, List<PoolHour> hours, ZoneId zone)
+      throws SQLException {
+    int id = 0;
+    try (DuckDBAppender rows = Sql.appender(handle, "billed_hours")) {
+      for (PoolHour hour : hours) {
+        for (PoolHour.Reservation reservation : hour.reservations()) {
+          rows.beginRow()
+              .append(id++)
+              .append(reservation.id())
+              .append(hour.hour())
+              .append(Sql.micros(hour.known().lowerEndpoint()))
+              .append(Sql.micros(hour.known().upperEndpoint()))
+              .append(
+                  Sql.micros(
+                      Collections.max(
+                          List.of(dayOf(hour.start(), zone).end(), hour.known().upperEndpoint()))))
+              .append(hour.share().code())
+              .endRow();
+        }
+      }
+      rows.flush();
+    }
+    double[] used = new double[id];
+    handle
+        .createQuery(Sql.file("analysis/usage/used"))
+        .map((row, context) -> Map.entry(row.getInt("id"), row.getDouble("slot_ms")))
+        .forEach(sum -> used[sum.getKey()] = sum.getValue());
+    return used;
+  }
+
+  private void share(List<PoolHour> charged, double[] used) {
+    int id = 0;
+    for (PoolHour hour : charged) {
+      SharedHour shared =
+          new SharedHour(hour, Arrays.copyOfRange(used, id, id + hour.reservations().size()));
+      hours.add(shared);
+      for (int index = 0; index < hour.reservations().size(); index++, id++) {
+        byReservation
+            .computeIfAbsent(hour.reservations().get(index).id(), key -> new HashMap<>())
+            .put(hour.hour(), new Slot(shared, index));
+      }
+    }
+  }
+
+  private void stageRates(Handle handle) throws SQLException {
+    int id = 0;
+    try (DuckDBAppender rows = Sql.appender(handle, "hourly_rates")) {
+      for (SharedHour hour : hours) {
+        for (int index = 0; index < hour.bill().reservations().size(); index++) {
+          rows.beginRow()
+              .append(id++)
+              .append(hour.rate(index))
+              .append(hour.bill().listRate())
+              .endRow();
+        }
+      }
+      rows.flush();
+    }
+  }
+
+  /** Pool by pool, in order of time. */
+  public List<SharedHour> hours() {
+    return hours;
+  }
+
+  /** Sentences on what could not be priced. */
+  public List<String> problems() {
+    return List.copyOf(problems);
+  }
+
+  /** By reservation: the lowest and highest charge for a slot millisecond that they bear. */
+  public Map<String, Range<Double>> ratesOfJobsEnding(Range<Instant> time) {
+    Range<Instant> running =
+        Range.closedOpen(time.lowerEndpoint().minus(LONGEST_RUN), time.upperEndpoint());
+    Map<String, Range<Double>> rates = new HashMap<>();
+    byReservation.forEach(
+        (id, slots) ->
+            slots.values().stream()
+                .filter(slot -> slot.hour().usedMs(slot.reservation()) > 0)
+                .filter(slot -> slot.hour().bill().known().isConnected(running))
+                .forEach(
+                    slot ->
+                        rates.merge(
+                            id,
+                            Range.singleton(slot.hour().rate(slot.reservation())),
+                            Range::span)));
+    return rates;
+  }
+
+  /** As usage/charges.sql works it out. */
+  public Part partOf(@Nullable String reservation, Instant started, Instant ended, long slotMs) {
+    Map<Long, Slot> slots =
+        reservation == null || slotMs == 0
+            ? null
+            : byReservation.get(reservation.toLowerCase(Locale.ROOT));
+    if (slots == null) {
+      return Part.NONE;
+    }
+    long end = Sql.micros(ended);
+    long start =
+        Math.max(Math.min(Sql.micros(started), end - 1), Sql.micros(ended.minus(LONGEST_RUN)));
+    long hourMicros = PoolHour.SECONDS * 1_000_000;
+    long covered = 0;
+    double charge = 0;
+    double listRate = 0;
+    RateTable.Share share = RateTable.Share.BILLED;
+    for (long hour = start / hourMicros; hour <= (end - 1) / hourMicros; hour++) {
+      Slot slot = slots.get(hour);
+      if (slot != null) {
+        Range<Instant> known = slot.hour().bill().known();
+        long piece =
+            Math.max(
+                0,
+                Math.min(end, Sql.micros(known.upperEndpoint()))
+                    - Math.max(start, Sql.micros(known.lowerEndpoint())));
+        covered += piece;
+        listRate = slot.hour().bill().listRate();
+        charge += (double) slotMs * piece / (end - start) * slot.hour().rate(slot.reservation());
+        share = Collections.max(List.of(share, slot.hour().bill().share()));
+      }
+    }
+    return covered == 0
+        ? Part.NONE
+        : new Part(
+            covered == end - start ? share : RateTable.Share.PARTLY_BILLED,
+            Math.round(
+                charge + (double) slotMs * (end - start - covered) / (end - start) * listRate));
+  }
+}

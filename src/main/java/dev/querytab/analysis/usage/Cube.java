@@ -1,0 +1,262 @@
+package dev.querytab.analysis.usage;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import dev.querytab.config.AttributionRules;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.filter.Dimension;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Usage held in memory, in a form that any filter and breakdown can be summed from in milliseconds.
+ * It never changes; new data makes a new cube, which shares the days that stayed the same.
+ */
+public final class Cube {
+  /**
+   * A day's cells.
+   *
+   * @param coarse the same sums, true only to each profile's billing class and its caveats
+   */
+  record Day(DayCells fine, DayCells coarse) {}
+
+  /** Keys are made for any label that is asked for, so their number needs a bound. */
+  private static final int MAX_KEYS = 64;
+
+  private final List<JobGroup> profiles;
+  private final int[] standIns;
+  private final BillingClass[] billing;
+  private final NavigableMap<Long, Day> days;
+  private final Set<String> omittedLabels;
+  private final Map<String, Long> tableSizes;
+  private final AttributionRules attribution;
+  private final Map<Dimension, DimensionIndex> keys = new ConcurrentHashMap<>();
+  private final Supplier<DimensionIndex> queriesByUser =
+      Suppliers.memoize(this::numberQueriesByUser);
+  private final Supplier<Map<String, String>> queryNames = Suppliers.memoize(this::nameQueries);
+  private final Supplier<Map<String, Set<String>>> labelValues =
+      Suppliers.memoize(this::findLabelValues);
+  private final Supplier<List<String>> labelKeys = Suppliers.memoize(this::rankLabelKeys);
+
+  Cube(
+      List<JobGroup> profiles,
+      int[] standIns,
+      NavigableMap<Long, Day> days,
+      Set<String> omittedLabels,
+      Map<String, Long> tableSizes,
+      AttributionRules attribution) {
+    this.profiles = profiles;
+    this.standIns = standIns;
+    this.billing = profiles.stream().map(JobGroup::billing).toArray(BillingClass[]::new);
+    this.days = days;
+    this.omittedLabels = omittedLabels;
+    this.tableSizes = tableSizes;
+    this.attribution = attribution;
+  }
+
+  public JobGroup profile(int profile) {
+    return profiles.get(profile);
+  }
+
+  public BillingClass billing(int profile) {
+    return billing[profile];
+  }
+
+  /** The first profile with the same billing class and caveats. */
+  int standIn(int profile) {
+    return standIns[profile];
+  }
+
+  public int profileCount() {
+    return billing.length;
+  }
+
+  /** False for a label with so many values that it was left out. */
+  boolean has(Dimension dimension) {
+    return dimension.kind() != Dimension.Kind.LABEL
+        || !omittedLabels.contains(dimension.labelKey());
+  }
+
+  public DimensionIndex keys(Dimension dimension) {
+    if (keys.size() > MAX_KEYS) {
+      keys.keySet().removeIf(known -> known.kind() == Dimension.Kind.LABEL);
+    }
+    return keys.computeIfAbsent(
+        dimension,
+        key ->
+            key.splitsJobs()
+                ? DimensionIndex.shared(profiles, key, tableSizes)
+                : DimensionIndex.single(profiles, group -> group.value(key, attribution)));
+  }
+
+  /** Numbers each pair of a query and an account. */
+  public DimensionIndex queriesByUser() {
+    return queriesByUser.get();
+  }
+
+  /** The most useful to group by first. */
+  public List<String> labelKeys() {
+    return labelKeys.get();
+  }
+
+  /** By key, the values of the labels whose key=value holds this lower-case text. */
+  public Map<String, Set<String>> labelsLike(String text) {
+    Map<String, Set<String>> found = new TreeMap<>();
+    labelValues
+        .get()
+        .forEach(
+            (key, values) ->
+                values.stream()
+                    .filter(
+                        value ->
+                            has(Dimension.label(key))
+                                && (key + "=" + value).toLowerCase(Locale.ROOT).contains(text))
+                    .forEach(
+                        value -> found.computeIfAbsent(key, unused -> new HashSet<>()).add(value)));
+    return found;
+  }
+
+  /** The name by which people know a key. */
+  public String name(Dimension dimension, @Nullable String key) {
+    if (key == null) {
+      return dimension.unattributed();
+    }
+    return switch (dimension.kind()) {
+      case FINGERPRINT ->
+          queryNames().getOrDefault(key, "Query " + key.substring(0, 8) + " (no text)");
+      case LOCATION -> Location.display(key);
+      default -> key.isEmpty() ? "(empty)" : key;
+    };
+  }
+
+  /** Does the work that the first reader would otherwise wait for. */
+  void prepare() {
+    Arrays.stream(Dimension.Kind.values())
+        .filter(kind -> kind != Dimension.Kind.DAY && kind != Dimension.Kind.LABEL)
+        .forEach(kind -> keys(kind.dimension()));
+    labelKeys().stream().limit(4).map(Dimension::label).filter(this::has).forEach(this::keys);
+    queriesByUser();
+    queryNames();
+  }
+
+  private Map<String, String> queryNames() {
+    return queryNames.get();
+  }
+
+  /** Windows must begin and end on quarters of an hour. */
+  List<DayPart> parts(RangeSet<Instant> windows, boolean coarse) {
+    List<DayPart> parts = new ArrayList<>();
+    for (Range<Instant> window : windows.asRanges()) {
+      long from = DayCells.quarter(window.lowerEndpoint());
+      long until = DayCells.quarter(window.upperEndpoint());
+      days.subMap(
+              Math.floorDiv(from, DayCells.QUARTERS),
+              true,
+              Math.floorDiv(until, DayCells.QUARTERS),
+              true)
+          .forEach(
+              (day, cells) -> {
+                long midnight = day * DayCells.QUARTERS;
+                DayPart part =
+                    new DayPart(
+                        midnight,
+                        coarse ? cells.coarse() : cells.fine(),
+                        (int) Math.max(0, from - midnight),
+                        (int) Math.min(DayCells.QUARTERS, until - midnight));
+                if (part.anyCells()) {
+                  parts.add(part);
+                }
+              });
+    }
+    return parts;
+  }
+
+  private DimensionIndex numberQueriesByUser() {
+    DimensionIndex queries = keys(Dimension.Kind.FINGERPRINT.dimension());
+    DimensionIndex users = keys(Dimension.Kind.USER.dimension());
+    return DimensionIndex.single(
+        profiles,
+        group ->
+            queries.codeOf(group.query() == null ? null : group.query().fingerprint())
+                + " "
+                + users.codeOf(group.user()));
+  }
+
+  /** A query that only one dbt model runs goes by that model's name. */
+  private Map<String, String> nameQueries() {
+    Map<String, String> names = new HashMap<>();
+    Map<String, Optional<String>> models = new HashMap<>();
+    for (JobGroup group : profiles) {
+      JobGroup.Query query = group.query();
+      if (query != null && query.name() != null) {
+        names.put(query.fingerprint(), query.name());
+        if (group.origin() != null && group.origin().startsWith("dbt: ")) {
+          models.merge(
+              query.fingerprint(),
+              Optional.of(group.origin()),
+              (first, second) -> first.equals(second) ? first : Optional.empty());
+        }
+      }
+    }
+    models.forEach(
+        (fingerprint, origin) ->
+            origin.ifPresent(
+                model ->
+                    names.computeIfPresent(
+                        fingerprint,
+                        (key, name) ->
+                            model.substring("dbt: ".length())
+                                + " (dbt "
+                                + Splitter.on(' ').split(name).iterator().next()
+                                + ")")));
+    return names;
+  }
+
+  private Map<String, Set<String>> findLabelValues() {
+    Map<String, Set<String>> values = new TreeMap<>();
+    profiles.stream()
+        .map(JobGroup::labels)
+        .filter(Objects::nonNull)
+        .distinct()
+        .forEach(
+            labels ->
+                labels.forEach(
+                    (key, value) ->
+                        values.computeIfAbsent(key, unused -> new HashSet<>()).add(value)));
+    return values;
+  }
+
+  private List<String> rankLabelKeys() {
+    Map<String, Set<String>> values = labelValues.get();
+    Comparator<String> usefulFirst =
+        Comparator.comparing((String key) -> !key.matches(".*(team|owner|cost.?cent|department).*"))
+            .thenComparing(
+                key ->
+                    requireNonNull(values.get(key)).size() == 1
+                        || requireNonNull(values.get(key)).size() > 25);
+    return Stream.concat(
+            values.keySet().stream().sorted(usefulFirst), omittedLabels.stream().sorted())
+        .distinct()
+        .toList();
+  }
+}

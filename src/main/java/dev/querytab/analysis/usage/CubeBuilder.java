@@ -1,0 +1,191 @@
+package dev.querytab.analysis.usage;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Range;
+import dev.querytab.config.Settings;
+import dev.querytab.store.Sql;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBReadableVector;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Loads days from the store into cubes, and keeps them for the next. For one thread at a time. */
+final class CubeBuilder {
+  /** Few enough days that DuckDB can sort their jobs in memory. */
+  private static final int DAYS_AT_ONCE = 16;
+
+  /** A job's longest run, and the rest of the days at its ends. */
+  private static final long BILL_REACH_DAYS = CapacityBill.LONGEST_RUN.toDays() + 2;
+
+  private final Settings settings;
+  private final boolean withCacheMisses;
+  private final Set<String> requiredLabels;
+  private final JobGroupReader profiles;
+  private final Set<String> omittedLabels = new TreeSet<>();
+  private final NavigableMap<Long, Cube.Day> days = new TreeMap<>();
+  private final Set<Long> loaded = new HashSet<>();
+  private TableSizes sizes = new TableSizes();
+  private @Nullable Cube cube;
+  private boolean anyBill;
+
+  /**
+   * Labels with a new value for each run would make a profile of each job, so are left out unless
+   * required.
+   */
+  CubeBuilder(Settings settings, boolean withCacheMisses, Set<String> requiredLabels) {
+    this.settings = settings;
+    this.withCacheMisses = withCacheMisses;
+    this.requiredLabels = new TreeSet<>(requiredLabels);
+    this.requiredLabels.addAll(settings.attribution().labelKeys());
+    this.profiles = new JobGroupReader();
+  }
+
+  /**
+   * A change to a day's jobs can change why those of the following days missed the cache, and the
+   * shares of the capacity bill around it.
+   */
+  void forget(Set<Long> changedDays) {
+    for (long day : changedDays) {
+      LongStream.rangeClosed(
+              day - (anyBill ? BILL_REACH_DAYS : 0), day + CacheMisses.LOOKBACK_DAYS + 1)
+          .forEach(loaded::remove);
+      days.remove(day);
+      cube = null;
+    }
+  }
+
+  void forgetTableSizes() {
+    sizes = new TableSizes();
+    cube = null;
+  }
+
+  /** A cube with at least the days of this range. */
+  Cube covering(Supplier<Handle> store, StoreSummary summary, Range<Instant> range) {
+    List<Long> missing =
+        LongStream.rangeClosed(
+                Math.max(day(range.lowerEndpoint()), day(summary.oldest())),
+                Math.min(day(range.upperEndpoint()), day(summary.newest())))
+            .boxed()
+            .filter(day -> !loaded.contains(day))
+            .toList();
+    int next = 0;
+    while (next < missing.size()) {
+      long first = missing.get(next);
+      long last = first;
+      while (next < missing.size() && missing.get(next) < first + DAYS_AT_ONCE) {
+        last = missing.get(next++);
+      }
+      cube = null;
+      load(store.get(), summary, first, last);
+    }
+    if (cube == null) {
+      cube =
+          new Cube(
+              profiles.all(),
+              profiles.standIns(),
+              new TreeMap<>(days),
+              Set.copyOf(omittedLabels),
+              sizes.of(profiles.all(), store),
+              settings.attribution());
+    }
+    return cube;
+  }
+
+  private void load(Handle handle, StoreSummary summary, long firstDay, long lastDay) {
+    Instant start = Instant.EPOCH.plus(Duration.ofDays(firstDay));
+    Instant end = Instant.EPOCH.plus(Duration.ofDays(lastDay + 1));
+    handle
+        .createQuery(Sql.file("analysis/usage/per-run-labels"))
+        .bind("start", start)
+        .bind("end", end)
+        .mapTo(String.class)
+        .list()
+        .stream()
+        .filter(key -> !requiredLabels.contains(key))
+        .forEach(omittedLabels::add);
+    CacheMisses.find(handle, start, withCacheMisses ? end : start);
+    String omitted =
+        JsonNodeFactory.instance
+            .arrayNode()
+            .addAll(omittedLabels.stream().map(TextNode::valueOf).toList())
+            .toString();
+    handle.createUpdate(Sql.file("analysis/usage/omit-labels")).bind("keys", omitted).execute();
+    handle
+        .createUpdate(Sql.file("analysis/usage/set-price-changes"))
+        .bind("micros", summary.tariff().changes().stream().map(Sql::micros).toList().toString())
+        .execute();
+    Sql.runScript(handle, "analysis/usage/epoch");
+    Range<Instant> time = Range.closedOpen(start, end);
+    CapacityBill bill = CapacityBill.read(handle, summary, settings.zone(), time);
+    anyBill |= summary.hasCapacityBill();
+    Sql.runScript(
+        handle, summary.hasCapacityBill() ? "analysis/usage/charges" : "analysis/usage/no-charges");
+    handle
+        .createUpdate(Sql.file("analysis/usage/cells"))
+        .bind("start", start)
+        .bind("end", end)
+        .execute();
+    profiles.readNew(handle, summary);
+
+    Map<Long, DayCells.Builder> filled = new HashMap<>();
+    Sql.forEachChunk(handle, "analysis/usage/cells-in-order", chunk -> read(chunk, filled));
+    for (SharedHour hour : bill.hours()) {
+      if (hour.idle() > 0 && time.contains(hour.bill().start())) {
+        long quarter = DayCells.quarter(hour.bill().known().lowerEndpoint());
+        filled
+            .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells.Builder())
+            .add(
+                (int) (quarter % DayCells.QUARTERS),
+                profiles.idle(hour.bill(), summary),
+                0,
+                0,
+                0,
+                hour.idle());
+      }
+    }
+    days.subMap(firstDay, true, lastDay, true).clear();
+    filled.forEach(
+        (day, builder) -> {
+          DayCells cells = builder.build();
+          days.put(day, new Cube.Day(cells, cells.collapse(profiles::standIn)));
+        });
+    LongStream.rangeClosed(firstDay, lastDay).forEach(loaded::add);
+  }
+
+  private void read(DuckDBDataChunkReader chunk, Map<Long, DayCells.Builder> filled) {
+    DuckDBReadableVector quarters = chunk.vector(0);
+    DuckDBReadableVector hashes = chunk.vector(1);
+    DuckDBReadableVector jobs = chunk.vector(2);
+    DuckDBReadableVector bytes = chunk.vector(3);
+    DuckDBReadableVector slotMs = chunk.vector(4);
+    for (long row = 0; row < chunk.rowCount(); row++) {
+      long quarter = quarters.getLong(row);
+      filled
+          .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells.Builder())
+          .add(
+              (int) (quarter % DayCells.QUARTERS),
+              profiles.number(hashes.getLong(row)),
+              jobs.getLong(row),
+              bytes.getLong(row),
+              slotMs.getLong(row),
+              chunk.vector(5).getLong(row));
+    }
+  }
+
+  private static long day(Instant instant) {
+    return Math.floorDiv(DayCells.quarter(instant), DayCells.QUARTERS);
+  }
+}

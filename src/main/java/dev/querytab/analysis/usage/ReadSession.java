@@ -1,0 +1,170 @@
+package dev.querytab.analysis.usage;
+
+import dev.querytab.config.Settings;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.filter.FilterRequest;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
+import dev.querytab.store.jobs.RenamedKeys;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
+
+/** One look at the books, for one thread. It connects to the store only if it has to. */
+public final class ReadSession implements AutoCloseable {
+  private record Needs(boolean cacheMisses, Set<String> labels) {}
+
+  private final Store store;
+  private final Settings settings;
+  private final CostData.@Nullable Resident resident;
+  private final Map<Class<?>, Object> derived;
+  private final Map<Class<?>, Object> fromFacts;
+  private final Map<Class<?>, Object> kept;
+  private final Map<Needs, CubeBuilder> builders = new HashMap<>();
+  private final Map<Cube, Map<Filter, Usage>> selections = new HashMap<>();
+  private @Nullable Handle handle;
+  private @Nullable StoreSummary stored;
+
+  ReadSession(
+      Store store,
+      Settings settings,
+      CostData.@Nullable Resident resident,
+      Map<Class<?>, Object> kept) {
+    this.kept = kept;
+    this.fromFacts = resident == null ? new HashMap<>() : resident.fromFacts();
+    this.store = store;
+    this.settings = settings;
+    this.resident = resident;
+    this.derived = resident == null ? new HashMap<>() : resident.derived();
+  }
+
+  /** In a transaction, so that all its queries see one state of the store. */
+  public Handle handle() {
+    if (handle == null) {
+      handle = store.connection().begin();
+    }
+    return handle;
+  }
+
+  public Query query(String file) {
+    return handle().createQuery(Sql.file(file));
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Pricing pricing() {
+    return summary().tariff().pricing();
+  }
+
+  public StoreSummary summary() {
+    return resident != null ? resident.summary() : storedInventory();
+  }
+
+  /** As the connection sees it, which may be a write ahead of what is in memory. */
+  public StoreSummary storedInventory() {
+    if (stored == null) {
+      // A transaction takes its view of the store at its first read, so the version is checked
+      // after one.
+      int classes = query("analysis/usage/count-billing-classes").mapTo(int.class).one();
+      boolean unchanged =
+          resident != null
+              && resident.version() == store.version()
+              && resident.summary().billingClasses().size() == classes;
+      stored =
+          resident != null && unchanged
+              ? resident.summary()
+              : StoreSummary.read(handle(), settings.pricing());
+    }
+    return stored;
+  }
+
+  /** That of the newest job, in the configured zone. */
+  public LocalDate newestDay() {
+    return LocalDate.ofInstant(summary().newest(), settings.zone());
+  }
+
+  public Filter resolve(FilterRequest request) {
+    return RenamedKeys.present(request.resolve(summary().newest()), this::handle);
+  }
+
+  /** Something that depends on the store alone, worked out once until the store changes. */
+  public <T> T derive(Class<T> type, Function<ReadSession, T> load) {
+    return type.cast(derived.computeIfAbsent(type, key -> load.apply(this)));
+  }
+
+  /**
+   * As above, for what depends only on what BigQuery said, and so outlasts alerts, budgets and
+   * marks.
+   */
+  public <T> T deriveFromFacts(Class<T> type, Function<ReadSession, T> load) {
+    return type.cast(fromFacts.computeIfAbsent(type, key -> load.apply(this)));
+  }
+
+  /** What the books were last given to keep; worked out now if they were given none. */
+  public <T> T kept(Class<T> type, Function<ReadSession, T> load) {
+    return type.cast(kept.computeIfAbsent(type, key -> load.apply(this)));
+  }
+
+  /** The jobs of a filter, ready to be grouped by any dimension but a label not named here. */
+  public Usage select(Filter filter, Dimension... groupings) {
+    return select(cube(filter, false, groupings), filter);
+  }
+
+  public Usage select(Cube cube, Filter filter) {
+    return selections
+        .computeIfAbsent(cube, key -> new HashMap<>())
+        .computeIfAbsent(
+            filter, key -> new Usage(cube, RenamedKeys.present(filter, this::handle), pricing()));
+  }
+
+  /** A cube that has the filter's period, and the labels that it and the groupings name. */
+  public Cube cube(Filter filter, boolean withCacheMisses, Dimension... groupings) {
+    List<Dimension> dimensions =
+        Stream.concat(filter.conditions().stream().map(Condition::dimension), Stream.of(groupings))
+            .toList();
+    if (resident != null && dimensions.stream().allMatch(resident.cube()::has)) {
+      return resident.cube();
+    }
+    Set<String> labels =
+        dimensions.stream()
+            .filter(dimension -> dimension.kind() == Dimension.Kind.LABEL)
+            .map(Dimension::labelKey)
+            .collect(Collectors.toSet());
+    CubeBuilder builder =
+        builders.entrySet().stream()
+            .filter(
+                entry ->
+                    (entry.getKey().cacheMisses() || !withCacheMisses)
+                        && entry.getKey().labels().containsAll(labels))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElseGet(
+                () ->
+                    builders.computeIfAbsent(
+                        new Needs(withCacheMisses, labels),
+                        needs -> new CubeBuilder(settings, withCacheMisses, labels)));
+    return builder.covering(this::handle, storedInventory(), filter.period().range());
+  }
+
+  @Override
+  public void close() {
+    if (handle != null) {
+      try (Handle open = handle) {
+        open.rollback();
+      }
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.querytab.app.auth;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * What a request needs. This is the only list of exceptions: any other read needs a viewer, and any
+ * other method an admin. Paths are matched as sent, so another spelling is never an exception.
+ */
+public enum AccessPolicy {
+  /** Open, under any Host. */
+  PROBE,
+  OPEN,
+  /** The secret in the data directory. */
+  RELAY,
+  VIEWER_OR_TOKEN,
+  VIEWER,
+  ADMIN;
+
+  public static final String API_ROOT = "/api/v1";
+
+  private static final Map<String, AccessPolicy> EXCEPTIONS =
+      Map.of(
+          "GET /healthz", PROBE,
+          "GET /readyz", PROBE,
+          "GET /sign-in", OPEN,
+          "POST /sign-in", OPEN,
+          "GET /sign-in/oidc", OPEN,
+          "GET /static/style.css", OPEN,
+          "GET /static/icon.svg", OPEN,
+          "POST /internal/command", RELAY,
+          "POST /check", VIEWER,
+          "POST /sign-out", VIEWER);
+
+  private static final Pattern FOR_SCRIPTS =
+      Pattern.compile("/metrics|" + API_ROOT + "(/[\\w-]+){1,8}(\\.json)?");
+
+  public static AccessPolicy to(String method, String rawPath) {
+    boolean reads = method.equals("GET") || method.equals("HEAD");
+    AccessPolicy exception = EXCEPTIONS.get((reads ? "GET" : method) + " " + rawPath);
+    if (exception != null) {
+      return exception;
+    }
+    return !reads ? ADMIN : FOR_SCRIPTS.matcher(rawPath).matches() ? VIEWER_OR_TOKEN : VIEWER;
+  }
+}

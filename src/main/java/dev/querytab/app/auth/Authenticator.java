@@ -1,0 +1,91 @@
+package dev.querytab.app.auth;
+
+import com.google.common.base.Strings;
+import dev.querytab.config.AuthSettings;
+import io.vertx.core.Future;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.NotFoundException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out who sent a request, in the way that the settings choose. */
+public final class Authenticator {
+  private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
+
+  private final AuthSettings settings;
+  private final Cookies cookies;
+  private final @Nullable Sessions sessions;
+  private final @Nullable IapVerifier iap;
+
+  public Authenticator(AuthSettings settings, Path data) {
+    this.settings = settings;
+    this.cookies = new Cookies(settings.https());
+    this.iap = settings.iap() == null ? null : new IapVerifier(settings.iap());
+    this.sessions =
+        settings.required() && iap == null ? new Sessions(settings, data, Clock.systemUTC()) : null;
+  }
+
+  public AuthSettings settings() {
+    return settings;
+  }
+
+  public Cookies cookies() {
+    return cookies;
+  }
+
+  /** Whether people sign in and out on pages of ours. */
+  public boolean hasSessions() {
+    return sessions != null;
+  }
+
+  public Sessions sessions() {
+    if (sessions == null) {
+      throw new NotFoundException();
+    }
+    return sessions;
+  }
+
+  public Optional<Identity> script(RoutingContext request) {
+    Matcher bearer =
+        BEARER.matcher(Strings.nullToEmpty(request.request().getHeader("Authorization")));
+    String offered = bearer.matches() ? bearer.group(1) : null;
+    return settings.tokens().stream()
+        .filter(token -> Secrets.match(offered, token.secret().value()))
+        .findFirst()
+        .map(token -> new Identity(token.name(), token.role()));
+  }
+
+  public Future<Optional<Identity>> person(RoutingContext request) {
+    if (!settings.required()) {
+      return Future.succeededFuture(Optional.of(Identity.OWNER));
+    }
+    IapVerifier verifier = iap;
+    if (verifier == null) {
+      return Future.succeededFuture(fromCookie(request, Sessions.Kind.SESSION));
+    }
+    String assertion = request.request().getHeader(IapVerifier.HEADER);
+    if (assertion == null) {
+      return Future.succeededFuture(Optional.empty());
+    }
+    // The body must not go by while we wait.
+    request.request().pause();
+    return request
+        .vertx()
+        .executeBlocking(() -> verifier.verify(assertion).flatMap(this::guest), false);
+  }
+
+  public Optional<Identity> fromCookie(RoutingContext request, Sessions.Kind kind) {
+    return sessions().identify(kind, cookies.read(request, kind.cookie));
+  }
+
+  private Optional<Identity> guest(IapVerifier.Account account) {
+    return settings
+        .guests()
+        .roleOf(account.address(), account.domain())
+        .map(role -> new Identity(account.address(), role));
+  }
+}

@@ -1,0 +1,146 @@
+package dev.querytab.app.auth;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import dev.querytab.config.AuthSettings;
+import dev.querytab.config.Role;
+import java.nio.file.Path;
+import java.security.Key;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jose4j.jwa.AlgorithmConstraints.ConstraintType;
+import org.jose4j.jws.AlgorithmIdentifiers;
+import org.jose4j.jws.JsonWebSignature;
+import org.jose4j.jwt.JwtClaims;
+import org.jose4j.jwt.NumericDate;
+import org.jose4j.jwt.consumer.InvalidJwtException;
+import org.jose4j.jwt.consumer.JwtConsumerBuilder;
+import org.jose4j.keys.HmacKey;
+import org.jose4j.lang.JoseException;
+import org.jspecify.annotations.Nullable;
+
+/** Signed, expiring proof of a sign-in, for a cookie. The server keeps only the ones that ended. */
+public final class Sessions {
+  /** What a cookie proves. */
+  public enum Kind {
+    SESSION("querytab-session", Duration.ofHours(12)),
+    /** Lets nobody in, but keeps the limit on attempts from shutting this browser out. */
+    KNOWN_BROWSER("querytab-browser", Duration.ofDays(180));
+
+    public final String cookie;
+    public final Duration life;
+
+    Kind(String cookie, Duration life) {
+      this.cookie = cookie;
+      this.life = life;
+    }
+  }
+
+  private static final String DOMAIN = "domain";
+
+  private final AuthSettings settings;
+  private final SessionKey key;
+  private final Clock clock;
+  private final RevokedSessions ended;
+
+  Sessions(AuthSettings settings, Path data, Clock clock) {
+    this.settings = settings;
+    this.key = SessionKey.in(data);
+    this.ended = new RevokedSessions(data);
+    this.clock = clock;
+  }
+
+  public String forPassword(Kind kind, Role role) {
+    return sign(kind, new JwtClaims(), passwordKey(kind, role));
+  }
+
+  /** It holds no role, so a change to the lists of people applies to sessions under way. */
+  public String forAccount(String address, @Nullable String domain) {
+    JwtClaims claims = new JwtClaims();
+    claims.setSubject(address);
+    claims.setStringClaim(DOMAIN, Strings.nullToEmpty(domain));
+    return sign(Kind.SESSION, claims, accountKey(Kind.SESSION));
+  }
+
+  Optional<Identity> identify(Kind kind, @Nullable String cookie) {
+    if (settings.oidc() != null) {
+      return verify(cookie, accountKey(kind))
+          .flatMap(
+              claims -> {
+                String address = claims.getClaimValueAsString("sub");
+                return settings
+                    .guests()
+                    .roleOf(address, claims.getClaimValueAsString(DOMAIN))
+                    .map(role -> new Identity(address, role));
+              });
+    }
+    return settings.passwords().keySet().stream()
+        .filter(role -> verify(cookie, passwordKey(kind, role)).isPresent())
+        .findFirst()
+        .map(role -> new Identity("", role));
+  }
+
+  /** So that a copy of the cookie is of no more use. */
+  public void end(@Nullable String cookie) {
+    Stream<Key> keys =
+        settings.oidc() != null
+            ? Stream.of(accountKey(Kind.SESSION))
+            : settings.passwords().keySet().stream().map(role -> passwordKey(Kind.SESSION, role));
+    keys.flatMap(signer -> verify(cookie, signer).stream())
+        .forEach(
+            claims ->
+                ended.add(
+                    claims.getClaimValueAsString("jti"), clock.instant().minus(Kind.SESSION.life)));
+  }
+
+  /** Changing a password changes its key, which ends the sessions that it began. */
+  private Key passwordKey(Kind kind, Role role) {
+    return new HmacKey(
+        key.derive(
+            kind.name(), role.name(), requireNonNull(settings.passwords().get(role)).value()));
+  }
+
+  private Key accountKey(Kind kind) {
+    AuthSettings.Oidc oidc = requireNonNull(settings.oidc());
+    return new HmacKey(key.derive(kind.name(), oidc.issuer(), oidc.clientSecret().value()));
+  }
+
+  private String sign(Kind kind, JwtClaims claims, Key signer) {
+    claims.setGeneratedJwtId();
+    claims.setExpirationTime(
+        NumericDate.fromSeconds(clock.instant().plus(kind.life).getEpochSecond()));
+    JsonWebSignature signature = new JsonWebSignature();
+    signature.setAlgorithmHeaderValue(AlgorithmIdentifiers.HMAC_SHA256);
+    signature.setKey(signer);
+    signature.setPayload(claims.toJson());
+    try {
+      return signature.getCompactSerialization();
+    } catch (JoseException e) {
+      throw new IllegalStateException("Cannot sign a session", e);
+    }
+  }
+
+  private Optional<JwtClaims> verify(@Nullable String cookie, Key signer) {
+    if (cookie == null) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(
+              new JwtConsumerBuilder()
+                  .setJwsAlgorithmConstraints(
+                      ConstraintType.PERMIT, AlgorithmIdentifiers.HMAC_SHA256)
+                  .setVerificationKey(signer)
+                  .setRequireExpirationTime()
+                  .setRequireJwtId()
+                  .setEvaluationTime(NumericDate.fromMilliseconds(clock.millis()))
+                  .build()
+                  .processToClaims(cookie))
+          .filter(claims -> !ended.contains(claims.getClaimValueAsString("jti")));
+    } catch (InvalidJwtException e) {
+      return Optional.empty();
+    }
+  }
+}

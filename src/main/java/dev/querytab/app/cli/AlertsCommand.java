@@ -1,0 +1,140 @@
+package dev.querytab.app.cli;
+
+import dev.querytab.alerting.delivery.AlertDispatcher;
+import dev.querytab.alerting.delivery.AlertLog;
+import dev.querytab.alerting.detect.Alert;
+import dev.querytab.alerting.detect.AlertEvaluator;
+import dev.querytab.alerting.detect.Budgets;
+import dev.querytab.alerting.detect.Mutes;
+import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.output.Answer;
+import dev.querytab.app.output.DataTable;
+import dev.querytab.config.Settings;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Json;
+import dev.querytab.model.input.InputException;
+import dev.querytab.model.time.Period;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "alerts",
+    description = "Replay, test or mute alerts.",
+    subcommands = {AlertsCommand.Replay.class, AlertsCommand.Test.class, AlertsCommand.Mute.class})
+final class AlertsCommand {
+  @Command(
+      name = "replay",
+      description = "Show what would have been sent in a period. It sends nothing.")
+  static final class Replay extends ReadingCommand {
+    @Override
+    Answer answer(ReadSession session, Filter filter) {
+      Settings settings = session.settings();
+      if (!filter.conditions().isEmpty() || !filter.period().zone().equals(settings.zone())) {
+        throw new InputException(
+            "Alerts are about all jobs, by the days of the config's zone, so replay takes neither --where nor another --zone");
+      }
+      List<Alert> alerts =
+          new AlertEvaluator(session).replay(filter.period(), Budgets.all(session), true);
+      DataTable table =
+          new DataTable.Of<Alert>()
+              .add("at", "When", DataTable.Display.TIME, Alert::at)
+              .add("kind", "Kind", DataTable.Display.TEXT, alert -> alert.kind().key())
+              .add("subject", null, DataTable.Display.TEXT, Alert::subject)
+              .add("headline", "Message", DataTable.Display.TEXT, Alert::headline)
+              .add("text", null, DataTable.Display.TEXT, Alert::text)
+              .from(alerts);
+      return new Answer(
+          Formats.count(alerts.size(), "alert")
+              + " would have been sent, "
+              + Formats.period(filter.period()),
+          Json.object().set("rows", table.json()),
+          table,
+          List.of());
+    }
+  }
+
+  @Command(
+      name = "test",
+      description = "Send a test to every channel, and to every recipient of a report.")
+  static final class Test extends Subcommand {
+    @Override
+    public Integer call() {
+      return querytab()
+          .writing(
+              querytab().settings(),
+              costData -> {
+                List<AlertLog.Delivery> deliveries =
+                    Interrupts.fail(() -> new AlertDispatcher(costData, Clock.systemUTC()).test());
+                deliveries.forEach(
+                    delivery ->
+                        querytab()
+                            .invocation()
+                            .out()
+                            .println(
+                                TextTable.printable(
+                                    delivery.describe(costData.settings().formats()), "")));
+                return deliveries.stream()
+                        .allMatch(delivery -> delivery.state() == AlertLog.State.SENT)
+                    ? 0
+                    : QuerytabCommand.FAILED;
+              });
+    }
+  }
+
+  @Command(name = "mute", description = "Raise no alerts about a known cause for a while.")
+  static final class Mute extends Subcommand {
+    @Parameters(
+        paramLabel = "SUBJECT",
+        description = "A fingerprint, an account, a project or a budget's name.")
+    private String subject;
+
+    @Option(
+        names = "--days",
+        paramLabel = "DAYS",
+        description = "For how long (default: 7); 0 ends a mute.")
+    private int days = 7;
+
+    private boolean isKnown(ReadSession session) {
+      Cube cube =
+          session.cube(
+              Filter.all(Period.endingOn(session.newestDay(), 30, session.settings().zone())),
+              false);
+      return Budgets.all(session).stream()
+              .anyMatch(budget -> budget.name().equalsIgnoreCase(subject))
+          || Stream.of(Dimension.Kind.FINGERPRINT, Dimension.Kind.USER, Dimension.Kind.PROJECT)
+              .anyMatch(
+                  kind ->
+                      cube.keys(kind.dimension()).codeOf(subject.toLowerCase(Locale.ROOT)) >= 0);
+    }
+
+    @Override
+    public Integer call() {
+      return querytab()
+          .writing(
+              querytab().settings(),
+              costData -> {
+                Mutes.set(costData.store(), subject, Instant.now(), days);
+                querytab()
+                    .invocation()
+                    .say(
+                        subject
+                            + (days == 0
+                                ? " is no longer muted."
+                                : " is muted for " + Formats.count(days, "day") + ".")
+                            + (costData.read(this::isKnown)
+                                ? ""
+                                : " No budget has that name, nor any query, account or project of the last 30 days; check its spelling."));
+                return 0;
+              });
+    }
+  }
+}

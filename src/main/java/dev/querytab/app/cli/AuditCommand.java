@@ -1,0 +1,65 @@
+package dev.querytab.app.cli;
+
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.app.pages.AuditReport;
+import dev.querytab.config.Settings;
+import dev.querytab.ingest.importer.ImportOptions;
+import dev.querytab.ingest.importer.ImportReport;
+import dev.querytab.ingest.importer.Importer;
+import dev.querytab.model.input.InputException;
+import dev.querytab.model.input.TextFile;
+import dev.querytab.store.ScratchStore;
+import dev.querytab.store.jobs.JobEnricher;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "audit",
+    description = "Turn exports into one self-contained report, and keep nothing else.")
+final class AuditCommand extends Subcommand {
+  @Mixin private ImportSourceOptions place;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      required = true,
+      description = "The HTML file to write.")
+  private Path out = Path.of("");
+
+  @Parameters(paramLabel = "EXPORT", arity = "1..*")
+  private List<Path> files;
+
+  @Override
+  public Integer call() {
+    Invocation invocation = querytab().invocation();
+    Settings settings = querytab().settings();
+    Path target = invocation.directory().resolve(out).normalize();
+    if (files.stream()
+        .anyMatch(file -> invocation.directory().resolve(file).normalize().equals(target))) {
+      throw new InputException(out + ": is one of the exports, which the report would overwrite");
+    }
+    ImportOptions options = place.options(invocation, files);
+    try (ScratchStore scratch = new ScratchStore()) {
+      List<ImportReport> reports = new ArrayList<>();
+      new Importer(scratch.store(), new JobEnricher(settings))
+          .importAll(
+              ImportSourceOptions.given(invocation, files),
+              options,
+              reports::add,
+              (name, why) -> {
+                throw why;
+              });
+      AuditReport audit =
+          CostData.onDemand(scratch.store(), settings)
+              .read(session -> AuditReport.of(session, reports));
+      TextFile.write(target, audit.html());
+      invocation.say("Wrote " + out + ": " + audit.headline());
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.querytab.app.cli;
+
+import dev.querytab.app.output.CheckAnswer;
+import dev.querytab.config.Settings;
+import dev.querytab.googlesql.lint.RuleEffect;
+import dev.querytab.googlesql.lint.SqlRule;
+import dev.querytab.googlesql.lint.SqlRules;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.facts.ProjectId;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.input.InputException;
+import dev.querytab.savings.check.CheckResult;
+import dev.querytab.savings.check.SqlChecker;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "check",
+    description = "Check SQL before it runs, and with a project, price it by a free dry run.")
+final class CheckCommand extends Subcommand {
+  private static final String ANY = "any";
+
+  @Mixin private OutputOptions output;
+
+  @Option(
+      names = "--project",
+      paramLabel = "PROJECT",
+      description = "Where to make the dry run (default: the config's first).")
+  private @Nullable String project;
+
+  @Option(
+      names = "--location",
+      paramLabel = "LOCATION",
+      description = "Where the tables are (default: the config's first, or US).")
+  private @Nullable String location;
+
+  @Option(names = "--offline", description = "Make no dry run, even if the config names a project.")
+  private boolean offline;
+
+  @Option(
+      names = "--all",
+      description = "Also list the minor remarks: style, slot time and small tables.")
+  private boolean all;
+
+  @Option(
+      names = "--max-cost",
+      paramLabel = "AMOUNT",
+      description = "Exit 1 if one run of a file costs more, or its price is unknown.")
+  private @Nullable BigDecimal maxCost;
+
+  @Option(
+      names = "--fail-on",
+      paramLabel = "WHAT",
+      split = ",",
+      description = "Exit 1 on these: any, bytes, slots, result, could-not-check, or a rule's id.")
+  private List<String> failOn = new ArrayList<>();
+
+  @Parameters(paramLabel = "FILE", arity = "1..*")
+  private List<Path> files;
+
+  @Override
+  public Integer call() {
+    Invocation invocation = querytab().invocation();
+    Settings settings = querytab().settings();
+    SqlChecker.Target target =
+        offline
+            ? null
+            : SqlChecker.Target.of(
+                settings.collect(),
+                project == null ? null : ProjectId.parse(project),
+                location == null ? null : Location.parse(location));
+    refuseUnusableGates(target);
+    return querytab()
+        .readingIfAny(
+            costData -> {
+              List<CheckResult> verdicts =
+                  costData.read(
+                      session -> {
+                        SqlChecker checker = new SqlChecker(session, target);
+                        return files.stream()
+                            .map(file -> check(checker, invocation, file))
+                            .toList();
+                      });
+              output.print(
+                  CheckAnswer.of(verdicts, this::inFull, settings.formats()),
+                  settings.formats(),
+                  invocation);
+              List<String> failures =
+                  verdicts.stream()
+                      .flatMap(verdict -> failures(verdict, settings.formats()))
+                      .toList();
+              failures.forEach(invocation::say);
+              return failures.isEmpty() ? 0 : QuerytabCommand.FAILED;
+            });
+  }
+
+  /**
+   * A mistyped name stops the command, but no file's contents keep the others from being checked.
+   */
+  private static CheckResult check(SqlChecker checker, Invocation invocation, Path file) {
+    String sql;
+    try {
+      sql = SqlFile.read(invocation, file);
+    } catch (InputException e) {
+      if (!Files.isRegularFile(invocation.directory().resolve(file))) {
+        throw e;
+      }
+      return CheckResult.unchecked(file.toString(), String.valueOf(e.getMessage()));
+    }
+    return checker.check(file.toString(), sql);
+  }
+
+  /** Nearly every remark on slots is minor, so that gate would otherwise never close. */
+  private boolean inFull(SqlRule rule) {
+    return all
+        || failOn.contains(rule.id())
+        || (rule.effect() == RuleEffect.SLOTS && failOn.contains("slots"));
+  }
+
+  private void refuseUnusableGates(SqlChecker.@Nullable Target target) {
+    List<String> known =
+        Stream.of(
+                Stream.of(ANY, CheckResult.UNCHECKED),
+                Stream.of(RuleEffect.values())
+                    .map(effect -> effect.name().toLowerCase(Locale.ROOT)),
+                SqlRules.ALL.stream().map(SqlRule::id))
+            .flatMap(Function.identity())
+            .toList();
+    for (String gate : failOn) {
+      if (!known.contains(gate)) {
+        throw new InputException(
+            "--fail-on does not know \"" + gate + "\". Use any of: " + String.join(", ", known));
+      }
+    }
+    if (maxCost != null && (target == null || maxCost.signum() < 0)) {
+      throw new InputException(
+          target == null
+              ? "--max-cost needs a dry run. Give --project PROJECT, without --offline"
+              : "--max-cost cannot be negative");
+    }
+  }
+
+  private Stream<String> failures(CheckResult verdict, Formats formats) {
+    Stream<String> rules =
+        CheckAnswer.lines(verdict, this::inFull).stream()
+            .filter(
+                line ->
+                    failOn.contains(ANY)
+                        || failOn.contains(line.rule())
+                        || failOn.contains(line.effect()))
+            .map(line -> line.file() + ":" + line.line() + ": fails on " + line.rule());
+    BigDecimal cost = verdict.cost();
+    return maxCost == null || (cost != null && cost.compareTo(maxCost) <= 0)
+        ? rules
+        : Stream.concat(
+            rules,
+            Stream.of(
+                verdict.name()
+                    + ": "
+                    + (cost == null
+                        ? "its price is unknown, so it may be"
+                        : formats.unitMoney(cost) + " is")
+                    + " over --max-cost "
+                    + maxCost.toPlainString()));
+  }
+}

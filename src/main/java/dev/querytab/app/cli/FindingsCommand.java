@@ -1,0 +1,184 @@
+package dev.querytab.app.cli;
+
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.output.Answer;
+import dev.querytab.app.output.FindingsAnswer;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.input.InputException;
+import dev.querytab.savings.rules.RuleResult;
+import dev.querytab.savings.tracking.FindingActions;
+import dev.querytab.savings.tracking.SavingsReport;
+import dev.querytab.savings.tracking.SavingsReviewer;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "findings",
+    description = "List what to change, largest saving first.",
+    subcommands = {
+      FindingsCommand.Show.class,
+      FindingsCommand.Ledger.class,
+      FindingsCommand.Dismiss.class,
+      FindingsCommand.Snooze.class,
+      FindingsCommand.Done.class,
+      FindingsCommand.Reopen.class
+    })
+final class FindingsCommand extends ReadingCommand {
+  @Override
+  void prepare(CostData costData) {
+    review(querytab(), costData);
+  }
+
+  @Override
+  Answer answer(ReadSession session, Filter filter) {
+    Answer answer = FindingsAnswer.of(session, filter);
+    if (!output().forPeople()) {
+      return answer;
+    }
+    Stream<String> gaps =
+        SavingsReport.of(session).gaps().entrySet().stream()
+            .map(
+                gap ->
+                    gap.getKey()
+                        + " ("
+                        + Formats.some(gap.getValue().stream().map(RuleResult::rule).toList())
+                        + ")");
+    return new Answer(
+        answer.headline(),
+        answer.json(),
+        answer.table(),
+        Stream.of(
+                Stream.of("For the evidence and the fix: querytab findings show ID"),
+                answer.notes().stream(),
+                gaps)
+            .flatMap(Function.identity())
+            .toList());
+  }
+
+  /** A server keeps its own record, at its own prices. */
+  private static void review(QuerytabCommand querytab, CostData costData) {
+    if (!querytab.isServed()) {
+      new SavingsReviewer(costData).review();
+    }
+  }
+
+  @Command(name = "ledger", description = "Show what fixes promised, and what they saved.")
+  static final class Ledger extends Subcommand {
+    @Mixin private OutputOptions output;
+
+    @Override
+    public Integer call() {
+      return querytab()
+          .reading(
+              costData -> {
+                review(querytab(), costData);
+                output.print(
+                    costData.read(FindingsAnswer::ledger),
+                    costData.settings().formats(),
+                    querytab().invocation());
+                return 0;
+              });
+    }
+  }
+
+  /** A command about one finding. */
+  abstract static class AboutOne extends Subcommand {
+    @Parameters(paramLabel = "ID", description = "As querytab findings lists it.")
+    private String id = "";
+
+    abstract List<String> run(CostData costData, String id);
+
+    @Override
+    public Integer call() {
+      return querytab()
+          .reading(
+              costData -> {
+                run(costData, id)
+                    .forEach(
+                        line ->
+                            querytab().invocation().out().println(TextTable.printable(line, "")));
+                return 0;
+              });
+    }
+  }
+
+  @Command(name = "show", description = "Show a finding's evidence, arithmetic and fix.")
+  static final class Show extends AboutOne {
+    @Override
+    List<String> run(CostData costData, String id) {
+      SavingsReport savings = costData.read(SavingsReport::of);
+      Formats formats = costData.settings().formats();
+      return FindingsAnswer.describe(
+          savings
+              .finding(id)
+              .orElseThrow(
+                  () ->
+                      new InputException(
+                          "There is no finding with the id "
+                              + id
+                              + ". querytab findings lists them")),
+          savings.todos(List.of()).stream()
+              .filter(todo -> todo.finding().id().equals(id))
+              .findFirst()
+              .map(todo -> todo.overlap(formats))
+              .orElse(null),
+          formats);
+    }
+  }
+
+  @Command(name = "dismiss", description = "Take a finding off the list for good.")
+  static final class Dismiss extends AboutOne {
+    @Option(
+        names = "--reason",
+        paramLabel = "TEXT",
+        required = true,
+        description = "Why, for whoever wonders later.")
+    private String reason = "";
+
+    @Override
+    List<String> run(CostData costData, String id) {
+      new FindingActions(costData, Instant.now()).dismiss(id, reason);
+      return List.of(id + " is dismissed.");
+    }
+  }
+
+  @Command(name = "snooze", description = "Take a finding off the list for a while.")
+  static final class Snooze extends AboutOne {
+    @Option(names = "--days", paramLabel = "DAYS", description = "For how long (default: 30).")
+    private int days = 30;
+
+    @Override
+    List<String> run(CostData costData, String id) {
+      new FindingActions(costData, Instant.now()).snooze(id, days);
+      return List.of(id + " is snoozed for " + Formats.count(days, "day") + ".");
+    }
+  }
+
+  @Command(
+      name = "done",
+      description = "Mark a finding as fixed, and start measuring what that saves.")
+  static final class Done extends AboutOne {
+    @Override
+    List<String> run(CostData costData, String id) {
+      new FindingActions(costData, Instant.now()).done(id);
+      return List.of(id + " is marked done. querytab findings ledger will show what it saves.");
+    }
+  }
+
+  @Command(name = "reopen", description = "Undo a dismissal, a snooze or a fix.")
+  static final class Reopen extends AboutOne {
+    @Override
+    List<String> run(CostData costData, String id) {
+      new FindingActions(costData, Instant.now()).reopen(id);
+      return List.of(id + " is open.");
+    }
+  }
+}

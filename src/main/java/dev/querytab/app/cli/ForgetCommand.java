@@ -1,0 +1,34 @@
+package dev.querytab.app.cli;
+
+import dev.querytab.model.format.Formats;
+import dev.querytab.store.maintenance.UserEraser;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "forget",
+    description = "Remove one person's address from history, leaving every total as it is.")
+final class ForgetCommand extends Subcommand {
+  @Parameters(paramLabel = "ADDRESS")
+  private String address = "";
+
+  @Override
+  public Integer call() {
+    return querytab()
+        .writing(
+            querytab().settings(),
+            costData -> {
+              UserEraser.Outcome outcome =
+                  UserEraser.forget(costData.store(), querytab().owners(), address);
+              querytab()
+                  .invocation()
+                  .say(
+                      "They now go by "
+                          + outcome.alias()
+                          + ", who ran "
+                          + Formats.count(outcome.jobs(), "job")
+                          + ". Earlier backups and your config are not changed.");
+              return 0;
+            });
+  }
+}

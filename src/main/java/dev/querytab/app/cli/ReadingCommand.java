@@ -1,0 +1,77 @@
+package dev.querytab.app.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.output.Answer;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.filter.FilterRequest;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that answers from the store, under the filter that its options give. */
+abstract class ReadingCommand extends Subcommand {
+
+  @Mixin private OutputOptions output;
+
+  @Option(
+      names = "--from",
+      paramLabel = "DATE",
+      description = "The first day (default: 29 days before the last).")
+  private @Nullable LocalDate from;
+
+  @Option(
+      names = "--to",
+      paramLabel = "DATE",
+      description = "The last day (default: that of the newest job).")
+  private @Nullable LocalDate to;
+
+  @Option(
+      names = "--zone",
+      paramLabel = "ZONE",
+      description = "The zone of the days (default: America/Los_Angeles, as on the invoice).")
+  private @Nullable ZoneId zone;
+
+  @Option(
+      names = "--where",
+      paramLabel = "DIMENSION=VALUE",
+      description = "Only these jobs, such as label:team=growth or user=(none). Can be repeated.")
+  private List<Condition> conditions = new ArrayList<>();
+
+  OutputOptions output() {
+    return output;
+  }
+
+  /** For work that must come before the reading. */
+  void prepare(CostData costData) {}
+
+  abstract Answer answer(ReadSession session, Filter filter);
+
+  @Override
+  public Integer call() {
+    return querytab()
+        .reading(
+            costData -> {
+              FilterRequest request =
+                  new FilterRequest(
+                      from,
+                      to,
+                      FilterRequest.DEFAULT_DAYS,
+                      requireNonNullElse(zone, costData.settings().zone()),
+                      conditions);
+              prepare(costData);
+              output.print(
+                  costData.read(session -> answer(session, session.resolve(request))),
+                  costData.settings().formats(),
+                  querytab().invocation());
+              return 0;
+            });
+  }
+}

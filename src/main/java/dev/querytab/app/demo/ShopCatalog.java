@@ -1,0 +1,133 @@
+package dev.querytab.app.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import dev.querytab.model.catalog.Catalog;
+import dev.querytab.model.catalog.DatasetOptions;
+import dev.querytab.model.catalog.PartitionMonth;
+import dev.querytab.model.catalog.PlanStage;
+import dev.querytab.model.catalog.QueryPlan;
+import dev.querytab.model.catalog.StreamedDay;
+import dev.querytab.model.catalog.TableLayout;
+import dev.querytab.model.catalog.TableOptions;
+import dev.querytab.model.facts.Job;
+import dev.querytab.pricing.Pricing;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The shop's layouts, options, partitions, streaming and job stages. */
+final class ShopCatalog {
+  private static final int STREAMED_DAYS = 60;
+  private static final int BYTES_A_ROW = 1500;
+
+  private ShopCatalog() {}
+
+  /** The stages are those of each faulty piece of work's last job. */
+  static Catalog of(Shop shop, Instant now, Map<Shop.Stages, Job> lastJobs) {
+    LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
+    List<QueryPlan> plans =
+        lastJobs.entrySet().stream()
+            .map(
+                last ->
+                    new QueryPlan(
+                        last.getValue().id(),
+                        "",
+                        now,
+                        stages(last.getKey(), requireNonNull(last.getValue().slotMs()))))
+            .toList();
+    Catalog catalog =
+        new Catalog(
+            new HashMap<>(),
+            new HashMap<>(),
+            new HashMap<>(),
+            new HashMap<>(),
+            new ArrayList<>(),
+            Set.of(Shop.WAREHOUSE),
+            plans);
+    for (Shop.Dataset dataset : shop.datasets()) {
+      catalog.datasets().put(Shop.WAREHOUSE + "." + dataset.name(), DatasetOptions.NONE);
+      for (Shop.Table table : dataset.tables()) {
+        String name = Shop.WAREHOUSE + "." + dataset.name() + "." + table.name();
+        catalog.options().put(name, TableOptions.NONE);
+        List<TableLayout.Column> columns =
+            table.columns().stream()
+                .map(Splitter.on(' ')::splitToList)
+                .map(words -> new TableLayout.Column(words.get(0), words.get(1)))
+                .toList();
+        if (!columns.isEmpty()) {
+          // As in a collection, a series of shards has the layout of one.
+          catalog
+              .layouts()
+              .put(
+                  table.shards() > 0
+                      ? name + today.minusDays(1).format(DateTimeFormatter.BASIC_ISO_DATE)
+                      : name,
+                  new TableLayout(
+                      columns, table.partition(), table.cluster(), TableLayout.PolicyTags.NONE));
+        }
+        if (table.partition() != null) {
+          catalog.partitions().put(name, partitions(table, today));
+        }
+        long bytes = (long) (table.streamedGib() * Pricing.GIB);
+        if (bytes > 0) {
+          today
+              .minusDays(STREAMED_DAYS)
+              .datesUntil(today)
+              .forEach(
+                  day ->
+                      catalog
+                          .streamed()
+                          .add(
+                              new StreamedDay(
+                                  name,
+                                  Demo.LOCATION,
+                                  day,
+                                  StreamedDay.Api.INSERT_ALL,
+                                  bytes / BYTES_A_ROW,
+                                  bytes)));
+        }
+      }
+    }
+    return catalog;
+  }
+
+  private static List<PartitionMonth> partitions(Shop.Table table, LocalDate today) {
+    int months = ShopStorage.AGE_DAYS / 30;
+    long bytes = (long) (table.gib() * Pricing.GIB / months);
+    return IntStream.range(0, months)
+        .mapToObj(
+            index -> {
+              YearMonth month = YearMonth.from(today).minusMonths(months - 1L - index);
+              boolean longTerm = index < table.longTerm() * months;
+              return new PartitionMonth(
+                  month, month.lengthOfMonth(), longTerm ? 0 : bytes, longTerm ? bytes : 0);
+            })
+        .toList();
+  }
+
+  private static List<PlanStage> stages(Shop.Stages fault, long slotMs) {
+    long rows = 40_000_000;
+    long shuffled = 9 * Pricing.GIB;
+    return List.of(
+        new PlanStage("S00: Input", slotMs / 4, rows, rows, shuffled, 0L, 900L, 1500L),
+        new PlanStage(
+            "S02: Join+",
+            slotMs - slotMs / 4,
+            rows,
+            fault == Shop.Stages.EXPLODING_JOIN ? 31 * rows : rows,
+            shuffled,
+            fault == Shop.Stages.SPILL ? shuffled / 2 : 0,
+            2100L,
+            fault == Shop.Stages.SKEW ? 58_000L : 3400L));
+  }
+}

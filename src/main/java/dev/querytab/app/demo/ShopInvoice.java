@@ -1,0 +1,256 @@
+package dev.querytab.app.demo;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.invoice.ModelledCharges;
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.config.Settings;
+import dev.querytab.model.facts.BillingModel;
+import dev.querytab.model.facts.ChargeKind;
+import dev.querytab.model.facts.DatasetModel;
+import dev.querytab.model.facts.InvoiceLine;
+import dev.querytab.model.facts.StorageUsage;
+import dev.querytab.model.facts.StoredBytes;
+import dev.querytab.model.facts.TableStorage;
+import dev.querytab.model.time.Months;
+import dev.querytab.model.time.Period;
+import dev.querytab.pricing.BillingTerms;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.store.Store;
+import dev.querytab.store.billing.InvoiceWriter;
+import dev.querytab.store.sizes.StorageUsageWriter;
+import dev.querytab.store.sizes.StorageWriter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shop's storage history, and a fictional invoice for this month and the last. Both are made
+ * from what the demo has already stored, with a few differences planted, so they prove nothing.
+ */
+final class ShopInvoice {
+  private static final String ACCOUNT = "000000-DE4000-000000";
+  private static final int USAGE_DAYS = 90;
+  private static final int USAGE_LAG_DAYS = 4;
+  private static final BigDecimal DISCOUNT = new BigDecimal("0.04");
+  private static final BigDecimal UNEXPLAINED = new BigDecimal("1.004");
+  private static final BigDecimal TAX_USD = new BigDecimal("7.85");
+
+  private final BillingTerms terms;
+  private final Instant exportedAt;
+  private final List<InvoiceLine> lines = new ArrayList<>();
+
+  private ShopInvoice(BillingTerms terms, Instant exportedAt) {
+    this.terms = terms;
+    this.exportedAt = exportedAt;
+  }
+
+  static void write(
+      Store store, Settings settings, List<StorageWriter.Snapshot> history, Instant now) {
+    StorageUsageWriter.write(store, now, usage(history));
+    // At list prices in dollars, whatever the user's terms are.
+    Settings list =
+        new Settings(
+            settings.data(),
+            settings.zone(),
+            settings.host(),
+            settings.port(),
+            settings.collect(),
+            new Pricing(settings.pricing().prices(), BillingTerms.LIST),
+            settings.keepQueryText(),
+            settings.jobDetailDays(),
+            settings.attribution(),
+            settings.alerts(),
+            settings.email(),
+            settings.auth());
+    ShopInvoice invoice = new ShopInvoice(settings.pricing().terms(), now);
+    YearMonth month = YearMonth.from(now.atZone(Period.INVOICE_ZONE));
+    InvoiceWriter.write(
+        store,
+        CostData.onDemand(store, list)
+            .read(
+                session -> {
+                  invoice.bill(session, month.minusMonths(1));
+                  invoice.bill(session, month);
+                  return invoice.lines;
+                }),
+        List.of());
+  }
+
+  private static List<StorageUsage> usage(List<StorageWriter.Snapshot> history) {
+    List<StorageUsage> usage = new ArrayList<>();
+
+    for (StorageWriter.Snapshot snapshot :
+        history.subList(history.size() - USAGE_DAYS, history.size() - USAGE_LAG_DAYS)) {
+      LocalDate day = LocalDate.ofInstant(snapshot.takenAt(), ZoneOffset.UTC);
+      Set<String> physical =
+          snapshot.models().stream()
+              .filter(model -> model.model() == BillingModel.PHYSICAL)
+              .map(DatasetModel::dataset)
+              .collect(Collectors.toSet());
+      for (TableStorage table : snapshot.tables()) {
+        StoredBytes bytes = table.bytes();
+        if (!"CLONE".equals(table.tableType()) && !"SNAPSHOT".equals(table.tableType())) {
+          usage.add(
+              physical.contains(table.dataset())
+                  ? new StorageUsage(
+                      day,
+                      Shop.WAREHOUSE,
+                      Demo.LOCATION,
+                      table.dataset(),
+                      0,
+                      0,
+                      allDay(bytes.activePhysical()) + allDay(bytes.failSafe()),
+                      allDay(bytes.longTermPhysical()))
+                  : new StorageUsage(
+                      day,
+                      Shop.WAREHOUSE,
+                      Demo.LOCATION,
+                      table.dataset(),
+                      allDay(bytes.activeLogical()),
+                      allDay(bytes.longTermLogical()),
+                      0,
+                      0));
+        }
+      }
+    }
+    return usage;
+  }
+
+  private static long allDay(@Nullable Long bytes) {
+    return Math.round(requireNonNull(bytes) * 86_400.0 / (1 << 20));
+  }
+
+  private void bill(ReadSession session, YearMonth month) {
+    LocalDate today = LocalDate.ofInstant(exportedAt, Period.INVOICE_ZONE);
+    BigDecimal perTib = requireNonNull(session.pricing().onDemand(Demo.LOCATION, Pricing.TIB));
+    BigDecimal free = perTib;
+    for (Map.Entry<ChargeKind, ModelledCharges> kind :
+        ModelledCharges.of(session, month).entrySet()) {
+      List<ModelledCharges.Cell> cells =
+          kind.getValue().figures().keySet().stream()
+              .filter(cell -> cell.day().isBefore(today))
+              .sorted(
+                  Comparator.comparing(ModelledCharges.Cell::day)
+                      .thenComparing(cell -> cell.site().name()))
+              .toList();
+      for (ModelledCharges.Cell cell : cells) {
+        BigDecimal cost =
+            requireNonNullElse(
+                requireNonNull(kind.getValue().figures().get(cell)).cost(), BigDecimal.ZERO);
+        String project = cell.site().project();
+        switch (kind.getKey()) {
+          case ANALYSIS -> {
+            BigDecimal used = cost.multiply(UNEXPLAINED);
+            BigDecimal waived = used.min(free);
+            free = free.subtract(waived);
+            add(
+                cell.day(),
+                "BigQuery",
+                "Analysis",
+                project,
+                used.subtract(waived),
+                perTib.signum() == 0
+                    ? null
+                    : used.multiply(BigDecimal.valueOf(Pricing.TIB))
+                        .divide(perTib, 0, RoundingMode.HALF_UP));
+          }
+          case CAPACITY ->
+              add(
+                  cell.day(),
+                  "BigQuery Reservation API",
+                  "BigQuery Enterprise Edition for US (multi-region)",
+                  null,
+                  cost,
+                  null);
+          case STORAGE ->
+              add(cell.day(), "BigQuery", "Active Logical Storage", project, cost, null);
+          case STREAMING, OTHER ->
+              add(cell.day(), "BigQuery", "Streaming Insert", project, cost, null);
+        }
+      }
+    }
+    for (LocalDate day : Months.period(month, Period.INVOICE_ZONE).days()) {
+      if (day.isBefore(today)) {
+        add(day, "BigQuery", "Analysis", "demo-shop-sandbox", new BigDecimal("0.35"), null);
+        add(day, "BigQuery BI Engine", "BI Engine", Shop.WAREHOUSE, new BigDecimal("0.9984"), null);
+      }
+    }
+    if (month.atEndOfMonth().isBefore(today)) {
+      add(
+          month.atDay(15),
+          "BigQuery",
+          "Analysis",
+          Shop.WAREHOUSE,
+          "regular",
+          BigDecimal.ZERO,
+          BigDecimal.ZERO,
+          Map.of("PROMOTION", BigDecimal.valueOf(-20).multiply(terms.perUsd())),
+          BigDecimal.ZERO);
+      add(month.atEndOfMonth(), "BigQuery", "Tax", null, "tax", TAX_USD, null, Map.of(), null);
+    }
+  }
+
+  private void add(
+      LocalDate day,
+      String service,
+      String sku,
+      @Nullable String project,
+      BigDecimal listUsd,
+      @Nullable BigDecimal bytes) {
+    add(
+        day,
+        service,
+        sku,
+        project,
+        "regular",
+        listUsd.subtract(listUsd.multiply(DISCOUNT)),
+        listUsd,
+        Map.of(),
+        bytes);
+  }
+
+  private void add(
+      LocalDate day,
+      String service,
+      String sku,
+      @Nullable String project,
+      String costType,
+      BigDecimal usd,
+      @Nullable BigDecimal listUsd,
+      Map<String, BigDecimal> credits,
+      @Nullable BigDecimal bytes) {
+    lines.add(
+        new InvoiceLine(
+            ACCOUNT,
+            YearMonth.from(day),
+            day,
+            null,
+            service,
+            sku,
+            null,
+            project,
+            Demo.LOCATION,
+            costType,
+            terms.currency(),
+            usd.multiply(terms.perUsd()),
+            listUsd == null ? null : listUsd.multiply(terms.perUsd()),
+            credits,
+            terms.perUsd(),
+            bytes,
+            bytes == null ? null : "bytes",
+            exportedAt));
+  }
+}

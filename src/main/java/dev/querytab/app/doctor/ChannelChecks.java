@@ -1,0 +1,106 @@
+package dev.querytab.app.doctor;
+
+import dev.querytab.alerting.delivery.ChannelTester;
+import dev.querytab.app.doctor.Diagnostic.Status;
+import dev.querytab.config.AlertSettings;
+import dev.querytab.config.EmailSettings;
+import dev.querytab.config.Secret;
+import dev.querytab.config.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether alerts and reports can be delivered.
+ *
+ * @param send whether people may be sent a test message
+ */
+record ChannelChecks(Settings settings, boolean send) {
+  private static final String SLACK_REMEDY =
+      "If Slack refused it, make a new incoming webhook and set it as the channel's slack-webhook; otherwise check this machine's way out to Slack.";
+  private static final String MAIL_REMEDY =
+      "Check smtp.host, smtp.port and smtp.security, and smtp.username and smtp.password.";
+
+  List<Diagnostic> run() throws InterruptedException {
+    List<Diagnostic> results = new ArrayList<>(slack());
+    results.addAll(email());
+    return results;
+  }
+
+  private List<Diagnostic> slack() throws InterruptedException {
+    List<Diagnostic> results = new ArrayList<>();
+    for (AlertSettings.Channel channel : settings.alerts().channels()) {
+      Secret webhook = channel.slackWebhook();
+      if (webhook != null) {
+        results.add(
+            result(
+                "Slack",
+                "channel " + channel.name(),
+                send ? ChannelTester.postToSlack(webhook) : ChannelTester.reachSlack(webhook),
+                send
+                    ? "A test was posted."
+                    : "The webhook answers. Nothing was posted; --send posts a test.",
+                SLACK_REMEDY));
+      }
+    }
+    return results.isEmpty()
+        ? List.of(
+            new Diagnostic(
+                "Slack",
+                "webhook",
+                Status.SKIP,
+                "For alerts in Slack, set alerts.slack-webhook.",
+                null))
+        : results;
+  }
+
+  private List<Diagnostic> email() throws InterruptedException {
+    Set<String> recipients = new TreeSet<>();
+    settings.alerts().channels().forEach(channel -> recipients.addAll(channel.email()));
+    settings.email().audiences().forEach(audience -> recipients.addAll(audience.to()));
+    EmailSettings.Smtp smtp = settings.email().smtp();
+    if (smtp == null) {
+      return List.of(
+          new Diagnostic(
+              "Email",
+              "mail server",
+              recipients.isEmpty() ? Status.SKIP : Status.FAIL,
+              (recipients.isEmpty() ? "For email," : "There are recipients and no server, so")
+                  + " set smtp.host and smtp.from.",
+              null));
+    }
+    String unreachable = ChannelTester.reachMailServer(smtp);
+    List<Diagnostic> results =
+        new ArrayList<>(
+            List.of(
+                result(
+                    "Email",
+                    "mail server",
+                    unreachable,
+                    send && !recipients.isEmpty()
+                        ? "It answers."
+                        : "It answers. STARTTLS and the password are tried only when --send emails the recipients.",
+                    MAIL_REMEDY)));
+    if (send && unreachable == null) {
+      for (String to : recipients) {
+        results.add(
+            result(
+                "Email",
+                to,
+                ChannelTester.email(smtp, to, settings.url()),
+                "A test was sent.",
+                MAIL_REMEDY));
+      }
+    }
+    return results;
+  }
+
+  private static Diagnostic result(
+      String area, String subject, @Nullable String error, String ifPassed, String remedy) {
+    return error == null
+        ? Diagnostic.pass(area, subject, ifPassed)
+        : new Diagnostic(area, subject, Status.FAIL, error + ". " + remedy, null);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.querytab.app.doctor;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import dev.querytab.app.doctor.Diagnostic.Status;
+import dev.querytab.app.output.Answer;
+import dev.querytab.app.output.DataTable;
+import dev.querytab.config.Settings;
+import dev.querytab.ingest.collect.AccessProbe;
+import dev.querytab.ingest.collect.BigQueryClient;
+import dev.querytab.ingest.collect.CollectionSource;
+import dev.querytab.ingest.collect.Retries;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Json;
+import dev.querytab.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every check of an installation, in the order in which to mend them. */
+public record Doctor(List<Diagnostic> checks) {
+  /**
+   * Sends nothing to anyone unless told to.
+   *
+   * @param store an empty one if there is none yet, or it could not be opened
+   * @param storeFailure why it could not be opened
+   */
+  public static Doctor run(
+      Settings settings, Store store, @Nullable String storeFailure, boolean send)
+      throws InterruptedException {
+    List<Diagnostic> checks = new ArrayList<>(DiskChecks.of(settings.data()));
+    checks.add(
+        storeFailure != null
+            ? new Diagnostic(
+                DiskChecks.AREA,
+                "store",
+                Status.FAIL,
+                storeFailure + " If it is damaged, restore a backup into a new data directory.",
+                null)
+            : Diagnostic.pass(
+                DiskChecks.AREA,
+                "store",
+                Store.existsIn(settings.data())
+                    ? "It opens."
+                    : "There is none yet; the first collection or import makes it."));
+    if (CollectionSource.all(settings.collect()).isEmpty()) {
+      checks.add(
+          new Diagnostic(
+              "Google",
+              "sources",
+              Status.WARN,
+              "No project is configured, so nothing was asked of Google. Name one, list collect.projects in the config, or look at the demo.",
+              "querytab doctor --project PROJECT --location US\nquerytab demo"));
+    }
+    new AccessProbe(settings, BigQueryClient.Login.standard(settings.collect()), Retries.STANDARD)
+        .run(store)
+        .forEach(result -> checks.add(Diagnostic.of(result)));
+    checks.addAll(new ChannelChecks(settings, send).run());
+    return new Doctor(checks);
+  }
+
+  public boolean passed() {
+    return count(Status.FAIL) == 0;
+  }
+
+  private long count(Status status) {
+    return checks.stream().filter(check -> check.status() == status).count();
+  }
+
+  public Answer answer() {
+    DataTable table =
+        new DataTable.Of<Diagnostic>()
+            .add(
+                "status",
+                "Status",
+                DataTable.Display.TEXT,
+                check -> Ascii.toLowerCase(check.status().name()))
+            .add("area", "Where", DataTable.Display.TEXT, Diagnostic::area)
+            .add("check", "Check", DataTable.Display.TEXT, Diagnostic::subject)
+            .add("message", "Message", DataTable.Display.TEXT, Diagnostic::message)
+            .add("fix", "Fix", DataTable.Display.TEXT, Diagnostic::fix)
+            .from(checks);
+    ObjectNode json = Json.object().put("ok", passed());
+    json.set("rows", table.json());
+    return new Answer(
+        Formats.count(count(Status.PASS), "check")
+            + " passed and "
+            + Formats.count(count(Status.FAIL))
+            + " failed, with "
+            + Formats.count(count(Status.WARN), "warning")
+            + ".",
+        json,
+        table,
+        List.of());
+  }
+}

@@ -1,0 +1,151 @@
+package dev.querytab.app.output;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.analysis.capacity.PricingAdvice;
+import dev.querytab.analysis.capacity.PricingOption;
+import dev.querytab.analysis.capacity.ReplayCalibration;
+import dev.querytab.analysis.capacity.ReservationSetup;
+import dev.querytab.analysis.capacity.ReservationStatements;
+import dev.querytab.analysis.capacity.WhatIf;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.savings.tracking.SavingsReport;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The answer of "capacity". */
+public final class CapacityAnswer {
+  private record Line(WhatIf whatIf, PricingOption choice) {
+    <T> @Nullable T of(Function<ReservationSetup, T> part) {
+      return choice.setup() == null ? null : part.apply(choice.setup());
+    }
+  }
+
+  private CapacityAnswer() {}
+
+  public static Answer of(ReadSession session, Filter filter, @Nullable ReservationSetup own) {
+    SavingsReport savings = SavingsReport.of(session);
+    List<WhatIf> whatIfs =
+        own == null && savings.pending() == null && filter.equals(WhatIf.lastMonth(session))
+            ? savings.whatIfs()
+            : WhatIf.all(session, filter, own, savings.remaining());
+    Formats formats = session.settings().formats();
+    DataTable table =
+        new DataTable.Of<Line>()
+            .add("option", "Option", Display.TEXT, line -> line.choice().name())
+            .add("monthly_cost", "A month", Display.MONEY, line -> line.choice().monthlyCost())
+            .add(
+                "monthly_cost_once_fixed",
+                whatIfs.stream().anyMatch(WhatIf::hasFixes) ? "Once fixed" : null,
+                Display.MONEY,
+                line -> line.choice().fixedCost())
+            .add(
+                "location",
+                whatIfs.size() > 1 ? "Location" : null,
+                Display.TEXT,
+                line -> line.whatIf().location())
+            .add(
+                "kind",
+                null,
+                Display.TEXT,
+                line -> line.choice().kind().name().toLowerCase(Locale.ROOT))
+            .add("edition", null, Display.TEXT, line -> line.of(ReservationSetup::edition))
+            .add("fluid_scaling", null, Display.TEXT, line -> line.of(ReservationSetup::fluid))
+            .add("commitment_years", null, Display.COUNT, line -> line.of(ReservationSetup::years))
+            .add(
+                "baseline_slots",
+                "Baseline",
+                Display.TEXT,
+                line -> line.of(ReservationSetup::baseline))
+            .add("max_slots", "Maximum", Display.TEXT, line -> line.of(ReservationSetup::maxSlots))
+            .add(
+                "mean_wait_seconds",
+                null,
+                Display.COUNT,
+                line -> line.of(setup -> line.choice().meanWaitSeconds()))
+            .add(
+                "longest_wait_seconds",
+                null,
+                Display.COUNT,
+                line -> line.of(setup -> line.choice().longestWaitSeconds()))
+            .add("objection", "But", Display.TEXT, line -> line.choice().objection())
+            .add(
+                "statements",
+                null,
+                Display.TEXT,
+                line -> ReservationStatements.of(line.whatIf(), line.choice()))
+            .add(
+                "warning",
+                null,
+                Display.TEXT,
+                line -> ReservationStatements.warning(line.whatIf(), line.choice()))
+            .from(
+                whatIfs.stream()
+                    .flatMap(
+                        whatIf -> whatIf.choices().stream().map(choice -> new Line(whatIf, choice)))
+                    .toList());
+    List<ReplayCalibration> calibrations =
+        whatIfs.stream().flatMap(whatIf -> whatIf.calibrations().stream()).toList();
+    ObjectNode json = Answer.about(filter, session);
+    json.set("rows", table.json());
+    json.set(
+        "reservations",
+        new DataTable.Of<ReplayCalibration>()
+            .add("reservation", null, Display.TEXT, ReplayCalibration::reservation)
+            .add("hours", null, Display.COUNT, ReplayCalibration::hours)
+            .add("billed", null, Display.MONEY, ReplayCalibration::billed)
+            .add("replayed", null, Display.MONEY, ReplayCalibration::replayed)
+            .add("replayed_fluid", null, Display.MONEY, ReplayCalibration::replayedFluid)
+            .from(calibrations)
+            .json());
+    List<String> notes =
+        Stream.concat(
+                whatIfs.stream().flatMap(whatIf -> notes(whatIf, formats)),
+                calibrations.stream()
+                    .map(
+                        current ->
+                            current.reservation()
+                                + " was billed "
+                                + formats.money(current.billed())
+                                + "; our replay of it gives "
+                                + formats.money(current.replayed())
+                                + ", or "
+                                + formats.money(current.replayedFluid())
+                                + " with fluid scaling."))
+            .distinct()
+            .toList();
+    return new Answer(
+        whatIfs.isEmpty()
+            ? "There are no jobs to replay."
+            : whatIfs.stream()
+                .map(
+                    whatIf ->
+                        (whatIfs.size() > 1 ? Location.display(whatIf.location()) + ": " : "")
+                            + new PricingAdvice(whatIf).headline(formats))
+                .collect(Collectors.joining(" ")),
+        json,
+        table,
+        notes);
+  }
+
+  private static Stream<String> notes(WhatIf whatIf, Formats formats) {
+    boolean commits =
+        whatIf.choices().stream()
+            .anyMatch(choice -> choice.setup() != null && choice.setup().years() > 0);
+    return Stream.concat(
+            Stream.concat(
+                new PricingAdvice(whatIf).reasons(formats).stream(),
+                Stream.of(
+                    whatIf.breakEven(formats), commits ? ReservationStatements.COMMITMENT : null)),
+            whatIf.footing().notes().stream())
+        .filter(Objects::nonNull);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.querytab.app.output;
+
+import dev.querytab.model.format.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
+
+/** CSV that is safe to open in a spreadsheet. Unknown is an empty cell. */
+public final class Csv {
+  /** Also after a separator other than ours, by which some locales' spreadsheets split a line. */
+  private static final Pattern FORMULA =
+      Pattern.compile("(^|[;\\t\\r\\n])(?=[\\s\"]{0,20}[=+\\-@＝＋－＠])");
+
+  private Csv() {}
+
+  public static String write(DataTable table) {
+    StringBuilder text = new StringBuilder();
+    try (CSVPrinter printer =
+        new CSVPrinter(text, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get())) {
+      printer.printRecord(table.fields().stream().map(field -> inert(field.name())));
+      for (List<@Nullable Object> row : table.rows()) {
+        printer.printRecord(row.stream().map(Csv::cell));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static @Nullable String cell(@Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
+    return value instanceof Number number
+        ? Json.plain(number).toPlainString()
+        : inert(value.toString());
+  }
+
+  private static String inert(String text) {
+    return FORMULA.matcher(text.stripLeading()).replaceAll("$1'");
+  }
+}

@@ -1,0 +1,102 @@
+package dev.querytab.app.output;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Json;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Rows of named, typed values. A null value is unknown, or in a text column, absent. */
+public record DataTable(List<Field> fields, List<List<@Nullable Object>> rows) {
+  /** How a value is shown to people. JSON and CSV carry it as it is. */
+  public enum Display {
+    TEXT,
+    MONEY,
+    COUNT,
+    BYTES,
+    SHARE,
+    /** A difference in money, shown with its sign. */
+    CHANGE,
+    /** The cost of one run, shown to fractions of a cent. */
+    UNIT_MONEY,
+    RATIO,
+    DECIMAL,
+    TIME;
+
+    public String show(@Nullable Object value, Formats formats) {
+      if (value == null) {
+        return this == TEXT ? "-" : Formats.UNKNOWN;
+      }
+      return switch (this) {
+        case TEXT -> value.toString();
+        case MONEY -> formats.money(decimal(value));
+        case CHANGE -> formats.signedMoney(decimal(value));
+        case UNIT_MONEY -> formats.unitMoney(decimal(value));
+        case COUNT -> Formats.count(((Number) value).longValue());
+        case BYTES -> Formats.bytes((Number) value);
+        case SHARE -> Formats.percent((Double) value);
+        case RATIO -> Formats.ratio((Double) value);
+        case DECIMAL -> Formats.decimal((Double) value);
+        case TIME -> formats.time((Instant) value);
+      };
+    }
+
+    private static BigDecimal decimal(Object value) {
+      return value instanceof BigDecimal exact ? exact : BigDecimal.valueOf((Double) value);
+    }
+  }
+
+  /**
+   * A column.
+   *
+   * @param heading on a terminal; null to leave the column to JSON and CSV
+   */
+  public record Field(String name, @Nullable String heading, Display type) {}
+
+  /** Declares columns as functions of the things that the rows stand for. */
+  public static final class Of<T> {
+    private final List<Field> fields = new ArrayList<>();
+    private final List<Function<T, @Nullable Object>> values = new ArrayList<>();
+
+    public Of<T> add(
+        String name, @Nullable String heading, Display type, Function<T, @Nullable Object> value) {
+      fields.add(new Field(name, heading, type));
+      values.add(value);
+      return this;
+    }
+
+    /** Adds the columns of a part of each thing. */
+    public <P> Of<T> addAll(Of<P> columns, Function<T, P> part) {
+      fields.addAll(columns.fields);
+      columns.values.forEach(value -> values.add(thing -> value.apply(part.apply(thing))));
+      return this;
+    }
+
+    public DataTable from(List<T> things) {
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      for (T thing : things) {
+        List<@Nullable Object> row = new ArrayList<>();
+        values.forEach(value -> row.add(value.apply(thing)));
+        rows.add(row);
+      }
+      return new DataTable(List.copyOf(fields), rows);
+    }
+  }
+
+  public ArrayNode json() {
+    ArrayNode array = JsonNodeFactory.instance.arrayNode();
+    for (List<@Nullable Object> row : rows) {
+      ObjectNode object = array.addObject();
+      for (int index = 0; index < fields.size(); index++) {
+        object.set(fields.get(index).name(), Json.value(row.get(index)));
+      }
+    }
+    return array;
+  }
+}

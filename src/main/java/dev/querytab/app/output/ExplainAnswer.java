@@ -1,0 +1,45 @@
+package dev.querytab.app.output;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.analysis.explain.ChangeExplainer;
+import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.explain.SpendChange;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Json;
+import dev.querytab.model.time.Period;
+
+/** The answer of "explain". */
+public final class ExplainAnswer {
+  private static final DataTable.Of<SpendChange> CHANGES =
+      new DataTable.Of<SpendChange>()
+          .add("fingerprint", null, Display.TEXT, SpendChange::fingerprint)
+          .add("name", null, Display.TEXT, SpendChange::query)
+          .add("user", null, Display.TEXT, SpendChange::user)
+          .add("cause", null, Display.TEXT, change -> change.cause().key())
+          .add("delta", "Change", Display.CHANGE, SpendChange::delta)
+          .add("first_day", null, Display.TEXT, SpendChange::firstDay)
+          .add("sentence", "Why", Display.TEXT, SpendChange::sentence);
+
+  private ExplainAnswer() {}
+
+  public static Answer of(
+      ReadSession session, Filter filter, PeriodComparison.Against against, int limit) {
+    PeriodComparison comparison = new PeriodComparison(new Spend(session, filter), against);
+    DataTable table = CHANGES.from(new ChangeExplainer(comparison).all(limit));
+    Period earlier = comparison.before().filter().period();
+    ObjectNode json =
+        Answer.about(comparison.now().filter(), session)
+            .put("previous_from", earlier.from().toString())
+            .put("previous_to", earlier.to().toString());
+    json.set("cost", Json.value(comparison.now().total().cost()));
+    json.set("previous_cost", Json.value(comparison.before().total().cost()));
+    json.set("delta", Json.value(comparison.delta()));
+    json.set("like_for_like_delta", Json.value(comparison.likeForLike()));
+    json.set("rows", table.json());
+    return new Answer(
+        comparison.headline(session.settings().formats()), json, table, comparison.notes());
+  }
+}

@@ -1,0 +1,154 @@
+package dev.querytab.app.output;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Json;
+import dev.querytab.savings.rules.Finding;
+import dev.querytab.savings.tracking.LedgerLine;
+import dev.querytab.savings.tracking.OpenFinding;
+import dev.querytab.savings.tracking.SavingsReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The answers of "findings" and "findings ledger". */
+public final class FindingsAnswer {
+  private static final DataTable.Of<OpenFinding> TODOS =
+      new DataTable.Of<OpenFinding>()
+          .add("monthly_saving", "Saves", Display.MONEY, OpenFinding::counted)
+          .add("at_stake", "At stake", Display.MONEY, todo -> todo.finding().atStake())
+          .add("id", "Id", Display.TEXT, todo -> todo.finding().id())
+          .add("title", "Change", Display.TEXT, todo -> todo.finding().title())
+          .add("rule", null, Display.TEXT, todo -> todo.finding().rule())
+          .add("subject", null, Display.TEXT, todo -> todo.finding().subject().key())
+          .add("saving_alone", null, Display.MONEY, todo -> todo.finding().saving())
+          .add("owner", null, Display.TEXT, todo -> todo.finding().owner())
+          .add("team", null, Display.TEXT, todo -> todo.finding().team())
+          .add("fix", null, Display.TEXT, todo -> fix(todo.finding()))
+          .add("statement", null, Display.TEXT, todo -> todo.finding().statement())
+          .add("evidence", null, Display.TEXT, todo -> String.join("\n", todo.finding().evidence()))
+          .add(
+              "arithmetic",
+              null,
+              Display.TEXT,
+              todo -> String.join("\n", todo.finding().arithmetic()))
+          .add(
+              "assumptions",
+              null,
+              Display.TEXT,
+              todo -> String.join("\n", todo.finding().assumptions()))
+          .add("risk", null, Display.TEXT, todo -> todo.finding().risk())
+          .add("reopened_at", null, Display.TIME, OpenFinding::reopened);
+
+  private static final DataTable.Of<LedgerLine> LEDGER =
+      new DataTable.Of<LedgerLine>()
+          .add("promised", "Promised", Display.MONEY, LedgerLine::promised)
+          .add("monthly_saving", "Realised", Display.MONEY, LedgerLine::monthlySaving)
+          .add("saved_so_far", "So far", Display.MONEY, LedgerLine::savedSoFar)
+          .add("title", "Change", Display.TEXT, line -> line.fix().promise().title())
+          .add("status", "Status", Display.TEXT, LedgerLine::status)
+          .add("id", null, Display.TEXT, line -> line.fix().findingId())
+          .add("rule", null, Display.TEXT, line -> line.fix().promise().rule())
+          .add("fixed_on", null, Display.TEXT, line -> line.fix().fixedOn())
+          .add("noticed", null, Display.TEXT, line -> line.fix().noticed())
+          .add("undone_on", null, Display.TEXT, line -> line.fix().undoneOn())
+          .add(
+              "monthly_before",
+              null,
+              Display.MONEY,
+              line -> line.measured() == null ? null : line.measured().before())
+          .add(
+              "monthly_after",
+              null,
+              Display.MONEY,
+              line -> line.measured() == null ? null : line.measured().after());
+
+  private FindingsAnswer() {}
+
+  public static Answer of(ReadSession session, Filter filter) {
+    SavingsReport savings = SavingsReport.of(session);
+    Formats formats = session.settings().formats();
+    List<OpenFinding> todos = savings.todos(filter.conditions());
+    DataTable table = TODOS.from(todos);
+    ObjectNode json = Json.object().put("currency", formats.currency());
+    json.set("monthly_saving", Json.value(savings.total(todos)));
+    json.put("pending", savings.pending());
+    json.set("rows", table.json());
+    json.set(
+        "could_not_check",
+        new DataTable.Of<Map.Entry<String, String>>()
+            .add("rule", null, Display.TEXT, Map.Entry::getKey)
+            .add("reason", null, Display.TEXT, Map.Entry::getValue)
+            .from(
+                savings.checks().stream()
+                    .flatMap(
+                        check -> check.gaps().stream().map(gap -> Map.entry(check.rule(), gap)))
+                    .toList())
+            .json());
+    json.putObject("sql")
+        .put("queries", savings.sql().texts())
+        .put("parsed", savings.sql().parsed());
+    return new Answer(
+        savings.headline(todos, formats), json, table, savings.notes(filter.conditions(), formats));
+  }
+
+  public static Answer ledger(ReadSession session) {
+    SavingsReport savings = SavingsReport.of(session);
+    Formats formats = session.settings().formats();
+    DataTable table = LEDGER.from(savings.ledger());
+    ObjectNode json = Json.object().put("currency", formats.currency());
+    json.set("promised", Json.value(savings.promised()));
+    json.set("monthly_saving", Json.value(savings.realised()));
+    json.set("saved_so_far", Json.value(savings.savedSoFar()));
+    json.set("rows", table.json());
+    return new Answer(
+        savings.realised() == null
+            ? "No saving has been measured yet."
+            : "Fixes save "
+                + formats.money(savings.realised())
+                + " a month, and have saved "
+                + formats.money(savings.savedSoFar())
+                + " so far.",
+        json,
+        table,
+        Stream.concat(Stream.ofNullable(savings.pending()), savings.ledgerNotes().stream())
+            .toList());
+  }
+
+  /** All of one finding, as lines for a terminal. */
+  public static List<String> describe(Finding finding, @Nullable String overlap, Formats formats) {
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                finding.title()
+                    + ": "
+                    + OpenFinding.worth(finding, formats)
+                    + "."
+                    + (overlap == null ? "" : " " + overlap),
+                "Owner: " + requireNonNullElse(finding.owner(), Formats.UNKNOWN)));
+    section(lines, "Why", finding.evidence());
+    section(lines, "Arithmetic", finding.arithmetic());
+    section(lines, "It assumes", finding.assumptions());
+    section(lines, "The change", fix(finding).lines().toList());
+    section(lines, "What could go wrong", List.of(finding.risk()));
+    return lines;
+  }
+
+  private static void section(List<String> lines, String heading, List<String> points) {
+    if (!points.isEmpty()) {
+      lines.addAll(List.of("", heading));
+      points.forEach(point -> lines.add("  " + point));
+    }
+  }
+
+  private static String fix(Finding finding) {
+    return finding.change() + (finding.statement() == null ? "" : "\n" + finding.statement());
+  }
+}

@@ -1,0 +1,141 @@
+package dev.querytab.app.output;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.analysis.showback.MonthlyStatement;
+import dev.querytab.analysis.showback.MonthlyStatement.Line;
+import dev.querytab.analysis.showback.MonthlyStatement.Team;
+import dev.querytab.analysis.showback.Showback;
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Json;
+import java.math.BigDecimal;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The answer of "showback". */
+public final class ShowbackAnswer {
+  private static final DataTable.Of<Team> SUMS =
+      new DataTable.Of<Team>()
+          .add("compute", "Compute", Display.MONEY, Team::compute)
+          .add("storage", "Storage", Display.MONEY, Team::storage)
+          .add("cost", "Total", Display.MONEY, Team::cost)
+          .add("estimated", null, Display.TEXT, Team::estimated)
+          .add("unpriced_jobs", "Unpriced jobs", Display.COUNT, Team::unpricedJobs);
+
+  private ShowbackAnswer() {}
+
+  /** The month is null for the one before that of the newest data. */
+  public static Answer of(ReadSession session, @Nullable YearMonth month) {
+    MonthlyStatement statement = statement(session, month);
+    DataTable lines = lines(statement).from(statement.lines());
+    ObjectNode json = about(session, statement);
+    json.set("total", SUMS.from(List.of(statement.total())).json().get(0));
+    json.set(
+        "teams",
+        new DataTable.Of<Team>()
+            .add("key", null, Display.TEXT, Team::key)
+            .addAll(SUMS, team -> team)
+            .from(statement.teams())
+            .json());
+    json.set("rows", lines.json());
+    return new Answer(
+        statement.headline(session.settings().formats()), json, lines, statement.notes());
+  }
+
+  /** For a terminal: each team's total, with its lines beneath. */
+  public static Answer forPeople(ReadSession session, @Nullable YearMonth month) {
+    record Row(String name, @Nullable BigDecimal cost, boolean estimated, long unpriced) {}
+    MonthlyStatement statement = statement(session, month);
+    List<Row> rows = new ArrayList<>();
+    for (Team team : statement.teams()) {
+      rows.add(
+          new Row(
+              team.name(),
+              team.cost(),
+              team.estimated(),
+              team.lines().stream().mapToLong(Line::unpriced).sum()));
+      team.lines()
+          .forEach(
+              line ->
+                  rows.add(
+                      new Row(
+                          "  "
+                              + line.kind().word()
+                              + ", "
+                              + place(line)
+                              + (line.basis() == MonthlyStatement.Basis.TEAM_UNKNOWN
+                                  ? " (team unknown)"
+                                  : ""),
+                          line.cost(),
+                          line.estimated(),
+                          line.unpriced())));
+    }
+    DataTable table =
+        new DataTable.Of<Row>()
+            .add("name", "Team", Display.TEXT, Row::name)
+            .add("cost", "Cost", Display.MONEY, Row::cost)
+            .add("estimated", "", Display.TEXT, row -> row.estimated() ? "estimate" : "")
+            .add("unpriced", "Unpriced", Display.COUNT, Row::unpriced)
+            .from(rows);
+    return new Answer(
+        statement.headline(session.settings().formats()), Json.object(), table, statement.notes());
+  }
+
+  public static Answer focus(ReadSession session, @Nullable YearMonth month) {
+    MonthlyStatement statement = statement(session, month);
+    DataTable table = FocusExport.of(session, statement);
+    ObjectNode json = about(session, statement).put("focus_version", FocusExport.VERSION);
+    json.set("rows", table.json());
+    List<String> notes = new ArrayList<>(statement.notes());
+    int leftOut = statement.lines().size() - table.rows().size();
+    if (leftOut > 0) {
+      notes.add(
+          0,
+          "Left out, because FOCUS has no unknown cost: " + Formats.count(leftOut, "line") + ".");
+    }
+    return new Answer(statement.headline(session.settings().formats()), json, table, notes);
+  }
+
+  public static String place(Line line) {
+    return (line.project() != null
+            ? line.project()
+            : JobGroup.IDLE.equals(line.team())
+                ? "reservations"
+                : Dimension.Kind.PROJECT.dimension().unattributed())
+        + " in "
+        + Location.display(line.location());
+  }
+
+  public static DataTable.Of<Line> lines(MonthlyStatement statement) {
+    return new DataTable.Of<Line>()
+        .add("month", null, Display.TEXT, line -> statement.month())
+        .add("team", null, Display.TEXT, Line::team)
+        .add("project", null, Display.TEXT, Line::project)
+        .add("location", null, Display.TEXT, Line::location)
+        .add("kind", null, Display.TEXT, line -> line.kind().word())
+        .add("cost", null, Display.MONEY, Line::cost)
+        .add("estimated", null, Display.TEXT, Line::estimated)
+        .add("quantity", null, Display.TEXT, line -> line.cost() == null ? null : line.quantity())
+        .add("unit", null, Display.TEXT, Line::unit)
+        .add("unpriced", null, Display.COUNT, Line::unpriced)
+        .add("basis", null, Display.TEXT, line -> line.basis().name().toLowerCase(Locale.ROOT));
+  }
+
+  private static MonthlyStatement statement(ReadSession session, @Nullable YearMonth month) {
+    Showback showback = new Showback(session);
+    return showback.of(month == null ? showback.usualMonth() : month);
+  }
+
+  private static ObjectNode about(ReadSession session, MonthlyStatement statement) {
+    return Answer.about(Filter.all(statement.period()), session)
+        .put("month", statement.month().toString());
+  }
+}

@@ -1,0 +1,212 @@
+package dev.querytab.app.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.explain.ChangeExplainer;
+import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.explain.SpendChange;
+import dev.querytab.analysis.spend.Breakdown;
+import dev.querytab.analysis.spend.SpendNotes;
+import dev.querytab.analysis.storagecost.StorageAnalysis;
+import dev.querytab.analysis.storagecost.StorageReport;
+import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.ingest.importer.ImportReport;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.filter.FilterRequest;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.OfflineTemplates;
+import dev.querytab.savings.rules.Finding;
+import dev.querytab.savings.rules.RuleResult;
+import dev.querytab.savings.tracking.OpenFinding;
+import dev.querytab.savings.tracking.SavingsReport;
+import io.quarkus.qute.Template;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The one-file report: what was spent, why it changed, and what to change. */
+public record AuditReport(
+    String headline,
+    String period,
+    List<Page.Stat> stats,
+    List<String> notes,
+    List<Bar> days,
+    List<Ranked> rankings,
+    List<Item> items,
+    List<String> checks,
+    List<String> sources) {
+  private static final Template HTML = OfflineTemplates.template("audit/audit.html");
+  private static final int ROWS = 10;
+  private static final int MOST_ITEMS = 40;
+
+  /**
+   * A row with a bar.
+   *
+   * @param width in percent of the longest
+   */
+  public record Bar(String label, String value, int width) {}
+
+  /** A titled list. */
+  public record Ranked(String title, List<Bar> rows) {}
+
+  /** A finding with its money in words. */
+  public record Item(int number, String worth, String owner, Finding finding, String overlap) {}
+
+  public static AuditReport of(ReadSession session, List<ImportReport> reports) {
+    Formats formats = session.settings().formats();
+    LocalDate last = session.newestDay();
+    LocalDate first =
+        Collections.max(
+            List.of(
+                LocalDate.ofInstant(session.summary().oldest(), formats.zone()),
+                last.minusDays(FilterRequest.DEFAULT_DAYS - 1)));
+    PageRequest request =
+        PageRequest.of(PageUrl.parse("/", Map.of(), formats.zone()).during(first, last), session);
+    SavingsReport savings = SavingsReport.of(session);
+    List<OpenFinding> todos = savings.todos(List.of());
+    StorageReport storage = new StorageAnalysis(session).report(request.filter());
+    boolean anyJobs = session.summary().hasJobs();
+    List<String> notes =
+        Stream.of(
+                anyJobs ? SpendNotes.of(request.spend()) : List.<String>of(),
+                anyJobs
+                    ? Stream.ofNullable(
+                            new PeriodComparison(request.spend(), PeriodComparison.Against.PREVIOUS)
+                                .timesLeftOut())
+                        .toList()
+                    : List.<String>of(),
+                storage.notes(),
+                savings.notes(List.of(), formats),
+                todos.size() > MOST_ITEMS
+                    ? List.of(
+                        "Only the first "
+                            + MOST_ITEMS
+                            + " of "
+                            + todos.size()
+                            + " findings are shown; the total has them all.")
+                    : List.<String>of(),
+                List.of(PageLayout.prices(request)))
+            .flatMap(List::stream)
+            .toList();
+    return new AuditReport(
+        (anyJobs ? OverviewPage.spent(request) + ". " : storage.headline(formats) + " ")
+            + savings.headline(todos, formats),
+        anyJobs ? Formats.period(request.period()) : "Storage only",
+        List.of(
+            new Page.Stat(
+                "Compute",
+                request.cost(request.spend().total()),
+                anyJobs
+                    ? Formats.count(request.spend().total().jobs(), "job")
+                    : "no jobs were exported"),
+            new Page.Stat(
+                "Storage",
+                formats.money(storage.cost()),
+                storage.datasets().isEmpty() ? "no table sizes were exported" : "a month"),
+            new Page.Stat(
+                "Savings on offer", SavingsPage.about(request, savings.total(todos)), "a month"),
+            OverviewPage.hitRate(request)),
+        notes,
+        anyJobs
+            ? bars(
+                request.spend().days(),
+                day ->
+                    Formats.day(day.day())
+                        + (day.extent() == Coverage.Extent.PARTIAL ? " (part)" : ""),
+                day -> day.totals().cost(),
+                formats::money)
+            : List.of(),
+        rankings(request, storage).stream().filter(ranked -> !ranked.rows().isEmpty()).toList(),
+        IntStream.range(0, Math.min(MOST_ITEMS, todos.size()))
+            .mapToObj(index -> item(index + 1, todos.get(index), formats))
+            .toList(),
+        savings.gaps().entrySet().stream()
+            .map(
+                gap ->
+                    gap.getKey()
+                        + " ("
+                        + gap.getValue().stream()
+                            .map(RuleResult::title)
+                            .collect(Collectors.joining("; "))
+                        + ")")
+            .toList(),
+        reports.stream()
+            .flatMap(report -> Stream.concat(Stream.of(report.summary()), report.notes().stream()))
+            .toList());
+  }
+
+  private static Item item(int number, OpenFinding todo, Formats formats) {
+    return new Item(
+        number,
+        OpenFinding.worth(todo.finding(), formats),
+        requireNonNullElse(todo.finding().owner(), Formats.UNKNOWN),
+        todo.finding(),
+        requireNonNullElse(todo.overlap(formats), ""));
+  }
+
+  private static List<Ranked> rankings(PageRequest request, StorageReport storage) {
+    Formats formats = request.formats();
+    List<Ranked> rankings = new ArrayList<>();
+    rankings.add(
+        new Ranked(
+            "Why it changed against the period before",
+            bars(
+                new ChangeExplainer(
+                        new PeriodComparison(request.spend(), PeriodComparison.Against.PREVIOUS))
+                    .largest(ROWS / 2),
+                SpendChange::sentence,
+                SpendChange::delta,
+                formats::signedMoney)));
+    for (Kind kind : List.of(Kind.FINGERPRINT, Kind.USER, Kind.TOOL, Kind.PROJECT, Kind.TABLE)) {
+      List<Breakdown.Line> lines = request.spend().by(kind.dimension(), ROWS).rows();
+      if (lines.stream().anyMatch(line -> line.key() != null)) {
+        rankings.add(
+            new Ranked(
+                "Compute by " + kind.dimension().title().toLowerCase(Locale.ROOT),
+                bars(lines, Breakdown.Line::name, line -> line.totals().cost(), formats::money)));
+      }
+    }
+    rankings.add(
+        new Ranked(
+            "Storage by dataset, a month",
+            bars(
+                storage.datasets().stream().limit(ROWS).toList(),
+                dataset -> dataset.now().name(),
+                StorageReport.Dataset::cost,
+                formats::money)));
+    return rankings;
+  }
+
+  private static <T> List<Bar> bars(
+      List<T> rows,
+      Function<T, String> label,
+      Function<T, @Nullable BigDecimal> amount,
+      Function<@Nullable BigDecimal, String> show) {
+    ToDoubleFunction<T> size =
+        row -> requireNonNullElse(amount.apply(row), BigDecimal.ZERO).abs().doubleValue();
+    double longest = rows.stream().mapToDouble(size).max().orElse(0);
+    return rows.stream()
+        .map(
+            row ->
+                new Bar(
+                    label.apply(row),
+                    show.apply(amount.apply(row)),
+                    longest == 0 ? 0 : (int) Math.ceil(100 * size.applyAsDouble(row) / longest)))
+        .toList();
+  }
+
+  public String html() {
+    return HTML.data("audit", this).render();
+  }
+}

@@ -1,0 +1,381 @@
+package dev.querytab.app.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.primitives.Ints;
+import dev.querytab.analysis.capacity.SlotUse;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.SpendNotes;
+import dev.querytab.analysis.spend.TimeBuckets;
+import dev.querytab.analysis.usage.CapacityBill;
+import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.CoveredTime;
+import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.DimensionIndex;
+import dev.querytab.analysis.usage.PoolHour;
+import dev.querytab.analysis.usage.SharedHour;
+import dev.querytab.analysis.usage.SlotPool;
+import dev.querytab.analysis.usage.TopN;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.app.output.DataTable;
+import dev.querytab.model.facts.CapacityRange;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.pricing.PricingBasis;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.TextStyle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Slots used against slots billed: over time, over the week, and at the peaks. */
+public final class CapacityPage {
+  private static final int MOST_DAYS_BY_HOUR = 7;
+  private static final int MOST_DAYS = 1100;
+  private static final int SHADES = 5;
+  private static final int ROWS = 7;
+
+  /** The busiest twentieth of the hours are the peaks. */
+  private static final int HOURS_A_PEAK = 20;
+
+  private static final DateTimeFormatter HOUR = DateTimeFormatter.ofPattern("EEE HH:mm", Locale.US);
+
+  private CapacityPage() {}
+
+  public static Page of(PageRequest asked) {
+    Filter filter = asked.filter().withDaysAsPeriod();
+    List<Condition> locations =
+        filter.conditions().stream()
+            .filter(condition -> condition.dimension().kind() == Dimension.Kind.LOCATION)
+            .toList();
+    PageRequest request =
+        new PageRequest(
+            asked.url(),
+            asked.session(),
+            new Spend(asked.session(), new Filter(filter.period(), locations)),
+            asked.formats());
+    NavigableMap<Instant, SlotUse.Use> hours =
+        SlotUse.of(request.session()).hours(request.filter());
+    CapacitySummary summary = new CapacitySummary(request, hours);
+    boolean billed = summary.isBilled();
+    List<Panel> panels = new ArrayList<>(List.of(chart(request, hours, billed)));
+    if (billed) {
+      panels.add(bill(request));
+    }
+    panels.addAll(List.of(week(request, hours), peaks(request, hours), queues(request, hours)));
+    List<String> notes = new ArrayList<>(SpendNotes.of(request.spend()));
+    if (locations.size() < filter.conditions().size()) {
+      notes.add(
+          0,
+          "Slots are shared, so only a filter on location applies here; the others are ignored.");
+    }
+    return new Page("Capacity", summary.headline(), summary.stats(), panels, notes, true);
+  }
+
+  /** Over the part of the time that is collected; over all of it where no part is known to be. */
+  private static double mean(
+      NavigableMap<Instant, SlotUse.Use> hours,
+      Range<Instant> time,
+      RangeSet<Instant> collected,
+      ToDoubleFunction<SlotUse.Use> slotHours) {
+    CoveredTime part = new CoveredTime(collected);
+    CoveredTime counted = part.isEmpty() ? new CoveredTime(ImmutableRangeSet.of(time)) : part;
+    double sum =
+        hours.subMap(time.lowerEndpoint(), time.upperEndpoint()).entrySet().stream()
+            .filter(
+                hour ->
+                    counted
+                        .times()
+                        .intersects(
+                            Range.closedOpen(
+                                hour.getKey(), hour.getKey().plus(Duration.ofHours(1)))))
+            .mapToDouble(hour -> slotHours.applyAsDouble(hour.getValue()))
+            .sum();
+    return sum / (counted.seconds() / 3600.0);
+  }
+
+  private static Panel chart(
+      PageRequest request, NavigableMap<Instant, SlotUse.Use> hours, boolean billed) {
+    Period period = request.period();
+    boolean hourly =
+        period.length() <= MOST_DAYS_BY_HOUR && request.session().summary().knowsHoursOf(period);
+    Panel panel =
+        new Panel("chart", "Mean slots by " + (hourly ? "hour" : "day"))
+            .withLinks(
+                List.of(
+                    new Page.Link(
+                        "What would another way of paying cost?", request.to("/what-if"))));
+    if (period.length() > MOST_DAYS) {
+      return panel.withIntro("A chart has room for three years of days. Choose a shorter period.");
+    }
+    TimeBuckets buckets = hourly ? TimeBuckets.hours(period) : TimeBuckets.days(period);
+    RangeSet<Instant> withBill =
+        ImmutableRangeSet.unionOf(
+            request.session().summary().capacitySpans().stream()
+                .filter(span -> span.kind() == CapacityRange.Kind.RESERVATIONS)
+                .map(CapacityRange::range)
+                .toList());
+    List<Charts.Point> points = new ArrayList<>();
+    for (int index = 0; index < buckets.size(); index++) {
+      Range<Instant> time = buckets.range(index);
+      SlotUse.Use use =
+          hours.subMap(time.lowerEndpoint(), time.upperEndpoint()).values().stream()
+              .reduce(SlotUse.Use.NONE, SlotUse.Use::plus);
+      Coverage.Extent extent = request.spend().coverage().extent(time, true);
+      RangeSet<Instant> withJobs = request.spend().coverage().completePart(time, true);
+      boolean known = extent != Coverage.Extent.MISSING || use.used() > 0;
+      List<@Nullable Double> values =
+          Arrays.asList(
+              known ? mean(hours, time, withJobs, SlotUse.Use::onDemand) : null,
+              known ? mean(hours, time, withJobs, SlotUse.Use::reserved) : null,
+              use.billed() > 0 || withBill.encloses(time)
+                  ? mean(hours, time, withBill.subRangeSet(time), SlotUse.Use::billed)
+                  : null);
+      ZonedDateTime start = time.lowerEndpoint().atZone(period.zone());
+      List<@Nullable Double> shown = values.subList(0, billed ? 3 : 2);
+      points.add(
+          hourly
+              ? new Charts.Point(
+                  HOUR.format(start), start.toOffsetDateTime().toString(), extent, null, shown)
+              : Charts.point(start.toLocalDate(), extent, shown.toArray(Double[]::new)));
+    }
+    return Charts.draw(
+        request,
+        panel,
+        "line",
+        DataTable.Display.DECIMAL,
+        List.of("Used on demand", "Used in reservations", "Billed").subList(0, billed ? 3 : 2),
+        false,
+        points);
+  }
+
+  private record Charge(SlotPool pool, String kind, long slotSeconds, long cost) {}
+
+  private static Panel bill(PageRequest request) {
+    Map<List<Object>, Charge> charges = new LinkedHashMap<>();
+    for (SharedHour shared : CapacityBill.of(request.session()).hours()) {
+      PoolHour hour = shared.bill();
+      if (request.period().range().contains(hour.start())
+          && request.filter().allows(Dimension.Kind.LOCATION, hour.pool().location())) {
+        Stream.of(
+                new Charge(
+                    hour.pool(), "Commitments", hour.committedSlotSeconds(), hour.committedCost()),
+                new Charge(
+                    hour.pool(),
+                    "Baseline, pay as you go",
+                    hour.baselineSlotSeconds(),
+                    hour.baselineCost()),
+                new Charge(
+                    hour.pool(), "Autoscaled", hour.autoscaleSlotSeconds(), hour.autoscaleCost()))
+            .filter(charge -> charge.slotSeconds() > 0)
+            .forEach(
+                charge ->
+                    charges.merge(
+                        List.of(charge.pool(), charge.kind()),
+                        charge,
+                        (one, other) ->
+                            new Charge(
+                                one.pool(),
+                                one.kind(),
+                                one.slotSeconds() + other.slotSeconds(),
+                                one.cost() + other.cost())));
+      }
+    }
+    Pricing pricing = request.session().pricing();
+    return new Panel("bill", "The bill")
+        .rows(
+            request,
+            new GridBuilder<>(List.copyOf(charges.values()))
+                .text("charge", "Charge", Charge::kind)
+                .style("advice")
+                .detail(
+                    charge ->
+                        charge.pool().edition().title()
+                            + " in "
+                            + Location.display(charge.pool().location())
+                            + ", "
+                            + charge.pool().adminProject())
+                .csvOnly("admin_project", charge -> charge.pool().adminProject())
+                .csvOnly("location", charge -> charge.pool().location())
+                .csvOnly("edition", charge -> charge.pool().edition())
+                .add(
+                    "slot_hours",
+                    "Slot hours",
+                    DataTable.Display.DECIMAL,
+                    charge -> charge.slotSeconds() / 3600.0)
+                .add(
+                    "rate",
+                    "A slot hour",
+                    DataTable.Display.UNIT_MONEY,
+                    charge ->
+                        pricing
+                            .moneyOfCharge(charge.cost())
+                            .multiply(BigDecimal.valueOf(3600))
+                            .divide(
+                                BigDecimal.valueOf(charge.slotSeconds()), MathContext.DECIMAL64))
+                .add(
+                    "cost",
+                    "Cost",
+                    DataTable.Display.MONEY,
+                    charge -> pricing.moneyOfCharge(charge.cost()))
+                .style("lead"),
+            "");
+  }
+
+  private static Panel week(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
+    Period period = request.period();
+    double[][] slots = new double[7][24];
+    int[][] seen = new int[7][24];
+    TimeBuckets buckets =
+        TimeBuckets.hours(
+            new Period(
+                Collections.max(List.of(period.from(), period.to().minusDays(MOST_DAYS))),
+                period.to(),
+                period.zone()));
+    for (int index = 0; index < buckets.size(); index++) {
+      Range<Instant> time = buckets.range(index);
+      double used =
+          hours.subMap(time.lowerEndpoint(), time.upperEndpoint()).values().stream()
+              .mapToDouble(SlotUse.Use::used)
+              .sum();
+      ZonedDateTime start = time.lowerEndpoint().atZone(period.zone());
+      slots[start.getDayOfWeek().getValue() - 1][start.getHour()] += used;
+      seen[start.getDayOfWeek().getValue() - 1][start.getHour()] +=
+          used > 0 || request.spend().coverage().extent(time, true) == Coverage.Extent.COMPLETE
+              ? 1
+              : 0;
+    }
+    BiFunction<DayOfWeek, Integer, @Nullable Double> mean =
+        (day, hour) ->
+            seen[day.getValue() - 1][hour] == 0
+                ? null
+                : slots[day.getValue() - 1][hour] / seen[day.getValue() - 1][hour];
+    double most =
+        Stream.of(DayOfWeek.values())
+            .flatMap(day -> IntStream.range(0, 24).mapToObj(hour -> mean.apply(day, hour)))
+            .filter(Objects::nonNull)
+            .mapToDouble(Double::doubleValue)
+            .max()
+            .orElse(0);
+    GridBuilder<DayOfWeek> grid =
+        new GridBuilder<>(List.of(DayOfWeek.values()))
+            .text("day", "Day", day -> day.getDisplayName(TextStyle.SHORT, Locale.US))
+            .style("time");
+    for (int each = 0; each < 24; each++) {
+      int hour = each;
+      grid.add(
+              "hour_" + hour,
+              String.valueOf(hour),
+              DataTable.Display.DECIMAL,
+              day -> mean.apply(day, hour))
+          .shownAs(
+              day ->
+                  Optional.ofNullable(mean.apply(day, hour))
+                      .map(
+                          value ->
+                              most < 10 ? Formats.decimal(value) : Formats.count(Math.round(value)))
+                      .orElse("-"))
+          .tone(
+              day ->
+                  "heat-"
+                      + (most == 0
+                          ? 0
+                          : (int)
+                              Math.min(
+                                  SHADES - 1,
+                                  SHADES * requireNonNullElse(mean.apply(day, hour), 0.0) / most)));
+    }
+    return new Panel("week", "Mean slots used in each hour of the week").rows(request, grid, "");
+  }
+
+  private static Panel peaks(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
+    List<Range<Instant>> busiest =
+        hours.entrySet().stream()
+            .sorted(Comparator.comparingDouble(hour -> -hour.getValue().used()))
+            .limit(Math.max(1, hours.size() / HOURS_A_PEAK))
+            .map(hour -> Range.closedOpen(hour.getKey(), hour.getKey().plus(Duration.ofHours(1))))
+            .toList();
+    Usage peak = request.spend().usage().within(ImmutableRangeSet.unionOf(busiest));
+    Cube cube = peak.cube();
+    Dimension dimension = Dimension.Kind.FINGERPRINT.dimension();
+    DimensionIndex queries = cube.keys(dimension);
+    double[] slotHours = new double[queries.size()];
+    peak.byProfile()
+        .forEach(
+            (profile, jobs, bytes, slotMs, charge) ->
+                slotHours[queries.of(profile)] +=
+                    cube.billing(profile).rate().basis() == PricingBasis.FREE_POOL
+                            || cube.billing(profile).rate().basis() == PricingBasis.FREE_TYPE
+                        ? 0
+                        : slotMs / 3_600_000.0);
+    double total = Arrays.stream(slotHours).sum();
+    return new Panel("peaks", "What drives the peaks")
+        .halfWidth()
+        .withIntro(
+            "The jobs that ended in the " + Formats.count(busiest.size(), "busiest hour") + ".")
+        .rows(
+            request,
+            new GridBuilder<>(Ints.asList(TopN.largest(slotHours, request.limit("peaks", ROWS))))
+                .csvOnly("key", queries::value)
+                .text("name", "Query", code -> cube.name(dimension, queries.value(code)))
+                .link(code -> request.detail(dimension, queries.value(code)))
+                .bar(code -> slotHours[code])
+                .add("slot_hours", "Slot hours", DataTable.Display.DECIMAL, code -> slotHours[code])
+                .add("share", "Share", DataTable.Display.SHARE, code -> slotHours[code] / total),
+            Breakdowns.noJobs(request));
+  }
+
+  private static Panel queues(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
+    return new Panel("queues", "When jobs queued")
+        .halfWidth()
+        .rows(
+            request,
+            new GridBuilder<>(
+                    hours.entrySet().stream()
+                        .filter(hour -> hour.getValue().queued() > 0)
+                        .sorted(Comparator.comparingLong(hour -> -hour.getValue().queuedMs()))
+                        .limit(request.limit("queues", ROWS))
+                        .toList())
+                .add("hour", "Hour", DataTable.Display.TIME, Map.Entry::getKey)
+                .add("jobs", "Jobs", DataTable.Display.COUNT, hour -> hour.getValue().queued())
+                .add(
+                    "mean_wait_seconds",
+                    "Mean wait",
+                    DataTable.Display.COUNT,
+                    hour -> hour.getValue().queuedMs() / 1000.0 / hour.getValue().queued())
+                .shownAs(
+                    hour ->
+                        Formats.seconds(
+                            hour.getValue().queuedMs() / 1000.0 / hour.getValue().queued())),
+            hours.values().stream().allMatch(use -> use.started() == 0)
+                ? "Could not check: when each job started is not known."
+                : "No job waited five seconds or more to start. A job that starts and then runs short of slots does not show here.");
+  }
+}

@@ -1,0 +1,204 @@
+package dev.querytab.app.pages;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.analysis.spend.SpendNotes;
+import dev.querytab.analysis.usage.StoreSummary;
+import dev.querytab.ingest.collect.Collector;
+import dev.querytab.ingest.collect.SourceView;
+import dev.querytab.ingest.collect.ViewStatus;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.FilterRequest;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
+import dev.querytab.pricing.BillingTerms;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What surrounds every page: navigation, the period and filters, and how fresh the data is.
+ *
+ * @param progress of a backfill under way
+ * @param warnings about collection, which lead to the status page
+ */
+public record PageLayout(
+    List<Page.Link> navigation,
+    String period,
+    List<Page.Link> periods,
+    LocalDate from,
+    LocalDate to,
+    String path,
+    List<Page.Field> periodFields,
+    List<Page.Field> searchFields,
+    String search,
+    List<Page.Link> filters,
+    boolean demo,
+    List<String> progress,
+    List<String> warnings,
+    String footer) {
+
+  private static final List<List<String>> SECTIONS =
+      List.of(
+          List.of("Overview", "/"),
+          List.of("Why it changed", "/why"),
+          List.of("Savings", "/savings"),
+          List.of("Queries", "/queries"),
+          List.of("Users", "/users"),
+          List.of("Labels", "/labels"),
+          List.of("Tables", "/tables"),
+          List.of("Jobs", "/jobs"),
+          List.of("Cache", "/cache"),
+          List.of("Storage", "/storage"),
+          List.of("Capacity", "/capacity"),
+          List.of("Invoice", "/invoice"),
+          List.of("Showback", "/showback"),
+          List.of("Budgets", "/budgets"),
+          List.of("Alerts", "/alerts"),
+          List.of("Status", "/status"));
+
+  public static PageLayout of(PageRequest request, Collector collector) {
+    // A job's project and location are part of its address, not a filter to carry on with.
+    PageUrl url =
+        request.url().path().startsWith("/jobs/") ? request.url().where(List.of()) : request.url();
+    Period period = request.period();
+    StoreState state = StoreState.of(request.session());
+    List<Page.Link> navigation =
+        SECTIONS.stream()
+            .map(
+                section ->
+                    new Page.Link(
+                        section.get(0),
+                        url.to(section.get(1)).href(),
+                        url.path().equals(section.get(1))
+                            || url.path().startsWith(section.get(1) + "/")))
+            .toList();
+    List<String> warnings = new ArrayList<>();
+    if (request.spend().coverage().onlyOwnJobs(period)) {
+      warnings.add(SpendNotes.ONLY_OWN_JOBS);
+    }
+    state.statuses().stream()
+        .filter(
+            status ->
+                status.problem() != null
+                    && status.view() == SourceView.JOBS
+                    && !url.path().equals("/status"))
+        .limit(2)
+        .map(status -> status.source() + ": " + requireNonNull(status.problem()).summary())
+        .forEach(warnings::add);
+    return new PageLayout(
+        navigation,
+        Formats.period(period),
+        periods(url, period.dayOf(request.session().summary().newest())),
+        period.from(),
+        period.to(),
+        url.path(),
+        url.lastDays(FilterRequest.DEFAULT_DAYS).fields(),
+        url.to("/search").fields(),
+        url.option("q").orElse(""),
+        url.filterRequest().conditions().stream()
+            .map(condition -> removal(request, condition))
+            .toList(),
+        state.demo(),
+        collector.progress(),
+        warnings,
+        footer(request, state));
+  }
+
+  /** Navigation alone, for a page that has no place or data. */
+  public static PageLayout bare() {
+    List<Page.Link> navigation =
+        SECTIONS.stream()
+            .map(section -> new Page.Link(section.get(0), section.get(1), false))
+            .toList();
+    return new PageLayout(
+        navigation,
+        "",
+        List.of(),
+        LocalDate.EPOCH,
+        LocalDate.EPOCH,
+        "/",
+        List.of(),
+        List.of(),
+        "",
+        List.of(),
+        false,
+        List.of(),
+        List.of(),
+        "");
+  }
+
+  private static List<Page.Link> periods(PageUrl url, LocalDate newest) {
+    YearMonth last = YearMonth.from(newest).minusMonths(1);
+    Map<String, PageUrl> choices = new LinkedHashMap<>();
+    for (int days : List.of(1, 7, 30, 90, 180)) {
+      choices.put(days == 1 ? "Latest day" : days + " days", url.lastDays(days));
+    }
+    choices.put("This month", url.during(newest.withDayOfMonth(1), newest));
+    choices.put("Last month", url.during(last.atDay(1), last.atEndOfMonth()));
+    return choices.entrySet().stream()
+        .map(
+            choice ->
+                new Page.Link(
+                    choice.getKey(),
+                    choice.getValue().href(),
+                    choice.getValue().filterRequest().equals(url.filterRequest())))
+        .toList();
+  }
+
+  private static Page.Link removal(PageRequest request, Condition condition) {
+    Dimension dimension = condition.dimension();
+    List<Condition> others =
+        request.url().filterRequest().conditions().stream()
+            .filter(other -> !other.equals(condition))
+            .toList();
+    return new Page.Link(
+        dimension.title()
+            + ": "
+            + request.spend().usage().cube().name(dimension, condition.value()),
+        request.url().where(others));
+  }
+
+  private static String footer(PageRequest request, StoreState state) {
+    StoreSummary summary = request.session().summary();
+    Formats formats = request.formats();
+
+    String collected =
+        state.statuses().stream()
+            .map(ViewStatus::succeededAt)
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .map(at -> "Last collected " + formats.time(at) + ". ")
+            .orElse("");
+    String data =
+        summary.hasJobs()
+            ? "Jobs from "
+                + Formats.day(request.period().dayOf(summary.oldest()))
+                + " to "
+                + formats.time(summary.newest())
+                + ". "
+            : "";
+    return collected + data + prices(request);
+  }
+
+  static String prices(PageRequest request) {
+    BillingTerms terms = request.session().pricing().terms();
+    String discount =
+        terms.discountPercent().signum() == 0
+            ? ""
+            : " less " + terms.discountPercent().toPlainString() + "%";
+    return "Days are in "
+        + request.formats().zone()
+        + ". List prices"
+        + discount
+        + " in "
+        + terms.currency()
+        + ", before the free tier; ≈ marks an estimate.";
+  }
+}

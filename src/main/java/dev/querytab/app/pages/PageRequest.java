@@ -1,0 +1,107 @@
+package dev.querytab.app.pages;
+
+import dev.querytab.analysis.jobs.StoredJob;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Totals;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One request for a page: where the reader is, and the books as they stand. */
+public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats formats) {
+  public static PageRequest of(PageUrl url, ReadSession session) {
+    Filter filter = session.resolve(url.filterRequest());
+    return new PageRequest(
+        url,
+        session,
+        new Spend(session, filter),
+        new Formats(session.pricing().terms().currency(), filter.period().zone()));
+  }
+
+  Filter filter() {
+    return spend.filter();
+  }
+
+  Period period() {
+    return filter().period();
+  }
+
+  /** For a page about one user, query or table, which its path names. */
+  PageRequest about(Dimension.Kind kind, String key) {
+    return new PageRequest(
+        url,
+        session,
+        new Spend(session, filter().and(new Condition(kind.dimension(), key))),
+        formats);
+  }
+
+  PageRequest during(Period period) {
+    return new PageRequest(
+        url, session, new Spend(session, filter().withDaysAsPeriod().during(period)), formats);
+  }
+
+  /** Another page, under all that this one is filtered by. */
+  PageUrl to(String path) {
+    return url.to(path).where(filter().conditions());
+  }
+
+  boolean wantsCsv() {
+    return url.option("csv").isPresent();
+  }
+
+  /** A panel's CSV has all its rows, however few the page shows. */
+  int limit(String panelId, int shown) {
+    return url.option("csv").filter(panelId::equals).isPresent() ? Spend.ALL_ROWS : shown;
+  }
+
+  /** The page about a key, if its dimension has such pages. */
+  @Nullable PageUrl detail(Dimension dimension, @Nullable String key) {
+    String path =
+        switch (dimension.kind()) {
+          case USER -> "/users/";
+          case FINGERPRINT -> "/queries/";
+          case TABLE, WRITTEN_TABLE -> "/tables/";
+          default -> null;
+        };
+    return path == null || key == null || key.equals(Condition.IDLE)
+        ? null
+        : url.to(path + PageUrl.step(key)).without(dimension);
+  }
+
+  PageUrl job(StoredJob job) {
+    return job(job.id(), job);
+  }
+
+  /** A job with this id, in the same project and location as another. */
+  PageUrl job(String id, StoredJob near) {
+    List<Condition> where =
+        List.of(
+            new Condition(Dimension.Kind.LOCATION.dimension(), near.location()),
+            new Condition(Dimension.Kind.PROJECT.dimension(), near.project()));
+    return url.to("/jobs/" + PageUrl.step(id)).where(where);
+  }
+
+  /** Links that set an option to each of some choices, and stay at the panel. */
+  <T> List<Page.Link> tabs(
+      String panelId, String option, List<T> choices, T current, Function<T, String> title) {
+    return choices.stream()
+        .map(
+            choice ->
+                new Page.Link(
+                    title.apply(choice),
+                    url.with(option, choice).href() + "#" + panelId,
+                    choice.equals(current)))
+        .toList();
+  }
+
+  /** With a sign where any of it is an estimate. */
+  String cost(Totals totals) {
+    return formats.money(totals.cost(), totals.estimated());
+  }
+}

@@ -1,0 +1,247 @@
+package dev.querytab.app.pages;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.FilterRequest;
+import dev.querytab.model.format.Urls;
+import dev.querytab.model.input.InputException;
+import dev.querytab.model.time.Period;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the reader is: a path, a filter and a page's options, all of which live in the URL. Filters
+ * are written as in commands: ?days=7&user=ada@example.com&label:team=growth.
+ */
+public record PageUrl(
+    String path,
+    FilterRequest filterRequest,
+    boolean zoneGiven,
+    SortedMap<String, String> options) {
+  private static final Set<String> OPTIONS =
+      Set.of(
+          "against",
+          "baseline",
+          "by",
+          "commit",
+          "csv",
+          "edition",
+          "id",
+          "key",
+          "max",
+          "month",
+          "order",
+          "page",
+          "q",
+          "scaling",
+          "show",
+          "sort",
+          "stack",
+          "what",
+          "where",
+          "who");
+  private static final int MAX_DAYS = 3660;
+  private static final int MAX_CONDITIONS = 50;
+
+  public static PageUrl parse(
+      String path, Map<String, List<String>> parameters, ZoneId defaultZone) {
+    List<Condition> conditions = new ArrayList<>();
+    SortedMap<String, String> options = new TreeMap<>();
+    Map<String, String> period = new HashMap<>();
+    parameters.forEach(
+        (name, values) -> {
+          String last = values.isEmpty() ? "" : values.get(values.size() - 1);
+          if (OPTIONS.contains(name)) {
+            options.put(name, last);
+          } else if (Set.of("from", "to", "days", "zone").contains(name)) {
+            period.put(name, last);
+          } else if (!name.startsWith("utm_")) {
+            // Mail and chat tools add those to links. Any other name must be a filter.
+            Dimension dimension = Dimension.parse(name);
+            values.forEach(value -> conditions.add(Condition.of(dimension, value)));
+          }
+        });
+    period.values().removeIf(String::isEmpty);
+    if (conditions.size() > MAX_CONDITIONS) {
+      throw new InputException("A page takes at most " + MAX_CONDITIONS + " filters");
+    }
+    conditions.sort(Comparator.comparing(condition -> condition.dimension().toString()));
+    FilterRequest request =
+        new FilterRequest(
+            Optional.ofNullable(period.get("from")).map(Period::parseDay).orElse(null),
+            Optional.ofNullable(period.get("to")).map(Period::parseDay).orElse(null),
+            Optional.ofNullable(period.get("days"))
+                .map(days -> whole("days", days, MAX_DAYS))
+                .orElse(FilterRequest.DEFAULT_DAYS),
+            Optional.ofNullable(period.get("zone")).map(Period::parseZone).orElse(defaultZone),
+            conditions);
+    return new PageUrl(path, request, period.containsKey("zone"), options);
+  }
+
+  private static int whole(String name, String text, int max) {
+    if (!text.matches("[1-9]\\d{0,6}") || Integer.parseInt(text) > max) {
+      throw new InputException(
+          name + " must be a whole number from 1 to " + max + ", not \"" + text + "\"");
+    }
+    return Integer.parseInt(text);
+  }
+
+  public Optional<String> option(String name) {
+    return Optional.ofNullable(Strings.emptyToNull(options.get(name)));
+  }
+
+  public <E extends Enum<E>> E option(String name, E otherwise) {
+    List<E> choices = List.of(otherwise.getDeclaringClass().getEnumConstants());
+    return option(name)
+        .map(
+            text ->
+                choices.stream()
+                    .filter(choice -> choice.name().equalsIgnoreCase(text))
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            new InputException(
+                                name
+                                    + " must be one of "
+                                    + choices.toString().toLowerCase(Locale.ROOT)
+                                    + ", not \""
+                                    + text
+                                    + "\"")))
+        .orElse(otherwise);
+  }
+
+  public Dimension dimension(String name, Dimension otherwise) {
+    return option(name).map(Dimension::parse).orElse(otherwise);
+  }
+
+  int page(int max) {
+    return option("page").map(text -> whole("page", text, max)).orElse(1);
+  }
+
+  /** Another page, under the same filter. */
+  PageUrl to(String otherPath) {
+    return new PageUrl(otherPath, filterRequest, zoneGiven, new TreeMap<>());
+  }
+
+  PageUrl with(String option, Object value) {
+    SortedMap<String, String> changed = firstPage();
+    changed.put(
+        option,
+        value instanceof Enum<?> choice
+            ? choice.name().toLowerCase(Locale.ROOT)
+            : value.toString());
+    return new PageUrl(path, filterRequest, zoneGiven, changed);
+  }
+
+  /** Narrows to one value, in place of any others of that dimension. */
+  PageUrl and(Dimension dimension, @Nullable String value) {
+    if (dimension.kind() == Dimension.Kind.DAY) {
+      LocalDate day = LocalDate.parse(requireNonNull(value));
+      return during(day, day);
+    }
+    return where(
+        Stream.concat(
+                without(dimension).filterRequest.conditions().stream(),
+                Stream.of(new Condition(dimension, value)))
+            .toList());
+  }
+
+  PageUrl without(Dimension dimension) {
+    return where(
+        filterRequest.conditions().stream()
+            .filter(condition -> !condition.dimension().equals(dimension))
+            .toList());
+  }
+
+  PageUrl where(List<Condition> conditions) {
+    return new PageUrl(
+        path,
+        new FilterRequest(
+            filterRequest.from(),
+            filterRequest.to(),
+            filterRequest.days(),
+            filterRequest.zone(),
+            conditions),
+        zoneGiven,
+        firstPage());
+  }
+
+  PageUrl during(LocalDate from, LocalDate to) {
+    return new PageUrl(
+        path,
+        new FilterRequest(
+            from, to, FilterRequest.DEFAULT_DAYS, filterRequest.zone(), filterRequest.conditions()),
+        zoneGiven,
+        firstPage());
+  }
+
+  PageUrl lastDays(int days) {
+    return new PageUrl(
+        path,
+        new FilterRequest(null, null, days, filterRequest.zone(), filterRequest.conditions()),
+        zoneGiven,
+        firstPage());
+  }
+
+  private SortedMap<String, String> firstPage() {
+    SortedMap<String, String> kept = new TreeMap<>(options);
+    kept.remove("page");
+    return kept;
+  }
+
+  /** As a form's hidden fields would carry them. */
+  List<Page.Field> fields() {
+    List<Page.Field> fields = new ArrayList<>();
+    if (filterRequest.from() != null) {
+      fields.add(new Page.Field("from", filterRequest.from().toString()));
+    }
+    if (filterRequest.to() != null) {
+      fields.add(new Page.Field("to", filterRequest.to().toString()));
+    }
+    if (filterRequest.days() != FilterRequest.DEFAULT_DAYS) {
+      fields.add(new Page.Field("days", String.valueOf(filterRequest.days())));
+    }
+    if (zoneGiven) {
+      fields.add(new Page.Field("zone", filterRequest.zone().getId()));
+    }
+    filterRequest
+        .conditions()
+        .forEach(
+            condition ->
+                fields.add(
+                    new Page.Field(condition.dimension().toString(), condition.writtenValue())));
+    options.forEach((name, value) -> fields.add(new Page.Field(name, value)));
+    return fields;
+  }
+
+  public String href() {
+    StringBuilder url = new StringBuilder(path);
+    for (Page.Field field : fields()) {
+      url.append(url.length() == path.length() ? '?' : '&')
+          .append(Urls.escape(field.name()))
+          .append('=')
+          .append(Urls.escape(field.value()));
+    }
+    return url.toString();
+  }
+
+  /** A name as one step of a path. */
+  public static String step(String name) {
+    return Urls.escape(name).replace("/", "%2F");
+  }
+}

@@ -1,0 +1,134 @@
+package dev.querytab.app.web;
+
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.auth.AccessPolicy;
+import dev.querytab.app.output.Answer;
+import dev.querytab.app.output.CacheAnswer;
+import dev.querytab.app.output.CapacityAnswer;
+import dev.querytab.app.output.ExplainAnswer;
+import dev.querytab.app.output.FindingsAnswer;
+import dev.querytab.app.output.SpendAnswer;
+import dev.querytab.app.output.StorageAnswer;
+import dev.querytab.app.pages.PageUrl;
+import dev.querytab.app.pages.WhatIfPage;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Json;
+import dev.querytab.model.input.BundledFiles;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.UriInfo;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The reading commands as JSON. Filters are written as in the pages' URLs. */
+@Path(AccessPolicy.API_ROOT)
+@Produces(ApiResource.JSON)
+public final class ApiResource {
+  static final String JSON = "application/json; charset=UTF-8";
+
+  private interface Question {
+    Answer ask(ReadSession session, Filter filter, PageUrl url);
+  }
+
+  private final Server server;
+  private final PageRenderer renderer;
+
+  ApiResource(Server server, PageRenderer renderer) {
+    this.server = server;
+    this.renderer = renderer;
+  }
+
+  @GET
+  @Path("spend")
+  public String spend(UriInfo uri) {
+    return answer(
+        uri,
+        (session, filter, url) ->
+            SpendAnswer.of(session, filter, url.dimension("by", Dimension.Kind.USER.dimension())));
+  }
+
+  @GET
+  @Path("explain")
+  public String explain(UriInfo uri) {
+    return answer(
+        uri,
+        (session, filter, url) ->
+            ExplainAnswer.of(
+                session,
+                filter,
+                url.option("against", PeriodComparison.Against.PREVIOUS),
+                Spend.ALL_ROWS));
+  }
+
+  @GET
+  @Path("cache")
+  public String cache(UriInfo uri) {
+    return answer(
+        uri, (session, filter, url) -> CacheAnswer.of(session, filter, CacheAnswer.By.REASON));
+  }
+
+  @GET
+  @Path("storage")
+  public String storage(UriInfo uri) {
+    return answer(
+        uri,
+        (session, filter, url) ->
+            StorageAnswer.of(session, filter, url.option("by", StorageAnswer.By.DATASET)));
+  }
+
+  @GET
+  @Path("capacity")
+  public String capacity(UriInfo uri) {
+    return answer(
+        uri, (session, filter, url) -> CapacityAnswer.of(session, filter, WhatIfPage.setup(url)));
+  }
+
+  @GET
+  @Path("findings")
+  public String findings(UriInfo uri) {
+    return answer(uri, (session, filter, url) -> FindingsAnswer.of(session, filter));
+  }
+
+  @GET
+  @Path("findings/ledger")
+  public String ledger(UriInfo uri) {
+    return answer(uri, (session, filter, url) -> FindingsAnswer.ledger(session));
+  }
+
+  @GET
+  @Path("openapi.json")
+  public String description() throws IOException {
+    return Json.write(new YAMLMapper().readTree(BundledFiles.text("openapi.yaml")));
+  }
+
+  /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */
+  private String answer(UriInfo uri, Question question) {
+    PageUrl url = renderer.place(uri);
+    List<Condition> where =
+        uri.getQueryParameters().getOrDefault("where", List.of()).stream()
+            .map(Condition::parse)
+            .toList();
+    return server
+        .costData()
+        .read(
+            session -> {
+              Filter filter = session.resolve(url.filterRequest());
+              return Json.write(
+                  question
+                      .ask(
+                          session,
+                          new Filter(
+                              filter.period(),
+                              Stream.concat(filter.conditions().stream(), where.stream()).toList()),
+                          url)
+                      .json());
+            });
+  }
+}

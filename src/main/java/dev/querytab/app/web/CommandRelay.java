@@ -1,0 +1,115 @@
+package dev.querytab.app.web;
+
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.querytab.app.auth.Secrets;
+import dev.querytab.store.StoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries a command to the server that holds the store, since only one process can. The server
+ * leaves its address and a secret in the data directory, so only who may read that can use it.
+ */
+public final class CommandRelay {
+  /** A command as the shell gave it. */
+  public record Command(
+      List<String> arguments, String directory, Map<String, String> environment) {}
+
+  /** What it printed, and how it ended. */
+  public record Outcome(int status, String out, String err) {}
+
+  /** Runs a command on the server's store. */
+  public interface Handler {
+    Outcome run(Command command);
+  }
+
+  record Notice(long pid, String url, String secret) {}
+
+  static final String PATH = "/internal/command";
+  static final String SECRET_HEADER = "X-Querytab-Secret";
+
+  private static final String FILE_NAME = "server.json";
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final Handler handler;
+  private final String secret = UUID.randomUUID().toString();
+
+  CommandRelay(Handler handler) {
+    this.handler = handler;
+  }
+
+  Path announce(Path directory, ListenAddress address) throws IOException {
+    // A temporary file is made readable by its owner alone.
+    Path written = Files.createTempFile(directory, "server", ".tmp");
+    JSON.writeValue(
+        written.toFile(), new Notice(ProcessHandle.current().pid(), address.url(), secret));
+    return Files.move(written, directory.resolve(FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  boolean accepts(@Nullable String offered) {
+    return Secrets.match(offered, secret);
+  }
+
+  /** Empty if the secret is wrong. */
+  Optional<String> receive(@Nullable String offered, String command) throws IOException {
+    return accepts(offered)
+        ? Optional.of(JSON.writeValueAsString(handler.run(JSON.readValue(command, Command.class))))
+        : Optional.empty();
+  }
+
+  /** Empty if what holds the store is not a running server. */
+  public static Optional<Outcome> send(Path directory, Command command) {
+    Path file = directory.resolve(FILE_NAME);
+    if (!Files.isReadable(file)) {
+      return Optional.empty();
+    }
+    try {
+      Notice notice = JSON.readValue(file.toFile(), Notice.class);
+      if (ProcessHandle.of(notice.pid()).isEmpty()) {
+        return Optional.empty();
+      }
+      HttpRequest request =
+          HttpRequest.newBuilder(URI.create(notice.url() + PATH))
+              .header(SECRET_HEADER, notice.secret())
+              .POST(HttpRequest.BodyPublishers.ofString(JSON.writeValueAsString(command)))
+              .build();
+      HttpClient client =
+          HttpClient.newBuilder()
+              .version(HttpClient.Version.HTTP_1_1)
+              .proxy(HttpClient.Builder.NO_PROXY)
+              .build();
+      HttpResponse<InputStream> response =
+          client.send(request, HttpResponse.BodyHandlers.ofInputStream());
+      if (response.statusCode() != 200) {
+        throw new IOException("it answered " + response.statusCode());
+      }
+      // A result can be longer than Jackson's usual limit on a string.
+      ObjectMapper reader = JSON.copy();
+      reader
+          .getFactory()
+          .setStreamReadConstraints(
+              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build());
+      return Optional.of(reader.readValue(response.body(), Outcome.class));
+    } catch (IOException | InterruptedException e) {
+      throw new StoreException(
+          "A server holds the store in "
+              + directory
+              + ", and the command could not be run through it: "
+              + e,
+          e);
+    }
+  }
+}

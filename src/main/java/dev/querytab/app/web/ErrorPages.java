@@ -1,0 +1,86 @@
+package dev.querytab.app.web;
+
+import dev.querytab.app.auth.AccessPolicy;
+import dev.querytab.app.pages.Page;
+import dev.querytab.app.pages.PageNotFoundException;
+import dev.querytab.app.pages.Panel;
+import dev.querytab.model.format.Json;
+import dev.querytab.model.input.InputException;
+import dev.querytab.store.StoreFailures;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+
+/** Says what went wrong and where to go instead: as a page, or under the API as JSON. */
+public final class ErrorPages {
+  private static final Logger LOG = Logger.getLogger(ErrorPages.class);
+
+  private final PageRenderer renderer;
+
+  ErrorPages(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @ServerExceptionMapper
+  public Response badInput(InputException e, RoutingContext request) {
+    return respond(
+        request, 400, "That request cannot be answered.", String.valueOf(e.getMessage()));
+  }
+
+  @ServerExceptionMapper
+  public Response noSuchPage(PageNotFoundException e, RoutingContext request) {
+    return respond(request, 404, "That is not in the store.", String.valueOf(e.getMessage()));
+  }
+
+  @ServerExceptionMapper
+  public Response refused(WebApplicationException e, RoutingContext request) {
+    int status = e.getResponse().getStatus();
+    return status == 404
+        ? respond(
+            request,
+            status,
+            "There is no such page.",
+            request.request().path().startsWith(AccessPolicy.API_ROOT)
+                ? "There is no such route. " + AccessPolicy.API_ROOT + "/openapi.json lists them."
+                : "Check the address, or search above for a user, table, label or job.")
+        : respond(
+            request,
+            status,
+            "That request cannot be answered.",
+            e.getResponse().getStatusInfo().getReasonPhrase() + ".");
+  }
+
+  @ServerExceptionMapper
+  public Response failed(RuntimeException e) {
+    LOG.error("A request failed", e);
+    Optional<String> disk = StoreFailures.explain(e);
+    return Response.status(disk.isPresent() ? 507 : 500)
+        .type("text/plain; charset=UTF-8")
+        .entity(disk.orElse("Querytab failed to answer. The cause is in the server's log.") + "\n")
+        .build();
+  }
+
+  private Response respond(RoutingContext request, int status, String headline, String message) {
+    if (request.request().path().startsWith(AccessPolicy.API_ROOT)) {
+      return Response.status(status)
+          .type(ApiResource.JSON)
+          .entity(Json.write(Json.object().put("error", message)))
+          .build();
+    }
+    Page page =
+        Page.message(
+            status == 404 ? "Not found" : "Bad request",
+            headline,
+            new Panel("error", "What went wrong")
+                .withIntro(message)
+                .withLinks(List.of(new Page.Link("Go to the overview", "/", false))));
+    return Response.status(status)
+        .type(PageRenderer.HTML)
+        .entity(renderer.errorHtml(page, request))
+        .build();
+  }
+}

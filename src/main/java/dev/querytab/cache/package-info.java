@@ -1,5 +1,0 @@
-/** How often BigQuery's result cache answered, what that saved, and why it did not. */
-@NullMarked
-package dev.querytab.cache;
-
-import org.jspecify.annotations.NullMarked;

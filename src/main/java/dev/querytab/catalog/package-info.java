@@ -1,5 +1,0 @@
-/** What BigQuery says of tables beyond their size, and of the stages of costly jobs. */
-@NullMarked
-package dev.querytab.catalog;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The command line. Only serve and demo start Quarkus, so the other commands are quick. */
-@NullMarked
-package dev.querytab.cli;
-
-import org.jspecify.annotations.NullMarked;

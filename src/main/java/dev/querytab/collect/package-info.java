@@ -1,5 +1,0 @@
-/** Reads jobs and table sizes from BigQuery, and says what to do when it cannot. */
-@NullMarked
-package dev.querytab.collect;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A made-up online shop, whose jobs and tables go in through the same door as real ones. */
-@NullMarked
-package dev.querytab.demo;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The recent workload and tables, gathered once in the forms that the savings rules ask about. */
-@NullMarked
-package dev.querytab.evidence;
-
-import org.jspecify.annotations.NullMarked;

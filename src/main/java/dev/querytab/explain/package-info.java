@@ -1,5 +1,0 @@
-/** Why the bill changed, and where the month will end. */
-@NullMarked
-package dev.querytab.explain;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,310 @@
+package dev.querytab.googlesql.lint;
+
+import dev.querytab.googlesql.lint.ColumnResolver.Ref;
+import dev.querytab.googlesql.lint.FilteredColumn.Prunes;
+import dev.querytab.googlesql.syntax.Expr;
+import dev.querytab.googlesql.syntax.Node;
+import dev.querytab.googlesql.syntax.Operator;
+import dev.querytab.googlesql.syntax.Statement;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one block's WHERE and ON into what reaches each of its relations. */
+final class ConditionReader {
+  private final BoundScript plan;
+  private final ColumnResolver columns;
+  private final SelectBlock block;
+  private final Function<Relation, AppliedConditions> reach;
+
+  /** A column compared with something that does not come from a row. */
+  private record Comparison(
+      Relation relation,
+      String column,
+      ColumnFilter.Kind kind,
+      Prunes prunes,
+      boolean literal,
+      @Nullable LocalDate openSince) {}
+
+  ConditionReader(
+      BoundScript plan,
+      ColumnResolver columns,
+      SelectBlock block,
+      Function<Relation, AppliedConditions> reach) {
+    this.plan = plan;
+    this.columns = columns;
+    this.block = block;
+    this.reach = reach;
+  }
+
+  void read() {
+    terms(block.select.where(), block.relations);
+    for (SelectBlock.Joining joining : block.joinings) {
+      // ON does not filter a side whose unmatched rows are kept.
+      terms(
+          joining.join().on(),
+          switch (joining.join().type()) {
+            case CROSS, INNER -> block.relations.subList(joining.first(), joining.end());
+            case LEFT -> block.relations.subList(joining.right(), joining.end());
+            case RIGHT -> block.relations.subList(joining.first(), joining.right());
+            case FULL -> List.of();
+          });
+      if (!joining.join().using().isEmpty()) {
+        block.relations.forEach(side -> reach.apply(side).unsure.addAll(joining.join().using()));
+      }
+    }
+    if (block.result.role == QueryResult.Role.CHANGED
+        && block.result.statement instanceof Statement.Change change) {
+      change.conditions().forEach(this::doubt);
+    }
+  }
+
+  private void terms(@Nullable Expr condition, List<Relation> filtered) {
+    List<Expr> terms = Expressions.split(condition, Operator.AND);
+    for (Expr term : terms) {
+      Ref period = new RecencyConditions(columns, block).pickedBy(term);
+      if (period != null) {
+        period.owners().stream()
+            .filter(filtered::contains)
+            .forEach(owner -> reach.apply(owner).periods.add(period.column()));
+      }
+      List<Expr> branches = Expressions.split(term, Operator.OR);
+      if (Expressions.names(term).isEmpty() && !Expressions.hasSubquery(term)) {
+        if (!Constants.alwaysTrue(term, terms.size() > 1)) {
+          block.relations.forEach(relation -> reach.apply(relation).certain = false);
+        }
+      } else if (branches.size() > 1) {
+        alternatives(term, branches, filtered);
+      } else {
+        Comparison comparison = comparison(term);
+        if (comparison != null && filtered.contains(comparison.relation())) {
+          add(comparison);
+        } else if (comparesOwnColumns(term)) {
+          Expressions.names(term).forEach(this::defeat);
+        } else if (!isNotNull(term) && !rangeJoin(term)) {
+          doubt(term);
+        }
+      }
+    }
+  }
+
+  /** It drops no partition but that of the rows without a value. */
+  private static boolean isNotNull(Expr term) {
+    return term.is(Operator.NOT)
+        && Expressions.operands(term).get(0) instanceof Expr.Operation test
+        && test.operator() == Operator.IS
+        && test.operands().size() == 1
+        && test.operands().get(0) instanceof Expr.Name;
+  }
+
+  /**
+   * Notes a column whose lower bound comes from another table's rows, which prunes nothing. A join
+   * by equality may prune while it runs, so it is left in doubt.
+   */
+  private boolean rangeJoin(Expr term) {
+    ColumnFilter.Kind kind = ColumnFilter.Kind.of(term);
+    if (kind == null || kind == ColumnFilter.Kind.EQUALS || Expressions.hasSubquery(term)) {
+      return false;
+    }
+    List<Expr> sides = Expressions.operands(term);
+    Expr bounded = sides.get(kind == ColumnFilter.Kind.AT_LEAST ? 0 : 1);
+    FilteredColumn subject = FilteredColumn.of(bounded, this::isColumn);
+    Relation owner = subject == null ? null : columns.resolve(subject.name(), block).owner();
+    List<Expr> bounds = sides.stream().filter(side -> !side.equals(bounded)).toList();
+    if (subject == null
+        || owner == null
+        || !owner.readsTable()
+        || bounds.isEmpty()
+        || !bounds.stream().allMatch(bound -> comesFromAnotherTable(bound, owner))) {
+      return false;
+    }
+    defeat(subject.name());
+    return true;
+  }
+
+  private boolean comesFromAnotherTable(Expr bound, Relation bounded) {
+    return Expressions.names(bound).stream()
+        .map(name -> columns.resolve(name, block))
+        .filter(ref -> ref.kind() == ColumnResolver.Kind.COLUMN)
+        .map(Ref::owner)
+        .anyMatch(owner -> owner != null && owner != bounded && owner.readsTable());
+  }
+
+  private void add(Comparison comparison) {
+    AppliedConditions target = reach.apply(comparison.relation());
+    String column = comparison.column();
+    target.filters.add(
+        new ColumnFilter(
+            column,
+            comparison.kind(),
+            comparison.prunes() == Prunes.YES,
+            comparison.literal(),
+            comparison.openSince()));
+    if (comparison.prunes() != Prunes.YES) {
+      (comparison.prunes() == Prunes.NO ? target.defeated : target.unsure).add(column);
+    }
+  }
+
+  private void alternatives(Expr term, List<Expr> branches, List<Relation> filtered) {
+    Comparison joint = comparison(branches.get(0));
+    for (int i = 1; joint != null && i < branches.size(); i++) {
+      joint = either(joint, comparison(branches.get(i)));
+    }
+    if (joint != null && filtered.contains(joint.relation())) {
+      add(joint);
+      return;
+    }
+    // A branch that lacks a column keeps every partition, unless a parameter switches it off.
+    Map<String, Integer> branchesWith = new HashMap<>();
+    boolean plain = !Expressions.hasSubquery(term);
+    for (Expr branch : branches) {
+      Set<String> mentioned = new HashSet<>();
+      for (Expr part : Expressions.split(branch, Operator.AND)) {
+        List<Expr.Name> names = Expressions.names(part).stream().filter(this::isColumn).toList();
+        plain &= !names.isEmpty();
+        names.forEach(name -> mentioned.add(columns.resolve(name, block).column()));
+      }
+      mentioned.forEach(column -> branchesWith.merge(column, 1, Integer::sum));
+    }
+    if (!plain) {
+      doubt(term);
+      return;
+    }
+    for (Expr.Name name : Expressions.names(term)) {
+      Ref ref = columns.resolve(name, block);
+      if (ref.owner() != null && branchesWith.getOrDefault(ref.column(), 0) < branches.size()) {
+        defeat(name);
+      } else {
+        doubt(name);
+      }
+    }
+  }
+
+  private static @Nullable Comparison either(Comparison one, @Nullable Comparison other) {
+    return other != null
+            && one.relation() == other.relation()
+            && one.column().equals(other.column())
+            && one.kind() == other.kind()
+        ? new Comparison(
+            one.relation(),
+            one.column(),
+            one.kind(),
+            one.prunes().and(other.prunes()),
+            one.literal() && other.literal(),
+            null)
+        : null;
+  }
+
+  private @Nullable Comparison comparison(Expr term) {
+    ColumnFilter.Kind kind = ColumnFilter.Kind.of(term);
+    if (kind == null) {
+      return null;
+    }
+    List<Expr> sides = Expressions.operands(term);
+    Comparison asWritten = comparison(sides.get(0), kind, sides.subList(1, sides.size()));
+    boolean symmetric = sides.size() == 2 && !term.is(Operator.IN) && !term.is(Operator.IN_UNNEST);
+    return asWritten == null && symmetric
+        ? comparison(sides.get(1), kind.mirrored(), sides.subList(0, 1))
+        : asWritten;
+  }
+
+  private @Nullable Comparison comparison(Expr side, ColumnFilter.Kind kind, List<Expr> bounds) {
+    FilteredColumn subject = FilteredColumn.of(side, this::isColumn);
+    if (subject == null) {
+      return null;
+    }
+    Ref ref = columns.resolve(subject.name(), block);
+    Relation owner = ref.owner();
+    if (owner == null || !ref.whole()) {
+      return null;
+    }
+    Prunes prunes = subject.prunes();
+    boolean literal =
+        Expressions.names(side).size() == 1 && Constants.onlyLiterals(side, subject.name());
+    for (Expr bound : bounds) {
+      literal &= Constants.onlyLiterals(bound, null);
+      for (Expr part : Expressions.within(bound)) {
+        if (part instanceof Expr.Name name && isColumn(name)) {
+          return null;
+        }
+        prunes = prunes.and(asBound(part));
+      }
+    }
+    return new Comparison(
+        owner,
+        ref.column(),
+        subject.reversed() ? kind.mirrored() : kind,
+        prunes,
+        literal,
+        subject.reversed() ? null : DateBounds.openSince(kind, bounds));
+  }
+
+  /**
+   * BigQuery may fold a subquery that reads no table, or a function of the user's, to a constant.
+   */
+  private Prunes asBound(Expr part) {
+    if (part instanceof Expr.Subquery subquery) {
+      QueryResult result = plan.resultOf().get(subquery.query());
+      return result != null && result.readsTable ? Prunes.NO : Prunes.MAYBE;
+    }
+    return part instanceof Expr.Call call
+            && (!BuiltInFunctions.isBuiltIn(call) || BuiltInFunctions.isRandom(call))
+        ? Prunes.MAYBE
+        : Prunes.YES;
+  }
+
+  private boolean comparesOwnColumns(Expr term) {
+    if (ColumnFilter.Kind.of(term) == null || Expressions.hasSubquery(term)) {
+      return false;
+    }
+    List<Ref> refs =
+        Expressions.names(term).stream().map(name -> columns.resolve(name, block)).toList();
+    return refs.stream().map(Ref::column).distinct().count() > 1
+        && !term.is(Operator.BETWEEN)
+        && refs.stream()
+            .allMatch(
+                ref ->
+                    ref.kind() == ColumnResolver.Kind.COLUMN
+                        && ref.owner() != null
+                        && ref.owner() == refs.get(0).owner());
+  }
+
+  private boolean isColumn(Expr.Name name) {
+    return columns.resolve(name, block).kind() != ColumnResolver.Kind.VARIABLE;
+  }
+
+  private void defeat(Expr.Name name) {
+    Ref ref = columns.resolve(name, block);
+    ref.owners().forEach(owner -> reach.apply(owner).defeated.add(ref.column()));
+  }
+
+  /** Notes the columns of a condition that we cannot judge, those in its subqueries too. */
+  void doubt(Expr condition) {
+    for (Expr part : Expressions.within(condition)) {
+      if (part instanceof Expr.Name name) {
+        doubt(columns.resolve(name, block));
+      } else if (part instanceof Expr.Subquery) {
+        for (Node inner : part.descendants()) {
+          if (inner instanceof Expr.Name name
+              && name.path().size() > 1
+              && block.aliases.containsKey(name.path().get(0))) {
+            doubt(columns.resolve(name, block));
+          }
+        }
+      }
+    }
+  }
+
+  void doubt(Ref ref) {
+    for (Relation owner : ref.owners()) {
+      AppliedConditions target = reach.apply(owner);
+      target.unsure.add(ref.column());
+      target.certain &= ref.owner() != null || ref.kind() != ColumnResolver.Kind.COLUMN_OR_VARIABLE;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.querytab.googlesql.lint;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.model.catalog.TableLayout;
+
+/** A condition on the partition column in a form that Google documents as not pruning. */
+final class DefeatedPartitionFilter extends AbstractSqlRule {
+  DefeatedPartitionFilter() {
+    super(
+        "The partition filter does not prune",
+        RuleEffect.BYTES,
+        "Compare the bare column with constants that cover the period you need, outside any OR. Put a value from a subquery or another table in a variable first.",
+        "WHERE created_at + INTERVAL 1 DAY > CURRENT_TIMESTAMP()",
+        "WHERE created_at > CURRENT_TIMESTAMP() - INTERVAL 1 DAY",
+        "The rewrite can shift a boundary or a time zone. Compare row counts, and confirm the saving"
+            + " with a dry run.");
+  }
+
+  @Override
+  public boolean needsLayouts() {
+    return true;
+  }
+
+  @Override
+  void check(LintContext query) {
+    query.forPartitioned(
+        TableScan.Pruning.DEFEATED,
+        (table, column) ->
+            query.remark(
+                this,
+                table,
+                "The filter on %s is in a form that skips no partition of %s."
+                    .formatted(column, table.name)));
+    query.forPartitioned(
+        TableScan.Pruning.PRUNED,
+        (table, column) -> {
+          TableLayout layout = requireNonNull(query.layouts.of(table.name));
+          if (query
+              .scan(table)
+              .keepsAll(TableScan.partitionColumns(layout), query.firstDay(table))) {
+            query.remark(
+                this,
+                table,
+                "The filter on %s spans all the history of %s, so it skips no partition."
+                    .formatted(column, table.name),
+                NameHeuristics.ofWholeHistory(table, query));
+          }
+        });
+  }
+}

@@ -1,0 +1,85 @@
+package dev.querytab.googlesql.lint;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Doubles;
+import dev.querytab.googlesql.syntax.Expr;
+import dev.querytab.googlesql.syntax.Node;
+import dev.querytab.googlesql.syntax.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Ways to take an expression apart. */
+final class Expressions {
+  private Expressions() {}
+
+  /** The expressions in a node, itself included, without looking into subqueries. */
+  static List<Expr> within(Node node) {
+    List<Expr> found = new ArrayList<>();
+    collect(node, found);
+    return found;
+  }
+
+  private static void collect(Node node, List<Expr> found) {
+    if (node instanceof Expr expr) {
+      found.add(expr);
+    }
+    if (!(node instanceof Expr.Subquery)) {
+      for (Node child : node.children()) {
+        collect(child, found);
+      }
+    }
+  }
+
+  static List<Expr.Name> names(Node node) {
+    List<Expr.Name> names = new ArrayList<>();
+    for (Expr expr : within(node)) {
+      if (expr instanceof Expr.Name name) {
+        names.add(name);
+      }
+    }
+    return names;
+  }
+
+  static boolean hasSubquery(Node node) {
+    return within(node).stream().anyMatch(Expr.Subquery.class::isInstance);
+  }
+
+  /** The terms that an operator joins, however they are bracketed. */
+  static List<Expr> split(@Nullable Expr expr, Operator operator) {
+    if (expr instanceof Expr.Operation operation && operation.operator() == operator) {
+      List<Expr> terms = new ArrayList<>();
+      operation.operands().forEach(operand -> terms.addAll(split(operand, operator)));
+      return terms;
+    }
+    return expr == null ? List.of() : List.of(expr);
+  }
+
+  /** None for anything but an operation. */
+  static List<Expr> operands(Expr expr) {
+    return expr instanceof Expr.Operation operation ? operation.operands() : List.of();
+  }
+
+  static boolean isLiteral(@Nullable Expr expr, String text) {
+    return expr instanceof Expr.Literal literal && Ascii.equalsIgnoreCase(literal.text(), text);
+  }
+
+  /** Null if masked or no decimal number. */
+  static @Nullable Double number(Expr expr) {
+    return expr instanceof Expr.Literal literal && literal.type() == Expr.Literal.Type.NUMBER
+        ? Doubles.tryParse(literal.text())
+        : null;
+  }
+
+  /** What stands between the quotes, with escapes left as they are. Null if masked or no string. */
+  static @Nullable String string(Expr expr) {
+    if (expr instanceof Expr.Literal literal
+        && literal.type() == Expr.Literal.Type.STRING
+        && !literal.masked()) {
+      String text = literal.text();
+      return text.substring(CharMatcher.anyOf("'\"").indexIn(text) + 1, text.length() - 1);
+    }
+    return null;
+  }
+}

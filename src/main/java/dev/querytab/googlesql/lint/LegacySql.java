@@ -1,0 +1,75 @@
+package dev.querytab.googlesql.lint;
+
+import com.google.common.base.Ascii;
+import dev.querytab.googlesql.text.Token;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Legacy SQL, found in the tokens because it does not parse as GoogleSQL. */
+final class LegacySql extends AbstractSqlRule {
+  /** What gave the dialect away. */
+  record Sign(int offset, String what) {}
+
+  private static final Pattern MARKER = Pattern.compile("(?i)#\\s*legacySQL\\s*");
+  private static final Pattern BRACKETED_TABLE = Pattern.compile("\\[[\\w?:-]++\\.[\\w?.:$@-]++]");
+
+  LegacySql() {
+    super(
+        "Legacy SQL",
+        RuleEffect.SLOTS,
+        "Rewrite it in GoogleSQL. Google is restricting legacy SQL, which cannot use materialized"
+            + " views, and Querytab cannot check it.",
+        "SELECT order_id FROM [acme:shop.orders]",
+        "SELECT order_id FROM `acme.shop.orders`",
+        "The dialects differ: in legacy SQL a comma between tables means UNION ALL, COUNT(DISTINCT)"
+            + " is an estimate, and repeated fields are flattened.");
+  }
+
+  @Override
+  void check(LintContext query) {
+    Sign sign = query.legacy;
+    if (sign != null) {
+      query.remark(
+          this, sign.offset(), "The query is legacy SQL: it uses " + sign.what() + ".", null);
+    }
+  }
+
+  static @Nullable Sign find(String sql, List<Token> tokens) {
+    Token previous = null;
+    for (Token token : tokens) {
+      if (token.kind() == Token.Kind.COMMENT) {
+        if (previous == null && MARKER.matcher(token.text(sql)).matches()) {
+          return new Sign(token.start(), "the #legacySQL prefix");
+        }
+        continue;
+      }
+      String what = previous == null ? null : sign(sql, previous, token);
+      if (what != null) {
+        return new Sign(token.start(), what);
+      }
+      previous = token;
+    }
+    return null;
+  }
+
+  private static @Nullable String sign(String sql, Token previous, Token token) {
+    if (token.isWord(sql, "EACH")
+        && (previous.isWord(sql, "JOIN") || previous.isWord(sql, "GROUP"))) {
+      return Ascii.toUpperCase(previous.text(sql)) + " EACH";
+    }
+    if (token.is(sql, '(')) {
+      for (String function :
+          List.of("TABLE_DATE_RANGE", "TABLE_DATE_RANGE_STRICT", "TABLE_QUERY")) {
+        if (previous.isWord(sql, function)) {
+          return function;
+        }
+      }
+    }
+    boolean bracketed =
+        token.is(sql, '[')
+            && (previous.isWord(sql, "FROM") || previous.isWord(sql, "JOIN"))
+            && BRACKETED_TABLE.matcher(sql).region(token.start(), sql.length()).lookingAt();
+    return bracketed ? "a table name in square brackets" : null;
+  }
+}

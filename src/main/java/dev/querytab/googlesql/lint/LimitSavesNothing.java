@@ -1,0 +1,57 @@
+package dev.querytab.googlesql.lint;
+
+import dev.querytab.model.catalog.TableLayout;
+
+/** A look at some rows of a table, with LIMIT as the only restraint. */
+final class LimitSavesNothing extends AbstractSqlRule {
+  LimitSavesNothing() {
+    super(
+        "LIMIT does not lower the bill",
+        RuleEffect.BYTES,
+        "Use the table's preview, which is free, or sample it, or filter on its partition column.",
+        "SELECT order_id FROM shop.orders LIMIT 10",
+        "SELECT order_id FROM shop.orders TABLESAMPLE SYSTEM (1 PERCENT) LIMIT 10",
+        "A sample takes whole storage blocks, so it is not uniform, it is never cached, and a small"
+            + " table is still read whole. A view cannot be sampled or previewed.");
+  }
+
+  @Override
+  void check(LintContext query) {
+    for (Relation table : query.plan.tables()) {
+      SelectBlock block = table.block;
+      if (block.limit != null && appliesTo(table, query)) {
+        TableLayout layout = query.layouts.of(table.name);
+        String claim = "LIMIT does not lower the bytes billed for " + table.name;
+        query.remark(
+            this,
+            block.limit.span().start(),
+            claim + (layout == null ? ", unless it is clustered." : ", which is not clustered."),
+            table.name,
+            NameHeuristics.ofLook(table, query));
+      }
+    }
+  }
+
+  static boolean appliesTo(Relation table, LintContext query) {
+    TableLayout layout = query.layouts.of(table.name);
+    return table.block.limit != null
+        && onlyPeeks(table)
+        && (layout == null || layout.clustering().isEmpty());
+  }
+
+  private static boolean onlyPeeks(Relation table) {
+    SelectBlock block = table.block;
+    return block.result.role == QueryResult.Role.OUTPUT
+        && block.result.queries.stream().allMatch(query -> query.orderBy().isEmpty())
+        && block.relations.size() == 1
+        && block.select.where() == null
+        && !block.select.distinct()
+        && !block.aggregates
+        && !block.windowed
+        && !block.keepsNoRows()
+        && block.readsColumns()
+        // A model or a remote function is billed by the row, which LIMIT does bound.
+        && block.calls().allMatch(BuiltInFunctions::isBuiltIn)
+        && !table.reshaped;
+  }
+}

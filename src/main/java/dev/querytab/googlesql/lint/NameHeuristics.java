@@ -1,0 +1,132 @@
+package dev.querytab.googlesql.lint;
+
+import dev.querytab.googlesql.syntax.Expr;
+import dev.querytab.googlesql.syntax.Statement;
+import dev.querytab.model.catalog.TableLayout;
+import java.util.regex.Pattern;
+
+/** What names and shapes suggest, where nothing better is known. It only weighs remarks. */
+final class NameHeuristics {
+  private static final Pattern FACTS =
+      words(
+          "events?|logs?|hits|sessions|clicks|impressions|page_?views|visits|requests|traces"
+              + "|transactions|transfers|orders|sales|trips|messages|comments|reviews|pings"
+              + "|facts?|fct|(cloud)?audit");
+  private static final Pattern SMALL =
+      words(
+          "dim|lookup|map|mapping|config|settings|params|calendar|dates|codes|types|status|summary"
+              + "|agg|stats|report|results?|tmp|temp|test|sample|example|demo|view|vw|live");
+  private static final Pattern TIME =
+      words("date|day|dt|ds|ts|time|timestamp|datetime|at|month|year");
+  private static final Pattern SAMPLE = words("samples?|demo");
+  private static final Pattern PUBLIC_PROJECT = Pattern.compile("^[^.]*-public-[^.]*\\.");
+
+  /** Public datasets whose main tables hold tens of GiB or more. */
+  private static final Pattern LARGE_PUBLIC =
+      words("taxi|crypto|blockchain|wikipedia|github|stackoverflow|gsod|ghcn");
+
+  /**
+   * Google's transfers and billing exports end in an account, and intraday tables are soon deleted.
+   */
+  private static final Pattern NOT_DAILY =
+      Pattern.compile("^(p_|ads_|gcp_billing_export)|_intraday");
+
+  private static final Pattern ID = words("id|uuid");
+
+  private NameHeuristics() {}
+
+  private static Pattern words(String choices) {
+    return Pattern.compile("(?i)(?<![a-z])(" + choices + ")(?![a-z])");
+  }
+
+  /** Tables are partitioned or clustered for their size, and those that record events grow. */
+  static boolean seemsLarge(Relation table, LintContext query) {
+    if (table.kind != Relation.Kind.TABLE || table.filledBy != null) {
+      return false;
+    }
+    TableLayout layout = query.layouts.of(table.name);
+    return (layout != null && (layout.partitionColumn() != null || !layout.clustering().isEmpty()))
+        || table.wildcard()
+        || isNamedForEvents(table);
+  }
+
+  /**
+   * Of a remark on a look at a table's rows. Among many statements, such a look is most often a
+   * step of a walk-through, which shows what the step before it did.
+   */
+  static Remark.Worth ofLook(Relation table, LintContext query) {
+    if (query.layouts.of(table.name) == null && PUBLIC_PROJECT.matcher(table.name).find()) {
+      return isLargeAndPublic(table) && !table.block.stars.isEmpty()
+          ? Remark.Worth.LIKELY
+          : Remark.Worth.IF_COSTLY;
+    }
+    boolean alone =
+        query.plan.statements().stream()
+            .filter(statement -> !(statement instanceof Statement.Other))
+            .allMatch(table.block.result.statement::equals);
+
+    return seemsLarge(table, query)
+            && (query.layouts.of(table.name) != null || (alone && !isSample(table)))
+        ? Remark.Worth.LIKELY
+        : Remark.Worth.IF_COSTLY;
+  }
+
+  static boolean isLargeAndPublic(Relation table) {
+    return PUBLIC_PROJECT.matcher(table.name).find()
+        && !isSample(table)
+        && (table.wildcard() || isNamedForEvents(table));
+  }
+
+  /** Most public datasets are small, and cost cents to read whole. */
+  private static boolean isSample(Relation table) {
+    return SAMPLE.matcher(table.name).find()
+        || (PUBLIC_PROJECT.matcher(table.name).find() && !LARGE_PUBLIC.matcher(table.name).find());
+  }
+
+  /** Whether a wildcard seems to match a long row of tables, each with a date for its suffix. */
+  static boolean spansManyDays(Relation wildcard) {
+    return !isSample(wildcard) && !NOT_DAILY.matcher(shortName(wildcard)).find();
+  }
+
+  private static String shortName(Relation table) {
+    return table.name.substring(table.name.lastIndexOf('.') + 1);
+  }
+
+  static boolean isId(String column) {
+    return ID.matcher(column).find();
+  }
+
+  static boolean isTime(String column) {
+    return TIME.matcher(column).find();
+  }
+
+  private static boolean isNamedForEvents(Relation table) {
+    return FACTS.matcher(shortName(table)).find() && !SMALL.matcher(shortName(table)).find();
+  }
+
+  /**
+   * Of a remark that a table's whole history is read. A rebuild needs all of it, and so as a rule
+   * do a lookup, a window, a step of a pipeline and a look at sample data.
+   */
+  static Remark.Worth ofWholeHistory(Relation table, LintContext query) {
+    QueryResult result = table.block.result;
+    boolean leads = table.block.relations.get(0) == table;
+    if (query.wantsAPeriod(table) || (leads && result.role == QueryResult.Role.CHANGED)) {
+      return Remark.Worth.LIKELY;
+    }
+    if (result.statement instanceof Statement.Create) {
+      return Remark.Worth.UNLIKELY;
+    }
+    boolean asked =
+        result.statement instanceof Statement.Read
+            && !table.block.windowed
+            && result.blocks.size() == 1
+            && query.plan.expressions().stream().noneMatch(Expr.Parameter.class::isInstance)
+            && ((leads && result.role == QueryResult.Role.OUTPUT)
+                || query.plan.tables().size() == 1);
+    if (!asked) {
+      return Remark.Worth.IF_COSTLY;
+    }
+    return isSample(table) ? Remark.Worth.IF_MEASURED : Remark.Worth.LIKELY;
+  }
+}

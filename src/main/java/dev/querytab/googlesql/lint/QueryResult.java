@@ -1,0 +1,75 @@
+package dev.querytab.googlesql.lint;
+
+import dev.querytab.googlesql.syntax.Query;
+import dev.querytab.googlesql.syntax.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one query, with all its branches, and what becomes of them. */
+final class QueryResult {
+  /** What a query is for. */
+  enum Role {
+    /** Returned to the user. */
+    OUTPUT,
+    /** Stored by CREATE TABLE. */
+    NEW_TABLE,
+    INSERTED,
+    /** The rows that UPDATE, DELETE or MERGE finds. */
+    CHANGED,
+    /** Handed over in order: an export, a loop, an ARRAY or scalar subquery. */
+    CONSUMED,
+    /** The subquery of IN or EXISTS. */
+    TESTED,
+    /** A CTE or a subquery in FROM. */
+    INNER,
+    /** Read by something we cannot see into: a view's readers, a table function, a recursion. */
+    OPEN
+  }
+
+  final Statement statement;
+  final List<SelectBlock> blocks = new ArrayList<>();
+  final List<Relation> readers = new ArrayList<>();
+
+  /** The query, and those in parentheses that it is made of. */
+  final List<Query> queries = new ArrayList<>();
+
+  Role role;
+  Query.@Nullable Cte cte;
+
+  /** For a subquery in an expression, the query around it. */
+  @Nullable QueryResult enclosing;
+
+  boolean complete;
+
+  /** Whether a set operation other than UNION ALL compares whole rows. */
+  boolean comparesRows;
+
+  boolean matchesByName;
+
+  /** Whether any table feeds it. */
+  boolean readsTable;
+
+  /** A table that feeds it with no aggregation or LIMIT between, so that it may be as large. */
+  @Nullable Relation largeSource;
+
+  /** Whether a table is joined, aggregated or windowed on the way to it. */
+  boolean costly;
+
+  QueryResult(Statement statement, Role role) {
+    this.statement = statement;
+    this.role = role;
+  }
+
+  /** Works from the results that it reads, so that a long chain of CTEs needs no recursion. */
+  void complete() {
+    complete = true;
+    for (SelectBlock block : blocks) {
+      readsTable |= block.readsTable();
+      if (largeSource == null && block.tableSized()) {
+        largeSource = block.largeSource();
+      }
+      costly |= block.costly();
+    }
+  }
+}

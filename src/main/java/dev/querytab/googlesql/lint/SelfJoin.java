@@ -1,0 +1,67 @@
+package dev.querytab.googlesql.lint;
+
+import dev.querytab.googlesql.syntax.Expr;
+import dev.querytab.googlesql.syntax.Operator;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A table joined to itself on the same column, which is what a window partitions by. */
+final class SelfJoin extends AbstractSqlRule {
+  SelfJoin() {
+    super(
+        "A table joined to itself",
+        RuleEffect.SLOTS,
+        "Compare a key's rows with a window function or conditional aggregation, in one pass.",
+        "FROM shop.orders AS a JOIN shop.orders AS b\n"
+            + "  ON a.customer_id = b.customer_id AND b.number = a.number - 1",
+        "SELECT LAG(total) OVER (PARTITION BY customer_id ORDER BY number) FROM shop.orders",
+        "A window treats gaps, ties and unmatched rows differently, and cannot list all pairs.");
+  }
+
+  @Override
+  void check(LintContext query) {
+    for (SelectBlock block : query.plan.blocks()) {
+      if (block.relations.size() < 2 || block.result.role == QueryResult.Role.CHANGED) {
+        continue;
+      }
+      Set<Relation> joined = new LinkedHashSet<>();
+      List<Expr> terms = new ArrayList<>(Expressions.split(block.select.where(), Operator.AND));
+      for (SelectBlock.Joining joining : block.joinings) {
+        terms.addAll(Expressions.split(joining.join().on(), Operator.AND));
+        Relation right = block.relations.get(joining.right());
+        if (!joining.join().using().isEmpty()
+            && sameTable(block.relations.get(joining.first()), right)) {
+          joined.add(right);
+        }
+      }
+      for (Expr term : terms) {
+        if (term.is(Operator.EQUAL)
+            && Expressions.operands(term).get(0) instanceof Expr.Name left
+            && Expressions.operands(term).get(1) instanceof Expr.Name right
+            && left.path().size() > 1
+            && tail(left).equals(tail(right))) {
+          Relation one = block.aliases.get(left.path().get(0));
+          Relation other = block.aliases.get(right.path().get(0));
+          if (one != null && other != null && sameTable(one, other)) {
+            joined.add(one.offset() > other.offset() ? one : other);
+          }
+        }
+      }
+      joined.forEach(table -> query.remark(this, table, table.name + " is joined to itself."));
+    }
+  }
+
+  private static List<String> tail(Expr.Name name) {
+    return name.path().subList(1, name.path().size());
+  }
+
+  private static boolean sameTable(Relation one, Relation other) {
+    return one != other
+        && one.name.equals(other.name)
+        && Stream.of(one, other)
+            .allMatch(side -> side.stored() && !side.reshaped && !side.timeTravels());
+  }
+}

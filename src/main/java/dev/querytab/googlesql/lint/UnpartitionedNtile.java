@@ -1,0 +1,38 @@
+package dev.querytab.googlesql.lint;
+
+import dev.querytab.googlesql.syntax.Expr;
+
+/** NTILE over all the rows of a table, which one worker must sort. */
+final class UnpartitionedNtile extends AbstractSqlRule {
+  UnpartitionedNtile() {
+    super(
+        "NTILE over a whole table",
+        RuleEffect.SLOTS,
+        "Find the boundaries with APPROX_QUANTILES, and place each row with RANGE_BUCKET.",
+        "SELECT NTILE(4) OVER (ORDER BY total) FROM shop.orders",
+        "SELECT LEAST(RANGE_BUCKET(total, edges), 4)\n"
+            + "FROM shop.orders, (SELECT APPROX_QUANTILES(total, 4) AS edges FROM shop.orders)",
+        "The boundaries are estimates and equal values share a bucket, so buckets differ in size.");
+  }
+
+  @Override
+  void check(LintContext query) {
+    for (SelectBlock block : query.plan.blocks()) {
+      if (!block.windowed || block.aggregates || !block.hasTableSizedInput()) {
+        continue;
+      }
+      Relation source = block.largeSource();
+      block
+          .calls()
+          .filter(call -> call.function().equals("NTILE"))
+          .filter(call -> call.window() == Expr.Call.Window.ALL_ROWS)
+          .forEach(
+              call ->
+                  query.remark(
+                      this,
+                      call.span().start(),
+                      "NTILE sorts all the rows taken from " + source.name + " on one worker.",
+                      source.realTable()));
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package dev.querytab.googlesql.syntax;
+
+import dev.querytab.googlesql.syntax.Query.Item;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parses pipe operators into the standard query that means the same, so that no rule needs to know
+ * them. An operator joins the SELECT so far if that only reads and filters, else it wraps it.
+ */
+final class PipeParser {
+  private final TokenCursor in;
+  private final QueryParser queries;
+  private final List<Query.Cte> with = new ArrayList<>();
+  private Query soFar;
+  private TextSpan pipe = new TextSpan(0, 0);
+
+  PipeParser(TokenCursor in, QueryParser queries, Query input) {
+    this.in = in;
+    this.queries = queries;
+    this.soFar = input;
+  }
+
+  Query operators() {
+    for (int count = 0; in.at("|>"); count++) {
+      int start = in.offset();
+      if (count > Script.MAX_NESTING) {
+        throw TokenCursor.tooDeep(start);
+      }
+      in.next();
+      pipe = in.since(start);
+      soFar = Query.of(operator());
+    }
+    return with.isEmpty() ? soFar : QueryParser.within(with, soFar);
+  }
+
+  private QueryBody operator() {
+    if (in.atSetOperator(0)) {
+      boolean appends = queries.setOperator().equals(QueryParser.UNION_ALL);
+      boolean byName = queries.matching();
+      List<QueryBody> branches = new ArrayList<>(List.of(soFar));
+      do {
+        branches.add(queries.bracketed());
+      } while (queries.moreItems());
+      return new QueryBody.SetOperation(appends, byName, branches);
+    }
+    if (queries.from.atJoin()) {
+      QueryBody.Select open = open();
+      List<Join> joins = new ArrayList<>(open.where() == null ? open.from() : wrapped(null).from());
+      joins.add(queries.from.join());
+      return QueryParser.everything(pipe, joins);
+    }
+    if (queries.from.atReshaping()) {
+      QueryBody.Select open = open();
+      boolean bare = open.where() == null && open.from().size() == 1;
+      return reading(queries.from.reshaped((bare ? open : wrapped(null)).from().get(0).source()));
+    }
+    if (in.at("WITH")) {
+      with.addAll(queries.with());
+      return soFar;
+    }
+    if (in.at("SELECT")) {
+      QueryBody.Select head = queries.selectList();
+      return select(head.distinct(), head.valueTable(), head.items(), List.of());
+    }
+    return simpleOperator();
+  }
+
+  private QueryBody simpleOperator() {
+    if (in.take("WHERE")) {
+      QueryBody.Select open = open();
+      Expr condition = queries.exprs.expression();
+      Expr earlier = open.where();
+      return QueryBody.Select.of(
+          open.items(),
+          open.from(),
+          earlier == null
+              ? condition
+              : new Expr.Operation(condition.span(), Operator.AND, List.of(earlier, condition)));
+    }
+    if (in.takeAny("EXTEND", "WINDOW")) {
+      return amended(List.of(), List.of(), queries.items());
+    }
+    if (in.take("SET")) {
+      return amended(List.of(), untilNextPipe(this::assignment), List.of());
+    }
+    if (in.take("DROP")) {
+      return amended(untilNextPipe(in::name), List.of(), List.of());
+    }
+    if (in.take("RENAME")) {
+      List<Item> renamed = queries.items();
+      List<String> old =
+          renamed.stream()
+              .map(item -> item.value() instanceof Expr.Name name ? name.last() : "")
+              .toList();
+      return amended(old, List.of(), renamed);
+    }
+    if (in.take("AS")) {
+      return wrapped(in.name());
+    }
+    if (in.take("DISTINCT")) {
+      return select(true, false, open().items(), List.of());
+    }
+    if (in.take("AGGREGATE")) {
+      return aggregate();
+    }
+    if (in.take("CALL")) {
+      Expr input = new Expr.Subquery(pipe, Expr.Subquery.Form.TABLE, soFar);
+      return reading(queries.from.function(queries.from.table(), List.of(input)));
+    }
+    if (in.take("ORDER", "BY")) {
+      return new Query(List.of(), soFar, untilNextPipe(queries.exprs::ordering), null, List.of());
+    }
+    if (in.take("LIMIT")) {
+      Query input = soFar.limit() == null ? soFar : Query.of(wrapped(null));
+      return new Query(
+          input.with(),
+          input.body(),
+          input.orderBy(),
+          queries.exprs.expression(),
+          queries.offset());
+    }
+    throw in.expected("a pipe operator");
+  }
+
+  private <T> List<T> untilNextPipe(Supplier<T> element) {
+    List<T> elements = new ArrayList<>();
+    do {
+      elements.add(element.get());
+    } while (queries.moreItems());
+    return elements;
+  }
+
+  private Item assignment() {
+    String column = in.name();
+    in.expect("=");
+    return new Item(queries.exprs.expression(), column);
+  }
+
+  private QueryBody aggregate() {
+    List<Item> measures = in.at("GROUP") ? List.of() : untilNextPipe(() -> sorted(queries.item()));
+    List<Item> items = new ArrayList<>();
+    if (in.take("GROUP", "BY") || in.take("GROUP", "AND", "ORDER", "BY")) {
+      items.addAll(untilNextPipe(() -> sorted(new Item(queries.groupingKey(), queries.alias()))));
+    }
+    List<Expr> keys = items.stream().map(Item::value).toList();
+    items.addAll(measures);
+    return select(false, false, items, keys);
+  }
+
+  private Item sorted(Item item) {
+    queries.exprs.direction();
+    return item;
+  }
+
+  private QueryBody amended(List<String> except, List<Item> replace, List<Item> added) {
+    List<Item> items = new ArrayList<>();
+    items.add(new Item(new Expr.Star(pipe, null, except, replace), null));
+    items.addAll(added);
+    return select(false, false, items, List.of());
+  }
+
+  private QueryBody select(
+      boolean distinct, boolean valueTable, List<Item> items, List<Expr> keys) {
+    QueryBody.Select open = open();
+    return new QueryBody.Select(
+        distinct,
+        valueTable,
+        items,
+        open.from(),
+        open.where(),
+        keys,
+        null,
+        null,
+        queries.windows());
+  }
+
+  /** The query so far as SELECT * FROM ... WHERE ... */
+  private QueryBody.Select open() {
+    if (soFar.body() instanceof QueryBody.Select select
+        && soFar.children().size() == 1
+        && !select.distinct()
+        && select.clauses().size() == (select.where() == null ? 1 : 2)
+        && select.items().get(0).value() instanceof Expr.Star star
+        && star.children().isEmpty()
+        && star.except().isEmpty()) {
+      return select;
+    }
+    return wrapped(null);
+  }
+
+  private QueryBody.Select wrapped(@Nullable String alias) {
+    return reading(new FromItem.Derived(pipe, soFar, alias));
+  }
+
+  private QueryBody.Select reading(FromItem source) {
+    return QueryParser.everything(pipe, List.of(Join.cross(source)));
+  }
+}

@@ -1,0 +1,35 @@
+package dev.querytab.googlesql.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.querytab.model.input.InputException;
+import java.util.HexFormat;
+
+/** What all runs of one query have in common: 64 bits, written as 16 hexadecimal digits. */
+public record Fingerprint(long value) {
+  static Fingerprint of(String normalized) {
+    return new Fingerprint(hash(normalized));
+  }
+
+  /** For a job that came without its text. */
+  public static Fingerprint ofGoogleHash(String googleHash) {
+    return new Fingerprint(hash("\0" + googleHash));
+  }
+
+  public static Fingerprint parse(String text) {
+    if (!text.matches("[0-9a-fA-F]{16}")) {
+      throw new InputException("\"" + text + "\" is not a fingerprint (16 hexadecimal digits)");
+    }
+    return new Fingerprint(HexFormat.fromHexDigitsToLong(text));
+  }
+
+  static long hash(String text) {
+    return Hashing.sha256().hashBytes(text.getBytes(UTF_8)).asLong();
+  }
+
+  @Override
+  public String toString() {
+    return HexFormat.of().toHexDigits(value);
+  }
+}

@@ -1,0 +1,305 @@
+package dev.querytab.googlesql.text;
+
+import com.google.common.base.CharMatcher;
+import dev.querytab.googlesql.text.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits any text into GoogleSQL tokens in one pass. An unclosed quote or comment runs to the end.
+ */
+public final class Lexer {
+  private static final CharMatcher NOT_IN_NAMES = CharMatcher.anyOf("\"\n,(");
+
+  private final String sql;
+  private final int length;
+  private final ArrayList<Token> tokens;
+  private final boolean slashComments;
+  private @Nullable Problem problem;
+
+  /** Why a text cannot be GoogleSQL, whatever its grammar. */
+  public record Problem(int offset, String message) {}
+
+  private Lexer(String sql, boolean slashComments) {
+    this.slashComments = slashComments;
+    this.sql = sql;
+    this.length = sql.length();
+    this.tokens = new ArrayList<>();
+  }
+
+  /** Everything but white space. */
+  public static List<Token> split(String sql) {
+    return new Lexer(sql, false).run().tokens;
+  }
+
+  /** Also knows the comments of legacy SQL, which begin with two slashes. */
+  static List<Token> splitEitherDialect(String sql) {
+    return new Lexer(sql, true).run().tokens;
+  }
+
+  public static @Nullable Problem problem(String sql) {
+    return new Lexer(sql, false).run().problem;
+  }
+
+  private Lexer run() {
+    tokens.ensureCapacity(length / 3 + 4);
+    int position = 0;
+    while (position < length) {
+      position = next(position);
+    }
+    return this;
+  }
+
+  /** False for a comment or string that runs to the end because something was left open. */
+  public static boolean isClosed(String sql, Token token) {
+    if (token.kind() == Kind.COMMENT) {
+      return !sql.startsWith("/*", token.start()) || sql.indexOf("*/", token.start() + 2) >= 0;
+    }
+    if (token.kind() != Kind.STRING) {
+      return true;
+    }
+    Lexer lexer = new Lexer(sql, false);
+    int open = lexer.wordEnd(token.start());
+    return isQuote(lexer.at(open))
+        && (open == token.start() || lexer.isStringPrefix(token.start(), open))
+        && lexer.stringEnd(open) == token.end();
+  }
+
+  private int next(int start) {
+    char c = sql.charAt(start);
+    if (isSpace(c)) {
+      return start + 1;
+    }
+    char following = at(start + 1);
+    if (isDigit(c) || (c == '.' && isDigit(following) && !continuesName(start))) {
+      return number(start);
+    }
+    if (isWordPart(c)) {
+      return word(start);
+    }
+    return switch (c) {
+      case '\'', '"' -> string(start, start);
+      case '`' -> quotedName(start);
+      case '#' -> add(Kind.COMMENT, start, lineEnd(start));
+      case '?' -> add(Kind.PARAMETER, start, start + 1);
+      case '@' -> addUnquoted(Kind.PARAMETER, start, wordEnd(start + (following == '@' ? 2 : 1)));
+      default -> symbolOrComment(start, c, following);
+    };
+  }
+
+  private int symbolOrComment(int start, char c, char following) {
+    boolean slashes = slashComments && c == '/' && following == '/' && at(start + 2) != '*';
+    if (slashes || (c == '-' && following == '-')) {
+      return add(Kind.COMMENT, start, lineEnd(start));
+    }
+    if (c == '/' && following == '*') {
+      int close = sql.indexOf("*/", start + 2);
+      if (close < 0) {
+        problem = new Problem(start, "A comment is not closed.");
+      }
+      return add(Kind.COMMENT, start, close < 0 ? length : close + 2);
+    }
+    // ">>" stays two tokens, because it also closes ARRAY<STRUCT<...>>.
+    boolean pair =
+        switch (c) {
+          case '<' -> following == '=' || following == '>';
+          case '>', '!' -> following == '=';
+          case '|' -> following == '|' || following == '>';
+          case '=' -> following == '>';
+          default -> false;
+        };
+    return add(Kind.SYMBOL, start, start + (pair ? 2 : 1));
+  }
+
+  private int word(int start) {
+    int end = wordEnd(start);
+    if (isQuote(at(end)) && isStringPrefix(start, end)) {
+      return string(start, end);
+    }
+    return addUnquoted(Kind.WORD, start, end);
+  }
+
+  private boolean isStringPrefix(int start, int end) {
+    return end - start <= 2 && "rRbB".indexOf(at(start)) >= 0 && "rRbB".indexOf(at(end - 1)) >= 0;
+  }
+
+  /** Leaves the dot of "project-123.dataset" alone, and takes "dataset.2024_sales" as a name. */
+  private int number(int start) {
+    if (isDigit(at(start))
+        && start > 0
+        && sql.charAt(start - 1) == '.'
+        && continuesName(start - 1)) {
+      return addUnquoted(Kind.WORD, start, wordEnd(start));
+    }
+    int end = digitsEnd(start);
+    if (at(end) == '.') {
+      int fractionEnd = exponentEnd(digitsEnd(end + 1));
+      boolean nameFollows = isWordPart(at(fractionEnd)) || at(end + 1) == '`';
+      if (!nameFollows || end == start) {
+        end = fractionEnd;
+      }
+    } else {
+      end = exponentEnd(end);
+    }
+    // Letters run on in hexadecimal numbers.
+    return addUnquoted(Kind.NUMBER, start, wordEnd(end));
+  }
+
+  private boolean continuesName(int dot) {
+    char before = dot == 0 ? ' ' : sql.charAt(dot - 1);
+    return isWordPart(before) || before == '`' || before == ')' || before == ']';
+  }
+
+  private int exponentEnd(int position) {
+    if (at(position) != 'e' && at(position) != 'E') {
+      return position;
+    }
+    int digits = at(position + 1) == '+' || at(position + 1) == '-' ? position + 2 : position + 1;
+    return isDigit(at(digits)) ? digitsEnd(digits) : position;
+  }
+
+  private int string(int start, int open) {
+    int end = stringEnd(open);
+    if (end < 0 || runsIntoName(end)) {
+      return unreadable(start, new Problem(start, "A quote here or earlier is not closed."));
+    }
+    if (isQuote(at(end))) {
+      return unreadable(
+          start, new Problem(end - 1, "A quote within a string is written \\', not doubled."));
+    }
+    return add(Kind.STRING, start, end);
+  }
+
+  /** As in 'O'Brien'. */
+  private boolean runsIntoName(int end) {
+    return isWordPart(at(end)) && Keyword.at(sql, end, wordEnd(end)) == null;
+  }
+
+  private int quotedName(int start) {
+    int end = closingQuote(start + 1, "`");
+    String name = end < 0 ? "" : sql.substring(start, end);
+    boolean broken =
+        end < 0 || NOT_IN_NAMES.matchesAnyOf(name) || name.indexOf('\'') != name.lastIndexOf('\'');
+    return broken
+        ? unreadable(start, new Problem(start, "A backtick here or earlier is not closed."))
+        : add(Kind.QUOTED, start, end);
+  }
+
+  /** Word processors and chats put curly quotes and long dashes into SQL. */
+  private int addUnquoted(Kind kind, int start, int end) {
+    for (int position = start; position < end; position++) {
+      char c = sql.charAt(position);
+      if (c > 127 && !mayBeInName(c)) {
+        String message = "GoogleSQL has no %c (U+%04X). Quotes must be straight: ' or \".";
+        return unreadable(start, new Problem(position, message.formatted(c, (int) c)));
+      }
+    }
+    return add(kind, start, end);
+  }
+
+  /** Unicode counts some apostrophes as letters. */
+  private static boolean mayBeInName(char c) {
+    return Character.isSurrogate(c)
+        || (Character.isUnicodeIdentifierPart(c)
+            && !Character.isIdentifierIgnorable(c)
+            && !Character.UnicodeBlock.SPACING_MODIFIER_LETTERS.equals(
+                Character.UnicodeBlock.of(c)));
+  }
+
+  /**
+   * After a stray quote, strings read as code and code as strings, and the stray one may be any
+   * quote so far. So that no literal escapes masking, all from the first string on becomes one.
+   */
+  private int unreadable(int start, Problem cause) {
+    problem = cause;
+    for (int index = 0; index < tokens.size(); index++) {
+      Token token = tokens.get(index);
+      if (token.kind() == Kind.STRING) {
+        tokens.subList(index, tokens.size()).clear();
+        return add(Kind.STRING, token.start(), length);
+      }
+    }
+    return add(Kind.STRING, start, length);
+  }
+
+  private int stringEnd(int open) {
+    char quote = sql.charAt(open);
+    if (at(open + 1) == quote && at(open + 2) == quote) {
+      return closingQuote(open + 3, quote == '"' ? "\"\"\"" : "'''");
+    }
+    return closingQuote(open + 1, quote == '"' ? "\"" : "'");
+  }
+
+  /**
+   * Negative if there is none. Only triple quotes span lines. A backslash protects the next
+   * character even in a raw string.
+   */
+  private int closingQuote(int from, String quote) {
+    char first = quote.charAt(0);
+    int position = from;
+    while (position < length) {
+      char c = sql.charAt(position);
+      if (c == first && sql.startsWith(quote, position)) {
+        return position + quote.length();
+      }
+      if (c == '\n' && quote.length() == 1) {
+        return -1;
+      }
+      position += c == '\\' ? 2 : 1;
+    }
+    return -1;
+  }
+
+  private int lineEnd(int from) {
+    int end = from;
+    while (end < length && sql.charAt(end) != '\n' && sql.charAt(end) != '\r') {
+      end++;
+    }
+    return end;
+  }
+
+  private int wordEnd(int from) {
+    int end = from;
+    while (isWordPart(at(end))) {
+      end++;
+    }
+    return end;
+  }
+
+  private int digitsEnd(int from) {
+    int end = from;
+    while (isDigit(at(end))) {
+      end++;
+    }
+    return end;
+  }
+
+  private char at(int position) {
+    return position < length ? sql.charAt(position) : '\0';
+  }
+
+  private int add(Kind kind, int start, int end) {
+    tokens.add(new Token(kind, start, end));
+    return end;
+  }
+
+  private static boolean isQuote(char c) {
+    return c == '\'' || c == '"';
+  }
+
+  static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  static boolean isWordPart(char c) {
+    if (c < 128) {
+      return (c >= 'a' && c <= 'z') || c == '_' || (c >= 'A' && c <= 'Z') || isDigit(c);
+    }
+    return !isSpace(c);
+  }
+
+  private static boolean isSpace(char c) {
+    return c <= ' ' || (c > 127 && (Character.isSpaceChar(c) || c == '\uFEFF'));
+  }
+}

@@ -1,0 +1,94 @@
+package dev.querytab.googlesql.text;
+
+import dev.querytab.googlesql.text.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Finds values that were typed without their quotes, or in the wrong ones, and makes strings of
+ * them, so that they are masked like any other.
+ */
+final class MisquotedValues {
+  private static final Set<String> COMPARISONS = Set.of("=", "!=", "<>", "<", "<=", ">", ">=");
+
+  /** An address or a URL. Legacy SQL's decorators have only digits after the at sign. */
+  private static final Pattern NOT_A_NAME = Pattern.compile("[^`.]@(?![-\\d]++[`\\]]?$)|://");
+
+  private static final Pattern PLAIN_NAME = Pattern.compile("`[A-Za-z_]\\w*`");
+
+  private MisquotedValues() {}
+
+  /** Nobody can tell where a value without quotes ends, so the rest of the text goes with it. */
+  static List<Token> asStrings(SqlText text) {
+    List<Token> tokens = new ArrayList<>(text.size());
+    int lastValue = -3;
+    for (int index = 0; index < text.size(); index++) {
+      Token token = text.get(index);
+      if (cannotBeSql(text, index)) {
+        int first = startOfValue(text, index);
+        tokens.subList(first, index).clear();
+        tokens.add(new Token(Kind.STRING, text.get(first).start(), text.sql().length()));
+        break;
+      }
+      if (isValueInBackticks(text, index, lastValue)) {
+        lastValue = index;
+        token = new Token(Kind.STRING, token.start(), token.end());
+      }
+      tokens.add(token);
+    }
+    return tokens;
+  }
+
+  private static boolean cannotBeSql(SqlText text, int index) {
+    return switch (text.kind(index)) {
+      case STRING -> index == text.size() - 1 && !Lexer.isClosed(text.sql(), text.get(index));
+      case QUOTED, TABLE -> NOT_A_NAME.matcher(text.text(index)).find();
+      case PARAMETER -> endsAddress(text, index);
+      case SYMBOL ->
+          text.is(index, '\\')
+              || (text.is(index, '/') && text.is(index - 1, '*') && text.adjoins(index));
+      case WORD, NUMBER, COMMENT -> false;
+    };
+  }
+
+  /** LIMIT@rows is valid, and so is a hint. */
+  private static boolean endsAddress(SqlText text, int index) {
+    return index > 0
+        && text.adjoins(index)
+        && text.text(index).startsWith("@")
+        && !text.is(index + 1, '{')
+        && text.kind(index - 1) != Kind.SYMBOL
+        && (text.keyword(index - 1) == null || text.is(index + 1, '.'));
+  }
+
+  /** Goes back to a reserved word or a comparison that has space after it. */
+  private static int startOfValue(SqlText text, int index) {
+    int first = index;
+    while (first > 0 && (text.adjoins(first) || !leadsValue(text, first - 1))) {
+      first--;
+    }
+    return first;
+  }
+
+  private static boolean leadsValue(SqlText text, int index) {
+    Keyword keyword = text.keyword(index);
+    return keyword == null ? COMPARISONS.contains(text.text(index)) : keyword.reserved();
+  }
+
+  /** Such as `Ann Lee`, where a value is due. A column of that name would seldom stand there. */
+  private static boolean isValueInBackticks(SqlText text, int index, int lastValue) {
+    if (text.kind(index) != Kind.QUOTED || text.is(index + 1, '.') || text.is(index + 1, '(')) {
+      return false;
+    }
+    boolean compared =
+        (COMPARISONS.contains(text.text(index - 1)) || text.keyword(index - 1) == Keyword.LIKE)
+            && text.kind(index - 2) != Kind.QUOTED
+            && !text.isWord(index - 2, "STRUCT");
+    boolean listed =
+        (text.is(index - 1, '(') && text.keyword(index - 2) == Keyword.IN)
+            || (text.is(index - 1, ',') && lastValue == index - 2);
+    return (compared || listed) && !PLAIN_NAME.matcher(text.text(index)).matches();
+  }
+}

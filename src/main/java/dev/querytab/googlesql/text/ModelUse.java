@@ -1,0 +1,91 @@
+package dev.querytab.googlesql.text;
+
+import dev.querytab.googlesql.text.Token.Kind;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What a text says about machine learning that bears on its price. */
+final class ModelUse {
+  private static final Pattern QUOTED_TYPE = Pattern.compile("['\"]+([A-Za-z_]{1,40})['\"]+");
+
+  /** Besides the GENERATE family. Forecasts and COUNT_TOKENS run within BigQuery. */
+  private static final Set<String> REMOTE_FUNCTIONS =
+      Set.of(
+          "AI.AGG",
+          "AI.CLASSIFY",
+          "AI.EMBED",
+          "AI.IF",
+          "AI.SCORE",
+          "AI.SEARCH",
+          "AI.SIMILARITY",
+          "ML.ANNOTATE_IMAGE",
+          "ML.PROCESS_DOCUMENT",
+          "ML.TRANSCRIBE",
+          "ML.TRANSLATE",
+          "ML.UNDERSTAND_TEXT");
+
+  private ModelUse() {}
+
+  /** The type of the first model that the text creates. */
+  static @Nullable String type(SqlText text) {
+    boolean creating = false;
+    for (int index = 0; index < text.size(); index++) {
+      if (createsModel(text, index)) {
+        creating = true;
+      } else if (text.is(index, ';')) {
+        creating = false;
+      } else if (creating && text.isWord(index, "REMOTE") && text.isWord(index + 1, "WITH")) {
+        return "REMOTE";
+      } else if (creating && text.isWord(index, "MODEL_TYPE") && text.is(index + 1, '=')) {
+        Matcher type = QUOTED_TYPE.matcher(text.text(index + 2));
+        return type.matches() ? type.group(1).toUpperCase(Locale.ROOT) : null;
+      }
+    }
+    return null;
+  }
+
+  private static boolean createsModel(SqlText text, int index) {
+    return text.isWord(index, "MODEL")
+        && (text.isWord(index - 1, "CREATE") || text.isWord(index - 1, "REPLACE"));
+  }
+
+  static boolean callsRemoteService(SqlText text) {
+    for (int index = 0; index < text.size(); index++) {
+      if (text.is(index, '(') && isRemote(calledName(text, index)) && !runsBuiltIn(text, index)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** In a FROM clause the dotted name is one token. */
+  private static String calledName(SqlText text, int bracket) {
+    if (text.kind(bracket - 1) == Kind.TABLE) {
+      return TableNames.bare(text.text(bracket - 1)).toUpperCase(Locale.ROOT);
+    }
+    return text.is(bracket - 2, '.') && !text.is(bracket - 4, '.')
+        ? (text.text(bracket - 3) + "." + text.text(bracket - 1)).toUpperCase(Locale.ROOT)
+        : "";
+  }
+
+  private static boolean isRemote(String function) {
+    return function.startsWith("AI.GENERATE")
+        || function.startsWith("ML.GENERATE_")
+        || REMOTE_FUNCTIONS.contains(function);
+  }
+
+  /** The argument "model =>" picks an embedding model that runs on BigQuery's slots. */
+  private static boolean runsBuiltIn(SqlText text, int bracket) {
+    int depth = 1;
+    for (int index = bracket + 1; index < text.size() && depth > 0; index++) {
+      if (depth == 1 && text.isWord(index, "MODEL") && text.isWord(index + 1, "=>")) {
+        return true;
+      }
+      depth += text.is(index, '(') ? 1 : text.is(index, ')') ? -1 : 0;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,343 @@
+package dev.querytab.googlesql.text;
+
+import com.google.common.base.Splitter;
+import dev.querytab.googlesql.text.Token.Kind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Writes a query in the form that all its runs share, which is the form that we hash. */
+final class Normalizer {
+  /** An open bracket, or the statement itself. */
+  private static final class Scope {
+    /** In an IN list, an array or VALUES, an item that repeats the one before it is dropped. */
+    boolean collapses;
+
+    /** Within such a list, at any depth, NULL and parameters are values like any other. */
+    boolean holdsValues;
+
+    /** In GROUP BY and ORDER BY, a bare number names a column. */
+    boolean takesOrdinals;
+
+    int previousItem = -1;
+    int item = -1;
+  }
+
+  private final SqlText text;
+  private final Map<Integer, StringBuilder> embedded;
+  private final boolean findsGeneratedNames;
+  private final Set<String> aliases = new HashSet<>();
+  private final Set<String> localNames = new HashSet<>();
+  private final List<String> out;
+  private final Deque<Scope> outer = new ArrayDeque<>();
+  private Scope scope = new Scope();
+
+  private Normalizer(
+      SqlText text, Map<Integer, StringBuilder> embedded, boolean findsGeneratedNames) {
+    this.text = text;
+    this.embedded = embedded;
+    this.findsGeneratedNames = findsGeneratedNames;
+    this.out = new ArrayList<>(text.size());
+  }
+
+  static String normalize(SqlText text) {
+    return new Normalizer(text, EmbeddedSql.in(text), true).run();
+  }
+
+  /** Leaves in what {@link GeneratedNames} would find, to tell whether it finds anything. */
+  static String withGeneratedNames(SqlText text) {
+    return new Normalizer(text, EmbeddedSql.in(text), false).run();
+  }
+
+  private String run() {
+    findLocalNames();
+    for (int index = 0; index < text.size(); index++) {
+      switch (text.kind(index)) {
+        case STRING -> string(index);
+        case NUMBER -> number(index);
+        case PARAMETER -> out.add(scope.holdsValues ? "?" : lower(text.text(index)));
+        case TABLE -> out.add(table(index));
+        case QUOTED -> quoted(index);
+        case WORD -> word(index);
+        case SYMBOL -> symbol(index);
+        case COMMENT -> {}
+      }
+    }
+    endList();
+    while (!out.isEmpty() && out.get(out.size() - 1).equals(";")) {
+      out.remove(out.size() - 1);
+    }
+    return joined();
+  }
+
+  /** WITH names and aliases stand where tables do, but are not case-sensitive. */
+  private void findLocalNames() {
+    for (int index = 1; index < text.size(); index++) {
+      if (text.isWord(index, "AS")
+          && text.is(index + 1, '(')
+          && text.kind(index - 1) != Kind.TABLE) {
+        localNames.add(lower(text.text(index - 1).replace("`", "")));
+      }
+      if (text.isWord(index - 1, "AS")
+          || text.isWord(index - 1, "DECLARE")
+          || text.kind(index - 1) == Kind.TABLE
+          || (text.is(index - 1, ')') && text.keyword(index) == null)) {
+        aliases.add(lower(text.text(index).replace("`", "")));
+      }
+    }
+    aliases.addAll(localNames);
+  }
+
+  private String general(String name) {
+    return findsGeneratedNames ? TableNames.general(name) : TableNames.withoutKnownParts(name);
+  }
+
+  private String table(int index) {
+    String bare = TableNames.bare(text.text(index));
+    String name = general(bare);
+    return localNames.contains(lower(bare))
+        ? identifier(lower(name))
+        : name.indexOf('.') < 0 ? identifier(name) : "`" + name + "`";
+  }
+
+  private void quoted(int index) {
+    String name = text.text(index).replace("`", "");
+    List<String> parts = Splitter.on('.').splitToList(name);
+    for (int part = 0; part < parts.size(); part++) {
+      boolean last = part == parts.size() - 1;
+      boolean afterDot = part > 0 || text.is(index - 1, '.');
+      String folded =
+          fold(parts.get(part), !last || text.is(index + 1, '.'), last && text.is(index + 1, '('));
+      out.add(afterDot && isPlain(folded) ? folded : identifier(folded));
+      if (!last) {
+        out.add(".");
+      }
+    }
+  }
+
+  private void word(int index) {
+    Keyword keyword = text.keyword(index);
+    if (keyword == null) {
+      out.add(fold(text.text(index), text.is(index + 1, '.'), text.is(index + 1, '(')));
+      return;
+    }
+    switch (keyword) {
+      case TRUE, FALSE -> out.add(followsIs(index) ? keyword.name() : "?");
+      case NULL -> out.add(scope.holdsValues && !followsIs(index) ? "?" : "NULL");
+      case VALUES -> {
+        out.add("VALUES");
+        if (text.is(index + 1, '(') && !scope.collapses) {
+          startList();
+        }
+      }
+      case BY -> {
+        scope.takesOrdinals = text.isWord(index - 1, "GROUP") || text.isWord(index - 1, "ORDER");
+        out.add("BY");
+      }
+      case SELECT, LIMIT, HAVING, QUALIFY, WINDOW, WHEN -> {
+        if (keyword != Keyword.WHEN || isMergeClause(index)) {
+          endList();
+          scope.takesOrdinals = false;
+        }
+        out.add(keyword.name());
+      }
+      default -> out.add(keyword.name());
+    }
+  }
+
+  private boolean isMergeClause(int when) {
+    return text.isWord(when + 1, "MATCHED") || text.isWord(when + 2, "MATCHED");
+  }
+
+  private boolean followsIs(int index) {
+    return text.isWord(index - 1, "IS")
+        || (text.isWord(index - 1, "NOT") && text.isWord(index - 2, "IS"));
+  }
+
+  /** Functions go in capitals and columns in lower case, for the reader: neither has a case. */
+  private String fold(String name, boolean qualifies, boolean called) {
+    if (called) {
+      return name.toUpperCase(Locale.ROOT);
+    }
+    // A column's name is the table's to give, but the text makes up its aliases.
+    boolean madeUp = findsGeneratedNames && aliases.contains(lower(name));
+    return lower(madeUp || qualifies ? general(name) : name);
+  }
+
+  /** Backticks stay only where the name would read differently without them. */
+  private static String identifier(String name) {
+    if (!isPlain(name)) {
+      return "`" + name + "`";
+    }
+    Keyword keyword = Keyword.at(name, 0, name.length());
+    if (keyword == null) {
+      return name;
+    }
+    return keyword.reserved() ? "`" + name + "`" : keyword.name();
+  }
+
+  private static boolean isPlain(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      char c = name.charAt(i);
+      if (!Lexer.isWordPart(c) && c != '{' && c != '}') {
+        return false;
+      }
+    }
+    return !name.isEmpty();
+  }
+
+  /**
+   * SQL or a connection inside a string tells two queries apart; its hash does so without showing
+   * it.
+   */
+  private void string(int index) {
+    StringBuilder sql = embedded.get(index);
+    if (sql != null) {
+      String normalized =
+          new Normalizer(SqlText.of(sql.toString()), Map.of(), findsGeneratedNames).run();
+      out.add("{sql " + Fingerprint.of(normalized) + "}");
+    } else if (text.kind(index - 1) != Kind.STRING) {
+      out.add("?");
+    }
+  }
+
+  private void number(int index) {
+    boolean startsItem = text.is(index - 1, ',') || text.isWord(index - 1, "BY");
+    boolean endsItem =
+        text.kind(index + 1) != Kind.SYMBOL
+            || text.is(index + 1, ',')
+            || text.is(index + 1, ')')
+            || text.is(index + 1, ';');
+    out.add(scope.takesOrdinals && startsItem && endsItem ? text.text(index) : "?");
+  }
+
+  private void symbol(int index) {
+    String symbol = text.text(index);
+    switch (symbol) {
+      case "(", "[" -> open(index, symbol);
+      case ")", "]" -> close(symbol);
+      case "," -> comma(index);
+      case ";" -> {
+        endList();
+        scope.takesOrdinals = false;
+        out.add(symbol);
+      }
+      case "-", "+" -> {
+        // A masked number is a question mark.
+        boolean beforeNumber = text.kind(index + 1) == Kind.NUMBER || text.isWord(index + 1, "?");
+        if (!beforeNumber || endsOperand(index - 1)) {
+          out.add(symbol);
+        }
+      }
+      case "<>" -> out.add("!=");
+      default -> out.add(symbol);
+    }
+  }
+
+  /** Whether a sign after this token is arithmetic, not part of a literal. */
+  private boolean endsOperand(int index) {
+    if (text.kind(index) == Kind.SYMBOL) {
+      return text.is(index, ')') || text.is(index, ']');
+    }
+    Keyword keyword = text.keyword(index);
+    return keyword == null
+        ? index >= 0
+        : !keyword.reserved() || keyword == Keyword.END || keyword == Keyword.NULL;
+  }
+
+  private void open(int index, String bracket) {
+    out.add(bracket);
+    boolean holdsValues = scope.holdsValues;
+    outer.push(scope);
+    scope = new Scope();
+    scope.holdsValues = holdsValues;
+    boolean isList = bracket.equals("[") || text.isWord(index - 1, "IN");
+    if (isList && !text.isWord(index + 1, "WITH")) {
+      startList();
+      if (text.is(index + 1, ']')) {
+        out.add("?");
+      }
+    }
+  }
+
+  private void close(String bracket) {
+    endList();
+    if (!outer.isEmpty()) {
+      scope = outer.pop();
+    }
+    out.add(bracket);
+  }
+
+  private void comma(int index) {
+    if (text.keyword(index + 1) == Keyword.FROM) {
+      return;
+    }
+    dropRepeatedItem();
+    out.add(",");
+    scope.item = out.size();
+  }
+
+  private void startList() {
+    scope.collapses = true;
+    scope.holdsValues = true;
+    scope.previousItem = -1;
+    scope.item = out.size();
+  }
+
+  private void endList() {
+    dropRepeatedItem();
+    scope.collapses = false;
+    scope.holdsValues = false;
+  }
+
+  private void dropRepeatedItem() {
+    if (!scope.collapses) {
+      return;
+    }
+    List<String> item = out.subList(scope.item, out.size());
+    boolean sameLength =
+        scope.previousItem >= 0 && scope.item - 1 - scope.previousItem == item.size();
+    if (sameLength && item.equals(out.subList(scope.previousItem, scope.item - 1))) {
+      out.subList(scope.item - 1, out.size()).clear();
+    } else {
+      scope.previousItem = scope.item;
+    }
+  }
+
+  private String joined() {
+    StringBuilder joined = new StringBuilder(text.sql().length());
+    String previous = "(";
+    for (String piece : out) {
+      if (needsSpace(previous, piece)) {
+        joined.append(' ');
+      }
+      joined.append(piece);
+      previous = piece;
+    }
+    return joined.toString();
+  }
+
+  private static boolean needsSpace(String previous, String piece) {
+    char last = previous.charAt(previous.length() - 1);
+    char first = piece.charAt(0);
+    if (last == '(' || last == '[' || last == '.' || ",.;)]".indexOf(first) >= 0) {
+      return false;
+    }
+    if (first != '(' && first != '[') {
+      return true;
+    }
+    Keyword keyword = Keyword.at(previous, 0, previous.length());
+    return keyword == null
+        ? !Lexer.isWordPart(last)
+        : keyword.reserved() || keyword == Keyword.VALUES;
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}

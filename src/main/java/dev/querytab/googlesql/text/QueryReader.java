@@ -1,0 +1,138 @@
+package dev.querytab.googlesql.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.hash.Hashing;
+import dev.querytab.googlesql.text.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out the facts of query texts. Most texts differ from an earlier one only in literals, so
+ * the costly part is remembered under the text's outline: the text without those literals.
+ */
+public final class QueryReader {
+  private static final int REMEMBERED_OUTLINES = 150_000;
+
+  private record Known(
+      Fingerprint fingerprint,
+      String name,
+      @Nullable CacheBlocker cacheBlocker,
+      long maskedHash,
+      @Nullable String modelType,
+      boolean callsRemoteService) {}
+
+  private final Cache<Long, Known> outlines =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_OUTLINES).build();
+  private final boolean keepLiterals;
+
+  public QueryReader(boolean keepLiterals) {
+    this.keepLiterals = keepLiterals;
+  }
+
+  public QueryFacts read(String sql) {
+    return read(sql, false);
+  }
+
+  /** See {@link ErrorRedactor#textRefused}. */
+  public QueryFacts read(String sql, boolean refused) {
+    boolean namesMasked = refused && !keepLiterals;
+    List<Token> tokens = Lexer.splitEitherDialect(sql);
+    AtomicReference<@Nullable String> masked = new AtomicReference<>();
+    Known known =
+        namesMasked
+            ? analyse(sql, true, masked::set)
+            : outlines.get(outlineHash(sql, tokens), key -> analyse(sql, false, masked::set));
+
+    List<String> comments = new ArrayList<>();
+    char[] code = new char[sql.length() + tokens.size()];
+    int length = 0;
+    for (Token token : tokens) {
+      if (token.kind() == Kind.COMMENT) {
+        comments.add(token.text(sql));
+      } else {
+        sql.getChars(token.start(), token.end(), code, length);
+        // The character left between tokens keeps "a b" apart from "ab".
+        length += token.end() - token.start() + 1;
+      }
+    }
+    long exactHash = Fingerprint.hash(sql);
+    return new QueryFacts(
+        known.fingerprint(),
+        known.name(),
+        known.cacheBlocker(),
+        exactHash,
+        Fingerprint.hash(new String(code, 0, length)),
+        () ->
+            keepLiterals
+                ? sql
+                : requireNonNullElseGet(masked.get(), () -> masked(SqlText.of(sql), namesMasked)),
+        keepLiterals ? exactHash : known.maskedHash(),
+        comments,
+        LiteralFacts.of(sql, tokens),
+        known.modelType(),
+        known.callsRemoteService(),
+        namesMasked,
+        HourHash.of(sql, tokens));
+  }
+
+  private static String masked(SqlText text, boolean names) {
+    return names ? Masker.literalsAndNames(text) : Masker.literals(text);
+  }
+
+  /** The masked text is handed out, since the store is about to need it, and is not remembered. */
+  private static Known analyse(String sql, boolean namesMasked, Consumer<String> maskedText) {
+    SqlText text = SqlText.of(sql);
+    String masked = masked(text, namesMasked);
+    maskedText.accept(masked);
+    SqlText shown = namesMasked ? SqlText.of(masked) : text;
+    return new Known(
+        Fingerprint.of(Normalizer.normalize(text)),
+        QueryName.of(shown),
+        CacheBlocker.find(shown),
+        Fingerprint.hash(masked),
+        ModelUse.type(text),
+        ModelUse.callsRemoteService(text));
+  }
+
+  /** Leaves in any literal that might bear on the shape, so equal outlines mean equal shapes. */
+  private static long outlineHash(String sql, List<Token> tokens) {
+    StringBuilder outline = new StringBuilder(sql.length());
+    int copied = 0;
+    boolean stringsMatter = tokens.stream().anyMatch(token -> givesStringsMeaning(sql, token));
+    Token previous = new Token(Kind.WORD, 0, 0);
+    for (Token token : tokens) {
+      Kind kind = token.kind();
+      if (kind == Kind.COMMENT
+          || (kind == Kind.STRING
+              && !stringsMatter
+              && (token.end() < sql.length() || Lexer.isClosed(sql, token)))
+          || (kind == Kind.NUMBER && !mayLeadNameOrOrdinal(sql, previous))) {
+        outline.append(sql.substring(copied, token.start()));
+        copied = token.end();
+        outline.append(kind == Kind.COMMENT ? "\0-" : kind == Kind.STRING ? "\0'" : "\0#");
+      }
+      previous = kind == Kind.COMMENT ? previous : token;
+    }
+    outline.append(sql.substring(copied));
+    return Hashing.farmHashFingerprint64().hashBytes(outline.toString().getBytes(UTF_8)).asLong();
+  }
+
+  private static boolean givesStringsMeaning(String sql, Token token) {
+    return token.isWord(sql, "IMMEDIATE")
+        || token.isWord(sql, "EXTERNAL_QUERY")
+        || token.isWord(sql, "MODEL_TYPE");
+  }
+
+  private static boolean mayLeadNameOrOrdinal(String sql, Token token) {
+    return token.kind() == Kind.SYMBOL
+        ? ",-.:$".indexOf(sql.charAt(token.start())) >= 0
+        : token.isWord(sql, "BY");
+  }
+}

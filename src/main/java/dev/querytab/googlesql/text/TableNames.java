@@ -1,0 +1,135 @@
+package dev.querytab.googlesql.text;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Takes out of a table's name what differs between runs of one query: first shards, decorators and
+ * the names that known tools make, then whatever {@link GeneratedNames} finds.
+ */
+final class TableNames {
+  private static final String YEAR = "(?:19|20)\\d\\d";
+  private static final String MONTH = "(?:0[1-9]|1[0-2])";
+  private static final String DAY = "(?:0[1-9]|[12]\\d|3[01])";
+  private static final String TIME = "(?:[_T]?\\d\\d(?:_?\\d\\d){0,2})?";
+
+  static final String WHOLE_DAY = YEAR + "[_-]?" + MONTH + "[_-]?" + DAY;
+
+  /** A day (with or without a time) or a month; before a wildcard, any start of a date. */
+  private static final Pattern SHARD =
+      Pattern.compile(
+          "(?<!\\d)(?:%1$s[_-]?%2$s(?:[_-]?%3$s%4$s)?(?![0-9A-Za-z])|(?:19|20)\\d{0,6}(?=\\*))"
+              .formatted(YEAR, MONTH, DAY, TIME));
+
+  private static final Pattern TEMPORARY =
+      Pattern.compile("(?i)(?<![a-z])(?:te?mp|staging|stage|stg|scratch)(?![a-z])");
+
+  private static final Pattern RANDOM_ID =
+      Pattern.compile(
+          "(?i)[0-9a-f]{8}(?:[_-][0-9a-f]{4}){3}[_-][0-9a-f]{12}"
+              + "|(?<![0-9a-z])(?=[a-f]{0,39}\\d)[0-9a-f]{8,64}(?![0-9a-z])");
+
+  private record Generated(Pattern name, String replacement) {
+    Generated(String name, String replacement) {
+      this(Pattern.compile(name), replacement);
+    }
+  }
+
+  private static final List<Generated> GENERATED =
+      List.of(
+          new Generated("^(.*__dbt_(?:tmp|backup))[_0-9]*$", "$1"),
+          new Generated("^_script[0-9a-f]{8,}$", "_script{id}"),
+          new Generated("^_[0-9a-f]{32,}$", "_{id}"),
+          new Generated("^anon(?:ev_)?[0-9a-f][0-9a-zA-Z_]{15,}$", "anon{id}"),
+          new Generated("^((?:beam_)?temp_(?:dataset|table)_).*\\d.*$", "$1{id}"),
+          new Generated("^bqdf[0-9_].*$", "bqdf{id}"),
+          new Generated("^(__temp_.*_)[0-9a-z]{8}$", "$1{id}"),
+          new Generated("^LR_[0-9A-Z]{8,}_(.*)$", "LR_{id}_$1"));
+
+  /** BigQuery allows 1,024 bytes; what is longer is no name, and not worth the patterns' time. */
+  static final int MAX_PART_LENGTH = 1024;
+
+  /** The same tables and aliases come again and again, and each takes a dozen patterns. */
+  private static final LoadingCache<String, String> GENERAL =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(1_000_000)
+          .weigher((String name, String general) -> name.length())
+          .build(name -> GeneratedNames.general(withoutKnownParts(name)));
+
+  private TableNames() {}
+
+  /** The dotted name alone, without backticks, brackets, spacing or comments between its parts. */
+  static String bare(String written) {
+    StringBuilder name = new StringBuilder(written.length());
+    for (Token token : Lexer.splitEitherDialect(written)) {
+      if (token.kind() == Token.Kind.QUOTED) {
+        name.append(token.text(written).replace("`", ""));
+      } else if (token.kind() != Token.Kind.COMMENT
+          && !token.is(written, '[')
+          && !token.is(written, ']')) {
+        name.append(written, token.start(), token.end());
+      }
+    }
+    return name.toString();
+  }
+
+  static String general(String bare) {
+    return GENERAL.get(bare);
+  }
+
+  static String withoutDates(String name) {
+    return SHARD.matcher(name).replaceAll("{date}");
+  }
+
+  static String withoutKnownParts(String bare) {
+    if (!mayVary(bare)) {
+      return bare;
+    }
+    List<String> parts = new ArrayList<>(Splitter.on('.').splitToList(bare));
+    int last = parts.size() - 1;
+    parts.set(last, generalTable(parts.get(last)));
+    if (last > 0) {
+      parts.set(last - 1, withoutGeneratedId(parts.get(last - 1)));
+    }
+    return String.join(".", parts);
+  }
+
+  /** Spares the patterns most names: a date has at least two digits, and so has nearly any id. */
+  private static boolean mayVary(String name) {
+    int digits = 0;
+    for (int i = 0; i < name.length(); i++) {
+      digits += Lexer.isDigit(name.charAt(i)) ? 1 : 0;
+    }
+    return digits >= 2 || name.contains("__") || name.contains("LR_");
+  }
+
+  private static String generalTable(String table) {
+    if (table.length() > MAX_PART_LENGTH) {
+      return table;
+    }
+    int decorator = CharMatcher.anyOf("$@").indexIn(table);
+    String name = decorator < 0 ? table : table.substring(0, decorator);
+    String general = withoutDates(withoutGeneratedId(name));
+    return decorator < 0 ? general : general + table.charAt(decorator) + "{id}";
+  }
+
+  private static String withoutGeneratedId(String name) {
+    if (name.length() > MAX_PART_LENGTH) {
+      return name;
+    }
+    for (Generated generated : GENERATED) {
+      Matcher matcher = generated.name().matcher(name);
+      if (matcher.matches()) {
+        return matcher.replaceFirst(generated.replacement());
+      }
+    }
+    return TEMPORARY.matcher(name).find() ? RANDOM_ID.matcher(name).replaceAll("{id}") : name;
+  }
+}

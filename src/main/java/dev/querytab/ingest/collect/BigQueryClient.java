@@ -1,0 +1,258 @@
+package dev.querytab.ingest.collect;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.api.gax.retrying.RetrySettings;
+import com.google.api.services.bigquery.model.ErrorProto;
+import com.google.api.services.bigquery.model.JobConfiguration;
+import com.google.api.services.bigquery.model.JobConfigurationQuery;
+import com.google.api.services.bigquery.model.JobReference;
+import com.google.auth.Credentials;
+import com.google.auth.ServiceAccountSigner;
+import com.google.auth.oauth2.GoogleCredentials;
+import com.google.cloud.NoCredentials;
+import com.google.cloud.bigquery.BigQuery;
+import com.google.cloud.bigquery.BigQueryError;
+import com.google.cloud.bigquery.BigQueryException;
+import com.google.cloud.bigquery.BigQueryOptions;
+import com.google.cloud.bigquery.Dataset;
+import com.google.cloud.bigquery.FieldList;
+import com.google.cloud.bigquery.FieldValueList;
+import com.google.cloud.bigquery.JobId;
+import com.google.cloud.bigquery.JobInfo;
+import com.google.cloud.bigquery.JobStatistics;
+import com.google.cloud.bigquery.QueryJobConfiguration;
+import com.google.cloud.bigquery.TableResult;
+import com.google.cloud.bigquery.spi.v2.BigQueryRpc;
+import com.google.cloud.http.HttpTransportOptions;
+import com.google.common.collect.Iterables;
+import dev.querytab.config.CollectSettings;
+import dev.querytab.ingest.rows.ExportRow;
+import dev.querytab.model.facts.Job;
+import dev.querytab.model.facts.Location;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** BigQuery, as far as we use it: labelled, capped, read-only queries. */
+public final class BigQueryClient {
+  /** Where credentials come from. */
+  public interface Login {
+    Credentials credentials() throws IOException;
+
+    /**
+     * Application default credentials, which are never sent to a plain-HTTP endpoint on this
+     * machine.
+     */
+    static Login standard(CollectSettings settings) {
+      URI endpoint = settings.endpoint();
+      return endpoint != null && endpoint.getScheme().equals("http")
+          ? NoCredentials::getInstance
+          : GoogleCredentials::getApplicationDefault;
+    }
+  }
+
+  /** A query's rows, whose pages are fetched as they are needed. */
+  record Rows(TableResult result) {
+    /** Hands over all of them, some hundreds at a time. */
+    void forEach(Consumer<List<ExportRow>> reader) {
+      long count = 0;
+      for (List<FieldValueList> chunk : Iterables.partition(result.iterateAll(), ROWS_PER_CHUNK)) {
+        FieldList fields = requireNonNull(result.getSchema()).getFields();
+        reader.accept(chunk.stream().map(values -> row(fields, values)).toList());
+        count += chunk.size();
+      }
+      if (count != result.getTotalRows()) {
+        throw new BigQueryException(
+            503, "BigQuery sent " + count + " of " + result.getTotalRows() + " rows");
+      }
+    }
+
+    List<ExportRow> all() {
+      List<ExportRow> rows = new ArrayList<>();
+      forEach(rows::addAll);
+      return rows;
+    }
+  }
+
+  private static final Duration JOB_TIMEOUT = Duration.ofMinutes(15);
+  private static final int READ_TIMEOUT_MS = 120_000;
+  private static final int ROWS_PER_CHUNK = 500;
+
+  private final BigQuery client;
+  private final Credentials credentials;
+  private final long maxBytesBilled;
+
+  BigQueryClient(
+      CollectSettings settings, Credentials credentials, String runIn, RetrySettings retries) {
+    BigQueryOptions.Builder options =
+        BigQueryOptions.newBuilder()
+            .setProjectId(runIn)
+            .setCredentials(credentials)
+            .setRetrySettings(retries)
+            .setTransportOptions(
+                HttpTransportOptions.newBuilder().setReadTimeout(READ_TIMEOUT_MS).build());
+    if (settings.endpoint() != null) {
+      options.setHost(settings.endpoint().toString());
+    }
+    this.client = options.build().getService();
+    this.credentials = credentials;
+    this.maxBytesBilled = settings.maxBytesBilled();
+  }
+
+  /** The account, as gcloud's --member takes it. */
+  String member() {
+    return credentials instanceof ServiceAccountSigner account
+        ? "serviceAccount:" + account.getAccount()
+        : "user:$(gcloud config get-value account)";
+  }
+
+  /** The bytes that the query would read, by a free dry run. */
+  long estimate(ViewQuery query) {
+    QueryJobConfiguration dryRun =
+        configuration(query).setMaximumBytesBilled(null).setDryRun(true).build();
+    JobStatistics.QueryStatistics statistics =
+        client.create(JobInfo.of(jobId(query.source()), dryRun)).getStatistics();
+    return requireNonNullElse(statistics.getTotalBytesProcessed(), 0L);
+  }
+
+  /** Refuses an estimate as BigQuery would refuse its query. */
+  void requireUnderCap(long estimate) {
+    if (estimate > maxBytesBilled) {
+      throw new BigQueryException(
+          400,
+          "By a dry run, the query exceeds the limit for bytes billed: "
+              + estimate
+              + " or higher required.");
+    }
+  }
+
+  /** Goes beneath the client, which does not pass on how accurate an estimate is. */
+  com.google.api.services.bigquery.model.JobStatistics dryRun(CollectionSource source, String sql) {
+    var job =
+        new com.google.api.services.bigquery.model.Job()
+            .setJobReference(
+                new JobReference()
+                    .setProjectId(source.runIn())
+                    .setLocation(Location.display(source.location())))
+            .setConfiguration(
+                new JobConfiguration()
+                    .setDryRun(true)
+                    // A cached result would make the estimate zero.
+                    .setQuery(
+                        new JobConfigurationQuery()
+                            .setQuery(sql)
+                            .setUseLegacySql(false)
+                            .setUseQueryCache(false)));
+    var reply = rpc().create(job, Map.of());
+    ErrorProto error = reply.getStatus() == null ? null : reply.getStatus().getErrorResult();
+    if (error != null) {
+      throw new BigQueryException(
+          0,
+          error.getMessage(),
+          new BigQueryError(error.getReason(), error.getLocation(), error.getMessage()));
+    }
+    return requireNonNullElseGet(
+        reply.getStatistics(), com.google.api.services.bigquery.model.JobStatistics::new);
+  }
+
+  TableResult run(ViewQuery query) {
+    try {
+      return client.query(configuration(query).build(), jobId(query.source()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("The collection was stopped", e);
+    }
+  }
+
+  /** The client does not pass on a job's reservation either. Empty if BigQuery does not say. */
+  Optional<com.google.api.services.bigquery.model.JobStatistics> statistics(
+      CollectionSource source, TableResult result) {
+    try {
+      return Optional.ofNullable(result.getJobId())
+          .map(
+              id ->
+                  rpc()
+                      .getJob(
+                          source.runIn(),
+                          id.getJob(),
+                          Location.display(source.location()),
+                          Map.of()))
+          .map(com.google.api.services.bigquery.model.Job::getStatistics);
+    } catch (BigQueryException e) {
+      return Optional.empty();
+    }
+  }
+
+  private BigQueryRpc rpc() {
+    return (BigQueryRpc) client.getOptions().getRpc();
+  }
+
+  /** Null if the datasets cannot be listed. */
+  @Nullable Set<String> datasetLocations(String project) {
+    try {
+      return datasets(project)
+          .flatMap(dataset -> location(dataset).stream())
+          .collect(Collectors.toCollection(TreeSet::new));
+    } catch (BigQueryException e) {
+      return null;
+    }
+  }
+
+  /** One whose name is safe to put in SQL. */
+  Optional<String> anyDataset(String project, String location) {
+    return datasets(project)
+        .filter(dataset -> location(dataset).equals(Optional.of(location)))
+        .map(dataset -> dataset.getDatasetId().getDataset())
+        .filter(name -> name.matches("\\w+"))
+        .findFirst();
+  }
+
+  private Stream<Dataset> datasets(String project) {
+    return client.listDatasets(project).streamAll();
+  }
+
+  private static Optional<String> location(Dataset dataset) {
+    return Optional.ofNullable(dataset.getLocation()).flatMap(Location::find);
+  }
+
+  private QueryJobConfiguration.Builder configuration(ViewQuery query) {
+    QueryJobConfiguration.Builder configuration =
+        QueryJobConfiguration.newBuilder(query.sql())
+            .setUseLegacySql(false)
+            .setLabels(Map.of(Job.OWN_LABEL, "collector"))
+            .setMaximumBytesBilled(maxBytesBilled)
+            .setJobTimeoutMs(JOB_TIMEOUT.toMillis());
+    query.parameters().forEach(configuration::addNamedParameter);
+    return configuration;
+  }
+
+  private static JobId jobId(CollectionSource source) {
+    return JobId.newBuilder()
+        .setProject(source.runIn())
+        .setLocation(Location.display(source.location()))
+        .build();
+  }
+
+  private static ExportRow row(FieldList fields, FieldValueList values) {
+    ObjectNode row = JsonNodeFactory.instance.objectNode();
+    for (int index = 0; index < fields.size(); index++) {
+      row.put(fields.get(index).getName(), values.get(index).getStringValueOrDefault(null));
+    }
+    return ExportRow.of(row);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.querytab.ingest.collect;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.querytab.config.CollectSettings;
+import dev.querytab.ingest.rows.CommitmentRows;
+import dev.querytab.ingest.rows.CoveredFacts;
+import dev.querytab.ingest.rows.ProjectLocation;
+import dev.querytab.ingest.rows.ReservationId;
+import dev.querytab.ingest.rows.ReservationRows;
+import dev.querytab.ingest.rows.TimeRanges;
+import dev.querytab.model.facts.CapacityRange;
+import dev.querytab.model.facts.CommitmentChange;
+import dev.querytab.model.facts.ReservationPeriod;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
+import dev.querytab.store.capacity.CapacityFacts;
+import dev.querytab.store.capacity.StoredCommitments;
+import dev.querytab.store.coverage.CollectedRange;
+import dev.querytab.store.coverage.CollectedRanges;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads what one administration project is billed for in one location. */
+record CapacityCollection(Store store, ViewReader reader, CollectionSource source, Instant now) {
+  /** Read again at each collection, in case Google corrects a minute. */
+  private static final Duration OVERLAP = Duration.ofHours(2);
+
+  /** Those in the settings, and those whose reservations the stored jobs ran in. */
+  static List<ProjectLocation> adminProjects(
+      Store store, CollectSettings settings, List<CollectionSource> sources) {
+    Set<ProjectLocation> places = new LinkedHashSet<>();
+    for (CollectSettings.Project admin : settings.adminProjects()) {
+      (admin.locations().isEmpty()
+              ? sources.stream().map(CollectionSource::location)
+              : admin.locations().stream())
+          .forEach(location -> places.add(new ProjectLocation(admin.id(), location)));
+    }
+    store
+        .read(
+            handle ->
+                handle
+                    .createQuery(Sql.file("ingest/collect/reservations-in-use"))
+                    .mapTo(String.class)
+                    .list())
+        .forEach(id -> ReservationId.find(id).map(ReservationId::place).ifPresent(places::add));
+    return List.copyOf(places);
+  }
+
+  /**
+   * Each window begins on the hour, and ends on one or now, so that it replaces whole stored
+   * periods.
+   */
+  void reservations() {
+    Instant until = now.minus(TimeRanges.VIEW_LAG).truncatedTo(ChronoUnit.MINUTES);
+    Range<Instant> wanted = TimeRanges.between(oldestWanted(), until);
+    List<CapacityRange> stored = store.read(CapacityFacts::spans);
+    RangeSet<Instant> windows = TreeRangeSet.create();
+    for (Range<Instant> gap :
+        place()
+            .covered(CapacityRange.Kind.RESERVATIONS, stored)
+            .complement()
+            .subRangeSet(wanted)
+            .asRanges()) {
+      windows.add(
+          Range.closedOpen(
+                  gap.lowerEndpoint().minus(OVERLAP).truncatedTo(ChronoUnit.HOURS),
+                  TimeRanges.ceiling(gap.upperEndpoint(), ChronoUnit.HOURS))
+              .intersection(wanted));
+    }
+    CatalogCollection.forEach(
+        List.copyOf(windows.asDescendingSetOfRanges()),
+        window -> CappedRead.inHalves(window, ChronoUnit.HOURS, part -> periods(part, stored)));
+  }
+
+  /** Jobs of a reservation whose row is unreadable are estimated, as where there is no bill. */
+  private void periods(Range<Instant> window, List<CapacityRange> stored) {
+    CoveredFacts<ReservationPeriod> periods =
+        reader
+            .readInto(
+                source.query(SourceView.RESERVATIONS_TIMELINE).during("read", window),
+                ReservationRows::new)
+            .rows()
+            .periods(Map.of(place(), ImmutableRangeSet.of(window)), stored);
+    new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
+  }
+
+  /** As far back as the jobs go, within the days for which the view has every minute. */
+  private Instant oldestWanted() {
+    Instant oldestJob =
+        store.read(CollectedRanges::all).stream()
+            .filter(span -> span.location().equals(source.location()) && !span.range().isEmpty())
+            .map(CollectedRange::from)
+            .min(Comparator.naturalOrder())
+            .orElse(now.minus(OVERLAP));
+    Instant oldestKept =
+        now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS)).plus(1, ChronoUnit.HOURS);
+    return Collections.max(
+        List.of(
+            oldestJob.truncatedTo(ChronoUnit.HOURS),
+            TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS)));
+  }
+
+  /** Any unreadable change may be in force, so then the rest vouch for no time. */
+  void commitments() {
+    ViewReader.Outcome<CommitmentRows> read =
+        reader.readInto(
+            source.query(SourceView.CAPACITY_COMMITMENT_CHANGES),
+            () -> new CommitmentRows(source.project(), source.location()));
+    CoveredFacts<CommitmentChange> changes =
+        read.rows()
+            .wholeView(
+                read.unreadable().isEmpty() ? Set.of(place()) : Set.of(),
+                now,
+                store.read(StoredCommitments::live));
+    new CapacityFacts(List.of(), changes.facts(), List.of(), changes.spans()).write(store);
+  }
+
+  private ProjectLocation place() {
+    return new ProjectLocation(source.project(), source.location());
+  }
+}

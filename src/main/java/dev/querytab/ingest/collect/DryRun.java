@@ -1,0 +1,174 @@
+package dev.querytab.ingest.collect;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.google.api.services.bigquery.model.JobStatistics;
+import com.google.api.services.bigquery.model.JobStatistics2;
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
+import dev.querytab.config.CollectSettings;
+import dev.querytab.googlesql.text.QueryShape;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.facts.ProjectId;
+import dev.querytab.model.format.Formats;
+import dev.querytab.store.coverage.CollectedRange;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks BigQuery how much a query would read. That is free, and the query is never run. */
+public final class DryRun {
+  /**
+   * What BigQuery said.
+   *
+   * @param bytes null if there is no estimate to rely on, and then the problem says why
+   * @param upperBound whether the query may read less, as it may of a clustered table
+   * @param tables each as project.dataset.table
+   */
+  public record Result(
+      @Nullable Long bytes, boolean upperBound, List<String> tables, @Nullable String problem) {}
+
+  /** How the statements begin that a script's dry run is documented to get past. */
+  private static final Set<String> ESTIMATED_STATEMENTS =
+      Set.of(
+          "SELECT", "WITH", "FROM", "(", "INSERT", "UPDATE", "DELETE", "MERGE", "DECLARE", "SET");
+
+  private final CollectSettings settings;
+  private final CollectionSource source;
+  private final BigQueryClient.Login login;
+  private final Retries retries;
+  private final Supplier<Optional<BigQueryClient>> warehouse = Suppliers.memoize(this::connect);
+  private String loginFailure = "";
+
+  DryRun(
+      CollectSettings settings,
+      String project,
+      String location,
+      BigQueryClient.Login login,
+      Retries retries) {
+    this.settings = settings;
+    this.source =
+        new CollectionSource(
+            CollectedRange.Scope.PROJECT,
+            ProjectId.parse(project),
+            Location.parse(location),
+            project,
+            null);
+    this.login = login;
+    this.retries = retries;
+  }
+
+  /** The project is where the query would run, and that of the tables that name none. */
+  public static DryRun standard(CollectSettings settings, String project, String location) {
+    return new DryRun(
+        settings, project, location, BigQueryClient.Login.standard(settings), Retries.STANDARD);
+  }
+
+  public Result estimate(String sql) {
+    BigQueryClient bigQuery = warehouse.get().orElse(null);
+    if (bigQuery == null) {
+      return noCredentials(loginFailure);
+    }
+    JobStatistics statistics;
+    try {
+      statistics = retries.run(() -> bigQuery.dryRun(source, sql));
+    } catch (RuntimeException e) {
+      GoogleError failure = GoogleError.of(e);
+      return failure.badCredentials()
+          ? noCredentials(failure.message())
+          : failed(
+              (failure.passing()
+                      ? "BigQuery was busy or out of reach: "
+                      : "BigQuery refused the dry run: ")
+                  + failure.message());
+    }
+    return read(sql, statistics);
+  }
+
+  /** Once, because looking for credentials that are not there takes seconds. */
+  private Optional<BigQueryClient> connect() {
+    try {
+      return Optional.of(
+          new BigQueryClient(settings, login.credentials(), source.runIn(), retries.settings()));
+    } catch (IOException e) {
+      loginFailure = String.valueOf(e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private static Result read(String sql, JobStatistics statistics) {
+    JobStatistics2 query = requireNonNullElseGet(statistics.getQuery(), JobStatistics2::new);
+    List<String> tables =
+        Stream.ofNullable(query.getReferencedTables())
+            .flatMap(List::stream)
+            .map(
+                table ->
+                    table.getProjectId() + "." + table.getDatasetId() + "." + table.getTableId())
+            .toList();
+    Long bytes =
+        query.getTotalBytesProcessed() != null
+            ? query.getTotalBytesProcessed()
+            : statistics.getTotalBytesProcessed();
+    String accuracy = Strings.nullToEmpty(query.getTotalBytesProcessedAccuracy());
+    boolean none = bytes == null || bytes == 0;
+    boolean script =
+        "SCRIPT".equals(query.getStatementType()) || "CALL".equals(query.getStatementType());
+    List<String> openings = script ? openings(sql) : List.of();
+    String problem;
+    if (none
+        && statistics.getRowLevelSecurityStatistics() != null
+        && Boolean.TRUE.equals(
+            statistics.getRowLevelSecurityStatistics().getRowLevelSecurityApplied())) {
+      problem = "BigQuery hides the estimate, because a table has row-level security.";
+    } else if (script && (none || !ESTIMATED_STATEMENTS.containsAll(openings))) {
+      problem =
+          "A dry run may skip statements of this script, so its estimate could be too low. Check them one by one.";
+    } else if (bytes == null) {
+      problem = "BigQuery gave no estimate.";
+    } else if (accuracy.equals("LOWER_BOUND")) {
+      problem =
+          "BigQuery gives only a lower bound, of "
+              + Formats.bytes(bytes)
+              + ", as it does for external tables.";
+    } else if (accuracy.equals("UNKNOWN")) {
+      problem = "BigQuery does not know how accurate its estimate is.";
+    } else {
+      // A dry run cannot prune partitions by a variable.
+      return new Result(
+          bytes, accuracy.equals("UPPER_BOUND") || openings.contains("DECLARE"), tables, null);
+    }
+    return new Result(null, false, tables, problem);
+  }
+
+  /** How each statement begins. The normal form has no comment or string to hide a semicolon in. */
+  private static List<String> openings(String sql) {
+    return Splitter.on(';')
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToStream(QueryShape.of(sql).normalized())
+        .map(
+            statement ->
+                statement.startsWith("(")
+                    ? "("
+                    : Ascii.toUpperCase(statement.replaceFirst("(?s)\\W.*", "")))
+        .toList();
+  }
+
+  private static Result noCredentials(String detail) {
+    return failed(
+        "There are no working Google credentials; sign in with "
+            + ErrorDiagnosis.LOGIN
+            + ". Cause: "
+            + detail);
+  }
+
+  private static Result failed(String problem) {
+    return new Result(null, false, List.of(), problem);
+  }
+}

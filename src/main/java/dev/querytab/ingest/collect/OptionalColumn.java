@@ -1,0 +1,185 @@
+package dev.querytab.ingest.collect;
+
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns that we can do without. Google adds columns region by region, and one that is missing
+ * is read as NULL. So a column belongs here only if NULL in it comes out as unknown, never as zero.
+ */
+enum OptionalColumn {
+  PRINCIPAL_SUBJECT(
+      SourceView.JOBS, "principal_subject", "STRING", "Jobs of federated identities have no user."),
+  QUERY(SourceView.JOBS, "query", "STRING", "Jobs have no SQL text, so no rule can check it."),
+  QUERY_HASH(
+      SourceView.JOBS,
+      "query_info.query_hashes.normalized_literals",
+      "STRUCT<query_hashes STRUCT<normalized_literals STRING>>",
+      "Jobs without SQL text cannot be grouped by query."),
+  EDITION(
+      SourceView.JOBS,
+      "edition",
+      "STRING",
+      "Jobs in a reservation whose bill is not collected are estimated at the pricing.assumed-edition rate."),
+  LABELS(
+      SourceView.JOBS,
+      "labels",
+      Types.LABELS,
+      "Jobs' labels, and the teams that they name, are unknown."),
+  REFERENCED_TABLES(
+      SourceView.JOBS,
+      "referenced_tables",
+      "ARRAY<" + Types.TABLE + ">",
+      "Which tables jobs read is unknown."),
+  DESTINATION_TABLE(
+      SourceView.JOBS, "destination_table", Types.TABLE, "Which tables jobs wrote is unknown."),
+  CACHE_HIT(SourceView.JOBS, "cache_hit", "BOOL", "Which jobs the cache answered is unknown."),
+  BYTES_PROCESSED(
+      SourceView.JOBS,
+      "total_bytes_processed",
+      "INT64",
+      "The bytes that jobs processed are unknown."),
+  SLOT_MS(
+      SourceView.JOBS,
+      "total_slot_ms",
+      "INT64",
+      "Slot time is unknown, so jobs in reservations cannot be priced."),
+
+  TABLE_CREATED(
+      SourceView.TABLE_STORAGE, "creation_time", "TIMESTAMP", "Tables' ages are unknown."),
+  TABLE_ROWS(SourceView.TABLE_STORAGE, "total_rows", "INT64", "Tables' row counts are unknown."),
+  ACTIVE_PHYSICAL(SourceView.TABLE_STORAGE, "active_physical_bytes", "INT64", Effects.PHYSICAL),
+  LONG_TERM_PHYSICAL(
+      SourceView.TABLE_STORAGE, "long_term_physical_bytes", "INT64", Effects.PHYSICAL),
+  TIME_TRAVEL(
+      SourceView.TABLE_STORAGE,
+      "time_travel_physical_bytes",
+      "INT64",
+      "The part of physical storage that is time travel is unknown."),
+  FAIL_SAFE(
+      SourceView.TABLE_STORAGE,
+      "fail_safe_physical_bytes",
+      "INT64",
+      "Fail-safe bytes are unknown, so the cost of physical storage is a lower bound."),
+
+  POLICY_TAGS(
+      SourceView.COLUMNS,
+      "policy_tags",
+      "ARRAY<STRING>",
+      "Policy tags are unknown, so no statement that copies a table is offered."),
+  STORAGE_TIER(SourceView.PARTITIONS, "storage_tier", "STRING", "What partitions cost is unknown."),
+
+  SLOT_CAPACITY(
+      SourceView.RESERVATIONS_TIMELINE,
+      "slot_capacity",
+      "INT64",
+      "The baseline is taken from slots_assigned."),
+  SLOTS_ASSIGNED(
+      SourceView.RESERVATIONS_TIMELINE,
+      "slots_assigned",
+      "INT64",
+      "The baseline is taken from slot_capacity."),
+  MAX_SLOTS(
+      SourceView.RESERVATIONS_TIMELINE,
+      "max_slots",
+      "INT64",
+      "A reservation's maximum is taken as its baseline plus its autoscaling."),
+  AUTOSCALE_SLOT_SECONDS(
+      SourceView.RESERVATIONS_TIMELINE,
+      "period_autoscale_slot_seconds",
+      "INT64",
+      "Autoscaled slots are added up from the view's other columns, and may differ from those billed.",
+      true),
+  PER_SECOND_DETAILS(
+      SourceView.RESERVATIONS_TIMELINE,
+      "per_second_details.autoscale_current_slots",
+      "ARRAY<STRUCT<autoscale_current_slots INT64>>",
+      "Where a minute does not say what was billed, its autoscaled slots are taken to hold throughout it."),
+  CREATION_REGION(
+      SourceView.RESERVATIONS_TIMELINE,
+      "is_creation_region",
+      "BOOL",
+      "If a reservation there is a failover replica, its baseline is counted although Google does not bill it.",
+      true),
+  FLAT_RATE(
+      SourceView.CAPACITY_COMMITMENT_CHANGES,
+      "is_flat_rate",
+      "BOOL",
+      "A flat-rate commitment whose plan does not say so is priced as its edition's.",
+      true),
+
+  COST_AT_LIST(SourceView.BILLING_EXPORT, "cost_at_list", "FLOAT64", "The list cost is unknown."),
+  CHARGE_LABELS(
+      SourceView.BILLING_EXPORT,
+      "labels",
+      Types.LABELS,
+      "Notebooks and Spark cannot be told from reservations.",
+      true);
+
+  private static final class Types {
+    static final String LABELS = "ARRAY<STRUCT<key STRING, value STRING>>";
+    static final String TABLE = "STRUCT<project_id STRING, dataset_id STRING, table_id STRING>";
+  }
+
+  private static final class Effects {
+    static final String PHYSICAL = "Physical storage cannot be priced.";
+  }
+
+  private final SourceView view;
+  private final String path;
+  private final String type;
+  private final String effect;
+  private final boolean altersTotal;
+
+  OptionalColumn(SourceView view, String path, String type, String effect) {
+    this(view, path, type, effect, false);
+  }
+
+  /**
+   * @param path the column, and any fields of it that may be missing alone
+   * @param type in GoogleSQL, with the fields that we select
+   * @param altersTotal whether a total may be off, and has no other way to say so
+   */
+  OptionalColumn(SourceView view, String path, String type, String effect, boolean altersTotal) {
+    this.view = view;
+    this.path = path;
+    this.type = type;
+    this.effect = effect;
+    this.altersTotal = altersTotal;
+  }
+
+  /** By the name of the column, or of a field of it. */
+  static Optional<OptionalColumn> find(SourceView view, String name) {
+    return Stream.of(values())
+        .filter(column -> column.view == view && column.names().contains(name))
+        .findFirst();
+  }
+
+  private List<String> names() {
+    return Splitter.on('.').splitToList(path);
+  }
+
+  SourceView view() {
+    return view;
+  }
+
+  String column() {
+    return names().get(0);
+  }
+
+  /** What to select in its place. */
+  String asNull() {
+    return "CAST(NULL AS " + type + ") AS " + column();
+  }
+
+  String effect() {
+    return effect;
+  }
+
+  @Nullable String effectOnTotal() {
+    return altersTotal ? effect : null;
+  }
+}

@@ -1,0 +1,197 @@
+package dev.querytab.ingest.collect;
+
+import com.google.cloud.billing.v1.PricingExpression;
+import com.google.cloud.billing.v1.PricingInfo;
+import com.google.type.Money;
+import dev.querytab.model.facts.Location;
+import dev.querytab.pricing.CatalogPrice;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.pricing.Sku;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds our prices among the SKUs of Google's catalog. What is not certain is left out. */
+final class SkuMatches {
+  /**
+   * How the catalog sells one of our SKUs.
+   *
+   * @param units how many of the catalog's unit make one of ours
+   */
+  private record Form(Sku sku, String usageType, String unit, int units) {}
+
+  private record Key(String location, Sku sku) {}
+
+  private record Offer(String description, Optional<CatalogPrice> price) {}
+
+  /** By name, in lower case and without hyphens, which Google uses in some and not in others. */
+  private static final Map<String, Form> FORMS =
+      Map.ofEntries(
+          used("analysis", Sku.ON_DEMAND_PER_TIB, "TiBy", 1),
+          used("active logical storage", Sku.ACTIVE_LOGICAL_PER_GIB_MONTH, "GiBy.mo", 1),
+          used("long term logical storage", Sku.LONG_TERM_LOGICAL_PER_GIB_MONTH, "GiBy.mo", 1),
+          used("active physical storage", Sku.ACTIVE_PHYSICAL_PER_GIB_MONTH, "GiBy.mo", 1),
+          used("long term physical storage", Sku.LONG_TERM_PHYSICAL_PER_GIB_MONTH, "GiBy.mo", 1),
+          used("streaming insert", Sku.STREAMING_PER_200_MIB, "MiBy", 200),
+          used("bigquery storage api write", Sku.STORAGE_WRITE_PER_GIB, "GiBy", 1),
+          used("bigquery standard edition", Sku.STANDARD_PER_SLOT_HOUR, "h", 1),
+          used("bigquery enterprise edition", Sku.ENTERPRISE_PER_SLOT_HOUR, "h", 1),
+          used("bigquery enterprise plus edition", Sku.ENTERPRISE_PLUS_PER_SLOT_HOUR, "h", 1),
+          committed(
+              "bigquery enterprise edition 1 year",
+              Sku.ENTERPRISE_ONE_YEAR_PER_SLOT_HOUR,
+              "Commit1Yr"),
+          committed(
+              "bigquery enterprise edition 3 years",
+              Sku.ENTERPRISE_THREE_YEAR_PER_SLOT_HOUR,
+              "Commit3Yr"),
+          committed(
+              "bigquery enterprise plus edition 1 year",
+              Sku.ENTERPRISE_PLUS_ONE_YEAR_PER_SLOT_HOUR,
+              "Commit1Yr"),
+          committed(
+              "bigquery enterprise plus edition 3 years",
+              Sku.ENTERPRISE_PLUS_THREE_YEAR_PER_SLOT_HOUR,
+              "Commit3Yr"));
+
+  /** In bytes or seconds. A month's length varies, so GiBy.mo has none. */
+  private static final Map<String, Long> BASE_UNITS =
+      Map.of("TiBy", 1L << 40, "GiBy", 1L << 30, "MiBy", 1L << 20, "h", 3600L);
+
+  /**
+   * As in "Analysis", "Analysis (europe-west3)" and "BigQuery Enterprise Edition for Iowa
+   * (us-central1)".
+   */
+  private static final Pattern DESCRIPTION =
+      Pattern.compile("([^()]+?)(?: for ([^()]+?))?(?: \\(([^()]+)\\))?");
+
+  private final Map<Key, List<Offer>> offers = new LinkedHashMap<>();
+  private final Set<String> placeless = new TreeSet<>();
+  private int others;
+
+  private static Map.Entry<String, Form> used(String name, Sku sku, String unit, int units) {
+    return Map.entry(name, new Form(sku, "OnDemand", unit, units));
+  }
+
+  private static Map.Entry<String, Form> committed(String name, Sku sku, String usageType) {
+    return Map.entry(name, new Form(sku, usageType, "h", 1));
+  }
+
+  void add(com.google.cloud.billing.v1.Sku listed) {
+    Matcher parts = DESCRIPTION.matcher(listed.getDescription().strip());
+    Form form =
+        parts.matches()
+            ? FORMS.get(parts.group(1).toLowerCase(Locale.ROOT).replaceAll("[ -]+", " "))
+            : null;
+    if (form == null) {
+      others++;
+      return;
+    }
+    String named =
+        parts.group(3) == null || parts.group(3).equalsIgnoreCase("multi-region")
+            ? parts.group(2)
+            : parts.group(3);
+    List<String> locations =
+        listed.getServiceRegionsList().stream()
+            .flatMap(region -> location(region).stream())
+            // Only the multi-regions' SKUs go without a place in their names.
+            .filter(
+                location ->
+                    named == null
+                        ? !location.contains("-")
+                        : location(named).equals(Optional.of(location)))
+            .distinct()
+            .toList();
+    String description = listed.getDescription() + ", " + listed.getSkuId();
+    if (locations.isEmpty()) {
+      placeless.add(description);
+    }
+    for (String location : locations) {
+      offers
+          .computeIfAbsent(new Key(location, form.sku()), key -> new ArrayList<>())
+          .add(new Offer(description, price(listed, form, location)));
+    }
+  }
+
+  private static Optional<String> location(String region) {
+    return Location.find(region.equalsIgnoreCase("europe") ? "eu" : region);
+  }
+
+  private static Optional<CatalogPrice> price(
+      com.google.cloud.billing.v1.Sku listed, Form form, String location) {
+    if (listed.getPricingInfoCount() == 0
+        || !listed.getCategory().getUsageType().equals(form.usageType())) {
+      return Optional.empty();
+    }
+    // The list is in order of time.
+    PricingInfo latest = listed.getPricingInfo(listed.getPricingInfoCount() - 1);
+    PricingExpression pricing = latest.getPricingExpression();
+    Long baseUnits = BASE_UNITS.get(form.unit());
+    List<Money> paid =
+        pricing.getTieredRatesList().stream()
+            .map(PricingExpression.TierRate::getUnitPrice)
+            .dropWhile(rate -> amount(rate).signum() == 0)
+            .toList();
+    if (!latest.hasEffectiveTime()
+        || !pricing.getUsageUnit().equals(form.unit())
+        || (baseUnits != null && Math.round(pricing.getBaseUnitConversionFactor()) != baseUnits)
+        || paid.size() != 1
+        || !paid.get(0).getCurrencyCode().equals("USD")) {
+      return Optional.empty();
+    }
+    BigDecimal usd =
+        amount(paid.get(0))
+            .multiply(BigDecimal.valueOf(form.units()))
+            .setScale(Pricing.PRICE_SCALE, RoundingMode.HALF_UP);
+    return usd.signum() <= 0
+        ? Optional.empty()
+        : Optional.of(
+            new CatalogPrice(
+                location,
+                form.sku(),
+                usd.stripTrailingZeros(),
+                Instant.ofEpochSecond(latest.getEffectiveTime().getSeconds()),
+                listed.getSkuId()));
+  }
+
+  private static BigDecimal amount(Money money) {
+    return BigDecimal.valueOf(money.getUnits()).add(BigDecimal.valueOf(money.getNanos(), 9));
+  }
+
+  private static boolean agree(List<Offer> rivals) {
+    return rivals.stream().allMatch(offer -> offer.price().isPresent())
+        && rivals.stream().map(offer -> offer.price().orElseThrow().usd()).distinct().count() == 1;
+  }
+
+  List<CatalogPrice> prices() {
+    return offers.values().stream()
+        .filter(SkuMatches::agree)
+        .map(rivals -> rivals.get(0).price().orElseThrow())
+        .toList();
+  }
+
+  /** Those with one of our names, whose place, unit or price is in doubt. */
+  List<String> leftOut() {
+    Set<String> doubtful = new TreeSet<>(placeless);
+    offers.values().stream()
+        .filter(rivals -> !agree(rivals))
+        .flatMap(List::stream)
+        .forEach(offer -> doubtful.add(offer.description()));
+    return List.copyOf(doubtful);
+  }
+
+  /** How many have names that we do not know, such as BI Engine's. */
+  int others() {
+    return others;
+  }
+}

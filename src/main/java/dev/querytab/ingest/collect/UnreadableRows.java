@@ -1,0 +1,170 @@
+package dev.querytab.ingest.collect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.querytab.ingest.rows.ExportColumn;
+import dev.querytab.ingest.rows.ExportRow;
+import dev.querytab.model.input.InputException;
+import dev.querytab.model.time.Period;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.SqlStatement;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the rows of one query that could not be read, so that the rest can be. */
+final class UnreadableRows {
+  /** Of one view of one source, with the latest cause. */
+  record Stored(String source, SourceView view, long rows, String cause) {}
+
+  private static final List<ExportColumn> TIMES =
+      List.of(
+          ExportColumn.CREATION_TIME,
+          ExportColumn.END_TIME,
+          ExportColumn.PERIOD_START,
+          ExportColumn.START_TIMESTAMP);
+
+  private static final Range<Instant> PRESENT = Range.singleton(Instant.EPOCH);
+
+  private final String source;
+  private final SourceView view;
+  private final Range<Instant> window;
+  private final SortedMap<Instant, Long> byMinute = new TreeMap<>();
+  private String cause = "";
+
+  UnreadableRows(ViewQuery query) {
+    this.source = query.name();
+    this.view = query.view();
+    this.window = requireNonNullElse(query.window(), PRESENT);
+  }
+
+  static List<Stored> noticedSince(Handle handle, Instant since) {
+    return handle
+        .createQuery(Sql.file("ingest/collect/unreadable-rows"))
+        .bind("since", since)
+        .map(
+            (row, context) ->
+                new Stored(
+                    row.getString("source"),
+                    SourceView.valueOf(row.getString("view_name")),
+                    row.getLong("row_count"),
+                    row.getString("cause")))
+        .list();
+  }
+
+  /** Empty, and counted, if the row cannot be read. Safe on many threads. */
+  <T> Optional<T> parse(ExportRow row, Function<ExportRow, T> parser) {
+    try {
+      return Optional.of(parser.apply(row));
+    } catch (InputException e) {
+      count(row, e);
+      return Optional.empty();
+    }
+  }
+
+  /** Says whether the reader took the row. */
+  boolean offer(ExportRow row, Consumer<ExportRow> reader) {
+    try {
+      reader.accept(row);
+      return true;
+    } catch (InputException e) {
+      count(row, e);
+      return false;
+    }
+  }
+
+  private synchronized void count(ExportRow row, InputException problem) {
+    Instant time = time(row);
+    byMinute.merge(
+        time != null && window.contains(time)
+            ? Comparators.max(time.truncatedTo(ChronoUnit.MINUTES), window.lowerEndpoint())
+            : window.lowerEndpoint(),
+        1L,
+        Long::sum);
+    cause = String.valueOf(problem.getMessage());
+  }
+
+  private static @Nullable Instant time(ExportRow row) {
+    try {
+      String day = row.text(ExportColumn.USAGE_DATE);
+      if (day != null) {
+        return LocalDate.parse(day).atStartOfDay(Period.INVOICE_ZONE).toInstant();
+      }
+      for (ExportColumn column : TIMES) {
+        Instant time = row.time(column);
+        if (time != null) {
+          return time;
+        }
+      }
+      return null;
+    } catch (InputException | DateTimeException e) {
+      return null;
+    }
+  }
+
+  synchronized boolean isEmpty() {
+    return byMinute.isEmpty();
+  }
+
+  /** The window, less each hour or day that has such a row. */
+  synchronized RangeSet<Instant> intact(ChronoUnit unit) {
+    RangeSet<Instant> intact = TreeRangeSet.create(List.of(window));
+    byMinute.keySet().stream()
+        .map(minute -> minute.truncatedTo(unit))
+        .forEach(start -> intact.remove(Range.closedOpen(start, start.plus(1, unit))));
+    return intact;
+  }
+
+  /** In place of what earlier readings of the window found, so no row counts twice. */
+  synchronized void save(Store store, Instant now) {
+    if (byMinute.isEmpty()
+        && !store.read(
+            handle ->
+                ofWindow(handle.createQuery(Sql.file("ingest/collect/has-unreadable-rows")))
+                    .mapTo(boolean.class)
+                    .one())) {
+      return;
+    }
+    store.write(
+        handle -> {
+          ofWindow(handle.createUpdate(Sql.file("ingest/collect/forget-unreadable-rows")))
+              .execute();
+          if (!byMinute.isEmpty()) {
+            ofWindow(handle.createUpdate(Sql.file("ingest/collect/add-unreadable-rows")))
+                .bind("subject", view.subject())
+                .bind("minutes", window.equals(PRESENT) ? "" : minutes())
+                .bind("counts", Joiner.on(',').join(byMinute.values()))
+                .bind("cause", cause)
+                .bind("now", now)
+                .execute();
+          }
+        });
+  }
+
+  private String minutes() {
+    return Joiner.on(',').join(byMinute.keySet().stream().map(Sql::micros).iterator());
+  }
+
+  private <S extends SqlStatement<S>> S ofWindow(S statement) {
+    return statement
+        .bind("source", source)
+        .bind("view", view)
+        .bind("from", window.lowerEndpoint())
+        .bind("until", window.upperEndpoint());
+  }
+}

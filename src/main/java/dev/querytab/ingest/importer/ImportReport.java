@@ -1,0 +1,20 @@
+package dev.querytab.ingest.importer;
+
+import dev.querytab.model.format.Formats;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one file added.
+ *
+ * @param kind jobs, tables or datasets
+ * @param added those that the store did not have; null for sizes, which replace that day's
+ * @param notes what was assumed, and what the missing columns cost the user
+ */
+public record ImportReport(
+    String file, String kind, long records, @Nullable Long added, List<String> notes) {
+  public String summary() {
+    String known = added == null ? "" : " (" + Formats.count(added) + " new)";
+    return file + ": " + Formats.count(records, kind.substring(0, kind.length() - 1)) + known;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.querytab.ingest.importer;
+
+import com.google.common.io.Closer;
+import dev.querytab.model.input.InputException;
+import dev.querytab.store.Store;
+import dev.querytab.store.jobs.JobEnricher;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** Stores the exports in some files, each whole or not at all. */
+public final class Importer {
+  private final ExportKinds kinds;
+
+  public Importer(Store store, JobEnricher intake) {
+    this.kinds = new ExportKinds(store, intake);
+  }
+
+  /**
+   * A zip may hold several exports, and several files may be the parts of one.
+   *
+   * @param refused is given the export's name and why. Unless it throws, the others go on
+   */
+  public void importAll(
+      List<InputFile> files,
+      ImportOptions options,
+      Consumer<ImportReport> imported,
+      BiConsumer<String, InputException> refused) {
+    try (Closer closer = Closer.create()) {
+      List<SourceFile> waiting = new ArrayList<>();
+      closer.register(() -> waiting.forEach(SourceFile::close));
+      for (InputFile file : files) {
+        try {
+          waiting.addAll(contents(file, options.savedAt(), closer));
+        } catch (InputException e) {
+          refused.accept(file.name(), e);
+        }
+      }
+      while (!waiting.isEmpty()) {
+        ExportParts parts = new ExportParts(waiting);
+        try (parts) {
+          imported.accept(
+              store(
+                  parts,
+                  new ImportOptions(
+                      options.project(), options.location(), parts.first().savedAt())));
+        } catch (InputException e) {
+          refused.accept(parts.name(), e);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static List<SourceFile> contents(InputFile file, Instant savedAt, Closer closer) {
+    if (Files.isDirectory(file.path())) {
+      throw new InputException(file.name() + ": is a directory; name the files in it");
+    }
+    if (!Files.isRegularFile(file.path())) {
+      throw new InputException(file.name() + ": no such file");
+    }
+    if (!Files.isReadable(file.path())) {
+      throw new InputException(file.name() + ": no permission to read it");
+    }
+    return ZipArchive.isOne(file)
+        ? closer.register(new ZipArchive(file)).files(savedAt)
+        : List.of(new SourceFile(file.name(), savedAt, new Unpacker(file), source -> file.path()));
+  }
+
+  /** Only a file that fails as it is pays for a tidied copy. By then nothing of it is stored. */
+  private ImportReport store(ExportParts parts, ImportOptions options) {
+    for (boolean tidied = false; ; tidied = true) {
+      try (FileRows rows = new FileRows(parts, tidied)) {
+        rows.begin();
+        return kinds.store(rows, options);
+      } catch (UnreadableFileException e) {
+        UnsupportedFiles.byContent(e.file())
+            .ifPresent(
+                meaning -> {
+                  throw e.file().refused(meaning);
+                });
+        if (tidied || e.file().format() == FileFormat.PARQUET) {
+          throw new InputException(String.valueOf(e.getMessage()), e);
+        }
+      }
+    }
+  }
+}

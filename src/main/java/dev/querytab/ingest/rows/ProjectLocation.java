@@ -1,0 +1,27 @@
+package dev.querytab.ingest.rows;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.querytab.model.facts.CapacityRange;
+import java.time.Instant;
+import java.util.List;
+
+/** A project in one location, which is what a view covers. */
+public record ProjectLocation(String project, String location) {
+  public CapacityRange span(CapacityRange.Kind kind, Range<Instant> range) {
+    return new CapacityRange(kind, project, location, range.lowerEndpoint(), range.upperEndpoint());
+  }
+
+  public RangeSet<Instant> covered(CapacityRange.Kind kind, List<CapacityRange> spans) {
+    RangeSet<Instant> covered = TreeRangeSet.create();
+    spans.stream()
+        .filter(
+            span ->
+                span.kind() == kind
+                    && span.project().equals(project)
+                    && span.location().equals(location))
+        .forEach(span -> covered.add(span.range()));
+    return covered;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.querytab.ingest.rows;
+
+import dev.querytab.model.facts.ProjectId;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The full names that the catalog goes by. */
+final class QualifiedNames {
+  private QualifiedNames() {}
+
+  static String project(ExportRow row, @Nullable String fallback) {
+    String project =
+        Optional.ofNullable(
+                row.parsed(
+                    ExportColumn.PROJECT_ID, id -> ProjectId.parse(id.toLowerCase(Locale.ROOT))))
+            .orElse(fallback);
+    if (project == null) {
+      throw row.invalid(
+          ExportColumn.PROJECT_ID,
+          "no project is named; export table_catalog or project_id too, or give --project");
+    }
+    return project;
+  }
+
+  static String dataset(ExportRow row, @Nullable String project) {
+    return project(row, project) + "." + part(row, ExportColumn.TABLE_SCHEMA);
+  }
+
+  static String table(ExportRow row, @Nullable String project) {
+    return dataset(row, project) + "." + part(row, ExportColumn.TABLE_NAME);
+  }
+
+  private static String part(ExportRow row, ExportColumn column) {
+    String name = row.name(column);
+    if (name.contains(".")) {
+      throw row.invalid(
+          column, "\"" + name + "\" holds a dot, which no name of a dataset or table does");
+    }
+    return name;
+  }
+}

@@ -1,0 +1,182 @@
+package dev.querytab.ingest.rows;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import com.google.common.primitives.Longs;
+import dev.querytab.model.facts.CapacityRange;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.facts.SlotMinute;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.input.InputException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sums rows of JOBS_TIMELINE, which are a job's seconds, or of our query of it, which are minutes.
+ */
+public final class SlotRows implements Consumer<ExportRow> {
+  /** About 0.6 kB each. */
+  private static final int MAX_MINUTES = 250_000;
+
+  private static final Pattern SECOND = Pattern.compile("([0-5]?\\d)=(\\d{1,15})");
+
+  private record Minute(String project, @Nullable String reservation, Instant start) {}
+
+  private final @Nullable String project;
+  private final Map<Minute, long[]> minutes = new HashMap<>();
+  private final Map<String, Range<Instant>> shown = new HashMap<>();
+  private final SeenRows seen = new SeenRows("minutes of single jobs", "slot-timeline.sql");
+  private @Nullable String location;
+
+  /** The project is for rows that name none. */
+  public SlotRows(@Nullable String project) {
+    this.project = project;
+  }
+
+  @Override
+  public void accept(ExportRow row) {
+    String owner = QualifiedNames.project(row, project);
+    Instant start = row.required(ExportColumn.PERIOD_START, TimestampParser::parse);
+    boolean summed = row.has(ExportColumn.SLOT_MS_BY_SECOND);
+    ChronoUnit unit = summed ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
+    if (!start.equals(start.truncatedTo(unit))) {
+      throw row.invalid(
+          ExportColumn.PERIOD_START, start + " is not a whole " + (summed ? "minute" : "second"));
+    }
+    String reservation = JobRows.reservation(row);
+    locate(row, reservation);
+    shown.merge(owner, Range.closedOpen(start, start.plus(1, unit)), Range::span);
+    Minute minute = new Minute(owner, reservation, start.truncatedTo(ChronoUnit.MINUTES));
+    if (summed) {
+      minutes.put(minute, row.required(ExportColumn.SLOT_MS_BY_SECOND, SlotRows::seconds));
+    } else {
+      long slotMs = requireNonNullElse(row.count(ExportColumn.PERIOD_SLOT_MS), 0L);
+      int second = (int) (start.getEpochSecond() % 60);
+      if (slotMs > 0 && counts(row, reservation) && !repeats(row, minute, second)) {
+        minutes.computeIfAbsent(minute, key -> new long[60])[second] += slotMs;
+      }
+    }
+    if (minutes.size() > MAX_MINUTES) {
+      throw new InputException(
+          "takes the file past "
+              + Formats.count(MAX_MINUTES)
+              + " minutes of slot use, counting each project and reservation apart. Export fewer days at a time");
+    }
+  }
+
+  private boolean repeats(ExportRow row, Minute minute, int second) {
+    String job = row.text(ExportColumn.JOB_ID);
+    Long seconds = job == null ? null : seen.mark(List.of(minute, job), 1L << second);
+    return seconds != null && (seconds & (1L << second)) != 0;
+  }
+
+  /** As queries/bigquery/slot-timeline.sql chooses. */
+  private static boolean counts(ExportRow row, @Nullable String reservation) {
+    return !"SCRIPT".equals(row.upperCase(ExportColumn.STATEMENT_TYPE))
+        && !"default-pipeline".equals(reservation)
+        && (reservation != null
+            || requireNonNullElse(row.upperCase(ExportColumn.JOB_TYPE), "QUERY").equals("QUERY"));
+  }
+
+  private void locate(ExportRow row, @Nullable String reservation) {
+    String named = row.location();
+    String here =
+        named != null || reservation == null ? named : JobRows.locationOf(reservation).orElse(null);
+    if (here != null && location != null && !here.equals(location)) {
+      throw row.invalid(
+          named != null ? ExportColumn.LOCATION : ExportColumn.RESERVATION_ID,
+          "is in "
+              + Location.display(here)
+              + ", and earlier rows are in "
+              + Location.display(location)
+              + ". Import each location as a file of its own");
+    }
+    location = here != null ? here : location;
+  }
+
+  private static long[] seconds(String text) {
+    long[] slotMs = new long[60];
+    for (String part : Splitter.on(' ').omitEmptyStrings().split(text)) {
+      Matcher second = SECOND.matcher(part);
+      if (!second.matches()) {
+        throw new InputException(
+            "\""
+                + Ascii.truncate(part, 60, "...")
+                + "\" is not a second and its slot milliseconds, such as 59=1200");
+      }
+      slotMs[Integer.parseInt(second.group(1))] = Long.parseLong(second.group(2));
+    }
+    return slotMs;
+  }
+
+  /** Null if the rows name neither it nor a reservation. */
+  public @Nullable String location() {
+    return location;
+  }
+
+  /** By project, from its first row to its last. */
+  public Map<String, Range<Instant>> shown() {
+    return shown;
+  }
+
+  public List<SlotMinute> minutes(String where) {
+    return minutes.entrySet().stream()
+        .map(
+            minute ->
+                new SlotMinute(
+                    minute.getKey().project(),
+                    where,
+                    minute.getKey().reservation(),
+                    minute.getKey().start(),
+                    Longs.asList(minute.getValue())))
+        .toList();
+  }
+
+  /** Only what lies in the time that is vouched for, which is given by project. */
+  public CoveredFacts<SlotMinute> minutes(
+      String where, Map<String, Range<Instant>> vouched, List<CapacityRange> stored) {
+    Map<String, RangeSet<Instant>> kept = new HashMap<>();
+    List<CapacityRange> spans = new ArrayList<>();
+    vouched.forEach(
+        (owner, range) -> {
+          ProjectLocation place = new ProjectLocation(owner, where);
+          RangeSet<Instant> safe = TreeRangeSet.create(List.of(range));
+          // A stored minute is replaced whole, so it stays if it has seconds that these rows lack.
+          for (Instant edge : List.of(range.lowerEndpoint(), range.upperEndpoint())) {
+            Range<Instant> minute =
+                Range.closedOpen(
+                    edge.truncatedTo(ChronoUnit.MINUTES),
+                    TimeRanges.ceiling(edge, ChronoUnit.MINUTES));
+            if (!safe.enclosesAll(
+                place.covered(CapacityRange.Kind.TIMELINE, stored).subRangeSet(minute))) {
+              safe.remove(minute);
+            }
+          }
+          kept.put(owner, safe);
+          safe.asRanges().forEach(part -> spans.add(place.span(CapacityRange.Kind.TIMELINE, part)));
+        });
+    List<SlotMinute> inside =
+        minutes(where).stream()
+            .filter(
+                minute ->
+                    kept.getOrDefault(minute.project(), ImmutableRangeSet.of())
+                        .intersects(
+                            Range.closedOpen(minute.minute(), minute.minute().plusSeconds(60))))
+            .toList();
+    return new CoveredFacts<>(inside, spans);
+  }
+}

@@ -1,5 +1,0 @@
-/** Works out what a parsed query reads, and checks it against the SQL rules. */
-@NullMarked
-package dev.querytab.lint;
-
-import org.jspecify.annotations.NullMarked;

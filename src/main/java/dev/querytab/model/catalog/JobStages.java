@@ -1,0 +1,18 @@
+package dev.querytab.model.catalog;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan on its way into the store, which knows the rest about its job.
+ *
+ * @param endedBy when the job ended, or else a time after that
+ */
+public record JobStages(
+    @Nullable String project, String jobId, Instant endedBy, List<PlanStage> stages) {
+  /** How many plans are taken from one collection, or from one week of a file. */
+  public static final int MAX_AT_ONCE = 200;
+
+  public static final int MAX_PER_FINGERPRINT = 2;
+}

@@ -1,0 +1,19 @@
+package dev.querytab.model.facts;
+
+import dev.querytab.model.input.InputException;
+import java.util.regex.Pattern;
+
+/** Project ids go into SQL as identifiers, which cannot be parameters, so their form is checked. */
+public final class ProjectId {
+  private static final Pattern ID = Pattern.compile("([a-z0-9.-]+:)?[a-z0-9][a-z0-9-]{0,62}");
+
+  private ProjectId() {}
+
+  public static String parse(String text) {
+    if (!ID.matcher(text).matches()) {
+      throw new InputException(
+          "\"" + text + "\" is not a project id (lower-case letters, digits and hyphens)");
+    }
+    return text;
+  }
+}

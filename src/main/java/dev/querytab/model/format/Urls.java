@@ -1,0 +1,15 @@
+package dev.querytab.model.format;
+
+import com.google.common.escape.Escaper;
+import com.google.common.net.PercentEscaper;
+
+/** Escapes only what a URL cannot hold as it is, so that URLs can be read. */
+public final class Urls {
+  private static final Escaper ESCAPER = new PercentEscaper("-_.~@:,()*/", false);
+
+  private Urls() {}
+
+  public static String escape(String text) {
+    return ESCAPER.escape(text);
+  }
+}

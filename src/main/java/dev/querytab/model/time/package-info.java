@@ -1,0 +1,5 @@
+/** Days and months in the reporting zone. */
+@NullMarked
+package dev.querytab.model.time;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,54 @@
+package dev.querytab.model.tools;
+
+import com.google.common.base.Splitter;
+import dev.querytab.model.facts.Job;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a tool's jobs name their model, dashboard or DAG. The first mark that is present wins.
+ *
+ * @param comments each finds the name in a comment, as its first group
+ * @param labels each is a key, or several joined by +, of which the last must be present
+ * @param table whether the table written is the name
+ * @param prefix goes before the name
+ */
+public record OriginMarks(
+    List<Pattern> comments, List<String> labels, boolean table, String prefix) {
+  private static final Splitter KEYS = Splitter.on('+').trimResults();
+
+  List<String> labelKeys() {
+    return labels.stream().flatMap(KEYS::splitToStream).toList();
+  }
+
+  @Nullable String inComments(String jobComments) {
+    for (Pattern comment : comments) {
+      Matcher matcher = comment.matcher(jobComments);
+      if (matcher.find() && matcher.group(1) != null) {
+        return prefix + matcher.group(1);
+      }
+    }
+    return null;
+  }
+
+  @Nullable String find(Job job, Map<String, String> jobLabels, String jobComments) {
+    String named = inComments(jobComments);
+    if (named != null) {
+      return named;
+    }
+    for (String label : labels) {
+      List<String> values =
+          KEYS.splitToStream(label).map(key -> jobLabels.getOrDefault(key, "")).toList();
+      if (!values.get(values.size() - 1).isEmpty()) {
+        return values.stream()
+            .filter(value -> !value.isEmpty())
+            .collect(Collectors.joining(".", prefix, ""));
+      }
+    }
+    return table && job.destination() != null ? prefix + job.destination() : null;
+  }
+}

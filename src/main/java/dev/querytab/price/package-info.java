@@ -1,5 +1,0 @@
-/** The one place where a job becomes money, and the one where a stored byte does. */
-@NullMarked
-package dev.querytab.price;
-
-import org.jspecify.annotations.NullMarked;

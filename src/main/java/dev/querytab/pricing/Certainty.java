@@ -1,0 +1,8 @@
+package dev.querytab.pricing;
+
+/** How far a figure can be trusted. */
+public enum Certainty {
+  MEASURED,
+  ESTIMATED,
+  UNKNOWN
+}

@@ -1,5 +1,0 @@
-/** Turns rows of Google's views, from a file or from the API, into our records. */
-@NullMarked
-package dev.querytab.rows;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The savings rules, one class each, and the findings that they raise. */
-@NullMarked
-package dev.querytab.rules;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,117 @@
+package dev.querytab.savings.check;
+
+import dev.querytab.googlesql.lint.Remark;
+import dev.querytab.googlesql.lint.SqlReview;
+import dev.querytab.googlesql.lint.SqlRules;
+import dev.querytab.model.format.Formats;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that can be said of one text before it runs.
+ *
+ * @param fingerprint null if there is no text to take one of
+ * @param problem why it could not be checked; null if it was
+ * @param withoutLayout the tables that the partition rules could not check
+ * @param dryRun null if none was made
+ * @param cost of one run on demand, by the dry run
+ * @param history null unless the store shows it still being run
+ */
+public record CheckResult(
+    String name,
+    @Nullable String fingerprint,
+    SqlReview.@Nullable Problem problem,
+    List<Finding> findings,
+    List<String> withoutLayout,
+    @Nullable Estimate dryRun,
+    @Nullable BigDecimal cost,
+    @Nullable History history) {
+  /** Stands for a rule where the text could not be checked. */
+  public static final String UNCHECKED = "could-not-check";
+
+  /** A minor one is true, but is unlikely to lower the bill or to mend a result. */
+  public record Finding(Remark remark, boolean minor) {}
+
+  public static CheckResult unchecked(String name, String why) {
+    return new CheckResult(
+        name, null, new SqlReview.Problem(1, why), List.of(), List.of(), null, null, null);
+  }
+
+  public List<Remark> remarks(boolean minor) {
+    return findings.stream()
+        .filter(finding -> finding.minor() == minor)
+        .map(Finding::remark)
+        .toList();
+  }
+
+  /** Says which tables the partition rules passed over. */
+  public static String layoutsMissing(List<String> tables) {
+    return "The partition rules could not check "
+        + Formats.some(tables)
+        + ": there is no COLUMNS data on how "
+        + (tables.size() == 1 ? "it is" : "they are")
+        + " partitioned.";
+  }
+
+  /**
+   * What a dry run said.
+   *
+   * @param problem why there is no price
+   */
+  public record Estimate(@Nullable Long bytes, boolean upperBound, @Nullable String problem) {}
+
+  /**
+   * A month of the query at its present cadence.
+   *
+   * @param runs those that the cache does not answer
+   * @param fillsTable whether its result is stored, which the text of a SELECT does not show
+   */
+  public record History(
+      BigDecimal runs, @Nullable BigDecimal cost, boolean reserved, boolean fillsTable) {}
+
+  /** At the dry run's price where there is one, and otherwise at what its runs cost now. */
+  public @Nullable BigDecimal monthlyCost() {
+    return history == null
+        ? null
+        : cost == null || history.reserved() ? history.cost() : cost.multiply(history.runs());
+  }
+
+  /** On its price, in sentences. */
+  public List<String> sentences(Formats formats) {
+    List<String> sentences = new ArrayList<>();
+    if (dryRun != null) {
+      sentences.add(
+          cost == null
+              ? "Its price is unknown: " + dryRun.problem()
+              : "One run reads "
+                  + (dryRun.upperBound() ? "at most " : "")
+                  + Formats.bytes(dryRun.bytes())
+                  + " and costs "
+                  + (dryRun.upperBound() ? "at most " : "")
+                  + formats.unitMoney(cost)
+                  + " on demand.");
+    }
+    if (history != null) {
+      sentences.add(
+          "This query runs about "
+              + Formats.count(history.runs().setScale(0, RoundingMode.HALF_UP).longValue(), "time")
+              + " a month past the cache, and costs "
+              + formats.money(history.cost())
+              + (history.reserved()
+                  ? " in a reservation, where bytes are not what is billed."
+                  : cost == null
+                      ? "."
+                      : "; at the dry run's price it would cost "
+                          + formats.money(monthlyCost())
+                          + "."));
+    }
+    // It bears on the price even where it is no reason to change the query.
+    remarks(true).stream()
+        .filter(remark -> remark.rule().equals(SqlRules.CACHE_DEFEATED))
+        .forEach(remark -> sentences.add(remark.message()));
+    return sentences;
+  }
+}

@@ -1,0 +1,154 @@
+package dev.querytab.savings.check;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.recurring.Last30Days;
+import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.config.CollectSettings;
+import dev.querytab.googlesql.lint.SqlReview;
+import dev.querytab.googlesql.text.QueryShape;
+import dev.querytab.ingest.collect.DryRun;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.format.Formats;
+import dev.querytab.pricing.Sku;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Gives verdicts on texts. */
+public final class SqlChecker {
+  /** BigQuery refuses a longer query. */
+  public static final int MAX_CHARACTERS = 1_024_000;
+
+  private static final BigDecimal COSTLY_MONTH_USD = BigDecimal.TEN;
+  private static final long MIB = 1L << 20;
+  private static final long LEAST_MIB_FOR_A_TABLE = 10;
+
+  /** Where dry runs are made. */
+  public record Target(String project, String location) {
+    /** Options win over the config; null if neither names a project. */
+    public static @Nullable Target of(
+        CollectSettings settings, @Nullable String project, @Nullable String location) {
+      Optional<CollectSettings.Project> listed =
+          settings.projects().stream()
+              .filter(other -> project == null || other.id().equals(project))
+              .findFirst();
+      String id =
+          project != null
+              ? project
+              : listed.map(CollectSettings.Project::id).orElse(settings.runIn());
+      return id == null
+          ? null
+          : new Target(
+              id,
+              requireNonNullElse(
+                  location,
+                  listed
+                      .flatMap(other -> other.locations().stream().findFirst())
+                      .orElse(settings.locations().get(0))));
+    }
+  }
+
+  private final ReadSession session;
+  private final @Nullable Target target;
+  private final @Nullable DryRun dryRun;
+  private final KnownTables tables;
+
+  /** Without a target, nothing leaves this machine. */
+  public SqlChecker(ReadSession session, @Nullable Target target) {
+    this.session = session;
+    this.target = target;
+    this.dryRun =
+        target == null
+            ? null
+            : DryRun.standard(session.settings().collect(), target.project(), target.location());
+    this.tables = new KnownTables(session, target == null ? null : target.project());
+  }
+
+  public CheckResult check(String name, String sql) {
+    if (sql.isBlank()) {
+      return CheckResult.unchecked(name, "It holds no SQL.");
+    }
+    if (sql.length() > MAX_CHARACTERS) {
+      return CheckResult.unchecked(
+          name,
+          "It is longer than the "
+              + Formats.count(MAX_CHARACTERS)
+              + " characters that BigQuery takes.");
+    }
+    SqlReview review = SqlReview.of(sql);
+    String fingerprint = QueryShape.of(sql).fingerprint().toString();
+    CheckResult.Estimate estimate = null;
+    BigDecimal cost = null;
+    if (dryRun != null && target != null) {
+      DryRun.Result result = dryRun.estimate(sql);
+      Long bytes = result.bytes();
+      cost =
+          bytes == null
+              ? null
+              : session
+                  .pricing()
+                  .onDemand(target.location(), billed(bytes, result.tables().size()));
+      estimate =
+          new CheckResult.Estimate(
+              bytes,
+              result.upperBound(),
+              bytes != null && cost == null
+                  ? "there is no price for its location. Set "
+                      + Sku.ON_DEMAND_PER_TIB.setting(target.location())
+                  : result.problem());
+    }
+    CheckResult.History history = history(fingerprint);
+    KnownCost stakes =
+        new KnownCost(
+            tables,
+            estimate == null ? null : estimate.bytes(),
+            history,
+            COSTLY_MONTH_USD.multiply(session.pricing().terms().perUsd()));
+    SqlReview.Problem problem = review.problem();
+    return new CheckResult(
+        name,
+        fingerprint,
+        problem == null
+            ? null
+            : new SqlReview.Problem(
+                problem.line(), "It does not parse as GoogleSQL: " + problem.message()),
+        review.remarks(tables).stream()
+            .map(remark -> new CheckResult.Finding(remark, !stakes.worthActingOn(remark)))
+            .toList(),
+        review.tablesWithoutLayout(tables),
+        estimate,
+        cost,
+        history);
+  }
+
+  /** Google rounds up to a whole MiB, with a minimum for each table. */
+  private static long billed(long bytes, int tables) {
+    return bytes == 0
+        ? 0
+        : Math.max((bytes + MIB - 1) / MIB, LEAST_MIB_FOR_A_TABLE * Math.max(1, tables)) * MIB;
+  }
+
+  private CheckResult.@Nullable History history(String fingerprint) {
+    return Last30Days.of(
+            session,
+            List.of(new Condition(Dimension.Kind.FINGERPRINT.dimension(), fingerprint)),
+            false)
+        .works(session.pricing())
+        .stream()
+        .findFirst()
+        .map(
+            work ->
+                new CheckResult.History(
+                    work.runRate().monthly(BigDecimal.valueOf(work.runs(RecurringWork.EXECUTED))),
+                    work.runs(group -> group.billing().unpriced()) > 0
+                        ? null
+                        : work.monthly(RecurringWork.ALL),
+                    work.runs(RecurringWork.RESERVED) > 0,
+                    work.is("SELECT") && !work.tablesWritten().isEmpty()))
+        .orElse(null);
+  }
+}

@@ -1,5 +1,0 @@
-/** The to-do list that the rules' findings make, and the record of what following it saved. */
-@NullMarked
-package dev.querytab.savings;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,70 @@
+package dev.querytab.savings.rules;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something to change. Amounts are for a month.
+ *
+ * @param claims empty if no saving can be estimated
+ * @param atStake the spend that it touches; null if it carries no money
+ * @param change what to do, in words
+ * @param statement the text to copy
+ * @param owner the account that runs most of the work or last wrote the table, or else its project
+ * @param about every value that its jobs and tables have in a dimension
+ */
+public record Finding(
+    String rule,
+    FindingSubject subject,
+    String title,
+    List<SavingClaim> claims,
+    @Nullable BigDecimal atStake,
+    List<String> arithmetic,
+    List<String> assumptions,
+    List<String> evidence,
+    String change,
+    @Nullable String statement,
+    String risk,
+    @Nullable String owner,
+    @Nullable String team,
+    WatchedSpend meter,
+    Set<Condition> about) {
+
+  /** Stored with what the user made of the finding, so it must not change. */
+  public String id() {
+    return rule
+        + "-"
+        + Hashing.sha256().hashString(subject.key(), UTF_8).toString().substring(0, 10);
+  }
+
+  /** If nothing else is changed; null if it cannot be estimated. */
+  public @Nullable BigDecimal saving() {
+    return sum(claims);
+  }
+
+  public boolean savesSlotTime() {
+    return claims.stream().anyMatch(SavingClaim::slotTime);
+  }
+
+  static @Nullable BigDecimal sum(List<SavingClaim> claims) {
+    return claims.stream().map(SavingClaim::amount).reduce(BigDecimal::add).orElse(null);
+  }
+
+  /** Whether, in each dimension that the conditions name, it has one of their values. */
+  public boolean concerns(List<Condition> conditions) {
+    return conditions.stream()
+        .filter(condition -> condition.dimension().kind() != Dimension.Kind.DAY)
+        .collect(Collectors.groupingBy(Condition::dimension))
+        .values()
+        .stream()
+        .allMatch(alternatives -> alternatives.stream().anyMatch(about::contains));
+  }
+}

@@ -1,0 +1,140 @@
+package dev.querytab.savings.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.TopN;
+import dev.querytab.config.AttributionRules;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.savings.evidence.StoredTable;
+import dev.querytab.savings.evidence.TableAccess;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whose a finding is, and under which filters it shows. */
+record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condition> about) {
+  private static final List<Dimension> DIMENSIONS =
+      Stream.of(
+              Kind.USER,
+              Kind.ACCOUNT,
+              Kind.TEAM,
+              Kind.FINGERPRINT,
+              Kind.PROJECT,
+              Kind.LOCATION,
+              Kind.TOOL,
+              Kind.ORIGIN,
+              Kind.STATEMENT,
+              Kind.WRITTEN_TABLE,
+              Kind.WRITTEN_DATASET)
+          .map(Kind::dimension)
+          .toList();
+
+  static FindingOwnership of(
+      RuleInputs inputs, FindingSubject subject, List<RecurringWork> works, List<String> tables) {
+    AttributionRules attribution = inputs.session().settings().attribution();
+    Set<Condition> about = new HashSet<>();
+    for (RecurringWork work : works) {
+      work.profiles().forEach(group -> describe(group, attribution, about));
+      // A finding about one table is not about the others that its readers join it to.
+      if (tables.isEmpty()) {
+        work.tablesRead().forEach(table -> describe(table, about));
+      }
+    }
+    for (String name : tables) {
+      describe(name, about);
+      StoredTable table = inputs.table(name);
+      if (table != null) {
+        about.add(new Condition(Kind.PROJECT.dimension(), table.project()));
+        about.add(new Condition(Kind.LOCATION.dimension(), table.location()));
+      }
+    }
+    if (subject.kind() == FindingSubject.Kind.LOCATION) {
+      about.add(new Condition(Kind.LOCATION.dimension(), subject.key()));
+      return new FindingOwnership("your BigQuery administrators", null, about);
+    }
+    if (subject.kind() == FindingSubject.Kind.PROJECT) {
+      about.add(new Condition(Kind.PROJECT.dimension(), subject.key()));
+      return new FindingOwnership("the administrators of " + subject.key(), null, about);
+    }
+    // A table is changed by whoever writes it, not by its readers.
+    List<RecurringWork> writers =
+        tables.stream().flatMap(table -> inputs.writers(table).stream()).toList();
+    Optional<JobGroup> main =
+        costliest(
+            subject.kind() == FindingSubject.Kind.QUERY || writers.isEmpty() ? works : writers);
+    String team = main.map(group -> group.value(Kind.TEAM.dimension(), attribution)).orElse(null);
+    String account = main.map(JobGroup::user).or(() -> lastWriter(inputs, tables)).orElse(null);
+    about.add(new Condition(Kind.TEAM.dimension(), team));
+    if (account != null) {
+      about.add(new Condition(Kind.USER.dimension(), account));
+      return new FindingOwnership(account, team, about);
+    }
+    return new FindingOwnership(
+        tables.stream()
+            .map(inputs::table)
+            .filter(Objects::nonNull)
+            .map(StoredTable::dataset)
+            .findFirst()
+            .map(dataset -> "the owners of " + dataset)
+            .orElse(null),
+        team,
+        about);
+  }
+
+  /** The costliest profile of the account that spends the most. */
+  private static Optional<JobGroup> costliest(List<RecurringWork> works) {
+    ToDoubleFunction<RecurringWork.Part> weight =
+        part ->
+            part.group().billing().roughCost(part.bytes(), part.slotMs(), part.charge())
+                + part.jobs() * TopN.PRESENT;
+    return works.stream()
+        .flatMap(work -> work.parts().stream())
+        // Google runs these, and cannot be asked to change them.
+        .filter(part -> !part.group().isViewRefresh())
+        .collect(
+            Collectors.groupingBy(
+                part -> String.valueOf(part.group().user()), TreeMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .max(Comparator.comparingDouble(parts -> parts.stream().mapToDouble(weight).sum()))
+        .flatMap(parts -> parts.stream().max(Comparator.comparingDouble(weight)))
+        .map(RecurringWork.Part::group);
+  }
+
+  private static Optional<String> lastWriter(RuleInputs inputs, List<String> tables) {
+    return tables.stream()
+        .map(inputs.access()::writes)
+        .filter(Objects::nonNull)
+        .max(Comparator.comparing(TableAccess.Writes::last))
+        .map(TableAccess.Writes::lastUser)
+        .filter(user -> !user.endsWith("@system.gserviceaccount.com"));
+  }
+
+  private static void describe(JobGroup group, AttributionRules attribution, Set<Condition> about) {
+    DIMENSIONS.forEach(
+        dimension -> about.add(new Condition(dimension, group.value(dimension, attribution))));
+    requireNonNullElse(group.labels(), Map.<String, String>of())
+        .forEach((key, value) -> about.add(new Condition(Dimension.label(key), value)));
+  }
+
+  private static void describe(String table, Set<Condition> about) {
+    about.add(new Condition(Kind.TABLE.dimension(), table));
+    about.add(
+        new Condition(
+            Kind.DATASET.dimension(), table.substring(0, Math.max(0, table.lastIndexOf('.')))));
+  }
+}

@@ -1,0 +1,196 @@
+package dev.querytab.savings.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.googlesql.lint.TableScan;
+import dev.querytab.model.catalog.TableLayout;
+import dev.querytab.model.format.Formats;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.savings.evidence.ParsedQuery;
+import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.savings.evidence.StoredTable;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A recurring query that reads nearly all of a table although its text looks filtered: it goes
+ * through a view, or its filter takes in all history or does not prune. Only the bytes show it.
+ */
+final class HiddenFullScan implements SavingsRule {
+  /** Of the table's bytes. Columns that it leaves out hide a full scan, but never fake one. */
+  private static final double LEAST_SHARE = 0.75;
+
+  /** A filter that reaches no further back than this is doing its job, on a short table. */
+  private static final int SHORT_REACH_DAYS = 90;
+
+  @Override
+  public String title() {
+    return "Full scans that the text does not show";
+  }
+
+  @Override
+  public void check(RuleContext context) {
+    RuleInputs inputs = context.inputs();
+    if (context.tables().isEmpty()) {
+      return;
+    }
+    for (RecurringWork work : context.recurring()) {
+      // A job that builds a table whole is meant to read its sources whole.
+      boolean rebuilds =
+          !work.tablesWritten().isEmpty() && work.is("SELECT", "CREATE_TABLE_AS_SELECT");
+      ParsedQuery text =
+          rebuilds || work.bytesPerRun() < LEAST_SHARE * Pricing.GIB ? null : context.parsed(work);
+      if (text != null) {
+        work.tablesRead().stream()
+            .map(inputs::table)
+            .filter(table -> table != null && table.isPlain() && size(table) >= Pricing.GIB)
+            .max(Comparator.comparingLong(HiddenFullScan::size))
+            .ifPresent(table -> examine(context, work, text, table));
+      }
+    }
+  }
+
+  private static long size(StoredTable table) {
+    return requireNonNullElse(table.bytes().logical(), 0L);
+  }
+
+  private static void examine(
+      RuleContext context, RecurringWork work, ParsedQuery text, StoredTable table) {
+    RuleInputs inputs = context.inputs();
+    Map<Boolean, List<TableScan>> byDirect =
+        text.scans().stream()
+            .collect(
+                Collectors.partitioningBy(scan -> table.name().equals(work.resolve(scan.table()))));
+    List<TableScan> direct = byDirect.getOrDefault(true, List.of());
+    // What the text names, and the job does not bill as a stored table, is a view.
+    List<TableScan> views =
+        byDirect.getOrDefault(false, List.of()).stream()
+            .filter(scan -> !scan.table().endsWith("*"))
+            .filter(scan -> inputs.table(String.valueOf(work.resolve(scan.table()))) == null)
+            .toList();
+    List<TableScan> scans = direct.isEmpty() ? views : direct;
+    Set<String> viewNames =
+        direct.isEmpty()
+            ? views.stream()
+                .map(scan -> String.valueOf(work.resolve(scan.table())))
+                .collect(Collectors.toSet())
+            : Set.of();
+    List<String> others =
+        work.tablesRead().stream()
+            .filter(other -> !other.equals(table.name()) && !viewNames.contains(other))
+            .toList();
+    double bytes =
+        work.bytesPerRun()
+            - others.stream().mapToLong(other -> requireNonNullElse(inputs.size(other), 0L)).sum();
+    TableLayout layout = inputs.catalog().layouts().get(table.name());
+    if (bytes < LEAST_SHARE * size(table)
+        || !looksPruned(scans, !direct.isEmpty(), layout)
+        || reachesBackBriefly(inputs, work, table, direct, layout)) {
+      return;
+    }
+    if (others.stream().anyMatch(other -> inputs.size(other) == null)) {
+      context.couldNotCheck(work.name(), "the size of some of its tables is unknown");
+    } else if (layout == null && !direct.isEmpty()) {
+      context.couldNotCheck(table.name(), SharedPhrases.NO_LAYOUT);
+    } else {
+      context.found(
+          draft(context, work, table, layout, direct.isEmpty() ? views : List.of(), bytes));
+    }
+  }
+
+  /** Where the text or the layout shows the full scan, other rules raise it. */
+  private static boolean looksPruned(
+      List<TableScan> scans, boolean direct, @Nullable TableLayout layout) {
+    if (layout == null || layout.partitionColumn() == null) {
+      return (layout == null || !direct)
+          && scans.stream().anyMatch(scan -> !scan.filters().isEmpty() || !scan.certain());
+    }
+    return !scans.isEmpty()
+        && (!direct
+            || scans.stream()
+                .map(scan -> scan.pruning(layout))
+                .allMatch(Set.of(TableScan.Pruning.PRUNED, TableScan.Pruning.UNSURE)::contains));
+  }
+
+  private static boolean reachesBackBriefly(
+      RuleInputs inputs,
+      RecurringWork work,
+      StoredTable table,
+      List<TableScan> direct,
+      @Nullable TableLayout layout) {
+    return layout != null
+        && layout.partitionColumn() != null
+        && !direct.isEmpty()
+        && TableRead.reachBackBy(direct, layout.partitionColumn())
+        && inputs.access().reads(table.name()).stream()
+            .anyMatch(
+                read ->
+                    work.key().equals(read.fingerprint())
+                        && read.longestReach() != null
+                        && read.longestReach() <= SHORT_REACH_DAYS);
+  }
+
+  private static FindingBuilder draft(
+      RuleContext context,
+      RecurringWork work,
+      StoredTable table,
+      @Nullable TableLayout layout,
+      List<TableScan> views,
+      double bytes) {
+    String name = SharedPhrases.brief(table.name());
+    String column = layout == null ? null : layout.partitionColumn();
+    BigDecimal atStake =
+        work.monthly(RecurringWork.EXECUTED)
+            .multiply(BigDecimal.valueOf(bytes / work.bytesPerRun()));
+    String change;
+    if (column == null) {
+      change =
+          "Filter the view on the column that "
+              + name
+              + " is partitioned or clustered by. If there is none, cluster it by what the query filters on.";
+    } else if (views.isEmpty()) {
+      change =
+          "Bound "
+              + column
+              + " to the days that the query needs, with a constant, a parameter or a script's variable. A bound that comes from another table does not prune.";
+    } else {
+      change =
+          "Filter the view on "
+              + column
+              + ", by which "
+              + name
+              + " is partitioned. If the query does, change the view to pass that column through unaltered.";
+    }
+    return FindingBuilder.about(
+            work, "Narrow " + work.name() + ", which reads nearly all of " + name)
+        .atStake(atStake)
+        .because(
+            "A run reads at least "
+                + Formats.bytes(bytes)
+                + " of "
+                + name
+                + ", which holds "
+                + Formats.bytes(size(table))
+                + ". It cost "
+                + context.spent(work, RecurringWork.EXECUTED)
+                + ".")
+        .because(
+            views.isEmpty()
+                ? "The table is partitioned by "
+                    + column
+                    + ", but the query's conditions leave out next to none of it."
+                : "The text does not name the table, which it reads through "
+                    + Formats.some(views.stream().map(TableScan::table).distinct().toList())
+                    + ".")
+        .sum(
+            "No saving is given, because how much history the query needs is for its author to say.")
+        .fix(change, null)
+        .risk("A narrower filter leaves older rows out of the result.");
+  }
+}

@@ -1,0 +1,117 @@
+package dev.querytab.savings.rules;
+
+import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.storagecost.StreamingCosts;
+import dev.querytab.model.catalog.StreamedDay;
+import dev.querytab.model.format.Formats;
+import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.savings.evidence.TableAccess;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Paid streaming into a table that is read so seldom that a free load would do. */
+final class NeedlessStreaming implements SavingsRule {
+  private static final int MOST_READS_A_DAY = 24;
+  private static final int LEAST_DAYS = 7;
+
+  @Override
+  public String title() {
+    return "Streaming where a free load would do";
+  }
+
+  @Override
+  public void check(RuleContext context) {
+    RuleInputs inputs = context.inputs();
+    LocalDate today = LocalDate.ofInstant(inputs.end().minusSeconds(1), ZoneOffset.UTC);
+    List<StreamedDay> month =
+        inputs.catalog().streamed().stream()
+            .filter(
+                day ->
+                    day.day().isBefore(today)
+                        && !day.day().isBefore(today.minusDays(RunRate.MONTH)))
+            .toList();
+    if (month.isEmpty() && inputs.catalog().streamingKnown().isEmpty()) {
+      context.couldNotCheck("there is no STREAMING_TIMELINE or WRITE_API_TIMELINE data");
+    }
+    if (month.isEmpty() || !context.seesReads(LEAST_DAYS)) {
+      return;
+    }
+    Map<String, List<StreamedDay>> usual = StreamingCosts.usualMonth(month);
+    StreamingCosts streaming =
+        new StreamingCosts(
+            inputs.session().pricing(), usual.values().stream().flatMap(List::stream).toList());
+    if (month.stream().map(StreamedDay::day).distinct().count() < RunRate.RECURRING_DAYS
+        && inputs.catalog().streamingKnown().isEmpty()) {
+      context.couldNotCheck("it needs streaming totals from four days or more");
+    }
+    usual.forEach(
+        (table, days) -> {
+          double readsADay =
+              inputs.access().reads(table).stream()
+                  .map(TableAccess.Read::fingerprint)
+                  .filter(Objects::nonNull)
+                  .map(inputs::work)
+                  .filter(Objects::nonNull)
+                  .distinct()
+                  .mapToDouble(
+                      work -> (double) work.runs(RecurringWork.ALL) / work.runRate().days())
+                  .sum();
+          if (readsADay <= MOST_READS_A_DAY
+              && inputs.readers(table).stream().allMatch(work -> work.fingerprint() != null)
+              && inputs.visibility().coversProjectOf(table)
+              && days.stream().anyMatch(day -> !day.day().isBefore(today.minusDays(3)))) {
+            examine(context, streaming, table, days, readsADay);
+          }
+        });
+  }
+
+  private static void examine(
+      RuleContext context,
+      StreamingCosts streaming,
+      String table,
+      List<StreamedDay> days,
+      double readsADay) {
+    BigDecimal cost = BigDecimal.ZERO;
+    for (StreamedDay day : days) {
+      BigDecimal ofDay = streaming.cost(day);
+      if (ofDay == null) {
+        context.couldNotCheck(
+            table,
+            "there is no price for it. Set " + StreamingCosts.sku(day).setting(day.location()));
+        return;
+      }
+      cost = cost.add(ofDay);
+    }
+    context.found(
+        FindingBuilder.aboutTable(
+                table,
+                "Load " + SharedPhrases.brief(table) + " in batches, instead of streaming into it")
+            .metered(new WatchedSpend(WatchedSpend.Kind.STREAMING, Set.of(table)))
+            .atStake(cost)
+            .saves(new SavingClaim("streaming " + table, cost))
+            .because(
+                Formats.count(days.stream().mapToLong(StreamedDay::rows).sum(), "row")
+                    + " are streamed into it in a usual month, and queries read it "
+                    + Formats.decimal(readsADay)
+                    + " times a day.")
+            .sum(
+                Formats.bytes(days.stream().mapToLong(streaming::billableBytes).sum())
+                    + " billable = "
+                    + context.money(cost)
+                    + ", against nothing for loads")
+            .assuming(
+                "A streaming insert bills at least 1 KB a row. The Storage Write API's free 2 TiB is shared among the tables that we see. Streaming is not part of the compute total.")
+            .assuming(context.inputs().visibility().limits(LEAST_DAYS))
+            .fix(
+                "Write the rows to Cloud Storage in the same location, and load them every 15 minutes or less often, with LOAD DATA or a load job.",
+                null)
+            .risk(
+                "Rows arrive minutes later, a table takes at most 1,500 loads a day, and the free pool promises no speed. Cloud Storage has its own small charges."));
+  }
+}

@@ -1,0 +1,160 @@
+package dev.querytab.savings.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.googlesql.lint.TableScan;
+import dev.querytab.model.catalog.TableLayout;
+import dev.querytab.model.catalog.TableOptions;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Identifiers;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.savings.evidence.TableAccess;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** A partitioned table that lets queries leave its partition filter out, and has some that do. */
+final class OptionalPartitionFilter implements SavingsRule {
+  /** Long enough for a monthly report to have come round. */
+  private static final int LONGEST_PERIOD_DAYS = 35;
+
+  @Override
+  public String title() {
+    return "Partitioned tables queried without their filter";
+  }
+
+  @Override
+  public void check(RuleContext context) {
+    RuleInputs inputs = context.inputs();
+    if (inputs.catalog().layouts().isEmpty()) {
+      context.couldNotCheck("there is no COLUMNS data on how tables are partitioned");
+    }
+    inputs.gapsInWork().forEach(context::couldNotCheck);
+    new TreeMap<>(inputs.catalog().layouts())
+        .forEach(
+            (table, layout) -> {
+              if (layout.partitionColumn() != null
+                  && !inputs.readers(table).isEmpty()
+                  && requireNonNullElse(inputs.size(table), Pricing.GIB) >= Pricing.GIB) {
+                TableOptions options = inputs.catalog().options().get(table);
+                if (options == null) {
+                  context.couldNotCheck(table, SharedPhrases.NO_OPTIONS);
+                } else if (!options.requirePartitionFilter()) {
+                  examine(context, table, layout);
+                }
+              }
+            });
+  }
+
+  private static void examine(RuleContext context, String table, TableLayout layout) {
+    List<TableRead> readers = TableRead.of(context, table);
+    List<TableRead> failing =
+        readers.stream()
+            .filter(
+                reader ->
+                    reader.scans().stream()
+                        .map(scan -> scan.pruning(layout))
+                        .anyMatch(
+                            Set.of(TableScan.Pruning.MISSING, TableScan.Pruning.DEFEATED)
+                                ::contains))
+            .toList();
+    List<RecurringWork> pruning =
+        readers.stream()
+            .filter(reader -> prune(reader.scans(), layout))
+            .map(TableRead::work)
+            .toList();
+    int safe = pruning.size();
+    // Where no reader filters, reading it whole is how the table is used.
+    if (failing.isEmpty() || safe == 0) {
+      return;
+    }
+    int doubtful = context.inputs().readers(table).size() - failing.size() - safe;
+
+    BigDecimal floor = context.inputs().floor();
+    if (TableRead.monthly(failing).compareTo(floor) < 0) {
+      return;
+    }
+    List<String> endangered = endangered(context.inputs(), table, layout, pruning);
+    BigDecimal recurring =
+        TableRead.monthly(
+            failing.stream().filter(reader -> reader.work().runRate().recurring()).toList());
+    FindingBuilder draft =
+        FindingBuilder.aboutTable(
+                table, "Require a partition filter on " + SharedPhrases.brief(table))
+            .touching(failing.stream().map(TableRead::work).toList())
+            .atStake(recurring.compareTo(floor) < 0 ? null : recurring)
+            .sum(
+                "No saving is given, because how much history these queries need is for their authors to say.")
+            .because(
+                "It is partitioned by "
+                    + layout.partitionColumn()
+                    + ". "
+                    + Formats.count(safe, "query")
+                    + " prune it, and "
+                    + Formats.count(failing.size())
+                    + " read every partition.")
+            .fixUnless(
+                endangered.isEmpty()
+                    ? List.of()
+                    : List.of(
+                        "It could break what keeps being run: " + Formats.some(endangered) + "."),
+                "First give each query that would fail a filter on "
+                    + layout.partitionColumn()
+                    + ". Then set the table's option require_partition_filter to TRUE.",
+                "ALTER TABLE "
+                    + Identifiers.quote(table)
+                    + " SET OPTIONS (require_partition_filter = TRUE);")
+            .risk(
+                "From then on, every query without the filter fails, in views and dashboards too. "
+                    + (doubtful == 0
+                        ? ""
+                        : "For "
+                            + Formats.count(doubtful, "other query")
+                            + " we cannot tell; dry-run them. ")
+                    + "Setting it to FALSE undoes it. "
+                    + SharedPhrases.METADATA_EDIT);
+    failing.stream()
+        .limit(2 * SharedPhrases.LISTED)
+        .map(TableRead::work)
+        .forEach(
+            work ->
+                draft.because(
+                    "Would fail: "
+                        + work.name()
+                        + " ("
+                        + work.key()
+                        + "), "
+                        + context.spent(work, RecurringWork.ALL)
+                        + "."));
+    context.found(draft);
+  }
+
+  /** What is expected to run again, a monthly report included, and is not known to prune. */
+  private static List<String> endangered(
+      RuleInputs inputs, String table, TableLayout layout, List<RecurringWork> pruning) {
+    Map<String, String> names = new LinkedHashMap<>();
+    inputs.regularReaders(table).forEach(work -> names.put(work.key(), work.name()));
+    for (TableAccess.Read read : inputs.access().reads(table)) {
+      String query = read.fingerprint();
+      if (query != null
+          && read.overWeeks()
+          && read.last().isAfter(inputs.daysAgo(LONGEST_PERIOD_DAYS))) {
+        List<TableScan> scans = TableRead.scansOf(inputs.text(query), table);
+        if (scans.isEmpty() || !prune(scans, layout)) {
+          names.putIfAbsent(query, "the query " + query);
+        }
+      }
+    }
+    pruning.forEach(work -> names.remove(work.key()));
+    return List.copyOf(names.values());
+  }
+
+  private static boolean prune(List<TableScan> scans, TableLayout layout) {
+    return scans.stream().allMatch(scan -> scan.pruning(layout) == TableScan.Pruning.PRUNED);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.querytab.savings.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.capacity.PricingAdvice;
+import dev.querytab.analysis.capacity.PricingOption;
+import dev.querytab.analysis.capacity.ReservationStatements;
+import dev.querytab.analysis.capacity.WhatIf;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.format.Formats;
+import java.math.BigDecimal;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A location where the work that recurs, and that the other findings leave, would clearly cost less
+ * under another way of paying, with no commitment.
+ */
+final class PricingModel implements SavingsRule {
+  private static final BigDecimal TIMES_THE_FLOOR = BigDecimal.valueOf(25);
+
+  @Override
+  public String title() {
+    return "Work on the dearer pricing model";
+  }
+
+  @Override
+  public void check(RuleContext context) {
+    if (context.whatIfs().isEmpty()) {
+      context.couldNotCheck("there are no jobs to replay");
+    }
+    for (WhatIf whatIf : context.whatIfs()) {
+      String place = Location.display(whatIf.location());
+      PricingAdvice verdict = new PricingAdvice(whatIf);
+      String doubt = verdict.doubt();
+      if (doubt != null) {
+        context.couldNotCheck(place, doubt);
+      } else if (!whatIf.present().committed() && verdict.isClear()) {
+        propose(context, verdict, verdict.advice().orElseThrow());
+      }
+    }
+  }
+
+  private static void propose(RuleContext context, PricingAdvice verdict, PricingOption choice) {
+    WhatIf whatIf = verdict.whatIf();
+    BigDecimal now = requireNonNull(verdict.now());
+    BigDecimal saving = verdict.saving(choice);
+    if (saving.compareTo(context.inputs().floor().multiply(TIMES_THE_FLOOR)) < 0) {
+      return;
+    }
+    String place = Location.display(whatIf.location());
+    FindingBuilder draft =
+        new FindingBuilder(
+                new FindingSubject(FindingSubject.Kind.LOCATION, whatIf.location(), place),
+                "Change how you pay in " + place + " to: " + choice.name())
+            .metered(new WatchedSpend(WatchedSpend.Kind.LOCATION, Set.of(whatIf.location())))
+            .atStake(now)
+            .saves(new SavingClaim("pricing " + whatIf.location(), saving))
+            .sum(
+                context.money(now)
+                    + (whatIf.hasFixes() ? " once the other findings are fixed − " : " now − ")
+                    + context.money(choice.fixedCost())
+                    + " = "
+                    + context.money(now.subtract(requireNonNull(choice.fixedCost()))))
+            .assuming(
+                whatIf.hasFixes()
+                    ? "The other findings are fixed, and cut their queries' bytes and slot time alike. The rest of the work stays as it is."
+                    : "The work stays as it is.")
+            .assuming("No project that we do not collect uses the same reservations.")
+            .fix(
+                "Try it for a week: without a commitment it can be undone at once.",
+                ReservationStatements.of(whatIf, choice))
+            .risk(
+                "Google's autoscaler often takes more slots than our replay does. "
+                    + requireNonNullElse(ReservationStatements.warning(whatIf, choice), ""));
+    Formats formats = context.inputs().session().settings().formats();
+    Stream.ofNullable(verdict.withoutUnsized(choice, formats)).forEach(draft::sum);
+    Stream.of(
+            whatIf.footing().notes().get(0),
+            whatIf.footing().incidents(),
+            choice.setup() == null
+                ? null
+                : choice.setup().size()
+                    + ". Work would wait a mean of "
+                    + Formats.decimal(choice.meanWaitSeconds())
+                    + " s, and at most "
+                    + Formats.decimal(choice.longestWaitSeconds())
+                    + " s.",
+            verdict.alternatives(formats))
+        .filter(Objects::nonNull)
+        .forEach(draft::because);
+    context.found(draft);
+  }
+}

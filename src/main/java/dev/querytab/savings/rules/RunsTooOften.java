@@ -1,0 +1,98 @@
+package dev.querytab.savings.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.analysis.jobs.Cadence;
+import dev.querytab.analysis.jobs.JobFinder;
+import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.analysis.resultcache.CacheMissReason;
+import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.format.Formats;
+import dev.querytab.savings.evidence.ParsedQuery;
+import dev.querytab.savings.evidence.RepeatedRuns;
+import dev.querytab.savings.evidence.RuleInputs;
+
+/** A scheduled query that runs far more often than its tables change. */
+final class RunsTooOften implements SavingsRule {
+  private static final int TIMES_TOO_OFTEN = 4;
+
+  @Override
+  public String title() {
+    return "Queries that run more often than their tables change";
+  }
+
+  @Override
+  public void check(RuleContext context) {
+    RuleInputs inputs = context.inputs();
+    for (RecurringWork work : context.recurring()) {
+      // An INSERT that runs less often writes fewer rows. A miss without a cause is a change that
+      // we did not see.
+      if (!work.is("SELECT", "CREATE_TABLE_AS_SELECT", "MERGE")
+          || work.tablesRead().isEmpty()
+          || work.runs(RecurringWork.missed(CacheMissReason.UNKNOWN)) * 2
+              > work.runs(RecurringWork.EXECUTED)) {
+        continue;
+      }
+      RepeatedRuns repeats = requireNonNull(inputs.repeats(work));
+      if (repeats.summed()) {
+        context.couldNotCheck(work.name(), SharedPhrases.SUMMED);
+      } else if (repeats.unchecked()) {
+        context.couldNotCheck(work.name(), SharedPhrases.STORED_TOO_EARLY);
+      } else if (repeats.runs() >= TIMES_TOO_OFTEN * repeats.withNews()) {
+        examine(context, work, repeats);
+      }
+    }
+  }
+
+  private static void examine(RuleContext context, RecurringWork work, RepeatedRuns repeats) {
+    RuleInputs inputs = context.inputs();
+    ParsedQuery text = inputs.texts().get(work.key());
+    if (text == null
+        || text.random()
+        || work.tablesRead().stream().anyMatch(inputs::isStreamedInto)) {
+      return;
+    }
+    Cadence cadence =
+        new JobFinder(inputs.session())
+            .cadence(
+                inputs
+                    .month()
+                    .and(new Condition(Dimension.Kind.FINGERPRINT.dimension(), work.key())));
+    if (cadence.interval() == null) {
+      return;
+    }
+    if (!work.tablesRead().stream().allMatch(inputs::seesChangesTo)) {
+      context.couldNotCheck(
+          work.name(), "some of its tables may change in ways that we do not see");
+      return;
+    }
+    String tables = Formats.some(work.tablesRead().stream().map(SharedPhrases::brief).toList());
+    FindingBuilder draft =
+        FindingBuilder.about(work, "Run " + work.name() + " when its tables change, not " + cadence)
+            .because(
+                "It cost "
+                    + context.spent(work, RecurringWork.EXECUTED)
+                    + ". Only "
+                    + Formats.count(repeats.withNews())
+                    + " of them were the first after a write to "
+                    + tables
+                    + ", or after a day without one.")
+            .assuming(SharedPhrases.WRITES_SEEN)
+            .fix(
+                "Trigger it from the job that writes "
+                    + tables
+                    + ", or lower its schedule to about "
+                    + Formats.count(
+                        Math.max(
+                            1,
+                            Math.round((double) repeats.withNews() / work.runRate().activeDays())),
+                        "run")
+                    + " a day, just after those writes.",
+                null)
+            .risk(
+                "On a slower schedule, a late write waits for the next run. A result that depends on the clock goes stale in between, and a query that appends its result appends less.");
+    context.found(
+        context.saveRuns(draft, work, RecurringWork.EXECUTED, repeats.runs() - repeats.withNews()));
+  }
+}

@@ -1,0 +1,47 @@
+package dev.querytab.savings.rules;
+
+import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.model.format.Formats;
+import java.util.Collection;
+import java.util.function.Predicate;
+
+/** Sentences and statements that several rules share. */
+final class SharedPhrases {
+  static final String WRITES_SEEN = "Its tables change only through the jobs that we collect.";
+  static final String SUMMED = "its runs, or the writes before them, are held as sums";
+
+  static final String STORED_TOO_EARLY =
+      "its jobs were stored before Querytab noted which have parameters";
+  static final String NO_LAYOUT = "there is no COLUMNS data on how it is partitioned";
+  static final String NO_OPTIONS = "there is no TABLE_OPTIONS data for it";
+  static final String NO_DATASET_OPTIONS = "there is no SCHEMATA_OPTIONS data for it";
+  static final String NO_COST = "its billing model or price is unknown";
+  static final String NOT_COLLECTED =
+      "the jobs of its project and location are not collected up to its last snapshot";
+  static final String METADATA_EDIT =
+      "Google's docs disagree on whether changing a table's options ends its long-term price.";
+  static final int UNDO_DAYS = 30;
+  static final int LISTED = 10;
+
+  private SharedPhrases() {}
+
+  /** The dataset and table, which is how people know it. */
+  static String brief(String table) {
+    int dataset = table.lastIndexOf('.', table.lastIndexOf('.') - 1);
+    return table.substring(dataset + 1);
+  }
+
+  static String names(Collection<RecurringWork> works) {
+    return Formats.some(works.stream().map(RecurringWork::name).distinct().toList());
+  }
+
+  /** Why work that does not recur has no figure for a month. */
+  static String tooRare(RuleContext context, RecurringWork work, Predicate<JobGroup> which) {
+    return "It cost "
+        + context.money(work.cost(which))
+        + " on "
+        + Formats.count(work.runRate().activeDays(), "day")
+        + ", too few to tell what a month of it would.";
+  }
+}

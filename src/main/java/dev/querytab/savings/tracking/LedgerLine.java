@@ -1,0 +1,69 @@
+package dev.querytab.savings.tracking;
+
+import dev.querytab.model.format.Formats;
+import dev.querytab.pricing.BillingTerms;
+import java.math.BigDecimal;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fix, with what it promised and what was measured.
+ *
+ * @param promised null if there was no estimate, or it is measured with another fix
+ * @param measured null if there is no figure
+ * @param note why there is none, or what went into it
+ */
+public record LedgerLine(
+    Fix fix, @Nullable BigDecimal promised, @Nullable BeforeAndAfter measured, String note) {
+
+  /** It has no outcome until a review has seen it. */
+  static LedgerLine of(Fix fix, @Nullable FixOutcome outcome, BillingTerms terms) {
+    BigDecimal promised = fix.promise().amount(terms);
+    if (outcome == null) {
+      return new LedgerLine(
+          fix,
+          promised,
+          null,
+          fix.promise().isMetered() ? "It is not measured yet." : "It has no spend to measure.");
+    }
+    return new LedgerLine(
+        fix,
+        outcome.verdict() == FixOutcome.Verdict.SHARED ? null : promised,
+        outcome.measured(),
+        outcome.note());
+  }
+
+  /** Null if it is not measured, or has been undone. */
+  public @Nullable BigDecimal monthlySaving() {
+    return measured == null || fix.undoneOn() != null ? null : measured.monthlySaving();
+  }
+
+  public @Nullable BigDecimal savedSoFar() {
+    return measured == null ? null : measured.savedSoFar();
+  }
+
+  public String status() {
+    String how =
+        (fix.noticed() ? "Spend fell on " : "Marked done on ") + Formats.day(fix.fixedOn()) + ". ";
+    if (fix.undoneOn() != null) {
+      return how + "It was found again on " + Formats.day(fix.undoneOn()) + ".";
+    }
+    if (measured == null) {
+      return how + note;
+    }
+    return Stream.of(
+            how
+                + "Measured over "
+                + Formats.count(measured.days(), "day")
+                + (measured.holds(promised) ? "." : "; the last week falls short."),
+            note.isEmpty() ? null : note,
+            fix.noticed() ? "Nobody marked it done, so another change may be the cause." : null,
+            fix.promise().slotTime()
+                ? "It is slot time, which lowers the bill only where slots autoscale."
+                : null)
+        .filter(Objects::nonNull)
+        .collect(Collectors.joining(" "));
+  }
+}

@@ -1,0 +1,120 @@
+package dev.querytab.savings.tracking;
+
+import dev.querytab.analysis.capacity.RemainingWork;
+import dev.querytab.analysis.capacity.WhatIf;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.savings.rules.Finding;
+import dev.querytab.savings.rules.RuleContext;
+import dev.querytab.savings.rules.RuleResult;
+import dev.querytab.savings.rules.SavingsRule;
+import dev.querytab.savings.rules.SavingsRules;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every rule found at one time.
+ *
+ * @param asOf the end of the newest data
+ * @param daysOfJobs how much of the last month the jobs cover
+ * @param anyData whether there was a job or a table to look at
+ */
+record RuleRun(
+    Instant asOf,
+    boolean anyData,
+    long daysOfJobs,
+    @Nullable BigDecimal monthlyStorage,
+    List<RuleResult> checks,
+    SqlCoverage sql,
+    RemainingWork remaining,
+    List<WhatIf> whatIfs,
+    FixDetection followUp) {
+  /** Stands in where the first review failed, since pages and alerts must go on without it. */
+  static RuleRun failed(ReadSession session, RuntimeException failure) {
+    return new RuleRun(
+        session.summary().newest(),
+        false,
+        0,
+        null,
+        SavingsRules.ALL.stream().map(rule -> RuleContext.failed(rule, failure)).toList(),
+        new SqlCoverage(0, 0, null),
+        RemainingWork.ALL,
+        List.of(),
+        FixDetection.NONE);
+  }
+
+  /**
+   * A rule that fails keeps its earlier findings, so that they do not pass for fixed.
+   *
+   * @param onFailure told of each such rule's exception
+   */
+  static RuleRun of(
+      ReadSession session,
+      List<SavingsRule> rules,
+      List<Finding> earlier,
+      Consumer<RuntimeException> onFailure) {
+    RuleInputs inputs = new RuleInputs(session);
+    FindingLog log = FindingLog.read(session.handle());
+    Instant now = Instant.now();
+    Set<String> failed = new HashSet<>();
+    RuleContext.Results results =
+        RuleContext.runAll(
+            rules,
+            inputs,
+            id -> log.isOpen(id, now),
+            log.setAside(now)::contains,
+            (rule, failure) -> {
+              failed.add(rule.id());
+              onFailure.accept(failure);
+            });
+    List<RuleResult> checks =
+        results.checks().stream()
+            .map(check -> failed.contains(check.rule()) ? keeping(earlier, check) : check)
+            .toList();
+    Stream<Instant> snapshots =
+        inputs.tables().stream()
+            .map(table -> table.day().atTime(LocalTime.NOON).toInstant(ZoneOffset.UTC));
+    Instant asOf =
+        session.summary().hasJobs()
+            ? inputs.end()
+            : snapshots.max(Comparator.naturalOrder()).orElse(now);
+    Spend month = new Spend(session, inputs.month());
+    return new RuleRun(
+        asOf,
+        session.summary().hasJobs() || !inputs.tables().isEmpty(),
+        (long) Math.ceil(month.mostDaysCovered()),
+        inputs.storage().cost(),
+        checks,
+        SqlCoverage.of(inputs),
+        results.remaining(),
+        results.whatIfs(),
+        FixDetection.of(inputs, log, findings(checks), asOf));
+  }
+
+  private static RuleResult keeping(List<Finding> earlier, RuleResult failed) {
+    return new RuleResult(
+        failed.rule(),
+        failed.title(),
+        earlier.stream().filter(finding -> finding.rule().equals(failed.rule())).toList(),
+        0,
+        failed.gaps());
+  }
+
+  List<Finding> findings() {
+    return findings(checks);
+  }
+
+  private static List<Finding> findings(List<RuleResult> checks) {
+    return checks.stream().flatMap(check -> check.findings().stream()).toList();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.querytab.savings.tracking;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.model.catalog.Catalog;
+import dev.querytab.model.time.Period;
+import dev.querytab.savings.rules.WatchedSpend;
+import java.time.LocalDate;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A gauge for each kind of meter over one period, made when it is first needed. */
+final class SpendMeters {
+  private final ReadSession session;
+  private final Catalog catalog;
+  private final Period period;
+  private final Supplier<ComputeMeter> compute;
+  private final Map<WatchedSpend.Kind, SpendMeter> gauges = new EnumMap<>(WatchedSpend.Kind.class);
+
+  SpendMeters(ReadSession session, Catalog catalog, Period period) {
+    this.session = session;
+    this.catalog = catalog;
+    this.period = period;
+    this.compute = Suppliers.memoize(() -> new ComputeMeter(session, period));
+  }
+
+  ComputeMeter compute() {
+    return compute.get();
+  }
+
+  /**
+   * The day on which a fix shows. A fall that the finding long outlasted is most likely another
+   * change, so it is taken only for want of a later one.
+   *
+   * @param openUntil the last day on which the finding was open
+   */
+  Optional<LocalDate> change(
+      WatchedSpend meter, LocalDate earliest, LocalDate openUntil, LocalDate latest) {
+    return Stream.of(
+            Comparators.max(earliest, openUntil.minusDays(FixDetection.GRACE_DAYS)), earliest)
+        .distinct()
+        .flatMap(from -> Stream.ofNullable(of(meter).change(meter.keys(), from, latest)))
+        .findFirst();
+  }
+
+  SpendMeter of(WatchedSpend meter) {
+    return gauges.computeIfAbsent(
+        meter.kind(),
+        kind ->
+            switch (kind) {
+              case COMPUTE -> compute();
+              case LOCATION -> new LocationMeter(session, period);
+              case STORAGE, STORAGE_MODEL, TIME_TRAVEL ->
+                  new StorageMeter(session, period.from(), kind);
+              case STREAMING -> new StreamingMeter(session, catalog, period);
+            });
+  }
+}

@@ -1,0 +1,82 @@
+package dev.querytab.savings.tracking;
+
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.storagecost.StreamingCosts;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.model.catalog.Catalog;
+import dev.querytab.model.catalog.StreamedDay;
+import dev.querytab.model.time.Period;
+import dev.querytab.store.catalog.CatalogReader;
+import dev.querytab.store.catalog.StreamingRange;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What streaming into some tables costs, by UTC day. */
+final class StreamingMeter implements SpendMeter {
+  private final ReadSession session;
+  private final Period period;
+  private final StreamingCosts prices;
+  private final List<StreamingRange> spans;
+
+  StreamingMeter(ReadSession session, Catalog catalog, Period period) {
+    this.session = session;
+    this.period = new Period(period.from(), period.to(), ZoneOffset.UTC);
+    this.prices =
+        new StreamingCosts(
+            session.pricing(),
+            catalog.streamed().stream()
+                .filter(day -> day.day().isAfter(period.to().minusDays(RunRate.MONTH)))
+                .toList());
+    this.spans = StreamingRange.all(session.handle());
+  }
+
+  @Override
+  public @Nullable LocalDate change(Set<String> keys, LocalDate earliest, LocalDate latest) {
+    return costs(keys).fall(earliest, latest);
+  }
+
+  @Override
+  public FixOutcome measure(Share share) {
+    return new WeeklyComparison(costs(share.keys()), share.window()).againstTheUsual();
+  }
+
+  /** A day without rows is free only if both APIs were read for all of it. */
+  private DailyCosts costs(Set<String> tables) {
+    List<StreamedDay> streamed = read(tables);
+    RangeSet<Instant> unread = TreeRangeSet.create();
+    for (StreamedDay day : streamed) {
+      String dataset = day.table().substring(0, day.table().lastIndexOf('.'));
+      String project = dataset.substring(0, dataset.lastIndexOf('.'));
+      for (StreamedDay.Api api : StreamedDay.Api.values()) {
+        unread.addAll(StreamingRange.covered(spans, project, day.location(), api).complement());
+      }
+    }
+    Set<LocalDate> withRows = streamed.stream().map(StreamedDay::day).collect(Collectors.toSet());
+    NavigableMap<LocalDate, BigDecimal> byDay =
+        DailyCosts.summing(streamed, StreamedDay::day, prices::cost).byDay();
+    period
+        .from()
+        .datesUntil(period.to().plusDays(1))
+        .filter(day -> !withRows.isEmpty() && !withRows.contains(day))
+        .forEach(day -> byDay.put(day, BigDecimal.ZERO));
+    return new DailyCosts(byDay).where(day -> !unread.intersects(period.day(day).range()));
+  }
+
+  private List<StreamedDay> read(Set<String> tables) {
+    return session
+        .query("savings/tracking/streamed-by-day")
+        .bind("firstDay", period.from().toString())
+        .bind("keys", String.join("\n", tables))
+        .map((row, context) -> CatalogReader.streamedDay(row))
+        .list();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.querytab.savings.tracking;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.savings.evidence.ParsedQuery;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** How alike the texts of two queries are, by the words in them. */
+final class TextSimilarity {
+  private static final Splitter WORDS = Splitter.on(Pattern.compile("\\W+")).omitEmptyStrings();
+
+  private final ReadSession session;
+  private final Map<String, Set<Integer>> words = new HashMap<>();
+
+  TextSimilarity(ReadSession session) {
+    this.session = session;
+  }
+
+  /** Reads the texts of those that will be compared. */
+  void load(Collection<WorkHistory> courses) {
+    List<String> wanted =
+        courses.stream()
+            .map(WorkHistory::fingerprint)
+            .filter(Objects::nonNull)
+            .filter(key -> words.putIfAbsent(key, Set.of()) == null)
+            .toList();
+    ParsedQuery.forEachSql(
+        session,
+        wanted,
+        (fingerprint, sql) ->
+            words.put(
+                fingerprint,
+                WORDS
+                    .splitToStream(sql.toLowerCase(Locale.ROOT))
+                    .map(String::hashCode)
+                    .collect(Collectors.toUnmodifiableSet())));
+  }
+
+  /**
+   * From 0, as without a text, to 1. A word that was added weighs less than one that was lost,
+   * since naming the columns of a SELECT * adds many.
+   */
+  double of(WorkHistory earlier, WorkHistory later) {
+    Set<Integer> old = words.getOrDefault(earlier.key(), Set.of());
+    Set<Integer> fresh = words.getOrDefault(later.key(), Set.of());
+    double shared = Sets.intersection(old, fresh).size();
+    return shared == 0
+        ? 0
+        : (shared / old.size() + shared / (old.size() + fresh.size() - shared)) / 2;
+  }
+}

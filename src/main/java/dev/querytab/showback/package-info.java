@@ -1,5 +1,0 @@
-/** Each team's monthly statement. */
-@NullMarked
-package dev.querytab.showback;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What was spent on compute: in total, by day, and by any dimension. */
-@NullMarked
-package dev.querytab.spend;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What stored data costs under each billing model, and which datasets should switch. */
-@NullMarked
-package dev.querytab.storage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,82 @@
+package dev.querytab.store.coverage;
+
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The minutes, since the epoch, in which some jobs ended. It knows what silences are usual. */
+final class BusyMinutes {
+  static final long DAY = 1440;
+  private static final long HOUR = 60;
+
+  /** How far a daily run may shift from one day to the next. */
+  private static final long JITTER = 15;
+
+  private static final int DAYS_EACH_WAY = 14;
+  private static final int LEAST_DAYS = 2;
+
+  private final NavigableSet<Long> minutes;
+
+  BusyMinutes(NavigableSet<Long> minutes) {
+    this.minutes = minutes;
+  }
+
+  /** The last minute that a file vouches for if its last job is in this one. */
+  long quietUntil(long last) {
+    return last + silence(last, minutes, 1, HOUR - last % HOUR) - 1;
+  }
+
+  /** The first minute that a file vouches for if its first job is in this one. */
+  long quietSince(long first) {
+    return first - silence(first, minutes.descendingSet(), -1, first % HOUR + 1) + 1;
+  }
+
+  /**
+   * How long it usually is from this time of day to the next job, in the set's direction. Without
+   * other days to go by, it is the time to the hour's edge, unless jobs come closer than that.
+   */
+  private static long silence(long edge, NavigableSet<Long> jobs, int direction, long toHourEdge) {
+    List<Long> others =
+        LongStream.rangeClosed(-DAYS_EACH_WAY, DAYS_EACH_WAY)
+            .filter(days -> days != 0)
+            .flatMap(days -> longestWait(edge + days * DAY, jobs, direction).stream())
+            .boxed()
+            .sorted()
+            .toList();
+    return others.size() >= LEAST_DAYS
+        ? Math.min(DAY, others.get(others.size() / 2))
+        : Math.min(toHourEdge, longestGap(jobs.headSet(edge, true).descendingSet()));
+  }
+
+  /** Empty if the time is not amid jobs, as at the end of the data or on a day off. */
+  private static OptionalLong longestWait(long at, NavigableSet<Long> jobs, int direction) {
+    if (!isNear(jobs.floor(at), at) || !isNear(jobs.higher(at), at)) {
+      return OptionalLong.empty();
+    }
+    return LongStream.rangeClosed(0, JITTER)
+        .map(shift -> at + shift * direction)
+        .flatMap(
+            minute ->
+                Stream.ofNullable(jobs.higher(minute))
+                    .filter(next -> isNear(next, minute))
+                    .mapToLong(next -> Math.abs(next - minute)))
+        .max();
+  }
+
+  private static boolean isNear(@Nullable Long job, long at) {
+    return job != null && Math.abs(job - at) <= DAY + HOUR;
+  }
+
+  /** Between the first few of these; an hour if there is only one. */
+  private static long longestGap(NavigableSet<Long> jobs) {
+    List<Long> nearest = jobs.stream().limit(HOUR).toList();
+    return IntStream.range(1, nearest.size())
+        .mapToLong(index -> Math.abs(nearest.get(index) - nearest.get(index - 1)))
+        .max()
+        .orElse(HOUR);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.querytab.store.jobs;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What holds for a whole batch of jobs, and is often known only after its last row.
+ *
+ * @param project for jobs that name none
+ * @param location for jobs that name none
+ * @param labelsKnown whether a job without labels has none, as opposed to their not being exported
+ * @param parentsKnown likewise for the parent job
+ * @param reservationsKnown likewise for the reservation
+ */
+public record BatchContext(
+    @Nullable String project,
+    String location,
+    LocationSource locationSource,
+    boolean labelsKnown,
+    boolean parentsKnown,
+    boolean reservationsKnown) {
+  /** Where that location comes from. A later source may correct any but a known one. */
+  public enum LocationSource {
+    KNOWN,
+    GIVEN_BY_USER,
+    ASSUMED
+  }
+
+  /** For a source that reports every column. */
+  public static BatchContext complete(String location) {
+    return new BatchContext(null, location, LocationSource.KNOWN, true, true, true);
+  }
+}

@@ -1,5 +1,0 @@
-/** Parses GoogleSQL, as written or masked, into a syntax tree. */
-@NullMarked
-package dev.querytab.syntax;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Priced usage under a filter: what every figure about compute is summed from. */
-@NullMarked
-package dev.querytab.usage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The dashboard's server. */
-@NullMarked
-package dev.querytab.web;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,175 @@
+package dev.querytab.alerting.delivery;
+
+import static dev.querytab.Fixtures.job;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.querytab.Fixtures;
+import dev.querytab.alerting.detect.Alert;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class BudgetAlertsTest extends WatchTestBase {
+  @Test
+  void aThresholdIsToldOnceThroughRestarts() {
+    config = "budgets: [{name: All, amount: 100, thresholds: 80}]";
+    watch();
+    spend(79);
+    assertThat(headlines()).isEmpty();
+    spend(6);
+    spend(1);
+    spend(1);
+    assertThat(headlines()).singleElement().asString().contains("passed 80%: $85.00 of $100.00");
+    assertThat(slack.accepted.get(0).text())
+        .contains(
+            "ada@example.com",
+            "sales.orders",
+            "run 2 times",
+            "$85.00 in the last 24 hours: $2,550.00 a month",
+            "QueryUsagePerDay",
+            "/?from=2026-07-01&amp;to=2026-07-10");
+  }
+
+  @Test
+  void jumpingThreeThresholdsGivesOneMessageAndANewMonthStartsAfresh() {
+    config = "budgets: [{name: All, amount: 100}]";
+    // 21:00 on 31 July in Los Angeles.
+    watchAt("2026-08-01T04:00:00Z");
+    spend(120);
+    spend(10);
+    spend(5);
+    assertThat(headlines()).singleElement().asString().contains("passed 100%: $120.00");
+    spend(51);
+    assertThat(headlines()).hasSize(2).last().asString().contains("passed 50%: $51.00", "Aug");
+  }
+
+  @Test
+  void thresholdsPassedBetweenTwoChecksGiveOneMessage() {
+    config = "budgets: [{name: All, amount: 100}]";
+    watch();
+    cli.load(costing(55, now.plusSeconds(3600)), costing(40, now.plusSeconds(7200)));
+    watchAfter(Duration.ofHours(3));
+    watchAfter(Duration.ofHours(1));
+    assertThat(headlines()).singleElement().asString().contains("passed 90%: $95.00");
+  }
+
+  @Test
+  void neitherABackfillNorAnImportOfOldJobsIsNews() {
+    config = "budgets: [{name: All, amount: 100}]";
+    cli.load(costing(60, now.minusSeconds(60)));
+    watch();
+    watchAfter(Duration.ofDays(2));
+    cli.load(
+        costing(500, now.minus(Duration.ofDays(1))), costing(500, now.minus(Duration.ofDays(40))));
+    watchAfter(Duration.ofHours(1));
+    assertThat(headlines()).isEmpty();
+  }
+
+  @Test
+  void theDayOnWhichTheClocksGoBackHasTwentyFiveHours() {
+    config = "budgets: [{name: Daily, tib: 2, per: day, thresholds: 100}]";
+    watchAt("2026-11-01T06:00:00Z");
+    // 00:10 and 23:50 on 1 November, 24 hours and 40 minutes apart; then 00:10 on the 2nd.
+    cli.load(
+        job("a").at("2026-11-01T07:10:00Z"),
+        job("b").at("2026-11-02T07:50:00Z"),
+        job("c").at("2026-11-02T08:10:00Z"));
+    watchAt("2026-11-02T09:00:00Z");
+    assertThat(headlines()).singleElement().asString().contains("passed 100%", "1 Nov");
+  }
+
+  @Test
+  void oneCauseInSeveralBudgetsIsOneMessageInEachChannel() {
+    config =
+        "alerts: {channels: [{name: growth, teams: growth, slack-webhook: '"
+            + slack.url("growth")
+            + "'}]}\n"
+            + "budgets: [{name: All, amount: 100}, {name: Shop, amount: 90, where: project=shop}, {name: Growth, amount: 80, where: team=growth}, {name: Other, amount: 1, where: team=other}]";
+    watch();
+    cli.load(costing(200, now.plusSeconds(3000)).labels("team=growth"));
+    watchAfter(Duration.ofHours(1));
+    assertThat(slack.accepted)
+        .extracting(Webhook.Post::channel)
+        .containsExactlyInAnyOrder("default", "growth");
+    assertThat(slack.accepted.get(0).text())
+        .contains("“All”", "“Shop”", "“Growth”")
+        .doesNotContain("“Other”");
+  }
+
+  @Test
+  void aBudgetOnEachUserCountsEachApart() {
+    config = "budgets: [{name: Each, amount: 10, each-user: true, thresholds: 100}]";
+    watch();
+    cli.load(
+        costing(9, now.plusSeconds(3000)), costing(11, now.plusSeconds(3000)).by("bo@example.com"));
+    watchAfter(Duration.ofHours(1));
+    assertThat(headlines())
+        .singleElement()
+        .asString()
+        .contains("bo@example.com has passed 100%: $11.00");
+  }
+
+  @Test
+  void aForecastOverTheAmountIsToldOnce() {
+    config = "budgets: [{name: All, amount: 300}]";
+    watchAt("2026-06-30T20:00:00Z");
+    cli.load(
+        IntStream.range(0, 14)
+            .mapToObj(back -> costing(10, now.minus(Duration.ofDays(back))))
+            .toArray());
+    for (int day = 0; day < 3; day++) {
+      now = now.plus(Duration.ofHours(23));
+      spend(10);
+    }
+    // 31 days x $10.
+    assertThat(headlines())
+        .singleElement()
+        .asString()
+        .contains("forecast to reach $310.00 of $300.00");
+  }
+
+  @Test
+  void storageCountsOnlyWhereTheFilterCanApplyToIt() {
+    cli.config(
+        "budgets: [{name: All, amount: 1000}, {name: Ada, amount: 1000, where: user=ada@example.com}]");
+    cli.load(job("a").at("2026-07-10T18:00:00Z"));
+    // 31,000 GiB x $0.02 = $620 a month: $20 a day in July, and $200 by the 10th.
+    cli.load(Fixtures.storage("sales", "LOGICAL", 31_000, 1));
+    cli.run("report", "--to", "2026-07-10", "--out", "week.html");
+    assertThat(home.resolve("week.html"))
+        .content(UTF_8)
+        .contains(
+            "$206.25 of $1,000.00 used (21%), with storage",
+            "$6.25 of $1,000.00 used (1%). The use is at least that, with 9 days without data");
+  }
+
+  @Test
+  void aBudgetThatIsRaisedIsWatchedAgain() {
+    config = "budgets: [{name: All, amount: 10}]";
+    watch();
+    spend(11);
+    config = "budgets: [{name: All, amount: 100}]";
+    spend(90);
+    assertThat(headlines())
+        .hasSize(2)
+        .last()
+        .asString()
+        .contains("passed 100%: $101.00 of $100.00");
+  }
+
+  @Test
+  void aForecastIsNotSwallowedByALowerThreshold() {
+    Alert forecast =
+        Alert.plain(
+            now, Alert.Kind.BUDGET_FORECAST, "all|0", "It will run out.", List.of(), null, "/");
+    Alert half =
+        Alert.plain(now, Alert.Kind.BUDGET, "all|50", "Half is used.", List.of(), null, "/");
+    for (List<Alert> order : List.of(List.of(forecast, half), List.of(half, forecast))) {
+      assertThat(Alert.join(order))
+          .extracting(Alert::text)
+          .containsExactly("Half is used.\nAlso: It will run out.");
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.querytab.alerting.delivery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.querytab.alerting.detect.Alert;
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.app.cli.Cli;
+import dev.querytab.config.Secret;
+import dev.querytab.config.Settings;
+import dev.querytab.store.Store;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jdbi.v3.core.JdbiException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class OutboxTest extends WatchTestBase {
+  @BeforeEach
+  void aBudget() {
+    config = "budgets: [{name: All, amount: 10}]";
+    watch();
+  }
+
+  @Test
+  void anOutageIsRetriedWithBackoffAndTheMessageArrivesOnce() {
+    slack.faults.addAll(List.of(503, 500));
+    spend(20);
+    assertThat(deliveries())
+        .singleElement()
+        .satisfies(
+            delivery -> {
+              assertThat(delivery.state()).isEqualTo(AlertLog.State.WAITING);
+              assertThat(delivery.error()).isEqualTo("Slack answered 503");
+            });
+    watchAfter(Duration.ofSeconds(30));
+    watchAfter(Duration.ofSeconds(59));
+    assertThat(slack.requests).hasValue(2);
+    watchAfter(Duration.ofSeconds(1));
+    watchAfter(Duration.ofHours(2));
+    assertThat(slack.requests).hasValue(3);
+    assertThat(deliveries())
+        .extracting(AlertLog.Delivery::state)
+        .containsExactly(AlertLog.State.SENT);
+  }
+
+  @Test
+  void aMessageWhoseDeliveryCannotBeRecordedIsNotSentAgain() throws InterruptedException {
+    slack.faults.add(503);
+    spend(20);
+    Settings settings = settings();
+    try (Store store = Store.open(cli.data())) {
+      Outbox outbox = new Outbox(store, settings, Clock.fixed(now.plusSeconds(60), ZoneOffset.UTC));
+      store.write(handle -> handle.execute("ALTER TABLE outbox RENAME error TO unwritable"));
+      assertThatThrownBy(outbox::deliverNext).isInstanceOf(JdbiException.class);
+      assertThatThrownBy(outbox::deliverNext).isInstanceOf(JdbiException.class);
+      store.write(handle -> handle.execute("ALTER TABLE outbox RENAME unwritable TO error"));
+      outbox.deliverNext();
+    }
+    assertThat(headlines()).hasSize(1);
+    assertThat(deliveries())
+        .extracting(AlertLog.Delivery::state)
+        .containsExactly(AlertLog.State.SENT);
+  }
+
+  @Test
+  void retryAfterIsWaitedOut() {
+    slack.faults.add(429);
+    spend(20);
+    watchAfter(Duration.ofSeconds(119));
+    assertThat(slack.requests).hasValue(1);
+    watchAfter(Duration.ofSeconds(1));
+    assertThat(headlines()).hasSize(1);
+  }
+
+  @Test
+  void aRevokedWebhookIsAFailureOnRecordAndIsNotStored() throws IOException {
+    slack.faults.add(404);
+    spend(20);
+    watchAfter(Duration.ofHours(2));
+    assertThat(slack.requests).hasValue(1);
+    assertThat(deliveries())
+        .extracting(AlertLog.Delivery::error)
+        .containsExactly("Slack answered 404 no_service");
+    assertThat(
+            new String(
+                Files.readAllBytes(cli.data().resolve("querytab.duckdb")),
+                StandardCharsets.ISO_8859_1))
+        .doesNotContain(Webhook.TOKEN);
+  }
+
+  @Test
+  void theLongestAlertFitsSlacksLimits() throws InterruptedException {
+    String text = "&".repeat(10_000);
+    Alert alert =
+        Alert.plain(
+            now,
+            Alert.Kind.TEST,
+            "key",
+            text,
+            Collections.nCopies(80, text),
+            text,
+            "/?where=" + text);
+    assertThat(
+            new SlackSender()
+                .send(
+                    new Secret(slack.url("default")), SlackMessage.json(alert, "http://127.0.0.1")))
+        .isEqualTo(DeliveryAttempt.ACCEPTED);
+  }
+
+  @Test
+  void theTestCommandTellsHowItWentAndNeverShowsTheWebhook() {
+    assertThat(cli.run("alerts", "test").err()).contains("nowhere to send");
+    cli.config("alerts: {slack-webhook: '" + slack.url("default") + "', email: ops@example.com}");
+    Cli.Result result = cli.run("alerts", "test");
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.out()).contains("Sent to Slack (default).", "No mail server is configured");
+    for (String broken :
+        List.of(
+            "'ftp://" + Webhook.TOKEN + "'",
+            "\"https://x/" + Webhook.TOKEN,
+            "[a, " + Webhook.TOKEN + "]",
+            "https://x/" + Webhook.TOKEN + ": b: c")) {
+      cli.config("alerts:\n  slack-webhook: " + broken);
+      assertThat(cli.run("alerts", "test").err()).contains("config.yaml").doesNotContain("sEcReT");
+    }
+  }
+
+  @Test
+  void aCheckDoesNotWaitForAMessageThatIsBeingSent() throws Exception {
+    try (Store store = Store.open(cli.data())) {
+      AlertDispatcher dispatcher =
+          new AlertDispatcher(
+              CostData.onDemand(store, settings()), Clock.fixed(now, ZoneOffset.UTC));
+      long before = store.version();
+      store.sending().lock();
+      try {
+        CompletableFuture.runAsync(dispatcher::check).get(1, TimeUnit.MINUTES);
+      } finally {
+        store.sending().unlock();
+      }
+      assertThat(store.version()).isGreaterThan(before);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.querytab.app.cli;
+
+import static dev.querytab.Fixtures.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.querytab.CliTestBase;
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.app.web.CommandRelay;
+import dev.querytab.config.Settings;
+import dev.querytab.store.Store;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ImportRelayTest extends CliTestBase {
+  @Test
+  void aRelayedImportWritesWithTheServersSignatures() {
+    Map<String, String> environment = Map.of("HOME", home.toString());
+    String config = cli.write("server.yaml", "tools: [{tool: Cron, comment: 'cron:'}]");
+    Settings server = Settings.load(home, null, Path.of(config), environment);
+    String file = cli.ndjson(job("a").sql("-- cron: nightly\nSELECT 1"));
+
+    try (Store store = Store.open(cli.data())) {
+      CommandRelay.Outcome outcome =
+          QuerytabCommand.runner(CostData.onDemand(store, server))
+              .run(new CommandRelay.Command(List.of("import", file), home.toString(), environment));
+      assertThat(outcome.status()).as(outcome.err()).isZero();
+    }
+
+    // 1 TiB on demand.
+    assertThat(cli.costs("tool")).isEqualTo(Map.of("Cron", "6.25"));
+  }
+}

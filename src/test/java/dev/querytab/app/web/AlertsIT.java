@@ -1,0 +1,65 @@
+package dev.querytab.app.web;
+
+import static dev.querytab.Fixtures.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.ColorScheme;
+import dev.querytab.CliTestBase;
+import dev.querytab.RunningServer;
+import dev.querytab.alerting.delivery.Webhook;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class AlertsIT extends CliTestBase {
+  private static void press(Page page, String button) {
+    page.locator("button[value=" + button + "]").click();
+    page.waitForLoadState();
+  }
+
+  @Test
+  void aBudgetIsPreviewedSavedAndDeletedAndATestArrives() throws Exception {
+    cli.load(job("a").at(Instant.now().minus(Duration.ofDays(2)).toString()));
+    try (Browsers browsers = new Browsers();
+        Webhook slack = new Webhook();
+        RunningServer server =
+            RunningServer.start(
+                Map.of(
+                    "HOME", home.toString(), "QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("default")),
+                "serve")) {
+      Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
+      page.navigate("/budgets");
+      page.fill("[name=name]", "<i>Shop</i> ${HOME}");
+      page.fill("[name=amount]", "10");
+      page.fill("[name=where]", "project=shop");
+      press(page, "preview");
+      assertThat(page.innerText("#preview"))
+          .contains("“<i>Shop</i> ${HOME}” has passed 50%: $6.25 of $10.00");
+      press(page, "save");
+      assertThat(page.innerText("#budget-0")).contains("<i>Shop</i>", "$10.00", "project=shop");
+      press(page, "delete");
+      assertThat(page.innerText("h1")).isEqualTo("There are no budgets yet.");
+
+      page.navigate("/alerts");
+      press(page, "test");
+      assertThat(page.innerText("#history")).contains("Sent to Slack (default).");
+      assertThat(slack.accepted)
+          .singleElement()
+          .satisfies(post -> assertThat(post.text()).contains("This is a test"));
+      assertThat(page.content() + Files.readString(server.log())).doesNotContain(Webhook.TOKEN);
+
+      assertThat(server.get("/report").body()).contains("$6.25");
+      HttpRequest.Builder forged =
+          HttpRequest.newBuilder(URI.create(server.url() + "/alerts"))
+              .header("Content-Type", "application/x-www-form-urlencoded")
+              .POST(HttpRequest.BodyPublishers.ofString("action=test"));
+      assertThat(server.send(forged).statusCode()).isBetween(400, 403);
+      assertThat(slack.accepted).hasSize(1);
+    }
+  }
+}
