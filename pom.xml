@@ -111,6 +111,10 @@
       <version>${google-billing.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>
@@ -121,7 +125,7 @@
     </dependency>
     <dependency>
       <groupId>org.jdbi</groupId>
-      <artifactId>jdbi3-core</artifactId>
+      <artifactId>jdbi3-sqlobject</artifactId>
       <version>3.55.0</version>
     </dependency>
     <dependency>
@@ -148,8 +152,8 @@
     </dependency>
 
     <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-junit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -33,6 +33,7 @@ import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
 import dev.querytab.store.sizes.StorageWriter;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -209,7 +210,7 @@ public final class Company implements AutoCloseable {
                         known))
             .toList());
     CatalogWriter.write(store, until, "us", catalog);
-    costData = CostData.onDemand(store, settings);
+    costData = CostData.onDemand(store, settings, Clock.systemUTC());
     new SavingsReviewer(costData).review();
     assertThat(savings().gaps().keySet()).noneMatch(gap -> gap.contains(RuleContext.FAILED));
     savings().checks().stream()

@@ -5,11 +5,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import dev.querytab.model.format.Json;
 import dev.querytab.model.input.InputException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -49,17 +50,16 @@ final class ConfigSection {
   }
 
   static ConfigSection parse(String file, String yaml, Map<String, String> environment) {
-    YAMLMapper mapper =
-        YAMLMapper.builder()
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
+    ObjectReader reader =
+        Json.yamlReader()
+            .with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+            .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     try {
       return open(
           new Context(file, environment, new HashSet<>(), new ArrayList<>()),
           "",
-          mapper.readTree(yaml));
+          reader.readTree(yaml));
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
       throw new InputException(

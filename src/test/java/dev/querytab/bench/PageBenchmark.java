@@ -31,6 +31,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -286,7 +287,8 @@ final class PageBenchmark {
       CatalogWriter.write(store, BenchmarkJobs.END, "us", BenchmarkJobs.catalog());
       BenchmarkBills.reservation(jobs).write(store);
       InvoiceWriter.write(store, BenchmarkBills.invoice(), List.of());
-      CostData costData = CostData.onDemand(store, Settings.parse(data, "", "", Map.of()));
+      CostData costData =
+          CostData.onDemand(store, Settings.parse(data, "", "", Map.of()), Clock.systemUTC());
       Budgets.save(costData, "{name: All, amount: 100000}");
       Budgets.save(costData, "{name: One team, amount: 1000, where: team=team-1}");
     }

@@ -11,6 +11,7 @@ import dev.querytab.Fixtures;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.ingest.rows.JobRows;
 import dev.querytab.model.facts.CapacityRange;
@@ -25,6 +26,7 @@ import dev.querytab.store.maintenance.Retention;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -299,7 +301,8 @@ class MaintenanceTest extends CliTestBase {
     cli.load(job("a"));
     withStore(
         (store, settings) -> {
-          CostData costData = CostData.inMemory(store, settings);
+          CostData costData =
+              CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
           Supplier<BigDecimal> total =
               () ->
                   costData.read(

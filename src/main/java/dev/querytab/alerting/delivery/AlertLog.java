@@ -1,8 +1,8 @@
 package dev.querytab.alerting.delivery;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.querytab.alerting.detect.Alert;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Json;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.time.Instant;
@@ -61,8 +61,6 @@ public final class AlertLog {
       String text,
       String path) {}
 
-  private static final ObjectMapper JSON = new ObjectMapper();
-
   private AlertLog() {}
 
   /** For the demo's past, which is shown and goes nowhere. */
@@ -79,7 +77,7 @@ public final class AlertLog {
         .bind("at", alert.at().isAfter(now) ? now : alert.at())
         .bind("kind", alert.kind())
         .bind("subject", alert.subject())
-        .bind("keys", JSON.valueToTree(alert.keys()).toString())
+        .bind("keys", Json.compact(alert.keys()))
         .bind("text", alert.text())
         .bind("path", alert.path())
         .execute();

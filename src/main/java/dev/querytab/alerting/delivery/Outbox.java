@@ -2,17 +2,15 @@ package dev.querytab.alerting.delivery;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.querytab.alerting.delivery.AlertLog.Medium;
 import dev.querytab.alerting.delivery.AlertLog.State;
 import dev.querytab.config.AlertSettings;
 import dev.querytab.config.EmailSettings;
 import dev.querytab.config.Secret;
 import dev.querytab.config.Settings;
+import dev.querytab.model.format.Json;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,7 +39,6 @@ public final class Outbox {
 
   private static final Duration SLACK_PAUSE = Duration.ofMillis(1100);
   private static final int MIN_ATTEMPTS = 10;
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Store store;
   private final Settings settings;
@@ -61,7 +58,7 @@ public final class Outbox {
   }
 
   static AlertLog.Message email(String to, Email letter) {
-    return new AlertLog.Message(Medium.EMAIL, to, JSON.valueToTree(letter.render()).toString());
+    return new AlertLog.Message(Medium.EMAIL, to, Json.compact(letter.render()));
   }
 
   /** The HTML of an alert's or report's email, as it was sent. */
@@ -71,7 +68,7 @@ public final class Outbox {
         .bind("id", alertId)
         .mapTo(String.class)
         .findOne()
-        .map(payload -> letter(payload).html());
+        .map(payload -> Json.read(payload, Email.Rendered.class).html());
   }
 
   /** Tries one due message for each recipient. Slack takes one a second. */
@@ -140,15 +137,8 @@ public final class Outbox {
     EmailSettings.Smtp smtp = settings.email().smtp();
     return smtp == null
         ? DeliveryAttempt.failed("No mail server is configured; set smtp.host and smtp.from")
-        : MailSender.send(smtp, message.recipient(), letter(message.payload()));
-  }
-
-  private static Email.Rendered letter(String payload) {
-    try {
-      return JSON.readValue(payload, Email.Rendered.class);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+        : MailSender.send(
+            smtp, message.recipient(), Json.read(message.payload(), Email.Rendered.class));
   }
 
   private void recordLast() {

@@ -1,6 +1,7 @@
 package dev.querytab.analysis.capacity;
 
 import dev.querytab.analysis.usage.CapacityBill;
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.model.filter.Dimension;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * keeps it.
  */
 public final class SlotUse {
+  private static final Memo<SlotUse> MEMO = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
+
   private static final double MS_AN_HOUR = 3_600_000;
 
   /**
@@ -112,8 +115,7 @@ public final class SlotUse {
   }
 
   public static SlotUse of(ReadSession session) {
-    CapacityBill bill = CapacityBill.of(session);
-    return session.deriveFromFacts(SlotUse.class, same -> new SlotUse(same, bill));
+    return MEMO.get(session, () -> new SlotUse(session, CapacityBill.of(session)));
   }
 
   /** Those priced as on demand for want of a column. Only conditions on location apply. */

@@ -5,6 +5,7 @@ import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.storagecost.StorageCosts;
 import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.model.time.Period;
@@ -15,7 +16,8 @@ import java.util.Optional;
 
 /** The days from the store's first data to its last, which is how far every month's figure goes. */
 public final class StoredDays {
-  private record Sizes(Optional<Range<LocalDate>> days) {}
+  private static final Memo<Optional<Range<LocalDate>>> DAYS_WITH_SIZES =
+      new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
 
   private StoredDays() {}
 
@@ -23,9 +25,7 @@ public final class StoredDays {
   public static Optional<Range<LocalDate>> of(ReadSession session, ZoneId zone) {
     StoreSummary summary = session.summary();
     Optional<Range<LocalDate>> sizes =
-        session
-            .deriveFromFacts(Sizes.class, same -> new Sizes(new StorageCosts(same).extent()))
-            .days();
+        DAYS_WITH_SIZES.get(session, new StorageCosts(session)::extent);
     if (!summary.hasJobs()) {
       return sizes;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.querytab.analysis.explain.StoredDays;
 import dev.querytab.analysis.invoice.Reconciliation.Item;
 import dev.querytab.analysis.storagecost.StorageCosts;
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.filter.Filter;
@@ -25,17 +26,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reconciles the stored billing export, month by month. */
 public final class InvoiceReconciler {
+  private static final Memo<Optional<Reconciliation>> MONTHS =
+      new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS, 36);
+
   public static final String HOW_TO_GET_ONE =
       "Turn on the Cloud Billing export to BigQuery, then have Querytab collect from its table, or import a file of its rows. docs/invoice.md has the steps.";
-
-  /** Kept by a server until BigQuery says something new. */
-  private record Done(Map<YearMonth, Optional<Reconciliation>> months) {}
 
   private final ReadSession session;
   private final Formats formats;
@@ -73,10 +73,7 @@ public final class InvoiceReconciler {
 
   /** Empty if the export has no invoice for the month. */
   public Optional<Reconciliation> of(YearMonth month) {
-    return session
-        .deriveFromFacts(Done.class, unused -> new Done(new ConcurrentHashMap<>()))
-        .months()
-        .computeIfAbsent(month, this::reconcile);
+    return MONTHS.get(session, month, () -> reconcile(month));
   }
 
   private Instant reach() {

@@ -73,7 +73,7 @@ public final class Showback {
   public YearMonth usualMonth() {
     List<YearMonth> months = months();
     if (months.isEmpty()) {
-      return YearMonth.now(session.settings().zone());
+      return YearMonth.from(session.now().atZone(session.settings().zone()));
     }
     return Collections.min(
         List.of(months.get(Math.min(1, months.size() - 1)), YearMonth.from(session.newestDay())));

@@ -2,6 +2,7 @@ package dev.querytab.analysis.storagecost;
 
 import com.google.common.collect.Range;
 import dev.querytab.analysis.storagecost.StorageCharge.Source;
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
@@ -9,15 +10,12 @@ import dev.querytab.model.format.Formats;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +23,8 @@ import org.jspecify.annotations.Nullable;
  * not.
  */
 public final class StorageCosts {
-  private static final int MONTHS_KEPT = 6;
-
-  /** Kept by a server until BigQuery says something new. */
-  private record Loaded(Map<YearMonth, List<List<StorageCharge>>> months) {}
+  private static final Memo<List<List<StorageCharge>>> MONTHS =
+      new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS, 6);
 
   private final ReadSession session;
 
@@ -38,16 +34,9 @@ public final class StorageCosts {
 
   /** Every dataset's. Empty if we know of no storage. */
   public List<StorageCharge> on(LocalDate day) {
-    Map<YearMonth, List<List<StorageCharge>>> months =
-        session
-            .deriveFromFacts(Loaded.class, unused -> new Loaded(new ConcurrentHashMap<>()))
-            .months();
-    YearMonth wanted = YearMonth.from(day);
-    if (months.size() >= MONTHS_KEPT && !months.containsKey(wanted)) {
-      months.keySet().stream().min(Comparator.naturalOrder()).ifPresent(months::remove);
-    }
-    return months
-        .computeIfAbsent(wanted, month -> StorageMonth.load(session, month))
+    YearMonth month = YearMonth.from(day);
+    return MONTHS
+        .get(session, month, () -> StorageMonth.load(session, month))
         .get(day.getDayOfMonth() - 1);
   }
 

@@ -2,6 +2,7 @@ package dev.querytab.analysis.storagecost;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.facts.Datasets;
 import dev.querytab.model.filter.Dimension;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * Every dataset's recent snapshots, priced. It depends on the store alone, so a server keeps it.
  */
 public final class StorageHistory {
+  private static final Memo<StorageHistory> MEMO = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
+
   /** The dimensions that a dataset has. */
   public static final Set<Dimension.Kind> DIMENSIONS =
       Set.of(Dimension.Kind.PROJECT, Dimension.Kind.LOCATION, Dimension.Kind.DATASET);
@@ -68,7 +71,7 @@ public final class StorageHistory {
   }
 
   public static StorageHistory of(ReadSession session) {
-    return session.derive(StorageHistory.class, StorageHistory::new);
+    return MEMO.get(session, () -> new StorageHistory(session));
   }
 
   /** Whether every condition is one that a dataset can meet. */

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What Google bills for slots, hour by hour, and whose jobs bear it. */
 public final class CapacityBill {
+  private static final Memo<CapacityBill> MEMO = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
+
   /**
    * A job's slot time is spread over no more of its run than this; capacity/stage-hours.sql has the
    * same.
@@ -47,14 +49,14 @@ public final class CapacityBill {
 
   /** For all of history. */
   public static CapacityBill of(ReadSession session) {
-    return session.deriveFromFacts(
-        CapacityBill.class,
-        same -> {
-          StoreSummary summary = same.storedInventory();
+    return MEMO.get(
+        session,
+        () -> {
+          StoreSummary summary = session.storedInventory();
           return read(
-              same.handle(),
+              session.handle(),
               summary,
-              same.settings().zone(),
+              session.settings().zone(),
               Range.closedOpen(summary.oldest(), summary.newest().plusSeconds(1)));
         });
   }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The times at which reservations may have been billed, and whose bill is not collected. */
 public final class CapacityBillGaps {
+  private static final Memo<CapacityBillGaps> MEMO = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
+
   /** A reservation that is absent this long from the edge of its history did not exist there. */
   private static final Duration ABSENCE = Duration.ofDays(1);
 
@@ -27,7 +29,7 @@ public final class CapacityBillGaps {
 
   public static CapacityBillGaps of(ReadSession session) {
     return session.summary().hasCapacityBill()
-        ? session.deriveFromFacts(CapacityBillGaps.class, CapacityBillGaps::read)
+        ? MEMO.get(session, () -> read(session))
         : new CapacityBillGaps(List.of());
   }
 

@@ -2,14 +2,11 @@ package dev.querytab.analysis.usage;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.format.Json;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StoreException;
-import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * shared.
  */
 final class JobGroupReader {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private record Caveats(
       BillingClass billing, boolean locationAssumed, List<Dimension.Kind> lacking) {}
@@ -113,17 +109,12 @@ final class JobGroupReader {
             text(chunk, 4, row),
             labels == null
                 ? null
-                : labelSets.computeIfAbsent(
-                    labels,
-                    json -> Map.copyOf(parse(json, new TypeReference<Map<String, String>>() {}))),
+                : labelSets.computeIfAbsent(labels, json -> Map.copyOf(Json.readMap(json))),
             chunk.vector(6).isNull(row)
                 ? null
                 : tableLists.computeIfAbsent(
                     chunk.vector(6).getString(row),
-                    json ->
-                        parse(json, new TypeReference<List<String>>() {}).stream()
-                            .map(this::shared)
-                            .toList()),
+                    json -> Json.readList(json).stream().map(this::shared).toList()),
             text(chunk, 7, row),
             query == null ? null : queries.computeIfAbsent(query, Function.identity()),
             text(chunk, 11, row),
@@ -158,13 +149,5 @@ final class JobGroupReader {
 
   private String shared(String text) {
     return texts.computeIfAbsent(text, Function.identity());
-  }
-
-  private static <T> T parse(String json, TypeReference<T> type) {
-    try {
-      return JSON.readValue(json, type);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

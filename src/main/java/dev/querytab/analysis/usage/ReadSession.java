@@ -9,44 +9,42 @@ import dev.querytab.pricing.Pricing;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.jobs.RenamedKeys;
+import java.time.Clock;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
-/** One look at the books, for one thread. It connects to the store only if it has to. */
+/**
+ * One consistent read of the cost data, on one thread and under one version of the settings. It
+ * connects to the store only if it has to.
+ */
 public final class ReadSession implements AutoCloseable {
   private record Needs(boolean cacheMisses, Set<String> labels) {}
 
   private final Store store;
-  private final Settings settings;
-  private final CostData.@Nullable Resident resident;
-  private final Map<Class<?>, Object> derived;
-  private final Map<Class<?>, Object> fromFacts;
-  private final Map<Class<?>, Object> kept;
+  private final Clock clock;
+  private final CostData.Configured configured;
+  private final CostData.@Nullable Loaded loaded;
+  private final Memo.Values ownMemos = new Memo.Values();
   private final Map<Needs, CubeBuilder> builders = new HashMap<>();
   private final Map<Cube, Map<Filter, Usage>> selections = new HashMap<>();
   private @Nullable Handle handle;
   private @Nullable StoreSummary stored;
 
   ReadSession(
-      Store store,
-      Settings settings,
-      CostData.@Nullable Resident resident,
-      Map<Class<?>, Object> kept) {
-    this.kept = kept;
-    this.fromFacts = resident == null ? new HashMap<>() : resident.fromFacts();
+      Store store, Clock clock, CostData.Configured configured, CostData.@Nullable Loaded loaded) {
     this.store = store;
-    this.settings = settings;
-    this.resident = resident;
-    this.derived = resident == null ? new HashMap<>() : resident.derived();
+    this.clock = clock;
+    this.configured = configured;
+    this.loaded = loaded;
   }
 
   /** In a transaction, so that all its queries see one state of the store. */
@@ -62,7 +60,12 @@ public final class ReadSession implements AutoCloseable {
   }
 
   public Settings settings() {
-    return settings;
+    return configured.settings();
+  }
+
+  /** By the clock, which is not the time of the newest job. */
+  public Instant now() {
+    return clock.instant();
   }
 
   public Pricing pricing() {
@@ -70,7 +73,7 @@ public final class ReadSession implements AutoCloseable {
   }
 
   public StoreSummary summary() {
-    return resident != null ? resident.summary() : storedInventory();
+    return loaded != null ? loaded.summary() : storedInventory();
   }
 
   /** As the connection sees it, which may be a write ahead of what is in memory. */
@@ -80,42 +83,32 @@ public final class ReadSession implements AutoCloseable {
       // after one.
       int classes = query("analysis/usage/count-billing-classes").mapTo(int.class).one();
       boolean unchanged =
-          resident != null
-              && resident.version() == store.version()
-              && resident.summary().billingClasses().size() == classes;
+          loaded != null
+              && loaded.version() == store.version()
+              && loaded.summary().billingClasses().size() == classes;
       stored =
-          resident != null && unchanged
-              ? resident.summary()
-              : StoreSummary.read(handle(), settings.pricing());
+          loaded != null && unchanged
+              ? loaded.summary()
+              : StoreSummary.read(handle(), settings().pricing(), clock);
     }
     return stored;
   }
 
   /** That of the newest job, in the configured zone. */
   public LocalDate newestDay() {
-    return LocalDate.ofInstant(summary().newest(), settings.zone());
+    return LocalDate.ofInstant(summary().newest(), settings().zone());
   }
 
   public Filter resolve(FilterRequest request) {
     return RenamedKeys.present(request.resolve(summary().newest()), this::handle);
   }
 
-  /** Something that depends on the store alone, worked out once until the store changes. */
-  public <T> T derive(Class<T> type, Function<ReadSession, T> load) {
-    return type.cast(derived.computeIfAbsent(type, key -> load.apply(this)));
-  }
-
-  /**
-   * As above, for what depends only on what BigQuery said, and so outlasts alerts, budgets and
-   * marks.
-   */
-  public <T> T deriveFromFacts(Class<T> type, Function<ReadSession, T> load) {
-    return type.cast(fromFacts.computeIfAbsent(type, key -> load.apply(this)));
-  }
-
-  /** What the books were last given to keep; worked out now if they were given none. */
-  public <T> T kept(Class<T> type, Function<ReadSession, T> load) {
-    return type.cast(kept.computeIfAbsent(type, key -> load.apply(this)));
+  Memo.Values memos(Memo.Lifetime lifetime) {
+    return switch (lifetime) {
+      case UNTIL_ANY_WRITE -> loaded == null ? ownMemos : loaded.memos();
+      case UNTIL_NEW_FACTS -> loaded == null ? ownMemos : loaded.factMemos();
+      case UNTIL_SET_AGAIN -> configured.memos();
+    };
   }
 
   /** The jobs of a filter, ready to be grouped by any dimension but a label not named here. */
@@ -135,8 +128,8 @@ public final class ReadSession implements AutoCloseable {
     List<Dimension> dimensions =
         Stream.concat(filter.conditions().stream().map(Condition::dimension), Stream.of(groupings))
             .toList();
-    if (resident != null && dimensions.stream().allMatch(resident.cube()::has)) {
-      return resident.cube();
+    if (loaded != null && dimensions.stream().allMatch(loaded.cube()::has)) {
+      return loaded.cube();
     }
     Set<String> labels =
         dimensions.stream()
@@ -155,7 +148,7 @@ public final class ReadSession implements AutoCloseable {
                 () ->
                     builders.computeIfAbsent(
                         new Needs(withCacheMisses, labels),
-                        needs -> new CubeBuilder(settings, withCacheMisses, labels)));
+                        needs -> new CubeBuilder(settings(), withCacheMisses, labels)));
     return builder.covering(this::handle, storedInventory(), filter.period().range());
   }
 

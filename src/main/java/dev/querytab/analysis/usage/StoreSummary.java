@@ -16,6 +16,7 @@ import dev.querytab.store.coverage.CollectedRanges;
 import dev.querytab.store.coverage.DailyTotals;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,7 @@ public record StoreSummary(
     List<String> jobFailures,
     List<String> storageFailures) {
 
-  static StoreSummary read(Handle handle, Pricing pricing) {
+  static StoreSummary read(Handle handle, Pricing pricing, Clock clock) {
     RateTable tariff = new RateTable(pricing, CatalogPrices.all(handle));
     Optional<Range<Instant>> extent =
         handle
@@ -60,7 +61,7 @@ public record StoreSummary(
                                 Sql.instant(row.getLong("oldest_us")),
                                 Sql.instant(row.getLong("newest_us")))))
             .one();
-    Range<Instant> known = extent.orElseGet(() -> Range.singleton(Instant.now()));
+    Range<Instant> known = extent.orElseGet(() -> Range.singleton(clock.instant()));
     Map<Boolean, List<String>> failures =
         handle
             .createQuery(Sql.file("analysis/usage/collection-failures"))

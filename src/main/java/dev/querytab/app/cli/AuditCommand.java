@@ -11,6 +11,7 @@ import dev.querytab.model.input.TextFile;
 import dev.querytab.store.ScratchStore;
 import dev.querytab.store.jobs.JobEnricher;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -55,7 +56,7 @@ final class AuditCommand extends Subcommand {
                 throw why;
               });
       AuditReport audit =
-          CostData.onDemand(scratch.store(), settings)
+          CostData.onDemand(scratch.store(), settings, Clock.systemUTC())
               .read(session -> AuditReport.of(session, reports));
       TextFile.write(target, audit.html());
       invocation.say("Wrote " + out + ": " + audit.headline());

@@ -9,9 +9,11 @@ import dev.querytab.app.demo.Demo;
 import dev.querytab.app.web.ListenAddress;
 import dev.querytab.app.web.Server;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.model.time.Period;
 import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.Store;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import picocli.CommandLine.Command;
@@ -47,9 +49,13 @@ final class DemoCommand extends Subcommand {
         Demo.create(
             settings,
             Instant.now(),
-            early -> new SavingsReviewer(CostData.onDemand(early, settings)).review())) {
+            early ->
+                new SavingsReviewer(CostData.onDemand(early, settings, Clock.systemUTC()))
+                    .review())) {
       CostData costData =
-          address == null ? CostData.onDemand(store, settings) : CostData.inMemory(store, settings);
+          address == null
+              ? CostData.onDemand(store, settings, Clock.systemUTC())
+              : CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
       new SavingsReviewer(costData).review();
       Period past = Period.endingOn(LocalDate.now(settings.zone()), ALERT_DAYS, settings.zone());
       AlertLog.recordUnsent(

@@ -20,6 +20,7 @@ import dev.querytab.store.jobs.JobEnricher;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
@@ -213,7 +214,7 @@ final class QuerytabCommand {
       return withStore(settings, command);
     }
     try (Store empty = Store.inMemory()) {
-      return command.applyAsInt(CostData.onDemand(empty, settings));
+      return command.applyAsInt(CostData.onDemand(empty, settings, Clock.systemUTC()));
     }
   }
 
@@ -229,10 +230,10 @@ final class QuerytabCommand {
 
   private int withStore(Settings settings, ToIntFunction<CostData> command) {
     if (served != null) {
-      return command.applyAsInt(CostData.onDemand(served.store(), settings));
+      return command.applyAsInt(CostData.onDemand(served.store(), settings, Clock.systemUTC()));
     }
     try (Store store = Store.open(settings, invocation::say)) {
-      return command.applyAsInt(CostData.onDemand(store, settings));
+      return command.applyAsInt(CostData.onDemand(store, settings, Clock.systemUTC()));
     } catch (StoreInUseException inUse) {
       Map<String, String> environment =
           Maps.filterKeys(

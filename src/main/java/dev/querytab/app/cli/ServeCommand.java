@@ -5,8 +5,10 @@ import dev.querytab.app.demo.Demo;
 import dev.querytab.app.web.ListenAddress;
 import dev.querytab.app.web.Server;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.ingest.collect.CollectionSource;
 import dev.querytab.store.Store;
+import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -25,7 +27,9 @@ final class ServeCommand extends Subcommand {
       if (!CollectionSource.all(settings.collect()).isEmpty()) {
         Demo.refuseIfDemo(store, settings.data());
       }
-      CostData costData = CostData.inMemory(store, settings.listeningOn(address.port()));
+      CostData costData =
+          CostData.inMemory(
+              store, new SettingsHolder(settings.listeningOn(address.port())), Clock.systemUTC());
       return Server.run(
           costData, address, QuerytabCommand.runner(costData), querytab().invocation()::say);
     }

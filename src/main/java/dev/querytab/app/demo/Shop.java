@@ -1,11 +1,10 @@
 package dev.querytab.app.demo;
 
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.querytab.model.facts.BillingModel;
+import dev.querytab.model.format.Json;
 import dev.querytab.model.input.BundledFiles;
 import java.io.UncheckedIOException;
 import java.time.DayOfWeek;
@@ -78,17 +77,11 @@ record Shop(List<Client> clients, List<Dataset> datasets) {
       List<String> cluster) {}
 
   static Shop load() {
-    YAMLMapper mapper =
-        YAMLMapper.builder()
-            .propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE)
-            .withConfigOverride(
-                List.class,
-                list -> list.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
-            .withConfigOverride(
-                Map.class, map -> map.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
-            .build();
+    ObjectReader yaml = Json.yamlReader();
     try {
-      return mapper.readValue(BundledFiles.text("demo/shop.yaml"), Shop.class);
+      return yaml.with(yaml.getConfig().with(PropertyNamingStrategies.KEBAB_CASE))
+          .forType(Shop.class)
+          .readValue(BundledFiles.text("demo/shop.yaml"));
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -24,6 +24,7 @@ import dev.querytab.store.sizes.StorageUsageWriter;
 import dev.querytab.store.sizes.StorageWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -79,7 +80,7 @@ final class ShopInvoice {
     YearMonth month = YearMonth.from(now.atZone(Period.INVOICE_ZONE));
     InvoiceWriter.write(
         store,
-        CostData.onDemand(store, list)
+        CostData.onDemand(store, list, Clock.systemUTC())
             .read(
                 session -> {
                   invoice.bill(session, month.minusMonths(1));

@@ -1,5 +1,6 @@
 package dev.querytab.app.pages;
 
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.ingest.collect.ViewStatus;
 import dev.querytab.store.DemoMarker;
@@ -7,10 +8,11 @@ import java.util.List;
 
 /** What every page's frame asks of the store. */
 record StoreState(boolean demo, List<ViewStatus> statuses) {
+  private static final Memo<StoreState> MEMO = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
+
   static StoreState of(ReadSession session) {
-    return session.derive(
-        StoreState.class,
-        source ->
-            new StoreState(DemoMarker.isOn(source.handle()), ViewStatus.all(source.handle())));
+    return MEMO.get(
+        session,
+        () -> new StoreState(DemoMarker.isOn(session.handle()), ViewStatus.all(session.handle())));
   }
 }

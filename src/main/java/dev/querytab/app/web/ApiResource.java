@@ -1,6 +1,5 @@
 package dev.querytab.app.web;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.ReadSession;
@@ -105,7 +104,7 @@ public final class ApiResource {
   @GET
   @Path("openapi.json")
   public String description() throws IOException {
-    return Json.write(new YAMLMapper().readTree(BundledFiles.text("openapi.yaml")));
+    return Json.write(Json.yamlReader().readTree(BundledFiles.text("openapi.yaml")));
   }
 
   /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */

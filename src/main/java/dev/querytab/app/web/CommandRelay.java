@@ -1,8 +1,9 @@
 package dev.querytab.app.web;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.querytab.app.auth.Secrets;
+import dev.querytab.model.format.Json;
 import dev.querytab.store.StoreException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,7 +43,6 @@ public final class CommandRelay {
   static final String SECRET_HEADER = "X-Querytab-Secret";
 
   private static final String FILE_NAME = "server.json";
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Handler handler;
   private final String secret = UUID.randomUUID().toString();
@@ -54,8 +54,8 @@ public final class CommandRelay {
   Path announce(Path directory, ListenAddress address) throws IOException {
     // A temporary file is made readable by its owner alone.
     Path written = Files.createTempFile(directory, "server", ".tmp");
-    JSON.writeValue(
-        written.toFile(), new Notice(ProcessHandle.current().pid(), address.url(), secret));
+    Files.writeString(
+        written, Json.compact(new Notice(ProcessHandle.current().pid(), address.url(), secret)));
     return Files.move(written, directory.resolve(FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
   }
 
@@ -66,7 +66,7 @@ public final class CommandRelay {
   /** Empty if the secret is wrong. */
   Optional<String> receive(@Nullable String offered, String command) throws IOException {
     return accepts(offered)
-        ? Optional.of(JSON.writeValueAsString(handler.run(JSON.readValue(command, Command.class))))
+        ? Optional.of(Json.compact(handler.run(Json.reader().readValue(command, Command.class))))
         : Optional.empty();
   }
 
@@ -77,14 +77,14 @@ public final class CommandRelay {
       return Optional.empty();
     }
     try {
-      Notice notice = JSON.readValue(file.toFile(), Notice.class);
+      Notice notice = Json.reader().readValue(file.toFile(), Notice.class);
       if (ProcessHandle.of(notice.pid()).isEmpty()) {
         return Optional.empty();
       }
       HttpRequest request =
           HttpRequest.newBuilder(URI.create(notice.url() + PATH))
               .header(SECRET_HEADER, notice.secret())
-              .POST(HttpRequest.BodyPublishers.ofString(JSON.writeValueAsString(command)))
+              .POST(HttpRequest.BodyPublishers.ofString(Json.compact(command)))
               .build();
       HttpClient client =
           HttpClient.newBuilder()
@@ -97,12 +97,12 @@ public final class CommandRelay {
         throw new IOException("it answered " + response.statusCode());
       }
       // A result can be longer than Jackson's usual limit on a string.
-      ObjectMapper reader = JSON.copy();
-      reader
-          .getFactory()
-          .setStreamReadConstraints(
-              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build());
-      return Optional.of(reader.readValue(response.body(), Outcome.class));
+      JsonFactory unlimited =
+          JsonFactory.builder()
+              .streamReadConstraints(
+                  StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+              .build();
+      return Optional.of(Json.reader().with(unlimited).readValue(response.body(), Outcome.class));
     } catch (IOException | InterruptedException e) {
       throw new StoreException(
           "A server holds the store in "

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -21,6 +20,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Streams;
 import dev.querytab.model.facts.Location;
+import dev.querytab.model.format.Json;
 import dev.querytab.model.input.InputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,11 +37,10 @@ import org.jspecify.annotations.Nullable;
 /** The known columns of one row, read as the types we need. A bad value is refused by column. */
 public final class ExportRow {
   private static final ObjectReader JSON =
-      JsonMapper.builder()
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-          .build()
-          .readerFor(JsonNode.class);
+      Json.reader()
+          .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .forType(JsonNode.class);
 
   /** How spreadsheets, pandas and database clients write NULL. */
   private static final Set<String> NULLS =

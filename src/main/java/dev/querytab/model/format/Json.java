@@ -1,20 +1,32 @@
 package dev.querytab.model.format;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.cfg.MutableConfigOverride;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** JSON as the contract has it: unrounded plain numbers, and null for unknown. */
+/** The application's one ObjectMapper. Numbers are written plain and unrounded. */
 public final class Json {
   private static final ObjectMapper MAPPER =
-      JsonMapper.builder().enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN).build();
+      JsonMapper.builder()
+          .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+          .withConfigOverride(List.class, Json::emptyIfAbsent)
+          .withConfigOverride(Map.class, Json::emptyIfAbsent)
+          .build();
 
   private Json() {}
 
@@ -40,11 +52,57 @@ public final class Json {
         .stripTrailingZeros();
   }
 
+  /** Indented, for people. */
   public static String write(JsonNode json) {
+    return write(MAPPER.writerWithDefaultPrettyPrinter(), json);
+  }
+
+  /** On one line, for the store and for other programs. */
+  public static String compact(Object value) {
+    return write(MAPPER.writer(), value);
+  }
+
+  /** For text that we wrote ourselves, so a failure is a fault and not bad input. */
+  public static <T> T read(String json, Class<T> type) {
+    return read(json, MAPPER.readerFor(type));
+  }
+
+  /** As above, for a JSON object of strings, such as a job's labels. */
+  public static Map<String, String> readMap(String json) {
+    return read(json, MAPPER.readerForMapOf(String.class));
+  }
+
+  public static List<String> readList(String json) {
+    return read(json, MAPPER.readerForListOf(String.class));
+  }
+
+  /** For a caller that needs other features, or its own error messages. */
+  public static ObjectReader reader() {
+    return MAPPER.reader();
+  }
+
+  public static ObjectReader yamlReader() {
+    return MAPPER.reader().with(new YAMLFactory());
+  }
+
+  @SuppressWarnings("TypeParameterUnusedInFormals")
+  private static <T> T read(String json, ObjectReader reader) {
     try {
-      return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(json);
+      return reader.readValue(json);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static String write(ObjectWriter writer, Object value) {
+    try {
+      return writer.writeValueAsString(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void emptyIfAbsent(MutableConfigOverride type) {
+    type.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
   }
 }

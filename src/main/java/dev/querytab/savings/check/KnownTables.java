@@ -1,12 +1,13 @@
 package dev.querytab.savings.check;
 
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.googlesql.lint.TableLayouts;
 import dev.querytab.googlesql.lint.TablesByName;
 import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.PartitionMonth;
 import dev.querytab.model.catalog.TableLayout;
-import dev.querytab.store.catalog.CatalogReader;
+import dev.querytab.savings.evidence.RuleInputs;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the store knows of the tables that a text names. */
 final class KnownTables implements TableLayouts {
+  private static final Memo<Index> INDEX = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
+
   /** Cloud Logging's view of a log bucket, which COLUMNS does not show as partitioned. */
   private static final TableLayout ALL_LOGS = new TableLayout(List.of(), "timestamp", List.of());
 
@@ -53,9 +56,7 @@ final class KnownTables implements TableLayouts {
 
   /** The project is the one in which the text would run, if that is known. */
   KnownTables(ReadSession session, @Nullable String project) {
-    Catalog catalog =
-        session.deriveFromFacts(Catalog.class, same -> CatalogReader.read(same.handle()));
-    this.index = session.deriveFromFacts(Index.class, same -> Index.read(same, catalog));
+    this.index = INDEX.get(session, () -> Index.read(session, RuleInputs.catalog(session)));
     this.project = project;
   }
 

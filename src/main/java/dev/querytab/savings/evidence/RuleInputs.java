@@ -13,6 +13,7 @@ import dev.querytab.analysis.storagecost.StorageAnalysis;
 import dev.querytab.analysis.storagecost.StorageReport;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.googlesql.lint.TableLayouts;
@@ -41,6 +42,8 @@ import org.jspecify.annotations.Nullable;
 
 /** All that the rules may ask, each part worked out when first needed. For one thread. */
 public final class RuleInputs {
+  private static final Memo<Catalog> CATALOG = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
+
   public static final String UNPRICED = "some recurring jobs have no known cost";
 
   /** Less than this a month is not worth anyone's time. */
@@ -87,7 +90,7 @@ public final class RuleInputs {
     tables.stream()
         .filter(table -> !table.deleted())
         .forEach(table -> live.put(table.name(), table));
-    catalog = session.deriveFromFacts(Catalog.class, same -> CatalogReader.read(same.handle()));
+    catalog = catalog(session);
     streamedInto =
         catalog.streamed().stream()
             .filter(day -> !day.day().isBefore(month.period().from()))
@@ -312,5 +315,9 @@ public final class RuleInputs {
   public boolean isSummed(RecurringWork work) {
     RepeatedRuns repeats = repeats(work);
     return repeats != null && repeats.summed();
+  }
+
+  public static Catalog catalog(ReadSession session) {
+    return CATALOG.get(session, () -> CatalogReader.read(session.handle()));
   }
 }

@@ -1,11 +1,9 @@
 package dev.querytab.savings.tracking;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.querytab.model.format.Json;
 import dev.querytab.pricing.BillingTerms;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.WatchedSpend;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record FindingSnapshot(
     String rule, String title, @Nullable BigDecimal listUsd, boolean slotTime, WatchedSpend meter) {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   static FindingSnapshot of(Finding finding, BillingTerms terms) {
     BigDecimal saving = finding.saving();
@@ -41,14 +38,10 @@ public record FindingSnapshot(
   }
 
   String json() {
-    return JSON.valueToTree(this).toString();
+    return Json.compact(this);
   }
 
   static FindingSnapshot parse(String json) {
-    try {
-      return JSON.readValue(json, FindingSnapshot.class);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Json.read(json, FindingSnapshot.class);
   }
 }

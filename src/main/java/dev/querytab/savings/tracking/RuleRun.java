@@ -65,7 +65,7 @@ record RuleRun(
       Consumer<RuntimeException> onFailure) {
     RuleInputs inputs = new RuleInputs(session);
     FindingLog log = FindingLog.read(session.handle());
-    Instant now = Instant.now();
+    Instant now = session.now();
     Set<String> failed = new HashSet<>();
     RuleContext.Results results =
         RuleContext.runAll(

@@ -3,6 +3,7 @@ package dev.querytab.savings.tracking;
 import dev.querytab.analysis.capacity.RemainingWork;
 import dev.querytab.analysis.capacity.WhatIf;
 import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.format.Formats;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest findings as the user has left them: those to do, those set aside, and those fixed. */
 public final class SavingsReport {
+  private static final Memo<SavingsReport> MEMO = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
+
   private final LatestReview review;
   private final RuleRun assessment;
   private final FindingLog log;
@@ -62,9 +65,8 @@ public final class SavingsReport {
 
   /** From the last review, or where these books have had none, from one that records nothing. */
   public static SavingsReport of(ReadSession session) {
-    LatestReview review = session.kept(LatestReview.class, SavingsReviewer::unrecorded);
-    return session.derive(
-        SavingsReport.class, same -> new SavingsReport(review, same, Instant.now()));
+    return MEMO.get(
+        session, () -> new SavingsReport(SavingsReviewer.latest(session), session, session.now()));
   }
 
   /** Why the findings are not those of the data that is stored now, as a sentence; else null. */

@@ -3,18 +3,22 @@ package dev.querytab.savings.tracking;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
 import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreFailures;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,36 +26,41 @@ import org.jspecify.annotations.Nullable;
  * to read. A review that fails is logged and tried again, and leaves the last good one in place.
  */
 public final class SavingsReviewer {
+  private static final Memo<LatestReview> LATEST = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN);
+
   private static final Duration FIRST_RETRY = Duration.ofSeconds(10);
   private static final Duration LONGEST_RETRY = Duration.ofHours(1);
 
   /** All that a review depends on. */
-  private record Inputs(long factsVersion, Set<String> setAside, List<Fix> marked) {}
+  private record Inputs(
+      long settingsVersion, long factsVersion, Set<String> setAside, List<Fix> marked) {}
 
   private final CostData costData;
   private final List<SavingsRule> rules;
-  private final InstantSource clock;
+  private final Clock clock;
   private final Consumer<String> log;
-  private long seenVersion = -1;
+  private CostData.@Nullable Version seenVersion;
   private @Nullable Inputs reviewed;
-  private @Nullable RuleRun good;
   private Instant retryAt = Instant.MAX;
   private Duration retryAfter = FIRST_RETRY;
 
   public SavingsReviewer(CostData costData) {
-    this(costData, SavingsRules.ALL, InstantSource.system(), System.err::println);
+    this(costData, SavingsRules.ALL, System.err::println);
   }
 
-  SavingsReviewer(
-      CostData costData, List<SavingsRule> rules, InstantSource clock, Consumer<String> log) {
+  SavingsReviewer(CostData costData, List<SavingsRule> rules, Consumer<String> log) {
     this.costData = costData;
     this.rules = rules;
-    this.clock = clock;
+    this.clock = costData.clock();
     this.log = log;
   }
 
-  /** For books that no reviewer looks after. */
-  static LatestReview unrecorded(ReadSession session) {
+  /** Where no review has run under these settings, runs one that records nothing. */
+  static LatestReview latest(ReadSession session) {
+    return LATEST.get(session, () -> unrecorded(session));
+  }
+
+  private static LatestReview unrecorded(ReadSession session) {
     Consumer<RuntimeException> report = failure -> report(failure, System.err::println);
     try {
       return new LatestReview(
@@ -64,13 +73,12 @@ public final class SavingsReviewer {
 
   /** Says whether there was anything to review. */
   public synchronized boolean review() {
-    Store store = costData.store();
-    long version = store.version();
+    CostData.Version version = costData.version();
     boolean retry = !clock.instant().isBefore(retryAt);
-    if (version == seenVersion && !retry) {
+    if (version.equals(seenVersion) && !retry) {
       return false;
     }
-    Inputs inputs = inputs();
+    Inputs inputs = inputs(version);
     seenVersion = version;
     if (inputs.equals(reviewed) && !retry) {
       return false;
@@ -86,10 +94,11 @@ public final class SavingsReviewer {
     return true;
   }
 
-  private Inputs inputs() {
+  private Inputs inputs(CostData.Version version) {
     long factsVersion = costData.store().factsVersion();
     FindingLog findings = costData.store().read(FindingLog::read);
     return new Inputs(
+        version.settings(),
         factsVersion,
         findings.setAside(clock.instant()),
         findings.fixes().stream().filter(fix -> !fix.noticed()).toList());
@@ -104,28 +113,34 @@ public final class SavingsReviewer {
           report(failure, log);
           failures.add(failure);
         };
-    RuleRun earlier = good;
-    RuleRun assessment;
+    Consumer<Handle> record;
     try {
-      assessment =
+      record =
           costData.read(
-              session ->
-                  RuleRun.of(
-                      session, rules, earlier == null ? List.of() : earlier.findings(), onFailure));
+              session -> {
+                List<Finding> earlier = previous(session).map(RuleRun::findings).orElse(List.of());
+                RuleRun run = RuleRun.of(session, rules, earlier, onFailure);
+                LATEST.set(
+                    session,
+                    new LatestReview(run, true, false, () -> store.factsVersion() != factsVersion));
+                return handle -> FindingLog.record(handle, run, session.settings());
+              });
     } catch (RuntimeException e) {
       onFailure.accept(e);
-      RuleRun kept =
-          earlier != null ? earlier : costData.read(session -> RuleRun.failed(session, e));
-      costData.keep(LatestReview.class, new LatestReview(kept, true, true, () -> true));
-      store.write(handle -> {});
-      return false;
+      record =
+          costData.read(
+              session -> {
+                RuleRun kept = previous(session).orElseGet(() -> RuleRun.failed(session, e));
+                LATEST.set(session, new LatestReview(kept, true, true, () -> true));
+                return handle -> {};
+              });
     }
-    good = assessment;
-    costData.keep(
-        LatestReview.class,
-        new LatestReview(assessment, true, false, () -> store.factsVersion() != factsVersion));
-    store.write(handle -> FindingLog.record(handle, assessment, costData.settings()));
+    store.write(record);
     return failures.isEmpty();
+  }
+
+  private static Optional<RuleRun> previous(ReadSession session) {
+    return LATEST.ifPresent(session).map(LatestReview::assessment);
   }
 
   /** A store that is past use is the caller's to deal with. */

@@ -1,10 +1,8 @@
 package dev.querytab.store.maintenance;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.querytab.config.AttributionRules;
 import dev.querytab.model.filter.NamingRule;
+import dev.querytab.model.format.Json;
 import dev.querytab.model.input.InputException;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
@@ -28,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * nobody, so no total changes.
  */
 public final class UserEraser {
-  private static final ObjectMapper JSON = new ObjectMapper();
   private static final Pattern PUNCTUATION = Pattern.compile("\\p{Punct}");
   private static final Map<String, String> STORED =
       Map.of("<jobs>", "jobs", "<texts>", "query_texts");
@@ -152,10 +149,7 @@ public final class UserEraser {
     Sql.runScript(handle, "maintenance/erase/stage-owners");
     try (DuckDBAppender rows = Sql.appender(handle, "kept_owners")) {
       for (Circumstances job : all) {
-        Map<String, String> labels =
-            job.labels() == null
-                ? Map.of()
-                : JSON.readValue(job.labels(), new TypeReference<Map<String, String>>() {});
+        Map<String, String> labels = job.labels() == null ? Map.of() : Json.readMap(job.labels());
         Function<List<NamingRule>, @Nullable String> lost =
             rules -> {
               String before = NamingRule.first(rules, person.address(), job.project(), labels);
@@ -172,7 +166,7 @@ public final class UserEraser {
             .endRow();
       }
       rows.flush();
-    } catch (SQLException | JsonProcessingException e) {
+    } catch (SQLException e) {
       throw new StoreException("Cannot keep the teams of those jobs: " + e.getMessage(), e);
     }
   }

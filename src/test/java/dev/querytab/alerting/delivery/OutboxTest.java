@@ -139,7 +139,8 @@ class OutboxTest extends WatchTestBase {
     try (Store store = Store.open(cli.data())) {
       AlertDispatcher dispatcher =
           new AlertDispatcher(
-              CostData.onDemand(store, settings()), Clock.fixed(now, ZoneOffset.UTC));
+              CostData.onDemand(store, settings(), Clock.systemUTC()),
+              Clock.fixed(now, ZoneOffset.UTC));
       long before = store.version();
       store.sending().lock();
       try {

@@ -59,7 +59,7 @@ abstract class WatchTestBase extends CliTestBase {
     Clock clock = Clock.fixed(now, ZoneOffset.UTC);
     Settings settings = settings();
     try (Store store = Store.open(cli.data())) {
-      new AlertDispatcher(CostData.onDemand(store, settings), clock).check();
+      new AlertDispatcher(CostData.onDemand(store, settings, Clock.systemUTC()), clock).check();
       new Outbox(store, settings, clock).deliverAll();
     } catch (InterruptedException e) {
       throw new AssertionError(e);

@@ -12,6 +12,7 @@ import jakarta.mail.Multipart;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -156,7 +157,7 @@ class WeeklyEmailTest extends WatchTestBase {
 
   private Email preview(String time, String... where) {
     try (Store store = Store.open(cli.data())) {
-      return CostData.onDemand(store, settings())
+      return CostData.onDemand(store, settings(), Clock.systemUTC())
           .read(
               session ->
                   WeeklyReport.preview(

@@ -9,6 +9,7 @@ import dev.querytab.analysis.jobs.StoredJob;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.filter.FilterRequest;
@@ -22,6 +23,7 @@ import dev.querytab.store.Store;
 import dev.querytab.store.billing.CatalogPrices;
 import dev.querytab.store.capacity.CapacityFacts;
 import java.math.BigDecimal;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -126,7 +128,10 @@ class CapacityBillTest extends Estate {
         .containsOnly(Map.entry(ADA, "4.5"), Map.entry(IDLE, "1.5"));
     try (Store store = Store.open(cli.data())) {
       List<StoredJob> jobs =
-          CostData.onDemand(store, Settings.load(home, null, null, Map.of("HOME", home.toString())))
+          CostData.onDemand(
+                  store,
+                  Settings.load(home, null, null, Map.of("HOME", home.toString())),
+                  Clock.systemUTC())
               .read(session -> new JobFinder(session).withId("job1"));
       assertThat(jobs.get(0).cost(new Pricing(PriceList.bundled(), BillingTerms.LIST)))
           .isEqualByComparingTo("6");
@@ -146,7 +151,8 @@ class CapacityBillTest extends Estate {
       List<StoredJob> jobs =
           CostData.onDemand(
                   store,
-                  Settings.parse(cli.data(), "", "pricing: {spread-idle-capacity: true}", Map.of()))
+                  Settings.parse(cli.data(), "", "pricing: {spread-idle-capacity: true}", Map.of()),
+                  Clock.systemUTC())
               .read(
                   session ->
                       new JobFinder(session)
@@ -203,7 +209,10 @@ class CapacityBillTest extends Estate {
         job("later").at(hour(20).toString()));
     try (Store store = Store.open(cli.data())) {
       CostData costData =
-          CostData.inMemory(store, Settings.parse(cli.data(), "", "zone: UTC", Map.of()));
+          CostData.inMemory(
+              store,
+              new SettingsHolder(Settings.parse(cli.data(), "", "zone: UTC", Map.of())),
+              Clock.systemUTC());
       Supplier<BigDecimal> total =
           () ->
               costData.read(

@@ -21,6 +21,7 @@ import dev.querytab.store.Store;
 import dev.querytab.store.jobs.BatchContext;
 import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -211,7 +212,8 @@ class PricingAdviceTest extends Estate {
     store(0, CapacityRange.Kind.COMMITMENTS);
     try (Store store = Store.open(cli.data())) {
       List<PricingOption> choices =
-          CostData.onDemand(store, Settings.parse(cli.data(), "", "zone: UTC", Map.of()))
+          CostData.onDemand(
+                  store, Settings.parse(cli.data(), "", "zone: UTC", Map.of()), Clock.systemUTC())
               .read(
                   session ->
                       WhatIf.ofLastMonth(session, new RemainingWork(group -> 0.25, group -> false)))
@@ -235,7 +237,10 @@ class PricingAdviceTest extends Estate {
       RemainingWork remainder = new RemainingWork(group -> 1, group -> "bi".equals(group.user()));
       PricingAdvice verdict =
           new PricingAdvice(
-              CostData.onDemand(store, Settings.parse(cli.data(), "", "zone: UTC", Map.of()))
+              CostData.onDemand(
+                      store,
+                      Settings.parse(cli.data(), "", "zone: UTC", Map.of()),
+                      Clock.systemUTC())
                   .read(session -> WhatIf.ofLastMonth(session, remainder))
                   .get(0));
       // Each query costs $187.50 on demand, and $3 on Enterprise.
@@ -270,7 +275,7 @@ class PricingAdviceTest extends Estate {
   void jobsThatAwaitTheirReviewAreNotCalledNone() {
     Settings settings = Settings.parse(cli.data(), "", "zone: UTC", Map.of());
     try (Store store = Store.inMemory()) {
-      CostData costData = CostData.onDemand(store, settings);
+      CostData costData = CostData.onDemand(store, settings, Clock.systemUTC());
       new SavingsReviewer(costData).review();
       try (JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
         batch.add(() -> List.of(JobRows.read(ExportRow.of(running(hour(1), 60, 100).node()))));

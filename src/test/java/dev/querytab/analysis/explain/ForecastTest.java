@@ -12,6 +12,7 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.Store;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +52,7 @@ class ForecastTest extends CliTestBase {
 
   private MonthOutlook outlook(Condition... conditions) {
     try (Store store = Store.open(cli.data())) {
-      return CostData.onDemand(store, Settings.parse(home, "", "", Map.of()))
+      return CostData.onDemand(store, Settings.parse(home, "", "", Map.of()), Clock.systemUTC())
           .read(
               session ->
                   MonthOutlook.of(

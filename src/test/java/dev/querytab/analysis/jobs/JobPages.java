@@ -8,7 +8,9 @@ import dev.querytab.app.pages.Page;
 import dev.querytab.app.pages.PageRequest;
 import dev.querytab.app.pages.PageUrl;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.store.Store;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -27,7 +29,7 @@ public final class JobPages {
             .split(query);
     PageUrl url = PageUrl.parse("/", Maps.transformValues(options, List::of), settings.zone());
     try (Store store = Store.open(cli.data())) {
-      return CostData.inMemory(store, settings)
+      return CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC())
           .read(session -> page.apply(PageRequest.of(url, session)));
     }
   }

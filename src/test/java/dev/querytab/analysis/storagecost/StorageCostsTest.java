@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.DatasetModel;
 import dev.querytab.model.facts.StorageUsage;
@@ -18,6 +19,7 @@ import dev.querytab.store.sizes.StorageUsageWriter;
 import dev.querytab.store.sizes.StorageWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -30,7 +32,10 @@ import org.junit.jupiter.api.Test;
 class StorageCostsTest {
   private final Store store = Store.inMemory();
   private final CostData costData =
-      CostData.inMemory(store, Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of()));
+      CostData.inMemory(
+          store,
+          new SettingsHolder(Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of())),
+          Clock.systemUTC());
 
   @AfterEach
   void close() {

@@ -27,6 +27,7 @@ import dev.querytab.app.pages.ShowbackPage;
 import dev.querytab.app.pages.WhyPage;
 import dev.querytab.config.EmailSettings;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
@@ -38,6 +39,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.HashMap;
@@ -84,7 +86,10 @@ class SurfacesAgreeTest {
       checkDays(days);
 
       try (Store store = Store.open(cli.data())) {
-        CostData.inMemory(store, Settings.parse(cli.data(), "config", config, Map.of()))
+        CostData.inMemory(
+                store,
+                new SettingsHolder(Settings.parse(cli.data(), "config", config, Map.of())),
+                Clock.systemUTC())
             .read(
                 session -> {
                   server = session;

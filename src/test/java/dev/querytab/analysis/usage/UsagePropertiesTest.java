@@ -17,6 +17,7 @@ import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.app.output.SpendAnswer;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.googlesql.text.QueryShape;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.ingest.rows.JobRows;
@@ -31,6 +32,7 @@ import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -71,7 +73,7 @@ class UsagePropertiesTest {
   static void fill() {
     Settings settings = Settings.parse(Path.of("unused"), "config", CONFIG, Map.of());
     store = Store.inMemory();
-    server = CostData.inMemory(store, settings);
+    server = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
     Random random = new Random(7);
     // Later batches rewrite some of the earlier ones' jobs, after the server has read them.
     for (int batch = 0; batch < 3; batch++) {
@@ -256,7 +258,7 @@ class UsagePropertiesTest {
                 SpendAnswer.of(session, filter, dimension).json(),
                 new CacheAnalysis(session, filter).report());
     assertThat(server.read(answers))
-        .isEqualTo(CostData.onDemand(store, server.settings()).read(answers));
+        .isEqualTo(CostData.onDemand(store, server.settings(), Clock.systemUTC()).read(answers));
   }
 
   private static BigDecimal sum(Stream<BigDecimal> amounts) {

@@ -9,6 +9,7 @@ import dev.querytab.app.web.CommandRelay;
 import dev.querytab.config.Settings;
 import dev.querytab.store.Store;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -23,7 +24,7 @@ class ImportRelayTest extends CliTestBase {
 
     try (Store store = Store.open(cli.data())) {
       CommandRelay.Outcome outcome =
-          QuerytabCommand.runner(CostData.onDemand(store, server))
+          QuerytabCommand.runner(CostData.onDemand(store, server, Clock.systemUTC()))
               .run(new CommandRelay.Command(List.of("import", file), home.toString(), environment));
       assertThat(outcome.status()).as(outcome.err()).isZero();
     }

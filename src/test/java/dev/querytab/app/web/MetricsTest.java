@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.querytab.CliTestBase;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.ingest.collect.CollectionProblem;
 import dev.querytab.ingest.collect.SourceView;
 import dev.querytab.ingest.collect.ViewStatus;
 import dev.querytab.store.Store;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +20,10 @@ import org.junit.jupiter.api.Test;
 class MetricsTest extends CliTestBase {
   private String metrics(String now, ViewStatus... statuses) {
     try (Store store = Store.open(cli.data())) {
-      return CostData.inMemory(store, Settings.parse(cli.data(), "config.yaml", "", Map.of()))
+      return CostData.inMemory(
+              store,
+              new SettingsHolder(Settings.parse(cli.data(), "config.yaml", "", Map.of())),
+              Clock.systemUTC())
           .read(session -> Metrics.of(session, List.of(statuses), Instant.parse(now)));
     }
   }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreFailures;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +26,7 @@ class MonitoringResourceTest {
   void loadingIsHealthyButNotReadyAndAFatalErrorIsNeither(@TempDir Path data) {
     try (Store store = Store.open(data)) {
       Settings settings = Settings.parse(data, "config.yaml", "", Map.of());
-      CostData costData = CostData.inMemory(store, settings);
+      CostData costData = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
       Server server =
           new Server(costData, null, null, null, null, null, new AtomicBoolean(), line -> {});
       MonitoringResource probes = new MonitoringResource(server);

@@ -28,7 +28,8 @@ class CollectionWatchTest extends CollectorTestBase {
               CostData.onDemand(
                   store,
                   Settings.parse(
-                      cli.data(), "config", "budgets: [{name: All, amount: 10}]", Map.of())),
+                      cli.data(), "config", "budgets: [{name: All, amount: 10}]", Map.of()),
+                  Clock.systemUTC()),
               Clock.fixed(bigQuery.now, ZoneOffset.UTC))
           .check();
       return store.read(handle -> AlertLog.since(handle, Instant.EPOCH, 10)).stream()

@@ -145,7 +145,7 @@ abstract class CollectorTestBase extends CliTestBase {
 
   Page statusPage() {
     try (Store store = Store.open(cli.data())) {
-      return CostData.onDemand(store, settings())
+      return CostData.onDemand(store, settings(), Clock.systemUTC())
           .read(
               session ->
                   StatusPage.of(

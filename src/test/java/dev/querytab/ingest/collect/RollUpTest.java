@@ -166,7 +166,7 @@ class RollUpTest extends CollectorTestBase {
 
   private Page page(Function<PageRequest, Page> page) {
     try (Store store = Store.open(cli.data())) {
-      return CostData.onDemand(store, settings())
+      return CostData.onDemand(store, settings(), Clock.systemUTC())
           .read(
               session ->
                   page.apply(
@@ -354,7 +354,8 @@ class RollUpTest extends CollectorTestBase {
     addAlike(120);
     try (Store store = Store.open(cli.data())) {
       Budgets.save(
-          CostData.onDemand(store, settings()), "{name: Run, amount: 5, where: 'label:run=r50'}");
+          CostData.onDemand(store, settings(), Clock.systemUTC()),
+          "{name: Run, amount: 5, where: 'label:run=r50'}");
     }
 
     collectAs(ROLL_UP);

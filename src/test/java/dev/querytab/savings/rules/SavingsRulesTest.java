@@ -14,6 +14,7 @@ import dev.querytab.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,8 @@ class SavingsRulesTest {
   void withoutDataNoRulePassesAndTheTotalIsUnknown() {
     try (Store store = Store.inMemory()) {
       SavingsReport savings =
-          CostData.onDemand(store, Settings.parse(Path.of("unused"), "", "", Map.of()))
+          CostData.onDemand(
+                  store, Settings.parse(Path.of("unused"), "", "", Map.of()), Clock.systemUTC())
               .read(SavingsReport::of);
       assertThat(savings.total(List.of())).isNull();
       assertThat(savings.checks())

@@ -18,6 +18,7 @@ import dev.querytab.store.capacity.CapacityFacts;
 import dev.querytab.store.coverage.CollectedRange;
 import dev.querytab.store.sizes.StorageWriter;
 import java.math.BigDecimal;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -228,7 +229,9 @@ class MeasuringTest extends LedgerTestBase {
                                 bytes))
                     .toList(),
                 List.of(new DatasetModel("shop", "sales", BillingModel.PHYSICAL)))));
-    return CostData.onDemand(company.store, company.settings).read(SavingsReport::of).realised();
+    return CostData.onDemand(company.store, company.settings, Clock.systemUTC())
+        .read(SavingsReport::of)
+        .realised();
   }
 
   @Test

@@ -4,22 +4,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Company;
 import dev.querytab.analysis.usage.CostData;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.savings.rules.RuleContext;
 import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SavingsReviewerTest extends LedgerTestBase {
-  private final CostData costData = CostData.inMemory(company.store, company.settings);
-  private final List<String> log = new ArrayList<>();
   private Instant now = Company.END;
+  private final InstantSource time = () -> now;
+  private final CostData costData =
+      CostData.inMemory(
+          company.store, new SettingsHolder(company.settings), time.withZone(ZoneOffset.UTC));
+  private final List<String> log = new ArrayList<>();
   private boolean ruleFails;
   private final SavingsReviewer reviewer =
       new SavingsReviewer(
-          costData, SavingsRules.ALL.stream().map(this::fallible).toList(), () -> now, log::add);
+          costData, SavingsRules.ALL.stream().map(this::fallible).toList(), log::add);
 
   private SavingsRule fallible(SavingsRule rule) {
     return !rule.id().equals("select-star")
@@ -128,7 +135,9 @@ class SavingsReviewerTest extends LedgerTestBase {
     company.review(0);
     company.store.write(handle -> handle.execute("DELETE FROM fixes"));
     assertThat(
-            CostData.onDemand(company.store, company.settings).read(SavingsReport::of).realised())
+            CostData.onDemand(company.store, company.settings, Clock.systemUTC())
+                .read(SavingsReport::of)
+                .realised())
         .isEqualByComparingTo("140.625");
   }
 }

@@ -9,6 +9,7 @@ import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.ingest.rows.JobRows;
 import dev.querytab.model.facts.InvoiceLine;
@@ -23,6 +24,7 @@ import dev.querytab.store.jobs.JobEnricher;
 import dev.querytab.store.sizes.StorageUsageWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -41,7 +43,8 @@ class InvoiceWriterTest {
   private final Store store = Store.inMemory();
   private final Settings settings =
       Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of());
-  private final CostData costData = CostData.inMemory(store, settings);
+  private final CostData costData =
+      CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
 
   @AfterEach
   void close() {

@@ -1,0 +1,75 @@
+package dev.querytab.analysis.usage;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * A result that is computed once and then shared by {@link ReadSession}s for as long as its
+ * lifetime lasts. Declare one as a constant. A loader may use other memos.
+ */
+public final class Memo<T> {
+  /** Every lifetime also ends when the settings are replaced. */
+  public enum Lifetime {
+    /** For what depends on alerts, budgets or findings too. In a command, one session. */
+    UNTIL_ANY_WRITE,
+    /** For what depends only on BigQuery's data. In a command, one session. */
+    UNTIL_NEW_FACTS,
+    /** For what is too slow to compute after each write, and is {@link #set} in the background. */
+    UNTIL_SET_AGAIN
+  }
+
+  /** The values of all the memos of one lifetime. Dropping it ends that lifetime. */
+  static final class Values {
+    // A cache for each memo, since a loader must not write to the cache that it is loading.
+    private final Cache<Memo<?>, Cache<Object, ?>> caches = Caffeine.newBuilder().build();
+  }
+
+  private final Lifetime lifetime;
+  private final int maxKeys;
+
+  public Memo(Lifetime lifetime) {
+    this(lifetime, 1);
+  }
+
+  /** For a memo with a value for each key, such as a month. */
+  public Memo(Lifetime lifetime, int maxKeys) {
+    this.lifetime = lifetime;
+    this.maxKeys = maxKeys;
+  }
+
+  public T get(ReadSession session, Supplier<T> loader) {
+    return get(session, this, loader);
+  }
+
+  public T get(ReadSession session, Object key, Supplier<T> loader) {
+    return cache(session).get(key, unused -> loader.get());
+  }
+
+  public Optional<T> ifPresent(ReadSession session) {
+    return Optional.ofNullable(cache(session).getIfPresent(this));
+  }
+
+  /** The session is the one that computed the value, so that it is dropped with its settings. */
+  public void set(ReadSession session, T value) {
+    cache(session).put(this, value);
+  }
+
+  @SuppressWarnings("unchecked") // This memo's cache holds only its own values.
+  private Cache<Object, T> cache(ReadSession session) {
+    return (Cache<Object, T>)
+        session
+            .memos(lifetime)
+            .caches
+            .get(
+                this,
+                memo ->
+                    maxKeys == 1
+                        ? Caffeine.newBuilder().build()
+                        : Caffeine.newBuilder()
+                            .maximumSize(maxKeys)
+                            .executor(Runnable::run)
+                            .build());
+  }
+}
