@@ -2,13 +2,19 @@ package dev.querytab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.model.format.Json;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -82,6 +88,55 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packages("ingest..", "app.demo"))
+        .check(CLASSES);
+  }
+
+  /** The cube's classes are package-private, so its numbering is all that could leak. */
+  @Test
+  void onlyTheUsageFacadeKnowsTheCube() {
+    for (String name : List.of("Cube", "DimensionIndex", "GroupSums", "DayCells")) {
+      assertThat(CLASSES.get("dev.querytab.analysis.usage." + name).getModifiers())
+          .doesNotContain(JavaModifier.PUBLIC);
+    }
+    ArchRuleDefinition.noClasses()
+        .that()
+        .resideOutsideOfPackages(packages("analysis.usage"))
+        .should()
+        .callMethod(JobSums.class, "groupId")
+        .check(CLASSES);
+  }
+
+  @Test
+  void thereIsOneObjectMapperAndOneCacheLibrary() {
+    ArchRuleDefinition.noClasses()
+        .that()
+        .doNotBelongToAnyOf(Json.class)
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(ObjectMapper.class)
+        .orShould()
+        .dependOnClassesThat()
+        .resideInAPackage("com.google.common.cache")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theTimeComesFromAnInjectedClock() {
+    ArchRuleDefinition.noClasses()
+        .that()
+        .resideOutsideOfPackages(packages("app.cli"))
+        .and()
+        .haveSimpleNameNotEndingWith("Producers")
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "the wall clock is read",
+                call ->
+                    call.getTargetOwner().getPackageName().equals("java.time")
+                        && (call.getName().startsWith("system")
+                            || (call.getName().equals("now")
+                                && call.getTarget().getRawParameterTypes().stream()
+                                    .noneMatch(type -> type.isEquivalentTo(Clock.class))))))
         .check(CLASSES);
   }
 }

@@ -27,6 +27,8 @@ public final class SettingsHolder implements Supplier<Settings> {
   }
 
   /**
+   * Takes effect for all work that starts after it returns.
+   *
    * @throws IllegalArgumentException if a setting differs that is applied only at start-up
    */
   public synchronized void replace(Settings next) {

@@ -120,7 +120,7 @@ public final class WeeklyReport {
     add("Budgets and forecast", Stream.concat(month(), budgets()));
     top("Top users", Kind.USER.dimension());
     top("Top queries", Kind.FINGERPRINT.dimension());
-    spend.usage().cube().labelKeys().stream()
+    spend.usage().labelKeys().stream()
         .filter(
             key ->
                 spend.by(Dimension.label(key), 2).rows().stream()

@@ -69,7 +69,7 @@ public final class AlertEvaluator {
             period.to(),
             zone);
     Usage usage = session.select(Filter.all(withMemory)).within(known);
-    AlertFactory wording = new AlertFactory(session, usage.cube());
+    AlertFactory wording = new AlertFactory(session, usage);
     List<Alert> alerts = new ArrayList<>();
     if (withAnomalies) {
       AnomalyDetector.find(usage, withMemory, session.settings().alerts(), mutes).stream()

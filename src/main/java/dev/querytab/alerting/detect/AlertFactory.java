@@ -10,8 +10,9 @@ import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageCosts;
 import dev.querytab.analysis.usage.Accounts;
-import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.Grouping;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.config.AlertSettings;
@@ -37,14 +38,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes alerts of findings: the figure, who and which query, how to stop it, and where to look. */
-record AlertFactory(ReadSession session, Cube cube) {
+record AlertFactory(ReadSession session, Usage history) {
   private static final int CAUSES = 3;
 
   private record Cause(JobGroup group, double cost, long jobs) {}
 
   Alert of(AnomalyDetector.Finding finding) {
     Formats formats = session.settings().formats();
-    JobGroup group = cube.profile(finding.profile());
+    JobGroup group = finding.group();
     LocalDate began =
         dayOf(
             finding.since().isBefore(finding.at()) ? finding.since() : finding.at().minusNanos(1));
@@ -80,7 +81,8 @@ record AlertFactory(ReadSession session, Cube cube) {
                   + ".";
           default -> {
             causes(filter, finding.at()).forEach(cause -> details.add(describe(cause)));
-            yield Accounts.shorten(cube.name(finding.scope().dimension(), finding.scope().value()))
+            yield Accounts.shorten(
+                    history.name(finding.scope().dimension(), finding.scope().value()))
                 + " has spent "
                 + cost
                 + " so far on "
@@ -114,7 +116,7 @@ record AlertFactory(ReadSession session, Cube cube) {
         fingerprint(group),
         headline,
         details,
-        new SuggestedCap(session, cube)
+        new SuggestedCap(session, history)
             .step(group, began, finding.kind() == Alert.Kind.EXPENSIVE_JOB),
         path(filter),
         teams(group),
@@ -193,7 +195,7 @@ record AlertFactory(ReadSession session, Cube cube) {
             .toList(),
         top == null
             ? null
-            : new SuggestedCap(session, cube).step(top, crossing.term().from(), false),
+            : new SuggestedCap(session, history).step(top, crossing.term().from(), false),
         path(filter),
         teams,
         budget.channel() != null
@@ -204,23 +206,18 @@ record AlertFactory(ReadSession session, Cube cube) {
   /** The costliest pairs of a query and an account, among the jobs that had ended by then. */
   private List<Cause> causes(Filter filter, Instant at) {
     Usage usage = session.select(filter).within(ImmutableRangeSet.of(Range.lessThan(at)));
-    Cube own = usage.cube();
+    Grouping pairs = usage.queryAndUserGrouping();
     Map<Integer, Cause> byPair = new HashMap<>();
-    usage
-        .byProfile()
-        .forEach(
-            (profile, jobs, bytes, slotMs, charge) ->
-                byPair.merge(
-                    own.queriesByUser().of(profile),
-                    new Cause(
-                        own.profile(profile),
-                        own.billing(profile).roughCost(bytes, slotMs, charge),
-                        jobs),
-                    (first, second) ->
-                        new Cause(
-                            first.cost() >= second.cost() ? first.group() : second.group(),
-                            first.cost() + second.cost(),
-                            first.jobs() + second.jobs())));
+    for (JobSums sums : usage.groups()) {
+      byPair.merge(
+          pairs.indexOf(sums),
+          new Cause(sums.group(), sums.roughCost(), sums.jobs()),
+          (first, second) ->
+              new Cause(
+                  first.cost() >= second.cost() ? first.group() : second.group(),
+                  first.cost() + second.cost(),
+                  first.jobs() + second.jobs()));
+    }
     return byPair.values().stream()
         .filter(cause -> cause.cost() > 0)
         .sorted(Comparator.comparingDouble(Cause::cost).reversed())
@@ -243,7 +240,7 @@ record AlertFactory(ReadSession session, Cube cube) {
   }
 
   private String query(JobGroup group) {
-    return cube.name(Kind.FINGERPRINT.dimension(), fingerprint(group));
+    return history.name(Kind.FINGERPRINT.dimension(), fingerprint(group));
   }
 
   private static @Nullable String fingerprint(JobGroup group) {
@@ -301,19 +298,14 @@ record AlertFactory(ReadSession session, Cube cube) {
         session
             .select(new Filter(days, filter.conditions()))
             .within(ImmutableRangeSet.of(Range.closedOpen(dayAgo, at)));
-    double[] cost = {0};
-    usage
-        .byProfile()
-        .forEach(
-            (profile, jobs, bytes, slotMs, charge) ->
-                cost[0] += usage.cube().billing(profile).roughCost(bytes, slotMs, charge));
-    return cost[0] == 0
+    double cost = usage.groups().stream().mapToDouble(JobSums::roughCost).sum();
+    return cost == 0
         ? Stream.empty()
         : Stream.of(
             "Its jobs cost "
-                + money(cost[0])
+                + money(cost)
                 + " in the last 24 hours: "
-                + money(30 * cost[0])
+                + money(30 * cost)
                 + " a month if it goes on.");
   }
 

@@ -3,8 +3,9 @@ package dev.querytab.alerting.detect;
 import static java.util.Objects.requireNonNull;
 
 import dev.querytab.analysis.spend.TimeBuckets;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
+import dev.querytab.analysis.usage.Grouping;
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.config.AlertSettings;
 import dev.querytab.model.filter.Condition;
@@ -15,7 +16,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,7 +33,7 @@ final class AnomalyDetector {
   /**
    * Something that stood out.
    *
-   * @param profile of the jobs most to blame
+   * @param group of the jobs most to blame
    * @param scope whose figure it is: the query's, the user's or the project's
    * @param cost of the job or the day; for a recurring query, of a month at this pace
    * @param jobs how many expensive jobs of one kind ended together; zero for other findings
@@ -40,7 +43,7 @@ final class AnomalyDetector {
       Instant at,
       Alert.Kind kind,
       Condition scope,
-      int profile,
+      JobGroup group,
       double cost,
       long jobs,
       double usual,
@@ -71,25 +74,24 @@ final class AnomalyDetector {
   /** The values of one dimension, each with its costs so far. */
   private static final class Track {
     final Dimension dimension;
-    final DimensionIndex keys;
+    final Grouping keys;
     final Map<Integer, SparseSeries> days = new HashMap<>();
     final Map<Integer, SparseSeries> hours = new HashMap<>();
 
-    /** Each value that has spent in this quarter, with a profile that did. */
-    final Map<Integer, Integer> touched = new TreeMap<>();
+    /** Each value that has spent in this quarter, with a group that did. */
+    final Map<Integer, JobSums> touched = new TreeMap<>();
 
-    Track(Cube cube, Kind kind) {
+    Track(Usage usage, Kind kind) {
       dimension = kind.dimension();
-      keys = cube.keys(dimension);
+      keys = usage.grouping(dimension);
     }
 
-    void add(int profile, int day, double cost) {
-      days.computeIfAbsent(keys.of(profile), code -> new SparseSeries()).add(day, cost);
-      touched.put(keys.of(profile), profile);
+    void add(JobSums sums, int day, double cost) {
+      days.computeIfAbsent(keys.indexOf(sums), code -> new SparseSeries()).add(day, cost);
+      touched.put(keys.indexOf(sums), sums);
     }
   }
 
-  private final Cube cube;
   private final AlertSettings settings;
   private final Mutes mutes;
   private final TimeBuckets days;
@@ -97,7 +99,7 @@ final class AnomalyDetector {
   private final Track users;
   private final Track projects;
   private final SparseSeries everything = new SparseSeries();
-  private final Map<Integer, Double> today = new HashMap<>();
+  private final List<JobSums> today = new ArrayList<>();
   private final Map<Integer, Double> largestToday = new HashMap<>();
   private final Map<String, Instant> quietUntil = new HashMap<>();
   private final List<Finding> findings = new ArrayList<>();
@@ -107,19 +109,18 @@ final class AnomalyDetector {
   private int hour;
   private double typicalDay;
 
-  private AnomalyDetector(Cube cube, Period period, AlertSettings settings, Mutes mutes) {
-    this.cube = cube;
+  private AnomalyDetector(Usage usage, Period period, AlertSettings settings, Mutes mutes) {
     this.settings = settings;
     this.mutes = mutes;
     this.days = TimeBuckets.days(period);
-    this.queries = new Track(cube, Kind.FINGERPRINT);
-    this.users = new Track(cube, Kind.USER);
-    this.projects = new Track(cube, Kind.PROJECT);
+    this.queries = new Track(usage, Kind.FINGERPRINT);
+    this.users = new Track(usage, Kind.USER);
+    this.projects = new Track(usage, Kind.PROJECT);
   }
 
   static List<Finding> find(Usage usage, Period period, AlertSettings settings, Mutes mutes) {
-    AnomalyDetector walk = new AnomalyDetector(usage.cube(), period, settings, mutes);
-    usage.forEachCell(
+    AnomalyDetector walk = new AnomalyDetector(usage, period, settings, mutes);
+    usage.forEachQuarterHour(
         quarter -> {
           walk.endQuarter();
           walk.beginQuarter(quarter);
@@ -147,26 +148,27 @@ final class AnomalyDetector {
     }
   }
 
-  private void add(int profile, long jobs, long bytes, long slotMs, long charge) {
-    double cost = cube.billing(profile).roughCost(bytes, slotMs, charge);
+  private void add(JobSums sums) {
+    long jobs = sums.jobs();
+    double cost = sums.roughCost();
     // Idle slots are nobody's doing; budgets watch them.
-    if (cost == 0 || cube.profile(profile).isIdle()) {
+    if (cost == 0 || sums.group().isIdle()) {
       return;
     }
     SparseSeries hours =
-        queries.hours.computeIfAbsent(queries.keys.of(profile), code -> new SparseSeries());
+        queries.hours.computeIfAbsent(queries.keys.indexOf(sums), code -> new SparseSeries());
     double each = jobs == 0 ? 0 : cost / jobs;
     if (hasHistory() && each >= Math.max(settings.minCost(), JOB_SHARE_OF_DAY * typicalDay)) {
       double usual = hours.max(hour - 24 * MEMORY_DAYS, hour);
       // An account's run of huge jobs in one day is one cause, unless they get much larger.
-      int user = users.keys.of(profile);
+      int user = users.keys.indexOf(sums);
       if (each > TIMES_ITS_OWN_MOST * Math.max(usual, largestToday.getOrDefault(user, 0.0))
-          && !isMuted(profile)) {
+          && !isMuted(sums)) {
         largestToday.put(user, each);
         report(
             Alert.Kind.EXPENSIVE_JOB,
-            queries.keys.value(queries.keys.of(profile)) == null ? users : queries,
-            profile,
+            queries.keys.value(queries.keys.indexOf(sums)) == null ? users : queries,
+            sums,
             cost,
             jobs,
             usual,
@@ -174,11 +176,11 @@ final class AnomalyDetector {
       }
     }
     hours.add(hour, cost);
-    queries.add(profile, day, cost);
-    users.add(profile, day, cost);
-    projects.add(profile, day, cost);
+    queries.add(sums, day, cost);
+    users.add(sums, day, cost);
+    projects.add(sums, day, cost);
     everything.add(day, cost);
-    today.merge(profile, cost, Double::sum);
+    today.add(sums);
   }
 
   /** The narrowest cause is looked for first, and the wider scopes then leave it out. */
@@ -196,7 +198,7 @@ final class AnomalyDetector {
   }
 
   /** Dearer than ever in each of the last few hours, or on each of the last few days. */
-  private void checkRecurring(int query, int profile) {
+  private void checkRecurring(int query, JobSums sums) {
     if (queries.keys.value(query) == null) {
       return;
     }
@@ -221,7 +223,7 @@ final class AnomalyDetector {
           && IntStream.rangeClosed(firstHour, hour)
               .allMatch(each -> hours.at(each) > Math.max(TIMES_ITS_OWN_MOST * usual, hourly / 20))
           && steady(hours)) {
-        report(Alert.Kind.RECURRING_QUERY, queries, profile, month, 0, before, since);
+        report(Alert.Kind.RECURRING_QUERY, queries, sums, month, 0, before, since);
         return;
       }
     }
@@ -233,7 +235,7 @@ final class AnomalyDetector {
         report(
             Alert.Kind.RECURRING_QUERY,
             queries,
-            profile,
+            sums,
             daily.at(day - 1) * DAYS_A_MONTH,
             0,
             usual * DAYS_A_MONTH,
@@ -270,21 +272,24 @@ final class AnomalyDetector {
     if (daily.at(day) <= limit || isKnown(track, code)) {
       return;
     }
-    List<Map.Entry<Integer, Double>> unexplained =
-        today.entrySet().stream()
+    List<JobSums> unexplained =
+        today.stream()
             .filter(
                 spent ->
-                    track.keys.of(spent.getKey()) == code
-                        && !isKnown(queries, queries.keys.of(spent.getKey()))
-                        && !isKnown(users, users.keys.of(spent.getKey()))
-                        && !largestToday.containsKey(users.keys.of(spent.getKey())))
+                    track.keys.indexOf(spent) == code
+                        && !isKnown(queries, queries.keys.indexOf(spent))
+                        && !isKnown(users, users.keys.indexOf(spent))
+                        && !largestToday.containsKey(users.keys.indexOf(spent)))
             .toList();
-    if (unexplained.stream().mapToDouble(Map.Entry::getValue).sum() > limit) {
-      int profile = Collections.max(unexplained, Map.Entry.comparingByValue()).getKey();
+    if (unexplained.stream().mapToDouble(JobSums::roughCost).sum() > limit) {
+      Map<JobGroup, JobSums> byGroup = new LinkedHashMap<>();
+      unexplained.forEach(spent -> byGroup.merge(spent.group(), spent, JobSums::plus));
+      JobSums sums =
+          Collections.max(byGroup.values(), Comparator.comparingDouble(JobSums::roughCost));
       report(
           Alert.Kind.UNUSUAL_DAY,
           track,
-          profile,
+          sums,
           daily.at(day),
           0,
           usual,
@@ -302,35 +307,35 @@ final class AnomalyDetector {
   private void report(
       Alert.Kind kind,
       Track track,
-      int profile,
+      JobSums sums,
       double cost,
       long jobs,
       double usual,
       Instant since) {
-    Condition scope = new Condition(track.dimension, track.keys.value(track.keys.of(profile)));
+    Condition scope = new Condition(track.dimension, track.keys.value(track.keys.indexOf(sums)));
     // A job twice as dear as the one last told of is news, however lately that was.
     boolean told =
         kind != Alert.Kind.EXPENSIVE_JOB
-            && (isKnown(queries, queries.keys.of(profile))
-                || isKnown(users, users.keys.of(profile))
+            && (isKnown(queries, queries.keys.indexOf(sums))
+                || isKnown(users, users.keys.indexOf(sums))
                 || now.isBefore(quietUntil.getOrDefault(scope.writtenValue(), Instant.EPOCH)));
-    if (told || isMuted(profile)) {
+    if (told || isMuted(sums)) {
       return;
     }
-    findings.add(new Finding(now, kind, scope, profile, cost, jobs, usual, since));
+    findings.add(new Finding(now, kind, scope, sums.group(), cost, jobs, usual, since));
     // An account or a project is quiet only for the day, since tomorrow it may be something else.
     quietUntil.put(
         scope.writtenValue(),
         track == queries ? now.plus(QUIET) : days.range(day).upperEndpoint().plusSeconds(1));
-    String query = queries.keys.value(queries.keys.of(profile));
+    String query = queries.keys.value(queries.keys.indexOf(sums));
     if (query != null) {
       quietUntil.put(query, now.plus(QUIET));
     }
   }
 
-  private boolean isMuted(int profile) {
+  private boolean isMuted(JobSums sums) {
     return Stream.of(queries, users, projects)
-        .map(track -> track.keys.value(track.keys.of(profile)))
+        .map(track -> track.keys.value(track.keys.indexOf(sums)))
         .anyMatch(subject -> subject != null && mutes.covers(subject, now));
   }
 }

@@ -7,7 +7,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.RangeSet;
 import dev.querytab.analysis.explain.CostProjection;
 import dev.querytab.analysis.explain.DailyCostModel;
-import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Budget;
@@ -47,7 +47,6 @@ final class BudgetThresholds {
 
   private final Budget budget;
   private final BudgetUsage meter;
-  private final Cube cube;
   private final ZoneId zone;
   private final List<Crossing> crossings = new ArrayList<>();
   private final Map<String, Double> used = new HashMap<>();
@@ -58,10 +57,9 @@ final class BudgetThresholds {
   private Instant now = Instant.EPOCH;
   private boolean forecastTold;
 
-  private BudgetThresholds(Budget budget, BudgetUsage meter, Cube cube, Period span) {
+  private BudgetThresholds(Budget budget, BudgetUsage meter, Period span) {
     this.budget = budget;
     this.meter = meter;
-    this.cube = cube;
     this.zone = span.zone();
     this.term = budget.term().around(span.from(), zone);
     this.day = span.from().minusDays(1);
@@ -78,8 +76,8 @@ final class BudgetThresholds {
             budget,
             new Period(span.from().minusDays(DailyCostModel.HISTORY_DAYS), span.to(), span.zone()));
     Usage usage = session.select(new Filter(span, budget.conditions())).within(known);
-    BudgetThresholds watch = new BudgetThresholds(budget, meter, usage.cube(), span);
-    usage.forEachCell(
+    BudgetThresholds watch = new BudgetThresholds(budget, meter, span);
+    usage.forEachQuarterHour(
         quarter -> {
           watch.endQuarter();
           watch.beginQuarter(quarter);
@@ -136,12 +134,10 @@ final class BudgetThresholds {
     }
   }
 
-  private void add(int profile, long jobs, long bytes, long slotMs, long charge) {
-    String user = cube.profile(profile).user();
-    if (!budget.eachUser() || (user != null && !cube.profile(profile).isIdle())) {
-      spend(
-          budget.eachUser() ? requireNonNull(user) : "",
-          meter.of(cube.billing(profile), bytes, slotMs, charge));
+  private void add(JobSums sums) {
+    String user = sums.group().user();
+    if (!budget.eachUser() || (user != null && !sums.group().isIdle())) {
+      spend(budget.eachUser() ? requireNonNull(user) : "", meter.of(sums));
     }
   }
 

@@ -8,8 +8,8 @@ import dev.querytab.analysis.explain.Forecaster;
 import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.storagecost.StorageCosts;
-import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.model.filter.Budget;
@@ -44,10 +44,10 @@ final class BudgetUsage {
     this.days = spend.days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));
   }
 
-  double of(BillingClass billing, long bytes, long slotMs, long charge) {
+  double of(JobSums sums) {
     return budget.unit() == Budget.Unit.MONEY
-        ? billing.roughCost(bytes, slotMs, charge)
-        : (double) bytes / Pricing.TIB;
+        ? sums.roughCost()
+        : (double) sums.bytes() / Pricing.TIB;
   }
 
   double of(Totals totals) {

@@ -3,9 +3,9 @@ package dev.querytab.alerting.detect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.spend.TimeBuckets;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
@@ -21,7 +21,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A guard that would stop the spending, sized from the four weeks before it began. */
-record SuggestedCap(ReadSession session, Cube cube) {
+record SuggestedCap(ReadSession session, Usage usage) {
   private static final int HISTORY_DAYS = 28;
   private static final double QUOTA_HEADROOM = 1.5;
   private static final double CAP_HEADROOM = 2;
@@ -41,16 +41,16 @@ record SuggestedCap(ReadSession session, Cube cube) {
     double[] daily = new double[days.size()];
 
     session
-        .select(
-            cube,
+        .selectLike(
+            usage,
             new Filter(
                 before,
                 List.of(new Condition(Dimension.Kind.PROJECT.dimension(), culprit.project()))))
-        .forEachCell(
+        .forEachQuarterHour(
             quarter ->
-                (profile, jobs, bytes, slotMs, charge) -> {
-                  if (cube.billing(profile).rate().perByte() > 0) {
-                    daily[days.indexOf(quarter)] += (double) bytes;
+                sums -> {
+                  if (sums.billing().rate().perByte() > 0) {
+                    daily[days.indexOf(quarter)] += (double) sums.bytes();
                   }
                 });
     String project = requireNonNullElse(culprit.project(), "the project");

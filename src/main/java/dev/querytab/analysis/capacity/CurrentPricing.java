@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Strings;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CapacityBill;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.GroupSums;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.PoolHour;
 import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.analysis.usage.SlotPool;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +81,7 @@ public record CurrentPricing(
    * project.
    */
   static CurrentPricing of(Spend spend, Usage jobs, ReplayWindow stretch, boolean wholeLocation) {
-    Cube cube = jobs.cube();
-    GroupSums reserved = jobs.byProfile().where(profile -> cube.billing(profile).reserved());
+    Usage reserved = jobs.where(group -> group.billing().reserved());
     Totals slots = reserved.total();
     Map<SlotPool, PoolHour> latest = new TreeMap<>(Comparator.comparing(SlotPool::toString));
     Instant lately = stretch.covered().times().span().upperEndpoint().minus(Duration.ofDays(2));
@@ -97,8 +94,8 @@ public record CurrentPricing(
                     && hour.start().isBefore(spend.filter().period().end()))
         .forEach(hour -> latest.put(hour.pool(), hour));
     Stream<Edition> ofJobs =
-        IntStream.range(0, reserved.size())
-            .mapToObj(index -> cube.billing(reserved.profile(index)))
+        reserved.groups().stream()
+            .map(JobSums::billing)
             .filter(billing -> !billing.rate().basis().idle())
             .map(billing -> billing.facts().edition())
             .distinct()
@@ -116,8 +113,8 @@ public record CurrentPricing(
                 hour -> hour.reservations().stream().map(each -> Reservation.of(hour.pool(), each)))
             .toList();
     Stream<String> adminsOfJobs =
-        IntStream.range(0, reserved.size())
-            .mapToObj(index -> cube.billing(reserved.profile(index)).facts().reservation())
+        reserved.groups().stream()
+            .map(sums -> sums.billing().facts().reservation())
             .filter(id -> id != null && id.contains(":"))
             .map(id -> id.substring(0, id.lastIndexOf(':')));
     return new CurrentPricing(

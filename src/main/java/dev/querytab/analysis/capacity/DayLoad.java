@@ -2,6 +2,7 @@ package dev.querytab.analysis.capacity;
 
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.BillingClass;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Filter;
@@ -23,9 +24,7 @@ record DayLoad(double bytes, double slotMs, double reservedSlotMs, double paid) 
     DayLoad[] loads = new DayLoad[buckets.size()];
     Arrays.fill(loads, NONE);
     usage.forEachCoarseBucket(
-        buckets::indexOf,
-        (day, profile, jobs, bytes, slotMs, charge) ->
-            loads[day] = loads[day].plus(of(usage.cube().billing(profile), bytes, slotMs, charge)));
+        buckets::indexOf, (day, sums) -> loads[day] = loads[day].plus(of(sums)));
     NavigableMap<LocalDate, DayLoad> days = new TreeMap<>();
     for (int day = 0; day < loads.length; day++) {
       days.put(filter.period().from().plusDays(day), loads[day]);
@@ -33,15 +32,16 @@ record DayLoad(double bytes, double slotMs, double reservedSlotMs, double paid) 
     return days;
   }
 
-  static DayLoad of(BillingClass billing, long bytes, long slotMs, long charge) {
+  static DayLoad of(JobSums sums) {
+    BillingClass billing = sums.billing();
     PricingBasis basis = billing.rate().basis();
     return basis == PricingBasis.FREE_POOL || basis == PricingBasis.FREE_TYPE
         ? NONE
         : new DayLoad(
-            (double) bytes,
-            (double) slotMs,
-            billing.reserved() ? (double) slotMs : 0,
-            billing.roughCost(bytes, slotMs, charge));
+            (double) sums.bytes(),
+            (double) sums.slotMs(),
+            billing.reserved() ? (double) sums.slotMs() : 0,
+            sums.roughCost());
   }
 
   static DayLoad sum(Stream<DayLoad> loads) {

@@ -1,6 +1,7 @@
 package dev.querytab.analysis.capacity;
 
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.facts.Edition;
 import dev.querytab.pricing.PricingBasis;
@@ -32,20 +33,18 @@ public final class EditionLimits {
    */
   static @Nullable String lackedByStandard(Usage jobs) {
     Set<String> features = new TreeSet<>();
-    jobs.byProfile()
-        .forEach(
-            (number, count, bytes, slotMs, charge) -> {
-              JobGroup group = jobs.cube().profile(number);
-              String statement = String.valueOf(group.billing().facts().statementType());
-              if (statement.equals("CREATE_MODEL")) {
-                features.add("BigQuery ML");
-              } else if (group.isViewRefresh() || statement.equals("CREATE_MATERIALIZED_VIEW")) {
-                features.add("materialized views");
-              } else if (group.billing().rate().basis() == PricingBasis.HIDDEN_BYTES
-                  && group.billing().facts().anySlots() != null) {
-                features.add("row-level security");
-              }
-            });
+    for (JobSums sums : jobs.groups()) {
+      JobGroup group = sums.group();
+      String statement = String.valueOf(group.billing().facts().statementType());
+      if (statement.equals("CREATE_MODEL")) {
+        features.add("BigQuery ML");
+      } else if (group.isViewRefresh() || statement.equals("CREATE_MATERIALIZED_VIEW")) {
+        features.add("materialized views");
+      } else if (group.billing().rate().basis() == PricingBasis.HIDDEN_BYTES
+          && group.billing().facts().anySlots() != null) {
+        features.add("row-level security");
+      }
+    }
     return features.isEmpty() ? null : String.join(", ", features);
   }
 }

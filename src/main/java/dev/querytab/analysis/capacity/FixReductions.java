@@ -1,7 +1,7 @@
 package dev.querytab.analysis.capacity;
 
-import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.googlesql.text.Fingerprint;
 import java.math.BigDecimal;
@@ -27,14 +27,13 @@ record FixReductions(Map<Long, Double> cuts, BigDecimal saving) {
   static FixReductions of(Usage jobs, ToDoubleFunction<JobGroup> remaining) {
     Map<Long, Double> costs = new HashMap<>();
     Map<Long, Double> cuts = new TreeMap<>();
-    GroupSums sums = jobs.byProfile();
-    for (int index = 0; index < sums.size(); index++) {
-      JobGroup group = jobs.cube().profile(sums.profile(index));
+    for (JobSums sums : jobs.groups()) {
+      JobGroup group = sums.group();
       if (!group.isIdle()) {
         long query =
             group.query() == null ? 0 : Fingerprint.parse(group.query().fingerprint()).value();
-        double saved = sums.roughCost(index) * (1 - remaining.applyAsDouble(group));
-        costs.merge(query, sums.roughCost(index), Double::sum);
+        double saved = sums.roughCost() * (1 - remaining.applyAsDouble(group));
+        costs.merge(query, sums.roughCost(), Double::sum);
         if (saved > 0) {
           cuts.merge(query, saved, Double::sum);
         }

@@ -4,7 +4,7 @@ import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CapacityBill;
-import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.model.time.Period;
 import java.time.Duration;
@@ -19,7 +19,7 @@ import java.util.NavigableSet;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -65,21 +65,20 @@ record OutdatedDays(SortedSet<LocalDate> outdated, NavigableMap<LocalDate, DayLo
     Instant end = period.day(loads.lastKey()).end();
     Last30Days month =
         Last30Days.endingAt(end, spend.session(), spend.filter().conditions(), false);
-    IntFunction<@Nullable RunRate> paces = month.paces();
-    Cube cube = month.usage().cube();
+    Function<JobSums, @Nullable RunRate> paces = month.paces();
     Map<Integer, DayLoad> usedByDay = new HashMap<>();
     Map<Integer, DayLoad> dailyByOutdatedDays = new HashMap<>();
     month
         .usage()
-        .forEachCell(
+        .forEachQuarterHour(
             quarter -> {
               int day = RunRate.dayBit(quarter, end);
-              return (profile, jobs, bytes, slotMs, charge) -> {
-                RunRate runRate = paces.apply(profile);
-                if (runRate == null || runRate.outdated() == 0 || cube.profile(profile).isIdle()) {
+              return sums -> {
+                RunRate runRate = paces.apply(sums);
+                if (runRate == null || runRate.outdated() == 0 || sums.group().isIdle()) {
                   return;
                 }
-                DayLoad load = DayLoad.of(cube.billing(profile), bytes, slotMs, charge);
+                DayLoad load = DayLoad.of(sums);
                 if ((runRate.outdated() & day) != 0) {
                   usedByDay.merge(day, load, DayLoad::plus);
                 }

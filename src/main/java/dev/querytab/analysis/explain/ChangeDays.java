@@ -2,8 +2,7 @@ package dev.querytab.analysis.explain;
 
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.BillingClass;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
+import dev.querytab.analysis.usage.Grouping;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
@@ -44,7 +43,7 @@ final class ChangeDays {
   /** By day: 1 if all of it is collected, else 0. */
   private final double[] completeDays;
 
-  ChangeDays(PeriodComparison comparison, int[] chosenPairs, int[] profiles) {
+  ChangeDays(PeriodComparison comparison, Grouping pairs, int[] chosenPairs) {
     Filter filter = comparison.now().filter();
     span =
         new Period(
@@ -52,22 +51,20 @@ final class ChangeDays {
             filter.period().to(),
             filter.period().zone());
     firstLaterDay = span.length() - filter.period().length();
-    Cube cube = comparison.comparedNow().cube();
-    DimensionIndex pairs = cube.queriesByUser();
     Arrays.stream(chosenPairs).forEach(pair -> byPair.put(pair, new Series(span.length())));
     TimeBuckets days = TimeBuckets.days(span);
     comparison
         .span()
-        .forEachBucketOf(
-            profiles,
+        .only(pairs, chosenPairs)
+        .forEachBucket(
             days::indexOf,
-            (day, profile, jobs, bytes, slotMs, charge) -> {
-              Series series = byPair.get(pairs.of(profile));
-              BillingClass billing = cube.billing(profile);
+            (day, sums) -> {
+              Series series = byPair.get(pairs.indexOf(sums));
+              BillingClass billing = sums.billing();
               if (series != null && ComparedRuns.counts(billing)) {
-                series.runs[day] += (double) jobs;
-                series.misses[day] += billing.cacheHit() ? 0 : (double) jobs;
-                series.cost[day] += billing.roughCost(bytes, slotMs, charge);
+                series.runs[day] += (double) sums.jobs();
+                series.misses[day] += billing.cacheHit() ? 0 : (double) sums.jobs();
+                series.cost[day] += sums.roughCost();
               }
             });
 

@@ -5,9 +5,9 @@ import static dev.querytab.analysis.explain.ComparedRuns.NOW;
 import static java.util.Objects.requireNonNull;
 
 import dev.querytab.analysis.usage.CostAccumulator;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
+import dev.querytab.analysis.usage.Grouping;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.TopN;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
@@ -45,10 +45,8 @@ public final class ChangeExplainer {
 
   private final PeriodComparison comparison;
   private final Pricing pricing;
-  private final Cube cube;
-  private final DimensionIndex pairs;
-  private final DimensionIndex queries;
-  private final int noText;
+  private final Grouping pairs;
+  private final Grouping queries;
   private final ComparedRuns runs;
   private final boolean textUneven;
   private final boolean accountsUneven;
@@ -58,17 +56,16 @@ public final class ChangeExplainer {
   public ChangeExplainer(PeriodComparison comparison) {
     this.comparison = comparison;
     this.pricing = comparison.now().session().pricing();
-    this.cube = comparison.comparedNow().cube();
-    this.pairs = cube.queriesByUser();
-    this.queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
-    this.noText = queries.codeOf(null);
+    this.pairs = comparison.comparedNow().queryAndUserGrouping();
+    this.queries = comparison.comparedNow().grouping(Dimension.Kind.FINGERPRINT.dimension());
     this.textUneven = comparison.unevenlyKnown(Dimension.Kind.FINGERPRINT);
     this.accountsUneven = comparison.unevenlyKnown(Dimension.Kind.USER);
     this.ofText =
         new MissingColumnShifts(comparison, Dimension.Kind.FINGERPRINT, Dimension.Kind.USER);
     this.ofAccount =
         new MissingColumnShifts(comparison, Dimension.Kind.USER, Dimension.Kind.FINGERPRINT);
-    this.runs = new ComparedRuns(comparison.comparedBefore(), comparison.comparedNow());
+    this.runs =
+        new ComparedRuns(comparison.comparedBefore(), comparison.comparedNow(), pairs, queries);
   }
 
   /** Just the largest changes. */
@@ -124,6 +121,9 @@ public final class ChangeExplainer {
       return;
     }
     for (int pair = 0; pair < pairs.size(); pair++) {
+      if (!runs.ran(pair)) {
+        continue;
+      }
       double earlier = runs.roughCost(pair, BEFORE);
       double later = runs.roughCost(pair, NOW);
       // No cost on the way exceeds this, so no step does.
@@ -168,7 +168,7 @@ public final class ChangeExplainer {
   private boolean takesOneStep(int pair) {
     return runs.runs(pair, BEFORE) == 0
         || runs.runs(pair, NOW) == 0
-        || queries.of(runs.profile(pair)) == noText
+        || runs.sample(pair).group().query() == null
         || doubt(pair) != null;
   }
 
@@ -178,16 +178,16 @@ public final class ChangeExplainer {
       return own;
     }
     long changeInRuns = runs.runs(pair, NOW) - runs.runs(pair, BEFORE);
-    if (ofText.mayExplain(runs.profile(pair), changeInRuns)) {
+    if (ofText.mayExplain(runs.sample(pair), changeInRuns)) {
       return UnexplainedReason.TEXT_UNKNOWN;
     }
-    if (ofAccount.mayExplain(runs.profile(pair), changeInRuns)) {
+    if (ofAccount.mayExplain(runs.sample(pair), changeInRuns)) {
       return UnexplainedReason.ACCOUNT_UNKNOWN;
     }
     if (runs.runs(pair, BEFORE) > 0 && runs.runs(pair, NOW) > 0) {
       return null;
     }
-    int query = queries.of(runs.profile(pair));
+    int query = queries.indexOf(runs.sample(pair));
     if (runs.queryRan(query, BEFORE) && runs.queryRan(query, NOW)) {
       return accountsUneven ? UnexplainedReason.ACCOUNT_UNKNOWN : null;
     }
@@ -195,8 +195,8 @@ public final class ChangeExplainer {
   }
 
   private ChangeCause cause(int pair, int step, boolean rose) {
-    int query = queries.of(runs.profile(pair));
-    if (query == noText || doubt(pair) != null || cube.profile(runs.profile(pair)).isIdle()) {
+    int query = queries.indexOf(runs.sample(pair));
+    if (queries.value(query) == null || doubt(pair) != null || runs.sample(pair).group().isIdle()) {
       return ChangeCause.OTHER;
     }
     return switch (step) {
@@ -213,12 +213,11 @@ public final class ChangeExplainer {
 
   private List<SpendChange> describe(int[] steps) {
     int[] chosen = Arrays.stream(steps).map(id -> id / STEPS).distinct().toArray();
-    int[] profiles = pairs.profilesWith(chosen);
-    Map<Integer, CostAccumulator> earlier = tallies(comparison.comparedBefore(), profiles);
-    Map<Integer, CostAccumulator> later = tallies(comparison.comparedNow(), profiles);
+    Map<Integer, CostAccumulator> earlier = tallies(comparison.comparedBefore(), chosen);
+    Map<Integer, CostAccumulator> later = tallies(comparison.comparedNow(), chosen);
     ChangeDays days =
         new ChangeDays(
-            comparison, Arrays.copyOf(chosen, Math.min(chosen.length, MAX_DATED_ROWS)), profiles);
+            comparison, pairs, Arrays.copyOf(chosen, Math.min(chosen.length, MAX_DATED_ROWS)));
     ChangeSentences sentences =
         new ChangeSentences(comparison.now().session().settings().formats());
     List<SpendChange> rows = new ArrayList<>();
@@ -231,7 +230,7 @@ public final class ChangeExplainer {
           pricing.money(costs.get(id % STEPS + 1)).subtract(pricing.money(costs.get(id % STEPS)));
       ChangeCause cause = cause(pair, id % STEPS, delta.signum() > 0);
       LocalDate firstDay = days.find(pair, cause);
-      JobGroup group = cube.profile(runs.profile(pair));
+      JobGroup group = runs.sample(pair).group();
       if (group.isIdle()) {
         rows.add(
             SpendChange.ofNoQuery(delta, sentences.idle(pricing.money(from), pricing.money(to))));
@@ -241,7 +240,7 @@ public final class ChangeExplainer {
       String name =
           fingerprint == null
               ? null
-              : cube.name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
+              : comparison.comparedNow().name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
       String story =
           sentences.write(
               cause,
@@ -275,16 +274,12 @@ public final class ChangeExplainer {
     return units.multiply(BigInteger.valueOf(times)).divide(BigInteger.valueOf(over));
   }
 
-  private Map<Integer, CostAccumulator> tallies(Usage usage, int[] profiles) {
+  private Map<Integer, CostAccumulator> tallies(Usage usage, int[] chosen) {
     Map<Integer, CostAccumulator> tallies = new HashMap<>();
-    usage
-        .byProfile()
-        .forEachOf(
-            profiles,
-            (profile, jobs, bytes, slotMs, charge) ->
-                tallies
-                    .computeIfAbsent(pairs.of(profile), pair -> new CostAccumulator())
-                    .add(cube.billing(profile), jobs, bytes, slotMs, charge));
+    Arrays.stream(chosen).forEach(pair -> tallies.put(pair, new CostAccumulator()));
+    for (JobSums sums : usage.only(pairs, chosen).groups()) {
+      requireNonNull(tallies.get(pairs.indexOf(sums))).add(sums);
+    }
     return tallies;
   }
 }

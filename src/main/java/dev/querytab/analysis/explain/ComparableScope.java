@@ -7,8 +7,8 @@ import dev.querytab.analysis.spend.ProjectCoverage;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
@@ -46,11 +46,10 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
   private record Costs(Map<String, Double> byProject, Set<String> reserved) {
     static Costs of(Usage usage, ProjectCoverage coverage) {
       Costs costs = new Costs(new HashMap<>(), new HashSet<>());
-      GroupSums sums = usage.byProfile();
-      for (int index = 0; index < sums.size(); index++) {
-        JobGroup group = usage.cube().profile(sums.profile(index));
+      for (JobSums sums : usage.groups()) {
+        JobGroup group = sums.group();
         String key = group.isIdle() ? JobGroup.IDLE : coverage.keyOf(group);
-        costs.byProject.merge(key, sums.roughCost(index), Double::sum);
+        costs.byProject.merge(key, sums.roughCost(), Double::sum);
         if (group.billing().reserved()) {
           costs.reserved.add(key);
         }
@@ -140,9 +139,7 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
 
   /** Only the compared projects. */
   Usage narrow(Usage usage) {
-    return leftOut.isEmpty()
-        ? usage
-        : usage.where(profile -> !leftOut.contains(usage.cube().profile(profile).project()));
+    return leftOut.isEmpty() ? usage : usage.where(group -> !leftOut.contains(group.project()));
   }
 
   /** Such as " without lab"; empty if every project is compared. */

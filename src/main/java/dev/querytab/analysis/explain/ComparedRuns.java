@@ -1,12 +1,12 @@
 package dev.querytab.analysis.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.Longs;
 import dev.querytab.analysis.usage.BillingClass;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
-import dev.querytab.analysis.usage.GroupSums;
+import dev.querytab.analysis.usage.Grouping;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Usage;
-import dev.querytab.model.filter.Dimension;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ final class ComparedRuns {
   /** A pair's figures lie side by side, since this is the overview's busiest loop. */
   private final double[] figures;
 
-  private final int[] profileOfPair;
+  private final @Nullable JobSums[] samples;
 
   /** Where in oddRuns a pair's counts begin; 0 if it has none. */
   private final int[] oddAt;
@@ -35,34 +35,28 @@ final class ComparedRuns {
   private int oddEnd = 1;
   private final boolean[] queryRan;
 
-  ComparedRuns(Usage before, Usage now) {
-    figures = new double[now.cube().queriesByUser().size() * PERIODS * FIGURES];
-    profileOfPair = new int[now.cube().queriesByUser().size()];
-    oddAt = new int[profileOfPair.length];
-    queryRan =
-        new boolean[now.cube().keys(Dimension.Kind.FINGERPRINT.dimension()).size() * PERIODS];
-    add(before, BEFORE);
-    add(now, NOW);
+  ComparedRuns(Usage before, Usage now, Grouping pairs, Grouping queries) {
+    figures = new double[pairs.size() * PERIODS * FIGURES];
+    samples = new JobSums[pairs.size()];
+    oddAt = new int[pairs.size()];
+    queryRan = new boolean[queries.size() * PERIODS];
+    add(before, BEFORE, pairs, queries);
+    add(now, NOW, pairs, queries);
   }
 
-  private void add(Usage usage, int period) {
-    Cube cube = usage.cube();
-    DimensionIndex pairs = cube.queriesByUser();
-    DimensionIndex queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
-    GroupSums sums = usage.byProfile();
-    for (int index = 0; index < sums.size(); index++) {
-      int profile = sums.profile(index);
-      long jobs = sums.jobs(index);
-      BillingClass billing = cube.billing(profile);
-      int pair = pairs.of(profile);
-      profileOfPair[pair] = profile;
+  private void add(Usage usage, int period, Grouping pairs, Grouping queries) {
+    for (JobSums sums : usage.groups()) {
+      long jobs = sums.jobs();
+      BillingClass billing = sums.billing();
+      int pair = pairs.indexOf(sums);
+      samples[pair] = sums;
       if (counts(billing)) {
         int at = (pair * PERIODS + period) * FIGURES;
         figures[at] += (double) jobs;
         figures[at + 1] += billing.cacheHit() ? 0 : (double) jobs;
-        figures[at + 2] += sums.roughCost(index);
+        figures[at + 2] += sums.roughCost();
       }
-      queryRan[queries.of(profile) * PERIODS + period] |= counts(billing) || billing.unpriced();
+      queryRan[queries.indexOf(sums) * PERIODS + period] |= counts(billing) || billing.unpriced();
       UnexplainedReason odd = odd(billing);
       if (odd != null) {
         addOdd(pair, period * ODD.size() + ODD.indexOf(odd), jobs);
@@ -131,8 +125,12 @@ final class ComparedRuns {
     return queryRan[query * PERIODS + period];
   }
 
-  /** Any one of the pair's profiles, by which to name it. */
-  int profile(int pair) {
-    return profileOfPair[pair];
+  boolean ran(int pair) {
+    return samples[pair] != null;
+  }
+
+  /** Any one of the pair's groups, by which to name it. */
+  JobSums sample(int pair) {
+    return requireNonNull(samples[pair]);
   }
 }

@@ -9,7 +9,7 @@ import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.time.Period;
@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -74,20 +75,23 @@ public final class Forecaster {
                                 .toList(),
                             lives.getOrDefault(project, Range.all())),
                         shape -> new Group(shape, new TreeSet<>(), new HashMap<>()))));
-    Cube cube = spend.usage().cube();
-    Group[] byProfile = new Group[cube.profileCount()];
+    Function<JobSums, Group> groupOf =
+        spend
+            .usage()
+            .perGroup(
+                sums -> {
+                  String project = coverage.keyOf(sums.group());
+                  Group group = requireNonNull(byProject.get(project));
+                  group.projects().add(project);
+                  return group;
+                });
     Usage.BucketVisitor adder =
-        (day, profile, jobs, bytes, slotMs, charge) -> {
-          if (byProfile[profile] == null) {
-            String project = coverage.keyOf(cube.profile(profile));
-            byProfile[profile] = requireNonNull(byProject.get(project));
-            byProfile[profile].projects().add(project);
-          }
-          byProfile[profile]
-              .days()
-              .computeIfAbsent(dates.get(day), key -> new CostAccumulator())
-              .add(cube.billing(profile), jobs, bytes, slotMs, charge);
-        };
+        (day, sums) ->
+            groupOf
+                .apply(sums)
+                .days()
+                .computeIfAbsent(dates.get(day), key -> new CostAccumulator())
+                .add(sums);
     if (byShape.size() == 1) {
       spend.usage().forEachCoarseBucket(buckets::indexOf, adder);
     } else {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
@@ -55,8 +54,8 @@ public final class PeriodComparison {
         filter.during(
             new Period(period.from().minusDays(back), period.to().minusDays(back), period.zone()));
     Filter both = filter.during(new Period(earlier.period().from(), period.to(), period.zone()));
-    // One cube for both, so that they number queries alike.
-    Cube cube = session.cube(both, false);
+    // Both are selected from this, so that they number queries alike.
+    Usage whole = session.select(both);
     now = filter.equals(spend.filter()) ? spend : new Spend(session, filter);
     before = new Spend(session, earlier);
     ground = ComparableScope.of(new Spend(session, both), period, back);
@@ -64,11 +63,11 @@ public final class PeriodComparison {
     // Summed now, so that an explainer on another thread needs nothing more from the reading.
     now.total();
     before.total();
-    span = ground.narrow(session.select(cube, both));
-    comparedNow = ground.narrow(session.select(cube, filter)).within(compared.times());
+    span = ground.narrow(whole);
+    comparedNow = ground.narrow(session.selectLike(whole, filter)).within(compared.times());
     comparedBefore =
         ground
-            .narrow(session.select(cube, earlier))
+            .narrow(session.selectLike(whole, earlier))
             .within(compared.plusDays(-back, period.zone()).times());
   }
 

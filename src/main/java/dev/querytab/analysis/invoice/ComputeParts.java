@@ -1,21 +1,20 @@
 package dev.querytab.analysis.invoice;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.querytab.analysis.usage.BillingClass;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
-import dev.querytab.analysis.usage.GroupSums;
+import dev.querytab.analysis.usage.Grouping;
+import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.filter.Dimension;
-import java.util.BitSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Jobs split as Google bills them. */
 public final class ComputeParts {
   /** The jobs of one kind of charge in one location. */
-  public record Part(ChargeKind kind, String location, GroupSums sums) {}
+  public record Part(ChargeKind kind, String location, Usage usage) {}
 
   private ComputeParts() {}
 
@@ -24,21 +23,25 @@ public final class ComputeParts {
     return billing.reserved() || (billing.unpriced() && billing.facts().reservation() != null);
   }
 
-  public static List<Part> of(Cube cube, GroupSums sums) {
-    DimensionIndex locations = cube.keys(Dimension.Kind.LOCATION.dimension());
-    BitSet present = new BitSet();
-    IntUnaryOperator partOf =
-        profile -> 2 * locations.of(profile) + (paidBySlots(cube.billing(profile)) ? 1 : 0);
-    for (int index = 0; index < sums.size(); index++) {
-      present.set(partOf.applyAsInt(sums.profile(index)));
+  public static List<Part> of(Usage usage) {
+    Grouping locations = usage.grouping(Dimension.Kind.LOCATION.dimension());
+    Map<Integer, List<JobSums>> parts = new TreeMap<>();
+    for (JobSums sums : usage.groups()) {
+      parts
+          .computeIfAbsent(
+              2 * locations.indexOf(sums) + (paidBySlots(sums.billing()) ? 1 : 0),
+              part -> new ArrayList<>())
+          .add(sums);
     }
-    return present.stream()
-        .mapToObj(
-            part ->
+    return parts.values().stream()
+        .map(
+            groups ->
                 new Part(
-                    part % 2 == 1 ? ChargeKind.CAPACITY : ChargeKind.ANALYSIS,
-                    requireNonNull(locations.value(part / 2)),
-                    sums.where(profile -> partOf.applyAsInt(profile) == part)))
+                    paidBySlots(groups.get(0).billing())
+                        ? ChargeKind.CAPACITY
+                        : ChargeKind.ANALYSIS,
+                    groups.get(0).billing().facts().location(),
+                    usage.only(groups)))
         .toList();
   }
 }

@@ -1,10 +1,9 @@
 package dev.querytab.analysis.invoice;
 
 import dev.querytab.analysis.spend.Spend;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
@@ -61,15 +60,15 @@ public abstract class ModelledCharges {
   public static Map<ChargeKind, ModelledCharges> of(ReadSession session, YearMonth month) {
     ModelledAnalysis analysis = new ModelledAnalysis(session, month);
     ModelledCapacity capacity = new ModelledCapacity(session, month);
-    Cube cube = session.cube(Filter.all(analysis.period), false);
+    Usage usage = session.select(Filter.all(analysis.period));
     for (LocalDate day : analysis.period.days()) {
-      GroupSums sums = session.select(cube, Filter.all(analysis.period.day(day))).byProfile();
-      for (ComputeParts.Part part : ComputeParts.of(cube, sums)) {
+      Usage ofDay = session.selectLike(usage, Filter.all(analysis.period.day(day)));
+      for (ComputeParts.Part part : ComputeParts.of(ofDay)) {
         if (part.kind() == ChargeKind.CAPACITY) {
-          capacity.add(new ChargeSite(null, part.location()), day, figure(part.sums().total()));
+          capacity.add(new ChargeSite(null, part.location()), day, figure(part.usage().total()));
         } else {
-          part.sums()
-              .top(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)
+          part.usage()
+              .by(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)
               .forEach(
                   group ->
                       analysis.add(

@@ -2,21 +2,21 @@ package dev.querytab.analysis.jobs;
 
 import com.google.common.collect.Lists;
 import dev.querytab.analysis.usage.BillingClass;
-import dev.querytab.analysis.usage.Cube;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.analysis.usage.TopN;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.pricing.BillingFacts;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * A cheap SQL condition that the first jobs of a sorted list are sure to meet, worked out from the
- * cells in memory. It spares the store from testing the filter on, and sorting, millions of others.
+ * usage in memory. It spares the store from testing the filter on, and sorting, millions of others.
  */
 final class TopJobsPrefilter {
   /** A job may meet either condition. */
@@ -35,13 +35,13 @@ final class TopJobsPrefilter {
 
   static Floor ofLatest(Usage usage, int jobs) {
     List<long[]> quarters = new ArrayList<>();
-    usage.forEachCoarseCell(
+    usage.forEachCoarseQuarterHour(
         quarter -> {
           long[] startAndJobs = {quarter.getEpochSecond(), 0};
           quarters.add(startAndJobs);
-          return (profile, count, bytes, slotMs, charge) ->
+          return sums ->
               // A cell of many jobs may be a single row, which is a sum.
-              startAndJobs[1] += Math.min(1, count);
+              startAndJobs[1] += Math.min(1, sums.jobs());
         });
     long later = 0;
     for (long[] quarter : Lists.reverse(quarters)) {
@@ -62,9 +62,13 @@ final class TopJobsPrefilter {
     }
     boolean byBytes = sort == JobFinder.Sort.BYTES;
     TopN ranking = new TopN(jobs);
-    usage.forEachWholeCell(
-        (profile, count, bytes, slotMs, charge) ->
-            ranking.offer(0, count == 0 ? 0 : (double) (byBytes ? bytes : slotMs) / count));
+    usage.forEachUnsplit(
+        sums ->
+            ranking.offer(
+                0,
+                sums.jobs() == 0
+                    ? 0
+                    : (double) (byBytes ? sums.bytes() : sums.slotMs()) / sums.jobs()));
     double floor = ranking.floor() * SLACK;
     return floor == 0
         ? NONE
@@ -72,17 +76,23 @@ final class TopJobsPrefilter {
   }
 
   private static Floor ofCostliest(Usage usage, StoreSummary stored, int jobs) {
-    BillingClass[] rates = ratesOfStore(usage.cube(), stored);
+    Function<JobSums, BillingClass> rates = ratesOfStore(usage, stored);
     TopN ranking = new TopN(jobs);
-    usage.forEachWholeCell(
-        (profile, count, bytes, slotMs, charge) ->
-            ranking.offer(0, count == 0 ? 0 : rates[profile].roughCost(bytes, slotMs, 0) / count));
+    usage.forEachUnsplit(
+        sums ->
+            ranking.offer(
+                0,
+                sums.jobs() == 0
+                    ? 0
+                    : rates.apply(sums).roughCost(sums.bytes(), sums.slotMs(), 0) / sums.jobs()));
     double[] dearest = {0, 0};
-    usage.forEachCoarse(
-        (profile, count, bytes, slotMs, charge) -> {
-          dearest[0] = Math.max(dearest[0], rates[profile].roughPerByte());
-          dearest[1] = Math.max(dearest[1], rates[profile].roughPerSlotMs());
-        });
+    usage
+        .coarseGroups()
+        .forEach(
+            sums -> {
+              dearest[0] = Math.max(dearest[0], rates.apply(sums).roughPerByte());
+              dearest[1] = Math.max(dearest[1], rates.apply(sums).roughPerSlotMs());
+            });
     return ofCost(ranking.floor(), dearest[0], dearest[1]);
   }
 
@@ -97,19 +107,15 @@ final class TopJobsPrefilter {
   }
 
   /**
-   * For each profile. The store ranks by today's list prices, whatever a job's day or its share of
-   * a capacity bill.
+   * The store ranks by today's list prices, whatever a job's day or its share of a capacity bill.
    */
-  private static BillingClass[] ratesOfStore(Cube cube, StoreSummary stored) {
+  private static Function<JobSums, BillingClass> ratesOfStore(Usage usage, StoreSummary stored) {
     Map<BillingFacts, BillingClass> byFacts = new HashMap<>();
     stored.billingClasses().values().forEach(billing -> byFacts.put(billing.facts(), billing));
     IdentityHashMap<BillingClass, BillingClass> known = new IdentityHashMap<>();
-    BillingClass[] rates = new BillingClass[cube.profileCount()];
-    Arrays.setAll(
-        rates,
-        profile ->
+    return usage.perGroup(
+        sums ->
             known.computeIfAbsent(
-                cube.billing(profile), billing -> byFacts.getOrDefault(billing.facts(), billing)));
-    return rates;
+                sums.billing(), billing -> byFacts.getOrDefault(billing.facts(), billing)));
   }
 }

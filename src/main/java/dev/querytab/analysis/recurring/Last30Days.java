@@ -5,6 +5,7 @@ import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.analysis.usage.Usage;
@@ -21,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,20 +53,19 @@ public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary sum
     return new Last30Days(
         end,
         days,
-        session
-            .select(session.cube(days, withCacheMisses), days)
+        (withCacheMisses ? session.selectWithCacheMisses(days) : session.select(days))
             .within(ImmutableRangeSet.of(Range.closedOpen(start, end))),
         session.summary());
   }
 
   /** The work that is still being run, costliest first. */
   public List<RecurringWork> works(Pricing pricing) {
-    return RecurringWorkFinder.of(this, coveredByPlace(), pricing);
+    return new RecurringWorkFinder(this, coveredByPlace()).works(pricing);
   }
 
-  /** Of the work that each profile belongs to; null for a one-off of over a week ago. */
-  public IntFunction<@Nullable RunRate> paces() {
-    return RecurringWorkFinder.pacesByProfile(this, coveredByPlace());
+  /** Of the work that each group belongs to; null for a one-off of over a week ago. */
+  public Function<JobSums, @Nullable RunRate> paces() {
+    return new RecurringWorkFinder(this, coveredByPlace())::runRateOf;
   }
 
   private Function<JobGroup, CoveredTime> coveredByPlace() {

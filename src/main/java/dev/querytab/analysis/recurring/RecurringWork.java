@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import dev.querytab.analysis.resultcache.CacheMissReason;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.pricing.Pricing;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -38,11 +39,15 @@ public record RecurringWork(
       group -> !group.billing().failed() && !group.billing().cacheHit();
 
   /**
-   * The usage of one profile.
+   * The usage of one job group.
    *
    * @param days those on which it ran, as in {@link RunRate#counted}
    */
-  public record Part(JobGroup group, int days, long jobs, long bytes, long slotMs, long charge) {}
+  public record Part(JobSums sums, int days) {
+    public JobGroup group() {
+      return sums.group();
+    }
+  }
 
   /** Refreshes go by their tables, since the text of all of them is the same. */
   public static String keyOf(JobGroup group) {
@@ -60,12 +65,15 @@ public record RecurringWork(
     return group -> reason.name().equals(group.cacheMiss());
   }
 
-  public Stream<JobGroup> profiles() {
+  public Stream<JobGroup> groups() {
     return parts.stream().map(Part::group);
   }
 
   public long runs(Predicate<JobGroup> which) {
-    return parts.stream().filter(part -> which.test(part.group())).mapToLong(Part::jobs).sum();
+    return parts.stream()
+        .filter(part -> which.test(part.group()))
+        .mapToLong(part -> part.sums().jobs())
+        .sum();
   }
 
   /** Whether such runs keep coming, as opposed to a bad spell or a fault since mended. */
@@ -84,23 +92,17 @@ public record RecurringWork(
 
   /** The mean of the runs that executed. */
   public double bytesPerRun() {
-    return parts.stream().filter(part -> EXECUTED.test(part.group())).mapToDouble(Part::bytes).sum()
+    return parts.stream()
+            .filter(part -> EXECUTED.test(part.group()))
+            .mapToDouble(part -> part.sums().bytes())
+            .sum()
         / Math.max(1, runs(EXECUTED));
   }
 
   /** Of those that could be priced, over the days of its pace. */
   public BigDecimal cost(Predicate<JobGroup> which) {
     CostAccumulator tally = new CostAccumulator();
-    parts.stream()
-        .filter(part -> which.test(part.group()))
-        .forEach(
-            part ->
-                tally.add(
-                    part.group().billing(),
-                    part.jobs(),
-                    part.bytes(),
-                    part.slotMs(),
-                    part.charge()));
+    parts.stream().filter(part -> which.test(part.group())).forEach(part -> tally.add(part.sums()));
     return pricing.money(tally.units());
   }
 
@@ -109,11 +111,7 @@ public record RecurringWork(
   }
 
   public double roughMonthly() {
-    return parts.stream()
-            .mapToDouble(
-                part ->
-                    part.group().billing().roughCost(part.bytes(), part.slotMs(), part.charge()))
-            .sum()
+    return parts.stream().mapToDouble(part -> part.sums().roughCost()).sum()
         * RunRate.MONTH
         / runRate.days();
   }
@@ -121,7 +119,7 @@ public record RecurringWork(
   /** Whether each run that executed is one of these statements, and there is any. */
   public boolean is(String... statementTypes) {
     return runs(EXECUTED) > 0
-        && profiles()
+        && groups()
             .filter(EXECUTED)
             .allMatch(
                 group ->
@@ -130,7 +128,7 @@ public record RecurringWork(
   }
 
   public Set<String> tablesRead() {
-    return profiles()
+    return groups()
         .map(JobGroup::tablesRead)
         .filter(Objects::nonNull)
         .flatMap(List::stream)
@@ -138,7 +136,7 @@ public record RecurringWork(
   }
 
   public Set<String> tablesWritten() {
-    return profiles()
+    return groups()
         .map(JobGroup::destination)
         .filter(Objects::nonNull)
         .map(RecurringWork::withoutPartition)
@@ -158,7 +156,7 @@ public record RecurringWork(
                 table ->
                     table.equals(written)
                         || (hasDataset
-                            ? profiles()
+                            ? groups()
                                 .anyMatch(group -> table.equals(group.project() + "." + written))
                             : table.endsWith("." + written)))
             .toList();

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.CacheMisses;
 import dev.querytab.analysis.usage.CostAccumulator;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
+import dev.querytab.analysis.usage.Grouping;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.TopN;
 import dev.querytab.analysis.usage.Totals;
@@ -41,16 +41,16 @@ public final class CacheAnalysis {
     long hits;
     long unchecked;
 
-    void add(JobGroup group, long jobs, long bytes, long slotMs, long charge) {
+    void add(JobSums sums) {
+      JobGroup group = sums.group();
+      long jobs = sums.jobs();
       queries += jobs;
       hits += group.billing().cacheHit() ? jobs : 0;
       if (UNCHECKED.equals(group.cacheMiss())) {
         unchecked += jobs;
       } else if (group.cacheMiss() != null) {
         CacheMissReason reason = CacheMissReason.valueOf(group.cacheMiss());
-        misses
-            .computeIfAbsent(reason, key -> new CostAccumulator())
-            .add(group.billing(), jobs, bytes, slotMs, charge);
+        misses.computeIfAbsent(reason, key -> new CostAccumulator()).add(sums);
         if (reason != CacheMissReason.DESTINATION_TABLE
             && group.query() != null
             && group.query().cacheCulprit() != null) {
@@ -65,7 +65,7 @@ public final class CacheAnalysis {
   private final ReadSession session;
   private final Filter filter;
   private final Filter withHistory;
-  private final Cube cube;
+  private final Usage history;
   private final SelectJobs selects;
 
   public CacheAnalysis(ReadSession session, Filter filter) {
@@ -76,8 +76,8 @@ public final class CacheAnalysis {
         filter.during(
             new Period(
                 period.from().minusDays(CacheMisses.LOOKBACK_DAYS), period.to(), period.zone()));
-    this.cube = session.cube(withHistory, true);
-    this.selects = new SelectJobs(session, cube, filter, withHistory.period());
+    this.history = session.selectWithCacheMisses(withHistory);
+    this.selects = new SelectJobs(session, history, filter, withHistory.period());
   }
 
   /** Null without any successful SELECT, or where the hits cannot be traced. */
@@ -103,9 +103,7 @@ public final class CacheAnalysis {
 
   private Sums all() {
     Sums all = new Sums();
-    selects.forEach(
-        (profile, jobs, bytes, slotMs, charge) ->
-            all.add(cube.profile(profile), jobs, bytes, slotMs, charge));
+    selects.forEach(all::add);
     return all;
   }
 
@@ -141,25 +139,23 @@ public final class CacheAnalysis {
 
   /** By user or by fingerprint, with the costliest repeated misses first. */
   public List<CacheReport.Line> by(Dimension dimension, int limit) {
-    DimensionIndex keys = cube.keys(dimension);
+    Grouping keys = history.grouping(dimension);
     double[] rank = new double[keys.size()];
     selects.forEach(
-        (profile, jobs, bytes, slotMs, charge) -> {
-          String miss = cube.profile(profile).cacheMiss();
-          rank[keys.of(profile)] +=
-              jobs * TopN.PRESENT
-                  + (miss == null || miss.equals(UNCHECKED)
-                      ? 0
-                      : cube.billing(profile).roughCost(bytes, slotMs, charge));
+        sums -> {
+          String miss = sums.group().cacheMiss();
+          rank[keys.indexOf(sums)] +=
+              sums.jobs() * TopN.PRESENT
+                  + (miss == null || miss.equals(UNCHECKED) ? 0 : sums.roughCost());
         });
     int[] chosen = TopN.largest(rank, limit);
     @Nullable Sums[] records = new Sums[keys.size()];
     Arrays.stream(chosen).forEach(code -> records[code] = new Sums());
     selects.forEach(
-        (profile, jobs, bytes, slotMs, charge) -> {
-          Sums record = records[keys.of(profile)];
+        sums -> {
+          Sums record = records[keys.indexOf(sums)];
           if (record != null) {
-            record.add(cube.profile(profile), jobs, bytes, slotMs, charge);
+            record.add(sums);
           }
         });
     return Arrays.stream(chosen)
@@ -180,7 +176,7 @@ public final class CacheAnalysis {
     CacheReport.Misses main = misses.isEmpty() ? null : misses.get(0);
     return new CacheReport.Line(
         key,
-        cube.name(dimension, key),
+        history.name(dimension, key),
         record.queries,
         record.hits,
         selects.hitsKnownBy(dimension) ? (double) record.hits / record.queries : null,
@@ -220,26 +216,25 @@ public final class CacheAnalysis {
    * Under a filter on tables it is their share of that.
    */
   private HitValue valueHits() {
-    DimensionIndex queries = cube.keys(Dimension.Kind.FINGERPRINT.dimension());
+    Grouping queries = history.grouping(Dimension.Kind.FINGERPRINT.dimension());
     long[] hits = new long[queries.size()];
     selects.forEach(
-        (profile, jobs, bytes, slotMs, charge) ->
-            hits[queries.of(profile)] += cube.billing(profile).cacheHit() ? jobs : 0);
+        sums -> hits[queries.indexOf(sums)] += sums.billing().cacheHit() ? sums.jobs() : 0);
     @Nullable CostAccumulator[] runs = new CostAccumulator[queries.size()];
     session
-        .select(cube, SelectJobs.onItsTables(filter, withHistory.period()))
-        .byProfile()
+        .selectLike(history, SelectJobs.onItsTables(filter, withHistory.period()))
+        .groups()
         .forEach(
-            (profile, jobs, bytes, slotMs, charge) -> {
-              BillingClass billing = cube.billing(profile);
-              int query = queries.of(profile);
+            sums -> {
+              BillingClass billing = sums.billing();
+              int query = queries.indexOf(sums);
               if (hits[query] > 0
                   && queries.value(query) != null
                   && billing.couldHit()
                   && !billing.cacheHit()
                   && !billing.unpriced()) {
                 CostAccumulator tally = requireNonNullElseGet(runs[query], CostAccumulator::new);
-                tally.add(billing, jobs, bytes, slotMs, charge);
+                tally.add(sums);
                 runs[query] = tally;
               }
             });

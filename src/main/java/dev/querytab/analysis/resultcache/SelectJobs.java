@@ -1,18 +1,18 @@
 package dev.querytab.analysis.resultcache;
 
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
-import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
-import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -22,37 +22,36 @@ import java.util.function.Predicate;
 final class SelectJobs {
   private static final Dimension QUERY = Dimension.Kind.FINGERPRINT.dimension();
 
-  private final Cube cube;
-  private final DimensionIndex queries;
   private final boolean needsTracing;
-  private final List<GroupSums> parts;
+  private final List<Usage> parts;
   private final long untracedHits;
   private final boolean mostHitsTraced;
 
   /** The history takes in the filter's period, and the misses whose results it may have used. */
-  SelectJobs(ReadSession session, Cube cube, Filter filter, Period history) {
-    this.cube = cube;
-    this.queries = cube.keys(QUERY);
+  SelectJobs(ReadSession session, Usage loaded, Filter filter, Period history) {
     this.needsTracing = needsTracing(filter);
-    GroupSums passing = selects(session, filter);
-    IntPredicate traced;
+    Function<Filter, Usage> selects =
+        some -> session.selectLike(loaded, some).where(group -> group.billing().couldHit());
+    Usage passing = selects.apply(filter);
+    Predicate<JobGroup> traced;
     if (filter.conditions().stream().anyMatch(SelectJobs::isOnTables)) {
-      BitSet wanted = queriesThatMissed(selects(session, onItsTables(filter, history)));
-      BitSet known = queriesThatMissed(selects(session, Filter.all(history)));
+      Predicate<JobGroup> wanted = queryMissedIn(selects.apply(onItsTables(filter, history)));
+      Predicate<JobGroup> hitWithoutTables = SelectJobs::isHitWithoutTables;
       parts =
           List.of(
-              passing.where(profile -> !isHitWithoutTables(profile)),
-              selects(session, without(filter, SelectJobs::isOnTables))
-                  .where(
-                      profile -> isHitWithoutTables(profile) && wanted.get(queries.of(profile))));
-      traced = profile -> !isHitWithoutTables(profile) || known.get(queries.of(profile));
+              passing.where(hitWithoutTables.negate()),
+              selects
+                  .apply(without(filter, SelectJobs::isOnTables))
+                  .where(hitWithoutTables.and(wanted)));
+      traced = hitWithoutTables.negate().or(queryMissedIn(selects.apply(Filter.all(history))));
     } else {
       parts = List.of(passing);
-      traced = profile -> cube.profile(profile).query() != null;
+      traced = group -> group.query() != null;
     }
-    GroupSums hits =
-        selects(session, without(filter, SelectJobs::needsTracing))
-            .where(profile -> cube.billing(profile).cacheHit());
+    Usage hits =
+        selects
+            .apply(without(filter, SelectJobs::needsTracing))
+            .where(group -> group.billing().cacheHit());
     untracedHits = hits.where(traced.negate()).total().jobs();
     mostHitsTraced = 2 * untracedHits <= hits.total().jobs();
   }
@@ -67,8 +66,8 @@ final class SelectJobs {
     return new Filter(period, filter.conditions().stream().filter(SelectJobs::isOnTables).toList());
   }
 
-  void forEach(Usage.UsageVisitor visitor) {
-    parts.forEach(part -> part.forEach(visitor));
+  void forEach(Consumer<JobSums> visitor) {
+    parts.forEach(part -> part.groups().forEach(visitor));
   }
 
   /** Those that may pass the filter, and are not counted. */
@@ -84,26 +83,17 @@ final class SelectJobs {
     return dimension.equals(QUERY) ? mostHitsTraced : hitsKnown();
   }
 
-  private GroupSums selects(ReadSession session, Filter filter) {
-    return session
-        .select(cube, filter)
-        .byProfile()
-        .where(profile -> cube.billing(profile).couldHit());
+  private static Predicate<JobGroup> queryMissedIn(Usage selects) {
+    Set<String> missed = new HashSet<>();
+    for (JobSums sums : selects.groups()) {
+      if (!sums.billing().cacheHit() && sums.group().query() != null) {
+        missed.add(sums.group().query().fingerprint());
+      }
+    }
+    return group -> group.query() != null && missed.contains(group.query().fingerprint());
   }
 
-  private BitSet queriesThatMissed(GroupSums selects) {
-    BitSet missed = new BitSet();
-    selects.forEach(
-        (profile, jobs, bytes, slotMs, charge) -> {
-          if (!cube.billing(profile).cacheHit() && cube.profile(profile).query() != null) {
-            missed.set(queries.of(profile));
-          }
-        });
-    return missed;
-  }
-
-  private boolean isHitWithoutTables(int number) {
-    JobGroup group = cube.profile(number);
+  private static boolean isHitWithoutTables(JobGroup group) {
     return group.billing().cacheHit()
         && (group.tablesRead() == null || group.tablesRead().isEmpty());
   }

@@ -13,12 +13,10 @@ import dev.querytab.analysis.storagecost.StorageCharge;
 import dev.querytab.analysis.storagecost.StorageCosts;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
-import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
@@ -163,37 +161,29 @@ public final class Showback {
   }
 
   private static List<Line> compute(Spend spend, StorageOwners owners) {
-    Cube cube = spend.usage().cube();
-    DimensionIndex teams = cube.keys(Dimension.Kind.TEAM.dimension());
-    GroupSums all = spend.usage().byProfile();
+    Dimension teams = Dimension.Kind.TEAM.dimension();
     List<Line> lines = new ArrayList<>();
-    for (GroupSums.Group team : all.top(Dimension.Kind.TEAM.dimension(), Spend.ALL_ROWS)) {
-      int code = teams.codeOf(team.key());
-      GroupSums own = all.where(profile -> teams.of(profile) == code);
+    for (Usage.Row team : spend.usage().by(teams, Spend.ALL_ROWS)) {
+      Usage own = spend.usage().where(teams, team.key());
       owners.addJobs(team.key(), own);
-      GroupSums billed = own.where(profile -> billable(cube.billing(profile)));
+      Usage billed = own.where(group -> billable(group.billing()));
       lines.addAll(
           lines(
-              cube,
               team.key(),
               MonthlyStatement.Basis.JOBS,
-              billed.where(profile -> !spend.teamIsUnknown(profile))));
+              billed.where(group -> !spend.teamIsUnknown(group))));
       lines.addAll(
           lines(
-              cube,
-              team.key(),
-              MonthlyStatement.Basis.TEAM_UNKNOWN,
-              billed.where(spend::teamIsUnknown)));
+              team.key(), MonthlyStatement.Basis.TEAM_UNKNOWN, billed.where(spend::teamIsUnknown)));
     }
     return lines;
   }
 
-  private static List<Line> lines(
-      Cube cube, @Nullable String team, MonthlyStatement.Basis basis, GroupSums jobs) {
+  private static List<Line> lines(@Nullable String team, MonthlyStatement.Basis basis, Usage jobs) {
     List<Line> lines = new ArrayList<>();
-    for (ComputeParts.Part part : ComputeParts.of(cube, jobs)) {
-      for (GroupSums.Group project :
-          part.sums().top(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
+    for (ComputeParts.Part part : ComputeParts.of(jobs)) {
+      for (Usage.Row project :
+          part.usage().by(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
         Totals totals = project.totals();
         BigDecimal quantity =
             part.kind() == ChargeKind.ANALYSIS

@@ -2,8 +2,8 @@ package dev.querytab.analysis.showback;
 
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.storagecost.StorageCharge;
-import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.NamingRule;
 import java.util.Comparator;
@@ -35,9 +35,8 @@ final class StorageOwners {
     this.rules = rules.stream().filter(rule -> !rule.projects().isEmpty()).toList();
   }
 
-  void addJobs(@Nullable String team, GroupSums jobs) {
-    for (GroupSums.Group written :
-        jobs.top(Dimension.Kind.WRITTEN_DATASET.dimension(), Spend.ALL_ROWS)) {
+  void addJobs(@Nullable String team, Usage jobs) {
+    for (Usage.Row written : jobs.by(Dimension.Kind.WRITTEN_DATASET.dimension(), Spend.ALL_ROWS)) {
       if (written.key() != null) {
         writers.merge(
             written.key(),

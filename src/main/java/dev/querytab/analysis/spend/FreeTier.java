@@ -3,8 +3,8 @@ package dev.querytab.analysis.spend;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.CostAccumulator;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
@@ -35,9 +35,9 @@ public final class FreeTier {
     LocalDate invoiceStart =
         LocalDate.ofInstant(period.start(), Period.INVOICE_ZONE).withDayOfMonth(1);
     // From a day earlier, which reaches the start of the invoice month from any zone.
-    Cube cube =
-        session.cube(
-            Filter.all(new Period(invoiceStart.minusDays(1), period.to(), period.zone())), false);
+    Usage months =
+        session.select(
+            Filter.all(new Period(invoiceStart.minusDays(1), period.to(), period.zone())));
     Instant start = period.start();
     CostAccumulator credit = new CostAccumulator();
     for (YearMonth month = YearMonth.from(invoiceStart);
@@ -45,20 +45,19 @@ public final class FreeTier {
         month = month.plusMonths(1)) {
       long[] left = {Pricing.TIB};
       session
-          .select(
-              cube,
+          .selectLike(
+              months,
               Filter.all(new Period(month.atDay(1), month.atEndOfMonth(), Period.INVOICE_ZONE)))
           .within(ImmutableRangeSet.of(Range.lessThan(period.end())))
-          .forEachCoarseCell(
+          .forEachCoarseQuarterHour(
               quarter ->
-                  (profile, jobs, bytes, slotMs, charge) -> {
-                    PricingBasis basis = cube.billing(profile).rate().basis();
+                  sums -> {
+                    PricingBasis basis = sums.billing().rate().basis();
                     if (left[0] > 0
                         && (basis == PricingBasis.BYTES || basis == PricingBasis.WHOLE_SCRIPT)) {
-                      long free = Math.min(bytes, left[0]);
+                      long free = Math.min(sums.bytes(), left[0]);
                       left[0] -= free;
-                      credit.add(
-                          cube.billing(profile), 0, quarter.isBefore(start) ? 0 : free, 0, 0);
+                      credit.add(sums.billing(), 0, quarter.isBefore(start) ? 0 : free, 0, 0);
                     }
                   });
     }

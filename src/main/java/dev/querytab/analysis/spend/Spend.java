@@ -9,9 +9,7 @@ import dev.querytab.analysis.usage.CapacityBillGaps;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
-import dev.querytab.analysis.usage.GroupSums;
+import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
@@ -187,8 +185,7 @@ public final class Spend {
               .toList();
       return new Breakdown(dimension, total(), lines, false);
     }
-    Usage grouped = session.select(filter, dimension);
-    return named(dimension, grouped.cube(), grouped.byProfile(), total(), limit);
+    return named(dimension, session.select(filter, dimension), total(), limit);
   }
 
   /** Those that ran jobs. */
@@ -201,42 +198,38 @@ public final class Spend {
 
   /** The spend that no team owns, by the accounts that could label it. */
   public Breakdown unowned(int limit) {
-    Cube cube = usage().cube();
-    DimensionIndex teams = cube.keys(Dimension.Kind.TEAM.dimension());
-    int none = teams.codeOf(null);
-    GroupSums unowned = usage().byProfile().where(profile -> teams.of(profile) == none);
+    Usage unowned = usage().where(Dimension.Kind.TEAM.dimension(), null);
     return named(
         Dimension.Kind.USER.dimension(),
-        cube,
         unowned,
         total().cost() == null ? total() : unowned.total(),
         limit);
   }
 
-  private Breakdown named(Dimension dimension, Cube cube, GroupSums sums, Totals whole, int limit) {
-    List<GroupSums.Group> groups = sums.top(dimension, limit + 1);
+  private Breakdown named(Dimension dimension, Usage usage, Totals whole, int limit) {
+    List<Usage.Row> rows = usage.by(dimension, limit + 1);
     boolean someUnknown =
         dimension.kind() == Dimension.Kind.TEAM
             ? ofUnknownTeam().jobs() > 0
             : (dimension.kind() == Dimension.Kind.LABEL || dimension.splitsJobs())
                 && jobsLacking(dimension) > 0;
     List<Breakdown.Line> lines =
-        groups.stream()
+        rows.stream()
             .limit(limit)
             .map(
-                group ->
+                row ->
                     new Breakdown.Line(
-                        group.key(),
-                        group.key() == null && someUnknown
+                        row.key(),
+                        row.key() == null && someUnknown
                             ? dimension.unattributed().replace(")", ", or not exported)")
-                            : cube.name(dimension, group.key()),
-                        group.totals()))
+                            : usage.name(dimension, row.key()),
+                        row.totals()))
             .toList();
-    return new Breakdown(dimension, whole, lines, groups.size() > limit);
+    return new Breakdown(dimension, whole, lines, rows.size() > limit);
   }
 
   public long jobsLacking(Dimension dimension) {
-    return usage().count(profile -> profile.lacks(dimension.kind()));
+    return usage().count(group -> group.lacks(dimension.kind()));
   }
 
   /** The jobs that came without what the team rules ask about. */
@@ -244,14 +237,11 @@ public final class Spend {
     if (jobsLacking(Dimension.Kind.TEAM.dimension()) == 0) {
       return Totals.ZERO;
     }
-    return usage().byProfile().where(this::teamIsUnknown).total();
+    return usage().where(this::teamIsUnknown).total();
   }
 
-  public boolean teamIsUnknown(int profile) {
-    return usage()
-        .cube()
-        .profile(profile)
-        .lacks(Dimension.Kind.TEAM, session.settings().attribution());
+  public boolean teamIsUnknown(JobGroup group) {
+    return group.lacks(Dimension.Kind.TEAM, session.settings().attribution());
   }
 
   /** The jobs that may pass the filter, but came without what a condition asks about. */
@@ -280,7 +270,7 @@ public final class Spend {
     List<CostAccumulator> anyones =
         filter.conditions().isEmpty()
             ? own
-            : buckets.tally(session.select(usage().cube(), Filter.all(period)));
+            : buckets.tally(session.selectLike(usage(), Filter.all(period)));
     RangeSet<Instant> billGaps = CapacityBillGaps.of(session).under(filter);
     boolean hasIdle = admitsIdle();
     List<DaySpend> sums = new ArrayList<>();

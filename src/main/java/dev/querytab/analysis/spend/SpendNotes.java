@@ -3,8 +3,7 @@ package dev.querytab.analysis.spend;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.CostAccumulator;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.analysis.usage.Totals;
@@ -72,7 +71,7 @@ public final class SpendNotes {
         .filter(
             dimension ->
                 dimension.kind() == Dimension.Kind.LABEL
-                    && spend.usage().cube().keys(dimension).codeOf(JobOrSum.MANY_VALUES) >= 0)
+                    && spend.usage().contains(dimension, JobOrSum.MANY_VALUES))
         .forEach(label -> notes.add(manyValues(label)));
 
     Period period = spend.filter().period();
@@ -128,7 +127,7 @@ public final class SpendNotes {
     Period period = spend.filter().period();
     Period ever =
         new Period(period.dayOf(summary.oldest()), period.dayOf(summary.newest()), period.zone());
-    Cube cube = spend.session().cube(spend.filter().during(ever), false);
+    Usage history = spend.session().select(spend.filter().during(ever));
     List<String> unheardOf =
         RenamedKeys.present(spend.filter(), spend.session()::handle).conditions().stream()
             .filter(
@@ -136,7 +135,7 @@ public final class SpendNotes {
                     condition.dimension().kind() != Dimension.Kind.DAY
                         && condition.value() != null
                         && !condition.value().equals(Condition.IDLE)
-                        && cube.keys(condition.dimension()).codeOf(condition.value()) < 0)
+                        && !history.contains(condition.dimension(), condition.value()))
             .map(condition -> condition.dimension() + "=" + condition.writtenValue())
             .toList();
     if (!unheardOf.isEmpty()) {
@@ -205,20 +204,14 @@ public final class SpendNotes {
   }
 
   private static List<Group> groups(Spend spend) {
-    Cube cube = spend.usage().cube();
     IdentityHashMap<BillingClass, CostAccumulator> tallies = new IdentityHashMap<>();
     Set<String> assumed = new HashSet<>();
-    Usage.UsageVisitor visitor =
-        (number, jobs, bytes, slotMs, charge) -> {
-          JobGroup profile = cube.profile(number);
-          tallies
-              .computeIfAbsent(profile.billing(), billing -> new CostAccumulator())
-              .add(profile.billing(), jobs, bytes, slotMs, charge);
-          if (profile.locationAssumed()) {
-            assumed.add(profile.billing().facts().location());
-          }
-        };
-    spend.usage().forEachCoarse(visitor);
+    for (JobSums sums : spend.usage().coarseGroups()) {
+      tallies.computeIfAbsent(sums.billing(), billing -> new CostAccumulator()).add(sums);
+      if (sums.group().locationAssumed()) {
+        assumed.add(sums.billing().facts().location());
+      }
+    }
     List<Group> groups = new ArrayList<>();
     tallies.forEach(
         (billing, tally) ->

@@ -2,7 +2,6 @@ package dev.querytab.analysis.spend;
 
 import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.CostAccumulator;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.time.Period;
 import java.time.Instant;
@@ -55,11 +54,7 @@ public final class TimeBuckets {
 
   public List<CostAccumulator> tally(Usage usage) {
     List<CostAccumulator> tallies = Stream.generate(CostAccumulator::new).limit(size()).toList();
-    Cube cube = usage.cube();
-    usage.forEachCoarseBucket(
-        this::indexOf,
-        (bucket, profile, jobs, bytes, slotMs, charge) ->
-            tallies.get(bucket).add(cube.billing(profile), jobs, bytes, slotMs, charge));
+    usage.forEachCoarseBucket(this::indexOf, (bucket, sums) -> tallies.get(bucket).add(sums));
     return tallies;
   }
 }

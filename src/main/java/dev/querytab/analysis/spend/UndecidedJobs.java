@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.config.AttributionRules;
@@ -14,10 +14,10 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import java.time.Instant;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -37,9 +37,8 @@ record UndecidedJobs(long jobs, Map<String, RangeSet<Instant>> days) {
 
   /** The conditions on one dimension. */
   private record Question(Dimension.Kind kind, Usage passing, boolean asksForNone) {
-    boolean isOpen(int profile, AttributionRules attribution) {
-      return (asksForNone || !passing.passes(profile))
-          && passing.cube().profile(profile).lacks(kind, attribution);
+    boolean isOpen(JobSums sums, AttributionRules attribution) {
+      return (asksForNone || !passing.passes(sums)) && sums.group().lacks(kind, attribution);
     }
   }
 
@@ -52,8 +51,8 @@ record UndecidedJobs(long jobs, Map<String, RangeSet<Instant>> days) {
   }
 
   static UndecidedJobs find(ReadSession session, Filter filter, Usage usage) {
-    Cube cube = usage.cube();
-    Usage everything = session.select(cube, Filter.all(filter.period())).within(filter.windows());
+    Usage everything =
+        session.selectLike(usage, Filter.all(filter.period())).within(filter.windows());
     if (filter.conditions().stream()
         .filter(condition -> !Condition.IDLE.equals(condition.value()))
         .allMatch(
@@ -61,8 +60,8 @@ record UndecidedJobs(long jobs, Map<String, RangeSet<Instant>> days) {
                 everything.count(group -> group.lacks(condition.dimension().kind())) == 0)) {
       return NONE;
     }
-    BitSet open = openProfiles(session, filter, cube);
-    if (open.isEmpty()) {
+    Function<JobSums, Boolean> isOpen = usage.perGroup(openTest(session, filter, usage));
+    if (everything.groups().stream().noneMatch(isOpen::apply)) {
       return NONE;
     }
     TimeBuckets buckets = TimeBuckets.days(filter.period());
@@ -70,16 +69,16 @@ record UndecidedJobs(long jobs, Map<String, RangeSet<Instant>> days) {
     long[] jobs = {0};
     everything.forEachBucket(
         buckets::indexOf,
-        (day, number, count, bytes, slotMs, charge) -> {
-          JobGroup group = cube.profile(number);
-          double cost = group.billing().roughCost(bytes, slotMs, charge);
+        (day, sums) -> {
+          JobGroup group = sums.group();
+          double cost = sums.roughCost();
           Weight weight =
               weights.computeIfAbsent(
                   new ProjectDay(requireNonNullElse(group.project(), Coverage.OTHER_PROJECTS), day),
                   key -> new Weight());
           weight.all += cost;
-          if (open.get(number)) {
-            jobs[0] += usage.passes(number) ? 0 : count;
+          if (isOpen.apply(sums)) {
+            jobs[0] += usage.passes(sums) ? 0 : sums.jobs();
             weight.open += cost;
             weight.withoutLabels |=
                 group.labels() == null && (cost > 0 || group.billing().unpriced());
@@ -96,8 +95,9 @@ record UndecidedJobs(long jobs, Map<String, RangeSet<Instant>> days) {
     return new UndecidedJobs(jobs[0], days);
   }
 
-  /** Those that fail no condition for certain, and leave one open. */
-  private static BitSet openProfiles(ReadSession session, Filter filter, Cube cube) {
+  /** Whether a group fails no condition for certain, and leaves one open. */
+  private static Function<JobSums, Boolean> openTest(
+      ReadSession session, Filter filter, Usage usage) {
     AttributionRules attribution = session.settings().attribution();
     List<Question> questions =
         filter.conditions().stream()
@@ -108,21 +108,19 @@ record UndecidedJobs(long jobs, Map<String, RangeSet<Instant>> days) {
                 conditions ->
                     new Question(
                         conditions.get(0).dimension().kind(),
-                        session.select(cube, new Filter(filter.period(), conditions)),
+                        session.selectLike(usage, new Filter(filter.period(), conditions)),
                         conditions.stream().anyMatch(condition -> condition.value() == null)))
             .toList();
-    BitSet open = new BitSet();
-    for (int profile = 0; profile < cube.profileCount(); profile++) {
+    return sums -> {
       boolean anyOpen = false;
       boolean mayPass = true;
       for (Question question : questions) {
-        boolean isOpen = question.isOpen(profile, attribution);
+        boolean isOpen = question.isOpen(sums, attribution);
         anyOpen |= isOpen;
-        mayPass &= isOpen || question.passing().passes(profile);
+        mayPass &= isOpen || question.passing().passes(sums);
       }
-      open.set(profile, anyOpen && mayPass);
-    }
-    return open;
+      return anyOpen && mayPass;
+    };
   }
 
   /** In any project. */

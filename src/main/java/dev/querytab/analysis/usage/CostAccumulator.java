@@ -40,6 +40,10 @@ public final class CostAccumulator {
   private boolean bytesReported;
   private boolean slotsReported;
 
+  public void add(JobSums sums) {
+    add(sums.billing(), sums.jobs(), sums.bytes(), sums.slotMs(), sums.capacityCharge());
+  }
+
   public void add(
       BillingClass billing, long jobCount, long byteCount, long slotCount, long charge) {
     UnitRate rate = billing.rate();

@@ -32,18 +32,18 @@ import org.jspecify.annotations.Nullable;
  * Usage held in memory, in a form that any filter and breakdown can be summed from in milliseconds.
  * It never changes; new data makes a new cube, which shares the days that stayed the same.
  */
-public final class Cube {
+final class Cube {
   /**
    * A day's cells.
    *
-   * @param coarse the same sums, true only to each profile's billing class and its caveats
+   * @param coarse the same sums, true only to each group's billing class and its caveats
    */
   record Day(DayCells fine, DayCells coarse) {}
 
   /** Keys are made for any label that is asked for, so their number needs a bound. */
   private static final int MAX_KEYS = 64;
 
-  private final List<JobGroup> profiles;
+  private final List<JobGroup> groups;
   private final int[] standIns;
   private final BillingClass[] billing;
   private final NavigableMap<Long, Day> days;
@@ -59,35 +59,39 @@ public final class Cube {
   private final Supplier<List<String>> labelKeys = Suppliers.memoize(this::rankLabelKeys);
 
   Cube(
-      List<JobGroup> profiles,
+      List<JobGroup> groups,
       int[] standIns,
       NavigableMap<Long, Day> days,
       Set<String> omittedLabels,
       Map<String, Long> tableSizes,
       AttributionRules attribution) {
-    this.profiles = profiles;
+    this.groups = groups;
     this.standIns = standIns;
-    this.billing = profiles.stream().map(JobGroup::billing).toArray(BillingClass[]::new);
+    this.billing = groups.stream().map(JobGroup::billing).toArray(BillingClass[]::new);
     this.days = days;
     this.omittedLabels = omittedLabels;
     this.tableSizes = tableSizes;
     this.attribution = attribution;
   }
 
-  public JobGroup profile(int profile) {
-    return profiles.get(profile);
+  JobGroup group(int group) {
+    return groups.get(group);
   }
 
-  public BillingClass billing(int profile) {
-    return billing[profile];
+  BillingClass billing(int group) {
+    return billing[group];
   }
 
-  /** The first profile with the same billing class and caveats. */
-  int standIn(int profile) {
-    return standIns[profile];
+  JobSums sums(int group, long jobs, long bytes, long slotMs, long charge) {
+    return new JobSums(group, groups.get(group), billing[group], jobs, bytes, slotMs, charge);
   }
 
-  public int profileCount() {
+  /** The first group with the same billing class and caveats. */
+  int standIn(int group) {
+    return standIns[group];
+  }
+
+  int groupCount() {
     return billing.length;
   }
 
@@ -97,7 +101,7 @@ public final class Cube {
         || !omittedLabels.contains(dimension.labelKey());
   }
 
-  public DimensionIndex keys(Dimension dimension) {
+  DimensionIndex index(Dimension dimension) {
     if (keys.size() > MAX_KEYS) {
       keys.keySet().removeIf(known -> known.kind() == Dimension.Kind.LABEL);
     }
@@ -105,22 +109,22 @@ public final class Cube {
         dimension,
         key ->
             key.splitsJobs()
-                ? DimensionIndex.shared(profiles, key, tableSizes)
-                : DimensionIndex.single(profiles, group -> group.value(key, attribution)));
+                ? DimensionIndex.shared(groups, key, tableSizes)
+                : DimensionIndex.single(groups, group -> group.value(key, attribution)));
   }
 
   /** Numbers each pair of a query and an account. */
-  public DimensionIndex queriesByUser() {
+  DimensionIndex queriesByUser() {
     return queriesByUser.get();
   }
 
   /** The most useful to group by first. */
-  public List<String> labelKeys() {
+  List<String> labelKeys() {
     return labelKeys.get();
   }
 
   /** By key, the values of the labels whose key=value holds this lower-case text. */
-  public Map<String, Set<String>> labelsLike(String text) {
+  Map<String, Set<String>> labelsLike(String text) {
     Map<String, Set<String>> found = new TreeMap<>();
     labelValues
         .get()
@@ -137,7 +141,7 @@ public final class Cube {
   }
 
   /** The name by which people know a key. */
-  public String name(Dimension dimension, @Nullable String key) {
+  String name(Dimension dimension, @Nullable String key) {
     if (key == null) {
       return dimension.unattributed();
     }
@@ -153,8 +157,8 @@ public final class Cube {
   void prepare() {
     Arrays.stream(Dimension.Kind.values())
         .filter(kind -> kind != Dimension.Kind.DAY && kind != Dimension.Kind.LABEL)
-        .forEach(kind -> keys(kind.dimension()));
-    labelKeys().stream().limit(4).map(Dimension::label).filter(this::has).forEach(this::keys);
+        .forEach(kind -> index(kind.dimension()));
+    labelKeys().stream().limit(4).map(Dimension::label).filter(this::has).forEach(this::index);
     queriesByUser();
     queryNames();
   }
@@ -192,10 +196,10 @@ public final class Cube {
   }
 
   private DimensionIndex numberQueriesByUser() {
-    DimensionIndex queries = keys(Dimension.Kind.FINGERPRINT.dimension());
-    DimensionIndex users = keys(Dimension.Kind.USER.dimension());
+    DimensionIndex queries = index(Dimension.Kind.FINGERPRINT.dimension());
+    DimensionIndex users = index(Dimension.Kind.USER.dimension());
     return DimensionIndex.single(
-        profiles,
+        groups,
         group ->
             queries.codeOf(group.query() == null ? null : group.query().fingerprint())
                 + " "
@@ -206,7 +210,7 @@ public final class Cube {
   private Map<String, String> nameQueries() {
     Map<String, String> names = new HashMap<>();
     Map<String, Optional<String>> models = new HashMap<>();
-    for (JobGroup group : profiles) {
+    for (JobGroup group : groups) {
       JobGroup.Query query = group.query();
       if (query != null && query.name() != null) {
         names.put(query.fingerprint(), query.name());
@@ -234,7 +238,7 @@ public final class Cube {
 
   private Map<String, Set<String>> findLabelValues() {
     Map<String, Set<String>> values = new TreeMap<>();
-    profiles.stream()
+    groups.stream()
         .map(JobGroup::labels)
         .filter(Objects::nonNull)
         .distinct()

@@ -33,7 +33,7 @@ final class CubeBuilder {
   private final Settings settings;
   private final boolean withCacheMisses;
   private final Set<String> requiredLabels;
-  private final JobGroupReader profiles;
+  private final JobGroupReader groups;
   private final Set<String> omittedLabels = new TreeSet<>();
   private final NavigableMap<Long, Cube.Day> days = new TreeMap<>();
   private final Set<Long> loaded = new HashSet<>();
@@ -42,7 +42,7 @@ final class CubeBuilder {
   private boolean anyBill;
 
   /**
-   * Labels with a new value for each run would make a profile of each job, so are left out unless
+   * Labels with a new value for each run would make a group of each job, so are left out unless
    * required.
    */
   CubeBuilder(Settings settings, boolean withCacheMisses, Set<String> requiredLabels) {
@@ -50,7 +50,7 @@ final class CubeBuilder {
     this.withCacheMisses = withCacheMisses;
     this.requiredLabels = new TreeSet<>(requiredLabels);
     this.requiredLabels.addAll(settings.attribution().labelKeys());
-    this.profiles = new JobGroupReader();
+    this.groups = new JobGroupReader();
   }
 
   /**
@@ -94,11 +94,11 @@ final class CubeBuilder {
     if (cube == null) {
       cube =
           new Cube(
-              profiles.all(),
-              profiles.standIns(),
+              groups.all(),
+              groups.standIns(),
               new TreeMap<>(days),
               Set.copyOf(omittedLabels),
-              sizes.of(profiles.all(), store),
+              sizes.of(groups.all(), store),
               settings.attribution());
     }
     return cube;
@@ -138,7 +138,7 @@ final class CubeBuilder {
         .bind("start", start)
         .bind("end", end)
         .execute();
-    profiles.readNew(handle, summary);
+    groups.readNew(handle, summary);
 
     Map<Long, DayCells.Builder> filled = new HashMap<>();
     Sql.forEachChunk(handle, "analysis/usage/cells-in-order", chunk -> read(chunk, filled));
@@ -149,7 +149,7 @@ final class CubeBuilder {
             .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells.Builder())
             .add(
                 (int) (quarter % DayCells.QUARTERS),
-                profiles.idle(hour.bill(), summary),
+                groups.idle(hour.bill(), summary),
                 0,
                 0,
                 0,
@@ -160,7 +160,7 @@ final class CubeBuilder {
     filled.forEach(
         (day, builder) -> {
           DayCells cells = builder.build();
-          days.put(day, new Cube.Day(cells, cells.collapse(profiles::standIn)));
+          days.put(day, new Cube.Day(cells, cells.collapse(groups::standIn)));
         });
     LongStream.rangeClosed(firstDay, lastDay).forEach(loaded::add);
   }
@@ -177,7 +177,7 @@ final class CubeBuilder {
           .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells.Builder())
           .add(
               (int) (quarter % DayCells.QUARTERS),
-              profiles.number(hashes.getLong(row)),
+              groups.number(hashes.getLong(row)),
               jobs.getLong(row),
               bytes.getLong(row),
               slotMs.getLong(row),

@@ -8,8 +8,8 @@ import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 
 /**
- * One UTC day's usage as cells. A cell is the jobs of one profile that ended in one quarter of an
- * hour, which is fine enough to make the days and hours of any zone. Cells lie in order of profile,
+ * One UTC day's usage as cells. A cell is the jobs of one group that ended in one quarter of an
+ * hour, which is fine enough to make the days and hours of any zone. Cells lie in order of group,
  * so that sums walk memory in one direction. Nothing changes them, so threads can share them.
  */
 final class DayCells {
@@ -23,13 +23,13 @@ final class DayCells {
     private int size;
     private boolean anyCharge;
 
-    void add(int quarter, int profile, long jobs, long bytes, long slotMs, long charge) {
+    void add(int quarter, int group, long jobs, long bytes, long slotMs, long charge) {
       if (size * WIDTH == rows.length) {
         rows = Arrays.copyOf(rows, rows.length * 2);
       }
       int at = size++ * WIDTH;
       rows[at] = quarter;
-      rows[at + 1] = profile;
+      rows[at + 1] = group;
       rows[at + 2] = jobs;
       rows[at + 3] = bytes;
       rows[at + 4] = slotMs;
@@ -46,7 +46,7 @@ final class DayCells {
         int row = (int) order[cell];
         int at = row * WIDTH;
         cells.quarters[cell] = (byte) rows[at];
-        cells.profiles[cell] = (int) rows[at + 1];
+        cells.groups[cell] = (int) rows[at + 1];
         cells.jobs[cell] = Math.toIntExact(rows[at + 2]);
         cells.bytes[cell] = rows[at + 3];
         cells.slotMs[cell] = rows[at + 4];
@@ -67,7 +67,7 @@ final class DayCells {
   }
 
   final byte[] quarters;
-  final int[] profiles;
+  final int[] groups;
   final int[] jobs;
   final long[] bytes;
   final long[] slotMs;
@@ -83,7 +83,7 @@ final class DayCells {
   private DayCells(int size, boolean anyCharge) {
     charges = new long[anyCharge ? size : 0];
     quarters = new byte[size];
-    profiles = new int[size];
+    groups = new int[size];
     jobs = new int[size];
     bytes = new long[size];
     slotMs = new long[size];
@@ -102,13 +102,13 @@ final class DayCells {
     return charges.length == 0 ? 0 : charges[cell];
   }
 
-  /** Where the cells of this profile begin, or would. */
-  int firstOf(int profile) {
+  /** Where the cells of this group begin, or would. */
+  int firstOf(int group) {
     int low = 0;
-    int high = profiles.length;
+    int high = groups.length;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (profiles[middle] < profile) {
+      if (groups[middle] < group) {
         low = middle + 1;
       } else {
         high = middle;
@@ -117,15 +117,14 @@ final class DayCells {
     return low;
   }
 
-  /** The same usage in far fewer cells, with each profile replaced by one that stands for it. */
+  /** The same usage in far fewer cells, with each group replaced by one that stands for it. */
   DayCells collapse(IntUnaryOperator standIn) {
     Builder collapsed = new Builder();
     for (int quarter = 0; quarter < QUARTERS; quarter++) {
       Map<Integer, long[]> sums = new TreeMap<>();
       for (int index = starts[quarter]; index < starts[quarter + 1]; index++) {
         int cell = inTimeOrder[index];
-        long[] sum =
-            sums.computeIfAbsent(standIn.applyAsInt(profiles[cell]), profile -> new long[4]);
+        long[] sum = sums.computeIfAbsent(standIn.applyAsInt(groups[cell]), group -> new long[4]);
         sum[0] += jobs[cell];
         sum[1] = Math.addExact(sum[1], bytes[cell]);
         sum[2] = Math.addExact(sum[2], slotMs[cell]);

@@ -6,52 +6,50 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The values that profiles have in one dimension, numbered so that grouping is array work. */
-public final class DimensionIndex {
+/** The values that groups have in one dimension, numbered so that grouping is array work. */
+final class DimensionIndex implements Grouping {
   private final List<@Nullable String> values = new ArrayList<>();
   private final Map<@Nullable String, Integer> codes = new HashMap<>();
 
-  /**
-   * Profile p has the codes from starts[p] up to starts[p + 1]; null where each has exactly one.
-   */
+  /** Group p has the codes from starts[p] up to starts[p + 1]; null where each has exactly one. */
   private int @Nullable [] starts;
 
-  private int[] byProfile;
+  private int[] byGroup;
 
-  /** By position, how much of its profile's usage a table bears, against the profile's others. */
+  /** By position, how much of its group's usage a table bears, against the group's others. */
   private double[] weights = {};
 
   private DimensionIndex(int size) {
-    byProfile = new int[size];
+    byGroup = new int[size];
   }
 
-  static DimensionIndex single(
-      List<JobGroup> profiles, Function<JobGroup, @Nullable String> value) {
-    DimensionIndex keys = new DimensionIndex(profiles.size());
-    Arrays.setAll(keys.byProfile, profile -> keys.intern(value.apply(profiles.get(profile))));
+  static DimensionIndex single(List<JobGroup> groups, Function<JobGroup, @Nullable String> value) {
+    DimensionIndex keys = new DimensionIndex(groups.size());
+    Arrays.setAll(keys.byGroup, group -> keys.intern(value.apply(groups.get(group))));
     return keys;
   }
 
   static DimensionIndex shared(
-      List<JobGroup> profiles, Dimension dimension, Map<String, Long> tableSizes) {
+      List<JobGroup> groups, Dimension dimension, Map<String, Long> tableSizes) {
     DimensionIndex keys = new DimensionIndex(0);
-    int[] starts = new int[profiles.size() + 1];
+    int[] starts = new int[groups.size() + 1];
     IntStream.Builder all = IntStream.builder();
     DoubleStream.Builder weights = DoubleStream.builder();
-    for (int profile = 0; profile < profiles.size(); profile++) {
-      List<@Nullable String> values = profiles.get(profile).sharedValues(dimension);
+    for (int group = 0; group < groups.size(); group++) {
+      List<@Nullable String> values = groups.get(group).sharedValues(dimension);
       values.forEach(value -> all.add(keys.intern(value)));
-      profiles.get(profile).tableWeights(tableSizes).forEach(weights);
-      starts[profile + 1] = starts[profile] + values.size();
+      groups.get(group).tableWeights(tableSizes).forEach(weights);
+      starts[group + 1] = starts[group] + values.size();
     }
     keys.starts = starts;
     keys.weights = weights.build().toArray();
-    keys.byProfile = all.build().toArray();
+    keys.byGroup = all.build().toArray();
     return keys;
   }
 
@@ -64,55 +62,66 @@ public final class DimensionIndex {
         });
   }
 
+  @Override
   public int size() {
     return values.size();
   }
 
+  @Override
   public @Nullable String value(int code) {
     return values.get(code);
   }
 
-  /** Negative if no profile has the value. */
-  public int codeOf(@Nullable String value) {
+  @Override
+  public int indexOf(JobSums sums) {
+    return of(sums.groupId());
+  }
+
+  List<String> values() {
+    return values.stream().filter(Objects::nonNull).toList();
+  }
+
+  /** Negative if no group has the value. */
+  int codeOf(@Nullable String value) {
     return codes.getOrDefault(value, -1);
   }
 
-  /** For a dimension in which each profile has one value. */
-  public int of(int profile) {
-    return byProfile[profile];
+  /** For a dimension in which each group has one value. */
+  int of(int group) {
+    return byGroup[group];
   }
 
   boolean shared() {
     return starts != null;
   }
 
-  int first(int profile) {
-    return starts == null ? profile : starts[profile];
+  int first(int group) {
+    return starts == null ? group : starts[group];
   }
 
-  int end(int profile) {
-    return first(profile + 1);
+  int end(int group) {
+    return first(group + 1);
   }
 
   double weight(int position) {
     return weights[position];
   }
 
-  /** The code at a position between a profile's first and its end. */
+  /** The code at a position between a group's first and its end. */
   int at(int position) {
-    return byProfile[position];
+    return byGroup[position];
   }
 
-  /** For a dimension in which each profile has one value. */
-  public int[] profilesWith(int[] wantedCodes) {
+  /** For a dimension in which each group has one value. */
+  int[] groupsWith(int[] wantedCodes) {
     boolean[] wanted = new boolean[size()];
     Arrays.stream(wantedCodes).forEach(code -> wanted[code] = true);
-    IntStream.Builder profiles = IntStream.builder();
-    for (int profile = 0; profile < byProfile.length; profile++) {
-      if (wanted[byProfile[profile]]) {
-        profiles.add(profile);
+    IntStream.Builder groups = IntStream.builder();
+    for (int group = 0; group < byGroup.length; group++) {
+      if (wanted[byGroup[group]]) {
+        groups.add(group);
       }
     }
-    return profiles.build().toArray();
+    return groups.build().toArray();
   }
 }

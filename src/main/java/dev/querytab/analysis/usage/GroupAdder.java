@@ -2,14 +2,13 @@ package dev.querytab.analysis.usage;
 
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
-import dev.querytab.pricing.Pricing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * Sums the cells of many days by profile. It takes a range of profiles at a time, so that their
- * sums stay in the processor's cache.
+ * Sums the cells of many days by group. It takes a range of groups at a time, so that their sums
+ * stay in the processor's cache.
  */
 final class GroupAdder {
   private static final int RANGE = 2048;
@@ -17,7 +16,7 @@ final class GroupAdder {
 
   private final long[] range = new long[RANGE * WIDTH];
   private final int[] used = new int[RANGE];
-  private final List<int[]> profiles = new ArrayList<>();
+  private final List<int[]> groups = new ArrayList<>();
   private final List<long[]> sums = new ArrayList<>();
   private final GroupFilter filter;
 
@@ -25,10 +24,10 @@ final class GroupAdder {
     this.filter = filter;
   }
 
-  static GroupSums sum(Cube cube, List<DayPart> parts, GroupFilter filter, Pricing pricing) {
+  static GroupSums sum(Cube cube, List<DayPart> parts, GroupFilter filter) {
     GroupAdder adder = new GroupAdder(filter);
     int[] next = new int[parts.size()];
-    for (int first = 0; first < cube.profileCount(); first += RANGE) {
+    for (int first = 0; first < cube.groupCount(); first += RANGE) {
       for (int part = 0; part < next.length; part++) {
         next[part] = adder.add(parts.get(part), next[part], first);
       }
@@ -36,44 +35,43 @@ final class GroupAdder {
     }
     return new GroupSums(
         cube,
-        Ints.concat(adder.profiles.toArray(int[][]::new)),
+        Ints.concat(adder.groups.toArray(int[][]::new)),
         Longs.concat(adder.sums.toArray(long[][]::new)),
-        filter,
-        pricing);
+        filter);
   }
 
   /** Returns the first cell of the next range. */
-  private int add(DayPart part, int firstCell, int firstProfile) {
+  private int add(DayPart part, int firstCell, int firstGroup) {
     DayCells cells = part.cells();
     int cell = firstCell;
-    for (; cell < cells.profiles.length && cells.profiles[cell] < firstProfile + RANGE; cell++) {
-      int profile = cells.profiles[cell];
-      if (part.has(cell) && filter.passes(profile)) {
-        int at = (profile - firstProfile) * WIDTH;
+    for (; cell < cells.groups.length && cells.groups[cell] < firstGroup + RANGE; cell++) {
+      int group = cells.groups[cell];
+      if (part.has(cell) && filter.passes(group)) {
+        int at = (group - firstGroup) * WIDTH;
         range[at] += cells.jobs[cell];
-        range[at + 1] = Math.addExact(range[at + 1], filter.share(profile, cells.bytes[cell]));
-        range[at + 2] = Math.addExact(range[at + 2], filter.share(profile, cells.slotMs[cell]));
-        range[at + 3] = Math.addExact(range[at + 3], filter.share(profile, cells.charge(cell)));
+        range[at + 1] = Math.addExact(range[at + 1], filter.share(group, cells.bytes[cell]));
+        range[at + 2] = Math.addExact(range[at + 2], filter.share(group, cells.slotMs[cell]));
+        range[at + 3] = Math.addExact(range[at + 3], filter.share(group, cells.charge(cell)));
       }
     }
     return cell;
   }
 
-  private void keep(int firstProfile) {
+  private void keep(int firstGroup) {
     int count = 0;
     for (int offset = 0; offset < RANGE; offset++) {
-      used[count] = firstProfile + offset;
+      used[count] = firstGroup + offset;
       count += Long.signum(range[offset * WIDTH] | range[offset * WIDTH + 3]);
     }
     long[] kept = new long[count * WIDTH];
     for (int index = 0; index < count; index++) {
-      int at = (used[index] - firstProfile) * WIDTH;
+      int at = (used[index] - firstGroup) * WIDTH;
       for (int figure = 0; figure < WIDTH; figure++) {
         kept[index * WIDTH + figure] = range[at + figure];
         range[at + figure] = 0;
       }
     }
-    profiles.add(Arrays.copyOf(used, count));
+    groups.add(Arrays.copyOf(used, count));
     sums.add(kept);
   }
 }

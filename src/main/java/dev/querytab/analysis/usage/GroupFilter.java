@@ -12,13 +12,16 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which profiles pass a filter's conditions. Under a condition on tables, a job counts for the
- * share of its tables that pass, by their weights.
+ * Which groups pass a filter's conditions. Under a condition on tables, a job counts for the share
+ * of its tables that pass, by their weights.
  */
 final class GroupFilter {
   private final boolean @Nullable [] passes;
 
-  /** By position in the table keys: whether that table of that profile passes. */
+  /** If not null, the only groups that can pass, in order. */
+  private final int @Nullable [] few;
+
+  /** By position in the table keys: whether that table of that group passes. */
   private final boolean @Nullable [] tablePasses;
 
   private final @Nullable DimensionIndex tables;
@@ -26,36 +29,54 @@ final class GroupFilter {
   GroupFilter(Cube cube, List<Condition> conditions) {
     Map<Dimension, List<Condition>> byDimension =
         conditions.stream()
-            .filter(condition -> condition.dimension().kind() != Dimension.Kind.DAY)
+            .filter(GroupFilter::appliesTo)
             .collect(Collectors.groupingBy(Condition::dimension));
-    passes = byDimension.isEmpty() ? null : allTrue(cube.profileCount());
+    few = null;
+    passes = byDimension.isEmpty() ? null : allTrue(cube.groupCount());
     tables =
         byDimension.keySet().stream().anyMatch(Dimension::splitsJobs)
-            ? cube.keys(Dimension.Kind.TABLE.dimension())
+            ? cube.index(Dimension.Kind.TABLE.dimension())
             : null;
-    tablePasses = tables == null ? null : allTrue(tables.first(cube.profileCount()));
+    tablePasses = tables == null ? null : allTrue(tables.first(cube.groupCount()));
     byDimension.forEach(
         (dimension, alternatives) ->
             narrow(
                 requireNonNull(dimension.splitsJobs() ? tablePasses : passes),
-                cube.keys(dimension),
+                cube.index(dimension),
                 alternatives));
     if (passes != null && tables != null) {
-      for (int profile = 0; profile < passes.length; profile++) {
-        passes[profile] &= passingWeight(tables, profile) > 0;
+      for (int group = 0; group < passes.length; group++) {
+        passes[group] &= passingWeight(tables, group) > 0;
       }
     }
   }
 
-  /** Only those of another filter's profiles that meet a test. */
+  /** Only those of another filter's groups that meet a test. */
   GroupFilter(Cube cube, GroupFilter wider, IntPredicate test) {
-    boolean[] narrower = new boolean[cube.profileCount()];
-    for (int profile = 0; profile < narrower.length; profile++) {
-      narrower[profile] = wider.passes(profile) && test.test(profile);
+    boolean[] narrower = new boolean[cube.groupCount()];
+    for (int group = 0; group < narrower.length; group++) {
+      narrower[group] = wider.passes(group) && test.test(group);
     }
+    few = null;
     passes = narrower;
     tables = wider.tables;
     tablePasses = wider.tablePasses;
+  }
+
+  private GroupFilter(GroupFilter wider, int[] sortedGroups) {
+    few = Arrays.stream(sortedGroups).filter(wider::passes).toArray();
+    passes = null;
+    tables = wider.tables;
+    tablePasses = wider.tablePasses;
+  }
+
+  /** Conditions on the day narrow the time, and not the groups. */
+  static boolean appliesTo(Condition condition) {
+    return condition.dimension().kind() != Dimension.Kind.DAY;
+  }
+
+  GroupFilter only(int[] sortedGroups) {
+    return new GroupFilter(this, sortedGroups);
   }
 
   private static void narrow(
@@ -70,12 +91,8 @@ final class GroupFilter {
     }
   }
 
-  boolean passesAll() {
-    return passes == null;
-  }
-
-  boolean passes(int profile) {
-    return passes == null || passes[profile];
+  boolean passes(int group) {
+    return passes != null ? passes[group] : few == null || Arrays.binarySearch(few, group) >= 0;
   }
 
   boolean passesTable(int position) {
@@ -83,17 +100,17 @@ final class GroupFilter {
   }
 
   /** The part of a cell's amount that passes. */
-  long share(int profile, long amount) {
+  long share(int group, long amount) {
     if (tables == null || amount == 0) {
       return amount;
     }
     double whole = 0;
-    for (int position = tables.first(profile); position < tables.end(profile); position++) {
+    for (int position = tables.first(group); position < tables.end(group); position++) {
       whole += tables.weight(position);
     }
     long passing = 0;
     double before = 0;
-    for (int position = tables.first(profile); position < tables.end(profile); position++) {
+    for (int position = tables.first(group); position < tables.end(group); position++) {
       double after = before + tables.weight(position);
       passing += passesTable(position) ? slice(amount, before / whole, after / whole) : 0;
       before = after;
@@ -111,9 +128,9 @@ final class GroupFilter {
   }
 
   /** The keys are those of tables or of their datasets, which lie in the same positions. */
-  double passingWeight(DimensionIndex keys, int profile) {
+  double passingWeight(DimensionIndex keys, int group) {
     double passing = 0;
-    for (int position = keys.first(profile); position < keys.end(profile); position++) {
+    for (int position = keys.first(group); position < keys.end(group); position++) {
       passing += passesTable(position) ? keys.weight(position) : 0;
     }
     return passing;

@@ -2,189 +2,143 @@ package dev.querytab.analysis.usage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.querytab.analysis.usage.Usage.Row;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.pricing.Pricing;
 import java.math.BigDecimal;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A selection's usage by profile, from which breakdowns are ranked and summed. */
-public final class GroupSums {
-  /** A value of a dimension, or null for the jobs that have none, with its sums. */
-  public record Group(@Nullable String key, Totals totals) {}
-
-  /**
-   * Jobs, bytes, slot time and charge, side by side so that a profile's sums share a cache line.
-   */
+/** The sums of each job group over some time, from which breakdowns are ranked. */
+final class GroupSums extends AbstractList<JobSums> {
+  /** Jobs, bytes, slot time and charge, side by side so that a group's sums share a cache line. */
   static final int WIDTH = 4;
 
-  private static final Comparator<Group> COSTLIEST_FIRST =
+  private static final Comparator<Row> COSTLIEST_FIRST =
       Comparator.comparing(
-              (Group group) -> group.totals().cost(),
+              (Row row) -> row.totals().cost(),
               Comparator.nullsFirst(Comparator.<BigDecimal>naturalOrder()))
-          .thenComparingLong(group -> group.totals().jobs())
+          .thenComparingLong(row -> row.totals().jobs())
           .reversed()
-          .thenComparing(Group::key, Comparator.nullsLast(Comparator.naturalOrder()));
+          .thenComparing(Row::key, Comparator.nullsLast(Comparator.naturalOrder()));
 
-  private record Ranked(int limit, List<Group> groups) {}
+  private record Ranked(int limit, List<Row> rows) {}
 
   private final Map<Dimension, Ranked> ranked = new ConcurrentHashMap<>();
   private final Cube cube;
-  private final int[] profiles;
+  private final int[] groups;
   private final long[] sums;
   private final double[] roughCosts;
   private final GroupFilter filter;
-  private final Pricing pricing;
 
-  /** The profiles are in order, and their sums in the same order. */
-  GroupSums(Cube cube, int[] profiles, long[] sums, GroupFilter filter, Pricing pricing) {
+  /** The groups are in order, and their sums in the same order. */
+  GroupSums(Cube cube, int[] groups, long[] sums, GroupFilter filter) {
     this.cube = cube;
-    this.profiles = profiles;
+    this.groups = groups;
     this.sums = sums;
     this.filter = filter;
-    this.pricing = pricing;
-    this.roughCosts = new double[profiles.length];
-    for (int index = 0; index < profiles.length; index++) {
+    this.roughCosts = new double[groups.length];
+    for (int index = 0; index < groups.length; index++) {
       int at = index * WIDTH;
       roughCosts[index] =
-          cube.billing(profiles[index]).roughCost(sums[at + 1], sums[at + 2], sums[at + 3]);
+          cube.billing(groups[index]).roughCost(sums[at + 1], sums[at + 2], sums[at + 3]);
     }
   }
 
-  public GroupSums where(IntPredicate profile) {
-    int[] indexes = new int[profiles.length];
-    int count = 0;
-    for (int index = 0; index < profiles.length; index++) {
-      indexes[count] = index;
-      count += profile.test(profiles[index]) ? 1 : 0;
-    }
-    int[] kept = new int[count];
-    long[] keptSums = new long[count * WIDTH];
-    for (int index = 0; index < count; index++) {
-      kept[index] = profiles[indexes[index]];
-      for (int figure = 0; figure < WIDTH; figure++) {
-        keptSums[index * WIDTH + figure] = sums[indexes[index] * WIDTH + figure];
-      }
-    }
-    return new GroupSums(cube, kept, keptSums, filter, pricing);
+  GroupSums where(IntPredicate test) {
+    return at(IntStream.range(0, size()).filter(index -> test.test(groups[index])).toArray());
   }
 
-  public void forEach(Usage.UsageVisitor visitor) {
-    for (int index = 0; index < size(); index++) {
-      visitor.visit(profile(index), jobs(index), bytes(index), slotMs(index), charge(index));
-    }
+  GroupSums only(int[] sortedGroups) {
+    return at(
+        Arrays.stream(sortedGroups)
+            .map(group -> Arrays.binarySearch(groups, group))
+            .filter(index -> index >= 0)
+            .toArray());
   }
 
-  /** Even those without usage here. */
-  public void forEachOf(int[] chosen, Usage.UsageVisitor visitor) {
-    for (int profile : chosen) {
-      int index = Arrays.binarySearch(profiles, profile);
-      if (index < 0) {
-        visitor.visit(profile, 0, 0, 0, 0);
-      } else {
-        visitor.visit(profile, jobs(index), bytes(index), slotMs(index), charge(index));
-      }
+  private GroupSums at(int[] indexes) {
+    int[] kept = new int[indexes.length];
+    long[] keptSums = new long[indexes.length * WIDTH];
+    for (int index = 0; index < indexes.length; index++) {
+      kept[index] = groups[indexes[index]];
+      System.arraycopy(sums, indexes[index] * WIDTH, keptSums, index * WIDTH, WIDTH);
     }
+    return new GroupSums(cube, kept, keptSums, filter);
   }
 
-  /** With the methods below, for loops too busy for a visitor. */
+  @Override
   public int size() {
-    return profiles.length;
+    return groups.length;
   }
 
-  public int profile(int index) {
-    return profiles[index];
-  }
-
-  public long jobs(int index) {
-    return sums[index * WIDTH];
-  }
-
-  public double roughCost(int index) {
-    return roughCosts[index];
-  }
-
-  private long bytes(int index) {
-    return sums[index * WIDTH + 1];
-  }
-
-  private long slotMs(int index) {
-    return sums[index * WIDTH + 2];
-  }
-
-  private long charge(int index) {
-    return sums[index * WIDTH + 3];
-  }
-
-  public Totals total() {
-    CostAccumulator tally = new CostAccumulator();
-    forEach(
-        (profile, jobs, bytes, slotMs, charge) ->
-            tally.add(cube.billing(profile), jobs, bytes, slotMs, charge));
-    return tally.totals(pricing);
+  @Override
+  public JobSums get(int index) {
+    int at = index * WIDTH;
+    return cube.sums(groups[index], sums[at], sums[at + 1], sums[at + 2], sums[at + 3]);
   }
 
   /**
    * The costliest values of a dimension. Rough costs pick them, and only they are summed exactly.
    */
-  public List<Group> top(Dimension dimension, int limit) {
+  List<Row> top(Dimension dimension, int limit, Pricing pricing) {
     Ranked known = ranked.get(dimension);
     if (known == null || known.limit() < limit) {
-      known = new Ranked(limit, top(dimension, limit, null));
+      known = new Ranked(limit, top(dimension, limit, null, pricing));
       ranked.put(dimension, known);
     }
-    return known.groups().subList(0, Math.min(limit, known.groups().size()));
+    return known.rows().subList(0, Math.min(limit, known.rows().size()));
   }
 
-  /** As above, among the keys whose codes are wanted. */
-  public List<Group> top(Dimension dimension, int limit, @Nullable BitSet wanted) {
-    DimensionIndex keys = cube.keys(dimension);
+  /** As above, among the wanted values if any are given. */
+  List<Row> top(
+      Dimension dimension, int limit, @Nullable Collection<String> wanted, Pricing pricing) {
+    DimensionIndex keys = cube.index(dimension);
     boolean shared = dimension.splitsJobs();
     double[] rough = new double[keys.size()];
-    for (int index = 0; index < profiles.length; index++) {
-      int profile = profiles[index];
+    for (int index = 0; index < groups.length; index++) {
+      int group = groups[index];
       // The least positive amount marks a key as present, though it cost nothing.
       double cost = roughCosts[index] + TopN.PRESENT;
       if (shared) {
-        double perWeight = cost / filter.passingWeight(keys, profile);
-        for (int position = keys.first(profile); position < keys.end(profile); position++) {
+        double perWeight = cost / filter.passingWeight(keys, group);
+        for (int position = keys.first(group); position < keys.end(group); position++) {
           rough[keys.at(position)] +=
               filter.passesTable(position) ? perWeight * keys.weight(position) : 0;
         }
       } else {
-        rough[keys.of(profile)] += cost;
+        rough[keys.of(group)] += cost;
       }
     }
     if (wanted != null) {
-      Arrays.setAll(rough, code -> wanted.get(code) ? rough[code] : 0);
+      BitSet codes = new BitSet();
+      wanted.stream().mapToInt(keys::codeOf).filter(code -> code >= 0).forEach(codes::set);
+      Arrays.setAll(rough, code -> codes.get(code) ? rough[code] : 0);
     }
     int[] chosen = TopN.largest(rough, limit);
     @Nullable CostAccumulator[] tallies = new CostAccumulator[keys.size()];
     Arrays.stream(chosen).forEach(code -> tallies[code] = new CostAccumulator());
-    for (int index = 0; index < profiles.length; index++) {
+    for (int index = 0; index < groups.length; index++) {
       if (shared) {
         split(index, keys, tallies);
       } else {
-        CostAccumulator tally = tallies[keys.of(profiles[index])];
+        CostAccumulator tally = tallies[keys.of(groups[index])];
         if (tally != null) {
-          tally.add(
-              cube.billing(profiles[index]),
-              jobs(index),
-              bytes(index),
-              slotMs(index),
-              charge(index));
+          tally.add(get(index));
         }
       }
     }
     return Arrays.stream(chosen)
-        .mapToObj(
-            code -> new Group(keys.value(code), requireNonNull(tallies[code]).totals(pricing)))
+        .mapToObj(code -> new Row(keys.value(code), requireNonNull(tallies[code]).totals(pricing)))
         .sorted(COSTLIEST_FIRST)
         .toList();
   }
@@ -193,12 +147,12 @@ public final class GroupSums {
    * A job counts once under each key. Its tables are sorted, so those of one dataset are together.
    */
   private void split(int index, DimensionIndex keys, @Nullable CostAccumulator[] tallies) {
-    int profile = profiles[index];
+    int group = groups[index];
     int at = index * WIDTH;
     int previous = -1;
-    double whole = filter.passingWeight(keys, profile);
+    double whole = filter.passingWeight(keys, group);
     double before = 0;
-    for (int position = keys.first(profile); position < keys.end(profile); position++) {
+    for (int position = keys.first(group); position < keys.end(group); position++) {
       if (!filter.passesTable(position)) {
         continue;
       }
@@ -207,7 +161,7 @@ public final class GroupSums {
       double after = before + keys.weight(position);
       if (tally != null) {
         tally.add(
-            cube.billing(profile),
+            cube.billing(group),
             code == previous ? 0 : sums[at],
             GroupFilter.slice(sums[at + 1], before / whole, after / whole),
             GroupFilter.slice(sums[at + 2], before / whole, after / whole),

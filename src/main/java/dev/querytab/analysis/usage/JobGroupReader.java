@@ -21,15 +21,14 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers the profiles that cells refer to, reading each from the store once. Equal parts are
- * shared.
+ * Numbers the groups that cells refer to, reading each from the store once. Equal parts are shared.
  */
 final class JobGroupReader {
 
   private record Caveats(
       BillingClass billing, boolean locationAssumed, List<Dimension.Kind> lacking) {}
 
-  private final List<JobGroup> profiles = new ArrayList<>();
+  private final List<JobGroup> groups = new ArrayList<>();
   private final List<Integer> standIns = new ArrayList<>();
   private final Map<Long, Integer> numbers = new HashMap<>();
   private final Map<List<Object>, Integer> idle = new HashMap<>();
@@ -40,7 +39,7 @@ final class JobGroupReader {
   private final Map<JobGroup.Query, JobGroup.Query> queries = new HashMap<>();
 
   List<JobGroup> all() {
-    return List.copyOf(profiles);
+    return List.copyOf(groups);
   }
 
   int[] standIns() {
@@ -51,9 +50,9 @@ final class JobGroupReader {
     return requireNonNull(numbers.get(hash));
   }
 
-  /** The first profile with the same billing class and caveats. */
-  int standIn(int profile) {
-    return standIns.get(profile);
+  /** The first group with the same billing class and caveats. */
+  int standIn(int group) {
+    return standIns.get(group);
   }
 
   /** Reads those of the table "cells" that are new. */
@@ -71,8 +70,8 @@ final class JobGroupReader {
           }
         });
     try (DuckDBAppender table = Sql.appender(handle, "new_profiles")) {
-      for (long[] profile : wanted) {
-        table.beginRow().append(profile[0]).append(profile[1]).endRow();
+      for (long[] group : wanted) {
+        table.beginRow().append(group[0]).append(group[1]).endRow();
       }
       table.flush();
     } catch (SQLException e) {
@@ -123,7 +122,7 @@ final class JobGroupReader {
     numbers.put(chunk.vector(0).getLong(row), add(group));
   }
 
-  /** The profile of a pool's idle slots. */
+  /** The group of a pool's idle slots. */
   int idle(PoolHour hour, StoreSummary summary) {
     return idle.computeIfAbsent(
         List.of(hour.pool().location(), hour.share()),
@@ -131,8 +130,8 @@ final class JobGroupReader {
   }
 
   private int add(JobGroup group) {
-    int number = profiles.size();
-    profiles.add(group);
+    int number = groups.size();
+    groups.add(group);
     standIns.add(
         firstWithCaveats.computeIfAbsent(
             new Caveats(

@@ -116,7 +116,20 @@ public final class ReadSession implements AutoCloseable {
     return select(cube(filter, false, groupings), filter);
   }
 
-  public Usage select(Cube cube, Filter filter) {
+  /** As above, and each group says why it missed the result cache, which is slower to load. */
+  public Usage selectWithCacheMisses(Filter filter) {
+    return select(cube(filter, true), filter);
+  }
+
+  /**
+   * From the same loaded jobs as another usage, so that the two can share a {@link Grouping}. That
+   * one's filter must span this one's period, and name its labels.
+   */
+  public Usage selectLike(Usage other, Filter filter) {
+    return select(other.cube(), filter);
+  }
+
+  private Usage select(Cube cube, Filter filter) {
     return selections
         .computeIfAbsent(cube, key -> new HashMap<>())
         .computeIfAbsent(
@@ -124,7 +137,7 @@ public final class ReadSession implements AutoCloseable {
   }
 
   /** A cube that has the filter's period, and the labels that it and the groupings name. */
-  public Cube cube(Filter filter, boolean withCacheMisses, Dimension... groupings) {
+  private Cube cube(Filter filter, boolean withCacheMisses, Dimension... groupings) {
     List<Dimension> dimensions =
         Stream.concat(filter.conditions().stream().map(Condition::dimension), Stream.of(groupings))
             .toList();

@@ -15,10 +15,10 @@ final class TableSizes {
   private final Set<String> asked = new HashSet<>();
   private final Map<String, Long> bytes = new HashMap<>();
 
-  /** In logical bytes, by name, for the tables of these profiles whose size is known. */
-  Map<String, Long> of(List<JobGroup> profiles, Supplier<Handle> store) {
+  /** In logical bytes, by name, for the tables of these groups whose size is known. */
+  Map<String, Long> of(List<JobGroup> groups, Supplier<Handle> store) {
     List<String> wanted =
-        profiles.stream()
+        groups.stream()
             .map(JobGroup::tablesRead)
             .filter(Objects::nonNull)
             .filter(tables -> tables.size() > 1)

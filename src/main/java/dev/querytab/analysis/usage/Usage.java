@@ -8,281 +8,247 @@ import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.pricing.Pricing;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs of a cube that pass a filter, to be summed in whatever way a reader needs. */
+/**
+ * The priced jobs that pass a filter. This is the only way to them from outside this package, which
+ * is therefore free to change how it holds them.
+ *
+ * <p>The "coarse" methods are far quicker without a filter, because they merge groups. Such a group
+ * is right only in its billing class, in whether its location was assumed, and in what it lacks.
+ */
 public final class Usage {
-  /**
-   * Receives the usage of one profile. The charge is its share of the capacity bill, which may come
-   * without any job.
-   */
-  public interface UsageVisitor {
-    void visit(int profile, long jobs, long bytes, long slotMs, long charge);
-  }
+  /** A value of a dimension, or null for the jobs that have none, with its totals. */
+  public record Row(@Nullable String key, Totals totals) {}
 
-  /** Makes the visitor for the usage of the quarter of an hour that begins at this time. */
-  public interface TimeVisitor {
-    UsageVisitor at(Instant quarter);
-  }
-
-  /** Receives the usage of one profile in one stretch of time, in any number of parts. */
+  /** May be called several times for one group and bucket. */
   public interface BucketVisitor {
-    void visit(int bucket, int profile, long jobs, long bytes, long slotMs, long charge);
+    void visit(int bucket, JobSums sums);
+  }
+
+  /** Returns what receives the sums of the quarter-hour that begins at this time. */
+  public interface QuarterHourVisitor {
+    Consumer<JobSums> at(Instant start);
   }
 
   private final Cube cube;
-  private final RangeSet<Instant> windows;
-  private final GroupFilter filter;
   private final Pricing pricing;
-  private final Supplier<long[][]> coarseCounts = Suppliers.memoize(this::countByStandIn);
+  private final CellScan cells;
+  private final Supplier<GroupSums> sums;
   private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
-  private final Supplier<GroupSums> sums = Suppliers.memoize(this::sumByProfile);
+  private final Supplier<List<JobSums>> coarseGroups = Suppliers.memoize(this::mergeGroups);
 
   Usage(Cube cube, Filter filter, Pricing pricing) {
-    this(cube, filter.windows(), new GroupFilter(cube, filter.conditions()), pricing);
+    this(cube, pricing, CellScan.of(cube, filter));
   }
 
-  private Usage(Cube cube, RangeSet<Instant> windows, GroupFilter filter, Pricing pricing) {
+  private Usage(Cube cube, Pricing pricing, CellScan cells) {
+    this(cube, pricing, cells, cells::sumByGroup);
+  }
+
+  private Usage(Cube cube, Pricing pricing, CellScan cells, Supplier<GroupSums> sums) {
     this.cube = cube;
-    this.windows = windows;
-    this.filter = filter;
     this.pricing = pricing;
+    this.cells = cells;
+    this.sums = Suppliers.memoize(sums::get);
   }
 
-  public Cube cube() {
+  Cube cube() {
     return cube;
   }
 
-  /** Only the part in these windows, which begin and end on quarters of an hour. */
-  public Usage within(RangeSet<Instant> others) {
-    RangeSet<Instant> outside = TreeRangeSet.create(windows);
-    outside.removeAll(others);
+  /** Only the part in these windows, which begin and end on quarter-hours. */
+  public Usage within(RangeSet<Instant> windows) {
+    RangeSet<Instant> outside = TreeRangeSet.create(cells.windows());
+    outside.removeAll(windows);
     return cube.parts(outside, true).isEmpty()
         ? this
-        : new Usage(cube, ImmutableRangeSet.copyOf(windows).intersection(others), filter, pricing);
+        : new Usage(
+            cube,
+            pricing,
+            cells.during(ImmutableRangeSet.copyOf(cells.windows()).intersection(windows)));
   }
 
-  /** Only the profiles that meet a test. */
-  public Usage where(IntPredicate test) {
-    return new Usage(cube, windows, new GroupFilter(cube, filter, test), pricing);
+  public Usage where(Predicate<JobGroup> test) {
+    return new Usage(
+        cube,
+        pricing,
+        cells.where(id -> test.test(cube.group(id))),
+        () -> sums.get().where(id -> test.test(cube.group(id))));
   }
 
-  public boolean passes(int profile) {
-    return filter.passes(profile);
+  /** Only the jobs with this value, in a dimension where each job has one. */
+  public Usage where(Dimension dimension, @Nullable String value) {
+    DimensionIndex index = cube.index(dimension);
+    int code = index.codeOf(value);
+    return new Usage(
+        cube,
+        pricing,
+        cells.where(id -> index.of(id) == code),
+        () -> sums.get().where(id -> index.of(id) == code));
   }
 
-  public void forEachBucket(ToIntFunction<Instant> bucket, BucketVisitor visitor) {
-    for (DayPart part : cube.parts(windows, false)) {
-      sumRuns(part.cells(), 0, Integer.MAX_VALUE, part.buckets(bucket), visitor);
-    }
+  /** Only the groups at these indexes. Quicker than a test when they are few. */
+  public Usage only(Grouping grouping, int[] indexes) {
+    return only(((DimensionIndex) grouping).groupsWith(indexes));
   }
 
-  /** With each job at its whole size, not at the share of the tables that pass. */
-  public void forEachWholeCell(UsageVisitor visitor) {
-    for (DayPart part : cube.parts(windows, false)) {
-      DayCells cells = part.cells();
-      for (int cell = 0; cell < cells.profiles.length; cell++) {
-        if (part.has(cell) && filter.passes(cells.profiles[cell])) {
-          visitor.visit(
-              cells.profiles[cell],
-              cells.jobs[cell],
-              cells.bytes[cell],
-              cells.slotMs[cell],
-              cells.charge(cell));
-        }
-      }
-    }
+  /** Only the groups of these sums. Quicker than a test when they are few. */
+  public Usage only(Collection<JobSums> groups) {
+    return only(groups.stream().mapToInt(JobSums::groupId).sorted().distinct().toArray());
   }
 
-  /** Only the usage of these few profiles. */
-  public void forEachBucketOf(
-      int[] profiles, ToIntFunction<Instant> bucket, BucketVisitor visitor) {
-    for (DayPart part : cube.parts(windows, false)) {
-      int[] buckets = part.buckets(bucket);
-      for (int profile : profiles) {
-        sumRuns(part.cells(), part.cells().firstOf(profile), profile + 1, buckets, visitor);
-      }
-    }
+  private Usage only(int[] sortedIds) {
+    return new Usage(cube, pricing, cells.only(sortedIds), () -> sums.get().only(sortedIds));
   }
 
-  /** Without a filter, profiles are true only in billing class and caveats. */
-  public void forEachCoarseBucket(ToIntFunction<Instant> bucket, BucketVisitor visitor) {
-    for (DayPart part : cube.parts(windows, filter.passesAll())) {
-      sumRuns(part.cells(), 0, Integer.MAX_VALUE, part.buckets(bucket), visitor);
-    }
-  }
-
-  /** Neighbouring cells of one profile and bucket are visited as one. */
-  private void sumRuns(
-      DayCells cells, int firstCell, int untilProfile, int[] buckets, BucketVisitor visitor) {
-    int cell = firstCell;
-    while (cell < cells.profiles.length && cells.profiles[cell] < untilProfile) {
-      int profile = cells.profiles[cell];
-      int bucket = buckets[cells.quarters[cell]];
-      if (bucket == DayPart.OUTSIDE || !filter.passes(profile)) {
-        cell++;
-        continue;
-      }
-      long jobs = 0;
-      long bytes = 0;
-      long slotMs = 0;
-      long charge = 0;
-      do {
-        jobs += cells.jobs[cell];
-        bytes = Math.addExact(bytes, filter.share(profile, cells.bytes[cell]));
-        slotMs = Math.addExact(slotMs, filter.share(profile, cells.slotMs[cell]));
-        charge = Math.addExact(charge, filter.share(profile, cells.charge(cell)));
-        cell++;
-      } while (cell < cells.profiles.length
-          && cells.profiles[cell] == profile
-          && buckets[cells.quarters[cell]] == bucket);
-      visitor.visit(bucket, profile, jobs, bytes, slotMs, charge);
-    }
-  }
-
-  /**
-   * In order of time. Without a filter it is far quicker, but profiles are true only in billing
-   * class and caveats.
-   */
-  public void forEachCoarseCell(TimeVisitor times) {
-    scan(filter.passesAll(), times);
-  }
-
-  /** In order of time. */
-  public void forEachCell(TimeVisitor times) {
-    scan(false, times);
-  }
-
-  private void scan(boolean coarse, TimeVisitor times) {
-    for (DayPart part : cube.parts(windows, coarse)) {
-      DayCells cells = part.cells();
-      for (int quarter = part.from(); quarter < part.until(); quarter++) {
-        if (cells.starts[quarter] < cells.starts[quarter + 1]) {
-          UsageVisitor visitor = times.at(DayCells.start(part.midnight() + quarter));
-          for (int index = cells.starts[quarter]; index < cells.starts[quarter + 1]; index++) {
-            visit(cells, cells.inTimeOrder[index], visitor);
-          }
-        }
-      }
-    }
-  }
-
-  /** As above, for a visitor that needs no times. */
-  public void forEachCoarse(UsageVisitor visitor) {
-    if (filter.passesAll()) {
-      forEachCoarseBucket(
-          quarter -> 0,
-          (bucket, profile, jobs, bytes, slotMs, charge) ->
-              visitor.visit(profile, jobs, bytes, slotMs, charge));
-    } else {
-      byProfile().forEach(visitor);
-    }
-  }
-
-  private void visit(DayCells cells, int cell, UsageVisitor visitor) {
-    int profile = cells.profiles[cell];
-    if (filter.passes(profile)) {
-      visitor.visit(
-          profile,
-          cells.jobs[cell],
-          filter.share(profile, cells.bytes[cell]),
-          filter.share(profile, cells.slotMs[cell]),
-          filter.share(profile, cells.charge(cell)));
-    }
+  /** Whether the group of these sums passes the filter's conditions, whatever their time. */
+  public boolean passes(JobSums sums) {
+    return cells.passes(sums.groupId());
   }
 
   public Totals total() {
     return total.get();
   }
 
-  /** How many jobs meet a test of nothing but their billing class and caveats. */
+  /** How many jobs meet a test that a coarse group can answer. */
   public long count(Predicate<JobGroup> test) {
-    return Arrays.stream(coarseCounts.get())
-        .filter(entry -> test.test(cube.profile((int) entry[0])))
-        .mapToLong(entry -> entry[1])
+    return coarseGroups().stream()
+        .filter(sums -> test.test(sums.group()))
+        .mapToLong(JobSums::jobs)
         .sum();
   }
 
-  /** Pairs of a profile that stands for others, and their jobs. */
-  private long[][] countByStandIn() {
-    Map<Integer, long[]> counts = new HashMap<>();
-    forEachCoarse(
-        (profile, jobs, bytes, slotMs, charge) ->
-            counts.computeIfAbsent(cube.standIn(profile), standIn -> new long[] {standIn, 0})[1] +=
-                jobs);
-    return counts.values().toArray(long[][]::new);
+  /** The costliest values of a dimension. */
+  public List<Row> by(Dimension dimension, int limit) {
+    return sums.get().top(dimension, limit, pricing);
   }
 
-  private Totals sumAll() {
-    CostAccumulator tally = new CostAccumulator();
-    forEachCoarse(
-        (profile, jobs, bytes, slotMs, charge) ->
-            tally.add(cube.billing(profile), jobs, bytes, slotMs, charge));
-    return tally.totals(pricing);
+  /** The costliest among these values. */
+  public List<Row> by(Dimension dimension, int limit, Collection<String> values) {
+    return sums.get().top(dimension, limit, values, pricing);
   }
 
-  /** The sums of each profile over all the time. */
-  public GroupSums byProfile() {
-    return sums.get();
-  }
-
-  private GroupSums sumByProfile() {
-    return GroupAdder.sum(cube, cube.parts(windows, false), filter, pricing);
-  }
-
-  /** The rough cost of each of these keys in each stretch of time, with all other keys last. */
+  /** By bucket, the rough cost of each of these values, and last that of all the others. */
   public double[][] series(
       Dimension dimension,
       List<@Nullable String> values,
-      ToIntFunction<Instant> bucket,
+      ToIntFunction<Instant> bucketOf,
       int buckets) {
-    DimensionIndex keys = cube.keys(dimension);
-    int[] rowOf = new int[keys.size()];
-    Arrays.fill(rowOf, values.size());
-    for (int row = 0; row < values.size(); row++) {
-      if (keys.codeOf(values.get(row)) >= 0) {
-        rowOf[keys.codeOf(values.get(row))] = row;
-      }
-    }
-    double[][] costs = new double[buckets][values.size() + 1];
-
-    for (DayPart part : cube.parts(windows, false)) {
-      addCosts(part.cells(), part.buckets(bucket), keys, rowOf, costs);
-    }
-    return costs;
+    return cells.series(cube.index(dimension), values, bucketOf, buckets);
   }
 
-  private void addCosts(
-      DayCells cells, int[] buckets, DimensionIndex keys, int[] rowOf, double[][] costs) {
-    for (int cell = 0; cell < cells.profiles.length; cell++) {
-      int profile = cells.profiles[cell];
-      int bucket = buckets[cells.quarters[cell]];
-      if (bucket == DayPart.OUTSIDE || !filter.passes(profile)) {
-        continue;
+  /** The sums of each group over the whole time. */
+  public List<JobSums> groups() {
+    return sums.get();
+  }
+
+  public List<JobSums> coarseGroups() {
+    return coarseGroups.get();
+  }
+
+  /** A later time must never have an earlier bucket. */
+  public void forEachBucket(ToIntFunction<Instant> bucketOf, BucketVisitor visitor) {
+    cells.forEachBucket(false, bucketOf, visitor);
+  }
+
+  public void forEachCoarseBucket(ToIntFunction<Instant> bucketOf, BucketVisitor visitor) {
+    cells.forEachBucket(true, bucketOf, visitor);
+  }
+
+  /** In order of time. */
+  public void forEachQuarterHour(QuarterHourVisitor visitor) {
+    cells.forEachQuarterHour(false, visitor);
+  }
+
+  public void forEachCoarseQuarterHour(QuarterHourVisitor visitor) {
+    cells.forEachQuarterHour(true, visitor);
+  }
+
+  /** The finest sums there are, with each job whole even where only some of its tables pass. */
+  public void forEachUnsplit(Consumer<JobSums> visitor) {
+    cells.forEachUnsplit(visitor);
+  }
+
+  /** For a dimension in which each job has one value. */
+  public Grouping grouping(Dimension dimension) {
+    return cube.index(dimension);
+  }
+
+  /** Numbers each pair of a query and an account. */
+  public Grouping queryAndUserGrouping() {
+    return cube.queriesByUser();
+  }
+
+  /** Computes something of each group when it is first asked for. For one thread. */
+  public <T> Function<JobSums, T> perGroup(Function<JobSums, T> compute) {
+    List<@Nullable T> known = new ArrayList<>(Collections.nCopies(cube.groupCount(), null));
+    return sums -> {
+      T value = known.get(sums.groupId());
+      if (value == null) {
+        value = compute.apply(sums);
+        known.set(sums.groupId(), value);
       }
-      double cost =
-          cube.billing(profile)
-              .roughCost(
-                  filter.share(profile, cells.bytes[cell]),
-                  filter.share(profile, cells.slotMs[cell]),
-                  filter.share(profile, cells.charge(cell)));
-      if (keys.shared()) {
-        double perWeight = cost / filter.passingWeight(keys, profile);
-        for (int position = keys.first(profile); position < keys.end(profile); position++) {
-          costs[bucket][rowOf[keys.at(position)]] +=
-              filter.passesTable(position) ? perWeight * keys.weight(position) : 0;
-        }
-      } else {
-        costs[bucket][rowOf[keys.of(profile)]] += cost;
-      }
+      return value;
+    };
+  }
+
+  /**
+   * Whether any loaded job has the value, passing the filter or not. A server loads all of history,
+   * and a command the periods that it has selected. So it is for the methods below.
+   */
+  public boolean contains(Dimension dimension, @Nullable String value) {
+    return cube.index(dimension).codeOf(value) >= 0;
+  }
+
+  public List<String> values(Dimension dimension) {
+    return cube.index(dimension).values();
+  }
+
+  /** The name by which people know a value. */
+  public String name(Dimension dimension, @Nullable String value) {
+    return cube.name(dimension, value);
+  }
+
+  /** The most useful to group by first. */
+  public List<String> labelKeys() {
+    return cube.labelKeys();
+  }
+
+  /** By key, the values of the labels whose key=value holds this lower-case text. */
+  public Map<String, Set<String>> labelsLike(String text) {
+    return cube.labelsLike(text);
+  }
+
+  private Totals sumAll() {
+    CostAccumulator all = new CostAccumulator();
+    forEachCoarse(all::add);
+    return all.totals(pricing);
+  }
+
+  private List<JobSums> mergeGroups() {
+    Map<Integer, JobSums> merged = new HashMap<>();
+    forEachCoarse(sums -> merged.merge(cube.standIn(sums.groupId()), sums, JobSums::plus));
+    return List.copyOf(merged.values());
+  }
+
+  private void forEachCoarse(Consumer<JobSums> visitor) {
+    if (cells.passesAll()) {
+      forEachCoarseBucket(start -> 0, (bucket, sums) -> visitor.accept(sums));
+    } else {
+      groups().forEach(visitor);
     }
   }
 }

@@ -6,8 +6,8 @@ import dev.querytab.alerting.detect.Alert;
 import dev.querytab.alerting.detect.AlertEvaluator;
 import dev.querytab.alerting.detect.Budgets;
 import dev.querytab.alerting.detect.Mutes;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.config.Settings;
@@ -104,16 +104,13 @@ final class AlertsCommand {
     private int days = 7;
 
     private boolean isKnown(ReadSession session) {
-      Cube cube =
-          session.cube(
-              Filter.all(Period.endingOn(session.newestDay(), 30, session.settings().zone())),
-              false);
+      Usage usage =
+          session.select(
+              Filter.all(Period.endingOn(session.newestDay(), 30, session.settings().zone())));
       return Budgets.all(session).stream()
               .anyMatch(budget -> budget.name().equalsIgnoreCase(subject))
           || Stream.of(Dimension.Kind.FINGERPRINT, Dimension.Kind.USER, Dimension.Kind.PROJECT)
-              .anyMatch(
-                  kind ->
-                      cube.keys(kind.dimension()).codeOf(subject.toLowerCase(Locale.ROOT)) >= 0);
+              .anyMatch(kind -> usage.contains(kind.dimension(), subject.toLowerCase(Locale.ROOT)));
     }
 
     @Override

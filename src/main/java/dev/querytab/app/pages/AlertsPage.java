@@ -199,7 +199,7 @@ public final class AlertsPage {
 
   private static String name(PageRequest request, String subject) {
     return subject.matches("[0-9a-f]{16}")
-        ? request.spend().usage().cube().name(Dimension.Kind.FINGERPRINT.dimension(), subject)
+        ? request.spend().usage().name(Dimension.Kind.FINGERPRINT.dimension(), subject)
         : subject;
   }
 }

@@ -39,7 +39,7 @@ public final class BreakdownPage {
     List<Dimension> choices =
         kinds != null
             ? kinds.stream().map(Kind::dimension).toList()
-            : request.spend().usage().cube().labelKeys().stream()
+            : request.spend().usage().labelKeys().stream()
                 .limit(MAX_LABEL_TABS)
                 .map(Dimension::label)
                 .toList();

@@ -13,8 +13,8 @@ import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
+import dev.querytab.analysis.usage.Grouping;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.PoolHour;
 import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.analysis.usage.SlotPool;
@@ -323,18 +323,15 @@ public final class CapacityPage {
             .map(hour -> Range.closedOpen(hour.getKey(), hour.getKey().plus(Duration.ofHours(1))))
             .toList();
     Usage peak = request.spend().usage().within(ImmutableRangeSet.unionOf(busiest));
-    Cube cube = peak.cube();
     Dimension dimension = Dimension.Kind.FINGERPRINT.dimension();
-    DimensionIndex queries = cube.keys(dimension);
+    Grouping queries = peak.grouping(dimension);
     double[] slotHours = new double[queries.size()];
-    peak.byProfile()
-        .forEach(
-            (profile, jobs, bytes, slotMs, charge) ->
-                slotHours[queries.of(profile)] +=
-                    cube.billing(profile).rate().basis() == PricingBasis.FREE_POOL
-                            || cube.billing(profile).rate().basis() == PricingBasis.FREE_TYPE
-                        ? 0
-                        : slotMs / 3_600_000.0);
+    for (JobSums sums : peak.groups()) {
+      PricingBasis basis = sums.billing().rate().basis();
+      if (basis != PricingBasis.FREE_POOL && basis != PricingBasis.FREE_TYPE) {
+        slotHours[queries.indexOf(sums)] += sums.slotMs() / 3_600_000.0;
+      }
+    }
     double total = Arrays.stream(slotHours).sum();
     return new Panel("peaks", "What drives the peaks")
         .halfWidth()
@@ -344,7 +341,7 @@ public final class CapacityPage {
             request,
             new GridBuilder<>(Ints.asList(TopN.largest(slotHours, request.limit("peaks", ROWS))))
                 .csvOnly("key", queries::value)
-                .text("name", "Query", code -> cube.name(dimension, queries.value(code)))
+                .text("name", "Query", code -> peak.name(dimension, queries.value(code)))
                 .link(code -> request.detail(dimension, queries.value(code)))
                 .bar(code -> slotHours[code])
                 .add("slot_hours", "Slot hours", DataTable.Display.DECIMAL, code -> slotHours[code])

@@ -4,7 +4,6 @@ import com.google.common.collect.Range;
 import dev.querytab.analysis.capacity.SlotUse;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.format.Formats;
 import java.time.Duration;
@@ -22,7 +21,7 @@ final class CapacitySummary {
   /** Of the hours whose jobs are collected. In the others, slots only seem idle. */
   private final SlotUse.Use withJobs;
 
-  private final GroupSums reserved;
+  private final Usage reserved;
   private final long hoursWithoutBill;
 
   CapacitySummary(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
@@ -35,18 +34,19 @@ final class CapacitySummary {
             .filter(hour -> seen.times().contains(hour.getKey()) || hour.getValue().used() > 0)
             .map(Map.Entry::getValue)
             .reduce(SlotUse.Use.NONE, SlotUse.Use::plus);
-    Usage jobs = spend.usage();
     this.reserved =
-        jobs.byProfile()
+        spend
+            .usage()
             .where(
-                profile -> {
-                  String reservation = jobs.cube().billing(profile).facts().reservation();
-                  return jobs.cube().billing(profile).reserved()
+                group -> {
+                  String reservation = group.billing().facts().reservation();
+                  return group.billing().reserved()
                       || (reservation != null && !reservation.equals("default-pipeline"));
                 });
     this.hoursWithoutBill =
         Duration.ofSeconds(
-                new CoveredTime(spend.withoutBill().subRangeSet(Range.lessThan(Instant.now())))
+                new CoveredTime(
+                        spend.withoutBill().subRangeSet(Range.lessThan(request.session().now())))
                     .seconds())
             .toHours();
   }
@@ -76,7 +76,7 @@ final class CapacitySummary {
                   + Formats.count(hoursWithoutBill, "hour")
                   + " of the period.");
     }
-    if (reserved.size() > 0) {
+    if (!reserved.groups().isEmpty()) {
       return "What your reservations were billed is unknown.";
     }
     if (spend.days().stream().noneMatch(spend::hasJobData)) {
@@ -97,7 +97,7 @@ final class CapacitySummary {
   }
 
   List<Page.Stat> stats() {
-    boolean reservedWork = reserved.size() > 0;
+    boolean reservedWork = !reserved.groups().isEmpty();
     String none = reservedWork ? "its bill is not collected" : "no reservation is known";
     String absent = reservedWork ? Formats.UNKNOWN : "-";
     boolean hasJobData = spend.days().stream().anyMatch(spend::hasJobData);

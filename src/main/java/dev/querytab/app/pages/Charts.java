@@ -75,7 +75,7 @@ final class Charts {
     List<Dimension> choices =
         Stream.of(
                 STACKS.stream(),
-                request.spend().usage().cube().labelKeys().stream().limit(1).map(Dimension::label),
+                request.spend().usage().labelKeys().stream().limit(1).map(Dimension::label),
                 Stream.of(usual, stack))
             .flatMap(Function.identity())
             .distinct()

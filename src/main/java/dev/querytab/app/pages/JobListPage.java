@@ -9,10 +9,9 @@ import dev.querytab.analysis.jobs.StoredJob;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.Accounts;
-import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.CostAccumulator;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.format.Formats;
@@ -107,14 +106,7 @@ public final class JobListPage {
     }
     CostAccumulator ofJobs = new CostAccumulator();
     CostAccumulator idle = new CostAccumulator();
-    spend
-        .usage()
-        .forEachCoarse(
-            (profile, jobs, bytes, slotMs, charge) -> {
-              BillingClass billing = spend.usage().cube().billing(profile);
-              (billing.rate().basis().idle() ? idle : ofJobs)
-                  .add(billing, jobs, bytes, slotMs, charge);
-            });
+    spend.usage().coarseGroups().forEach(sums -> (sums.group().isIdle() ? idle : ofJobs).add(sums));
     Pricing pricing = request.session().pricing();
     Totals total = ofJobs.totals(pricing);
     String ofIdle =
@@ -151,7 +143,7 @@ public final class JobListPage {
 
   private static GridBuilder<StoredJob> listing(
       PageRequest request, List<StoredJob> jobs, Sorting sorting) {
-    Cube cube = request.spend().usage().cube();
+    Usage usage = request.spend().usage();
     GridBuilder<StoredJob> listing =
         new GridBuilder<>(jobs)
             .csvOnly("project", StoredJob::project)
@@ -164,7 +156,7 @@ public final class JobListPage {
             job ->
                 job.fingerprint() == null || job.hasChildren()
                     ? describe(job)
-                    : cube.name(Dimension.Kind.FINGERPRINT.dimension(), job.fingerprint()))
+                    : usage.name(Dimension.Kind.FINGERPRINT.dimension(), job.fingerprint()))
         .style("stacked")
         .link(request::job)
         .detail(JobListPage::whose)

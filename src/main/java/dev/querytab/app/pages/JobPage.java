@@ -129,7 +129,7 @@ public final class JobPage {
     if (job.fingerprint() != null && !job.hasChildren()) {
       add(
           "Query",
-          unfiltered.spend().usage().cube().name(Kind.FINGERPRINT.dimension(), job.fingerprint()),
+          unfiltered.spend().usage().name(Kind.FINGERPRINT.dimension(), job.fingerprint()),
           unfiltered.detail(Kind.FINGERPRINT.dimension(), job.fingerprint()));
     }
     add(

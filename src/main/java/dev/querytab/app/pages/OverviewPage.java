@@ -226,8 +226,7 @@ public final class OverviewPage {
   }
 
   private static Panel labels(PageRequest request) {
-    List<String> keys =
-        request.spend().usage().cube().labelKeys().stream().limit(LABEL_TABS).toList();
+    List<String> keys = request.spend().usage().labelKeys().stream().limit(LABEL_TABS).toList();
     if (keys.isEmpty()) {
       return new Panel("labels", "By label")
           .halfWidth()

@@ -5,8 +5,8 @@ import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.resultcache.CacheAnalysis;
 import dev.querytab.analysis.resultcache.CacheReport;
 import dev.querytab.analysis.spend.SpendNotes;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
@@ -29,9 +29,8 @@ public final class QueryPage {
     Condition asked = new Condition(Kind.FINGERPRINT.dimension(), key.toLowerCase(Locale.ROOT));
     String fingerprint =
         RenamedKeys.present(asked, all.session()::handle).findFirst().orElseThrow().writtenValue();
-    Cube cube = all.spend().usage().cube();
-    if (cube.keys(Kind.FINGERPRINT.dimension()).codeOf(fingerprint) < 0
-        || key.equals(Condition.IDLE)) {
+    Usage usage = all.spend().usage();
+    if (!usage.contains(Kind.FINGERPRINT.dimension(), fingerprint) || key.equals(Condition.IDLE)) {
       throw new PageNotFoundException(
           "No stored job ran a query with the fingerprint " + key + ".");
     }
@@ -79,7 +78,7 @@ public final class QueryPage {
     panels.add(Breakdowns.tabbed(request, "where", "Its tables", Kind.TABLE, Kind.WRITTEN_TABLE));
     panels.add(Charts.costPerRun(request));
     panels.add(JobListPage.costliest(request, "Costliest runs"));
-    String name = cube.name(Kind.FINGERPRINT.dimension(), fingerprint);
+    String name = usage.name(Kind.FINGERPRINT.dimension(), fingerprint);
     String headline =
         total.cost() == null
             ? "The cost of " + name + " is unknown."

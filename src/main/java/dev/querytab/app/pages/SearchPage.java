@@ -7,8 +7,6 @@ import com.google.common.base.CharMatcher;
 import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.jobs.StoredJob;
 import dev.querytab.analysis.spend.Spend;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.app.output.DataTable;
@@ -17,7 +15,6 @@ import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +23,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * Finds users, tables, labels, jobs and pieces of SQL, in all the store and not just the period.
@@ -67,7 +63,7 @@ public final class SearchPage {
       throw new InputException("A search is at most " + MAX_LENGTH + " characters long");
     }
     String lower = text.toLowerCase(Locale.ROOT);
-    Cube cube = request.spend().usage().cube();
+    Usage usage = request.spend().usage();
     JobFinder finder = new JobFinder(request.session());
     List<Panel> panels = new ArrayList<>();
     Matcher id = JOB_ID.matcher(text);
@@ -86,7 +82,8 @@ public final class SearchPage {
               matches(request, kind.dimension(), key -> holds(key, lower) || holds(key, dotted))));
     }
     List<Matches> labels = new ArrayList<>();
-    cube.labelsLike(lower.replace(':', '='))
+    usage
+        .labelsLike(lower.replace(':', '='))
         .forEach(
             (key, values) -> labels.add(matches(request, Dimension.label(key), values::contains)));
     add(request, panels, "labels", "Label", labels);
@@ -104,7 +101,7 @@ public final class SearchPage {
                 key ->
                     withText.contains(key)
                         || key.equals(lower)
-                        || holds(cube.name(queries, key), lower))));
+                        || holds(usage.name(queries, key), lower))));
     List<String> notes =
         panels.isEmpty()
             ? List.of(
@@ -135,19 +132,14 @@ public final class SearchPage {
   private static Matches matches(
       PageRequest request, Dimension dimension, Predicate<String> wanted) {
     Usage usage = request.spend().usage();
-    DimensionIndex keys = usage.cube().keys(dimension);
-    BitSet found = new BitSet();
-    IntStream.range(0, keys.size())
-        .filter(code -> keys.value(code) != null && wanted.test(keys.value(code)))
-        .forEach(found::set);
+    List<String> found = usage.values(dimension).stream().filter(wanted).toList();
     if (found.isEmpty()) {
       return Matches.NONE;
     }
     int limit = request.wantsCsv() ? Spend.ALL_ROWS : ROWS;
     Map<String, Match> matches = new LinkedHashMap<>();
     usage
-        .byProfile()
-        .top(dimension, limit, found)
+        .by(dimension, limit, found)
         .forEach(
             group ->
                 matches.put(
@@ -155,10 +147,9 @@ public final class SearchPage {
                     new Match(dimension, group.key(), group.totals())));
     Totals none = request.spend().total().cost() == null ? Totals.UNKNOWN : Totals.ZERO;
     found.stream()
-        .mapToObj(code -> requireNonNull(keys.value(code)))
         .takeWhile(key -> matches.size() < limit)
         .forEach(key -> matches.putIfAbsent(key, new Match(dimension, key, none)));
-    return new Matches(List.copyOf(matches.values()), found.cardinality());
+    return new Matches(List.copyOf(matches.values()), found.size());
   }
 
   private static void add(
@@ -168,7 +159,7 @@ public final class SearchPage {
     if (matches.isEmpty()) {
       return;
     }
-    Cube cube = request.spend().usage().cube();
+    Usage usage = request.spend().usage();
     GridBuilder<Match> listing =
         new GridBuilder<>(matches)
             .text(
@@ -178,7 +169,7 @@ public final class SearchPage {
                     (match.dimension().kind() == Kind.LABEL
                             ? match.dimension().labelKey() + "="
                             : "")
-                        + cube.name(match.dimension(), match.key()))
+                        + usage.name(match.dimension(), match.key()))
             .link(
                 match ->
                     requireNonNullElseGet(

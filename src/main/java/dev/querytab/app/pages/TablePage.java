@@ -3,8 +3,8 @@ package dev.querytab.app.pages;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageAnalysis;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.filter.Dimension.Kind;
@@ -22,11 +22,11 @@ public final class TablePage {
   private TablePage() {}
 
   public static Page of(PageRequest all, String table) {
-    Cube cube = all.spend().usage().cube();
+    Usage usage = all.spend().usage();
     List<StorageAnalysis.TableDay> history = new StorageAnalysis(all.session()).history(table);
     if (history.isEmpty()
-        && cube.keys(Kind.TABLE.dimension()).codeOf(table) < 0
-        && cube.keys(Kind.WRITTEN_TABLE.dimension()).codeOf(table) < 0) {
+        && !usage.contains(Kind.TABLE.dimension(), table)
+        && !usage.contains(Kind.WRITTEN_TABLE.dimension(), table)) {
       throw new PageNotFoundException(
           "No stored job read or wrote "
               + table

@@ -16,7 +16,7 @@ public final class UserPage {
 
   public static Page of(PageRequest all, String key) {
     String user = key.toLowerCase(Locale.ROOT);
-    if (all.spend().usage().cube().keys(Kind.USER.dimension()).codeOf(user) < 0) {
+    if (!all.spend().usage().contains(Kind.USER.dimension(), user)) {
       throw new PageNotFoundException("No stored job was run by " + key + ".");
     }
     PageRequest request = all.about(Kind.USER, user);

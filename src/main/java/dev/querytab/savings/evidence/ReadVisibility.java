@@ -4,10 +4,9 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Range;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.Cube;
-import dev.querytab.analysis.usage.DimensionIndex;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How much of a table's use we can see, without which nothing may be called unused. */
@@ -43,16 +41,14 @@ public final class ReadVisibility {
   private record BlindSpots(
       @Nullable Instant lastUnknown, long extracts, List<String> extractingProjects) {}
 
-  ReadVisibility(ReadSession session, Filter month, Cube cube, Instant end) {
+  ReadVisibility(ReadSession session, Filter month, Usage usage, Instant end) {
     this.end = end;
     this.zone = month.period().zone();
     this.spans = session.summary().spans();
     this.coverage = new Coverage(spans, month);
     spans.stream().map(CollectedRange::project).filter(Objects::nonNull).forEach(projects::add);
-    DimensionIndex ran = cube.keys(Dimension.Kind.PROJECT.dimension());
-    IntStream.range(0, ran.size())
-        .mapToObj(ran::value)
-        .filter(project -> project != null && !project.equals(JobGroup.IDLE))
+    usage.values(Dimension.Kind.PROJECT.dimension()).stream()
+        .filter(project -> !project.equals(JobGroup.IDLE))
         .forEach(projects::add);
     BlindSpots spots =
         session
@@ -110,7 +106,7 @@ public final class ReadVisibility {
   /** Whether its project runs extract or copy jobs, which may be how its results leave. */
   public boolean mayBeCopiedOut(RecurringWork writer) {
     return writer
-        .profiles()
+        .groups()
         .anyMatch(group -> extractingProjects.contains(Strings.nullToEmpty(group.project())));
   }
 

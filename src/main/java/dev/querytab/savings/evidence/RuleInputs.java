@@ -97,7 +97,7 @@ public final class RuleInputs {
             .map(StreamedDay::table)
             .collect(Collectors.toSet());
     traffic = Suppliers.memoize(() -> new TableAccess(session, end));
-    sight = Suppliers.memoize(() -> new ReadVisibility(session, month, usage.cube(), end));
+    sight = Suppliers.memoize(() -> new ReadVisibility(session, month, usage, end));
   }
 
   public ReadSession session() {

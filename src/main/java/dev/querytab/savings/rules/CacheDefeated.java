@@ -91,7 +91,7 @@ final class CacheDefeated implements SavingsRule {
 
   private static FindingBuilder clock(RuleInputs inputs, RecurringWork work) {
     String function =
-        work.profiles()
+        work.groups()
             .map(JobGroup::query)
             .filter(Objects::nonNull)
             .map(JobGroup.Query::cacheCulprit)
@@ -119,7 +119,7 @@ final class CacheDefeated implements SavingsRule {
 
   private static FindingBuilder comment(RecurringWork work) {
     String tool =
-        work.profiles()
+        work.groups()
             .filter(BY_COMMENT)
             .map(JobGroup::tool)
             .filter(Objects::nonNull)

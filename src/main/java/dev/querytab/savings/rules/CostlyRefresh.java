@@ -39,7 +39,7 @@ final class CostlyRefresh implements SavingsRule {
     inputs.gapsInWork().forEach(context::couldNotCheck);
     Map<String, List<RecurringWork>> byView = new TreeMap<>();
     for (RecurringWork work : inputs.works()) {
-      if (work.runRate().recurring() && work.profiles().anyMatch(JobGroup::isViewRefresh)) {
+      if (work.runRate().recurring() && work.groups().anyMatch(JobGroup::isViewRefresh)) {
         byView.computeIfAbsent(viewOf(inputs, work), view -> new ArrayList<>()).add(work);
       }
     }
@@ -83,7 +83,7 @@ final class CostlyRefresh implements SavingsRule {
         Stream.concat(Stream.of(view), bases.stream())
             .flatMap(table -> inputs.readers(table).stream())
             .distinct()
-            .filter(work -> work.profiles().noneMatch(JobGroup::isViewRefresh))
+            .filter(work -> work.groups().noneMatch(JobGroup::isViewRefresh))
             .toList();
     long uses = users.stream().mapToLong(RecurringWork::monthlyRuns).sum();
     BigDecimal fullRead =

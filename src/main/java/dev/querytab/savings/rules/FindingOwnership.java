@@ -48,7 +48,7 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
     AttributionRules attribution = inputs.session().settings().attribution();
     Set<Condition> about = new HashSet<>();
     for (RecurringWork work : works) {
-      work.profiles().forEach(group -> describe(group, attribution, about));
+      work.groups().forEach(group -> describe(group, attribution, about));
       // A finding about one table is not about the others that its readers join it to.
       if (tables.isEmpty()) {
         work.tablesRead().forEach(table -> describe(table, about));
@@ -98,9 +98,7 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
   /** The costliest profile of the account that spends the most. */
   private static Optional<JobGroup> costliest(List<RecurringWork> works) {
     ToDoubleFunction<RecurringWork.Part> weight =
-        part ->
-            part.group().billing().roughCost(part.bytes(), part.slotMs(), part.charge())
-                + part.jobs() * TopN.PRESENT;
+        part -> part.sums().roughCost() + part.sums().jobs() * TopN.PRESENT;
     return works.stream()
         .flatMap(work -> work.parts().stream())
         // Google runs these, and cannot be asked to change them.

@@ -85,7 +85,7 @@ final class FullRebuild implements SavingsRule {
               + ".");
     }
 
-    return work.profiles().anyMatch(group -> "dbt".equals(group.tool()))
+    return work.groups().anyMatch(group -> "dbt".equals(group.tool()))
         ? draft.fix(
             "Make the model incremental: set materialized to 'incremental', incremental_strategy to 'insert_overwrite' and partition_by to its date column, and under is_incremental() read only the last three days of its sources.",
             null)

@@ -3,7 +3,6 @@ package dev.querytab.savings.rules;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.usage.CostAccumulator;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.model.facts.Job;
 import dev.querytab.model.format.Formats;
@@ -64,22 +63,20 @@ final class NoGuardRail implements SavingsRule {
       return;
     }
     Map<String, Days> projects = new TreeMap<>();
-
-    Cube cube = inputs.usage().cube();
     inputs
         .usage()
-        .forEachCell(
+        .forEachQuarterHour(
             quarter -> {
               LocalDate day = LocalDate.ofInstant(quarter, Period.INVOICE_ZONE);
-              return (number, jobs, bytes, slotMs, charge) -> {
-                JobGroup group = cube.profile(number);
+              return sums -> {
+                JobGroup group = sums.group();
                 if (group.project() != null && RecurringWork.ON_DEMAND.test(group)) {
                   Days days = projects.computeIfAbsent(group.project(), project -> new Days());
-                  days.all.merge(day, bytes, Long::sum);
+                  days.all.merge(day, sums.bytes(), Long::sum);
                   days.byUser
                       .computeIfAbsent(String.valueOf(group.user()), user -> new HashMap<>())
-                      .merge(day, bytes, Long::sum);
-                  days.cost.add(group.billing(), jobs, bytes, slotMs, charge);
+                      .merge(day, sums.bytes(), Long::sum);
+                  days.cost.add(sums);
                 }
               };
             });

@@ -50,7 +50,7 @@ final class PaidFailures implements SavingsRule {
       }
       if (isHabit(work.runs(PAID), work) && work.keepsHaving(PAID)) {
         Set<String> reasons =
-            work.profiles()
+            work.groups()
                 .filter(PAID)
                 .map(
                     group ->

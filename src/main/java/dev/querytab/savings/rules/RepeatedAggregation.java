@@ -118,7 +118,7 @@ final class RepeatedAggregation implements SavingsRule {
                 writer ->
                     writer.is("INSERT")
                         || writer
-                            .profiles()
+                            .groups()
                             .allMatch(group -> "LOAD".equals(group.billing().facts().jobType())))
         && requireNonNullElse(table.bytes().timeTravel(), physical) * 4 < physical;
   }

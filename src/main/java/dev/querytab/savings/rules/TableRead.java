@@ -32,7 +32,7 @@ record TableRead(RecurringWork work, List<TableScan> scans, double share) {
     for (RecurringWork work : inputs.readers(table)) {
       ParsedQuery text =
           work.roughMonthly() >= inputs.floor().doubleValue()
-                  && work.profiles().noneMatch(JobGroup::isViewRefresh)
+                  && work.groups().noneMatch(JobGroup::isViewRefresh)
               ? context.parsed(work)
               : inputs.parsed(work);
       List<TableScan> scans =

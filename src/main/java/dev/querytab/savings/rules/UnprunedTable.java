@@ -264,7 +264,7 @@ final class UnprunedTable implements SavingsRule {
       hazards.add("A table cannot be renamed while it is streamed into.");
     }
     if (inputs.readers(table.name()).stream()
-        .flatMap(RecurringWork::profiles)
+        .flatMap(RecurringWork::groups)
         .anyMatch(JobGroup::isViewRefresh)) {
       hazards.add("Its materialized views would not survive the swap.");
     }

@@ -72,7 +72,7 @@ final class UnreadPipeline implements SavingsRule {
                         .noneMatch(
                             work ->
                                 work.is("CREATE_MODEL")
-                                    || work.profiles().anyMatch(JobGroup::isViewRefresh)))
+                                    || work.groups().anyMatch(JobGroup::isViewRefresh)))
             .collect(Collectors.toCollection(TreeSet::new));
     boolean changed = true;
     while (changed) {

@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
-import com.google.common.primitives.Ints;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
@@ -31,6 +30,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -51,7 +51,6 @@ final class ComputeMeter implements SpendMeter {
   private final ReadSession session;
   private final Period period;
   private final Usage usage;
-  private final Cube cube;
   private final TimeBuckets days;
   private final Map<String, WorkHistory> courses = new LinkedHashMap<>();
   private final Map<Set<Condition>, List<Sight>> sights = new HashMap<>();
@@ -61,30 +60,26 @@ final class ComputeMeter implements SpendMeter {
     this.session = session;
     this.period = period;
     this.usage = session.select(Filter.all(period));
-    this.cube = usage.cube();
     this.days = TimeBuckets.days(period);
-    @Nullable WorkHistory[] courseOf = new WorkHistory[cube.profileCount()];
-    usage.forEachCell(
-        quarter -> {
-          LocalDate day = period.dayOf(quarter);
-          return (profile, jobs, bytes, slotMs, charge) -> {
-            WorkHistory course = courseOf[profile];
-            if (course == null) {
-              course =
-                  courses.computeIfAbsent(
-                      RecurringWork.keyOf(cube.profile(profile)),
-                      key -> new WorkHistory(key, cube, quarter));
-              course.include(profile);
-              courseOf[profile] = course;
-            }
-            course.add(quarter, day, cube.billing(profile).roughCost(bytes, slotMs, charge));
-          };
+    Function<JobSums, WorkHistory> historyOf = usage.perGroup(this::register);
+    usage.forEachQuarterHour(
+        start -> {
+          LocalDate day = period.dayOf(start);
+          return sums -> historyOf.apply(sums).add(start, day, sums.roughCost());
         });
     this.succession =
         Suppliers.memoize(
             () ->
                 new SuccessorQueries(
                     new WorkRelations(courses.values(), new TextSimilarity(session))));
+  }
+
+  private WorkHistory register(JobSums sums) {
+    WorkHistory history =
+        courses.computeIfAbsent(
+            RecurringWork.keyOf(sums.group()), key -> new WorkHistory(key, usage));
+    history.include(sums);
+    return history;
   }
 
   @Override
@@ -159,14 +154,14 @@ final class ComputeMeter implements SpendMeter {
     List<CostAccumulator> own = tally(keys, RecurringWork.ALL);
     List<CostAccumulator> all =
         successors.isEmpty() ? own : tally(Sets.union(keys, successors), RecurringWork.ALL);
-    List<JobGroup> profiles = profiles(keys).map(cube::profile).toList();
+    List<JobGroup> groups = groups(keys).map(JobSums::group).toList();
     NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
-    if (profiles.isEmpty()) {
+    if (groups.isEmpty()) {
       return new DailyCosts(byDay);
     }
-    List<Sight> seen = sights.computeIfAbsent(places(profiles), this::sightOf);
+    List<Sight> seen = sights.computeIfAbsent(places(groups), this::sightOf);
     boolean knownByText =
-        profiles.stream().noneMatch(group -> group.lacks(Dimension.Kind.FINGERPRINT));
+        groups.stream().noneMatch(group -> group.lacks(Dimension.Kind.FINGERPRINT));
     boolean isOurOwn = false;
     for (int index = 0; index < days.size(); index++) {
       LocalDate day = period.from().plusDays(index);
@@ -183,23 +178,21 @@ final class ComputeMeter implements SpendMeter {
     return new DailyCosts(byDay);
   }
 
-  private Stream<Integer> profiles(Set<String> keys) {
-    return courses(keys).flatMap(course -> course.profiles().stream());
+  private Stream<JobSums> groups(Set<String> keys) {
+    return courses(keys).flatMap(course -> course.groups().stream());
   }
 
   private List<CostAccumulator> tally(Set<String> keys, Predicate<JobGroup> which) {
     List<CostAccumulator> tallies =
         Stream.generate(CostAccumulator::new).limit(days.size()).toList();
-    usage.forEachBucketOf(
-        Ints.toArray(profiles(keys).filter(profile -> which.test(cube.profile(profile))).toList()),
-        days::indexOf,
-        (day, profile, jobs, bytes, slotMs, charge) ->
-            tallies.get(day).add(cube.billing(profile), jobs, bytes, slotMs, charge));
+    usage
+        .only(groups(keys).filter(sums -> which.test(sums.group())).toList())
+        .forEachBucket(days::indexOf, (day, sums) -> tallies.get(day).add(sums));
     return tallies;
   }
 
-  private static Set<Condition> places(List<JobGroup> profiles) {
-    return profiles.stream()
+  private static Set<Condition> places(List<JobGroup> groups) {
+    return groups.stream()
         .flatMap(
             group ->
                 Stream.of(
@@ -211,16 +204,14 @@ final class ComputeMeter implements SpendMeter {
 
   private List<Sight> sightOf(Set<Condition> places) {
     Spend spend = new Spend(session, new Filter(period, List.copyOf(places)));
-    Cube filtered = spend.usage().cube();
     double[] withText = new double[days.size()];
     spend
         .usage()
         .forEachCoarseBucket(
             days::indexOf,
-            (day, profile, jobs, bytes, slotMs, charge) ->
+            (day, sums) ->
                 withText[day] +=
-                    (filtered.profile(profile).lacks(Dimension.Kind.FINGERPRINT) ? -1 : 1)
-                        * filtered.billing(profile).roughCost(bytes, slotMs, charge));
+                    (sums.group().lacks(Dimension.Kind.FINGERPRINT) ? -1 : 1) * sums.roughCost());
     return spend.days().stream()
         .map(
             day ->

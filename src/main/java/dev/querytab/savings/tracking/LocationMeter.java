@@ -2,7 +2,6 @@ package dev.querytab.savings.tracking;
 
 import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.spend.Spend;
-import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
@@ -78,15 +77,11 @@ record LocationMeter(ReadSession session, Period period) implements SpendMeter {
     double[] lean = {0};
     spend
         .usage()
-        .forEachCoarseCell(
+        .forEachCoarseQuarterHour(
             quarter -> {
               int counts = days.byDay().containsKey(period.dayOf(quarter)) ? 1 : 0;
-              return (profile, jobs, bytes, slotMs, charge) -> {
-                BillingClass billing = spend.usage().cube().billing(profile);
-                lean[0] +=
-                    (billing.reserved() ? counts : -counts)
-                        * billing.roughCost(bytes, slotMs, charge);
-              };
+              return sums ->
+                  lean[0] += (sums.billing().reserved() ? counts : -counts) * sums.roughCost();
             });
     return lean[0] > 0;
   }

@@ -3,8 +3,9 @@ package dev.querytab.savings.tracking;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.recurring.RecurringWork;
-import dev.querytab.analysis.usage.Cube;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One piece of work over the whole period, gathered from its cells in order of time. */
+/** One piece of work over the whole period, gathered from its usage in order of time. */
 final class WorkHistory {
   /** Who runs it, and on what. */
   record Traits(Set<String> accounts, Set<String> origins, Set<String> reads, Set<String> writes) {}
@@ -25,25 +26,26 @@ final class WorkHistory {
   private static final Duration DAY = Duration.ofDays(1);
 
   private final String key;
-  private final Cube cube;
-  private final List<Integer> profiles = new ArrayList<>(1);
+  private final Usage usage;
+  private final List<JobSums> groups = new ArrayList<>(1);
   private final List<LocalDate> days = new ArrayList<>(1);
-  private final Instant first;
-  private Instant last;
+  private Instant first = Instant.MAX;
+  private Instant last = Instant.MIN;
   private double roughCost;
 
-  WorkHistory(String key, Cube cube, Instant first) {
+  WorkHistory(String key, Usage usage) {
     this.key = key;
-    this.cube = cube;
-    this.first = first;
-    this.last = first;
+    this.usage = usage;
   }
 
-  void include(int profile) {
-    profiles.add(profile);
+  void include(JobSums group) {
+    groups.add(group);
   }
 
   void add(Instant at, LocalDate day, double cost) {
+    if (days.isEmpty()) {
+      first = at;
+    }
     if (days.isEmpty() || !lastDay().equals(day)) {
       days.add(day);
     }
@@ -55,12 +57,13 @@ final class WorkHistory {
     return key;
   }
 
-  List<Integer> profiles() {
-    return profiles;
+  /** The first sums of each of its job groups. */
+  List<JobSums> groups() {
+    return groups;
   }
 
   JobGroup sample() {
-    return cube.profile(profiles.get(0));
+    return groups.get(0).group();
   }
 
   /** Null for jobs that are known only by their tables. */
@@ -75,7 +78,7 @@ final class WorkHistory {
 
   String name() {
     return fingerprint() != null
-        ? cube.name(Dimension.Kind.FINGERPRINT.dimension(), key)
+        ? usage.name(Dimension.Kind.FINGERPRINT.dimension(), key)
         : sample().isViewRefresh() ? "the refreshes of a view" : "jobs without text";
   }
 
@@ -143,8 +146,8 @@ final class WorkHistory {
   }
 
   private Set<String> all(Function<JobGroup, Stream<String>> values) {
-    return profiles.stream()
-        .map(cube::profile)
+    return groups.stream()
+        .map(JobSums::group)
         .flatMap(values)
         .collect(Collectors.toUnmodifiableSet());
   }
