@@ -9,6 +9,7 @@ import dev.querytab.model.input.InputException;
 import dev.querytab.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.function.BiConsumer;
@@ -16,9 +17,17 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** What a user can do with a finding. Only reopening takes a line out of the ledger. */
-public record FindingActions(CostData costData, Instant now) {
+public record FindingActions(CostData costData, InstantSource clock) {
   public static final int MAX_SNOOZE_DAYS = 366;
   private static final int MAX_REASON_LENGTH = 500;
+
+  public FindingActions(CostData costData) {
+    this(costData, costData.clock());
+  }
+
+  public FindingActions(CostData costData, Instant now) {
+    this(costData, InstantSource.fixed(now));
+  }
 
   public void dismiss(String id, String reason) {
     if (reason.isBlank() || reason.length() > MAX_REASON_LENGTH) {
@@ -32,13 +41,13 @@ public record FindingActions(CostData costData, Instant now) {
     if (days < 1 || days > MAX_SNOOZE_DAYS) {
       throw new InputException("A snooze lasts from 1 to " + MAX_SNOOZE_DAYS + " days");
     }
-    setAside(id, FindingLog.Mark.SNOOZED, now.plus(Duration.ofDays(days)), null);
+    setAside(id, FindingLog.Mark.SNOOZED, clock.instant().plus(Duration.ofDays(days)), null);
   }
 
   /** As of today. A fix that is already in the ledger keeps its day. */
   public void done(String id) {
     ZoneId zone = costData.settings().zone();
-    LocalDate today = LocalDate.ofInstant(now, zone);
+    LocalDate today = LocalDate.ofInstant(clock.instant(), zone);
     change(
         id,
         (handle, log) -> {
@@ -62,7 +71,8 @@ public record FindingActions(CostData costData, Instant now) {
    */
   public void reopen(String id, @Nullable String fixedOn) {
     Instant newest =
-        costData.read(session -> session.summary().hasJobs() ? session.summary().newest() : now);
+        costData.read(
+            session -> session.summary().hasJobs() ? session.summary().newest() : session.now());
     change(
         id,
         (handle, log) -> {
@@ -130,7 +140,7 @@ public record FindingActions(CostData costData, Instant now) {
         .createUpdate(Sql.file("savings/tracking/mark"))
         .bind("id", id)
         .bind("mark", mark == null ? null : mark.name())
-        .bind("at", now)
+        .bind("at", clock.instant())
         .bind("untilMicros", until == null ? null : Long.valueOf(Sql.micros(until)))
         .bind("reason", reason)
         .execute();
