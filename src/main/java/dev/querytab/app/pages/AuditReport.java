@@ -46,7 +46,7 @@ public record AuditReport(
     List<Item> items,
     List<String> checks,
     List<String> sources) {
-  private static final Template HTML = OfflineTemplates.template("audit/audit.html");
+  private static final Template HTML = OfflineTemplates.template("templates/audit/report.html");
   private static final int ROWS = 10;
   private static final int MOST_ITEMS = 40;
 

@@ -55,6 +55,10 @@ public final class BudgetsPage {
     return fields.toString();
   }
 
+  public static Page of(PageRequest request) {
+    return of(request, request.session().now(), Map.of(), null, null);
+  }
+
   /**
    * The page, with any preview or mistake first.
    *

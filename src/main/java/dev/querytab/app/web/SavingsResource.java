@@ -55,7 +55,7 @@ public final class SavingsResource {
       @RestForm @Nullable String reason,
       @RestForm @Nullable String days,
       @RestForm("fixed_on") @Nullable String fixedOn) {
-    FindingActions marks = new FindingActions(costData, Instant.now());
+    FindingActions marks = new FindingActions(costData);
     String id = Strings.nullToEmpty(sentId);
     switch (Strings.nullToEmpty(action)) {
       case "dismiss" -> marks.dismiss(id, Strings.nullToEmpty(reason));
