@@ -57,7 +57,7 @@ public final class CostData {
     return store;
   }
 
-  /** Those in force now. Do not keep them; within a read, use the session's. */
+  /** The settings in force now. Do not keep them; within a read, use the session's. */
   public Settings settings() {
     return settings.get();
   }

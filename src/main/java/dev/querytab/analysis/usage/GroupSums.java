@@ -99,7 +99,7 @@ final class GroupSums extends AbstractList<JobSums> {
     return known.rows().subList(0, Math.min(limit, known.rows().size()));
   }
 
-  /** As above, among the wanted values if any are given. */
+  /** Ranks only the wanted values, or all of them if that is null. */
   List<Row> top(
       Dimension dimension, int limit, @Nullable Collection<String> wanted, Pricing pricing) {
     DimensionIndex keys = cube.index(dimension);

@@ -47,7 +47,7 @@ public final class ReadSession implements AutoCloseable {
     this.loaded = loaded;
   }
 
-  /** In a transaction, so that all its queries see one state of the store. */
+  /** A connection in a transaction, so that all its queries see one state of the store. */
   public Handle handle() {
     if (handle == null) {
       handle = store.connection().begin();
@@ -63,7 +63,7 @@ public final class ReadSession implements AutoCloseable {
     return configured.settings();
   }
 
-  /** By the clock, which is not the time of the newest job. */
+  /** The time by the clock, as opposed to that of the newest job. */
   public Instant now() {
     return clock.instant();
   }
@@ -76,7 +76,7 @@ public final class ReadSession implements AutoCloseable {
     return loaded != null ? loaded.summary() : storedInventory();
   }
 
-  /** As the connection sees it, which may be a write ahead of what is in memory. */
+  /** The summary as {@link #handle} sees it, which may be a write ahead of the one in memory. */
   public StoreSummary storedInventory() {
     if (stored == null) {
       // A transaction takes its view of the store at its first read, so the version is checked
@@ -94,7 +94,7 @@ public final class ReadSession implements AutoCloseable {
     return stored;
   }
 
-  /** That of the newest job, in the configured zone. */
+  /** The day of the newest job, in the configured zone. */
   public LocalDate newestDay() {
     return LocalDate.ofInstant(summary().newest(), settings().zone());
   }
@@ -116,7 +116,7 @@ public final class ReadSession implements AutoCloseable {
     return select(cube(filter, false, groupings), filter);
   }
 
-  /** As above, and each group says why it missed the result cache, which is slower to load. */
+  /** Like {@link #select}, but groups also say why they missed the result cache. Slower to load. */
   public Usage selectWithCacheMisses(Filter filter) {
     return select(cube(filter, true), filter);
   }

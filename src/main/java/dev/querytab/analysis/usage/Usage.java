@@ -136,7 +136,7 @@ public final class Usage {
     return sums.get().top(dimension, limit, pricing);
   }
 
-  /** The costliest among these values. */
+  /** The costliest of the given values of a dimension. */
   public List<Row> by(Dimension dimension, int limit, Collection<String> values) {
     return sums.get().top(dimension, limit, values, pricing);
   }
@@ -159,7 +159,7 @@ public final class Usage {
     return coarseGroups.get();
   }
 
-  /** A later time must never have an earlier bucket. */
+  /** Sums by group and bucket of time. A later time must never have an earlier bucket. */
   public void forEachBucket(ToIntFunction<Instant> bucketOf, BucketVisitor visitor) {
     cells.forEachBucket(false, bucketOf, visitor);
   }
@@ -168,7 +168,7 @@ public final class Usage {
     cells.forEachBucket(true, bucketOf, visitor);
   }
 
-  /** In order of time. */
+  /** Visits the quarter-hours that have any usage, in order of time. */
   public void forEachQuarterHour(QuarterHourVisitor visitor) {
     cells.forEachQuarterHour(false, visitor);
   }
@@ -207,12 +207,13 @@ public final class Usage {
 
   /**
    * Whether any loaded job has the value, passing the filter or not. A server loads all of history,
-   * and a command the periods that it has selected. So it is for the methods below.
+   * and a command only the periods that it has selected.
    */
   public boolean contains(Dimension dimension, @Nullable String value) {
     return cube.index(dimension).codeOf(value) >= 0;
   }
 
+  /** Every value of any loaded job, in the sense of {@link #contains}. */
   public List<String> values(Dimension dimension) {
     return cube.index(dimension).values();
   }
@@ -222,7 +223,7 @@ public final class Usage {
     return cube.name(dimension, value);
   }
 
-  /** The most useful to group by first. */
+  /** The label keys of all loaded jobs, the most useful to group by first. */
   public List<String> labelKeys() {
     return cube.labelKeys();
   }
