@@ -7,12 +7,11 @@ import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.config.Settings;
 import dev.querytab.ingest.collect.AccessProbe;
-import dev.querytab.ingest.collect.BigQueryClient;
 import dev.querytab.ingest.collect.CollectionSource;
-import dev.querytab.ingest.collect.Retries;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.Store;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ public record Doctor(List<Diagnostic> checks) {
    * @param storeFailure why it could not be opened
    */
   public static Doctor run(
-      Settings settings, Store store, @Nullable String storeFailure, boolean send)
+      Settings settings, Store store, @Nullable String storeFailure, boolean send, Clock clock)
       throws InterruptedException {
     List<Diagnostic> checks = new ArrayList<>(DiskChecks.of(settings.data()));
     checks.add(
@@ -52,11 +51,17 @@ public record Doctor(List<Diagnostic> checks) {
               "No project is configured, so nothing was asked of Google. Name one, list collect.projects in the config, or look at the demo.",
               "querytab doctor --project PROJECT --location US\nquerytab demo"));
     }
-    new AccessProbe(settings, BigQueryClient.Login.standard(settings.collect()), Retries.STANDARD)
+    new AccessProbe(settings, clock)
         .run(store)
         .forEach(result -> checks.add(Diagnostic.of(result)));
     checks.addAll(new ChannelChecks(settings, send).run());
     return new Doctor(checks);
+  }
+
+  public static Doctor run(
+      Settings settings, Store store, @Nullable String storeFailure, boolean send)
+      throws InterruptedException {
+    return run(settings, store, storeFailure, send, Clock.systemUTC());
   }
 
   public boolean passed() {

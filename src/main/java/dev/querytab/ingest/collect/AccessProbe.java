@@ -10,6 +10,7 @@ import dev.querytab.config.Settings;
 import dev.querytab.ingest.rows.ProjectLocation;
 import dev.querytab.store.Store;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -43,21 +44,17 @@ public final class AccessProbe {
 
   private final Settings settings;
   private final CollectSettings collect;
-  private final BigQueryClient.Login login;
-  private final Retries retries;
-  private final Instant now = Instant.now();
+  private final Instant now;
 
-  /** The least that a collection reads at once is a day, and today's is not yet whole. */
-  private final Range<Instant> yesterday =
-      Range.closedOpen(
-          now.truncatedTo(ChronoUnit.DAYS).minus(1, ChronoUnit.DAYS),
-          now.truncatedTo(ChronoUnit.DAYS));
+  /** The least that a collection reads at once is a day, and today is not yet whole. */
+  private final Range<Instant> yesterday;
 
-  public AccessProbe(Settings settings, BigQueryClient.Login login, Retries retries) {
+  public AccessProbe(Settings settings, Clock clock) {
     this.settings = settings;
     this.collect = settings.collect();
-    this.login = login;
-    this.retries = retries;
+    this.now = clock.instant();
+    Instant midnight = now.truncatedTo(ChronoUnit.DAYS);
+    this.yesterday = Range.closedOpen(midnight.minus(1, ChronoUnit.DAYS), midnight);
   }
 
   /** The store names the administration projects. With no source, no credentials are looked for. */
@@ -68,7 +65,7 @@ public final class AccessProbe {
     }
     Credentials credentials;
     try {
-      credentials = login.credentials();
+      credentials = BigQueryClient.Login.STANDARD.credentials(collect);
       if (credentials instanceof GoogleCredentials google) {
         google.createScoped("https://www.googleapis.com/auth/bigquery").refresh();
       }
@@ -95,9 +92,9 @@ public final class AccessProbe {
             .findFirst()
             .orElse(sources.get(0));
     BigQueryClient warehouse = connect(through, credentials);
-    for (ProjectLocation place : CapacityCollection.adminProjects(store, collect, sources)) {
-      results.add(view(through.at(place).query(SourceView.RESERVATIONS_TIMELINE), warehouse));
-      results.add(view(through.at(place).query(SourceView.CAPACITY_COMMITMENT_CHANGES), warehouse));
+    for (CollectionSource admin : CapacityCollection.adminProjects(store, collect, through)) {
+      results.add(view(admin.query(SourceView.RESERVATIONS_TIMELINE), warehouse));
+      results.add(view(admin.query(SourceView.CAPACITY_COMMITMENT_CHANGES), warehouse));
     }
     BillingExport export = collect.billingExport();
     if (export != null) {
@@ -146,7 +143,7 @@ public final class AccessProbe {
   }
 
   private BigQueryClient connect(CollectionSource source, Credentials credentials) {
-    return new BigQueryClient(collect, credentials, source.runIn(), retries.settings());
+    return new BigQueryClient(collect, credentials, source.runIn(), Retries.STANDARD.settings());
   }
 
   /** Where no query can be run, every view would only repeat that. */
@@ -240,7 +237,7 @@ public final class AccessProbe {
   private Result dryRun(ViewQuery query, String name, BigQueryClient warehouse) {
     MissingColumns missing = new MissingColumns(query.view(), List.of());
     warehouse.requireUnderCap(
-        retries.run(() -> missing.send(forOneDay(query), warehouse::estimate)));
+        Retries.STANDARD.run(() -> missing.send(forOneDay(query), warehouse::estimate)));
     String subject = query.view().subject();
     return missing.names().isEmpty()
         ? new Result(name, subject, !query.view().optional(), null)

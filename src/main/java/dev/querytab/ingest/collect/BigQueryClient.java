@@ -49,21 +49,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** BigQuery, as far as we use it: labelled, capped, read-only queries. */
-public final class BigQueryClient {
+final class BigQueryClient {
   /** Where credentials come from. */
-  public interface Login {
-    Credentials credentials() throws IOException;
+  interface Login {
+    /** Application default credentials, which are never sent to a plain-HTTP endpoint. */
+    Login STANDARD =
+        settings -> {
+          URI endpoint = settings.endpoint();
+          return endpoint != null && endpoint.getScheme().equals("http")
+              ? NoCredentials.getInstance()
+              : GoogleCredentials.getApplicationDefault();
+        };
 
-    /**
-     * Application default credentials, which are never sent to a plain-HTTP endpoint on this
-     * machine.
-     */
-    static Login standard(CollectSettings settings) {
-      URI endpoint = settings.endpoint();
-      return endpoint != null && endpoint.getScheme().equals("http")
-          ? NoCredentials::getInstance
-          : GoogleCredentials::getApplicationDefault;
-    }
+    Credentials credentials(CollectSettings settings) throws IOException;
   }
 
   /** A query's rows, whose pages are fetched as they are needed. */

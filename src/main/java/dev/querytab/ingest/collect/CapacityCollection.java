@@ -35,13 +35,19 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
   /** Read again at each collection, in case Google corrects a minute. */
   private static final Duration OVERLAP = Duration.ofHours(2);
 
-  /** Those in the settings, and those whose reservations the stored jobs ran in. */
-  static List<ProjectLocation> adminProjects(
-      Store store, CollectSettings settings, List<CollectionSource> sources) {
+  /**
+   * The administration projects in the settings, and those whose reservations the stored jobs ran
+   * in.
+   *
+   * @param through the source whose project runs the queries, so that we need no right to run
+   *     queries in an administration project
+   */
+  static List<CollectionSource> adminProjects(
+      Store store, CollectSettings settings, CollectionSource through) {
     Set<ProjectLocation> places = new LinkedHashSet<>();
     for (CollectSettings.Project admin : settings.adminProjects()) {
       (admin.locations().isEmpty()
-              ? sources.stream().map(CollectionSource::location)
+              ? CollectionSource.all(settings).stream().map(CollectionSource::location)
               : admin.locations().stream())
           .forEach(location -> places.add(new ProjectLocation(admin.id(), location)));
     }
@@ -53,7 +59,7 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
                     .mapTo(String.class)
                     .list())
         .forEach(id -> ReservationId.find(id).map(ReservationId::place).ifPresent(places::add));
-    return List.copyOf(places);
+    return places.stream().map(through::at).toList();
   }
 
   /**

@@ -66,8 +66,7 @@ public final class DryRun {
 
   /** The project is where the query would run, and that of the tables that name none. */
   public static DryRun standard(CollectSettings settings, String project, String location) {
-    return new DryRun(
-        settings, project, location, BigQueryClient.Login.standard(settings), Retries.STANDARD);
+    return new DryRun(settings, project, location, BigQueryClient.Login.STANDARD, Retries.STANDARD);
   }
 
   public Result estimate(String sql) {
@@ -95,7 +94,8 @@ public final class DryRun {
   private Optional<BigQueryClient> connect() {
     try {
       return Optional.of(
-          new BigQueryClient(settings, login.credentials(), source.runIn(), retries.settings()));
+          new BigQueryClient(
+              settings, login.credentials(settings), source.runIn(), retries.settings()));
     } catch (IOException e) {
       loginFailure = String.valueOf(e.getMessage());
       return Optional.empty();

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the views of one source when they are due, and records how each fared. */
 record DueViewReader(
-    ViewStatusLog attempts,
+    CollectionLog attempts,
     Settings settings,
     CollectionSource source,
     BigQueryClient warehouse,

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 
 /** Reads the optional views behind savings and the replay, each after those that it depends on. */
 record MetadataCollection(
-    Store store, Settings settings, ViewStatusLog attempts, List<CollectionSource> sources) {
+    Store store, Settings settings, CollectionLog attempts, List<CollectionSource> sources) {
   /** A view is left unread while the store lacks what chooses its projects, tables or jobs. */
   void run(CollectionSource source, ViewReader reader, Instant now) {
     DueViewReader reads = new DueViewReader(attempts, settings, source, reader.warehouse(), now);

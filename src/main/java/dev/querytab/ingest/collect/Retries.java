@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * Runs a whole read again after a passing fault. The client library repeats single requests, but
  * not after a 429, and it cannot start a failed job anew.
  */
-public record Retries(Duration firstDelay) {
-  public static final Retries STANDARD = new Retries(Duration.ofSeconds(2));
+record Retries(Duration firstDelay) {
+  static final Retries STANDARD = new Retries(Duration.ofSeconds(2));
 
   private static final int ATTEMPTS = 3;
 

@@ -42,7 +42,7 @@ class CollectionWatchTest extends CollectorTestBase {
   void anHourOfFailureIsToldAndThenOnceADay() {
     assertThat(collectAndWatchAfter(Duration.ZERO)).isEmpty();
     login =
-        () -> {
+        settings -> {
           throw new IOException("no credentials");
         };
     assertThat(collectAndWatchAfter(Duration.ofMinutes(15))).isEmpty();

@@ -163,7 +163,7 @@ class CollectorFaultsTest extends CollectorTestBase {
   @Test
   void withoutCredentialsNothingIsSent() {
     login =
-        () -> {
+        settings -> {
           throw new IOException("Your default credentials were not found.");
         };
     assertThat(onlyProblem(collect()).fix()).isEqualTo("gcloud auth application-default login");

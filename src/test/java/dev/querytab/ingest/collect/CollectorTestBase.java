@@ -16,7 +16,9 @@ import dev.querytab.app.pages.Page;
 import dev.querytab.app.pages.PageRequest;
 import dev.querytab.app.pages.PageUrl;
 import dev.querytab.app.pages.StatusPage;
+import dev.querytab.app.pages.TestPages;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.model.input.BundledFiles;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.Store;
@@ -44,7 +46,7 @@ abstract class CollectorTestBase extends CliTestBase {
   StandIn bigQuery;
   String config = "projects: [shop], backfill-days: 10";
   boolean savingsMetadata;
-  BigQueryClient.Login login = NoCredentials::getInstance;
+  BigQueryClient.Login login = settings -> NoCredentials.getInstance();
   final List<String> log = new ArrayList<>();
 
   @BeforeEach
@@ -68,10 +70,14 @@ abstract class CollectorTestBase extends CliTestBase {
   }
 
   Collector collector(Store store) {
+    return collector(store, new SettingsHolder(settings()));
+  }
+
+  Collector collector(Store store, SettingsHolder settings) {
     return new Collector(
         store,
-        settings(),
-        new JobEnricher(settings()),
+        settings,
+        JobEnricher::new,
         login,
         new Retries(Duration.ofMillis(1)),
         Clock.fixed(bigQuery.now, ZoneOffset.UTC),
@@ -157,11 +163,7 @@ abstract class CollectorTestBase extends CliTestBase {
 
   /** What the status page says that collection goes on in spite of. */
   String notices() {
-    return statusPage().panels().stream()
-        .filter(panel -> panel.id.equals("notices"))
-        .flatMap(panel -> panel.remedies.stream())
-        .map(remedy -> remedy.heading() + ": " + remedy.text() + " " + remedy.code())
-        .collect(Collectors.joining("\n"));
+    return TestPages.notices(statusPage());
   }
 
   /** A check's status, message and fix. Doctor goes by the real clock. */

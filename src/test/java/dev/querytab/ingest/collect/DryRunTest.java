@@ -100,7 +100,7 @@ class DryRunTest extends CollectorTestBase {
   @Test
   void withoutCredentialsNothingIsSent() {
     login =
-        () -> {
+        settings -> {
           throw new IOException("Your default credentials were not found.");
         };
 

@@ -3,6 +3,7 @@ package dev.querytab.ingest.collect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Fixtures;
+import dev.querytab.app.pages.TestPages;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -79,11 +80,7 @@ class OrganizationTest extends CollectorTestBase {
   }
 
   private String textStatus() {
-    return statusPage().panels().stream()
-        .filter(panel -> panel.id.equals("texts"))
-        .findFirst()
-        .orElseThrow()
-        .intro;
+    return TestPages.textStatus(statusPage());
   }
 
   @Test

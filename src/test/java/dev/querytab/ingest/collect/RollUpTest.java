@@ -18,9 +18,9 @@ import dev.querytab.app.pages.PageRequest;
 import dev.querytab.app.pages.PageUrl;
 import dev.querytab.app.pages.QueryPage;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.Store;
-import dev.querytab.store.jobs.JobEnricher;
 import dev.querytab.store.maintenance.Retention;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +28,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -318,15 +317,8 @@ class RollUpTest extends CollectorTestBase {
         "zone: Asia/Kolkata\ncollect: {endpoint: '%s', savings-metadata: false, %s}"
             .formatted(bigQuery.endpoint(), ROLL_UP));
     try (Store store = Store.open(cli.data())) {
-      new Collector(
-              store,
-              Settings.load(home, cli.data(), Path.of("config.yaml"), Map.of()),
-              new JobEnricher(settings()),
-              login,
-              Retries.STANDARD,
-              Clock.fixed(START, ZoneOffset.UTC),
-              log::add)
-          .collect();
+      Settings inIndia = Settings.load(home, cli.data(), Path.of("config.yaml"), Map.of());
+      collector(store, new SettingsHolder(inIndia)).collect();
     }
 
     assertThat(cli.costs("day"))

@@ -6,13 +6,18 @@ import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The record of how each view of each source last fared, which also says when it is due again. */
-final class ViewStatusLog {
+/**
+ * What collections report: the stored status of each view, which also decides when the view is due
+ * again; the progress of backfills; and the lines of the log.
+ */
+final class CollectionLog {
   /** An optional view may be billed for what it read before it failed, so it waits this long. */
   private static final Duration OPTIONAL_RETRY_WAIT = Duration.ofHours(6);
 
@@ -20,7 +25,10 @@ final class ViewStatusLog {
   private final Consumer<String> log;
   private final Map<String, String> logged = new ConcurrentHashMap<>();
 
-  ViewStatusLog(Store store, Consumer<String> log) {
+  /** For each source in backfill, its first line, which has the cost, and its latest. */
+  private final Map<String, List<String>> progress = new ConcurrentSkipListMap<>();
+
+  CollectionLog(Store store, Consumer<String> log) {
     this.store = store;
     this.log = log;
   }
@@ -67,8 +75,30 @@ final class ViewStatusLog {
     store.write(status::save);
     String description = status.describe();
     if (!description.equals(logged.put(source + view, description))) {
-      log.accept(description);
+      say(description);
     }
     return worked;
+  }
+
+  void reportProgress(CollectionSource source, String line) {
+    progress.merge(
+        source.name(), List.of(line), (earlier, latest) -> List.of(earlier.get(0), line));
+    say(line);
+  }
+
+  List<String> progress() {
+    return progress.values().stream().flatMap(List::stream).toList();
+  }
+
+  void endProgress(CollectionSource source) {
+    progress.remove(source.name());
+  }
+
+  void endAllProgress() {
+    progress.clear();
+  }
+
+  synchronized void say(String line) {
+    log.accept(line);
   }
 }
