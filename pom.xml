@@ -212,10 +212,6 @@
         <targetPath>email</targetPath>
       </resource>
       <resource>
-        <directory>web/audit</directory>
-        <targetPath>audit</targetPath>
-      </resource>
-      <resource>
         <directory>web/static</directory>
         <targetPath>META-INF/resources/static</targetPath>
       </resource>

@@ -21,12 +21,11 @@ public final class Authenticator {
   private final @Nullable Sessions sessions;
   private final @Nullable IapVerifier iap;
 
-  public Authenticator(AuthSettings settings, Path data) {
+  public Authenticator(AuthSettings settings, Path data, Clock clock) {
     this.settings = settings;
     this.cookies = new Cookies(settings.https());
     this.iap = settings.iap() == null ? null : new IapVerifier(settings.iap());
-    this.sessions =
-        settings.required() && iap == null ? new Sessions(settings, data, Clock.systemUTC()) : null;
+    this.sessions = settings.required() && iap == null ? new Sessions(settings, data, clock) : null;
   }
 
   public AuthSettings settings() {

@@ -17,8 +17,6 @@ import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.input.InputException;
 import dev.querytab.model.time.Period;
-import java.time.Clock;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -73,7 +71,7 @@ final class AlertsCommand {
               querytab().settings(),
               costData -> {
                 List<AlertLog.Delivery> deliveries =
-                    Interrupts.fail(() -> new AlertDispatcher(costData, Clock.systemUTC()).test());
+                    Interrupts.fail(() -> new AlertDispatcher(costData, costData.clock()).test());
                 deliveries.forEach(
                     delivery ->
                         querytab()
@@ -119,7 +117,7 @@ final class AlertsCommand {
           .writing(
               querytab().settings(),
               costData -> {
-                Mutes.set(costData.store(), subject, Instant.now(), days);
+                Mutes.set(costData.store(), subject, costData.clock().instant(), days);
                 querytab()
                     .invocation()
                     .say(

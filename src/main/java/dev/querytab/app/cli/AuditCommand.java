@@ -11,7 +11,6 @@ import dev.querytab.model.input.TextFile;
 import dev.querytab.store.ScratchStore;
 import dev.querytab.store.jobs.JobEnricher;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -56,7 +55,7 @@ final class AuditCommand extends Subcommand {
                 throw why;
               });
       AuditReport audit =
-          CostData.onDemand(scratch.store(), settings, Clock.systemUTC())
+          CostData.onDemand(scratch.store(), settings, invocation.clock())
               .read(session -> AuditReport.of(session, reports));
       TextFile.write(target, audit.html());
       invocation.say("Wrote " + out + ": " + audit.headline());

@@ -8,7 +8,6 @@ import dev.querytab.ingest.collect.Collector;
 import dev.querytab.model.input.InputException;
 import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.maintenance.Retention;
-import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -47,10 +46,10 @@ final class CollectCommand extends Subcommand {
                     settings,
                     costData.read(session -> session.summary().newest()));
                 new SavingsReviewer(costData).review();
-                new AlertDispatcher(costData, Clock.systemUTC()).check();
+                new AlertDispatcher(costData, costData.clock()).check();
                 Interrupts.fail(
                     () -> {
-                      new Outbox(costData.store(), settings, Clock.systemUTC()).deliverAll();
+                      new Outbox(costData.store(), settings, costData.clock()).deliverAll();
                       return true;
                     });
               }

@@ -1,21 +1,10 @@
 package dev.querytab.app.cli;
 
-import dev.querytab.alerting.delivery.AlertHints;
-import dev.querytab.alerting.delivery.AlertLog;
-import dev.querytab.alerting.detect.AlertEvaluator;
-import dev.querytab.alerting.detect.Budgets;
-import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.demo.Demo;
 import dev.querytab.app.web.ListenAddress;
-import dev.querytab.app.web.Server;
+import dev.querytab.app.web.ServerData;
+import dev.querytab.app.web.ServerLauncher;
 import dev.querytab.config.Settings;
-import dev.querytab.config.SettingsHolder;
-import dev.querytab.model.time.Period;
-import dev.querytab.savings.tracking.SavingsReviewer;
-import dev.querytab.store.Store;
-import java.time.Clock;
-import java.time.Instant;
-import java.time.LocalDate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,8 +13,6 @@ import picocli.CommandLine.Option;
     name = "demo",
     description = "Serve the dashboard with a made-up online shop's data, kept apart from yours.")
 final class DemoCommand extends Subcommand {
-  private static final int ALERT_DAYS = 30;
-
   @Mixin private ListenOptions listen;
 
   @Option(
@@ -45,31 +32,9 @@ final class DemoCommand extends Subcommand {
             + " days of an online shop's BigQuery use in "
             + settings.data()
             + " ...");
-    try (Store store =
-        Demo.create(
-            settings,
-            Instant.now(),
-            early ->
-                new SavingsReviewer(CostData.onDemand(early, settings, Clock.systemUTC()))
-                    .review())) {
-      CostData costData =
-          address == null
-              ? CostData.onDemand(store, settings, Clock.systemUTC())
-              : CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
-      new SavingsReviewer(costData).review();
-      Period past = Period.endingOn(LocalDate.now(settings.zone()), ALERT_DAYS, settings.zone());
-      AlertLog.recordUnsent(
-          store,
-          costData.read(
-              session ->
-                  new AlertEvaluator(session)
-                      .replay(past, Budgets.all(session), true).stream()
-                          .map(alert -> AlertHints.add(alert, session))
-                          .toList()));
+    try (ServerData demo = ServerData.newDemo(settings, invocation.clock())) {
       invocation.say("For the other commands, add: --data " + settings.data());
-      return address == null
-          ? 0
-          : Server.run(costData, address, QuerytabCommand.runner(costData), invocation::say);
+      return address == null ? 0 : ServerLauncher.run(demo, address, invocation::say);
     }
   }
 }

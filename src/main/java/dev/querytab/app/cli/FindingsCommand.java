@@ -11,7 +11,6 @@ import dev.querytab.savings.rules.RuleResult;
 import dev.querytab.savings.tracking.FindingActions;
 import dev.querytab.savings.tracking.SavingsReport;
 import dev.querytab.savings.tracking.SavingsReviewer;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -145,7 +144,7 @@ final class FindingsCommand extends ReadingCommand {
 
     @Override
     List<String> run(CostData costData, String id) {
-      new FindingActions(costData, Instant.now()).dismiss(id, reason);
+      new FindingActions(costData).dismiss(id, reason);
       return List.of(id + " is dismissed.");
     }
   }
@@ -157,7 +156,7 @@ final class FindingsCommand extends ReadingCommand {
 
     @Override
     List<String> run(CostData costData, String id) {
-      new FindingActions(costData, Instant.now()).snooze(id, days);
+      new FindingActions(costData).snooze(id, days);
       return List.of(id + " is snoozed for " + Formats.count(days, "day") + ".");
     }
   }
@@ -168,7 +167,7 @@ final class FindingsCommand extends ReadingCommand {
   static final class Done extends AboutOne {
     @Override
     List<String> run(CostData costData, String id) {
-      new FindingActions(costData, Instant.now()).done(id);
+      new FindingActions(costData).done(id);
       return List.of(id + " is marked done. querytab findings ledger will show what it saves.");
     }
   }
@@ -177,7 +176,7 @@ final class FindingsCommand extends ReadingCommand {
   static final class Reopen extends AboutOne {
     @Override
     List<String> run(CostData costData, String id) {
-      new FindingActions(costData, Instant.now()).reopen(id);
+      new FindingActions(costData).reopen(id);
       return List.of(id + " is open.");
     }
   }

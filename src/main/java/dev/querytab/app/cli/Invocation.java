@@ -2,6 +2,7 @@ package dev.querytab.app.cli;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 
@@ -11,7 +12,8 @@ record Invocation(
     Path directory,
     Map<String, String> environment,
     PrintWriter out,
-    PrintWriter err) {
+    PrintWriter err,
+    Clock clock) {
   /** For what is not a result. Users' text in it cannot steer the terminal. */
   void say(String message) {
     err.println(TextTable.printable(message, "\n"));

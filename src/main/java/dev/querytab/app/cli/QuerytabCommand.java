@@ -17,10 +17,7 @@ import dev.querytab.store.StoreException;
 import dev.querytab.store.StoreFailures;
 import dev.querytab.store.StoreInUseException;
 import dev.querytab.store.jobs.JobEnricher;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
@@ -98,29 +95,7 @@ final class QuerytabCommand {
     this.served = served;
   }
 
-  static int run(Invocation invocation) {
-    return run(invocation, null);
-  }
-
-  /** For the server, which is handed the commands that find its store in use. */
-  static CommandRelay.Handler runner(CostData costData) {
-    return command -> {
-      StringWriter out = new StringWriter();
-      StringWriter err = new StringWriter();
-      int status =
-          run(
-              new Invocation(
-                  command.arguments(),
-                  Path.of(command.directory()),
-                  command.environment(),
-                  new PrintWriter(out, true),
-                  new PrintWriter(err, true)),
-              costData);
-      return new CommandRelay.Outcome(status, out.toString(), err.toString());
-    };
-  }
-
-  private static int run(Invocation invocation, @Nullable CostData served) {
+  static int run(Invocation invocation, @Nullable CostData served) {
     int status =
         new CommandLine(new QuerytabCommand(invocation, served))
             .setOut(invocation.out())
@@ -214,7 +189,7 @@ final class QuerytabCommand {
       return withStore(settings, command);
     }
     try (Store empty = Store.inMemory()) {
-      return command.applyAsInt(CostData.onDemand(empty, settings, Clock.systemUTC()));
+      return command.applyAsInt(CostData.onDemand(empty, settings, invocation.clock()));
     }
   }
 
@@ -230,10 +205,10 @@ final class QuerytabCommand {
 
   private int withStore(Settings settings, ToIntFunction<CostData> command) {
     if (served != null) {
-      return command.applyAsInt(CostData.onDemand(served.store(), settings, Clock.systemUTC()));
+      return command.applyAsInt(CostData.onDemand(served.store(), settings, invocation.clock()));
     }
     try (Store store = Store.open(settings, invocation::say)) {
-      return command.applyAsInt(CostData.onDemand(store, settings, Clock.systemUTC()));
+      return command.applyAsInt(CostData.onDemand(store, settings, invocation.clock()));
     } catch (StoreInUseException inUse) {
       Map<String, String> environment =
           Maps.filterKeys(

@@ -5,7 +5,6 @@ import dev.querytab.alerting.delivery.WeeklyReport;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.input.TextFile;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +41,7 @@ final class ReportCommand extends Subcommand {
             costData -> {
               Email letter =
                   costData.read(
-                      session -> WeeklyReport.preview(session, conditions, to, Instant.now()));
+                      session -> WeeklyReport.preview(session, conditions, to, session.now()));
               TextFile.write(invocation.directory().resolve(out), letter.html());
               invocation.say(
                   "Wrote "

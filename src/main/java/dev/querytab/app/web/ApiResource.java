@@ -2,6 +2,7 @@ package dev.querytab.app.web;
 
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.auth.AccessPolicy;
 import dev.querytab.app.output.Answer;
@@ -36,12 +37,10 @@ public final class ApiResource {
     Answer ask(ReadSession session, Filter filter, PageUrl url);
   }
 
-  private final Server server;
-  private final PageRenderer renderer;
+  private final CostData costData;
 
-  ApiResource(Server server, PageRenderer renderer) {
-    this.server = server;
-    this.renderer = renderer;
+  ApiResource(CostData costData) {
+    this.costData = costData;
   }
 
   @GET
@@ -109,25 +108,25 @@ public final class ApiResource {
 
   /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */
   private String answer(UriInfo uri, Question question) {
-    PageUrl url = renderer.place(uri);
+    PageUrl url =
+        PageUrl.parse(
+            uri.getRequestUri().getRawPath(), uri.getQueryParameters(), costData.settings().zone());
     List<Condition> where =
         uri.getQueryParameters().getOrDefault("where", List.of()).stream()
             .map(Condition::parse)
             .toList();
-    return server
-        .costData()
-        .read(
-            session -> {
-              Filter filter = session.resolve(url.filterRequest());
-              return Json.write(
-                  question
-                      .ask(
-                          session,
-                          new Filter(
-                              filter.period(),
-                              Stream.concat(filter.conditions().stream(), where.stream()).toList()),
-                          url)
-                      .json());
-            });
+    return costData.read(
+        session -> {
+          Filter filter = session.resolve(url.filterRequest());
+          return Json.write(
+              question
+                  .ask(
+                      session,
+                      new Filter(
+                          filter.period(),
+                          Stream.concat(filter.conditions().stream(), where.stream()).toList()),
+                      url)
+                  .json());
+        });
   }
 }

@@ -1,5 +1,6 @@
 package dev.querytab.app.web;
 
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.auth.AccessPolicy;
 import dev.querytab.app.output.Answer;
@@ -24,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 @Path(AccessPolicy.API_ROOT)
 @Produces(ApiResource.JSON)
 public final class BillingApiResource {
-  private final Server server;
+  private final CostData costData;
 
-  BillingApiResource(Server server) {
-    this.server = server;
+  BillingApiResource(CostData costData) {
+    this.costData = costData;
   }
 
   @GET
@@ -57,6 +58,6 @@ public final class BillingApiResource {
         Optional.ofNullable(uri.getQueryParameters().getFirst("month"))
             .map(Months::parse)
             .orElse(null);
-    return server.costData().read(session -> Json.write(question.apply(session, month).json()));
+    return costData.read(session -> Json.write(question.apply(session, month).json()));
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.querytab.app.auth.Secrets;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.StoreException;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Carries a command to the server that holds the store, since only one process can. The server
  * leaves its address and a secret in the data directory, so only who may read that can use it.
  */
+@Singleton
 public final class CommandRelay {
   /** A command as the shell gave it. */
   public record Command(
@@ -51,12 +53,16 @@ public final class CommandRelay {
     this.handler = handler;
   }
 
-  Path announce(Path directory, ListenAddress address) throws IOException {
+  void announce(Path directory, ListenAddress address) throws IOException {
     // A temporary file is made readable by its owner alone.
     Path written = Files.createTempFile(directory, "server", ".tmp");
     Files.writeString(
         written, Json.compact(new Notice(ProcessHandle.current().pid(), address.url(), secret)));
-    return Files.move(written, directory.resolve(FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
+    Files.move(written, directory.resolve(FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  static void withdraw(Path directory) throws IOException {
+    Files.deleteIfExists(directory.resolve(FILE_NAME));
   }
 
   boolean accepts(@Nullable String offered) {

@@ -1,11 +1,12 @@
 package dev.querytab.app.web;
 
 import com.google.common.base.Throwables;
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.ingest.collect.Collector;
 import dev.querytab.ingest.collect.ViewStatus;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
-import java.time.Instant;
 import java.util.List;
 import org.jboss.logging.Logger;
 
@@ -14,10 +15,14 @@ import org.jboss.logging.Logger;
 public final class MonitoringResource {
   private static final Logger LOG = Logger.getLogger(MonitoringResource.class);
 
-  private final Server server;
+  private final CostData costData;
+  private final Collector collector;
+  private final Readiness readiness;
 
-  MonitoringResource(Server server) {
-    this.server = server;
+  MonitoringResource(CostData costData, Collector collector, Readiness readiness) {
+    this.costData = costData;
+    this.collector = collector;
+    this.readiness = readiness;
   }
 
   /** It asks the store and not the books, which make a reader wait while they load. */
@@ -25,10 +30,7 @@ public final class MonitoringResource {
   @Path("healthz")
   public Response health() {
     try {
-      server
-          .costData()
-          .store()
-          .read(handle -> handle.createQuery("SELECT 1").mapTo(int.class).one());
+      costData.store().read(handle -> handle.createQuery("SELECT 1").mapTo(int.class).one());
       return say(200, "ok");
     } catch (RuntimeException e) {
       LOG.error("The store cannot be queried: " + Throwables.getRootCause(e));
@@ -39,18 +41,18 @@ public final class MonitoringResource {
   @GET
   @Path("readyz")
   public Response readiness() {
-    return server.ready().get() ? health() : say(503, "loading");
+    return readiness.isReady() ? health() : say(503, "loading");
   }
 
   @GET
   @Path("metrics")
   public Response metrics() {
-    if (!server.ready().get()) {
+    if (!readiness.isReady()) {
       return say(503, "loading");
     }
-    List<ViewStatus> statuses = server.collector().statuses();
+    List<ViewStatus> statuses = collector.statuses();
     return Response.ok(
-            server.costData().<String>read(session -> Metrics.of(session, statuses, Instant.now())),
+            costData.<String>read(session -> Metrics.of(session, statuses, session.now())),
             PrometheusGauges.CONTENT_TYPE)
         .build();
   }

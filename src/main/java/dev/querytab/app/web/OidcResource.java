@@ -34,18 +34,18 @@ public final class OidcResource {
   private static final String NEXT_COOKIE = "querytab-next";
   private static final Duration TIME_TO_SIGN_IN = Duration.ofMinutes(30);
 
-  private final Authenticator signIn;
+  private final Authenticator authenticator;
   private final SecurityIdentity verified;
 
-  OidcResource(Server server, SecurityIdentity verified) {
-    this.signIn = server.signIn();
+  OidcResource(Authenticator authenticator, SecurityIdentity verified) {
+    this.authenticator = authenticator;
     this.verified = verified;
   }
 
   @GET
   @Authenticated
   public Response arrive(RoutingContext request) {
-    AuthSettings.Oidc oidc = requireNonNull(signIn.settings().oidc());
+    AuthSettings.Oidc oidc = requireNonNull(authenticator.settings().oidc());
     JsonWebToken token = (JsonWebToken) verified.getPrincipal();
     dropProviderSession(request);
     String address = oidc.verifiedAddress(name -> claim(token, name)).orElse(null);
@@ -53,14 +53,17 @@ public final class OidcResource {
       return SignInPage.provider(403, "That account has no verified email address.", oidc);
     }
     String domain = oidc.domainOf(address, claim(token, "hd"));
-    if (signIn.settings().guests().roleOf(address, domain).isEmpty()) {
+    if (authenticator.settings().guests().roleOf(address, domain).isEmpty()) {
       return SignInPage.provider(
           403, address + " is not let in. Whoever runs Querytab can add it to auth.allow.", oidc);
     }
     Sessions.Kind session = Sessions.Kind.SESSION;
-    Cookies cookies = signIn.cookies();
+    Cookies cookies = authenticator.cookies();
     cookies.set(
-        request, session.cookie, signIn.sessions().forAccount(address, domain), session.life);
+        request,
+        session.cookie,
+        authenticator.sessions().forAccount(address, domain),
+        session.life);
     String next = recallNext(cookies, request);
     cookies.clear(request, NEXT_COOKIE);
     return Redirects.to(next);
@@ -69,7 +72,7 @@ public final class OidcResource {
   /** Quarkus answers a bad token, or a provider that is down, with a bare 401. */
   @ServerResponseFilter
   public void explainFailure(ContainerResponseContext response, RoutingContext request) {
-    AuthSettings.Oidc oidc = signIn.settings().oidc();
+    AuthSettings.Oidc oidc = authenticator.settings().oidc();
     if (oidc != null && response.getStatus() == 401 && PATH.equals(request.request().path())) {
       Response page =
           SignInPage.provider(

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** The server's end of the relay. */
 @Path(CommandRelay.PATH)
 public final class RelayResource {
-  private final Server server;
+  private final CommandRelay relay;
 
-  RelayResource(Server server) {
-    this.server = server;
+  RelayResource(CommandRelay relay) {
+    this.relay = relay;
   }
 
   @POST
@@ -24,8 +24,7 @@ public final class RelayResource {
   public Response run(
       @HeaderParam(CommandRelay.SECRET_HEADER) @Nullable String secret, byte[] command)
       throws IOException {
-    return server
-        .relay()
+    return relay
         .receive(secret, new String(command, UTF_8))
         .map(Response::ok)
         .orElseGet(() -> Response.status(Response.Status.FORBIDDEN))

@@ -29,13 +29,13 @@ final class RequestGuard {
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
   private final CommandRelay relay;
-  private final Authenticator signIn;
+  private final Authenticator authenticator;
   private final AuthSettings settings;
 
-  RequestGuard(Server server) {
-    this.relay = server.relay();
-    this.signIn = server.signIn();
-    this.settings = signIn.settings();
+  RequestGuard(CommandRelay relay, Authenticator authenticator) {
+    this.relay = relay;
+    this.authenticator = authenticator;
+    this.settings = authenticator.settings();
   }
 
   void register(@Observes Filters filters) {
@@ -53,7 +53,7 @@ final class RequestGuard {
     AccessPolicy access =
         AccessPolicy.to(request.method().name(), Strings.nullToEmpty(request.path()));
     Optional<Identity> script =
-        access == AccessPolicy.VIEWER_OR_TOKEN ? signIn.script(context) : Optional.empty();
+        access == AccessPolicy.VIEWER_OR_TOKEN ? authenticator.script(context) : Optional.empty();
     if (access == AccessPolicy.PROBE) {
       admitStranger(context);
     } else if (script.isPresent()) {
@@ -77,7 +77,7 @@ final class RequestGuard {
     } else if (access == AccessPolicy.RELAY) {
       admitCommand(context);
     } else {
-      signIn
+      authenticator
           .person(context)
           .onFailure(context::fail)
           .onSuccess(
@@ -143,7 +143,7 @@ final class RequestGuard {
 
   private void askToSignIn(RoutingContext context) {
     HttpServerRequest request = context.request();
-    if (signIn.hasSessions()
+    if (authenticator.hasSessions()
         && Strings.nullToEmpty(request.getHeader("Accept")).contains("text/html")) {
       String next = request.method().equals(HttpMethod.GET) ? Redirects.own(request.uri()) : "/";
       context.response().putHeader("Location", "/sign-in?next=" + URLEncoder.encode(next, UTF_8));
@@ -153,7 +153,7 @@ final class RequestGuard {
       refuse(
           context,
           401,
-          signIn.hasSessions()
+          authenticator.hasSessions()
               ? "Sign in first. The API and the metrics also take a token, as Authorization: Bearer."
               : "Querytab lets in only those who come through its Identity-Aware Proxy with an account that it allows.");
     }

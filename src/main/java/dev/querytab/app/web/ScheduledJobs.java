@@ -1,64 +1,126 @@
 package dev.querytab.app.web;
 
+import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
+
 import com.google.common.base.Throwables;
 import dev.querytab.alerting.delivery.AlertDispatcher;
 import dev.querytab.alerting.delivery.Outbox;
+import dev.querytab.analysis.capacity.SlotUse;
+import dev.querytab.analysis.storagecost.StorageCosts;
+import dev.querytab.analysis.storagecost.StorageHistory;
 import dev.querytab.analysis.usage.CostData;
+import dev.querytab.ingest.collect.Collector;
+import dev.querytab.savings.tracking.SavingsReport;
+import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.DemoMarker;
 import dev.querytab.store.StoreFailures;
 import dev.querytab.store.maintenance.Retention;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.scheduler.Scheduled;
 import io.quarkus.scheduler.Scheduler;
-import java.time.Clock;
+import jakarta.inject.Named;
+import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
-/** What a server does unasked: collect, review, watch, and deliver. */
-record ScheduledJobs(Server server, Scheduler scheduler) {
-  private static final Duration DELIVERY_INTERVAL = Duration.ofSeconds(2);
-  private static final Duration WATCH_INTERVAL = Duration.ofMinutes(5);
+/**
+ * The server's background work: collecting, reviewing for savings, raising and delivering alerts,
+ * and retention. Each run uses the settings that are in force when it begins.
+ */
+@Singleton
+final class ScheduledJobs {
+  /** How often alerts are checked when there is nothing to collect. */
+  private static final Duration ALERT_INTERVAL = Duration.ofMinutes(5);
 
-  void schedule() {
-    CostData costData = server.costData();
-    if (costData.store().read(DemoMarker::isOn)) {
+  private final CostData costData;
+  private final Collector collector;
+  private final SavingsReviewer reviewer;
+  private final AlertDispatcher dispatcher;
+  private final Outbox outbox;
+  private final Scheduler scheduler;
+  private final Consumer<String> console;
+  private final Set<String> failingJobs = ConcurrentHashMap.newKeySet();
+  private volatile Instant lastCollectionDue = Instant.MIN;
+
+  ScheduledJobs(
+      CostData costData,
+      Collector collector,
+      SavingsReviewer reviewer,
+      AlertDispatcher dispatcher,
+      Outbox outbox,
+      Scheduler scheduler,
+      @Named(ServerProducers.CONSOLE) Consumer<String> console) {
+    this.costData = costData;
+    this.collector = collector;
+    this.reviewer = reviewer;
+    this.dispatcher = dispatcher;
+    this.outbox = outbox;
+    this.scheduler = scheduler;
+    this.console = console;
+  }
+
+  /** No job runs before this call, and none ever does on the demo's store. */
+  void start() {
+    if (scheduler.isStarted() && !costData.store().read(DemoMarker::isOn)) {
+      scheduler.resume();
+    }
+  }
+
+  /**
+   * The interval is a setting that can change, so this checks each second whether it has passed.
+   * Alerts follow the collection, so that an overdue report has the jobs that it is about.
+   */
+  @Scheduled(every = "1s", concurrentExecution = SKIP)
+  void collectAndRaiseAlerts() {
+    boolean collects = !collector.sources().isEmpty();
+    Duration interval = collects ? costData.settings().collect().interval() : ALERT_INTERVAL;
+    Instant start = costData.clock().instant();
+    if (start.isBefore(lastCollectionDue.plus(interval))) {
       return;
     }
-    boolean collects = !server.collector().sources().isEmpty();
-    AlertDispatcher dispatcher = new AlertDispatcher(costData, Clock.systemUTC());
-    // The watch follows each collection, so that a report that was missed waits for the jobs it is
-    // about.
-    every(
-        "watch",
-        collects ? costData.settings().collect().interval() : WATCH_INTERVAL,
-        () -> {
-          if (!collects || server.collector().collect()) {
-            review();
-            dispatcher.check();
-          }
-          server.warm();
-        });
-    // For imports, and for collections that a command runs through this server.
-    every(
-        "review",
-        DELIVERY_INTERVAL,
-        () -> {
-          if (!costData.store().collecting().isLocked()) {
-            review();
-          }
-        });
-    every(
-        "retain",
-        Duration.ofHours(6),
+    try {
+      run(
+          "collect",
+          () -> {
+            if (!collects || collector.collect()) {
+              reviewIfChanged();
+              dispatcher.check();
+            }
+            warmUp();
+          });
+    } finally {
+      // Runs that fell due during a long one are skipped, not made up for.
+      long skipped = Duration.between(start, costData.clock().instant()).dividedBy(interval);
+      lastCollectionDue = start.plus(interval.multipliedBy(skipped));
+    }
+  }
+
+  /** Picks up imports, new settings, and collections that a command relayed to this server. */
+  @Scheduled(every = "2s", concurrentExecution = SKIP)
+  void review() {
+    if (!costData.store().collecting().isLocked()) {
+      run("review", this::reviewIfChanged);
+    }
+  }
+
+  @Scheduled(every = "6h", concurrentExecution = SKIP)
+  void applyRetention() {
+    run(
+        "retention",
         () ->
             Retention.apply(
                 costData.store(),
                 costData.settings(),
                 costData.read(session -> session.summary().newest())));
-    Outbox outbox = new Outbox(costData.store(), costData.settings(), Clock.systemUTC());
-    every(
+  }
+
+  @Scheduled(every = "2s", concurrentExecution = SKIP)
+  void deliver() {
+    run(
         "deliver",
-        DELIVERY_INTERVAL,
         () -> {
           try {
             outbox.deliverNext();
@@ -68,42 +130,43 @@ record ScheduledJobs(Server server, Scheduler scheduler) {
         });
   }
 
-  private void review() {
-    if (server.reviewer().review()) {
-      server.warm();
+  void reviewAndWarmUp() {
+    reviewer.review();
+    warmUp();
+  }
+
+  private void reviewIfChanged() {
+    if (reviewer.review()) {
+      warmUp();
     }
   }
 
-  private void every(String name, Duration interval, Runnable task) {
-    AtomicBoolean failing = new AtomicBoolean();
-    scheduler
-        .newJob(name)
-        .setInterval(interval.toString())
-        .setConcurrentExecution(Scheduled.ConcurrentExecution.SKIP)
-        .setTask(execution -> perform(task, failing))
-        .schedule();
+  /** Computes the slow memoized results now, so that no request has to wait for them. */
+  private void warmUp() {
+    costData.read(StorageHistory::of);
+    costData.read(session -> new StorageCosts(session).on(session.newestDay()));
+    costData.read(SavingsReport::of);
+    costData.read(SlotUse::of);
   }
 
   /**
-   * A full disk is told once, not every two seconds. A store that is past use ends the server, for
-   * its supervisor to start again.
+   * A full disk is reported once, not every two seconds. A fatal error of the store ends the
+   * server, for its supervisor to start again.
    */
-  private void perform(Runnable task, AtomicBoolean failing) {
+  private void run(String job, Runnable task) {
     try {
       task.run();
-      failing.set(false);
+      failingJobs.remove(job);
     } catch (RuntimeException e) {
       if (StoreFailures.isFatal(e)) {
-        server
-            .log()
-            .accept(
-                "Stopping, since the store must be opened again. "
-                    + StoreFailures.explain(e).orElse(Throwables.getRootCause(e).toString()));
+        console.accept(
+            "Stopping, since the store must be opened again. "
+                + StoreFailures.explain(e).orElse(Throwables.getRootCause(e).toString()));
         Quarkus.asyncExit(1);
       } else {
-        String disk = StoreFailures.explain(e).orElseThrow(() -> e);
-        if (!failing.getAndSet(true)) {
-          server.log().accept(disk);
+        String diskProblem = StoreFailures.explain(e).orElseThrow(() -> e);
+        if (failingJobs.add(job)) {
+          console.accept(diskProblem);
         }
       }
     }

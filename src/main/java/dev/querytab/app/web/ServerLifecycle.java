@@ -1,66 +1,90 @@
 package dev.querytab.app.web;
 
-import dev.querytab.config.Settings;
+import dev.querytab.config.AuthSettings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.store.StoreFailures;
-import io.quarkus.arc.Unremovable;
+import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.Quarkus;
-import io.quarkus.runtime.QuarkusApplication;
-import io.quarkus.scheduler.Scheduler;
-import jakarta.enterprise.inject.Produces;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.quarkus.vertx.http.HttpServerStart;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.ObservesAsync;
+import jakarta.inject.Named;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jboss.logging.Logger;
 
-/** What the server does between starting and stopping. */
+/** Takes the server from listening to ready, and cleans up when it stops. */
 @Singleton
-@Unremovable
-final class ServerLifecycle implements QuarkusApplication {
-  private final Scheduler scheduler;
+final class ServerLifecycle {
+  private static final Logger LOG = Logger.getLogger(ServerLifecycle.class);
 
-  ServerLifecycle(Scheduler scheduler) {
-    this.scheduler = scheduler;
+  private final SettingsHolder settings;
+  private final CommandRelay relay;
+  private final ScheduledJobs jobs;
+  private final Readiness readiness;
+  private final Consumer<String> console;
+  private volatile boolean stopping;
+
+  ServerLifecycle(
+      SettingsHolder settings,
+      CommandRelay relay,
+      ScheduledJobs jobs,
+      Readiness readiness,
+      @Named(ServerProducers.CONSOLE) Consumer<String> console) {
+    this.settings = settings;
+    this.relay = relay;
+    this.jobs = jobs;
+    this.readiness = readiness;
+    this.console = console;
   }
 
-  @Produces
-  @Singleton
-  static Server server() {
-    return Server.running();
-  }
-
-  @Override
-  public int run(String... arguments) {
-    try {
-      return serve(server());
-    } catch (IOException | RuntimeException e) {
-      server()
-          .log()
-          .accept(StoreFailures.explain(e).orElseThrow(() -> new IllegalStateException(e)));
-      return 1;
+  /** The first review can take long. Probes are answered meanwhile, and Ctrl+C need not wait. */
+  void onListening(@ObservesAsync HttpServerStart event) {
+    if (LaunchMode.current() != LaunchMode.DEVELOPMENT) {
+      ListenAddress address =
+          new ListenAddress(event.options().getHost(), event.options().getPort());
+      Thread thread = new Thread(() -> start(address), "start-up");
+      thread.setDaemon(true);
+      thread.start();
     }
   }
 
-  private int serve(Server server) throws IOException {
-    Settings settings = server.costData().settings();
-    Path notice = server.relay().announce(settings.data(), server.address());
+  /** A live reload keeps the port open, so there is no HttpServerStart event to wait for. */
+  void onStartup(
+      @Observes StartupEvent event,
+      @ConfigProperty(name = "quarkus.http.host") String host,
+      @ConfigProperty(name = "quarkus.http.port") int port) {
+    if (LaunchMode.current() == LaunchMode.DEVELOPMENT) {
+      start(new ListenAddress(host, port));
+    }
+  }
+
+  void onShutdown(@Observes ShutdownEvent event) throws IOException {
+    stopping = true;
+    CommandRelay.withdraw(settings.get().data());
+  }
+
+  private void start(ListenAddress address) {
     try {
-      server.reviewer().review();
-      server.warm();
-      server.ready().set(true);
-      server.log().accept("Querytab is at " + server.address().url() + " (Ctrl+C stops it)");
-      if (settings.auth().required()
-          && !settings.auth().https()
-          && !ListenAddress.isLoopback(server.address().host())) {
-        server
-            .log()
-            .accept(
-                "server.url is not an https address, so sign-ins and queries may cross the network unencrypted.");
+      relay.announce(settings.get().data(), address);
+      jobs.reviewAndWarmUp();
+      readiness.markReady();
+      console.accept("Querytab is at " + address.url() + " (Ctrl+C stops it)");
+      AuthSettings auth = settings.get().auth();
+      if (auth.required() && !auth.https() && !ListenAddress.isLoopback(address.host())) {
+        console.accept(
+            "server.url is not an https address, so sign-ins and queries may cross the network unencrypted.");
       }
-      new ScheduledJobs(server, scheduler).schedule();
-      Quarkus.waitForExit();
-      return 0;
-    } finally {
-      Files.deleteIfExists(notice);
+      jobs.start();
+    } catch (IOException | RuntimeException | Error e) {
+      if (!stopping) {
+        StoreFailures.explain(e).ifPresentOrElse(console, () -> LOG.error("Cannot start", e));
+        Quarkus.asyncExit(1);
+      }
     }
   }
 }

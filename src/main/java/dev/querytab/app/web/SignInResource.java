@@ -28,26 +28,28 @@ import org.jspecify.annotations.Nullable;
 /** The sign-in page, its password form, and signing out. */
 @Path("/")
 public final class SignInResource {
-  private final Authenticator signIn;
+  private final Authenticator authenticator;
   private final CsrfTokenParameterProvider csrf;
-  private final FailedSignIns attempts = new FailedSignIns(Clock.systemUTC());
+  private final FailedSignIns failures;
 
-  SignInResource(Server server, CsrfTokenParameterProvider csrf) {
-    this.signIn = server.signIn();
+  SignInResource(Authenticator authenticator, Clock clock, CsrfTokenParameterProvider csrf) {
+    this.authenticator = authenticator;
+    this.failures = new FailedSignIns(clock);
     this.csrf = csrf;
   }
 
   @GET
   @Path("sign-in")
   public Response form(RoutingContext request, @RestQuery @Nullable String next) {
-    if (!signIn.hasSessions() || signIn.fromCookie(request, Sessions.Kind.SESSION).isPresent()) {
+    if (!authenticator.hasSessions()
+        || authenticator.fromCookie(request, Sessions.Kind.SESSION).isPresent()) {
       return Redirects.to(next);
     }
-    AuthSettings.Oidc oidc = signIn.settings().oidc();
+    AuthSettings.Oidc oidc = authenticator.settings().oidc();
     if (oidc == null) {
       return passwordPage(200, "", next);
     }
-    OidcResource.rememberNext(signIn.cookies(), request, Redirects.own(next));
+    OidcResource.rememberNext(authenticator.cookies(), request, Redirects.own(next));
     return SignInPage.provider(200, "", oidc);
   }
 
@@ -58,7 +60,7 @@ public final class SignInResource {
       RoutingContext request,
       @RestForm @Nullable String password,
       @RestForm @Nullable String next) {
-    Map<Role, Secret> passwords = signIn.settings().passwords();
+    Map<Role, Secret> passwords = authenticator.settings().passwords();
     if (passwords.isEmpty()) {
       throw new NotFoundException();
     }
@@ -81,10 +83,10 @@ public final class SignInResource {
     if (roles.isEmpty()) {
       return passwordPage(401, "That is not the password.", next);
     }
-    attempts.giveBack(charged.get());
+    failures.giveBack(charged.get());
     for (Sessions.Kind kind : Sessions.Kind.values()) {
-      String proof = signIn.sessions().forPassword(kind, roles.get(0));
-      signIn.cookies().set(request, kind.cookie, proof, kind.life);
+      String proof = authenticator.sessions().forPassword(kind, roles.get(0));
+      authenticator.cookies().set(request, kind.cookie, proof, kind.life);
     }
     return Redirects.to(next);
   }
@@ -93,8 +95,10 @@ public final class SignInResource {
   @POST
   @Path("sign-out")
   public Response signOut(RoutingContext request) {
-    signIn.sessions().end(signIn.cookies().read(request, Sessions.Kind.SESSION.cookie));
-    signIn.cookies().clear(request, Sessions.Kind.SESSION.cookie);
+    authenticator
+        .sessions()
+        .end(authenticator.cookies().read(request, Sessions.Kind.SESSION.cookie));
+    authenticator.cookies().clear(request, Sessions.Kind.SESSION.cookie);
     return Redirects.to("/sign-in");
   }
 
@@ -107,13 +111,13 @@ public final class SignInResource {
         FailedSignIns.client(
             request.request().remoteAddress().hostAddress(),
             request.request().headers().getAll("X-Forwarded-For"),
-            signIn.settings().proxies());
-    return attempts.take(client)
+            authenticator.settings().proxies());
+    return failures.take(client)
         ? Optional.of(client)
-        : signIn
+        : authenticator
             .fromCookie(request, Sessions.Kind.KNOWN_BROWSER)
             .map(known -> known.role().name())
-            .filter(attempts::take);
+            .filter(failures::take);
   }
 
   private Response passwordPage(int status, String problem, @Nullable String next) {

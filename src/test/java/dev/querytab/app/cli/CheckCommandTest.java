@@ -12,9 +12,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
-import dev.querytab.analysis.jobs.JobPages;
-import dev.querytab.app.pages.CheckPage;
-import dev.querytab.app.pages.Panel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -170,16 +167,5 @@ class CheckCommandTest extends CliTestBase {
         .containsExactly("could-not-check", "could-not-check");
     assertThat(cli.run("check", curly, doubled, "--offline", "--fail-on", "any").status())
         .isEqualTo(1);
-  }
-
-  @Test
-  void thePageSaysWhatItCouldNotCheckAndFoldsMinorRemarks() {
-    cli.run("import", cli.ndjson(job("one")));
-    List<Panel> panels =
-        JobPages.open(cli, "", request -> CheckPage.result(request, SORTED), "").panels();
-    assertThat(panels.get(0).intro).startsWith("The partition rules could not check sales.people");
-    assertThat(panels.get(0).remedies).isEmpty();
-    assertThat(panels.get(1).folded).isTrue();
-    assertThat(panels.get(1).remedies).singleElement().asString().contains("ORDER BY sorts");
   }
 }

@@ -10,6 +10,7 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +59,9 @@ public final class Cli {
                 directory,
                 environment,
                 new PrintWriter(out, true),
-                new PrintWriter(err, true)));
+                new PrintWriter(err, true),
+                Clock.systemUTC()),
+            null);
     return new Result(status, out.toString(), err.toString());
   }
 

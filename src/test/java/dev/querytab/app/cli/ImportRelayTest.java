@@ -24,7 +24,7 @@ class ImportRelayTest extends CliTestBase {
 
     try (Store store = Store.open(cli.data())) {
       CommandRelay.Outcome outcome =
-          QuerytabCommand.runner(CostData.onDemand(store, server, Clock.systemUTC()))
+          new RelayedCommands(CostData.onDemand(store, server, Clock.systemUTC()))
               .run(new CommandRelay.Command(List.of("import", file), home.toString(), environment));
       assertThat(outcome.status()).as(outcome.err()).isZero();
     }

@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
@@ -27,19 +26,18 @@ class MonitoringResourceTest {
     try (Store store = Store.open(data)) {
       Settings settings = Settings.parse(data, "config.yaml", "", Map.of());
       CostData costData = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
-      Server server =
-          new Server(costData, null, null, null, null, null, new AtomicBoolean(), line -> {});
-      MonitoringResource probes = new MonitoringResource(server);
+      Readiness readiness = new Readiness();
+      MonitoringResource probes = new MonitoringResource(costData, null, readiness);
       Supplier<List<Integer>> statuses =
           () -> List.of(probes.health().getStatus(), probes.readiness().getStatus());
 
-      // The books hold their own lock while they load.
+      // CostData holds its own lock while it loads.
       synchronized (costData) {
         assertThat(CompletableFuture.supplyAsync(statuses))
             .succeedsWithin(Duration.ofSeconds(20))
             .isEqualTo(List.of(200, 503));
       }
-      server.ready().set(true);
+      readiness.markReady();
       assertThat(statuses.get()).containsExactly(200, 200);
 
       try (Handle handle = store.connection()) {

@@ -1,0 +1,62 @@
+package dev.querytab.app.web;
+
+import dev.querytab.alerting.delivery.AlertHints;
+import dev.querytab.alerting.delivery.AlertLog;
+import dev.querytab.alerting.detect.Alert;
+import dev.querytab.alerting.detect.AlertEvaluator;
+import dev.querytab.alerting.detect.Budgets;
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.demo.Demo;
+import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
+import dev.querytab.model.time.Period;
+import dev.querytab.savings.tracking.SavingsReviewer;
+import dev.querytab.store.Store;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+
+/** An open store for a server to serve, with its replaceable settings. */
+public record ServerData(CostData costData, SettingsHolder settings) implements AutoCloseable {
+  private static final int DEMO_ALERT_DAYS = 30;
+
+  public static ServerData of(Store store, Settings settings, Clock clock) {
+    SettingsHolder holder = new SettingsHolder(settings);
+    return new ServerData(CostData.inMemory(store, holder, clock), holder);
+  }
+
+  /** Generates the demo, with the findings and alerts that a running server would have recorded. */
+  public static ServerData newDemo(Settings settings, Clock clock) {
+    Store store =
+        Demo.create(
+            settings,
+            clock.instant(),
+            early -> new SavingsReviewer(CostData.onDemand(early, settings, clock)).review());
+    try {
+      ServerData demo = of(store, settings, clock);
+      new SavingsReviewer(demo.costData()).review();
+      AlertLog.recordUnsent(store, demo.costData().read(ServerData::recentAlerts));
+      return demo;
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  private static List<Alert> recentAlerts(ReadSession session) {
+    ZoneId zone = session.settings().zone();
+    Period recent =
+        Period.endingOn(LocalDate.ofInstant(session.now(), zone), DEMO_ALERT_DAYS, zone);
+    return new AlertEvaluator(session)
+        .replay(recent, Budgets.all(session), true).stream()
+            .map(alert -> AlertHints.add(alert, session))
+            .toList();
+  }
+
+  @Override
+  public void close() {
+    costData.store().close();
+  }
+}
