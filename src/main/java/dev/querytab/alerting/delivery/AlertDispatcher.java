@@ -58,15 +58,13 @@ public final class AlertDispatcher {
   private static final Duration REMEMBERED = Duration.ofDays(45);
 
   private final CostData costData;
-  private final Settings settings;
-  private final Clock clock;
-  private final AlertRouter routes;
+
+  public AlertDispatcher(CostData costData) {
+    this.costData = costData;
+  }
 
   public AlertDispatcher(CostData costData, Clock clock) {
-    this.costData = costData;
-    this.settings = costData.settings();
-    this.clock = clock;
-    this.routes = new AlertRouter(settings.alerts(), settings.url());
+    this(CostData.onDemand(costData.store(), costData.settings(), clock));
   }
 
   /** The first check only starts the watch: what a backfill brings is history, not news. */
@@ -74,8 +72,7 @@ public final class AlertDispatcher {
     ReentrantLock raising = costData.store().raising();
     raising.lock();
     try {
-      Instant now = clock.instant();
-      costData.store().write(costData.read(session -> decide(session, now)));
+      costData.store().write(costData.read(AlertDispatcher::decide));
     } finally {
       raising.unlock();
     }
@@ -83,7 +80,8 @@ public final class AlertDispatcher {
 
   /** Sends a test to every channel and every recipient of a report, and tells how each went. */
   public List<AlertLog.Delivery> test() throws InterruptedException {
-    Instant now = clock.instant();
+    Instant now = costData.clock().instant();
+    Settings settings = costData.settings();
     List<AlertSettings.Channel> channels = new ArrayList<>(settings.alerts().channels());
     settings
         .email()
@@ -101,19 +99,21 @@ public final class AlertDispatcher {
             List.of(),
             null,
             "/alerts");
-    List<AlertLog.Message> messages = routes.messages(test, channels);
+    List<AlertLog.Message> messages = new AlertRouter(settings).messages(test, channels);
     if (messages.isEmpty()) {
       throw new InputException(
           "There is nowhere to send a test. Set alerts.slack-webhook, alerts.email or report.to");
     }
     List<String> id = new ArrayList<>();
     costData.store().write(handle -> id.add(AlertLog.record(handle, test, messages, now)));
-    new Outbox(costData.store(), settings, clock).deliverAll();
+    new Outbox(costData).deliverAll();
     return requireNonNull(
         costData.store().read(handle -> AlertLog.deliveries(handle, id)).get(id.get(0)));
   }
 
-  private Consumer<Handle> decide(ReadSession session, Instant now) {
+  private static Consumer<Handle> decide(ReadSession session) {
+    Instant now = session.now();
+    AlertRouter routes = new AlertRouter(session.settings());
     Instant since = time(session, WATCHING_SINCE).orElse(now);
     Instant checked = time(session, CHECKED_UNTIL).orElse(now);
     List<AlertLog.Entry> raised =
@@ -145,7 +145,7 @@ public final class AlertDispatcher {
     List<Alert> news =
         Stream.concat(
                 found.stream().filter(alert -> alert.at().isAfter(after)),
-                outages(failing, since, now))
+                outages(failing, since, now, session.settings().formats()))
             .filter(
                 alert ->
                     !said.contains(alert.keys().get(0))
@@ -168,7 +168,8 @@ public final class AlertDispatcher {
   }
 
   /** One alert a day for each kind of problem, however many sources have it. */
-  private Stream<Alert> outages(List<ViewStatus> failing, Instant since, Instant now) {
+  private static Stream<Alert> outages(
+      List<ViewStatus> failing, Instant since, Instant now, Formats formats) {
     return failing.stream()
         .filter(
             status ->
@@ -191,7 +192,7 @@ public final class AlertDispatcher {
                   "No jobs have been collected from "
                       + Formats.some(alike.getValue().stream().map(ViewStatus::source).toList())
                       + " since "
-                      + settings.formats().time(began)
+                      + formats.time(began)
                       + ", so there can be no alerts about them.";
               String key =
                   "collection|"
@@ -214,12 +215,13 @@ public final class AlertDispatcher {
   /**
    * Only the latest that had fallen due when jobs were last collected, however many were missed.
    */
-  private void reports(
+  private static void reports(
       ReadSession session,
       Instant since,
       Instant now,
       Set<String> said,
       Map<Alert, List<AlertLog.Message>> messages) {
+    Settings settings = session.settings();
     EmailSettings email = settings.email();
     LocalDate day = email.lastDayUpTo(LocalDate.ofInstant(now, settings.zone()));
     if (day.atTime(email.time()).atZone(settings.zone()).toInstant().isAfter(now)) {

@@ -3,6 +3,7 @@ package dev.querytab.alerting.delivery;
 import dev.querytab.alerting.detect.Alert;
 import dev.querytab.config.AlertSettings;
 import dev.querytab.config.Secret;
+import dev.querytab.config.Settings;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -12,6 +13,10 @@ import java.util.stream.Stream;
 
 /** Decides where an alert goes, and writes its message for each place. */
 record AlertRouter(AlertSettings settings, String url) {
+  AlertRouter(Settings settings) {
+    this(settings.alerts(), settings.url());
+  }
+
   /** To its budget's channel and its team's; if it has neither, to the default one. */
   private List<AlertSettings.Channel> channels(Alert alert) {
     List<AlertSettings.Channel> own =

@@ -3,8 +3,7 @@ package dev.querytab.alerting.delivery;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.querytab.alerting.detect.Alert;
-import dev.querytab.model.format.OfflineTemplates;
-import io.quarkus.qute.Template;
+import dev.querytab.model.format.OfflineTemplate;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,7 +32,8 @@ public record Email(
 
   private static final int MAX_LINE_LENGTH = 480;
 
-  private static final Template HTML = OfflineTemplates.template("email/letter.html");
+  private static final OfflineTemplate<Email> HTML =
+      new OfflineTemplate<>("email/message.html", Email.class);
 
   public Email {
     subject = Ascii.truncate(CharMatcher.javaIsoControl().replaceFrom(subject, ' '), 160, "…");
@@ -57,7 +57,7 @@ public record Email(
   }
 
   public String html() {
-    return HTML.data("letter", this).render();
+    return HTML.render(this);
   }
 
   public String text() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.querytab.alerting.delivery.AlertLog.Medium;
 import dev.querytab.alerting.delivery.AlertLog.State;
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.AlertSettings;
 import dev.querytab.config.EmailSettings;
 import dev.querytab.config.Secret;
@@ -40,8 +41,8 @@ public final class Outbox {
   private static final Duration SLACK_PAUSE = Duration.ofMillis(1100);
   private static final int MIN_ATTEMPTS = 10;
 
+  private final CostData costData;
   private final Store store;
-  private final Settings settings;
   private final Clock clock;
   private final SlackSender slack = new SlackSender();
 
@@ -51,10 +52,14 @@ public final class Outbox {
    */
   private @Nullable Tried unrecorded;
 
+  public Outbox(CostData costData) {
+    this.costData = costData;
+    this.store = costData.store();
+    this.clock = costData.clock();
+  }
+
   public Outbox(Store store, Settings settings, Clock clock) {
-    this.store = store;
-    this.settings = settings;
-    this.clock = clock;
+    this(CostData.onDemand(store, settings, clock));
   }
 
   static AlertLog.Message email(String to, Email letter) {
@@ -77,13 +82,14 @@ public final class Outbox {
     sending.lockInterruptibly();
     try {
       recordLast();
+      Settings settings = costData.settings();
       // Waiting for a hung mail server once for each recipient would hold up Slack.
       boolean hung = false;
       for (Waiting waiting : due()) {
         DeliveryAttempt attempt =
             hung && waiting.message().medium() == Medium.EMAIL
                 ? MailSender.NO_ANSWER
-                : attempt(waiting.message());
+                : attempt(waiting.message(), settings);
         hung |= attempt.equals(MailSender.NO_ANSWER);
         unrecorded = new Tried(waiting, attempt);
         recordLast();
@@ -122,7 +128,8 @@ public final class Outbox {
                 .list());
   }
 
-  private DeliveryAttempt attempt(AlertLog.Message message) throws InterruptedException {
+  private DeliveryAttempt attempt(AlertLog.Message message, Settings settings)
+      throws InterruptedException {
     if (message.medium() == Medium.SLACK) {
       Secret webhook =
           settings

@@ -79,6 +79,11 @@ public final class WeeklyReport {
    * Where no email is sent and this week's would be empty, it is of the last days with data.
    */
   public static Email preview(
+      ReadSession session, List<Condition> conditions, @Nullable LocalDate lastDay) {
+    return preview(session, conditions, lastDay, session.now());
+  }
+
+  public static Email preview(
       ReadSession session, List<Condition> conditions, @Nullable LocalDate lastDay, Instant now) {
     EmailSettings email = session.settings().email();
     ZoneId zone = session.settings().zone();

@@ -8,6 +8,7 @@ import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.cli.Cli;
 import dev.querytab.config.Secret;
 import dev.querytab.config.Settings;
+import dev.querytab.config.SettingsHolder;
 import dev.querytab.store.Store;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jdbi.v3.core.JdbiException;
@@ -56,9 +58,8 @@ class OutboxTest extends WatchTestBase {
   void aMessageWhoseDeliveryCannotBeRecordedIsNotSentAgain() throws InterruptedException {
     slack.faults.add(503);
     spend(20);
-    Settings settings = settings();
     try (Store store = Store.open(cli.data())) {
-      Outbox outbox = new Outbox(store, settings, Clock.fixed(now.plusSeconds(60), ZoneOffset.UTC));
+      Outbox outbox = new Outbox(costDataAt(store, now.plusSeconds(60)));
       store.write(handle -> handle.execute("ALTER TABLE outbox RENAME error TO unwritable"));
       assertThatThrownBy(outbox::deliverNext).isInstanceOf(JdbiException.class);
       assertThatThrownBy(outbox::deliverNext).isInstanceOf(JdbiException.class);
@@ -69,6 +70,48 @@ class OutboxTest extends WatchTestBase {
     assertThat(deliveries())
         .extracting(AlertLog.Delivery::state)
         .containsExactly(AlertLog.State.SENT);
+  }
+
+  @Test
+  void theNextDeliveryUsesAWebhookThatWasReplaced() throws InterruptedException {
+    slack.faults.add(503);
+    spend(20);
+    SettingsHolder settings = new SettingsHolder(settings());
+    try (Store store = Store.open(cli.data())) {
+      Outbox outbox =
+          new Outbox(
+              CostData.inMemory(store, settings, Clock.fixed(now.plusSeconds(60), ZoneOffset.UTC)));
+      settings.replace(
+          Settings.parse(
+              cli.data(),
+              "config",
+              config,
+              Map.of("QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("moved"))));
+      outbox.deliverNext();
+    }
+    assertThat(slack.accepted).extracting(Webhook.Post::channel).containsExactly("moved");
+  }
+
+  @Test
+  void theNextCheckUsesBudgetsAndChannelsThatWereReplaced() throws InterruptedException {
+    now = now.plus(Duration.ofHours(1));
+    cli.load(costing(4, now.minusSeconds(60)));
+    SettingsHolder settings = new SettingsHolder(settings());
+    try (Store store = Store.open(cli.data())) {
+      CostData costData = CostData.inMemory(store, settings, Clock.fixed(now, ZoneOffset.UTC));
+      AlertDispatcher dispatcher = new AlertDispatcher(costData);
+      Outbox outbox = new Outbox(costData);
+      dispatcher.check();
+      config =
+          "budgets: [{name: Small, amount: 2, channel: ops}]\nalerts: {channels: [{name: ops, slack-webhook: '"
+              + slack.url("ops")
+              + "'}]}";
+      settings.replace(settings());
+      dispatcher.check();
+      outbox.deliverAll();
+    }
+    assertThat(slack.accepted).extracting(Webhook.Post::channel).containsExactly("ops");
+    assertThat(headlines().get(0)).contains("“Small” has passed 100%: $4.00 of $2.00");
   }
 
   @Test
@@ -137,10 +180,7 @@ class OutboxTest extends WatchTestBase {
   @Test
   void aCheckDoesNotWaitForAMessageThatIsBeingSent() throws Exception {
     try (Store store = Store.open(cli.data())) {
-      AlertDispatcher dispatcher =
-          new AlertDispatcher(
-              CostData.onDemand(store, settings(), Clock.systemUTC()),
-              Clock.fixed(now, ZoneOffset.UTC));
+      AlertDispatcher dispatcher = new AlertDispatcher(costDataAt(store, now));
       long before = store.version();
       store.sending().lock();
       try {

@@ -55,12 +55,15 @@ abstract class WatchTestBase extends CliTestBase {
         Map.of("QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("default")));
   }
 
+  CostData costDataAt(Store store, Instant time) {
+    return CostData.onDemand(store, settings(), Clock.fixed(time, ZoneOffset.UTC));
+  }
+
   void watch() {
-    Clock clock = Clock.fixed(now, ZoneOffset.UTC);
-    Settings settings = settings();
     try (Store store = Store.open(cli.data())) {
-      new AlertDispatcher(CostData.onDemand(store, settings, Clock.systemUTC()), clock).check();
-      new Outbox(store, settings, clock).deliverAll();
+      CostData costData = costDataAt(store, now);
+      new AlertDispatcher(costData).check();
+      new Outbox(costData).deliverAll();
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }

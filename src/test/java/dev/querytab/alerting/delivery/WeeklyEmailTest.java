@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetupTest;
-import dev.querytab.analysis.usage.CostData;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.store.Store;
 import jakarta.mail.MessagingException;
@@ -12,7 +11,6 @@ import jakarta.mail.Multipart;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -157,14 +155,11 @@ class WeeklyEmailTest extends WatchTestBase {
 
   private Email preview(String time, String... where) {
     try (Store store = Store.open(cli.data())) {
-      return CostData.onDemand(store, settings(), Clock.systemUTC())
+      return costDataAt(store, Instant.parse(time))
           .read(
               session ->
                   WeeklyReport.preview(
-                      session,
-                      Stream.of(where).map(Condition::parse).toList(),
-                      null,
-                      Instant.parse(time)));
+                      session, Stream.of(where).map(Condition::parse).toList(), null));
     }
   }
 
