@@ -47,16 +47,24 @@ public final class Sql {
    */
   public static void run(Handle handle, String name, Map<String, String> filling) {
     try (Statement statement = handle.getConnection().createStatement()) {
-      statement.execute(filling.isEmpty() ? file(name) : filled(name, filling));
+      statement.execute(filled(name, filling));
     } catch (SQLException e) {
       throw new StoreException("The store failed in " + name + ": " + e.getMessage(), e);
     }
   }
 
   public static String filled(String name, Map<String, String> filling) {
+    if (filling.isEmpty()) {
+      return file(name);
+    }
     return PLACEHOLDER
         .matcher(file(name))
         .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(filling.get(found.group()))));
+  }
+
+  /** Whether the query, which may begin with FROM, returns any row. */
+  public static boolean exists(Handle handle, String query) {
+    return handle.createQuery("SELECT EXISTS (" + query + ")").mapTo(boolean.class).one();
   }
 
   /** Opens a fast writer to a temporary table of this connection. */
@@ -70,8 +78,16 @@ public final class Sql {
   /** Reads a large result column by column, many times faster than JDBC does. */
   public static void forEachChunk(
       Handle handle, String name, Consumer<DuckDBDataChunkReader> reader) {
+    forEachChunk(handle, name, Map.of(), reader);
+  }
+
+  public static void forEachChunk(
+      Handle handle,
+      String name,
+      Map<String, String> filling,
+      Consumer<DuckDBDataChunkReader> reader) {
     try (DuckDBPreparedStatement query =
-            handle.getConnection().unwrap(DuckDBConnection.class).prepare(file(name));
+            handle.getConnection().unwrap(DuckDBConnection.class).prepare(filled(name, filling));
         DuckDBChunkedResult result = query.query()) {
       while (result.nextChunk()) {
         reader.accept(result.chunk());
@@ -106,7 +122,10 @@ public final class Sql {
   }
 
   public static List<String> texts(ResultSet row, String column) throws SQLException {
-    Array array = row.getArray(column);
+    return texts(row.getArray(column));
+  }
+
+  static List<String> texts(@Nullable Array array) throws SQLException {
     return array == null
         ? List.of()
         : Arrays.stream((Object[]) array.getArray()).map(String::valueOf).toList();

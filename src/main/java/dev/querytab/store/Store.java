@@ -7,10 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
-import java.sql.Types;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,11 +21,6 @@ import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.argument.AbstractArgumentFactory;
-import org.jdbi.v3.core.argument.Argument;
-import org.jdbi.v3.core.config.ConfigRegistry;
-import org.jdbi.v3.core.statement.SqlStatements;
-import org.jdbi.v3.core.statement.StatementExceptions;
 
 /** One DuckDB file, held by one process. Many may read at once; writes take turns. */
 public final class Store implements AutoCloseable {
@@ -54,11 +45,7 @@ public final class Store implements AutoCloseable {
   private Store(DuckDBConnection root, boolean keepsQueryText) {
     this.keepsQueryText = keepsQueryText;
     this.root = root;
-    this.jdbi = Jdbi.create(root::duplicate).registerArgument(new UtcInstants());
-    jdbi.getConfig(SqlStatements.class).setUnusedBindingAllowed(true);
-    // By default Jdbi's messages quote the bound values, which can be users' text.
-    jdbi.getConfig(StatementExceptions.class)
-        .setMessageRendering(StatementExceptions.MessageRendering.NONE);
+    this.jdbi = JdbiSetup.create(root::duplicate);
   }
 
   public static boolean existsIn(Path directory) {
@@ -268,19 +255,6 @@ public final class Store implements AutoCloseable {
       root.close();
     } catch (SQLException e) {
       throw new StoreException("Cannot close the store: " + e.getMessage(), e);
-    }
-  }
-
-  /** The store's timestamps are UTC, whatever zone the JVM is in. */
-  private static final class UtcInstants extends AbstractArgumentFactory<Instant> {
-    UtcInstants() {
-      super(Types.TIMESTAMP);
-    }
-
-    @Override
-    protected Argument build(Instant value, ConfigRegistry config) {
-      return (position, statement, context) ->
-          statement.setObject(position, LocalDateTime.ofInstant(value, ZoneOffset.UTC));
     }
   }
 }

@@ -285,7 +285,7 @@ class MaintenanceTest extends CliTestBase {
   void aBackupOfTheDemoIsNotRestoredOverRealData() {
     withStore(
         (store, settings) -> {
-          store.write(handle -> handle.execute(Sql.file("app/demo/mark")));
+          store.write(DemoMarker::mark);
           return true;
         });
     cli.run("backup", "--out", "demo.backup");

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
 import dev.querytab.alerting.detect.Mutes;
-import dev.querytab.analysis.jobs.JobPages;
 import dev.querytab.app.pages.QueryPage;
+import dev.querytab.app.pages.TestPages;
 import dev.querytab.googlesql.text.QueryShape;
 import java.io.IOException;
 import java.io.InputStream;
@@ -104,7 +104,7 @@ class UpgradeTest extends CliTestBase {
     assertThat(costOf("fingerprint=" + OLD_BUILD_311)).isEqualTo("268.75");
     assertThat(costOf("fingerprint=" + fingerprint(BUILD.formatted(1)))).isEqualTo("268.75");
     assertThat(
-            JobPages.open(cli, "", request -> QueryPage.of(request, OLD_BUILD_311), "").headline())
+            TestPages.open(cli, "", request -> QueryPage.of(request, OLD_BUILD_311), "").headline())
         .contains("dbt_cloud_pr_{id}.orders cost", "$256.25", "41 runs");
     // 21 TiB each.
     assertThat(costOf("fingerprint=" + fingerprint("SELECT id FROM backup_20260101.users")))

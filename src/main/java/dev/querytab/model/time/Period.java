@@ -21,6 +21,9 @@ public record Period(LocalDate from, LocalDate to, ZoneId zone) {
 
   private static final int MAX_DAYS = 36_600;
 
+  /** Late enough that a zone's offset comes from its current rules, not from its history. */
+  private static final Instant FAR_FUTURE = Instant.parse("2100-01-01T00:00:00Z");
+
   public Period {
     if (to.isBefore(from)) {
       throw new InputException("The period ends (" + to + ") before it starts (" + from + ")");
@@ -54,7 +57,7 @@ public record Period(LocalDate from, LocalDate to, ZoneId zone) {
                   .filter(text.strip()::equalsIgnoreCase)
                   .findFirst()
                   .orElse(text.strip()));
-      if (zone.getRules().getOffset(Instant.now()).getTotalSeconds() % QUARTER.toSeconds() != 0) {
+      if (zone.getRules().getOffset(FAR_FUTURE).getTotalSeconds() % QUARTER.toSeconds() != 0) {
         throw new DateTimeException("No place is at such an offset");
       }
       return zone;
