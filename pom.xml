@@ -208,10 +208,6 @@
         <targetPath>templates</targetPath>
       </resource>
       <resource>
-        <directory>web/email</directory>
-        <targetPath>email</targetPath>
-      </resource>
-      <resource>
         <directory>web/static</directory>
         <targetPath>META-INF/resources/static</targetPath>
       </resource>
@@ -246,18 +242,43 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
-          <forkCount>2</forkCount>
           <!-- The tests are over before the optimizing compiler would pay for the core that it takes. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
           </environmentVariables>
         </configuration>
+        <executions>
+          <!-- Without Quarkus's test support, which would build the application in each fork. -->
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <forkCount>2</forkCount>
+              <excludedGroups>server</excludedGroups>
+              <classpathDependencyExcludes>io.quarkus:quarkus-junit*</classpathDependencyExcludes>
+            </configuration>
+          </execution>
+          <!-- The subclasses of ServerTestBase, in one fork, so that they share one start of Quarkus. -->
+          <execution>
+            <id>server-test</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>server</groups>
+              <excludeJUnit5Engines>jqwik</excludeJUnit5Engines>
+              <systemPropertyVariables>
+                <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
+          <classpathDependencyExcludes>io.quarkus:quarkus-junit*</classpathDependencyExcludes>
           <environmentVariables>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
           </environmentVariables>

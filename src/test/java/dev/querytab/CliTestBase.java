@@ -10,12 +10,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A test with an empty home directory to run commands in. */
 public abstract class CliTestBase {
-  @TempDir protected Path home;
+  protected Path home;
 
   protected Cli cli;
 
   @BeforeEach
-  void openShell() {
+  protected void openShell(@TempDir Path directory) {
+    home = directory;
     cli = new Cli(home);
   }
 

@@ -1,10 +1,7 @@
 package dev.querytab;
 
+import dev.querytab.app.web.TestServer;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The packaged application as a process of its own, started by the launcher on a free port. */
-public record RunningServer(Process process, String url, Path log) implements AutoCloseable {
+public record RunningServer(Process process, String url, Path log)
+    implements TestServer, AutoCloseable {
   private static final Pattern READY = Pattern.compile("Querytab is at (\\S+)");
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
@@ -51,18 +49,6 @@ public record RunningServer(Process process, String url, Path log) implements Au
     }
     process.destroyForcibly();
     throw new IllegalStateException("The server did not start: " + Files.readString(log));
-  }
-
-  public HttpResponse<String> get(String path) throws IOException, InterruptedException {
-    return send(HttpRequest.newBuilder(URI.create(url + path)));
-  }
-
-  public HttpResponse<String> send(HttpRequest.Builder request)
-      throws IOException, InterruptedException {
-    return HttpClient.newBuilder()
-        .version(HttpClient.Version.HTTP_1_1)
-        .build()
-        .send(request.build(), HttpResponse.BodyHandlers.ofString());
   }
 
   @Override

@@ -71,7 +71,7 @@ final class AlertsCommand {
               querytab().settings(),
               costData -> {
                 List<AlertLog.Delivery> deliveries =
-                    Interrupts.fail(() -> new AlertDispatcher(costData, costData.clock()).test());
+                    Interrupts.fail(() -> new AlertDispatcher(costData).test());
                 deliveries.forEach(
                     delivery ->
                         querytab()

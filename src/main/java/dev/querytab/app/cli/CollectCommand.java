@@ -30,10 +30,11 @@ final class CollectCommand extends Subcommand {
             settings,
             costData -> {
               Collector collector =
-                  Collector.standard(
+                  Collector.forCommand(
                       costData.store(),
                       settings,
                       querytab().intake(),
+                      costData.clock(),
                       querytab().invocation()::say);
               if (!collector.collect()) {
                 querytab().invocation().say("A collection is already under way.");
@@ -46,10 +47,10 @@ final class CollectCommand extends Subcommand {
                     settings,
                     costData.read(session -> session.summary().newest()));
                 new SavingsReviewer(costData).review();
-                new AlertDispatcher(costData, costData.clock()).check();
+                new AlertDispatcher(costData).check();
                 Interrupts.fail(
                     () -> {
-                      new Outbox(costData.store(), settings, costData.clock()).deliverAll();
+                      new Outbox(costData).deliverAll();
                       return true;
                     });
               }

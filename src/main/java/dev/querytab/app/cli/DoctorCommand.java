@@ -36,7 +36,9 @@ final class DoctorCommand extends Subcommand {
   }
 
   private int check(Settings settings, Store store, @Nullable String storeFailure) {
-    Doctor checkup = Interrupts.fail(() -> Doctor.run(settings, store, storeFailure, send));
+    Doctor checkup =
+        Interrupts.fail(
+            () -> Doctor.run(settings, store, storeFailure, send, querytab().invocation().clock()));
     if (output.forPeople()) {
       print(checkup, querytab().invocation().out());
     } else {

@@ -40,8 +40,7 @@ final class ReportCommand extends Subcommand {
         .reading(
             costData -> {
               Email letter =
-                  costData.read(
-                      session -> WeeklyReport.preview(session, conditions, to, session.now()));
+                  costData.read(session -> WeeklyReport.preview(session, conditions, to));
               TextFile.write(invocation.directory().resolve(out), letter.html());
               invocation.say(
                   "Wrote "

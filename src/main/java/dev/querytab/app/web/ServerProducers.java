@@ -109,7 +109,7 @@ final class ServerProducers {
   @Produces
   @Singleton
   Collector collector() {
-    return Collector.standard(store(), settings().get(), console());
+    return Collector.standard(store(), settings(), clock(), console());
   }
 
   @Produces
@@ -121,12 +121,12 @@ final class ServerProducers {
   @Produces
   @Singleton
   AlertDispatcher dispatcher() {
-    return new AlertDispatcher(costData(), clock());
+    return new AlertDispatcher(costData());
   }
 
   @Produces
   @Singleton
   Outbox outbox() {
-    return new Outbox(store(), settings().get(), clock());
+    return new Outbox(costData());
   }
 }

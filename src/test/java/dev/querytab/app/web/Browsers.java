@@ -9,7 +9,6 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.options.ColorScheme;
-import dev.querytab.RunningServer;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +63,7 @@ final class Browsers implements AutoCloseable {
                     .setArgs(FLAGS));
   }
 
-  Page open(RunningServer server, int width, ColorScheme scheme) {
+  Page open(TestServer server, int width, ColorScheme scheme) {
     Page page =
         browser.newPage(
             new Browser.NewPageOptions()

@@ -3,7 +3,6 @@ package dev.querytab.app.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterables;
-import dev.querytab.RunningServer;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -38,7 +37,7 @@ final class TestClient {
   private final Map<String, String> headers = new LinkedHashMap<>();
   private final int port;
 
-  TestClient(RunningServer server) {
+  TestClient(TestServer server) {
     port = URI.create(server.url()).getPort();
     headers.put("Host", "127.0.0.1:" + port);
   }

@@ -4,9 +4,8 @@ import static dev.querytab.Fixtures.job;
 import static dev.querytab.Fixtures.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
-import dev.querytab.RunningServer;
+import io.quarkus.test.junit.QuarkusTest;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,8 @@ import org.apache.commons.csv.CSVRecord;
 import org.junit.jupiter.api.Test;
 
 /** The download against the column rules of FOCUS 1.0, for rows whose category is Usage. */
-class FocusIT extends CliTestBase {
+@QuarkusTest
+class FocusDownloadTest extends ServerTestBase {
   private static final String DECIMAL = "-?\\d+(\\.\\d+)?(E-?\\d+)?";
   private static final String TIME = "\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\dZ";
   private static final String TEXT = "\\S(.*\\S)?";
@@ -71,13 +71,11 @@ class FocusIT extends CliTestBase {
     String team = "r&d, \"east\";=1";
     cli.load(job("a").labels("team=" + team), job("b").reserved("ENTERPRISE", 36_000_000L));
     cli.load(storage("sales", "LOGICAL", 1000, 100).with("exported_at", "2026-08-01 12:00:00 UTC"));
-    Map<String, String> environment =
-        Map.of("HOME", home.toString(), "QUERYTAB_PRICING_DISCOUNT_PERCENT", "20");
-    try (RunningServer server = RunningServer.start(environment, "serve");
-        CSVParser csv =
-            CSVParser.parse(
-                server.get("/showback?month=2026-07&csv=focus").body().replace("\uFEFF", ""),
-                CSVFormat.DEFAULT.builder().setHeader().get())) {
+    TestServer server = serve("pricing: {discount-percent: 20}");
+    try (CSVParser csv =
+        CSVParser.parse(
+            server.get("/showback?month=2026-07&csv=focus").body().replace("\uFEFF", ""),
+            CSVFormat.DEFAULT.builder().setHeader().get())) {
       List<CSVRecord> rows = csv.getRecords();
 
       assertThat(csv.getHeaderNames())
