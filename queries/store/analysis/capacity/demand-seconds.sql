@@ -1,3 +1,4 @@
+-- The slot time in each replayed second for which JOBS_TIMELINE is collected.
 SELECT second, sum(slot_ms)::BIGINT
 FROM (
   SELECT epoch_us(minute_at) // 1000000 + unnest(range(60)) AS second, unnest(slot_ms) AS slot_ms

@@ -1,3 +1,4 @@
+-- A view takes no parameters, so those of replayed.sql read this variable.
 SET VARIABLE demand = {
   'first': CAST(:start AS TIMESTAMP), 'last': CAST(:end AS TIMESTAMP), 'starts': CAST(:starts AS BIGINT[]), 'ends': CAST(:ends AS BIGINT[]),
   'location': CAST(:location AS VARCHAR), 'projects': string_split(:projects, chr(10)), 'reservation': CAST(:reservation AS VARCHAR),

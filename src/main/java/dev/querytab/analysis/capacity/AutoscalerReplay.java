@@ -4,46 +4,50 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * Some demand for slots, run second by second through Google's autoscaler under one maximum. Work
- * beyond the maximum waits. A baseline changes what is billed but not what runs, so one replay
- * answers for every baseline.
+ * A model of Google's autoscaler, run second by second over a demand for slots under one maximum.
+ * Work beyond the maximum waits. A baseline changes what is billed but not what runs, so one replay
+ * serves for every baseline.
  */
-public final class AutoscalerReplay {
-  public static final int STEP = 50;
-  private static final long STEP_MS = STEP * 1000L;
+final class AutoscalerReplay {
+  /** The autoscaler adds and removes slots in steps of this many. */
+  static final int STEP = 50;
+
+  static final long STEP_MS = STEP * 1000L;
   private static final int HOLD_SECONDS = 60;
 
   private final long maxSlots;
 
-  /**
-   * By number of steps: the seconds spent at that level, with the one-minute minimum and without.
-   */
-  private final long[] held;
+  /** How many seconds were spent at each level, under the one-minute minimum. */
+  private final long[] secondsByLevel;
 
-  private final long[] fluid;
+  /** The same under fluid scaling, which has no minimum. */
+  private final long[] fluidSecondsByLevel;
+
   private long servedMs;
   private double waitingMs;
   private long longestBacklogMs;
+
+  /** The steps now allocated. */
   private int level;
+
   private long heldUntil;
 
-  /** The demand is in slot milliseconds, for each second. */
+  /** The demand is the slot milliseconds wanted in each second. */
   AutoscalerReplay(long[] demand, long maxSlots) {
     this.maxSlots = maxSlots;
-
-    this.held = new long[(int) (maxSlots / STEP) + 1];
-    this.fluid = new long[held.length];
-    long most = maxSlots * 1000;
+    this.secondsByLevel = new long[(int) (maxSlots / STEP) + 1];
+    this.fluidSecondsByLevel = new long[secondsByLevel.length];
+    long maxMs = maxSlots * 1000;
     long backlog = 0;
     long second = 0;
-    for (long asked : demand) {
-      long served = Math.min(backlog + asked, most);
-      backlog += asked - served;
+    for (long wanted : demand) {
+      long served = Math.min(backlog + wanted, maxMs);
+      backlog += wanted - served;
       waitingMs += (double) backlog;
       longestBacklogMs = Math.max(longestBacklogMs, backlog);
       serve(second++, served);
     }
-    drain(second, backlog, most);
+    drain(second, backlog, maxMs);
   }
 
   /**
@@ -58,53 +62,56 @@ public final class AutoscalerReplay {
     } else if (second >= heldUntil) {
       level = needed;
     }
-    held[level]++;
-    fluid[needed]++;
+    secondsByLevel[level]++;
+    fluidSecondsByLevel[needed]++;
     servedMs += served;
   }
 
-  /** Work that is left over, and the last minute's minimum, are billed too. */
-  private void drain(long second, long backlog, long most) {
-    long fullSeconds = backlog / most;
-    held[held.length - 1] += fullSeconds;
-    fluid[fluid.length - 1] += fullSeconds;
-    servedMs += fullSeconds * most;
+  /**
+   * Runs the work still waiting when the demand ends. That, and its last minute, are billed too.
+   */
+  private void drain(long second, long backlog, long maxMs) {
+    long fullSeconds = backlog / maxMs;
+    secondsByLevel[secondsByLevel.length - 1] += fullSeconds;
+    fluidSecondsByLevel[fluidSecondsByLevel.length - 1] += fullSeconds;
+    servedMs += fullSeconds * maxMs;
     waitingMs +=
-        (double) backlog * fullSeconds - (double) most * fullSeconds * (fullSeconds + 1) / 2;
+        (double) backlog * fullSeconds - (double) maxMs * fullSeconds * (fullSeconds + 1) / 2;
     long next = second + fullSeconds;
-    if (backlog % most > 0) {
-      serve(next++, backlog % most);
+    if (backlog % maxMs > 0) {
+      serve(next++, backlog % maxMs);
     }
-    held[level] += Math.max(0, heldUntil - next);
+    secondsByLevel[level] += Math.max(0, heldUntil - next);
   }
 
-  public long maxSlots() {
-    return maxSlots;
-  }
-
-  public long servedMs() {
+  long servedMs() {
     return servedMs;
   }
 
-  /** With a baseline of whole steps, until the last of the work is done. */
+  /** Baseline and autoscaled together, until all work is done. The baseline is in slots. */
   long billedSlotSeconds(long baseline, boolean fluidScaling) {
-    long[] levels = fluidScaling ? fluid : held;
+    long[] levels = fluidScaling ? fluidSecondsByLevel : secondsByLevel;
     return IntStream.range(0, levels.length)
         .mapToLong(steps -> Math.max((long) steps * STEP, baseline) * levels[steps])
         .sum();
   }
 
-  public long autoscaledSlotSeconds(long baseline, boolean fluidScaling) {
+  long autoscaledSlotSeconds(long baseline, boolean fluidScaling) {
     return billedSlotSeconds(baseline, fluidScaling)
-        - baseline * LongStream.of(fluidScaling ? fluid : held).sum();
+        - baseline * LongStream.of(fluidScaling ? fluidSecondsByLevel : secondsByLevel).sum();
   }
 
-  /** Over all slot time, by Little's law. */
-  public double meanWaitSeconds() {
+  /** The mean over all slot time, by Little's law. */
+  double meanWaitSeconds() {
     return servedMs == 0 ? 0 : waitingMs / servedMs;
   }
 
-  public double longestWaitSeconds() {
+  double longestWaitSeconds() {
     return longestBacklogMs / (maxSlots * 1000.0);
+  }
+
+  /** Rounds slots down to whole steps. */
+  static long roundDown(long slots) {
+    return slots / STEP * STEP;
   }
 }

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import dev.querytab.analysis.spend.Spend;
-import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.PoolHour;
-import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.analysis.usage.SlotPool;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
@@ -16,47 +14,69 @@ import dev.querytab.pricing.Pricing;
 import dev.querytab.store.coverage.CollectedRange;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How some work is paid for now.
+ * How the jobs of one location are paid for now.
  *
  * @param edition the highest in use; null if all is on demand
- * @param billKnown whether nearly all that is paid for slots comes from a bill, with its
- *     commitments
- * @param held the commitments that are running, which no change ends
- * @param adminProject that of a reservation in use; null if there is none
+ * @param billKnown whether nearly all the cost of slots is from collected reservations and
+ *     commitments, and not estimated from slot time
+ * @param commitments those that are running, which no option ends
+ * @param adminProject the administration project of a reservation in use; null if there is none
  * @param reservations those that exist at the end of the period
- * @param seesOrganization whether the jobs of every project that could use them are collected
+ * @param seesOrganization whether the jobs of every project that could use the reservations are
+ *     collected
  */
 public record CurrentPricing(
     @Nullable Edition edition,
     boolean billKnown,
-    Held held,
+    Commitments commitments,
     @Nullable String adminProject,
     List<Reservation> reservations,
     boolean seesOrganization) {
   static final CurrentPricing UNKNOWN =
-      new CurrentPricing(null, false, Held.NONE, null, List.of(), false);
+      new CurrentPricing(null, false, Commitments.NONE, null, List.of(), false);
 
   private static final double NEARLY_ALL = 0.98;
 
   /**
-   * Committed slots.
+   * The running commitments of a location.
    *
-   * @param slots of the edition that has the most
-   * @param monthlyCost of all editions'
+   * @param edition the one with the most committed slots
+   * @param slots of that edition
+   * @param monthlyCost of every edition's commitments
    */
-  public record Held(@Nullable Edition edition, long slots, BigDecimal monthlyCost) {
-    static final Held NONE = new Held(null, 0, BigDecimal.ZERO);
+  record Commitments(@Nullable Edition edition, long slots, BigDecimal monthlyCost) {
+    static final Commitments NONE = new Commitments(null, 0, BigDecimal.ZERO);
+
+    static Commitments of(Collection<PoolHour> latest, Pricing pricing) {
+      PoolHour largest =
+          latest.stream()
+              .filter(hour -> hour.committedSlotSeconds() > 0)
+              .max(Comparator.comparingLong(hour -> hour.committedSlotSeconds() / seconds(hour)))
+              .orElse(null);
+      if (largest == null) {
+        return NONE;
+      }
+      long chargePerSecond =
+          latest.stream().mapToLong(hour -> hour.committedCost() / seconds(hour)).sum();
+      return new Commitments(
+          largest.pool().edition(),
+          AutoscalerReplay.roundDown(largest.committedSlotSeconds() / seconds(largest)),
+          pricing.moneyOfCharge(chargePerSecond * ReplayWindow.MONTH_SECONDS));
+    }
+
+    private static long seconds(PoolHour hour) {
+      return Duration.between(hour.known().lowerEndpoint(), hour.known().upperEndpoint())
+          .toSeconds();
+    }
 
     long slotsOf(Edition other) {
       return other == edition ? slots : 0;
@@ -64,7 +84,7 @@ public record CurrentPricing(
   }
 
   /** A reservation's latest settings. The maximum includes the baseline. */
-  public record Reservation(
+  record Reservation(
       String adminProject, String name, Edition edition, long baseline, long maxSlots) {
     static Reservation of(SlotPool pool, PoolHour.Reservation billed) {
       return new Reservation(
@@ -80,20 +100,16 @@ public record CurrentPricing(
    * Commitments and reservations belong to a whole location, so they are left out under a filter by
    * project.
    */
-  static CurrentPricing of(Spend spend, Usage jobs, ReplayWindow stretch, boolean wholeLocation) {
+  static CurrentPricing of(Spend spend, Usage jobs, ReplayWindow window, boolean wholeLocation) {
     Usage reserved = jobs.where(group -> group.billing().reserved());
-    Totals slots = reserved.total();
+    Totals slotCost = reserved.total();
     Map<SlotPool, PoolHour> latest = new TreeMap<>(Comparator.comparing(SlotPool::toString));
-    Instant lately = stretch.covered().times().span().upperEndpoint().minus(Duration.ofDays(2));
-    CapacityBill.of(spend.session()).hours().stream()
-        .map(SharedHour::bill)
+    ReplayWindow.billedHours(spend.session(), window.location())
         .filter(
-            hour ->
-                hour.pool().location().equals(stretch.location())
-                    && hour.start().isAfter(lately)
-                    && hour.start().isBefore(spend.filter().period().end()))
+            hour -> window.isRecent(hour) && hour.start().isBefore(spend.filter().period().end()))
         .forEach(hour -> latest.put(hour.pool(), hour));
-    Stream<Edition> ofJobs =
+    Pricing pricing = spend.session().pricing();
+    Stream<Edition> editionsOfJobs =
         reserved.groups().stream()
             .map(JobSums::billing)
             .filter(billing -> !billing.rate().basis().idle())
@@ -102,9 +118,9 @@ public record CurrentPricing(
             .map(
                 name ->
                     Edition.find(Strings.nullToEmpty(name))
-                        .orElse(spend.session().pricing().terms().assumedEdition()));
+                        .orElse(pricing.terms().assumedEdition()));
     Edition edition =
-        Stream.concat(ofJobs, latest.keySet().stream().map(SlotPool::edition))
+        Stream.concat(editionsOfJobs, latest.keySet().stream().map(SlotPool::edition))
             .max(Comparator.naturalOrder())
             .orElse(null);
     List<Reservation> reservations =
@@ -119,8 +135,9 @@ public record CurrentPricing(
             .map(id -> id.substring(0, id.lastIndexOf(':')));
     return new CurrentPricing(
         edition,
-        slots.estimatedCost().doubleValue() <= (1 - NEARLY_ALL) * slots.pricedCost().doubleValue(),
-        wholeLocation ? held(latest.values(), spend.session().pricing()) : Held.NONE,
+        slotCost.estimatedCost().doubleValue()
+            <= (1 - NEARLY_ALL) * slotCost.pricedCost().doubleValue(),
+        wholeLocation ? Commitments.of(latest.values(), pricing) : Commitments.NONE,
         Stream.concat(reservations.stream().map(Reservation::adminProject), adminsOfJobs)
             .findFirst()
             .orElse(null),
@@ -129,47 +146,21 @@ public record CurrentPricing(
             .anyMatch(
                 span ->
                     span.reach() == CollectedRange.Scope.ORGANIZATION
-                        && span.location().equals(stretch.location())));
+                        && span.location().equals(window.location())));
   }
 
-  private static Held held(Collection<PoolHour> hours, Pricing pricing) {
-    ToLongFunction<PoolHour> seconds =
-        hour ->
-            Duration.between(hour.known().lowerEndpoint(), hour.known().upperEndpoint())
-                .toSeconds();
-    return hours.stream()
-        .filter(hour -> hour.committedSlotSeconds() > 0)
-        .max(
-            Comparator.comparingLong(
-                hour -> hour.committedSlotSeconds() / seconds.applyAsLong(hour)))
-        .map(
-            most ->
-                new Held(
-                    most.pool().edition(),
-                    most.committedSlotSeconds()
-                        / seconds.applyAsLong(most)
-                        / AutoscalerReplay.STEP
-                        * AutoscalerReplay.STEP,
-                    pricing.moneyOfCharge(
-                        hours.stream()
-                            .mapToLong(
-                                hour ->
-                                    hour.committedCost()
-                                        / seconds.applyAsLong(hour)
-                                        * ReplayWindow.MONTH_SECONDS)
-                            .sum())))
-        .orElse(Held.NONE);
-  }
-
-  /** A lower edition lacks features whose use leaves no trace in a job. */
-  boolean keepsFeatures(PricingOption choice) {
+  /**
+   * Whether the option gives up no feature. Many features leave no trace in a job, so a lower
+   * edition is always taken to lose some. On demand counts as Enterprise.
+   */
+  boolean keepsFeatures(PricingOption option) {
     Edition least = requireNonNullElse(edition, Edition.ENTERPRISE);
-    return choice.setup() == null
+    return option.setup() == null
         ? least != Edition.ENTERPRISE_PLUS
-        : choice.setup().edition().compareTo(least) >= 0;
+        : option.setup().edition().compareTo(least) >= 0;
   }
 
   public boolean committed() {
-    return held.monthlyCost().signum() > 0;
+    return commitments.monthlyCost().signum() > 0;
   }
 }

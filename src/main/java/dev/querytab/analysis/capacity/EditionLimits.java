@@ -9,12 +9,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** What each way of paying lacks. */
-public final class EditionLimits {
+/** The BigQuery features that each edition, and on-demand pricing, lacks. */
+final class EditionLimits {
   private EditionLimits() {}
 
-  /** Against the next one up, or for Standard against on demand; null for the top edition. */
-  public static @Nullable String lacks(@Nullable Edition edition) {
+  /**
+   * A sentence on what the edition lacks, where a null edition means on demand. Null for Enterprise
+   * Plus.
+   */
+  static @Nullable String lacks(@Nullable Edition edition) {
     if (edition == null) {
       return "On demand lacks continuous queries, graph queries, exports to Bigtable, Spanner and AlloyDB, managed disaster recovery and a result cache shared between users, and gives a project about 2,000 slots.";
     }
@@ -28,8 +31,8 @@ public final class EditionLimits {
   }
 
   /**
-   * What these jobs can be seen to use that Standard lacks; null if nothing. Much else leaves no
-   * trace in a job.
+   * The features that these jobs visibly use and Standard lacks; null if there are none. Many other
+   * features leave no trace in a job.
    */
   static @Nullable String lackedByStandard(Usage jobs) {
     Set<String> features = new TreeSet<>();

@@ -12,16 +12,16 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 
 /**
- * What fixing the other findings would take off some jobs. A fix is taken to cut a query's bytes
- * and its slot time alike.
+ * How much less some jobs would use once the savings findings are fixed. A fix is taken to cut a
+ * query's bytes and its slot time by the same share.
  *
- * @param cuts the share that goes, by fingerprint; zero stands for the jobs that have none
- * @param saving as the jobs are paid for now
+ * @param cuts the share removed, by fingerprint; the key zero stands for the jobs that have none
+ * @param saving at the prices that the jobs pay now
  */
 record FixReductions(Map<Long, Double> cuts, BigDecimal saving) {
   static final FixReductions NONE = new FixReductions(Map.of(), BigDecimal.ZERO);
 
-  /** Rough costs are good for no more digits. */
+  /** Rough costs are accurate to no more digits than this. */
   private static final MathContext ROUGH = new MathContext(12);
 
   static FixReductions of(Usage jobs, ToDoubleFunction<JobGroup> remaining) {

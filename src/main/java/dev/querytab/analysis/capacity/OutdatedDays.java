@@ -3,9 +3,7 @@ package dev.querytab.analysis.capacity;
 import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.spend.Spend;
-import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.JobSums;
-import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.model.time.Period;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,103 +23,108 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The days that are outdated because work has since begun, shrunk or stopped, by the same paces
- * that the findings go by, or because the slots that are always billed have changed. Whole days are
- * left out, since what a job adds to a reservation's bill cannot be taken out of it.
+ * The days that no longer show the current work: since then a recurring query has begun, shrunk or
+ * stopped (by the {@link RunRate}s that the findings use), or the baseline or commitments have
+ * changed. Whole days are left out, because one job's part cannot be taken out of a reservation's
+ * bill.
  *
- * @param loads each day's, an outdated one's as it would be with today's work
+ * @param adjusted each day's work, with an outdated day's as it would be today
  */
-record OutdatedDays(SortedSet<LocalDate> outdated, NavigableMap<LocalDate, DayLoad> loads) {
-  /** A change of less than this share is not worth the days that it would cost. */
-  private static final double MATERIAL = 0.05;
+record OutdatedDays(SortedSet<LocalDate> outdated, NavigableMap<LocalDate, DayWork> adjusted) {
+  /** A change of less than this share is not worth leaving days out for. */
+  private static final double MATERIAL_SHARE = 0.05;
 
-  /** Days this far apart may have only a weekend between them. */
-  private static final int OVER_A_WEEKEND = 3;
+  /** A day between two changed days this close is outdated too, as a quiet weekend would be. */
+  private static final int MAX_GAP_DAYS = 3;
 
-  private static final List<ToDoubleFunction<DayLoad>> MEASURES =
-      List.of(DayLoad::bytes, DayLoad::slotMs);
+  private static final List<ToDoubleFunction<DayWork>> MEASURES =
+      List.of(DayWork::bytes, DayWork::slotMs);
 
-  static OutdatedDays of(Spend spend, String location, NavigableMap<LocalDate, DayLoad> loads) {
-    NavigableMap<LocalDate, DayLoad> asToday = withTodaysWork(spend, loads);
+  static OutdatedDays of(Spend spend, String location, NavigableMap<LocalDate, DayWork> actual) {
+    NavigableMap<LocalDate, DayWork> asToday = withTodaysWork(spend, actual);
     NavigableSet<LocalDate> changed = new TreeSet<>();
-    MEASURES.forEach(measure -> changed.addAll(differing(loads, asToday, measure)));
-    SortedSet<LocalDate> outdated = underOtherBaselines(spend, location, loads.navigableKeySet());
-    for (LocalDate day : loads.keySet()) {
+    MEASURES.forEach(measure -> changed.addAll(differing(actual, asToday, measure)));
+    SortedSet<LocalDate> outdated = underOtherBaselines(spend, location, actual.navigableKeySet());
+    for (LocalDate day : actual.keySet()) {
       LocalDate before = changed.floor(day);
       LocalDate after = changed.ceiling(day);
-      if (before != null && after != null && !after.isAfter(before.plusDays(OVER_A_WEEKEND))) {
+      if (before != null && after != null && !after.isAfter(before.plusDays(MAX_GAP_DAYS))) {
         outdated.add(day);
       } else {
-        asToday.put(day, loads.getOrDefault(day, DayLoad.NONE));
+        asToday.put(day, actual.getOrDefault(day, DayWork.NONE));
       }
     }
     return new OutdatedDays(outdated, asToday);
   }
 
-  /** On each work's outdated days, its present pace stands in for what it used. */
-  private static NavigableMap<LocalDate, DayLoad> withTodaysWork(
-      Spend spend, NavigableMap<LocalDate, DayLoad> loads) {
+  /** Replaces what each query used on its outdated days by its current daily rate. */
+  private static NavigableMap<LocalDate, DayWork> withTodaysWork(
+      Spend spend, NavigableMap<LocalDate, DayWork> actual) {
     Period period = spend.filter().period();
-    Instant end = period.day(loads.lastKey()).end();
+    Instant end = period.day(actual.lastKey()).end();
     Last30Days month =
         Last30Days.endingAt(end, spend.session(), spend.filter().conditions(), false);
-    Function<JobSums, @Nullable RunRate> paces = month.paces();
-    Map<Integer, DayLoad> usedByDay = new HashMap<>();
-    Map<Integer, DayLoad> dailyByOutdatedDays = new HashMap<>();
+    Function<JobSums, @Nullable RunRate> runRates = month.paces();
+    // Both keys are days as the bits of a RunRate: one day, and a set of days.
+    Map<Integer, DayWork> usedByDay = new HashMap<>();
+    Map<Integer, DayWork> dailyByOutdatedDays = new HashMap<>();
     month
         .usage()
         .forEachQuarterHour(
             quarter -> {
               int day = RunRate.dayBit(quarter, end);
               return sums -> {
-                RunRate runRate = paces.apply(sums);
+                RunRate runRate = runRates.apply(sums);
                 if (runRate == null || runRate.outdated() == 0 || sums.group().isIdle()) {
                   return;
                 }
-                DayLoad load = DayLoad.of(sums);
+                DayWork work = DayWork.of(sums);
                 if ((runRate.outdated() & day) != 0) {
-                  usedByDay.merge(day, load, DayLoad::plus);
+                  usedByDay.merge(day, work, DayWork::plus);
                 }
                 if ((runRate.counted() & day) != 0) {
                   dailyByOutdatedDays.merge(
-                      runRate.outdated(), load.times(1 / runRate.days()), DayLoad::plus);
+                      runRate.outdated(), work.times(1 / runRate.days()), DayWork::plus);
                 }
               };
             });
     Instant oldest = end.minus(Duration.ofDays(RunRate.MONTH));
-    NavigableMap<LocalDate, DayLoad> asToday = new TreeMap<>();
-    loads.forEach(
-        (date, load) -> {
+    NavigableMap<LocalDate, DayWork> asToday = new TreeMap<>();
+    actual.forEach(
+        (date, work) -> {
           Instant noon = period.day(date).start().plus(Duration.ofHours(12));
-          // Paces go back a month. Days before that are taken to be like its first.
+          // Run rates go back a month. Earlier days are taken to be like its first.
           int day = RunRate.dayBit(noon.isBefore(oldest) ? oldest : noon, end);
-          DayLoad today =
-              DayLoad.sum(
+          DayWork today =
+              DayWork.sum(
                   dailyByOutdatedDays.entrySet().stream()
                       .filter(daily -> (daily.getKey() & day) != 0)
                       .map(Map.Entry::getValue));
-          asToday.put(date, load.plus(today).less(usedByDay.getOrDefault(day, DayLoad.NONE)));
+          asToday.put(date, work.plus(today).minus(usedByDay.getOrDefault(day, DayWork.NONE)));
         });
     return asToday;
   }
 
-  /** None if they are no different from the rest, as when a query was edited only yesterday. */
+  /**
+   * The days that the adjustment changes materially. Empty if they are no different from the other
+   * days, as when a query was edited only yesterday.
+   */
   private static List<LocalDate> differing(
-      Map<LocalDate, DayLoad> loads,
-      Map<LocalDate, DayLoad> asToday,
-      ToDoubleFunction<DayLoad> measure) {
-    double limit =
-        MATERIAL
-            * asToday.values().stream().mapToDouble(measure).sorted().toArray()[loads.size() / 2];
+      Map<LocalDate, DayWork> actual,
+      Map<LocalDate, DayWork> asToday,
+      ToDoubleFunction<DayWork> measure) {
+    double median =
+        asToday.values().stream().mapToDouble(measure).sorted().toArray()[actual.size() / 2];
+    double limit = MATERIAL_SHARE * median;
     ToDoubleFunction<LocalDate> then =
-        day -> measure.applyAsDouble(loads.getOrDefault(day, DayLoad.NONE));
+        day -> measure.applyAsDouble(actual.getOrDefault(day, DayWork.NONE));
     ToDoubleFunction<LocalDate> now =
-        day -> measure.applyAsDouble(asToday.getOrDefault(day, DayLoad.NONE));
+        day -> measure.applyAsDouble(asToday.getOrDefault(day, DayWork.NONE));
     List<LocalDate> days =
-        loads.keySet().stream()
+        actual.keySet().stream()
             .filter(day -> Math.abs(then.applyAsDouble(day) - now.applyAsDouble(day)) > limit)
             .toList();
-    List<LocalDate> rest = loads.keySet().stream().filter(day -> !days.contains(day)).toList();
+    List<LocalDate> rest = actual.keySet().stream().filter(day -> !days.contains(day)).toList();
     return Math.abs(mean(days, then) - mean(rest, then)) > limit ? days : List.of();
   }
 
@@ -129,21 +132,23 @@ record OutdatedDays(SortedSet<LocalDate> outdated, NavigableMap<LocalDate, DayLo
     return days.stream().mapToDouble(amount).average().orElse(0);
   }
 
-  /** A level that has held for under a week, and was seen before, is taken for a schedule's. */
+  /**
+   * The days whose baseline and commitments cost other than the latest day's. Empty if the latest
+   * level is under a week old and was seen before, since that looks like a schedule.
+   */
   private static SortedSet<LocalDate> underOtherBaselines(
       Spend spend, String location, NavigableSet<LocalDate> days) {
     Map<LocalDate, Long> billed =
-        CapacityBill.of(spend.session()).hours().stream()
-            .map(SharedHour::bill)
-            .filter(hour -> hour.pool().location().equals(location))
+        ReplayWindow.billedHours(spend.session(), location)
             .collect(
                 Collectors.groupingBy(
-                    hour -> LocalDate.ofInstant(hour.start(), spend.filter().period().zone()),
+                    hour -> spend.filter().period().dayOf(hour.start()),
                     Collectors.summingLong(hour -> hour.committedCost() + hour.baselineCost())));
     long latest = billed.getOrDefault(days.last(), 0L);
     NavigableSet<LocalDate> others =
         days.stream()
-            .filter(day -> Math.abs(billed.getOrDefault(day, 0L) - latest) > MATERIAL * latest)
+            .filter(
+                day -> Math.abs(billed.getOrDefault(day, 0L) - latest) > MATERIAL_SHARE * latest)
             .collect(Collectors.toCollection(TreeSet::new));
     boolean scheduled =
         !others.isEmpty()

@@ -21,42 +21,40 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Which days say nothing of the months to come. It goes by each day's whole load, since one-off
- * queries recur in their sum, and an incident may be a regular query that ran amok.
+ * The days to leave out of a replay, because they say nothing about the months to come. They are
+ * judged by each day's whole work: one-off queries recur in their sum, and an incident may be a
+ * regular query that went wrong.
  *
- * @param incidents far above any level that keeps being reached
- * @param outdated of weeks unlike the latest, or from before some change
+ * @param incidents days far above any level that is reached regularly
+ * @param outdated the days of weeks unlike the latest, and any {@link OutdatedDays}
  */
 record OutlierDays(SortedSet<LocalDate> incidents, SortedSet<LocalDate> outdated) {
-  static final OutlierDays ALL_RECURS = new OutlierDays(new TreeSet<>(), new TreeSet<>());
+  static final OutlierDays NONE = new OutlierDays(new TreeSet<>(), new TreeSet<>());
 
   /** Amounts that differ by more than this factor are unlike. */
-  private static final double UNLIKE = 2;
+  private static final double UNLIKE_FACTOR = 2;
 
   /** A change this large in the reserved share of slot time is a change of pricing model. */
   private static final double MOVED_SHARE = 0.25;
 
-  private static final List<ToDoubleFunction<DayLoad>> MEASURES =
-      List.of(DayLoad::bytes, DayLoad::slotMs, DayLoad::paid);
+  private static final List<ToDoubleFunction<DayWork>> MEASURES =
+      List.of(DayWork::bytes, DayWork::slotMs, DayWork::paid);
 
-  /**
-   * @param history the same days and those of the month before, asked for only if some day stands
-   *     out
-   */
+  /** The history has these days and the month before. It is loaded only if some day stands out. */
   static OutlierDays of(
-      NavigableMap<LocalDate, DayLoad> days, Supplier<NavigableMap<LocalDate, DayLoad>> history) {
+      NavigableMap<LocalDate, DayWork> days, Supplier<NavigableMap<LocalDate, DayWork>> history) {
     if (days.size() < WEEK) {
-      return ALL_RECURS;
+      return NONE;
     }
     SortedSet<LocalDate> peaks = new TreeSet<>();
     SortedSet<LocalDate> incidents = new TreeSet<>();
-    for (ToDoubleFunction<DayLoad> measure : MEASURES) {
+    for (ToDoubleFunction<DayWork> measure : MEASURES) {
       double level = recurringLevel(days, measure);
       days.forEach(
-          (day, load) -> {
-            if (measure.applyAsDouble(load) > UNLIKE * level) {
+          (day, work) -> {
+            if (measure.applyAsDouble(work) > UNLIKE_FACTOR * level) {
               peaks.add(day);
-              if (!isMonthly(day, measure.applyAsDouble(load), history.get(), measure)) {
+              if (!isMonthly(day, measure.applyAsDouble(work), history.get(), measure)) {
                 incidents.add(day);
               }
             }
@@ -68,16 +66,16 @@ record OutlierDays(SortedSet<LocalDate> incidents, SortedSet<LocalDate> outdated
   }
 
   /**
-   * The highest that is reached about once a week, by days at least a week apart. In under two
-   * weeks, the highest that three days reach.
+   * The highest level that is reached about once a week, on days at least a week apart. With under
+   * two weeks of days, the highest that three days reach.
    */
   private static double recurringLevel(
-      NavigableMap<LocalDate, DayLoad> days, ToDoubleFunction<DayLoad> measure) {
+      NavigableMap<LocalDate, DayWork> days, ToDoubleFunction<DayWork> measure) {
     int weeks = days.size() / WEEK;
     int times = weeks < 2 ? 3 : Math.min(4, weeks);
     int apart = weeks < 2 ? 0 : WEEK;
     NavigableSet<LocalDate> reaching = new TreeSet<>();
-    for (Map.Entry<LocalDate, DayLoad> day :
+    for (Map.Entry<LocalDate, DayWork> day :
         days.entrySet().stream()
             .sorted(Map.Entry.comparingByValue(Comparator.comparingDouble(measure).reversed()))
             .toList()) {
@@ -90,18 +88,20 @@ record OutlierDays(SortedSet<LocalDate> incidents, SortedSet<LocalDate> outdated
     return 0;
   }
 
-  /** Whether a like peak stands out a month before or after, as at the close of the books. */
+  /** Whether a similar peak stands out a month before or after, as month-end reporting's does. */
   private static boolean isMonthly(
       LocalDate day,
       double amount,
-      NavigableMap<LocalDate, DayLoad> history,
-      ToDoubleFunction<DayLoad> measure) {
+      NavigableMap<LocalDate, DayWork> history,
+      ToDoubleFunction<DayWork> measure) {
     return Stream.of(day.minusMonths(1), day.plusMonths(1))
         .anyMatch(
             then -> {
               List<Long> distances =
                   history.subMap(then.minusWeeks(1), then.plusWeeks(1)).entrySet().stream()
-                      .filter(other -> UNLIKE * measure.applyAsDouble(other.getValue()) >= amount)
+                      .filter(
+                          other ->
+                              UNLIKE_FACTOR * measure.applyAsDouble(other.getValue()) >= amount)
                       .map(other -> Math.abs(ChronoUnit.DAYS.between(then, other.getKey())))
                       .toList();
               return distances.size() < WEEK
@@ -109,10 +109,10 @@ record OutlierDays(SortedSet<LocalDate> incidents, SortedSet<LocalDate> outdated
             });
   }
 
-  /** Each week is held against the latest of the same weekdays, without the peaks. */
+  /** Compares each week with the latest of the same weekdays, ignoring the peaks. */
   private static SortedSet<LocalDate> outdated(
-      NavigableMap<LocalDate, DayLoad> days, SortedSet<LocalDate> peaks) {
-    Map<DayOfWeek, DayLoad> latest = new EnumMap<>(DayOfWeek.class);
+      NavigableMap<LocalDate, DayWork> days, SortedSet<LocalDate> peaks) {
+    Map<DayOfWeek, DayWork> latest = new EnumMap<>(DayOfWeek.class);
     days.keySet().stream()
         .filter(day -> !peaks.contains(day))
         .forEach(day -> latest.put(day.getDayOfWeek(), days.get(day)));
@@ -125,21 +125,22 @@ record OutlierDays(SortedSet<LocalDate> incidents, SortedSet<LocalDate> outdated
     for (List<LocalDate> week : weeks) {
       List<LocalDate> usual = week.stream().filter(day -> !peaks.contains(day)).toList();
       if (areUnlike(
-          DayLoad.sum(usual.stream().map(days::get)),
-          DayLoad.sum(usual.stream().map(day -> latest.get(day.getDayOfWeek()))))) {
+          DayWork.sum(usual.stream().map(days::get)),
+          DayWork.sum(usual.stream().map(day -> latest.get(day.getDayOfWeek()))))) {
         outdated.addAll(week);
       }
     }
     return outdated;
   }
 
-  private static boolean areUnlike(DayLoad then, DayLoad now) {
+  private static boolean areUnlike(DayWork then, DayWork now) {
     return Math.abs(then.reservedShare() - now.reservedShare()) > MOVED_SHARE
         || MEASURES.stream()
             .anyMatch(
                 measure ->
-                    measure.applyAsDouble(then) > UNLIKE * measure.applyAsDouble(now)
-                        || measure.applyAsDouble(now) > UNLIKE * measure.applyAsDouble(then));
+                    measure.applyAsDouble(then) > UNLIKE_FACTOR * measure.applyAsDouble(now)
+                        || measure.applyAsDouble(now)
+                            > UNLIKE_FACTOR * measure.applyAsDouble(then));
   }
 
   OutlierDays withOutdated(SortedSet<LocalDate> more) {

@@ -14,41 +14,44 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a replay advises, for the page, the command and the finding alike. It compares the costs
- * once the other findings are fixed.
+ * Which option of a {@link WhatIf} to take, and the sentences that say so on the page, in the
+ * command and in the finding. Options are compared by their cost once the other findings are fixed.
  */
 public record PricingAdvice(WhatIf whatIf) {
-  /** The replay errs low, so a win must be well clear of it. */
+  /**
+   * The replay tends to understate the cost of slots, so a saving is clear only above this share.
+   */
   private static final double CLEAR_SHARE = 0.3;
 
-  private static final double MOST_ERROR = 0.15;
+  private static final double MAX_CALIBRATION_ERROR = 0.15;
   private static final BigDecimal NOTICEABLY_LESS = new BigDecimal("0.995");
 
-  /** What is paid now for the work that remains; null if unknown. */
+  /** The monthly cost of changing nothing; null if unknown. */
   public @Nullable BigDecimal now() {
     return whatIf.current().fixedCost();
   }
 
   /** The cheapest change that needs no commitment and no opt-in, and gives up no feature. */
-  private Optional<PricingOption> best() {
-    return cheapest(choice -> !choice.isFluid() && whatIf.present().keepsFeatures(choice));
+  private Optional<PricingOption> bestChange() {
+    return cheapest(option -> !option.isFluid() && whatIf.present().keepsFeatures(option));
   }
 
-  /** That change, if it costs less than staying. */
+  /** The best change, if it costs less than changing nothing. */
   public Optional<PricingOption> advice() {
-    return best().filter(choice -> whatIf.footing().recurs() && beats(choice, now()));
+    return bestChange().filter(option -> whatIf.footing().recurs() && beats(option, now()));
   }
 
-  /** A month's, whatever becomes of the work whose findings have no estimate. */
-  public BigDecimal saving(PricingOption choice) {
-    return outcomes(choice).map(Outcome::saving).min(Comparator.naturalOrder()).orElseThrow();
+  /** The monthly saving, at its least: findings without an estimate may or may not remove work. */
+  public BigDecimal saving(PricingOption option) {
+    return outcomes(option).map(Outcome::saving).min(Comparator.naturalOrder()).orElseThrow();
   }
 
-  /** Whether the advice wins, in that way too, by more than the replay may err. */
+  /** Whether even the least saving of the recommendation is beyond the replay's error. */
   public boolean isClear() {
-    return advice().filter(choice -> outcomes(choice).allMatch(Outcome::isClear)).isPresent();
+    return advice().filter(option -> outcomes(option).allMatch(Outcome::isClear)).isPresent();
   }
 
+  /** The monthly costs without and with a change, under one assumption about the fixes. */
   private record Outcome(BigDecimal staying, BigDecimal changing) {
     BigDecimal saving() {
       return staying.subtract(changing);
@@ -59,63 +62,67 @@ public record PricingAdvice(WhatIf whatIf) {
     }
   }
 
-  private Stream<Outcome> outcomes(PricingOption choice) {
-    int row = whatIf.choices().indexOf(choice);
-    return Stream.of(whatIf.choices(), whatIf.ifUnsizedGoes())
-        .filter(choices -> !choices.isEmpty())
-        .map(choices -> new Outcome(cost(choices.get(0)), cost(choices.get(row))));
+  private Stream<Outcome> outcomes(PricingOption option) {
+    int row = whatIf.choices().indexOf(option);
+    return Stream.of(whatIf.choices(), whatIf.optionsAfterMostFixes())
+        .filter(options -> !options.isEmpty())
+        .map(options -> new Outcome(cost(options.get(0)), cost(options.get(row))));
   }
 
-  /** A sentence on how much of the saving rests on such work; null if none does. */
-  public @Nullable String withoutUnsized(PricingOption choice, Formats formats) {
-    BigDecimal saving = saving(choice);
+  /** A sentence on how findings without an estimate may shrink the saving; null if they cannot. */
+  public @Nullable String withoutUnsized(PricingOption option, Formats formats) {
+    BigDecimal saving = saving(option);
     BigDecimal now = requireNonNull(now());
-    return saving.compareTo(now.subtract(cost(choice))) == 0
+    return saving.compareTo(now.subtract(cost(option))) == 0
         ? null
-        : "Findings without an estimate may remove up to "
-            + formats.money(now.subtract(cost(whatIf.ifUnsizedGoes().get(0))))
-            + " a month of the work, and without it "
-            + choice.name()
-            + (saving.signum() > 0 ? " saves " + formats.money(saving) : " saves nothing")
-            + ".";
+        : "Findings without an estimate may remove up to %s a month of the work, and without it %s saves %s."
+            .formatted(
+                formats.money(now.subtract(cost(whatIf.optionsAfterMostFixes().get(0)))),
+                option.name(),
+                saving.signum() > 0 ? formats.money(saving) : "nothing");
   }
 
-  /** Why no finding should rest on it; null if one may. */
+  /** Why the replay is too unsure to base a finding on; null if it is sure enough. */
   public @Nullable String doubt() {
-    if (whatIf.footing().doubt() != null) {
-      return whatIf.footing().doubt();
+    if (whatIf.footing().whyUnreliable() != null) {
+      return whatIf.footing().whyUnreliable();
     }
     if (unpriced().isPresent()) {
       return "some ways of paying have no price there";
     }
-    // Only autoscaling shows whether our jobs are all that a reservation carries.
+    // Only a bill for autoscaling can show that the collected jobs are all that a reservation runs.
     if (!whatIf.present().seesOrganization()
         && whatIf.calibrations().stream()
-            .anyMatch(current -> current.baseline() > 0 && current.error() == null)) {
+            .anyMatch(check -> check.baseline() > 0 && check.error() == null)) {
       return "projects that we do not collect may use a reservation's baseline";
     }
     return whatIf.calibrations().stream()
-            .anyMatch(current -> Math.abs(requireNonNullElse(current.error(), 0.0)) > MOST_ERROR)
+            .anyMatch(
+                check -> Math.abs(requireNonNullElse(check.error(), 0.0)) > MAX_CALIBRATION_ERROR)
         ? "our replay of a present reservation is over 15% from its bill"
         : null;
   }
 
-  /** A sentence on what is cheaper still, by an opt-in or with fewer features; null if nothing. */
+  /**
+   * A sentence on options that are cheaper still, but need an opt-in or lose features; null if
+   * there are none.
+   */
   public @Nullable String alternatives(Formats formats) {
-    CurrentPricing present = whatIf.present();
+    CurrentPricing current = whatIf.present();
     BigDecimal toBeat = advice().map(PricingAdvice::cost).orElse(now());
     List<String> cheaper =
         Stream.of(
-                cheapest(choice -> choice.isFluid() && present.keepsFeatures(choice)),
-                cheapest(choice -> !choice.isFluid() && !present.keepsFeatures(choice)))
+                cheapest(option -> option.isFluid() && current.keepsFeatures(option)),
+                cheapest(option -> !option.isFluid() && !current.keepsFeatures(option)))
             .flatMap(Optional::stream)
-            .filter(choice -> beats(choice, toBeat))
+            .filter(option -> beats(option, toBeat))
             .map(
-                choice ->
-                    choice.name()
-                        + ", at about "
-                        + formats.money(cost(choice))
-                        + (choice.isFluid() ? " (an opt-in)" : " (fewer features)"))
+                option ->
+                    "%s, at about %s (%s)"
+                        .formatted(
+                            option.name(),
+                            formats.money(cost(option)),
+                            option.isFluid() ? "an opt-in" : "fewer features"))
             .toList();
     return cheaper.isEmpty()
         ? null
@@ -124,21 +131,23 @@ public record PricingAdvice(WhatIf whatIf) {
             + ".";
   }
 
-  /** The answer, with any doubt that should stop someone from acting on it. */
+  /** The answer in one sentence, with any reason not to act on it. */
   public String headline(Formats formats) {
-    ReplayBasis footing = whatIf.footing();
-    if (footing.days() == 0) {
-      return "What each way of paying would cost is unknown: " + footing.doubt() + ".";
+    ReplayBasis basis = whatIf.footing();
+    if (basis.days() == 0) {
+      return "What each way of paying would cost is unknown: " + basis.whyUnreliable() + ".";
     }
     if (whatIf.projects().isEmpty()) {
       return "Slots cost " + formats.money(now()) + " a month, and no job that we have used them.";
     }
-    if (!footing.recurs()) {
+    if (!basis.recurs()) {
       return "Too little of this work is seen to recur to tell how best to pay for it.";
     }
-    return isPaymentKnown()
-        ? advice().map(choice -> change(choice, formats)).orElseGet(() -> stay(formats))
-        : unknownPayment(formats);
+    return isCurrentCostKnown()
+        ? advice()
+            .map(option -> changeHeadline(option, formats))
+            .orElseGet(() -> stayHeadline(formats))
+        : uncertainCostHeadline(formats);
   }
 
   /** Sentences to follow the headline. */
@@ -147,61 +156,56 @@ public record PricingAdvice(WhatIf whatIf) {
       return List.of();
     }
     Stream<@Nullable String> comparison =
-        isPaymentKnown()
-            ? Stream.of(advice().map(choice -> withoutUnsized(choice, formats)).orElse(null))
+        isCurrentCostKnown()
+            ? Stream.of(advice().map(option -> withoutUnsized(option, formats)).orElse(null))
             : Stream.of(
-                best().map(choice -> wouldCost(choice, formats) + onceFixed() + ".").orElse(null),
+                bestChange()
+                    .map(option -> wouldCost(option, formats) + onceFixed() + ".")
+                    .orElse(null),
                 unpriced().map(PricingAdvice::unknownCost).orElse(null));
     return Stream.concat(comparison, Stream.of(alternatives(formats), whatIf.footing().incidents()))
         .filter(Objects::nonNull)
         .toList();
   }
 
-  private boolean isPaymentKnown() {
-    return now() != null && whatIf.footing().unsurePayment() == null;
+  private boolean isCurrentCostKnown() {
+    return now() != null && whatIf.footing().whyCostUncertain() == null;
   }
 
-  private String change(PricingOption choice, Formats formats) {
-    String comparison =
-        wouldCost(choice, formats)
-            + ", against "
-            + formats.money(now())
-            + (whatIf.hasFixes() ? onceFixed() : " now");
+  private String changeHeadline(PricingOption option, Formats formats) {
+    String when = whatIf.hasFixes() ? onceFixed() : " now";
+    String comparison = wouldCost(option, formats) + ", against " + formats.money(now()) + when;
     if (doubt() != null) {
       return comparison + ", but that is too unsure to act on: " + doubt() + ".";
     }
     if (isClear()) {
       return comparison + ".";
     }
-    return withoutUnsized(choice, formats) == null
+    return withoutUnsized(option, formats) == null
         ? comparison + ", which is within the replay's error."
         : "Fix the other findings first: the "
-            + formats.money(requireNonNull(now()).subtract(cost(choice)))
+            + formats.money(requireNonNull(now()).subtract(cost(option)))
             + " a month that a switch would save rests on work that they may remove.";
   }
 
-  private String stay(Formats formats) {
-    String staying =
-        "the "
-            + formats.money(now())
-            + " a month that you "
-            + (whatIf.hasFixes() ? "would pay" + onceFixed() : "pay now");
-    String doubt = whatIf.footing().doubt();
-    return unpriced()
-        .map(
-            choice ->
-                unknownCost(choice) + " So whether anything beats " + staying + " is unknown.")
-        .orElse(
-            (alternatives(formats) == null
-                    ? "Nothing without a new commitment beats "
-                    : "Without a new commitment, no usual setup beats ")
-                + staying
-                + (doubt == null ? "." : ", but that is unsure: " + doubt + "."));
+  private String stayHeadline(Formats formats) {
+    String pay = whatIf.hasFixes() ? "would pay" + onceFixed() : "pay now";
+    String staying = "the " + formats.money(now()) + " a month that you " + pay;
+    Optional<PricingOption> unpriced = unpriced();
+    if (unpriced.isPresent()) {
+      return unknownCost(unpriced.get()) + " So whether anything beats " + staying + " is unknown.";
+    }
+    String reason = whatIf.footing().whyUnreliable();
+    return (alternatives(formats) == null
+            ? "Nothing without a new commitment beats "
+            : "Without a new commitment, no usual setup beats ")
+        + staying
+        + (reason == null ? "." : ", but that is unsure: " + reason + ".");
   }
 
-  private String unknownPayment(Formats formats) {
+  private String uncertainCostHeadline(Formats formats) {
     BigDecimal paid = whatIf.current().monthlyCost();
-    String reason = whatIf.footing().unsurePayment();
+    String reason = whatIf.footing().whyCostUncertain();
     return "What you pay now is "
         + (paid == null ? "unknown" : "only an estimate, of " + formats.money(paid) + " a month")
         + (reason == null ? "." : ": " + reason + ".");
@@ -211,29 +215,29 @@ public record PricingAdvice(WhatIf whatIf) {
     return whatIf.hasFixes() ? " once the other findings are fixed" : "";
   }
 
-  /** A choice that would have had to be weighed, and could not be. */
+  /** An option that the advice needs to consider, and whose cost is unknown. */
   private Optional<PricingOption> unpriced() {
     return changes()
-        .filter(choice -> choice.monthlyCost() == null && whatIf.present().keepsFeatures(choice))
+        .filter(option -> option.monthlyCost() == null && whatIf.present().keepsFeatures(option))
         .findFirst()
-        .filter(choice -> choice.setup() == null || whatIf.bestEdition().isEmpty());
+        .filter(option -> option.setup() == null || whatIf.bestEdition().isEmpty());
   }
 
-  private static String unknownCost(PricingOption choice) {
-    return (choice.setup() == null ? "The cost on demand" : "The editions' cost")
+  private static String unknownCost(PricingOption option) {
+    return (option.setup() == null ? "The cost on demand" : "The editions' cost")
         + " is unknown. "
-        + choice.objection();
+        + option.objection();
   }
 
-  private static String wouldCost(PricingOption choice, Formats formats) {
-    return choice.name() + " would cost about " + formats.money(cost(choice)) + " a month";
+  private static String wouldCost(PricingOption option, Formats formats) {
+    return option.name() + " would cost about " + formats.money(cost(option)) + " a month";
   }
 
   private Stream<PricingOption> changes() {
     return whatIf.choices().stream()
         .filter(
-            choice ->
-                switch (choice.kind()) {
+            option ->
+                switch (option.kind()) {
                   case CURRENT, YOURS -> false;
                   case ON_DEMAND -> whatIf.present().edition() != null;
                   case EDITION, SPLIT -> true;
@@ -242,15 +246,15 @@ public record PricingAdvice(WhatIf whatIf) {
 
   private Optional<PricingOption> cheapest(Predicate<PricingOption> allowed) {
     return changes()
-        .filter(choice -> choice.isOpenEnded() && allowed.test(choice))
+        .filter(option -> option.isViableUncommitted() && allowed.test(option))
         .min(Comparator.comparing(PricingAdvice::cost));
   }
 
-  private static boolean beats(PricingOption choice, @Nullable BigDecimal other) {
-    return other != null && cost(choice).compareTo(other.multiply(NOTICEABLY_LESS)) < 0;
+  private static boolean beats(PricingOption option, @Nullable BigDecimal other) {
+    return other != null && cost(option).compareTo(other.multiply(NOTICEABLY_LESS)) < 0;
   }
 
-  private static BigDecimal cost(PricingOption choice) {
-    return requireNonNull(choice.fixedCost());
+  private static BigDecimal cost(PricingOption option) {
+    return requireNonNull(option.fixedCost());
   }
 }

@@ -4,17 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.querytab.model.format.Formats;
 import java.math.BigDecimal;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way to pay for the work, with a month's cost.
+ * One way to pay for the replayed jobs, with its cost for a month.
  *
- * @param fixedCost a month's, once the other findings are fixed
- * @param setup null for the present arrangement, and for on demand
+ * @param monthlyCost null if unknown
+ * @param fixedCost the monthly cost once the savings findings are fixed
+ * @param setup null for the current arrangement, and for on demand
  * @param reserved the projects on the reservation; the others are on demand
- * @param slowdown the mean wait for slots, as a share of the mean run
- * @param objection why it does not suit, or its cost is unknown
+ * @param slowdown the mean wait for slots, as a share of the mean run time
+ * @param objection why the option does not suit, or why its cost is unknown; null if neither
  */
 public record PricingOption(
     Kind kind,
@@ -26,12 +28,21 @@ public record PricingOption(
     double longestWaitSeconds,
     double slowdown,
     @Nullable String objection) {
-  /** What a choice stands for. */
+
+  /** The cheapest first, and those of unknown cost last. */
+  static final Comparator<PricingOption> BY_COST =
+      Comparator.comparing(
+          PricingOption::monthlyCost, Comparator.nullsLast(Comparator.naturalOrder()));
+
+  /** What the option changes. */
   public enum Kind {
     CURRENT,
     ON_DEMAND,
+    /** Every project on one reservation. */
     EDITION,
+    /** Some projects on a reservation, and the rest on demand. */
     SPLIT,
+    /** A setup that the user entered. */
     YOURS
   }
 
@@ -40,23 +51,34 @@ public record PricingOption(
     return new PricingOption(kind, monthlyCost, monthlyCost, null, List.of(), 0, 0, 0, objection);
   }
 
-  PricingOption as(Kind other, BigDecimal more) {
-    BigDecimal cost = monthlyCost == null ? null : monthlyCost.add(more);
+  PricingOption as(Kind other, BigDecimal extraCost) {
+    BigDecimal cost = monthlyCost == null ? null : monthlyCost.add(extraCost);
     return with(other, cost, cost, objection);
   }
 
-  PricingOption objecting(String why) {
+  PricingOption withObjection(String why) {
     return with(kind, monthlyCost, fixedCost, objection == null ? why : why + " " + objection);
   }
 
-  PricingOption onceFixed(BigDecimal cost) {
+  PricingOption withCostAfterFixes(BigDecimal cost) {
     return with(kind, monthlyCost, cost, objection);
   }
 
   private PricingOption with(
-      Kind other, @Nullable BigDecimal cost, @Nullable BigDecimal fixed, @Nullable String why) {
+      Kind other,
+      @Nullable BigDecimal cost,
+      @Nullable BigDecimal afterFixes,
+      @Nullable String why) {
     return new PricingOption(
-        other, cost, fixed, setup, reserved, meanWaitSeconds, longestWaitSeconds, slowdown, why);
+        other,
+        cost,
+        afterFixes,
+        setup,
+        reserved,
+        meanWaitSeconds,
+        longestWaitSeconds,
+        slowdown,
+        why);
   }
 
   boolean isFluid() {
@@ -74,8 +96,8 @@ public record PricingOption(
     };
   }
 
-  /** Whether it could be taken up, and left again next month. */
-  public boolean isOpenEnded() {
+  /** Whether it is a change that has a cost, suits the work and needs no commitment. */
+  boolean isViableUncommitted() {
     return kind != Kind.CURRENT
         && monthlyCost != null
         && objection == null

@@ -5,10 +5,10 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /**
- * What the other findings leave of each profile's work.
+ * How much of each job group's work would be left once the savings findings are fixed.
  *
- * @param share left by the findings that have an estimate
- * @param unsized whether a finding without one may remove any part of it
+ * @param share the part left by the findings that have an estimate
+ * @param unsized whether a finding without an estimate may remove any or all of the group's work
  */
 public record RemainingWork(ToDoubleFunction<JobGroup> share, Predicate<JobGroup> unsized) {
   public static final RemainingWork ALL = new RemainingWork(group -> 1, group -> false);

@@ -2,15 +2,12 @@ package dev.querytab.analysis.capacity;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
-import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.PoolHour;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.analysis.usage.SlotPool;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.pricing.Sku;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,9 +19,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A current reservation's real bill beside our replay of its own jobs under its own settings, over
- * the hours since those last changed. Whether it has fluid scaling is not known, so both replays
- * are given.
+ * A check of the autoscaler model: an existing reservation's real bill, beside a replay of its jobs
+ * under its own settings. It covers the hours since those settings last changed. Whether the
+ * reservation has fluid scaling is not known, so it is replayed both ways.
  */
 public record ReplayCalibration(
     String reservation,
@@ -37,42 +34,32 @@ public record ReplayCalibration(
     BigDecimal replayed,
     BigDecimal replayedFluid) {
   static List<ReplayCalibration> of(
-      ReadSession session, ReplayWindow stretch, List<String> projects) {
+      ReadSession session, ReplayWindow window, List<String> projects) {
     Map<String, List<PoolHour>> byReservation = new TreeMap<>();
-    CapacityBill.of(session).hours().stream()
-        .map(SharedHour::bill)
-        .filter(
-            hour ->
-                hour.pool().location().equals(stretch.location())
-                    && stretch.covered().times().encloses(hour.known()))
-        .sorted(Comparator.comparingLong(PoolHour::hour))
-        .forEach(
-            hour ->
-                hour.reservations()
-                    .forEach(
-                        reservation ->
-                            byReservation
-                                .computeIfAbsent(reservation.id(), id -> new ArrayList<>())
-                                .add(hour)));
-    Instant lately = stretch.covered().times().span().upperEndpoint().minus(Duration.ofDays(2));
+    List<PoolHour> hours =
+        ReplayWindow.billedHours(session, window.location())
+            .filter(hour -> window.covered().times().encloses(hour.known()))
+            .sorted(Comparator.comparingLong(PoolHour::hour))
+            .toList();
+    for (PoolHour hour : hours) {
+      for (PoolHour.Reservation reservation : hour.reservations()) {
+        byReservation.computeIfAbsent(reservation.id(), id -> new ArrayList<>()).add(hour);
+      }
+    }
     return byReservation.entrySet().stream()
-        .filter(entry -> last(entry.getValue()).start().isAfter(lately))
-        .flatMap(
-            entry ->
-                of(session, stretch.location(), projects, entry.getKey(), entry.getValue())
-                    .stream())
+        .filter(entry -> window.isRecent(last(entry.getValue())))
+        .map(entry -> of(session, projects, entry.getKey(), entry.getValue()))
+        .flatMap(Optional::stream)
         .toList();
   }
 
   private static Optional<ReplayCalibration> of(
-      ReadSession session, String location, List<String> projects, String id, List<PoolHour> all) {
+      ReadSession session, List<String> projects, String id, List<PoolHour> all) {
     Function<PoolHour, PoolHour.Reservation> own =
         hour ->
-            hour.reservations().stream()
-                .filter(reservation -> reservation.id().equals(id))
-                .findFirst()
-                .orElseThrow();
+            hour.reservations().stream().filter(it -> it.id().equals(id)).findAny().orElseThrow();
     PoolHour last = last(all);
+    String location = last.pool().location();
     PoolHour.Reservation now = own.apply(last);
     int first = all.size() - 1;
     while (first > 0
@@ -82,41 +69,30 @@ public record ReplayCalibration(
       first--;
     }
     List<PoolHour> hours = all.subList(first, all.size());
-    long max = now.maxSlots() / AutoscalerReplay.STEP * AutoscalerReplay.STEP;
+    long max = AutoscalerReplay.roundDown(now.maxSlots());
     Pricing pricing = session.pricing();
     Sku sku = Sku.slotHour(last.pool().edition());
     if (max == 0
-        || max > ReservationSetup.MOST_SLOTS
+        || max > ReservationSetup.MAX_SLOTS
         || pricing.charge(location, sku, 0).isEmpty()) {
       return Optional.empty();
     }
     Range<Instant> time =
         Range.closedOpen(hours.get(0).known().lowerEndpoint(), last.known().upperEndpoint());
     SlotDemand demand =
-        new SlotDemand(
-            new ReplayedJobs(session, location, ImmutableRangeSet.of(time), FixReductions.NONE));
+        new SlotDemand(new ReplayedJobs(session, location, ImmutableRangeSet.of(time)));
     demand.add(projects, id);
     AutoscalerReplay replay = demand.replay(max);
     long billed =
         Math.round(hours.stream().mapToDouble(hour -> hour.costOf(own.apply(hour))).sum());
     long baselineCost =
-        billed
-            - hours.stream()
-                .mapToLong(
-                    hour ->
-                        Math.round(
-                            (double) hour.autoscaleCost()
-                                * own.apply(hour).autoscaleSlotSeconds()
-                                / Math.max(1, hour.autoscaleSlotSeconds())))
-                .sum();
+        billed - hours.stream().mapToLong(hour -> autoscaleCost(hour, own.apply(hour))).sum();
     Function<Boolean, BigDecimal> replayed =
-        fluid ->
-            pricing.moneyOfCharge(
-                baselineCost
-                    + pricing
-                        .charge(
-                            location, sku, replay.autoscaledSlotSeconds(now.baselineSlots(), fluid))
-                        .orElseThrow());
+        fluid -> {
+          long slotSeconds = replay.autoscaledSlotSeconds(now.baselineSlots(), fluid);
+          long charge = pricing.charge(location, sku, slotSeconds).orElseThrow();
+          return pricing.moneyOfCharge(baselineCost + charge);
+        };
     return Optional.of(
         new ReplayCalibration(
             id,
@@ -131,8 +107,8 @@ public record ReplayCalibration(
   }
 
   /**
-   * Of the nearer replay, as a share of what was billed for autoscaling. Null if nothing was: a
-   * baseline tests no replay.
+   * The error of the nearer replay, as a share of the bill for autoscaling. Null without any
+   * autoscaling, since a baseline does not test the model.
    */
   public @Nullable Double error() {
     BigDecimal nearer =
@@ -145,5 +121,12 @@ public record ReplayCalibration(
 
   private static PoolHour last(List<PoolHour> hours) {
     return hours.get(hours.size() - 1);
+  }
+
+  private static long autoscaleCost(PoolHour hour, PoolHour.Reservation reservation) {
+    return Math.round(
+        (double) hour.autoscaleCost()
+            * reservation.autoscaleSlotSeconds()
+            / Math.max(1, hour.autoscaleSlotSeconds()));
   }
 }

@@ -3,69 +3,71 @@ package dev.querytab.analysis.capacity;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Maps;
-import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.spend.Spend;
-import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.CoveredTime;
+import dev.querytab.analysis.usage.PoolHour;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The time that is replayed in one location.
  *
- * @param covered all that could be replayed
- * @param time the part of that which stands for a month
- * @param recurs false if no such part can be told, and so all is replayed
+ * @param covered all the time that is collected well enough to replay
+ * @param time the typical part of it, which is replayed and scaled to a month
+ * @param recurs false if no typical part was found, in which case all of the covered time is
+ *     replayed
  */
 record ReplayWindow(
     String location, CoveredTime covered, CoveredTime time, OutlierDays leftOut, boolean recurs) {
   static final long MONTH_SECONDS = CoveredTime.MONTH.toSeconds();
 
-  /** A month, and a week either side of it. */
+  /** A month and a week: far enough back to find the last of a monthly peak. */
   private static final int LOOK_BACK_DAYS = 38;
 
-  /** Empty if no time has the jobs of every project. */
+  /**
+   * Prefers time that has both jobs and bills, and whole days. Empty if no time has the jobs of
+   * every project.
+   */
   static Optional<ReplayWindow> of(Spend spend, String location) {
     Period period = spend.filter().period();
     List<CoveredTime> candidates =
         List.of(spend.covered(), spend.coveredByJobs(), billedWithoutJobs(spend));
-    Predicate<CoveredTime> telling =
+    Predicate<CoveredTime> usable =
         time -> !time.isEmpty() && (spend.total().jobs() == 0 || spend.totalIn(time).jobs() > 0);
-    // Work follows the clock, so a part of a day would skew the month.
+    // Work varies with the hour, so part of a day would skew the month.
     return candidates.stream()
         .map(covered -> wholeDays(covered, period))
-        .filter(days -> telling.test(timeOf(days, period)))
+        .filter(days -> usable.test(timeOf(days, period)))
         .findFirst()
         .map(days -> ofDays(spend, location, days))
         .or(
             () ->
                 candidates.stream()
-                    .filter(telling)
+                    .filter(usable)
                     .findFirst()
                     .map(hours -> ofHours(location, hours, period)));
   }
 
   private static ReplayWindow ofHours(String location, CoveredTime hours, Period period) {
-    // Any whole day among them had no work.
+    // Any whole day among these hours had no jobs, or ofDays would have been used.
     boolean recurs = hours.days() >= 1 && wholeDays(hours, period).isEmpty();
-    return new ReplayWindow(location, hours, hours, OutlierDays.ALL_RECURS, recurs);
+    return new ReplayWindow(location, hours, hours, OutlierDays.NONE, recurs);
   }
 
   /** A reservation is worth showing even where none of its jobs is collected. */
   private static CoveredTime billedWithoutJobs(Spend spend) {
-    List<LocalDate> days =
-        spend.total().jobs() > 0
-            ? List.of()
-            : spend.days().stream()
-                .filter(day -> day.extent() != Coverage.Extent.MISSING)
-                .map(DaySpend::day)
-                .toList();
+    List<LocalDate> days = spend.total().jobs() > 0 ? List.of() : spend.datesWithData(day -> true);
     return timeOf(days, spend.filter().period()).within(spend.withoutBill().complement());
   }
 
@@ -83,28 +85,40 @@ record ReplayWindow(
   private static ReplayWindow ofDays(Spend spend, String location, List<LocalDate> days) {
     Period period = spend.filter().period();
     Period longer = new Period(period.from().minusDays(LOOK_BACK_DAYS), period.to(), period.zone());
-    NavigableMap<LocalDate, DayLoad> loads =
-        Maps.filterKeys(DayLoad.read(spend.session(), spend.filter()), days::contains);
-    OutdatedDays changes = OutdatedDays.of(spend, location, loads);
-    OutlierDays recurrence =
+    NavigableMap<LocalDate, DayWork> work =
+        Maps.filterKeys(DayWork.read(spend.session(), spend.filter()), days::contains);
+    OutdatedDays changes = OutdatedDays.of(spend, location, work);
+    OutlierDays outliers =
         OutlierDays.of(
-                changes.loads(),
+                changes.adjusted(),
                 Suppliers.memoize(
-                    () -> DayLoad.read(spend.session(), spend.filter().during(longer))))
+                    () -> DayWork.read(spend.session(), spend.filter().during(longer))))
             .withOutdated(changes.outdated());
-    List<LocalDate> usual = days.stream().filter(recurrence::recurs).toList();
-    DayLoad ofUsual = DayLoad.sum(usual.stream().map(loads::get));
+    List<LocalDate> usual = days.stream().filter(outliers::recurs).toList();
+    DayWork usualWork = DayWork.sum(usual.stream().map(work::get));
     CoveredTime covered = timeOf(days, period);
-    if (ofUsual.anyWork()) {
-      return new ReplayWindow(location, covered, timeOf(usual, period), recurrence, true);
+    if (usualWork.anyWork()) {
+      return new ReplayWindow(location, covered, timeOf(usual, period), outliers, true);
     }
     // No work recurs, though a baseline's bill may.
-    double meanPaid = DayLoad.sum(loads.values().stream()).paid() / days.size();
-    boolean billRecurs = !usual.isEmpty() && ofUsual.paid() / usual.size() >= 0.9 * meanPaid;
-    return new ReplayWindow(location, covered, covered, OutlierDays.ALL_RECURS, billRecurs);
+    double meanPaid = DayWork.sum(work.values().stream()).paid() / days.size();
+    boolean billRecurs = !usual.isEmpty() && usualWork.paid() / usual.size() >= 0.9 * meanPaid;
+    return new ReplayWindow(location, covered, covered, OutlierDays.NONE, billRecurs);
   }
 
   BigDecimal monthly(BigDecimal amount) {
     return time.perMonth(amount);
+  }
+
+  /** The collected hours of the capacity bill in a location. */
+  static Stream<PoolHour> billedHours(ReadSession session, String location) {
+    return CapacityBill.of(session).hours().stream()
+        .map(SharedHour::bill)
+        .filter(hour -> hour.pool().location().equals(location));
+  }
+
+  /** Whether the hour is late enough to show what exists now. */
+  boolean isRecent(PoolHour hour) {
+    return hour.start().isAfter(covered.times().span().upperEndpoint().minus(Duration.ofDays(2)));
   }
 }

@@ -8,14 +8,21 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 
-/** The jobs that ended in one location at these times, less what some fixes would remove. */
+/**
+ * The jobs to replay: those that ended in one location at these times, less what the fixes would
+ * remove.
+ */
 record ReplayedJobs(
     ReadSession session, String location, RangeSet<Instant> times, FixReductions fixes) {
+  ReplayedJobs(ReadSession session, String location, RangeSet<Instant> times) {
+    this(session, location, times, FixReductions.NONE);
+  }
+
   ReplayedJobs after(FixReductions others) {
     return new ReplayedJobs(session, location, times, others);
   }
 
-  /** Makes it what the views of capacity/replayed.sql show. */
+  /** Defines the temporary views replayed_jobs and replayed_times for the queries that follow. */
   void stage(List<String> projects, String reservation) {
     session
         .handle()

@@ -10,7 +10,7 @@ import dev.querytab.pricing.Sku;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One reservation, as it could be set up.
+ * The settings of a reservation that could be created.
  *
  * @param maxSlots the baseline included
  * @param years of the commitment that covers the baseline; zero for pay as you go
@@ -18,19 +18,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record ReservationSetup(
     Edition edition, long baseline, long maxSlots, int years, boolean fluid) {
-  public static final long MOST_STANDARD_SLOTS = 1600;
-  static final long MOST_SLOTS = 1_000_000;
+  private static final long MAX_STANDARD_SLOTS = 1600;
+  static final long MAX_SLOTS = 1_000_000;
 
   public ReservationSetup {
     if (baseline < 0
         || baseline % AutoscalerReplay.STEP != 0
         || maxSlots % AutoscalerReplay.STEP != 0
         || maxSlots < Math.max(baseline, AutoscalerReplay.STEP)
-        || maxSlots > MOST_SLOTS) {
+        || maxSlots > MAX_SLOTS) {
       throw new InputException(
           "Slots come in steps of 50. The maximum must be from 50 to 1,000,000, and no less than the baseline");
     }
-    if (edition == Edition.STANDARD && (baseline > 0 || maxSlots > MOST_STANDARD_SLOTS)) {
+    if (edition == Edition.STANDARD && (baseline > 0 || maxSlots > MAX_STANDARD_SLOTS)) {
       throw new InputException("Standard edition has no baseline, and at most 1,600 slots");
     }
     if (years != 0 && ((years != 1 && years != 3) || baseline == 0)) {
@@ -38,7 +38,7 @@ public record ReservationSetup(
     }
   }
 
-  /** From what the user typed; null if that was nothing. */
+  /** Parses what the user entered; null if they entered nothing. */
   public static @Nullable ReservationSetup parse(
       @Nullable String edition,
       @Nullable String baseline,
@@ -52,18 +52,22 @@ public record ReservationSetup(
         ? null
         : new ReservationSetup(
             edition == null ? Edition.ENTERPRISE : Edition.parse(edition),
-            whole(baseline),
-            whole(maxSlots),
-            whole(years),
+            parseInt(baseline),
+            parseInt(maxSlots),
+            parseInt(years),
             fluid);
   }
 
-  private static int whole(@Nullable String text) {
+  private static int parseInt(@Nullable String text) {
     Integer number = text == null ? Integer.valueOf(0) : Ints.tryParse(text.strip());
     if (number == null) {
       throw new InputException("\"" + text + "\" is not a whole number");
     }
     return number;
+  }
+
+  static long slotLimit(Edition edition) {
+    return edition == Edition.STANDARD ? MAX_STANDARD_SLOTS : MAX_SLOTS;
   }
 
   String plan() {

@@ -14,35 +14,38 @@ import java.util.Optional;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Prices setups for one demand, and finds the cheapest that does not slow it much. */
+/**
+ * Prices reservation setups for one demand, and finds the cheapest that does not slow the jobs
+ * much.
+ */
 final class ReservationSizer {
-  /** A lower maximum is always cheaper, so the search needs a bound on what it costs in time. */
-  static final double MOST_SLOWDOWN = 0.1;
+  /** A lower maximum is always cheaper, so the search needs limits on how long work may wait. */
+  private static final double MAX_SLOWDOWN = 0.1;
 
-  static final int LONGEST_WAIT_SECONDS = 600;
+  private static final int MAX_WAIT_SECONDS = 600;
 
-  /** Beyond this share of the work being unknown, a figure would mislead. */
-  static final double MOST_UNKNOWN = 0.1;
+  /** With more than this share of the work unknown, a cost would mislead and is not given. */
+  static final double MAX_UNKNOWN_SHARE = 0.1;
 
   private final Pricing pricing;
-  private final ReplayWindow stretch;
+  private final ReplayWindow window;
   private final SlotDemand demand;
-  private final ProjectLoad load;
-  private final CurrentPricing.Held held;
+  private final ProjectWork work;
+  private final CurrentPricing.Commitments commitments;
   private final List<Long> maxima;
   private final Map<Long, AutoscalerReplay> replays = new HashMap<>();
 
   ReservationSizer(
       Pricing pricing,
-      ReplayWindow stretch,
+      ReplayWindow window,
       SlotDemand demand,
-      ProjectLoad load,
-      CurrentPricing.Held held) {
-    this.held = held;
+      ProjectWork work,
+      CurrentPricing.Commitments commitments) {
+    this.commitments = commitments;
     this.pricing = pricing;
-    this.stretch = stretch;
+    this.window = window;
     this.demand = demand;
-    this.load = load;
+    this.work = work;
     long peak = demand.peakSlots();
     // 50, 100, 150, 200, 300, 400, 600 and so on.
     this.maxima =
@@ -54,7 +57,7 @@ final class ReservationSizer {
                 slots ->
                     slots <= peak
                         && slots % AutoscalerReplay.STEP == 0
-                        && slots <= ReservationSetup.MOST_SLOTS)
+                        && slots <= ReservationSetup.MAX_SLOTS)
             .distinct()
             .boxed()
             .toList();
@@ -64,13 +67,16 @@ final class ReservationSizer {
     return maxima;
   }
 
-  /** Waits only grow as the maximum falls, so halving finds the lowest that will do. */
+  /**
+   * The lowest maximum that is quick enough. Waits only grow as the maximum falls, so a binary
+   * search finds it.
+   */
   private long lowestMaximum() {
     int low = 0;
     int high = maxima.size() - 1;
     while (low < high) {
       int middle = (low + high) / 2;
-      if (isQuickEnough(replay(maxima.get(middle)))) {
+      if (isQuickEnough(maxima.get(middle))) {
         high = middle;
       } else {
         low = middle + 1;
@@ -80,109 +86,88 @@ final class ReservationSizer {
   }
 
   boolean isQuickEnough(long maxSlots) {
-    return isQuickEnough(replay(maxSlots));
-  }
-
-  private boolean isQuickEnough(AutoscalerReplay replay) {
-    return replay.meanWaitSeconds() <= MOST_SLOWDOWN * load.meanRunSeconds()
-        && replay.longestWaitSeconds() <= LONGEST_WAIT_SECONDS;
+    AutoscalerReplay replay = replay(maxSlots);
+    return replay.meanWaitSeconds() <= MAX_SLOWDOWN * work.meanRunSeconds()
+        && replay.longestWaitSeconds() <= MAX_WAIT_SECONDS;
   }
 
   /**
-   * The baseline is the slots already committed. Any more would cost the same as autoscaling, and
-   * always be billed.
+   * With no baseline beyond the slots already committed. More would cost the same as autoscaling,
+   * and be billed even when idle.
    */
   PricingOption payAsYouGo(Edition edition, boolean fluid) {
-    return under(
-        edition,
-        fluid,
-        edition == Edition.STANDARD
-            ? Math.min(lowestMaximum(), ReservationSetup.MOST_STANDARD_SLOTS)
-            : lowestMaximum());
+    return under(edition, fluid, Math.min(lowestMaximum(), ReservationSetup.slotLimit(edition)));
   }
 
   PricingOption under(Edition edition, boolean fluid, long maxSlots) {
-    return price(
-        new ReservationSetup(
-            edition, held.slotsOf(edition), Math.max(maxSlots, held.slotsOf(edition)), 0, fluid));
+    long baseline = commitments.slotsOf(edition);
+    return price(new ReservationSetup(edition, baseline, Math.max(maxSlots, baseline), 0, fluid));
   }
 
-  /** Empty unless some commitment beats pay as you go. */
+  /** The cheapest new commitment; empty unless it beats pay as you go. */
   Optional<PricingOption> committed(Edition edition, int years, boolean fluid) {
-    BigDecimal uncommitted = payAsYouGo(edition, fluid).monthlyCost();
+    PricingOption best = payAsYouGo(edition, fluid);
     long max = lowestMaximum();
-    PricingOption best = null;
     // The cost falls with each step of baseline until it rises, and then goes on rising.
-    for (long baseline = held.slotsOf(edition) + AutoscalerReplay.STEP;
-        baseline <= max && uncommitted != null;
+    for (long baseline = commitments.slotsOf(edition) + AutoscalerReplay.STEP;
+        baseline <= max && best.monthlyCost() != null;
         baseline += AutoscalerReplay.STEP) {
-      PricingOption choice = price(new ReservationSetup(edition, baseline, max, years, fluid));
-      if (choice.monthlyCost() == null
-          || choice
-                  .monthlyCost()
-                  .compareTo(best == null ? uncommitted : requireNonNull(best.monthlyCost()))
-              >= 0) {
+      PricingOption option = price(new ReservationSetup(edition, baseline, max, years, fluid));
+      if (PricingOption.BY_COST.compare(option, best) >= 0) {
         break;
       }
-      best = choice;
+      best = option;
     }
-    return Optional.ofNullable(best);
+    return Optional.of(best).filter(option -> requireNonNull(option.setup()).years() > 0);
   }
 
-  /** For other demand under the same terms. */
-  ReservationSizer of(SlotDemand other) {
-    return new ReservationSizer(pricing, stretch, other, load, held);
+  /** A sizer for other work, with the same prices and commitments. */
+  ReservationSizer of(SlotDemand otherDemand, ProjectWork otherWork) {
+    return new ReservationSizer(pricing, window, otherDemand, otherWork, commitments);
   }
 
-  /** A month's; null if it has no price. */
+  /** The monthly cost; null if a price is missing. */
   @Nullable BigDecimal cost(ReservationSetup setup) {
+    long uncommitted = Math.max(0, setup.baseline() - commitments.slotsOf(setup.edition()));
+    long autoscaled =
+        replay(setup.maxSlots()).autoscaledSlotSeconds(setup.baseline(), setup.fluid());
+    String location = window.location();
     Optional<Long> baseline =
-        pricing.charge(
-            stretch.location(),
-            setup.baselineSku(),
-            Math.max(0, setup.baseline() - held.slotsOf(setup.edition()))
-                * ReplayWindow.MONTH_SECONDS);
-    Optional<Long> scaled =
-        pricing.charge(
-            stretch.location(),
-            Sku.slotHour(setup.edition()),
-            replay(setup.maxSlots()).autoscaledSlotSeconds(setup.baseline(), setup.fluid()));
+        pricing.charge(location, setup.baselineSku(), uncommitted * ReplayWindow.MONTH_SECONDS);
+    Optional<Long> scaled = pricing.charge(location, Sku.slotHour(setup.edition()), autoscaled);
     return baseline.isEmpty() || scaled.isEmpty()
         ? null
         : pricing
             .moneyOfCharge(baseline.get())
-            .add(held.monthlyCost())
-            .add(stretch.monthly(pricing.moneyOfCharge(scaled.get())));
+            .add(commitments.monthlyCost())
+            .add(window.monthly(pricing.moneyOfCharge(scaled.get())));
   }
 
   PricingOption price(ReservationSetup setup) {
     AutoscalerReplay replay = replay(setup.maxSlots());
     BigDecimal cost = cost(setup);
-    Sku autoscale = Sku.slotHour(setup.edition());
-    String unknown =
-        cost == null
-            ? "There is no price for it here. Set "
-                + (pricing.charge(stretch.location(), autoscale, 0).isEmpty()
-                        ? autoscale
-                        : setup.baselineSku())
-                    .setting(stretch.location())
-                + "."
-            : load.unplacedShare() > MOST_UNKNOWN
-                ? "Jobs that cost "
-                    + Formats.percent(load.unplacedShare())
-                    + " of the bill came without their slot time or their start, or are held as sums."
-                : null;
+    String unknown = null;
+    if (cost == null) {
+      Sku autoscale = Sku.slotHour(setup.edition());
+      boolean hasAutoscale = pricing.charge(window.location(), autoscale, 0).isPresent();
+      Sku missing = hasAutoscale ? setup.baselineSku() : autoscale;
+      unknown = "There is no price for it here. Set " + missing.setting(window.location()) + ".";
+    } else if (work.untimedShare() > MAX_UNKNOWN_SHARE) {
+      unknown =
+          "Jobs that cost %s of the bill came without their slot time or their start, or are held as sums."
+              .formatted(Formats.percent(work.untimedShare()));
+    }
     BigDecimal known = unknown == null ? cost : null;
     return new PricingOption(
         PricingOption.Kind.EDITION,
         known,
         known,
         setup,
-        load.projects(),
+        work.projects(),
         replay.meanWaitSeconds(),
         replay.longestWaitSeconds(),
-        replay.meanWaitSeconds() / load.meanRunSeconds(),
-        unknown != null || isQuickEnough(replay)
+        replay.meanWaitSeconds() / work.meanRunSeconds(),
+        unknown != null || isQuickEnough(setup.maxSlots())
             ? unknown
             : "Too few slots: work would wait too long.");
   }

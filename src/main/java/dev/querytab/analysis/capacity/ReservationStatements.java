@@ -12,8 +12,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL that takes up a choice. What could stop it is checked first, slots that are always billed
- * come once the rest has worked, and the purchase that cannot be undone is left as a comment.
+ * The SQL script that adopts a pricing option. It first checks for anything that could stop it,
+ * sets a baseline only once the rest has worked, and leaves the purchase of a commitment, which
+ * cannot be undone, as a comment.
  */
 public final class ReservationStatements {
   public static final String COMMITMENT =
@@ -22,24 +23,24 @@ public final class ReservationStatements {
   private static final String FLUID_OPTION = "preflight_fluid_autoscaling_reservations";
 
   private final WhatIf whatIf;
-  private final PricingOption choice;
+  private final PricingOption option;
   private final String admin;
 
-  /** The present reservation, where changing it is all that the choice needs. */
+  /** The existing reservation, if resizing it is enough; null if a new one is needed, or none. */
   private final CurrentPricing.@Nullable Reservation resized;
 
   private final String name;
 
-  private ReservationStatements(WhatIf whatIf, PricingOption choice) {
+  private ReservationStatements(WhatIf whatIf, PricingOption option) {
     this.whatIf = whatIf;
-    this.choice = choice;
-    CurrentPricing present = whatIf.present();
-    this.admin = Objects.requireNonNullElse(present.adminProject(), whatIf.projects().get(0));
-    List<CurrentPricing.Reservation> existing = present.reservations();
+    this.option = option;
+    CurrentPricing current = whatIf.present();
+    this.admin = Objects.requireNonNullElse(current.adminProject(), whatIf.projects().get(0));
+    List<CurrentPricing.Reservation> existing = current.reservations();
     this.resized =
-        choice.setup() != null
+        option.setup() != null
                 && existing.size() == 1
-                && existing.get(0).edition() == choice.setup().edition()
+                && existing.get(0).edition() == option.setup().edition()
             ? existing.get(0)
             : null;
     this.name =
@@ -51,28 +52,28 @@ public final class ReservationStatements {
                 .orElseThrow();
   }
 
-  /** Null where there is nothing to run, or {@link #warning} says why not to. */
-  public static @Nullable String of(WhatIf whatIf, PricingOption choice) {
-    return isChange(whatIf, choice) && obstacle(whatIf, choice) == null
-        ? new ReservationStatements(whatIf, choice).script()
+  /** The script; null if there is nothing to run, or if {@link #warning} says why none is given. */
+  public static @Nullable String of(WhatIf whatIf, PricingOption option) {
+    return isChange(whatIf, option) && obstacle(whatIf, option) == null
+        ? new ReservationStatements(whatIf, option).script()
         : null;
   }
 
-  /** What to know before running them; null where the choice is no change. */
-  public static @Nullable String warning(WhatIf whatIf, PricingOption choice) {
-    if (!isChange(whatIf, choice)) {
+  /** What to know before running the script; null if the option changes nothing. */
+  public static @Nullable String warning(WhatIf whatIf, PricingOption option) {
+    if (!isChange(whatIf, option)) {
       return null;
     }
-    String obstacle = obstacle(whatIf, choice);
+    String obstacle = obstacle(whatIf, option);
     if (obstacle != null) {
       return obstacle;
     }
-    ReservationSetup setup = choice.setup();
-    ReservationStatements statements = new ReservationStatements(whatIf, choice);
+    ReservationSetup setup = option.setup();
+    ReservationStatements statements = new ReservationStatements(whatIf, option);
     return Stream.of(
-            statements.unseenUsers(),
+            statements.uncollectedUsersWarning(),
             setup != null && setup.years() > 0 ? COMMITMENT : null,
-            choice.objection(),
+            option.objection(),
             EditionLimits.lacks(setup == null ? null : setup.edition()),
             "Run them as one script in the project " + statements.admin + ".",
             whatIf.present().adminProject() == null
@@ -82,14 +83,14 @@ public final class ReservationStatements {
         .collect(Collectors.joining(" "));
   }
 
-  private static boolean isChange(WhatIf whatIf, PricingOption choice) {
-    return choice.setup() != null
-        || (choice.kind() == PricingOption.Kind.ON_DEMAND && whatIf.present().edition() != null);
+  private static boolean isChange(WhatIf whatIf, PricingOption option) {
+    return option.setup() != null
+        || (option.kind() == PricingOption.Kind.ON_DEMAND && whatIf.present().edition() != null);
   }
 
-  private static @Nullable String obstacle(WhatIf whatIf, PricingOption choice) {
-    if (choice.objection() != null && choice.kind() != PricingOption.Kind.YOURS) {
-      return "No statements are given. " + choice.objection();
+  private static @Nullable String obstacle(WhatIf whatIf, PricingOption option) {
+    if (option.objection() != null && option.kind() != PricingOption.Kind.YOURS) {
+      return "No statements are given. " + option.objection();
     }
     return whatIf.projects().isEmpty() || whatIf.projects().contains("")
         ? "No statements are given, since the jobs' project is unknown. Import them again with --project."
@@ -97,28 +98,19 @@ public final class ReservationStatements {
   }
 
   private @Nullable String script() {
-    ReservationSetup setup = choice.setup();
+    ReservationSetup setup = option.setup();
     List<String> moved = whatIf.projects().stream().filter(this::moves).sorted().toList();
     List<String> lines = new ArrayList<>(guards(moved));
     if (setup != null && resized == null) {
       lines.add(
-          "CREATE RESERVATION "
-              + path(admin, name)
-              + " OPTIONS (edition = '"
-              + setup.edition()
-              + "', "
-              + size(0, setup.maxSlots())
-              + ");");
+          "CREATE RESERVATION %s OPTIONS (edition = '%s', %s);"
+              .formatted(path(admin, name), setup.edition(), size(0, setup.maxSlots())));
     }
-    if (choice.isFluid()) {
+    if (option.isFluid()) {
+      String key = Identifiers.quote(region() + "." + FLUID_OPTION);
       lines.add(
-          "ALTER PROJECT "
-              + Identifiers.quote(admin)
-              + " SET OPTIONS ("
-              + Identifiers.quote(region() + "." + FLUID_OPTION)
-              + " = ["
-              + literal(name)
-              + "]);");
+          "ALTER PROJECT %s SET OPTIONS (%s = [%s]);"
+              .formatted(Identifiers.quote(admin), key, literal(name)));
     }
     moved.stream().map(this::assignment).forEach(lines::add);
     if (resized == null) {
@@ -130,17 +122,20 @@ public final class ReservationStatements {
     if (lines.isEmpty()) {
       return null;
     }
-    String caveat = unseenUsers();
+    String caveat = uncollectedUsersWarning();
     return (caveat == null ? "" : "-- " + caveat + "\n") + String.join("\n", lines);
   }
 
-  /** Null unless the script takes slots away that others may rely on. */
-  private @Nullable String unseenUsers() {
-    long kept = resized == null ? 0 : requireNonNull(choice.setup()).baseline();
-    long maximum = resized == null ? Long.MAX_VALUE : requireNonNull(choice.setup()).maxSlots();
-    CurrentPricing present = whatIf.present();
-    return !present.seesOrganization()
-            && present.reservations().stream()
+  /**
+   * A warning if the script takes slots from a reservation that uncollected projects may use; else
+   * null.
+   */
+  private @Nullable String uncollectedUsersWarning() {
+    long kept = resized == null ? 0 : requireNonNull(option.setup()).baseline();
+    long maximum = resized == null ? Long.MAX_VALUE : requireNonNull(option.setup()).maxSlots();
+    CurrentPricing current = whatIf.present();
+    return !current.seesOrganization()
+            && current.reservations().stream()
                 .anyMatch(old -> old.baseline() > kept || old.maxSlots() > maximum)
         ? "Projects that Querytab does not collect may use the slots that this takes from a reservation. Their work is not in these figures, and would cost more or wait longer. Look for them in INFORMATION_SCHEMA.ASSIGNMENTS first."
         : null;
@@ -148,47 +143,40 @@ public final class ReservationStatements {
 
   private boolean moves(String project) {
     boolean reservedNow = whatIf.reservedProjects().contains(project);
-    return choice.reserved().contains(project) ? resized == null || !reservedNow : reservedNow;
+    return option.reserved().contains(project) ? resized == null || !reservedNow : reservedNow;
   }
 
   private List<String> guards(List<String> moved) {
     List<String> guards = new ArrayList<>();
     if (!moved.isEmpty()) {
+      String ids =
+          moved.stream().map(ReservationStatements::literal).collect(Collectors.joining(", "));
       guards.add(
-          "ASSERT NOT EXISTS (SELECT 1 FROM "
-              + Identifiers.quote(admin)
-              + "."
-              + Identifiers.quote(region())
-              + ".INFORMATION_SCHEMA.ASSIGNMENTS WHERE job_type = 'QUERY' AND assignee_id IN ("
-              + moved.stream().map(ReservationStatements::literal).collect(Collectors.joining(", "))
-              + "))\n  AS 'A project can have one QUERY assignment. Find its present one in INFORMATION_SCHEMA.ASSIGNMENTS, drop it with DROP ASSIGNMENT, and run this again at once.';");
+          """
+          ASSERT NOT EXISTS (SELECT 1 FROM %s.%s.INFORMATION_SCHEMA.ASSIGNMENTS WHERE job_type = 'QUERY' AND assignee_id IN (%s))
+            AS 'A project can have one QUERY assignment. Find its present one in INFORMATION_SCHEMA.ASSIGNMENTS, drop it with DROP ASSIGNMENT, and run this again at once.';\
+          """
+              .formatted(Identifiers.quote(admin), Identifiers.quote(region()), ids));
     }
-    if (choice.isFluid()) {
+    if (option.isFluid()) {
       guards.add(
-          "ASSERT @@project_id = "
-              + literal(admin)
-              + " AND NOT EXISTS (SELECT 1 FROM "
-              + Identifiers.quote(region())
-              + ".INFORMATION_SCHEMA.PROJECT_OPTIONS WHERE option_name = '"
-              + FLUID_OPTION
-              + "')\n  AS 'Run this in the administration project. If that has reservations with fluid scaling, add them to the list below, which replaces its own, and remove this check.';");
+          """
+          ASSERT @@project_id = %s AND NOT EXISTS (SELECT 1 FROM %s.INFORMATION_SCHEMA.PROJECT_OPTIONS WHERE option_name = '%s')
+            AS 'Run this in the administration project. If that has reservations with fluid scaling, add them to the list below, which replaces its own, and remove this check.';\
+          """
+              .formatted(literal(admin), Identifiers.quote(region()), FLUID_OPTION));
     }
     return guards;
   }
 
   private String assignment(String project) {
-    return "CREATE ASSIGNMENT "
-        + path(
-            admin,
-            (choice.reserved().contains(project) ? name : "none")
-                + "."
-                + project.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "-"))
-        + " OPTIONS (assignee = "
-        + literal("projects/" + project)
-        + ", job_type = 'QUERY');";
+    String reservation = option.reserved().contains(project) ? name : "none";
+    String id = project.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "-");
+    return "CREATE ASSIGNMENT %s OPTIONS (assignee = %s, job_type = 'QUERY');"
+        .formatted(path(admin, reservation + "." + id), literal("projects/" + project));
   }
 
-  /** Or they would be billed beside the new arrangement. */
+  /** The old baselines would otherwise be billed beside the new arrangement. */
   private List<String> releaseBaselines() {
     return whatIf.present().reservations().stream()
         .filter(old -> old.baseline() > 0)
@@ -200,9 +188,9 @@ public final class ReservationStatements {
   }
 
   private List<String> baseline(ReservationSetup setup) {
-    long held = whatIf.present().held().slotsOf(setup.edition());
-    boolean buys = setup.years() > 0 && setup.baseline() > held;
-    long slots = buys ? held : setup.baseline();
+    long committed = whatIf.present().commitments().slotsOf(setup.edition());
+    boolean buys = setup.years() > 0 && setup.baseline() > committed;
+    long slots = buys ? committed : setup.baseline();
     List<String> lines = new ArrayList<>();
     if (resized != null || slots > 0) {
       lines.add(resize(admin, name, slots, setup.maxSlots()));
@@ -211,26 +199,17 @@ public final class ReservationStatements {
       lines.add(
           "-- The commitment cannot be undone. Run these two only once the reservation has proved itself.");
       lines.add("-- " + resize(admin, name, setup.baseline(), setup.maxSlots()));
+      String commitment = path(admin, name + "-commitment");
       lines.add(
-          "-- CREATE CAPACITY "
-              + path(admin, name + "-commitment")
-              + " OPTIONS (slot_count = "
-              + (setup.baseline() - held)
-              + ", edition = '"
-              + setup.edition()
-              + "', plan = '"
-              + setup.plan()
-              + "', renewal_plan = 'NONE');");
+          "-- CREATE CAPACITY %s OPTIONS (slot_count = %s, edition = '%s', plan = '%s', renewal_plan = 'NONE');"
+              .formatted(commitment, setup.baseline() - committed, setup.edition(), setup.plan()));
     }
     return lines;
   }
 
   private String resize(String project, String reservation, long baseline, long maxSlots) {
-    return "ALTER RESERVATION "
-        + path(project, reservation)
-        + " SET OPTIONS ("
-        + size(baseline, maxSlots)
-        + ");";
+    return "ALTER RESERVATION %s SET OPTIONS (%s);"
+        .formatted(path(project, reservation), size(baseline, maxSlots));
   }
 
   private static String size(long baseline, long maxSlots) {
@@ -245,7 +224,7 @@ public final class ReservationStatements {
     return "region-" + whatIf.location();
   }
 
-  /** No id of a project or a reservation has any other character. */
+  /** Drops any character that no project or reservation id has, so nothing needs escaping. */
   private static String literal(String id) {
     return "'" + id.replaceAll("[^\\w.:/-]", "") + "'";
   }

@@ -3,8 +3,10 @@ package dev.querytab.analysis.capacity;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import com.google.common.math.LongMath;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.store.Sql;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -13,40 +15,43 @@ import org.duckdb.DuckDBDataChunkReader;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The slot time that some projects used in each second. It comes from JOBS_TIMELINE for the times
- * that we have that, and elsewhere from each job's slot time spread evenly over its run.
+ * The slot time that some projects used in each second. It comes from JOBS_TIMELINE where that is
+ * collected, and elsewhere from each job's slot time spread evenly over its run.
  */
 final class SlotDemand {
   private static final long MICROS = 1_000_000;
   private static final int MINUTE = 60;
 
-  private final ReplayedJobs sample;
+  private final ReplayedJobs jobs;
   private final long firstSecond;
   private final long[] slotMs;
   private long fromTimeline;
 
-  /** The sample's times begin and end on whole minutes. */
-  SlotDemand(ReplayedJobs sample) {
-    Range<Instant> time = sample.times().span();
-    this.sample = sample;
+  /** Starts with no demand. The times of the jobs begin and end on whole minutes. */
+  SlotDemand(ReplayedJobs jobs) {
+    Range<Instant> time = jobs.times().span();
+    this.jobs = jobs;
     this.firstSecond = time.lowerEndpoint().getEpochSecond();
     this.slotMs = new long[(int) (time.upperEndpoint().getEpochSecond() - firstSecond)];
   }
 
-  /** An empty reservation stands for any or none; an empty project for jobs that name none. */
+  /**
+   * Adds the jobs of these projects in one reservation. An empty reservation means any or none; an
+   * empty project means the jobs that name none.
+   */
   void add(List<String> projects, String reservation) {
-    sample.stage(projects, reservation);
+    jobs.stage(projects, reservation);
     Runs runs = new Runs(projects);
-    Handle handle = sample.session().handle();
+    Handle handle = jobs.session().handle();
     Sql.forEachChunk(handle, "analysis/capacity/demand-jobs", runs::add);
     double[] spread = runs.withoutTimeline.finish();
-    double owed = 0;
+    double carried = 0;
     for (int second = 0; second < slotMs.length; second++) {
       // Fractions are carried on, so that no work is lost.
-      owed += spread[second];
-      long whole = spread[second] == 0 ? 0 : Math.round(owed);
+      carried += spread[second];
+      long whole = spread[second] == 0 ? 0 : Math.round(carried);
       slotMs[second] += whole;
-      owed -= (double) whole;
+      carried -= (double) whole;
     }
     double[] cutShares = runs.cutShares();
     Sql.forEachChunk(
@@ -63,17 +68,17 @@ final class SlotDemand {
   }
 
   /**
-   * Jobs' slot time, spread over their runs. The stored timeline names no job, so each of its
+   * Spreads jobs' slot time over their runs. The stored timeline names no job, so each of its
    * minutes loses the share that the fixes take off the jobs then running.
    */
   private final class Runs {
     final SpreadSums withoutTimeline = new SpreadSums(slotMs.length, MICROS);
     private final SpreadSums whole = new SpreadSums(slotMs.length / MINUTE, MINUTE * MICROS);
     private final SpreadSums cut = new SpreadSums(slotMs.length / MINUTE, MINUTE * MICROS);
-    private final List<long[]> unseen;
+    private final List<long[]> gaps;
 
     Runs(List<String> projects) {
-      unseen = projects.stream().map(SlotDemand.this::withoutTimeline).toList();
+      gaps = projects.stream().map(SlotDemand.this::timelineGaps).toList();
     }
 
     void add(DuckDBDataChunkReader chunk) {
@@ -84,7 +89,7 @@ final class SlotDemand {
         double share = chunk.vector(4).getDouble(row);
         whole.add(Math.max(0, start), Math.max(1, end), perMicro);
         cut.add(Math.max(0, start), Math.max(1, end), perMicro * share);
-        long[] ranges = unseen.get(chunk.vector(0).getInt(row));
+        long[] ranges = gaps.get(chunk.vector(0).getInt(row));
         for (int index = 0; index < ranges.length; index += 2) {
           long from = Math.max(start, ranges[index]);
           long until = Math.min(end, ranges[index + 1]);
@@ -95,7 +100,7 @@ final class SlotDemand {
       }
     }
 
-    /** By minute. */
+    /** The share of slot time that the fixes remove, by minute. */
     double[] cutShares() {
       double[] all = whole.finish();
       double[] shares = cut.finish();
@@ -105,37 +110,36 @@ final class SlotDemand {
     }
   }
 
-  /** Pairs of a start and an end, in microseconds from the first second. */
-  private long[] withoutTimeline(String project) {
-    RangeSet<Instant> unseen = TreeRangeSet.create(List.of(sample.times().span()));
-    sample.session().summary().capacitySpans().stream()
+  /**
+   * The project's times without JOBS_TIMELINE: each start and end, in microseconds from the first
+   * second.
+   */
+  private long[] timelineGaps(String project) {
+    RangeSet<Instant> gaps = TreeRangeSet.create(List.of(jobs.times().span()));
+    jobs.session().summary().capacitySpans().stream()
         .filter(
             span ->
                 span.kind() == CapacityRange.Kind.TIMELINE
                     && span.project().equals(project)
-                    && span.location().equals(sample.location()))
+                    && span.location().equals(jobs.location()))
         .map(CapacityRange::range)
-        .forEach(unseen::remove);
-    return unseen.asRanges().stream()
+        .forEach(gaps::remove);
+    return gaps.asRanges().stream()
         .flatMap(range -> Stream.of(range.lowerEndpoint(), range.upperEndpoint()))
         .mapToLong(at -> Sql.micros(at) - firstSecond * MICROS)
         .toArray();
   }
 
-  long totalMs() {
-    return Arrays.stream(slotMs).sum();
-  }
-
   /** The share of the slot time that came from JOBS_TIMELINE. */
   double timelineShare() {
-    return (double) fromTimeline / Math.max(1, totalMs());
+    return (double) fromTimeline / Math.max(1, Arrays.stream(slotMs).sum());
   }
 
-  /** In whole steps. */
+  /** Rounded up to whole autoscaling steps. */
   long peakSlots() {
-    long stepMs = AutoscalerReplay.STEP * 1000L;
-    return Math.max(1, (Arrays.stream(slotMs).max().orElse(0) + stepMs - 1) / stepMs)
-        * AutoscalerReplay.STEP;
+    long peakMs = Arrays.stream(slotMs).max().orElse(0);
+    long steps = LongMath.divide(peakMs, AutoscalerReplay.STEP_MS, RoundingMode.CEILING);
+    return Math.max(1, steps) * AutoscalerReplay.STEP;
   }
 
   AutoscalerReplay replay(long maxSlots) {

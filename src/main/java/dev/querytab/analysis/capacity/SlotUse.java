@@ -2,6 +2,7 @@ package dev.querytab.analysis.capacity;
 
 import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.Memo;
+import dev.querytab.analysis.usage.PoolHour;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.model.filter.Dimension;
@@ -13,10 +14,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Slots used and slots billed in each hour of history. It depends on the store alone, so a server
- * keeps it.
- */
+/** Slots used and slots billed, in each location and hour of history. */
 public final class SlotUse {
   private static final Memo<SlotUse> MEMO = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
 
@@ -25,7 +23,8 @@ public final class SlotUse {
   /**
    * One hour, or the sum of several, in slot hours.
    *
-   * @param usedOfBilled the part of the reserved use that falls under a bill that we have
+   * @param usedOfBilled the part of the reserved use for which the bill is collected
+   * @param cost of the billed slots, in the charge units of {@code Pricing}
    * @param queued jobs that waited five seconds or more to start
    */
   public record Use(
@@ -65,60 +64,48 @@ public final class SlotUse {
 
   private final Map<String, NavigableMap<Instant, Use>> byLocation = new HashMap<>();
 
-  private SlotUse(ReadSession session, CapacityBill bill) {
-    session
-        .query("analysis/capacity/slot-hours")
-        .map(
-            (row, context) -> {
-              double hours = row.getDouble("slot_ms") / MS_AN_HOUR;
-              boolean reserved = row.getBoolean("reserved");
-              boolean waits = row.getBoolean("waits_known");
-              return new Entry(
-                  row.getString("location"),
-                  Instant.ofEpochSecond(row.getLong("hour") * 3600),
-                  new Use(
-                      reserved ? 0 : hours,
-                      reserved ? hours : 0,
-                      0,
-                      0,
-                      0,
-                      0,
-                      waits ? row.getLong("started") : 0,
-                      waits ? row.getLong("queued") : 0,
-                      waits ? row.getLong("queued_ms") : 0));
-            })
-        .forEach(this::add);
-    for (SharedHour hour : bill.hours()) {
-      add(
-          new Entry(
-              hour.bill().pool().location(),
-              hour.bill().start(),
-              new Use(
-                  0,
-                  0,
-                  hour.usedMs() / MS_AN_HOUR,
-                  hour.bill().slotSeconds() / 3600.0,
-                  hour.bill().cost(),
-                  hour.unused(),
-                  0,
-                  0,
-                  0)));
+  /** A row of slot-hours.sql. */
+  private record JobHour(
+      String location,
+      long hour,
+      boolean reserved,
+      double slotMs,
+      long started,
+      long queued,
+      long queuedMs) {
+    Use use() {
+      double hours = slotMs / MS_AN_HOUR;
+      return new Use(
+          reserved ? 0 : hours, reserved ? hours : 0, 0, 0, 0, 0, started, queued, queuedMs);
     }
   }
 
-  private record Entry(String location, Instant hour, Use use) {}
+  private SlotUse(ReadSession session) {
+    session
+        .query("analysis/capacity/slot-hours")
+        .mapTo(JobHour.class)
+        .forEach(row -> add(row.location(), Instant.ofEpochSecond(row.hour() * 3600), row.use()));
+    for (SharedHour hour : CapacityBill.of(session).hours()) {
+      PoolHour bill = hour.bill();
+      double used = hour.usedMs() / MS_AN_HOUR;
+      double billed = bill.slotSeconds() / 3600.0;
+      Use use = new Use(0, 0, used, billed, bill.cost(), hour.unused(), 0, 0, 0);
+      add(bill.pool().location(), bill.start(), use);
+    }
+  }
 
-  private void add(Entry entry) {
-    byLocation
-        .computeIfAbsent(entry.location(), location -> new TreeMap<>())
-        .merge(entry.hour(), entry.use(), Use::plus);
+  private void add(String location, Instant hour, Use use) {
+    byLocation.computeIfAbsent(location, key -> new TreeMap<>()).merge(hour, use, Use::plus);
   }
 
   public static SlotUse of(ReadSession session) {
-    return MEMO.get(session, () -> new SlotUse(session, CapacityBill.of(session)));
+    return MEMO.get(session, () -> new SlotUse(session));
   }
 
-  /** Those priced as on demand for want of a column. Only conditions on location apply. */
+  /**
+   * The jobs priced as on demand because they came without reservation_id. Of the filter's
+   * conditions, only those on location apply.
+   */
   public static long jobsOfUnknownReservation(ReadSession session, Filter filter) {
     return session
         .query("analysis/capacity/unknown-reservations")
@@ -133,8 +120,8 @@ public final class SlotUse {
   }
 
   /**
-   * By the start of each hour of the filter's period that has any. Only conditions on location
-   * apply.
+   * The use in the filter's period, by the start of each hour that has any. Of the filter's
+   * conditions, only those on location apply.
    */
   public NavigableMap<Instant, Use> hours(Filter filter) {
     NavigableMap<Instant, Use> hours = new TreeMap<>();

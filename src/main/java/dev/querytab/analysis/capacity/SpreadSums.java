@@ -2,11 +2,16 @@ package dev.querytab.analysis.capacity;
 
 import java.util.Arrays;
 
-/** Amounts spread evenly over runs, and summed in steps of time from zero. */
+/**
+ * Sums amounts into equal steps of time, each amount spread evenly between its start and its end.
+ */
 final class SpreadSums {
   private final long stepMicros;
 
-  /** Changes in the rate, so that a long run is a few additions and not one for each step. */
+  /**
+   * The difference from each step to the next, so that a long run takes a few additions and not one
+   * for each step.
+   */
   private final double[] changes;
 
   SpreadSums(int steps, long stepMicros) {
@@ -36,7 +41,7 @@ final class SpreadSums {
     for (int step = 1; step < changes.length; step++) {
       changes[step] += changes[step - 1];
     }
-    // A rounding error is no work.
+    // What is left this small is rounding error.
     Arrays.setAll(changes, step -> changes[step] < 1e-3 ? 0 : changes[step]);
     return changes;
   }

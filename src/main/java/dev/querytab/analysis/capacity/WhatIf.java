@@ -3,6 +3,7 @@ package dev.querytab.analysis.capacity;
 import static java.util.Objects.requireNonNull;
 
 import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.ReadSession;
@@ -24,29 +25,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one location's recurring work would cost a month under each way of paying.
+ * What one location's recurring jobs would cost a month under each way of paying.
  *
  * @param projects the costliest on demand first
- * @param reservedProjects those of them that use a reservation now
- * @param choices the present arrangement, then the others from the cheapest
- * @param ifUnsizedGoes the same, where the fixes also remove all the work of findings that have no
- *     estimate; empty if there are none
- * @param maxima the best reservation under each maximum, lowest first
- * @param monthlyBytes that would be billed on demand
+ * @param reservedProjects those of the projects that use a reservation now
+ * @param choices the current arrangement, any setup of the user's, and then the others from the
+ *     cheapest
+ * @param optionsAfterMostFixes the same options, supposing that findings without an estimate remove
+ *     all of their work; empty if there are no such findings
+ * @param maxima the best reservation under each maximum of slots, lowest first
+ * @param monthlyBytes the bytes that would be billed on demand
  */
 public record WhatIf(
     String location,
     List<String> projects,
     List<String> reservedProjects,
     List<PricingOption> choices,
-    List<PricingOption> ifUnsizedGoes,
+    List<PricingOption> optionsAfterMostFixes,
     List<PricingOption> maxima,
     List<ReplayCalibration> calibrations,
     long monthlyBytes,
     CurrentPricing present,
     ReplayBasis footing) {
-  /** JOBS_TIMELINE is kept no longer, and a replay's memory grows with its seconds. */
-  public static final int MOST_DAYS = 62;
+  /** JOBS_TIMELINE is kept no longer than this, and a replay's memory grows with its length. */
+  private static final int MAX_DAYS = 62;
 
   /** The period that pages show by default. */
   public static Filter lastMonth(ReadSession session) {
@@ -55,25 +57,25 @@ public record WhatIf(
             null, null, FilterRequest.DEFAULT_DAYS, session.settings().zone(), List.of()));
   }
 
-  public static List<WhatIf> ofLastMonth(ReadSession session, RemainingWork remainder) {
-    return all(session, lastMonth(session), null, remainder);
+  public static List<WhatIf> ofLastMonth(ReadSession session, RemainingWork remaining) {
+    return all(session, lastMonth(session), null, remaining);
   }
 
   /**
-   * For each location with work in the filter, costliest first.
+   * One for each location with jobs in the filter, costliest first.
    *
-   * @param own a setup of the user's, to price beside ours
+   * @param custom a setup of the user's, to price beside the suggested ones
    */
   public static List<WhatIf> all(
-      ReadSession session, Filter filter, @Nullable ReservationSetup own, RemainingWork remainder) {
-    if (filter.period().length() > MOST_DAYS) {
-      throw new InputException("A replay takes at most " + MOST_DAYS + " days");
+      ReadSession session,
+      Filter filter,
+      @Nullable ReservationSetup custom,
+      RemainingWork remaining) {
+    if (filter.period().length() > MAX_DAYS) {
+      throw new InputException("A replay takes at most " + MAX_DAYS + " days");
     }
-    if (filter.conditions().stream()
-        .anyMatch(
-            condition ->
-                !Set.of(Dimension.Kind.PROJECT, Dimension.Kind.LOCATION)
-                    .contains(condition.dimension().kind()))) {
+    Set<Dimension.Kind> allowed = Set.of(Dimension.Kind.PROJECT, Dimension.Kind.LOCATION);
+    if (!filter.conditions().stream().allMatch(each -> allowed.contains(each.dimension().kind()))) {
       throw new InputException(
           "Reservations are assigned to whole projects, so a replay can be filtered only by project or location");
     }
@@ -81,7 +83,7 @@ public record WhatIf(
         .by(Dimension.Kind.LOCATION.dimension(), Spend.ALL_ROWS).rows().stream()
             .map(Breakdown.Line::key)
             .filter(Objects::nonNull)
-            .flatMap(location -> of(session, filter, location, own, remainder).stream())
+            .flatMap(location -> of(session, filter, location, custom, remaining).stream())
             .toList();
   }
 
@@ -89,79 +91,83 @@ public record WhatIf(
       ReadSession session,
       Filter everywhere,
       String location,
-      @Nullable ReservationSetup own,
-      RemainingWork remainder) {
+      @Nullable ReservationSetup custom,
+      RemainingWork remaining) {
     Filter filter = everywhere.and(new Condition(Dimension.Kind.LOCATION.dimension(), location));
     Spend spend = new Spend(session, filter);
-    ReplayWindow stretch = ReplayWindow.of(spend, location).orElse(null);
-    if (stretch == null) {
+    ReplayWindow window = ReplayWindow.of(spend, location).orElse(null);
+    if (window == null) {
       return Optional.of(
           unknown(location, "none of the jobs ran at a time for which every project is collected"));
     }
-    ReplayedJobs sample =
-        new ReplayedJobs(session, location, stretch.time().times(), FixReductions.NONE);
-    List<ProjectLoad> loads = ProjectLoad.read(sample, filter);
-    ProjectLoad load = ProjectLoad.sum(loads);
-    Usage jobs = spend.usage().within(sample.times());
+    ReplayedJobs jobs = new ReplayedJobs(session, location, window.time().times());
+    List<ProjectWork> projects = ProjectWork.read(jobs, filter);
+    ProjectWork work = ProjectWork.sum(projects);
+    Usage usage = spend.usage().within(jobs.times());
     boolean wholeLocation = filter.conditions().size() == 1;
-    CurrentPricing present = CurrentPricing.of(spend, jobs, stretch, wholeLocation);
-    if (load.slotMs() == 0 && load.onDemand().signum() == 0 && jobs.total().unpricedJobs() > 0) {
+    CurrentPricing current = CurrentPricing.of(spend, usage, window, wholeLocation);
+    boolean noWork = work.slotMs() == 0 && work.onDemand().signum() == 0;
+    if (noWork && usage.total().unpricedJobs() > 0) {
       return Optional.of(unknown(location, "the jobs have neither a cost nor slot time"));
     }
-    if (load.slotMs() == 0 && load.onDemand().signum() == 0 && present.edition() == null) {
+    if (noWork && current.edition() == null) {
       return Optional.empty();
     }
-    PricingOptions ways =
-        new PricingOptions(
-            sample, stretch, loads, present.held(), EditionLimits.lackedByStandard(spend.usage()));
-    BigDecimal paid = jobs.total().cost();
-    List<PricingOption> asItIs = new ArrayList<>();
-    asItIs.add(
+    OptionPricer pricer =
+        new OptionPricer(
+            jobs,
+            window,
+            projects,
+            current.commitments(),
+            EditionLimits.lackedByStandard(spend.usage()));
+    BigDecimal paid = usage.total().cost();
+    List<PricingOption> beforeFixes = new ArrayList<>();
+    beforeFixes.add(
         PricingOption.withoutSlots(
-            PricingOption.Kind.CURRENT, paid == null ? null : stretch.monthly(paid), null));
-    if (own != null) {
-      asItIs.add(ways.own(own));
+            PricingOption.Kind.CURRENT, paid == null ? null : window.monthly(paid), null));
+    if (custom != null) {
+      beforeFixes.add(pricer.priceCustom(custom));
     }
-    asItIs.addAll(ways.all());
-    FixReductions fixes = FixReductions.of(jobs, remainder.share());
-    FixReductions utmost = FixReductions.of(jobs, remainder::leastShare);
-    List<PricingOption> choices = fixes.any() ? ways.after(fixes, filter, asItIs) : asItIs;
+    beforeFixes.addAll(pricer.all());
+    // Findings are fixed whichever way one pays, so each option is priced again without that work.
+    FixReductions fixes = FixReductions.of(usage, remaining.share());
+    FixReductions mostFixes = FixReductions.of(usage, remaining::leastShare);
+    List<PricingOption> options =
+        fixes.any() ? pricer.afterFixes(fixes, filter, beforeFixes) : beforeFixes;
     return Optional.of(
         new WhatIf(
             location,
-            names(loads.stream().sorted(Comparator.comparing(ProjectLoad::onDemand).reversed())),
-            names(loads.stream().filter(each -> each.reservedSlotMs() > 0)),
-            choices,
-            utmost.equals(fixes) ? List.of() : ways.after(utmost, filter, asItIs),
-            bestEdition(choices, present)
+            names(projects.stream().sorted(Comparator.comparing(ProjectWork::onDemand).reversed())),
+            names(projects.stream().filter(each -> each.reservedSlotMs() > 0)),
+            options,
+            mostFixes.equals(fixes) ? List.of() : pricer.afterFixes(mostFixes, filter, beforeFixes),
+            bestEdition(options, current)
                 .map(PricingOption::setup)
-                .map(ways::maxima)
+                .map(pricer::maxima)
                 .orElse(List.of()),
-            wholeLocation ? ReplayCalibration.of(session, stretch, load.projects()) : List.of(),
-            stretch.monthly(BigDecimal.valueOf(load.bytes())).longValue(),
-            present,
-            ReplayBasis.of(spend, stretch, load, present, ways.timelineShare(), fixes)));
+            wholeLocation ? ReplayCalibration.of(session, window, work.projects()) : List.of(),
+            window.monthly(BigDecimal.valueOf(work.bytes())).longValue(),
+            current,
+            ReplayBasis.of(spend, window, work, current, pricer.timelineShare(), fixes)));
   }
 
   /**
-   * What all compute costs a month at its present pace. Null unless that is known in every location
-   * from a week or more, since work follows the days of the week.
+   * What all compute costs a month at its current rate. Null unless every location has a week or
+   * more to go by, since work varies with the day of the week.
    */
   public static @Nullable BigDecimal paidNow(List<WhatIf> all) {
-    return all.stream()
-            .allMatch(
-                one ->
-                    one.footing.recurs()
-                        && Math.round(one.footing.days()) >= RunRate.WEEK
-                        && one.current().monthlyCost() != null)
-        ? all.stream()
-            .map(one -> requireNonNull(one.current().monthlyCost()))
-            .reduce(BigDecimal.ZERO, BigDecimal::add)
-        : null;
+    for (WhatIf one : all) {
+      if (!one.footing.recurs()
+          || Math.round(one.footing.days()) < RunRate.WEEK
+          || one.current().monthlyCost() == null) {
+        return null;
+      }
+    }
+    return Amounts.sum(all, one -> one.current().monthlyCost());
   }
 
-  private static List<String> names(Stream<ProjectLoad> loads) {
-    return loads.flatMap(load -> load.projects().stream()).toList();
+  private static List<String> names(Stream<ProjectWork> projects) {
+    return projects.map(ProjectWork::project).toList();
   }
 
   private static WhatIf unknown(String location, String reason) {
@@ -179,15 +185,19 @@ public record WhatIf(
   }
 
   private static Optional<PricingOption> bestEdition(
-      List<PricingOption> choices, CurrentPricing present) {
-    return choices.stream()
-        .filter(choice -> choice.kind() == PricingOption.Kind.EDITION)
+      List<PricingOption> options, CurrentPricing current) {
+    return options.stream()
+        .filter(option -> option.kind() == PricingOption.Kind.EDITION)
         .filter(
-            choice -> choice.isOpenEnded() && !choice.isFluid() && present.keepsFeatures(choice))
+            option ->
+                option.isViableUncommitted() && !option.isFluid() && current.keepsFeatures(option))
         .findFirst();
   }
 
-  /** The cheapest reservation for all the work that needs no commitment, opt-in or sacrifice. */
+  /**
+   * The cheapest reservation for all projects that needs no commitment or opt-in, and loses no
+   * feature.
+   */
   public Optional<PricingOption> bestEdition() {
     return bestEdition(choices, present);
   }
@@ -196,38 +206,37 @@ public record WhatIf(
     return choices.get(0);
   }
 
-  /** Whether other findings would change what the work costs. */
+  /** Whether fixing the savings findings would change any cost. */
   public boolean hasFixes() {
     return choices.stream()
         .anyMatch(
-            choice ->
-                choice.monthlyCost() != null
-                    && choice.monthlyCost().compareTo(requireNonNull(choice.fixedCost())) != 0);
+            option ->
+                option.monthlyCost() != null
+                    && option.monthlyCost().compareTo(requireNonNull(option.fixedCost())) != 0);
   }
 
-  /** Null unless on demand and some edition both have a cost. */
+  /**
+   * A sentence on the bytes at which a reservation pays off; null unless it and on demand both have
+   * a cost.
+   */
   public @Nullable String breakEven(Formats formats) {
     BigDecimal onDemand =
         choices.stream()
-            .filter(choice -> choice.kind() == PricingOption.Kind.ON_DEMAND)
+            .filter(option -> option.kind() == PricingOption.Kind.ON_DEMAND)
             .findFirst()
             .map(PricingOption::monthlyCost)
             .orElse(null);
-    return bestEdition()
-        .filter(best -> onDemand != null && onDemand.signum() > 0 && !present.committed())
-        .map(
-            best ->
-                best.name()
-                    + " breaks even with on demand at "
-                    + Formats.bytes(
-                        monthlyBytes
-                            * requireNonNull(best.monthlyCost()).doubleValue()
-                            / requireNonNull(onDemand).doubleValue())
-                    + " billed a month for the same slot time. These jobs bill "
-                    + Formats.bytes(monthlyBytes)
-                    + ", which is "
-                    + formats.money(onDemand)
-                    + ".")
-        .orElse(null);
+    PricingOption best = bestEdition().orElse(null);
+    if (best == null || onDemand == null || onDemand.signum() <= 0 || present.committed()) {
+      return null;
+    }
+    double bytes =
+        monthlyBytes * requireNonNull(best.monthlyCost()).doubleValue() / onDemand.doubleValue();
+    return "%s breaks even with on demand at %s billed a month for the same slot time. These jobs bill %s, which is %s."
+        .formatted(
+            best.name(),
+            Formats.bytes(bytes),
+            Formats.bytes(monthlyBytes),
+            formats.money(onDemand));
   }
 }

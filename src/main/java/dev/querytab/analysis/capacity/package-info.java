@@ -1,5 +1,13 @@
 /**
- * Slots used against slots billed, and what the same work would cost under other ways of paying.
+ * Slots used against slots billed, and what the same jobs would cost on demand or on another
+ * reservation.
+ *
+ * <p>{@link SlotUse} reports the past. {@link WhatIf} compares ways to pay, a location at a time:
+ * {@link ReplayWindow} picks the typical days, {@link SlotDemand} loads their slot time by the
+ * second, and {@link AutoscalerReplay} runs that through a model of Google's autoscaler. {@link
+ * OptionPricer} turns the replays into {@link PricingOption}s, {@link PricingAdvice} recommends
+ * one, and {@link ReservationStatements} writes its SQL. {@link ReplayBasis} and {@link
+ * ReplayCalibration} say how far to trust the result.
  */
 @NullMarked
 package dev.querytab.analysis.capacity;

@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Sums the priced jobs of a filter. */
@@ -83,7 +84,15 @@ public final class Spend {
   }
 
   public long daysWithData() {
-    return days().stream().filter(day -> day.extent() != Coverage.Extent.MISSING).count();
+    return datesWithData(day -> true).size();
+  }
+
+  /** The days that are at least partly collected and meet the test. */
+  public List<LocalDate> datesWithData(Predicate<DaySpend> test) {
+    return days().stream()
+        .filter(day -> day.extent() != Coverage.Extent.MISSING && test.test(day))
+        .map(DaySpend::day)
+        .toList();
   }
 
   /** Whether the total is that of the whole period: every job, and every reservation's bill. */

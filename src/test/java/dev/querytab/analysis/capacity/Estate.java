@@ -21,8 +21,8 @@ import org.junit.jupiter.api.BeforeEach;
 /**
  * Reservations and their jobs in the US, on days that are UTC. Enterprise slots cost $0.06 an hour.
  */
-abstract class Estate extends CliTestBase {
-  static final Instant START = Instant.parse("2026-07-10T00:00:00Z");
+public abstract class Estate extends CliTestBase {
+  protected static final Instant START = Instant.parse("2026-07-10T00:00:00Z");
 
   final List<ReservationPeriod> periods = new ArrayList<>();
   final List<CommitmentChange> commitments = new ArrayList<>();
@@ -35,12 +35,12 @@ abstract class Estate extends CliTestBase {
     cli.config("zone: UTC");
   }
 
-  static Instant hour(double hours) {
+  protected static Instant hour(double hours) {
     return START.plusSeconds(Math.round(hours * 3600));
   }
 
   /** On demand, and billed nothing, until the test says otherwise. */
-  Fixtures.Export running(Instant start, long seconds, long slots) {
+  protected Fixtures.Export running(Instant start, long seconds, long slots) {
     return job("job" + ++jobs)
         .at(start.plusSeconds(seconds).toString())
         .with("creation_time", start.toString())
@@ -48,13 +48,14 @@ abstract class Estate extends CliTestBase {
         .with("total_slot_ms", slots * seconds * 1000);
   }
 
-  Fixtures.Export in(String reservation, Instant start, long seconds, long slots) {
+  protected Fixtures.Export in(String reservation, Instant start, long seconds, long slots) {
     return running(start, seconds, slots)
         .with("reservation_id", "admin:US." + reservation)
         .with("edition", "ENTERPRISE");
   }
 
-  void hours(String reservation, int from, int until, long baseline, long autoscaleSlotSeconds) {
+  protected void hours(
+      String reservation, int from, int until, long baseline, long autoscaleSlotSeconds) {
     IntStream.range(from, until)
         .forEach(
             hour ->
@@ -71,13 +72,13 @@ abstract class Estate extends CliTestBase {
                         400)));
   }
 
-  void commit(String plan, long slots, Instant at) {
+  protected void commit(String plan, long slots, Instant at) {
     commitments.add(
         new CommitmentChange("admin", "us", "one", at, Edition.ENTERPRISE, plan, slots));
   }
 
   /** Stores all that has been planted, as everything there is for so many hours. */
-  void store(int hours, CapacityRange.Kind... kinds) {
+  protected void store(int hours, CapacityRange.Kind... kinds) {
     (kinds.length == 0
             ? Stream.of(CapacityRange.Kind.RESERVATIONS, CapacityRange.Kind.COMMITMENTS)
             : Stream.of(kinds))

@@ -19,17 +19,17 @@ class OutlierDaysTest {
     return leftOutOf(
         days,
         ago ->
-            new DayLoad(
+            new DayWork(
                 size.applyAsDouble(ago), size.applyAsDouble(ago), 0, size.applyAsDouble(ago)));
   }
 
-  private static List<Integer> leftOutOf(int days, IntFunction<DayLoad> load) {
-    NavigableMap<LocalDate, DayLoad> history = new TreeMap<>();
-    IntStream.range(0, days + 38).forEach(ago -> history.put(LAST.minusDays(ago), load.apply(ago)));
-    OutlierDays recurrence =
+  private static List<Integer> leftOutOf(int days, IntFunction<DayWork> work) {
+    NavigableMap<LocalDate, DayWork> history = new TreeMap<>();
+    IntStream.range(0, days + 38).forEach(ago -> history.put(LAST.minusDays(ago), work.apply(ago)));
+    OutlierDays outliers =
         OutlierDays.of(history.tailMap(LAST.minusDays(days), false), () -> history);
     return IntStream.range(0, days)
-        .filter(ago -> !recurrence.recurs(LAST.minusDays(ago)))
+        .filter(ago -> !outliers.recurs(LAST.minusDays(ago)))
         .boxed()
         .toList();
   }
@@ -59,7 +59,7 @@ class OutlierDaysTest {
 
   @Test
   void anIncidentMayShowInSlotTimeAlone() {
-    assertThat(leftOutOf(30, ago -> new DayLoad(1, ago == 4 ? 100 : 1, 0, 1))).containsExactly(4);
+    assertThat(leftOutOf(30, ago -> new DayWork(1, ago == 4 ? 100 : 1, 0, 1))).containsExactly(4);
   }
 
   @Test
@@ -67,6 +67,6 @@ class OutlierDaysTest {
     assertThat(leftOut(30, ago -> ago < 14 ? 1 : 4)).isEqualTo(from(14));
     assertThat(leftOut(30, ago -> ago < 14 ? 4 : 1)).isEqualTo(from(14));
     assertThat(leftOut(30, ago -> ago < 27 ? 1 : 10)).isEqualTo(from(27));
-    assertThat(leftOutOf(30, ago -> new DayLoad(1, 1, ago < 7 ? 1 : 0, 1))).isEqualTo(from(7));
+    assertThat(leftOutOf(30, ago -> new DayWork(1, 1, ago < 7 ? 1 : 0, 1))).isEqualTo(from(7));
   }
 }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.Fixtures;
-import dev.querytab.analysis.jobs.JobPages;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.pages.PageRequest;
 import dev.querytab.app.pages.PageUrl;
+import dev.querytab.app.pages.TestPages;
 import dev.querytab.app.pages.WhatIfPage;
 import dev.querytab.config.Settings;
 import dev.querytab.ingest.rows.ExportRow;
@@ -88,11 +88,11 @@ class PricingAdviceTest extends Estate {
     export(20 * 24);
     // 30 x 100 slots x 60 s at $0.06 an hour, or on Standard $0.04.
     assertThat(headline())
-        .isEqualTo(JobPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline())
+        .isEqualTo(TestPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline())
         .isEqualTo("Enterprise would cost about $3.00 a month, against $187.50 now.");
     String[] reasons = {"Standard, at about $2.00 (fewer features)", "which cost $14,006.25"};
     assertThat(cli.run("capacity").out()).contains(reasons);
-    assertThat(JobPages.open(cli, "zone: UTC", WhatIfPage::of, "").panels().get(0).intro)
+    assertThat(TestPages.reasons(TestPages.open(cli, "zone: UTC", WhatIfPage::of, "")))
         .contains(reasons);
     assertThat(cli.run("findings").out()).contains("in US to: Enterprise", "$184.50");
   }
@@ -181,7 +181,7 @@ class PricingAdviceTest extends Estate {
     store(20 * 24);
     String doubt = "projects that we do not collect may use a reservation's baseline";
     assertThat(headline())
-        .isEqualTo(JobPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline())
+        .isEqualTo(TestPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline())
         .contains("too unsure to act on: " + doubt);
     assertThat(cli.run("findings").out()).contains(doubt).doesNotContain("Change how you pay");
     JsonNode answer = cli.json("capacity");
@@ -222,8 +222,8 @@ class PricingAdviceTest extends Estate {
       // A quarter of 60 x $6.25, and 60 x 100 slots x 60 s at $0.06 an hour.
       assertThat(choices)
           .map(
-              choice ->
-                  choice.name() + " " + choice.fixedCost().stripTrailingZeros().toPlainString())
+              option ->
+                  option.name() + " " + option.fixedCost().stripTrailingZeros().toPlainString())
           .contains("As you pay now 93.75", "On demand 93.75", "Enterprise 6");
     }
   }

@@ -21,60 +21,59 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * What some projects' jobs used, and what they would cost on demand.
+ * What the jobs of one or more projects used, and what they would cost on demand.
  *
- * @param slotMsSeconds each job's slot time multiplied by how long it ran
+ * @param slotMsSeconds the sum of each job's slot time multiplied by its run time in seconds
  * @param unpricedSlotMs of the jobs that have no on-demand price
- * @param unplacedCost on demand, of the jobs that have no slot time or no start
- * @param trainingCost on demand, of model training, which is an upper bound
- * @param nonQuerySlotMs of loads and background jobs, which have assignments of their own
+ * @param untimedCost the on-demand cost of the jobs that cannot be replayed, for lack of slot time
+ *     or a start
+ * @param trainingCost the on-demand cost of model training, which is an upper bound
+ * @param nonQuerySlotMs of load and background jobs, which have reservation assignments of their
+ *     own
  */
-record ProjectLoad(
+record ProjectWork(
     List<String> projects,
     BigDecimal onDemand,
     long bytes,
     long slotMs,
     double slotMsSeconds,
     long unpricedSlotMs,
-    double unplacedCost,
+    double untimedCost,
     double trainingCost,
     long reservedSlotMs,
     long nonQuerySlotMs) {
-  static final ProjectLoad NONE =
-      new ProjectLoad(List.of(), BigDecimal.ZERO, 0, 0, 0, 0, 0, 0, 0, 0);
+  static final ProjectWork NONE =
+      new ProjectWork(List.of(), BigDecimal.ZERO, 0, 0, 0, 0, 0, 0, 0, 0);
 
-  /** One for each project, those that gain most from slots first. */
-  static List<ProjectLoad> read(ReplayedJobs sample, Filter filter) {
-    ReadSession session = sample.session();
+  /**
+   * One for each project. Those that gain most from a reservation, by on-demand cost per slot, come
+   * first.
+   */
+  static List<ProjectWork> read(ReplayedJobs jobs, Filter filter) {
+    ReadSession session = jobs.session();
+    Map<String, ProjectWork> byProject = new TreeMap<>();
     StoreSummary summary = session.storedInventory();
-    Map<String, ProjectLoad> loads = new TreeMap<>();
-    sample.stage(List.of(), "");
+    jobs.stage(List.of(), "");
     session
         .query("analysis/capacity/projects")
-        .map(
-            (row, context) ->
-                of(
-                    row,
-                    summary.billingClass(row.getInt("billing_class")).facts(),
-                    session.pricing()))
-        .filter(
-            load ->
-                filter.allows(Dimension.Kind.PROJECT, Strings.emptyToNull(load.projects.get(0))))
-        .forEach(load -> loads.merge(load.projects.get(0), load, ProjectLoad::plus));
-    return loads.values().stream()
+        .map((row, context) -> of(row, summary, session.pricing()))
+        .filter(work -> filter.allows(Dimension.Kind.PROJECT, Strings.emptyToNull(work.project())))
+        .forEach(work -> byProject.merge(work.project(), work, ProjectWork::plus));
+    return byProject.values().stream()
         .sorted(
             Comparator.comparingDouble(
-                load -> -load.onDemand.doubleValue() / Math.max(1, load.slotMs)))
+                work -> -work.onDemand.doubleValue() / Math.max(1, work.slotMs)))
         .toList();
   }
 
-  private static ProjectLoad of(ResultSet row, BillingFacts facts, Pricing pricing)
+  private static ProjectWork of(ResultSet row, StoreSummary summary, Pricing pricing)
       throws SQLException {
+    BillingFacts facts = summary.billingClass(row.getInt("billing_class")).facts();
     UnitRate rate = pricing.rate(facts.onDemand());
     long bytes = rate.perByte() == 0 ? 0 : row.getLong("bytes_billed");
     long slotMs = row.getLong("slot_ms");
     BigDecimal cost = pricing.money(rate.units(bytes, 0));
-    return new ProjectLoad(
+    return new ProjectWork(
         List.of(row.getString("project")),
         cost,
         bytes,
@@ -90,29 +89,34 @@ record ProjectLoad(
         facts.jobType() == null || facts.jobType().equals("QUERY") ? 0 : slotMs);
   }
 
-  static ProjectLoad sum(Collection<ProjectLoad> loads) {
-    return loads.stream().reduce(NONE, ProjectLoad::plus);
+  static ProjectWork sum(Collection<ProjectWork> loads) {
+    return loads.stream().reduce(NONE, ProjectWork::plus);
   }
 
-  static ProjectLoad sumWithout(Collection<ProjectLoad> loads, List<String> leftOut) {
-    return sum(loads.stream().filter(load -> !leftOut.contains(load.projects.get(0))).toList());
+  static ProjectWork sumWithout(Collection<ProjectWork> loads, List<String> leftOut) {
+    return sum(loads.stream().filter(work -> !leftOut.contains(work.project())).toList());
   }
 
-  ProjectLoad plus(ProjectLoad other) {
-    return new ProjectLoad(
+  /** For the work of a single project. Empty for the jobs that name none. */
+  String project() {
+    return projects.get(0);
+  }
+
+  ProjectWork plus(ProjectWork other) {
+    return new ProjectWork(
         Stream.concat(projects.stream(), other.projects.stream()).distinct().toList(),
         onDemand.add(other.onDemand),
         bytes + other.bytes,
         slotMs + other.slotMs,
         slotMsSeconds + other.slotMsSeconds,
         unpricedSlotMs + other.unpricedSlotMs,
-        unplacedCost + other.unplacedCost,
+        untimedCost + other.untimedCost,
         trainingCost + other.trainingCost,
         reservedSlotMs + other.reservedSlotMs,
         nonQuerySlotMs + other.nonQuerySlotMs);
   }
 
-  /** Weighted by slot time, and never under a second, which is the replay's step. */
+  /** Weighted by slot time, and at least a second, which is the replay's resolution. */
   double meanRunSeconds() {
     return Math.max(1, slotMsSeconds / Math.max(1, slotMs));
   }
@@ -125,7 +129,7 @@ record ProjectLoad(
     return (double) unpricedSlotMs / Math.max(1, slotMs);
   }
 
-  double unplacedShare() {
-    return onDemand.signum() == 0 ? 0 : unplacedCost / onDemand.doubleValue();
+  double untimedShare() {
+    return onDemand.signum() == 0 ? 0 : untimedCost / onDemand.doubleValue();
   }
 }

@@ -1,0 +1,169 @@
+package dev.querytab.analysis.capacity;
+
+import static dev.querytab.analysis.capacity.PricingOption.BY_COST;
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.model.facts.Edition;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.format.Formats;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Prices every alternative way to pay for one location's jobs. */
+final class OptionPricer {
+  /** A share of the work below this is ignored. */
+  static final double NEARLY_NONE = 0.02;
+
+  /** About as many as Google gives a project on demand. */
+  private static final long ON_DEMAND_SLOTS = 2000;
+
+  private final ReplayedJobs jobs;
+  private final ReplayWindow window;
+  private final List<ProjectWork> projects;
+  private final ProjectWork work;
+  private final CurrentPricing.Commitments commitments;
+  private final SlotDemand demand;
+  private final ReservationSizer sizer;
+  private final @Nullable String lackedByStandard;
+
+  OptionPricer(
+      ReplayedJobs jobs,
+      ReplayWindow window,
+      List<ProjectWork> projects,
+      CurrentPricing.Commitments commitments,
+      @Nullable String lackedByStandard) {
+    this.jobs = jobs;
+    this.window = window;
+    this.projects = projects;
+    this.work = ProjectWork.sum(projects);
+    this.commitments = commitments;
+    this.demand = jobs.demandOf(work.projects());
+    this.sizer = new ReservationSizer(jobs.session().pricing(), window, demand, work, commitments);
+    this.lackedByStandard =
+        work.nonQueryShare() > NEARLY_NONE ? "background assignments" : lackedByStandard;
+  }
+
+  double timelineShare() {
+    return demand.timelineShare();
+  }
+
+  /** The cheapest first. */
+  List<PricingOption> all() {
+    PricingOption onDemand = onDemand();
+    List<PricingOption> options = new ArrayList<>(projects.isEmpty() ? List.of() : editions());
+    boolean needsSlots = onDemand.objection() != null;
+    for (PricingOption split :
+        new ProjectSplitSearch(jobs, window, projects, sizer, needsSlots).best()) {
+      PricingOption unsplit = sizer.payAsYouGo(Edition.ENTERPRISE, split.isFluid());
+      if ((needsSlots || BY_COST.compare(split, onDemand) < 0)
+          && BY_COST.compare(split, unsplit) < 0) {
+        options.add(split);
+      }
+    }
+    options.add(onDemand);
+    options.sort(BY_COST);
+    return options;
+  }
+
+  PricingOption priceCustom(ReservationSetup setup) {
+    return checkFeatures(sizer.price(setup)).as(PricingOption.Kind.YOURS, BigDecimal.ZERO);
+  }
+
+  /** The same reservation under each maximum, lowest first. */
+  List<PricingOption> maxima(ReservationSetup setup) {
+    return sizer.maxima().stream()
+        .filter(
+            max -> max >= setup.baseline() && max <= ReservationSetup.slotLimit(setup.edition()))
+        .map(max -> sizer.under(setup.edition(), setup.fluid(), max))
+        .toList();
+  }
+
+  /**
+   * Adds to each option its cost after the fixes. A reservation keeps its size, so that it can be
+   * adopted before the fixes are made.
+   */
+  List<PricingOption> afterFixes(FixReductions fixes, Filter filter, List<PricingOption> options) {
+    ReplayedJobs fixed = jobs.after(fixes);
+    List<ProjectWork> remaining = ProjectWork.read(fixed, filter);
+    Map<List<String>, ReservationSizer> sizers = new HashMap<>();
+    Function<PricingOption, BigDecimal> cost =
+        option -> {
+          if (option.kind() == PricingOption.Kind.CURRENT) {
+            return requireNonNull(option.monthlyCost())
+                .subtract(window.monthly(fixes.saving()))
+                .max(BigDecimal.ZERO);
+          }
+          BigDecimal slots =
+              option.setup() == null
+                  ? commitments.monthlyCost()
+                  : sizers
+                      .computeIfAbsent(
+                          option.reserved(), some -> sizer.of(fixed.demandOf(some), work))
+                      .cost(option.setup());
+          return window
+              .monthly(ProjectWork.sumWithout(remaining, option.reserved()).onDemand())
+              .add(requireNonNull(slots));
+        };
+    return options.stream()
+        .map(
+            option ->
+                option.monthlyCost() == null
+                    ? option
+                    : option.withCostAfterFixes(cost.apply(option)))
+        .toList();
+  }
+
+  private PricingOption onDemand() {
+    if (work.unpricedShare() > ReservationSizer.MAX_UNKNOWN_SHARE) {
+      return PricingOption.withoutSlots(
+          PricingOption.Kind.ON_DEMAND,
+          null,
+          "Jobs with %s of the slot time have no bytes billed, or no price for them."
+              .formatted(Formats.percent(work.unpricedShare())));
+    }
+    return PricingOption.withoutSlots(
+        PricingOption.Kind.ON_DEMAND,
+        window.monthly(work.onDemand()).add(commitments.monthlyCost()),
+        onDemandObjection());
+  }
+
+  private @Nullable String onDemandObjection() {
+    if (projects.isEmpty()) {
+      return "No job that we have used these slots. Find out whether others do before you give them up.";
+    }
+    if (work.nonQueryShare() > NEARLY_NONE) {
+      return "Loads and background jobs use %s of the slot time. Without a reservation, loads share a pool that promises no speed, and some background work is billed by bytes that jobs do not show."
+          .formatted(Formats.percent(work.nonQueryShare()));
+    }
+    long busy = projects.stream().filter(project -> project.slotMs() >= work.slotMs() / 10).count();
+    return work.reservedSlotMs() > 0 && !sizer.isQuickEnough(ON_DEMAND_SLOTS * Math.max(1, busy))
+        ? "Work would wait too long at about 2,000 slots a project."
+        : null;
+  }
+
+  private List<PricingOption> editions() {
+    List<PricingOption> options = new ArrayList<>();
+    for (Edition edition : Edition.values()) {
+      for (boolean fluid : List.of(false, true)) {
+        options.add(checkFeatures(sizer.payAsYouGo(edition, fluid)));
+        if (edition != Edition.STANDARD) {
+          Stream.of(1, 3)
+              .forEach(years -> sizer.committed(edition, years, fluid).ifPresent(options::add));
+        }
+      }
+    }
+    return options;
+  }
+
+  private PricingOption checkFeatures(PricingOption option) {
+    return lackedByStandard != null && requireNonNull(option.setup()).edition() == Edition.STANDARD
+        ? option.withObjection("It lacks " + lackedByStandard + ", which these jobs use.")
+        : option;
+  }
+}

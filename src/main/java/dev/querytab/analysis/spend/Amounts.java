@@ -1,0 +1,31 @@
+package dev.querytab.analysis.spend;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Sums of money in which null stands for an unknown amount. */
+public final class Amounts {
+  private Amounts() {}
+
+  /** The sum of the known amounts; null if none is known, or there are no items. */
+  public static <T> @Nullable BigDecimal sumOrNull(
+      Collection<T> items, Function<T, @Nullable BigDecimal> amount) {
+    return items.stream().map(amount).filter(Objects::nonNull).reduce(BigDecimal::add).orElse(null);
+  }
+
+  /** The sum of the known amounts; zero if none is known. */
+  public static <T> BigDecimal sum(Collection<T> items, Function<T, @Nullable BigDecimal> amount) {
+    return requireNonNullElse(sumOrNull(items, amount), BigDecimal.ZERO);
+  }
+
+  /** The sum of whichever of the two are known; null if neither is. */
+  public static @Nullable BigDecimal addKnown(
+      @Nullable BigDecimal one, @Nullable BigDecimal other) {
+    return one == null ? other : other == null ? one : one.add(other);
+  }
+}
