@@ -4,16 +4,23 @@ import dev.querytab.config.BudgetSettings;
 import dev.querytab.model.filter.Budget;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.sqlobject.statement.SqlQuery;
+import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 
-/** The budgets that were made on the page. */
-public final class StoredBudgets {
-  private StoredBudgets() {}
-
-  public static List<Budget> all(Handle handle) {
-    return handle
-        .createQuery(Sql.file("budgets/budgets"))
-        .mapTo(String.class)
+/** The budgets that were made in the browser. Each is stored as the fields that a config gives. */
+public interface StoredBudgets {
+  static List<Budget> all(Handle handle) {
+    return handle.attach(StoredBudgets.class).fields().stream()
         .map(BudgetSettings::parseStored)
-        .list();
+        .toList();
   }
+
+  @SqlQuery("SELECT fields FROM budgets ORDER BY name")
+  List<String> fields();
+
+  @SqlUpdate("INSERT INTO budgets VALUES (:name, :fields)")
+  void add(String name, String fields);
+
+  @SqlUpdate("DELETE FROM budgets WHERE name = :name")
+  void remove(String name);
 }

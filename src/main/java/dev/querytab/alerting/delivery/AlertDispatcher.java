@@ -2,7 +2,11 @@ package dev.querytab.alerting.delivery;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import dev.querytab.alerting.detect.Alert;
 import dev.querytab.alerting.detect.AlertEvaluator;
@@ -18,11 +22,11 @@ import dev.querytab.ingest.collect.ViewStatus;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
 import dev.querytab.model.time.Period;
-import dev.querytab.store.Sql;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,32 +34,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
-/**
- * Raises, once each, the alerts and reports that are due, and puts their messages in the outbox.
- */
+/** Raises each alert and weekly report once, and queues its messages in the outbox. */
 public final class AlertDispatcher {
   private static final String WATCHING_SINCE = "watching-since";
   private static final String CHECKED_UNTIL = "checked-until";
 
   /** Jobs can be slow to show up, so each check looks this far behind the last. */
-  private static final Duration LATE_MARGIN = Duration.ofHours(3);
+  private static final Duration LATE_JOB_MARGIN = Duration.ofHours(3);
 
-  /** After an outage, what is older than this is history. */
-  private static final Duration OLDEST_NEWS = Duration.ofDays(7);
+  /** After downtime, anything older than this raises no alert. */
+  private static final Duration MAX_ALERT_AGE = Duration.ofDays(7);
 
   private static final Duration FAILING_TOO_LONG = Duration.ofHours(1);
 
-  /** Longer than any budget's term. */
-  private static final Duration REMEMBERED = Duration.ofDays(45);
+  /** How long a raised alert is looked up to prevent a repeat: longer than any budget's term. */
+  private static final Duration DEDUPLICATION_WINDOW = Duration.ofDays(45);
 
   private final CostData costData;
 
@@ -67,7 +67,7 @@ public final class AlertDispatcher {
     this(CostData.onDemand(costData.store(), costData.settings(), clock));
   }
 
-  /** The first check only starts the watch: what a backfill brings is history, not news. */
+  /** The first check only notes the time, so that backfilled jobs raise no alerts. */
   public void check() {
     ReentrantLock raising = costData.store().raising();
     raising.lock();
@@ -78,27 +78,17 @@ public final class AlertDispatcher {
     }
   }
 
-  /** Sends a test to every channel and every recipient of a report, and tells how each went. */
+  /** Sends a test to every channel and report recipient, and returns how each delivery went. */
   public List<AlertLog.Delivery> test() throws InterruptedException {
     Instant now = costData.clock().instant();
     Settings settings = costData.settings();
     List<AlertSettings.Channel> channels = new ArrayList<>(settings.alerts().channels());
-    settings
-        .email()
-        .audiences()
-        .forEach(
-            audience ->
-                channels.add(
-                    new AlertSettings.Channel(audience.name(), null, audience.to(), List.of())));
+    for (EmailSettings.Audience audience : settings.email().audiences()) {
+      channels.add(new AlertSettings.Channel(audience.name(), null, audience.to(), List.of()));
+    }
     Alert test =
         Alert.plain(
-            now,
-            Alert.Kind.TEST,
-            "test|" + now,
-            "This is a test from Querytab. Its messages will arrive here.",
-            List.of(),
-            null,
-            "/alerts");
+            now, Alert.Kind.TEST, "test|" + now, ChannelTester.TEXT, List.of(), null, "/alerts");
     List<AlertLog.Message> messages = new AlertRouter(settings).messages(test, channels);
     if (messages.isEmpty()) {
       throw new InputException(
@@ -111,15 +101,15 @@ public final class AlertDispatcher {
         costData.store().read(handle -> AlertLog.deliveries(handle, id)).get(id.get(0)));
   }
 
+  /** Works in a read, so that the write that it returns holds the store only briefly. */
   private static Consumer<Handle> decide(ReadSession session) {
     Instant now = session.now();
-    AlertRouter routes = new AlertRouter(session.settings());
-    Instant since = time(session, WATCHING_SINCE).orElse(now);
-    Instant checked = time(session, CHECKED_UNTIL).orElse(now);
-    List<AlertLog.Entry> raised =
-        AlertLog.since(session.handle(), now.minus(REMEMBERED), Integer.MAX_VALUE);
-    Set<String> said =
-        raised.stream().flatMap(entry -> entry.keys().stream()).collect(Collectors.toSet());
+    AlertDao alerts = session.handle().attach(AlertDao.class);
+    Instant watchingSince = alerts.time(WATCHING_SINCE).orElse(now);
+    Instant checkedUntil = alerts.time(CHECKED_UNTIL).orElse(now);
+    List<AlertLog.Entry> raised = alerts.since(now.minus(DEDUPLICATION_WINDOW), Integer.MAX_VALUE);
+    Set<String> raisedKeys =
+        raised.stream().flatMap(entry -> entry.keys().stream()).collect(toSet());
     List<ViewStatus> sources =
         ViewStatus.all(session.handle()).stream()
             .filter(status -> status.view() == SourceView.JOBS)
@@ -132,129 +122,102 @@ public final class AlertDispatcher {
             .filter(Objects::nonNull)
             .max(Comparator.naturalOrder())
             .orElse(now);
-    // From the end of the quarter in which the watch began, since the backfill filled that one too.
+    // Skips the quarter of an hour of the first check, which also holds backfilled jobs.
     Instant after =
         Collections.max(
             List.of(
-                since.plus(Period.QUARTER), checked.minus(LATE_MARGIN), now.minus(OLDEST_NEWS)));
+                watchingSince.plus(Period.QUARTER),
+                checkedUntil.minus(LATE_JOB_MARGIN),
+                now.minus(MAX_ALERT_AGE)));
     List<Alert> found =
-        !since.isBefore(now)
+        !watchingSince.isBefore(now)
             ? List.of()
             : new AlertEvaluator(session)
-                .between(Collections.min(List.of(after, now)), now, Budgets.all(session), true);
-    List<Alert> news =
+                .between(Comparators.min(after, now), now, Budgets.all(session), true);
+    List<Alert> unraised =
         Stream.concat(
                 found.stream().filter(alert -> alert.at().isAfter(after)),
-                outages(failing, since, now, session.settings().formats()))
-            .filter(
-                alert ->
-                    !said.contains(alert.keys().get(0))
-                        && raised.stream()
-                            .noneMatch(
-                                entry ->
-                                    AlertEvaluator.repeats(alert, entry.subject(), entry.at())))
+                outages(failing, watchingSince, now, session.settings().formats()))
+            .filter(alert -> !raisedKeys.contains(alert.keys().get(0)) && !repeats(alert, raised))
             .toList();
+
+    AlertRouter router = new AlertRouter(session.settings());
     Map<Alert, List<AlertLog.Message>> messages = new LinkedHashMap<>();
-    Alert.join(Lists.transform(news, routes::addressed)).stream()
+    Alert.join(Lists.transform(unraised, router::addressed)).stream()
         .map(alert -> AlertHints.add(alert, session))
-        .forEach(alert -> messages.put(alert, routes.messages(alert)));
-    reports(session, since, failing.isEmpty() ? collected : now, said, messages);
+        .forEach(alert -> messages.put(alert, router.messages(alert)));
+    addReports(session, watchingSince, failing.isEmpty() ? collected : now, raisedKeys, messages);
     return handle -> {
       messages.forEach((alert, written) -> AlertLog.record(handle, alert, written, now));
-      setTime(handle, WATCHING_SINCE, since);
-      // While a source is failing, its jobs are still to come, and will be news when they do.
-      setTime(handle, CHECKED_UNTIL, failing.isEmpty() ? collected : checked);
+      AlertDao times = handle.attach(AlertDao.class);
+      times.setTime(WATCHING_SINCE, watchingSince);
+      // While a source is failing, its jobs are still to come, and must be checked when they do.
+      times.setTime(CHECKED_UNTIL, failing.isEmpty() ? collected : checkedUntil);
     };
+  }
+
+  private static boolean repeats(Alert alert, List<AlertLog.Entry> raised) {
+    return raised.stream()
+        .anyMatch(entry -> AlertEvaluator.repeats(alert, entry.subject(), entry.at()));
   }
 
   /** One alert a day for each kind of problem, however many sources have it. */
   private static Stream<Alert> outages(
-      List<ViewStatus> failing, Instant since, Instant now, Formats formats) {
-    return failing.stream()
-        .filter(
-            status ->
-                !requireNonNullElse(status.succeededAt(), since)
-                    .plus(FAILING_TOO_LONG)
-                    .isAfter(now))
-        .collect(
-            Collectors.groupingBy(
-                status -> requireNonNull(status.problem()).kind(),
-                TreeMap::new,
-                Collectors.toList()))
-        .entrySet()
-        .stream()
-        .map(
-            alike -> {
-              ViewStatus first = alike.getValue().get(0);
-              CollectionProblem problem = requireNonNull(first.problem());
-              Instant began = requireNonNullElse(first.succeededAt(), since);
-              String headline =
-                  "No jobs have been collected from "
-                      + Formats.some(alike.getValue().stream().map(ViewStatus::source).toList())
-                      + " since "
-                      + formats.time(began)
-                      + ", so there can be no alerts about them.";
-              String key =
-                  "collection|"
-                      + alike.getKey()
-                      + "|"
-                      + began
-                      + "|"
-                      + Duration.between(began, now).toDays();
-              return Alert.plain(
-                  now,
-                  Alert.Kind.COLLECTION,
-                  key,
-                  headline,
-                  List.of(problem.summary()),
-                  problem.fix(),
-                  "/status");
-            });
+      List<ViewStatus> failing, Instant watchingSince, Instant now, Formats formats) {
+    Instant cutoff = now.minus(FAILING_TOO_LONG);
+    Map<?, List<ViewStatus>> byKind =
+        failing.stream()
+            .filter(
+                status -> !requireNonNullElse(status.succeededAt(), watchingSince).isAfter(cutoff))
+            .collect(
+                groupingBy(
+                    status -> requireNonNull(status.problem()).kind(), TreeMap::new, toList()));
+    return byKind.values().stream().map(sources -> outage(sources, watchingSince, now, formats));
+  }
+
+  private static Alert outage(
+      List<ViewStatus> sources, Instant watchingSince, Instant now, Formats formats) {
+    CollectionProblem problem = requireNonNull(sources.get(0).problem());
+    Instant began = requireNonNullElse(sources.get(0).succeededAt(), watchingSince);
+    return Alert.plain(
+        now,
+        Alert.Kind.COLLECTION,
+        "collection|" + problem.kind() + "|" + began + "|" + Duration.between(began, now).toDays(),
+        "No jobs have been collected from %s since %s, so there can be no alerts about them."
+            .formatted(
+                Formats.some(sources.stream().map(ViewStatus::source).toList()),
+                formats.time(began)),
+        List.of(problem.summary()),
+        problem.fix(),
+        "/status");
   }
 
   /**
-   * Only the latest that had fallen due when jobs were last collected, however many were missed.
+   * Adds the last weekly report that was due by a time. Earlier ones that were missed are skipped.
    */
-  private static void reports(
+  private static void addReports(
       ReadSession session,
-      Instant since,
-      Instant now,
-      Set<String> said,
+      Instant watchingSince,
+      Instant dueBy,
+      Set<String> raisedKeys,
       Map<Alert, List<AlertLog.Message>> messages) {
-    Settings settings = session.settings();
-    EmailSettings email = settings.email();
-    LocalDate day = email.lastDayUpTo(LocalDate.ofInstant(now, settings.zone()));
-    if (day.atTime(email.time()).atZone(settings.zone()).toInstant().isAfter(now)) {
+    EmailSettings settings = session.settings().email();
+    ZoneId zone = session.settings().zone();
+    LocalDate day = settings.lastDayUpTo(LocalDate.ofInstant(dueBy, zone));
+    if (day.atTime(settings.time()).atZone(zone).toInstant().isAfter(dueBy)) {
       day = day.minusWeeks(1);
     }
-    if (day.atTime(email.time()).atZone(settings.zone()).toInstant().isBefore(since)) {
+    if (day.atTime(settings.time()).atZone(zone).toInstant().isBefore(watchingSince)) {
       return;
     }
-    for (EmailSettings.Audience audience : email.audiences()) {
+    for (EmailSettings.Audience audience : settings.audiences()) {
       String key = "report|" + audience.name() + "|" + day;
-      if (!audience.to().isEmpty() && !said.contains(key)) {
-        Email letter = WeeklyReport.of(session, audience, day.minusDays(1));
+      if (!audience.to().isEmpty() && !raisedKeys.contains(key)) {
+        Email email = WeeklyReport.of(session, audience, day.minusDays(1));
         messages.put(
-            Alert.plain(now, Alert.Kind.REPORT, key, letter.subject(), List.of(), null, "/alerts"),
-            audience.to().stream().map(to -> Outbox.email(to, letter)).toList());
+            Alert.plain(dueBy, Alert.Kind.REPORT, key, email.subject(), List.of(), null, "/alerts"),
+            audience.to().stream().map(to -> AlertLog.Message.email(to, email)).toList());
       }
     }
-  }
-
-  private static Optional<Instant> time(ReadSession session, String name) {
-    return session
-        .query("alerting/delivery/get-time")
-        .bind("name", name)
-        .mapTo(long.class)
-        .findOne()
-        .map(Sql::instant);
-  }
-
-  private static void setTime(Handle handle, String name, Instant time) {
-    handle
-        .createUpdate(Sql.file("alerting/delivery/set-time"))
-        .bind("name", name)
-        .bind("micros", Sql.micros(time))
-        .execute();
   }
 }

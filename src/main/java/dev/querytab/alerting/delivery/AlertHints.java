@@ -6,13 +6,14 @@ import dev.querytab.alerting.detect.Alert;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.format.Formats;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 
-/** Adds to an alert the best thing known to be done about its cause. */
+/** Adds to an alert the open finding that saves most on the query that caused it. */
 public final class AlertHints {
   private AlertHints() {}
 
@@ -20,20 +21,13 @@ public final class AlertHints {
     if (alert.culprit() == null) {
       return alert;
     }
-    return SavingsReport.of(session)
-        .todos(List.of(new Condition(Dimension.Kind.FINGERPRINT.dimension(), alert.culprit())))
-        .stream()
-        .max(
-            Comparator.comparing(
-                (OpenFinding todo) -> requireNonNullElse(todo.finding().saving(), BigDecimal.ZERO)))
-        .map(
-            todo ->
-                alert.withDetail(
-                    "What to change: "
-                        + todo.finding().title()
-                        + " ("
-                        + OpenFinding.worth(todo.finding(), session.settings().formats())
-                        + ")."))
+    Condition query = new Condition(Dimension.Kind.FINGERPRINT.dimension(), alert.culprit());
+    Formats formats = session.settings().formats();
+    return SavingsReport.of(session).todos(List.of(query)).stream()
+        .map(OpenFinding::finding)
+        .max(Comparator.comparing(finding -> requireNonNullElse(finding.saving(), BigDecimal.ZERO)))
+        .map(best -> best.title() + " (" + OpenFinding.worth(best, formats) + ")")
+        .map(hint -> alert.withDetail("What to change: " + hint + "."))
         .orElse(alert);
   }
 }

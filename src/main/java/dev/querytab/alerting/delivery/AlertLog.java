@@ -1,9 +1,9 @@
 package dev.querytab.alerting.delivery;
 
+import com.google.common.collect.Comparators;
 import dev.querytab.alerting.detect.Alert;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
-import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.time.Instant;
 import java.util.List;
@@ -13,15 +13,13 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** What has been raised, and how its delivery stands. */
+/** The history of raised alerts, and the delivery state of their messages. */
 public final class AlertLog {
-  /** How a message travels. */
   public enum Medium {
     SLACK,
     EMAIL
   }
 
-  /** How far a message has come. */
   public enum State {
     WAITING,
     SENT,
@@ -29,15 +27,24 @@ public final class AlertLog {
   }
 
   /** The recipient is a channel's name for Slack, and an address for email. */
-  record Message(Medium medium, String recipient, String payload) {}
+  record Message(Medium medium, String recipient, String payload) {
+    static Message email(String to, Email email) {
+      return new Message(Medium.EMAIL, to, Json.compact(email.render()));
+    }
+  }
 
   /**
-   * One message's fate.
+   * The delivery state of one message.
    *
    * @param at when it was sent or given up, or will next be tried
    */
   public record Delivery(
-      Medium medium, String recipient, State state, Instant at, @Nullable String error) {
+      String alertId,
+      Medium medium,
+      String recipient,
+      State state,
+      Instant at,
+      @Nullable String error) {
     public String describe(Formats formats) {
       String to = medium == Medium.SLACK ? "Slack (" + recipient + ")" : recipient;
       return switch (state) {
@@ -51,7 +58,6 @@ public final class AlertLog {
     }
   }
 
-  /** An alert as it was recorded. */
   public record Entry(
       String id,
       Instant at,
@@ -61,76 +67,55 @@ public final class AlertLog {
       String text,
       String path) {}
 
+  /** The retrying messages are those waiting ones whose last attempt failed. */
+  public record MessageCounts(long waiting, long retrying, long failed) {}
+
   private AlertLog() {}
 
-  /** For the demo's past, which is shown and goes nowhere. */
+  /** Records alerts without messages, to give the demo a history. */
   public static void recordUnsent(Store store, List<Alert> alerts) {
     store.write(handle -> alerts.forEach(alert -> record(handle, alert, List.of(), alert.at())));
   }
 
-  /** In one transaction, so that an alert is never on record without its messages. */
+  /** Records the alert and queues its messages in the caller's transaction. Returns its id. */
   static String record(Handle handle, Alert alert, List<Message> messages, Instant now) {
     String id = UUID.randomUUID().toString();
+    Instant at = Comparators.min(alert.at(), now);
     handle
-        .createUpdate(Sql.file("alerting/delivery/add"))
-        .bind("id", id)
-        .bind("at", alert.at().isAfter(now) ? now : alert.at())
-        .bind("kind", alert.kind())
-        .bind("subject", alert.subject())
-        .bind("keys", Json.compact(alert.keys()))
-        .bind("text", alert.text())
-        .bind("path", alert.path())
-        .execute();
+        .attach(AlertDao.class)
+        .add(
+            id,
+            at,
+            alert.kind(),
+            alert.subject(),
+            Json.compact(alert.keys()),
+            alert.text(),
+            alert.path());
+    OutboxDao outbox = handle.attach(OutboxDao.class);
     for (Message message : messages) {
-      handle
-          .createUpdate(Sql.file("alerting/delivery/queue"))
-          .bind("id", UUID.randomUUID().toString())
-          .bind("alertId", id)
-          .bind("medium", message.medium())
-          .bind("recipient", message.recipient())
-          .bind("payload", message.payload())
-          .bind("now", now)
-          .execute();
+      outbox.add(
+          UUID.randomUUID().toString(),
+          id,
+          message.medium(),
+          message.recipient(),
+          message.payload(),
+          now);
     }
     return id;
   }
 
   /** Newest first. */
   public static List<Entry> since(Handle handle, Instant since, int limit) {
-    return handle
-        .createQuery(Sql.file("alerting/delivery/recent"))
-        .bind("since", since)
-        .bind("rows", limit)
-        .map(
-            (row, context) ->
-                new Entry(
-                    row.getString("id"),
-                    Sql.instant(row.getLong("raised_us")),
-                    Alert.Kind.valueOf(row.getString("kind")),
-                    row.getString("subject"),
-                    Sql.texts(row, "keys"),
-                    row.getString("text"),
-                    row.getString("path")))
-        .list();
+    return handle.attach(AlertDao.class).since(since, limit);
   }
 
-  /** By the id of their alert. */
+  /** Keyed by alert id. An alert without messages has no entry. */
   public static Map<String, List<Delivery>> deliveries(Handle handle, List<String> alertIds) {
-    return handle
-        .createQuery(Sql.file("alerting/delivery/deliveries"))
-        .bind("ids", String.join(" ", alertIds))
-        .map(
-            (row, context) ->
-                Map.entry(
-                    row.getString("alert_id"),
-                    new Delivery(
-                        Medium.valueOf(row.getString("medium")),
-                        row.getString("recipient"),
-                        State.valueOf(row.getString("state")),
-                        Sql.instant(row.getLong("due_us")),
-                        row.getString("error"))))
-        .collect(
-            Collectors.groupingBy(
-                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+    return handle.attach(OutboxDao.class).deliveries(String.join(" ", alertIds)).stream()
+        .collect(Collectors.groupingBy(Delivery::alertId));
+  }
+
+  public static MessageCounts messageCounts(Handle handle, Medium medium) {
+    return handle.attach(OutboxDao.class).count(medium);
   }
 }

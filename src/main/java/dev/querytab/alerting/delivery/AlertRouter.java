@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Decides where an alert goes, and writes its message for each place. */
+/** Chooses the channels of an alert, and writes its Slack and email messages. */
 record AlertRouter(AlertSettings settings, String url) {
   AlertRouter(Settings settings) {
     this(settings.alerts(), settings.url());
   }
 
-  /** To its budget's channel and its team's; if it has neither, to the default one. */
+  /** The channels of the alert's budget and team; if it has neither, the default channel. */
   private List<AlertSettings.Channel> channels(Alert alert) {
     List<AlertSettings.Channel> own =
         settings.channels().stream()
@@ -26,8 +26,8 @@ record AlertRouter(AlertSettings settings, String url) {
                     alert.channels().contains(channel.name())
                         || !Collections.disjoint(channel.teams(), alert.teams()))
             .toList();
-    // Without a default channel, failing collection is still told to everyone, since it silences
-    // all.
+    // Without a default channel, a collection failure goes to every channel, since it stops all
+    // other alerts.
     return !own.isEmpty()
         ? own
         : settings
@@ -36,7 +36,7 @@ record AlertRouter(AlertSettings settings, String url) {
             .orElse(alert.kind() == Alert.Kind.COLLECTION ? settings.channels() : List.of());
   }
 
-  /** With its channels settled, so that joining it to another alert loses none. */
+  /** The alert with its channels resolved, so that joining it to another alert loses none. */
   Alert addressed(Alert alert) {
     return alert.to(
         channels(alert).stream().map(AlertSettings.Channel::name).collect(Collectors.toSet()));
@@ -60,7 +60,7 @@ record AlertRouter(AlertSettings settings, String url) {
         channels.stream()
             .flatMap(channel -> channel.email().stream())
             .distinct()
-            .map(to -> Outbox.email(to, Email.of(alert, url)));
+            .map(to -> AlertLog.Message.email(to, Email.of(alert, url)));
     return Stream.concat(slack, email).toList();
   }
 }

@@ -14,9 +14,9 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Tries Slack and the mail server, past the outbox. Each method returns the error, or null. */
+/** Tests Slack and the mail server without the outbox. Each method returns the error, or null. */
 public final class ChannelTester {
-  private static final String TEXT = "This is a test from Querytab. Its messages will arrive here.";
+  static final String TEXT = "This is a test from Querytab. Its messages will arrive here.";
   private static final int TIMEOUT_MS = 20_000;
 
   private ChannelTester() {}
@@ -35,7 +35,7 @@ public final class ChannelTester {
     return new SlackSender().send(webhook, Json.object().put("text", TEXT).toString()).error();
   }
 
-  /** Only as far as its greeting, since our mail client cannot sign in without sending. */
+  /** Reads only the server's greeting, since the mail client cannot sign in without sending. */
   public static @Nullable String reachMailServer(EmailSettings.Smtp smtp) {
     boolean tls = smtp.security() == EmailSettings.Security.TLS;
     try (Socket socket = tls ? SSLSocketFactory.getDefault().createSocket() : new Socket()) {

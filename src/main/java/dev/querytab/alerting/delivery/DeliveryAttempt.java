@@ -4,10 +4,10 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of trying to deliver a message.
+ * The outcome of one attempt to deliver a message.
  *
  * @param error null if it was accepted
- * @param retryAfter the least time to wait; null if trying again would be of no use
+ * @param retryAfter the least time to wait; null if a retry would be of no use
  */
 record DeliveryAttempt(@Nullable String error, @Nullable Duration retryAfter) {
   static final DeliveryAttempt ACCEPTED = new DeliveryAttempt(null, null);

@@ -14,20 +14,20 @@ public record Email(
    * A day in the chart, which is drawn with table cells so that it needs no script or image.
    *
    * @param width in percent; zero for no bar
+   * @param earlier whether the day belongs to the previous week
    */
   public record Bar(String label, String value, int width, boolean earlier) {}
 
-  /** A titled list. */
   public record Section(String title, List<Line> lines) {}
 
-  /** Text is cut short, which also keeps the whole far below the size at which Gmail clips. */
+  /** Long text is truncated, which keeps the email far below the size at which Gmail clips. */
   public record Line(String text, String figure) {
     public Line {
       text = Ascii.truncate(text, MAX_LINE_LENGTH, "…");
     }
   }
 
-  /** As it waits in the outbox. */
+  /** The payload that the outbox stores as JSON. */
   record Rendered(String subject, String html, String text) {}
 
   private static final int MAX_LINE_LENGTH = 480;
@@ -47,10 +47,10 @@ public record Email(
               "Details",
               alert.details().stream().limit(20).map(detail -> new Line(detail, "")).toList()));
     }
-    if (alert.containment() != null) {
+    if (alert.remedy() != null) {
       sections.add(
           new Section(
-              "What to do", alert.containment().lines().map(line -> new Line(line, "")).toList()));
+              "What to do", alert.remedy().lines().map(line -> new Line(line, "")).toList()));
     }
     return new Email(
         "BigQuery: " + alert.headline(), alert.headline(), List.of(), sections, url + alert.path());
@@ -65,14 +65,10 @@ public record Email(
     bars.forEach(bar -> text.append(bar.label()).append("  ").append(bar.value()).append('\n'));
     for (Section section : sections) {
       text.append('\n').append(section.title()).append('\n');
-      section
-          .lines()
-          .forEach(
-              line ->
-                  text.append("- ")
-                      .append(line.figure().isEmpty() ? "" : line.figure() + "  ")
-                      .append(line.text())
-                      .append('\n'));
+      for (Line line : section.lines()) {
+        String figure = line.figure().isEmpty() ? "" : line.figure() + "  ";
+        text.append("- ").append(figure).append(line.text()).append('\n');
+      }
     }
     return text.append('\n').append(link).append('\n').toString();
   }

@@ -27,8 +27,8 @@ final class MailSender {
 
   private MailSender() {}
 
-  /** Every failure is worth another try, since a wrong password is put right by a restart. */
-  static DeliveryAttempt send(EmailSettings.Smtp smtp, String to, Email.Rendered letter)
+  /** Every failure is retried, since a wrong host or password can be corrected in the meantime. */
+  static DeliveryAttempt send(EmailSettings.Smtp smtp, String to, Email.Rendered email)
       throws InterruptedException {
     // The client checks the certificate's name only if no hostname verification algorithm is set.
     MailConfig config =
@@ -50,9 +50,9 @@ final class MailSender {
         new MailMessage()
             .setFrom(smtp.from())
             .setTo(to)
-            .setSubject(letter.subject())
-            .setText(letter.text())
-            .setHtml(letter.html());
+            .setSubject(email.subject())
+            .setText(email.text())
+            .setHtml(email.html());
     Vertx vertx =
         Vertx.vertx(
             new VertxOptions()

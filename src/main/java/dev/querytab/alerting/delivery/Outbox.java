@@ -2,96 +2,83 @@ package dev.querytab.alerting.delivery;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.querytab.alerting.delivery.AlertLog.Medium;
 import dev.querytab.alerting.delivery.AlertLog.State;
+import dev.querytab.alerting.delivery.OutboxDao.Queued;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.AlertSettings;
 import dev.querytab.config.EmailSettings;
 import dev.querytab.config.Secret;
 import dev.querytab.config.Settings;
 import dev.querytab.model.format.Json;
-import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Delivers the messages that wait in the store. One is marked sent only after it has been accepted.
- */
+/** Delivers queued messages, with retries. A message is marked sent only once it is accepted. */
 public final class Outbox {
-  private record Waiting(String id, AlertLog.Message message, int attempts, Instant queuedAt) {}
-
-  private record Tried(Waiting waiting, DeliveryAttempt attempt) {}
+  private record Tried(Queued message, DeliveryAttempt attempt) {}
 
   private static final Duration FIRST_DELAY = Duration.ofSeconds(30);
   private static final Duration LONGEST_DELAY = Duration.ofHours(1);
 
   /**
-   * Counted in tries as well as time, so that a server that was down does not give up at its first.
+   * A message is given up only after this long and {@link #MIN_ATTEMPTS}, so that downtime alone
+   * never ends it.
    */
-  private static final Duration PATIENCE = Duration.ofDays(3);
+  private static final Duration GIVE_UP_AFTER = Duration.ofDays(3);
 
   private static final Duration SLACK_PAUSE = Duration.ofMillis(1100);
   private static final int MIN_ATTEMPTS = 10;
 
   private final CostData costData;
-  private final Store store;
-  private final Clock clock;
   private final SlackSender slack = new SlackSender();
 
   /**
-   * While the store takes no writes, a message that was accepted would otherwise go out again and
-   * again.
+   * An attempt that the store failed to record. It is recorded before anything else is sent, or an
+   * accepted message would go out again and again.
    */
   private @Nullable Tried unrecorded;
 
   public Outbox(CostData costData) {
     this.costData = costData;
-    this.store = costData.store();
-    this.clock = costData.clock();
   }
 
   public Outbox(Store store, Settings settings, Clock clock) {
     this(CostData.onDemand(store, settings, clock));
   }
 
-  static AlertLog.Message email(String to, Email letter) {
-    return new AlertLog.Message(Medium.EMAIL, to, Json.compact(letter.render()));
-  }
-
   /** The HTML of an alert's or report's email, as it was sent. */
   public static Optional<String> emailOf(Handle handle, String alertId) {
     return handle
-        .createQuery(Sql.file("alerting/delivery/email"))
-        .bind("id", alertId)
-        .mapTo(String.class)
-        .findOne()
+        .attach(OutboxDao.class)
+        .emailPayload(alertId)
         .map(payload -> Json.read(payload, Email.Rendered.class).html());
   }
 
-  /** Tries one due message for each recipient. Slack takes one a second. */
+  /** Tries one due message for each recipient, since Slack allows a webhook one a second. */
   public void deliverNext() throws InterruptedException {
-    ReentrantLock sending = store.sending();
+    ReentrantLock sending = costData.store().sending();
     sending.lockInterruptibly();
     try {
       recordLast();
       Settings settings = costData.settings();
       // Waiting for a hung mail server once for each recipient would hold up Slack.
-      boolean hung = false;
-      for (Waiting waiting : due()) {
+      boolean mailServerHung = false;
+      for (Queued message : due()) {
         DeliveryAttempt attempt =
-            hung && waiting.message().medium() == Medium.EMAIL
+            mailServerHung && message.medium() == Medium.EMAIL
                 ? MailSender.NO_ANSWER
-                : attempt(waiting.message(), settings);
-        hung |= attempt.equals(MailSender.NO_ANSWER);
-        unrecorded = new Tried(waiting, attempt);
+                : attempt(message, settings);
+        mailServerHung |= attempt.equals(MailSender.NO_ANSWER);
+        unrecorded = new Tried(message, attempt);
         recordLast();
       }
 
@@ -100,7 +87,7 @@ public final class Outbox {
     }
   }
 
-  /** For a command, which then stops. What cannot be delivered now waits for the next. */
+  /** Tries every due message, for a command that is about to exit. Failed ones stay queued. */
   public void deliverAll() throws InterruptedException {
     deliverNext();
     while (!due().isEmpty()) {
@@ -109,27 +96,13 @@ public final class Outbox {
     }
   }
 
-  private List<Waiting> due() {
-    return store.read(
-        handle ->
-            handle
-                .createQuery(Sql.file("alerting/delivery/due"))
-                .bind("now", clock.instant())
-                .map(
-                    (row, context) ->
-                        new Waiting(
-                            row.getString("id"),
-                            new AlertLog.Message(
-                                Medium.valueOf(row.getString("medium")),
-                                row.getString("recipient"),
-                                row.getString("payload")),
-                            row.getInt("attempts"),
-                            Sql.instant(row.getLong("queued_us"))))
-                .list());
+  private List<Queued> due() {
+    return costData
+        .store()
+        .read(handle -> handle.attach(OutboxDao.class).due(costData.clock().instant()));
   }
 
-  private DeliveryAttempt attempt(AlertLog.Message message, Settings settings)
-      throws InterruptedException {
+  private DeliveryAttempt attempt(Queued message, Settings settings) throws InterruptedException {
     if (message.medium() == Medium.SLACK) {
       Secret webhook =
           settings
@@ -150,35 +123,32 @@ public final class Outbox {
 
   private void recordLast() {
     if (unrecorded != null) {
-      record(unrecorded.waiting(), unrecorded.attempt());
+      record(unrecorded.message(), unrecorded.attempt());
       unrecorded = null;
     }
   }
 
-  private void record(Waiting waiting, DeliveryAttempt attempt) {
-    Instant now = clock.instant();
+  private void record(Queued message, DeliveryAttempt attempt) {
+    Instant now = costData.clock().instant();
     boolean givenUp =
-        waiting.attempts() >= MIN_ATTEMPTS && now.isAfter(waiting.queuedAt().plus(PATIENCE));
+        message.attempts() >= MIN_ATTEMPTS && now.isAfter(message.queuedAt().plus(GIVE_UP_AFTER));
     State state =
         attempt.error() == null
             ? State.SENT
             : attempt.retryAfter() == null || givenUp ? State.FAILED : State.WAITING;
     Duration backoff =
-        Collections.min(
-            List.of(
-                LONGEST_DELAY, FIRST_DELAY.multipliedBy(1L << Math.min(waiting.attempts(), 10))));
+        Comparators.min(
+            LONGEST_DELAY, FIRST_DELAY.multipliedBy(1L << Math.min(message.attempts(), 10)));
     Instant due =
         state == State.WAITING
-            ? now.plus(Collections.max(List.of(backoff, requireNonNull(attempt.retryAfter()))))
+            ? now.plus(Comparators.max(backoff, requireNonNull(attempt.retryAfter())))
             : now;
-    store.write(
-        handle ->
-            handle
-                .createUpdate(Sql.file("alerting/delivery/record-attempt"))
-                .bind("id", waiting.id())
-                .bind("state", state)
-                .bind("due", due)
-                .bind("error", attempt.error())
-                .execute());
+    costData
+        .store()
+        .write(
+            handle ->
+                handle
+                    .attach(OutboxDao.class)
+                    .recordAttempt(message.id(), state, due, attempt.error()));
   }
 }

@@ -32,8 +32,8 @@ final class SlackMessage {
     if (alert.details().size() > MAX_DETAILS) {
       section(blocks, "• and " + (alert.details().size() - MAX_DETAILS) + " more");
     }
-    if (alert.containment() != null) {
-      section(blocks, escape(alert.containment()));
+    if (alert.remedy() != null) {
+      section(blocks, escape(alert.remedy()));
     }
     String link = url + (alert.path().length() > MAX_LINK_LENGTH ? "/alerts" : alert.path());
     section(blocks, "<" + link.replace("&", "&amp;") + "|Open this in Querytab>");

@@ -10,7 +10,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.function.Supplier;
 
-/** Posts to an incoming webhook. Its errors never quote the address, or anything that might. */
+/** Posts to a Slack incoming webhook. Errors never quote its secret URL, or text that might. */
 final class SlackSender {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
@@ -45,15 +45,9 @@ final class SlackSender {
     String code = response.body().strip();
     String error = "Slack answered " + status + (code.matches("[a-z_]{1,50}") ? " " + code : "");
     if (status == 429) {
+      String seconds = response.headers().firstValue("Retry-After").orElse("");
       return new DeliveryAttempt(
-          error,
-          Duration.ofSeconds(
-              response
-                  .headers()
-                  .firstValue("Retry-After")
-                  .filter(seconds -> seconds.matches("\\d{1,6}"))
-                  .map(Long::parseLong)
-                  .orElse(0L)));
+          error, Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0));
     }
     return status >= 500 ? DeliveryAttempt.failed(error) : DeliveryAttempt.refused(error);
   }

@@ -14,6 +14,7 @@ import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.StoredDays;
 import dev.querytab.analysis.resultcache.CacheAnalysis;
 import dev.querytab.analysis.resultcache.CacheReport;
+import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
@@ -47,7 +48,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The week against the last, as an email. */
+/** The weekly email: a week's cost against the week before, with causes, findings and budgets. */
 public final class WeeklyReport {
   private static final int ROWS = 5;
   private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.US);
@@ -65,18 +66,19 @@ public final class WeeklyReport {
     this.formats = session.settings().formats();
   }
 
-  /** For the seven days that end with this one. */
+  /** The report on the seven days that end with {@code lastDay}. */
   public static Email of(ReadSession session, EmailSettings.Audience audience, LocalDate lastDay) {
     return new WeeklyReport(
             session,
             new Filter(
                 Period.endingOn(lastDay, 7, session.settings().zone()), audience.conditions()))
-        .write(audience.name());
+        .toEmail(audience.name());
   }
 
   /**
-   * What these jobs' readers get in this week's email, or for the week that ends on the given day.
-   * Where no email is sent and this week's would be empty, it is of the last days with data.
+   * The email for these conditions, on the week that ends on {@code lastDay}. If that is null, it
+   * is this week's email; or, where nobody receives one and it would be empty, the last week with
+   * data.
    */
   public static Email preview(
       ReadSession session, List<Condition> conditions, @Nullable LocalDate lastDay) {
@@ -88,25 +90,28 @@ public final class WeeklyReport {
     EmailSettings email = session.settings().email();
     ZoneId zone = session.settings().zone();
     LocalDate today = LocalDate.ofInstant(now, zone);
-    LocalDate sent = email.lastDayUpTo(today).minusDays(1);
-    boolean unsent = email.audiences().stream().allMatch(audience -> audience.to().isEmpty());
-    LocalDate usual =
-        unsent && new Spend(session, Filter.all(Period.endingOn(sent, 7, zone))).daysWithData() == 0
+    LocalDate scheduled = email.lastDayUpTo(today).minusDays(1);
+    boolean noRecipients = email.audiences().stream().allMatch(audience -> audience.to().isEmpty());
+    LocalDate defaultDay =
+        noRecipients
+                && new Spend(session, Filter.all(Period.endingOn(scheduled, 7, zone)))
+                        .daysWithData()
+                    == 0
             ? Comparators.min(today.minusDays(1), session.newestDay())
-            : sent;
+            : scheduled;
     return of(
         session,
         email.audiences().stream()
             .filter(audience -> Set.copyOf(audience.conditions()).equals(Set.copyOf(conditions)))
             .findFirst()
             .orElseGet(() -> new EmailSettings.Audience("", List.of(), conditions)),
-        requireNonNullElse(lastDay, usual));
+        requireNonNullElse(lastDay, defaultDay));
   }
 
-  private Email write(String team) {
+  private Email toEmail(String team) {
     PeriodComparison comparison = new PeriodComparison(spend, PeriodComparison.Against.PREVIOUS);
     Totals total = spend.total();
-    String figure = total.cost() == null ? "cost unknown" : spend.atLeast() + cost(total);
+    String totalCost = total.cost() == null ? "cost unknown" : spend.atLeast() + cost(total);
     add(
         "Before you quote this",
         Stream.concat(SpendNotes.of(spend).stream(), Stream.ofNullable(comparison.timesLeftOut()))
@@ -123,19 +128,17 @@ public final class WeeklyReport {
                             formats.signedMoney(cause.delta()))));
     savings();
     add("Budgets and forecast", Stream.concat(month(), budgets()));
-    top("Top users", Kind.USER.dimension());
-    top("Top queries", Kind.FINGERPRINT.dimension());
+    top("Top users", spend.by(Kind.USER.dimension(), ROWS));
+    top("Top queries", spend.by(Kind.FINGERPRINT.dimension(), ROWS));
     spend.usage().labelKeys().stream()
-        .filter(
-            key ->
-                spend.by(Dimension.label(key), 2).rows().stream()
-                    .anyMatch(line -> line.key() != null))
-        .limit(1)
-        .forEach(
-            key ->
-                top(
-                    "Top values of the label " + Ascii.truncate(key, 63, "…"),
-                    Dimension.label(key)));
+        .map(key -> spend.by(Dimension.label(key), ROWS))
+        .filter(byLabel -> byLabel.rows().stream().anyMatch(line -> line.key() != null))
+        .findFirst()
+        .ifPresent(
+            byLabel -> {
+              String key = Ascii.truncate(byLabel.dimension().labelKey(), 63, "…");
+              top("Top values of the label " + key, byLabel);
+            });
     CacheReport cache = new CacheAnalysis(session, filter).report();
     add(
         "Cache",
@@ -156,7 +159,7 @@ public final class WeeklyReport {
         "BigQuery"
             + (team.isEmpty() ? "" : " for " + team)
             + ": "
-            + figure
+            + totalCost
             + comparison.trend()
             + (spend.isWhole() || total.cost() == null ? "" : ", with gaps")
             + " ("
@@ -165,7 +168,7 @@ public final class WeeklyReport {
         (team.isEmpty() ? "" : "For " + team + ". ")
             + (total.cost() == null
                 ? "The cost of compute is unknown for "
-                : "Compute cost " + figure + " from ")
+                : "Compute cost " + totalCost + " from ")
             + period
             + ". "
             + comparison.headline(formats),
@@ -176,15 +179,15 @@ public final class WeeklyReport {
 
   private void savings() {
     SavingsReport savings = SavingsReport.of(session);
-    List<OpenFinding> todos = savings.todos(filter.conditions());
-    List<OpenFinding> own = todos.stream().filter(this::isOwn).toList();
+    List<OpenFinding> findings = savings.todos(filter.conditions());
+    List<OpenFinding> own = findings.stream().filter(this::isOwn).toList();
     add(
         "What to change",
         Stream.concat(
-            own.isEmpty() && !todos.isEmpty()
+            own.isEmpty() && !findings.isEmpty()
                 ? Stream.empty()
                 : Stream.of(new Line(savings.headline(own, formats), "")),
-            todos.stream().limit(ROWS).map(this::line)));
+            findings.stream().limit(ROWS).map(this::line)));
     if (filter.conditions().isEmpty()) {
       add(
           "Savings realised",
@@ -199,22 +202,22 @@ public final class WeeklyReport {
     }
   }
 
-  private boolean isOwn(OpenFinding todo) {
-    return filter.encloses(todo.finding().about());
+  private boolean isOwn(OpenFinding open) {
+    return filter.encloses(open.finding().about());
   }
 
-  /** A shared finding's figure would tell one team what another spends. */
-  private Line line(OpenFinding todo) {
+  /** A shared finding shows no amount, which would reveal to one team what another spends. */
+  private Line line(OpenFinding open) {
     String title =
-        (todo.reopened() == null ? "" : "Back after a fix: ") + todo.finding().title() + ".";
-    if (!isOwn(todo)) {
+        (open.reopened() == null ? "" : "Back after a fix: ") + open.finding().title() + ".";
+    if (!isOwn(open)) {
       return new Line(title + " Others share in this work.", "");
     }
-    BigDecimal atStake = todo.finding().atStake();
+    BigDecimal atStake = open.finding().atStake();
     return new Line(
         title,
-        todo.counted() != null
-            ? "≈ " + formats.money(todo.counted()) + " a month"
+        open.counted() != null
+            ? "≈ " + formats.money(open.counted()) + " a month"
             : atStake == null ? "" : formats.money(atStake) + " at stake");
   }
 
@@ -262,11 +265,11 @@ public final class WeeklyReport {
               + formats.money(month.total(), month.estimated() || month.storage() != null));
     }
     if (forecast == null) {
-      String lack =
+      String reason =
           month.compute() == null
               ? "the month so far is unknown."
               : "it needs " + DailyCostModel.MIN_DAYS + " complete days.";
-      return new Line("Forecast for " + name + ": " + lack, Formats.UNKNOWN);
+      return new Line("Forecast for " + name + ": " + reason, Formats.UNKNOWN);
     }
     return new Line(
         "Forecast for " + name + ", " + what + ": " + forecast.range(formats) + ".",
@@ -280,27 +283,30 @@ public final class WeeklyReport {
         .limit(2 * ROWS)
         .map(budget -> BudgetStatus.of(session, budget, latestDayOf(budget)))
         .map(
-            burn ->
+            status ->
                 new Line(
-                    burn.budget().name()
+                    status.budget().name()
                         + ", "
-                        + Formats.period(burn.term())
+                        + Formats.period(status.term())
                         + ": "
-                        + burn.sentence(formats),
+                        + status.sentence(formats),
                     ""));
   }
 
-  /** In the term in which the week ends. Like the forecast, it counts what has come since. */
+  /**
+   * The last day with data in the budget term in which the week ends. Like the forecast, a budget
+   * counts the days since the week ended.
+   */
   private LocalDate latestDayOf(Budget budget) {
     Period week = filter.period();
     Period term = budget.term().around(week.to(), week.zone());
     return Comparators.max(week.to(), StoredDays.soFar(session, term).to());
   }
 
-  private void top(String title, Dimension dimension) {
+  private void top(String title, Breakdown breakdown) {
     add(
         title,
-        spend.by(dimension, ROWS).rows().stream()
+        breakdown.rows().stream()
             .map(line -> new Line(Accounts.shorten(line.name()), cost(line.totals()))));
   }
 

@@ -1,4 +1,4 @@
-/** Turns alerts and the weekly report into messages, and sees them delivered once. */
+/** Turns alerts and the weekly report into Slack and email messages, and delivers each once. */
 @NullMarked
 package dev.querytab.alerting.delivery;
 

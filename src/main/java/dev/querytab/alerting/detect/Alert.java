@@ -16,16 +16,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something worth a message.
+ * An anomaly, a budget threshold, a collection failure or a report, ready to be routed and sent.
  *
- * @param at the end of the quarter of an hour in which it came to light
- * @param subject what to mute to hear no more of it: a fingerprint, an account, a project or a
- *     budget
- * @param keys what it has said, so that it is not said again
- * @param culprit the query most to blame, by which alerts of one cause are joined
+ * @param at the end of the quarter of an hour in which it was detected
+ * @param subject the fingerprint, account, project or budget name by which it can be muted
+ * @param keys identify the event, and any lesser ones that it covers, so that none is raised twice
+ * @param culprit the fingerprint of the query most to blame; alerts that share one are joined
+ * @param remedy what to do about it
  * @param path of the page that shows it
- * @param teams whose channels it goes to
- * @param channels those that its budgets name
+ * @param teams the teams whose channels it goes to
+ * @param channels the names of other channels that it goes to
  */
 public record Alert(
     Instant at,
@@ -35,12 +35,12 @@ public record Alert(
     @Nullable String culprit,
     String headline,
     List<String> details,
-    @Nullable String containment,
+    @Nullable String remedy,
     String path,
     Set<String> teams,
     Set<String> channels) {
 
-  /** The kinds of alert, the most telling first. */
+  /** The kinds of alert. When alerts are joined, the kind that comes first here leads. */
   public enum Kind {
     EXPENSIVE_JOB("A very expensive job"),
     RECURRING_QUERY("A recurring query got expensive"),
@@ -70,14 +70,14 @@ public record Alert(
     }
   }
 
-  /** One about no jobs in particular. */
+  /** An alert that concerns no particular jobs. */
   public static Alert plain(
       Instant at,
       Kind kind,
       String key,
       String headline,
       List<String> details,
-      @Nullable String step,
+      @Nullable String remedy,
       String path) {
     return new Alert(
         at,
@@ -87,7 +87,7 @@ public record Alert(
         null,
         headline,
         details,
-        step,
+        remedy,
         path,
         Set.of(),
         Set.of());
@@ -95,7 +95,7 @@ public record Alert(
 
   public Alert to(Set<String> names) {
     return new Alert(
-        at, kind, subject, keys, culprit, headline, details, containment, path, teams, names);
+        at, kind, subject, keys, culprit, headline, details, remedy, path, teams, names);
   }
 
   public Alert withDetail(String detail) {
@@ -107,36 +107,35 @@ public record Alert(
         culprit,
         headline,
         Stream.concat(details.stream(), Stream.of(detail)).toList(),
-        containment,
+        remedy,
         path,
         teams,
         channels);
   }
 
   public String text() {
-    return Stream.of(Stream.of(headline), details.stream(), Stream.ofNullable(containment))
+    return Stream.of(Stream.of(headline), details.stream(), Stream.ofNullable(remedy))
         .flatMap(Function.identity())
         .collect(Collectors.joining("\n"));
   }
 
   /**
-   * Of alerts that go out together, those with one culprit become one, and a budget gives only its
-   * highest threshold.
+   * Joins alerts that go out together: those with the same culprit become one, and a budget keeps
+   * only its highest threshold.
    */
   public static List<Alert> join(List<Alert> together) {
     Map<String, Alert> highest = new LinkedHashMap<>();
     for (Alert alert : together) {
-      String scope =
-          alert.kind.isAnomaly()
-              ? alert.keys.get(0)
-              : alert.keys.get(0).substring(0, alert.keys.get(0).lastIndexOf('|') + 1);
+      String key = alert.keys.get(0);
+      // A budget's key ends in the threshold.
+      String scope = alert.kind.isAnomaly() ? key : key.substring(0, key.lastIndexOf('|') + 1);
       highest.merge(
           scope,
           alert,
           (earlier, later) ->
               later.kind.compareTo(earlier.kind) <= 0
-                  ? later.and(earlier, earlier.kind != later.kind)
-                  : earlier.and(later, true));
+                  ? later.mergedWith(earlier, earlier.kind != later.kind)
+                  : earlier.mergedWith(later, true));
     }
     Map<String, Alert> byCulprit = new LinkedHashMap<>();
     highest.values().stream()
@@ -146,11 +145,11 @@ public record Alert(
                 byCulprit.merge(
                     requireNonNullElse(alert.culprit, alert.keys.get(0)),
                     alert,
-                    (lead, other) -> lead.and(other, true)));
+                    (lead, other) -> lead.mergedWith(other, true)));
     return byCulprit.values().stream().sorted(Comparator.comparing(Alert::at)).toList();
   }
 
-  private Alert and(Alert other, boolean mention) {
+  private Alert mergedWith(Alert other, boolean mention) {
     return new Alert(
         at,
         kind,
@@ -161,7 +160,7 @@ public record Alert(
         mention
             ? Stream.concat(details.stream(), Stream.of("Also: " + other.headline)).toList()
             : details,
-        containment,
+        remedy,
         path,
         Set.copyOf(Sets.union(teams, other.teams)),
         Set.copyOf(Sets.union(channels, other.channels)));

@@ -1,5 +1,6 @@
 package dev.querytab.alerting.detect;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -13,13 +14,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Runs every rule over a stretch of time. Live alerts, replays and previews all come from here. */
+/** Finds the anomalies and budget alerts of a time range, for live checks, replays and previews. */
 public final class AlertEvaluator {
   private final ReadSession session;
   private final Mutes mutes;
@@ -33,7 +33,7 @@ public final class AlertEvaluator {
    * What would have been sent in a period, had there been a collection every quarter of an hour.
    */
   public List<Alert> replay(Period period, List<Budget> budgets, boolean withAnomalies) {
-    Instant end = Collections.min(List.of(period.end(), session.summary().newest()));
+    Instant end = Comparators.min(period.end(), session.summary().newest());
     if (end.isBefore(period.start())) {
       return List.of();
     }
@@ -47,8 +47,8 @@ public final class AlertEvaluator {
   }
 
   /**
-   * Those that came to light after one moment, up to the quarter of an hour that holds another. Not
-   * yet joined.
+   * The alerts detected after {@code after}, up to the end of the quarter of an hour that holds
+   * {@code until}. They are not yet joined.
    */
   public List<Alert> between(
       Instant after, Instant until, List<Budget> budgets, boolean withAnomalies) {
@@ -56,33 +56,28 @@ public final class AlertEvaluator {
     Period period =
         new Period(LocalDate.ofInstant(after, zone), LocalDate.ofInstant(until, zone), zone);
     long quarter = Period.QUARTER.toSeconds();
-    RangeSet<Instant> known =
+    RangeSet<Instant> visible =
         ImmutableRangeSet.of(
             Range.lessThan(
                 Instant.ofEpochSecond((until.getEpochSecond() / quarter + 1) * quarter)));
-    // The earlier days are both the baseline and the record of what had already been said.
-    Period withMemory =
-        new Period(
-            period
-                .from()
-                .minusDays(AnomalyDetector.MEMORY_DAYS + AnomalyDetector.QUIET.toDays() + 3),
-            period.to(),
-            zone);
-    Usage usage = session.select(Filter.all(withMemory)).within(known);
-    AlertFactory wording = new AlertFactory(session, usage);
+    // The earlier days give the baseline, and show which anomalies are still in their cooldown.
+    long lookBack = AnomalyDetector.HISTORY_DAYS + AnomalyDetector.COOLDOWN.toDays() + 3;
+    Period withHistory = new Period(period.from().minusDays(lookBack), period.to(), zone);
+    Usage usage = session.select(Filter.all(withHistory)).within(visible);
+    AlertFactory factory = new AlertFactory(session, usage);
     List<Alert> alerts = new ArrayList<>();
     if (withAnomalies) {
-      AnomalyDetector.find(usage, withMemory, session.settings().alerts(), mutes).stream()
-          .filter(finding -> finding.at().isAfter(after))
-          .map(wording::of)
+      AnomalyDetector.find(usage, withHistory, session.settings().alerts(), mutes).stream()
+          .filter(anomaly -> anomaly.at().isAfter(after))
+          .map(factory::of)
           .forEach(alerts::add);
     }
     for (Budget budget : budgets) {
-      BudgetThresholds.find(session, budget, period, known).stream()
+      BudgetThresholds.find(session, budget, period, visible).stream()
           .filter(
               crossing ->
                   crossing.at().isAfter(after) && !mutes.covers(budget.name(), crossing.at()))
-          .map(wording::of)
+          .map(factory::of)
           .forEach(alerts::add);
     }
     alerts.sort(Comparator.comparing(Alert::at));
@@ -90,13 +85,13 @@ public final class AlertEvaluator {
   }
 
   /**
-   * Whether an alert repeats one about the same query. Late jobs can move a finding, and with it
-   * its key.
+   * Whether an alert repeats an earlier one about the same query. Keys cannot tell, since late jobs
+   * can move an anomaly's start, which is part of its key.
    */
   public static boolean repeats(Alert alert, String earlierSubject, Instant earlier) {
     return alert.kind().isAnomaly()
         && alert.kind() != Alert.Kind.EXPENSIVE_JOB
         && earlierSubject.equals(alert.culprit())
-        && Duration.between(earlier, alert.at()).compareTo(AnomalyDetector.QUIET) < 0;
+        && Duration.between(earlier, alert.at()).compareTo(AnomalyDetector.COOLDOWN) < 0;
   }
 }

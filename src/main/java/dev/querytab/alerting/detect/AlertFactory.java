@@ -37,64 +37,56 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes alerts of findings: the figure, who and which query, how to stop it, and where to look. */
+/** Writes the alert for an anomaly or a budget threshold: the amount, cause, remedy and link. */
 record AlertFactory(ReadSession session, Usage history) {
   private static final int CAUSES = 3;
 
   private record Cause(JobGroup group, double cost, long jobs) {}
 
-  Alert of(AnomalyDetector.Finding finding) {
+  Alert of(AnomalyDetector.Anomaly anomaly) {
     Formats formats = session.settings().formats();
-    JobGroup group = finding.group();
+    JobGroup group = anomaly.group();
     LocalDate began =
         dayOf(
-            finding.since().isBefore(finding.at()) ? finding.since() : finding.at().minusNanos(1));
+            anomaly.since().isBefore(anomaly.at()) ? anomaly.since() : anomaly.at().minusNanos(1));
     Filter filter =
         new Filter(
-            new Period(began, dayOf(finding.at().minusNanos(1)), formats.zone()),
-            List.of(finding.scope()));
-    String cost = money(finding.cost());
-    String who = account(group);
+            new Period(began, dayOf(anomaly.at().minusNanos(1)), formats.zone()),
+            List.of(anomaly.scope()));
+    String cost = money(anomaly.cost());
+    String usual = money(anomaly.usual());
+    String queryAndUser = query(group) + ", run by " + account(group);
     List<String> details = new ArrayList<>();
     String headline =
-        switch (finding.kind()) {
+        switch (anomaly.kind()) {
           case EXPENSIVE_JOB ->
-              (finding.jobs() == 1 ? "One job" : finding.jobs() + " jobs")
-                  + " cost "
-                  + cost
-                  + ": "
-                  + query(group)
-                  + ", run by "
-                  + who
-                  + ".";
+              "%s cost %s: %s."
+                  .formatted(
+                      anomaly.jobs() == 1 ? "One job" : anomaly.jobs() + " jobs",
+                      cost,
+                      queryAndUser);
           case RECURRING_QUERY ->
-              "About "
-                  + cost
-                  + " a month if it goes on: "
-                  + query(group)
-                  + ", run by "
-                  + who
-                  + (finding.usual() == 0
-                      ? ", is new and has run steadily since "
-                      : ", cost at most " + money(finding.usual()) + " a month before ")
-                  + formats.time(finding.since())
-                  + ".";
+              "About %s a month if it goes on: %s, %s %s."
+                  .formatted(
+                      cost,
+                      queryAndUser,
+                      anomaly.usual() == 0
+                          ? "is new and has run steadily since"
+                          : "cost at most " + usual + " a month before",
+                      formats.time(anomaly.since()));
           default -> {
-            causes(filter, finding.at()).forEach(cause -> details.add(describe(cause)));
-            yield Accounts.shorten(
-                    history.name(finding.scope().dimension(), finding.scope().value()))
-                + " has spent "
-                + cost
-                + " so far on "
-                + Formats.day(began)
-                + ", against at most "
-                + money(finding.usual())
-                + " on such a day before. That is "
-                + money(30 * finding.cost())
-                + " a month if it goes on.";
+            causes(filter, anomaly.at()).forEach(cause -> details.add(describe(cause)));
+            String spender = history.name(anomaly.scope().dimension(), anomaly.scope().value());
+            yield "%s has spent %s so far on %s, against at most %s on such a day before. That is %s a month if it goes on."
+                .formatted(
+                    Accounts.shorten(spender),
+                    cost,
+                    Formats.day(began),
+                    usual,
+                    money(30 * anomaly.cost()));
           }
         };
-    if (finding.kind() == Alert.Kind.RECURRING_QUERY
+    if (anomaly.kind() == Alert.Kind.RECURRING_QUERY
         && group.query() != null
         && group.query().cacheCulprit() != null) {
       details.add(group.query().cacheCulprit() + " keeps it out of the cache.");
@@ -105,19 +97,20 @@ record AlertFactory(ReadSession session, Usage history) {
     if (group.billing().rate().basis().certainty() == Certainty.ESTIMATED) {
       details.add("The cost is an estimate: " + group.billing().rate().basis().description() + ".");
     }
-    String subject = finding.scope().writtenValue();
-    // A far dearer job may end later in the same quarter of an hour.
-    String size = finding.jobs() == 0 ? "" : "|" + Math.getExponent(finding.cost());
+    String subject = anomaly.scope().writtenValue();
+    // The key includes the order of magnitude, since a far more expensive job may end later in the
+    // same quarter of an hour.
+    String size = anomaly.jobs() == 0 ? "" : "|" + Math.getExponent(anomaly.cost());
     return new Alert(
-        finding.at(),
-        finding.kind(),
+        anomaly.at(),
+        anomaly.kind(),
         subject,
-        List.of(finding.kind().key() + "|" + subject + "|" + finding.since() + size),
+        List.of(anomaly.kind().key() + "|" + subject + "|" + anomaly.since() + size),
         fingerprint(group),
         headline,
         details,
         new SuggestedCap(session, history)
-            .step(group, began, finding.kind() == Alert.Kind.EXPENSIVE_JOB),
+            .remedy(group, began, anomaly.kind() == Alert.Kind.EXPENSIVE_JOB),
         path(filter),
         teams(group),
         Set.of());
@@ -142,39 +135,23 @@ record AlertFactory(ReadSession session, Usage history) {
             + budget.name()
             + "”"
             + (crossing.user() == null ? "" : " of " + Accounts.shorten(crossing.user()));
+    String used = budget.show(crossing.used(), formats);
     String headline =
         crossing.percent() == 0
-            ? name
-                + " is forecast to reach "
-                + budget.show(crossing.forecast(), formats)
-                + " of "
-                + amount
-                + "; "
-                + budget.show(crossing.used(), formats)
-                + " is used."
-            : name
-                + " has passed "
-                + crossing.percent()
-                + "%: "
-                + budget.show(crossing.used(), formats)
-                + " of "
-                + amount
-                + ".";
+            ? "%s is forecast to reach %s of %s; %s is used."
+                .formatted(name, budget.show(crossing.forecast(), formats), amount, used)
+            : "%s has passed %s%%: %s of %s.".formatted(name, crossing.percent(), used, amount);
     JobGroup top = causes.isEmpty() ? null : causes.get(0).group();
-    // Passing a threshold says all that the lower ones would have.
-    String scope =
-        "budget|"
-            + identity(budget)
-            + "|"
-            + crossing.term().from()
-            + "|"
-            + Strings.nullToEmpty(crossing.user())
-            + "|";
+    // The keys include the lower thresholds, so that those are not raised afterwards.
+    String keyPrefix =
+        "budget|%s|%s|%s|"
+            .formatted(
+                identity(budget), crossing.term().from(), Strings.nullToEmpty(crossing.user()));
     List<String> keys =
         Stream.concat(
                 Stream.of(crossing.percent()),
                 budget.thresholds().stream().filter(percent -> percent < crossing.percent()))
-            .map(percent -> scope + percent)
+            .map(percent -> keyPrefix + percent)
             .toList();
     Set<String> teams =
         budget.conditions().stream()
@@ -190,12 +167,12 @@ record AlertFactory(ReadSession session, Usage history) {
         headline,
         Streams.concat(
                 causes.stream().map(this::describe),
-                pace(filter, crossing.at()),
-                provisos(budget, filter))
+                lastDayCost(filter, crossing.at()),
+                caveats(budget, filter))
             .toList(),
         top == null
             ? null
-            : new SuggestedCap(session, history).step(top, crossing.term().from(), false),
+            : new SuggestedCap(session, history).remedy(top, crossing.term().from(), false),
         path(filter),
         teams,
         budget.channel() != null
@@ -203,7 +180,7 @@ record AlertFactory(ReadSession session, Usage history) {
             : teams.isEmpty() ? Set.of(AlertSettings.DEFAULT_CHANNEL) : Set.of());
   }
 
-  /** The costliest pairs of a query and an account, among the jobs that had ended by then. */
+  /** The costliest pairs of a query and an account, among the jobs that had ended before a time. */
   private List<Cause> causes(Filter filter, Instant at) {
     Usage usage = session.select(filter).within(ImmutableRangeSet.of(Range.lessThan(at)));
     Grouping pairs = usage.queryAndUserGrouping();
@@ -229,14 +206,12 @@ record AlertFactory(ReadSession session, Usage history) {
     if (cause.group().isIdle()) {
       return money(cause.cost()) + ": idle capacity.";
     }
-    return money(cause.cost())
-        + ": "
-        + query(cause.group())
-        + ", run "
-        + Formats.count(cause.jobs(), "time")
-        + " by "
-        + account(cause.group())
-        + ".";
+    return "%s: %s, run %s by %s."
+        .formatted(
+            money(cause.cost()),
+            query(cause.group()),
+            Formats.count(cause.jobs(), "time"),
+            account(cause.group()));
   }
 
   private String query(JobGroup group) {
@@ -277,21 +252,20 @@ record AlertFactory(ReadSession session, Usage history) {
   }
 
   /** What a reader must know before quoting a budget's figure. */
-  private Stream<String> provisos(Budget budget, Filter filter) {
+  private Stream<String> caveats(Budget budget, Filter filter) {
     if (budget.unit() != Budget.Unit.MONEY) {
       return Stream.empty();
     }
-    boolean storage =
-        budget.mayCountStorage()
-            && new StorageCosts(session).costOn(filter, filter.period().to()) != null;
+    StorageCosts storage = new StorageCosts(session);
+    boolean withStorage =
+        budget.mayCountStorage() && storage.costOn(filter, filter.period().to()) != null;
     return Stream.concat(
-        storage
-            ? Stream.of("It includes storage, " + new StorageCosts(session).basis(filter) + ".")
-            : Stream.empty(),
+        Stream.ofNullable(
+            withStorage ? "It includes storage, " + storage.basis(filter) + "." : null),
         SpendNotes.of(new Spend(session, filter)).stream());
   }
 
-  private Stream<String> pace(Filter filter, Instant at) {
+  private Stream<String> lastDayCost(Filter filter, Instant at) {
     Instant dayAgo = at.minus(Duration.ofDays(1));
     Period days = new Period(dayOf(dayAgo), filter.period().to(), filter.period().zone());
     Usage usage =
@@ -302,14 +276,11 @@ record AlertFactory(ReadSession session, Usage history) {
     return cost == 0
         ? Stream.empty()
         : Stream.of(
-            "Its jobs cost "
-                + money(cost)
-                + " in the last 24 hours: "
-                + money(30 * cost)
-                + " a month if it goes on.");
+            "Its jobs cost %s in the last 24 hours: %s a month if it goes on."
+                .formatted(money(cost), money(30 * cost)));
   }
 
-  /** A budget that is raised, or pointed at other jobs, has its thresholds to pass again. */
+  /** Part of the alert's key, so that a budget with a new amount or filter alerts afresh. */
   private static String identity(Budget budget) {
     return Stream.concat(
             Stream.of(

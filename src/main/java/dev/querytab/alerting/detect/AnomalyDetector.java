@@ -24,22 +24,23 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Walks through usage in order of time, and finds what stands out from its own past. At each
- * quarter of an hour it knows only the jobs that had ended by then.
+ * Scans usage in time order for expensive jobs, recurring queries that became expensive, and
+ * unusual days. At each quarter of an hour it sees only the jobs that had ended by then.
  */
 final class AnomalyDetector {
   /**
-   * Something that stood out.
+   * A cost far above its own history.
    *
    * @param group of the jobs most to blame
-   * @param scope whose figure it is: the query's, the user's or the project's
-   * @param cost of the job or the day; for a recurring query, of a month at this pace
-   * @param jobs how many expensive jobs of one kind ended together; zero for other findings
-   * @param usual the most that the same had cost before
+   * @param scope the query, user or project that the cost belongs to
+   * @param cost of the job or the day; for a recurring query, of a month at this rate
+   * @param jobs how many expensive jobs of one kind ended together; zero for other anomalies
+   * @param usual the most that the scope had cost before
    */
-  record Finding(
+  record Anomaly(
       Instant at,
       Alert.Kind kind,
       Condition scope,
@@ -50,19 +51,22 @@ final class AnomalyDetector {
       Instant since) {}
 
   /** Long enough to have seen last month's batch, and five of each weekday. */
-  static final int MEMORY_DAYS = 35;
+  static final int HISTORY_DAYS = 35;
 
-  /** By then the same weekday has been seen at the new level, so it no longer stands out. */
-  static final Duration QUIET = Duration.ofDays(8);
+  /**
+   * How long a reported query is not reported again. By then the same weekday has been seen at the
+   * new level, so it no longer stands out.
+   */
+  static final Duration COOLDOWN = Duration.ofDays(8);
 
   private static final int MIN_HISTORY_DAYS = 7;
 
   /** One earlier Monday says too little about Mondays. */
   private static final int MIN_WEEKDAY_HISTORY_DAYS = 14;
 
-  private static final double TIMES_ITS_OWN_MOST = 2;
+  private static final double TIMES_USUAL = 2;
 
-  // An anomaly must also matter beside all the spend, or a large company would hear of one hourly.
+  // An anomaly must also be a large share of all spend, or a large company would be alerted hourly.
   private static final double JOB_SHARE_OF_DAY = 0.5;
   private static final double EXCESS_SHARE_OF_DAY = 0.5;
   private static final double RECURRING_SHARE_OF_MONTH = 0.08;
@@ -71,38 +75,46 @@ final class AnomalyDetector {
   private static final int DAYS_RUNNING = 3;
   private static final int DAYS_A_MONTH = 30;
 
-  /** The values of one dimension, each with its costs so far. */
-  private static final class Track {
+  /** The daily costs so far of each value of one dimension. */
+  private static final class CostsByKey {
     final Dimension dimension;
-    final Grouping keys;
+    final Grouping grouping;
     final Map<Integer, SparseSeries> days = new HashMap<>();
-    final Map<Integer, SparseSeries> hours = new HashMap<>();
 
-    /** Each value that has spent in this quarter, with a group that did. */
+    /** The values with spend in the current quarter of an hour, each with one of its groups. */
     final Map<Integer, JobSums> touched = new TreeMap<>();
 
-    Track(Usage usage, Kind kind) {
+    CostsByKey(Usage usage, Kind kind) {
       dimension = kind.dimension();
-      keys = usage.grouping(dimension);
+      grouping = usage.grouping(dimension);
+    }
+
+    int code(JobSums sums) {
+      return grouping.indexOf(sums);
+    }
+
+    @Nullable String value(JobSums sums) {
+      return grouping.value(code(sums));
     }
 
     void add(JobSums sums, int day, double cost) {
-      days.computeIfAbsent(keys.indexOf(sums), code -> new SparseSeries()).add(day, cost);
-      touched.put(keys.indexOf(sums), sums);
+      days.computeIfAbsent(grouping.indexOf(sums), code -> new SparseSeries()).add(day, cost);
+      touched.put(grouping.indexOf(sums), sums);
     }
   }
 
   private final AlertSettings settings;
   private final Mutes mutes;
   private final TimeBuckets days;
-  private final Track queries;
-  private final Track users;
-  private final Track projects;
-  private final SparseSeries everything = new SparseSeries();
+  private final CostsByKey queries;
+  private final CostsByKey users;
+  private final CostsByKey projects;
+  private final Map<Integer, SparseSeries> queryHours = new HashMap<>();
+  private final SparseSeries dailyTotals = new SparseSeries();
   private final List<JobSums> today = new ArrayList<>();
   private final Map<Integer, Double> largestToday = new HashMap<>();
-  private final Map<String, Instant> quietUntil = new HashMap<>();
-  private final List<Finding> findings = new ArrayList<>();
+  private final Map<String, Instant> cooldownUntil = new HashMap<>();
+  private final List<Anomaly> anomalies = new ArrayList<>();
   private Instant now = Instant.EPOCH;
   private int firstDay = -1;
   private int day = -1;
@@ -113,21 +125,21 @@ final class AnomalyDetector {
     this.settings = settings;
     this.mutes = mutes;
     this.days = TimeBuckets.days(period);
-    this.queries = new Track(usage, Kind.FINGERPRINT);
-    this.users = new Track(usage, Kind.USER);
-    this.projects = new Track(usage, Kind.PROJECT);
+    this.queries = new CostsByKey(usage, Kind.FINGERPRINT);
+    this.users = new CostsByKey(usage, Kind.USER);
+    this.projects = new CostsByKey(usage, Kind.PROJECT);
   }
 
-  static List<Finding> find(Usage usage, Period period, AlertSettings settings, Mutes mutes) {
-    AnomalyDetector walk = new AnomalyDetector(usage, period, settings, mutes);
+  static List<Anomaly> find(Usage usage, Period period, AlertSettings settings, Mutes mutes) {
+    AnomalyDetector detector = new AnomalyDetector(usage, period, settings, mutes);
     usage.forEachQuarterHour(
         quarter -> {
-          walk.endQuarter();
-          walk.beginQuarter(quarter);
-          return walk::add;
+          detector.endQuarter();
+          detector.beginQuarter(quarter);
+          return detector::add;
         });
-    walk.endQuarter();
-    return walk.findings;
+    detector.endQuarter();
+    return detector.anomalies;
   }
 
   private void beginQuarter(Instant start) {
@@ -140,7 +152,7 @@ final class AnomalyDetector {
       largestToday.clear();
       double[] recent =
           IntStream.range(day - 28, day)
-              .mapToDouble(everything::at)
+              .mapToDouble(dailyTotals::at)
               .filter(cost -> cost > 0)
               .sorted()
               .toArray();
@@ -151,23 +163,22 @@ final class AnomalyDetector {
   private void add(JobSums sums) {
     long jobs = sums.jobs();
     double cost = sums.roughCost();
-    // Idle slots are nobody's doing; budgets watch them.
+    // No job causes idle slots, so only budgets alert on them.
     if (cost == 0 || sums.group().isIdle()) {
       return;
     }
-    SparseSeries hours =
-        queries.hours.computeIfAbsent(queries.keys.indexOf(sums), code -> new SparseSeries());
+    SparseSeries hours = queryHours.computeIfAbsent(queries.code(sums), code -> new SparseSeries());
     double each = jobs == 0 ? 0 : cost / jobs;
     if (hasHistory() && each >= Math.max(settings.minCost(), JOB_SHARE_OF_DAY * typicalDay)) {
-      double usual = hours.max(hour - 24 * MEMORY_DAYS, hour);
-      // An account's run of huge jobs in one day is one cause, unless they get much larger.
-      int user = users.keys.indexOf(sums);
-      if (each > TIMES_ITS_OWN_MOST * Math.max(usual, largestToday.getOrDefault(user, 0.0))
+      double usual = hours.max(hour - 24 * HISTORY_DAYS, hour);
+      // An account's huge jobs on one day raise one alert, unless they get much larger.
+      int user = users.code(sums);
+      if (each > TIMES_USUAL * Math.max(usual, largestToday.getOrDefault(user, 0.0))
           && !isMuted(sums)) {
         largestToday.put(user, each);
         report(
             Alert.Kind.EXPENSIVE_JOB,
-            queries.keys.value(queries.keys.indexOf(sums)) == null ? users : queries,
+            queries.value(sums) == null ? users : queries,
             sums,
             cost,
             jobs,
@@ -179,59 +190,59 @@ final class AnomalyDetector {
     queries.add(sums, day, cost);
     users.add(sums, day, cost);
     projects.add(sums, day, cost);
-    everything.add(day, cost);
+    dailyTotals.add(day, cost);
     today.add(sums);
   }
 
-  /** The narrowest cause is looked for first, and the wider scopes then leave it out. */
+  /** Checks queries, then users, then projects. Each leaves out what is already reported. */
   private void endQuarter() {
     if (hasHistory()) {
       queries.touched.forEach(this::checkRecurring);
       users.touched.keySet().forEach(code -> checkDay(users, code));
       projects.touched.keySet().forEach(code -> checkDay(projects, code));
     }
-    Stream.of(queries, users, projects).forEach(track -> track.touched.clear());
+    Stream.of(queries, users, projects).forEach(costs -> costs.touched.clear());
   }
 
   private boolean hasHistory() {
     return firstDay >= 0 && day - firstDay >= MIN_HISTORY_DAYS;
   }
 
-  /** Dearer than ever in each of the last few hours, or on each of the last few days. */
+  /** Reports a query that cost far more than usual in each of the last few hours, or days. */
   private void checkRecurring(int query, JobSums sums) {
-    if (queries.keys.value(query) == null) {
+    if (queries.grouping.value(query) == null) {
       return;
     }
-    double floor =
+    double threshold =
         Math.max(settings.minMonthlyCost(), RECURRING_SHARE_OF_MONTH * DAYS_A_MONTH * typicalDay);
-    SparseSeries hours = requireNonNull(queries.hours.get(query));
+    SparseSeries hours = requireNonNull(queryHours.get(query));
     SparseSeries daily = requireNonNull(queries.days.get(query));
-    // The first hour and the present one may be part hours, so the pace is that of those between.
+    // The first and the current hour may be incomplete, so the rate comes from those between.
     double hourly = Math.min(hours.at(hour - 1), hours.at(hour - 2));
     int firstHour = hour - HOURS_RUNNING;
-    if (hourly * 24 * DAYS_A_MONTH >= floor) {
+    double month = hourly * 24 * DAYS_A_MONTH;
+    if (month >= threshold) {
       double usual =
-          IntStream.rangeClosed(1, MEMORY_DAYS)
+          IntStream.rangeClosed(1, HISTORY_DAYS)
               .mapToDouble(back -> hours.max(firstHour - 24 * back - 1, hour - 24 * back + 1))
               .max()
               .orElseThrow();
-      double month = hourly * 24 * DAYS_A_MONTH;
       Instant since = Instant.ofEpochSecond(firstHour * 3600L);
       // It may have run at other hours, so what it cost before is taken from whole days.
-      double before = DAYS_A_MONTH * daily.max(day - MEMORY_DAYS, days.indexOf(since) - 1);
-      if (month - before >= floor
+      double before = DAYS_A_MONTH * daily.max(day - HISTORY_DAYS, days.indexOf(since) - 1);
+      if (month - before >= threshold
           && IntStream.rangeClosed(firstHour, hour)
-              .allMatch(each -> hours.at(each) > Math.max(TIMES_ITS_OWN_MOST * usual, hourly / 20))
-          && steady(hours)) {
+              .allMatch(each -> hours.at(each) > Math.max(TIMES_USUAL * usual, hourly / 20))
+          && isSteady(hours)) {
         report(Alert.Kind.RECURRING_QUERY, queries, sums, month, 0, before, since);
         return;
       }
     }
 
     double least = Math.min(daily.at(day), Math.min(daily.at(day - 1), daily.at(day - 2)));
-    if (least * DAYS_A_MONTH >= floor) {
-      double usual = daily.max(day - DAYS_RUNNING - MEMORY_DAYS, day - DAYS_RUNNING);
-      if (least > TIMES_ITS_OWN_MOST * usual && (least - usual) * DAYS_A_MONTH >= floor) {
+    if (least * DAYS_A_MONTH >= threshold) {
+      double usual = daily.max(day - DAYS_RUNNING - HISTORY_DAYS, day - DAYS_RUNNING);
+      if (least > TIMES_USUAL * usual && (least - usual) * DAYS_A_MONTH >= threshold) {
         report(
             Alert.Kind.RECURRING_QUERY,
             queries,
@@ -245,7 +256,7 @@ final class AnomalyDetector {
   }
 
   /** A schedule costs much the same each hour; someone working on a query does not. */
-  private boolean steady(SparseSeries hours) {
+  private boolean isSteady(SparseSeries hours) {
     return hours.max(hour - HOURS_RUNNING + 1, hour - 1)
         <= 2
             * IntStream.range(hour - HOURS_RUNNING + 1, hour)
@@ -254,32 +265,32 @@ final class AnomalyDetector {
                 .orElseThrow();
   }
 
-  /** Against the same weekday in past weeks, and the same days of last month. */
-  private void checkDay(Track track, int code) {
-    SparseSeries daily = requireNonNull(track.days.get(code));
-    double floor = Math.max(settings.minCost(), EXCESS_SHARE_OF_DAY * typicalDay);
-    if (daily.at(day) < floor || day - firstDay < MIN_WEEKDAY_HISTORY_DAYS) {
+  /** Compares today with the same weekday in past weeks, and with the same days of last month. */
+  private void checkDay(CostsByKey costs, int code) {
+    SparseSeries daily = requireNonNull(costs.days.get(code));
+    double threshold = Math.max(settings.minCost(), EXCESS_SHARE_OF_DAY * typicalDay);
+    if (daily.at(day) < threshold || day - firstDay < MIN_WEEKDAY_HISTORY_DAYS) {
       return;
     }
     double usual =
         Math.max(
-            IntStream.rangeClosed(1, MEMORY_DAYS / 7)
+            IntStream.rangeClosed(1, HISTORY_DAYS / 7)
                 .mapToDouble(week -> daily.at(day - 7 * week))
                 .max()
                 .orElseThrow(),
             daily.max(day - 33, day - 27));
-    double limit = Math.max(TIMES_ITS_OWN_MOST * usual, usual + floor);
-    if (daily.at(day) <= limit || isKnown(track, code)) {
+    double limit = Math.max(TIMES_USUAL * usual, usual + threshold);
+    if (daily.at(day) <= limit || isSilenced(costs.grouping.value(code))) {
       return;
     }
     List<JobSums> unexplained =
         today.stream()
             .filter(
                 spent ->
-                    track.keys.indexOf(spent) == code
-                        && !isKnown(queries, queries.keys.indexOf(spent))
-                        && !isKnown(users, users.keys.indexOf(spent))
-                        && !largestToday.containsKey(users.keys.indexOf(spent)))
+                    costs.code(spent) == code
+                        && !isSilenced(queries.value(spent))
+                        && !isSilenced(users.value(spent))
+                        && !largestToday.containsKey(users.code(spent)))
             .toList();
     if (unexplained.stream().mapToDouble(JobSums::roughCost).sum() > limit) {
       Map<JobGroup, JobSums> byGroup = new LinkedHashMap<>();
@@ -288,7 +299,7 @@ final class AnomalyDetector {
           Collections.max(byGroup.values(), Comparator.comparingDouble(JobSums::roughCost));
       report(
           Alert.Kind.UNUSUAL_DAY,
-          track,
+          costs,
           sums,
           daily.at(day),
           0,
@@ -297,45 +308,45 @@ final class AnomalyDetector {
     }
   }
 
-  private boolean isKnown(Track track, int code) {
-    String subject = track.keys.value(code);
+  /** Whether the subject is muted, or was reported too lately to be reported again. */
+  private boolean isSilenced(@Nullable String subject) {
     return subject != null
         && (mutes.covers(subject, now)
-            || now.isBefore(quietUntil.getOrDefault(subject, Instant.EPOCH)));
+            || now.isBefore(cooldownUntil.getOrDefault(subject, Instant.EPOCH)));
   }
 
   private void report(
       Alert.Kind kind,
-      Track track,
+      CostsByKey costs,
       JobSums sums,
       double cost,
       long jobs,
       double usual,
       Instant since) {
-    Condition scope = new Condition(track.dimension, track.keys.value(track.keys.indexOf(sums)));
-    // A job twice as dear as the one last told of is news, however lately that was.
-    boolean told =
+    Condition scope = new Condition(costs.dimension, costs.value(sums));
+    // An expensive job ignores the cooldown, since it cost twice as much as the last one reported.
+    boolean alreadyReported =
         kind != Alert.Kind.EXPENSIVE_JOB
-            && (isKnown(queries, queries.keys.indexOf(sums))
-                || isKnown(users, users.keys.indexOf(sums))
-                || now.isBefore(quietUntil.getOrDefault(scope.writtenValue(), Instant.EPOCH)));
-    if (told || isMuted(sums)) {
+            && (isSilenced(queries.value(sums))
+                || isSilenced(users.value(sums))
+                || now.isBefore(cooldownUntil.getOrDefault(scope.writtenValue(), Instant.EPOCH)));
+    if (alreadyReported || isMuted(sums)) {
       return;
     }
-    findings.add(new Finding(now, kind, scope, sums.group(), cost, jobs, usual, since));
-    // An account or a project is quiet only for the day, since tomorrow it may be something else.
-    quietUntil.put(
+    anomalies.add(new Anomaly(now, kind, scope, sums.group(), cost, jobs, usual, since));
+    // An account or a project cools down only until midnight, since tomorrow's cause may differ.
+    cooldownUntil.put(
         scope.writtenValue(),
-        track == queries ? now.plus(QUIET) : days.range(day).upperEndpoint().plusSeconds(1));
-    String query = queries.keys.value(queries.keys.indexOf(sums));
+        costs == queries ? now.plus(COOLDOWN) : days.range(day).upperEndpoint().plusSeconds(1));
+    String query = queries.value(sums);
     if (query != null) {
-      quietUntil.put(query, now.plus(QUIET));
+      cooldownUntil.put(query, now.plus(COOLDOWN));
     }
   }
 
   private boolean isMuted(JobSums sums) {
     return Stream.of(queries, users, projects)
-        .map(track -> track.keys.value(track.keys.indexOf(sums)))
+        .map(costs -> costs.value(sums))
         .anyMatch(subject -> subject != null && mutes.covers(subject, now));
   }
 }

@@ -31,9 +31,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a budget stands in its present term.
+ * How much of a budget is used in its current term, and the forecast for the rest.
  *
- * @param used null if none of the term is collected. For a budget on each user, the heaviest one's
+ * @param used null if none of the term is collected; for a budget on each user, the heaviest user's
  * @param user that heaviest user
  * @param forecast for the whole term; null if that is over, or without a week of complete days
  * @param notForecast words to follow the forecast, if it leaves projects out
@@ -54,9 +54,10 @@ public record BudgetStatus(
     List<String> notes) {
 
   /**
-   * Running totals: the use so far, the forecast from today on, and an even pace.
+   * The running totals on one day of the term.
    *
-   * @param extent null for a day to come
+   * @param extent null for a future day
+   * @param plan what would be used by then if the amount were spread evenly
    */
   public record Day(
       LocalDate day,
@@ -65,46 +66,38 @@ public record BudgetStatus(
       @Nullable Double forecast,
       double plan) {}
 
-  /** Its use goes as far as the data does, as a month's amount does on every page. */
+  /** The use runs to the last day with data, as a month's total does on every page. */
   public static BudgetStatus of(ReadSession session, Budget budget, LocalDate today) {
     ZoneId zone = session.settings().zone();
     Period term = budget.term().around(today, zone);
     Period stored = StoredDays.soFar(session, new Period(term.from(), today, zone));
-    LocalDate through = stored.to();
+    LocalDate lastStored = stored.to();
     Spend soFar = new Spend(session, new Filter(stored, budget.conditions()));
     String user = budget.eachUser() ? heaviestUser(soFar, budget) : null;
     List<Condition> conditions =
         user == null
             ? budget.conditions()
             : soFar.filter().and(new Condition(Dimension.Kind.USER.dimension(), user)).conditions();
-    Budget measured =
-        new Budget(
-            budget.name(),
-            budget.amount(),
-            budget.unit(),
-            budget.term(),
-            conditions,
-            budget.eachUser(),
-            budget.thresholds(),
-            null);
-    BudgetUsage meter =
+    BudgetUsage usage =
         new BudgetUsage(
-            session, measured, Period.endingOn(through, DailyCostModel.HISTORY_DAYS, zone));
-    CostProjection model =
-        StoredDays.isOver(soFar, term.to()) ? null : meter.projectionBefore(through.plusDays(1));
+            session,
+            budget,
+            new Filter(Period.endingOn(lastStored, DailyCostModel.HISTORY_DAYS, zone), conditions));
+    CostProjection projection =
+        StoredDays.isOver(soFar, term.to()) ? null : usage.projectionBefore(lastStored.plusDays(1));
     double amount = budget.amount().doubleValue();
     double used = 0;
     double expected = 0;
     LocalDate runsOut = null;
     List<Day> days = new ArrayList<>();
     for (LocalDate date : term.days()) {
-      boolean past = !date.isAfter(through);
-      DaySpend day = meter.day(date);
-      double storage = requireNonNullElse(meter.storageOn(date), 0.0);
-      double spent = meter.of(day.totals());
+      boolean past = !date.isAfter(lastStored);
+      DaySpend day = usage.day(date);
+      double storage = requireNonNullElse(usage.storageOn(date), 0.0);
+      double spent = BudgetUsage.of(budget, day.totals());
       used += past ? spent + storage : 0;
-      expected += storage + spent + (model == null ? 0 : model.toCome(date));
-      if (runsOut == null && (past ? used >= amount : model != null && expected >= amount)) {
+      expected += storage + spent + (projection == null ? 0 : projection.toCome(date));
+      if (runsOut == null && (past ? used >= amount : projection != null && expected >= amount)) {
         runsOut = date;
       }
       days.add(
@@ -112,42 +105,39 @@ public record BudgetStatus(
               date,
               date.isAfter(today) ? null : day.extent(),
               past ? used : null,
-              model == null || date.isBefore(through) ? null : expected,
+              projection == null || date.isBefore(lastStored) ? null : expected,
               amount * (days.size() + 1) / term.length()));
     }
-    boolean withStorage = stored.days().stream().anyMatch(date -> meter.storageOn(date) != null);
+    boolean withStorage = stored.days().stream().anyMatch(date -> usage.storageOn(date) != null);
     boolean known = soFar.total().cost() != null;
     return new BudgetStatus(
         budget,
         term,
         known ? used : null,
         user,
-        known && model != null ? expected : null,
-        model == null ? "" : model.without(),
+        known && projection != null ? expected : null,
+        projection == null ? "" : projection.without(),
         known ? runsOut : null,
         withStorage,
-        gaps(soFar, measured, today, withStorage),
+        gaps(soFar, budget, today, withStorage),
         days,
         SpendNotes.of(soFar));
   }
 
-  /** Today is no gap while it is the newest day, since that is never whole. */
+  /** Today does not count as a gap while it is the newest day, which is always incomplete. */
   private static List<String> gaps(
       Spend soFar, Budget budget, LocalDate today, boolean withStorage) {
-    LocalDate through = soFar.filter().period().to();
+    Period period = soFar.filter().period();
     long missing =
         soFar.days().size()
             - soFar.daysWithData()
-            + Math.max(0, ChronoUnit.DAYS.between(through, today) - 1);
+            + Math.max(0, ChronoUnit.DAYS.between(period.to(), today) - 1);
     long partial =
         soFar.days().stream()
+            .filter(day -> day.extent() == Coverage.Extent.PARTIAL)
+            .map(DaySpend::day)
             .filter(
-                day ->
-                    day.extent() == Coverage.Extent.PARTIAL
-                        && (day.day().isBefore(today)
-                            || soFar
-                                .coverage()
-                                .surrounds(soFar.filter().period().day(day.day()).range())))
+                day -> day.isBefore(today) || soFar.coverage().surrounds(period.day(day).range()))
             .count();
     long jobs = budget.unit() == Budget.Unit.MONEY ? soFar.total().unpricedJobs() : 0;
     long datasets = withStorage ? new StorageCosts(soFar.session()).unpriced(soFar.filter()) : 0;
@@ -166,12 +156,7 @@ public record BudgetStatus(
   private static @Nullable String heaviestUser(Spend spend, Budget budget) {
     return spend.by(Dimension.Kind.USER.dimension(), Spend.ALL_ROWS).rows().stream()
         .filter(line -> line.key() != null)
-        .max(
-            Comparator.comparingDouble(
-                line ->
-                    budget.unit() == Budget.Unit.MONEY
-                        ? line.totals().pricedCost().doubleValue()
-                        : (double) requireNonNullElse(line.totals().bytesBilled(), 0L)))
+        .max(Comparator.comparingDouble(line -> BudgetUsage.of(budget, line.totals())))
         .map(Breakdown.Line::key)
         .orElse(null);
   }
@@ -180,7 +165,10 @@ public record BudgetStatus(
     return used != null && used >= budget.amount().doubleValue();
   }
 
-  /** Whether it is unknown that it will last: its use is unknown, or has gaps and no forecast. */
+  /**
+   * Whether we cannot tell if the budget will last: its use is unknown, or has gaps and no
+   * forecast.
+   */
   public boolean inDoubt() {
     return runsOut == null && (used == null || (forecast == null && !gaps.isEmpty()));
   }

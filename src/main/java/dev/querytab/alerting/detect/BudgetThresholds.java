@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.RangeSet;
 import dev.querytab.analysis.explain.CostProjection;
 import dev.querytab.analysis.explain.DailyCostModel;
@@ -17,7 +18,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +25,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Walks through a budget's usage in order of time, and notes each threshold as it is passed. */
+/** Scans a budget's usage in time order, and finds when each threshold was passed. */
 final class BudgetThresholds {
   /**
-   * A budget's use reaching a threshold, or being forecast to reach the whole.
+   * A budget passing a threshold, or being forecast to exceed its amount.
    *
    * @param percent the highest threshold passed; zero for a forecast
-   * @param user for a budget on each user
+   * @param user null unless the budget is on each user
    */
   record Crossing(
       Instant at,
@@ -42,11 +42,14 @@ final class BudgetThresholds {
       double used,
       double forecast) {}
 
-  /** Sums of doubles can fall a hair short of a threshold that the jobs reach exactly. */
-  private static final double HAIR = 1 + 1e-12;
+  /** Sums of doubles can fall just short of a threshold that the jobs reach exactly. */
+  private static final double ROUNDING_MARGIN = 1 + 1e-12;
+
+  /** The key under which use is summed, unless the budget is on each user. */
+  private static final String EVERYONE = "";
 
   private final Budget budget;
-  private final BudgetUsage meter;
+  private final BudgetUsage budgetUsage;
   private final ZoneId zone;
   private final List<Crossing> crossings = new ArrayList<>();
   private final Map<String, Double> used = new HashMap<>();
@@ -55,40 +58,38 @@ final class BudgetThresholds {
   private Period term;
   private LocalDate day;
   private Instant now = Instant.EPOCH;
-  private boolean forecastTold;
+  private boolean forecastRaised;
 
-  private BudgetThresholds(Budget budget, BudgetUsage meter, Period span) {
+  private BudgetThresholds(Budget budget, BudgetUsage budgetUsage, Period terms) {
     this.budget = budget;
-    this.meter = meter;
-    this.zone = span.zone();
-    this.term = budget.term().around(span.from(), zone);
-    this.day = span.from().minusDays(1);
+    this.budgetUsage = budgetUsage;
+    this.zone = terms.zone();
+    this.term = budget.term().around(terms.from(), zone);
+    this.day = terms.from().minusDays(1);
   }
 
   static List<Crossing> find(
-      ReadSession session, Budget budget, Period period, RangeSet<Instant> known) {
-    Period span =
+      ReadSession session, Budget budget, Period period, RangeSet<Instant> visible) {
+    Period terms =
         new Period(
             budget.term().around(period.from(), period.zone()).from(), period.to(), period.zone());
-    BudgetUsage meter =
-        new BudgetUsage(
-            session,
-            budget,
-            new Period(span.from().minusDays(DailyCostModel.HISTORY_DAYS), span.to(), span.zone()));
-    Usage usage = session.select(new Filter(span, budget.conditions())).within(known);
-    BudgetThresholds watch = new BudgetThresholds(budget, meter, span);
+    Period history =
+        new Period(terms.from().minusDays(DailyCostModel.HISTORY_DAYS), terms.to(), terms.zone());
+    BudgetUsage budgetUsage =
+        new BudgetUsage(session, budget, new Filter(history, budget.conditions()));
+    Usage usage = session.select(new Filter(terms, budget.conditions())).within(visible);
+    BudgetThresholds scan = new BudgetThresholds(budget, budgetUsage, terms);
     usage.forEachQuarterHour(
         quarter -> {
-          watch.endQuarter();
-          watch.beginQuarter(quarter);
-          return watch::add;
+          scan.endQuarter();
+          scan.beginQuarter(quarter);
+          return scan::add;
         });
-    watch.endQuarter();
+    scan.endQuarter();
     // Storage goes on accruing on days without jobs.
-    watch.advanceTo(
-        Collections.min(
-            List.of(span.to(), span.dayOf(known.span().upperEndpoint().minusNanos(1)))));
-    return watch.crossings;
+    scan.advanceTo(
+        Comparators.min(terms.to(), terms.dayOf(visible.span().upperEndpoint().minusNanos(1))));
+    return scan.crossings;
   }
 
   private void beginQuarter(Instant start) {
@@ -104,31 +105,31 @@ final class BudgetThresholds {
         term = budget.term().around(day, zone);
         used.clear();
         passed.clear();
-        forecastTold = false;
+        forecastRaised = false;
       }
-      Double storage = meter.storageOn(day);
+      Double storage = budgetUsage.storageOn(day);
       checkForecast(requireNonNullElse(storage, 0.0));
       if (storage != null) {
-        spend("", storage);
+        spend(EVERYONE, storage);
         endQuarter();
       }
     }
   }
 
   private void checkForecast(double storage) {
-    double soFar = used.getOrDefault("", 0.0);
-    CostProjection model =
-        forecastTold || budget.term() == Budget.Term.DAY || soFar >= budget.amount().doubleValue()
+    double soFar = used.getOrDefault(EVERYONE, 0.0);
+    CostProjection projection =
+        forecastRaised || budget.term() == Budget.Term.DAY || soFar >= budget.amount().doubleValue()
             ? null
-            : meter.projectionBefore(day);
-    if (model != null) {
+            : budgetUsage.projectionBefore(day);
+    if (projection != null) {
       double forecast =
           soFar
               + day.datesUntil(term.to().plusDays(1))
-                  .mapToDouble(date -> model.expected(date) + storage)
+                  .mapToDouble(date -> projection.expected(date) + storage)
                   .sum();
-      if (forecast > budget.amount().doubleValue() * HAIR) {
-        forecastTold = true;
+      if (forecast > budget.amount().doubleValue() * ROUNDING_MARGIN) {
+        forecastRaised = true;
         crossings.add(new Crossing(now, budget, term, null, 0, soFar, forecast));
       }
     }
@@ -137,7 +138,7 @@ final class BudgetThresholds {
   private void add(JobSums sums) {
     String user = sums.group().user();
     if (!budget.eachUser() || (user != null && !sums.group().isIdle())) {
-      spend(budget.eachUser() ? requireNonNull(user) : "", meter.of(sums));
+      spend(budget.eachUser() ? requireNonNull(user) : EVERYONE, budgetUsage.of(sums));
     }
   }
 
@@ -151,7 +152,10 @@ final class BudgetThresholds {
       double soFar = requireNonNull(used.get(who));
       int highest = 0;
       for (int percent : budget.thresholds()) {
-        highest = soFar * HAIR >= budget.amount().doubleValue() * percent / 100 ? percent : highest;
+        highest =
+            soFar * ROUNDING_MARGIN >= budget.amount().doubleValue() * percent / 100
+                ? percent
+                : highest;
       }
       if (highest > passed.getOrDefault(who, 0)) {
         passed.put(who, highest);

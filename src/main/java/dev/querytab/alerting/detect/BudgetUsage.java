@@ -14,7 +14,6 @@ import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.model.filter.Budget;
 import dev.querytab.model.filter.Filter;
-import dev.querytab.model.time.Period;
 import dev.querytab.pricing.Pricing;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -25,8 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Measures use in a budget's own unit, by day, with storage where the budget's filter can apply to
- * it.
+ * Measures daily use in a budget's unit, with storage where the budget's filter can apply to it.
  */
 final class BudgetUsage {
   private final Budget budget;
@@ -35,12 +33,12 @@ final class BudgetUsage {
   private final Map<LocalDate, DaySpend> days;
   private final Supplier<Forecaster> forecaster;
 
-  BudgetUsage(ReadSession session, Budget budget, Period period) {
+  BudgetUsage(ReadSession session, Budget budget, Filter filter) {
     this.budget = budget;
-    this.filter = new Filter(period, budget.conditions());
+    this.filter = filter;
     this.storage = new StorageCosts(session);
     Spend spend = new Spend(session, filter);
-    this.forecaster = Suppliers.memoize(() -> new Forecaster(spend, this::of));
+    this.forecaster = Suppliers.memoize(() -> new Forecaster(spend, totals -> of(budget, totals)));
     this.days = spend.days().stream().collect(Collectors.toMap(DaySpend::day, Function.identity()));
   }
 
@@ -50,7 +48,7 @@ final class BudgetUsage {
         : (double) sums.bytes() / Pricing.TIB;
   }
 
-  double of(Totals totals) {
+  static double of(Budget budget, Totals totals) {
     return budget.unit() == Budget.Unit.MONEY
         ? totals.pricedCost().doubleValue()
         : (double) requireNonNullElse(totals.bytesBilled(), 0L) / Pricing.TIB;
@@ -67,7 +65,7 @@ final class BudgetUsage {
     return cost == null ? null : cost.doubleValue();
   }
 
-  /** From the complete days before this one; null without enough of them. */
+  /** A projection from the complete days before this one; null without enough of them. */
   @Nullable CostProjection projectionBefore(LocalDate day) {
     return budget.eachUser() ? null : forecaster.get().before(day);
   }

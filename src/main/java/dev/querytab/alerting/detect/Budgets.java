@@ -6,18 +6,17 @@ import dev.querytab.config.AlertSettings;
 import dev.querytab.config.BudgetSettings;
 import dev.querytab.model.filter.Budget;
 import dev.querytab.model.input.InputException;
-import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoredBudgets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The budgets of the config, and those made on the page. */
+/** The budgets in the config, together with those made in the browser. */
 public final class Budgets {
   private Budgets() {}
 
-  /** The config wins where both have a name. */
+  /** Where a name is used twice, the config's budget wins. */
   public static List<Budget> all(ReadSession session) {
     AlertSettings alerts = session.settings().alerts();
     Map<String, Budget> byName = new LinkedHashMap<>();
@@ -27,7 +26,7 @@ public final class Budgets {
     return List.copyOf(byName.values());
   }
 
-  /** Replaces any made earlier under the same name. */
+  /** Stores a budget, replacing any stored one of the same name. */
   public static Budget save(CostData costData, String fields) {
     AlertSettings alerts = costData.settings().alerts();
     Budget budget = BudgetSettings.parse(fields, alerts);
@@ -41,25 +40,14 @@ public final class Budgets {
         .store()
         .write(
             handle -> {
-              handle
-                  .createUpdate(Sql.file("alerting/detect/remove-budget"))
-                  .bind("name", budget.name())
-                  .execute();
-              handle
-                  .createUpdate(Sql.file("alerting/detect/add-budget"))
-                  .bind("name", budget.name())
-                  .bind("fields", fields)
-                  .execute();
+              StoredBudgets stored = handle.attach(StoredBudgets.class);
+              stored.remove(budget.name());
+              stored.add(budget.name(), fields);
             });
     return budget;
   }
 
   public static void remove(Store store, String name) {
-    store.write(
-        handle ->
-            handle
-                .createUpdate(Sql.file("alerting/detect/remove-budget"))
-                .bind("name", name)
-                .execute());
+    store.write(handle -> handle.attach(StoredBudgets.class).remove(name));
   }
 }

@@ -1,14 +1,13 @@
 package dev.querytab.alerting.detect;
 
 import dev.querytab.model.input.InputException;
-import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
-/** The causes that the user knows of, and for a while wants no alerts about. */
+/** The subjects that users have silenced for a while. */
 public record Mutes(List<Mute> all) {
   public static final int MAX_DAYS = 366;
 
@@ -16,36 +15,19 @@ public record Mutes(List<Mute> all) {
   public record Mute(String subject, Instant from, Instant until) {}
 
   public static Mutes read(Handle handle) {
-    return new Mutes(
-        handle
-            .createQuery(Sql.file("alerting/detect/mutes"))
-            .map(
-                (row, context) ->
-                    new Mute(
-                        row.getString("subject"),
-                        Sql.instant(row.getLong("from_us")),
-                        Sql.instant(row.getLong("until_us"))))
-            .list());
+    return new Mutes(handle.attach(MuteDao.class).all());
   }
 
-  /** No days at all ends a mute. */
+  /** Replaces any current mute of the subject. Zero days ends it. */
   public static void set(Store store, String subject, Instant now, int days) {
     if (days < 0 || days > MAX_DAYS || subject.isBlank()) {
       throw new InputException("A mute needs a subject, and lasts from 0 to " + MAX_DAYS + " days");
     }
     store.write(
         handle -> {
-          handle
-              .createUpdate(Sql.file("alerting/detect/end-mutes"))
-              .bind("subject", subject)
-              .bind("now", now)
-              .execute();
-          handle
-              .createUpdate(Sql.file("alerting/detect/add-mute"))
-              .bind("subject", subject)
-              .bind("now", now)
-              .bind("until", now.plus(Duration.ofDays(days)))
-              .execute();
+          MuteDao mutes = handle.attach(MuteDao.class);
+          mutes.end(subject, now);
+          mutes.add(subject, now, now.plus(Duration.ofDays(days)));
         });
   }
 

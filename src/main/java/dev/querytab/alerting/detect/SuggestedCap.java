@@ -18,16 +18,15 @@ import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** A guard that would stop the spending, sized from the four weeks before it began. */
+/** Suggests a quota or cap that would stop a runaway cost, sized from the four weeks before it. */
 record SuggestedCap(ReadSession session, Usage usage) {
   private static final int HISTORY_DAYS = 28;
   private static final double QUOTA_HEADROOM = 1.5;
   private static final double CAP_HEADROOM = 2;
 
   /** A cap on each job suits one huge job; a daily quota suits many. */
-  @Nullable String step(JobGroup culprit, LocalDate began, boolean oneJob) {
+  String remedy(JobGroup culprit, LocalDate began, boolean oneJob) {
     if (culprit.isIdle()) {
       return "To contain it: lower the reservation's baseline or maximum. The What if page shows what that would do.";
     }
@@ -40,12 +39,9 @@ record SuggestedCap(ReadSession session, Usage usage) {
     TimeBuckets days = TimeBuckets.days(before);
     double[] daily = new double[days.size()];
 
+    Condition inProject = new Condition(Dimension.Kind.PROJECT.dimension(), culprit.project());
     session
-        .selectLike(
-            usage,
-            new Filter(
-                before,
-                List.of(new Condition(Dimension.Kind.PROJECT.dimension(), culprit.project()))))
+        .selectLike(usage, new Filter(before, List.of(inProject)))
         .forEachQuarterHour(
             quarter ->
                 sums -> {
@@ -73,13 +69,8 @@ record SuggestedCap(ReadSession session, Usage usage) {
                 .orElse(null);
     if (largest != null) {
       long cap = (long) Math.ceil(CAP_HEADROOM * largest / Pricing.GIB) * Pricing.GIB;
-      return "To contain it: set maximum_bytes_billed to "
-          + cap
-          + " ("
-          + Formats.bytes(cap)
-          + ") in the client, about twice the largest job of "
-          + project
-          + " in the four weeks before.";
+      return "To contain it: set maximum_bytes_billed to %s (%s) in the client, about twice the largest job of %s in the four weeks before."
+          .formatted(cap, Formats.bytes(cap), project);
     }
     BigDecimal tib =
         BigDecimal.valueOf(QUOTA_HEADROOM * busiest / Pricing.TIB)

@@ -1,4 +1,4 @@
-/** Budgets, and the rules that find what is worth a message. It sends nothing. */
+/** Budgets, mutes and anomaly detection. It finds alerts, and sends nothing. */
 @NullMarked
 package dev.querytab.alerting.detect;
 

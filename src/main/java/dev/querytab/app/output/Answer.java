@@ -9,18 +9,19 @@ import dev.querytab.model.time.Period;
 import java.util.List;
 
 /**
- * What a reading command has to say.
+ * The result of a reporting command or API call, as text, JSON and a table.
  *
- * @param headline the answer in a sentence
- * @param notes what to know before quoting it
+ * @param headline the result in a sentence
+ * @param notes caveats to know before quoting it; they are added to the JSON
  */
 public record Answer(String headline, ObjectNode json, DataTable table, List<String> notes) {
   public Answer {
-    ArrayNode written = json.putArray("notes");
-    notes.forEach(written::add);
+    ArrayNode array = json.putArray("notes");
+    notes.forEach(array::add);
   }
 
-  static ObjectNode about(Filter filter, ReadSession session) {
+  /** The JSON fields that say which period and currency the result is in. */
+  static ObjectNode header(Filter filter, ReadSession session) {
     Period period = filter.period();
     return Json.object()
         .put("from", period.from().toString())

@@ -11,7 +11,7 @@ import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
 
-/** The answer of "cache". */
+/** The output of the {@code cache} command: result cache hits, and why repeated queries missed. */
 public final class CacheAnswer {
   /** Which of the answer's tables a terminal or a CSV file gets. JSON has them all. */
   public enum By {
@@ -22,7 +22,7 @@ public final class CacheAnswer {
 
   private static final DataTable.Of<CacheReport.Misses> MISSES =
       new DataTable.Of<CacheReport.Misses>()
-          .add("reason", null, Display.TEXT, misses -> misses.reason().key())
+          .add("reason", misses -> misses.reason().key())
           .add(
               "title",
               "Why a repeated query missed",
@@ -44,7 +44,7 @@ public final class CacheAnswer {
         lines("Query").from(analysis.by(Dimension.Kind.FINGERPRINT.dimension(), Spend.ALL_ROWS));
 
     ObjectNode json =
-        Answer.about(filter, session).put("queries", report.queries()).put("hits", report.hits());
+        Answer.header(filter, session).put("queries", report.queries()).put("hits", report.hits());
     json.set("hit_rate", Json.value(report.hitRate()));
     json.set("estimated_saving", Json.value(report.saved()));
     json.set("misses", misses.json());
@@ -54,16 +54,13 @@ public final class CacheAnswer {
 
     Formats formats = session.settings().formats();
     String headline =
-        "Repeated misses: "
-            + formats.money(report.repeatedCost())
-            + ". Hit rate: "
-            + Formats.percent(report.hitRate())
-            + " of "
-            + Formats.count(report.queries(), "SELECT")
-            + ". Saved by hits (an estimate): "
-            + formats.money(report.saved())
-            + ". "
-            + Formats.period(filter.period());
+        "Repeated misses: %s. Hit rate: %s of %s. Saved by hits (an estimate): %s. %s"
+            .formatted(
+                formats.money(report.repeatedCost()),
+                Formats.percent(report.hitRate()),
+                Formats.count(report.queries(), "SELECT"),
+                formats.money(report.saved()),
+                Formats.period(filter.period()));
     DataTable table =
         switch (by) {
           case REASON -> misses;
@@ -75,10 +72,10 @@ public final class CacheAnswer {
 
   private static DataTable.Of<CacheReport.Line> lines(String heading) {
     return new DataTable.Of<CacheReport.Line>()
-        .add("key", null, Display.TEXT, CacheReport.Line::key)
+        .add("key", CacheReport.Line::key)
         .add("name", heading, Display.TEXT, CacheReport.Line::name)
         .add("queries", "SELECTs", Display.COUNT, CacheReport.Line::queries)
-        .add("hits", null, Display.COUNT, CacheReport.Line::hits)
+        .add("hits", CacheReport.Line::hits)
         .add("hit_rate", "Hit rate", Display.SHARE, CacheReport.Line::hitRate)
         .add("repeated_misses", "Repeated misses", Display.COUNT, CacheReport.Line::repeatedMisses)
         .add("cost", "Their cost", Display.MONEY, CacheReport.Line::repeatedCost)

@@ -1,6 +1,7 @@
 package dev.querytab.app.output;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
 import dev.querytab.analysis.capacity.PricingAdvice;
 import dev.querytab.analysis.capacity.PricingOption;
 import dev.querytab.analysis.capacity.ReplayCalibration;
@@ -21,7 +22,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The answer of "capacity". */
+/**
+ * The output of the {@code capacity} command: what the jobs would cost under each pricing option.
+ */
 public final class CapacityAnswer {
   private record Line(WhatIf whatIf, PricingOption choice) {
     <T> @Nullable T of(Function<ReservationSetup, T> part) {
@@ -31,12 +34,12 @@ public final class CapacityAnswer {
 
   private CapacityAnswer() {}
 
-  public static Answer of(ReadSession session, Filter filter, @Nullable ReservationSetup own) {
+  public static Answer of(ReadSession session, Filter filter, @Nullable ReservationSetup custom) {
     SavingsReport savings = SavingsReport.of(session);
     List<WhatIf> whatIfs =
-        own == null && savings.pending() == null && filter.equals(WhatIf.lastMonth(session))
+        custom == null && savings.pending() == null && filter.equals(WhatIf.lastMonth(session))
             ? savings.whatIfs()
-            : WhatIf.all(session, filter, own, savings.remaining());
+            : WhatIf.all(session, filter, custom, savings.remaining());
     Formats formats = session.settings().formats();
     DataTable table =
         new DataTable.Of<Line>()
@@ -52,41 +55,23 @@ public final class CapacityAnswer {
                 whatIfs.size() > 1 ? "Location" : null,
                 Display.TEXT,
                 line -> line.whatIf().location())
-            .add(
-                "kind",
-                null,
-                Display.TEXT,
-                line -> line.choice().kind().name().toLowerCase(Locale.ROOT))
-            .add("edition", null, Display.TEXT, line -> line.of(ReservationSetup::edition))
-            .add("fluid_scaling", null, Display.TEXT, line -> line.of(ReservationSetup::fluid))
-            .add("commitment_years", null, Display.COUNT, line -> line.of(ReservationSetup::years))
+            .add("kind", line -> line.choice().kind().name().toLowerCase(Locale.ROOT))
+            .add("edition", line -> line.of(ReservationSetup::edition))
+            .add("fluid_scaling", line -> line.of(ReservationSetup::fluid))
+            .add("commitment_years", line -> line.of(ReservationSetup::years))
             .add(
                 "baseline_slots",
                 "Baseline",
                 Display.TEXT,
                 line -> line.of(ReservationSetup::baseline))
             .add("max_slots", "Maximum", Display.TEXT, line -> line.of(ReservationSetup::maxSlots))
-            .add(
-                "mean_wait_seconds",
-                null,
-                Display.COUNT,
-                line -> line.of(setup -> line.choice().meanWaitSeconds()))
+            .add("mean_wait_seconds", line -> line.of(setup -> line.choice().meanWaitSeconds()))
             .add(
                 "longest_wait_seconds",
-                null,
-                Display.COUNT,
                 line -> line.of(setup -> line.choice().longestWaitSeconds()))
             .add("objection", "But", Display.TEXT, line -> line.choice().objection())
-            .add(
-                "statements",
-                null,
-                Display.TEXT,
-                line -> ReservationStatements.of(line.whatIf(), line.choice()))
-            .add(
-                "warning",
-                null,
-                Display.TEXT,
-                line -> ReservationStatements.warning(line.whatIf(), line.choice()))
+            .add("statements", line -> ReservationStatements.of(line.whatIf(), line.choice()))
+            .add("warning", line -> ReservationStatements.warning(line.whatIf(), line.choice()))
             .from(
                 whatIfs.stream()
                     .flatMap(
@@ -94,57 +79,51 @@ public final class CapacityAnswer {
                     .toList());
     List<ReplayCalibration> calibrations =
         whatIfs.stream().flatMap(whatIf -> whatIf.calibrations().stream()).toList();
-    ObjectNode json = Answer.about(filter, session);
+    ObjectNode json = Answer.header(filter, session);
     json.set("rows", table.json());
     json.set(
         "reservations",
         new DataTable.Of<ReplayCalibration>()
-            .add("reservation", null, Display.TEXT, ReplayCalibration::reservation)
-            .add("hours", null, Display.COUNT, ReplayCalibration::hours)
-            .add("billed", null, Display.MONEY, ReplayCalibration::billed)
-            .add("replayed", null, Display.MONEY, ReplayCalibration::replayed)
-            .add("replayed_fluid", null, Display.MONEY, ReplayCalibration::replayedFluid)
+            .add("reservation", ReplayCalibration::reservation)
+            .add("hours", ReplayCalibration::hours)
+            .add("billed", ReplayCalibration::billed)
+            .add("replayed", ReplayCalibration::replayed)
+            .add("replayed_fluid", ReplayCalibration::replayedFluid)
             .from(calibrations)
             .json());
     List<String> notes =
         Stream.concat(
                 whatIfs.stream().flatMap(whatIf -> notes(whatIf, formats)),
-                calibrations.stream()
-                    .map(
-                        current ->
-                            current.reservation()
-                                + " was billed "
-                                + formats.money(current.billed())
-                                + "; our replay of it gives "
-                                + formats.money(current.replayed())
-                                + ", or "
-                                + formats.money(current.replayedFluid())
-                                + " with fluid scaling."))
+                calibrations.stream().map(calibration -> note(calibration, formats)))
             .distinct()
             .toList();
+    String headline =
+        whatIfs.stream()
+            .map(
+                whatIf ->
+                    (whatIfs.size() > 1 ? Location.display(whatIf.location()) + ": " : "")
+                        + new PricingAdvice(whatIf).headline(formats))
+            .collect(Collectors.joining(" "));
     return new Answer(
-        whatIfs.isEmpty()
-            ? "There are no jobs to replay."
-            : whatIfs.stream()
-                .map(
-                    whatIf ->
-                        (whatIfs.size() > 1 ? Location.display(whatIf.location()) + ": " : "")
-                            + new PricingAdvice(whatIf).headline(formats))
-                .collect(Collectors.joining(" ")),
-        json,
-        table,
-        notes);
+        whatIfs.isEmpty() ? "There are no jobs to replay." : headline, json, table, notes);
+  }
+
+  private static String note(ReplayCalibration calibration, Formats formats) {
+    return "%s was billed %s; our replay of it gives %s, or %s with fluid scaling."
+        .formatted(
+            calibration.reservation(),
+            formats.money(calibration.billed()),
+            formats.money(calibration.replayed()),
+            formats.money(calibration.replayedFluid()));
   }
 
   private static Stream<String> notes(WhatIf whatIf, Formats formats) {
     boolean commits =
         whatIf.choices().stream()
             .anyMatch(choice -> choice.setup() != null && choice.setup().years() > 0);
-    return Stream.concat(
-            Stream.concat(
-                new PricingAdvice(whatIf).reasons(formats).stream(),
-                Stream.of(
-                    whatIf.breakEven(formats), commits ? ReservationStatements.COMMITMENT : null)),
+    return Streams.concat(
+            new PricingAdvice(whatIf).reasons(formats).stream(),
+            Stream.of(whatIf.breakEven(formats), commits ? ReservationStatements.COMMITMENT : null),
             whatIf.footing().notes().stream())
         .filter(Objects::nonNull);
   }

@@ -14,9 +14,9 @@ import java.util.Locale;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The answer of "check". */
+/** The output of the {@code check} command: what the SQL rules find in files, and their cost. */
 public final class CheckAnswer {
-  /** Something to say about one line of one text. */
+  /** A rule's remark on one line of a file, or the reason why the file could not be checked. */
   public record Line(
       String file,
       String rule,
@@ -28,27 +28,21 @@ public final class CheckAnswer {
 
   private CheckAnswer() {}
 
-  /** A minor remark has a line only if its rule is one of those wanted in full. */
-  public static List<Line> lines(CheckResult verdict, Predicate<SqlRule> inFull) {
+  /** A minor remark is left out unless its rule passes {@code includesMinor}. */
+  public static List<Line> lines(CheckResult result, Predicate<SqlRule> includesMinor) {
     List<Line> lines = new ArrayList<>();
-    SqlReview.Problem problem = verdict.problem();
+    SqlReview.Problem problem = result.problem();
     if (problem != null) {
+      String rule = CheckResult.UNCHECKED;
       lines.add(
-          new Line(
-              verdict.name(),
-              CheckResult.UNCHECKED,
-              problem.line(),
-              problem.message(),
-              null,
-              null,
-              false));
+          new Line(result.name(), rule, problem.line(), problem.message(), null, null, false));
     }
-    for (CheckResult.Finding finding : verdict.findings()) {
+    for (CheckResult.Finding finding : result.findings()) {
       Remark remark = finding.remark();
-      if (!finding.minor() || inFull.test(remark.rule())) {
+      if (!finding.minor() || includesMinor.test(remark.rule())) {
         lines.add(
             new Line(
-                verdict.name(),
+                result.name(),
                 remark.rule().id(),
                 remark.line(),
                 remark.message(),
@@ -60,60 +54,52 @@ public final class CheckAnswer {
     return lines;
   }
 
-  public static Answer of(List<CheckResult> verdicts, Predicate<SqlRule> inFull, Formats formats) {
+  public static Answer of(
+      List<CheckResult> results, Predicate<SqlRule> includesMinor, Formats formats) {
     List<Line> lines =
-        verdicts.stream().flatMap(verdict -> lines(verdict, inFull).stream()).toList();
+        results.stream().flatMap(result -> lines(result, includesMinor).stream()).toList();
     DataTable table =
         new DataTable.Of<Line>()
             .add("file", "File", Display.TEXT, Line::file)
             .add("line", "Line", Display.COUNT, Line::line)
             .add("rule", "Rule", Display.TEXT, Line::rule)
             .add("message", "Message", Display.TEXT, Line::message)
-            .add("effect", null, Display.TEXT, Line::effect)
-            .add("fix", null, Display.TEXT, Line::fix)
-            .add("minor", null, Display.TEXT, Line::minor)
+            .add("effect", Line::effect)
+            .add("fix", Line::fix)
+            .add("minor", Line::minor)
             .from(lines);
     DataTable files =
         new DataTable.Of<CheckResult>()
-            .add("file", null, Display.TEXT, CheckResult::name)
-            .add("fingerprint", null, Display.TEXT, CheckResult::fingerprint)
-            .add("parsed", null, Display.TEXT, verdict -> verdict.problem() == null)
+            .add("file", CheckResult::name)
+            .add("fingerprint", CheckResult::fingerprint)
+            .add("parsed", result -> result.problem() == null)
+            .add("bytes", result -> result.dryRun() == null ? null : result.dryRun().bytes())
+            .add("cost", CheckResult::cost)
             .add(
-                "bytes",
-                null,
-                Display.BYTES,
-                verdict -> verdict.dryRun() == null ? null : verdict.dryRun().bytes())
-            .add("cost", null, Display.MONEY, CheckResult::cost)
-            .add(
-                "monthly_runs",
-                null,
-                Display.COUNT,
-                verdict -> verdict.history() == null ? null : verdict.history().runs())
-            .add("monthly_cost", null, Display.MONEY, CheckResult::monthlyCost)
-            .from(verdicts);
+                "monthly_runs", result -> result.history() == null ? null : result.history().runs())
+            .add("monthly_cost", CheckResult::monthlyCost)
+            .from(results);
     ObjectNode json = Json.object().put("currency", formats.currency());
     json.set("rows", table.json());
     json.set("files", files.json());
     List<String> notes = new ArrayList<>();
-    verdicts.forEach(
-        verdict ->
-            verdict
-                .sentences(formats)
-                .forEach(sentence -> notes.add(verdict.name() + ": " + sentence)));
-    if (verdicts.stream().allMatch(verdict -> verdict.dryRun() == null)) {
+    for (CheckResult result : results) {
+      result.sentences(formats).forEach(sentence -> notes.add(result.name() + ": " + sentence));
+    }
+    if (results.stream().allMatch(result -> result.dryRun() == null)) {
       notes.add("There was no dry run, so no price. Give --project PROJECT for one.");
     }
     List<String> withoutLayout =
-        verdicts.stream().flatMap(verdict -> verdict.withoutLayout().stream()).distinct().toList();
+        results.stream().flatMap(result -> result.withoutLayout().stream()).distinct().toList();
     withoutLayout.forEach(json.putArray("tables_without_layout")::add);
     if (!withoutLayout.isEmpty()) {
       notes.add(CheckResult.layoutsMissing(withoutLayout));
     }
     List<String> leftOut =
-        verdicts.stream()
-            .flatMap(verdict -> verdict.remarks(true).stream())
+        results.stream()
+            .flatMap(result -> result.remarks(true).stream())
             .map(Remark::rule)
-            .filter(inFull.negate())
+            .filter(includesMinor.negate())
             .map(SqlRule::id)
             .toList();
     json.put("minor_left_out", leftOut.size());
@@ -124,11 +110,11 @@ public final class CheckAnswer {
                   Formats.count(leftOut.size(), "minor remark"),
                   Formats.some(leftOut.stream().distinct().toList())));
     }
-    long unparsed = verdicts.stream().filter(verdict -> verdict.problem() != null).count();
+    long unparsed = results.stream().filter(result -> result.problem() != null).count();
     return new Answer(
         Formats.count(lines.size() - unparsed, "finding")
             + " in "
-            + Formats.count(verdicts.size(), "file")
+            + Formats.count(results.size(), "file")
             + (unparsed == 0 ? "" : "; could not check " + Formats.count(unparsed)),
         json,
         table,

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** CSV that is safe to open in a spreadsheet. Unknown is an empty cell. */
 public final class Csv {
-  /** Also after a separator other than ours, by which some locales' spreadsheets split a line. */
+  /**
+   * Where a formula could start: at the start of a cell, or after a separator by which spreadsheets
+   * split lines in some locales.
+   */
   private static final Pattern FORMULA =
       Pattern.compile("(^|[;\\t\\r\\n])(?=[\\s\"]{0,20}[=+\\-@＝＋－＠])");
 
@@ -21,7 +24,7 @@ public final class Csv {
     StringBuilder text = new StringBuilder();
     try (CSVPrinter printer =
         new CSVPrinter(text, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get())) {
-      printer.printRecord(table.fields().stream().map(field -> inert(field.name())));
+      printer.printRecord(table.fields().stream().map(field -> escapeFormulas(field.name())));
       for (List<@Nullable Object> row : table.rows()) {
         printer.printRecord(row.stream().map(Csv::cell));
       }
@@ -37,10 +40,10 @@ public final class Csv {
     }
     return value instanceof Number number
         ? Json.plain(number).toPlainString()
-        : inert(value.toString());
+        : escapeFormulas(value.toString());
   }
 
-  private static String inert(String text) {
+  private static String escapeFormulas(String text) {
     return FORMULA.matcher(text.stripLeading()).replaceAll("$1'");
   }
 }

@@ -1,5 +1,6 @@
 package dev.querytab.app.output;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -59,7 +60,7 @@ public record DataTable(List<Field> fields, List<List<@Nullable Object>> rows) {
    */
   public record Field(String name, @Nullable String heading, Display type) {}
 
-  /** Declares columns as functions of the things that the rows stand for. */
+  /** Declares a table's columns as functions of the item that each row stands for. */
   public static final class Of<T> {
     private final List<Field> fields = new ArrayList<>();
     private final List<Function<T, @Nullable Object>> values = new ArrayList<>();
@@ -71,18 +72,28 @@ public record DataTable(List<Field> fields, List<List<@Nullable Object>> rows) {
       return this;
     }
 
-    /** Adds the columns of a part of each thing. */
+    /** Adds a column that only JSON and CSV have. */
+    public Of<T> add(String name, Function<T, @Nullable Object> value) {
+      return add(name, null, Display.TEXT, value);
+    }
+
+    /** Adds another set of columns, which read a part of each item. */
     public <P> Of<T> addAll(Of<P> columns, Function<T, P> part) {
       fields.addAll(columns.fields);
-      columns.values.forEach(value -> values.add(thing -> value.apply(part.apply(thing))));
+      columns.values.forEach(value -> values.add(item -> value.apply(part.apply(item))));
       return this;
     }
 
-    public DataTable from(List<T> things) {
+    /** One item as a JSON object. */
+    JsonNode json(T item) {
+      return from(List.of(item)).json().get(0);
+    }
+
+    public DataTable from(List<T> items) {
       List<List<@Nullable Object>> rows = new ArrayList<>();
-      for (T thing : things) {
+      for (T item : items) {
         List<@Nullable Object> row = new ArrayList<>();
-        values.forEach(value -> row.add(value.apply(thing)));
+        values.forEach(value -> row.add(value.apply(item)));
         rows.add(row);
       }
       return new DataTable(List.copyOf(fields), rows);

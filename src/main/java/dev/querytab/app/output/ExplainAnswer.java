@@ -11,16 +11,18 @@ import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.time.Period;
 
-/** The answer of "explain". */
+/**
+ * The output of the {@code explain} command: the causes of a change in cost between two periods.
+ */
 public final class ExplainAnswer {
   private static final DataTable.Of<SpendChange> CHANGES =
       new DataTable.Of<SpendChange>()
-          .add("fingerprint", null, Display.TEXT, SpendChange::fingerprint)
-          .add("name", null, Display.TEXT, SpendChange::query)
-          .add("user", null, Display.TEXT, SpendChange::user)
-          .add("cause", null, Display.TEXT, change -> change.cause().key())
+          .add("fingerprint", SpendChange::fingerprint)
+          .add("name", SpendChange::query)
+          .add("user", SpendChange::user)
+          .add("cause", change -> change.cause().key())
           .add("delta", "Change", Display.CHANGE, SpendChange::delta)
-          .add("first_day", null, Display.TEXT, SpendChange::firstDay)
+          .add("first_day", SpendChange::firstDay)
           .add("sentence", "Why", Display.TEXT, SpendChange::sentence);
 
   private ExplainAnswer() {}
@@ -31,7 +33,7 @@ public final class ExplainAnswer {
     DataTable table = CHANGES.from(new ChangeExplainer(comparison).all(limit));
     Period earlier = comparison.before().filter().period();
     ObjectNode json =
-        Answer.about(comparison.now().filter(), session)
+        Answer.header(comparison.now().filter(), session)
             .put("previous_from", earlier.from().toString())
             .put("previous_to", earlier.to().toString());
     json.set("cost", Json.value(comparison.now().total().cost()));

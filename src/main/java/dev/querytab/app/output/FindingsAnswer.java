@@ -18,34 +18,26 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The answers of "findings" and "findings ledger". */
+/** The output of the {@code findings} and {@code findings ledger} commands. */
 public final class FindingsAnswer {
-  private static final DataTable.Of<OpenFinding> TODOS =
+  private static final DataTable.Of<OpenFinding> OPEN_FINDINGS =
       new DataTable.Of<OpenFinding>()
           .add("monthly_saving", "Saves", Display.MONEY, OpenFinding::counted)
-          .add("at_stake", "At stake", Display.MONEY, todo -> todo.finding().atStake())
-          .add("id", "Id", Display.TEXT, todo -> todo.finding().id())
-          .add("title", "Change", Display.TEXT, todo -> todo.finding().title())
-          .add("rule", null, Display.TEXT, todo -> todo.finding().rule())
-          .add("subject", null, Display.TEXT, todo -> todo.finding().subject().key())
-          .add("saving_alone", null, Display.MONEY, todo -> todo.finding().saving())
-          .add("owner", null, Display.TEXT, todo -> todo.finding().owner())
-          .add("team", null, Display.TEXT, todo -> todo.finding().team())
-          .add("fix", null, Display.TEXT, todo -> fix(todo.finding()))
-          .add("statement", null, Display.TEXT, todo -> todo.finding().statement())
-          .add("evidence", null, Display.TEXT, todo -> String.join("\n", todo.finding().evidence()))
-          .add(
-              "arithmetic",
-              null,
-              Display.TEXT,
-              todo -> String.join("\n", todo.finding().arithmetic()))
-          .add(
-              "assumptions",
-              null,
-              Display.TEXT,
-              todo -> String.join("\n", todo.finding().assumptions()))
-          .add("risk", null, Display.TEXT, todo -> todo.finding().risk())
-          .add("reopened_at", null, Display.TIME, OpenFinding::reopened);
+          .add("at_stake", "At stake", Display.MONEY, open -> open.finding().atStake())
+          .add("id", "Id", Display.TEXT, open -> open.finding().id())
+          .add("title", "Change", Display.TEXT, open -> open.finding().title())
+          .add("rule", open -> open.finding().rule())
+          .add("subject", open -> open.finding().subject().key())
+          .add("saving_alone", open -> open.finding().saving())
+          .add("owner", open -> open.finding().owner())
+          .add("team", open -> open.finding().team())
+          .add("fix", open -> fix(open.finding()))
+          .add("statement", open -> open.finding().statement())
+          .add("evidence", open -> String.join("\n", open.finding().evidence()))
+          .add("arithmetic", open -> String.join("\n", open.finding().arithmetic()))
+          .add("assumptions", open -> String.join("\n", open.finding().assumptions()))
+          .add("risk", open -> open.finding().risk())
+          .add("reopened_at", OpenFinding::reopened);
 
   private static final DataTable.Of<LedgerLine> LEDGER =
       new DataTable.Of<LedgerLine>()
@@ -54,38 +46,30 @@ public final class FindingsAnswer {
           .add("saved_so_far", "So far", Display.MONEY, LedgerLine::savedSoFar)
           .add("title", "Change", Display.TEXT, line -> line.fix().promise().title())
           .add("status", "Status", Display.TEXT, LedgerLine::status)
-          .add("id", null, Display.TEXT, line -> line.fix().findingId())
-          .add("rule", null, Display.TEXT, line -> line.fix().promise().rule())
-          .add("fixed_on", null, Display.TEXT, line -> line.fix().fixedOn())
-          .add("noticed", null, Display.TEXT, line -> line.fix().noticed())
-          .add("undone_on", null, Display.TEXT, line -> line.fix().undoneOn())
-          .add(
-              "monthly_before",
-              null,
-              Display.MONEY,
-              line -> line.measured() == null ? null : line.measured().before())
-          .add(
-              "monthly_after",
-              null,
-              Display.MONEY,
-              line -> line.measured() == null ? null : line.measured().after());
+          .add("id", line -> line.fix().findingId())
+          .add("rule", line -> line.fix().promise().rule())
+          .add("fixed_on", line -> line.fix().fixedOn())
+          .add("noticed", line -> line.fix().noticed())
+          .add("undone_on", line -> line.fix().undoneOn())
+          .add("monthly_before", line -> line.measured() == null ? null : line.measured().before())
+          .add("monthly_after", line -> line.measured() == null ? null : line.measured().after());
 
   private FindingsAnswer() {}
 
   public static Answer of(ReadSession session, Filter filter) {
     SavingsReport savings = SavingsReport.of(session);
     Formats formats = session.settings().formats();
-    List<OpenFinding> todos = savings.todos(filter.conditions());
-    DataTable table = TODOS.from(todos);
+    List<OpenFinding> findings = savings.todos(filter.conditions());
+    DataTable table = OPEN_FINDINGS.from(findings);
     ObjectNode json = Json.object().put("currency", formats.currency());
-    json.set("monthly_saving", Json.value(savings.total(todos)));
+    json.set("monthly_saving", Json.value(savings.total(findings)));
     json.put("pending", savings.pending());
     json.set("rows", table.json());
     json.set(
         "could_not_check",
         new DataTable.Of<Map.Entry<String, String>>()
-            .add("rule", null, Display.TEXT, Map.Entry::getKey)
-            .add("reason", null, Display.TEXT, Map.Entry::getValue)
+            .add("rule", Map.Entry::getKey)
+            .add("reason", Map.Entry::getValue)
             .from(
                 savings.checks().stream()
                     .flatMap(
@@ -96,7 +80,10 @@ public final class FindingsAnswer {
         .put("queries", savings.sql().texts())
         .put("parsed", savings.sql().parsed());
     return new Answer(
-        savings.headline(todos, formats), json, table, savings.notes(filter.conditions(), formats));
+        savings.headline(findings, formats),
+        json,
+        table,
+        savings.notes(filter.conditions(), formats));
   }
 
   public static Answer ledger(ReadSession session) {
@@ -122,7 +109,7 @@ public final class FindingsAnswer {
             .toList());
   }
 
-  /** All of one finding, as lines for a terminal. */
+  /** One finding in full, as lines for a terminal. */
   public static List<String> describe(Finding finding, @Nullable String overlap, Formats formats) {
     List<String> lines =
         new ArrayList<>(

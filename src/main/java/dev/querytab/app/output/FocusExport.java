@@ -7,7 +7,6 @@ import dev.querytab.analysis.showback.MonthlyStatement;
 import dev.querytab.analysis.showback.MonthlyStatement.Line;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.input.InputException;
@@ -18,22 +17,21 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A statement in the columns of the FinOps Open Cost and Usage Specification. */
+/** A monthly statement in the columns of FOCUS, the FinOps Open Cost and Usage Specification. */
 public final class FocusExport {
   public static final String VERSION = "1.0";
 
   private static final String GOOGLE = "Google Cloud";
 
-  /** The account may not be null, and only the billing export names it. */
+  /** FOCUS allows no null billing account, and only the billing export names one. */
   private static final String UNKNOWN_ACCOUNT = "unknown";
 
   private FocusExport() {}
 
-  /** Costs may not be null either, so a line whose cost is unknown is left out. */
+  /** FOCUS allows no null cost, so a line whose cost is unknown is left out. */
   public static DataTable of(ReadSession session, MonthlyStatement statement) {
     BillingTerms terms = session.pricing().terms();
     BigDecimal paid = terms.paidShare();
@@ -43,60 +41,58 @@ public final class FocusExport {
     }
     Map<String, String> accounts = new InvoiceReconciler(session).accounts();
     Set<String> all = Set.copyOf(accounts.values());
-    String otherwise = all.size() == 1 ? all.iterator().next() : UNKNOWN_ACCOUNT;
+    String defaultAccount = all.size() == 1 ? all.iterator().next() : UNKNOWN_ACCOUNT;
     Period month = Months.period(statement.month(), statement.period().zone());
-    DataTable.Of<Line> table = new DataTable.Of<>();
-    BiConsumer<String, Function<Line, @Nullable Object>> column =
-        (name, value) -> table.add(name, null, Display.TEXT, value);
-    column.accept("BilledCost", line -> amount(line, BigDecimal.ONE));
-    column.accept(
-        "BillingAccountId",
+    Function<Line, @Nullable Object> account =
         line ->
             line.project() == null
-                ? otherwise
-                : accounts.getOrDefault(line.project(), UNKNOWN_ACCOUNT));
-    column.accept("BillingAccountName", line -> null);
-    column.accept("BillingCurrency", line -> terms.currency());
-    column.accept("BillingPeriodEnd", line -> month.end());
-    column.accept("BillingPeriodStart", line -> month.start());
-    column.accept("ChargeCategory", line -> "Usage");
-    column.accept("ChargeClass", line -> null);
-    column.accept(
-        "ChargeDescription",
-        line ->
-            "BigQuery "
-                + (JobGroup.IDLE.equals(line.team()) ? "idle " : "")
-                + line.kind().word()
-                + " in "
-                + Location.display(line.location()));
-    column.accept("ChargeFrequency", line -> "Usage-Based");
-    column.accept("ChargePeriodEnd", line -> statement.period().end());
-    column.accept("ChargePeriodStart", line -> statement.period().start());
-    column.accept("ConsumedQuantity", Line::quantity);
-    column.accept("ConsumedUnit", Line::unit);
-    column.accept("ContractedCost", line -> amount(line, BigDecimal.ONE));
-    column.accept("EffectiveCost", line -> amount(line, BigDecimal.ONE));
-    column.accept("InvoiceIssuerName", line -> GOOGLE);
-    column.accept("ListCost", line -> amount(line, paid));
-    column.accept("PricingQuantity", Line::quantity);
-    column.accept("PricingUnit", Line::unit);
-    column.accept("ProviderName", line -> GOOGLE);
-    column.accept("PublisherName", line -> GOOGLE);
-    column.accept("RegionId", Line::location);
-    column.accept("RegionName", line -> Location.display(line.location()));
-    column.accept("ServiceCategory", line -> "Analytics");
-    column.accept("ServiceName", line -> "BigQuery");
-    column.accept("SubAccountId", Line::project);
-    column.accept("SubAccountName", Line::project);
-    column.accept(
-        "Tags",
-        line ->
-            line.team() == null || JobGroup.IDLE.equals(line.team()) ? null : tags(line.team()));
-    column.accept("x_Team", Line::team);
-    column.accept("x_ChargeKind", line -> line.kind().word());
-    column.accept("x_Estimated", Line::estimated);
-    column.accept("x_UnpricedCount", Line::unpriced);
-    return table.from(statement.lines().stream().filter(line -> line.cost() != null).toList());
+                ? defaultAccount
+                : accounts.getOrDefault(line.project(), UNKNOWN_ACCOUNT);
+    return new DataTable.Of<Line>()
+        .add("BilledCost", line -> amount(line, BigDecimal.ONE))
+        .add("BillingAccountId", account)
+        .add("BillingAccountName", line -> null)
+        .add("BillingCurrency", line -> terms.currency())
+        .add("BillingPeriodEnd", line -> month.end())
+        .add("BillingPeriodStart", line -> month.start())
+        .add("ChargeCategory", line -> "Usage")
+        .add("ChargeClass", line -> null)
+        .add("ChargeDescription", FocusExport::description)
+        .add("ChargeFrequency", line -> "Usage-Based")
+        .add("ChargePeriodEnd", line -> statement.period().end())
+        .add("ChargePeriodStart", line -> statement.period().start())
+        .add("ConsumedQuantity", Line::quantity)
+        .add("ConsumedUnit", Line::unit)
+        .add("ContractedCost", line -> amount(line, BigDecimal.ONE))
+        .add("EffectiveCost", line -> amount(line, BigDecimal.ONE))
+        .add("InvoiceIssuerName", line -> GOOGLE)
+        .add("ListCost", line -> amount(line, paid))
+        .add("PricingQuantity", Line::quantity)
+        .add("PricingUnit", Line::unit)
+        .add("ProviderName", line -> GOOGLE)
+        .add("PublisherName", line -> GOOGLE)
+        .add("RegionId", Line::location)
+        .add("RegionName", line -> Location.display(line.location()))
+        .add("ServiceCategory", line -> "Analytics")
+        .add("ServiceName", line -> "BigQuery")
+        .add("SubAccountId", Line::project)
+        .add("SubAccountName", Line::project)
+        .add("Tags", line -> line.team() == null || isIdle(line) ? null : tags(line.team()))
+        .add("x_Team", Line::team)
+        .add("x_ChargeKind", line -> line.kind().word())
+        .add("x_Estimated", Line::estimated)
+        .add("x_UnpricedCount", Line::unpriced)
+        .from(statement.lines().stream().filter(line -> line.cost() != null).toList());
+  }
+
+  private static boolean isIdle(Line line) {
+    return JobGroup.IDLE.equals(line.team());
+  }
+
+  private static String description(Line line) {
+    return "BigQuery %s%s in %s"
+        .formatted(
+            isIdle(line) ? "idle " : "", line.kind().word(), Location.display(line.location()));
   }
 
   /** A semicolon is escaped, or the guard against spreadsheet formulas would alter the value. */

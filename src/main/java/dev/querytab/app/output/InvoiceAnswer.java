@@ -19,21 +19,20 @@ import java.math.BigDecimal;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The answer of "invoice". */
+/** The output of the {@code invoice} command: Google's bill against our figures. */
 public final class InvoiceAnswer {
-  private record Row(YearMonth month, String kind, ChargeComparison balance) {}
+  private record Row(YearMonth month, String kind, ChargeComparison comparison) {}
 
   public static final String FICTIONAL =
       "This invoice is fictional. It is made from the demo's own figures, and proves nothing about accuracy.";
 
   private InvoiceAnswer() {}
 
-  /** The month is null for every one in the export. */
+  /** A null month stands for every month in the billing export. */
   public static Answer of(ReadSession session, @Nullable YearMonth month) {
     return answer(session, month, false);
   }
@@ -49,7 +48,8 @@ public final class InvoiceAnswer {
         : "The billing export has no invoice for " + Months.name(month) + ".";
   }
 
-  private static Answer answer(ReadSession session, @Nullable YearMonth month, boolean forPeople) {
+  private static Answer answer(
+      ReadSession session, @Nullable YearMonth month, boolean forTerminal) {
     InvoiceReconciler invoices = new InvoiceReconciler(session);
     Formats formats = session.settings().formats();
     BillingTerms terms = session.pricing().terms();
@@ -66,13 +66,13 @@ public final class InvoiceAnswer {
     }
     for (Reconciliation each : months) {
       each.kinds()
-          .forEach((kind, balance) -> rows.add(new Row(each.month(), kind.word(), balance)));
+          .forEach((kind, comparison) -> rows.add(new Row(each.month(), kind.word(), comparison)));
       summaries.add(summary(each, terms));
-      if (forPeople) {
+      if (forTerminal) {
         rows.add(new Row(each.month(), "all", each.total()));
       }
       Stream.concat(
-              forPeople ? sentences(each, terms, formats).stream() : Stream.empty(),
+              forTerminal ? sentences(each, terms, formats).stream() : Stream.empty(),
               each.notes().stream())
           .forEach(note -> notes.add(months.size() > 1 ? each.month() + ": " + note : note));
     }
@@ -80,7 +80,7 @@ public final class InvoiceAnswer {
         new DataTable.Of<Row>()
             .add("month", "Month", Display.TEXT, Row::month)
             .add("kind", "Kind", Display.TEXT, Row::kind)
-            .addAll(figures(forPeople), Row::balance)
+            .addAll(amountColumns(forTerminal), Row::comparison)
             .from(rows);
     json.set("rows", table.json());
     if (months.isEmpty()) {
@@ -99,7 +99,7 @@ public final class InvoiceAnswer {
     return new Answer(invoices.of(usual).orElseThrow().headline(formats), json, table, notes);
   }
 
-  private static DataTable.Of<ChargeComparison> figures(boolean rounded) {
+  private static DataTable.Of<ChargeComparison> amountColumns(boolean rounded) {
     DataTable.Of<ChargeComparison> table =
         new DataTable.Of<ChargeComparison>()
             .add("google", "Google", Display.MONEY, ChargeComparison::google)
@@ -108,22 +108,20 @@ public final class InvoiceAnswer {
                 "difference",
                 "Difference",
                 Display.CHANGE,
-                balance -> shown(balance.difference(), rounded));
+                comparison -> shown(comparison.difference(), rounded));
     for (DifferenceReason reason : DifferenceReason.values()) {
       table.add(
           reason.word(),
           reason == DifferenceReason.UNEXPLAINED ? reason.title() : null,
           Display.CHANGE,
-          balance -> shown(balance.of(reason), rounded));
+          comparison -> shown(comparison.of(reason), rounded));
     }
     return table
-        .add("estimated", null, Display.TEXT, ChargeComparison::estimated)
+        .add("estimated", ChargeComparison::estimated)
         .add("unpriced", "Unpriced", Display.COUNT, ChargeComparison::unpriced)
         .add(
             "unpriced_at_most",
-            null,
-            Display.MONEY,
-            balance -> balance.google() == null ? null : balance.unpricedAtMost());
+            comparison -> comparison.google() == null ? null : comparison.unpricedAtMost());
   }
 
   private static @Nullable BigDecimal shown(@Nullable BigDecimal amount, boolean rounded) {
@@ -132,7 +130,7 @@ public final class InvoiceAnswer {
 
   private static ObjectNode summary(Reconciliation month, BillingTerms terms) {
     ObjectNode json = Json.object().put("month", month.month().toString());
-    json.set("total", figures(false).from(List.of(month.total())).json().get(0));
+    json.set("total", amountColumns(false).json(month.total()));
     ObjectNode billed = json.putObject("billed");
     month.billed().forEach((currency, amount) -> billed.set(currency, Json.value(amount)));
     json.set("not_modelled", items("sku", "service", month.unmodelled()));
@@ -147,55 +145,56 @@ public final class InvoiceAnswer {
 
   private static ArrayNode items(String name, String of, List<Reconciliation.Item> items) {
     return new DataTable.Of<Reconciliation.Item>()
-        .add(name, null, Display.TEXT, Reconciliation.Item::name)
-        .add(of, null, Display.TEXT, Reconciliation.Item::of)
-        .add("cost", null, Display.MONEY, Reconciliation.Item::amount)
+        .add(name, Reconciliation.Item::name)
+        .add(of, Reconciliation.Item::of)
+        .add("cost", Reconciliation.Item::amount)
         .from(items)
         .json();
   }
 
   private static List<String> sentences(Reconciliation month, BillingTerms terms, Formats formats) {
     List<String> sentences = new ArrayList<>();
-    BiConsumer<String, Stream<String>> list =
-        (start, parts) -> {
-          String joined = parts.collect(Collectors.joining("; "));
-          if (!joined.isEmpty()) {
-            sentences.add(start + ": " + joined + ".");
-          }
-        };
     month
         .kinds()
         .forEach(
-            (kind, balance) ->
-                list.accept(
-                    kind.title(),
-                    balance.reasons().entrySet().stream()
-                        .filter(reason -> Reconciliation.cents(reason.getValue()).signum() != 0)
-                        .map(
-                            reason ->
-                                Ascii.toLowerCase(reason.getKey().title())
-                                    + " "
-                                    + formats.signedMoney(reason.getValue()))));
-    list.accept(
+            (kind, comparison) -> addList(sentences, kind.title(), reasons(comparison, formats)));
+    addList(
+        sentences,
         "Not modelled",
         month.unmodelled().stream().map(item -> item.name() + " " + formats.money(item.amount())));
-    list.accept(
+    addList(
+        sentences,
         "Not seen",
         month.unseen().stream()
             .map(item -> item.name() + ", " + item.of() + " " + formats.money(item.amount())));
     sentences.add(
         month.implied().sentence()
-            + month
-                .implied()
-                .config(terms)
-                .map(
-                    config ->
-                        config
-                            .lines()
-                            .skip(1)
-                            .map(String::strip)
-                            .collect(Collectors.joining(", ", " To match it, set pricing: {", "}")))
-                .orElse(""));
+            + month.implied().config(terms).map(InvoiceAnswer::configHint).orElse(""));
     return sentences;
+  }
+
+  private static Stream<String> reasons(ChargeComparison comparison, Formats formats) {
+    return comparison.reasons().entrySet().stream()
+        .filter(reason -> Reconciliation.cents(reason.getValue()).signum() != 0)
+        .map(
+            reason ->
+                Ascii.toLowerCase(reason.getKey().title())
+                    + " "
+                    + formats.signedMoney(reason.getValue()));
+  }
+
+  private static void addList(List<String> sentences, String heading, Stream<String> parts) {
+    String joined = parts.collect(Collectors.joining("; "));
+    if (!joined.isEmpty()) {
+      sentences.add(heading + ": " + joined + ".");
+    }
+  }
+
+  /** Puts a YAML pricing section on one line. */
+  private static String configHint(String yaml) {
+    return yaml.lines()
+        .skip(1)
+        .map(String::strip)
+        .collect(Collectors.joining(", ", " To match it, set pricing: {", "}"));
   }
 }

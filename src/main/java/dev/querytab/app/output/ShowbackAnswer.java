@@ -20,28 +20,28 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The answer of "showback". */
+/** The output of the {@code showback} command: each team's costs in a month. */
 public final class ShowbackAnswer {
   private static final DataTable.Of<Team> SUMS =
       new DataTable.Of<Team>()
           .add("compute", "Compute", Display.MONEY, Team::compute)
           .add("storage", "Storage", Display.MONEY, Team::storage)
           .add("cost", "Total", Display.MONEY, Team::cost)
-          .add("estimated", null, Display.TEXT, Team::estimated)
+          .add("estimated", Team::estimated)
           .add("unpriced_jobs", "Unpriced jobs", Display.COUNT, Team::unpricedJobs);
 
   private ShowbackAnswer() {}
 
-  /** The month is null for the one before that of the newest data. */
+  /** A null month stands for the month before that of the newest data. */
   public static Answer of(ReadSession session, @Nullable YearMonth month) {
     MonthlyStatement statement = statement(session, month);
     DataTable lines = lines(statement).from(statement.lines());
-    ObjectNode json = about(session, statement);
-    json.set("total", SUMS.from(List.of(statement.total())).json().get(0));
+    ObjectNode json = header(session, statement);
+    json.set("total", SUMS.json(statement.total()));
     json.set(
         "teams",
         new DataTable.Of<Team>()
-            .add("key", null, Display.TEXT, Team::key)
+            .add("key", Team::key)
             .addAll(SUMS, team -> team)
             .from(statement.teams())
             .json());
@@ -56,27 +56,14 @@ public final class ShowbackAnswer {
     MonthlyStatement statement = statement(session, month);
     List<Row> rows = new ArrayList<>();
     for (Team team : statement.teams()) {
-      rows.add(
-          new Row(
-              team.name(),
-              team.cost(),
-              team.estimated(),
-              team.lines().stream().mapToLong(Line::unpriced).sum()));
-      team.lines()
-          .forEach(
-              line ->
-                  rows.add(
-                      new Row(
-                          "  "
-                              + line.kind().word()
-                              + ", "
-                              + place(line)
-                              + (line.basis() == MonthlyStatement.Basis.TEAM_UNKNOWN
-                                  ? " (team unknown)"
-                                  : ""),
-                          line.cost(),
-                          line.estimated(),
-                          line.unpriced())));
+      long unpriced = team.lines().stream().mapToLong(Line::unpriced).sum();
+      rows.add(new Row(team.name(), team.cost(), team.estimated(), unpriced));
+      for (Line line : team.lines()) {
+        String suffix =
+            line.basis() == MonthlyStatement.Basis.TEAM_UNKNOWN ? " (team unknown)" : "";
+        String name = "  " + line.kind().word() + ", " + place(line) + suffix;
+        rows.add(new Row(name, line.cost(), line.estimated(), line.unpriced()));
+      }
     }
     DataTable table =
         new DataTable.Of<Row>()
@@ -92,7 +79,7 @@ public final class ShowbackAnswer {
   public static Answer focus(ReadSession session, @Nullable YearMonth month) {
     MonthlyStatement statement = statement(session, month);
     DataTable table = FocusExport.of(session, statement);
-    ObjectNode json = about(session, statement).put("focus_version", FocusExport.VERSION);
+    ObjectNode json = header(session, statement).put("focus_version", FocusExport.VERSION);
     json.set("rows", table.json());
     List<String> notes = new ArrayList<>(statement.notes());
     int leftOut = statement.lines().size() - table.rows().size();
@@ -116,17 +103,17 @@ public final class ShowbackAnswer {
 
   public static DataTable.Of<Line> lines(MonthlyStatement statement) {
     return new DataTable.Of<Line>()
-        .add("month", null, Display.TEXT, line -> statement.month())
-        .add("team", null, Display.TEXT, Line::team)
-        .add("project", null, Display.TEXT, Line::project)
-        .add("location", null, Display.TEXT, Line::location)
-        .add("kind", null, Display.TEXT, line -> line.kind().word())
-        .add("cost", null, Display.MONEY, Line::cost)
-        .add("estimated", null, Display.TEXT, Line::estimated)
-        .add("quantity", null, Display.TEXT, line -> line.cost() == null ? null : line.quantity())
-        .add("unit", null, Display.TEXT, Line::unit)
-        .add("unpriced", null, Display.COUNT, Line::unpriced)
-        .add("basis", null, Display.TEXT, line -> line.basis().name().toLowerCase(Locale.ROOT));
+        .add("month", line -> statement.month())
+        .add("team", Line::team)
+        .add("project", Line::project)
+        .add("location", Line::location)
+        .add("kind", line -> line.kind().word())
+        .add("cost", Line::cost)
+        .add("estimated", Line::estimated)
+        .add("quantity", line -> line.cost() == null ? null : line.quantity())
+        .add("unit", Line::unit)
+        .add("unpriced", Line::unpriced)
+        .add("basis", line -> line.basis().name().toLowerCase(Locale.ROOT));
   }
 
   private static MonthlyStatement statement(ReadSession session, @Nullable YearMonth month) {
@@ -134,8 +121,8 @@ public final class ShowbackAnswer {
     return showback.of(month == null ? showback.usualMonth() : month);
   }
 
-  private static ObjectNode about(ReadSession session, MonthlyStatement statement) {
-    return Answer.about(Filter.all(statement.period()), session)
+  private static ObjectNode header(ReadSession session, MonthlyStatement statement) {
+    return Answer.header(Filter.all(statement.period()), session)
         .put("month", statement.month().toString());
   }
 }

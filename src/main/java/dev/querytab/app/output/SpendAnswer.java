@@ -22,14 +22,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The answer of "spend". */
+/** The output of the {@code spend} command: compute cost by one dimension. */
 public final class SpendAnswer {
   private static final DataTable.Of<Totals> TOTALS =
       new DataTable.Of<Totals>()
           .add("cost", "Cost", Display.MONEY, Totals::cost)
           .add("jobs", "Jobs", Display.COUNT, Totals::jobs)
           .add("bytes_billed", "Billed", Display.BYTES, Totals::bytesBilled)
-          .add("slot_ms", null, Display.COUNT, Totals::slotMs)
+          .add("slot_ms", Totals::slotMs)
           .add("cache_hits", "Cache hits", Display.COUNT, Totals::cacheHits)
           .add("unpriced_jobs", "Unpriced", Display.COUNT, Totals::unpricedJobs)
           .add("failed_jobs", "Failed", Display.COUNT, Totals::failedJobs)
@@ -45,13 +45,13 @@ public final class SpendAnswer {
         columns(spend, by).addAll(TOTALS, Breakdown.Line::totals).from(breakdown.rows());
     BigDecimal freeTier = FreeTier.credit(session, filter);
 
-    ObjectNode json = Answer.about(filter, session).put("by", by.toString());
-    json.set("total", TOTALS.from(List.of(breakdown.total())).json().get(0));
+    ObjectNode json = Answer.header(filter, session).put("by", by.toString());
+    json.set("total", TOTALS.json(breakdown.total()));
     json.set("rows", table.json());
     json.set("free_tier_credit", Json.value(breakdown.total().cost() == null ? null : freeTier));
     json.put("unfinished_jobs", session.summary().unfinishedIn(filter.period()));
-    list(json.putArray("uncollected_days"), spend, Coverage.Extent.MISSING);
-    list(json.putArray("partial_days"), spend, Coverage.Extent.PARTIAL);
+    addDays(json.putArray("uncollected_days"), spend, Coverage.Extent.MISSING);
+    addDays(json.putArray("partial_days"), spend, Coverage.Extent.PARTIAL);
 
     List<String> notes = new ArrayList<>(SpendNotes.of(spend));
     notes.addAll(SpendNotes.of(spend, breakdown));
@@ -77,7 +77,7 @@ public final class SpendAnswer {
     return new Answer(headline, json, table, notes);
   }
 
-  private static void list(ArrayNode days, Spend spend, Coverage.Extent extent) {
+  private static void addDays(ArrayNode days, Spend spend, Coverage.Extent extent) {
     spend.days().stream()
         .filter(day -> day.extent() == extent)
         .forEach(day -> days.add(day.day().toString()));

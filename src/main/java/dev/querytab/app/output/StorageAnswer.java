@@ -20,7 +20,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The answer of "storage". */
+/**
+ * The output of the {@code storage} command: storage cost under each billing model, with advice.
+ */
 public final class StorageAnswer {
   /** What a row stands for. */
   public enum By {
@@ -36,20 +38,20 @@ public final class StorageAnswer {
 
   private static final DataTable.Of<StoredBytes> BYTES =
       new DataTable.Of<StoredBytes>()
-          .add("active_logical_bytes", null, Display.BYTES, StoredBytes::activeLogical)
-          .add("long_term_logical_bytes", null, Display.BYTES, StoredBytes::longTermLogical)
-          .add("active_physical_bytes", null, Display.BYTES, StoredBytes::activePhysical)
-          .add("long_term_physical_bytes", null, Display.BYTES, StoredBytes::longTermPhysical)
-          .add("time_travel_bytes", null, Display.BYTES, StoredBytes::timeTravel)
-          .add("fail_safe_bytes", null, Display.BYTES, StoredBytes::failSafe)
-          .add("compression", null, Display.RATIO, StoredBytes::compression);
+          .add("active_logical_bytes", StoredBytes::activeLogical)
+          .add("long_term_logical_bytes", StoredBytes::longTermLogical)
+          .add("active_physical_bytes", StoredBytes::activePhysical)
+          .add("long_term_physical_bytes", StoredBytes::longTermPhysical)
+          .add("time_travel_bytes", StoredBytes::timeTravel)
+          .add("fail_safe_bytes", StoredBytes::failSafe)
+          .add("compression", StoredBytes::compression);
 
   private static final DataTable.Of<DatasetDay> DATASET =
       new DataTable.Of<DatasetDay>()
           .add("project", "Project", Display.TEXT, DatasetDay::project)
           .add("dataset", "Dataset", Display.TEXT, DatasetDay::dataset)
-          .add("location", null, Display.TEXT, DatasetDay::location)
-          .add("snapshot_day", null, Display.TEXT, DatasetDay::day)
+          .add("location", DatasetDay::location)
+          .add("snapshot_day", DatasetDay::day)
           .add("billing_model", "Model", Display.TEXT, DatasetDay::model);
 
   private StorageAnswer() {}
@@ -78,26 +80,26 @@ public final class StorageAnswer {
     }
     for (StorageReport.Dataset dataset : report.datasets()) {
       BillingModelAdvice advice = dataset.advice();
+      String name = dataset.now().name();
       if (advice.statement() != null) {
         notes.add(
-            dataset.now().name()
-                + ": "
-                + advice.reason()
-                + " "
-                + BillingModelAdvice.LOCK_WARNING
-                + " "
-                + advice.statement());
+            String.join(
+                " ",
+                name + ":",
+                advice.reason(),
+                BillingModelAdvice.LOCK_WARNING,
+                advice.statement()));
       } else if (advice.verdict() == BillingModelAdvice.Verdict.COULD_NOT_CHECK) {
-        notes.add(dataset.now().name() + ": could not check. " + advice.reason());
-      } else if (isTempting(dataset)) {
-        notes.add(dataset.now().name() + ": stay. " + advice.reason());
+        notes.add(name + ": could not check. " + advice.reason());
+      } else if (otherModelLooksCheaper(dataset)) {
+        notes.add(name + ": stay. " + advice.reason());
       }
     }
     return new Answer(report.headline(formats), json, table, notes);
   }
 
-  /** Whether a reader would wonder why it is not to switch. */
-  private static boolean isTempting(StorageReport.Dataset dataset) {
+  /** Advice to stay is explained only where switching seems to save money. */
+  private static boolean otherModelLooksCheaper(StorageReport.Dataset dataset) {
     BillingModel model = dataset.now().model();
     BigDecimal saving = model == null ? null : dataset.costs().savingFrom(model);
     return saving != null && saving.compareTo(BigDecimal.ONE) >= 0;
@@ -112,9 +114,9 @@ public final class StorageAnswer {
             "Advice",
             Display.TEXT,
             dataset -> dataset.advice().verdict().name().toLowerCase(Locale.ROOT))
-        .add("reason", null, Display.TEXT, dataset -> dataset.advice().reason())
-        .add("fix", null, Display.TEXT, dataset -> dataset.advice().statement())
-        .add("unpriced_tables", null, Display.COUNT, dataset -> dataset.now().copies())
+        .add("reason", dataset -> dataset.advice().reason())
+        .add("fix", dataset -> dataset.advice().statement())
+        .add("unpriced_tables", dataset -> dataset.now().copies())
         .addAll(BYTES, dataset -> dataset.now().bytes())
         .from(report.datasets());
   }
@@ -123,8 +125,8 @@ public final class StorageAnswer {
     return new DataTable.Of<StorageReport.Table>()
         .addAll(DATASET, StorageReport.Table::dataset)
         .add("table", "Table", Display.TEXT, StorageReport.Table::name)
-        .add("table_type", null, Display.TEXT, StorageReport.Table::type)
-        .add("deleted", null, Display.TEXT, StorageReport.Table::deleted)
+        .add("table_type", StorageReport.Table::type)
+        .add("deleted", StorageReport.Table::deleted)
         .addAll(COSTS, StorageReport.Table::costs)
         .addAll(BYTES, StorageReport.Table::bytes)
         .from(tables);

@@ -1,6 +1,4 @@
-/**
- * The answers of the reading commands, in the shapes that the command line, the API and CSV share.
- */
+/** The results of the reporting commands, in forms that the command line, the API and CSV share. */
 @NullMarked
 package dev.querytab.app.output;
 

@@ -17,7 +17,9 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Figures as people read them. This is the only place where money is rounded. */
+/**
+ * Formats money, sizes, counts and dates for people. This is the only place where money is rounded.
+ */
 public record Formats(String currency, ZoneId zone) {
   public static final String UNKNOWN = "unknown";
 
@@ -29,7 +31,7 @@ public record Formats(String currency, ZoneId zone) {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm z", Locale.US);
 
-  /** Slow to make, and not safe to share. */
+  /** A DecimalFormat is slow to make, and not thread-safe. */
   private static final ThreadLocal<Map<String, DecimalFormat>> FORMATS =
       ThreadLocal.withInitial(HashMap::new);
 
@@ -48,7 +50,7 @@ public record Formats(String currency, ZoneId zone) {
     return decimal(decimalPlaces() == 0 ? "#,##0" : "#,##0." + "0".repeat(decimalPlaces()), amount);
   }
 
-  /** An amount too small for a cent still shows that it is not nothing. */
+  /** An amount that would round to zero is shown as less than the currency's smallest unit. */
   public String money(@Nullable BigDecimal amount) {
     if (amount == null) {
       return UNKNOWN;
@@ -122,7 +124,7 @@ public record Formats(String currency, ZoneId zone) {
         + BYTE_UNITS.get(unit);
   }
 
-  /** Never rounds a share up to all, or down to none. */
+  /** Never rounds up to 100%, or down to 0%. */
   public static String percent(@Nullable Double share) {
     if (share == null) {
       return UNKNOWN;

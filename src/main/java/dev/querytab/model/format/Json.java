@@ -67,7 +67,7 @@ public final class Json {
     return read(json, MAPPER.readerFor(type));
   }
 
-  /** As above, for a JSON object of strings, such as a job's labels. */
+  /** Reads a JSON object of strings that we wrote ourselves, such as a job's labels. */
   public static Map<String, String> readMap(String json) {
     return read(json, MAPPER.readerForMapOf(String.class));
   }

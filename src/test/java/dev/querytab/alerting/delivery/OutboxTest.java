@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.JdbiException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -112,6 +113,34 @@ class OutboxTest extends WatchTestBase {
     }
     assertThat(slack.accepted).extracting(Webhook.Post::channel).containsExactly("ops");
     assertThat(headlines().get(0)).contains("“Small” has passed 100%: $4.00 of $2.00");
+  }
+
+  @Test
+  void messagesAreCountedByMediumAndState() {
+    config += "\nalerts: {email: [a@example.com, b@example.com]}";
+    slack.faults.add(404);
+    spend(20);
+
+    try (Store store = Store.open(cli.data())) {
+      assertThat(Stream.of(AlertLog.Medium.SLACK, AlertLog.Medium.EMAIL))
+          .map(medium -> store.read(handle -> AlertLog.messageCounts(handle, medium)))
+          .containsExactly(
+              new AlertLog.MessageCounts(0, 0, 1), new AlertLog.MessageCounts(2, 2, 0));
+    }
+  }
+
+  @Test
+  void theTimeOfTheFirstCheckIsStoredAsMicroseconds() {
+    try (Store store = Store.open(cli.data())) {
+      String stored =
+          store.read(
+              handle ->
+                  handle
+                      .select("SELECT value FROM properties WHERE name = 'watching-since'")
+                      .mapTo(String.class)
+                      .one());
+      assertThat(stored).isEqualTo(now.getEpochSecond() + "000000");
+    }
   }
 
   @Test

@@ -1,1 +1,0 @@
-SELECT payload FROM outbox WHERE alert_id = :id AND medium = 'EMAIL' LIMIT 1

@@ -1,1 +1,0 @@
-SELECT CAST(value AS BIGINT) FROM properties WHERE name = :name

@@ -1,1 +1,0 @@
-INSERT INTO outbox VALUES (:id, :alertId, :medium, :recipient, :payload, 'WAITING', :now, :now, 0, NULL)

@@ -1,1 +1,0 @@
-INSERT INTO budgets VALUES (:name, :fields)

@@ -1,1 +1,0 @@
-INSERT INTO mutes VALUES (:subject, :now, :until)

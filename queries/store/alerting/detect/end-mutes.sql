@@ -1,1 +1,0 @@
-UPDATE mutes SET until_at = :now WHERE subject = :subject AND until_at > :now

@@ -1,1 +1,0 @@
-SELECT fields FROM budgets ORDER BY name
