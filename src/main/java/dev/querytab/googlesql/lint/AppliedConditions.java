@@ -6,17 +6,23 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The conditions that reach one relation, under that relation's names for its columns. */
+/**
+ * The conditions that apply to one relation, by that relation's names for its columns. It is the
+ * mutable form of a {@link TableScan}, which describes the fields.
+ */
 final class AppliedConditions {
-  /** Past this many columns we stop following, which keeps a long chain of CTEs linear. */
+  /**
+   * Beyond this many columns the conditions count as unknown, which keeps a long chain of CTEs
+   * linear.
+   */
   private static final int MAX_COLUMNS = 200;
 
   final Set<ColumnFilter> filters = new LinkedHashSet<>();
   final Set<String> defeated = new HashSet<>();
   final Set<String> unsure = new HashSet<>();
 
-  /** The columns by which a period is picked, in whatever form. */
-  final Set<String> periods = new HashSet<>();
+  /** The columns that a condition limits to a period of time, whether or not it prunes. */
+  final Set<String> periodColumns = new HashSet<>();
 
   boolean certain = true;
 
@@ -28,22 +34,24 @@ final class AppliedConditions {
     return columns;
   }
 
-  /** Takes over what another says about one column. */
-  void inherit(AppliedConditions from, String theirs, String ours) {
+  /** Copies the conditions on one column of another relation to a column of this one. */
+  void inherit(AppliedConditions from, String fromColumn, String toColumn) {
     for (ColumnFilter filter : from.filters) {
-      if (filter.column().equals(theirs)) {
-        filters.add(filter.on(ours));
+      if (filter.column().equals(fromColumn)) {
+        filters.add(filter.on(toColumn));
       }
     }
-    if (from.defeated.contains(theirs)) {
-      defeated.add(ours);
+    if (from.defeated.contains(fromColumn)) {
+      defeated.add(toColumn);
     }
-    if (from.unsure.contains(theirs)) {
-      unsure.add(ours);
+    if (from.unsure.contains(fromColumn)) {
+      unsure.add(toColumn);
     }
   }
 
-  /** What holds for every reader of a CTE. Whatever only some of them ask for is unsure. */
+  /**
+   * The conditions that every reader of a CTE applies. A column that only some filter is unsure.
+   */
   static AppliedConditions common(List<AppliedConditions> readers) {
     AppliedConditions common = new AppliedConditions();
     if (readers.isEmpty()) {
@@ -51,11 +59,11 @@ final class AppliedConditions {
     }
     common.filters.addAll(readers.get(0).filters);
     common.defeated.addAll(readers.get(0).defeated);
-    common.periods.addAll(readers.get(0).periods);
+    common.periodColumns.addAll(readers.get(0).periodColumns);
     for (AppliedConditions reader : readers) {
       common.filters.retainAll(reader.filters);
       common.defeated.retainAll(reader.defeated);
-      common.periods.retainAll(reader.periods);
+      common.periodColumns.retainAll(reader.periodColumns);
       common.unsure.addAll(reader.unsure);
       common.certain &= reader.certain;
     }
@@ -65,9 +73,9 @@ final class AppliedConditions {
       common.unsure.addAll(Sets.difference(reader.defeated, common.defeated));
     }
     if (common.columns().size() > MAX_COLUMNS) {
-      AppliedConditions lost = new AppliedConditions();
-      lost.certain = false;
-      return lost;
+      AppliedConditions unknown = new AppliedConditions();
+      unknown.certain = false;
+      return unknown;
     }
     return common;
   }

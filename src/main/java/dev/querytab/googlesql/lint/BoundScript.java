@@ -6,14 +6,15 @@ import dev.querytab.googlesql.syntax.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * A script with its names bound. What is never run, such as an unused CTE, is left out.
+ * A parsed script with its names bound. What never runs, such as an unused CTE, is left out.
  *
- * @param results each before any that reads it
+ * @param results each comes before any query that reads it
  * @param tables the references to real tables, in the order of the text
  * @param variables the script's variables and its procedures' parameters
- * @param expressions all of the script's, in the order of the text
+ * @param expressions every expression, in the order of the text
  */
 record BoundScript(
     List<Statement> statements,
@@ -23,4 +24,8 @@ record BoundScript(
     Map<Query, QueryResult> resultOf,
     Set<String> variables,
     List<Statement.Create> created,
-    List<Expr> expressions) {}
+    List<Expr> expressions) {
+  Stream<Expr.Call> calls() {
+    return expressions.stream().filter(Expr.Call.class::isInstance).map(Expr.Call.class::cast);
+  }
+}

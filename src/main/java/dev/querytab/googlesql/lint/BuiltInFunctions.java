@@ -1,10 +1,11 @@
 package dev.querytab.googlesql.lint;
 
 import dev.querytab.googlesql.syntax.Expr;
+import dev.querytab.googlesql.syntax.Node;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** What is known about BigQuery's functions. */
+/** Classifies calls of BigQuery's functions: aggregate, random, clock or user-defined. */
 final class BuiltInFunctions {
   /** The aggregates that an incremental materialized view may use, whatever their argument. */
   static final Set<String> INCREMENTAL =
@@ -33,7 +34,7 @@ final class BuiltInFunctions {
 
   private BuiltInFunctions() {}
 
-  /** Without SAFE. */
+  /** The function's name without any SAFE prefix. */
   static String name(Expr.Call call) {
     return call.function().startsWith("SAFE.") ? call.function().substring(5) : call.function();
   }
@@ -50,11 +51,11 @@ final class BuiltInFunctions {
     return dot < 0 || BUILT_IN_PREFIXES.contains(name(call).substring(0, dot));
   }
 
-  static boolean isRandom(Expr.Call call) {
-    return RANDOM.contains(name(call));
+  static boolean isRandom(Node node) {
+    return node instanceof Expr.Call call && RANDOM.contains(name(call));
   }
 
-  static boolean isClock(Expr.Call call) {
-    return name(call).startsWith("CURRENT_");
+  static boolean isClock(Node node) {
+    return node instanceof Expr.Call call && name(call).startsWith("CURRENT_");
   }
 }

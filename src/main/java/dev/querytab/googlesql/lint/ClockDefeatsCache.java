@@ -2,10 +2,9 @@ package dev.querytab.googlesql.lint;
 
 import dev.querytab.googlesql.syntax.Expr;
 import dev.querytab.googlesql.syntax.Statement;
-import java.util.List;
 
-/** A lone query that could be answered from the cache, but for a call of the clock. */
-final class ClockDefeatsCache extends AbstractSqlRule {
+/** Finds a single query that could be answered from the cache, but for a CURRENT_ function. */
+final class ClockDefeatsCache extends SqlRule {
   ClockDefeatsCache() {
     super(
         "The clock keeps the result out of the cache",
@@ -23,30 +22,18 @@ final class ClockDefeatsCache extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    BoundScript plan = query.plan;
-    List<Expr.Call> calls =
-        plan.expressions().stream()
-            .filter(Expr.Call.class::isInstance)
-            .map(Expr.Call.class::cast)
-            .toList();
-    if (plan.statements().size() == 1
-        && plan.statements().get(0) instanceof Statement.Read
-        && !plan.tables().isEmpty()
-        && plan.tables().stream().noneMatch(Relation::wildcard)
-        && calls.stream().noneMatch(BuiltInFunctions::isRandom)) {
-      calls.stream()
-          .filter(BuiltInFunctions::isClock)
-          .findFirst()
-          .ifPresent(
-              clock ->
-                  query.remark(
-                      this,
-                      clock.span().start(),
-                      clock.function()
-                          + "() keeps the result out of the cache, so every run is billed.",
-                      null,
-                      Remark.Worth.UNLIKELY));
+  void check(LintContext context) {
+    BoundScript script = context.script;
+    Expr.Call clock = script.calls().filter(BuiltInFunctions::isClock).findFirst().orElse(null);
+    if (clock != null
+        && script.statements().size() == 1
+        && script.statements().get(0) instanceof Statement.Read
+        && !script.tables().isEmpty()
+        && script.tables().stream().noneMatch(Relation::wildcard)
+        && script.calls().noneMatch(BuiltInFunctions::isRandom)) {
+      String message =
+          clock.function() + "() keeps the result out of the cache, so every run is billed.";
+      context.remark(this, clock.span().start(), message, null, Remark.Worth.UNLIKELY);
     }
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ColumnFilter(
     String column, Kind kind, boolean prunes, boolean literal, @Nullable LocalDate openSince) {
-  /** A bound this early is written to mean "everything". */
+  /** Where a table's first day is unknown, a lower bound this early is taken to keep every row. */
   private static final LocalDate LONG_AGO = LocalDate.of(2000, 1, 1);
 
   ColumnFilter on(String other) {

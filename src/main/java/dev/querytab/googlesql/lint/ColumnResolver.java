@@ -7,16 +7,16 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds which relation a name belongs to. */
+/** Resolves a name in an expression to a column of a relation, or to a variable. */
 final class ColumnResolver {
   static final String TABLE_SUFFIX = "_table_suffix";
-  static final Set<String> PSEUDO = Set.of(TABLE_SUFFIX, "_partitiontime", "_partitiondate");
+  static final Set<String> PSEUDOCOLUMNS = Set.of(TABLE_SUFFIX, "_partitiontime", "_partitiondate");
 
   private final Set<String> variables;
   private final TableLayouts layouts;
 
   /**
-   * What a name may be.
+   * What a name may refer to.
    *
    * @param owners the block's relations that may have the column
    * @param whole false for a field inside the column
@@ -30,16 +30,16 @@ final class ColumnResolver {
     }
   }
 
-  /** A script's child job has lost its DECLAREs, so any bare name may be a variable. */
+  /** The text of a script's child job lacks the DECLAREs, so any bare name may be a variable. */
   enum Kind {
     COLUMN,
     COLUMN_OR_VARIABLE,
     VARIABLE,
-    /** It may belong to an enclosing query. */
+    /** The name may belong to an enclosing query. */
     OUTER
   }
 
-  private enum Has {
+  private enum HasColumn {
     YES,
     NO,
     MAYBE
@@ -75,9 +75,9 @@ final class ColumnResolver {
     List<Relation> known = new ArrayList<>();
     List<Relation> possible = new ArrayList<>();
     for (Relation relation : relations) {
-      Has has = has(relation, column);
-      if (has != Has.NO) {
-        (has == Has.YES ? known : possible).add(relation);
+      HasColumn has = has(relation, column);
+      if (has != HasColumn.NO) {
+        (has == HasColumn.YES ? known : possible).add(relation);
       }
     }
     if (!known.isEmpty()) {
@@ -94,35 +94,37 @@ final class ColumnResolver {
         .anyMatch(layout -> layout != null && layout.holdsTime(ref.column()));
   }
 
-  private Has has(Relation relation, String column) {
+  private HasColumn has(Relation relation, String column) {
     if (relation.reshaped) {
-      return Has.MAYBE;
+      return HasColumn.MAYBE;
     }
     if (relation.input != null) {
       SelectBlock first = relation.input.blocks.get(0);
       if (first.outputNames.contains(column)) {
-        return Has.YES;
+        return HasColumn.YES;
       }
       boolean open =
           !first.stars.isEmpty() || first.select.valueTable() || relation.input.matchesByName;
-      return open && !PSEUDO.contains(column) ? Has.MAYBE : Has.NO;
+      return open && !PSEUDOCOLUMNS.contains(column) ? HasColumn.MAYBE : HasColumn.NO;
     }
     if (column.equals(TABLE_SUFFIX)) {
-      return relation.wildcard() ? Has.YES : Has.NO;
+      return relation.wildcard() ? HasColumn.YES : HasColumn.NO;
     }
     if (relation.kind != Relation.Kind.TABLE) {
-      return PSEUDO.contains(column) ? Has.NO : Has.MAYBE;
+      return PSEUDOCOLUMNS.contains(column) ? HasColumn.NO : HasColumn.MAYBE;
     }
     TableLayout layout = layouts.of(relation.name);
     if (layout == null) {
-      return Has.MAYBE;
+      return HasColumn.MAYBE;
     }
-    if (PSEUDO.contains(column)) {
-      return TableLayout.INGESTION_TIME.equals(layout.partitionColumn()) ? Has.YES : Has.NO;
+    if (PSEUDOCOLUMNS.contains(column)) {
+      return TableLayout.INGESTION_TIME.equals(layout.partitionColumn())
+          ? HasColumn.YES
+          : HasColumn.NO;
     }
     if (column.equals(layout.partitionColumn()) || layout.typeOf(column) != null) {
-      return Has.YES;
+      return HasColumn.YES;
     }
-    return layout.columns().isEmpty() ? Has.MAYBE : Has.NO;
+    return layout.columns().isEmpty() ? HasColumn.MAYBE : HasColumn.NO;
   }
 }

@@ -15,13 +15,14 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one block's WHERE and ON into what reaches each of its relations. */
-final class ConditionReader {
-  private final BoundScript plan;
-  private final ColumnResolver columns;
-  private final SelectBlock block;
-  private final Function<Relation, AppliedConditions> reach;
-
+/**
+ * Adds the WHERE and ON conditions of one SELECT to the {@link AppliedConditions} of its relations.
+ */
+record ConditionReader(
+    BoundScript script,
+    ColumnResolver columns,
+    SelectBlock block,
+    Function<Relation, AppliedConditions> conditionsOf) {
   /** A column compared with something that does not come from a row. */
   private record Comparison(
       Relation relation,
@@ -31,69 +32,59 @@ final class ConditionReader {
       boolean literal,
       @Nullable LocalDate openSince) {}
 
-  ConditionReader(
-      BoundScript plan,
-      ColumnResolver columns,
-      SelectBlock block,
-      Function<Relation, AppliedConditions> reach) {
-    this.plan = plan;
-    this.columns = columns;
-    this.block = block;
-    this.reach = reach;
-  }
-
   void read() {
-    terms(block.select.where(), block.relations);
-    for (SelectBlock.Joining joining : block.joinings) {
+    readTerms(block.select.where(), block.relations);
+    for (SelectBlock.JoinRange range : block.joinRanges) {
       // ON does not filter a side whose unmatched rows are kept.
-      terms(
-          joining.join().on(),
-          switch (joining.join().type()) {
-            case CROSS, INNER -> block.relations.subList(joining.first(), joining.end());
-            case LEFT -> block.relations.subList(joining.right(), joining.end());
-            case RIGHT -> block.relations.subList(joining.first(), joining.right());
+      readTerms(
+          range.join().on(),
+          switch (range.join().type()) {
+            case CROSS, INNER -> block.relations.subList(range.first(), range.end());
+            case LEFT -> block.relations.subList(range.right(), range.end());
+            case RIGHT -> block.relations.subList(range.first(), range.right());
             case FULL -> List.of();
           });
-      if (!joining.join().using().isEmpty()) {
-        block.relations.forEach(side -> reach.apply(side).unsure.addAll(joining.join().using()));
+      if (!range.join().using().isEmpty()) {
+        block.relations.forEach(
+            side -> conditionsOf.apply(side).unsure.addAll(range.join().using()));
       }
     }
     if (block.result.role == QueryResult.Role.CHANGED
         && block.result.statement instanceof Statement.Change change) {
-      change.conditions().forEach(this::doubt);
+      change.conditions().forEach(this::markUnsure);
     }
   }
 
-  private void terms(@Nullable Expr condition, List<Relation> filtered) {
+  private void readTerms(@Nullable Expr condition, List<Relation> filtered) {
     List<Expr> terms = Expressions.split(condition, Operator.AND);
     for (Expr term : terms) {
-      Ref period = new RecencyConditions(columns, block).pickedBy(term);
+      Ref period = new RecencyConditions(columns, block).periodColumn(term);
       if (period != null) {
         period.owners().stream()
             .filter(filtered::contains)
-            .forEach(owner -> reach.apply(owner).periods.add(period.column()));
+            .forEach(owner -> conditionsOf.apply(owner).periodColumns.add(period.column()));
       }
       List<Expr> branches = Expressions.split(term, Operator.OR);
       if (Expressions.names(term).isEmpty() && !Expressions.hasSubquery(term)) {
         if (!Constants.alwaysTrue(term, terms.size() > 1)) {
-          block.relations.forEach(relation -> reach.apply(relation).certain = false);
+          block.relations.forEach(relation -> conditionsOf.apply(relation).certain = false);
         }
       } else if (branches.size() > 1) {
-        alternatives(term, branches, filtered);
+        readOr(term, branches, filtered);
       } else {
         Comparison comparison = comparison(term);
         if (comparison != null && filtered.contains(comparison.relation())) {
           add(comparison);
         } else if (comparesOwnColumns(term)) {
-          Expressions.names(term).forEach(this::defeat);
+          Expressions.names(term).forEach(this::markDefeated);
         } else if (!isNotNull(term) && !rangeJoin(term)) {
-          doubt(term);
+          markUnsure(term);
         }
       }
     }
   }
 
-  /** It drops no partition but that of the rows without a value. */
+  /** IS NOT NULL skips only the partition of null values, so it counts as no filter. */
   private static boolean isNotNull(Expr term) {
     return term.is(Operator.NOT)
         && Expressions.operands(term).get(0) instanceof Expr.Operation test
@@ -103,8 +94,8 @@ final class ConditionReader {
   }
 
   /**
-   * Notes a column whose lower bound comes from another table's rows, which prunes nothing. A join
-   * by equality may prune while it runs, so it is left in doubt.
+   * Marks as defeated a column whose lower bound comes from another table's rows, which prunes
+   * nothing. An equality join may prune at run time, so the caller marks that as unsure.
    */
   private boolean rangeJoin(Expr term) {
     ColumnFilter.Kind kind = ColumnFilter.Kind.of(term);
@@ -123,7 +114,7 @@ final class ConditionReader {
         || !bounds.stream().allMatch(bound -> comesFromAnotherTable(bound, owner))) {
       return false;
     }
-    defeat(subject.name());
+    markDefeated(subject.name());
     return true;
   }
 
@@ -136,7 +127,7 @@ final class ConditionReader {
   }
 
   private void add(Comparison comparison) {
-    AppliedConditions target = reach.apply(comparison.relation());
+    AppliedConditions target = conditionsOf.apply(comparison.relation());
     String column = comparison.column();
     target.filters.add(
         new ColumnFilter(
@@ -150,13 +141,13 @@ final class ConditionReader {
     }
   }
 
-  private void alternatives(Expr term, List<Expr> branches, List<Relation> filtered) {
-    Comparison joint = comparison(branches.get(0));
-    for (int i = 1; joint != null && i < branches.size(); i++) {
-      joint = either(joint, comparison(branches.get(i)));
+  private void readOr(Expr term, List<Expr> branches, List<Relation> filtered) {
+    Comparison combined = comparison(branches.get(0));
+    for (int i = 1; combined != null && i < branches.size(); i++) {
+      combined = union(combined, comparison(branches.get(i)));
     }
-    if (joint != null && filtered.contains(joint.relation())) {
-      add(joint);
+    if (combined != null && filtered.contains(combined.relation())) {
+      add(combined);
       return;
     }
     // A branch that lacks a column keeps every partition, unless a parameter switches it off.
@@ -172,20 +163,20 @@ final class ConditionReader {
       mentioned.forEach(column -> branchesWith.merge(column, 1, Integer::sum));
     }
     if (!plain) {
-      doubt(term);
+      markUnsure(term);
       return;
     }
     for (Expr.Name name : Expressions.names(term)) {
       Ref ref = columns.resolve(name, block);
       if (ref.owner() != null && branchesWith.getOrDefault(ref.column(), 0) < branches.size()) {
-        defeat(name);
+        markDefeated(name);
       } else {
-        doubt(name);
+        markUnsure(name);
       }
     }
   }
 
-  private static @Nullable Comparison either(Comparison one, @Nullable Comparison other) {
+  private static @Nullable Comparison union(Comparison one, @Nullable Comparison other) {
     return other != null
             && one.relation() == other.relation()
             && one.column().equals(other.column())
@@ -232,7 +223,7 @@ final class ConditionReader {
         if (part instanceof Expr.Name name && isColumn(name)) {
           return null;
         }
-        prunes = prunes.and(asBound(part));
+        prunes = prunes.and(prunesAsBound(part));
       }
     }
     return new Comparison(
@@ -245,11 +236,11 @@ final class ConditionReader {
   }
 
   /**
-   * BigQuery may fold a subquery that reads no table, or a function of the user's, to a constant.
+   * BigQuery may fold a user-defined function, or a subquery that reads no table, to a constant.
    */
-  private Prunes asBound(Expr part) {
+  private Prunes prunesAsBound(Expr part) {
     if (part instanceof Expr.Subquery subquery) {
-      QueryResult result = plan.resultOf().get(subquery.query());
+      QueryResult result = script.resultOf().get(subquery.query());
       return result != null && result.readsTable ? Prunes.NO : Prunes.MAYBE;
     }
     return part instanceof Expr.Call call
@@ -278,31 +269,33 @@ final class ConditionReader {
     return columns.resolve(name, block).kind() != ColumnResolver.Kind.VARIABLE;
   }
 
-  private void defeat(Expr.Name name) {
+  private void markDefeated(Expr.Name name) {
     Ref ref = columns.resolve(name, block);
-    ref.owners().forEach(owner -> reach.apply(owner).defeated.add(ref.column()));
+    ref.owners().forEach(owner -> conditionsOf.apply(owner).defeated.add(ref.column()));
   }
 
-  /** Notes the columns of a condition that we cannot judge, those in its subqueries too. */
-  void doubt(Expr condition) {
+  /**
+   * Marks as unsure the columns of a condition that we cannot judge, including those in subqueries.
+   */
+  void markUnsure(Expr condition) {
     for (Expr part : Expressions.within(condition)) {
       if (part instanceof Expr.Name name) {
-        doubt(columns.resolve(name, block));
+        markUnsure(columns.resolve(name, block));
       } else if (part instanceof Expr.Subquery) {
         for (Node inner : part.descendants()) {
           if (inner instanceof Expr.Name name
               && name.path().size() > 1
               && block.aliases.containsKey(name.path().get(0))) {
-            doubt(columns.resolve(name, block));
+            markUnsure(columns.resolve(name, block));
           }
         }
       }
     }
   }
 
-  void doubt(Ref ref) {
+  void markUnsure(Ref ref) {
     for (Relation owner : ref.owners()) {
-      AppliedConditions target = reach.apply(owner);
+      AppliedConditions target = conditionsOf.apply(owner);
       target.unsure.add(ref.column());
       target.certain &= ref.owner() != null || ref.kind() != ColumnResolver.Kind.COLUMN_OR_VARIABLE;
     }

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A condition on a column that holds for every value, or for none. */
-final class ConstantCondition extends AbstractSqlRule {
+/** Finds a condition on a column that is true for every value, or for none. */
+final class ConstantCondition extends SqlRule {
   ConstantCondition() {
     super(
         "A condition that no value can change",
@@ -21,46 +21,40 @@ final class ConstantCondition extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    for (Expr expr : query.plan.expressions()) {
+  void check(LintContext context) {
+    for (Expr expr : context.script.expressions()) {
       List<Expr> parts = Expressions.operands(expr);
       if (expr.is(Operator.OR)) {
-        clash(
-            query,
+        reportConflict(
+            context,
             parts,
             Operator.NOT_EQUAL,
             "Every value of %s differs from one of these two, so the OR excludes nothing.");
       } else if (expr.is(Operator.AND)) {
-        clash(query, parts, Operator.EQUAL, "No row's %s can equal both of these values.");
+        reportConflict(
+            context, parts, Operator.EQUAL, "No row's %s can equal both of these values.");
       } else if (expr.is(Operator.BETWEEN) && isAfter(parts.get(1), parts.get(2))) {
-        query.remark(
-            this,
-            expr.span().start(),
-            "BETWEEN has its larger bound first, so it is never true.",
-            null);
+        context.remark(this, expr, "BETWEEN has its larger bound first, so it is never true.");
       } else if (expr.is(Operator.EQUAL)
           && parts.get(0) instanceof Expr.Name left
           && parts.get(1) instanceof Expr.Name right
           && left.path().size() > 1
           && left.path().equals(right.path())) {
-        query.remark(
-            this,
-            expr.span().start(),
-            String.join(".", left.path()) + " is compared with itself.",
-            null);
+        context.remark(this, expr, String.join(".", left.path()) + " is compared with itself.");
       }
     }
   }
 
-  /** Two terms that compare one column with different values. */
-  private void clash(LintContext query, List<Expr> terms, Operator operator, String message) {
+  /** Reports two terms that compare one column with different values. */
+  private void reportConflict(
+      LintContext context, List<Expr> terms, Operator operator, String message) {
     Map<List<String>, Object> values = new HashMap<>();
     for (Expr term : terms) {
       if (term.is(operator) && Expressions.operands(term).get(0) instanceof Expr.Name column) {
         Object value = value(Expressions.operands(term).get(1));
         Object earlier = value == null ? null : values.putIfAbsent(column.path(), value);
         if (earlier != null && !earlier.equals(value)) {
-          query.remark(this, term.span().start(), message.formatted(column.last()), null);
+          context.remark(this, term, message.formatted(column.last()));
           return;
         }
       }

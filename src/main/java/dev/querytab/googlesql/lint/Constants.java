@@ -5,11 +5,14 @@ import dev.querytab.googlesql.syntax.Operator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What can be told of a constant, even when its literals are masked. */
+/** Recognizes constant expressions, even when their literals are masked. */
 final class Constants {
   private Constants() {}
 
-  /** A constant that is false reads nothing. Masked, 1 = 0 stands alone and 1 = 1 leads others. */
+  /**
+   * Masking makes 1 = 0 and 1 = 1 look alike. By custom the first stands alone, to read no rows,
+   * and the second stands among other terms.
+   */
   static boolean alwaysTrue(Expr term, boolean amongOthers) {
     return Expressions.isLiteral(term, "TRUE")
         || (term.is(Operator.EQUAL)
@@ -18,7 +21,10 @@ final class Constants {
             && (amongOthers || !left.masked()));
   }
 
-  /** A question mark counts as a masked number only where a parameter is unlikely. */
+  /**
+   * Whether only literals and built-in functions make up an expression, apart from one name. A
+   * question mark counts as a masked number only where a parameter is unlikely.
+   */
   static boolean onlyLiterals(Expr expr, Expr.@Nullable Name apartFrom) {
     if (expr instanceof Expr.Literal literal) {
       return literal.type() != Expr.Literal.Type.QUESTION_MARK;

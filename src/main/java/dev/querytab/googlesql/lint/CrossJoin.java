@@ -10,8 +10,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Two table-sized inputs with no condition between them. */
-final class CrossJoin extends AbstractSqlRule {
+/** Finds a join of two table-sized inputs with no condition between them. */
+final class CrossJoin extends SqlRule {
   CrossJoin() {
     super(
         "A join with no condition",
@@ -24,39 +24,41 @@ final class CrossJoin extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
+  void check(LintContext context) {
     Set<SelectBlock> relating =
-        query.plan.blocks().stream().filter(CrossJoin::relatesColumns).collect(Collectors.toSet());
-    for (QueryResult result : query.plan.results()) {
+        context.script.blocks().stream()
+            .filter(CrossJoin::relatesColumns)
+            .collect(Collectors.toSet());
+    for (QueryResult result : context.script.results()) {
       // WHERE may hold the join's condition, here or in a query that reads this one.
       if (result.role != QueryResult.Role.OPEN
           && result.readers.stream().noneMatch(reader -> relating.contains(reader.block))) {
         result.blocks.stream()
             .filter(block -> block.relations.size() > 1 && !relating.contains(block))
             .filter(block -> block.relations.size() <= FilterPushdown.MAX_RELATIONS)
-            .forEach(block -> check(block, query));
+            .forEach(block -> check(block, context));
       }
     }
   }
 
-  private void check(SelectBlock block, LintContext query) {
+  private void check(SelectBlock block, LintContext context) {
     Relation left = null;
-    for (SelectBlock.Joining joining : block.joinings) {
-      Relation right = block.relations.get(joining.right());
-      if (!right.tableSized() || joining.first() > 0 || pinned(right, query)) {
+    for (SelectBlock.JoinRange range : block.joinRanges) {
+      Relation right = block.relations.get(range.right());
+      if (!right.tableSized() || range.first() > 0 || filteredByEquality(right, context)) {
         continue;
       }
       if (left == null) {
         left = right;
-      } else if (joining.right() > 0
+      } else if (range.right() > 0
           && right != left
-          && unconditional(joining.join())
-          && !linkedLater(block, right)) {
-        query.remark(
+          && unconditional(range.join())
+          && !joinedLater(block, right)) {
+        context.remark(
             this,
             right,
             "Every row of %s is paired with every row of %s.".formatted(left.name, right.name),
-            NameHeuristics.seemsLarge(left, query) && NameHeuristics.seemsLarge(right, query)
+            NameHeuristics.seemsLarge(left, context) && NameHeuristics.seemsLarge(right, context)
                 ? Remark.Worth.LIKELY
                 : Remark.Worth.IF_COSTLY);
       }
@@ -72,18 +74,18 @@ final class CrossJoin extends AbstractSqlRule {
         .anyMatch(term -> Expressions.hasSubquery(term) || Expressions.names(term).size() > 1);
   }
 
-  /** A later join may tie it to the others through a third table. */
-  private static boolean linkedLater(SelectBlock block, Relation relation) {
-    return block.joinings.stream()
+  /** A later join may relate the relation to the others through a third table. */
+  private static boolean joinedLater(SelectBlock block, Relation relation) {
+    return block.joinRanges.stream()
         .anyMatch(
-            joining ->
-                joining.join().source().span().start() > relation.offset()
-                    && !unconditional(joining.join()));
+            range ->
+                range.join().source().span().start() > relation.offset()
+                    && !unconditional(range.join()));
   }
 
   /** A side filtered by equality may well be one row, such as a row of settings. */
-  private static boolean pinned(Relation relation, LintContext query) {
-    ColumnResolver columns = new ColumnResolver(query.plan.variables(), query.layouts);
+  private static boolean filteredByEquality(Relation relation, LintContext context) {
+    ColumnResolver columns = new ColumnResolver(context.script.variables(), context.layouts);
     boolean here =
         equalities(relation.block)
             .flatMap(term -> Expressions.names(term).stream())

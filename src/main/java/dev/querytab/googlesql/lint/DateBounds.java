@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class DateBounds {
   private static final Pattern DAY = Pattern.compile("(\\d{4})-?(\\d\\d)-?(\\d\\d)([ T].*)?");
   private static final Set<String> CONVERSIONS = Set.of("CAST", "DATE", "DATETIME", "TIMESTAMP");
-  private static final LocalDate FAR_AHEAD = LocalDate.of(2099, 1, 1);
+  private static final LocalDate FAR_FUTURE = LocalDate.of(2099, 1, 1);
 
   private DateBounds() {}
 
@@ -31,19 +31,17 @@ final class DateBounds {
 
   private static boolean reachesToday(Expr bound) {
     LocalDate day = day(bound);
-    return day == null
-        ? unconverted(bound) instanceof Expr.Call call && BuiltInFunctions.isClock(call)
-        : !day.isBefore(FAR_AHEAD);
+    return day == null ? BuiltInFunctions.isClock(withoutCasts(bound)) : !day.isBefore(FAR_FUTURE);
   }
 
-  /** A day written out, or the clock. */
-  static boolean isMoment(Expr expr) {
-    return day(expr) != null || (expr instanceof Expr.Call call && BuiltInFunctions.isClock(call));
+  /** Whether it is a date literal or a CURRENT_ function. */
+  static boolean isPointInTime(Expr expr) {
+    return day(expr) != null || BuiltInFunctions.isClock(expr);
   }
 
-  /** Null for anything but a day written out. */
+  /** The day of a date literal; null for anything else. */
   static @Nullable LocalDate day(Expr bound) {
-    Matcher day = DAY.matcher(requireNonNullElse(Expressions.string(unconverted(bound)), ""));
+    Matcher day = DAY.matcher(requireNonNullElse(Expressions.string(withoutCasts(bound)), ""));
     try {
       return day.matches()
           ? LocalDate.parse(day.group(1) + "-" + day.group(2) + "-" + day.group(3))
@@ -53,11 +51,11 @@ final class DateBounds {
     }
   }
 
-  private static Expr unconverted(Expr value) {
+  private static Expr withoutCasts(Expr value) {
     return value instanceof Expr.Call call
             && CONVERSIONS.contains(call.function())
             && !call.arguments().isEmpty()
-        ? unconverted(call.arguments().get(0))
+        ? withoutCasts(call.arguments().get(0))
         : value;
   }
 }

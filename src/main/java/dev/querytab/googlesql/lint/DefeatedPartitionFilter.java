@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.querytab.model.catalog.TableLayout;
 
-/** A condition on the partition column in a form that Google documents as not pruning. */
-final class DefeatedPartitionFilter extends AbstractSqlRule {
+/** Finds a condition on the partition column that does not prune, or that keeps every partition. */
+final class DefeatedPartitionFilter extends SqlRule {
   DefeatedPartitionFilter() {
     super(
         "The partition filter does not prune",
@@ -23,28 +23,28 @@ final class DefeatedPartitionFilter extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    query.forPartitioned(
+  void check(LintContext context) {
+    context.forPartitioned(
         TableScan.Pruning.DEFEATED,
         (table, column) ->
-            query.remark(
+            context.remark(
                 this,
                 table,
                 "The filter on %s is in a form that skips no partition of %s."
                     .formatted(column, table.name)));
-    query.forPartitioned(
+    context.forPartitioned(
         TableScan.Pruning.PRUNED,
         (table, column) -> {
-          TableLayout layout = requireNonNull(query.layouts.of(table.name));
-          if (query
+          TableLayout layout = requireNonNull(context.layouts.of(table.name));
+          if (context
               .scan(table)
-              .keepsAll(TableScan.partitionColumns(layout), query.firstDay(table))) {
-            query.remark(
+              .keepsAll(TableScan.partitionColumns(layout), context.firstDay(table))) {
+            context.remark(
                 this,
                 table,
                 "The filter on %s spans all the history of %s, so it skips no partition."
                     .formatted(column, table.name),
-                NameHeuristics.ofWholeHistory(table, query));
+                NameHeuristics.ofWholeHistory(table, context));
           }
         });
   }

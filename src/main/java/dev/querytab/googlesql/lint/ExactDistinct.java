@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** COUNT(DISTINCT) over a table, as a figure to report. */
-final class ExactDistinct extends AbstractSqlRule {
+/** Finds COUNT(DISTINCT) over a table where the count is only reported, so an estimate may do. */
+final class ExactDistinct extends SqlRule {
   ExactDistinct() {
     super(
         "An exact distinct count",
@@ -24,10 +24,10 @@ final class ExactDistinct extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    Set<QueryResult> tested = tested(query.plan);
+  void check(LintContext context) {
+    Set<QueryResult> tested = needingExactCounts(context.script);
     Map<QueryResult, Set<String>> comparedByReaders = new HashMap<>();
-    for (SelectBlock block : query.plan.blocks()) {
+    for (SelectBlock block : context.script.blocks()) {
       if (!block.aggregates
           || !block.hasTableSizedInput()
           || tested.contains(block.result)
@@ -48,20 +48,18 @@ final class ExactDistinct extends AbstractSqlRule {
       for (Query.Item item : block.select.items()) {
         if (isExactCount(item.value()) && !compared.contains(item.alias())) {
           Relation source = block.largeSource();
-          query.remark(
-              this,
-              item.value().span().start(),
+          String message =
               "COUNT(DISTINCT) over "
                   + source.name
-                  + " is exact, which is slower than an estimate.",
-              source.realTable());
+                  + " is exact, which is slower than an estimate.";
+          context.remark(this, item.value().span().start(), message, source.realTable());
           break;
         }
       }
     }
   }
 
-  /** Each group then has few values, which cost no more to count than to estimate. */
+  /** Grouped by an id, each group has few values, which cost no more to count than to estimate. */
   private static boolean groupsById(SelectBlock block) {
     return Stream.concat(
             block.select.groupBy().stream(), block.select.items().stream().map(Query.Item::value))
@@ -76,9 +74,9 @@ final class ExactDistinct extends AbstractSqlRule {
   }
 
   /** Queries that feed a subquery, an ASSERT or an ERROR(), where an estimate would be wrong. */
-  private static Set<QueryResult> tested(BoundScript plan) {
+  private static Set<QueryResult> needingExactCounts(BoundScript script) {
     Set<QueryResult> tested = new HashSet<>();
-    for (QueryResult result : Lists.reverse(plan.results())) {
+    for (QueryResult result : Lists.reverse(script.results())) {
       if (result.role == QueryResult.Role.TESTED
           || (result.role == QueryResult.Role.CONSUMED && result.enclosing != null)
           || (result.statement instanceof Statement.Other other && !other.verb().equals("EXPORT"))
@@ -96,7 +94,7 @@ final class ExactDistinct extends AbstractSqlRule {
   private static Set<String> compared(Stream<SelectBlock> blocks) {
     Set<String> names = new HashSet<>();
     blocks
-        .flatMap(user -> user.expressions.stream())
+        .flatMap(block -> block.expressions.stream())
         .filter(expr -> expr instanceof Expr.Operation operation && operation.operator().compares())
         .forEach(test -> Expressions.names(test).forEach(name -> names.add(name.last())));
     return names;

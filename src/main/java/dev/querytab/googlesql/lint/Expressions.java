@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Ways to take an expression apart. */
+/** Helpers that take an expression apart. */
 final class Expressions {
   private Expressions() {}
 
@@ -56,7 +56,7 @@ final class Expressions {
     return expr == null ? List.of() : List.of(expr);
   }
 
-  /** None for anything but an operation. */
+  /** Empty for anything but an operation. */
   static List<Expr> operands(Expr expr) {
     return expr instanceof Expr.Operation operation ? operation.operands() : List.of();
   }
@@ -65,14 +65,21 @@ final class Expressions {
     return expr instanceof Expr.Literal literal && Ascii.equalsIgnoreCase(literal.text(), text);
   }
 
-  /** Null if masked or no decimal number. */
+  static boolean isMasked(Node node) {
+    return node instanceof Expr.Literal literal && literal.masked();
+  }
+
+  /** The value of a decimal number literal; null for anything else, or if it is masked. */
   static @Nullable Double number(Expr expr) {
     return expr instanceof Expr.Literal literal && literal.type() == Expr.Literal.Type.NUMBER
         ? Doubles.tryParse(literal.text())
         : null;
   }
 
-  /** What stands between the quotes, with escapes left as they are. Null if masked or no string. */
+  /**
+   * The text between a string literal's quotes, still escaped; null for anything else, or if
+   * masked.
+   */
   static @Nullable String string(Expr expr) {
     if (expr instanceof Expr.Literal literal
         && literal.type() == Expr.Literal.Type.STRING

@@ -18,68 +18,71 @@ final class FilterPushdown {
   /** Each bare name is tried against each relation, so a wider join is not followed. */
   static final int MAX_RELATIONS = 50;
 
-  private final BoundScript plan;
+  private final BoundScript script;
   private final ColumnResolver columns;
-  private final Map<Relation, AppliedConditions> reaches = new HashMap<>();
+  private final Map<Relation, AppliedConditions> conditionsByRelation = new HashMap<>();
 
-  FilterPushdown(BoundScript plan, TableLayouts layouts) {
-    this.plan = plan;
-    this.columns = new ColumnResolver(plan.variables(), layouts);
+  FilterPushdown(BoundScript script, TableLayouts layouts) {
+    this.script = script;
+    this.columns = new ColumnResolver(script.variables(), layouts);
   }
 
-  Map<Relation, AppliedConditions> reaches() {
-    for (QueryResult result : Lists.reverse(plan.results())) {
-      AppliedConditions above =
-          AppliedConditions.common(result.readers.stream().map(this::reach).toList());
-      above.certain &= result.role != QueryResult.Role.OPEN;
+  Map<Relation, AppliedConditions> run() {
+    for (QueryResult result : Lists.reverse(script.results())) {
+      AppliedConditions fromReaders =
+          AppliedConditions.common(result.readers.stream().map(this::conditionsOf).toList());
+      fromReaders.certain &= result.role != QueryResult.Role.OPEN;
       for (SelectBlock block : result.blocks) {
-        block(block, above);
+        visit(block, fromReaders);
       }
     }
-    return reaches;
+    return conditionsByRelation;
   }
 
-  private AppliedConditions reach(Relation relation) {
-    return reaches.computeIfAbsent(relation, key -> new AppliedConditions());
+  private AppliedConditions conditionsOf(Relation relation) {
+    return conditionsByRelation.computeIfAbsent(relation, key -> new AppliedConditions());
   }
 
-  private void block(SelectBlock block, AppliedConditions above) {
+  private void visit(SelectBlock block, AppliedConditions fromReaders) {
     if (block.relations.size() > MAX_RELATIONS) {
-      block.relations.forEach(relation -> reach(relation).certain = false);
+      block.relations.forEach(relation -> conditionsOf(relation).certain = false);
       return;
     }
-    ConditionReader conditions = new ConditionReader(plan, columns, block, this::reach);
+    ConditionReader conditions = new ConditionReader(script, columns, block, this::conditionsOf);
     conditions.read();
-    boolean followed = above.certain && !Expressions.isLiteral(block.limit, "0");
-    for (String column : above.columns()) {
-      followed &= lower(block, above, column, conditions);
+    boolean followed = fromReaders.certain && !Expressions.isLiteral(block.limit, "0");
+    for (String column : fromReaders.columns()) {
+      followed &= pushDown(block, fromReaders, column, conditions);
     }
-    for (Expr late : Arrays.asList(block.select.having(), block.select.qualify())) {
-      if (late != null) {
-        conditions.doubt(late);
-        for (Expr.Name name : Expressions.names(late)) {
+    for (Expr postFilter : Arrays.asList(block.select.having(), block.select.qualify())) {
+      if (postFilter != null) {
+        conditions.markUnsure(postFilter);
+        for (Expr.Name name : Expressions.names(postFilter)) {
           Expr aliased = named(block.select.items(), name.last());
           if (aliased != null) {
-            conditions.doubt(aliased);
+            conditions.markUnsure(aliased);
           }
         }
       }
     }
     if (block.result.role == QueryResult.Role.TESTED) {
-      block.select.items().forEach(item -> conditions.doubt(item.value()));
+      block.select.items().forEach(item -> conditions.markUnsure(item.value()));
     }
     for (Relation relation : block.relations) {
-      AppliedConditions reach = reach(relation);
-      reach.certain &= followed && !relation.reshaped;
+      AppliedConditions conditionsOf = conditionsOf(relation);
+      conditionsOf.certain &= followed && !relation.reshaped;
       if (relation.reshaped) {
-        reach.filters.clear();
+        conditionsOf.filters.clear();
       }
     }
   }
 
-  /** Passes on what is asked of one output column. Returns false if its source is unknown. */
-  private boolean lower(
-      SelectBlock block, AppliedConditions above, String column, ConditionReader conditions) {
+  /**
+   * Pushes the readers' conditions on one output column down to its source; false if that is
+   * unknown.
+   */
+  private boolean pushDown(
+      SelectBlock block, AppliedConditions fromReaders, String column, ConditionReader conditions) {
     SelectBlock first = block.result.blocks.get(0);
     List<Query.Item> items = block.select.items();
     Expr value = named(items, column);
@@ -87,8 +90,8 @@ final class FilterPushdown {
       return false;
     }
     if (block != first && !block.result.matchesByName) {
-      List<Query.Item> heads = first.select.items();
-      int position = Iterators.indexOf(heads.iterator(), head -> column.equals(head.name()));
+      List<Query.Item> firstItems = first.select.items();
+      int position = Iterators.indexOf(firstItems.iterator(), head -> column.equals(head.name()));
       if (!first.stars.isEmpty() || !block.stars.isEmpty() || position >= items.size()) {
         return false;
       }
@@ -110,20 +113,20 @@ final class FilterPushdown {
       if (subject == null
           || subject.reversed()
           || Expressions.within(value).stream().anyMatch(BuiltInFunctions::isAggregate)) {
-        conditions.doubt(value);
+        conditions.markUnsure(value);
         return true;
       }
       ref = columns.resolve(subject.name(), block);
       prunes = subject.prunes() == FilteredColumn.Prunes.YES;
     }
-    if (above.periods.contains(column) && letsFiltersThrough(block)) {
-      ref.owners().forEach(source -> reach(source).periods.add(ref.column()));
+    if (fromReaders.periodColumns.contains(column) && letsFiltersThrough(block)) {
+      ref.owners().forEach(source -> conditionsOf(source).periodColumns.add(ref.column()));
     }
     Relation owner = ref.owner();
     if (prunes && owner != null && ref.whole() && letsFiltersThrough(block)) {
-      reach(owner).inherit(above, column, ref.column());
+      conditionsOf(owner).inherit(fromReaders, column, ref.column());
     } else {
-      conditions.doubt(ref);
+      conditions.markUnsure(ref);
     }
     return true;
   }

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one column that an expression is made from, and whether partitions are pruned through it.
+ * The one column in an expression, and whether a filter on the expression still prunes partitions.
  *
  * @param reversed whether the expression falls as the column rises
  */
@@ -27,7 +27,7 @@ record FilteredColumn(Expr.Name name, Prunes prunes, boolean reversed) {
 
   private static final Set<String> DAY_FORMATS = Set.of("%F", "%Y-%m-%d", "%Y%m%d");
 
-  /** Null unless exactly one name passes the test. */
+  /** Null unless the expression has exactly one column, and no subquery. */
   static @Nullable FilteredColumn of(Expr expr, Predicate<Expr.Name> isColumn) {
     List<Expr.Name> names = Expressions.names(expr).stream().filter(isColumn).toList();
     if (names.size() != 1 || Expressions.hasSubquery(expr)) {
@@ -39,22 +39,22 @@ record FilteredColumn(Expr.Name name, Prunes prunes, boolean reversed) {
     Expr inner = expr;
     while (inner instanceof Expr.Call call) {
       int position =
-          Iterators.indexOf(call.arguments().iterator(), argument -> holds(argument, name));
+          Iterators.indexOf(call.arguments().iterator(), argument -> contains(argument, name));
       if (position < 0) {
         break;
       }
-      prunes = prunes.and(through(call, position));
+      prunes = prunes.and(prunesThrough(call, position));
       reversed ^= position == 1 && call.function().endsWith("_DIFF");
       inner = call.arguments().get(position);
     }
     return new FilteredColumn(name, inner instanceof Expr.Name ? prunes : Prunes.NO, reversed);
   }
 
-  private static boolean holds(Expr outer, Expr.Name name) {
+  private static boolean contains(Expr outer, Expr.Name name) {
     return outer.span().start() <= name.span().start() && name.span().end() <= outer.span().end();
   }
 
-  private static Prunes through(Expr.Call call, int position) {
+  private static Prunes prunesThrough(Expr.Call call, int position) {
     List<Expr> arguments = call.arguments();
     String word =
         arguments.size() > 1 && arguments.get(1) instanceof Expr.Word second ? second.text() : "";
@@ -75,15 +75,15 @@ record FilteredColumn(Expr.Name name, Prunes prunes, boolean reversed) {
             case "DATETIME", "TIMESTAMP" -> Prunes.MAYBE;
             default -> Prunes.NO;
           };
-      case "FORMAT_TIMESTAMP" -> format(arguments.get(0));
-      case "FORMAT_DATE", "FORMAT_DATETIME" -> format(arguments.get(0)).and(Prunes.MAYBE);
+      case "FORMAT_TIMESTAMP" -> prunesWithFormat(arguments.get(0));
+      case "FORMAT_DATE", "FORMAT_DATETIME" -> prunesWithFormat(arguments.get(0)).and(Prunes.MAYBE);
       case "TIMESTAMP", "DATETIME", "DATETIME_ADD", "DATETIME_SUB", "DATETIME_TRUNC" ->
           Prunes.MAYBE;
       default -> BuiltInFunctions.isBuiltIn(call) ? Prunes.NO : Prunes.MAYBE;
     };
   }
 
-  private static Prunes format(Expr format) {
+  private static Prunes prunesWithFormat(Expr format) {
     String text = Expressions.string(format);
     if (text == null) {
       return Prunes.MAYBE;

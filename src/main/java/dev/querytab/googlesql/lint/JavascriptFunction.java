@@ -1,13 +1,13 @@
 package dev.querytab.googlesql.lint;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.Ascii;
-import dev.querytab.googlesql.syntax.Expr;
 import dev.querytab.googlesql.syntax.Statement;
-import java.util.HashSet;
 import java.util.Set;
 
-/** A function in JavaScript that is stored, or temporary and called. */
-final class JavascriptFunction extends AbstractSqlRule {
+/** Finds a JavaScript function that is stored, or is temporary and called. */
+final class JavascriptFunction extends SqlRule {
   JavascriptFunction() {
     super(
         "A JavaScript function",
@@ -20,17 +20,12 @@ final class JavascriptFunction extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    Set<String> called = new HashSet<>();
-    for (Expr expr : query.plan.expressions()) {
-      if (expr instanceof Expr.Call call) {
-        called.add(BuiltInFunctions.name(call));
-      }
-    }
-    for (Statement.Create create : query.plan.created()) {
+  void check(LintContext context) {
+    Set<String> called = context.script.calls().map(BuiltInFunctions::name).collect(toSet());
+    for (Statement.Create create : context.script.created()) {
       if ("JS".equals(create.language())
           && (!create.temporary() || called.contains(Ascii.toUpperCase(create.name())))) {
-        query.remark(
+        context.remark(
             this,
             create.span().start(),
             "The function " + create.name() + " runs in JavaScript, which is slower than SQL.",

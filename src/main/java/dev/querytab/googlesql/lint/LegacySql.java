@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Legacy SQL, found in the tokens because it does not parse as GoogleSQL. */
-final class LegacySql extends AbstractSqlRule {
-  /** What gave the dialect away. */
-  record Sign(int offset, String what) {}
+/** Finds legacy SQL. It works on tokens, because legacy SQL does not parse as GoogleSQL. */
+final class LegacySql extends SqlRule {
+  /** The construct that shows a text to be legacy SQL. */
+  record Marker(int offset, String what) {}
 
-  private static final Pattern MARKER = Pattern.compile("(?i)#\\s*legacySQL\\s*");
+  private static final Pattern PREFIX_COMMENT = Pattern.compile("(?i)#\\s*legacySQL\\s*");
   private static final Pattern BRACKETED_TABLE = Pattern.compile("\\[[\\w?:-]++\\.[\\w?.:$@-]++]");
 
   LegacySql() {
@@ -27,33 +27,33 @@ final class LegacySql extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    Sign sign = query.legacy;
-    if (sign != null) {
-      query.remark(
-          this, sign.offset(), "The query is legacy SQL: it uses " + sign.what() + ".", null);
+  void check(LintContext context) {
+    Marker marker = context.legacy;
+    if (marker != null) {
+      context.remark(
+          this, marker.offset(), "The query is legacy SQL: it uses " + marker.what() + ".", null);
     }
   }
 
-  static @Nullable Sign find(String sql, List<Token> tokens) {
+  static @Nullable Marker find(String sql, List<Token> tokens) {
     Token previous = null;
     for (Token token : tokens) {
       if (token.kind() == Token.Kind.COMMENT) {
-        if (previous == null && MARKER.matcher(token.text(sql)).matches()) {
-          return new Sign(token.start(), "the #legacySQL prefix");
+        if (previous == null && PREFIX_COMMENT.matcher(token.text(sql)).matches()) {
+          return new Marker(token.start(), "the #legacySQL prefix");
         }
         continue;
       }
-      String what = previous == null ? null : sign(sql, previous, token);
+      String what = previous == null ? null : marker(sql, previous, token);
       if (what != null) {
-        return new Sign(token.start(), what);
+        return new Marker(token.start(), what);
       }
       previous = token;
     }
     return null;
   }
 
-  private static @Nullable String sign(String sql, Token previous, Token token) {
+  private static @Nullable String marker(String sql, Token previous, Token token) {
     if (token.isWord(sql, "EACH")
         && (previous.isWord(sql, "JOIN") || previous.isWord(sql, "GROUP"))) {
       return Ascii.toUpperCase(previous.text(sql)) + " EACH";

@@ -2,8 +2,8 @@ package dev.querytab.googlesql.lint;
 
 import dev.querytab.model.catalog.TableLayout;
 
-/** A look at some rows of a table, with LIMIT as the only restraint. */
-final class LimitSavesNothing extends AbstractSqlRule {
+/** Finds a query that relies on LIMIT alone to read less of a table. */
+final class LimitSavesNothing extends SqlRule {
   LimitSavesNothing() {
     super(
         "LIMIT does not lower the bill",
@@ -16,30 +16,30 @@ final class LimitSavesNothing extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    for (Relation table : query.plan.tables()) {
+  void check(LintContext context) {
+    for (Relation table : context.script.tables()) {
       SelectBlock block = table.block;
-      if (block.limit != null && appliesTo(table, query)) {
-        TableLayout layout = query.layouts.of(table.name);
+      if (block.limit != null && appliesTo(table, context)) {
+        TableLayout layout = context.layouts.of(table.name);
         String claim = "LIMIT does not lower the bytes billed for " + table.name;
-        query.remark(
+        context.remark(
             this,
             block.limit.span().start(),
             claim + (layout == null ? ", unless it is clustered." : ", which is not clustered."),
             table.name,
-            NameHeuristics.ofLook(table, query));
+            NameHeuristics.ofPreview(table, context));
       }
     }
   }
 
-  static boolean appliesTo(Relation table, LintContext query) {
-    TableLayout layout = query.layouts.of(table.name);
+  static boolean appliesTo(Relation table, LintContext context) {
+    TableLayout layout = context.layouts.of(table.name);
     return table.block.limit != null
-        && onlyPeeks(table)
+        && isPlainRead(table)
         && (layout == null || layout.clustering().isEmpty());
   }
 
-  private static boolean onlyPeeks(Relation table) {
+  private static boolean isPlainRead(Relation table) {
     SelectBlock block = table.block;
     return block.result.role == QueryResult.Role.OUTPUT
         && block.result.queries.stream().allMatch(query -> query.orderBy().isEmpty())

@@ -18,60 +18,58 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One run of the rules: what they look at, and what they have said. */
+/** One run of the rules over one script: its tables' layouts and scans, and the remarks so far. */
 final class LintContext {
-  final BoundScript plan;
+  final BoundScript script;
   final TableLayouts layouts;
-  final LegacySql.@Nullable Sign legacy;
+  final LegacySql.@Nullable Marker legacy;
   final String sql;
-  private final TableLayouts known;
+  private final TableLayouts uncachedLayouts;
   private final LineNumbers lines;
   private final Set<Remark> remarks = new LinkedHashSet<>();
-  private @Nullable Map<Relation, AppliedConditions> reaches;
+  private @Nullable Map<Relation, AppliedConditions> conditionsByRelation;
   private @Nullable Map<Relation, TableScan> scans;
 
   LintContext(
       String sql,
-      BoundScript plan,
+      BoundScript script,
       TableLayouts layouts,
       LineNumbers lines,
-      LegacySql.@Nullable Sign legacy) {
-    Map<String, Optional<TableLayout>> asked = new HashMap<>();
+      LegacySql.@Nullable Marker legacy) {
+    Function<String, Optional<TableLayout>> lookUp = name -> Optional.ofNullable(layouts.of(name));
+    Map<String, Optional<TableLayout>> cache = new HashMap<>();
     this.sql = sql;
-    this.known = layouts;
-    this.plan = plan;
-    this.layouts =
-        table ->
-            asked
-                .computeIfAbsent(table, name -> Optional.ofNullable(layouts.of(name)))
-                .orElse(null);
+    this.script = script;
+    this.uncachedLayouts = layouts;
+    this.layouts = table -> cache.computeIfAbsent(table, lookUp).orElse(null);
     this.lines = lines;
     this.legacy = legacy;
   }
 
-  /** In the order of the text. */
+  /** The scans of real tables, in the order of the text. */
   Map<Relation, TableScan> scans() {
     if (scans == null) {
       scans = new LinkedHashMap<>();
-      for (Relation table : plan.tables()) {
-        scans.put(table, reach(table).scan(table.name, lines.of(table.offset())));
+      for (Relation table : script.tables()) {
+        scans.put(table, conditionsOf(table).scan(table.name, lines.of(table.offset())));
       }
     }
     return scans;
   }
 
-  private AppliedConditions reach(Relation table) {
-    if (reaches == null) {
-      reaches = new FilterPushdown(plan, layouts).reaches();
+  private AppliedConditions conditionsOf(Relation table) {
+    if (conditionsByRelation == null) {
+      conditionsByRelation = new FilterPushdown(script, layouts).run();
     }
-    return requireNonNull(reaches.get(table));
+    return requireNonNull(conditionsByRelation.get(table));
   }
 
   /** Whether the query keeps only a period of the table's rows, by one of its own columns. */
-  boolean wantsAPeriod(Relation table) {
-    return !ColumnResolver.PSEUDO.containsAll(reach(table).periods);
+  boolean filtersByPeriod(Relation table) {
+    return !ColumnResolver.PSEUDOCOLUMNS.containsAll(conditionsOf(table).periodColumns);
   }
 
   TableScan scan(Relation table) {
@@ -79,12 +77,12 @@ final class LintContext {
   }
 
   @Nullable LocalDate firstDay(Relation table) {
-    return known.firstDay(table.name);
+    return uncachedLayouts.firstDay(table.name);
   }
 
-  /** The scans of partitioned tables with this outcome, other than those that cost nothing. */
+  /** Visits each scan of a partitioned table that has this outcome, unless the scan is free. */
   void forPartitioned(TableScan.Pruning outcome, BiConsumer<Relation, String> tableAndColumn) {
-    for (Relation table : plan.tables()) {
+    for (Relation table : script.tables()) {
       TableLayout layout = layouts.of(table.name);
       String column = layout == null ? null : layout.partitionColumn();
       if (layout != null
@@ -101,15 +99,12 @@ final class LintContext {
   }
 
   /**
-   * Equal for expressions that are written alike. Null where that does not make their values equal:
-   * with a masked literal, or a random function.
+   * Tokens that are equal for expressions written alike. Null where that does not make their values
+   * equal: with a masked literal, or a random function.
    */
-  @Nullable List<String> spelling(Expr expr) {
+  @Nullable List<String> comparableTokens(Expr expr) {
     if (expr.descendants().stream()
-        .anyMatch(
-            part ->
-                (part instanceof Expr.Literal literal && literal.masked())
-                    || (part instanceof Expr.Call call && BuiltInFunctions.isRandom(call)))) {
+        .anyMatch(part -> Expressions.isMasked(part) || BuiltInFunctions.isRandom(part))) {
       return null;
     }
     String text = sql.substring(expr.span().start(), expr.span().end());
@@ -123,18 +118,18 @@ final class LintContext {
         .toList();
   }
 
-  /** Slot time is worth saving only where the query is costly. */
+  /** A remark that saves only slot time matters only if the query is costly. */
   void remark(SqlRule rule, int offset, String message, @Nullable String table) {
-    remark(
-        rule,
-        offset,
-        message,
-        table,
-        rule.effect() == RuleEffect.SLOTS ? Worth.IF_COSTLY : Worth.LIKELY);
+    Worth worth = rule.effect() == RuleEffect.SLOTS ? Worth.IF_COSTLY : Worth.LIKELY;
+    remark(rule, offset, message, table, worth);
   }
 
   void remark(SqlRule rule, int offset, String message, @Nullable String table, Worth worth) {
     remarks.add(new Remark(rule, lines.of(offset), message, table, worth));
+  }
+
+  void remark(SqlRule rule, Expr expr, String message) {
+    remark(rule, expr.span().start(), message, null);
   }
 
   void remark(SqlRule rule, Relation table, String message, Worth worth) {

@@ -33,7 +33,7 @@ final class MaterializedViewDesigner {
   private final SelectBlock block;
   private final Relation table;
 
-  /** The view's columns, under their text in one case. */
+  /** The view's grouping keys, by their text in lower case. Its aggregates are kept likewise. */
   private final Map<String, Query.Item> keys = new LinkedHashMap<>();
 
   private final Map<String, Query.Item> measures = new LinkedHashMap<>();
@@ -44,12 +44,14 @@ final class MaterializedViewDesigner {
     this.table = block.relations.get(0);
   }
 
-  static @Nullable Aggregation design(String sql, BoundScript plan) {
-    if (plan.statements().size() != 1 || plan.blocks().size() != 1 || plan.tables().size() != 1) {
+  static @Nullable Aggregation design(String sql, BoundScript script) {
+    if (script.statements().size() != 1
+        || script.blocks().size() != 1
+        || script.tables().size() != 1) {
       return null;
     }
-    SelectBlock block = plan.blocks().get(0);
-    Relation table = plan.tables().get(0);
+    SelectBlock block = script.blocks().get(0);
+    Relation table = script.tables().get(0);
     boolean eligible =
         block.result.role == QueryResult.Role.OUTPUT
             && block.aggregates
@@ -66,7 +68,7 @@ final class MaterializedViewDesigner {
   }
 
   private @Nullable Aggregation view() {
-    if (!addGroupingKeys() || !addFiltered(block.select.where()) || !addMeasures()) {
+    if (!addGroupingKeys() || !addFilterKeys(block.select.where()) || !addMeasures()) {
       return null;
     }
     List<Query.Item> columns = new ArrayList<>(keys.values());
@@ -132,20 +134,21 @@ final class MaterializedViewDesigner {
     return true;
   }
 
-  /** The filter stays in the query, so the view must keep apart whatever it tests. */
-  private boolean addFiltered(@Nullable Expr condition) {
+  /** The filter stays in the query, so whatever it tests must be a key of the view. */
+  private boolean addFilterKeys(@Nullable Expr condition) {
     if (condition == null || Expressions.names(condition).isEmpty()) {
       return true;
     }
     if (condition.is(Operator.AND) || condition.is(Operator.OR) || condition.is(Operator.NOT)) {
-      return Expressions.operands(condition).stream().allMatch(this::addFiltered);
+      return Expressions.operands(condition).stream().allMatch(this::addFilterKeys);
     }
     List<Expr.Name> names = Expressions.names(condition);
     if (names.size() > 1) {
-      // One of them may be a script's variable, which a view cannot see.
+      // One of the names may be a script's variable, which a view cannot see.
       return false;
     }
-    // Its operand is no finer than the column, which may be an array or JSON and so no key.
+    // Groups by the tested operand, which has no more values than its column. The column itself may
+    // be an array or JSON, which cannot be a key.
     Expr tested = condition;
     boolean searchesText =
         condition instanceof Expr.Call call && TEXT_SEARCHES.contains(call.function());
@@ -165,7 +168,8 @@ final class MaterializedViewDesigner {
   }
 
   /**
-   * A view may not compute on an aggregate, so it stores the aggregates and the query does that.
+   * A view may not compute on an aggregate, so it stores bare aggregates and the query does the
+   * rest.
    */
   private boolean addMeasures() {
     List<Expr> used = new ArrayList<>(block.expressions);
@@ -178,7 +182,7 @@ final class MaterializedViewDesigner {
     }
     for (Expr expr : used) {
       if (expr instanceof Expr.Call call) {
-        // A function of the user's may be an aggregate.
+        // A user-defined function may be an aggregate.
         if (call.windowed()
             || BuiltInFunctions.isRandom(call)
             || !BuiltInFunctions.isBuiltIn(call)) {
@@ -202,7 +206,7 @@ final class MaterializedViewDesigner {
     String identity =
         isColumn(value)
             ? ((Expr.Name) value).last()
-            : join(value, token -> token.kind() == Token.Kind.WORD);
+            : oneLine(value, token -> token.kind() == Token.Kind.WORD);
     columns.putIfAbsent(identity, item);
   }
 
@@ -218,11 +222,11 @@ final class MaterializedViewDesigner {
             .noneMatch(
                 part ->
                     part instanceof Expr.Parameter
-                        || (part instanceof Expr.Literal literal && literal.masked())
-                        || (part instanceof Expr.Call call && BuiltInFunctions.isClock(call)));
+                        || Expressions.isMasked(part)
+                        || BuiltInFunctions.isClock(part));
   }
 
-  /** COUNT(1), masked. */
+  /** Whether it is COUNT(?), which is how COUNT(1) looks once masked. */
   private static boolean countsRows(Expr column) {
     return column instanceof Expr.Call call
         && call.function().equals("COUNT")
@@ -238,7 +242,7 @@ final class MaterializedViewDesigner {
       String function =
           value instanceof Expr.Call call ? Ascii.toLowerCase(call.function()) : "key";
       wanted = function.replace('.', '_') + "_" + (names.isEmpty() ? "rows" : names.get(0).last());
-    } else if (ColumnResolver.PSEUDO.contains(wanted)) {
+    } else if (ColumnResolver.PSEUDOCOLUMNS.contains(wanted)) {
       wanted = wanted.substring(1);
     }
     String name = wanted;
@@ -258,11 +262,11 @@ final class MaterializedViewDesigner {
   }
 
   private String text(Expr expr) {
-    return join(expr, token -> false);
+    return oneLine(expr, token -> false);
   }
 
   /** The expression on one line, without comments. */
-  private String join(Expr expr, Predicate<Token> toLowerCase) {
+  private String oneLine(Expr expr, Predicate<Token> toLowerCase) {
     String written = sql.substring(expr.span().start(), expr.span().end());
     StringBuilder line = new StringBuilder();
     int end = 0;

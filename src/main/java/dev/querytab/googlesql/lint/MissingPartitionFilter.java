@@ -2,8 +2,8 @@ package dev.querytab.googlesql.lint;
 
 import dev.querytab.googlesql.syntax.Expr;
 
-/** A partitioned table that no condition on its partition column can reach. */
-final class MissingPartitionFilter extends AbstractSqlRule {
+/** Finds a partitioned table that is read with no condition on its partition column. */
+final class MissingPartitionFilter extends SqlRule {
   MissingPartitionFilter() {
     super(
         "No filter on the partition column",
@@ -20,22 +20,22 @@ final class MissingPartitionFilter extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    query.forPartitioned(
+  void check(LintContext context) {
+    context.forPartitioned(
         TableScan.Pruning.MISSING,
         (table, column) -> {
-          if (!asksForItsRange(table.block, column)) {
-            query.remark(
+          if (!onlyAggregatesColumn(table.block, column)) {
+            context.remark(
                 this,
                 table,
                 table.name + " is read without a filter on its partition column " + column + ".",
-                NameHeuristics.ofWholeHistory(table, query));
+                NameHeuristics.ofWholeHistory(table, context));
           }
         });
   }
 
-  /** As SELECT MIN(day) does, which a filter on the day would defeat. */
-  private static boolean asksForItsRange(SelectBlock block, String column) {
+  /** Such as SELECT MIN(day), whose answer a filter on the day would change. */
+  private static boolean onlyAggregatesColumn(SelectBlock block, String column) {
     return block.singleRow()
         && block.expressions.stream()
             .allMatch(expr -> !(expr instanceof Expr.Name name) || name.last().equals(column));

@@ -21,10 +21,11 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what each name in FROM refers to, and who reads each query. */
+/** Builds a {@link BoundScript}: what each name in FROM refers to, and what reads each query. */
 final class NameBinder {
   private static final Pattern METADATA =
       Pattern.compile("(^|\\.)(information_schema\\.|__\\w+__$)|\\$__");
@@ -32,7 +33,7 @@ final class NameBinder {
   private final List<QueryResult> results = new ArrayList<>();
   private final IdentityHashMap<Query, QueryResult> resultOf = new IdentityHashMap<>();
   private final Set<String> temporaryTables = new HashSet<>();
-  private final Map<String, List<QueryResult>> filled = new HashMap<>();
+  private final Map<String, List<QueryResult>> filledBy = new HashMap<>();
   private final Set<String> variables = new HashSet<>();
   private final List<Statement.Create> created = new ArrayList<>();
 
@@ -50,7 +51,7 @@ final class NameBinder {
   static BoundScript bind(List<Statement> statements) {
     NameBinder binder = new NameBinder();
     statements.forEach(binder::statement);
-    List<QueryResult> live = binder.live();
+    List<QueryResult> live = binder.liveResults();
     List<SelectBlock> blocks = live.stream().flatMap(result -> result.blocks.stream()).toList();
     List<Relation> tables =
         blocks.stream()
@@ -59,18 +60,15 @@ final class NameBinder {
             .sorted(Comparator.comparingInt(Relation::offset))
             .toList();
     Set<QueryResult> running = new HashSet<>(live);
-    List<Expr> expressions = new ArrayList<>();
-    for (Statement statement : statements) {
-      for (Node node :
-          statement.descendants(
-              inner ->
-                  !(inner instanceof Query.Cte cte)
-                      || running.contains(binder.resultOf.get(cte.query())))) {
-        if (node instanceof Expr expr) {
-          expressions.add(expr);
-        }
-      }
-    }
+    Predicate<Node> runs =
+        node ->
+            !(node instanceof Query.Cte cte) || running.contains(binder.resultOf.get(cte.query()));
+    List<Expr> expressions =
+        statements.stream()
+            .flatMap(statement -> statement.descendants(runs).stream())
+            .filter(Expr.class::isInstance)
+            .map(Expr.class::cast)
+            .toList();
     return new BoundScript(
         statements,
         live,
@@ -82,7 +80,8 @@ final class NameBinder {
         expressions);
   }
 
-  private List<QueryResult> live() {
+  /** The queries that run, which leaves out any CTE that nothing reads. */
+  private List<QueryResult> liveResults() {
     Set<QueryResult> live = new HashSet<>();
     for (QueryResult result : Lists.reverse(results)) {
       result.readers.removeIf(reader -> !live.contains(reader.block.result));
@@ -104,7 +103,7 @@ final class NameBinder {
       change.conditions().forEach(condition -> subqueries(condition, changed, inside));
       finish(changed);
       if (change.verb().equals("MERGE")) {
-        filled.remove(Ascii.toLowerCase(changed.blocks.get(0).relations.get(0).name));
+        filledBy.remove(Ascii.toLowerCase(changed.blocks.get(0).relations.get(0).name));
       }
       return;
     }
@@ -127,23 +126,23 @@ final class NameBinder {
         subqueries(child, null, scope);
       }
     }
-    noteWritten(statement, rows);
+    recordWrite(statement, rows);
   }
 
-  private void noteWritten(Statement statement, @Nullable QueryResult rows) {
+  private void recordWrite(Statement statement, @Nullable QueryResult rows) {
     if (statement instanceof Statement.Create create && create.kind().equals("TABLE")) {
       String name = Ascii.toLowerCase(create.name());
       if (create.temporary()) {
         temporaryTables.add(name);
       }
-      // A lasting table without a query may exist already, or be a copy.
+      // A permanent table created without a query may exist already, or be a copy.
       if (rows != null || create.temporary()) {
-        filled.put(name, rows == null ? List.of() : List.of(rows));
+        filledBy.put(name, rows == null ? List.of() : List.of(rows));
       }
     } else if (statement instanceof Statement.Insert insert
         && rows != null
         && rows.largeSource != null) {
-      filled.replace(Ascii.toLowerCase(insert.table()), List.of(rows));
+      filledBy.replace(Ascii.toLowerCase(insert.table()), List.of(rows));
     }
   }
 
@@ -163,7 +162,7 @@ final class NameBinder {
 
   private QueryResult query(Query query, QueryResult result, Scope scope) {
     resultOf.put(query, result);
-    rows(query, result, scope, null);
+    body(query, result, scope, null);
     finish(result);
     return result;
   }
@@ -173,17 +172,17 @@ final class NameBinder {
     results.add(result);
   }
 
-  private void rows(QueryBody rows, QueryResult result, Scope scope, @Nullable Expr limit) {
+  private void body(QueryBody rows, QueryResult result, Scope scope, @Nullable Expr limit) {
     if (rows instanceof Query query) {
       result.queries.add(query);
       Scope inner = with(query.with(), scope);
-      rows(query.body(), result, inner, query.limit() == null ? limit : query.limit());
+      body(query.body(), result, inner, query.limit() == null ? limit : query.limit());
       Scope last = inner.inside(result.blocks.get(result.blocks.size() - 1), true);
       query.orderBy().forEach(key -> subqueries(key, result, last));
     } else if (rows instanceof QueryBody.SetOperation operation) {
       result.comparesRows |= !operation.appends();
       result.matchesByName |= operation.byName();
-      operation.branches().forEach(branch -> rows(branch, result, scope, limit));
+      operation.branches().forEach(branch -> body(branch, result, scope, limit));
     } else {
       select((QueryBody.Select) rows, result, scope, limit);
     }
@@ -231,7 +230,7 @@ final class NameBinder {
     for (Join join : joins) {
       int right = block.relations.size();
       source(join.source(), block, scope);
-      block.joinings.add(new SelectBlock.Joining(join, first, right, block.relations.size()));
+      block.joinRanges.add(new SelectBlock.JoinRange(join, first, right, block.relations.size()));
       if (join.on() != null) {
         subqueries(join.on(), block.result, scope.inside(block, true));
       }
@@ -249,17 +248,15 @@ final class NameBinder {
     } else if (source instanceof FromItem.Derived derived) {
       QueryResult input =
           query(derived.query(), new QueryResult(scope.statement(), Role.INNER), inside);
-      add(
-          new Relation(
-              block, source, Kind.QUERY, requireNonNullElse(source.alias(), "a subquery"), input));
+      String name = requireNonNullElse(source.alias(), "a subquery");
+      add(new Relation(block, source, Kind.QUERY, name, input));
     } else if (source instanceof FromItem.Table table) {
       add(table(table, block, scope));
       block.aliases.putIfAbsent(defaultAlias(table), block.relations.get(first));
     } else {
       Kind kind = source instanceof FromItem.Unnest ? Kind.ARRAY : Kind.OTHER;
-      add(
-          new Relation(
-              block, source, kind, requireNonNullElse(source.alias(), "a function"), null));
+      String name = requireNonNullElse(source.alias(), "a function");
+      add(new Relation(block, source, kind, name, null));
     }
     for (Node child : source.children()) {
       if (child instanceof Expr) {
@@ -310,7 +307,7 @@ final class NameBinder {
       kind = Kind.OTHER;
     }
     Relation relation = new Relation(block, table, kind, table.name(), null);
-    relation.filledBy = relation.stored() ? filled.get(name) : null;
+    relation.filledBy = relation.stored() ? filledBy.get(name) : null;
     return relation;
   }
 

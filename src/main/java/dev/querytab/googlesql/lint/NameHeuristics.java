@@ -5,9 +5,12 @@ import dev.querytab.googlesql.syntax.Statement;
 import dev.querytab.model.catalog.TableLayout;
 import java.util.regex.Pattern;
 
-/** What names and shapes suggest, where nothing better is known. It only weighs remarks. */
+/**
+ * Guesses from table and column names, and from a query's shape, how much a remark matters. It
+ * never decides whether there is one.
+ */
 final class NameHeuristics {
-  private static final Pattern FACTS =
+  private static final Pattern FACT_TABLE =
       words(
           "events?|logs?|hits|sessions|clicks|impressions|page_?views|visits|requests|traces"
               + "|transactions|transfers|orders|sales|trips|messages|comments|reviews|pings"
@@ -40,33 +43,33 @@ final class NameHeuristics {
   }
 
   /** Tables are partitioned or clustered for their size, and those that record events grow. */
-  static boolean seemsLarge(Relation table, LintContext query) {
+  static boolean seemsLarge(Relation table, LintContext context) {
     if (table.kind != Relation.Kind.TABLE || table.filledBy != null) {
       return false;
     }
-    TableLayout layout = query.layouts.of(table.name);
+    TableLayout layout = context.layouts.of(table.name);
     return (layout != null && (layout.partitionColumn() != null || !layout.clustering().isEmpty()))
         || table.wildcard()
         || isNamedForEvents(table);
   }
 
   /**
-   * Of a remark on a look at a table's rows. Among many statements, such a look is most often a
-   * step of a walk-through, which shows what the step before it did.
+   * Rates a remark on a query that previews a table's rows. Among many statements, such a query is
+   * most often a step of a tutorial, which shows what the step before it did.
    */
-  static Remark.Worth ofLook(Relation table, LintContext query) {
-    if (query.layouts.of(table.name) == null && PUBLIC_PROJECT.matcher(table.name).find()) {
+  static Remark.Worth ofPreview(Relation table, LintContext context) {
+    if (context.layouts.of(table.name) == null && PUBLIC_PROJECT.matcher(table.name).find()) {
       return isLargeAndPublic(table) && !table.block.stars.isEmpty()
           ? Remark.Worth.LIKELY
           : Remark.Worth.IF_COSTLY;
     }
     boolean alone =
-        query.plan.statements().stream()
+        context.script.statements().stream()
             .filter(statement -> !(statement instanceof Statement.Other))
             .allMatch(table.block.result.statement::equals);
 
-    return seemsLarge(table, query)
-            && (query.layouts.of(table.name) != null || (alone && !isSample(table)))
+    return seemsLarge(table, context)
+            && (context.layouts.of(table.name) != null || (alone && !isSample(table)))
         ? Remark.Worth.LIKELY
         : Remark.Worth.IF_COSTLY;
   }
@@ -83,7 +86,7 @@ final class NameHeuristics {
         || (PUBLIC_PROJECT.matcher(table.name).find() && !LARGE_PUBLIC.matcher(table.name).find());
   }
 
-  /** Whether a wildcard seems to match a long row of tables, each with a date for its suffix. */
+  /** Whether a wildcard seems to match many tables, each with a date for its suffix. */
   static boolean spansManyDays(Relation wildcard) {
     return !isSample(wildcard) && !NOT_DAILY.matcher(shortName(wildcard)).find();
   }
@@ -101,30 +104,30 @@ final class NameHeuristics {
   }
 
   private static boolean isNamedForEvents(Relation table) {
-    return FACTS.matcher(shortName(table)).find() && !SMALL.matcher(shortName(table)).find();
+    return FACT_TABLE.matcher(shortName(table)).find() && !SMALL.matcher(shortName(table)).find();
   }
 
   /**
-   * Of a remark that a table's whole history is read. A rebuild needs all of it, and so as a rule
-   * do a lookup, a window, a step of a pipeline and a look at sample data.
+   * Rates a remark that a table's whole history is read. A rebuild needs all of it, and so as a
+   * rule do a lookup, a window function, a step of a pipeline and a query on sample data.
    */
-  static Remark.Worth ofWholeHistory(Relation table, LintContext query) {
+  static Remark.Worth ofWholeHistory(Relation table, LintContext context) {
     QueryResult result = table.block.result;
-    boolean leads = table.block.relations.get(0) == table;
-    if (query.wantsAPeriod(table) || (leads && result.role == QueryResult.Role.CHANGED)) {
+    boolean isFirst = table.block.relations.get(0) == table;
+    if (context.filtersByPeriod(table) || (isFirst && result.role == QueryResult.Role.CHANGED)) {
       return Remark.Worth.LIKELY;
     }
     if (result.statement instanceof Statement.Create) {
       return Remark.Worth.UNLIKELY;
     }
-    boolean asked =
+    boolean adHoc =
         result.statement instanceof Statement.Read
             && !table.block.windowed
             && result.blocks.size() == 1
-            && query.plan.expressions().stream().noneMatch(Expr.Parameter.class::isInstance)
-            && ((leads && result.role == QueryResult.Role.OUTPUT)
-                || query.plan.tables().size() == 1);
-    if (!asked) {
+            && context.script.expressions().stream().noneMatch(Expr.Parameter.class::isInstance)
+            && ((isFirst && result.role == QueryResult.Role.OUTPUT)
+                || context.script.tables().size() == 1);
+    if (!adHoc) {
       return Remark.Worth.IF_COSTLY;
     }
     return isSample(table) ? Remark.Worth.IF_MEASURED : Remark.Worth.LIKELY;

@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Alternatives for one column, of which only one is bound to the other filters. */
-final class OrWithoutBrackets extends AbstractSqlRule {
+/**
+ * Finds an OR between tests of one column, where only one of them is ANDed with the other filters.
+ */
+final class OrWithoutBrackets extends SqlRule {
   OrWithoutBrackets() {
     super(
         "An OR escapes the other filters",
@@ -22,10 +24,10 @@ final class OrWithoutBrackets extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
+  void check(LintContext context) {
     // An OR within an AND is in parentheses, so its author has thought about precedence.
     Set<TextSpan> bracketed = new HashSet<>();
-    for (Expr expr : query.plan.expressions()) {
+    for (Expr expr : context.script.expressions()) {
       if (expr.is(Operator.AND)) {
         Expressions.operands(expr).forEach(term -> bracketed.add(term.span()));
       }
@@ -37,52 +39,54 @@ final class OrWithoutBrackets extends AbstractSqlRule {
       Expr last = branches.get(branches.size() - 1);
       // Parentheses around a branch lie inside the OR's span and outside its own.
       if (first.is(Operator.AND) && first.span().start() == expr.span().start()) {
-        compare(query, Lists.reverse(Expressions.operands(first)), branches.get(1));
+        reportEscapedTerm(context, Lists.reverse(Expressions.operands(first)), branches.get(1));
       } else if (last.is(Operator.AND) && last.span().end() == expr.span().end()) {
-        compare(query, Expressions.operands(last), branches.get(branches.size() - 2));
+        reportEscapedTerm(context, Expressions.operands(last), branches.get(branches.size() - 2));
       }
     }
   }
 
-  /** The terms start with the one beside the OR. */
-  private void compare(LintContext query, List<Expr> terms, Expr alternative) {
-    List<String> column = tested(alternative);
+  /** The first of the terms is the one beside the OR. */
+  private void reportEscapedTerm(LintContext context, List<Expr> terms, Expr alternative) {
+    List<String> column = testedColumn(alternative);
     if (column == null
-        || !column.equals(tested(terms.get(0)))
-        || splitAtOneValue(query, alternative, terms.get(0))) {
+        || !column.equals(testedColumn(terms.get(0)))
+        || splitAtOneValue(context, alternative, terms.get(0))) {
       return;
     }
-    terms.stream()
-        .flatMap(term -> Expressions.names(term).stream())
-        .filter(name -> !name.path().equals(column))
-        .findFirst()
-        .ifPresent(
-            escaped ->
-                query.remark(
-                    this,
-                    alternative.span().start(),
-                    "Rows that pass this test of %s skip the test of %s, since the OR has no parentheses."
-                        .formatted(column.get(column.size() - 1), escaped.last()),
-                    null));
+    for (Expr term : terms) {
+      for (Expr.Name escaped : Expressions.names(term)) {
+        if (!escaped.path().equals(column)) {
+          String message =
+              "Rows that pass this test of %s skip the test of %s, since the OR has no parentheses.";
+          context.remark(
+              this, alternative, message.formatted(column.get(column.size() - 1), escaped.last()));
+          return;
+        }
+      }
+    }
   }
 
-  /** As in x > 5 OR x <= 5 AND ok, where parentheses would leave nothing of the tests of x. */
-  private static boolean splitAtOneValue(LintContext query, Expr one, Expr other) {
+  /**
+   * Such as "x > 5 OR x <= 5 AND ok", which is meant: in parentheses the tests of x would cancel
+   * out.
+   */
+  private static boolean splitAtOneValue(LintContext context, Expr one, Expr other) {
     List<Expr> ours = Expressions.operands(one);
     List<Expr> theirs = Expressions.operands(other);
     return ours.size() == 2
         && theirs.size() == 2
-        && alike(query, ours.get(0), theirs.get(0))
-        && alike(query, ours.get(1), theirs.get(1));
+        && alike(context, ours.get(0), theirs.get(0))
+        && alike(context, ours.get(1), theirs.get(1));
   }
 
-  private static boolean alike(LintContext query, Expr one, Expr other) {
-    List<String> spelling = query.spelling(one);
-    return spelling != null && spelling.equals(query.spelling(other));
+  private static boolean alike(LintContext context, Expr one, Expr other) {
+    List<String> comparableTokens = context.comparableTokens(one);
+    return comparableTokens != null && comparableTokens.equals(context.comparableTokens(other));
   }
 
   /** The one column of a simple test. */
-  private static @Nullable List<String> tested(Expr term) {
+  private static @Nullable List<String> testedColumn(Expr term) {
     List<Expr.Name> names = Expressions.names(term);
     return names.size() == 1 && !term.is(Operator.AND) ? names.get(0).path() : null;
   }

@@ -1,7 +1,7 @@
 package dev.querytab.googlesql.lint;
 
-/** A sort of as many rows as a table has. */
-final class OrderByWithoutLimit extends AbstractSqlRule {
+/** Finds an outermost ORDER BY that sorts as many rows as a table has. */
+final class OrderByWithoutLimit extends SqlRule {
   OrderByWithoutLimit() {
     super(
         "ORDER BY without LIMIT",
@@ -13,8 +13,8 @@ final class OrderByWithoutLimit extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    for (QueryResult result : query.plan.results()) {
+  void check(LintContext context) {
+    for (QueryResult result : context.script.results()) {
       // BigQuery may drop an inner sort by itself, so only the outermost is sure to cost.
       String consequence =
           switch (result.role) {
@@ -27,7 +27,7 @@ final class OrderByWithoutLimit extends AbstractSqlRule {
         continue;
       }
 
-      query.remark(
+      context.remark(
           this,
           result.queries.get(0).orderBy().get(0).span().start(),
           "ORDER BY sorts all the rows taken from " + source.name + " " + consequence + ".",

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one query, with all its branches, and what becomes of them. */
+/** One query of a bound script, with all its UNION branches, and how its rows are used. */
 final class QueryResult {
   /** What a query is for. */
   enum Role {
@@ -17,13 +17,18 @@ final class QueryResult {
     INSERTED,
     /** The rows that UPDATE, DELETE or MERGE finds. */
     CHANGED,
-    /** Handed over in order: an export, a loop, an ARRAY or scalar subquery. */
+    /**
+     * Used by something that may need their order: an export, a loop, an ARRAY or scalar subquery.
+     */
     CONSUMED,
     /** The subquery of IN or EXISTS. */
     TESTED,
     /** A CTE or a subquery in FROM. */
     INNER,
-    /** Read by something we cannot see into: a view's readers, a table function, a recursion. */
+    /**
+     * Read by something that the text does not show: a view's readers, a table function, a
+     * recursion.
+     */
     OPEN
   }
 
@@ -61,7 +66,10 @@ final class QueryResult {
     this.role = role;
   }
 
-  /** Works from the results that it reads, so that a long chain of CTEs needs no recursion. */
+  /**
+   * Derives its flags from the completed results that it reads, so a long chain of CTEs needs no
+   * recursion.
+   */
   void complete() {
     complete = true;
     for (SelectBlock block : blocks) {

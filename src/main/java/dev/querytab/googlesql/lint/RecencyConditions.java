@@ -6,18 +6,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the conditions of one block that leave out old rows, whether or not they prune. */
-final class RecencyConditions {
-  private final ColumnResolver columns;
-  private final SelectBlock block;
-
-  RecencyConditions(ColumnResolver columns, SelectBlock block) {
-    this.columns = columns;
-    this.block = block;
-  }
-
-  /** The column that a term holds to a period. An upper bound alone keeps most of the history. */
-  ColumnResolver.@Nullable Ref pickedBy(Expr term) {
+/** Finds the conditions of one SELECT that leave out old rows, whether or not they prune. */
+record RecencyConditions(ColumnResolver columns, SelectBlock block) {
+  /**
+   * The column that a term limits to a period, or null. An upper bound alone keeps most of the
+   * history.
+   */
+  ColumnResolver.@Nullable Ref periodColumn(Expr term) {
     ColumnFilter.Kind kind = ColumnFilter.Kind.of(term);
     List<Expr.Name> names = Expressions.names(term).stream().filter(this::comesFromTable).toList();
     if (kind == null || names.size() != 1) {
@@ -40,8 +35,8 @@ final class RecencyConditions {
     }
     ColumnResolver.Ref ref = columns.resolve(subject.name(), block);
     boolean ofTime = NameHeuristics.isTime(subject.name().last()) || columns.holdsTime(ref);
-    return Expressions.within(term).stream().anyMatch(DateBounds::isMoment)
-            || (ofTime && bounds.stream().allMatch(RecencyConditions::mayBeMoment))
+    return Expressions.within(term).stream().anyMatch(DateBounds::isPointInTime)
+            || (ofTime && bounds.stream().allMatch(RecencyConditions::mayBePointInTime))
         ? ref
         : null;
   }
@@ -53,7 +48,7 @@ final class RecencyConditions {
   }
 
   /** A number is a duration or an hour, unless it reads as a year, a day or an epoch time. */
-  private static boolean mayBeMoment(Expr bound) {
+  private static boolean mayBePointInTime(Expr bound) {
     return Stream.ofNullable(Expressions.number(bound))
         .allMatch(number -> (number > 2000 && number < 2100) || number > 20000101);
   }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.googlesql.syntax.Expr;
 import java.util.regex.Pattern;
 
-/** REGEXP_CONTAINS with a pattern that is plain text. */
-final class RegexpForLike extends AbstractSqlRule {
+/** Finds REGEXP_CONTAINS with a pattern that is plain text. */
+final class RegexpForLike extends SqlRule {
   private static final Pattern PLAIN_TEXT =
       Pattern.compile("(\\^|\\.\\*)?[\\w /:=@,-]++(\\$|\\.\\*)?");
 
@@ -21,14 +21,14 @@ final class RegexpForLike extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    for (SelectBlock block : query.plan.blocks()) {
+  void check(LintContext context) {
+    for (SelectBlock block : context.script.blocks()) {
       if (block.readsTable()) {
         block
             .calls()
             .filter(RegexpForLike::seeksPlainText)
             .findFirst()
-            .ifPresent(call -> report(query, call));
+            .ifPresent(call -> report(context, call));
       }
     }
   }
@@ -42,12 +42,11 @@ final class RegexpForLike extends AbstractSqlRule {
             .matches();
   }
 
-  private void report(LintContext query, Expr.Call call) {
+  private void report(LintContext context, Expr.Call call) {
     String column = Expressions.names(call).get(0).last();
-    query.remark(
+    context.remark(
         this,
-        call.span().start(),
-        "REGEXP_CONTAINS looks for plain text in " + column + ", which LIKE does faster.",
-        null);
+        call,
+        "REGEXP_CONTAINS looks for plain text in " + column + ", which LIKE does faster.");
   }
 }

@@ -4,7 +4,7 @@ import dev.querytab.googlesql.syntax.FromItem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that a block reads. */
+/** One input of a SELECT: a table, a CTE, a subquery, an array or a table function. */
 final class Relation {
   /** What a name in FROM turned out to be. */
   enum Kind {
@@ -21,12 +21,12 @@ final class Relation {
   final FromItem source;
   final Kind kind;
 
-  /** As a message should call it. */
+  /** The name to show in a message. */
   final String name;
 
   final @Nullable QueryResult input;
 
-  /** Whether PIVOT or the like stands between it and the block. */
+  /** Whether PIVOT, TABLESAMPLE or the like is applied to it before the SELECT reads it. */
   boolean reshaped;
 
   /** The queries that have filled it, if the script made this table. */
@@ -65,6 +65,7 @@ final class Relation {
     return stored() || (input != null && input.readsTable);
   }
 
+  /** Whether it may have as many rows as a stored table. */
   boolean tableSized() {
     List<QueryResult> sources = sources();
     return !reshaped
@@ -79,7 +80,7 @@ final class Relation {
   }
 
   /** The table that makes this one table-sized. */
-  Relation origin() {
+  Relation largeSource() {
     return input == null || input.largeSource == null ? this : input.largeSource;
   }
 }

@@ -6,8 +6,8 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
 
-/** A CTE that does real work on a table and is read more than once. */
-final class RepeatedCte extends AbstractSqlRule {
+/** Finds a CTE that joins or aggregates a table and is read more than once. */
+final class RepeatedCte extends SqlRule {
   RepeatedCte() {
     super(
         "A CTE computed several times",
@@ -20,12 +20,12 @@ final class RepeatedCte extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
+  void check(LintContext context) {
     Set<Statement> views = Collections.newSetFromMap(new IdentityHashMap<>());
-    query.plan.created().stream()
+    context.script.created().stream()
         .filter(create -> create.kind().endsWith("VIEW") || create.kind().endsWith("FUNCTION"))
         .forEach(views::add);
-    for (QueryResult result : query.plan.results()) {
+    for (QueryResult result : context.script.results()) {
       Query.Cte cte = result.cte;
       // A view cannot hold a temporary table, and BigQuery stores a recursive CTE by itself.
       if (cte != null
@@ -33,7 +33,7 @@ final class RepeatedCte extends AbstractSqlRule {
           && result.costly
           && result.readers.size() > 1
           && !views.contains(result.statement)) {
-        query.remark(
+        context.remark(
             this,
             cte.span().start(),
             "The CTE %s is read %d times, and may be computed each time."

@@ -6,13 +6,13 @@ import dev.querytab.googlesql.syntax.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** Statements in a row that each set a variable from the same column of the same rows. */
-final class RepeatedProbe extends AbstractSqlRule {
+/** Finds consecutive statements that each set a variable from the same column of the same rows. */
+final class RepeatedProbe extends SqlRule {
   /** One column of the rows of a table that a condition keeps. */
-  private record Probe(String table, List<String> condition, String column) {}
+  private record ColumnRead(String table, List<String> condition, String column) {}
 
   private static final Set<String> BRANCHING = Set.of("IF", "CASE");
 
@@ -28,38 +28,35 @@ final class RepeatedProbe extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    check(query.plan.statements(), query);
+  void check(LintContext context) {
+    check(context.script.statements(), context);
   }
 
-  private void check(List<? extends Node> statements, LintContext query) {
-    // With the statement that made each. Any other kind of statement may change the table.
-    Map<Probe, Statement> made = new HashMap<>();
+  private void check(List<? extends Node> statements, LintContext context) {
+    // Any statement other than SET and DECLARE may change the table, and so clears this.
+    Map<ColumnRead, Statement> firstReadBy = new HashMap<>();
     for (Node node : statements) {
       if (node instanceof Statement.Other other
           && Set.of("SET", "DECLARE").contains(other.verb())) {
-        for (SelectBlock block : aggregates(other, query)) {
-          probe(block, other, made, query);
+        for (SelectBlock block : aggregates(other, context)) {
+          checkRead(block, other, firstReadBy, context);
         }
       } else if (node instanceof Statement statement) {
-        made.clear();
+        firstReadBy.clear();
         // The tree does not show where one branch ends and the next begins.
         if (!(statement instanceof Statement.Other other && BRANCHING.contains(other.verb()))) {
-          check(statement.children(), query);
+          check(statement.children(), context);
         }
       }
     }
   }
 
-  private static List<SelectBlock> aggregates(Statement statement, LintContext query) {
+  private static List<SelectBlock> aggregates(Statement statement, LintContext context) {
     return statement.children().stream()
         .flatMap(value -> Expressions.within(value).stream())
-        .flatMap(
-            expr ->
-                Stream.ofNullable(
-                    expr instanceof Expr.Subquery inner
-                        ? query.plan.resultOf().get(inner.query())
-                        : null))
+        .filter(Expr.Subquery.class::isInstance)
+        .map(subquery -> context.script.resultOf().get(((Expr.Subquery) subquery).query()))
+        .filter(Objects::nonNull)
         .flatMap(result -> result.blocks.stream())
         .filter(block -> block.singleRow() && block.relations.size() == 1 && block.readsColumns())
         .filter(block -> block.relations.get(0).kind == Relation.Kind.TABLE)
@@ -67,24 +64,28 @@ final class RepeatedProbe extends AbstractSqlRule {
         .toList();
   }
 
-  private void probe(
-      SelectBlock block, Statement statement, Map<Probe, Statement> made, LintContext query) {
+  private void checkRead(
+      SelectBlock block,
+      Statement statement,
+      Map<ColumnRead, Statement> firstReadBy,
+      LintContext context) {
     Relation table = block.relations.get(0);
     Expr where = block.select.where();
-    List<String> condition = where == null ? List.of() : query.spelling(where);
+    List<String> condition = where == null ? List.of() : context.comparableTokens(where);
     // A variable among the values may hold what the earlier statement found.
     List<String> columns =
         block.select.items().stream()
             .flatMap(item -> Expressions.names(item).stream())
             .map(Expr.Name::last)
             .toList();
-    if (condition == null || columns.stream().anyMatch(query.plan.variables()::contains)) {
+    if (condition == null || columns.stream().anyMatch(context.script.variables()::contains)) {
       return;
     }
     for (String column : columns) {
-      Statement earlier = made.putIfAbsent(new Probe(table.name, condition, column), statement);
+      Statement earlier =
+          firstReadBy.putIfAbsent(new ColumnRead(table.name, condition, column), statement);
       if (earlier != null && !earlier.equals(statement)) {
-        query.remark(
+        context.remark(
             this,
             table,
             "An earlier statement read %s of %s, and this one is billed for it again."

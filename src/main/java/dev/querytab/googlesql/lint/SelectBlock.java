@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One SELECT, with what it reads. */
+/** One SELECT of a bound script, with the relations that it reads. */
 final class SelectBlock {
   final QueryBody.Select select;
   final QueryResult result;
@@ -22,9 +22,9 @@ final class SelectBlock {
   final Map<String, Relation> aliases = new HashMap<>();
 
   /** The relations that each join brings, as positions in {@link #relations}. */
-  final List<Joining> joinings = new ArrayList<>();
+  final List<JoinRange> joinRanges = new ArrayList<>();
 
-  /** The block whose aliases are in scope here too. */
+  /** The enclosing block, whose aliases are in scope here too. */
   final @Nullable SelectBlock outer;
 
   /** Whether a bare name may be a column of an outer block. */
@@ -33,7 +33,7 @@ final class SelectBlock {
   /** The nearest LIMIT over this block. */
   final @Nullable Expr limit;
 
-  /** Everything outside FROM and outside subqueries. */
+  /** Every expression outside FROM and outside subqueries. */
   final List<Expr> expressions = new ArrayList<>();
 
   final Set<String> outputNames = new HashSet<>();
@@ -42,7 +42,7 @@ final class SelectBlock {
   final boolean windowed;
 
   /** A join's left side runs from first up to right, and its right side from there up to end. */
-  record Joining(Join join, int first, int right, int end) {}
+  record JoinRange(Join join, int first, int right, int end) {}
 
   SelectBlock(
       QueryBody.Select select,
@@ -82,7 +82,7 @@ final class SelectBlock {
     return null;
   }
 
-  /** None for the fields of a struct. */
+  /** The relations whose columns a star selects; none if it expands a struct. */
   List<Relation> coveredBy(Expr.Star star) {
     if (star.of() == null) {
       return relations;
@@ -104,7 +104,7 @@ final class SelectBlock {
 
   /** The first table-sized input, which there must be. */
   Relation largeSource() {
-    return relations.stream().filter(Relation::tableSized).findFirst().orElseThrow().origin();
+    return relations.stream().filter(Relation::tableSized).findFirst().orElseThrow().largeSource();
   }
 
   /** LIMIT 0, WHERE FALSE and WHERE 1 = 0 ask for the schema alone. */
@@ -148,17 +148,20 @@ final class SelectBlock {
     return aggregates && select.groupBy().isEmpty();
   }
 
-  /** One row is cheap to keep, and BigQuery bills its columns once however often it is read. */
+  /**
+   * Whether it joins, aggregates or windows a table. A single row does not count: it is cheap to
+   * keep, and BigQuery bills its columns once however often it is read.
+   */
   boolean costly() {
     if (singleRow()) {
       return false;
     }
-    boolean works =
+    boolean computes =
         aggregates
             || windowed
             || select.distinct()
             || relations.stream().filter(Relation::readsTable).count() > 1;
-    return (works && readsTable())
+    return (computes && readsTable())
         || relations.stream().anyMatch(read -> read.input != null && read.input.costly);
   }
 
@@ -167,7 +170,7 @@ final class SelectBlock {
     return result.statement instanceof Statement.Create create && create.variables().contains(name);
   }
 
-  /** COUNT(*) and pseudocolumns come from metadata, which is free. */
+  /** False if it needs only COUNT(*) and pseudocolumns, which come from metadata and are free. */
   boolean readsColumns() {
     return namesColumns()
         || (!stars.isEmpty()
@@ -185,7 +188,7 @@ final class SelectBlock {
                 expr ->
                     expr instanceof Expr.Subquery
                         || (expr instanceof Expr.Name name
-                            && !ColumnResolver.PSEUDO.contains(name.last())
+                            && !ColumnResolver.PSEUDOCOLUMNS.contains(name.last())
                             && !isAlias(name)));
   }
 

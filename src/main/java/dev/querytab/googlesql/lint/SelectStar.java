@@ -7,8 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A star whose columns all reach the user, or a table that is more than a copy. */
-final class SelectStar extends AbstractSqlRule {
+/** Finds a star whose columns all reach the user, or a new table that is more than a plain copy. */
+final class SelectStar extends SqlRule {
   SelectStar() {
     super(
         "SELECT * reads every column",
@@ -21,10 +21,10 @@ final class SelectStar extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    // For each query whose every column is kept: whether it is only copied so far.
+  void check(LintContext context) {
+    // Has each query whose every column is kept; true if so far it is only copied to a table.
     Map<QueryResult, Boolean> kept = new HashMap<>();
-    for (QueryResult result : Lists.reverse(query.plan.results())) {
+    for (QueryResult result : Lists.reverse(context.script.results())) {
       if (result.role == QueryResult.Role.OUTPUT || result.role == QueryResult.Role.NEW_TABLE) {
         kept.put(result, result.role == QueryResult.Role.NEW_TABLE);
       }
@@ -42,13 +42,13 @@ final class SelectStar extends AbstractSqlRule {
               star.except().isEmpty() ? block.coveredBy(star) : List.<Relation>of()) {
             if (read.input != null && !read.reshaped) {
               kept.merge(read.input, copy, Boolean::logicalAnd);
-            } else if (!copy && isWide(read, query)) {
-              query.remark(
+            } else if (!copy && mayHaveSeveralColumns(read, context)) {
+              context.remark(
                   this,
                   star.span().start(),
                   "Every column of " + read.name + " is read.",
                   read.name,
-                  worth(read, query));
+                  worth(read, context));
             }
           }
         }
@@ -56,30 +56,31 @@ final class SelectStar extends AbstractSqlRule {
     }
   }
 
-  private static Remark.Worth worth(Relation read, LintContext query) {
+  private static Remark.Worth worth(Relation read, LintContext context) {
     // The remark on the LIMIT has the better advice, a free preview.
-    if (LimitSavesNothing.appliesTo(read, query)) {
+    if (LimitSavesNothing.appliesTo(read, context)) {
       return Remark.Worth.UNLIKELY;
     }
     Remark.Worth worth =
-        isLook(read.block) ? NameHeuristics.ofLook(read, query) : Remark.Worth.IF_COSTLY;
+        isPreview(read.block) ? NameHeuristics.ofPreview(read, context) : Remark.Worth.IF_COSTLY;
     // Without a LIMIT, even a lone star may be a view's body, whose readers pick their columns.
     return read.block.limit != null
-            || (NameHeuristics.isLargeAndPublic(read) && !isLookup(read, query))
+            || (NameHeuristics.isLargeAndPublic(read) && !isLookup(read, context))
         ? worth
-        : worth.onceMeasured();
+        : worth.onlyIfMeasured();
   }
 
-  private static boolean isLookup(Relation read, LintContext query) {
-    return query.scan(read).filters().stream()
+  private static boolean isLookup(Relation read, LintContext context) {
+    return context.scan(read).filters().stream()
         .anyMatch(filter -> filter.kind() == ColumnFilter.Kind.EQUALS && filter.literal());
   }
 
   /**
-   * Someone's look at a table. With joins, other columns or parameters, a star is most often the
-   * body of a view or a step of a pipeline, which keeps every column on purpose.
+   * Whether a person seems to be previewing a table. With joins, other columns or parameters, a
+   * star is most often the body of a view or a step of a pipeline, which keeps every column on
+   * purpose.
    */
-  private static boolean isLook(SelectBlock block) {
+  private static boolean isPreview(SelectBlock block) {
     return block.result.role == QueryResult.Role.OUTPUT
         && block.result.blocks.size() == 1
         && block.relations.size() == 1
@@ -88,11 +89,11 @@ final class SelectStar extends AbstractSqlRule {
         && block.expressions.stream().noneMatch(Expr.Parameter.class::isInstance);
   }
 
-  private static boolean isWide(Relation read, LintContext query) {
+  private static boolean mayHaveSeveralColumns(Relation read, LintContext context) {
     if (read.kind != Relation.Kind.TABLE || read.reshaped) {
       return false;
     }
-    TableLayout layout = query.layouts.of(read.name);
+    TableLayout layout = context.layouts.of(read.name);
     return layout == null || layout.columns().size() != 1;
   }
 }

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A table joined to itself on the same column, which is what a window partitions by. */
-final class SelfJoin extends AbstractSqlRule {
+/** Finds a table joined to itself on one column, by which a window function could partition. */
+final class SelfJoin extends SqlRule {
   SelfJoin() {
     super(
         "A table joined to itself",
@@ -22,18 +22,18 @@ final class SelfJoin extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    for (SelectBlock block : query.plan.blocks()) {
+  void check(LintContext context) {
+    for (SelectBlock block : context.script.blocks()) {
       if (block.relations.size() < 2 || block.result.role == QueryResult.Role.CHANGED) {
         continue;
       }
       Set<Relation> joined = new LinkedHashSet<>();
       List<Expr> terms = new ArrayList<>(Expressions.split(block.select.where(), Operator.AND));
-      for (SelectBlock.Joining joining : block.joinings) {
-        terms.addAll(Expressions.split(joining.join().on(), Operator.AND));
-        Relation right = block.relations.get(joining.right());
-        if (!joining.join().using().isEmpty()
-            && sameTable(block.relations.get(joining.first()), right)) {
+      for (SelectBlock.JoinRange range : block.joinRanges) {
+        terms.addAll(Expressions.split(range.join().on(), Operator.AND));
+        Relation right = block.relations.get(range.right());
+        if (!range.join().using().isEmpty()
+            && sameTable(block.relations.get(range.first()), right)) {
           joined.add(right);
         }
       }
@@ -50,7 +50,7 @@ final class SelfJoin extends AbstractSqlRule {
           }
         }
       }
-      joined.forEach(table -> query.remark(this, table, table.name + " is joined to itself."));
+      joined.forEach(table -> context.remark(this, table, table.name + " is joined to itself."));
     }
   }
 

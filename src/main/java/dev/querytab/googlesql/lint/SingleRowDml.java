@@ -18,11 +18,11 @@ final class SingleRowDml {
 
   private SingleRowDml() {}
 
-  static boolean matches(BoundScript plan) {
-    if (plan.statements().size() != 1) {
+  static boolean matches(BoundScript script) {
+    if (script.statements().size() != 1) {
       return false;
     }
-    Statement statement = plan.statements().get(0);
+    Statement statement = script.statements().get(0);
     if (statement instanceof Statement.Insert insert) {
       return insert.children().size() == 1 && insert.children().get(0) instanceof Expr;
     }
@@ -61,7 +61,7 @@ final class SingleRowDml {
   /** A day, a flag or a partition picks many rows, even by equality. */
   private static boolean isKey(Expr column, Expr value) {
     return column instanceof Expr.Name name
-        && !ColumnResolver.PSEUDO.contains(name.last())
+        && !ColumnResolver.PSEUDOCOLUMNS.contains(name.last())
         && !name.last().matches("(.*_)?(date|day|dt|ds)")
         && Expressions.within(value).stream().noneMatch(SingleRowDml::picksMany);
   }

@@ -6,29 +6,31 @@ import dev.querytab.googlesql.text.Token;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the text of one query or script shows, whether it is as written or masked. */
+/**
+ * The entry to this package: parses one query or script, as written or masked, and reports on it.
+ */
 public final class SqlReview {
   /** Why the text could not be checked. The message quotes no literal. */
   public record Problem(int line, String message) {}
 
   private final String sql;
   private final LineNumbers lines;
-  private final LegacySql.@Nullable Sign legacy;
-  private final Script script;
-  private final BoundScript plan;
+  private final LegacySql.@Nullable Marker legacy;
+  private final Script parsed;
+  private final BoundScript script;
 
   private SqlReview(String sql) {
     List<Token> tokens = Lexer.split(sql);
     this.sql = sql;
     this.lines = new LineNumbers(sql);
     this.legacy = LegacySql.find(sql, tokens);
-    this.script =
+    this.parsed =
         legacy == null
             ? Script.parse(sql, tokens)
             : new Script(
                 List.of(),
                 new Script.Failure(legacy.offset(), "This is legacy SQL, not GoogleSQL."));
-    this.plan = NameBinder.bind(script.statements());
+    this.script = NameBinder.bind(parsed.statements());
   }
 
   /** Never throws. */
@@ -38,17 +40,17 @@ public final class SqlReview {
 
   /** With a problem there are no scans, and no remarks but the one on legacy SQL. */
   public @Nullable Problem problem() {
-    Script.Failure failure = script.failure();
+    Script.Failure failure = parsed.failure();
     return failure == null ? null : new Problem(lines.of(failure.offset()), failure.cause());
   }
 
-  /** In order of line. */
+  /** Runs every rule. The remarks are in order of line. */
   public List<Remark> remarks(TableLayouts layouts) {
-    LintContext inspection = inspect(layouts);
-    for (AbstractSqlRule rule : SqlRules.RULES) {
-      rule.check(inspection);
+    LintContext context = newContext(layouts);
+    for (SqlRule rule : SqlRules.ALL) {
+      rule.check(context);
     }
-    return inspection.remarks();
+    return context.remarks();
   }
 
   public List<TableScan> scans() {
@@ -56,16 +58,16 @@ public final class SqlReview {
   }
 
   /**
-   * Layouts tell which table of a join owns a bare column, and a column from a variable. The target
-   * of an INSERT is not read, so it has no scan.
+   * The reads of real tables. Layouts tell which table of a join owns a bare column, and a column
+   * from a variable. The target of an INSERT is not read, so it has no scan.
    */
   public List<TableScan> scans(TableLayouts layouts) {
-    return List.copyOf(inspect(layouts).scans().values());
+    return List.copyOf(newContext(layouts).scans().values());
   }
 
   /** The tables of which the partition rules can say nothing, in the order of the text. */
   public List<String> tablesWithoutLayout(TableLayouts layouts) {
-    return plan.tables().stream()
+    return script.tables().stream()
         .filter(table -> !table.wildcard() && table.filledBy == null)
         .map(table -> table.name)
         .distinct()
@@ -73,15 +75,15 @@ public final class SqlReview {
         .toList();
   }
 
-  private LintContext inspect(TableLayouts layouts) {
-    return new LintContext(sql, plan, layouts, lines, legacy);
+  private LintContext newContext(TableLayouts layouts) {
+    return new LintContext(sql, script, layouts, lines, legacy);
   }
 
   public @Nullable Aggregation aggregation() {
-    return MaterializedViewDesigner.design(sql, plan);
+    return MaterializedViewDesigner.design(sql, script);
   }
 
   public boolean singleRowDml() {
-    return SingleRowDml.matches(plan);
+    return SingleRowDml.matches(script);
   }
 }

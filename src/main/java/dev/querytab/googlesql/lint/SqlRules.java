@@ -5,7 +5,8 @@ import java.util.stream.Stream;
 
 /** Every SQL rule. */
 public final class SqlRules {
-  private static final List<AbstractSqlRule> ON_MASKED_TEXT =
+  /** The rules that savings runs over stored jobs, which are single statements without literals. */
+  public static final List<SqlRule> ON_JOBS =
       List.of(
           new SelectStar(),
           new LimitSavesNothing(),
@@ -23,23 +24,18 @@ public final class SqlRules {
           new UnpartitionedNtile(),
           new LegacySql());
 
-  /** Savings has a rule of this name, which knows how often the query repeats. */
+  /** Savings has its own rule with this id, which knows how often the query repeats. */
   public static final SqlRule CACHE_DEFEATED = new ClockDefeatsCache();
 
-  static final List<AbstractSqlRule> RULES =
+  public static final List<SqlRule> ALL =
       Stream.concat(
-              ON_MASKED_TEXT.stream(),
+              ON_JOBS.stream(),
               Stream.of(
-                  (AbstractSqlRule) CACHE_DEFEATED,
+                  CACHE_DEFEATED,
                   new RepeatedProbe(),
                   new ConstantCondition(),
                   new OrWithoutBrackets()))
           .toList();
-
-  public static final List<SqlRule> ALL = List.copyOf(RULES);
-
-  /** Those that Savings runs over stored jobs, which are single statements without literals. */
-  public static final List<SqlRule> ON_JOBS = List.copyOf(ON_MASKED_TEXT);
 
   private SqlRules() {}
 }

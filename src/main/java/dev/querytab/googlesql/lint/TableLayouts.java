@@ -4,7 +4,7 @@ import dev.querytab.model.catalog.TableLayout;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
-/** What is known about tables. */
+/** Looks up the columns, partitioning and clustering of the tables that a query names. */
 @FunctionalInterface
 public interface TableLayouts {
   TableLayouts NONE = table -> null;

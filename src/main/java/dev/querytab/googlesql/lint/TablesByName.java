@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Something known of each table, found by a full name that may end in a wildcard. */
+/** A map from full table names, in which a name that ends in a wildcard matches many tables. */
 public final class TablesByName<T> {
   private final Map<String, T> values;
   private final Supplier<NavigableMap<String, T>> sorted;

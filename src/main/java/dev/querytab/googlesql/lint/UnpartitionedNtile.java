@@ -2,8 +2,8 @@ package dev.querytab.googlesql.lint;
 
 import dev.querytab.googlesql.syntax.Expr;
 
-/** NTILE over all the rows of a table, which one worker must sort. */
-final class UnpartitionedNtile extends AbstractSqlRule {
+/** Finds NTILE over all the rows of a table, which one worker must sort. */
+final class UnpartitionedNtile extends SqlRule {
   UnpartitionedNtile() {
     super(
         "NTILE over a whole table",
@@ -16,23 +16,18 @@ final class UnpartitionedNtile extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
-    for (SelectBlock block : query.plan.blocks()) {
+  void check(LintContext context) {
+    for (SelectBlock block : context.script.blocks()) {
       if (!block.windowed || block.aggregates || !block.hasTableSizedInput()) {
         continue;
       }
       Relation source = block.largeSource();
+      String message = "NTILE sorts all the rows taken from " + source.name + " on one worker.";
       block
           .calls()
           .filter(call -> call.function().equals("NTILE"))
           .filter(call -> call.window() == Expr.Call.Window.ALL_ROWS)
-          .forEach(
-              call ->
-                  query.remark(
-                      this,
-                      call.span().start(),
-                      "NTILE sorts all the rows taken from " + source.name + " on one worker.",
-                      source.realTable()));
+          .forEach(call -> context.remark(this, call.span().start(), message, source.realTable()));
     }
   }
 }

@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A wildcard table that no constant condition on _TABLE_SUFFIX narrows. */
-final class WildcardWithoutSuffix extends AbstractSqlRule {
+/** Finds a wildcard table that no constant condition on _TABLE_SUFFIX narrows. */
+final class WildcardWithoutSuffix extends SqlRule {
   /** As in events_202601*, where the name already picks a period. */
   private static final Pattern NARROWED = Pattern.compile("(?<!\\d)(19|20)\\d{1,6}_?\\*$");
 
@@ -26,42 +26,44 @@ final class WildcardWithoutSuffix extends AbstractSqlRule {
   }
 
   @Override
-  void check(LintContext query) {
+  void check(LintContext context) {
     boolean suffixUsed =
-        query.plan.expressions().stream()
+        context.script.expressions().stream()
             .anyMatch(expr -> expr instanceof Expr.Name name && SUFFIX.contains(name.last()));
-    for (Relation table : query.plan.tables()) {
+    for (Relation table : context.script.tables()) {
       if (!table.wildcard() || !table.block.readsColumns() || NARROWED.matcher(table.name).find()) {
         continue;
       }
       // A wildcard over partitioned tables is for the partition rules to judge.
-      TableLayout layout = query.layouts.of(table.name);
+      TableLayout layout = context.layouts.of(table.name);
       if (layout != null && layout.partitionColumn() != null) {
         continue;
       }
-      TableScan scan = query.scan(table);
+      TableScan scan = context.scan(table);
       TableScan.Pruning pruning = scan.pruning(SUFFIX);
       String unfiltered = table.name + " is read without a constant filter on _TABLE_SUFFIX.";
-      if (pruning == TableScan.Pruning.MISSING || (!suffixUsed && query.wantsAPeriod(table))) {
-        query.remark(this, table, unfiltered, worth(table, query));
+      if (pruning == TableScan.Pruning.MISSING || (!suffixUsed && context.filtersByPeriod(table))) {
+        context.remark(this, table, unfiltered, worth(table, context));
       } else if (pruning == TableScan.Pruning.DEFEATED && boundsComeFromTables(table.block, scan)) {
-        query.remark(this, table, unfiltered);
+        context.remark(this, table, unfiltered);
       } else if (scan.keepsAll(SUFFIX, null)) {
-        query.remark(
+        context.remark(
             this,
             table,
             "The filter on _TABLE_SUFFIX spans all the history of " + table.name + ".",
-            worth(table, query));
+            worth(table, context));
       }
     }
   }
 
-  /** Where a period is picked by another column, the suffix gives the same answer for less. */
-  private static Remark.Worth worth(Relation table, LintContext query) {
-    Remark.Worth worth = NameHeuristics.ofWholeHistory(table, query);
-    return query.wantsAPeriod(table) && NameHeuristics.spansManyDays(table)
+  /**
+   * Where another column limits the period, a filter on the suffix gives the same answer for less.
+   */
+  private static Remark.Worth worth(Relation table, LintContext context) {
+    Remark.Worth worth = NameHeuristics.ofWholeHistory(table, context);
+    return context.filtersByPeriod(table) && NameHeuristics.spansManyDays(table)
         ? worth
-        : worth.onceMeasured();
+        : worth.onlyIfMeasured();
   }
 
   /** Unlike a partition column, the suffix prunes through any function. */
@@ -69,7 +71,7 @@ final class WildcardWithoutSuffix extends AbstractSqlRule {
     List<Expr> terms =
         Stream.concat(
                 Stream.ofNullable(block.select.where()),
-                block.joinings.stream().flatMap(joining -> Stream.ofNullable(joining.join().on())))
+                block.joinRanges.stream().flatMap(range -> Stream.ofNullable(range.join().on())))
             .flatMap(condition -> Expressions.split(condition, Operator.AND).stream())
             .filter(
                 term ->

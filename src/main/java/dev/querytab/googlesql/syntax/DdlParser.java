@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Parses the statements that define, load and grant, each after its first word. */
+/** Parses DDL, GRANT, REVOKE, EXPORT and LOAD statements, each from after its first word. */
 final class DdlParser {
-  private static final List<String> KINDS =
+  private static final List<String> OBJECT_KINDS =
       List.of(
           "TABLE FUNCTION",
           "TABLE",
@@ -51,11 +51,11 @@ final class DdlParser {
     int start = in.offset();
     in.take("OR", "REPLACE");
     boolean temporary = in.takeAny("TEMP", "TEMPORARY");
-    String kind = kind();
+    String objectKind = objectKind();
     String name = in.path();
     TextSpan span = in.since(start);
     List<String> variables = List.of();
-    if (kind.endsWith("FUNCTION") || kind.equals("PROCEDURE")) {
+    if (objectKind.endsWith("FUNCTION") || objectKind.equals("PROCEDURE")) {
       variables = in.take("(", ")") ? List.of() : in.bracketed(this::parameter);
     } else if (in.at("(")) {
       types.columns();
@@ -67,23 +67,24 @@ final class DdlParser {
       remote |= in.at("REMOTE");
     } while (clause());
     List<Node> body = new ArrayList<>();
-    if (kind.equals("PROCEDURE") && in.at("BEGIN")) {
+    if (objectKind.equals("PROCEDURE") && in.at("BEGIN")) {
       body.add(procedureBody.get());
     } else if (in.take("AS")) {
-      body.addAll(definition(kind));
+      body.addAll(definition(objectKind));
       types.options();
-    } else if (kind.endsWith("VIEW") || (kind.endsWith("FUNCTION") && !remote)) {
+    } else if (objectKind.endsWith("VIEW") || (objectKind.endsWith("FUNCTION") && !remote)) {
       throw in.expected("AS");
     }
-    return new Statement.Create(span, kind, name, temporary, variables, language, body);
+    return new Statement.Create(span, objectKind, name, temporary, variables, language, body);
   }
 
-  private List<? extends Node> definition(String kind) {
+  /** What follows AS in a CREATE statement. */
+  private List<? extends Node> definition(String objectKind) {
     if (in.take("REPLICA", "OF")) {
       in.path();
       return List.of();
     }
-    if (in.at("(") && in.word(2).equals("AS") && kind.equals("MODEL") && !in.atQuery()) {
+    if (in.at("(") && in.word(2).equals("AS") && objectKind.equals("MODEL") && !in.atQuery()) {
       return in.bracketed(
           () -> {
             in.name();
@@ -92,18 +93,20 @@ final class DdlParser {
           });
     }
     return List.of(
-        in.is(0, Kind.STRING) || kind.equals("FUNCTION") || kind.equals("AGGREGATE FUNCTION")
+        in.is(0, Kind.STRING)
+                || objectKind.equals("FUNCTION")
+                || objectKind.equals("AGGREGATE FUNCTION")
             ? exprs.expression()
             : queries.query());
   }
 
-  private String kind() {
-    for (String kind : KINDS) {
-      if (kind.startsWith(in.word(0)) && in.take(kind.split(" ", -1))) {
+  private String objectKind() {
+    for (String objectKind : OBJECT_KINDS) {
+      if (objectKind.startsWith(in.word(0)) && in.take(objectKind.split(" ", -1))) {
         if (!in.take("IF", "EXISTS")) {
           in.take("IF", "NOT", "EXISTS");
         }
-        return kind;
+        return objectKind;
       }
     }
     throw in.expected("TABLE, VIEW or another kind of object");
@@ -161,7 +164,7 @@ final class DdlParser {
   }
 
   void drop() {
-    if (!kind().startsWith("ALL")) {
+    if (!objectKind().startsWith("ALL")) {
       in.path();
     }
     if (in.take("ON")) {
@@ -172,7 +175,7 @@ final class DdlParser {
   }
 
   void alter() {
-    kind();
+    objectKind();
     if (!in.at("SET")) {
       in.path();
     }
@@ -194,7 +197,7 @@ final class DdlParser {
       in.take("COLLATE");
       exprs.expression();
     } else if (in.take("SET", "OPTIONS")) {
-      types.settings();
+      types.optionList();
     } else if (in.take("ADD", "REPLICA")) {
       in.path();
       types.options();
@@ -228,7 +231,7 @@ final class DdlParser {
   void grantOrRevoke() {
     in.list(in::path);
     in.expect("ON");
-    kind();
+    objectKind();
     in.path();
     in.expectAny("TO", "FROM");
     in.list(exprs::expression);
@@ -262,7 +265,7 @@ final class DdlParser {
     }
     clauses();
     in.expect("FROM", "FILES");
-    types.settings();
+    types.optionList();
     clauses();
   }
 

@@ -97,7 +97,7 @@ final class DmlParser {
         conditions.add(queries.exprs.expression());
       }
       in.expect("THEN");
-      values.addAll(action());
+      values.addAll(mergeAction());
     } while (in.at("WHEN"));
     Join.Type type =
         unmatchedTargets
@@ -107,7 +107,7 @@ final class DmlParser {
     return new Statement.Change("MERGE", QueryBody.Select.of(values, from, null), conditions);
   }
 
-  private List<Item> action() {
+  private List<Item> mergeAction() {
     if (in.take("UPDATE")) {
       return assignments();
     }

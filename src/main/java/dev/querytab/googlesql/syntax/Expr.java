@@ -18,7 +18,6 @@ public sealed interface Expr extends Node {
 
   /** A value written out. DATE '2026-01-01' is a CAST of one. */
   record Literal(TextSpan span, Type type, String text) implements Expr {
-    /** What was written. */
     public enum Type {
       NULL,
       BOOLEAN,
@@ -43,7 +42,7 @@ public sealed interface Expr extends Node {
     }
   }
 
-  /** An argument that is no value, in upper case: a date part, a type, a model's name. */
+  /** An argument that is not a value, in upper case: a date part, a type, or a model's name. */
   record Word(TextSpan span, String text) implements Expr {}
 
   /**
@@ -60,7 +59,7 @@ public sealed interface Expr extends Node {
       List<Expr> modifiers,
       Window window)
       implements Expr {
-    /** What OVER says. A named window counts as partitioned. */
+    /** The kind of OVER clause. A named window counts as partitioned. */
     public enum Window {
       NONE,
       PARTITIONED,
@@ -93,7 +92,7 @@ public sealed interface Expr extends Node {
 
   /** A query inside an expression. */
   record Subquery(TextSpan span, Form form, Query query) implements Expr {
-    /** How its rows are used. */
+    /** How the subquery's rows are used. */
     public enum Form {
       SCALAR,
       ARRAY,
@@ -109,7 +108,7 @@ public sealed interface Expr extends Node {
     }
   }
 
-  /** All columns, or all of those of one table or struct. */
+  /** A star: all columns, or those of one table or struct. */
   record Star(TextSpan span, @Nullable Expr of, List<String> except, List<Query.Item> replace)
       implements Expr {
     static Star all(TextSpan span) {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Parses operators, by precedence. */
+/** Parses expressions by operator precedence. {@link OperandParser} parses the operands. */
 final class ExprParser {
   private static final Map<String, Operator> COMPARISONS =
       Map.of(
@@ -19,7 +19,7 @@ final class ExprParser {
           ">", Operator.GREATER,
           ">=", Operator.GREATER_OR_EQUAL);
   private static final Set<String> NEGATABLE = Set.of("IN", "LIKE", "BETWEEN");
-  private static final int SHIFT = 4;
+  private static final int SHIFT_PRECEDENCE = 4;
 
   private final TokenCursor in;
   private final QueryParser queries;
@@ -40,20 +40,21 @@ final class ExprParser {
     return operands.arguments();
   }
 
+  /** A flat list of terms joined by OR, or by AND. */
   private Expr chain(Operator operator) {
     int start = in.offset();
-    Expr first = link(operator);
+    Expr first = chainTerm(operator);
     if (!in.at(operator.name())) {
       return first;
     }
     List<Expr> terms = new ArrayList<>(List.of(first));
     while (in.take(operator.name())) {
-      terms.add(link(operator));
+      terms.add(chainTerm(operator));
     }
     return operation(start, operator, terms);
   }
 
-  private Expr link(Operator operator) {
+  private Expr chainTerm(Operator operator) {
     return operator == Operator.OR ? chain(Operator.AND) : comparison();
   }
 
@@ -63,38 +64,38 @@ final class ExprParser {
       return operation(start, Operator.NOT, List.of(in.nested(this::comparison)));
     }
     Expr left = arithmetic();
-    if (!atTest()) {
+    if (!atPredicate()) {
       return left;
     }
-    Expr test = test(start, left);
-    if (atTest()) {
+    Expr predicate = predicate(start, left);
+    if (atPredicate()) {
       throw new SyntaxError(in.offset(), "A comparison of a comparison needs parentheses.");
     }
-    return test;
+    return predicate;
   }
 
-  private boolean atTest() {
+  private boolean atPredicate() {
     return COMPARISONS.containsKey(in.word(0))
         || in.at("IS")
         || NEGATABLE.contains(in.word(in.at("NOT") ? 1 : 0));
   }
 
-  private Expr test(int start, Expr left) {
+  private Expr predicate(int start, Expr left) {
     Operator comparison = COMPARISONS.get(in.word(0));
     if (comparison != null) {
       in.next();
       return operation(start, comparison, List.of(left, arithmetic()));
     }
     return in.take("IS")
-        ? negated(in.take("NOT"), is(start, left))
+        ? negated(in.take("NOT"), isPredicate(start, left))
         : negated(in.take("NOT"), membership(start, left));
   }
 
-  private static Expr negated(boolean not, Expr test) {
-    return not ? new Expr.Operation(test.span(), Operator.NOT, List.of(test)) : test;
+  private static Expr negated(boolean not, Expr predicate) {
+    return not ? new Expr.Operation(predicate.span(), Operator.NOT, List.of(predicate)) : predicate;
   }
 
-  private Expr is(int start, Expr left) {
+  private Expr isPredicate(int start, Expr left) {
     if (in.take("DISTINCT", "FROM")) {
       return operation(start, Operator.IS, List.of(left, arithmetic()));
     }
@@ -102,6 +103,7 @@ final class ExprParser {
     return operation(start, Operator.IS, List.of(left));
   }
 
+  /** IN, LIKE or BETWEEN. */
   private Expr membership(int start, Expr left) {
     List<Expr> parts = new ArrayList<>(List.of(left));
     Operator operator = Operator.valueOf(Ascii.toUpperCase(in.next()));
@@ -126,14 +128,14 @@ final class ExprParser {
     return tighterThan(0);
   }
 
-  private Expr tighterThan(int floor) {
+  private Expr tighterThan(int minPrecedence) {
     int start = in.offset();
     Expr left = signed();
-    for (int level = precedence(); level > floor; level = precedence()) {
+    for (int level = precedence(); level > minPrecedence; level = precedence()) {
       List<Expr> terms = new ArrayList<>(List.of(left));
       while (precedence() == level) {
         in.next();
-        if (level == SHIFT) {
+        if (level == SHIFT_PRECEDENCE) {
           in.next();
         }
         terms.add(tighterThan(level));
@@ -148,7 +150,7 @@ final class ExprParser {
       case "|" -> 1;
       case "^" -> 2;
       case "&" -> 3;
-      case "<", ">" -> in.at(in.word(1)) && in.touches(1) ? SHIFT : 0;
+      case "<", ">" -> in.at(in.word(1)) && in.adjoins(1) ? SHIFT_PRECEDENCE : 0;
       case "+", "-" -> 5;
       case "*", "/", "||" -> 6;
       default -> 0;
@@ -192,7 +194,7 @@ final class ExprParser {
   }
 
   /** A key of ORDER BY, with its direction. */
-  Expr ordering() {
+  Expr orderByKey() {
     Expr key = expression();
     if (in.take("COLLATE")) {
       expression();
@@ -208,7 +210,7 @@ final class ExprParser {
     }
   }
 
-  /** A window's name or definition; returns its keys. */
+  /** Parses a window's name or definition, and returns its PARTITION BY and ORDER BY keys. */
   List<Expr> window() {
     List<Expr> keys = new ArrayList<>();
     if (!in.take("(")) {
@@ -221,10 +223,10 @@ final class ExprParser {
     keys.addAll(partitionAndOrder());
     if (in.takeAny("ROWS", "RANGE")) {
       if (in.take("BETWEEN")) {
-        frameEdge();
+        frameBoundary();
         in.expect("AND");
       }
-      frameEdge();
+      frameBoundary();
     }
     in.expect(")");
     return keys;
@@ -236,12 +238,12 @@ final class ExprParser {
       keys.addAll(in.list(this::expression));
     }
     if (in.take("ORDER", "BY")) {
-      keys.addAll(in.list(this::ordering));
+      keys.addAll(in.list(this::orderByKey));
     }
     return keys;
   }
 
-  private void frameEdge() {
+  private void frameBoundary() {
     if (!in.take("CURRENT", "ROW")) {
       if (!in.take("UNBOUNDED")) {
         expression();

@@ -3,17 +3,18 @@ package dev.querytab.googlesql.syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Something that FROM reads. Aliases are in lower case. */
+/** An item of a FROM clause. Aliases are in lower case. */
 public sealed interface FromItem extends Node {
   TextSpan span();
 
   @Nullable String alias();
 
   /**
-   * A table, a CTE or the path of an array: only the scope can tell which.
+   * A table, a CTE or the path of an array: only name binding can tell which.
    *
    * @param name as written, without backticks
-   * @param quoted whether it is all in one pair of backticks, as no array's path is
+   * @param quoted whether it is all in one pair of backticks, which an array's path never is
+   * @param asOf the time of FOR SYSTEM_TIME AS OF
    */
   record Table(
       TextSpan span, String name, boolean quoted, @Nullable String alias, @Nullable Expr asOf)
@@ -41,7 +42,6 @@ public sealed interface FromItem extends Node {
     }
   }
 
-  /** A table function. */
   record TableFunction(TextSpan span, String name, List<Expr> arguments, @Nullable String alias)
       implements FromItem {
     @Override

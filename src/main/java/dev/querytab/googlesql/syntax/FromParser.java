@@ -38,14 +38,14 @@ final class FromParser {
         joins.add(Join.cross(source()));
       } else if (atJoin()) {
         joins.add(join());
-      } else if (!in.at("ON") || !lateCondition(joins)) {
+      } else if (!in.at("ON") || !nestDeferredCondition(joins)) {
         joins.forEach(FromParser::requireCondition);
         return joins;
       }
     }
   }
 
-  /** A join to an array needs none, and an unquoted path may be one. */
+  /** A join to an array needs no condition, and an unquoted dotted name may be an array. */
   private static void requireCondition(Join join) {
     if (join.type() != Join.Type.CROSS
         && join.on() == null
@@ -56,8 +56,8 @@ final class FromParser {
     }
   }
 
-  /** As in a JOIN b JOIN c ON x ON y, where y belongs to b. */
-  private boolean lateCondition(List<Join> joins) {
+  /** Takes an ON that belongs to an earlier join, as y does to b in "a JOIN b JOIN c ON x ON y". */
+  private boolean nestDeferredCondition(List<Join> joins) {
     for (int i = joins.size() - 1; i > Math.max(0, joins.size() - Script.MAX_NESTING); i--) {
       Join open = joins.get(i);
       if (open.type() != Join.Type.CROSS && open.on() == null && open.using().isEmpty()) {
@@ -68,7 +68,10 @@ final class FromParser {
         tail.clear();
         joins.add(
             new Join(
-                open.type(), new FromItem.Nested(span, inner), queries.clause("ON"), List.of()));
+                open.type(),
+                new FromItem.Nested(span, inner),
+                queries.optionalClause("ON"),
+                List.of()));
         return true;
       }
     }
@@ -91,12 +94,12 @@ final class FromParser {
     if (type == Join.Type.CROSS) {
       // The reference has no such form, but real views use ON after CROSS JOIN UNNEST.
       return source instanceof FromItem.Unnest && in.at("ON")
-          ? new Join(Join.Type.INNER, source, queries.clause("ON"), List.of())
+          ? new Join(Join.Type.INNER, source, queries.optionalClause("ON"), List.of())
           : Join.cross(source);
     }
     return in.take("USING")
         ? new Join(type, source, null, in.bracketed(in::name))
-        : new Join(type, source, queries.clause("ON"), List.of());
+        : new Join(type, source, queries.optionalClause("ON"), List.of());
   }
 
   FromItem source() {
@@ -141,7 +144,7 @@ final class FromParser {
     return new FromItem.Table(table.span(), table.name(), table.quoted(), alias, asOf);
   }
 
-  /** As in FROM t, t.orders[0].items. */
+  /** A path into an array, as in "FROM t, t.orders[0].items". */
   private FromItem arrayPath(FromItem.Table head) {
     List<String> path = Splitter.on('.').splitToList(Ascii.toLowerCase(head.name()));
     List<Expr> parts = new ArrayList<>(List.of(new Expr.Name(head.span(), path)));
@@ -158,7 +161,7 @@ final class FromParser {
     return new FromItem.Unnest(array.span(), array, alias(), offset());
   }
 
-  /** A name without an alias. */
+  /** A table's name, without any alias. */
   FromItem.Table table() {
     int start = in.offset();
     boolean quoted = in.is(0, Kind.QUOTED) && !in.word(1).equals(".");
@@ -185,6 +188,7 @@ final class FromParser {
     return in.take("WITH", "OFFSET") ? requireNonNullElse(alias(), "offset") : null;
   }
 
+  /** Whether an operator of {@link FromItem.Reshaped} comes next. */
   boolean atReshaping() {
     return switch (in.word(0)) {
       case "TABLESAMPLE" -> true;

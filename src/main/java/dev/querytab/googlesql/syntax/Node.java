@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * A part of the syntax tree. Chains (AND, +, UNION, JOIN) are flat lists and the parser bounds the
- * depth, so a recursive walk is safe. Tell nodes apart by identity.
+ * A node of the syntax tree. Chains (AND, +, UNION, JOIN) are flat lists and the parser limits the
+ * depth, so a recursive walk is safe. Compare nodes by identity.
  */
 public interface Node {
   List<? extends Node> children();

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Parses what operators join: literals, names, calls, constructors and subqueries. */
+/** Parses the operands of expressions: literals, names, calls, constructors and subqueries. */
 final class OperandParser {
   private static final Set<String> LITERAL_TYPES =
       Set.of(
@@ -91,16 +91,16 @@ final class OperandParser {
       case "(" -> in.atBracketedQuery() ? queries.subquery(start, Form.SCALAR) : tuple(start);
       case "[", "ARRAY" -> array(start);
       case "STRUCT" -> struct(start);
-      case "CASE" -> cases(start);
+      case "CASE" -> caseExpression(start);
       case "CAST", "SAFE_CAST" -> cast(start);
       case "EXTRACT" -> extract(start);
       case "INTERVAL" -> interval(start);
-      case "WITH" -> with(start);
+      case "WITH" -> withExpression(start);
       case "EXISTS" -> {
         in.next();
         yield queries.subquery(start, Form.EXISTS);
       }
-      default -> named(start);
+      default -> nameOrCall(start);
     };
   }
 
@@ -110,7 +110,7 @@ final class OperandParser {
     return new Literal(in.since(start), type, text);
   }
 
-  /** Strings side by side are one. */
+  /** Adjacent strings are one literal. */
   private Expr string() {
     int start = in.offset();
     StringBuilder text = new StringBuilder();
@@ -158,7 +158,7 @@ final class OperandParser {
     return exprs.operation(start, Operator.STRUCT, arguments());
   }
 
-  private Expr cases(int start) {
+  private Expr caseExpression(int start) {
     in.next();
     List<Expr> parts = new ArrayList<>();
     Operator operator = in.at("WHEN") ? Operator.CASE : Operator.CASE_OF_VALUE;
@@ -187,17 +187,17 @@ final class OperandParser {
     if (in.take("FORMAT")) {
       parts.add(exprs.expression());
     }
-    return closeWithZone(start, "CAST", parts);
+    return timeZoneAndClose(start, "CAST", parts);
   }
 
   private Expr extract(int start) {
     in.expect("EXTRACT", "(");
     Expr part = asWord(exprs.expression());
     in.expect("FROM");
-    return closeWithZone(start, "EXTRACT", new ArrayList<>(List.of(exprs.expression(), part)));
+    return timeZoneAndClose(start, "EXTRACT", new ArrayList<>(List.of(exprs.expression(), part)));
   }
 
-  private Expr closeWithZone(int start, String function, List<Expr> parts) {
+  private Expr timeZoneAndClose(int start, String function, List<Expr> parts) {
     if (in.take("AT", "TIME", "ZONE")) {
       parts.add(exprs.expression());
     }
@@ -222,7 +222,7 @@ final class OperandParser {
     in.next();
   }
 
-  private Expr with(int start) {
+  private Expr withExpression(int start) {
     in.next();
     List<Expr> parts =
         in.bracketed(
@@ -236,7 +236,7 @@ final class OperandParser {
     return exprs.operation(start, Operator.WITH, parts);
   }
 
-  private Expr named(int start) {
+  private Expr nameOrCall(int start) {
     String word = in.word(0);
     if ((LITERAL_TYPES.contains(word) && in.is(1, Kind.STRING)) || in.at("RANGE", "<")) {
       Expr type = types.type();
@@ -300,7 +300,7 @@ final class OperandParser {
       modifiers.add(exprs.expression());
     }
     if (in.take("ORDER", "BY")) {
-      modifiers.addAll(in.list(exprs::ordering));
+      modifiers.addAll(in.list(exprs::orderByKey));
     }
     if (in.take("LIMIT")) {
       modifiers.add(exprs.expression());

@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses pipe operators into the standard query that means the same, so that no rule needs to know
- * them. An operator joins the SELECT so far if that only reads and filters, else it wraps it.
+ * Parses pipe operators into the equivalent standard query, so that no rule needs to know them. An
+ * operator extends the SELECT so far if that only reads and filters, and otherwise wraps it.
  */
 final class PipeParser {
   private final TokenCursor in;
@@ -33,13 +33,13 @@ final class PipeParser {
       pipe = in.since(start);
       soFar = Query.of(operator());
     }
-    return with.isEmpty() ? soFar : QueryParser.within(with, soFar);
+    return with.isEmpty() ? soFar : QueryParser.withCtes(with, soFar);
   }
 
   private QueryBody operator() {
     if (in.atSetOperator(0)) {
       boolean appends = queries.setOperator().equals(QueryParser.UNION_ALL);
-      boolean byName = queries.matching();
+      boolean byName = queries.matchesByName();
       List<QueryBody> branches = new ArrayList<>(List.of(soFar));
       do {
         branches.add(queries.bracketed());
@@ -47,15 +47,17 @@ final class PipeParser {
       return new QueryBody.SetOperation(appends, byName, branches);
     }
     if (queries.from.atJoin()) {
-      QueryBody.Select open = open();
-      List<Join> joins = new ArrayList<>(open.where() == null ? open.from() : wrapped(null).from());
+      QueryBody.Select simple = asSimpleSelect();
+      List<Join> joins =
+          new ArrayList<>(simple.where() == null ? simple.from() : asSubquery(null).from());
       joins.add(queries.from.join());
-      return QueryParser.everything(pipe, joins);
+      return QueryParser.selectAll(pipe, joins);
     }
     if (queries.from.atReshaping()) {
-      QueryBody.Select open = open();
-      boolean bare = open.where() == null && open.from().size() == 1;
-      return reading(queries.from.reshaped((bare ? open : wrapped(null)).from().get(0).source()));
+      QueryBody.Select simple = asSimpleSelect();
+      boolean bare = simple.where() == null && simple.from().size() == 1;
+      return selectAllFrom(
+          queries.from.reshaped((bare ? simple : asSubquery(null)).from().get(0).source()));
     }
     if (in.at("WITH")) {
       with.addAll(queries.with());
@@ -70,24 +72,24 @@ final class PipeParser {
 
   private QueryBody simpleOperator() {
     if (in.take("WHERE")) {
-      QueryBody.Select open = open();
+      QueryBody.Select simple = asSimpleSelect();
       Expr condition = queries.exprs.expression();
-      Expr earlier = open.where();
+      Expr earlier = simple.where();
       return QueryBody.Select.of(
-          open.items(),
-          open.from(),
+          simple.items(),
+          simple.from(),
           earlier == null
               ? condition
               : new Expr.Operation(condition.span(), Operator.AND, List.of(earlier, condition)));
     }
     if (in.takeAny("EXTEND", "WINDOW")) {
-      return amended(List.of(), List.of(), queries.items());
+      return starWith(List.of(), List.of(), queries.items());
     }
     if (in.take("SET")) {
-      return amended(List.of(), untilNextPipe(this::assignment), List.of());
+      return starWith(List.of(), untilNextPipe(this::assignment), List.of());
     }
     if (in.take("DROP")) {
-      return amended(untilNextPipe(in::name), List.of(), List.of());
+      return starWith(untilNextPipe(in::name), List.of(), List.of());
     }
     if (in.take("RENAME")) {
       List<Item> renamed = queries.items();
@@ -95,26 +97,26 @@ final class PipeParser {
           renamed.stream()
               .map(item -> item.value() instanceof Expr.Name name ? name.last() : "")
               .toList();
-      return amended(old, List.of(), renamed);
+      return starWith(old, List.of(), renamed);
     }
     if (in.take("AS")) {
-      return wrapped(in.name());
+      return asSubquery(in.name());
     }
     if (in.take("DISTINCT")) {
-      return select(true, false, open().items(), List.of());
+      return select(true, false, asSimpleSelect().items(), List.of());
     }
     if (in.take("AGGREGATE")) {
       return aggregate();
     }
     if (in.take("CALL")) {
       Expr input = new Expr.Subquery(pipe, Expr.Subquery.Form.TABLE, soFar);
-      return reading(queries.from.function(queries.from.table(), List.of(input)));
+      return selectAllFrom(queries.from.function(queries.from.table(), List.of(input)));
     }
     if (in.take("ORDER", "BY")) {
-      return new Query(List.of(), soFar, untilNextPipe(queries.exprs::ordering), null, List.of());
+      return new Query(List.of(), soFar, untilNextPipe(queries.exprs::orderByKey), null, List.of());
     }
     if (in.take("LIMIT")) {
-      Query input = soFar.limit() == null ? soFar : Query.of(wrapped(null));
+      Query input = soFar.limit() == null ? soFar : Query.of(asSubquery(null));
       return new Query(
           input.with(),
           input.body(),
@@ -140,22 +142,24 @@ final class PipeParser {
   }
 
   private QueryBody aggregate() {
-    List<Item> measures = in.at("GROUP") ? List.of() : untilNextPipe(() -> sorted(queries.item()));
+    List<Item> measures =
+        in.at("GROUP") ? List.of() : untilNextPipe(() -> skipDirection(queries.item()));
     List<Item> items = new ArrayList<>();
     if (in.take("GROUP", "BY") || in.take("GROUP", "AND", "ORDER", "BY")) {
-      items.addAll(untilNextPipe(() -> sorted(new Item(queries.groupingKey(), queries.alias()))));
+      items.addAll(
+          untilNextPipe(() -> skipDirection(new Item(queries.groupingKey(), queries.alias()))));
     }
     List<Expr> keys = items.stream().map(Item::value).toList();
     items.addAll(measures);
     return select(false, false, items, keys);
   }
 
-  private Item sorted(Item item) {
+  private Item skipDirection(Item item) {
     queries.exprs.direction();
     return item;
   }
 
-  private QueryBody amended(List<String> except, List<Item> replace, List<Item> added) {
+  private QueryBody starWith(List<String> except, List<Item> replace, List<Item> added) {
     List<Item> items = new ArrayList<>();
     items.add(new Item(new Expr.Star(pipe, null, except, replace), null));
     items.addAll(added);
@@ -164,21 +168,21 @@ final class PipeParser {
 
   private QueryBody select(
       boolean distinct, boolean valueTable, List<Item> items, List<Expr> keys) {
-    QueryBody.Select open = open();
+    QueryBody.Select simple = asSimpleSelect();
     return new QueryBody.Select(
         distinct,
         valueTable,
         items,
-        open.from(),
-        open.where(),
+        simple.from(),
+        simple.where(),
         keys,
         null,
         null,
         queries.windows());
   }
 
-  /** The query so far as SELECT * FROM ... WHERE ... */
-  private QueryBody.Select open() {
+  /** The query so far as a plain SELECT * FROM … WHERE …, wrapped in a subquery if it is more. */
+  private QueryBody.Select asSimpleSelect() {
     if (soFar.body() instanceof QueryBody.Select select
         && soFar.children().size() == 1
         && !select.distinct()
@@ -188,14 +192,14 @@ final class PipeParser {
         && star.except().isEmpty()) {
       return select;
     }
-    return wrapped(null);
+    return asSubquery(null);
   }
 
-  private QueryBody.Select wrapped(@Nullable String alias) {
-    return reading(new FromItem.Derived(pipe, soFar, alias));
+  private QueryBody.Select asSubquery(@Nullable String alias) {
+    return selectAllFrom(new FromItem.Derived(pipe, soFar, alias));
   }
 
-  private QueryBody.Select reading(FromItem source) {
-    return QueryParser.everything(pipe, List.of(Join.cross(source)));
+  private QueryBody.Select selectAllFrom(FromItem source) {
+    return QueryParser.selectAll(pipe, List.of(Join.cross(source)));
   }
 }

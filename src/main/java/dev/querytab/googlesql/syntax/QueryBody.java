@@ -3,7 +3,7 @@ package dev.querytab.googlesql.syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The body of a query. */
+/** What a query has between its WITH and its ORDER BY. */
 public sealed interface QueryBody extends Node
     permits Query, QueryBody.Select, QueryBody.SetOperation {
   /**

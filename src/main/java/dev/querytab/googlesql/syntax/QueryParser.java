@@ -43,26 +43,26 @@ final class QueryParser {
           int start = in.offset();
           Query query =
               in.take("FROM")
-                  ? Query.of(everything(in.since(start), from.joins()))
+                  ? Query.of(selectAll(in.since(start), from.joins()))
                   : sortedAndLimited(setOperation());
           if (in.at("AS") && in.word(2).equals("|>") && in.take("AS")) {
             FromItem named = new FromItem.Derived(in.since(start), query, in.name());
-            query = Query.of(everything(named.span(), List.of(Join.cross(named))));
+            query = Query.of(selectAll(named.span(), List.of(Join.cross(named))));
           }
           if (in.at("|>")) {
             query = new PipeParser(in, this, query).operators();
           }
-          return with.isEmpty() ? query : within(with, query);
+          return with.isEmpty() ? query : withCtes(with, query);
         });
   }
 
-  static Query within(List<Cte> with, Query query) {
+  static Query withCtes(List<Cte> with, Query query) {
     return query.with().isEmpty()
         ? new Query(with, query.body(), query.orderBy(), query.limit(), query.offset())
         : new Query(with, query, List.of(), null, List.of());
   }
 
-  static QueryBody.Select everything(TextSpan span, List<Join> from) {
+  static QueryBody.Select selectAll(TextSpan span, List<Join> from) {
     return QueryBody.Select.of(List.of(new Item(Expr.Star.all(span), null)), from, null);
   }
 
@@ -70,7 +70,7 @@ final class QueryParser {
   Query wholeTable() {
     FromItem.Table name = from.table();
     FromItem table = in.at("(") ? in.nested(() -> from.function(name, List.of())) : name;
-    return Query.of(everything(table.span(), List.of(Join.cross(table))));
+    return Query.of(selectAll(table.span(), List.of(Join.cross(table))));
   }
 
   Query bracketed() {
@@ -100,7 +100,7 @@ final class QueryParser {
   }
 
   private Query sortedAndLimited(QueryBody body) {
-    List<Expr> orderBy = in.take("ORDER", "BY") ? in.list(exprs::ordering) : List.of();
+    List<Expr> orderBy = in.take("ORDER", "BY") ? in.list(exprs::orderByKey) : List.of();
     Expr limit = in.take("LIMIT") ? exprs.expression() : null;
     return orderBy.isEmpty() && limit == null
         ? Query.of(body)
@@ -126,13 +126,13 @@ final class QueryParser {
         throw new SyntaxError(start, "Different set operators need parentheses.");
       }
       operator = next;
-      byName |= matching();
+      byName |= matchesByName();
       branches.add(branch());
     }
     return new QueryBody.SetOperation(UNION_ALL.equals(operator), byName, branches);
   }
 
-  /** Returns its two words, such as UNION ALL. */
+  /** Takes a set operator and returns its two words, such as UNION ALL. */
   String setOperator() {
     in.takeAny("INNER", "LEFT", "FULL");
     in.take("OUTER");
@@ -146,8 +146,8 @@ final class QueryParser {
     return operator;
   }
 
-  /** Returns whether the operator matches columns by name. */
-  boolean matching() {
+  /** Takes any BY NAME or CORRESPONDING after a set operator, and returns whether there was one. */
+  boolean matchesByName() {
     in.take("STRICT");
     boolean byName = in.take("BY", "NAME") || in.take("CORRESPONDING");
     if (byName && in.takeAny("ON", "BY")) {
@@ -169,10 +169,10 @@ final class QueryParser {
                 .anyMatch(item -> item.value() instanceof Expr.Star star && star.of() == null))) {
       throw in.expected("FROM");
     }
-    Expr where = clause("WHERE");
+    Expr where = optionalClause("WHERE");
     List<Expr> groupBy = in.take("GROUP", "BY") ? in.list(this::groupingKey) : List.of();
-    Expr having = clause("HAVING");
-    Expr qualify = clause("QUALIFY");
+    Expr having = optionalClause("HAVING");
+    Expr qualify = optionalClause("QUALIFY");
     List<Expr> windows = windows();
     return new QueryBody.Select(
         head.distinct(),
@@ -182,11 +182,11 @@ final class QueryParser {
         where,
         groupBy,
         having,
-        qualify == null ? clause("QUALIFY") : qualify,
+        qualify == null ? optionalClause("QUALIFY") : qualify,
         windows);
   }
 
-  /** A SELECT as far as FROM. */
+  /** Parses a SELECT up to its FROM. */
   QueryBody.Select selectList() {
     in.expect("SELECT");
     if (!in.word(1).equals("(") && in.take("WITH")) {
@@ -199,7 +199,7 @@ final class QueryParser {
         distinct, valueTable, items(), List.of(), null, List.of(), null, null, List.of());
   }
 
-  @Nullable Expr clause(String keyword) {
+  @Nullable Expr optionalClause(String keyword) {
     return in.take(keyword) ? exprs.expression() : null;
   }
 
@@ -211,7 +211,7 @@ final class QueryParser {
     return items;
   }
 
-  /** A list may end with a comma. */
+  /** Takes a comma, and returns whether an item follows: a list may end with a comma. */
   boolean moreItems() {
     return in.take(",") && !in.atEnd() && !AFTER_ITEMS.contains(in.word(0)) && !in.atSetOperator(0);
   }

@@ -4,7 +4,7 @@ import dev.querytab.googlesql.text.Token;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A parsed text: its statements, or no statements and why. */
+/** A parsed text: its statements, or none and the reason why it failed to parse. */
 public record Script(List<Statement> statements, @Nullable Failure failure) {
   /** How deep brackets, subqueries and blocks may nest. */
   public static final int MAX_NESTING = 100;

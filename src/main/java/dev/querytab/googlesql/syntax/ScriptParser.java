@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Parses statements and the procedural language. */
+/** Parses statements, including those of the procedural language. */
 final class ScriptParser {
   private static final Set<String> AFTER_BLOCK =
       Set.of("END", "ELSE", "ELSEIF", "WHEN", "EXCEPTION", "UNTIL");
@@ -99,7 +99,7 @@ final class ScriptParser {
       }
       case "ASSERT" -> {
         parts.add(exprs.expression());
-        queries.clause("AS");
+        queries.optionalClause("AS");
       }
       case "RAISE" -> {
         if (in.take("USING", "MESSAGE", "=")) {

@@ -24,7 +24,7 @@ public sealed interface Statement extends Node {
    * UPDATE, DELETE or MERGE, as the SELECT that finds the rows. The target comes first in FROM, and
    * the items are the new values.
    *
-   * @param conditions those of MERGE's WHEN clauses
+   * @param conditions the conditions of MERGE's WHEN clauses
    */
   record Change(String verb, QueryBody.Select rows, List<Expr> conditions) implements Statement {
     @Override

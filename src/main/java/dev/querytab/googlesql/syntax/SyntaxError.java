@@ -1,6 +1,8 @@
 package dev.querytab.googlesql.syntax;
 
-/** Ends a parse. It never leaves the package, and its message never holds a literal. */
+/**
+ * Thrown to abandon a parse. It never leaves the package, and its message never holds a literal.
+ */
 final class SyntaxError extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

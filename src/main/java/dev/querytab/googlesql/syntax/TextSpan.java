@@ -1,4 +1,4 @@
 package dev.querytab.googlesql.syntax;
 
-/** Where something stands in the text, from start up to but not including end. */
+/** A range of offsets in the text, from start up to but not including end. */
 public record TextSpan(int start, int end) {}

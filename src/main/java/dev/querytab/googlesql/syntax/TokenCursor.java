@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** The parsers' place in the tokens. It only moves forward, which keeps parsing linear. */
+/**
+ * The parsers' position in the tokens. It only moves forward, which keeps parsing linear. Methods
+ * named at and is look ahead, take consumes if it matches, and expect consumes or throws.
+ */
 final class TokenCursor {
   private static final Set<String> SET_OPERATORS = Set.of("UNION", "INTERSECT", "EXCEPT");
   private static final Set<String> SET_MODES = Set.of("INNER", "LEFT", "FULL", "OUTER");
@@ -105,8 +108,8 @@ final class TokenCursor {
     return at(first) && word(1).equals(second);
   }
 
-  /** Whether no space parts that token from the one before it. */
-  boolean touches(int ahead) {
+  /** Whether that token follows the one before it with no space between. */
+  boolean adjoins(int ahead) {
     int index = position + ahead;
     return index < words.length && tokens.get(index - 1).end() == tokens.get(index).start();
   }
@@ -151,7 +154,7 @@ final class TokenCursor {
     }
   }
 
-  /** Takes a token that the caller has seen, and returns it as written. */
+  /** Takes the next token, which must exist, and returns it as written. */
   String next() {
     return tokens.get(position++).text(sql);
   }
@@ -165,7 +168,10 @@ final class TokenCursor {
     return keyword == null || !keyword.reserved();
   }
 
-  /** In lower case, as GoogleSQL ignores the case of columns and aliases. */
+  /**
+   * Takes a name and returns it in lower case, as GoogleSQL ignores the case of columns and
+   * aliases.
+   */
   String name() {
     if (!isName(0)) {
       throw expected("a name");
@@ -173,7 +179,7 @@ final class TokenCursor {
     return field();
   }
 
-  /** After a dot even a reserved word is a name. */
+  /** Takes a field's name, which unlike other names may be a reserved word. */
   String field() {
     if (!is(0, Kind.WORD) && !is(0, Kind.QUOTED)) {
       throw expected("a name");
@@ -183,24 +189,24 @@ final class TokenCursor {
 
   /** The name of a table or routine as written, without backticks. Projects may have dashes. */
   String path() {
-    if (!isName(0) && !(is(0, Kind.WORD) && word(1).equals("-") && touches(1))) {
+    if (!isName(0) && !(is(0, Kind.WORD) && word(1).equals("-") && adjoins(1))) {
       throw expected("a name");
     }
     StringBuilder path = new StringBuilder(next());
     boolean dotted = false;
     while (true) {
       boolean part = is(1, Kind.WORD) || is(1, Kind.QUOTED);
-      boolean glued = touches(0) && touches(1) && (at("-") || (dotted && at(":")));
+      boolean glued = adjoins(0) && adjoins(1) && (at("-") || (dotted && at(":")));
       if ((at(".") && part) || (glued && (part || is(1, Kind.NUMBER) || is(1, Kind.PARAMETER)))) {
         dotted |= at(".");
         path.append(next()).append(next());
       } else {
-        return path.append(touches(0) && take("*") ? "*" : "").toString().replace("`", "");
+        return path.append(adjoins(0) && take("*") ? "*" : "").toString().replace("`", "");
       }
     }
   }
 
-  /** One or more, with commas between. */
+  /** Parses one or more elements separated by commas. */
   <T> List<T> list(Supplier<T> element) {
     List<T> elements = new ArrayList<>();
     do {
@@ -215,7 +221,7 @@ final class TokenCursor {
     } while (take(","));
   }
 
-  /** One or more in parentheses. */
+  /** Parses one or more elements in parentheses. */
   <T> List<T> bracketed(Supplier<T> element) {
     expect("(");
     List<T> elements = list(element);
@@ -223,7 +229,7 @@ final class TokenCursor {
     return elements;
   }
 
-  /** Every cycle of the grammar passes through here. */
+  /** Limits the depth of recursion. Every cycle of the grammar passes through here. */
   <T> T nested(Supplier<T> inner) {
     if (++nesting > Script.MAX_NESTING) {
       throw tooDeep(offset());

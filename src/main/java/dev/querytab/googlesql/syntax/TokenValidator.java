@@ -8,7 +8,7 @@ import dev.querytab.googlesql.text.Token;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Refuses tokens that BigQuery does not take. */
+/** Rejects tokens that the lexer accepts and BigQuery does not, such as unknown escapes. */
 final class TokenValidator {
   private static final Pattern ESCAPE =
       Pattern.compile(
@@ -23,7 +23,7 @@ final class TokenValidator {
       throw new SyntaxError(problem.offset(), problem.message());
     }
     for (Token token : tokens) {
-      String fault =
+      String error =
           switch (token.kind()) {
             case WORD ->
                 CharMatcher.ascii().matchesAllOf(token.text(sql))
@@ -36,8 +36,8 @@ final class TokenValidator {
                     : null;
             default -> null;
           };
-      if (fault != null) {
-        throw new SyntaxError(token.start(), fault);
+      if (error != null) {
+        throw new SyntaxError(token.start(), error);
       }
     }
   }

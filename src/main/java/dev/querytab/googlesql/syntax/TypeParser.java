@@ -2,11 +2,13 @@ package dev.querytab.googlesql.syntax;
 
 import java.util.Set;
 
-/** Parses types, column definitions and OPTIONS, of which the tree keeps next to nothing. */
+/** Parses types, column definitions and OPTIONS. Little of them is kept in the tree. */
 final class TypeParser {
   private static final Set<String> AFTER_TYPE = Set.of("OPTIONS", "FORMAT");
 
-  /** Those of other dialects. Any other name passes, since Google adds types. */
+  /**
+   * Types of other dialects, which are rejected. Any other name passes, since Google adds types.
+   */
   private static final Set<String> FOREIGN_TYPES =
       Set.of("VARCHAR", "NVARCHAR", "CHAR", "TEXT", "DOUBLE", "REAL", "NUMBER", "TIMESTAMPTZ");
 
@@ -105,11 +107,11 @@ final class TypeParser {
     if (!in.take("OPTIONS")) {
       return false;
     }
-    settings();
+    optionList();
     return true;
   }
 
-  void settings() {
+  void optionList() {
     in.expect("(");
     while (!in.take(")")) {
       in.field();

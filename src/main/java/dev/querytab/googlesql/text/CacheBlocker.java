@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param culprit the function or table responsible
  */
 public record CacheBlocker(Cause cause, String culprit) {
-  /** The kinds of blocker. */
+  /** The kinds of blocker. If a text has several, the one that comes first here is reported. */
   public enum Cause {
     NON_DETERMINISTIC,
     WILDCARD,
@@ -33,7 +33,7 @@ public record CacheBlocker(Cause cause, String culprit) {
 
   private static @Nullable CacheBlocker at(SqlText text, int index) {
     if (text.kind(index) == Token.Kind.TABLE) {
-      String table = TableNames.general(TableNames.bare(text.text(index)));
+      String table = TableNames.generalize(TableNames.bare(text.text(index)));
       if (table.endsWith("*")) {
         return new CacheBlocker(Cause.WILDCARD, table);
       }
@@ -45,7 +45,7 @@ public record CacheBlocker(Cause cause, String culprit) {
     if (keyword == Keyword.TABLESAMPLE) {
       return new CacheBlocker(Cause.NEVER_CACHED, keyword.name());
     }
-    // These may be written without parentheses.
+    // The CURRENT_ functions may be written without parentheses.
     if (keyword != null && keyword.name().startsWith("CURRENT_") && !text.isWord(index - 1, "AS")) {
       return new CacheBlocker(Cause.NON_DETERMINISTIC, keyword.name() + "()");
     }

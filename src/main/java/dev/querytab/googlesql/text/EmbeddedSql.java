@@ -19,7 +19,7 @@ final class EmbeddedSql {
               + "|EXPORT|LOAD|GRANT|REVOKE|BEGIN|DECLARE)\\s");
 
   private final SqlText text;
-  private final Map<Integer, StringBuilder> found = new HashMap<>();
+  private final Map<Integer, StringBuilder> sqlByToken = new HashMap<>();
   private final Set<String> variablesWithSql = new HashSet<>();
 
   private EmbeddedSql(SqlText text) {
@@ -30,7 +30,10 @@ final class EmbeddedSql {
     return has(text, "IMMEDIATE") || has(text, "EXTERNAL_QUERY");
   }
 
-  /** By the index of its first string. SQL that is put together from several is given whole. */
+  /**
+   * The embedded SQL, keyed by the token index of its first string. Concatenated strings are
+   * joined.
+   */
   static Map<Integer, StringBuilder> in(SqlText text) {
     EmbeddedSql finder = new EmbeddedSql(text);
     if (has(text, "IMMEDIATE")) {
@@ -40,7 +43,7 @@ final class EmbeddedSql {
       }
     }
     finder.readExternalQueries();
-    return finder.found;
+    return finder.sqlByToken;
   }
 
   private static boolean has(SqlText text, String word) {
@@ -52,21 +55,24 @@ final class EmbeddedSql {
     return false;
   }
 
-  /** The connection counts too. In the other databases, double quotes are around names. */
+  /**
+   * Takes both arguments of EXTERNAL_QUERY, since the connection also tells queries apart. In the
+   * other databases' SQL, double quotes enclose names.
+   */
   private void readExternalQueries() {
     for (int index = 0; index < text.size(); index++) {
       if (text.kind(index) != Kind.STRING) {
         continue;
       }
       if (text.isWord(index - 2, "EXTERNAL_QUERY")) {
-        found.put(index, new StringBuilder(content(index)));
+        sqlByToken.put(index, new StringBuilder(content(index)));
       } else if (text.isWord(index - 4, "EXTERNAL_QUERY") && text.is(index - 1, ',')) {
-        found.put(index, new StringBuilder(content(index).replace('"', '`')));
+        sqlByToken.put(index, new StringBuilder(content(index).replace('"', '`')));
       }
     }
   }
 
-  /** Returns where the statement ends. */
+  /** Collects the SQL strings of one statement, and returns the index of its end. */
   private int readStatement(int start) {
     Deque<Boolean> inConcat = new ArrayDeque<>();
     String variable = "";
@@ -88,11 +94,11 @@ final class EmbeddedSql {
       } else if (text.kind(index) == Kind.STRING && (executes || !variable.isEmpty())) {
         boolean continues =
             (executes || variablesWithSql.contains(variable))
-                && (Boolean.TRUE.equals(inConcat.peek()) || isJoined(index, last));
+                && (Boolean.TRUE.equals(inConcat.peek()) || isConcatenated(index, last));
         if (continues || isExecuted(index) || STATEMENT.matcher(content(index)).lookingAt()) {
           first = first < 0 ? index : first;
-          // A name stands in for whatever the script puts between two pieces.
-          found
+          // The name x stands in for whatever the script puts between two pieces.
+          sqlByToken
               .computeIfAbsent(first, key -> new StringBuilder())
               .append(last >= 0 && index - last > 2 ? "x" : "")
               .append(content(index));
@@ -104,7 +110,7 @@ final class EmbeddedSql {
     return index;
   }
 
-  private boolean isJoined(int index, int lastPiece) {
+  private boolean isConcatenated(int index, int lastPiece) {
     return text.isWord(index - 1, "||") || text.isWord(index + 1, "||") || lastPiece == index - 1;
   }
 
@@ -113,6 +119,7 @@ final class EmbeddedSql {
         || (text.isWord(index - 3, "IMMEDIATE") && text.isWord(index - 2, "FORMAT"));
   }
 
+  /** A string literal without its quotes, and with its common escapes resolved. */
   private String content(int index) {
     String literal = CharMatcher.anyOf("rR").trimLeadingFrom(text.text(index));
     int quotes = literal.startsWith("'''") || literal.startsWith("\"\"\"") ? 3 : 1;

@@ -5,10 +5,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What may be kept of a failed job. Google's messages quote the query, and values from tables. */
+/** Redacts the error message of a failed job, which can quote the query and values from tables. */
 public final class ErrorRedactor {
-  /** The reasons that only a query whose names were all found can fail for. */
-  private static final Set<String> REASONS_WHILE_RUNNING =
+  /** Error reasons that arise only after BigQuery has resolved every name in the query. */
+  private static final Set<String> RUNTIME_REASONS =
       Set.of(
           "stopped",
           "timeout",
@@ -22,8 +22,8 @@ public final class ErrorRedactor {
 
   private static final String TABLE = "(?: [a-z][a-z0-9-]*:\\w+\\.\\w+(?=:|$| was not found))?";
 
-  /** Some sources give a message and no reason. */
-  private static final Pattern OPENING_WHILE_RUNNING =
+  /** How the messages of such errors start. Some sources give a message and no reason. */
+  private static final Pattern RUNTIME_PREFIX =
       Pattern.compile(
           "Bad %1$s value|Invalid %1$s(?: value)?\\b|%1$s overflow|division by zero".formatted(TYPE)
               + "|Failed to parse input string|Array index|Error while reading data"
@@ -33,7 +33,7 @@ public final class ErrorRedactor {
               + "|Query exceeded (?:limit for bytes billed|resource limits)"
               + "|Job execution was cancelled|Operation timed out|Response too large");
 
-  private static final Pattern OTHER_OPENING =
+  private static final Pattern OTHER_PREFIX =
       Pattern.compile(
           "(?:Not found|Access Denied|Already Exists)(?:: Table%s|: (?:Dataset|Project)\\b)?"
                   .formatted(TABLE)
@@ -47,22 +47,28 @@ public final class ErrorRedactor {
 
   private ErrorRedactor() {}
 
-  /** Whether the job may have failed before BigQuery had found all the names in its text. */
+  /**
+   * Whether BigQuery may have rejected the text before resolving its names. If so, any name in it
+   * may be a value that lacks its quotes.
+   */
   public static boolean textRefused(@Nullable String reason, @Nullable String message) {
     return (reason != null || message != null)
-        && (reason == null || !REASONS_WHILE_RUNNING.contains(reason))
-        && (message == null || !OPENING_WHILE_RUNNING.matcher(message).lookingAt());
+        && (reason == null || !RUNTIME_REASONS.contains(reason))
+        && (message == null || !RUNTIME_PREFIX.matcher(message).lookingAt());
   }
 
-  /** Google's own opening words and the place in the text; null if the opening is not known. */
+  /**
+   * Keeps only Google's fixed first words and the position in the query; null for an unknown
+   * message.
+   */
   public static @Nullable String maskedMessage(String message) {
     // A script puts this before the message of its statement.
-    String own = message.replaceFirst("^Query error: ", "");
-    Matcher opening = OPENING_WHILE_RUNNING.matcher(own);
-    if (!opening.lookingAt() && !opening.usePattern(OTHER_OPENING).lookingAt()) {
+    String unwrapped = message.replaceFirst("^Query error: ", "");
+    Matcher prefix = RUNTIME_PREFIX.matcher(unwrapped);
+    if (!prefix.lookingAt() && !prefix.usePattern(OTHER_PREFIX).lookingAt()) {
       return null;
     }
-    Matcher position = POSITION.matcher(own);
-    return opening.group() + (position.find() ? position.group() : "");
+    Matcher position = POSITION.matcher(unwrapped);
+    return prefix.group() + (position.find() ? position.group() : "");
   }
 }

@@ -6,7 +6,10 @@ import com.google.common.hash.Hashing;
 import dev.querytab.model.input.InputException;
 import java.util.HexFormat;
 
-/** What all runs of one query have in common: 64 bits, written as 16 hexadecimal digits. */
+/**
+ * Identifies a query across its runs: a 64-bit hash of its normalized text, written as 16
+ * hexadecimal digits. Fingerprints are stored, so the hash and the normal form must not change.
+ */
 public record Fingerprint(long value) {
   static Fingerprint of(String normalized) {
     return new Fingerprint(hash(normalized));

@@ -10,19 +10,19 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Knows the generated parts of a name by their form: clocks, UUIDs, hashes and random letters.
- * Versions, years and short numbers are none.
+ * Replaces the generated parts of a name with placeholders: timestamps, UUIDs, hashes and random
+ * letters. Versions, years and short numbers are kept.
  */
 final class GeneratedNames {
   private static final String ID = "{id}";
-  private static final int SHORTEST = 6;
+  private static final int MIN_NAME_LENGTH = 6;
   private static final String END = "(?![0-9A-Za-z])";
 
   private static final Pattern TEMPORARY =
       Pattern.compile("(?i)(?<![a-z])(?:te?mp|temporary|scratch)(?![a-z])");
 
-  /** What follows one of these tells whose table it is, and lasts. */
-  private static final Pattern OWNER =
+  /** An id after one of these words says whose table it is, so it is stable and is kept. */
+  private static final Pattern OWNER_PREFIX =
       Pattern.compile(
           "(?i)(?<![a-z])(?:tenant|customer|client|account|org|company|user|workspace)(?:_id)?[_-]$");
 
@@ -30,12 +30,12 @@ final class GeneratedNames {
       Pattern.compile("(?i)[0-9a-f]{8}(?:[_-][0-9a-f]{4}){3}[_-][0-9a-f]{12}");
 
   /** A day, and its time to any precision. */
-  private static final Pattern CLOCK =
+  private static final Pattern TIMESTAMP =
       Pattern.compile(
           "(?:\\{date}|(?<![0-9])%s)(?:[Tt_-]?\\d{2,}+){0,5}[Zz]?%s"
               .formatted(TableNames.WHOLE_DAY, END));
 
-  /** In a temporary name, the day has already been taken for an id. */
+  /** A time after a day that, in a temporary name, has already been replaced as an id. */
   private static final Pattern TIME_AFTER_ID = Pattern.compile("\\{id}_\\d{6}(?:_?\\d+)?" + END);
 
   /** Seconds since 1970, or any finer unit, from 2017 to 2033. */
@@ -54,7 +54,7 @@ final class GeneratedNames {
   private static final CharMatcher HEX = DIGIT.or(CharMatcher.inRange('a', 'f'));
 
   /** For each letter from a to z, those that often follow it in words. */
-  private static final List<String> FOLLOWERS =
+  private static final List<String> COMMON_NEXT_LETTERS =
       Splitter.on(' ')
           .splitToList(
               "bcdfgiklmnprstuvwxy aeilorsuy acehiklortuy adegiorsuy abcdefgilmnpqrstvwxy aefilortu"
@@ -64,9 +64,9 @@ final class GeneratedNames {
 
   private GeneratedNames() {}
 
-  /** For a dotted name, in which the project stays as it is. */
-  static String general(String name) {
-    if (name.length() < SHORTEST || name.length() > TableNames.MAX_PART_LENGTH) {
+  /** Generalizes the dataset and the table of a dotted name. The project stays as it is. */
+  static String generalize(String name) {
+    if (name.length() < MIN_NAME_LENGTH || name.length() > TableNames.MAX_PART_LENGTH) {
       return name;
     }
     List<String> parts = new ArrayList<>(Splitter.on('.').splitToList(name));
@@ -77,42 +77,45 @@ final class GeneratedNames {
       int start = parts.get(last - 1).lastIndexOf(':') + 1;
       String dataset = parts.get(last - 1).substring(start);
       inTemporaryDataset = TEMPORARY.matcher(dataset).find();
-      String general = part(BUILD.matcher(dataset).replaceAll("$1_" + ID), inTemporaryDataset);
+      String generalized =
+          generalizePart(BUILD.matcher(dataset).replaceAll("$1_" + ID), inTemporaryDataset);
       parts.set(
-          last - 1, parts.get(last - 1).substring(0, start) + TableNames.withoutDates(general));
+          last - 1, parts.get(last - 1).substring(0, start) + TableNames.withoutDates(generalized));
     }
     String table = parts.get(last);
-    parts.set(last, part(table, inTemporaryDataset || TEMPORARY.matcher(table).find()));
+    parts.set(last, generalizePart(table, inTemporaryDataset || TEMPORARY.matcher(table).find()));
     return String.join(".", parts);
   }
 
-  private static String part(String name, boolean temporary) {
-    String general = name;
+  private static String generalizePart(String name, boolean temporary) {
+    String generalized = name;
     boolean anyDigit = DIGIT.matchesAnyOf(name);
     if (anyDigit) {
-      general = LOOKER_BUILD.matcher(general).replaceAll(ID);
-      general = withIds(general, UUID, temporary, id -> true);
-      general = CLOCK.matcher(general).replaceAll("{date}");
-      general = TIME_AFTER_ID.matcher(general).replaceAll(ID);
+      generalized = LOOKER_BUILD.matcher(generalized).replaceAll(ID);
+      generalized = replaceIds(generalized, UUID, temporary, id -> true);
+      generalized = TIMESTAMP.matcher(generalized).replaceAll("{date}");
+      generalized = TIME_AFTER_ID.matcher(generalized).replaceAll(ID);
     }
-    general =
-        withIds(general, WORD, temporary, word -> isRandom(Ascii.toLowerCase(word), temporary));
-    return anyDigit ? withIds(general, EPOCH, temporary, epoch -> true) : general;
+    generalized =
+        replaceIds(
+            generalized, WORD, temporary, word -> isRandom(Ascii.toLowerCase(word), temporary));
+    return anyDigit ? replaceIds(generalized, EPOCH, temporary, epoch -> true) : generalized;
   }
 
-  private static String withIds(
+  private static String replaceIds(
       String name, Pattern candidates, boolean temporary, Predicate<String> isId) {
     return candidates
         .matcher(name)
         .replaceAll(
             found ->
                 isId.test(found.group())
-                        && (temporary || !OWNER.matcher(name.substring(0, found.start())).find())
+                        && (temporary
+                            || !OWNER_PREFIX.matcher(name.substring(0, found.start())).find())
                     ? ID
                     : Matcher.quoteReplacement(found.group()));
   }
 
-  /** A name that says it is temporary needs less proof. */
+  /** Whether a word looks random. Less evidence is needed in a name that says it is temporary. */
   private static boolean isRandom(String word, boolean temporary) {
     int digits = DIGIT.countIn(word);
     int length = word.length();
@@ -129,19 +132,22 @@ final class GeneratedNames {
       return false;
     }
     int pairs = 0;
-    int odd = 0;
+    int rarePairs = 0;
     for (int i = 1; i < length; i++) {
       char first = word.charAt(i - 1);
       char second = word.charAt(i);
       if (!DIGIT.matches(first) || !DIGIT.matches(second)) {
         pairs++;
-        odd += DIGIT.matches(first) || FOLLOWERS.get(first - 'a').indexOf(second) < 0 ? 1 : 0;
+        rarePairs +=
+            DIGIT.matches(first) || COMMON_NEXT_LETTERS.get(first - 'a').indexOf(second) < 0
+                ? 1
+                : 0;
       }
     }
     boolean mixed = DIGIT.matchesAnyOf(DIGIT.trimTrailingFrom(word));
     if (temporary && mixed) {
-      return odd >= 3 && 3 * odd > pairs;
+      return rarePairs >= 3 && 3 * rarePairs > pairs;
     }
-    return odd >= (temporary && digits == 0 ? 4 : 5) && 2 * odd >= pairs;
+    return rarePairs >= (temporary && digits == 0 ? 4 : 5) && 2 * rarePairs >= pairs;
   }
 }

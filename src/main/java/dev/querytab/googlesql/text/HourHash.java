@@ -6,7 +6,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which texts would be the same if their timestamps were rounded down to the hour. */
+/**
+ * Hashes a text's literals with timestamps rounded down to the hour. Runs of one query with the
+ * same hash could share a cached result if their caller rounded the time.
+ */
 final class HourHash {
   private static final Pattern WITHIN_THE_HOUR =
       Pattern.compile("(['\"]\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d):[\\d:.]+");

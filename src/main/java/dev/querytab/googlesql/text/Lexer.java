@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Splits any text into GoogleSQL tokens in one pass. An unclosed quote or comment runs to the end.
  */
 public final class Lexer {
-  private static final CharMatcher NOT_IN_NAMES = CharMatcher.anyOf("\"\n,(");
+  private static final CharMatcher NOT_IN_QUOTED_NAMES = CharMatcher.anyOf("\"\n,(");
 
   private final String sql;
   private final int length;
@@ -28,12 +28,14 @@ public final class Lexer {
     this.tokens = new ArrayList<>();
   }
 
-  /** Everything but white space. */
+  /** All tokens, including comments. White space gives none. */
   public static List<Token> split(String sql) {
     return new Lexer(sql, false).run().tokens;
   }
 
-  /** Also knows the comments of legacy SQL, which begin with two slashes. */
+  /**
+   * Like {@link #split}, and also accepts the comments of legacy SQL, which begin with two slashes.
+   */
   static List<Token> splitEitherDialect(String sql) {
     return new Lexer(sql, true).run().tokens;
   }
@@ -66,6 +68,10 @@ public final class Lexer {
         && lexer.stringEnd(open) == token.end();
   }
 
+  /**
+   * Reads the token at an offset. Like the other readers here, it returns the offset after the
+   * token.
+   */
   private int next(int start) {
     char c = sql.charAt(start);
     if (isSpace(c)) {
@@ -142,7 +148,7 @@ public final class Lexer {
     } else {
       end = exponentEnd(end);
     }
-    // Letters run on in hexadecimal numbers.
+    // Takes any letters that follow, as in a hexadecimal number.
     return addUnquoted(Kind.NUMBER, start, wordEnd(end));
   }
 
@@ -162,16 +168,16 @@ public final class Lexer {
   private int string(int start, int open) {
     int end = stringEnd(open);
     if (end < 0 || runsIntoName(end)) {
-      return unreadable(start, new Problem(start, "A quote here or earlier is not closed."));
+      return restAsOneString(start, new Problem(start, "A quote here or earlier is not closed."));
     }
     if (isQuote(at(end))) {
-      return unreadable(
+      return restAsOneString(
           start, new Problem(end - 1, "A quote within a string is written \\', not doubled."));
     }
     return add(Kind.STRING, start, end);
   }
 
-  /** As in 'O'Brien'. */
+  /** Whether a name follows a closing quote directly, as in 'O'Brien'. */
   private boolean runsIntoName(int end) {
     return isWordPart(at(end)) && Keyword.at(sql, end, wordEnd(end)) == null;
   }
@@ -180,19 +186,23 @@ public final class Lexer {
     int end = closingQuote(start + 1, "`");
     String name = end < 0 ? "" : sql.substring(start, end);
     boolean broken =
-        end < 0 || NOT_IN_NAMES.matchesAnyOf(name) || name.indexOf('\'') != name.lastIndexOf('\'');
+        end < 0
+            || NOT_IN_QUOTED_NAMES.matchesAnyOf(name)
+            || name.indexOf('\'') != name.lastIndexOf('\'');
     return broken
-        ? unreadable(start, new Problem(start, "A backtick here or earlier is not closed."))
+        ? restAsOneString(start, new Problem(start, "A backtick here or earlier is not closed."))
         : add(Kind.QUOTED, start, end);
   }
 
-  /** Word processors and chats put curly quotes and long dashes into SQL. */
+  /**
+   * Adds a token, unless it has a character such as the curly quotes that word processors insert.
+   */
   private int addUnquoted(Kind kind, int start, int end) {
     for (int position = start; position < end; position++) {
       char c = sql.charAt(position);
       if (c > 127 && !mayBeInName(c)) {
         String message = "GoogleSQL has no %c (U+%04X). Quotes must be straight: ' or \".";
-        return unreadable(start, new Problem(position, message.formatted(c, (int) c)));
+        return restAsOneString(start, new Problem(position, message.formatted(c, (int) c)));
       }
     }
     return add(kind, start, end);
@@ -209,9 +219,10 @@ public final class Lexer {
 
   /**
    * After a stray quote, strings read as code and code as strings, and the stray one may be any
-   * quote so far. So that no literal escapes masking, all from the first string on becomes one.
+   * quote so far. So that no literal escapes masking, everything from the first string to the end
+   * of the text becomes one string token.
    */
-  private int unreadable(int start, Problem cause) {
+  private int restAsOneString(int start, Problem cause) {
     problem = cause;
     for (int index = 0; index < tokens.size(); index++) {
       Token token = tokens.get(index);
@@ -232,8 +243,8 @@ public final class Lexer {
   }
 
   /**
-   * Negative if there is none. Only triple quotes span lines. A backslash protects the next
-   * character even in a raw string.
+   * The offset after the closing quote, or -1. Only triple quotes span lines. A backslash escapes
+   * the next character even in a raw string.
    */
   private int closingQuote(int from, String quote) {
     char first = quote.charAt(0);

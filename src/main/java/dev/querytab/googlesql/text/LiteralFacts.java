@@ -20,12 +20,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a text's literals say of the rows that it wants, which masking would lose. The reach errs
- * towards the past: every step back in the text is taken from its oldest date.
+ * What a query's literals say about how far back it reads, which masking would lose. The estimate
+ * errs towards the past: every interval in the text is subtracted from its oldest date.
  *
- * @param anchored whether the text names a date or the present, and makes dates in no other way
- * @param oldest of the dates that it spells out
- * @param stepsBack in days
+ * @param anchored whether the text names a date or the current time, and builds dates in no other
+ *     way
+ * @param oldest the oldest date that it spells out
+ * @param stepsBack the sum of its intervals and truncations, in days
  */
 public record LiteralFacts(
     boolean parameterized, boolean anchored, @Nullable LocalDate oldest, double stepsBack) {
@@ -45,7 +46,7 @@ public record LiteralFacts(
           Map.entry("QUARTER", 92.0),
           Map.entry("YEAR", 366.0),
           Map.entry("ISOYEAR", 371.0));
-  private static final List<String> DATE_MAKERS =
+  private static final List<String> DATE_BUILDERS =
       List.of(
           "PARSE_",
           "TIMESTAMP_SECONDS",
@@ -57,8 +58,10 @@ public record LiteralFacts(
           "FORMAT",
           "MAKE_INTERVAL");
 
-  /** Whole days before the job ran; null if the text does not tell. */
-  public @Nullable Integer reachDays(Instant ran) {
+  /**
+   * How many whole days before the job ran the query reads from; null if the text does not tell.
+   */
+  public @Nullable Integer reachDays(Instant ranAt) {
     if (!anchored || parameterized) {
       return null;
     }
@@ -66,7 +69,7 @@ public record LiteralFacts(
         oldest == null
             ? 0
             : Math.max(
-                0, LocalDate.ofInstant(ran, ZoneOffset.UTC).toEpochDay() - oldest.toEpochDay());
+                0, LocalDate.ofInstant(ranAt, ZoneOffset.UTC).toEpochDay() - oldest.toEpochDay());
     return (int) Math.min(MAX_DAYS, Math.ceil((double) sinceOldest + stepsBack));
   }
 
@@ -77,7 +80,7 @@ public record LiteralFacts(
     }
     return new LiteralFacts(
         finder.parameterized,
-        (finder.present || finder.oldest != null) && !finder.opaque,
+        (finder.usesCurrentTime || finder.oldest != null) && !finder.unknowable,
         finder.oldest,
         finder.stepsBack);
   }
@@ -87,14 +90,15 @@ public record LiteralFacts(
     private final String sql;
     private final List<Token> tokens;
     boolean parameterized;
-    boolean present;
-    boolean opaque;
+    boolean usesCurrentTime;
+    boolean unknowable;
     boolean truncates;
     @Nullable LocalDate oldest;
     double stepsBack;
 
     /**
-     * For each open bracket: the commas so far if it may give a date, and otherwise far below zero.
+     * For each open bracket: its commas so far if it may give a date, and otherwise a large
+     * negative number.
      */
     private final Deque<Integer> brackets = new ArrayDeque<>();
 
@@ -104,7 +108,7 @@ public record LiteralFacts(
      */
     private final BitSet fromParts = new BitSet();
 
-    /** The last token of the latest thing that may be a date. */
+    /** The index of the last token of the latest expression that may be a date. */
     private int dateEnd = -1;
 
     Finder(String sql, List<Token> tokens) {
@@ -128,12 +132,12 @@ public record LiteralFacts(
       if (token.is(sql, '(')) {
         boolean call =
             before.kind() == Kind.WORD && Keyword.at(sql, before.start(), before.end()) == null;
-        boolean dated =
+        boolean mayGiveDate =
             !call
                 || startsWith(before, "DATE")
                 || startsWith(before, "TIMESTAMP")
                 || startsWith(before, "LAST_DAY");
-        brackets.push(dated ? 0 : Integer.MIN_VALUE);
+        brackets.push(mayGiveDate ? 0 : Integer.MIN_VALUE);
         if (before.isWord(sql, "DATE") || before.isWord(sql, "DATETIME")) {
           fromParts.set(brackets.size());
         } else {
@@ -141,16 +145,16 @@ public record LiteralFacts(
         }
       } else if (token.is(sql, ',') && !brackets.isEmpty()) {
         brackets.push(brackets.pop() + 1);
-        opaque |= fromParts.get(brackets.size()) && requireNonNull(brackets.peek()) >= 2;
+        unknowable |= fromParts.get(brackets.size()) && requireNonNull(brackets.peek()) >= 2;
       } else if (token.is(sql, ')') && !brackets.isEmpty()) {
         dateEnd = brackets.pop() >= 0 ? index : dateEnd;
       } else if (dateEnd == index - 1
           && (token.is(sql, '-') || token.is(sql, '+'))
           && !at(index + 1).isWord(sql, "INTERVAL")) {
-        // As in CURRENT_DATE() - 7. Any longer sum could come to anything.
+        // Day arithmetic, as in CURRENT_DATE() - 7. A longer expression has an unknown value.
         Token after = at(index + 2);
-        opaque |= after.is(sql, '*') || after.is(sql, '/');
-        step(at(index + 1), 1.0);
+        unknowable |= after.is(sql, '*') || after.is(sql, '/');
+        addStepBack(at(index + 1), 1.0);
         dateEnd = index + 1;
       }
     }
@@ -161,27 +165,27 @@ public record LiteralFacts(
             sql.regionMatches(
                 true, token.end() - "_TRUNC".length(), "_TRUNC", 0, "_TRUNC".length());
 
-        for (String maker : DATE_MAKERS) {
-          opaque |= startsWith(token, maker);
+        for (String builder : DATE_BUILDERS) {
+          unknowable |= startsWith(token, builder);
         }
       }
       if (startsWith(token, "CURRENT_")) {
-        present = true;
+        usesCurrentTime = true;
         dateEnd = index;
       }
       if (token.isWord(sql, "INTERVAL")) {
         int amount = at(index + 1).is(sql, '-') ? index + 2 : index + 1;
-        step(at(amount), daysIn(at(amount + 1)));
+        addStepBack(at(amount), daysIn(at(amount + 1)));
         dateEnd = amount + 1;
       } else if (truncates && at(index - 1).is(sql, ',')) {
         stepsBack += requireNonNullElse(daysIn(token), 0.0);
       }
     }
 
-    private void step(Token amount, @Nullable Double unit) {
+    private void addStepBack(Token amount, @Nullable Double unit) {
       Long count = Longs.tryParse(amount.text(sql));
       if (count == null || unit == null) {
-        opaque = true;
+        unknowable = true;
       } else {
         stepsBack += count * unit;
       }
@@ -202,7 +206,7 @@ public record LiteralFacts(
                   Integer.parseInt(date.group(3)));
           oldest = oldest == null || day.isBefore(oldest) ? day : oldest;
         } catch (DateTimeException notADate) {
-          opaque = true;
+          unknowable = true;
         }
       }
     }

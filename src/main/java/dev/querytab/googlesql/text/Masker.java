@@ -3,7 +3,7 @@ package dev.querytab.googlesql.text;
 import dev.querytab.googlesql.text.Token.Kind;
 import java.util.function.IntFunction;
 
-/** Drops a query's comments, and puts question marks for what may be a customer's data. */
+/** Removes a query's comments, and replaces what may be a customer's data with question marks. */
 final class Masker {
   private Masker() {}
 
@@ -40,7 +40,7 @@ final class Masker {
     };
   }
 
-  /** They may stand between the parts of a table's name. */
+  /** Comments may stand even between the parts of a table's name. */
   private static String withoutComments(String name) {
     StringBuilder code = new StringBuilder();
     int copied = 0;
@@ -65,7 +65,9 @@ final class Masker {
     return masked.toString();
   }
 
-  /** Keeps the layout, without the lines that held only comments. */
+  /**
+   * The white space to write for a gap between tokens: as it was, minus comments and their lines.
+   */
   private static String spacing(String gap) {
     if (gap.isBlank()) {
       return gap;

@@ -13,14 +13,14 @@ import java.util.regex.Pattern;
 final class MisquotedValues {
   private static final Set<String> COMPARISONS = Set.of("=", "!=", "<>", "<", "<=", ">", ">=");
 
-  /** An address or a URL. Legacy SQL's decorators have only digits after the at sign. */
+  /** An email address or a URL. Legacy SQL's decorators have only digits after the at sign. */
   private static final Pattern NOT_A_NAME = Pattern.compile("[^`.]@(?![-\\d]++[`\\]]?$)|://");
 
   private static final Pattern PLAIN_NAME = Pattern.compile("`[A-Za-z_]\\w*`");
 
   private MisquotedValues() {}
 
-  /** Nobody can tell where a value without quotes ends, so the rest of the text goes with it. */
+  /** The end of an unquoted value cannot be told, so the rest of the text joins its string. */
   static List<Token> asStrings(SqlText text) {
     List<Token> tokens = new ArrayList<>(text.size());
     int lastValue = -3;
@@ -45,7 +45,7 @@ final class MisquotedValues {
     return switch (text.kind(index)) {
       case STRING -> index == text.size() - 1 && !Lexer.isClosed(text.sql(), text.get(index));
       case QUOTED, TABLE -> NOT_A_NAME.matcher(text.text(index)).find();
-      case PARAMETER -> endsAddress(text, index);
+      case PARAMETER -> endsEmailAddress(text, index);
       case SYMBOL ->
           text.is(index, '\\')
               || (text.is(index, '/') && text.is(index - 1, '*') && text.adjoins(index));
@@ -53,8 +53,10 @@ final class MisquotedValues {
     };
   }
 
-  /** LIMIT@rows is valid, and so is a hint. */
-  private static boolean endsAddress(SqlText text, int index) {
+  /**
+   * Whether this "parameter" is the domain of an email address. LIMIT@rows and hints are valid SQL.
+   */
+  private static boolean endsEmailAddress(SqlText text, int index) {
     return index > 0
         && text.adjoins(index)
         && text.text(index).startsWith("@")
@@ -66,18 +68,21 @@ final class MisquotedValues {
   /** Goes back to a reserved word or a comparison that has space after it. */
   private static int startOfValue(SqlText text, int index) {
     int first = index;
-    while (first > 0 && (text.adjoins(first) || !leadsValue(text, first - 1))) {
+    while (first > 0 && (text.adjoins(first) || !precedesValue(text, first - 1))) {
       first--;
     }
     return first;
   }
 
-  private static boolean leadsValue(SqlText text, int index) {
+  private static boolean precedesValue(SqlText text, int index) {
     Keyword keyword = text.keyword(index);
     return keyword == null ? COMPARISONS.contains(text.text(index)) : keyword.reserved();
   }
 
-  /** Such as `Ann Lee`, where a value is due. A column of that name would seldom stand there. */
+  /**
+   * Such as `Ann Lee` where a value is expected. A column with such a name would seldom stand
+   * there.
+   */
   private static boolean isValueInBackticks(SqlText text, int index, int lastValue) {
     if (text.kind(index) != Kind.QUOTED || text.is(index + 1, '.') || text.is(index + 1, '(')) {
       return false;

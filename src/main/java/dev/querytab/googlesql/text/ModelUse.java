@@ -7,11 +7,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a text says about machine learning that bears on its price. */
+/** Finds the uses of BigQuery ML and AI functions that affect a query's price. */
 final class ModelUse {
   private static final Pattern QUOTED_TYPE = Pattern.compile("['\"]+([A-Za-z_]{1,40})['\"]+");
 
-  /** Besides the GENERATE family. Forecasts and COUNT_TOKENS run within BigQuery. */
+  /**
+   * Functions that call another service, besides the GENERATE family. Forecasts and COUNT_TOKENS
+   * run within BigQuery.
+   */
   private static final Set<String> REMOTE_FUNCTIONS =
       Set.of(
           "AI.AGG",

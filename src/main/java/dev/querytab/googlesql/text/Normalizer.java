@@ -11,12 +11,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** Writes a query in the form that all its runs share, which is the form that we hash. */
+/**
+ * Writes a query in the normal form that all its runs share. Its hash is the stored fingerprint, so
+ * any change to the output changes the store's format.
+ */
 final class Normalizer {
   /** An open bracket, or the statement itself. */
   private static final class Scope {
     /** In an IN list, an array or VALUES, an item that repeats the one before it is dropped. */
-    boolean collapses;
+    boolean collapsesRepeats;
 
     /** Within such a list, at any depth, NULL and parameters are values like any other. */
     boolean holdsValues;
@@ -24,7 +27,9 @@ final class Normalizer {
     /** In GROUP BY and ORDER BY, a bare number names a column. */
     boolean takesOrdinals;
 
+    /** Where the previous and the current list item start in the output. */
     int previousItem = -1;
+
     int item = -1;
   }
 
@@ -34,7 +39,7 @@ final class Normalizer {
   private final Set<String> aliases = new HashSet<>();
   private final Set<String> localNames = new HashSet<>();
   private final List<String> out;
-  private final Deque<Scope> outer = new ArrayDeque<>();
+  private final Deque<Scope> outerScopes = new ArrayDeque<>();
   private Scope scope = new Scope();
 
   private Normalizer(
@@ -49,7 +54,7 @@ final class Normalizer {
     return new Normalizer(text, EmbeddedSql.in(text), true).run();
   }
 
-  /** Leaves in what {@link GeneratedNames} would find, to tell whether it finds anything. */
+  /** The normal form without the work of {@link GeneratedNames}, as release 0.2.0 wrote it. */
   static String withGeneratedNames(SqlText text) {
     return new Normalizer(text, EmbeddedSql.in(text), false).run();
   }
@@ -93,13 +98,13 @@ final class Normalizer {
     aliases.addAll(localNames);
   }
 
-  private String general(String name) {
-    return findsGeneratedNames ? TableNames.general(name) : TableNames.withoutKnownParts(name);
+  private String generalize(String name) {
+    return findsGeneratedNames ? TableNames.generalize(name) : TableNames.withoutKnownParts(name);
   }
 
   private String table(int index) {
     String bare = TableNames.bare(text.text(index));
-    String name = general(bare);
+    String name = generalize(bare);
     return localNames.contains(lower(bare))
         ? identifier(lower(name))
         : name.indexOf('.') < 0 ? identifier(name) : "`" + name + "`";
@@ -112,7 +117,8 @@ final class Normalizer {
       boolean last = part == parts.size() - 1;
       boolean afterDot = part > 0 || text.is(index - 1, '.');
       String folded =
-          fold(parts.get(part), !last || text.is(index + 1, '.'), last && text.is(index + 1, '('));
+          foldCase(
+              parts.get(part), !last || text.is(index + 1, '.'), last && text.is(index + 1, '('));
       out.add(afterDot && isPlain(folded) ? folded : identifier(folded));
       if (!last) {
         out.add(".");
@@ -123,7 +129,7 @@ final class Normalizer {
   private void word(int index) {
     Keyword keyword = text.keyword(index);
     if (keyword == null) {
-      out.add(fold(text.text(index), text.is(index + 1, '.'), text.is(index + 1, '(')));
+      out.add(foldCase(text.text(index), text.is(index + 1, '.'), text.is(index + 1, '(')));
       return;
     }
     switch (keyword) {
@@ -131,7 +137,7 @@ final class Normalizer {
       case NULL -> out.add(scope.holdsValues && !followsIs(index) ? "?" : "NULL");
       case VALUES -> {
         out.add("VALUES");
-        if (text.is(index + 1, '(') && !scope.collapses) {
+        if (text.is(index + 1, '(') && !scope.collapsesRepeats) {
           startList();
         }
       }
@@ -159,14 +165,16 @@ final class Normalizer {
         || (text.isWord(index - 1, "NOT") && text.isWord(index - 2, "IS"));
   }
 
-  /** Functions go in capitals and columns in lower case, for the reader: neither has a case. */
-  private String fold(String name, boolean qualifies, boolean called) {
+  /**
+   * Functions and columns are case-insensitive. Functions go in upper case, and columns in lower.
+   */
+  private String foldCase(String name, boolean qualifies, boolean called) {
     if (called) {
       return name.toUpperCase(Locale.ROOT);
     }
-    // A column's name is the table's to give, but the text makes up its aliases.
-    boolean madeUp = findsGeneratedNames && aliases.contains(lower(name));
-    return lower(madeUp || qualifies ? general(name) : name);
+    // An alias may be generated anew for each run, whereas a column's name is fixed by its table.
+    boolean isAlias = findsGeneratedNames && aliases.contains(lower(name));
+    return lower(isAlias || qualifies ? generalize(name) : name);
   }
 
   /** Backticks stay only where the name would read differently without them. */
@@ -192,8 +200,8 @@ final class Normalizer {
   }
 
   /**
-   * SQL or a connection inside a string tells two queries apart; its hash does so without showing
-   * it.
+   * A string becomes a question mark. If it holds SQL or a connection it becomes a hash, which
+   * tells two queries apart without showing the string.
    */
   private void string(int index) {
     StringBuilder sql = embedded.get(index);
@@ -253,7 +261,7 @@ final class Normalizer {
   private void open(int index, String bracket) {
     out.add(bracket);
     boolean holdsValues = scope.holdsValues;
-    outer.push(scope);
+    outerScopes.push(scope);
     scope = new Scope();
     scope.holdsValues = holdsValues;
     boolean isList = bracket.equals("[") || text.isWord(index - 1, "IN");
@@ -267,8 +275,8 @@ final class Normalizer {
 
   private void close(String bracket) {
     endList();
-    if (!outer.isEmpty()) {
-      scope = outer.pop();
+    if (!outerScopes.isEmpty()) {
+      scope = outerScopes.pop();
     }
     out.add(bracket);
   }
@@ -283,7 +291,7 @@ final class Normalizer {
   }
 
   private void startList() {
-    scope.collapses = true;
+    scope.collapsesRepeats = true;
     scope.holdsValues = true;
     scope.previousItem = -1;
     scope.item = out.size();
@@ -291,12 +299,12 @@ final class Normalizer {
 
   private void endList() {
     dropRepeatedItem();
-    scope.collapses = false;
+    scope.collapsesRepeats = false;
     scope.holdsValues = false;
   }
 
   private void dropRepeatedItem() {
-    if (!scope.collapses) {
+    if (!scope.collapsesRepeats) {
       return;
     }
     List<String> item = out.subList(scope.item, out.size());

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A name for people to know a query by: its verb and its main table. */
+/** Makes a query's display name from its verb, its first columns and its main table. */
 final class QueryName {
   private static final int MAX_TABLE_LENGTH = 80;
   private static final int MAX_COLUMN_LENGTH = 18;
@@ -80,7 +80,7 @@ final class QueryName {
 
   private static String column(SqlText text, int index) {
     String name = text.text(index).replace("`", "");
-    return (text.isWord(index - 1, "AS") ? TableNames.general(name) : name)
+    return (text.isWord(index - 1, "AS") ? TableNames.generalize(name) : name)
         .toLowerCase(Locale.ROOT);
   }
 
@@ -88,7 +88,7 @@ final class QueryName {
     return text.isWord(2, "FUNCTION") && (text.isWord(1, "TEMP") || text.isWord(1, "TEMPORARY"));
   }
 
-  /** The first name with a dataset, since one without is usually a WITH clause's. */
+  /** The first table name with a dataset, since a name without one is usually a CTE. */
   private static @Nullable String mainTable(SqlText text) {
     String unqualified = null;
     for (int index = 0; index < text.size(); index++) {
@@ -96,7 +96,7 @@ final class QueryName {
         continue;
       }
       List<String> parts =
-          Splitter.on('.').splitToList(TableNames.general(TableNames.bare(text.text(index))));
+          Splitter.on('.').splitToList(TableNames.generalize(TableNames.bare(text.text(index))));
       String name =
           Ascii.truncate(
               String.join(".", parts.subList(Math.max(0, parts.size() - 2), parts.size())),

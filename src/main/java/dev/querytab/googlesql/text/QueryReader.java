@@ -14,13 +14,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out the facts of query texts. Most texts differ from an earlier one only in literals, so
- * the costly part is remembered under the text's outline: the text without those literals.
+ * Derives {@link QueryFacts} from query texts. Most texts differ from an earlier one only in
+ * literals, so the costly part is cached by the text's outline: the text without those literals.
  */
 public final class QueryReader {
-  private static final int REMEMBERED_OUTLINES = 150_000;
+  private static final int MAX_CACHED_OUTLINES = 150_000;
 
-  private record Known(
+  private record Analysis(
       Fingerprint fingerprint,
       String name,
       @Nullable CacheBlocker cacheBlocker,
@@ -28,8 +28,8 @@ public final class QueryReader {
       @Nullable String modelType,
       boolean callsRemoteService) {}
 
-  private final Cache<Long, Known> outlines =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_OUTLINES).build();
+  private final Cache<Long, Analysis> outlines =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED_OUTLINES).build();
   private final boolean keepLiterals;
 
   public QueryReader(boolean keepLiterals) {
@@ -40,12 +40,12 @@ public final class QueryReader {
     return read(sql, false);
   }
 
-  /** See {@link ErrorRedactor#textRefused}. */
+  /** For a text that BigQuery refused ({@link ErrorRedactor#textRefused}), names are masked too. */
   public QueryFacts read(String sql, boolean refused) {
     boolean namesMasked = refused && !keepLiterals;
     List<Token> tokens = Lexer.splitEitherDialect(sql);
     AtomicReference<@Nullable String> masked = new AtomicReference<>();
-    Known known =
+    Analysis analysis =
         namesMasked
             ? analyse(sql, true, masked::set)
             : outlines.get(outlineHash(sql, tokens), key -> analyse(sql, false, masked::set));
@@ -64,20 +64,20 @@ public final class QueryReader {
     }
     long exactHash = Fingerprint.hash(sql);
     return new QueryFacts(
-        known.fingerprint(),
-        known.name(),
-        known.cacheBlocker(),
+        analysis.fingerprint(),
+        analysis.name(),
+        analysis.cacheBlocker(),
         exactHash,
         Fingerprint.hash(new String(code, 0, length)),
         () ->
             keepLiterals
                 ? sql
                 : requireNonNullElseGet(masked.get(), () -> masked(SqlText.of(sql), namesMasked)),
-        keepLiterals ? exactHash : known.maskedHash(),
+        keepLiterals ? exactHash : analysis.maskedHash(),
         comments,
         LiteralFacts.of(sql, tokens),
-        known.modelType(),
-        known.callsRemoteService(),
+        analysis.modelType(),
+        analysis.callsRemoteService(),
         namesMasked,
         HourHash.of(sql, tokens));
   }
@@ -86,13 +86,15 @@ public final class QueryReader {
     return names ? Masker.literalsAndNames(text) : Masker.literals(text);
   }
 
-  /** The masked text is handed out, since the store is about to need it, and is not remembered. */
-  private static Known analyse(String sql, boolean namesMasked, Consumer<String> maskedText) {
+  /**
+   * The masked text goes to the consumer and is not cached: only the first of its runs stores it.
+   */
+  private static Analysis analyse(String sql, boolean namesMasked, Consumer<String> maskedText) {
     SqlText text = SqlText.of(sql);
     String masked = masked(text, namesMasked);
     maskedText.accept(masked);
     SqlText shown = namesMasked ? SqlText.of(masked) : text;
-    return new Known(
+    return new Analysis(
         Fingerprint.of(Normalizer.normalize(text)),
         QueryName.of(shown),
         CacheBlocker.find(shown),
@@ -101,11 +103,13 @@ public final class QueryReader {
         ModelUse.callsRemoteService(text));
   }
 
-  /** Leaves in any literal that might bear on the shape, so equal outlines mean equal shapes. */
+  /**
+   * Keeps any literal that could affect the analysis, so that equal outlines give equal results.
+   */
   private static long outlineHash(String sql, List<Token> tokens) {
     StringBuilder outline = new StringBuilder(sql.length());
     int copied = 0;
-    boolean stringsMatter = tokens.stream().anyMatch(token -> givesStringsMeaning(sql, token));
+    boolean stringsMatter = tokens.stream().anyMatch(token -> makesStringsSignificant(sql, token));
     Token previous = new Token(Kind.WORD, 0, 0);
     for (Token token : tokens) {
       Kind kind = token.kind();
@@ -113,7 +117,7 @@ public final class QueryReader {
           || (kind == Kind.STRING
               && !stringsMatter
               && (token.end() < sql.length() || Lexer.isClosed(sql, token)))
-          || (kind == Kind.NUMBER && !mayLeadNameOrOrdinal(sql, previous))) {
+          || (kind == Kind.NUMBER && !mayPrecedeNameOrOrdinal(sql, previous))) {
         outline.append(sql.substring(copied, token.start()));
         copied = token.end();
         outline.append(kind == Kind.COMMENT ? "\0-" : kind == Kind.STRING ? "\0'" : "\0#");
@@ -124,13 +128,13 @@ public final class QueryReader {
     return Hashing.farmHashFingerprint64().hashBytes(outline.toString().getBytes(UTF_8)).asLong();
   }
 
-  private static boolean givesStringsMeaning(String sql, Token token) {
+  private static boolean makesStringsSignificant(String sql, Token token) {
     return token.isWord(sql, "IMMEDIATE")
         || token.isWord(sql, "EXTERNAL_QUERY")
         || token.isWord(sql, "MODEL_TYPE");
   }
 
-  private static boolean mayLeadNameOrOrdinal(String sql, Token token) {
+  private static boolean mayPrecedeNameOrOrdinal(String sql, Token token) {
     return token.kind() == Kind.SYMBOL
         ? ",-.:$".indexOf(sql.charAt(token.start())) >= 0
         : token.isWord(sql, "BY");

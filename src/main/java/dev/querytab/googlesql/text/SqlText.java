@@ -12,10 +12,10 @@ public final class SqlText {
   private final String sql;
   private final List<Token> code;
   private final List<Token> comments;
-  private final boolean mistyped;
+  private final boolean misquoted;
 
-  private SqlText(String sql, List<Token> code, List<Token> comments, boolean mistyped) {
-    this.mistyped = mistyped;
+  private SqlText(String sql, List<Token> code, List<Token> comments, boolean misquoted) {
+    this.misquoted = misquoted;
     this.sql = sql;
     this.code = code;
     this.comments = comments;
@@ -29,14 +29,16 @@ public final class SqlText {
       (token.kind() == Kind.COMMENT ? comments : code).add(token);
     }
     List<Token> marked = TableFinder.mark(new SqlText(sql, code, comments, false));
-    List<Token> mended = MisquotedValues.asStrings(new SqlText(sql, marked, comments, false));
+    List<Token> requoted = MisquotedValues.asStrings(new SqlText(sql, marked, comments, false));
     boolean unreadable = !code.isEmpty() && !Lexer.isClosed(sql, code.get(code.size() - 1));
-    return new SqlText(sql, mended, comments, unreadable || !mended.equals(marked));
+    return new SqlText(sql, requoted, comments, unreadable || !requoted.equals(marked));
   }
 
-  /** Whether something without a string's quotes was taken for a value. */
-  boolean mistyped() {
-    return mistyped;
+  /**
+   * Whether the text has an unclosed quote, or a value that lacks its quotes or has the wrong ones.
+   */
+  boolean misquoted() {
+    return misquoted;
   }
 
   public String sql() {
@@ -65,9 +67,7 @@ public final class SqlText {
     return code.size();
   }
 
-  /**
-   * Past either end there is a token that matches nothing, which spares callers the bounds checks.
-   */
+  /** Out of range gives a token that matches nothing, which spares callers the bounds checks. */
   Token get(int index) {
     return index >= 0 && index < code.size() ? code.get(index) : NOTHING;
   }

@@ -2,7 +2,7 @@ package dev.querytab.googlesql.text;
 
 import dev.querytab.googlesql.text.Token.Kind;
 
-/** A text from the store, where it may be whole or masked, read for its fingerprint. */
+/** A stored query text, whole or masked, inspected to migrate or match its fingerprint. */
 public final class StoredText {
   private final SqlText text;
 
@@ -10,13 +10,15 @@ public final class StoredText {
     this.text = SqlText.of(stored);
   }
 
-  /** Masking takes ordinals and embedded SQL, so this may not be the fingerprint of its runs. */
+  /**
+   * Masking removes ordinals and embedded SQL, so this may differ from the fingerprint of its runs.
+   */
   public Fingerprint fingerprintOnceMasked() {
     return Fingerprint.of(Normalizer.normalize(SqlText.of(Masker.literals(text))));
   }
 
   public boolean mistyped() {
-    return text.mistyped();
+    return text.misquoted();
   }
 
   public boolean mayHaveLostOrdinals() {
@@ -34,7 +36,7 @@ public final class StoredText {
     for (int index = 0; index < text.size(); index++) {
       if (text.kind(index) == Kind.NUMBER
           || (text.kind(index) == Kind.STRING
-              && !text.mistyped()
+              && !text.misquoted()
               && !text.text(index).equals("'?'"))) {
         return true;
       }
@@ -42,16 +44,18 @@ public final class StoredText {
     return false;
   }
 
-  /** Whether masking took SQL that it held in strings. */
+  /** Whether masking removed SQL that the text held in strings. */
   public boolean lostEmbeddedSql() {
     return EmbeddedSql.mayBeIn(text) && text.sql().contains("'?'");
   }
 
-  /** Whether what is left of it shows that release 0.2.0 gave it another fingerprint than this. */
-  public boolean changedForm(Fingerprint present) {
-    return text.mistyped()
+  /**
+   * Whether the stored text shows that release 0.2.0 gave it a fingerprint other than the current.
+   */
+  public boolean changedForm(Fingerprint current) {
+    return text.misquoted()
         || text.tokens().stream().anyMatch(token -> text.sql().startsWith("//", token.start()))
         || (EmbeddedSql.mayBeIn(text) && !lostEmbeddedSql())
-        || !present.equals(Fingerprint.of(Normalizer.withGeneratedNames(text)));
+        || !current.equals(Fingerprint.of(Normalizer.withGeneratedNames(text)));
   }
 }

@@ -94,7 +94,7 @@ final class TableFinder {
           case INTO, MERGE -> true;
           case USING -> !text.is(index + 1, '(');
           case INSERT, UPDATE, DELETE, CALL -> startsStatement(index) && !text.is(index + 1, '(');
-          case TABLE, VIEW, MODEL, FUNCTION, PROCEDURE, SCHEMA -> namesObject(index);
+          case TABLE, VIEW, MODEL, FUNCTION, PROCEDURE, SCHEMA -> precedesObjectName(index);
           case CLONE, COPY, LIKE ->
               marked.size() > 1 && marked.get(marked.size() - 2).kind() == Kind.TABLE;
           case IF, NOT, EXISTS -> tableExpected;
@@ -133,7 +133,7 @@ final class TableFinder {
   }
 
   /** Tells "CREATE TABLE x" and "ML.PREDICT(MODEL a.b" from a column that is called "model". */
-  private boolean namesObject(int index) {
+  private boolean precedesObjectName(int index) {
     Keyword before = text.keyword(index - 1);
     if (before == null) {
       return text.isWord(index - 1, "EXTERNAL")

@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Takes out of a table's name what differs between runs of one query: first shards, decorators and
- * the names that known tools make, then whatever {@link GeneratedNames} finds.
+ * Replaces the parts of a table's name that differ between runs of one query: first date shards,
+ * decorators and the names that known tools make, then whatever {@link GeneratedNames} finds.
  */
 final class TableNames {
   private static final String YEAR = "(?:19|20)\\d\\d";
@@ -35,33 +35,33 @@ final class TableNames {
           "(?i)[0-9a-f]{8}(?:[_-][0-9a-f]{4}){3}[_-][0-9a-f]{12}"
               + "|(?<![0-9a-z])(?=[a-f]{0,39}\\d)[0-9a-f]{8,64}(?![0-9a-z])");
 
-  private record Generated(Pattern name, String replacement) {
-    Generated(String name, String replacement) {
+  private record ToolName(Pattern name, String replacement) {
+    ToolName(String name, String replacement) {
       this(Pattern.compile(name), replacement);
     }
   }
 
-  private static final List<Generated> GENERATED =
+  private static final List<ToolName> TOOL_NAMES =
       List.of(
-          new Generated("^(.*__dbt_(?:tmp|backup))[_0-9]*$", "$1"),
-          new Generated("^_script[0-9a-f]{8,}$", "_script{id}"),
-          new Generated("^_[0-9a-f]{32,}$", "_{id}"),
-          new Generated("^anon(?:ev_)?[0-9a-f][0-9a-zA-Z_]{15,}$", "anon{id}"),
-          new Generated("^((?:beam_)?temp_(?:dataset|table)_).*\\d.*$", "$1{id}"),
-          new Generated("^bqdf[0-9_].*$", "bqdf{id}"),
-          new Generated("^(__temp_.*_)[0-9a-z]{8}$", "$1{id}"),
-          new Generated("^LR_[0-9A-Z]{8,}_(.*)$", "LR_{id}_$1"));
+          new ToolName("^(.*__dbt_(?:tmp|backup))[_0-9]*$", "$1"),
+          new ToolName("^_script[0-9a-f]{8,}$", "_script{id}"),
+          new ToolName("^_[0-9a-f]{32,}$", "_{id}"),
+          new ToolName("^anon(?:ev_)?[0-9a-f][0-9a-zA-Z_]{15,}$", "anon{id}"),
+          new ToolName("^((?:beam_)?temp_(?:dataset|table)_).*\\d.*$", "$1{id}"),
+          new ToolName("^bqdf[0-9_].*$", "bqdf{id}"),
+          new ToolName("^(__temp_.*_)[0-9a-z]{8}$", "$1{id}"),
+          new ToolName("^LR_[0-9A-Z]{8,}_(.*)$", "LR_{id}_$1"));
 
-  /** BigQuery allows 1,024 bytes; what is longer is no name, and not worth the patterns' time. */
+  /** BigQuery allows 1,024 bytes. Anything longer is no name, and is not worth matching. */
   static final int MAX_PART_LENGTH = 1024;
 
   /** The same tables and aliases come again and again, and each takes a dozen patterns. */
-  private static final LoadingCache<String, String> GENERAL =
+  private static final LoadingCache<String, String> GENERALIZED =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(1_000_000)
-          .weigher((String name, String general) -> name.length())
-          .build(name -> GeneratedNames.general(withoutKnownParts(name)));
+          .weigher((String name, String generalized) -> name.length())
+          .build(name -> GeneratedNames.generalize(withoutKnownParts(name)));
 
   private TableNames() {}
 
@@ -80,8 +80,8 @@ final class TableNames {
     return name.toString();
   }
 
-  static String general(String bare) {
-    return GENERAL.get(bare);
+  static String generalize(String bare) {
+    return GENERALIZED.get(bare);
   }
 
   static String withoutDates(String name) {
@@ -94,14 +94,16 @@ final class TableNames {
     }
     List<String> parts = new ArrayList<>(Splitter.on('.').splitToList(bare));
     int last = parts.size() - 1;
-    parts.set(last, generalTable(parts.get(last)));
+    parts.set(last, generalizeTable(parts.get(last)));
     if (last > 0) {
       parts.set(last - 1, withoutGeneratedId(parts.get(last - 1)));
     }
     return String.join(".", parts);
   }
 
-  /** Spares the patterns most names: a date has at least two digits, and so has nearly any id. */
+  /**
+   * A quick test that skips most names: a date has at least two digits, and so has nearly any id.
+   */
   private static boolean mayVary(String name) {
     int digits = 0;
     for (int i = 0; i < name.length(); i++) {
@@ -110,24 +112,24 @@ final class TableNames {
     return digits >= 2 || name.contains("__") || name.contains("LR_");
   }
 
-  private static String generalTable(String table) {
+  private static String generalizeTable(String table) {
     if (table.length() > MAX_PART_LENGTH) {
       return table;
     }
     int decorator = CharMatcher.anyOf("$@").indexIn(table);
     String name = decorator < 0 ? table : table.substring(0, decorator);
-    String general = withoutDates(withoutGeneratedId(name));
-    return decorator < 0 ? general : general + table.charAt(decorator) + "{id}";
+    String generalized = withoutDates(withoutGeneratedId(name));
+    return decorator < 0 ? generalized : generalized + table.charAt(decorator) + "{id}";
   }
 
   private static String withoutGeneratedId(String name) {
     if (name.length() > MAX_PART_LENGTH) {
       return name;
     }
-    for (Generated generated : GENERATED) {
-      Matcher matcher = generated.name().matcher(name);
+    for (ToolName toolName : TOOL_NAMES) {
+      Matcher matcher = toolName.name().matcher(name);
       if (matcher.matches()) {
-        return matcher.replaceFirst(generated.replacement());
+        return matcher.replaceFirst(toolName.replacement());
       }
     }
     return TEMPORARY.matcher(name).find() ? RANDOM_ID.matcher(name).replaceAll("{id}") : name;

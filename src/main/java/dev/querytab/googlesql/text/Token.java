@@ -2,7 +2,6 @@ package dev.querytab.googlesql.text;
 
 /** A piece of SQL text, from start up to but not including end. */
 public record Token(Kind kind, int start, int end) {
-  /** What a token is. */
   public enum Kind {
     COMMENT,
     STRING,

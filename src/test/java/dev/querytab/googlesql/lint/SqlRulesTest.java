@@ -29,7 +29,7 @@ class SqlRulesTest {
     List<String> written = new ArrayList<>();
     try (Stream<Path> files = Files.list(Path.of("src/main/java/dev/querytab/googlesql/lint"))) {
       for (Path file : files.toList()) {
-        if (Files.readString(file).contains(" extends AbstractSqlRule ")) {
+        if (Files.readString(file).contains(" extends SqlRule ")) {
           written.add(file.getFileName().toString());
         }
       }
