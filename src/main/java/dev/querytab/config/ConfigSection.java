@@ -171,6 +171,13 @@ final class ConfigSection {
     }
   }
 
+  /** The full name of each setting and section that has been asked for, in the whole file. */
+  List<String> namesRead() {
+    return context.sections().stream()
+        .flatMap(section -> section.keysRead.stream().map(section::name))
+        .toList();
+  }
+
   private List<JsonNode> items(String key) {
     JsonNode value = lookUp(key);
     String variable = context.environment().get(variable(key));

@@ -68,7 +68,10 @@ public record Settings(
 
   public static Settings parse(
       Path data, String file, String yaml, Map<String, String> environment) {
-    ConfigSection root = ConfigSection.parse(file, yaml, environment);
+    return read(data, ConfigSection.parse(file, yaml, environment));
+  }
+
+  static Settings read(Path data, ConfigSection root) {
     ConfigSection server = root.section("server");
     int port = server.value("port", ValueParsers.whole(0, 65_535)).orElse(DEFAULT_PORT);
     Pricing pricing = PricingSettings.read(root.section("pricing"));
@@ -97,36 +100,41 @@ public record Settings(
   }
 
   public Settings collecting(CollectSettings other) {
-    return new Settings(
-        data,
-        zone,
-        host,
-        port,
-        other,
-        pricing,
-        keepQueryText,
-        jobDetailDays,
-        attribution,
-        alerts,
-        email,
-        auth);
+    return copy(this, port, other, pricing);
   }
 
   /** Links in messages then lead to that port, unless server.url says otherwise. */
   public Settings listeningOn(int other) {
+    return copy(this, other, collect, pricing);
+  }
+
+  public Settings pricedBy(Pricing other) {
+    return copy(this, port, collect, other);
+  }
+
+  /**
+   * These preferences, such as the zone and prices, applied to another company: its data, projects,
+   * teams, alerts and sign-in.
+   */
+  public Settings appliedTo(Settings company) {
+    return copy(company, port, company.collect, pricing);
+  }
+
+  private Settings copy(
+      Settings company, int newPort, CollectSettings newCollect, Pricing newPricing) {
     return new Settings(
-        data,
+        company.data,
         zone,
         host,
-        other,
-        collect,
-        pricing,
+        newPort,
+        newCollect,
+        newPricing,
         keepQueryText,
         jobDetailDays,
-        attribution,
-        alerts,
-        email,
-        auth);
+        company.attribution,
+        company.alerts,
+        company.email,
+        company.auth);
   }
 
   /** Where the readers of a message can reach the dashboard. */

@@ -9,9 +9,11 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AuthSettingsTest {
   private static AuthSettings read(String yaml) {
@@ -98,5 +100,28 @@ class AuthSettingsTest {
         .isEqualTo(accepted);
     assertThat(oidc.verifiedAddress(Map.of(claim, "ada@example.com", "xms_edov", "false")::get))
         .isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{password: plum kettle orbit, viewer-password: pear saucer comet}",
+        "{oidc: {client-id: a, client-secret: b}, allow: example.com, admins: ada@example.com}",
+        "{iap: {audience: a}, tokens: [{token: 0f9e8d7c6b5a40f9e8d7c6b5a4, role: admin}]}"
+      })
+  void readingAFileAgainNeedsNoRestartUnlessSignInChanged(String auth) {
+    Function<String, Settings> load =
+        url ->
+            Settings.parse(
+                Path.of("data"),
+                "config.yaml",
+                "server: {url: '" + url + "'}\nauth: " + auth,
+                Map.of());
+    SettingsHolder holder = new SettingsHolder(load.apply("https://a.example.com"));
+    Settings again = load.apply("https://a.example.com");
+    holder.replace(again);
+    assertThat(holder.get()).isSameAs(again);
+    assertThatThrownBy(() -> holder.replace(load.apply("https://b.example.com")))
+        .hasMessageContaining("need a restart");
   }
 }

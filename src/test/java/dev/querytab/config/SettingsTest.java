@@ -4,11 +4,16 @@ import static dev.querytab.Fixtures.TIB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import dev.querytab.CliTestBase;
 import dev.querytab.app.cli.Cli;
 import dev.querytab.ingest.collect.CollectionSource;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,5 +91,54 @@ class SettingsTest extends CliTestBase {
     assertThat(CollectionSource.all(settings.collect()))
         .map(CollectionSource::name)
         .containsExactly("a in US", "a in EU", "b in europe-west2");
+  }
+
+  @Test
+  void theDocsDescribeEverySetting() throws IOException {
+    // One entry in each list, so that the settings of its entries are read too.
+    String yaml =
+        """
+        collect: {projects: [a], admin-projects: [a]}
+        teams: [a]
+        tools: [{tool: a, label: a}]
+        budgets: [{name: a, amount: 1}]
+        alerts: {channels: [{name: a, email: a@example.com}]}
+        report: {teams: [{team: a, to: a@example.com}]}
+        auth: {password: plum kettle orbit, tokens: [0f9e8d7c6b5a40f9e8d7c6b5a4]}
+        """;
+    ConfigSection root = ConfigSection.parse("config.yaml", yaml, Map.of());
+    Settings.read(Path.of("data"), root);
+    List<String> names = root.namesRead();
+    List<String> sections =
+        Splitter.on("\n## ").splitToList(Files.readString(Path.of("docs/configuration.md")));
+    assertThat(names)
+        .contains("zone", "collect.projects[1].id")
+        .filteredOn(
+            name ->
+                names.stream()
+                    .noneMatch(
+                        other -> other.startsWith(name + ".") || other.startsWith(name + "[")))
+        .filteredOn(name -> sections.stream().noneMatch(section -> describes(section, name)))
+        .as("Settings that docs/configuration.md does not describe")
+        .isEmpty();
+  }
+
+  /** By its full name, or by its short one in a section of the docs that is about its parent. */
+  private static boolean describes(String section, String name) {
+    String parent = name.replaceFirst("[.\\[].*", "");
+    String shortName = name.replaceFirst(".*]\\.|[^.\\[]+\\.(?!.*])", "");
+    boolean aboutParent =
+        section.toLowerCase(Locale.ROOT).startsWith(parent)
+            || section.contains("under `" + parent + "`");
+    return mentions(section, name)
+        || (aboutParent && mentions(section, shortName))
+        || section
+            .lines()
+            .anyMatch(
+                row -> mentions(row, name.replaceFirst("\\[.*", "")) && mentions(row, shortName));
+  }
+
+  private static boolean mentions(String text, String name) {
+    return text.contains("`" + name + "`") || text.contains("`" + name + ".");
   }
 }

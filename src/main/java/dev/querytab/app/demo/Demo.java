@@ -1,13 +1,11 @@
 package dev.querytab.app.demo;
 
 import com.google.common.collect.Lists;
-import dev.querytab.config.AuthSettings;
 import dev.querytab.config.Settings;
 import dev.querytab.model.input.BundledFiles;
 import dev.querytab.model.input.InputException;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.DemoMarker;
-import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreException;
 import dev.querytab.store.catalog.CatalogWriter;
@@ -42,22 +40,9 @@ public final class Demo {
 
   /** The user's prices and zone, with nothing to collect. */
   public static Settings settings(Settings own) {
-    Settings shop =
+    return own.appliedTo(
         Settings.parse(
-            directory(own), "the demo's config", BundledFiles.text("demo/config.yaml"), Map.of());
-    return new Settings(
-        shop.data(),
-        own.zone(),
-        own.host(),
-        own.port(),
-        shop.collect(),
-        own.pricing(),
-        own.keepQueryText(),
-        own.jobDetailDays(),
-        shop.attribution(),
-        shop.alerts(),
-        shop.email(),
-        AuthSettings.NONE);
+            directory(own), "the demo's config", BundledFiles.text("demo/config.yaml"), Map.of()));
   }
 
   /**
@@ -67,7 +52,7 @@ public final class Demo {
   public static Store create(Settings settings, Instant now, Consumer<Store> review) {
     Store store = emptyStore(settings.data());
     try {
-      store.write(handle -> handle.execute(Sql.file("app/demo/mark")));
+      store.write(DemoMarker::mark);
       fill(store, settings, now, review);
       Files.writeString(
           settings.data().resolve("config.yaml"), BundledFiles.text("demo/config.yaml"));

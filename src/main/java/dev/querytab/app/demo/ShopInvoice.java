@@ -62,25 +62,12 @@ final class ShopInvoice {
       Store store, Settings settings, List<StorageWriter.Snapshot> history, Instant now) {
     StorageUsageWriter.write(store, now, usage(history));
     // At list prices in dollars, whatever the user's terms are.
-    Settings list =
-        new Settings(
-            settings.data(),
-            settings.zone(),
-            settings.host(),
-            settings.port(),
-            settings.collect(),
-            new Pricing(settings.pricing().prices(), BillingTerms.LIST),
-            settings.keepQueryText(),
-            settings.jobDetailDays(),
-            settings.attribution(),
-            settings.alerts(),
-            settings.email(),
-            settings.auth());
+    Settings list = settings.pricedBy(new Pricing(settings.pricing().prices(), BillingTerms.LIST));
     ShopInvoice invoice = new ShopInvoice(settings.pricing().terms(), now);
     YearMonth month = YearMonth.from(now.atZone(Period.INVOICE_ZONE));
     InvoiceWriter.write(
         store,
-        CostData.onDemand(store, list, Clock.systemUTC())
+        CostData.onDemand(store, list, Clock.fixed(now, ZoneOffset.UTC))
             .read(
                 session -> {
                   invoice.bill(session, month.minusMonths(1));

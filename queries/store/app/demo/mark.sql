@@ -1,1 +1,0 @@
-INSERT INTO properties VALUES ('demo', 'true')
