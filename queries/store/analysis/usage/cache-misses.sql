@@ -23,6 +23,9 @@ misses AS NOT MATERIALIZED (
 runs AS (
   SELECT job_row, billed_at, code_hash, exact_hash, fingerprint, hour_hash, hash(location) AS place,
     coalesce(started_at, created_at, billed_at) AS began_at,
+    -- A run that ends on a later UTC day comes after this day's runs, so that their reasons do not
+    -- depend on whether that day is loaded with them.
+    greatest(began_at, date_trunc('day', billed_at)) AS turn,
     -- Enterprise editions share the cache among a project's users.
     hash(location, project, if(starts_with(edition, 'ENTERPRISE'), '', user_email)) AS owner
   FROM misses
@@ -33,10 +36,10 @@ repeats AS MATERIALIZED (
   SELECT earlier.*, fingerprint, destination, tables_read, parameterized
   FROM (
     SELECT job_row, began_at,
-      lag(began_at) OVER (PARTITION BY code_hash, place ORDER BY began_at, job_row) AS anyone_ran_at,
-      lag(began_at) OVER (PARTITION BY code_hash, owner ORDER BY began_at, job_row) AS owner_ran_at,
-      lag(began_at) OVER (PARTITION BY exact_hash, owner ORDER BY began_at, job_row) AS same_text_ran_at,
-      if(hour_hash IS NULL, NULL, lag(began_at) OVER (PARTITION BY fingerprint, hour_hash, owner ORDER BY began_at, job_row)) AS same_hour_ran_at,
+      lag(began_at) OVER (PARTITION BY code_hash, place ORDER BY turn, job_row) AS anyone_ran_at,
+      lag(began_at) OVER (PARTITION BY code_hash, owner ORDER BY turn, job_row) AS owner_ran_at,
+      lag(began_at) OVER (PARTITION BY exact_hash, owner ORDER BY turn, job_row) AS same_text_ran_at,
+      if(hour_hash IS NULL, NULL, lag(began_at) OVER (PARTITION BY fingerprint, hour_hash, owner ORDER BY turn, job_row)) AS same_hour_ran_at,
       coalesce(anyone_ran_at > began_at - to_days(CAST(:lookbackDays AS INTEGER)), false) AS ran_before
     FROM runs
     QUALIFY billed_at >= :start AND (ran_before OR same_hour_ran_at IS NOT NULL)
