@@ -213,28 +213,25 @@ public final class CapacityBill {
     long hourMicros = PoolHour.SECONDS * 1_000_000;
     long covered = 0;
     double charge = 0;
-    double listRate = 0;
+    double listRates = 0;
     RateTable.Share share = RateTable.Share.BILLED;
     for (long hour = start / hourMicros; hour <= (end - 1) / hourMicros; hour++) {
       Slot slot = slots.get(hour);
-      if (slot != null) {
-        Range<Instant> known = slot.hour().bill().known();
-        long piece =
-            Math.max(
-                0,
-                Math.min(end, Sql.micros(known.upperEndpoint()))
-                    - Math.max(start, Sql.micros(known.lowerEndpoint())));
+      long piece = slot == null ? 0 : slot.hour().bill().microsKnownBetween(start, end);
+      if (slot != null && piece > 0) {
         covered += piece;
-        listRate = slot.hour().bill().listRate();
+        listRates += piece * slot.hour().bill().listRate();
         charge += (double) slotMs * piece / (end - start) * slot.hour().rate(slot.reservation());
         share = Collections.max(List.of(share, slot.hour().bill().share()));
       }
     }
-    return covered == 0
-        ? Part.NONE
-        : new Part(
-            covered == end - start ? share : RateTable.Share.PARTLY_BILLED,
-            Math.round(
-                charge + (double) slotMs * (end - start - covered) / (end - start) * listRate));
+    if (covered == 0) {
+      return Part.NONE;
+    }
+    // The rest of the run pays the mean pay-as-you-go rate of the part that has a bill.
+    double unbilledSlotMs = (double) slotMs * (end - start - covered) / (end - start);
+    return new Part(
+        covered == end - start ? share : RateTable.Share.PARTLY_BILLED,
+        Math.round(charge + unbilledSlotMs * listRates / covered));
   }
 }
