@@ -1,1 +1,1 @@
-SELECT quarter, profile, jobs, bytes_billed, slot_ms, charge FROM cells ORDER BY quarter
+SELECT quarter, group_hash, jobs, bytes_billed, slot_ms, charge FROM cells ORDER BY quarter

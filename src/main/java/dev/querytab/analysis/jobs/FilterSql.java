@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.Query;
 
 /**
- * A filter as a SQL condition, for listing the jobs that the cube sums; a property test holds the
- * two to the same jobs. Users' values go in as parameters.
+ * A filter as a SQL condition on the table {@code jobs}, for job lists. {@code UsagePropertiesTest}
+ * checks that it picks the jobs that the cube sums. Users' values go in as parameters.
  */
 final class FilterSql {
   private final Query query;
@@ -71,39 +71,23 @@ final class FilterSql {
     if (value.equals(Condition.IDLE)) {
       return "false";
     }
-    return value(dimension)
-        + " = "
-        + bind(
-            dimension.kind() == Dimension.Kind.FINGERPRINT
-                ? Fingerprint.parse(value).value()
-                : value);
+    return dimension.kind() == Dimension.Kind.FINGERPRINT
+        ? value(dimension) + " = " + bind(Fingerprint.parse(value).value())
+        : "CAST(" + value(dimension) + " AS VARCHAR) = " + bind(value);
   }
 
-  private String value(Dimension dimension) {
+  /** A job's value in the dimension. Only those that need parameters have a case of their own. */
+  String value(Dimension dimension) {
     return switch (dimension.kind()) {
-      case USER -> "user_email";
       case ACCOUNT ->
           "CASE WHEN regexp_matches(user_email, "
               + bind(Accounts.SERVICE_PATTERN)
               + ") THEN 'service' WHEN user_email IS NOT NULL THEN 'person' END";
       case TEAM -> named(attribution.teams(), "NULL");
       case LABEL -> label(dimension.labelKey());
-      case FINGERPRINT -> "fingerprint";
-      case PROJECT -> "project";
-      case LOCATION -> "location";
       case TOOL -> named(attribution.toolRules(), "tool");
-      case ORIGIN -> "origin";
-      case STATEMENT -> "coalesce(statement_type, job_type)";
-      case TABLE -> "table_read";
-      case DATASET -> dataset("table_read");
-      case WRITTEN_TABLE -> "destination";
-      case WRITTEN_DATASET -> dataset("destination");
-      case DAY -> throw new IllegalArgumentException("Days are in the filter's windows");
+      default -> "(" + dimension.kind().sql() + ")";
     };
-  }
-
-  private static String dataset(String table) {
-    return "regexp_replace(" + table + ", '[.][^.]*$', '')";
   }
 
   private String label(String key) {

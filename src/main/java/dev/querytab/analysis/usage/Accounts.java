@@ -16,6 +16,11 @@ public final class Accounts {
     return SERVICE.matcher(user).find();
   }
 
+  /** The user's value in the dimension "account". */
+  public static String typeOf(String user) {
+    return isService(user) ? "service" : "person";
+  }
+
   /** Drops the ending that all of a project's service accounts share, where room is short. */
   public static String shorten(String text) {
     return text.replace(".iam.gserviceaccount.com", "");

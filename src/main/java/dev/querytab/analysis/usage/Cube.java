@@ -43,7 +43,7 @@ final class Cube {
   /** Keys are made for any label that is asked for, so their number needs a bound. */
   private static final int MAX_KEYS = 64;
 
-  private final List<JobGroup> groups;
+  private final JobGroup[] groups;
   private final int[] standIns;
   private final BillingClass[] billing;
   private final NavigableMap<Long, Day> days;
@@ -65,7 +65,7 @@ final class Cube {
       Set<String> omittedLabels,
       Map<String, Long> tableSizes,
       AttributionRules attribution) {
-    this.groups = groups;
+    this.groups = groups.toArray(JobGroup[]::new);
     this.standIns = standIns;
     this.billing = groups.stream().map(JobGroup::billing).toArray(BillingClass[]::new);
     this.days = days;
@@ -75,7 +75,7 @@ final class Cube {
   }
 
   JobGroup group(int group) {
-    return groups.get(group);
+    return groups[group];
   }
 
   BillingClass billing(int group) {
@@ -83,7 +83,7 @@ final class Cube {
   }
 
   JobSums sums(int group, long jobs, long bytes, long slotMs, long charge) {
-    return new JobSums(group, groups.get(group), billing[group], jobs, bytes, slotMs, charge);
+    return new JobSums(group, groups[group], billing[group], jobs, bytes, slotMs, charge);
   }
 
   /** The first group with the same billing class and caveats. */
@@ -238,7 +238,7 @@ final class Cube {
 
   private Map<String, Set<String>> findLabelValues() {
     Map<String, Set<String>> values = new TreeMap<>();
-    groups.stream()
+    Arrays.stream(groups)
         .map(JobGroup::labels)
         .filter(Objects::nonNull)
         .distinct()

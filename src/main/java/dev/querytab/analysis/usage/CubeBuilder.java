@@ -134,7 +134,7 @@ final class CubeBuilder {
     Sql.runScript(
         handle, summary.hasCapacityBill() ? "analysis/usage/charges" : "analysis/usage/no-charges");
     handle
-        .createUpdate(Sql.file("analysis/usage/cells"))
+        .createUpdate(Sql.filled("analysis/usage/cells", GroupColumn.hashed()))
         .bind("start", start)
         .bind("end", end)
         .execute();

@@ -29,22 +29,22 @@ final class DimensionIndex implements Grouping {
     byGroup = new int[size];
   }
 
-  static DimensionIndex single(List<JobGroup> groups, Function<JobGroup, @Nullable String> value) {
-    DimensionIndex keys = new DimensionIndex(groups.size());
-    Arrays.setAll(keys.byGroup, group -> keys.intern(value.apply(groups.get(group))));
+  static DimensionIndex single(JobGroup[] groups, Function<JobGroup, @Nullable String> value) {
+    DimensionIndex keys = new DimensionIndex(groups.length);
+    Arrays.setAll(keys.byGroup, group -> keys.intern(value.apply(groups[group])));
     return keys;
   }
 
   static DimensionIndex shared(
-      List<JobGroup> groups, Dimension dimension, Map<String, Long> tableSizes) {
+      JobGroup[] groups, Dimension dimension, Map<String, Long> tableSizes) {
     DimensionIndex keys = new DimensionIndex(0);
-    int[] starts = new int[groups.size() + 1];
+    int[] starts = new int[groups.length + 1];
     IntStream.Builder all = IntStream.builder();
     DoubleStream.Builder weights = DoubleStream.builder();
-    for (int group = 0; group < groups.size(); group++) {
-      List<@Nullable String> values = groups.get(group).sharedValues(dimension);
+    for (int group = 0; group < groups.length; group++) {
+      List<@Nullable String> values = groups[group].sharedValues(dimension);
       values.forEach(value -> all.add(keys.intern(value)));
-      groups.get(group).tableWeights(tableSizes).forEach(weights);
+      groups[group].tableWeights(tableSizes).forEach(weights);
       starts[group + 1] = starts[group] + values.size();
     }
     keys.starts = starts;

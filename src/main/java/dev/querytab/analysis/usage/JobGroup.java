@@ -1,10 +1,13 @@
 package dev.querytab.analysis.usage;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.querytab.config.AttributionRules;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.LabelMatch;
 import dev.querytab.model.filter.NamingRule;
 import dev.querytab.pricing.BillingFacts;
@@ -16,12 +19,14 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that some jobs have in common, which is all but their time and size.
+ * What some jobs have in common: everything that they are priced, grouped or filtered by, except
+ * their time.
  *
  * @param labels null if they were not exported
- * @param tablesRead likewise
- * @param cacheMiss why the job missed the cache, as usage/cache-misses.sql names it; null if it is
- *     not a repeated miss, or that was not asked for
+ * @param tablesRead null if they were not exported
+ * @param cacheMiss why the jobs missed the cache, as cache-misses.sql names it; null if they are
+ *     not repeated misses, or that was not asked for
+ * @param sqlValues the values in the dimensions of {@link #READ_BY_SQL}, without the nulls
  */
 public record JobGroup(
     BillingClass billing,
@@ -33,11 +38,37 @@ public record JobGroup(
     @Nullable String destination,
     @Nullable Query query,
     @Nullable String tool,
-    @Nullable String origin,
-    @Nullable String cacheMiss) {
+    @Nullable String cacheMiss,
+    Map<Kind, String> sqlValues) {
 
-  /** The key, in every dimension but location and day, of slots that were billed and not used. */
+  /** The value, in every dimension but location and day, of slots that were billed and not used. */
   public static final String IDLE = Condition.IDLE;
+
+  private interface Accessor {
+    @Nullable String value(JobGroup group, AttributionRules rules);
+  }
+
+  /** The dimensions that are worked out from a group's own fields, and so need no column more. */
+  private static final Map<Kind, Accessor> ACCESSORS =
+      Map.of(
+          Kind.USER, (group, rules) -> group.user,
+          Kind.ACCOUNT, (group, rules) -> group.user == null ? null : Accounts.typeOf(group.user),
+          Kind.TEAM, (group, rules) -> group.named(rules.teams(), null),
+          Kind.FINGERPRINT, (group, rules) -> group.query == null ? null : group.query.fingerprint,
+          Kind.PROJECT, (group, rules) -> group.project,
+          Kind.LOCATION, (group, rules) -> group.billing.facts().location(),
+          Kind.TOOL, (group, rules) -> group.named(rules.toolRules(), group.tool),
+          Kind.STATEMENT, (group, rules) -> group.statement(),
+          Kind.WRITTEN_TABLE, (group, rules) -> group.destination,
+          Kind.WRITTEN_DATASET,
+              (group, rules) -> group.destination == null ? null : dataset(group.destination));
+
+  /** Every other dimension: the store works out its value, by {@link Kind#sql()}. */
+  static final List<Kind> READ_BY_SQL =
+      Dimension.singleValued().stream()
+          .map(Dimension::kind)
+          .filter(kind -> !ACCESSORS.containsKey(kind))
+          .toList();
 
   static JobGroup idle(BillingClass billing) {
     return new JobGroup(
@@ -50,11 +81,16 @@ public record JobGroup(
         null,
         new Query(IDLE, IDLE, null),
         IDLE,
-        IDLE,
-        null);
+        null,
+        Maps.toMap(READ_BY_SQL, kind -> IDLE));
   }
 
-  /** As tools.yaml names the tool. */
+  /** The dbt model, dashboard or DAG that the jobs ran for. */
+  public @Nullable String origin() {
+    return sqlValues.get(Kind.ORIGIN);
+  }
+
+  /** Whether Google ran the jobs to refresh a materialized view. The name is from tools.yaml. */
   public boolean isViewRefresh() {
     return "Materialized view refresh".equals(tool);
   }
@@ -71,8 +107,11 @@ public record JobGroup(
    */
   public record Query(String fingerprint, @Nullable String name, @Nullable String cacheCulprit) {}
 
-  /** Whether the jobs may have a value in the dimension that their source left out. */
-  public boolean lacks(Dimension.Kind kind) {
+  /**
+   * Whether the jobs may have a value in the dimension that their source left out. Answers then say
+   * how many such jobs there are, so that "unknown" does not pass for "none".
+   */
+  public boolean lacks(Kind kind) {
     boolean billedQuery =
         Boolean.TRUE.equals(billing.facts().anyBytes())
             && (billing.rate().sku() != null || billing.reserved());
@@ -84,19 +123,20 @@ public record JobGroup(
       case TEAM -> labels == null || user == null || project == null;
       case FINGERPRINT -> withoutText;
       case TOOL -> tool == null && (withoutText || labels == null);
-      case ORIGIN -> origin == null && (withoutText || labels == null);
+      case ORIGIN -> origin() == null && (withoutText || labels == null);
       case STATEMENT -> billedQuery && billing.facts().statementType() == null;
       case TABLE, DATASET -> billedQuery && tablesRead == null;
       case LOCATION, DAY, WRITTEN_TABLE, WRITTEN_DATASET -> false;
     };
   }
 
-  /** As above, but a team is unknown only if a rule asks about what was left out. */
-  public boolean lacks(Dimension.Kind kind, AttributionRules attribution) {
-    return lacks(kind) && (kind != Dimension.Kind.TEAM || !settles(attribution.teams()));
+  /** Like {@link #lacks(Kind)}, but a team is unknown only if a rule needs what was left out. */
+  public boolean lacks(Kind kind, AttributionRules attribution) {
+    return lacks(kind) && (kind != Kind.TEAM || !decides(attribution.teams()));
   }
 
-  private boolean settles(List<NamingRule> rules) {
+  /** Whether the rules give the same team whatever the source left out. */
+  private boolean decides(List<NamingRule> rules) {
     Map<String, String> known = requireNonNullElse(labels, Map.of());
     for (NamingRule rule : rules) {
       if (rule.nameFor(user, project, known) != null) {
@@ -119,13 +159,11 @@ public record JobGroup(
     return true;
   }
 
-  /** The values of a dimension that a job can have several of; a single null if it has none. */
+  /** The values of a dimension that a job can have several of; a single null if there is none. */
   List<@Nullable String> sharedValues(Dimension dimension) {
     List<@Nullable String> values = new ArrayList<>();
     requireNonNullElse(tablesRead, List.<String>of())
-        .forEach(
-            table ->
-                values.add(dimension.kind() == Dimension.Kind.DATASET ? dataset(table) : table));
+        .forEach(table -> values.add(dimension.kind() == Kind.DATASET ? dataset(table) : table));
     if (values.isEmpty()) {
       values.add(null);
     }
@@ -133,8 +171,8 @@ public record JobGroup(
   }
 
   /**
-   * One for each of its shared values. BigQuery reports no bytes per table, so a table of unknown
-   * size has an even share, and the others divide the rest by size.
+   * A weight for each of the {@link #sharedValues}. BigQuery reports no bytes per table, so a table
+   * of unknown size has an even share, and the others divide the rest by size.
    */
   DoubleStream tableWeights(Map<String, Long> sizes) {
     if (tablesRead == null || tablesRead.size() < 2) {
@@ -148,27 +186,26 @@ public record JobGroup(
         .mapToDouble(table -> sizes.containsKey(table) ? size.applyAsDouble(table) / mean : 1);
   }
 
+  /** For a label, or one of {@link Dimension#singleValued()}. */
   public @Nullable String value(Dimension dimension, AttributionRules attribution) {
-    BillingFacts facts = billing.facts();
-    if (isIdle() && dimension.kind() != Dimension.Kind.LOCATION) {
+    Kind kind = dimension.kind();
+    if (isIdle() && kind != Kind.LOCATION) {
       return IDLE;
     }
-    return switch (dimension.kind()) {
-      case USER -> user;
-      case ACCOUNT -> user == null ? null : Accounts.isService(user) ? "service" : "person";
-      case TEAM -> named(attribution.teams(), null);
-      case LABEL -> labels == null ? null : labels.get(dimension.labelKey());
-      case FINGERPRINT -> query == null ? null : query.fingerprint();
-      case PROJECT -> project;
-      case LOCATION -> facts.location();
-      case TOOL -> named(attribution.toolRules(), tool);
-      case ORIGIN -> origin;
-      case STATEMENT -> facts.statementType() != null ? facts.statementType() : facts.jobType();
-      case WRITTEN_TABLE -> destination;
-      case WRITTEN_DATASET -> destination == null ? null : dataset(destination);
-      case DAY, TABLE, DATASET ->
-          throw new IllegalArgumentException("A profile has no one value in " + dimension);
-    };
+    if (kind == Kind.LABEL) {
+      return labels == null ? null : labels.get(dimension.labelKey());
+    }
+    Accessor accessor = ACCESSORS.get(kind);
+    if (accessor != null) {
+      return accessor.value(this, attribution);
+    }
+    checkArgument(READ_BY_SQL.contains(kind), "A job group has no one value in %s", dimension);
+    return sqlValues.get(kind);
+  }
+
+  private @Nullable String statement() {
+    BillingFacts facts = billing.facts();
+    return facts.statementType() != null ? facts.statementType() : facts.jobType();
   }
 
   private @Nullable String named(List<NamingRule> rules, @Nullable String otherwise) {

@@ -10,23 +10,44 @@ import dev.querytab.store.StoreException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBReadableVector;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers the groups that cells refer to, reading each from the store once. Equal parts are shared.
+ * Reads each {@link JobGroup} from the store once, and numbers it. Equal strings, maps and lists
+ * are interned, since there may be millions of groups.
  */
 final class JobGroupReader {
-
+  /** What the groups that are merged into one coarse group have in common. */
   private record Caveats(
       BillingClass billing, boolean locationAssumed, List<Dimension.Kind> lacking) {}
+
+  /** One row of groups.sql. */
+  private record Row(DuckDBDataChunkReader chunk, long index) {
+    DuckDBReadableVector column(GroupColumn column) {
+      return chunk.vector(column.position());
+    }
+
+    int integer(GroupColumn column) {
+      return column(column).getInt(index);
+    }
+
+    @Nullable String text(GroupColumn column) {
+      return text(column.position());
+    }
+
+    @Nullable String text(int position) {
+      return chunk.vector(position).isNull(index) ? null : chunk.vector(position).getString(index);
+    }
+  }
 
   private final List<JobGroup> groups = new ArrayList<>();
   private final List<Integer> standIns = new ArrayList<>();
@@ -37,6 +58,8 @@ final class JobGroupReader {
   private final Map<String, Map<String, String>> labelSets = new HashMap<>();
   private final Map<String, List<String>> tableLists = new HashMap<>();
   private final Map<JobGroup.Query, JobGroup.Query> queries = new HashMap<>();
+  private final Map<Map<Dimension.Kind, String>, Map<Dimension.Kind, String>> sqlValueSets =
+      new HashMap<>();
 
   List<JobGroup> all() {
     return List.copyOf(groups);
@@ -50,18 +73,18 @@ final class JobGroupReader {
     return requireNonNull(numbers.get(hash));
   }
 
-  /** The first group with the same billing class and caveats. */
+  /** The group that represents this one in coarse sums: the first with the same {@link Caveats}. */
   int standIn(int group) {
     return standIns.get(group);
   }
 
-  /** Reads those of the table "cells" that are new. */
+  /** Reads the groups of the temporary table "cells" that are not yet known. */
   void readNew(Handle handle, StoreSummary summary) {
-    Sql.runScript(handle, "analysis/usage/new-profiles");
+    Sql.runScript(handle, "analysis/usage/new-groups");
     List<long[]> wanted = new ArrayList<>();
     Sql.forEachChunk(
         handle,
-        "analysis/usage/cell-profiles",
+        "analysis/usage/cell-groups",
         chunk -> {
           for (long row = 0; row < chunk.rowCount(); row++) {
             if (!numbers.containsKey(chunk.vector(0).getLong(row))) {
@@ -69,7 +92,7 @@ final class JobGroupReader {
             }
           }
         });
-    try (DuckDBAppender table = Sql.appender(handle, "new_profiles")) {
+    try (DuckDBAppender table = Sql.appender(handle, "new_groups")) {
       for (long[] group : wanted) {
         table.beginRow().append(group[0]).append(group[1]).endRow();
       }
@@ -79,47 +102,60 @@ final class JobGroupReader {
     }
     Sql.forEachChunk(
         handle,
-        "analysis/usage/profiles",
-        chunk -> LongStream.range(0, chunk.rowCount()).forEach(row -> read(chunk, row, summary)));
+        "analysis/usage/groups",
+        GroupColumn.selected(),
+        chunk -> {
+          DuckDBReadableVector hashes = chunk.vector(chunk.columnCount() - 1);
+          for (long row = 0; row < chunk.rowCount(); row++) {
+            numbers.put(hashes.getLong(row), add(read(new Row(chunk, row), summary)));
+          }
+        });
   }
 
-  /** Columns are in the order of usage/profiles.sql. */
-  private void read(DuckDBDataChunkReader chunk, long row, StoreSummary summary) {
-    BillingClass billing =
+  private JobGroup read(Row row, StoreSummary summary) {
+    String labels = row.text(GroupColumn.LABELS);
+    String tables = row.text(GroupColumn.TABLES_READ);
+    Map<Dimension.Kind, String> sqlValues = new EnumMap<>(Dimension.Kind.class);
+    for (Dimension.Kind kind : JobGroup.READ_BY_SQL) {
+      String value = row.text(GroupColumn.positionOf(kind));
+      if (value != null) {
+        sqlValues.put(kind, value);
+      }
+    }
+    return new JobGroup(
         summary
             .tariff()
             .of(
-                summary.billingClass(chunk.vector(1).getInt(row)).facts(),
-                chunk.vector(14).getInt(row),
-                RateTable.Share.of(chunk.vector(15).getInt(row)));
-    String labels = text(chunk, 5, row);
-    JobGroup.Query query =
-        chunk.vector(8).isNull(row)
+                summary.billingClass(row.integer(GroupColumn.BILLING_CLASS)).facts(),
+                row.integer(GroupColumn.PRICE_EPOCH),
+                RateTable.Share.of(row.integer(GroupColumn.SHARE))),
+        intern(row.text(GroupColumn.PROJECT)),
+        row.column(GroupColumn.LOCATION_ASSUMED).getBoolean(row.index),
+        intern(row.text(GroupColumn.USER)),
+        labels == null
             ? null
-            : new JobGroup.Query(
-                new Fingerprint(chunk.vector(8).getLong(row)).toString(),
-                text(chunk, 9, row),
-                text(chunk, 10, row));
-    JobGroup group =
-        new JobGroup(
-            billing,
-            text(chunk, 2, row),
-            chunk.vector(3).getBoolean(row),
-            text(chunk, 4, row),
-            labels == null
-                ? null
-                : labelSets.computeIfAbsent(labels, json -> Map.copyOf(Json.readMap(json))),
-            chunk.vector(6).isNull(row)
-                ? null
-                : tableLists.computeIfAbsent(
-                    chunk.vector(6).getString(row),
-                    json -> Json.readList(json).stream().map(this::shared).toList()),
-            text(chunk, 7, row),
-            query == null ? null : queries.computeIfAbsent(query, Function.identity()),
-            text(chunk, 11, row),
-            text(chunk, 12, row),
-            text(chunk, 13, row));
-    numbers.put(chunk.vector(0).getLong(row), add(group));
+            : labelSets.computeIfAbsent(labels, json -> Map.copyOf(Json.readMap(json))),
+        tables == null
+            ? null
+            : tableLists.computeIfAbsent(
+                tables, json -> Json.readList(json).stream().map(this::intern).toList()),
+        intern(row.text(GroupColumn.DESTINATION)),
+        query(row),
+        intern(row.text(GroupColumn.TOOL)),
+        intern(row.text(GroupColumn.CACHE_MISS)),
+        sqlValueSets.computeIfAbsent(Map.copyOf(sqlValues), Function.identity()));
+  }
+
+  private JobGroup.@Nullable Query query(Row row) {
+    if (row.column(GroupColumn.FINGERPRINT).isNull(row.index)) {
+      return null;
+    }
+    return queries.computeIfAbsent(
+        new JobGroup.Query(
+            new Fingerprint(row.column(GroupColumn.FINGERPRINT).getLong(row.index)).toString(),
+            intern(row.text(GroupColumn.QUERY_NAME)),
+            intern(row.text(GroupColumn.CACHE_CULPRIT))),
+        Function.identity());
   }
 
   /** The group of a pool's idle slots. */
@@ -142,11 +178,7 @@ final class JobGroupReader {
     return number;
   }
 
-  private @Nullable String text(DuckDBDataChunkReader chunk, int column, long row) {
-    return chunk.vector(column).isNull(row) ? null : shared(chunk.vector(column).getString(row));
-  }
-
-  private String shared(String text) {
-    return texts.computeIfAbsent(text, Function.identity());
+  private @Nullable String intern(@Nullable String text) {
+    return text == null ? null : texts.computeIfAbsent(text, Function.identity());
   }
 }

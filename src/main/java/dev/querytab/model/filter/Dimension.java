@@ -1,10 +1,14 @@
 package dev.querytab.model.filter;
 
+import dev.querytab.model.facts.Location;
 import dev.querytab.model.input.InputException;
+import dev.querytab.model.time.Period;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that spend can be grouped or filtered by.
@@ -12,38 +16,101 @@ import java.util.stream.Collectors;
  * @param labelKey empty unless the kind is LABEL
  */
 public record Dimension(Kind kind, String labelKey) {
-  /** The kinds of dimension, each with the name of the row for jobs that have no value in it. */
+  /**
+   * The table of dimensions. A row here is all that commands, the API, pages, budgets and job lists
+   * need: the cube groups jobs by the row's SQL, and filters test the same SQL. The constant's name
+   * is the key that users type, in lower case and with hyphens.
+   */
+  @SuppressWarnings("ImmutableEnumChecker") // The parsers have no state.
   public enum Kind {
-    USER("User", "(no user)"),
-    ACCOUNT("Account type", "(no user)"),
-    TEAM("Team", "(no team)"),
-    LABEL("Label", "(unlabelled)"),
-    FINGERPRINT("Query", "(no query text)"),
-    PROJECT("Project", "(project unknown)"),
-    LOCATION("Location", "(no location)"),
-    DAY("Day", "(no day)"),
-    TOOL("Tool", "(unknown tool)"),
-    ORIGIN("Model, dashboard or DAG", "(not named by a tool)"),
-    STATEMENT("Statement type", "(unknown type)"),
-    TABLE("Table read", "(no table read)"),
-    DATASET("Dataset read", "(no table read)"),
-    WRITTEN_TABLE("Table written", "(no table written)"),
-    WRITTEN_DATASET("Dataset written", "(no table written)");
+    USER("User", "(no user)", Topic.WHO, "user_email", Dimension::lowerCase),
+    ACCOUNT("Account type", "(no user)", Topic.WHO, null, Dimension::accountType),
+    TEAM("Team", "(no team)", Topic.WHO, null),
+    LABEL("Label", "(unlabelled)", Topic.OTHER, null),
+    FINGERPRINT("Query", "(no query text)", Topic.WHAT, "fingerprint", Dimension::fingerprint),
+    PROJECT("Project", "(project unknown)", Topic.WHO, "project", Dimension::lowerCase),
+    LOCATION("Location", "(no location)", Topic.WHO, "location", Location::parse),
+    DAY("Day", "(no day)", Topic.OTHER, null, text -> Period.parseDay(text).toString()),
+    TOOL("Tool", "(unknown tool)", Topic.WHAT, null),
+    ORIGIN("Model, dashboard or DAG", "(not named by a tool)", Topic.WHAT, "origin"),
+    STATEMENT(
+        "Statement type",
+        "(unknown type)",
+        Topic.WHAT,
+        "coalesce(statement_type, job_type)",
+        Dimension::upperCase),
+    TABLE("Table read", "(no table read)", Topic.TABLES, "table_read"),
+    DATASET("Dataset read", "(no table read)", Topic.TABLES, datasetOf("table_read")),
+    WRITTEN_TABLE("Table written", "(no table written)", Topic.TABLES, "destination"),
+    WRITTEN_DATASET(
+        "Dataset written", "(no table written)", Topic.TABLES, datasetOf("destination"));
 
     private final String title;
     private final String unattributed;
+    private final Topic topic;
+    private final @Nullable String sql;
+    private final UnaryOperator<String> parser;
 
-    Kind(String title, String unattributed) {
+    /** For values that are stored just as users type them. */
+    Kind(String title, String unattributed, Topic topic, @Nullable String sql) {
+      this(title, unattributed, topic, sql, UnaryOperator.identity());
+    }
+
+    /**
+     * Declares a dimension.
+     *
+     * @param unattributed the name of the row for jobs without a value, in brackets
+     * @param sql see {@link #sql()}
+     * @param parser puts a typed value in the stored spelling, or throws {@link InputException}
+     */
+    Kind(
+        String title,
+        String unattributed,
+        Topic topic,
+        @Nullable String sql,
+        UnaryOperator<String> parser) {
       this.title = title;
       this.unattributed = unattributed;
+      this.topic = topic;
+      this.sql = sql;
+      this.parser = parser;
     }
 
     public Dimension dimension() {
       return new Dimension(this, "");
     }
 
-    String word() {
-      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    /**
+     * A job's value, as a DuckDB expression over the table {@code jobs}, in which {@code
+     * table_read} stands for each of the job's {@code tables_read}. A dimension whose SQL needs
+     * parameters has none here, and a case in {@code FilterSql} instead.
+     */
+    public String sql() {
+      if (sql == null) {
+        throw new IllegalStateException(
+            this + " needs SQL in Dimension.Kind, or else a case in both FilterSql and JobGroup");
+      }
+      return sql;
+    }
+
+    String parse(String value) {
+      return parser.apply(value);
+    }
+
+    private String key() {
+      return lowerCase(name()).replace('_', '-');
+    }
+  }
+
+  /** What a dimension is about, which decides the page that has a tab for it. */
+  public enum Topic {
+    WHO,
+    WHAT,
+    TABLES,
+    OTHER;
+
+    public List<Kind> kinds() {
+      return Arrays.stream(Kind.values()).filter(kind -> kind.topic == this).toList();
     }
   }
 
@@ -53,13 +120,24 @@ public record Dimension(Kind kind, String labelKey) {
     return new Dimension(Kind.LABEL, key);
   }
 
+  /**
+   * The dimensions in which a group of jobs has one value: all but days, labels and tables read.
+   */
+  public static List<Dimension> singleValued() {
+    return Arrays.stream(Kind.values())
+        .filter(kind -> kind != Kind.DAY && kind != Kind.LABEL)
+        .map(Kind::dimension)
+        .filter(dimension -> !dimension.splitsJobs())
+        .toList();
+  }
+
   public static Optional<Dimension> find(String text) {
     if (text.regionMatches(true, 0, LABEL_PREFIX, 0, LABEL_PREFIX.length())
         && text.length() > LABEL_PREFIX.length()) {
       return Optional.of(label(text.substring(LABEL_PREFIX.length())));
     }
     return Arrays.stream(Kind.values())
-        .filter(kind -> kind != Kind.LABEL && kind.word().equalsIgnoreCase(text))
+        .filter(kind -> kind != Kind.LABEL && kind.key().equalsIgnoreCase(text))
         .map(Kind::dimension)
         .findFirst();
   }
@@ -69,19 +147,30 @@ public record Dimension(Kind kind, String labelKey) {
         .orElseThrow(
             () ->
                 new InputException(
-                    "\"" + text + "\" is not a dimension. Use one of: " + choices()));
+                    "\""
+                        + text
+                        + "\" is not a dimension. Use one of: "
+                        + String.join(", ", keys())));
   }
 
-  private static String choices() {
+  /** Every key, for help texts: "user, account, … or written-dataset". */
+  public static String choices() {
+    List<String> keys = keys();
+    int last = keys.size() - 1;
+    return String.join(", ", keys.subList(0, last)) + " or " + keys.get(last);
+  }
+
+  private static List<String> keys() {
     return Arrays.stream(Kind.values())
-        .map(kind -> kind == Kind.LABEL ? LABEL_PREFIX + "KEY" : kind.word())
-        .collect(Collectors.joining(", "));
+        .map(kind -> kind == Kind.LABEL ? LABEL_PREFIX + "KEY" : kind.key())
+        .toList();
   }
 
   public String title() {
     return kind == Kind.LABEL ? "Label " + labelKey : kind.title;
   }
 
+  /** The name of the row for jobs without a value. */
   public String unattributed() {
     return kind.unattributed;
   }
@@ -91,9 +180,36 @@ public record Dimension(Kind kind, String labelKey) {
     return kind == Kind.TABLE || kind == Kind.DATASET;
   }
 
-  /** As it is written in commands and URLs. */
+  /** The key, as it is written in commands and URLs. */
   @Override
   public String toString() {
-    return kind == Kind.LABEL ? LABEL_PREFIX + labelKey : kind.word();
+    return kind == Kind.LABEL ? LABEL_PREFIX + labelKey : kind.key();
+  }
+
+  private static String datasetOf(String tableSql) {
+    return "regexp_replace(" + tableSql + ", '[.][^.]*$', '')";
+  }
+
+  private static String lowerCase(String value) {
+    return value.toLowerCase(Locale.ROOT);
+  }
+
+  private static String upperCase(String value) {
+    return value.toUpperCase(Locale.ROOT);
+  }
+
+  private static String accountType(String value) {
+    return matching(value, "person|service", "an account type: person or service");
+  }
+
+  private static String fingerprint(String value) {
+    return matching(value, "[0-9a-f]{16}", "a fingerprint (16 hexadecimal digits)");
+  }
+
+  private static String matching(String value, String pattern, String expected) {
+    if (!lowerCase(value).matches(pattern)) {
+      throw new InputException("\"" + value + "\" is not " + expected);
+    }
+    return lowerCase(value);
   }
 }

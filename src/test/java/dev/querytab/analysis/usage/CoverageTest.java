@@ -11,9 +11,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures.Export;
-import dev.querytab.analysis.jobs.JobPages;
 import dev.querytab.app.pages.OverviewPage;
 import dev.querytab.app.pages.Page;
+import dev.querytab.app.pages.TestPages;
 import dev.querytab.app.pages.WhyPage;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +26,7 @@ class CoverageTest extends CliTestBase {
   private static final String JUNE = "from=2026-06-01&to=2026-06-30";
 
   private Page overview(String query) {
-    return JobPages.open(cli, "zone: America/Los_Angeles", OverviewPage::of, query);
+    return TestPages.open(cli, "zone: America/Los_Angeles", OverviewPage::of, query);
   }
 
   private static String words(Page.Stat stat) {
@@ -146,10 +146,10 @@ class CoverageTest extends CliTestBase {
     // 9 June cost what 8 June did, and $6.25 more than 2 June.
     String day = "from=2026-06-09&to=2026-06-09";
     assertThat(cli.run("explain", "--from", "2026-06-09", "--to", "2026-06-09").out())
-        .startsWith(JobPages.open(cli, "zone: US/Pacific", WhyPage::of, day).headline())
+        .startsWith(TestPages.open(cli, "zone: US/Pacific", WhyPage::of, day).headline())
         .startsWith("Spend did not change against 8 Jun 2026.");
     assertThat(
-            JobPages.open(cli, "zone: US/Pacific", WhyPage::of, day + "&against=week").headline())
+            TestPages.open(cli, "zone: US/Pacific", WhyPage::of, day + "&against=week").headline())
         .startsWith("Spend rose by $6.25");
   }
 

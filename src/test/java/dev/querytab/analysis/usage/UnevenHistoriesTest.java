@@ -11,19 +11,20 @@ import dev.querytab.Fixtures.Export;
 import dev.querytab.alerting.delivery.Email;
 import dev.querytab.alerting.delivery.WeeklyReport;
 import dev.querytab.alerting.detect.BudgetStatus;
-import dev.querytab.analysis.jobs.JobPages;
 import dev.querytab.app.pages.BudgetsPage;
 import dev.querytab.app.pages.OverviewPage;
 import dev.querytab.app.pages.Page;
 import dev.querytab.app.pages.PageRequest;
+import dev.querytab.app.pages.TestPages;
 import dev.querytab.config.EmailSettings;
 import dev.querytab.model.filter.Condition;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
@@ -62,7 +63,7 @@ class UnevenHistoriesTest extends CliTestBase {
   }
 
   private Page overview(String query) {
-    return JobPages.open(cli, config, OverviewPage::of, query);
+    return TestPages.open(cli, config, OverviewPage::of, query);
   }
 
   private <T> T read(Function<ReadSession, T> reader) {
@@ -72,7 +73,7 @@ class UnevenHistoriesTest extends CliTestBase {
           result.add(reader.apply(request.session()));
           return null;
         };
-    JobPages.open(cli, config, page, "");
+    TestPages.open(cli, config, page, "");
     return result.get(0);
   }
 
@@ -108,7 +109,7 @@ class UnevenHistoriesTest extends CliTestBase {
     Page week = overview("team=risk&from=2026-06-08&to=2026-06-14");
     assertThat(week.headline())
         .startsWith("Compute cost at least $18.75 in 7 days, the same as before");
-    assertThat(JobPages.column(week, "why", "cause")).isEmpty();
+    assertThat(TestPages.column(week, "why", "cause")).isEmpty();
     // Ten days are known, and all thirty are forecast.
     assertThat(words(week.stats().get(1))).startsWith("≈ $187.50");
     assertThat(budget("2026-06-25"))
@@ -212,14 +213,13 @@ class UnevenHistoriesTest extends CliTestBase {
   void aBudgetsDaysToComeAreNotComplete() {
     load("shop", "06-20", "06-28");
     Page page =
-        JobPages.open(
+        TestPages.open(
             cli,
             config,
-            request ->
-                BudgetsPage.of(
-                    request, Instant.parse("2026-06-28T12:00:00Z"), Map.of(), null, null),
+            Clock.fixed(Instant.parse("2026-06-28T12:00:00Z"), ZoneOffset.UTC),
+            BudgetsPage::of,
             "");
-    assertThat(JobPages.column(page, "budget-0", "coverage"))
+    assertThat(TestPages.column(page, "budget-0", "coverage"))
         .endsWith("complete", "missing", "future", "future");
   }
 

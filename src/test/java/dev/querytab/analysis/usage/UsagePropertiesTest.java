@@ -21,12 +21,21 @@ import dev.querytab.config.SettingsHolder;
 import dev.querytab.googlesql.text.QueryShape;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.ingest.rows.JobRows;
+import dev.querytab.model.facts.CapacityRange;
+import dev.querytab.model.facts.CommitmentChange;
+import dev.querytab.model.facts.Edition;
 import dev.querytab.model.facts.Job;
+import dev.querytab.model.facts.ReservationPeriod;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
+import dev.querytab.pricing.CatalogPrice;
+import dev.querytab.pricing.PricingBasis;
+import dev.querytab.pricing.Sku;
 import dev.querytab.store.Store;
+import dev.querytab.store.billing.CatalogPrices;
+import dev.querytab.store.capacity.CapacityFacts;
 import dev.querytab.store.jobs.BatchContext;
 import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
@@ -37,6 +46,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,6 +58,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -53,12 +66,23 @@ import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
 import org.assertj.core.data.Offset;
 
-/** What must hold for any filter, over a store of jobs of every kind. */
+/**
+ * What must hold for any filter, over a store with jobs of every kind and a capacity bill. Filters
+ * and shares of the bill are each worked out twice, for the cube and for job lists; these
+ * properties hold the two together, in every dimension of {@link Dimension.Kind}.
+ */
 class UsagePropertiesTest {
   /** Slot hours do not come out even in decimals, so each figure is cut off at the 48th place. */
   private static final Offset<BigDecimal> EXACTLY = within(new BigDecimal("1e-40"));
 
   private static final Instant START = Instant.parse("2026-10-20T00:00:00Z");
+
+  /** All the jobs, with the three days for which the first may have run. */
+  private static final Filter EVERYTHING =
+      Filter.all(
+          new Period(
+              LocalDate.parse("2026-10-15"), LocalDate.parse("2026-11-10"), Period.INVOICE_ZONE));
+
   private static final String CONFIG =
       """
       pricing: {discount-percent: 12.5, currency: EUR, currency-per-usd: 0.91}
@@ -74,6 +98,7 @@ class UsagePropertiesTest {
     Settings settings = Settings.parse(Path.of("unused"), "config", CONFIG, Map.of());
     store = Store.inMemory();
     server = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
+    writeCapacityBill();
     Random random = new Random(7);
     // Later batches rewrite some of the earlier ones' jobs, after the server has read them.
     for (int batch = 0; batch < 3; batch++) {
@@ -90,6 +115,57 @@ class UsagePropertiesTest {
     }
   }
 
+  /**
+   * Two reservations, billed from day 4 to day 16 but for a gap, with commitments known up to day
+   * 10, and a price rise at 07:00 on day 8.
+   */
+  private static void writeCapacityBill() {
+    Random random = new Random(8);
+    List<ReservationPeriod> periods = new ArrayList<>();
+    for (int hour = 4 * 24; hour < 16 * 24; hour++) {
+      for (String reservation : List.of("admin:US.etl", "admin:US.adhoc")) {
+        long baseline = reservation.endsWith("etl") ? 50 : 0;
+        periods.add(
+            new ReservationPeriod(
+                reservation,
+                "admin",
+                "us",
+                Edition.ENTERPRISE,
+                at(0, hour),
+                60,
+                baseline,
+                3000L * random.nextInt(4),
+                200));
+      }
+    }
+    new CapacityFacts(
+            periods,
+            List.of(
+                new CommitmentChange("admin", "us", "1", START, Edition.ENTERPRISE, "ANNUAL", 25)),
+            List.of(),
+            List.of(
+                new CapacityRange(
+                    CapacityRange.Kind.RESERVATIONS,
+                    "admin",
+                    "us",
+                    at(4, 0),
+                    at(8, 9).plusSeconds(1200)),
+                new CapacityRange(
+                    CapacityRange.Kind.RESERVATIONS, "admin", "us", at(9, 0), at(16, 0)),
+                new CapacityRange(
+                    CapacityRange.Kind.COMMITMENTS, "admin", "us", at(0, 0), at(8, 0))))
+        .write(store);
+    CatalogPrices.add(
+        store,
+        List.of(
+            new CatalogPrice(
+                "us", Sku.ENTERPRISE_PER_SLOT_HOUR, new BigDecimal("0.09"), at(8, 7), "sku")));
+  }
+
+  private static Instant at(int day, int hour) {
+    return START.plus(Duration.ofDays(day).plusHours(hour));
+  }
+
   @AfterContainer
   static void close() {
     store.close();
@@ -97,17 +173,19 @@ class UsagePropertiesTest {
 
   private static Fixtures.Export randomJob(Random random) {
     int id = random.nextInt(2500);
+    Instant ended = START.plusSeconds(random.nextInt(20 * 86_400));
     Fixtures.Export job =
         job("j" + id)
             .with("project_id", id % 3 == 0 ? "other" : "shop")
             .with("location", id % 11 == 0 ? "us-west99" : id % 5 == 0 ? "EU" : "US")
-            .at(START.plusSeconds(random.nextInt(20 * 86_400)).toString())
+            .at(ended.toString())
             .by(pick(random, "ada@x", "bo@x", "bot@p.iam.gserviceaccount.com", null))
             .billed(random.nextInt(12) == 0 ? null : random.nextLong(5 * TIB))
             .labels(
                 Stream.of(
                         pick(random, "team=a", "team=b", "team=", null),
                         pick(random, "env=prod", "env=dev", null),
+                        pick(random, "airflow-dag=daily", "airflow-dag=hourly", null, null),
                         "run=" + id)
                     .filter(Objects::nonNull)
                     .toArray(String[]::new))
@@ -118,13 +196,24 @@ class UsagePropertiesTest {
                     .limit(random.nextInt(4))
                     .toList())
             .sql(pick(random, "SELECT a FROM t", "SELECT b FROM t", "SELECT RAND()", null));
-    return switch (random.nextInt(12)) {
+    return switch (random.nextInt(13)) {
       case 0 -> job.hit();
       case 1 -> job.failed(pick(random, "stopped", "invalidQuery"));
       case 2 -> job.reserved("ENTERPRISE", random.nextLong(100_000_000));
       case 3 -> job.script();
       case 4 -> job.childOf("j" + random.nextInt(2500));
       case 5 -> job.with("statement_type", "MERGE").writes("a");
+      case 6 -> {
+        // Some run through midnight, and a few for longer than a job's slot time is spread.
+        String started =
+            ended.minusSeconds(random.nextInt(random.nextBoolean() ? 20_000 : 250_000)).toString();
+        yield job.reserved("ENTERPRISE", random.nextLong(1_000_000_000))
+            .with(
+                "reservation_id",
+                pick(random, "admin:US.etl", "admin:US.adhoc", "admin:US.unbilled"))
+            .with("creation_time", started)
+            .with("start_time", started);
+      }
       default -> job;
     };
   }
@@ -133,10 +222,29 @@ class UsagePropertiesTest {
     return choices[random.nextInt(choices.length)];
   }
 
+  /** All but the day, which narrows the period and not the jobs. */
+  private static List<Dimension> everyDimension() {
+    return Arrays.stream(Dimension.Kind.values())
+        .filter(kind -> kind != Dimension.Kind.DAY)
+        .map(kind -> kind == Dimension.Kind.LABEL ? Dimension.label("team") : kind.dimension())
+        .toList();
+  }
+
+  private static List<Usage.Row> rows(Dimension dimension) {
+    return server.read(session -> session.select(EVERYTHING).by(dimension, 6));
+  }
+
+  private static List<StoredJob> allJobs(ReadSession session, Filter filter) {
+    return new JobFinder(session)
+        .list(
+            filter,
+            new JobFinder.Slice(JobFinder.Show.ALL, JobFinder.Sort.TIME, false, 0, Spend.ALL_ROWS));
+  }
+
   @Provide
   Arbitrary<Filter> filters() {
-    Arbitrary<List<Condition>> conditions =
-        Arbitraries.of(
+    Stream<Condition> chosen =
+        Stream.of(
                 "user=ada@x",
                 "user=bo@x",
                 "user=(none)",
@@ -163,9 +271,14 @@ class UsagePropertiesTest {
                 "fingerprint=(none)",
                 "fingerprint=" + QueryShape.of("SELECT a FROM t").fingerprint(),
                 "day=2026-11-01")
-            .map(Condition::parse)
-            .list()
-            .ofMaxSize(3);
+            .map(Condition::parse);
+    Stream<Condition> found =
+        everyDimension().stream()
+            .flatMap(
+                dimension ->
+                    rows(dimension).stream().map(row -> new Condition(dimension, row.key())));
+    Arbitrary<List<Condition>> conditions =
+        Arbitraries.of(Stream.concat(chosen, found).distinct().toList()).list().ofMaxSize(3);
     return Combinators.combine(
             Arbitraries.integers().between(0, 22),
             Arbitraries.integers().between(1, 12),
@@ -236,16 +349,71 @@ class UsagePropertiesTest {
           assertThat(jobs).hasSize((int) total.jobs());
           if (filter.conditions().stream()
               .noneMatch(condition -> condition.dimension().splitsJobs())) {
+            // A share of the bill counts on the days on which its job ran, so it is checked below.
+            Totals atRates =
+                session
+                    .select(filter)
+                    .where(group -> !group.billing().rate().basis().shared())
+                    .total();
             assertThat(
                     sum(
                         jobs.stream()
+                            .filter(job -> !job.billing().rate().basis().shared())
                             .map(job -> job.cost(session.pricing()))
                             .filter(Objects::nonNull)))
-                .isCloseTo(total.pricedCost(), EXACTLY);
+                .isCloseTo(atRates.pricedCost(), EXACTLY);
           }
           return assertThat(
                   finder.list(filter, new JobFinder.Slice(JobFinder.Show.ALL, sort, false, 2, 5)))
               .isEqualTo(jobs.stream().skip(2).limit(5).toList());
+        });
+  }
+
+  @Example
+  void eachRowOfEachDimensionListsItsOwnJobs() {
+    for (Dimension dimension : everyDimension()) {
+      List<Usage.Row> rows = rows(dimension);
+      assertThat(rows)
+          .as("Give the jobs of randomJob, in this test, two or more values in %s", dimension)
+          .filteredOn(row -> row.totals().jobs() > 0)
+          .hasSizeGreaterThan(1);
+      for (Usage.Row row : rows) {
+        Condition typed = Condition.parse(new Condition(dimension, row.key()).written());
+        assertThat(server.<List<StoredJob>>read(session -> allJobs(session, EVERYTHING.and(typed))))
+            .as(
+                "%s: its parser and SQL in Dimension.java, FilterSql and JobGroup must agree",
+                typed.written())
+            .size()
+            .isEqualTo(row.totals().jobs());
+      }
+    }
+  }
+
+  @Example
+  void aJobsOwnShareOfTheCapacityBillIsWhatTheCubeHasForIt() {
+    server.read(
+        session -> {
+          Dimension run = Dimension.label("run");
+          Map<String, Long> inCube = new HashMap<>();
+          Map<String, PricingBasis> bases = new HashMap<>();
+          for (JobSums sums : session.select(EVERYTHING, run).groups()) {
+            String id = "j" + sums.group().value(run, session.settings().attribution());
+            inCube.merge(id, sums.capacityCharge(), Long::sum);
+            bases.put(id, sums.billing().rate().basis());
+          }
+          for (StoredJob job : allJobs(session, EVERYTHING)) {
+            // The cube rounds each hour that it carries back to an earlier day, of 48 at most.
+            assertThat(inCube.get(job.id()))
+                .as("%s: charges.sql and CapacityBill.partOf must agree", job.id())
+                .isCloseTo(job.charge(), within(25L));
+            assertThat(bases.get(job.id())).as(job.id()).isEqualTo(job.billing().rate().basis());
+          }
+          return assertThat(bases.values())
+              .contains(
+                  PricingBasis.SLOTS,
+                  PricingBasis.CAPACITY,
+                  PricingBasis.CAPACITY_WITHOUT_COMMITMENTS,
+                  PricingBasis.CAPACITY_IN_PART);
         });
   }
 

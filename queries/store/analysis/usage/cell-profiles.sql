@@ -1,1 +1,0 @@
-SELECT profile, min(job_row) FROM cells GROUP BY profile

@@ -1,1 +1,0 @@
-CREATE OR REPLACE TEMP TABLE new_profiles (profile BIGINT, job_row BIGINT);
