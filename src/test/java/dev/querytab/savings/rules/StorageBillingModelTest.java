@@ -4,11 +4,12 @@ import static dev.querytab.Fixtures.GIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.OfferedSql;
+import dev.querytab.app.pages.Advice;
 import dev.querytab.app.pages.Page;
 import dev.querytab.app.pages.PageRequest;
 import dev.querytab.app.pages.PageUrl;
-import dev.querytab.app.pages.Panel;
 import dev.querytab.app.pages.StoragePage;
+import dev.querytab.app.pages.TestPages;
 import dev.querytab.model.facts.StoredBytes;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -48,8 +49,8 @@ class StorageBillingModelTest extends RuleTestBase {
                     StoragePage.of(
                         PageRequest.of(
                             PageUrl.parse("/storage", Map.of(), ZoneOffset.UTC), session)));
-    List<Panel.Remedy> remedies = page.panels().get(0).remedies;
-    String statements = remedies.stream().map(Panel.Remedy::code).collect(Collectors.joining("\n"));
+    List<Advice> remedies = TestPages.switches(page);
+    String statements = remedies.stream().map(Advice::code).collect(Collectors.joining("\n"));
     OfferedSql.assertRunnable(statements);
     assertThat(statements.lines())
         .filteredOn(line -> line.startsWith("ALTER SCHEMA"))
