@@ -22,9 +22,9 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
-    <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <!-- Older than the one in Google's BOM, which Maven could not resolve. -->
     <google-billing.version>2.88.0</google-billing.version>
+    <argLine/>
     <surefire.version>3.5.4</surefire.version>
   </properties>
 
@@ -45,6 +45,18 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-qute</artifactId>
+        <version>${quarkus.version}</version>
+        <exclusions>
+          <!-- Dev mode's template debugger, which Maven could not resolve. -->
+          <exclusion>
+            <groupId>io.quarkus.qute</groupId>
+            <artifactId>qute-debug</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -52,6 +64,10 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-rest-qute</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-web-dependency-locator</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -195,21 +211,31 @@
   </dependencies>
 
   <build>
+    <!-- Live reload ignores a targetPath, so files are named on the class path as in their directory. -->
     <resources>
       <resource>
         <directory>src/main/resources</directory>
       </resource>
       <resource>
         <directory>queries</directory>
+      </resource>
+      <resource>
+        <directory>queries</directory>
         <targetPath>queries</targetPath>
       </resource>
       <resource>
-        <directory>web/templates</directory>
-        <targetPath>templates</targetPath>
+        <directory>web</directory>
+        <includes>
+          <include>templates/**</include>
+        </includes>
       </resource>
+      <!-- Dev mode serves these from web/static itself. -->
       <resource>
-        <directory>web/static</directory>
-        <targetPath>META-INF/resources/static</targetPath>
+        <directory>web</directory>
+        <includes>
+          <include>static/**</include>
+        </includes>
+        <targetPath>META-INF/resources</targetPath>
       </resource>
     </resources>
 
@@ -243,7 +269,7 @@
         <version>${surefire.version}</version>
         <configuration>
           <!-- The tests are over before the optimizing compiler would pay for the core that it takes. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>@{argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
           </environmentVariables>
