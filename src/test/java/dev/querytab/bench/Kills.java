@@ -162,11 +162,9 @@ final class Kills {
       try (Store store = Store.open(start)) {
         store.write(
             handle ->
-                handle
-                    .createUpdate(Sql.file("alerting/delivery/set-time"))
-                    .bind("name", "watching-since")
-                    .bind("micros", Sql.micros(Instant.now().minusSeconds(3600)))
-                    .execute());
+                handle.execute(
+                    "UPDATE properties SET value = ? WHERE name = 'watching-since'",
+                    Long.toString(Sql.micros(Instant.now().minusSeconds(3600)))));
       }
       bigQuery.warehouse.addJobs(job("over-budget").at(Instant.now().toString()));
       Map<String, String> environment = new HashMap<>(Scene.collecting(bigQuery));

@@ -5,6 +5,8 @@ import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.SpendAnswer;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
+import java.util.Iterator;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -12,11 +14,19 @@ import picocli.CommandLine.Option;
     name = "spend",
     description = "Show compute spend by user, label, query or another dimension.")
 final class SpendCommand extends ReadingCommand {
+  /** An annotation takes only constants, so the list of dimensions reaches the help this way. */
+  static final class Choices implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return List.of(Dimension.choices().replaceFirst("user", "user (default)")).iterator();
+    }
+  }
+
   @Option(
       names = "--by",
       paramLabel = "DIMENSION",
-      description =
-          "user (default), account, team, label:KEY, fingerprint, project, location, day, tool, origin, statement, table, dataset, written-table or written-dataset.")
+      completionCandidates = Choices.class,
+      description = "${COMPLETION-CANDIDATES}.")
   private Dimension by = Dimension.Kind.USER.dimension();
 
   @Override

@@ -103,7 +103,10 @@ public final class ApiResource {
   @GET
   @Path("openapi.json")
   public String description() throws IOException {
-    return Json.write(Json.yamlReader().readTree(BundledFiles.text("openapi.yaml")));
+    return Json.write(
+        Json.yamlReader()
+            .readTree(
+                BundledFiles.text("openapi.yaml").replace("${dimensions}", Dimension.choices())));
   }
 
   /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */

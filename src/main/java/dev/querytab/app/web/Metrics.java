@@ -16,12 +16,9 @@ import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** What Prometheus is told. No label names a person, a query or a recipient. */
 final class Metrics {
-  private record Messages(Map<String, String> labels, long waiting, long retrying, long failed) {}
-
   private Metrics() {}
 
   static String of(ReadSession session, List<ViewStatus> statuses, Instant now) {
@@ -78,28 +75,17 @@ final class Metrics {
   }
 
   private static void delivery(PrometheusGauges gauges, ReadSession session) {
-    List<Messages> all =
-        Stream.of(AlertLog.Medium.values()).map(medium -> messages(session, medium)).toList();
+    Map<Map<String, String>, AlertLog.MessageCounts> byMedium = new LinkedHashMap<>();
+    for (AlertLog.Medium medium : AlertLog.Medium.values()) {
+      byMedium.put(
+          Map.of("medium", label(medium)), AlertLog.messageCounts(session.handle(), medium));
+    }
     gauges.gauge("messages_waiting", "Messages not yet delivered.");
-    all.forEach(messages -> gauges.sample(messages.waiting(), messages.labels()));
+    byMedium.forEach((labels, counts) -> gauges.sample(counts.waiting(), labels));
     gauges.gauge("messages_retrying", "Waiting messages whose last attempt failed.");
-    all.forEach(messages -> gauges.sample(messages.retrying(), messages.labels()));
+    byMedium.forEach((labels, counts) -> gauges.sample(counts.retrying(), labels));
     gauges.gauge("messages_failed", "Messages given up on.");
-    all.forEach(messages -> gauges.sample(messages.failed(), messages.labels()));
-  }
-
-  private static Messages messages(ReadSession session, AlertLog.Medium medium) {
-    return session
-        .query("app/web/count-messages")
-        .bind("medium", medium)
-        .map(
-            (row, context) ->
-                new Messages(
-                    Map.of("medium", label(medium)),
-                    row.getLong("waiting"),
-                    row.getLong("retrying"),
-                    row.getLong("failed")))
-        .one();
+    byMedium.forEach((labels, counts) -> gauges.sample(counts.failed(), labels));
   }
 
   private static String label(Enum<?> value) {
