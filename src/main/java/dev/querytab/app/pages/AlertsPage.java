@@ -1,33 +1,98 @@
 package dev.querytab.app.pages;
 
+import static com.google.common.base.Strings.nullToEmpty;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Ints;
+import dev.querytab.alerting.delivery.AlertDispatcher;
 import dev.querytab.alerting.delivery.AlertLog;
 import dev.querytab.alerting.detect.Alert;
 import dev.querytab.alerting.detect.Mutes;
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.app.output.DataTable;
+import dev.querytab.app.demo.Demo;
+import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.config.AlertSettings;
 import dev.querytab.config.EmailSettings;
-import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.TextStyle;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jboss.resteasy.reactive.RestForm;
+import org.jspecify.annotations.Nullable;
 
-/** What has been raised and whether it arrived, with mutes, a test, and the weekly email. */
+/**
+ * The alerts that were raised and whether they arrived, with channels, mutes and the weekly email.
+ */
+@Path("/alerts")
 public final class AlertsPage {
+  /** The causes are those that can be muted, each with its name and its subject. */
+  @CheckedTemplate(basePath = "pages")
+  public record AlertsView(
+      Header header,
+      boolean demo,
+      List<Fact> channels,
+      WeeklyEmail email,
+      List<Fact> mutes,
+      List<Field> causes,
+      Grid history)
+      implements Page {}
+
+  /** Whether and when the weekly email goes out, with a preview for each audience. */
+  public record WeeklyEmail(
+      boolean hasServer, boolean hasRecipients, String when, List<Page.Link> previews) {}
+
   private static final int ROWS = 20;
 
-  private AlertsPage() {}
+  private final PageRenderer renderer;
+  private final CostData costData;
 
-  public static Page of(PageRequest request, Instant now) {
+  AlertsPage(PageRenderer renderer, CostData costData) {
+    this.renderer = renderer;
+    this.costData = costData;
+  }
+
+  @GET
+  @PageInfo(title = "Alerts", position = 150, forms = true)
+  public Response get() {
+    return renderer.render(AlertsPage::of);
+  }
+
+  @POST
+  @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+  public Response post(
+      @RestForm @Nullable String action,
+      @RestForm @Nullable String subject,
+      @RestForm @Nullable String days)
+      throws InterruptedException {
+    if ("test".equals(action)) {
+      Demo.refuseIfDemo(costData.store(), costData.settings().data());
+      new AlertDispatcher(costData).test();
+    } else {
+      int length =
+          "unmute".equals(action) ? 0 : requireNonNullElse(Ints.tryParse(nullToEmpty(days)), -1);
+      Mutes.set(costData.store(), nullToEmpty(subject), costData.clock().instant(), length);
+    }
+    return renderer.redirectToPage();
+  }
+
+  static AlertsView of(PageRequest request) {
     ReadSession session = request.session();
-    // At least the last month's, which the headline counts.
+    Instant now = session.now();
+    // The history holds at least the last month's alerts, which the headline counts.
     Instant monthAgo = now.minus(Duration.ofDays(30));
     int ofMonth = AlertLog.since(session.handle(), monthAgo, Integer.MAX_VALUE).size();
     List<AlertLog.Entry> entries =
@@ -35,9 +100,6 @@ public final class AlertsPage {
             session.handle(), Instant.EPOCH, Math.max(ofMonth, request.limit("history", ROWS)));
     Map<String, List<AlertLog.Delivery>> deliveries =
         AlertLog.deliveries(session.handle(), entries.stream().map(AlertLog.Entry::id).toList());
-    boolean demo = StoreState.of(session).demo();
-    Function<AlertLog.Entry, List<AlertLog.Delivery>> of =
-        entry -> deliveries.getOrDefault(entry.id(), List.of());
     GridBuilder<AlertLog.Entry> history =
         new GridBuilder<>(entries)
             .text("headline", "Alert", entry -> entry.text().lines().findFirst().orElse(""))
@@ -45,20 +107,13 @@ public final class AlertsPage {
             .href(
                 entry -> entry.kind() == Alert.Kind.REPORT ? "/report/" + entry.id() : entry.path())
             .detail(entry -> entry.text().lines().skip(1).collect(Collectors.joining("\n")))
-            .add("at", "When", DataTable.Display.TIME, AlertLog.Entry::at)
+            .add("at", "When", Display.TIME, AlertLog.Entry::at)
             .detail(entry -> entry.kind().title())
             .minor()
             .text(
                 "delivery",
                 "Delivery",
-                entry ->
-                    of.apply(entry).isEmpty()
-                        ? (demo
-                            ? "The demo sends nothing."
-                            : "Not sent: there is no channel for it.")
-                        : of.apply(entry).stream()
-                            .map(delivery -> delivery.describe(request.formats()))
-                            .collect(Collectors.joining(" ")))
+                entry -> delivery(request, deliveries.getOrDefault(entry.id(), List.of())))
             .style("delivery");
     long undelivered =
         deliveries.values().stream()
@@ -75,62 +130,52 @@ public final class AlertsPage {
         undelivered > 0
             ? Formats.count(undelivered, "message") + " could not be delivered."
             : Formats.count(recent, "alert") + " in the last 30 days.";
-    List<Panel> panels =
-        List.of(
-            channels(request, demo),
-            email(request),
-            mutes(request, now, entries),
-            new Panel("history", "History")
-                .rows(
-                    request,
-                    history,
-                    "Nothing has been raised yet. ./querytab alerts replay shows what would have been."));
-    return Page.message("Alerts", headline, panels.toArray(Panel[]::new));
+    List<Mutes.Mute> mutes =
+        Mutes.read(session.handle()).all().stream()
+            .filter(mute -> mute.until().isAfter(now))
+            .toList();
+    Stream<String> raised =
+        entries.stream()
+            .filter(entry -> entry.kind().compareTo(Alert.Kind.COLLECTION) < 0)
+            .map(AlertLog.Entry::subject);
+    return new AlertsView(
+        Page.Header.of(headline),
+        StoreState.of(session).demo(),
+        session.settings().alerts().channels().stream().map(AlertsPage::channel).toList(),
+        email(request),
+        mutes.stream().map(mute -> mute(request, mute)).toList(),
+        Stream.concat(mutes.stream().map(Mutes.Mute::subject), raised)
+            .distinct()
+            .map(subject -> new Page.Field(name(request, subject), subject))
+            .toList(),
+        history.build(request, "history"));
   }
 
-  private static Panel channels(PageRequest request, boolean demo) {
-    List<AlertSettings.Channel> channels = request.session().settings().alerts().channels();
-    Panel panel = new Panel("channels", "Where alerts go").halfWidth();
-    if (channels.isEmpty()) {
-      panel.withRemedies(
-          List.of(
-              new Panel.Remedy(
-                  demo ? "Nowhere, in the demo" : "Nowhere yet",
-                  "Make an incoming webhook in Slack, and start Querytab with it.",
-                  "export QUERYTAB_ALERTS_SLACK_WEBHOOK=https://hooks.slack.com/services/...")));
+  private static String delivery(PageRequest request, List<AlertLog.Delivery> deliveries) {
+    if (deliveries.isEmpty()) {
+      return StoreState.of(request.session()).demo()
+          ? "The demo sends nothing."
+          : "Not sent: there is no channel for it.";
     }
-    panel.withFacts(
-        channels.stream()
-            .map(
-                channel ->
-                    new Panel.Fact(
-                        channel.name(),
-                        Stream.concat(
-                                    Stream.ofNullable(channel.slackWebhook())
-                                        .map(secret -> "Slack"),
-                                    channel.email().stream())
-                                .collect(Collectors.joining(", "))
-                            + (channel.teams().isEmpty()
-                                ? ""
-                                : "; for " + String.join(", ", channel.teams())),
-                        null))
-            .toList());
-    panel.forms =
-        demo
-            ? List.of()
-            : List.of(
-                new Form("/alerts", List.of(), List.of(new Page.Field("test", "Send a test"))));
-    return panel;
+    return deliveries.stream()
+        .map(delivery -> delivery.describe(request.formats()))
+        .collect(Collectors.joining(" "));
   }
 
-  private static Panel email(PageRequest request) {
+  private static Page.Fact channel(AlertSettings.Channel channel) {
+    String targets =
+        Stream.concat(
+                Stream.ofNullable(channel.slackWebhook()).map(secret -> "Slack"),
+                channel.email().stream())
+            .collect(Collectors.joining(", "));
+    String teams = channel.teams().isEmpty() ? "" : "; for " + String.join(", ", channel.teams());
+    return new Page.Fact(channel.name(), targets + teams, null);
+  }
+
+  private static WeeklyEmail email(PageRequest request) {
     EmailSettings email = request.session().settings().email();
     String when = email.day().getDisplayName(TextStyle.FULL, Locale.US) + "s at " + email.time();
     boolean anyone = email.audiences().stream().anyMatch(audience -> !audience.to().isEmpty());
-    String state =
-        email.smtp() == null
-            ? "It is not being sent: no mail server is configured. Set smtp.host, smtp.from and report.to."
-            : anyone ? "It goes out on " + when + "." : "It is not being sent: set report.to.";
     List<Page.Link> previews =
         email.audiences().stream()
             .map(
@@ -139,67 +184,18 @@ public final class AlertsPage {
                         audience.name().isEmpty() ? "Preview it" : "Preview for " + audience.name(),
                         request.url().to("/report").where(audience.conditions())))
             .toList();
-    return new Panel("email", "The weekly email").halfWidth().withIntro(state).withLinks(previews);
+    return new WeeklyEmail(email.smtp() != null, anyone, when, previews);
   }
 
-  private static Panel mutes(PageRequest request, Instant now, List<AlertLog.Entry> entries) {
-    List<Mutes.Mute> active =
-        Mutes.read(request.session().handle()).all().stream()
-            .filter(mute -> mute.until().isAfter(now))
-            .toList();
-    List<String> subjects =
-        Stream.concat(
-                active.stream().map(Mutes.Mute::subject),
-                entries.stream()
-                    .filter(entry -> entry.kind().compareTo(Alert.Kind.COLLECTION) < 0)
-                    .map(AlertLog.Entry::subject))
-            .distinct()
-            .toList();
-    Panel panel =
-        new Panel("mutes", "Muted causes")
-            .withFacts(
-                active.stream()
-                    .map(
-                        mute ->
-                            new Panel.Fact(
-                                "Until " + request.formats().time(mute.until()),
-                                name(request, mute.subject()),
-                                null))
-                    .toList());
-    if (subjects.isEmpty()) {
-      return panel.withIntro("Nothing is muted. The cause of any alert above can be.");
-    }
-    List<Form.Input> inputs =
-        List.of(
-            new Form.Input(
-                "subject",
-                "Cause",
-                "",
-                "",
-                subjects.stream().map(subject -> choice(request, subject)).toList()),
-            new Form.Input("days", "Days", "7", "", List.of("1", "7", "30", "90")));
-    panel.forms =
-        List.of(
-            new Form(
-                "/alerts",
-                inputs,
-                List.of(new Page.Field("mute", "Mute"), new Page.Field("unmute", "End its mute"))));
-    return panel;
+  private static Page.Fact mute(PageRequest request, Mutes.Mute mute) {
+    String until = "Until " + request.formats().time(mute.until());
+    return new Page.Fact(until, name(request, mute.subject()), null);
   }
 
-  /** A query is offered by its name, with its fingerprint last for {@link #subject} to find. */
-  private static String choice(PageRequest request, String subject) {
-    String name = name(request, subject);
-    return name.equals(subject) ? subject : name + " [" + subject + "]";
-  }
-
-  public static String subject(String choice) {
-    return choice.replaceFirst("(?s)^.* \\[([0-9a-f]{16})\\]$", "$1");
-  }
-
+  /** A subject that is a fingerprint is shown by the name of its query. */
   private static String name(PageRequest request, String subject) {
     return subject.matches("[0-9a-f]{16}")
-        ? request.spend().usage().name(Dimension.Kind.FINGERPRINT.dimension(), subject)
+        ? request.spend().usage().name(Kind.FINGERPRINT.dimension(), subject)
         : subject;
   }
 }

@@ -15,12 +15,11 @@ import dev.querytab.ingest.importer.ImportReport;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.format.Formats;
-import dev.querytab.model.format.OfflineTemplates;
+import dev.querytab.model.format.OfflineTemplate;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.RuleResult;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;
-import io.quarkus.qute.Template;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -35,7 +34,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The one-file report: what was spent, why it changed, and what to change. */
+/**
+ * The self-contained HTML file that the audit command writes: what was spent, why it changed, and
+ * what to change.
+ */
 public record AuditReport(
     String headline,
     String period,
@@ -46,9 +48,10 @@ public record AuditReport(
     List<Item> items,
     List<String> checks,
     List<String> sources) {
-  private static final Template HTML = OfflineTemplates.template("templates/audit/report.html");
+  private static final OfflineTemplate<AuditReport> HTML =
+      new OfflineTemplate<>("audit/report.html", AuditReport.class);
   private static final int ROWS = 10;
-  private static final int MOST_ITEMS = 40;
+  private static final int MAX_ITEMS = 40;
 
   /**
    * A row with a bar.
@@ -57,7 +60,7 @@ public record AuditReport(
    */
   public record Bar(String label, String value, int width) {}
 
-  /** A titled list. */
+  /** A titled list of bars. */
   public record Ranked(String title, List<Bar> rows) {}
 
   /** A finding with its money in words. */
@@ -88,10 +91,10 @@ public record AuditReport(
                     : List.<String>of(),
                 storage.notes(),
                 savings.notes(List.of(), formats),
-                todos.size() > MOST_ITEMS
+                todos.size() > MAX_ITEMS
                     ? List.of(
                         "Only the first "
-                            + MOST_ITEMS
+                            + MAX_ITEMS
                             + " of "
                             + todos.size()
                             + " findings are shown; the total has them all.")
@@ -100,7 +103,7 @@ public record AuditReport(
             .flatMap(List::stream)
             .toList();
     return new AuditReport(
-        (anyJobs ? OverviewPage.spent(request) + ". " : storage.headline(formats) + " ")
+        (anyJobs ? SpendStats.spent(request) + ". " : storage.headline(formats) + " ")
             + savings.headline(todos, formats),
         anyJobs ? Formats.period(request.period()) : "Storage only",
         List.of(
@@ -114,9 +117,8 @@ public record AuditReport(
                 "Storage",
                 formats.money(storage.cost()),
                 storage.datasets().isEmpty() ? "no table sizes were exported" : "a month"),
-            new Page.Stat(
-                "Savings on offer", SavingsPage.about(request, savings.total(todos)), "a month"),
-            OverviewPage.hitRate(request)),
+            new Page.Stat("Savings on offer", request.estimate(savings.total(todos)), "a month"),
+            SpendStats.hitRate(request)),
         notes,
         anyJobs
             ? bars(
@@ -128,7 +130,7 @@ public record AuditReport(
                 formats::money)
             : List.of(),
         rankings(request, storage).stream().filter(ranked -> !ranked.rows().isEmpty()).toList(),
-        IntStream.range(0, Math.min(MOST_ITEMS, todos.size()))
+        IntStream.range(0, Math.min(MAX_ITEMS, todos.size()))
             .mapToObj(index -> item(index + 1, todos.get(index), formats))
             .toList(),
         savings.gaps().entrySet().stream()
@@ -207,6 +209,6 @@ public record AuditReport(
   }
 
   public String html() {
-    return HTML.data("audit", this).render();
+    return HTML.render(this);
   }
 }

@@ -4,38 +4,110 @@ import com.google.common.base.Ascii;
 import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.Accounts;
-import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.filter.Dimension.Topic;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The users, labels, queries and tables pages: all the rows of one dimension. */
+/** The queries, users, labels and tables pages: all the rows of one dimension. */
+@Path("/")
 public final class BreakdownPage {
+  @CheckedTemplate(basePath = "pages")
+  public record BreakdownView(
+      Header header,
+      String dimension,
+      List<Link> tabs,
+      String intro,
+      Grid rows,
+      List<Link> paging,
+      @Nullable SpendChart chart)
+      implements Page {}
+
   private static final int ROWS = 100;
   private static final int MAX_PAGES = 100;
   private static final int MAX_LABEL_TABS = 40;
 
-  private static final Map<String, List<Kind>> SECTIONS =
+  /** The dimensions that each page offers as tabs. */
+  private static final Map<String, List<Kind>> TABS =
       Map.of(
-          "/users", List.of(Kind.USER, Kind.TEAM, Kind.ACCOUNT, Kind.PROJECT, Kind.LOCATION),
-          "/queries", List.of(Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.STATEMENT),
-          "/tables", List.of(Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE, Kind.WRITTEN_DATASET));
+          "/queries",
+          Topic.WHAT.kinds(),
+          "/users",
+          Stream.concat(Stream.of(Kind.USER, Kind.TEAM), Topic.WHO.kinds().stream())
+              .distinct()
+              .toList(),
+          "/tables",
+          Topic.TABLES.kinds());
 
-  private BreakdownPage() {}
+  private final PageRenderer renderer;
 
-  static String sectionOf(Dimension dimension) {
-    return SECTIONS.entrySet().stream()
-        .filter(section -> section.getValue().contains(dimension.kind()))
+  BreakdownPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @Path("queries")
+  @PageInfo(
+      title = "Queries",
+      position = 40,
+      needsJobs = true,
+      options = {"by", "page", "stack"})
+  public Response queries() {
+    return renderer.render(BreakdownPage::of);
+  }
+
+  @GET
+  @Path("users")
+  @PageInfo(
+      title = "Users",
+      position = 50,
+      needsJobs = true,
+      options = {"by", "page", "stack"})
+  public Response users() {
+    return renderer.render(BreakdownPage::of);
+  }
+
+  @GET
+  @Path("labels")
+  @PageInfo(
+      title = "Labels",
+      position = 60,
+      needsJobs = true,
+      options = {"by", "page", "stack"})
+  public Response labels() {
+    return renderer.render(BreakdownPage::of);
+  }
+
+  @GET
+  @Path("tables")
+  @PageInfo(
+      title = "Tables",
+      position = 70,
+      needsJobs = true,
+      options = {"by", "page", "stack"})
+  public Response tables() {
+    return renderer.render(BreakdownPage::of);
+  }
+
+  static String pathOf(Dimension dimension) {
+    return TABS.entrySet().stream()
+        .filter(page -> page.getValue().contains(dimension.kind()))
         .map(Map.Entry::getKey)
         .findFirst()
         .orElse("/labels");
   }
 
-  public static Page of(PageRequest request) {
-    List<Kind> kinds = SECTIONS.get(request.url().path());
+  public static BreakdownView of(PageRequest request) {
+    List<Kind> kinds = TABS.get(request.url().path());
     List<Dimension> choices =
         kinds != null
             ? kinds.stream().map(Kind::dimension).toList()
@@ -43,44 +115,33 @@ public final class BreakdownPage {
                 .limit(MAX_LABEL_TABS)
                 .map(Dimension::label)
                 .toList();
-    String title =
-        Character.toUpperCase(request.url().path().charAt(1)) + request.url().path().substring(2);
     Dimension by =
         request.url().dimension("by", choices.isEmpty() ? Dimension.label("team") : choices.get(0));
     int page = request.url().page(MAX_PAGES);
     Breakdown all = request.spend().by(by, request.limit("rows", page * ROWS));
     List<Breakdown.Line> shown =
         request.wantsCsv() ? all.rows() : all.rows().stream().skip((page - 1L) * ROWS).toList();
-
-    GridBuilder<Breakdown.Line> listing =
-        Breakdowns.listing(request, new Breakdown(by, all.total(), shown, all.truncated()))
-            .add("jobs", "Jobs", Display.COUNT, line -> line.totals().jobs())
+    GridBuilder<Breakdown.Line> grid =
+        Ranking.columns(request, new Breakdown(by, all.total(), shown, all.truncated()))
+            .count("jobs", "Jobs", line -> line.totals().jobs())
             .minor()
-            .add("bytes_billed", "Billed", Display.BYTES, line -> line.totals().bytesBilled())
+            .bytes("bytes_billed", "Billed", line -> line.totals().bytesBilled())
             .minor()
-            .add("cache_hits", "Cache hits", Display.COUNT, line -> line.totals().cacheHits())
+            .count("cache_hits", "Cache hits", line -> line.totals().cacheHits())
             .minor()
-            .add("failed_jobs", "Failed", Display.COUNT, line -> line.totals().failedJobs())
+            .count("failed_jobs", "Failed", line -> line.totals().failedJobs())
             .minor()
             .csvOnly("slot_ms", line -> line.totals().slotMs());
-    List<Panel> panels = new ArrayList<>();
-    panels.add(
-        new Panel(
-                "rows",
-                "Spend by "
-                    + Ascii.toLowerCase(by.title().substring(0, 1))
-                    + by.title().substring(1))
-            .withTabs(request.tabs("rows", "by", choices, by, Breakdowns::shortTitle))
-            .withIntro(
-                by.splitsJobs() ? SpendNotes.SHARED_BY_TABLE : "Click a row to filter by it.")
-            .rows(request, listing, Breakdowns.noJobs(request))
-            .withLinks(Paging.links(request.url(), page, all.truncated() && page < MAX_PAGES)));
-    if (by.kind() != Kind.DAY) {
-      panels.add(Charts.spend(request, by));
-    }
     List<String> notes = new ArrayList<>(SpendNotes.of(request.spend(), all));
     notes.addAll(SpendNotes.of(request.spend()));
-    return new Page(title, headline(request, all), List.of(), panels, notes, true);
+    return new BreakdownView(
+        Page.Header.dated(headline(request, all), List.of(), notes),
+        Ascii.toLowerCase(by.title().substring(0, 1)) + by.title().substring(1),
+        request.tabs("rows", "by", choices, by, Ranking::shortTitle),
+        by.splitsJobs() ? SpendNotes.SHARED_BY_TABLE : "Click a row to filter by it.",
+        grid.build(request, "rows"),
+        request.url().paging(page, all.truncated() && page < MAX_PAGES),
+        by.kind() == Kind.DAY ? null : SpendChart.of(request, by));
   }
 
   private static String headline(PageRequest request, Breakdown breakdown) {
@@ -90,7 +151,7 @@ public final class BreakdownPage {
             .filter(line -> line.key() != null && line.totals().pricedCost().signum() > 0)
             .findFirst();
     if (top.isEmpty() || breakdown.dimension().kind() == Kind.DAY) {
-      return OverviewPage.spent(request) + ".";
+      return SpendStats.spent(request) + ".";
     }
     return Accounts.shorten(top.get().name())
         + " accounts for "

@@ -3,19 +3,37 @@ package dev.querytab.app.pages;
 import dev.querytab.analysis.resultcache.CacheAnalysis;
 import dev.querytab.analysis.resultcache.CacheMissReason;
 import dev.querytab.analysis.resultcache.CacheReport;
-import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How often the result cache answered, and why it did not. */
+/** How often BigQuery's result cache answered, and why it did not. */
+@Path("/cache")
 public final class CachePage {
+  @CheckedTemplate(basePath = "pages")
+  public record CacheView(Header header, Grid reasons, Grid queries, Grid users) implements Page {}
+
   private static final int ROWS = 15;
 
-  private CachePage() {}
+  private final PageRenderer renderer;
 
-  public static Page of(PageRequest request) {
+  CachePage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(title = "Cache", position = 90, needsJobs = true)
+  public Response get() {
+    return renderer.render(CachePage::of);
+  }
+
+  public static CacheView of(PageRequest request) {
     CacheAnalysis analysis = new CacheAnalysis(request.session(), request.filter());
     CacheReport report = analysis.report();
     Formats formats = request.formats();
@@ -43,49 +61,43 @@ public final class CachePage {
             : "Queries that had run before cost "
                 + formats.money(report.repeatedCost())
                 + " to run again.";
-    List<Panel> panels =
-        List.of(
-            reasons(request, report.misses()),
-            lines(request, analysis, "queries", "By query", Dimension.Kind.FINGERPRINT),
-            lines(request, analysis, "users", "By user", Dimension.Kind.USER));
-    return new Page("Cache", headline, stats, panels, report.notes(), true);
+    return new CacheView(
+        Page.Header.dated(headline, stats, report.notes()),
+        reasons(request, report.misses()),
+        by(request, analysis, "queries", Kind.FINGERPRINT.dimension()),
+        by(request, analysis, "users", Kind.USER.dimension()));
   }
 
-  static Panel reasons(PageRequest request, List<CacheReport.Misses> misses) {
-    GridBuilder<CacheReport.Misses> listing =
-        new GridBuilder<>(misses)
-            .text("reason", "Reason", miss -> miss.reason().key())
-            .style("advice")
-            .shownAs(miss -> reason(miss.reason(), miss.culprit()))
-            .detail(miss -> miss.reason().advice())
-            .add("jobs", "Misses", Display.COUNT, CacheReport.Misses::jobs)
-            .minor()
-            .add("cost", "Cost", Display.MONEY, CacheReport.Misses::cost);
-    return new Panel("reasons", "Why the cache did not answer")
-        .rows(request, listing, "No repeated miss was found here.");
+  static Grid reasons(PageRequest request, List<CacheReport.Misses> misses) {
+    return new GridBuilder<>(misses)
+        .text("reason", "Reason", miss -> miss.reason().key())
+        .style("advice")
+        .shownAs(miss -> reason(miss.reason(), miss.culprit()))
+        .detail(miss -> miss.reason().advice())
+        .count("jobs", "Misses", CacheReport.Misses::jobs)
+        .minor()
+        .money("cost", "Cost", CacheReport.Misses::cost)
+        .build(request, "reasons");
   }
 
-  private static Panel lines(
-      PageRequest request, CacheAnalysis analysis, String id, String title, Dimension.Kind kind) {
-    Dimension dimension = kind.dimension();
-    GridBuilder<CacheReport.Line> listing =
-        new GridBuilder<>(analysis.by(dimension, request.limit(id, ROWS)))
-            .csvOnly("key", CacheReport.Line::key)
-            .text("name", dimension.title(), CacheReport.Line::name)
-            .link(line -> request.url().and(dimension, line.key()))
-            .open(line -> request.detail(dimension, line.key()))
-            .bar(line -> line.repeatedCost() == null ? 0 : line.repeatedCost().doubleValue())
-            .text(
-                "main_reason",
-                "Main reason",
-                line ->
-                    line.mainReason() == null ? null : reason(line.mainReason(), line.culprit()))
-            .minor()
-            .add("queries", "SELECTs", Display.COUNT, CacheReport.Line::queries)
-            .minor()
-            .add("hit_rate", "Hit rate", Display.SHARE, CacheReport.Line::hitRate)
-            .add("cost", "Repeats cost", Display.MONEY, CacheReport.Line::repeatedCost);
-    return new Panel(id, title).rows(request, listing, "There are no successful SELECTs here.");
+  private static Grid by(
+      PageRequest request, CacheAnalysis analysis, String id, Dimension dimension) {
+    return new GridBuilder<>(analysis.by(dimension, request.limit(id, ROWS)))
+        .csvOnly("key", CacheReport.Line::key)
+        .text("name", dimension.title(), CacheReport.Line::name)
+        .link(line -> request.url().and(dimension, line.key()))
+        .open(line -> request.detail(dimension, line.key()))
+        .bar(line -> line.repeatedCost() == null ? 0 : line.repeatedCost().doubleValue())
+        .text(
+            "main_reason",
+            "Main reason",
+            line -> line.mainReason() == null ? null : reason(line.mainReason(), line.culprit()))
+        .minor()
+        .count("queries", "SELECTs", CacheReport.Line::queries)
+        .minor()
+        .share("hit_rate", "Hit rate", CacheReport.Line::hitRate)
+        .money("cost", "Repeats cost", CacheReport.Line::repeatedCost)
+        .build(request, id);
   }
 
   private static String reason(CacheMissReason reason, @Nullable String culprit) {

@@ -20,23 +20,27 @@ import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.analysis.usage.SlotPool;
 import dev.querytab.analysis.usage.TopN;
 import dev.querytab.analysis.usage.Usage;
-import dev.querytab.app.output.DataTable;
+import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.pricing.PricingBasis;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.time.format.TextStyle;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,24 +60,49 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Slots used against slots billed: over time, over the week, and at the peaks. */
+@Path("/capacity")
 public final class CapacityPage {
-  private static final int MOST_DAYS_BY_HOUR = 7;
-  private static final int MOST_DAYS = 1100;
+  /** The chart is null if the period is too long to draw, and the bill if nothing was billed. */
+  @CheckedTemplate(basePath = "pages")
+  public record CapacityView(
+      Header header,
+      PageUrl url,
+      boolean hourly,
+      @Nullable Chart chart,
+      @Nullable Grid bill,
+      Grid week,
+      String peakHours,
+      Grid peaks,
+      Grid queues,
+      boolean knowsStarts)
+      implements Page {}
+
+  private record Charge(SlotPool pool, String kind, long slotSeconds, long cost) {}
+
+  private static final int MAX_DAYS_BY_HOUR = 7;
   private static final int SHADES = 5;
   private static final int ROWS = 7;
 
   /** The busiest twentieth of the hours are the peaks. */
-  private static final int HOURS_A_PEAK = 20;
+  private static final int HOURS_PER_PEAK_HOUR = 20;
 
-  private static final DateTimeFormatter HOUR = DateTimeFormatter.ofPattern("EEE HH:mm", Locale.US);
+  private final PageRenderer renderer;
 
-  private CapacityPage() {}
+  CapacityPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
 
-  public static Page of(PageRequest asked) {
+  @GET
+  @PageInfo(title = "Capacity", position = 110, needsJobs = true)
+  public Response get() {
+    return renderer.render(CapacityPage::of);
+  }
+
+  public static CapacityView of(PageRequest asked) {
     Filter filter = asked.filter().withDaysAsPeriod();
     List<Condition> locations =
         filter.conditions().stream()
-            .filter(condition -> condition.dimension().kind() == Dimension.Kind.LOCATION)
+            .filter(condition -> condition.dimension().kind() == Kind.LOCATION)
             .toList();
     PageRequest request =
         new PageRequest(
@@ -85,21 +114,35 @@ public final class CapacityPage {
         SlotUse.of(request.session()).hours(request.filter());
     CapacitySummary summary = new CapacitySummary(request, hours);
     boolean billed = summary.isBilled();
-    List<Panel> panels = new ArrayList<>(List.of(chart(request, hours, billed)));
-    if (billed) {
-      panels.add(bill(request));
-    }
-    panels.addAll(List.of(week(request, hours), peaks(request, hours), queues(request, hours)));
     List<String> notes = new ArrayList<>(SpendNotes.of(request.spend()));
     if (locations.size() < filter.conditions().size()) {
       notes.add(
           0,
           "Slots are shared, so only a filter on location applies here; the others are ignored.");
     }
-    return new Page("Capacity", summary.headline(), summary.stats(), panels, notes, true);
+    Period period = request.period();
+    boolean hourly =
+        period.length() <= MAX_DAYS_BY_HOUR && request.session().summary().knowsHoursOf(period);
+    List<Range<Instant>> busiest =
+        hours.entrySet().stream()
+            .sorted(Comparator.comparingDouble(hour -> -hour.getValue().used()))
+            .limit(Math.max(1, hours.size() / HOURS_PER_PEAK_HOUR))
+            .map(hour -> Range.closedOpen(hour.getKey(), hour.getKey().plus(Duration.ofHours(1))))
+            .toList();
+    return new CapacityView(
+        Page.Header.dated(summary.headline(), summary.stats(), notes),
+        request.filteredUrl(),
+        hourly,
+        period.length() > Chart.MAX_DAYS ? null : chart(request, hours, hourly, billed),
+        billed ? bill(request) : null,
+        week(request, hours),
+        Formats.count(busiest.size(), "busiest hour"),
+        peaks(request, busiest),
+        queues(request, hours),
+        hours.values().stream().anyMatch(use -> use.started() != 0));
   }
 
-  /** Over the part of the time that is collected; over all of it where no part is known to be. */
+  /** Mean slots over the collected part of a time, or over all of it if no part is collected. */
   private static double mean(
       NavigableMap<Instant, SlotUse.Use> hours,
       Range<Instant> time,
@@ -121,28 +164,20 @@ public final class CapacityPage {
     return sum / (counted.seconds() / 3600.0);
   }
 
-  private static Panel chart(
-      PageRequest request, NavigableMap<Instant, SlotUse.Use> hours, boolean billed) {
+  private static Chart chart(
+      PageRequest request,
+      NavigableMap<Instant, SlotUse.Use> hours,
+      boolean hourly,
+      boolean billed) {
     Period period = request.period();
-    boolean hourly =
-        period.length() <= MOST_DAYS_BY_HOUR && request.session().summary().knowsHoursOf(period);
-    Panel panel =
-        new Panel("chart", "Mean slots by " + (hourly ? "hour" : "day"))
-            .withLinks(
-                List.of(
-                    new Page.Link(
-                        "What would another way of paying cost?", request.to("/what-if"))));
-    if (period.length() > MOST_DAYS) {
-      return panel.withIntro("A chart has room for three years of days. Choose a shorter period.");
-    }
     TimeBuckets buckets = hourly ? TimeBuckets.hours(period) : TimeBuckets.days(period);
     RangeSet<Instant> withBill =
         ImmutableRangeSet.unionOf(
             request.session().summary().capacitySpans().stream()
-                .filter(span -> span.kind() == CapacityRange.Kind.RESERVATIONS)
+                .filter(range -> range.kind() == CapacityRange.Kind.RESERVATIONS)
                 .map(CapacityRange::range)
                 .toList());
-    List<Charts.Point> points = new ArrayList<>();
+    List<Chart.Point> points = new ArrayList<>();
     for (int index = 0; index < buckets.size(); index++) {
       Range<Instant> time = buckets.range(index);
       SlotUse.Use use =
@@ -159,31 +194,19 @@ public final class CapacityPage {
                   ? mean(hours, time, withBill.subRangeSet(time), SlotUse.Use::billed)
                   : null);
       ZonedDateTime start = time.lowerEndpoint().atZone(period.zone());
-      List<@Nullable Double> shown = values.subList(0, billed ? 3 : 2);
-      points.add(
-          hourly
-              ? new Charts.Point(
-                  HOUR.format(start), start.toOffsetDateTime().toString(), extent, null, shown)
-              : Charts.point(start.toLocalDate(), extent, shown.toArray(Double[]::new)));
+      points.add(Chart.Point.of(start, hourly, extent, null, values.subList(0, billed ? 3 : 2)));
     }
-    return Charts.draw(
-        request,
-        panel,
-        "line",
-        DataTable.Display.DECIMAL,
-        List.of("Used on demand", "Used in reservations", "Billed").subList(0, billed ? 3 : 2),
-        false,
-        points);
+    List<String> series = List.of("Used on demand", "Used in reservations", "Billed");
+    return Chart.lines(
+        request, "chart", Display.DECIMAL, series.subList(0, billed ? 3 : 2), points);
   }
 
-  private record Charge(SlotPool pool, String kind, long slotSeconds, long cost) {}
-
-  private static Panel bill(PageRequest request) {
+  private static Grid bill(PageRequest request) {
     Map<List<Object>, Charge> charges = new LinkedHashMap<>();
     for (SharedHour shared : CapacityBill.of(request.session()).hours()) {
       PoolHour hour = shared.bill();
       if (request.period().range().contains(hour.start())
-          && request.filter().allows(Dimension.Kind.LOCATION, hour.pool().location())) {
+          && request.filter().allows(Kind.LOCATION, hour.pool().location())) {
         Stream.of(
                 new Charge(
                     hour.pool(), "Commitments", hour.committedSlotSeconds(), hour.committedCost()),
@@ -209,54 +232,42 @@ public final class CapacityPage {
       }
     }
     Pricing pricing = request.session().pricing();
-    return new Panel("bill", "The bill")
-        .rows(
-            request,
-            new GridBuilder<>(List.copyOf(charges.values()))
-                .text("charge", "Charge", Charge::kind)
-                .style("advice")
-                .detail(
-                    charge ->
-                        charge.pool().edition().title()
-                            + " in "
-                            + Location.display(charge.pool().location())
-                            + ", "
-                            + charge.pool().adminProject())
-                .csvOnly("admin_project", charge -> charge.pool().adminProject())
-                .csvOnly("location", charge -> charge.pool().location())
-                .csvOnly("edition", charge -> charge.pool().edition())
-                .add(
-                    "slot_hours",
-                    "Slot hours",
-                    DataTable.Display.DECIMAL,
-                    charge -> charge.slotSeconds() / 3600.0)
-                .add(
-                    "rate",
-                    "A slot hour",
-                    DataTable.Display.UNIT_MONEY,
-                    charge ->
-                        pricing
-                            .moneyOfCharge(charge.cost())
-                            .multiply(BigDecimal.valueOf(3600))
-                            .divide(
-                                BigDecimal.valueOf(charge.slotSeconds()), MathContext.DECIMAL64))
-                .add(
-                    "cost",
-                    "Cost",
-                    DataTable.Display.MONEY,
-                    charge -> pricing.moneyOfCharge(charge.cost()))
-                .style("lead"),
-            "");
+    return new GridBuilder<>(List.copyOf(charges.values()))
+        .text("charge", "Charge", Charge::kind)
+        .style("advice")
+        .detail(
+            charge ->
+                charge.pool().edition().title()
+                    + " in "
+                    + Location.display(charge.pool().location())
+                    + ", "
+                    + charge.pool().adminProject())
+        .csvOnly("admin_project", charge -> charge.pool().adminProject())
+        .csvOnly("location", charge -> charge.pool().location())
+        .csvOnly("edition", charge -> charge.pool().edition())
+        .add("slot_hours", "Slot hours", Display.DECIMAL, charge -> charge.slotSeconds() / 3600.0)
+        .add(
+            "rate",
+            "A slot hour",
+            Display.UNIT_MONEY,
+            charge ->
+                pricing
+                    .moneyOfCharge(charge.cost())
+                    .multiply(BigDecimal.valueOf(3600))
+                    .divide(BigDecimal.valueOf(charge.slotSeconds()), MathContext.DECIMAL64))
+        .money("cost", "Cost", charge -> pricing.moneyOfCharge(charge.cost()))
+        .style("lead")
+        .build(request, "bill");
   }
 
-  private static Panel week(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
+  private static Grid week(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
     Period period = request.period();
     double[][] slots = new double[7][24];
     int[][] seen = new int[7][24];
     TimeBuckets buckets =
         TimeBuckets.hours(
             new Period(
-                Collections.max(List.of(period.from(), period.to().minusDays(MOST_DAYS))),
+                Collections.max(List.of(period.from(), period.to().minusDays(Chart.MAX_DAYS))),
                 period.to(),
                 period.zone()));
     for (int index = 0; index < buckets.size(); index++) {
@@ -290,11 +301,7 @@ public final class CapacityPage {
             .style("time");
     for (int each = 0; each < 24; each++) {
       int hour = each;
-      grid.add(
-              "hour_" + hour,
-              String.valueOf(hour),
-              DataTable.Display.DECIMAL,
-              day -> mean.apply(day, hour))
+      grid.add("hour_" + hour, String.valueOf(hour), Display.DECIMAL, day -> mean.apply(day, hour))
           .shownAs(
               day ->
                   Optional.ofNullable(mean.apply(day, hour))
@@ -312,18 +319,12 @@ public final class CapacityPage {
                                   SHADES - 1,
                                   SHADES * requireNonNullElse(mean.apply(day, hour), 0.0) / most)));
     }
-    return new Panel("week", "Mean slots used in each hour of the week").rows(request, grid, "");
+    return grid.build(request, "week");
   }
 
-  private static Panel peaks(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
-    List<Range<Instant>> busiest =
-        hours.entrySet().stream()
-            .sorted(Comparator.comparingDouble(hour -> -hour.getValue().used()))
-            .limit(Math.max(1, hours.size() / HOURS_A_PEAK))
-            .map(hour -> Range.closedOpen(hour.getKey(), hour.getKey().plus(Duration.ofHours(1))))
-            .toList();
+  private static Grid peaks(PageRequest request, List<Range<Instant>> busiest) {
     Usage peak = request.spend().usage().within(ImmutableRangeSet.unionOf(busiest));
-    Dimension dimension = Dimension.Kind.FINGERPRINT.dimension();
+    Dimension dimension = Kind.FINGERPRINT.dimension();
     Grouping queries = peak.grouping(dimension);
     double[] slotHours = new double[queries.size()];
     for (JobSums sums : peak.groups()) {
@@ -333,46 +334,29 @@ public final class CapacityPage {
       }
     }
     double total = Arrays.stream(slotHours).sum();
-    return new Panel("peaks", "What drives the peaks")
-        .halfWidth()
-        .withIntro(
-            "The jobs that ended in the " + Formats.count(busiest.size(), "busiest hour") + ".")
-        .rows(
-            request,
-            new GridBuilder<>(Ints.asList(TopN.largest(slotHours, request.limit("peaks", ROWS))))
-                .csvOnly("key", queries::value)
-                .text("name", "Query", code -> peak.name(dimension, queries.value(code)))
-                .link(code -> request.detail(dimension, queries.value(code)))
-                .bar(code -> slotHours[code])
-                .add("slot_hours", "Slot hours", DataTable.Display.DECIMAL, code -> slotHours[code])
-                .add("share", "Share", DataTable.Display.SHARE, code -> slotHours[code] / total),
-            Breakdowns.noJobs(request));
+    return new GridBuilder<>(Ints.asList(TopN.largest(slotHours, request.limit("peaks", ROWS))))
+        .csvOnly("key", queries::value)
+        .text("name", "Query", code -> peak.name(dimension, queries.value(code)))
+        .link(code -> request.detail(dimension, queries.value(code)))
+        .bar(code -> slotHours[code])
+        .add("slot_hours", "Slot hours", Display.DECIMAL, code -> slotHours[code])
+        .share("share", "Share", code -> slotHours[code] / total)
+        .ifEmpty(request.noJobs())
+        .build(request, "peaks");
   }
 
-  private static Panel queues(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
-    return new Panel("queues", "When jobs queued")
-        .halfWidth()
-        .rows(
-            request,
-            new GridBuilder<>(
-                    hours.entrySet().stream()
-                        .filter(hour -> hour.getValue().queued() > 0)
-                        .sorted(Comparator.comparingLong(hour -> -hour.getValue().queuedMs()))
-                        .limit(request.limit("queues", ROWS))
-                        .toList())
-                .add("hour", "Hour", DataTable.Display.TIME, Map.Entry::getKey)
-                .add("jobs", "Jobs", DataTable.Display.COUNT, hour -> hour.getValue().queued())
-                .add(
-                    "mean_wait_seconds",
-                    "Mean wait",
-                    DataTable.Display.COUNT,
-                    hour -> hour.getValue().queuedMs() / 1000.0 / hour.getValue().queued())
-                .shownAs(
-                    hour ->
-                        Formats.seconds(
-                            hour.getValue().queuedMs() / 1000.0 / hour.getValue().queued())),
-            hours.values().stream().allMatch(use -> use.started() == 0)
-                ? "Could not check: when each job started is not known."
-                : "No job waited five seconds or more to start. A job that starts and then runs short of slots does not show here.");
+  private static Grid queues(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
+    ToDoubleFunction<SlotUse.Use> meanWait = use -> use.queuedMs() / 1000.0 / use.queued();
+    return new GridBuilder<>(
+            hours.entrySet().stream()
+                .filter(hour -> hour.getValue().queued() > 0)
+                .sorted(Comparator.comparingLong(hour -> -hour.getValue().queuedMs()))
+                .limit(request.limit("queues", ROWS))
+                .toList())
+        .add("hour", "Hour", Display.TIME, Map.Entry::getKey)
+        .count("jobs", "Jobs", hour -> hour.getValue().queued())
+        .count("mean_wait_seconds", "Mean wait", hour -> meanWait.applyAsDouble(hour.getValue()))
+        .shownAs(hour -> Formats.seconds(meanWait.applyAsDouble(hour.getValue())))
+        .build(request, "queues");
   }
 }

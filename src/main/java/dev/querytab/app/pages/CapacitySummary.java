@@ -18,7 +18,7 @@ final class CapacitySummary {
   private final Spend spend;
   private final SlotUse.Use all;
 
-  /** Of the hours whose jobs are collected. In the others, slots only seem idle. */
+  /** Slot use in the hours whose jobs are collected. In other hours, slots only seem idle. */
   private final SlotUse.Use withJobs;
 
   private final Usage reserved;

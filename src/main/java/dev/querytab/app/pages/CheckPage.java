@@ -1,93 +1,126 @@
 package dev.querytab.app.pages;
 
+import static com.google.common.base.Strings.nullToEmpty;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.googlesql.lint.Remark;
 import dev.querytab.googlesql.lint.SqlReview;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.input.InputException;
 import dev.querytab.savings.check.CheckResult;
 import dev.querytab.savings.check.SqlChecker;
 import dev.querytab.savings.rules.SqlFault;
-import java.util.ArrayList;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import java.util.List;
+import org.jboss.resteasy.reactive.RestForm;
 import org.jspecify.annotations.Nullable;
 
 /** Paste a query, and see what is wrong with it and what it would cost. */
+@Path("/check")
 public final class CheckPage {
-  private static final String TITLE = "Check a query";
+  /** The project runs the dry run, and is null if none is configured. */
+  @CheckedTemplate(basePath = "pages")
+  public record CheckView(
+      Header header, @Nullable Result result, String sql, @Nullable String project)
+      implements Page {}
 
-  private CheckPage() {}
-
-  public static Page form(PageRequest request, String sql, @Nullable String refusal) {
-    return Page.message(
-        TITLE,
-        requireNonNullElse(refusal, "See what a query would cost, before it runs."),
-        editor(request, sql));
+  /** What the check found. The link is to the query's page, if it has run before. */
+  public record Result(
+      @Nullable String intro,
+      List<String> points,
+      List<Advice> remarks,
+      List<Advice> minor,
+      @Nullable String historyHref) {
+    public String minorTitle() {
+      return Formats.count(minor.size(), "minor remark");
+    }
   }
 
-  public static Page result(PageRequest request, String sql) {
-    CheckResult verdict = new SqlChecker(request.session(), target(request)).check("The text", sql);
+  private final PageRenderer renderer;
+
+  CheckPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(title = "Check a query", forms = true)
+  public Response get() {
+    return renderer.render(
+        request -> form(request, "See what a query would cost, before it runs.", "", null));
+  }
+
+  @POST
+  @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+  public Response post(@RestForm("sql") @Nullable String sent) {
+    // A browser sends a textarea's line ends as CRLF.
+    String sql = nullToEmpty(sent).replace("\r\n", "\n");
+    try {
+      return renderer.render(request -> of(request, sql));
+    } catch (InputException e) {
+      return renderer.render(400, request -> form(request, e.getMessage() + ".", sql, null));
+    }
+  }
+
+  static CheckView of(PageRequest request, String sql) {
+    CheckResult check = new SqlChecker(request.session(), target(request)).check("The text", sql);
     Formats formats = request.formats();
-    List<Panel> panels = new ArrayList<>();
-    List<Remark> remarks = verdict.remarks(false);
-    List<Remark> minor = verdict.remarks(true);
-    Panel findings =
-        new Panel("findings", "Findings")
-            .withIntro(intro(verdict))
-            .withPoints(verdict.sentences(formats))
-            .withRemedies(remedies(remarks));
-    if (verdict.history() != null) {
-      findings.withLinks(
-          List.of(
-              new Page.Link(
-                  "This query's history", request.url().to("/queries/" + verdict.fingerprint()))));
-    }
-    panels.add(findings);
-    if (!minor.isEmpty()) {
-      Panel more =
-          new Panel("minor", Formats.count(minor.size(), "minor remark"))
-              .withIntro(
-                  "True, but unlikely to lower the bill unless the tables are large or the query runs often.")
-              .withRemedies(remedies(minor));
-      more.folded = true;
-      panels.add(more);
-    }
-    panels.add(editor(request, sql));
+    List<Remark> remarks = check.remarks(false);
     String found =
-        verdict.problem() != null
+        check.problem() != null
             ? "Could not check this SQL"
             : Formats.count(remarks.size(), "finding");
     String price =
-        verdict.cost() != null
+        check.cost() != null
             ? "; one run costs "
-                + (requireNonNull(verdict.dryRun()).upperBound() ? "at most " : "")
-                + formats.unitMoney(verdict.cost())
-            : verdict.monthlyCost() != null
-                ? "; it costs " + formats.money(verdict.monthlyCost()) + " a month"
+                + (requireNonNull(check.dryRun()).upperBound() ? "at most " : "")
+                + formats.unitMoney(check.cost())
+            : check.monthlyCost() != null
+                ? "; it costs " + formats.money(check.monthlyCost()) + " a month"
                 : "";
-    return new Page(TITLE, found + price + ".", List.of(), panels, List.of(), false);
+    String history =
+        check.history() == null ? null : request.url().to("/queries/" + check.fingerprint()).href();
+    Result result =
+        new Result(
+            intro(check),
+            check.sentences(formats),
+            advice(remarks),
+            advice(check.remarks(true)),
+            history);
+    return form(request, found + price + ".", sql, result);
   }
 
-  private static @Nullable String intro(CheckResult verdict) {
-    SqlReview.Problem problem = verdict.problem();
+  private static CheckView form(
+      PageRequest request, String headline, String sql, @Nullable Result result) {
+    SqlChecker.Target target = target(request);
+    return new CheckView(
+        Page.Header.of(headline), result, sql, target == null ? null : target.project().toString());
+  }
+
+  private static @Nullable String intro(CheckResult check) {
+    SqlReview.Problem problem = check.problem();
     if (problem != null) {
       return "Line " + problem.line() + ": " + problem.message();
     }
-    if (!verdict.withoutLayout().isEmpty()) {
-      return CheckResult.layoutsMissing(verdict.withoutLayout())
-          + (verdict.remarks(false).isEmpty()
+    if (!check.withoutLayout().isEmpty()) {
+      return CheckResult.layoutsMissing(check.withoutLayout())
+          + (check.remarks(false).isEmpty()
               ? " The other rules found nothing worth changing."
               : "");
     }
-    return verdict.remarks(false).isEmpty() ? "The SQL rules found nothing worth changing." : null;
+    return check.remarks(false).isEmpty() ? "The SQL rules found nothing worth changing." : null;
   }
 
-  private static List<Panel.Remedy> remedies(List<Remark> remarks) {
+  private static List<Advice> advice(List<Remark> remarks) {
     return remarks.stream()
         .map(
             remark ->
-                new Panel.Remedy(
+                new Advice(
                     "Line " + remark.line() + ": " + remark.message(),
                     SqlFault.worth(remark.rule())
                         + "\n"
@@ -96,22 +129,6 @@ public final class CheckPage {
                         + remark.rule().risk(),
                     null))
         .toList();
-  }
-
-  private static Panel editor(PageRequest request, String sql) {
-    SqlChecker.Target target = target(request);
-    Panel panel =
-        new Panel("editor", "SQL")
-            .withIntro(
-                "It is neither run nor stored. "
-                    + (target == null
-                        ? "No project is configured, so there is no dry run and no price."
-                        : "It is sent to BigQuery for a free dry run in "
-                            + target.project()
-                            + "."));
-    panel.editor =
-        new Form.Input("sql", "GoogleSQL", sql, "SELECT * FROM sales.orders LIMIT 10", List.of());
-    return panel;
   }
 
   private static SqlChecker.@Nullable Target target(PageRequest request) {

@@ -1,10 +1,33 @@
 package dev.querytab.app.pages;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.querytab.app.output.DataTable;
+import java.lang.reflect.RecordComponent;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table as it is shown. */
-public record Grid(List<Heading> headings, List<List<Cell>> rows) {
+/**
+ * A table on a page, with the data of its CSV. {@link GridBuilder} makes one.
+ *
+ * @param id names its panel in the HTML, and its download in ?csv=
+ * @param subject what the download is named for; null for its id and the page's period
+ * @param ifEmpty why there are no rows, where that depends on the data
+ */
+public record Grid(
+    String id,
+    @Nullable String subject,
+    DataTable data,
+    List<Heading> headings,
+    List<List<Cell>> rows,
+    String csvHref,
+    String ifEmpty) {
+  private static final int MAX_FILE_NAME = 120;
+
   /**
    * A column's heading.
    *
@@ -32,5 +55,46 @@ public record Grid(List<Heading> headings, List<List<Cell>> rows) {
     public boolean plain() {
       return href == null && after.isEmpty() && detail == null && open == null && bar == null;
     }
+  }
+
+  /** A table that is downloaded and not shown. */
+  static Grid download(String id, @Nullable String subject, DataTable data) {
+    return new Grid(id, subject, data, List.of(), List.of(), "", "");
+  }
+
+  /** Searches a page's record, and the lists and records of this package that it holds. */
+  static Optional<Grid> find(@Nullable Object part, String id) {
+    if (part instanceof Grid grid) {
+      return Optional.of(grid).filter(found -> found.id().equals(id));
+    }
+    Stream<?> children = Stream.empty();
+    if (part instanceof List<?> list) {
+      children = list.stream();
+    } else if (part instanceof Record
+        && part.getClass().getPackageName().equals(Grid.class.getPackageName())) {
+      children = Stream.of(part.getClass().getRecordComponents()).map(each -> valueOf(each, part));
+    }
+    return children.flatMap(child -> find(child, id).stream()).findFirst();
+  }
+
+  private static @Nullable Object valueOf(RecordComponent component, Object record) {
+    try {
+      return component.getAccessor().invoke(record);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** The download's name, which is safe in an HTTP header and on any file system. */
+  String fileName(Page page, PageRequest request) {
+    String when =
+        page.header().dated()
+            ? request.period().from() + "-to-" + request.period().to()
+            : request.url().option("month").orElse("");
+    String name = "querytab " + requireNonNullElse(subject, id + " " + when);
+    return CharMatcher.forPredicate(letter -> letter < 128 && Character.isLetterOrDigit(letter))
+            .negate()
+            .trimAndCollapseFrom(Ascii.truncate(name, MAX_FILE_NAME, ""), '-')
+        + ".csv";
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.querytab.analysis.usage.Accounts;
 import dev.querytab.app.output.DataTable;
+import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.format.Formats;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,8 @@ import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Declares a table once, for the page and for its CSV. Each modifier is for the last column added.
+ * Declares a table once, for the page and for its CSV. Each modifier applies to the column that was
+ * added last.
  */
 final class GridBuilder<T> {
   private static final class Column<T> {
@@ -33,37 +35,60 @@ final class GridBuilder<T> {
       this.field = field;
       this.value = value;
       this.style =
-          field.type() == DataTable.Display.TEXT
-              ? "text"
-              : field.type() == DataTable.Display.TIME ? "time" : "number";
+          field.type() == Display.TEXT ? "text" : field.type() == Display.TIME ? "time" : "number";
     }
   }
 
   private final List<T> rows;
   private final List<Column<T>> columns = new ArrayList<>();
+  private @Nullable String subject;
+  private String ifEmpty = "";
 
   GridBuilder(List<T> rows) {
     this.rows = rows;
   }
 
   GridBuilder<T> add(
-      String name, String heading, DataTable.Display type, Function<T, @Nullable Object> value) {
+      String name, String heading, Display type, Function<T, @Nullable Object> value) {
     columns.add(new Column<>(new DataTable.Field(name, heading, type), value));
     return this;
   }
 
   GridBuilder<T> text(String name, String heading, Function<T, @Nullable Object> value) {
-    return add(name, heading, DataTable.Display.TEXT, value);
+    return add(name, heading, Display.TEXT, value);
+  }
+
+  GridBuilder<T> money(String name, String heading, Function<T, @Nullable Object> value) {
+    return add(name, heading, Display.MONEY, value);
+  }
+
+  GridBuilder<T> count(String name, String heading, Function<T, @Nullable Object> value) {
+    return add(name, heading, Display.COUNT, value);
+  }
+
+  GridBuilder<T> bytes(String name, String heading, Function<T, @Nullable Object> value) {
+    return add(name, heading, Display.BYTES, value);
+  }
+
+  GridBuilder<T> share(String name, String heading, Function<T, @Nullable Object> value) {
+    return add(name, heading, Display.SHARE, value);
   }
 
   GridBuilder<T> csvOnly(String name, Function<T, @Nullable Object> value) {
-    columns.add(new Column<>(new DataTable.Field(name, null, DataTable.Display.TEXT), value));
+    columns.add(new Column<>(new DataTable.Field(name, null, Display.TEXT), value));
     return this;
   }
 
+  /** The cell's text on the page. Where it is null, the value is shown as its type says. */
   GridBuilder<T> shownAs(Function<T, @Nullable String> text) {
     last().shownAs = text;
     return this;
+  }
+
+  /** For a column in which null means that there is no value, not that it is unknown. */
+  GridBuilder<T> dashIfNull() {
+    Function<T, @Nullable Object> value = last().value;
+    return shownAs(row -> value.apply(row) == null ? "-" : null);
   }
 
   GridBuilder<T> link(Function<T, @Nullable PageUrl> target) {
@@ -101,7 +126,7 @@ final class GridBuilder<T> {
     return this;
   }
 
-  /** A style for each cell of its own. */
+  /** A CSS class that depends on the row. */
   GridBuilder<T> tone(Function<T, String> name) {
     last().tone = row -> " " + name.apply(row);
     return this;
@@ -117,42 +142,55 @@ final class GridBuilder<T> {
     return style("minor");
   }
 
-  DataTable table() {
-    DataTable.Of<T> table = new DataTable.Of<>();
-    columns.forEach(
-        column ->
-            table.add(
-                column.field.name(), column.field.heading(), column.field.type(), column.value));
-    return table.from(rows);
+  GridBuilder<T> downloadAs(String fileSubject) {
+    subject = fileSubject;
+    return this;
   }
 
-  Grid grid(Formats formats) {
+  GridBuilder<T> ifEmpty(String reason) {
+    ifEmpty = reason;
+    return this;
+  }
+
+  Grid build(PageRequest request, String id) {
+    DataTable data =
+        new DataTable(
+            columns.stream().map(column -> column.field).toList(),
+            rows.stream().map(this::values).toList());
+    if (request.wantsCsv()) {
+      return Grid.download(id, subject, data);
+    }
     List<Grid.Heading> headings = new ArrayList<>();
     List<List<Grid.Cell>> cells =
         rows.stream().<List<Grid.Cell>>map(row -> new ArrayList<>()).toList();
-    for (Column<T> column : columns) {
+    for (int index = 0; index < columns.size(); index++) {
+      Column<T> column = columns.get(index);
       String heading = column.field.heading();
       if (heading != null) {
         headings.add(new Grid.Heading(heading, column.style, url(column.sortLink), column.sorted));
         double longest =
             column.bar == null ? 0 : rows.stream().mapToDouble(column.bar).max().orElse(0);
-        for (int index = 0; index < rows.size(); index++) {
-          cells.get(index).add(cell(column, rows.get(index), longest, formats));
+        for (int row = 0; row < rows.size(); row++) {
+          Object value = data.rows().get(row).get(index);
+          cells.get(row).add(cell(column, rows.get(row), value, longest, request.formats()));
         }
       }
     }
-    return new Grid(headings, cells);
+    String csvHref = request.url().with("csv", id).href();
+    return new Grid(id, subject, data, headings, cells, csvHref, ifEmpty);
   }
 
-  private Grid.Cell cell(Column<T> column, T row, double longestBar, Formats formats) {
-    Object value = column.value.apply(row);
-    DataTable.Display type = column.field.type();
+  private List<@Nullable Object> values(T row) {
+    return columns.stream().<@Nullable Object>map(column -> column.value.apply(row)).toList();
+  }
+
+  private Grid.Cell cell(
+      Column<T> column, T row, @Nullable Object value, double longestBar, Formats formats) {
+    Display type = column.field.type();
     String tone =
         value == null
             ? " quiet"
-            : type == DataTable.Display.CHANGE
-                ? (((Number) value).doubleValue() > 0 ? " up" : " down")
-                : "";
+            : type == Display.CHANGE ? (((Number) value).doubleValue() > 0 ? " up" : " down") : "";
     String bar =
         column.bar == null || longestBar <= 0
             ? null

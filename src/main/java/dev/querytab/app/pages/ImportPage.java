@@ -1,62 +1,101 @@
 package dev.querytab.app.pages;
 
+import com.google.common.base.Strings;
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.app.demo.Demo;
+import dev.querytab.config.Settings;
 import dev.querytab.ingest.collect.Collector;
+import dev.querytab.ingest.importer.ImportOptions;
+import dev.querytab.ingest.importer.Importer;
+import dev.querytab.ingest.importer.InputFile;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.facts.ProjectId;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.input.InputException;
+import dev.querytab.store.jobs.JobEnricher;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.List;
+import org.jboss.resteasy.reactive.RestForm;
+import org.jboss.resteasy.reactive.multipart.FileUpload;
+import org.jspecify.annotations.Nullable;
 
-/** The ways to get data in, and what became of uploaded files. */
+/** Import by upload, and what became of each file. */
+@Path("/import")
 public final class ImportPage {
-  private ImportPage() {}
+  @CheckedTemplate(basePath = "pages")
+  public record ImportView(Header header, List<Advice> results, boolean demo) implements Page {}
 
-  /** In place of any page about jobs, while there are none. */
-  public static Page welcome(Collector collector) {
-    if (!collector.sources().isEmpty()) {
-      return Page.message(
-          "No jobs yet",
-          "No jobs have been collected yet.",
-          new Panel("waiting", "Collection")
-              .withIntro(
-                  "Jobs appear here as the first collection reads them, newest first. If it cannot, the status page has the cause and the fix.")
-              .withLinks(List.of(new Page.Link("Status", "/status", false))));
-    }
-    Panel ways =
-        new Panel("ways", "Three ways to get some")
-            .withRemedies(
-                List.of(
-                    new Panel.Remedy(
-                        "Collect a project",
-                        "Stop this server, sign in to Google, and start it again with a project.",
-                        "gcloud auth application-default login\n./querytab serve --project PROJECT"),
-                    new Panel.Remedy(
-                        "Import an export",
-                        "Run queries/bigquery/export-jobs.sql in BigQuery, save the result, and drop the file on this page. Or:",
-                        "./querytab import jobs.json"),
-                    new Panel.Remedy(
-                        "Look around first",
-                        "The demo has a made-up shop, in a store of its own.",
-                        "./querytab demo --port 8081")))
-            .withLinks(List.of(new Page.Link("Choose a file to import", "/import", false)));
-    return Page.message("No data yet", "There are no jobs to show yet.", ways);
+  @CheckedTemplate(basePath = "pages")
+  public record WelcomeView(Header header, boolean collecting) implements Page {}
+
+  private final PageRenderer renderer;
+  private final CostData costData;
+
+  ImportPage(PageRenderer renderer, CostData costData) {
+    this.renderer = renderer;
+    this.costData = costData;
   }
 
-  public static Page form(PageRequest request, String headline, List<Panel.Remedy> results) {
-    List<Panel> panels = new ArrayList<>();
-    if (!results.isEmpty()) {
-      panels.add(
-          new Panel("results", "Your files")
-              .withRemedies(results)
-              .withLinks(
-                  List.of(
-                      new Page.Link("Overview", "/", false),
-                      new Page.Link("Storage", "/storage", false))));
+  @GET
+  @PageInfo(title = "Import", forms = true)
+  public Response get() {
+    return renderer.render(request -> view(request, "Import an export from BigQuery.", List.of()));
+  }
+
+  @POST
+  @Consumes(MediaType.MULTIPART_FORM_DATA)
+  public Response post(
+      @RestForm("files") List<FileUpload> files,
+      @RestForm @Nullable String project,
+      @RestForm @Nullable String location) {
+    Settings settings = costData.settings();
+    Demo.refuseIfDemo(costData.store(), settings.data());
+    if (files.isEmpty()) {
+      throw new InputException("No file was sent");
     }
-    Panel upload = new Panel("upload", "Import files");
-    upload.upload = !StoreState.of(request.session()).demo();
-    panels.add(
-        upload.withIntro(
-            upload.upload
-                ? "Drop files anywhere on any page, or choose them here: JOBS, audit logs, TABLE_STORAGE, reservations, the billing export or the views that savings rules need, as JSON, NDJSON, CSV or Parquet, plain, gzipped or in a zip, up to 1 GiB in all. Each goes in whole or not at all, and importing one twice changes nothing."
-                : "This is the demo, whose store is thrown away. To import your own files, start ./querytab serve."));
-    return Page.message("Import", headline, panels.toArray(Panel[]::new));
+    ImportOptions options =
+        new ImportOptions(
+            Strings.isNullOrEmpty(project) ? null : ProjectId.parse(project.strip()),
+            Strings.isNullOrEmpty(location) ? null : Location.parse(location),
+            costData.clock().instant());
+    List<Advice> results = new ArrayList<>();
+    List<String> refused = new ArrayList<>();
+    new Importer(costData.store(), new JobEnricher(settings))
+        .importAll(
+            files.stream()
+                .map(file -> new InputFile(file.uploadedFile(), file.fileName()))
+                .toList(),
+            options,
+            report ->
+                results.add(new Advice(report.summary(), String.join("\n", report.notes()), null)),
+            (name, why) -> {
+              refused.add(name);
+              String heading = "Nothing from " + name + " was imported";
+              results.add(new Advice(heading, String.valueOf(why.getMessage()), null));
+            });
+    int imported = results.size() - refused.size();
+    String headline = "Imported " + imported + " of " + Formats.count(results.size(), "file") + ".";
+    return renderer.render(
+        refused.isEmpty() ? 200 : 400, request -> view(request, headline, results));
+  }
+
+  private static ImportView view(PageRequest request, String headline, List<Advice> results) {
+    return new ImportView(
+        Page.Header.of(headline), results, StoreState.of(request.session()).demo());
+  }
+
+  /** Shown in place of any page about jobs while there are none. */
+  static WelcomeView welcome(Collector collector) {
+    boolean collecting = !collector.sources().isEmpty();
+    String headline =
+        collecting ? "No jobs have been collected yet." : "There are no jobs to show yet.";
+    return new WelcomeView(Page.Header.of(headline), collecting);
   }
 }

@@ -5,96 +5,106 @@ import dev.querytab.analysis.invoice.DifferenceReason;
 import dev.querytab.analysis.invoice.InvoiceReconciler;
 import dev.querytab.analysis.invoice.Reconciliation;
 import dev.querytab.analysis.invoice.Reconciliation.Item;
-import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.app.output.InvoiceAnswer;
-import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.format.Formats;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Google's bill beside our figures, and why they differ. */
+@Path("/invoice")
 public final class InvoicePage {
-  private static final String TITLE = "Invoice";
+  @CheckedTemplate(basePath = "pages")
+  public record InvoiceView(
+      Header header,
+      List<Link> months,
+      Grid kinds,
+      Grid causes,
+      List<Items> items,
+      String terms,
+      @Nullable String termsConfig)
+      implements Page {}
+
+  /** There are no months to choose from if the store has no billing export at all. */
+  @CheckedTemplate(basePath = "pages")
+  public record NoInvoiceView(Header header, List<Link> months, String howToExport)
+      implements Page {}
+
+  /** Billed items that our figures lack. The count is given if only the costliest are shown. */
+  public record Items(String title, Grid grid, @Nullable String count) {}
+
   private static final int ROWS = 25;
 
-  private InvoicePage() {}
+  private final PageRenderer renderer;
+
+  InvoicePage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(title = "Invoice", position = 120, options = "month")
+  public Response get() {
+    return renderer.render(InvoicePage::of);
+  }
 
   public static Page of(PageRequest request) {
     InvoiceReconciler invoices = new InvoiceReconciler(request.session());
     Optional<YearMonth> chosen = MonthTabs.chosen(request);
     Optional<YearMonth> usual = invoices.usualMonth();
     if (usual.isEmpty()) {
-      return Page.message(
-          TITLE,
-          InvoiceAnswer.none(null),
-          new Panel("export", "Check our figures against Google's")
-              .withIntro(
-                  "With the Cloud Billing export, this page sets each month's bill beside our figures and explains the difference. "
-                      + InvoiceReconciler.HOW_TO_GET_ONE)
-              .withPoints(
-                  List.of(
-                      "In the Google Cloud console, the export is under Billing, Billing export.",
-                      "Choose the detailed usage cost export if you can: it also prices the jobs whose bytes are hidden."))
-              .withLinks(List.of(new Page.Link("Import a file", "/import", false))));
+      return noInvoice(null, List.of());
     }
     YearMonth month = chosen.orElse(usual.get());
-    Panel kinds =
-        new Panel("kinds", "By kind of charge")
-            .withTabs(MonthTabs.of(request, invoices.months(), month));
+    List<Page.Link> tabs = MonthTabs.of(request, invoices.months(), month);
     return invoices
         .of(month)
-        .map(found -> page(request, found, kinds))
-        .orElseGet(
-            () ->
-                Page.message(
-                    TITLE, InvoiceAnswer.none(month), kinds.withIntro("Choose another month.")));
+        .map(found -> invoice(request, found, tabs))
+        .orElseGet(() -> noInvoice(month, tabs));
   }
 
-  private static Page page(PageRequest request, Reconciliation month, Panel kinds) {
-    List<Panel> panels =
-        new ArrayList<>(
-            List.of(
-                kinds.rows(request, kinds(request, month), "Nothing was charged."),
-                reasons(request, month)));
+  private static Page noInvoice(@Nullable YearMonth month, List<Page.Link> tabs) {
+    return new NoInvoiceView(
+        Page.Header.of(InvoiceAnswer.none(month)), tabs, InvoiceReconciler.HOW_TO_GET_ONE);
+  }
+
+  private static Page invoice(PageRequest request, Reconciliation month, List<Page.Link> tabs) {
+    List<Items> items = new ArrayList<>();
     if (!month.unseen().isEmpty()) {
-      panels.add(
-          items(
-              request,
-              "unseen",
-              DifferenceReason.UNSEEN.title(),
-              "place",
-              "Project",
-              month.unseen()));
+      items.add(
+          items(request, "unseen", DifferenceReason.UNSEEN, "Project", "place", month.unseen()));
     }
     if (!month.unmodelled().isEmpty()) {
-      panels.add(
+      items.add(
           items(
               request,
               "unmodelled",
-              DifferenceReason.NOT_MODELLED.title(),
-              "sku",
+              DifferenceReason.NOT_MODELLED,
               "SKU",
+              "sku",
               month.unmodelled()));
     }
-    panels.add(terms(request, month));
     List<String> notes = new ArrayList<>(month.notes());
     if (StoreState.of(request.session()).demo()) {
       notes.add(0, InvoiceAnswer.FICTIONAL);
     }
-    return new Page(
-        TITLE,
-        month.headline(request.formats()),
-        stats(request.formats(), month),
-        panels,
-        notes,
-        false);
+    Formats formats = request.formats();
+    return new InvoiceView(
+        Page.Header.undated(month.headline(formats), stats(formats, month), notes),
+        tabs,
+        kinds(request, month),
+        causes(request, month),
+        items,
+        month.implied().sentence(),
+        month.implied().config(request.session().pricing().terms()).orElse(null));
   }
 
   private static List<Page.Stat> stats(Formats formats, Reconciliation month) {
@@ -130,8 +140,7 @@ public final class InvoicePage {
                     + " of the bill"));
   }
 
-  private static GridBuilder<Map.Entry<ChargeKind, ChargeComparison>> kinds(
-      PageRequest request, Reconciliation month) {
+  private static Grid kinds(PageRequest request, Reconciliation month) {
     Formats formats = request.formats();
     return new GridBuilder<>(List.copyOf(month.kinds().entrySet()))
         .text("kind", "Kind", row -> row.getKey().word())
@@ -141,21 +150,18 @@ public final class InvoicePage {
                 row.getValue().unpriced() == 0
                     ? null
                     : Formats.count(row.getValue().unpriced()) + " unpriced")
-        .add("google", "Google", Display.MONEY, row -> row.getValue().google())
-        .add("ours", "Ours", Display.MONEY, row -> row.getValue().ours())
+        .money("google", "Google", row -> row.getValue().google())
+        .money("ours", "Ours", row -> row.getValue().ours())
         .shownAs(row -> ours(formats, row.getValue()))
-        .add("difference", "Difference", Display.MONEY, row -> row.getValue().difference())
+        .money("difference", "Difference", row -> row.getValue().difference())
         .shownAs(row -> formats.signedMoney(cents(row.getValue().difference())))
-        .add(
-            "unexplained",
-            "Unexplained",
-            Display.MONEY,
-            row -> row.getValue().of(DifferenceReason.UNEXPLAINED))
+        .money("unexplained", "Unexplained", row -> row.getValue().of(DifferenceReason.UNEXPLAINED))
         .shownAs(row -> formats.signedMoney(cents(row.getValue().of(DifferenceReason.UNEXPLAINED))))
-        .minor();
+        .minor()
+        .build(request, "kinds");
   }
 
-  private static Panel reasons(PageRequest request, Reconciliation month) {
+  private static Grid causes(PageRequest request, Reconciliation month) {
     List<DifferenceReason> reasons =
         month.total().google() == null
             ? List.of()
@@ -166,7 +172,7 @@ public final class InvoicePage {
                             || month.kinds().values().stream()
                                 .anyMatch(kind -> kind.reasons().containsKey(reason)))
                 .toList();
-    GridBuilder<DifferenceReason> listing =
+    GridBuilder<DifferenceReason> grid =
         new GridBuilder<>(reasons)
             .text("cause", "Cause", DifferenceReason::word)
             .shownAs(DifferenceReason::title)
@@ -175,62 +181,39 @@ public final class InvoicePage {
     month
         .kinds()
         .forEach(
-            (kind, balance) ->
-                listing
-                    .add(kind.word(), kind.title(), Display.MONEY, balance::of)
+            (kind, comparison) ->
+                grid.money(kind.word(), kind.title(), comparison::of)
                     .shownAs(
                         reason ->
-                            balance.reasons().containsKey(reason)
-                                ? request.formats().signedMoney(cents(balance.of(reason)))
+                            comparison.reasons().containsKey(reason)
+                                ? request.formats().signedMoney(cents(comparison.of(reason)))
                                 : "-")
                     .minor());
-    listing
-        .add("total", "Total", Display.MONEY, month.total()::of)
-        .shownAs(reason -> request.formats().signedMoney(cents(month.total().of(reason))));
-    return new Panel("causes", "Why they differ")
-        .withIntro(
-            "What each cause adds to Google's figure over ours. Together they make the difference.")
-        .rows(request, listing, "The two are in different currencies, with no rate between them.");
+    return grid.money("total", "Total", month.total()::of)
+        .shownAs(reason -> request.formats().signedMoney(cents(month.total().of(reason))))
+        .build(request, "causes");
   }
 
-  private static Panel items(
-      PageRequest request, String id, String title, String name, String heading, List<Item> items) {
-    return new Panel(id, title)
-        .halfWidth()
-        .withIntro(
-            items.size() > ROWS
-                ? "The "
-                    + ROWS
-                    + " costliest of "
-                    + Formats.count(items.size())
-                    + "; the CSV has them all."
-                : null)
-        .rows(
-            request,
-            new GridBuilder<>(items.stream().limit(request.limit(id, ROWS)).toList())
-                .text(name, heading, Item::name)
-                .detail(Item::of)
-                .csvOnly("of", Item::of)
-                .add("cost", "Google", Display.MONEY, Item::amount),
-            "");
+  private static Items items(
+      PageRequest request,
+      String id,
+      DifferenceReason reason,
+      String heading,
+      String column,
+      List<Item> items) {
+    Grid grid =
+        new GridBuilder<>(items.stream().limit(request.limit(id, ROWS)).toList())
+            .text(column, heading, Item::name)
+            .detail(Item::of)
+            .csvOnly("of", Item::of)
+            .money("cost", "Google", Item::amount)
+            .build(request, id);
+    return new Items(
+        reason.title(), grid, items.size() > ROWS ? Formats.count(items.size()) : null);
   }
 
-  private static Panel terms(PageRequest request, Reconciliation month) {
-    return new Panel("terms", "Discount and currency rate")
-        .withIntro(month.implied().sentence())
-        .withRemedies(
-            month.implied().config(request.session().pricing().terms()).stream()
-                .map(
-                    config ->
-                        new Panel.Remedy(
-                            "Use Google's terms",
-                            "Put this in the config. It re-prices all history, not only this month.",
-                            config))
-                .toList());
-  }
-
-  private static String ours(Formats formats, ChargeComparison balance) {
-    return formats.money(balance.ours(), balance.estimated());
+  private static String ours(Formats formats, ChargeComparison comparison) {
+    return formats.money(comparison.ours(), comparison.estimated());
   }
 
   private static @Nullable BigDecimal cents(@Nullable BigDecimal amount) {

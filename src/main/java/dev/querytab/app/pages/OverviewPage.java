@@ -2,85 +2,110 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.querytab.analysis.explain.ChangeExplainer;
 import dev.querytab.analysis.explain.DailyCostModel;
 import dev.querytab.analysis.explain.MonthOutlook;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.SpendChange;
-import dev.querytab.analysis.resultcache.CacheAnalysis;
 import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.FreeTier;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageCosts;
 import dev.querytab.analysis.storagecost.StorageHistory;
-import dev.querytab.analysis.usage.Totals;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.time.format.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What was spent, whether it changed and why, and where it went. */
+@Path("/")
 public final class OverviewPage {
+  /** The findings are null if there are none, and the labels if no job has one. */
+  @CheckedTemplate(basePath = "pages")
+  public record OverviewView(
+      Header header,
+      PageUrl url,
+      Grid causes,
+      SpendChart chart,
+      @Nullable FindingList findings,
+      Ranking what,
+      Ranking who,
+      Ranking where,
+      @Nullable Ranking labels,
+      Unowned unowned)
+      implements Page {}
+
+  /** The spend that no team owns, by the account that ran it. */
+  public record Unowned(String cost, String note, Grid accounts, String href) {}
+
   private static final int CAUSES = 3;
   private static final int LABEL_TABS = 4;
 
-  private static final ExecutorService HELPERS =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("overview-%d").build());
+  private final PageRenderer renderer;
 
-  private OverviewPage() {}
+  OverviewPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
 
-  public static Page of(PageRequest request) {
-    Spend spend = request.spend();
-    PeriodComparison comparison = new PeriodComparison(spend, WhyPage.against(request));
-    // Summed first, so that the other thread needs nothing more from the reading.
-    spend.total();
-    CompletableFuture<List<SpendChange>> causes =
-        CompletableFuture.supplyAsync(
-            () ->
-                request.wantsCsv()
-                    ? new ChangeExplainer(comparison).all(request.limit("why", CAUSES))
-                    : new ChangeExplainer(comparison).largest(CAUSES),
-            HELPERS);
-    CompletableFuture<Breakdown> unowned =
-        causes.thenApply(unused -> spend.unowned(request.limit("unowned", Breakdowns.SHORT)));
+  @GET
+  @PageInfo(
+      title = "Overview",
+      position = 10,
+      needsJobs = true,
+      options = {"against", "stack", "what", "who", "where", "key"})
+  public Response get() {
+    return renderer.render(OverviewPage::of);
+  }
+
+  public static OverviewView of(PageRequest request) {
+    PeriodComparison comparison = WhyPage.comparison(request);
+    ChangeExplainer explainer = new ChangeExplainer(comparison);
+    List<SpendChange> causes =
+        request.wantsCsv()
+            ? explainer.all(request.limit("why", CAUSES))
+            : explainer.largest(CAUSES);
     MonthOutlook month = MonthOutlook.of(request.session(), request.filter());
     List<Page.Stat> stats =
         List.of(
             monthSoFar(request, month),
             forecast(request, month),
-            change(request, comparison),
-            hitRate(request),
+            SpendStats.change(request, comparison),
+            SpendStats.hitRate(request),
             savings(request));
-    List<Panel> panels = new ArrayList<>();
-    panels.add(
-        Breakdowns.tabbed(
-            request, "what", "What ran", Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.STATEMENT));
-    panels.add(
-        Breakdowns.tabbed(
-            request, "who", "Who ran it", Kind.USER, Kind.TEAM, Kind.PROJECT, Kind.ACCOUNT));
-    panels.add(
-        Breakdowns.tabbed(
-            request, "where", "On which data", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE));
-    panels.add(labels(request));
+    String headline = SpendStats.spent(request) + comparison.trend() + ".";
+    return new OverviewView(
+        Page.Header.dated(headline, stats, notes(request, comparison, month)),
+        request.filteredUrl(),
+        WhyPage.columns(request, causes)
+            .ifEmpty(requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
+            .build(request, "why"),
+        SpendChart.of(request, Kind.USER.dimension()),
+        FindingList.top(request),
+        Ranking.of(request, "what", Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.STATEMENT),
+        Ranking.of(request, "who", Kind.USER, Kind.TEAM, Kind.PROJECT, Kind.ACCOUNT),
+        Ranking.of(request, "where", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE),
+        labels(request),
+        unowned(request));
+  }
 
-    panels.addAll(0, SavingsPage.brief(request).toList());
-    panels.add(0, Charts.spend(request, Kind.USER.dimension()));
-
+  private static List<String> notes(
+      PageRequest request, PeriodComparison comparison, MonthOutlook month) {
+    Spend spend = request.spend();
     List<String> notes = new ArrayList<>(SpendNotes.of(spend));
     Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
     notes.addAll(SpendNotes.rates(spend));
@@ -98,33 +123,7 @@ public final class OverviewPage {
     if (freeTier != null && freeTier.signum() > 0) {
       notes.add(FreeTier.sentence(freeTier, request.formats()));
     }
-    panels.add(
-        0,
-        new Panel("why", "Why it changed")
-            .rows(
-                request,
-                WhyPage.listing(request, causes.join()),
-                requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
-            .withLinks(List.of(new Page.Link("All causes", request.to("/why")))));
-    panels.add(Breakdowns.unowned(request, unowned.join()));
-    return new Page(
-        "Overview", spent(request) + comparison.trend() + ".", stats, panels, notes, true);
-  }
-
-  static String spent(PageRequest request) {
-    Totals total = request.spend().total();
-    long days = request.spend().daysWithData();
-    String when =
-        days == request.spend().days().size() || days == 0
-            ? "in " + Formats.count(request.spend().days().size(), "day")
-            : "in the " + Formats.count(days, "day") + " with data";
-    if (request.period().length() == 1) {
-      when = "on " + Formats.day(request.period().from());
-    }
-
-    return total.cost() == null
-        ? "The cost of compute " + when + " is unknown"
-        : "Compute cost " + request.spend().atLeast() + request.cost(total) + " " + when;
+    return notes;
   }
 
   private static Page.Stat monthSoFar(PageRequest request, MonthOutlook month) {
@@ -173,7 +172,6 @@ public final class OverviewPage {
               : "needs " + DailyCostModel.MIN_DAYS + " complete days");
     }
     Formats formats = request.formats();
-
     return new Page.Stat(
         label,
         "≈\u00a0" + formats.money(forecast.expected()),
@@ -185,67 +183,44 @@ public final class OverviewPage {
                 : ""));
   }
 
-  static Page.Stat change(PageRequest request, PeriodComparison comparison) {
-    BigDecimal delta = comparison.likeForLike();
-    if (delta == null) {
-      return new Page.Stat("Change", Formats.UNKNOWN, "nothing to compare with");
-    }
-    if (comparison.lopsided()) {
-      return new Page.Stat("Change", Formats.UNKNOWN, "too many jobs of one period are unpriced")
-          .linking(request.to("/why"));
-    }
-    String tone = delta.signum() > 0 ? "up" : delta.signum() < 0 ? "down" : "";
-    return new Page.Stat(
-        "Change",
-        request.formats().signedMoney(delta),
-        "against " + Formats.period(comparison.before().filter().period()) + comparison.without(),
-        tone,
-        request.to("/why").href());
-  }
-
-  static Page.Stat hitRate(PageRequest request) {
-    Double rate = CacheAnalysis.hitRate(request.session(), request.filter());
-    return new Page.Stat(
-            "Cache-hit rate",
-            rate == null ? "-" : Formats.percent(rate),
-            rate == null
-                ? "no successful SELECTs, or their hits cannot be traced"
-                : "of successful SELECTs")
-        .linking(request.to("/cache"));
-  }
-
   private static Page.Stat savings(PageRequest request) {
     SavingsReport savings = SavingsReport.of(request.session());
     List<OpenFinding> todos = savings.todos(request.filter().conditions());
     return new Page.Stat(
             "Savings on offer",
-            SavingsPage.about(request, savings.total(todos)),
+            request.estimate(savings.total(todos)),
             "a month, from "
                 + Formats.count(todos.stream().filter(OpenFinding::saves).count(), "change"))
         .linking(request.to("/savings"));
   }
 
-  private static Panel labels(PageRequest request) {
+  private static @Nullable Ranking labels(PageRequest request) {
     List<String> keys = request.spend().usage().labelKeys().stream().limit(LABEL_TABS).toList();
     if (keys.isEmpty()) {
-      return new Panel("labels", "By label")
-          .halfWidth()
-          .withIntro("No job has a label, or labels were not exported.");
+      return null;
     }
     String key = request.url().option("key").orElse(keys.get(0));
-    return Breakdowns.brief(request, "labels", "By label", Dimension.label(key))
-        .withTabs(request.tabs("labels", "key", keys, key, Function.identity()));
+    List<Page.Link> tabs = request.tabs("labels", "key", keys, key, Function.identity());
+    return Ranking.of(request, "labels", Dimension.label(key), tabs);
+  }
+
+  private static Unowned unowned(PageRequest request) {
+    Spend spend = request.spend();
+    Breakdown unowned = spend.unowned(request.limit("unowned", Ranking.ROWS));
+    Double share = unowned.total().shareOf(spend.total());
+    PageUrl withoutTeam = request.url().and(Kind.TEAM.dimension(), null);
+    return new Unowned(
+        request.cost(unowned.total()) + (share == null ? "" : " (" + Formats.percent(share) + ")"),
+        SpendNotes.ofTeams(spend).map(note -> " " + note).orElse(""),
+        Ranking.columns(
+                new PageRequest(withoutTeam, request.session(), spend, request.formats()), unowned)
+            .ifEmpty(
+                spend.total().jobs() == 0 ? request.noJobs() : "Every job here belongs to a team.")
+            .build(request, "unowned"),
+        request.to("/").and(Kind.TEAM.dimension(), null).href());
   }
 
   private static String monthName(MonthOutlook month) {
     return month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
-  }
-
-  static Page.Stat costAndShare(PageRequest part, PageRequest all) {
-    Totals total = part.spend().total();
-    return new Page.Stat(
-        "Cost",
-        part.cost(total),
-        Formats.percent(total.shareOf(all.spend().total())) + " of compute");
   }
 }

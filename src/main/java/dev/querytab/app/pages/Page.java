@@ -1,46 +1,47 @@
 package dev.querytab.app.pages;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import dev.querytab.app.output.DataTable;
+import io.quarkus.qute.TemplateInstance;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a page says.
- *
- * @param title in the browser's tab, and above the headline
- * @param headline the page's answer, in a sentence
- * @param notes what to know before quoting it
- * @param dated whether the period bears on it
+ * What a page shows: a record whose components are the parameters of the template of the same name
+ * under web/templates/pages. Each {@link Grid} in it, however nested, can be downloaded as CSV.
  */
-public record Page(
-    String title,
-    String headline,
-    List<Stat> stats,
-    List<Panel> panels,
-    List<String> notes,
-    boolean dated) {
-  private static final int MAX_NAME = 120;
+public interface Page extends TemplateInstance {
+  /**
+   * What the layout shows above a page's panels.
+   *
+   * @param headline the page's answer, in a sentence
+   * @param notes what to know before quoting it, the most important first
+   * @param dated whether the page depends on the period, and so offers a choice of period
+   */
+  record Header(String headline, List<Stat> stats, List<String> notes, boolean dated) {
+    static Header dated(String headline, List<Stat> stats, List<String> notes) {
+      return new Header(headline, stats, notes, true);
+    }
 
-  /** A link, which may be to where the reader already is. */
-  public record Link(String text, String href, boolean current) {
-    Link(String text, PageUrl url) {
-      this(text, url.href(), false);
+    static Header undated(String headline, List<Stat> stats, List<String> notes) {
+      return new Header(headline, stats, notes, false);
+    }
+
+    public static Header of(String headline) {
+      return undated(headline, List.of(), List.of());
+    }
+
+    public List<String> laterNotes() {
+      return notes.stream().skip(1).toList();
     }
   }
-
-  /** A form's hidden field. */
-  public record Field(String name, String value) {}
 
   /**
    * A headline figure.
    *
    * @param tone "up" for rising cost, "down" for falling, or empty
    */
-  public record Stat(
-      String label, String value, String detail, String tone, @Nullable String href) {
+  record Stat(String label, String value, String detail, String tone, @Nullable String href) {
     Stat(String label, String value, String detail) {
       this(label, value, detail, "", null);
     }
@@ -50,37 +51,35 @@ public record Page(
     }
   }
 
-  public static Page message(String title, String headline, Panel... panels) {
-    return new Page(title, headline, List.of(), List.of(panels), List.of(), false);
+  /** A link. It is current if it leads to what the reader already sees. */
+  record Link(String text, String href, boolean current) {
+    Link(String text, PageUrl url) {
+      this(text, url.href(), false);
+    }
   }
 
-  /** The weightiest, which is always in view. */
-  public String firstNote() {
-    return notes.get(0);
+  /** A named value, which may be a link. */
+  record Fact(String label, String value, @Nullable String href) {}
+
+  /** A query parameter, a form's hidden field, or a choice in a list. */
+  record Field(String name, String value) {}
+
+  Header header();
+
+  default String headline() {
+    return header().headline();
   }
 
-  public List<String> laterNotes() {
-    return notes.subList(1, notes.size());
+  default List<Stat> stats() {
+    return header().stats();
   }
 
-  public Optional<DataTable> table(String panelId) {
-    return panel(panelId).map(panel -> panel.data);
+  default List<String> notes() {
+    return header().notes();
   }
 
-  /** For the download of a panel. It is safe in a header, and on any file system. */
-  public String fileName(String panelId, PageRequest request) {
-    String when =
-        dated
-            ? request.period().from() + "-to-" + request.period().to()
-            : request.url().option("month").orElse("");
-    String subject = panel(panelId).map(panel -> panel.subject).orElse(panelId + " " + when);
-    return CharMatcher.forPredicate(letter -> letter < 128 && Character.isLetterOrDigit(letter))
-            .negate()
-            .trimAndCollapseFrom(Ascii.truncate("querytab " + subject, MAX_NAME, ""), '-')
-        + ".csv";
-  }
-
-  private Optional<Panel> panel(String id) {
-    return panels.stream().filter(panel -> panel.id.equals(id)).findFirst();
+  /** The rows that ?csv=id downloads. */
+  default Optional<DataTable> table(String id) {
+    return Grid.find(this, id).map(Grid::data);
   }
 }

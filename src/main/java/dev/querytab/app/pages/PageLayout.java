@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.StoreSummary;
-import dev.querytab.ingest.collect.Collector;
 import dev.querytab.ingest.collect.SourceView;
 import dev.querytab.ingest.collect.ViewStatus;
 import dev.querytab.model.filter.Condition;
@@ -21,21 +20,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What surrounds every page: navigation, the period and filters, and how fresh the data is.
+ * What layout.html shows around every page: navigation, the period and filters, and how fresh the
+ * data is.
  *
+ * @param admin whether the reader may make changes
+ * @param periods null on an error page
  * @param progress of a backfill under way
  * @param warnings about collection, which lead to the status page
  */
 public record PageLayout(
+    String title,
+    boolean admin,
     List<Page.Link> navigation,
-    String period,
-    List<Page.Link> periods,
-    LocalDate from,
-    LocalDate to,
-    String path,
-    List<Page.Field> periodFields,
+    @Nullable PeriodPicker periods,
     List<Page.Field> searchFields,
     String search,
     List<Page.Link> filters,
@@ -44,41 +45,16 @@ public record PageLayout(
     List<String> warnings,
     String footer) {
 
-  private static final List<List<String>> SECTIONS =
-      List.of(
-          List.of("Overview", "/"),
-          List.of("Why it changed", "/why"),
-          List.of("Savings", "/savings"),
-          List.of("Queries", "/queries"),
-          List.of("Users", "/users"),
-          List.of("Labels", "/labels"),
-          List.of("Tables", "/tables"),
-          List.of("Jobs", "/jobs"),
-          List.of("Cache", "/cache"),
-          List.of("Storage", "/storage"),
-          List.of("Capacity", "/capacity"),
-          List.of("Invoice", "/invoice"),
-          List.of("Showback", "/showback"),
-          List.of("Budgets", "/budgets"),
-          List.of("Alerts", "/alerts"),
-          List.of("Status", "/status"));
+  /** The usual periods as links, and a form for any other. */
+  public record PeriodPicker(
+      List<Page.Link> usual, String label, LocalDate from, LocalDate to, PageUrl action) {}
 
-  public static PageLayout of(PageRequest request, Collector collector) {
+  static PageLayout of(String title, boolean admin, PageRequest request, List<String> progress) {
     // A job's project and location are part of its address, not a filter to carry on with.
     PageUrl url =
         request.url().path().startsWith("/jobs/") ? request.url().where(List.of()) : request.url();
     Period period = request.period();
     StoreState state = StoreState.of(request.session());
-    List<Page.Link> navigation =
-        SECTIONS.stream()
-            .map(
-                section ->
-                    new Page.Link(
-                        section.get(0),
-                        url.to(section.get(1)).href(),
-                        url.path().equals(section.get(1))
-                            || url.path().startsWith(section.get(1) + "/")))
-            .toList();
     List<String> warnings = new ArrayList<>();
     if (request.spend().coverage().onlyOwnJobs(period)) {
       warnings.add(SpendNotes.ONLY_OWN_JOBS);
@@ -93,45 +69,43 @@ public record PageLayout(
         .map(status -> status.source() + ": " + requireNonNull(status.problem()).summary())
         .forEach(warnings::add);
     return new PageLayout(
-        navigation,
-        Formats.period(period),
-        periods(url, period.dayOf(request.session().summary().newest())),
-        period.from(),
-        period.to(),
-        url.path(),
-        url.lastDays(FilterRequest.DEFAULT_DAYS).fields(),
+        title,
+        admin,
+        navigation(path -> url.to(path).href(), url.path()),
+        new PeriodPicker(
+            periods(url, period.dayOf(request.session().summary().newest())),
+            Formats.period(period),
+            period.from(),
+            period.to(),
+            url.lastDays(FilterRequest.DEFAULT_DAYS)),
         url.to("/search").fields(),
         url.option("q").orElse(""),
         url.filterRequest().conditions().stream()
             .map(condition -> removal(request, condition))
             .toList(),
         state.demo(),
-        collector.progress(),
+        progress,
         warnings,
         footer(request, state));
   }
 
-  /** Navigation alone, for a page that has no place or data. */
-  public static PageLayout bare() {
-    List<Page.Link> navigation =
-        SECTIONS.stream()
-            .map(section -> new Page.Link(section.get(0), section.get(1), false))
-            .toList();
+  /** Navigation alone, for an error page, which must not read the store. */
+  static PageLayout bare(String title, boolean admin) {
+    List<Page.Link> navigation = navigation(path -> path, "");
     return new PageLayout(
-        navigation,
-        "",
-        List.of(),
-        LocalDate.EPOCH,
-        LocalDate.EPOCH,
-        "/",
-        List.of(),
-        List.of(),
-        "",
-        List.of(),
-        false,
-        List.of(),
-        List.of(),
-        "");
+        title, admin, navigation, null, List.of(), "", List.of(), false, List.of(), List.of(), "");
+  }
+
+  private static List<Page.Link> navigation(UnaryOperator<String> href, String currentPath) {
+    return SiteMap.pages()
+        .filter(page -> page.info().position() > 0)
+        .map(
+            page ->
+                new Page.Link(
+                    page.info().title(),
+                    href.apply(page.path()),
+                    currentPath.equals(page.path()) || currentPath.startsWith(page.path() + "/")))
+        .toList();
   }
 
   private static List<Page.Link> periods(PageUrl url, LocalDate newest) {
@@ -166,7 +140,6 @@ public record PageLayout(
   private static String footer(PageRequest request, StoreState state) {
     StoreSummary summary = request.session().summary();
     Formats formats = request.formats();
-
     String collected =
         state.statuses().stream()
             .map(ViewStatus::succeededAt)

@@ -6,14 +6,16 @@ import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One request for a page: where the reader is, and the books as they stand. */
+/** One request for a page: its URL, a read of the cost data, and the spend under its filter. */
 public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats formats) {
   public static PageRequest of(PageUrl url, ReadSession session) {
     Filter filter = session.resolve(url.filterRequest());
@@ -33,7 +35,7 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
   }
 
   /** For a page about one user, query or table, which its path names. */
-  PageRequest about(Dimension.Kind kind, String key) {
+  PageRequest about(Kind kind, String key) {
     return new PageRequest(
         url,
         session,
@@ -46,18 +48,23 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
         url, session, new Spend(session, filter().withDaysAsPeriod().during(period)), formats);
   }
 
-  /** Another page, under all that this one is filtered by. */
+  /** Another page, under this one's filter and any condition that {@link #about} added. */
   PageUrl to(String path) {
     return url.to(path).where(filter().conditions());
+  }
+
+  /** For a template to make such links from, as in <code>{url.to('/jobs').href}</code>. */
+  PageUrl filteredUrl() {
+    return to(url.path());
   }
 
   boolean wantsCsv() {
     return url.option("csv").isPresent();
   }
 
-  /** A panel's CSV has all its rows, however few the page shows. */
-  int limit(String panelId, int shown) {
-    return url.option("csv").filter(panelId::equals).isPresent() ? Spend.ALL_ROWS : shown;
+  /** A grid's CSV has all its rows, however few the page shows. */
+  int limit(String gridId, int shown) {
+    return url.option("csv").filter(gridId::equals).isPresent() ? Spend.ALL_ROWS : shown;
   }
 
   /** The page about a key, if its dimension has such pages. */
@@ -82,8 +89,8 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
   PageUrl job(String id, StoredJob near) {
     List<Condition> where =
         List.of(
-            new Condition(Dimension.Kind.LOCATION.dimension(), near.location()),
-            new Condition(Dimension.Kind.PROJECT.dimension(), near.project()));
+            new Condition(Kind.LOCATION.dimension(), near.location()),
+            new Condition(Kind.PROJECT.dimension(), near.project()));
     return url.to("/jobs/" + PageUrl.step(id)).where(where);
   }
 
@@ -100,8 +107,20 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
         .toList();
   }
 
-  /** With a sign where any of it is an estimate. */
+  /** Marked with ≈ if any of it is an estimate. */
   String cost(Totals totals) {
     return formats.money(totals.cost(), totals.estimated());
+  }
+
+  /** Marked with ≈, unless it is zero or unknown. */
+  String estimate(@Nullable BigDecimal amount) {
+    return (amount == null || amount.signum() == 0 ? "" : "≈\u00a0") + formats.money(amount);
+  }
+
+  /** Why a list of jobs, or of their spend, is empty. */
+  String noJobs() {
+    return spend.total().cost() == null
+        ? "No jobs of this period and filter are in the store; whether any ran is unknown."
+        : "No jobs match this period and filter.";
   }
 }

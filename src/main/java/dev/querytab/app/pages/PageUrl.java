@@ -1,10 +1,12 @@
 package dev.querytab.app.pages;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.format.Urls;
 import dev.querytab.model.input.InputException;
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the reader is: a path, a filter and a page's options, all of which live in the URL. Filters
+ * A page's URL: a path, a period, filters and the options that {@link PageInfo} declares. Filters
  * are written as in commands: ?days=7&user=ada@example.com&label:team=growth.
  */
 public record PageUrl(
@@ -33,28 +35,6 @@ public record PageUrl(
     FilterRequest filterRequest,
     boolean zoneGiven,
     SortedMap<String, String> options) {
-  private static final Set<String> OPTIONS =
-      Set.of(
-          "against",
-          "baseline",
-          "by",
-          "commit",
-          "csv",
-          "edition",
-          "id",
-          "key",
-          "max",
-          "month",
-          "order",
-          "page",
-          "q",
-          "scaling",
-          "show",
-          "sort",
-          "stack",
-          "what",
-          "where",
-          "who");
   private static final int MAX_DAYS = 3660;
   private static final int MAX_CONDITIONS = 50;
 
@@ -66,12 +46,12 @@ public record PageUrl(
     parameters.forEach(
         (name, values) -> {
           String last = values.isEmpty() ? "" : values.get(values.size() - 1);
-          if (OPTIONS.contains(name)) {
+          if (SiteMap.OPTIONS.contains(name)) {
             options.put(name, last);
           } else if (Set.of("from", "to", "days", "zone").contains(name)) {
             period.put(name, last);
           } else if (!name.startsWith("utm_")) {
-            // Mail and chat tools add those to links. Any other name must be a filter.
+            // Mail and chat tools add utm_ parameters to links. Any other name must be a filter.
             Dimension dimension = Dimension.parse(name);
             values.forEach(value -> conditions.add(Condition.of(dimension, value)));
           }
@@ -102,27 +82,20 @@ public record PageUrl(
   }
 
   public Optional<String> option(String name) {
+    checkArgument(SiteMap.OPTIONS.contains(name), "Declare the option %s in @PageInfo", name);
     return Optional.ofNullable(Strings.emptyToNull(options.get(name)));
   }
 
   public <E extends Enum<E>> E option(String name, E otherwise) {
+    String text = option(name).orElse(otherwise.name());
     List<E> choices = List.of(otherwise.getDeclaringClass().getEnumConstants());
-    return option(name)
-        .map(
-            text ->
-                choices.stream()
-                    .filter(choice -> choice.name().equalsIgnoreCase(text))
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            new InputException(
-                                name
-                                    + " must be one of "
-                                    + choices.toString().toLowerCase(Locale.ROOT)
-                                    + ", not \""
-                                    + text
-                                    + "\"")))
-        .orElse(otherwise);
+    for (E choice : choices) {
+      if (choice.name().equalsIgnoreCase(text)) {
+        return choice;
+      }
+    }
+    String allowed = choices.toString().toLowerCase(Locale.ROOT);
+    throw new InputException(name + " must be one of " + allowed + ", not \"" + text + "\"");
   }
 
   public Dimension dimension(String name, Dimension otherwise) {
@@ -133,8 +106,20 @@ public record PageUrl(
     return option("page").map(text -> whole("page", text, max)).orElse(1);
   }
 
+  /** The links to the previous and the next page of a long list. */
+  List<Page.Link> paging(int page, boolean more) {
+    List<Page.Link> links = new ArrayList<>();
+    if (page > 1) {
+      links.add(new Page.Link("Previous page", with("page", page - 1)));
+    }
+    if (more) {
+      links.add(new Page.Link("Next page", with("page", page + 1)));
+    }
+    return links;
+  }
+
   /** Another page, under the same filter. */
-  PageUrl to(String otherPath) {
+  public PageUrl to(String otherPath) {
     return new PageUrl(otherPath, filterRequest, zoneGiven, new TreeMap<>());
   }
 
@@ -150,7 +135,7 @@ public record PageUrl(
 
   /** Narrows to one value, in place of any others of that dimension. */
   PageUrl and(Dimension dimension, @Nullable String value) {
-    if (dimension.kind() == Dimension.Kind.DAY) {
+    if (dimension.kind() == Kind.DAY) {
       LocalDate day = LocalDate.parse(requireNonNull(value));
       return during(day, day);
     }
@@ -169,33 +154,21 @@ public record PageUrl(
   }
 
   PageUrl where(List<Condition> conditions) {
-    return new PageUrl(
-        path,
-        new FilterRequest(
-            filterRequest.from(),
-            filterRequest.to(),
-            filterRequest.days(),
-            filterRequest.zone(),
-            conditions),
-        zoneGiven,
-        firstPage());
+    return filtered(filterRequest.from(), filterRequest.to(), filterRequest.days(), conditions);
   }
 
   PageUrl during(LocalDate from, LocalDate to) {
-    return new PageUrl(
-        path,
-        new FilterRequest(
-            from, to, FilterRequest.DEFAULT_DAYS, filterRequest.zone(), filterRequest.conditions()),
-        zoneGiven,
-        firstPage());
+    return filtered(from, to, FilterRequest.DEFAULT_DAYS, filterRequest.conditions());
   }
 
   PageUrl lastDays(int days) {
-    return new PageUrl(
-        path,
-        new FilterRequest(null, null, days, filterRequest.zone(), filterRequest.conditions()),
-        zoneGiven,
-        firstPage());
+    return filtered(null, null, days, filterRequest.conditions());
+  }
+
+  private PageUrl filtered(
+      @Nullable LocalDate from, @Nullable LocalDate to, int days, List<Condition> conditions) {
+    FilterRequest request = new FilterRequest(from, to, days, filterRequest.zone(), conditions);
+    return new PageUrl(path, request, zoneGiven, firstPage());
   }
 
   private SortedMap<String, String> firstPage() {
@@ -204,8 +177,8 @@ public record PageUrl(
     return kept;
   }
 
-  /** As a form's hidden fields would carry them. */
-  List<Page.Field> fields() {
+  /** The query parameters, which a form carries as hidden fields. */
+  public List<Page.Field> fields() {
     List<Page.Field> fields = new ArrayList<>();
     if (filterRequest.from() != null) {
       fields.add(new Page.Field("from", filterRequest.from().toString()));
@@ -240,7 +213,7 @@ public record PageUrl(
     return url.toString();
   }
 
-  /** A name as one step of a path. */
+  /** Escapes a name as one segment of a path. */
   public static String step(String name) {
     return Urls.escape(name).replace("/", "%2F");
   }

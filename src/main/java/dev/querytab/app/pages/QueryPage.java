@@ -4,13 +4,20 @@ import dev.querytab.analysis.jobs.Cadence;
 import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.resultcache.CacheAnalysis;
 import dev.querytab.analysis.resultcache.CacheReport;
+import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.store.jobs.RenamedKeys;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -20,12 +27,40 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One query: its SQL, who runs it and how often, and why the cache does not answer it. */
+@Path("/queries/{fingerprint}")
 public final class QueryPage {
+  @CheckedTemplate(basePath = "pages")
+  public record QueryView(
+      Header header,
+      PageUrl url,
+      String fingerprint,
+      @Nullable FindingList findings,
+      @Nullable SqlListing sql,
+      @Nullable Grid cacheMisses,
+      SpendChart chart,
+      Ranking who,
+      Ranking where,
+      Chart costPerRun,
+      Grid costliest)
+      implements Page {}
+
   private static final int DAYS_A_MONTH = 30;
 
-  private QueryPage() {}
+  private final PageRenderer renderer;
 
-  public static Page of(PageRequest all, String key) {
+  QueryPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(
+      title = "Query",
+      options = {"stack", "who", "where"})
+  public Response get(@PathParam("fingerprint") String fingerprint) {
+    return renderer.render(request -> of(request, fingerprint));
+  }
+
+  public static QueryView of(PageRequest all, String key) {
     Condition asked = new Condition(Kind.FINGERPRINT.dimension(), key.toLowerCase(Locale.ROOT));
     String fingerprint =
         RenamedKeys.present(asked, all.session()::handle).findFirst().orElseThrow().writtenValue();
@@ -46,38 +81,17 @@ public final class QueryPage {
             : total.pricedCost().divide(BigDecimal.valueOf(priced), MathContext.DECIMAL64);
     List<Page.Stat> stats =
         List.of(
-            OverviewPage.costAndShare(request, all),
+            SpendStats.costAndShare(request, all),
             new Page.Stat("Runs", Formats.count(total.jobs()), cadence.toString())
                 .linking(request.to("/jobs")),
             new Page.Stat(
-                "Cost per run", formats.unitMoney(perRun), ifItGoesOn(cadence, perRun, formats)),
+                "Cost per run", formats.unitMoney(perRun), monthlyCost(cadence, perRun, formats)),
             cadence.summed()
                 ? new Page.Stat(
                     "Cache hits", Formats.UNKNOWN, "sums do not say which query a hit was for")
-                : OverviewPage.hitRate(request));
-
-    List<Panel> panels = new ArrayList<>(SavingsPage.brief(request).toList());
-    panels.add(
-        finder
-            .sampleText(fingerprint)
-            .map(text -> sql(request, text))
-            .orElseGet(
-                () ->
-                    new Panel("sql", "SQL")
-                        .withIntro(
-                            "Its text was not collected; these jobs are grouped by Google's hash.")));
+                : SpendStats.hitRate(request));
     List<CacheReport.Misses> misses =
         new CacheAnalysis(request.session(), request.filter()).misses();
-    if (!misses.isEmpty()) {
-      panels.add(CachePage.reasons(request, misses));
-    }
-    panels.add(Charts.spend(request, Kind.USER.dimension()));
-    panels.add(
-        Breakdowns.tabbed(
-            request, "who", "Who runs it", Kind.USER, Kind.TOOL, Kind.ORIGIN, Kind.PROJECT));
-    panels.add(Breakdowns.tabbed(request, "where", "Its tables", Kind.TABLE, Kind.WRITTEN_TABLE));
-    panels.add(Charts.costPerRun(request));
-    panels.add(JobListPage.costliest(request, "Costliest runs"));
     String name = usage.name(Kind.FINGERPRINT.dimension(), fingerprint);
     String headline =
         total.cost() == null
@@ -88,21 +102,34 @@ public final class QueryPage {
                 + " in "
                 + Formats.count(total.jobs(), "run")
                 + (cadence.interval() == null ? "." : ", one " + cadence + ".");
-    return new Page(
-        "Query " + fingerprint, headline, stats, panels, SpendNotes.of(request.spend()), true);
+    return new QueryView(
+        Page.Header.dated(headline, stats, SpendNotes.of(request.spend())),
+        request.filteredUrl(),
+        fingerprint,
+        FindingList.top(request),
+        finder.sampleText(fingerprint).map(text -> SqlListing.of(request, text)).orElse(null),
+        misses.isEmpty() ? null : CachePage.reasons(request, misses),
+        SpendChart.of(request, Kind.USER.dimension()),
+        Ranking.of(request, "who", Kind.USER, Kind.TOOL, Kind.ORIGIN, Kind.PROJECT),
+        Ranking.of(request, "where", Kind.TABLE, Kind.WRITTEN_TABLE),
+        costPerRun(request),
+        JobGrid.costliest(request));
   }
 
-  static Panel sql(PageRequest request, String text) {
-    boolean masked = !request.session().settings().keepQueryText();
-    return new Panel("sql", "SQL")
-        .withIntro(
-            masked
-                ? "Literals are masked as ?, and comments are left out. The Google Cloud console, linked from each job, has the whole text."
-                : null)
-        .withSql(text);
+  /** The mean cost of a run on each day. */
+  private static Chart costPerRun(PageRequest request) {
+    List<DaySpend> days = request.spend().days();
+    List<Chart.Point> points = new ArrayList<>();
+    for (DaySpend day : days.subList(Math.max(0, days.size() - Chart.MAX_DAYS), days.size())) {
+      long runs = day.totals().jobs() - day.totals().unpricedJobs();
+      Double mean = runs == 0 ? null : day.totals().pricedCost().doubleValue() / runs;
+      points.add(Chart.Point.of(day.day(), day.extent(), mean));
+    }
+    return Chart.lines(
+        request, "per-run", Display.UNIT_MONEY, List.of("Mean cost of a run"), points);
   }
 
-  private static String ifItGoesOn(Cadence cadence, @Nullable BigDecimal perRun, Formats formats) {
+  private static String monthlyCost(Cadence cadence, @Nullable BigDecimal perRun, Formats formats) {
     if (cadence.interval() == null || perRun == null) {
       return "the mean, with cache hits";
     }

@@ -9,25 +9,47 @@ import dev.querytab.analysis.jobs.StoredJob;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
-import dev.querytab.app.output.DataTable;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Finds users, tables, labels, jobs and pieces of SQL, in all the store and not just the period.
- */
+/** Finds users, tables, labels, jobs and pieces of SQL, in the whole store whatever the period. */
+@Path("/search")
 public final class SearchPage {
+  @CheckedTemplate(basePath = "pages")
+  public record SearchView(Header header, @Nullable Grid jobs, List<Results> results)
+      implements Page {}
+
+  /**
+   * The matches of one kind.
+   *
+   * @param note says so if only the costliest are shown
+   */
+  public record Results(String title, @Nullable String note, Grid grid) {}
+
+  private record Match(Dimension dimension, String key, Totals totals) {}
+
+  /** The first few matches, and how many there are in all. */
+  private record Matches(List<Match> first, int count) {
+    static final Matches NONE = new Matches(List.of(), 0);
+  }
+
   private static final int ROWS = 10;
   private static final int MAX_LENGTH = 500;
 
@@ -44,20 +66,23 @@ public final class SearchPage {
           Kind.TEAM,
           Kind.PROJECT);
 
-  private record Match(Dimension dimension, String key, Totals totals) {}
+  private final PageRenderer renderer;
 
-  /** The first few of so many. */
-  private record Matches(List<Match> first, int count) {
-    static final Matches NONE = new Matches(List.of(), 0);
+  SearchPage(PageRenderer renderer) {
+    this.renderer = renderer;
   }
 
-  private SearchPage() {}
+  @GET
+  @PageInfo(title = "Search", options = "q")
+  public Response get() {
+    return renderer.render(SearchPage::of);
+  }
 
-  public static Page of(PageRequest request) {
+  public static SearchView of(PageRequest request) {
     String text = request.url().option("q").orElse("").strip();
     if (text.isEmpty()) {
-      return Page.message(
-          "Search", "Search for a user, a table, a label, a job id or a piece of SQL.");
+      String prompt = "Search for a user, a table, a label, a job id or a piece of SQL.";
+      return new SearchView(Page.Header.of(prompt), null, List.of());
     }
     if (text.length() > MAX_LENGTH) {
       throw new InputException("A search is at most " + MAX_LENGTH + " characters long");
@@ -65,59 +90,41 @@ public final class SearchPage {
     String lower = text.toLowerCase(Locale.ROOT);
     Usage usage = request.spend().usage();
     JobFinder finder = new JobFinder(request.session());
-    List<Panel> panels = new ArrayList<>();
     Matcher id = JOB_ID.matcher(text);
     List<StoredJob> jobs = id.matches() ? finder.withId(id.group(1)) : List.of();
-    if (!jobs.isEmpty()) {
-      panels.add(JobListPage.of(request, "jobs", "Jobs", jobs));
-    }
+    List<Results> results = new ArrayList<>();
     String dotted = asStored(lower);
     for (Kind kind : NAMED) {
-      add(
-          request,
-          panels,
-          kind.name().toLowerCase(Locale.ROOT),
-          kind.dimension().title(),
-          List.of(
-              matches(request, kind.dimension(), key -> holds(key, lower) || holds(key, dotted))));
+      Matches found =
+          matches(request, kind.dimension(), key -> holds(key, lower) || holds(key, dotted));
+      String gridId = kind.name().toLowerCase(Locale.ROOT);
+      results(request, gridId, kind.dimension().title(), List.of(found)).ifPresent(results::add);
     }
     List<Matches> labels = new ArrayList<>();
     usage
         .labelsLike(lower.replace(':', '='))
         .forEach(
             (key, values) -> labels.add(matches(request, Dimension.label(key), values::contains)));
-    add(request, panels, "labels", "Label", labels);
+    results(request, "labels", "Label", labels).ifPresent(results::add);
     Set<String> withText = finder.fingerprintsWith(text);
     Dimension queries = Kind.FINGERPRINT.dimension();
-    add(
-        request,
-        panels,
-        "queries",
-        "Query",
-        List.of(
-            matches(
-                request,
-                queries,
-                key ->
-                    withText.contains(key)
-                        || key.equals(lower)
-                        || holds(usage.name(queries, key), lower))));
-    List<String> notes =
-        panels.isEmpty()
-            ? List.of(
-                "A literal alone is found only where privacy.keep-query-text is set. A job is found by its whole id.")
-            : List.of();
-    return new Page(
-        "Search",
-        (panels.isEmpty() ? "Nothing matches “" : "Matches for “") + text + "”",
-        List.of(),
-        panels,
-        notes,
-        true);
+    Predicate<String> wanted =
+        key ->
+            withText.contains(key) || key.equals(lower) || holds(usage.name(queries, key), lower);
+    results(request, "queries", "Query", List.of(matches(request, queries, wanted)))
+        .ifPresent(results::add);
+    boolean none = jobs.isEmpty() && results.isEmpty();
+    String hint =
+        "A literal alone is found only where privacy.keep-query-text is set. A job is found by its whole id.";
+    String headline = (none ? "Nothing matches “" : "Matches for “") + text + "”";
+    return new SearchView(
+        Page.Header.dated(headline, List.of(), none ? List.of(hint) : List.of()),
+        jobs.isEmpty() ? null : JobGrid.of(request, "jobs", jobs),
+        results);
   }
 
   /**
-   * A table as bq, the console or SQL writes it, such as project:dataset.table, with dots alone.
+   * Rewrites a table's name from bq, the console or SQL, such as project:dataset.table, with dots.
    */
   private static String asStored(String name) {
     String bare = CharMatcher.anyOf("`[]").removeFrom(name);
@@ -152,15 +159,15 @@ public final class SearchPage {
     return new Matches(List.copyOf(matches.values()), found.size());
   }
 
-  private static void add(
-      PageRequest request, List<Panel> panels, String id, String title, List<Matches> found) {
+  private static Optional<Results> results(
+      PageRequest request, String id, String title, List<Matches> found) {
     List<Match> matches = found.stream().flatMap(some -> some.first().stream()).toList();
     int count = found.stream().mapToInt(Matches::count).sum();
     if (matches.isEmpty()) {
-      return;
+      return Optional.empty();
     }
     Usage usage = request.spend().usage();
-    GridBuilder<Match> listing =
+    GridBuilder<Match> grid =
         new GridBuilder<>(matches)
             .text(
                 "name",
@@ -175,22 +182,14 @@ public final class SearchPage {
                     requireNonNullElseGet(
                         request.detail(match.dimension(), match.key()),
                         () -> request.to("/").and(match.dimension(), match.key())))
-            .add(
-                "cost",
-                "Cost in the period",
-                DataTable.Display.MONEY,
-                match -> match.totals().cost());
-    panels.add(
-        new Panel(id, title)
-            .halfWidth()
-            .withIntro(
-                count > matches.size()
-                    ? "The "
-                        + matches.size()
-                        + " costliest of "
-                        + Formats.count(count)
-                        + ". The CSV has them all."
-                    : null)
-            .rows(request, listing, ""));
+            .money("cost", "Cost in the period", match -> match.totals().cost());
+    String note =
+        "The "
+            + matches.size()
+            + " costliest of "
+            + Formats.count(count)
+            + ". The CSV has them all.";
+    return Optional.of(
+        new Results(title, count > matches.size() ? note : null, grid.build(request, id)));
   }
 }

@@ -7,77 +7,72 @@ import dev.querytab.analysis.showback.MonthlyStatement;
 import dev.querytab.analysis.showback.MonthlyStatement.Line;
 import dev.querytab.analysis.showback.MonthlyStatement.Team;
 import dev.querytab.analysis.showback.Showback;
-import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.app.output.DataTable;
 import dev.querytab.app.output.FocusExport;
 import dev.querytab.app.output.ShowbackAnswer;
 import dev.querytab.model.facts.ChargeKind;
-import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Each team's statement for a month. */
+@Path("/showback")
 public final class ShowbackPage {
-  private static final String TITLE = "Showback";
+  /** The download is the file of all lines, and is built only when it is asked for. */
+  @CheckedTemplate(basePath = "pages")
+  public record ShowbackView(
+      Header header,
+      List<Link> months,
+      @Nullable String leftOutOfFocus,
+      Grid teams,
+      List<Link> downloads,
+      List<Statement> statements,
+      @Nullable Grid download)
+      implements Page {}
+
+  /** One team's lines. With {@code cut}, only the costliest are shown. */
+  public record Statement(String title, Grid lines, boolean cut) {}
+
   private static final int TEAMS = 30;
   private static final int LINES = 50;
 
-  private ShowbackPage() {}
+  private final PageRenderer renderer;
 
-  public static Page of(PageRequest request) {
+  ShowbackPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(title = "Showback", position = 130, options = "month")
+  public Response get() {
+    return renderer.render(ShowbackPage::of);
+  }
+
+  public static ShowbackView of(PageRequest request) {
     Showback showback = new Showback(request.session());
     YearMonth month = MonthTabs.chosen(request).orElseGet(showback::usualMonth);
     MonthlyStatement statement = showback.of(month);
-    Formats formats = request.formats();
-    Team total = statement.total();
-    // A link to one team's lines, or another page's filter, narrows the statements but not the
-    // totals.
+    List<Page.Link> months = MonthTabs.of(request, showback.months(), month);
+    Grid teams = teams(request, statement).downloadAs("teams " + month).build(request, "teams");
+    String headline = statement.headline(request.formats());
+    if (statement.teams().isEmpty()) {
+      return new ShowbackView(
+          Page.Header.of(headline), months, null, teams, List.of(), List.of(), null);
+    }
+    // A filter on team narrows the statements, but not the totals.
     List<Team> shown =
         statement.teams().stream()
-            .filter(team -> request.filter().allows(Dimension.Kind.TEAM, team.key()))
+            .filter(team -> request.filter().allows(Kind.TEAM, team.key()))
             .toList();
-
-    Panel teams =
-        new Panel("teams", "By team")
-            .about("teams " + month)
-            .withIntro(leftOutOfFocus(statement))
-            .withTabs(MonthTabs.of(request, showback.months(), month))
-            .rows(
-                request,
-                teams(request, statement, total),
-                "Collect or import jobs and table sizes, or choose another month. Teams come from the label team, or from the rules under teams in the config.");
-    if (statement.teams().isEmpty()) {
-      return Page.message(TITLE, statement.headline(formats), teams);
-    }
-    List<Panel> panels =
-        new ArrayList<>(
-            List.of(
-                teams.withLinks(
-                    List.of(
-                        new Page.Link("All lines as CSV", request.url().with("csv", "lines")),
-                        new Page.Link(
-                            "All lines as FOCUS " + FocusExport.VERSION,
-                            request.url().with("csv", "focus"))))));
-    for (int index = 0; index < Math.min(TEAMS, shown.size()); index++) {
-      panels.add(lines(request, "team-" + (index + 1), month, shown.get(index)));
-    }
-    request
-        .url()
-        .option("csv")
-        .filter(Set.of("lines", "focus")::contains)
-        .ifPresent(
-            id -> {
-              Panel download = new Panel(id, id).about(id + " " + month);
-              download.data =
-                  id.equals("focus")
-                      ? FocusExport.of(request.session(), statement)
-                      : ShowbackAnswer.lines(statement).from(statement.lines());
-              panels.add(download);
-            });
     List<String> notes = new ArrayList<>(statement.notes());
     if (!request.filter().conditions().isEmpty()) {
       notes.add(
@@ -88,7 +83,31 @@ public final class ShowbackPage {
       notes.add(
           "The first " + TEAMS + " teams' lines are shown. Choose any other team to see its own.");
     }
-    return new Page(TITLE, statement.headline(formats), List.of(), panels, notes, false);
+    return new ShowbackView(
+        Page.Header.undated(headline, List.of(), notes),
+        months,
+        leftOutOfFocus(statement),
+        teams,
+        List.of(
+            new Page.Link("All lines as CSV", request.url().with("csv", "lines")),
+            new Page.Link(
+                "All lines as FOCUS " + FocusExport.VERSION, request.url().with("csv", "focus"))),
+        IntStream.range(0, Math.min(TEAMS, shown.size()))
+            .mapToObj(index -> lines(request, "team-" + (index + 1), month, shown.get(index)))
+            .toList(),
+        download(request, month, statement));
+  }
+
+  private static @Nullable Grid download(
+      PageRequest request, YearMonth month, MonthlyStatement statement) {
+    String id = request.url().option("csv").orElse("");
+    DataTable data =
+        switch (id) {
+          case "focus" -> FocusExport.of(request.session(), statement);
+          case "lines" -> ShowbackAnswer.lines(statement).from(statement.lines());
+          default -> null;
+        };
+    return data == null ? null : Grid.download(id, id + " " + month, data);
   }
 
   private static @Nullable String leftOutOfFocus(MonthlyStatement statement) {
@@ -104,28 +123,26 @@ public final class ShowbackPage {
             + ". The plain CSV has them.";
   }
 
-  private static GridBuilder<Team> teams(
-      PageRequest request, MonthlyStatement statement, Team total) {
-    BigDecimal all = total.cost();
+  private static GridBuilder<Team> teams(PageRequest request, MonthlyStatement statement) {
+    BigDecimal all = statement.total().cost();
     return new GridBuilder<>(statement.teams())
         .text("team", "Team", Team::name)
-        .link(team -> request.url().and(Dimension.Kind.TEAM.dimension(), team.key()))
+        .link(team -> request.url().and(Kind.TEAM.dimension(), team.key()))
         .bar(team -> requireNonNullElse(team.cost(), BigDecimal.ZERO).doubleValue())
         .detail(
             team ->
                 team.unpricedJobs() == 0
                     ? null
                     : Formats.count(team.unpricedJobs(), "job") + " unpriced")
-        .add("compute", "Compute", Display.MONEY, Team::compute)
+        .money("compute", "Compute", Team::compute)
         .minor()
-        .add("storage", "Storage", Display.MONEY, Team::storage)
+        .money("storage", "Storage", Team::storage)
         .minor()
-        .add("cost", "Total", Display.MONEY, Team::cost)
+        .money("cost", "Total", Team::cost)
         .shownAs(team -> request.formats().money(team.cost(), team.estimated()))
-        .add(
+        .share(
             "share",
             "Share",
-            Display.SHARE,
             team ->
                 team.cost() == null || all == null || all.signum() == 0
                     ? null
@@ -134,7 +151,7 @@ public final class ShowbackPage {
         .csvOnly("unpriced_jobs", Team::unpricedJobs);
   }
 
-  private static Panel lines(PageRequest request, String id, YearMonth month, Team team) {
+  private static Statement lines(PageRequest request, String id, YearMonth month, Team team) {
     GridBuilder<Line> lines =
         new GridBuilder<>(team.lines().stream().limit(request.limit(id, LINES)).toList())
             .text("project", "Project", Line::project)
@@ -144,21 +161,15 @@ public final class ShowbackPage {
             .csvOnly("location", Line::location)
             .text("kind", "Kind", line -> line.kind().word())
             .style("time")
-            .add("cost", "Cost", Display.MONEY, Line::cost)
+            .money("cost", "Cost", Line::cost)
             .shownAs(line -> request.formats().money(line.cost(), line.estimated()))
             .csvOnly("estimated", Line::estimated)
             .csvOnly("unpriced", Line::unpriced)
             .csvOnly("month", line -> month)
-            .csvOnly("team", Line::team);
-    return new Panel(
-            id, team.name() + ": " + request.formats().money(team.cost(), team.estimated()))
-        .about("team " + team.name() + " " + month)
-        .halfWidth()
-        .withIntro(
-            team.lines().size() > LINES
-                ? "The " + LINES + " costliest lines; the CSV has them all."
-                : null)
-        .rows(request, lines, "");
+            .csvOnly("team", Line::team)
+            .downloadAs("team " + team.name() + " " + month);
+    String title = team.name() + ": " + request.formats().money(team.cost(), team.estimated());
+    return new Statement(title, lines.build(request, id), team.lines().size() > LINES);
   }
 
   private static @Nullable String detail(Line line) {

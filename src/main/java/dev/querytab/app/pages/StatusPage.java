@@ -16,13 +16,18 @@ import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.PriceList;
 import dev.querytab.pricing.Sku;
 import dev.querytab.store.coverage.CollectedRange;
-import java.util.ArrayList;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Response;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -32,41 +37,59 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What is collected, what is failing and how to fix it, and what collecting costs. */
+@Path("/status")
 public final class StatusPage {
-  private record Attempt(Collector.Feed feed, @Nullable ViewStatus status) {}
+  @CheckedTemplate(basePath = "pages")
+  public record StatusView(
+      Header header,
+      List<Advice> problems,
+      List<Advice> notices,
+      Grid sources,
+      @Nullable TextStatus texts,
+      Grid coverage,
+      Grid prices)
+      implements Page {}
+
+  /** Which projects SQL text is read from, and why not from the others. */
+  public record TextStatus(String summary, Grid lacking) {}
+
+  private record FeedStatus(Collector.Feed feed, @Nullable ViewStatus status) {}
 
   private record PriceLine(String location, Sku sku, PriceList.@Nullable Price price) {}
 
   private static final int OWN_COST_DAYS = 30;
-  private static final int MAX_SPANS = 200;
+  private static final int MAX_ROWS = 200;
 
-  private StatusPage() {}
+  private final PageRenderer renderer;
+  private final Collector collector;
 
-  public static Page of(PageRequest request, Collector collector) {
+  StatusPage(PageRenderer renderer, Collector collector) {
+    this.renderer = renderer;
+    this.collector = collector;
+  }
+
+  @GET
+  @PageInfo(title = "Status", position = 160)
+  public Response get() {
+    return renderer.render(request -> of(request, collector));
+  }
+
+  /** Polled by the banner of a backfill under way. Empty when there is none. */
+  @GET
+  @Path("progress")
+  @Produces("text/plain; charset=UTF-8")
+  public String progress() {
+    return String.join(" ", collector.progress());
+  }
+
+  public static StatusView of(PageRequest request, Collector collector) {
     List<ViewStatus> statuses = collector.statuses();
-    List<Panel> panels = new ArrayList<>();
     List<ViewStatus> troubled =
         statuses.stream()
             .filter(status -> status.problem() != null && remark(status) == null)
             .toList();
-    if (!troubled.isEmpty()) {
-      panels.add(
-          new Panel("problems", "To fix")
-              .withRemedies(troubled.stream().map(StatusPage::remedy).toList()));
-    }
     List<CollectionNotice> notices = collector.notices();
-    if (!notices.isEmpty()) {
-      panels.add(
-          new Panel("notices", "Working, with limits")
-              .withRemedies(notices.stream().limit(MAX_SPANS).map(StatusPage::remedy).toList()));
-    }
-    panels.add(sources(request, collector, statuses));
     List<TextSource> texts = collector.textSources();
-    if (!texts.isEmpty()) {
-      panels.add(texts(request, texts));
-    }
-    panels.add(coverage(request));
-    panels.add(prices(request));
     String headline =
         collector.sources().isEmpty()
             ? "Nothing is being collected."
@@ -79,13 +102,16 @@ public final class StatusPage {
                         : "Collection is working, with "
                             + Formats.count(notices.size(), "limit")
                             + ".";
-    return new Page(
-        "Status",
-        headline,
-        collector.sources().isEmpty() ? List.of() : List.of(ownCost(request, collector.sources())),
-        panels,
-        List.of(),
-        false);
+    List<Page.Stat> stats =
+        collector.sources().isEmpty() ? List.of() : List.of(ownCost(request, collector.sources()));
+    return new StatusView(
+        Page.Header.undated(headline, stats, List.of()),
+        troubled.stream().map(StatusPage::advice).toList(),
+        notices.stream().limit(MAX_ROWS).map(StatusPage::advice).toList(),
+        sources(request, collector, statuses),
+        texts.isEmpty() ? null : texts(request, texts),
+        coverage(request),
+        prices(request));
   }
 
   private static @Nullable String remark(@Nullable ViewStatus status) {
@@ -95,13 +121,13 @@ public final class StatusPage {
         : null;
   }
 
-  private static Panel.Remedy remedy(CollectionNotice notice) {
-    return new Panel.Remedy(notice.source() + ", " + notice.subject(), notice.text(), notice.fix());
+  private static Advice advice(CollectionNotice notice) {
+    return new Advice(notice.source() + ", " + notice.subject(), notice.text(), notice.fix());
   }
 
-  private static Panel.Remedy remedy(ViewStatus status) {
+  private static Advice advice(ViewStatus status) {
     CollectionProblem problem = requireNonNull(status.problem());
-    return new Panel.Remedy(
+    return new Advice(
         status.source() + ", " + status.view().subject(),
         problem.summary()
             + (status.view().optional() ? "\n" + status.view().use().ifFailing() : "")
@@ -144,51 +170,38 @@ public final class StatusPage {
         .linking(request.url().to("/jobs").lastDays(OWN_COST_DAYS).where(List.of(own)));
   }
 
-  private static Panel sources(
-      PageRequest request, Collector collector, List<ViewStatus> statuses) {
+  private static Grid sources(PageRequest request, Collector collector, List<ViewStatus> statuses) {
     Map<String, ViewStatus> byKey =
         statuses.stream()
             .collect(
                 Collectors.toMap(status -> status.source() + status.view(), Function.identity()));
-    List<Attempt> attempts =
+    List<FeedStatus> rows =
         collector.feeds().stream()
-            .map(feed -> new Attempt(feed, byKey.get(feed.source() + feed.view())))
+            .map(feed -> new FeedStatus(feed, byKey.get(feed.source() + feed.view())))
             .toList();
-    GridBuilder<Attempt> listing =
-        new GridBuilder<>(attempts)
-            .text("source", "Source", attempt -> attempt.feed().source())
-            .detail(
-                attempt ->
-                    attempt.feed().onlyOwnJobs()
-                        ? "only this account's own jobs"
-                        : remark(attempt.status()))
-            .text("view", "What", attempt -> attempt.feed().view().subject())
-            .text(
-                "state",
-                "State",
-                attempt ->
-                    attempt.status() == null
-                        ? "Not read yet"
-                        : attempt.status().failed() ? "Failing" : "Working")
-            .style("time")
-            .add(
-                "last_success",
-                "Last success",
-                Display.TIME,
-                attempt -> attempt.status() == null ? null : attempt.status().succeededAt())
-            .shownAs(
-                attempt ->
-                    attempt.status() == null || attempt.status().succeededAt() == null
-                        ? "never"
-                        : null);
-    return new Panel("sources", "Sources")
-        .rows(
-            request,
-            listing,
-            "No project is configured. To collect one, start with: ./querytab serve --project PROJECT");
+    return new GridBuilder<>(rows)
+        .text("source", "Source", row -> row.feed().source())
+        .detail(
+            row -> row.feed().onlyOwnJobs() ? "only this account's own jobs" : remark(row.status()))
+        .text("view", "What", row -> row.feed().view().subject())
+        .text(
+            "state",
+            "State",
+            row ->
+                row.status() == null
+                    ? "Not read yet"
+                    : row.status().failed() ? "Failing" : "Working")
+        .style("time")
+        .add(
+            "last_success",
+            "Last success",
+            Display.TIME,
+            row -> row.status() == null ? null : row.status().succeededAt())
+        .shownAs(row -> row.status() == null || row.status().succeededAt() == null ? "never" : null)
+        .build(request, "sources");
   }
 
-  private static Panel texts(PageRequest request, List<TextSource> sources) {
+  private static TextStatus texts(PageRequest request, List<TextSource> sources) {
     List<TextSource> lacking = sources.stream().filter(source -> source.problem() != null).toList();
     long projects = sources.stream().map(TextSource::project).distinct().count();
     long withText = projects - lacking.stream().map(TextSource::project).distinct().count();
@@ -201,48 +214,42 @@ public final class StatusPage {
             + (lacking.stream().anyMatch(TextSource::refused)
                 ? " A project that refuses needs roles/bigquery.resourceViewer, and is asked again after a day."
                 : "");
-    return new Panel("texts", "SQL text")
-        .withIntro(summary)
-        .rows(
-            request,
-            new GridBuilder<>(lacking.stream().limit(request.limit("texts", MAX_SPANS)).toList())
-                .text("project", "Without text", TextSource::project)
-                .text("location", "Location", source -> Location.display(source.location()))
-                .text("problem", "Why", TextSource::problem),
-            summary);
+    return new TextStatus(
+        summary,
+        new GridBuilder<>(lacking.stream().limit(request.limit("texts", MAX_ROWS)).toList())
+            .text("project", "Without text", TextSource::project)
+            .text("location", "Location", source -> Location.display(source.location()))
+            .text("problem", "Why", TextSource::problem)
+            .build(request, "texts"));
   }
 
-  private static Panel coverage(PageRequest request) {
-    GridBuilder<CollectedRange> listing =
-        new GridBuilder<>(
-                request.session().summary().spans().stream()
-                    .filter(span -> !span.range().isEmpty())
-                    .limit(request.limit("coverage", MAX_SPANS))
-                    .toList())
-            .text(
-                "project",
-                "Project",
-                span ->
-                    span.project() != null
-                        ? span.project()
-                        : span.reach() == CollectedRange.Scope.ORGANIZATION
-                            ? "(the organization)"
-                            : Dimension.Kind.PROJECT.dimension().unattributed())
-            .style("time")
-            .text("location", "Location", span -> Location.display(span.location()))
-            .style("time")
-            .text("how", "How", span -> how(span.reach()))
-            .minor()
-            .add("from", "From", Display.TIME, CollectedRange::from)
-            .add("until", "Until", Display.TIME, CollectedRange::until);
-    return new Panel("coverage", "Jobs in the store")
-        .withIntro("Outside these times cost is unknown, not zero.")
-        .rows(request, listing, "There are no jobs yet.")
-        .withLinks(List.of(new Page.Link("Import a file", "/import", false)));
+  private static Grid coverage(PageRequest request) {
+    return new GridBuilder<>(
+            request.session().summary().spans().stream()
+                .filter(range -> !range.range().isEmpty())
+                .limit(request.limit("coverage", MAX_ROWS))
+                .toList())
+        .text(
+            "project",
+            "Project",
+            range ->
+                range.project() != null
+                    ? range.project()
+                    : range.reach() == CollectedRange.Scope.ORGANIZATION
+                        ? "(the organization)"
+                        : Kind.PROJECT.dimension().unattributed())
+        .style("time")
+        .text("location", "Location", range -> Location.display(range.location()))
+        .style("time")
+        .text("how", "How", range -> how(range.reach()))
+        .minor()
+        .add("from", "From", Display.TIME, CollectedRange::from)
+        .add("until", "Until", Display.TIME, CollectedRange::until)
+        .build(request, "coverage");
   }
 
-  private static String how(CollectedRange.Scope reach) {
-    return switch (reach) {
+  private static String how(CollectedRange.Scope scope) {
+    return switch (scope) {
       case PROJECT, ORGANIZATION -> "Collected";
       case OWN_JOBS -> "Collected, own jobs only";
       case WHOLE_EXPORT -> "Imported";
@@ -250,7 +257,7 @@ public final class StatusPage {
     };
   }
 
-  private static Panel prices(PageRequest request) {
+  private static Grid prices(PageRequest request) {
     PriceList prices = request.session().pricing().prices();
     List<PriceLine> lines =
         request.session().summary().billingClasses().values().stream()
@@ -265,23 +272,20 @@ public final class StatusPage {
             .distinct()
             .sorted(Comparator.comparing(PriceLine::location).thenComparing(PriceLine::sku))
             .toList();
-    GridBuilder<PriceLine> listing =
-        new GridBuilder<>(lines)
-            .text("setting", "Setting", line -> line.sku().setting(line.location()))
-            .text(
-                "usd",
-                "US dollars",
-                line -> line.price() == null ? "none" : line.price().usd().toPlainString())
-            .style("time")
-            .text(
-                "source",
-                "Source",
-                line ->
-                    line.price() == null
-                        ? null
-                        : line.price().source()
-                            + (line.price().confirmed() ? "" : ", unconfirmed"));
-    return new Panel("prices", "Compute prices in use")
-        .rows(request, listing, "No job has needed a price yet.");
+    return new GridBuilder<>(lines)
+        .text("setting", "Setting", line -> line.sku().setting(line.location()))
+        .text(
+            "usd",
+            "US dollars",
+            line -> line.price() == null ? "none" : line.price().usd().toPlainString())
+        .style("time")
+        .text(
+            "source",
+            "Source",
+            line ->
+                line.price() == null
+                    ? null
+                    : line.price().source() + (line.price().confirmed() ? "" : ", unconfirmed"))
+        .build(request, "prices");
   }
 }

@@ -9,8 +9,12 @@ import dev.querytab.analysis.storagecost.StorageReport;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.facts.StoredBytes;
-import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -24,11 +28,36 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What storage costs under each billing model, and which datasets should switch. */
+@Path("/storage")
 public final class StoragePage {
-  private static final int ROWS = 50;
-  private static final int REMEDIES = 10;
+  /** With {@code cut}, only the costliest datasets are shown. */
+  @CheckedTemplate(basePath = "pages")
+  public record StorageView(
+      Header header,
+      String aboutSwitches,
+      List<Advice> switches,
+      Grid datasets,
+      boolean cut,
+      Grid tables)
+      implements Page {}
 
-  private StoragePage() {}
+  @CheckedTemplate(basePath = "pages")
+  public record NoStorageView(Header header) implements Page {}
+
+  private static final int ROWS = 50;
+  private static final int SWITCHES = 10;
+
+  private final PageRenderer renderer;
+
+  StoragePage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(title = "Storage", position = 100)
+  public Response get() {
+    return renderer.render(StoragePage::of);
+  }
 
   public static Page of(PageRequest request) {
     StorageAnalysis analysis = new StorageAnalysis(request.session());
@@ -40,12 +69,8 @@ public final class StoragePage {
           "Only filters on project, location and dataset apply to storage; the others are ignored here.");
     }
     if (report.datasets().isEmpty()) {
-      Panel none =
-          new Panel("datasets", "Datasets")
-              .withIntro(
-                  "There are no table sizes here. The collector reads them daily, and the status page says if it cannot. Or import the result of queries/bigquery/export-storage.sql.");
-      return new Page(
-          "Storage", report.headline(request.formats()), List.of(), List.of(none), notes, false);
+      return new NoStorageView(
+          Page.Header.undated(report.headline(request.formats()), List.of(), notes));
     }
     LocalDate newest =
         report.datasets().stream()
@@ -61,9 +86,7 @@ public final class StoragePage {
                 report.datasets().stream().limit(request.limit("datasets", ROWS)).toList())
             .text("dataset", "Dataset", dataset -> dataset.now().name())
             .style("advice")
-            .link(
-                dataset ->
-                    request.url().and(Dimension.Kind.DATASET.dimension(), dataset.now().name()))
+            .link(dataset -> request.url().and(Kind.DATASET.dimension(), dataset.now().name()))
             .detail(dataset -> verdict(dataset.advice()) + dataset.advice().reason())
             .text("billing_model", "Billed on", dataset -> dataset.now().model())
             .shownAs(
@@ -75,7 +98,7 @@ public final class StoragePage {
     GridBuilder<StorageReport.Table> tables =
         new GridBuilder<>(analysis.tables(report.datasets(), request.limit("tables", ROWS)))
             .text("table", "Table", StoragePage::name)
-            .link(table -> request.detail(Dimension.Kind.TABLE.dimension(), name(table)))
+            .link(table -> request.detail(Kind.TABLE.dimension(), name(table)))
             .detail(
                 table ->
                     table.deleted()
@@ -83,39 +106,33 @@ public final class StoragePage {
                         : table.type() == null || table.type().equals("BASE TABLE")
                             ? null
                             : table.type().toLowerCase(Locale.ROOT));
-    List<Panel> panels =
-        List.of(
-            switches(request, report),
-            new Panel(
-                    "datasets",
-                    report.datasets().size() > ROWS
-                        ? "The " + ROWS + " costliest datasets"
-                        : "Datasets")
-                .rows(
-                    request,
-                    sizes(datasets, dataset -> dataset.now().bytes(), StorageReport.Dataset::costs),
-                    ""),
-            new Panel("tables", "The largest tables")
-                .withIntro(
-                    "Active and long-term sizes are logical, with physical beneath. Active physical includes time travel.")
-                .rows(
-                    request,
-                    sizes(tables, StorageReport.Table::bytes, StorageReport.Table::costs),
-                    ""));
-    return new Page("Storage", report.headline(request.formats()), List.of(), panels, notes, false);
+    List<Advice> switches = switches(request, report);
+    String noSwitches =
+        report.saving() == null
+            ? "Could not check; each dataset below says why."
+            : "No dataset that could be checked is worth switching.";
+    return new StorageView(
+        Page.Header.undated(report.headline(request.formats()), List.of(), notes),
+        switches.isEmpty() ? noSwitches : BillingModelAdvice.LOCK_WARNING,
+        switches,
+        sizes(datasets, dataset -> dataset.now().bytes(), StorageReport.Dataset::costs)
+            .build(request, "datasets"),
+        report.datasets().size() > ROWS,
+        sizes(tables, StorageReport.Table::bytes, StorageReport.Table::costs)
+            .build(request, "tables"));
   }
 
-  private static Panel switches(PageRequest request, StorageReport report) {
+  private static List<Advice> switches(PageRequest request, StorageReport report) {
     List<StorageReport.Dataset> recommended = report.recommended();
-    List<Panel.Remedy> remedies =
+    List<Advice> switches =
         Stream.concat(
-                recommended.stream().limit(REMEDIES),
+                recommended.stream().limit(SWITCHES),
                 report.datasets().stream()
                     .filter(
                         dataset ->
                             dataset.advice().saving() == null
                                 && dataset.advice().statement() != null)
-                    .limit(REMEDIES))
+                    .limit(SWITCHES))
             .map(
                 dataset -> {
                   BillingModelAdvice advice = dataset.advice();
@@ -126,30 +143,26 @@ public final class StoragePage {
                               + request.formats().money(advice.saving())
                               + " a month on "
                               + dataset.now().name();
-                  return new Panel.Remedy(heading, advice.reason(), advice.statement());
+                  return new Advice(heading, advice.reason(), advice.statement());
                 })
             .collect(Collectors.toCollection(ArrayList::new));
-    if (recommended.size() > REMEDIES) {
-      remedies.add(REMEDIES, theRest(request, recommended.subList(REMEDIES, recommended.size())));
+    if (recommended.size() > SWITCHES) {
+      switches.add(SWITCHES, theRest(request, recommended.subList(SWITCHES, recommended.size())));
     }
-    String none =
-        report.saving() == null
-            ? "Could not check; each dataset below says why."
-            : "No dataset that could be checked is worth switching.";
-    return new Panel("switches", "Billing models to switch")
-        .withIntro(remedies.isEmpty() ? none : BillingModelAdvice.LOCK_WARNING)
-        .withRemedies(remedies);
+    return switches;
   }
 
-  /** So that the statements on the page add up to its headline. */
-  private static Panel.Remedy theRest(PageRequest request, List<StorageReport.Dataset> datasets) {
+  /**
+   * One script for the remaining datasets, so that the page's statements add up to its headline.
+   */
+  private static Advice theRest(PageRequest request, List<StorageReport.Dataset> datasets) {
     List<BillingModelAdvice> advice = datasets.stream().map(StorageReport.Dataset::advice).toList();
     BigDecimal saving =
         advice.stream()
             .map(BillingModelAdvice::saving)
             .filter(Objects::nonNull)
             .reduce(BigDecimal.ZERO, BigDecimal::add);
-    return new Panel.Remedy(
+    return new Advice(
         "Save "
             + request.formats().money(saving)
             + " a month on "
@@ -171,35 +184,23 @@ public final class StoragePage {
   }
 
   private static <T> GridBuilder<T> sizes(
-      GridBuilder<T> listing,
-      Function<T, StoredBytes> bytes,
-      Function<T, BillingModelCosts> costs) {
-    return listing
-        .add(
-            "active_logical_bytes",
-            "Active",
-            Display.BYTES,
-            row -> bytes.apply(row).activeLogical())
+      GridBuilder<T> grid, Function<T, StoredBytes> bytes, Function<T, BillingModelCosts> costs) {
+    return grid.bytes("active_logical_bytes", "Active", row -> bytes.apply(row).activeLogical())
         .detail(row -> Formats.bytes(bytes.apply(row).activePhysical()) + " physical")
         .minor()
-        .add(
-            "long_term_logical_bytes",
-            "Long-term",
-            Display.BYTES,
-            row -> bytes.apply(row).longTermLogical())
+        .bytes("long_term_logical_bytes", "Long-term", row -> bytes.apply(row).longTermLogical())
         .detail(row -> Formats.bytes(bytes.apply(row).longTermPhysical()) + " physical")
         .minor()
         .csvOnly("active_physical_bytes", row -> bytes.apply(row).activePhysical())
         .csvOnly("long_term_physical_bytes", row -> bytes.apply(row).longTermPhysical())
-        .add(
-            "time_travel_bytes", "Time travel", Display.BYTES, row -> bytes.apply(row).timeTravel())
+        .bytes("time_travel_bytes", "Time travel", row -> bytes.apply(row).timeTravel())
         .minor()
-        .add("fail_safe_bytes", "Fail-safe", Display.BYTES, row -> bytes.apply(row).failSafe())
+        .bytes("fail_safe_bytes", "Fail-safe", row -> bytes.apply(row).failSafe())
         .minor()
         .add("compression", "Ratio", Display.RATIO, row -> bytes.apply(row).compression())
         .minor()
-        .add("logical_cost", "Logical cost", Display.MONEY, row -> costs.apply(row).logical())
-        .add("physical_cost", "Physical cost", Display.MONEY, row -> costs.apply(row).physical())
+        .money("logical_cost", "Logical cost", row -> costs.apply(row).logical())
+        .money("physical_cost", "Physical cost", row -> costs.apply(row).physical())
         .csvOnly("saving", row -> costs.apply(row).saving());
   }
 

@@ -6,7 +6,7 @@ import dev.querytab.ingest.collect.ViewStatus;
 import dev.querytab.store.DemoMarker;
 import java.util.List;
 
-/** What every page's frame asks of the store. */
+/** What the layout needs from the store on every page, cached until the next write. */
 record StoreState(boolean demo, List<ViewStatus> statuses) {
   private static final Memo<StoreState> MEMO = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
 

@@ -5,23 +5,50 @@ import dev.querytab.analysis.storagecost.StorageAnalysis;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
-import dev.querytab.app.output.DataTable;
+import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Response;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table: who reads it, who writes it, and how it has grown. */
+@Path("/tables/{table:.+}")
 public final class TablePage {
-  private TablePage() {}
+  @CheckedTemplate(basePath = "pages")
+  public record TableView(
+      Header header,
+      @Nullable FindingList findings,
+      Ranking readers,
+      Ranking reading,
+      Ranking writers,
+      Ranking writing,
+      SpendChart chart,
+      @Nullable Chart sizes)
+      implements Page {}
 
-  public static Page of(PageRequest all, String table) {
+  private final PageRenderer renderer;
+
+  TablePage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(title = "Table", options = "stack")
+  public Response get(@PathParam("table") String table) {
+    return renderer.render(request -> of(request, table));
+  }
+
+  public static TableView of(PageRequest all, String table) {
     Usage usage = all.spend().usage();
     List<StorageAnalysis.TableDay> history = new StorageAnalysis(all.session()).history(table);
     if (history.isEmpty()
@@ -50,73 +77,40 @@ public final class TablePage {
                 "Logical size",
                 Formats.bytes(latest == null ? null : latest.bytes().logical()),
                 latest == null ? "not in any snapshot" : "on " + Formats.day(latest.day())));
-    List<Panel> panels =
-        List.of(
-            Breakdowns.brief(reads, "readers", "Who reads it", Kind.USER.dimension()),
-            Breakdowns.brief(reads, "reading", "With which queries", Kind.FINGERPRINT.dimension()),
-            Breakdowns.brief(writes, "writers", "Who writes it", Kind.USER.dimension()),
-            Breakdowns.brief(
-                writes, "writing", "With which statements", Kind.FINGERPRINT.dimension()),
-            Charts.spend(reads, Kind.USER.dimension()),
-            sizes(all, history));
-    List<String> notes =
-        new ArrayList<>(
-            List.of(
-                SpendNotes.SHARED_BY_TABLE
-                    + " Cache hits name no tables, so they are not among the reads. A job that both reads and writes it is in both figures."));
-    notes.addAll(SpendNotes.of(reads.spend()));
-    return new Page(
-        "Table",
-        "Reading "
-            + table
-            + " cost "
-            + all.cost(read)
-            + ", and writing it "
-            + all.cost(written)
-            + ".",
-        stats,
-        Stream.concat(SavingsPage.brief(reads), panels.stream()).toList(),
-        notes,
-        true);
+    List<String> notes = new ArrayList<>(SpendNotes.of(reads.spend()));
+    notes.add(
+        0,
+        SpendNotes.SHARED_BY_TABLE
+            + " Cache hits name no tables, so they are not among the reads. A job that both reads and writes it is in both figures.");
+    String headline =
+        "Reading %s cost %s, and writing it %s."
+            .formatted(table, all.cost(read), all.cost(written));
+    return new TableView(
+        Page.Header.dated(headline, stats, notes),
+        FindingList.top(reads),
+        Ranking.of(reads, "readers", Kind.USER),
+        Ranking.of(reads, "reading", Kind.FINGERPRINT),
+        Ranking.of(writes, "writers", Kind.USER),
+        Ranking.of(writes, "writing", Kind.FINGERPRINT),
+        SpendChart.of(reads, Kind.USER.dimension()),
+        history.isEmpty() ? null : sizes(all, history));
   }
 
-  private static Panel sizes(PageRequest request, List<StorageAnalysis.TableDay> history) {
-    Panel panel = new Panel("size", "Size in each snapshot");
-    if (history.isEmpty()) {
-      return panel.withIntro("No snapshot of table sizes has this table.");
-    }
-    Map<LocalDate, StoredBytes> byDay =
-        history.stream()
-            .collect(
-                Collectors.toMap(
-                    StorageAnalysis.TableDay::day,
-                    StorageAnalysis.TableDay::bytes,
-                    (first, second) -> second));
-    List<Charts.Point> points =
-        history
-            .get(0)
-            .day()
-            .datesUntil(history.get(history.size() - 1).day().plusDays(1))
-            .map(
-                day -> {
-                  StoredBytes bytes = byDay.get(day);
-                  return bytes == null
-                      ? Charts.point(day, Coverage.Extent.MISSING, null, null)
-                      : Charts.point(
-                          day,
-                          Coverage.Extent.COMPLETE,
-                          size(bytes.logical()),
-                          size(bytes.physical()));
-                })
-            .toList();
-    return Charts.draw(
-        request,
-        panel,
-        "line",
-        DataTable.Display.BYTES,
-        List.of("Logical", "Physical, with time travel"),
-        false,
-        points);
+  private static Chart sizes(PageRequest request, List<StorageAnalysis.TableDay> history) {
+    Map<LocalDate, StoredBytes> byDay = new HashMap<>();
+    history.forEach(snapshot -> byDay.put(snapshot.day(), snapshot.bytes()));
+    LocalDate end = history.get(history.size() - 1).day().plusDays(1);
+    List<Chart.Point> points =
+        history.get(0).day().datesUntil(end).map(day -> point(day, byDay.get(day))).toList();
+    return Chart.lines(
+        request, "size", Display.BYTES, List.of("Logical", "Physical, with time travel"), points);
+  }
+
+  private static Chart.Point point(LocalDate day, @Nullable StoredBytes bytes) {
+    return bytes == null
+        ? Chart.Point.of(day, Coverage.Extent.MISSING, null, null)
+        : Chart.Point.of(
+            day, Coverage.Extent.COMPLETE, size(bytes.logical()), size(bytes.physical()));
   }
 
   private static @Nullable Double size(@Nullable Long bytes) {

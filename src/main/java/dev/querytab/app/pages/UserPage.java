@@ -1,20 +1,49 @@
 package dev.querytab.app.pages;
 
-import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.Accounts;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One person or service account. */
+@Path("/users/{user:.+}")
 public final class UserPage {
-  private UserPage() {}
+  @CheckedTemplate(basePath = "pages")
+  public record UserView(
+      Header header,
+      PageUrl url,
+      boolean serviceAccount,
+      @Nullable FindingList findings,
+      SpendChart chart,
+      Ranking what,
+      Ranking where,
+      Grid costliest)
+      implements Page {}
 
-  public static Page of(PageRequest all, String key) {
+  private final PageRenderer renderer;
+
+  UserPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(
+      title = "Person",
+      options = {"against", "stack", "what", "where"})
+  public Response get(@PathParam("user") String user) {
+    return renderer.render(request -> of(request, user));
+  }
+
+  public static UserView of(PageRequest all, String key) {
     String user = key.toLowerCase(Locale.ROOT);
     if (!all.spend().usage().contains(Kind.USER.dimension(), user)) {
       throw new PageNotFoundException("No stored job was run by " + key + ".");
@@ -23,39 +52,26 @@ public final class UserPage {
     Totals total = request.spend().total();
     List<Page.Stat> stats =
         List.of(
-            OverviewPage.costAndShare(request, all),
-            OverviewPage.change(
-                request, new PeriodComparison(request.spend(), WhyPage.against(request))),
+            SpendStats.costAndShare(request, all),
+            SpendStats.change(request, WhyPage.comparison(request)),
             new Page.Stat(
                     "Jobs",
                     Formats.count(total.jobs()),
                     Formats.count(total.failedJobs()) + " failed or cancelled")
                 .linking(request.to("/jobs")),
-            OverviewPage.hitRate(request));
-    List<Panel> panels =
-        List.of(
-            Charts.spend(request, Kind.FINGERPRINT.dimension()),
-            Breakdowns.tabbed(
-                request,
-                "what",
-                "What it ran",
-                Kind.FINGERPRINT,
-                Kind.TOOL,
-                Kind.ORIGIN,
-                Kind.TEAM),
-            Breakdowns.tabbed(
-                request, "where", "On which data", Kind.TABLE, Kind.WRITTEN_TABLE, Kind.PROJECT),
-            JobListPage.costliest(request, "Costliest jobs"));
+            SpendStats.hitRate(request));
     String headline =
         total.cost() == null
             ? "What " + user + " spent is unknown."
             : user + " spent " + request.cost(total) + ".";
-    return new Page(
-        Accounts.isService(user) ? "Service account" : "Person",
-        headline,
-        stats,
-        Stream.concat(SavingsPage.brief(request), panels.stream()).toList(),
-        SpendNotes.of(request.spend()),
-        true);
+    return new UserView(
+        Page.Header.dated(headline, stats, SpendNotes.of(request.spend())),
+        request.filteredUrl(),
+        Accounts.isService(user),
+        FindingList.top(request),
+        SpendChart.of(request, Kind.FINGERPRINT.dimension()),
+        Ranking.of(request, "what", Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.TEAM),
+        Ranking.of(request, "where", Kind.TABLE, Kind.WRITTEN_TABLE, Kind.PROJECT),
+        JobGrid.costliest(request));
   }
 }

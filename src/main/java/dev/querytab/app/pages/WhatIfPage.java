@@ -9,15 +9,19 @@ import dev.querytab.analysis.capacity.ReplayCalibration;
 import dev.querytab.analysis.capacity.ReservationSetup;
 import dev.querytab.analysis.capacity.ReservationStatements;
 import dev.querytab.analysis.capacity.WhatIf;
-import dev.querytab.app.output.DataTable;
+import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.Edition;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.filter.Condition;
-import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.tracking.SavingsReport;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,12 +32,51 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the last 30 days' work would cost under each way of paying. */
+@Path("/what-if")
 public final class WhatIfPage {
+  /**
+   * The replay for one location.
+   *
+   * @param apply the statements for the reader's own setup, or else for the one that we advise
+   * @param maximaOn the option whose maximum {@code maxima} varies
+   * @param setup what the form starts with
+   */
+  @CheckedTemplate(basePath = "pages")
+  public record WhatIfView(
+      Header header,
+      PageUrl url,
+      List<Link> locations,
+      String reasons,
+      Grid choices,
+      @Nullable Grid calibration,
+      @Nullable Advice apply,
+      String maximaOn,
+      @Nullable Grid maxima,
+      ReservationSetup setup,
+      List<String> editions)
+      implements Page {}
+
+  @CheckedTemplate(basePath = "pages")
+  public record NoReplayView(Header header) implements Page {}
+
   private static final String FLUID = "fluid";
 
-  private WhatIfPage() {}
+  private final PageRenderer renderer;
 
-  /** The setup that the address asks about; null if none. */
+  WhatIfPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(
+      title = "What if",
+      needsJobs = true,
+      options = {"edition", "baseline", "max", "commit", "scaling"})
+  public Response get() {
+    return renderer.render(WhatIfPage::of);
+  }
+
+  /** The setup that the URL asks about; null if none. */
   public static @Nullable ReservationSetup setup(PageUrl url) {
     return ReservationSetup.parse(
         url.option("edition").orElse(null),
@@ -51,7 +94,7 @@ public final class WhatIfPage {
             .resolve(request.url().lastDays(FilterRequest.DEFAULT_DAYS).filterRequest());
     boolean byProject =
         month.conditions().stream()
-            .anyMatch(condition -> condition.dimension().kind() == Dimension.Kind.PROJECT);
+            .anyMatch(condition -> condition.dimension().kind() == Kind.PROJECT);
     SavingsReport savings = SavingsReport.of(request.session());
     String pending = savings.pending();
     List<WhatIf> reviewed = savings.whatIfs();
@@ -59,8 +102,7 @@ public final class WhatIfPage {
         month.conditions().stream()
             .filter(
                 condition ->
-                    Set.of(Dimension.Kind.PROJECT, Dimension.Kind.LOCATION)
-                        .contains(condition.dimension().kind()))
+                    Set.of(Kind.PROJECT, Kind.LOCATION).contains(condition.dimension().kind()))
             .toList();
     Optional<WhatIf> chosen =
         (own == null && !byProject
@@ -70,45 +112,16 @@ public final class WhatIfPage {
                     new Filter(month.period(), applicable),
                     own,
                     savings.remaining()))
-            .stream()
-                .filter(whatIf -> month.allows(Dimension.Kind.LOCATION, whatIf.location()))
-                .findFirst();
+            .stream().filter(whatIf -> month.allows(Kind.LOCATION, whatIf.location())).findFirst();
     if (chosen.isEmpty()) {
-      return Page.message(
-          "What if",
-          pending == null ? "There are no jobs to replay." : "The replay is not ready. " + pending);
+      String why =
+          pending == null ? "There are no jobs to replay." : "The replay is not ready. " + pending;
+      return new NoReplayView(Page.Header.of(why));
     }
     WhatIf whatIf = chosen.get();
-    PricingAdvice verdict = new PricingAdvice(whatIf);
-    List<Panel> panels = new ArrayList<>();
-    panels.add(
-        choices(request, whatIf)
-            .withTabs(
-                reviewed.size() < 2
-                    ? List.of()
-                    : reviewed.stream()
-                        .map(
-                            other ->
-                                new Page.Link(
-                                    Location.display(other.location()),
-                                    request
-                                        .url()
-                                        .and(Dimension.Kind.LOCATION.dimension(), other.location())
-                                        .href(),
-                                    other.location().equals(whatIf.location())))
-                        .toList()));
-    if (!whatIf.calibrations().isEmpty()) {
-      panels.add(calibration(request, whatIf));
-    }
-    whatIf.choices().stream()
-        .filter(choice -> choice.kind() == PricingOption.Kind.YOURS)
-        .findFirst()
-        .or(verdict::advice)
-        .ifPresent(choice -> panels.add(apply(whatIf, choice)));
-    if (!whatIf.maxima().isEmpty()) {
-      panels.add(maxima(request, whatIf));
-    }
-    panels.add(form(request, whatIf, own));
+    PricingAdvice advice = new PricingAdvice(whatIf);
+    List<String> reasons = new ArrayList<>(advice.reasons(request.formats()));
+    Optional.ofNullable(whatIf.breakEven(request.formats())).ifPresent(reasons::add);
     List<String> notes = new ArrayList<>(whatIf.footing().notes());
     if (applicable.size() < month.conditions().size()) {
       notes.add(
@@ -118,23 +131,50 @@ public final class WhatIfPage {
     if (pending != null) {
       notes.add(0, pending + " These figures may change.");
     }
-    return new Page(
-        "What if", verdict.headline(request.formats()), List.of(), panels, notes, false);
+    return new WhatIfView(
+        Page.Header.undated(advice.headline(request.formats()), List.of(), notes),
+        request.filteredUrl(),
+        reviewed.size() < 2
+            ? List.of()
+            : reviewed.stream().map(other -> tab(request, other.location(), whatIf)).toList(),
+        String.join(" ", reasons),
+        choices(request, whatIf),
+        whatIf.calibrations().isEmpty() ? null : calibration(request, whatIf),
+        whatIf.choices().stream()
+            .filter(choice -> choice.kind() == PricingOption.Kind.YOURS)
+            .findFirst()
+            .or(advice::advice)
+            .map(choice -> statements(whatIf, choice))
+            .orElse(null),
+        whatIf.maxima().isEmpty() ? "" : whatIf.maxima().get(0).name(),
+        whatIf.maxima().isEmpty() ? null : maxima(request, whatIf),
+        own != null
+            ? own
+            : whatIf
+                .bestEdition()
+                .map(PricingOption::setup)
+                .orElse(new ReservationSetup(Edition.ENTERPRISE, 0, 100, 0, false)),
+        Stream.of(Edition.values()).map(Edition::title).toList());
   }
 
-  private static Panel choices(PageRequest request, WhatIf whatIf) {
+  private static Page.Link tab(PageRequest request, String location, WhatIf shown) {
+    PageUrl url = request.url().and(Kind.LOCATION.dimension(), location);
+    return new Page.Link(Location.display(location), url.href(), location.equals(shown.location()));
+  }
+
+  private static Grid choices(PageRequest request, WhatIf whatIf) {
     BigDecimal now = whatIf.current().fixedCost();
     Function<PricingOption, @Nullable BigDecimal> change =
         choice ->
             now == null || choice.fixedCost() == null ? null : choice.fixedCost().subtract(now);
-    GridBuilder<PricingOption> listing =
+    GridBuilder<PricingOption> grid =
         new GridBuilder<>(whatIf.choices())
             .text("option", "Option", PricingOption::name)
             .style("advice")
             .href(
                 choice ->
                     choice.kind() == PricingOption.Kind.EDITION
-                        ? asking(request.url(), requireNonNull(choice.setup())).href() + "#apply"
+                        ? withSetup(request.url(), requireNonNull(choice.setup())).href() + "#apply"
                         : null)
             .detail(
                 choice ->
@@ -142,20 +182,15 @@ public final class WhatIfPage {
                         ((choice.setup() == null ? "" : choice.setup().size() + ". ")
                                 + Strings.nullToEmpty(choice.objection()))
                             .strip()))
-            .add("monthly_cost", "A month", DataTable.Display.MONEY, PricingOption::monthlyCost)
+            .money("monthly_cost", "A month", PricingOption::monthlyCost)
             .style("lead");
     if (whatIf.hasFixes()) {
-      listing.add(
-          "monthly_cost_once_fixed",
-          "Once fixed",
-          DataTable.Display.MONEY,
-          PricingOption::fixedCost);
+      grid.money("monthly_cost_once_fixed", "Once fixed", PricingOption::fixedCost);
     }
-    listing
-        .add(
+    return grid.add(
             "change",
             whatIf.hasFixes() ? "Against staying" : "Against now",
-            DataTable.Display.CHANGE,
+            Display.CHANGE,
             change::apply)
         .shownAs(
             choice ->
@@ -163,22 +198,13 @@ public final class WhatIfPage {
                     .filter(amount -> amount.signum() == 0)
                     .map(nothing -> "-")
                     .orElse(null))
-        .add(
-            "slowdown",
-            "Slower by",
-            DataTable.Display.SHARE,
-            choice -> choice.setup() == null ? null : choice.slowdown())
-        .shownAs(choice -> choice.setup() == null ? "-" : null)
-        .minor();
-    List<String> intro = new ArrayList<>(new PricingAdvice(whatIf).reasons(request.formats()));
-    Optional.ofNullable(whatIf.breakEven(request.formats())).ifPresent(intro::add);
-    return new Panel("choices", "Ways to pay")
-        .withIntro(Strings.emptyToNull(String.join(" ", intro)))
-        .rows(request, listing, "")
-        .withLinks(List.of(new Page.Link("Slots used and billed", request.to("/capacity"))));
+        .share("slowdown", "Slower by", choice -> choice.setup() == null ? null : choice.slowdown())
+        .dashIfNull()
+        .minor()
+        .build(request, "choices");
   }
 
-  private static PageUrl asking(PageUrl url, ReservationSetup setup) {
+  private static PageUrl withSetup(PageUrl url, ReservationSetup setup) {
     return url.with("edition", setup.edition())
         .with("baseline", setup.baseline())
         .with("max", setup.maxSlots())
@@ -186,115 +212,42 @@ public final class WhatIfPage {
         .with("scaling", setup.fluid() ? FLUID : "minimum");
   }
 
-  private static Panel calibration(PageRequest request, WhatIf whatIf) {
-    return new Panel("calibration", "How near the replay comes to your bill")
-        .withIntro(
-            "Each present reservation's own jobs, replayed under its own settings since those last changed. The error is that of the nearer replay, on the autoscaled slots alone; expect the figures above to be off by as much. A reservation that never autoscales tests nothing.")
-        .rows(
-            request,
-            new GridBuilder<>(whatIf.calibrations())
-                .text("reservation", "Reservation", ReplayCalibration::reservation)
-                .style("advice")
-                .detail(
-                    current ->
-                        current.pool().edition().title()
-                            + ", baseline "
-                            + Formats.count(current.baseline())
-                            + ", at most "
-                            + Formats.count(current.maxSlots())
-                            + "; "
-                            + Formats.count(current.hours(), "hour"))
-                .add("billed", "Billed", DataTable.Display.MONEY, ReplayCalibration::billed)
-                .add("replayed", "Replayed", DataTable.Display.MONEY, ReplayCalibration::replayed)
-                .add(
-                    "replayed_fluid",
-                    "If fluid",
-                    DataTable.Display.MONEY,
-                    ReplayCalibration::replayedFluid)
-                .minor()
-                .add("error", "Error", DataTable.Display.SHARE, ReplayCalibration::error)
-                .shownAs(current -> current.error() == null ? "not tested" : null),
-            "");
+  private static Grid calibration(PageRequest request, WhatIf whatIf) {
+    return new GridBuilder<>(whatIf.calibrations())
+        .text("reservation", "Reservation", ReplayCalibration::reservation)
+        .style("advice")
+        .detail(
+            current ->
+                current.pool().edition().title()
+                    + ", baseline "
+                    + Formats.count(current.baseline())
+                    + ", at most "
+                    + Formats.count(current.maxSlots())
+                    + "; "
+                    + Formats.count(current.hours(), "hour"))
+        .money("billed", "Billed", ReplayCalibration::billed)
+        .money("replayed", "Replayed", ReplayCalibration::replayed)
+        .money("replayed_fluid", "If fluid", ReplayCalibration::replayedFluid)
+        .minor()
+        .share("error", "Error", ReplayCalibration::error)
+        .shownAs(current -> current.error() == null ? "not tested" : null)
+        .build(request, "calibration");
   }
 
-  private static Panel apply(WhatIf whatIf, PricingOption choice) {
-    return new Panel("apply", "To take it up")
-        .withRemedies(
-            List.of(
-                new Panel.Remedy(
-                    choice.name(),
-                    Strings.nullToEmpty(ReservationStatements.warning(whatIf, choice)),
-                    ReservationStatements.of(whatIf, choice))));
+  private static Advice statements(WhatIf whatIf, PricingOption choice) {
+    String warning = Strings.nullToEmpty(ReservationStatements.warning(whatIf, choice));
+    return new Advice(choice.name(), warning, ReservationStatements.of(whatIf, choice));
   }
 
-  private static Panel maxima(PageRequest request, WhatIf whatIf) {
-    return new Panel("maxima", "What a lower maximum does")
-        .withIntro(
-            "On " + whatIf.maxima().get(0).name() + ". Work beyond the maximum waits its turn.")
-        .rows(
-            request,
-            new GridBuilder<>(whatIf.maxima())
-                .add(
-                    "max_slots",
-                    "Maximum",
-                    DataTable.Display.COUNT,
-                    choice -> requireNonNull(choice.setup()).maxSlots())
-                .add("monthly_cost", "A month", DataTable.Display.MONEY, PricingOption::monthlyCost)
-                .add("slowdown", "Slower by", DataTable.Display.SHARE, PricingOption::slowdown)
-                .add(
-                    "mean_wait_seconds",
-                    "Mean wait",
-                    DataTable.Display.COUNT,
-                    PricingOption::meanWaitSeconds)
-                .shownAs(choice -> Formats.seconds(choice.meanWaitSeconds()))
-                .add(
-                    "longest_wait_seconds",
-                    "Longest wait",
-                    DataTable.Display.COUNT,
-                    PricingOption::longestWaitSeconds)
-                .shownAs(choice -> Formats.seconds(choice.longestWaitSeconds())),
-            "");
-  }
-
-  private static Panel form(PageRequest request, WhatIf whatIf, @Nullable ReservationSetup own) {
-    ReservationSetup shown =
-        own != null
-            ? own
-            : whatIf
-                .bestEdition()
-                .map(PricingOption::setup)
-                .orElse(new ReservationSetup(Edition.ENTERPRISE, 0, 100, 0, false));
-    List<Form.Input> inputs =
-        new ArrayList<>(
-            request.to("/what-if").fields().stream()
-                .map(field -> Form.Input.hidden(field.name(), field.value()))
-                .toList());
-    inputs.addAll(
-        List.of(
-            new Form.Input(
-                "edition",
-                "Edition",
-                shown.edition().title(),
-                "",
-                Stream.of(Edition.values()).map(Edition::title).toList()),
-            new Form.Input(
-                "baseline", "Baseline slots", String.valueOf(shown.baseline()), "0", List.of()),
-            new Form.Input(
-                "max", "Maximum slots", String.valueOf(shown.maxSlots()), "100", List.of()),
-            new Form.Input(
-                "commit",
-                "Years committed",
-                String.valueOf(shown.years()),
-                "",
-                List.of("0", "1", "3")),
-            new Form.Input(
-                "scaling",
-                "Scaling",
-                shown.fluid() ? FLUID : "minimum",
-                "",
-                List.of("minimum", FLUID))));
-    Panel panel = new Panel("own", "Try a setup of your own");
-    panel.forms = List.of(Form.asking("/what-if", inputs, "Replay"));
-    return panel;
+  private static Grid maxima(PageRequest request, WhatIf whatIf) {
+    return new GridBuilder<>(whatIf.maxima())
+        .count("max_slots", "Maximum", choice -> requireNonNull(choice.setup()).maxSlots())
+        .money("monthly_cost", "A month", PricingOption::monthlyCost)
+        .share("slowdown", "Slower by", PricingOption::slowdown)
+        .count("mean_wait_seconds", "Mean wait", PricingOption::meanWaitSeconds)
+        .shownAs(choice -> Formats.seconds(choice.meanWaitSeconds()))
+        .count("longest_wait_seconds", "Longest wait", PricingOption::longestWaitSeconds)
+        .shownAs(choice -> Formats.seconds(choice.longestWaitSeconds()))
+        .build(request, "maxima");
   }
 }

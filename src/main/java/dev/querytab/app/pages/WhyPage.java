@@ -5,29 +5,56 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.analysis.explain.ChangeCause;
 import dev.querytab.analysis.explain.ChangeExplainer;
 import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.explain.PeriodComparison.Against;
 import dev.querytab.analysis.explain.SpendChange;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.app.output.DataTable.Display;
-import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 
 /** The difference between two periods, cause by cause. */
+@Path("/why")
 public final class WhyPage {
+  @CheckedTemplate(basePath = "pages")
+  public record WhyView(Header header, List<Link> tabs, Grid changes, Grid causes, SpendChart chart)
+      implements Page {}
+
   private static final int ROWS = 20;
 
-  private WhyPage() {}
+  private final PageRenderer renderer;
 
-  static PeriodComparison.Against against(PageRequest request) {
-    return request.url().option("against", PeriodComparison.Against.PREVIOUS);
+  WhyPage(PageRenderer renderer) {
+    this.renderer = renderer;
   }
 
-  public static Page of(PageRequest request) {
-    PeriodComparison.Against against = against(request);
-    PeriodComparison comparison = new PeriodComparison(request.spend(), against);
+  @GET
+  @PageInfo(
+      title = "Why it changed",
+      position = 20,
+      needsJobs = true,
+      options = {"against", "stack"})
+  public Response get() {
+    return renderer.render(WhyPage::of);
+  }
+
+  static PeriodComparison comparison(PageRequest request) {
+    return new PeriodComparison(request.spend(), against(request));
+  }
+
+  private static Against against(PageRequest request) {
+    return request.url().option("against", Against.PREVIOUS);
+  }
+
+  public static WhyView of(PageRequest request) {
+    PeriodComparison comparison = comparison(request);
     ChangeExplainer explainer = new ChangeExplainer(comparison);
     Spend before = comparison.before();
     Period earlier = before.filter().period();
@@ -58,47 +85,32 @@ public final class WhyPage {
             .text("cause", "Cause", cause -> cause.getKey().title())
             .bar(cause -> Math.abs(cause.getValue()))
             .add("delta", "Change", Display.CHANGE, Map.Entry::getValue);
-    List<Panel> panels =
-        List.of(
-            new Panel("changes", "What changed, largest first")
-                .withTabs(
-                    request.tabs(
-                        "changes",
-                        "against",
-                        List.of(PeriodComparison.Against.values()),
-                        against,
-                        choice ->
-                            choice == PeriodComparison.Against.WEEK
-                                ? "Against the same weekdays"
-                                : "Against the period before"))
-                .rows(
-                    request,
-                    listing(request, explainer.all(request.limit("changes", ROWS))),
-                    nothing),
-            new Panel("causes", "By kind of cause").rows(request, byCause, nothing),
-            Charts.spend(
-                request.during(
-                    new Period(
-                        earlier.from(), comparison.now().filter().period().to(), earlier.zone())),
-                Dimension.Kind.FINGERPRINT.dimension()));
-    return new Page(
-        "Why it changed",
-        comparison.headline(request.formats()),
-        stats,
-        panels,
-        comparison.notes(),
-        true);
+    Period both =
+        new Period(earlier.from(), comparison.now().filter().period().to(), earlier.zone());
+    return new WhyView(
+        Page.Header.dated(comparison.headline(request.formats()), stats, comparison.notes()),
+        request.tabs(
+            "changes",
+            "against",
+            List.of(Against.values()),
+            against(request),
+            choice ->
+                choice == Against.WEEK ? "Against the same weekdays" : "Against the period before"),
+        columns(request, explainer.all(request.limit("changes", ROWS)))
+            .ifEmpty(nothing)
+            .build(request, "changes"),
+        byCause.ifEmpty(nothing).build(request, "causes"),
+        SpendChart.of(request.during(both), Kind.FINGERPRINT.dimension()));
   }
 
-  static GridBuilder<SpendChange> listing(PageRequest request, List<SpendChange> changes) {
+  static GridBuilder<SpendChange> columns(PageRequest request, List<SpendChange> changes) {
     return new GridBuilder<>(changes)
         .add("delta", "Change", Display.CHANGE, SpendChange::delta)
         .style("lead")
         .text("sentence", "Why", SpendChange::sentence)
         .style("sentence")
         .shownAs(SpendChange::query)
-        .link(
-            change -> request.detail(Dimension.Kind.FINGERPRINT.dimension(), change.fingerprint()))
+        .link(change -> request.detail(Kind.FINGERPRINT.dimension(), change.fingerprint()))
         .after(change -> change.query() == null ? "" : change.story())
         .csvOnly("cause", change -> change.cause().key())
         .csvOnly("fingerprint", SpendChange::fingerprint)

@@ -1,21 +1,19 @@
 package dev.querytab.app.web;
 
 import dev.querytab.app.auth.AccessPolicy;
-import dev.querytab.app.pages.Page;
 import dev.querytab.app.pages.PageNotFoundException;
-import dev.querytab.app.pages.Panel;
+import dev.querytab.app.pages.PageRenderer;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.input.InputException;
 import dev.querytab.store.StoreFailures;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
-import java.util.List;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
-/** Says what went wrong and where to go instead: as a page, or under the API as JSON. */
+/** Maps exceptions to responses: an error page, or JSON for a path of the API. */
 public final class ErrorPages {
   private static final Logger LOG = Logger.getLogger(ErrorPages.class);
 
@@ -71,16 +69,6 @@ public final class ErrorPages {
           .entity(Json.write(Json.object().put("error", message)))
           .build();
     }
-    Page page =
-        Page.message(
-            status == 404 ? "Not found" : "Bad request",
-            headline,
-            new Panel("error", "What went wrong")
-                .withIntro(message)
-                .withLinks(List.of(new Page.Link("Go to the overview", "/", false))));
-    return Response.status(status)
-        .type(PageRenderer.HTML)
-        .entity(renderer.errorHtml(page, request))
-        .build();
+    return renderer.error(request, status, headline, message);
   }
 }

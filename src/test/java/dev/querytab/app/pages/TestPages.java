@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Builds pages from a test's store, without a server. */
 public final class TestPages {
@@ -42,29 +41,23 @@ public final class TestPages {
     return page.table(panel).orElseThrow().json().findValuesAsText(name);
   }
 
-  /** The status page's notices, one on each line. */
+  /** One on each line. */
   public static String notices(Page status) {
-    return panel(status, "notices")
-        .flatMap(panel -> panel.remedies.stream())
-        .map(remedy -> remedy.heading() + ": " + remedy.text() + " " + remedy.code())
-        .collect(Collectors.joining("\n"));
+    return ((StatusPage.StatusView) status)
+        .notices().stream()
+            .map(notice -> notice.heading() + ": " + notice.text() + " " + notice.code())
+            .collect(Collectors.joining("\n"));
   }
 
   public static String textStatus(Page status) {
-    return panel(status, "texts").findFirst().orElseThrow().intro;
+    return ((StatusPage.StatusView) status).texts().summary();
   }
 
   public static String reasons(Page whatIf) {
-    return whatIf.panels().get(0).intro;
+    return ((WhatIfPage.WhatIfView) whatIf).reasons();
   }
 
   public static List<Advice> switches(Page storage) {
-    return storage.panels().get(0).remedies.stream()
-        .map(remedy -> new Advice(remedy.heading(), remedy.text(), remedy.code()))
-        .toList();
-  }
-
-  private static Stream<Panel> panel(Page page, String id) {
-    return page.panels().stream().filter(panel -> panel.id.equals(id));
+    return ((StoragePage.StorageView) storage).switches();
   }
 }

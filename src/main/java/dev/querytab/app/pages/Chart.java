@@ -1,0 +1,115 @@
+package dev.querytab.app.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.analysis.usage.Accounts;
+import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.format.Json;
+import java.time.LocalDate;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A chart, with the table of the same figures.
+ *
+ * @param json the ChartSpec that web/static/charts.js draws
+ */
+public record Chart(String json, Grid grid) {
+  enum Shape {
+    BAR,
+    LINE
+  }
+
+  /**
+   * One day or hour along the axis.
+   *
+   * @param extent how much of it is collected; null for a time to come
+   * @param values by series; null where unknown
+   */
+  record Point(
+      String label,
+      String key,
+      Coverage.@Nullable Extent extent,
+      @Nullable PageUrl link,
+      List<@Nullable Double> values) {
+    static Point of(LocalDate day, Coverage.@Nullable Extent extent, @Nullable Double... values) {
+      return new Point(DAY.format(day), day.toString(), extent, null, Arrays.asList(values));
+    }
+
+    static Point of(
+        ZonedDateTime start,
+        boolean hourly,
+        Coverage.Extent extent,
+        @Nullable PageUrl link,
+        List<@Nullable Double> values) {
+      String key = hourly ? start.toOffsetDateTime().toString() : start.toLocalDate().toString();
+      return new Point((hourly ? HOUR : DAY).format(start), key, extent, link, values);
+    }
+  }
+
+  /** About three years. */
+  static final int MAX_DAYS = 1100;
+
+  private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.US);
+  private static final DateTimeFormatter HOUR = DateTimeFormatter.ofPattern("EEE HH:mm", Locale.US);
+
+  static Chart lines(
+      PageRequest request, String id, Display type, List<String> series, List<Point> points) {
+    return of(request, id, Shape.LINE, type, series, false, points);
+  }
+
+  /** With {@code lastIsRest}, the last series is drawn in grey. */
+  static Chart of(
+      PageRequest request,
+      String id,
+      Shape shape,
+      Display type,
+      List<String> series,
+      boolean lastIsRest,
+      List<Point> points) {
+    String unit =
+        type == Display.BYTES
+            ? "bytes"
+            : type == Display.DECIMAL ? "number" : request.formats().currency();
+    ObjectNode chart =
+        Json.object().put("shape", word(shape)).put("unit", unit).put("lastIsRest", lastIsRest);
+    series.stream().map(Accounts::shorten).forEach(chart.putArray("series")::add);
+    ArrayNode array = chart.putArray("points");
+    for (Point point : points) {
+      ObjectNode json =
+          array
+              .addObject()
+              .put("label", point.label())
+              .put("extent", word(requireNonNullElse(point.extent(), Coverage.Extent.COMPLETE)))
+              .put("href", point.link() == null ? null : point.link().href());
+      point.values().forEach(json.putArray("values")::add);
+    }
+    GridBuilder<Point> grid =
+        new GridBuilder<>(points)
+            .text("time", "When", Point::key)
+            .shownAs(Point::label)
+            .style("time")
+            .link(Point::link)
+            .text(
+                "coverage",
+                "Data",
+                point -> point.extent() == null ? "future" : word(point.extent()))
+            .style("time");
+    for (int index = 0; index < series.size(); index++) {
+      int column = index;
+      grid.add(series.get(index), series.get(index), type, point -> point.values().get(column));
+    }
+    return new Chart(chart.toString(), grid.build(request, id));
+  }
+
+  private static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.querytab.app.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.analysis.jobs.JobFinder;
+import dev.querytab.analysis.jobs.JobFinder.Sort;
+import dev.querytab.analysis.jobs.StoredJob;
+import dev.querytab.analysis.usage.Accounts;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.format.Formats;
+import dev.querytab.pricing.BillingFacts;
+import dev.querytab.pricing.Certainty;
+import java.math.BigDecimal;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The table of single jobs that several pages show. */
+final class JobGrid {
+  private static final int COSTLIEST_ROWS = 8;
+
+  private JobGrid() {}
+
+  static Grid costliest(PageRequest request) {
+    JobFinder.Slice slice = JobFinder.Slice.costliest(COSTLIEST_ROWS);
+    return of(request, "costliest", new JobFinder(request.session()).list(request.filter(), slice));
+  }
+
+  static Grid of(PageRequest request, String id, List<StoredJob> jobs) {
+    return of(request, id, jobs, (grid, column) -> {});
+  }
+
+  /** The sorter is called just after each column that the jobs can be sorted by is added. */
+  static Grid of(
+      PageRequest request,
+      String id,
+      List<StoredJob> jobs,
+      BiConsumer<GridBuilder<StoredJob>, Sort> sorter) {
+    Usage usage = request.spend().usage();
+    JobFinder finder = new JobFinder(request.session());
+    // A script's cost takes a query, so each is asked for once.
+    IdentityHashMap<StoredJob, @Nullable BigDecimal> costs = new IdentityHashMap<>();
+    jobs.forEach(job -> costs.put(job, finder.costWithStatements(job)));
+    GridBuilder<StoredJob> grid =
+        new GridBuilder<>(jobs)
+            .csvOnly("project", StoredJob::project)
+            .csvOnly("location", StoredJob::location)
+            .csvOnly("job_id", StoredJob::id)
+            .text("query", "Job", job -> name(usage, job))
+            .style("stacked")
+            .link(request::job)
+            .detail(JobGrid::whose)
+            .csvOnly("user", StoredJob::user);
+    grid.add("end_time", "Ended", Display.TIME, job -> job.done() ? job.at() : null).minor();
+    sorter.accept(grid, Sort.TIME);
+    grid.text("outcome", "Outcome", StoredJob::outcome)
+        .style("time")
+        .detail(job -> job.outcome().equals("Failed") ? job.billing().facts().errorReason() : null)
+        .bytes("bytes_billed", "Billed", StoredJob::bytesBilled)
+        .shownAs(job -> job.bytesBilled() == null && !job.billing().unpriced() ? "-" : null)
+        .minor();
+    sorter.accept(grid, Sort.BYTES);
+    grid.count("slot_ms", "Slot ms", StoredJob::slotMs).dashIfNull().minor();
+    sorter.accept(grid, Sort.SLOTS);
+    grid.add("cost", "Cost", Display.UNIT_MONEY, costs::get)
+        .shownAs(job -> cost(request, job, costs.get(job)));
+    sorter.accept(grid, Sort.COST);
+    return grid.csvOnly("summed_jobs", job -> Objects.toString(job.summedJobs(), null))
+        .ifEmpty(jobs.isEmpty() ? request.noJobs() : "")
+        .build(request, id);
+  }
+
+  private static @Nullable String whose(StoredJob job) {
+    String user = job.user() == null ? null : Accounts.shorten(job.user());
+    return job.summedJobs() == null
+        ? user
+        : "Sum of " + Formats.count(job.summedJobs(), "job") + (user == null ? "" : " by " + user);
+  }
+
+  static String cost(PageRequest request, StoredJob job, @Nullable BigDecimal cost) {
+    boolean estimated =
+        job.done()
+            && !job.hasChildren()
+            && job.billing().rate().basis().certainty() == Certainty.ESTIMATED;
+    return (estimated ? "≈\u00a0" : "") + request.formats().unitMoney(cost);
+  }
+
+  private static String name(Usage usage, StoredJob job) {
+    if (job.fingerprint() != null && !job.hasChildren()) {
+      return usage.name(Kind.FINGERPRINT.dimension(), job.fingerprint());
+    }
+    BillingFacts facts = job.billing().facts();
+    return requireNonNullElse(facts.statementType(), requireNonNullElse(facts.jobType(), "Job"))
+        + " "
+        + requireNonNullElse(job.destination(), job.summedJobs() == null ? job.id() : "jobs");
+  }
+}

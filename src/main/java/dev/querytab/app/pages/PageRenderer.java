@@ -1,0 +1,141 @@
+package dev.querytab.app.pages;
+
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.auth.Authenticator;
+import dev.querytab.app.auth.Identity;
+import dev.querytab.app.output.Csv;
+import dev.querytab.ingest.collect.Collector;
+import io.quarkus.cache.Cache;
+import io.quarkus.cache.CacheName;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import io.quarkus.vertx.http.runtime.CurrentVertxRequest;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.container.ResourceInfo;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Answers the current request for a page, with its HTML or with the CSV of one of its grids. */
+@Singleton
+public final class PageRenderer {
+  public static final String HTML = "text/html; charset=UTF-8";
+
+  /** Where a page names its reader. It is filled in after the cache, which all readers share. */
+  private static final String ACCOUNT_SLOT = "<!--account-->";
+
+  @CheckedTemplate(basePath = "auth")
+  record AccountView(String who, boolean signsOut) implements TemplateInstance {}
+
+  @CheckedTemplate(basePath = "pages")
+  record ErrorView(Header header, String message) implements Page {}
+
+  /** A page stays the same until the store, the settings or a backfill's progress changes. */
+  private record Key(CostData.Version version, List<String> progress, String url, boolean admin) {}
+
+  private final CostData costData;
+  private final Collector collector;
+  private final Authenticator authenticator;
+  private final Cache cache;
+  private final UriInfo uri;
+  private final ResourceInfo resource;
+  private final CurrentVertxRequest http;
+
+  PageRenderer(
+      CostData costData,
+      Collector collector,
+      Authenticator authenticator,
+      @CacheName("results") Cache cache,
+      UriInfo uri,
+      ResourceInfo resource,
+      CurrentVertxRequest http) {
+    this.costData = costData;
+    this.collector = collector;
+    this.authenticator = authenticator;
+    this.cache = cache;
+    this.uri = uri;
+    this.resource = resource;
+    this.http = http;
+  }
+
+  PageUrl url() {
+    return PageUrl.parse(
+        uri.getRequestUri().getRawPath(), uri.getQueryParameters(), costData.settings().zone());
+  }
+
+  Response render(Function<PageRequest, Page> builder) {
+    return render(200, builder);
+  }
+
+  Response render(int status, Function<PageRequest, Page> builder) {
+    PageInfo info = SiteMap.pageOf(resource.getResourceMethod()).info();
+    Function<PageRequest, Page> page =
+        request ->
+            info.needsJobs() && !request.session().summary().hasJobs()
+                ? ImportPage.welcome(collector)
+                : builder.apply(request);
+    PageUrl url = url();
+    if (url.option("csv").isPresent()) {
+      return costData.read(session -> csv(PageRequest.of(url, session), page));
+    }
+    Identity reader = Identity.of(http.getCurrent()).orElseThrow();
+    Key key = new Key(costData.version(), collector.progress(), url.href(), reader.isAdmin());
+    Function<ReadSession, String> html =
+        session -> {
+          PageRequest request = PageRequest.of(url, session);
+          return page.apply(request)
+              .data("layout", PageLayout.of(info.title(), key.admin(), request, key.progress()))
+              .render();
+        };
+    String shared =
+        info.forms()
+            ? costData.read(html)
+            : cache.<Key, String>get(key, unused -> costData.read(html)).await().indefinitely();
+    return Response.status(status).type(HTML).entity(withAccount(shared, reader)).build();
+  }
+
+  /** After a form is accepted. By path alone, so that the browser keeps any proxy's host. */
+  Response redirectToPage() {
+    String path = SiteMap.pageOf(resource.getResourceMethod()).path();
+    return Response.status(Response.Status.SEE_OTHER).header("Location", path).build();
+  }
+
+  /** Does not read the store, because an unknown path is answered on the event loop. */
+  public Response error(RoutingContext request, int status, String headline, String message) {
+    Optional<Identity> reader = Identity.of(request);
+    PageLayout layout =
+        PageLayout.bare(
+            status == 404 ? "Not found" : "Bad request",
+            reader.filter(Identity::isAdmin).isPresent());
+    String html = new ErrorView(Page.Header.of(headline), message).data("layout", layout).render();
+    return Response.status(status)
+        .type(HTML)
+        .entity(reader.map(known -> withAccount(html, known)).orElse(html))
+        .build();
+  }
+
+  private String withAccount(String html, Identity reader) {
+    return html.replace(
+        ACCOUNT_SLOT,
+        authenticator.settings().required()
+            ? new AccountView(reader.describe(), authenticator.hasSessions()).render()
+            : "");
+  }
+
+  private static Response csv(PageRequest request, Function<PageRequest, Page> builder) {
+    String id = request.url().option("csv").orElseThrow();
+    Page page = builder.apply(request);
+    Grid grid =
+        Grid.find(page, id)
+            .orElseThrow(
+                () -> new PageNotFoundException("This page has no table called " + id + "."));
+    return Response.ok(Csv.write(grid.data()), "text/csv; charset=UTF-8")
+        .header(
+            "Content-Disposition", "attachment; filename=\"" + grid.fileName(page, request) + "\"")
+        .build();
+  }
+}

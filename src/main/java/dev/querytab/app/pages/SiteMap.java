@@ -1,0 +1,79 @@
+package dev.querytab.app.pages;
+
+import jakarta.ws.rs.Path;
+import java.lang.reflect.Method;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Every page, as its {@link PageInfo} and {@code @Path} annotations declare it. */
+public final class SiteMap {
+  record Entry(Method method, String path, PageInfo info) {}
+
+  private static final List<Entry> PAGES =
+      Stream.of(
+              AlertsPage.class,
+              BreakdownPage.class,
+              BudgetsPage.class,
+              CachePage.class,
+              CapacityPage.class,
+              CheckPage.class,
+              ImportPage.class,
+              InvoicePage.class,
+              JobListPage.class,
+              JobPage.class,
+              OverviewPage.class,
+              QueryPage.class,
+              SavingsPage.class,
+              SearchPage.class,
+              ShowbackPage.class,
+              StatusPage.class,
+              StoragePage.class,
+              TablePage.class,
+              UserPage.class,
+              WhatIfPage.class,
+              WhyPage.class)
+          .flatMap(resource -> Stream.of(resource.getDeclaredMethods()))
+          .filter(method -> method.isAnnotationPresent(PageInfo.class))
+          .map(method -> new Entry(method, pathOf(method), method.getAnnotation(PageInfo.class)))
+          .sorted(Comparator.comparingInt(page -> page.info().position()))
+          .toList();
+
+  /** Any page accepts every page's options, and ignores those that it does not read. */
+  static final Set<String> OPTIONS =
+      Stream.concat(
+              Stream.of("csv"), PAGES.stream().flatMap(page -> Stream.of(page.info().options())))
+          .collect(Collectors.toUnmodifiableSet());
+
+  private SiteMap() {}
+
+  /** In the order of the navigation. */
+  static Stream<Entry> pages() {
+    return PAGES.stream();
+  }
+
+  /** The paths of all pages but those with a path parameter. */
+  public static List<String> fixedPaths() {
+    return pages().map(Entry::path).filter(path -> !path.contains("{")).toList();
+  }
+
+  /** The page that a resource method serves, or whose form it receives. */
+  static Entry pageOf(Method method) {
+    return pages()
+        .filter(page -> page.method().getDeclaringClass() == method.getDeclaringClass())
+        .filter(page -> page.path().equals(pathOf(method)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    method + " needs a @PageInfo, and its class a place in SiteMap"));
+  }
+
+  private static String pathOf(Method method) {
+    Path own = method.getAnnotation(Path.class);
+    return method.getDeclaringClass().getAnnotation(Path.class).value()
+        + (own == null ? "" : own.value());
+  }
+}

@@ -1,0 +1,111 @@
+package dev.querytab.app.pages;
+
+import static dev.querytab.Fixtures.job;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.querytab.app.web.ServerTestBase;
+import dev.querytab.app.web.TestServer;
+import io.quarkus.test.junit.QuarkusTest;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import org.junit.jupiter.api.Test;
+
+/** What only a rendered page shows: its forms, the order of its panels, and its escaping. */
+@QuarkusTest
+class PageTemplatesTest extends ServerTestBase {
+  private static final String BUDGET = "name=%3Cb%3E&unit=tib&per=week&for=each-user&channel=";
+
+  /** Sends a page's form, with the CSRF token that the page holds. */
+  private static HttpResponse<String> submit(TestServer server, String path, String fields)
+      throws Exception {
+    String token = between(server.get(path).body(), "name=\"csrf-token\" value=\"", "\"");
+    return server.send(
+        server
+            .request(path)
+            .header("Cookie", "querytab-csrf=" + token)
+            .header("Content-Type", "application/x-www-form-urlencoded")
+            .POST(HttpRequest.BodyPublishers.ofString("csrf-token=" + token + "&" + fields)));
+  }
+
+  private static String between(String html, String start, String end) {
+    assertThat(html).contains(start);
+    int from = html.indexOf(start) + start.length();
+    return html.substring(from, html.indexOf(end, from));
+  }
+
+  private static String panel(String html, String id) {
+    return between(html, "aria-labelledby=\"" + id + "-title\"", "</section>");
+  }
+
+  @Test
+  void anEmptyStoreShowsTheWelcomePageInPlaceOfThoseAboutJobs() throws Exception {
+    TestServer server = serve();
+    for (String path : SiteMap.fixedPaths()) {
+      assertThat(server.get(path).statusCode()).as(path).isEqualTo(200);
+    }
+    assertThat(server.get("/jobs").body()).contains("<title>No data yet", "Three ways to get some");
+    assertThat(server.get("/storage").body()).contains("<title>Storage", "no table sizes here");
+    configure("collect: {projects: [shop-data]}");
+    assertThat(server.get("/jobs").body()).contains("<title>No jobs yet", "the first collection");
+  }
+
+  @Test
+  void aCachedPageFollowsReplacedSettings() throws Exception {
+    cli.load(job("one"));
+    TestServer server = serve();
+    assertThat(server.get("/jobs").body()).contains("1 job cost $6.25");
+    configure("pricing: {discount-percent: 20}");
+    assertThat(server.get("/jobs").body()).contains("1 job cost $5.00");
+  }
+
+  @Test
+  void theCheckPageSaysWhatItCouldNotCheckAndFoldsMinorRemarks() throws Exception {
+    cli.load(job("one"));
+    String sql = URLEncoder.encode("SELECT a FROM sales.people ORDER BY a", UTF_8);
+    String html = submit(serve(), "/check", "sql=" + sql).body();
+    assertThat(panel(html, "findings"))
+        .contains("<p class=\"intro\">The partition rules could not check sales.people")
+        .doesNotContain("class=\"remedy\"");
+    assertThat(between(panel(html, "minor"), "<details class=\"behind\">", "</details>"))
+        .containsOnlyOnce("class=\"remedy\"")
+        .contains("ORDER BY sorts");
+  }
+
+  @Test
+  void aRefusedBudgetComesBackFirstAsItWasSent() throws Exception {
+    cli.load(job("one"));
+    TestServer server = serve("budgets: [{name: All, amount: 5}]");
+    assertThat(server.get("/budgets").body()).containsSubsequence("id=\"budget-0\"", "id=\"new\"");
+    HttpResponse<String> reply = submit(server, "/budgets", BUDGET + "&amount=lots&action=save");
+    assertThat(reply.statusCode()).isEqualTo(400);
+    assertThat(reply.body()).containsSubsequence("id=\"new\"", "id=\"budget-0\"");
+    assertThat(panel(reply.body(), "new"))
+        .contains(
+            "It was not saved",
+            "value=\"&lt;b&gt;\"",
+            "value=\"lots\"",
+            "\"tib\" selected",
+            "\"week\" selected",
+            "\"each-user\" selected");
+  }
+
+  @Test
+  void aBudgetIsPreviewedSavedAndDeleted() throws Exception {
+    cli.load(job("one"));
+    TestServer server = serve();
+    assertThat(submit(server, "/budgets", BUDGET + "&amount=2&action=preview").body())
+        .contains("What it would have sent in 90 days", "There are no budgets yet.");
+    assertThat(
+            submit(server, "/budgets", BUDGET + "&amount=2&action=save")
+                .headers()
+                .firstValue("Location"))
+        .contains("/budgets");
+    assertThat(panel(server.get("/budgets").body(), "budget-0"))
+        .contains("&lt;b&gt;, ", "for each user", "Delete this budget")
+        .doesNotContain("<b>");
+    submit(server, "/budgets", "name=%3Cb%3E&action=delete");
+    assertThat(server.get("/budgets").body()).contains("There are no budgets yet.");
+  }
+}
