@@ -2,5 +2,5 @@
 WITH copies AS (
   SELECT day, hour_at, cost, count(*) AS copies FROM staged_rows AS line GROUP BY day, hour_at, cost, line
 )
-SELECT CAST(day AS VARCHAR) FROM copies GROUP BY day, hour_at HAVING min(copies) > 1 AND bool_or(cost != 0)
+SELECT day FROM copies GROUP BY day, hour_at HAVING min(copies) > 1 AND bool_or(cost != 0)
 ORDER BY day LIMIT 1

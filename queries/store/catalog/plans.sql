@@ -7,7 +7,7 @@ WITH planned AS (
   -- An id that two stored jobs share does not say whose plan it is.
   HAVING count(*) = 1 AND count(fingerprint) = 1
 )
-SELECT stage.*, fingerprint, epoch_us(billed_at) AS ended_us
+SELECT stage.*, fingerprint, billed_at AS ended_at
 FROM planned
 JOIN job_stages AS stage ON stage.job_id = planned.job_id AND stage.project IS NOT DISTINCT FROM planned.project
 ORDER BY billed_at, stage.job_id, stage.project, position

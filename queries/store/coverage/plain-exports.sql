@@ -1,4 +1,4 @@
-SELECT project, location, epoch_us(first_at) // 60000000 AS first_minute, epoch_us(last_at) // 60000000 AS last_minute,
+SELECT project, location, epoch_us(first_at) // 60000000 AS "first", epoch_us(last_at) // 60000000 AS "last",
   coalesce(days_with_jobs, 0) AS days_with_jobs
 FROM plain_exports AS files
 SEMI JOIN exported_together AS places ON places.project IS NOT DISTINCT FROM files.project AND places.location = files.location

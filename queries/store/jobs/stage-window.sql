@@ -1,2 +1,2 @@
 -- For a batch that holds all the jobs created in a window; otherwise both ends are NULL.
-SET VARIABLE complete = {'first': make_timestamp(CAST(:fromUs AS BIGINT)), 'last': make_timestamp(CAST(:untilUs AS BIGINT))}
+SET VARIABLE complete = {'first': CAST(? AS TIMESTAMP), 'last': CAST(? AS TIMESTAMP)}

@@ -1,4 +1,4 @@
--- Keys such as dbt_invocation_id: of many values, few of which come back on another day. A customer's id does come back.
+-- Label keys with many values, few of which recur on another day: dbt_invocation_id, but not a customer's id.
 SELECT label.key
 FROM (SELECT unnest(map_entries(labels)) AS label, CAST(billed_at AS DATE) AS day FROM jobs WHERE billed_at >= :start AND billed_at < :end)
 GROUP BY label.key

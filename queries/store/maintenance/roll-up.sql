@@ -1,6 +1,6 @@
--- Replaces some days' jobs by one row for each day and combination of dimensions. A day is one in the
--- configured zone, on Google's invoice and in UTC. Jobs in a reservation keep their hour, or if they ran
--- through several, a row of their own, since the capacity bill is shared by the hour.
+-- Replaces some days' jobs by one row for each day and combination of dimensions; JobColumn lists the keys and sums.
+-- A row lies within one day of the configured zone, of Google's invoice and of UTC. The capacity bill is shared by the
+-- hour, so jobs in a reservation keep their hour, or a row of their own if they ran through several.
 CREATE OR REPLACE TEMP TABLE rolled AS
 SELECT rowid AS job_row, * FROM jobs
 WHERE billed_at >= getvariable('roll').first AND billed_at < getvariable('roll').last AND done AND summed_by IS DISTINCT FROM 'DAY';
@@ -17,8 +17,7 @@ days AS (
   FROM (SELECT DISTINCT quarter_at FROM timed)
 ),
 sums AS (
-  SELECT project, location, project_named, location_named, location_assumed, user_email, job_type, statement_type, cache_hit,
-    reservation, edition, error_reason, billing_class, tables_read, destination, fingerprint, tool, origin, scheduler,
+  SELECT <keys>, project_named, location_named, location_assumed, billing_class,
     map_from_entries(list_transform(
       map_entries(labels), lambda label: {'key': label.key, 'value': if(list_contains(getvariable('roll').labels, label.key), '(many)', label.value)}
     )) AS labels,
@@ -27,7 +26,7 @@ sums AS (
       'hour': if(reserved, date_trunc('hour', billed_at), NULL),
       'job': if(reserved AND date_trunc('hour', began_at) != date_trunc('hour', billed_at), job_row, NULL)
     } AS bucket,
-    sum(job_count) AS job_count, sum(bytes_billed) AS bytes_billed, sum(bytes_processed) AS bytes_processed, sum(slot_ms) AS slot_ms,
+    sum(job_count) AS job_count, <sums>,
     min(began_at) AS started_at, max(billed_at) AS billed_at, min(text_id) AS text_id,
     bool_and(coalesce(reservation_known, parent_known)) AS reservation_known
   FROM timed JOIN days USING (quarter_at)

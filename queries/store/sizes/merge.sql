@@ -16,16 +16,16 @@ WHERE day = (SELECT day FROM snapshot)
       FROM staged_tables AS new
       WHERE new.dataset = old.dataset AND new.table_name = old.table_name AND new.deleted = old.deleted
         AND new.project IS NOT DISTINCT FROM old.project
-        AND (NOT old.deleted OR coalesce(abs(new.created_us - epoch_us(old.created_at)) < 1000000, true))
+        AND (NOT old.deleted OR coalesce(abs(epoch_us(new.created_at) - epoch_us(old.created_at)) < 1000000, true))
     )
   );
 
 -- A name recurs when a table was dropped and made again; only one such table is not deleted.
 INSERT INTO table_storage BY NAME
-SELECT (SELECT day FROM snapshot) AS day, * EXCLUDE (created_us), make_timestamp(created_us) AS created_at
+SELECT (SELECT day FROM snapshot) AS day, *
 FROM staged_tables
 QUALIFY row_number() OVER (
-  PARTITION BY project, dataset, table_name, deleted, if(deleted, (created_us, active_physical, fail_safe), NULL)
+  PARTITION BY project, dataset, table_name, deleted, if(deleted, (created_at, active_physical, fail_safe), NULL)
   ORDER BY rowid DESC
 ) = 1;
 

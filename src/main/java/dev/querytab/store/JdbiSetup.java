@@ -26,7 +26,6 @@ import org.jdbi.v3.core.mapper.Nested;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.mapper.reflect.ColumnName;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
-import org.jdbi.v3.core.mapper.reflect.SnakeCaseColumnNameMatcher;
 import org.jdbi.v3.core.statement.SqlStatements;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementExceptions;
@@ -72,15 +71,17 @@ final class JdbiSetup {
   }
 
   private static Optional<RowMapper<?>> recordMapper(Type type, ConfigRegistry config) {
-    if (!(type instanceof Class<?> record) || !record.isRecord()) {
-      return Optional.empty();
-    }
+    return type instanceof Class<?> record && record.isRecord()
+        ? Optional.of(new RecordMapper<>(record))
+        : Optional.empty();
+  }
+
+  private static <T> Constructor<T> canonicalConstructor(Class<T> record) {
     try {
-      Class<?>[] components =
+      return record.getDeclaredConstructor(
           Stream.of(record.getRecordComponents())
               .map(RecordComponent::getType)
-              .toArray(Class<?>[]::new);
-      return Optional.of(new RecordMapper<>(record.getDeclaredConstructor(components)));
+              .toArray(Class<?>[]::new));
     } catch (NoSuchMethodException e) {
       throw new LinkageError("Every record has a canonical constructor", e);
     }
@@ -90,7 +91,7 @@ final class JdbiSetup {
    * Jdbi's constructor mapper, made to insist on a column for every component. By itself it gives
    * null to a nullable component whose column is misspelled, which would pass for "unknown".
    */
-  private record RecordMapper<T>(Constructor<T> constructor) implements RowMapper<T> {
+  private record RecordMapper<T>(Class<T> type) implements RowMapper<T> {
     @Override
     public T map(ResultSet row, StatementContext context) throws SQLException {
       return specialize(row, context).map(row, context);
@@ -100,19 +101,23 @@ final class JdbiSetup {
     public RowMapper<T> specialize(ResultSet rows, StatementContext context) throws SQLException {
       List<String> columns = new ArrayList<>();
       for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
-        columns.add(rows.getMetaData().getColumnLabel(column));
+        columns.add(rows.getMetaData().getColumnLabel(column).replace("_", ""));
       }
-      var matcher = new SnakeCaseColumnNameMatcher();
-      for (Parameter component : constructor.getParameters()) {
+      requireColumns(type, "", columns);
+      return ConstructorMapper.of(canonicalConstructor(type)).specialize(rows, context);
+    }
+
+    private static void requireColumns(Class<?> record, String prefix, List<String> columns) {
+      for (Parameter component : canonicalConstructor(record).getParameters()) {
+        Nested nested = component.getAnnotation(Nested.class);
         ColumnName renamed = component.getAnnotation(ColumnName.class);
-        String name = renamed == null ? component.getName() : renamed.value();
-        if (!component.isAnnotationPresent(Nested.class)
-            && columns.stream().noneMatch(column -> matcher.columnNameMatches(column, name))) {
-          throw new IllegalArgumentException(
-              "No column for %s.%s among %s".formatted(constructor.getName(), name, columns));
+        String name = prefix + (renamed == null ? component.getName() : renamed.value());
+        if (nested == null && columns.stream().noneMatch(name.replace("_", "")::equalsIgnoreCase)) {
+          throw new IllegalArgumentException("No column for " + record.getName() + "." + name);
+        } else if (nested != null && component.getType().isRecord()) {
+          requireColumns(component.getType(), prefix + nested.value(), columns);
         }
       }
-      return ConstructorMapper.of(constructor).specialize(rows, context);
     }
   }
 

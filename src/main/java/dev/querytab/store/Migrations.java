@@ -1,39 +1,48 @@
 package dev.querytab.store;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Strings;
+import dev.querytab.model.input.BundledFiles;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
-/** Brings a store up to the current schema. A released migration is never edited: add another. */
+/**
+ * Brings a store up to the current schema by running the numbered files in
+ * queries/store/migrations. A released migration is never edited: add a file with the next number.
+ */
 record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> progress) {
   private static final String QUERY_TEXT = "migrations/009-query-text";
 
-  static final List<String> ALL =
-      List.of(
-          "migrations/001-first-schema",
-          "migrations/002-alerts",
-          "migrations/003-catalog",
-          "migrations/004-findings",
-          "migrations/005-capacity",
-          "migrations/006-invoice",
-          "migrations/007-upkeep",
-          "migrations/008-scale",
-          QUERY_TEXT,
-          "migrations/010-safety",
-          "migrations/011-fixes",
-          "migrations/012-collection",
-          "migrations/013-coverage",
-          "migrations/014-billing");
+  static final List<String> ALL = numbered(BundledFiles.siblingsOf("store/" + QUERY_TEXT + ".sql"));
+
+  /** A store remembers only how many steps it has run, so their numbers must count up from 001. */
+  static List<String> numbered(List<String> fileNames) {
+    List<String> steps = new ArrayList<>();
+    for (String file : fileNames.stream().filter(name -> name.endsWith(".sql")).sorted().toList()) {
+      String number = Strings.padStart(String.valueOf(steps.size() + 1), 3, '0');
+      checkState(file.startsWith(number), "The migration %s should be number %s", file, number);
+      steps.add("migrations/" + file.substring(0, file.lastIndexOf('.')));
+    }
+    return List.copyOf(steps);
+  }
 
   static Migrations silent(List<String> steps, boolean keepQueryText) {
     return new Migrations(steps, keepQueryText, message -> {});
   }
 
-  /** Each runs in a transaction with its version row, so a crash leaves it done or not begun. */
+  /** Each step commits together with its version row, so a crash leaves it done or not begun. */
   void apply(Handle handle, Path directory) {
-    handle.execute(Sql.file("migrations/version-table"));
-    int current = handle.createQuery(Sql.file("migrations/current-version")).mapTo(int.class).one();
+    handle.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)");
+    int current =
+        handle
+            .select("SELECT max(version) FROM schema_version")
+            .mapTo(Integer.class)
+            .findOne()
+            .orElse(0);
     if (current > steps.size()) {
       throw new StoreException(
           "The store in %s was written by a newer Querytab (store version %d; this one reads up to %d). Upgrade Querytab, or choose another --data directory. Nothing was changed."
@@ -48,7 +57,7 @@ record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> pr
             if (current > 0 && steps.get(next - 1).equals(QUERY_TEXT)) {
               QueryTextMigration.run(transaction, keepQueryText, progress);
             }
-            transaction.execute(Sql.file("migrations/record-version"), next);
+            transaction.execute("INSERT INTO schema_version VALUES (?)", next);
           });
     }
   }

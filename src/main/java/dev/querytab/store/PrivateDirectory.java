@@ -7,14 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * A temporary directory that only its owner can read, and that goes when it is closed or the
+ * A temporary directory that only its owner can read, and that is deleted when it is closed or the
  * process is stopped.
  */
-final class PrivateDirectory implements AutoCloseable {
+public final class PrivateDirectory implements AutoCloseable {
   private final Path path;
   private final Thread onStop = new Thread(this::delete);
 
-  PrivateDirectory(Path parent) {
+  public PrivateDirectory(Path parent) {
     try {
       path = Files.createTempDirectory(parent, ".querytab-");
     } catch (IOException e) {
@@ -23,7 +23,7 @@ final class PrivateDirectory implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(onStop);
   }
 
-  Path path() {
+  public Path path() {
     return path;
   }
 

@@ -9,21 +9,20 @@ import dev.querytab.googlesql.text.StoredText;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.tools.ToolSignature;
 import dev.querytab.model.tools.ToolUse;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of migration 009 that needs the lexer: it masks again what 0.2.0 stored, and moves all
  * that is known of a query to its new fingerprint.
  */
 final class QueryTextMigration {
-  private static final String FILES = "migrations/009/";
+  private static final String TASK = "upgrade the stored query texts";
   private static final int ROWS_AT_ONCE = 256;
   private static final int ROWS_BETWEEN_NOTICES = 40 * ROWS_AT_ONCE;
 
@@ -38,14 +37,17 @@ final class QueryTextMigration {
           "alert_keys", List.of("lines"),
           "outbox", List.of("payload"));
 
-  private record OldText(long id, String text, boolean refused) {}
+  private record OldFailure(
+      long failureRow, @Nullable String errorReason, @Nullable String errorMessage) {}
+
+  private record OldText(long textId, String text, boolean refused) {}
+
+  private record Renaming(String former, String present) {}
+
+  private record Mention(long rowId, String value) {}
 
   private record NewText(
       long oldId, StoredText old, QueryFacts facts, String kept, boolean changedForm) {}
-
-  private interface RowReader {
-    void read(ResultSet row) throws SQLException;
-  }
 
   private final Handle handle;
   private final boolean keepText;
@@ -60,57 +62,51 @@ final class QueryTextMigration {
 
   /**
    * Masking cannot be undone, and the first command after an upgrade may lack the server's
-   * settings. So a store whose newest text is whole stays so too.
+   * settings. So a store whose newest text is unmasked stays unmasked.
    */
   static void run(Handle transaction, boolean keepText, Consumer<String> progress) {
     boolean lastWrittenWhole =
         transaction
-            .createQuery(Sql.file(FILES + "newest-unmasked"))
+            .createQuery(Sql.file("migrations/009/newest-unmasked"))
             .mapTo(String.class)
             .withStream(texts -> texts.map(StoredText::new).anyMatch(StoredText::showsLiterals));
-    try {
-      new QueryTextMigration(transaction, keepText || lastWrittenWhole).run(progress);
-    } catch (SQLException e) {
-      throw new StoreException("Cannot upgrade the stored query texts: " + e.getMessage(), e);
-    }
+    new QueryTextMigration(transaction, keepText || lastWrittenWhole).run(progress);
   }
 
-  private void run(Consumer<String> progress) throws SQLException {
-    Sql.runScript(handle, FILES + "stage");
+  private void run(Consumer<String> progress) {
+    Sql.runScript(handle, "migrations/009/stage");
     rereadFailures();
-    Sql.runScript(handle, FILES + "find-refused");
+    Sql.runScript(handle, "migrations/009/find-refused");
     rereadTexts(progress);
-    Sql.runScript(handle, FILES + "tools");
-    Sql.runScript(handle, FILES + "queries");
-    Sql.runScript(handle, FILES + "findings");
+    Sql.runScript(handle, "migrations/009/tools");
+    Sql.runScript(handle, "migrations/009/queries");
+    Sql.runScript(handle, "migrations/009/findings");
     rewriteMentions();
-    Sql.runScript(handle, FILES + "finish");
+    Sql.runScript(handle, "migrations/009/finish");
   }
 
-  private void rereadFailures() throws SQLException {
-    try (DuckDBAppender failures = Sql.appender(handle, "new_failures")) {
+  private void rereadFailures() {
+    try (StagingTable failures = new StagingTable(handle, "new_failures", TASK)) {
       forEachRow(
           "old_failures",
-          Sql.file(FILES + "failures"),
-          row -> {
-            String message = row.getString("error_message");
-            failures
-                .beginRow()
-                .append(row.getLong("failure_row"))
-                .append(
-                    message == null || keepText ? message : ErrorRedactor.maskedMessage(message))
-                .append(ErrorRedactor.textRefused(row.getString("error_reason"), message))
-                .endRow();
-          });
-      failures.flush();
+          Sql.file("migrations/009/failures"),
+          OldFailure.class,
+          failure -> failures.add(failure, this::appendFailure));
     }
   }
 
-  /** Reading a text is most of the work, so each lot is read on all cores. */
-  private void rereadTexts(Consumer<String> progress) throws SQLException {
+  private void appendFailure(DuckDBAppender row, OldFailure failure) throws SQLException {
+    String message = failure.errorMessage();
+    row.append(failure.failureRow())
+        .append(message == null || keepText ? message : ErrorRedactor.maskedMessage(message))
+        .append(ErrorRedactor.textRefused(failure.errorReason(), message));
+  }
+
+  /** Reading a text is most of the work, so each page of texts is read on all cores. */
+  private void rereadTexts(Consumer<String> progress) {
     long last = lastRow("query_texts");
-    try (DuckDBAppender texts = Sql.appender(handle, "new_texts");
-        DuckDBAppender reread = Sql.appender(handle, "reread")) {
+    try (StagingTable texts = new StagingTable(handle, "new_texts", TASK);
+        StagingTable reread = new StagingTable(handle, "reread", TASK)) {
       for (long first = 0; first <= last; first += ROWS_AT_ONCE) {
         if (last >= ROWS_AT_ONCE && first % ROWS_BETWEEN_NOTICES == 0) {
           progress.accept(
@@ -120,22 +116,13 @@ final class QueryTextMigration {
                   + Formats.count(last + 1)
                   + " query texts are done.");
         }
-        List<OldText> lot =
-            rowsFrom(first, Sql.file(FILES + "texts"))
-                .map(
-                    (row, context) ->
-                        new OldText(
-                            row.getLong("text_id"),
-                            row.getString("text"),
-                            row.getBoolean("refused")))
-                .list();
-        for (NewText text : lot.parallelStream().map(this::reread).toList()) {
-          texts.beginRow().append(text.facts().keptTextHash()).append(text.kept()).endRow();
-          append(reread, text);
+        List<OldText> page = page(first, Sql.file("migrations/009/texts"), OldText.class);
+        for (NewText text : page.parallelStream().map(this::reread).toList()) {
+          texts.add(
+              text, (row, each) -> row.append(each.facts().keptTextHash()).append(each.kept()));
+          reread.add(text, this::appendFacts);
         }
       }
-      texts.flush();
-      reread.flush();
     }
   }
 
@@ -143,17 +130,19 @@ final class QueryTextMigration {
     QueryFacts facts = reader.read(old.text(), old.refused());
     StoredText stored = new StoredText(old.text());
     return new NewText(
-        old.id(), stored, facts, facts.keptText().get(), stored.changedForm(facts.fingerprint()));
+        old.textId(),
+        stored,
+        facts,
+        facts.keptText().get(),
+        stored.changedForm(facts.fingerprint()));
   }
 
-  private void append(DuckDBAppender reread, NewText text) throws SQLException {
+  private void appendFacts(DuckDBAppender row, NewText text) throws SQLException {
     QueryFacts facts = text.facts();
     StoredText old = text.old();
     CacheBlocker blocker = facts.cacheBlocker();
     ToolUse tool = ToolUse.inComments(signatures, facts.comments());
-    reread
-        .beginRow()
-        .append(text.oldId())
+    row.append(text.oldId())
         .append(facts.keptTextHash())
         .append(facts.fingerprint().value())
         .append(text.changedForm())
@@ -165,16 +154,15 @@ final class QueryTextMigration {
         .append(blocker == null ? null : blocker.culprit())
         .append(facts.namesMasked())
         .append(tool == null ? null : tool.tool())
-        .append(tool == null ? null : tool.origin())
-        .endRow();
+        .append(tool == null ? null : tool.origin());
   }
 
   private void rewriteMentions() {
     PhraseReplacer renamed = new PhraseReplacer();
     handle
-        .createQuery(Sql.file(FILES + "renamed"))
-        .map((row, context) -> Map.entry(row.getString("former"), row.getString("present")))
-        .forEach(pair -> renamed.add(pair.getKey(), pair.getValue()));
+        .createQuery(Sql.file("migrations/009/renamed"))
+        .mapTo(Renaming.class)
+        .forEach(renaming -> renamed.add(renaming.former(), renaming.present()));
     MENTIONS.forEach(
         (table, columns) -> columns.forEach(column -> rewrite(table, column, renamed)));
   }
@@ -183,42 +171,37 @@ final class QueryTextMigration {
     Map<String, String> place = Map.of("<table>", table, "<column>", column);
     forEachRow(
         table,
-        Sql.filled(FILES + "mentions", place),
-        row -> {
-          String old = row.getString("value");
-          String value = renamed.applyTo(old);
-          if (!value.equals(old)) {
+        Sql.filled("migrations/009/mentions", place),
+        Mention.class,
+        old -> {
+          String value = renamed.applyTo(old.value());
+          if (!value.equals(old.value())) {
             handle
-                .createUpdate(Sql.filled(FILES + "set-mention", place))
+                .createUpdate(Sql.filled("migrations/009/set-mention", place))
                 .bind("value", value)
-                .bind("row", row.getLong("row_id"))
+                .bind("row", old.rowId())
                 .execute();
           }
         });
   }
 
-  /** A few at a time, since a whole result is held in memory. */
-  private void forEachRow(String table, String query, RowReader rowReader) {
+  /** Reads a page at a time, since the driver holds a whole result in memory. */
+  private <T> void forEachRow(String table, String query, Class<T> type, Consumer<T> action) {
     long last = lastRow(table);
     for (long first = 0; first <= last; first += ROWS_AT_ONCE) {
-      rowsFrom(first, query)
-          .reduceResultSet(
-              0,
-              (count, row, context) -> {
-                rowReader.read(row);
-                return count;
-              });
+      page(first, query, type).forEach(action);
     }
   }
 
   private long lastRow(String table) {
     return handle
-        .createQuery(Sql.filled(FILES + "last-row", Map.of("<table>", table)))
+        .createQuery(Sql.filled("migrations/009/last-row", Map.of("<table>", table)))
         .mapTo(long.class)
         .one();
   }
 
-  private Query rowsFrom(long first, String query) {
-    return handle.createQuery(query).bind("first", first).bind("end", first + ROWS_AT_ONCE);
+  private <T> List<T> page(long first, String query, Class<T> type) {
+    Map<String, Long> rows = Map.of("first", first, "end", first + ROWS_AT_ONCE);
+    return handle.createQuery(query).bindMap(rows).mapTo(type).list();
   }
 }

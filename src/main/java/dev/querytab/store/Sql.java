@@ -24,7 +24,7 @@ import org.duckdb.DuckDBPreparedStatement;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The statements under queries/store, and the reading of their results. */
+/** Loads and runs the files under queries/store, each named by its path without ".sql". */
 public final class Sql {
   private static final Map<String, String> FILES = new ConcurrentHashMap<>();
 
@@ -33,7 +33,7 @@ public final class Sql {
   private Sql() {}
 
   public static String file(String name) {
-    return FILES.computeIfAbsent(name, key -> BundledFiles.text("queries/store/" + key + ".sql"));
+    return FILES.computeIfAbsent(name, key -> BundledFiles.text("store/" + key + ".sql"));
   }
 
   /** Runs a file of several statements that take no parameters. */
@@ -41,18 +41,24 @@ public final class Sql {
     run(handle, name, Map.of());
   }
 
-  /**
-   * With these in place of its placeholders, for what SQL takes no parameter for. The caller quotes
-   * them.
-   */
+  /** Runs a file of several statements, with its placeholders {@link #filled}. */
   public static void run(Handle handle, String name, Map<String, String> filling) {
+    execute(handle, name, filled(name, filling));
+  }
+
+  /** Runs SQL without Jdbi's parsing of parameters. The task names it in an error. */
+  public static void execute(Handle handle, String task, String sql) {
     try (Statement statement = handle.getConnection().createStatement()) {
-      statement.execute(filled(name, filling));
+      statement.execute(sql);
     } catch (SQLException e) {
-      throw new StoreException("The store failed in " + name + ": " + e.getMessage(), e);
+      throw new StoreException("The store failed in " + task + ": " + e.getMessage(), e);
     }
   }
 
+  /**
+   * The file with each placeholder, such as {@code <table>}, replaced. This is for what SQL takes
+   * no parameter for, such as names. The text goes in as it is, so the caller must quote it.
+   */
   public static String filled(String name, Map<String, String> filling) {
     if (filling.isEmpty()) {
       return file(name);
@@ -105,7 +111,7 @@ public final class Sql {
     return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }
 
-  /** Times are selected as epoch_us(...), because JDBC's timestamps pass through the JVM's zone. */
+  /** Reads a time selected as epoch_us(...). JDBC's getTimestamp would apply the JVM's zone. */
   public static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
     Long micros = number(row, column);
     return micros == null ? null : instant(micros);

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,12 +21,23 @@ import org.duckdb.DuckDBConnection;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
-/** One DuckDB file, held by one process. Many may read at once; writes take turns. */
+/**
+ * The embedded DuckDB database, which one process holds at a time. Reads run concurrently. Writes
+ * take turns, each in one transaction, and are of two kinds:
+ *
+ * <ul>
+ *   <li><b>Records</b> are Querytab's own bookkeeping: alerts, budgets, findings and the status of
+ *       collection. Any package may write its records.
+ *   <li><b>Facts</b> are what BigQuery reported: jobs, sizes, the catalog, reservations and the
+ *       invoice. Costs are derived from them and cached, so only the store's packages write them,
+ *       and each write says whose costs it changed.
+ * </ul>
+ */
 public final class Store implements AutoCloseable {
-  static final String FILE_NAME = "querytab.duckdb";
+  public static final String FILE_NAME = "querytab.duckdb";
 
-  /** Past this, DuckDB works through the disk. With the launcher's heap it bounds the process. */
-  static final String MEMORY_LIMIT = "512MB";
+  /** Beyond this, DuckDB spills to disk. With the launcher's heap size it bounds the process. */
+  public static final String MEMORY_LIMIT = "512MB";
 
   private final DuckDBConnection root;
   private final Jdbi jdbi;
@@ -38,9 +48,8 @@ public final class Store implements AutoCloseable {
   private final ReentrantLock sending = new ReentrantLock();
   private final AtomicLong version = new AtomicLong();
   private final AtomicLong factsVersion = new AtomicLong();
-
-  private volatile long rewrittenAt;
-  private final Map<Long, Long> changedAt = new ConcurrentHashMap<>();
+  private final Map<Long, Long> versionByChangedDay = new ConcurrentHashMap<>();
+  private volatile long versionOfLastRewrite;
 
   private Store(DuckDBConnection root, boolean keepsQueryText) {
     this.keepsQueryText = keepsQueryText;
@@ -52,32 +61,33 @@ public final class Store implements AutoCloseable {
     return Files.exists(directory.resolve(FILE_NAME));
   }
 
-  /** Creates the store if there is none, and upgrades an older one, telling how far it has come. */
+  /** Creates the store if there is none, and migrates an older one, reporting its progress. */
   public static Store open(Settings settings, Consumer<String> progress) {
     return open(
         settings.data(), new Migrations(Migrations.ALL, settings.keepQueryText(), progress));
   }
 
-  /** With the default settings. */
+  /** Opens a store with the default settings, which mask query text. */
   public static Store open(Path directory) {
-    return open(directory, Migrations.ALL);
-  }
-
-  static Store open(Path directory, List<String> migrations) {
-    return open(directory, Migrations.silent(migrations, false));
+    return open(directory, Migrations.silent(Migrations.ALL, false));
   }
 
   static Store open(Path directory, Migrations migrations) {
     createPrivately(directory);
     Path file = directory.resolve(FILE_NAME).toAbsolutePath();
     Store store = connect(file.toString(), directory, migrations);
-    if (!store.read(Backups::holdsRemovedText)) {
+    if (!store.read(StoreFiles::holdsRemovedText)) {
       return store;
     }
     try (store) {
-      Backups.rewrite(store, file);
+      StoreFiles.replaceWithCopy(store, file);
     }
     return connect(file.toString(), directory, migrations);
+  }
+
+  /** Opens the store in another directory, migrating it under this store's privacy setting. */
+  public Store openOther(Path directory) {
+    return open(directory, Migrations.silent(Migrations.ALL, keepsQueryText));
   }
 
   /** A store that leaves nothing on disk. */
@@ -85,7 +95,7 @@ public final class Store implements AutoCloseable {
     return connect("", Path.of("memory"), Migrations.silent(Migrations.ALL, false));
   }
 
-  /** Starts afresh, but only after opening has shown that no other process is using the store. */
+  /** Replaces the store by an empty one. Opening it first shows that no other process uses it. */
   public static Store recreate(Path directory) {
     open(directory).close();
     try {
@@ -152,12 +162,12 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  /** Everything that the reader asks sees the store as it was at one moment. */
+  /** Runs the reader in one transaction, so that all its queries see the same snapshot. */
   public <T> T read(Function<Handle, T> reader) {
     return jdbi.inTransaction(reader::apply);
   }
 
-  /** All of it is stored, or none. */
+  /** Writes records. Cached costs are kept, so the writer must leave every table of facts alone. */
   public void write(Consumer<Handle> writer) {
     writing.lock();
     try {
@@ -168,33 +178,18 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  /** For what BigQuery said, as opposed to what we or the user made of it. */
-  public void writeFacts(Consumer<Handle> writer) {
-    try (Handle handle = jdbi.open()) {
-      write(
-          handle,
-          transaction -> {
-            writer.accept(transaction);
-            return List.of();
-          });
-    }
+  /** Writes facts. Whatever was cached from the days that the writer returns is computed again. */
+  public void writeFacts(Function<Handle, ChangedDays> writer) {
+    jdbi.useHandle(handle -> writeFacts(handle, writer));
   }
 
-  /** Goes up after each write of jobs, sizes or the catalog. */
-  public long factsVersion() {
-    return factsVersion.get();
-  }
-
-  /**
-   * For a writer of facts that has staged rows in temporary tables of its own connection. It
-   * returns the UTC days, counted from 1970, whose jobs it changed.
-   */
-  public void write(Handle handle, Function<Handle, List<Long>> writer) {
+  /** Writes facts on the connection whose temporary tables hold the staged rows. */
+  public void writeFacts(Handle connection, Function<Handle, ChangedDays> writer) {
     writing.lock();
     try {
-      List<Long> days = handle.inTransaction(writer::apply);
-      days.forEach(day -> changedAt.put(day, version.get() + 1));
-      // First, so that whoever sees the new version sees this too.
+      // Before the commit, so that a reader who sees the new rows also sees what they changed.
+      connection.useTransaction(transaction -> invalidate(writer.apply(transaction)));
+      // In this order, so that a reader who sees the new version also sees the new facts version.
       factsVersion.incrementAndGet();
       version.incrementAndGet();
     } finally {
@@ -202,26 +197,20 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  /** Called within a write that may change anything at all. */
-  public void noteRewrite() {
-    rewrittenAt = version.get() + 1;
+  private void invalidate(ChangedDays changed) {
+    long next = version.get() + 1;
+    changed.epochDays().forEach(day -> versionByChangedDay.put(day, next));
+    if (changed.all()) {
+      versionOfLastRewrite = next;
+    }
   }
 
-  /** Whether nothing that was read at that version can be kept. */
-  public boolean rewrittenSince(long known) {
-    return rewrittenAt > known;
-  }
-
-  /** As the settings that it was opened with say. */
-  boolean keepsQueryText() {
-    return keepsQueryText;
-  }
-
+  /** A new connection, for reading or for staging rows. The caller closes it. */
   public Handle connection() {
     return jdbi.open();
   }
 
-  /** Held for the length of a collection, by the schedule or by a command. */
+  /** Held during a collection, so that a command and the server never collect at once. */
   public ReentrantLock collecting() {
     return collecting;
   }
@@ -236,14 +225,24 @@ public final class Store implements AutoCloseable {
     return sending;
   }
 
-  /** Goes up after each write, so a result worked out at one version holds while it lasts. */
+  /** Goes up after each write of either kind, so it can be the key of a cached result. */
   public long version() {
     return version.get();
   }
 
-  /** The UTC days, counted from 1970, whose jobs have changed since that version. */
+  /** Goes up after each write of facts. */
+  public long factsVersion() {
+    return factsVersion.get();
+  }
+
+  /** Whether a write since that version returned {@link ChangedDays#ALL}. */
+  public boolean rewrittenSince(long known) {
+    return versionOfLastRewrite > known;
+  }
+
+  /** The UTC days, counted from 1970, whose costs have changed since that version. */
   public Set<Long> daysChangedSince(long known) {
-    return changedAt.entrySet().stream()
+    return versionByChangedDay.entrySet().stream()
         .filter(day -> day.getValue() > known)
         .map(Map.Entry::getKey)
         .collect(Collectors.toSet());

@@ -1,4 +1,4 @@
-/** The embedded DuckDB file: opening, transactions, migrations and backups. */
+/** The embedded DuckDB file: opening, transactions and migrations. */
 @NullMarked
 package dev.querytab.store;
 

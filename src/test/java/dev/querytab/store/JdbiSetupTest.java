@@ -120,6 +120,9 @@ class JdbiSetupTest {
                 handle.select("SELECT * EXCLUDE (slot_ms) FROM samples").mapTo(Sample.class).one())
         .hasMessageContaining("No column for")
         .hasMessageContaining("slotMs");
+    assertThatThrownBy(() -> handle.select("SELECT 'a' AS name").mapTo(Named.class).one())
+        .hasMessageContaining("No column for")
+        .hasMessageContaining("totalBytes");
   }
 
   @Test

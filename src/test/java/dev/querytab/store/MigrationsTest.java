@@ -14,8 +14,19 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MigrationsTest extends CliTestBase {
-  private static List<String> with(String next) {
-    return Stream.concat(Migrations.ALL.stream(), Stream.of(next)).toList();
+  private static Migrations with(String next) {
+    return Migrations.silent(
+        Stream.concat(Migrations.ALL.stream(), Stream.of(next)).toList(), false);
+  }
+
+  @Test
+  void migrationsRunInTheOrderOfTheirNumbersWhichMustHaveNoGapOrRepeat() {
+    assertThat(Migrations.numbered(List.of("002-b.sql", "001", "001-a.sql")))
+        .containsExactly("migrations/001-a", "migrations/002-b");
+    assertThatThrownBy(() -> Migrations.numbered(List.of("001-a.sql", "003-c.sql")))
+        .hasMessage("The migration 003-c.sql should be number 002");
+    assertThatThrownBy(() -> Migrations.numbered(List.of("001-a.sql", "001-b.sql")))
+        .hasMessage("The migration 001-b.sql should be number 002");
   }
 
   @Test

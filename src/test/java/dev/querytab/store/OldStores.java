@@ -4,12 +4,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import org.jdbi.v3.core.Handle;
 
 /** Stores in the format of the first release. */
 public final class OldStores {
-  static final List<String> FIRST_RELEASE = Migrations.ALL.subList(0, 2);
+  static final Migrations FIRST_RELEASE = Migrations.silent(Migrations.ALL.subList(0, 2), false);
 
   private OldStores() {}
 
@@ -44,7 +43,7 @@ public final class OldStores {
     try (Connection store =
             DuckDb.connect(data.resolve(Store.FILE_NAME).toString(), Store.MEMORY_LIMIT, false);
         ResultSet version =
-            store.createStatement().executeQuery(Sql.file("migrations/current-version"))) {
+            store.createStatement().executeQuery("SELECT max(version) FROM schema_version")) {
       version.next();
       return version.getInt(1);
     }

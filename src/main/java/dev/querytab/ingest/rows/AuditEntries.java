@@ -164,7 +164,8 @@ public final class AuditEntries extends NestedJob {
     take(ExportColumn.START_TIME, stats + ".startTime");
     take(ExportColumn.END_TIME, stats + ".endTime");
     take(ExportColumn.TOTAL_SLOT_MS, stats + ".totalSlotMs");
-    takeReservation(stats + ".reservation", stats + ".reservationUsage");
+    take(ExportColumn.RESERVATION_ID, stats + ".reservation");
+    assumeReservation(stats + ".reservationUsage");
     take(ExportColumn.TOTAL_BYTES_BILLED, queryStats + ".totalBilledBytes");
     take(ExportColumn.TOTAL_BYTES_PROCESSED, queryStats + ".totalProcessedBytes");
     take(ExportColumn.REFERENCED_TABLES, queryStats + ".referencedTables");

@@ -1,47 +1,63 @@
 package dev.querytab.ingest.rows;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
-/** The columns that we read, each with the other names it goes by once flattened or renamed. */
+/**
+ * The columns that are read from any of Google's views. Each lists the other names that it has once
+ * flattened or renamed. A job's column also lists, after "$.", its paths in a REST Job resource.
+ */
 public enum ExportColumn {
-  PROJECT_ID("project", "table_catalog", "catalog_name"),
-  LOCATION("region", "job_location"),
+  PROJECT_ID("project", "table_catalog", "catalog_name", "$.jobReference.projectId"),
+  LOCATION("region", "job_location", "$.jobReference.location"),
 
   JOB_ID,
-  PARENT_JOB_ID,
-  STATE("job_state"),
-  CREATION_TIME("creation_time_micros", "creation_time_us", "creation_time_ms"),
-  START_TIME("start_time_micros", "start_time_us", "start_time_ms"),
-  END_TIME("end_time_micros", "end_time_us", "end_time_ms"),
-  USER_EMAIL("user", "principal_email"),
-  PRINCIPAL_SUBJECT,
+  PARENT_JOB_ID("$.statistics.parentJobId"),
+  STATE("job_state", "$.status.state", "$.state"),
+  CREATION_TIME(
+      "creation_time_micros", "creation_time_us", "creation_time_ms", "$.statistics.creationTime"),
+  START_TIME("start_time_micros", "start_time_us", "start_time_ms", "$.statistics.startTime"),
+  END_TIME("end_time_micros", "end_time_us", "end_time_ms", "$.statistics.endTime"),
+  USER_EMAIL("user", "principal_email", "$.user_email"),
+  PRINCIPAL_SUBJECT("$.principal_subject"),
   JOB_TYPE,
-  STATEMENT_TYPE,
-  CACHE_HIT,
-  TOTAL_BYTES_BILLED("bytes_billed"),
-  TOTAL_BYTES_PROCESSED("bytes_processed"),
-  TOTAL_SLOT_MS("slot_ms"),
-  RESERVATION_ID,
-  EDITION,
-  ERROR_RESULT,
+  STATEMENT_TYPE("$.statistics.query.statementType"),
+  CACHE_HIT("$.statistics.query.cacheHit"),
+  TOTAL_BYTES_BILLED("bytes_billed", "$.statistics.query.totalBytesBilled"),
+  TOTAL_BYTES_PROCESSED(
+      "bytes_processed",
+      "$.statistics.query.totalBytesProcessed",
+      "$.statistics.totalBytesProcessed"),
+  TOTAL_SLOT_MS("slot_ms", "$.statistics.totalSlotMs", "$.statistics.query.totalSlotMs"),
+  RESERVATION_ID("$.statistics.reservation_id"),
+  EDITION("$.statistics.edition"),
+  ERROR_RESULT("$.status.errorResult", "$.errorResult"),
   ERROR_REASON("error_result.reason", "reason"),
   ERROR_MESSAGE("error_result.message"),
-  LABELS("labels_json"),
-  REFERENCED_TABLES("referenced_tables_json"),
-  DESTINATION_TABLE("destination_table_json"),
+  LABELS("labels_json", "$.configuration.labels"),
+  REFERENCED_TABLES("referenced_tables_json", "$.statistics.query.referencedTables"),
+  DESTINATION_TABLE(
+      "destination_table_json",
+      "$.configuration.query.destinationTable",
+      "$.statistics.query.ddlTargetTable",
+      "$.configuration.load.destinationTable",
+      "$.configuration.copy.destinationTable"),
   DESTINATION_PROJECT("destination_table.project_id"),
   DESTINATION_DATASET("destination_table.dataset_id"),
   DESTINATION_NAME("destination_table.table_id"),
-  QUERY("query_text"),
-  QUERY_INFO,
+  QUERY("query_text", "$.configuration.query.query"),
+  QUERY_INFO("$.statistics.query.queryInfo"),
   QUERY_HASH("query_info.query_hashes.normalized_literals", "normalized_literals"),
-  JOB_STAGES,
+  JOB_STAGES("$.statistics.query.queryPlan"),
   SUMMED_JOBS,
   HAS_CHILDREN,
   EXPORTED_FROM,
@@ -184,10 +200,21 @@ public enum ExportColumn {
   private static final int MAX_REMEMBERED = 10_000;
   private static final Map<String, Optional<Spelling>> SEEN = new ConcurrentHashMap<>();
 
-  private final String aliases;
+  private final ImmutableList<String> aliases;
+  private final ImmutableList<String> restPaths;
 
-  ExportColumn(String... aliases) {
-    this.aliases = String.join(" ", aliases);
+  ExportColumn(String... names) {
+    aliases = Stream.of(names).filter(name -> !name.startsWith("$.")).collect(toImmutableList());
+    restPaths =
+        Stream.of(names)
+            .filter(name -> name.startsWith("$."))
+            .map(path -> path.substring(2))
+            .collect(toImmutableList());
+  }
+
+  /** In order of preference. */
+  public List<String> restPaths() {
+    return restPaths;
   }
 
   /** Ignores case and punctuation, so "Total Bytes Billed" and totalBytesBilled are found. */
@@ -206,6 +233,7 @@ public enum ExportColumn {
     return find(name).filter(spelling -> spelling.column() == this).isPresent();
   }
 
+  /** The name in lower case, with only its letters and digits. */
   public static String letters(String name) {
     return CharMatcher.inRange('a', 'z')
         .or(CharMatcher.inRange('0', '9'))
@@ -216,7 +244,7 @@ public enum ExportColumn {
     Map<String, Spelling> spellings = new HashMap<>();
     for (ExportColumn column : values()) {
       spellings.put(letters(column.name()), new Spelling(column, true));
-      for (String alias : Splitter.on(' ').omitEmptyStrings().split(column.aliases)) {
+      for (String alias : column.aliases) {
         spellings.put(letters(alias), new Spelling(column, false));
       }
     }

@@ -94,7 +94,7 @@ public final class JobRows {
         tablesRead(row),
         destination(row),
         row.exactText(ExportColumn.QUERY),
-        googleHash(row));
+        new Job.Details(googleHash(row)));
   }
 
   /** A reservation serves only its own location, and has it in its name: admin:EU.etl. */

@@ -3,8 +3,9 @@ package dev.querytab.ingest.rows;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import dev.querytab.model.input.InputException;
+import java.util.List;
 
-/** Lays a job that comes as nested records out as a row of the JOBS view. */
+/** Converts a job that comes as nested records to a row of the JOBS view. */
 abstract class NestedJob {
   final ExportRow row = new ExportRow();
   private final JsonNode records;
@@ -13,8 +14,12 @@ abstract class NestedJob {
     this.records = records;
   }
 
-  /** From the first of the dotted paths that has a value. */
-  final void take(ExportColumn column, String... paths) {
+  final void take(ExportColumn column, String path) {
+    take(column, List.of(path));
+  }
+
+  /** Fills the column from the first of the dotted paths that has a value. */
+  final void take(ExportColumn column, List<String> paths) {
     for (String path : paths) {
       JsonNode value = at(path);
       if (!value.isMissingNode() && !value.isNull()) {
@@ -25,15 +30,14 @@ abstract class NestedJob {
   }
 
   /** Older jobs name their reservation only in the list of what they used. */
-  final void takeReservation(String path, String usagePath) {
-    take(ExportColumn.RESERVATION_ID, path);
+  final void assumeReservation(String usagePath) {
     JsonNode usage = nested(records, usagePath);
     if (!usage.isEmpty()) {
       assume(ExportColumn.RESERVATION_ID, usage.path(0).path("name"));
     }
   }
 
-  /** For a column that nothing was taken for. */
+  /** Fills the column, unless it is filled already. */
   final void assume(ExportColumn column, JsonNode value) {
     if (!row.has(column)) {
       row.put(column, column.toString(), value);
@@ -44,7 +48,9 @@ abstract class NestedJob {
     return at(records, path);
   }
 
-  /** A record on the way may be text, as the event in a log sink's table is. */
+  /**
+   * The value at a dotted path. A record on the path may be JSON text, as in a log sink's table.
+   */
   static JsonNode at(JsonNode records, String path) {
     JsonNode node = records;
     for (String name : Splitter.on('.').split(path)) {
@@ -53,7 +59,7 @@ abstract class NestedJob {
     return node;
   }
 
-  /** A record or a list, which may itself be text. */
+  /** The record or list at a dotted path, parsed if it is text. */
   static JsonNode nested(JsonNode records, String path) {
     return unfolded(at(records, path), path);
   }

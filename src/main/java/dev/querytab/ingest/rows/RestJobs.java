@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Lists;
 import java.util.List;
 
-/** Lays a REST Job resource out as a row of the JOBS view, so that one reader serves both. */
+/** Converts a REST Job resource to a row of the JOBS view, by the paths in {@link ExportColumn}. */
 public final class RestJobs extends NestedJob {
   private static final List<String> JOB_TYPES = List.of("query", "load", "extract", "copy");
 
@@ -44,37 +44,10 @@ public final class RestJobs extends NestedJob {
 
   private ExportRow layOut() {
     row.put(ExportColumn.JOB_ID, "jobReference.jobId", at("jobReference.jobId"));
-    take(ExportColumn.PROJECT_ID, "jobReference.projectId");
-    take(ExportColumn.LOCATION, "jobReference.location");
-    take(ExportColumn.STATE, "status.state", "state");
-    take(ExportColumn.ERROR_RESULT, "status.errorResult", "errorResult");
-    take(ExportColumn.USER_EMAIL, "user_email");
-    take(ExportColumn.PRINCIPAL_SUBJECT, "principal_subject");
-    take(ExportColumn.PARENT_JOB_ID, "statistics.parentJobId");
-    take(ExportColumn.CREATION_TIME, "statistics.creationTime");
-    take(ExportColumn.START_TIME, "statistics.startTime");
-    take(ExportColumn.END_TIME, "statistics.endTime");
-    take(ExportColumn.STATEMENT_TYPE, "statistics.query.statementType");
-    take(ExportColumn.CACHE_HIT, "statistics.query.cacheHit");
-    take(ExportColumn.TOTAL_BYTES_BILLED, "statistics.query.totalBytesBilled");
-    take(
-        ExportColumn.TOTAL_BYTES_PROCESSED,
-        "statistics.query.totalBytesProcessed",
-        "statistics.totalBytesProcessed");
-    take(ExportColumn.TOTAL_SLOT_MS, "statistics.totalSlotMs", "statistics.query.totalSlotMs");
-    takeReservation("statistics.reservation_id", "statistics.reservationUsage");
-    take(ExportColumn.EDITION, "statistics.edition");
-    take(ExportColumn.REFERENCED_TABLES, "statistics.query.referencedTables");
-    take(ExportColumn.QUERY_INFO, "statistics.query.queryInfo");
-    take(ExportColumn.JOB_STAGES, "statistics.query.queryPlan");
-    take(ExportColumn.QUERY, "configuration.query.query");
-    take(ExportColumn.LABELS, "configuration.labels");
-    take(
-        ExportColumn.DESTINATION_TABLE,
-        "configuration.query.destinationTable",
-        "statistics.query.ddlTargetTable",
-        "configuration.load.destinationTable",
-        "configuration.copy.destinationTable");
+    for (ExportColumn column : ExportColumn.values()) {
+      take(column, column.restPaths());
+    }
+    assumeReservation("statistics.reservationUsage");
     if (at("configuration").isObject()) {
       assume(ExportColumn.LABELS, JsonNodeFactory.instance.objectNode());
     }

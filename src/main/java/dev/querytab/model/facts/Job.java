@@ -39,13 +39,30 @@ public record Job(
     @Nullable List<String> tablesRead,
     @Nullable String destination,
     @Nullable String query,
-    @Nullable String googleHash) {
+    Details details) {
+  public Job {
+    details = java.util.Objects.requireNonNullElse(details, Details.NONE);
+  }
+
+  /**
+   * The columns that a job can be priced and attributed without. A new column belongs here, where
+   * code that makes up jobs need not know of it.
+   *
+   * @param googleHash query_info.query_hashes.normalized_literals
+   */
+  public record Details(@Nullable String googleHash) {
+    public static final Details NONE = new Details(null);
+  }
 
   /** The type of a job whose job_type is NULL in the JOBS view, as opposed to not exported. */
   public static final String BACKGROUND = "BACKGROUND";
 
   /** The label on the jobs that Querytab itself runs. */
   public static final String OWN_LABEL = "querytab";
+
+  public @Nullable String googleHash() {
+    return details.googleHash();
+  }
 
   /** When it ended, or else the latest time that is known. Every job has one. */
   public Instant billedAt() {

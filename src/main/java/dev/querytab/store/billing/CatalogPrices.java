@@ -1,57 +1,50 @@
 package dev.querytab.store.billing;
 
 import dev.querytab.pricing.CatalogPrice;
-import dev.querytab.pricing.Sku;
-import dev.querytab.store.Sql;
+import dev.querytab.store.ChangedDays;
 import dev.querytab.store.Store;
-import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
-/** The history of list prices. */
+/** The history of list prices from Google's Cloud Billing Catalog. */
 public final class CatalogPrices {
   private CatalogPrices() {}
 
   /** Oldest first. */
   public static List<CatalogPrice> all(Handle handle) {
     return handle
-        .createQuery(Sql.file("billing/prices"))
-        .map(
-            (row, context) ->
-                new CatalogPrice(
-                    row.getString("location"),
-                    Sku.valueOf(row.getString("sku")),
-                    new BigDecimal(row.getString("usd")),
-                    Sql.instant(row.getLong("effective_us")),
-                    row.getString("sku_id")))
+        .select("SELECT *, effective_at AS effective FROM catalog_prices ORDER BY effective_at")
+        .mapTo(CatalogPrice.class)
         .list();
   }
 
-  /**
-   * Keeps those that are newer than the last stored, and differ from it. So history never moves.
-   */
+  /** Adds each price that is newer than its SKU's last and differs from it, so no history moves. */
   public static void add(Store store, List<CatalogPrice> prices) {
-    store.writeFacts(
-        handle -> {
-          Map<List<Object>, CatalogPrice> latest = new HashMap<>();
-          all(handle).forEach(price -> latest.put(List.of(price.location(), price.sku()), price));
-          for (CatalogPrice price :
-              prices.stream().sorted(Comparator.comparing(CatalogPrice::effective)).toList()) {
-            CatalogPrice last = latest.get(List.of(price.location(), price.sku()));
-            if (last == null
-                || (last.effective().isBefore(price.effective())
-                    && last.usd().compareTo(price.usd()) != 0)) {
-              handle
-                  .createUpdate(Sql.file("billing/add-price"))
-                  .bindMethods(price)
-                  .bind("usd", price.usd().toPlainString())
-                  .execute();
-              latest.put(List.of(price.location(), price.sku()), price);
-            }
-          }
-        });
+    store.writeFacts(transaction -> add(transaction, prices));
+  }
+
+  private static ChangedDays add(Handle handle, List<CatalogPrice> prices) {
+    Map<List<Object>, CatalogPrice> latest = new HashMap<>();
+    all(handle).forEach(price -> latest.put(List.of(price.location(), price.sku()), price));
+    for (CatalogPrice price :
+        prices.stream().sorted(Comparator.comparing(CatalogPrice::effective)).toList()) {
+      CatalogPrice last = latest.get(List.of(price.location(), price.sku()));
+      if (last == null
+          || (last.effective().isBefore(price.effective())
+              && last.usd().compareTo(price.usd()) != 0)) {
+        handle
+            .createUpdate(
+                "INSERT INTO catalog_prices VALUES (:location, :sku, :usd, :effective, :skuId)")
+            .bindMethods(price)
+            .bind("usd", price.usd().toPlainString())
+            .execute();
+        latest.put(List.of(price.location(), price.sku()), price);
+      }
+    }
+    // Readers compare the prices themselves, and reprice every day if they differ.
+    return ChangedDays.NONE;
   }
 }

@@ -3,6 +3,7 @@ package dev.querytab.store.billing;
 import dev.querytab.model.facts.InvoiceLine;
 import dev.querytab.model.facts.JobCharge;
 import dev.querytab.model.time.Period;
+import dev.querytab.store.ChangedDays;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.time.Instant;
@@ -11,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
-/** Stores what the Cloud Billing export says of BigQuery. */
+/** Stores BigQuery's lines of the Cloud Billing export, and prices hidden jobs from them. */
 public final class InvoiceWriter {
   /**
    * A stored on-demand job that reported no bytes billed.
@@ -22,7 +23,7 @@ public final class InvoiceWriter {
 
   private InvoiceWriter() {}
 
-  /** As one {@link InvoiceBatch}. Either list may be empty. */
+  /** Stores both lists as one {@link InvoiceBatch}. Either list may be empty. */
   public static void write(Store store, List<InvoiceLine> lines, List<JobCharge> charges) {
     try (InvoiceBatch batch = new InvoiceBatch(store)) {
       lines.forEach(line -> batch.add(line, 0));
@@ -35,11 +36,7 @@ public final class InvoiceWriter {
    * it.
    */
   public static Optional<LocalDate> newestDay(Handle handle) {
-    return handle
-        .createQuery(Sql.file("billing/newest-day"))
-        .mapTo(String.class)
-        .findOne()
-        .map(LocalDate::parse);
+    return handle.select("SELECT max(day) FROM invoice_lines").mapTo(LocalDate.class).findOne();
   }
 
   /**
@@ -52,24 +49,22 @@ public final class InvoiceWriter {
         .createQuery(Sql.file("billing/hidden-jobs"))
         .bind("since", since)
         .bind("rows", limit)
-        .map(
-            (row, context) ->
-                new HiddenJob(
-                    row.getString("project"),
-                    row.getString("location"),
-                    row.getString("job_id"),
-                    LocalDate.ofInstant(
-                        Sql.instant(row.getLong("billed_us")), Period.INVOICE_ZONE)))
+        .bind("zone", Period.INVOICE_ZONE.getId())
+        .mapTo(HiddenJob.class)
         .list();
   }
 
   /**
-   * Among the jobs whose id_hash is in staged_jobs. Their times are added to the table "changed".
+   * The last step of a batch of jobs or of invoice lines: gives the jobs named in its table
+   * staged_jobs their hidden bytes, where the invoice has them. Returns the days of those jobs, and
+   * the days that the batch had put in its table "changed".
    */
-  public static void priceHiddenJobs(Handle transaction) {
-    if (transaction.createQuery(Sql.file("billing/names-staged-jobs")).mapTo(boolean.class).one()) {
+  public static ChangedDays priceHiddenJobs(Handle transaction) {
+    if (Sql.exists(transaction, "FROM staged_jobs SEMI JOIN invoice_jobs USING (id_hash)")) {
       Sql.runScript(transaction, "billing/on-demand-jobs");
       Sql.runScript(transaction, "billing/price-hidden-jobs");
     }
+    return ChangedDays.select(
+        transaction, "SELECT DISTINCT epoch_us(billed_at) // 86400000000 FROM changed");
   }
 }

@@ -1,37 +1,28 @@
 package dev.querytab.store.capacity;
 
 import dev.querytab.model.facts.CommitmentChange;
-import dev.querytab.model.facts.Edition;
-import dev.querytab.store.Sql;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
-/** The stored changes to capacity commitments. */
+/** Reads the stored changes to capacity commitments. */
 public final class StoredCommitments {
+  private static final String CHANGES =
+      "SELECT *, commitment_id AS id, changed_at AS \"at\" FROM commitment_changes ";
+
   private StoredCommitments() {}
 
+  /** Oldest first. Of two changes at one time, the end of a commitment is the later. */
   public static List<CommitmentChange> all(Handle handle) {
-    return read(handle, "capacity/commitments");
-  }
-
-  /** The last change of each that has not been seen to end. */
-  public static List<CommitmentChange> live(Handle handle) {
-    return read(handle, "capacity/live-commitments");
-  }
-
-  private static List<CommitmentChange> read(Handle handle, String query) {
     return handle
-        .createQuery(Sql.file(query))
-        .map(
-            (row, context) ->
-                new CommitmentChange(
-                    row.getString("admin_project"),
-                    row.getString("location"),
-                    row.getString("commitment_id"),
-                    Sql.instant(row.getLong("changed_us")),
-                    Edition.valueOf(row.getString("edition")),
-                    row.getString("plan"),
-                    row.getLong("slots")))
+        .select(CHANGES + "ORDER BY changed_at, slots DESC")
+        .mapTo(CommitmentChange.class)
         .list();
+  }
+
+  /** The last change of each commitment that has not been seen to end. */
+  public static List<CommitmentChange> live(Handle handle) {
+    String lastAndActive =
+        "QUALIFY row_number() OVER (PARTITION BY admin_project, location, commitment_id ORDER BY changed_at DESC) = 1 AND slots > 0";
+    return handle.select(CHANGES + lastAndActive).mapTo(CommitmentChange.class).list();
   }
 }

@@ -28,10 +28,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.generic.GenericType;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the whole catalog. */
@@ -39,46 +39,45 @@ public final class CatalogReader {
   /** How much of a project's streaming must have been read for it to count as known. */
   public static final Duration STREAMING_HISTORY = Duration.ofDays(31);
 
-  /** It is read daily, so it lags behind the jobs. */
+  /** Streaming is collected daily, so it lags behind the jobs. */
   private static final Duration STREAMING_LAG = Duration.ofDays(2);
 
   private static final Splitter LIST = Splitter.on('\u001f').omitEmptyStrings();
+
+  private record NamedMonth(
+      String name, LocalDate month, long partitions, long activeLogical, long longTermLogical) {
+    PartitionMonth withoutName() {
+      return new PartitionMonth(YearMonth.from(month), partitions, activeLogical, longTermLogical);
+    }
+  }
+
+  private record Place(String project, @Nullable String location) {}
+
+  private record StageOfJob(
+      String jobId, long fingerprint, Instant endedAt, int position, @Nested PlanStage stage) {}
 
   private CatalogReader() {}
 
   public static Catalog read(Handle handle) {
     Interner<TableLayout.Column> columns = Interners.newStrongInterner();
     Map<String, TableLayout> layouts =
-        byName(handle, "layouts", (row, context) -> layout(row, columns));
+        handle
+            .createQuery(Sql.file("catalog/layouts"))
+            .map((row, context) -> Map.entry(row.getString("name"), layout(row, columns)))
+            .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
     return new Catalog(
         layouts,
-        byName(
-            handle,
-            "table-options",
-            (row, context) ->
-                new TableOptions(
-                    Sql.instant(row, "expires_us"),
-                    days(row, "partition_expiration_days"),
-                    row.getBoolean("require_partition_filter"))),
-        byName(
-            handle,
-            "dataset-options",
-            (row, context) ->
-                new DatasetOptions(
-                    row.getInt("time_travel_hours"),
-                    days(row, "table_expiration_days"),
-                    days(row, "partition_expiration_days"))),
+        byName(handle, "table_options", new GenericType<Map<String, TableOptions>>() {}),
+        byName(handle, "dataset_options", new GenericType<Map<String, DatasetOptions>>() {}),
         partitions(handle, layouts),
-        streamed(handle),
+        handle.select(Sql.file("catalog/streamed")).map((row, context) -> streamedDay(row)).list(),
         streamingKnown(handle),
         plans(handle));
   }
 
-  private static <T> Map<String, T> byName(Handle handle, String query, RowMapper<T> mapper) {
-    return handle
-        .createQuery(Sql.file("catalog/" + query))
-        .map((row, context) -> Map.entry(row.getString("name"), mapper.map(row, context)))
-        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+  private static <T> Map<String, T> byName(
+      Handle handle, String table, GenericType<Map<String, T>> type) {
+    return handle.select("FROM " + table).setMapKeyColumn("name").collectInto(type);
   }
 
   private static TableLayout layout(ResultSet row, Interner<TableLayout.Column> known)
@@ -96,43 +95,22 @@ public final class CatalogReader {
         TableLayout.PolicyTags.valueOf(row.getString("policy_tags")));
   }
 
-  private static @Nullable Double days(ResultSet row, String column) throws SQLException {
-    double days = row.getDouble(column);
-    return row.wasNull() ? null : days;
-  }
-
   private static Map<String, List<PartitionMonth>> partitions(
       Handle handle, Map<String, TableLayout> layouts) {
-    Map<String, List<PartitionMonth>> partitions =
+    Map<String, List<PartitionMonth>> partitions = new HashMap<>();
+    for (NamedMonth row :
         handle
-            .createQuery(Sql.file("catalog/partitions"))
-            .map(
-                (row, context) ->
-                    Map.entry(
-                        row.getString("name"),
-                        new PartitionMonth(
-                            YearMonth.parse(row.getString("month")),
-                            row.getLong("partitions"),
-                            row.getLong("active_logical"),
-                            row.getLong("long_term_logical"))))
-            .collect(
-                Collectors.groupingBy(
-                    Map.Entry::getKey,
-                    HashMap::new,
-                    Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+            .select("FROM partition_months ORDER BY name, month")
+            .mapTo(NamedMonth.class)
+            .list()) {
+      partitions.computeIfAbsent(row.name(), name -> new ArrayList<>()).add(row.withoutName());
+    }
     // In an import, the ids of integer ranges can look like dates.
     partitions
         .keySet()
         .removeIf(
             table -> layouts.get(table) != null && layouts.get(table).isPartitionedByInteger());
     return partitions;
-  }
-
-  private static List<StreamedDay> streamed(Handle handle) {
-    return handle
-        .createQuery(Sql.file("catalog/streamed"))
-        .map((row, context) -> streamedDay(row))
-        .list();
   }
 
   /** A row of streamed_days, with its day as text. */
@@ -146,70 +124,39 @@ public final class CatalogReader {
         row.getLong("bytes"));
   }
 
-  /** Both APIs must have been read lately, and without a gap, wherever the project has tables. */
+  /** The projects for which both APIs were read lately, without a gap, in all their locations. */
   private static Set<String> streamingKnown(Handle handle) {
-    Map<String, List<StreamingRange>> spans =
+    Map<String, List<StreamingRange>> byProject =
         StreamingRange.all(handle).stream().collect(Collectors.groupingBy(StreamingRange::project));
-    if (spans.isEmpty()) {
+    if (byProject.isEmpty()) {
       return Set.of();
     }
-    Instant newest =
-        Sql.instant(handle.createQuery(Sql.file("catalog/newest-fact")).mapTo(long.class).one());
+    Instant newest = handle.select(Sql.file("catalog/newest-fact")).mapTo(Instant.class).one();
     Range<Instant> needed =
         Range.closedOpen(
             newest.minus(STREAMING_HISTORY).plus(STREAMING_LAG), newest.minus(STREAMING_LAG));
-    Set<String> known = new HashSet<>(spans.keySet());
-    BiConsumer<String, @Nullable String> check =
-        (project, location) -> {
-          for (StreamedDay.Api api : StreamedDay.Api.values()) {
-            if (!StreamingRange.covered(
-                    spans.getOrDefault(project, List.of()), project, location, api)
-                .encloses(needed)) {
-              known.remove(project);
-            }
-          }
-        };
-    spans.forEach(
-        (project, ofProject) ->
-            ofProject.stream()
-                .map(StreamingRange::location)
-                .distinct()
-                .forEach(location -> check.accept(project, location)));
-    handle
-        .createQuery(Sql.file("catalog/table-locations"))
-        .map((row, context) -> Map.entry(row.getString("project"), row.getString("location")))
-        .forEach(place -> check.accept(place.getKey(), place.getValue()));
+    Set<String> known = new HashSet<>(byProject.keySet());
+    for (Place place : handle.select(Sql.file("catalog/places")).mapTo(Place.class).list()) {
+      List<StreamingRange> ranges = byProject.getOrDefault(place.project(), List.of());
+      for (StreamedDay.Api api : StreamedDay.Api.values()) {
+        if (!StreamingRange.covered(ranges, place.project(), place.location(), api)
+            .encloses(needed)) {
+          known.remove(place.project());
+        }
+      }
+    }
     return known;
   }
 
   private static List<QueryPlan> plans(Handle handle) {
-    return handle
-        .createQuery(Sql.file("catalog/plans"))
-        .reduceResultSet(
-            new ArrayList<QueryPlan>(),
-            (plans, row, context) -> {
-              if (row.getInt("position") == 0) {
-                plans.add(
-                    new QueryPlan(
-                        row.getString("job_id"),
-                        new Fingerprint(row.getLong("fingerprint")).toString(),
-                        Sql.instant(row.getLong("ended_us")),
-                        new ArrayList<>()));
-              }
-              plans
-                  .get(plans.size() - 1)
-                  .stages()
-                  .add(
-                      new PlanStage(
-                          row.getString("name"),
-                          Sql.number(row, "slot_ms"),
-                          Sql.number(row, "records_read"),
-                          Sql.number(row, "records_written"),
-                          Sql.number(row, "shuffled_bytes"),
-                          Sql.number(row, "spilled_bytes"),
-                          Sql.number(row, "mean_worker_ms"),
-                          Sql.number(row, "slowest_worker_ms")));
-              return plans;
-            });
+    List<QueryPlan> plans = new ArrayList<>();
+    for (StageOfJob row : handle.select(Sql.file("catalog/plans")).mapTo(StageOfJob.class).list()) {
+      if (row.position() == 0) {
+        String fingerprint = new Fingerprint(row.fingerprint()).toString();
+        plans.add(new QueryPlan(row.jobId(), fingerprint, row.endedAt(), new ArrayList<>()));
+      }
+      plans.get(plans.size() - 1).stages().add(row.stage());
+    }
+    return plans;
   }
 }

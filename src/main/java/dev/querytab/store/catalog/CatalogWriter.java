@@ -10,14 +10,14 @@ import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.facts.Job;
+import dev.querytab.store.ChangedDays;
 import dev.querytab.store.Sql;
+import dev.querytab.store.StagingTable;
 import dev.querytab.store.Store;
-import dev.querytab.store.StoreException;
 import dev.querytab.store.sizes.StorageWriter;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
 /** Stores parts of the catalog, in one transaction. */
@@ -34,18 +33,10 @@ public final class CatalogWriter {
    * When and where some entries were read.
    *
    * @param location null if not known
-   * @param wholeProject the project whose older entries in the location all go; null to replace
-   *     only those of the same name
+   * @param wholeProject the project whose older entries in the location are all deleted; null to
+   *     replace only those of the same name
    */
   public record Origin(Instant takenAt, @Nullable String location, @Nullable String wholeProject) {}
-
-  private interface Rows {
-    void appendTo(DuckDBAppender rows) throws SQLException;
-  }
-
-  private interface Cells<T> {
-    void append(DuckDBAppender row, T value) throws SQLException;
-  }
 
   private final Handle handle;
 
@@ -53,9 +44,13 @@ public final class CatalogWriter {
     this.handle = handle;
   }
 
-  /** All the parts are stored, or none. */
+  /** Stores whatever the consumer gives the writer. */
   public static void write(Store store, Consumer<CatalogWriter> parts) {
-    store.writeFacts(transaction -> parts.accept(new CatalogWriter(transaction)));
+    store.writeFacts(
+        transaction -> {
+          parts.accept(new CatalogWriter(transaction));
+          return ChangedDays.NONE;
+        });
   }
 
   /** Adds to what is stored, replacing the entries of the same name that are no newer. */
@@ -107,7 +102,7 @@ public final class CatalogWriter {
         origin,
         tables.entrySet(),
         (row, options) ->
-            row.append(options.expiresAt() == null ? null : utc(options.expiresAt()))
+            row.append(StagingTable.utc(options.expiresAt()))
                 .append(options.partitionExpirationDays())
                 .append(options.requirePartitionFilter()));
   }
@@ -140,65 +135,91 @@ public final class CatalogWriter {
   public void streamed(List<StreamedDay> days) {
     stage(
         "streamed_days",
-        rows -> {
-          for (StreamedDay day : days) {
-            rows.beginRow().append(day.table()).append(day.location()).append(day.day());
-            rows.append(day.api().name()).append(day.rows()).append(day.bytes()).endRow();
-          }
-        });
+        days,
+        (row, day) ->
+            row.append(day.table())
+                .append(day.location())
+                .append(day.day())
+                .append(day.api().name())
+                .append(day.rows())
+                .append(day.bytes()));
     Sql.runScript(handle, "catalog/merge-streamed");
   }
 
-  public void streamingRead(StreamingRange span) {
-    handle.createUpdate(Sql.file("catalog/forget-streaming-spans")).bindMethods(span).execute();
-    handle.createUpdate(Sql.file("catalog/add-streaming-span")).bindMethods(span).execute();
+  public void streamingRead(StreamingRange range) {
+    // Only the last month's ranges matter, and a collection adds one each day.
+    handle.execute(
+        "DELETE FROM streaming_spans WHERE project = ? AND until_at < ?",
+        range.project(),
+        range.until().minus(Duration.ofDays(40)));
+    handle
+        .createUpdate(
+            "INSERT INTO streaming_spans VALUES (:project, :location, :api, :from, :until)")
+        .bindMethods(range)
+        .execute();
   }
 
   public void plans(Collection<JobStages> plans) {
+    List<Map.Entry<JobStages, Integer>> positions = new ArrayList<>();
+    for (JobStages plan : plans) {
+      for (int position = 0; position < plan.stages().size(); position++) {
+        positions.add(Map.entry(plan, position));
+      }
+    }
     stage(
         "job_stages",
-        rows -> {
-          for (JobStages plan : plans) {
-            int position = 0;
-            for (PlanStage stage : plan.stages()) {
-              rows.beginRow()
-                  .append(plan.project())
-                  .append(plan.jobId())
-                  .append(Job.idHash(plan.jobId()));
-              rows.append(utc(plan.endedBy()))
-                  .append(position++)
-                  .append(stage.name())
-                  .append(stage.slotMs());
-              rows.append(stage.recordsRead()).append(stage.recordsWritten());
-              rows.append(stage.shuffledBytes()).append(stage.spilledBytes());
-              rows.append(stage.meanWorkerMs()).append(stage.slowestWorkerMs()).endRow();
-            }
-          }
-        });
+        positions,
+        (row, entry) -> appendStage(row, entry.getKey(), entry.getValue()));
     Sql.runScript(handle, "catalog/merge-stages");
   }
 
+  private static void appendStage(DuckDBAppender row, JobStages plan, int position)
+      throws SQLException {
+    PlanStage stage = plan.stages().get(position);
+    row.append(plan.project())
+        .append(plan.jobId())
+        .append(Job.idHash(plan.jobId()))
+        .append(StagingTable.utc(plan.endedBy()))
+        .append(position)
+        .append(stage.name())
+        .append(stage.slotMs())
+        .append(stage.recordsRead())
+        .append(stage.recordsWritten())
+        .append(stage.shuffledBytes())
+        .append(stage.spilledBytes())
+        .append(stage.meanWorkerMs())
+        .append(stage.slowestWorkerMs());
+  }
+
+  /** Stores entries by name, except those of which the table has a newer reading. */
   private <T> void keepNewest(
-      String table, Origin origin, Collection<Map.Entry<String, T>> entries, Cells<T> cells) {
+      String table,
+      Origin origin,
+      Collection<Map.Entry<String, T>> entries,
+      StagingTable.Cells<T> cells) {
     int partsAfterProject = table.equals("dataset_options") ? 1 : 2;
     stage(
         table,
-        rows -> {
-          for (Map.Entry<String, T> entry : entries) {
-            rows.beginRow()
-                .append(entry.getKey())
-                .append(project(entry.getKey(), partsAfterProject));
-            rows.append(origin.location()).append(utc(origin.takenAt()));
-            cells.append(rows, entry.getValue());
-            rows.endRow();
-          }
+        entries,
+        (row, entry) -> {
+          row.append(entry.getKey())
+              .append(project(entry.getKey(), partsAfterProject))
+              .append(origin.location())
+              .append(StagingTable.utc(origin.takenAt()));
+          cells.append(row, entry.getValue());
         });
-    List<String> steps = new ArrayList<>(List.of("drop-outdated", "drop-replaced", "insert"));
+    List<String> statements = new ArrayList<>();
     if (origin.wholeProject() != null) {
-      steps.addAll(0, List.of("forget-project", "record-read"));
+      statements.add(Sql.file("catalog/forget-project"));
+      statements.add(Sql.file("catalog/record-read"));
     }
-    for (String step : steps) {
-      statement(step, table)
+    statements.add(Sql.file("catalog/drop-outdated"));
+    statements.add("DELETE FROM <table> WHERE name IN (SELECT name FROM staged_catalog)");
+    statements.add("INSERT INTO <table> FROM staged_catalog");
+    for (String statement : statements) {
+      handle
+          .createUpdate(statement)
+          .define("table", table)
           .bind("subject", table)
           .bind("project", origin.wholeProject())
           .bindMethods(origin)
@@ -206,7 +227,7 @@ public final class CatalogWriter {
     }
   }
 
-  /** Counted from the end, because a project's id may hold dots. */
+  /** The project in a full name, found from the end because a project's id may hold dots. */
   private static String project(String name, int partsAfterProject) {
     int end = name.length();
     for (int part = 0; part < partsAfterProject; part++) {
@@ -215,21 +236,8 @@ public final class CatalogWriter {
     return name.substring(0, end);
   }
 
-  private void stage(String table, Rows rows) {
-    statement("stage", table).execute();
-    try (DuckDBAppender appender = Sql.appender(handle, "staged_catalog")) {
-      rows.appendTo(appender);
-      appender.flush();
-    } catch (SQLException e) {
-      throw new StoreException("Cannot stage " + table + ": " + e.getMessage(), e);
-    }
-  }
-
-  private Update statement(String name, String table) {
-    return handle.createUpdate(Sql.file("catalog/" + name)).define("table", table);
-  }
-
-  private static LocalDateTime utc(Instant instant) {
-    return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+  private <T> void stage(String table, Iterable<T> values, StagingTable.Cells<T> cells) {
+    handle.execute("CREATE OR REPLACE TEMP TABLE staged_catalog AS FROM " + table + " LIMIT 0");
+    StagingTable.fill(handle, "staged_catalog", "stage " + table, values, cells);
   }
 }

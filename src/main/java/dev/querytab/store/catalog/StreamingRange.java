@@ -4,14 +4,14 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.model.catalog.StreamedDay;
-import dev.querytab.store.Sql;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A time for which we have all that was streamed through one API into a project's tables.
+ * A time range for which the store has all that was streamed through one API into a project's
+ * tables.
  *
  * @param location null for every location
  */
@@ -21,30 +21,26 @@ public record StreamingRange(
     return of(handle, null);
   }
 
-  /** A null project stands for all. */
+  /** The ranges of one project, or of all if it is null. */
   public static List<StreamingRange> of(Handle handle, @Nullable String project) {
     return handle
-        .createQuery(Sql.file("catalog/streaming-spans"))
+        .createQuery(
+            """
+            SELECT *, from_at AS "from", until_at AS until FROM streaming_spans
+            WHERE :project IS NULL OR project = :project""")
         .bind("project", project)
-        .map(
-            (row, context) ->
-                new StreamingRange(
-                    row.getString("project"),
-                    row.getString("location"),
-                    StreamedDay.Api.valueOf(row.getString("api")),
-                    Sql.instant(row.getLong("from_us")),
-                    Sql.instant(row.getLong("until_us"))))
+        .mapTo(StreamingRange.class)
         .list();
   }
 
   public static RangeSet<Instant> covered(
-      List<StreamingRange> spans, String project, @Nullable String location, StreamedDay.Api api) {
+      List<StreamingRange> ranges, String project, @Nullable String location, StreamedDay.Api api) {
     RangeSet<Instant> covered = TreeRangeSet.create();
-    for (StreamingRange span : spans) {
-      if (span.project.equals(project)
-          && span.api == api
-          && (span.location == null || span.location.equals(location))) {
-        covered.add(Range.closedOpen(span.from, span.until));
+    for (StreamingRange range : ranges) {
+      if (range.project.equals(project)
+          && range.api == api
+          && (range.location == null || range.location.equals(location))) {
+        covered.add(Range.closedOpen(range.from, range.until));
       }
     }
     return covered;

@@ -2,7 +2,6 @@ package dev.querytab.store.coverage;
 
 import com.google.common.collect.Range;
 import dev.querytab.model.time.Period;
-import dev.querytab.store.Sql;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -10,25 +9,21 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
-/** A time whose jobs retention has summed by the day, while this zone was configured. */
-public record DailyTotals(Range<Instant> time, ZoneId zone) {
+/** A time range whose jobs retention replaced by daily totals, while this zone was configured. */
+public record DailyTotals(Instant fromAt, Instant untilAt, ZoneId zone) {
   public static List<DailyTotals> all(Handle handle) {
-    return handle
-        .createQuery(Sql.file("coverage/rolled-up-spans"))
-        .map(
-            (row, context) ->
-                new DailyTotals(
-                    Range.closed(
-                        Sql.instant(row.getLong("from_us")), Sql.instant(row.getLong("until_us"))),
-                    ZoneId.of(row.getString("zone"))))
-        .list();
+    return handle.select("FROM rolled_up_spans").mapTo(DailyTotals.class).list();
+  }
+
+  public Range<Instant> time() {
+    return Range.closed(fromAt, untilAt);
   }
 
   public boolean overlaps(Period period) {
-    return time.isConnected(period.range()) && !time.intersection(period.range()).isEmpty();
+    return time().isConnected(period.range()) && !time().intersection(period.range()).isEmpty();
   }
 
-  /** The sums break at midnight in three zones. */
+  /** The totals are split at midnight in their own zone, in the invoice's and in UTC. */
   public boolean isExactIn(ZoneId other) {
     return Stream.of(zone, Period.INVOICE_ZONE, ZoneOffset.UTC)
         .anyMatch(exact -> exact.getRules().equals(other.getRules()));

@@ -17,11 +17,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out which time the files that state no span cover. It starts afresh from all the files of
- * the same projects at each import, so that their order and their cuts make no difference.
+ * Infers the time range of export files that state none. Each import starts afresh from all the
+ * files of the same projects, so neither their order nor how they were split makes a difference.
  */
 public final class InferredCoverage {
   /** Jobs show where their files begin and end if they are this many, or on most days of a week. */
@@ -35,85 +36,86 @@ public final class InferredCoverage {
   private static final int JOBS_ON_A_BUSY_DAY = 10;
   private static final double MOST_DAYS = 0.6;
 
-  /** A project that a file lacks was quiet, if it is that quiet at least this often. */
-  private static final double LIKELY = 0.25;
+  /** A project missing from a file counts as idle, if so long a pause is at least this likely. */
+  private static final double MIN_CHANCE_OF_PAUSE = 0.25;
 
   private record Place(@Nullable String project, String location, long daysWithJobs) {}
 
   /** The minutes, since the epoch, of a file's first job and its last. */
-  private record Piece(long first, long last) {
+  private record FileRange(long first, long last) {
     LongStream days() {
       return LongStream.rangeClosed(first / BusyMinutes.DAY, last / BusyMinutes.DAY);
     }
   }
 
-  private final SetMultimap<Place, Piece> pieces = HashMultimap.create();
+  private record PlaceInFile(@Nested Place place, @Nested FileRange file) {}
+
+  private final SetMultimap<Place, FileRange> files = HashMultimap.create();
   private final NavigableMap<Long, Long> jobsByMinute = new TreeMap<>();
 
   private InferredCoverage(Handle handle) {
     handle
         .createQuery(Sql.file("coverage/plain-exports"))
-        .map(
-            (row, context) ->
-                Map.entry(
-                    new Place(
-                        row.getString("project"),
-                        row.getString("location"),
-                        row.getLong("days_with_jobs")),
-                    new Piece(row.getLong("first_minute"), row.getLong("last_minute"))))
-        .forEach(row -> pieces.put(row.getKey(), row.getValue()));
+        .mapTo(PlaceInFile.class)
+        .forEach(row -> files.put(row.place(), row.file()));
     handle
-        .createQuery(Sql.file("coverage/busy-minutes"))
+        .createQuery("SELECT minute, sum(jobs) AS jobs FROM seen_minutes GROUP BY minute")
         .map((row, context) -> Map.entry(row.getLong("minute"), row.getLong("jobs")))
         .forEach(row -> jobsByMinute.put(row.getKey(), row.getValue()));
   }
 
-  /** For the file whose jobs have just been merged. */
-  public static void add(Handle handle) {
+  /**
+   * Records the file whose jobs have just been merged, and recomputes the ranges of its projects.
+   */
+  public static void add(Handle handle, Instant now) {
     Sql.runScript(handle, "coverage/cover-staged");
-    CollectedRanges.insert(handle, new InferredCoverage(handle).spans());
+    CollectedRanges.insert(handle, new InferredCoverage(handle).ranges(now.getEpochSecond() / 60));
   }
 
-  private List<CollectedRange> spans() {
+  private List<CollectedRange> ranges(long nowMinute) {
     BusyMinutes busy = new BusyMinutes(jobsByMinute.navigableKeySet());
-    long now = Instant.now().getEpochSecond() / 60;
-    Map<Piece, Range<Instant>> covered = new HashMap<>();
-    for (Piece piece : Set.copyOf(pieces.values())) {
+    Map<FileRange, Range<Instant>> covered = new HashMap<>();
+    for (FileRange file : Set.copyOf(files.values())) {
       // However quiet the rest of today usually is, it has not happened yet.
       long last =
-          Math.min(busy.quietUntil(piece.last()), piece.last() > now ? Long.MAX_VALUE : now);
+          Math.min(
+              busy.quietUntil(file.last()), file.last() > nowMinute ? Long.MAX_VALUE : nowMinute);
       covered.put(
-          piece, Range.closedOpen(instant(busy.quietSince(piece.first())), instant(last + 1)));
+          file, Range.closedOpen(instant(busy.quietSince(file.first())), instant(last + 1)));
     }
     Set<Long> days =
-        covered.keySet().stream().flatMapToLong(Piece::days).boxed().collect(Collectors.toSet());
-    CollectedRange.Scope reach =
-        showTheirEnds(days) ? CollectedRange.Scope.EXPORT : CollectedRange.Scope.SPARSE_EXPORT;
-    List<CollectedRange> spans = new ArrayList<>();
-    for (Place place : pieces.keySet()) {
+        covered.keySet().stream()
+            .flatMapToLong(FileRange::days)
+            .boxed()
+            .collect(Collectors.toSet());
+    CollectedRange.Scope scope =
+        hasEnoughJobs(days) ? CollectedRange.Scope.EXPORT : CollectedRange.Scope.SPARSE_EXPORT;
+    List<CollectedRange> ranges = new ArrayList<>();
+    for (Place place : files.keySet()) {
       double quietDays = Math.max(0, 1 - (double) place.daysWithJobs() / days.size());
       RangeSet<Instant> times = TreeRangeSet.create();
       covered.forEach(
-          (piece, time) -> {
-            double length = Math.max(1, (double) (piece.last() - piece.first()) / BusyMinutes.DAY);
-            if (pieces.containsEntry(place, piece) || Math.pow(quietDays, length) >= LIKELY) {
+          (file, time) -> {
+            double length = Math.max(1, (double) (file.last() - file.first()) / BusyMinutes.DAY);
+            if (files.containsEntry(place, file)
+                || Math.pow(quietDays, length) >= MIN_CHANCE_OF_PAUSE) {
               times.add(time);
             }
           });
       for (Range<Instant> time : times.asRanges()) {
-        spans.add(
+        ranges.add(
             new CollectedRange(
-                reach,
+                scope,
                 place.project(),
                 place.location(),
                 time.lowerEndpoint(),
                 time.upperEndpoint()));
       }
     }
-    return spans;
+    return ranges;
   }
 
-  private boolean showTheirEnds(Set<Long> days) {
+  private boolean hasEnoughJobs(Set<Long> days) {
     Map<Long, Long> jobsByDay =
         jobsByMinute.entrySet().stream()
             .filter(minute -> days.contains(minute.getKey() / BusyMinutes.DAY))

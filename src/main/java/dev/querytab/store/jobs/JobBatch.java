@@ -7,13 +7,14 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.JobOrSum;
+import dev.querytab.store.ChangedDays;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.billing.InvoiceWriter;
 import dev.querytab.store.coverage.CollectedRange;
 import dev.querytab.store.coverage.CollectedRanges;
 import dev.querytab.store.coverage.InferredCoverage;
-import dev.querytab.store.maintenance.UserEraser;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,14 +29,18 @@ import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs on their way into the store. None of them is visible until commit, and then all are. */
+/**
+ * Stages jobs outside the heap, then stores them in one transaction. The commit methods differ in
+ * which time range they record as completely collected.
+ */
 public final class JobBatch implements AutoCloseable {
   /**
    * What a commit did.
    *
    * @param jobs distinct jobs in the batch
    * @param added those that the store did not have
-   * @param doubtful those left out because sums may hold them, though where they ran is not known
+   * @param doubtful those skipped because they name no sure project or location, and so may be in a
+   *     stored hourly sum
    */
   public record Outcome(long jobs, long added, long doubtful) {}
 
@@ -43,17 +48,17 @@ public final class JobBatch implements AutoCloseable {
   private static final int MAX_PENDING_CHUNKS = 6;
 
   private final Store store;
-  private final JobEnricher intake;
+  private final JobEnricher enricher;
   private final Handle handle;
   private final JobStaging staging;
   private final ExecutorService workers =
       Executors.newFixedThreadPool(
           Math.min(MAX_PENDING_CHUNKS, Runtime.getRuntime().availableProcessors()));
-  private final Deque<CompletableFuture<List<JobEnricher.Entry>>> pending = new ArrayDeque<>();
+  private final Deque<CompletableFuture<List<EnrichedJob>>> pending = new ArrayDeque<>();
 
-  public JobBatch(Store store, JobEnricher intake) {
+  public JobBatch(Store store, JobEnricher enricher) {
     this.store = store;
-    this.intake = intake;
+    this.enricher = enricher;
     this.handle = store.connection();
     this.staging = new JobStaging(handle);
   }
@@ -67,12 +72,13 @@ public final class JobBatch implements AutoCloseable {
   }
 
   /**
-   * Sums must be committed with a span of whole hours, of which the last may end at the present.
+   * Adds jobs and hourly sums. Commit them with a range of whole hours, of which the last may end
+   * at the present.
    */
   public void addWithSums(Supplier<List<JobOrSum>> chunk) {
     pending.add(
         CompletableFuture.supplyAsync(
-            () -> chunk.get().stream().map(intake::prepare).toList(), workers));
+            () -> chunk.get().stream().map(enricher::enrich).toList(), workers));
     drainTo(MAX_PENDING_CHUNKS);
   }
 
@@ -84,7 +90,7 @@ public final class JobBatch implements AutoCloseable {
   private void drainTo(int remaining) {
     while (pending.size() > remaining) {
       try {
-        staging.append(pending.remove().join());
+        pending.remove().join().forEach(staging::add);
       } catch (CompletionException e) {
         Throwables.throwIfUnchecked(requireNonNullElse(e.getCause(), e));
         throw e;
@@ -92,58 +98,47 @@ public final class JobBatch implements AutoCloseable {
     }
   }
 
-  /** Stores the jobs of a file that states no span, so that its jobs must show what it covers. */
   public Outcome commit(BatchContext context) {
-    return commit(context, null, null, transaction -> {}, InferredCoverage::add);
+    return commit(context, Clock.systemUTC());
   }
 
-  /** Stores the jobs of a file that may lack any number of others, and so covers no time. */
-  public Outcome commitPart(BatchContext context) {
-    return commit(
-        context, null, null, transaction -> transaction.execute(Sql.file("jobs/cover-part")));
+  /** Stores the jobs of a file that states no time range, and infers one from the jobs. */
+  public Outcome commit(BatchContext context, Clock clock) {
+    Consumer<Handle> infer = transaction -> InferredCoverage.add(transaction, clock.instant());
+    return commit(context, null, null, transaction -> {}, infer);
   }
 
-  /** Stores the jobs with the record that there are no others in these spans. */
-  public Outcome commit(BatchContext context, CollectedRange span) {
-    return commit(
-        context,
-        span.from(),
-        span.reach() == CollectedRange.Scope.OWN_JOBS ? null : span,
-        transaction -> CollectedRanges.add(transaction, span));
-  }
-
-  /**
-   * Adds to what is known of stored jobs, all created since this time. Any other job is left out.
-   */
-  public void commitToKnown(BatchContext context, Instant since) {
-    commit(context, since, null, transaction -> Sql.runScript(transaction, "jobs/skip-unknown"));
-  }
-
-  /** Stores the jobs of a file that says which span it holds all the jobs of. */
+  /** Stores the jobs of a file that states the time range of which it holds every job. */
   public Outcome commit(BatchContext context, Instant from, Instant until) {
-    return commit(
-        context,
-        null,
-        null,
-        transaction ->
-            transaction
-                .createUpdate(Sql.file("jobs/cover-declared"))
-                .bind("from", from)
-                .bind("until", until)
-                .execute());
+    Consumer<Handle> cover =
+        transaction -> transaction.execute(Sql.file("jobs/cover-declared"), from, until);
+    return commit(context, null, null, cover, transaction -> {});
   }
 
-  private Outcome commit(
-      BatchContext context,
-      @Nullable Instant since,
-      @Nullable CollectedRange complete,
-      Consumer<Handle> beforeMerging) {
-    return commit(context, since, complete, beforeMerging, transaction -> {});
+  /** Stores collected jobs, and records that the range has no others. */
+  public Outcome commit(BatchContext context, CollectedRange range) {
+    CollectedRange complete = range.reach() == CollectedRange.Scope.OWN_JOBS ? null : range;
+    Consumer<Handle> cover = transaction -> CollectedRanges.add(transaction, range);
+    return commit(context, range.from(), complete, cover, transaction -> {});
   }
 
   /**
-   * @param since before which none of the jobs was created, if that is known
-   * @param complete in which the batch has everyone's jobs, so that it replaces the sums there
+   * Stores the jobs of a file that may lack any number of others. Its projects get an empty range,
+   * which covers no time but keeps the other projects from passing for all that there are.
+   */
+  public Outcome commitPart(BatchContext context) {
+    return commit(context, Instant.EPOCH, Instant.EPOCH);
+  }
+
+  /** Adds details to stored jobs, all created since this time. Any other job is skipped. */
+  public void commitToKnown(BatchContext context, Instant since) {
+    Consumer<Handle> skip = transaction -> Sql.runScript(transaction, "jobs/skip-unknown");
+    commit(context, since, null, skip, transaction -> {});
+  }
+
+  /**
+   * @param since a time before which none of the jobs was created, if one is known
+   * @param complete a range in which the batch has everyone's jobs, and so replaces the hourly sums
    */
   private Outcome commit(
       BatchContext context,
@@ -154,36 +149,28 @@ public final class JobBatch implements AutoCloseable {
     drain();
     staging.close();
     handle.createUpdate(Sql.file("jobs/stage-context")).bindMethods(context).execute();
-    handle
-        .createUpdate(Sql.file("jobs/stage-floor"))
-        .bind("fromUs", JobStaging.micros(since))
-        .execute();
-    handle
-        .createUpdate(Sql.file("jobs/stage-window"))
-        .bind("fromUs", JobStaging.micros(complete == null ? null : complete.from()))
-        .bind("untilUs", JobStaging.micros(complete == null ? null : complete.until()))
-        .execute();
+    handle.execute(Sql.file("jobs/stage-oldest"), since);
+    handle.execute(
+        Sql.file("jobs/stage-window"),
+        complete == null ? null : complete.from(),
+        complete == null ? null : complete.until());
     AtomicReference<Outcome> outcome = new AtomicReference<>();
-    store.write(
+    store.writeFacts(
         handle,
         transaction -> {
-          UserEraser.repeatOnStaged(transaction, intake.attribution());
-          RenamedKeys.applyToStaged(store, transaction);
-          Sql.runScript(transaction, "jobs/match");
+          for (AddressRemover.Person person : AddressRemover.STAGED.mentioned(transaction)) {
+            AddressRemover.STAGED.remove(transaction, enricher.attribution(), person);
+          }
+          boolean movedStoredJobs = RenamedKeys.applyToStaged(transaction);
+          Sql.run(transaction, "jobs/match", JobColumn.mergeLists());
           Sql.runScript(transaction, "jobs/skip-rolled-up");
           boolean sums =
-              transaction.createQuery(Sql.file("jobs/any-sums")).mapTo(boolean.class).one();
+              Sql.exists(transaction, "FROM summed_hours")
+                  || Sql.exists(transaction, "FROM staged_jobs WHERE summed_jobs IS NOT NULL");
           if (sums) {
             Sql.runScript(transaction, "jobs/reconcile-sums");
           }
-          outcome.set(
-              transaction
-                  .createQuery(Sql.file("jobs/count-staged"))
-                  .map(
-                      (row, unused) ->
-                          new Outcome(
-                              row.getLong("jobs"), row.getLong("added"), row.getLong("doubtful")))
-                  .one());
+          outcome.set(transaction.select(Sql.file("jobs/count-staged")).mapTo(Outcome.class).one());
           beforeMerging.accept(transaction);
           Sql.runScript(transaction, "jobs/merge");
           if (sums) {
@@ -191,10 +178,9 @@ public final class JobBatch implements AutoCloseable {
           }
           Sql.runScript(transaction, "jobs/link");
           afterMerging.accept(transaction);
-          InvoiceWriter.priceHiddenJobs(transaction);
-          return transaction.createQuery(Sql.file("billing/changed-days")).mapTo(Long.class).list();
+          ChangedDays changed = InvoiceWriter.priceHiddenJobs(transaction);
+          return movedStoredJobs ? ChangedDays.ALL : changed;
         });
-
     return requireNonNull(outcome.get());
   }
 

@@ -10,18 +10,14 @@ import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.JobOrSum;
 import dev.querytab.model.tools.ToolUse;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Works out, on the way in, whatever needs a job's literals or comments. Safe on many threads. */
+/**
+ * Derives what needs a job's literals or comments before they are masked, such as its fingerprint
+ * and its tool. Thread-safe.
+ */
 public final class JobEnricher {
-  /** A job as it will be stored. */
-  record Entry(
-      JobOrSum row,
-      @Nullable QueryFacts text,
-      @Nullable Fingerprint fingerprint,
-      @Nullable ToolUse tool,
-      @Nullable String errorMessage) {}
-
   private final QueryReader reader;
   private final boolean keepLiterals;
   private final AttributionRules attribution;
@@ -36,7 +32,7 @@ public final class JobEnricher {
     return attribution;
   }
 
-  Entry prepare(JobOrSum row) {
+  EnrichedJob enrich(JobOrSum row) {
     Job job = row.job();
     QueryFacts text = job.query() == null ? null : reader.read(job.query(), mayBeMistyped(job));
     ToolUse tool =
@@ -45,7 +41,9 @@ public final class JobEnricher {
         job.errorMessage() == null || keepLiterals
             ? job.errorMessage()
             : ErrorRedactor.maskedMessage(job.errorMessage());
-    return new Entry(row, text, fingerprint(job, text), tool, message);
+    // A sum is replaced together with its hour, so its id must match no stored row.
+    String id = row.summedJobs() == null ? job.id() : "rollup_" + UUID.randomUUID();
+    return new EnrichedJob(row, id, text, fingerprint(job, text), tool, message);
   }
 
   /** BigQuery may yet refuse a job that is queued, or the later statements of a running script. */
@@ -55,10 +53,11 @@ public final class JobEnricher {
         : job.startedAt() == null || "SCRIPT".equals(job.statementType());
   }
 
-  private static @Nullable Fingerprint fingerprint(Job job, @Nullable QueryFacts text) {
+  private static @Nullable Long fingerprint(Job job, @Nullable QueryFacts text) {
     if (text != null) {
-      return text.fingerprint();
+      return text.fingerprint().value();
     }
-    return job.googleHash() == null ? null : Fingerprint.ofGoogleHash(job.googleHash());
+    String googleHash = job.googleHash();
+    return googleHash == null ? null : Fingerprint.ofGoogleHash(googleHash).value();
   }
 }

@@ -5,28 +5,29 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.store.Sql;
-import dev.querytab.store.Store;
-import dev.querytab.store.StoreException;
-import java.sql.SQLException;
+import dev.querytab.store.StagingTable;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
 
-/** Keeps a query's history in one piece, and within reach, after an upgrade changed its keys. */
+/**
+ * Handles the fingerprints and origins that migration 009 changed, so that old links still work and
+ * a query's runs before and after the upgrade stay together.
+ */
 public final class RenamedKeys {
+  private record Candidate(long fingerprint, String text) {}
+
   private RenamedKeys() {}
 
-  /** With each fingerprint and origin as jobs are stored under it. */
+  /** The filter with each former fingerprint and origin replaced by the present one. */
   public static Filter present(Filter filter, Supplier<Handle> handle) {
     return new Filter(
         filter.period(),
         filter.conditions().stream().flatMap(condition -> present(condition, handle)).toList());
   }
 
-  /** Several where a key has split. */
+  /** The present form of a condition: several conditions if its key was split. */
   public static Stream<Condition> present(Condition condition, Supplier<Handle> handle) {
     Dimension dimension = condition.dimension();
     if (dimension.kind() != Dimension.Kind.FINGERPRINT
@@ -36,9 +37,10 @@ public final class RenamedKeys {
     List<String> present =
         handle
             .get()
-            .createQuery(Sql.file("jobs/renamed-keys/present"))
-            .bind("dimension", dimension.toString())
-            .bind("former", condition.writtenValue())
+            .select(
+                "SELECT present FROM former_keys WHERE dimension = ? AND former = ? ORDER BY present",
+                dimension.toString(),
+                condition.writtenValue())
             .mapTo(String.class)
             .list();
     return present.isEmpty()
@@ -46,32 +48,25 @@ public final class RenamedKeys {
         : present.stream().map(value -> new Condition(dimension, value));
   }
 
-  /** Gives staged runs the fingerprint that earlier runs of their query are stored under. */
-  static void applyToStaged(Store store, Handle transaction) {
-    if (!transaction.createQuery(Sql.file("jobs/renamed-keys/any")).mapTo(boolean.class).one()) {
-      return;
+  /**
+   * Gives staged runs the fingerprint that earlier runs of their query are stored under. Returns
+   * whether that also changed the fingerprint of any stored job.
+   */
+  static boolean applyToStaged(Handle transaction) {
+    if (!Sql.exists(transaction, "FROM inexact_queries")
+        && !Sql.exists(transaction, "FROM former_keys WHERE dimension = 'fingerprint'")) {
+      return false;
     }
     Sql.runScript(transaction, "jobs/renamed-keys/stage");
-    List<Map.Entry<Long, Long>> forms =
-        transaction
-            .createQuery(Sql.file("jobs/renamed-keys/candidates"))
-            .map(
-                (row, context) ->
-                    Map.entry(
-                        row.getLong("fingerprint"),
-                        new StoredText(row.getString("text")).fingerprintOnceMasked().value()))
-            .list();
-    try (DuckDBAppender rows = Sql.appender(transaction, "masked_forms")) {
-      for (Map.Entry<Long, Long> form : forms) {
-        rows.beginRow().append(form.getKey()).append(form.getValue()).endRow();
-      }
-      rows.flush();
-    } catch (SQLException e) {
-      throw new StoreException("Cannot match queries to their earlier runs: " + e.getMessage(), e);
-    }
+    StagingTable.fill(
+        transaction,
+        "masked_forms",
+        "match queries to their earlier runs",
+        transaction.select(Sql.file("jobs/renamed-keys/candidates")).mapTo(Candidate.class).list(),
+        (row, query) ->
+            row.append(query.fingerprint())
+                .append(new StoredText(query.text()).fingerprintOnceMasked().value()));
     Sql.runScript(transaction, "jobs/renamed-keys/claim");
-    if (transaction.execute(Sql.file("jobs/renamed-keys/move-same-code")) > 0) {
-      store.noteRewrite();
-    }
+    return transaction.execute(Sql.file("jobs/renamed-keys/move-same-code")) > 0;
   }
 }

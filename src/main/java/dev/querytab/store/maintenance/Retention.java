@@ -1,83 +1,86 @@
 package dev.querytab.store.maintenance;
 
+import com.google.common.collect.Comparators;
 import dev.querytab.config.Settings;
+import dev.querytab.store.ChangedDays;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoredBudgets;
+import dev.querytab.store.jobs.JobColumn;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Collections;
-import java.util.List;
+import java.time.ZoneId;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
 
 /**
  * Turns old jobs into daily totals, which are kept for ever. No total or breakdown by day changes.
  */
 public final class Retention {
-  private static final Duration AT_ONCE = Duration.ofDays(10);
+  private static final Duration PER_TRANSACTION = Duration.ofDays(10);
 
   private Retention() {}
 
-  /**
-   * Age is counted from the newest job, so that an old export is not thinned just for being opened
-   * late.
-   *
-   * @return whether there was anything old enough
-   */
   public static boolean apply(Store store, Settings settings, Instant newestJob) {
-    Instant before =
-        LocalDate.ofInstant(Collections.min(List.of(newestJob, Instant.now())), settings.zone())
-            .minusDays(settings.jobDetailDays())
-            .atStartOfDay(settings.zone())
-            .toInstant();
+    return apply(store, settings, newestJob, Clock.systemUTC());
+  }
+
+  /**
+   * Age is counted from the newest job, so that an old export keeps its detail however late it is
+   * opened.
+   *
+   * @return whether any job was old enough
+   */
+  public static boolean apply(Store store, Settings settings, Instant newestJob, Clock clock) {
+    ZoneId zone = settings.zone();
+    LocalDate newestDay = LocalDate.ofInstant(Comparators.min(newestJob, clock.instant()), zone);
+    Instant before = newestDay.minusDays(settings.jobDetailDays()).atStartOfDay(zone).toInstant();
     boolean any = false;
     try (Handle handle = store.connection()) {
-      for (Optional<Instant> oldest = oldest(handle, before);
+      for (Optional<Instant> oldest = oldestDetail(handle, before);
           oldest.isPresent();
-          oldest = oldest(handle, before)) {
+          oldest = oldestDetail(handle, before)) {
         Instant start = oldest.get();
-        Instant end =
-            Collections.min(
-                List.of(
-                    before,
-                    LocalDate.ofInstant(start.plus(AT_ONCE), settings.zone())
-                        .atStartOfDay(settings.zone())
-                        .toInstant()));
-        store.write(handle, transaction -> rollUp(transaction, settings, start, end));
+        LocalDate endDay = LocalDate.ofInstant(start.plus(PER_TRANSACTION), zone);
+        Instant end = Comparators.min(before, endDay.atStartOfDay(zone).toInstant());
+        store.writeFacts(handle, transaction -> rollUp(transaction, settings, start, end));
         any = true;
       }
     }
     if (any) {
-      store.write(transaction -> Sql.runScript(transaction, "maintenance/drop-unused-texts"));
+      store.writeFacts(
+          transaction -> {
+            Sql.runScript(transaction, "maintenance/drop-unused-texts");
+            return ChangedDays.NONE;
+          });
     }
     return any;
   }
 
-  private static Optional<Instant> oldest(Handle handle, Instant before) {
+  private static Optional<Instant> oldestDetail(Handle handle, Instant before) {
     return handle
-        .createQuery(Sql.file("maintenance/oldest-detail"))
-        .bind("before", before)
-        .mapTo(Long.class)
-        .findOne()
-        .map(Sql::instant);
+        .select(
+            "SELECT min(billed_at) FROM jobs WHERE done AND billed_at < ? AND summed_by IS DISTINCT FROM 'DAY'",
+            before)
+        .mapTo(Instant.class)
+        .findOne();
   }
 
   /**
    * Labels with a new value on most runs would keep every job apart, so they lose their values,
-   * unless something rests on them.
+   * unless a setting or a budget uses them.
    */
-  private static List<Long> rollUp(Handle handle, Settings settings, Instant start, Instant end) {
+  private static ChangedDays rollUp(Handle handle, Settings settings, Instant start, Instant end) {
     Set<String> kept = settings.keptLabels(StoredBudgets.all(handle));
     String perRun =
         handle
             .createQuery(Sql.file("maintenance/per-run-labels"))
-            .bind("start", start.minus(AT_ONCE))
-            .bind("end", end.plus(AT_ONCE))
+            .bind("start", start.minus(PER_TRANSACTION))
+            .bind("end", end.plus(PER_TRANSACTION))
             .mapTo(String.class)
             .list()
             .stream()
@@ -90,9 +93,7 @@ public final class Retention {
         .bind("zone", settings.zone().getId().replaceFirst("^Z$", "UTC"))
         .bind("labels", perRun)
         .execute();
-    Sql.runScript(handle, "maintenance/roll-up");
-    return LongStream.rangeClosed(start.getEpochSecond() / 86_400, end.getEpochSecond() / 86_400)
-        .boxed()
-        .toList();
+    Sql.run(handle, "maintenance/roll-up", JobColumn.rollUpLists());
+    return ChangedDays.between(start, end);
   }
 }

@@ -1,4 +1,4 @@
-/** Retention, and erasing a person from history. */
+/** Backup and restore, retention, and erasing a person. */
 @NullMarked
 package dev.querytab.store.maintenance;
 

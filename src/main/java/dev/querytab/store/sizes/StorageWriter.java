@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.model.facts.DatasetModel;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.facts.TableStorage;
+import dev.querytab.store.ChangedDays;
 import dev.querytab.store.Sql;
+import dev.querytab.store.StagingTable;
 import dev.querytab.store.Store;
-import dev.querytab.store.StoreException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -31,67 +32,55 @@ public final class StorageWriter {
       String location,
       boolean whole,
       List<TableStorage> tables,
-      List<DatasetModel> models) {}
+      List<DatasetModel> models) {
+    private void appendTable(DuckDBAppender row, TableStorage table) throws SQLException {
+      StoredBytes bytes = table.bytes();
+      row.append(table.project() == null ? project : table.project())
+          .append(requireNonNullElse(table.location(), location))
+          .append(table.dataset())
+          .append(table.table())
+          .append(table.tableType())
+          .append(StagingTable.utc(table.createdAt()))
+          .append(table.deleted())
+          .append(table.rows())
+          .append(bytes.activeLogical())
+          .append(bytes.longTermLogical())
+          .append(bytes.activePhysical())
+          .append(bytes.longTermPhysical())
+          .append(bytes.timeTravel())
+          .append(bytes.failSafe());
+    }
+
+    private void appendModel(DuckDBAppender row, DatasetModel model) throws SQLException {
+      row.append(model.project() == null ? project : model.project())
+          .append(model.dataset())
+          .append(model.model().name());
+    }
+  }
+
+  private static final String TASK = "stage table sizes";
 
   private StorageWriter() {}
 
-  /** All the snapshots are stored, or none. */
+  /** Stores the snapshots in one transaction. */
   public static void write(Store store, List<Snapshot> snapshots) {
-    store.writeFacts(transaction -> snapshots.forEach(snapshot -> write(transaction, snapshot)));
+    store.writeFacts(
+        transaction -> {
+          snapshots.forEach(snapshot -> write(transaction, snapshot));
+          return ChangedDays.NONE;
+        });
   }
 
+  /** Stores a snapshot as part of another write of facts. */
   public static void write(Handle handle, Snapshot snapshot) {
     Sql.runScript(handle, "sizes/stage");
-    try {
-      stage(handle, snapshot);
-    } catch (SQLException e) {
-      throw new StoreException("Cannot stage table sizes: " + e.getMessage(), e);
-    }
+    StagingTable.fill(handle, "staged_tables", TASK, snapshot.tables(), snapshot::appendTable);
+    StagingTable.fill(handle, "staged_models", TASK, snapshot.models(), snapshot::appendModel);
     handle
-        .createUpdate(Sql.file("sizes/stage-context"))
-        .bind("takenAt", snapshot.takenAt())
-        .bind("project", snapshot.project())
-        .bind("location", snapshot.location())
-        .bind("whole", snapshot.whole())
+        .createUpdate(
+            "INSERT INTO snapshot VALUES (CAST(CAST(:takenAt AS TIMESTAMP) AS DATE), :takenAt, :project, :location, :whole)")
+        .bindMethods(snapshot)
         .execute();
     Sql.runScript(handle, "sizes/merge");
-  }
-
-  private static void stage(Handle handle, Snapshot snapshot) throws SQLException {
-    try (DuckDBAppender tables = Sql.appender(handle, "staged_tables");
-        DuckDBAppender models = Sql.appender(handle, "staged_models")) {
-      for (TableStorage table : snapshot.tables()) {
-        StoredBytes bytes = table.bytes();
-        tables.beginRow().append(table.project() == null ? snapshot.project() : table.project());
-        tables
-            .append(requireNonNullElse(table.location(), snapshot.location()))
-            .append(table.dataset())
-            .append(table.table())
-            .append(table.tableType());
-        tables
-            .append(table.createdAt() == null ? null : Long.valueOf(Sql.micros(table.createdAt())))
-            .append(table.deleted())
-            .append(table.rows());
-        tables
-            .append(bytes.activeLogical())
-            .append(bytes.longTermLogical())
-            .append(bytes.activePhysical());
-        tables
-            .append(bytes.longTermPhysical())
-            .append(bytes.timeTravel())
-            .append(bytes.failSafe())
-            .endRow();
-      }
-      for (DatasetModel model : snapshot.models()) {
-        models
-            .beginRow()
-            .append(model.project() == null ? snapshot.project() : model.project())
-            .append(model.dataset())
-            .append(model.model().name())
-            .endRow();
-      }
-      tables.flush();
-      models.flush();
-    }
   }
 }

@@ -87,7 +87,7 @@ class InvoiceWriterTest {
   private void collect(Fixtures.Export... jobs) {
     try (JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
       batch.add(() -> Stream.of(jobs).map(job -> JobRows.read(ExportRow.of(job.node()))).toList());
-      batch.commit(BatchContext.complete("us"));
+      batch.commit(BatchContext.complete("us"), Clock.systemUTC());
     }
   }
 

@@ -26,6 +26,7 @@ import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
 import dev.querytab.store.sizes.StorageWriter;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -64,7 +65,7 @@ class CatalogStoreTest {
     JobEnricher intake = new JobEnricher(Settings.parse(Path.of("."), "config", "{}", Map.of()));
     try (JobBatch batch = new JobBatch(store, intake)) {
       batch.add(() -> Stream.of(jobs).map(job -> JobRows.read(ExportRow.of(job.node()))).toList());
-      batch.commit(BatchContext.complete("us"));
+      batch.commit(BatchContext.complete("us"), Clock.systemUTC());
     }
   }
 

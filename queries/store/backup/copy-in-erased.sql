@@ -1,1 +1,0 @@
-INSERT INTO forgotten SELECT * FROM <other>.forgotten ANTI JOIN forgotten AS known USING (address_hash);

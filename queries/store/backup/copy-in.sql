@@ -1,2 +1,0 @@
-DELETE FROM "<table>";
-INSERT INTO "<table>" BY NAME FROM <other>."<table>";

@@ -1,1 +1,0 @@
-SELECT EXISTS (FROM properties WHERE name = 'holds-removed-text')

@@ -1,1 +1,0 @@
-DELETE FROM <other>.properties WHERE name = 'holds-removed-text'

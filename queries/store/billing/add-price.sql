@@ -1,1 +1,0 @@
-INSERT INTO catalog_prices VALUES (:location, :sku, :usd, :effective, :skuId)

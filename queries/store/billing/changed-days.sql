@@ -1,1 +1,0 @@
-SELECT DISTINCT epoch_us(billed_at) // 86400000000 FROM changed

@@ -1,1 +1,0 @@
-SELECT DISTINCT CAST(day AS VARCHAR) AS day FROM kept_days ORDER BY day

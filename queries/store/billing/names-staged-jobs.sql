@@ -1,1 +1,0 @@
-SELECT EXISTS (FROM staged_jobs SEMI JOIN invoice_jobs USING (id_hash))

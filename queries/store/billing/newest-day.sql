@@ -1,1 +1,0 @@
-SELECT CAST(max(day) AS VARCHAR) FROM invoice_lines

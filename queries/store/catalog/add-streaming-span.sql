@@ -1,1 +1,0 @@
-INSERT INTO streaming_spans VALUES (:project, :location, :api, :from, :until)

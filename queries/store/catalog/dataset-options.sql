@@ -1,1 +1,0 @@
-FROM dataset_options

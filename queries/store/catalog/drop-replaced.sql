@@ -1,1 +1,0 @@
-DELETE FROM <table> WHERE name IN (SELECT name FROM staged_catalog)

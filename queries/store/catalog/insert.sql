@@ -1,1 +1,0 @@
-INSERT INTO <table> FROM staged_catalog

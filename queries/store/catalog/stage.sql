@@ -1,1 +1,0 @@
-CREATE OR REPLACE TEMP TABLE staged_catalog AS FROM <table> LIMIT 0

@@ -1,1 +1,0 @@
-SELECT minute, sum(jobs) AS jobs FROM seen_minutes GROUP BY minute

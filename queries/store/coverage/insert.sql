@@ -1,1 +1,0 @@
-INSERT INTO spans VALUES (:reach, :project, :location, :from, :until)

@@ -1,0 +1,14 @@
+-- The erased people whose address still appears. Only its hash is stored, so everything that looks like an address is hashed.
+WITH texts AS (
+  SELECT concat_ws(' ', error_message, origin, array_to_string(map_values(labels), ' ')) AS text FROM <jobs>
+  UNION ALL SELECT text FROM <texts>
+  UNION ALL SELECT recipient FROM outbox
+  UNION ALL SELECT subject FROM mutes
+  UNION ALL SELECT fields FROM budgets
+),
+addresses AS (
+  SELECT lower(unnest(regexp_extract_all(text, '\w[\w.+''-]*@[\w-]+(?:\.[\w-]+)+'))) AS address FROM texts WHERE contains(text, '@')
+  UNION
+  SELECT user_email FROM <jobs>
+)
+SELECT address, alias FROM addresses JOIN forgotten ON address_hash = sha256(address)

@@ -1,1 +1,0 @@
-SELECT EXISTS (FROM inexact_queries) OR EXISTS (FROM former_keys WHERE dimension = 'fingerprint')

@@ -1,1 +1,0 @@
-SELECT present FROM former_keys WHERE dimension = :dimension AND former = :former ORDER BY present

@@ -1,1 +1,0 @@
-INSERT INTO forgotten VALUES (sha256(:address), :alias)

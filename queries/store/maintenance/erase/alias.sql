@@ -1,1 +1,0 @@
-SELECT alias FROM forgotten WHERE address_hash = sha256(:address)

@@ -1,1 +1,0 @@
-SELECT coalesce(sum(job_count), 0)::BIGINT FROM jobs WHERE user_email = :alias

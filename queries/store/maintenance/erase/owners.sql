@@ -1,1 +1,0 @@
-SELECT DISTINCT project, CAST(to_json(labels) AS VARCHAR) AS labels FROM <jobs> WHERE user_email = :address

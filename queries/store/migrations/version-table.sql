@@ -1,1 +1,0 @@
-CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)

@@ -1,1 +1,0 @@
-SELECT CAST(max(day) AS VARCHAR) FROM storage_usage WHERE project = :project AND location = :location

@@ -1,1 +1,0 @@
-INSERT INTO snapshot VALUES (CAST(CAST(:takenAt AS TIMESTAMP) AS DATE), :takenAt, :project, :location, :whole)

@@ -1,0 +1,83 @@
+package dev.querytab.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import org.jdbi.v3.core.Handle;
+
+/** Copies the store to another DuckDB file, and attaches other files to it. */
+public final class StoreFiles {
+  /** Migration 009 sets this property, since the text that it masks stays in the free space. */
+  private static final String REMOVED_TEXT = "properties WHERE name = 'holds-removed-text'";
+
+  private StoreFiles() {}
+
+  static boolean holdsRemovedText(Handle handle) {
+    return Sql.exists(handle, "FROM " + REMOVED_TEXT);
+  }
+
+  /** Replaces the store's file by a copy without its free space. The store must then be closed. */
+  static void replaceWithCopy(Store store, Path file) {
+    try (Handle handle = store.connection()) {
+      // Otherwise the old file's log would be replayed onto the new file.
+      checkpoint(handle);
+      copy(store, file.toRealPath(), Files.getPosixFilePermissions(file));
+    } catch (IOException | StoreException e) {
+      throw new StoreException(
+          "Cannot finish the upgrade, which needs room for a copy of %s. Nothing is lost; try again. %s"
+              .formatted(file, e.getMessage()),
+          e);
+    }
+  }
+
+  /** Empties the write-ahead log into the store's file. */
+  public static void checkpoint(Handle handle) {
+    Sql.execute(handle, "a checkpoint", "FORCE CHECKPOINT");
+  }
+
+  /** Writes a snapshot of the store to a file, which appears whole or not at all. */
+  public static void copy(Store store, Path file, Set<PosixFilePermission> permissions)
+      throws IOException {
+    try (PrivateDirectory work =
+        new PrivateDirectory(requireNonNull(file.toAbsolutePath().getParent()))) {
+      Path copy = work.path().resolve(Store.FILE_NAME);
+      withAttached(
+          store,
+          copy,
+          (handle, other) -> {
+            handle.useTransaction(
+                transaction -> run(transaction, "COPY FROM DATABASE querytab TO " + other));
+            run(handle, "DELETE FROM " + other + "." + REMOVED_TEXT);
+            // Detaching would do this too, but fail silently if the disk is full.
+            run(handle, "CHECKPOINT " + other);
+          });
+      Files.setPosixFilePermissions(copy, permissions);
+      Files.move(copy, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+
+  /** Gives the work a connection, and the database name under which the file is attached. */
+  public static void withAttached(Store store, Path file, BiConsumer<Handle, String> work) {
+    String other = "backup_" + UUID.randomUUID().toString().replace("-", "");
+    String path = file.toAbsolutePath().toString().replace("'", "''");
+    try (Handle handle = store.connection()) {
+      run(handle, "ATTACH '" + path + "' AS " + other + " (TYPE duckdb)");
+      try {
+        work.accept(handle, other);
+      } finally {
+        run(handle, "DETACH " + other);
+      }
+    }
+  }
+
+  private static void run(Handle handle, String statement) {
+    Sql.execute(handle, "a backup", statement);
+  }
+}

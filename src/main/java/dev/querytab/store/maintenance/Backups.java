@@ -1,0 +1,130 @@
+package dev.querytab.store.maintenance;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.config.AttributionRules;
+import dev.querytab.model.input.InputException;
+import dev.querytab.store.ChangedDays;
+import dev.querytab.store.DemoMarker;
+import dev.querytab.store.DuckDb;
+import dev.querytab.store.PrivateDirectory;
+import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
+import dev.querytab.store.StoreException;
+import dev.querytab.store.StoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+
+/** Copies the whole store to one file and back, while others go on reading it. */
+public final class Backups {
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rw-------");
+
+  private Backups() {}
+
+  /** Writes a snapshot of the store to a new file that only its owner can read. */
+  public static void save(Store store, Path file) {
+    Path parent = requireNonNull(file.toAbsolutePath().getParent());
+    if (Files.exists(file) || !Files.isDirectory(parent)) {
+      throw new InputException(
+          file
+              + (Files.exists(file)
+                  ? ": exists already, and a backup replaces nothing"
+                  : ": its directory does not exist"));
+    }
+    try {
+      StoreFiles.copy(store, file, OWNER_ONLY);
+    } catch (IOException e) {
+      throw new StoreException("Cannot write " + file + ": " + e, e);
+    }
+  }
+
+  /**
+   * Replaces the whole store in one transaction. The backup is left unchanged, and may be from an
+   * older Querytab. People who were erased after it was made are erased again.
+   */
+  public static void restore(
+      Store store, Path file, Path directory, AttributionRules attribution, boolean replace) {
+    if (!Files.isRegularFile(file)) {
+      throw new InputException(file + ": no such file");
+    }
+    if (!replace && store.read(Backups::holdsData)) {
+      throw new InputException(
+          directory
+              + " holds data, all of which a restore replaces. Add --replace if that is what you want");
+    }
+    try (PrivateDirectory work = new PrivateDirectory(directory)) {
+      Path copy = Files.copy(file, work.path().resolve(Store.FILE_NAME));
+      Files.setPosixFilePermissions(copy, OWNER_ONLY);
+      checkAndMigrate(store, file, copy);
+      store.collecting().lock();
+      store.raising().lock();
+      store.sending().lock();
+      try {
+        StoreFiles.withAttached(
+            store,
+            copy,
+            (handle, other) ->
+                store.writeFacts(handle, transaction -> copyIn(transaction, other, attribution)));
+      } finally {
+        store.sending().unlock();
+        store.raising().unlock();
+        store.collecting().unlock();
+      }
+    } catch (IOException e) {
+      throw new StoreException("Cannot restore " + file + ": " + e, e);
+    }
+  }
+
+  private static boolean holdsData(Handle handle) {
+    return Stream.of("jobs", "table_storage", "budgets", "reservation_periods", "invoice_lines")
+        .anyMatch(table -> Sql.exists(handle, "FROM " + table));
+  }
+
+  private static void checkAndMigrate(Store store, Path file, Path copy) {
+    // Opening any other DuckDB file as a store would give it empty tables, and restore those.
+    try (Connection connection = DuckDb.connect(copy.toString(), Store.MEMORY_LIMIT, false);
+        Statement statement = connection.createStatement()) {
+      statement.execute("SELECT (SELECT count(*) FROM jobs), (SELECT count(*) FROM properties)");
+    } catch (SQLException e) {
+      throw new InputException(
+          file + ": is not a whole backup of Querytab. Nothing was changed", e);
+    }
+    try (Store backup = store.openOther(requireNonNull(copy.getParent()))) {
+      if (backup.read(DemoMarker::isOn)) {
+        throw new InputException(
+            file
+                + ": is a backup of the demo, which querytab demo makes anew. Nothing was changed");
+      }
+    }
+  }
+
+  private static ChangedDays copyIn(Handle handle, String backup, AttributionRules attribution) {
+    List<String> tables =
+        handle
+            .select(
+                """
+                SELECT table_name FROM duckdb_tables()
+                WHERE database_name = current_database() AND NOT temporary AND table_name != 'forgotten'
+                ORDER BY table_name""")
+            .mapTo(String.class)
+            .list();
+    for (String table : tables) {
+      Sql.run(handle, "maintenance/restore-table", Map.of("<backup>", backup, "<table>", table));
+    }
+    Sql.run(handle, "maintenance/after-restore", Map.of("<backup>", backup));
+    UserEraser.repeatOnStored(handle, attribution);
+    return ChangedDays.ALL;
+  }
+}
