@@ -1,9 +1,11 @@
 package dev.querytab.analysis.explain;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.Grouping;
-import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -14,9 +16,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the day on which a query's runs changed, from their daily figures over both periods. */
+/** Finds the day on which a query's runs changed, from its daily figures over both periods. */
 final class ChangeDays {
-  /** A pair's figures by day. */
+  /** The daily figures of one account's runs of one query. */
   private static final class Series {
     final double[] runs;
     final double[] misses;
@@ -29,14 +31,13 @@ final class ChangeDays {
     }
   }
 
-  /** A step is named only if it is this share of the mean, and far beyond the daily scatter. */
+  /** A day is named only if its step is this share of the mean, and far beyond the scatter. */
   private static final double MIN_STEP = 0.05;
 
   private static final double MIN_SIGNAL_TO_NOISE = 12;
-  private static final int MIN_DAYS_FOR_PACE = 3;
-  private static final int DAYS_A_MONTH = 30;
+  private static final int MIN_DAYS_FOR_MONTHLY_COST = 3;
 
-  private final Period span;
+  private final Period period;
   private final int firstLaterDay;
   private final Map<Integer, Series> byPair = new HashMap<>();
 
@@ -44,32 +45,26 @@ final class ChangeDays {
   private final double[] completeDays;
 
   ChangeDays(PeriodComparison comparison, Grouping pairs, int[] chosenPairs) {
-    Filter filter = comparison.now().filter();
-    span =
-        new Period(
-            comparison.before().filter().period().from(),
-            filter.period().to(),
-            filter.period().zone());
-    firstLaterDay = span.length() - filter.period().length();
-    Arrays.stream(chosenPairs).forEach(pair -> byPair.put(pair, new Series(span.length())));
-    TimeBuckets days = TimeBuckets.days(span);
+    period = comparison.bothPeriods();
+    firstLaterDay = period.length() - comparison.now().filter().period().length();
+    Arrays.stream(chosenPairs).forEach(pair -> byPair.put(pair, new Series(period.length())));
+    TimeBuckets days = TimeBuckets.days(period);
     comparison
-        .span()
+        .usageOfBoth()
         .only(pairs, chosenPairs)
         .forEachBucket(
             days::indexOf,
             (day, sums) -> {
-              Series series = byPair.get(pairs.indexOf(sums));
               BillingClass billing = sums.billing();
-              if (series != null && ComparedRuns.counts(billing)) {
+              if (ComparedRuns.counts(billing)) {
+                Series series = requireNonNull(byPair.get(pairs.indexOf(sums)));
                 series.runs[day] += (double) sums.jobs();
                 series.misses[day] += billing.cacheHit() ? 0 : (double) sums.jobs();
                 series.cost[day] += sums.roughCost();
               }
             });
-
     completeDays =
-        IntStream.range(0, span.length())
+        IntStream.range(0, period.length())
             .mapToDouble(day -> comparison.covered().times().encloses(days.range(day)) ? 1 : 0)
             .toArray();
   }
@@ -80,7 +75,8 @@ final class ChangeDays {
     if (series == null) {
       return null;
     }
-    int[] active = IntStream.range(0, span.length()).filter(day -> series.runs[day] > 0).toArray();
+    int[] active =
+        IntStream.range(0, period.length()).filter(day -> series.runs[day] > 0).toArray();
     if (active.length == 0) {
       return null;
     }
@@ -97,29 +93,32 @@ final class ChangeDays {
           case MORE_CACHE_HITS -> step(series.misses, series.runs, -1);
           case OTHER -> -1;
         };
-    return day < 0 ? null : span.from().plusDays(day);
+    return day < 0 ? null : period.from().plusDays(day);
   }
 
-  /** What a new query costs in 30 days, if it has run on every complete day since its first. */
-  @Nullable BigDecimal monthlyPace(int pair, @Nullable LocalDate firstDay) {
+  /** A new query's cost for 30 days, if it has run on every complete day since its first. */
+  @Nullable BigDecimal monthlyCost(int pair, @Nullable LocalDate firstDay) {
     Series series = byPair.get(pair);
     if (series == null || firstDay == null) {
       return null;
     }
     int[] since =
-        IntStream.range((int) ChronoUnit.DAYS.between(span.from(), firstDay) + 1, span.length())
+        IntStream.range((int) ChronoUnit.DAYS.between(period.from(), firstDay) + 1, period.length())
             .filter(day -> completeDays[day] > 0)
             .toArray();
-    if (since.length < MIN_DAYS_FOR_PACE
+    if (since.length < MIN_DAYS_FOR_MONTHLY_COST
         || Arrays.stream(since).anyMatch(day -> series.runs[day] == 0)) {
       return null;
     }
     return BigDecimal.valueOf(
-        DAYS_A_MONTH
+        RunRate.MONTH
             * Arrays.stream(since).mapToDouble(day -> series.cost[day]).average().orElseThrow());
   }
 
-  /** The day from which amount over weight is best told as one step in this direction; else -1. */
+  /**
+   * Fits amount per weight as two levels. Returns the first day of the second, or -1 unless the
+   * step is in this direction and stands out.
+   */
   private static int step(double[] amounts, double[] weights, int direction) {
     double allAmount = 0;
     double allWeight = 0;

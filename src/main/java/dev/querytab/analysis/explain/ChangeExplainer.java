@@ -3,7 +3,9 @@ package dev.querytab.analysis.explain;
 import static dev.querytab.analysis.explain.ComparedRuns.BEFORE;
 import static dev.querytab.analysis.explain.ComparedRuns.NOW;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Grouping;
 import dev.querytab.analysis.usage.JobGroup;
@@ -26,9 +28,10 @@ import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits a change in spend. For each pair of a query and an account, the cost goes from the earlier
- * to the later in three steps, which therefore sum to the difference exactly: first the number of
- * runs changes, then the share of them that miss the cache, then the cost of a miss.
+ * Splits a change in spend into its causes. For each pair of a query and an account, the cost goes
+ * from the earlier to the later in three steps, which therefore sum to the difference exactly:
+ * first the number of runs changes, then the share of them that miss the cache, then the cost of a
+ * miss.
  */
 public final class ChangeExplainer {
   private interface StepVisitor {
@@ -46,29 +49,28 @@ public final class ChangeExplainer {
   private final PeriodComparison comparison;
   private final Pricing pricing;
   private final Grouping pairs;
-  private final Grouping queries;
+
   private final ComparedRuns runs;
   private final boolean textUneven;
   private final boolean accountsUneven;
-  private final MissingColumnShifts ofText;
-  private final MissingColumnShifts ofAccount;
+  private final MissingColumnShifts textShifts;
+  private final MissingColumnShifts accountShifts;
 
   public ChangeExplainer(PeriodComparison comparison) {
     this.comparison = comparison;
     this.pricing = comparison.now().session().pricing();
     this.pairs = comparison.comparedNow().queryAndUserGrouping();
-    this.queries = comparison.comparedNow().grouping(Dimension.Kind.FINGERPRINT.dimension());
+    Grouping queries = comparison.comparedNow().grouping(Dimension.Kind.FINGERPRINT.dimension());
     this.textUneven = comparison.unevenlyKnown(Dimension.Kind.FINGERPRINT);
     this.accountsUneven = comparison.unevenlyKnown(Dimension.Kind.USER);
-    this.ofText =
-        new MissingColumnShifts(comparison, Dimension.Kind.FINGERPRINT, Dimension.Kind.USER);
-    this.ofAccount =
-        new MissingColumnShifts(comparison, Dimension.Kind.USER, Dimension.Kind.FINGERPRINT);
+    this.textShifts =
+        new MissingColumnShifts(comparison, Dimension.Kind.FINGERPRINT, JobGroup::user);
+    this.accountShifts =
+        new MissingColumnShifts(comparison, Dimension.Kind.USER, ChangeExplainer::fingerprint);
     this.runs =
         new ComparedRuns(comparison.comparedBefore(), comparison.comparedNow(), pairs, queries);
   }
 
-  /** Just the largest changes. */
   public List<SpendChange> largest(int limit) {
     TopN ranking = new TopN(limit);
     forEachStep(
@@ -76,34 +78,28 @@ public final class ChangeExplainer {
     return describe(ranking.ids());
   }
 
-  /**
-   * The largest changes, then rows for all the others and for gaps, so that they sum to the
-   * difference.
-   */
+  /** The largest changes, then rows for the rest and for gaps, which sum to the difference. */
   public List<SpendChange> all(int limit) {
     List<SpendChange> rows = largest(limit);
     int[] changes = {0};
     forEachStep(() -> 0, (pair, step, delta) -> changes[0]++);
     if (changes[0] > rows.size()) {
-      BigDecimal listed =
-          rows.stream().map(SpendChange::delta).reduce(BigDecimal.ZERO, BigDecimal::add);
+      BigDecimal listed = Amounts.sum(rows, SpendChange::delta);
       rows.add(
           SpendChange.ofNoQuery(
               requireNonNull(comparison.likeForLike()).subtract(listed),
               Formats.count(changes[0] - rows.size(), "smaller change") + "."));
     }
     if (comparison.fromGaps().signum() != 0) {
-      rows.add(
-          SpendChange.ofNoQuery(
-              comparison.fromGaps(),
-              "Spend "
-                  + (comparison.without().isEmpty() ? "" : "in projects or ")
-                  + "at times that only one of the two periods has in full. It cannot be told from a gap in the data."));
+      String sentence =
+          "Spend %sat times that only one of the two periods has in full. It cannot be told from a gap in the data."
+              .formatted(comparison.without().isEmpty() ? "" : "in projects or ");
+      rows.add(SpendChange.ofNoQuery(comparison.fromGaps(), sentence));
     }
     return rows;
   }
 
-  /** Roughly, over all changes. */
+  /** The rough sum of all the changes with each cause. */
   public Map<ChangeCause, Double> byCause() {
     Map<ChangeCause, Double> sums = new EnumMap<>(ChangeCause.class);
     forEachStep(
@@ -115,8 +111,8 @@ public final class ChangeExplainer {
     return sums;
   }
 
-  /** May pass over steps no larger than the floor. */
-  private void forEachStep(DoubleSupplier floor, StepVisitor visitor) {
+  /** Visits the steps with rough costs. It may skip any that is no larger than the threshold. */
+  private void forEachStep(DoubleSupplier threshold, StepVisitor visitor) {
     if (comparison.likeForLike() == null) {
       return;
     }
@@ -126,15 +122,15 @@ public final class ChangeExplainer {
       }
       double earlier = runs.roughCost(pair, BEFORE);
       double later = runs.roughCost(pair, NOW);
-      // No cost on the way exceeds this, so no step does.
+      // No cost between the steps exceeds this sum, so no step does.
       if (later + earlier + earlier * runs.runs(pair, NOW) / Math.max(1, runs.misses(pair, BEFORE))
-          <= floor.getAsDouble()) {
+          <= threshold.getAsDouble()) {
         continue;
       }
-      boolean whole = takesOneStep(pair);
-      double afterRuns = whole ? later : earlier * runs.runs(pair, NOW) / runs.runs(pair, BEFORE);
+      boolean oneStep = takesOneStep(pair);
+      double afterRuns = oneStep ? later : earlier * runs.runs(pair, NOW) / runs.runs(pair, BEFORE);
       double afterCache =
-          whole || runs.misses(pair, BEFORE) == 0
+          oneStep || runs.misses(pair, BEFORE) == 0
               ? later
               : earlier * runs.misses(pair, NOW) / runs.misses(pair, BEFORE);
       for (int step = 0; step < STEPS; step++) {
@@ -149,7 +145,7 @@ public final class ChangeExplainer {
     }
   }
 
-  /** The exact form of the steps above. */
+  /** The exact costs that {@link #forEachStep} approximates: before, and after each step. */
   private List<BigInteger> costsAfterEachStep(int pair, BigInteger from, BigInteger to) {
     if (takesOneStep(pair)) {
       return List.of(from, to, to, to);
@@ -162,48 +158,46 @@ public final class ChangeExplainer {
         from, scale(from, runs.runs(pair, NOW), runs.runs(pair, BEFORE)), afterCache, to);
   }
 
-  /**
-   * With runs on one side only, or jobs that may be of any query, there is nothing to take apart.
-   */
+  /** Whether the change cannot be split, and so is all put in the first step. */
   private boolean takesOneStep(int pair) {
     return runs.runs(pair, BEFORE) == 0
         || runs.runs(pair, NOW) == 0
-        || runs.sample(pair).group().query() == null
-        || doubt(pair) != null;
+        || runs.group(pair).query() == null
+        || unexplainedReason(pair) != null;
   }
 
-  private @Nullable UnexplainedReason doubt(int pair) {
-    UnexplainedReason own = runs.doubt(pair);
-    if (own != null) {
-      return own;
+  private @Nullable UnexplainedReason unexplainedReason(int pair) {
+    UnexplainedReason uneven = runs.unevenKind(pair);
+    if (uneven != null) {
+      return uneven;
     }
     long changeInRuns = runs.runs(pair, NOW) - runs.runs(pair, BEFORE);
-    if (ofText.mayExplain(runs.sample(pair), changeInRuns)) {
+    if (textShifts.mayExplain(runs.group(pair), changeInRuns)) {
       return UnexplainedReason.TEXT_UNKNOWN;
     }
-    if (ofAccount.mayExplain(runs.sample(pair), changeInRuns)) {
+    if (accountShifts.mayExplain(runs.group(pair), changeInRuns)) {
       return UnexplainedReason.ACCOUNT_UNKNOWN;
     }
     if (runs.runs(pair, BEFORE) > 0 && runs.runs(pair, NOW) > 0) {
       return null;
     }
-    int query = queries.indexOf(runs.sample(pair));
-    if (runs.queryRan(query, BEFORE) && runs.queryRan(query, NOW)) {
+    if (runs.queryRan(pair, BEFORE) && runs.queryRan(pair, NOW)) {
       return accountsUneven ? UnexplainedReason.ACCOUNT_UNKNOWN : null;
     }
     return textUneven ? UnexplainedReason.TEXT_UNKNOWN : null;
   }
 
   private ChangeCause cause(int pair, int step, boolean rose) {
-    int query = queries.indexOf(runs.sample(pair));
-    if (queries.value(query) == null || doubt(pair) != null || runs.sample(pair).group().isIdle()) {
+    if (runs.group(pair).query() == null
+        || runs.group(pair).isIdle()
+        || unexplainedReason(pair) != null) {
       return ChangeCause.OTHER;
     }
     return switch (step) {
       case 0 ->
-          !runs.queryRan(query, BEFORE)
+          !runs.queryRan(pair, BEFORE)
               ? ChangeCause.NEW_QUERY
-              : !runs.queryRan(query, NOW)
+              : !runs.queryRan(pair, NOW)
                   ? ChangeCause.STOPPED_QUERY
                   : rose ? ChangeCause.MORE_RUNS : ChangeCause.FEWER_RUNS;
       case 1 -> rose ? ChangeCause.LOST_CACHE_HITS : ChangeCause.MORE_CACHE_HITS;
@@ -213,56 +207,51 @@ public final class ChangeExplainer {
 
   private List<SpendChange> describe(int[] steps) {
     int[] chosen = Arrays.stream(steps).map(id -> id / STEPS).distinct().toArray();
-    Map<Integer, CostAccumulator> earlier = tallies(comparison.comparedBefore(), chosen);
-    Map<Integer, CostAccumulator> later = tallies(comparison.comparedNow(), chosen);
+    Map<Integer, CostAccumulator> earlier = exactCosts(comparison.comparedBefore(), chosen);
+    Map<Integer, CostAccumulator> later = exactCosts(comparison.comparedNow(), chosen);
     ChangeDays days =
         new ChangeDays(
             comparison, pairs, Arrays.copyOf(chosen, Math.min(chosen.length, MAX_DATED_ROWS)));
-    ChangeSentences sentences =
-        new ChangeSentences(comparison.now().session().settings().formats());
     List<SpendChange> rows = new ArrayList<>();
     for (int id : steps) {
       int pair = id / STEPS;
       BigInteger from = requireNonNull(earlier.get(pair)).units();
       BigInteger to = requireNonNull(later.get(pair)).units();
-      List<BigInteger> costs = costsAfterEachStep(pair, from, to);
-      BigDecimal delta =
-          pricing.money(costs.get(id % STEPS + 1)).subtract(pricing.money(costs.get(id % STEPS)));
-      ChangeCause cause = cause(pair, id % STEPS, delta.signum() > 0);
-      LocalDate firstDay = days.find(pair, cause);
-      JobGroup group = runs.sample(pair).group();
-      if (group.isIdle()) {
-        rows.add(
-            SpendChange.ofNoQuery(delta, sentences.idle(pricing.money(from), pricing.money(to))));
-        continue;
-      }
-      String fingerprint = group.query() == null ? null : group.query().fingerprint();
-      String name =
-          fingerprint == null
-              ? null
-              : comparison.comparedNow().name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
-      String story =
-          sentences.write(
-              cause,
-              doubt(pair),
-              name,
-              group.user(),
-              side(pair, BEFORE, from),
-              side(pair, NOW, to),
-              firstDay);
-      rows.add(
-          new SpendChange(
-              fingerprint,
-              name,
-              group.user(),
-              cause,
-              delta,
-              firstDay,
-              story
-                  + sentences.pace(
-                      cause == ChangeCause.NEW_QUERY ? days.monthlyPace(pair, firstDay) : null)));
+      rows.add(describe(pair, id % STEPS, from, to, days));
     }
     return rows;
+  }
+
+  private SpendChange describe(
+      int pair, int step, BigInteger from, BigInteger to, ChangeDays days) {
+    List<BigInteger> costs = costsAfterEachStep(pair, from, to);
+    BigDecimal delta = pricing.money(costs.get(step + 1)).subtract(pricing.money(costs.get(step)));
+    Formats formats = comparison.now().session().settings().formats();
+    ChangeSentences sentences =
+        new ChangeSentences(formats, side(pair, BEFORE, from), side(pair, NOW, to));
+    JobGroup group = runs.group(pair);
+    if (group.isIdle()) {
+      return SpendChange.ofNoQuery(delta, sentences.idle());
+    }
+    ChangeCause cause = cause(pair, step, delta.signum() > 0);
+    LocalDate firstDay = days.find(pair, cause);
+    String account = requireNonNullElse(group.user(), "an unknown account");
+    String fingerprint = fingerprint(group);
+    if (fingerprint == null) {
+      return new SpendChange(
+          null, null, group.user(), cause, delta, firstDay, sentences.withoutText(account));
+    }
+    String name =
+        comparison.comparedNow().name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
+    String story =
+        sentences.ofQuery(cause, unexplainedReason(pair), account, firstDay)
+            + sentences.monthly(
+                cause == ChangeCause.NEW_QUERY ? days.monthlyCost(pair, firstDay) : null);
+    return new SpendChange(fingerprint, name, group.user(), cause, delta, firstDay, story);
+  }
+
+  private static @Nullable String fingerprint(JobGroup group) {
+    return group.query() == null ? null : group.query().fingerprint();
   }
 
   private ChangeSentences.Side side(int pair, int period, BigInteger units) {
@@ -274,12 +263,12 @@ public final class ChangeExplainer {
     return units.multiply(BigInteger.valueOf(times)).divide(BigInteger.valueOf(over));
   }
 
-  private Map<Integer, CostAccumulator> tallies(Usage usage, int[] chosen) {
-    Map<Integer, CostAccumulator> tallies = new HashMap<>();
-    Arrays.stream(chosen).forEach(pair -> tallies.put(pair, new CostAccumulator()));
+  private Map<Integer, CostAccumulator> exactCosts(Usage usage, int[] chosen) {
+    Map<Integer, CostAccumulator> costs = new HashMap<>();
+    Arrays.stream(chosen).forEach(pair -> costs.put(pair, new CostAccumulator()));
     for (JobSums sums : usage.only(pairs, chosen).groups()) {
-      requireNonNull(tallies.get(pairs.indexOf(sums))).add(sums);
+      requireNonNull(costs.get(pairs.indexOf(sums))).add(sums);
     }
-    return tallies;
+    return costs;
   }
 }

@@ -1,7 +1,6 @@
 package dev.querytab.analysis.explain;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.model.format.Formats;
 import java.math.BigDecimal;
@@ -9,12 +8,12 @@ import java.math.MathContext;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
-/** Says a change in plain words: which query, whose, what changed, and since when. */
-record ChangeSentences(Formats formats) {
-  /** One account's runs of the query in one period. */
+/** Words the change in one account's runs of one query. */
+record ChangeSentences(Formats formats, Side before, Side now) {
+  /** The runs in one period. */
   record Side(long runs, long misses, BigDecimal cost) {
-    double hitRate() {
-      return 1 - (double) misses / runs;
+    String hitRate() {
+      return Formats.percent(1 - (double) misses / runs);
     }
 
     BigDecimal perMiss() {
@@ -22,111 +21,71 @@ record ChangeSentences(Formats formats) {
     }
   }
 
-  /** What follows the query's name, or without one, the whole sentence. */
-  String write(
+  /** The rest of a sentence that begins with the query's name. */
+  String ofQuery(
       ChangeCause cause,
-      @Nullable UnexplainedReason doubt,
-      @Nullable String query,
-      @Nullable String user,
-      Side was,
-      Side is,
+      @Nullable UnexplainedReason unexplained,
+      String account,
       @Nullable LocalDate firstDay) {
-    String account = requireNonNullElse(user, "an unknown account");
     String since = firstDay == null ? "" : " since " + Formats.day(firstDay);
-    if (query == null) {
-      return "Jobs without query text, run by "
-          + account
-          + ", cost "
-          + formats.money(is.cost())
-          + " against "
-          + formats.money(was.cost())
-          + ".";
-    }
     String when = firstDay == null ? " (no one day stands out)" : since;
-    String times = Formats.count(is.runs(), "time");
+    String times = Formats.count(now.runs(), "time");
+    String perMiss = formats.unitMoney(now.perMiss());
     return switch (cause) {
-      case NEW_QUERY ->
-          " is new: "
-              + account
-              + " has run it "
-              + times
-              + since
-              + ", at "
-              + formats.unitMoney(is.perMiss())
-              + " a run"
-              + (is.misses() < is.runs() ? " when not cached." : ".");
-      case STOPPED_QUERY ->
-          " has stopped: "
-              + account
-              + " had run it "
-              + Formats.count(was.runs(), "time")
-              + (firstDay == null ? "." : ", last on " + Formats.day(firstDay.minusDays(1)) + ".");
-      case MORE_RUNS, FEWER_RUNS ->
-          " runs "
-              + (cause == ChangeCause.MORE_RUNS ? "more" : "less")
-              + " often"
-              + when
-              + ": "
-              + account
-              + " ran it "
-              + times
-              + ", against "
-              + (was.runs() == 0 ? "not at all" : Formats.count(was.runs()))
-              + " before.";
-      case HEAVIER_RUNS, LIGHTER_RUNS ->
-          " is "
-              + growth(was, is)
-              + (cause == ChangeCause.HEAVIER_RUNS ? "heavier" : "lighter")
-              + when
-              + ": a run by "
-              + account
-              + " cost "
-              + formats.unitMoney(is.perMiss())
-              + " on average"
-              + (formats.unitMoney(was.perMiss()).equals(formats.unitMoney(is.perMiss()))
-                  ? ""
-                  : ", against " + formats.unitMoney(was.perMiss()))
-              + ".";
-      case LOST_CACHE_HITS, MORE_CACHE_HITS ->
-          " hits the cache "
-              + (cause == ChangeCause.LOST_CACHE_HITS ? "less" : "more")
-              + when
-              + ": "
-              + Formats.percent(is.hitRate())
-              + " of this period's runs by "
-              + account
-              + ", against "
-              + Formats.percent(was.hitRate())
-              + ".";
+      case NEW_QUERY -> {
+        String cached = now.misses() < now.runs() ? " when not cached" : "";
+        yield " is new: %s has run it %s%s, at %s a run%s."
+            .formatted(account, times, since, perMiss, cached);
+      }
+      case STOPPED_QUERY -> {
+        String last = firstDay == null ? "" : ", last on " + Formats.day(firstDay.minusDays(1));
+        yield " has stopped: %s had run it %s%s."
+            .formatted(account, Formats.count(before.runs(), "time"), last);
+      }
+      case MORE_RUNS, FEWER_RUNS -> {
+        String earlier = before.runs() == 0 ? "not at all" : Formats.count(before.runs());
+        yield " runs %s often%s: %s ran it %s, against %s before."
+            .formatted(
+                cause == ChangeCause.MORE_RUNS ? "more" : "less", when, account, times, earlier);
+      }
+      case HEAVIER_RUNS, LIGHTER_RUNS -> {
+        String direction = cause == ChangeCause.HEAVIER_RUNS ? "heavier" : "lighter";
+        String earlier = formats.unitMoney(before.perMiss());
+        String against = earlier.equals(perMiss) ? "" : ", against " + earlier;
+        yield " is %s%s%s: a run by %s cost %s on average%s."
+            .formatted(growth(), direction, when, account, perMiss, against);
+      }
+      case LOST_CACHE_HITS, MORE_CACHE_HITS -> {
+        String direction = cause == ChangeCause.LOST_CACHE_HITS ? "less" : "more";
+        yield " hits the cache %s%s: %s of this period's runs by %s, against %s."
+            .formatted(direction, when, now.hitRate(), account, before.hitRate());
+      }
       case OTHER ->
-          ", run by "
-              + account
-              + ", cost "
-              + formats.money(is.cost())
-              + " against "
-              + formats.money(was.cost())
-              + ", but "
-              + requireNonNull(doubt).reason()
-              + ".";
+          ", run by %s, cost %s, but %s."
+              .formatted(account, costs(), requireNonNull(unexplained).reason());
     };
   }
 
-  String idle(BigDecimal was, BigDecimal is) {
-    return "Idle capacity, which is slots billed and not used, cost "
-        + formats.money(is)
-        + " against "
-        + formats.money(was)
-        + ".";
+  String withoutText(String account) {
+    return "Jobs without query text, run by " + account + ", cost " + costs() + ".";
   }
 
-  String pace(@Nullable BigDecimal monthly) {
-    return monthly == null ? "" : " That is about " + formats.money(monthly) + " a month.";
+  String idle() {
+    return "Idle capacity, which is slots billed and not used, cost " + costs() + ".";
   }
 
-  private static String growth(Side was, Side is) {
-    double before = was.perMiss().doubleValue();
-    return before == 0
+  String monthly(@Nullable BigDecimal cost) {
+    return cost == null ? "" : " That is about " + formats.money(cost) + " a month.";
+  }
+
+  private String costs() {
+    return formats.money(now.cost()) + " against " + formats.money(before.cost());
+  }
+
+  private String growth() {
+    double earlier = before.perMiss().doubleValue();
+    return earlier == 0
         ? ""
-        : Formats.percent(Math.abs(is.perMiss().doubleValue() / before - 1)) + " ";
+        : Formats.percent(Math.abs(now.perMiss().doubleValue() / earlier - 1)) + " ";
   }
 }

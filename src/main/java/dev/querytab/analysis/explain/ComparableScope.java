@@ -25,22 +25,22 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * The projects and the time that two periods are compared on. A project that lacks much of the time
- * which the others have is left out, if that lets more of the spend be compared.
+ * The projects and the time on which two periods are compared. A project that lacks much of the
+ * time which the others have is left out, if that lets more of the spend be compared.
  *
- * @param time in the later period; empty if the periods share only a sliver
+ * @param time in the later period; empty if the periods have too little in common
  * @param covered the time, in or between both periods, that has all of the compared projects
  * @param leftOut projects, and idle capacity if its cost depends on theirs
  */
 record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOut) {
-  /** Less than this share of the time, or of the cost, is a sliver. */
-  private static final double SLIVER = 0.25;
+  /** Less than this share of the time, or of the cost, is too little to compare. */
+  private static final double MIN_SHARE = 0.25;
 
-  /** A week is no sliver of any period. */
+  /** This many days are enough, however long the period. */
   private static final int ENOUGH_DAYS = 7;
 
   /** Leaving projects out must let this many times as much be compared. */
-  private static final double WORTHWHILE = 1.1;
+  private static final double MIN_GAIN = 1.1;
 
   /** Rough costs by project, with idle capacity apart. */
   private record Costs(Map<String, Double> byProject, Set<String> reserved) {
@@ -65,34 +65,33 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
     }
   }
 
-  /**
-   * For the later period, and the one so many days before it.
-   *
-   * @param both the spend from the start of the earlier period to the end of the later
-   */
-  static ComparableScope of(Spend both, Period later, int back) {
+  /** The spend runs from the start of the earlier period to the end of the later. */
+  static ComparableScope of(Spend both, Period later, int daysBack) {
     if (both.coverage().sparse()) {
       CoveredTime covered =
           new CoveredTime(both.filter().windows())
               .within(both.withoutBill().complement())
               .within(both.uncheckedDays().complement());
-      return new ComparableScope(inBoth(covered, later, back), covered, Set.of());
+      return new ComparableScope(inBoth(covered, later, daysBack), covered, Set.of());
     }
     ComparableScope whole =
-        new ComparableScope(inBoth(both.covered(), later, back), both.covered(), Set.of());
+        new ComparableScope(inBoth(both.covered(), later, daysBack), both.covered(), Set.of());
     ComparableScope best =
-        whole.time.days() * WORTHWHILE >= later.length() ? whole : widest(both, later, back, whole);
-    return best.isSliverOf(later)
+        whole.time.days() * MIN_GAIN >= later.length()
+            ? whole
+            : widest(both, later, daysBack, whole);
+    return best.isTooShortFor(later)
         ? new ComparableScope(new CoveredTime(ImmutableRangeSet.of()), whole.covered, Set.of())
         : best;
   }
 
   /** Tries the best-covered project alone, then the best two, and so on. */
-  private static ComparableScope widest(Spend both, Period later, int back, ComparableScope whole) {
+  private static ComparableScope widest(
+      Spend both, Period later, int daysBack, ComparableScope whole) {
     ProjectCoverage coverage = both.coveredByProject();
     Map<String, CoveredTime> times = new HashMap<>(coverage.times());
     CoveredTime covered = requireNonNull(times.remove(Coverage.OTHER_PROJECTS));
-    if (inBoth(covered, later, back).days() <= whole.time.days() * WORTHWHILE) {
+    if (inBoth(covered, later, daysBack).days() <= whole.time.days() * MIN_GAIN) {
       return whole;
     }
     Costs costs = Costs.of(both.usage(), coverage);
@@ -101,10 +100,10 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
     times.forEach(
         (project, time) ->
             byLength
-                .computeIfAbsent(inBoth(time, later, back).seconds(), key -> new ArrayList<>())
+                .computeIfAbsent(inBoth(time, later, daysBack).seconds(), key -> new ArrayList<>())
                 .add(project));
     ComparableScope best = whole;
-    double most = whole.isSliverOf(later) ? 0 : all * whole.time.days() * WORTHWHILE;
+    double most = whole.isTooShortFor(later) ? 0 : all * whole.time.days() * MIN_GAIN;
     Set<String> rest = new TreeSet<>(times.keySet());
     for (List<String> projects : byLength.values()) {
       for (String project : projects) {
@@ -112,32 +111,35 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
         rest.remove(project);
       }
       Set<String> leftOut = new LinkedHashSet<>(rest);
-      // The slots of jobs that are not collected pass for idle.
+      // The slots of jobs that are not collected would show as idle.
       if (costs.byProject.containsKey(JobGroup.IDLE)
           && !Collections.disjoint(rest, costs.reserved)) {
         leftOut.add(JobGroup.IDLE);
       }
-      ComparableScope ground = new ComparableScope(inBoth(covered, later, back), covered, leftOut);
+      ComparableScope candidate =
+          new ComparableScope(inBoth(covered, later, daysBack), covered, leftOut);
       double cost = costs.without(leftOut);
-      if (!ground.isSliverOf(later) && cost >= SLIVER * all && cost * ground.time.days() > most) {
-        best = ground;
-        most = cost * ground.time.days();
+      if (!candidate.isTooShortFor(later)
+          && cost >= MIN_SHARE * all
+          && cost * candidate.time.days() > most) {
+        best = candidate;
+        most = cost * candidate.time.days();
       }
     }
     return best;
   }
 
-  private static CoveredTime inBoth(CoveredTime covered, Period later, int back) {
+  private static CoveredTime inBoth(CoveredTime covered, Period later, int daysBack) {
     return covered
         .within(ImmutableRangeSet.of(later.range()))
-        .within(covered.plusDays(back, later.zone()).times());
+        .within(covered.plusDays(daysBack, later.zone()).times());
   }
 
-  private boolean isSliverOf(Period period) {
-    return time.days() < Math.min(ENOUGH_DAYS, SLIVER * period.length());
+  private boolean isTooShortFor(Period period) {
+    return time.days() < Math.min(ENOUGH_DAYS, MIN_SHARE * period.length());
   }
 
-  /** Only the compared projects. */
+  /** Keeps only the compared projects. */
   Usage narrow(Usage usage) {
     return leftOut.isEmpty() ? usage : usage.where(group -> !leftOut.contains(group.project()));
   }

@@ -5,40 +5,48 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Longs;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.Grouping;
+import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Usage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Both periods' runs of each pair of a query and an account. */
+/**
+ * The runs of each pair of a query and an account, in the earlier and the later period. Pairs and
+ * queries are the indexes of a {@link Grouping}.
+ */
 final class ComparedRuns {
   static final int BEFORE = 0;
   static final int NOW = 1;
 
   private static final int PERIODS = 2;
   private static final int FIGURES = 3;
-  private static final List<UnexplainedReason> ODD =
+
+  /** The kinds of run whose cost cannot be compared with that of an ordinary run. */
+  private static final List<UnexplainedReason> SPECIAL =
       List.of(
           UnexplainedReason.UNPRICED,
           UnexplainedReason.PRICING_MODEL,
           UnexplainedReason.CACHE_UNKNOWN);
 
-  /** A pair's figures lie side by side, since this is the overview's busiest loop. */
+  /** Runs, misses and cost by pair and period. One array, as this is the overview's hot loop. */
   private final double[] figures;
 
-  private final @Nullable JobSums[] samples;
+  private final @Nullable JobGroup[] groupOfPair;
+  private final int[] queryOfPair;
 
-  /** Where in oddRuns a pair's counts begin; 0 if it has none. */
-  private final int[] oddAt;
+  /** By pair, where its counts begin in specialRuns; 0 if it has none. */
+  private final int[] specialAt;
 
-  private long[] oddRuns = new long[1024];
-  private int oddEnd = 1;
+  private long[] specialRuns = new long[1024];
+  private int specialEnd = 1;
   private final boolean[] queryRan;
 
   ComparedRuns(Usage before, Usage now, Grouping pairs, Grouping queries) {
     figures = new double[pairs.size() * PERIODS * FIGURES];
-    samples = new JobSums[pairs.size()];
-    oddAt = new int[pairs.size()];
+    groupOfPair = new JobGroup[pairs.size()];
+    queryOfPair = new int[pairs.size()];
+    specialAt = new int[pairs.size()];
     queryRan = new boolean[queries.size() * PERIODS];
     add(before, BEFORE, pairs, queries);
     add(now, NOW, pairs, queries);
@@ -49,28 +57,30 @@ final class ComparedRuns {
       long jobs = sums.jobs();
       BillingClass billing = sums.billing();
       int pair = pairs.indexOf(sums);
-      samples[pair] = sums;
+      int query = queries.indexOf(sums);
+      groupOfPair[pair] = sums.group();
+      queryOfPair[pair] = query;
       if (counts(billing)) {
         int at = (pair * PERIODS + period) * FIGURES;
         figures[at] += (double) jobs;
         figures[at + 1] += billing.cacheHit() ? 0 : (double) jobs;
         figures[at + 2] += sums.roughCost();
       }
-      queryRan[queries.indexOf(sums) * PERIODS + period] |= counts(billing) || billing.unpriced();
-      UnexplainedReason odd = odd(billing);
-      if (odd != null) {
-        addOdd(pair, period * ODD.size() + ODD.indexOf(odd), jobs);
+      queryRan[query * PERIODS + period] |= counts(billing) || billing.unpriced();
+      UnexplainedReason special = specialKind(billing);
+      if (special != null) {
+        addSpecial(pair, period * SPECIAL.size() + SPECIAL.indexOf(special), jobs);
       }
     }
   }
 
-  private void addOdd(int pair, int figure, long jobs) {
-    if (oddAt[pair] == 0) {
-      oddAt[pair] = oddEnd;
-      oddEnd += PERIODS * ODD.size();
-      oddRuns = Longs.ensureCapacity(oddRuns, oddEnd, oddEnd);
+  private void addSpecial(int pair, int figure, long jobs) {
+    if (specialAt[pair] == 0) {
+      specialAt[pair] = specialEnd;
+      specialEnd += PERIODS * SPECIAL.size();
+      specialRuns = Longs.ensureCapacity(specialRuns, specialEnd, specialEnd);
     }
-    oddRuns[oddAt[pair] + figure] += jobs;
+    specialRuns[specialAt[pair] + figure] += jobs;
   }
 
   /** A run counts if it is priced, unless it failed and cost nothing. */
@@ -91,24 +101,24 @@ final class ComparedRuns {
     return figures[(pair * PERIODS + period) * FIGURES + 2];
   }
 
-  /** Not null if a kind of run makes up far more of one period than of the other. */
-  @Nullable UnexplainedReason doubt(int pair) {
-    int at = oddAt[pair];
+  /** The special kind of run, if any, that is far more of one period's runs than of the other's. */
+  @Nullable UnexplainedReason unevenKind(int pair) {
+    int at = specialAt[pair];
     if (at == 0) {
       return null;
     }
-    double before = (double) runs(pair, BEFORE) + oddRuns[at];
-    double now = (double) runs(pair, NOW) + oddRuns[at + ODD.size()];
-    for (int kind = 0; kind < ODD.size() && before > 0 && now > 0; kind++) {
+    double before = (double) runs(pair, BEFORE) + specialRuns[at];
+    double now = (double) runs(pair, NOW) + specialRuns[at + SPECIAL.size()];
+    for (int kind = 0; kind < SPECIAL.size() && before > 0 && now > 0; kind++) {
       if (PeriodComparison.differ(
-          oddRuns[at + kind] / before, oddRuns[at + ODD.size() + kind] / now)) {
-        return ODD.get(kind);
+          specialRuns[at + kind] / before, specialRuns[at + SPECIAL.size() + kind] / now)) {
+        return SPECIAL.get(kind);
       }
     }
     return null;
   }
 
-  private static @Nullable UnexplainedReason odd(BillingClass billing) {
+  private static @Nullable UnexplainedReason specialKind(BillingClass billing) {
     if (billing.unpriced()) {
       return UnexplainedReason.UNPRICED;
     }
@@ -120,17 +130,17 @@ final class ComparedRuns {
         : null;
   }
 
-  /** By anyone. */
-  boolean queryRan(int query, int period) {
-    return queryRan[query * PERIODS + period];
+  /** Whether any account ran the pair's query. */
+  boolean queryRan(int pair, int period) {
+    return queryRan[queryOfPair[pair] * PERIODS + period];
   }
 
   boolean ran(int pair) {
-    return samples[pair] != null;
+    return groupOfPair[pair] != null;
   }
 
   /** Any one of the pair's groups, by which to name it. */
-  JobSums sample(int pair) {
-    return requireNonNull(samples[pair]);
+  JobGroup group(int pair) {
+    return requireNonNull(groupOfPair[pair]);
   }
 }

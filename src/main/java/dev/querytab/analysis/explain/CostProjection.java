@@ -8,21 +8,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What days are expected to cost, summed over the projects that can be forecast. */
+/** What each day is expected to cost, summed over the projects that can be forecast. */
 public final class CostProjection {
-  /** Projects that are forecast together, on the days of their life. */
+  /** Projects that are forecast together. Outside their lifetime nothing is added for them. */
   record Part(
       DailyCostModel model,
-      Range<LocalDate> life,
+      Range<LocalDate> lifetime,
       Set<LocalDate> completeDays,
       Map<LocalDate, Double> spent) {
-    boolean isOpen(LocalDate day) {
-      return life.contains(day) && !completeDays.contains(day);
+    boolean isIncomplete(LocalDate day) {
+      return lifetime.contains(day) && !completeDays.contains(day);
     }
 
     double margin(List<LocalDate> days) {
-      double[] open = days.stream().filter(this::isOpen).mapToDouble(model::expected).toArray();
-      return model.margin(open.length, Arrays.stream(open).sum());
+      double[] incomplete =
+          days.stream().filter(this::isIncomplete).mapToDouble(model::expected).toArray();
+      return model.margin(incomplete.length, Arrays.stream(incomplete).sum());
     }
   }
 
@@ -34,24 +35,21 @@ public final class CostProjection {
     this.leftOut = leftOut;
   }
 
-  /** For the whole of a day to come. */
+  /** The cost of a whole future day. */
   public double expected(LocalDate day) {
     return parts.stream().mapToDouble(part -> part.model().expected(day)).sum();
   }
 
-  /** Beyond what the store has of the day. */
+  /** What the day is expected to cost beyond what is already collected. */
   public double toCome(LocalDate day) {
     return parts.stream()
-        .filter(part -> part.isOpen(day))
+        .filter(part -> part.isIncomplete(day))
         .mapToDouble(
             part -> Math.max(0, part.model().expected(day) - part.spent().getOrDefault(day, 0.0)))
         .sum();
   }
 
-  /**
-   * Half the width of the range around what is to come. A day at its usual cost may still add to
-   * it.
-   */
+  /** Half the width of the likely range around what is to come on these days. */
   double margin(List<LocalDate> days) {
     return parts.stream().mapToDouble(part -> part.margin(days)).sum();
   }

@@ -2,12 +2,13 @@ package dev.querytab.analysis.explain;
 
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * What a day is likely to cost, from the complete days before it. It has a level for weekdays and
- * one for weekends. It follows steady growth, and after a shift in level it goes by the days since.
+ * Forecasts a day's cost from the complete days before it. It has a level for weekdays and one for
+ * weekends. It follows steady growth, and after a shift in level it uses only the days since.
  */
 public final class DailyCostModel {
   /** A complete day's cost. */
@@ -18,7 +19,7 @@ public final class DailyCostModel {
   /** With fewer, there may be no weekend among them. */
   public static final int MIN_DAYS = 7;
 
-  /** Two odd days running may be a backfill; three are a new level. */
+  /** Two unusual days in a row may be a backfill; three are a new level. */
   private static final int MIN_DAYS_SINCE_SHIFT = 3;
 
   private static final int MIN_DAYS_FOR_GROWTH = 28;
@@ -31,12 +32,10 @@ public final class DailyCostModel {
   /** A day further than this many typical errors from its level is a spike, and is clipped. */
   private static final double SPIKE_ERRORS = 6;
 
-  /** Of a normal spread, 80% is within this many deviations. */
+  /** Of a normal distribution, 80% is within this many standard deviations. */
   private static final double RANGE_DEVIATIONS = 1.28;
 
-  /**
-   * How much the level itself may move in a day, as a share of it, for the shifts still to come.
-   */
+  /** The share by which the level itself may move in a day, to allow for future shifts. */
   private static final double DAILY_DRIFT = 0.02;
 
   /** The levels hold on the day "centre", and grow by a share of themselves each day. */
@@ -73,13 +72,10 @@ public final class DailyCostModel {
         new Fit(
             mean(clipped, false, middle.weekday()), mean(clipped, true, middle.weekend()), 0, 0);
     Fit growing = growing(clipped, level);
-    fit =
-        believable(
-                level.error(clipped) - growing.error(clipped),
-                GROWTH_EVIDENCE,
-                growing.error(clipped) / clipped.size())
-            ? growing
-            : level;
+    double error = growing.error(clipped);
+    boolean grows =
+        believable(level.error(clipped) - error, GROWTH_EVIDENCE, error / clipped.size());
+    fit = grows ? growing : level;
     spikes = (sum(recent) - sum(clipped)) / history.size();
     deviation =
         Math.sqrt(
@@ -93,16 +89,13 @@ public final class DailyCostModel {
   }
 
   /** Half the width of the range around a sum of so many expected days. */
-  public double margin(double days, double expectedSum) {
+  double margin(double days, double expectedSum) {
     double noise = deviation * deviation * (days + days * days / daysUsed);
     double drift = Math.pow(DAILY_DRIFT * expectedSum, 2) * days / 3;
     return RANGE_DEVIATIONS * Math.sqrt(noise + drift);
   }
 
-  /**
-   * The index of the first day at the present level; 0 if there was no shift. Medians ignore
-   * spikes.
-   */
+  /** The index of the first day at the current level, or 0. Medians keep spikes out of it. */
   private static int lastShift(List<Observation> history) {
     Fit level = medians(history, List.of());
     double unsplit =
@@ -129,7 +122,7 @@ public final class DailyCostModel {
     return errorExplained > evidence * typicalError + 1e-9;
   }
 
-  /** A kind of day not yet seen at this level is taken to have moved as the other kind has. */
+  /** If there is no weekend (or weekday) yet, its level is taken to move with the other. */
   private static Fit medians(List<Observation> days, List<Observation> earlier) {
     double weekday = median(costs(days, false));
     double weekend = median(costs(days, true));
@@ -146,7 +139,7 @@ public final class DailyCostModel {
         : new Fit(seen, moved(old.weekend(), old.weekday(), seen), 0, 0);
   }
 
-  /** A rise is most often a new job that runs every day; a fall takes a share. */
+  /** A rise adds the same amount, as a new daily job would; a fall takes the same share. */
   private static double moved(double level, double otherBefore, double otherNow) {
     return otherNow >= otherBefore
         ? level + otherNow - otherBefore
@@ -159,9 +152,9 @@ public final class DailyCostModel {
     double covariance = 0;
     double variance = 0;
     for (Observation day : days) {
-      double reach = level.on(day.day()) * (day.day().toEpochDay() - centre);
-      covariance += reach * (day.cost() - level.on(day.day()));
-      variance += reach * reach;
+      double leverage = level.on(day.day()) * (day.day().toEpochDay() - centre);
+      covariance += leverage * (day.cost() - level.on(day.day()));
+      variance += leverage * leverage;
     }
     return days.size() < MIN_DAYS_FOR_GROWTH || variance == 0
         ? level
@@ -172,16 +165,13 @@ public final class DailyCostModel {
     double typicalError =
         median(
             days.stream().mapToDouble(day -> Math.abs(day.cost() - level.on(day.day()))).toArray());
-    return days.stream()
-        .map(
-            day ->
-                new Observation(
-                    day.day(),
-                    Math.min(
-                        day.cost(),
-                        level.on(day.day())
-                            + Math.max(SPIKE_ERRORS * typicalError, level.on(day.day()) / 2))))
-        .toList();
+    List<Observation> clipped = new ArrayList<>();
+    for (Observation day : days) {
+      double usual = level.on(day.day());
+      double limit = usual + Math.max(SPIKE_ERRORS * typicalError, usual / 2);
+      clipped.add(new Observation(day.day(), Math.min(day.cost(), limit)));
+    }
+    return clipped;
   }
 
   private static double mean(List<Observation> days, boolean weekend, double otherwise) {

@@ -9,6 +9,7 @@ import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.CoveredTime;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
@@ -31,136 +32,130 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Forecasts projects apart where their complete days differ, so that one which starts or stops
- * neither holds up the others nor is filled in for days on which it did not exist.
+ * Forecasts a filter's spend. Projects whose complete days differ are forecast apart, so that one
+ * which starts or stops neither limits the others nor is filled in for days when it did not exist.
  */
 public final class Forecaster {
-  /** A project whose data begins this long after the store's began then. */
+  /** A project whose data begins this long after the store's is taken to be new. */
   private static final Duration LATE_START = Duration.ofDays(1);
 
   /** A project whose data ends this long before the store's is not forecast any further. */
   private static final Duration EARLY_END = Duration.ofDays(7);
 
   /** What the projects that are forecast together have in common. */
-  private record Shape(List<LocalDate> completeDays, Range<LocalDate> life) {}
+  private record KnownDays(List<LocalDate> completeDays, Range<LocalDate> lifetime) {}
 
-  private record Group(Shape shape, Set<String> projects, Map<LocalDate, CostAccumulator> days) {}
+  private record Cohort(
+      KnownDays known, Set<String> projects, Map<LocalDate, CostAccumulator> days) {
+    Cohort(KnownDays known) {
+      this(known, new TreeSet<>(), new HashMap<>());
+    }
 
-  private final List<Group> groups;
+    CostAccumulator on(LocalDate day) {
+      return days.computeIfAbsent(day, key -> new CostAccumulator());
+    }
+  }
+
+  private final List<Cohort> cohorts;
   private final Pricing pricing;
   private final ToDoubleFunction<Totals> measure;
 
-  /** The spend is that of all the days which a forecast may go by. */
+  /** The spend covers all the days that a forecast may use as history. */
   public Forecaster(Spend spend, ToDoubleFunction<Totals> measure) {
     this.pricing = spend.session().pricing();
     this.measure = measure;
     Period period = spend.filter().period();
     ProjectCoverage coverage = spend.coveredByProject();
-    Map<String, Range<LocalDate>> lives = lives(spend.session().summary().spans(), period);
+    Map<String, Range<LocalDate>> lifetimes = lifetimes(spend.session().summary().spans(), period);
     List<LocalDate> dates = period.days();
     TimeBuckets buckets = TimeBuckets.days(period);
-    Map<Shape, Group> byShape = new LinkedHashMap<>();
-    Map<String, Group> byProject = new HashMap<>();
-    coverage
-        .times()
-        .forEach(
-            (project, time) ->
-                byProject.put(
-                    project,
-                    byShape.computeIfAbsent(
-                        new Shape(
-                            IntStream.range(0, dates.size())
-                                .filter(day -> time.times().encloses(buckets.range(day)))
-                                .mapToObj(dates::get)
-                                .toList(),
-                            lives.getOrDefault(project, Range.all())),
-                        shape -> new Group(shape, new TreeSet<>(), new HashMap<>()))));
-    Function<JobSums, Group> groupOf =
-        spend
-            .usage()
-            .perGroup(
-                sums -> {
-                  String project = coverage.keyOf(sums.group());
-                  Group group = requireNonNull(byProject.get(project));
-                  group.projects().add(project);
-                  return group;
-                });
-    Usage.BucketVisitor adder =
-        (day, sums) ->
-            groupOf
-                .apply(sums)
-                .days()
-                .computeIfAbsent(dates.get(day), key -> new CostAccumulator())
-                .add(sums);
-    if (byShape.size() == 1) {
+    Map<KnownDays, Cohort> byKnownDays = new LinkedHashMap<>();
+    Map<String, Cohort> byProject = new HashMap<>();
+    for (Map.Entry<String, CoveredTime> project : coverage.times().entrySet()) {
+      List<LocalDate> complete =
+          IntStream.range(0, dates.size())
+              .filter(day -> project.getValue().times().encloses(buckets.range(day)))
+              .mapToObj(dates::get)
+              .toList();
+      KnownDays known =
+          new KnownDays(complete, lifetimes.getOrDefault(project.getKey(), Range.all()));
+      byProject.put(project.getKey(), byKnownDays.computeIfAbsent(known, Cohort::new));
+    }
+    Function<JobSums, Cohort> join =
+        sums -> {
+          String project = coverage.keyOf(sums.group());
+          Cohort cohort = requireNonNull(byProject.get(project));
+          cohort.projects().add(project);
+          return cohort;
+        };
+    Function<JobSums, Cohort> cohortOf = spend.usage().perGroup(join);
+    Usage.BucketVisitor adder = (day, sums) -> cohortOf.apply(sums).on(dates.get(day)).add(sums);
+    if (byKnownDays.size() == 1) {
       spend.usage().forEachCoarseBucket(buckets::indexOf, adder);
     } else {
       spend.usage().forEachBucket(buckets::indexOf, adder);
     }
-    List<Group> spending =
-        byShape.values().stream().filter(group -> !group.days().isEmpty()).toList();
-    groups = spending.isEmpty() ? List.copyOf(byShape.values()) : spending;
+    List<Cohort> spending =
+        byKnownDays.values().stream().filter(cohort -> !cohort.days().isEmpty()).toList();
+    cohorts = spending.isEmpty() ? List.copyOf(byKnownDays.values()) : spending;
   }
 
-  private static Map<String, Range<LocalDate>> lives(List<CollectedRange> spans, Period period) {
+  private static Map<String, Range<LocalDate>> lifetimes(
+      List<CollectedRange> spans, Period period) {
     Map<String, Range<Instant>> extents = new HashMap<>();
-    spans.forEach(
-        span ->
-            extents.merge(
-                requireNonNullElse(span.project(), Coverage.OTHER_PROJECTS),
-                span.range(),
-                Range::span));
-    Map<String, Range<LocalDate>> lives = new HashMap<>();
-    // An organization's history has every project's, whatever their own spans say.
+    for (CollectedRange span : spans) {
+      String project = requireNonNullElse(span.project(), Coverage.OTHER_PROJECTS);
+      extents.merge(project, span.range(), Range::span);
+    }
+    Map<String, Range<LocalDate>> lifetimes = new HashMap<>();
+    // An organization's jobs include every project's, whatever the project's own ranges say.
     if (extents.isEmpty()
         || spans.stream().anyMatch(span -> span.reach() == CollectedRange.Scope.ORGANIZATION)) {
-      return lives;
+      return lifetimes;
     }
     Range<Instant> store = extents.values().stream().reduce(Range::span).orElseThrow();
     extents.forEach(
         (project, own) -> {
-          Range<LocalDate> life = Range.all();
+          Range<LocalDate> lifetime = Range.all();
           if (own.lowerEndpoint().isAfter(store.lowerEndpoint().plus(LATE_START))) {
-            life = Range.atLeast(period.dayOf(own.lowerEndpoint()));
+            lifetime = Range.atLeast(period.dayOf(own.lowerEndpoint()));
           }
           if (own.upperEndpoint().isBefore(store.upperEndpoint().minus(EARLY_END))) {
-            life = life.intersection(Range.atMost(period.dayOf(own.upperEndpoint())));
+            lifetime = lifetime.intersection(Range.atMost(period.dayOf(own.upperEndpoint())));
           }
-          lives.put(project, life);
+          lifetimes.put(project, lifetime);
         });
-    return lives;
+    return lifetimes;
   }
 
-  /**
-   * From the complete days before this one; null unless some running project has a week of them.
-   */
+  /** From the complete days before this one; null unless an active project has a week of them. */
   public @Nullable CostProjection before(LocalDate day) {
     List<CostProjection.Part> parts = new ArrayList<>();
     Set<String> leftOut = new TreeSet<>();
     boolean anyWeek = false;
-    for (Group group : groups) {
+    for (Cohort cohort : cohorts) {
       Map<LocalDate, Double> spent = new HashMap<>();
       List<DailyCostModel.Observation> history = new ArrayList<>();
-      group
+      cohort
           .days()
-          .forEach((date, tally) -> spent.put(date, measure.applyAsDouble(tally.totals(pricing))));
-      for (LocalDate date : group.shape().completeDays()) {
-        CostAccumulator tally = group.days().get(date);
+          .forEach((date, sum) -> spent.put(date, measure.applyAsDouble(sum.totals(pricing))));
+      for (LocalDate date : cohort.known().completeDays()) {
+        CostAccumulator sum = cohort.days().get(date);
         if (date.isBefore(day)
             && !date.isBefore(day.minusDays(DailyCostModel.HISTORY_DAYS))
-            && (tally == null || tally.totals(pricing).cost() != null)) {
+            && (sum == null || sum.totals(pricing).cost() != null)) {
           history.add(new DailyCostModel.Observation(date, spent.getOrDefault(date, 0.0)));
         }
       }
-      if (history.isEmpty() || !group.shape().life().contains(day)) {
-        leftOut.addAll(group.projects());
+      if (history.isEmpty() || !cohort.known().lifetime().contains(day)) {
+        leftOut.addAll(cohort.projects());
       } else {
         anyWeek |= history.size() >= DailyCostModel.MIN_DAYS;
         parts.add(
             new CostProjection.Part(
                 new DailyCostModel(history),
-                group.shape().life(),
-                Set.copyOf(group.shape().completeDays()),
+                cohort.known().lifetime(),
+                Set.copyOf(cohort.known().completeDays()),
                 spent));
       }
     }

@@ -1,31 +1,35 @@
 package dev.querytab.analysis.explain;
 
-import dev.querytab.analysis.usage.Grouping;
+import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs that may only have lost a column, or gained it. An account whose runs with text fall as its
- * runs without text rise has not stopped a query.
+ * Detects runs that only seem to stop or start, because a column went missing or came back. If an
+ * account's runs with query text fall as its runs without text rise, it has not stopped a query.
  */
 final class MissingColumnShifts {
-  private final Dimension.Kind lacked;
-  private final Grouping groups;
+  private final Dimension.Kind column;
+  private final Function<JobGroup, @Nullable String> key;
 
-  /** The change in each group's runs: first of those with the column, then of those without. */
-  private final Map<Integer, long[]> changes = new HashMap<>();
+  /** By key, the change in runs: first of those with the column, then of those without. */
+  private final Map<@Nullable String, long[]> changes = new HashMap<>();
 
-  /** For jobs that lack one dimension, matched with the others by a second. */
+  /** Jobs without the column are matched to those with it by the key. */
   MissingColumnShifts(
-      PeriodComparison comparison, Dimension.Kind lacked, Dimension.Kind matchedBy) {
-    this.lacked = lacked;
-    this.groups = comparison.comparedNow().grouping(matchedBy.dimension());
+      PeriodComparison comparison,
+      Dimension.Kind column,
+      Function<JobGroup, @Nullable String> key) {
+    this.column = column;
+    this.key = key;
     if (Stream.of(comparison.comparedBefore(), comparison.comparedNow())
-        .anyMatch(usage -> usage.count(group -> group.lacks(lacked)) > 0)) {
+        .anyMatch(usage -> usage.count(group -> group.lacks(column)) > 0)) {
       add(comparison.comparedBefore(), -1);
       add(comparison.comparedNow(), 1);
     }
@@ -33,20 +37,15 @@ final class MissingColumnShifts {
 
   private void add(Usage usage, int sign) {
     for (JobSums sums : usage.groups()) {
-      changes.computeIfAbsent(groups.indexOf(sums), index -> new long[2])[side(sums)] +=
-          sign * sums.jobs();
+      long[] change = changes.computeIfAbsent(key.apply(sums.group()), unused -> new long[2]);
+      change[sums.group().lacks(column) ? 1 : 0] += sign * sums.jobs();
     }
   }
 
-  private int side(JobSums sums) {
-    return sums.group().lacks(lacked) ? 1 : 0;
-  }
-
-  /** Whether half or more of a change in this group's runs turns up on the other side. */
-  boolean mayExplain(JobSums sums, long changeInRuns) {
-    long[] change = changes.get(groups.indexOf(sums));
-    return change != null
-        && changeInRuns != 0
-        && -2 * change[1 - side(sums)] * Long.signum(changeInRuns) >= Math.abs(changeInRuns);
+  /** Whether half or more of a change in the group's runs is offset on the other side. */
+  boolean mayExplain(JobGroup group, long changeInRuns) {
+    long[] change = changes.get(key.apply(group));
+    long opposite = change == null ? 0 : change[group.lacks(column) ? 0 : 1];
+    return changeInRuns != 0 && -2 * opposite * Long.signum(changeInRuns) >= Math.abs(changeInRuns);
   }
 }

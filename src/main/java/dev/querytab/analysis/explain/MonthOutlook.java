@@ -22,17 +22,15 @@ import org.jspecify.annotations.Nullable;
  * The month so far, and where it will end.
  *
  * @param compute null if none of the month is collected, or none of its jobs could be priced
- * @param storage from the daily history; null if unknown, or if the filter has no bearing on
- *     storage
- * @param missingDays those of the month so far that are not collected, and so not in it
- * @param estimated whether any of the compute is an estimate
- * @param unpricedDatasets those that are not wholly in the storage
+ * @param storage from the daily history; null if unknown, or if the filter cannot apply to storage
+ * @param missingDays the days so far that are not collected, and so not in the cost
+ * @param estimated whether any of the compute cost is an estimate
+ * @param unpricedDatasets how many are not wholly in the storage cost
  * @param toDate whether the data ends before the month does
  * @param over whether the store has later data, or every day of the month in full
- * @param atLeast words to go before the month's amount, if its days with data may have cost more
+ * @param atLeast as {@link Spend#atLeast}
  * @param storageNote names the projects that have jobs and no table sizes, if there are any
- * @param forecast of compute and any storage; null if the month is over, or without a week of
- *     complete days
+ * @param forecast of compute and storage; null if the month is over, or with under a week of data
  */
 public record MonthOutlook(
     YearMonth month,
@@ -61,40 +59,34 @@ public record MonthOutlook(
   /** For the month in which the filter's period ends, as far as there is data. */
   public static MonthOutlook of(ReadSession session, Filter filter) {
     ZoneId zone = filter.period().zone();
-    Filter anyDay = filter.withDaysAsPeriod();
-    YearMonth month = YearMonth.from(anyDay.period().to());
+    Filter undated = filter.withDaysAsPeriod();
+    YearMonth month = YearMonth.from(undated.period().to());
     Spend soFar =
-        new Spend(session, anyDay.during(StoredDays.soFar(session, Months.period(month, zone))));
+        new Spend(session, undated.during(StoredDays.soFar(session, Months.period(month, zone))));
     LocalDate through = soFar.filter().period().to();
     Totals compute = soFar.total();
-    StorageCosts history = new StorageCosts(session);
+    StorageCosts storageCosts = new StorageCosts(session);
     boolean over = StoredDays.isOver(soFar, month.atEndOfMonth());
-    Forecast forecast =
-        compute.cost() == null || over
-            ? null
-            : forecast(
-                new Spend(
-                    session,
-                    anyDay.during(Period.endingOn(through, DailyCostModel.HISTORY_DAYS, zone))),
-                month,
-                compute
-                    .cost()
-                    .add(
-                        requireNonNullElse(
-                            history.accrued(anyDay, month.atEndOfMonth()), BigDecimal.ZERO)));
+    Forecast forecast = null;
+    if (compute.cost() != null && !over) {
+      Period recent = Period.endingOn(through, DailyCostModel.HISTORY_DAYS, zone);
+      BigDecimal storage = storageCosts.accrued(undated, month.atEndOfMonth());
+      BigDecimal certain = compute.cost().add(requireNonNullElse(storage, BigDecimal.ZERO));
+      forecast = forecast(new Spend(session, undated.during(recent)), month, certain);
+    }
     return new MonthOutlook(
         month,
         through,
         compute.cost(),
-        history.accrued(anyDay, through),
+        storageCosts.accrued(undated, through),
         soFar.days().size() - soFar.daysWithData(),
         compute.estimated(),
         compute.unpricedJobs(),
-        history.unpriced(soFar.filter()),
+        storageCosts.unpriced(soFar.filter()),
         StoredDays.endsWithinMonth(soFar),
         over,
         soFar.atLeast(),
-        history.withoutSizes(soFar.filter(), soFar.projects()),
+        storageCosts.withoutSizes(soFar.filter(), soFar.projects()),
         forecast);
   }
 

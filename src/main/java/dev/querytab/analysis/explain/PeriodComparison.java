@@ -13,13 +13,12 @@ import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A period set against an earlier one of the same length. So that a gap in the data does not pass
- * for a change, only the projects and times that are fully collected in both are compared.
+ * A period set against an earlier one of the same length. Only the projects and times that are
+ * fully collected in both are compared, so that a gap in the data does not look like a change.
  */
 public final class PeriodComparison {
   /** Which earlier period. */
@@ -41,34 +40,36 @@ public final class PeriodComparison {
   private final Spend before;
   private final Usage comparedNow;
   private final Usage comparedBefore;
-  private final Usage span;
-  private final ComparableScope ground;
-  private final CoveredTime compared;
+  private final Usage usageOfBoth;
+  private final ComparableScope scope;
+  private final Period bothPeriods;
 
   public PeriodComparison(Spend spend, Against against) {
     ReadSession session = spend.session();
     Filter filter = spend.filter().withDaysAsPeriod();
     Period period = filter.period();
-    int back = against.daysBack(period);
+    int daysBack = against.daysBack(period);
     Filter earlier =
         filter.during(
-            new Period(period.from().minusDays(back), period.to().minusDays(back), period.zone()));
+            new Period(
+                period.from().minusDays(daysBack), period.to().minusDays(daysBack), period.zone()));
     Filter both = filter.during(new Period(earlier.period().from(), period.to(), period.zone()));
-    // Both are selected from this, so that they number queries alike.
+    // Each period is selected like this one, so that one Grouping serves for both.
     Usage whole = session.select(both);
     now = filter.equals(spend.filter()) ? spend : new Spend(session, filter);
     before = new Spend(session, earlier);
-    ground = ComparableScope.of(new Spend(session, both), period, back);
-    compared = ground.time();
+    scope = ComparableScope.of(new Spend(session, both), period, daysBack);
+    bothPeriods = both.period();
+    CoveredTime compared = scope.time();
     // Summed now, so that an explainer on another thread needs nothing more from the reading.
     now.total();
     before.total();
-    span = ground.narrow(whole);
-    comparedNow = ground.narrow(session.selectLike(whole, filter)).within(compared.times());
+    usageOfBoth = scope.narrow(whole);
+    comparedNow = scope.narrow(session.selectLike(whole, filter)).within(compared.times());
     comparedBefore =
-        ground
+        scope
             .narrow(session.selectLike(whole, earlier))
-            .within(compared.plusDays(-back, period.zone()).times());
+            .within(compared.plusDays(-daysBack, period.zone()).times());
   }
 
   public Spend now() {
@@ -79,19 +80,23 @@ public final class PeriodComparison {
     return before;
   }
 
-  /** From the start of the earlier period to the end of the later. */
-  Usage span() {
-    return span;
+  /** The compared projects, from the start of the earlier period to the end of the later. */
+  Usage usageOfBoth() {
+    return usageOfBoth;
+  }
+
+  Period bothPeriods() {
+    return bothPeriods;
   }
 
   /** The time, in or between both periods, that has all of the compared projects. */
   CoveredTime covered() {
-    return ground.covered();
+    return scope.covered();
   }
 
   /** Words to follow a change, such as " without lab"; empty if every project is compared. */
   public String without() {
-    return ground.without();
+    return scope.without();
   }
 
   Usage comparedNow() {
@@ -111,7 +116,7 @@ public final class PeriodComparison {
 
   /** The difference over the times that are in both; null if there are none. */
   public @Nullable BigDecimal likeForLike() {
-    return delta() == null || compared.isEmpty()
+    return delta() == null || scope.time().isEmpty()
         ? null
         : comparedNow.total().pricedCost().subtract(comparedBefore.total().pricedCost());
   }
@@ -135,34 +140,25 @@ public final class PeriodComparison {
   public List<String> notes() {
     long unpriced = now.total().unpricedJobs() + before.total().unpricedJobs();
     BigDecimal estimated = now.total().estimatedCost().add(before.total().estimatedCost());
-    Period both =
-        new Period(
-            before.filter().period().from(),
-            now.filter().period().to(),
-            now.filter().period().zone());
-    List<String> behind = now.coverage().sourcesBehind(both);
-    return Stream.of(
-            timesLeftOut(),
-            behind.isEmpty()
-                ? null
-                : "Less is collected for "
-                    + Formats.some(behind)
-                    + " than for the rest. Filter by project to compare one in full.",
-            unpriced == 0
-                ? null
-                : "In neither total: " + Formats.count(unpriced, "unpriced job") + ".",
-            estimated.signum() == 0
-                ? null
-                : now.session().settings().formats().money(estimated)
-                    + " of the two totals is estimated, not measured.")
-        .filter(Objects::nonNull)
-        .toList();
+    List<String> behind = now.coverage().sourcesBehind(bothPeriods);
+    List<String> notes = new ArrayList<>();
+    Optional.ofNullable(timesLeftOut()).ifPresent(notes::add);
+    if (!behind.isEmpty()) {
+      notes.add(
+          "Less is collected for %s than for the rest. Filter by project to compare one in full."
+              .formatted(Formats.some(behind)));
+    }
+    if (unpriced > 0) {
+      notes.add("In neither total: " + Formats.count(unpriced, "unpriced job") + ".");
+    }
+    if (estimated.signum() != 0) {
+      String amount = now.session().settings().formats().money(estimated);
+      notes.add(amount + " of the two totals is estimated, not measured.");
+    }
+    return notes;
   }
 
-  /**
-   * Whether far more of one period's jobs are unpriced than of the other's, which would pass for a
-   * change.
-   */
+  /** Whether far more of one period's jobs are unpriced, which would look like a change. */
   public boolean lopsided() {
     return differ(unpriced(comparedNow), unpriced(comparedBefore));
   }
@@ -181,19 +177,18 @@ public final class PeriodComparison {
         / Math.max(1, usage.count(group -> true));
   }
 
-  /** For shares from 0 to 1. */
+  /** Whether two shares, from 0 to 1, are materially different. */
   static boolean differ(double first, double second) {
     return Math.abs(first - second) > MATERIAL_SHARE;
   }
 
-  /** Null if the whole of both periods is compared. */
+  /** A sentence on what is not compared; null if the whole of both periods is. */
   public @Nullable String timesLeftOut() {
     if (before.total().cost() == null) {
-      return "There is no priced data for "
-          + Formats.period(before.filter().period())
-          + ", so there is nothing to compare with.";
+      return "There is no priced data for %s, so there is nothing to compare with."
+          .formatted(Formats.period(before.filter().period()));
     }
-    if (compared.isEmpty()) {
+    if (scope.time().isEmpty()) {
       return "Too little of this period is fully collected in both, so the two cannot be compared.";
     }
     if (now.coverage().sparse() && comparesAll()) {
@@ -203,7 +198,7 @@ public final class PeriodComparison {
     if (!comparesAll()) {
       limits.add("only the " + daysCompared() + " that both periods have in full");
     }
-    if (!ground.leftOut().isEmpty()) {
+    if (!scope.leftOut().isEmpty()) {
       limits.add(without().strip() + ", for which the periods are not collected alike");
     }
     return limits.isEmpty()
@@ -212,14 +207,13 @@ public final class PeriodComparison {
   }
 
   private String daysCompared() {
-    return Formats.decimal(compared.days())
-        + " of "
-        + Formats.count(now.filter().period().length(), "day");
+    int days = now.filter().period().length();
+    return Formats.decimal(scope.time().days()) + " of " + Formats.count(days, "day");
   }
 
   /** An hour may be lost to a change of the clocks. */
   private boolean comparesAll() {
-    return compared.days() > now.filter().period().length() - 0.05;
+    return scope.time().days() > now.filter().period().length() - 0.05;
   }
 
   /**
@@ -232,7 +226,7 @@ public final class PeriodComparison {
     if (change == null || (now.coverage().sparse() && unevenDays)) {
       return "";
     }
-    double cost = ground.narrow(now.usage()).total().pricedCost().doubleValue();
+    double cost = scope.narrow(now.usage()).total().pricedCost().doubleValue();
     boolean ofAllTheCost =
         comparesAll()
             || (cost > 0 && comparedNow.total().pricedCost().doubleValue() >= NEARLY_ALL * cost);
@@ -240,10 +234,8 @@ public final class PeriodComparison {
         Math.abs(change) < 0.005
             ? "the same as before"
             : (change > 0 ? "up " : "down ") + Formats.wholePercent(Math.abs(change));
-    return ", "
-        + direction
-        + without()
-        + (ofAllTheCost ? "" : " on the " + daysCompared() + " that can be compared");
+    String limit = ofAllTheCost ? "" : " on the " + daysCompared() + " that can be compared";
+    return ", " + direction + without() + limit;
   }
 
   public String headline(Formats formats) {
@@ -252,29 +244,22 @@ public final class PeriodComparison {
       return "Whether spend changed is unknown.";
     }
     if (lopsided()) {
-      return "Whether spend changed is unknown: "
-          + Formats.percent(unpriced(comparedNow))
-          + " of its jobs could not be priced, against "
-          + Formats.percent(unpriced(comparedBefore))
-          + " before.";
+      return "Whether spend changed is unknown: %s of its jobs could not be priced, against %s before."
+          .formatted(
+              Formats.percent(unpriced(comparedNow)), Formats.percent(unpriced(comparedBefore)));
     }
-    String against =
-        (fromGaps().signum() == 0 && without().isEmpty() ? "" : ", like for like" + without() + ",")
-            + " against "
-            + Formats.period(before.filter().period())
-            + "."
-            + (without().isEmpty() || fromGaps().signum() == 0
-                ? ""
-                : " What cannot be compared adds " + formats.signedMoney(fromGaps()) + ".");
+    boolean hasGaps = fromGaps().signum() != 0;
+    String against = hasGaps || !without().isEmpty() ? ", like for like" + without() + "," : "";
+    against += " against " + Formats.period(before.filter().period()) + ".";
+    if (hasGaps && !without().isEmpty()) {
+      against += " What cannot be compared adds " + formats.signedMoney(fromGaps()) + ".";
+    }
     if (difference.signum() == 0) {
       return "Spend did not change" + against;
     }
     Double share = change();
-    return "Spend "
-        + (difference.signum() > 0 ? "rose" : "fell")
-        + " by "
-        + formats.money(difference.abs())
-        + (share == null ? "" : " (" + Formats.percent(Math.abs(share)) + ")")
-        + against;
+    String percent = share == null ? "" : " (" + Formats.percent(Math.abs(share)) + ")";
+    String verb = difference.signum() > 0 ? "rose" : "fell";
+    return "Spend " + verb + " by " + formats.money(difference.abs()) + percent + against;
   }
 }

@@ -7,11 +7,11 @@ import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cause in one account's runs of one query.
+ * One cause of a change in what one account spent on one query.
  *
- * @param query its name; null for a row that is about no one query
- * @param firstDay the first day of the new state of things; null if none stands out
- * @param story the rest of a sentence that opens with the query's name
+ * @param query its name; null for a row that is not about one query
+ * @param firstDay the day on which the change began; null if none stands out
+ * @param story the sentence, less the query's name with which it begins
  */
 public record SpendChange(
     @Nullable String fingerprint,

@@ -14,14 +14,14 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Optional;
 
-/** The days from the store's first data to its last, which is how far every month's figure goes. */
+/** The days from the store's first data to its last, which limit every figure for a month. */
 public final class StoredDays {
   private static final Memo<Optional<Range<LocalDate>>> DAYS_WITH_SIZES =
       new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
 
   private StoredDays() {}
 
-  /** Of jobs, of time that is known to have had none, of reservations and of table sizes. */
+  /** Counts jobs, reservations, table sizes, and time that is known to have had no jobs. */
   public static Optional<Range<LocalDate>> of(ReadSession session, ZoneId zone) {
     StoreSummary summary = session.summary();
     Optional<Range<LocalDate>> sizes =
@@ -55,7 +55,7 @@ public final class StoredDays {
                 .isPresent());
   }
 
-  /** Whether a month or a term that ends on this day has nothing to come, gaps or not. */
+  /** Whether a month or budget term that ends on this day is past, even if it has gaps. */
   public static boolean isOver(Spend soFar, LocalDate end) {
     Period period = soFar.filter().period();
     return period.to().equals(end)

@@ -1,6 +1,6 @@
 package dev.querytab.analysis.explain;
 
-/** Why a change in a query's cost cannot be put down to how it was run. */
+/** Why a change in a query's cost cannot be given a {@link ChangeCause}. */
 enum UnexplainedReason {
   UNPRICED("far more of its runs could be priced in one period than in the other"),
   PRICING_MODEL(

@@ -11,10 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param truncated whether there are more rows than were asked for
  */
 public record Breakdown(Dimension dimension, Totals total, List<Line> rows, boolean truncated) {
-  /**
-   * One value of the dimension.
-   *
-   * @param key null for the jobs that have none
-   */
+  /** One value of the dimension. The key is null for the jobs that have none. */
   public record Line(@Nullable String key, String name, Totals totals) {}
 }

@@ -6,37 +6,30 @@ import dev.querytab.model.time.Period;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 
-/** The time that a spend figure lacks, in sentences. */
+/** The notes on the days, projects and reservation bills that a spend figure lacks. */
 final class GapNotes {
   private GapNotes() {}
 
-  /** The days, projects and reservations' bills that are not collected. */
-  static List<String> missing(Spend spend) {
-    Period period = spend.filter().period();
+  static List<String> major(Spend spend) {
     List<String> notes = new ArrayList<>();
     long missing = spend.days().size() - spend.daysWithData();
     if (missing > 0) {
       notes.add(
-          "No data for "
-              + Formats.count(missing)
-              + " of "
-              + Formats.count(spend.days().size(), "day")
-              + "; their cost is unknown, and not in the total.");
+          "No data for %s of %s; their cost is unknown, and not in the total."
+              .formatted(Formats.count(missing), Formats.count(spend.days().size(), "day")));
     }
-    List<LocalDate> billOnly = daysWithData(spend, day -> !spend.hasJobData(day));
+    List<LocalDate> billOnly = spend.datesWithData(day -> !spend.hasJobData(day));
     if (!billOnly.isEmpty()) {
       notes.add(
-          "No jobs are collected for "
-              + Formats.count(billOnly.size(), "day")
-              + ". Their capacity bill shows as idle, and their on-demand cost is unknown.");
+          "No jobs are collected for %s. Their capacity bill shows as idle, and their on-demand cost is unknown."
+              .formatted(Formats.count(billOnly.size(), "day")));
     }
     List<LocalDate> unbilled = unbilledDays(spend);
     if (!unbilled.isEmpty() && !isOnlyNewest(unbilled, spend)) {
       notes.add(withoutBill(unbilled));
     }
-    List<String> behind = spend.coverage().sourcesBehind(period);
+    List<String> behind = spend.coverage().sourcesBehind(spend.filter().period());
     if (!behind.isEmpty()) {
       notes.add(
           "Less of this period is collected for " + Formats.some(behind) + " than for the rest.");
@@ -44,14 +37,14 @@ final class GapNotes {
     return notes;
   }
 
-  /** The least weighty of them, since today is always partial, and its bill trails its jobs. */
+  /** Notes to put last, since today is always partial, and its bill trails its jobs. */
   static List<String> minor(Spend spend) {
     List<String> notes = new ArrayList<>();
     List<LocalDate> unbilled = unbilledDays(spend);
     if (isOnlyNewest(unbilled, spend)) {
       notes.add(withoutBill(unbilled));
     }
-    List<LocalDate> partial = daysWithData(spend, day -> day.extent() == Extent.PARTIAL);
+    List<LocalDate> partial = spend.datesWithData(day -> day.extent() == Extent.PARTIAL);
     if (!partial.isEmpty()) {
       notes.add("Collected only in part: " + named(partial) + ".");
     }
@@ -59,9 +52,8 @@ final class GapNotes {
   }
 
   private static String withoutBill(List<LocalDate> days) {
-    return "A reservation's bill is not collected for all of "
-        + named(days)
-        + ", so the total lacks the idle slots of the hours without it.";
+    return "A reservation's bill is not collected for all of %s, so the total lacks the idle slots of the hours without it."
+        .formatted(named(days));
   }
 
   private static boolean isOnlyNewest(List<LocalDate> days, Spend spend) {
@@ -70,15 +62,8 @@ final class GapNotes {
 
   private static List<LocalDate> unbilledDays(Spend spend) {
     Period period = spend.filter().period();
-    return daysWithData(
-        spend, day -> spend.withoutBill().intersects(period.day(day.day()).range()));
-  }
-
-  private static List<LocalDate> daysWithData(Spend spend, Predicate<DaySpend> test) {
-    return spend.days().stream()
-        .filter(day -> day.extent() != Extent.MISSING && test.test(day))
-        .map(DaySpend::day)
-        .toList();
+    return spend.datesWithData(
+        day -> spend.withoutBill().intersects(period.day(day.day()).range()));
   }
 
   private static String named(List<LocalDate> days) {

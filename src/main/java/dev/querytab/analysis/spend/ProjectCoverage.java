@@ -10,8 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The covered time of each project, so that one which starts or stops need not hold up the others.
- * Idle capacity, and jobs of a project without a source of its own, go by {@link
+ * The fully collected time of each project, so that one which starts or stops collecting does not
+ * limit the others. Idle capacity, and projects without a source of their own, are under {@link
  * Coverage#OTHER_PROJECTS}.
  */
 public record ProjectCoverage(Map<String, CoveredTime> times) {
@@ -34,7 +34,7 @@ public record ProjectCoverage(Map<String, CoveredTime> times) {
     return new ProjectCoverage(covered);
   }
 
-  /** The one among {@link #times} that these jobs go by. */
+  /** The key in {@link #times} that applies to these jobs. */
   public String keyOf(JobGroup group) {
     String project = group.project();
     return project != null && times.containsKey(project) ? project : Coverage.OTHER_PROJECTS;

@@ -2,6 +2,7 @@ package dev.querytab.analysis.spend;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -24,15 +25,16 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Sums the priced jobs of a filter. */
+/** The compute cost of a filter, with how much of its period is collected. */
 public final class Spend {
   public static final int ALL_ROWS = Integer.MAX_VALUE - 1;
 
   /**
-   * @param withAllJobs in which every project's jobs are in the store, and can be checked against
-   *     the filter
-   * @param withAnyJobs the days that have jobs, passing the filter or not
-   * @param withoutBill in which a reservation's bill bears on the figure, and is not in the store
+   * What one pass over the days of the period finds.
+   *
+   * @param withAllJobs the time for which every job is collected and can be checked against the
+   *     filter
+   * @param withAnyJobs the days that have jobs, whether or not those pass the filter
    */
   private record Days(
       List<DaySpend> sums,
@@ -43,17 +45,16 @@ public final class Spend {
   private final ReadSession session;
   private final Filter filter;
   private final Coverage coverage;
-  private final Supplier<Usage> selection;
-  private final Supplier<UndecidedJobs> unchecked = Suppliers.memoize(this::findUnchecked);
-  private final Supplier<RangeSet<Instant>> uncheckedDays =
-      Suppliers.memoize(() -> unchecked.get().allDays());
+  private final Supplier<Usage> usage;
+  private final Supplier<UndecidedJobs> undecided;
   private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
   private final Supplier<Days> days = Suppliers.memoize(this::sumDays);
 
   public Spend(ReadSession session, Filter filter) {
     this.session = session;
     this.filter = filter;
-    this.selection = Suppliers.memoize(() -> session.select(filter));
+    this.usage = Suppliers.memoize(() -> session.select(filter));
+    this.undecided = Suppliers.memoize(() -> UndecidedJobs.find(session, filter, usage()));
     this.coverage = new Coverage(session.summary().spans(), filter);
   }
 
@@ -65,13 +66,13 @@ public final class Spend {
     return filter;
   }
 
-  /** Of jobs alone. The days, and {@link #covered}, also know of reservations' bills. */
+  /** Of jobs alone. {@link #days} and {@link #covered} also allow for reservation bills. */
   public Coverage coverage() {
     return coverage;
   }
 
   public Usage usage() {
-    return selection.get();
+    return usage.get();
   }
 
   public Totals total() {
@@ -95,20 +96,20 @@ public final class Spend {
         .toList();
   }
 
-  /** Whether the total is that of the whole period: every job, and every reservation's bill. */
+  /** Whether every job and every reservation's bill of the period is collected. */
   public boolean isWhole() {
     return days().stream().allMatch(day -> day.extent() == Coverage.Extent.COMPLETE);
   }
 
-  /** Words to go before the total, if the days with data may well have cost more; else empty. */
+  /** "at least " if the days with data may well have cost more than the total; else empty. */
   public String atLeast() {
-    return total().cost() != null && (total().unpricedJobs() * 100 > total().jobs() || hasHoles())
+    return total().cost() != null && (total().unpricedJobs() * 100 > total().jobs() || hasGaps())
         ? "at least "
         : "";
   }
 
-  /** Whether a day is partial for more than being the store's first or last. */
-  private boolean hasHoles() {
+  /** Whether some day is partial for another reason than being the store's first or last. */
+  private boolean hasGaps() {
     return (uncheckedJobs() > 0 && !uncheckedDays().isEmpty())
         || days().stream()
             .filter(day -> day.extent() == Coverage.Extent.PARTIAL)
@@ -120,16 +121,18 @@ public final class Spend {
                         && !uncheckedDays().intersects(time));
   }
 
-  /** The days on which jobs came without what the filter asks about. */
+  /** The days with too many {@link UndecidedJobs} to count as collected under this filter. */
   public RangeSet<Instant> uncheckedDays() {
-    return uncheckedDays.get();
+    return undecided.get().allDays();
   }
 
   public ProjectCoverage coveredByProject() {
     RangeSet<Instant> sharedGaps = TreeRangeSet.create(filter.windows().complement());
     sharedGaps.addAll(withoutBill());
     return ProjectCoverage.of(
-        coverage.completeByProject(days.get().withAnyJobs()), unchecked.get().days(), sharedGaps);
+        coverage.completeByProject(days.get().withAnyJobs()),
+        undecided.get().daysByProject(),
+        sharedGaps);
   }
 
   /** The part of the period whose whole cost is in the store. */
@@ -138,21 +141,21 @@ public final class Spend {
   }
 
   /**
-   * The part of the period that has every job, whatever became of reservations' bills. Where jobs
-   * are too few to show when their file begins or ends, it is the days that have any.
+   * The part of the period that has every job, with or without the reservation bills. For an export
+   * too sparse to show when it begins and ends, it is the days that have any job.
    */
   public CoveredTime coveredByJobs() {
     return new CoveredTime(days.get().withAllJobs());
   }
 
-  /** The days of jobs that the best-covered project has, for rates that go project by project. */
+  /** How many days of jobs the best-collected project has. */
   public double mostDaysCovered() {
     return coverage.completeByProject(days.get().withAnyJobs()).values().stream()
         .mapToDouble(time -> new CoveredTime(time).within(filter.windows()).days())
         .reduce(coveredByJobs().days(), Math::max);
   }
 
-  /** The part of the period that lacks the bill of a reservation which bears on the figure. */
+  /** The part of the period that lacks the bill of a reservation which affects the figure. */
   public RangeSet<Instant> withoutBill() {
     return days.get().withoutBill();
   }
@@ -175,29 +178,28 @@ public final class Spend {
         : ofJobs;
   }
 
-  /** A day without any may still have a cost, since a reservation is billed regardless. */
+  /** A day without job data may still have a cost, since a reservation is billed regardless. */
   public boolean hasJobData(DaySpend day) {
     return day.anyJobs()
         || coverage.extent(filter.period().day(day.day()).range(), false)
             != Coverage.Extent.MISSING;
   }
 
-  /** Days come in order, without those that are not collected. */
+  /** Costliest first; but by day, in order and without the days that are not collected. */
   public Breakdown by(Dimension dimension, int limit) {
     if (dimension.kind() == Dimension.Kind.DAY) {
-      List<Breakdown.Line> lines =
-          days().stream()
-              .filter(day -> day.extent() != Coverage.Extent.MISSING)
-              .map(
-                  day ->
-                      new Breakdown.Line(day.day().toString(), day.day().toString(), day.totals()))
-              .toList();
+      List<Breakdown.Line> lines = new ArrayList<>();
+      for (DaySpend day : days()) {
+        if (day.extent() != Coverage.Extent.MISSING) {
+          lines.add(new Breakdown.Line(day.day().toString(), day.day().toString(), day.totals()));
+        }
+      }
       return new Breakdown(dimension, total(), lines, false);
     }
-    return named(dimension, session.select(filter, dimension), total(), limit);
+    return breakdown(dimension, session.select(filter, dimension), total(), limit);
   }
 
-  /** Those that ran jobs. */
+  /** The projects that ran jobs. */
   public List<String> projects() {
     return by(Dimension.Kind.PROJECT.dimension(), ALL_ROWS).rows().stream()
         .map(Breakdown.Line::key)
@@ -208,40 +210,33 @@ public final class Spend {
   /** The spend that no team owns, by the accounts that could label it. */
   public Breakdown unowned(int limit) {
     Usage unowned = usage().where(Dimension.Kind.TEAM.dimension(), null);
-    return named(
-        Dimension.Kind.USER.dimension(),
-        unowned,
-        total().cost() == null ? total() : unowned.total(),
-        limit);
+    Totals whole = total().cost() == null ? total() : unowned.total();
+    return breakdown(Dimension.Kind.USER.dimension(), unowned, whole, limit);
   }
 
-  private Breakdown named(Dimension dimension, Usage usage, Totals whole, int limit) {
+  private Breakdown breakdown(Dimension dimension, Usage usage, Totals whole, int limit) {
     List<Usage.Row> rows = usage.by(dimension, limit + 1);
     boolean someUnknown =
         dimension.kind() == Dimension.Kind.TEAM
             ? ofUnknownTeam().jobs() > 0
             : (dimension.kind() == Dimension.Kind.LABEL || dimension.splitsJobs())
                 && jobsLacking(dimension) > 0;
-    List<Breakdown.Line> lines =
-        rows.stream()
-            .limit(limit)
-            .map(
-                row ->
-                    new Breakdown.Line(
-                        row.key(),
-                        row.key() == null && someUnknown
-                            ? dimension.unattributed().replace(")", ", or not exported)")
-                            : usage.name(dimension, row.key()),
-                        row.totals()))
-            .toList();
+    List<Breakdown.Line> lines = new ArrayList<>();
+    for (Usage.Row row : Iterables.limit(rows, limit)) {
+      String name =
+          row.key() == null && someUnknown
+              ? dimension.unattributed().replace(")", ", or not exported)")
+              : usage.name(dimension, row.key());
+      lines.add(new Breakdown.Line(row.key(), name, row.totals()));
+    }
     return new Breakdown(dimension, whole, lines, rows.size() > limit);
   }
 
-  public long jobsLacking(Dimension dimension) {
+  long jobsLacking(Dimension dimension) {
     return usage().count(group -> group.lacks(dimension.kind()));
   }
 
-  /** The jobs that came without what the team rules ask about. */
+  /** The jobs that came without a column that the team rules need. */
   public Totals ofUnknownTeam() {
     if (jobsLacking(Dimension.Kind.TEAM.dimension()) == 0) {
       return Totals.ZERO;
@@ -253,21 +248,17 @@ public final class Spend {
     return group.lacks(Dimension.Kind.TEAM, session.settings().attribution());
   }
 
-  /** The jobs that may pass the filter, but came without what a condition asks about. */
+  /** How many {@link UndecidedJobs} are left out of the total. */
   public long uncheckedJobs() {
-    return unchecked.get().jobs();
+    return undecided.get().jobs();
   }
 
-  private UndecidedJobs findUnchecked() {
-    return UndecidedJobs.find(session, filter, usage());
-  }
-
-  /** Finding nothing means that nothing was spent only where all could be seen. */
+  /** No jobs means a cost of zero only if the period is collected; otherwise it is unknown. */
   private Totals sumAll() {
     Totals sum = usage().total();
     return sum.jobs() == 0
             && sum.pricedCost().signum() == 0
-            && (hasHoles() || days().stream().allMatch(day -> day.totals().cost() == null))
+            && (hasGaps() || days().stream().allMatch(day -> day.totals().cost() == null))
         ? Totals.UNKNOWN
         : sum;
   }
@@ -275,56 +266,52 @@ public final class Spend {
   private Days sumDays() {
     Period period = filter.period();
     TimeBuckets buckets = TimeBuckets.days(period);
-    List<CostAccumulator> own = buckets.tally(usage());
-    List<CostAccumulator> anyones =
+    List<CostAccumulator> filtered = buckets.sum(usage());
+    List<CostAccumulator> unfiltered =
         filter.conditions().isEmpty()
-            ? own
-            : buckets.tally(session.selectLike(usage(), Filter.all(period)));
+            ? filtered
+            : buckets.sum(session.selectLike(usage(), Filter.all(period)));
     RangeSet<Instant> billGaps = CapacityBillGaps.of(session).under(filter);
-    boolean hasIdle = admitsIdle();
+    boolean hasIdle = includesIdle();
     List<DaySpend> sums = new ArrayList<>();
     RangeSet<Instant> withAllJobs = TreeRangeSet.create();
     RangeSet<Instant> withAnyJobs = TreeRangeSet.create();
     RangeSet<Instant> withoutBill = TreeRangeSet.create();
     for (int index = 0; index < buckets.size(); index++) {
       LocalDate day = period.from().plusDays(index);
-      if (filter.allows(Dimension.Kind.DAY, day.toString())) {
-        boolean anyJobs = anyones.get(index).jobs() > 0;
-        Range<Instant> time = buckets.range(index);
-        withAllJobs.addAll(coverage.completePart(time, anyJobs));
-        if (anyJobs) {
-          withAnyJobs.add(time);
-        }
-        if (coverage.sparse() && anyJobs) {
-          withAllJobs.add(time);
-        }
-        if (hasIdle || own.get(index).anyReserved()) {
-          withoutBill.addAll(billGaps.subRangeSet(time));
-        }
-        Coverage.Extent extent = extent(time, anyJobs, withoutBill);
-        // A job can end after the last moment that was collected.
-        if (extent == Coverage.Extent.MISSING && !own.get(index).isEmpty()) {
-          extent = Coverage.Extent.PARTIAL;
-        }
-        boolean unseen =
-            extent == Coverage.Extent.MISSING
-                || uncheckedDays().intersects(time)
-                || (extent == Coverage.Extent.PARTIAL && !coverage.sparse());
-        sums.add(
-            new DaySpend(
-                day,
-                extent,
-                anyJobs,
-                unseen && own.get(index).isEmpty()
-                    ? Totals.UNKNOWN
-                    : own.get(index).totals(session.pricing())));
+      if (!filter.allows(Dimension.Kind.DAY, day.toString())) {
+        continue;
       }
+      CostAccumulator sum = filtered.get(index);
+      boolean anyJobs = unfiltered.get(index).jobs() > 0;
+      Range<Instant> time = buckets.range(index);
+      withAllJobs.addAll(coverage.completePart(time, anyJobs));
+      if (anyJobs) {
+        withAnyJobs.add(time);
+      }
+      if (hasIdle || sum.anyReserved()) {
+        withoutBill.addAll(billGaps.subRangeSet(time));
+      }
+      Coverage.Extent extent = extent(time, anyJobs, withoutBill);
+      // A job can end after the last moment that was collected.
+      if (extent == Coverage.Extent.MISSING && !sum.isEmpty()) {
+        extent = Coverage.Extent.PARTIAL;
+      }
+      boolean mayLackJobs =
+          extent == Coverage.Extent.MISSING
+              || uncheckedDays().intersects(time)
+              || (extent == Coverage.Extent.PARTIAL && !coverage.sparse());
+      Totals totals = mayLackJobs && sum.isEmpty() ? Totals.UNKNOWN : sum.totals(session.pricing());
+      sums.add(new DaySpend(day, extent, anyJobs, totals));
+    }
+    if (coverage.sparse()) {
+      withAllJobs.addAll(withAnyJobs);
     }
     withAllJobs.removeAll(uncheckedDays());
     return new Days(sums, withAllJobs, withAnyJobs, ImmutableRangeSet.copyOf(withoutBill));
   }
 
-  private boolean admitsIdle() {
+  private boolean includesIdle() {
     return filter.conditions().stream()
         .map(condition -> condition.dimension().kind())
         .filter(kind -> kind != Dimension.Kind.LOCATION && kind != Dimension.Kind.DAY)

@@ -1,9 +1,13 @@
 package dev.querytab.analysis.spend;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.analysis.usage.Totals;
@@ -16,6 +20,7 @@ import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.BillingFacts;
 import dev.querytab.pricing.Certainty;
+import dev.querytab.pricing.PriceList;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.pricing.PricingBasis;
 import dev.querytab.pricing.Sku;
@@ -23,22 +28,20 @@ import dev.querytab.pricing.UnitRate;
 import dev.querytab.store.coverage.CollectionOmissions;
 import dev.querytab.store.jobs.RenamedKeys;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a reader must know before quoting a spend figure, in sentences. */
+/** The caveats to show beside a spend figure, as sentences. */
 public final class SpendNotes {
   public static final String SHARED_BY_TABLE =
       "BigQuery reports no bytes per table, so a job's cost is shared among the tables it read by their sizes, or evenly where those are unknown. It counts as a job under each.";
@@ -46,82 +49,84 @@ public final class SpendNotes {
   public static final String ONLY_OWN_JOBS =
       "Only the collecting account's own jobs are here, not everyone's.";
 
-  private record Group(
-      UnitRate rate,
-      boolean billedElsewhere,
-      boolean locationAssumed,
-      long jobs,
-      @Nullable BigDecimal cost) {}
+  /** Nearly always false, which spares each request a query. */
+  private static final Memo<Boolean> ANY_BILL_OMISSIONS = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
+
+  private static final Range<Instant> ALL_TIME =
+      Range.closedOpen(
+          Instant.parse("0001-01-01T00:00:00Z"), Instant.parse("9999-01-01T00:00:00Z"));
+
+  /** The jobs of one billing class. */
+  private record ClassTotal(UnitRate rate, long jobs, @Nullable BigDecimal cost) {}
 
   private SpendNotes() {}
 
+  /** The weightiest first. */
   public static List<String> of(Spend spend) {
     ReadSession session = spend.session();
-    List<Group> groups = groups(spend);
+    StoreSummary summary = session.summary();
+    Period period = spend.filter().period();
+    List<Condition> conditions = spend.filter().conditions();
+    List<ClassTotal> classes = byBillingClass(spend);
     List<String> notes = new ArrayList<>();
-    if (spend.coverage().onlyOwnJobs(spend.filter().period())) {
+    if (spend.coverage().onlyOwnJobs(period)) {
       notes.add(ONLY_OWN_JOBS);
     }
-    notes.addAll(session.summary().jobFailures());
-    notes.addAll(
-        CollectionOmissions.CAPACITY_BILL.notes(session.handle(), spend.filter().period().range()));
-    spend.filter().conditions().stream()
+    notes.addAll(summary.jobFailures());
+    if (ANY_BILL_OMISSIONS.get(session, () -> !billOmissions(session, ALL_TIME).isEmpty())) {
+      notes.addAll(billOmissions(session, period.range()));
+    }
+    conditions.stream()
         .map(Condition::dimension)
         .distinct()
-        .filter(
-            dimension ->
-                dimension.kind() == Dimension.Kind.LABEL
-                    && spend.usage().contains(dimension, JobOrSum.MANY_VALUES))
+        .filter(dimension -> dimension.kind() == Dimension.Kind.LABEL)
+        .filter(label -> spend.usage().contains(label, JobOrSum.MANY_VALUES))
         .forEach(label -> notes.add(manyValues(label)));
-
-    Period period = spend.filter().period();
-    session.summary().dailyTotals().stream()
+    summary.dailyTotals().stream()
         .filter(totals -> totals.overlaps(period) && !totals.isExactIn(period.zone()))
         .findFirst()
-        .ifPresent(
+        .map(
             totals ->
-                notes.add(
-                    "Older jobs are kept as totals for days in "
-                        + totals.zone()
-                        + ", so in "
-                        + period.zone()
-                        + " some hours of their spend show on the next day."));
-    if (groups.isEmpty() && spend.uncheckedJobs() == 0 && !spend.filter().conditions().isEmpty()) {
-      noMatch(spend).ifPresent(notes::add);
-    }
+                "Older jobs are kept as totals for days in %s, so in %s some hours of their spend show on the next day."
+                    .formatted(totals.zone(), period.zone()))
+        .ifPresent(notes::add);
     if (spend.uncheckedJobs() > 0) {
       notes.add(
-          "Not in the total: "
-              + Formats.count(spend.uncheckedJobs(), "job")
-              + " that may match the filter, but came without the column that it asks about.");
+          "Not in the total: %s that may match the filter, but came without the column that it asks about."
+              .formatted(Formats.count(spend.uncheckedJobs(), "job")));
+    } else if (classes.isEmpty() && !conditions.isEmpty()) {
+      noMatch(spend).ifPresent(notes::add);
     }
-    notes.addAll(GapNotes.missing(spend));
-    uncertain(groups, session.settings().formats(), notes);
-    long elsewhere = groups.stream().filter(Group::billedElsewhere).mapToLong(Group::jobs).sum();
+    notes.addAll(GapNotes.major(spend));
+    addEstimates(classes, session.settings().formats(), notes);
+    long elsewhere = spend.usage().count(group -> group.billing().facts().billedElsewhere());
     if (elsewhere > 0) {
       notes.add(Formats.count(elsewhere, "job") + " " + BillingFacts.BILLED_ELSEWHERE);
     }
-    capacity(spend, groups, notes);
-    doubtfulPrices(groups, session.pricing(), notes);
+    addCapacity(session, classes, notes);
+    notes.addAll(unsurePrices(spend));
     notes.addAll(GapNotes.minor(spend));
-    long unplaced = session.summary().reservationUnknownIn(period);
-    if (unplaced > 0) {
+    String anyFilter = conditions.isEmpty() ? "" : ", in or out of this filter,";
+    long withoutReservationId = summary.reservationUnknownIn(period);
+    if (withoutReservationId > 0) {
       notes.add(
-          Formats.count(unplaced, "query")
-              + (spend.filter().conditions().isEmpty() ? "" : ", in or out of this filter,")
-              + " came without reservation_id. Each is priced as its project usually is, or else on demand; import them again with that column.");
+          "%s%s came without reservation_id. Each is priced as its project usually is, or else on demand; import them again with that column."
+              .formatted(Formats.count(withoutReservationId, "query"), anyFilter));
     }
-    long unfinished = session.summary().unfinishedIn(spend.filter().period());
+    long unfinished = summary.unfinishedIn(period);
     if (unfinished > 0) {
       notes.add(
-          Formats.count(unfinished, "job")
-              + (spend.filter().conditions().isEmpty() ? "" : ", in or out of this filter,")
-              + " had not finished when last seen, and will count on finishing.");
+          "%s%s had not finished when last seen, and will count on finishing."
+              .formatted(Formats.count(unfinished, "job"), anyFilter));
     }
     return notes;
   }
 
-  /** A value may be misspelt only if no job of any time has it. */
+  private static List<String> billOmissions(ReadSession session, Range<Instant> time) {
+    return CollectionOmissions.CAPACITY_BILL.notes(session.handle(), time);
+  }
+
+  /** Suggests a misspelling only for a value that no job of any time has. */
   private static Optional<String> noMatch(Spend spend) {
     StoreSummary summary = spend.session().summary();
     Period period = spend.filter().period();
@@ -140,32 +145,28 @@ public final class SpendNotes {
             .toList();
     if (!unheardOf.isEmpty()) {
       return Optional.of(
-          "No job in the store has "
-              + Formats.some(unheardOf)
-              + ". If that is a surprise, check its spelling.");
+          "No job in the store has %s. If that is a surprise, check its spelling."
+              .formatted(Formats.some(unheardOf)));
     }
     return spend.total().cost() == null
         ? Optional.empty()
         : Optional.of("No job of this period matches the filter.");
   }
 
-  /** For any figures by team. */
+  /** The note for any figures by team, if some jobs' team is unknown. */
   public static Optional<String> ofTeams(Spend spend) {
     Totals unknown = spend.ofUnknownTeam();
-    return unknown.jobs() == 0
-        ? Optional.empty()
-        : Optional.of(
-            "The team of "
-                + Formats.count(unknown.jobs(), "job")
-                + (unknown.cost() == null
-                    ? ""
-                    : ", costing "
-                        + spend.session().settings().formats().money(unknown.cost())
-                        + ",")
-                + " is unknown: they came without a column that the team rules ask about. They are under (no team) unless a later rule fits, so any team may have spent more.");
+    if (unknown.jobs() == 0) {
+      return Optional.empty();
+    }
+    Formats formats = spend.session().settings().formats();
+    String cost = unknown.cost() == null ? "" : ", costing " + formats.money(unknown.cost()) + ",";
+    return Optional.of(
+        "The team of %s%s is unknown: they came without a column that the team rules ask about. They are under (no team) unless a later rule fits, so any team may have spent more."
+            .formatted(Formats.count(unknown.jobs(), "job"), cost));
   }
 
-  /** What only a breakdown by its dimension needs said. */
+  /** The further notes for a breakdown by this dimension. */
   public static List<String> of(Spend spend, Breakdown breakdown) {
     return switch (breakdown.dimension().kind()) {
       case LABEL -> ofLabels(spend, breakdown);
@@ -188,94 +189,73 @@ public final class SpendNotes {
     if (unknown < breakdown.total().jobs()
         && breakdown.rows().stream().allMatch(line -> line.key() == null)) {
       notes.add(
-          "No job has the label "
-              + breakdown.dimension().labelKey()
-              + ". Labels on a table or dataset, such as those of a dbt model's config, do not reach its jobs; for dbt, set job-label: true under query-comment.");
+          "No job has the label %s. Labels on a table or dataset, such as those of a dbt model's config, do not reach its jobs; for dbt, set job-label: true under query-comment."
+              .formatted(breakdown.dimension().labelKey()));
     }
     return notes;
   }
 
   private static String manyValues(Dimension label) {
-    return "Where the label "
-        + label.labelKey()
-        + " had very many values, jobs are summed under "
-        + JobOrSum.MANY_VALUES
-        + ", so any one value may have cost more. List it in collect.keep-labels to keep them apart.";
+    return "Where the label %s had very many values, jobs are summed under %s, so any one value may have cost more. List it in collect.keep-labels to keep them apart."
+        .formatted(label.labelKey(), JobOrSum.MANY_VALUES);
   }
 
-  private static List<Group> groups(Spend spend) {
-    IdentityHashMap<BillingClass, CostAccumulator> tallies = new IdentityHashMap<>();
-    Set<String> assumed = new HashSet<>();
+  private static List<ClassTotal> byBillingClass(Spend spend) {
+    IdentityHashMap<BillingClass, CostAccumulator> byClass = new IdentityHashMap<>();
     for (JobSums sums : spend.usage().coarseGroups()) {
-      tallies.computeIfAbsent(sums.billing(), billing -> new CostAccumulator()).add(sums);
-      if (sums.group().locationAssumed()) {
-        assumed.add(sums.billing().facts().location());
-      }
+      byClass.computeIfAbsent(sums.billing(), billing -> new CostAccumulator()).add(sums);
     }
-    List<Group> groups = new ArrayList<>();
-    tallies.forEach(
-        (billing, tally) ->
-            groups.add(
-                new Group(
-                    billing.rate(),
-                    billing.facts().billedElsewhere(),
-                    assumed.contains(billing.facts().location()),
-                    tally.jobs(),
-                    tally.totals(spend.session().pricing()).cost())));
-    return groups;
+    Pricing pricing = spend.session().pricing();
+    List<ClassTotal> totals = new ArrayList<>();
+    byClass.forEach(
+        (billing, sum) ->
+            totals.add(new ClassTotal(billing.rate(), sum.jobs(), sum.totals(pricing).cost())));
+    return totals;
   }
 
-  private static void uncertain(List<Group> groups, Formats formats, List<String> notes) {
-    Map<String, List<Group>> byExplanation =
-        groups.stream()
-            .filter(group -> group.rate().basis().certainty() != Certainty.MEASURED)
+  /** One note for each reason why a cost is estimated or unknown. */
+  private static void addEstimates(List<ClassTotal> classes, Formats formats, List<String> notes) {
+    Map<String, List<ClassTotal>> byReason =
+        classes.stream()
+            .filter(total -> total.rate().basis().certainty() != Certainty.MEASURED)
             .sorted(
-                Comparator.comparing((Group group) -> group.rate().basis())
+                Comparator.comparing((ClassTotal total) -> total.rate().basis())
                     .reversed()
-                    .thenComparing(group -> explanation(group.rate())))
+                    .thenComparing(total -> explanation(total.rate())))
             .collect(
                 Collectors.groupingBy(
-                    group -> explanation(group.rate()), LinkedHashMap::new, Collectors.toList()));
-    byExplanation.forEach(
-        (explanation, alike) -> {
-          String jobs = Formats.count(alike.stream().mapToLong(Group::jobs).sum(), "job");
-          Optional<BigDecimal> cost =
-              alike.stream().map(Group::cost).filter(Objects::nonNull).reduce(BigDecimal::add);
-          notes.add(
-              cost.map(amount -> formats.money(amount) + " is an estimate: ")
-                      .orElse("Not in the total: ")
-                  + (alike.get(0).rate().basis().idle() ? "" : jobs + " ")
-                  + explanation
-                  + ".");
+                    total -> explanation(total.rate()), LinkedHashMap::new, Collectors.toList()));
+    byReason.forEach(
+        (reason, alike) -> {
+          String jobs = Formats.count(alike.stream().mapToLong(ClassTotal::jobs).sum(), "job");
+          BigDecimal cost = Amounts.sumOrNull(alike, ClassTotal::cost);
+          String start =
+              cost == null ? "Not in the total: " : formats.money(cost) + " is an estimate: ";
+          notes.add(start + (alike.get(0).rate().basis().idle() ? "" : jobs + " ") + reason + ".");
         });
   }
 
-  private static void capacity(Spend spend, List<Group> groups, List<String> notes) {
-    ReadSession session = spend.session();
+  private static void addCapacity(
+      ReadSession session, List<ClassTotal> classes, List<String> notes) {
     if (session.summary().hasCapacityBill()) {
       notes.addAll(CapacityBill.of(session).problems());
     }
-    groups.stream()
-        .filter(group -> group.rate().basis().idle())
-        .map(Group::cost)
-        .filter(Objects::nonNull)
-        .reduce(BigDecimal::add)
-        .ifPresent(
-            idle ->
-                notes.add(
-                    session.settings().formats().money(idle)
-                        + " is idle capacity: slots that were billed, and that no job we have used. Jobs of other projects, or still running, may have."));
+    BigDecimal idle =
+        Amounts.sumOrNull(classes, total -> total.rate().basis().idle() ? total.cost() : null);
+    if (idle != null) {
+      notes.add(
+          session.settings().formats().money(idle)
+              + " is idle capacity: slots that were billed, and that no job we have used. Jobs of other projects, or still running, may have.");
+    }
   }
 
   /** Each price behind the total, with where it is from. */
   public static List<String> rates(Spend spend) {
     Pricing pricing = spend.session().pricing().on(spend.filter().period().to());
-    return groups(spend).stream()
-        .map(Group::rate)
-        .flatMap(
-            rate ->
-                Stream.ofNullable(rate.sku())
-                    .flatMap(sku -> pricing.describe(rate.location(), sku).stream()))
+    return spend.usage().coarseGroups().stream()
+        .map(sums -> sums.billing().rate())
+        .filter(rate -> rate.sku() != null)
+        .flatMap(rate -> pricing.describe(rate.location(), requireNonNull(rate.sku())).stream())
         .distinct()
         .sorted()
         .toList();
@@ -284,34 +264,28 @@ public final class SpendNotes {
   private static String explanation(UnitRate rate) {
     Sku sku = rate.sku();
     return rate.basis() == PricingBasis.NO_PRICE && sku != null
-        ? "in "
-            + Location.display(rate.location())
-            + ", for which there is no price. Set "
-            + sku.setting(rate.location())
+        ? "in %s, for which there is no price. Set %s"
+            .formatted(Location.display(rate.location()), sku.setting(rate.location()))
         : rate.basis().description();
   }
 
-  private static void doubtfulPrices(List<Group> groups, Pricing pricing, List<String> notes) {
-    Set<String> sentences = new TreeSet<>();
-    for (Group group : groups) {
-      String location = group.rate().location();
-      Sku sku = group.rate().sku();
-      if (group.locationAssumed()) {
-        sentences.add(
-            "Some jobs came without a location, and are priced as "
-                + Location.display(location)
-                + ".");
+  private static Set<String> unsurePrices(Spend spend) {
+    PriceList prices = spend.session().pricing().prices();
+    Set<String> notes = new TreeSet<>();
+    for (JobSums sums : spend.usage().coarseGroups()) {
+      String location = sums.billing().rate().location();
+      String name = Location.display(location);
+      Sku sku = sums.billing().rate().sku();
+      if (sums.group().locationAssumed()) {
+        notes.add("Some jobs came without a location, and are priced as " + name + ".");
       }
       if (sku != null
-          && pricing.prices().find(location, sku).filter(price -> !price.confirmed()).isPresent()) {
-        sentences.add(
-            "The price for "
-                + Location.display(location)
-                + " is from an old or undated source. Check it, and confirm it by setting "
-                + sku.setting(location)
-                + ".");
+          && prices.find(location, sku).filter(price -> !price.confirmed()).isPresent()) {
+        notes.add(
+            "The price for %s is from an old or undated source. Check it, and confirm it by setting %s."
+                .formatted(name, sku.setting(location)));
       }
     }
-    notes.addAll(sentences);
+    return notes;
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** A period cut into days or hours. */
+/** A period cut into days or hours, to sum usage by. */
 public final class TimeBuckets {
   /** Each bucket's start, and then the period's end, in seconds. */
   private final long[] edges;
@@ -52,9 +52,9 @@ public final class TimeBuckets {
     return found >= 0 ? found : -found - 2;
   }
 
-  public List<CostAccumulator> tally(Usage usage) {
-    List<CostAccumulator> tallies = Stream.generate(CostAccumulator::new).limit(size()).toList();
-    usage.forEachCoarseBucket(this::indexOf, (bucket, sums) -> tallies.get(bucket).add(sums));
-    return tallies;
+  public List<CostAccumulator> sum(Usage usage) {
+    List<CostAccumulator> totals = Stream.generate(CostAccumulator::new).limit(size()).toList();
+    usage.forEachCoarseBucket(this::indexOf, (bucket, sums) -> totals.get(bucket).add(sums));
+    return totals;
   }
 }
