@@ -1,4 +1,4 @@
--- The recent history, oldest first, of each dataset. It is "present" if its project's newest
+-- The recent history, oldest first, of each dataset. It is "current" if its project's newest
 -- snapshot has it.
 WITH days AS (
   SELECT day, project, dataset, any_value(location) AS location,
@@ -11,16 +11,16 @@ WITH days AS (
 ),
 datasets AS (
   SELECT days.project, dataset, arg_max(days.location, day) AS location, max(day) AS newest,
-    arg_max(day = snapshots.newest, day) AS present
+    arg_max(day = snapshots.newest, day) AS "current"
   FROM days
   JOIN (SELECT project, location, max(day) AS newest FROM storage_snapshots GROUP BY ALL) AS snapshots
     ON snapshots.project IS NOT DISTINCT FROM days.project AND snapshots.location = days.location
   GROUP BY days.project, dataset
-  )
-SELECT days.* REPLACE (CAST(days.day AS VARCHAR) AS day, datasets.location AS location), present, models.billing_model
+)
+SELECT days.* REPLACE (datasets.location AS location), "current", models.billing_model AS model
 FROM days
 JOIN datasets ON datasets.project IS NOT DISTINCT FROM days.project AND datasets.dataset = days.dataset
--- The present takes the last model seen, even if that was imported after the sizes.
+-- The newest sizes take the last model seen, even if that was imported after them.
 ASOF LEFT JOIN dataset_models AS models
   ON coalesce(models.project, '') = coalesce(days.project, '') AND models.dataset = days.dataset
   AND if(days.day = datasets.newest, DATE '9999-12-31', days.day) >= models.day

@@ -1,5 +1,5 @@
 -- Each dataset in the snapshots of a month, and in each project's nearest before and after it.
--- Every snapshot also has a row without a dataset, because an empty one says that nothing is left.
+-- Every snapshot also has a row with no tables, because an empty snapshot shows that nothing is left.
 WITH snapshots AS (
   SELECT day, project, location
   FROM storage_snapshots
@@ -21,7 +21,7 @@ days AS (
 datasets AS (
   SELECT project, dataset, arg_max(location, day) AS location, max(day) AS newest FROM table_storage GROUP BY ALL
 )
-SELECT days.* REPLACE (CAST(days.day AS VARCHAR) AS day), datasets.location, models.billing_model
+SELECT days.*, datasets.location, models.billing_model AS model
 FROM days
 JOIN datasets ON datasets.project IS NOT DISTINCT FROM days.project AND datasets.dataset = days.dataset
 -- The newest sizes take the last model seen, even if that was imported after them.
@@ -29,4 +29,4 @@ ASOF LEFT JOIN dataset_models AS models
   ON coalesce(models.project, '') = coalesce(days.project, '') AND models.dataset = days.dataset
   AND if(days.day = datasets.newest, DATE '9999-12-31', days.day) >= models.day
 UNION ALL BY NAME
-SELECT CAST(day AS VARCHAR) AS day, project, location FROM snapshots
+SELECT day, project, location, '' AS dataset, 0 AS tables, 0 AS copies FROM snapshots

@@ -1,3 +1,4 @@
+-- The largest tables of some datasets, each dataset in one snapshot.
 SELECT *, concat(day, ' ', project || '.', dataset) AS dataset_key
 FROM billable_tables
 WHERE day >= CAST(:firstDay AS DATE) AND dataset_key IN (SELECT unnest(string_split(:datasets, chr(10))))

@@ -12,5 +12,5 @@ wanted AS (
   QUALIFY coalesce(lead(day) OVER place > CAST(:month AS DATE), true)
     AND coalesce(lag(day) OVER place < last_day(CAST(:month AS DATE)), true)
 )
-SELECT * EXCLUDE (read_at) REPLACE (CAST(day AS VARCHAR) AS day)
+SELECT * EXCLUDE (read_at)
 FROM storage_usage JOIN wanted USING (day, project, location)

@@ -4,7 +4,7 @@ SELECT * REPLACE (if(deleted, 0, active_logical) AS active_logical, if(deleted, 
   coalesce(table_type IN ('CLONE', 'SNAPSHOT'), false) AS is_copy
 FROM table_storage
 WHERE table_type IS DISTINCT FROM 'EXTERNAL'
-  -- A table imported without its project is not counted again beside its real self.
+  -- A table imported without its project is not counted again beside its copy that has one.
   AND (project IS NOT NULL OR (dataset, table_name) NOT IN (
     SELECT (dataset, table_name) FROM table_storage WHERE project IS NOT NULL AND EXISTS (FROM storage_snapshots WHERE project IS NULL)
   ));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stored line of the billing export. Credits are negative.
  *
- * @param feature what Google metered in slots outside any reservation, such as a notebook
+ * @param feature what Google metered in slots outside a reservation, such as a notebook
  * @param regular whether it is for usage, as opposed to tax, an adjustment or rounding
  * @param perUsd null if the export gave no rate
  * @param bytes the usage, if that is in bytes
@@ -32,7 +32,7 @@ record BilledLine(
     String sku,
     @Nullable String feature,
     ChargeKind kind,
-    ChargeSite site,
+    ProjectLocation place,
     boolean regular,
     String currency,
     @Nullable BigDecimal perUsd,
@@ -56,7 +56,8 @@ record BilledLine(
       Pattern.compile(
           "(standard|enterprise|enterprise plus) edition|flat[- ]rate|slots attribution");
 
-  static List<BilledLine> about(ReadSession session, YearMonth month) {
+  /** The lines of the month's invoice, and those for its days that went on another invoice. */
+  static List<BilledLine> read(ReadSession session, YearMonth month) {
     Map<List<String>, ChargeKind> kinds = new HashMap<>();
     return session
         .query("analysis/invoice/lines")
@@ -82,7 +83,7 @@ record BilledLine(
                   sku,
                   feature == null ? null : feature.toUpperCase(Locale.ROOT),
                   kind == ChargeKind.CAPACITY && feature != null ? ChargeKind.OTHER : kind,
-                  new ChargeSite(row.getString("project"), row.getString("location")),
+                  new ProjectLocation(row.getString("project"), row.getString("location")),
                   row.getString("cost_type").equals("regular"),
                   currency,
                   rate == null || rate.signum() <= 0 ? null : rate,
@@ -116,41 +117,43 @@ record BilledLine(
     return feature == null ? sku : FEATURES.getOrDefault(feature, feature) + ": " + sku;
   }
 
+  /** Whether it is usage of a kind that Querytab models. */
+  boolean isModelled() {
+    return regular && kind != ChargeKind.OTHER;
+  }
+
   BigDecimal net() {
     return cost.add(freeTierCredits).add(discountCredits).add(otherCredits);
   }
 
-  /**
-   * In the user's currency: to dollars at Google's rate, and on at the user's. Empty without a
-   * rate.
-   */
+  /** In the user's currency: to dollars at Google's rate, then at the user's. Empty if no rate. */
   Optional<BilledLine> in(BillingTerms terms) {
     if (currency.equals(terms.currency())) {
       return Optional.of(this);
     }
-    return Optional.ofNullable(perUsd)
-        .map(
-            rate -> {
-              UnaryOperator<BigDecimal> convert =
-                  amount -> amount.multiply(terms.perUsd()).divide(rate, MathContext.DECIMAL128);
-              return new BilledLine(
-                  account,
-                  invoiceMonth,
-                  day,
-                  service,
-                  sku,
-                  feature,
-                  kind,
-                  site,
-                  regular,
-                  terms.currency(),
-                  terms.perUsd(),
-                  convert.apply(cost),
-                  costAtList == null ? null : convert.apply(costAtList),
-                  convert.apply(freeTierCredits),
-                  convert.apply(discountCredits),
-                  convert.apply(otherCredits),
-                  bytes);
-            });
+    if (perUsd == null) {
+      return Optional.empty();
+    }
+    UnaryOperator<BigDecimal> convert =
+        amount -> amount.multiply(terms.perUsd()).divide(perUsd, MathContext.DECIMAL128);
+    return Optional.of(
+        new BilledLine(
+            account,
+            invoiceMonth,
+            day,
+            service,
+            sku,
+            feature,
+            kind,
+            place,
+            regular,
+            terms.currency(),
+            terms.perUsd(),
+            convert.apply(cost),
+            costAtList == null ? null : convert.apply(costAtList),
+            convert.apply(freeTierCredits),
+            convert.apply(discountCredits),
+            convert.apply(otherCredits),
+            bytes));
   }
 }

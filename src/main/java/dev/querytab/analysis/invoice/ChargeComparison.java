@@ -1,20 +1,20 @@
 package dev.querytab.analysis.invoice;
 
+import dev.querytab.analysis.spend.Amounts;
 import java.math.BigDecimal;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Google's figure against ours.
+ * Google's figure for some charges against the modelled one.
  *
- * @param google after credits; null if it cannot be put in our currency
- * @param ours null if we have no figure
- * @param reasons what each adds to Google's figure over ours, with no zeros. They sum to the
- *     difference, or where ours is unknown, to Google's figure.
- * @param unpriced how many jobs (for storage, datasets; for streaming, tables) are not in ours
- * @param unpricedAtMost the most of the unexplained amount that those could be
+ * @param google after credits; null if it cannot be put in the user's currency
+ * @param ours null if there is no modelled figure
+ * @param reasons what each adds to Google's figure, with no zeros. They sum to the difference, or
+ *     without a modelled figure, to Google's.
+ * @param unpriced how many jobs (or datasets, or tables) are not in the modelled figure
+ * @param unpricedAtMost the most of the unexplained amount that those could account for
  */
 public record ChargeComparison(
     @Nullable BigDecimal google,
@@ -31,19 +31,22 @@ public record ChargeComparison(
     return google == null ? null : reasons.getOrDefault(reason, BigDecimal.ZERO);
   }
 
-  /** Ours is then the sum of the parts that we know. */
+  /** The modelled figure of the sum is that of the parts that have one. */
   ChargeComparison plus(ChargeComparison other) {
     Map<DifferenceReason, BigDecimal> sum = new EnumMap<>(DifferenceReason.class);
-    Stream.of(reasons, other.reasons)
-        .forEach(
-            part -> part.forEach((reason, amount) -> sum.merge(reason, amount, BigDecimal::add)));
+    sum.putAll(reasons);
+    other.reasons.forEach((reason, amount) -> sum.merge(reason, amount, BigDecimal::add));
     sum.values().removeIf(amount -> amount.signum() == 0);
     return new ChargeComparison(
         google == null || other.google == null ? null : google.add(other.google),
-        ours == null ? other.ours : other.ours == null ? ours : ours.add(other.ours),
+        Amounts.addKnown(ours, other.ours),
         estimated || other.estimated,
         sum,
         unpriced + other.unpriced,
         unpricedAtMost.add(other.unpricedAtMost));
+  }
+
+  ChargeComparison withGoogleUnknown() {
+    return new ChargeComparison(null, ours, estimated, Map.of(), unpriced, BigDecimal.ZERO);
   }
 }

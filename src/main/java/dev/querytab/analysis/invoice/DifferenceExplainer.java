@@ -1,10 +1,10 @@
 package dev.querytab.analysis.invoice;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.invoice.ModelledCharges.Cell;
 import dev.querytab.analysis.invoice.ModelledCharges.Figure;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.pricing.BillingTerms;
 import dev.querytab.pricing.Pricing;
@@ -15,76 +15,69 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Splits the difference in one kind of charge into its reasons. Each amount of Google's goes either
- * to a reason or to a site and day that both sides have whole. What those days differ by, at our
- * discount and rate and after the free tier, is unexplained.
+ * to a reason, or to a place and day that both sides have in full. What those differ by, at the
+ * configured discount and currency rate and after the free tier, is unexplained.
  */
 final class DifferenceExplainer {
-  /** Less than this is left by division, not by the data. */
-  private static final BigDecimal DUST = new BigDecimal("1e-18");
+  /** An amount below this is a remainder of division, not data. */
+  private static final BigDecimal NEGLIGIBLE = new BigDecimal("1e-18");
 
   private final InvoiceMonth export;
   private final ChargeKind kind;
-  private final @Nullable ModelledCharges ours;
+  private final @Nullable ModelledCharges modelled;
   private final Pricing pricing;
   private final Map<DifferenceReason, BigDecimal> reasons = new EnumMap<>(DifferenceReason.class);
-  private final Map<ChargeSite, BigDecimal> unseen = new HashMap<>();
+  private final Map<ProjectLocation, BigDecimal> unseen = new HashMap<>();
   private final Map<Cell, Optional<DifferenceReason>> obstacles = new HashMap<>();
 
-  /** Google's figure less ours, for the cells that can be compared. */
+  /** Google's figure less the modelled one, for the days that can be compared. */
   private final Map<Cell, BigDecimal> gaps = new HashMap<>();
 
-  /** What Google counted as usage in those cells, and did not charge for. */
+  /** What Google counted as usage on those days, and did not charge for. */
   private final Map<Cell, BigDecimal> uncharged = new HashMap<>();
 
   private boolean usageKnown = true;
   private boolean freeTierInferred;
 
-  /** Ours is null for a kind that we do not model. */
+  /** The modelled charges are null for a kind that Querytab does not model. */
   DifferenceExplainer(
-      InvoiceMonth export, ChargeKind kind, @Nullable ModelledCharges ours, Pricing pricing) {
+      InvoiceMonth export, ChargeKind kind, @Nullable ModelledCharges modelled, Pricing pricing) {
     this.export = export;
     this.kind = kind;
-    this.ours = ours;
+    this.modelled = modelled;
     this.pricing = pricing;
   }
 
   /** To be called once. */
-  ChargeComparison balance() {
-    export.lines().stream().filter(line -> line.kind() == kind).forEach(this::place);
-    BigDecimal google =
-        sum(export.invoiced().filter(line -> line.kind() == kind).map(BilledLine::net));
-    if (ours == null) {
+  ChargeComparison explain() {
+    export.lines().stream().filter(line -> line.kind() == kind).forEach(this::assign);
+    BigDecimal google = invoiced(BilledLine::net);
+    if (modelled == null) {
       return new ChargeComparison(google, null, false, withRemainder(google), 0, BigDecimal.ZERO);
     }
-    ours.figures()
-        .forEach(
-            (cell, figure) -> {
-              BigDecimal cost = requireNonNullElse(figure.cost(), BigDecimal.ZERO).negate();
-              obstacle(ours, cell)
-                  .ifPresentOrElse(
-                      reason -> add(reason, cost), () -> gaps.merge(cell, cost, BigDecimal::add));
-            });
-    add(DifferenceReason.FREE_TIER, freeTier(ours).negate());
-    BigDecimal total = ours.total();
+    modelled.figures().forEach((placeDay, figure) -> subtract(modelled, placeDay, figure));
+    add(DifferenceReason.FREE_TIER, freeTier(modelled).negate());
+    BigDecimal total = modelled.total();
     Map<DifferenceReason, BigDecimal> all =
         withRemainder(google.subtract(requireNonNullElse(total, BigDecimal.ZERO)));
     return new ChargeComparison(
         google,
         total,
-        ours.figures().values().stream().anyMatch(Figure::estimated),
+        modelled.figures().values().stream().anyMatch(Figure::estimated),
         all,
-        ours.unpriced(),
-        roomForUnpriced(ours)
+        modelled.unpriced(),
+        roomForUnpriced(modelled)
             .min(all.getOrDefault(DifferenceReason.UNEXPLAINED, BigDecimal.ZERO))
             .max(BigDecimal.ZERO));
   }
 
-  Map<ChargeSite, BigDecimal> unseen() {
+  /** What Google billed in each place that is not collected. */
+  Map<ProjectLocation, BigDecimal> unseen() {
     return unseen;
   }
 
@@ -93,25 +86,32 @@ final class DifferenceExplainer {
     return freeTierInferred;
   }
 
-  private void place(BilledLine line) {
+  private void subtract(ModelledCharges charges, Cell placeDay, Figure figure) {
+    BigDecimal cost = requireNonNullElse(figure.cost(), BigDecimal.ZERO).negate();
+    obstacle(charges, placeDay)
+        .ifPresentOrElse(
+            reason -> add(reason, cost), () -> gaps.merge(placeDay, cost, BigDecimal::add));
+  }
+
+  private void assign(BilledLine line) {
     boolean invoiced = line.invoiceMonth().equals(export.month());
-    if (!line.regular()) {
-      add(DifferenceReason.TAXES_AND_ADJUSTMENTS, invoiced ? line.net() : BigDecimal.ZERO);
+    BigDecimal onInvoice = invoiced ? line.net() : BigDecimal.ZERO;
+    if (!line.regular() || modelled == null) {
+      add(
+          line.regular() ? DifferenceReason.NOT_MODELLED : DifferenceReason.TAXES_AND_ADJUSTMENTS,
+          onInvoice);
       return;
     }
-    boolean ownDay = YearMonth.from(line.day()).equals(export.month());
-    Optional<ChargeSite> site = ours == null ? Optional.empty() : ours.find(line.site());
-    if (ours == null || site.isEmpty() || !ownDay) {
+    Optional<ProjectLocation> place = modelled.find(line.place());
+    if (place.isEmpty()) {
+      add(DifferenceReason.UNSEEN, onInvoice);
       if (invoiced) {
-        add(
-            ours == null
-                ? DifferenceReason.NOT_MODELLED
-                : site.isEmpty() ? DifferenceReason.UNSEEN : DifferenceReason.OTHER_MONTH,
-            line.net());
-        if (ours != null && site.isEmpty()) {
-          unseen.merge(line.site(), line.net(), BigDecimal::add);
-        }
+        unseen.merge(line.place(), onInvoice, BigDecimal::add);
       }
+      return;
+    }
+    if (!YearMonth.from(line.day()).equals(export.month())) {
+      add(DifferenceReason.OTHER_MONTH, onInvoice);
       return;
     }
     if (!invoiced) {
@@ -120,18 +120,19 @@ final class DifferenceExplainer {
     add(DifferenceReason.FREE_TIER, line.freeTierCredits());
     add(DifferenceReason.DISCOUNT, line.discountCredits());
     add(DifferenceReason.CREDITS, line.otherCredits());
-    Cell cell = new Cell(site.get(), line.day());
-    obstacle(ours, cell)
-        .ifPresentOrElse(reason -> add(reason, line.cost()), () -> compare(line, cell));
+    Cell placeDay = new Cell(place.get(), line.day());
+    obstacle(modelled, placeDay)
+        .ifPresentOrElse(reason -> add(reason, line.cost()), () -> compare(line, placeDay));
   }
 
-  private Optional<DifferenceReason> obstacle(ModelledCharges charges, Cell cell) {
+  /** Why the two sides cannot be compared for this place and day; empty if they can. */
+  private Optional<DifferenceReason> obstacle(ModelledCharges charges, Cell placeDay) {
     return obstacles.computeIfAbsent(
-        cell,
+        placeDay,
         key -> {
-          String project = cell.site().project();
-          if (!export.settledDays().contains(cell.day())
-              && (charges.complete(cell) || charges.figures().containsKey(cell))) {
+          String project = placeDay.site().project();
+          if (!export.settledDays().contains(placeDay.day())
+              && (charges.isComplete(placeDay) || charges.figures().containsKey(placeDay))) {
             return Optional.of(DifferenceReason.STILL_ARRIVING);
           }
           if (project != null
@@ -139,25 +140,25 @@ final class DifferenceExplainer {
               && !export.projects().contains(project)) {
             return Optional.of(DifferenceReason.NOT_ON_INVOICE);
           }
-          return charges.complete(cell)
+          return charges.isComplete(placeDay)
               ? Optional.empty()
               : Optional.of(DifferenceReason.NOT_COLLECTED);
         });
   }
 
-  private void compare(BilledLine line, Cell cell) {
+  private void compare(BilledLine line, Cell placeDay) {
     BillingTerms terms = pricing.terms();
-    BigDecimal atOurDiscount =
+    BigDecimal atOwnDiscount =
         line.costAtList() == null ? line.cost() : line.costAtList().multiply(terms.paidShare());
-    BigDecimal atOurTerms =
+    BigDecimal atOwnTerms =
         line.perUsd() == null
-            ? atOurDiscount
-            : atOurDiscount.multiply(terms.perUsd()).divide(line.perUsd(), MathContext.DECIMAL128);
-    add(DifferenceReason.DISCOUNT, line.cost().subtract(atOurDiscount));
-    add(DifferenceReason.CURRENCY_RATE, atOurDiscount.subtract(atOurTerms));
-    gaps.merge(cell, atOurTerms, BigDecimal::add);
+            ? atOwnDiscount
+            : atOwnDiscount.multiply(terms.perUsd()).divide(line.perUsd(), MathContext.DECIMAL128);
+    add(DifferenceReason.DISCOUNT, line.cost().subtract(atOwnDiscount));
+    add(DifferenceReason.CURRENCY_RATE, atOwnDiscount.subtract(atOwnTerms));
+    gaps.merge(placeDay, atOwnTerms, BigDecimal::add);
 
-    String location = cell.site().location();
+    String location = placeDay.site().location();
     BigDecimal used =
         kind != ChargeKind.ANALYSIS
                 || line.bytes() == null
@@ -168,55 +169,43 @@ final class DifferenceExplainer {
     if (used == null) {
       usageKnown = false;
     } else {
-      uncharged.merge(cell, used.subtract(atOurTerms), BigDecimal::add);
+      uncharged.merge(placeDay, used.subtract(atOwnTerms), BigDecimal::add);
     }
   }
 
-  /**
-   * The part that comes as a price of zero rather than as a credit. It is never more than the
-   * allowance.
-   */
+  /** The free tier that comes as a price of zero, not as a credit. At most the allowance. */
   private BigDecimal freeTier(ModelledCharges charges) {
     long accounts = export.invoiced().map(BilledLine::account).distinct().count();
-    BigDecimal left =
-        charges
-            .allowance()
-            .multiply(BigDecimal.valueOf(accounts))
-            .add(
-                sum(
-                    export
-                        .invoiced()
-                        .filter(line -> line.kind() == kind)
-                        .map(BilledLine::freeTierCredits)));
+    BigDecimal allowance = charges.allowance().multiply(BigDecimal.valueOf(accounts));
+    BigDecimal left = allowance.add(invoiced(BilledLine::freeTierCredits));
     boolean measured = usageKnown && kind == ChargeKind.ANALYSIS;
     BigDecimal shortfall =
-        measured ? sum(uncharged.values().stream()) : sum(gaps.values().stream()).negate();
+        measured ? Amounts.sum(uncharged.values()) : Amounts.sum(gaps.values()).negate();
     BigDecimal free = shortfall.min(left).max(BigDecimal.ZERO);
     if (Reconciliation.cents(free).signum() == 0) {
-      // That is Google's rounding.
+      // Under half a cent is only Google's rounding.
       return BigDecimal.ZERO;
     }
     freeTierInferred = !measured;
     return free;
   }
 
+  /** What Google billed beyond the modelled figure, on the days that have something unpriced. */
   private BigDecimal roomForUnpriced(ModelledCharges charges) {
-    return sum(
-        gaps.keySet().stream()
-            .filter(
-                cell ->
-                    charges.figures().containsKey(cell)
-                        && requireNonNull(charges.figures().get(cell)).unpriced() > 0)
-            .map(
-                cell ->
-                    requireNonNull(gaps.get(cell))
-                        .add(uncharged.getOrDefault(cell, BigDecimal.ZERO))
-                        .max(BigDecimal.ZERO)));
+    BigDecimal room = BigDecimal.ZERO;
+    for (Map.Entry<Cell, BigDecimal> gap : gaps.entrySet()) {
+      Figure figure = charges.figures().get(gap.getKey());
+      if (figure != null && figure.unpriced() > 0) {
+        BigDecimal free = uncharged.getOrDefault(gap.getKey(), BigDecimal.ZERO);
+        room = room.add(gap.getValue().add(free).max(BigDecimal.ZERO));
+      }
+    }
+    return room;
   }
 
   private Map<DifferenceReason, BigDecimal> withRemainder(BigDecimal difference) {
-    reasons.values().removeIf(amount -> amount.abs().compareTo(DUST) < 0);
-    BigDecimal remainder = difference.subtract(sum(reasons.values().stream()));
+    reasons.values().removeIf(amount -> amount.abs().compareTo(NEGLIGIBLE) < 0);
+    BigDecimal remainder = difference.subtract(Amounts.sum(reasons.values()));
     if (remainder.signum() != 0) {
       reasons.put(DifferenceReason.UNEXPLAINED, remainder);
     }
@@ -227,7 +216,8 @@ final class DifferenceExplainer {
     reasons.merge(reason, amount, BigDecimal::add);
   }
 
-  private static BigDecimal sum(Stream<BigDecimal> amounts) {
-    return amounts.reduce(BigDecimal.ZERO, BigDecimal::add);
+  private BigDecimal invoiced(Function<BilledLine, BigDecimal> amount) {
+    return Amounts.sum(
+        export.invoiced().filter(line -> line.kind() == kind).toList(), amount::apply);
   }
 }

@@ -2,7 +2,7 @@ package dev.querytab.analysis.invoice;
 
 import java.util.Locale;
 
-/** Why Google's figure differs from ours. */
+/** Why Google's figure differs from the modelled one. */
 public enum DifferenceReason {
   FREE_TIER("Free tier", "Our figures are before the free tier."),
   CREDITS("Credits", "Promotions, committed-use and other credits."),

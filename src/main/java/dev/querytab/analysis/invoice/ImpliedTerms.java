@@ -15,10 +15,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The discount and currency rate at which Google billed the charges that we model.
+ * The discount and currency rate at which Google billed the modelled kinds of charge.
  *
  * @param discountPercent null if the export has no list costs
- * @param discountsByKind where they differ, one figure fits none of them
+ * @param discountsByKind to show when the one discount is only an average
  * @param currency null if there are several
  * @param perUsd null if the export gives no rate
  */
@@ -28,8 +28,7 @@ public record ImpliedTerms(
     @Nullable String currency,
     @Nullable BigDecimal perUsd) {
   static ImpliedTerms of(List<BilledLine> invoice) {
-    List<BilledLine> lines =
-        invoice.stream().filter(line -> line.regular() && line.kind() != ChargeKind.OTHER).toList();
+    List<BilledLine> lines = invoice.stream().filter(BilledLine::isModelled).toList();
     List<String> currencies = lines.stream().map(BilledLine::currency).distinct().toList();
     if (currencies.size() != 1) {
       return new ImpliedTerms(null, Map.of(), null, null);
@@ -69,21 +68,19 @@ public record ImpliedTerms(
     return dollars.signum() <= 0 ? null : billed.divide(dollars, 6, RoundingMode.HALF_UP);
   }
 
-  /**
-   * The lines of config that would bring our terms to these; empty if they agree, or nothing is
-   * known.
-   */
-  public Optional<String> config(BillingTerms ours) {
+  /** The config that would set these terms; empty if they are set already, or unknown. */
+  public Optional<String> config(BillingTerms configured) {
     List<String> lines = new ArrayList<>();
     if (discountPercent != null
         && discountPercent.signum() >= 0
         && discountPercent.intValue() < 100
-        && discountPercent.compareTo(ours.discountPercent()) != 0) {
+        && discountPercent.compareTo(configured.discountPercent()) != 0) {
       lines.add("  discount-percent: " + plain(discountPercent));
     }
     if (currency != null
         && perUsd != null
-        && !(currency.equals(ours.currency()) && perUsd.compareTo(ours.perUsd()) == 0)) {
+        && !(currency.equals(configured.currency())
+            && perUsd.compareTo(configured.perUsd()) == 0)) {
       lines.add("  currency: " + currency);
       lines.add("  currency-per-usd: " + plain(perUsd));
     }
@@ -96,15 +93,12 @@ public record ImpliedTerms(
     if (currency == null) {
       return "This invoice has no charges that we model, or has several currencies, so it implies no one discount or rate.";
     }
-    String discount =
-        discountPercent == null
-            ? "The export has no costs at list price, so the discount is unknown."
-            : discountPercent.signum() == 0
-                ? "Google billed at list price."
-                : "Google billed "
-                    + plain(discountPercent.abs())
-                    + (discountPercent.signum() < 0 ? "% above" : "% below")
-                    + " list price.";
+    String discount = "The export has no costs at list price, so the discount is unknown.";
+    if (discountPercent != null) {
+      String side = discountPercent.signum() < 0 ? "% above" : "% below";
+      String price = discountPercent.signum() == 0 ? "at" : plain(discountPercent.abs()) + side;
+      discount = "Google billed " + price + " list price.";
+    }
     if (new HashSet<>(discountsByKind.values()).size() > 1) {
       discount +=
           discountsByKind.entrySet().stream()

@@ -15,17 +15,18 @@ import java.util.stream.Stream;
 /**
  * What the billing export says about one month, in the user's currency.
  *
- * @param lines those of its invoice, and those for its days that went on another
+ * @param lines those of the month's invoice, and those for its days that went on another
  * @param settledDays the days for which the export has lines, and has had time to get them all
- * @param projects all that the lines name
+ * @param projects every project that the lines name
  */
 record InvoiceMonth(
     YearMonth month, List<BilledLine> lines, Set<LocalDate> settledDays, Set<String> projects) {
   /** Google usually reports a cost within a day. */
   private static final Duration LAG = Duration.ofDays(1);
 
+  /** The partial days are those in which an hourly export begins or ends. */
   static InvoiceMonth of(
-      YearMonth month, List<BilledLine> lines, Instant reach, Set<LocalDate> cutDays) {
+      YearMonth month, List<BilledLine> lines, Instant exportedUntil, Set<LocalDate> partialDays) {
     Period period = Months.period(month, Period.INVOICE_ZONE);
     return new InvoiceMonth(
         month,
@@ -34,11 +35,11 @@ record InvoiceMonth(
             .filter(BilledLine::regular)
             .map(BilledLine::day)
             .distinct()
-            .filter(day -> !cutDays.contains(day))
-            .filter(day -> !period.day(day).end().plus(LAG).isAfter(reach))
+            .filter(day -> !partialDays.contains(day))
+            .filter(day -> !period.day(day).end().plus(LAG).isAfter(exportedUntil))
             .collect(Collectors.toSet()),
         lines.stream()
-            .map(line -> line.site().project())
+            .map(line -> line.place().project())
             .filter(Objects::nonNull)
             .collect(Collectors.toSet()));
   }

@@ -13,7 +13,6 @@ import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Months;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.BillingTerms;
-import dev.querytab.store.Sql;
 import dev.querytab.store.coverage.CollectionOmissions;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -22,9 +21,11 @@ import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,17 +49,18 @@ public final class InvoiceReconciler {
   /** Newest first. */
   public List<YearMonth> months() {
     return session
-        .query("analysis/invoice/months")
+        .handle()
+        .createQuery("SELECT DISTINCT invoice_month FROM invoice_lines ORDER BY invoice_month DESC")
         .mapTo(String.class)
         .map(YearMonth::parse)
         .list();
   }
 
-  /** The newest that is over, or else the newest. */
+  /** The newest month that is over, or else the newest. */
   public Optional<YearMonth> usualMonth() {
     List<YearMonth> months = months();
     return months.stream()
-        .filter(month -> !Months.period(month, Period.INVOICE_ZONE).end().isAfter(reach()))
+        .filter(month -> !Months.period(month, Period.INVOICE_ZONE).end().isAfter(exportedUntil()))
         .findFirst()
         .or(() -> months.stream().findFirst());
   }
@@ -76,12 +78,12 @@ public final class InvoiceReconciler {
     return MONTHS.get(session, month, () -> reconcile(month));
   }
 
-  private Instant reach() {
-    return Sql.instant(session.query("analysis/invoice/reach").mapTo(long.class).one());
+  private Instant exportedUntil() {
+    return session.query("analysis/invoice/exported-until").mapTo(Instant.class).one();
   }
 
   private Optional<Reconciliation> reconcile(YearMonth month) {
-    List<BilledLine> lines = BilledLine.about(session, month);
+    List<BilledLine> lines = BilledLine.read(session, month);
     List<BilledLine> invoice =
         lines.stream().filter(line -> line.invoiceMonth().equals(month)).toList();
     if (invoice.isEmpty()) {
@@ -90,50 +92,34 @@ public final class InvoiceReconciler {
     BillingTerms terms = session.pricing().terms();
     List<BilledLine> converted = lines.stream().flatMap(line -> line.in(terms).stream()).toList();
     boolean comparable = converted.size() == lines.size();
+    Set<LocalDate> partial =
+        session.query("analysis/invoice/partial-days").mapTo(LocalDate.class).set();
     InvoiceMonth export =
-        InvoiceMonth.of(
-            month,
-            comparable ? converted : List.of(),
-            reach(),
-            session
-                .query("analysis/invoice/cut-days")
-                .mapTo(String.class)
-                .map(LocalDate::parse)
-                .set());
-    Map<ChargeKind, ModelledCharges> ours = ModelledCharges.of(session, month);
+        InvoiceMonth.of(month, comparable ? converted : List.of(), exportedUntil(), partial);
+    Map<ChargeKind, ModelledCharges> modelled = ModelledCharges.of(session, month);
 
     Map<ChargeKind, ChargeComparison> kinds = new EnumMap<>(ChargeKind.class);
     List<Item> unseen = new ArrayList<>();
-    List<String> notes = new ArrayList<>();
+    List<String> notes = new ArrayList<>(notes(export, invoice, comparable));
     for (ChargeKind kind : ChargeKind.values()) {
-      DifferenceExplainer balancer =
-          new DifferenceExplainer(export, kind, ours.get(kind), session.pricing());
-      ChargeComparison balance = balancer.balance();
-      if (balance.unpriced() > 0
-          || (balance.ours() != null && balance.ours().signum() != 0)
-          || invoice.stream()
-              .anyMatch(
-                  line ->
-                      line.kind() == kind
-                          && (line.cost().signum() != 0 || line.net().signum() != 0))) {
-        kinds.put(
-            kind,
-            comparable
-                ? balance
-                : new ChargeComparison(
-                    null,
-                    balance.ours(),
-                    balance.estimated(),
-                    Map.of(),
-                    balance.unpriced(),
-                    BigDecimal.ZERO));
-        balancer
+      DifferenceExplainer explainer =
+          new DifferenceExplainer(export, kind, modelled.get(kind), session.pricing());
+      ChargeComparison comparison = explainer.explain();
+      boolean billed =
+          invoice.stream()
+              .filter(line -> line.kind() == kind)
+              .anyMatch(line -> line.cost().signum() != 0 || line.net().signum() != 0);
+      if (billed
+          || comparison.unpriced() > 0
+          || (comparison.ours() != null && comparison.ours().signum() != 0)) {
+        kinds.put(kind, comparable ? comparison : comparison.withGoogleUnknown());
+        explainer
             .unseen()
-            .forEach((site, amount) -> unseen.add(new Item(site.name(), kind.word(), amount)));
-        notes.addAll(notes(month, kind, balance, balancer.freeTierInferred()));
+            .forEach((place, amount) -> unseen.add(new Item(place.name(), kind.word(), amount)));
+        notes.addAll(notes(month, kind, comparison, explainer.freeTierInferred()));
       }
     }
-    notes.addAll(0, notes(export, invoice, comparable));
+
     notes.addAll(
         CollectionOmissions.INVOICE.notes(
             session.handle(), Months.period(month, Period.INVOICE_ZONE).range()));
@@ -157,15 +143,14 @@ public final class InvoiceReconciler {
   }
 
   private static List<Item> unmodelled(InvoiceMonth export) {
+    Map<List<String>, BigDecimal> bySku = new HashMap<>();
+    export
+        .invoiced()
+        .filter(line -> line.kind() == ChargeKind.OTHER && line.regular())
+        .forEach(
+            line -> bySku.merge(List.of(line.name(), line.service()), line.net(), BigDecimal::add));
     return costliestFirst(
-        export
-            .invoiced()
-            .filter(line -> line.kind() == ChargeKind.OTHER && line.regular())
-            .collect(
-                Collectors.toMap(
-                    line -> List.of(line.name(), line.service()), BilledLine::net, BigDecimal::add))
-            .entrySet()
-            .stream()
+        bySku.entrySet().stream()
             .map(sku -> new Item(sku.getKey().get(0), sku.getKey().get(1), sku.getValue())));
   }
 
@@ -188,37 +173,27 @@ public final class InvoiceReconciler {
             .collect(Collectors.joining(" and "));
     if (!comparable) {
       return List.of(
-          "The export has lines in another currency than "
-              + terms.currency()
-              + " without a conversion rate, so nothing is compared. Export currency_conversion_rate, or set pricing.currency to the invoice's.");
+          "The export has lines in another currency than %s without a conversion rate, so nothing is compared. Export currency_conversion_rate, or set pricing.currency to the invoice's."
+              .formatted(terms.currency()));
     }
     if (invoice.stream().anyMatch(line -> BilledLine.SPARK.equals(line.feature()))) {
       notes.add(
           "Spark procedures are billed as slots, under other charges. Their jobs report bytes, and cannot be told from other calls, so our analysis has them too.");
     }
     if (!foreign.isEmpty()) {
+      String then = ", and then in " + terms.currency() + " at pricing.currency-per-usd";
       notes.add(
-          "Google billed in "
-              + foreign
-              + ". Its figures are put in US dollars at each line's own rate"
-              + (terms.currency().equals("USD")
-                  ? "."
-                  : ", and then in " + terms.currency() + " at pricing.currency-per-usd."));
+          "Google billed in %s. Its figures are put in US dollars at each line's own rate%s."
+              .formatted(foreign, terms.currency().equals("USD") ? "" : then));
     }
     Period period = Months.period(export.month(), Period.INVOICE_ZONE);
     long settled = period.days().stream().filter(export.settledDays()::contains).count();
     if (settled < period.length()) {
       notes.add(
-          "The export has "
-              + settled
-              + " of the month's "
-              + period.length()
-              + " days in full, so Google's figure may not be final.");
+          "The export has %s of the month's %s days in full, so Google's figure may not be final."
+              .formatted(settled, period.length()));
     }
-    if (invoice.stream()
-        .anyMatch(
-            line ->
-                line.regular() && line.kind() != ChargeKind.OTHER && line.costAtList() == null)) {
+    if (invoice.stream().anyMatch(line -> line.isModelled() && line.costAtList() == null)) {
       notes.add(
           "Some lines have no cost at list price, so any discount on them is among the unexplained.");
     }
@@ -226,30 +201,12 @@ public final class InvoiceReconciler {
   }
 
   private List<String> notes(
-      YearMonth month, ChargeKind kind, ChargeComparison balance, boolean freeTierInferred) {
+      YearMonth month, ChargeKind kind, ChargeComparison comparison, boolean freeTierInferred) {
     List<String> notes = new ArrayList<>();
-    if (balance.unpriced() > 0) {
-      String noun =
-          kind == ChargeKind.STORAGE ? "dataset" : kind == ChargeKind.STREAMING ? "table" : "job";
-      BigDecimal room = balance.unpricedAtMost();
-      notes.add(
-          "Not in our figure for "
-              + kind.word()
-              + ": "
-              + Formats.count(balance.unpriced(), noun)
-              + " that could not be priced."
-              + (room.signum() == 0
-                  ? ""
-                  : " That could be up to "
-                      + formats.money(room)
-                      + ", or "
-                      + Formats.percent(
-                          room.doubleValue()
-                              / requireNonNull(balance.of(DifferenceReason.UNEXPLAINED))
-                                  .doubleValue())
-                      + " of what is unexplained there."));
+    if (comparison.unpriced() > 0) {
+      notes.add(unpricedNote(kind, comparison));
     }
-    if (balance.ours() == null) {
+    if (comparison.ours() == null) {
       if (kind != ChargeKind.OTHER) {
         notes.add("We have no figure for " + kind.word() + ", so our total is without it.");
       }
@@ -258,7 +215,7 @@ public final class InvoiceReconciler {
     if (kind == ChargeKind.STORAGE) {
       Period soFar = StoredDays.soFar(session, Months.period(month, Period.INVOICE_ZONE));
       notes.add("Our storage is " + new StorageCosts(session).basis(Filter.all(soFar)) + ".");
-    } else if (balance.estimated()) {
+    } else if (comparison.estimated()) {
       notes.add(
           switch (kind) {
             case CAPACITY ->
@@ -271,10 +228,26 @@ public final class InvoiceReconciler {
     }
     if (freeTierInferred) {
       notes.add(
-          "The free tier for "
-              + kind.word()
-              + " is inferred: it is what Google billed less than we count, up to the monthly allowance.");
+          "The free tier for %s is inferred: it is what Google billed less than we count, up to the monthly allowance."
+              .formatted(kind.word()));
     }
     return notes;
+  }
+
+  private String unpricedNote(ChargeKind kind, ChargeComparison comparison) {
+    String noun =
+        kind == ChargeKind.STORAGE ? "dataset" : kind == ChargeKind.STREAMING ? "table" : "job";
+    String note =
+        "Not in our figure for %s: %s that could not be priced."
+            .formatted(kind.word(), Formats.count(comparison.unpriced(), noun));
+    BigDecimal most = comparison.unpricedAtMost();
+    if (most.signum() == 0) {
+      return note;
+    }
+    double share =
+        most.doubleValue()
+            / requireNonNull(comparison.of(DifferenceReason.UNEXPLAINED)).doubleValue();
+    return "%s That could be up to %s, or %s of what is unexplained there."
+        .formatted(note, formats.money(most), Formats.percent(share));
   }
 }

@@ -6,9 +6,6 @@ import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.facts.CapacityRange;
-import dev.querytab.model.filter.Condition;
-import dev.querytab.model.filter.Dimension;
-import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.capacity.CapacityFacts;
 import java.math.BigDecimal;
@@ -21,78 +18,64 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Reservations. Google bills the administration project, whichever ran the jobs, so we compare by
- * location.
- */
+/** Reservations. Google bills them to the administration project, so places are locations. */
 final class ModelledCapacity extends ModelledCharges {
-  private final ReadSession session;
-  private final List<CapacityRange> spans;
-  private final Set<ChargeSite> administered = new HashSet<>();
+
+  private final List<CapacityRange> ranges;
+  private final Set<ProjectLocation> administered = new HashSet<>();
 
   ModelledCapacity(ReadSession session, YearMonth month) {
-    super(month);
-    this.session = session;
-    this.spans =
+    super(session, month);
+    this.ranges =
         CapacityFacts.spans(session.handle()).stream()
-            .filter(span -> span.kind() == CapacityRange.Kind.RESERVATIONS)
+            .filter(range -> range.kind() == CapacityRange.Kind.RESERVATIONS)
             .toList();
-    spans.forEach(span -> administered.add(new ChargeSite(span.project(), span.location())));
+    ranges.forEach(
+        range -> administered.add(new ProjectLocation(range.project(), range.location())));
     for (BillingClass billing : session.summary().billingClasses().values()) {
       String reservation = billing.facts().reservation();
-      if (ComputeParts.paidBySlots(billing) && reservation != null && reservation.contains(":")) {
-        administered.add(
-            new ChargeSite(
-                reservation.substring(0, reservation.lastIndexOf(':')),
-                billing.facts().location()));
+      if (ComputePart.paidBySlots(billing) && reservation != null && reservation.contains(":")) {
+        String admin = reservation.substring(0, reservation.lastIndexOf(':'));
+        administered.add(new ProjectLocation(admin, billing.facts().location()));
       }
     }
-    administered.forEach(site -> watch(new ChargeSite(null, site.location())));
+    administered.forEach(place -> addPlace(new ProjectLocation(null, place.location())));
   }
 
   @Override
-  Optional<ChargeSite> find(ChargeSite billed) {
-    List<ChargeSite> known =
+  Optional<ProjectLocation> find(ProjectLocation billed) {
+    List<ProjectLocation> known =
         administered.stream()
+            .filter(place -> billed.project() == null || billed.project().equals(place.project()))
             .filter(
-                site ->
-                    (billed.project() == null || billed.project().equals(site.project()))
-                        && (billed.location() == null || billed.location().equals(site.location())))
-            .map(site -> new ChargeSite(null, site.location()))
+                place -> billed.location() == null || billed.location().equals(place.location()))
+            .map(place -> new ProjectLocation(null, place.location()))
             .distinct()
             .toList();
     return known.isEmpty()
         ? Optional.empty()
-        : Optional.of(known.size() == 1 ? known.get(0) : new ChargeSite(null, null));
+        : Optional.of(known.size() == 1 ? known.get(0) : new ProjectLocation(null, null));
   }
 
   @Override
-  boolean complete(Cell cell) {
-    String location = cell.site().location();
-    Period day = period.day(cell.day());
-    Map<ChargeSite, RangeSet<Instant>> read = new HashMap<>();
-    spans.stream()
-        .filter(span -> location == null || span.location().equals(location))
-        .forEach(
-            span ->
-                read.computeIfAbsent(
-                        new ChargeSite(span.project(), span.location()),
-                        site -> TreeRangeSet.create())
-                    .add(span.range()));
-    if (!read.isEmpty() && read.values().stream().allMatch(times -> times.encloses(day.range()))) {
+  boolean isComplete(Cell placeDay) {
+    String location = placeDay.site().location();
+    Period day = period.day(placeDay.day());
+    Map<ProjectLocation, RangeSet<Instant>> collected = new HashMap<>();
+    for (CapacityRange range : ranges) {
+      if (location == null || range.location().equals(location)) {
+        ProjectLocation place = new ProjectLocation(range.project(), range.location());
+        collected.computeIfAbsent(place, key -> TreeRangeSet.create()).add(range.range());
+      }
+    }
+    if (!collected.isEmpty()
+        && collected.values().stream().allMatch(times -> times.encloses(day.range()))) {
       return true;
     }
     // Without the reservations' own history, an estimate is as complete as the jobs are.
-    Coverage jobs =
-        new Coverage(
-            session.summary().spans(),
-            new Filter(
-                day,
-                location == null
-                    ? List.of()
-                    : List.of(new Condition(Dimension.Kind.LOCATION.dimension(), location))));
-    return figures().containsKey(cell)
-        && jobs.extent(day.range(), true) == Coverage.Extent.COMPLETE;
+
+    return figures().containsKey(placeDay)
+        && jobCoverage(location).extent(day.range(), true) == Coverage.Extent.COMPLETE;
   }
 
   @Override

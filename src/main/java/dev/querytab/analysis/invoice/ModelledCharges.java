@@ -1,10 +1,13 @@
 package dev.querytab.analysis.invoice;
 
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.facts.ChargeKind;
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Months;
@@ -25,69 +28,57 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Our own figures for one kind of charge in a month, by site and Pacific day, with how much of it
- * we see.
- */
+/** Querytab's own figures for one kind of charge in a month, by place and Pacific day. */
 public abstract class ModelledCharges {
-  /** One site on one day. */
-  public record Cell(ChargeSite site, LocalDate day) {}
+  /** One place on one day. */
+  public record Cell(ProjectLocation site, LocalDate day) {}
 
-  /**
-   * Our figure for a cell.
-   *
-   * @param cost null if nothing in it could be priced
-   * @param unpriced the jobs, datasets or tables that are not in the cost
-   */
+  /** The cost, or null if nothing could be priced, and how many items could not be. */
   public record Figure(@Nullable BigDecimal cost, boolean estimated, long unpriced) {
     Figure plus(Figure other) {
       return new Figure(
-          cost == null ? other.cost : other.cost == null ? cost : cost.add(other.cost),
+          Amounts.addKnown(cost, other.cost),
           estimated || other.estimated,
           unpriced + other.unpriced);
     }
   }
 
+  final ReadSession session;
   final Period period;
   private final Map<Cell, Figure> figures = new HashMap<>();
-  private final Set<ChargeSite> sites = new HashSet<>();
+  private final Set<ProjectLocation> places = new HashSet<>();
 
-  ModelledCharges(YearMonth month) {
+  ModelledCharges(ReadSession session, YearMonth month) {
+    this.session = session;
     this.period = Months.period(month, Period.INVOICE_ZONE);
   }
 
-  /** For every kind that we model. */
+  /** One for each kind that is modelled. */
   public static Map<ChargeKind, ModelledCharges> of(ReadSession session, YearMonth month) {
     ModelledAnalysis analysis = new ModelledAnalysis(session, month);
     ModelledCapacity capacity = new ModelledCapacity(session, month);
     Usage usage = session.select(Filter.all(analysis.period));
     for (LocalDate day : analysis.period.days()) {
       Usage ofDay = session.selectLike(usage, Filter.all(analysis.period.day(day)));
-      for (ComputeParts.Part part : ComputeParts.of(ofDay)) {
+      for (ComputePart part : ComputePart.split(ofDay)) {
         if (part.kind() == ChargeKind.CAPACITY) {
-          capacity.add(new ChargeSite(null, part.location()), day, figure(part.usage().total()));
+          capacity.add(
+              new ProjectLocation(null, part.location()), day, figure(part.usage().total()));
         } else {
-          part.usage()
-              .by(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)
-              .forEach(
-                  group ->
-                      analysis.add(
-                          new ChargeSite(group.key(), part.location()),
-                          day,
-                          figure(group.totals())));
+          for (Usage.Row project :
+              part.usage().by(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
+            analysis.add(
+                new ProjectLocation(project.key(), part.location()), day, figure(project.totals()));
+          }
         }
       }
     }
-    return new EnumMap<>(
-        Map.of(
-            ChargeKind.ANALYSIS,
-            analysis,
-            ChargeKind.CAPACITY,
-            capacity,
-            ChargeKind.STORAGE,
-            new ModelledStorage(session, month),
-            ChargeKind.STREAMING,
-            new ModelledStreaming(session, month)));
+    Map<ChargeKind, ModelledCharges> kinds = new EnumMap<>(ChargeKind.class);
+    kinds.put(ChargeKind.ANALYSIS, analysis);
+    kinds.put(ChargeKind.CAPACITY, capacity);
+    kinds.put(ChargeKind.STORAGE, new ModelledStorage(session, month));
+    kinds.put(ChargeKind.STREAMING, new ModelledStreaming(session, month));
+    return kinds;
   }
 
   private static Figure figure(Totals totals) {
@@ -98,66 +89,75 @@ public abstract class ModelledCharges {
     return Collections.unmodifiableMap(figures);
   }
 
-  final void add(ChargeSite site, LocalDate day, Figure figure) {
-    figures.merge(new Cell(site, day), figure, Figure::plus);
-    watch(site);
+  final void add(ProjectLocation place, LocalDate day, Figure figure) {
+    figures.merge(new Cell(place, day), figure, Figure::plus);
+    addPlace(place);
   }
 
-  /** Notes a site that we collect, though it may have cost nothing. */
-  final void watch(ChargeSite site) {
-    sites.add(site);
+  /** Records that a place is collected, though it may have cost nothing. */
+  final void addPlace(ProjectLocation place) {
+    places.add(place);
   }
 
-  /** Null if we have no figure. It is zero only if we saw all of some day, and found nothing. */
+  /** Null if unknown. It is zero only if some day is fully collected and had no charge. */
   final @Nullable BigDecimal total() {
-    boolean sawNothing =
-        figures.isEmpty()
-            && sites.stream()
-                .anyMatch(
-                    site -> period.days().stream().anyMatch(day -> complete(new Cell(site, day))));
-    return figures.values().stream()
-        .map(Figure::cost)
-        .filter(Objects::nonNull)
-        .reduce(BigDecimal::add)
-        .orElse(sawNothing ? BigDecimal.ZERO : null);
+    if (!figures.isEmpty()) {
+      return Amounts.sumOrNull(figures.values(), Figure::cost);
+    }
+    boolean anyComplete =
+        places.stream()
+            .anyMatch(
+                place -> period.days().stream().anyMatch(day -> isComplete(new Cell(place, day))));
+    return anyComplete ? BigDecimal.ZERO : null;
   }
 
-  /** Which of our sites a line of Google's is about; empty if we do not see it. */
-  Optional<ChargeSite> find(ChargeSite billed) {
-    if (sites.contains(billed)) {
+  /** The collected place that a line of Google's belongs to; empty if there is none. */
+  Optional<ProjectLocation> find(ProjectLocation billed) {
+    if (places.contains(billed)) {
       return Optional.of(billed);
     }
     if (billed.location() == null) {
-      List<ChargeSite> ofProject =
-          sites.stream().filter(site -> Objects.equals(site.project(), billed.project())).toList();
+      List<ProjectLocation> ofProject =
+          places.stream()
+              .filter(place -> Objects.equals(place.project(), billed.project()))
+              .toList();
       if (!ofProject.isEmpty()) {
         return Optional.of(ofProject.size() == 1 ? ofProject.get(0) : billed);
       }
     }
     // What was imported without its project may be any project's.
-    return Optional.of(new ChargeSite(null, billed.location())).filter(sites::contains);
+    return Optional.of(new ProjectLocation(null, billed.location())).filter(places::contains);
   }
 
-  /** How many things could not be priced. */
+  /** How many jobs, datasets or tables could not be priced. */
   long unpriced() {
     return figures.values().stream().mapToLong(Figure::unpriced).sum();
   }
 
-  /** Whether we have all of the day there. */
-  abstract boolean complete(Cell cell);
+  /** Whether all of the day is collected in that place. */
+  abstract boolean isComplete(Cell placeDay);
 
-  /** The most that the free tier takes off one billing account's month, at our prices. */
+  /** The most that the free tier takes off one billing account's month. */
   abstract BigDecimal allowance();
 
-  /** The dearest price among our locations. */
-  final BigDecimal dearest(Function<String, @Nullable BigDecimal> price) {
-    return sites.stream()
-        .map(ChargeSite::location)
+  /** The highest of a price among the collected locations. */
+  final BigDecimal highest(Function<String, @Nullable BigDecimal> price) {
+    return places.stream()
+        .map(ProjectLocation::location)
         .filter(Objects::nonNull)
         .distinct()
         .map(price)
         .filter(Objects::nonNull)
         .max(Comparator.naturalOrder())
         .orElse(BigDecimal.ZERO);
+  }
+
+  /** The coverage of the jobs that meet the conditions, in one location or, for null, in all. */
+  final Coverage jobCoverage(@Nullable String location, Condition... conditions) {
+    Filter filter = new Filter(period, List.of(conditions));
+    if (location != null) {
+      filter = filter.and(new Condition(Dimension.Kind.LOCATION.dimension(), location));
+    }
+    return new Coverage(session.summary().spans(), filter);
   }
 }

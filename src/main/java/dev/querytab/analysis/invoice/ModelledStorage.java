@@ -19,42 +19,32 @@ import java.util.Set;
 final class ModelledStorage extends ModelledCharges {
   private static final StoredBytes FREE = new StoredBytes(10 * Pricing.GIB, 0L, 0L, 0L, 0L, 0L);
 
-  private final Pricing pricing;
   private final Set<String> unpricedDatasets = new HashSet<>();
 
   ModelledStorage(ReadSession session, YearMonth month) {
-    super(month);
-    this.pricing = session.pricing().on(month.atDay(1));
+    super(session, month);
     StorageCosts costs = new StorageCosts(session);
     LocalDate newest = StoredDays.soFar(session, period).to();
     for (LocalDate day : period.days()) {
-      Map<ChargeSite, Figure> monthly = new HashMap<>();
+      Map<ProjectLocation, Figure> monthly = new HashMap<>();
       for (StorageCharge charge : costs.on(day)) {
-        ChargeSite site = new ChargeSite(charge.project(), charge.location());
+        ProjectLocation place = new ProjectLocation(charge.project(), charge.location());
         if (charge.source() == StorageCharge.Source.NONE || day.isAfter(newest)) {
-          watch(site);
+          addPlace(place);
           continue;
         }
-        monthly.merge(
-            site,
-            new Figure(
-                charge.monthly(),
-                charge.source() != StorageCharge.Source.USAGE,
-                charge.monthly() == null ? 1 : 0),
-            Figure::plus);
+        boolean estimated = charge.source() != StorageCharge.Source.USAGE;
+        int unpriced = charge.monthly() == null ? 1 : 0;
+        monthly.merge(place, new Figure(charge.monthly(), estimated, unpriced), Figure::plus);
         if (charge.monthly() == null) {
           unpricedDatasets.add(charge.name());
         }
       }
       monthly.forEach(
-          (site, figure) ->
-              add(
-                  site,
-                  day,
-                  new Figure(
-                      figure.cost() == null ? null : StorageCharge.perDay(figure.cost(), month),
-                      figure.estimated(),
-                      figure.unpriced())));
+          (place, sum) -> {
+            BigDecimal cost = sum.cost() == null ? null : StorageCharge.perDay(sum.cost(), month);
+            add(place, day, new Figure(cost, sum.estimated(), sum.unpriced()));
+          });
     }
   }
 
@@ -64,12 +54,13 @@ final class ModelledStorage extends ModelledCharges {
   }
 
   @Override
-  boolean complete(Cell cell) {
-    return figures().containsKey(cell) || cell.site().location() == null;
+  boolean isComplete(Cell placeDay) {
+    return figures().containsKey(placeDay) || placeDay.site().location() == null;
   }
 
   @Override
   BigDecimal allowance() {
-    return dearest(location -> pricing.monthly(BillingModel.LOGICAL, location, FREE));
+    Pricing pricing = session.pricing().on(period.from());
+    return highest(location -> pricing.monthly(BillingModel.LOGICAL, location, FREE));
   }
 }

@@ -8,7 +8,7 @@ import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.Pricing;
-import dev.querytab.store.catalog.CatalogReader;
+import dev.querytab.pricing.Sku;
 import dev.querytab.store.catalog.StreamingRange;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -21,60 +21,54 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.mapper.Nested;
 
-/**
- * Streamed rows, before the free tier. The store has them by UTC day, which stands in for the
- * Pacific one.
- */
+/** Streamed rows, before the free tier. Their UTC day stands in for the Pacific one. */
 final class ModelledStreaming extends ModelledCharges {
-  private final Map<String, List<StreamingRange>> spans;
+  private record Row(String project, @Nested StreamedDay day) {}
+
+  private final Map<String, List<StreamingRange>> ranges;
   private final Set<String> unpricedTables = new HashSet<>();
   private BigDecimal free = BigDecimal.ZERO;
 
   ModelledStreaming(ReadSession session, YearMonth month) {
-    super(month);
-    this.spans =
+    super(session, month);
+    this.ranges =
         StreamingRange.all(session.handle()).stream()
             .collect(Collectors.groupingBy(StreamingRange::project));
-    spans.values().stream()
+    ranges.values().stream()
         .flatMap(List::stream)
-        .forEach(span -> watch(new ChargeSite(span.project(), span.location())));
-    List<Map.Entry<String, StreamedDay>> days =
+        .forEach(range -> addPlace(new ProjectLocation(range.project(), range.location())));
+    List<Row> rows =
         session
             .query("analysis/invoice/streamed")
-            .bind("month", month.atDay(1).toString())
-            .map(
-                (row, context) ->
-                    Map.entry(row.getString("project"), CatalogReader.streamedDay(row)))
+            .bind("month", month.atDay(1))
+            .mapTo(Row.class)
             .list();
     StreamingCosts paid =
-        new StreamingCosts(session.pricing(), days.stream().map(Map.Entry::getValue).toList());
-    for (Map.Entry<String, StreamedDay> entry : days) {
-      StreamedDay day = entry.getValue();
+        new StreamingCosts(session.pricing(), rows.stream().map(Row::day).toList());
+    for (Row row : rows) {
+      StreamedDay day = row.day();
       Pricing pricing = session.pricing().on(day.day());
       long bytes = Math.max(day.bytes(), paid.billableBytes(day));
-      BigDecimal cost = pricing.streamed(day.location(), StreamingCosts.sku(day), bytes);
-      add(
-          new ChargeSite(entry.getKey(), day.location()),
-          day.day(),
-          new Figure(cost, true, cost == null ? 1 : 0));
+      Sku sku = StreamingCosts.sku(day);
+      BigDecimal cost = pricing.streamed(day.location(), sku, bytes);
+      ProjectLocation place = new ProjectLocation(row.project(), day.location());
+      add(place, day.day(), new Figure(cost, true, cost == null ? 1 : 0));
       if (cost == null) {
         unpricedTables.add(day.table());
       } else {
-        free =
-            free.add(
-                requireNonNull(
-                    pricing.streamed(
-                        day.location(), StreamingCosts.sku(day), bytes - paid.billableBytes(day))));
+        long freeBytes = bytes - paid.billableBytes(day);
+        free = free.add(requireNonNull(pricing.streamed(day.location(), sku, freeBytes)));
       }
     }
   }
 
   @Override
-  Optional<ChargeSite> find(ChargeSite billed) {
+  Optional<ProjectLocation> find(ProjectLocation billed) {
     boolean everywhere =
-        spans.getOrDefault(billed.project(), List.of()).stream()
-            .anyMatch(span -> span.location() == null);
+        ranges.getOrDefault(billed.project(), List.of()).stream()
+            .anyMatch(range -> range.location() == null);
     return everywhere && billed.location() != null ? Optional.of(billed) : super.find(billed);
   }
 
@@ -84,17 +78,18 @@ final class ModelledStreaming extends ModelledCharges {
   }
 
   @Override
-  boolean complete(Cell cell) {
-    String project = cell.site().project();
-    List<StreamingRange> read = spans.get(project);
-    if (project == null || read == null) {
-      return figures().containsKey(cell);
+  boolean isComplete(Cell placeDay) {
+    String project = placeDay.site().project();
+    List<StreamingRange> collected = ranges.get(project);
+    if (project == null || collected == null) {
+      return figures().containsKey(placeDay);
     }
-    Range<Instant> day = new Period(cell.day(), cell.day(), ZoneOffset.UTC).range();
+    Range<Instant> day = new Period(placeDay.day(), placeDay.day(), ZoneOffset.UTC).range();
     return Stream.of(StreamedDay.Api.values())
         .allMatch(
             api ->
-                StreamingRange.covered(read, project, cell.site().location(), api).encloses(day));
+                StreamingRange.covered(collected, project, placeDay.site().location(), api)
+                    .encloses(day));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.querytab.analysis.invoice;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Months;
@@ -11,15 +12,15 @@ import java.math.RoundingMode;
 import java.time.YearMonth;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 
 /**
- * One month's invoice against our figures.
+ * One month's invoice against the modelled figures.
  *
  * @param kinds those in which either side has a charge
  * @param billed Google's total in each currency that it billed in
  * @param unmodelled the usage that makes up the kind OTHER, costliest first
- * @param unseen the sites that Google bills and we do not collect, costliest first
+ * @param unseen the places that Google bills and that are not collected, costliest first
  */
 public record Reconciliation(
     YearMonth month,
@@ -30,37 +31,33 @@ public record Reconciliation(
     List<Item> unseen,
     ImpliedTerms implied,
     List<String> notes) {
-  /** A part of Google's figure: a SKU and its service, or a site and its kind of charge. */
+  /** A part of Google's figure: a SKU and its service, or a place and its kind of charge. */
   public record Item(String name, String of, BigDecimal amount) {}
 
   public String headline(Formats formats) {
-    String start = "Google billed %s for BigQuery in " + Months.name(month);
+    String start =
+        "Google billed %s for BigQuery in %s"
+            .formatted(
+                total.google() == null ? billedText() : formats.money(total.google()),
+                Months.name(month));
     if (total.google() == null) {
-      return start.formatted(billedText()) + ", which cannot be put in " + formats.currency() + ".";
+      return start + ", which cannot be put in " + formats.currency() + ".";
     }
-    start = start.formatted(formats.money(total.google()));
     if (total.ours() == null) {
       return start + "; our own figure is unknown.";
     }
-    return start
-        + "; we count "
-        + formats.money(total.ours(), total.estimated())
-        + ", and "
-        + unexplained(formats)
-        + ".";
+    String modelled = formats.money(total.ours(), total.estimated());
+    return start + "; we count " + modelled + ", and " + unexplained(formats) + ".";
   }
 
   /** Too much in one kind does not make up for too little in another. */
   private String unexplained(Formats formats) {
-    Map<Boolean, BigDecimal> bySign =
+    List<BigDecimal> amounts =
         kinds.values().stream()
             .map(kind -> requireNonNull(kind.of(DifferenceReason.UNEXPLAINED)))
-            .collect(
-                Collectors.partitioningBy(
-                    amount -> amount.signum() > 0,
-                    Collectors.reducing(BigDecimal.ZERO, BigDecimal::add)));
-    BigDecimal over = cents(requireNonNull(bySign.get(true)));
-    BigDecimal under = cents(requireNonNull(bySign.get(false)));
+            .toList();
+    BigDecimal over = cents(Amounts.sum(amounts, BigDecimal.ZERO::max));
+    BigDecimal under = cents(Amounts.sum(amounts, BigDecimal.ZERO::min));
     if (over.signum() != 0 && under.signum() != 0) {
       return formats.signedMoney(over) + " and " + formats.signedMoney(under) + " are unexplained";
     }
@@ -70,13 +67,11 @@ public record Reconciliation(
 
   /** As on the invoice, such as "1,200.00 EUR". */
   public String billedText() {
-    return billed.entrySet().stream()
-        .map(
-            sum ->
-                new Formats(sum.getKey(), Period.INVOICE_ZONE).amount(sum.getValue())
-                    + " "
-                    + sum.getKey())
-        .collect(Collectors.joining(" and "));
+    StringJoiner text = new StringJoiner(" and ");
+    billed.forEach(
+        (currency, sum) ->
+            text.add(new Formats(currency, Period.INVOICE_ZONE).amount(sum) + " " + currency));
+    return text.toString();
   }
 
   /** For showing. Google rounds each row to millionths, so less than a cent means nothing here. */

@@ -3,6 +3,8 @@ package dev.querytab.analysis.resultcache;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.querytab.analysis.resultcache.CacheReport.Misses;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.CacheMisses;
 import dev.querytab.analysis.usage.CostAccumulator;
@@ -18,6 +20,7 @@ import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -25,16 +28,15 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The cache's record for the successful SELECTs of a filter. */
+/** Result-cache hits and misses among the successful SELECTs of a filter. */
 public final class CacheAnalysis {
   private static final String UNCHECKED = "UNCHECKED";
 
   /** The SELECTs of one user or one query, or all of them. */
-  private static final class Sums {
+  private static final class Counts {
     final Map<CacheMissReason, CostAccumulator> misses = new EnumMap<>(CacheMissReason.class);
     final Map<CacheMissReason, Set<String>> culprits = new EnumMap<>(CacheMissReason.class);
     long queries;
@@ -72,54 +74,45 @@ public final class CacheAnalysis {
     this.session = session;
     this.filter = filter;
     Period period = filter.period();
-    this.withHistory =
-        filter.during(
-            new Period(
-                period.from().minusDays(CacheMisses.LOOKBACK_DAYS), period.to(), period.zone()));
+    LocalDate earliest = period.from().minusDays(CacheMisses.LOOKBACK_DAYS);
+    this.withHistory = filter.during(new Period(earliest, period.to(), period.zone()));
     this.history = session.selectWithCacheMisses(withHistory);
     this.selects = new SelectJobs(session, history, filter, withHistory.period());
   }
 
   /** Null without any successful SELECT, or where the hits cannot be traced. */
   public static @Nullable Double hitRate(ReadSession session, Filter filter) {
-    if (!SelectJobs.needsTracing(filter)) {
-      return hitRate(session.select(filter));
+    if (SelectJobs.needsTracing(filter)) {
+      CacheAnalysis analysis = new CacheAnalysis(session, filter);
+      Counts all = analysis.all();
+      return analysis.selects.hitsKnown() ? rate(all.hits, all.queries) : null;
     }
-    CacheAnalysis analysis = new CacheAnalysis(session, filter);
-    Sums all = analysis.all();
-    return all.queries == 0 || !analysis.selects.hitsKnown()
-        ? null
-        : (double) all.hits / all.queries;
+    // Much quicker, since it needs no reasons for the misses.
+    Usage usage = session.select(filter);
+    long hits = usage.count(group -> group.billing().couldHit() && group.billing().cacheHit());
+    return rate(hits, usage.count(group -> group.billing().couldHit()));
   }
 
-  /** Much quicker than the whole report. Null without any successful SELECT. */
-  private static @Nullable Double hitRate(Usage usage) {
-    long queries = usage.count(group -> group.billing().couldHit());
-    return queries == 0
-        ? null
-        : (double) usage.count(group -> group.billing().couldHit() && group.billing().cacheHit())
-            / queries;
+  private static @Nullable Double rate(long hits, long queries) {
+    return queries == 0 ? null : (double) hits / queries;
   }
 
-  private Sums all() {
-    Sums all = new Sums();
+  private Counts all() {
+    Counts all = new Counts();
     selects.forEach(all::add);
     return all;
   }
 
   /** Costliest first. */
-  public List<CacheReport.Misses> misses() {
+  public List<Misses> misses() {
     return misses(all());
   }
 
   public CacheReport report() {
-    Sums all = all();
-    List<CacheReport.Misses> misses = misses(all);
-    long firstRuns =
-        all.queries
-            - all.hits
-            - all.unchecked
-            - misses.stream().mapToLong(CacheReport.Misses::jobs).sum();
+    Counts all = all();
+    List<Misses> misses = misses(all);
+    long repeated = misses.stream().mapToLong(Misses::jobs).sum();
+    long firstRuns = all.queries - all.hits - all.unchecked - repeated;
     HitValue value = valueHits();
     BigDecimal saved =
         all.queries == 0 || !selects.hitsKnown() || (all.hits > 0 && value.unvalued() == all.hits)
@@ -149,62 +142,53 @@ public final class CacheAnalysis {
                   + (miss == null || miss.equals(UNCHECKED) ? 0 : sums.roughCost());
         });
     int[] chosen = TopN.largest(rank, limit);
-    @Nullable Sums[] records = new Sums[keys.size()];
-    Arrays.stream(chosen).forEach(code -> records[code] = new Sums());
+    @Nullable Counts[] countsByKey = new Counts[keys.size()];
+    Arrays.stream(chosen).forEach(code -> countsByKey[code] = new Counts());
     selects.forEach(
         sums -> {
-          Sums record = records[keys.indexOf(sums)];
-          if (record != null) {
-            record.add(sums);
+          Counts counts = countsByKey[keys.indexOf(sums)];
+          if (counts != null) {
+            counts.add(sums);
           }
         });
     return Arrays.stream(chosen)
-        .mapToObj(code -> line(dimension, keys.value(code), requireNonNull(records[code])))
+        .mapToObj(code -> line(dimension, keys.value(code), requireNonNull(countsByKey[code])))
         .toList();
   }
 
-  private CacheReport.Line line(Dimension dimension, @Nullable String key, Sums record) {
-    List<CacheReport.Misses> misses = misses(record);
+  private CacheReport.Line line(Dimension dimension, @Nullable String key, Counts counts) {
+    List<Misses> misses = misses(counts);
     BigDecimal cost =
-        misses.isEmpty() && record.unchecked == 0
+        misses.isEmpty() && counts.unchecked == 0
             ? BigDecimal.ZERO
-            : misses.stream()
-                .map(CacheReport.Misses::cost)
-                .filter(Objects::nonNull)
-                .reduce(BigDecimal::add)
-                .orElse(null);
-    CacheReport.Misses main = misses.isEmpty() ? null : misses.get(0);
+            : Amounts.sumOrNull(misses, Misses::cost);
+    Misses main = misses.isEmpty() ? null : misses.get(0);
     return new CacheReport.Line(
         key,
         history.name(dimension, key),
-        record.queries,
-        record.hits,
-        selects.hitsKnownBy(dimension) ? (double) record.hits / record.queries : null,
-        misses.stream().mapToLong(CacheReport.Misses::jobs).sum(),
+        counts.queries,
+        counts.hits,
+        selects.hitsKnownBy(dimension) ? (double) counts.hits / counts.queries : null,
+        misses.stream().mapToLong(Misses::jobs).sum(),
         cost,
         main == null ? null : main.reason(),
         main == null ? null : main.culprit());
   }
 
-  private List<CacheReport.Misses> misses(Sums record) {
-    List<CacheReport.Misses> misses = new ArrayList<>();
-    record.misses.forEach(
-        (reason, tally) -> {
-          Totals totals = tally.totals(session.pricing());
-          Set<String> culprits = record.culprits.getOrDefault(reason, Set.of());
+  private List<Misses> misses(Counts counts) {
+    List<Misses> misses = new ArrayList<>();
+    counts.misses.forEach(
+        (reason, cost) -> {
+          Totals totals = cost.totals(session.pricing());
+          Set<String> culprits = counts.culprits.getOrDefault(reason, Set.of());
+          String culprit = culprits.size() == 1 ? culprits.iterator().next() : null;
           misses.add(
-              new CacheReport.Misses(
-                  reason,
-                  totals.jobs(),
-                  totals.cost(),
-                  totals.unpricedJobs(),
-                  culprits.size() == 1 ? culprits.iterator().next() : null));
+              new Misses(reason, totals.jobs(), totals.cost(), totals.unpricedJobs(), culprit));
         });
     misses.sort(
         Comparator.comparing(
-                CacheReport.Misses::cost,
-                Comparator.nullsFirst(Comparator.<BigDecimal>naturalOrder()))
-            .thenComparingLong(CacheReport.Misses::jobs)
+                Misses::cost, Comparator.nullsFirst(Comparator.<BigDecimal>naturalOrder()))
+            .thenComparingLong(Misses::jobs)
             .reversed());
     return misses;
   }
@@ -212,8 +196,8 @@ public final class CacheAnalysis {
   private record HitValue(BigDecimal saved, long unvalued) {}
 
   /**
-   * A hit is valued at the mean cost of its query's misses, anyone's, in the period or just before.
-   * Under a filter on tables it is their share of that.
+   * Values a hit at the mean cost of its query's misses, by any account, in the period or just
+   * before. Under a filter on tables, only their share of that cost counts.
    */
   private HitValue valueHits() {
     Grouping queries = history.grouping(Dimension.Kind.FINGERPRINT.dimension());
@@ -221,36 +205,26 @@ public final class CacheAnalysis {
     selects.forEach(
         sums -> hits[queries.indexOf(sums)] += sums.billing().cacheHit() ? sums.jobs() : 0);
     @Nullable CostAccumulator[] runs = new CostAccumulator[queries.size()];
-    session
-        .selectLike(history, SelectJobs.onItsTables(filter, withHistory.period()))
-        .groups()
-        .forEach(
-            sums -> {
-              BillingClass billing = sums.billing();
-              int query = queries.indexOf(sums);
-              if (hits[query] > 0
-                  && queries.value(query) != null
-                  && billing.couldHit()
-                  && !billing.cacheHit()
-                  && !billing.unpriced()) {
-                CostAccumulator tally = requireNonNullElseGet(runs[query], CostAccumulator::new);
-                tally.add(sums);
-                runs[query] = tally;
-              }
-            });
+    Filter anyone = SelectJobs.onItsTables(filter, withHistory.period());
+    for (JobSums sums : session.selectLike(history, anyone).groups()) {
+      BillingClass billing = sums.billing();
+      int query = queries.indexOf(sums);
+      boolean pricedMiss = billing.couldHit() && !billing.cacheHit() && !billing.unpriced();
+      if (pricedMiss && hits[query] > 0 && queries.value(query) != null) {
+        CostAccumulator cost = requireNonNullElseGet(runs[query], CostAccumulator::new);
+        cost.add(sums);
+        runs[query] = cost;
+      }
+    }
     BigInteger units = BigInteger.ZERO;
     long unvalued = 0;
     for (int query = 0; query < hits.length; query++) {
-      CostAccumulator tally = runs[query];
-      if (tally == null) {
+      CostAccumulator cost = runs[query];
+      if (cost == null) {
         unvalued += hits[query];
       } else {
-        units =
-            units.add(
-                tally
-                    .units()
-                    .multiply(BigInteger.valueOf(hits[query]))
-                    .divide(BigInteger.valueOf(tally.jobs())));
+        BigInteger scaled = cost.units().multiply(BigInteger.valueOf(hits[query]));
+        units = units.add(scaled.divide(BigInteger.valueOf(cost.jobs())));
       }
     }
     return new HitValue(session.pricing().money(units), unvalued);

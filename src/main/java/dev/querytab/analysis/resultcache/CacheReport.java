@@ -1,19 +1,19 @@
 package dev.querytab.analysis.resultcache;
 
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.model.format.Formats;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cache's record over successful SELECTs.
+ * How the result cache served a filter's successful SELECTs.
  *
  * @param saved an estimate of what the hits would have cost; null if no hit could be valued
- * @param unvaluedHits hits with no priced run to be valued by, which are not in that estimate
+ * @param unvaluedHits hits left out of that estimate, for lack of a priced run of their query
  * @param misses of queries that had run before, costliest first
- * @param firstRuns misses of queries that had not, which no cache could have answered
+ * @param firstRuns misses of new queries, which no cache could have answered
  * @param uncheckedMisses misses without query text
  * @param hitsKnown false if most of the hits that may pass the filter cannot be traced to a query
  * @param untracedHits those hits, which are not counted
@@ -43,7 +43,7 @@ public record CacheReport(
       @Nullable String culprit) {}
 
   /**
-   * One user's or one query's record.
+   * The hits and misses of one user or one query.
    *
    * @param hitRate null for a query, if most hits cannot be traced to one
    * @param mainReason the reason for the costliest of its repeated misses
@@ -64,18 +64,12 @@ public record CacheReport(
     return queries == 0 || !hitsKnown ? null : (double) hits / queries;
   }
 
-  /**
-   * Null if there were repeated misses and none could be priced, or if none could be looked for.
-   */
+  /** Null if no repeated miss could be priced, or no miss could be checked. */
   public @Nullable BigDecimal repeatedCost() {
     if (misses.isEmpty()) {
       return queries == 0 || (uncheckedMisses > 0 && firstRuns == 0) ? null : BigDecimal.ZERO;
     }
-    return misses.stream()
-        .map(Misses::cost)
-        .filter(Objects::nonNull)
-        .reduce(BigDecimal::add)
-        .orElse(null);
+    return Amounts.sumOrNull(misses, Misses::cost);
   }
 
   public List<String> notes() {
@@ -86,21 +80,18 @@ public record CacheReport(
     }
     if (uncheckedMisses > 0) {
       notes.add(
-          "Could not check why "
-              + Formats.count(uncheckedMisses, "query")
-              + " missed, for want of the query text or of single runs.");
+          "Could not check why %s missed, for want of the query text or of single runs."
+              .formatted(Formats.count(uncheckedMisses, "query")));
     }
     if (untracedHits > 0) {
       notes.add(
-          "Could not tell which query or table "
-              + Formats.count(untracedHits, "hit")
-              + " answered: BigQuery names no tables for a hit, so it takes the text and an earlier run.");
+          "Could not tell which query or table %s answered: BigQuery names no tables for a hit, so it takes the text and an earlier run."
+              .formatted(Formats.count(untracedHits, "hit")));
     }
     if (unvaluedHits > 0) {
       notes.add(
-          "The saving leaves out "
-              + Formats.count(unvaluedHits, "hit")
-              + " with no priced run of the same query to go by.");
+          "The saving leaves out %s with no priced run of the same query to go by."
+              .formatted(Formats.count(unvaluedHits, "hit")));
     }
     long unpriced = misses.stream().mapToLong(Misses::unpricedJobs).sum();
     if (unpriced > 0) {

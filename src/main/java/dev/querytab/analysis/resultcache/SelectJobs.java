@@ -16,8 +16,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * The successful SELECTs of a filter. BigQuery names no tables for a hit, so it passes a condition
- * on tables if the misses of its query do.
+ * The successful SELECTs of a filter. BigQuery names no tables for a cache hit, so a hit is traced
+ * through its query: it passes a condition on tables if that query's misses do.
  */
 final class SelectJobs {
   private static final Dimension QUERY = Dimension.Kind.FINGERPRINT.dimension();
@@ -27,7 +27,7 @@ final class SelectJobs {
   private final long untracedHits;
   private final boolean mostHitsTraced;
 
-  /** The history takes in the filter's period, and the misses whose results it may have used. */
+  /** The history is the filter's period, and the days before whose results may still be cached. */
   SelectJobs(ReadSession session, Usage loaded, Filter filter, Period history) {
     this.needsTracing = needsTracing(filter);
     Function<Filter, Usage> selects =
@@ -56,7 +56,7 @@ final class SelectJobs {
     mostHitsTraced = 2 * untracedHits <= hits.total().jobs();
   }
 
-  /** Whether a condition asks what a hit may not say of itself. */
+  /** Whether a condition is on the tables or the query, which a hit may not report. */
   static boolean needsTracing(Filter filter) {
     return filter.conditions().stream().anyMatch(SelectJobs::needsTracing);
   }
@@ -70,7 +70,7 @@ final class SelectJobs {
     parts.forEach(part -> part.groups().forEach(visitor));
   }
 
-  /** Those that may pass the filter, and are not counted. */
+  /** The hits that may pass the filter, and are not counted. */
   long untracedHits() {
     return needsTracing ? untracedHits : 0;
   }

@@ -1,4 +1,9 @@
-/** How often BigQuery's result cache answered, what that saved, and why it did not. */
+/**
+ * How often BigQuery's result cache answered a query, what that saved, and why it missed.
+ *
+ * <p>{@link CacheAnalysis} sums the {@link SelectJobs} of a filter into a {@link CacheReport}. Each
+ * job's {@link CacheMissReason} is worked out when the usage is loaded.
+ */
 @NullMarked
 package dev.querytab.analysis.resultcache;
 

@@ -2,6 +2,7 @@ package dev.querytab.analysis.showback;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.format.Formats;
@@ -10,8 +11,6 @@ import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.time.YearMonth;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +27,14 @@ public record MonthlyStatement(
     boolean toDate,
     Gaps gaps,
     List<String> notes) {
-  /** The largest kind of gap in the period's jobs and reservations' bills, before its open end. */
+  /** The largest kind of gap in the jobs and reservation bills, ignoring the newest day. */
   public enum Gaps {
     NONE,
     PARTS_OF_DAYS,
     DAYS
   }
 
-  /** Why a line is its team's. */
+  /** Why a line belongs to its team. */
   public enum Basis {
     JOBS("its jobs"),
     TEAM_UNKNOWN("jobs whose team is unknown, for lack of a column"),
@@ -94,7 +93,7 @@ public record MonthlyStatement(
 
     /** Of the parts that are known. */
     public @Nullable BigDecimal cost() {
-      BigDecimal sum = sum(Stream.of(compute, storage));
+      BigDecimal sum = Amounts.addKnown(compute, storage);
       return lines.isEmpty() || lines.stream().anyMatch(line -> line.cost() != null) ? sum : null;
     }
 
@@ -118,8 +117,8 @@ public record MonthlyStatement(
     return new Team(
         null,
         lines(),
-        sum(teams.stream().map(Team::compute)),
-        sum(teams.stream().map(Team::storage)));
+        Amounts.sumOrNull(teams, Team::compute),
+        Amounts.sumOrNull(teams, Team::storage));
   }
 
   public String headline(Formats formats) {
@@ -129,7 +128,7 @@ public record MonthlyStatement(
       return "There is no cost to show for " + Months.name(month) + ".";
     }
     BigDecimal ofUnknownTeam =
-        sum(lines().stream().filter(line -> line.basis() == Basis.TEAM_UNKNOWN).map(Line::cost));
+        Amounts.sumOrNull(lines(), line -> line.basis() == Basis.TEAM_UNKNOWN ? line.cost() : null);
     String lacking =
         switch (gaps) {
           case DAYS -> ", with days missing";
@@ -139,21 +138,14 @@ public record MonthlyStatement(
                   ? ", without what is unpriced"
                   : "";
         };
-    return (total.storage() == null
+    String what =
+        total.storage() == null
             ? "Compute"
-            : total.compute() == null ? "Storage" : "Compute and storage")
-        + " cost "
-        + formats.money(total.cost(), total.estimated())
-        + " in "
-        + when
-        + lacking
-        + "."
-        + (ofUnknownTeam == null
-            ? ""
-            : " The team of " + formats.money(ofUnknownTeam) + " of it is unknown.");
-  }
-
-  static @Nullable BigDecimal sum(Stream<@Nullable BigDecimal> amounts) {
-    return amounts.filter(Objects::nonNull).reduce(BigDecimal::add).orElse(null);
+            : total.compute() == null ? "Storage" : "Compute and storage";
+    String cost = formats.money(total.cost(), total.estimated());
+    String sentence = what + " cost " + cost + " in " + when + lacking + ".";
+    return ofUnknownTeam == null
+        ? sentence
+        : sentence + " The team of " + formats.money(ofUnknownTeam) + " of it is unknown.";
   }
 }

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Range;
 import dev.querytab.analysis.explain.StoredDays;
-import dev.querytab.analysis.invoice.ComputeParts;
+import dev.querytab.analysis.invoice.ComputePart;
+import dev.querytab.analysis.showback.MonthlyStatement.Basis;
+import dev.querytab.analysis.showback.MonthlyStatement.Gaps;
 import dev.querytab.analysis.showback.MonthlyStatement.Line;
 import dev.querytab.analysis.showback.MonthlyStatement.Team;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageCharge;
@@ -40,11 +43,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Draws up a month's statement, in the configured zone. */
+/** Builds a month's statement, in the configured zone. */
 public final class Showback {
   private static final BigDecimal MS_PER_HOUR = BigDecimal.valueOf(3_600_000);
 
-  private record Shelf(StorageOwners.Owner owner, @Nullable String project, String location) {}
+  private static final Comparator<@Nullable BigDecimal> COSTLIEST_FIRST =
+      Comparator.nullsLast(Comparator.reverseOrder());
+
+  private record StorageKey(StorageOwners.Owner owner, @Nullable String project, String location) {}
 
   private final ReadSession session;
   private final Optional<Range<LocalDate>> extent;
@@ -54,20 +60,18 @@ public final class Showback {
     this.extent = StoredDays.of(session, session.settings().zone());
   }
 
-  /** Those with any data, newest first. */
+  /** The months with any data, newest first. */
   public List<YearMonth> months() {
-    return extent
-        .map(
-            days ->
-                Stream.iterate(
-                        YearMonth.from(days.upperEndpoint()),
-                        month -> !month.atEndOfMonth().isBefore(days.lowerEndpoint()),
-                        month -> month.minusMonths(1))
-                    .toList())
-        .orElse(List.of());
+    if (extent.isEmpty()) {
+      return List.of();
+    }
+    YearMonth first = YearMonth.from(extent.get().lowerEndpoint());
+    YearMonth last = YearMonth.from(extent.get().upperEndpoint());
+    return Stream.iterate(last, month -> !month.isBefore(first), month -> month.minusMonths(1))
+        .toList();
   }
 
-  /** The one before that of the newest data, if it has any, or else the last with jobs. */
+  /** The month to show by default: the last but one, or the last with jobs if that is earlier. */
   public YearMonth usualMonth() {
     List<YearMonth> months = months();
     if (months.isEmpty()) {
@@ -80,13 +84,8 @@ public final class Showback {
   public MonthlyStatement of(YearMonth month) {
     Period whole = Months.period(month, session.settings().zone());
     if (!months().contains(month)) {
-      return new MonthlyStatement(
-          month,
-          whole,
-          List.of(),
-          false,
-          MonthlyStatement.Gaps.DAYS,
-          List.of("The store has no jobs or table sizes from " + Months.name(month) + "."));
+      String note = "The store has no jobs or table sizes from " + Months.name(month) + ".";
+      return new MonthlyStatement(month, whole, List.of(), false, Gaps.DAYS, List.of(note));
     }
     Period period = StoredDays.soFar(session, whole);
     Spend spend = new Spend(session, Filter.all(period));
@@ -94,24 +93,13 @@ public final class Showback {
     List<Line> compute = compute(spend, owners);
     List<Line> storage = storage(period, owners);
     boolean computeKnown = spend.total().cost() != null;
-    boolean teamsKnown =
-        compute.stream().noneMatch(line -> line.basis() == MonthlyStatement.Basis.TEAM_UNKNOWN);
+    boolean teamsKnown = compute.stream().noneMatch(line -> line.basis() == Basis.TEAM_UNKNOWN);
     boolean storageKnown = storage.stream().anyMatch(line -> line.cost() != null);
 
     Map<Optional<String>, List<Line>> byTeam =
         Stream.concat(compute.stream(), storage.stream())
             .sorted(
-                Comparator.comparing(
-                        Line::cost, Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder()))
-                    .thenComparing(
-                        line ->
-                            line.project()
-                                + " "
-                                + line.location()
-                                + " "
-                                + line.kind()
-                                + " "
-                                + line.basis()))
+                Comparator.comparing(Line::cost, COSTLIEST_FIRST).thenComparing(Showback::sortKey))
             .collect(Collectors.groupingBy(line -> Optional.ofNullable(line.team())));
     List<Team> teams =
         byTeam.entrySet().stream()
@@ -125,8 +113,7 @@ public final class Showback {
             .sorted(
                 Comparator.comparing((Team team) -> JobGroup.IDLE.equals(team.key()))
                     .thenComparing(team -> team.key() == null)
-                    .thenComparing(
-                        Team::cost, Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder()))
+                    .thenComparing(Team::cost, COSTLIEST_FIRST)
                     .thenComparing(Team::name))
             .toList();
     return new MonthlyStatement(
@@ -136,28 +123,30 @@ public final class Showback {
             ? List.of(new Team(null, List.of(), BigDecimal.ZERO, null))
             : teams,
         StoredDays.endsWithinMonth(spend),
-        computeKnown ? gaps(spend) : MonthlyStatement.Gaps.NONE,
+        computeKnown ? gaps(spend) : Gaps.NONE,
         notes(spend, storage, storageKnown));
   }
 
-  private MonthlyStatement.Gaps gaps(Spend spend) {
+  private static String sortKey(Line line) {
+    return line.project() + " " + line.location() + " " + line.kind() + " " + line.basis();
+  }
+
+  private Gaps gaps(Spend spend) {
     if (spend.daysWithData() < spend.days().size()) {
-      return MonthlyStatement.Gaps.DAYS;
+      return Gaps.DAYS;
     }
     LocalDate newest = extent.orElseThrow().upperEndpoint();
     return spend.days().stream()
             .anyMatch(day -> day.extent() == Coverage.Extent.PARTIAL && day.day().isBefore(newest))
-        ? MonthlyStatement.Gaps.PARTS_OF_DAYS
-        : MonthlyStatement.Gaps.NONE;
+        ? Gaps.PARTS_OF_DAYS
+        : Gaps.NONE;
   }
 
-  /** A team without lines spent nothing, provided that anything is known at all. */
+  /** A team without lines of this kind spent nothing, provided that the kind is known at all. */
   private static @Nullable BigDecimal sum(List<Line> lines, boolean storage, boolean known) {
     List<Line> own =
         lines.stream().filter(line -> (line.kind() == ChargeKind.STORAGE) == storage).toList();
-    return own.isEmpty() && known
-        ? BigDecimal.ZERO
-        : MonthlyStatement.sum(own.stream().map(Line::cost));
+    return own.isEmpty() && known ? BigDecimal.ZERO : Amounts.sumOrNull(own, Line::cost);
   }
 
   private static List<Line> compute(Spend spend, StorageOwners owners) {
@@ -167,21 +156,15 @@ public final class Showback {
       Usage own = spend.usage().where(teams, team.key());
       owners.addJobs(team.key(), own);
       Usage billed = own.where(group -> billable(group.billing()));
-      lines.addAll(
-          lines(
-              team.key(),
-              MonthlyStatement.Basis.JOBS,
-              billed.where(group -> !spend.teamIsUnknown(group))));
-      lines.addAll(
-          lines(
-              team.key(), MonthlyStatement.Basis.TEAM_UNKNOWN, billed.where(spend::teamIsUnknown)));
+      lines.addAll(lines(team.key(), Basis.JOBS, billed.where(job -> !spend.teamIsUnknown(job))));
+      lines.addAll(lines(team.key(), Basis.TEAM_UNKNOWN, billed.where(spend::teamIsUnknown)));
     }
     return lines;
   }
 
-  private static List<Line> lines(@Nullable String team, MonthlyStatement.Basis basis, Usage jobs) {
+  private static List<Line> lines(@Nullable String team, Basis basis, Usage jobs) {
     List<Line> lines = new ArrayList<>();
-    for (ComputeParts.Part part : ComputeParts.of(jobs)) {
+    for (ComputePart part : ComputePart.split(jobs)) {
       for (Usage.Row project :
           part.usage().by(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
         Totals totals = project.totals();
@@ -215,43 +198,37 @@ public final class Showback {
   private List<Line> storage(Period period, StorageOwners owners) {
     StorageCosts costs = new StorageCosts(session);
     Map<String, StorageOwners.Owner> known = new HashMap<>();
-    Map<Shelf, List<StorageCharge>> shelves =
-        period.days().stream()
-            .flatMap(day -> costs.on(day).stream())
-            .collect(
-                Collectors.groupingBy(
-                    charge ->
-                        new Shelf(
-                            known.computeIfAbsent(charge.name(), name -> owners.of(charge)),
-                            charge.project(),
-                            charge.location())));
-    YearMonth month = YearMonth.from(period.from());
+    Map<StorageKey, List<StorageCharge>> byLine = new HashMap<>();
+    for (LocalDate day : period.days()) {
+      for (StorageCharge charge : costs.on(day)) {
+        StorageOwners.Owner owner = known.computeIfAbsent(charge.name(), name -> owners.of(charge));
+        StorageKey key = new StorageKey(owner, charge.project(), charge.location());
+        byLine.computeIfAbsent(key, unused -> new ArrayList<>()).add(charge);
+      }
+    }
     List<Line> lines = new ArrayList<>();
-    shelves.forEach(
-        (shelf, charges) -> {
-          List<StorageCharge> priced =
-              charges.stream().filter(charge -> charge.monthly() != null).toList();
-          BigDecimal monthly = MonthlyStatement.sum(priced.stream().map(StorageCharge::monthly));
-          BigDecimal gib =
-              requireNonNullElse(
-                  MonthlyStatement.sum(priced.stream().map(StorageCharge::gib)), BigDecimal.ZERO);
-          lines.add(
-              new Line(
-                  shelf.owner().team(),
-                  shelf.project(),
-                  shelf.location(),
-                  ChargeKind.STORAGE,
-                  shelf.owner().basis(),
-                  monthly == null ? null : StorageCharge.perDay(monthly, month),
-                  priced.stream().anyMatch(charge -> charge.source() != StorageCharge.Source.USAGE),
-                  StorageCharge.perDay(gib, month),
-                  charges.stream()
-                      .filter(charge -> charge.monthly() == null)
-                      .map(StorageCharge::dataset)
-                      .distinct()
-                      .count()));
-        });
+    byLine.forEach((key, charges) -> lines.add(line(key, charges, YearMonth.from(period.from()))));
     return lines;
+  }
+
+  private static Line line(StorageKey key, List<StorageCharge> charges, YearMonth month) {
+    List<StorageCharge> priced =
+        charges.stream().filter(charge -> charge.monthly() != null).toList();
+    BigDecimal monthly = Amounts.sumOrNull(priced, StorageCharge::monthly);
+    return new Line(
+        key.owner().team(),
+        key.project(),
+        key.location(),
+        ChargeKind.STORAGE,
+        key.owner().basis(),
+        monthly == null ? null : StorageCharge.perDay(monthly, month),
+        priced.stream().anyMatch(charge -> charge.source() != StorageCharge.Source.USAGE),
+        StorageCharge.perDay(Amounts.sum(priced, StorageCharge::gib), month),
+        charges.stream()
+            .filter(charge -> charge.monthly() == null)
+            .map(StorageCharge::dataset)
+            .distinct()
+            .count());
   }
 
   private List<String> notes(Spend spend, List<Line> storage, boolean storageKnown) {
@@ -264,17 +241,15 @@ public final class Showback {
     long unpriced = storage.stream().mapToLong(Line::unpriced).sum();
     if (unpriced > 0) {
       notes.add(
-          "Not in the total, for some or all days: "
-              + Formats.count(unpriced, "dataset")
-              + " without a known size, billing model or price.");
+          "Not in the total, for some or all days: %s without a known size, billing model or price."
+              .formatted(Formats.count(unpriced, "dataset")));
     }
-    notes.add(
-        storageKnown
-            ? "Storage is " + new StorageCosts(session).basis(spend.filter()) + "."
-            : "The cost of storage is unknown, and not in the total.");
     if (storageKnown) {
+      notes.add("Storage is " + new StorageCosts(session).basis(spend.filter()) + ".");
       notes.add(
           "A dataset goes to the team that a rule gives its project, or else to the team that spent most on writing it this month.");
+    } else {
+      notes.add("The cost of storage is unknown, and not in the total.");
     }
     notes.add(
         "Not in the statement: streaming, the free tier, credits, taxes and BigQuery's other charges. The invoice has them.");

@@ -10,12 +10,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gives each dataset a team: by the rules that name its project, or else by who spends most on
- * writing it.
- */
+/** Gives each dataset the team that a rule gives its project, or else its main writer's. */
 final class StorageOwners {
   /** The team is null if there is none. */
   record Owner(@Nullable String team, MonthlyStatement.Basis basis) {}
@@ -38,10 +36,8 @@ final class StorageOwners {
   void addJobs(@Nullable String team, Usage jobs) {
     for (Usage.Row written : jobs.by(Dimension.Kind.WRITTEN_DATASET.dimension(), Spend.ALL_ROWS)) {
       if (written.key() != null) {
-        writers.merge(
-            written.key(),
-            new Writer(team, written.totals()),
-            (one, other) -> BY_SPEND.compare(one, other) >= 0 ? one : other);
+        Writer writer = new Writer(team, written.totals());
+        writers.merge(written.key(), writer, BinaryOperator.maxBy(BY_SPEND));
       }
     }
   }

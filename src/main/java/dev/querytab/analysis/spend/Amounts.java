@@ -23,6 +23,10 @@ public final class Amounts {
     return requireNonNullElse(sumOrNull(items, amount), BigDecimal.ZERO);
   }
 
+  public static BigDecimal sum(Collection<BigDecimal> amounts) {
+    return sum(amounts, amount -> amount);
+  }
+
   /** The sum of whichever of the two are known; null if neither is. */
   public static @Nullable BigDecimal addKnown(
       @Nullable BigDecimal one, @Nullable BigDecimal other) {

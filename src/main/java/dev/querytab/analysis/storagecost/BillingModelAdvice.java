@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether a dataset should change its billing model.
  *
- * @param saving a month; null unless the verdict is SWITCH
+ * @param saving monthly; null unless the verdict is SWITCH
  * @param statement the SQL that makes the change; null unless there is one to consider, and the
  *     dataset's project is known
  */

@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Recommends the other billing model only where the saving is worth having and has held. */
+/** Recommends the other billing model only where the saving is large enough and has lasted. */
 final class BillingModelAdvisor {
   private static final BigDecimal MIN_SAVING_USD = new BigDecimal("5");
   private static final BigDecimal MIN_SHARE = new BigDecimal("0.10");
@@ -30,7 +30,7 @@ final class BillingModelAdvisor {
     this.formats = formats;
   }
 
-  /** The history is in order, and ends with the present. */
+  /** The history is in order, and ends with the newest snapshot. */
   BillingModelAdvice advise(List<DatasetDay> history) {
     DatasetDay now = history.get(history.size() - 1);
     BillingModelCosts costs = now.costs(pricing);
@@ -49,12 +49,11 @@ final class BillingModelAdvisor {
     }
     String objection = objection(history, model, saving);
     if (now.model() == null) {
-      return couldNotCheck(
-          "Its present model is unknown. If it is logical, the default: "
-              + (objection != null
-                  ? objection
-                  : "physical saves " + formats.money(saving) + " a month." + withoutProject(now)),
-          objection == null ? statement(now, model.other()) : null);
+      String unknown = "Its present model is unknown. If it is logical, the default: ";
+      String saves = "physical saves " + formats.money(saving) + " a month." + withoutProject(now);
+      return objection != null
+          ? couldNotCheck(unknown + objection, null)
+          : couldNotCheck(unknown + saves, statement(now, model.other()));
     }
     if (objection != null) {
       return stay(objection);
@@ -63,31 +62,31 @@ final class BillingModelAdvisor {
         history.size() == 1
             ? "the only snapshot so far"
             : "all " + history.size() + " snapshots since " + Formats.day(history.get(0).day());
-    return new BillingModelAdvice(
-        BillingModelAdvice.Verdict.SWITCH,
-        title(model.other())
+    String other = model == BillingModel.LOGICAL ? "Physical" : "Logical";
+    String reason =
+        other
             + " billing is cheaper in "
             + evidence
             + "."
-            + lock(history)
-            + withoutProject(now),
-        saving,
-        statement(now, model.other()));
+            + lockNote(history)
+            + withoutProject(now);
+    return new BillingModelAdvice(
+        BillingModelAdvice.Verdict.SWITCH, reason, saving, statement(now, model.other()));
   }
 
+  /** Why not to switch; null if there is no reason. */
   private @Nullable String objection(
       List<DatasetDay> history, BillingModel model, BigDecimal saving) {
     DatasetDay now = history.get(history.size() - 1);
     if (saving.signum() <= 0) {
       return "Already on the cheaper model.";
     }
-    BigDecimal floor = MIN_SAVING_USD.multiply(pricing.terms().perUsd());
-    if (saving.compareTo(floor) < 0
+    BigDecimal minimum = MIN_SAVING_USD.multiply(pricing.terms().perUsd());
+    if (saving.compareTo(minimum) < 0
         || saving.compareTo(requireNonNull(now.costs(pricing).under(model)).multiply(MIN_SHARE))
             < 0) {
-      return "The saving is under "
-          + formats.money(floor)
-          + " a month or 10%, too little for a 14-day lock.";
+      return "The saving is under %s a month or 10%%, too little for a 14-day lock."
+          .formatted(formats.money(minimum));
     }
     long against =
         history.stream()
@@ -95,11 +94,8 @@ final class BillingModelAdvisor {
             .filter(then -> then != null && then.signum() < 0)
             .count();
     if (against > 0) {
-      return "The cheaper model flips: switching would have cost more in "
-          + against
-          + " of "
-          + history.size()
-          + " snapshots.";
+      return "The cheaper model flips: switching would have cost more in %s of %s snapshots."
+          .formatted(against, history.size());
     }
     BigDecimal onCopies =
         BillingModelCosts.of(pricing, now.location(), now.copyBytes()).savingFrom(model);
@@ -109,7 +105,7 @@ final class BillingModelAdvisor {
     return null;
   }
 
-  private static String lock(List<DatasetDay> history) {
+  private static String lockNote(List<DatasetDay> history) {
     DatasetDay now = history.get(history.size() - 1);
     for (int index = history.size() - 1; index > 0; index--) {
       BillingModel before = history.get(index - 1).model();
@@ -129,19 +125,14 @@ final class BillingModelAdvisor {
     }
     List<String> settings =
         Arrays.stream(Sku.values())
-            .filter(
-                sku ->
-                    sku.key().endsWith("gib-month")
-                        && pricing.prices().find(now.location(), sku).isEmpty())
+            .filter(sku -> sku.key().endsWith("gib-month"))
+            .filter(sku -> pricing.prices().find(now.location(), sku).isEmpty())
             .map(sku -> sku.setting(now.location()))
             .toList();
     return settings.isEmpty()
         ? "Its logical or physical bytes were not exported."
-        : "There is no storage price for "
-            + Location.display(now.location())
-            + ". Set "
-            + String.join(", ", settings)
-            + ".";
+        : "There is no storage price for %s. Set %s."
+            .formatted(Location.display(now.location()), String.join(", ", settings));
   }
 
   private static String withoutProject(DatasetDay dataset) {
@@ -150,20 +141,13 @@ final class BillingModelAdvisor {
         : "";
   }
 
-  /** Null without the project, since it would alter a namesake in whichever project ran it. */
+  /** Null without the project, since it could alter another project's dataset of that name. */
   private static @Nullable String statement(DatasetDay dataset, BillingModel model) {
     if (dataset.project() == null) {
       return null;
     }
-    return "ALTER SCHEMA "
-        + Identifiers.quote(dataset.name())
-        + " SET OPTIONS (storage_billing_model = '"
-        + model
-        + "');";
-  }
-
-  private static String title(BillingModel model) {
-    return model == BillingModel.LOGICAL ? "Logical" : "Physical";
+    return "ALTER SCHEMA %s SET OPTIONS (storage_billing_model = '%s');"
+        .formatted(Identifiers.quote(dataset.name()), model);
   }
 
   private static BillingModelAdvice stay(String reason) {

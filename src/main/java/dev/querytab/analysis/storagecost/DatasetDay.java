@@ -3,9 +3,8 @@ package dev.querytab.analysis.storagecost;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.pricing.Pricing;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.LocalDate;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,23 +22,8 @@ public record DatasetDay(
     @Nullable BillingModel model,
     long tables,
     long copies,
-    StoredBytes bytes,
-    StoredBytes copyBytes) {
-
-  static DatasetDay read(ResultSet row) throws SQLException {
-    String model = row.getString("billing_model");
-    return new DatasetDay(
-        LocalDate.parse(row.getString("day")),
-        row.getString("project"),
-        row.getString("location"),
-        row.getString("dataset"),
-        model == null ? null : BillingModel.valueOf(model),
-        row.getLong("tables"),
-        row.getLong("copies"),
-        StorageAnalysis.bytes(row, ""),
-        StorageAnalysis.bytes(row, "copy_"));
-  }
-
+    @Nested StoredBytes bytes,
+    @Nested("copy") StoredBytes copyBytes) {
   BillingModelCosts costs(Pricing pricing) {
     return tables == 0 && copies > 0
         ? BillingModelCosts.UNKNOWN

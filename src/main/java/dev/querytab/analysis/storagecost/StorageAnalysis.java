@@ -2,11 +2,13 @@ package dev.querytab.analysis.storagecost;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
+import dev.querytab.pricing.PriceList;
 import dev.querytab.pricing.Sku;
 import dev.querytab.store.Sql;
 import dev.querytab.store.coverage.CollectionOmissions;
@@ -14,17 +16,25 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
-/** Prices the stored snapshots. */
+/** Reports the sizes and monthly costs of datasets and tables, from the stored snapshots. */
 public final class StorageAnalysis {
   /** A table in one snapshot. */
-  public record TableDay(LocalDate day, @Nullable Long rows, StoredBytes bytes) {}
+  public record TableDay(LocalDate day, @Nullable Long rows, @Nested StoredBytes bytes) {}
+
+  private record TableRow(
+      String datasetKey,
+      String tableName,
+      @Nullable String tableType,
+      boolean deleted,
+      boolean isCopy,
+      @Nested StoredBytes bytes) {}
 
   private final ReadSession session;
 
@@ -32,16 +42,15 @@ public final class StorageAnalysis {
     this.session = session;
   }
 
-  /** Conditions that no dataset can meet, and the period, have no bearing. */
+  /** The filter's period is ignored, as are conditions that do not apply to a dataset. */
   public StorageReport report(Filter filter) {
-    List<StorageReport.Dataset> datasets = StorageHistory.of(session).present(filter);
+    List<StorageReport.Dataset> datasets = StorageHistory.of(session).current(filter);
     List<String> notes = notes(datasets);
     List<String> gone = StorageHistory.of(session).justGone(filter);
     if (!gone.isEmpty()) {
       notes.add(
-          "Not in the total, because the newest snapshot lacks them: "
-              + Formats.some(gone)
-              + ". If they still exist, import the whole project's tables together.");
+          "Not in the total, because the newest snapshot lacks them: %s. If they still exist, import the whole project's tables together."
+              .formatted(Formats.some(gone)));
     }
     return new StorageReport(datasets, notes);
   }
@@ -55,31 +64,27 @@ public final class StorageAnalysis {
     return session
         .query("analysis/storagecost/tables")
         .bind("datasets", String.join("\n", byKey.keySet()))
-        .bind(
-            "firstDay",
-            datasets.stream()
-                .map(dataset -> dataset.now().day())
-                .min(Comparator.naturalOrder())
-                .orElse(LocalDate.EPOCH)
-                .toString())
+        .bind("firstDay", days(datasets).map(Range::lowerEndpoint).orElse(LocalDate.EPOCH))
         .bind("rows", limit)
-        .map(
-            (row, context) -> {
-              DatasetDay dataset = requireNonNull(byKey.get(row.getString("dataset_key")));
-              StoredBytes bytes = bytes(row, "");
-              BillingModelCosts costs =
-                  row.getBoolean("is_copy")
-                      ? BillingModelCosts.UNKNOWN
-                      : BillingModelCosts.of(session.pricing(), dataset.location(), bytes);
-              return new StorageReport.Table(
-                  dataset,
-                  row.getString("table_name"),
-                  row.getString("table_type"),
-                  row.getBoolean("deleted"),
-                  bytes,
-                  costs);
-            })
+        .mapTo(TableRow.class)
+        .map(row -> price(row, requireNonNull(byKey.get(row.datasetKey()))))
         .list();
+  }
+
+  private StorageReport.Table price(TableRow row, DatasetDay dataset) {
+    BillingModelCosts costs =
+        row.isCopy()
+            ? BillingModelCosts.UNKNOWN
+            : BillingModelCosts.of(session.pricing(), dataset.location(), row.bytes());
+    return new StorageReport.Table(
+        dataset, row.tableName(), row.tableType(), row.deleted(), row.bytes(), costs);
+  }
+
+  /** From the oldest of the datasets' snapshots to the newest. */
+  private static Optional<Range<LocalDate>> days(List<StorageReport.Dataset> datasets) {
+    return datasets.stream()
+        .map(dataset -> Range.singleton(dataset.now().day()))
+        .reduce(Range::span);
   }
 
   /** One table's size in each snapshot, oldest first. The name is project.dataset.table. */
@@ -88,12 +93,7 @@ public final class StorageAnalysis {
         .query("analysis/storagecost/table-history")
         .bind("table", table)
         .bind("name", table.substring(table.lastIndexOf('.') + 1))
-        .map(
-            (row, context) ->
-                new TableDay(
-                    LocalDate.parse(row.getString("day")),
-                    Sql.number(row, "total_rows"),
-                    bytes(row, "")))
+        .mapTo(TableDay.class)
         .list();
   }
 
@@ -103,9 +103,8 @@ public final class StorageAnalysis {
     long unknownModel = datasets.stream().filter(dataset -> dataset.now().model() == null).count();
     if (unknownModel > 0) {
       notes.add(
-          "Not in the total: "
-              + Formats.count(unknownModel, "dataset")
-              + " of unknown billing model. queries/bigquery/export-storage.sql exports it.");
+          "Not in the total: %s of unknown billing model. queries/bigquery/export-storage.sql exports it."
+              .formatted(Formats.count(unknownModel, "dataset")));
     }
     long unpriced =
         datasets.stream()
@@ -115,52 +114,35 @@ public final class StorageAnalysis {
       notes.add(
           "Not in the total: " + Formats.count(unpriced, "dataset") + " that could not be priced.");
     }
-    Optional<LocalDate> oldest =
-        datasets.stream().map(dataset -> dataset.now().day()).min(Comparator.naturalOrder());
-    Optional<LocalDate> newest =
-        datasets.stream().map(dataset -> dataset.now().day()).max(Comparator.naturalOrder());
-    if (oldest.isPresent()
-        && newest.isPresent()
-        && oldest.get().plusDays(1).isBefore(newest.get())) {
+    Range<LocalDate> days = days(datasets).orElse(null);
+    if (days != null && days.lowerEndpoint().plusDays(1).isBefore(days.upperEndpoint())) {
       notes.add(
-          "Some sizes are stale: the oldest are from "
-              + Formats.day(oldest.get())
-              + ", the newest from "
-              + Formats.day(newest.get())
-              + ".");
+          "Some sizes are stale: the oldest are from %s, the newest from %s."
+              .formatted(Formats.day(days.lowerEndpoint()), Formats.day(days.upperEndpoint())));
     }
     long copies = datasets.stream().mapToLong(dataset -> dataset.now().copies()).sum();
     if (copies > 0) {
       notes.add(
-          "Not in the costs: "
-              + Formats.count(copies, "table")
-              + " of type clone or snapshot. Google bills only what differs from the base table, which TABLE_STORAGE does not show.");
+          "Not in the costs: %s of type clone or snapshot. Google bills only what differs from the base table, which TABLE_STORAGE does not show."
+              .formatted(Formats.count(copies, "table")));
     }
     if (datasets.stream()
-        .anyMatch(
-            dataset ->
-                dataset.now().bytes().failSafe() == null && dataset.costs().physical() != null)) {
+        .filter(dataset -> dataset.now().bytes().failSafe() == null)
+        .anyMatch(dataset -> dataset.costs().physical() != null)) {
       notes.add("Some physical costs are lower bounds, because fail-safe bytes were not exported.");
     }
-    datasets.stream()
-        .map(dataset -> dataset.now().location())
-        .distinct()
-        .filter(
-            location ->
-                session
-                    .pricing()
-                    .prices()
-                    .find(location, Sku.ACTIVE_PHYSICAL_PER_GIB_MONTH)
-                    .filter(price -> !price.confirmed())
-                    .isPresent())
-        .forEach(
-            location ->
-                notes.add(
-                    "The storage prices for "
-                        + Location.display(location)
-                        + " are from an old or undated source. Check them, and confirm them under pricing.locations."
-                        + location
-                        + "."));
+    PriceList prices = session.pricing().prices();
+    for (String location :
+        datasets.stream().map(each -> each.now().location()).distinct().toList()) {
+      if (prices
+          .find(location, Sku.ACTIVE_PHYSICAL_PER_GIB_MONTH)
+          .filter(price -> !price.confirmed())
+          .isPresent()) {
+        notes.add(
+            "The storage prices for %s are from an old or undated source. Check them, and confirm them under pricing.locations.%s."
+                .formatted(Location.display(location), location));
+      }
+    }
     return notes;
   }
 

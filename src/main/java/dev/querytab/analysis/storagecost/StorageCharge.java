@@ -19,14 +19,14 @@ public record StorageCharge(
     Source source,
     @Nullable BigDecimal gib,
     @Nullable BigDecimal monthly) {
-  /** What the figure rests on. */
+  /** Where the sizes come from. */
   public enum Source {
     /** Google's own record of that day. */
     USAGE,
-    /** That record of another day, or of this one before it was complete. */
+    /** Google's record of another day, or of this one before it was complete. */
     NEAREST_USAGE,
     SNAPSHOT,
-    /** The dataset is known only from too far away in time. */
+    /** No record of the dataset is near enough to the day. */
     NONE
   }
 
@@ -40,6 +40,7 @@ public record StorageCharge(
   }
 
   boolean passes(Filter filter) {
-    return StorageHistory.passes(project, location, name(), filter);
+    return filter.conditions().isEmpty()
+        || StorageHistory.passes(project, location, name(), filter);
   }
 }

@@ -1,6 +1,7 @@
 package dev.querytab.analysis.storagecost;
 
 import com.google.common.collect.Range;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.storagecost.StorageCharge.Source;
 import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
@@ -13,15 +14,11 @@ import java.time.YearMonth;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What storage cost day by day: by Google's usage history where we have it, and by snapshots where
- * not.
- */
+/** What storage cost day by day: from Google's usage history, or else from snapshots. */
 public final class StorageCosts {
   private static final Memo<List<List<StorageCharge>>> MONTHS =
       new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS, 6);
@@ -32,7 +29,7 @@ public final class StorageCosts {
     this.session = session;
   }
 
-  /** Every dataset's. Empty if we know of no storage. */
+  /** Every dataset's charge on the day. Empty if no storage is known. */
   public List<StorageCharge> on(LocalDate day) {
     YearMonth month = YearMonth.from(day);
     return MONTHS
@@ -42,17 +39,12 @@ public final class StorageCosts {
 
   /** From the first day with a record of any kind to the last. */
   public Optional<Range<LocalDate>> extent() {
-    return session
-        .query("analysis/storagecost/extent")
-        .map(
-            (row, context) ->
-                Range.closed(
-                    LocalDate.parse(row.getString("oldest")),
-                    LocalDate.parse(row.getString("newest"))))
-        .findOne();
+    return session.query("analysis/storagecost/extent").mapTo(LocalDate.class).list().stream()
+        .map(Range::singleton)
+        .reduce(Range::span);
   }
 
-  /** From the first of a month through this day of it; null as for one day. */
+  /** The cost from the first of the month through this day; null as for {@link #costOn}. */
   public @Nullable BigDecimal accrued(Filter filter, LocalDate through) {
     return cost(filter, through.withDayOfMonth(1), through);
   }
@@ -64,52 +56,41 @@ public final class StorageCosts {
 
   /** How many datasets are not wholly in the cost of the filter's days. */
   public long unpriced(Filter filter) {
-    return filter.period().days().stream()
-        .flatMap(day -> passing(filter, day).stream())
+    return passing(filter, filter.period().days()).stream()
         .filter(charge -> charge.monthly() == null)
         .map(StorageCharge::name)
         .distinct()
         .count();
   }
 
-  /**
-   * A note on those of these projects that the storage of the filter's days lacks, if it has any.
-   */
+  /** A note naming those of the projects that have no sizes, if other projects have some. */
   public Optional<String> withoutSizes(Filter filter, List<String> projects) {
     Set<@Nullable String> sized = new HashSet<>();
-    filter
-        .period()
-        .days()
-        .forEach(day -> passing(filter, day).forEach(charge -> sized.add(charge.project())));
+    passing(filter, filter.period().days()).forEach(charge -> sized.add(charge.project()));
     List<String> lacking = projects.stream().filter(project -> !sized.contains(project)).toList();
     boolean someDatasets = !filter.allows(Dimension.Kind.DATASET, null);
     return sized.isEmpty() || sized.contains(null) || someDatasets || lacking.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            "There are jobs but no table sizes for "
-                + Formats.some(lacking)
-                + ", so any storage there is not in the total.");
+            "There are jobs but no table sizes for %s, so any storage there is not in the total."
+                .formatted(Formats.some(lacking)));
   }
 
   /** Both days are of one month. */
   private @Nullable BigDecimal cost(Filter filter, LocalDate from, LocalDate through) {
-    return from.datesUntil(through.plusDays(1))
-        .flatMap(day -> passing(filter, day).stream())
-        .map(StorageCharge::monthly)
-        .filter(Objects::nonNull)
-        .reduce(BigDecimal::add)
-        .map(monthly -> StorageCharge.perDay(monthly, YearMonth.from(through)))
-        .orElse(null);
+    List<LocalDate> days = from.datesUntil(through.plusDays(1)).toList();
+    BigDecimal monthly = Amounts.sumOrNull(passing(filter, days), StorageCharge::monthly);
+    return monthly == null ? null : StorageCharge.perDay(monthly, YearMonth.from(through));
   }
 
-  /** What the cost of the filter's period rests on. It reads on from "Storage is". */
+  /** Where the figures come from, in words that follow "Storage is". */
   public String basis(Filter filter) {
     int measured = 0;
     int partly = 0;
     Set<Source> sources = EnumSet.noneOf(Source.class);
     for (LocalDate day : filter.period().days()) {
       Set<Source> ofDay = EnumSet.noneOf(Source.class);
-      passing(filter, day).forEach(charge -> ofDay.add(charge.source()));
+      passing(filter, List.of(day)).forEach(charge -> ofDay.add(charge.source()));
       ofDay.remove(Source.NONE);
       measured += ofDay.equals(Set.of(Source.USAGE)) ? 1 : 0;
       partly += ofDay.contains(Source.USAGE) ? 1 : 0;
@@ -138,12 +119,10 @@ public final class StorageCosts {
     return history + days + (sources.size() == 1 ? "" : ", and otherwise " + estimate);
   }
 
-  private List<StorageCharge> passing(Filter filter, LocalDate day) {
+  private List<StorageCharge> passing(Filter filter, List<LocalDate> days) {
     if (!StorageHistory.appliesTo(filter)) {
       return List.of();
     }
-    return filter.conditions().isEmpty()
-        ? on(day)
-        : on(day).stream().filter(charge -> charge.passes(filter)).toList();
+    return days.stream().flatMap(day -> on(day).stream()).filter(it -> it.passes(filter)).toList();
   }
 }

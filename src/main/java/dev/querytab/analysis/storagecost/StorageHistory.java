@@ -21,11 +21,10 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Every dataset's recent snapshots, priced. It depends on the store alone, so a server keeps it.
- */
+/** Every dataset's recent snapshots, with the cost of the newest and advice on its model. */
 public final class StorageHistory {
   private static final Memo<StorageHistory> MEMO = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
 
@@ -33,12 +32,13 @@ public final class StorageHistory {
   public static final Set<Dimension.Kind> DIMENSIONS =
       Set.of(Dimension.Kind.PROJECT, Dimension.Kind.LOCATION, Dimension.Kind.DATASET);
 
-  /** How far back a saving must have held: long enough for a quarterly rewrite to show. */
+  /** How long a saving must have lasted: enough for a quarterly rewrite to show. */
   private static final int HISTORY_DAYS = 92;
 
-  private record Snapshot(DatasetDay dataset, boolean present) {}
+  /** The flag says whether the dataset is still in its project's newest snapshot. */
+  private record Snapshot(@Nested DatasetDay dataset, boolean current) {}
 
-  private final List<StorageReport.Dataset> present = new ArrayList<>();
+  private final List<StorageReport.Dataset> current = new ArrayList<>();
 
   /** By project and location, then by day. */
   private final Map<String, NavigableMap<LocalDate, List<Snapshot>>> places = new HashMap<>();
@@ -50,7 +50,7 @@ public final class StorageHistory {
     session
         .query("analysis/storagecost/datasets")
         .bind("historyDays", HISTORY_DAYS)
-        .map((row, context) -> new Snapshot(DatasetDay.read(row), row.getBoolean("present")))
+        .mapTo(Snapshot.class)
         .forEach(
             snapshot -> {
               DatasetDay day = snapshot.dataset();
@@ -58,16 +58,16 @@ public final class StorageHistory {
                   .computeIfAbsent(day.project() + " " + day.location(), place -> new TreeMap<>())
                   .computeIfAbsent(day.day(), key -> new ArrayList<>())
                   .add(snapshot);
-              if (snapshot.present()) {
+              if (snapshot.current()) {
                 histories.computeIfAbsent(day.name(), name -> new ArrayList<>()).add(day);
               }
             });
-    BillingModelAdvisor rule = new BillingModelAdvisor(pricing, session.settings().formats());
+    BillingModelAdvisor advisor = new BillingModelAdvisor(pricing, session.settings().formats());
     for (List<DatasetDay> history : histories.values()) {
       DatasetDay now = history.get(history.size() - 1);
-      present.add(new StorageReport.Dataset(now, now.costs(pricing), rule.advise(history)));
+      current.add(new StorageReport.Dataset(now, now.costs(pricing), advisor.advise(history)));
     }
-    present.sort(Comparator.comparing(StorageHistory::rank).reversed());
+    current.sort(Comparator.comparing(StorageHistory::rank).reversed());
   }
 
   public static StorageHistory of(ReadSession session) {
@@ -80,39 +80,34 @@ public final class StorageHistory {
         .allMatch(condition -> DIMENSIONS.contains(condition.dimension().kind()));
   }
 
-  /**
-   * Those in the newest snapshots, costliest first. Other conditions, and the period, have no
-   * bearing.
-   */
-  List<StorageReport.Dataset> present(Filter filter) {
-    return present.stream().filter(dataset -> passes(dataset.now(), filter)).toList();
+  /** The datasets in the newest snapshots, costliest first. */
+  List<StorageReport.Dataset> current(Filter filter) {
+    return current.stream().filter(dataset -> passes(dataset.now(), filter)).toList();
   }
 
-  /** The datasets that were in their project's snapshot before the newest, and are not in that. */
+  /** The datasets that are in their project's last snapshot but one, and not in its last. */
   List<String> justGone(Filter filter) {
     return places.values().stream()
         .map(place -> place.lowerEntry(place.lastKey()))
         .filter(Objects::nonNull)
         .flatMap(day -> day.getValue().stream())
-        .filter(
-            snapshot ->
-                !snapshot.present()
-                    && passes(snapshot.dataset(), filter)
-                    && !Datasets.isTemporary(snapshot.dataset().dataset()))
-        .map(snapshot -> snapshot.dataset().name())
+        .filter(snapshot -> !snapshot.current())
+        .map(Snapshot::dataset)
+        .filter(day -> passes(day, filter) && !Datasets.isTemporary(day.dataset()))
+        .map(DatasetDay::name)
         .sorted()
         .toList();
   }
 
   private static boolean passes(DatasetDay day, Filter filter) {
-    return passes(day.project(), day.location(), day.name(), filter);
+    return filter.conditions().isEmpty()
+        || passes(day.project(), day.location(), day.name(), filter);
   }
 
   static boolean passes(@Nullable String project, String location, String name, Filter filter) {
-    return filter.conditions().isEmpty()
-        || (filter.allows(Dimension.Kind.PROJECT, project)
-            && filter.allows(Dimension.Kind.LOCATION, location)
-            && filter.allows(Dimension.Kind.DATASET, name));
+    return filter.allows(Dimension.Kind.PROJECT, project)
+        && filter.allows(Dimension.Kind.LOCATION, location)
+        && filter.allows(Dimension.Kind.DATASET, name);
   }
 
   private static BigDecimal rank(StorageReport.Dataset dataset) {

@@ -1,5 +1,6 @@
 package dev.querytab.analysis.storagecost;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.storagecost.StorageCharge.Source;
@@ -27,14 +28,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Chooses, for each project, location and day of a month, the best record of its sizes, and prices
- * it.
- */
+/** Prices each day of a month, from the best record of each project's sizes in each location. */
 final class StorageMonth {
-  /** A day without a record takes the nearest, if there is one this near. */
+  /** A day without a record uses the nearest one, if that is within this many days. */
   private static final int MAX_DAYS_FROM_RECORD = 31;
 
   /** The usage view lags by about this much. */
@@ -47,9 +46,14 @@ final class StorageMonth {
   /** All that is known of one project in one location. */
   private static final class Records {
     final NavigableMap<LocalDate, List<StorageUsage>> usage = new TreeMap<>();
-    final Map<LocalDate, List<StorageUsage>> earlyUsage = new HashMap<>();
+
     final NavigableMap<LocalDate, List<DatasetDay>> snapshots = new TreeMap<>();
+
+    /** Usage that was read before Google had finished recording its day. */
+    final Map<LocalDate, List<StorageUsage>> earlyUsage = new HashMap<>();
   }
+
+  private record UsageRow(@Nested StorageUsage usage, boolean complete) {}
 
   private record Place(@Nullable String project, String location) {}
 
@@ -60,8 +64,18 @@ final class StorageMonth {
   /** A list for each day, from the first. */
   static List<List<StorageCharge>> load(ReadSession session, YearMonth month) {
     StorageMonth records = new StorageMonth();
-    records.readSnapshots(session, month);
-    records.readUsage(session, month);
+    Sql.runScript(session.handle(), "analysis/storagecost/views");
+    session
+        .query("analysis/storagecost/snapshots-of-month")
+        .bind("month", month.atDay(1))
+        .mapTo(DatasetDay.class)
+        .forEach(records::add);
+    session
+        .query("analysis/storagecost/usage-of-month")
+        .bind("month", month.atDay(1))
+        .bind("lagDays", USAGE_LAG_DAYS)
+        .mapTo(UsageRow.class)
+        .forEach(records::add);
     return Months.period(month, Period.INVOICE_ZONE).days().stream()
         .map(day -> records.charges(day, session.pricing().on(day)))
         .toList();
@@ -71,50 +85,22 @@ final class StorageMonth {
     return places.computeIfAbsent(new Place(project, location), place -> new Records());
   }
 
-  private void readSnapshots(ReadSession session, YearMonth month) {
-    Sql.runScript(session.handle(), "analysis/storagecost/views");
-    session
-        .query("analysis/storagecost/snapshots-of-month")
-        .bind("month", month.atDay(1).toString())
-        .reduceResultSet(
-            places,
-            (unused, row, context) -> {
-              List<DatasetDay> datasets =
-                  of(row.getString("project"), row.getString("location"))
-                      .snapshots
-                      .computeIfAbsent(
-                          LocalDate.parse(row.getString("day")), day -> new ArrayList<>());
-              if (row.getString("dataset") != null) {
-                datasets.add(DatasetDay.read(row));
-              }
-              return places;
-            });
+  private void add(DatasetDay row) {
+    List<DatasetDay> datasets =
+        of(row.project(), row.location())
+            .snapshots
+            .computeIfAbsent(row.day(), day -> new ArrayList<>());
+    // A row with no tables only marks the snapshot, which may be empty.
+    if (row.tables() + row.copies() > 0) {
+      datasets.add(row);
+    }
   }
 
-  private void readUsage(ReadSession session, YearMonth month) {
-    session
-        .query("analysis/storagecost/usage-of-month")
-        .bind("month", month.atDay(1).toString())
-        .bind("lagDays", USAGE_LAG_DAYS)
-        .reduceResultSet(
-            places,
-            (unused, row, context) -> {
-              StorageUsage usage =
-                  new StorageUsage(
-                      LocalDate.parse(row.getString("day")),
-                      row.getString("project"),
-                      row.getString("location"),
-                      row.getString("dataset"),
-                      row.getLong("active_logical"),
-                      row.getLong("long_term_logical"),
-                      row.getLong("active_physical"),
-                      row.getLong("long_term_physical"));
-              Records records = of(usage.project(), usage.location());
-              (row.getBoolean("complete") ? records.usage : records.earlyUsage)
-                  .computeIfAbsent(usage.day(), day -> new ArrayList<>())
-                  .add(usage);
-              return places;
-            });
+  private void add(UsageRow row) {
+    Records records = of(row.usage().project(), row.usage().location());
+    (row.complete() ? records.usage : records.earlyUsage)
+        .computeIfAbsent(row.usage().day(), day -> new ArrayList<>())
+        .add(row.usage());
   }
 
   private List<StorageCharge> charges(LocalDate day, Pricing pricing) {
@@ -133,11 +119,8 @@ final class StorageMonth {
         Source source = far ? Source.NONE : toUsage == 0 ? Source.USAGE : Source.NEAREST_USAGE;
         usage.getValue().forEach(row -> fromUsage.add(charge(row, source, pricing)));
       } else if (snapshot != null) {
-        snapshot
-            .getValue()
-            .forEach(
-                row ->
-                    fromSnapshots.add(charge(row, far ? Source.NONE : Source.SNAPSHOT, pricing)));
+        Source source = far ? Source.NONE : Source.SNAPSHOT;
+        snapshot.getValue().forEach(row -> fromSnapshots.add(charge(row, source, pricing)));
       } else {
         records.earlyUsage.values().stream()
             .limit(1)
@@ -145,7 +128,7 @@ final class StorageMonth {
             .forEach(row -> fromUsage.add(charge(row, Source.NONE, pricing)));
       }
     }
-    // A snapshot imported without its project, or under a guessed location, is not counted as well.
+    // A snapshot imported without its project, or under a guessed location, must not count twice.
     Set<String> counted =
         fromUsage.stream()
             .filter(charge -> charge.source() != Source.NONE)
@@ -179,25 +162,19 @@ final class StorageMonth {
       return new StorageCharge(
           usage.project(), usage.location(), usage.dataset(), source, null, null);
     }
-    // Priced as if they were bytes and scaled afterwards, so that no size is rounded.
-    BillingModelCosts costs =
-        BillingModelCosts.of(
-            pricing,
-            usage.location(),
-            new StoredBytes(
-                usage.activeLogical(),
-                usage.longTermLogical(),
-                usage.activePhysical(),
-                usage.longTermPhysical(),
-                0L,
-                0L));
+    // MiB-seconds are priced as if they were bytes and then scaled, so that no size is rounded.
+    StoredBytes sizes =
+        new StoredBytes(
+            usage.activeLogical(),
+            usage.longTermLogical(),
+            usage.activePhysical(),
+            usage.longTermPhysical(),
+            0L,
+            0L);
+    BillingModelCosts costs = BillingModelCosts.of(pricing, usage.location(), sizes);
     BigDecimal logical = costs.logical();
     BigDecimal physical = costs.physical();
-    long all =
-        usage.activeLogical()
-            + usage.longTermLogical()
-            + usage.activePhysical()
-            + usage.longTermPhysical();
+    long all = requireNonNull(sizes.logical()) + requireNonNull(sizes.physical());
     return new StorageCharge(
         usage.project(),
         usage.location(),

@@ -1,15 +1,13 @@
 package dev.querytab.analysis.storagecost;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.format.Formats;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Each dataset in its project's newest snapshot, costliest first. */
@@ -21,11 +19,7 @@ public record StorageReport(List<Dataset> datasets, List<String> notes) {
     }
   }
 
-  /**
-   * A table with its monthly costs.
-   *
-   * @param costs unknown for a clone or a snapshot
-   */
+  /** A table with its monthly costs, which are unknown for a clone or a snapshot. */
   public record Table(
       DatasetDay dataset,
       String name,
@@ -36,30 +30,25 @@ public record StorageReport(List<Dataset> datasets, List<String> notes) {
 
   /** Of the datasets whose model and price are known; null if there are none. */
   public @Nullable BigDecimal cost() {
-    return sum(datasets.stream().map(Dataset::cost));
+    return Amounts.sumOrNull(datasets, Dataset::cost);
   }
 
   public String headline(Formats formats) {
     BigDecimal cost = cost();
     if (cost != null) {
       BigDecimal saving = saving();
-      return "Storage costs "
-          + formats.money(cost)
-          + " a month."
-          + (saving == null || saving.signum() == 0
-              ? ""
-              : " Switching billing models would save " + formats.money(saving) + ".");
+      String sentence = "Storage costs " + formats.money(cost) + " a month.";
+      return saving == null || saving.signum() == 0
+          ? sentence
+          : sentence + " Switching billing models would save " + formats.money(saving) + ".";
     }
-    BigDecimal logical = sum(datasets.stream().map(dataset -> dataset.costs().logical()));
-    BigDecimal physical = sum(datasets.stream().map(dataset -> dataset.costs().physical()));
+    BigDecimal logical = Amounts.sumOrNull(datasets, dataset -> dataset.costs().logical());
+    BigDecimal physical = Amounts.sumOrNull(datasets, dataset -> dataset.costs().physical());
     if (logical == null && physical == null) {
       return "The cost of storage is unknown.";
     }
-    return "Storage costs "
-        + formats.money(logical)
-        + " a month under logical billing and "
-        + formats.money(physical)
-        + " under physical; which applies is unknown.";
+    return "Storage costs %s a month under logical billing and %s under physical; which applies is unknown."
+        .formatted(formats.money(logical), formats.money(physical));
   }
 
   /** Largest saving first. */
@@ -76,16 +65,8 @@ public record StorageReport(List<Dataset> datasets, List<String> notes) {
   public @Nullable BigDecimal saving() {
     boolean anyChecked =
         datasets.stream()
-            .anyMatch(
-                dataset ->
-                    dataset.advice().verdict() != BillingModelAdvice.Verdict.COULD_NOT_CHECK);
-    return anyChecked
-        ? requireNonNullElse(
-            sum(datasets.stream().map(dataset -> dataset.advice().saving())), BigDecimal.ZERO)
-        : null;
-  }
-
-  private static @Nullable BigDecimal sum(Stream<@Nullable BigDecimal> amounts) {
-    return amounts.filter(Objects::nonNull).reduce(BigDecimal::add).orElse(null);
+            .map(dataset -> dataset.advice().verdict())
+            .anyMatch(verdict -> verdict != BillingModelAdvice.Verdict.COULD_NOT_CHECK);
+    return anyChecked ? Amounts.sum(datasets, dataset -> dataset.advice().saving()) : null;
   }
 }

@@ -25,7 +25,7 @@ public final class StreamingCosts {
   /** Each month's first bytes through the Storage Write API are free to a billing account. */
   private static final long FREE_WRITE_BYTES = 2 * Pricing.TIB;
 
-  private static final long LEAST_ROW_BYTES = 1024;
+  private static final long MIN_ROW_BYTES = 1024;
 
   private final Pricing pricing;
   private final double paidWriteShare;
@@ -44,7 +44,7 @@ public final class StreamingCosts {
   /** A lower bound, since the views give only totals and the minimum is for each row. */
   public long billableBytes(StreamedDay day) {
     return day.api() == StreamedDay.Api.INSERT_ALL
-        ? leastBytes(day)
+        ? chargeableBytes(day)
         : (long) (day.bytes() * paidWriteShare);
   }
 
@@ -60,11 +60,11 @@ public final class StreamingCosts {
   }
 
   /**
-   * What is streamed into each table in a month, by each API, at its usual pace. A table whose
+   * What is streamed into each table in a month, by each API, at its usual rate. A table whose
    * stream has stopped, or has run on too few days, is left out.
    *
-   * @param month the whole UTC days of the last 30 that we have
-   * @return for each table, rows that stand for a month and bear the last day
+   * @param month the whole UTC days that are collected, of the last 30
+   * @return for each table, a month's totals by API, dated the last day
    */
   public static Map<String, List<StreamedDay>> usualMonth(List<StreamedDay> month) {
     LocalDate last =
@@ -81,7 +81,7 @@ public final class StreamingCosts {
             .collect(Collectors.groupingBy(day -> List.of(day.table(), day.api())))
             .values()) {
       RunHistory history = new RunHistory(end, ZoneOffset.UTC);
-      days.forEach(day -> history.add(start(day.day()), (double) leastBytes(day)));
+      days.forEach(day -> history.add(start(day.day()), (double) chargeableBytes(day)));
       RunRate runRate = history.pace(covered);
       if (runRate != null && runRate.recurring()) {
         List<StreamedDay> counted =
@@ -90,25 +90,20 @@ public final class StreamingCosts {
                 .toList();
         double scale = RunRate.MONTH / runRate.days();
         StreamedDay one = days.get(0);
+        long rows = Math.round(scale * counted.stream().mapToLong(StreamedDay::rows).sum());
+        long bytes =
+            Math.round(scale * counted.stream().mapToLong(StreamingCosts::chargeableBytes).sum());
         usual
             .computeIfAbsent(one.table(), table -> new ArrayList<>())
-            .add(
-                new StreamedDay(
-                    one.table(),
-                    one.location(),
-                    last,
-                    one.api(),
-                    Math.round(scale * counted.stream().mapToLong(StreamedDay::rows).sum()),
-                    Math.round(
-                        scale * counted.stream().mapToLong(StreamingCosts::leastBytes).sum())));
+            .add(new StreamedDay(one.table(), one.location(), last, one.api(), rows, bytes));
       }
     }
     return usual;
   }
 
-  private static long leastBytes(StreamedDay day) {
+  private static long chargeableBytes(StreamedDay day) {
     return day.api() == StreamedDay.Api.INSERT_ALL
-        ? Math.max(day.bytes(), day.rows() * LEAST_ROW_BYTES)
+        ? Math.max(day.bytes(), day.rows() * MIN_ROW_BYTES)
         : day.bytes();
   }
 

@@ -1,4 +1,10 @@
-/** What stored data costs under each billing model, and which datasets should switch. */
+/**
+ * What stored and streamed data costs, and which datasets should switch billing model.
+ *
+ * <p>{@link StorageAnalysis} reports the newest sizes, which {@link StorageHistory} loads and
+ * {@link BillingModelAdvisor} judges. {@link StorageCosts} gives the cost of past days, from the
+ * {@link StorageCharge}s that {@link StorageMonth} works out.
+ */
 @NullMarked
 package dev.querytab.analysis.storagecost;
 

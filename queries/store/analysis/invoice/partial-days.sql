@@ -8,7 +8,7 @@ WITH days AS (
   )
   GROUP BY day
 )
-SELECT CAST(days.day AS VARCHAR)
+SELECT days.day
 FROM days
 LEFT JOIN days AS earlier ON earlier.day = days.day - 1
 LEFT JOIN days AS later ON later.day = days.day + 1
