@@ -67,9 +67,7 @@ final class AutoscalerReplay {
     servedMs += served;
   }
 
-  /**
-   * Runs the work still waiting when the demand ends. That, and its last minute, are billed too.
-   */
+  /** Work still waiting when the demand ends is billed too, as is the last minute in full. */
   private void drain(long second, long backlog, long maxMs) {
     long fullSeconds = backlog / maxMs;
     secondsByLevel[secondsByLevel.length - 1] += fullSeconds;

@@ -96,10 +96,7 @@ public record CurrentPricing(
     }
   }
 
-  /**
-   * Commitments and reservations belong to a whole location, so they are left out under a filter by
-   * project.
-   */
+  /** Under a filter by project it has no commitments or reservations: those are shared. */
   static CurrentPricing of(Spend spend, Usage jobs, ReplayWindow window, boolean wholeLocation) {
     Usage reserved = jobs.where(group -> group.billing().reserved());
     Totals slotCost = reserved.total();

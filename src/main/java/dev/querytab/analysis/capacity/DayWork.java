@@ -12,9 +12,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/**
- * What a day's jobs used, in each measure that a pricing model charges for, and their rough cost.
- */
+/** What a day's jobs used, in each measure that is charged for, and their rough cost. */
 record DayWork(double bytes, double slotMs, double reservedSlotMs, double paid) {
   static final DayWork NONE = new DayWork(0, 0, 0, 0);
 

@@ -13,10 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class EditionLimits {
   private EditionLimits() {}
 
-  /**
-   * A sentence on what the edition lacks, where a null edition means on demand. Null for Enterprise
-   * Plus.
-   */
+  /** What the edition lacks, or with a null edition, on demand. Null for Enterprise Plus. */
   static @Nullable String lacks(@Nullable Edition edition) {
     if (edition == null) {
       return "On demand lacks continuous queries, graph queries, exports to Bigtable, Spanner and AlloyDB, managed disaster recovery and a result cache shared between users, and gives a project about 2,000 slots.";

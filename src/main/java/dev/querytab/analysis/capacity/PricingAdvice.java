@@ -18,9 +18,7 @@ import org.jspecify.annotations.Nullable;
  * command and in the finding. Options are compared by their cost once the other findings are fixed.
  */
 public record PricingAdvice(WhatIf whatIf) {
-  /**
-   * The replay tends to understate the cost of slots, so a saving is clear only above this share.
-   */
+  /** The replay understates the cost of slots, so a saving is clear only above this share. */
   private static final double CLEAR_SHARE = 0.3;
 
   private static final double MAX_CALIBRATION_ERROR = 0.15;
@@ -103,10 +101,7 @@ public record PricingAdvice(WhatIf whatIf) {
         : null;
   }
 
-  /**
-   * A sentence on options that are cheaper still, but need an opt-in or lose features; null if
-   * there are none.
-   */
+  /** A sentence on cheaper options that need an opt-in or lose features; null if none do. */
   public @Nullable String alternatives(Formats formats) {
     CurrentPricing current = whatIf.present();
     BigDecimal toBeat = advice().map(PricingAdvice::cost).orElse(now());

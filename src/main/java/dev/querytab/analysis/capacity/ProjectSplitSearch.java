@@ -16,9 +16,7 @@ final class ProjectSplitSearch {
   /** Up to this many projects, every split is tried. */
   private static final int MAX_EXHAUSTIVE = 4;
 
-  /**
-   * With more projects, the first few of the ranked list are reserved, for about this many lengths.
-   */
+  /** With more projects, their ranked list is cut in two at about this many points. */
   private static final int CUTS = 10;
 
   private final ReplayedJobs jobs;

@@ -45,10 +45,7 @@ record ProjectWork(
   static final ProjectWork NONE =
       new ProjectWork(List.of(), BigDecimal.ZERO, 0, 0, 0, 0, 0, 0, 0, 0);
 
-  /**
-   * One for each project. Those that gain most from a reservation, by on-demand cost per slot, come
-   * first.
-   */
+  /** One for each project, from the highest on-demand cost per slot: it gains most from slots. */
   static List<ProjectWork> read(ReplayedJobs jobs, Filter filter) {
     ReadSession session = jobs.session();
     Map<String, ProjectWork> byProject = new TreeMap<>();

@@ -8,10 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 
-/**
- * The jobs to replay: those that ended in one location at these times, less what the fixes would
- * remove.
- */
+/** The jobs that ended in one location at these times, less what the fixes would remove. */
 record ReplayedJobs(
     ReadSession session, String location, RangeSet<Instant> times, FixReductions fixes) {
   ReplayedJobs(ReadSession session, String location, RangeSet<Instant> times) {

@@ -14,10 +14,7 @@ import java.util.Optional;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Prices reservation setups for one demand, and finds the cheapest that does not slow the jobs
- * much.
- */
+/** Prices reservation setups for one demand, and finds the cheapest that is quick enough. */
 final class ReservationSizer {
   /** A lower maximum is always cheaper, so the search needs limits on how long work may wait. */
   private static final double MAX_SLOWDOWN = 0.1;
@@ -67,10 +64,7 @@ final class ReservationSizer {
     return maxima;
   }
 
-  /**
-   * The lowest maximum that is quick enough. Waits only grow as the maximum falls, so a binary
-   * search finds it.
-   */
+  /** Waits only grow as the maximum falls, so a binary search finds the lowest that will do. */
   private long lowestMaximum() {
     int low = 0;
     int high = maxima.size() - 1;

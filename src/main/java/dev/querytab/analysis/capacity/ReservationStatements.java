@@ -126,10 +126,7 @@ public final class ReservationStatements {
     return (caveat == null ? "" : "-- " + caveat + "\n") + String.join("\n", lines);
   }
 
-  /**
-   * A warning if the script takes slots from a reservation that uncollected projects may use; else
-   * null.
-   */
+  /** Null unless the script takes slots away that uncollected projects may be using. */
   private @Nullable String uncollectedUsersWarning() {
     long kept = resized == null ? 0 : requireNonNull(option.setup()).baseline();
     long maximum = resized == null ? Long.MAX_VALUE : requireNonNull(option.setup()).maxSlots();

@@ -110,10 +110,7 @@ final class SlotDemand {
     }
   }
 
-  /**
-   * The project's times without JOBS_TIMELINE: each start and end, in microseconds from the first
-   * second.
-   */
+  /** The start and end of each gap in JOBS_TIMELINE, in microseconds from the first second. */
   private long[] timelineGaps(String project) {
     RangeSet<Instant> gaps = TreeRangeSet.create(List.of(jobs.times().span()));
     jobs.session().summary().capacitySpans().stream()

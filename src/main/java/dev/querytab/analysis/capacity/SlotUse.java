@@ -102,10 +102,7 @@ public final class SlotUse {
     return MEMO.get(session, () -> new SlotUse(session));
   }
 
-  /**
-   * The jobs priced as on demand because they came without reservation_id. Of the filter's
-   * conditions, only those on location apply.
-   */
+  /** The jobs that came without reservation_id. Only conditions on location apply. */
   public static long jobsOfUnknownReservation(ReadSession session, Filter filter) {
     return session
         .query("analysis/capacity/unknown-reservations")
@@ -119,10 +116,7 @@ public final class SlotUse {
         .reduce(0L, Long::sum);
   }
 
-  /**
-   * The use in the filter's period, by the start of each hour that has any. Of the filter's
-   * conditions, only those on location apply.
-   */
+  /** By the start of each hour of the filter's period. Only conditions on location apply. */
   public NavigableMap<Instant, Use> hours(Filter filter) {
     NavigableMap<Instant, Use> hours = new TreeMap<>();
     byLocation.forEach(

@@ -2,16 +2,11 @@ package dev.querytab.analysis.capacity;
 
 import java.util.Arrays;
 
-/**
- * Sums amounts into equal steps of time, each amount spread evenly between its start and its end.
- */
+/** Sums amounts by equal steps of time, each spread evenly from its start to its end. */
 final class SpreadSums {
   private final long stepMicros;
 
-  /**
-   * The difference from each step to the next, so that a long run takes a few additions and not one
-   * for each step.
-   */
+  /** Differences between steps, so that a long run takes a few additions, not one for each step. */
   private final double[] changes;
 
   SpreadSums(int steps, long stepMicros) {

@@ -194,10 +194,7 @@ public record WhatIf(
         .findFirst();
   }
 
-  /**
-   * The cheapest reservation for all projects that needs no commitment or opt-in, and loses no
-   * feature.
-   */
+  /** The cheapest single reservation that needs no commitment or opt-in, and loses no feature. */
   public Optional<PricingOption> bestEdition() {
     return bestEdition(choices, present);
   }
@@ -215,10 +212,7 @@ public record WhatIf(
                     && option.monthlyCost().compareTo(requireNonNull(option.fixedCost())) != 0);
   }
 
-  /**
-   * A sentence on the bytes at which a reservation pays off; null unless it and on demand both have
-   * a cost.
-   */
+  /** The bytes at which a reservation pays off, as a sentence; null if a cost is unknown. */
   public @Nullable String breakEven(Formats formats) {
     BigDecimal onDemand =
         choices.stream()
