@@ -140,10 +140,8 @@ public record CurrentPricing(
             .orElse(null),
         wholeLocation ? reservations : List.of(),
         spend.session().summary().spans().stream()
-            .anyMatch(
-                span ->
-                    span.reach() == CollectedRange.Scope.ORGANIZATION
-                        && span.location().equals(window.location())));
+            .filter(collected -> collected.reach() == CollectedRange.Scope.ORGANIZATION)
+            .anyMatch(collected -> collected.location().equals(window.location())));
   }
 
   /**

@@ -28,8 +28,7 @@ import java.util.stream.Stream;
  * @param untimedCost the on-demand cost of the jobs that cannot be replayed, for lack of slot time
  *     or a start
  * @param trainingCost the on-demand cost of model training, which is an upper bound
- * @param nonQuerySlotMs of load and background jobs, which have reservation assignments of their
- *     own
+ * @param nonQuerySlotMs of load and background jobs, which are assigned separately
  */
 record ProjectWork(
     List<String> projects,
@@ -86,12 +85,12 @@ record ProjectWork(
         facts.jobType() == null || facts.jobType().equals("QUERY") ? 0 : slotMs);
   }
 
-  static ProjectWork sum(Collection<ProjectWork> loads) {
-    return loads.stream().reduce(NONE, ProjectWork::plus);
+  static ProjectWork sum(Collection<ProjectWork> parts) {
+    return parts.stream().reduce(NONE, ProjectWork::plus);
   }
 
-  static ProjectWork sumWithout(Collection<ProjectWork> loads, List<String> leftOut) {
-    return sum(loads.stream().filter(work -> !leftOut.contains(work.project())).toList());
+  static ProjectWork sumWithout(Collection<ProjectWork> parts, List<String> leftOut) {
+    return sum(parts.stream().filter(work -> !leftOut.contains(work.project())).toList());
   }
 
   /** For the work of a single project. Empty for the jobs that name none. */

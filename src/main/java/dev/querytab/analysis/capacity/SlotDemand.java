@@ -114,11 +114,8 @@ final class SlotDemand {
   private long[] timelineGaps(String project) {
     RangeSet<Instant> gaps = TreeRangeSet.create(List.of(jobs.times().span()));
     jobs.session().summary().capacitySpans().stream()
-        .filter(
-            span ->
-                span.kind() == CapacityRange.Kind.TIMELINE
-                    && span.project().equals(project)
-                    && span.location().equals(jobs.location()))
+        .filter(it -> it.kind() == CapacityRange.Kind.TIMELINE)
+        .filter(it -> it.project().equals(project) && it.location().equals(jobs.location()))
         .map(CapacityRange::range)
         .forEach(gaps::remove);
     return gaps.asRanges().stream()

@@ -49,7 +49,6 @@ public final class ChangeExplainer {
   private final PeriodComparison comparison;
   private final Pricing pricing;
   private final Grouping pairs;
-
   private final ComparedRuns runs;
   private final boolean textUneven;
   private final boolean accountsUneven;

@@ -101,16 +101,17 @@ public final class Forecaster {
   }
 
   private static Map<String, Range<LocalDate>> lifetimes(
-      List<CollectedRange> spans, Period period) {
+      List<CollectedRange> ranges, Period period) {
     Map<String, Range<Instant>> extents = new HashMap<>();
-    for (CollectedRange span : spans) {
-      String project = requireNonNullElse(span.project(), Coverage.OTHER_PROJECTS);
-      extents.merge(project, span.range(), Range::span);
+    for (CollectedRange collected : ranges) {
+      String project = requireNonNullElse(collected.project(), Coverage.OTHER_PROJECTS);
+      extents.merge(project, collected.range(), Range::span);
     }
     Map<String, Range<LocalDate>> lifetimes = new HashMap<>();
     // An organization's jobs include every project's, whatever the project's own ranges say.
     if (extents.isEmpty()
-        || spans.stream().anyMatch(span -> span.reach() == CollectedRange.Scope.ORGANIZATION)) {
+        || ranges.stream()
+            .anyMatch(collected -> collected.reach() == CollectedRange.Scope.ORGANIZATION)) {
       return lifetimes;
     }
     Range<Instant> store = extents.values().stream().reduce(Range::span).orElseThrow();

@@ -61,9 +61,7 @@ public final class PeriodComparison {
     scope = ComparableScope.of(new Spend(session, both), period, daysBack);
     bothPeriods = both.period();
     CoveredTime compared = scope.time();
-    // Summed now, so that an explainer on another thread needs nothing more from the reading.
-    now.total();
-    before.total();
+
     usageOfBoth = scope.narrow(whole);
     comparedNow = scope.narrow(session.selectLike(whole, filter)).within(compared.times());
     comparedBefore =

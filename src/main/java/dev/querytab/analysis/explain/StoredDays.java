@@ -31,8 +31,8 @@ public final class StoredDays {
     }
     Range<Instant> known =
         summary.spans().stream()
-            .filter(span -> span.reach().isStated() && !span.range().isEmpty())
-            .map(span -> Range.closed(span.from(), span.until().minusNanos(1)))
+            .filter(collected -> collected.reach().isStated() && !collected.range().isEmpty())
+            .map(collected -> Range.closed(collected.from(), collected.until().minusNanos(1)))
             .reduce(Range.closed(summary.oldest(), summary.newest()), Range::span);
     LocalDate last = LocalDate.ofInstant(known.upperEndpoint(), zone);
     Range<LocalDate> jobs = Range.closed(LocalDate.ofInstant(known.lowerEndpoint(), zone), last);

@@ -217,7 +217,6 @@ final class DifferenceExplainer {
   }
 
   private BigDecimal invoiced(Function<BilledLine, BigDecimal> amount) {
-    return Amounts.sum(
-        export.invoiced().filter(line -> line.kind() == kind).toList(), amount::apply);
+    return Amounts.sum(export.invoiced().filter(line -> line.kind() == kind).toList(), amount);
   }
 }

@@ -19,8 +19,9 @@ final class ModelledAnalysis extends ModelledCharges {
   ModelledAnalysis(ReadSession session, YearMonth month) {
     super(session, month);
     session.summary().spans().stream()
-        .filter(span -> span.project() != null)
-        .forEach(span -> addPlace(new ProjectLocation(span.project(), span.location())));
+        .filter(collected -> collected.project() != null)
+        .forEach(
+            collected -> addPlace(new ProjectLocation(collected.project(), collected.location())));
   }
 
   @Override

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.model.facts.Location;
 import org.jspecify.annotations.Nullable;
 
-/** The place where a charge arises. The project is null if unknown, and always for capacity. */
+/** The place where a charge arises. The project is null if unknown, and in capacity figures. */
 public record ProjectLocation(@Nullable String project, @Nullable String location) {
   public String name() {
     return requireNonNullElse(project, "(no project)")

@@ -47,9 +47,6 @@ import org.jspecify.annotations.Nullable;
 public final class Showback {
   private static final BigDecimal MS_PER_HOUR = BigDecimal.valueOf(3_600_000);
 
-  private static final Comparator<@Nullable BigDecimal> COSTLIEST_FIRST =
-      Comparator.nullsLast(Comparator.reverseOrder());
-
   private record StorageKey(StorageOwners.Owner owner, @Nullable String project, String location) {}
 
   private final ReadSession session;
@@ -99,7 +96,8 @@ public final class Showback {
     Map<Optional<String>, List<Line>> byTeam =
         Stream.concat(compute.stream(), storage.stream())
             .sorted(
-                Comparator.comparing(Line::cost, COSTLIEST_FIRST).thenComparing(Showback::sortKey))
+                Comparator.comparing(Line::cost, Amounts.LARGEST_FIRST)
+                    .thenComparing(Showback::sortKey))
             .collect(Collectors.groupingBy(line -> Optional.ofNullable(line.team())));
     List<Team> teams =
         byTeam.entrySet().stream()
@@ -113,7 +111,7 @@ public final class Showback {
             .sorted(
                 Comparator.comparing((Team team) -> JobGroup.IDLE.equals(team.key()))
                     .thenComparing(team -> team.key() == null)
-                    .thenComparing(Team::cost, COSTLIEST_FIRST)
+                    .thenComparing(Team::cost, Amounts.LARGEST_FIRST)
                     .thenComparing(Team::name))
             .toList();
     return new MonthlyStatement(

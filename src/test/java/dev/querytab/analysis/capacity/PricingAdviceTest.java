@@ -279,7 +279,7 @@ class PricingAdviceTest extends Estate {
       new SavingsReviewer(costData).review();
       try (JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
         batch.add(() -> List.of(JobRows.read(ExportRow.of(running(hour(1), 60, 100).node()))));
-        batch.commit(BatchContext.complete("us"));
+        batch.commit(BatchContext.complete("us"), Clock.systemUTC());
       }
       PageUrl url = PageUrl.parse("/what-if", Map.of(), settings.zone());
       assertThat(costData.read(session -> WhatIfPage.of(PageRequest.of(url, session))).headline())
