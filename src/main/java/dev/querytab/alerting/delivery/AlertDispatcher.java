@@ -101,7 +101,7 @@ public final class AlertDispatcher {
         costData.store().read(handle -> AlertLog.deliveries(handle, id)).get(id.get(0)));
   }
 
-  /** Works in a read, so that the write that it returns holds the store only briefly. */
+  /** Decides what to raise, and returns the write that records it, so that the write is brief. */
   private static Consumer<Handle> decide(ReadSession session) {
     Instant now = session.now();
     AlertDao alerts = session.handle().attach(AlertDao.class);
@@ -192,9 +192,7 @@ public final class AlertDispatcher {
         "/status");
   }
 
-  /**
-   * Adds the last weekly report that was due by a time. Earlier ones that were missed are skipped.
-   */
+  /** Adds the last weekly report that was due by a time. Earlier missed ones are skipped. */
   private static void addReports(
       ReadSession session,
       Instant watchingSince,

@@ -7,13 +7,12 @@ import dev.querytab.alerting.delivery.AlertLog.Medium;
 import dev.querytab.alerting.delivery.AlertLog.State;
 import dev.querytab.alerting.delivery.OutboxDao.Queued;
 import dev.querytab.analysis.usage.CostData;
-import dev.querytab.config.AlertSettings;
+import dev.querytab.config.AlertSettings.Channel;
 import dev.querytab.config.EmailSettings;
 import dev.querytab.config.Secret;
 import dev.querytab.config.Settings;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.Store;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,16 +28,14 @@ public final class Outbox {
   private static final Duration FIRST_DELAY = Duration.ofSeconds(30);
   private static final Duration LONGEST_DELAY = Duration.ofHours(1);
 
-  /**
-   * A message is given up only after this long and {@link #MIN_ATTEMPTS}, so that downtime alone
-   * never ends it.
-   */
+  /** Giving up also takes {@link #MIN_ATTEMPTS}, so that our own downtime loses no message. */
   private static final Duration GIVE_UP_AFTER = Duration.ofDays(3);
 
   private static final Duration SLACK_PAUSE = Duration.ofMillis(1100);
   private static final int MIN_ATTEMPTS = 10;
 
   private final CostData costData;
+  private final Store store;
   private final SlackSender slack = new SlackSender();
 
   /**
@@ -49,10 +46,7 @@ public final class Outbox {
 
   public Outbox(CostData costData) {
     this.costData = costData;
-  }
-
-  public Outbox(Store store, Settings settings, Clock clock) {
-    this(CostData.onDemand(store, settings, clock));
+    this.store = costData.store();
   }
 
   /** The HTML of an alert's or report's email, as it was sent. */
@@ -65,7 +59,7 @@ public final class Outbox {
 
   /** Tries one due message for each recipient, since Slack allows a webhook one a second. */
   public void deliverNext() throws InterruptedException {
-    ReentrantLock sending = costData.store().sending();
+    ReentrantLock sending = store.sending();
     sending.lockInterruptibly();
     try {
       recordLast();
@@ -97,19 +91,13 @@ public final class Outbox {
   }
 
   private List<Queued> due() {
-    return costData
-        .store()
-        .read(handle -> handle.attach(OutboxDao.class).due(costData.clock().instant()));
+    return store.read(handle -> handle.attach(OutboxDao.class).due(costData.clock().instant()));
   }
 
   private DeliveryAttempt attempt(Queued message, Settings settings) throws InterruptedException {
     if (message.medium() == Medium.SLACK) {
-      Secret webhook =
-          settings
-              .alerts()
-              .channel(message.recipient())
-              .map(AlertSettings.Channel::slackWebhook)
-              .orElse(null);
+      Optional<Channel> channel = settings.alerts().channel(message.recipient());
+      Secret webhook = channel.map(Channel::slackWebhook).orElse(null);
       return webhook == null
           ? DeliveryAttempt.failed("The config has no webhook for this channel")
           : slack.send(webhook, message.payload());
@@ -143,12 +131,10 @@ public final class Outbox {
         state == State.WAITING
             ? now.plus(Comparators.max(backoff, requireNonNull(attempt.retryAfter())))
             : now;
-    costData
-        .store()
-        .write(
-            handle ->
-                handle
-                    .attach(OutboxDao.class)
-                    .recordAttempt(message.id(), state, due, attempt.error()));
+    store.write(
+        handle ->
+            handle
+                .attach(OutboxDao.class)
+                .recordAttempt(message.id(), state, due, attempt.error()));
   }
 }

@@ -11,6 +11,7 @@ import dev.querytab.analysis.explain.ChangeExplainer;
 import dev.querytab.analysis.explain.DailyCostModel;
 import dev.querytab.analysis.explain.MonthOutlook;
 import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.explain.SpendChange;
 import dev.querytab.analysis.explain.StoredDays;
 import dev.querytab.analysis.resultcache.CacheAnalysis;
 import dev.querytab.analysis.resultcache.CacheReport;
@@ -33,6 +34,7 @@ import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
+import dev.querytab.savings.tracking.LedgerLine;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;
 import java.math.BigDecimal;
@@ -68,10 +70,8 @@ public final class WeeklyReport {
 
   /** The report on the seven days that end with {@code lastDay}. */
   public static Email of(ReadSession session, EmailSettings.Audience audience, LocalDate lastDay) {
-    return new WeeklyReport(
-            session,
-            new Filter(
-                Period.endingOn(lastDay, 7, session.settings().zone()), audience.conditions()))
+    Period week = Period.endingOn(lastDay, 7, session.settings().zone());
+    return new WeeklyReport(session, new Filter(week, audience.conditions()))
         .toEmail(audience.name());
   }
 
@@ -117,15 +117,7 @@ public final class WeeklyReport {
         Stream.concat(SpendNotes.of(spend).stream(), Stream.ofNullable(comparison.timesLeftOut()))
             .limit(2 * ROWS)
             .map(note -> new Line(note, "")));
-    add(
-        "Why it changed",
-        new ChangeExplainer(comparison)
-            .largest(ROWS).stream()
-                .map(
-                    cause ->
-                        new Line(
-                            Accounts.shorten(cause.sentence()),
-                            formats.signedMoney(cause.delta()))));
+    add("Why it changed", new ChangeExplainer(comparison).largest(ROWS).stream().map(this::line));
     savings();
     add("Budgets and forecast", Stream.concat(month(), budgets()));
     top("Top users", spend.by(Kind.USER.dimension(), ROWS));
@@ -194,12 +186,17 @@ public final class WeeklyReport {
           savings.ledger().stream()
               .filter(line -> line.monthlySaving() != null)
               .limit(ROWS)
-              .map(
-                  line ->
-                      new Line(
-                          line.fix().promise().title() + ". " + line.status(),
-                          formats.money(line.monthlySaving()) + " a month")));
+              .map(this::line));
     }
+  }
+
+  private Line line(SpendChange change) {
+    return new Line(Accounts.shorten(change.sentence()), formats.signedMoney(change.delta()));
+  }
+
+  private Line line(LedgerLine fixed) {
+    String text = fixed.fix().promise().title() + ". " + fixed.status();
+    return new Line(text, formats.money(fixed.monthlySaving()) + " a month");
   }
 
   private boolean isOwn(OpenFinding open) {
@@ -226,20 +223,19 @@ public final class WeeklyReport {
         Stream.concat(comparison.before().days().stream(), spend.days().stream()).toList();
     double highest =
         days.stream().mapToDouble(day -> day.totals().pricedCost().doubleValue()).max().orElse(0);
-    return days.stream()
-        .map(
-            day ->
-                new Email.Bar(
-                    DAY.format(day.day()),
-                    day.extent() == Coverage.Extent.MISSING
-                        ? "no data"
-                        : formats.money(day.totals().cost())
-                            + (day.extent() == Coverage.Extent.PARTIAL ? " (part)" : ""),
-                    highest == 0
-                        ? 0
-                        : (int) Math.ceil(100 * day.totals().pricedCost().doubleValue() / highest),
-                    !filter.period().contains(day.day())))
-        .toList();
+    return days.stream().map(day -> bar(day, highest)).toList();
+  }
+
+  private Email.Bar bar(DaySpend day, double highest) {
+    String cost =
+        formats.money(day.totals().cost())
+            + (day.extent() == Coverage.Extent.PARTIAL ? " (part)" : "");
+    double width = highest == 0 ? 0 : 100 * day.totals().pricedCost().doubleValue() / highest;
+    return new Email.Bar(
+        DAY.format(day.day()),
+        day.extent() == Coverage.Extent.MISSING ? "no data" : cost,
+        (int) Math.ceil(width),
+        !filter.period().contains(day.day()));
   }
 
   private Stream<Line> month() {
@@ -253,14 +249,12 @@ public final class WeeklyReport {
     String name = month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
     String what = month.storage() == null ? "compute" : "compute and storage";
     if (month.over()) {
+      String missing =
+          month.missingDays() == 0
+              ? ""
+              : ", with " + Formats.count(month.missingDays(), "day") + " missing";
       return new Line(
-          "All of "
-              + name
-              + ", "
-              + what
-              + (month.missingDays() == 0
-                  ? "."
-                  : ", with " + Formats.count(month.missingDays(), "day") + " missing."),
+          "All of " + name + ", " + what + missing + ".",
           month.atLeast()
               + formats.money(month.total(), month.estimated() || month.storage() != null));
     }
@@ -282,15 +276,12 @@ public final class WeeklyReport {
         .filter(budget -> filter.encloses(budget.conditions()))
         .limit(2 * ROWS)
         .map(budget -> BudgetStatus.of(session, budget, latestDayOf(budget)))
-        .map(
-            status ->
-                new Line(
-                    status.budget().name()
-                        + ", "
-                        + Formats.period(status.term())
-                        + ": "
-                        + status.sentence(formats),
-                    ""));
+        .map(this::line);
+  }
+
+  private Line line(BudgetStatus status) {
+    String term = Formats.period(status.term());
+    return new Line(status.budget().name() + ", " + term + ": " + status.sentence(formats), "");
   }
 
   /**

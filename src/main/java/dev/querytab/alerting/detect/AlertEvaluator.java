@@ -29,9 +29,7 @@ public final class AlertEvaluator {
     this.mutes = Mutes.read(session.handle());
   }
 
-  /**
-   * What would have been sent in a period, had there been a collection every quarter of an hour.
-   */
+  /** What would have been sent in a period, with a collection every quarter of an hour. */
   public List<Alert> replay(Period period, List<Budget> budgets, boolean withAnomalies) {
     Instant end = Comparators.min(period.end(), session.summary().newest());
     if (end.isBefore(period.start())) {

@@ -3,6 +3,7 @@ package dev.querytab.alerting.detect;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
@@ -46,25 +47,20 @@ record AlertFactory(ReadSession session, Usage history) {
   Alert of(AnomalyDetector.Anomaly anomaly) {
     Formats formats = session.settings().formats();
     JobGroup group = anomaly.group();
-    LocalDate began =
-        dayOf(
-            anomaly.since().isBefore(anomaly.at()) ? anomaly.since() : anomaly.at().minusNanos(1));
-    Filter filter =
-        new Filter(
-            new Period(began, dayOf(anomaly.at().minusNanos(1)), formats.zone()),
-            List.of(anomaly.scope()));
+    Instant lastInstant = anomaly.at().minusNanos(1);
+    LocalDate began = dayOf(Comparators.min(anomaly.since(), lastInstant));
+    Period period = new Period(began, dayOf(lastInstant), formats.zone());
+    Filter filter = new Filter(period, List.of(anomaly.scope()));
     String cost = money(anomaly.cost());
     String usual = money(anomaly.usual());
     String queryAndUser = query(group) + ", run by " + account(group);
     List<String> details = new ArrayList<>();
     String headline =
         switch (anomaly.kind()) {
-          case EXPENSIVE_JOB ->
-              "%s cost %s: %s."
-                  .formatted(
-                      anomaly.jobs() == 1 ? "One job" : anomaly.jobs() + " jobs",
-                      cost,
-                      queryAndUser);
+          case EXPENSIVE_JOB -> {
+            String jobs = anomaly.jobs() == 1 ? "One job" : anomaly.jobs() + " jobs";
+            yield jobs + " cost " + cost + ": " + queryAndUser + ".";
+          }
           case RECURRING_QUERY ->
               "About %s a month if it goes on: %s, %s %s."
                   .formatted(
@@ -130,11 +126,8 @@ record AlertFactory(ReadSession session, Usage history) {
         budget.show(budget.amount().doubleValue(), formats)
             + " for "
             + Formats.period(crossing.term());
-    String name =
-        "The budget “"
-            + budget.name()
-            + "”"
-            + (crossing.user() == null ? "" : " of " + Accounts.shorten(crossing.user()));
+    String owner = crossing.user() == null ? "" : " of " + Accounts.shorten(crossing.user());
+    String name = "The budget “" + budget.name() + "”" + owner;
     String used = budget.show(crossing.used(), formats);
     String headline =
         crossing.percent() == 0

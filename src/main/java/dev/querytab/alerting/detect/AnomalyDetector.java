@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -176,14 +177,8 @@ final class AnomalyDetector {
       if (each > TIMES_USUAL * Math.max(usual, largestToday.getOrDefault(user, 0.0))
           && !isMuted(sums)) {
         largestToday.put(user, each);
-        report(
-            Alert.Kind.EXPENSIVE_JOB,
-            queries.value(sums) == null ? users : queries,
-            sums,
-            cost,
-            jobs,
-            usual,
-            now);
+        CostsByKey scope = queries.value(sums) == null ? users : queries;
+        report(Alert.Kind.EXPENSIVE_JOB, scope, sums, cost, jobs, usual, now);
       }
     }
     hours.add(hour, cost);
@@ -243,26 +238,19 @@ final class AnomalyDetector {
     if (least * DAYS_A_MONTH >= threshold) {
       double usual = daily.max(day - DAYS_RUNNING - HISTORY_DAYS, day - DAYS_RUNNING);
       if (least > TIMES_USUAL * usual && (least - usual) * DAYS_A_MONTH >= threshold) {
+        Instant since = days.range(day - DAYS_RUNNING + 1).lowerEndpoint();
+        double atDailyRate = daily.at(day - 1) * DAYS_A_MONTH;
         report(
-            Alert.Kind.RECURRING_QUERY,
-            queries,
-            sums,
-            daily.at(day - 1) * DAYS_A_MONTH,
-            0,
-            usual * DAYS_A_MONTH,
-            days.range(day - DAYS_RUNNING + 1).lowerEndpoint());
+            Alert.Kind.RECURRING_QUERY, queries, sums, atDailyRate, 0, usual * DAYS_A_MONTH, since);
       }
     }
   }
 
   /** A schedule costs much the same each hour; someone working on a query does not. */
   private boolean isSteady(SparseSeries hours) {
-    return hours.max(hour - HOURS_RUNNING + 1, hour - 1)
-        <= 2
-            * IntStream.range(hour - HOURS_RUNNING + 1, hour)
-                .mapToDouble(hours::at)
-                .min()
-                .orElseThrow();
+    DoubleSummaryStatistics wholeHours =
+        IntStream.range(hour - HOURS_RUNNING + 1, hour).mapToDouble(hours::at).summaryStatistics();
+    return wholeHours.getMax() <= 2 * wholeHours.getMin();
   }
 
   /** Compares today with the same weekday in past weeks, and with the same days of last month. */
@@ -297,14 +285,8 @@ final class AnomalyDetector {
       unexplained.forEach(spent -> byGroup.merge(spent.group(), spent, JobSums::plus));
       JobSums sums =
           Collections.max(byGroup.values(), Comparator.comparingDouble(JobSums::roughCost));
-      report(
-          Alert.Kind.UNUSUAL_DAY,
-          costs,
-          sums,
-          daily.at(day),
-          0,
-          usual,
-          days.range(day).lowerEndpoint());
+      Instant since = days.range(day).lowerEndpoint();
+      report(Alert.Kind.UNUSUAL_DAY, costs, sums, daily.at(day), 0, usual, since);
     }
   }
 

@@ -165,10 +165,7 @@ public record BudgetStatus(
     return used != null && used >= budget.amount().doubleValue();
   }
 
-  /**
-   * Whether we cannot tell if the budget will last: its use is unknown, or has gaps and no
-   * forecast.
-   */
+  /** Whether it is unclear if it will last: its use is unknown, or has gaps and no forecast. */
   public boolean inDoubt() {
     return runsOut == null && (used == null || (forecast == null && !gaps.isEmpty()));
   }

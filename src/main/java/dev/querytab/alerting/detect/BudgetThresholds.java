@@ -43,7 +43,7 @@ final class BudgetThresholds {
       double forecast) {}
 
   /** Sums of doubles can fall just short of a threshold that the jobs reach exactly. */
-  private static final double ROUNDING_MARGIN = 1 + 1e-12;
+  private static final double TOLERANCE = 1 + 1e-12;
 
   /** The key under which use is summed, unless the budget is on each user. */
   private static final String EVERYONE = "";
@@ -128,7 +128,7 @@ final class BudgetThresholds {
               + day.datesUntil(term.to().plusDays(1))
                   .mapToDouble(date -> projection.expected(date) + storage)
                   .sum();
-      if (forecast > budget.amount().doubleValue() * ROUNDING_MARGIN) {
+      if (forecast > budget.amount().doubleValue() * TOLERANCE) {
         forecastRaised = true;
         crossings.add(new Crossing(now, budget, term, null, 0, soFar, forecast));
       }
@@ -153,9 +153,7 @@ final class BudgetThresholds {
       int highest = 0;
       for (int percent : budget.thresholds()) {
         highest =
-            soFar * ROUNDING_MARGIN >= budget.amount().doubleValue() * percent / 100
-                ? percent
-                : highest;
+            soFar * TOLERANCE >= budget.amount().doubleValue() * percent / 100 ? percent : highest;
       }
       if (highest > passed.getOrDefault(who, 0)) {
         passed.put(who, highest);

@@ -23,9 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Measures daily use in a budget's unit, with storage where the budget's filter can apply to it.
- */
+/** Measures daily use in a budget's unit, with storage if the budget's filter can apply to it. */
 final class BudgetUsage {
   private final Budget budget;
   private final Filter filter;

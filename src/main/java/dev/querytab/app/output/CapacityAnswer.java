@@ -22,9 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The output of the {@code capacity} command: what the jobs would cost under each pricing option.
- */
+/** The output of the {@code capacity} command: the jobs' cost under each pricing option. */
 public final class CapacityAnswer {
   private record Line(WhatIf whatIf, PricingOption choice) {
     <T> @Nullable T of(Function<ReservationSetup, T> part) {

@@ -11,9 +11,7 @@ import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.time.Period;
 
-/**
- * The output of the {@code explain} command: the causes of a change in cost between two periods.
- */
+/** The output of the {@code explain} command: why cost changed between two periods. */
 public final class ExplainAnswer {
   private static final DataTable.Of<SpendChange> CHANGES =
       new DataTable.Of<SpendChange>()

@@ -20,9 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/**
- * The output of the {@code storage} command: storage cost under each billing model, with advice.
- */
+/** The output of the {@code storage} command: cost under each billing model, with advice. */
 public final class StorageAnswer {
   /** What a row stands for. */
   public enum By {

@@ -11,10 +11,7 @@ import java.util.Set;
  * mutable form of a {@link TableScan}, which describes the fields.
  */
 final class AppliedConditions {
-  /**
-   * Beyond this many columns the conditions count as unknown, which keeps a long chain of CTEs
-   * linear.
-   */
+  /** Beyond this many columns we give up, which keeps a long chain of CTEs linear. */
   private static final int MAX_COLUMNS = 200;
 
   final Set<ColumnFilter> filters = new LinkedHashSet<>();
@@ -49,9 +46,7 @@ final class AppliedConditions {
     }
   }
 
-  /**
-   * The conditions that every reader of a CTE applies. A column that only some filter is unsure.
-   */
+  /** The conditions common to all readers of a CTE. A column that only some filter is unsure. */
   static AppliedConditions common(List<AppliedConditions> readers) {
     AppliedConditions common = new AppliedConditions();
     if (readers.isEmpty()) {

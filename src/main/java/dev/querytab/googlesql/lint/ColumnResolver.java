@@ -39,7 +39,8 @@ final class ColumnResolver {
     OUTER
   }
 
-  private enum HasColumn {
+  /** Whether a relation has a column. */
+  private enum Has {
     YES,
     NO,
     MAYBE
@@ -75,9 +76,9 @@ final class ColumnResolver {
     List<Relation> known = new ArrayList<>();
     List<Relation> possible = new ArrayList<>();
     for (Relation relation : relations) {
-      HasColumn has = has(relation, column);
-      if (has != HasColumn.NO) {
-        (has == HasColumn.YES ? known : possible).add(relation);
+      Has has = has(relation, column);
+      if (has != Has.NO) {
+        (has == Has.YES ? known : possible).add(relation);
       }
     }
     if (!known.isEmpty()) {
@@ -94,37 +95,35 @@ final class ColumnResolver {
         .anyMatch(layout -> layout != null && layout.holdsTime(ref.column()));
   }
 
-  private HasColumn has(Relation relation, String column) {
+  private Has has(Relation relation, String column) {
     if (relation.reshaped) {
-      return HasColumn.MAYBE;
+      return Has.MAYBE;
     }
     if (relation.input != null) {
       SelectBlock first = relation.input.blocks.get(0);
       if (first.outputNames.contains(column)) {
-        return HasColumn.YES;
+        return Has.YES;
       }
       boolean open =
           !first.stars.isEmpty() || first.select.valueTable() || relation.input.matchesByName;
-      return open && !PSEUDOCOLUMNS.contains(column) ? HasColumn.MAYBE : HasColumn.NO;
+      return open && !PSEUDOCOLUMNS.contains(column) ? Has.MAYBE : Has.NO;
     }
     if (column.equals(TABLE_SUFFIX)) {
-      return relation.wildcard() ? HasColumn.YES : HasColumn.NO;
+      return relation.wildcard() ? Has.YES : Has.NO;
     }
     if (relation.kind != Relation.Kind.TABLE) {
-      return PSEUDOCOLUMNS.contains(column) ? HasColumn.NO : HasColumn.MAYBE;
+      return PSEUDOCOLUMNS.contains(column) ? Has.NO : Has.MAYBE;
     }
     TableLayout layout = layouts.of(relation.name);
     if (layout == null) {
-      return HasColumn.MAYBE;
+      return Has.MAYBE;
     }
     if (PSEUDOCOLUMNS.contains(column)) {
-      return TableLayout.INGESTION_TIME.equals(layout.partitionColumn())
-          ? HasColumn.YES
-          : HasColumn.NO;
+      return TableLayout.INGESTION_TIME.equals(layout.partitionColumn()) ? Has.YES : Has.NO;
     }
     if (column.equals(layout.partitionColumn()) || layout.typeOf(column) != null) {
-      return HasColumn.YES;
+      return Has.YES;
     }
-    return layout.columns().isEmpty() ? HasColumn.MAYBE : HasColumn.NO;
+    return layout.columns().isEmpty() ? Has.MAYBE : Has.NO;
   }
 }

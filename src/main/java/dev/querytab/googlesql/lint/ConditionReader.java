@@ -15,9 +15,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Adds the WHERE and ON conditions of one SELECT to the {@link AppliedConditions} of its relations.
- */
+/** Adds one SELECT's WHERE and ON to the {@link AppliedConditions} of its relations. */
 record ConditionReader(
     BoundScript script,
     ColumnResolver columns,
@@ -87,7 +85,7 @@ record ConditionReader(
   /** IS NOT NULL skips only the partition of null values, so it counts as no filter. */
   private static boolean isNotNull(Expr term) {
     return term.is(Operator.NOT)
-        && Expressions.operands(term).get(0) instanceof Expr.Operation test
+        && term.operands().get(0) instanceof Expr.Operation test
         && test.operator() == Operator.IS
         && test.operands().size() == 1
         && test.operands().get(0) instanceof Expr.Name;
@@ -102,7 +100,7 @@ record ConditionReader(
     if (kind == null || kind == ColumnFilter.Kind.EQUALS || Expressions.hasSubquery(term)) {
       return false;
     }
-    List<Expr> sides = Expressions.operands(term);
+    List<Expr> sides = term.operands();
     Expr bounded = sides.get(kind == ColumnFilter.Kind.AT_LEAST ? 0 : 1);
     FilteredColumn subject = FilteredColumn.of(bounded, this::isColumn);
     Relation owner = subject == null ? null : columns.resolve(subject.name(), block).owner();
@@ -196,7 +194,7 @@ record ConditionReader(
     if (kind == null) {
       return null;
     }
-    List<Expr> sides = Expressions.operands(term);
+    List<Expr> sides = term.operands();
     Comparison asWritten = comparison(sides.get(0), kind, sides.subList(1, sides.size()));
     boolean symmetric = sides.size() == 2 && !term.is(Operator.IN) && !term.is(Operator.IN_UNNEST);
     return asWritten == null && symmetric
@@ -235,9 +233,7 @@ record ConditionReader(
         subject.reversed() ? null : DateBounds.openSince(kind, bounds));
   }
 
-  /**
-   * BigQuery may fold a user-defined function, or a subquery that reads no table, to a constant.
-   */
+  /** BigQuery may fold a UDF, or a subquery that reads no table, to a constant. */
   private Prunes prunesAsBound(Expr part) {
     if (part instanceof Expr.Subquery subquery) {
       QueryResult result = script.resultOf().get(subquery.query());
@@ -274,9 +270,7 @@ record ConditionReader(
     ref.owners().forEach(owner -> conditionsOf.apply(owner).defeated.add(ref.column()));
   }
 
-  /**
-   * Marks as unsure the columns of a condition that we cannot judge, including those in subqueries.
-   */
+  /** Marks the columns of a condition that we cannot judge, including those in subqueries. */
   void markUnsure(Expr condition) {
     for (Expr part : Expressions.within(condition)) {
       if (part instanceof Expr.Name name) {

@@ -23,7 +23,7 @@ final class ConstantCondition extends SqlRule {
   @Override
   void check(LintContext context) {
     for (Expr expr : context.script.expressions()) {
-      List<Expr> parts = Expressions.operands(expr);
+      List<Expr> parts = expr.operands();
       if (expr.is(Operator.OR)) {
         reportConflict(
             context,
@@ -50,8 +50,8 @@ final class ConstantCondition extends SqlRule {
       LintContext context, List<Expr> terms, Operator operator, String message) {
     Map<List<String>, Object> values = new HashMap<>();
     for (Expr term : terms) {
-      if (term.is(operator) && Expressions.operands(term).get(0) instanceof Expr.Name column) {
-        Object value = value(Expressions.operands(term).get(1));
+      if (term.is(operator) && term.operands().get(0) instanceof Expr.Name column) {
+        Object value = value(term.operands().get(1));
         Object earlier = value == null ? null : values.putIfAbsent(column.path(), value);
         if (earlier != null && !earlier.equals(value)) {
           context.remark(this, term, message.formatted(column.last()));

@@ -16,8 +16,8 @@ final class Constants {
   static boolean alwaysTrue(Expr term, boolean amongOthers) {
     return Expressions.isLiteral(term, "TRUE")
         || (term.is(Operator.EQUAL)
-            && Expressions.operands(term).get(0) instanceof Expr.Literal left
-            && Expressions.isLiteral(Expressions.operands(term).get(1), left.text())
+            && term.operands().get(0) instanceof Expr.Literal left
+            && Expressions.isLiteral(term.operands().get(1), left.text())
             && (amongOthers || !left.masked()));
   }
 

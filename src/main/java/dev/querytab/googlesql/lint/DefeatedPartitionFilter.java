@@ -3,6 +3,7 @@ package dev.querytab.googlesql.lint;
 import static java.util.Objects.requireNonNull;
 
 import dev.querytab.model.catalog.TableLayout;
+import java.util.Set;
 
 /** Finds a condition on the partition column that does not prune, or that keeps every partition. */
 final class DefeatedPartitionFilter extends SqlRule {
@@ -26,25 +27,20 @@ final class DefeatedPartitionFilter extends SqlRule {
   void check(LintContext context) {
     context.forPartitioned(
         TableScan.Pruning.DEFEATED,
-        (table, column) ->
-            context.remark(
-                this,
-                table,
-                "The filter on %s is in a form that skips no partition of %s."
-                    .formatted(column, table.name)));
+        (table, column) -> {
+          String message = "The filter on %s is in a form that skips no partition of %s.";
+          context.remark(this, table, message.formatted(column, table.name));
+        });
     context.forPartitioned(
         TableScan.Pruning.PRUNED,
         (table, column) -> {
           TableLayout layout = requireNonNull(context.layouts.of(table.name));
-          if (context
-              .scan(table)
-              .keepsAll(TableScan.partitionColumns(layout), context.firstDay(table))) {
-            context.remark(
-                this,
-                table,
-                "The filter on %s spans all the history of %s, so it skips no partition."
-                    .formatted(column, table.name),
-                NameHeuristics.ofWholeHistory(table, context));
+          Set<String> columns = TableScan.partitionColumns(layout);
+          if (context.scan(table).keepsAll(columns, context.firstDay(table))) {
+            String message =
+                "The filter on %s spans all the history of %s, so it skips no partition.";
+            Remark.Worth worth = NameHeuristics.ofWholeHistory(table, context);
+            context.remark(this, table, message.formatted(column, table.name), worth);
           }
         });
   }

@@ -20,13 +20,13 @@ final class EqualsNull extends SqlRule {
   @Override
   void check(LintContext context) {
     for (Expr expr : context.script.expressions()) {
-      List<Expr> parts = Expressions.operands(expr);
+      List<Expr> parts = expr.operands();
       if (expr.is(Operator.EQUAL) || expr.is(Operator.NOT_EQUAL)) {
         String form = expr.is(Operator.EQUAL) ? "= NULL" : "!= NULL";
         report(context, parts.get(0), parts.subList(1, 2), form);
         report(context, parts.get(1), parts.subList(0, 1), form);
       } else if (expr.is(Operator.NOT) && parts.get(0).is(Operator.IN)) {
-        List<Expr> list = Expressions.operands(parts.get(0));
+        List<Expr> list = parts.get(0).operands();
         report(context, list.get(0), list.subList(1, list.size()), "NOT IN a list with NULL");
       } else if (expr.is(Operator.CASE_OF_VALUE)) {
         List<Expr> candidates =

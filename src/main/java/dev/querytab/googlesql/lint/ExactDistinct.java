@@ -35,8 +35,7 @@ final class ExactDistinct extends SqlRule {
         continue;
       }
       Expr having = block.select.having();
-      if (having != null
-          && Expressions.within(having).stream().anyMatch(ExactDistinct::isExactCount)) {
+      if (having != null && Expressions.contains(having, ExactDistinct::isExactCount)) {
         continue;
       }
       Set<String> compared =

@@ -8,6 +8,7 @@ import dev.querytab.googlesql.syntax.Node;
 import dev.querytab.googlesql.syntax.Operator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Helpers that take an expression apart. */
@@ -42,8 +43,13 @@ final class Expressions {
     return names;
   }
 
+  /** Whether any expression {@link #within} a node passes the test. */
+  static boolean contains(Node node, Predicate<Expr> test) {
+    return within(node).stream().anyMatch(test);
+  }
+
   static boolean hasSubquery(Node node) {
-    return within(node).stream().anyMatch(Expr.Subquery.class::isInstance);
+    return contains(node, Expr.Subquery.class::isInstance);
   }
 
   /** The terms that an operator joins, however they are bracketed. */
@@ -54,11 +60,6 @@ final class Expressions {
       return terms;
     }
     return expr == null ? List.of() : List.of(expr);
-  }
-
-  /** Empty for anything but an operation. */
-  static List<Expr> operands(Expr expr) {
-    return expr instanceof Expr.Operation operation ? operation.operands() : List.of();
   }
 
   static boolean isLiteral(@Nullable Expr expr, String text) {
@@ -76,10 +77,7 @@ final class Expressions {
         : null;
   }
 
-  /**
-   * The text between a string literal's quotes, still escaped; null for anything else, or if
-   * masked.
-   */
+  /** The content of a string literal, still escaped; null for anything else, or if masked. */
   static @Nullable String string(Expr expr) {
     if (expr instanceof Expr.Literal literal
         && literal.type() == Expr.Literal.Type.STRING

@@ -69,18 +69,15 @@ final class FilterPushdown {
       block.select.items().forEach(item -> conditions.markUnsure(item.value()));
     }
     for (Relation relation : block.relations) {
-      AppliedConditions conditionsOf = conditionsOf(relation);
-      conditionsOf.certain &= followed && !relation.reshaped;
+      AppliedConditions applied = conditionsOf(relation);
+      applied.certain &= followed && !relation.reshaped;
       if (relation.reshaped) {
-        conditionsOf.filters.clear();
+        applied.filters.clear();
       }
     }
   }
 
-  /**
-   * Pushes the readers' conditions on one output column down to its source; false if that is
-   * unknown.
-   */
+  /** Pushes the conditions on an output column to its source; false if the source is unknown. */
   private boolean pushDown(
       SelectBlock block, AppliedConditions fromReaders, String column, ConditionReader conditions) {
     SelectBlock first = block.result.blocks.get(0);
@@ -112,7 +109,7 @@ final class FilterPushdown {
       FilteredColumn subject = FilteredColumn.of(value, name -> true);
       if (subject == null
           || subject.reversed()
-          || Expressions.within(value).stream().anyMatch(BuiltInFunctions::isAggregate)) {
+          || Expressions.contains(value, BuiltInFunctions::isAggregate)) {
         conditions.markUnsure(value);
         return true;
       }

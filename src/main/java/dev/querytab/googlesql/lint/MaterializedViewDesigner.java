@@ -117,7 +117,7 @@ final class MaterializedViewDesigner {
     for (Query.Item item : block.select.items()) {
       aliases.add(requireNonNullElse(item.alias(), ""));
       if (!Expressions.names(item).isEmpty()
-          && Expressions.within(item).stream().noneMatch(BuiltInFunctions::isAggregate)) {
+          && !Expressions.contains(item, BuiltInFunctions::isAggregate)) {
         add(keys, item);
       }
     }
@@ -140,7 +140,7 @@ final class MaterializedViewDesigner {
       return true;
     }
     if (condition.is(Operator.AND) || condition.is(Operator.OR) || condition.is(Operator.NOT)) {
-      return Expressions.operands(condition).stream().allMatch(this::addFilterKeys);
+      return condition.operands().stream().allMatch(this::addFilterKeys);
     }
     List<Expr.Name> names = Expressions.names(condition);
     if (names.size() > 1) {
@@ -163,14 +163,10 @@ final class MaterializedViewDesigner {
                   .orElseThrow();
     }
     add(keys, new Query.Item(tested, null));
-    return !condition.is(Operator.IN_UNNEST)
-        || Expressions.operands(condition).indexOf(tested) == 0;
+    return !condition.is(Operator.IN_UNNEST) || condition.operands().indexOf(tested) == 0;
   }
 
-  /**
-   * A view may not compute on an aggregate, so it stores bare aggregates and the query does the
-   * rest.
-   */
+  /** A view may not compute on an aggregate, so it stores them bare and the query computes. */
   private boolean addMeasures() {
     List<Expr> used = new ArrayList<>(block.expressions);
     block.result.queries.forEach(
@@ -218,12 +214,12 @@ final class MaterializedViewDesigner {
 
   private static boolean allowed(Expr column) {
     return countsRows(column)
-        || Expressions.within(column).stream()
-            .noneMatch(
-                part ->
-                    part instanceof Expr.Parameter
-                        || Expressions.isMasked(part)
-                        || BuiltInFunctions.isClock(part));
+        || !Expressions.contains(
+            column,
+            part ->
+                part instanceof Expr.Parameter
+                    || Expressions.isMasked(part)
+                    || BuiltInFunctions.isClock(part));
   }
 
   /** Whether it is COUNT(?), which is how COUNT(1) looks once masked. */

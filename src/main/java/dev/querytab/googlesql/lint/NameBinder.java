@@ -162,7 +162,7 @@ final class NameBinder {
 
   private QueryResult query(Query query, QueryResult result, Scope scope) {
     resultOf.put(query, result);
-    body(query, result, scope, null);
+    bindBody(query, result, scope, null);
     finish(result);
     return result;
   }
@@ -172,17 +172,17 @@ final class NameBinder {
     results.add(result);
   }
 
-  private void body(QueryBody rows, QueryResult result, Scope scope, @Nullable Expr limit) {
+  private void bindBody(QueryBody rows, QueryResult result, Scope scope, @Nullable Expr limit) {
     if (rows instanceof Query query) {
       result.queries.add(query);
       Scope inner = with(query.with(), scope);
-      body(query.body(), result, inner, query.limit() == null ? limit : query.limit());
+      bindBody(query.body(), result, inner, query.limit() == null ? limit : query.limit());
       Scope last = inner.inside(result.blocks.get(result.blocks.size() - 1), true);
       query.orderBy().forEach(key -> subqueries(key, result, last));
     } else if (rows instanceof QueryBody.SetOperation operation) {
       result.comparesRows |= !operation.appends();
       result.matchesByName |= operation.byName();
-      operation.branches().forEach(branch -> body(branch, result, scope, limit));
+      operation.branches().forEach(branch -> bindBody(branch, result, scope, limit));
     } else {
       select((QueryBody.Select) rows, result, scope, limit);
     }

@@ -28,9 +28,7 @@ final class NameHeuristics {
   private static final Pattern LARGE_PUBLIC =
       words("taxi|crypto|blockchain|wikipedia|github|stackoverflow|gsod|ghcn");
 
-  /**
-   * Google's transfers and billing exports end in an account, and intraday tables are soon deleted.
-   */
+  /** Suffixes that are no dates (transfers, billing exports), and short-lived intraday tables. */
   private static final Pattern NOT_DAILY =
       Pattern.compile("^(p_|ads_|gcp_billing_export)|_intraday");
 

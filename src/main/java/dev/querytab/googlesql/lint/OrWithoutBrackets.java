@@ -9,9 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds an OR between tests of one column, where only one of them is ANDed with the other filters.
- */
+/** Finds an OR between tests of one column, of which only one is ANDed with the other filters. */
 final class OrWithoutBrackets extends SqlRule {
   OrWithoutBrackets() {
     super(
@@ -29,19 +27,19 @@ final class OrWithoutBrackets extends SqlRule {
     Set<TextSpan> bracketed = new HashSet<>();
     for (Expr expr : context.script.expressions()) {
       if (expr.is(Operator.AND)) {
-        Expressions.operands(expr).forEach(term -> bracketed.add(term.span()));
+        expr.operands().forEach(term -> bracketed.add(term.span()));
       }
       if (!expr.is(Operator.OR) || bracketed.contains(expr.span())) {
         continue;
       }
-      List<Expr> branches = Expressions.operands(expr);
+      List<Expr> branches = expr.operands();
       Expr first = branches.get(0);
       Expr last = branches.get(branches.size() - 1);
       // Parentheses around a branch lie inside the OR's span and outside its own.
       if (first.is(Operator.AND) && first.span().start() == expr.span().start()) {
-        reportEscapedTerm(context, Lists.reverse(Expressions.operands(first)), branches.get(1));
+        reportEscapedTerm(context, Lists.reverse(first.operands()), branches.get(1));
       } else if (last.is(Operator.AND) && last.span().end() == expr.span().end()) {
-        reportEscapedTerm(context, Expressions.operands(last), branches.get(branches.size() - 2));
+        reportEscapedTerm(context, last.operands(), branches.get(branches.size() - 2));
       }
     }
   }
@@ -67,13 +65,10 @@ final class OrWithoutBrackets extends SqlRule {
     }
   }
 
-  /**
-   * Such as "x > 5 OR x <= 5 AND ok", which is meant: in parentheses the tests of x would cancel
-   * out.
-   */
+  /** "x > 5 OR x <= 5 AND ok" is deliberate: in parentheses the tests of x would cancel out. */
   private static boolean splitAtOneValue(LintContext context, Expr one, Expr other) {
-    List<Expr> ours = Expressions.operands(one);
-    List<Expr> theirs = Expressions.operands(other);
+    List<Expr> ours = one.operands();
+    List<Expr> theirs = other.operands();
     return ours.size() == 2
         && theirs.size() == 2
         && alike(context, ours.get(0), theirs.get(0))
@@ -81,8 +76,8 @@ final class OrWithoutBrackets extends SqlRule {
   }
 
   private static boolean alike(LintContext context, Expr one, Expr other) {
-    List<String> comparableTokens = context.comparableTokens(one);
-    return comparableTokens != null && comparableTokens.equals(context.comparableTokens(other));
+    List<String> tokens = context.comparableTokens(one);
+    return tokens != null && tokens.equals(context.comparableTokens(other));
   }
 
   /** The one column of a simple test. */

@@ -17,18 +17,13 @@ final class QueryResult {
     INSERTED,
     /** The rows that UPDATE, DELETE or MERGE finds. */
     CHANGED,
-    /**
-     * Used by something that may need their order: an export, a loop, an ARRAY or scalar subquery.
-     */
+    /** Used where order may matter: an export, a loop, an ARRAY or scalar subquery. */
     CONSUMED,
     /** The subquery of IN or EXISTS. */
     TESTED,
     /** A CTE or a subquery in FROM. */
     INNER,
-    /**
-     * Read by something that the text does not show: a view's readers, a table function, a
-     * recursion.
-     */
+    /** Read in ways that the text does not show: a view, a table function, a recursion. */
     OPEN
   }
 
@@ -66,10 +61,7 @@ final class QueryResult {
     this.role = role;
   }
 
-  /**
-   * Derives its flags from the completed results that it reads, so a long chain of CTEs needs no
-   * recursion.
-   */
+  /** Derives the flags from its completed inputs, so a long chain of CTEs needs no recursion. */
   void complete() {
     complete = true;
     for (SelectBlock block : blocks) {

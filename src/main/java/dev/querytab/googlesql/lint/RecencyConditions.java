@@ -8,17 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the conditions of one SELECT that leave out old rows, whether or not they prune. */
 record RecencyConditions(ColumnResolver columns, SelectBlock block) {
-  /**
-   * The column that a term limits to a period, or null. An upper bound alone keeps most of the
-   * history.
-   */
+  /** The column that a term limits to a period, or null. An upper bound alone does not count. */
   ColumnResolver.@Nullable Ref periodColumn(Expr term) {
     ColumnFilter.Kind kind = ColumnFilter.Kind.of(term);
     List<Expr.Name> names = Expressions.names(term).stream().filter(this::comesFromTable).toList();
     if (kind == null || names.size() != 1) {
       return null;
     }
-    List<Expr> sides = Expressions.operands(term);
+    List<Expr> sides = term.operands();
     FilteredColumn left = FilteredColumn.of(sides.get(0), names::contains);
     FilteredColumn subject =
         left == null && sides.size() == 2 ? FilteredColumn.of(sides.get(1), names::contains) : left;
@@ -35,7 +32,7 @@ record RecencyConditions(ColumnResolver columns, SelectBlock block) {
     }
     ColumnResolver.Ref ref = columns.resolve(subject.name(), block);
     boolean ofTime = NameHeuristics.isTime(subject.name().last()) || columns.holdsTime(ref);
-    return Expressions.within(term).stream().anyMatch(DateBounds::isPointInTime)
+    return Expressions.contains(term, DateBounds::isPointInTime)
             || (ofTime && bounds.stream().allMatch(RecencyConditions::mayBePointInTime))
         ? ref
         : null;

@@ -172,13 +172,16 @@ final class SelectBlock {
 
   /** False if it needs only COUNT(*) and pseudocolumns, which come from metadata and are free. */
   boolean readsColumns() {
-    return namesColumns()
-        || (!stars.isEmpty()
-            && result.role != QueryResult.Role.TESTED
-            && (result.role != QueryResult.Role.INNER
-                || result.readers.stream()
-                    .anyMatch(
-                        reader -> reader.block.namesColumns() || !reader.block.stars.isEmpty())));
+    if (namesColumns()) {
+      return true;
+    }
+    if (stars.isEmpty() || result.role == QueryResult.Role.TESTED) {
+      return false;
+    }
+    return result.role != QueryResult.Role.INNER
+        || result.readers.stream()
+            .map(reader -> reader.block)
+            .anyMatch(reader -> reader.namesColumns() || !reader.stars.isEmpty());
   }
 
   private boolean namesColumns() {

@@ -39,8 +39,8 @@ final class SelfJoin extends SqlRule {
       }
       for (Expr term : terms) {
         if (term.is(Operator.EQUAL)
-            && Expressions.operands(term).get(0) instanceof Expr.Name left
-            && Expressions.operands(term).get(1) instanceof Expr.Name right
+            && term.operands().get(0) instanceof Expr.Name left
+            && term.operands().get(1) instanceof Expr.Name right
             && left.path().size() > 1
             && tail(left).equals(tail(right))) {
           Relation one = block.aliases.get(left.path().get(0));

@@ -52,8 +52,8 @@ final class SingleRowDml {
     if (!term.is(Operator.EQUAL)) {
       return false;
     }
-    Expr left = Expressions.operands(term).get(0);
-    Expr right = Expressions.operands(term).get(1);
+    Expr left = term.operands().get(0);
+    Expr right = term.operands().get(1);
     return (isKey(left, right) && constant.test(right))
         || (isKey(right, left) && constant.test(left));
   }
@@ -63,7 +63,7 @@ final class SingleRowDml {
     return column instanceof Expr.Name name
         && !ColumnResolver.PSEUDOCOLUMNS.contains(name.last())
         && !name.last().matches("(.*_)?(date|day|dt|ds)")
-        && Expressions.within(value).stream().noneMatch(SingleRowDml::picksMany);
+        && !Expressions.contains(value, SingleRowDml::picksMany);
   }
 
   private static boolean picksMany(Expr part) {

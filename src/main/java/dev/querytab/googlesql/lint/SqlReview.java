@@ -6,9 +6,7 @@ import dev.querytab.googlesql.text.Token;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The entry to this package: parses one query or script, as written or masked, and reports on it.
- */
+/** This package's entry point: parses and checks one query or script, as written or masked. */
 public final class SqlReview {
   /** Why the text could not be checked. The message quotes no literal. */
   public record Problem(int line, String message) {}

@@ -56,9 +56,7 @@ final class WildcardWithoutSuffix extends SqlRule {
     }
   }
 
-  /**
-   * Where another column limits the period, a filter on the suffix gives the same answer for less.
-   */
+  /** If another column limits the period, a suffix filter gives the same answer for less. */
   private static Remark.Worth worth(Relation table, LintContext context) {
     Remark.Worth worth = NameHeuristics.ofWholeHistory(table, context);
     return context.filtersByPeriod(table) && NameHeuristics.spansManyDays(table)

@@ -51,11 +51,11 @@ final class DdlParser {
     int start = in.offset();
     in.take("OR", "REPLACE");
     boolean temporary = in.takeAny("TEMP", "TEMPORARY");
-    String objectKind = objectKind();
+    String kind = objectKind();
     String name = in.path();
     TextSpan span = in.since(start);
     List<String> variables = List.of();
-    if (objectKind.endsWith("FUNCTION") || objectKind.equals("PROCEDURE")) {
+    if (kind.endsWith("FUNCTION") || kind.equals("PROCEDURE")) {
       variables = in.take("(", ")") ? List.of() : in.bracketed(this::parameter);
     } else if (in.at("(")) {
       types.columns();
@@ -67,24 +67,24 @@ final class DdlParser {
       remote |= in.at("REMOTE");
     } while (clause());
     List<Node> body = new ArrayList<>();
-    if (objectKind.equals("PROCEDURE") && in.at("BEGIN")) {
+    if (kind.equals("PROCEDURE") && in.at("BEGIN")) {
       body.add(procedureBody.get());
     } else if (in.take("AS")) {
-      body.addAll(definition(objectKind));
+      body.addAll(definition(kind));
       types.options();
-    } else if (objectKind.endsWith("VIEW") || (objectKind.endsWith("FUNCTION") && !remote)) {
+    } else if (kind.endsWith("VIEW") || (kind.endsWith("FUNCTION") && !remote)) {
       throw in.expected("AS");
     }
-    return new Statement.Create(span, objectKind, name, temporary, variables, language, body);
+    return new Statement.Create(span, kind, name, temporary, variables, language, body);
   }
 
   /** What follows AS in a CREATE statement. */
-  private List<? extends Node> definition(String objectKind) {
+  private List<? extends Node> definition(String kind) {
     if (in.take("REPLICA", "OF")) {
       in.path();
       return List.of();
     }
-    if (in.at("(") && in.word(2).equals("AS") && objectKind.equals("MODEL") && !in.atQuery()) {
+    if (in.at("(") && in.word(2).equals("AS") && kind.equals("MODEL") && !in.atQuery()) {
       return in.bracketed(
           () -> {
             in.name();
@@ -93,20 +93,18 @@ final class DdlParser {
           });
     }
     return List.of(
-        in.is(0, Kind.STRING)
-                || objectKind.equals("FUNCTION")
-                || objectKind.equals("AGGREGATE FUNCTION")
+        in.is(0, Kind.STRING) || kind.equals("FUNCTION") || kind.equals("AGGREGATE FUNCTION")
             ? exprs.expression()
             : queries.query());
   }
 
   private String objectKind() {
-    for (String objectKind : OBJECT_KINDS) {
-      if (objectKind.startsWith(in.word(0)) && in.take(objectKind.split(" ", -1))) {
+    for (String kind : OBJECT_KINDS) {
+      if (kind.startsWith(in.word(0)) && in.take(kind.split(" ", -1))) {
         if (!in.take("IF", "EXISTS")) {
           in.take("IF", "NOT", "EXISTS");
         }
-        return objectKind;
+        return kind;
       }
     }
     throw in.expected("TABLE, VIEW or another kind of object");

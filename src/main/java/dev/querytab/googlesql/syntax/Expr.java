@@ -9,6 +9,11 @@ public sealed interface Expr extends Node {
 
   @Override
   default List<? extends Node> children() {
+    return operands();
+  }
+
+  /** Empty for anything but an {@link Operation}. */
+  default List<Expr> operands() {
     return List.of();
   }
 
@@ -83,12 +88,7 @@ public sealed interface Expr extends Node {
   }
 
   /** NOT IN, NOT LIKE, NOT BETWEEN and IS NOT are a NOT around the plain form. */
-  record Operation(TextSpan span, Operator operator, List<Expr> operands) implements Expr {
-    @Override
-    public List<? extends Node> children() {
-      return operands;
-    }
-  }
+  record Operation(TextSpan span, Operator operator, List<Expr> operands) implements Expr {}
 
   /** A query inside an expression. */
   record Subquery(TextSpan span, Form form, Query query) implements Expr {

@@ -1,8 +1,6 @@
 package dev.querytab.googlesql.syntax;
 
-/**
- * Thrown to abandon a parse. It never leaves the package, and its message never holds a literal.
- */
+/** Abandons a parse. It never leaves the package, and its message never holds a literal. */
 final class SyntaxError extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

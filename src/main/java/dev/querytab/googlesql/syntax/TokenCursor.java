@@ -168,10 +168,7 @@ final class TokenCursor {
     return keyword == null || !keyword.reserved();
   }
 
-  /**
-   * Takes a name and returns it in lower case, as GoogleSQL ignores the case of columns and
-   * aliases.
-   */
+  /** Takes a name, in lower case since GoogleSQL ignores the case of columns and aliases. */
   String name() {
     if (!isName(0)) {
       throw expected("a name");

@@ -6,9 +6,7 @@ import java.util.Set;
 final class TypeParser {
   private static final Set<String> AFTER_TYPE = Set.of("OPTIONS", "FORMAT");
 
-  /**
-   * Types of other dialects, which are rejected. Any other name passes, since Google adds types.
-   */
+  /** Other dialects' types are rejected. Any other name passes, since Google adds types. */
   private static final Set<String> FOREIGN_TYPES =
       Set.of("VARCHAR", "NVARCHAR", "CHAR", "TEXT", "DOUBLE", "REAL", "NUMBER", "TIMESTAMPTZ");
 

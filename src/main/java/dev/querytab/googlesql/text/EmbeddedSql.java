@@ -30,10 +30,7 @@ final class EmbeddedSql {
     return has(text, "IMMEDIATE") || has(text, "EXTERNAL_QUERY");
   }
 
-  /**
-   * The embedded SQL, keyed by the token index of its first string. Concatenated strings are
-   * joined.
-   */
+  /** The SQL, keyed by the token index of its first string. Concatenated strings are joined. */
   static Map<Integer, StringBuilder> in(SqlText text) {
     EmbeddedSql finder = new EmbeddedSql(text);
     if (has(text, "IMMEDIATE")) {

@@ -57,10 +57,7 @@ public final class ErrorRedactor {
         && (message == null || !RUNTIME_PREFIX.matcher(message).lookingAt());
   }
 
-  /**
-   * Keeps only Google's fixed first words and the position in the query; null for an unknown
-   * message.
-   */
+  /** Keeps Google's fixed first words and the position in the query; null if they are unknown. */
   public static @Nullable String maskedMessage(String message) {
     // A script puts this before the message of its statement.
     String unwrapped = message.replaceFirst("^Query error: ", "");

@@ -54,7 +54,7 @@ final class GeneratedNames {
   private static final CharMatcher HEX = DIGIT.or(CharMatcher.inRange('a', 'f'));
 
   /** For each letter from a to z, those that often follow it in words. */
-  private static final List<String> COMMON_NEXT_LETTERS =
+  private static final List<String> FOLLOWERS =
       Splitter.on(' ')
           .splitToList(
               "bcdfgiklmnprstuvwxy aeilorsuy acehiklortuy adegiorsuy abcdefgilmnpqrstvwxy aefilortu"
@@ -77,10 +77,10 @@ final class GeneratedNames {
       int start = parts.get(last - 1).lastIndexOf(':') + 1;
       String dataset = parts.get(last - 1).substring(start);
       inTemporaryDataset = TEMPORARY.matcher(dataset).find();
-      String generalized =
+      String result =
           generalizePart(BUILD.matcher(dataset).replaceAll("$1_" + ID), inTemporaryDataset);
       parts.set(
-          last - 1, parts.get(last - 1).substring(0, start) + TableNames.withoutDates(generalized));
+          last - 1, parts.get(last - 1).substring(0, start) + TableNames.withoutDates(result));
     }
     String table = parts.get(last);
     parts.set(last, generalizePart(table, inTemporaryDataset || TEMPORARY.matcher(table).find()));
@@ -88,18 +88,17 @@ final class GeneratedNames {
   }
 
   private static String generalizePart(String name, boolean temporary) {
-    String generalized = name;
+    String result = name;
     boolean anyDigit = DIGIT.matchesAnyOf(name);
     if (anyDigit) {
-      generalized = LOOKER_BUILD.matcher(generalized).replaceAll(ID);
-      generalized = replaceIds(generalized, UUID, temporary, id -> true);
-      generalized = TIMESTAMP.matcher(generalized).replaceAll("{date}");
-      generalized = TIME_AFTER_ID.matcher(generalized).replaceAll(ID);
+      result = LOOKER_BUILD.matcher(result).replaceAll(ID);
+      result = replaceIds(result, UUID, temporary, id -> true);
+      result = TIMESTAMP.matcher(result).replaceAll("{date}");
+      result = TIME_AFTER_ID.matcher(result).replaceAll(ID);
     }
-    generalized =
-        replaceIds(
-            generalized, WORD, temporary, word -> isRandom(Ascii.toLowerCase(word), temporary));
-    return anyDigit ? replaceIds(generalized, EPOCH, temporary, epoch -> true) : generalized;
+    result =
+        replaceIds(result, WORD, temporary, word -> isRandom(Ascii.toLowerCase(word), temporary));
+    return anyDigit ? replaceIds(result, EPOCH, temporary, epoch -> true) : result;
   }
 
   private static String replaceIds(
@@ -138,10 +137,7 @@ final class GeneratedNames {
       char second = word.charAt(i);
       if (!DIGIT.matches(first) || !DIGIT.matches(second)) {
         pairs++;
-        rarePairs +=
-            DIGIT.matches(first) || COMMON_NEXT_LETTERS.get(first - 'a').indexOf(second) < 0
-                ? 1
-                : 0;
+        rarePairs += DIGIT.matches(first) || FOLLOWERS.get(first - 'a').indexOf(second) < 0 ? 1 : 0;
       }
     }
     boolean mixed = DIGIT.matchesAnyOf(DIGIT.trimTrailingFrom(word));

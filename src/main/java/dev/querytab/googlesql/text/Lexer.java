@@ -33,9 +33,7 @@ public final class Lexer {
     return new Lexer(sql, false).run().tokens;
   }
 
-  /**
-   * Like {@link #split}, and also accepts the comments of legacy SQL, which begin with two slashes.
-   */
+  /** Like {@link #split}, but also accepts legacy SQL's comments, which start with //. */
   static List<Token> splitEitherDialect(String sql) {
     return new Lexer(sql, true).run().tokens;
   }
@@ -68,10 +66,7 @@ public final class Lexer {
         && lexer.stringEnd(open) == token.end();
   }
 
-  /**
-   * Reads the token at an offset. Like the other readers here, it returns the offset after the
-   * token.
-   */
+  /** Reads the token at an offset and, like the methods it calls, returns the offset after it. */
   private int next(int start) {
     char c = sql.charAt(start);
     if (isSpace(c)) {
@@ -194,9 +189,7 @@ public final class Lexer {
         : add(Kind.QUOTED, start, end);
   }
 
-  /**
-   * Adds a token, unless it has a character such as the curly quotes that word processors insert.
-   */
+  /** Adds a token, unless it has a character such as a word processor's curly quote. */
   private int addUnquoted(Kind kind, int start, int end) {
     for (int position = start; position < end; position++) {
       char c = sql.charAt(position);

@@ -58,9 +58,7 @@ public record LiteralFacts(
           "FORMAT",
           "MAKE_INTERVAL");
 
-  /**
-   * How many whole days before the job ran the query reads from; null if the text does not tell.
-   */
+  /** How many whole days back from its run the query reads; null if the text does not tell. */
   public @Nullable Integer reachDays(Instant ranAt) {
     if (!anchored || parameterized) {
       return null;
@@ -96,10 +94,7 @@ public record LiteralFacts(
     @Nullable LocalDate oldest;
     double stepsBack;
 
-    /**
-     * For each open bracket: its commas so far if it may give a date, and otherwise a large
-     * negative number.
-     */
+    /** For each open bracket: its commas so far if it may give a date, else a negative number. */
     private final Deque<Integer> brackets = new ArrayDeque<>();
 
     /**

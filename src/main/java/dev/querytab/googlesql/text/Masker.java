@@ -65,9 +65,7 @@ final class Masker {
     return masked.toString();
   }
 
-  /**
-   * The white space to write for a gap between tokens: as it was, minus comments and their lines.
-   */
+  /** A gap between tokens without its comments, or the lines that held only comments. */
   private static String spacing(String gap) {
     if (gap.isBlank()) {
       return gap;

@@ -53,9 +53,7 @@ final class MisquotedValues {
     };
   }
 
-  /**
-   * Whether this "parameter" is the domain of an email address. LIMIT@rows and hints are valid SQL.
-   */
+  /** Whether a parameter is really an email's domain. LIMIT@rows and hints are valid SQL. */
   private static boolean endsEmailAddress(SqlText text, int index) {
     return index > 0
         && text.adjoins(index)
@@ -79,10 +77,7 @@ final class MisquotedValues {
     return keyword == null ? COMPARISONS.contains(text.text(index)) : keyword.reserved();
   }
 
-  /**
-   * Such as `Ann Lee` where a value is expected. A column with such a name would seldom stand
-   * there.
-   */
+  /** Such as `Ann Lee` where a value is expected, and such a column would seldom stand. */
   private static boolean isValueInBackticks(SqlText text, int index, int lastValue) {
     if (text.kind(index) != Kind.QUOTED || text.is(index + 1, '.') || text.is(index + 1, '(')) {
       return false;

@@ -165,9 +165,7 @@ final class Normalizer {
         || (text.isWord(index - 1, "NOT") && text.isWord(index - 2, "IS"));
   }
 
-  /**
-   * Functions and columns are case-insensitive. Functions go in upper case, and columns in lower.
-   */
+  /** Functions go in upper case and columns in lower, since BigQuery ignores the case of both. */
   private String foldCase(String name, boolean qualifies, boolean called) {
     if (called) {
       return name.toUpperCase(Locale.ROOT);

@@ -86,9 +86,7 @@ public final class QueryReader {
     return names ? Masker.literalsAndNames(text) : Masker.literals(text);
   }
 
-  /**
-   * The masked text goes to the consumer and is not cached: only the first of its runs stores it.
-   */
+  /** The masked text goes to the consumer, not the cache, since it is stored only once. */
   private static Analysis analyse(String sql, boolean namesMasked, Consumer<String> maskedText) {
     SqlText text = SqlText.of(sql);
     String masked = masked(text, namesMasked);
@@ -103,9 +101,7 @@ public final class QueryReader {
         ModelUse.callsRemoteService(text));
   }
 
-  /**
-   * Keeps any literal that could affect the analysis, so that equal outlines give equal results.
-   */
+  /** Keeps any literal that could affect the analysis, so equal outlines give equal results. */
   private static long outlineHash(String sql, List<Token> tokens) {
     StringBuilder outline = new StringBuilder(sql.length());
     int copied = 0;

@@ -34,9 +34,7 @@ public final class SqlText {
     return new SqlText(sql, requoted, comments, unreadable || !requoted.equals(marked));
   }
 
-  /**
-   * Whether the text has an unclosed quote, or a value that lacks its quotes or has the wrong ones.
-   */
+  /** Whether the text has an unclosed quote, or a value with no quotes or the wrong ones. */
   boolean misquoted() {
     return misquoted;
   }

@@ -10,9 +10,7 @@ public final class StoredText {
     this.text = SqlText.of(stored);
   }
 
-  /**
-   * Masking removes ordinals and embedded SQL, so this may differ from the fingerprint of its runs.
-   */
+  /** Masking removes ordinals and embedded SQL, so this may differ from its runs' fingerprint. */
   public Fingerprint fingerprintOnceMasked() {
     return Fingerprint.of(Normalizer.normalize(SqlText.of(Masker.literals(text))));
   }
@@ -49,9 +47,7 @@ public final class StoredText {
     return EmbeddedSql.mayBeIn(text) && text.sql().contains("'?'");
   }
 
-  /**
-   * Whether the stored text shows that release 0.2.0 gave it a fingerprint other than the current.
-   */
+  /** Whether the text shows that release 0.2.0 gave it a fingerprint other than this one. */
   public boolean changedForm(Fingerprint current) {
     return text.misquoted()
         || text.tokens().stream().anyMatch(token -> text.sql().startsWith("//", token.start()))

@@ -101,9 +101,7 @@ final class TableNames {
     return String.join(".", parts);
   }
 
-  /**
-   * A quick test that skips most names: a date has at least two digits, and so has nearly any id.
-   */
+  /** Skips most names quickly: a date has at least two digits, and so has nearly any id. */
   private static boolean mayVary(String name) {
     int digits = 0;
     for (int i = 0; i < name.length(); i++) {

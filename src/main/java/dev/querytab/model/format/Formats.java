@@ -17,9 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Formats money, sizes, counts and dates for people. This is the only place where money is rounded.
- */
+/** Formats amounts and dates for people. This is the only place where money is rounded. */
 public record Formats(String currency, ZoneId zone) {
   public static final String UNKNOWN = "unknown";
 

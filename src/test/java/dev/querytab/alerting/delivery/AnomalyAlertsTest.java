@@ -12,14 +12,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class AnomalyAlertsTest extends WatchTestBase {
+class AnomalyAlertsTest extends AlertingTestBase {
   @BeforeEach
   void twoQuietWeeks() {
     cli.load(
         IntStream.range(0, 14)
             .mapToObj(back -> job("usual" + back).at(now.minus(Duration.ofDays(back)).toString()))
             .toArray());
-    watch();
+    check();
   }
 
   private void runHuge() {
@@ -29,7 +29,7 @@ class AnomalyAlertsTest extends WatchTestBase {
             .by("bo@example.com")
             .sql("SELECT * FROM `sales.<!channel>&`")
             .reads("<!channel>&"));
-    watch();
+    check();
   }
 
   @Test
@@ -55,7 +55,7 @@ class AnomalyAlertsTest extends WatchTestBase {
                     costing(500, now.plus(Duration.ofMinutes(minutes)))
                         .sql("SELECT * FROM sales.orders"))
             .toArray());
-    watchAfter(Duration.ofHours(1));
+    checkAfter(Duration.ofHours(1));
     assertThat(slack.accepted.get(0).text())
         .contains("What to change", "reads every column")
         // Two runs in one hour are an incident, not a month.
@@ -72,7 +72,7 @@ class AnomalyAlertsTest extends WatchTestBase {
     now = now.plus(Duration.ofDays(1));
     cli.load(
         costing(900, now.plusSeconds(60)).by("bo@example.com").sql("SELECT 2 FROM sales.other"));
-    watchAfter(Duration.ofHours(1));
+    checkAfter(Duration.ofHours(1));
     assertThat(headlines()).singleElement().asString().contains("$900.00");
   }
 
@@ -89,12 +89,12 @@ class AnomalyAlertsTest extends WatchTestBase {
   @Test
   void jobsThatEndTogetherAreNotPassedOffAsOne() {
     cli.load(costing(990, now.plusSeconds(3000)), costing(10, now.plusSeconds(3001)));
-    watchAfter(Duration.ofHours(1));
+    checkAfter(Duration.ofHours(1));
     assertThat(headlines()).singleElement().asString().startsWith("2 jobs cost $1,000.00");
   }
 
   @Test
-  void aQueryAlreadyToldOfIsToldAgainWhenItGetsFarWorse() {
+  void aReportedQueryAlertsAgainWhenItGetsFarWorse() {
     spend(50);
     spend(60);
     spend(5000);
@@ -104,12 +104,12 @@ class AnomalyAlertsTest extends WatchTestBase {
   @Test
   void aDailyQueryThatTurnsHourlyIsNotCalledNew() {
     now = now.plus(Duration.ofHours(20));
-    watch();
+    check();
     cli.load(
         IntStream.range(8, 14)
             .mapToObj(hour -> costing(1, now.plus(Duration.ofHours(hour))))
             .toArray());
-    watchAfter(Duration.ofHours(14));
+    checkAfter(Duration.ofHours(14));
     // 720 hours x $1, against 30 days x $6.25.
     assertThat(headlines())
         .singleElement()
@@ -118,11 +118,11 @@ class AnomalyAlertsTest extends WatchTestBase {
   }
 
   @Test
-  void aFarDearerJobInTheSameQuarterOfAnHourIsToldToo() {
+  void aFarCostlierJobInTheSameQuarterOfAnHourAlertsToo() {
     cli.load(costing(100, now.plus(Duration.ofMinutes(62))));
-    watchAfter(Duration.ofMinutes(65));
+    checkAfter(Duration.ofMinutes(65));
     cli.load(costing(1000, now.plus(Duration.ofMinutes(4))));
-    watchAfter(Duration.ofMinutes(5));
+    checkAfter(Duration.ofMinutes(5));
     assertThat(headlines()).hasSize(2).last().asString().startsWith("2 jobs cost $1,100.00");
   }
 

@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class BudgetAlertsTest extends WatchTestBase {
+class BudgetAlertsTest extends AlertingTestBase {
   @Test
-  void aThresholdIsToldOnceThroughRestarts() {
+  void aThresholdAlertsOnceThroughRestarts() {
     config = "budgets: [{name: All, amount: 100, thresholds: 80}]";
-    watch();
+    check();
     spend(79);
     assertThat(headlines()).isEmpty();
     spend(6);
@@ -36,7 +36,7 @@ class BudgetAlertsTest extends WatchTestBase {
   void jumpingThreeThresholdsGivesOneMessageAndANewMonthStartsAfresh() {
     config = "budgets: [{name: All, amount: 100}]";
     // 21:00 on 31 July in Los Angeles.
-    watchAt("2026-08-01T04:00:00Z");
+    checkAt("2026-08-01T04:00:00Z");
     spend(120);
     spend(10);
     spend(5);
@@ -48,35 +48,35 @@ class BudgetAlertsTest extends WatchTestBase {
   @Test
   void thresholdsPassedBetweenTwoChecksGiveOneMessage() {
     config = "budgets: [{name: All, amount: 100}]";
-    watch();
+    check();
     cli.load(costing(55, now.plusSeconds(3600)), costing(40, now.plusSeconds(7200)));
-    watchAfter(Duration.ofHours(3));
-    watchAfter(Duration.ofHours(1));
+    checkAfter(Duration.ofHours(3));
+    checkAfter(Duration.ofHours(1));
     assertThat(headlines()).singleElement().asString().contains("passed 90%: $95.00");
   }
 
   @Test
-  void neitherABackfillNorAnImportOfOldJobsIsNews() {
+  void neitherABackfillNorAnImportOfOldJobsAlerts() {
     config = "budgets: [{name: All, amount: 100}]";
     cli.load(costing(60, now.minusSeconds(60)));
-    watch();
-    watchAfter(Duration.ofDays(2));
+    check();
+    checkAfter(Duration.ofDays(2));
     cli.load(
         costing(500, now.minus(Duration.ofDays(1))), costing(500, now.minus(Duration.ofDays(40))));
-    watchAfter(Duration.ofHours(1));
+    checkAfter(Duration.ofHours(1));
     assertThat(headlines()).isEmpty();
   }
 
   @Test
   void theDayOnWhichTheClocksGoBackHasTwentyFiveHours() {
     config = "budgets: [{name: Daily, tib: 2, per: day, thresholds: 100}]";
-    watchAt("2026-11-01T06:00:00Z");
+    checkAt("2026-11-01T06:00:00Z");
     // 00:10 and 23:50 on 1 November, 24 hours and 40 minutes apart; then 00:10 on the 2nd.
     cli.load(
         job("a").at("2026-11-01T07:10:00Z"),
         job("b").at("2026-11-02T07:50:00Z"),
         job("c").at("2026-11-02T08:10:00Z"));
-    watchAt("2026-11-02T09:00:00Z");
+    checkAt("2026-11-02T09:00:00Z");
     assertThat(headlines()).singleElement().asString().contains("passed 100%", "1 Nov");
   }
 
@@ -87,9 +87,9 @@ class BudgetAlertsTest extends WatchTestBase {
             + slack.url("growth")
             + "'}]}\n"
             + "budgets: [{name: All, amount: 100}, {name: Shop, amount: 90, where: project=shop}, {name: Growth, amount: 80, where: team=growth}, {name: Other, amount: 1, where: team=other}]";
-    watch();
+    check();
     cli.load(costing(200, now.plusSeconds(3000)).labels("team=growth"));
-    watchAfter(Duration.ofHours(1));
+    checkAfter(Duration.ofHours(1));
     assertThat(slack.accepted)
         .extracting(Webhook.Post::channel)
         .containsExactlyInAnyOrder("default", "growth");
@@ -101,10 +101,10 @@ class BudgetAlertsTest extends WatchTestBase {
   @Test
   void aBudgetOnEachUserCountsEachApart() {
     config = "budgets: [{name: Each, amount: 10, each-user: true, thresholds: 100}]";
-    watch();
+    check();
     cli.load(
         costing(9, now.plusSeconds(3000)), costing(11, now.plusSeconds(3000)).by("bo@example.com"));
-    watchAfter(Duration.ofHours(1));
+    checkAfter(Duration.ofHours(1));
     assertThat(headlines())
         .singleElement()
         .asString()
@@ -112,9 +112,9 @@ class BudgetAlertsTest extends WatchTestBase {
   }
 
   @Test
-  void aForecastOverTheAmountIsToldOnce() {
+  void aForecastOverTheAmountAlertsOnce() {
     config = "budgets: [{name: All, amount: 300}]";
-    watchAt("2026-06-30T20:00:00Z");
+    checkAt("2026-06-30T20:00:00Z");
     cli.load(
         IntStream.range(0, 14)
             .mapToObj(back -> costing(10, now.minus(Duration.ofDays(back))))
@@ -146,9 +146,9 @@ class BudgetAlertsTest extends WatchTestBase {
   }
 
   @Test
-  void aBudgetThatIsRaisedIsWatchedAgain() {
+  void aBudgetThatIsRaisedAlertsAgain() {
     config = "budgets: [{name: All, amount: 10}]";
-    watch();
+    check();
     spend(11);
     config = "budgets: [{name: All, amount: 100}]";
     spend(90);

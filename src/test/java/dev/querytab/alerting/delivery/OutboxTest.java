@@ -26,11 +26,11 @@ import org.jdbi.v3.core.JdbiException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class OutboxTest extends WatchTestBase {
+class OutboxTest extends AlertingTestBase {
   @BeforeEach
   void aBudget() {
     config = "budgets: [{name: All, amount: 10}]";
-    watch();
+    check();
   }
 
   @Test
@@ -44,11 +44,11 @@ class OutboxTest extends WatchTestBase {
               assertThat(delivery.state()).isEqualTo(AlertLog.State.WAITING);
               assertThat(delivery.error()).isEqualTo("Slack answered 503");
             });
-    watchAfter(Duration.ofSeconds(30));
-    watchAfter(Duration.ofSeconds(59));
+    checkAfter(Duration.ofSeconds(30));
+    checkAfter(Duration.ofSeconds(59));
     assertThat(slack.requests).hasValue(2);
-    watchAfter(Duration.ofSeconds(1));
-    watchAfter(Duration.ofHours(2));
+    checkAfter(Duration.ofSeconds(1));
+    checkAfter(Duration.ofHours(2));
     assertThat(slack.requests).hasValue(3);
     assertThat(deliveries())
         .extracting(AlertLog.Delivery::state)
@@ -147,9 +147,9 @@ class OutboxTest extends WatchTestBase {
   void retryAfterIsWaitedOut() {
     slack.faults.add(429);
     spend(20);
-    watchAfter(Duration.ofSeconds(119));
+    checkAfter(Duration.ofSeconds(119));
     assertThat(slack.requests).hasValue(1);
-    watchAfter(Duration.ofSeconds(1));
+    checkAfter(Duration.ofSeconds(1));
     assertThat(headlines()).hasSize(1);
   }
 
@@ -157,7 +157,7 @@ class OutboxTest extends WatchTestBase {
   void aRevokedWebhookIsAFailureOnRecordAndIsNotStored() throws IOException {
     slack.faults.add(404);
     spend(20);
-    watchAfter(Duration.ofHours(2));
+    checkAfter(Duration.ofHours(2));
     assertThat(slack.requests).hasValue(1);
     assertThat(deliveries())
         .extracting(AlertLog.Delivery::error)

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class WeeklyEmailTest extends WatchTestBase {
+class WeeklyEmailTest extends AlertingTestBase {
   private GreenMail smtp;
 
   @BeforeEach
@@ -71,11 +71,11 @@ class WeeklyEmailTest extends WatchTestBase {
       jobs.add(costing(day < 7 ? 10 : 15, noon).labels("team=growth"));
     }
     cli.load(jobs.toArray());
-    watch();
-    watchAt("2026-07-13T14:59:00Z");
+    check();
+    checkAt("2026-07-13T14:59:00Z");
     assertThat(subjects()).isEmpty();
-    watchAt("2026-07-13T15:00:00Z");
-    watchAfter(Duration.ofHours(1));
+    checkAt("2026-07-13T15:00:00Z");
+    checkAfter(Duration.ofHours(1));
     // 7 x 25 against 7 x 20; growth's 7 x 15 against 7 x 10.
     assertThat(subjects())
         .satisfiesExactlyInAnyOrder(
@@ -97,19 +97,19 @@ class WeeklyEmailTest extends WatchTestBase {
   }
 
   @Test
-  void eightIsByTheClockOnTheWallAfterItHasChanged() throws MessagingException {
-    watchAt("2026-10-30T12:00:00Z");
-    watchAt("2026-11-02T15:30:00Z");
+  void theSendingTimeFollowsDaylightSaving() throws MessagingException {
+    checkAt("2026-10-30T12:00:00Z");
+    checkAt("2026-11-02T15:30:00Z");
     assertThat(subjects()).isEmpty();
-    watchAt("2026-11-02T16:00:00Z");
+    checkAt("2026-11-02T16:00:00Z");
     assertThat(subjects()).singleElement().asString().contains("cost unknown").doesNotContain("$0");
   }
 
   @Test
   void afterThreeWeeksDownOnlyTheLatestGoesOut() throws MessagingException {
-    watch();
-    watchAt("2026-07-29T12:00:00Z");
-    watchAfter(Duration.ofHours(1));
+    check();
+    checkAt("2026-07-29T12:00:00Z");
+    checkAfter(Duration.ofHours(1));
     assertThat(subjects()).singleElement().asString().contains("26 Jul");
   }
 
@@ -117,15 +117,15 @@ class WeeklyEmailTest extends WatchTestBase {
   void withoutAServerOrWithoutTlsItWaitsAndSaysWhy() throws MessagingException {
     String working = config;
     config = "report: {to: boss@example.com}";
-    watch();
-    watchAt("2026-07-13T15:00:00Z");
+    check();
+    checkAt("2026-07-13T15:00:00Z");
     assertThat(deliveries().get(0).error()).contains("No mail server is configured");
     config += "\n" + server("starttls");
-    watchAfter(Duration.ofHours(1));
+    checkAfter(Duration.ofHours(1));
     assertThat(deliveries().get(0).error()).contains("STARTTLS").doesNotContain("hunter2");
     assertThat(subjects()).isEmpty();
     config = working;
-    watchAfter(Duration.ofHours(1));
+    checkAfter(Duration.ofHours(1));
     assertThat(subjects()).hasSize(1);
   }
 
@@ -179,8 +179,8 @@ class WeeklyEmailTest extends WatchTestBase {
   @Test
   void thePreviewIsTheWeekThatIsSentAndTheHistoryKeepsTheCopy() throws Exception {
     spendDailyUntil(7);
-    watch();
-    watchAt("2026-07-13T15:00:00Z");
+    check();
+    checkAt("2026-07-13T15:00:00Z");
     MimeMessage sent = smtp.getReceivedMessages()[0];
 
     // Only Monday and Tuesday of that week have data.

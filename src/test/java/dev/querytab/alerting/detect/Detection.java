@@ -18,8 +18,10 @@ import java.util.Map;
  * Imports histories, replays the alerts over them with the default settings, and keeps the score.
  */
 public final class Detection {
-  final Map<History.Trouble, Integer> planted = new EnumMap<>(History.Trouble.class);
-  final Map<History.Trouble, Integer> caught = new EnumMap<>(History.Trouble.class);
+  final Map<SimulatedHistory.IncidentKind, Integer> planted =
+      new EnumMap<>(SimulatedHistory.IncidentKind.class);
+  final Map<SimulatedHistory.IncidentKind, Integer> caught =
+      new EnumMap<>(SimulatedHistory.IncidentKind.class);
   final List<String> falseAlerts = new ArrayList<>();
   int repeats;
   int mostFalseInOneHistory;
@@ -27,7 +29,7 @@ public final class Detection {
   Detection(Path directory, int firstSeed, int histories) throws IOException {
     for (int seed = firstSeed; seed < firstSeed + histories; seed++) {
       Cli cli = new Cli(Files.createTempDirectory(directory, "history"));
-      History history = new History(seed);
+      SimulatedHistory history = new SimulatedHistory(seed);
       cli.run("import", cli.ndjson(history.jobs.toArray()));
       score(
           seed,
@@ -37,7 +39,7 @@ public final class Detection {
                           "alerts",
                           "replay",
                           "--from",
-                          History.FIRST.toString(),
+                          SimulatedHistory.FIRST.toString(),
                           "--format",
                           "json")
                       .out())
@@ -45,26 +47,26 @@ public final class Detection {
     }
   }
 
-  /** Other seeds than the test's. */
+  /** Prints the score for seeds other than the test's. */
   public static void print(Path directory) throws IOException {
     int histories = 60;
     Detection score = new Detection(directory, 1000, histories);
     score.falseAlerts.forEach(System.out::println);
     score.planted.forEach(
-        (trouble, count) ->
+        (kind, count) ->
             System.out.printf(
                 "%-20s %d of %d within %d h%n",
-                trouble, score.caught.getOrDefault(trouble, 0), count, trouble.deadline.toHours()));
+                kind, score.caught.getOrDefault(kind, 0), count, kind.deadline.toHours()));
     System.out.printf(
         "False alerts a month: %.2f on average, %.2f in the worst history. Further alerts about an incident: %d%n",
-        score.falseAlerts.size() * 30.0 / History.DAYS / histories,
-        score.mostFalseInOneHistory * 30.0 / History.DAYS,
+        score.falseAlerts.size() * 30.0 / SimulatedHistory.DAYS / histories,
+        score.mostFalseInOneHistory * 30.0 / SimulatedHistory.DAYS,
         score.repeats);
   }
 
-  private void score(int seed, History history, JsonNode alerts) {
+  private void score(int seed, SimulatedHistory history, JsonNode alerts) {
     List<JsonNode> unexplained = Lists.newArrayList(alerts);
-    for (History.Incident incident : history.incidents) {
+    for (SimulatedHistory.Incident incident : history.incidents) {
       List<JsonNode> own =
           unexplained.stream()
               .filter(
@@ -72,9 +74,9 @@ public final class Detection {
                       alert.get("text").asText().contains(incident.table())
                           && isWithin(alert, incident, Duration.ofDays(6)))
               .toList();
-      planted.merge(incident.trouble(), 1, Integer::sum);
-      if (own.stream().anyMatch(alert -> isWithin(alert, incident, incident.trouble().deadline))) {
-        caught.merge(incident.trouble(), 1, Integer::sum);
+      planted.merge(incident.kind(), 1, Integer::sum);
+      if (own.stream().anyMatch(alert -> isWithin(alert, incident, incident.kind().deadline))) {
+        caught.merge(incident.kind(), 1, Integer::sum);
       }
       repeats += Math.max(0, own.size() - 1);
       unexplained.removeAll(own);
@@ -86,7 +88,8 @@ public final class Detection {
     mostFalseInOneHistory = Math.max(mostFalseInOneHistory, unexplained.size());
   }
 
-  private static boolean isWithin(JsonNode alert, History.Incident incident, Duration time) {
+  private static boolean isWithin(
+      JsonNode alert, SimulatedHistory.Incident incident, Duration time) {
     Instant at = Instant.parse(alert.get("at").asText());
     return !at.isBefore(incident.start()) && !at.isAfter(incident.start().plus(time));
   }

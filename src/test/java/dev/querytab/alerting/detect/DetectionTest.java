@@ -18,6 +18,6 @@ class DetectionTest {
         .isGreaterThanOrEqualTo(48);
     assertThat(score.mostFalseInOneHistory)
         .as(String.join("\n", score.falseAlerts))
-        .isLessThanOrEqualTo(History.DAYS / 30);
+        .isLessThanOrEqualTo(SimulatedHistory.DAYS / 30);
   }
 }

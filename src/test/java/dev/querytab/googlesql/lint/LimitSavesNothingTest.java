@@ -54,7 +54,7 @@ class LimitSavesNothingTest extends SqlRuleTestBase {
   }
 
   @Test
-  void onlyALookAtALargeTableIsWorthARemark() {
+  void onlyAPreviewOfALargeTableIsWorthARemark() {
     weighs(
         Remark.Worth.LIKELY,
         """

@@ -53,7 +53,7 @@ class SelectStarTest extends SqlRuleTestBase {
   }
 
   @Test
-  void onlyALookAtALargeTableIsWorthARemark() {
+  void onlyAPreviewOfALargeTableIsWorthARemark() {
     weighs(
         Remark.Worth.LIKELY,
         """

@@ -149,7 +149,7 @@ class FingerprintTest {
 
   /** Dataform's suffix: eleven characters of base 36. A few happen to read like a word. */
   @Test
-  void nearlyEveryRandomSuffixIsKnownForOne() {
+  void nearlyEveryRandomSuffixIsRecognized() {
     Random random = new Random(1);
     long missed =
         Stream.generate(() -> Long.toString(random.nextLong(1L << 52, 1L << 56), 36))

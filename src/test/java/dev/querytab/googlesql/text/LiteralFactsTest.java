@@ -30,7 +30,7 @@ class LiteralFactsTest {
       day >= CURRENT_DATE() - 300 - 300 AND SUM(a) - SUM(b) > 0      | 600
       id = 7                                                         |
       """)
-  void theReachIsNeverShorterThanTheTruth(String where, Integer days) {
+  void theLookBackIsNeverUnderestimated(String where, Integer days) {
     assertThat(
             new QueryReader(false)
                 .read("SELECT a FROM my-project-123.d.t WHERE " + where)

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Each step opens the store anew, so every test is also one of restarts. */
-abstract class WatchTestBase extends CliTestBase {
+abstract class AlertingTestBase extends CliTestBase {
   Webhook slack;
   Instant now = Instant.parse("2026-07-10T12:00:00Z");
   String config = "";
@@ -40,11 +40,11 @@ abstract class WatchTestBase extends CliTestBase {
     return job("job" + ++jobs).at(end.toString()).billed((long) Math.ceil(dollars / 6.25 * TIB));
   }
 
-  /** An hour later, a job has ended and the watch runs. */
+  /** An hour later, a job of this cost has ended and alerts are checked. */
   void spend(double dollars) {
     now = now.plus(Duration.ofHours(1));
     cli.load(costing(dollars, now.minusSeconds(60)));
-    watch();
+    check();
   }
 
   Settings settings() {
@@ -59,7 +59,7 @@ abstract class WatchTestBase extends CliTestBase {
     return CostData.onDemand(store, settings(), Clock.fixed(time, ZoneOffset.UTC));
   }
 
-  void watch() {
+  void check() {
     try (Store store = Store.open(cli.data())) {
       CostData costData = costDataAt(store, now);
       new AlertDispatcher(costData).check();
@@ -69,14 +69,14 @@ abstract class WatchTestBase extends CliTestBase {
     }
   }
 
-  void watchAfter(Duration wait) {
+  void checkAfter(Duration wait) {
     now = now.plus(wait);
-    watch();
+    check();
   }
 
-  void watchAt(String time) {
+  void checkAt(String time) {
     now = Instant.parse(time);
-    watch();
+    check();
   }
 
   List<String> headlines() {

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * A made-up company's jobs. Its size and rhythm come from the seed, and the odd seeds have
  * incidents.
  */
-final class History {
+final class SimulatedHistory {
   static final LocalDate FIRST = LocalDate.parse("2026-01-12");
   static final int DAYS = 120;
 
@@ -30,8 +30,8 @@ final class History {
     ALL_THREE
   }
 
-  /** Each with the time within which it has to be reported. */
-  enum Trouble {
+  /** The kinds of incident, each with the time within which it must be reported. */
+  enum IncidentKind {
     HUGE_JOB(1),
     NEW_DASHBOARD(6),
     HEAVIER_HOURLY_JOB(6),
@@ -40,13 +40,13 @@ final class History {
 
     final Duration deadline;
 
-    Trouble(int hours) {
+    IncidentKind(int hours) {
       deadline = Duration.ofHours(hours);
     }
   }
 
-  /** An alert is about it if it names this table. */
-  record Incident(Trouble trouble, Instant start, String table) {}
+  /** An incident. An alert counts as reporting it if the alert names its table. */
+  record Incident(IncidentKind kind, Instant start, String table) {}
 
   final List<Fixtures.Export> jobs = new ArrayList<>();
   final List<Incident> incidents = new ArrayList<>();
@@ -56,7 +56,7 @@ final class History {
   private final double dollarsADay;
   private final int people;
 
-  History(int seed) {
+  SimulatedHistory(int seed) {
     random = new Random(new SplittableRandom(seed).nextLong());
     rhythm = Rhythm.values()[seed % Rhythm.values().length];
     dollarsADay = 10 * Math.pow(500, random.nextDouble());
@@ -66,7 +66,7 @@ final class History {
       usualDay(day, nightly);
     }
     if (seed % 2 == 1) {
-      List<Trouble> troubles = new ArrayList<>(List.of(Trouble.values()));
+      List<IncidentKind> troubles = new ArrayList<>(List.of(IncidentKind.values()));
       Collections.shuffle(troubles, random);
       for (int index = 0; index < troubles.size(); index++) {
         plant(troubles.get(index), 14 + 20 * index + random.nextInt(14));
@@ -109,15 +109,15 @@ final class History {
     }
   }
 
-  private void plant(Trouble trouble, int day) {
+  private void plant(IncidentKind kind, int day) {
     double level = level(day);
     double hour = between(0, 14);
     String table =
-        trouble == Trouble.HEAVIER_HOURLY_JOB ? "hourly_load" : "planted_" + incidents.size();
+        kind == IncidentKind.HEAVIER_HOURLY_JOB ? "hourly_load" : "planted_" + incidents.size();
     String person = "person" + random.nextInt(people);
-    incidents.add(new Incident(trouble, at(day, hour), table));
+    incidents.add(new Incident(kind, at(day, hour), table));
     double share = between(0.2, 1);
-    switch (trouble) {
+    switch (kind) {
       case HUGE_JOB -> run(at(day, hour), person, "analysis", table, level * between(1, 5));
       case NEW_DASHBOARD -> {
         int aDay = List.of(24, 96, 288).get(random.nextInt(3));
