@@ -38,7 +38,6 @@ import dev.querytab.savings.tracking.LedgerLine;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -82,30 +81,21 @@ public final class WeeklyReport {
    */
   public static Email preview(
       ReadSession session, List<Condition> conditions, @Nullable LocalDate lastDay) {
-    return preview(session, conditions, lastDay, session.now());
-  }
-
-  public static Email preview(
-      ReadSession session, List<Condition> conditions, @Nullable LocalDate lastDay, Instant now) {
     EmailSettings email = session.settings().email();
     ZoneId zone = session.settings().zone();
-    LocalDate today = LocalDate.ofInstant(now, zone);
+    LocalDate today = LocalDate.ofInstant(session.now(), zone);
     LocalDate scheduled = email.lastDayUpTo(today).minusDays(1);
-    boolean noRecipients = email.audiences().stream().allMatch(audience -> audience.to().isEmpty());
+    boolean noRecipients = email.audiences().stream().allMatch(each -> each.to().isEmpty());
+    Filter week = Filter.all(Period.endingOn(scheduled, 7, zone));
+    boolean empty = noRecipients && new Spend(session, week).daysWithData() == 0;
     LocalDate defaultDay =
-        noRecipients
-                && new Spend(session, Filter.all(Period.endingOn(scheduled, 7, zone)))
-                        .daysWithData()
-                    == 0
-            ? Comparators.min(today.minusDays(1), session.newestDay())
-            : scheduled;
-    return of(
-        session,
+        empty ? Comparators.min(today.minusDays(1), session.newestDay()) : scheduled;
+    EmailSettings.Audience audience =
         email.audiences().stream()
-            .filter(audience -> Set.copyOf(audience.conditions()).equals(Set.copyOf(conditions)))
+            .filter(known -> Set.copyOf(known.conditions()).equals(Set.copyOf(conditions)))
             .findFirst()
-            .orElseGet(() -> new EmailSettings.Audience("", List.of(), conditions)),
-        requireNonNullElse(lastDay, defaultDay));
+            .orElseGet(() -> new EmailSettings.Audience("", List.of(), conditions));
+    return of(session, audience, requireNonNullElse(lastDay, defaultDay));
   }
 
   private Email toEmail(String team) {
