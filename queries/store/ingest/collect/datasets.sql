@@ -1,4 +1,4 @@
--- Today's datasets, of the projects whose billing models have not been read today. One with only
+-- Today's datasets, of the projects whose billing models have not been read today. A dataset with only
 -- dropped tables may be gone, options and all, so it keeps the model that it was last seen to have.
 WITH today AS (SELECT CAST(CAST(:now AS TIMESTAMP) AS DATE) AS day)
 SELECT DISTINCT project, dataset

@@ -1,5 +1,6 @@
--- The jobs are ranked before those that have a plan are left out, so that a repeat finds none.
-SELECT job_id, epoch_us(created_at) AS created_us
+-- The costliest recent queries whose stages are not stored yet.
+-- The jobs are ranked before those that have a plan are left out, so that a second run finds none.
+SELECT job_id, created_at
 FROM (
   SELECT job_id, id_hash, created_at
   FROM jobs

@@ -1,3 +1,4 @@
+-- The largest tables that are partitioned by time.
 -- A dataset's name goes into BigQuery's SQL as an identifier, so its form is checked here.
 SELECT stored.project, dataset, table_name
 FROM table_storage AS stored

@@ -7,7 +7,6 @@ import com.google.common.collect.Range;
 import dev.querytab.config.BillingExport;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.config.Settings;
-import dev.querytab.ingest.rows.ProjectLocation;
 import dev.querytab.store.Store;
 import java.io.IOException;
 import java.time.Clock;
@@ -16,31 +15,39 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tries all that a collection would read, by dry runs and listings, which are free. */
+/** Checks access to all that a collection would read, by dry runs and listings, which are free. */
 public final class AccessProbe {
   /**
-   * What came of one try.
+   * The outcome of one check.
    *
-   * @param problem null if it worked; a remark if it could not be tried
+   * @param problem null if the check passed; a remark if it could not be made
    */
   public record Result(
       String source, String subject, boolean required, @Nullable CollectionProblem problem) {
-    /** A warning, since collection goes on. */
+    /** A notice is only a warning, since collection goes on. */
     static Result of(CollectionNotice notice) {
-      return new Result(
-          notice.source(),
-          notice.subject(),
-          false,
-          new CollectionProblem(CollectionProblem.Kind.OTHER, notice.text(), "", notice.fix()));
+      CollectionProblem problem =
+          new CollectionProblem(CollectionProblem.Kind.OTHER, notice.text(), "", notice.fix());
+      return new Result(notice.source(), notice.subject(), false, problem);
+    }
+
+    static Result of(String source, SourceView view, @Nullable CollectionProblem problem) {
+      return new Result(source, view.subject(), !view.optional(), problem);
+    }
+
+    Result renamed(String otherSubject, boolean stillRequired) {
+      return new Result(source, otherSubject, required && stillRequired, problem);
     }
   }
 
-  private static final Pattern BOUND = Pattern.compile("@(\\w+_(from|until))\\b");
+  private static final Pattern TIME_PARAMETER = Pattern.compile("@(\\w+_(from|until))\\b");
 
   private final Settings settings;
   private final CollectSettings collect;
@@ -57,7 +64,9 @@ public final class AccessProbe {
     this.yesterday = Range.closedOpen(midnight.minus(1, ChronoUnit.DAYS), midnight);
   }
 
-  /** The store names the administration projects. With no source, no credentials are looked for. */
+  /**
+   * Looks for no credentials if there is no source. The store names the administration projects.
+   */
   public List<Result> run(Store store) {
     List<CollectionSource> sources = CollectionSource.all(collect);
     if (sources.isEmpty()) {
@@ -70,20 +79,15 @@ public final class AccessProbe {
         google.createScoped("https://www.googleapis.com/auth/bigquery").refresh();
       }
     } catch (IOException e) {
-      return List.of(
-          new Result(
-              "Google",
-              "credentials",
-              true,
-              ErrorDiagnosis.noCredentials(String.valueOf(e.getMessage()))));
+      CollectionProblem problem = ErrorDiagnosis.noCredentials(String.valueOf(e.getMessage()));
+      return List.of(new Result("Google", "credentials", true, problem));
     }
-    List<Result> results =
-        new ArrayList<>(List.of(new Result("Google", "credentials", true, null)));
+    List<Result> results = Lists.newArrayList(new Result("Google", "credentials", true, null));
     Map<CollectionSource, List<Result>> bySource = new ConcurrentHashMap<>();
-    new ParallelProjects(collect.scale().parallel())
-        .forEach(
-            sources,
-            source -> bySource.put(source, views(store, source, connect(source, credentials))));
+    ForEach.inParallel(
+        collect,
+        sources,
+        source -> bySource.put(source, checkViews(store, source, connect(source, credentials))));
     sources.forEach(source -> results.addAll(bySource.getOrDefault(source, List.of())));
     // As in a collection, the rest is asked through the first source that works.
     CollectionSource through =
@@ -91,27 +95,21 @@ public final class AccessProbe {
             .filter(source -> bySource.getOrDefault(source, List.of()).size() > 1)
             .findFirst()
             .orElse(sources.get(0));
-    BigQueryClient warehouse = connect(through, credentials);
+    BigQueryClient client = connect(through, credentials);
     for (CollectionSource admin : CapacityCollection.adminProjects(store, collect, through)) {
-      results.add(view(admin.query(SourceView.RESERVATIONS_TIMELINE), warehouse));
-      results.add(view(admin.query(SourceView.CAPACITY_COMMITMENT_CHANGES), warehouse));
+      results.add(check(admin.query(SourceView.RESERVATIONS_TIMELINE), client));
+      results.add(check(admin.query(SourceView.CAPACITY_COMMITMENT_CHANGES), client));
     }
     BillingExport export = collect.billingExport();
     if (export != null) {
-      results.add(
-          export(
-              export,
-              through.at(new ProjectLocation(export.project(), export.location())),
-              warehouse));
+      CollectionSource source = through.at(export.project(), export.location());
+      ViewQuery query = InvoiceCollection.query(SourceView.BILLING_EXPORT.file(), source, export);
+      results.add(check(query, export.name(), client, error -> error.explainFor(export)));
     }
     if (collect.readsCatalog()) {
-      results.add(
-          new Result(
-              PriceCollection.SOURCE,
-              SourceView.PRICE_CATALOG.subject(),
-              false,
-              new PriceCollection(store, collect.catalogEndpoint(), credentials, through.runIn())
-                  .probe()));
+      var prices =
+          new PriceCollection(store, collect.catalogEndpoint(), credentials, through.runIn());
+      results.add(Result.of(PriceCollection.SOURCE, SourceView.PRICE_CATALOG, prices.probe()));
     }
     results.addAll(notices(store));
     return results;
@@ -119,25 +117,16 @@ public final class AccessProbe {
 
   /** Only a query that has run shows whether ours run in a reservation. */
   private List<Result> notices(Store store) {
-    List<Result> results =
-        new ArrayList<>(
-            Lists.transform(
-                store.read(handle -> CollectionNotice.ofCollections(handle, settings, now)),
-                Result::of));
-    if (results.stream()
-        .noneMatch(result -> result.subject().equals(ReservationAllowance.SUBJECT))) {
+    List<Result> results = new ArrayList<>();
+    CollectionNotice.ofCollections(store, settings, now).forEach(it -> results.add(Result.of(it)));
+    if (results.stream().noneMatch(it -> it.subject().equals(ReservationAllowance.SUBJECT))) {
+      CollectionProblem remark =
+          CollectionProblem.remark(
+              "None has lately been seen to run in a reservation that autoscales. "
+                  + ReservationAllowance.limit(settings)
+                  + " To avoid that, set collect.run-in to a project that is billed on demand.");
       results.add(
-          new Result(
-              ReservationAllowance.SOURCE,
-              ReservationAllowance.SUBJECT,
-              false,
-              new CollectionProblem(
-                  CollectionProblem.Kind.REMARK,
-                  "None has lately been seen to run in a reservation that autoscales. "
-                      + ReservationAllowance.limit(settings)
-                      + " To avoid that, set collect.run-in to a project that is billed on demand.",
-                  "",
-                  null)));
+          new Result(ReservationAllowance.SOURCE, ReservationAllowance.SUBJECT, false, remark));
     }
     return results;
   }
@@ -146,113 +135,75 @@ public final class AccessProbe {
     return new BigQueryClient(collect, credentials, source.runIn(), Retries.STANDARD.settings());
   }
 
-  /** Where no query can be run, every view would only repeat that. */
-  private List<Result> views(Store store, CollectionSource source, BigQueryClient warehouse) {
-    Result canRun =
-        named(
-            "running queries in " + source.runIn(),
-            true,
-            view(source.query(SourceView.JOBS, "nothing"), warehouse));
-    List<Result> results = new ArrayList<>(List.of(canRun));
+  /** Stops at the first check if no query can be run, since every view would fail in that way. */
+  private List<Result> checkViews(Store store, CollectionSource source, BigQueryClient client) {
+    Result canRun = check(source.query(SourceView.JOBS, "nothing"), client);
+    List<Result> results =
+        Lists.newArrayList(canRun.renamed("running queries in " + source.runIn(), true));
     if (canRun.problem() != null) {
       return results;
     }
-    // An organization's views that go by project are tried in the project that runs the queries.
+    // For an organization, the views that exist only by project are tried in the run-in project.
     for (SourceView view : source.views(collect)) {
       results.add(
           switch (view) {
-            case JOBS -> view(JobQuery.of(store, source, settings, yesterday), warehouse);
-            case JOB_STAGES -> view(source.query(view).with("job_ids", List.of("none")), warehouse);
-            case PARTITIONS -> partitions(source, warehouse);
-            default -> view(source.query(view), warehouse);
+            case JOBS -> check(JobQuery.of(store, source, settings, yesterday), client);
+            case JOB_STAGES -> check(source.query(view).with("job_ids", List.of("none")), client);
+            case PARTITIONS -> checkPartitions(source, client);
+            default -> check(source.query(view), client);
           });
     }
     if (source.organization() != null && !collect.scale().textInterval().isZero()) {
-      results.add(
-          named(
-              "SQL text",
-              false,
-              view(source.forProject(source.project()).query(SourceView.JOBS), warehouse)));
+      ViewQuery ownProject = source.forProject(source.project()).query(SourceView.JOBS);
+      results.add(check(ownProject, client).renamed("SQL text", false));
     }
     return results;
   }
 
-  private static Result named(String subject, boolean required, Result result) {
-    return new Result(result.source(), subject, required && result.required(), result.problem());
-  }
-
-  private Result view(ViewQuery query, BigQueryClient warehouse) {
+  private Result checkPartitions(CollectionSource source, BigQueryClient client) {
+    CollectionProblem problem;
     try {
-      return dryRun(query, query.source().name(), warehouse);
+      Optional<String> dataset = client.anyDataset(source.project(), source.location());
+      if (dataset.isPresent()) {
+        return check(source.partitions(dataset.get(), "none"), client);
+      }
+      problem = CollectionProblem.remark(source.project() + " shows no dataset here to try it on.");
     } catch (RuntimeException e) {
-      return failed(query.source(), query.view(), warehouse, e);
+      problem = ErrorDiagnosis.of(source, SourceView.PARTITIONS, client, e).explain();
     }
+    return Result.of(source.name(), SourceView.PARTITIONS, problem);
   }
 
-  private Result partitions(CollectionSource source, BigQueryClient warehouse) {
+  private Result check(ViewQuery query, BigQueryClient client) {
+    return check(query, query.source().name(), client, ErrorDiagnosis::explain);
+  }
+
+  /** Fails if BigQuery refuses a dry run of the query, or the estimate is over the cap. */
+  private Result check(
+      ViewQuery query,
+      String name,
+      BigQueryClient client,
+      Function<ErrorDiagnosis, CollectionProblem> explain) {
+    SourceView view = query.view();
+    MissingColumns missing = new MissingColumns(view, List.of());
     try {
-      return warehouse
-          .anyDataset(source.project(), source.location())
-          .map(dataset -> view(source.partitions(dataset, "none"), warehouse))
-          .orElse(
-              new Result(
-                  source.name(),
-                  SourceView.PARTITIONS.subject(),
-                  false,
-                  new CollectionProblem(
-                      CollectionProblem.Kind.REMARK,
-                      source.project() + " shows no dataset here to try it on.",
-                      "",
-                      null)));
+      client.requireUnderCap(
+          Retries.STANDARD.run(() -> missing.send(forYesterday(query), client::estimate)));
     } catch (RuntimeException e) {
-      return failed(source, SourceView.PARTITIONS, warehouse, e);
+      return Result.of(
+          name, view, explain.apply(ErrorDiagnosis.of(query.source(), view, client, e)));
     }
-  }
-
-  private Result failed(
-      CollectionSource source, SourceView view, BigQueryClient warehouse, RuntimeException cause) {
-    return new Result(
-        source.name(),
-        view.subject(),
-        !view.optional(),
-        ErrorDiagnosis.of(source, view, warehouse, collect)
-            .explain(GoogleError.of(cause), () -> warehouse.datasetLocations(source.project())));
-  }
-
-  private Result export(BillingExport export, CollectionSource source, BigQueryClient warehouse) {
-    try {
-      return dryRun(
-          InvoiceCollection.query("billing-export", source, export), export.name(), warehouse);
-    } catch (RuntimeException e) {
-      return new Result(
-          export.name(),
-          SourceView.BILLING_EXPORT.subject(),
-          false,
-          ErrorDiagnosis.of(source, SourceView.BILLING_EXPORT, warehouse, collect)
-              .explain(GoogleError.of(e), export));
-    }
-  }
-
-  /** Throws what BigQuery refuses, and what the cap would. */
-  private Result dryRun(ViewQuery query, String name, BigQueryClient warehouse) {
-    MissingColumns missing = new MissingColumns(query.view(), List.of());
-    warehouse.requireUnderCap(
-        Retries.STANDARD.run(() -> missing.send(forOneDay(query), warehouse::estimate)));
-    String subject = query.view().subject();
     return missing.names().isEmpty()
-        ? new Result(name, subject, !query.view().optional(), null)
-        : Result.of(new CollectionNotice(name, subject, missing.describe(), null));
+        ? Result.of(name, view, null)
+        : Result.of(missing.notice(name));
   }
 
-  private ViewQuery forOneDay(ViewQuery query) {
+  private ViewQuery forYesterday(ViewQuery query) {
     ViewQuery dated = query;
-    for (MatchResult bound : BOUND.matcher(query.sql()).results().toList()) {
+    for (MatchResult bound : TIME_PARAMETER.matcher(query.sql()).results().toList()) {
+      boolean from = bound.group(2).equals("from");
       dated =
-          dated.with(
-              bound.group(1),
-              bound.group(2).equals("from")
-                  ? yesterday.lowerEndpoint()
-                  : yesterday.upperEndpoint());
+          dated.with(bound.group(1), from ? yesterday.lowerEndpoint() : yesterday.upperEndpoint());
     }
     return dated;
   }

@@ -11,6 +11,7 @@ import com.google.api.services.bigquery.model.ErrorProto;
 import com.google.api.services.bigquery.model.JobConfiguration;
 import com.google.api.services.bigquery.model.JobConfigurationQuery;
 import com.google.api.services.bigquery.model.JobReference;
+import com.google.api.services.bigquery.model.JobStatistics;
 import com.google.auth.Credentials;
 import com.google.auth.ServiceAccountSigner;
 import com.google.auth.oauth2.GoogleCredentials;
@@ -24,7 +25,7 @@ import com.google.cloud.bigquery.FieldList;
 import com.google.cloud.bigquery.FieldValueList;
 import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.JobInfo;
-import com.google.cloud.bigquery.JobStatistics;
+import com.google.cloud.bigquery.JobStatistics.QueryStatistics;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.TableResult;
 import com.google.cloud.bigquery.spi.v2.BigQueryRpc;
@@ -66,7 +67,7 @@ final class BigQueryClient {
 
   /** A query's rows, whose pages are fetched as they are needed. */
   record Rows(TableResult result) {
-    /** Hands over all of them, some hundreds at a time. */
+    /** Passes on all the rows, a few hundred at a time, and throws if any are missing. */
     void forEach(Consumer<List<ExportRow>> reader) {
       long count = 0;
       for (List<FieldValueList> chunk : Iterables.partition(result.iterateAll(), ROWS_PER_CHUNK)) {
@@ -123,12 +124,16 @@ final class BigQueryClient {
   long estimate(ViewQuery query) {
     QueryJobConfiguration dryRun =
         configuration(query).setMaximumBytesBilled(null).setDryRun(true).build();
-    JobStatistics.QueryStatistics statistics =
+    QueryStatistics statistics =
         client.create(JobInfo.of(jobId(query.source()), dryRun)).getStatistics();
     return requireNonNullElse(statistics.getTotalBytesProcessed(), 0L);
   }
 
-  /** Refuses an estimate as BigQuery would refuse its query. */
+  long maxBytesBilled() {
+    return maxBytesBilled;
+  }
+
+  /** Throws for an estimate over the cap, with the error that BigQuery would give the query. */
   void requireUnderCap(long estimate) {
     if (estimate > maxBytesBilled) {
       throw new BigQueryException(
@@ -139,23 +144,16 @@ final class BigQueryClient {
     }
   }
 
-  /** Goes beneath the client, which does not pass on how accurate an estimate is. */
-  com.google.api.services.bigquery.model.JobStatistics dryRun(CollectionSource source, String sql) {
+  /** Calls the REST API directly, since the library hides how accurate an estimate is. */
+  JobStatistics dryRun(CollectionSource source, String sql) {
+    String location = Location.display(source.location());
+    // A cached result would make the estimate zero.
+    var query =
+        new JobConfigurationQuery().setQuery(sql).setUseLegacySql(false).setUseQueryCache(false);
     var job =
         new com.google.api.services.bigquery.model.Job()
-            .setJobReference(
-                new JobReference()
-                    .setProjectId(source.runIn())
-                    .setLocation(Location.display(source.location())))
-            .setConfiguration(
-                new JobConfiguration()
-                    .setDryRun(true)
-                    // A cached result would make the estimate zero.
-                    .setQuery(
-                        new JobConfigurationQuery()
-                            .setQuery(sql)
-                            .setUseLegacySql(false)
-                            .setUseQueryCache(false)));
+            .setJobReference(new JobReference().setProjectId(source.runIn()).setLocation(location))
+            .setConfiguration(new JobConfiguration().setDryRun(true).setQuery(query));
     var reply = rpc().create(job, Map.of());
     ErrorProto error = reply.getStatus() == null ? null : reply.getStatus().getErrorResult();
     if (error != null) {
@@ -164,8 +162,7 @@ final class BigQueryClient {
           error.getMessage(),
           new BigQueryError(error.getReason(), error.getLocation(), error.getMessage()));
     }
-    return requireNonNullElseGet(
-        reply.getStatistics(), com.google.api.services.bigquery.model.JobStatistics::new);
+    return requireNonNullElseGet(reply.getStatistics(), JobStatistics::new);
   }
 
   TableResult run(ViewQuery query) {
@@ -177,19 +174,12 @@ final class BigQueryClient {
     }
   }
 
-  /** The client does not pass on a job's reservation either. Empty if BigQuery does not say. */
-  Optional<com.google.api.services.bigquery.model.JobStatistics> statistics(
-      CollectionSource source, TableResult result) {
+  /** Calls the REST API directly, since the library hides a job's reservation. May be empty. */
+  Optional<JobStatistics> statistics(CollectionSource source, TableResult result) {
+    String location = Location.display(source.location());
     try {
       return Optional.ofNullable(result.getJobId())
-          .map(
-              id ->
-                  rpc()
-                      .getJob(
-                          source.runIn(),
-                          id.getJob(),
-                          Location.display(source.location()),
-                          Map.of()))
+          .map(id -> rpc().getJob(source.runIn(), id.getJob(), location, Map.of()))
           .map(com.google.api.services.bigquery.model.Job::getStatistics);
     } catch (BigQueryException e) {
       return Optional.empty();
@@ -200,7 +190,7 @@ final class BigQueryClient {
     return (BigQueryRpc) client.getOptions().getRpc();
   }
 
-  /** Null if the datasets cannot be listed. */
+  /** The locations of a project's datasets; null if they cannot be listed. */
   @Nullable Set<String> datasetLocations(String project) {
     try {
       return datasets(project)
@@ -211,7 +201,7 @@ final class BigQueryClient {
     }
   }
 
-  /** One whose name is safe to put in SQL. */
+  /** A dataset in this location whose name is safe to put in SQL. */
   Optional<String> anyDataset(String project, String location) {
     return datasets(project)
         .filter(dataset -> location(dataset).equals(Optional.of(location)))

@@ -1,5 +1,6 @@
 package dev.querytab.ingest.collect;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -14,7 +15,6 @@ import dev.querytab.ingest.rows.TimeRanges;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.facts.CommitmentChange;
 import dev.querytab.model.facts.ReservationPeriod;
-import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.capacity.CapacityFacts;
 import dev.querytab.store.capacity.StoredCommitments;
@@ -23,16 +23,15 @@ import dev.querytab.store.coverage.CollectedRanges;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads what one administration project is billed for in one location. */
+/** Reads the reservations and commitments of one administration project in one location. */
 record CapacityCollection(Store store, ViewReader reader, CollectionSource source, Instant now) {
-  /** Read again at each collection, in case Google corrects a minute. */
+  /** How much is read again at each collection, in case Google corrects a minute. */
   private static final Duration OVERLAP = Duration.ofHours(2);
 
   /**
@@ -51,52 +50,35 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
               : admin.locations().stream())
           .forEach(location -> places.add(new ProjectLocation(admin.id(), location)));
     }
-    store
-        .read(
-            handle ->
-                handle
-                    .createQuery(Sql.file("ingest/collect/reservations-in-use"))
-                    .mapTo(String.class)
-                    .list())
+    StoredFactsDao.read(store, StoredFactsDao::reservationsInUse)
         .forEach(id -> ReservationId.find(id).map(ReservationId::place).ifPresent(places::add));
-    return places.stream().map(through::at).toList();
+    return places.stream().map(place -> through.at(place.project(), place.location())).toList();
   }
 
-  /**
-   * Each window begins on the hour, and ends on one or now, so that it replaces whole stored
-   * periods.
-   */
+  /** Reads the gaps, widened to whole hours so that each replaces whole stored periods. */
   void reservations() {
     Instant until = now.minus(TimeRanges.VIEW_LAG).truncatedTo(ChronoUnit.MINUTES);
     Range<Instant> wanted = TimeRanges.between(oldestWanted(), until);
     List<CapacityRange> stored = store.read(CapacityFacts::spans);
     RangeSet<Instant> windows = TreeRangeSet.create();
-    for (Range<Instant> gap :
-        place()
-            .covered(CapacityRange.Kind.RESERVATIONS, stored)
-            .complement()
-            .subRangeSet(wanted)
-            .asRanges()) {
+    RangeSet<Instant> covered = place().covered(CapacityRange.Kind.RESERVATIONS, stored);
+    for (Range<Instant> gap : covered.complement().subRangeSet(wanted).asRanges()) {
       windows.add(
           Range.closedOpen(
                   gap.lowerEndpoint().minus(OVERLAP).truncatedTo(ChronoUnit.HOURS),
                   TimeRanges.ceiling(gap.upperEndpoint(), ChronoUnit.HOURS))
               .intersection(wanted));
     }
-    CatalogCollection.forEach(
-        List.copyOf(windows.asDescendingSetOfRanges()),
-        window -> CappedRead.inHalves(window, ChronoUnit.HOURS, part -> periods(part, stored)));
+    CappedRead.eachInHalves(
+        windows.asDescendingSetOfRanges(), ChronoUnit.HOURS, part -> periods(part, stored));
   }
 
   /** Jobs of a reservation whose row is unreadable are estimated, as where there is no bill. */
   private void periods(Range<Instant> window, List<CapacityRange> stored) {
+    ViewQuery query = source.query(SourceView.RESERVATIONS_TIMELINE).during("read", window);
+    ReservationRows rows = reader.readInto(query, ReservationRows::new).rows();
     CoveredFacts<ReservationPeriod> periods =
-        reader
-            .readInto(
-                source.query(SourceView.RESERVATIONS_TIMELINE).during("read", window),
-                ReservationRows::new)
-            .rows()
-            .periods(Map.of(place(), ImmutableRangeSet.of(window)), stored);
+        rows.periods(Map.of(place(), ImmutableRangeSet.of(window)), stored);
     new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
   }
 
@@ -104,30 +86,25 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
   private Instant oldestWanted() {
     Instant oldestJob =
         store.read(CollectedRanges::all).stream()
-            .filter(span -> span.location().equals(source.location()) && !span.range().isEmpty())
+            .filter(jobs -> jobs.location().equals(source.location()) && !jobs.range().isEmpty())
             .map(CollectedRange::from)
             .min(Comparator.naturalOrder())
             .orElse(now.minus(OVERLAP));
     Instant oldestKept =
         now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS)).plus(1, ChronoUnit.HOURS);
-    return Collections.max(
-        List.of(
-            oldestJob.truncatedTo(ChronoUnit.HOURS),
-            TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS)));
+    return Comparators.max(
+        oldestJob.truncatedTo(ChronoUnit.HOURS), TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS));
   }
 
-  /** Any unreadable change may be in force, so then the rest vouch for no time. */
+  /** An unreadable change may be in force, so if there is one, no time is marked as covered. */
   void commitments() {
     ViewReader.Outcome<CommitmentRows> read =
         reader.readInto(
             source.query(SourceView.CAPACITY_COMMITMENT_CHANGES),
             () -> new CommitmentRows(source.project(), source.location()));
+    Set<ProjectLocation> covered = read.unreadable().isEmpty() ? Set.of(place()) : Set.of();
     CoveredFacts<CommitmentChange> changes =
-        read.rows()
-            .wholeView(
-                read.unreadable().isEmpty() ? Set.of(place()) : Set.of(),
-                now,
-                store.read(StoredCommitments::live));
+        read.rows().wholeView(covered, now, store.read(StoredCommitments::live));
     new CapacityFacts(List.of(), changes.facts(), List.of(), changes.spans()).write(store);
   }
 

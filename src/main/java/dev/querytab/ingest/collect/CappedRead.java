@@ -8,16 +8,23 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The reading of a window of time, which may be too much for one query. */
+/** Reads windows of time, and splits any that is too much for one query. */
 final class CappedRead {
   private CappedRead() {}
 
+  /** A window that fails does not stop the others. */
+  static void eachInHalves(
+      Iterable<Range<Instant>> windows, ChronoUnit smallest, Consumer<Range<Instant>> reader) {
+    ForEach.inTurn(windows, window -> inHalves(window, smallest, reader));
+  }
+
   /**
-   * BigQuery holds its estimate to the cap, and estimates these views by whole UTC days. So a
-   * refused window is halved at midnights, down to a day, as is one that timed out. One with too
-   * many rows for a query is halved further. The older half goes first, because it has the margin.
+   * BigQuery applies the cap on bytes billed to its estimate, which counts whole UTC days of these
+   * views. So a window that is over the cap, or timed out, is halved at midnights, down to a day. A
+   * window with too many rows is halved further. The older half goes first, because it holds the
+   * overlap with what was read before.
    *
-   * @param smallest what the reader's rows cannot be split below, an hour or a day
+   * @param smallest the shortest window that the reader can store by itself, an hour or a day
    */
   static void inHalves(
       Range<Instant> window, ChronoUnit smallest, Consumer<Range<Instant>> reader) {

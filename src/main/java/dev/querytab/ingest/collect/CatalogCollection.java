@@ -1,7 +1,5 @@
 package dev.querytab.ingest.collect;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Range;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.ingest.rows.LayoutRows;
@@ -28,6 +26,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,34 +37,29 @@ record CatalogCollection(Store store, ViewReader reader, CollectionSource source
   private static final int MAX_PARTITIONED_TABLES = 30;
   private static final Duration PLAN_HISTORY = Duration.ofDays(7);
 
-  /** For what was slow to show in a view. */
+  /** How long a row may take to show in a view. */
   private static final Duration LATE_MARGIN = Duration.ofHours(2);
 
-  record Table(String project, String dataset, String name) {}
+  record Table(String project, String dataset, String tableName) {}
 
-  /** These views are by project, so an organization's are read for those that store the most. */
+  record JobToPlan(String jobId, Instant createdAt) {}
+
+  /** The catalog views exist only by project, so of an organization the largest are read. */
   List<String> projects() {
     return source.organization() == null
         ? List.of(source.project())
-        : store.read(
-            handle ->
-                handle
-                    .createQuery(Sql.file("ingest/collect/largest-projects"))
-                    .bind("location", source.location())
-                    .bind("projects", MAX_PROJECTS)
-                    .mapTo(String.class)
-                    .list());
+        : StoredFactsDao.read(store, dao -> dao.largestProjects(source.location(), MAX_PROJECTS));
   }
 
   void layouts(String project) {
     Map<String, TableLayout> layouts = read(project, SourceView.COLUMNS, LayoutRows::new).byName();
-    CatalogWriter.write(store, writer -> writer.layouts(whole(project), layouts));
+    CatalogWriter.write(store, writer -> writer.layouts(wholeProject(project), layouts));
   }
 
   void options(String project) {
     Map<String, TableOptions> options =
         read(project, SourceView.TABLE_OPTIONS, TableOptionRows::new).byName();
-    CatalogWriter.write(store, writer -> writer.options(whole(project), options));
+    CatalogWriter.write(store, writer -> writer.options(wholeProject(project), options));
   }
 
   List<Table> largestPartitioned(List<String> projects) {
@@ -77,12 +71,7 @@ record CatalogCollection(Store store, ViewReader reader, CollectionSource source
                 .bind("projects", String.join("\n", projects))
                 .bind("minBytes", Pricing.GIB)
                 .bind("tables", MAX_PARTITIONED_TABLES)
-                .map(
-                    (row, context) ->
-                        new Table(
-                            row.getString("project"),
-                            row.getString("dataset"),
-                            row.getString("table_name")))
+                .mapTo(Table.class)
                 .list());
   }
 
@@ -90,53 +79,56 @@ record CatalogCollection(Store store, ViewReader reader, CollectionSource source
   void partitions(String project, List<Table> tables) {
     Map<String, List<PartitionMonth>> months = new HashMap<>();
     try {
-      forEach(
+      ForEach.inTurn(
           tables.stream().filter(table -> table.project().equals(project)).toList(),
           table -> {
             ViewReader.Outcome<PartitionRows> read =
                 reader.readInto(
-                    source.forProject(project).partitions(table.dataset(), table.name()),
+                    source.forProject(project).partitions(table.dataset(), table.tableName()),
                     () -> new PartitionRows(project));
             if (read.unreadable().isEmpty()) {
               months.putAll(read.rows().byName());
             }
           });
     } finally {
-      CatalogWriter.write(store, writer -> writer.partitions(whole(project), months));
+      CatalogWriter.write(store, writer -> writer.partitions(wholeProject(project), months));
     }
   }
 
-  /** Reads those of the last month's UTC days that have not been read to their end. */
-  void streaming(String project, SourceView view, StreamedDay.Api api) {
+  /** Reads the UTC days of the last month that have not been read to their end. */
+  void streaming(String project, SourceView view) {
     Instant oldest = now.minus(CatalogReader.STREAMING_HISTORY).truncatedTo(ChronoUnit.DAYS);
     SettledTime settled = new SettledTime(store, source.forProject(project), view);
-    forEach(
+    CappedRead.eachInHalves(
         settled.gaps(Range.closedOpen(oldest, now)),
-        gap -> CappedRead.inHalves(gap, ChronoUnit.DAYS, days -> streaming(settled, api, days)));
+        ChronoUnit.DAYS,
+        days -> streaming(settled, days));
   }
 
-  /** A day with an unreadable row stays unknown. */
-  private void streaming(SettledTime settled, StreamedDay.Api api, Range<Instant> days) {
+  /**
+   * A day with an unreadable row stays unknown, as do all days if the query's LIMIT was reached.
+   */
+  private void streaming(SettledTime settled, Range<Instant> days) {
     String project = settled.source().project();
+    String location = source.location();
+    StreamedDay.Api api =
+        settled.view() == SourceView.STREAMING_TIMELINE
+            ? StreamedDay.Api.INSERT_ALL
+            : StreamedDay.Api.STORAGE_WRITE;
+    ViewQuery query = settled.source().query(settled.view()).during("streamed", days);
     ViewReader.Outcome<StreamingRows> read =
-        reader.readInto(
-            settled.source().query(settled.view()).during("streamed", days),
-            () -> new StreamingRows(project, source.location()));
+        reader.readInto(query, () -> new StreamingRows(project, location));
     boolean whole = !read.rows().isCutShort();
+    Set<Range<Instant>> known =
+        whole ? read.unreadable().intact(ChronoUnit.DAYS).asRanges() : Set.of();
     CatalogWriter.write(
         store,
         writer -> {
           writer.streamed(read.rows().days());
-          if (whole) {
-            for (Range<Instant> known : read.unreadable().intact(ChronoUnit.DAYS).asRanges()) {
-              writer.streamingRead(
-                  new StreamingRange(
-                      project,
-                      source.location(),
-                      api,
-                      known.lowerEndpoint(),
-                      known.upperEndpoint()));
-            }
+          for (Range<Instant> range : known) {
+            writer.streamingRead(
+                new StreamingRange(
+                    project, location, api, range.lowerEndpoint(), range.upperEndpoint()));
           }
         });
     if (whole) {
@@ -144,10 +136,11 @@ record CatalogCollection(Store store, ViewReader reader, CollectionSource source
     }
   }
 
-  /** Of the jobs that have ended since the last success, since each day of the view is billed. */
+  /** Only for jobs that ended since the last success, because each day of the view is billed. */
   void plans(@Nullable Instant lastSuccess) {
     Instant oldest = now.minus(PLAN_HISTORY);
-    List<Map.Entry<String, Instant>> jobs =
+    Instant endedFrom = lastSuccess == null ? oldest : lastSuccess.minus(LATE_MARGIN);
+    List<JobToPlan> jobs =
         store.read(
             handle ->
                 handle
@@ -156,23 +149,19 @@ record CatalogCollection(Store store, ViewReader reader, CollectionSource source
                     .bind("project", source.onlyProject())
                     .bind("ownLabel", Job.OWN_LABEL)
                     .bind("createdFrom", oldest)
-                    .bind(
-                        "endedFrom", lastSuccess == null ? oldest : lastSuccess.minus(LATE_MARGIN))
+                    .bind("endedFrom", endedFrom)
                     .bind("perFingerprint", JobStages.MAX_PER_FINGERPRINT)
                     .bind("jobs", JobStages.MAX_AT_ONCE)
-                    .map(
-                        (row, context) ->
-                            Map.entry(
-                                row.getString("job_id"), Sql.instant(row.getLong("created_us"))))
+                    .mapTo(JobToPlan.class)
                     .list());
     if (jobs.isEmpty()) {
       return;
     }
-    List<Instant> created = jobs.stream().map(Map.Entry::getValue).toList();
+    List<Instant> created = jobs.stream().map(JobToPlan::createdAt).toList();
     ViewQuery query =
         source
             .query(SourceView.JOB_STAGES)
-            .with("job_ids", jobs.stream().map(Map.Entry::getKey).toList());
+            .with("job_ids", jobs.stream().map(JobToPlan::jobId).toList());
     CappedRead.inHalves(
         // The extra second allows for an import that dropped fractions.
         Range.closedOpen(Collections.min(created), Collections.max(created).plusSeconds(1)),
@@ -185,25 +174,7 @@ record CatalogCollection(Store store, ViewReader reader, CollectionSource source
         });
   }
 
-  /** One failing stops no other, unless BigQuery is out of reach. */
-  static <T> void forEach(List<T> parts, Consumer<T> step) {
-    RuntimeException firstFailure = null;
-    for (T part : parts) {
-      try {
-        step.accept(part);
-      } catch (RuntimeException e) {
-        firstFailure = requireNonNullElse(firstFailure, e);
-        if (GoogleError.of(e).stopsTheRest()) {
-          break;
-        }
-      }
-    }
-    if (firstFailure != null) {
-      throw firstFailure;
-    }
-  }
-
-  private CatalogWriter.Origin whole(String project) {
+  private CatalogWriter.Origin wholeProject(String project) {
     return new CatalogWriter.Origin(now, source.location(), project);
   }
 

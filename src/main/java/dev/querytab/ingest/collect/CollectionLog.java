@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * again; the progress of backfills; and the lines of the log.
  */
 final class CollectionLog {
-  /** An optional view may be billed for what it read before it failed, so it waits this long. */
+  /** The wait after an optional view fails, since each failed attempt may be billed. */
   private static final Duration OPTIONAL_RETRY_WAIT = Duration.ofHours(6);
 
   private final Store store;
@@ -34,22 +34,26 @@ final class CollectionLog {
   }
 
   @Nullable ViewStatus last(String source, SourceView view) {
-    return store.read(handle -> ViewStatus.find(handle, source, view)).orElse(null);
+    return CollectionStatusDao.read(store, dao -> dao.status(source, view)).orElse(null);
   }
 
-  @Nullable Instant lastSuccess(CollectionSource source, SourceView view) {
-    ViewStatus status = last(source.name(), view);
+  @Nullable Instant lastSuccess(String source, SourceView view) {
+    ViewStatus status = last(source, view);
     return status == null ? null : status.succeededAt();
   }
 
-  /** For an optional view. */
+  /** Whether to read a view now. Not asked of JOBS, which every collection reads. */
   boolean isDue(String source, SourceView view, Instant now) {
     ViewStatus last = last(source, view);
     if (last == null) {
       return true;
     }
+    Instant midnight = now.truncatedTo(ChronoUnit.DAYS);
+    if (!view.optional()) {
+      return last.succeededAt() == null || last.succeededAt().isBefore(midnight);
+    }
     if (last.failed()) {
-      // Totals wait for the capacity views, so an outage does not hold those up.
+      // Totals wait for the capacity views, so after an outage those are tried at once.
       return (view.use() == SourceView.Use.CAPACITY
               && requireNonNull(last.problem()).kind() == CollectionProblem.Kind.UNAVAILABLE)
           || !last.attemptedAt().plus(OPTIONAL_RETRY_WAIT).isAfter(now);
@@ -57,22 +61,17 @@ final class CollectionLog {
     return switch (view.use()) {
       case CAPACITY -> true;
       case PRICES -> !last.attemptedAt().plus(PriceCollection.INTERVAL).isAfter(now);
-      default -> last.attemptedAt().isBefore(now.truncatedTo(ChronoUnit.DAYS));
+      default -> last.attemptedAt().isBefore(midnight);
     };
   }
 
-  /** Says whether it worked. The log gets each new problem once, not at every collection. */
+  /** Stores an attempt, and returns whether it worked. A status is logged only if it is new. */
   boolean record(String source, SourceView view, Instant now, @Nullable CollectionProblem problem) {
-    ViewStatus before = last(source, view);
+
     boolean worked = problem == null || !problem.isFailure();
     ViewStatus status =
-        new ViewStatus(
-            source,
-            view,
-            now,
-            worked ? now : before == null ? null : before.succeededAt(),
-            problem);
-    store.write(status::save);
+        new ViewStatus(source, view, now, worked ? now : lastSuccess(source, view), problem);
+    CollectionStatusDao.write(store, dao -> dao.saveStatus(status));
     String description = status.describe();
     if (!description.equals(logged.put(source + view, description))) {
       say(description);

@@ -1,5 +1,6 @@
 package dev.querytab.ingest.collect;
 
+import org.jdbi.v3.core.mapper.PropagateNull;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param detail Google's own words
  * @param fix commands or SQL to copy
  */
-public record CollectionProblem(Kind kind, String summary, String detail, @Nullable String fix) {
+public record CollectionProblem(
+    @PropagateNull Kind kind, String summary, String detail, @Nullable String fix) {
   /** The causes that we can tell apart. */
   public enum Kind {
     NO_CREDENTIALS,
@@ -24,9 +26,18 @@ public record CollectionProblem(Kind kind, String summary, String detail, @Nulla
     UNAVAILABLE,
     /** The read worked, and found nothing but our own queries. */
     NO_JOBS,
-    /** The read worked, and there is something to tell of it. */
+    /** The read worked, and the summary says what it found. */
     REMARK,
     OTHER
+  }
+
+  static CollectionProblem remark(String summary) {
+    return new CollectionProblem(Kind.REMARK, summary, "", null);
+  }
+
+  /** The text, and below it any commands, indented for a terminal. */
+  static String withFix(String text, @Nullable String fix) {
+    return fix == null ? text : text + "\n" + fix.indent(4).stripTrailing();
   }
 
   public boolean isFailure() {

@@ -6,7 +6,7 @@ import com.google.common.collect.Sets;
 import dev.querytab.config.BillingExport;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.config.Settings;
-import dev.querytab.store.Sql;
+import dev.querytab.ingest.collect.BigQueryClient.Login;
 import dev.querytab.store.Store;
 import dev.querytab.store.coverage.CollectedRange;
 import dev.querytab.store.coverage.CollectedRanges;
@@ -38,7 +38,7 @@ public final class Collector {
   private final Store store;
   private final Supplier<Settings> settings;
   private final Function<Settings, JobEnricher> enricher;
-  private final BigQueryClient.Login login;
+  private final Login login;
   private final Retries retries;
   private final Clock clock;
   private final CollectionLog log;
@@ -48,7 +48,7 @@ public final class Collector {
       Store store,
       Supplier<Settings> settings,
       Function<Settings, JobEnricher> enricher,
-      BigQueryClient.Login login,
+      Login login,
       Retries retries,
       Clock clock,
       Consumer<String> log) {
@@ -64,26 +64,14 @@ public final class Collector {
   public static Collector standard(
       Store store, Supplier<Settings> settings, Clock clock, Consumer<String> log) {
     return new Collector(
-        store,
-        settings,
-        JobEnricher::new,
-        BigQueryClient.Login.STANDARD,
-        Retries.STANDARD,
-        clock,
-        log);
+        store, settings, JobEnricher::new, Login.STANDARD, Retries.STANDARD, clock, log);
   }
 
   /** For a command, whose jobs are enriched by the server's rules if a server runs it. */
   public static Collector forCommand(
       Store store, Settings settings, JobEnricher enricher, Clock clock, Consumer<String> log) {
     return new Collector(
-        store,
-        () -> settings,
-        unused -> enricher,
-        BigQueryClient.Login.STANDARD,
-        Retries.STANDARD,
-        clock,
-        log);
+        store, () -> settings, unused -> enricher, Login.STANDARD, Retries.STANDARD, clock, log);
   }
 
   public static Collector standard(Store store, Settings settings, Consumer<String> log) {
@@ -111,7 +99,7 @@ public final class Collector {
     }
     List<Feed> feeds = new ArrayList<>();
     for (CollectionSource source : sources) {
-      boolean ownJobs = source.reach() == CollectedRange.Scope.OWN_JOBS;
+      boolean ownJobs = source.scope() == CollectedRange.Scope.OWN_JOBS;
       for (SourceView view : source.views(collect)) {
         feeds.add(new Feed(source.name(), view, ownJobs && view == SourceView.JOBS));
       }
@@ -146,16 +134,14 @@ public final class Collector {
 
   /** Warnings about faults that do not stop collection. */
   public List<CollectionNotice> notices() {
-    return store.read(
-        handle ->
-            Stream.concat(
-                    CollectionNotice.ofCollections(handle, settings.get(), now()).stream(),
-                    CollectionNotice.ofMissingColumns(handle, now()).stream())
-                .toList());
+    return Stream.concat(
+            CollectionNotice.ofCollections(store, settings.get(), now()).stream(),
+            CollectionNotice.ofMissingColumns(store, now()).stream())
+        .toList();
   }
 
   public List<TextSource> textSources() {
-    return store.read(TextSource::all);
+    return CollectionStatusDao.read(store, CollectionStatusDao::textSources);
   }
 
   /** Does nothing, and returns false, if a collection is already under way. */
@@ -178,7 +164,7 @@ public final class Collector {
     List<CollectionSource> sources = CollectionSource.all(current.collect());
     List<Feed> feeds = feeds(current.collect());
     store.write(handle -> register(handle, sources, feeds));
-    ReservationAllowance allowance = allowance(current);
+    ReservationAllowance allowance = ReservationAllowance.read(store, current, now());
     if (!allowance.nextCollection().isAfter(now())) {
       Credentials credentials;
       try {
@@ -188,10 +174,10 @@ public final class Collector {
         sources.forEach(source -> log.record(source.name(), SourceView.JOBS, now(), problem));
         return;
       }
-      new CollectionRun(
-              store, current, enricher.apply(current), credentials, retries, allowance, log, clock)
-          .run();
-      allowance = allowance(current);
+      ReservationMeter meter = new ReservationMeter(store, allowance, clock);
+      JobEnricher jobEnricher = enricher.apply(current);
+      new CollectionRun(store, current, jobEnricher, credentials, retries, meter, log, clock).run();
+      allowance = ReservationAllowance.read(store, current, now());
     }
     Instant next = allowance.nextCollection();
     if (next.isAfter(now()) && !next.equals(loggedWaitUntil)) {
@@ -200,31 +186,20 @@ public final class Collector {
     }
   }
 
-  private ReservationAllowance allowance(Settings current) {
-    return store.read(handle -> new ReservationAllowance(handle, current, now()));
-  }
-
   /**
    * Stores an empty collected range for each source, so that totals do not pass for complete until
    * the source has been read. Deletes the problems and empty ranges of sources that have left the
    * settings.
    */
   private static void register(Handle handle, List<CollectionSource> sources, List<Feed> feeds) {
-    handle
-        .createUpdate(Sql.file("ingest/collect/forget-statuses"))
-        .bind("sources", feeds.stream().map(Feed::source).collect(Collectors.joining("\n")))
-        .execute();
-    for (SourceView view :
-        Sets.complementOf(feeds.stream().map(Feed::view).toList(), SourceView.class)) {
-      if (view.optional()) {
-        handle.createUpdate(Sql.file("ingest/collect/forget-view")).bind("view", view).execute();
-      }
-    }
-    handle.execute(Sql.file("ingest/collect/forget-empty-spans"));
-    sources.forEach(
-        source ->
-            CollectedRanges.add(
-                handle, source.span(Range.closedOpen(Instant.EPOCH, Instant.EPOCH))));
+    CollectionStatusDao dao = handle.attach(CollectionStatusDao.class);
+    dao.deleteProblemsExceptOf(feeds.stream().map(Feed::source).collect(Collectors.joining("\n")));
+    Sets.complementOf(feeds.stream().map(Feed::view).toList(), SourceView.class).stream()
+        .filter(SourceView::optional)
+        .forEach(dao::deleteStatuses);
+    dao.deleteEmptyCollectedRanges();
+    Range<Instant> empty = Range.closedOpen(Instant.EPOCH, Instant.EPOCH);
+    sources.forEach(source -> CollectedRanges.add(handle, source.collectedRange(empty)));
   }
 
   private Instant now() {

@@ -13,7 +13,6 @@ import dev.querytab.googlesql.text.QueryShape;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.facts.ProjectId;
 import dev.querytab.model.format.Formats;
-import dev.querytab.store.coverage.CollectedRange;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks BigQuery how much a query would read. That is free, and the query is never run. */
 public final class DryRun {
   /**
-   * What BigQuery said.
+   * BigQuery's estimate.
    *
    * @param bytes null if there is no estimate to rely on, and then the problem says why
    * @param upperBound whether the query may read less, as it may of a clustered table
@@ -34,7 +33,7 @@ public final class DryRun {
   public record Result(
       @Nullable Long bytes, boolean upperBound, List<String> tables, @Nullable String problem) {}
 
-  /** How the statements begin that a script's dry run is documented to get past. */
+  /** The first words of the statements that a script's dry run is documented to estimate. */
   private static final Set<String> ESTIMATED_STATEMENTS =
       Set.of(
           "SELECT", "WITH", "FROM", "(", "INSERT", "UPDATE", "DELETE", "MERGE", "DECLARE", "SET");
@@ -43,7 +42,7 @@ public final class DryRun {
   private final CollectionSource source;
   private final BigQueryClient.Login login;
   private final Retries retries;
-  private final Supplier<Optional<BigQueryClient>> warehouse = Suppliers.memoize(this::connect);
+  private final Supplier<Optional<BigQueryClient>> client = Suppliers.memoize(this::connect);
   private String loginFailure = "";
 
   DryRun(
@@ -54,12 +53,7 @@ public final class DryRun {
       Retries retries) {
     this.settings = settings;
     this.source =
-        new CollectionSource(
-            CollectedRange.Scope.PROJECT,
-            ProjectId.parse(project),
-            Location.parse(location),
-            project,
-            null);
+        CollectionSource.ofProject(ProjectId.parse(project), Location.parse(location), project);
     this.login = login;
     this.retries = retries;
   }
@@ -70,7 +64,7 @@ public final class DryRun {
   }
 
   public Result estimate(String sql) {
-    BigQueryClient bigQuery = warehouse.get().orElse(null);
+    BigQueryClient bigQuery = client.get().orElse(null);
     if (bigQuery == null) {
       return noCredentials(loginFailure);
     }
@@ -82,7 +76,7 @@ public final class DryRun {
       return failure.badCredentials()
           ? noCredentials(failure.message())
           : failed(
-              (failure.passing()
+              (failure.isTransient()
                       ? "BigQuery was busy or out of reach: "
                       : "BigQuery refused the dry run: ")
                   + failure.message());
@@ -90,7 +84,7 @@ public final class DryRun {
     return read(sql, statistics);
   }
 
-  /** Once, because looking for credentials that are not there takes seconds. */
+  /** Called once, because looking for credentials that are not there takes seconds. */
   private Optional<BigQueryClient> connect() {
     try {
       return Optional.of(
@@ -119,14 +113,14 @@ public final class DryRun {
     boolean none = bytes == null || bytes == 0;
     boolean script =
         "SCRIPT".equals(query.getStatementType()) || "CALL".equals(query.getStatementType());
-    List<String> openings = script ? openings(sql) : List.of();
+    List<String> firstWords = script ? firstWords(sql) : List.of();
     String problem;
     if (none
         && statistics.getRowLevelSecurityStatistics() != null
         && Boolean.TRUE.equals(
             statistics.getRowLevelSecurityStatistics().getRowLevelSecurityApplied())) {
       problem = "BigQuery hides the estimate, because a table has row-level security.";
-    } else if (script && (none || !ESTIMATED_STATEMENTS.containsAll(openings))) {
+    } else if (script && (none || !ESTIMATED_STATEMENTS.containsAll(firstWords))) {
       problem =
           "A dry run may skip statements of this script, so its estimate could be too low. Check them one by one.";
     } else if (bytes == null) {
@@ -141,13 +135,13 @@ public final class DryRun {
     } else {
       // A dry run cannot prune partitions by a variable.
       return new Result(
-          bytes, accuracy.equals("UPPER_BOUND") || openings.contains("DECLARE"), tables, null);
+          bytes, accuracy.equals("UPPER_BOUND") || firstWords.contains("DECLARE"), tables, null);
     }
     return new Result(null, false, tables, problem);
   }
 
-  /** How each statement begins. The normal form has no comment or string to hide a semicolon in. */
-  private static List<String> openings(String sql) {
+  /** Each statement's first word. Normalized SQL has no comment or string to hide a semicolon. */
+  private static List<String> firstWords(String sql) {
     return Splitter.on(';')
         .trimResults()
         .omitEmptyStrings()
@@ -162,10 +156,8 @@ public final class DryRun {
 
   private static Result noCredentials(String detail) {
     return failed(
-        "There are no working Google credentials; sign in with "
-            + ErrorDiagnosis.LOGIN
-            + ". Cause: "
-            + detail);
+        "There are no working Google credentials; sign in with %s. Cause: %s"
+            .formatted(ErrorDiagnosis.LOGIN, detail));
   }
 
   private static Result failed(String problem) {

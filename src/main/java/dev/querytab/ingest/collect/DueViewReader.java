@@ -1,47 +1,31 @@
 package dev.querytab.ingest.collect;
 
-import dev.querytab.config.Settings;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the views of one source when they are due, and records how each fared. */
+/** Reads the views of one source when they are due, and records the status of each. */
 record DueViewReader(
-    CollectionLog attempts,
-    Settings settings,
-    CollectionSource source,
-    BigQueryClient warehouse,
-    Instant now) {
-  void ifDue(SourceView view, Runnable step) {
-    if (attempts.isDue(source.name(), view, now)) {
-      attempt(
-          view,
-          () -> {
-            step.run();
-            return null;
-          });
-    }
+    CollectionLog log, CollectionSource source, BigQueryClient client, Instant now) {
+  /** Returns false if the view was due and could not be read. */
+  boolean ifDue(SourceView view, Runnable read) {
+    return !log.isDue(source.name(), view, now)
+        || attempt(
+            view,
+            () -> {
+              read.run();
+              return null;
+            });
   }
 
-  /** Tries at each collection until it has worked today, and says whether it has. */
-  boolean daily(SourceView view, Consumer<Instant> step) {
-    Instant last = attempts.lastSuccess(source, view);
-    if (last != null && !last.isBefore(now.truncatedTo(ChronoUnit.DAYS))) {
-      return true;
+  /** Returns whether the read worked. The read may return a remark for the status. */
+  boolean attempt(SourceView view, Supplier<@Nullable CollectionProblem> read) {
+    CollectionProblem problem;
+    try {
+      problem = read.get();
+    } catch (RuntimeException e) {
+      problem = ErrorDiagnosis.of(source, view, client, e).explain();
     }
-    return attempt(
-        view,
-        () -> {
-          step.accept(now);
-          return null;
-        });
-  }
-
-  boolean attempt(SourceView view, Supplier<@Nullable CollectionProblem> step) {
-    CollectionProblem problem =
-        ErrorDiagnosis.attempt(source, view, warehouse, settings.collect(), step);
-    return attempts.record(source.name(), view, now, problem);
+    return log.record(source.name(), view, now, problem);
   }
 }

@@ -15,13 +15,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * What Google said, dug out of the client's exceptions.
+ * The status, reason and message of a failure, taken from the client library's exceptions.
  *
  * @param status the HTTP status, or 0 if there was none
  * @param network whether the connection itself failed
  */
 record GoogleError(int status, String reason, String message, boolean network) {
-  private static final Set<String> PASSING_REASONS =
+  private static final Set<String> TRANSIENT_REASONS =
       Set.of(
           "backendError",
           "internalError",
@@ -76,26 +76,26 @@ record GoogleError(int status, String reason, String message, boolean network) {
   }
 
   /** Google asks clients to go by the reason, since a rate limit can come as a 400 or a 403. */
-  boolean passing() {
+  boolean isTransient() {
     return !badCredentials()
-        && (PASSING_REASONS.contains(reason) || status == 429 || status >= 500 || network);
+        && (TRANSIENT_REASONS.contains(reason) || status == 429 || status >= 500 || network);
   }
 
-  /** The next query would fare no better, and might be billed all the same. */
-  boolean stopsTheRest() {
-    return passing() || reason.equals(DISK_FULL) || allowanceUsedUp();
+  /** Whether the next query would fail too, and might be billed all the same. */
+  boolean stopsOtherQueries() {
+    return isTransient() || reason.equals(DISK_FULL) || allowanceUsedUp();
   }
 
   boolean allowanceUsedUp() {
     return reason.equals(ALLOWANCE_USED_UP);
   }
 
-  /** As opposed to a query that was refused before it used anything. */
+  /** False for a query that was refused before it used any slots. */
   boolean mayHaveRun() {
-    return passing() || tooLarge() || timedOut();
+    return isTransient() || tooLarge() || timedOut();
   }
 
-  /** The column or field that BigQuery says there is none of. */
+  /** The column or field that BigQuery did not recognize, if that is the error. */
   Optional<String> unknownName() {
     return UNKNOWN_NAME.matcher(message).results().map(found -> found.group(1)).findFirst();
   }

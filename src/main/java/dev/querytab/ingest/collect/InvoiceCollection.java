@@ -1,5 +1,6 @@
 package dev.querytab.ingest.collect;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
 import dev.querytab.config.BillingExport;
 import dev.querytab.ingest.rows.BillingRows;
@@ -14,7 +15,6 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -26,24 +26,24 @@ record InvoiceCollection(
   /** Google goes on adding to a month's invoice for some days after it. */
   private static final int DAYS_TO_CLOSE = 10;
 
-  /** The most by which either query looks before its first day. */
+  /** How far before their first day the two queries look among the export's partitions. */
   private static final Duration WRITTEN_EARLY = Duration.ofDays(4);
 
   private static final int MAX_HIDDEN_JOBS = 20_000;
 
-  /** Whole invoice months, from the first that may have changed since the last success. */
+  /** Reads whole invoice months, from the first that may have changed since the last success. */
   void run(int backfillDays, @Nullable Instant lastSuccess) {
     LocalDate first = day(now).minusDays(backfillDays);
     Optional<LocalDate> newest = store.read(InvoiceWriter::newestDay);
     // A new export is filled oldest first over several days, so its newest day may lag far behind.
     if (lastSuccess != null && newest.isPresent()) {
       first =
-          Collections.min(List.of(day(lastSuccess), Collections.max(List.of(newest.get(), first))))
+          Comparators.min(day(lastSuccess), Comparators.max(newest.get(), first))
               .minusDays(DAYS_TO_CLOSE);
     }
     Instant from = first.withDayOfMonth(1).atStartOfDay(ZoneOffset.UTC).toInstant();
     BillingRows lines = new BillingRows();
-    ViewQuery query = query("billing-export", source, export);
+    ViewQuery query = query(SourceView.BILLING_EXPORT.file(), source, export);
     UnreadableRows unreadable =
         new UnreadableRows(query.during("read", Range.closedOpen(from, now)));
     rows(query, from).forEach(row -> unreadable.offer(row, lines));
@@ -54,6 +54,7 @@ record InvoiceCollection(
     }
   }
 
+  /** Reads what was charged for the jobs whose bytes the JOBS view hides. */
   private void hiddenJobs(Instant since) {
     List<InvoiceWriter.HiddenJob> hidden =
         store.read(handle -> InvoiceWriter.hiddenJobs(handle, since, MAX_HIDDEN_JOBS));
@@ -83,7 +84,7 @@ record InvoiceCollection(
             from.minus(WRITTEN_EARLY), now.truncatedTo(ChronoUnit.DAYS).plus(1, ChronoUnit.DAYS)),
         ChronoUnit.DAYS,
         days -> {
-          reader.requireUnderCap(part.apply(days));
+          reader.client().requireUnderCap(reader.estimate(part.apply(days)));
           parts.add(days);
         });
     List<ExportRow> rows = new ArrayList<>();
@@ -95,12 +96,9 @@ record InvoiceCollection(
   }
 
   static ViewQuery query(String file, CollectionSource source, BillingExport export) {
-    return new ViewQuery(
-        source,
-        export.name(),
-        SourceView.BILLING_EXPORT,
-        CollectionSource.text(file)
-            .replace("`PROJECT.DATASET.BILLING_EXPORT`", "`" + export.name() + "`"));
+    String sql =
+        ViewQuery.load(file).replace("`PROJECT.DATASET.BILLING_EXPORT`", "`" + export.name() + "`");
+    return new ViewQuery(source, export.name(), SourceView.BILLING_EXPORT, sql);
   }
 
   private static LocalDate day(Instant time) {

@@ -1,7 +1,7 @@
 package dev.querytab.ingest.collect;
 
-import static java.util.Objects.requireNonNullElse;
-
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import dev.querytab.config.Settings;
 import dev.querytab.ingest.rows.ExportRow;
@@ -9,8 +9,8 @@ import dev.querytab.ingest.rows.JobRows;
 import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.JobOrSum;
 import dev.querytab.model.format.Formats;
-import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
+import dev.querytab.store.coverage.CollectedRange;
 import dev.querytab.store.coverage.CollectedRanges;
 import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
@@ -28,11 +28,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings one source's jobs up to date. Each slice is stored with its span, so any can be the last.
+ * Brings one source's jobs up to date, a slice of time to a query. Each slice is stored together
+ * with the range that it covers, so a collection can be interrupted after any slice.
  */
 record JobCollection(
     Store store,
-    JobEnricher intake,
+    JobEnricher enricher,
     Settings settings,
     ViewReader reader,
     CollectionSource source,
@@ -44,12 +45,9 @@ record JobCollection(
    * is full.
    */
   void run(Instant now, @Nullable ViewStatus last) {
-    ReadPlan plan =
-        new ReadPlan(
-            source.collected(
-                store.read(
-                    handle -> CollectedRanges.of(handle, source.onlyProject(), source.location()))),
-            now);
+    List<CollectedRange> stored =
+        store.read(handle -> CollectedRanges.of(handle, source.onlyProject(), source.location()));
+    ReadPlan plan = new ReadPlan(source.collected(stored), now);
     List<Range<Instant>> slices =
         inWholeHours(plan, plan.slices(settings.collect().backfillDays()));
     List<Range<Instant>> rechecks = inWholeHours(plan, plan.rechecks(unfinished(), slices));
@@ -61,48 +59,35 @@ record JobCollection(
         last != null
             && last.problem() != null
             && last.problem().kind() == CollectionProblem.Kind.CAP_REACHED;
-    RuntimeException firstFailure = null;
-    AtomicLong jobs = new AtomicLong();
-    List<Range<Instant>> windows = Stream.concat(slices.stream(), rechecks.stream()).toList();
-    for (int index = 0; index < windows.size(); index++) {
-      try {
-        if (capped) {
-          requireOneUnderCap(plan.unreadDays(windows.get(index)));
-        }
-        CappedRead.inHalves(
-            windows.get(index),
-            ChronoUnit.HOURS,
-            created -> jobs.addAndGet(reader.retries().run(() -> read(created))));
-      } catch (RuntimeException e) {
-        firstFailure = requireNonNullElse(firstFailure, e);
-        if (GoogleError.of(e).stopsTheRest()) {
-          break;
-        }
-        continue;
-      }
-      if (backfill && index < slices.size()) {
-        String reached =
-            Formats.day(LocalDate.ofInstant(windows.get(index).lowerEndpoint(), settings.zone()));
-        progress.accept(
-            source.name()
-                + ": slice "
-                + (index + 1)
-                + " of "
-                + slices.size()
-                + " read, back to "
-                + reached
-                + "; "
-                + Formats.count(
-                    jobs.get(), source.rollsUp(settings.collect()) ? "new row" : "new job")
-                + " so far");
-      }
-    }
-    if (firstFailure != null) {
-      throw firstFailure;
-    }
+    AtomicLong added = new AtomicLong();
+    ForEach.inTurn(
+        Iterables.concat(slices, rechecks),
+        window -> {
+          if (capped) {
+            requireOneUnderCap(plan.unreadDays(window));
+          }
+          CappedRead.inHalves(
+              window,
+              ChronoUnit.HOURS,
+              created -> added.addAndGet(reader.retries().run(() -> read(created))));
+          if (backfill && slices.contains(window)) {
+            reportSlice(slices, window, added.get());
+          }
+        });
   }
 
-  /** Or else the margin before a refused day would be read, and billed, at every collection. */
+  private void reportSlice(List<Range<Instant>> slices, Range<Instant> slice, long added) {
+    String day = Formats.day(LocalDate.ofInstant(slice.lowerEndpoint(), settings.zone()));
+    String rows = Formats.count(added, source.rollsUp(settings.collect()) ? "new row" : "new job");
+    progress.accept(
+        "%s: slice %s of %s read, back to %s; %s so far"
+            .formatted(source.name(), slices.indexOf(slice) + 1, slices.size(), day, rows));
+  }
+
+  /**
+   * Throws if every unread day is over the cap. Without this check, the overlap before those days
+   * would be read, and billed, at every collection.
+   */
   private void requireOneUnderCap(List<Range<Instant>> days) {
     long most = 0;
     for (Range<Instant> day : days) {
@@ -112,72 +97,56 @@ record JobCollection(
       }
       most = Math.max(most, bytes);
     }
-    reader.warehouse().requireUnderCap(most);
+    reader.client().requireUnderCap(most);
   }
 
   private ViewQuery query(Range<Instant> created) {
     return JobQuery.of(store, source, settings, created);
   }
 
-  /** Sums are made and replaced by the hour, whichever mode replaces them. */
+  /** Hourly sums are written and replaced whole, even after roll-up mode is turned off. */
   private List<Range<Instant>> inWholeHours(ReadPlan plan, List<Range<Instant>> windows) {
+    boolean rollsUp = source.rollsUp(settings.collect());
     return windows.stream()
-        .flatMap(
-            window ->
-                source.rollsUp(settings.collect()) || hasSums(window)
-                    ? plan.wholeHours(window).stream()
-                    : Stream.of(window))
+        .flatMap(it -> rollsUp || hasSums(it) ? plan.wholeHours(it).stream() : Stream.of(it))
         .toList();
   }
 
   private boolean hasSums(Range<Instant> window) {
+    Instant from = window.lowerEndpoint();
+    Instant until = window.upperEndpoint();
     return store.read(
-        handle ->
-            SummedHours.during(
-                handle,
-                source.onlyProject(),
-                source.location(),
-                window.lowerEndpoint(),
-                window.upperEndpoint()));
+        handle -> SummedHours.during(handle, source.onlyProject(), source.location(), from, until));
   }
 
+  /** Whether the store has any job of this source besides our own queries. */
   boolean foundJobs() {
-    return store.read(
-        handle ->
-            handle
-                .createQuery(Sql.file("ingest/collect/has-jobs"))
-                .bind("location", source.location())
-                .bind("project", source.onlyProject())
-                .bind("ownLabel", Job.OWN_LABEL)
-                .mapTo(boolean.class)
-                .one());
+    return StoredFactsDao.read(
+        store,
+        dao -> dao.hasJobsWithoutLabel(source.onlyProject(), source.location(), Job.OWN_LABEL));
   }
 
   /**
-   * A dry run for each slice, since each is billed for whole days of the view and at least 10 MiB.
+   * Reports the cost first. Each slice is billed for whole days of the view, and at least 10 MiB.
    */
   private void announce(List<Range<Instant>> slices) {
     long bytes = 0;
+    long hours = 0;
     for (Range<Instant> slice : slices) {
       bytes += Math.max(MIN_BYTES_BILLED, reader.estimate(query(slice)));
+      hours += Duration.between(slice.lowerEndpoint(), slice.upperEndpoint()).toHours();
     }
-    long hours =
-        slices.stream()
-            .mapToLong(
-                slice -> Duration.between(slice.lowerEndpoint(), slice.upperEndpoint()).toHours())
-            .sum();
     BigDecimal cost = settings.pricing().onDemand(source.location(), bytes);
     progress.accept(
-        source.name()
-            + ": reading "
-            + Formats.count((hours + 23) / 24, "day")
-            + " of jobs in "
-            + Formats.count(slices.size(), "query")
-            + ". A dry run puts that at up to "
-            + Formats.bytes(bytes)
-            + (cost == null
-                ? ", of unknown cost, as this location has no price."
-                : ", or " + settings.formats().money(cost) + " on demand."));
+        "%s: reading %s of jobs in %s. A dry run puts that at up to %s, %s."
+            .formatted(
+                source.name(),
+                Formats.count((hours + 23) / 24, "day"),
+                Formats.count(slices.size(), "query"),
+                Formats.bytes(bytes),
+                cost == null
+                    ? "of unknown cost, as this location has no price"
+                    : "or " + settings.formats().money(cost) + " on demand"));
   }
 
   /** Returns the number of rows that were new to the store. */
@@ -189,39 +158,25 @@ record JobCollection(
             unreadable
                 .parse(row, JobRows::readWithSums)
                 .orElseGet(() -> UnreadableJob.of(row, source, created.upperEndpoint()));
-    try (JobBatch batch = new JobBatch(store, intake)) {
+    try (JobBatch batch = new JobBatch(store, enricher)) {
       reader
           .run(query)
           .forEach(rows -> batch.addWithSums(() -> rows.stream().map(parser).toList()));
-      long added = batch.commit(reader.jobContext(query), source.span(created)).added();
+      long added = batch.commit(reader.jobContext(query), source.collectedRange(created)).added();
       unreadable.save(store, reader.now());
       if (added > 0) {
-        askForTextAgain(created.upperEndpoint());
+        Instant until = created.upperEndpoint();
+        CollectionStatusDao.write(
+            store, dao -> dao.askForTextAgain(source.onlyProject(), source.location(), until));
       }
       return added;
     }
   }
 
-  /** A slice that had failed arrives among times whose text counts as fetched. */
-  private void askForTextAgain(Instant until) {
-    store.write(
-        handle ->
-            handle
-                .createUpdate(Sql.file("ingest/collect/ask-for-text-again"))
-                .bind("location", source.location())
-                .bind("project", source.onlyProject())
-                .bind("until", until)
-                .execute());
-  }
-
   private List<Range<Instant>> unfinished() {
-    return store.read(
-        handle ->
-            handle
-                .createQuery(Sql.file("ingest/collect/unfinished"))
-                .bind("location", source.location())
-                .bind("project", source.onlyProject())
-                .map((row, context) -> ReadPlan.window(row))
-                .list());
+    return Lists.transform(
+        StoredFactsDao.read(
+            store, dao -> dao.unfinishedJobWindows(source.onlyProject(), source.location())),
+        StoredWindow::range);
   }
 }

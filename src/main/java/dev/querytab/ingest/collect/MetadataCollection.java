@@ -1,80 +1,65 @@
 package dev.querytab.ingest.collect;
 
-import dev.querytab.config.Settings;
-import dev.querytab.model.catalog.StreamedDay;
+import dev.querytab.config.CollectSettings;
 import dev.querytab.store.Store;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** Reads the optional views behind savings and the replay, each after those that it depends on. */
-record MetadataCollection(
-    Store store, Settings settings, CollectionLog attempts, List<CollectionSource> sources) {
-  /** A view is left unread while the store lacks what chooses its projects, tables or jobs. */
+/** Reads the views that collect.savings-metadata turns on, each after those that it depends on. */
+record MetadataCollection(Store store, CollectSettings settings, CollectionLog log) {
+  /** Skips a view while the store lacks the sizes or jobs that decide what to ask of that view. */
   void run(CollectionSource source, ViewReader reader, Instant now) {
-    DueViewReader reads = new DueViewReader(attempts, settings, source, reader.warehouse(), now);
     List<SourceView> due =
-        source.views(settings.collect()).stream()
-            .filter(view -> view.metadata() && attempts.isDue(source.name(), view, now))
+        source.views(settings).stream()
+            .filter(view -> view.metadata() && log.isDue(source.name(), view, now))
             .toList();
     if (due.isEmpty()) {
       return;
     }
-    CatalogCollection catalog = new CatalogCollection(store, reader, source, now);
+    DueViewReader reads = new DueViewReader(log, source, reader.client(), now);
     BiConsumer<SourceView, Runnable> read =
         (view, step) -> {
           if (due.contains(view)) {
             reads.ifDue(view, step);
           }
         };
-    boolean hasSizes = attempts.lastSuccess(source, SourceView.TABLE_STORAGE) != null;
+    CatalogCollection catalog = new CatalogCollection(store, reader, source, now);
+    boolean hasSizes = log.lastSuccess(source.name(), SourceView.TABLE_STORAGE) != null;
     if (hasSizes) {
-      StorageCollection storage = new StorageCollection(store, reader, source);
-      read.accept(SourceView.TABLE_STORAGE_USAGE_TIMELINE, () -> storage.usage(now));
+      StorageCollection storage = new StorageCollection(store, reader, source, now);
+      read.accept(SourceView.TABLE_STORAGE_USAGE_TIMELINE, storage::usage);
     }
     if (source.organization() == null || hasSizes) {
-      List<String> projects =
-          catalog.projects().stream()
-              .filter(
-                  project -> source.organization() == null || !isListed(project, source.location()))
-              .toList();
+      List<String> projects = new ArrayList<>(catalog.projects());
+      if (source.organization() != null) {
+        // A project that is a source of its own is read as that.
+        CollectionSource.all(settings).stream()
+            .filter(other -> other.location().equals(source.location()))
+            .forEach(other -> projects.remove(other.onlyProject()));
+      }
       BiConsumer<SourceView, Consumer<String>> readEach =
-          (view, step) -> read.accept(view, () -> CatalogCollection.forEach(projects, step));
+          (view, step) -> read.accept(view, () -> ForEach.inTurn(projects, step));
       readEach.accept(SourceView.COLUMNS, catalog::layouts);
       readEach.accept(SourceView.TABLE_OPTIONS, catalog::options);
-      readEach.accept(
-          SourceView.STREAMING_TIMELINE,
-          project ->
-              catalog.streaming(
-                  project, SourceView.STREAMING_TIMELINE, StreamedDay.Api.INSERT_ALL));
-      readEach.accept(
-          SourceView.WRITE_API_TIMELINE,
-          project ->
-              catalog.streaming(
-                  project, SourceView.WRITE_API_TIMELINE, StreamedDay.Api.STORAGE_WRITE));
+      for (SourceView view :
+          List.of(SourceView.STREAMING_TIMELINE, SourceView.WRITE_API_TIMELINE)) {
+        readEach.accept(view, project -> catalog.streaming(project, view));
+      }
       List<CatalogCollection.Table> tables = catalog.largestPartitioned(projects);
       if (!tables.isEmpty()
-          || (hasSizes && attempts.lastSuccess(source, SourceView.COLUMNS) != null)) {
+          || (hasSizes && log.lastSuccess(source.name(), SourceView.COLUMNS) != null)) {
         readEach.accept(SourceView.PARTITIONS, project -> catalog.partitions(project, tables));
       }
     }
-    ViewStatus jobs = attempts.last(source.name(), SourceView.JOBS);
+    ViewStatus jobs = log.last(source.name(), SourceView.JOBS);
     if (jobs != null && !jobs.failed()) {
-      read.accept(
-          SourceView.JOB_STAGES,
-          () -> catalog.plans(attempts.lastSuccess(source, SourceView.JOB_STAGES)));
-      read.accept(
-          SourceView.JOBS_TIMELINE,
-          () ->
-              new TimelineCollection(store, reader, source, now)
-                  .run(settings.collect().backfillDays()));
+      Instant lastPlans = log.lastSuccess(source.name(), SourceView.JOB_STAGES);
+      read.accept(SourceView.JOB_STAGES, () -> catalog.plans(lastPlans));
+      TimelineCollection timeline = new TimelineCollection(store, reader, source, now);
+      read.accept(SourceView.JOBS_TIMELINE, () -> timeline.run(settings.backfillDays()));
     }
-  }
-
-  private boolean isListed(String project, String location) {
-    return sources.stream()
-        .anyMatch(
-            other -> project.equals(other.onlyProject()) && other.location().equals(location));
   }
 }

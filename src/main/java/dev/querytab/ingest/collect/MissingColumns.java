@@ -1,6 +1,5 @@
 package dev.querytab.ingest.collect;
 
-import dev.querytab.store.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,10 +10,8 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
-/** The optional columns that one view lacks, found by asking for them. A refusal costs nothing. */
+/** The optional columns that one view lacks, learned from BigQuery's errors, which are free. */
 final class MissingColumns {
   /** A column, or a field of one, by the name that BigQuery did not know. */
   record Stored(String source, SourceView view, String name) {}
@@ -28,21 +25,6 @@ final class MissingColumns {
   MissingColumns(SourceView view, Collection<String> known) {
     this.view = view;
     this.names = new TreeSet<>(known);
-  }
-
-  /** A null source stands for all. */
-  static List<Stored> noticedSince(Handle handle, @Nullable String source, Instant since) {
-    return handle
-        .createQuery(Sql.file("ingest/collect/missing-columns"))
-        .bind("source", source)
-        .bind("since", since)
-        .map(
-            (row, context) ->
-                new Stored(
-                    row.getString("source"),
-                    SourceView.valueOf(row.getString("view_name")),
-                    row.getString("column_name")))
-        .list();
   }
 
   /** Sends the query again without each optional column that BigQuery says it does not know. */
@@ -60,7 +42,7 @@ final class MissingColumns {
     }
   }
 
-  /** Puts a subquery that has the columns in the view's place, so the query itself is as it was. */
+  /** Replaces the view by a subquery that adds the missing columns as NULL. */
   private String withNulls(String sql) {
     if (names.isEmpty()) {
       return sql;
@@ -68,13 +50,10 @@ final class MissingColumns {
     List<String> incomplete = new ArrayList<>();
     SortedSet<String> added = new TreeSet<>();
     for (String name : names) {
-      OptionalColumn.find(view, name)
-          .ifPresent(
-              column -> {
-                if (added.add(column.asNull()) && !names.contains(column.column())) {
-                  incomplete.add(column.column());
-                }
-              });
+      OptionalColumn column = OptionalColumn.find(view, name).orElse(null);
+      if (column != null && added.add(column.asNull()) && !names.contains(column.column())) {
+        incomplete.add(column.column());
+      }
     }
     // A star leaves out pseudo-columns.
     String select =
@@ -88,35 +67,26 @@ final class MissingColumns {
     return names;
   }
 
-  /** What is missing and what that costs, in sentences. */
-  String describe() {
-    return "BigQuery has no column "
-        + String.join(" or ", names)
-        + " here, so the rest is read without. "
-        + names.stream()
+  /** Says what is missing, and what that costs the user. */
+  CollectionNotice notice(String source) {
+    String effects =
+        names.stream()
             .flatMap(name -> OptionalColumn.find(view, name).stream())
             .map(OptionalColumn::effect)
             .distinct()
             .collect(Collectors.joining(" "));
+    String text =
+        "BigQuery has no column %s here, so the rest is read without. %s"
+            .formatted(String.join(" or ", names), effects);
+    return new CollectionNotice(source, view.subject(), text, null);
   }
 
-  void save(Handle handle, String source, Instant now) {
-    handle
-        .createUpdate(Sql.file("ingest/collect/forget-missing-columns"))
-        .bind("source", source)
-        .bind("view", view)
-        .execute();
+  void save(CollectionStatusDao dao, String source, Instant now) {
+    dao.deleteMissingColumns(source, view);
     for (String name : names) {
-      handle
-          .createUpdate(Sql.file("ingest/collect/add-missing-column"))
-          .bind("source", source)
-          .bind("view", view)
-          .bind("column", name)
-          .bind(
-              "effect",
-              OptionalColumn.find(view, name).map(OptionalColumn::effectOnTotal).orElse(null))
-          .bind("now", now)
-          .execute();
+      String effect =
+          OptionalColumn.find(view, name).map(OptionalColumn::effectOnTotal).orElse(null);
+      dao.addMissingColumn(source, view, name, effect, now);
     }
   }
 }

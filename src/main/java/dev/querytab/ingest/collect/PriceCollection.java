@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Refreshes list prices from the Cloud Billing Catalog API, which is free.
  *
- * @param project the one that a remedy suggests turning the API on in
+ * @param project where the suggested fix turns the API on
  */
 record PriceCollection(
     Store store, @Nullable URI endpoint, Credentials credentials, String project) {
@@ -42,14 +42,9 @@ record PriceCollection(
     try (CloudCatalogClient catalog = CloudCatalogClient.create(settings())) {
       for (Service service : catalog.listServices().iterateAll()) {
         if (SERVICES.contains(service.getDisplayName())) {
-          catalog
-              .listSkus(
-                  ListSkusRequest.newBuilder()
-                      .setParent(service.getName())
-                      .setCurrencyCode("USD")
-                      .build())
-              .iterateAll()
-              .forEach(matches::add);
+          var request =
+              ListSkusRequest.newBuilder().setParent(service.getName()).setCurrencyCode("USD");
+          catalog.listSkus(request.build()).iterateAll().forEach(matches::add);
         }
       }
     } catch (IOException | RuntimeException e) {
@@ -60,14 +55,12 @@ record PriceCollection(
     List<String> leftOut = matches.leftOut();
     return new CollectionProblem(
         prices.isEmpty() ? CollectionProblem.Kind.OTHER : CollectionProblem.Kind.REMARK,
-        Formats.count(prices.size(), "price")
-            + " matched. Left out: "
-            + Formats.count(leftOut.size(), "SKU")
-            + " in doubt"
-            + (leftOut.isEmpty() ? "" : " (" + Formats.some(leftOut) + ")")
-            + ", and "
-            + Formats.count(matches.others())
-            + " with other names.",
+        "%s matched. Left out: %s in doubt%s, and %s with other names."
+            .formatted(
+                Formats.count(prices.size(), "price"),
+                Formats.count(leftOut.size(), "SKU"),
+                leftOut.isEmpty() ? "" : " (" + Formats.some(leftOut) + ")",
+                Formats.count(matches.others())),
         "",
         null);
   }

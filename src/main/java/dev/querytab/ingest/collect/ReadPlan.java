@@ -1,18 +1,15 @@
 package dev.querytab.ingest.collect;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.ingest.rows.TimeRanges;
-import dev.querytab.store.Sql;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,7 +21,7 @@ final class ReadPlan {
   /** Each collection reads this far back again, for jobs that were slow to show in the view. */
   private static final Duration LATE_MARGIN = Duration.ofHours(2);
 
-  /** The first of each day goes further back: past the longest that a job can queue and run. */
+  /** A day's first collection goes back further than the longest that a job can queue and run. */
   private static final Duration DAILY_MARGIN = Duration.ofDays(3);
 
   private final RangeSet<Instant> collected;
@@ -37,28 +34,22 @@ final class ReadPlan {
     this.midnight = now.truncatedTo(ChronoUnit.DAYS);
   }
 
-  /** From a stored row's from_us and until_us. */
-  static Range<Instant> window(ResultSet row) throws SQLException {
-    return Range.closedOpen(
-        Sql.instant(row.getLong("from_us")), Sql.instant(row.getLong("until_us")));
-  }
-
   private boolean firstToday() {
     return collected.isEmpty() || collected.span().upperEndpoint().isBefore(midnight);
   }
 
   /** What has never been read: the backfill, and all since the last collection however long ago. */
-  RangeSet<Instant> gaps(int backfillDays) {
+  private RangeSet<Instant> gaps(int backfillDays) {
     Instant from = now.minus(Duration.ofDays(backfillDays));
     if (!collected.isEmpty() && collected.span().upperEndpoint().isBefore(from)) {
-      from = latest(collected.span().upperEndpoint(), oldestKept());
+      from = Comparators.max(collected.span().upperEndpoint(), oldestKept());
     }
     return collected.complement().subRangeSet(Range.closedOpen(from, now));
   }
 
   /**
-   * Newest first. The margin is part of the slice that closes a gap, so that an interruption cannot
-   * leave the gap closed and the margin unread.
+   * The gaps in weeks, newest first. The margin is part of the slice that closes a gap, so that an
+   * interruption cannot leave the gap closed and the margin unread.
    */
   List<Range<Instant>> slices(int backfillDays) {
     List<Range<Instant>> slices = new ArrayList<>();
@@ -98,16 +89,14 @@ final class ReadPlan {
         .toList();
   }
 
-  /**
-   * Widened to whole hours, up to now. An hour that Google may have begun to forget is left out.
-   */
+  /** Widens a window to whole hours, up to now, less any hour that is leaving the view. */
   Optional<Range<Instant>> wholeHours(Range<Instant> window) {
     Instant from =
-        latest(
+        Comparators.max(
             window.lowerEndpoint().truncatedTo(ChronoUnit.HOURS),
             TimeRanges.ceiling(oldestKept(), ChronoUnit.HOURS));
     Instant until =
-        Collections.min(List.of(now, TimeRanges.ceiling(window.upperEndpoint(), ChronoUnit.HOURS)));
+        Comparators.min(now, TimeRanges.ceiling(window.upperEndpoint(), ChronoUnit.HOURS));
     return from.isBefore(until) ? Optional.of(Range.closedOpen(from, until)) : Optional.empty();
   }
 
@@ -117,7 +106,7 @@ final class ReadPlan {
       return gapStart;
     }
     // Unreadable rows are counted by the minute, and a minute's count is replaced whole.
-    return latest(
+    return Comparators.max(
         gapStart
             .minus(gapStart.isBefore(midnight) ? DAILY_MARGIN : LATE_MARGIN)
             .truncatedTo(ChronoUnit.MINUTES),
@@ -126,9 +115,5 @@ final class ReadPlan {
 
   private Instant oldestKept() {
     return now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS));
-  }
-
-  private static Instant latest(Instant first, Instant second) {
-    return first.isAfter(second) ? first : second;
   }
 }

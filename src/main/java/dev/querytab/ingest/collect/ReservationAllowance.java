@@ -13,7 +13,7 @@ import dev.querytab.model.facts.Location;
 import dev.querytab.model.format.Formats;
 import dev.querytab.pricing.PriceList;
 import dev.querytab.pricing.Sku;
-import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -31,8 +31,9 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * Keeps what our queries add to reservations' bills under collect.max-reservation-usd in any 30
- * days. Each is taken to wake an idle reservation. Their cost is a debt, which 60% of the allowance
- * pays off at an even rate; the other 40% is the most that may be owed, and is there for backfills.
+ * days. Each query is assumed to make an idle reservation scale up. This is a leaky bucket: the
+ * queries' cost is a debt, which is paid off evenly at 60% of the allowance in 30 days. The other
+ * 40% is the most that may be owed, which leaves room for backfills.
  */
 final class ReservationAllowance {
   static final String SOURCE = "Querytab's own queries";
@@ -51,24 +52,29 @@ final class ReservationAllowance {
   private final List<ReservedQuery> past;
   private final Instant paidOffAt;
   private final BigDecimal spent;
-  private final boolean jobsLacking;
+  private final boolean anySourceNewOrFailing;
 
-  /** Only queries from where we now run them count, so a new collect.run-in frees us at once. */
-  ReservationAllowance(Handle handle, Settings settings, Instant now) {
+  /**
+   * Counts only queries in the projects that now run ours, so a new collect.run-in starts afresh.
+   */
+  static ReservationAllowance read(Store store, Settings settings, Instant now) {
+    return store.read(handle -> new ReservationAllowance(handle, settings, now));
+  }
+
+  private ReservationAllowance(Handle handle, Settings settings, Instant now) {
     this.settings = settings;
-    this.fixedReservations =
-        handle.createQuery(Sql.file("ingest/collect/fixed-reservations")).mapTo(String.class).set();
+    this.fixedReservations = handle.attach(StoredFactsDao.class).fixedReservations();
     List<CollectionSource> sources = CollectionSource.all(settings.collect());
     Set<String> projects =
         sources.stream().map(CollectionSource::runIn).collect(Collectors.toSet());
     this.past =
-        ReservedQuery.since(handle, now.minus(PERIOD)).stream()
+        handle.attach(CollectionStatusDao.class).reservedQueries(now.minus(PERIOD)).stream()
             .filter(query -> projects.contains(query.project()) && canScale(query))
             .toList();
     Instant paidOff = Instant.EPOCH;
     BigDecimal total = BigDecimal.ZERO;
     for (Map.Entry<Instant, BigDecimal> charge : charges(past).entrySet()) {
-      paidOff = Comparators.max(paidOff, charge.getKey()).plus(toPay(charge.getValue()));
+      paidOff = Comparators.max(paidOff, charge.getKey()).plus(timeToPay(charge.getValue()));
       total = total.add(charge.getValue());
     }
     this.paidOffAt = paidOff;
@@ -78,7 +84,8 @@ final class ReservationAllowance {
             .filter(status -> status.view() == SourceView.JOBS && !status.failed())
             .map(ViewStatus::source)
             .collect(Collectors.toSet());
-    this.jobsLacking = !working.containsAll(sources.stream().map(CollectionSource::name).toList());
+    this.anySourceNewOrFailing =
+        !working.containsAll(sources.stream().map(CollectionSource::name).toList());
   }
 
   List<ReservedQuery> past() {
@@ -86,49 +93,44 @@ final class ReservationAllowance {
   }
 
   /**
-   * A collection waits until nothing is owed, or a day while under half the most is. A source that
-   * is new or failing gets a few tries sooner, for whoever is setting it up.
+   * When the next collection may start: once nothing is owed, or a day after the last query if less
+   * than half the limit is owed. While a source is new or failing, a day of debt is tolerated, so
+   * that whoever is setting it up gets a few tries.
    */
   Instant nextCollection() {
     if (past.isEmpty()) {
       return Instant.EPOCH;
     }
     return Comparators.min(
-        jobsLacking ? paidOffAt.minus(DAY) : paidOffAt,
+        anySourceNewOrFailing ? paidOffAt.minus(DAY) : paidOffAt,
         Comparators.max(latest().startedAt().plus(DAY), paidOffAt.minus(MOST_OWED.dividedBy(2))));
   }
 
-  /** Whether another query may follow these, of the collection under way. */
+  /** Whether another query may run, after these queries of the collection under way. */
   boolean allowsMore(List<ReservedQuery> since, Instant now) {
     BigDecimal cost =
         charges(since.stream().filter(this::canScale).toList()).values().stream()
             .reduce(BigDecimal.ZERO, BigDecimal::add);
-    return Comparators.max(paidOffAt, now).plus(toPay(cost)).isBefore(now.plus(MOST_OWED));
+    return Comparators.max(paidOffAt, now).plus(timeToPay(cost)).isBefore(now.plus(MOST_OWED));
   }
 
-  /** Empty unless the allowance is what sets the pace. */
+  /** Empty unless the allowance has lately limited how often we collect. */
   Optional<CollectionNotice> notice(Instant now) {
     if (past.isEmpty() || Comparators.max(paidOffAt, latest().endedAt().plus(DAY)).isBefore(now)) {
       return Optional.empty();
     }
     Instant next = nextCollection();
-    return Optional.of(
-        new CollectionNotice(
-            SOURCE,
-            SUBJECT,
-            "They run in "
-                + Formats.some(
-                    past.stream().map(ReservedQuery::reservation).distinct().sorted().toList())
-                + ", where each collection can wake 50 slots for a minute. "
-                + limit(settings)
-                + " They have added up to "
-                + dollars(settings, spent)
-                + " in the last 30 days"
-                + (next.isAfter(now)
-                    ? ", and the next collection waits until " + settings.formats().time(next)
-                    : "")
-                + ". To collect at the usual pace for a few cents, set collect.run-in to a project that is billed on demand. This makes a spare project one:",
-            remedy(latest())));
+    List<String> reservations =
+        past.stream().map(ReservedQuery::reservation).distinct().sorted().toList();
+    String waits =
+        next.isAfter(now)
+            ? ", and the next collection waits until " + settings.formats().time(next)
+            : "";
+    String text =
+        "They run in %s, where each collection can wake 50 slots for a minute. %s They have added up to %s in the last 30 days%s. To collect at the usual pace for a few cents, set collect.run-in to a project that is billed on demand. This makes a spare project one:"
+            .formatted(
+                Formats.some(reservations), limit(settings), dollars(settings, spent), waits);
+    return Optional.of(new CollectionNotice(SOURCE, SUBJECT, text, remedy(latest())));
   }
 
   static String limit(Settings settings) {
@@ -161,7 +163,7 @@ final class ReservationAllowance {
     return !fixedReservations.contains(Ascii.toLowerCase(query.reservation()));
   }
 
-  /** In dollars, by when they begin. Queries close together in one reservation share its slots. */
+  /** Dollars by start time. Queries that overlap in one reservation share its scaled slots. */
   private SortedMap<Instant, BigDecimal> charges(List<ReservedQuery> queries) {
     Map<String, RangeMap<Instant, BigDecimal>> hourlyCosts = new HashMap<>();
     for (ReservedQuery query : queries) {
@@ -174,19 +176,12 @@ final class ReservationAllowance {
     }
     SortedMap<Instant, BigDecimal> charges = new TreeMap<>();
     for (RangeMap<Instant, BigDecimal> reservation : hourlyCosts.values()) {
-      reservation
-          .asMapOfRanges()
-          .forEach(
-              (time, hourly) -> {
-                long millis =
-                    Duration.between(time.lowerEndpoint(), time.upperEndpoint()).toMillis();
-                charges.merge(
-                    time.lowerEndpoint(),
-                    hourly
-                        .multiply(BigDecimal.valueOf(millis))
-                        .divide(MS_PER_HOUR, MathContext.DECIMAL64),
-                    BigDecimal::add);
-              });
+      for (var hourly : reservation.asMapOfRanges().entrySet()) {
+        Instant from = hourly.getKey().lowerEndpoint();
+        long millis = Duration.between(from, hourly.getKey().upperEndpoint()).toMillis();
+        BigDecimal cost = hourly.getValue().multiply(BigDecimal.valueOf(millis));
+        charges.merge(from, cost.divide(MS_PER_HOUR, MathContext.DECIMAL64), BigDecimal::add);
+      }
     }
     return charges;
   }
@@ -206,7 +201,7 @@ final class ReservationAllowance {
         .usd();
   }
 
-  private Duration toPay(BigDecimal usd) {
+  private Duration timeToPay(BigDecimal usd) {
     return Duration.ofMillis(
         usd.multiply(BigDecimal.valueOf(TO_PAY_ALL.toMillis()))
             .divide(settings.collect().maxReservationUsd(), 0, RoundingMode.HALF_UP)

@@ -2,7 +2,6 @@ package dev.querytab.ingest.collect;
 
 import com.google.cloud.bigquery.TableResult;
 import dev.querytab.model.facts.Job;
-import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.time.Clock;
 import java.time.Instant;
@@ -14,8 +13,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Counts one collection's queries against the allowance as they run, retries and all, and refuses
- * the next when it is used up. Each is stored at once, so a restart forgets none.
+ * Counts one collection's queries against the {@link ReservationAllowance} as they run, including
+ * retries, and refuses more when the allowance is used up. Each query is stored at once, so a
+ * restart forgets none.
  */
 final class ReservationMeter {
   /** No more queries may run for now. */
@@ -35,24 +35,24 @@ final class ReservationMeter {
     allowance.past().forEach(query -> latestByPlace.put(query.place(), query));
   }
 
-  TableResult run(BigQueryClient warehouse, ViewQuery query) {
+  TableResult run(BigQueryClient client, ViewQuery query) {
     CollectionSource source = query.source();
     List<String> place = List.of(source.runIn(), source.location());
     if (onDemand.contains(place)) {
-      return warehouse.run(query);
+      return client.run(query);
     }
     Instant began = clock.instant();
     requireAllowance(began);
     TableResult result;
     try {
-      result = warehouse.run(query);
+      result = client.run(query);
     } catch (RuntimeException e) {
       if (GoogleError.of(e).mayHaveRun()) {
         countAsBefore(place, began);
       }
       throw e;
     }
-    warehouse
+    client
         .statistics(source, result)
         .ifPresentOrElse(
             job ->
@@ -77,24 +77,16 @@ final class ReservationMeter {
   private synchronized void count(ReservedQuery query) {
     queries.add(query);
     latestByPlace.put(query.place(), query);
-    store.write(query::save);
+    CollectionStatusDao.write(store, dao -> dao.addReservedQuery(query));
   }
 
-  /**
-   * Adds those of our queries since this time that the stored jobs show and we have not counted.
-   */
+  /** Adds our queries that the stored jobs show and the meter missed, and deletes old ones. */
   void reconcile(Instant since) {
-    store.write(
-        handle -> {
-          handle
-              .createUpdate(Sql.file("ingest/collect/copy-reserved-queries"))
-              .bind("since", since)
-              .bind("ownLabel", Job.OWN_LABEL)
-              .execute();
-          handle
-              .createUpdate(Sql.file("ingest/collect/forget-reserved-queries"))
-              .bind("oldest", clock.instant().minus(ReservationAllowance.PERIOD))
-              .execute();
+    CollectionStatusDao.write(
+        store,
+        dao -> {
+          dao.addReservedQueriesFromJobs(since, Job.OWN_LABEL);
+          dao.deleteReservedQueriesBefore(clock.instant().minus(ReservationAllowance.PERIOD));
         });
   }
 }

@@ -4,20 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.api.services.bigquery.model.JobStatistics;
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
 import com.google.common.math.LongMath;
-import dev.querytab.store.Sql;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** One of our own queries that ran in a reservation. Public for Jdbi. */
+/** One of our own queries that ran in a reservation. Public so that Jdbi can bind it. */
 public record ReservedQuery(
     String project,
     String location,
@@ -31,55 +30,31 @@ public record ReservedQuery(
 
   private static final Duration LEAST_BILLED = Duration.ofMinutes(1);
 
-  /** Empty if it ran on demand. The time is for statistics that give none. */
+  /** Empty if the job ran on demand. {@code now} stands in for any time that is missing. */
   static Optional<ReservedQuery> of(CollectionSource source, JobStatistics job, Instant now) {
-    return Optional.ofNullable(job.getReservationId())
-        .filter(id -> !Set.of("", "unreserved", "default-pipeline").contains(Ascii.toLowerCase(id)))
-        .map(
-            reservation ->
-                new ReservedQuery(
-                    source.runIn(),
-                    source.location(),
-                    reservation,
-                    job.getEdition(),
-                    job.getStartTime() == null ? now : Instant.ofEpochMilli(job.getStartTime()),
-                    job.getEndTime() == null ? now : Instant.ofEpochMilli(job.getEndTime()),
-                    requireNonNullElse(job.getTotalSlotMs(), 0L)));
+    String reservation = Strings.nullToEmpty(job.getReservationId());
+    if (Set.of("", "unreserved", "default-pipeline").contains(Ascii.toLowerCase(reservation))) {
+      return Optional.empty();
+    }
+    Instant start = job.getStartTime() == null ? now : Instant.ofEpochMilli(job.getStartTime());
+    Instant end = job.getEndTime() == null ? now : Instant.ofEpochMilli(job.getEndTime());
+    long slotMs = requireNonNullElse(job.getTotalSlotMs(), 0L);
+    return Optional.of(
+        new ReservedQuery(
+            source.runIn(), source.location(), reservation, job.getEdition(), start, end, slotMs));
   }
 
-  /** Oldest first. */
-  static List<ReservedQuery> since(Handle handle, Instant oldest) {
-    return handle
-        .createQuery(Sql.file("ingest/collect/reserved-queries"))
-        .bind("oldest", oldest)
-        .map(
-            (row, context) ->
-                new ReservedQuery(
-                    row.getString("project"),
-                    row.getString("location"),
-                    row.getString("reservation"),
-                    row.getString("edition"),
-                    Sql.instant(row.getLong("started_us")),
-                    Sql.instant(row.getLong("ended_us")),
-                    row.getLong("slot_ms")))
-        .list();
-  }
-
-  void save(Handle handle) {
-    handle.createUpdate(Sql.file("ingest/collect/add-reserved-query")).bindMethods(this).execute();
-  }
-
-  /** Another in the same reservation, of unknown slot time. */
+  /** Another query in the same reservation, of unknown slot time. */
   ReservedQuery again(Instant from, Instant until) {
     return new ReservedQuery(project, location, reservation, edition, from, until, 0);
   }
 
-  /** The project that ran it and the location, which decide its reservation. */
+  /** The project and location, which together decide a query's reservation. */
   List<String> place() {
     return List.of(project, location);
   }
 
-  /** The slots that an idle reservation would scale up to for it. */
+  /** The slots that an idle reservation would scale up to for this query. */
   long scaledSlots() {
     long millis = Math.max(1000, Duration.between(startedAt, endedAt).toMillis());
     return SLOT_STEP

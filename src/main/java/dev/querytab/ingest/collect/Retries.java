@@ -9,7 +9,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a whole read again after a passing fault. The client library repeats single requests, but
+ * Runs a whole read again after a transient fault. The client library repeats single requests, but
  * not after a 429, and it cannot start a failed job anew.
  */
 record Retries(Duration firstDelay) {
@@ -27,13 +27,14 @@ record Retries(Duration firstDelay) {
   }
 
   <T> T run(Callable<T> read) {
-    BasicResultRetryAlgorithm<T> whilePassing =
+    BasicResultRetryAlgorithm<T> whileTransient =
         new BasicResultRetryAlgorithm<>() {
           @Override
           public boolean shouldRetry(@Nullable Throwable failure, @Nullable T result) {
-            return failure != null && GoogleError.of(failure).passing();
+            return failure != null && GoogleError.of(failure).isTransient();
           }
         };
-    return RetryHelper.runWithRetries(read, settings(), whilePassing, NanoClock.getDefaultClock());
+    return RetryHelper.runWithRetries(
+        read, settings(), whileTransient, NanoClock.getDefaultClock());
   }
 }

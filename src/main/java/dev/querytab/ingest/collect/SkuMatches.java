@@ -28,25 +28,27 @@ final class SkuMatches {
    *
    * @param units how many of the catalog's unit make one of ours
    */
-  private record Form(Sku sku, String usageType, String unit, int units) {}
+  private record Listing(Sku sku, String usageType, String unit, int units) {}
 
   private record Key(String location, Sku sku) {}
 
   private record Offer(String description, Optional<CatalogPrice> price) {}
 
   /** By name, in lower case and without hyphens, which Google uses in some and not in others. */
-  private static final Map<String, Form> FORMS =
+  private static final Map<String, Listing> LISTINGS =
       Map.ofEntries(
-          used("analysis", Sku.ON_DEMAND_PER_TIB, "TiBy", 1),
-          used("active logical storage", Sku.ACTIVE_LOGICAL_PER_GIB_MONTH, "GiBy.mo", 1),
-          used("long term logical storage", Sku.LONG_TERM_LOGICAL_PER_GIB_MONTH, "GiBy.mo", 1),
-          used("active physical storage", Sku.ACTIVE_PHYSICAL_PER_GIB_MONTH, "GiBy.mo", 1),
-          used("long term physical storage", Sku.LONG_TERM_PHYSICAL_PER_GIB_MONTH, "GiBy.mo", 1),
-          used("streaming insert", Sku.STREAMING_PER_200_MIB, "MiBy", 200),
-          used("bigquery storage api write", Sku.STORAGE_WRITE_PER_GIB, "GiBy", 1),
-          used("bigquery standard edition", Sku.STANDARD_PER_SLOT_HOUR, "h", 1),
-          used("bigquery enterprise edition", Sku.ENTERPRISE_PER_SLOT_HOUR, "h", 1),
-          used("bigquery enterprise plus edition", Sku.ENTERPRISE_PLUS_PER_SLOT_HOUR, "h", 1),
+          payAsYouGo("analysis", Sku.ON_DEMAND_PER_TIB, "TiBy", 1),
+          payAsYouGo("active logical storage", Sku.ACTIVE_LOGICAL_PER_GIB_MONTH, "GiBy.mo", 1),
+          payAsYouGo(
+              "long term logical storage", Sku.LONG_TERM_LOGICAL_PER_GIB_MONTH, "GiBy.mo", 1),
+          payAsYouGo("active physical storage", Sku.ACTIVE_PHYSICAL_PER_GIB_MONTH, "GiBy.mo", 1),
+          payAsYouGo(
+              "long term physical storage", Sku.LONG_TERM_PHYSICAL_PER_GIB_MONTH, "GiBy.mo", 1),
+          payAsYouGo("streaming insert", Sku.STREAMING_PER_200_MIB, "MiBy", 200),
+          payAsYouGo("bigquery storage api write", Sku.STORAGE_WRITE_PER_GIB, "GiBy", 1),
+          payAsYouGo("bigquery standard edition", Sku.STANDARD_PER_SLOT_HOUR, "h", 1),
+          payAsYouGo("bigquery enterprise edition", Sku.ENTERPRISE_PER_SLOT_HOUR, "h", 1),
+          payAsYouGo("bigquery enterprise plus edition", Sku.ENTERPRISE_PLUS_PER_SLOT_HOUR, "h", 1),
           committed(
               "bigquery enterprise edition 1 year",
               Sku.ENTERPRISE_ONE_YEAR_PER_SLOT_HOUR,
@@ -64,7 +66,7 @@ final class SkuMatches {
               Sku.ENTERPRISE_PLUS_THREE_YEAR_PER_SLOT_HOUR,
               "Commit3Yr"));
 
-  /** In bytes or seconds. A month's length varies, so GiBy.mo has none. */
+  /** The size of each unit in bytes or seconds. A month's length varies, so GiBy.mo has none. */
   private static final Map<String, Long> BASE_UNITS =
       Map.of("TiBy", 1L << 40, "GiBy", 1L << 30, "MiBy", 1L << 20, "h", 3600L);
 
@@ -76,24 +78,25 @@ final class SkuMatches {
       Pattern.compile("([^()]+?)(?: for ([^()]+?))?(?: \\(([^()]+)\\))?");
 
   private final Map<Key, List<Offer>> offers = new LinkedHashMap<>();
-  private final Set<String> placeless = new TreeSet<>();
+  private final Set<String> withoutLocation = new TreeSet<>();
   private int others;
 
-  private static Map.Entry<String, Form> used(String name, Sku sku, String unit, int units) {
-    return Map.entry(name, new Form(sku, "OnDemand", unit, units));
+  private static Map.Entry<String, Listing> payAsYouGo(
+      String name, Sku sku, String unit, int units) {
+    return Map.entry(name, new Listing(sku, "OnDemand", unit, units));
   }
 
-  private static Map.Entry<String, Form> committed(String name, Sku sku, String usageType) {
-    return Map.entry(name, new Form(sku, usageType, "h", 1));
+  private static Map.Entry<String, Listing> committed(String name, Sku sku, String usageType) {
+    return Map.entry(name, new Listing(sku, usageType, "h", 1));
   }
 
   void add(com.google.cloud.billing.v1.Sku listed) {
     Matcher parts = DESCRIPTION.matcher(listed.getDescription().strip());
-    Form form =
+    Listing listing =
         parts.matches()
-            ? FORMS.get(parts.group(1).toLowerCase(Locale.ROOT).replaceAll("[ -]+", " "))
+            ? LISTINGS.get(parts.group(1).toLowerCase(Locale.ROOT).replaceAll("[ -]+", " "))
             : null;
-    if (form == null) {
+    if (listing == null) {
       others++;
       return;
     }
@@ -114,12 +117,12 @@ final class SkuMatches {
             .toList();
     String description = listed.getDescription() + ", " + listed.getSkuId();
     if (locations.isEmpty()) {
-      placeless.add(description);
+      withoutLocation.add(description);
     }
     for (String location : locations) {
       offers
-          .computeIfAbsent(new Key(location, form.sku()), key -> new ArrayList<>())
-          .add(new Offer(description, price(listed, form, location)));
+          .computeIfAbsent(new Key(location, listing.sku()), key -> new ArrayList<>())
+          .add(new Offer(description, price(listed, listing, location)));
     }
   }
 
@@ -128,22 +131,22 @@ final class SkuMatches {
   }
 
   private static Optional<CatalogPrice> price(
-      com.google.cloud.billing.v1.Sku listed, Form form, String location) {
+      com.google.cloud.billing.v1.Sku listed, Listing listing, String location) {
     if (listed.getPricingInfoCount() == 0
-        || !listed.getCategory().getUsageType().equals(form.usageType())) {
+        || !listed.getCategory().getUsageType().equals(listing.usageType())) {
       return Optional.empty();
     }
     // The list is in order of time.
     PricingInfo latest = listed.getPricingInfo(listed.getPricingInfoCount() - 1);
     PricingExpression pricing = latest.getPricingExpression();
-    Long baseUnits = BASE_UNITS.get(form.unit());
+    Long baseUnits = BASE_UNITS.get(listing.unit());
     List<Money> paid =
         pricing.getTieredRatesList().stream()
             .map(PricingExpression.TierRate::getUnitPrice)
             .dropWhile(rate -> amount(rate).signum() == 0)
             .toList();
     if (!latest.hasEffectiveTime()
-        || !pricing.getUsageUnit().equals(form.unit())
+        || !pricing.getUsageUnit().equals(listing.unit())
         || (baseUnits != null && Math.round(pricing.getBaseUnitConversionFactor()) != baseUnits)
         || paid.size() != 1
         || !paid.get(0).getCurrencyCode().equals("USD")) {
@@ -151,14 +154,14 @@ final class SkuMatches {
     }
     BigDecimal usd =
         amount(paid.get(0))
-            .multiply(BigDecimal.valueOf(form.units()))
+            .multiply(BigDecimal.valueOf(listing.units()))
             .setScale(Pricing.PRICE_SCALE, RoundingMode.HALF_UP);
     return usd.signum() <= 0
         ? Optional.empty()
         : Optional.of(
             new CatalogPrice(
                 location,
-                form.sku(),
+                listing.sku(),
                 usd.stripTrailingZeros(),
                 Instant.ofEpochSecond(latest.getEffectiveTime().getSeconds()),
                 listed.getSkuId()));
@@ -168,29 +171,30 @@ final class SkuMatches {
     return BigDecimal.valueOf(money.getUnits()).add(BigDecimal.valueOf(money.getNanos(), 9));
   }
 
-  private static boolean agree(List<Offer> rivals) {
-    return rivals.stream().allMatch(offer -> offer.price().isPresent())
-        && rivals.stream().map(offer -> offer.price().orElseThrow().usd()).distinct().count() == 1;
+  private static boolean agree(List<Offer> candidates) {
+    return candidates.stream().allMatch(offer -> offer.price().isPresent())
+        && candidates.stream().map(offer -> offer.price().orElseThrow().usd()).distinct().count()
+            == 1;
   }
 
   List<CatalogPrice> prices() {
     return offers.values().stream()
         .filter(SkuMatches::agree)
-        .map(rivals -> rivals.get(0).price().orElseThrow())
+        .map(candidates -> candidates.get(0).price().orElseThrow())
         .toList();
   }
 
-  /** Those with one of our names, whose place, unit or price is in doubt. */
+  /** The SKUs that have one of our names, but whose location, unit or price is in doubt. */
   List<String> leftOut() {
-    Set<String> doubtful = new TreeSet<>(placeless);
+    Set<String> doubtful = new TreeSet<>(withoutLocation);
     offers.values().stream()
-        .filter(rivals -> !agree(rivals))
+        .filter(candidates -> !agree(candidates))
         .flatMap(List::stream)
         .forEach(offer -> doubtful.add(offer.description()));
     return List.copyOf(doubtful);
   }
 
-  /** How many have names that we do not know, such as BI Engine's. */
+  /** How many SKUs have names that we do not know, such as BI Engine's. */
   int others() {
     return others;
   }

@@ -1,22 +1,26 @@
 package dev.querytab.ingest.collect;
 
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
 /** What we read from Google, mostly INFORMATION_SCHEMA views. Each succeeds or fails on its own. */
 public enum SourceView {
-  JOBS("jobs", Use.TOTALS),
-  TABLE_STORAGE("table sizes", Use.TOTALS),
-  SCHEMATA_OPTIONS("billing models", Use.TOTALS),
-  COLUMNS("table layouts", Use.SAVINGS),
-  TABLE_OPTIONS("table options", Use.SAVINGS),
-  PARTITIONS("partitions", Use.SAVINGS),
-  STREAMING_TIMELINE("streaming inserts", Use.SAVINGS),
-  WRITE_API_TIMELINE("Storage Write API totals", Use.SAVINGS),
-  JOB_STAGES("job stages", Use.SAVINGS),
-  JOBS_TIMELINE("slot use by the second", Use.SAVINGS),
-  TABLE_STORAGE_USAGE_TIMELINE("storage by day", Use.SHOWBACK),
-  BILLING_EXPORT("billing export", Use.INVOICE),
-  RESERVATIONS_TIMELINE("reservations", Use.CAPACITY),
-  CAPACITY_COMMITMENT_CHANGES("capacity commitments", Use.CAPACITY),
-  PRICE_CATALOG("list prices", Use.PRICES);
+  JOBS("jobs", Use.TOTALS, "jobs"),
+  TABLE_STORAGE("table sizes", Use.TOTALS, "table-storage"),
+  SCHEMATA_OPTIONS("billing models", Use.TOTALS, "billing-models"),
+  COLUMNS("table layouts", Use.SAVINGS, "columns"),
+  TABLE_OPTIONS("table options", Use.SAVINGS, "table-options"),
+  PARTITIONS("partitions", Use.SAVINGS, "partitions"),
+  STREAMING_TIMELINE("streaming inserts", Use.SAVINGS, "streaming"),
+  WRITE_API_TIMELINE("Storage Write API totals", Use.SAVINGS, "write-api"),
+  JOB_STAGES("job stages", Use.SAVINGS, "job-stages"),
+  JOBS_TIMELINE("slot use by the second", Use.SAVINGS, "slot-timeline"),
+  TABLE_STORAGE_USAGE_TIMELINE("storage by day", Use.SHOWBACK, "storage-usage"),
+  BILLING_EXPORT("billing export", Use.INVOICE, "billing-export"),
+  RESERVATIONS_TIMELINE("reservations", Use.CAPACITY, "reservations"),
+  CAPACITY_COMMITMENT_CHANGES("capacity commitments", Use.CAPACITY, "commitments"),
+  PRICE_CATALOG("list prices", Use.PRICES, null);
 
   /** What a view is read for. */
   public enum Use {
@@ -45,10 +49,12 @@ public enum SourceView {
 
   private final String subject;
   private final Use use;
+  private final @Nullable String file;
 
-  SourceView(String subject, Use use) {
+  SourceView(String subject, Use use, @Nullable String file) {
     this.subject = subject;
     this.use = use;
+    this.file = file;
   }
 
   public String subject() {
@@ -59,12 +65,17 @@ public enum SourceView {
     return use;
   }
 
-  /** Whether collect.savings-metadata turns it on and off. */
+  /** The name of the view's query under queries/bigquery. The price catalog is an API with none. */
+  String file() {
+    return requireNonNull(file);
+  }
+
+  /** Whether collect.savings-metadata turns the view on and off. */
   boolean metadata() {
     return use == Use.SAVINGS || use == Use.SHOWBACK;
   }
 
-  /** Its failing does not fail a collection. */
+  /** Whether a collection still succeeds when this view fails. */
   public boolean optional() {
     return use != Use.TOTALS;
   }

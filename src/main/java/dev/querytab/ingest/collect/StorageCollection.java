@@ -1,6 +1,8 @@
 package dev.querytab.ingest.collect;
 
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Range;
+import dev.querytab.config.CollectSettings;
 import dev.querytab.ingest.rows.DatasetOptionRows;
 import dev.querytab.ingest.rows.ExportColumn;
 import dev.querytab.ingest.rows.ExportRow;
@@ -23,37 +25,34 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** Reads one source's table sizes, billing models and billable storage by day. */
-record StorageCollection(Store store, ViewReader reader, CollectionSource source) {
+record StorageCollection(Store store, ViewReader reader, CollectionSource source, Instant now) {
+  record Dataset(String project, String dataset) {}
+
   private static final Duration USAGE_HISTORY = Duration.ofDays(90);
 
-  /** A day takes about three to show in full. */
+  /** How far back usage is read again. A day takes about three days to show in full. */
   private static final Duration USAGE_OVERLAP = Duration.ofDays(7);
 
-  void usage(Instant now) {
+  void usage() {
     Instant today = now.truncatedTo(ChronoUnit.DAYS);
     SettledTime settled = new SettledTime(store, source, SourceView.TABLE_STORAGE_USAGE_TIMELINE);
     Consumer<Range<Instant>> read =
         days -> {
+          ViewQuery query = source.query(settled.view()).during("read", days);
           StorageUsageRows rows =
-              reader
-                  .readInto(
-                      source.query(settled.view()).during("read", days),
-                      () -> new StorageUsageRows(null, source.location()))
-                  .rows();
+              reader.readInto(query, () -> new StorageUsageRows(null, source.location())).rows();
           StorageUsageWriter.write(store, now, rows.days());
           settled.add(days, today.minus(USAGE_OVERLAP));
         };
-    CatalogCollection.forEach(
-        settled.gaps(Range.closedOpen(today.minus(USAGE_HISTORY), today.plus(1, ChronoUnit.DAYS))),
-        gap -> CappedRead.inHalves(gap, ChronoUnit.DAYS, read));
+    Range<Instant> wanted =
+        Range.closedOpen(today.minus(USAGE_HISTORY), today.plus(1, ChronoUnit.DAYS));
+    CappedRead.eachInHalves(settled.gaps(wanted), ChronoUnit.DAYS, read);
   }
 
-  void tables(Instant now) {
+  void tables() {
     List<TableStorage> tables =
         reader.parseAll(source.query(SourceView.TABLE_STORAGE), StorageRows::table);
     StorageWriter.write(
@@ -64,21 +63,34 @@ record StorageCollection(Store store, ViewReader reader, CollectionSource source
   }
 
   /**
-   * The view is by project, so an organization takes a query for each. One failing stops no other.
+   * The view exists only by project, so an organization takes a query for each. Projects that were
+   * read earlier today are left out, so that only those that failed are tried again.
    */
-  void models(Instant now, ParallelProjects parallel) {
-    parallel.forEach(
-        datasets(now).entrySet(), project -> models(now, project.getKey(), project.getValue()));
+  void models(CollectSettings settings) {
+    List<Dataset> datasets =
+        store.read(
+            handle ->
+                handle
+                    .createQuery(Sql.file("ingest/collect/datasets"))
+                    .bind("location", source.location())
+                    .bind("project", source.onlyProject())
+                    .bind("now", now)
+                    .mapTo(Dataset.class)
+                    .list());
+    ForEach.inParallel(
+        settings,
+        Multimaps.index(datasets, Dataset::project).asMap().entrySet(),
+        each -> models(each.getKey(), each.getValue().stream().map(Dataset::dataset).toList()));
   }
 
   /** An unreadable row leaves its dataset's model, or its options, unknown and not the default. */
-  private void models(Instant now, String project, List<String> datasets) {
+  private void models(String project, List<String> datasets) {
     ViewQuery query = source.forProject(project).query(SourceView.SCHEMATA_OPTIONS);
     UnreadableRows unreadable = new UnreadableRows(query);
     Map<String, DatasetModel> models = new HashMap<>();
     datasets.forEach(
         dataset -> models.put(dataset, new DatasetModel(project, dataset, BillingModel.LOGICAL)));
-    DatasetOptionRows set = new DatasetOptionRows(project);
+    DatasetOptionRows optionRows = new DatasetOptionRows(project);
     Set<String> unknownOptions = new HashSet<>();
     for (ExportRow row : reader.readAll(query)) {
       String dataset = row.text(ExportColumn.TABLE_SCHEMA);
@@ -86,12 +98,12 @@ record StorageCollection(Store store, ViewReader reader, CollectionSource source
           row,
           it -> StorageRows.model(it).ifPresent(model -> models.put(model.dataset(), model)))) {
         models.keySet().removeIf(name -> dataset == null || name.equals(dataset));
-      } else if (!unreadable.offer(row, set)) {
+      } else if (!unreadable.offer(row, optionRows)) {
         unknownOptions.addAll(dataset == null ? datasets : List.of(dataset));
       }
     }
     unreadable.save(store, now);
-    Map<String, DatasetOptions> options = new HashMap<>(set.byName());
+    Map<String, DatasetOptions> options = new HashMap<>(optionRows.byName());
     datasets.stream()
         .filter(dataset -> !dataset.startsWith("_"))
         .forEach(dataset -> options.putIfAbsent(project + "." + dataset, DatasetOptions.NONE));
@@ -104,26 +116,5 @@ record StorageCollection(Store store, ViewReader reader, CollectionSource source
                   now, project, source.location(), false, List.of(), List.copyOf(models.values())));
           writer.datasets(new CatalogWriter.Origin(now, source.location(), project), options);
         });
-  }
-
-  /**
-   * By project. Those read earlier today are left out, so that one failing project is all that is
-   * retried.
-   */
-  private Map<String, List<String>> datasets(Instant now) {
-    return store.read(
-        handle ->
-            handle
-                .createQuery(Sql.file("ingest/collect/datasets"))
-                .bind("location", source.location())
-                .bind("project", source.onlyProject())
-                .bind("now", now)
-                .map(
-                    (row, context) -> Map.entry(row.getString("project"), row.getString("dataset")))
-                .collect(
-                    Collectors.groupingBy(
-                        Map.Entry::getKey,
-                        TreeMap::new,
-                        Collectors.mapping(Map.Entry::getValue, Collectors.toList()))));
   }
 }

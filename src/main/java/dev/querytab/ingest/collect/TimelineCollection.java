@@ -27,10 +27,10 @@ record TimelineCollection(Store store, ViewReader reader, CollectionSource sourc
   private static final int HISTORY_DAYS = 31;
   private static final int MINUTES_PER_WRITE = 20_000;
 
-  /** Read again, for jobs whose seconds were slow to show. */
+  /** How much is read again, for jobs whose seconds were slow to show. */
   private static final Duration OVERLAP = Duration.ofHours(6);
 
-  /** Oldest first, a week to a query, each stored with its span. */
+  /** Reads a week at a time, oldest first, and marks each as covered once it is stored. */
   void run(int backfillDays) {
     SettledTime settled = new SettledTime(store, source, SourceView.JOBS_TIMELINE);
     RangeSet<Instant> before = settled.ranges();
@@ -45,14 +45,13 @@ record TimelineCollection(Store store, ViewReader reader, CollectionSource sourc
     Consumer<Range<Instant>> read =
         window -> {
           known.addAll(reader.retries().run(() -> read(window, projects)));
-          vouch(projects, known);
+          markCovered(projects, known);
           settled.add(window, minute(now.minus(OVERLAP)));
         };
-    CatalogCollection.forEach(
-        settled.gaps(Range.closedOpen(from, minute(now.minus(TimeRanges.VIEW_LAG)))).stream()
-            .flatMap(TimelineCollection::weeks)
-            .toList(),
-        week -> CappedRead.inHalves(week, ChronoUnit.HOURS, read));
+    Range<Instant> wanted = Range.closedOpen(from, minute(now.minus(TimeRanges.VIEW_LAG)));
+    List<Range<Instant>> weeks =
+        settled.gaps(wanted).stream().flatMap(TimelineCollection::weeks).toList();
+    CappedRead.eachInHalves(weeks, ChronoUnit.HOURS, read);
   }
 
   private static Stream<Range<Instant>> weeks(Range<Instant> gap) {
@@ -60,29 +59,27 @@ record TimelineCollection(Store store, ViewReader reader, CollectionSource sourc
         .map(start -> Range.closedOpen(start, start.plus(ReadPlan.SLICE)).intersection(gap));
   }
 
-  private void vouch(Set<String> projects, RangeSet<Instant> known) {
-    List<CapacityRange> spans = new ArrayList<>();
+  private void markCovered(Set<String> projects, RangeSet<Instant> known) {
+    List<CapacityRange> ranges = new ArrayList<>();
     for (String project : projects) {
       ProjectLocation place = new ProjectLocation(project, source.location());
-      known.asRanges().forEach(range -> spans.add(place.span(CapacityRange.Kind.TIMELINE, range)));
+      known.asRanges().forEach(range -> ranges.add(place.span(CapacityRange.Kind.TIMELINE, range)));
     }
-    new CapacityFacts(List.of(), List.of(), List.of(), spans).write(store);
+    new CapacityFacts(List.of(), List.of(), List.of(), ranges).write(store);
   }
 
-  /**
-   * Of an organization, those that its last reading showed, though they may have been idle since.
-   */
+  /** For an organization, the projects in its last read, which may have been idle since. */
   private Set<String> knownProjects(RangeSet<Instant> settled) {
     if (source.organization() == null) {
       return new HashSet<>(Set.of(source.project()));
     }
     return store.read(CapacityFacts::spans).stream()
         .filter(
-            span ->
-                span.kind() == CapacityRange.Kind.TIMELINE
-                    && span.location().equals(source.location())
+            range ->
+                range.kind() == CapacityRange.Kind.TIMELINE
+                    && range.location().equals(source.location())
                     && !settled.isEmpty()
-                    && !span.until().isBefore(settled.span().upperEndpoint()))
+                    && !range.until().isBefore(settled.span().upperEndpoint()))
         .map(CapacityRange::project)
         .collect(Collectors.toCollection(HashSet::new));
   }

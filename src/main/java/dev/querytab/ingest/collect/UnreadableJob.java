@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * What is stored for a job whose row cannot be read: when it ran and whose it was, as far as those
- * can be, and no usage. So it counts beside every total that it belongs to, as a job of unknown
- * cost, and a later reading replaces it as it would any job.
+ * The placeholder that is stored for a job whose row cannot be parsed: its time and owner, as far
+ * as those are readable, and no usage. Every total that it belongs to counts it as a job of unknown
+ * cost, and a later read replaces it like any other job.
  */
 final class UnreadableJob {
   private static final List<ExportColumn> KEPT =
@@ -37,11 +37,11 @@ final class UnreadableJob {
 
   private UnreadableJob() {}
 
-  /** The time is for a row that gives none. */
+  /** A row without a readable time is dated just before {@code readUntil}. */
   static JobOrSum of(ExportRow row, CollectionSource source, Instant readUntil) {
-    // A script stays one, since it adds nothing if its statements are stored.
+    // A script stays a script, since it adds nothing if its statements are stored.
     boolean script = "SCRIPT".equals(row.text(ExportColumn.STATEMENT_TYPE));
-    ObjectNode legible =
+    ObjectNode readable =
         JsonNodeFactory.instance
             .objectNode()
             .put(ExportColumn.JOB_ID.toString(), madeUpId(row))
@@ -53,16 +53,16 @@ final class UnreadableJob {
                 script ? "SCRIPT" : BillingFacts.UNREADABLE);
     for (ExportColumn column : KEPT) {
       if (row.text(column) != null) {
-        ObjectNode more = legible.deepCopy().put(column.toString(), row.text(column));
-        legible = canBeRead(more) ? more : legible;
+        ObjectNode more = readable.deepCopy().put(column.toString(), row.text(column));
+        readable = canBeRead(more) ? more : readable;
       }
     }
     // A sum has no creation time, and belongs to the hour in which it ended.
     if (row.text(ExportColumn.CREATION_TIME) == null
-        && legible.has(ExportColumn.END_TIME.toString())) {
-      legible.remove(ExportColumn.CREATION_TIME.toString());
+        && readable.has(ExportColumn.END_TIME.toString())) {
+      readable.remove(ExportColumn.CREATION_TIME.toString());
     }
-    return JobRows.readWithSums(ExportRow.of(legible));
+    return JobRows.readWithSums(ExportRow.of(readable));
   }
 
   private static boolean canBeRead(ObjectNode row) {
@@ -74,7 +74,7 @@ final class UnreadableJob {
     }
   }
 
-  /** The same at each reading. */
+  /** A hash of the row, so that reading the row again gives the same id. */
   private static String madeUpId(ExportRow row) {
     String cells =
         row.columns().stream()

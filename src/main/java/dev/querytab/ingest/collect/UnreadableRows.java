@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -23,13 +24,11 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.SqlStatement;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the rows of one query that could not be read, so that the rest can be. */
+/** Counts the rows of one query that could not be read, so that the rest can be stored. */
 final class UnreadableRows {
-  /** Of one view of one source, with the latest cause. */
+  /** The stored count for one view of one source, with the latest cause. */
   record Stored(String source, SourceView view, long rows, String cause) {}
 
   private static final List<ExportColumn> TIMES =
@@ -39,7 +38,7 @@ final class UnreadableRows {
           ExportColumn.PERIOD_START,
           ExportColumn.START_TIMESTAMP);
 
-  private static final Range<Instant> PRESENT = Range.singleton(Instant.EPOCH);
+  private static final Range<Instant> NO_WINDOW = Range.singleton(Instant.EPOCH);
 
   private final String source;
   private final SourceView view;
@@ -50,21 +49,7 @@ final class UnreadableRows {
   UnreadableRows(ViewQuery query) {
     this.source = query.name();
     this.view = query.view();
-    this.window = requireNonNullElse(query.window(), PRESENT);
-  }
-
-  static List<Stored> noticedSince(Handle handle, Instant since) {
-    return handle
-        .createQuery(Sql.file("ingest/collect/unreadable-rows"))
-        .bind("since", since)
-        .map(
-            (row, context) ->
-                new Stored(
-                    row.getString("source"),
-                    SourceView.valueOf(row.getString("view_name")),
-                    row.getLong("row_count"),
-                    row.getString("cause")))
-        .list();
+    this.window = requireNonNullElse(query.window(), NO_WINDOW);
   }
 
   /** Empty, and counted, if the row cannot be read. Safe on many threads. */
@@ -77,7 +62,7 @@ final class UnreadableRows {
     }
   }
 
-  /** Says whether the reader took the row. */
+  /** Returns whether the reader took the row, and counts the row if not. */
   boolean offer(ExportRow row, Consumer<ExportRow> reader) {
     try {
       reader.accept(row);
@@ -121,7 +106,7 @@ final class UnreadableRows {
     return byMinute.isEmpty();
   }
 
-  /** The window, less each hour or day that has such a row. */
+  /** The window, less each hour or day that has an unreadable row. */
   synchronized RangeSet<Instant> intact(ChronoUnit unit) {
     RangeSet<Instant> intact = TreeRangeSet.create(List.of(window));
     byMinute.keySet().stream()
@@ -130,41 +115,28 @@ final class UnreadableRows {
     return intact;
   }
 
-  /** In place of what earlier readings of the window found, so no row counts twice. */
+  /** Replaces what earlier reads of the window found, so that no row counts twice. */
   synchronized void save(Store store, Instant now) {
-    if (byMinute.isEmpty()
-        && !store.read(
-            handle ->
-                ofWindow(handle.createQuery(Sql.file("ingest/collect/has-unreadable-rows")))
-                    .mapTo(boolean.class)
-                    .one())) {
+    Instant from = window.lowerEndpoint();
+    Instant until = window.upperEndpoint();
+    if (isEmpty()
+        && !CollectionStatusDao.read(
+            store, dao -> dao.hasUnreadableRows(source, view, from, until))) {
       return;
     }
-    store.write(
-        handle -> {
-          ofWindow(handle.createUpdate(Sql.file("ingest/collect/forget-unreadable-rows")))
-              .execute();
-          if (!byMinute.isEmpty()) {
-            ofWindow(handle.createUpdate(Sql.file("ingest/collect/add-unreadable-rows")))
-                .bind("subject", view.subject())
-                .bind("minutes", window.equals(PRESENT) ? "" : minutes())
-                .bind("counts", Joiner.on(',').join(byMinute.values()))
-                .bind("cause", cause)
-                .bind("now", now)
-                .execute();
+    Joiner commas = Joiner.on(',');
+    String minutes =
+        window.equals(NO_WINDOW)
+            ? ""
+            : commas.join(Iterables.transform(byMinute.keySet(), Sql::micros));
+    String counts = commas.join(byMinute.values());
+    CollectionStatusDao.write(
+        store,
+        dao -> {
+          dao.deleteUnreadableRows(source, view, from, until);
+          if (!isEmpty()) {
+            dao.addUnreadableRows(source, view, view.subject(), minutes, counts, cause, now);
           }
         });
-  }
-
-  private String minutes() {
-    return Joiner.on(',').join(byMinute.keySet().stream().map(Sql::micros).iterator());
-  }
-
-  private <S extends SqlStatement<S>> S ofWindow(S statement) {
-    return statement
-        .bind("source", source)
-        .bind("view", view)
-        .bind("from", window.lowerEndpoint())
-        .bind("until", window.upperEndpoint());
   }
 }

@@ -1,10 +1,11 @@
 package dev.querytab.ingest.collect;
 
 import com.google.cloud.bigquery.QueryParameterValue;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Range;
+import dev.querytab.model.input.BundledFiles;
 import dev.querytab.store.Sql;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of our queries, ready to send.
  *
- * @param name of what it reads, under which whatever it lacks is recorded
- * @param window the time that it reads; null in a view of the present
+ * @param name the source or table that is read, under which missing columns and bad rows are stored
+ * @param window the time that is read; null for a view that shows only the present
  */
 record ViewQuery(
     CollectionSource source,
@@ -27,16 +28,23 @@ record ViewQuery(
     this(source, name, view, sql, Map.of(), null);
   }
 
+  /**
+   * The text of a file under queries/bigquery, without comments. Lines marked "-- collector:" are
+   * switched on; they are comments in the file so that running it by hand takes fewer parameters.
+   */
+  static String load(String file) {
+    return BundledFiles.text("queries/bigquery/" + file + ".sql")
+        .replace("-- collector: ", "")
+        .replaceAll("(?m)^ *--.*\\n", "");
+  }
+
   ViewQuery withSql(String other) {
     return new ViewQuery(source, name, view, other, parameters, window);
   }
 
   ViewQuery with(String parameter, QueryParameterValue value) {
-    Map<String, QueryParameterValue> more =
-        ImmutableMap.<String, QueryParameterValue>builder()
-            .putAll(parameters)
-            .put(parameter, value)
-            .buildKeepingLast();
+    Map<String, QueryParameterValue> more = new LinkedHashMap<>(parameters);
+    more.put(parameter, value);
     return new ViewQuery(source, name, view, sql, more, window);
   }
 

@@ -13,29 +13,28 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
- * Runs a collection's queries: within the allowance for reservations, without any optional column
- * that is missing, and past any row that cannot be read. It records what was left out.
+ * Runs a collection's queries with retries, within the reservation allowance. It leaves out
+ * optional columns that are missing and rows that cannot be read, and records both.
  */
 record ViewReader(
-    Store store, BigQueryClient warehouse, Retries retries, ReservationMeter meter, Instant now) {
-  /** The reader that took the rows, and those that it could not. */
+    Store store, BigQueryClient client, Retries retries, ReservationMeter meter, Instant now) {
+  /** The consumer that was given the rows, and the count of those that it refused. */
   record Outcome<T>(T rows, UnreadableRows unreadable) {}
 
-  /** Each attempt gets a new reader, so that rows from before a fault do not count twice. */
+  /** Each attempt gets a new consumer, so that rows from before a fault do not count twice. */
   <T extends Consumer<ExportRow>> Outcome<T> readInto(ViewQuery query, Supplier<T> readers) {
     return read(query, readers, Consumer::accept);
   }
 
-  /** A value for each row that can be read. */
+  /** Returns a value for each row that can be parsed. */
   <T> List<T> parseAll(ViewQuery query, Function<ExportRow, T> parser) {
     return this.<List<T>>read(query, ArrayList::new, (all, row) -> all.add(parser.apply(row)))
         .rows();
   }
 
-  /** For a caller that counts the unreadable rows itself. */
+  /** Returns the rows unparsed, for a caller that counts the unreadable ones itself. */
   List<ExportRow> readAll(ViewQuery query) {
     return retries.run(() -> run(query).all());
   }
@@ -54,22 +53,22 @@ record ViewReader(
     return outcome;
   }
 
-  /** One attempt. A column that was found missing is not asked for again that day. */
+  /** Makes one attempt. A column that was found missing is not asked for again that day. */
   BigQueryClient.Rows run(ViewQuery query) {
     Set<String> today = missingToday(query);
     MissingColumns missing = new MissingColumns(query.view(), today);
-    TableResult result = missing.send(query, sent -> meter.run(warehouse, sent));
+    TableResult result = missing.send(query, sent -> meter.run(client, sent));
     boolean changed =
         missing.names().isEmpty()
             ? !missingSince(query, Instant.EPOCH).isEmpty()
             : !missing.names().equals(today);
     if (changed) {
-      store.write(handle -> missing.save(handle, query.name(), now));
+      CollectionStatusDao.write(store, dao -> missing.save(dao, query.name(), now));
     }
     return new BigQueryClient.Rows(result);
   }
 
-  /** After a query of jobs has run. One without labels has none, unless the view lacks them. */
+  /** For a job query that has run, and so has shown whether the view has a labels column. */
   BatchContext jobContext(ViewQuery query) {
     return new BatchContext(
         null,
@@ -82,15 +81,9 @@ record ViewReader(
         true);
   }
 
-  /** Throws as BigQuery would for a query over the cap, after a dry run. */
-  void requireUnderCap(ViewQuery query) {
-    warehouse.requireUnderCap(estimate(query));
-  }
-
   long estimate(ViewQuery query) {
     return retries.run(
-        () ->
-            new MissingColumns(query.view(), missingToday(query)).send(query, warehouse::estimate));
+        () -> new MissingColumns(query.view(), missingToday(query)).send(query, client::estimate));
   }
 
   private Set<String> missingToday(ViewQuery query) {
@@ -98,9 +91,7 @@ record ViewReader(
   }
 
   private Set<String> missingSince(ViewQuery query, Instant since) {
-    return store.read(handle -> MissingColumns.noticedSince(handle, query.name(), since)).stream()
-        .filter(column -> column.view() == query.view())
-        .map(MissingColumns.Stored::name)
-        .collect(Collectors.toSet());
+    return CollectionStatusDao.read(
+        store, dao -> dao.missingColumnsOf(query.name(), query.view(), since));
   }
 }

@@ -1,4 +1,7 @@
-/** Reads jobs and table sizes from BigQuery, and says what to do when it cannot. */
+/**
+ * Reads jobs, table metadata, capacity and bills from BigQuery, and explains any failure. {@link
+ * Collector} is the entry point.
+ */
 @NullMarked
 package dev.querytab.ingest.collect;
 

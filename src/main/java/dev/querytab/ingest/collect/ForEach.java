@@ -1,7 +1,10 @@
 package dev.querytab.ingest.collect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.querytab.config.CollectSettings;
 import java.util.Collection;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -9,15 +12,36 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 
-/** Does the same for many projects, a few at a time. */
-record ParallelProjects(int atOnce) {
-  /** One failing stops no other. The first failure is thrown when all have ended. */
-  <T> void forEach(Collection<T> parts, Consumer<T> step) {
+/** Loops in which one step's failure stops no other. The first failure is thrown at the end. */
+final class ForEach {
+  private ForEach() {}
+
+  /** Gives up early only if the next query would fail too, as when BigQuery is out of reach. */
+  static <T> void inTurn(Iterable<T> parts, Consumer<T> step) {
+    RuntimeException firstFailure = null;
+    for (T part : parts) {
+      try {
+        step.accept(part);
+      } catch (RuntimeException e) {
+        firstFailure = requireNonNullElse(firstFailure, e);
+        if (GoogleError.of(e).stopsOtherQueries()) {
+          break;
+        }
+      }
+    }
+    if (firstFailure != null) {
+      throw firstFailure;
+    }
+  }
+
+  /** As many at once as collect.parallel allows. */
+  static <T> void inParallel(CollectSettings settings, Collection<T> parts, Consumer<T> step) {
     if (parts.size() <= 1) {
       parts.forEach(step);
       return;
     }
-    ExecutorService workers = Executors.newFixedThreadPool(Math.min(atOnce, parts.size()));
+    ExecutorService workers =
+        Executors.newFixedThreadPool(Math.min(settings.scale().parallel(), parts.size()));
     try {
       Throwable firstFailure = null;
       for (Future<Object> result :

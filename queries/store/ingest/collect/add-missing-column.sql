@@ -1,1 +1,0 @@
-INSERT INTO missing_columns VALUES (:source, :view, :column, :effect, :now)

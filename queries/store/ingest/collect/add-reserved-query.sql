@@ -1,1 +1,0 @@
-INSERT INTO reserved_queries VALUES (:project, :location, :reservation, :edition, :startedAt, :endedAt, :slotMs)

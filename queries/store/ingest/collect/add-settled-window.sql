@@ -1,1 +1,0 @@
-INSERT INTO settled_windows VALUES (:source, :view, :from, :until)

@@ -1,1 +1,0 @@
-DELETE FROM missing_columns WHERE source = :source AND view_name = :view

@@ -1,1 +1,0 @@
-DELETE FROM reserved_queries WHERE ended_at < :oldest

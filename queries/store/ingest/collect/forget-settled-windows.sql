@@ -1,1 +1,0 @@
-DELETE FROM settled_windows WHERE source = :source AND view_name = :view

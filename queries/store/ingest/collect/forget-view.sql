@@ -1,1 +1,0 @@
-DELETE FROM collection_status WHERE view_name = :view

@@ -1,1 +1,0 @@
-SELECT project, location, refused, problem FROM text_sources ORDER BY project, location
