@@ -4,7 +4,7 @@
 --   bq query --nouse_legacy_sql --format=json --max_rows=100000000 < export-jobs.sql > jobs.json
 --
 -- The exported_ columns tell Querytab that the file is whole, and that a day without jobs was quiet.
--- If you add a WHERE condition, remove exported_from.
+-- If you add a WHERE condition, remove exported_from. The jobs' columns are copied from jobs.sql.
 SELECT
   project_id,
   'region-us' AS location,

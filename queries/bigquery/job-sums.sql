@@ -1,6 +1,7 @@
 -- The jobs created in some whole hours, each exactly once: either whole, or in a sum of jobs that
 -- agree in all that decides price and attribution. A job stays whole if it is among its project's
 -- costliest of the hour, is unfinished, or ended in a later hour; so each hour can be replaced alone.
+-- A column of jobs.sql goes in four places here: created, keyed, and the last SELECT and GROUP BY.
 -- For an organization, the collector reads JOBS_BY_ORGANIZATION in place of JOBS_BY_PROJECT.
 -- To run it in the console, replace PROJECT and LOCATION and give the parameters: created_from and
 -- created_until (TIMESTAMP); whole_jobs, label_values and step_micros (INT64); kept_labels
@@ -75,7 +76,7 @@ ranked AS (
       OR ROW_NUMBER() OVER (PARTITION BY project_id, created_hour, reserved ORDER BY weight DESC, job_id) <= @whole_jobs AS notable
   FROM weighed
 ),
--- A whole statement needs its script, which knows the tool and whether all went well.
+-- A statement that stays whole needs its script, whose row has the tool and the outcome.
 chosen AS (
   SELECT *, notable OR (has_children AND LOGICAL_OR(notable) OVER (PARTITION BY project_id, COALESCE(parent_job_id, job_id))) AS whole
   FROM ranked

@@ -1,4 +1,4 @@
--- As jobs.sql, for the jobs that roll-up mode keeps whole, whose SQL text is wanted.
+-- The named jobs with their SQL text, which job-sums.sql leaves out. The columns are copied from jobs.sql.
 -- To run it in the console, replace PROJECT and LOCATION and give the two TIMESTAMP parameters and the ids.
 SELECT
   project_id,

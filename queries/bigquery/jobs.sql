@@ -1,4 +1,5 @@
 -- The jobs created in a window of time, finished or not.
+-- .ci/translate_queries.py copies these columns, one to a line, to the other queries of single jobs.
 -- With only-my-jobs, the collector reads JOBS_BY_USER in place of JOBS_BY_PROJECT.
 -- To run it in the console, replace PROJECT and LOCATION and give the two TIMESTAMP parameters.
 SELECT

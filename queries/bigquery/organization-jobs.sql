@@ -1,4 +1,4 @@
--- As jobs.sql, for a whole organization. This view has no query text.
+-- An organization's jobs in a window of time. The columns are copied from jobs.sql; this view has no query text.
 -- To run it in the console, replace PROJECT and LOCATION and give the two TIMESTAMP parameters.
 SELECT
   project_id,
