@@ -1,5 +1,5 @@
 -- All text, so that no value is changed by a guess at its type. A query can be 1 MB long.
--- Bad rows are set aside, to refuse the file by: otherwise one of them derails the choice of separator.
+-- Bad rows go to reject_errors, and the file is refused later. Otherwise one of them would mislead the choice of separator.
 SELECT CAST(to_json(exported_row) AS VARCHAR)
 FROM read_csv(
   ?, skip = ?, header = true, all_varchar = true, quote = '"', escape = '"', comment = '',

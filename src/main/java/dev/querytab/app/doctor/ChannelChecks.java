@@ -13,7 +13,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether alerts and reports can be delivered.
+ * Checks that alerts and reports can be delivered to Slack and by email.
  *
  * @param send whether people may be sent a test message
  */
@@ -45,14 +45,9 @@ record ChannelChecks(Settings settings, boolean send) {
                 SLACK_REMEDY));
       }
     }
+    String hint = "For alerts in Slack, set alerts.slack-webhook.";
     return results.isEmpty()
-        ? List.of(
-            new Diagnostic(
-                "Slack",
-                "webhook",
-                Status.SKIP,
-                "For alerts in Slack, set alerts.slack-webhook.",
-                null))
+        ? List.of(new Diagnostic("Slack", "webhook", Status.SKIP, hint))
         : results;
   }
 
@@ -68,30 +63,19 @@ record ChannelChecks(Settings settings, boolean send) {
               "mail server",
               recipients.isEmpty() ? Status.SKIP : Status.FAIL,
               (recipients.isEmpty() ? "For email," : "There are recipients and no server, so")
-                  + " set smtp.host and smtp.from.",
-              null));
+                  + " set smtp.host and smtp.from."));
     }
     String unreachable = ChannelTester.reachMailServer(smtp);
-    List<Diagnostic> results =
-        new ArrayList<>(
-            List.of(
-                result(
-                    "Email",
-                    "mail server",
-                    unreachable,
-                    send && !recipients.isEmpty()
-                        ? "It answers."
-                        : "It answers. STARTTLS and the password are tried only when --send emails the recipients.",
-                    MAIL_REMEDY)));
+    String answers =
+        send && !recipients.isEmpty()
+            ? "It answers."
+            : "It answers. STARTTLS and the password are tried only when --send emails the recipients.";
+    List<Diagnostic> results = new ArrayList<>();
+    results.add(result("Email", "mail server", unreachable, answers, MAIL_REMEDY));
     if (send && unreachable == null) {
       for (String to : recipients) {
-        results.add(
-            result(
-                "Email",
-                to,
-                ChannelTester.email(smtp, to, settings.url()),
-                "A test was sent.",
-                MAIL_REMEDY));
+        String error = ChannelTester.email(smtp, to, settings.url());
+        results.add(result("Email", to, error, "A test was sent.", MAIL_REMEDY));
       }
     }
     return results;
@@ -100,7 +84,7 @@ record ChannelChecks(Settings settings, boolean send) {
   private static Diagnostic result(
       String area, String subject, @Nullable String error, String ifPassed, String remedy) {
     return error == null
-        ? Diagnostic.pass(area, subject, ifPassed)
-        : new Diagnostic(area, subject, Status.FAIL, error + ". " + remedy, null);
+        ? new Diagnostic(area, subject, Status.PASS, ifPassed)
+        : new Diagnostic(area, subject, Status.FAIL, error + ". " + remedy);
   }
 }

@@ -19,14 +19,14 @@ public record Diagnostic(
     FAIL
   }
 
-  static Diagnostic pass(String area, String subject, String message) {
-    return new Diagnostic(area, subject, Status.PASS, message, null);
+  Diagnostic(String area, String subject, Status status, String message) {
+    this(area, subject, status, message, null);
   }
 
   static Diagnostic of(AccessProbe.Result result) {
     CollectionProblem problem = result.problem();
     if (problem == null) {
-      return pass(result.source(), result.subject(), "");
+      return new Diagnostic(result.source(), result.subject(), Status.PASS, "");
     }
     return new Diagnostic(
         result.source(),

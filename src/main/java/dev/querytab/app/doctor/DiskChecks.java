@@ -4,17 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.querytab.app.doctor.Diagnostic.Status;
 import dev.querytab.model.format.Formats;
+import dev.querytab.store.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Whether the data directory can take the store's writes. */
+/** Checks the data directory, its free space and the store. */
 final class DiskChecks {
-  static final String AREA = "This machine";
+  private static final String AREA = "This machine";
 
   private static final long LEAST_BYTES = 100L << 20;
 
-  /** Large queries work through the disk. */
+  /** Large queries spill to the disk. */
   private static final long COMFORTABLE_BYTES = 2L << 30;
 
   private DiskChecks() {}
@@ -25,33 +27,38 @@ final class DiskChecks {
       existing = requireNonNull(existing.getParent());
     }
     if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
-      return List.of(
-          new Diagnostic(
-              AREA,
-              "data directory",
-              Status.FAIL,
-              existing
-                  + " is not a directory that this account can write to. Change that, or choose another with --data.",
-              null));
+      String message =
+          existing
+              + " is not a directory that this account can write to. Change that, or choose another with --data.";
+      return List.of(new Diagnostic(AREA, "data directory", Status.FAIL, message));
     }
     return List.of(
-        Diagnostic.pass(AREA, "data directory", data.toString()),
+        new Diagnostic(AREA, "data directory", Status.PASS, data.toString()),
         space(existing.toFile().getUsableSpace()));
   }
 
   static Diagnostic space(long freeBytes) {
     String free = Formats.bytes(freeBytes) + " free";
-    return freeBytes >= COMFORTABLE_BYTES
-        ? Diagnostic.pass(AREA, "free disk", free)
-        : new Diagnostic(
-            AREA,
-            "free disk",
-            freeBytes < LEAST_BYTES ? Status.FAIL : Status.WARN,
-            "Only "
-                + free
-                + ". Make room for "
-                + Formats.bytes(COMFORTABLE_BYTES)
-                + ", or move the data directory to a larger disk.",
-            null);
+    if (freeBytes >= COMFORTABLE_BYTES) {
+      return new Diagnostic(AREA, "free disk", Status.PASS, free);
+    }
+    String message =
+        "Only %s. Make room for %s, or move the data directory to a larger disk."
+            .formatted(free, Formats.bytes(COMFORTABLE_BYTES));
+    return new Diagnostic(
+        AREA, "free disk", freeBytes < LEAST_BYTES ? Status.FAIL : Status.WARN, message);
+  }
+
+  /** The failure is why the store could not be opened, or null if it could. */
+  static Diagnostic store(Path data, @Nullable String failure) {
+    if (failure != null) {
+      String message = failure + " If it is damaged, restore a backup into a new data directory.";
+      return new Diagnostic(AREA, "store", Status.FAIL, message);
+    }
+    String message =
+        Store.existsIn(data)
+            ? "It opens."
+            : "There is none yet; the first collection or import makes it.";
+    return new Diagnostic(AREA, "store", Status.PASS, message);
   }
 }

@@ -16,32 +16,19 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Every check of an installation, in the order in which to mend them. */
+/** The results of the doctor command's checks, in the order in which to mend them. */
 public record Doctor(List<Diagnostic> checks) {
   /**
-   * Sends nothing to anyone unless told to.
+   * Runs every check. Sends test messages only if {@code send} is true.
    *
    * @param store an empty one if there is none yet, or it could not be opened
-   * @param storeFailure why it could not be opened
+   * @param storeFailure why the store could not be opened
    */
   public static Doctor run(
       Settings settings, Store store, @Nullable String storeFailure, boolean send, Clock clock)
       throws InterruptedException {
     List<Diagnostic> checks = new ArrayList<>(DiskChecks.of(settings.data()));
-    checks.add(
-        storeFailure != null
-            ? new Diagnostic(
-                DiskChecks.AREA,
-                "store",
-                Status.FAIL,
-                storeFailure + " If it is damaged, restore a backup into a new data directory.",
-                null)
-            : Diagnostic.pass(
-                DiskChecks.AREA,
-                "store",
-                Store.existsIn(settings.data())
-                    ? "It opens."
-                    : "There is none yet; the first collection or import makes it."));
+    checks.add(DiskChecks.store(settings.data(), storeFailure));
     if (CollectionSource.all(settings.collect()).isEmpty()) {
       checks.add(
           new Diagnostic(
@@ -56,12 +43,6 @@ public record Doctor(List<Diagnostic> checks) {
         .forEach(result -> checks.add(Diagnostic.of(result)));
     checks.addAll(new ChannelChecks(settings, send).run());
     return new Doctor(checks);
-  }
-
-  public static Doctor run(
-      Settings settings, Store store, @Nullable String storeFailure, boolean send)
-      throws InterruptedException {
-    return run(settings, store, storeFailure, send, Clock.systemUTC());
   }
 
   public boolean passed() {

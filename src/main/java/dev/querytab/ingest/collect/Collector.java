@@ -74,15 +74,6 @@ public final class Collector {
         store, () -> settings, unused -> enricher, Login.STANDARD, Retries.STANDARD, clock, log);
   }
 
-  public static Collector standard(Store store, Settings settings, Consumer<String> log) {
-    return standard(store, () -> settings, Clock.systemUTC(), log);
-  }
-
-  public static Collector standard(
-      Store store, Settings settings, JobEnricher enricher, Consumer<String> log) {
-    return forCommand(store, settings, enricher, Clock.systemUTC(), log);
-  }
-
   public List<CollectionSource> sources() {
     return CollectionSource.all(settings.get().collect());
   }

@@ -1,6 +1,6 @@
 package dev.querytab.ingest.collect;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import dev.querytab.config.Settings;
@@ -60,9 +60,11 @@ record JobCollection(
             && last.problem() != null
             && last.problem().kind() == CollectionProblem.Kind.CAP_REACHED;
     AtomicLong added = new AtomicLong();
+    List<Range<Instant>> windows = Stream.concat(slices.stream(), rechecks.stream()).toList();
     ForEach.inTurn(
-        Iterables.concat(slices, rechecks),
-        window -> {
+        ContiguousSet.closedOpen(0, windows.size()),
+        index -> {
+          Range<Instant> window = windows.get(index);
           if (capped) {
             requireOneUnderCap(plan.unreadDays(window));
           }
@@ -70,18 +72,19 @@ record JobCollection(
               window,
               ChronoUnit.HOURS,
               created -> added.addAndGet(reader.retries().run(() -> read(created))));
-          if (backfill && slices.contains(window)) {
-            reportSlice(slices, window, added.get());
+          if (backfill && index < slices.size()) {
+            reportSlice(slices, index, added.get());
           }
         });
   }
 
-  private void reportSlice(List<Range<Instant>> slices, Range<Instant> slice, long added) {
-    String day = Formats.day(LocalDate.ofInstant(slice.lowerEndpoint(), settings.zone()));
+  private void reportSlice(List<Range<Instant>> slices, int index, long added) {
+    String day =
+        Formats.day(LocalDate.ofInstant(slices.get(index).lowerEndpoint(), settings.zone()));
     String rows = Formats.count(added, source.rollsUp(settings.collect()) ? "new row" : "new job");
     progress.accept(
         "%s: slice %s of %s read, back to %s; %s so far"
-            .formatted(source.name(), slices.indexOf(slice) + 1, slices.size(), day, rows));
+            .formatted(source.name(), index + 1, slices.size(), day, rows));
   }
 
   /**

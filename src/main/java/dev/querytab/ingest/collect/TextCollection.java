@@ -2,7 +2,6 @@ package dev.querytab.ingest.collect;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Range;
@@ -98,7 +97,7 @@ record TextCollection(Store store, JobEnricher enricher, Settings settings, Inst
       failure = refused ? "The account may not list its jobs." : problem.summary();
     }
     TextSource outcome = new TextSource(source.project(), source.location(), refused, failure);
-    Instant oldest = Iterables.getLast(weeks).window().fromAt();
+    Instant oldest = weeks.get(weeks.size() - 1).window().fromAt();
     CollectionStatusDao.write(store, dao -> dao.saveTextSource(outcome, oldest, now));
   }
 

@@ -3,6 +3,7 @@ package dev.querytab.ingest.importer;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -26,48 +27,38 @@ import dev.querytab.store.capacity.StoredCommitments;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One file of reservations, commitments or slot use. */
-final class CapacityImport {
-  private final FileRows file;
-  private final ImportOptions options;
-  private final Store store;
-  private final List<String> notes = new ArrayList<>();
+/** Imports reservations, commitments or slot use. */
+final class CapacityImport extends ExportImport {
 
   CapacityImport(FileRows file, ImportOptions options, Store store) {
-    this.file = file;
-    this.options = options;
-    this.store = store;
+    super(file, options, store);
   }
 
   ImportReport reservations() {
     ReservationRows rows = new ReservationRows();
-    ExportMetadata claim = file.readAll(rows);
+    ExportMetadata metadata = file.readAll(rows);
     if (!file.has(ExportColumn.PERIOD_AUTOSCALE_SLOT_SECONDS)
         && !file.has(ExportColumn.PER_SECOND_DETAILS)) {
       throw file.refused(
           "column period_autoscale_slot_seconds is missing, so what autoscaling cost is unknown. Export it too, as queries/bigquery/reservations.sql does");
     }
-    Range<Instant> stated = claim.window(ChronoUnit.HOURS);
-    Map<ProjectLocation, RangeSet<Instant>> vouched = rows.shown();
+    Range<Instant> stated = metadata.window(ChronoUnit.HOURS);
+    Map<ProjectLocation, RangeSet<Instant>> covered = rows.shown();
     if (stated != null) {
-      Range<Instant> minutes =
-          TimeRanges.between(
-              TimeRanges.ceiling(withinHistory(stated, claim), ChronoUnit.MINUTES),
-              TimeRanges.ceiling(stated.upperEndpoint(), ChronoUnit.MINUTES));
-      vouched.replaceAll((place, shown) -> TreeRangeSet.create(List.of(minutes)));
+      Range<Instant> minutes = withinHistory(stated, metadata, ChronoUnit.MINUTES);
+      covered.replaceAll((place, shown) -> TreeRangeSet.create(List.of(minutes)));
     } else {
-      vouched
-          .values()
-          .forEach(shown -> shown.remove(Range.atLeast(settled().truncatedTo(ChronoUnit.MINUTES))));
+      Instant settled =
+          options.savedAt().minus(TimeRanges.VIEW_LAG).truncatedTo(ChronoUnit.MINUTES);
+      covered.values().forEach(shown -> shown.remove(Range.atLeast(settled)));
       notes.add(
           "Taken to hold every reservation of its administration project, in the minutes that it shows.");
-      if (vouched.values().stream().anyMatch(shown -> shown.asRanges().size() != 1)) {
+      if (covered.values().stream().anyMatch(shown -> shown.asRanges().size() != 1)) {
         notes.add(
             "Some minutes lack a row, and stay unknown. All the rows of queries/bigquery/reservations.sql settle them.");
       }
@@ -77,40 +68,34 @@ final class CapacityImport {
       }
     }
     CoveredFacts<ReservationPeriod> periods =
-        rows.periods(vouched, store.read(CapacityFacts::spans));
+        rows.periods(covered, store.read(CapacityFacts::spans));
     new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
-    return new ImportReport(
-        file.name(),
-        "reservation minutes",
-        periods.facts().stream().mapToLong(ReservationPeriod::minutes).sum(),
-        null,
-        notes);
+    long minutes = periods.facts().stream().mapToLong(ReservationPeriod::minutes).sum();
+    return report("reservation minutes", minutes);
   }
 
   ImportReport commitments() {
-    CommitmentRows rows =
-        new CommitmentRows(
-            options.project(), requireNonNullElse(options.location(), Location.DEFAULT));
+    CommitmentRows rows = new CommitmentRows(options.project(), defaultLocation());
     Instant exportedAt = file.readAll(rows).exportedAt();
-    if (options.location() == null && !file.has(ExportColumn.LOCATION)) {
-      notes.add(FileRows.ASSUMED_US);
+    if (locationIsAssumed()) {
+      notes.add(ASSUMED_US);
     }
     CoveredFacts<CommitmentChange> changes =
         exportedAt != null
             ? rows.wholeView(rows.places(), exportedAt, store.read(StoredCommitments::live))
             : new CoveredFacts<>(
                 rows.changes(),
-                rows.places().stream().map(place -> shownSpan(place, rows.changes())).toList());
+                rows.places().stream().map(place -> shownRange(place, rows.changes())).toList());
     new CapacityFacts(List.of(), changes.facts(), List.of(), changes.spans()).write(store);
     if (exportedAt == null) {
       notes.add(
           "Whether there are other commitments, or later changes to these, stays unknown. queries/bigquery/export-commitments.sql settles that.");
     }
-    return new ImportReport(file.name(), "commitment changes", rows.changes().size(), null, notes);
+    return report("commitment changes", rows.changes().size());
   }
 
-  /** From its first change to its last, as far as a deleted commitment would still have shown. */
-  private CapacityRange shownSpan(ProjectLocation place, List<CommitmentChange> changes) {
+  /** From a project's first change to its last, but no earlier than the view keeps deleted ones. */
+  private CapacityRange shownRange(ProjectLocation place, List<CommitmentChange> changes) {
     List<Instant> times =
         changes.stream()
             .filter(
@@ -118,21 +103,18 @@ final class CapacityImport {
                     place.equals(new ProjectLocation(change.adminProject(), change.location())))
             .map(CommitmentChange::at)
             .toList();
-    Instant from =
-        Collections.max(
-            List.of(
-                Collections.min(times), CommitmentRows.knownAt(options.savedAt()).lowerEndpoint()));
+    Instant oldestKept = CommitmentRows.knownAt(options.savedAt()).lowerEndpoint();
+    Instant from = Comparators.max(Collections.min(times), oldestKept);
     return place.span(
         CapacityRange.Kind.COMMITMENTS, TimeRanges.between(from, Collections.max(times)));
   }
 
   ImportReport slots() {
     SlotRows rows = new SlotRows(options.project());
-    ExportMetadata claim = file.readAll(rows);
+    ExportMetadata metadata = file.readAll(rows);
     if (!file.has(ExportColumn.SLOT_MS_BY_SECOND)) {
       require(ExportColumn.PERIOD_SLOT_MS, "it holds the slot time");
-      // JSON may leave out a column that is NULL in every row, but then project_number shows a
-      // SELECT *.
+      // JSON may omit a column that is always NULL. project_number shows that all were selected.
       if (!file.has(ExportColumn.PROJECT_NUMBER)) {
         require(ExportColumn.STATEMENT_TYPE, "a script would count twice without it");
         require(ExportColumn.JOB_TYPE, "free loads would count without it");
@@ -141,50 +123,41 @@ final class CapacityImport {
     }
     String location = rows.location() != null ? rows.location() : options.location();
     if (location == null) {
-      notes.add(FileRows.ASSUMED_US);
+      notes.add(ASSUMED_US);
     }
-    Range<Instant> stated = claim.window(ChronoUnit.MINUTES);
+    Range<Instant> stated = metadata.window(ChronoUnit.MINUTES);
+    Map<String, Range<Instant>> covered = new HashMap<>(rows.shown());
     if (stated == null) {
       notes.add(
           "Taken to hold every job of its projects, from each one's first second to its last.");
+    } else {
+      covered.replaceAll((project, shown) -> withinHistory(stated, metadata, ChronoUnit.SECONDS));
     }
-    Map<String, Range<Instant>> vouched = new HashMap<>(rows.shown());
-    vouched.replaceAll(
-        (project, shown) ->
-            stated != null
-                ? TimeRanges.between(
-                    TimeRanges.ceiling(withinHistory(stated, claim), ChronoUnit.SECONDS),
-                    TimeRanges.ceiling(stated.upperEndpoint(), ChronoUnit.SECONDS))
-                : shown);
     CoveredFacts<SlotMinute> minutes =
         rows.minutes(
             requireNonNullElse(location, Location.DEFAULT),
-            vouched,
+            covered,
             store.read(CapacityFacts::spans));
     new CapacityFacts(List.of(), List.of(), minutes.facts(), minutes.spans()).write(store);
-    return new ImportReport(file.name(), "slot-use minutes", minutes.facts().size(), null, notes);
+    return report("slot-use minutes", minutes.facts().size());
   }
 
   private void require(ExportColumn column, String reason) {
     if (!file.has(column)) {
       throw file.refused(
-          "column "
-              + column
-              + " is missing, and "
-              + reason
-              + ". Export it too, or use queries/bigquery/slot-timeline.sql");
+          "column %s is missing, and %s. Export it too, or use queries/bigquery/slot-timeline.sql"
+              .formatted(column, reason));
     }
   }
 
-  /** A query may ask for more than the view keeps, and its silence then says nothing. */
-  private static Instant withinHistory(Range<Instant> stated, ExportMetadata claim) {
+  /** The stated window, rounded up, less any time that the view no longer had rows for. */
+  private static Range<Instant> withinHistory(
+      Range<Instant> stated, ExportMetadata metadata, ChronoUnit unit) {
     Instant oldestKept =
-        requireNonNull(claim.exportedAt()).minus(Duration.ofDays(CollectSettings.HISTORY_DAYS));
-    return Collections.max(
-        List.of(stated.lowerEndpoint(), TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS)));
-  }
-
-  private Instant settled() {
-    return options.savedAt().minus(TimeRanges.VIEW_LAG);
+        requireNonNull(metadata.exportedAt()).minus(Duration.ofDays(CollectSettings.HISTORY_DAYS));
+    Instant from =
+        Comparators.max(stated.lowerEndpoint(), TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS));
+    return TimeRanges.between(
+        TimeRanges.ceiling(from, unit), TimeRanges.ceiling(stated.upperEndpoint(), unit));
   }
 }

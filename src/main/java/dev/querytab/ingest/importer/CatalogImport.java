@@ -1,7 +1,5 @@
 package dev.querytab.ingest.importer;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Range;
 import dev.querytab.ingest.rows.ExportColumn;
 import dev.querytab.ingest.rows.ExportMetadata;
@@ -11,9 +9,7 @@ import dev.querytab.ingest.rows.PartitionRows;
 import dev.querytab.ingest.rows.StreamingRows;
 import dev.querytab.ingest.rows.TableOptionRows;
 import dev.querytab.model.catalog.JobStages;
-import dev.querytab.model.catalog.PartitionMonth;
 import dev.querytab.model.catalog.StreamedDay;
-import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.input.InputException;
@@ -21,9 +17,6 @@ import dev.querytab.store.Store;
 import dev.querytab.store.catalog.CatalogWriter;
 import dev.querytab.store.catalog.StreamingRange;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,26 +24,19 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One file of table layouts, table options, partitions, streaming totals or job stages. */
-final class CatalogImport {
+/** Imports table layouts, table options, partitions, streaming totals or job stages. */
+final class CatalogImport extends ExportImport {
   private interface Saver<T> {
     void save(CatalogWriter writer, CatalogWriter.Origin origin, Map<String, T> entries);
   }
 
-  private final FileRows file;
-  private final ImportOptions options;
-  private final Store store;
-  private final List<String> notes = new ArrayList<>();
-
   CatalogImport(FileRows file, ImportOptions options, Store store) {
-    this.file = file;
-    this.options = options;
-    this.store = store;
+    super(file, options, store);
   }
 
   ImportReport layouts() {
-    Map<Instant, Map<String, TableLayout>> layouts = readNamed(LayoutRows::new);
-    return save("table layouts", layouts, CatalogWriter::layouts, "holds no columns");
+    return save(
+        "table layouts", readNamed(LayoutRows::new), CatalogWriter::layouts, "holds no columns");
   }
 
   ImportReport tableOptions() {
@@ -67,63 +53,55 @@ final class CatalogImport {
   }
 
   ImportReport partitions() {
-    Map<Instant, Map<String, List<PartitionMonth>>> tables = readNamed(PartitionRows::new);
     return save(
         "partitioned tables",
-        tables,
+        readNamed(PartitionRows::new),
         CatalogWriter::partitions,
         "has no table partitioned by time with its partition_id, total_logical_bytes and storage_tier");
   }
 
   ImportReport streaming() {
-    StreamingRows streamed =
-        new StreamingRows(
-            options.project(), requireNonNullElse(options.location(), Location.DEFAULT));
-    ExportMetadata claim = file.readJoined(streamed);
-    Range<Instant> span =
-        claim.isCounted() && streamed.places().size() == 1 ? claim.untilExported() : null;
+    StreamingRows streamed = new StreamingRows(options.project(), defaultLocation());
+    ExportMetadata metadata = file.readJoined(streamed);
+    Range<Instant> covered =
+        metadata.isCounted() && streamed.places().size() == 1 ? metadata.untilExported() : null;
     CatalogWriter.write(
         store,
         writer -> {
           writer.streamed(streamed.days());
-          if (span != null) {
+          if (covered != null) {
             Map.Entry<String, String> place = streamed.places().iterator().next();
+            Instant from = covered.lowerEndpoint();
+            Instant until = covered.upperEndpoint();
             for (StreamedDay.Api api : StreamedDay.Api.values()) {
               writer.streamingRead(
-                  new StreamingRange(
-                      place.getKey(),
-                      place.getValue(),
-                      api,
-                      span.lowerEndpoint(),
-                      span.upperEndpoint()));
+                  new StreamingRange(place.getKey(), place.getValue(), api, from, until));
             }
           }
         });
-    if (options.location() == null && !file.has(ExportColumn.LOCATION)) {
-      notes.add(
-          "No location: assumed US, and used its prices. If that is wrong, import again with --location.");
+    if (locationIsAssumed()) {
+      notePricedAsIn(Location.DEFAULT);
     }
     if (!file.has(ExportColumn.ERROR_CODE) && !file.has(ExportColumn.STREAMING_API)) {
       notes.add("No error_code: every request is taken to have succeeded.");
     }
-    if (span == null) {
+    if (covered == null) {
       notes.add(
           "Whether other tables are streamed into stays unknown. All the rows of queries/bigquery/export-streaming.sql settle that.");
     }
-    return new ImportReport(
-        file.name(), "daily streaming totals", streamed.days().size(), null, notes);
+    return report("daily streaming totals", streamed.days().size());
   }
 
   ImportReport plans() {
     CostliestPlans costliest = new CostliestPlans(options.project());
-    // Plans are a selection in any case, so a part of them passes for nothing.
-    file.readSome(row -> costliest.offer(row, options.savedAt()));
+    // Only a selection of plans is kept anyway, so a file that is cut off misleads no one.
+    file.readUnchecked(row -> costliest.offer(row, options.savedAt()));
     List<JobStages> plans = costliest.plans();
     if (plans.isEmpty()) {
       throw file.refused("column job_stages is empty in every row");
     }
     CatalogWriter.write(store, writer -> writer.plans(plans));
-    return new ImportReport(file.name(), "job plans", plans.size(), null, notes);
+    return report("job plans", plans.size());
   }
 
   /** A file that carries its export times may hold several exports. */
@@ -133,9 +111,7 @@ final class CatalogImport {
     file.readJoined(
         row ->
             exports
-                .computeIfAbsent(
-                    requireNonNullElse(row.time(ExportColumn.EXPORTED_AT), options.savedAt()),
-                    time -> readers.apply(options.project()))
+                .computeIfAbsent(exportTime(row), time -> readers.apply(options.project()))
                 .accept(row));
     Map<Instant, Map<String, T>> entries = new TreeMap<>();
     try {
@@ -154,20 +130,8 @@ final class CatalogImport {
       throw file.refused(ifEmpty);
     }
     CatalogWriter.write(
-        store,
-        writer ->
-            exports.forEach(
-                (takenAt, entries) ->
-                    saver.save(
-                        writer,
-                        new CatalogWriter.Origin(takenAt, options.location(), null),
-                        entries)));
-    if (!file.has(ExportColumn.EXPORTED_AT)) {
-      notes.add(
-          "No exported_at: dated "
-              + LocalDate.ofInstant(options.savedAt(), ZoneOffset.UTC)
-              + ", when the file was saved.");
-    }
-    return new ImportReport(file.name(), kind, names, null, notes);
+        store, writer -> exports.forEach((at, entries) -> saver.save(writer, origin(at), entries)));
+    noteIfUndated("dated");
+    return report(kind, names);
   }
 }

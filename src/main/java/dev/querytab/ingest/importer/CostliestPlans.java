@@ -24,8 +24,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the plans of each recent week's costliest jobs, in bounded memory. Only a plan that is
- * among them when it is offered is parsed. Safe on many threads.
+ * Keeps the plans of each recent week's costliest jobs, in bounded memory. A plan is parsed only if
+ * its job is among the costliest so far. Safe on many threads.
  */
 final class CostliestPlans {
   /** Enough to span the 35 days that the store keeps. */
@@ -61,12 +61,12 @@ final class CostliestPlans {
             : job.googleHash() != null ? Fingerprint.ofGoogleHash(job.googleHash()) : null;
     // The job's text may come from another file, so one without a fingerprint stands alone.
     long key = fingerprint == null ? Job.idHash(job.id()) : fingerprint.value();
-    if (beatsRivals(endedAt, key, job.slotMs())) {
+    if (isCostlyForItsQuery(endedAt, key, job.slotMs())) {
       add(new Entry(key, job.slotMs(), StageRows.read(row, project, endedAt)));
     }
   }
 
-  /** For a row that has nothing of its job but the id. */
+  /** For a row that has only a job's id and stages. */
   void offer(ExportRow row, Instant savedAt) {
     JobStages plan = StageRows.read(row, project, savedAt);
     long slotMs =
@@ -85,10 +85,10 @@ final class CostliestPlans {
         : kept.size() < JobStages.MAX_AT_ONCE || slotMs >= kept.first().slotMs();
   }
 
-  private synchronized boolean beatsRivals(Instant endedAt, long fingerprint, long slotMs) {
-    List<Entry> rivals =
-        rivals(weeks.getOrDefault(week(endedAt), Collections.emptyNavigableSet()), fingerprint);
-    return rivals.size() < JobStages.MAX_PER_FINGERPRINT || slotMs >= rivals.get(0).slotMs();
+  private synchronized boolean isCostlyForItsQuery(Instant endedAt, long fingerprint, long slotMs) {
+    List<Entry> sameQuery =
+        sameQuery(weeks.getOrDefault(week(endedAt), Collections.emptyNavigableSet()), fingerprint);
+    return sameQuery.size() < JobStages.MAX_PER_FINGERPRINT || slotMs >= sameQuery.get(0).slotMs();
   }
 
   private synchronized void add(Entry entry) {
@@ -98,17 +98,17 @@ final class CostliestPlans {
     NavigableSet<Entry> kept =
         weeks.computeIfAbsent(week(entry.plan().endedBy()), week -> new TreeSet<>(BY_COST));
     kept.add(entry);
-    List<Entry> rivals = rivals(kept, entry.fingerprint());
-    if (rivals.size() > JobStages.MAX_PER_FINGERPRINT) {
-      kept.remove(rivals.get(0));
+    List<Entry> sameQuery = sameQuery(kept, entry.fingerprint());
+    if (sameQuery.size() > JobStages.MAX_PER_FINGERPRINT) {
+      kept.remove(sameQuery.get(0));
     } else if (kept.size() > JobStages.MAX_AT_ONCE) {
       kept.remove(kept.first());
     }
     weeks.headMap(weeks.lastKey() - WEEKS, true).clear();
   }
 
-  /** Cheapest first. */
-  private static List<Entry> rivals(NavigableSet<Entry> kept, long fingerprint) {
+  /** The kept plans of one fingerprint, cheapest first. */
+  private static List<Entry> sameQuery(NavigableSet<Entry> kept, long fingerprint) {
     return kept.stream().filter(other -> other.fingerprint() == fingerprint).toList();
   }
 

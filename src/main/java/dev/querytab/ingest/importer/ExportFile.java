@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class ExportFile implements AutoCloseable {
   /** Consecutive rows, not yet parsed, so that another thread can do it. */
   record Chunk(String file, long firstRow, List<String> rows) {
-    /** Skips blank rows, and adds the file and the row to what the action refuses. */
+    /** Skips blank rows, and adds the file's name and the row's number to any error. */
     void forEach(Consumer<ExportRow> action) {
       for (int index = 0; index < rows.size(); index++) {
         try {
@@ -50,10 +50,15 @@ final class ExportFile implements AutoCloseable {
 
   private static final int CHUNK_CHARACTERS = 1 << 19;
 
+  private static final String FIRST_REJECTED_LINE =
+      """
+      SELECT line, column_name, CAST(error_type AS VARCHAR) AS error_type FROM reject_errors
+      WHERE regexp_matches(csv_line, '\\S') ORDER BY line, column_idx LIMIT 1""";
+
   private static final int MAX_TITLE_LINES = 10;
   private static final int TAIL_BYTES = 4096;
 
-  /** Every kind of file has one of these. */
+  /** Every kind of export has one of these columns. */
   private static final List<ExportColumn> HEADER_COLUMNS =
       List.of(
           ExportColumn.JOB_ID,
@@ -117,10 +122,7 @@ final class ExportFile implements AutoCloseable {
     return rows;
   }
 
-  /**
-   * The header is the first line that names one of the header's columns; a title may stand above
-   * it.
-   */
+  /** The header is the first line that names a known column. A title may stand above it. */
   private static int linesAboveHeader(DuckDBConnection connection, String file)
       throws SQLException {
     for (int skipped = 0; skipped <= MAX_TITLE_LINES; skipped++) {
@@ -151,7 +153,7 @@ final class ExportFile implements AutoCloseable {
     }
   }
 
-  /** Null after the last. */
+  /** The next rows; null after the last. */
   @Nullable Chunk next() {
     if (result == null) {
       return null;
@@ -170,8 +172,7 @@ final class ExportFile implements AutoCloseable {
   }
 
   private void refuseRejectedRow() {
-    try (PreparedStatement query =
-            connection.prepareStatement(Sql.file("ingest/importer/first-reject"));
+    try (PreparedStatement query = connection.prepareStatement(FIRST_REJECTED_LINE);
         ResultSet reject = query.executeQuery()) {
       if (reject.next()) {
         throw new UnreadableFileException(

@@ -6,120 +6,96 @@ import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.ingest.rows.RestJobs;
 import dev.querytab.store.Store;
 import dev.querytab.store.jobs.JobEnricher;
-import java.util.Collections;
-import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Tells from an export's columns what it holds, and hands it to the import for that. */
-record ExportKinds(Store store, JobEnricher intake) {
-  ImportReport store(FileRows file, ImportOptions options) {
-    UnsupportedTables.byHeader(file.header())
-        .ifPresent(
-            meaning -> {
-              throw file.refused(meaning);
-            });
+final class ExportKinds {
+  private final FileRows file;
+  private final Set<ExportColumn> columns;
+
+  ExportKinds(FileRows file) {
+    this.file = file;
+    this.columns = file.sampledColumns();
+  }
+
+  /** The order matters: a row of JOBS_TIMELINE, for one, has a job_id and is not a job. */
+  ImportReport importInto(Store store, JobEnricher enricher, ImportOptions options) {
+    Optional<String> unsupported = UnsupportedTables.byHeader(file.header());
     ExportRow first = file.sample().get(0);
-    if (first.isTableOfColumns()) {
-      throw file.refused(UnsupportedTables.PANDAS_JSON);
+    if (unsupported.isPresent() || first.isTableOfColumns()) {
+      throw file.refused(unsupported.orElse(UnsupportedTables.PANDAS_JSON));
     }
-    Set<ExportColumn> columns = file.sampledColumns();
-    Function<CapacityImport, ImportReport> capacity = capacityPart(columns);
-    if (capacity != null) {
-      return capacity.apply(new CapacityImport(file, options, store));
+    CapacityImport capacity = new CapacityImport(file, options, store);
+    if (any(ExportColumn.CAPACITY_COMMITMENT_ID)
+        || all(ExportColumn.SLOT_COUNT, ExportColumn.EXPORTED_ROWS)) {
+      return capacity.commitments();
     }
-    Function<BillingImport, ImportReport> billing = billingPart(columns);
-    if (billing != null) {
-      return billing.apply(new BillingImport(file, options, store));
+    if (any(ExportColumn.PERIOD_SLOT_MS, ExportColumn.SLOT_MS_BY_SECOND)
+        || all(ExportColumn.PERIOD_START, ExportColumn.JOB_ID)) {
+      return capacity.slots();
     }
-    Function<CatalogImport, ImportReport> catalog = catalogPart(columns);
-    if (catalog != null) {
-      return catalog.apply(new CatalogImport(file, options, store));
+    if (any(ExportColumn.PERIOD_AUTOSCALE_SLOT_SECONDS)
+        || all(ExportColumn.PERIOD_START, ExportColumn.RESERVATION_ID)) {
+      return capacity.reservations();
+    }
+    CatalogImport catalog = new CatalogImport(file, options, store);
+    if (any(ExportColumn.JOB_ID)) {
+      if (any(ExportColumn.JOB_STAGES)
+          && !any(
+              ExportColumn.CREATION_TIME,
+              ExportColumn.START_TIME,
+              ExportColumn.END_TIME,
+              ExportColumn.TOTAL_BYTES_BILLED)) {
+        return catalog.plans();
+      }
+    } else if (any(ExportColumn.SKU, ExportColumn.SKU_DESCRIPTION)) {
+      return new BillingImport(file, options, store).invoice();
+    } else if (any(
+        ExportColumn.BILLABLE_ACTIVE_LOGICAL_USAGE, ExportColumn.BILLABLE_ACTIVE_PHYSICAL_USAGE)) {
+      return new BillingImport(file, options, store).storageUsage();
+    } else if (any(ExportColumn.TOTAL_INPUT_BYTES)) {
+      return catalog.streaming();
+    } else if (any(ExportColumn.TABLE_NAME) && !hasTableSizes()) {
+      if (any(ExportColumn.COLUMN_NAME, ExportColumn.COLUMN_NAMES)) {
+        return catalog.layouts();
+      }
+      if (any(ExportColumn.PARTITION_ID, ExportColumn.STORAGE_TIER)) {
+        return catalog.partitions();
+      }
+      if (any(ExportColumn.OPTION_NAME)
+          || all(ExportColumn.REQUIRE_PARTITION_FILTER, ExportColumn.EXPORTED_AT)) {
+        return catalog.tableOptions();
+      }
     }
     if (first.has(ExportColumn.JOB_ID)
         || RestJobs.isResourceOrList(first)
         || AuditEntries.isLog(columns)) {
-      return new JobImport(file, options).run(store, intake);
+      return new JobImport(file, options, store).run(enricher);
     }
     if (first.has(ExportColumn.TABLE_SCHEMA)
         && (first.has(ExportColumn.TABLE_NAME) || first.has(ExportColumn.OPTION_NAME))
         && !first.has(ExportColumn.TOTAL_BYTES_BILLED)) {
-      return new StorageImport(file, options).run(store);
+      return new StorageImport(file, options, store).run();
     }
     throw file.unreadable(UnsupportedTables.unknown(file.header()));
   }
 
-  /** Asked before all else, because a row of JOBS_TIMELINE has a job_id and is not a job. */
-  private static @Nullable Function<CapacityImport, ImportReport> capacityPart(
-      Set<ExportColumn> columns) {
-    if (columns.contains(ExportColumn.CAPACITY_COMMITMENT_ID)
-        || columns.containsAll(List.of(ExportColumn.SLOT_COUNT, ExportColumn.EXPORTED_ROWS))) {
-      return CapacityImport::commitments;
-    }
-    if (columns.contains(ExportColumn.PERIOD_SLOT_MS)
-        || columns.contains(ExportColumn.SLOT_MS_BY_SECOND)
-        || columns.containsAll(List.of(ExportColumn.PERIOD_START, ExportColumn.JOB_ID))) {
-      return CapacityImport::slots;
-    }
-    return columns.containsAll(List.of(ExportColumn.PERIOD_START, ExportColumn.RESERVATION_ID))
-            || columns.contains(ExportColumn.PERIOD_AUTOSCALE_SLOT_SECONDS)
-        ? CapacityImport::reservations
-        : null;
+  /** Such a file is TABLE_STORAGE, even if another view's columns have been joined to it. */
+  private boolean hasTableSizes() {
+    return any(
+        ExportColumn.ACTIVE_LOGICAL_BYTES,
+        ExportColumn.LONG_TERM_LOGICAL_BYTES,
+        ExportColumn.ACTIVE_PHYSICAL_BYTES,
+        ExportColumn.LONG_TERM_PHYSICAL_BYTES);
   }
 
-  private static @Nullable Function<BillingImport, ImportReport> billingPart(
-      Set<ExportColumn> columns) {
-    if (columns.contains(ExportColumn.JOB_ID)) {
-      return null;
-    }
-    if (columns.contains(ExportColumn.SKU) || columns.contains(ExportColumn.SKU_DESCRIPTION)) {
-      return BillingImport::invoice;
-    }
-    return columns.contains(ExportColumn.BILLABLE_ACTIVE_LOGICAL_USAGE)
-            || columns.contains(ExportColumn.BILLABLE_ACTIVE_PHYSICAL_USAGE)
-        ? BillingImport::storageUsage
-        : null;
+  private boolean any(ExportColumn... wanted) {
+    return Stream.of(wanted).anyMatch(columns::contains);
   }
 
-  /** Null for jobs and table sizes, even if another view's columns have been joined to them. */
-  private static @Nullable Function<CatalogImport, ImportReport> catalogPart(
-      Set<ExportColumn> columns) {
-    Predicate<List<ExportColumn>> hasAny = wanted -> !Collections.disjoint(columns, wanted);
-    if (columns.contains(ExportColumn.JOB_ID)) {
-      return columns.contains(ExportColumn.JOB_STAGES)
-              && !hasAny.test(
-                  List.of(
-                      ExportColumn.CREATION_TIME,
-                      ExportColumn.START_TIME,
-                      ExportColumn.END_TIME,
-                      ExportColumn.TOTAL_BYTES_BILLED))
-          ? CatalogImport::plans
-          : null;
-    }
-    if (columns.contains(ExportColumn.TOTAL_INPUT_BYTES)) {
-      return CatalogImport::streaming;
-    }
-    if (!columns.contains(ExportColumn.TABLE_NAME)
-        || hasAny.test(
-            List.of(
-                ExportColumn.ACTIVE_LOGICAL_BYTES,
-                ExportColumn.LONG_TERM_LOGICAL_BYTES,
-                ExportColumn.ACTIVE_PHYSICAL_BYTES,
-                ExportColumn.LONG_TERM_PHYSICAL_BYTES))) {
-      return null;
-    }
-    if (hasAny.test(List.of(ExportColumn.COLUMN_NAME, ExportColumn.COLUMN_NAMES))) {
-      return CatalogImport::layouts;
-    }
-    if (hasAny.test(List.of(ExportColumn.PARTITION_ID, ExportColumn.STORAGE_TIER))) {
-      return CatalogImport::partitions;
-    }
-    return columns.contains(ExportColumn.OPTION_NAME)
-            || columns.containsAll(
-                List.of(ExportColumn.REQUIRE_PARTITION_FILTER, ExportColumn.EXPORTED_AT))
-        ? CatalogImport::tableOptions
-        : null;
+  private boolean all(ExportColumn... wanted) {
+    return Stream.of(wanted).allMatch(columns::contains);
   }
 }

@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The files that make up one export, which is most often one. Others belong to it by being numbered
- * alike, or by bearing its stamp while it is short of the rows that it states.
+ * The files of one export, most often a single file. Another file is a part if it is numbered
+ * alike, or if it has the same exported_ columns and the export has fewer rows than those state.
  */
 final class ExportParts implements AutoCloseable {
   /** BigQuery numbers the files of a large export from 000000000000. */
@@ -70,14 +70,14 @@ final class ExportParts implements AutoCloseable {
     return name.matches() ? Integer.parseInt(name.group(2)) : -1;
   }
 
-  /** Adds the waiting files with this stamp. A copy of a part does not stand in for another. */
+  /** Adds the waiting files that have these exported_ values, except copies of a known part. */
   void gather(ExportMetadata.Stamp stamp) {
-    List<String> beginnings = new ArrayList<>();
-    files.forEach(file -> beginning(file, stamp).ifPresent(beginnings::add));
+    List<String> firstRows = new ArrayList<>();
+    files.forEach(file -> firstRow(file, stamp).ifPresent(firstRows::add));
     for (SourceFile other : waiting) {
-      Optional<String> beginning = beginning(other, stamp).filter(row -> !beginnings.contains(row));
-      if (beginning.isPresent()) {
-        beginnings.add(beginning.get());
+      Optional<String> firstRow = firstRow(other, stamp).filter(row -> !firstRows.contains(row));
+      if (firstRow.isPresent()) {
+        firstRows.add(firstRow.get());
         files.add(other);
       }
     }
@@ -85,7 +85,7 @@ final class ExportParts implements AutoCloseable {
   }
 
   /** The file's first row, if that has the stamp. */
-  private static Optional<String> beginning(SourceFile file, ExportMetadata.Stamp stamp) {
+  private static Optional<String> firstRow(SourceFile file, ExportMetadata.Stamp stamp) {
     try (ExportFile rows = new ExportFile(file, false)) {
       return Optional.ofNullable(rows.next())
           .flatMap(chunk -> chunk.rows().stream().findFirst())

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one export, through all its parts, and whether they are all that its query found. */
 final class FileRows implements AutoCloseable {
-  static final String ASSUMED_US = "No location: assumed US. If that is wrong, give --location.";
 
   private final ExportParts parts;
   private final boolean tidied;
@@ -76,7 +75,7 @@ final class FileRows implements AutoCloseable {
     return shown;
   }
 
-  /** Null after the last. */
+  /** The next rows; null after the last. */
   ExportFile.@Nullable Chunk next() {
     ExportFile.Chunk chunk = sampled != null ? sampled : read();
     sampled = null;
@@ -107,55 +106,54 @@ final class FileRows implements AutoCloseable {
     return partsOpened < parts.size();
   }
 
-  /** For what is of use only whole, and only as one export. */
+  /** Reads every row, and refuses a file that may be incomplete or that joins several exports. */
   ExportMetadata readAll(Consumer<ExportRow> reader) {
-    ExportMetadata claim = readJoined(reader);
-    if (claim.isJoined()) {
+    ExportMetadata metadata = readJoined(reader);
+    if (metadata.isJoined()) {
       throw refused(
           "its exported_ columns differ from row to row. Import each export as a file of its own");
     }
-    return claim;
+    return metadata;
   }
 
-  /** For what is of use only whole, though several exports may have been joined. */
+  /** Reads every row, and refuses a file that may be incomplete. */
   ExportMetadata readJoined(Consumer<ExportRow> reader) {
-    ExportMetadata claim = new ExportMetadata();
-    readSome(claim.andThen(reader));
-    doubt(claim)
-        .ifPresent(
-            doubt -> {
-              throw refused(doubt);
-            });
-    return claim;
+    ExportMetadata metadata = new ExportMetadata();
+    readUnchecked(metadata.andThen(reader));
+    Optional<String> incomplete = whyIncomplete(metadata);
+    if (incomplete.isPresent()) {
+      throw refused(incomplete.get());
+    }
+    return metadata;
   }
 
-  void readSome(Consumer<ExportRow> reader) {
+  /** Reads every row, without asking whether the file is complete. */
+  void readUnchecked(Consumer<ExportRow> reader) {
     for (ExportFile.Chunk chunk = next(); chunk != null; chunk = next()) {
       chunk.forEach(reader.andThen(row -> columns.addAll(row.columns())));
     }
   }
 
-  /** Why the rows that were read may not be all. Refuses those that are known not to be. */
-  Optional<String> doubt(ExportMetadata claim) {
+  /** Why the rows that were read may be incomplete. Throws if they are known to be. */
+  Optional<String> whyIncomplete(ExportMetadata metadata) {
     try {
-      claim.refuseIfMiscounted();
+      metadata.refuseIfMiscounted();
     } catch (InputException e) {
       throw refused(String.valueOf(e.getMessage()));
     }
-    if (!claim.isCounted() && parts.lacksNumbers()) {
+    if (!metadata.isCounted() && parts.lacksNumbers()) {
       return Optional.of(
           "is named like a part of an export, and a part would pass for the whole. Join the parts, or import them all together; if it is the only one, rename it");
     }
-    return claim.usualLimitReached().stream()
+    return metadata.usualLimitReached().stream()
         .mapToObj(
             rows ->
-                "has exactly "
-                    + Formats.count(rows)
-                    + " rows, so it may have been cut off. Export it without a LIMIT, giving bq --max_rows; if there are no more, add COUNT(*) OVER () AS exported_rows to the query")
+                "has exactly %s rows, so it may have been cut off. Export it without a LIMIT, giving bq --max_rows; if there are no more, add COUNT(*) OVER () AS exported_rows to the query"
+                    .formatted(Formats.count(rows)))
         .findFirst();
   }
 
-  /** Those that any of the rows read had. */
+  /** The columns that any row read so far had. */
   Set<ExportColumn> columns() {
     return columns;
   }

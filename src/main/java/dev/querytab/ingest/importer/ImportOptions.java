@@ -4,8 +4,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user says of a file's rows where the rows themselves do not.
+ * The user's project and location, for rows that do not name their own.
  *
- * @param savedAt when storage rows that carry no time were exported
+ * @param savedAt when the file was saved, which dates rows that have no exported_at
  */
 public record ImportOptions(@Nullable String project, @Nullable String location, Instant savedAt) {}

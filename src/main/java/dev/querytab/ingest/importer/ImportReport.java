@@ -5,10 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one file added.
+ * What one export added to the store.
  *
- * @param kind jobs, tables or datasets
- * @param added those that the store did not have; null for sizes, which replace that day's
+ * @param kind what the records are, in the plural, such as "jobs"
+ * @param added how many jobs were new to the store; null for other kinds
  * @param notes what was assumed, and what the missing columns cost the user
  */
 public record ImportReport(

@@ -10,21 +10,25 @@ import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Stores the exports in some files, each whole or not at all. */
 public final class Importer {
-  private final ExportKinds kinds;
+  private final Store store;
+  private final JobEnricher enricher;
 
-  public Importer(Store store, JobEnricher intake) {
-    this.kinds = new ExportKinds(store, intake);
+  public Importer(Store store, JobEnricher enricher) {
+    this.store = store;
+    this.enricher = enricher;
   }
 
   /**
    * A zip may hold several exports, and several files may be the parts of one.
    *
-   * @param refused is given the export's name and why. Unless it throws, the others go on
+   * @param refused gets the name of a refused export and the reason; unless it throws, the others
+   *     are still imported
    */
   public void importAll(
       List<InputFile> files,
@@ -44,11 +48,7 @@ public final class Importer {
       while (!waiting.isEmpty()) {
         ExportParts parts = new ExportParts(waiting);
         try (parts) {
-          imported.accept(
-              store(
-                  parts,
-                  new ImportOptions(
-                      options.project(), options.location(), parts.first().savedAt())));
+          imported.accept(importOne(parts, options));
         } catch (InputException e) {
           refused.accept(parts.name(), e);
         }
@@ -68,23 +68,24 @@ public final class Importer {
     if (!Files.isReadable(file.path())) {
       throw new InputException(file.name() + ": no permission to read it");
     }
-    return ZipArchive.isOne(file)
+    return ZipArchive.isZip(file)
         ? closer.register(new ZipArchive(file)).files(savedAt)
         : List.of(new SourceFile(file.name(), savedAt, new Unpacker(file), source -> file.path()));
   }
 
-  /** Only a file that fails as it is pays for a tidied copy. By then nothing of it is stored. */
-  private ImportReport store(ExportParts parts, ImportOptions options) {
+  /** If the file cannot be read as it is, nothing is stored, and a {@link TidyCopy} is tried. */
+  private ImportReport importOne(ExportParts parts, ImportOptions given) {
+    ImportOptions options =
+        new ImportOptions(given.project(), given.location(), parts.first().savedAt());
     for (boolean tidied = false; ; tidied = true) {
       try (FileRows rows = new FileRows(parts, tidied)) {
         rows.begin();
-        return kinds.store(rows, options);
+        return new ExportKinds(rows).importInto(store, enricher, options);
       } catch (UnreadableFileException e) {
-        UnsupportedFiles.byContent(e.file())
-            .ifPresent(
-                meaning -> {
-                  throw e.file().refused(meaning);
-                });
+        Optional<String> unsupported = UnsupportedFiles.byContent(e.file());
+        if (unsupported.isPresent()) {
+          throw e.file().refused(unsupported.get());
+        }
         if (tidied || e.file().format() == FileFormat.PARQUET) {
           throw new InputException(String.valueOf(e.getMessage()), e);
         }

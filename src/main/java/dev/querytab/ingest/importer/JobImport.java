@@ -11,7 +11,6 @@ import dev.querytab.ingest.rows.RestJobs;
 import dev.querytab.ingest.rows.UnnestedJobs;
 import dev.querytab.model.catalog.JobStages;
 import dev.querytab.model.facts.Job;
-import dev.querytab.model.facts.Location;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
 import dev.querytab.store.Store;
@@ -28,10 +27,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One export of jobs: rows of a JOBS view, REST Job resources, or entries of an audit log. */
-final class JobImport {
-  private final FileRows file;
-  private final ImportOptions options;
+/** Imports jobs: rows of a JOBS view, REST Job resources, or entries of an audit log. */
+final class JobImport extends ExportImport {
   private final boolean auditLog;
   private final @Nullable UnnestedJobs unnested;
 
@@ -39,12 +36,11 @@ final class JobImport {
   private final Set<ExportColumn> columns = EnumSet.noneOf(ExportColumn.class);
   private final Set<String> locations = new HashSet<>();
   private final Set<String> reservations = new HashSet<>();
-  private final ExportMetadata claim = new ExportMetadata();
+  private final ExportMetadata metadata = new ExportMetadata();
   private final JobTimes times = new JobTimes();
   private final CostliestPlans costliest;
-  private final List<String> notes = new ArrayList<>();
   private long rows;
-  private boolean rest;
+  private boolean restResources;
   private boolean morePages;
   private boolean lacksLocation;
   private boolean lacksProject;
@@ -53,16 +49,15 @@ final class JobImport {
   private boolean anyBilled;
   private boolean anyQueryRan;
 
-  JobImport(FileRows file, ImportOptions options) {
-    this.file = file;
-    this.options = options;
+  JobImport(FileRows file, ImportOptions options, Store store) {
+    super(file, options, store);
     this.auditLog = AuditEntries.isLog(file.sampledColumns());
     this.unnested = auditLog ? null : UnnestedJobs.of(file.header(), file.sample()).orElse(null);
     this.costliest = new CostliestPlans(options.project());
   }
 
-  ImportReport run(Store store, JobEnricher intake) {
-    try (JobBatch batch = new JobBatch(store, intake)) {
+  ImportReport run(JobEnricher enricher) {
+    try (JobBatch batch = new JobBatch(store, enricher)) {
       for (ExportFile.Chunk chunk = file.next(); chunk != null; chunk = file.next()) {
         ExportFile.Chunk current = chunk;
         // Unnested rows build on those before them, so they cannot wait for another thread.
@@ -101,7 +96,7 @@ final class JobImport {
       noteResource(source);
       return RestJobs.rows(source);
     }
-    claim.accept(source);
+    metadata.accept(source);
     if (auditLog) {
       return AuditEntries.rows(source);
     }
@@ -119,7 +114,7 @@ final class JobImport {
   }
 
   private synchronized void noteResource(ExportRow source) {
-    rest = true;
+    restResources = true;
     morePages = source.text(ExportColumn.NEXT_PAGE_TOKEN) != null;
   }
 
@@ -148,16 +143,11 @@ final class JobImport {
     refuseIfUnpriceable();
     Set<String> implied = new HashSet<>(locations);
     reservations.forEach(reservation -> JobRows.locationOf(reservation).ifPresent(implied::add));
-    String location =
-        options.location() != null
-            ? options.location()
-            : implied.size() == 1 ? implied.iterator().next() : Location.DEFAULT;
     boolean assumed = options.location() == null;
+    String location =
+        assumed && implied.size() == 1 ? implied.iterator().next() : defaultLocation();
     if (lacksLocation && assumed) {
-      notes.add(
-          "No location: assumed "
-              + Location.display(location)
-              + ", and used its prices. If that is wrong, import again with --location.");
+      notePricedAsIn(location);
     }
     if (lacksProject && options.project() == null) {
       notes.add(
@@ -166,7 +156,7 @@ final class JobImport {
                   : "No project_id")
               + ": the jobs are under an unknown project. To name it, import again with --project.");
     }
-    notes.addAll(MissingColumnNotes.ofJobs(columns, rest || auditLog));
+    notes.addAll(MissingColumnNotes.ofJobs(columns, restResources || auditLog));
     if (morePages) {
       notes.add("The reply has a nextPageToken, so it is one page of a longer list.");
     }
@@ -177,12 +167,15 @@ final class JobImport {
             assumed
                 ? BatchContext.LocationSource.ASSUMED
                 : BatchContext.LocationSource.GIVEN_BY_USER,
-            !rest && columns.contains(ExportColumn.LABELS),
+            !restResources && columns.contains(ExportColumn.LABELS),
             // The legacy audit log does not name a statement's script.
             auditLog
                 ? !anyWithoutParentColumn
-                : rest || columns.contains(ExportColumn.PARENT_JOB_ID),
-            rest || auditLog || columns.contains(ExportColumn.RESERVATION_ID) || hasEveryColumn());
+                : restResources || columns.contains(ExportColumn.PARENT_JOB_ID),
+            restResources
+                || auditLog
+                || columns.contains(ExportColumn.RESERVATION_ID)
+                || hasEveryColumn());
     JobBatch.Outcome outcome = commit(batch, context);
     if (outcome.doubtful() > 0) {
       notes.add(
@@ -193,30 +186,30 @@ final class JobImport {
     return new ImportReport(file.name(), "jobs", outcome.jobs(), outcome.added(), notes);
   }
 
-  /** Jobs add up, so a part of them is worth storing as long as it does not pass for all. */
+  /** A part of the jobs is still worth storing, as long as its days are not marked complete. */
   private JobBatch.Outcome commit(JobBatch batch, BatchContext context) {
-    Optional<String> doubt = rest ? Optional.empty() : file.doubt(claim);
-    if (doubt.isEmpty() && unnested != null && unnested.lacksUnlabelledJobs()) {
-      doubt =
+    Optional<String> incomplete = restResources ? Optional.empty() : file.whyIncomplete(metadata);
+    if (incomplete.isEmpty() && unnested != null && unnested.lacksUnlabelledJobs()) {
+      incomplete =
           Optional.of(
               "has a row for each label, and so lacks any job without labels. Export it without the UNNEST, or with LEFT JOIN UNNEST");
     }
-    if (doubt.isPresent()) {
-      notes.add("Its days are shown as partial. The file " + doubt.get() + ".");
+    if (incomplete.isPresent()) {
+      notes.add("Its days are shown as partial. The file " + incomplete.get() + ".");
       return batch.commitPart(context);
     }
-    Range<Instant> stated = claim.untilExported();
+    Range<Instant> stated = metadata.untilExported();
     if (stated == null) {
       return batch.commit(context);
     }
-    Range<Instant> span = claim.isCounted() ? stated : times.believable(stated);
-    if (!span.equals(stated)) {
+    Range<Instant> covered = metadata.isCounted() ? stated : times.withoutCutOffEnds(stated);
+    if (!covered.equals(stated)) {
       notes.add(
           "Its jobs begin long after exported_from or end long before exported_at, so it may have been cut off, and that time stays unknown. queries/bigquery/export-jobs.sql counts its rows, which settles it.");
     }
-    return span.isEmpty()
+    return covered.isEmpty()
         ? batch.commitPart(context)
-        : batch.commit(context, span.lowerEndpoint(), span.upperEndpoint());
+        : batch.commit(context, covered.lowerEndpoint(), covered.upperEndpoint());
   }
 
   /** Whether a column that no row has may have been exported, and been NULL in all of them. */
@@ -225,7 +218,9 @@ final class JobImport {
         && file.sample().stream().noneMatch(ExportRow::hasNulls);
   }
 
-  /** Our own query and a SELECT * each have a column that few would pick. */
+  /**
+   * Whether this is our own query or a SELECT *, each of which has a column that few would pick.
+   */
   private boolean hasEveryColumn() {
     return leavesNullsOut()
         && (columns.contains(ExportColumn.EXPORTED_ROWS)
@@ -244,7 +239,7 @@ final class JobImport {
       throw file.refused(
           "has no totalBilledBytes for any job, so the jobs cannot be priced. Save the log's entries whole");
     }
-    if (rest || auditLog) {
+    if (restResources || auditLog) {
       return;
     }
     boolean bySlots = columns.contains(ExportColumn.TOTAL_SLOT_MS) && !reservations.isEmpty();

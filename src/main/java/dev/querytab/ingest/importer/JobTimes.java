@@ -9,14 +9,15 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /**
- * When a file's jobs ran. A file that states its span but not its count may have lost its first or
- * last rows, and then falls silent at one end as it does nowhere else.
+ * The hours in which a file's jobs ran, for telling whether the file was cut off. A file that
+ * states its time range but not its row count may have lost its first or last rows, and then has a
+ * gap at one end that is much longer than any between its jobs.
  */
 final class JobTimes {
-  /** No tool cuts a result shorter, and fewer jobs show no pace. */
+  /** No tool cuts a result off sooner, and fewer jobs do not show what gap is usual. */
   private static final int MIN_JOBS = 100;
 
-  private static final Duration MIN_SILENCE = Duration.ofDays(1);
+  private static final Duration MIN_SUSPICIOUS_GAP = Duration.ofDays(1);
   private static final int TIMES_LONGEST_GAP = 3;
 
   private final NavigableSet<Instant> hours = new TreeSet<>();
@@ -27,14 +28,14 @@ final class JobTimes {
     hours.add(time.truncatedTo(ChronoUnit.HOURS));
   }
 
-  /** The span without an end that is too silent to believe, which may have been cut in mid-hour. */
-  Range<Instant> believable(Range<Instant> stated) {
+  /** The stated range, less a suspicious gap at either end and the hour next to that gap. */
+  Range<Instant> withoutCutOffEnds(Range<Instant> stated) {
     NavigableSet<Instant> inside =
         hours.subSet(stated.lowerEndpoint(), true, stated.upperEndpoint(), false);
     if (jobs < MIN_JOBS || inside.isEmpty()) {
       return stated;
     }
-    Duration allowed = MIN_SILENCE;
+    Duration allowed = MIN_SUSPICIOUS_GAP;
     Instant previous = inside.first();
     for (Instant hour : inside) {
       allowed =

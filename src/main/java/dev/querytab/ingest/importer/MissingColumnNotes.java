@@ -15,10 +15,7 @@ final class MissingColumnNotes {
     }
   }
 
-  /**
-   * A REST resource leaves out whatever does not apply to it, so only these can be said to be
-   * missing.
-   */
+  /** The only columns missed in a REST resource, which leaves out whatever does not apply. */
   private static final List<Need> ANY_JOBS =
       List.of(
           new Need(
@@ -85,9 +82,10 @@ final class MissingColumnNotes {
 
   private MissingColumnNotes() {}
 
-  static List<String> ofJobs(Set<ExportColumn> present, boolean rest) {
+  static List<String> ofJobs(Set<ExportColumn> present, boolean restResources) {
     return notes(
-        rest ? ANY_JOBS.stream() : Stream.concat(VIEW_JOBS.stream(), ANY_JOBS.stream()), present);
+        restResources ? ANY_JOBS.stream() : Stream.concat(VIEW_JOBS.stream(), ANY_JOBS.stream()),
+        present);
   }
 
   static List<String> ofTables(Set<ExportColumn> present) {

@@ -13,9 +13,9 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
-/** One file of rows, on disk or in a zip. It is unpacked when it is first read, until closed. */
+/** One file of rows, on disk or in a zip. Any unpacked copy lasts until it is closed. */
 final class SourceFile implements AutoCloseable {
-  /** Gives the file's path, having taken it out to a temporary file if need be. */
+  /** Gives the file's path, after extracting it to a temporary file if need be. */
   interface Origin {
     Path fetch(SourceFile file) throws IOException;
   }

@@ -1,7 +1,5 @@
 package dev.querytab.ingest.importer;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.querytab.ingest.rows.DatasetOptionRows;
 import dev.querytab.ingest.rows.ExportColumn;
 import dev.querytab.ingest.rows.ExportRow;
@@ -15,8 +13,6 @@ import dev.querytab.store.Store;
 import dev.querytab.store.catalog.CatalogWriter;
 import dev.querytab.store.sizes.StorageWriter;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -26,36 +22,28 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** One file of TABLE_STORAGE or SCHEMATA_OPTIONS rows. */
-final class StorageImport {
-  private record Tables(
+/** Imports rows of TABLE_STORAGE or SCHEMATA_OPTIONS. */
+final class StorageImport extends ExportImport {
+  private record Snapshot(
       List<TableStorage> tables, Set<DatasetModel> models, DatasetOptionRows datasets) {}
 
-  private final FileRows file;
-  private final ImportOptions options;
-
   /** A file that carries its export times may hold several snapshots. */
-  private final Map<Instant, Tables> snapshots = new TreeMap<>();
+  private final Map<Instant, Snapshot> snapshots = new TreeMap<>();
 
   private final Set<String> optionNames = new HashSet<>();
   private boolean holdsDatasetOption;
 
-  StorageImport(FileRows file, ImportOptions options) {
-    this.file = file;
-    this.options = options;
+  StorageImport(FileRows file, ImportOptions options, Store store) {
+    super(file, options, store);
   }
 
-  ImportReport run(Store store) {
+  ImportReport run() {
     file.readJoined(this::read);
     List<TableStorage> tables =
         snapshots.values().stream().flatMap(snapshot -> snapshot.tables().stream()).toList();
     long models = snapshots.values().stream().mapToLong(snapshot -> snapshot.models().size()).sum();
-    long datasets =
-        Math.max(
-            models,
-            snapshots.values().stream()
-                .mapToLong(snapshot -> datasetOptions(snapshot).size())
-                .sum());
+    long withOptions = snapshots.values().stream().mapToLong(it -> datasetOptions(it).size()).sum();
+    long datasets = Math.max(models, withOptions);
     if (tables.isEmpty() && datasets == 0) {
       throw file.refused(
           "has no storage_billing_model option, nor any for time travel or expiration in a named project. queries/bigquery/export-storage.sql exports all that is needed");
@@ -65,36 +53,28 @@ final class StorageImport {
       throw file.refused(
           "columns active_logical_bytes and long_term_logical_bytes (or their physical pair) are missing, so the tables cannot be priced. queries/bigquery/export-storage.sql exports all that is needed");
     }
-    String location = requireNonNullElse(options.location(), Location.DEFAULT);
-    CatalogWriter.write(
-        store,
-        writer ->
-            snapshots.forEach(
-                (takenAt, snapshot) -> {
-                  writer.sizes(
-                      new StorageWriter.Snapshot(
-                          takenAt,
-                          options.project(),
-                          location,
-                          false,
-                          snapshot.tables(),
-                          List.copyOf(snapshot.models())));
-                  writer.datasets(
-                      new CatalogWriter.Origin(takenAt, options.location(), null),
-                      datasetOptions(snapshot));
-                }));
-    return tables.isEmpty()
-        ? new ImportReport(file.name(), "datasets", datasets, null, List.of())
-        : new ImportReport(file.name(), "tables", tables.size(), null, notes(tables));
+    CatalogWriter.write(store, writer -> snapshots.forEach((at, it) -> save(writer, at, it)));
+    if (tables.isEmpty()) {
+      return report("datasets", datasets);
+    }
+    addNotes(tables);
+    return report("tables", tables.size());
+  }
+
+  private void save(CatalogWriter writer, Instant at, Snapshot snapshot) {
+    List<DatasetModel> models = List.copyOf(snapshot.models());
+    writer.sizes(
+        new StorageWriter.Snapshot(
+            at, options.project(), defaultLocation(), false, snapshot.tables(), models));
+    writer.datasets(origin(at), datasetOptions(snapshot));
   }
 
   private void read(ExportRow row) {
-    Instant takenAt = requireNonNullElse(row.time(ExportColumn.EXPORTED_AT), options.savedAt());
-    Tables snapshot =
+    Snapshot snapshot =
         snapshots.computeIfAbsent(
-            takenAt,
+            exportTime(row),
             key ->
-                new Tables(
+                new Snapshot(
                     new ArrayList<>(),
                     new LinkedHashSet<>(),
                     new DatasetOptionRows(options.project())));
@@ -112,10 +92,8 @@ final class StorageImport {
     }
   }
 
-  /**
-   * Rows of one other option, such as the billing model, were most likely picked out from the rest.
-   */
-  private Map<String, DatasetOptions> datasetOptions(Tables snapshot) {
+  /** None if the file has just one other option, since the rest were most likely filtered out. */
+  private Map<String, DatasetOptions> datasetOptions(Snapshot snapshot) {
     return holdsDatasetOption || optionNames.size() > 1 ? snapshot.datasets().byName() : Map.of();
   }
 
@@ -123,23 +101,15 @@ final class StorageImport {
     return bytes.logical() != null || bytes.physical() != null;
   }
 
-  private List<String> notes(List<TableStorage> tables) {
-    List<String> notes = new ArrayList<>();
+  private void addNotes(List<TableStorage> tables) {
     if (options.location() == null && tables.stream().anyMatch(table -> table.location() == null)) {
-      notes.add(
-          "No location: assumed US, and used its prices. If that is wrong, import again with --location.");
+      notePricedAsIn(Location.DEFAULT);
     }
     if (options.project() == null && tables.stream().anyMatch(table -> table.project() == null)) {
       notes.add(
           "No project_id: the tables are under an unknown project. To name it, import again with --project.");
     }
-    if (!file.has(ExportColumn.EXPORTED_AT)) {
-      notes.add(
-          "No exported_at: the sizes are dated "
-              + LocalDate.ofInstant(options.savedAt(), ZoneOffset.UTC)
-              + ", when the file was saved.");
-    }
+    noteIfUndated("the sizes are dated");
     notes.addAll(MissingColumnNotes.ofTables(file.columns()));
-    return notes;
   }
 }

@@ -9,10 +9,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Holds all that is unpacked from one given file, at whatever depth, to one limit. */
+/** Limits the total bytes unpacked from one input file, against zip bombs. */
 final class Unpacker {
   private static final long MAX_BYTES = 64L << 30;
-  private static final long ALWAYS_BYTES = 256L << 20;
+  private static final long MIN_LIMIT = 256L << 20;
 
   /** Exports shrink 10 to 50 times, and a run of one byte about 1,000. */
   private static final long MAX_RATIO = 200;
@@ -23,7 +23,7 @@ final class Unpacker {
 
   Unpacker(InputFile file) {
     name = file.name();
-    limit = Math.min(MAX_BYTES, Math.max(ALWAYS_BYTES, MAX_RATIO * file.path().toFile().length()));
+    limit = Math.min(MAX_BYTES, Math.max(MIN_LIMIT, MAX_RATIO * file.path().toFile().length()));
     left = limit;
   }
 

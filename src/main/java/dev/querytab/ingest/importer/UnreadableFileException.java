@@ -2,7 +2,7 @@ package dev.querytab.ingest.importer;
 
 import org.jspecify.annotations.Nullable;
 
-/** A file did not come apart into rows that we know. A tidied copy of it still may. */
+/** A file could not be parsed into rows that we know. A {@link TidyCopy} of it still may be. */
 final class UnreadableFileException extends RuntimeException {
   private final transient SourceFile file;
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Says what a file is that is in none of our formats, and what to do instead. */
+/** Recognizes files in formats that we do not read, and says what to do instead. */
 final class UnsupportedFiles {
   static final String WORKBOOK =
       "is a spreadsheet. Import the file as BigQuery wrote it, since a spreadsheet rounds long numbers; or save the sheet as CSV";
@@ -20,45 +20,45 @@ final class UnsupportedFiles {
   private static final String GZIP = "\u001f\u008b";
   private static final int HEAD_BYTES = 8192;
 
-  private record Sign(Pattern pattern, String meaning) {
-    Sign(String pattern, String meaning) {
-      this(Pattern.compile(pattern), meaning);
+  private record Signature(Pattern pattern, String message) {
+    Signature(String pattern, String message) {
+      this(Pattern.compile(pattern), message);
     }
   }
 
-  private static final List<Sign> ENDINGS =
+  private static final List<Signature> ENDINGS =
       List.of(
-          new Sign("(?is).*\\.(xls[xmb]?|ods|numbers|gsheet)$", WORKBOOK),
-          new Sign(
+          new Signature("(?is).*\\.(xls[xmb]?|ods|numbers|gsheet)$", WORKBOOK),
+          new Signature(
               "(?is).*\\.(zip|tar|tgz|tar\\.gz|7z|rar|bz2|xz|zst)$",
               "is an archive that Querytab does not open: it takes a .gz, or a .zip with no other archive in it. Unpack it, and import the files"),
-          new Sign(
+          new Signature(
               "(?is).*\\.sql$",
               "is a query, not its result. Run it in BigQuery, and import what it returns"));
 
-  private static final List<Sign> BEGINNINGS =
+  private static final List<Signature> BEGINNINGS =
       List.of(
-          new Sign("(?s)PK\\x03\\x04.*(\\[Content_Types]|xl/|opendocument)", WORKBOOK),
-          new Sign("\\xD0\\xCF\\x11\\xE0", WORKBOOK),
-          new Sign("PK\\x03\\x04", "is a zip under another name. End its name in .zip"),
-          new Sign(GZIP, "is gzipped. End its name in the format and .gz, as in jobs.csv.gz"),
-          new Sign("Obj\\x01", "is an Avro file. Export the table as Parquet or JSON instead"),
-          new Sign(
+          new Signature("(?s)PK\\x03\\x04.*(\\[Content_Types]|xl/|opendocument)", WORKBOOK),
+          new Signature("\\xD0\\xCF\\x11\\xE0", WORKBOOK),
+          new Signature("PK\\x03\\x04", "is a zip under another name. End its name in .zip"),
+          new Signature(GZIP, "is gzipped. End its name in the format and .gz, as in jobs.csv.gz"),
+          new Signature("Obj\\x01", "is an Avro file. Export the table as Parquet or JSON instead"),
+          new Signature(
               "%PDF",
               "is a PDF. For an invoice, import the Cloud Billing export instead; queries/bigquery/billing-export.sql reads it"),
-          new Sign(
+          new Signature(
               "\\xFF\\xFE|\\xFE\\xFF",
               "is UTF-16 text, as PowerShell's > and Excel's \"Unicode Text\" write it. Save it as UTF-8"),
-          new Sign(
+          new Signature(
               "(?i)\\s*<(!doctype|html|\\?xml)",
               "is a web page, perhaps a sign-in or error page that was saved in place of the export. Download the export again"),
-          new Sign(
+          new Signature(
               "\\s*(\\+-[-+]*\\+\\s|.*\\R *-{3,}( +-{3,})+ *\\R)",
               "is a table that bq drew for the screen. " + AGAIN_AS_JSON),
-          new Sign(
+          new Signature(
               "\\s*(BigQuery error in|Error in query string|ERROR: \\(|FATAL Flags)",
               "holds an error message from bq or gcloud, not rows. Mend what it says, and export again"),
-          new Sign(
+          new Signature(
               "---\\R\\w+:", "is YAML, as gcloud prints unless told otherwise. " + AGAIN_AS_JSON));
 
   private static final Pattern JSON = Pattern.compile("\\s*(\\[\\s*)*\\{\\s*\"");
@@ -67,7 +67,7 @@ final class UnsupportedFiles {
   private UnsupportedFiles() {}
 
   static String withUnknownEnding(SourceFile file) {
-    return meaning(ENDINGS, file.name())
+    return message(ENDINGS, file.name())
         .or(() -> byContent(file))
         .orElse(
             "the name must end in .json, .jsonl, .ndjson, .csv, .tsv or .parquet (with .gz after it if gzipped), to say which format it is in, or in .zip");
@@ -76,7 +76,7 @@ final class UnsupportedFiles {
   /** To be asked only of a file that could not be read, since a title may begin in any way. */
   static Optional<String> byContent(SourceFile file) {
     String head = TidyCopy.withoutNoise(head(file.plain()));
-    return meaning(BEGINNINGS, head)
+    return message(BEGINNINGS, head)
         .or(
             () ->
                 formatOf(head)
@@ -103,14 +103,14 @@ final class UnsupportedFiles {
     return head(file).startsWith(GZIP);
   }
 
-  private static Optional<String> meaning(List<Sign> signs, String text) {
-    return signs.stream()
-        .filter(sign -> sign.pattern().matcher(text).lookingAt())
-        .map(Sign::meaning)
+  private static Optional<String> message(List<Signature> signatures, String text) {
+    return signatures.stream()
+        .filter(signature -> signature.pattern().matcher(text).lookingAt())
+        .map(Signature::message)
         .findFirst();
   }
 
-  /** One character for each byte. */
+  /** A file's first bytes, as one character each. */
   static String head(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       return new String(in.readNBytes(HEAD_BYTES), ISO_8859_1);

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Says what a table is that can be read but not used, and what to export instead. */
+/** Recognizes tables that can be parsed but not used, and says what to export instead. */
 final class UnsupportedTables {
   static final String PANDAS_JSON =
       "is a whole table in one object, as pandas' to_json writes unless told otherwise. Give it orient=\"records\"";
@@ -23,9 +23,9 @@ final class UnsupportedTables {
   private static final String UNNESTED_BILL =
       "is the billing export with a row for each label or credit, so a charge with several would count several times, and one with none not at all. Export it without the UNNEST";
 
-  private record Known(String meaning, List<String> columns) {
-    Known(String meaning, String... columns) {
-      this(meaning, Stream.of(columns).map(ExportColumn::letters).toList());
+  private record Known(String message, List<String> columns) {
+    Known(String message, String... columns) {
+      this(message, Stream.of(columns).map(ExportColumn::letters).toList());
     }
   }
 
@@ -67,7 +67,7 @@ final class UnsupportedTables {
     Set<String> columns = header.stream().map(ExportColumn::letters).collect(toSet());
     return KNOWN.stream()
         .filter(known -> columns.containsAll(known.columns()))
-        .map(Known::meaning)
+        .map(Known::message)
         .findFirst();
   }
 

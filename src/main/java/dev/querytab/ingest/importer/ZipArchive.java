@@ -22,7 +22,7 @@ final class ZipArchive implements Closeable {
   private static final int MAX_FILES = 10_000;
 
   /** What macOS, Windows, Excel and Spark leave in a folder, and the notes that go with exports. */
-  private static final Pattern LITTER =
+  private static final Pattern IGNORED =
       Pattern.compile(
           "(?is)(.*[/\\\\])?((__MACOSX[/\\\\]|\\.[^./\\\\]|~\\$).*|Thumbs\\.db|desktop\\.ini|_SUCCESS|README(\\.txt)?|.*\\.(md|sql))");
 
@@ -42,18 +42,18 @@ final class ZipArchive implements Closeable {
     }
   }
 
-  static boolean isOne(InputFile file) {
+  static boolean isZip(InputFile file) {
     return file.name().matches("(?is).*\\.zip");
   }
 
-  /** In the order of their names. None was saved later than the zip. */
+  /** The exports in order of name, dated no later than the zip itself. */
   List<SourceFile> files(Instant zipSavedAt) {
     if (zip.getEntry("[Content_Types].xml") != null) {
       throw refused(UnsupportedFiles.WORKBOOK);
     }
     List<? extends ZipEntry> entries =
         zip.stream()
-            .filter(entry -> !entry.isDirectory() && !LITTER.matcher(entry.getName()).matches())
+            .filter(entry -> !entry.isDirectory() && !IGNORED.matcher(entry.getName()).matches())
             .sorted(Comparator.comparing(ZipEntry::getName))
             .toList();
     if (entries.isEmpty()) {

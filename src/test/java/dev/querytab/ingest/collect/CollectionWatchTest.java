@@ -29,8 +29,7 @@ class CollectionWatchTest extends CollectorTestBase {
                   store,
                   Settings.parse(
                       cli.data(), "config", "budgets: [{name: All, amount: 10}]", Map.of()),
-                  Clock.systemUTC()),
-              Clock.fixed(bigQuery.now, ZoneOffset.UTC))
+                  Clock.fixed(bigQuery.now, ZoneOffset.UTC)))
           .check();
       return store.read(handle -> AlertLog.since(handle, Instant.EPOCH, 10)).stream()
           .map(AlertLog.Entry::text)
