@@ -33,7 +33,7 @@ record ViewQuery(
    * switched on; they are comments in the file so that running it by hand takes fewer parameters.
    */
   static String load(String file) {
-    return BundledFiles.text("queries/bigquery/" + file + ".sql")
+    return BundledFiles.text("bigquery/" + file + ".sql")
         .replace("-- collector: ", "")
         .replaceAll("(?m)^ *--.*\\n", "");
   }

@@ -6,6 +6,7 @@ import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.ingest.rows.RestJobs;
 import dev.querytab.store.Store;
 import dev.querytab.store.jobs.JobEnricher;
+import java.time.Clock;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -21,7 +22,7 @@ final class ExportKinds {
   }
 
   /** The order matters: a row of JOBS_TIMELINE, for one, has a job_id and is not a job. */
-  ImportReport importInto(Store store, JobEnricher enricher, ImportOptions options) {
+  ImportReport importInto(Store store, JobEnricher enricher, Clock clock, ImportOptions options) {
     Optional<String> unsupported = UnsupportedTables.byHeader(file.header());
     ExportRow first = file.sample().get(0);
     if (unsupported.isPresent() || first.isTableOfColumns()) {
@@ -72,7 +73,7 @@ final class ExportKinds {
     if (first.has(ExportColumn.JOB_ID)
         || RestJobs.isResourceOrList(first)
         || AuditEntries.isLog(columns)) {
-      return new JobImport(file, options, store).run(enricher);
+      return new JobImport(file, options, store).run(enricher, clock);
     }
     if (first.has(ExportColumn.TABLE_SCHEMA)
         && (first.has(ExportColumn.TABLE_NAME) || first.has(ExportColumn.OPTION_NAME))

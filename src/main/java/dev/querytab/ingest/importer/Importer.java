@@ -7,6 +7,7 @@ import dev.querytab.store.jobs.JobEnricher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,10 +19,16 @@ import java.util.function.Consumer;
 public final class Importer {
   private final Store store;
   private final JobEnricher enricher;
+  private final Clock clock;
 
   public Importer(Store store, JobEnricher enricher) {
+    this(store, enricher, Clock.systemUTC());
+  }
+
+  public Importer(Store store, JobEnricher enricher, Clock clock) {
     this.store = store;
     this.enricher = enricher;
+    this.clock = clock;
   }
 
   /**
@@ -80,7 +87,7 @@ public final class Importer {
     for (boolean tidied = false; ; tidied = true) {
       try (FileRows rows = new FileRows(parts, tidied)) {
         rows.begin();
-        return new ExportKinds(rows).importInto(store, enricher, options);
+        return new ExportKinds(rows).importInto(store, enricher, clock, options);
       } catch (UnreadableFileException e) {
         Optional<String> unsupported = UnsupportedFiles.byContent(e.file());
         if (unsupported.isPresent()) {

@@ -18,6 +18,7 @@ import dev.querytab.store.catalog.CatalogWriter;
 import dev.querytab.store.jobs.BatchContext;
 import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -56,7 +57,7 @@ final class JobImport extends ExportImport {
     this.costliest = new CostliestPlans(options.project());
   }
 
-  ImportReport run(JobEnricher enricher) {
+  ImportReport run(JobEnricher enricher, Clock clock) {
     try (JobBatch batch = new JobBatch(store, enricher)) {
       for (ExportFile.Chunk chunk = file.next(); chunk != null; chunk = file.next()) {
         ExportFile.Chunk current = chunk;
@@ -64,7 +65,7 @@ final class JobImport extends ExportImport {
         batch.add(unnested == null ? () -> read(current) : Suppliers.ofInstance(read(current)));
       }
       batch.drain();
-      ImportReport report = commit(batch);
+      ImportReport report = commit(batch, clock);
       List<JobStages> plans = costliest.plans();
       if (!plans.isEmpty()) {
         CatalogWriter.write(store, writer -> writer.plans(plans));
@@ -139,7 +140,7 @@ final class JobImport extends ExportImport {
     times.add(job.billedAt());
   }
 
-  private synchronized ImportReport commit(JobBatch batch) {
+  private synchronized ImportReport commit(JobBatch batch, Clock clock) {
     refuseIfUnpriceable();
     Set<String> implied = new HashSet<>(locations);
     reservations.forEach(reservation -> JobRows.locationOf(reservation).ifPresent(implied::add));
@@ -176,7 +177,7 @@ final class JobImport extends ExportImport {
                 || auditLog
                 || columns.contains(ExportColumn.RESERVATION_ID)
                 || hasEveryColumn());
-    JobBatch.Outcome outcome = commit(batch, context);
+    JobBatch.Outcome outcome = commit(batch, context, clock);
     if (outcome.doubtful() > 0) {
       notes.add(
           "Left out "
@@ -187,7 +188,7 @@ final class JobImport extends ExportImport {
   }
 
   /** A part of the jobs is still worth storing, as long as its days are not marked complete. */
-  private JobBatch.Outcome commit(JobBatch batch, BatchContext context) {
+  private JobBatch.Outcome commit(JobBatch batch, BatchContext context, Clock clock) {
     Optional<String> incomplete = restResources ? Optional.empty() : file.whyIncomplete(metadata);
     if (incomplete.isEmpty() && unnested != null && unnested.lacksUnlabelledJobs()) {
       incomplete =
@@ -200,7 +201,7 @@ final class JobImport extends ExportImport {
     }
     Range<Instant> stated = metadata.untilExported();
     if (stated == null) {
-      return batch.commit(context);
+      return batch.commit(context, clock);
     }
     Range<Instant> covered = metadata.isCounted() ? stated : times.withoutCutOffEnds(stated);
     if (!covered.equals(stated)) {

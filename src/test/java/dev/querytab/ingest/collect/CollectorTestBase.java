@@ -131,7 +131,7 @@ abstract class CollectorTestBase extends CliTestBase {
 
   private List<ObjectNode> run(String query, String project, JsonNode parameters) {
     String sql =
-        BundledFiles.text("queries/bigquery/" + query + ".sql")
+        BundledFiles.text("bigquery/" + query + ".sql")
             .replace("`PROJECT`.`region-LOCATION`", "`region-us`")
             .replace("BILLING_EXPORT`", "gcp_billing_export_v1_0A`");
     StandInWarehouse.Result result = bigQuery.warehouse.run(sql, project, parameters);

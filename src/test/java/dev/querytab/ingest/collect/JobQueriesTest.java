@@ -36,7 +36,10 @@ class JobQueriesTest {
   void everyJobQuerySelectsTheColumnsOfJobsSql(String file, String leftOut, String extra) {
     Set<String> expected =
         Sets.union(Sets.difference(selected("jobs"), names(leftOut)), names(extra));
-    String remedy = file.equals("job-sums") ? "edit it as its first lines say" : REGENERATE;
+    String remedy =
+        file.equals("job-sums")
+            ? "add them as its first lines say, or list them here as left out"
+            : REGENERATE;
 
     assertThat(Sets.difference(expected, selected(file)))
         .as("columns of jobs.sql that queries/bigquery/%s.sql lacks; %s", file, remedy)

@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -290,7 +291,8 @@ class RollUpTest extends CollectorTestBase {
           handle ->
               handle.execute(
                   "UPDATE jobs SET billed_at = billed_at - INTERVAL 500 DAY; UPDATE summed_hours SET hour = hour - INTERVAL 500 DAY, last_ended_at = last_ended_at - INTERVAL 500 DAY"));
-      assertThat(Retention.apply(store, settings(), START)).isTrue();
+      assertThat(Retention.apply(store, settings(), START, Clock.fixed(START, ZoneOffset.UTC)))
+          .isTrue();
     }
     cli.load(
         Stream.of(jobs)
