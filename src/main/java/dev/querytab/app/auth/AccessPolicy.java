@@ -4,14 +4,15 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * What a request needs. This is the only list of exceptions: any other read needs a viewer, and any
- * other method an admin. Paths are matched as sent, so another spelling is never an exception.
+ * The credentials that a route requires. This is the only list of exceptions: any other read needs
+ * a viewer, and any other method an admin. Paths are matched as sent, so another spelling is never
+ * an exception.
  */
 public enum AccessPolicy {
-  /** Open, under any Host. */
+  /** Open, whatever the Host header says. */
   PROBE,
   OPEN,
-  /** The secret in the data directory. */
+  /** Requires the secret that the server leaves in the data directory. */
   RELAY,
   VIEWER_OR_TOKEN,
   VIEWER,
@@ -32,15 +33,15 @@ public enum AccessPolicy {
           "POST /check", VIEWER,
           "POST /sign-out", VIEWER);
 
-  private static final Pattern FOR_SCRIPTS =
+  private static final Pattern TOKEN_ROUTES =
       Pattern.compile("/metrics|" + API_ROOT + "(/[\\w-]+){1,8}(\\.json)?");
 
-  public static AccessPolicy to(String method, String rawPath) {
+  public static AccessPolicy of(String method, String rawPath) {
     boolean reads = method.equals("GET") || method.equals("HEAD");
     AccessPolicy exception = EXCEPTIONS.get((reads ? "GET" : method) + " " + rawPath);
     if (exception != null) {
       return exception;
     }
-    return !reads ? ADMIN : FOR_SCRIPTS.matcher(rawPath).matches() ? VIEWER_OR_TOKEN : VIEWER;
+    return !reads ? ADMIN : TOKEN_ROUTES.matcher(rawPath).matches() ? VIEWER_OR_TOKEN : VIEWER;
   }
 }

@@ -24,7 +24,7 @@ public final class Authenticator {
   public Authenticator(AuthSettings settings, Path data, Clock clock) {
     this.settings = settings;
     this.cookies = new Cookies(settings.https());
-    this.iap = settings.iap() == null ? null : new IapVerifier(settings.iap());
+    this.iap = settings.iap() == null ? null : new IapVerifier(settings.iap(), clock);
     this.sessions = settings.required() && iap == null ? new Sessions(settings, data, clock) : null;
   }
 
@@ -36,11 +36,12 @@ public final class Authenticator {
     return cookies;
   }
 
-  /** Whether people sign in and out on pages of ours. */
+  /** Whether people sign in and out on Querytab's own pages, as they do not behind IAP. */
   public boolean hasSessions() {
     return sessions != null;
   }
 
+  /** A route that asks for the sessions does not exist on a server that has none. */
   public Sessions sessions() {
     if (sessions == null) {
       throw new NotFoundException();
@@ -48,7 +49,8 @@ public final class Authenticator {
     return sessions;
   }
 
-  public Optional<Identity> script(RoutingContext request) {
+  /** A script, by its API token. */
+  public Optional<Identity> fromToken(RoutingContext request) {
     Matcher bearer =
         BEARER.matcher(Strings.nullToEmpty(request.request().getHeader("Authorization")));
     String offered = bearer.matches() ? bearer.group(1) : null;
@@ -58,7 +60,8 @@ public final class Authenticator {
         .map(token -> new Identity(token.name(), token.role()));
   }
 
-  public Future<Optional<Identity>> person(RoutingContext request) {
+  /** A person, by their session or by IAP's header. */
+  public Future<Optional<Identity>> identifyPerson(RoutingContext request) {
     if (!settings.required()) {
       return Future.succeededFuture(Optional.of(Identity.OWNER));
     }
@@ -70,18 +73,18 @@ public final class Authenticator {
     if (assertion == null) {
       return Future.succeededFuture(Optional.empty());
     }
-    // The body must not go by while we wait.
+    // Vert.x drops a body that arrives while no handler is reading it.
     request.request().pause();
     return request
         .vertx()
-        .executeBlocking(() -> verifier.verify(assertion).flatMap(this::guest), false);
+        .executeBlocking(() -> verifier.verify(assertion).flatMap(this::allowed), false);
   }
 
   public Optional<Identity> fromCookie(RoutingContext request, Sessions.Kind kind) {
     return sessions().identify(kind, cookies.read(request, kind.cookie));
   }
 
-  private Optional<Identity> guest(IapVerifier.Account account) {
+  private Optional<Identity> allowed(IapVerifier.Account account) {
     return settings
         .guests()
         .roleOf(account.address(), account.domain())

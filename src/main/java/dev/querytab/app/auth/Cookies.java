@@ -6,14 +6,14 @@ import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Our cookies: hidden from scripts, and not sent with other sites' forms. */
+/** Reads and sets Querytab's cookies, which are HttpOnly and SameSite=Lax. */
 public record Cookies(boolean https) {
   public @Nullable String read(RoutingContext request, String name) {
     Cookie cookie = request.request().getCookie(fullName(name));
     return cookie == null ? null : cookie.getValue();
   }
 
-  public void set(RoutingContext request, String name, String value, Duration life) {
+  public void set(RoutingContext request, String name, String value, Duration lifetime) {
     request
         .response()
         .addCookie(
@@ -22,7 +22,7 @@ public record Cookies(boolean https) {
                 .setHttpOnly(true)
                 .setSecure(https)
                 .setSameSite(CookieSameSite.LAX)
-                .setMaxAge(life.toSeconds()));
+                .setMaxAge(lifetime.toSeconds()));
   }
 
   public void clear(RoutingContext request, String name) {

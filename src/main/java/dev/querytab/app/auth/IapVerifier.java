@@ -3,6 +3,7 @@ package dev.querytab.app.auth;
 import com.google.common.base.Throwables;
 import dev.querytab.config.AuthSettings;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -12,6 +13,7 @@ import org.jose4j.jwa.AlgorithmConstraints.ConstraintType;
 import org.jose4j.jwk.HttpsJwks;
 import org.jose4j.jws.AlgorithmIdentifiers;
 import org.jose4j.jwt.JwtClaims;
+import org.jose4j.jwt.NumericDate;
 import org.jose4j.jwt.consumer.ErrorCodes;
 import org.jose4j.jwt.consumer.InvalidJwtException;
 import org.jose4j.jwt.consumer.JwtConsumer;
@@ -30,50 +32,60 @@ public final class IapVerifier {
   private static final String ISSUER = "https://cloud.google.com/iap";
   private static final int CLOCK_SKEW_SECONDS = 30;
   private static final int TIMEOUT_MS = 5_000;
-  private static final Duration BETWEEN_FETCHES = Duration.ofMinutes(1);
+  private static final Duration MIN_FETCH_INTERVAL = Duration.ofMinutes(1);
 
-  private final JwtConsumer consumer;
+  private final String audience;
+  private final HttpsJwks keys;
+  private final Clock clock;
   private final AtomicBoolean warnedOfAudience = new AtomicBoolean();
   private final AtomicBoolean warnedOfKeys = new AtomicBoolean();
 
-  IapVerifier(AuthSettings.Iap settings) {
+  IapVerifier(AuthSettings.Iap settings, Clock clock) {
+    this.audience = settings.audience();
+    this.clock = clock;
     Get client = new Get();
     client.setConnectTimeout(TIMEOUT_MS);
     client.setReadTimeout(TIMEOUT_MS);
     client.setRetries(0);
-    HttpsJwks keys = new HttpsJwks(settings.keysUrl());
+    keys = new HttpsJwks(settings.keysUrl());
     keys.setSimpleHttpGet(client);
     // An unknown key id causes a fetch, and anyone can send one.
-    keys.setRefreshReprieveThreshold(BETWEEN_FETCHES.toMillis());
-    keys.setRetainCacheOnErrorDuration(BETWEEN_FETCHES.toSeconds());
-    consumer =
-        new JwtConsumerBuilder()
-            .setJwsAlgorithmConstraints(
-                ConstraintType.PERMIT, AlgorithmIdentifiers.ECDSA_USING_P256_CURVE_AND_SHA256)
-            .setVerificationKeyResolver(new HttpsJwksVerificationKeyResolver(keys))
-            .setExpectedIssuer(ISSUER)
-            .setExpectedAudience(settings.audience())
-            .setRequireExpirationTime()
-            .setRequireIssuedAt()
-            .setIssuedAtRestrictions(CLOCK_SKEW_SECONDS, Integer.MAX_VALUE)
-            .setAllowedClockSkewInSeconds(CLOCK_SKEW_SECONDS)
-            .build();
+    keys.setRefreshReprieveThreshold(MIN_FETCH_INTERVAL.toMillis());
+    keys.setRetainCacheOnErrorDuration(MIN_FETCH_INTERVAL.toSeconds());
+  }
+
+  private JwtConsumer consumer() {
+    return new JwtConsumerBuilder()
+        .setJwsAlgorithmConstraints(
+            ConstraintType.PERMIT, AlgorithmIdentifiers.ECDSA_USING_P256_CURVE_AND_SHA256)
+        .setVerificationKeyResolver(new HttpsJwksVerificationKeyResolver(keys))
+        .setExpectedIssuer(ISSUER)
+        .setExpectedAudience(audience)
+        .setEvaluationTime(NumericDate.fromMilliseconds(clock.millis()))
+        .setRequireExpirationTime()
+        .setRequireIssuedAt()
+        .setIssuedAtRestrictions(CLOCK_SKEW_SECONDS, Integer.MAX_VALUE)
+        .setAllowedClockSkewInSeconds(CLOCK_SKEW_SECONDS)
+        .build();
   }
 
   /** Blocks while it fetches Google's keys. */
   Optional<Account> verify(String assertion) {
     try {
-      JwtClaims claims = consumer.processToClaims(assertion);
+      JwtClaims claims = consumer().processToClaims(assertion);
       return Optional.ofNullable(claims.getClaimValueAsString("email"))
           .map(address -> new Account(address, claims.getClaimValueAsString("hd")));
     } catch (InvalidJwtException e) {
-      explainOnce(e);
+      warnOnce(e);
       return Optional.empty();
     }
   }
 
-  /** The two faults that lie with the set-up. The exception itself quotes the token. */
-  private void explainOnce(InvalidJwtException e) {
+  /**
+   * Logs the two failures that the operator can mend. The exception is not logged, since it quotes
+   * the token.
+   */
+  private void warnOnce(InvalidJwtException e) {
     if (e.hasErrorCode(ErrorCodes.AUDIENCE_INVALID) && !warnedOfAudience.getAndSet(true)) {
       LOG.warn(
           "Refused a header that IAP signed for "

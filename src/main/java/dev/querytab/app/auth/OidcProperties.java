@@ -3,7 +3,10 @@ package dev.querytab.app.auth;
 import dev.querytab.config.AuthSettings;
 import java.util.HexFormat;
 
-/** Our settings for OpenID Connect, as Quarkus's. The rest are in application.properties. */
+/**
+ * Passes the user's OpenID Connect settings to Quarkus, as system properties. The rest are in
+ * application.properties.
+ */
 public final class OidcProperties {
   private OidcProperties() {}
 

@@ -23,13 +23,13 @@ final class RevokedSessions {
     return Files.exists(directory.resolve(sessionId));
   }
 
-  /** Forgets the sign-outs from before any session that is still alive began. */
-  synchronized void add(String sessionId, Instant oldestAlive) {
+  /** Also deletes the sign-outs from before the cutoff, whose sessions have expired anyway. */
+  synchronized void add(String sessionId, Instant cutoff) {
     try {
       Files.createDirectories(directory);
       try (Stream<Path> files = Files.list(directory)) {
         for (Path file : files.toList()) {
-          if (Files.getLastModifiedTime(file).toInstant().isBefore(oldestAlive)) {
+          if (Files.getLastModifiedTime(file).toInstant().isBefore(cutoff)) {
             Files.delete(file);
           }
         }

@@ -6,11 +6,11 @@ import com.google.common.hash.Hashing;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
-/** Compares what a stranger sent with a secret. */
+/** Constant-time comparison of secrets. */
 public final class Secrets {
   private Secrets() {}
 
-  /** The time it takes tells nothing of the secret, not even its length. */
+  /** Compares digests, so that the time taken does not reveal the secret's length either. */
   public static boolean match(@Nullable String offered, String secret) {
     return offered != null && MessageDigest.isEqual(digest(offered), digest(secret));
   }

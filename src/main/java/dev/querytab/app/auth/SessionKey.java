@@ -39,8 +39,8 @@ public final class SessionKey {
     }
   }
 
-  /** A key of its own for each list of words. */
-  byte[] derive(String... words) {
-    return Hashing.hmacSha256(key).hashString(String.join("\n", words), UTF_8).asBytes();
+  /** A separate key for each purpose, which the parts spell out. */
+  byte[] derive(String... parts) {
+    return Hashing.hmacSha256(key).hashString(String.join("\n", parts), UTF_8).asBytes();
   }
 }

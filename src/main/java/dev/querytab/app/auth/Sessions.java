@@ -22,20 +22,22 @@ import org.jose4j.keys.HmacKey;
 import org.jose4j.lang.JoseException;
 import org.jspecify.annotations.Nullable;
 
-/** Signed, expiring proof of a sign-in, for a cookie. The server keeps only the ones that ended. */
+/** Issues and verifies the signed JWTs in sign-in cookies. Only revocations are stored. */
 public final class Sessions {
   /** What a cookie proves. */
   public enum Kind {
     SESSION("querytab-session", Duration.ofHours(12)),
-    /** Lets nobody in, but keeps the limit on attempts from shutting this browser out. */
+    /**
+     * Grants no access, but spares this browser a lockout that someone else at its address caused.
+     */
     KNOWN_BROWSER("querytab-browser", Duration.ofDays(180));
 
     public final String cookie;
-    public final Duration life;
+    public final Duration lifetime;
 
-    Kind(String cookie, Duration life) {
+    Kind(String cookie, Duration lifetime) {
       this.cookie = cookie;
-      this.life = life;
+      this.lifetime = lifetime;
     }
   }
 
@@ -44,12 +46,12 @@ public final class Sessions {
   private final AuthSettings settings;
   private final SessionKey key;
   private final Clock clock;
-  private final RevokedSessions ended;
+  private final RevokedSessions revoked;
 
   Sessions(AuthSettings settings, Path data, Clock clock) {
     this.settings = settings;
     this.key = SessionKey.in(data);
-    this.ended = new RevokedSessions(data);
+    this.revoked = new RevokedSessions(data);
     this.clock = clock;
   }
 
@@ -57,7 +59,7 @@ public final class Sessions {
     return sign(kind, new JwtClaims(), passwordKey(kind, role));
   }
 
-  /** It holds no role, so a change to the lists of people applies to sessions under way. */
+  /** The session holds no role, so a change to the allow list applies to sessions under way. */
   public String forAccount(String address, @Nullable String domain) {
     JwtClaims claims = new JwtClaims();
     claims.setSubject(address);
@@ -83,7 +85,7 @@ public final class Sessions {
         .map(role -> new Identity("", role));
   }
 
-  /** So that a copy of the cookie is of no more use. */
+  /** Revokes the session, so that a copy of its cookie is useless too. */
   public void end(@Nullable String cookie) {
     Stream<Key> keys =
         settings.oidc() != null
@@ -92,8 +94,9 @@ public final class Sessions {
     keys.flatMap(signer -> verify(cookie, signer).stream())
         .forEach(
             claims ->
-                ended.add(
-                    claims.getClaimValueAsString("jti"), clock.instant().minus(Kind.SESSION.life)));
+                revoked.add(
+                    claims.getClaimValueAsString("jti"),
+                    clock.instant().minus(Kind.SESSION.lifetime)));
   }
 
   /** Changing a password changes its key, which ends the sessions that it began. */
@@ -111,7 +114,7 @@ public final class Sessions {
   private String sign(Kind kind, JwtClaims claims, Key signer) {
     claims.setGeneratedJwtId();
     claims.setExpirationTime(
-        NumericDate.fromSeconds(clock.instant().plus(kind.life).getEpochSecond()));
+        NumericDate.fromSeconds(clock.instant().plus(kind.lifetime).getEpochSecond()));
     JsonWebSignature signature = new JsonWebSignature();
     signature.setAlgorithmHeaderValue(AlgorithmIdentifiers.HMAC_SHA256);
     signature.setKey(signer);
@@ -138,7 +141,7 @@ public final class Sessions {
                   .setEvaluationTime(NumericDate.fromMilliseconds(clock.millis()))
                   .build()
                   .processToClaims(cookie))
-          .filter(claims -> !ended.contains(claims.getClaimValueAsString("jti")));
+          .filter(claims -> !revoked.contains(claims.getClaimValueAsString("jti")));
     } catch (InvalidJwtException e) {
       return Optional.empty();
     }

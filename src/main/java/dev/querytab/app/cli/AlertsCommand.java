@@ -24,6 +24,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** The commands that replay, test and mute alerts. */
 @Command(
     name = "alerts",
     description = "Replay, test or mute alerts.",
@@ -66,25 +67,15 @@ final class AlertsCommand {
   static final class Test extends Subcommand {
     @Override
     public Integer call() {
-      return querytab()
-          .writing(
-              querytab().settings(),
-              costData -> {
-                List<AlertLog.Delivery> deliveries =
-                    Interrupts.fail(() -> new AlertDispatcher(costData).test());
-                deliveries.forEach(
-                    delivery ->
-                        querytab()
-                            .invocation()
-                            .out()
-                            .println(
-                                TextTable.printable(
-                                    delivery.describe(costData.settings().formats()), "")));
-                return deliveries.stream()
-                        .allMatch(delivery -> delivery.state() == AlertLog.State.SENT)
-                    ? 0
-                    : QuerytabCommand.FAILED;
-              });
+      return writing(
+          costData -> {
+            List<AlertLog.Delivery> deliveries = new AlertDispatcher(costData).test();
+            deliveries.forEach(
+                delivery -> invocation().println(delivery.describe(settings().formats())));
+            return deliveries.stream().allMatch(delivery -> delivery.state() == AlertLog.State.SENT)
+                ? OK
+                : FAILED;
+          });
     }
   }
 
@@ -113,23 +104,19 @@ final class AlertsCommand {
 
     @Override
     public Integer call() {
-      return querytab()
-          .writing(
-              querytab().settings(),
-              costData -> {
-                Mutes.set(costData.store(), subject, costData.clock().instant(), days);
-                querytab()
-                    .invocation()
-                    .say(
-                        subject
-                            + (days == 0
-                                ? " is no longer muted."
-                                : " is muted for " + Formats.count(days, "day") + ".")
-                            + (costData.read(this::isKnown)
-                                ? ""
-                                : " No budget has that name, nor any query, account or project of the last 30 days; check its spelling."));
-                return 0;
-              });
+      return writing(
+          costData -> {
+            Mutes.set(costData.store(), subject, costData.clock().instant(), days);
+            say(
+                subject
+                    + (days == 0
+                        ? " is no longer muted."
+                        : " is muted for " + Formats.count(days, "day") + ".")
+                    + (costData.read(this::isKnown)
+                        ? ""
+                        : " No budget has that name, nor any query, account or project of the last 30 days; check its spelling."));
+            return OK;
+          });
     }
   }
 }

@@ -18,11 +18,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Imports exports into a temporary store, and writes one HTML report on them. */
 @Command(
     name = "audit",
     description = "Turn exports into one self-contained report, and keep nothing else.")
 final class AuditCommand extends Subcommand {
-  @Mixin private ImportSourceOptions place;
+  @Mixin private ImportSourceOptions source;
 
   @Option(
       names = "--out",
@@ -36,30 +37,29 @@ final class AuditCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Invocation invocation = querytab().invocation();
-    Settings settings = querytab().settings();
-    Path target = invocation.directory().resolve(out).normalize();
-    if (files.stream()
-        .anyMatch(file -> invocation.directory().resolve(file).normalize().equals(target))) {
+    Invocation invocation = invocation();
+    Settings settings = settings();
+    Path target = invocation.resolve(out).normalize();
+    if (files.stream().anyMatch(file -> invocation.resolve(file).normalize().equals(target))) {
       throw new InputException(out + ": is one of the exports, which the report would overwrite");
     }
-    ImportOptions options = place.options(invocation, files);
+    ImportOptions options = source.options(invocation, files);
     try (ScratchStore scratch = new ScratchStore()) {
       List<ImportReport> reports = new ArrayList<>();
       new Importer(scratch.store(), new JobEnricher(settings))
           .importAll(
-              ImportSourceOptions.given(invocation, files),
+              ImportSourceOptions.inputFiles(invocation, files),
               options,
               reports::add,
-              (name, why) -> {
-                throw why;
+              (name, refusal) -> {
+                throw refusal;
               });
       AuditReport audit =
           CostData.onDemand(scratch.store(), settings, invocation.clock())
               .read(session -> AuditReport.of(session, reports));
       TextFile.write(target, audit.html());
       invocation.say("Wrote " + out + ": " + audit.headline());
-      return 0;
+      return OK;
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.querytab.app.cli;
 
-import dev.querytab.config.Settings;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
 import dev.querytab.store.Backups;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Copies the store to a file. */
 @Command(
     name = "backup",
     description = "Write the whole store to one file, even while a server runs.")
@@ -22,24 +22,16 @@ final class BackupCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Settings settings = querytab().settings();
-    if (!Store.existsIn(settings.data())) {
-      throw new InputException("There is no store in " + settings.data() + " to back up");
+    if (!Store.existsIn(settings().data())) {
+      throw new InputException("There is no store in " + settings().data() + " to back up");
     }
-    return querytab()
-        .readingIfAny(
-            costData -> {
-              Path file = querytab().invocation().directory().resolve(out);
-              Backups.save(costData.store(), file);
-              querytab()
-                  .invocation()
-                  .say(
-                      "Wrote "
-                          + out
-                          + " ("
-                          + Formats.bytes(file.toFile().length())
-                          + "). The config is not in it.");
-              return 0;
-            });
+    return reading(
+        costData -> {
+          Path file = invocation().resolve(out);
+          Backups.save(costData.store(), file);
+          String size = Formats.bytes(file.toFile().length());
+          say("Wrote " + out + " (" + size + "). The config is not in it.");
+          return OK;
+        });
   }
 }

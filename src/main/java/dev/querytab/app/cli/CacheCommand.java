@@ -7,6 +7,7 @@ import dev.querytab.model.filter.Filter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Reports on BigQuery's result cache. */
 @Command(name = "cache", description = "Show the cache-hit rate, and why repeated queries missed.")
 final class CacheCommand extends ReadingCommand {
   @Option(

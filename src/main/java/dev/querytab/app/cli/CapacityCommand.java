@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Compares on-demand pricing with reservations, for the stored workload. */
 @Command(name = "capacity", description = "Replay the workload against on demand and each edition.")
 final class CapacityCommand extends ReadingCommand {
   @Option(

@@ -25,6 +25,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Lints and prices SQL files, with an exit code for CI. */
 @Command(
     name = "check",
     description = "Check SQL before it runs, and with a project, price it by a free dry run.")
@@ -71,8 +72,7 @@ final class CheckCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Invocation invocation = querytab().invocation();
-    Settings settings = querytab().settings();
+    Settings settings = settings();
     SqlChecker.Target target =
         offline
             ? null
@@ -80,40 +80,34 @@ final class CheckCommand extends Subcommand {
                 settings.collect(),
                 project == null ? null : ProjectId.parse(project),
                 location == null ? null : Location.parse(location));
-    refuseUnusableGates(target);
-    return querytab()
-        .readingIfAny(
-            costData -> {
-              List<CheckResult> verdicts =
-                  costData.read(
-                      session -> {
-                        SqlChecker checker = new SqlChecker(session, target);
-                        return files.stream()
-                            .map(file -> check(checker, invocation, file))
-                            .toList();
-                      });
-              output.print(
-                  CheckAnswer.of(verdicts, this::inFull, settings.formats()),
-                  settings.formats(),
-                  invocation);
-              List<String> failures =
-                  verdicts.stream()
-                      .flatMap(verdict -> failures(verdict, settings.formats()))
-                      .toList();
-              failures.forEach(invocation::say);
-              return failures.isEmpty() ? 0 : QuerytabCommand.FAILED;
-            });
+    validateFailureOptions(target);
+    return readingIfAny(
+        costData -> {
+          List<CheckResult> results =
+              costData.read(
+                  session -> {
+                    SqlChecker checker = new SqlChecker(session, target);
+                    return files.stream().map(file -> check(checker, file)).toList();
+                  });
+          output.print(
+              CheckAnswer.of(results, this::isListedInFull, settings.formats()),
+              settings.formats());
+          List<String> failures =
+              results.stream().flatMap(result -> failures(result, settings.formats())).toList();
+          failures.forEach(this::say);
+          return failures.isEmpty() ? OK : FAILED;
+        });
   }
 
   /**
-   * A mistyped name stops the command, but no file's contents keep the others from being checked.
+   * A missing file stops the command. An unreadable one does not keep the rest from being checked.
    */
-  private static CheckResult check(SqlChecker checker, Invocation invocation, Path file) {
+  private CheckResult check(SqlChecker checker, Path file) {
     String sql;
     try {
-      sql = SqlFile.read(invocation, file);
+      sql = SqlFile.read(invocation(), file);
     } catch (InputException e) {
-      if (!Files.isRegularFile(invocation.directory().resolve(file))) {
+      if (!Files.isRegularFile(invocation().resolve(file))) {
         throw e;
       }
       return CheckResult.unchecked(file.toString(), String.valueOf(e.getMessage()));
@@ -121,14 +115,14 @@ final class CheckCommand extends Subcommand {
     return checker.check(file.toString(), sql);
   }
 
-  /** Nearly every remark on slots is minor, so that gate would otherwise never close. */
-  private boolean inFull(SqlRule rule) {
+  /** Nearly every remark on slots is minor, so --fail-on slots would otherwise never fail. */
+  private boolean isListedInFull(SqlRule rule) {
     return all
         || failOn.contains(rule.id())
         || (rule.effect() == RuleEffect.SLOTS && failOn.contains("slots"));
   }
 
-  private void refuseUnusableGates(SqlChecker.@Nullable Target target) {
+  private void validateFailureOptions(SqlChecker.@Nullable Target target) {
     List<String> known =
         Stream.of(
                 Stream.of(ANY, CheckResult.UNCHECKED),
@@ -137,10 +131,10 @@ final class CheckCommand extends Subcommand {
                 SqlRules.ALL.stream().map(SqlRule::id))
             .flatMap(Function.identity())
             .toList();
-    for (String gate : failOn) {
-      if (!known.contains(gate)) {
+    for (String failure : failOn) {
+      if (!known.contains(failure)) {
         throw new InputException(
-            "--fail-on does not know \"" + gate + "\". Use any of: " + String.join(", ", known));
+            "--fail-on does not know \"" + failure + "\". Use any of: " + String.join(", ", known));
       }
     }
     if (maxCost != null && (target == null || maxCost.signum() < 0)) {
@@ -151,22 +145,22 @@ final class CheckCommand extends Subcommand {
     }
   }
 
-  private Stream<String> failures(CheckResult verdict, Formats formats) {
+  private Stream<String> failures(CheckResult result, Formats formats) {
     Stream<String> rules =
-        CheckAnswer.lines(verdict, this::inFull).stream()
+        CheckAnswer.lines(result, this::isListedInFull).stream()
             .filter(
                 line ->
                     failOn.contains(ANY)
                         || failOn.contains(line.rule())
                         || failOn.contains(line.effect()))
             .map(line -> line.file() + ":" + line.line() + ": fails on " + line.rule());
-    BigDecimal cost = verdict.cost();
+    BigDecimal cost = result.cost();
     return maxCost == null || (cost != null && cost.compareTo(maxCost) <= 0)
         ? rules
         : Stream.concat(
             rules,
             Stream.of(
-                verdict.name()
+                result.name()
                     + ": "
                     + (cost == null
                         ? "its price is unknown, so it may be"

@@ -7,57 +7,55 @@ import dev.querytab.ingest.collect.CollectionSource;
 import dev.querytab.ingest.collect.Collector;
 import dev.querytab.model.input.InputException;
 import dev.querytab.savings.tracking.SavingsReviewer;
+import dev.querytab.store.jobs.JobEnricher;
 import dev.querytab.store.maintenance.Retention;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** Does once what a server does on its schedule. */
 @Command(
     name = "collect",
     description = "Collect from BigQuery once, send any alerts and reports that are due, and stop.")
 final class CollectCommand extends Subcommand {
-
   @Mixin private SourceOptions sources;
 
   @Override
+  Settings settings() {
+    return sources.applyTo(super.settings());
+  }
+
+  @Override
   public Integer call() {
-    Settings settings = sources.apply(querytab().settings());
+    Settings settings = settings();
     if (CollectionSource.all(settings.collect()).isEmpty()) {
       throw new InputException(
           "There is nothing to collect. Give --project PROJECT, or list collect.projects in the config.");
     }
-    return querytab()
-        .writing(
-            settings,
-            costData -> {
-              Collector collector =
-                  Collector.forCommand(
-                      costData.store(),
-                      settings,
-                      querytab().intake(),
-                      costData.clock(),
-                      querytab().invocation()::say);
-              if (!collector.collect()) {
-                querytab().invocation().say("A collection is already under way.");
-                return QuerytabCommand.FAILED;
-              }
-              // A server keeps its own watch, with its own budgets and webhooks.
-              if (!querytab().isServed()) {
-                Retention.apply(
-                    costData.store(),
-                    settings,
-                    costData.read(session -> session.summary().newest()));
-                new SavingsReviewer(costData).review();
-                new AlertDispatcher(costData).check();
-                Interrupts.fail(
-                    () -> {
-                      new Outbox(costData).deliverAll();
-                      return true;
-                    });
-              }
-              return collector.statuses().stream()
-                      .anyMatch(status -> status.failed() && !status.view().optional())
-                  ? QuerytabCommand.FAILED
-                  : 0;
-            });
+    return writing(
+        costData -> {
+          Collector collector =
+              Collector.forCommand(
+                  costData.store(),
+                  settings,
+                  new JobEnricher(storedHistorySettings()),
+                  costData.clock(),
+                  this::say);
+          if (!collector.collect()) {
+            say("A collection is already under way.");
+            return FAILED;
+          }
+          // A server does the rest on its own schedule, with its own budgets and webhooks.
+          if (!isRelayed()) {
+            Retention.apply(
+                costData.store(), settings, costData.read(session -> session.summary().newest()));
+            new SavingsReviewer(costData).review();
+            new AlertDispatcher(costData).check();
+            new Outbox(costData).deliverAll();
+          }
+          return collector.statuses().stream()
+                  .anyMatch(status -> status.failed() && !status.view().optional())
+              ? FAILED
+              : OK;
+        });
   }
 }

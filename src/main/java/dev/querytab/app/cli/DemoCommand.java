@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Generates the demo, and serves it. */
 @Command(
     name = "demo",
     description = "Serve the dashboard with a made-up online shop's data, kept apart from yours.")
@@ -22,19 +23,18 @@ final class DemoCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Invocation invocation = querytab().invocation();
-    Settings own = querytab().settings();
+    Settings own = settings();
     ListenAddress address = noServe ? null : listen.addressWithoutSignIn(own);
     Settings settings = Demo.settings(address == null ? own : own.listeningOn(address.port()));
-    invocation.say(
+    say(
         "Making up "
             + Demo.DAYS
             + " days of an online shop's BigQuery use in "
             + settings.data()
             + " ...");
-    try (ServerData demo = ServerData.newDemo(settings, invocation.clock())) {
-      invocation.say("For the other commands, add: --data " + settings.data());
-      return address == null ? 0 : ServerLauncher.run(demo, address, invocation::say);
+    try (ServerData demo = ServerData.newDemo(settings, invocation().clock())) {
+      say("For the other commands, add: --data " + settings.data());
+      return address == null ? OK : ServerLauncher.run(demo, address, this::say);
     }
   }
 }

@@ -1,17 +1,17 @@
 package dev.querytab.app.cli;
 
 import com.google.common.base.Strings;
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.doctor.Diagnostic;
 import dev.querytab.app.doctor.Doctor;
 import dev.querytab.config.Settings;
-import dev.querytab.store.Store;
 import dev.querytab.store.StoreException;
-import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Diagnoses the set-up, even when the store cannot be opened. */
 @Command(
     name = "doctor",
     description =
@@ -25,44 +25,35 @@ final class DoctorCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Settings settings = sources.apply(querytab().settings());
+    Settings settings = sources.applyTo(settings());
     try {
-      return querytab().readingIfAny(costData -> check(settings, costData.store(), null));
+      return readingIfAny(costData -> check(settings, costData, null));
     } catch (StoreException e) {
-      try (Store empty = Store.inMemory()) {
-        return check(settings, empty, e.getMessage());
-      }
+      return withEmptyStore(costData -> check(settings, costData, e.getMessage()));
     }
   }
 
-  private int check(Settings settings, Store store, @Nullable String storeFailure) {
-    Doctor checkup =
-        Interrupts.fail(
-            () -> Doctor.run(settings, store, storeFailure, send, querytab().invocation().clock()));
-    if (output.forPeople()) {
-      print(checkup, querytab().invocation().out());
+  private int check(Settings settings, CostData costData, @Nullable String storeFailure)
+      throws InterruptedException {
+    Doctor doctor = Doctor.run(settings, costData.store(), storeFailure, send, costData.clock());
+    if (output.isTable()) {
+      print(doctor);
     } else {
-      output.print(checkup.answer(), settings.formats(), querytab().invocation());
+      output.print(doctor.answer(), settings.formats());
     }
-    return checkup.passed() ? 0 : QuerytabCommand.FAILED;
+    return doctor.passed() ? OK : FAILED;
   }
 
   /** Not as a table, which would cut the commands that are there to be copied. */
-  private static void print(Doctor checkup, PrintWriter out) {
-    out.println(checkup.answer().headline() + "\n");
-    for (Diagnostic check : checkup.checks()) {
-      out.println(
-          TextTable.printable(
-              check.status()
-                  + "  "
-                  + check.area()
-                  + ", "
-                  + check.subject()
-                  + (check.message().isEmpty() ? "" : ": " + check.message()),
-              ""));
+  private void print(Doctor doctor) {
+    Invocation invocation = invocation();
+    invocation.out().println(doctor.answer().headline() + "\n");
+    for (Diagnostic check : doctor.checks()) {
+      String message = check.message().isEmpty() ? "" : ": " + check.message();
+      invocation.println(check.status() + "  " + check.area() + ", " + check.subject() + message);
       Strings.nullToEmpty(check.fix())
           .lines()
-          .forEach(line -> out.println("        " + TextTable.printable(line, "")));
+          .forEach(line -> invocation.println("        " + line));
     }
   }
 }

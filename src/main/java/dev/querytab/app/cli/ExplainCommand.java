@@ -9,6 +9,7 @@ import dev.querytab.model.filter.Filter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Explains a change in spend between two periods. */
 @Command(
     name = "explain",
     description = "Split the change against the period before into its causes.")
@@ -25,6 +26,6 @@ final class ExplainCommand extends ReadingCommand {
   @Override
   Answer answer(ReadSession session, Filter filter) {
     return ExplainAnswer.of(
-        session, filter, against, output().forPeople() ? TERMINAL_ROWS : Spend.ALL_ROWS);
+        session, filter, against, output.isTable() ? TERMINAL_ROWS : Spend.ALL_ROWS);
   }
 }

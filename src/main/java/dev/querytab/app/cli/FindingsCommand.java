@@ -19,6 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Lists the savings findings. Its subcommands show or mark one. */
 @Command(
     name = "findings",
     description = "List what to change, largest saving first.",
@@ -33,13 +34,13 @@ import picocli.CommandLine.Parameters;
 final class FindingsCommand extends ReadingCommand {
   @Override
   void prepare(CostData costData) {
-    review(querytab(), costData);
+    review(this, costData);
   }
 
   @Override
   Answer answer(ReadSession session, Filter filter) {
     Answer answer = FindingsAnswer.of(session, filter);
-    if (!output().forPeople()) {
+    if (!output.isTable()) {
       return answer;
     }
     Stream<String> gaps =
@@ -62,9 +63,9 @@ final class FindingsCommand extends ReadingCommand {
             .toList());
   }
 
-  /** A server keeps its own record, at its own prices. */
-  private static void review(QuerytabCommand querytab, CostData costData) {
-    if (!querytab.isServed()) {
+  /** A server records its own reviews, at its own prices. */
+  private static void review(Subcommand command, CostData costData) {
+    if (!command.isRelayed()) {
       new SavingsReviewer(costData).review();
     }
   }
@@ -75,46 +76,39 @@ final class FindingsCommand extends ReadingCommand {
 
     @Override
     public Integer call() {
-      return querytab()
-          .reading(
-              costData -> {
-                review(querytab(), costData);
-                output.print(
-                    costData.read(FindingsAnswer::ledger),
-                    costData.settings().formats(),
-                    querytab().invocation());
-                return 0;
-              });
+      return reading(
+          costData -> {
+            review(this, costData);
+            output.print(costData.read(FindingsAnswer::ledger), settings().formats());
+            return OK;
+          });
     }
   }
 
   /** A command about one finding. */
-  abstract static class AboutOne extends Subcommand {
+  abstract static class FindingSubcommand extends Subcommand {
     @Parameters(paramLabel = "ID", description = "As querytab findings lists it.")
     private String id = "";
 
+    /** Returns the lines to print. */
     abstract List<String> run(CostData costData, String id);
 
     @Override
     public Integer call() {
-      return querytab()
-          .reading(
-              costData -> {
-                run(costData, id)
-                    .forEach(
-                        line ->
-                            querytab().invocation().out().println(TextTable.printable(line, "")));
-                return 0;
-              });
+      return reading(
+          costData -> {
+            run(costData, id).forEach(invocation()::println);
+            return OK;
+          });
     }
   }
 
   @Command(name = "show", description = "Show a finding's evidence, arithmetic and fix.")
-  static final class Show extends AboutOne {
+  static final class Show extends FindingSubcommand {
     @Override
     List<String> run(CostData costData, String id) {
       SavingsReport savings = costData.read(SavingsReport::of);
-      Formats formats = costData.settings().formats();
+      Formats formats = settings().formats();
       return FindingsAnswer.describe(
           savings
               .finding(id)
@@ -134,7 +128,7 @@ final class FindingsCommand extends ReadingCommand {
   }
 
   @Command(name = "dismiss", description = "Take a finding off the list for good.")
-  static final class Dismiss extends AboutOne {
+  static final class Dismiss extends FindingSubcommand {
     @Option(
         names = "--reason",
         paramLabel = "TEXT",
@@ -150,7 +144,7 @@ final class FindingsCommand extends ReadingCommand {
   }
 
   @Command(name = "snooze", description = "Take a finding off the list for a while.")
-  static final class Snooze extends AboutOne {
+  static final class Snooze extends FindingSubcommand {
     @Option(names = "--days", paramLabel = "DAYS", description = "For how long (default: 30).")
     private int days = 30;
 
@@ -164,7 +158,7 @@ final class FindingsCommand extends ReadingCommand {
   @Command(
       name = "done",
       description = "Mark a finding as fixed, and start measuring what that saves.")
-  static final class Done extends AboutOne {
+  static final class Done extends FindingSubcommand {
     @Override
     List<String> run(CostData costData, String id) {
       new FindingActions(costData).done(id);
@@ -173,7 +167,7 @@ final class FindingsCommand extends ReadingCommand {
   }
 
   @Command(name = "reopen", description = "Undo a dismissal, a snooze or a fix.")
-  static final class Reopen extends AboutOne {
+  static final class Reopen extends FindingSubcommand {
     @Override
     List<String> run(CostData costData, String id) {
       new FindingActions(costData).reopen(id);

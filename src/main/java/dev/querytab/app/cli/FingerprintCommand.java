@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
+/** Shows how queries are grouped. */
 @Command(
     name = "fingerprint",
     description = "Show the fingerprint and normal form of the query in each file.")
@@ -24,10 +25,10 @@ final class FingerprintCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Formats formats = querytab().settings().formats();
+    Formats formats = settings().formats();
     List<Line> lines =
         files.stream()
-            .map(file -> new Line(file, QueryShape.of(SqlFile.read(querytab().invocation(), file))))
+            .map(file -> new Line(file, QueryShape.of(SqlFile.read(invocation(), file))))
             .toList();
     DataTable table =
         new DataTable.Of<Line>()
@@ -47,9 +48,7 @@ final class FingerprintCommand extends Subcommand {
     String headline =
         Formats.count(distinct, "query") + " in " + Formats.count(files.size(), "file");
     output.print(
-        new Answer(headline, Json.object().set("rows", table.json()), table, List.of()),
-        formats,
-        querytab().invocation());
-    return 0;
+        new Answer(headline, Json.object().set("rows", table.json()), table, List.of()), formats);
+    return OK;
   }
 }

@@ -5,6 +5,7 @@ import dev.querytab.store.maintenance.UserEraser;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** Replaces one person's address by an alias throughout the store. */
 @Command(
     name = "forget",
     description = "Remove one person's address from history, leaving every total as it is.")
@@ -14,21 +15,17 @@ final class ForgetCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    return querytab()
-        .writing(
-            querytab().settings(),
-            costData -> {
-              UserEraser.Outcome outcome =
-                  UserEraser.forget(costData.store(), querytab().owners(), address);
-              querytab()
-                  .invocation()
-                  .say(
-                      "They now go by "
-                          + outcome.alias()
-                          + ", who ran "
-                          + Formats.count(outcome.jobs(), "job")
-                          + ". Earlier backups and your config are not changed.");
-              return 0;
-            });
+    return writing(
+        costData -> {
+          UserEraser.Outcome outcome =
+              UserEraser.forget(costData.store(), storedHistorySettings().attribution(), address);
+          say(
+              "They now go by "
+                  + outcome.alias()
+                  + ", who ran "
+                  + Formats.count(outcome.jobs(), "job")
+                  + ". Earlier backups and your config are not changed.");
+          return OK;
+        });
   }
 }

@@ -21,9 +21,9 @@ final class ImportSourceOptions {
   @Option(names = "--project", paramLabel = "PROJECT", description = "For rows that name none.")
   private @Nullable String project;
 
-  static List<InputFile> given(Invocation invocation, List<Path> files) {
+  static List<InputFile> inputFiles(Invocation invocation, List<Path> files) {
     return files.stream()
-        .map(file -> new InputFile(invocation.directory().resolve(file), file.toString()))
+        .map(file -> new InputFile(invocation.resolve(file), file.toString()))
         .toList();
   }
 
@@ -31,7 +31,7 @@ final class ImportSourceOptions {
     // One time for all the files, so that the parts of one storage export make one snapshot.
     long savedAt =
         files.stream()
-            .mapToLong(file -> invocation.directory().resolve(file).toFile().lastModified())
+            .mapToLong(file -> invocation.resolve(file).toFile().lastModified())
             .max()
             .orElseThrow();
     return new ImportOptions(

@@ -1,21 +1,46 @@
 package dev.querytab.app.cli;
 
+import com.google.common.base.CharMatcher;
+import dev.querytab.analysis.usage.CostData;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What a command gets from the shell that ran it. */
+/**
+ * What a command gets from the shell that ran it.
+ *
+ * @param server the data of the server that runs this command for another process, if one does
+ */
 record Invocation(
     List<String> arguments,
     Path directory,
     Map<String, String> environment,
     PrintWriter out,
     PrintWriter err,
-    Clock clock) {
-  /** For what is not a result. Users' text in it cannot steer the terminal. */
+    Clock clock,
+    @Nullable CostData server) {
+
+  /** Replaces control characters, so that users' text cannot steer the terminal. */
+  static String printable(String text) {
+    return CharMatcher.javaIsoControl().replaceFrom(text, ' ');
+  }
+
+  /** Prints one line of the result. */
+  void println(String line) {
+    out.println(printable(line));
+  }
+
+  /** Prints a message, which may have several lines, to standard error. */
   void say(String message) {
-    err.println(TextTable.printable(message, "\n"));
+    err.println(
+        CharMatcher.javaIsoControl().and(CharMatcher.isNot('\n')).replaceFrom(message, ' '));
+  }
+
+  /** A relayed command's working directory is not the server's, so every path goes through here. */
+  Path resolve(Path file) {
+    return directory.resolve(file);
   }
 }

@@ -1,16 +1,21 @@
 package dev.querytab.app.cli;
 
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.InvoiceAnswer;
 import java.time.YearMonth;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Reconciles the billing export with our figures, by whole months. */
 @Command(
     name = "invoice",
     description = "Set Google's bill against our figures, and explain the difference.")
-final class InvoiceCommand extends MonthlyCommand {
+final class InvoiceCommand extends Subcommand {
+  @Mixin private OutputOptions output;
+
   @Option(
       names = "--month",
       paramLabel = "YYYY-MM",
@@ -18,12 +23,17 @@ final class InvoiceCommand extends MonthlyCommand {
   private @Nullable YearMonth month;
 
   @Override
-  void print(ReadSession session, OutputOptions format) {
-    format.print(
-        format.forPeople()
-            ? InvoiceAnswer.forPeople(session, month)
-            : InvoiceAnswer.of(session, month),
-        session.settings().formats(),
-        querytab().invocation());
+  public Integer call() {
+    return reading(
+        costData -> {
+          output.print(costData.read(this::answer), settings().formats());
+          return OK;
+        });
+  }
+
+  private Answer answer(ReadSession session) {
+    return output.isTable()
+        ? InvoiceAnswer.forPeople(session, month)
+        : InvoiceAnswer.of(session, month);
   }
 }

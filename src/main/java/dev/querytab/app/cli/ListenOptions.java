@@ -29,7 +29,7 @@ final class ListenOptions {
         settings.auth().required());
   }
 
-  /** A host that the settings chose for a server with sign-in is not meant for the demo. */
+  /** For the demo, which must not take a host that was configured for a server with sign-in. */
   ListenAddress addressWithoutSignIn(Settings settings) {
     String configured = settings.auth().required() ? "127.0.0.1" : settings.host();
     return ListenAddress.claim(

@@ -4,8 +4,9 @@ import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.Csv;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
-import java.io.PrintWriter;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The --format option, and the printing that it chooses. */
 final class OutputOptions {
@@ -15,31 +16,36 @@ final class OutputOptions {
     CSV
   }
 
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec command;
+
   @Option(names = "--format", paramLabel = "FORMAT", description = "table (default), json or csv.")
   private Format format = Format.TABLE;
 
-  boolean forPeople() {
+  boolean isTable() {
     return format == Format.TABLE;
   }
 
-  void print(Answer answer, Formats formats, Invocation invocation) {
-    PrintWriter out = invocation.out();
+  void print(Answer answer, Formats formats) {
+    Invocation invocation = QuerytabCommand.of(command).invocation();
     switch (format) {
-      case JSON -> out.println(Json.write(answer.json()));
-      case CSV -> {
-        out.print(Csv.write(answer.table()));
-        answer.notes().forEach(invocation::say);
-      }
+      case JSON -> invocation.out().println(Json.write(answer.json()));
+      case CSV -> printCsv(answer, invocation);
       case TABLE -> {
-        out.println(TextTable.printable(answer.headline(), ""));
+        invocation.println(answer.headline());
         if (!answer.table().rows().isEmpty()) {
-          out.println("\n" + TextTable.write(answer.table(), formats));
+          invocation.out().println("\n" + TextTable.write(answer.table(), formats));
         }
         if (!answer.notes().isEmpty()) {
-          out.println();
-          answer.notes().forEach(note -> out.println("* " + TextTable.printable(note, "")));
+          invocation.out().println();
+          answer.notes().forEach(note -> invocation.println("* " + note));
         }
       }
     }
+  }
+
+  static void printCsv(Answer answer, Invocation invocation) {
+    invocation.out().print(Csv.write(answer.table()));
+    answer.notes().forEach(invocation::say);
   }
 }

@@ -1,38 +1,32 @@
 package dev.querytab.app.cli;
 
-import com.google.common.collect.Maps;
-import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.auth.ServerStartException;
-import dev.querytab.app.demo.Demo;
-import dev.querytab.app.web.CommandRelay;
-import dev.querytab.config.AttributionRules;
 import dev.querytab.config.Settings;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.input.InputException;
 import dev.querytab.model.time.Months;
 import dev.querytab.model.time.Period;
-import dev.querytab.store.Store;
 import dev.querytab.store.StoreException;
 import dev.querytab.store.StoreFailures;
-import dev.querytab.store.StoreInUseException;
-import dev.querytab.store.jobs.JobEnricher;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 
-/** The top command, and the exit codes: 0 for success, 2 for bad usage or input, 1 for the rest. */
+/**
+ * The top command. It parses the arguments, and turns a failure into a message and an exit code.
+ */
 @Command(
     name = "querytab",
     description = "Who ran up the BigQuery bill, with which query, why, and what to change.",
@@ -66,9 +60,6 @@ import picocli.CommandLine.TypeConversionException;
       ForgetCommand.class
     })
 final class QuerytabCommand {
-  static final int BAD_INPUT = 2;
-  static final int FAILED = 1;
-
   @Option(
       names = "--data",
       paramLabel = "DIR",
@@ -85,19 +76,18 @@ final class QuerytabCommand {
 
   private final Invocation invocation;
 
-  /**
-   * The server's store, when the server runs a command for a process that found the store in use.
-   */
-  private final @Nullable CostData served;
-
-  private QuerytabCommand(Invocation invocation, @Nullable CostData served) {
+  private QuerytabCommand(Invocation invocation) {
     this.invocation = invocation;
-    this.served = served;
   }
 
-  static int run(Invocation invocation, @Nullable CostData served) {
+  /** The top command above a subcommand or a mixin. */
+  static QuerytabCommand of(CommandSpec below) {
+    return (QuerytabCommand) below.root().userObject();
+  }
+
+  static int run(Invocation invocation) {
     int status =
-        new CommandLine(new QuerytabCommand(invocation, served))
+        new CommandLine(new QuerytabCommand(invocation))
             .setOut(invocation.out())
             .setErr(invocation.err())
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -107,34 +97,34 @@ final class QuerytabCommand {
             .registerConverter(ZoneId.class, converter(Period::parseZone))
             .registerConverter(Dimension.class, converter(Dimension::parse))
             .registerConverter(Condition.class, converter(Condition::parse))
-            .setParameterExceptionHandler(
-                (e, arguments) -> {
-                  invocation.say(
-                      e.getMessage()
-                          + "\nSee: "
-                          + e.getCommandLine().getCommandSpec().qualifiedName()
-                          + " --help");
-                  return BAD_INPUT;
-                })
-            .setExecutionExceptionHandler(
-                (e, command, parsed) -> {
-                  Optional<String> disk = StoreFailures.explain(e);
-                  if (disk.isPresent()) {
-                    invocation.say(disk.get());
-                    return FAILED;
-                  }
-                  if (!(e instanceof InputException
-                      || e instanceof StoreException
-                      || e instanceof ServerStartException)) {
-                    throw e;
-                  }
-                  invocation.say(String.valueOf(e.getMessage()));
-                  return e instanceof InputException ? BAD_INPUT : FAILED;
-                })
+            .setParameterExceptionHandler((e, arguments) -> reportUsage(e, invocation))
+            .setExecutionExceptionHandler((e, command, parsed) -> reportFailure(e, invocation))
             .execute(invocation.arguments().toArray(String[]::new));
     invocation.out().flush();
     invocation.err().flush();
     return status;
+  }
+
+  private static int reportUsage(ParameterException e, Invocation invocation) {
+    String command = e.getCommandLine().getCommandSpec().qualifiedName();
+    invocation.say(e.getMessage() + "\nSee: " + command + " --help");
+    return Subcommand.BAD_INPUT;
+  }
+
+  /** An unexpected exception is thrown again, for picocli to print its stack trace. */
+  private static int reportFailure(Exception e, Invocation invocation) throws Exception {
+    Optional<String> diskProblem = StoreFailures.explain(e);
+    if (diskProblem.isPresent()) {
+      invocation.say(diskProblem.get());
+      return Subcommand.FAILED;
+    }
+    if (e instanceof InputException
+        || e instanceof StoreException
+        || e instanceof ServerStartException) {
+      invocation.say(String.valueOf(e.getMessage()));
+      return e instanceof InputException ? Subcommand.BAD_INPUT : Subcommand.FAILED;
+    }
+    throw e;
   }
 
   private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
@@ -151,85 +141,7 @@ final class QuerytabCommand {
     return invocation;
   }
 
-  Settings settings() {
+  Settings loadSettings() {
     return Settings.load(invocation.directory(), data, config, invocation.environment());
-  }
-
-  AttributionRules owners() {
-    return lastingSettings().attribution();
-  }
-
-  JobEnricher intake() {
-    return new JobEnricher(lastingSettings());
-  }
-
-  /** For what is written into history for good, the server's rules count, not the caller's. */
-  private Settings lastingSettings() {
-    return served == null ? settings() : served.settings();
-  }
-
-  /** Runs a command that only reads. Where there is no store yet, it makes none. */
-  int reading(ToIntFunction<CostData> command) {
-    Settings settings = settings();
-    if (!Store.existsIn(settings.data())) {
-      Path demo = Demo.directory(settings);
-      invocation.say(
-          "There is no data in "
-              + settings.data()
-              + " yet. Get some with: querytab collect --project PROJECT, or querytab import FILE."
-              + (Store.existsIn(demo) ? " For the demo's data, add --data " + demo : ""));
-    }
-    return readingIfAny(command);
-  }
-
-  /** As above, for a command that is of use without any data. */
-  int readingIfAny(ToIntFunction<CostData> command) {
-    Settings settings = settings();
-    if (Store.existsIn(settings.data())) {
-      return withStore(settings, command);
-    }
-    try (Store empty = Store.inMemory()) {
-      return command.applyAsInt(CostData.onDemand(empty, settings, invocation.clock()));
-    }
-  }
-
-  /** Runs a command that brings in the user's own data. */
-  int writing(Settings settings, ToIntFunction<CostData> command) {
-    return withStore(
-        settings,
-        costData -> {
-          Demo.refuseIfDemo(costData.store(), settings.data());
-          return command.applyAsInt(costData);
-        });
-  }
-
-  private int withStore(Settings settings, ToIntFunction<CostData> command) {
-    if (served != null) {
-      return command.applyAsInt(CostData.onDemand(served.store(), settings, invocation.clock()));
-    }
-    try (Store store = Store.open(settings, invocation::say)) {
-      return command.applyAsInt(CostData.onDemand(store, settings, invocation.clock()));
-    } catch (StoreInUseException inUse) {
-      Map<String, String> environment =
-          Maps.filterKeys(
-              invocation.environment(),
-              name -> name.startsWith("QUERYTAB_") || name.equals("HOME"));
-      CommandRelay.Outcome outcome =
-          CommandRelay.send(
-                  settings.data(),
-                  new CommandRelay.Command(
-                      invocation.arguments(),
-                      invocation.directory().toAbsolutePath().toString(),
-                      environment))
-              .orElseThrow(() -> inUse);
-      invocation.out().print(outcome.out());
-      invocation.err().print(outcome.err());
-      return outcome.status();
-    }
-  }
-
-  /** Whether this command is being run by a server, on behalf of another process. */
-  boolean isServed() {
-    return served != null;
   }
 }

@@ -18,8 +18,7 @@ import picocli.CommandLine.Option;
 
 /** A command that answers from the store, under the filter that its options give. */
 abstract class ReadingCommand extends Subcommand {
-
-  @Mixin private OutputOptions output;
+  @Mixin OutputOptions output;
 
   @Option(
       names = "--from",
@@ -45,33 +44,27 @@ abstract class ReadingCommand extends Subcommand {
       description = "Only these jobs, such as label:team=growth or user=(none). Can be repeated.")
   private List<Condition> conditions = new ArrayList<>();
 
-  OutputOptions output() {
-    return output;
-  }
-
-  /** For work that must come before the reading. */
+  /** For a write that must come before the read. */
   void prepare(CostData costData) {}
 
   abstract Answer answer(ReadSession session, Filter filter);
 
   @Override
   public Integer call() {
-    return querytab()
-        .reading(
-            costData -> {
-              FilterRequest request =
-                  new FilterRequest(
-                      from,
-                      to,
-                      FilterRequest.DEFAULT_DAYS,
-                      requireNonNullElse(zone, costData.settings().zone()),
-                      conditions);
-              prepare(costData);
-              output.print(
-                  costData.read(session -> answer(session, session.resolve(request))),
-                  costData.settings().formats(),
-                  querytab().invocation());
-              return 0;
-            });
+    return reading(
+        costData -> {
+          FilterRequest request =
+              new FilterRequest(
+                  from,
+                  to,
+                  FilterRequest.DEFAULT_DAYS,
+                  requireNonNullElse(zone, settings().zone()),
+                  conditions);
+          prepare(costData);
+          output.print(
+              costData.read(session -> answer(session, session.resolve(request))),
+              settings().formats());
+          return OK;
+        });
   }
 }

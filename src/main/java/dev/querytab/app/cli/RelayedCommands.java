@@ -27,8 +27,9 @@ final class RelayedCommands implements CommandRelay.Handler {
             command.environment(),
             new PrintWriter(out, true),
             new PrintWriter(err, true),
-            costData.clock());
-    int status = QuerytabCommand.run(invocation, costData);
+            costData.clock(),
+            costData);
+    int status = QuerytabCommand.run(invocation);
     return new CommandRelay.Outcome(status, out.toString(), err.toString());
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Previews the weekly email. */
 @Command(name = "report", description = "Write the weekly email to a file. It sends nothing.")
 final class ReportCommand extends Subcommand {
   @Option(
@@ -35,23 +36,20 @@ final class ReportCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Invocation invocation = querytab().invocation();
-    return querytab()
-        .reading(
-            costData -> {
-              Email letter =
-                  costData.read(session -> WeeklyReport.preview(session, conditions, to));
-              TextFile.write(invocation.directory().resolve(out), letter.html());
-              invocation.say(
-                  "Wrote "
-                      + out
-                      + ": "
-                      + letter.subject()
-                      + "\nNothing was sent."
-                      + (costData.settings().email().smtp() == null
-                          ? " No mail server is configured, so no weekly email goes out."
-                          : ""));
-              return 0;
-            });
+    return reading(
+        costData -> {
+          Email email = costData.read(session -> WeeklyReport.preview(session, conditions, to));
+          TextFile.write(invocation().resolve(out), email.html());
+          say(
+              "Wrote "
+                  + out
+                  + ": "
+                  + email.subject()
+                  + "\nNothing was sent."
+                  + (settings().email().smtp() == null
+                      ? " No mail server is configured, so no weekly email goes out."
+                      : ""));
+          return OK;
+        });
   }
 }

@@ -1,12 +1,12 @@
 package dev.querytab.app.cli;
 
-import dev.querytab.config.Settings;
 import dev.querytab.store.Backups;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Replaces the store's contents by a backup's. */
 @Command(name = "restore", description = "Replace the store by a backup, even while a server runs.")
 final class RestoreCommand extends Subcommand {
   @Parameters(paramLabel = "FILE")
@@ -19,24 +19,19 @@ final class RestoreCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Settings settings = querytab().settings();
-    return querytab()
-        .writing(
-            settings,
-            costData -> {
-              Backups.restore(
-                  costData.store(),
-                  querytab().invocation().directory().resolve(file),
-                  settings.data(),
-                  querytab().owners(),
-                  replace);
-              querytab()
-                  .invocation()
-                  .say(
-                      "Restored "
-                          + file
-                          + ". The next collection fetches the jobs since then, and raises no alerts about them.");
-              return 0;
-            });
+    return writing(
+        costData -> {
+          Backups.restore(
+              costData.store(),
+              invocation().resolve(file),
+              settings().data(),
+              storedHistorySettings().attribution(),
+              replace);
+          say(
+              "Restored "
+                  + file
+                  + ". The next collection fetches the jobs since then, and raises no alerts about them.");
+          return OK;
+        });
   }
 }

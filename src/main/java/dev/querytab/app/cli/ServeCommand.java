@@ -10,26 +10,24 @@ import dev.querytab.store.Store;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** Runs the server on the user's store. */
 @Command(name = "serve", description = "Serve the dashboard, and collect on a schedule.")
 final class ServeCommand extends Subcommand {
-
   @Mixin private SourceOptions sources;
-
   @Mixin private ListenOptions listen;
 
   @Override
   public Integer call() {
-    Invocation invocation = querytab().invocation();
-    Settings settings = sources.apply(querytab().settings());
+    Settings settings = sources.applyTo(settings());
     ListenAddress address = listen.address(settings);
-    try (Store store = Store.open(settings, invocation::say)) {
+    try (Store store = Store.open(settings, this::say)) {
       if (!CollectionSource.all(settings.collect()).isEmpty()) {
         Demo.refuseIfDemo(store, settings.data());
       }
       return ServerLauncher.run(
-          ServerData.of(store, settings.listeningOn(address.port()), invocation.clock()),
+          ServerData.of(store, settings.listeningOn(address.port()), invocation().clock()),
           address,
-          invocation::say);
+          this::say);
     }
   }
 }

@@ -2,16 +2,19 @@ package dev.querytab.app.cli;
 
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.output.Answer;
-import dev.querytab.app.output.Csv;
 import dev.querytab.app.output.FocusExport;
 import dev.querytab.app.output.ShowbackAnswer;
 import java.time.YearMonth;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Prints the teams' statements for a whole month. */
 @Command(name = "showback", description = "Draw up each team's monthly statement.")
-final class ShowbackCommand extends MonthlyCommand {
+final class ShowbackCommand extends Subcommand {
+  @Mixin private OutputOptions output;
+
   @Option(
       names = "--month",
       paramLabel = "YYYY-MM",
@@ -25,19 +28,25 @@ final class ShowbackCommand extends MonthlyCommand {
   private boolean focus;
 
   @Override
-  void print(ReadSession session, OutputOptions format) {
-    Answer answer =
-        focus
-            ? ShowbackAnswer.focus(session, month)
-            : format.forPeople()
-                ? ShowbackAnswer.forPeople(session, month)
-                : ShowbackAnswer.of(session, month);
-    Invocation invocation = querytab().invocation();
-    if (focus && format.forPeople()) {
-      invocation.out().print(Csv.write(answer.table()));
-      answer.notes().forEach(invocation::say);
-    } else {
-      format.print(answer, session.settings().formats(), invocation);
+  public Integer call() {
+    return reading(
+        costData -> {
+          Answer answer = costData.read(this::answer);
+          if (focus && output.isTable()) {
+            OutputOptions.printCsv(answer, invocation());
+          } else {
+            output.print(answer, settings().formats());
+          }
+          return OK;
+        });
+  }
+
+  private Answer answer(ReadSession session) {
+    if (focus) {
+      return ShowbackAnswer.focus(session, month);
     }
+    return output.isTable()
+        ? ShowbackAnswer.forPeople(session, month)
+        : ShowbackAnswer.of(session, month);
   }
 }

@@ -28,7 +28,7 @@ final class SourceOptions {
       description = "Collect just your own jobs, which needs no right to list everyone's.")
   private boolean onlyMyJobs;
 
-  Settings apply(Settings settings) {
+  Settings applyTo(Settings settings) {
     return settings.collecting(
         settings
             .collect()

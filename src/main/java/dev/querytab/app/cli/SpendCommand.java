@@ -10,6 +10,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Breaks compute spend down by one dimension. */
 @Command(
     name = "spend",
     description = "Show compute spend by user, label, query or another dimension.")

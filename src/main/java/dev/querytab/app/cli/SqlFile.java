@@ -12,7 +12,7 @@ final class SqlFile {
   private SqlFile() {}
 
   static String read(Invocation invocation, Path file) {
-    Path path = invocation.directory().resolve(file);
+    Path path = invocation.resolve(file);
     if (path.toFile().length() > MAX_BYTES) {
       throw new InputException(file + ": over 16 MiB, which is more than any query");
     }

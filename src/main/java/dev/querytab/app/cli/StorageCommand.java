@@ -7,6 +7,7 @@ import dev.querytab.model.filter.Filter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Reports the cost of storage. */
 @Command(
     name = "storage",
     description = "Show monthly storage cost under both billing models, from the newest snapshot.")

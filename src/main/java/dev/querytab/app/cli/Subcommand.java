@@ -1,14 +1,132 @@
 package dev.querytab.app.cli;
 
+import com.google.common.collect.Maps;
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.app.demo.Demo;
+import dev.querytab.app.web.CommandRelay;
+import dev.querytab.config.Settings;
+import dev.querytab.store.Store;
+import dev.querytab.store.StoreException;
+import dev.querytab.store.StoreInUseException;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** A command at any depth below the top one. */
+/**
+ * The base of every command. It opens the store, or, when a server holds the store, has the server
+ * run the whole command.
+ */
 abstract class Subcommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+  static final int OK = 0;
+  static final int FAILED = 1;
+  static final int BAD_INPUT = 2;
 
-  QuerytabCommand querytab() {
-    return (QuerytabCommand) spec.root().userObject();
+  /** The part of a command that needs the store. It returns the exit code. */
+  interface Action {
+    int run(CostData costData) throws InterruptedException;
+  }
+
+  @Spec private CommandSpec spec;
+  private @Nullable Settings settings;
+
+  Invocation invocation() {
+    return QuerytabCommand.of(spec).invocation();
+  }
+
+  void say(String message) {
+    invocation().say(message);
+  }
+
+  /** The caller's settings, even when a server runs the command. */
+  Settings settings() {
+    if (settings == null) {
+      settings = QuerytabCommand.of(spec).loadSettings();
+    }
+    return settings;
+  }
+
+  /** What is written into history for good follows the server's settings, if a server runs. */
+  Settings storedHistorySettings() {
+    CostData server = invocation().server();
+    return server == null ? settings() : server.settings();
+  }
+
+  /** Whether a server runs this command for another process. */
+  boolean isRelayed() {
+    return invocation().server() != null;
+  }
+
+  /** Where there is no store yet, says how to get data, and runs the action on an empty one. */
+  int reading(Action action) {
+    if (!Store.existsIn(settings().data())) {
+      Path demo = Demo.directory(settings());
+      say(
+          "There is no data in "
+              + settings().data()
+              + " yet. Get some with: querytab collect --project PROJECT, or querytab import FILE."
+              + (Store.existsIn(demo) ? " For the demo's data, add --data " + demo : ""));
+    }
+    return readingIfAny(action);
+  }
+
+  /** For an action that is useful without any data. It creates no store. */
+  int readingIfAny(Action action) {
+    return Store.existsIn(settings().data()) ? withStore(action) : withEmptyStore(action);
+  }
+
+  /** For an action on the user's own data. It creates the store, and refuses the demo's. */
+  int writing(Action action) {
+    return withStore(
+        costData -> {
+          Demo.refuseIfDemo(costData.store(), settings().data());
+          return action.run(costData);
+        });
+  }
+
+  int withEmptyStore(Action action) {
+    try (Store empty = Store.inMemory()) {
+      return run(action, empty);
+    }
+  }
+
+  private int withStore(Action action) {
+    CostData server = invocation().server();
+    if (server != null) {
+      return run(action, server.store());
+    }
+    try (Store store = Store.open(settings(), this::say)) {
+      return run(action, store);
+    } catch (StoreInUseException inUse) {
+      return relay(inUse);
+    }
+  }
+
+  private int run(Action action, Store store) {
+    try {
+      return action.run(CostData.onDemand(store, settings(), invocation().clock()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StoreException("Stopped. Messages that were not sent stay in the outbox.", e);
+    }
+  }
+
+  private int relay(StoreInUseException inUse) {
+    Invocation invocation = invocation();
+    Map<String, String> environment =
+        Maps.filterKeys(
+            invocation.environment(), name -> name.startsWith("QUERYTAB_") || name.equals("HOME"));
+    CommandRelay.Command command =
+        new CommandRelay.Command(
+            invocation.arguments(),
+            invocation.directory().toAbsolutePath().toString(),
+            environment);
+    CommandRelay.Outcome outcome =
+        CommandRelay.send(settings().data(), command).orElseThrow(() -> inUse);
+    invocation.out().print(outcome.out());
+    invocation.err().print(outcome.err());
+    return outcome.status();
   }
 }

@@ -1,6 +1,5 @@
 package dev.querytab.app.cli;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.model.format.Formats;
@@ -16,7 +15,7 @@ final class TextTable {
 
   private TextTable() {}
 
-  /** Leaves out the columns that have nothing but zeros to say, after the first three. */
+  /** After the first three, a column that holds only zeros is left out. */
   static String write(DataTable table, Formats formats) {
     List<StringBuilder> lines =
         Stream.generate(StringBuilder::new).limit(table.rows().size() + 1L).toList();
@@ -26,9 +25,9 @@ final class TextTable {
       if (field.heading() == null || (shown++ >= 3 && allZero(table, index))) {
         continue;
       }
-      List<String> cells = new ArrayList<>(List.of(printable(field.heading(), "")));
+      List<String> cells = new ArrayList<>(List.of(Invocation.printable(field.heading())));
       for (List<@Nullable Object> row : table.rows()) {
-        cells.add(printable(field.type().show(row.get(index), formats), ""));
+        cells.add(Invocation.printable(field.type().show(row.get(index), formats)));
       }
       int width = cells.stream().mapToInt(String::length).max().orElse(0);
       for (int line = 0; line < lines.size(); line++) {
@@ -45,11 +44,6 @@ final class TextTable {
     return lines.stream()
         .map(line -> line.toString().stripTrailing())
         .collect(Collectors.joining("\n"));
-  }
-
-  /** Replaces control characters, but for those allowed, so that users' text stays text. */
-  static String printable(String text, String allowed) {
-    return CharMatcher.javaIsoControl().and(CharMatcher.noneOf(allowed)).replaceFrom(text, ' ');
   }
 
   private static boolean allZero(DataTable table, int column) {

@@ -10,6 +10,8 @@ import dev.querytab.app.output.CacheAnswer;
 import dev.querytab.app.output.CapacityAnswer;
 import dev.querytab.app.output.ExplainAnswer;
 import dev.querytab.app.output.FindingsAnswer;
+import dev.querytab.app.output.InvoiceAnswer;
+import dev.querytab.app.output.ShowbackAnswer;
 import dev.querytab.app.output.SpendAnswer;
 import dev.querytab.app.output.StorageAnswer;
 import dev.querytab.app.pages.PageUrl;
@@ -19,13 +21,19 @@ import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.input.BundledFiles;
+import dev.querytab.model.input.InputException;
+import dev.querytab.model.time.Months;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
+import java.time.YearMonth;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The reading commands as JSON. Filters are written as in the pages' URLs. */
 @Path(AccessPolicy.API_ROOT)
@@ -33,8 +41,8 @@ import java.util.stream.Stream;
 public final class ApiResource {
   static final String JSON = "application/json; charset=UTF-8";
 
-  private interface Question {
-    Answer ask(ReadSession session, Filter filter, PageUrl url);
+  private interface Endpoint {
+    Answer answer(ReadSession session, Filter filter, PageUrl url);
   }
 
   private final CostData costData;
@@ -101,6 +109,24 @@ public final class ApiResource {
   }
 
   @GET
+  @Path("invoice")
+  public String invoice(UriInfo uri) {
+    return answerForMonth(uri, InvoiceAnswer::of);
+  }
+
+  @GET
+  @Path("showback")
+  public String showback(UriInfo uri) {
+    return answerForMonth(uri, ShowbackAnswer::of);
+  }
+
+  @GET
+  @Path("showback/focus")
+  public String focus(UriInfo uri) {
+    return answerForMonth(uri, ShowbackAnswer::focus);
+  }
+
+  @GET
   @Path("openapi.json")
   public String description() throws IOException {
     return Json.write(
@@ -110,7 +136,7 @@ public final class ApiResource {
   }
 
   /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */
-  private String answer(UriInfo uri, Question question) {
+  private String answer(UriInfo uri, Endpoint endpoint) {
     PageUrl url =
         PageUrl.parse(
             uri.getRequestUri().getRawPath(), uri.getQueryParameters(), costData.settings().zone());
@@ -120,16 +146,20 @@ public final class ApiResource {
             .toList();
     return costData.read(
         session -> {
-          Filter filter = session.resolve(url.filterRequest());
-          return Json.write(
-              question
-                  .ask(
-                      session,
-                      new Filter(
-                          filter.period(),
-                          Stream.concat(filter.conditions().stream(), where.stream()).toList()),
-                      url)
-                  .json());
+          Filter ofUrl = session.resolve(url.filterRequest());
+          List<Condition> all = Stream.concat(ofUrl.conditions().stream(), where.stream()).toList();
+          return Json.write(endpoint.answer(session, new Filter(ofUrl.period(), all), url).json());
         });
+  }
+
+  /** The invoice and the statements are about whole months, and take no filter. */
+  private String answerForMonth(
+      UriInfo uri, BiFunction<ReadSession, @Nullable YearMonth, Answer> endpoint) {
+    if (!Set.of("month").containsAll(uri.getQueryParameters().keySet())) {
+      throw new InputException("This takes no parameter but month");
+    }
+    String text = uri.getQueryParameters().getFirst("month");
+    YearMonth month = text == null ? null : Months.parse(text);
+    return costData.read(session -> Json.write(endpoint.apply(session, month).json()));
   }
 }

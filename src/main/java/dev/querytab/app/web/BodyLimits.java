@@ -10,8 +10,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges a request's body by its headers, before any of it is read. Quarkus holds a body of
- * undeclared length to the same limits, in application.properties, but refuses it without a word.
+ * Checks the size and type of a request's body by its headers, before any of it is read. Quarkus
+ * holds a body of undeclared length to the same limits, in application.properties, but gives no
+ * explanation.
  */
 final class BodyLimits {
   private static final long MAX_SHORT_FORM_BYTES = 32_768;
@@ -21,8 +22,8 @@ final class BodyLimits {
   private BodyLimits() {}
 
   /**
-   * All that a stranger may send: Quarkus reads a form on any route, and writes a multipart one to
-   * disk.
+   * The only body allowed before sign-in: Quarkus reads a form on any route, and writes a multipart
+   * one to disk.
    */
   static boolean isShortForm(HttpServerRequest request) {
     Long length = length(request);

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Carries a command to the server that holds the store, since only one process can. The server
- * leaves its address and a secret in the data directory, so only who may read that can use it.
+ * leaves its address and a secret in the data directory, so only users who can read that directory
+ * can send commands.
  */
 @Singleton
 public final class CommandRelay {
@@ -31,7 +32,7 @@ public final class CommandRelay {
   public record Command(
       List<String> arguments, String directory, Map<String, String> environment) {}
 
-  /** What it printed, and how it ended. */
+  /** A command's exit code and output. */
   public record Outcome(int status, String out, String err) {}
 
   /** Runs a command on the server's store. */
@@ -39,6 +40,7 @@ public final class CommandRelay {
     Outcome run(Command command);
   }
 
+  /** The contents of server.json. */
   record Notice(long pid, String url, String secret) {}
 
   static final String PATH = "/internal/command";
@@ -76,7 +78,7 @@ public final class CommandRelay {
         : Optional.empty();
   }
 
-  /** Empty if what holds the store is not a running server. */
+  /** Empty if the process that holds the store is not a running server. */
   public static Optional<Outcome> send(Path directory, Command command) {
     Path file = directory.resolve(FILE_NAME);
     if (!Files.isReadable(file)) {

@@ -44,13 +44,13 @@ public record ListenAddress(String host, int port) {
     }
   }
 
-  /** Looks no name up, since a name that points here today is how DNS rebinding works. */
+  /** Resolves no name, since DNS rebinding works by pointing a name at loopback. */
   static boolean isLoopback(String host) {
     return host.equalsIgnoreCase("localhost")
         || (InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isLoopbackAddress());
   }
 
-  /** As this machine reaches it. */
+  /** The URL by which this machine reaches the server. */
   public String url() {
     String own = InetAddresses.forString(host).isAnyLocalAddress() ? "127.0.0.1" : host;
     return "http://" + (own.contains(":") ? "[" + own + "]" : own) + ":" + port;

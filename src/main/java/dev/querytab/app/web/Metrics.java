@@ -17,14 +17,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What Prometheus is told. No label names a person, a query or a recipient. */
+/** The gauges that /metrics serves. No label names a person, a query or a recipient. */
 final class Metrics {
   private Metrics() {}
 
-  static String of(ReadSession session, List<ViewStatus> statuses, Instant now) {
+  static String of(ReadSession session, List<ViewStatus> statuses) {
     PrometheusGauges gauges = new PrometheusGauges();
-    collection(gauges, statuses, now);
-    money(gauges, session, now);
+    collection(gauges, statuses, session.now());
+    money(gauges, session);
     delivery(gauges, session);
     return gauges.text();
   }
@@ -43,9 +43,9 @@ final class Metrics {
     return Map.of("source", status.source(), "view", label(status.view()));
   }
 
-  private static void money(PrometheusGauges gauges, ReadSession session, Instant now) {
+  private static void money(PrometheusGauges gauges, ReadSession session) {
     ZoneId zone = session.settings().zone();
-    LocalDate today = LocalDate.ofInstant(now, zone);
+    LocalDate today = LocalDate.ofInstant(session.now(), zone);
     String currency = session.settings().formats().currency();
     Map<String, Spend> periods = new LinkedHashMap<>();
     periods.put("today", new Spend(session, Filter.all(new Period(today, today, zone))));

@@ -10,7 +10,7 @@ import jakarta.ws.rs.core.Response;
 import java.util.List;
 import org.jboss.logging.Logger;
 
-/** For probes, which are told no figures, and for Prometheus. */
+/** The health probes, which reveal no figures, and the metrics for Prometheus. */
 @Path("/")
 public final class MonitoringResource {
   private static final Logger LOG = Logger.getLogger(MonitoringResource.class);
@@ -25,39 +25,39 @@ public final class MonitoringResource {
     this.readiness = readiness;
   }
 
-  /** It asks the store and not the books, which make a reader wait while they load. */
+  /** Queries the store directly, since a read through CostData waits while usage is loaded. */
   @GET
   @Path("healthz")
   public Response health() {
     try {
       costData.store().read(handle -> handle.createQuery("SELECT 1").mapTo(int.class).one());
-      return say(200, "ok");
+      return text(200, "ok");
     } catch (RuntimeException e) {
       LOG.error("The store cannot be queried: " + Throwables.getRootCause(e));
-      return say(503, "the store cannot be queried");
+      return text(503, "the store cannot be queried");
     }
   }
 
   @GET
   @Path("readyz")
   public Response readiness() {
-    return readiness.isReady() ? health() : say(503, "loading");
+    return readiness.isReady() ? health() : text(503, "loading");
   }
 
   @GET
   @Path("metrics")
   public Response metrics() {
     if (!readiness.isReady()) {
-      return say(503, "loading");
+      return text(503, "loading");
     }
     List<ViewStatus> statuses = collector.statuses();
     return Response.ok(
-            costData.<String>read(session -> Metrics.of(session, statuses, session.now())),
+            costData.<String>read(session -> Metrics.of(session, statuses)),
             PrometheusGauges.CONTENT_TYPE)
         .build();
   }
 
-  private static Response say(int status, String text) {
-    return Response.status(status).type("text/plain; charset=UTF-8").entity(text + "\n").build();
+  private static Response text(int status, String body) {
+    return Response.status(status).type("text/plain; charset=UTF-8").entity(body + "\n").build();
   }
 }

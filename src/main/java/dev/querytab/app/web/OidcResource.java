@@ -32,7 +32,7 @@ public final class OidcResource {
   static final String PATH = "/sign-in/oidc";
 
   private static final String NEXT_COOKIE = "querytab-next";
-  private static final Duration TIME_TO_SIGN_IN = Duration.ofMinutes(30);
+  private static final Duration NEXT_COOKIE_LIFETIME = Duration.ofMinutes(30);
 
   private final Authenticator authenticator;
   private final SecurityIdentity verified;
@@ -44,7 +44,7 @@ public final class OidcResource {
 
   @GET
   @Authenticated
-  public Response arrive(RoutingContext request) {
+  public Response completeSignIn(RoutingContext request) {
     AuthSettings.Oidc oidc = requireNonNull(authenticator.settings().oidc());
     JsonWebToken token = (JsonWebToken) verified.getPrincipal();
     dropProviderSession(request);
@@ -63,7 +63,7 @@ public final class OidcResource {
         request,
         session.cookie,
         authenticator.sessions().forAccount(address, domain),
-        session.life);
+        session.lifetime);
     String next = recallNext(cookies, request);
     cookies.clear(request, NEXT_COOKIE);
     return Redirects.to(next);
@@ -83,16 +83,18 @@ public final class OidcResource {
     }
   }
 
+  /** Keeps the page to return to while the browser is at the provider. */
   static void rememberNext(Cookies cookies, RoutingContext request, String path) {
     cookies.set(
         request,
         NEXT_COOKIE,
         Base64.getUrlEncoder().withoutPadding().encodeToString(path.getBytes(UTF_8)),
-        TIME_TO_SIGN_IN);
+        NEXT_COOKIE_LIFETIME);
   }
 
   /**
-   * Quarkus's own session would outlast signing out. Its logout misses one that it has just begun.
+   * Quarkus's own session cookie would outlast signing out, and its logout API misses a cookie that
+   * this same request set.
    */
   private static void dropProviderSession(RoutingContext request) {
     for (Cookie cookie : List.copyOf(request.request().cookies())) {

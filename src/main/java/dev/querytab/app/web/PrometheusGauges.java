@@ -21,7 +21,7 @@ final class PrometheusGauges {
   }
 
   /** An unknown value is left out, since a zero would be believed. */
-  PrometheusGauges sample(@Nullable Number value, Map<String, String> labels) {
+  void sample(@Nullable Number value, Map<String, String> labels) {
     if (value != null) {
       text.append(name)
           .append(
@@ -32,7 +32,6 @@ final class PrometheusGauges {
           .append(new BigDecimal(value.toString()).stripTrailingZeros().toPlainString())
           .append('\n');
     }
-    return this;
   }
 
   String text() {

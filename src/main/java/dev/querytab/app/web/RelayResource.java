@@ -10,7 +10,7 @@ import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The server's end of the relay. */
+/** The route that receives commands from {@link CommandRelay#send}. */
 @Path(CommandRelay.PATH)
 public final class RelayResource {
   private final CommandRelay relay;

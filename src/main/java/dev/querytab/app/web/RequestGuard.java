@@ -20,10 +20,13 @@ import jakarta.inject.Singleton;
 import java.net.URLEncoder;
 import java.util.Optional;
 
-/** Stands before every route, static files included, and before any body is read. */
+/**
+ * The first HTTP filter: it sets the security headers, and checks Host, Origin and credentials. It
+ * covers static files too, and runs before any body is read.
+ */
 @Singleton
 final class RequestGuard {
-  private static final int FIRST = 10_000;
+  private static final int PRIORITY = 10_000;
 
   private static final String CONTENT_POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -39,7 +42,7 @@ final class RequestGuard {
   }
 
   void register(@Observes Filters filters) {
-    filters.register(this::check, FIRST);
+    filters.register(this::check, PRIORITY);
   }
 
   private void check(RoutingContext context) {
@@ -51,14 +54,16 @@ final class RequestGuard {
         .putHeader("Referrer-Policy", "same-origin")
         .putHeader("Cache-Control", settings.required() ? "no-store" : "no-cache");
     AccessPolicy access =
-        AccessPolicy.to(request.method().name(), Strings.nullToEmpty(request.path()));
-    Optional<Identity> script =
-        access == AccessPolicy.VIEWER_OR_TOKEN ? authenticator.script(context) : Optional.empty();
+        AccessPolicy.of(request.method().name(), Strings.nullToEmpty(request.path()));
+    Optional<Identity> tokenHolder =
+        access == AccessPolicy.VIEWER_OR_TOKEN
+            ? authenticator.fromToken(context)
+            : Optional.empty();
     if (access == AccessPolicy.PROBE) {
-      admitStranger(context);
-    } else if (script.isPresent()) {
-      // No web site has the token, so a scraper may call us by any name.
-      admit(context, access, script.get());
+      admitAnonymous(context);
+    } else if (tokenHolder.isPresent()) {
+      // A DNS-rebinding site would not have the token, so a scraper may use any Host.
+      admit(context, access, tokenHolder.get());
     } else if (!isOurHost(request)) {
       refuse(
           context,
@@ -73,12 +78,12 @@ final class RequestGuard {
     } else if (OidcResource.PATH.equals(request.path()) && settings.oidc() == null) {
       refuse(context, 404, "This server does not sign in with OpenID Connect.");
     } else if (access == AccessPolicy.OPEN) {
-      admitStranger(context);
+      admitAnonymous(context);
     } else if (access == AccessPolicy.RELAY) {
       admitCommand(context);
     } else {
       authenticator
-          .person(context)
+          .identifyPerson(context)
           .onFailure(context::fail)
           .onSuccess(
               person ->
@@ -87,7 +92,7 @@ final class RequestGuard {
     }
   }
 
-  /** Only a name can be pointed here by someone else, so with sign-in any number will do. */
+  /** DNS rebinding needs a host name, so a server with sign-in accepts any IP address. */
   private boolean isOurHost(HttpServerRequest request) {
     String host = host(request);
     return ListenAddress.isLoopback(host)
@@ -113,7 +118,7 @@ final class RequestGuard {
         : CharMatcher.anyOf("[]").trimFrom(request.authority().host());
   }
 
-  private static void admitStranger(RoutingContext context) {
+  private static void admitAnonymous(RoutingContext context) {
     if (BodyLimits.isShortForm(context.request())) {
       context.next();
     } else {

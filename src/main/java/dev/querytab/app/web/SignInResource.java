@@ -64,8 +64,8 @@ public final class SignInResource {
     if (passwords.isEmpty()) {
       throw new NotFoundException();
     }
-    Optional<String> charged = takeAttempt(request);
-    if (charged.isEmpty()) {
+    Optional<String> attemptOwner = takeAttempt(request);
+    if (attemptOwner.isEmpty()) {
       request.response().putHeader("Retry-After", String.valueOf(FailedSignIns.WINDOW.toSeconds()));
       return passwordPage(
           429,
@@ -83,10 +83,10 @@ public final class SignInResource {
     if (roles.isEmpty()) {
       return passwordPage(401, "That is not the password.", next);
     }
-    failures.giveBack(charged.get());
+    failures.giveBack(attemptOwner.get());
     for (Sessions.Kind kind : Sessions.Kind.values()) {
-      String proof = authenticator.sessions().forPassword(kind, roles.get(0));
-      authenticator.cookies().set(request, kind.cookie, proof, kind.life);
+      String token = authenticator.sessions().forPassword(kind, roles.get(0));
+      authenticator.cookies().set(request, kind.cookie, token, kind.lifetime);
     }
     return Redirects.to(next);
   }
@@ -103,8 +103,9 @@ public final class SignInResource {
   }
 
   /**
-   * Whose attempt it was, or empty if none is left. Browsers that have signed in before share a
-   * reserve, for when a stranger has used up those of their address.
+   * Returns the key that the attempt was counted under, or empty if none is left. Browsers that
+   * have signed in before share spare attempts, for when someone else has used up those of their
+   * address.
    */
   private Optional<String> takeAttempt(RoutingContext request) {
     String client =

@@ -1,4 +1,6 @@
-/** The dashboard's server. */
+/**
+ * The Quarkus application: its beans, start-up, schedule, request filter, sign-in routes and API.
+ */
 @NullMarked
 package dev.querytab.app.web;
 

@@ -31,6 +31,19 @@ class FailedSignInsTest {
   }
 
   @Test
+  void endedWindowsDoNotCrowdOutANewGuesser() {
+    IntStream.range(0, 3 * FailedSignIns.MAX_CLIENTS)
+        .forEach(attempt -> attempts.take("old" + attempt % FailedSignIns.MAX_CLIENTS));
+    now = now.plus(FailedSignIns.WINDOW);
+    attempts.take("a");
+    IntStream.range(0, FailedSignIns.MAX_CLIENTS / 2)
+        .forEach(client -> attempts.take("c" + client));
+
+    assertThat(IntStream.range(0, FailedSignIns.LIMIT).filter(guess -> attempts.take("a")))
+        .hasSize(FailedSignIns.LIMIT - 1);
+  }
+
+  @Test
   void onlyOurOwnProxiesAreBelieved() {
     List<String> header = List.of("1.1.1.1, 2.2.2.2", "3.3.3.3");
     assertThat(

@@ -13,6 +13,7 @@ import dev.querytab.ingest.collect.ViewStatus;
 import dev.querytab.store.Store;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -23,8 +24,8 @@ class MetricsTest extends CliTestBase {
       return CostData.inMemory(
               store,
               new SettingsHolder(Settings.parse(cli.data(), "config.yaml", "", Map.of())),
-              Clock.systemUTC())
-          .read(session -> Metrics.of(session, List.of(statuses), Instant.parse(now)));
+              Clock.fixed(Instant.parse(now), ZoneOffset.UTC))
+          .read(session -> Metrics.of(session, List.of(statuses)));
     }
   }
 
