@@ -1,54 +1,22 @@
 package dev.querytab.app.web;
 
 import static dev.querytab.Fixtures.job;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.querytab.CliTestBase;
-import dev.querytab.Fixtures;
 import dev.querytab.RunningServer;
-import dev.querytab.app.pages.PageUrl;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+/** A newcomer's first visit: the packaged application's demo, in a browser. */
 class BrowserIT extends CliTestBase {
   private static final String INCIDENT = "SELECT * FROM marts.order_events";
-  private static final List<String> SECTIONS =
-      List.of(
-          "/",
-          "/why",
-          "/savings",
-          "/capacity",
-          "/what-if",
-          "/check",
-          "/queries",
-          "/users",
-          "/labels",
-          "/tables",
-          "/jobs",
-          "/cache",
-          "/storage",
-          "/invoice",
-          "/showback",
-          "/budgets",
-          "/alerts",
-          "/status",
-          "/import");
-
-  private RunningServer start(String command) throws Exception {
-    return RunningServer.start(Map.of("HOME", home.toString()), command);
-  }
 
   private static void follow(Page page, Locator link) {
     link.first().click();
@@ -58,7 +26,7 @@ class BrowserIT extends CliTestBase {
   @Test
   void theDemosIncidentIsFoundFromTheOverview() throws Exception {
     try (Browsers browsers = new Browsers();
-        RunningServer server = start("demo")) {
+        RunningServer server = RunningServer.start(Map.of("HOME", home.toString()), "demo")) {
       Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
       page.navigate("/");
       assertThat(page.innerText("h1"))
@@ -94,7 +62,7 @@ class BrowserIT extends CliTestBase {
       follow(page, page.locator("#own button"));
       assertThat(page.innerText("#choices"))
           .contains("Your setup: Enterprise", "at most 300 slots");
-      List<String> paths = new ArrayList<>(SECTIONS);
+      List<String> paths = new ArrayList<>(Browsers.SECTIONS);
       paths.addAll(
           List.of(
               finding,
@@ -192,62 +160,5 @@ class BrowserIT extends CliTestBase {
               page.waitForURL("**/search?*");
               assertThat(page.locator(panel + " tbody tr").count()).as(text).isPositive();
             });
-  }
-
-  @Test
-  void aDroppedFileIsImportedAndItsMarkupStaysText() throws Exception {
-    String markup = "<img src=x onerror=alert(1)>\"'{#if}</script>/?#%";
-    Fixtures.Export script =
-        job("s" + markup)
-            .script()
-            .by(markup)
-            .labels(markup + "=" + markup, "team=" + markup)
-            .sql("/* <b>bold</b> */ SELECT 1; SELECT 2");
-    Fixtures.Export child =
-        job(markup)
-            .childOf("s" + markup)
-            .by(markup)
-            .reads("<img src=x>/%")
-            .sql("SELECT `<img src=x>` FROM `d.<img src=x>` -- </code><img src=x>");
-    String file =
-        Stream.of(script, child, job("earlier").at("2026-06-01T18:00:00Z"))
-            .map(Object::toString)
-            .collect(Collectors.joining("\n"));
-    try (Browsers browsers = new Browsers();
-        RunningServer server = start("serve")) {
-      Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
-      page.navigate("/");
-      Browsers.assertAccessible(page);
-      page.evaluate(
-          """
-          text => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([text], "<img src=x>.jsonl"));
-            document.dispatchEvent(new DragEvent("drop", {dataTransfer, cancelable: true}));
-          }
-          """,
-          file);
-      page.waitForURL("**/import");
-      assertThat(page.innerText("#results")).contains("<img src=x>.jsonl: 3 jobs (3 new)");
-
-      page.navigate("/");
-      assertThat(page.innerText("#who")).contains(markup);
-      Set<String> paths = new LinkedHashSet<>(SECTIONS);
-      paths.add("/search?q=" + URLEncoder.encode(markup, UTF_8));
-      for (String start : List.of("/", "/jobs", "/jobs/" + PageUrl.step(markup))) {
-        page.navigate(start);
-        page.locator("main a[href^='/']:not(.csv)")
-            .all()
-            .forEach(link -> paths.add(link.getAttribute("href").replaceFirst("#.*", "")));
-      }
-      assertThat(paths)
-          .anyMatch(path -> path.startsWith("/users/%3Cimg"))
-          .anyMatch(path -> path.startsWith("/tables/"))
-          .anyMatch(path -> path.startsWith("/jobs/s%3Cimg"));
-      for (String path : paths) {
-        assertThat(page.navigate(path).status()).as(path).isEqualTo(200);
-        assertThat(page.locator("main img, main b, main script").count()).as(path).isZero();
-      }
-    }
   }
 }

@@ -5,18 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
-import dev.querytab.CliTestBase;
-import dev.querytab.RunningServer;
 import dev.querytab.alerting.delivery.Webhook;
-import java.net.URI;
+import io.quarkus.test.junit.QuarkusTest;
 import java.net.http.HttpRequest;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class AlertsIT extends CliTestBase {
+@QuarkusTest
+class AlertsBrowserTest extends ServerTestBase {
   private static void press(Page page, String button) {
     page.locator("button[value=" + button + "]").click();
     page.waitForLoadState();
@@ -27,11 +24,8 @@ class AlertsIT extends CliTestBase {
     cli.load(job("a").at(Instant.now().minus(Duration.ofDays(2)).toString()));
     try (Browsers browsers = new Browsers();
         Webhook slack = new Webhook();
-        RunningServer server =
-            RunningServer.start(
-                Map.of(
-                    "HOME", home.toString(), "QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("default")),
-                "serve")) {
+        CapturedLog log = new CapturedLog()) {
+      TestServer server = serve("alerts: {slack-webhook: '" + slack.url("default") + "'}");
       Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
       page.navigate("/budgets");
       page.fill("[name=name]", "<i>Shop</i> ${HOME}");
@@ -51,11 +45,12 @@ class AlertsIT extends CliTestBase {
       assertThat(slack.accepted)
           .singleElement()
           .satisfies(post -> assertThat(post.text()).contains("This is a test"));
-      assertThat(page.content() + Files.readString(server.log())).doesNotContain(Webhook.TOKEN);
+      assertThat(page.content() + log.text()).doesNotContain(Webhook.TOKEN);
 
       assertThat(server.get("/report").body()).contains("$6.25");
       HttpRequest.Builder forged =
-          HttpRequest.newBuilder(URI.create(server.url() + "/alerts"))
+          server
+              .request("/alerts")
               .header("Content-Type", "application/x-www-form-urlencoded")
               .POST(HttpRequest.BodyPublishers.ofString("action=test"));
       assertThat(server.send(forged).statusCode()).isBetween(400, 403);

@@ -1,0 +1,67 @@
+package dev.querytab.app.web;
+
+import static dev.querytab.Fixtures.job;
+import static dev.querytab.Fixtures.storage;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.querytab.Bills;
+import dev.querytab.Fixtures;
+import io.quarkus.test.junit.QuarkusTest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+
+@QuarkusTest
+class ApiResourceTest extends ServerTestBase {
+  @Test
+  void theApiHasTheShapesOfTheCommandsAndOfItsDescription() throws Exception {
+    cli.load(job("a").at("2026-06-01T18:00:00Z"), job("b"), job("c").labels("team=x"));
+    cli.load(storage("sales", "LOGICAL", 1000, 100));
+    new Bills(cli)
+        .billed(
+            Bills.line("2026-07-10", "Analysis", "9").project("lab"),
+            Bills.line("2026-07-10", "BI Engine", "1"));
+    TestServer server = serve();
+    JsonNode description = Fixtures.json(server.get("/api/v1/openapi.json").body());
+    for (String command : List.of("spend", "explain", "cache", "storage", "invoice", "showback")) {
+      JsonNode answer = Fixtures.json(server.get("/api/v1/" + command).body());
+      assertThat(answer).isEqualTo(cli.json(command));
+      assertDescribed(
+          answer,
+          description.at(
+              "/paths/~1" + command + "/get/responses/200/content/application~1json/schema"),
+          description);
+    }
+    assertThat(Fixtures.json(server.get("/api/v1/spend?by=day&where=label:team%3Dx").body()))
+        .isEqualTo(cli.json("spend", "--by", "day", "--where", "label:team=x"));
+    HttpResponse<String> refused = server.get("/api/v1/spend?from=soon");
+    assertThat(refused.statusCode()).isEqualTo(400);
+    assertThat(Fixtures.json(refused.body()).get("error").asText()).contains("soon");
+  }
+
+  private static void assertDescribed(JsonNode value, JsonNode schema, JsonNode description) {
+    JsonNode resolved =
+        schema.has("$ref") ? description.at(schema.get("$ref").asText().substring(1)) : schema;
+    String type =
+        value.isIntegralNumber()
+            ? "(integer|number)"
+            : value.getNodeType().name().toLowerCase(Locale.ROOT);
+    assertThat(resolved.path("type").toString()).as("the type of " + value).containsPattern(type);
+    if (value.isArray()) {
+      value.forEach(item -> assertDescribed(item, resolved.get("items"), description));
+    }
+    JsonNode base = description.at(resolved.at("/allOf/0/$ref").asText("#/none").substring(1));
+    value
+        .properties()
+        .forEach(
+            field ->
+                assertDescribed(
+                    field.getValue(),
+                    (resolved.path("properties").has(field.getKey()) ? resolved : base)
+                        .path("properties")
+                        .path(field.getKey()),
+                    description));
+  }
+}
