@@ -2,8 +2,8 @@ package dev.querytab.app.cli;
 
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
-import dev.querytab.store.Backups;
 import dev.querytab.store.Store;
+import dev.querytab.store.maintenance.Backups;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -47,7 +47,10 @@ final class CollectCommand extends Subcommand {
           // A server does the rest on its own schedule, with its own budgets and webhooks.
           if (!isRelayed()) {
             Retention.apply(
-                costData.store(), settings, costData.read(session -> session.summary().newest()));
+                costData.store(),
+                settings,
+                costData.read(session -> session.summary().newest()),
+                costData.clock());
             new SavingsReviewer(costData).review();
             new AlertDispatcher(costData).check();
             new Outbox(costData).deliverAll();

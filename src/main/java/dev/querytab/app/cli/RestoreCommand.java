@@ -1,6 +1,6 @@
 package dev.querytab.app.cli;
 
-import dev.querytab.store.Backups;
+import dev.querytab.store.maintenance.Backups;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -114,7 +114,8 @@ final class ScheduledJobs {
             Retention.apply(
                 costData.store(),
                 costData.settings(),
-                costData.read(session -> session.summary().newest())));
+                costData.read(session -> session.summary().newest()),
+                costData.clock()));
   }
 
   @Scheduled(every = "2s", concurrentExecution = SKIP)

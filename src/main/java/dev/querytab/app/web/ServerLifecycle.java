@@ -68,6 +68,7 @@ final class ServerLifecycle {
     CommandRelay.withdraw(settings.get().data());
   }
 
+  /** The server stops if this fails, since it would never become ready. */
   private void start(ListenAddress address) {
     try {
       relay.announce(settings.get().data(), address);

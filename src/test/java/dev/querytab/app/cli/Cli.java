@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.Fixtures;
+import dev.querytab.store.EmptyStore;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -102,6 +103,7 @@ public final class Cli {
   }
 
   public Result load(Object... rows) {
+    EmptyStore.copyTo(data());
     Result result = run("import", ndjson(rows));
     assertThat(result.status()).as(result.err()).isZero();
     return result;

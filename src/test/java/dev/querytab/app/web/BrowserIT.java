@@ -8,6 +8,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.querytab.CliTestBase;
 import dev.querytab.RunningServer;
+import dev.querytab.app.pages.SiteMap;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +63,7 @@ class BrowserIT extends CliTestBase {
       follow(page, page.locator("#own button"));
       assertThat(page.innerText("#choices"))
           .contains("Your setup: Enterprise", "at most 300 slots");
-      List<String> paths = new ArrayList<>(Browsers.SECTIONS);
+      List<String> paths = new ArrayList<>(SiteMap.fixedPaths());
       paths.addAll(
           List.of(
               finding,

@@ -21,28 +21,6 @@ import org.junit.jupiter.api.Assumptions;
 
 /** The installed Chromium, kept to loopback. Any console error fails the test that caused it. */
 final class Browsers implements AutoCloseable {
-  static final List<String> SECTIONS =
-      List.of(
-          "/",
-          "/why",
-          "/savings",
-          "/capacity",
-          "/what-if",
-          "/check",
-          "/queries",
-          "/users",
-          "/labels",
-          "/tables",
-          "/jobs",
-          "/cache",
-          "/storage",
-          "/invoice",
-          "/showback",
-          "/budgets",
-          "/alerts",
-          "/status",
-          "/import");
-
   private static final List<String> FLAGS =
       List.of(
           "--disable-gpu",

@@ -8,6 +8,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.querytab.Fixtures;
 import dev.querytab.app.pages.PageUrl;
+import dev.querytab.app.pages.SiteMap;
 import io.quarkus.test.junit.QuarkusTest;
 import java.net.URLEncoder;
 import java.util.LinkedHashSet;
@@ -57,7 +58,7 @@ class ImportBrowserTest extends ServerTestBase {
 
       page.navigate("/");
       assertThat(page.innerText("#who")).contains(markup);
-      Set<String> paths = new LinkedHashSet<>(Browsers.SECTIONS);
+      Set<String> paths = new LinkedHashSet<>(SiteMap.fixedPaths());
       paths.add("/search?q=" + URLEncoder.encode(markup, UTF_8));
       for (String start : List.of("/", "/jobs", "/jobs/" + PageUrl.step(markup))) {
         page.navigate(start);

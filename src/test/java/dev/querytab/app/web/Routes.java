@@ -33,7 +33,7 @@ final class Routes {
           .forEach(file -> routes.add("GET /" + web.relativize(file)));
     }
     Pattern.compile("/webjars/[^\"]+")
-        .matcher(Files.readString(web.resolve("templates/page.html")))
+        .matcher(Files.readString(web.resolve("templates/layout.html")))
         .results()
         .forEach(webjar -> routes.add("GET " + webjar.group()));
     return routes;
