@@ -26,6 +26,7 @@ import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.TextStyle;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -163,27 +164,23 @@ public final class AlertsPage {
   }
 
   private static Page.Fact channel(AlertSettings.Channel channel) {
-    String targets =
-        Stream.concat(
-                Stream.ofNullable(channel.slackWebhook()).map(secret -> "Slack"),
-                channel.email().stream())
-            .collect(Collectors.joining(", "));
+    List<String> targets = new ArrayList<>(channel.email());
+    if (channel.slackWebhook() != null) {
+      targets.add(0, "Slack");
+    }
     String teams = channel.teams().isEmpty() ? "" : "; for " + String.join(", ", channel.teams());
-    return new Page.Fact(channel.name(), targets + teams, null);
+    return new Page.Fact(channel.name(), String.join(", ", targets) + teams, null);
   }
 
   private static WeeklyEmail email(PageRequest request) {
     EmailSettings email = request.session().settings().email();
     String when = email.day().getDisplayName(TextStyle.FULL, Locale.US) + "s at " + email.time();
     boolean anyone = email.audiences().stream().anyMatch(audience -> !audience.to().isEmpty());
-    List<Page.Link> previews =
-        email.audiences().stream()
-            .map(
-                audience ->
-                    new Page.Link(
-                        audience.name().isEmpty() ? "Preview it" : "Preview for " + audience.name(),
-                        request.url().to("/report").where(audience.conditions())))
-            .toList();
+    List<Page.Link> previews = new ArrayList<>();
+    for (var audience : email.audiences()) {
+      String text = audience.name().isEmpty() ? "Preview it" : "Preview for " + audience.name();
+      previews.add(new Page.Link(text, request.url().to("/report").where(audience.conditions())));
+    }
     return new WeeklyEmail(email.smtp() != null, anyone, when, previews);
   }
 

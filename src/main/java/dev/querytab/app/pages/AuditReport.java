@@ -17,7 +17,6 @@ import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.OfflineTemplate;
 import dev.querytab.savings.rules.Finding;
-import dev.querytab.savings.rules.RuleResult;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;
 import java.math.BigDecimal;
@@ -27,9 +26,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,39 +68,30 @@ public record AuditReport(
   public static AuditReport of(ReadSession session, List<ImportReport> reports) {
     Formats formats = session.settings().formats();
     LocalDate last = session.newestDay();
+    LocalDate oldest = LocalDate.ofInstant(session.summary().oldest(), formats.zone());
     LocalDate first =
-        Collections.max(
-            List.of(
-                LocalDate.ofInstant(session.summary().oldest(), formats.zone()),
-                last.minusDays(FilterRequest.DEFAULT_DAYS - 1)));
+        Collections.max(List.of(oldest, last.minusDays(FilterRequest.DEFAULT_DAYS - 1)));
     PageRequest request =
         PageRequest.of(PageUrl.parse("/", Map.of(), formats.zone()).during(first, last), session);
     SavingsReport savings = SavingsReport.of(session);
     List<OpenFinding> todos = savings.todos(List.of());
     StorageReport storage = new StorageAnalysis(session).report(request.filter());
     boolean anyJobs = session.summary().hasJobs();
-    List<String> notes =
-        Stream.of(
-                anyJobs ? SpendNotes.of(request.spend()) : List.<String>of(),
-                anyJobs
-                    ? Stream.ofNullable(
-                            new PeriodComparison(request.spend(), PeriodComparison.Against.PREVIOUS)
-                                .timesLeftOut())
-                        .toList()
-                    : List.<String>of(),
-                storage.notes(),
-                savings.notes(List.of(), formats),
-                todos.size() > MAX_ITEMS
-                    ? List.of(
-                        "Only the first "
-                            + MAX_ITEMS
-                            + " of "
-                            + todos.size()
-                            + " findings are shown; the total has them all.")
-                    : List.<String>of(),
-                List.of(PageLayout.prices(request)))
-            .flatMap(List::stream)
-            .toList();
+    PeriodComparison comparison =
+        new PeriodComparison(request.spend(), PeriodComparison.Against.PREVIOUS);
+    List<String> notes = new ArrayList<>();
+    if (anyJobs) {
+      notes.addAll(SpendNotes.of(request.spend()));
+      Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
+    }
+    notes.addAll(storage.notes());
+    notes.addAll(savings.notes(List.of(), formats));
+    if (todos.size() > MAX_ITEMS) {
+      notes.add(
+          "Only the first %s of %s findings are shown; the total has them all."
+              .formatted(MAX_ITEMS, todos.size()));
+    }
+    notes.add(PageLayout.prices(request));
     return new AuditReport(
         (anyJobs ? SpendStats.spent(request) + ". " : storage.headline(formats) + " ")
             + savings.headline(todos, formats),
@@ -129,19 +119,12 @@ public record AuditReport(
                 day -> day.totals().cost(),
                 formats::money)
             : List.of(),
-        rankings(request, storage).stream().filter(ranked -> !ranked.rows().isEmpty()).toList(),
+        rankings(request, comparison, storage),
         IntStream.range(0, Math.min(MAX_ITEMS, todos.size()))
             .mapToObj(index -> item(index + 1, todos.get(index), formats))
             .toList(),
         savings.gaps().entrySet().stream()
-            .map(
-                gap ->
-                    gap.getKey()
-                        + " ("
-                        + gap.getValue().stream()
-                            .map(RuleResult::title)
-                            .collect(Collectors.joining("; "))
-                        + ")")
+            .map(gap -> gap.getKey() + " (" + SavingsPage.titles(gap.getValue()) + ")")
             .toList(),
         reports.stream()
             .flatMap(report -> Stream.concat(Stream.of(report.summary()), report.notes().stream()))
@@ -157,19 +140,15 @@ public record AuditReport(
         requireNonNullElse(todo.overlap(formats), ""));
   }
 
-  private static List<Ranked> rankings(PageRequest request, StorageReport storage) {
+  private static List<Ranked> rankings(
+      PageRequest request, PeriodComparison comparison, StorageReport storage) {
     Formats formats = request.formats();
     List<Ranked> rankings = new ArrayList<>();
+    List<SpendChange> changes = new ChangeExplainer(comparison).largest(ROWS / 2);
     rankings.add(
         new Ranked(
             "Why it changed against the period before",
-            bars(
-                new ChangeExplainer(
-                        new PeriodComparison(request.spend(), PeriodComparison.Against.PREVIOUS))
-                    .largest(ROWS / 2),
-                SpendChange::sentence,
-                SpendChange::delta,
-                formats::signedMoney)));
+            bars(changes, SpendChange::sentence, SpendChange::delta, formats::signedMoney)));
     for (Kind kind : List.of(Kind.FINGERPRINT, Kind.USER, Kind.TOOL, Kind.PROJECT, Kind.TABLE)) {
       List<Breakdown.Line> lines = request.spend().by(kind.dimension(), ROWS).rows();
       if (lines.stream().anyMatch(line -> line.key() != null)) {
@@ -187,6 +166,7 @@ public record AuditReport(
                 dataset -> dataset.now().name(),
                 StorageReport.Dataset::cost,
                 formats::money)));
+    rankings.removeIf(ranked -> ranked.rows().isEmpty());
     return rankings;
   }
 

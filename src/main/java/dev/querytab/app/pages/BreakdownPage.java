@@ -62,7 +62,7 @@ public final class BreakdownPage {
       needsJobs = true,
       options = {"by", "page", "stack"})
   public Response queries() {
-    return renderer.render(BreakdownPage::of);
+    return renderer.render(request -> of(request, "/queries"));
   }
 
   @GET
@@ -73,7 +73,7 @@ public final class BreakdownPage {
       needsJobs = true,
       options = {"by", "page", "stack"})
   public Response users() {
-    return renderer.render(BreakdownPage::of);
+    return renderer.render(request -> of(request, "/users"));
   }
 
   @GET
@@ -84,7 +84,7 @@ public final class BreakdownPage {
       needsJobs = true,
       options = {"by", "page", "stack"})
   public Response labels() {
-    return renderer.render(BreakdownPage::of);
+    return renderer.render(request -> of(request, "/labels"));
   }
 
   @GET
@@ -95,7 +95,7 @@ public final class BreakdownPage {
       needsJobs = true,
       options = {"by", "page", "stack"})
   public Response tables() {
-    return renderer.render(BreakdownPage::of);
+    return renderer.render(request -> of(request, "/tables"));
   }
 
   static String pathOf(Dimension dimension) {
@@ -106,8 +106,8 @@ public final class BreakdownPage {
         .orElse("/labels");
   }
 
-  public static BreakdownView of(PageRequest request) {
-    List<Kind> kinds = TABS.get(request.url().path());
+  private static BreakdownView of(PageRequest request, String path) {
+    List<Kind> kinds = TABS.get(path);
     List<Dimension> choices =
         kinds != null
             ? kinds.stream().map(Kind::dimension).toList()
@@ -153,11 +153,7 @@ public final class BreakdownPage {
     if (top.isEmpty() || breakdown.dimension().kind() == Kind.DAY) {
       return SpendStats.spent(request) + ".";
     }
-    return Accounts.shorten(top.get().name())
-        + " accounts for "
-        + request.cost(top.get().totals())
-        + " of "
-        + total
-        + ".";
+    String name = Accounts.shorten(top.get().name());
+    return name + " accounts for " + request.cost(top.get().totals()) + " of " + total + ".";
   }
 }

@@ -133,14 +133,12 @@ public final class BudgetsPage {
   private static String headline(List<BudgetStatus> statuses) {
     long troubled = statuses.stream().filter(status -> status.runsOut() != null).count();
     long unknown = statuses.stream().filter(BudgetStatus::inDoubt).count();
-    return statuses.isEmpty()
-        ? "There are no budgets yet."
-        : troubled
-            + " of "
-            + Formats.count(statuses.size(), "budget")
-            + (troubled == 1 ? " has" : " have")
-            + " run out or will"
-            + (unknown == 0 ? "." : "; for " + unknown + " there is too little data to tell.");
+    if (statuses.isEmpty()) {
+      return "There are no budgets yet.";
+    }
+    String doubt = unknown == 0 ? "." : "; for " + unknown + " there is too little data to tell.";
+    String count = troubled + " of " + Formats.count(statuses.size(), "budget");
+    return count + (troubled == 1 ? " has" : " have") + " run out or will" + doubt;
   }
 
   /** Replays history under a budget that is not saved. */
@@ -183,17 +181,12 @@ public final class BudgetsPage {
     boolean inBytes = status.budget().unit() == Budget.Unit.TIB;
     double scale = inBytes ? Pricing.TIB : 1;
     UnaryOperator<@Nullable Double> scaled = value -> value == null ? null : value * scale;
-    List<Chart.Point> points =
-        status.days().stream()
-            .map(
-                day ->
-                    Chart.Point.of(
-                        day.day(),
-                        day.extent(),
-                        scaled.apply(day.used()),
-                        scaled.apply(day.forecast()),
-                        day.plan() * scale))
-            .toList();
+    List<Chart.Point> points = new ArrayList<>();
+    for (var day : status.days()) {
+      Double used = scaled.apply(day.used());
+      Double forecast = scaled.apply(day.forecast());
+      points.add(Chart.Point.of(day.day(), day.extent(), used, forecast, day.plan() * scale));
+    }
     List<String> series = List.of("Used", "Forecast", "Even pace");
     return Chart.of(
         request,

@@ -1,13 +1,10 @@
 package dev.querytab.app.pages;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.primitives.Ints;
 import dev.querytab.analysis.capacity.SlotUse;
-import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.CapacityBill;
@@ -40,6 +37,7 @@ import java.math.MathContext;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZonedDateTime;
 import java.time.format.TextStyle;
 import java.util.ArrayList;
@@ -52,7 +50,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -77,7 +74,11 @@ public final class CapacityPage {
       boolean knowsStarts)
       implements Page {}
 
-  private record Charge(SlotPool pool, String kind, long slotSeconds, long cost) {}
+  private record Charge(SlotPool pool, String kind, long slotSeconds, long cost) {
+    Charge plus(Charge other) {
+      return new Charge(pool, kind, slotSeconds + other.slotSeconds, cost + other.cost);
+    }
+  }
 
   private static final int MAX_DAYS_BY_HOUR = 7;
   private static final int SHADES = 5;
@@ -104,12 +105,7 @@ public final class CapacityPage {
         filter.conditions().stream()
             .filter(condition -> condition.dimension().kind() == Kind.LOCATION)
             .toList();
-    PageRequest request =
-        new PageRequest(
-            asked.url(),
-            asked.session(),
-            new Spend(asked.session(), new Filter(filter.period(), locations)),
-            asked.formats());
+    PageRequest request = asked.under(new Filter(filter.period(), locations));
     NavigableMap<Instant, SlotUse.Use> hours =
         SlotUse.of(request.session()).hours(request.filter());
     CapacitySummary summary = new CapacitySummary(request, hours);
@@ -127,7 +123,7 @@ public final class CapacityPage {
         hours.entrySet().stream()
             .sorted(Comparator.comparingDouble(hour -> -hour.getValue().used()))
             .limit(Math.max(1, hours.size() / HOURS_PER_PEAK_HOUR))
-            .map(hour -> Range.closedOpen(hour.getKey(), hour.getKey().plus(Duration.ofHours(1))))
+            .map(hour -> hourFrom(hour.getKey()))
             .toList();
     return new CapacityView(
         Page.Header.dated(summary.headline(), summary.stats(), notes),
@@ -152,13 +148,7 @@ public final class CapacityPage {
     CoveredTime counted = part.isEmpty() ? new CoveredTime(ImmutableRangeSet.of(time)) : part;
     double sum =
         hours.subMap(time.lowerEndpoint(), time.upperEndpoint()).entrySet().stream()
-            .filter(
-                hour ->
-                    counted
-                        .times()
-                        .intersects(
-                            Range.closedOpen(
-                                hour.getKey(), hour.getKey().plus(Duration.ofHours(1)))))
+            .filter(hour -> counted.times().intersects(hourFrom(hour.getKey())))
             .mapToDouble(hour -> slotHours.applyAsDouble(hour.getValue()))
             .sum();
     return sum / (counted.seconds() / 3600.0);
@@ -207,41 +197,24 @@ public final class CapacityPage {
       PoolHour hour = shared.bill();
       if (request.period().range().contains(hour.start())
           && request.filter().allows(Kind.LOCATION, hour.pool().location())) {
+        SlotPool pool = hour.pool();
         Stream.of(
+                new Charge(pool, "Commitments", hour.committedSlotSeconds(), hour.committedCost()),
                 new Charge(
-                    hour.pool(), "Commitments", hour.committedSlotSeconds(), hour.committedCost()),
-                new Charge(
-                    hour.pool(),
+                    pool,
                     "Baseline, pay as you go",
                     hour.baselineSlotSeconds(),
                     hour.baselineCost()),
-                new Charge(
-                    hour.pool(), "Autoscaled", hour.autoscaleSlotSeconds(), hour.autoscaleCost()))
+                new Charge(pool, "Autoscaled", hour.autoscaleSlotSeconds(), hour.autoscaleCost()))
             .filter(charge -> charge.slotSeconds() > 0)
-            .forEach(
-                charge ->
-                    charges.merge(
-                        List.of(charge.pool(), charge.kind()),
-                        charge,
-                        (one, other) ->
-                            new Charge(
-                                one.pool(),
-                                one.kind(),
-                                one.slotSeconds() + other.slotSeconds(),
-                                one.cost() + other.cost())));
+            .forEach(charge -> charges.merge(List.of(pool, charge.kind()), charge, Charge::plus));
       }
     }
     Pricing pricing = request.session().pricing();
     return new GridBuilder<>(List.copyOf(charges.values()))
         .text("charge", "Charge", Charge::kind)
         .style("advice")
-        .detail(
-            charge ->
-                charge.pool().edition().title()
-                    + " in "
-                    + Location.display(charge.pool().location())
-                    + ", "
-                    + charge.pool().adminProject())
+        .detail(charge -> describe(charge.pool()))
         .csvOnly("admin_project", charge -> charge.pool().adminProject())
         .csvOnly("location", charge -> charge.pool().location())
         .csvOnly("edition", charge -> charge.pool().edition())
@@ -260,16 +233,22 @@ public final class CapacityPage {
         .build(request, "bill");
   }
 
+  private static String describe(SlotPool pool) {
+    String location = Location.display(pool.location());
+    return pool.edition().title() + " in " + location + ", " + pool.adminProject();
+  }
+
+  private static Range<Instant> hourFrom(Instant start) {
+    return Range.closedOpen(start, start.plus(Duration.ofHours(1)));
+  }
+
   private static Grid week(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
     Period period = request.period();
-    double[][] slots = new double[7][24];
-    int[][] seen = new int[7][24];
-    TimeBuckets buckets =
-        TimeBuckets.hours(
-            new Period(
-                Collections.max(List.of(period.from(), period.to().minusDays(Chart.MAX_DAYS))),
-                period.to(),
-                period.zone()));
+    // By day of the week, from 1, and hour.
+    double[][] slots = new double[8][24];
+    int[][] seen = new int[8][24];
+    LocalDate from = Collections.max(List.of(period.from(), period.to().minusDays(Chart.MAX_DAYS)));
+    TimeBuckets buckets = TimeBuckets.hours(new Period(from, period.to(), period.zone()));
     for (int index = 0; index < buckets.size(); index++) {
       Range<Instant> time = buckets.range(index);
       double used =
@@ -277,24 +256,21 @@ public final class CapacityPage {
               .mapToDouble(SlotUse.Use::used)
               .sum();
       ZonedDateTime start = time.lowerEndpoint().atZone(period.zone());
-      slots[start.getDayOfWeek().getValue() - 1][start.getHour()] += used;
-      seen[start.getDayOfWeek().getValue() - 1][start.getHour()] +=
-          used > 0 || request.spend().coverage().extent(time, true) == Coverage.Extent.COMPLETE
-              ? 1
-              : 0;
+      slots[start.getDayOfWeek().getValue()][start.getHour()] += used;
+      if (used > 0 || request.spend().coverage().extent(time, true) == Coverage.Extent.COMPLETE) {
+        seen[start.getDayOfWeek().getValue()][start.getHour()]++;
+      }
     }
     BiFunction<DayOfWeek, Integer, @Nullable Double> mean =
         (day, hour) ->
-            seen[day.getValue() - 1][hour] == 0
+            seen[day.getValue()][hour] == 0
                 ? null
-                : slots[day.getValue() - 1][hour] / seen[day.getValue() - 1][hour];
+                : slots[day.getValue()][hour] / seen[day.getValue()][hour];
     double most =
         Stream.of(DayOfWeek.values())
             .flatMap(day -> IntStream.range(0, 24).mapToObj(hour -> mean.apply(day, hour)))
             .filter(Objects::nonNull)
-            .mapToDouble(Double::doubleValue)
-            .max()
-            .orElse(0);
+            .reduce(0.0, Math::max);
     GridBuilder<DayOfWeek> grid =
         new GridBuilder<>(List.of(DayOfWeek.values()))
             .text("day", "Day", day -> day.getDisplayName(TextStyle.SHORT, Locale.US))
@@ -302,24 +278,18 @@ public final class CapacityPage {
     for (int each = 0; each < 24; each++) {
       int hour = each;
       grid.add("hour_" + hour, String.valueOf(hour), Display.DECIMAL, day -> mean.apply(day, hour))
-          .shownAs(
-              day ->
-                  Optional.ofNullable(mean.apply(day, hour))
-                      .map(
-                          value ->
-                              most < 10 ? Formats.decimal(value) : Formats.count(Math.round(value)))
-                      .orElse("-"))
-          .tone(
-              day ->
-                  "heat-"
-                      + (most == 0
-                          ? 0
-                          : (int)
-                              Math.min(
-                                  SHADES - 1,
-                                  SHADES * requireNonNullElse(mean.apply(day, hour), 0.0) / most)));
+          .shownAs(day -> slots(mean.apply(day, hour), most))
+          .tone(day -> "heat-" + shade(mean.apply(day, hour), most));
     }
     return grid.build(request, "week");
+  }
+
+  private static String slots(@Nullable Double mean, double most) {
+    return mean == null ? "-" : most < 10 ? Formats.decimal(mean) : Formats.count(Math.round(mean));
+  }
+
+  private static int shade(@Nullable Double mean, double most) {
+    return mean == null || most == 0 ? 0 : (int) Math.min(SHADES - 1, SHADES * mean / most);
   }
 
   private static Grid peaks(PageRequest request, List<Range<Instant>> busiest) {

@@ -1,8 +1,10 @@
 package dev.querytab.app.pages;
 
 import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
 import dev.querytab.analysis.capacity.SlotUse;
 import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.CoveredTime;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.format.Formats;
@@ -34,21 +36,15 @@ final class CapacitySummary {
             .filter(hour -> seen.times().contains(hour.getKey()) || hour.getValue().used() > 0)
             .map(Map.Entry::getValue)
             .reduce(SlotUse.Use.NONE, SlotUse.Use::plus);
-    this.reserved =
-        spend
-            .usage()
-            .where(
-                group -> {
-                  String reservation = group.billing().facts().reservation();
-                  return group.billing().reserved()
-                      || (reservation != null && !reservation.equals("default-pipeline"));
-                });
-    this.hoursWithoutBill =
-        Duration.ofSeconds(
-                new CoveredTime(
-                        spend.withoutBill().subRangeSet(Range.lessThan(request.session().now())))
-                    .seconds())
-            .toHours();
+    this.reserved = spend.usage().where(group -> inReservation(group.billing()));
+    RangeSet<Instant> past =
+        spend.withoutBill().subRangeSet(Range.lessThan(request.session().now()));
+    this.hoursWithoutBill = Duration.ofSeconds(new CoveredTime(past).seconds()).toHours();
+  }
+
+  private static boolean inReservation(BillingClass billing) {
+    String reservation = billing.facts().reservation();
+    return billing.reserved() || (reservation != null && !reservation.equals("default-pipeline"));
   }
 
   boolean isBilled() {
@@ -56,11 +52,10 @@ final class CapacitySummary {
   }
 
   private String bill() {
+    boolean estimated = hoursWithoutBill > 0 || reserved.total().estimated();
     return request
         .formats()
-        .money(
-            request.session().pricing().moneyOfCharge(all.cost()),
-            hoursWithoutBill > 0 || reserved.total().estimated());
+        .money(request.session().pricing().moneyOfCharge(all.cost()), estimated);
   }
 
   String headline() {

@@ -89,8 +89,8 @@ public final class CheckPage {
         new Result(
             intro(check),
             check.sentences(formats),
-            advice(remarks),
-            advice(check.remarks(true)),
+            remarks.stream().map(CheckPage::advice).toList(),
+            check.remarks(true).stream().map(CheckPage::advice).toList(),
             history);
     return form(request, found + price + ".", sql, result);
   }
@@ -107,28 +107,22 @@ public final class CheckPage {
     if (problem != null) {
       return "Line " + problem.line() + ": " + problem.message();
     }
+    boolean clean = check.remarks(false).isEmpty();
     if (!check.withoutLayout().isEmpty()) {
       return CheckResult.layoutsMissing(check.withoutLayout())
-          + (check.remarks(false).isEmpty()
-              ? " The other rules found nothing worth changing."
-              : "");
+          + (clean ? " The other rules found nothing worth changing." : "");
     }
-    return check.remarks(false).isEmpty() ? "The SQL rules found nothing worth changing." : null;
+    return clean ? "The SQL rules found nothing worth changing." : null;
   }
 
-  private static List<Advice> advice(List<Remark> remarks) {
-    return remarks.stream()
-        .map(
-            remark ->
-                new Advice(
-                    "Line " + remark.line() + ": " + remark.message(),
-                    SqlFault.worth(remark.rule())
-                        + "\n"
-                        + remark.rule().fix()
-                        + "\nMind: "
-                        + remark.rule().risk(),
-                    null))
-        .toList();
+  private static Advice advice(Remark remark) {
+    String text =
+        SqlFault.worth(remark.rule())
+            + "\n"
+            + remark.rule().fix()
+            + "\nMind: "
+            + remark.rule().risk();
+    return new Advice("Line " + remark.line() + ": " + remark.message(), text, null);
   }
 
   private static SqlChecker.@Nullable Target target(PageRequest request) {

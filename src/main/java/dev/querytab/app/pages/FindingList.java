@@ -40,7 +40,7 @@ public record FindingList(Grid grid, List<Page.Link> links) {
 
   private static Grid grid(PageRequest request, String id, List<OpenFinding> todos, int rows) {
     Formats formats = request.formats();
-    return new GridBuilder<>(todos.stream().limit(request.limit(id, rows)).toList())
+    return new GridBuilder<>(request.first(id, rows, todos))
         .csvOnly("id", todo -> todo.finding().id())
         .text("title", "Change", todo -> todo.finding().title())
         .style("advice")

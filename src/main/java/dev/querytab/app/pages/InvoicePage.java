@@ -1,11 +1,17 @@
 package dev.querytab.app.pages;
 
+import static dev.querytab.analysis.invoice.DifferenceReason.NOT_MODELLED;
+import static dev.querytab.analysis.invoice.DifferenceReason.UNEXPLAINED;
+import static dev.querytab.analysis.invoice.DifferenceReason.UNSEEN;
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.analysis.invoice.ChargeComparison;
 import dev.querytab.analysis.invoice.DifferenceReason;
 import dev.querytab.analysis.invoice.InvoiceReconciler;
 import dev.querytab.analysis.invoice.Reconciliation;
 import dev.querytab.analysis.invoice.Reconciliation.Item;
 import dev.querytab.app.output.InvoiceAnswer;
+import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.format.Formats;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
@@ -14,10 +20,10 @@ import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.time.YearMonth;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Google's bill beside our figures, and why they differ. */
@@ -77,21 +83,10 @@ public final class InvoicePage {
   }
 
   private static Page invoice(PageRequest request, Reconciliation month, List<Page.Link> tabs) {
-    List<Items> items = new ArrayList<>();
-    if (!month.unseen().isEmpty()) {
-      items.add(
-          items(request, "unseen", DifferenceReason.UNSEEN, "Project", "place", month.unseen()));
-    }
-    if (!month.unmodelled().isEmpty()) {
-      items.add(
-          items(
-              request,
-              "unmodelled",
-              DifferenceReason.NOT_MODELLED,
-              "SKU",
-              "sku",
-              month.unmodelled()));
-    }
+    List<Items> items =
+        List.of(
+            items(request, "unseen", UNSEEN, "Project", "place", month.unseen()),
+            items(request, "unmodelled", NOT_MODELLED, "SKU", "sku", month.unmodelled()));
     List<String> notes = new ArrayList<>(month.notes());
     if (StoreState.of(request.session()).demo()) {
       notes.add(0, InvoiceAnswer.FICTIONAL);
@@ -102,7 +97,7 @@ public final class InvoicePage {
         tabs,
         kinds(request, month),
         causes(request, month),
-        items,
+        items.stream().filter(list -> !list.grid().data().rows().isEmpty()).toList(),
         month.implied().sentence(),
         month.implied().config(request.session().pricing().terms()).orElse(null));
   }
@@ -110,7 +105,7 @@ public final class InvoicePage {
   private static List<Page.Stat> stats(Formats formats, Reconciliation month) {
     ChargeComparison total = month.total();
     BigDecimal google = total.google();
-    BigDecimal unexplained = cents(total.of(DifferenceReason.UNEXPLAINED));
+    BigDecimal unexplained = cents(total.of(UNEXPLAINED));
     List<String> unknown =
         month.kinds().entrySet().stream()
             .filter(kind -> kind.getValue().ours() == null)
@@ -129,8 +124,7 @@ public final class InvoicePage {
             unknown.isEmpty()
                 ? "before the free tier"
                 : "without " + String.join(", ", unknown) + " charges"),
-        new Page.Stat(
-            "Difference", formats.signedMoney(cents(total.difference())), "Google's less ours"),
+        new Page.Stat("Difference", change(formats, total.difference()), "Google's less ours"),
         new Page.Stat(
             "Unexplained",
             formats.signedMoney(unexplained),
@@ -154,43 +148,34 @@ public final class InvoicePage {
         .money("ours", "Ours", row -> row.getValue().ours())
         .shownAs(row -> ours(formats, row.getValue()))
         .money("difference", "Difference", row -> row.getValue().difference())
-        .shownAs(row -> formats.signedMoney(cents(row.getValue().difference())))
-        .money("unexplained", "Unexplained", row -> row.getValue().of(DifferenceReason.UNEXPLAINED))
-        .shownAs(row -> formats.signedMoney(cents(row.getValue().of(DifferenceReason.UNEXPLAINED))))
+        .shownAs(row -> change(formats, row.getValue().difference()))
+        .money("unexplained", "Unexplained", row -> row.getValue().of(UNEXPLAINED))
+        .shownAs(row -> change(formats, row.getValue().of(UNEXPLAINED)))
         .minor()
         .build(request, "kinds");
   }
 
   private static Grid causes(PageRequest request, Reconciliation month) {
+    Formats formats = request.formats();
+    Set<DifferenceReason> found = EnumSet.of(UNEXPLAINED);
+    month.kinds().values().forEach(kind -> found.addAll(kind.reasons().keySet()));
     List<DifferenceReason> reasons =
-        month.total().google() == null
-            ? List.of()
-            : Stream.of(DifferenceReason.values())
-                .filter(
-                    reason ->
-                        reason == DifferenceReason.UNEXPLAINED
-                            || month.kinds().values().stream()
-                                .anyMatch(kind -> kind.reasons().containsKey(reason)))
-                .toList();
+        month.total().google() == null ? List.of() : List.copyOf(found);
     GridBuilder<DifferenceReason> grid =
         new GridBuilder<>(reasons)
             .text("cause", "Cause", DifferenceReason::word)
             .shownAs(DifferenceReason::title)
             .style("advice")
             .detail(DifferenceReason::meaning);
-    month
-        .kinds()
-        .forEach(
-            (kind, comparison) ->
-                grid.money(kind.word(), kind.title(), comparison::of)
-                    .shownAs(
-                        reason ->
-                            comparison.reasons().containsKey(reason)
-                                ? request.formats().signedMoney(cents(comparison.of(reason)))
-                                : "-")
-                    .minor());
+    for (ChargeKind kind : month.kinds().keySet()) {
+      ChargeComparison row = requireNonNull(month.kinds().get(kind));
+      grid.money(kind.word(), kind.title(), row::of)
+          .shownAs(
+              reason -> row.reasons().containsKey(reason) ? change(formats, row.of(reason)) : "-")
+          .minor();
+    }
     return grid.money("total", "Total", month.total()::of)
-        .shownAs(reason -> request.formats().signedMoney(cents(month.total().of(reason))))
+        .shownAs(reason -> change(formats, month.total().of(reason)))
         .build(request, "causes");
   }
 
@@ -202,7 +187,7 @@ public final class InvoicePage {
       String column,
       List<Item> items) {
     Grid grid =
-        new GridBuilder<>(items.stream().limit(request.limit(id, ROWS)).toList())
+        new GridBuilder<>(request.first(id, ROWS, items))
             .text(column, heading, Item::name)
             .detail(Item::of)
             .csvOnly("of", Item::of)
@@ -214,6 +199,10 @@ public final class InvoicePage {
 
   private static String ours(Formats formats, ChargeComparison comparison) {
     return formats.money(comparison.ours(), comparison.estimated());
+  }
+
+  private static String change(Formats formats, @Nullable BigDecimal amount) {
+    return formats.signedMoney(cents(amount));
   }
 
   private static @Nullable BigDecimal cents(@Nullable BigDecimal amount) {

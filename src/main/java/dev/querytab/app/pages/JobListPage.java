@@ -61,23 +61,19 @@ public final class JobListPage {
     Order order = url.option("order", Order.DESCENDING);
     int page = url.page(MAX_PAGES);
     Totals total = request.spend().total();
-    if (request.wantsCsv()
-        && (show == Show.ALL
-                ? total.jobs()
-                : show == Show.UNPRICED ? total.unpricedJobs() : total.failedJobs())
-            > MAX_CSV_ROWS) {
+    long listed =
+        show == Show.ALL
+            ? total.jobs()
+            : show == Show.UNPRICED ? total.unpricedJobs() : total.failedJobs();
+    if (request.wantsCsv() && listed > MAX_CSV_ROWS) {
       throw new InputException(
-          "A CSV of jobs holds at most "
-              + Formats.count(MAX_CSV_ROWS)
-              + ". Choose a shorter period, or add a filter");
+          "A CSV of jobs holds at most %s. Choose a shorter period, or add a filter"
+              .formatted(Formats.count(MAX_CSV_ROWS)));
     }
+    int offset = request.wantsCsv() ? 0 : (page - 1) * ROWS;
+    int limit = request.limit("jobs", ROWS + 1);
     JobFinder.Slice slice =
-        new JobFinder.Slice(
-            show,
-            sort,
-            order == Order.ASCENDING,
-            request.wantsCsv() ? 0 : (page - 1) * ROWS,
-            request.limit("jobs", ROWS + 1));
+        new JobFinder.Slice(show, sort, order == Order.ASCENDING, offset, limit);
     List<StoredJob> jobs = new JobFinder(request.session()).list(request.filter(), slice);
     BiConsumer<GridBuilder<StoredJob>, Sort> sorter =
         (grid, column) -> {
@@ -96,8 +92,7 @@ public final class JobListPage {
             show,
             choice -> CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, choice.name())),
         request.filter().conditions().stream().anyMatch(each -> each.dimension().splitsJobs()),
-        JobGrid.of(
-            request, "jobs", jobs.stream().limit(request.limit("jobs", ROWS)).toList(), sorter),
+        JobGrid.of(request, "jobs", request.first("jobs", ROWS, jobs), sorter),
         url.paging(page, jobs.size() > ROWS && page < MAX_PAGES));
   }
 
@@ -117,12 +112,9 @@ public final class JobListPage {
     if (spend.days().stream().noneMatch(spend::hasJobData)) {
       return "No jobs are collected for this period." + ofIdle;
     }
-    return Formats.count(total.jobs(), "job")
-        + " cost "
-        + (total.cost() == null ? "an unknown amount" : request.cost(total))
-        + "; "
-        + Formats.count(total.failedJobs())
-        + " failed or were cancelled."
-        + ofIdle;
+    String cost = total.cost() == null ? "an unknown amount" : request.cost(total);
+    return "%s cost %s; %s failed or were cancelled.%s"
+        .formatted(
+            Formats.count(total.jobs(), "job"), cost, Formats.count(total.failedJobs()), ofIdle);
   }
 }

@@ -6,6 +6,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The choice of month on a page about whole months. */
 final class MonthTabs {
@@ -19,15 +20,11 @@ final class MonthTabs {
   }
 
   static List<Page.Link> of(PageRequest request, List<YearMonth> newestFirst, YearMonth current) {
+    Function<YearMonth, String> href = month -> request.url().with("month", month).href();
     return newestFirst.stream()
         .limit(SHOWN)
         .sorted()
-        .map(
-            month ->
-                new Page.Link(
-                    SHORT.format(month),
-                    request.url().with("month", month).href(),
-                    month.equals(current)))
+        .map(month -> new Page.Link(SHORT.format(month), href.apply(month), month.equals(current)))
         .toList();
   }
 }

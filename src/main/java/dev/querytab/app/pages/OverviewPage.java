@@ -15,6 +15,7 @@ import dev.querytab.analysis.storagecost.StorageCosts;
 import dev.querytab.analysis.storagecost.StorageHistory;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.savings.tracking.OpenFinding;
@@ -111,11 +112,9 @@ public final class OverviewPage {
     notes.addAll(SpendNotes.rates(spend));
     if (month.storage() != null) {
       Period soFar = new Period(month.month().atDay(1), month.through(), request.period().zone());
+      Filter filter = request.filter().withDaysAsPeriod().during(soFar);
       notes.add(
-          "The month's storage is "
-              + new StorageCosts(request.session())
-                  .basis(request.filter().withDaysAsPeriod().during(soFar))
-              + ".");
+          "The month's storage is " + new StorageCosts(request.session()).basis(filter) + ".");
     }
     month.storageNote().ifPresent(notes::add);
     SpendNotes.ofTeams(spend).ifPresent(notes::add);
@@ -135,26 +134,19 @@ public final class OverviewPage {
                 ? "storage unknown"
                 : "no storage under this filter";
     String gaps =
-        month.missingDays() == 0
-            ? ""
-            : "; " + Formats.count(month.missingDays(), "day") + " without data";
-    gaps +=
-        month.unpricedJobs() == 0
-            ? ""
-            : "; " + Formats.count(month.unpricedJobs(), "job") + " unpriced";
-    gaps +=
-        month.storage() == null || month.unpricedDatasets() == 0
-            ? ""
-            : "; " + Formats.count(month.unpricedDatasets(), "dataset") + " unpriced";
-    String label = monthName(month) + (month.toDate() ? " to date" : "");
+        gap(month.missingDays(), "day", "without data")
+            + gap(month.unpricedJobs(), "job", "unpriced")
+            + gap(month.storage() == null ? 0 : month.unpricedDatasets(), "dataset", "unpriced");
+    boolean estimated = month.total() != null && (month.storage() != null || month.estimated());
     return new Page.Stat(
-            label,
-            (month.total() != null && (month.storage() != null || month.estimated())
-                    ? "≈\u00a0"
-                    : "")
-                + formats.money(month.total()),
+            monthName(month) + (month.toDate() ? " to date" : ""),
+            (estimated ? "≈\u00a0" : "") + formats.money(month.total()),
             month.atLeast() + formats.money(month.compute()) + " compute, " + storage + gaps)
         .linking(request.url().during(month.month().atDay(1), month.through()));
+  }
+
+  private static String gap(long count, String noun, String what) {
+    return count == 0 ? "" : "; " + Formats.count(count, noun) + " " + what;
   }
 
   private static Page.Stat forecast(PageRequest request, MonthOutlook month) {

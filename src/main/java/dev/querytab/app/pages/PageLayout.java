@@ -16,10 +16,9 @@ import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -60,12 +59,8 @@ public record PageLayout(
       warnings.add(SpendNotes.ONLY_OWN_JOBS);
     }
     state.statuses().stream()
-        .filter(
-            status ->
-                status.problem() != null
-                    && status.view() == SourceView.JOBS
-                    && !url.path().equals("/status"))
-        .limit(2)
+        .filter(status -> status.problem() != null && status.view() == SourceView.JOBS)
+        .limit(url.path().equals("/status") ? 0 : 2)
         .map(status -> status.source() + ": " + requireNonNull(status.problem()).summary())
         .forEach(warnings::add);
     return new PageLayout(
@@ -110,20 +105,17 @@ public record PageLayout(
 
   private static List<Page.Link> periods(PageUrl url, LocalDate newest) {
     YearMonth last = YearMonth.from(newest).minusMonths(1);
-    Map<String, PageUrl> choices = new LinkedHashMap<>();
+    List<Page.Link> links = new ArrayList<>();
+    BiConsumer<String, PageUrl> add =
+        (text, to) ->
+            links.add(
+                new Page.Link(text, to.href(), to.filterRequest().equals(url.filterRequest())));
     for (int days : List.of(1, 7, 30, 90, 180)) {
-      choices.put(days == 1 ? "Latest day" : days + " days", url.lastDays(days));
+      add.accept(days == 1 ? "Latest day" : days + " days", url.lastDays(days));
     }
-    choices.put("This month", url.during(newest.withDayOfMonth(1), newest));
-    choices.put("Last month", url.during(last.atDay(1), last.atEndOfMonth()));
-    return choices.entrySet().stream()
-        .map(
-            choice ->
-                new Page.Link(
-                    choice.getKey(),
-                    choice.getValue().href(),
-                    choice.getValue().filterRequest().equals(url.filterRequest())))
-        .toList();
+    add.accept("This month", url.during(newest.withDayOfMonth(1), newest));
+    add.accept("Last month", url.during(last.atDay(1), last.atEndOfMonth()));
+    return links;
   }
 
   private static Page.Link removal(PageRequest request, Condition condition) {
@@ -147,13 +139,10 @@ public record PageLayout(
             .max(Comparator.naturalOrder())
             .map(at -> "Last collected " + formats.time(at) + ". ")
             .orElse("");
+    String oldest = Formats.day(request.period().dayOf(summary.oldest()));
     String data =
         summary.hasJobs()
-            ? "Jobs from "
-                + Formats.day(request.period().dayOf(summary.oldest()))
-                + " to "
-                + formats.time(summary.newest())
-                + ". "
+            ? "Jobs from " + oldest + " to " + formats.time(summary.newest()) + ". "
             : "";
     return collected + data + prices(request);
   }
@@ -164,12 +153,7 @@ public record PageLayout(
         terms.discountPercent().signum() == 0
             ? ""
             : " less " + terms.discountPercent().toPlainString() + "%";
-    return "Days are in "
-        + request.formats().zone()
-        + ". List prices"
-        + discount
-        + " in "
-        + terms.currency()
-        + ", before the free tier; ≈ marks an estimate.";
+    return "Days are in %s. List prices%s in %s, before the free tier; ≈ marks an estimate."
+        .formatted(request.formats().zone(), discount, terms.currency());
   }
 }

@@ -11,6 +11,7 @@ import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,16 +37,12 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
 
   /** For a page about one user, query or table, which its path names. */
   PageRequest about(Kind kind, String key) {
-    return new PageRequest(
-        url,
-        session,
-        new Spend(session, filter().and(new Condition(kind.dimension(), key))),
-        formats);
+    return under(filter().and(new Condition(kind.dimension(), key)));
   }
 
-  PageRequest during(Period period) {
-    return new PageRequest(
-        url, session, new Spend(session, filter().withDaysAsPeriod().during(period)), formats);
+  /** The same URL, with the spend of another filter. */
+  PageRequest under(Filter other) {
+    return new PageRequest(url, session, new Spend(session, other), formats);
   }
 
   /** Another page, under this one's filter and any condition that {@link #about} added. */
@@ -65,6 +62,10 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
   /** A grid's CSV has all its rows, however few the page shows. */
   int limit(String gridId, int shown) {
     return url.option("csv").filter(gridId::equals).isPresent() ? Spend.ALL_ROWS : shown;
+  }
+
+  <T> List<T> first(String gridId, int shown, List<T> rows) {
+    return rows.subList(0, Math.min(rows.size(), limit(gridId, shown)));
   }
 
   /** The page about a key, if its dimension has such pages. */
@@ -97,14 +98,12 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
   /** Links that set an option to each of some choices, and stay at the panel. */
   <T> List<Page.Link> tabs(
       String panelId, String option, List<T> choices, T current, Function<T, String> title) {
-    return choices.stream()
-        .map(
-            choice ->
-                new Page.Link(
-                    title.apply(choice),
-                    url.with(option, choice).href() + "#" + panelId,
-                    choice.equals(current)))
-        .toList();
+    List<Page.Link> tabs = new ArrayList<>();
+    for (T choice : choices) {
+      String href = url.with(option, choice).href() + "#" + panelId;
+      tabs.add(new Page.Link(title.apply(choice), href, choice.equals(current)));
+    }
+    return tabs;
   }
 
   /** Marked with ≈ if any of it is an estimate. */

@@ -3,6 +3,7 @@ package dev.querytab.app.pages;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
@@ -23,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,11 +125,8 @@ public record PageUrl(
 
   PageUrl with(String option, Object value) {
     SortedMap<String, String> changed = firstPage();
-    changed.put(
-        option,
-        value instanceof Enum<?> choice
-            ? choice.name().toLowerCase(Locale.ROOT)
-            : value.toString());
+    String text = value.toString();
+    changed.put(option, value instanceof Enum<?> choice ? Ascii.toLowerCase(choice.name()) : text);
     return new PageUrl(path, filterRequest, zoneGiven, changed);
   }
 
@@ -139,11 +136,9 @@ public record PageUrl(
       LocalDate day = LocalDate.parse(requireNonNull(value));
       return during(day, day);
     }
-    return where(
-        Stream.concat(
-                without(dimension).filterRequest.conditions().stream(),
-                Stream.of(new Condition(dimension, value)))
-            .toList());
+    List<Condition> conditions = new ArrayList<>(without(dimension).filterRequest.conditions());
+    conditions.add(new Condition(dimension, value));
+    return where(conditions);
   }
 
   PageUrl without(Dimension dimension) {
@@ -192,12 +187,9 @@ public record PageUrl(
     if (zoneGiven) {
       fields.add(new Page.Field("zone", filterRequest.zone().getId()));
     }
-    filterRequest
-        .conditions()
-        .forEach(
-            condition ->
-                fields.add(
-                    new Page.Field(condition.dimension().toString(), condition.writtenValue())));
+    for (Condition condition : filterRequest.conditions()) {
+      fields.add(new Page.Field(condition.dimension().toString(), condition.writtenValue()));
+    }
     options.forEach((name, value) -> fields.add(new Page.Field(name, value)));
     return fields;
   }

@@ -93,15 +93,12 @@ public final class QueryPage {
     List<CacheReport.Misses> misses =
         new CacheAnalysis(request.session(), request.filter()).misses();
     String name = usage.name(Kind.FINGERPRINT.dimension(), fingerprint);
+    String runs =
+        Formats.count(total.jobs(), "run") + (cadence.interval() == null ? "" : ", one " + cadence);
     String headline =
         total.cost() == null
             ? "The cost of " + name + " is unknown."
-            : name
-                + " cost "
-                + request.cost(total)
-                + " in "
-                + Formats.count(total.jobs(), "run")
-                + (cadence.interval() == null ? "." : ", one " + cadence + ".");
+            : name + " cost " + request.cost(total) + " in " + runs + ".";
     return new QueryView(
         Page.Header.dated(headline, stats, SpendNotes.of(request.spend())),
         request.filteredUrl(),
@@ -134,10 +131,7 @@ public final class QueryPage {
       return "the mean, with cache hits";
     }
     double runs = (double) Duration.ofDays(DAYS_A_MONTH).toMillis() / cadence.interval().toMillis();
-    return "≈\u00a0"
-        + formats.money(perRun.multiply(BigDecimal.valueOf(runs)))
-        + " a month if run "
-        + cadence
-        + " all month";
+    String cost = formats.money(perRun.multiply(BigDecimal.valueOf(runs)));
+    return "≈\u00a0" + cost + " a month if run " + cadence + " all month";
   }
 }

@@ -24,6 +24,7 @@ import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jboss.resteasy.reactive.RestForm;
@@ -63,13 +64,9 @@ public final class SavingsPage {
       forms = true,
       options = {"id", "show"})
   public Response get() {
+    Optional<String> id = renderer.url().option("id");
     return renderer.render(
-        request ->
-            request
-                .url()
-                .option("id")
-                .<Page>map(id -> FindingPage.of(request, id))
-                .orElseGet(() -> of(request)));
+        request -> id.isPresent() ? FindingPage.of(request, id.get()) : of(request));
   }
 
   /** Receives the forms of a finding's page. */
@@ -99,18 +96,17 @@ public final class SavingsPage {
     List<OpenFinding> todos = savings.todos(request.filter().conditions());
     Map<Boolean, List<OpenFinding>> estimated =
         todos.stream().collect(Collectors.partitioningBy(todo -> todo.counted() != null));
+    String promised =
+        savings.promised() == null
+            ? ""
+            : ", against " + formats.money(savings.promised()) + " promised";
     List<Page.Stat> stats =
         List.of(
             new Page.Stat("On offer", request.estimate(savings.total(todos)), "a month"),
-            new Page.Stat(
-                "Realised",
-                savings.realised() == null ? "-" : formats.money(savings.realised()),
-                savings.realised() == null
-                    ? "no fix is measured yet"
-                    : "a month"
-                        + (savings.promised() == null
-                            ? ""
-                            : ", against " + formats.money(savings.promised()) + " promised")),
+            savings.realised() == null
+                ? new Page.Stat("Realised", "-", "no fix is measured yet")
+                : new Page.Stat(
+                    "Realised", formats.money(savings.realised()), "a month" + promised),
             new Page.Stat(
                 "Saved so far",
                 savings.savedSoFar() == null ? "-" : formats.money(savings.savedSoFar()),
@@ -175,10 +171,9 @@ public final class SavingsPage {
   }
 
   private static Checks checks(PageRequest request, SavingsReport savings) {
-    List<String> passed =
+    List<RuleResult> passed =
         savings.checks().stream()
             .filter(check -> check.findings().isEmpty() && check.gaps().isEmpty())
-            .map(RuleResult::title)
             .toList();
     Stream<String> leftOut =
         savings.checks().stream()
@@ -191,22 +186,17 @@ public final class SavingsPage {
                         + " will come up as these are dealt with.");
     Stream<String> gaps =
         savings.gaps().entrySet().stream()
-            .map(
-                gap ->
-                    gap.getKey()
-                        + " That affects: "
-                        + gap.getValue().stream()
-                            .map(RuleResult::title)
-                            .collect(Collectors.joining("; "))
-                        + ".");
+            .map(gap -> gap.getKey() + " That affects: " + titles(gap.getValue()) + ".");
     String summary =
-        passed.isEmpty()
-            ? null
-            : passed.size() + " found nothing: " + String.join("; ", passed) + ".";
+        passed.isEmpty() ? null : passed.size() + " found nothing: " + titles(passed) + ".";
     return new Checks(
         savings.checks().size(),
         savings.pending() != null ? savings.pending() : summary,
         Stream.concat(gaps, leftOut).toList(),
         request.url().to("/check").where(List.of()).href());
+  }
+
+  static String titles(List<RuleResult> checks) {
+    return checks.stream().map(RuleResult::title).collect(Collectors.joining("; "));
   }
 }

@@ -1,7 +1,7 @@
 package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElseGet;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import dev.querytab.analysis.jobs.JobFinder;
@@ -43,12 +43,20 @@ public final class SearchPage {
    */
   public record Results(String title, @Nullable String note, Grid grid) {}
 
-  private record Match(Dimension dimension, String key, Totals totals) {}
+  private record Match(Dimension dimension, String key, Totals totals) {
+    String name(Usage usage) {
+      String label = dimension.kind() == Kind.LABEL ? dimension.labelKey() + "=" : "";
+      return label + usage.name(dimension, key);
+    }
+
+    PageUrl url(PageRequest request) {
+      return requireNonNullElse(
+          request.detail(dimension, key), request.to("/").and(dimension, key));
+    }
+  }
 
   /** The first few matches, and how many there are in all. */
-  private record Matches(List<Match> first, int count) {
-    static final Matches NONE = new Matches(List.of(), 0);
-  }
+  private record Matches(List<Match> first, int count) {}
 
   private static final int ROWS = 10;
   private static final int MAX_LENGTH = 500;
@@ -141,7 +149,7 @@ public final class SearchPage {
     Usage usage = request.spend().usage();
     List<String> found = usage.values(dimension).stream().filter(wanted).toList();
     if (found.isEmpty()) {
-      return Matches.NONE;
+      return new Matches(List.of(), 0);
     }
     int limit = request.wantsCsv() ? Spend.ALL_ROWS : ROWS;
     Map<String, Match> matches = new LinkedHashMap<>();
@@ -166,29 +174,14 @@ public final class SearchPage {
     if (matches.isEmpty()) {
       return Optional.empty();
     }
-    Usage usage = request.spend().usage();
     GridBuilder<Match> grid =
         new GridBuilder<>(matches)
-            .text(
-                "name",
-                title,
-                match ->
-                    (match.dimension().kind() == Kind.LABEL
-                            ? match.dimension().labelKey() + "="
-                            : "")
-                        + usage.name(match.dimension(), match.key()))
-            .link(
-                match ->
-                    requireNonNullElseGet(
-                        request.detail(match.dimension(), match.key()),
-                        () -> request.to("/").and(match.dimension(), match.key())))
+            .text("name", title, match -> match.name(request.spend().usage()))
+            .link(match -> match.url(request))
             .money("cost", "Cost in the period", match -> match.totals().cost());
     String note =
-        "The "
-            + matches.size()
-            + " costliest of "
-            + Formats.count(count)
-            + ". The CSV has them all.";
+        "The %s costliest of %s. The CSV has them all."
+            .formatted(matches.size(), Formats.count(count));
     return Optional.of(
         new Results(title, count > matches.size() ? note : null, grid.build(request, id)));
   }

@@ -153,7 +153,7 @@ public final class ShowbackPage {
 
   private static Statement lines(PageRequest request, String id, YearMonth month, Team team) {
     GridBuilder<Line> lines =
-        new GridBuilder<>(team.lines().stream().limit(request.limit(id, LINES)).toList())
+        new GridBuilder<>(request.first(id, LINES, team.lines()))
             .text("project", "Project", Line::project)
             .shownAs(ShowbackAnswer::place)
             .style("advice")

@@ -1,5 +1,6 @@
 package dev.querytab.app.pages;
 
+import com.google.common.collect.Maps;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.DaySpend;
@@ -17,7 +18,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,9 +74,7 @@ public record SpendChart(String title, List<Page.Link> tabs, @Nullable Chart cha
             .session()
             .select(request.filter(), stack)
             .series(stack, keys, buckets::indexOf, buckets.size());
-    Map<LocalDate, DaySpend> days =
-        request.spend().days().stream()
-            .collect(Collectors.toMap(DaySpend::day, Function.identity()));
+    Map<LocalDate, DaySpend> days = Maps.uniqueIndex(request.spend().days(), DaySpend::day);
     List<Chart.Point> points = new ArrayList<>();
     for (int index = 0; index < buckets.size(); index++) {
       ZonedDateTime start = buckets.range(index).lowerEndpoint().atZone(period.zone());

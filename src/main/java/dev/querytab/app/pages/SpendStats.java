@@ -45,20 +45,15 @@ final class SpendStats {
 
   static Page.Stat hitRate(PageRequest request) {
     Double rate = CacheAnalysis.hitRate(request.session(), request.filter());
-    return new Page.Stat(
-            "Cache-hit rate",
-            rate == null ? "-" : Formats.percent(rate),
-            rate == null
-                ? "no successful SELECTs, or their hits cannot be traced"
-                : "of successful SELECTs")
+    String none = "no successful SELECTs, or their hits cannot be traced";
+    String value = rate == null ? "-" : Formats.percent(rate);
+    return new Page.Stat("Cache-hit rate", value, rate == null ? none : "of successful SELECTs")
         .linking(request.to("/cache"));
   }
 
   static Page.Stat costAndShare(PageRequest part, PageRequest all) {
     Totals total = part.spend().total();
-    return new Page.Stat(
-        "Cost",
-        part.cost(total),
-        Formats.percent(total.shareOf(all.spend().total())) + " of compute");
+    String share = Formats.percent(total.shareOf(all.spend().total()));
+    return new Page.Stat("Cost", part.cost(total), share + " of compute");
   }
 }

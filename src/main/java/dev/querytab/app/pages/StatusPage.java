@@ -1,7 +1,9 @@
 package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.Totals;
@@ -28,11 +30,12 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +56,25 @@ public final class StatusPage {
   /** Which projects SQL text is read from, and why not from the others. */
   public record TextStatus(String summary, Grid lacking) {}
 
-  private record FeedStatus(Collector.Feed feed, @Nullable ViewStatus status) {}
+  private record FeedStatus(Collector.Feed feed, @Nullable ViewStatus status) {
+    String state() {
+      return status == null ? "Not read yet" : status.failed() ? "Failing" : "Working";
+    }
 
-  private record PriceLine(String location, Sku sku, PriceList.@Nullable Price price) {}
+    @Nullable Instant lastSuccess() {
+      return status == null ? null : status.succeededAt();
+    }
+  }
+
+  private record PriceLine(String location, Sku sku, PriceList.@Nullable Price price) {
+    String usd() {
+      return price == null ? "none" : price.usd().toPlainString();
+    }
+
+    @Nullable String source() {
+      return price == null ? null : price.source() + (price.confirmed() ? "" : ", unconfirmed");
+    }
+  }
 
   private static final int OWN_COST_DAYS = 30;
   private static final int MAX_ROWS = 200;
@@ -90,18 +109,17 @@ public final class StatusPage {
             .toList();
     List<CollectionNotice> notices = collector.notices();
     List<TextSource> texts = collector.textSources();
-    String headline =
-        collector.sources().isEmpty()
-            ? "Nothing is being collected."
-            : !troubled.isEmpty()
-                ? "Collection needs attention: " + Formats.count(troubled.size(), "problem") + "."
-                : statuses.isEmpty()
-                    ? "The first collection is under way."
-                    : notices.isEmpty()
-                        ? "Collection is working."
-                        : "Collection is working, with "
-                            + Formats.count(notices.size(), "limit")
-                            + ".";
+    String headline;
+    if (collector.sources().isEmpty()) {
+      headline = "Nothing is being collected.";
+    } else if (!troubled.isEmpty()) {
+      headline = "Collection needs attention: " + Formats.count(troubled.size(), "problem") + ".";
+    } else if (statuses.isEmpty()) {
+      headline = "The first collection is under way.";
+    } else {
+      String limits = notices.isEmpty() ? "" : ", with " + Formats.count(notices.size(), "limit");
+      headline = "Collection is working" + limits + ".";
+    }
     List<Page.Stat> stats =
         collector.sources().isEmpty() ? List.of() : List.of(ownCost(request, collector.sources()));
     return new StatusView(
@@ -146,35 +164,25 @@ public final class StatusPage {
     boolean seen =
         sources.stream()
             .allMatch(source -> collected.contains(List.of(source.runIn(), source.location())));
+    String label = "Querytab's own queries";
     if (!seen) {
-      return new Page.Stat(
-          "Querytab's own queries",
-          Formats.UNKNOWN,
-          "add the project in collect.run-in to collect.projects to see their cost");
+      String fix = "add the project in collect.run-in to collect.projects to see their cost";
+      return new Page.Stat(label, Formats.UNKNOWN, fix);
     }
-    Period period =
-        Period.endingOn(
-            request.period().dayOf(request.session().summary().newest()),
-            OWN_COST_DAYS,
-            request.period().zone());
+    LocalDate newest = request.period().dayOf(request.session().summary().newest());
+    Period period = Period.endingOn(newest, OWN_COST_DAYS, request.period().zone());
     Condition own = new Condition(Dimension.label(Job.OWN_LABEL), "collector");
     Totals totals = new Spend(request.session(), new Filter(period, List.of(own))).total();
     if (totals.jobs() == 0) {
-      return new Page.Stat(
-          "Querytab's own queries", Formats.UNKNOWN, "each shows up in the collection after it");
+      return new Page.Stat(label, Formats.UNKNOWN, "each shows up in the collection after it");
     }
-    return new Page.Stat(
-            "Querytab's own queries",
-            request.cost(totals),
-            Formats.count(totals.jobs(), "job") + " in " + OWN_COST_DAYS + " days")
+    String jobs = Formats.count(totals.jobs(), "job") + " in " + OWN_COST_DAYS + " days";
+    return new Page.Stat(label, request.cost(totals), jobs)
         .linking(request.url().to("/jobs").lastDays(OWN_COST_DAYS).where(List.of(own)));
   }
 
   private static Grid sources(PageRequest request, Collector collector, List<ViewStatus> statuses) {
-    Map<String, ViewStatus> byKey =
-        statuses.stream()
-            .collect(
-                Collectors.toMap(status -> status.source() + status.view(), Function.identity()));
+    Map<String, ViewStatus> byKey = Maps.uniqueIndex(statuses, each -> each.source() + each.view());
     List<FeedStatus> rows =
         collector.feeds().stream()
             .map(feed -> new FeedStatus(feed, byKey.get(feed.source() + feed.view())))
@@ -184,20 +192,10 @@ public final class StatusPage {
         .detail(
             row -> row.feed().onlyOwnJobs() ? "only this account's own jobs" : remark(row.status()))
         .text("view", "What", row -> row.feed().view().subject())
-        .text(
-            "state",
-            "State",
-            row ->
-                row.status() == null
-                    ? "Not read yet"
-                    : row.status().failed() ? "Failing" : "Working")
+        .text("state", "State", FeedStatus::state)
         .style("time")
-        .add(
-            "last_success",
-            "Last success",
-            Display.TIME,
-            row -> row.status() == null ? null : row.status().succeededAt())
-        .shownAs(row -> row.status() == null || row.status().succeededAt() == null ? "never" : null)
+        .add("last_success", "Last success", Display.TIME, FeedStatus::lastSuccess)
+        .shownAs(row -> row.lastSuccess() == null ? "never" : null)
         .build(request, "sources");
   }
 
@@ -216,7 +214,7 @@ public final class StatusPage {
                 : "");
     return new TextStatus(
         summary,
-        new GridBuilder<>(lacking.stream().limit(request.limit("texts", MAX_ROWS)).toList())
+        new GridBuilder<>(request.first("texts", MAX_ROWS, lacking))
             .text("project", "Without text", TextSource::project)
             .text("location", "Location", source -> Location.display(source.location()))
             .text("problem", "Why", TextSource::problem)
@@ -229,15 +227,7 @@ public final class StatusPage {
                 .filter(range -> !range.range().isEmpty())
                 .limit(request.limit("coverage", MAX_ROWS))
                 .toList())
-        .text(
-            "project",
-            "Project",
-            range ->
-                range.project() != null
-                    ? range.project()
-                    : range.reach() == CollectedRange.Scope.ORGANIZATION
-                        ? "(the organization)"
-                        : Kind.PROJECT.dimension().unattributed())
+        .text("project", "Project", StatusPage::project)
         .style("time")
         .text("location", "Location", range -> Location.display(range.location()))
         .style("time")
@@ -246,6 +236,12 @@ public final class StatusPage {
         .add("from", "From", Display.TIME, CollectedRange::from)
         .add("until", "Until", Display.TIME, CollectedRange::until)
         .build(request, "coverage");
+  }
+
+  private static String project(CollectedRange range) {
+    boolean organization = range.reach() == CollectedRange.Scope.ORGANIZATION;
+    String none = organization ? "(the organization)" : Kind.PROJECT.dimension().unattributed();
+    return requireNonNullElse(range.project(), none);
   }
 
   private static String how(CollectedRange.Scope scope) {
@@ -274,18 +270,9 @@ public final class StatusPage {
             .toList();
     return new GridBuilder<>(lines)
         .text("setting", "Setting", line -> line.sku().setting(line.location()))
-        .text(
-            "usd",
-            "US dollars",
-            line -> line.price() == null ? "none" : line.price().usd().toPlainString())
+        .text("usd", "US dollars", PriceLine::usd)
         .style("time")
-        .text(
-            "source",
-            "Source",
-            line ->
-                line.price() == null
-                    ? null
-                    : line.price().source() + (line.price().confirmed() ? "" : ", unconfirmed"))
+        .text("source", "Source", PriceLine::source)
         .build(request, "prices");
   }
 }

@@ -1,6 +1,9 @@
 package dev.querytab.app.pages;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import dev.querytab.analysis.storagecost.BillingModelAdvice;
 import dev.querytab.analysis.storagecost.BillingModelCosts;
 import dev.querytab.analysis.storagecost.StorageAnalysis;
@@ -18,14 +21,12 @@ import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What storage costs under each billing model, and which datasets should switch. */
 @Path("/storage")
@@ -73,17 +74,12 @@ public final class StoragePage {
           Page.Header.undated(report.headline(request.formats()), List.of(), notes));
     }
     LocalDate newest =
-        report.datasets().stream()
-            .map(dataset -> dataset.now().day())
-            .max(Comparator.naturalOrder())
-            .orElseThrow();
+        Collections.max(Lists.transform(report.datasets(), each -> each.now().day()));
     notes.add(
-        "Costs are for a month at the sizes of "
-            + Formats.day(newest)
-            + " (UTC), before the free 10 GiB.");
+        "Costs are for a month at the sizes of %s (UTC), before the free 10 GiB."
+            .formatted(Formats.day(newest)));
     GridBuilder<StorageReport.Dataset> datasets =
-        new GridBuilder<>(
-                report.datasets().stream().limit(request.limit("datasets", ROWS)).toList())
+        new GridBuilder<>(request.first("datasets", ROWS, report.datasets()))
             .text("dataset", "Dataset", dataset -> dataset.now().name())
             .style("advice")
             .link(dataset -> request.url().and(Kind.DATASET.dimension(), dataset.now().name()))
@@ -124,63 +120,48 @@ public final class StoragePage {
 
   private static List<Advice> switches(PageRequest request, StorageReport report) {
     List<StorageReport.Dataset> recommended = report.recommended();
-    List<Advice> switches =
-        Stream.concat(
-                recommended.stream().limit(SWITCHES),
-                report.datasets().stream()
-                    .filter(
-                        dataset ->
-                            dataset.advice().saving() == null
-                                && dataset.advice().statement() != null)
-                    .limit(SWITCHES))
-            .map(
-                dataset -> {
-                  BillingModelAdvice advice = dataset.advice();
-                  String heading =
-                      advice.saving() == null
-                          ? "Check " + dataset.now().name()
-                          : "Save "
-                              + request.formats().money(advice.saving())
-                              + " a month on "
-                              + dataset.now().name();
-                  return new Advice(heading, advice.reason(), advice.statement());
-                })
-            .collect(Collectors.toCollection(ArrayList::new));
+    List<Advice> switches = new ArrayList<>();
+    recommended.stream().limit(SWITCHES).forEach(dataset -> switches.add(advice(request, dataset)));
     if (recommended.size() > SWITCHES) {
-      switches.add(SWITCHES, theRest(request, recommended.subList(SWITCHES, recommended.size())));
+      switches.add(theRest(request, recommended.subList(SWITCHES, recommended.size())));
     }
+    report.datasets().stream()
+        .filter(each -> each.advice().saving() == null && each.advice().statement() != null)
+        .limit(SWITCHES)
+        .forEach(dataset -> switches.add(advice(request, dataset)));
     return switches;
+  }
+
+  private static Advice advice(PageRequest request, StorageReport.Dataset dataset) {
+    BillingModelAdvice advice = dataset.advice();
+    String name = dataset.now().name();
+    String heading =
+        advice.saving() == null ? "Check " + name : save(request, advice.saving(), name);
+    return new Advice(heading, advice.reason(), advice.statement());
+  }
+
+  private static String save(PageRequest request, BigDecimal saving, String on) {
+    return "Save " + request.formats().money(saving) + " a month on " + on;
   }
 
   /**
    * One script for the remaining datasets, so that the page's statements add up to its headline.
    */
   private static Advice theRest(PageRequest request, List<StorageReport.Dataset> datasets) {
-    List<BillingModelAdvice> advice = datasets.stream().map(StorageReport.Dataset::advice).toList();
-    BigDecimal saving =
-        advice.stream()
-            .map(BillingModelAdvice::saving)
-            .filter(Objects::nonNull)
-            .reduce(BigDecimal.ZERO, BigDecimal::add);
+    BigDecimal saving = BigDecimal.ZERO;
+    Map<String, String> scripts = new TreeMap<>();
+    for (StorageReport.Dataset dataset : datasets) {
+      saving = saving.add(requireNonNullElse(dataset.advice().saving(), BigDecimal.ZERO));
+      if (dataset.advice().statement() != null) {
+        String location = dataset.now().location();
+        String soFar = scripts.getOrDefault(location, "-- " + Location.display(location));
+        scripts.put(location, soFar + "\n" + dataset.advice().statement());
+      }
+    }
     return new Advice(
-        "Save "
-            + request.formats().money(saving)
-            + " a month on "
-            + Formats.count(datasets.size(), "more dataset"),
+        save(request, saving, Formats.count(datasets.size(), "more dataset")),
         "Each saves less than those above. BigQuery runs a script in one location, so run each location's part by itself.",
-        Strings.emptyToNull(
-            datasets.stream()
-                .filter(dataset -> dataset.advice().statement() != null)
-                .collect(
-                    Collectors.groupingBy(
-                        dataset -> dataset.now().location(),
-                        TreeMap::new,
-                        Collectors.mapping(
-                            dataset -> dataset.advice().statement(), Collectors.joining("\n"))))
-                .entrySet()
-                .stream()
-                .map(place -> "-- " + Location.display(place.getKey()) + "\n" + place.getValue())
-                .collect(Collectors.joining("\n"))));
+        Strings.emptyToNull(String.join("\n", scripts.values())));
   }
 
   private static <T> GridBuilder<T> sizes(

@@ -9,6 +9,7 @@ import dev.querytab.analysis.capacity.ReplayCalibration;
 import dev.querytab.analysis.capacity.ReservationSetup;
 import dev.querytab.analysis.capacity.ReservationStatements;
 import dev.querytab.analysis.capacity.WhatIf;
+import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.Edition;
 import dev.querytab.model.facts.Location;
@@ -60,6 +61,8 @@ public final class WhatIfPage {
   public record NoReplayView(Header header) implements Page {}
 
   private static final String FLUID = "fluid";
+  private static final ReservationSetup SMALL_SETUP =
+      new ReservationSetup(Edition.ENTERPRISE, 0, 100, 0, false);
 
   private final PageRenderer renderer;
 
@@ -88,31 +91,24 @@ public final class WhatIfPage {
 
   public static Page of(PageRequest request) {
     ReservationSetup own = setup(request.url());
+    ReadSession session = request.session();
     Filter month =
-        request
-            .session()
-            .resolve(request.url().lastDays(FilterRequest.DEFAULT_DAYS).filterRequest());
-    boolean byProject =
-        month.conditions().stream()
-            .anyMatch(condition -> condition.dimension().kind() == Kind.PROJECT);
-    SavingsReport savings = SavingsReport.of(request.session());
-    String pending = savings.pending();
-    List<WhatIf> reviewed = savings.whatIfs();
+        session.resolve(request.url().lastDays(FilterRequest.DEFAULT_DAYS).filterRequest());
     List<Condition> applicable =
         month.conditions().stream()
-            .filter(
-                condition ->
-                    Set.of(Kind.PROJECT, Kind.LOCATION).contains(condition.dimension().kind()))
+            .filter(each -> Set.of(Kind.PROJECT, Kind.LOCATION).contains(each.dimension().kind()))
             .toList();
+    boolean byProject =
+        applicable.stream().anyMatch(each -> each.dimension().kind() == Kind.PROJECT);
+    SavingsReport savings = SavingsReport.of(session);
+    String pending = savings.pending();
+    List<WhatIf> reviewed = savings.whatIfs();
+    List<WhatIf> replays =
+        own == null && !byProject
+            ? reviewed
+            : WhatIf.all(session, new Filter(month.period(), applicable), own, savings.remaining());
     Optional<WhatIf> chosen =
-        (own == null && !byProject
-                ? reviewed
-                : WhatIf.all(
-                    request.session(),
-                    new Filter(month.period(), applicable),
-                    own,
-                    savings.remaining()))
-            .stream().filter(whatIf -> month.allows(Kind.LOCATION, whatIf.location())).findFirst();
+        replays.stream().filter(each -> month.allows(Kind.LOCATION, each.location())).findFirst();
     if (chosen.isEmpty()) {
       String why =
           pending == null ? "There are no jobs to replay." : "The replay is not ready. " + pending;
@@ -148,12 +144,7 @@ public final class WhatIfPage {
             .orElse(null),
         whatIf.maxima().isEmpty() ? "" : whatIf.maxima().get(0).name(),
         whatIf.maxima().isEmpty() ? null : maxima(request, whatIf),
-        own != null
-            ? own
-            : whatIf
-                .bestEdition()
-                .map(PricingOption::setup)
-                .orElse(new ReservationSetup(Edition.ENTERPRISE, 0, 100, 0, false)),
+        own != null ? own : whatIf.bestEdition().map(PricingOption::setup).orElse(SMALL_SETUP),
         Stream.of(Edition.values()).map(Edition::title).toList());
   }
 
@@ -176,32 +167,28 @@ public final class WhatIfPage {
                     choice.kind() == PricingOption.Kind.EDITION
                         ? withSetup(request.url(), requireNonNull(choice.setup())).href() + "#apply"
                         : null)
-            .detail(
-                choice ->
-                    Strings.emptyToNull(
-                        ((choice.setup() == null ? "" : choice.setup().size() + ". ")
-                                + Strings.nullToEmpty(choice.objection()))
-                            .strip()))
+            .detail(WhatIfPage::detail)
             .money("monthly_cost", "A month", PricingOption::monthlyCost)
             .style("lead");
     if (whatIf.hasFixes()) {
       grid.money("monthly_cost_once_fixed", "Once fixed", PricingOption::fixedCost);
     }
-    return grid.add(
-            "change",
-            whatIf.hasFixes() ? "Against staying" : "Against now",
-            Display.CHANGE,
-            change::apply)
-        .shownAs(
-            choice ->
-                Optional.ofNullable(change.apply(choice))
-                    .filter(amount -> amount.signum() == 0)
-                    .map(nothing -> "-")
-                    .orElse(null))
+    String against = whatIf.hasFixes() ? "Against staying" : "Against now";
+    return grid.add("change", against, Display.CHANGE, change::apply)
+        .shownAs(choice -> isZero(change.apply(choice)) ? "-" : null)
         .share("slowdown", "Slower by", choice -> choice.setup() == null ? null : choice.slowdown())
         .dashIfNull()
         .minor()
         .build(request, "choices");
+  }
+
+  private static boolean isZero(@Nullable BigDecimal amount) {
+    return amount != null && amount.signum() == 0;
+  }
+
+  private static @Nullable String detail(PricingOption choice) {
+    String size = choice.setup() == null ? "" : choice.setup().size() + ". ";
+    return Strings.emptyToNull((size + Strings.nullToEmpty(choice.objection())).strip());
   }
 
   private static PageUrl withSetup(PageUrl url, ReservationSetup setup) {

@@ -59,14 +59,13 @@ public final class WhyPage {
     Spend before = comparison.before();
     Period earlier = before.filter().period();
     BigDecimal gap = comparison.fromGaps();
+    Period later = comparison.now().filter().period();
     List<Page.Stat> stats =
         List.of(
             new Page.Stat("Before", request.cost(before.total()), Formats.period(earlier))
                 .linking(request.to("/").during(earlier.from(), earlier.to())),
             new Page.Stat(
-                    "This period",
-                    request.cost(comparison.now().total()),
-                    Formats.period(comparison.now().filter().period()))
+                    "This period", request.cost(comparison.now().total()), Formats.period(later))
                 .linking(request.to("/")),
             new Page.Stat(
                 "Difference",
@@ -85,8 +84,7 @@ public final class WhyPage {
             .text("cause", "Cause", cause -> cause.getKey().title())
             .bar(cause -> Math.abs(cause.getValue()))
             .add("delta", "Change", Display.CHANGE, Map.Entry::getValue);
-    Period both =
-        new Period(earlier.from(), comparison.now().filter().period().to(), earlier.zone());
+    Period both = new Period(earlier.from(), later.to(), earlier.zone());
     return new WhyView(
         Page.Header.dated(comparison.headline(request.formats()), stats, comparison.notes()),
         request.tabs(
@@ -100,7 +98,9 @@ public final class WhyPage {
             .ifEmpty(nothing)
             .build(request, "changes"),
         byCause.ifEmpty(nothing).build(request, "causes"),
-        SpendChart.of(request.during(both), Kind.FINGERPRINT.dimension()));
+        SpendChart.of(
+            request.under(request.filter().withDaysAsPeriod().during(both)),
+            Kind.FINGERPRINT.dimension()));
   }
 
   static GridBuilder<SpendChange> columns(PageRequest request, List<SpendChange> changes) {

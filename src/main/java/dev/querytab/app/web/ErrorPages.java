@@ -16,6 +16,7 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 /** Maps exceptions to responses: an error page, or JSON for a path of the API. */
 public final class ErrorPages {
   private static final Logger LOG = Logger.getLogger(ErrorPages.class);
+  private static final String REFUSED = "That request cannot be answered.";
 
   private final PageRenderer renderer;
 
@@ -25,8 +26,7 @@ public final class ErrorPages {
 
   @ServerExceptionMapper
   public Response badInput(InputException e, RoutingContext request) {
-    return respond(
-        request, 400, "That request cannot be answered.", String.valueOf(e.getMessage()));
+    return respond(request, 400, REFUSED, String.valueOf(e.getMessage()));
   }
 
   @ServerExceptionMapper
@@ -37,19 +37,15 @@ public final class ErrorPages {
   @ServerExceptionMapper
   public Response refused(WebApplicationException e, RoutingContext request) {
     int status = e.getResponse().getStatus();
-    return status == 404
-        ? respond(
-            request,
-            status,
-            "There is no such page.",
-            request.request().path().startsWith(AccessPolicy.API_ROOT)
-                ? "There is no such route. " + AccessPolicy.API_ROOT + "/openapi.json lists them."
-                : "Check the address, or search above for a user, table, label or job.")
-        : respond(
-            request,
-            status,
-            "That request cannot be answered.",
-            e.getResponse().getStatusInfo().getReasonPhrase() + ".");
+    if (status != 404) {
+      return respond(
+          request, status, REFUSED, e.getResponse().getStatusInfo().getReasonPhrase() + ".");
+    }
+    String hint =
+        isApi(request)
+            ? "There is no such route. " + AccessPolicy.API_ROOT + "/openapi.json lists them."
+            : "Check the address, or search above for a user, table, label or job.";
+    return respond(request, status, "There is no such page.", hint);
   }
 
   @ServerExceptionMapper
@@ -63,12 +59,16 @@ public final class ErrorPages {
   }
 
   private Response respond(RoutingContext request, int status, String headline, String message) {
-    if (request.request().path().startsWith(AccessPolicy.API_ROOT)) {
+    if (isApi(request)) {
       return Response.status(status)
           .type(ApiResource.JSON)
           .entity(Json.write(Json.object().put("error", message)))
           .build();
     }
     return renderer.error(request, status, headline, message);
+  }
+
+  private static boolean isApi(RoutingContext request) {
+    return request.request().path().startsWith(AccessPolicy.API_ROOT);
   }
 }

@@ -108,4 +108,10 @@ class PageTemplatesTest extends ServerTestBase {
     submit(server, "/budgets", "name=%3Cb%3E&action=delete");
     assertThat(server.get("/budgets").body()).contains("There are no budgets yet.");
   }
+
+  @Test
+  void aSlashAtTheEndOfAPathLeadsToTheSamePage() throws Exception {
+    cli.load(job("one").labels("team=growth"));
+    assertThat(serve().get("/users/").body()).contains("<title>Users", "Spend by user");
+  }
 }
