@@ -1,4 +1,4 @@
--- Gives jobs with hidden bytes those that the billing export charges them for.
+-- Gives each job whose bytes billed are hidden the bytes that the billing export charges it for.
 
 -- The days allow for the zone, and for a job that ran past midnight.
 CREATE TEMP TABLE named_jobs AS

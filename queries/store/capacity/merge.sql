@@ -26,7 +26,7 @@ GROUP BY kind, project, location, run;
 DELETE FROM capacity_spans;
 INSERT INTO capacity_spans FROM joined_spans;
 
--- Seconds are kept only for as long as a replay can use them.
+-- Slot use by the second is kept only for as long as the comparison of pricing models reads it.
 SET VARIABLE oldest_second = (SELECT max(until_at) - INTERVAL 63 DAY FROM capacity_spans WHERE kind = 'TIMELINE');
 DELETE FROM slot_minutes WHERE minute_at < getvariable('oldest_second');
 UPDATE capacity_spans SET from_at = least(until_at, getvariable('oldest_second')) WHERE kind = 'TIMELINE' AND from_at < getvariable('oldest_second');

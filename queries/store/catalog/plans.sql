@@ -4,7 +4,7 @@ WITH planned AS (
   JOIN jobs ON jobs.id_hash = plan.id_hash AND jobs.job_id = plan.job_id AND coalesce(jobs.project = plan.project, true)
   WHERE billed_at >= (SELECT max(billed_at) FROM jobs) - INTERVAL 35 DAY
   GROUP BY ALL
-  -- An id that two stored jobs share does not say whose plan it is.
+  -- If two stored jobs share the id, the plan could be of either, and is skipped.
   HAVING count(*) = 1 AND count(fingerprint) = 1
 )
 SELECT stage.*, fingerprint, billed_at AS ended_at

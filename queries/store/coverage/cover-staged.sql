@@ -6,7 +6,7 @@ FROM (SELECT DISTINCT project, location FROM merged),
   (SELECT min(seen_at(billed_at, created_at)), max(seen_at(billed_at, created_at)) FROM merged)
 EXCEPT FROM plain_exports;
 
--- A guessed project or location goes when its jobs have moved to the real one.
+-- A file's guessed project or location is deleted once its jobs have moved to the real one.
 DELETE FROM plain_exports WHERE (project, location) NOT IN (SELECT DISTINCT (project, location) FROM jobs);
 
 -- The projects and locations of this file, and all that are tied to them by sharing other files.

@@ -1,4 +1,4 @@
--- Ties the new jobs to stored ones. Either side may have arrived first.
+-- Links scripts to their statements, and jobs without text to a fingerprint. Either side may have arrived first.
 
 CREATE TEMP TABLE scripts AS
 SELECT rowid AS script_row, project, location, project_named, location_named, job_id, user_email, created_at, ended_at, billed_at,

@@ -5,7 +5,7 @@ INSERT INTO query_texts
 SELECT * FROM staged_texts
 WHERE rowid IN (SELECT min(rowid) FROM staged_texts ANTI JOIN query_texts USING (text_id) GROUP BY text_id);
 
--- A text that BigQuery refused has lost its names, so it is the sample only until it accepts one.
+-- A text that BigQuery refused has its names masked, so it is the sample only until an accepted text arrives.
 DELETE FROM query_shapes WHERE names_masked AND fingerprint IN (SELECT fingerprint FROM staged_shapes WHERE NOT names_masked);
 INSERT INTO query_shapes
 SELECT DISTINCT ON (fingerprint) * FROM staged_shapes ANTI JOIN query_shapes USING (fingerprint) ORDER BY fingerprint, names_masked;
@@ -36,7 +36,7 @@ LEFT JOIN billing_classes AS class
   AND class.training IS NOT DISTINCT FROM job.training
   AND class.calls_service = job.calls_service;
 
--- The times of the jobs that this batch changes, for those who keep usage in memory.
+-- The times of the jobs that this batch changes, so that cached costs of those days are computed again.
 CREATE TEMP TABLE changed AS
 SELECT DISTINCT date_trunc('day', billed_at) AS billed_at FROM merged
 UNION
@@ -44,7 +44,7 @@ SELECT date_trunc('day', billed_at) FROM jobs WHERE rowid IN (SELECT old_row FRO
 
 DELETE FROM jobs WHERE rowid IN (SELECT old_row FROM matches);
 
--- A span under a guessed project or location goes when its jobs have moved to the real one.
+-- A range under a guessed project or location is deleted once its jobs have moved to the real one.
 DELETE FROM spans
 WHERE reach IN ('EXPORT', 'SPARSE_EXPORT', 'WHOLE_EXPORT')
   AND EXISTS (FROM matches)

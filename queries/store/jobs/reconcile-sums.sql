@@ -35,7 +35,7 @@ SEMI JOIN reread_hours USING (project, location, hour);
 DELETE FROM summed_hours AS old USING reread_hours AS new
 WHERE old.project = new.project AND old.location = new.location AND old.hour = new.hour;
 
--- In any other hour, the sums stand.
+-- In any other hour the stored sums stay, and the staged jobs that they hold are skipped.
 CREATE TEMP VIEW unmatched AS SELECT seq AS candidate, * FROM incoming ANTI JOIN matches USING (seq);
 CREATE TEMP TABLE held AS FROM held_in_sums('unmatched', 'summed_hours');
 INSERT INTO matches SELECT candidate, NULL, true FROM held;

@@ -4,7 +4,7 @@ FROM (SELECT DISTINCT code_hash, fingerprint FROM staged_jobs SEMI JOIN unknown_
 JOIN jobs USING (code_hash)
 WHERE jobs.fingerprint IN (SELECT fingerprint FROM inexact_queries);
 
--- One to one: two queries that are known to differ must not both claim the same.
+-- A new fingerprint claims an old one that migration 009 could not convert exactly. Each old one is claimed once.
 CREATE OR REPLACE TEMP TABLE claims AS
 SELECT DISTINCT ON (fingerprint) fingerprint, stored
 FROM (

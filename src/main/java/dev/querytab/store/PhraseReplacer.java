@@ -16,23 +16,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces any of very many phrases in one pass over a text, the longest first. */
 final class PhraseReplacer {
-  /** A phrase shorter than this is no more than a verb, and is left alone. */
-  private static final int OPENING = 6;
+  /**
+   * The length of the prefix that phrases are indexed by. Shorter ones, such as a bare SQL verb,
+   * are not replaced.
+   */
+  private static final int PREFIX_LENGTH = 6;
 
-  /** As a phrase stands in plain text, in an email and in a Slack message. */
-  private static final List<Escaper> SPELLINGS =
+  /** How a phrase is escaped in plain text, in an email and in a Slack message. */
+  private static final List<Escaper> ESCAPERS =
       List.of(Escapers.nullEscaper(), HtmlEscapers.htmlEscaper(), XmlEscapers.xmlContentEscaper());
 
   private final NavigableMap<String, String> phrases = new TreeMap<>();
-  private final Set<String> openings = new HashSet<>();
+  private final Set<String> prefixes = new HashSet<>();
   private int longest;
 
   void add(String former, String present) {
-    for (Escaper spelling : SPELLINGS) {
-      String phrase = spelling.escape(former);
-      if (phrase.length() >= OPENING) {
-        phrases.putIfAbsent(phrase, spelling.escape(present));
-        openings.add(phrase.substring(0, OPENING));
+    for (Escaper escaper : ESCAPERS) {
+      String phrase = escaper.escape(former);
+      if (phrase.length() >= PREFIX_LENGTH) {
+        phrases.putIfAbsent(phrase, escaper.escape(present));
+        prefixes.add(phrase.substring(0, PREFIX_LENGTH));
         longest = Math.max(longest, phrase.length());
       }
     }
@@ -54,7 +57,7 @@ final class PhraseReplacer {
   }
 
   private @Nullable String phraseAt(String text, int start) {
-    if (!openings.contains(text.substring(start, Math.min(text.length(), start + OPENING)))) {
+    if (!prefixes.contains(text.substring(start, Math.min(text.length(), start + PREFIX_LENGTH)))) {
       return null;
     }
     String rest = text.substring(start, Math.min(text.length(), start + longest));

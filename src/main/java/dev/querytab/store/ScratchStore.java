@@ -2,7 +2,7 @@ package dev.querytab.store;
 
 import java.nio.file.Path;
 
-/** A store in the system's temporary directory, of which nothing is left afterwards. */
+/** A store in the system's temporary directory, which is deleted on closing. */
 public final class ScratchStore implements AutoCloseable {
   private final PrivateDirectory directory =
       new PrivateDirectory(Path.of(System.getProperty("java.io.tmpdir")));

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Puts failures of the disk into words, wherever in the store they came up. */
+/** Recognises a full disk, and DuckDB's fatal errors, among the causes of an exception. */
 public final class StoreFailures {
   private static final Pattern NO_ROOM =
       Pattern.compile("(?:\"([^\"]+)\"[^\"]*)?(No space left on device|Disk quota exceeded)");
@@ -16,7 +16,7 @@ public final class StoreFailures {
 
   private StoreFailures() {}
 
-  /** Empty if the failure is of another kind. */
+  /** The message for a full disk. Empty if the failure is of another kind. */
   public static Optional<String> explain(Throwable failure) {
     return messages(failure)
         .map(NO_ROOM::matcher)
@@ -31,7 +31,7 @@ public final class StoreFailures {
                     + ". Nothing was half-stored. Make room, and try again.");
   }
 
-  /** After such a failure DuckDB refuses every query until the store is opened again. */
+  /** After a fatal error DuckDB refuses every query until the store is opened again. */
   public static boolean isFatal(Throwable failure) {
     return messages(failure).anyMatch(FATAL.asPredicate());
   }

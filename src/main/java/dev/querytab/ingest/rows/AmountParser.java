@@ -1,6 +1,5 @@
 package dev.querytab.ingest.rows;
 
-import com.google.common.base.Ascii;
 import dev.querytab.model.input.InputException;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
@@ -30,8 +29,7 @@ final class AmountParser {
     if (DECIMAL_COMMA.matcher(text).matches()) {
       return new BigDecimal(text.replace(',', '.'));
     }
-    throw new InputException(
-        "\"" + Ascii.truncate(text, 60, "...") + "\" is not plainly a number; write it as 1234.56");
+    throw InputException.ofValue(text, "is not plainly a number; write it as 1234.56");
   }
 
   static BigDecimal money(String text) {

@@ -53,7 +53,9 @@ public final class AuditEntries extends NestedJob {
                 ExportColumn.ENTRIES));
   }
 
-  /** Of an entry, or of an entries.list reply. Most entries are of other events, and give none. */
+  /**
+   * The jobs in an entry, or in an entries.list reply. Most entries are other events, with none.
+   */
   public static List<ExportRow> rows(ExportRow source) {
     Stream<ExportRow> entries =
         source.has(ExportColumn.ENTRIES)
@@ -141,7 +143,10 @@ public final class AuditEntries extends NestedJob {
     return row;
   }
 
-  /** What the two formats share, under other names. The suffix ends each section's name. */
+  /**
+   * Reads the fields that both formats have, under different names. The suffix ends each section's
+   * name.
+   */
   private void layOut(String config, String suffix, String stats, String queryStats, String error) {
     JOB_TYPES.forEach(
         (section, type) -> {
@@ -199,7 +204,7 @@ public final class AuditEntries extends NestedJob {
     return value.asText().equalsIgnoreCase("true");
   }
 
-  /** The first of the paths that holds one, perhaps as text. */
+  /** The record at the first path that holds one, perhaps as JSON text. */
   private static Optional<JsonNode> record(JsonNode records, String... paths) {
     return Stream.of(paths)
         .map(path -> nested(records, path))

@@ -33,9 +33,7 @@ enum BillingField {
         : row.parsed(isFlat(row) ? flat : record, parser);
   }
 
-  /**
-   * A record with one field that we read may have been replaced by that field, under its own name.
-   */
+  /** A record of which one field is read may be replaced by that field, keeping its name. */
   private boolean isFlat(ExportRow row) {
     return row.has(flat) || record == ExportColumn.USAGE || record == ExportColumn.RESOURCE;
   }

@@ -1,7 +1,6 @@
 package dev.querytab.ingest.rows;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.querytab.model.facts.InvoiceLine;
 import dev.querytab.model.facts.Location;
@@ -39,12 +38,12 @@ public final class BillingRows implements Consumer<ExportRow> {
   private final ObjIntConsumer<InvoiceLine> sink;
   private long ofOtherServices;
 
-  /** Keeps the lines, which suits the few that our query returns. */
+  /** Keeps the lines in memory, which suits the few that billing-export.sql returns. */
   public BillingRows() {
     this.sink = (line, details) -> kept.add(line);
   }
 
-  /** Passes each line on, with a hash of the labels and resource that tell like rows apart. */
+  /** Passes each line on, with a hash of the labels and resource that distinguish similar rows. */
   public BillingRows(ObjIntConsumer<InvoiceLine> sink) {
     this.sink = sink;
   }
@@ -95,9 +94,7 @@ public final class BillingRows implements Consumer<ExportRow> {
   static LocalDate day(ExportRow row) {
     return row.has(ExportColumn.USAGE_DATE) && !row.has(ExportColumn.USAGE_START_TIME)
         ? row.required(ExportColumn.USAGE_DATE, TimestampParser::date)
-        : LocalDate.ofInstant(
-            row.required(ExportColumn.USAGE_START_TIME, TimestampParser::parse),
-            Period.INVOICE_ZONE);
+        : LocalDate.ofInstant(row.requiredTime(ExportColumn.USAGE_START_TIME), Period.INVOICE_ZONE);
   }
 
   static @Nullable String location(ExportRow row) {
@@ -108,16 +105,14 @@ public final class BillingRows implements Consumer<ExportRow> {
   private static YearMonth month(String text) {
     Matcher month = MONTH.matcher(text);
     if (!month.matches()) {
-      throw new InputException(
-          "\"" + Ascii.truncate(text, 60, "...") + "\" is not a month such as 202607");
+      throw InputException.ofValue(text, "is not a month such as 202607");
     }
     return YearMonth.of(Integer.parseInt(month.group(1)), Integer.parseInt(month.group(2)));
   }
 
   private static String currency(String text) {
     if (!CURRENCIES.contains(text.toUpperCase(Locale.ROOT))) {
-      throw new InputException(
-          "\"" + Ascii.truncate(text, 60, "...") + "\" is not a currency's code, such as USD");
+      throw InputException.ofValue(text, "is not a currency's code, such as USD");
     }
     return text;
   }
@@ -126,15 +121,9 @@ public final class BillingRows implements Consumer<ExportRow> {
     if (row.has(ExportColumn.ALL_CREDITS)) {
       BigDecimal freeTier = row.required(ExportColumn.FREE_TIER_CREDITS, AmountParser::money);
       BigDecimal discount = row.required(ExportColumn.DISCOUNT_CREDITS, AmountParser::money);
-      return Map.of(
-          "FREE_TIER",
-          freeTier,
-          "DISCOUNT",
-          discount,
-          "",
-          row.required(ExportColumn.ALL_CREDITS, AmountParser::money)
-              .subtract(freeTier)
-              .subtract(discount));
+      BigDecimal all = row.required(ExportColumn.ALL_CREDITS, AmountParser::money);
+      BigDecimal other = all.subtract(freeTier).subtract(discount);
+      return Map.of("FREE_TIER", freeTier, "DISCOUNT", discount, "", other);
     }
     JsonNode list = row.nested(ExportColumn.CREDITS);
     if (!list.isArray() && !list.isMissingNode()) {

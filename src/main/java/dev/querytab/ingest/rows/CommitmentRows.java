@@ -17,12 +17,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Replays rows of CAPACITY_COMMITMENT_CHANGES into what each commitment was from each time on. */
+/** Reads rows of CAPACITY_COMMITMENT_CHANGES as the successive states of each commitment. */
 public final class CommitmentRows implements Consumer<ExportRow> {
   /** Google keeps a deleted commitment for "a maximum of 41 days", so older times may lack one. */
   private static final Duration DELETED_KEPT = Duration.ofDays(40);
@@ -31,14 +30,14 @@ public final class CommitmentRows implements Consumer<ExportRow> {
   private static final List<String> STATES = List.of("PENDING", "ACTIVE", "FAILED");
   private static final String FLAT_RATE = "_FLAT_RATE";
 
-  private record Moment(ProjectLocation place, String id, Instant at) {}
+  private record ChangeKey(ProjectLocation place, String id, Instant at) {}
 
-  /** The stage orders changes that a file gives one time, as bq drops fractions of a second. */
-  private record Staged(CommitmentChange change, int stage) {}
+  /** The rank orders changes that share a timestamp, as when bq drops fractions of a second. */
+  private record Ranked(CommitmentChange change, int rank) {}
 
   private final @Nullable String project;
   private final String location;
-  private final Map<Moment, Staged> changes = new LinkedHashMap<>();
+  private final Map<ChangeKey, Ranked> changes = new LinkedHashMap<>();
   private final Set<ProjectLocation> places = new HashSet<>();
 
   /** The project and the location are for rows that name none. */
@@ -74,12 +73,12 @@ public final class CommitmentRows implements Consumer<ExportRow> {
           id
               + " has been rewritten as a number, as in a spreadsheet; import the file as BigQuery wrote it");
     }
-    Instant at = row.required(ExportColumn.CHANGE_TIMESTAMP, TimestampParser::parse);
+    Instant at = row.requiredTime(ExportColumn.CHANGE_TIMESTAMP);
     String action = oneOf(row, ExportColumn.ACTION, ACTIONS);
     String state = oneOf(row, ExportColumn.STATE, STATES);
     String plan = row.required(ExportColumn.COMMITMENT_PLAN).toUpperCase(Locale.ROOT);
     // A flat-rate plan from before editions has another price than the edition's plan of that name.
-    if (Objects.equals(row.flag(ExportColumn.IS_FLAT_RATE), true) && !plan.endsWith(FLAT_RATE)) {
+    if (row.isTrue(ExportColumn.IS_FLAT_RATE) && !plan.endsWith(FLAT_RATE)) {
       plan += FLAT_RATE;
     }
     Edition edition =
@@ -89,28 +88,27 @@ public final class CommitmentRows implements Consumer<ExportRow> {
             : ReservationRows.edition(row);
     long slots =
         state.equals("ACTIVE") && !action.equals("DELETE")
-            ? row.required(ExportColumn.SLOT_COUNT, CountParser::parse)
+            ? row.requiredCount(ExportColumn.SLOT_COUNT)
             : 0;
     changes.merge(
-        new Moment(place, id, at),
-        new Staged(
+        new ChangeKey(place, id, at),
+        new Ranked(
             new CommitmentChange(place.project(), place.location(), id, at, edition, plan, slots),
             ACTIONS.indexOf(action) * STATES.size() + STATES.indexOf(state)),
-        (first, second) -> first.stage() > second.stage() ? first : second);
+        (first, second) -> first.rank() > second.rank() ? first : second);
   }
 
   private static String oneOf(ExportRow row, ExportColumn column, List<String> known) {
     String value = row.required(column).toUpperCase(Locale.ROOT);
     if (!known.contains(value)) {
-      throw row.invalid(
-          column,
-          "\"" + Ascii.truncate(value, 60, "...") + "\" is not one of " + String.join(", ", known));
+      String quoted = "\"" + Ascii.truncate(value, 60, "...") + "\"";
+      throw row.invalid(column, quoted + " is not one of " + String.join(", ", known));
     }
     return value;
   }
 
   public List<CommitmentChange> changes() {
-    return changes.values().stream().map(Staged::change).toList();
+    return changes.values().stream().map(Ranked::change).toList();
   }
 
   public Set<ProjectLocation> places() {
@@ -118,8 +116,8 @@ public final class CommitmentRows implements Consumer<ExportRow> {
   }
 
   /**
-   * For rows that are the whole view. A stored commitment that they lack was deleted so long ago
-   * that its end has aged out, and must not run on for ever.
+   * The changes, if the rows are the whole view. A stored commitment that is missing from them was
+   * deleted too long ago to show, so it is given an end.
    */
   public CoveredFacts<CommitmentChange> wholeView(
       Set<ProjectLocation> read, Instant readAt, List<CommitmentChange> live) {
@@ -130,7 +128,7 @@ public final class CommitmentRows implements Consumer<ExportRow> {
       if (read.contains(place)
           && last.at().isBefore(known.lowerEndpoint())
           && changes.keySet().stream()
-              .noneMatch(moment -> moment.place().equals(place) && moment.id().equals(last.id()))) {
+              .noneMatch(key -> key.place().equals(place) && key.id().equals(last.id()))) {
         all.add(
             new CommitmentChange(
                 place.project(),

@@ -1,6 +1,5 @@
 package dev.querytab.ingest.rows;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.querytab.model.input.InputException;
 import java.math.BigDecimal;
@@ -64,7 +63,6 @@ final class CountParser {
         return count;
       }
     }
-    throw new InputException(
-        "\"" + Ascii.truncate(text, 60, "...") + "\" is not plainly a whole number, zero or more");
+    throw InputException.ofValue(text, "is not plainly a whole number, zero or more");
   }
 }

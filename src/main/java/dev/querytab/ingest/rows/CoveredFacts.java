@@ -3,5 +3,5 @@ package dev.querytab.ingest.rows;
 import dev.querytab.model.facts.CapacityRange;
 import java.util.List;
 
-/** Facts, with the times for which they are all that there are. */
+/** Capacity facts, with the time ranges for which they are complete. */
 public record CoveredFacts<T>(List<T> facts, List<CapacityRange> spans) {}

@@ -13,11 +13,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the exported_ columns of our own queries say of the rows that they come with. Safe on many
- * threads.
+ * Gathers the exported_ columns of Querytab's own queries, which state how many rows an export has
+ * and which time it covers. Thread-safe.
  */
 public final class ExportMetadata implements Consumer<ExportRow> {
-  /** The same in every row of one export, however it is split into files. */
+  /** The values of those columns, which are the same in every row and file of one export. */
   public record Stamp(
       @Nullable Long rows, @Nullable Instant from, @Nullable Instant until, @Nullable Instant at) {
     public static final Stamp NONE = new Stamp(null, null, null, null);
@@ -44,7 +44,7 @@ public final class ExportMetadata implements Consumer<ExportRow> {
     }
   }
 
-  /** Some of the rows would pass for all, and give too low a figure. */
+  /** Refuses an export with missing or repeated rows, which would give a wrong figure. */
   public synchronized void refuseIfMiscounted() {
     for (Map.Entry<Stamp, Long> export : rows.entrySet()) {
       Long found = export.getKey().rows();
@@ -84,12 +84,15 @@ public final class ExportMetadata implements Consumer<ExportRow> {
     return rows.size() == 1 ? rows.keySet().iterator().next() : Stamp.NONE;
   }
 
-  /** Null unless the rows say that they are all that their query found. */
+  /** When the query ran. Null unless the rows are of one export, which states its row count. */
   public @Nullable Instant exportedAt() {
     return isCounted() ? only().at() : null;
   }
 
-  /** For a query that reads up to the moment when it runs. Null if the rows do not state it. */
+  /**
+   * The range of a query that reads up to the moment when it runs. Null if the rows do not state
+   * it.
+   */
   public @Nullable Range<Instant> untilExported() {
     Instant from = only().from();
     Instant at = only().at();
@@ -97,8 +100,8 @@ public final class ExportMetadata implements Consumer<ExportRow> {
   }
 
   /**
-   * The time asked for, if the rows state it. Where that runs on past what the view can have had,
-   * it is cut at a whole unit.
+   * The range that the query asked for, if the rows state it. An end later than the view can have
+   * reached is cut back to a whole unit.
    */
   public @Nullable Range<Instant> window(ChronoUnit unit) {
     Instant from = only().from();

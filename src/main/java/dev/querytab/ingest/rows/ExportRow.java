@@ -66,9 +66,7 @@ public final class ExportRow {
 
   private final Map<ExportColumn, Cell> cells = new EnumMap<>(ExportColumn.class);
 
-  /**
-   * From a JSON object. Columns that we do not know are never built, and job_stages only if read.
-   */
+  /** Parses a JSON object. Unknown columns are skipped, and job_stages is parsed only on use. */
   public static ExportRow parse(String json) {
     ExportRow row = new ExportRow();
     byte[] bytes = json.getBytes(UTF_8);
@@ -179,7 +177,7 @@ public final class ExportRow {
     return cells.containsKey(column);
   }
 
-  /** Whether each value is a whole column, keyed by the rows' numbers. */
+  /** Whether each value is a whole column keyed by row number, as in pandas' default JSON. */
   public boolean isTableOfColumns() {
     return !cells.isEmpty() && cells.values().stream().allMatch(cell -> cell.value().has("0"));
   }
@@ -188,7 +186,7 @@ public final class ExportRow {
     return cells.values().stream().anyMatch(cell -> cell.value().isNull());
   }
 
-  /** Empty, or the header again, as where the parts of an export have been joined. */
+  /** Whether the row is empty, or repeats the header where an export's parts were joined. */
   public boolean isBlank() {
     for (Cell cell : cells.values()) {
       if (!isNull(cell.value()) && !cell.repeatsName()) {
@@ -198,7 +196,7 @@ public final class ExportRow {
     return true;
   }
 
-  /** As written, spacing and all. */
+  /** The text with its surrounding spaces. */
   @Nullable String exactText(ExportColumn column) {
     Cell cell = cells.get(column);
     return cell == null || isNull(cell.value()) ? null : scalar(column, cell.value());
@@ -341,6 +339,19 @@ public final class ExportRow {
   <T> T required(ExportColumn column, Function<String, T> parser) {
     required(column);
     return requireNonNull(parsed(column, parser));
+  }
+
+  long requiredCount(ExportColumn column) {
+    return required(column, CountParser::parse);
+  }
+
+  Instant requiredTime(ExportColumn column) {
+    return required(column, TimestampParser::parse);
+  }
+
+  /** False if the column is NULL or missing. */
+  boolean isTrue(ExportColumn column) {
+    return Boolean.TRUE.equals(flag(column));
   }
 
   /** A field of a record that is in this column. */

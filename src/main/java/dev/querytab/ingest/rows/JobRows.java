@@ -3,7 +3,6 @@ package dev.querytab.ingest.rows;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.CharMatcher;
 import dev.querytab.model.facts.Datasets;
 import dev.querytab.model.facts.Edition;
 import dev.querytab.model.facts.Job;
@@ -33,6 +32,8 @@ public final class JobRows {
   private static final Pattern TABLE_PATH =
       Pattern.compile("projects/([^/]+)/datasets/([^/]+)/[a-zA-Z]+/(.+)");
 
+  private static final Pattern REASON = Pattern.compile("[a-zA-Z_]*");
+
   private JobRows() {}
 
   public static Job read(ExportRow row) {
@@ -46,9 +47,7 @@ public final class JobRows {
   /** A row of job-sums.sql. */
   public static JobOrSum readWithSums(ExportRow row) {
     return new JobOrSum(
-        job(row),
-        row.count(ExportColumn.SUMMED_JOBS),
-        Boolean.TRUE.equals(row.flag(ExportColumn.HAS_CHILDREN)));
+        job(row), row.count(ExportColumn.SUMMED_JOBS), row.isTrue(ExportColumn.HAS_CHILDREN));
   }
 
   private static Job job(ExportRow row) {
@@ -161,10 +160,7 @@ public final class JobRows {
           ? null
           : message.startsWith("Job execution was cancelled") ? "stopped" : "unknown";
     }
-    if (!CharMatcher.inRange('a', 'z')
-        .or(CharMatcher.inRange('A', 'Z'))
-        .or(CharMatcher.is('_'))
-        .matchesAllOf(reason)) {
+    if (!REASON.matcher(reason).matches()) {
       throw row.invalid(
           error.isMissingNode() ? ExportColumn.ERROR_REASON : ExportColumn.ERROR_RESULT,
           "holds no reason such as invalidQuery or stopped, which decides whether the job is billed");

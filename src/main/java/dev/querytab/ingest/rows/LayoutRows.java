@@ -73,9 +73,7 @@ public final class LayoutRows extends NamedRows<TableLayout> {
         policyTags(row));
   }
 
-  /**
-   * From a column's tags, or a table's tagged columns. Only an empty list says that it has none.
-   */
+  /** Reads a column's tags, or a table's tagged columns. Only an empty list means none. */
   private static TableLayout.PolicyTags policyTags(ExportRow row) {
     JsonNode list = row.nested(ExportColumn.POLICY_TAGS);
     if (list.isMissingNode()) {
@@ -103,8 +101,7 @@ public final class LayoutRows extends NamedRows<TableLayout> {
   private void addColumn(ExportRow row, Parts table) {
     String name = lowerCase(row.name(ExportColumn.COLUMN_NAME));
     row.required(ExportColumn.IS_PARTITIONING_COLUMN);
-    if (Boolean.TRUE.equals(row.flag(ExportColumn.IS_PARTITIONING_COLUMN))
-        || INGESTION_COLUMNS.contains(name)) {
+    if (row.isTrue(ExportColumn.IS_PARTITIONING_COLUMN) || INGESTION_COLUMNS.contains(name)) {
       table.partitionColumn = partitionColumn(name);
     }
     // JSON may leave NULL keys out, but then a column that few would select shows a SELECT *.
@@ -117,9 +114,7 @@ public final class LayoutRows extends NamedRows<TableLayout> {
     }
     table.policyTags = Comparators.max(table.policyTags, policyTags(row));
     Long position = row.count(ExportColumn.ORDINAL_POSITION);
-    boolean pseudo =
-        INGESTION_COLUMNS.contains(name)
-            || Boolean.TRUE.equals(row.flag(ExportColumn.IS_SYSTEM_DEFINED));
+    boolean pseudo = INGESTION_COLUMNS.contains(name) || row.isTrue(ExportColumn.IS_SYSTEM_DEFINED);
     if (position == null && pseudo) {
       return;
     }
@@ -145,11 +140,8 @@ public final class LayoutRows extends NamedRows<TableLayout> {
           int missing = table.columns.indexOf(null);
           if (missing >= 0) {
             throw new InputException(
-                "table "
-                    + name
-                    + " has no row with ordinal_position "
-                    + (missing + 1)
-                    + "; export all of a table's columns in one file");
+                "table %s has no row with ordinal_position %s; export all of a table's columns in one file"
+                    .formatted(name, missing + 1));
           }
           layouts.put(
               name,

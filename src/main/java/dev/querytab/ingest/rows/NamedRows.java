@@ -13,7 +13,7 @@ public abstract class NamedRows<T> implements Consumer<ExportRow> {
     this.project = project;
   }
 
-  /** Leaves out those of which the rows do not tell enough. */
+  /** The value for each full name, except where the rows are incomplete. */
   public abstract Map<String, T> byName();
 
   final String dataset(ExportRow row) {

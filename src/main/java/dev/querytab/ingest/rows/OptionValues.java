@@ -1,6 +1,5 @@
 package dev.querytab.ingest.rows;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.querytab.model.input.InputException;
 import java.time.Instant;
@@ -38,26 +37,21 @@ final class OptionValues {
   }
 
   static Optional<Integer> timeTravelHours(ExportRow row, ExportColumn option) {
-    return find(row, option)
-        .map(
-            column ->
-                row.parsed(
-                    column,
-                    text -> {
-                      long hours = CountParser.parse(QUOTES.trimFrom(text));
-                      if (hours < 48 || hours > 168) {
-                        throw new InputException(
-                            text + " is not a time-travel window, which is 48 to 168 hours");
-                      }
-                      return (int) hours;
-                    }));
+    return find(row, option).map(column -> row.parsed(column, OptionValues::timeTravelHours));
+  }
+
+  private static int timeTravelHours(String literal) {
+    long hours = CountParser.parse(QUOTES.trimFrom(literal));
+    if (hours < 48 || hours > 168) {
+      throw new InputException(literal + " is not a time-travel window, which is 48 to 168 hours");
+    }
+    return (int) hours;
   }
 
   private static double days(String literal) {
     String text = QUOTES.trimFrom(literal);
     if (!DAYS.matcher(text).matches()) {
-      throw new InputException(
-          "\"" + Ascii.truncate(text, 60, "...") + "\" is not plainly a number of days");
+      throw InputException.ofValue(text, "is not plainly a number of days");
     }
     return Double.parseDouble(text.replace(',', '.'));
   }

@@ -44,7 +44,7 @@ public final class PartitionRows extends NamedRows<List<PartitionMonth>> {
     if (id == null || id.startsWith("__")) {
       return;
     }
-    // Counts also reads the id as a spreadsheet or pandas leaves it, such as 20260710.0.
+    // CountParser also reads the id as a spreadsheet or pandas leaves it, such as 20260710.0.
     Matcher time =
         TIME_ID.matcher(
             id.startsWith("-") ? id : String.valueOf(row.count(ExportColumn.PARTITION_ID)));

@@ -13,15 +13,15 @@ public record ProjectLocation(String project, String location) {
     return new CapacityRange(kind, project, location, range.lowerEndpoint(), range.upperEndpoint());
   }
 
-  public RangeSet<Instant> covered(CapacityRange.Kind kind, List<CapacityRange> spans) {
+  public RangeSet<Instant> covered(CapacityRange.Kind kind, List<CapacityRange> ranges) {
     RangeSet<Instant> covered = TreeRangeSet.create();
-    spans.stream()
+    ranges.stream()
         .filter(
-            span ->
-                span.kind() == kind
-                    && span.project().equals(project)
-                    && span.location().equals(location))
-        .forEach(span -> covered.add(span.range()));
+            range ->
+                range.kind() == kind
+                    && range.project().equals(project)
+                    && range.location().equals(location))
+        .forEach(range -> covered.add(range.range()));
     return covered;
   }
 }

@@ -5,7 +5,9 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The full names that the catalog goes by. */
+/**
+ * Reads a row's project, project.dataset or project.dataset.table, which are the catalog's keys.
+ */
 final class QualifiedNames {
   private QualifiedNames() {}
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Ascii;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -62,7 +61,7 @@ public final class ReservationRows implements Consumer<ExportRow> {
   public void accept(ExportRow row) {
     ReservationId reservation = row.required(ExportColumn.RESERVATION_ID, ReservationId::parse);
     Edition edition = edition(row);
-    Instant from = row.required(ExportColumn.PERIOD_START, TimestampParser::parse);
+    Instant from = row.requiredTime(ExportColumn.PERIOD_START);
     if (!from.equals(from.truncatedTo(ChronoUnit.MINUTES))) {
       throw row.invalid(ExportColumn.PERIOD_START, from + " is not a whole minute");
     }
@@ -70,31 +69,31 @@ public final class ReservationRows implements Consumer<ExportRow> {
     Instant hour = from.truncatedTo(ChronoUnit.HOURS);
     int minute = (int) Duration.between(hour, from).toMinutes();
     if (row.has(ExportColumn.PERIOD_MINUTES)) {
-      long minutes = row.required(ExportColumn.PERIOD_MINUTES, CountParser::parse);
+      long minutes = row.requiredCount(ExportColumn.PERIOD_MINUTES);
       if (minutes < 1 || minute + minutes > 60) {
         throw row.invalid(
             ExportColumn.PERIOD_MINUTES,
             minutes + " minutes from " + from + " are not a part of one hour");
       }
-      Hour alike =
+      Hour key =
           new Hour(
               reservation,
               edition,
               hour,
-              row.required(ExportColumn.BASELINE_SLOTS, CountParser::parse),
-              row.required(ExportColumn.CEILING_SLOTS, CountParser::parse));
+              row.requiredCount(ExportColumn.BASELINE_SLOTS),
+              row.requiredCount(ExportColumn.CEILING_SLOTS));
       runs.add(
-          alike.period(
+          key.period(
               minute,
               (int) minutes,
-              row.required(ExportColumn.PERIOD_AUTOSCALE_SLOT_SECONDS, CountParser::parse)));
+              row.requiredCount(ExportColumn.PERIOD_AUTOSCALE_SLOT_SECONDS)));
       seen.add(Range.closedOpen(from, from.plus(minutes, ChronoUnit.MINUTES)));
     } else {
-      Hour alike = alike(row, reservation, edition, hour);
+      Hour key = hourOf(row, reservation, edition, hour);
       long autoscaled = autoscaled(row);
       long[] minutes =
           autoscaledByMinute.computeIfAbsent(
-              alike, key -> LongStream.generate(() -> NO_ROW).limit(60).toArray());
+              key, unused -> LongStream.generate(() -> NO_ROW).limit(60).toArray());
       if (seen.contains(from) && minutes[minute] != autoscaled) {
         throw row.invalid(
             ExportColumn.PERIOD_START,
@@ -106,22 +105,16 @@ public final class ReservationRows implements Consumer<ExportRow> {
   }
 
   static Edition edition(ExportRow row) {
+    String problem = "is not STANDARD, ENTERPRISE or ENTERPRISE_PLUS";
     return row.required(
         ExportColumn.EDITION,
-        name ->
-            Edition.find(name)
-                .orElseThrow(
-                    () ->
-                        new InputException(
-                            "\""
-                                + Ascii.truncate(name, 60, "...")
-                                + "\" is not STANDARD, ENTERPRISE or ENTERPRISE_PLUS")));
+        name -> Edition.find(name).orElseThrow(() -> InputException.ofValue(name, problem)));
   }
 
-  /** This and the next follow queries/bigquery/reservations.sql, which gives the reasons. */
-  private static Hour alike(
+  /** The rules here and in {@link #autoscaled} are explained in bigquery/reservations.sql. */
+  private static Hour hourOf(
       ExportRow row, ReservationId reservation, Edition edition, Instant hour) {
-    long capacity = row.required(ExportColumn.SLOT_CAPACITY, CountParser::parse);
+    long capacity = row.requiredCount(ExportColumn.SLOT_CAPACITY);
     long limit = requireNonNullElse(row.count(ExportColumn.MAX_SLOTS), 0L);
     boolean replica = Objects.equals(row.flag(ExportColumn.IS_CREATION_REGION), false);
     return new Hour(
@@ -182,12 +175,12 @@ public final class ReservationRows implements Consumer<ExportRow> {
     return places;
   }
 
-  /** Only what lies in the times that are vouched for. */
+  /** The periods that lie within the given ranges, in which the rows are known to be complete. */
   public CoveredFacts<ReservationPeriod> periods(
-      Map<ProjectLocation, RangeSet<Instant>> vouched, List<CapacityRange> stored) {
+      Map<ProjectLocation, RangeSet<Instant>> complete, List<CapacityRange> stored) {
     List<ReservationPeriod> periods = new ArrayList<>();
-    List<CapacityRange> spans = new ArrayList<>();
-    vouched.forEach(
+    List<CapacityRange> ranges = new ArrayList<>();
+    complete.forEach(
         (place, times) -> {
           RangeSet<Instant> kept =
               safeToReplace(times, place.covered(CapacityRange.Kind.RESERVATIONS, stored));
@@ -210,9 +203,9 @@ public final class ReservationRows implements Consumer<ExportRow> {
                 }
               });
           kept.asRanges()
-              .forEach(range -> spans.add(place.span(CapacityRange.Kind.RESERVATIONS, range)));
+              .forEach(range -> ranges.add(place.span(CapacityRange.Kind.RESERVATIONS, range)));
         });
-    return new CoveredFacts<>(periods, spans);
+    return new CoveredFacts<>(periods, ranges);
   }
 
   private static Range<Instant> range(ReservationPeriod run) {
@@ -236,8 +229,8 @@ public final class ReservationRows implements Consumer<ExportRow> {
   }
 
   /**
-   * A stored period is replaced whole. So where these rows have only part of an hour, and the store
-   * has some of that part and more, the store's stays.
+   * A stored period is replaced whole. So an hour that was read only in part is dropped if the
+   * store has both some of that part and more.
    */
   private static RangeSet<Instant> safeToReplace(RangeSet<Instant> read, RangeSet<Instant> stored) {
     RangeSet<Instant> safe = TreeRangeSet.create(read);

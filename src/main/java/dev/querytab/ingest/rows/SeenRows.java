@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers a number for each row that is summed, because exports that were joined may overlap. */
+/** Detects repeated rows among those being summed, because joined exports may overlap. */
 final class SeenRows {
-  /** About 80 bytes each. */
+  /** A key takes about 80 bytes of heap. */
   private static final int MAX_KEYS = 1_000_000;
 
-  private final Map<Long, Long> marks = new HashMap<>();
+  private final Map<Long, Long> bitsByKey = new HashMap<>();
   private final String unit;
   private final String summingQuery;
 
@@ -23,12 +23,12 @@ final class SeenRows {
     this.summingQuery = summingQuery;
   }
 
-  /** Adds the bits to the key's mark. Returns its mark until now, which is null for a new key. */
-  @Nullable Long mark(List<?> key, long bits) {
+  /** ORs the bits into the key's value. Returns the previous value, or null for a new key. */
+  @Nullable Long add(List<?> key, long bits) {
     long hash = Hashing.murmur3_128().hashString(key.toString(), StandardCharsets.UTF_8).asLong();
-    Long earlier = marks.get(hash);
-    marks.put(hash, earlier == null ? bits : earlier | bits);
-    if (marks.size() > MAX_KEYS) {
+    Long earlier = bitsByKey.get(hash);
+    bitsByKey.put(hash, earlier == null ? bits : earlier | bits);
+    if (bitsByKey.size() > MAX_KEYS) {
       throw new InputException(
           "takes the file past %s %s. Export fewer days at a time, or use queries/bigquery/%s"
               .formatted(Formats.count(MAX_KEYS), unit, summingQuery));

@@ -2,7 +2,6 @@ package dev.querytab.ingest.rows;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Sums rows of JOBS_TIMELINE, which are a job's seconds, or of our query of it, which are minutes.
  */
 public final class SlotRows implements Consumer<ExportRow> {
-  /** About 0.6 kB each. */
+  /** A minute takes about 0.6 kB of heap. */
   private static final int MAX_MINUTES = 250_000;
 
   private static final Pattern SECOND = Pattern.compile("([0-5]?\\d)=(\\d{1,15})");
@@ -49,8 +48,8 @@ public final class SlotRows implements Consumer<ExportRow> {
 
   @Override
   public void accept(ExportRow row) {
-    String owner = QualifiedNames.project(row, project);
-    Instant start = row.required(ExportColumn.PERIOD_START, TimestampParser::parse);
+    String projectId = QualifiedNames.project(row, project);
+    Instant start = row.requiredTime(ExportColumn.PERIOD_START);
     boolean summed = row.has(ExportColumn.SLOT_MS_BY_SECOND);
     ChronoUnit unit = summed ? ChronoUnit.MINUTES : ChronoUnit.SECONDS;
     if (!start.equals(start.truncatedTo(unit))) {
@@ -59,14 +58,14 @@ public final class SlotRows implements Consumer<ExportRow> {
     }
     String reservation = JobRows.reservation(row);
     locate(row, reservation);
-    shown.merge(owner, Range.closedOpen(start, start.plus(1, unit)), Range::span);
-    Minute minute = new Minute(owner, reservation, start.truncatedTo(ChronoUnit.MINUTES));
+    shown.merge(projectId, Range.closedOpen(start, start.plus(1, unit)), Range::span);
+    Minute minute = new Minute(projectId, reservation, start.truncatedTo(ChronoUnit.MINUTES));
     if (summed) {
       minutes.put(minute, row.required(ExportColumn.SLOT_MS_BY_SECOND, SlotRows::seconds));
     } else {
       long slotMs = requireNonNullElse(row.count(ExportColumn.PERIOD_SLOT_MS), 0L);
       int second = (int) (start.getEpochSecond() % 60);
-      if (slotMs > 0 && counts(row, reservation) && !repeats(row, minute, second)) {
+      if (slotMs > 0 && isCounted(row, reservation) && !repeats(row, minute, second)) {
         minutes.computeIfAbsent(minute, key -> new long[60])[second] += slotMs;
       }
     }
@@ -80,12 +79,12 @@ public final class SlotRows implements Consumer<ExportRow> {
 
   private boolean repeats(ExportRow row, Minute minute, int second) {
     String job = row.text(ExportColumn.JOB_ID);
-    Long seconds = job == null ? null : seen.mark(List.of(minute, job), 1L << second);
+    Long seconds = job == null ? null : seen.add(List.of(minute, job), 1L << second);
     return seconds != null && (seconds & (1L << second)) != 0;
   }
 
-  /** As queries/bigquery/slot-timeline.sql chooses. */
-  private static boolean counts(ExportRow row, @Nullable String reservation) {
+  /** The same condition as in queries/bigquery/slot-timeline.sql. */
+  private static boolean isCounted(ExportRow row, @Nullable String reservation) {
     return !"SCRIPT".equals(row.upperCase(ExportColumn.STATEMENT_TYPE))
         && !"default-pipeline".equals(reservation)
         && (reservation != null
@@ -99,11 +98,8 @@ public final class SlotRows implements Consumer<ExportRow> {
     if (here != null && location != null && !here.equals(location)) {
       throw row.invalid(
           named != null ? ExportColumn.LOCATION : ExportColumn.RESERVATION_ID,
-          "is in "
-              + Location.display(here)
-              + ", and earlier rows are in "
-              + Location.display(location)
-              + ". Import each location as a file of its own");
+          "is in %s, and earlier rows are in %s. Import each location as a file of its own"
+              .formatted(Location.display(here), Location.display(location)));
     }
     location = here != null ? here : location;
   }
@@ -113,47 +109,47 @@ public final class SlotRows implements Consumer<ExportRow> {
     for (String part : Splitter.on(' ').omitEmptyStrings().split(text)) {
       Matcher second = SECOND.matcher(part);
       if (!second.matches()) {
-        throw new InputException(
-            "\""
-                + Ascii.truncate(part, 60, "...")
-                + "\" is not a second and its slot milliseconds, such as 59=1200");
+        throw InputException.ofValue(
+            part, "is not a second and its slot milliseconds, such as 59=1200");
       }
       slotMs[Integer.parseInt(second.group(1))] = Long.parseLong(second.group(2));
     }
     return slotMs;
   }
 
-  /** Null if the rows name neither it nor a reservation. */
+  /** Null if the rows name neither a location nor a reservation. */
   public @Nullable String location() {
     return location;
   }
 
-  /** By project, from its first row to its last. */
+  /** For each project, the range from its first row to its last. */
   public Map<String, Range<Instant>> shown() {
     return shown;
   }
 
-  public List<SlotMinute> minutes(String where) {
+  public List<SlotMinute> minutes(String inLocation) {
     return minutes.entrySet().stream()
         .map(
             minute ->
                 new SlotMinute(
                     minute.getKey().project(),
-                    where,
+                    inLocation,
                     minute.getKey().reservation(),
                     minute.getKey().start(),
                     Longs.asList(minute.getValue())))
         .toList();
   }
 
-  /** Only what lies in the time that is vouched for, which is given by project. */
+  /**
+   * The minutes that lie within each project's range, in which the rows are known to be complete.
+   */
   public CoveredFacts<SlotMinute> minutes(
-      String where, Map<String, Range<Instant>> vouched, List<CapacityRange> stored) {
+      String inLocation, Map<String, Range<Instant>> complete, List<CapacityRange> stored) {
     Map<String, RangeSet<Instant>> kept = new HashMap<>();
-    List<CapacityRange> spans = new ArrayList<>();
-    vouched.forEach(
-        (owner, range) -> {
-          ProjectLocation place = new ProjectLocation(owner, where);
+    List<CapacityRange> ranges = new ArrayList<>();
+    complete.forEach(
+        (projectId, range) -> {
+          ProjectLocation place = new ProjectLocation(projectId, inLocation);
           RangeSet<Instant> safe = TreeRangeSet.create(List.of(range));
           // A stored minute is replaced whole, so it stays if it has seconds that these rows lack.
           for (Instant edge : List.of(range.lowerEndpoint(), range.upperEndpoint())) {
@@ -166,17 +162,18 @@ public final class SlotRows implements Consumer<ExportRow> {
               safe.remove(minute);
             }
           }
-          kept.put(owner, safe);
-          safe.asRanges().forEach(part -> spans.add(place.span(CapacityRange.Kind.TIMELINE, part)));
+          kept.put(projectId, safe);
+          safe.asRanges()
+              .forEach(part -> ranges.add(place.span(CapacityRange.Kind.TIMELINE, part)));
         });
     List<SlotMinute> inside =
-        minutes(where).stream()
+        minutes(inLocation).stream()
             .filter(
                 minute ->
                     kept.getOrDefault(minute.project(), ImmutableRangeSet.of())
                         .intersects(
                             Range.closedOpen(minute.minute(), minute.minute().plusSeconds(60))))
             .toList();
-    return new CoveredFacts<>(inside, spans);
+    return new CoveredFacts<>(inside, ranges);
   }
 }

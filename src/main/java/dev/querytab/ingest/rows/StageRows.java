@@ -15,9 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads job_stages, or a REST job's queryPlan. The steps hold the query's literals, and are left.
- */
+/** Reads job_stages, or a REST job's queryPlan. Steps are skipped: they hold literals. */
 public final class StageRows {
   private StageRows() {}
 

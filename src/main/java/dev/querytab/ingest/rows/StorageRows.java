@@ -20,7 +20,7 @@ public final class StorageRows {
         row.name(ExportColumn.TABLE_NAME),
         row.upperCase(ExportColumn.TABLE_TYPE),
         row.time(ExportColumn.CREATION_TIME),
-        Boolean.TRUE.equals(row.flag(ExportColumn.DELETED)),
+        row.isTrue(ExportColumn.DELETED),
         row.count(ExportColumn.TOTAL_ROWS),
         new StoredBytes(
             part(
@@ -62,9 +62,7 @@ public final class StorageRows {
     return all - other;
   }
 
-  /**
-   * From a storage_billing_model column, or from that option's row; empty if the row has neither.
-   */
+  /** Reads a storage_billing_model column, or that option's row. Empty if it is neither. */
   public static Optional<DatasetModel> model(ExportRow row) {
     boolean isOption = "storage_billing_model".equals(row.lowerCase(ExportColumn.OPTION_NAME));
     ExportColumn column = isOption ? ExportColumn.OPTION_VALUE : ExportColumn.STORAGE_BILLING_MODEL;

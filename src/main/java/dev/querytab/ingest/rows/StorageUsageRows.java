@@ -38,10 +38,10 @@ public final class StorageUsageRows implements Consumer<ExportRow> {
             key.project(),
             requireNonNullElse(row.location(), location),
             key.dataset(),
-            row.required(ExportColumn.BILLABLE_ACTIVE_LOGICAL_USAGE, CountParser::parse),
-            row.required(ExportColumn.BILLABLE_LONG_TERM_LOGICAL_USAGE, CountParser::parse),
-            row.required(ExportColumn.BILLABLE_ACTIVE_PHYSICAL_USAGE, CountParser::parse),
-            row.required(ExportColumn.BILLABLE_LONG_TERM_PHYSICAL_USAGE, CountParser::parse));
+            row.requiredCount(ExportColumn.BILLABLE_ACTIVE_LOGICAL_USAGE),
+            row.requiredCount(ExportColumn.BILLABLE_LONG_TERM_LOGICAL_USAGE),
+            row.requiredCount(ExportColumn.BILLABLE_ACTIVE_PHYSICAL_USAGE),
+            row.requiredCount(ExportColumn.BILLABLE_LONG_TERM_PHYSICAL_USAGE));
     if (!repeats(row, key, usage)) {
       days.merge(key, usage, StorageUsageRows::sum);
     }
@@ -52,7 +52,7 @@ public final class StorageUsageRows implements Consumer<ExportRow> {
       return false;
     }
     String table = row.name(ExportColumn.TABLE_NAME);
-    Long earlier = seen.mark(List.of(key, table), usage.hashCode());
+    Long earlier = seen.add(List.of(key, table), usage.hashCode());
     if (earlier != null && earlier != usage.hashCode()) {
       throw row.invalid(
           ExportColumn.TABLE_NAME,

@@ -1,6 +1,5 @@
 package dev.querytab.ingest.rows;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.model.catalog.StreamedDay;
@@ -61,32 +60,22 @@ public final class StreamingRows implements Consumer<ExportRow> {
     if (error != null && !error.equals("OK")) {
       return;
     }
-    Stream.of(ExportColumn.START_TIMESTAMP, ExportColumn.TOTAL_ROWS, ExportColumn.TOTAL_INPUT_BYTES)
-        .forEach(row::required);
     LocalDateTime minute =
-        LocalDateTime.ofInstant(
-            requireNonNull(row.time(ExportColumn.START_TIMESTAMP)), ZoneOffset.UTC);
+        LocalDateTime.ofInstant(row.requiredTime(ExportColumn.START_TIMESTAMP), ZoneOffset.UTC);
     String tableId = QualifiedNames.table(row, project);
     Day day = new Day(tableId.replaceFirst("\\$\\w*$", ""), minute.toLocalDate(), api);
-    long streamedRows = requireNonNull(row.count(ExportColumn.TOTAL_ROWS));
-    long bytes = requireNonNull(row.count(ExportColumn.TOTAL_INPUT_BYTES));
+    long streamedRows = row.requiredCount(ExportColumn.TOTAL_ROWS);
+    long bytes = row.requiredCount(ExportColumn.TOTAL_INPUT_BYTES);
     BitSet seen =
         minutesSeen.computeIfAbsent(
             new Series(day, tableId, row.upperCase(ExportColumn.STREAM_TYPE)), key -> new BitSet());
     int minuteOfDay = minute.toLocalTime().toSecondOfDay() / 60;
     if (!seen.get(minuteOfDay)) {
       seen.set(minuteOfDay);
-      StreamedDay before =
-          days.getOrDefault(day, new StreamedDay(day.table(), where, day.day(), api, 0, 0));
-      days.put(
-          day,
-          new StreamedDay(
-              day.table(),
-              where,
-              day.day(),
-              api,
-              before.rows() + streamedRows,
-              before.bytes() + bytes));
+      StreamedDay before = days.get(day);
+      streamedRows += before == null ? 0 : before.rows();
+      bytes += before == null ? 0 : before.bytes();
+      days.put(day, new StreamedDay(day.table(), where, day.day(), api, streamedRows, bytes));
     }
   }
 

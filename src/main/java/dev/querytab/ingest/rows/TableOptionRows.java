@@ -39,7 +39,7 @@ public final class TableOptionRows extends NamedRows<TableOptions> {
                 .orElse(before.requirePartitionFilter())));
   }
 
-  /** Rows of one other option, such as description, were most likely picked out from the rest. */
+  /** Empty if all rows are of one other option, since such an export was most likely filtered. */
   @Override
   public Map<String, TableOptions> byName() {
     return optionNames.size() == 1 && tables.values().stream().allMatch(TableOptions.NONE::equals)

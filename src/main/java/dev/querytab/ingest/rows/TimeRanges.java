@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** Arithmetic on the stretches of time that a reading vouches for. */
+/** Arithmetic on the time ranges that a read of a capacity view covers. */
 public final class TimeRanges {
   /** Google calls the capacity views "real time" or nearly so, and gives no figure. */
   public static final Duration VIEW_LAG = Duration.ofMinutes(5);

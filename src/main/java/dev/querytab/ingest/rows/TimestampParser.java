@@ -1,6 +1,5 @@
 package dev.querytab.ingest.rows;
 
-import com.google.common.base.Ascii;
 import dev.querytab.model.input.InputException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -25,7 +24,7 @@ final class TimestampParser {
   private static final Pattern EPOCH =
       Pattern.compile("\\d{1,19}(\\.\\d{1,18})?([eE]\\+?\\d\\d?)?");
 
-  /** BigQuery did not exist before; and in this range an epoch's size shows its unit. */
+  /** BigQuery is no older. From here to LATEST, an epoch time's digit count shows its unit. */
   private static final Instant EARLIEST = Instant.parse("2010-01-01T00:00:00Z");
 
   private static final Instant LATEST = Instant.parse("2100-01-01T00:00:00Z");
@@ -36,7 +35,7 @@ final class TimestampParser {
   static Instant parse(String text) {
     Instant instant = parseAnyYear(text);
     if (instant.isBefore(EARLIEST) || instant.isAfter(LATEST)) {
-      throw refused(text, "is not a time between 2010 and 2100");
+      throw InputException.ofValue(text, "is not a time between 2010 and 2100");
     }
     return instant;
   }
@@ -51,7 +50,7 @@ final class TimestampParser {
         return time.toLocalDate();
       }
     }
-    throw refused(text, "is not a date such as 2026-07-31");
+    throw InputException.ofValue(text, "is not a date such as 2026-07-31");
   }
 
   /** For an expiration, which may be centuries away. */
@@ -59,7 +58,7 @@ final class TimestampParser {
     try {
       return read(text);
     } catch (DateTimeException e) {
-      throw refused(text, "is not a real date and time");
+      throw InputException.ofValue(text, "is not a real date and time");
     }
   }
 
@@ -86,16 +85,16 @@ final class TimestampParser {
       return fromEpoch(text);
     }
     if (YEAR_LAST.matcher(text).matches()) {
-      throw refused(
+      throw InputException.ofValue(
           text,
           "is in a form that may put the day or the month first; write it as 2026-07-31 06:59:59 UTC");
     }
     if (DATE_ONLY.matcher(text).matches()) {
-      throw refused(
+      throw InputException.ofValue(
           text,
           "has no time of day, which decides the day it is billed on; export the whole TIMESTAMP");
     }
-    throw refused(text, "is not a time such as 2026-07-31 06:59:59 UTC");
+    throw InputException.ofValue(text, "is not a time such as 2026-07-31 06:59:59 UTC");
   }
 
   /** Seconds, milliseconds, microseconds or nanoseconds since 1970. */
@@ -103,10 +102,10 @@ final class TimestampParser {
     BigDecimal number = new BigDecimal(text);
     int extraDigits = number.precision() - number.scale() - DIGITS_OF_SECONDS;
     if (extraDigits < 0 || extraDigits > 9 || extraDigits % 3 != 0) {
-      throw refused(text, "is not a time such as 2026-07-31 06:59:59 UTC");
+      throw InputException.ofValue(text, "is not a time such as 2026-07-31 06:59:59 UTC");
     }
     if (number.precision() < 8) {
-      throw refused(
+      throw InputException.ofValue(
           text,
           "has lost digits, as numbers do in a spreadsheet; import the file as BigQuery wrote it");
     }
@@ -119,9 +118,5 @@ final class TimestampParser {
     return time.start(group) < 0
         ? 0
         : Integer.parseInt(text, time.start(group), time.end(group), 10);
-  }
-
-  private static InputException refused(String text, String problem) {
-    return new InputException("\"" + Ascii.truncate(text, 60, "...") + "\" " + problem);
   }
 }

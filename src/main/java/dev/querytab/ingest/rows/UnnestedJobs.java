@@ -28,16 +28,16 @@ import org.jspecify.annotations.Nullable;
  * labels a row. Every row gets all that its job's rows have shown so far, so the last is whole.
  */
 public final class UnnestedJobs {
-  /** About 80 bytes each, since few jobs differ in what is gathered. */
+  /** A job takes about 80 bytes of heap, since equal sets of tables and labels are shared. */
   private static final int MAX_JOBS = 1_000_000;
 
   private static final Pattern FULL_NAME = Pattern.compile("[^\\s,;]+\\.\\w+\\.[^,;.]+");
 
-  private record Gathered(
+  private record JobParts(
       @Nullable String project, Set<String> tables, Map<String, String> labels) {}
 
-  private final Map<Long, Gathered> jobs = new HashMap<>();
-  private final Interner<Gathered> alike = Interners.newWeakInterner();
+  private final Map<Long, JobParts> jobs = new HashMap<>();
+  private final Interner<JobParts> interned = Interners.newWeakInterner();
   private final boolean projectIsTables;
   private final boolean repeatsJobs;
   private final boolean byTable;
@@ -79,7 +79,7 @@ public final class UnnestedJobs {
     }
   }
 
-  /** Changes the row. Rows must come in the file's order. */
+  /** Adds to the row the tables and labels of its job so far. Call it in the file's order. */
   public void complete(ExportRow row) {
     String table = byTable ? table(row) : null;
     Map.Entry<String, String> label = byLabel ? label(row) : null;
@@ -93,7 +93,7 @@ public final class UnnestedJobs {
             row.nested(ExportColumn.JOB_PROJECT));
       }
     }
-    Gathered job = gather(row, table, label);
+    JobParts job = gather(row, table, label);
     if (byTable) {
       ArrayNode tables = JsonNodeFactory.instance.arrayNode();
       job.tables().forEach(tables::add);
@@ -106,11 +106,11 @@ public final class UnnestedJobs {
     }
   }
 
-  private Gathered gather(
+  private JobParts gather(
       ExportRow row, @Nullable String table, Map.@Nullable Entry<String, String> label) {
     String project = row.lowerCase(ExportColumn.PROJECT_ID);
     long key = key(row);
-    Gathered before = jobs.getOrDefault(key, new Gathered(project, Set.of(), Map.of()));
+    JobParts before = jobs.getOrDefault(key, new JobParts(project, Set.of(), Map.of()));
     if (project != null && !project.equals(before.project())) {
       throw row.invalid(
           ExportColumn.PROJECT_ID,
@@ -124,7 +124,7 @@ public final class UnnestedJobs {
     if (label != null) {
       labels.put(label.getKey(), label.getValue());
     }
-    Gathered job = alike.intern(new Gathered(project, Set.copyOf(tables), Map.copyOf(labels)));
+    JobParts job = interned.intern(new JobParts(project, Set.copyOf(tables), Map.copyOf(labels)));
     jobs.put(key, job);
     if (jobs.size() > MAX_JOBS) {
       throw new InputException(

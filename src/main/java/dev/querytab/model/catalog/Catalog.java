@@ -5,14 +5,14 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The newest of all that has been collected or imported. Tables go by project.dataset.table, and
+ * The newest known metadata of tables and datasets. Tables are keyed by project.dataset.table, and
  * datasets by project.dataset. What has no entry is unknown, not absent.
  *
  * @param options with {@link TableOptions#NONE} for a stored table that is known to have none
- * @param datasets likewise with {@link DatasetOptions#NONE}
+ * @param datasets with {@link DatasetOptions#NONE} for a dataset that is known to have none
  * @param partitions oldest first
  * @param streamed the last 31 days' worth or more
- * @param streamingKnown the projects for which nothing streamed means that nothing was
+ * @param streamingKnown the projects whose streaming is fully known, so that no entry means none
  */
 public record Catalog(
     Map<String, TableLayout> layouts,

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan on its way into the store, which knows the rest about its job.
+ * A job's query plan as it is read, before the store links it to the stored job.
  *
  * @param endedBy when the job ended, or else a time after that
  */

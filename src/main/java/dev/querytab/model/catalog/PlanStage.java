@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name such as "S04: Join+"
  * @param meanWorkerMs the time that the average worker spent computing
- * @param slowestWorkerMs likewise for the slowest
+ * @param slowestWorkerMs the time that the slowest worker spent computing
  */
 public record PlanStage(
     String name,

@@ -20,7 +20,7 @@ public record TableLayout(
   /** A top-level column, with its type as BigQuery writes it, such as TIMESTAMP. */
   public record Column(String name, String type) {}
 
-  /** Whether any column has one. A tag can hide a column's values, or have them masked. */
+  /** Whether any column has a policy tag. A tag can hide a column's values, or have them masked. */
   public enum PolicyTags {
     UNKNOWN,
     NONE,

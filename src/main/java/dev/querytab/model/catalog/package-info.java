@@ -1,4 +1,4 @@
-/** What BigQuery says of tables beyond their size, and of the stages of costly jobs. */
+/** Tables' columns, options, partitions and streaming, and the query plans of costly jobs. */
 @NullMarked
 package dev.querytab.model.catalog;
 

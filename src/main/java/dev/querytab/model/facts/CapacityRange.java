@@ -4,13 +4,14 @@ import com.google.common.collect.Range;
 import java.time.Instant;
 
 /**
- * A stretch of time for which we have all that one view says of a project in a location.
+ * A time range for which the store has all the rows of one capacity view, for a project in a
+ * location.
  *
  * @param project for reservations and commitments, the administration project
  */
 public record CapacityRange(
     Kind kind, String project, String location, Instant from, Instant until) {
-  /** The views. */
+  /** RESERVATIONS_TIMELINE, CAPACITY_COMMITMENT_CHANGES or JOBS_TIMELINE. */
   public enum Kind {
     RESERVATIONS,
     COMMITMENTS,

@@ -3,7 +3,7 @@ package dev.querytab.model.facts;
 import java.time.Instant;
 
 /**
- * What a capacity commitment is from some time on.
+ * The state of a capacity commitment from one change until the next.
  *
  * @param plan as Google names it, such as ANNUAL or THREE_YEAR
  * @param slots zero once it has ended

@@ -2,7 +2,7 @@ package dev.querytab.model.facts;
 
 import java.util.regex.Pattern;
 
-/** What a dataset's name says about it. */
+/** Recognises BigQuery's temporary datasets by their names. */
 public final class Datasets {
   /** Users may begin a name with an underscore too, to hide the dataset. */
   private static final Pattern TEMPORARY =

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of the Cloud Billing export, or a sum of rows that agree in everything up to the currency.
- * Amounts are in that currency.
+ * A row of the Cloud Billing export, or a sum of rows that differ only in their amounts. Amounts
+ * are in the line's currency.
  *
  * @param account billing_account_id
  * @param invoiceMonth invoice.month, which for late usage and corrections is not the day's month

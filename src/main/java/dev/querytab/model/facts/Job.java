@@ -64,12 +64,12 @@ public record Job(
     return details.googleHash();
   }
 
-  /** When it ended, or else the latest time that is known. Every job has one. */
+  /** The end time, or else the latest time that is known. It decides the day that is billed. */
   public Instant billedAt() {
     return requireNonNull(endedAt != null ? endedAt : startedAt != null ? startedAt : createdAt);
   }
 
-  /** Stores hold these, so the function must not change. */
+  /** Stores hold these hashes, so the function must never change. */
   public static long idHash(String id) {
     return Hashing.farmHashFingerprint64().hashBytes(id.getBytes(UTF_8)).asLong();
   }

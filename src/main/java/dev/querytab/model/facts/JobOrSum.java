@@ -3,7 +3,7 @@ package dev.querytab.model.facts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of BigQuery's hourly aggregation.
+ * A row of job-sums.sql: one job, or the sum of similar jobs in one hour.
  *
  * @param job for a sum, what its jobs share, with their totals, first start and last end
  * @param summedJobs how many jobs the sum holds; null for a job kept whole

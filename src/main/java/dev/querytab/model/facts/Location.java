@@ -27,7 +27,7 @@ public final class Location {
                     "\"" + text + "\" is not a BigQuery location, such as US, EU or europe-west2"));
   }
 
-  /** As Google writes it: the two multi-regions are in capitals. */
+  /** A location as Google writes it: the two multi-regions are in capitals. */
   public static String display(String name) {
     return name.contains("-") ? name : name.toUpperCase(Locale.ROOT);
   }

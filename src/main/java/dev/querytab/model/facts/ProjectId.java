@@ -3,7 +3,7 @@ package dev.querytab.model.facts;
 import dev.querytab.model.input.InputException;
 import java.util.regex.Pattern;
 
-/** Project ids go into SQL as identifiers, which cannot be parameters, so their form is checked. */
+/** Validates a project id, which goes into SQL as an identifier and cannot be a parameter. */
 public final class ProjectId {
   private static final Pattern ID = Pattern.compile("([a-z0-9.-]+:)?[a-z0-9][a-z0-9-]{0,62}");
 

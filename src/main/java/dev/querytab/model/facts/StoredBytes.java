@@ -21,7 +21,7 @@ public record StoredBytes(
         : activeLogical + longTermLogical;
   }
 
-  /** With time travel, and without fail-safe. */
+  /** Physical bytes with time travel, and without fail-safe. */
   public @Nullable Long physical() {
     return activePhysical == null || longTermPhysical == null
         ? null

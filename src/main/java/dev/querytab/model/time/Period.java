@@ -16,7 +16,7 @@ public record Period(LocalDate from, LocalDate to, ZoneId zone) {
   /** Google bills by the day in this zone, wherever a job ran. */
   public static final ZoneId INVOICE_ZONE = ZoneId.of("America/Los_Angeles");
 
-  /** The step in which usage is summed, and so the finest at which anything is known. */
+  /** The quarter of an hour by which usage is summed. Zone offsets must be multiples of it. */
   public static final Duration QUARTER = Duration.ofMinutes(15);
 
   private static final int MAX_DAYS = 36_600;

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a tool's jobs name their model, dashboard or DAG. The first mark that is present wins.
+ * Where a tool's jobs name their model, dashboard or DAG. The first of these that matches wins.
  *
  * @param comments each finds the name in a comment, as its first group
  * @param labels each is a key, or several joined by +, of which the last must be present

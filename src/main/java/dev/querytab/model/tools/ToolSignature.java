@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The marks of one tool. Any one mark is enough.
+ * How to recognise the jobs of one tool, such as dbt or Looker. Any one match is enough.
  *
  * @param accounts endings of the account's address
  * @param comments text that a SQL comment contains

@@ -37,7 +37,7 @@ public record ToolUse(String tool, @Nullable String origin, @Nullable String sch
     return tool == null ? null : new ToolUse(tool.tool(), origin(tool, job, labels, text), null);
   }
 
-  /** What the comments alone tell. */
+  /** The tool that a query's comments show, for when the rest of the job is not at hand. */
   public static @Nullable ToolUse inComments(
       List<ToolSignature> signatures, List<String> comments) {
     String text = String.join("\n", comments);

@@ -1,7 +1,4 @@
-/**
- * Tells which tool ran a job, and for which model, dashboard or DAG, from the marks that tools
- * leave.
- */
+/** Recognises which tool ran a job, and for which model, dashboard or DAG. */
 @NullMarked
 package dev.querytab.model.tools;
 

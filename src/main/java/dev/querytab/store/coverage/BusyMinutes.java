@@ -8,7 +8,10 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The minutes, since the epoch, in which some jobs ended. It knows what silences are usual. */
+/**
+ * The minutes, since the epoch, in which any job ended. They show how long a pause is usual at each
+ * time of day, and so how far an export reaches beyond its first and last jobs.
+ */
 final class BusyMinutes {
   static final long DAY = 1440;
   private static final long HOUR = 60;
@@ -25,21 +28,22 @@ final class BusyMinutes {
     this.minutes = minutes;
   }
 
-  /** The last minute that a file vouches for if its last job is in this one. */
+  /** The last minute that a file covers, given the minute of its last job. */
   long quietUntil(long last) {
-    return last + silence(last, minutes, 1, HOUR - last % HOUR) - 1;
+    return last + usualPause(last, minutes, 1, HOUR - last % HOUR) - 1;
   }
 
-  /** The first minute that a file vouches for if its first job is in this one. */
+  /** The first minute that a file covers, given the minute of its first job. */
   long quietSince(long first) {
-    return first - silence(first, minutes.descendingSet(), -1, first % HOUR + 1) + 1;
+    return first - usualPause(first, minutes.descendingSet(), -1, first % HOUR + 1) + 1;
   }
 
   /**
    * How long it usually is from this time of day to the next job, in the set's direction. Without
    * other days to go by, it is the time to the hour's edge, unless jobs come closer than that.
    */
-  private static long silence(long edge, NavigableSet<Long> jobs, int direction, long toHourEdge) {
+  private static long usualPause(
+      long edge, NavigableSet<Long> jobs, int direction, long toHourEdge) {
     List<Long> others =
         LongStream.rangeClosed(-DAYS_EACH_WAY, DAYS_EACH_WAY)
             .filter(days -> days != 0)
@@ -71,7 +75,7 @@ final class BusyMinutes {
     return job != null && Math.abs(job - at) <= DAY + HOUR;
   }
 
-  /** Between the first few of these; an hour if there is only one. */
+  /** The longest gap among the first few jobs; an hour if there is only one job. */
   private static long longestGap(NavigableSet<Long> jobs) {
     List<Long> nearest = jobs.stream().limit(HOUR).toList();
     return IntStream.range(1, nearest.size())

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jdbi.v3.core.Handle;
 
 /**
- * What a figure lacks because BigQuery sent rows that could not be read, or had no such column. An
- * unreadable job is not here: it is stored, and counts among the jobs that could not be priced.
+ * The figures that are inexact if BigQuery sent unreadable rows or lacked a column, each with its
+ * views. Jobs are not among them: an unreadable job is stored, and counted as unpriced.
  */
 public enum CollectionOmissions {
   CAPACITY_BILL("RESERVATIONS_TIMELINE,CAPACITY_COMMITMENT_CHANGES"),

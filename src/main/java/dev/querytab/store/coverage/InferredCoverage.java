@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * files of the same projects, so neither their order nor how they were split makes a difference.
  */
 public final class InferredCoverage {
-  /** Jobs show where their files begin and end if they are this many, or on most days of a week. */
+  /** A file's range can be inferred from this many jobs, or from jobs on most of a week's days. */
   private static final int ENOUGH_JOBS = 100;
 
   private static final int ENOUGH_DAYS = 7;

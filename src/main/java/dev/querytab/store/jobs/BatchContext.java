@@ -3,13 +3,13 @@ package dev.querytab.store.jobs;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What holds for a whole batch of jobs, and is often known only after its last row.
+ * Defaults for a whole batch of jobs, which are often known only after its last row.
  *
  * @param project for jobs that name none
  * @param location for jobs that name none
  * @param labelsKnown whether a job without labels has none, as opposed to their not being exported
- * @param parentsKnown likewise for the parent job
- * @param reservationsKnown likewise for the reservation
+ * @param parentsKnown whether a job without a parent has none
+ * @param reservationsKnown whether a job without a reservation ran on demand
  */
 public record BatchContext(
     @Nullable String project,
@@ -18,7 +18,7 @@ public record BatchContext(
     boolean labelsKnown,
     boolean parentsKnown,
     boolean reservationsKnown) {
-  /** Where that location comes from. A later source may correct any but a known one. */
+  /** Where the default location comes from. A later source may correct any but a known one. */
   public enum LocationSource {
     KNOWN,
     GIVEN_BY_USER,

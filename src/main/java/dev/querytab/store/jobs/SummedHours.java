@@ -5,11 +5,11 @@ import java.time.Instant;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The hours in which some jobs are held only in sums. */
+/** The hours for which some jobs are stored only as part of an hourly sum. */
 public final class SummedHours {
   private SummedHours() {}
 
-  /** A null project stands for any. */
+  /** Whether the range touches such an hour, in one project, or in any if it is null. */
   public static boolean during(
       Handle handle, @Nullable String project, String location, Instant from, Instant until) {
     return handle
