@@ -6,8 +6,8 @@ FROM (
         + coalesce(slot_ms, 0) * CAST(:perSlotMs AS DOUBLE[])[billing_class]
     END AS rough_cost
   FROM jobs
-  WHERE <floor> AND NOT has_children AND <filter>
+  WHERE <prefilter> AND NOT has_children AND <filter>
 )
 WHERE <show>
 ORDER BY sort_key <direction> NULLS LAST, billed_at DESC, id_hash
-LIMIT :reach
+LIMIT :needed

@@ -1,1 +1,1 @@
-SELECT * FROM billing_classes
+SELECT * REPLACE (coalesce(calls_service, false) AS calls_service) FROM billing_classes

@@ -1,6 +1,7 @@
 -- Each job's share of the capacity bill. Google bills slots by the clock, so what a job used before the
 -- day on which it ended is carried back to that hour. Any part of its run that has no bill is priced
--- at the pay-as-you-go rate, and the job marked as partly billed.
+-- at the pay-as-you-go rate, and the job marked as partly billed (share 3, as RateTable.Share numbers it).
+-- CapacityBill.partOf does the same for a single job.
 CREATE OR REPLACE TEMP TABLE priced_pieces AS
 SELECT job_row, hour, share, slot_ms * rate AS charge, slot_ms * list_rate AS list_charge, end_us >= day_end_us AS earlier, piece_us, run_us
 FROM pieces JOIN hourly_rates USING (id);

@@ -1,5 +1,5 @@
--- A reservation is billed whether or not any job runs.
-SELECT epoch_us(min(oldest)) AS oldest_us, epoch_us(max(newest)) AS newest_us
+-- The first and last times with any compute cost. A reservation is billed whether or not any job runs.
+SELECT min(oldest) AS oldest, max(newest) AS newest
 FROM (
   SELECT min(billed_at) AS oldest, max(billed_at) AS newest FROM jobs WHERE done
   UNION ALL

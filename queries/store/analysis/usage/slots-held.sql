@@ -1,6 +1,6 @@
 -- When each administration project first and last paid for slots. A commitment that has not ended has no last time.
-SELECT admin_project, location, epoch_us(min(from_at)) AS from_us,
-  if(bool_or(until_at IS NULL), NULL, epoch_us(max(until_at))) AS until_us
+SELECT admin_project, location, min(from_at) AS from_at,
+  if(bool_or(until_at IS NULL), NULL, max(until_at)) AS until_at
 FROM (
   SELECT admin_project, location, from_at, from_at + to_minutes(minutes) AS until_at FROM reservation_periods
   UNION ALL

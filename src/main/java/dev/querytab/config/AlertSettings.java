@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to watch for, and whom to tell.
+ * The budgets, the least costs that raise an alert, and the channels that alerts go to.
  *
  * @param minCost no job or day is unusual below this
  * @param minMonthlyCost no recurring query is worth an alert below this
@@ -34,17 +34,15 @@ public record AlertSettings(
   static AlertSettings read(ConfigSection root, @Nullable String url, BigDecimal perUsd) {
     ConfigSection alerts = root.section("alerts");
     List<Channel> channels = new ArrayList<>();
-    Channel usual = channel(alerts, DEFAULT_CHANNEL, List.of());
-    if (usual.slackWebhook() != null || !usual.email().isEmpty()) {
-      channels.add(usual);
+    Channel defaultChannel = channel(alerts, DEFAULT_CHANNEL, List.of());
+    if (defaultChannel.slackWebhook() != null || !defaultChannel.email().isEmpty()) {
+      channels.add(defaultChannel);
     }
     for (ConfigSection section : alerts.sections("channels", "name")) {
       Channel channel =
           channel(
               section,
-              section
-                  .value("name", ValueParsers::text)
-                  .orElseThrow(() -> section.invalid("name", "is missing")),
+              section.required("name", ValueParsers::text),
               section.values("teams", ValueParsers::text));
       if (channel.slackWebhook() == null && channel.email().isEmpty()) {
         throw section.invalid("slack-webhook", "a channel needs a slack-webhook or an email");
@@ -67,8 +65,8 @@ public record AlertSettings(
     return new AlertSettings(
         budgets,
         channels,
-        floor(alerts, "min-cost", 5, perUsd),
-        floor(alerts, "min-monthly-cost", 25, perUsd),
+        minimum(alerts, "min-cost", 5, perUsd),
+        minimum(alerts, "min-monthly-cost", 25, perUsd),
         url);
   }
 
@@ -76,7 +74,7 @@ public record AlertSettings(
     return channels.stream().filter(channel -> channel.name().equals(name)).findFirst();
   }
 
-  private static double floor(ConfigSection alerts, String key, int dollars, BigDecimal perUsd) {
+  private static double minimum(ConfigSection alerts, String key, int dollars, BigDecimal perUsd) {
     return alerts
         .value(key, ValueParsers.decimal("0", "1000000000"))
         .map(BigDecimal::doubleValue)

@@ -17,19 +17,16 @@ import java.util.stream.Stream;
  * The rules that give jobs an owner and a tool.
  *
  * @param teams in order; the first that matches wins
- * @param toolRules the user's marks on accounts and labels. They apply when reading, and so to all
+ * @param toolRules the user's rules on accounts and labels. They apply when reading, and so to all
  *     history.
- * @param signatures the user's, then ours. They need comments and job ids, and so apply as jobs
- *     come in.
+ * @param signatures the user's, then the bundled ones. They need comments and job ids, and so apply
+ *     as jobs come in.
  */
 public record AttributionRules(
     List<NamingRule> teams, List<NamingRule> toolRules, List<ToolSignature> signatures) {
 
-  /** Holds the team of a job whose person was removed, where the team went by that person. */
+  /** The label that keeps a job's team when the person by whom that team was known is erased. */
   public static final String KEPT_TEAM_LABEL = "querytab-team";
-
-  private static final List<NamingRule> DEFAULT_TEAMS =
-      List.of(new NamingRule(null, List.of(), List.of(), new LabelMatch("team", null)));
 
   /** The labels that the rules look at. */
   public Set<String> labelKeys() {
@@ -47,29 +44,22 @@ public record AttributionRules(
     List<ToolSignature> signatures = new ArrayList<>();
     for (ConfigSection section : root.sections("tools", "tool")) {
       ToolSignature signature = signature(section);
-      signature
-          .labels()
-          .forEach(
-              label ->
-                  toolRules.add(new NamingRule(signature.tool(), List.of(), List.of(), label)));
-      signature
-          .accounts()
-          .forEach(
-              ending ->
-                  toolRules.add(
-                      new NamingRule(signature.tool(), List.of("*" + ending), List.of(), null)));
+      for (LabelMatch label : signature.labels()) {
+        toolRules.add(new NamingRule(signature.tool(), List.of(), List.of(), label));
+      }
+      for (String ending : signature.accounts()) {
+        toolRules.add(new NamingRule(signature.tool(), List.of("*" + ending), List.of(), null));
+      }
       signatures.add(signature);
     }
     signatures.addAll(bundledSignatures());
-    return new AttributionRules(
-        Stream.concat(
-                Stream.of(
-                    new NamingRule(
-                        null, List.of(), List.of(), new LabelMatch(KEPT_TEAM_LABEL, null))),
-                (teams.isEmpty() ? DEFAULT_TEAMS : teams).stream())
-            .toList(),
-        toolRules,
-        signatures);
+    List<NamingRule> teamRules = new ArrayList<>(List.of(teamFromLabel(KEPT_TEAM_LABEL)));
+    teamRules.addAll(teams.isEmpty() ? List.of(teamFromLabel("team")) : teams);
+    return new AttributionRules(List.copyOf(teamRules), toolRules, signatures);
+  }
+
+  private static NamingRule teamFromLabel(String key) {
+    return new NamingRule(null, List.of(), List.of(), new LabelMatch(key, null));
   }
 
   public static List<ToolSignature> bundledSignatures() {
@@ -98,9 +88,7 @@ public record AttributionRules(
   private static ToolSignature signature(ConfigSection section) {
     ToolSignature signature =
         new ToolSignature(
-            section
-                .value("tool", ValueParsers::text)
-                .orElseThrow(() -> section.invalid("tool", "is missing")),
+            section.required("tool", ValueParsers::text),
             section.values("label", LabelMatch::parse),
             section.values("job-id", ValueParsers::text),
             section.values("job-id-part", ValueParsers::text),

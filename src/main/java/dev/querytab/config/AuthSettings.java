@@ -31,7 +31,7 @@ public record AuthSettings(
     @Nullable URI origin,
     int proxies) {
 
-  /** Who vouches for a person. */
+  /** How a person signs in. */
   public enum Mode {
     NONE,
     PASSWORD,
@@ -46,18 +46,18 @@ public record AuthSettings(
     }
 
     /**
-     * The address that an ID token's claims vouch for. Microsoft Entra ID sends no email_verified,
-     * but within one organization's tenant the addresses are its administrators' to give.
+     * The address that an ID token's claims verify. Microsoft Entra ID sends no email_verified, but
+     * within one organization's tenant the addresses are its administrators' to give.
      */
     public Optional<String> verifiedAddress(Function<String, @Nullable String> claims) {
       Optional<String> email = Optional.ofNullable(claims.apply("email"));
-      Optional<String> vouched =
+      Optional<String> verified =
           ENTRA_TENANT.matcher(issuer).matches()
               ? email
                   .or(() -> Optional.ofNullable(claims.apply("preferred_username")))
                   .filter(address -> !"false".equals(claims.apply("xms_edov")))
               : email.filter(address -> "true".equals(claims.apply("email_verified")));
-      return vouched.filter(address -> address.contains("@"));
+      return verified.filter(address -> address.contains("@"));
     }
 
     /** Anyone can make a Google account with an address at work, but only a member gets "hd". */
@@ -72,14 +72,15 @@ public record AuthSettings(
   /** A script's key to the API. */
   public record Token(String name, Secret secret, Role role) {}
 
-  public static final AuthSettings NONE =
+  private static final AuthSettings NO_SIGN_IN =
       new AuthSettings(
           Mode.NONE, Map.of(), null, null, new AllowList(List.of(), List.of()), List.of(), null, 0);
 
   private static final String GOOGLE = "https://accounts.google.com";
 
   /**
-   * Not "common" or "organizations", nor the one tenant that holds everyone's personal accounts.
+   * The issuer of one organization's Entra ID tenant: not "common", "organizations" or the tenant
+   * of personal accounts.
    */
   private static final Pattern ENTRA_TENANT =
       Pattern.compile(
@@ -106,7 +107,7 @@ public record AuthSettings(
     Map<Role, Secret> passwords = passwords(auth);
     Oidc oidc = oidc(auth.section("oidc"));
     Iap iap = iap(auth.section("iap"));
-    AllowList guests = AllowList.read(auth);
+    AllowList allowList = AllowList.read(auth);
     List<Token> tokens = tokens(auth);
     Optional<Integer> proxies = server.value("proxies", ValueParsers.whole(0, 10));
 
@@ -125,25 +126,25 @@ public record AuthSettings(
       throw auth.invalid("mode", "must choose among " + ValueParsers.lowerCase(given.toString()));
     }
     Mode mode = named.or(() -> given.stream().findFirst()).orElse(Mode.NONE);
-    boolean namesGuests = !guests.allowed().isEmpty() || !guests.admins().isEmpty();
+    boolean namesPeople = !allowList.allowed().isEmpty() || !allowList.admins().isEmpty();
     if (mode == Mode.NONE) {
-      if (named.isEmpty() && (namesGuests || !tokens.isEmpty())) {
+      if (named.isEmpty() && (namesPeople || !tokens.isEmpty())) {
         throw auth.invalid(
             "mode",
             "tokens and lists of people protect nothing until auth.password, auth.oidc or auth.iap is set");
       }
-      return NONE;
+      return NO_SIGN_IN;
     }
     if (!given.contains(mode)) {
       throw auth.invalid(
           "mode", "needs auth." + ValueParsers.lowerCase(mode.name()) + " to be set");
     }
-    if (mode == Mode.OIDC && guests.allowed().isEmpty()) {
+    if (mode == Mode.OIDC && allowList.allowed().isEmpty()) {
       throw auth.invalid("allow", "must list the domains or addresses that may sign in");
     }
-    if (mode == Mode.PASSWORD && namesGuests) {
+    if (mode == Mode.PASSWORD && namesPeople) {
       throw auth.invalid(
-          guests.allowed().isEmpty() ? "admins" : "allow",
+          allowList.allowed().isEmpty() ? "admins" : "allow",
           "needs auth.oidc or auth.iap, since a password does not say who someone is");
     }
     URI origin = server.value("url", AuthSettings::origin).orElse(null);
@@ -152,7 +153,7 @@ public record AuthSettings(
         mode == Mode.PASSWORD ? passwords : Map.of(),
         mode == Mode.OIDC ? oidc : null,
         mode == Mode.IAP ? iap : null,
-        guests,
+        allowList,
         tokens,
         origin,
         // We do not speak TLS, so an https address has a proxy behind it.
@@ -194,10 +195,7 @@ public record AuthSettings(
     auth.value("token", AuthSettings::token)
         .ifPresent(secret -> tokens.add(new Token("token", secret, Role.VIEWER)));
     for (ConfigSection entry : auth.sections("tokens", "token")) {
-      Secret secret =
-          entry
-              .value("token", AuthSettings::token)
-              .orElseThrow(() -> entry.invalid("token", "is missing"));
+      Secret secret = entry.required("token", AuthSettings::token);
       if (tokens.stream().anyMatch(other -> other.secret().equals(secret))) {
         throw entry.invalid("token", "is the same as an earlier one");
       }
@@ -231,7 +229,7 @@ public record AuthSettings(
     return new Secret(secret);
   }
 
-  /** Whoever could change what comes from there could sign in as anyone. */
+  /** Needs TLS, since anyone who could alter its answers could sign in as any person. */
   private static String trustedUrl(String text) {
     String url = ValueParsers.url(text);
     if (!url.matches("https://.*|http://(127\\.0\\.0\\.1|localhost)(:\\d+)?(/.*)?")) {

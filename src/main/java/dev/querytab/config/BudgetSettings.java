@@ -18,7 +18,7 @@ public final class BudgetSettings {
     return parse(fields, name -> alerts.channel(name).isPresent());
   }
 
-  /** Its channel may have left the config since; its alerts are then routed like any other. */
+  /** Accepts a channel that has since left the config; such alerts go to the usual channels. */
   public static Budget parseStored(String fields) {
     return parse(fields, name -> true);
   }
@@ -31,10 +31,7 @@ public final class BudgetSettings {
   }
 
   static Budget read(ConfigSection section, Predicate<String> isChannel) {
-    String name =
-        section
-            .value("name", String::strip)
-            .orElseThrow(() -> section.invalid("name", "is missing"));
+    String name = section.required("name", String::strip);
     Optional<BigDecimal> money =
         section.value("amount", ValueParsers.decimal("0.01", "1000000000000"));
     Optional<BigDecimal> tib = section.value("tib", ValueParsers.decimal("0.001", "1000000"));

@@ -58,10 +58,7 @@ public record CollectSettings(
   private static List<Project> projects(ConfigSection collect, String key) {
     List<Project> projects = new ArrayList<>();
     for (ConfigSection project : collect.sections(key, "id")) {
-      String id =
-          project
-              .value("id", ProjectId::parse)
-              .orElseThrow(() -> project.invalid("id", "is missing"));
+      String id = project.required("id", ProjectId::parse);
       projects.add(new Project(id, project.values("locations", Location::parse)));
     }
     return projects;
@@ -137,7 +134,10 @@ public record CollectSettings(
         scale);
   }
 
-  /** Whoever stands in for BigQuery on this machine does not mean to reach Google for prices. */
+  /**
+   * Prices are not read from Google while BigQuery is a local stand-in, unless they have an
+   * endpoint too.
+   */
   public boolean readsCatalog() {
     boolean standIn =
         endpoint != null

@@ -1,6 +1,5 @@
 package dev.querytab.config;
 
-import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -25,8 +24,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * One mapping of the config file, under the environment. It remembers what was asked for, so that
- * whatever is left over can be refused by name.
+ * One mapping of the config file, with the environment variables that override it. It remembers
+ * which keys were asked for, so that any other can be refused by name.
  */
 final class ConfigSection {
   private static final String PREFIX = "QUERYTAB_";
@@ -61,12 +60,10 @@ final class ConfigSection {
           "",
           reader.readTree(yaml));
     } catch (JsonProcessingException e) {
-      JsonLocation at = e.getLocation();
+      String place =
+          e.getLocation() == null ? file : file + ", line " + e.getLocation().getLineNr();
       throw new InputException(
-          file
-              + (at == null ? "" : ", line " + at.getLineNr())
-              + ": not valid YAML: "
-              + withoutQuotedLines(e.getOriginalMessage()));
+          place + ": not valid YAML: " + withoutQuotedLines(e.getOriginalMessage()));
     }
   }
 
@@ -80,11 +77,8 @@ final class ConfigSection {
 
   private static ConfigSection open(Context context, String path, JsonNode node) {
     if (!node.isObject() && !absent(node)) {
-      throw new InputException(
-          context.file()
-              + ": "
-              + (path.isEmpty() ? "the file" : path)
-              + " must hold settings, as name: value");
+      String place = context.file() + ": " + (path.isEmpty() ? "the file" : path);
+      throw new InputException(place + " must hold settings, as name: value");
     }
     ConfigSection section = new ConfigSection(context, path, node);
     context.sections().add(section);
@@ -136,6 +130,10 @@ final class ConfigSection {
     return absent(value) ? Optional.empty() : Optional.of(convert(key, value, parser));
   }
 
+  <T> T required(String key, Function<String, T> parser) {
+    return value(key, parser).orElseThrow(() -> invalid(key, "is missing"));
+  }
+
   /** One value or a list of them; in the environment, separated by commas. */
   <T> List<T> values(String key, Function<String, T> parser) {
     return items(key).stream().map(item -> convert(key, item, parser)).toList();
@@ -152,12 +150,11 @@ final class ConfigSection {
     for (ConfigSection section : context.sections()) {
       for (String key : (Iterable<String>) section.node::fieldNames) {
         if (!section.keysRead.contains(key)) {
+          // A webhook's address pasted as a key is a secret.
+          String name = section.name(key.replaceFirst("(?s)://.*", "://…"));
           throw new InputException(
-              context.file()
-                  + ": unknown setting "
-                  + section.name(key.replaceFirst("(?s)://.*", "://…"))
-                  + ". Known there: "
-                  + String.join(", ", section.keysRead));
+              "%s: unknown setting %s. Known there: %s"
+                  .formatted(context.file(), name, String.join(", ", section.keysRead)));
         }
       }
     }

@@ -56,10 +56,7 @@ public record EmailSettings(
         new ArrayList<>(
             List.of(new Audience("", report.values("to", ValueParsers::address), List.of())));
     for (ConfigSection section : report.sections("teams", "team")) {
-      String team =
-          section
-              .value("team", ValueParsers::text)
-              .orElseThrow(() -> section.invalid("team", "is missing"));
+      String team = section.required("team", ValueParsers::text);
       List<Condition> where = section.values("where", Condition::parse);
       List<String> to = section.values("to", ValueParsers::address);
       if (to.isEmpty() || audiences.stream().anyMatch(other -> other.name().equals(team))) {
@@ -96,16 +93,15 @@ public record EmailSettings(
     if (username.isPresent() != password.isPresent()) {
       throw smtp.invalid(username.isEmpty() ? "username" : "password", "is missing");
     }
-    return host.map(
-            name ->
-                new Smtp(
-                    name,
-                    port,
-                    security,
-                    from.orElseThrow(),
-                    username.orElse(null),
-                    password.orElse(null)))
-        .orElse(null);
+    return host.isEmpty()
+        ? null
+        : new Smtp(
+            host.get(),
+            port,
+            security,
+            from.orElseThrow(),
+            username.orElse(null),
+            password.orElse(null));
   }
 
   private static LocalTime time(String text) {

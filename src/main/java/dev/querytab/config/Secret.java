@@ -1,6 +1,8 @@
 package dev.querytab.config;
 
-/** A webhook's address or a password. It cannot slip into a message by being printed. */
+/**
+ * A password, token or webhook address. Its {@code toString} hides it, to keep it out of messages.
+ */
 public record Secret(String value) {
   @Override
   public String toString() {

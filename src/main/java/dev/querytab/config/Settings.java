@@ -108,7 +108,7 @@ public record Settings(
     return copy(this, other, collect, pricing);
   }
 
-  public Settings pricedBy(Pricing other) {
+  public Settings withPricing(Pricing other) {
     return copy(this, port, collect, other);
   }
 
@@ -151,8 +151,8 @@ public record Settings(
   }
 
   /**
-   * The labels whose every value is kept in sums: teams, tools and budgets must not lose those that
-   * they rest on.
+   * The labels that keep every value when jobs are summed, because teams, tools or budgets depend
+   * on them.
    */
   public SortedSet<String> keptLabels(List<Budget> budgetsMadeOnThePage) {
     SortedSet<String> keys = new TreeSet<>(attribution.labelKeys());
@@ -160,8 +160,8 @@ public record Settings(
     for (ToolSignature signature : attribution.signatures()) {
       keys.addAll(signature.originLabels());
       signature.labels().stream()
-          .filter(mark -> mark.value() != null)
-          .forEach(mark -> keys.add(mark.key()));
+          .filter(label -> label.value() != null)
+          .forEach(label -> keys.add(label.key()));
     }
     Stream.concat(alerts.budgets().stream(), budgetsMadeOnThePage.stream())
         .flatMap(budget -> budget.conditions().stream())

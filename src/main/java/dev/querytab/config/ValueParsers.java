@@ -49,17 +49,11 @@ final class ValueParsers {
       }
     }
     String range = " from " + min.toPlainString() + " to " + max.toPlainString();
-    throw new InputException(
-        "\""
-            + text
-            + "\" is not "
-            + (places == 0
-                ? "a whole number" + range
-                : "a number"
-                    + range
-                    + ", written with a point and at most "
-                    + places
-                    + " decimals"));
+    String expected =
+        places == 0
+            ? "a whole number" + range
+            : "a number" + range + ", written with a point and at most " + places + " decimals";
+    throw new InputException("\"" + text + "\" is not " + expected);
   }
 
   static Pattern patternWithGroup(String text) {
@@ -76,14 +70,12 @@ final class ValueParsers {
 
   static <E extends Enum<E>> Function<String, E> oneOf(Class<E> type) {
     List<E> choices = List.of(type.getEnumConstants());
+    String expected = "one of " + lowerCase(choices.toString());
     return text ->
         choices.stream()
             .filter(choice -> choice.name().equalsIgnoreCase(text.strip()))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "\"" + text + "\" is not one of " + lowerCase(choices.toString())));
+            .orElseThrow(() -> new InputException("\"" + text + "\" is not " + expected));
   }
 
   static String address(String text) {

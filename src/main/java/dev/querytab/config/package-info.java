@@ -1,4 +1,4 @@
-/** Reads and checks the settings: a YAML file under environment variables. */
+/** Reads and checks the settings: a YAML file, which environment variables override. */
 @NullMarked
 package dev.querytab.config;
 

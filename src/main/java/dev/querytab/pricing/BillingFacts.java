@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * All that decides which rate a finished job pays. Millions of jobs share a few hundred of these.
  *
  * @param anyBytes whether bytes billed is above zero; null if it was not reported
- * @param anySlots likewise for slot time
+ * @param anySlots whether slot time is above zero; null if it was not reported
  * @param training of the model that its text creates; null if there is none, or its type is unknown
  * @param callsService whether its text calls a function that another service bills for
  */
@@ -25,7 +25,7 @@ public record BillingFacts(
   /** The statement type of a job whose row BigQuery sent in a form that we could not read. */
   public static final String UNREADABLE = "UNREADABLE";
 
-  /** Reads on from "It" or "3 jobs". */
+  /** Completes a sentence that begins "It" or "3 jobs". */
   public static final String BILLED_ELSEWHERE =
       "called AI or ML functions. The service behind them, such as Vertex AI, bills for that too; its charge is not counted here, and can be far larger.";
 

@@ -20,9 +20,9 @@ public enum ModelFamily {
 
   /** Null for a type that we do not know. */
   public static @Nullable ModelFamily of(String modelType) {
-    for (ModelFamily training : values()) {
-      if (training.types.matcher(modelType).matches()) {
-        return training;
+    for (ModelFamily family : values()) {
+      if (family.types.matcher(modelType).matches()) {
+        return family;
       }
     }
     return null;

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -27,7 +29,7 @@ public final class PriceList {
   /**
    * One price.
    *
-   * @param source reads on from "The price is"
+   * @param source completes a sentence that begins "The price is"
    * @param confirmed false where we have it from one old or undated source
    */
   public record Price(BigDecimal usd, String source, boolean confirmed) {}
@@ -55,12 +57,9 @@ public final class PriceList {
     Map<Key, Price> prices = new HashMap<>();
     try (CSVParser rows = CSVParser.parse(BundledFiles.text("prices.csv"), format)) {
       for (CSVRecord row : rows) {
+        String date = row.get("as-of").isEmpty() ? "undated" : row.get("as-of");
         String source =
-            "the list price for "
-                + Location.display(row.get("location"))
-                + " ("
-                + (row.get("as-of").isEmpty() ? "undated" : row.get("as-of"))
-                + ")";
+            "the list price for " + Location.display(row.get("location")) + " (" + date + ")";
         boolean confirmed = !row.get("confidence").equals("unconfirmed");
         for (Sku sku : Sku.values()) {
           String usd = row.get(sku.key());
@@ -87,20 +86,12 @@ public final class PriceList {
     Map<Key, NavigableMap<LocalDate, Price>> history = new HashMap<>();
     for (CatalogPrice price : prices) {
       LocalDate from = LocalDate.ofInstant(price.effective(), Period.INVOICE_ZONE);
+      String source =
+          "Google's catalog price for %s, first seen on %s (SKU %s)"
+              .formatted(Location.display(price.location()), Formats.day(from), price.skuId());
       history
           .computeIfAbsent(new Key(price.location(), price.sku()), key -> new TreeMap<>())
-          .put(
-              from,
-              new Price(
-                  price.usd(),
-                  "Google's catalog price for "
-                      + Location.display(price.location())
-                      + ", first seen on "
-                      + Formats.day(from)
-                      + " (SKU "
-                      + price.skuId()
-                      + ")",
-                  true));
+          .put(from, new Price(price.usd(), source, true));
     }
     return new PriceList(own, history, bundled, day);
   }
@@ -112,18 +103,13 @@ public final class PriceList {
 
   /** The days on which any amount differs from the day before, in order. */
   public List<LocalDate> changes() {
-    return catalog.entrySet().stream()
-        .flatMap(
-            history ->
-                history.getValue().keySet().stream()
-                    .filter(
-                        from ->
-                            usd(history.getKey(), from)
-                                    .compareTo(usd(history.getKey(), from.minusDays(1)))
-                                != 0))
-        .distinct()
-        .sorted()
-        .toList();
+    Set<LocalDate> days = new TreeSet<>();
+    catalog.forEach(
+        (key, history) ->
+            history.keySet().stream()
+                .filter(from -> usd(key, from).compareTo(usd(key, from.minusDays(1))) != 0)
+                .forEach(days::add));
+    return List.copyOf(days);
   }
 
   public Optional<Price> find(String location, Sku sku) {
@@ -135,8 +121,8 @@ public final class PriceList {
   }
 
   /**
-   * The catalog does not say since when a price has held. Before its first, ours stands if it is
-   * confirmed; otherwise that first price is the best there is.
+   * The catalog does not say since when a price has held. Before its first, the bundled price
+   * stands if it is confirmed; otherwise that first price is the best there is.
    */
   private Optional<Price> find(Key key, LocalDate on) {
     NavigableMap<LocalDate, Price> history =

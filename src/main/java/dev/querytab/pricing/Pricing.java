@@ -39,8 +39,8 @@ public record Pricing(PriceList prices, BillingTerms terms) {
   private static final int DOLLAR_PLACES = 40 + PRICE_SCALE;
 
   /**
-   * Shares of the capacity bill are counted in charges, this many to the list dollar. A slot
-   * millisecond at a price with four decimal places is a whole number of them.
+   * The capacity bill is counted in charge units, this many to the list dollar. A slot millisecond
+   * at a price with four decimal places is a whole number of them.
    */
   private static final BigDecimal CHARGES_PER_USD = BigDecimal.valueOf(MS_PER_HOUR * 10_000);
 
@@ -61,34 +61,23 @@ public record Pricing(PriceList prices, BillingTerms terms) {
     return new Pricing(prices.on(day), terms);
   }
 
-  /** What slots cost, in charges; empty if the location has no price. */
+  /** What slots cost, in charge units; empty if the location has no price. */
   public Optional<Long> charge(String location, Sku sku, long slotSeconds) {
-    return prices
-        .find(location, sku)
-        .map(
-            price ->
-                price
-                    .usd()
-                    .multiply(CHARGES_PER_USD)
-                    .multiply(BigDecimal.valueOf(slotSeconds))
-                    .divide(BigDecimal.valueOf(MS_PER_HOUR / 1000), 0, RoundingMode.HALF_EVEN)
-                    .longValueExact());
+    BigDecimal secondsPerHour = BigDecimal.valueOf(MS_PER_HOUR / 1000);
+    return usd(location, sku)
+        .map(usd -> usd.multiply(CHARGES_PER_USD).multiply(BigDecimal.valueOf(slotSeconds)))
+        .map(units -> units.divide(secondsPerHour, 0, RoundingMode.HALF_EVEN).longValueExact());
   }
 
   /** A compute price with its source, in a sentence; empty if there is none. */
   public Optional<String> describe(String location, Sku sku) {
+    String unit =
+        sku == Sku.ON_DEMAND_PER_TIB
+            ? "a TiB"
+            : "a slot hour (" + sku.key().replace("-per-slot-hour", "") + ")";
     return prices
         .find(location, sku)
-        .map(
-            price ->
-                "$"
-                    + price.usd().toPlainString()
-                    + (sku == Sku.ON_DEMAND_PER_TIB
-                        ? " a TiB"
-                        : " a slot hour (" + sku.key().replace("-per-slot-hour", "") + ")")
-                    + " is "
-                    + price.source()
-                    + ".");
+        .map(price -> "$%s %s is %s.".formatted(price.usd().toPlainString(), unit, price.source()));
   }
 
   public BigDecimal moneyOfCharge(long charge) {
@@ -181,27 +170,24 @@ public record Pricing(PriceList prices, BillingTerms terms) {
   private UnitRate byBytes(PricingBasis basis, BillingFacts job) {
     Sku sku = Sku.ON_DEMAND_PER_TIB;
     return unitsPer(TIB, job.location(), sku)
-        .map(
-            perByte ->
-                new UnitRate(
-                    basis,
-                    job.location(),
-                    sku,
-                    Math.multiplyExact(perByte, basis.priceFactor()),
-                    0))
+        .map(perByte -> Math.multiplyExact(perByte, basis.priceFactor()))
+        .map(perByte -> new UnitRate(basis, job.location(), sku, perByte, 0))
         .orElseGet(() -> noPrice(job, sku));
   }
 
   private Optional<Long> unitsPer(long quantity, String location, Sku sku) {
-    return prices
-        .find(location, sku)
+    return usd(location, sku)
         .map(
-            price ->
-                price
-                    .usd()
-                    .multiply(UNITS_PER_USD)
-                    .divide(BigDecimal.valueOf(quantity))
-                    .longValueExact());
+            usd ->
+                usd.multiply(UNITS_PER_USD).divide(BigDecimal.valueOf(quantity)).longValueExact());
+  }
+
+  private Optional<BigDecimal> usd(String location, Sku sku) {
+    return prices.find(location, sku).map(PriceList.Price::usd);
+  }
+
+  private @Nullable BigDecimal costOf(BigDecimal quantity, String location, Sku sku) {
+    return usd(location, sku).map(usd -> terms.apply(usd.multiply(quantity))).orElse(null);
   }
 
   private static UnitRate unmetered(PricingBasis basis, BillingFacts job) {
@@ -222,10 +208,7 @@ public record Pricing(PriceList prices, BillingTerms terms) {
   /** What streaming this many billable bytes costs; null if the location has no price. */
   public @Nullable BigDecimal streamed(String location, Sku sku, long bytes) {
     BigDecimal unit = BigDecimal.valueOf(sku == Sku.STREAMING_PER_200_MIB ? 200L << 20 : GIB);
-    return prices
-        .find(location, sku)
-        .map(price -> terms.apply(price.usd().multiply(BigDecimal.valueOf(bytes).divide(unit))))
-        .orElse(null);
+    return costOf(BigDecimal.valueOf(bytes).divide(unit), location, sku);
   }
 
   /** A month of storing these bytes under one model; null if a count or a price is missing. */
@@ -255,11 +238,7 @@ public record Pricing(PriceList prices, BillingTerms terms) {
     if (bytes == 0) {
       return BigDecimal.ZERO;
     }
-    BigDecimal gib = BigDecimal.valueOf(bytes).divide(BigDecimal.valueOf(GIB));
-    return prices
-        .find(location, sku)
-        .map(price -> terms.apply(price.usd().multiply(gib)))
-        .orElse(null);
+    return costOf(BigDecimal.valueOf(bytes).divide(BigDecimal.valueOf(GIB)), location, sku);
   }
 
   private static @Nullable BigDecimal sum(@Nullable BigDecimal first, @Nullable BigDecimal second) {

@@ -66,7 +66,7 @@ public enum PricingBasis {
     return certainty;
   }
 
-  /** Reads on from "3 jobs". */
+  /** Completes a sentence that begins "3 jobs". */
   public String description() {
     return description;
   }

@@ -1,4 +1,4 @@
-/** The one place where a job becomes money, and the one where a stored byte does. */
+/** List prices, and the only code that turns jobs and stored bytes into money. */
 @NullMarked
 package dev.querytab.pricing;
 

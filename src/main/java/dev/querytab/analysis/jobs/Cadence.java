@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * How regularly a query runs.
  *
  * @param interval null if it keeps no schedule, or has run too seldom to tell
- * @param summed whether it cannot be told, because some runs are held in sums
+ * @param summed whether the schedule is unknown because some runs are held in sums
  */
 public record Cadence(@Nullable Duration interval, int runs, boolean summed) {
   static final Cadence SUMMED = new Cadence(null, 0, true);

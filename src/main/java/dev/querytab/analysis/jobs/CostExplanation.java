@@ -43,17 +43,11 @@ public final class CostExplanation {
     }
     if (rate.basis().shared()) {
       BigDecimal share = requireNonNull(job.cost(pricing));
-      long slotMs = requireNonNull(job.slotMs());
-      return Formats.count(slotMs)
-          + " slot ms ÷ 3,600,000 × "
-          + formats.unitMoney(
-              share
-                  .multiply(BigDecimal.valueOf(3_600_000))
-                  .divide(BigDecimal.valueOf(slotMs), MathContext.DECIMAL64))
-          + " a slot hour = "
-          + formats.symbol()
-          + share.round(new MathContext(6)).stripTrailingZeros().toPlainString()
-          + ". "
+      BigDecimal slotMs = BigDecimal.valueOf(requireNonNull(job.slotMs()));
+      BigDecimal perHour =
+          share.multiply(BigDecimal.valueOf(3_600_000)).divide(slotMs, MathContext.DECIMAL64);
+      return slotHours(job, formats.unitMoney(perHour))
+          + equalsCost(job, pricing, formats)
           + rule
           + " The rate is what its reservation's slots cost in the hours in which it ran"
           + (pricing.terms().spreadIdle() ? ", with that day's idle capacity." : ".");
@@ -67,17 +61,15 @@ public final class CostExplanation {
       return rule + " Set " + sku.setting(rate.location()) + ".";
     }
     String usd = "$" + price.get().usd().toPlainString();
+    String factor = rate.basis().priceFactor() == 1 ? "" : " × " + rate.basis().priceFactor();
     String product =
         sku == Sku.ON_DEMAND_PER_TIB
             ? Formats.count(requireNonNullElse(job.bytesBilled(), 0L))
                 + " bytes billed ÷ 2⁴⁰ × "
                 + usd
                 + " a TiB"
-                + (rate.basis().priceFactor() == 1 ? "" : " × " + rate.basis().priceFactor())
-            : Formats.count(requireNonNullElse(job.slotMs(), 0L))
-                + " slot ms ÷ 3,600,000 × "
-                + usd
-                + " a slot hour";
+                + factor
+            : slotHours(job, usd);
     BillingTerms terms = pricing.terms();
     String discount =
         terms.discountPercent().signum() == 0
@@ -87,21 +79,17 @@ public final class CostExplanation {
         terms.currency().equals("USD")
             ? ""
             : ", × " + terms.perUsd().toPlainString() + " " + terms.currency() + " a dollar";
-    String cost =
-        requireNonNull(job.cost(pricing))
-            .round(new MathContext(6))
-            .stripTrailingZeros()
-            .toPlainString();
-    return product
-        + discount
-        + currency
-        + " = "
-        + formats.symbol()
-        + cost
-        + ". "
-        + rule
-        + " The price is "
-        + price.get().source()
-        + ".";
+    String sum = product + discount + currency + equalsCost(job, pricing, formats);
+    return sum + rule + " The price is " + price.get().source() + ".";
+  }
+
+  private static String slotHours(StoredJob job, String price) {
+    return "%s slot ms ÷ 3,600,000 × %s a slot hour"
+        .formatted(Formats.count(requireNonNullElse(job.slotMs(), 0L)), price);
+  }
+
+  private static String equalsCost(StoredJob job, Pricing pricing, Formats formats) {
+    BigDecimal cost = requireNonNull(job.cost(pricing)).round(new MathContext(6));
+    return " = " + formats.symbol() + cost.stripTrailingZeros().toPlainString() + ". ";
   }
 }

@@ -2,6 +2,7 @@ package dev.querytab.analysis.jobs;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.Accounts;
 import dev.querytab.config.AttributionRules;
 import dev.querytab.googlesql.text.Fingerprint;
@@ -10,6 +11,7 @@ import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.filter.LabelMatch;
 import dev.querytab.model.filter.NamingRule;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -33,15 +35,7 @@ final class FilterSql {
   String of(Filter filter) {
     List<String> onJobs = new ArrayList<>();
     List<String> onTables = new ArrayList<>();
-    onJobs.add(
-        anyOf(
-            filter.windows().asRanges().stream()
-                .map(
-                    window ->
-                        "billed_at >= "
-                            + bind(window.lowerEndpoint())
-                            + " AND billed_at < "
-                            + bind(window.upperEndpoint()))));
+    onJobs.add(anyOf(filter.windows().asRanges().stream().map(this::during)));
     filter.conditions().stream()
         .filter(condition -> condition.dimension().kind() != Dimension.Kind.DAY)
         .collect(Collectors.groupingBy(Condition::dimension))
@@ -56,6 +50,13 @@ final class FilterSql {
               + ")) > 0");
     }
     return String.join(" AND ", onJobs);
+  }
+
+  private String during(Range<Instant> time) {
+    return "billed_at >= "
+        + bind(time.lowerEndpoint())
+        + " AND billed_at < "
+        + bind(time.upperEndpoint());
   }
 
   private static String anyOf(Stream<String> tests) {
@@ -121,16 +122,11 @@ final class FilterSql {
   }
 
   private String like(String column, List<String> patterns) {
-    return patterns.isEmpty()
-        ? "true"
-        : anyOf(
-            patterns.stream()
-                .map(
-                    pattern ->
-                        column
-                            + " LIKE "
-                            + bind(pattern.replaceAll("[!%_]", "!$0").replace('*', '%'))
-                            + " ESCAPE '!'"));
+    Stream<String> tests =
+        patterns.stream()
+            .map(pattern -> pattern.replaceAll("[!%_]", "!$0").replace('*', '%'))
+            .map(pattern -> column + " LIKE " + bind(pattern) + " ESCAPE '!'");
+    return patterns.isEmpty() ? "true" : anyOf(tests);
   }
 
   private String bind(Object value) {

@@ -27,7 +27,7 @@ import org.jdbi.v3.core.result.ResultIterable;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
-/** Finds jobs, and the text of queries. */
+/** Lists and looks up single jobs in the store, and the text of queries. */
 public final class JobFinder {
   /** What a list is sorted by. */
   public enum Sort {
@@ -78,19 +78,19 @@ public final class JobFinder {
   public List<StoredJob> list(Filter filter, Slice slice) {
     RankingRates listed = RankingRates.listed(session.storedInventory());
     if (slice.sort() != Sort.COST) {
-      return jobs(sorted(filter, slice, floor(filter, slice), listed, "true"));
+      return jobs(sorted(filter, slice, prefilter(filter, slice), listed, "true"));
     }
-    // SQL knows only today's list prices. Its first jobs set a mark, and any other that could pass
-    // it, at its day's prices or by its share of a capacity bill, is then priced in full.
-    int reach = slice.offset() + slice.limit();
+    // SQL ranks by today's list prices. The last of its first jobs is a cutoff, and every job that
+    // could pass that at its day's prices, or by its share of a capacity bill, is priced in full.
+    int needed = slice.offset() + slice.limit();
     Comparator<StoredJob> order = byCost(slice.ascending());
     List<StoredJob> first =
-        jobs(sorted(filter, slice.first(reach), floor(filter, slice), listed, "true"));
-    List<StoredJob> rivals =
-        first.size() < reach
+        jobs(sorted(filter, slice.first(needed), prefilter(filter, slice), listed, "true"));
+    List<StoredJob> contenders =
+        first.size() < needed
             ? List.of()
-            : rivals(filter, slice.first(reach), Collections.max(first, order), listed);
-    return Stream.concat(first.stream(), rivals.stream())
+            : contenders(filter, slice.first(needed), Collections.max(first, order), listed);
+    return Stream.concat(first.stream(), contenders.stream())
         .distinct()
         .sorted(order)
         .skip(slice.offset())
@@ -99,14 +99,15 @@ public final class JobFinder {
   }
 
   /** The first of the jobs that may come before this one in order of cost. */
-  private List<StoredJob> rivals(Filter filter, Slice slice, StoredJob mark, RankingRates listed) {
+  private List<StoredJob> contenders(
+      Filter filter, Slice slice, StoredJob cutoff, RankingRates listed) {
     RankingRates bound =
         RankingRates.bound(
             session.storedInventory(),
             CapacityBill.of(session),
             filter.period(),
             !slice.ascending());
-    BigDecimal cost = mark.cost(session.pricing());
+    BigDecimal cost = cutoff.cost(session.pricing());
     if (cost == null || bound.equals(listed)) {
       return List.of();
     }
@@ -114,14 +115,14 @@ public final class JobFinder {
         sorted(
                 filter,
                 slice.first(Spend.ALL_ROWS),
-                slice.ascending() ? TopJobsPrefilter.NONE : bound.floor(cost.doubleValue()),
+                slice.ascending() ? TopJobsPrefilter.NONE : bound.prefilter(cost.doubleValue()),
                 bound,
-                slice.ascending() ? "rough_cost < :mark" : "rough_cost > :mark")
-            .bind("mark", cost.doubleValue() * (slice.ascending() ? 1 - TIE : 1 + TIE));
+                slice.ascending() ? "rough_cost < :cutoff" : "rough_cost > :cutoff")
+            .bind("cutoff", cost.doubleValue() * (slice.ascending() ? 1 - TIE : 1 + TIE));
     return rows(query).collect(Comparators.least(slice.limit(), byCost(slice.ascending())));
   }
 
-  /** Ties go as in jobs/list.sql. */
+  /** Breaks ties as list.sql does. */
   private Comparator<StoredJob> byCost(boolean ascending) {
     return Comparator.comparing(
             (StoredJob job) -> job.cost(session.pricing()),
@@ -134,14 +135,15 @@ public final class JobFinder {
   }
 
   private Query sorted(
-      Filter filter, Slice slice, TopJobsPrefilter.Floor floor, RankingRates rates, String test) {
+      Filter filter, Slice slice, TopJobsPrefilter prefilter, RankingRates rates, String test) {
     String part = Sql.file("analysis/jobs/list-part");
     Query query =
         filtered(
             Sql.file("analysis/jobs/list")
                 .replace("<first>", part)
                 .replace(
-                    "<second>", part.replace("<floor>", "<otherFloor> AND (<floor>) IS NOT TRUE")),
+                    "<second>",
+                    part.replace("<prefilter>", "<otherPrefilter> AND (<prefilter>) IS NOT TRUE")),
             filter);
     String order =
         switch (slice.sort()) {
@@ -161,16 +163,16 @@ public final class JobFinder {
     return rates
         .bindTo(query)
         .define("show", show + " AND " + test)
-        .define("floor", floor.sql())
-        .define("otherFloor", floor.otherSql())
+        .define("prefilter", prefilter.sql())
+        .define("otherPrefilter", prefilter.otherSql())
         .define("order", order)
         .define("direction", slice.ascending() ? "ASC" : "DESC")
-        .bind("reach", (long) slice.offset() + slice.limit())
+        .bind("needed", (long) slice.offset() + slice.limit())
         .bind("rows", slice.limit())
         .bind("skipped", slice.offset());
   }
 
-  private TopJobsPrefilter.Floor floor(Filter filter, Slice slice) {
+  private TopJobsPrefilter prefilter(Filter filter, Slice slice) {
     if (slice.show() != Show.ALL || slice.ascending() || slice.limit() == Spend.ALL_ROWS) {
       return TopJobsPrefilter.NONE;
     }
@@ -187,7 +189,7 @@ public final class JobFinder {
   }
 
   public List<StoredJob> children(StoredJob script) {
-    return jobs(about("analysis/jobs/children", script));
+    return jobs(queryAbout("analysis/jobs/children", script));
   }
 
   /**
@@ -205,14 +207,16 @@ public final class JobFinder {
   }
 
   public JobLists lists(StoredJob job) {
-    return about("analysis/jobs/lists-of-job", job)
-        .map(
-            (row, context) -> new JobLists(Sql.texts(row, "labels"), Sql.texts(row, "tables_read")))
-        .first();
+    return queryAbout("analysis/jobs/lists-of-job", job).mapTo(JobLists.class).first();
   }
 
   public Optional<String> text(long textId) {
-    return session.query("analysis/jobs/text").bind("id", textId).mapTo(String.class).findFirst();
+    return session
+        .handle()
+        .createQuery("SELECT text FROM query_texts WHERE text_id = :id")
+        .bind("id", textId)
+        .mapTo(String.class)
+        .findFirst();
   }
 
   public Optional<String> sampleText(String fingerprint) {
@@ -239,7 +243,9 @@ public final class JobFinder {
       return Set.of();
     }
     return session
-        .query("analysis/jobs/search-text")
+        .handle()
+        .createQuery(
+            "SELECT DISTINCT fingerprint FROM query_texts WHERE regexp_matches(text, :pattern)")
         .bind("pattern", "(?i)" + pattern)
         .mapTo(long.class)
         .map(value -> new Fingerprint(value).toString())
@@ -259,7 +265,8 @@ public final class JobFinder {
     List<@Nullable Long> starts =
         filtered(Sql.file("analysis/jobs/latest-starts"), filter)
             .define(
-                "floor", TopJobsPrefilter.ofLatest(session.select(filter), RUNS_FOR_CADENCE).sql())
+                "prefilter",
+                TopJobsPrefilter.ofLatest(session.select(filter), RUNS_FOR_CADENCE).sql())
             .bind("rows", RUNS_FOR_CADENCE)
             .mapTo(Long.class)
             .list();
@@ -278,7 +285,7 @@ public final class JobFinder {
         script.at());
   }
 
-  private Query about(String file, StoredJob job) {
+  private Query queryAbout(String file, StoredJob job) {
     return session
         .query(file)
         .bind("id", job.id())

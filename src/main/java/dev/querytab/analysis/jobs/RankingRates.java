@@ -39,9 +39,10 @@ record RankingRates(List<Double> perByte, List<Double> perSlotMs) {
   static RankingRates bound(
       StoreSummary stored, CapacityBill bill, Period period, boolean highest) {
     DoubleBinaryOperator extreme = highest ? Math::max : Math::min;
-    RateTable tariff = stored.tariff();
+    RateTable rateTable = stored.tariff();
     List<Instant> priceDates =
-        Stream.concat(Stream.of(period.start()), tariff.changes().stream().filter(period.range()))
+        Stream.concat(
+                Stream.of(period.start()), rateTable.changes().stream().filter(period.range()))
             .toList();
     Map<String, Range<Double>> shares = bill.ratesOfJobsEnding(period.range());
     List<Double> perByte = new ArrayList<>();
@@ -49,7 +50,7 @@ record RankingRates(List<Double> perByte, List<Double> perSlotMs) {
     for (BillingClass billing : classes(stored)) {
       List<BillingClass> priced =
           priceDates.stream()
-              .map(at -> tariff.of(billing.facts(), at, RateTable.Share.NONE))
+              .map(at -> rateTable.of(billing.facts(), at, RateTable.Share.NONE))
               .toList();
       String reservation = billing.facts().reservation();
       DoubleStream billed =
@@ -82,8 +83,8 @@ record RankingRates(List<Double> perByte, List<Double> perSlotMs) {
         .bind("perSlotMs", perSlotMs.toString());
   }
 
-  /** Every job that costs this much at these rates meets it. */
-  TopJobsPrefilter.Floor floor(double cost) {
+  /** Lets through every job that costs this much at these rates. */
+  TopJobsPrefilter prefilter(double cost) {
     return TopJobsPrefilter.ofCost(cost, highest(perByte), highest(perSlotMs));
   }
 

@@ -12,6 +12,7 @@ import dev.querytab.pricing.BillingFacts;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.store.Sql;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.net.URLEncoder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param at its end, or the nearest to it that is known
  * @param hasChildren whether it is a script whose statements count in its place
+ * @param capacityCharge its share of the capacity bill, in the charge units of {@link Pricing}
  * @param summedJobs how many jobs it is the sum of; null for a single job
  */
 public record StoredJob(
@@ -36,7 +38,7 @@ public record StoredJob(
     Instant at,
     @Nullable String user,
     BillingClass billing,
-    long charge,
+    long capacityCharge,
     @Nullable Long bytesBilled,
     @Nullable Long bytesProcessed,
     @Nullable Long slotMs,
@@ -92,14 +94,11 @@ public record StoredJob(
     if (!done || (billing.unpriced() && !hasChildren)) {
       return null;
     }
+    BigInteger units =
+        billing.rate().units(requireNonNullElse(bytesBilled, 0L), requireNonNullElse(slotMs, 0L));
     return hasChildren
         ? BigDecimal.ZERO
-        : pricing
-            .money(
-                billing
-                    .rate()
-                    .units(requireNonNullElse(bytesBilled, 0L), requireNonNullElse(slotMs, 0L)))
-            .add(pricing.moneyOfCharge(charge));
+        : pricing.money(units).add(pricing.moneyOfCharge(capacityCharge));
   }
 
   public String outcome() {
@@ -118,12 +117,10 @@ public record StoredJob(
     if (project == null || summedJobs != null) {
       return null;
     }
-    return "https://console.cloud.google.com/bigquery?project="
-        + URLEncoder.encode(project, UTF_8)
-        + "&j=bq:"
-        + Location.display(location())
-        + ":"
-        + URLEncoder.encode(id, UTF_8)
-        + "&page=queryresults";
+    return "https://console.cloud.google.com/bigquery?project=%s&j=bq:%s:%s&page=queryresults"
+        .formatted(
+            URLEncoder.encode(project, UTF_8),
+            Location.display(location()),
+            URLEncoder.encode(id, UTF_8));
   }
 }

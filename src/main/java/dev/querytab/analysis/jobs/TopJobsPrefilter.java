@@ -13,27 +13,24 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
 /**
- * A cheap SQL condition that the first jobs of a sorted list are sure to meet, worked out from the
- * usage in memory. It spares the store from testing the filter on, and sorting, millions of others.
+ * Cheap SQL conditions, one of which each of the first jobs of a sorted list is sure to meet. They
+ * are worked out from the usage in memory, and spare the store from testing the filter on, and
+ * sorting, millions of other jobs.
  */
-final class TopJobsPrefilter {
-  /** A job may meet either condition. */
-  record Floor(String sql, String otherSql) {
-    Floor(String sql) {
-      this(sql, "false");
-    }
-  }
-
-  static final Floor NONE = new Floor("true");
+record TopJobsPrefilter(String sql, String otherSql) {
+  static final TopJobsPrefilter NONE = new TopJobsPrefilter("true");
 
   /** Keeps rough arithmetic on the safe side. */
   private static final double SLACK = 0.999;
 
-  private TopJobsPrefilter() {}
+  private TopJobsPrefilter(String sql) {
+    this(sql, "false");
+  }
 
-  static Floor ofLatest(Usage usage, int jobs) {
+  static TopJobsPrefilter ofLatest(Usage usage, int jobs) {
     List<long[]> quarters = new ArrayList<>();
     usage.forEachCoarseQuarterHour(
         quarter -> {
@@ -47,7 +44,7 @@ final class TopJobsPrefilter {
     for (long[] quarter : Lists.reverse(quarters)) {
       later += quarter[1];
       if (later >= jobs) {
-        return new Floor("billed_at >= make_timestamp(" + quarter[0] * 1_000_000 + ")");
+        return new TopJobsPrefilter("billed_at >= make_timestamp(" + quarter[0] * 1_000_000 + ")");
       }
     }
     return NONE;
@@ -56,54 +53,45 @@ final class TopJobsPrefilter {
   /**
    * Each cell has a job at least as large as its mean, so the largest means bound the largest jobs.
    */
-  static Floor ofLargest(Usage usage, StoreSummary stored, JobFinder.Sort sort, int jobs) {
+  static TopJobsPrefilter ofLargest(
+      Usage usage, StoreSummary stored, JobFinder.Sort sort, int jobs) {
     if (sort == JobFinder.Sort.COST) {
       return ofCostliest(usage, stored, jobs);
     }
     boolean byBytes = sort == JobFinder.Sort.BYTES;
-    TopN ranking = new TopN(jobs);
-    usage.forEachUnsplit(
-        sums ->
-            ranking.offer(
-                0,
-                sums.jobs() == 0
-                    ? 0
-                    : (double) (byBytes ? sums.bytes() : sums.slotMs()) / sums.jobs()));
-    double floor = ranking.floor() * SLACK;
-    return floor == 0
+    double least =
+        meanOfLargest(usage, jobs, sums -> byBytes ? sums.bytes() : sums.slotMs()) * SLACK;
+    return least == 0
         ? NONE
-        : new Floor((byBytes ? "bytes_billed" : "slot_ms") + " >= " + (long) floor);
+        : new TopJobsPrefilter((byBytes ? "bytes_billed" : "slot_ms") + " >= " + (long) least);
   }
 
-  private static Floor ofCostliest(Usage usage, StoreSummary stored, int jobs) {
+  private static TopJobsPrefilter ofCostliest(Usage usage, StoreSummary stored, int jobs) {
     Function<JobSums, BillingClass> rates = ratesOfStore(usage, stored);
-    TopN ranking = new TopN(jobs);
+    List<BillingClass> classes = usage.coarseGroups().stream().map(rates).toList();
+    return ofCost(
+        meanOfLargest(
+            usage, jobs, sums -> rates.apply(sums).roughCost(sums.bytes(), sums.slotMs(), 0)),
+        classes.stream().mapToDouble(BillingClass::roughPerByte).max().orElse(0),
+        classes.stream().mapToDouble(BillingClass::roughPerSlotMs).max().orElse(0));
+  }
+
+  /** So many cells have a mean of at least this; zero if there are too few cells. */
+  private static double meanOfLargest(Usage usage, int cells, ToDoubleFunction<JobSums> measure) {
+    TopN ranking = new TopN(cells);
     usage.forEachUnsplit(
-        sums ->
-            ranking.offer(
-                0,
-                sums.jobs() == 0
-                    ? 0
-                    : rates.apply(sums).roughCost(sums.bytes(), sums.slotMs(), 0) / sums.jobs()));
-    double[] dearest = {0, 0};
-    usage
-        .coarseGroups()
-        .forEach(
-            sums -> {
-              dearest[0] = Math.max(dearest[0], rates.apply(sums).roughPerByte());
-              dearest[1] = Math.max(dearest[1], rates.apply(sums).roughPerSlotMs());
-            });
-    return ofCost(ranking.floor(), dearest[0], dearest[1]);
+        sums -> ranking.offer(0, sums.jobs() == 0 ? 0 : measure.applyAsDouble(sums) / sums.jobs()));
+    return ranking.floor();
   }
 
   /** For the jobs that cost this much, where none pays more than these rates. */
-  static Floor ofCost(double cost, double perByte, double perSlotMs) {
-    double floor = cost * SLACK;
-    return floor == 0
+  static TopJobsPrefilter ofCost(double cost, double perByte, double perSlotMs) {
+    double least = cost * SLACK;
+    return least == 0
         ? NONE
-        : new Floor(
-            perByte == 0 ? "false" : "bytes_billed >= " + (long) (floor / perByte),
-            perSlotMs == 0 ? "false" : "slot_ms >= " + (long) (floor / perSlotMs));
+        : new TopJobsPrefilter(
+            perByte == 0 ? "false" : "bytes_billed >= " + (long) (least / perByte),
+            perSlotMs == 0 ? "false" : "slot_ms >= " + (long) (least / perSlotMs));
   }
 
   /**

@@ -6,12 +6,12 @@ import dev.querytab.pricing.Pricing;
 import dev.querytab.pricing.UnitRate;
 
 /**
- * Jobs that pay one rate.
+ * The facts that decide what some jobs pay, with the rate that follows from them.
  *
  * @param roughPerByte in money, for ranking and drawing; a figure to quote comes from a {@link
  *     CostAccumulator}
- * @param reserved whether it is paid for by slots: in the capacity bill, idle included, or as an
- *     estimate of that
+ * @param reserved whether the jobs are paid for by slots: as a share of the capacity bill, or by an
+ *     estimate of that share
  */
 public record BillingClass(
     BillingFacts facts,

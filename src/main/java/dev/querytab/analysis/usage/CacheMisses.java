@@ -5,9 +5,9 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jdbi.v3.core.Handle;
 
-/** Sets each SELECT that missed the cache against the runs before it. */
+/** Finds why a SELECT missed the result cache, by comparing it with earlier runs of its query. */
 public final class CacheMisses {
-  /** How far back a run counts as "before". It covers a monthly report. */
+  /** How many days of earlier runs are looked at. It covers a monthly report. */
   public static final int LOOKBACK_DAYS = 32;
 
   private CacheMisses() {}

@@ -28,22 +28,23 @@ import org.jspecify.annotations.Nullable;
 public final class CapacityBill {
   private static final Memo<CapacityBill> MEMO = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
 
-  /**
-   * A job's slot time is spread over no more of its run than this; capacity/stage-hours.sql has the
-   * same.
-   */
+  /** A job's slot time is spread over no more of its run than this, here and in stage-hours.sql. */
   static final Duration LONGEST_RUN = Duration.ofDays(2);
 
-  /** One job's part of the bill, as a charge. */
+  /** One job's part of the bill, in the charge units of {@code Pricing}. */
   public record Part(RateTable.Share share, long charge) {
     static final Part NONE = new Part(RateTable.Share.NONE, 0);
   }
 
-  private record Slot(SharedHour hour, int reservation) {}
+  private record ReservationHour(SharedHour hour, int reservation) {
+    double rate() {
+      return hour.rate(reservation);
+    }
+  }
 
   private final List<SharedHour> hours = new ArrayList<>();
   private final Set<String> problems = new TreeSet<>();
-  private final Map<String, Map<Long, Slot>> byReservation = new HashMap<>();
+  private final Map<String, Map<Long, ReservationHour>> byReservation = new HashMap<>();
 
   private CapacityBill() {}
 
@@ -61,9 +62,7 @@ public final class CapacityBill {
         });
   }
 
-  /**
-   * For whole days around this time, and leaves the temporary tables that usage/charges.sql reads.
-   */
+  /** Reads whole days around this time, and leaves the temporary tables that charges.sql needs. */
   static CapacityBill read(
       Handle handle, StoreSummary summary, ZoneId zone, Range<Instant> around) {
     CapacityBill bill = new CapacityBill();
@@ -79,16 +78,17 @@ public final class CapacityBill {
                 .end()
                 .plus(Duration.ofHours(1))
                 .truncatedTo(ChronoUnit.HOURS));
-    PoolHours charged = new PoolHours(handle, summary, time);
-    bill.problems.addAll(charged.problems);
+    PoolHours poolHours = new PoolHours(handle, summary, time);
+    bill.problems.addAll(poolHours.problems);
     handle
-        .createUpdate(Sql.file("analysis/usage/set-billed"))
+        .createUpdate(
+            "SET VARIABLE billed = {'first': CAST(:start AS TIMESTAMP), 'last': CAST(:end AS TIMESTAMP)}")
         .bind("start", time.lowerEndpoint())
         .bind("end", time.upperEndpoint().plus(LONGEST_RUN))
         .execute();
     Sql.runScript(handle, "analysis/usage/stage-hours");
     try {
-      bill.share(charged.hours, used(handle, charged.hours, zone));
+      bill.share(poolHours.hours, used(handle, poolHours.hours, zone));
       if (summary.tariff().pricing().terms().spreadIdle()) {
         bill.hours.stream()
             .collect(
@@ -133,22 +133,22 @@ public final class CapacityBill {
     }
     double[] used = new double[id];
     handle
-        .createQuery(Sql.file("analysis/usage/used"))
+        .createQuery("SELECT id, sum(slot_ms) AS slot_ms FROM pieces GROUP BY id")
         .map((row, context) -> Map.entry(row.getInt("id"), row.getDouble("slot_ms")))
         .forEach(sum -> used[sum.getKey()] = sum.getValue());
     return used;
   }
 
-  private void share(List<PoolHour> charged, double[] used) {
+  private void share(List<PoolHour> poolHours, double[] used) {
     int id = 0;
-    for (PoolHour hour : charged) {
+    for (PoolHour hour : poolHours) {
       SharedHour shared =
           new SharedHour(hour, Arrays.copyOfRange(used, id, id + hour.reservations().size()));
       hours.add(shared);
       for (int index = 0; index < hour.reservations().size(); index++, id++) {
         byReservation
             .computeIfAbsent(hour.reservations().get(index).id(), key -> new HashMap<>())
-            .put(hour.hour(), new Slot(shared, index));
+            .put(hour.hour(), new ReservationHour(shared, index));
       }
     }
   }
@@ -179,32 +179,33 @@ public final class CapacityBill {
     return List.copyOf(problems);
   }
 
-  /** By reservation: the lowest and highest charge for a slot millisecond that they bear. */
+  /** By reservation, the range of what these jobs paid for a slot millisecond. */
   public Map<String, Range<Double>> ratesOfJobsEnding(Range<Instant> time) {
     Range<Instant> running =
         Range.closedOpen(time.lowerEndpoint().minus(LONGEST_RUN), time.upperEndpoint());
     Map<String, Range<Double>> rates = new HashMap<>();
     byReservation.forEach(
-        (id, slots) ->
-            slots.values().stream()
-                .filter(slot -> slot.hour().usedMs(slot.reservation()) > 0)
-                .filter(slot -> slot.hour().bill().known().isConnected(running))
-                .forEach(
-                    slot ->
-                        rates.merge(
-                            id,
-                            Range.singleton(slot.hour().rate(slot.reservation())),
-                            Range::span)));
+        (id, byHour) -> {
+          for (ReservationHour entry : byHour.values()) {
+            if (entry.hour.usedMs(entry.reservation) > 0
+                && entry.hour.bill().known().isConnected(running)) {
+              rates.merge(id, Range.singleton(entry.rate()), Range::span);
+            }
+          }
+        });
     return rates;
   }
 
-  /** As usage/charges.sql works it out. */
+  /**
+   * One job's part of the bill. The cube gets the same from charges.sql, for all jobs at once, and
+   * {@code UsagePropertiesTest} checks that the two agree.
+   */
   public Part partOf(@Nullable String reservation, Instant started, Instant ended, long slotMs) {
-    Map<Long, Slot> slots =
+    Map<Long, ReservationHour> byHour =
         reservation == null || slotMs == 0
             ? null
             : byReservation.get(reservation.toLowerCase(Locale.ROOT));
-    if (slots == null) {
+    if (byHour == null) {
       return Part.NONE;
     }
     long end = Sql.micros(ended);
@@ -216,13 +217,13 @@ public final class CapacityBill {
     double listRates = 0;
     RateTable.Share share = RateTable.Share.BILLED;
     for (long hour = start / hourMicros; hour <= (end - 1) / hourMicros; hour++) {
-      Slot slot = slots.get(hour);
-      long piece = slot == null ? 0 : slot.hour().bill().microsKnownBetween(start, end);
-      if (slot != null && piece > 0) {
+      ReservationHour entry = byHour.get(hour);
+      long piece = entry == null ? 0 : entry.hour().bill().microsKnownBetween(start, end);
+      if (entry != null && piece > 0) {
         covered += piece;
-        listRates += piece * slot.hour().bill().listRate();
-        charge += (double) slotMs * piece / (end - start) * slot.hour().rate(slot.reservation());
-        share = Collections.max(List.of(share, slot.hour().bill().share()));
+        listRates += piece * entry.hour().bill().listRate();
+        charge += (double) slotMs * piece / (end - start) * entry.rate();
+        share = Collections.max(List.of(share, entry.hour().bill().share()));
       }
     }
     if (covered == 0) {

@@ -6,7 +6,6 @@ import com.google.common.collect.TreeRangeSet;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
-import dev.querytab.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +17,9 @@ public final class CapacityBillGaps {
 
   /** A reservation that is absent this long from the edge of its history did not exist there. */
   private static final Duration ABSENCE = Duration.ofDays(1);
+
+  private record SlotsHeld(
+      String adminProject, String location, Instant fromAt, @Nullable Instant untilAt) {}
 
   private record Gap(String location, RangeSet<Instant> times) {}
 
@@ -43,35 +45,21 @@ public final class CapacityBillGaps {
   }
 
   private static CapacityBillGaps read(ReadSession session) {
-    List<CapacityRange> spans = session.storedInventory().capacitySpans();
+    StoreSummary summary = session.storedInventory();
     return new CapacityBillGaps(
         session
             .query("analysis/usage/slots-held")
-            .map(
-                (row, context) ->
-                    gap(
-                        collected(spans, row.getString("admin_project"), row.getString("location")),
-                        row.getString("location"),
-                        Sql.instant(row.getLong("from_us")),
-                        Sql.instant(row, "until_us")))
+            .mapTo(SlotsHeld.class)
+            .map(held -> gap(held, summary))
             .list());
   }
 
-  private static RangeSet<Instant> collected(
-      List<CapacityRange> spans, String project, String location) {
-    return TreeRangeSet.create(
-        spans.stream()
-            .filter(
-                span ->
-                    span.kind() == CapacityRange.Kind.RESERVATIONS
-                        && span.project().equals(project)
-                        && span.location().equals(location))
-            .map(CapacityRange::range)
-            .toList());
-  }
-
-  private static Gap gap(
-      RangeSet<Instant> collected, String location, Instant first, @Nullable Instant last) {
+  private static Gap gap(SlotsHeld held, StoreSummary summary) {
+    RangeSet<Instant> collected =
+        summary.collected(
+            CapacityRange.Kind.RESERVATIONS, held.adminProject, held.location, Duration.ZERO);
+    Instant first = held.fromAt;
+    Instant last = held.untilAt;
     RangeSet<Instant> times = TreeRangeSet.create(collected.complement());
     if (collected.encloses(Range.closedOpen(first.minus(ABSENCE), first))) {
       times.remove(Range.lessThan(first));
@@ -80,6 +68,6 @@ public final class CapacityBillGaps {
       times.remove(Range.atLeast(last));
     }
     // With no bill at all, jobs are estimated from their slot time, alike on every day.
-    return new Gap(location, collected.isEmpty() ? TreeRangeSet.create() : times);
+    return new Gap(held.location, collected.isEmpty() ? TreeRangeSet.create() : times);
   }
 }

@@ -22,7 +22,10 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** For which times we have all the jobs, across every project and location that we know. */
+/**
+ * The times for which the store has all the jobs of a filter. A source is one project in one
+ * location.
+ */
 public final class Coverage {
   /** How much of a day is in the store. */
   public enum Extent {
@@ -31,7 +34,7 @@ public final class Coverage {
     MISSING
   }
 
-  /** Where every source, and where any, has been seen. */
+  /** The times that are collected for every source, and those for at least one. */
   private record Known(RangeSet<Instant> all, RangeSet<Instant> any) {
     static Known of(Collection<List<CollectedRange>> sources, Predicate<CollectedRange> counts) {
       RangeSet<Instant> all =
@@ -39,9 +42,9 @@ public final class Coverage {
               sources.isEmpty() ? List.<Range<Instant>>of() : List.of(Range.<Instant>all()));
       RangeSet<Instant> any = TreeRangeSet.create();
       for (List<CollectedRange> source : sources) {
-        RangeSet<Instant> seen = union(source, counts);
-        all.removeAll(seen.complement());
-        any.addAll(seen);
+        RangeSet<Instant> collected = union(source, counts);
+        all.removeAll(collected.complement());
+        any.addAll(collected);
       }
       return new Known(all, any);
     }
@@ -52,78 +55,80 @@ public final class Coverage {
 
   private final List<List<CollectedRange>> sources;
 
-  /** Those that a day needs to be complete. */
-  private final List<List<CollectedRange>> weighed;
+  /** The sources that a day needs in order to be complete. */
+  private final List<List<CollectedRange>> required;
 
-  private final Known seen;
+  private final Known collected;
 
-  /** The part of that in which no jobs means that none ran. */
-  private final Known vouched;
+  /** The collected times whose source stated its range, so that no jobs means that none ran. */
+  private final Known stated;
 
   private final RangeSet<Instant> onlyOwnJobs = TreeRangeSet.create();
   private final boolean sparse;
 
-  public Coverage(List<CollectedRange> spans, Filter filter) {
+  public Coverage(List<CollectedRange> ranges, Filter filter) {
     Map<List<@Nullable String>, List<CollectedRange>> byPlace = new HashMap<>();
-    for (CollectedRange span : spans) {
+    for (CollectedRange range : ranges) {
       boolean wanted =
-          span.project() == null
-              || filter.allows(Dimension.Kind.PROJECT, span.project())
+          range.project() == null
+              || filter.allows(Dimension.Kind.PROJECT, range.project())
               || filter.allows(Dimension.Kind.PROJECT, Condition.IDLE);
-      if (wanted && filter.allows(Dimension.Kind.LOCATION, span.location())) {
+      if (wanted && filter.allows(Dimension.Kind.LOCATION, range.location())) {
         byPlace
             .computeIfAbsent(
-                Arrays.asList(span.project(), span.location()), place -> new ArrayList<>())
-            .add(span);
+                Arrays.asList(range.project(), range.location()), place -> new ArrayList<>())
+            .add(range);
       }
     }
     sources = List.copyOf(byPlace.values());
     List<CollectedRange> organizations =
-        spans.stream().filter(span -> span.reach() == CollectedRange.Scope.ORGANIZATION).toList();
+        ranges.stream()
+            .filter(range -> range.reach() == CollectedRange.Scope.ORGANIZATION)
+            .toList();
     for (List<CollectedRange> source : sources) {
       String location = source.get(0).location();
-      organizations.stream().filter(span -> span.location().equals(location)).forEach(source::add);
-      RangeSet<Instant> own = union(source, span -> span.reach() == CollectedRange.Scope.OWN_JOBS);
-      own.removeAll(union(source, span -> span.reach() != CollectedRange.Scope.OWN_JOBS));
+      organizations.stream()
+          .filter(range -> range.location().equals(location))
+          .forEach(source::add);
+      RangeSet<Instant> own =
+          union(source, range -> range.reach() == CollectedRange.Scope.OWN_JOBS);
+      own.removeAll(union(source, range -> range.reach() != CollectedRange.Scope.OWN_JOBS));
       onlyOwnJobs.addAll(own);
     }
     sparse = sources.stream().allMatch(Coverage::isSparse);
     // A stray job of another project does not make every day of a real history partial.
-    weighed = sources.stream().filter(source -> sparse || !isStray(source)).toList();
-    seen = Known.of(weighed, span -> true);
-    vouched = Known.of(weighed, span -> span.reach().isStated());
+    required = sources.stream().filter(source -> sparse || !isStray(source)).toList();
+    collected = Known.of(required, range -> true);
+    stated = Known.of(required, range -> range.reach().isStated());
   }
 
   /** The sources that lack a day or more of the period that some other source has. */
   public List<String> sourcesBehind(Period period) {
     List<String> names = new ArrayList<>();
     for (List<CollectedRange> source : sources) {
-      RangeSet<Instant> lacking = TreeRangeSet.create(seen.any().subRangeSet(period.range()));
-      lacking.removeAll(union(source, span -> true));
+      RangeSet<Instant> lacking = TreeRangeSet.create(collected.any().subRangeSet(period.range()));
+      lacking.removeAll(union(source, range -> true));
       if (lacking.asRanges().stream()
           .anyMatch(
               range ->
                   Duration.between(range.lowerEndpoint(), range.upperEndpoint()).toDays() >= 1)) {
-        CollectedRange span = source.get(0);
-        names.add(
+        CollectedRange first = source.get(0);
+        boolean organization = first.reach() == CollectedRange.Scope.ORGANIZATION;
+        String project =
             requireNonNullElse(
-                    span.project(),
-                    span.reach() == CollectedRange.Scope.ORGANIZATION
-                        ? "the organization"
-                        : "an unknown project")
-                + " in "
-                + Location.display(span.location()));
+                first.project(), organization ? "the organization" : "an unknown project");
+        names.add(project + " in " + Location.display(first.location()));
       }
     }
     return names.stream().sorted().toList();
   }
 
   /**
-   * An export that does not state its span vouches for a day only by having jobs in it, which need
-   * not pass the filter.
+   * An export that does not state its range covers a day only if it has jobs on that day, which
+   * need not pass the filter.
    */
   public Extent extent(Range<Instant> time, boolean anyJobs) {
-    Known known = anyJobs ? seen : vouched;
+    Known known = anyJobs ? collected : stated;
     return known.all().encloses(time)
         ? Extent.COMPLETE
         : known.any().intersects(time) ? Extent.PARTIAL : Extent.MISSING;
@@ -131,16 +136,16 @@ public final class Coverage {
 
   /** The part of a day for which we have every source. */
   public RangeSet<Instant> completePart(Range<Instant> day, boolean anyJobs) {
-    return (anyJobs ? seen : vouched).all().subRangeSet(day);
+    return (anyJobs ? collected : stated).all().subRangeSet(day);
   }
 
   /** The time that has every job of each project, given the days that have anyone's jobs. */
   public Map<String, RangeSet<Instant>> completeByProject(RangeSet<Instant> daysWithJobs) {
     Map<String, RangeSet<Instant>> byProject = new HashMap<>();
-    for (List<CollectedRange> source : weighed) {
-      RangeSet<Instant> complete = union(source, span -> true);
+    for (List<CollectedRange> source : required) {
+      RangeSet<Instant> complete = union(source, range -> true);
       complete.removeAll(daysWithJobs.complement());
-      complete.addAll(union(source, span -> span.reach().isStated()));
+      complete.addAll(union(source, range -> range.reach().isStated()));
       byProject
           .computeIfAbsent(
               requireNonNullElse(source.get(0).project(), OTHER_PROJECTS), project -> complete)
@@ -151,12 +156,12 @@ public final class Coverage {
 
   /** Whether the store has something from before this time, and from after it. */
   public boolean surrounds(Range<Instant> time) {
-    return seen.any().intersects(Range.lessThan(time.lowerEndpoint()))
-        && seen.any().intersects(Range.atLeast(time.upperEndpoint()));
+    return collected.any().intersects(Range.lessThan(time.lowerEndpoint()))
+        && collected.any().intersects(Range.atLeast(time.upperEndpoint()));
   }
 
   /**
-   * Whether all we have is exports with so few jobs that their silences tell nothing either way.
+   * Whether there are only exports with so few jobs that a day without any may or may not be a gap.
    */
   public boolean sparse() {
     return sparse;
@@ -168,20 +173,20 @@ public final class Coverage {
   }
 
   private static boolean isSparse(List<CollectedRange> source) {
-    return source.stream().allMatch(span -> span.reach() == CollectedRange.Scope.SPARSE_EXPORT);
+    return source.stream().allMatch(range -> range.reach() == CollectedRange.Scope.SPARSE_EXPORT);
   }
 
   private static boolean isStray(List<CollectedRange> source) {
     return isSparse(source)
         && source.stream()
-                .map(span -> Duration.between(span.from(), span.until()))
+                .map(range -> Duration.between(range.from(), range.until()))
                 .reduce(Duration.ZERO, Duration::plus)
                 .toDays()
             == 0;
   }
 
   private static RangeSet<Instant> union(
-      List<CollectedRange> spans, Predicate<CollectedRange> counts) {
-    return TreeRangeSet.create(spans.stream().filter(counts).map(CollectedRange::range).toList());
+      List<CollectedRange> ranges, Predicate<CollectedRange> counts) {
+    return TreeRangeSet.create(ranges.stream().filter(counts).map(CollectedRange::range).toList());
   }
 }

@@ -12,8 +12,8 @@ import java.time.Instant;
 import java.time.ZoneId;
 
 /**
- * Time of which the store has everything. A rate or a comparison takes both its cost and its length
- * from this, so that a gap in the data does not pass for a quiet spell.
+ * The times for which the store has every job. A rate or a comparison takes both its cost and its
+ * length from this, so that a gap in the data is not taken for a time without spend.
  *
  * @param times cut to whole quarters of an hour, which is what cells hold
  */
@@ -26,8 +26,8 @@ public record CoveredTime(RangeSet<Instant> times) {
   public CoveredTime {
     RangeSet<Instant> quarters = TreeRangeSet.create();
     for (Range<Instant> range : times.asRanges()) {
-      Instant from = floor(range.lowerEndpoint().plus(Period.QUARTER).minusNanos(1));
-      Instant until = floor(range.upperEndpoint());
+      Instant from = roundDown(range.lowerEndpoint().plus(Period.QUARTER).minusNanos(1));
+      Instant until = roundDown(range.upperEndpoint());
       if (from.isBefore(until)) {
         quarters.add(Range.closedOpen(from, until));
       }
@@ -74,7 +74,7 @@ public record CoveredTime(RangeSet<Instant> times) {
     return new CoveredTime(shifted);
   }
 
-  private static Instant floor(Instant instant) {
+  private static Instant roundDown(Instant instant) {
     return Instant.ofEpochSecond(
         Math.floorDiv(instant.getEpochSecond(), QUARTER_SECONDS) * QUARTER_SECONDS);
   }

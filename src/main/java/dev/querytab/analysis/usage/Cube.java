@@ -2,7 +2,6 @@ package dev.querytab.analysis.usage;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -34,14 +33,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Cube {
   /**
-   * A day's cells.
+   * A day's cells. A cell holds the sums of one job group in one quarter-hour.
    *
-   * @param coarse the same sums, true only to each group's billing class and its caveats
+   * @param coarse the same sums with groups merged, as {@link #standIn} says
    */
   record Day(DayCells fine, DayCells coarse) {}
 
-  /** Keys are made for any label that is asked for, so their number needs a bound. */
-  private static final int MAX_KEYS = 64;
+  /** An index is made for any label that is asked for, so their number needs a bound. */
+  private static final int MAX_INDEXES = 64;
 
   private final JobGroup[] groups;
   private final int[] standIns;
@@ -50,7 +49,7 @@ final class Cube {
   private final Set<String> omittedLabels;
   private final Map<String, Long> tableSizes;
   private final AttributionRules attribution;
-  private final Map<Dimension, DimensionIndex> keys = new ConcurrentHashMap<>();
+  private final Map<Dimension, DimensionIndex> indexes = new ConcurrentHashMap<>();
   private final Supplier<DimensionIndex> queriesByUser =
       Suppliers.memoize(this::numberQueriesByUser);
   private final Supplier<Map<String, String>> queryNames = Suppliers.memoize(this::nameQueries);
@@ -86,7 +85,10 @@ final class Cube {
     return new JobSums(group, groups[group], billing[group], jobs, bytes, slotMs, charge);
   }
 
-  /** The first group with the same billing class and caveats. */
+  /**
+   * The group that represents this one in coarse sums. The two agree only in their billing class,
+   * in whether their location was assumed, and in what they lack.
+   */
   int standIn(int group) {
     return standIns[group];
   }
@@ -102,10 +104,10 @@ final class Cube {
   }
 
   DimensionIndex index(Dimension dimension) {
-    if (keys.size() > MAX_KEYS) {
-      keys.keySet().removeIf(known -> known.kind() == Dimension.Kind.LABEL);
+    if (indexes.size() > MAX_INDEXES) {
+      indexes.keySet().removeIf(known -> known.kind() == Dimension.Kind.LABEL);
     }
-    return keys.computeIfAbsent(
+    return indexes.computeIfAbsent(
         dimension,
         key ->
             key.splitsJobs()
@@ -126,28 +128,25 @@ final class Cube {
   /** By key, the values of the labels whose key=value holds this lower-case text. */
   Map<String, Set<String>> labelsLike(String text) {
     Map<String, Set<String>> found = new TreeMap<>();
-    labelValues
-        .get()
-        .forEach(
-            (key, values) ->
-                values.stream()
-                    .filter(
-                        value ->
-                            has(Dimension.label(key))
-                                && (key + "=" + value).toLowerCase(Locale.ROOT).contains(text))
-                    .forEach(
-                        value -> found.computeIfAbsent(key, unused -> new HashSet<>()).add(value)));
+    for (Map.Entry<String, Set<String>> label : labelValues.get().entrySet()) {
+      String key = label.getKey();
+      for (String value : omittedLabels.contains(key) ? Set.<String>of() : label.getValue()) {
+        if ((key + "=" + value).toLowerCase(Locale.ROOT).contains(text)) {
+          found.computeIfAbsent(key, unused -> new HashSet<>()).add(value);
+        }
+      }
+    }
     return found;
   }
 
-  /** The name by which people know a key. */
+  /** The name by which people know a value. */
   String name(Dimension dimension, @Nullable String key) {
     if (key == null) {
       return dimension.unattributed();
     }
     return switch (dimension.kind()) {
       case FINGERPRINT ->
-          queryNames().getOrDefault(key, "Query " + key.substring(0, 8) + " (no text)");
+          queryNames.get().getOrDefault(key, "Query " + key.substring(0, 8) + " (no text)");
       case LOCATION -> Location.display(key);
       default -> key.isEmpty() ? "(empty)" : key;
     };
@@ -160,11 +159,7 @@ final class Cube {
         .forEach(kind -> index(kind.dimension()));
     labelKeys().stream().limit(4).map(Dimension::label).filter(this::has).forEach(this::index);
     queriesByUser();
-    queryNames();
-  }
-
-  private Map<String, String> queryNames() {
-    return queryNames.get();
+    queryNames.get();
   }
 
   /** Windows must begin and end on quarters of an hour. */
@@ -214,25 +209,21 @@ final class Cube {
       JobGroup.Query query = group.query();
       if (query != null && query.name() != null) {
         names.put(query.fingerprint(), query.name());
-        if (group.origin() != null && group.origin().startsWith("dbt: ")) {
+        String origin = group.origin();
+        if (origin != null && origin.startsWith("dbt: ")) {
           models.merge(
               query.fingerprint(),
-              Optional.of(group.origin()),
+              Optional.of(origin.substring("dbt: ".length())),
               (first, second) -> first.equals(second) ? first : Optional.empty());
         }
       }
     }
-    models.forEach(
-        (fingerprint, origin) ->
-            origin.ifPresent(
-                model ->
-                    names.computeIfPresent(
-                        fingerprint,
-                        (key, name) ->
-                            model.substring("dbt: ".length())
-                                + " (dbt "
-                                + Splitter.on(' ').split(name).iterator().next()
-                                + ")")));
+    names.replaceAll(
+        (fingerprint, name) ->
+            models
+                .getOrDefault(fingerprint, Optional.empty())
+                .map(model -> model + " (dbt " + name.replaceFirst("(?s) .*", "") + ")")
+                .orElse(name));
     return names;
   }
 

@@ -1,9 +1,8 @@
 package dev.querytab.analysis.usage;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Range;
 import dev.querytab.config.Settings;
+import dev.querytab.model.format.Json;
 import dev.querytab.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,18 +21,21 @@ import org.duckdb.DuckDBReadableVector;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Loads days from the store into cubes, and keeps them for the next. For one thread at a time. */
+/** Loads days from the store into a cube, and reuses them in the next cube. Not thread-safe. */
 final class CubeBuilder {
   /** Few enough days that DuckDB can sort their jobs in memory. */
   private static final int DAYS_AT_ONCE = 16;
 
-  /** A job's longest run, and the rest of the days at its ends. */
-  private static final long BILL_REACH_DAYS = CapacityBill.LONGEST_RUN.toDays() + 2;
+  /**
+   * How many days back a job can change the shares of the capacity bill: its longest run, in whole
+   * days.
+   */
+  private static final long DAYS_SHARING_A_BILL = CapacityBill.LONGEST_RUN.toDays() + 2;
 
   private final Settings settings;
   private final boolean withCacheMisses;
   private final Set<String> requiredLabels;
-  private final JobGroupReader groups;
+  private final JobGroupReader groups = new JobGroupReader();
   private final Set<String> omittedLabels = new TreeSet<>();
   private final NavigableMap<Long, Cube.Day> days = new TreeMap<>();
   private final Set<Long> loaded = new HashSet<>();
@@ -50,7 +52,6 @@ final class CubeBuilder {
     this.withCacheMisses = withCacheMisses;
     this.requiredLabels = new TreeSet<>(requiredLabels);
     this.requiredLabels.addAll(settings.attribution().labelKeys());
-    this.groups = new JobGroupReader();
   }
 
   /**
@@ -60,7 +61,7 @@ final class CubeBuilder {
   void forget(Set<Long> changedDays) {
     for (long day : changedDays) {
       LongStream.rangeClosed(
-              day - (anyBill ? BILL_REACH_DAYS : 0), day + CacheMisses.LOOKBACK_DAYS + 1)
+              day - (anyBill ? DAYS_SHARING_A_BILL : 0), day + CacheMisses.LOOKBACK_DAYS + 1)
           .forEach(loaded::remove);
       days.remove(day);
       cube = null;
@@ -117,14 +118,12 @@ final class CubeBuilder {
         .filter(key -> !requiredLabels.contains(key))
         .forEach(omittedLabels::add);
     CacheMisses.find(handle, start, withCacheMisses ? end : start);
-    String omitted =
-        JsonNodeFactory.instance
-            .arrayNode()
-            .addAll(omittedLabels.stream().map(TextNode::valueOf).toList())
-            .toString();
-    handle.createUpdate(Sql.file("analysis/usage/omit-labels")).bind("keys", omitted).execute();
     handle
-        .createUpdate(Sql.file("analysis/usage/set-price-changes"))
+        .createUpdate("SET VARIABLE omitted_labels = CAST(CAST(:keys AS JSON) AS VARCHAR[])")
+        .bind("keys", Json.compact(omittedLabels))
+        .execute();
+    handle
+        .createUpdate("SET VARIABLE price_changes = CAST(:micros AS BIGINT[])")
         .bind("micros", summary.tariff().changes().stream().map(Sql::micros).toList().toString())
         .execute();
     Sql.runScript(handle, "analysis/usage/epoch");
@@ -145,15 +144,9 @@ final class CubeBuilder {
     for (SharedHour hour : bill.hours()) {
       if (hour.idle() > 0 && time.contains(hour.bill().start())) {
         long quarter = DayCells.quarter(hour.bill().known().lowerEndpoint());
-        filled
-            .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells.Builder())
-            .add(
-                (int) (quarter % DayCells.QUARTERS),
-                groups.idle(hour.bill(), summary),
-                0,
-                0,
-                0,
-                hour.idle());
+        int group = groups.idle(hour.bill(), summary);
+        dayOf(quarter, filled)
+            .add((int) (quarter % DayCells.QUARTERS), group, 0, 0, 0, hour.idle());
       }
     }
     days.subMap(firstDay, true, lastDay, true).clear();
@@ -171,18 +164,22 @@ final class CubeBuilder {
     DuckDBReadableVector jobs = chunk.vector(2);
     DuckDBReadableVector bytes = chunk.vector(3);
     DuckDBReadableVector slotMs = chunk.vector(4);
+    DuckDBReadableVector charges = chunk.vector(5);
     for (long row = 0; row < chunk.rowCount(); row++) {
       long quarter = quarters.getLong(row);
-      filled
-          .computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells.Builder())
+      dayOf(quarter, filled)
           .add(
               (int) (quarter % DayCells.QUARTERS),
               groups.number(hashes.getLong(row)),
               jobs.getLong(row),
               bytes.getLong(row),
               slotMs.getLong(row),
-              chunk.vector(5).getLong(row));
+              charges.getLong(row));
     }
+  }
+
+  private static DayCells.Builder dayOf(long quarter, Map<Long, DayCells.Builder> filled) {
+    return filled.computeIfAbsent(quarter / DayCells.QUARTERS, day -> new DayCells.Builder());
   }
 
   private static long day(Instant instant) {

@@ -17,12 +17,14 @@ final class DimensionIndex implements Grouping {
   private final List<@Nullable String> values = new ArrayList<>();
   private final Map<@Nullable String, Integer> codes = new HashMap<>();
 
-  /** Group p has the codes from starts[p] up to starts[p + 1]; null where each has exactly one. */
+  /**
+   * Group g's codes are at positions starts[g] up to starts[g + 1]; null if each has exactly one.
+   */
   private int @Nullable [] starts;
 
   private int[] byGroup;
 
-  /** By position, how much of its group's usage a table bears, against the group's others. */
+  /** By position, a table's weight among the tables of its group. */
   private double[] weights = {};
 
   private DimensionIndex(int size) {
@@ -30,27 +32,27 @@ final class DimensionIndex implements Grouping {
   }
 
   static DimensionIndex single(JobGroup[] groups, Function<JobGroup, @Nullable String> value) {
-    DimensionIndex keys = new DimensionIndex(groups.length);
-    Arrays.setAll(keys.byGroup, group -> keys.intern(value.apply(groups[group])));
-    return keys;
+    DimensionIndex index = new DimensionIndex(groups.length);
+    Arrays.setAll(index.byGroup, group -> index.intern(value.apply(groups[group])));
+    return index;
   }
 
   static DimensionIndex shared(
       JobGroup[] groups, Dimension dimension, Map<String, Long> tableSizes) {
-    DimensionIndex keys = new DimensionIndex(0);
+    DimensionIndex index = new DimensionIndex(0);
     int[] starts = new int[groups.length + 1];
     IntStream.Builder all = IntStream.builder();
     DoubleStream.Builder weights = DoubleStream.builder();
     for (int group = 0; group < groups.length; group++) {
       List<@Nullable String> values = groups[group].sharedValues(dimension);
-      values.forEach(value -> all.add(keys.intern(value)));
+      values.forEach(value -> all.add(index.intern(value)));
       groups[group].tableWeights(tableSizes).forEach(weights);
       starts[group + 1] = starts[group] + values.size();
     }
-    keys.starts = starts;
-    keys.weights = weights.build().toArray();
-    keys.byGroup = all.build().toArray();
-    return keys;
+    index.starts = starts;
+    index.weights = weights.build().toArray();
+    index.byGroup = all.build().toArray();
+    return index;
   }
 
   private int intern(@Nullable String value) {

@@ -19,9 +19,9 @@ final class GroupFilter {
   private final boolean @Nullable [] passes;
 
   /** If not null, the only groups that can pass, in order. */
-  private final int @Nullable [] few;
+  private final int @Nullable [] onlyGroups;
 
-  /** By position in the table keys: whether that table of that group passes. */
+  /** By position in the index of tables: whether that table of that group passes. */
   private final boolean @Nullable [] tablePasses;
 
   private final @Nullable DimensionIndex tables;
@@ -31,7 +31,7 @@ final class GroupFilter {
         conditions.stream()
             .filter(GroupFilter::appliesTo)
             .collect(Collectors.groupingBy(Condition::dimension));
-    few = null;
+    onlyGroups = null;
     passes = byDimension.isEmpty() ? null : allTrue(cube.groupCount());
     tables =
         byDimension.keySet().stream().anyMatch(Dimension::splitsJobs)
@@ -57,14 +57,14 @@ final class GroupFilter {
     for (int group = 0; group < narrower.length; group++) {
       narrower[group] = wider.passes(group) && test.test(group);
     }
-    few = null;
+    onlyGroups = null;
     passes = narrower;
     tables = wider.tables;
     tablePasses = wider.tablePasses;
   }
 
   private GroupFilter(GroupFilter wider, int[] sortedGroups) {
-    few = Arrays.stream(sortedGroups).filter(wider::passes).toArray();
+    onlyGroups = Arrays.stream(sortedGroups).filter(wider::passes).toArray();
     passes = null;
     tables = wider.tables;
     tablePasses = wider.tablePasses;
@@ -80,19 +80,21 @@ final class GroupFilter {
   }
 
   private static void narrow(
-      boolean[] positions, DimensionIndex keys, List<Condition> alternatives) {
-    boolean[] wanted = new boolean[keys.size()];
+      boolean[] positions, DimensionIndex index, List<Condition> alternatives) {
+    boolean[] wanted = new boolean[index.size()];
     alternatives.stream()
-        .mapToInt(condition -> keys.codeOf(condition.value()))
+        .mapToInt(condition -> index.codeOf(condition.value()))
         .filter(code -> code >= 0)
         .forEach(code -> wanted[code] = true);
     for (int position = 0; position < positions.length; position++) {
-      positions[position] &= wanted[keys.at(position)];
+      positions[position] &= wanted[index.at(position)];
     }
   }
 
   boolean passes(int group) {
-    return passes != null ? passes[group] : few == null || Arrays.binarySearch(few, group) >= 0;
+    return passes != null
+        ? passes[group]
+        : onlyGroups == null || Arrays.binarySearch(onlyGroups, group) >= 0;
   }
 
   boolean passesTable(int position) {
@@ -127,11 +129,11 @@ final class GroupFilter {
     return fraction >= 1 ? amount : Math.min(amount, (long) Math.ceil(amount * fraction));
   }
 
-  /** The keys are those of tables or of their datasets, which lie in the same positions. */
-  double passingWeight(DimensionIndex keys, int group) {
+  /** The index is that of tables or that of their datasets, which have the same positions. */
+  double passingWeight(DimensionIndex index, int group) {
     double passing = 0;
-    for (int position = keys.first(group); position < keys.end(group); position++) {
-      passing += passesTable(position) ? keys.weight(position) : 0;
+    for (int position = index.first(group); position < index.end(group); position++) {
+      passing += passesTable(position) ? index.weight(position) : 0;
     }
     return passing;
   }

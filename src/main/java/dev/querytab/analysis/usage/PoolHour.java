@@ -6,13 +6,14 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * What Google bills a pool for one hour, or for the part of it that we have. Costs are charges, as
- * {@link Pricing} counts them.
+ * What Google bills a pool for one hour, or for the part of it that is collected. Costs are in the
+ * charge units of {@link Pricing}.
  *
  * @param hour counted from 1970
+ * @param known the part of the hour that is collected
  * @param committedSlotSeconds whether or not a reservation holds them
  * @param baselineSlotSeconds beyond the commitments, so at the pay-as-you-go price
- * @param listRate that price, for a slot millisecond
+ * @param listRate the pay-as-you-go price of a slot millisecond
  */
 public record PoolHour(
     SlotPool pool,

@@ -12,40 +12,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The rate of each billing class, under each run of prices and each way of paying for slots. */
+/**
+ * The rate of each billing class, for each way of paying for slots and each price epoch. An epoch
+ * is the time between two changes of the list prices.
+ */
 public final class RateTable {
-  /**
-   * How a job in a reservation is paid for. The order is that of the numbers in usage/charges.sql.
-   */
+  /** How a job in a reservation is paid for. A job that ran in several hours takes the highest. */
   public enum Share {
     /** There is no bill to share, so its slot time is priced as an estimate. */
-    NONE(0, PricingBasis.SLOTS),
-    BILLED(1, PricingBasis.CAPACITY),
+    NONE(PricingBasis.SLOTS),
+    BILLED(PricingBasis.CAPACITY),
     /** Without the commitments, all the baseline is taken to be pay as you go. */
-    BILLED_WITHOUT_COMMITMENTS(2, PricingBasis.CAPACITY_WITHOUT_COMMITMENTS),
+    BILLED_WITHOUT_COMMITMENTS(PricingBasis.CAPACITY_WITHOUT_COMMITMENTS),
     /** The bill covers only some of its run. */
-    PARTLY_BILLED(3, PricingBasis.CAPACITY_IN_PART);
+    PARTLY_BILLED(PricingBasis.CAPACITY_IN_PART);
 
-    private final int code;
     private final PricingBasis basis;
 
-    Share(int code, PricingBasis basis) {
-      this.code = code;
+    Share(PricingBasis basis) {
       this.basis = basis;
     }
 
-    /** Its number in {@code usage/charges.sql}. */
+    /** Its number in charges.sql. It is never stored. */
+    @SuppressWarnings("EnumOrdinal")
     int code() {
-      return code;
+      return ordinal();
     }
 
     static Share of(int code) {
-      for (Share share : values()) {
-        if (share.code == code) {
-          return share;
-        }
-      }
-      throw new IllegalArgumentException("No share has the code " + code);
+      return List.of(values()).get(code);
     }
   }
 
@@ -85,15 +80,15 @@ public final class RateTable {
     return classes.computeIfAbsent(
         new Key(facts, share == Share.NONE ? epoch : 0, share),
         key -> {
-          Pricing then =
+          Pricing prices =
               epoch < changes.size() ? pricing.on(changes.get(epoch).minusDays(1)) : pricing;
-          UnitRate rate = then.rate(facts);
+          UnitRate rate = prices.rate(facts);
           return BillingClass.of(
               facts,
               share == Share.NONE
                   ? rate
                   : new UnitRate(share.basis, rate.location(), rate.sku(), 0, 0),
-              then);
+              prices);
         });
   }
 

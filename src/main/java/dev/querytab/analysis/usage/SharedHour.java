@@ -4,9 +4,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ObjIntConsumer;
 
-/** One pool's hour, shared between the jobs of its reservations and idleness. */
+/** The bill of one pool's hour, divided between the jobs of its reservations and idle capacity. */
 public final class SharedHour {
   private static final double MS = 1000;
 
@@ -57,41 +56,35 @@ public final class SharedHour {
    */
   static void spread(List<SharedHour> day) {
     Map<String, Double> usedBy = new HashMap<>();
-    day.forEach(
-        hour -> hour.forEach((id, index) -> usedBy.merge(id, hour.usedMs[index], Double::sum)));
+    Map<String, Double> ownIdle = new HashMap<>();
+    for (SharedHour hour : day) {
+      for (int index = 0; index < hour.usedMs.length; index++) {
+        usedBy.merge(hour.id(index), hour.usedMs[index], Double::sum);
+        ownIdle.merge(hour.id(index), hour.idleCost[index], Double::sum);
+      }
+    }
     double allUsed = usedBy.values().stream().mapToDouble(Double::doubleValue).sum();
     if (allUsed == 0) {
       return;
     }
-    Map<String, Double> ownIdle = new HashMap<>();
-    day.forEach(
-        hour ->
-            hour.forEach(
-                (id, index) ->
-                    ownIdle.merge(
-                        id,
-                        usedBy.getOrDefault(id, 0.0) > 0 ? hour.idleCost[index] : 0,
-                        Double::sum)));
+    ownIdle.replaceAll((id, idle) -> usedBy.getOrDefault(id, 0.0) > 0 ? idle : 0);
     double common =
         day.stream().mapToDouble(hour -> Arrays.stream(hour.idleCost).sum()).sum()
             - ownIdle.values().stream().mapToDouble(Double::doubleValue).sum();
     for (SharedHour hour : day) {
-      hour.forEach(
-          (id, index) ->
-              hour.jobsCost[index] +=
-                  hour.usedMs[index] == 0
-                      ? 0
-                      : hour.usedMs[index]
-                          * (ownIdle.getOrDefault(id, 0.0) / usedBy.getOrDefault(id, 1.0)
-                              + common / allUsed));
+      for (int index = 0; index < hour.usedMs.length; index++) {
+        if (hour.usedMs[index] > 0) {
+          double own =
+              ownIdle.getOrDefault(hour.id(index), 0.0) / usedBy.getOrDefault(hour.id(index), 1.0);
+          hour.jobsCost[index] += hour.usedMs[index] * (own + common / allUsed);
+        }
+      }
       Arrays.fill(hour.idleCost, 0);
     }
   }
 
-  private void forEach(ObjIntConsumer<String> visitor) {
-    for (int index = 0; index < usedMs.length; index++) {
-      visitor.accept(bill.reservations().get(index).id(), index);
-    }
+  private String id(int reservation) {
+    return bill.reservations().get(reservation).id();
   }
 
   public PoolHour bill() {

@@ -1,12 +1,14 @@
 package dev.querytab.analysis.usage;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.BillingFacts;
-import dev.querytab.pricing.ModelFamily;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.store.Sql;
 import dev.querytab.store.billing.CatalogPrices;
@@ -14,18 +16,18 @@ import dev.querytab.store.capacity.CapacityFacts;
 import dev.querytab.store.coverage.CollectedRange;
 import dev.querytab.store.coverage.CollectedRanges;
 import dev.querytab.store.coverage.DailyTotals;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.Nested;
+import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The few small things about a store that nearly every answer needs.
+ * The small facts about a store that nearly every answer needs: its time span, rates and coverage.
  *
  * @param oldest when the oldest finished job ended, or now if there is none
  * @param billingClasses at the newest prices, and with reservations priced by slot time
@@ -47,58 +49,42 @@ public record StoreSummary(
     List<String> jobFailures,
     List<String> storageFailures) {
 
+  private record Extent(@Nullable Instant oldest, @Nullable Instant newest) {}
+
+  private record StoredClass(int billingClass, @Nested BillingFacts facts) {}
+
+  private record Failure(boolean ofJobs, String sentence) {}
+
+  private record HourCount(Instant hour, long jobs) {}
+
   static StoreSummary read(Handle handle, Pricing pricing, Clock clock) {
-    RateTable tariff = new RateTable(pricing, CatalogPrices.all(handle));
-    Optional<Range<Instant>> extent =
-        handle
-            .createQuery(Sql.file("analysis/usage/extent"))
-            .map(
-                (row, context) ->
-                    Sql.instant(row, "oldest_us") == null
-                        ? Optional.<Range<Instant>>empty()
-                        : Optional.of(
-                            Range.closed(
-                                Sql.instant(row.getLong("oldest_us")),
-                                Sql.instant(row.getLong("newest_us")))))
-            .one();
-    Range<Instant> known = extent.orElseGet(() -> Range.singleton(clock.instant()));
-    Map<Boolean, List<String>> failures =
-        handle
-            .createQuery(Sql.file("analysis/usage/collection-failures"))
-            .map((row, context) -> Map.entry(row.getBoolean("of_jobs"), row.getString("sentence")))
-            .collect(
-                Collectors.groupingBy(
-                    Map.Entry::getKey,
-                    Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+    RateTable rates = new RateTable(pricing, CatalogPrices.all(handle));
+    Extent extent = query(handle, "extent").mapTo(Extent.class).one();
+    List<Failure> failures = query(handle, "collection-failures").mapTo(Failure.class).list();
+    Instant now = clock.instant();
     return new StoreSummary(
-        extent.isPresent(),
-        known.lowerEndpoint(),
-        known.upperEndpoint(),
-        tariff,
-        handle
-            .createQuery(Sql.file("analysis/usage/billing-classes"))
-            .map(
-                (row, context) ->
-                    Map.entry(
-                        row.getInt("billing_class"),
-                        tariff.of(facts(row), Instant.MAX, RateTable.Share.NONE)))
-            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)),
+        extent.oldest != null,
+        requireNonNullElse(extent.oldest, now),
+        requireNonNullElse(extent.newest, now),
+        rates,
+        query(handle, "billing-classes")
+            .mapTo(StoredClass.class)
+            .collectToMap(
+                StoredClass::billingClass,
+                stored -> rates.of(stored.facts, Instant.MAX, RateTable.Share.NONE)),
         CollectedRanges.all(handle),
         CapacityFacts.spans(handle),
         DailyTotals.all(handle),
-        handle
-            .createQuery(Sql.file("analysis/usage/unfinished"))
-            .mapTo(long.class)
-            .map(Sql::instant)
-            .list(),
-        handle
-            .createQuery(Sql.file("analysis/usage/unknown-reservations"))
-            .map(
-                (row, context) ->
-                    Map.entry(Sql.instant(row.getLong("hour_us")), row.getLong("jobs")))
-            .collectToMap(Map.Entry::getKey, Map.Entry::getValue),
-        failures.getOrDefault(true, List.of()),
-        failures.getOrDefault(false, List.of()));
+        handle.createQuery("SELECT billed_at FROM jobs WHERE NOT done").mapTo(Instant.class).list(),
+        query(handle, "unknown-reservations")
+            .mapTo(HourCount.class)
+            .collectToMap(HourCount::hour, HourCount::jobs),
+        failures.stream().filter(Failure::ofJobs).map(Failure::sentence).toList(),
+        failures.stream().filter(failure -> !failure.ofJobs).map(Failure::sentence).toList());
+  }
+
+  private static Query query(Handle handle, String file) {
+    return handle.createQuery(Sql.file("analysis/usage/" + file));
   }
 
   public BillingClass billingClass(int id) {
@@ -106,7 +92,21 @@ public record StoreSummary(
   }
 
   public boolean hasCapacityBill() {
-    return capacitySpans.stream().anyMatch(span -> span.kind() == CapacityRange.Kind.RESERVATIONS);
+    return capacitySpans.stream()
+        .anyMatch(range -> range.kind() == CapacityRange.Kind.RESERVATIONS);
+  }
+
+  /**
+   * The times for which a view of an administration project is collected, each extended by so much.
+   */
+  RangeSet<Instant> collected(
+      CapacityRange.Kind kind, String project, String location, Duration extension) {
+    return TreeRangeSet.create(
+        capacitySpans.stream()
+            .filter(range -> range.kind() == kind)
+            .filter(range -> range.project().equals(project) && range.location().equals(location))
+            .map(range -> Range.closedOpen(range.from(), range.until().plus(extension)))
+            .toList());
   }
 
   /** Whether the hour at which each of the period's jobs ran is still known. */
@@ -123,21 +123,5 @@ public record StoreSummary(
         .filter(hour -> period.range().contains(hour.getKey()))
         .mapToLong(Map.Entry::getValue)
         .sum();
-  }
-
-  private static BillingFacts facts(ResultSet row) throws SQLException {
-    String training = row.getString("training");
-    return new BillingFacts(
-        row.getString("location"),
-        row.getString("job_type"),
-        row.getString("statement_type"),
-        row.getString("reservation"),
-        row.getString("edition"),
-        row.getString("error_reason"),
-        Sql.flag(row, "cache_hit"),
-        Sql.flag(row, "any_bytes"),
-        Sql.flag(row, "any_slots"),
-        training == null ? null : ModelFamily.valueOf(training),
-        row.getBoolean("calls_service"));
   }
 }

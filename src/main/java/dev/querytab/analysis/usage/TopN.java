@@ -5,7 +5,7 @@ import java.util.PriorityQueue;
 
 /** Keeps the largest of many amounts without sorting them all. */
 public final class TopN {
-  /** Ranks below any real amount, and unlike zero, is ranked. */
+  /** Added to an amount so that it is ranked even if it is zero, below any real amount. */
   public static final double PRESENT = 1e-200;
 
   private record Entry(int id, double amount) {}
@@ -15,7 +15,7 @@ public final class TopN {
 
   private final PriorityQueue<Entry> best = new PriorityQueue<>(ORDER);
   private final int limit;
-  private double floor;
+  private double threshold;
 
   public TopN(int limit) {
     this.limit = limit;
@@ -31,7 +31,7 @@ public final class TopN {
   }
 
   public void offer(int id, double amount) {
-    if (amount > floor) {
+    if (amount > threshold) {
       keep(id, amount);
     }
   }
@@ -39,13 +39,13 @@ public final class TopN {
   private void keep(int id, double amount) {
     best.add(new Entry(id, amount));
     if (best.size() > limit) {
-      floor = best.remove().amount();
+      threshold = best.remove().amount();
     }
   }
 
   /** No amount kept is less than this. It is zero until there have been more than the limit. */
   public double floor() {
-    return floor;
+    return threshold;
   }
 
   /** Largest first. */

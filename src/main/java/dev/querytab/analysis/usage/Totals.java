@@ -23,14 +23,14 @@ public record Totals(
     long failedJobs,
     long unpricedJobs) {
 
-  /** We looked, and there were no jobs. */
+  /** For a collected time without jobs. */
   public static final Totals ZERO =
       new Totals(BigDecimal.ZERO, BigDecimal.ZERO, 0, 0L, 0L, 0, 0, 0);
 
-  /** We have not looked. */
+  /** For a time that is not collected. */
   public static final Totals UNKNOWN = new Totals(null, BigDecimal.ZERO, 0, null, null, 0, 0, 0);
 
-  /** For sums and differences, which count unpriced jobs beside the money. */
+  /** Zero if no job could be priced. Whoever shows it must show {@link #unpricedJobs} beside it. */
   public BigDecimal pricedCost() {
     return requireNonNullElse(cost, BigDecimal.ZERO);
   }

@@ -1,4 +1,7 @@
-/** Priced usage under a filter: what every figure about compute is summed from. */
+/**
+ * Priced usage under a filter, from which every figure about compute is summed. {@link
+ * dev.querytab.analysis.usage.Usage} is the way in; the cube behind it is private to this package.
+ */
 @NullMarked
 package dev.querytab.analysis.usage;
 

@@ -46,8 +46,8 @@ public final class Demo {
   }
 
   /**
-   * Made anew each time, so that it always ends now. The shop stops once on the way, for a review
-   * that a later fix can follow.
+   * Replaces any earlier demo, so that its history always ends now. The review is called three
+   * weeks before the end, so that it records a finding which the shop then fixes.
    */
   public static Store create(Settings settings, Instant now, Consumer<Store> review) {
     Store store = emptyStore(settings.data());
@@ -73,13 +73,13 @@ public final class Demo {
   }
 
   private static Store emptyStore(Path directory) {
-    boolean ours = !Files.exists(directory.resolve("config.yaml"));
+    boolean isDemo = !Files.exists(directory.resolve("config.yaml"));
     if (Store.existsIn(directory)) {
       try (Store existing = Store.open(directory)) {
-        ours = existing.read(DemoMarker::isOn);
+        isDemo = existing.read(DemoMarker::isOn);
       }
     }
-    if (!ours) {
+    if (!isDemo) {
       throw new InputException(
           directory
               + " holds data that is not the demo's, and is left alone. Choose another --data directory.");
@@ -91,31 +91,27 @@ public final class Demo {
     Period period =
         Period.endingOn(LocalDate.ofInstant(now, settings.zone()), DAYS, settings.zone());
     Shop shop = Shop.load();
-    JobSimulator simulation = new JobSimulator(shop, period, now);
-    JobEnricher intake = new JobEnricher(settings);
+    JobSimulator simulator = new JobSimulator(shop, period, now);
+    JobEnricher enricher = new JobEnricher(settings);
     Period early =
         new Period(period.from(), period.to().minusDays(REVIEWED_DAYS_AGO), period.zone());
-    write(store, intake, simulation, early, early.end());
+    write(store, enricher, simulator, early, early.end());
     CatalogWriter.write(store, early.end(), LOCATION, ShopCatalog.of(shop, early.end(), Map.of()));
     review.accept(store);
-    write(
-        store,
-        intake,
-        simulation,
-        new Period(early.to().plusDays(1), period.to(), period.zone()),
-        now);
-    ShopReservation.of(simulation.reservedJobs, period.start(), now).write(store);
+    Period late = new Period(early.to().plusDays(1), period.to(), period.zone());
+    write(store, enricher, simulator, late, now);
+    ShopReservation.of(simulator.reservedJobs, period.start(), now).write(store);
     List<StorageWriter.Snapshot> history = ShopStorage.history(shop, now);
     StorageWriter.write(store, history);
-    CatalogWriter.write(store, now, LOCATION, ShopCatalog.of(shop, now, simulation.faultyJobs));
+    CatalogWriter.write(store, now, LOCATION, ShopCatalog.of(shop, now, simulator.faultyJobs));
     ShopInvoice.write(store, settings, history, now);
   }
 
   private static void write(
-      Store store, JobEnricher intake, JobSimulator simulation, Period days, Instant until) {
-    try (JobBatch batch = new JobBatch(store, intake)) {
+      Store store, JobEnricher enricher, JobSimulator simulator, Period days, Instant until) {
+    try (JobBatch batch = new JobBatch(store, enricher)) {
       for (LocalDate day : days.days()) {
-        Lists.partition(simulation.jobs(day), JOBS_PER_CHUNK)
+        Lists.partition(simulator.jobs(day), JOBS_PER_CHUNK)
             .forEach(chunk -> batch.add(() -> chunk));
       }
       batch.commit(BatchContext.complete(LOCATION), days.start(), until);

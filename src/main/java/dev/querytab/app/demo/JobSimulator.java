@@ -21,7 +21,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Plays BigQuery for the shop: runs what is due, keeps a result cache, and reports the jobs. */
+/**
+ * Simulates BigQuery for the shop: runs what is due, keeps a result cache, and reports the jobs.
+ */
 final class JobSimulator {
   private static final Pattern TABLE = Pattern.compile("`(" + Shop.WAREHOUSE + "\\.[^`]+)`");
   private static final Pattern UNCACHEABLE =
@@ -38,7 +40,12 @@ final class JobSimulator {
       @Nullable Long bytes,
       @Nullable Long slotMs,
       @Nullable String errorReason,
-      @Nullable String error) {}
+      @Nullable String error) {
+    /** A job that ran and succeeded. */
+    Result(Duration took, @Nullable Long bytes, @Nullable Long slotMs) {
+      this(took, false, bytes, slotMs, null, null);
+    }
+  }
 
   private final Shop shop;
   private final Period period;
@@ -91,10 +98,8 @@ final class JobSimulator {
       this.work = run.work();
       this.random = random;
       // Squaring makes the first users the busiest.
-      this.user =
-          run.client()
-              .users()
-              .get((int) (Math.pow(random.nextDouble(), 2) * run.client().users().size()));
+      List<String> users = run.client().users();
+      this.user = users.get((int) (Math.pow(random.nextDouble(), 2) * users.size()));
       this.placeholders = new Placeholders(random, day, run.at(), work.name(), user);
       double growth =
           work.startsDaysAgo() != null
@@ -122,26 +127,13 @@ final class JobSimulator {
         return script(id, labels, opening);
       }
       if (work.sql() == null) {
-        Result loaded =
-            new Result(
-                Duration.ofSeconds(5 + random.nextInt(20)),
-                false,
-                null,
-                2_000L + random.nextInt(9_000),
-                null,
-                null);
+        Duration took = Duration.ofSeconds(5 + random.nextInt(20));
+        Result loaded = new Result(took, null, 2_000L + random.nextInt(9_000));
         return List.of(job(id, null, run.at(), labels, null, null, loaded));
       }
       String sql = placeholders.fill(work.sql()).strip();
-      return List.of(
-          job(
-              id,
-              null,
-              run.at(),
-              labels,
-              opening + sql,
-              statementType(sql),
-              execute(opening, sql, mib)));
+      Result result = execute(opening, sql, mib);
+      return List.of(job(id, null, run.at(), labels, opening + sql, statementType(sql), result));
     }
 
     /**
@@ -163,16 +155,9 @@ final class JobSimulator {
         bytes += requireNonNull(result.bytes());
         slotMs += requireNonNull(result.slotMs());
       }
-      Result whole = new Result(Duration.between(run.at(), at), false, bytes, slotMs, null, null);
-      jobs.add(
-          job(
-              id,
-              null,
-              run.at(),
-              labels,
-              opening + String.join(";\n\n", statements) + ";",
-              "SCRIPT",
-              whole));
+      Result whole = new Result(Duration.between(run.at(), at), bytes, slotMs);
+      String text = opening + String.join(";\n\n", statements) + ";";
+      jobs.add(job(id, null, run.at(), labels, text, "SCRIPT", whole));
       return jobs;
     }
 
@@ -212,9 +197,7 @@ final class JobSimulator {
         cachedAt.put(key, run.at());
       }
       Result result = scan(size);
-      return work.rowSecurity()
-          ? new Result(result.took(), false, null, result.slotMs(), null, null)
-          : result;
+      return work.rowSecurity() ? new Result(result.took(), null, result.slotMs()) : result;
     }
 
     private boolean changedSince(String table, Instant then) {
@@ -223,24 +206,13 @@ final class JobSimulator {
     }
 
     private Result scan(double size) {
+      long wholeMib = (long) Math.ceil(size);
       if (run.client().reserved()) {
         long millis = (long) (size * (9 + random.nextInt(4)));
-        return new Result(
-            Duration.ofMillis(40 + millis),
-            false,
-            (long) Math.ceil(size) * MIB,
-            millis * work.slots(),
-            null,
-            null);
+        return new Result(Duration.ofMillis(40 + millis), wholeMib * MIB, millis * work.slots());
       }
       long slotMs = (long) (size * (18 + random.nextInt(14)));
-      return new Result(
-          Duration.ofMillis(400 + slotMs / 25),
-          false,
-          Math.max(10, (long) Math.ceil(size)) * MIB,
-          slotMs,
-          null,
-          null);
+      return new Result(Duration.ofMillis(400 + slotMs / 25), Math.max(10, wholeMib) * MIB, slotMs);
     }
 
     private Job job(

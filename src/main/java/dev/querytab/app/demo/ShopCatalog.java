@@ -32,19 +32,16 @@ final class ShopCatalog {
 
   private ShopCatalog() {}
 
-  /** The stages are those of each faulty piece of work's last job. */
+  /**
+   * The query plans are those of the last job of each piece of work that has a fault in its stages.
+   */
   static Catalog of(Shop shop, Instant now, Map<Shop.Stages, Job> lastJobs) {
     LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
-    List<QueryPlan> plans =
-        lastJobs.entrySet().stream()
-            .map(
-                last ->
-                    new QueryPlan(
-                        last.getValue().id(),
-                        "",
-                        now,
-                        stages(last.getKey(), requireNonNull(last.getValue().slotMs()))))
-            .toList();
+    List<QueryPlan> plans = new ArrayList<>();
+    lastJobs.forEach(
+        (fault, job) ->
+            plans.add(
+                new QueryPlan(job.id(), "", now, stages(fault, requireNonNull(job.slotMs())))));
     Catalog catalog =
         new Catalog(
             new HashMap<>(),
@@ -66,35 +63,31 @@ final class ShopCatalog {
                 .toList();
         if (!columns.isEmpty()) {
           // As in a collection, a series of shards has the layout of one.
-          catalog
-              .layouts()
-              .put(
-                  table.shards() > 0
-                      ? name + today.minusDays(1).format(DateTimeFormatter.BASIC_ISO_DATE)
-                      : name,
-                  new TableLayout(
-                      columns, table.partition(), table.cluster(), TableLayout.PolicyTags.NONE));
+          String shard =
+              table.shards() > 0 ? today.minusDays(1).format(DateTimeFormatter.BASIC_ISO_DATE) : "";
+          TableLayout layout =
+              new TableLayout(
+                  columns, table.partition(), table.cluster(), TableLayout.PolicyTags.NONE);
+          catalog.layouts().put(name + shard, layout);
         }
         if (table.partition() != null) {
           catalog.partitions().put(name, partitions(table, today));
         }
         long bytes = (long) (table.streamedGib() * Pricing.GIB);
         if (bytes > 0) {
-          today
-              .minusDays(STREAMED_DAYS)
-              .datesUntil(today)
-              .forEach(
-                  day ->
-                      catalog
-                          .streamed()
-                          .add(
-                              new StreamedDay(
-                                  name,
-                                  Demo.LOCATION,
-                                  day,
-                                  StreamedDay.Api.INSERT_ALL,
-                                  bytes / BYTES_A_ROW,
-                                  bytes)));
+          for (int daysAgo = STREAMED_DAYS; daysAgo > 0; daysAgo--) {
+            LocalDate day = today.minusDays(daysAgo);
+            catalog
+                .streamed()
+                .add(
+                    new StreamedDay(
+                        name,
+                        Demo.LOCATION,
+                        day,
+                        StreamedDay.Api.INSERT_ALL,
+                        bytes / BYTES_A_ROW,
+                        bytes));
+          }
         }
       }
     }

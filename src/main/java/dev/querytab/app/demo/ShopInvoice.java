@@ -62,7 +62,8 @@ final class ShopInvoice {
       Store store, Settings settings, List<StorageWriter.Snapshot> history, Instant now) {
     StorageUsageWriter.write(store, now, usage(history));
     // At list prices in dollars, whatever the user's terms are.
-    Settings list = settings.pricedBy(new Pricing(settings.pricing().prices(), BillingTerms.LIST));
+    Settings list =
+        settings.withPricing(new Pricing(settings.pricing().prices(), BillingTerms.LIST));
     ShopInvoice invoice = new ShopInvoice(settings.pricing().terms(), now);
     YearMonth month = YearMonth.from(now.atZone(Period.INVOICE_ZONE));
     InvoiceWriter.write(
@@ -90,33 +91,25 @@ final class ShopInvoice {
               .collect(Collectors.toSet());
       for (TableStorage table : snapshot.tables()) {
         StoredBytes bytes = table.bytes();
+        boolean logical = !physical.contains(table.dataset());
         if (!"CLONE".equals(table.tableType()) && !"SNAPSHOT".equals(table.tableType())) {
           usage.add(
-              physical.contains(table.dataset())
-                  ? new StorageUsage(
-                      day,
-                      Shop.WAREHOUSE,
-                      Demo.LOCATION,
-                      table.dataset(),
-                      0,
-                      0,
-                      allDay(bytes.activePhysical()) + allDay(bytes.failSafe()),
-                      allDay(bytes.longTermPhysical()))
-                  : new StorageUsage(
-                      day,
-                      Shop.WAREHOUSE,
-                      Demo.LOCATION,
-                      table.dataset(),
-                      allDay(bytes.activeLogical()),
-                      allDay(bytes.longTermLogical()),
-                      0,
-                      0));
+              new StorageUsage(
+                  day,
+                  Shop.WAREHOUSE,
+                  Demo.LOCATION,
+                  table.dataset(),
+                  logical ? allDay(bytes.activeLogical()) : 0,
+                  logical ? allDay(bytes.longTermLogical()) : 0,
+                  logical ? 0 : allDay(bytes.activePhysical()) + allDay(bytes.failSafe()),
+                  logical ? 0 : allDay(bytes.longTermPhysical())));
         }
       }
     }
     return usage;
   }
 
+  /** In MiB-seconds, as Google reports storage. */
   private static long allDay(@Nullable Long bytes) {
     return Math.round(requireNonNull(bytes) * 86_400.0 / (1 << 20));
   }
@@ -138,35 +131,30 @@ final class ShopInvoice {
         BigDecimal cost =
             requireNonNullElse(
                 requireNonNull(kind.getValue().figures().get(cell)).cost(), BigDecimal.ZERO);
+        LocalDate day = cell.day();
         String project = cell.site().project();
         switch (kind.getKey()) {
           case ANALYSIS -> {
             BigDecimal used = cost.multiply(UNEXPLAINED);
             BigDecimal waived = used.min(free);
             free = free.subtract(waived);
-            add(
-                cell.day(),
-                "BigQuery",
-                "Analysis",
-                project,
-                used.subtract(waived),
+            BigDecimal bytes =
                 perTib.signum() == 0
                     ? null
                     : used.multiply(BigDecimal.valueOf(Pricing.TIB))
-                        .divide(perTib, 0, RoundingMode.HALF_UP));
+                        .divide(perTib, 0, RoundingMode.HALF_UP);
+            add(day, "BigQuery", "Analysis", project, used.subtract(waived), bytes);
           }
           case CAPACITY ->
               add(
-                  cell.day(),
+                  day,
                   "BigQuery Reservation API",
                   "BigQuery Enterprise Edition for US (multi-region)",
                   null,
                   cost,
                   null);
-          case STORAGE ->
-              add(cell.day(), "BigQuery", "Active Logical Storage", project, cost, null);
-          case STREAMING, OTHER ->
-              add(cell.day(), "BigQuery", "Streaming Insert", project, cost, null);
+          case STORAGE -> add(day, "BigQuery", "Active Logical Storage", project, cost, null);
+          case STREAMING, OTHER -> add(day, "BigQuery", "Streaming Insert", project, cost, null);
         }
       }
     }
@@ -198,16 +186,8 @@ final class ShopInvoice {
       @Nullable String project,
       BigDecimal listUsd,
       @Nullable BigDecimal bytes) {
-    add(
-        day,
-        service,
-        sku,
-        project,
-        "regular",
-        listUsd.subtract(listUsd.multiply(DISCOUNT)),
-        listUsd,
-        Map.of(),
-        bytes);
+    BigDecimal paid = listUsd.subtract(listUsd.multiply(DISCOUNT));
+    add(day, service, sku, project, "regular", paid, listUsd, Map.of(), bytes);
   }
 
   private void add(

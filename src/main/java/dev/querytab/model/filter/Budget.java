@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An amount that some jobs should stay within.
+ * A limit on what the jobs that meet some conditions spend in a day, week or month.
  *
  * @param eachUser whether the amount is for each account separately
  * @param thresholds the percentages of the amount to alert at, rising
@@ -27,7 +27,7 @@ public record Budget(
     boolean eachUser,
     List<Integer> thresholds,
     @Nullable String channel) {
-  public static final List<Integer> USUAL_THRESHOLDS = List.of(50, 90, 100);
+  private static final List<Integer> DEFAULT_THRESHOLDS = List.of(50, 90, 100);
 
   private static final int MAX_NAME_LENGTH = 80;
 
@@ -64,7 +64,9 @@ public record Budget(
       throw new InputException("a budget cannot be filtered by day");
     }
     thresholds =
-        thresholds.isEmpty() ? USUAL_THRESHOLDS : thresholds.stream().sorted().distinct().toList();
+        thresholds.isEmpty()
+            ? DEFAULT_THRESHOLDS
+            : thresholds.stream().sorted().distinct().toList();
   }
 
   /** Storage has a cost but bills no bytes, and belongs to no user. */

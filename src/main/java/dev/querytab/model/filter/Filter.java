@@ -12,7 +12,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +47,7 @@ public record Filter(Period period, List<Condition> conditions) {
         || own.stream().anyMatch(condition -> Objects.equals(condition.value(), value));
   }
 
-  /** Whether these conditions name values in each of our dimensions, and none that we leave out. */
+  /** Whether every job that meets these other conditions also meets ours. */
   public boolean encloses(Collection<Condition> others) {
     return conditions.stream()
         .map(Condition::dimension)
@@ -67,7 +66,7 @@ public record Filter(Period period, List<Condition> conditions) {
         : ImmutableRangeSet.unionOf(days).subRangeSet(period.range());
   }
 
-  /** For setting against other times: conditions on the day become the period that spans them. */
+  /** For a comparison with an earlier period: conditions on the day become the period itself. */
   public Filter withDaysAsPeriod() {
     List<LocalDate> days = namedDays().sorted().toList();
     if (days.isEmpty()) {
@@ -90,16 +89,13 @@ public record Filter(Period period, List<Condition> conditions) {
         .map(condition -> LocalDate.parse(condition.writtenValue()));
   }
 
-  /** As the dashboard's URLs have it. */
+  /** In the form that the dashboard's URLs use. */
   public String queryString() {
-    Stream<String> pairs =
-        conditions.stream()
-            .map(
-                condition ->
-                    Urls.escape(condition.dimension().toString())
-                        + "="
-                        + Urls.escape(condition.writtenValue()));
-    return Stream.concat(Stream.of("from=" + period.from(), "to=" + period.to()), pairs)
-        .collect(Collectors.joining("&", "?", ""));
+    StringBuilder query = new StringBuilder("?from=" + period.from() + "&to=" + period.to());
+    for (Condition condition : conditions) {
+      query.append('&').append(Urls.escape(condition.dimension().toString()));
+      query.append('=').append(Urls.escape(condition.writtenValue()));
+    }
+    return query.toString();
   }
 }

@@ -405,7 +405,7 @@ class UsagePropertiesTest {
             // The cube rounds each hour that it carries back to an earlier day, of 48 at most.
             assertThat(inCube.get(job.id()))
                 .as("%s: charges.sql and CapacityBill.partOf must agree", job.id())
-                .isCloseTo(job.charge(), within(25L));
+                .isCloseTo(job.capacityCharge(), within(25L));
             assertThat(bases.get(job.id())).as(job.id()).isEqualTo(job.billing().rate().basis());
           }
           return assertThat(bases.values())

@@ -1,1 +1,0 @@
-SELECT DISTINCT fingerprint FROM query_texts WHERE regexp_matches(text, :pattern)

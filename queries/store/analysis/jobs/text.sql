@@ -1,1 +1,0 @@
-SELECT text FROM query_texts WHERE text_id = :id

@@ -1,1 +1,0 @@
-SET VARIABLE omitted_labels = CAST(CAST(:keys AS JSON) AS VARCHAR[])

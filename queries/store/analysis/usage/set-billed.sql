@@ -1,1 +1,0 @@
-SET VARIABLE billed = {'first': CAST(:start AS TIMESTAMP), 'last': CAST(:end AS TIMESTAMP)}

@@ -1,1 +1,0 @@
-SET VARIABLE price_changes = CAST(:micros AS BIGINT[])

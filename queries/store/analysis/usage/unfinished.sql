@@ -1,1 +1,0 @@
-SELECT epoch_us(billed_at) FROM jobs WHERE NOT done

@@ -1,1 +1,0 @@
-SELECT id, sum(slot_ms) AS slot_ms FROM pieces GROUP BY id
