@@ -22,9 +22,8 @@ paths:
       parameters:
         - name: by
           in: query
-          description: >-
-            user, account, team, label:KEY, fingerprint, project, location, day, tool, origin,
-            statement, table, dataset, written-table or written-dataset
+          # The server fills in the keys of Dimension.Kind.
+          description: "${dimensions}"
           schema: {type: string, default: user}
       responses:
         "200":

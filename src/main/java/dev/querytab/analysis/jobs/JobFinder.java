@@ -308,7 +308,7 @@ public final class JobFinder {
     StoreSummary summary = session.storedInventory();
     CapacityBill bill = CapacityBill.of(session);
     return query
-        .define("columns", Sql.file("analysis/jobs/columns"))
+        .define("columns", StoredJob.COLUMNS)
         .map((row, context) -> StoredJob.read(row, summary, bill));
   }
 }

@@ -3,8 +3,7 @@ package dev.querytab.analysis.usage;
 import com.google.common.collect.Range;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.Sql;
-import dev.querytab.store.StoreException;
-import java.sql.SQLException;
+import dev.querytab.store.StagingTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -20,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +29,14 @@ public final class CapacityBill {
   /** A job's slot time is spread over no more of its run than this, here and in stage-hours.sql. */
   static final Duration LONGEST_RUN = Duration.ofDays(2);
 
+  private static final String TASK = "share out the capacity bill";
+
   /** One job's part of the bill, in the charge units of {@code Pricing}. */
   public record Part(RateTable.Share share, long charge) {
     static final Part NONE = new Part(RateTable.Share.NONE, 0);
   }
 
-  private record ReservationHour(SharedHour hour, int reservation) {
+  private record ReservationHour(int id, SharedHour hour, int reservation) {
     double rate() {
       return hour.rate(reservation);
     }
@@ -87,20 +87,23 @@ public final class CapacityBill {
         .bind("end", time.upperEndpoint().plus(LONGEST_RUN))
         .execute();
     Sql.runScript(handle, "analysis/usage/stage-hours");
-    try {
-      bill.share(poolHours.hours, used(handle, poolHours.hours, zone));
-      if (summary.tariff().pricing().terms().spreadIdle()) {
-        bill.hours.stream()
-            .collect(
-                Collectors.groupingBy(
-                    hour -> List.of(hour.bill().pool(), dayOf(hour.bill().start(), zone))))
-            .values()
-            .forEach(SharedHour::spread);
-      }
-      bill.stageRates(handle);
-    } catch (SQLException e) {
-      throw new StoreException("Cannot share out the capacity bill: " + e.getMessage(), e);
+    List<ReservationHour> entries =
+        bill.share(poolHours.hours, used(handle, poolHours.hours, zone));
+    if (summary.tariff().pricing().terms().spreadIdle()) {
+      bill.hours.stream()
+          .collect(
+              Collectors.groupingBy(
+                  hour -> List.of(hour.bill().pool(), dayOf(hour.bill().start(), zone))))
+          .values()
+          .forEach(SharedHour::spread);
     }
+    StagingTable.fill(
+        handle,
+        "hourly_rates",
+        TASK,
+        entries,
+        (row, entry) ->
+            row.append(entry.id).append(entry.rate()).append(entry.hour.bill().listRate()));
     return bill;
   }
 
@@ -108,30 +111,28 @@ public final class CapacityBill {
     return Period.endingOn(LocalDate.ofInstant(instant, zone), 1, zone);
   }
 
-  /** The slot time used in each reservation of each hour, in that order. */
-  private static double[] used(Handle handle, List<PoolHour> hours, ZoneId zone)
-      throws SQLException {
-    int id = 0;
-    try (DuckDBAppender rows = Sql.appender(handle, "billed_hours")) {
+  /** The slot time used in each reservation of each hour. A position in this order is its id. */
+  private static double[] used(Handle handle, List<PoolHour> hours, ZoneId zone) {
+    int count = 0;
+    try (StagingTable rows = new StagingTable(handle, "billed_hours", TASK)) {
       for (PoolHour hour : hours) {
+        long until = Sql.micros(hour.known().upperEndpoint());
+        long dayEnd = Math.max(Sql.micros(dayOf(hour.start(), zone).end()), until);
         for (PoolHour.Reservation reservation : hour.reservations()) {
-          rows.beginRow()
-              .append(id++)
-              .append(reservation.id())
-              .append(hour.hour())
-              .append(Sql.micros(hour.known().lowerEndpoint()))
-              .append(Sql.micros(hour.known().upperEndpoint()))
-              .append(
-                  Sql.micros(
-                      Collections.max(
-                          List.of(dayOf(hour.start(), zone).end(), hour.known().upperEndpoint()))))
-              .append(hour.share().code())
-              .endRow();
+          rows.add(
+              count++,
+              (row, id) ->
+                  row.append(id.intValue())
+                      .append(reservation.id())
+                      .append(hour.hour())
+                      .append(Sql.micros(hour.known().lowerEndpoint()))
+                      .append(until)
+                      .append(dayEnd)
+                      .append(hour.share().code()));
         }
       }
-      rows.flush();
     }
-    double[] used = new double[id];
+    double[] used = new double[count];
     handle
         .createQuery("SELECT id, sum(slot_ms) AS slot_ms FROM pieces GROUP BY id")
         .map((row, context) -> Map.entry(row.getInt("id"), row.getDouble("slot_ms")))
@@ -139,34 +140,22 @@ public final class CapacityBill {
     return used;
   }
 
-  private void share(List<PoolHour> poolHours, double[] used) {
-    int id = 0;
+  private List<ReservationHour> share(List<PoolHour> poolHours, double[] used) {
+    List<ReservationHour> entries = new ArrayList<>();
     for (PoolHour hour : poolHours) {
-      SharedHour shared =
-          new SharedHour(hour, Arrays.copyOfRange(used, id, id + hour.reservations().size()));
+      int first = entries.size();
+      int count = hour.reservations().size();
+      SharedHour shared = new SharedHour(hour, Arrays.copyOfRange(used, first, first + count));
       hours.add(shared);
-      for (int index = 0; index < hour.reservations().size(); index++, id++) {
+      for (int index = 0; index < count; index++) {
+        ReservationHour entry = new ReservationHour(first + index, shared, index);
+        entries.add(entry);
         byReservation
-            .computeIfAbsent(hour.reservations().get(index).id(), key -> new HashMap<>())
-            .put(hour.hour(), new ReservationHour(shared, index));
+            .computeIfAbsent(shared.id(index), key -> new HashMap<>())
+            .put(hour.hour(), entry);
       }
     }
-  }
-
-  private void stageRates(Handle handle) throws SQLException {
-    int id = 0;
-    try (DuckDBAppender rows = Sql.appender(handle, "hourly_rates")) {
-      for (SharedHour hour : hours) {
-        for (int index = 0; index < hour.bill().reservations().size(); index++) {
-          rows.beginRow()
-              .append(id++)
-              .append(hour.rate(index))
-              .append(hour.bill().listRate())
-              .endRow();
-        }
-      }
-      rows.flush();
-    }
+    return entries;
   }
 
   /** Pool by pool, in order of time. */

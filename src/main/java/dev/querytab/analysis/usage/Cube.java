@@ -146,7 +146,7 @@ final class Cube {
     }
     return switch (dimension.kind()) {
       case FINGERPRINT ->
-          queryNames.get().getOrDefault(key, "Query " + key.substring(0, 8) + " (no text)");
+          queryNames().getOrDefault(key, "Query " + key.substring(0, 8) + " (no text)");
       case LOCATION -> Location.display(key);
       default -> key.isEmpty() ? "(empty)" : key;
     };
@@ -159,7 +159,11 @@ final class Cube {
         .forEach(kind -> index(kind.dimension()));
     labelKeys().stream().limit(4).map(Dimension::label).filter(this::has).forEach(this::index);
     queriesByUser();
-    queryNames.get();
+    queryNames();
+  }
+
+  private Map<String, String> queryNames() {
+    return queryNames.get();
   }
 
   /** Windows must begin and end on quarters of an hour. */

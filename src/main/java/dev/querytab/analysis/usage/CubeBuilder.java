@@ -91,6 +91,7 @@ final class CubeBuilder {
       }
       cube = null;
       load(store.get(), summary, first, last);
+      LongStream.rangeClosed(first, last).forEach(loaded::add);
     }
     if (cube == null) {
       cube =
@@ -108,6 +109,10 @@ final class CubeBuilder {
   private void load(Handle handle, StoreSummary summary, long firstDay, long lastDay) {
     Instant start = Instant.EPOCH.plus(Duration.ofDays(firstDay));
     Instant end = Instant.EPOCH.plus(Duration.ofDays(lastDay + 1));
+    days.subMap(firstDay, true, lastDay, true).clear();
+    if (!summary.hasCapacityBill() && !anyJobs(handle, start, end)) {
+      return;
+    }
     handle
         .createQuery(Sql.file("analysis/usage/per-run-labels"))
         .bind("start", start)
@@ -117,7 +122,9 @@ final class CubeBuilder {
         .stream()
         .filter(key -> !requiredLabels.contains(key))
         .forEach(omittedLabels::add);
-    CacheMisses.find(handle, start, withCacheMisses ? end : start);
+    // A job that ends after these days may bear some of their capacity bill.
+    Instant lastEnd = summary.hasCapacityBill() ? end.plus(CapacityBill.LONGEST_RUN) : end;
+    CacheMisses.find(handle, start, withCacheMisses ? lastEnd : start);
     handle
         .createUpdate("SET VARIABLE omitted_labels = CAST(CAST(:keys AS JSON) AS VARCHAR[])")
         .bind("keys", Json.compact(omittedLabels))
@@ -149,13 +156,18 @@ final class CubeBuilder {
             .add((int) (quarter % DayCells.QUARTERS), group, 0, 0, 0, hour.idle());
       }
     }
-    days.subMap(firstDay, true, lastDay, true).clear();
     filled.forEach(
         (day, builder) -> {
           DayCells cells = builder.build();
           days.put(day, new Cube.Day(cells, cells.collapse(groups::standIn)));
         });
-    LongStream.rangeClosed(firstDay, lastDay).forEach(loaded::add);
+  }
+
+  private static boolean anyJobs(Handle handle, Instant start, Instant end) {
+    return handle
+        .select("SELECT EXISTS (FROM jobs WHERE billed_at >= ? AND billed_at < ?)", start, end)
+        .mapTo(boolean.class)
+        .one();
   }
 
   private void read(DuckDBDataChunkReader chunk, Map<Long, DayCells.Builder> filled) {

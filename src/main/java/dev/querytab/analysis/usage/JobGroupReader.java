@@ -6,8 +6,7 @@ import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.Sql;
-import dev.querytab.store.StoreException;
-import java.sql.SQLException;
+import dev.querytab.store.StagingTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -15,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
 import org.jdbi.v3.core.Handle;
@@ -92,14 +90,12 @@ final class JobGroupReader {
             }
           }
         });
-    try (DuckDBAppender table = Sql.appender(handle, "new_groups")) {
-      for (long[] group : wanted) {
-        table.beginRow().append(group[0]).append(group[1]).endRow();
-      }
-      table.flush();
-    } catch (SQLException e) {
-      throw new StoreException("Cannot read the usage: " + e.getMessage(), e);
-    }
+    StagingTable.fill(
+        handle,
+        "new_groups",
+        "read the usage",
+        wanted,
+        (row, ids) -> row.append(ids[0]).append(ids[1]));
     Sql.forEachChunk(
         handle,
         "analysis/usage/groups",

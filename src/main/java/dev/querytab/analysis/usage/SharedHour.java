@@ -83,7 +83,7 @@ public final class SharedHour {
     }
   }
 
-  private String id(int reservation) {
+  String id(int reservation) {
     return bill.reservations().get(reservation).id();
   }
 

@@ -262,7 +262,7 @@ final class JobSimulator {
           read,
           destination,
           sql,
-          null);
+          Job.Details.NONE);
     }
   }
 

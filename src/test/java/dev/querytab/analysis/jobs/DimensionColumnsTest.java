@@ -15,7 +15,9 @@ import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
 import dev.querytab.store.maintenance.Retention;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,6 +104,7 @@ class DimensionColumnsTest {
 
   @Test
   void retentionKeepsApartTheJobsThatDifferInThem() {
+    Instant now = Instant.parse("2026-07-10T18:00:00Z");
     Instant old = Instant.parse("2024-03-01T12:00:00Z");
     try (JobBatch batch = new JobBatch(store, new JobEnricher(SETTINGS))) {
       batch.add(
@@ -121,13 +124,13 @@ class DimensionColumnsTest {
       Map<Column, List<String>> before = new LinkedHashMap<>();
       COLUMNS.values().forEach(column -> before.put(column, jobsByValue(handle, column)));
 
-      assertThat(Retention.apply(store, SETTINGS, Instant.parse("2026-07-10T18:00:00Z"))).isTrue();
+      assertThat(Retention.apply(store, SETTINGS, now, Clock.fixed(now, ZoneOffset.UTC))).isTrue();
 
       before.forEach(
           (column, jobs) ->
               assertThat(jobsByValue(handle, column))
                   .as(
-                      "Retention loses jobs.%s, so old jobs' totals by %s would be wrong. Group by it in queries/store/maintenance/roll-up.sql",
+                      "Retention loses jobs.%s, so old jobs' totals by %s would be wrong. Make it a RollUp.KEY in JobColumn.java",
                       column.name(), column.readBy())
                   .isEqualTo(jobs));
     }
@@ -155,7 +158,7 @@ class DimensionColumnsTest {
 
   @Test
   void bigQuerysHourlySumsAreGroupedByThem() {
-    String sql = BundledFiles.text("queries/bigquery/job-sums.sql");
+    String sql = BundledFiles.text("bigquery/job-sums.sql");
     int groupBy = sql.lastIndexOf("GROUP BY");
     List<String> kept = new ArrayList<>(words(sql.substring(groupBy)));
     kept.retainAll(words(sql.substring(sql.lastIndexOf("SELECT"), groupBy)));
