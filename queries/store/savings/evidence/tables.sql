@@ -20,9 +20,8 @@ history AS (
   WHERE past.day >= present.day - 92 AND NOT past.deleted AND NOT present.deleted
   GROUP BY ALL
 )
-SELECT present.* REPLACE (CAST(day AS VARCHAR) AS day), epoch_us(created_at) AS created_us,
-  CAST(coalesce(first_day, day) AS VARCHAR) AS first_day, CAST(last_other_size_day AS VARCHAR) AS last_other_size_day,
-  first_size,
+SELECT present.*, CAST(created_at AS DATE) AS created_on, coalesce(first_day, day) AS first_day,
+  last_other_size_day + 1 AS resized_on, first_size,
   -- One rewrite fills time travel for up to a week. Fail-safe shows whether the week before had one too.
   CASE WHEN watched_a_week OR least_time_travel <= present.fail_safe THEN least_time_travel
     WHEN least_time_travel > present.fail_safe THEN present.fail_safe END AS least_time_travel

@@ -1,6 +1,11 @@
--- The UTC days, counted from 1970, on which each table was written.
-SELECT split_part(destination, '$', 1) AS table_name, epoch_us(max(billed_at)) AS last_us, arg_max(user_email, billed_at) AS last_user,
-  list_sort(list(DISTINCT epoch_us(billed_at) // 86400000000)) AS days
-FROM jobs
-WHERE billed_at >= :start AND destination IS NOT NULL AND done AND error_reason IS NULL
-GROUP BY ALL
+-- When each table was written, and by whom last. Days are UTC.
+SELECT table_name, max(last) AS last, arg_max(last_user, last) AS last_user, min(day) AS first_day, count(*) AS days,
+  coalesce(max(gap), 0) AS longest_gap_days
+FROM (
+  SELECT split_part(destination, '$', 1) AS table_name, CAST(billed_at AS DATE) AS day, max(billed_at) AS last,
+    arg_max(user_email, billed_at) AS last_user, day - lag(day) OVER (PARTITION BY table_name ORDER BY day) AS gap
+  FROM jobs
+  WHERE billed_at >= :start AND destination IS NOT NULL AND done AND error_reason IS NULL
+  GROUP BY table_name, day
+)
+GROUP BY table_name

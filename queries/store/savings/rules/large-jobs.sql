@@ -15,6 +15,7 @@ caps AS (
   )
   GROUP BY project
 )
-SELECT project, cap, count(*) FILTER (bytes_billed > cap) AS jobs, coalesce(sum(bytes_billed) FILTER (bytes_billed > cap), 0)::BIGINT AS bytes_billed
+SELECT project, cap AS bytes, count(*) FILTER (bytes_billed > cap) AS times,
+  coalesce(sum(bytes_billed) FILTER (bytes_billed > cap), 0)::BIGINT AS blocked_bytes
 FROM billed JOIN caps USING (project)
 GROUP BY ALL

@@ -1,4 +1,5 @@
--- A finding fades over the days after its fix, so a fix that is noticed gets the largest promise of late.
+-- Stores the staged findings. An estimate shrinks in the days after a fix, so promise keeps the
+-- snapshot with the largest saving of the last 14 days, and last_promise the newest.
 UPDATE findings
 SET last_found_at = make_timestamp(at_us), last_promise = found.promise,
   promise = if(

@@ -1,9 +1,9 @@
--- The bytes of some tables or datasets in each snapshot of their project. A day is left out while a
--- watched table lives on under another name or as a snapshot, since nothing is saved yet.
+-- The bytes of some tables or datasets in each storage snapshot of their project. A day is left
+-- out while a watched table still exists under another name or as a table snapshot, since nothing is saved yet.
 WITH first_days AS (
-  -- A project whose sizes are seldom exported has its last word on them long before the period.
-  SELECT coalesce(min(day), CAST(:firstDay AS DATE)) AS first_day
-  FROM (SELECT max(day) AS day FROM storage_snapshots WHERE day <= CAST(:firstDay AS DATE) AND (project IS NULL OR contains(:keys, project || '.')) GROUP BY project, location)
+  -- A project whose sizes are seldom exported may have its last snapshot long before the period.
+  SELECT coalesce(min(day), :firstDay) AS first_day
+  FROM (SELECT max(day) AS day FROM storage_snapshots WHERE day <= :firstDay AND (project IS NULL OR contains(:keys, project || '.')) GROUP BY project, location)
 ),
 named AS (
   SELECT *, concat(project || '.', dataset) AS dataset_name, dataset_name || '.' || table_name AS name, active_logical + long_term_logical AS size
@@ -11,7 +11,7 @@ named AS (
 ),
 keys AS (SELECT unnest(string_split(:keys, chr(10))) AS key),
 watched AS MATERIALIZED (FROM named WHERE NOT is_copy AND (name IN (FROM keys) OR dataset_name IN (FROM keys))),
-stand_ins AS (
+days_with_copies AS (
   SELECT day FROM named
   WHERE NOT deleted AND name NOT IN (FROM keys) AND (
     regexp_replace(name, '_before_(drop|expiry)$', '') IN (FROM keys)
@@ -25,13 +25,14 @@ days AS (
   SELECT DISTINCT day, places.*
   FROM (SELECT DISTINCT project, location, dataset FROM watched) AS places
   JOIN storage_snapshots AS snapshots ON snapshots.project IS NOT DISTINCT FROM places.project AND snapshots.location = places.location
-  WHERE day >= (FROM first_days) AND day NOT IN (FROM stand_ins)
+  WHERE day >= (FROM first_days) AND day NOT IN (FROM days_with_copies)
 ),
 sums AS (
-  SELECT day, project, dataset, known_sum(COLUMNS('^(active_.*|long_term_.*|time_travel|fail_safe)$')) AS "\1", true AS any_tables
+  SELECT day, project, dataset, known_sum(COLUMNS('^(active_.*|long_term_.*|time_travel|fail_safe)$')) AS "\1"
   FROM watched GROUP BY day, project, dataset
 )
-SELECT CAST(days.day AS VARCHAR) AS day, concat(days.project || '.', days.dataset) AS dataset_name, days.location, models.billing_model, sums.* EXCLUDE (day, project, dataset)
+SELECT days.day, concat(days.project || '.', days.dataset) AS dataset, days.location, models.billing_model AS model,
+  sums.day IS NOT NULL AS any_tables, sums.* EXCLUDE (day, project, dataset)
 FROM days
 LEFT JOIN sums ON sums.day = days.day AND sums.project IS NOT DISTINCT FROM days.project AND sums.dataset = days.dataset
 ASOF LEFT JOIN dataset_models AS models

@@ -22,7 +22,8 @@ import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.facts.TableStorage;
 import dev.querytab.savings.rules.Finding;
-import dev.querytab.savings.rules.RuleContext;
+import dev.querytab.savings.rules.RuleRunner;
+import dev.querytab.savings.tracking.FindingActions;
 import dev.querytab.savings.tracking.SavingsReport;
 import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.Store;
@@ -36,6 +37,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,8 +50,9 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /**
- * A store to plant cases in. Its jobs end at midnight UTC on 31 July 2026, and its days are UTC. On
- * demand, a TiB costs $6.25, and a GiB of logical storage $0.02 a month.
+ * A made-up company, whose jobs and tables a test sets up in a store. Its jobs end at midnight UTC
+ * on 31 July 2026, and its days are UTC. On demand, a TiB costs $6.25, and a GiB of logical storage
+ * $0.02 a month.
  */
 public final class Company implements AutoCloseable {
   public static final Instant END = Instant.parse("2026-07-31T00:00:00Z");
@@ -212,7 +215,7 @@ public final class Company implements AutoCloseable {
     CatalogWriter.write(store, until, "us", catalog);
     costData = CostData.onDemand(store, settings, Clock.systemUTC());
     new SavingsReviewer(costData).review();
-    assertThat(savings().gaps().keySet()).noneMatch(gap -> gap.contains(RuleContext.FAILED));
+    assertThat(savings().gaps().keySet()).noneMatch(gap -> gap.contains(RuleRunner.FAILED));
     savings().checks().stream()
         .flatMap(check -> check.findings().stream())
         .map(Finding::statement)
@@ -223,6 +226,12 @@ public final class Company implements AutoCloseable {
 
   public CostData costData() {
     return costData;
+  }
+
+  /** What a user does with findings at that time. */
+  public FindingActions actionsAt(Instant time) {
+    return new FindingActions(
+        CostData.onDemand(store, settings, Clock.fixed(time, ZoneOffset.UTC)));
   }
 
   public SavingsReport savings() {

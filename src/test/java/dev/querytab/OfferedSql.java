@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.googlesql.lint.SqlReview;
 
-/** Holds what is offered for copying to being SQL that can run as it stands. */
+/** Asserts that a statement which a finding offers for copying can run as it stands. */
 public final class OfferedSql {
   private OfferedSql() {}
 

@@ -25,9 +25,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The 30 days up to some time, by default that of the newest job.
+ * The usage of the 30 times 24 hours before some time, by default just after the newest job.
  *
- * @param days the days that they fall on
+ * @param days the calendar days that those hours fall on
  */
 public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary summary) {
   public static Last30Days of(
@@ -59,27 +59,35 @@ public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary sum
   }
 
   /** The work that is still being run, costliest first. */
-  public List<RecurringWork> works(Pricing pricing) {
-    return new RecurringWorkFinder(this, coveredByPlace()).works(pricing);
+  public List<RecurringWork> recurringWork(Pricing pricing) {
+    return new RecurringWorkFinder(this, coveredByPlace()).recurringWork(pricing);
   }
 
-  /** Of the work that each group belongs to; null for a one-off of over a week ago. */
+  /**
+   * Gives the run rate of the work that a job group belongs to; null for work that never recurred
+   * and has not run for a week.
+   */
   public Function<JobSums, @Nullable RunRate> paces() {
     return new RecurringWorkFinder(this, coveredByPlace())::runRateOf;
   }
 
   private Function<JobGroup, CoveredTime> coveredByPlace() {
     Map<List<Condition>, CoveredTime> byPlace = new HashMap<>();
-    return group ->
-        byPlace.computeIfAbsent(
-            List.of(
-                new Condition(Dimension.Kind.PROJECT.dimension(), group.project()),
-                new Condition(
-                    Dimension.Kind.LOCATION.dimension(), group.billing().facts().location())),
-            this::covered);
+    return group -> byPlace.computeIfAbsent(projectAndLocation(group), this::covered);
   }
 
-  /** Where jobs are too few to show when their files begin and end, it is all since the first. */
+  /**
+   * Jobs are collected by project and location, so these decide whether a group's are all known.
+   */
+  public static List<Condition> projectAndLocation(JobGroup group) {
+    return List.of(
+        new Condition(Dimension.Kind.PROJECT.dimension(), group.project()),
+        new Condition(Dimension.Kind.LOCATION.dimension(), group.billing().facts().location()));
+  }
+
+  /**
+   * If imported jobs are too sparse to show what time they cover, all time since the oldest counts.
+   */
   private CoveredTime covered(List<Condition> place) {
     Range<Instant> month = Range.closedOpen(end.minus(Duration.ofDays(RunRate.MONTH)), end);
     Coverage coverage = new Coverage(summary.spans(), new Filter(days.period(), place));

@@ -8,6 +8,7 @@ import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.pricing.Pricing;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -18,9 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that is still being run: a query, or jobs without text that do the same thing.
+ * A piece of work that has not stopped: one query, or the jobs without text that do the same thing.
+ * It may not have run often enough yet to count as recurring; see {@link #recurs}.
  *
- * @param parts its usage at its present pace
+ * @param fingerprint null for jobs without text, and for refreshes of materialized views
+ * @param parts its usage on the days that its run rate counts
  */
 public record RecurringWork(
     String key,
@@ -41,7 +44,7 @@ public record RecurringWork(
   /**
    * The usage of one job group.
    *
-   * @param days those on which it ran, as in {@link RunRate#counted}
+   * @param days the days on which the group ran, as a set of {@link RunRate#dayBit}s
    */
   public record Part(JobSums sums, int days) {
     public JobGroup group() {
@@ -49,10 +52,16 @@ public record RecurringWork(
     }
   }
 
-  /** Refreshes go by their tables, since the text of all of them is the same. */
+  /** Null for a view's refreshes too, since all refreshes have the same text. */
+  public static @Nullable String fingerprintOf(JobGroup group) {
+    return group.query() == null || group.isViewRefresh() ? null : group.query().fingerprint();
+  }
+
+  /** Identifies a group's work. Findings store these keys, so their form must not change. */
   public static String keyOf(JobGroup group) {
-    return group.query() != null && !group.isViewRefresh()
-        ? group.query().fingerprint()
+    String fingerprint = fingerprintOf(group);
+    return fingerprint != null
+        ? fingerprint
         : String.join(
             " ",
             String.valueOf(group.tool()),
@@ -69,55 +78,75 @@ public record RecurringWork(
     return parts.stream().map(Part::group);
   }
 
+  /** Whether it has run on enough days to be expected again. */
+  public boolean recurs() {
+    return runRate.recurring();
+  }
+
+  public boolean usesReservation() {
+    return runs(RESERVED) > 0;
+  }
+
+  public boolean refreshesView() {
+    return groups().anyMatch(JobGroup::isViewRefresh);
+  }
+
+  /**
+   * Whether it stores a query's whole result as a table, so is meant to read all of its sources.
+   */
+  public boolean buildsTable() {
+    return !tablesWritten().isEmpty() && isOnly("SELECT", "CREATE_TABLE_AS_SELECT");
+  }
+
   public long runs(Predicate<JobGroup> which) {
-    return parts.stream()
-        .filter(part -> which.test(part.group()))
-        .mapToLong(part -> part.sums().jobs())
-        .sum();
+    return parts(which).mapToLong(part -> part.sums().jobs()).sum();
   }
 
-  /** Whether such runs keep coming, as opposed to a bad spell or a fault since mended. */
-  public boolean keepsHaving(Predicate<JobGroup> which) {
-    return runRate.isHabit(
-        parts.stream()
-            .filter(part -> which.test(part.group()))
-            .mapToInt(Part::days)
-            .reduce(0, (some, more) -> some | more));
+  /** Whether such runs are regular, and not a few bad days or a fault that has been fixed. */
+  public boolean keepsHappening(Predicate<JobGroup> which) {
+    return runRate.isRegular(
+        parts(which).mapToInt(Part::days).reduce(0, (some, more) -> some | more));
   }
 
-  /** Those that execute, at its present pace. */
+  /** How many runs execute in a month. */
   public long monthlyRuns() {
     return (long) Math.ceil(runs(EXECUTED) * RunRate.MONTH / runRate.days());
   }
 
-  /** The mean of the runs that executed. */
-  public double bytesPerRun() {
-    return parts.stream()
-            .filter(part -> EXECUTED.test(part.group()))
-            .mapToDouble(part -> part.sums().bytes())
-            .sum()
+  /** Over the runs that executed. */
+  public double meanBytesPerRun() {
+    return parts(EXECUTED).mapToDouble(part -> part.sums().bytes()).sum()
         / Math.max(1, runs(EXECUTED));
   }
 
-  /** Of those that could be priced, over the days of its pace. */
+  /** What the matching runs cost on the days that the run rate counts, without unpriced runs. */
   public BigDecimal cost(Predicate<JobGroup> which) {
-    CostAccumulator tally = new CostAccumulator();
-    parts.stream().filter(part -> which.test(part.group())).forEach(part -> tally.add(part.sums()));
-    return pricing.money(tally.units());
+    CostAccumulator sum = new CostAccumulator();
+    parts(which).forEach(part -> sum.add(part.sums()));
+    return pricing.money(sum.units());
   }
 
   public BigDecimal monthly(Predicate<JobGroup> which) {
     return runRate.monthly(cost(which));
   }
 
+  public static BigDecimal monthlySum(Collection<RecurringWork> all, Predicate<JobGroup> which) {
+    return all.stream().map(work -> work.monthly(which)).reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  public static double roughMonthlySum(Collection<RecurringWork> all) {
+    return all.stream().mapToDouble(RecurringWork::roughMonthly).sum();
+  }
+
+  /** For ranking and thresholds. A figure to quote comes from {@link #monthly}. */
   public double roughMonthly() {
     return parts.stream().mapToDouble(part -> part.sums().roughCost()).sum()
         * RunRate.MONTH
         / runRate.days();
   }
 
-  /** Whether each run that executed is one of these statements, and there is any. */
-  public boolean is(String... statementTypes) {
+  /** Whether any run executed, and all that did are statements of these types. */
+  public boolean isOnly(String... statementTypes) {
     return runs(EXECUTED) > 0
         && groups()
             .filter(EXECUTED)
@@ -125,6 +154,10 @@ public record RecurringWork(
                 group ->
                     Arrays.asList(statementTypes)
                         .contains(group.billing().facts().statementType()));
+  }
+
+  private Stream<Part> parts(Predicate<JobGroup> which) {
+    return parts.stream().filter(part -> which.test(part.group()));
   }
 
   public Set<String> tablesRead() {
@@ -147,7 +180,9 @@ public record RecurringWork(
     return table.indexOf('$') < 0 ? table : table.substring(0, table.indexOf('$'));
   }
 
-  /** The table that a name in its text stands for; null for a view, or where it is in doubt. */
+  /**
+   * The table that a name in the query's text stands for; null for a view, or if it is ambiguous.
+   */
   public @Nullable String resolve(String written) {
     boolean hasDataset = written.indexOf('.') >= 0;
     List<String> found =

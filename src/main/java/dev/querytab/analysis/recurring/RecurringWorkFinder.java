@@ -17,7 +17,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the last 30 days' usage into the work that is still being run. */
+/**
+ * Groups the usage of the last 30 days by piece of work, in two passes: one to find each run rate,
+ * and one to sum the days that it counts. Each instance serves one call.
+ */
 final class RecurringWorkFinder {
   /** One query, or one kind of job without text. */
   private static final class Candidate {
@@ -55,7 +58,7 @@ final class RecurringWorkFinder {
   RecurringWorkFinder(Last30Days month, Function<JobGroup, CoveredTime> covered) {
     this.month = month;
     this.runsOf = month.usage().perGroup(sums -> register(sums.group()));
-    // Listed in a fixed order, so that a work's sample does not depend on which group ran first.
+    // A fixed order, so that the group which names the work is not whichever ran first.
     month.usage().groups().stream().map(runsOf).forEach(runs -> runs.candidate.groups.add(runs));
     month
         .usage()
@@ -65,21 +68,21 @@ final class RecurringWorkFinder {
       candidate.runRate =
           candidate.groups.stream()
               .map(runs -> covered.apply(runs.group))
-              .reduce(RecurringWorkFinder::either)
+              .reduce(RecurringWorkFinder::union)
               .map(candidate.history::pace)
               .orElse(null);
     }
   }
 
-  /** Null for a one-off of over a week ago. */
+  /** Null for work that never recurred and has not run for a week. */
   @Nullable RunRate runRateOf(JobSums sums) {
     return runsOf.apply(sums).candidate.runRate;
   }
 
   /** Costliest first. */
-  List<RecurringWork> works(Pricing pricing) {
+  List<RecurringWork> recurringWork(Pricing pricing) {
     month.usage().forEachQuarterHour(this::counter);
-    List<Map.Entry<Double, RecurringWork>> works = new ArrayList<>();
+    List<Map.Entry<Double, RecurringWork>> ranked = new ArrayList<>();
     for (Candidate candidate : candidates.values()) {
       List<RecurringWork.Part> parts =
           candidate.groups.stream()
@@ -88,8 +91,7 @@ final class RecurringWorkFinder {
               .toList();
       if (!parts.isEmpty()) {
         JobGroup sample = parts.get(0).group();
-        String fingerprint =
-            sample.query() == null || sample.isViewRefresh() ? null : sample.query().fingerprint();
+        String fingerprint = RecurringWork.fingerprintOf(sample);
         RecurringWork work =
             new RecurringWork(
                 candidate.key,
@@ -98,10 +100,10 @@ final class RecurringWorkFinder {
                 requireNonNull(candidate.runRate),
                 parts,
                 pricing);
-        works.add(Map.entry(-work.roughMonthly(), work));
+        ranked.add(Map.entry(-work.roughMonthly(), work));
       }
     }
-    return works.stream()
+    return ranked.stream()
         .sorted(
             Map.Entry.<Double, RecurringWork>comparingByKey()
                 .thenComparing(entry -> entry.getValue().key()))
@@ -129,7 +131,7 @@ final class RecurringWorkFinder {
     };
   }
 
-  private static CoveredTime either(CoveredTime one, CoveredTime other) {
+  private static CoveredTime union(CoveredTime one, CoveredTime other) {
     return one.equals(other)
         ? one
         : new CoveredTime(ImmutableRangeSet.copyOf(one.times()).union(other.times()));

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When some work ran and what it cost, gathered in order of time from the 30 days before an end.
+ * The daily runs and cost of one piece of work in the last 30 days, from which its {@link RunRate}
+ * is derived. Runs must be added in order of time.
  */
 public final class RunHistory {
   private static final long HOUR = 3600;
@@ -25,13 +26,13 @@ public final class RunHistory {
 
   private static final Set<DayOfWeek> WEEKEND = Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY);
 
-  /** Work that runs this often shows a change within a week. */
+  /** Work that ran on this many days can be judged by its last week alone. */
   private static final int FREQUENT_DAYS = 10;
 
-  /** A day that costs this many times the highest level that recurs is an incident. */
+  /** A day is an incident if it costs over this many times the highest level that recurs. */
   private static final int INCIDENT_TIMES = 3;
 
-  /** Days that all cost under this share of those before show that the work has shrunk. */
+  /** Work has shrunk if its latest days all cost under this fraction of the days before. */
   private static final double SHRUNK = 0.8;
 
   private static final class Day {
@@ -75,56 +76,59 @@ public final class RunHistory {
   /**
    * Null if the work never recurred, and has not run for a week.
    *
-   * @param covered the time in which its runs would have been seen; the rest is no silence
+   * @param covered the time for which its jobs are stored; no other time counts as a pause
    */
   public @Nullable RunRate pace(CoveredTime covered) {
     if (days.isEmpty()) {
       return null;
     }
-    long silence = seconds(covered, last(days).last, end);
+    long sinceLastRun = seconds(covered, last(days).last, end);
     if (days.size() < RunRate.RECURRING_DAYS) {
-      return silence > RunRate.WEEK * DAY ? null : pace(days, days, RunRate.MONTH, 0);
+      return sinceLastRun > RunRate.WEEK * DAY ? null : rateOf(days, days, RunRate.MONTH, 0);
     }
     long running = seconds(covered, days.get(0).first, last(days).last);
     // Work that is under a week old is not expected again once it has missed a run.
     boolean young = running < RunRate.WEEK * DAY;
-    CoveredTime due = young ? withoutRestDays(covered) : covered;
+    CoveredTime expected = young ? withoutWeekends(covered) : covered;
     long longestPause =
-        young ? Math.max(3 * longestGap(due) / 2, DAY / 4) : Math.max(2 * longestGap(due), DAY);
-    if (seconds(due, last(days).last, end) > longestPause) {
+        young
+            ? Math.max(3 * longestGap(expected) / 2, DAY / 4)
+            : Math.max(2 * longestGap(expected), DAY);
+    if (seconds(expected, last(days).last, end) > longestPause) {
       return RunRate.STOPPED;
     }
-    // Each run pays for the time up to the next, so the last one's time counts too.
-    double span = (double) (running + Math.max(silence, longestGap(covered))) / DAY;
+    // Each run stands for the time until the next, so the time after the last run counts too.
+    double activeDays = (double) (running + Math.max(sinceLastRun, longestGap(covered))) / DAY;
     double shortest = Math.max(1, Math.min(RunRate.WEEK, covered.days()));
-    double length = Math.min(RunRate.MONTH, Math.round(10 * Math.max(shortest, span)) / 10.0);
+    double length = Math.min(RunRate.MONTH, Math.round(10 * Math.max(shortest, activeDays)) / 10.0);
 
-    List<Day> present = sinceItShrank(days);
-    List<Day> usual = withoutIncidents(present);
-    // An incident since a fall hides it.
-    List<Day> lighter = sinceItShrank(usual);
-    if (lighter.size() < usual.size()) {
-      present = days.subList(days.indexOf(lighter.get(0)), days.size());
-      usual = lighter;
+    List<Day> current = sinceItShrank(days);
+    List<Day> usual = withoutIncidents(current);
+    // An incident after a fall would hide the fall, so look again without the incidents.
+    List<Day> afterFall = sinceItShrank(usual);
+    if (afterFall.size() < usual.size()) {
+      current = days.subList(days.indexOf(afterFall.get(0)), days.size());
+      usual = afterFall;
     }
-    int firstBit = present.get(0).bit;
+    // -bit is the set of that day and all older days.
+    int firstBit = current.get(0).bit;
     int outdated =
-        present.size() < days.size()
+        current.size() < days.size()
             ? -firstBit << 1
-            : seconds(due, Instant.EPOCH, days.get(0).first) > longestPause ? -firstBit : 0;
+            : seconds(expected, Instant.EPOCH, days.get(0).first) > longestPause ? -firstBit : 0;
     RunRate month =
-        pace(present, usual, length * ((double) present.size() / days.size()), outdated);
+        rateOf(current, usual, length * ((double) current.size() / days.size()), outdated);
     if (days.size() < FREQUENT_DAYS
         || seconds(covered, end.minus(Duration.ofDays(RunRate.WEEK)), end)
             < RunRate.WEEK * DAY - HOUR) {
       return month;
     }
-    RunRate week = pace(lastWeek(days), lastWeek(usual), RunRate.WEEK, -1 << RunRate.WEEK);
+    RunRate week = rateOf(lastWeek(days), lastWeek(usual), RunRate.WEEK, -1 << RunRate.WEEK);
     return dailyCost(week) < dailyCost(month) / 2 ? week : month;
   }
 
-  /** Work that has not yet run through a weekend may rest on one. */
-  private CoveredTime withoutRestDays(CoveredTime covered) {
+  /** Leaves out weekends, unless the work has been seen to run on both of their days. */
+  private CoveredTime withoutWeekends(CoveredTime covered) {
     if (days.stream()
         .flatMap(day -> Stream.of(day.first, day.last))
         .map(at -> at.atZone(zone).getDayOfWeek())
@@ -142,32 +146,35 @@ public final class RunHistory {
   }
 
   /**
-   * The days from the last lasting fall, or all. Weekends and peaks do not move a week's median.
+   * The days since the last lasting fall in cost, or all days. It compares with the median of a
+   * week, which weekends and peaks do not move.
    */
-  private static List<Day> sinceItShrank(List<Day> some) {
-    for (int from = RunRate.RECURRING_DAYS; from <= some.size() - RunRate.RECURRING_DAYS; from++) {
-      double limit = SHRUNK * median(some.subList(Math.max(0, from - RunRate.WEEK), from));
-      List<Day> since = some.subList(from, some.size());
+  private static List<Day> sinceItShrank(List<Day> days) {
+    for (int from = RunRate.RECURRING_DAYS; from <= days.size() - RunRate.RECURRING_DAYS; from++) {
+      double limit = SHRUNK * median(days.subList(Math.max(0, from - RunRate.WEEK), from));
+      List<Day> since = days.subList(from, days.size());
       if (since.stream().allMatch(day -> day.cost < limit)) {
         return sinceItShrank(since);
       }
     }
-    return some;
+    return days;
   }
 
-  private static double median(List<Day> some) {
-    return some.stream().mapToDouble(day -> day.cost).sorted().toArray()[some.size() / 2];
+  private static double median(List<Day> days) {
+    return days.stream().mapToDouble(day -> day.cost).sorted().toArray()[days.size() / 2];
   }
 
-  private static Day last(List<Day> some) {
-    return some.get(some.size() - 1);
+  private static Day last(List<Day> days) {
+    return days.get(days.size() - 1);
   }
 
-  private static List<Day> lastWeek(List<Day> some) {
-    return some.stream().filter(day -> day.bit < 1 << RunRate.WEEK).toList();
+  private static List<Day> lastWeek(List<Day> days) {
+    return days.stream().filter(day -> day.bit < 1 << RunRate.WEEK).toList();
   }
 
-  /** Heavy days are usual too if there are enough, and they come week after week or go on. */
+  /**
+   * Expensive days are no incidents if there are enough, and they span weeks or are still going on.
+   */
   private static List<Day> withoutIncidents(List<Day> days) {
     double[] costs = days.stream().mapToDouble(day -> day.cost).sorted().toArray();
     double median = median(days);
@@ -180,8 +187,8 @@ public final class RunHistory {
     return days.stream().filter(day -> day.cost <= INCIDENT_TIMES * level).toList();
   }
 
-  /** Each incident takes its share of the time with it, so it counts as a usual day would. */
-  private RunRate pace(List<Day> all, List<Day> usual, double length, int outdated) {
+  /** Leaving out an incident shortens the time in proportion, so it counts as a usual day would. */
+  private RunRate rateOf(List<Day> all, List<Day> usual, double length, int outdated) {
     return new RunRate(
         usual.stream().mapToInt(day -> day.bit).sum(),
         outdated,

@@ -7,14 +7,16 @@ import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The days on which some work was seen at its usual level, and how its cost on them becomes a
- * month's. Its days are spells of 24 hours, counted back from the end of the data.
+ * Which of the last 30 days are typical of a piece of work, and how to scale its cost on them to a
+ * month. A day here is 24 hours, counted back from the end of the data. A set of days is an int
+ * with a bit for each, the lowest for the newest.
  *
- * @param counted a bit for each day whose runs count, the lowest for the newest
- * @param outdated likewise for the days before it began or shrank; all of them if it has stopped
- * @param days what their cost is divided by
- * @param recurring whether it has run on enough days to be expected again
- * @param incidents how many days are left out for costing far more than is usual
+ * @param counted the days whose runs count
+ * @param outdated the days before the work began or shrank; all days if it has stopped
+ * @param days the length of time that the counted runs stand for
+ * @param recurring whether the work has run on enough days to be expected again
+ * @param activeHours the hours of the counted days in which it ran
+ * @param incidents how many days are left out for costing far more than usual
  */
 public record RunRate(
     int counted, int outdated, double days, boolean recurring, int activeHours, int incidents) {
@@ -24,7 +26,7 @@ public record RunRate(
   /** What has happened on fewer days than this is not expected again. */
   public static final int RECURRING_DAYS = 4;
 
-  /** Of work that recurred, and no longer runs. */
+  /** The run rate of work that used to recur, and no longer runs. */
   static final RunRate STOPPED = new RunRate(0, -1, MONTH, false, 0, 0);
 
   /** The bit for the day that a time falls on. */
@@ -33,10 +35,10 @@ public record RunRate(
   }
 
   /**
-   * Whether something that happened on these of its days is a habit: it did on enough of them, and
-   * has not been absent from over a week's worth since.
+   * Whether something that happened on these days is regular: it happened on enough of the counted
+   * days, and at most seven counted days have passed since.
    */
-  public boolean isHabit(int dayBits) {
+  public boolean isRegular(int dayBits) {
     int own = dayBits & counted;
     int since = Integer.bitCount(counted & (Integer.lowestOneBit(own) - 1));
     return Integer.bitCount(own) >= RECURRING_DAYS && since <= WEEK;
@@ -54,13 +56,13 @@ public record RunRate(
             .divide(BigDecimal.valueOf(days), MathContext.DECIMAL64);
   }
 
-  /** Reads on from "12 runs". */
-  public String seen() {
+  /** The time that the runs were seen in, to follow words such as "12 runs". */
+  public String periodPhrase() {
     return days == MONTH ? "in the last 30 days" : "in " + Formats.decimal(days) + " days";
   }
 
-  /** Ends a sum; empty if nothing is scaled. */
-  public String scaling() {
+  /** The scaling to a month, to end a line of arithmetic; empty if there is none. */
+  public String scalingPhrase() {
     return days == MONTH ? "" : " × 30/" + Formats.decimal(days) + " days";
   }
 }

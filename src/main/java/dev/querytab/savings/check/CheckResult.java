@@ -11,14 +11,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that can be said of one text before it runs.
+ * The result of checking one SQL text.
  *
- * @param fingerprint null if there is no text to take one of
- * @param problem why it could not be checked; null if it was
+ * @param fingerprint null if there is no text
+ * @param problem why the text could not be checked; null if it was
  * @param withoutLayout the tables that the partition rules could not check
  * @param dryRun null if none was made
- * @param cost of one run on demand, by the dry run
- * @param history null unless the store shows it still being run
+ * @param cost of one run on demand, according to the dry run
+ * @param history null unless the store shows that the query is still being run
  */
 public record CheckResult(
     String name,
@@ -29,10 +29,13 @@ public record CheckResult(
     @Nullable Estimate dryRun,
     @Nullable BigDecimal cost,
     @Nullable History history) {
-  /** Stands for a rule where the text could not be checked. */
+  /** Used in place of a rule id where the text could not be checked. */
   public static final String UNCHECKED = "could-not-check";
 
-  /** A minor one is true, but is unlikely to lower the bill or to mend a result. */
+  /**
+   * A remark of a SQL rule. A minor one is true, but unlikely to lower the bill or correct a
+   * result.
+   */
   public record Finding(Remark remark, boolean minor) {}
 
   public static CheckResult unchecked(String name, String why) {
@@ -47,13 +50,10 @@ public record CheckResult(
         .toList();
   }
 
-  /** Says which tables the partition rules passed over. */
+  /** A sentence on the tables that the partition rules skipped. */
   public static String layoutsMissing(List<String> tables) {
-    return "The partition rules could not check "
-        + Formats.some(tables)
-        + ": there is no COLUMNS data on how "
-        + (tables.size() == 1 ? "it is" : "they are")
-        + " partitioned.";
+    return "The partition rules could not check %s: there is no COLUMNS data on how %s partitioned."
+        .formatted(Formats.some(tables), tables.size() == 1 ? "it is" : "they are");
   }
 
   /**
@@ -64,9 +64,9 @@ public record CheckResult(
   public record Estimate(@Nullable Long bytes, boolean upperBound, @Nullable String problem) {}
 
   /**
-   * A month of the query at its present cadence.
+   * A month of the query at its run rate.
    *
-   * @param runs those that the cache does not answer
+   * @param runs the runs that the cache does not answer
    * @param fillsTable whether its result is stored, which the text of a SELECT does not show
    */
   public record History(
@@ -79,7 +79,7 @@ public record CheckResult(
         : cost == null || history.reserved() ? history.cost() : cost.multiply(history.runs());
   }
 
-  /** On its price, in sentences. */
+  /** What the query costs, in sentences. */
   public List<String> sentences(Formats formats) {
     List<String> sentences = new ArrayList<>();
     if (dryRun != null) {
@@ -108,7 +108,7 @@ public record CheckResult(
                           + formats.money(monthlyCost())
                           + "."));
     }
-    // It bears on the price even where it is no reason to change the query.
+    // Missing the cache affects the price, even where it is no reason to change the query.
     remarks(true).stream()
         .filter(remark -> remark.rule().equals(SqlRules.CACHE_DEFEATED))
         .forEach(remark -> sentences.add(remark.message()));

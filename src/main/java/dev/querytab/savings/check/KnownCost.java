@@ -1,5 +1,6 @@
 package dev.querytab.savings.check;
 
+import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.googlesql.lint.Remark;
 import dev.querytab.googlesql.lint.RuleEffect;
 import dev.querytab.googlesql.lint.SqlRules;
@@ -7,9 +8,9 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a text is known to cost, which outweighs what its wording suggests.
+ * What a query is known to read and cost, which decides whether a remark on it is worth acting on.
  *
- * @param bytes of one run, by a dry run
+ * @param bytes of one run, according to a dry run
  * @param costlyMonth the monthly cost from which a recurring query is worth tuning
  */
 record KnownCost(
@@ -18,10 +19,9 @@ record KnownCost(
     CheckResult.@Nullable History history,
     BigDecimal costlyMonth) {
   /** Reading this much every day costs about 20 cents a month on demand. */
-  private static final long TINY = 1L << 30;
+  private static final long TINY_BYTES = 1L << 30;
 
-  private static final long LARGE = 10 * TINY;
-  private static final int DAYS = 30;
+  private static final long LARGE_BYTES = 10 * TINY_BYTES;
 
   boolean worthActingOn(Remark remark) {
     RuleEffect effect = remark.rule().effect();
@@ -48,11 +48,11 @@ record KnownCost(
   }
 
   private boolean isTiny(@Nullable Long read) {
-    return read != null && read * Math.max(1, runsADay()) < TINY;
+    return read != null && read * Math.max(1, runsADay()) < TINY_BYTES;
   }
 
   private static boolean isLarge(@Nullable Long read) {
-    return read != null && read >= LARGE;
+    return read != null && read >= LARGE_BYTES;
   }
 
   private boolean isCostly() {
@@ -61,6 +61,6 @@ record KnownCost(
   }
 
   private double runsADay() {
-    return history == null ? 0 : history.runs().doubleValue() / DAYS;
+    return history == null ? 0 : history.runs().doubleValue() / RunRate.MONTH;
   }
 }

@@ -16,7 +16,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the store knows of the tables that a text names. */
+/**
+ * The stored layouts, sizes and partitions of tables, by the names that a query writes them with.
+ */
 final class KnownTables implements TableLayouts {
   private static final Memo<Index> INDEX = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
 
@@ -26,7 +28,7 @@ final class KnownTables implements TableLayouts {
   private final Index index;
   private final @Nullable String project;
 
-  /** Built once for as long as the facts stand. */
+  /** Cached until new facts are stored. */
   private record Index(
       TablesByName<TableLayout> layouts,
       TablesByName<Long> sizes,

@@ -18,14 +18,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Gives verdicts on texts. */
+/** Checks SQL texts against the SQL rules, a dry run and the stored jobs. */
 public final class SqlChecker {
   /** BigQuery refuses a longer query. */
-  public static final int MAX_CHARACTERS = 1_024_000;
+  private static final int MAX_CHARACTERS = 1_024_000;
 
   private static final BigDecimal COSTLY_MONTH_USD = BigDecimal.TEN;
   private static final long MIB = 1L << 20;
-  private static final long LEAST_MIB_FOR_A_TABLE = 10;
+  private static final long MIN_MIB_FOR_A_TABLE = 10;
 
   /** Where dry runs are made. */
   public record Target(String project, String location) {
@@ -57,7 +57,7 @@ public final class SqlChecker {
   private final @Nullable DryRun dryRun;
   private final KnownTables tables;
 
-  /** Without a target, nothing leaves this machine. */
+  /** Without a target, no dry run is made, and nothing is sent to BigQuery. */
   public SqlChecker(ReadSession session, @Nullable Target target) {
     this.session = session;
     this.target = target;
@@ -102,7 +102,7 @@ public final class SqlChecker {
                   : result.problem());
     }
     CheckResult.History history = history(fingerprint);
-    KnownCost stakes =
+    KnownCost knownCost =
         new KnownCost(
             tables,
             estimate == null ? null : estimate.bytes(),
@@ -117,7 +117,7 @@ public final class SqlChecker {
             : new SqlReview.Problem(
                 problem.line(), "It does not parse as GoogleSQL: " + problem.message()),
         review.remarks(tables).stream()
-            .map(remark -> new CheckResult.Finding(remark, !stakes.worthActingOn(remark)))
+            .map(remark -> new CheckResult.Finding(remark, !knownCost.worthActingOn(remark)))
             .toList(),
         review.tablesWithoutLayout(tables),
         estimate,
@@ -129,7 +129,7 @@ public final class SqlChecker {
   private static long billed(long bytes, int tables) {
     return bytes == 0
         ? 0
-        : Math.max((bytes + MIB - 1) / MIB, LEAST_MIB_FOR_A_TABLE * Math.max(1, tables)) * MIB;
+        : Math.max((bytes + MIB - 1) / MIB, MIN_MIB_FOR_A_TABLE * Math.max(1, tables)) * MIB;
   }
 
   private CheckResult.@Nullable History history(String fingerprint) {
@@ -137,18 +137,16 @@ public final class SqlChecker {
             session,
             List.of(new Condition(Dimension.Kind.FINGERPRINT.dimension(), fingerprint)),
             false)
-        .works(session.pricing())
+        .recurringWork(session.pricing())
         .stream()
         .findFirst()
         .map(
             work ->
                 new CheckResult.History(
                     work.runRate().monthly(BigDecimal.valueOf(work.runs(RecurringWork.EXECUTED))),
-                    work.runs(group -> group.billing().unpriced()) > 0
-                        ? null
-                        : work.monthly(RecurringWork.ALL),
-                    work.runs(RecurringWork.RESERVED) > 0,
-                    work.is("SELECT") && !work.tablesWritten().isEmpty()))
+                    work.runs(RecurringWork.UNPRICED) > 0 ? null : work.monthly(RecurringWork.ALL),
+                    work.usesReservation(),
+                    work.isOnly("SELECT") && !work.tablesWritten().isEmpty()))
         .orElse(null);
   }
 }

@@ -18,9 +18,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a query's stored SQL says. The tree itself is many times the text's size, and is let go.
+ * What the rules need from a query's stored SQL. The syntax tree is not kept, being many times the
+ * size of the text.
  *
- * @param problem why it does not parse; null if it does
+ * @param problem why the SQL does not parse; null if it does
  * @param random whether it calls a function that is meant to differ on every run
  */
 public record ParsedQuery(
@@ -30,11 +31,13 @@ public record ParsedQuery(
     @Nullable Aggregation aggregation,
     boolean singleRowDml,
     boolean random) {
-  private static final int AT_ONCE = 2000;
+  private static final int BATCH_SIZE = 2000;
   private static final Pattern RANDOM =
       Pattern.compile("(?i)\\b(RAND|GENERATE_UUID|SESSION_USER)\\s*\\(|\\bTABLESAMPLE\\b");
 
-  /** By fingerprint, for those that have a stored text. */
+  private record StoredText(long fingerprint, String text) {}
+
+  /** By fingerprint, for the queries that have a stored text. */
   static Map<String, ParsedQuery> read(
       ReadSession session, List<String> fingerprints, Function<String, TableLayouts> layouts) {
     Map<String, ParsedQuery> texts = new HashMap<>();
@@ -43,25 +46,24 @@ public record ParsedQuery(
     return texts;
   }
 
-  /** Passes on the fingerprint and the stored text of each that has one. */
+  /** Passes on the fingerprint and text of each of these queries that has a stored text. */
   public static void forEachSql(
       ReadSession session,
       List<String> fingerprints,
       BiConsumer<String, String> fingerprintAndSql) {
-    for (List<String> some : Lists.partition(fingerprints, AT_ONCE)) {
+    for (List<String> batch : Lists.partition(fingerprints, BATCH_SIZE)) {
       session
           .query("savings/evidence/texts")
           .bind(
               "fingerprints",
-              some.stream()
+              batch.stream()
                   .map(key -> String.valueOf(Fingerprint.parse(key).value()))
                   .collect(Collectors.joining(",")))
-          .map(
-              (row, context) ->
-                  Map.entry(
-                      new Fingerprint(row.getLong("fingerprint")).toString(),
-                      row.getString("text")))
-          .forEach(text -> fingerprintAndSql.accept(text.getKey(), text.getValue()));
+          .mapTo(StoredText.class)
+          .forEach(
+              row ->
+                  fingerprintAndSql.accept(
+                      new Fingerprint(row.fingerprint()).toString(), row.text()));
     }
   }
 

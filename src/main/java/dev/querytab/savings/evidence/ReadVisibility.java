@@ -11,7 +11,6 @@ import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
-import dev.querytab.store.Sql;
 import dev.querytab.store.coverage.CollectedRange;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,49 +23,40 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** How much of a table's use we can see, without which nothing may be called unused. */
+/** Whether a read of a table would be among the stored jobs. If not, no rule may call it unused. */
 public final class ReadVisibility {
-  /** Jobs may trail sizes by this much, and one source another. */
+  /** The newest jobs may be this much older than the table sizes, or than other projects' jobs. */
   private static final Duration LAG = Duration.ofDays(2);
 
   private final Instant end;
   private final ZoneId zone;
-  private final List<CollectedRange> spans;
+  private final List<CollectedRange> collected;
   private final Coverage coverage;
   private final Set<String> projects = new TreeSet<>();
-  private final @Nullable Instant lastUnknown;
-  private final long extracts;
-  private final List<String> extractingProjects;
+  private final BlindSpots blindSpots;
 
+  /** The jobs that may have read any table: see blind-spots.sql. */
   private record BlindSpots(
       @Nullable Instant lastUnknown, long extracts, List<String> extractingProjects) {}
 
   ReadVisibility(ReadSession session, Filter month, Usage usage, Instant end) {
     this.end = end;
     this.zone = month.period().zone();
-    this.spans = session.summary().spans();
-    this.coverage = new Coverage(spans, month);
-    spans.stream().map(CollectedRange::project).filter(Objects::nonNull).forEach(projects::add);
+    this.collected = session.summary().spans();
+    this.coverage = new Coverage(collected, month);
+    collected.stream().map(CollectedRange::project).filter(Objects::nonNull).forEach(projects::add);
     usage.values(Dimension.Kind.PROJECT.dimension()).stream()
         .filter(project -> !project.equals(JobGroup.IDLE))
         .forEach(projects::add);
-    BlindSpots spots =
+    blindSpots =
         session
             .query("savings/evidence/blind-spots")
             .bind("start", end.minus(Duration.ofDays(TableAccess.DAYS)))
-            .map(
-                (row, context) ->
-                    new BlindSpots(
-                        Sql.instant(row, "last_unknown_us"),
-                        row.getLong("extracts"),
-                        Sql.texts(row, "extracting_projects")))
+            .mapTo(BlindSpots.class)
             .one();
-    lastUnknown = spots.lastUnknown();
-    extracts = spots.extracts();
-    extractingProjects = spots.extractingProjects();
   }
 
-  /** Why the last so many days' reads are not all known; null if they are. */
+  /** Why the reads of the last so many days are not all known; null if they are. */
   public @Nullable String gap(int days) {
     Instant start = end.minus(Duration.ofDays(days));
     if (coverage.sparse()
@@ -77,25 +67,26 @@ public final class ReadVisibility {
     if (coverage.onlyOwnJobs(Period.endingOn(LocalDate.ofInstant(end, zone), days, zone))) {
       return "only one account's jobs were collected";
     }
+    Instant lastUnknown = blindSpots.lastUnknown();
     return lastUnknown != null && !lastUnknown.isBefore(start)
         ? "some jobs came without the tables that they read"
         : null;
   }
 
-  /** Whether the jobs that run where this table is are among those we have, up to its snapshot. */
+  /** Whether the jobs of the table's project and location are stored, up to its newest size. */
   public boolean covers(StoredTable table) {
     return !table.day().isAfter(LocalDate.ofInstant(end.plus(LAG), ZoneOffset.UTC))
-        && spans.stream()
+        && collected.stream()
             .anyMatch(
-                span ->
-                    span.location().equals(table.location())
-                        && (span.reach() == CollectedRange.Scope.ORGANIZATION
+                range ->
+                    range.location().equals(table.location())
+                        && (range.reach() == CollectedRange.Scope.ORGANIZATION
                             || (table.project() != null
-                                && table.project().equals(span.project()))));
+                                && table.project().equals(range.project()))));
   }
 
-  public boolean seesOrganization() {
-    return spans.stream().anyMatch(span -> span.reach() == CollectedRange.Scope.ORGANIZATION);
+  private boolean seesOrganization() {
+    return collected.stream().anyMatch(range -> range.reach() == CollectedRange.Scope.ORGANIZATION);
   }
 
   public boolean coversProjectOf(String table) {
@@ -103,15 +94,17 @@ public final class ReadVisibility {
         || projects.stream().anyMatch(project -> table.startsWith(project + "."));
   }
 
-  /** Whether its project runs extract or copy jobs, which may be how its results leave. */
+  /** Whether the writer's project runs extract or copy jobs, which may read its tables unseen. */
   public boolean mayBeCopiedOut(RecurringWork writer) {
     return writer
         .groups()
-        .anyMatch(group -> extractingProjects.contains(Strings.nullToEmpty(group.project())));
+        .anyMatch(
+            group ->
+                blindSpots.extractingProjects().contains(Strings.nullToEmpty(group.project())));
   }
 
-  /** What a claim that nothing read a table rests on. */
-  public String limits(int days) {
+  /** The caveat on any finding that says that nothing read a table. */
+  public String caveat(int days) {
     return "Only the jobs of "
         + Formats.some(List.copyOf(projects))
         + " in the "
@@ -119,7 +112,9 @@ public final class ReadVisibility {
         + " days to "
         + Formats.day(LocalDate.ofInstant(end.minusSeconds(1), zone))
         + " were seen. Reads from other projects, through the Storage Read API, and by extract and copy jobs"
-        + (extracts == 0 ? "" : " (there were " + Formats.count(extracts) + ")")
+        + (blindSpots.extracts() == 0
+            ? ""
+            : " (there were " + Formats.count(blindSpots.extracts()) + ")")
         + " leave no trace of their table.";
   }
 }

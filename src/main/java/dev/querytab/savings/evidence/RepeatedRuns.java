@@ -12,27 +12,30 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * Of a query's executed runs, how many would still have been needed. One a day always is.
+ * How many of a query's executed runs would still be needed under each way of avoiding repeats. One
+ * run a day always is.
  *
- * @param unchecked whether they were stored without what tells two runs apart
- * @param summed whether some, or the writes before them, are held in sums, which spoils the counts
- *     below
- * @param questions how many of them differ in their values
- * @param cachedByHour had the cache kept each result to the end of the hour
- * @param cachedByDay likewise for a day
- * @param withNews had it run only after one of its tables changed
+ * @param parametersUnknown whether the runs were stored without the fields that tell two runs apart
+ * @param summed whether retention has merged some runs, or the writes before them, into sums, which
+ *     makes the other counts unreliable
+ * @param distinctRuns how many runs differ in their literals or may differ in their parameters
+ * @param cachedByHour the runs needed if the cache kept each result to the end of the hour
+ * @param cachedByDay the runs needed if the cache kept each result for a day
+ * @param afterWrites the runs needed if the query ran only after one of its tables changed
  */
 public record RepeatedRuns(
+    long fingerprint,
     long runs,
-    boolean unchecked,
+    boolean parametersUnknown,
     boolean summed,
-    long questions,
+    long distinctRuns,
     long cachedByHour,
     long cachedByDay,
-    long withNews) {
-  static Map<String, RepeatedRuns> of(ReadSession session, List<RecurringWork> works, Instant end) {
+    long afterWrites) {
+  static Map<String, RepeatedRuns> of(
+      ReadSession session, List<RecurringWork> recurring, Instant end) {
     String queries =
-        works.stream()
+        recurring.stream()
             .filter(work -> work.fingerprint() != null)
             .map(work -> Fingerprint.parse(work.key()).value() + " " + work.runRate().counted())
             .collect(Collectors.joining(","));
@@ -44,18 +47,8 @@ public record RepeatedRuns(
         .bind("queries", queries)
         .bind("endUs", Sql.micros(end))
         .bind("start", end.minus(Duration.ofDays(RunRate.MONTH + 1)))
-        .map(
-            (row, context) ->
-                Map.entry(
-                    new Fingerprint(row.getLong("fingerprint")).toString(),
-                    new RepeatedRuns(
-                        row.getLong("runs"),
-                        row.getBoolean("unchecked"),
-                        row.getBoolean("summed"),
-                        row.getLong("questions"),
-                        row.getLong("cached_by_hour"),
-                        row.getLong("cached_by_day"),
-                        row.getLong("with_news"))))
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        .mapTo(RepeatedRuns.class)
+        .collect(
+            Collectors.toMap(row -> new Fingerprint(row.fingerprint()).toString(), row -> row));
   }
 }

@@ -3,9 +3,10 @@ package dev.querytab.savings.evidence;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
-import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
@@ -23,11 +24,11 @@ import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
+import dev.querytab.pricing.Pricing;
 import dev.querytab.store.catalog.CatalogReader;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,52 +41,47 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** All that the rules may ask, each part worked out when first needed. For one thread. */
+/**
+ * Everything that the savings rules read. The slow parts are loaded on first use. For one thread.
+ */
 public final class RuleInputs {
   private static final Memo<Catalog> CATALOG = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
 
   public static final String UNPRICED = "some recurring jobs have no known cost";
 
-  /** Less than this a month is not worth anyone's time. */
-  private static final BigDecimal FLOOR_USD = BigDecimal.ONE;
+  private static final BigDecimal MINIMUM_USD = BigDecimal.ONE;
 
-  /** The rules that go back to single runs look at no more queries than this, the costliest. */
-  private static final int CLOSELY_EXAMINED = 2000;
+  /** Rules that examine single runs look at only this many queries, the costliest. */
+  private static final int MAX_EXAMINED = 2000;
 
   private final ReadSession session;
-  private final Instant end;
-  private final Filter month;
-  private final Usage usage;
-  private final List<RecurringWork> works;
+  private final Last30Days last30Days;
+  private final List<RecurringWork> allWork;
   private final Map<String, RecurringWork> byKey = new HashMap<>();
-  private final Map<String, List<RecurringWork>> readers = new HashMap<>();
-  private final Map<String, List<RecurringWork>> writers = new HashMap<>();
+  private final ListMultimap<String, RecurringWork> readers = ArrayListMultimap.create();
+  private final ListMultimap<String, RecurringWork> writers = ArrayListMultimap.create();
   private final StorageReport storage;
   private final List<StoredTable> tables;
   private final Map<String, StoredTable> live = new HashMap<>();
   private final Catalog catalog;
   private final Set<String> streamedInto;
-  private final Supplier<TableAccess> traffic;
-  private final Supplier<ReadVisibility> sight;
-  private final Supplier<List<String>> gapsInWork = Suppliers.memoize(this::findGapsInWork);
-  private final Supplier<Map<String, RepeatedRuns>> repeats = Suppliers.memoize(this::findRepeats);
-  private final Supplier<Map<String, ParsedQuery>> texts = Suppliers.memoize(this::readTexts);
+  private final Supplier<TableAccess> access;
+  private final Supplier<ReadVisibility> visibility;
+  private final Supplier<List<String>> gapsInJobs = Suppliers.memoize(this::findGapsInJobs);
+  private final Supplier<Map<String, RepeatedRuns>> repeats;
+  private final Supplier<Map<String, ParsedQuery>> parsedQueries =
+      Suppliers.memoize(this::parseQueries);
 
   public RuleInputs(ReadSession session) {
     this.session = session;
-    Last30Days last = Last30Days.of(session, List.of(), true);
-    end = last.end();
-    month = last.days();
-    usage = last.usage();
-    works = last.works(session.pricing());
-    for (RecurringWork work : works) {
+    last30Days = Last30Days.of(session, List.of(), true);
+    allWork = last30Days.recurringWork(session.pricing());
+    for (RecurringWork work : allWork) {
       byKey.put(work.key(), work);
-      work.tablesRead()
-          .forEach(table -> readers.computeIfAbsent(table, key -> new ArrayList<>()).add(work));
-      work.tablesWritten()
-          .forEach(table -> writers.computeIfAbsent(table, key -> new ArrayList<>()).add(work));
+      work.tablesRead().forEach(table -> readers.put(table, work));
+      work.tablesWritten().forEach(table -> writers.put(table, work));
     }
-    storage = new StorageAnalysis(session).report(month);
+    storage = new StorageAnalysis(session).report(month());
     tables = StoredTable.all(session, storage);
     tables.stream()
         .filter(table -> !table.deleted())
@@ -93,66 +89,76 @@ public final class RuleInputs {
     catalog = catalog(session);
     streamedInto =
         catalog.streamed().stream()
-            .filter(day -> !day.day().isBefore(month.period().from()))
+            .filter(day -> !day.day().isBefore(month().period().from()))
             .map(StreamedDay::table)
             .collect(Collectors.toSet());
-    traffic = Suppliers.memoize(() -> new TableAccess(session, end));
-    sight = Suppliers.memoize(() -> new ReadVisibility(session, month, usage, end));
+    repeats = Suppliers.memoize(() -> RepeatedRuns.of(session, recurring(), end()));
+    access = Suppliers.memoize(() -> new TableAccess(session, end()));
+    visibility = Suppliers.memoize(() -> new ReadVisibility(session, month(), usage(), end()));
   }
 
   public ReadSession session() {
     return session;
   }
 
-  /** Just after the newest job. Rules take this for the present. */
+  public Pricing pricing() {
+    return session.pricing();
+  }
+
+  /** Just after the newest job. Rules use this as the present, and never the clock. */
   public Instant end() {
-    return end;
+    return last30Days.end();
   }
 
   public Instant daysAgo(int days) {
-    return end.minus(Duration.ofDays(days));
+    return end().minus(Duration.ofDays(days));
   }
 
   /** The days that the last 30 days' usage falls on. */
   public Filter month() {
-    return month;
+    return last30Days.days();
   }
 
   public Usage usage() {
-    return usage;
+    return last30Days.usage();
   }
 
-  public BigDecimal floor() {
-    return FLOOR_USD.multiply(session.pricing().terms().perUsd());
+  /** The smallest monthly amount worth a finding, in the reporting currency. */
+  public BigDecimal minimumAmount() {
+    return MINIMUM_USD.multiply(pricing().terms().perUsd());
   }
 
-  /** Costliest first. */
-  public List<RecurringWork> works() {
-    return works;
+  public boolean isNegligible(BigDecimal monthly) {
+    return monthly.compareTo(minimumAmount()) < 0;
   }
 
-  /** Those that cost enough to matter. */
+  /** All the work that has not stopped, costliest first. */
+  public List<RecurringWork> allWork() {
+    return allWork;
+  }
+
+  /** The work that costs at least the minimum amount. */
   public List<RecurringWork> costly() {
-    // Rough costs are a hair off, so the exact test is left to the finding.
-    double least = floor().doubleValue() * 0.99;
-    return works.stream().takeWhile(work -> work.roughMonthly() >= least).toList();
+    // Rough costs are inexact, so leave a margin. The finding is tested exactly later.
+    double threshold = minimumAmount().doubleValue() * 0.99;
+    return allWork.stream().takeWhile(work -> work.roughMonthly() >= threshold).toList();
   }
 
-  /** The costly queries that keep being run. */
+  /** The costly queries that recur. */
   public List<RecurringWork> recurring() {
     return costly().stream()
-        .filter(work -> work.runRate().recurring() && work.fingerprint() != null)
-        .limit(CLOSELY_EXAMINED)
+        .filter(work -> work.recurs() && work.fingerprint() != null)
+        .limit(MAX_EXAMINED)
         .toList();
   }
 
-  /** Why the recurring work that the rules see may not be all that there is; empty if it is. */
-  public List<String> gapsInWork() {
-    return gapsInWork.get();
+  /** Why the stored jobs may not show all the recurring work; empty if they do. */
+  public List<String> gapsInJobs() {
+    return gapsInJobs.get();
   }
 
-  private List<String> findGapsInWork() {
-    Coverage coverage = new Coverage(session.summary().spans(), month);
+  private List<String> findGapsInJobs() {
+    Coverage coverage = new Coverage(session.summary().spans(), month());
     long days =
         IntStream.range(0, RunRate.MONTH)
             .mapToObj(
@@ -164,13 +170,13 @@ public final class RuleInputs {
         || days < RunRate.RECURRING_DAYS) {
       return List.of("it needs jobs from four days or more");
     }
-    List<RecurringWork> costly =
-        costly().stream().filter(work -> work.runRate().recurring()).toList();
+    List<RecurringWork> costly = costly().stream().filter(RecurringWork::recurs).toList();
     Map<String, Boolean> gaps = new LinkedHashMap<>();
-    gaps.put(UNPRICED, works.stream().anyMatch(work -> work.keepsHaving(RecurringWork.UNPRICED)));
+    gaps.put(
+        UNPRICED, allWork.stream().anyMatch(work -> work.keepsHappening(RecurringWork.UNPRICED)));
     gaps.put(
         "some costly jobs came without their text",
-        costly.stream().anyMatch(work -> work.fingerprint() == null && work.is("SELECT")));
+        costly.stream().anyMatch(work -> work.fingerprint() == null && work.isOnly("SELECT")));
     gaps.put(
         "some costly jobs came without their statement type",
         anyQuery(costly, group -> group.billing().facts().statementType() == null));
@@ -183,28 +189,25 @@ public final class RuleInputs {
             && costly.stream()
                 .anyMatch(
                     work ->
-                        work.is("CREATE_TABLE_AS_SELECT", "INSERT", "UPDATE", "DELETE", "MERGE")));
+                        work.isOnly(
+                            "CREATE_TABLE_AS_SELECT", "INSERT", "UPDATE", "DELETE", "MERGE")));
     gaps.put(
-        "only the " + Formats.count(CLOSELY_EXAMINED) + " costliest recurring queries are examined",
-        costly.size() > CLOSELY_EXAMINED);
+        "only the " + Formats.count(MAX_EXAMINED) + " costliest recurring queries are examined",
+        costly.size() > MAX_EXAMINED);
     return List.copyOf(Maps.filterValues(gaps, Boolean.TRUE::equals).keySet());
   }
 
-  private static boolean anyQuery(List<RecurringWork> works, Predicate<JobGroup> test) {
-    return works.stream()
+  private static boolean anyQuery(List<RecurringWork> allWork, Predicate<JobGroup> test) {
+    return allWork.stream()
         .anyMatch(
             work ->
-                work.fingerprint() != null && work.keepsHaving(RecurringWork.EXECUTED.and(test)));
+                work.fingerprint() != null
+                    && work.keepsHappening(RecurringWork.EXECUTED.and(test)));
   }
 
-  /** The work that reads the table, and keeps being run. */
+  /** The recurring work that reads the table. */
   public List<RecurringWork> regularReaders(String table) {
-    return readers(table).stream().filter(work -> work.runRate().recurring()).toList();
-  }
-
-  /** A query's text as stored, which is masked unless the config keeps it whole. */
-  public @Nullable String sql(RecurringWork work) {
-    return new JobFinder(session).sampleText(work.key()).orElse(null);
+    return readers(table).stream().filter(RecurringWork::recurs).toList();
   }
 
   public @Nullable RecurringWork work(String key) {
@@ -212,18 +215,18 @@ public final class RuleInputs {
   }
 
   public List<RecurringWork> readers(String table) {
-    return readers.getOrDefault(table, List.of());
+    return readers.get(table);
   }
 
   public List<RecurringWork> writers(String table) {
-    return writers.getOrDefault(table, List.of());
+    return writers.get(table);
   }
 
   public StorageReport storage() {
     return storage;
   }
 
-  /** Dropped ones too, which physical billing still charges for. */
+  /** Includes dropped tables, which physical billing still charges for. */
   public List<StoredTable> tables() {
     return tables;
   }
@@ -242,6 +245,10 @@ public final class RuleInputs {
     return catalog;
   }
 
+  public @Nullable TableLayout layout(String table) {
+    return catalog.layouts().get(table);
+  }
+
   public boolean isStreamedInto(String table) {
     return streamedInto.contains(table);
   }
@@ -252,41 +259,41 @@ public final class RuleInputs {
   }
 
   public TableAccess access() {
-    return traffic.get();
+    return access.get();
   }
 
   public ReadVisibility visibility() {
-    return sight.get();
+    return visibility.get();
   }
 
-  /** For one of {@link #recurring}; null if none of its runs executed. */
+  /** The work must be one of {@link #recurring}. Null if none of its runs executed. */
   public @Nullable RepeatedRuns repeats(RecurringWork work) {
     return repeats.get().get(work.key());
   }
 
-  /** Of every query that is still being run, by fingerprint. */
-  public Map<String, ParsedQuery> texts() {
-    return texts.get();
+  /** By fingerprint, for every query that has not stopped and has a stored text. */
+  public Map<String, ParsedQuery> parsedQueries() {
+    return parsedQueries.get();
   }
 
-  /** Also for queries that have stopped, whose names for tables cannot be resolved. */
-  public @Nullable ParsedQuery text(String fingerprint) {
+  /** For any query with a stored text. The table names of one that has stopped are not resolved. */
+  public @Nullable ParsedQuery parsedQuery(String fingerprint) {
     return byKey.containsKey(fingerprint)
-        ? texts().get(fingerprint)
+        ? parsedQueries().get(fingerprint)
         : ParsedQuery.read(session, List.of(fingerprint), key -> TableLayouts.NONE)
             .get(fingerprint);
   }
 
-  /** Null unless it has a text, and that parses. */
+  /** Null unless the work has a stored text that parses. */
   public @Nullable ParsedQuery parsed(RecurringWork work) {
-    ParsedQuery text = texts().get(work.key());
+    ParsedQuery text = parsedQueries().get(work.key());
     return text == null || text.problem() != null ? null : text;
   }
 
   /** Whether the jobs that we have account for every change to the table. */
   public boolean seesChangesTo(String name) {
     StoredTable table = live.get(name);
-    if (isStreamedInto(name) || (table != null && !table.isPlain())) {
+    if (isStreamedInto(name) || (table != null && !table.isBaseTable())) {
       return false;
     }
     return (isKnownUnstreamed(name) && access().writtenSince(name, daysAgo(RunRate.MONTH)))
@@ -295,15 +302,11 @@ public final class RuleInputs {
             && !table.firstSeen().isAfter(table.day().minusDays(RunRate.WEEK)));
   }
 
-  private Map<String, RepeatedRuns> findRepeats() {
-    return RepeatedRuns.of(session, recurring(), end);
-  }
-
-  private Map<String, ParsedQuery> readTexts() {
+  private Map<String, ParsedQuery> parseQueries() {
     TablesByName<TableLayout> layouts = new TablesByName<>(catalog.layouts());
     return ParsedQuery.read(
         session,
-        works.stream().map(RecurringWork::fingerprint).filter(Objects::nonNull).toList(),
+        allWork.stream().map(RecurringWork::fingerprint).filter(Objects::nonNull).toList(),
         fingerprint ->
             written -> {
               String table = requireNonNull(byKey.get(fingerprint)).resolve(written);
@@ -311,7 +314,10 @@ public final class RuleInputs {
             });
   }
 
-  /** Whether the work's single runs cannot be told apart, because sums hold some. */
+  /**
+   * Whether retention has merged some of the work's runs into sums, so that they cannot be
+   * compared.
+   */
   public boolean isSummed(RecurringWork work) {
     RepeatedRuns repeats = repeats(work);
     return repeats != null && repeats.summed();

@@ -16,26 +16,26 @@ import dev.querytab.store.Sql;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table in its project's newest snapshot.
+ * A table as of its project's newest storage snapshot, with what the 92 days before show of it.
  *
  * @param dataset as project.dataset
- * @param costs unknown for a clone or a snapshot
- * @param day of that snapshot
- * @param firstSeen in the last 92 days
- * @param resizedOn the last day in those on which its size changed
- * @param leastTimeTravel the time-travel bytes that recur: the fewest in the last 30 days'
- *     snapshots, or where those span under a week, no more than fail-safe holds of the week before
+ * @param costs unknown for a clone or a table snapshot
+ * @param day the day of that storage snapshot
+ * @param firstSeen its first snapshot in those 92 days
+ * @param resizedOn the last day on which its size changed
+ * @param firstSize its logical bytes when first seen
+ * @param recurringTimeTravel the fewest time-travel bytes in the last 30 days' snapshots; if those
+ *     span under a week, at most its fail-safe bytes, which show the week before
  */
 public record StoredTable(
     @Nullable String project,
@@ -52,7 +52,7 @@ public record StoredTable(
     @Nullable LocalDate created,
     @Nullable LocalDate resizedOn,
     @Nullable Long firstSize,
-    @Nullable Long leastTimeTravel) {
+    @Nullable Long recurringTimeTravel) {
 
   static List<StoredTable> all(ReadSession session, StorageReport report) {
     Map<String, DatasetDay> datasets = new HashMap<>();
@@ -70,10 +70,6 @@ public record StoredTable(
     String location = row.getString("location");
     String dataset = (project == null ? "" : project + ".") + row.getString("dataset");
     StoredBytes bytes = StorageAnalysis.bytes(row, "");
-    LocalDate firstSeen = LocalDate.parse(row.getString("first_day"));
-    Instant createdAt = Sql.instant(row, "created_us");
-    LocalDate created = createdAt == null ? null : LocalDate.ofInstant(createdAt, ZoneOffset.UTC);
-    String otherSize = row.getString("last_other_size_day");
     return new StoredTable(
         project,
         location,
@@ -86,10 +82,10 @@ public record StoredTable(
         row.getBoolean("is_copy")
             ? new BillingModelCosts(null, null)
             : BillingModelCosts.of(pricing, location, bytes),
-        LocalDate.parse(row.getString("day")),
-        firstSeen,
-        created,
-        otherSize == null ? null : LocalDate.parse(otherSize).plusDays(1),
+        row.getObject("day", LocalDate.class),
+        row.getObject("first_day", LocalDate.class),
+        row.getObject("created_on", LocalDate.class),
+        row.getObject("resized_on", LocalDate.class),
         Sql.number(row, "first_size"),
         Sql.number(row, "least_time_travel"));
   }
@@ -102,7 +98,7 @@ public record StoredTable(
     return dataset.substring(dataset.lastIndexOf('.') + 1);
   }
 
-  /** A month's, under its dataset's model. */
+  /** What it costs a month under its dataset's billing model. */
   public @Nullable BigDecimal cost() {
     return costs.under(model);
   }
@@ -113,8 +109,8 @@ public record StoredTable(
         BillingModel.PHYSICAL, location, new StoredBytes(null, null, physicalBytes, 0L, 0L, 0L));
   }
 
-  /** An ordinary table that someone could change or drop. */
-  public boolean isPlain() {
+  /** An ordinary table that someone could change or drop: no view, clone or cached result. */
+  public boolean isBaseTable() {
     return !deleted
         && (type == null || type.equals("BASE TABLE"))
         && !Datasets.isTemporary(datasetId());
@@ -126,7 +122,7 @@ public record StoredTable(
 
   /** Data at the long-term price has not changed for 90 days, so it is at least that old. */
   public boolean olderThan(int days) {
-    return !since().isAfter(day.minusDays(days))
+    return !knownSince().isAfter(day.minusDays(days))
         || (days <= 90 && requireNonNullElse(bytes.longTermLogical(), 0L) > 0);
   }
 
@@ -135,23 +131,34 @@ public record StoredTable(
     return resizedOn != null && resizedOn.isAfter(day.minusDays(days));
   }
 
+  public long ageDays() {
+    return ChronoUnit.DAYS.between(knownSince(), day);
+  }
+
+  /** Sums one measure, such as logical bytes, over those of the tables for which it is known. */
+  public static long knownBytes(
+      List<StoredTable> tables, Function<StoredBytes, @Nullable Long> measure) {
+    return tables.stream()
+        .mapToLong(table -> requireNonNullElse(measure.apply(table.bytes), 0L))
+        .sum();
+  }
+
   /** The earliest day on which it is known to have existed. */
-  public LocalDate since() {
+  private LocalDate knownSince() {
     return created != null && created.isBefore(firstSeen) ? created : firstSeen;
   }
 
   /**
-   * How many days of rows it holds, where a week or more of snapshots shows it growing at a pace
-   * that fits its age. Null otherwise, as for a table whose old rows are deleted.
+   * How many days of rows it holds, if a week or more of snapshots shows it growing at a rate that
+   * fits its age. Null otherwise, as for a table whose old rows are deleted.
    */
   public @Nullable Long daysOfData() {
     Long size = bytes.logical();
-    long watched = ChronoUnit.DAYS.between(firstSeen, day);
-    if (size == null || firstSize == null || size <= firstSize || watched < RunRate.WEEK) {
+    long observedDays = ChronoUnit.DAYS.between(firstSeen, day);
+    if (size == null || firstSize == null || size <= firstSize || observedDays < RunRate.WEEK) {
       return null;
     }
-    long age = ChronoUnit.DAYS.between(since(), day);
-    long byGrowth = Math.round((double) size * watched / (size - firstSize));
-    return byGrowth > 2 * age ? null : Math.min(age, byGrowth);
+    long byGrowth = Math.round((double) size * observedDays / (size - firstSize));
+    return byGrowth > 2 * ageDays() ? null : Math.min(ageDays(), byGrowth);
   }
 }

@@ -1,12 +1,10 @@
 package dev.querytab.savings.evidence;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.googlesql.text.Fingerprint;
-import dev.querytab.store.Sql;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -25,25 +23,37 @@ public final class TableAccess {
   /**
    * One query's reads of a table.
    *
-   * @param into the table that it wrote
-   * @param meanReach how many days back the dates in its text go, over the last month's runs; null
-   *     if any run does not tell
+   * @param destination the table that the query wrote
+   * @param meanLookbackDays how far back the dates in its text go, over the last month's runs; null
+   *     if unknown for any run
    * @param overWeeks whether it has runs a week or more apart
-   * @param fixedStart whether its runs keep going back to the same date, and so ever further
+   * @param fixedStart whether its runs all go back to the same date, and so ever further
    */
   public record Read(
-      @Nullable String into,
+      String tableName,
+      @Nullable String destination,
       @Nullable String fingerprint,
       Instant last,
-      @Nullable Double meanReach,
-      @Nullable Long longestReach,
+      @Nullable Double meanLookbackDays,
+      @Nullable Long maxLookbackDays,
       boolean overWeeks,
       boolean fixedStart) {}
 
-  /** The days are UTC, and in order. */
-  public record Writes(Instant last, @Nullable String lastUser, List<LocalDate> days) {}
+  /**
+   * The writes to a table, by UTC day.
+   *
+   * @param days on how many days it was written
+   * @param longestGapDays the most days from one of those to the next
+   */
+  public record Writes(
+      String tableName,
+      Instant last,
+      @Nullable String lastUser,
+      LocalDate firstDay,
+      int days,
+      long longestGapDays) {}
 
-  private final Map<String, List<Read>> reads = new HashMap<>();
+  private final ListMultimap<String, Read> reads = ArrayListMultimap.create();
   private final Map<String, Writes> writes = new HashMap<>();
   private final boolean anyWildcard;
 
@@ -53,51 +63,23 @@ public final class TableAccess {
         .query("savings/evidence/reads")
         .bind("start", start)
         .bind("monthStart", end.minus(Duration.ofDays(RunRate.MONTH)))
-        .map(
-            (row, context) ->
-                Map.entry(RecurringWork.withoutPartition(row.getString("table_name")), read(row)))
-        .forEach(
-            read ->
-                reads
-                    .computeIfAbsent(read.getKey(), table -> new ArrayList<>())
-                    .add(read.getValue()));
+        .mapTo(Read.class)
+        .forEach(read -> reads.put(RecurringWork.withoutPartition(read.tableName()), read));
     session
         .query("savings/evidence/writes")
         .bind("start", start)
-        .map(
-            (row, context) ->
-                Map.entry(
-                    row.getString("table_name"),
-                    new Writes(
-                        Sql.instant(row.getLong("last_us")),
-                        row.getString("last_user"),
-                        Sql.texts(row, "days").stream()
-                            .map(day -> LocalDate.ofEpochDay(Long.parseLong(day)))
-                            .toList())))
-        .forEach(entry -> writes.put(entry.getKey(), entry.getValue()));
+        .mapTo(Writes.class)
+        .forEach(row -> writes.put(row.tableName(), row));
     anyWildcard = reads.keySet().stream().anyMatch(table -> table.endsWith("*"));
   }
 
-  private static Read read(ResultSet row) throws SQLException {
-    Long fingerprint = Sql.number(row, "fingerprint");
-    boolean known = row.getBoolean("reach_known");
-    return new Read(
-        row.getString("destination"),
-        fingerprint == null ? null : new Fingerprint(fingerprint).toString(),
-        Sql.instant(row.getLong("last_us")),
-        known && row.getObject("mean_reach") != null ? row.getDouble("mean_reach") : null,
-        known ? Sql.number(row, "longest_reach") : null,
-        row.getBoolean("over_weeks"),
-        row.getBoolean("fixed_start"));
-  }
-
-  /** With those of every wildcard that matches it. */
+  /** The table's own reads, and those of every wildcard that matches it. */
   public List<Read> reads(String table) {
-    List<Read> found = new ArrayList<>(reads.getOrDefault(table, List.of()));
+    List<Read> found = new ArrayList<>(reads.get(table));
     for (int length = table.lastIndexOf('.') + 1;
         anyWildcard && length <= table.length();
         length++) {
-      found.addAll(reads.getOrDefault(table.substring(0, length) + "*", List.of()));
+      found.addAll(reads.get(table.substring(0, length) + "*"));
     }
     return found;
   }

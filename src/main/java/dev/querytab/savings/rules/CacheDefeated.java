@@ -2,6 +2,7 @@ package dev.querytab.savings.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.resultcache.CacheMissReason;
 import dev.querytab.analysis.usage.JobGroup;
@@ -12,9 +13,12 @@ import dev.querytab.savings.evidence.RuleInputs;
 import java.util.Objects;
 import java.util.function.Predicate;
 
-/** A recurring query that the cache would answer, but for the clock or a changing comment. */
+/**
+ * A recurring query that misses the result cache only because it reads the clock, or has a changing
+ * comment.
+ */
 final class CacheDefeated implements SavingsRule {
-  private static final int LEAST_MISSES = 10;
+  private static final int MIN_MISSES = 10;
   private static final Predicate<JobGroup> BY_CLOCK =
       RecurringWork.missed(CacheMissReason.NON_DETERMINISTIC);
   private static final Predicate<JobGroup> BY_COMMENT =
@@ -29,7 +33,7 @@ final class CacheDefeated implements SavingsRule {
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     for (RecurringWork work : context.recurring()) {
-      if (work.is("SELECT") && inputs.isSummed(work)) {
+      if (work.isOnly("SELECT") && inputs.isSummed(work)) {
         context.couldNotCheck(work.name(), SharedPhrases.SUMMED);
         continue;
       }
@@ -42,42 +46,38 @@ final class CacheDefeated implements SavingsRule {
           Math.min(
               repeats.runs() - (byClock ? repeats.cachedByHour() : repeats.cachedByDay()),
               work.runs(byClock ? BY_CLOCK : BY_COMMENT));
-      if (repeats.unchecked()) {
+      if (repeats.parametersUnknown()) {
         context.couldNotCheck(work.name(), SharedPhrases.STORED_TOO_EARLY);
-      } else if (avoidable >= LEAST_MISSES) {
-        FindingBuilder draft = byClock ? clock(inputs, work) : comment(work);
-        draft.because(
-            "It missed the cache at a cost of "
-                + context.spent(work, RecurringWork.EXECUTED)
-                + ". "
-                + Formats.count(avoidable)
-                + " of those runs repeated one of the same "
-                + (byClock ? "hour" : "day")
-                + " by the same account, with no job writing to its tables in between.");
+      } else if (avoidable >= MIN_MISSES) {
+        FindingBuilder finding = byClock ? clock(inputs, work) : comment(work);
+        finding.because(
+            "It missed the cache at a cost of %s. %s of those runs repeated one of the same %s by the same account, with no job writing to its tables in between.",
+            context.spent(work, RecurringWork.EXECUTED),
+            Formats.count(avoidable),
+            byClock ? "hour" : "day");
         if (work.tablesRead().stream().allMatch(inputs::seesChangesTo)) {
           context
-              .saveRuns(draft, work, RecurringWork.EXECUTED, avoidable)
+              .claimAvoidedRuns(finding, work, RecurringWork.EXECUTED, avoidable)
               .assuming(SharedPhrases.WRITES_SEEN);
         } else {
-          draft
+          finding
               .atStake(work.monthly(RecurringWork.EXECUTED))
-              .sum(
-                  "No saving is given, because some of its tables may change in ways that we do not see.");
+              .noSavingBecause("some of its tables may change in ways that we do not see.");
         }
-        context.found(draft);
+        context.found(finding);
       }
     }
   }
 
   private static boolean keepsMissing(RecurringWork work, Predicate<JobGroup> why) {
-    return work.runs(why) >= LEAST_MISSES && work.keepsHaving(why);
+    return work.runs(why) >= MIN_MISSES && work.keepsHappening(why);
   }
 
   private static boolean couldBeCached(RuleInputs inputs, RecurringWork work) {
-    ParsedQuery text = inputs.texts().get(work.key());
+    ParsedQuery text = inputs.parsedQueries().get(work.key());
     return text != null
         && !text.random()
-        && work.is("SELECT")
+        && work.isOnly("SELECT")
         && work.tablesWritten().isEmpty()
         && !work.tablesRead().isEmpty()
         && text.scans().stream().noneMatch(scan -> scan.table().endsWith("*"))
@@ -98,7 +98,10 @@ final class CacheDefeated implements SavingsRule {
             .filter(Objects::nonNull)
             .findFirst()
             .orElseThrow();
-    String sql = inputs.parsed(work) == null ? null : inputs.sql(work);
+    String sql =
+        inputs.parsed(work) == null
+            ? null
+            : new JobFinder(inputs.session()).sampleText(work.key()).orElse(null);
     boolean masked = sql != null && ClockRewrite.isMasked(sql);
     return FindingBuilder.about(
             work, "Take " + function + " out of " + work.name() + ", so that the cache answers it")
@@ -127,11 +130,8 @@ final class CacheDefeated implements SavingsRule {
             .orElse("the client");
     return FindingBuilder.about(
             work,
-            "Stop "
-                + tool
-                + " changing the comment on "
-                + work.name()
-                + ", so that the cache answers it")
+            "Stop %s changing the comment on %s, so that the cache answers it"
+                .formatted(tool, work.name()))
         .because(
             "Its runs differ only in a comment or in spacing, and the cache goes by the exact text.")
         .fix(
@@ -144,8 +144,7 @@ final class CacheDefeated implements SavingsRule {
                   "Turn off the comment that "
                       + tool
                       + " adds to each run, and put what it says in job labels, which the cache ignores.";
-            },
-            null)
+            })
         .risk(
             "Whatever reads that comment to tell who ran the query, Querytab included, loses it.");
   }

@@ -6,18 +6,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites a query to take the present from a parameter. A literal would do for the cache too, but
- * pasted as it stands it would stop the query's clock without a word.
+ * Rewrites a query to take the current time from a parameter, so that it can be cached. A literal
+ * would work too, but pasted unchanged it would silently freeze the time.
  */
 final class ClockRewrite {
   static final String PARAMETER = "@this_hour";
 
-  /** Each of these types converts from a TIMESTAMP, and takes a time zone as its clock does. */
+  /**
+   * Each of these converts from a TIMESTAMP, and takes a time zone as its CURRENT_ function does.
+   */
   private static final List<String> TYPES = List.of("TIMESTAMP", "DATE", "DATETIME", "TIME");
 
   private ClockRewrite() {}
 
-  /** Whether question marks stand for some of what it said, so that it cannot be run. */
+  /** Whether literals were replaced by question marks, so that the text cannot be run. */
   static boolean isMasked(String sql) {
     return Lexer.split(sql).stream()
         .anyMatch(
@@ -29,7 +31,7 @@ final class ClockRewrite {
                 });
   }
 
-  /** Null if it asks for the present nowhere. */
+  /** Null if the query calls no CURRENT_ function. */
   static @Nullable String of(String sql) {
     List<Token> tokens =
         Lexer.split(sql).stream().filter(token -> token.kind() != Token.Kind.COMMENT).toList();
@@ -56,7 +58,7 @@ final class ClockRewrite {
             + rewritten.append(sql, copied, sql.length()).toString().strip();
   }
 
-  /** Null for anything else, such as a field or an alias of the same name. */
+  /** The type whose CURRENT_ function is at this token; null for a field or alias of that name. */
   private static @Nullable String clockType(String sql, List<Token> tokens, int index) {
     if (index > 0
         && (tokens.get(index - 1).is(sql, '.') || tokens.get(index - 1).isWord(sql, "AS"))) {

@@ -10,17 +10,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What could make a statement lose or expose data. Each hazard is a sentence, and what is not known
- * is a hazard too.
+ * Lists, in sentences, how a statement could lose or expose data. Missing information counts as a
+ * hazard too.
  */
 final class DataLossRisks {
   private DataLossRisks() {}
 
   /**
-   * Of copying the table's rows into a new table beside it, or of renaming either. A renamed table
+   * The hazards of copying a table into the same dataset, or of renaming either. A renamed table
    * keeps its age, so a default expiration can delete it at once.
    *
-   * @param layout the table's, or a shard's of the same series
+   * @param layout the table's, or that of a shard in the same series
    */
   static List<String> ofCopy(RuleInputs inputs, StoredTable table, @Nullable TableLayout layout) {
     List<String> hazards = new ArrayList<>();
@@ -50,15 +50,15 @@ final class DataLossRisks {
   }
 
   /**
-   * Of relying on a snapshot beside the table. It keeps the policy tags and is given an expiration
-   * of its own, but takes the dataset's for its partitions.
+   * The hazards of relying on a snapshot in the table's dataset. A snapshot keeps the policy tags
+   * and is given its own expiration, but its partitions take the dataset's default.
    */
   static List<String> ofSnapshot(RuleInputs inputs, StoredTable table) {
     DatasetOptions defaults = inputs.catalog().datasets().get(table.dataset());
     if (defaults == null) {
       return List.of(unknownDefaults(table));
     }
-    TableLayout layout = inputs.catalog().layouts().get(table.name());
+    TableLayout layout = inputs.layout(table.name());
     if (defaults.partitionExpirationDays() == null
         || (layout != null && layout.partitionColumn() == null)) {
       return List.of();

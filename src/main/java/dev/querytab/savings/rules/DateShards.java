@@ -1,9 +1,8 @@
 package dev.querytab.savings.rules;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.model.catalog.TableLayout;
+import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
@@ -18,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Many tables that differ only in the date that ends their names. */
 final class DateShards implements SavingsRule {
-  private static final int LEAST_SHARDS = 30;
+  private static final int MIN_SHARDS = 30;
 
   /** Google Analytics writes these, and gives no choice. */
   private static final Pattern ANALYTICS_EXPORT =
@@ -34,19 +33,17 @@ final class DateShards implements SavingsRule {
     Map<String, List<StoredTable>> series = new TreeMap<>();
     for (StoredTable table : context.tables()) {
       String prefix =
-          table.isPlain() && !IdleTables.isCopy(table) && !IdleTables.isInScratchDataset(table)
+          table.isBaseTable() && !IdleTables.isCopy(table) && !IdleTables.isInScratchDataset(table)
               ? IdleTables.shardPrefix(table)
               : null;
       if (prefix != null && !ANALYTICS_EXPORT.matcher(prefix).matches()) {
         series.computeIfAbsent(prefix, key -> new ArrayList<>()).add(table);
       }
     }
-    if (series.values().stream().anyMatch(shards -> shards.size() >= LEAST_SHARDS)) {
-      context.inputs().gapsInWork().forEach(context::couldNotCheck);
-    }
     series.forEach(
         (prefix, shards) -> {
-          if (shards.size() >= LEAST_SHARDS) {
+          if (shards.size() >= MIN_SHARDS) {
+            context.noteGapsInJobs();
             examine(context, prefix, shards);
           }
         });
@@ -63,33 +60,26 @@ final class DateShards implements SavingsRule {
     // The collector reads the columns of one shard only. Any tag on any shard counts.
     TableLayout layout =
         shards.stream()
-            .map(shard -> inputs.catalog().layouts().get(shard.name()))
+            .map(shard -> inputs.layout(shard.name()))
             .filter(Objects::nonNull)
             .max(Comparator.comparing(TableLayout::policyTags))
             .orElse(null);
     context.found(
-        new FindingBuilder(
-                FindingSubject.named(FindingSubject.Kind.SHARDS, prefix + "*"),
-                "Merge the "
-                    + Formats.count(shards.size())
-                    + " shards of "
-                    + SharedPhrases.brief(prefix)
-                    + "* into one partitioned table")
+        FindingBuilder.about(
+                FindingSubject.Kind.SHARDS,
+                prefix + "*",
+                "Merge the %s shards of %s* into one partitioned table"
+                    .formatted(Formats.count(shards.size()), SharedPhrases.shortName(prefix)))
             .onTables(List.of(prefix + "*", newest.name()))
-            .touching(readers)
-            .atStake(RuleContext.monthly(readers, RecurringWork.ALL))
+            .affecting(readers)
+            .atStake(RecurringWork.monthlySum(readers, RecurringWork.ALL))
             .because(
-                "They hold "
-                    + Formats.bytes(
-                        shards.stream()
-                            .mapToLong(shard -> requireNonNullElse(shard.bytes().logical(), 0L))
-                            .sum())
-                    + ", and are read by "
-                    + SharedPhrases.names(readers)
-                    + ".")
+                "They hold %s, and are read by %s.",
+                Formats.bytes(StoredTable.knownBytes(shards, StoredBytes::logical)),
+                SharedPhrases.names(readers))
             .because(
                 "A query over a wildcard is never cached, and BigQuery opens the metadata of each shard.")
-            .sum(
+            .arithmetic(
                 "No saving is given: the same bytes are stored and read, and only repeated queries gain, from the cache.")
             .fixUnless(
                 DataLossRisks.ofCopy(inputs, newest, layout),

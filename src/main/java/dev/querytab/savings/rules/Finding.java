@@ -3,6 +3,7 @@ package dev.querytab.savings.rules;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import java.math.BigDecimal;
@@ -12,14 +13,16 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something to change. Amounts are for a month.
+ * A change that a rule recommends. Amounts are for a month.
  *
- * @param claims empty if no saving can be estimated
- * @param atStake the spend that it touches; null if it carries no money
+ * @param claims the parts of its saving; empty if no saving can be estimated
+ * @param atStake the spend that it touches; null if it has no figure
  * @param change what to do, in words
- * @param statement the text to copy
- * @param owner the account that runs most of the work or last wrote the table, or else its project
- * @param about every value that its jobs and tables have in a dimension
+ * @param statement the SQL to copy
+ * @param owner the account that runs most of the work or last wrote the table, or else a group such
+ *     as the dataset's owners
+ * @param watched the spend that shows whether it was fixed
+ * @param about every value that its jobs and tables have in a dimension, for filtering
  */
 public record Finding(
     String rule,
@@ -35,27 +38,23 @@ public record Finding(
     String risk,
     @Nullable String owner,
     @Nullable String team,
-    WatchedSpend meter,
+    WatchedSpend watched,
     Set<Condition> about) {
 
-  /** Stored with what the user made of the finding, so it must not change. */
+  /** Dismissals and fixes are stored under this id, so its form must not change. */
   public String id() {
     return rule
         + "-"
         + Hashing.sha256().hashString(subject.key(), UTF_8).toString().substring(0, 10);
   }
 
-  /** If nothing else is changed; null if it cannot be estimated. */
+  /** The saving if no other finding is fixed; null if it cannot be estimated. */
   public @Nullable BigDecimal saving() {
-    return sum(claims);
+    return Amounts.sumOrNull(claims, SavingClaim::amount);
   }
 
   public boolean savesSlotTime() {
     return claims.stream().anyMatch(SavingClaim::slotTime);
-  }
-
-  static @Nullable BigDecimal sum(List<SavingClaim> claims) {
-    return claims.stream().map(SavingClaim::amount).reduce(BigDecimal::add).orElse(null);
   }
 
   /** Whether, in each dimension that the conditions name, it has one of their values. */

@@ -1,19 +1,22 @@
 package dev.querytab.savings.rules;
 
-import static java.util.Objects.requireNonNullElseGet;
+import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.savings.evidence.RuleInputs;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A finding as a rule puts it together. */
+/**
+ * Builds a {@link Finding}. Evidence, arithmetic, assumptions and risks add up over several calls.
+ */
 final class FindingBuilder {
   private final FindingSubject subject;
   private final String title;
@@ -21,10 +24,10 @@ final class FindingBuilder {
   private final List<String> arithmetic = new ArrayList<>();
   private final List<String> assumptions = new ArrayList<>();
   private final List<String> evidence = new ArrayList<>();
-  private final List<RecurringWork> works = new ArrayList<>();
+  private final List<RecurringWork> affected = new ArrayList<>();
   private final List<String> tables = new ArrayList<>();
   private @Nullable BigDecimal atStake;
-  private @Nullable WatchedSpend meter;
+  private @Nullable WatchedSpend watched;
   private String change = "";
   private @Nullable String statement;
   private String risk = "";
@@ -38,16 +41,25 @@ final class FindingBuilder {
   }
 
   static FindingBuilder about(RecurringWork work, String title) {
-    return new FindingBuilder(FindingSubject.of(work), title).touching(List.of(work));
+    FindingSubject.Kind kind =
+        work.fingerprint() == null ? FindingSubject.Kind.JOBS : FindingSubject.Kind.QUERY;
+    return new FindingBuilder(new FindingSubject(kind, work.key(), work.name()), title)
+        .affecting(List.of(work));
   }
 
   static FindingBuilder aboutTable(String table, String title) {
-    return new FindingBuilder(FindingSubject.named(FindingSubject.Kind.TABLE, table), title);
+    return about(FindingSubject.Kind.TABLE, table, title);
   }
 
-  /** Its cost is what is at stake, and what is watched, unless the rule says otherwise. */
-  FindingBuilder touching(Collection<RecurringWork> touched) {
-    works.addAll(touched);
+  static FindingBuilder about(FindingSubject.Kind kind, String name, String title) {
+    return new FindingBuilder(new FindingSubject(kind, name, name), title);
+  }
+
+  /**
+   * The work decides the finding's owner and, unless the rule says otherwise, its watched spend.
+   */
+  FindingBuilder affecting(Collection<RecurringWork> work) {
+    affected.addAll(work);
     return this;
   }
 
@@ -56,14 +68,14 @@ final class FindingBuilder {
     return this;
   }
 
-  /** Watches what these tables or datasets cost to store. */
-  FindingBuilder stored(Collection<String> names) {
-    return metered(new WatchedSpend(WatchedSpend.Kind.STORAGE, new TreeSet<>(names)));
+  FindingBuilder watching(WatchedSpend.Kind kind, Collection<String> keys) {
+    watched = new WatchedSpend(kind, new TreeSet<>(keys));
+    return this;
   }
 
-  FindingBuilder metered(WatchedSpend watched) {
-    meter = watched;
-    return this;
+  /** For a finding whose fix cannot be seen in any spend. */
+  FindingBuilder watchingNothing() {
+    return watching(WatchedSpend.Kind.COMPUTE, List.of());
   }
 
   FindingBuilder atStake(@Nullable BigDecimal monthly) {
@@ -76,9 +88,18 @@ final class FindingBuilder {
     return this;
   }
 
-  FindingBuilder sum(String line) {
+  FindingBuilder arithmetic(String line) {
     arithmetic.add(line);
     return this;
+  }
+
+  @FormatMethod
+  FindingBuilder arithmetic(String format, @Nullable Object... values) {
+    return arithmetic(String.format(format, values));
+  }
+
+  FindingBuilder noSavingBecause(String reason) {
+    return arithmetic("No saving is given, because " + reason);
   }
 
   FindingBuilder assuming(String assumption) {
@@ -91,18 +112,29 @@ final class FindingBuilder {
     return this;
   }
 
-  /** The statement must be SQL that is safe to run as it stands. A pattern goes in the words. */
-  FindingBuilder fix(String words, @Nullable String toCopy) {
+  @FormatMethod
+  FindingBuilder because(String format, @Nullable Object... values) {
+    return because(String.format(format, values));
+  }
+
+  FindingBuilder fix(String words) {
     change = words;
-    statement = toCopy;
     return this;
+  }
+
+  /**
+   * The statement must be safe to run as it stands. SQL with blanks to fill in goes in the words.
+   */
+  FindingBuilder fix(String words, @Nullable String toCopy) {
+    statement = toCopy;
+    return fix(words);
   }
 
   /** Where there are hazards, they are given in place of the statement. */
   FindingBuilder fixUnless(List<String> hazards, String words, String toCopy) {
     return hazards.isEmpty()
         ? fix(words, toCopy)
-        : fix(words + "\nNo statement is offered. " + String.join(" ", hazards), null);
+        : fix(words + "\nNo statement is offered. " + String.join(" ", hazards));
   }
 
   FindingBuilder risk(String whatCouldGoWrong) {
@@ -111,34 +143,37 @@ final class FindingBuilder {
   }
 
   @Nullable BigDecimal saving() {
-    return Finding.sum(claims);
+    return Amounts.sumOrNull(claims, SavingClaim::amount);
   }
 
   @Nullable BigDecimal atStake() {
     return atStake;
   }
 
-  /** For ranking those that carry no money. */
-  double touched() {
-    return works.stream().mapToDouble(RecurringWork::roughMonthly).sum();
+  /** For ranking the findings that have no figure. */
+  double roughCostOfWork() {
+    return RecurringWork.roughMonthlySum(affected);
   }
 
-  Finding finish(String rule, RuleInputs facts) {
+  Finding build(String rule, RuleInputs inputs) {
     if (!claims.isEmpty()
-        && works.stream().anyMatch(work -> work.runRate().days() != RunRate.MONTH)) {
+        && affected.stream().anyMatch(work -> work.runRate().days() != RunRate.MONTH)) {
       assumptions.add("The work goes on at its recent pace.");
     }
-    if (works.stream().anyMatch(work -> work.runRate().incidents() > 0)) {
+    if (affected.stream().anyMatch(work -> work.runRate().incidents() > 0)) {
       assumptions.add(
           "The days on which the work cost far more than usual were an incident, and are left out.");
     }
     if (!claims.isEmpty()
-        && meter == null
-        && works.stream().anyMatch(work -> work.runs(RecurringWork.RESERVED) > 0)) {
+        && watched == null
+        && affected.stream().anyMatch(RecurringWork::usesReservation)) {
       assumptions.add(
           "Slot time freed in a reservation saves money only where slots autoscale, or the baseline is then lowered.");
     }
-    FindingOwnership ownership = FindingOwnership.of(facts, subject, works, tables);
+    if (watched == null) {
+      watching(WatchedSpend.Kind.COMPUTE, affected.stream().map(RecurringWork::key).toList());
+    }
+    FindingOwnership ownership = FindingOwnership.of(inputs, subject, affected, tables);
     return new Finding(
         rule,
         subject,
@@ -153,14 +188,7 @@ final class FindingBuilder {
         risk,
         ownership.owner(),
         ownership.team(),
-        requireNonNullElseGet(
-            meter,
-            () ->
-                new WatchedSpend(
-                    WatchedSpend.Kind.COMPUTE,
-                    works.stream()
-                        .map(RecurringWork::key)
-                        .collect(Collectors.toCollection(TreeSet::new)))),
+        requireNonNull(watched),
         ownership.about());
   }
 }

@@ -22,32 +22,20 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whose a finding is, and under which filters it shows. */
+/** Who should act on a finding, and the dimension values under which filters show it. */
 record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condition> about) {
-  private static final List<Dimension> DIMENSIONS =
-      Stream.of(
-              Kind.USER,
-              Kind.ACCOUNT,
-              Kind.TEAM,
-              Kind.FINGERPRINT,
-              Kind.PROJECT,
-              Kind.LOCATION,
-              Kind.TOOL,
-              Kind.ORIGIN,
-              Kind.STATEMENT,
-              Kind.WRITTEN_TABLE,
-              Kind.WRITTEN_DATASET)
-          .map(Kind::dimension)
-          .toList();
+  private static final List<Dimension> DIMENSIONS = Dimension.singleValued();
 
   static FindingOwnership of(
-      RuleInputs inputs, FindingSubject subject, List<RecurringWork> works, List<String> tables) {
+      RuleInputs inputs,
+      FindingSubject subject,
+      List<RecurringWork> affected,
+      List<String> tables) {
     AttributionRules attribution = inputs.session().settings().attribution();
     Set<Condition> about = new HashSet<>();
-    for (RecurringWork work : works) {
+    for (RecurringWork work : affected) {
       work.groups().forEach(group -> describe(group, attribution, about));
       // A finding about one table is not about the others that its readers join it to.
       if (tables.isEmpty()) {
@@ -75,7 +63,7 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
         tables.stream().flatMap(table -> inputs.writers(table).stream()).toList();
     Optional<JobGroup> main =
         costliest(
-            subject.kind() == FindingSubject.Kind.QUERY || writers.isEmpty() ? works : writers);
+            subject.kind() == FindingSubject.Kind.QUERY || writers.isEmpty() ? affected : writers);
     String team = main.map(group -> group.value(Kind.TEAM.dimension(), attribution)).orElse(null);
     String account = main.map(JobGroup::user).or(() -> lastWriter(inputs, tables)).orElse(null);
     about.add(new Condition(Kind.TEAM.dimension(), team));
@@ -95,13 +83,13 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
         about);
   }
 
-  /** The costliest profile of the account that spends the most. */
-  private static Optional<JobGroup> costliest(List<RecurringWork> works) {
+  /** The costliest job group of the account that spends the most. */
+  private static Optional<JobGroup> costliest(List<RecurringWork> affected) {
     ToDoubleFunction<RecurringWork.Part> weight =
         part -> part.sums().roughCost() + part.sums().jobs() * TopN.PRESENT;
-    return works.stream()
+    return affected.stream()
         .flatMap(work -> work.parts().stream())
-        // Google runs these, and cannot be asked to change them.
+        // Google runs view refreshes, so their account is nobody to ask.
         .filter(part -> !part.group().isViewRefresh())
         .collect(
             Collectors.groupingBy(

@@ -18,12 +18,7 @@ final class ForgottenCopy implements SavingsRule {
             table -> IdleTables.isCopy(table) && !IdleTables.isInScratchDataset(table))) {
       context.found(
           IdleTables.dropOne(
-                  context,
-                  table,
-                  "Drop "
-                      + SharedPhrases.brief(table.name())
-                      + ", which looks like a forgotten copy",
-                  IdleTables.SHORT_DAYS)
+                  context, table, "which looks like a forgotten copy", IdleTables.SHORT_DAYS)
               .because(
                   "Its name says that it is a backup or a scratch copy, and it is a full table, not a snapshot."));
     }

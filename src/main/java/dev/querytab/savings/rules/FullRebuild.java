@@ -13,7 +13,7 @@ import java.util.List;
 
 /** A large table that a schedule replaces whole. */
 final class FullRebuild implements SavingsRule {
-  private static final int LEAST_DAYS_IN_A_WEEK = 4;
+  private static final int MIN_DAYS_IN_A_WEEK = 4;
 
   @Override
   public String title() {
@@ -24,9 +24,9 @@ final class FullRebuild implements SavingsRule {
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     for (RecurringWork work : context.recurring()) {
-      if (!work.is("CREATE_TABLE_AS_SELECT")
+      if (!work.isOnly("CREATE_TABLE_AS_SELECT")
           || work.tablesWritten().size() != 1
-          || work.runRate().activeDays() * 7 < LEAST_DAYS_IN_A_WEEK * work.runRate().days()) {
+          || work.runRate().activeDays() * 7 < MIN_DAYS_IN_A_WEEK * work.runRate().days()) {
         continue;
       }
       String name = work.tablesWritten().iterator().next();
@@ -38,37 +38,33 @@ final class FullRebuild implements SavingsRule {
       if (table == null || size == null) {
         context.couldNotCheck(name, "its size is unknown");
       } else if (size >= Pricing.GIB) {
-        context.found(draft(context, work, table, size));
+        context.found(describe(context, work, table, size));
       }
     }
   }
 
-  private static FindingBuilder draft(
+  private static FindingBuilder describe(
       RuleContext context, RecurringWork work, StoredTable table, long size) {
-    FindingBuilder draft =
+    FindingBuilder finding =
         FindingBuilder.about(
                 work,
                 "Build "
-                    + SharedPhrases.brief(table.name())
+                    + SharedPhrases.shortName(table.name())
                     + " incrementally, not in full each time")
             .onTables(List.of(table.name()))
             .atStake(work.monthly(RecurringWork.EXECUTED))
             .because(
-                "All "
-                    + Formats.bytes(size)
-                    + " of it is replaced on each run, which cost "
-                    + context.spent(work, RecurringWork.EXECUTED)
-                    + ".")
-            .sum(
-                "No saving is given, because how many of its rows change cannot be told without reading them.")
+                "All %s of it is replaced on each run, which cost %s.",
+                Formats.bytes(size), context.spent(work, RecurringWork.EXECUTED))
+            .noSavingBecause("how many of its rows change cannot be told without reading them.")
             .risk(
                 "Rows that arrive late, or change after the window, are missed: keep a weekly full rebuild. It saves only if the tables it reads are partitioned or clustered by the same time.");
     Long physical = table.bytes().physical();
     if (table.cost() != null && table.model() != null && physical != null) {
-      StoredBytes settled =
+      StoredBytes longTerm =
           new StoredBytes(
               0L, size, 0L, physical - requireNonNullElse(table.bytes().timeTravel(), 0L), 0L, 0L);
-      draft.because(
+      finding.because(
           "Each rebuild restarts the 90 days to the long-term price"
               + (table.model() == BillingModel.PHYSICAL
                   ? ", and leaves the old copy to be billed as time travel and fail-safe"
@@ -77,20 +73,14 @@ final class FullRebuild implements SavingsRule {
               + context.money(table.cost())
               + " a month to store; left alone it would cost "
               + context.money(
-                  context
-                      .inputs()
-                      .session()
-                      .pricing()
-                      .monthly(table.model(), table.location(), settled))
+                  context.inputs().pricing().monthly(table.model(), table.location(), longTerm))
               + ".");
     }
 
     return work.groups().anyMatch(group -> "dbt".equals(group.tool()))
-        ? draft.fix(
-            "Make the model incremental: set materialized to 'incremental', incremental_strategy to 'insert_overwrite' and partition_by to its date column, and under is_incremental() read only the last three days of its sources.",
-            null)
-        : draft.fix(
-            "Partition the table by day. Then have the job replace only its last three days, with a DELETE and an INSERT of the present query in one transaction, both filtered on the date column.",
-            null);
+        ? finding.fix(
+            "Make the model incremental: set materialized to 'incremental', incremental_strategy to 'insert_overwrite' and partition_by to its date column, and under is_incremental() read only the last three days of its sources.")
+        : finding.fix(
+            "Partition the table by day. Then have the job replace only its last three days, with a DELETE and an INSERT of the present query in one transaction, both filtered on the date column.");
   }
 }

@@ -11,8 +11,8 @@ import dev.querytab.savings.evidence.StoredTable;
 import java.util.regex.Pattern;
 
 /**
- * The scripts that move or delete data, to be offered only where {@link DataLossRisks} finds none.
- * Since what we know may be out of date, each checks again with ASSERT, which stops a script, and
+ * Writes the scripts that move or delete data, which are offered only if {@link DataLossRisks}
+ * finds no hazard. Since the catalog may be out of date, each script checks again with ASSERT, and
  * leaves what is hard to undo to the end.
  */
 final class GuardedScripts {
@@ -27,11 +27,13 @@ final class GuardedScripts {
 
   static String expirePartitions(Catalog catalog, StoredTable table, int days) {
     return snapshot(catalog, table, "_before_expiry")
-        + "ALTER TABLE %s SET OPTIONS (partition_expiration_days = %s);"
-            .formatted(quote(table.name()), days);
+        + SharedPhrases.setOption("TABLE", table.name(), "partition_expiration_days = " + days);
   }
 
-  /** Copies the table under this clause, and gives the copy its name. */
+  /**
+   * Copies the table with this PARTITION BY or CLUSTER BY clause, and gives the copy the table's
+   * name.
+   */
   static String swap(StoredTable table, String layoutClause) {
     // Not a suffix, which a wildcard over the old name would match.
     String copy = "new_" + table.shortName();
@@ -39,7 +41,7 @@ final class GuardedScripts {
     return assertNoPolicyTags(table.dataset(), "table_name = " + literal(table.shortName()))
         + "CREATE TABLE %s\n%s\nAS SELECT * FROM %s;\n"
             .formatted(quotedCopy, layoutClause, quote(table.name()))
-        + assertLasting(table.dataset(), copy)
+        + assertNoExpiration(table.dataset(), copy)
         + assertSameRows(quote(table.name()), quotedCopy)
         + "ALTER TABLE %s RENAME TO %s;\nALTER TABLE %s RENAME TO %s;"
             .formatted(
@@ -67,7 +69,7 @@ final class GuardedScripts {
             + "SELECT *, PARSE_DATE('%Y%m%d', _TABLE_SUFFIX) AS shard_day\nFROM "
             + shards
             + ";\n"
-            + assertLasting(dataset, merged)
+            + assertNoExpiration(dataset, merged)
             + assertSameRows(shards, quoted))
         .strip();
   }
@@ -142,7 +144,7 @@ final class GuardedScripts {
         "A column has a policy tag, so a copy could hold masked values.");
   }
 
-  private static String assertLasting(String dataset, String copy) {
+  private static String assertNoExpiration(String dataset, String copy) {
     return assertThat(
         "NOT EXISTS",
         dataset,

@@ -23,11 +23,14 @@ import org.jspecify.annotations.Nullable;
  * through a view, or its filter takes in all history or does not prune. Only the bytes show it.
  */
 final class HiddenFullScan implements SavingsRule {
-  /** Of the table's bytes. Columns that it leaves out hide a full scan, but never fake one. */
-  private static final double LEAST_SHARE = 0.75;
+  /**
+   * The fraction of a table's bytes that counts as all. Reading few columns can hide a full scan,
+   * but never looks like one.
+   */
+  private static final double MIN_SHARE = 0.75;
 
-  /** A filter that reaches no further back than this is doing its job, on a short table. */
-  private static final int SHORT_REACH_DAYS = 90;
+  /** A filter that looks back no further than this works; the table just has little history. */
+  private static final int SHORT_LOOKBACK_DAYS = 90;
 
   @Override
   public String title() {
@@ -41,15 +44,14 @@ final class HiddenFullScan implements SavingsRule {
       return;
     }
     for (RecurringWork work : context.recurring()) {
-      // A job that builds a table whole is meant to read its sources whole.
-      boolean rebuilds =
-          !work.tablesWritten().isEmpty() && work.is("SELECT", "CREATE_TABLE_AS_SELECT");
       ParsedQuery text =
-          rebuilds || work.bytesPerRun() < LEAST_SHARE * Pricing.GIB ? null : context.parsed(work);
+          work.buildsTable() || work.meanBytesPerRun() < MIN_SHARE * Pricing.GIB
+              ? null
+              : context.parsed(work);
       if (text != null) {
         work.tablesRead().stream()
             .map(inputs::table)
-            .filter(table -> table != null && table.isPlain() && size(table) >= Pricing.GIB)
+            .filter(table -> table != null && table.isBaseTable() && size(table) >= Pricing.GIB)
             .max(Comparator.comparingLong(HiddenFullScan::size))
             .ifPresent(table -> examine(context, work, text, table));
       }
@@ -68,7 +70,7 @@ final class HiddenFullScan implements SavingsRule {
             .collect(
                 Collectors.partitioningBy(scan -> table.name().equals(work.resolve(scan.table()))));
     List<TableScan> direct = byDirect.getOrDefault(true, List.of());
-    // What the text names, and the job does not bill as a stored table, is a view.
+    // A name in the text that is no stored table of the job is a view.
     List<TableScan> views =
         byDirect.getOrDefault(false, List.of()).stream()
             .filter(scan -> !scan.table().endsWith("*"))
@@ -86,12 +88,12 @@ final class HiddenFullScan implements SavingsRule {
             .filter(other -> !other.equals(table.name()) && !viewNames.contains(other))
             .toList();
     double bytes =
-        work.bytesPerRun()
+        work.meanBytesPerRun()
             - others.stream().mapToLong(other -> requireNonNullElse(inputs.size(other), 0L)).sum();
-    TableLayout layout = inputs.catalog().layouts().get(table.name());
-    if (bytes < LEAST_SHARE * size(table)
+    TableLayout layout = inputs.layout(table.name());
+    if (bytes < MIN_SHARE * size(table)
         || !looksPruned(scans, !direct.isEmpty(), layout)
-        || reachesBackBriefly(inputs, work, table, direct, layout)) {
+        || hasShortLookback(inputs, work, table, direct, layout)) {
       return;
     }
     if (others.stream().anyMatch(other -> inputs.size(other) == null)) {
@@ -100,16 +102,15 @@ final class HiddenFullScan implements SavingsRule {
       context.couldNotCheck(table.name(), SharedPhrases.NO_LAYOUT);
     } else {
       context.found(
-          draft(context, work, table, layout, direct.isEmpty() ? views : List.of(), bytes));
+          describe(context, work, table, layout, direct.isEmpty() ? views : List.of(), bytes));
     }
   }
 
-  /** Where the text or the layout shows the full scan, other rules raise it. */
+  /** Whether the text seems to prune. A full scan that the text shows is left to other rules. */
   private static boolean looksPruned(
       List<TableScan> scans, boolean direct, @Nullable TableLayout layout) {
     if (layout == null || layout.partitionColumn() == null) {
-      return (layout == null || !direct)
-          && scans.stream().anyMatch(scan -> !scan.filters().isEmpty() || !scan.certain());
+      return (layout == null || !direct) && TableRead.mayFilter(scans);
     }
     return !scans.isEmpty()
         && (!direct
@@ -118,7 +119,7 @@ final class HiddenFullScan implements SavingsRule {
                 .allMatch(Set.of(TableScan.Pruning.PRUNED, TableScan.Pruning.UNSURE)::contains));
   }
 
-  private static boolean reachesBackBriefly(
+  private static boolean hasShortLookback(
       RuleInputs inputs,
       RecurringWork work,
       StoredTable table,
@@ -127,27 +128,27 @@ final class HiddenFullScan implements SavingsRule {
     return layout != null
         && layout.partitionColumn() != null
         && !direct.isEmpty()
-        && TableRead.reachBackBy(direct, layout.partitionColumn())
+        && TableRead.boundedByLiteral(direct, layout.partitionColumn())
         && inputs.access().reads(table.name()).stream()
             .anyMatch(
                 read ->
                     work.key().equals(read.fingerprint())
-                        && read.longestReach() != null
-                        && read.longestReach() <= SHORT_REACH_DAYS);
+                        && read.maxLookbackDays() != null
+                        && read.maxLookbackDays() <= SHORT_LOOKBACK_DAYS);
   }
 
-  private static FindingBuilder draft(
+  private static FindingBuilder describe(
       RuleContext context,
       RecurringWork work,
       StoredTable table,
       @Nullable TableLayout layout,
       List<TableScan> views,
       double bytes) {
-    String name = SharedPhrases.brief(table.name());
+    String name = SharedPhrases.shortName(table.name());
     String column = layout == null ? null : layout.partitionColumn();
     BigDecimal atStake =
         work.monthly(RecurringWork.EXECUTED)
-            .multiply(BigDecimal.valueOf(bytes / work.bytesPerRun()));
+            .multiply(BigDecimal.valueOf(bytes / work.meanBytesPerRun()));
     String change;
     if (column == null) {
       change =
@@ -161,25 +162,18 @@ final class HiddenFullScan implements SavingsRule {
               + " to the days that the query needs, with a constant, a parameter or a script's variable. A bound that comes from another table does not prune.";
     } else {
       change =
-          "Filter the view on "
-              + column
-              + ", by which "
-              + name
-              + " is partitioned. If the query does, change the view to pass that column through unaltered.";
+          "Filter the view on %s, by which %s is partitioned. If the query does, change the view to pass that column through unaltered."
+              .formatted(column, name);
     }
     return FindingBuilder.about(
             work, "Narrow " + work.name() + ", which reads nearly all of " + name)
         .atStake(atStake)
         .because(
-            "A run reads at least "
-                + Formats.bytes(bytes)
-                + " of "
-                + name
-                + ", which holds "
-                + Formats.bytes(size(table))
-                + ". It cost "
-                + context.spent(work, RecurringWork.EXECUTED)
-                + ".")
+            "A run reads at least %s of %s, which holds %s. It cost %s.",
+            Formats.bytes(bytes),
+            name,
+            Formats.bytes(size(table)),
+            context.spent(work, RecurringWork.EXECUTED))
         .because(
             views.isEmpty()
                 ? "The table is partitioned by "
@@ -188,9 +182,8 @@ final class HiddenFullScan implements SavingsRule {
                 : "The text does not name the table, which it reads through "
                     + Formats.some(views.stream().map(TableScan::table).distinct().toList())
                     + ".")
-        .sum(
-            "No saving is given, because how much history the query needs is for its author to say.")
-        .fix(change, null)
+        .noSavingBecause("how much history the query needs is for its author to say.")
+        .fix(change)
         .risk("A narrower filter leaves older rows out of the result.");
   }
 }

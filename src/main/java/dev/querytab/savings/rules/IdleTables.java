@@ -1,16 +1,15 @@
 package dev.querytab.savings.rules;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.model.catalog.DatasetOptions;
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.facts.BillingModel;
+import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
 import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,9 +19,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Which tables nothing has touched, for the rules that propose dropping them. */
+/** Finds the tables that nothing reads or writes, for the rules that propose to drop them. */
 final class IdleTables {
-  /** A copy or a scratch table is forgotten sooner than a real one. */
+  /** How long a copy or a scratch table must be idle, which is less than for a real table. */
   static final int SHORT_DAYS = 30;
 
   private static final int FAIL_SAFE_DAYS = 7;
@@ -45,21 +44,21 @@ final class IdleTables {
     return SCRATCH.matcher(table.datasetId()).find();
   }
 
-  /** Its whole name without the date that ends it; null if none does. */
+  /** The table's full name without the date that ends it; null if it ends in no date. */
   static @Nullable String shardPrefix(StoredTable table) {
     Matcher shard = SHARD.matcher(table.shortName());
     return shard.matches() ? table.dataset() + "." + shard.group(1) : null;
   }
 
   /**
-   * Those that pass the test, are not set to expire, and have been neither read nor changed in so
-   * many days.
+   * The tables that pass the test, are not set to expire, and have been neither read nor changed in
+   * so many days.
    */
   static List<StoredTable> find(RuleContext context, int days, Predicate<StoredTable> test) {
     RuleInputs inputs = context.inputs();
     List<StoredTable> candidates = new ArrayList<>();
     for (StoredTable table : context.tables()) {
-      if (!table.isPlain()
+      if (!table.isBaseTable()
           || !test.test(table)
           || table.resizedWithin(days)
           || inputs.isStreamedInto(table.name())) {
@@ -77,7 +76,7 @@ final class IdleTables {
     List<StoredTable> idle = new ArrayList<>();
     for (StoredTable table : candidates) {
       TableOptions options = inputs.catalog().options().get(table.name());
-      // Any read that we know of counts, however much older than the days that we vouch for.
+      // Any known read counts, even one from before the days in question.
       if (!inputs.access().reads(table.name()).isEmpty()
           || inputs.access().writtenSince(table.name(), inputs.daysAgo(days))
           || (options != null && options.expiresAt() != null)) {
@@ -102,51 +101,43 @@ final class IdleTables {
     return idle;
   }
 
-  /** One that has outlived its dataset's default expiration is not under it. */
+  /** A table older than its dataset's default expiration cannot be subject to it. */
   private static boolean mayBeSetToExpire(RuleInputs inputs, StoredTable table) {
     DatasetOptions defaults = inputs.catalog().datasets().get(table.dataset());
     return defaults != null
         && defaults.tableExpirationDays() != null
-        && ChronoUnit.DAYS.between(table.since(), table.day()) <= defaults.tableExpirationDays();
+        && table.ageDays() <= defaults.tableExpirationDays();
   }
 
-  /** Claims all that the tables cost. */
+  /** Adds the saving, evidence and risk of dropping the tables to a finding. */
   static FindingBuilder drop(
-      RuleContext context, FindingBuilder draft, List<StoredTable> tables, int days, String when) {
-    tables.forEach(table -> draft.saves(SavingClaim.on(table, requireNonNull(table.cost()))));
+      RuleContext context,
+      FindingBuilder finding,
+      List<StoredTable> tables,
+      int days,
+      String when) {
+    tables.forEach(table -> finding.saves(SavingClaim.on(table, requireNonNull(table.cost()))));
     List<String> names = tables.stream().map(StoredTable::name).toList();
-    return draft
+    return finding
         .onTables(names)
-        .stored(names)
-        .atStake(draft.saving())
+        .watching(WatchedSpend.Kind.STORAGE, names)
+        .atStake(finding.saving())
         .because(
-            "No job that we have read or changed "
-                + (tables.size() == 1
-                    ? "it"
-                    : Formats.some(names.stream().map(SharedPhrases::brief).toList()))
-                + " in "
-                + days
-                + " days.")
-        .sum(
-            Formats.bytes(
-                    tables.stream()
-                        .mapToLong(table -> requireNonNullElse(table.bytes().logical(), 0L))
-                        .sum())
-                + " of logical data, billed on "
-                + String.valueOf(tables.get(0).model()).toLowerCase(Locale.ROOT)
-                + " bytes = "
-                + context.money(draft.saving())
-                + ", "
-                + when)
-        .assuming(context.inputs().visibility().limits(days))
+            "No job that we have read or changed %s in %s days.",
+            tables.size() == 1 ? "it" : SharedPhrases.shortNames(names), days)
+        .arithmetic(
+            "%s of logical data, billed on %s bytes = %s, %s",
+            Formats.bytes(StoredTable.knownBytes(tables, StoredBytes::logical)),
+            String.valueOf(tables.get(0).model()).toLowerCase(Locale.ROOT),
+            context.money(finding.saving()),
+            when)
+        .assuming(context.inputs().visibility().caveat(days))
         .risk(
             costOfDeleting(
                 context,
                 tables.get(0),
-                tables.stream()
-                    .mapToLong(table -> requireNonNullElse(table.bytes().physical(), 0L))
-                    .sum(),
-                draft.saving()));
+                StoredTable.knownBytes(tables, StoredBytes::physical),
+                finding.saving()));
   }
 
   /**
@@ -162,8 +153,7 @@ final class IdleTables {
     }
     DatasetOptions options =
         context.inputs().catalog().datasets().getOrDefault(table.dataset(), DatasetOptions.NONE);
-    BigDecimal active =
-        table.activePhysicalCost(context.inputs().session().pricing(), physicalBytes);
+    BigDecimal active = table.activePhysicalCost(context.inputs().pricing(), physicalBytes);
     return "The dataset is on physical billing, so once deleted the bytes pay the active rate, %s a month against %s now, through time travel and fail-safe (up to %s days). The saving starts after that."
         .formatted(
             context.money(active),
@@ -171,7 +161,9 @@ final class IdleTables {
             options.timeTravelHours() / 24 + FAIL_SAFE_DAYS);
   }
 
-  static FindingBuilder dropOne(RuleContext context, StoredTable table, String title, int days) {
+  /** The reason follows the table's name in the title. */
+  static FindingBuilder dropOne(RuleContext context, StoredTable table, String reason, int days) {
+    String title = "Drop " + SharedPhrases.shortName(table.name()) + ", " + reason;
     return drop(
             context,
             FindingBuilder.aboutTable(table.name(), title),
@@ -184,9 +176,7 @@ final class IdleTables {
                 + " days, CREATE TABLE … CLONE of the snapshot brings it back; after that it is gone. Clones and snapshots of it start to pay for the data that they shared.")
         .fixUnless(
             DataLossRisks.ofSnapshot(context.inputs(), table),
-            "Take a snapshot that expires in "
-                + SharedPhrases.UNDO_DAYS
-                + " days, check it, then drop the table.",
+            SharedPhrases.SNAPSHOT_FIRST + "drop the table.",
             GuardedScripts.drop(context.inputs().catalog(), table));
   }
 }

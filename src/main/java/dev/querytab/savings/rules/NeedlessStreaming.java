@@ -17,8 +17,8 @@ import java.util.Set;
 
 /** Paid streaming into a table that is read so seldom that a free load would do. */
 final class NeedlessStreaming implements SavingsRule {
-  private static final int MOST_READS_A_DAY = 24;
-  private static final int LEAST_DAYS = 7;
+  private static final int MAX_READS_A_DAY = 24;
+  private static final int MIN_DAYS = 7;
 
   @Override
   public String title() {
@@ -39,13 +39,13 @@ final class NeedlessStreaming implements SavingsRule {
     if (month.isEmpty() && inputs.catalog().streamingKnown().isEmpty()) {
       context.couldNotCheck("there is no STREAMING_TIMELINE or WRITE_API_TIMELINE data");
     }
-    if (month.isEmpty() || !context.seesReads(LEAST_DAYS)) {
+    if (month.isEmpty() || !context.seesReads(MIN_DAYS)) {
       return;
     }
     Map<String, List<StreamedDay>> usual = StreamingCosts.usualMonth(month);
     StreamingCosts streaming =
         new StreamingCosts(
-            inputs.session().pricing(), usual.values().stream().flatMap(List::stream).toList());
+            inputs.pricing(), usual.values().stream().flatMap(List::stream).toList());
     if (month.stream().map(StreamedDay::day).distinct().count() < RunRate.RECURRING_DAYS
         && inputs.catalog().streamingKnown().isEmpty()) {
       context.couldNotCheck("it needs streaming totals from four days or more");
@@ -62,7 +62,7 @@ final class NeedlessStreaming implements SavingsRule {
                   .mapToDouble(
                       work -> (double) work.runs(RecurringWork.ALL) / work.runRate().days())
                   .sum();
-          if (readsADay <= MOST_READS_A_DAY
+          if (readsADay <= MAX_READS_A_DAY
               && inputs.readers(table).stream().allMatch(work -> work.fingerprint() != null)
               && inputs.visibility().coversProjectOf(table)
               && days.stream().anyMatch(day -> !day.day().isBefore(today.minusDays(3)))) {
@@ -91,26 +91,25 @@ final class NeedlessStreaming implements SavingsRule {
     context.found(
         FindingBuilder.aboutTable(
                 table,
-                "Load " + SharedPhrases.brief(table) + " in batches, instead of streaming into it")
-            .metered(new WatchedSpend(WatchedSpend.Kind.STREAMING, Set.of(table)))
+                "Load "
+                    + SharedPhrases.shortName(table)
+                    + " in batches, instead of streaming into it")
+            .watching(WatchedSpend.Kind.STREAMING, Set.of(table))
             .atStake(cost)
             .saves(new SavingClaim("streaming " + table, cost))
             .because(
-                Formats.count(days.stream().mapToLong(StreamedDay::rows).sum(), "row")
-                    + " are streamed into it in a usual month, and queries read it "
-                    + Formats.decimal(readsADay)
-                    + " times a day.")
-            .sum(
-                Formats.bytes(days.stream().mapToLong(streaming::billableBytes).sum())
-                    + " billable = "
-                    + context.money(cost)
-                    + ", against nothing for loads")
+                "%s are streamed into it in a usual month, and queries read it %s times a day.",
+                Formats.count(days.stream().mapToLong(StreamedDay::rows).sum(), "row"),
+                Formats.decimal(readsADay))
+            .arithmetic(
+                "%s billable = %s, against nothing for loads",
+                Formats.bytes(days.stream().mapToLong(streaming::billableBytes).sum()),
+                context.money(cost))
             .assuming(
                 "A streaming insert bills at least 1 KB a row. The Storage Write API's free 2 TiB is shared among the tables that we see. Streaming is not part of the compute total.")
-            .assuming(context.inputs().visibility().limits(LEAST_DAYS))
+            .assuming(context.inputs().visibility().caveat(MIN_DAYS))
             .fix(
-                "Write the rows to Cloud Storage in the same location, and load them every 15 minutes or less often, with LOAD DATA or a load job.",
-                null)
+                "Write the rows to Cloud Storage in the same location, and load them every 15 minutes or less often, with LOAD DATA or a load job.")
             .risk(
                 "Rows arrive minutes later, a table takes at most 1,500 loads a day, and the free pool promises no speed. Cloud Storage has its own small charges."));
   }

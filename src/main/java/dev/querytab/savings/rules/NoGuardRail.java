@@ -2,7 +2,9 @@ package dev.querytab.savings.rules;
 
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.CostAccumulator;
+import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.model.facts.Job;
 import dev.querytab.model.format.Formats;
@@ -24,22 +26,28 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** An on-demand project in which nothing has ever been seen to stop a runaway query. */
 final class NoGuardRail implements SavingsRule {
-  private static final int LEAST_DAYS = 14;
-  private static final int TIMES_THE_FLOOR = 25;
+  private static final int MIN_DAYS = 14;
+  private static final int TIMES_THE_MINIMUM = 25;
   private static final int HEADROOM = 2;
 
-  /** A project's on-demand bytes on each day, by Pacific time as quotas go. */
-  private static final class Days {
+  /** A project's on-demand bytes on each day, in Pacific time, which is when quotas reset. */
+  private static final class DailyBytes {
     final Map<LocalDate, Long> all = new HashMap<>();
     final Map<String, Map<LocalDate, Long>> byUser = new HashMap<>();
     final CostAccumulator cost = new CostAccumulator();
   }
 
+  /**
+   * A proposed quota or cap, with how often it would have been exceeded, and by how much in all.
+   */
   private record Limit(long bytes, long times, long blockedBytes) {}
+
+  private record Cap(String project, @Nested Limit limit) {}
 
   @Override
   public String title() {
@@ -55,14 +63,16 @@ final class NoGuardRail implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
-    if (inputs.session().summary().oldest().isAfter(inputs.daysAgo(LEAST_DAYS))) {
-      context.couldNotCheck("it needs jobs from " + LEAST_DAYS + " days or more");
+    if (inputs.session().summary().oldest().isAfter(inputs.daysAgo(MIN_DAYS))) {
+      context.couldNotCheck("it needs jobs from " + MIN_DAYS + " days or more");
       return;
     }
-    if (!context.seesEveryAccount()) {
+    if (new Coverage(inputs.session().summary().spans(), inputs.month())
+        .onlyOwnJobs(inputs.month().period())) {
+      context.couldNotCheck("only one account's jobs were collected");
       return;
     }
-    Map<String, Days> projects = new TreeMap<>();
+    Map<String, DailyBytes> projects = new TreeMap<>();
     inputs
         .usage()
         .forEachQuarterHour(
@@ -71,7 +81,8 @@ final class NoGuardRail implements SavingsRule {
               return sums -> {
                 JobGroup group = sums.group();
                 if (group.project() != null && RecurringWork.ON_DEMAND.test(group)) {
-                  Days days = projects.computeIfAbsent(group.project(), project -> new Days());
+                  DailyBytes days =
+                      projects.computeIfAbsent(group.project(), project -> new DailyBytes());
                   days.all.merge(day, sums.bytes(), Long::sum);
                   days.byUser
                       .computeIfAbsent(String.valueOf(group.user()), user -> new HashMap<>())
@@ -87,27 +98,27 @@ final class NoGuardRail implements SavingsRule {
     Map<String, Limit> caps = caps(inputs);
     projects.forEach(
         (project, days) -> {
-          BigDecimal cost = days.cost.totals(inputs.session().pricing()).pricedCost();
+          BigDecimal cost = days.cost.totals(inputs.pricing()).pricedCost();
           Boolean byOwnLimit = stopped.get(project);
           if (Boolean.TRUE.equals(byOwnLimit)
-              || cost.compareTo(inputs.floor().multiply(BigDecimal.valueOf(TIMES_THE_FLOOR))) < 0) {
+              || cost.compareTo(
+                      inputs.minimumAmount().multiply(BigDecimal.valueOf(TIMES_THE_MINIMUM)))
+                  < 0) {
             return;
           }
           if (byOwnLimit != null) {
             context.couldNotCheck(
                 project, "a quota stopped a job, which came without the message that says whose");
-          } else if (days.all.size() < LEAST_DAYS) {
+          } else if (days.all.size() < MIN_DAYS) {
             context.couldNotCheck(
-                project, "a quota is sized from jobs on " + LEAST_DAYS + " days or more");
+                project, "a quota is sized from jobs on " + MIN_DAYS + " days or more");
           } else {
-            context.found(draft(context, project, days, cost, caps.get(project)));
+            context.found(describe(context, project, days, cost, caps.get(project)));
           }
         });
   }
 
-  /**
-   * The projects in which a limit has stopped a job, and whether it is surely one of the user's.
-   */
+  /** The projects in which a limit has stopped a job, and whether it was surely a custom limit. */
   private static Map<String, Boolean> stoppedProjects(RuleInputs inputs) {
     return inputs
         .session()
@@ -118,57 +129,47 @@ final class NoGuardRail implements SavingsRule {
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  private static FindingBuilder draft(
-      RuleContext context, String project, Days days, BigDecimal cost, @Nullable Limit cap) {
-    BigDecimal allBytes =
-        BigDecimal.valueOf(days.all.values().stream().mapToLong(Long::longValue).sum());
-    Function<Limit, BigDecimal> worth =
-        limit ->
-            cost.multiply(BigDecimal.valueOf(limit.blockedBytes()))
-                .divide(allBytes, MathContext.DECIMAL64);
+  private static FindingBuilder describe(
+      RuleContext context, String project, DailyBytes days, BigDecimal cost, @Nullable Limit cap) {
+    long allBytes = days.all.values().stream().mapToLong(Long::longValue).sum();
+    Function<Limit, BigDecimal> blockedCost =
+        limit -> Amounts.prorate(cost, limit.blockedBytes(), allBytes);
     Limit ofProject = quota(List.of(days.all));
     Limit ofUser = quota(days.byUser.values());
     BigDecimal blocked =
         Stream.of(ofProject, ofUser, cap)
             .filter(Objects::nonNull)
-            .map(worth)
+            .map(blockedCost)
             .max(Comparator.naturalOrder())
             .orElseThrow();
-    FindingBuilder draft =
-        new FindingBuilder(
-                FindingSubject.named(FindingSubject.Kind.PROJECT, project),
+    FindingBuilder finding =
+        FindingBuilder.about(
+                FindingSubject.Kind.PROJECT,
+                project,
                 "Set daily quotas on " + project + ", so that one mistake cannot run up the bill")
-            .metered(WatchedSpend.NONE)
-            .atStake(blocked.compareTo(context.inputs().floor()) < 0 ? null : blocked)
+            .watchingNothing()
+            .atStake(context.inputs().isNegligible(blocked) ? null : blocked)
             .because(
-                "It spent "
-                    + context.money(cost)
-                    + " on demand, on "
-                    + Formats.count(days.all.size(), "day")
-                    + " of the last month, and no job was stopped by a quota or a cap. Google's default allows 200 TiB a day.")
+                "It spent %s on demand, on %s of the last month, and no job was stopped by a quota or a cap. Google's default allows 200 TiB a day.",
+                context.money(cost), Formats.count(days.all.size(), "day"))
             .because(
-                "A project quota of "
-                    + tib(ofProject)
-                    + " TiB would have "
-                    + effect(context, ofProject, "been reached on ", "day", worth))
+                "A project quota of %s TiB would have %s",
+                tib(ofProject), effect(context, ofProject, "been reached on ", "day", blockedCost))
             .because(
-                "A quota of "
-                    + tib(ofUser)
-                    + " TiB for each account would have "
-                    + effect(context, ofUser, "been reached on ", "account-day", worth))
-            .sum(
+                "A quota of %s TiB for each account would have %s",
+                tib(ofUser),
+                effect(context, ofUser, "been reached on ", "account-day", blockedCost))
+            .arithmetic(
                 "A guard saves nothing in a good month. Each quota is twice the 90th-percentile day (the second-highest of ten), for the project and for its heaviest regular account; the cap is twice the usual size of its largest recurring query.")
             .assuming("Quotas cannot be read from jobs. If you have set them, dismiss this.")
             .risk(
                 "Once a quota is reached, queries fail until midnight Pacific time, scheduled ones too, and a backfill will reach it. The cap goes by the estimate, which for a clustered table can be far above the bill.");
     if (cap != null) {
-      draft.because(
-          "A cap of "
-              + Formats.bytes(cap.bytes())
-              + " on each job would have "
-              + effect(context, cap, "refused ", "job", worth));
+      finding.because(
+          "A cap of %s on each job would have %s",
+          Formats.bytes(cap.bytes()), effect(context, cap, "refused ", "job", blockedCost));
     }
-    return draft.fix(
+    return finding.fix(
         "In the Google Cloud console, under IAM & Admin, Quotas & System Limits, set these for the BigQuery API in "
             + project
             + ".\nQuery usage per day: "
@@ -180,8 +181,7 @@ final class NoGuardRail implements SavingsRule {
                 ? ""
                 : "\nIn each client, such as dbt's profile or bq's flags, set maximum_bytes_billed to "
                     + cap.bytes()
-                    + "."),
-        null);
+                    + "."));
   }
 
   private static String effect(
@@ -189,7 +189,7 @@ final class NoGuardRail implements SavingsRule {
       Limit limit,
       String verb,
       String noun,
-      Function<Limit, BigDecimal> worth) {
+      Function<Limit, BigDecimal> blockedCost) {
     return limit.times() == 0
         ? "blocked nothing."
         : verb
@@ -197,25 +197,25 @@ final class NoGuardRail implements SavingsRule {
             + ", blocking "
             + Formats.bytes(limit.blockedBytes())
             + " ("
-            + context.money(worth.apply(limit))
+            + context.money(blockedCost.apply(limit))
             + ").";
   }
 
-  /** One limit for all, since Google takes one value for every account. */
-  private static Limit quota(Collection<Map<LocalDate, Long>> spenders) {
+  /** One quota that suits every series, since Google takes one value for all accounts. */
+  private static Limit quota(Collection<Map<LocalDate, Long>> series) {
     long usual =
-        spenders.stream()
-            .map(days -> days.values().stream().sorted().toList())
+        series.stream()
+            .map(each -> each.values().stream().sorted().toList())
             .mapToLong(sorted -> sorted.size() < 4 ? 0 : sorted.get((sorted.size() - 1) * 9 / 10))
             .max()
             .orElse(0);
+    long[] days =
+        series.stream()
+            .flatMap(each -> each.values().stream())
+            .mapToLong(Long::longValue)
+            .toArray();
     if (usual == 0) {
-      usual =
-          spenders.stream()
-              .flatMap(days -> days.values().stream())
-              .mapToLong(Long::longValue)
-              .max()
-              .orElse(0);
+      usual = LongStream.of(days).max().orElse(0);
     }
     long bytes =
         BigDecimal.valueOf(HEADROOM * usual)
@@ -223,11 +223,7 @@ final class NoGuardRail implements SavingsRule {
             .multiply(BigDecimal.valueOf(Pricing.TIB))
             .longValue();
     long[] over =
-        spenders.stream()
-            .flatMap(days -> days.values().stream())
-            .mapToLong(day -> day - bytes)
-            .filter(excess -> excess > 0)
-            .toArray();
+        LongStream.of(days).map(day -> day - bytes).filter(excess -> excess > 0).toArray();
     return new Limit(bytes, over.length, LongStream.of(over).sum());
   }
 
@@ -249,12 +245,7 @@ final class NoGuardRail implements SavingsRule {
         .query("savings/rules/large-jobs")
         .bind("start", inputs.daysAgo(RunRate.MONTH))
         .bind("classes", onDemand.toString())
-        .map(
-            (row, statement) ->
-                Map.entry(
-                    row.getString("project"),
-                    new Limit(
-                        row.getLong("cap"), row.getLong("jobs"), row.getLong("bytes_billed"))))
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        .mapTo(Cap.class)
+        .collect(Collectors.toMap(Cap::project, Cap::limit));
   }
 }

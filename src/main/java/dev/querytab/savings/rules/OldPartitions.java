@@ -3,6 +3,7 @@ package dev.querytab.savings.rules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.googlesql.lint.TableScan;
 import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.PartitionMonth;
@@ -15,11 +16,10 @@ import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
 import dev.querytab.savings.evidence.TableAccess;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.time.LocalDate;
 import java.util.List;
 
-/** Partitions that are kept for ever, although no query reaches back to them. */
+/** Partitions that never expire, although no query reads that far back. */
 final class OldPartitions implements SavingsRule {
   /** Thirteen months keep a comparison with the year before. */
   private static final int KEPT_DAYS = 400;
@@ -34,13 +34,13 @@ final class OldPartitions implements SavingsRule {
     RuleInputs inputs = context.inputs();
     Catalog catalog = inputs.catalog();
     if (catalog.layouts().isEmpty()) {
-      context.couldNotCheck("there is no COLUMNS data on how tables are partitioned");
+      context.couldNotCheck(SharedPhrases.NO_LAYOUTS);
     }
     for (StoredTable table : context.tables()) {
       TableLayout layout = catalog.layouts().get(table.name());
       String column = layout == null ? null : layout.partitionColumn();
-      if (!table.isPlain()
-          || (table.cost() != null && table.cost().compareTo(inputs.floor()) < 0)
+      if (!table.isBaseTable()
+          || (table.cost() != null && inputs.isNegligible(table.cost()))
           || IdleTables.shardPrefix(table) != null) {
         continue;
       }
@@ -86,28 +86,16 @@ final class OldPartitions implements SavingsRule {
         Math.min(
             old.stream().mapToLong(PartitionMonth::longTermLogicalBytes).sum(),
             requireNonNullElse(table.bytes().longTermLogical(), 0L));
+    StoredBytes longTermOnly =
+        new StoredBytes(
+            0L, table.bytes().longTermLogical(), 0L, table.bytes().longTermPhysical(), 0L, 0L);
     BigDecimal longTerm =
-        inputs
-            .session()
-            .pricing()
-            .monthly(
-                requireNonNull(table.model()),
-                table.location(),
-                new StoredBytes(
-                    0L,
-                    table.bytes().longTermLogical(),
-                    0L,
-                    table.bytes().longTermPhysical(),
-                    0L,
-                    0L));
+        inputs.pricing().monthly(requireNonNull(table.model()), table.location(), longTermOnly);
     if (bytes == 0 || longTerm == null) {
       return;
     }
     long allLongTerm = requireNonNull(table.bytes().longTermLogical());
-    BigDecimal saving =
-        longTerm
-            .multiply(BigDecimal.valueOf(bytes))
-            .divide(BigDecimal.valueOf(allLongTerm), MathContext.DECIMAL64);
+    BigDecimal saving = Amounts.prorate(longTerm, bytes, allLongTerm);
     long physical =
         (long)
             ((double) requireNonNullElse(table.bytes().longTermPhysical(), 0L)
@@ -116,49 +104,38 @@ final class OldPartitions implements SavingsRule {
     context.found(
         FindingBuilder.aboutTable(
                 table.name(),
-                "Expire the partitions of "
-                    + SharedPhrases.brief(table.name())
-                    + " after "
-                    + KEPT_DAYS
-                    + " days")
-            .stored(List.of(table.name()))
+                "Expire the partitions of %s after %s days"
+                    .formatted(SharedPhrases.shortName(table.name()), KEPT_DAYS))
+            .watching(WatchedSpend.Kind.STORAGE, List.of(table.name()))
             .atStake(table.cost())
             .saves(SavingClaim.on(table, saving))
             .because(
-                Formats.count(old.stream().mapToLong(PartitionMonth::partitions).sum(), "partition")
-                    + ", from "
-                    + old.get(0).month()
-                    + " on, are older than that and hold "
-                    + Formats.bytes(bytes)
-                    + ".")
+                "%s, from %s on, are older than that and hold %s.",
+                Formats.count(
+                    old.stream().mapToLong(PartitionMonth::partitions).sum(), "partition"),
+                old.get(0).month(),
+                Formats.bytes(bytes))
             .because(
-                "Every query of the last "
-                    + TableAccess.DAYS
-                    + " days filtered on "
-                    + column
-                    + ", and none reached back more than "
-                    + Formats.count(
-                        reads.stream()
-                            .mapToLong(read -> requireNonNull(read.longestReach()))
-                            .max()
-                            .orElseThrow(),
-                        "day")
-                    + ".")
-            .sum(
-                context.money(longTerm)
-                    + " of long-term storage × "
-                    + Formats.bytes(bytes)
-                    + " of "
-                    + Formats.bytes(allLongTerm)
-                    + " = "
-                    + context.money(saving)
-                    + ", once the snapshot has expired")
-            .assuming(inputs.visibility().limits(TableAccess.DAYS))
+                "Every query of the last %s days filtered on %s, and none reached back more than %s.",
+                TableAccess.DAYS,
+                column,
+                Formats.count(
+                    reads.stream()
+                        .mapToLong(read -> requireNonNull(read.maxLookbackDays()))
+                        .max()
+                        .orElseThrow(),
+                    "day"))
+            .arithmetic(
+                "%s of long-term storage × %s of %s = %s, once the snapshot has expired",
+                context.money(longTerm),
+                Formats.bytes(bytes),
+                Formats.bytes(allLongTerm),
+                context.money(saving))
+            .assuming(inputs.visibility().caveat(TableAccess.DAYS))
             .fixUnless(
                 DataLossRisks.ofSnapshot(inputs, table),
-                "Take a snapshot that expires in "
-                    + SharedPhrases.UNDO_DAYS
-                    + " days, check it, then set partition_expiration_days to "
+                SharedPhrases.SNAPSHOT_FIRST
+                    + "set partition_expiration_days to "
                     + KEPT_DAYS
                     + ".",
                 GuardedScripts.expirePartitions(inputs.catalog(), table, KEPT_DAYS))
@@ -173,12 +150,12 @@ final class OldPartitions implements SavingsRule {
       RuleInputs inputs, StoredTable table, String column, TableAccess.Read read) {
     ParsedQuery text =
         read.fingerprint() == null
-                || read.longestReach() == null
-                || read.longestReach() >= KEPT_DAYS
+                || read.maxLookbackDays() == null
+                || read.maxLookbackDays() >= KEPT_DAYS
                 || read.fixedStart()
             ? null
-            : inputs.text(read.fingerprint());
+            : inputs.parsedQuery(read.fingerprint());
     List<TableScan> scans = TableRead.scansOf(text, table.name());
-    return !scans.isEmpty() && TableRead.reachBackBy(scans, column);
+    return !scans.isEmpty() && TableRead.boundedByLiteral(scans, column);
   }
 }

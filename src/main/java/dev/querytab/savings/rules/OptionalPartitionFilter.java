@@ -7,7 +7,6 @@ import dev.querytab.googlesql.lint.TableScan;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.format.Formats;
-import dev.querytab.model.format.Identifiers;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.TableAccess;
@@ -20,7 +19,7 @@ import java.util.TreeMap;
 
 /** A partitioned table that lets queries leave its partition filter out, and has some that do. */
 final class OptionalPartitionFilter implements SavingsRule {
-  /** Long enough for a monthly report to have come round. */
+  /** Long enough for a monthly report to have run. */
   private static final int LONGEST_PERIOD_DAYS = 35;
 
   @Override
@@ -32,9 +31,9 @@ final class OptionalPartitionFilter implements SavingsRule {
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     if (inputs.catalog().layouts().isEmpty()) {
-      context.couldNotCheck("there is no COLUMNS data on how tables are partitioned");
+      context.couldNotCheck(SharedPhrases.NO_LAYOUTS);
     }
-    inputs.gapsInWork().forEach(context::couldNotCheck);
+    context.noteGapsInJobs();
     new TreeMap<>(inputs.catalog().layouts())
         .forEach(
             (table, layout) -> {
@@ -75,29 +74,23 @@ final class OptionalPartitionFilter implements SavingsRule {
     }
     int doubtful = context.inputs().readers(table).size() - failing.size() - safe;
 
-    BigDecimal floor = context.inputs().floor();
-    if (TableRead.monthly(failing).compareTo(floor) < 0) {
+    if (context.inputs().isNegligible(TableRead.monthly(failing))) {
       return;
     }
     List<String> endangered = endangered(context.inputs(), table, layout, pruning);
     BigDecimal recurring =
-        TableRead.monthly(
-            failing.stream().filter(reader -> reader.work().runRate().recurring()).toList());
-    FindingBuilder draft =
+        TableRead.monthly(failing.stream().filter(reader -> reader.work().recurs()).toList());
+    FindingBuilder finding =
         FindingBuilder.aboutTable(
-                table, "Require a partition filter on " + SharedPhrases.brief(table))
-            .touching(failing.stream().map(TableRead::work).toList())
-            .atStake(recurring.compareTo(floor) < 0 ? null : recurring)
-            .sum(
-                "No saving is given, because how much history these queries need is for their authors to say.")
+                table, "Require a partition filter on " + SharedPhrases.shortName(table))
+            .affecting(failing.stream().map(TableRead::work).toList())
+            .atStake(context.inputs().isNegligible(recurring) ? null : recurring)
+            .noSavingBecause("how much history these queries need is for their authors to say.")
             .because(
-                "It is partitioned by "
-                    + layout.partitionColumn()
-                    + ". "
-                    + Formats.count(safe, "query")
-                    + " prune it, and "
-                    + Formats.count(failing.size())
-                    + " read every partition.")
+                "It is partitioned by %s. %s prune it, and %s read every partition.",
+                layout.partitionColumn(),
+                Formats.count(safe, "query"),
+                Formats.count(failing.size()))
             .fixUnless(
                 endangered.isEmpty()
                     ? List.of()
@@ -106,9 +99,7 @@ final class OptionalPartitionFilter implements SavingsRule {
                 "First give each query that would fail a filter on "
                     + layout.partitionColumn()
                     + ". Then set the table's option require_partition_filter to TRUE.",
-                "ALTER TABLE "
-                    + Identifiers.quote(table)
-                    + " SET OPTIONS (require_partition_filter = TRUE);")
+                SharedPhrases.setOption("TABLE", table, "require_partition_filter = TRUE"))
             .risk(
                 "From then on, every query without the filter fails, in views and dashboards too. "
                     + (doubtful == 0
@@ -119,22 +110,17 @@ final class OptionalPartitionFilter implements SavingsRule {
                     + "Setting it to FALSE undoes it. "
                     + SharedPhrases.METADATA_EDIT);
     failing.stream()
-        .limit(2 * SharedPhrases.LISTED)
+        .limit(2 * SharedPhrases.MAX_LISTED)
         .map(TableRead::work)
         .forEach(
             work ->
-                draft.because(
-                    "Would fail: "
-                        + work.name()
-                        + " ("
-                        + work.key()
-                        + "), "
-                        + context.spent(work, RecurringWork.ALL)
-                        + "."));
-    context.found(draft);
+                finding.because(
+                    "Would fail: %s (%s), %s.",
+                    work.name(), work.key(), context.spent(work, RecurringWork.ALL)));
+    context.found(finding);
   }
 
-  /** What is expected to run again, a monthly report included, and is not known to prune. */
+  /** The names of the queries that are expected to run again, even monthly, and may not prune. */
   private static List<String> endangered(
       RuleInputs inputs, String table, TableLayout layout, List<RecurringWork> pruning) {
     Map<String, String> names = new LinkedHashMap<>();
@@ -144,7 +130,7 @@ final class OptionalPartitionFilter implements SavingsRule {
       if (query != null
           && read.overWeeks()
           && read.last().isAfter(inputs.daysAgo(LONGEST_PERIOD_DAYS))) {
-        List<TableScan> scans = TableRead.scansOf(inputs.text(query), table);
+        List<TableScan> scans = TableRead.scansOf(inputs.parsedQuery(query), table);
         if (scans.isEmpty() || !prune(scans, layout)) {
           names.putIfAbsent(query, "the query " + query);
         }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * under another way of paying, with no commitment.
  */
 final class PricingModel implements SavingsRule {
-  private static final BigDecimal TIMES_THE_FLOOR = BigDecimal.valueOf(25);
+  private static final BigDecimal TIMES_THE_MINIMUM = BigDecimal.valueOf(25);
 
   @Override
   public String title() {
@@ -33,32 +33,32 @@ final class PricingModel implements SavingsRule {
     }
     for (WhatIf whatIf : context.whatIfs()) {
       String place = Location.display(whatIf.location());
-      PricingAdvice verdict = new PricingAdvice(whatIf);
-      String doubt = verdict.doubt();
+      PricingAdvice advice = new PricingAdvice(whatIf);
+      String doubt = advice.doubt();
       if (doubt != null) {
         context.couldNotCheck(place, doubt);
-      } else if (!whatIf.present().committed() && verdict.isClear()) {
-        propose(context, verdict, verdict.advice().orElseThrow());
+      } else if (!whatIf.present().committed() && advice.isClear()) {
+        propose(context, advice, advice.advice().orElseThrow());
       }
     }
   }
 
-  private static void propose(RuleContext context, PricingAdvice verdict, PricingOption choice) {
-    WhatIf whatIf = verdict.whatIf();
-    BigDecimal now = requireNonNull(verdict.now());
-    BigDecimal saving = verdict.saving(choice);
-    if (saving.compareTo(context.inputs().floor().multiply(TIMES_THE_FLOOR)) < 0) {
+  private static void propose(RuleContext context, PricingAdvice advice, PricingOption choice) {
+    WhatIf whatIf = advice.whatIf();
+    BigDecimal now = requireNonNull(advice.now());
+    BigDecimal saving = advice.saving(choice);
+    if (saving.compareTo(context.inputs().minimumAmount().multiply(TIMES_THE_MINIMUM)) < 0) {
       return;
     }
     String place = Location.display(whatIf.location());
-    FindingBuilder draft =
+    FindingBuilder finding =
         new FindingBuilder(
                 new FindingSubject(FindingSubject.Kind.LOCATION, whatIf.location(), place),
                 "Change how you pay in " + place + " to: " + choice.name())
-            .metered(new WatchedSpend(WatchedSpend.Kind.LOCATION, Set.of(whatIf.location())))
+            .watching(WatchedSpend.Kind.LOCATION, Set.of(whatIf.location()))
             .atStake(now)
             .saves(new SavingClaim("pricing " + whatIf.location(), saving))
-            .sum(
+            .arithmetic(
                 context.money(now)
                     + (whatIf.hasFixes() ? " once the other findings are fixed − " : " now − ")
                     + context.money(choice.fixedCost())
@@ -76,21 +76,20 @@ final class PricingModel implements SavingsRule {
                 "Google's autoscaler often takes more slots than our replay does. "
                     + requireNonNullElse(ReservationStatements.warning(whatIf, choice), ""));
     Formats formats = context.inputs().session().settings().formats();
-    Stream.ofNullable(verdict.withoutUnsized(choice, formats)).forEach(draft::sum);
+    Stream.ofNullable(advice.withoutUnsized(choice, formats)).forEach(finding::arithmetic);
     Stream.of(
             whatIf.footing().notes().get(0),
             whatIf.footing().incidents(),
             choice.setup() == null
                 ? null
-                : choice.setup().size()
-                    + ". Work would wait a mean of "
-                    + Formats.decimal(choice.meanWaitSeconds())
-                    + " s, and at most "
-                    + Formats.decimal(choice.longestWaitSeconds())
-                    + " s.",
-            verdict.alternatives(formats))
+                : "%s. Work would wait a mean of %s s, and at most %s s."
+                    .formatted(
+                        choice.setup().size(),
+                        Formats.decimal(choice.meanWaitSeconds()),
+                        Formats.decimal(choice.longestWaitSeconds())),
+            advice.alternatives(formats))
         .filter(Objects::nonNull)
-        .forEach(draft::because);
-    context.found(draft);
+        .forEach(finding::because);
+    context.found(finding);
   }
 }

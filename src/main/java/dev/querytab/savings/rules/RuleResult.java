@@ -3,9 +3,9 @@ package dev.querytab.savings.rules;
 import java.util.List;
 
 /**
- * What came of one rule.
+ * What one rule found in one review.
  *
- * @param leftOut how many smaller findings there were besides
+ * @param leftOut how many smaller findings were over the rule's limit
  * @param gaps sentences on what it could not check
  */
 public record RuleResult(

@@ -26,9 +26,10 @@ final class RunsTooOften implements SavingsRule {
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     for (RecurringWork work : context.recurring()) {
-      // An INSERT that runs less often writes fewer rows. A miss without a cause is a change that
-      // we did not see.
-      if (!work.is("SELECT", "CREATE_TABLE_AS_SELECT", "MERGE")
+      // An INSERT is left alone, since run less often it would write fewer rows. A cache miss with
+      // no
+      // known cause suggests a change to a table that we did not see.
+      if (!work.isOnly("SELECT", "CREATE_TABLE_AS_SELECT", "MERGE")
           || work.tablesRead().isEmpty()
           || work.runs(RecurringWork.missed(CacheMissReason.UNKNOWN)) * 2
               > work.runs(RecurringWork.EXECUTED)) {
@@ -37,9 +38,9 @@ final class RunsTooOften implements SavingsRule {
       RepeatedRuns repeats = requireNonNull(inputs.repeats(work));
       if (repeats.summed()) {
         context.couldNotCheck(work.name(), SharedPhrases.SUMMED);
-      } else if (repeats.unchecked()) {
+      } else if (repeats.parametersUnknown()) {
         context.couldNotCheck(work.name(), SharedPhrases.STORED_TOO_EARLY);
-      } else if (repeats.runs() >= TIMES_TOO_OFTEN * repeats.withNews()) {
+      } else if (repeats.runs() >= TIMES_TOO_OFTEN * repeats.afterWrites()) {
         examine(context, work, repeats);
       }
     }
@@ -47,7 +48,7 @@ final class RunsTooOften implements SavingsRule {
 
   private static void examine(RuleContext context, RecurringWork work, RepeatedRuns repeats) {
     RuleInputs inputs = context.inputs();
-    ParsedQuery text = inputs.texts().get(work.key());
+    ParsedQuery text = inputs.parsedQueries().get(work.key());
     if (text == null
         || text.random()
         || work.tablesRead().stream().anyMatch(inputs::isStreamedInto)) {
@@ -67,32 +68,29 @@ final class RunsTooOften implements SavingsRule {
           work.name(), "some of its tables may change in ways that we do not see");
       return;
     }
-    String tables = Formats.some(work.tablesRead().stream().map(SharedPhrases::brief).toList());
-    FindingBuilder draft =
+    String tables = SharedPhrases.shortNames(work.tablesRead());
+    FindingBuilder finding =
         FindingBuilder.about(work, "Run " + work.name() + " when its tables change, not " + cadence)
             .because(
-                "It cost "
-                    + context.spent(work, RecurringWork.EXECUTED)
-                    + ". Only "
-                    + Formats.count(repeats.withNews())
-                    + " of them were the first after a write to "
-                    + tables
-                    + ", or after a day without one.")
+                "It cost %s. Only %s of them were the first after a write to %s, or after a day without one.",
+                context.spent(work, RecurringWork.EXECUTED),
+                Formats.count(repeats.afterWrites()),
+                tables)
             .assuming(SharedPhrases.WRITES_SEEN)
             .fix(
-                "Trigger it from the job that writes "
-                    + tables
-                    + ", or lower its schedule to about "
-                    + Formats.count(
-                        Math.max(
-                            1,
-                            Math.round((double) repeats.withNews() / work.runRate().activeDays())),
-                        "run")
-                    + " a day, just after those writes.",
-                null)
+                "Trigger it from the job that writes %s, or lower its schedule to about %s a day, just after those writes."
+                    .formatted(
+                        tables,
+                        Formats.count(
+                            Math.max(
+                                1,
+                                Math.round(
+                                    (double) repeats.afterWrites() / work.runRate().activeDays())),
+                            "run")))
             .risk(
                 "On a slower schedule, a late write waits for the next run. A result that depends on the clock goes stale in between, and a query that appends its result appends less.");
     context.found(
-        context.saveRuns(draft, work, RecurringWork.EXECUTED, repeats.runs() - repeats.withNews()));
+        context.claimAvoidedRuns(
+            finding, work, RecurringWork.EXECUTED, repeats.runs() - repeats.afterWrites()));
   }
 }

@@ -7,24 +7,24 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A month's saving on one piece of spend, which is never more than that spend.
+ * The part of a finding's monthly saving that comes from one piece of spend, such as one query's
+ * compute or one table's storage. It is never more than that spend.
  *
- * @param spend a kind of charge with the work or table that incurs it; findings that name the same
- *     one overlap
- * @param amount negative for what the fix adds
- * @param slotTime whether the work runs in a reservation, where less of it need not mean a lower
+ * @param spend identifies that piece; findings with claims on the same one overlap
+ * @param amount negative for a cost that the fix adds
+ * @param slotTime whether the work runs in a reservation, where less slot time need not lower the
  *     bill
  */
 public record SavingClaim(String spend, BigDecimal amount, boolean slotTime) {
   private static final String COMPUTE = "compute ";
-  private static final String EITHER = "billing of ";
+  private static final String EXCLUSIVE = "billing of ";
 
   public SavingClaim(String spend, BigDecimal amount) {
     this(spend, amount, false);
   }
 
   static SavingClaim on(RecurringWork work, BigDecimal amount) {
-    return new SavingClaim(COMPUTE + work.key(), amount, work.runs(RecurringWork.RESERVED) > 0);
+    return new SavingClaim(COMPUTE + work.key(), amount, work.usesReservation());
   }
 
   /** Null unless the claim is on some work's cost. */
@@ -36,13 +36,15 @@ public record SavingClaim(String spend, BigDecimal amount, boolean slotTime) {
     return new SavingClaim("storage " + table.name() + (table.deleted() ? " dropped" : ""), amount);
   }
 
-  /** Of the findings that make this claim, only one can be followed with gain. */
+  /**
+   * A claim without an amount. Of the findings on one dataset's billing, only the largest counts.
+   */
   static SavingClaim onBillingOf(String dataset) {
-    return new SavingClaim(EITHER + dataset, BigDecimal.ZERO);
+    return new SavingClaim(EXCLUSIVE + dataset, BigDecimal.ZERO);
   }
 
   public boolean excludesOthers() {
-    return spend.startsWith(EITHER);
+    return spend.startsWith(EXCLUSIVE);
   }
 
   static SavingClaim added(BigDecimal cost) {

@@ -3,8 +3,8 @@ package dev.querytab.savings.rules;
 import com.google.common.base.CaseFormat;
 
 /**
- * One way to spend less. Its id is its class's name, which its test and its section in the docs
- * share.
+ * Looks for one way to spend less. Its id comes from its class name, which its test and its section
+ * in the docs share. Findings are stored under that id, so a rule is never renamed.
  */
 public interface SavingsRule {
   default String id() {
@@ -16,7 +16,9 @@ public interface SavingsRule {
 
   void check(RuleContext context);
 
-  /** Whether the data shows a fix, so that to be found again is a sign that there was none. */
+  /**
+   * Whether a fix makes the rule stop raising the finding. If not, a fixed finding never reopens.
+   */
   default boolean seesItsFix() {
     return true;
   }

@@ -4,7 +4,7 @@ import dev.querytab.googlesql.lint.SqlRules;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Every rule. */
+/** The list of all savings rules: those on jobs and storage, and one for each SQL rule. */
 public final class SavingsRules {
   public static final List<SavingsRule> WORKLOAD_AND_STORAGE =
       List.of(

@@ -3,6 +3,7 @@ package dev.querytab.savings.rules;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Identifiers;
 import java.util.Collection;
 import java.util.function.Predicate;
 
@@ -14,34 +15,43 @@ final class SharedPhrases {
   static final String STORED_TOO_EARLY =
       "its jobs were stored before Querytab noted which have parameters";
   static final String NO_LAYOUT = "there is no COLUMNS data on how it is partitioned";
+  static final String NO_LAYOUTS = "there is no COLUMNS data on how tables are partitioned";
   static final String NO_OPTIONS = "there is no TABLE_OPTIONS data for it";
-  static final String NO_DATASET_OPTIONS = "there is no SCHEMATA_OPTIONS data for it";
   static final String NO_COST = "its billing model or price is unknown";
   static final String NOT_COLLECTED =
       "the jobs of its project and location are not collected up to its last snapshot";
   static final String METADATA_EDIT =
       "Google's docs disagree on whether changing a table's options ends its long-term price.";
   static final int UNDO_DAYS = 30;
-  static final int LISTED = 10;
+  static final int MAX_LISTED = 10;
+  static final String SNAPSHOT_FIRST =
+      "Take a snapshot that expires in " + UNDO_DAYS + " days, check it, then ";
 
   private SharedPhrases() {}
 
-  /** The dataset and table, which is how people know it. */
-  static String brief(String table) {
+  /** A table's name without its project. */
+  static String shortName(String table) {
     int dataset = table.lastIndexOf('.', table.lastIndexOf('.') - 1);
     return table.substring(dataset + 1);
   }
 
-  static String names(Collection<RecurringWork> works) {
-    return Formats.some(works.stream().map(RecurringWork::name).distinct().toList());
+  static String shortNames(Collection<String> tables) {
+    return Formats.some(tables.stream().map(SharedPhrases::shortName).toList());
+  }
+
+  /** The statement that sets one option of a TABLE, SCHEMA or MATERIALIZED VIEW. */
+  static String setOption(String kind, String name, String assignment) {
+    return "ALTER " + kind + " " + Identifiers.quote(name) + " SET OPTIONS (" + assignment + ");";
+  }
+
+  static String names(Collection<RecurringWork> work) {
+    return Formats.some(work.stream().map(RecurringWork::name).distinct().toList());
   }
 
   /** Why work that does not recur has no figure for a month. */
   static String tooRare(RuleContext context, RecurringWork work, Predicate<JobGroup> which) {
-    return "It cost "
-        + context.money(work.cost(which))
-        + " on "
-        + Formats.count(work.runRate().activeDays(), "day")
-        + ", too few to tell what a month of it would.";
+    return "It cost %s on %s, too few to tell what a month of it would."
+        .formatted(
+            context.money(work.cost(which)), Formats.count(work.runRate().activeDays(), "day"));
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A stage whose shuffle does not fit in memory. */
 final class ShuffleSpill extends StageRule {
-  private static final double LEAST_SHARE = 0.1;
+  private static final double MIN_SHARE = 0.1;
 
   @Override
   public String title() {
@@ -21,17 +21,16 @@ final class ShuffleSpill extends StageRule {
   @Nullable String fault(PlanStage stage) {
     long spilled = requireNonNullElse(stage.spilledBytes(), 0L);
     return spilled >= Pricing.GIB
-            && spilled >= LEAST_SHARE * requireNonNullElse(stage.shuffledBytes(), 0L)
+            && spilled >= MIN_SHARE * requireNonNullElse(stage.shuffledBytes(), 0L)
         ? "spilled " + Formats.bytes(spilled) + " to disk"
         : null;
   }
 
   @Override
-  FindingBuilder draft(RecurringWork work) {
+  FindingBuilder describe(RecurringWork work) {
     return FindingBuilder.about(work, "Shuffle less in " + work.name() + ", which spills to disk")
         .fix(
-            "Filter, drop columns and aggregate before that stage's join or grouping, or work through the data a range of days at a time.",
-            null)
+            "Filter, drop columns and aggregate before that stage's join or grouping, or work through the data a range of days at a time.")
         .risk("Aggregating before a join changes the result unless the join keeps each row once.");
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A stage that waits for one worker with far more than its share of the rows. */
 final class SkewedStage extends StageRule {
   private static final int TIMES_SLOWER = 10;
-  private static final long LEAST_MS = 30_000;
+  private static final long MIN_MS = 30_000;
 
   @Override
   public String title() {
@@ -21,22 +21,18 @@ final class SkewedStage extends StageRule {
   @Nullable String fault(PlanStage stage) {
     long mean = requireNonNullElse(stage.meanWorkerMs(), 0L);
     long slowest = requireNonNullElse(stage.slowestWorkerMs(), 0L);
-    return mean > 0 && slowest >= LEAST_MS && slowest >= TIMES_SLOWER * mean
-        ? "waited "
-            + Formats.count(slowest / 1000, "second")
-            + " for one worker, "
-            + Formats.count(slowest / mean)
-            + " times the mean"
+    return mean > 0 && slowest >= MIN_MS && slowest >= TIMES_SLOWER * mean
+        ? "waited %s for one worker, %s times the mean"
+            .formatted(Formats.count(slowest / 1000, "second"), Formats.count(slowest / mean))
         : null;
   }
 
   @Override
-  FindingBuilder draft(RecurringWork work) {
+  FindingBuilder describe(RecurringWork work) {
     return FindingBuilder.about(
             work, "Even out the keys in " + work.name() + ", where one worker does most of a stage")
         .fix(
-            "Find the commonest values of that stage's join or grouping key with APPROX_TOP_COUNT; they are often NULL or a placeholder. Filter them out first, or treat them in a branch of their own.",
-            null)
+            "Find the commonest values of that stage's join or grouping key with APPROX_TOP_COUNT; they are often NULL or a placeholder. Filter them out first, or treat them in a branch of their own.")
         .risk(
             "Filtering a key out drops its rows from an outer join. One slow worker can also be chance.");
   }

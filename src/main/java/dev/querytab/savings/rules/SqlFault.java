@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** One of the SQL rules, run over the queries that cost enough to matter. */
+/** Runs one of the SQL rules over the costly queries, as a savings rule. */
 public record SqlFault(SqlRule rule) implements SavingsRule {
-  static final String NO_MONEY =
+  static final String ONLY_FASTER =
       "It saves slot time, for which on-demand queries are not billed. They get faster, not cheaper.";
 
   @Override
@@ -31,12 +31,12 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
-    if (inputs.texts().isEmpty()) {
+    if (inputs.parsedQueries().isEmpty()) {
       context.couldNotCheck("there is no query text");
     } else if (rule.needsLayouts() && inputs.catalog().layouts().isEmpty()) {
-      context.couldNotCheck("there is no COLUMNS data on how tables are partitioned");
+      context.couldNotCheck(SharedPhrases.NO_LAYOUTS);
     }
-    if (inputs.works().stream().anyMatch(work -> work.keepsHaving(RecurringWork.UNPRICED))) {
+    if (inputs.allWork().stream().anyMatch(work -> work.keepsHappening(RecurringWork.UNPRICED))) {
       context.couldNotCheck(RuleInputs.UNPRICED);
     }
     for (RecurringWork work : inputs.costly()) {
@@ -46,50 +46,50 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
             .filter(table -> !inputs.catalog().layouts().containsKey(table))
             .forEach(table -> context.couldNotCheck(table, SharedPhrases.NO_LAYOUT));
       }
-      ParsedQuery text = inputs.texts().get(work.key());
+      ParsedQuery text = inputs.parsedQueries().get(work.key());
       List<Remark> remarks =
           text == null
               ? List.of()
               : text.remarks().stream().filter(remark -> remark.rule().id().equals(id())).toList();
-      // What ran once is past mending.
-      if (!remarks.isEmpty() && work.runs(RecurringWork.EXECUTED) > 1 && !isMeant(work)) {
-        context.found(draft(context, work, remarks));
+      // A query that ran only once is not worth fixing.
+      if (!remarks.isEmpty() && work.runs(RecurringWork.EXECUTED) > 1 && !isIntended(work)) {
+        context.found(describe(context, work, remarks));
       }
     }
   }
 
   /** A job that fills a table wants every column, and one that rebuilds it every partition. */
-  private boolean isMeant(RecurringWork work) {
-    return !work.tablesWritten().isEmpty()
-        && work.is("SELECT", "CREATE_TABLE_AS_SELECT")
-        && Set.of("select-star", "missing-partition-filter").contains(id());
+  private boolean isIntended(RecurringWork work) {
+    return work.buildsTable() && Set.of("select-star", "missing-partition-filter").contains(id());
   }
 
-  private FindingBuilder draft(RuleContext context, RecurringWork work, List<Remark> remarks) {
-    FindingBuilder draft =
+  private FindingBuilder describe(RuleContext context, RecurringWork work, List<Remark> remarks) {
+    FindingBuilder finding =
         FindingBuilder.about(work, work.name() + ": " + rule.title())
-            .fix(rule.fix(), null)
+            .fix(rule.fix())
             .risk(rule.risk());
     remarks.stream()
-        .limit(SharedPhrases.LISTED)
-        .forEach(remark -> draft.because("Line " + remark.line() + ": " + remark.message()));
-    boolean reserved = work.runs(RecurringWork.RESERVED) > 0;
+        .limit(SharedPhrases.MAX_LISTED)
+        .forEach(remark -> finding.because("Line " + remark.line() + ": " + remark.message()));
+    boolean reserved = work.usesReservation();
     return switch (rule.effect()) {
-      case RESULT -> draft.sum(worth(rule));
+      case RESULT -> finding.arithmetic(worth(rule));
       case SLOTS ->
-          reserved ? atStake(context, draft, work, RecurringWork.RESERVED) : draft.sum(NO_MONEY);
-      case BYTES -> atStake(context, draft, work, RecurringWork.ALL);
+          reserved
+              ? atStake(context, finding, work, RecurringWork.RESERVED)
+              : finding.arithmetic(ONLY_FASTER);
+      case BYTES -> atStake(context, finding, work, RecurringWork.ALL);
     };
   }
 
   private static FindingBuilder atStake(
-      RuleContext context, FindingBuilder draft, RecurringWork work, Predicate<JobGroup> which) {
-    if (!work.runRate().recurring()) {
-      return draft.sum(SharedPhrases.tooRare(context, work, which));
+      RuleContext context, FindingBuilder finding, RecurringWork work, Predicate<JobGroup> which) {
+    if (!work.recurs()) {
+      return finding.arithmetic(SharedPhrases.tooRare(context, work, which));
     }
-    return draft
+    return finding
         .atStake(work.monthly(which))
-        .sum(
+        .arithmetic(
             "The query cost "
                 + context.spent(work, which)
                 + ". How much of that the change removes cannot be told from its text; ./querytab check prices the new version with a dry run.");
@@ -99,7 +99,7 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
   public static String worth(SqlRule rule) {
     return switch (rule.effect()) {
       case BYTES -> "It lowers the bytes billed.";
-      case SLOTS -> NO_MONEY;
+      case SLOTS -> ONLY_FASTER;
       case RESULT -> "This is about the result, not the cost.";
     };
   }

@@ -15,19 +15,19 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fault in the plan of a costly query. Mending one saves slot time, for which only a reservation
- * pays.
+ * The base of the rules that look for a fault in one stage of a query's newest plan. A fix saves
+ * slot time, which costs money only in a reservation.
  */
 abstract class StageRule implements SavingsRule {
-  /** A stage that is less of its job than this is not what makes the job slow. */
-  private static final double LEAST_SHARE = 0.2;
+  /** A stage with less than this fraction of its job's slot time is not what makes the job slow. */
+  private static final double MIN_SHARE = 0.2;
 
-  private static final long LEAST_SLOT_MS = 60_000;
+  private static final long MIN_SLOT_MS = 60_000;
 
-  /** What is wrong with the stage, reading on from its name; null if nothing is. */
+  /** What is wrong with the stage, as words to follow its name; null if nothing is. */
   abstract @Nullable String fault(PlanStage stage);
 
-  abstract FindingBuilder draft(RecurringWork work);
+  abstract FindingBuilder describe(RecurringWork work);
 
   @Override
   public void check(RuleContext context) {
@@ -36,15 +36,12 @@ abstract class StageRule implements SavingsRule {
       context.couldNotCheck("there are no job stages");
     }
     Map<String, QueryPlan> newest = new TreeMap<>();
-    inputs
-        .catalog()
-        .plans()
-        .forEach(
-            plan ->
-                newest.merge(
-                    plan.fingerprint(),
-                    plan,
-                    (first, second) -> first.endedAt().isAfter(second.endedAt()) ? first : second));
+    for (QueryPlan plan : inputs.catalog().plans()) {
+      newest.merge(
+          plan.fingerprint(),
+          plan,
+          (one, other) -> one.endedAt().isAfter(other.endedAt()) ? one : other);
+    }
     for (QueryPlan plan : newest.values()) {
       RecurringWork work = inputs.work(plan.fingerprint());
       double slotMs = plan.stages().stream().mapToLong(StageRule::slotMs).sum();
@@ -52,36 +49,33 @@ abstract class StageRule implements SavingsRule {
           plan.stages().stream()
               .filter(
                   stage ->
-                      slotMs(stage) >= Math.max(LEAST_SLOT_MS, LEAST_SHARE * slotMs)
+                      slotMs(stage) >= Math.max(MIN_SLOT_MS, MIN_SHARE * slotMs)
                           && fault(stage) != null)
               .max(Comparator.comparingLong(StageRule::slotMs));
       if (work != null && worst.isPresent()) {
         double share = slotMs(worst.get()) / slotMs;
-        FindingBuilder draft =
-            draft(work)
+        FindingBuilder finding =
+            describe(work)
                 .because(
-                    "In the job "
-                        + plan.jobId()
-                        + ", stage "
-                        + worst.get().name()
-                        + " "
-                        + fault(worst.get())
-                        + ". It took "
-                        + Formats.wholePercent(share)
-                        + " of the job's slot time.");
-        context.found(
-            work.runs(RecurringWork.RESERVED) == 0
-                ? draft.sum(SqlFault.NO_MONEY)
-                : !work.runRate().recurring()
-                    ? draft.sum(SharedPhrases.tooRare(context, work, RecurringWork.RESERVED))
-                    : draft
-                        .atStake(
-                            work.monthly(RecurringWork.RESERVED)
-                                .multiply(BigDecimal.valueOf(share)))
-                        .sum(
-                            "That stage's share of "
-                                + context.money(work.monthly(RecurringWork.RESERVED))
-                                + " a month is at stake. How much of it a fix removes cannot be told."));
+                    "In the job %s, stage %s %s. It took %s of the job's slot time.",
+                    plan.jobId(),
+                    worst.get().name(),
+                    fault(worst.get()),
+                    Formats.wholePercent(share));
+        if (!work.usesReservation()) {
+          finding.arithmetic(SqlFault.ONLY_FASTER);
+        } else if (!work.recurs()) {
+          finding.arithmetic(SharedPhrases.tooRare(context, work, RecurringWork.RESERVED));
+        } else {
+          BigDecimal monthly = work.monthly(RecurringWork.RESERVED);
+          finding
+              .atStake(monthly.multiply(BigDecimal.valueOf(share)))
+              .arithmetic(
+                  "That stage's share of "
+                      + context.money(monthly)
+                      + " a month is at stake. How much of it a fix removes cannot be told.");
+        }
+        context.found(finding);
       }
     }
   }

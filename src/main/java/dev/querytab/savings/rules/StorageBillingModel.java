@@ -32,22 +32,21 @@ final class StorageBillingModel implements SavingsRule {
       } else if (advice.verdict() == BillingModelAdvice.Verdict.SWITCH && model != null) {
         List<StoredTable> tables = byDataset.getOrDefault(name, List.of());
         String other = model.other().name().toLowerCase(Locale.ROOT);
-        FindingBuilder draft =
-            new FindingBuilder(
-                    FindingSubject.named(FindingSubject.Kind.DATASET, name),
+        FindingBuilder finding =
+            FindingBuilder.about(
+                    FindingSubject.Kind.DATASET,
+                    name,
                     "Switch " + name + " to " + other + " storage billing")
                 .onTables(tables.stream().map(StoredTable::name).toList())
-                .metered(new WatchedSpend(WatchedSpend.Kind.STORAGE_MODEL, Set.of(name)))
+                .watching(WatchedSpend.Kind.STORAGE_MODEL, Set.of(name))
                 .atStake(dataset.cost())
                 .because(advice.reason())
-                .sum(
-                    context.money(dataset.cost())
-                        + " now − "
-                        + context.money(dataset.costs().under(model.other()))
-                        + " under "
-                        + other
-                        + " billing = "
-                        + context.money(advice.saving()))
+                .arithmetic(
+                    "%s now − %s under %s billing = %s",
+                    context.money(dataset.cost()),
+                    context.money(dataset.costs().under(model.other())),
+                    other,
+                    context.money(advice.saving()))
                 .assuming(
                     "Its sizes stay as on "
                         + Formats.day(dataset.now().day())
@@ -62,9 +61,9 @@ final class StorageBillingModel implements SavingsRule {
                             : ""));
         for (StoredTable table : tables) {
           Optional.ofNullable(table.costs().savingFrom(model))
-              .ifPresent(saving -> draft.saves(SavingClaim.on(table, saving)));
+              .ifPresent(saving -> finding.saves(SavingClaim.on(table, saving)));
         }
-        context.found(draft.saves(SavingClaim.onBillingOf(name)));
+        context.found(finding.saves(SavingClaim.onBillingOf(name)));
       }
     }
   }

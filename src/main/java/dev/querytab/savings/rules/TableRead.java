@@ -1,6 +1,7 @@
 package dev.querytab.savings.rules;
 
 import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.googlesql.lint.ColumnFilter;
 import dev.querytab.googlesql.lint.TableScan;
@@ -16,23 +17,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one query reads one table.
  *
- * @param share the least part of its bytes that is this table's, the others being read whole
+ * @param fraction how much of the query's bytes is at least from this table, assuming that it reads
+ *     its other tables whole
  */
-record TableRead(RecurringWork work, List<TableScan> scans, double share) {
+record TableRead(RecurringWork work, List<TableScan> scans, double fraction) {
   static final Predicate<JobGroup> BILLED_BY_BYTES =
       RecurringWork.EXECUTED.and(RecurringWork.ON_DEMAND);
 
   /**
-   * Those that name the table in SQL that parses. The others are noted if they cost enough to
-   * matter.
+   * The reads by queries that name the table in SQL that parses. A costly reader whose SQL is
+   * missing or does not parse is reported as unchecked.
    */
   static List<TableRead> of(RuleContext context, String table) {
     RuleInputs inputs = context.inputs();
     List<TableRead> readers = new ArrayList<>();
     for (RecurringWork work : inputs.readers(table)) {
       ParsedQuery text =
-          work.roughMonthly() >= inputs.floor().doubleValue()
-                  && work.groups().noneMatch(JobGroup::isViewRefresh)
+          work.roughMonthly() >= inputs.minimumAmount().doubleValue() && !work.refreshesView()
               ? context.parsed(work)
               : inputs.parsed(work);
       List<TableScan> scans =
@@ -50,31 +51,40 @@ record TableRead(RecurringWork work, List<TableScan> scans, double share) {
                 .sum();
         readers.add(
             new TableRead(
-                work, scans, others == 0 ? 1 : Math.max(0, 1 - others / work.bytesPerRun())));
+                work, scans, others == 0 ? 1 : Math.max(0, 1 - others / work.meanBytesPerRun())));
       }
     }
     return readers;
   }
 
   BigDecimal monthly() {
-    return work.monthly(BILLED_BY_BYTES).multiply(BigDecimal.valueOf(share));
+    return work.monthly(BILLED_BY_BYTES).multiply(BigDecimal.valueOf(fraction));
   }
 
   static BigDecimal monthly(List<TableRead> readers) {
-    return readers.stream()
-        .map(reader -> reader.monthly())
-        .reduce(BigDecimal.ZERO, BigDecimal::add);
+    return Amounts.sum(readers, reader -> reader.monthly());
   }
 
-  /** By the end of its name, for a query that may have stopped; empty if the text does not tell. */
+  /**
+   * A query's scans of the table, matched by the end of its name since the query may have stopped;
+   * empty if its SQL is missing or does not parse.
+   */
   static List<TableScan> scansOf(@Nullable ParsedQuery text, String table) {
     return text == null || text.problem() != null
         ? List.of()
         : text.scans().stream().filter(scan -> ("." + table).endsWith("." + scan.table())).toList();
   }
 
-  /** Whether every one of the scans has such a filter on the column. */
-  static boolean filter(List<TableScan> scans, String column, Predicate<ColumnFilter> test) {
+  /** Whether any of the scans has a filter, or may have one that the parser cannot see. */
+  static boolean mayFilter(List<TableScan> scans) {
+    return scans.stream().anyMatch(scan -> !scan.filters().isEmpty() || !scan.certain());
+  }
+
+  /**
+   * Whether every scan has a filter on the column that prunes, is no mere upper bound, and passes
+   * the test.
+   */
+  static boolean allFilterOn(List<TableScan> scans, String column, Predicate<ColumnFilter> test) {
     return scans.stream()
         .allMatch(
             scan ->
@@ -91,7 +101,7 @@ record TableRead(RecurringWork work, List<TableScan> scans, double share) {
   }
 
   /** Whether the dates in the text bound how far back the scans read. */
-  static boolean reachBackBy(List<TableScan> scans, String column) {
-    return filter(scans, column, ColumnFilter::literal);
+  static boolean boundedByLiteral(List<TableScan> scans, String column) {
+    return allFilterOn(scans, column, ColumnFilter::literal);
   }
 }

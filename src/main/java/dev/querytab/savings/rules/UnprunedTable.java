@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
-import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Identifiers;
@@ -14,7 +13,6 @@ import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,25 +25,45 @@ import java.util.regex.Pattern;
  * it.
  */
 final class UnprunedTable implements SavingsRule {
-  private static final int LEAST_RUNS = 10;
+  private static final int MIN_RUNS = 10;
 
   /** Below this Google prefers clustering. */
-  private static final long LEAST_PARTITION_BYTES = 10 * Pricing.GIB;
+  private static final long MIN_PARTITION_BYTES = 10 * Pricing.GIB;
 
-  /** What one job may write. */
-  private static final int MOST_PARTITIONS = 4000;
+  /** The most partitions that one job may write. */
+  private static final int MAX_PARTITIONS = 4000;
 
-  /** Blocks straddle the edges of a filter, and new data is often the largest. */
-  private static final double LEAST_SHARE_READ = 0.1;
+  /**
+   * No run is assumed to read less than this: blocks overlap the edges of a filter, and the newest
+   * data is often the largest.
+   */
+  private static final double MIN_SHARE_READ = 0.1;
 
   private static final Pattern CLUSTERABLE =
       Pattern.compile(
           "(BIGNUMERIC|BOOL|DATE|DATETIME|GEOGRAPHY|INT64|NUMERIC|STRING|TIMESTAMP)(\\(.*)?");
 
-  private enum Grain {
+  private enum NewLayout {
     DAY,
     MONTH,
     CLUSTERED
+  }
+
+  /** A column to partition or cluster by, with the readers that filter on it. */
+  private record Candidate(String column, List<TableRead> readers) {
+    static Candidate of(String column, List<TableRead> all) {
+      return new Candidate(
+          column,
+          all.stream()
+              .filter(reader -> TableRead.allFilterOn(reader.scans(), column, filter -> true))
+              .toList());
+    }
+
+    long runs() {
+      return readers.stream()
+          .mapToLong(reader -> reader.work().runs(TableRead.BILLED_BY_BYTES))
+          .sum();
+    }
   }
 
   @Override
@@ -56,48 +74,30 @@ final class UnprunedTable implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
-    inputs.gapsInWork().forEach(context::couldNotCheck);
+    context.noteGapsInJobs();
     for (StoredTable table : context.tables()) {
-      if (!table.isPlain()
+      if (!table.isBaseTable()
           || requireNonNullElse(table.bytes().logical(), 0L) < Pricing.GIB
-          || inputs.regularReaders(table.name()).stream()
-                  .mapToDouble(RecurringWork::roughMonthly)
-                  .sum()
-              < inputs.floor().doubleValue()) {
+          || RecurringWork.roughMonthlySum(inputs.regularReaders(table.name()))
+              < inputs.minimumAmount().doubleValue()) {
         continue;
       }
-      TableLayout layout = inputs.catalog().layouts().get(table.name());
+      TableLayout layout = inputs.layout(table.name());
       if (layout == null) {
         context.couldNotCheck(table.name(), SharedPhrases.NO_LAYOUT);
       } else if (layout.partitionColumn() == null && layout.clustering().isEmpty()) {
         List<TableRead> readers =
             TableRead.of(context, table.name()).stream()
-                .filter(reader -> reader.work().runRate().recurring())
+                .filter(reader -> reader.work().recurs())
                 .toList();
         layout.columns().stream()
             .filter(column -> CLUSTERABLE.matcher(column.type()).matches())
-            .map(
-                column ->
-                    Map.entry(
-                        column.name(),
-                        readers.stream()
-                            .filter(
-                                reader ->
-                                    TableRead.filter(reader.scans(), column.name(), filter -> true))
-                            .toList()))
-            .filter(
-                choice ->
-                    choice.getValue().stream()
-                            .mapToLong(reader -> reader.work().runs(TableRead.BILLED_BY_BYTES))
-                            .sum()
-                        >= LEAST_RUNS)
+            .map(column -> Candidate.of(column.name(), readers))
+            .filter(candidate -> candidate.runs() >= MIN_RUNS)
             .max(
-                Comparator.comparing(
-                        (Map.Entry<String, List<TableRead>> choice) ->
-                            TableRead.monthly(choice.getValue()))
-                    .thenComparing(choice -> layout.holdsTime(choice.getKey())))
-            .ifPresent(
-                choice -> propose(context, table, layout, choice.getKey(), choice.getValue()));
+                Comparator.comparing((Candidate candidate) -> TableRead.monthly(candidate.readers))
+                    .thenComparing(candidate -> layout.holdsTime(candidate.column)))
+            .ifPresent(best -> propose(context, table, layout, best.column, best.readers));
       }
     }
   }
@@ -109,57 +109,57 @@ final class UnprunedTable implements SavingsRule {
       String column,
       List<TableRead> readers) {
     long size = requireNonNull(table.bytes().logical());
-    long age = Math.max(1, ChronoUnit.DAYS.between(table.since(), table.day()));
+    long age = Math.max(1, table.ageDays());
     // A young table may have been filled with years of history, so its age says nothing of a day's
     // size.
-    Grain best =
+    NewLayout best =
         !layout.holdsTime(column) || age < RunRate.MONTH
-            ? Grain.CLUSTERED
-            : size / age >= LEAST_PARTITION_BYTES && age < MOST_PARTITIONS
-                ? Grain.DAY
-                : size / age * RunRate.MONTH >= LEAST_PARTITION_BYTES
-                    ? Grain.MONTH
-                    : Grain.CLUSTERED;
+            ? NewLayout.CLUSTERED
+            : size / age >= MIN_PARTITION_BYTES && age < MAX_PARTITIONS
+                ? NewLayout.DAY
+                : size / age * RunRate.MONTH >= MIN_PARTITION_BYTES
+                    ? NewLayout.MONTH
+                    : NewLayout.CLUSTERED;
     RuleInputs inputs = context.inputs();
     boolean rebuilt =
-        inputs.writers(table.name()).stream().anyMatch(work -> work.is("CREATE_TABLE_AS_SELECT"));
+        inputs.writers(table.name()).stream()
+            .anyMatch(work -> work.isOnly("CREATE_TABLE_AS_SELECT"));
     List<String> hazards =
-        best == Grain.CLUSTERED || rebuilt ? List.of() : hazardsOfSwap(inputs, table, layout);
-    Grain grain = hazards.isEmpty() ? best : Grain.CLUSTERED;
-    List<RecurringWork> works = readers.stream().map(TableRead::work).toList();
-    FindingBuilder draft =
+        best == NewLayout.CLUSTERED || rebuilt ? List.of() : hazardsOfSwap(inputs, table, layout);
+    NewLayout newLayout = hazards.isEmpty() ? best : NewLayout.CLUSTERED;
+    List<RecurringWork> filtering = readers.stream().map(TableRead::work).toList();
+    FindingBuilder finding =
         FindingBuilder.aboutTable(
                 table.name(),
-                (grain == Grain.CLUSTERED ? "Cluster " : "Partition ")
-                    + SharedPhrases.brief(table.name())
+                (newLayout == NewLayout.CLUSTERED ? "Cluster " : "Partition ")
+                    + SharedPhrases.shortName(table.name())
                     + " by "
                     + column)
-            .touching(works)
+            .affecting(filtering)
             .atStake(TableRead.monthly(readers))
             .because(
                 "It holds "
                     + Formats.bytes(size)
                     + " and is neither partitioned nor clustered, so a filter saves nothing.")
             .because(
-                Formats.count(works.size(), "query")
-                    + (works.size() == 1 ? " filters" : " filter")
+                Formats.count(filtering.size(), "query")
+                    + (filtering.size() == 1 ? " filters" : " filter")
                     + " it on "
                     + column
                     + ": "
-                    + SharedPhrases.names(works)
+                    + SharedPhrases.names(filtering)
                     + ".");
-    String onceCost = context.money(inputs.session().pricing().onDemand(table.location(), size));
+    String onceCost = context.money(inputs.pricing().onDemand(table.location(), size));
     if (rebuilt) {
-      draft
+      finding
           .fix(
               "A job replaces this table, so add "
-                  + clause(layout, column, grain)
-                  + " to that job's CREATE TABLE, or the same to its model's config.",
-              null)
+                  + clause(layout, column, newLayout)
+                  + " to that job's CREATE TABLE, or the same to its model's config.")
           .risk(
               "CREATE OR REPLACE refuses to change a table's layout, so the old table must make way once, and its access rules go with it.");
-    } else if (grain == Grain.CLUSTERED) {
-      draft
+    } else if (newLayout == NewLayout.CLUSTERED) {
+      finding
           .fix(
               "Cluster it in place, which keeps its grants and policy tags. In a shell, run\n"
                   + GuardedScripts.clusterCommand(table, column)
@@ -170,87 +170,88 @@ final class UnprunedTable implements SavingsRule {
           .risk(
               "The rewritten data is at the active price for 90 days, physical billing also charges for the old version for up to 14, and materialized views on it are rebuilt. The UPDATE fails, changing nothing, over rows that were just streamed or without access to every row.");
     } else {
-      draft
+      finding
           .fix(
               "Pause its writers, copy it into a table with the new layout, and swap the names. The copy costs "
                   + onceCost
                   + " once.",
-              GuardedScripts.swap(table, clause(layout, column, grain)))
+              GuardedScripts.swap(table, clause(layout, column, newLayout)))
           .risk(
               "What is written during the swap stays behind in the old table. The copy has only what its maker may see: hidden rows are left out, and masked values replace real ones. It has none of the table's access rules, indexes, descriptions or constraints, and is at the active price for 90 days. Drop the old table only once all is well.");
     }
     if (!hazards.isEmpty()) {
-      draft.because(
+      finding.because(
           "It is large enough to partition, but that takes a copy and a swap of names, which is not offered. "
               + String.join(" ", hazards));
-    } else if (grain == Grain.CLUSTERED && layout.holdsTime(column)) {
-      draft.because("Partitions would be under 10 GiB, for which Google recommends clustering.");
+    } else if (newLayout == NewLayout.CLUSTERED && layout.holdsTime(column)) {
+      finding.because("Partitions would be under 10 GiB, for which Google recommends clustering.");
     }
     Long daysOfData = table.daysOfData();
     if (layout.holdsTime(column) && daysOfData != null) {
-      estimate(context, draft, table, column, readers, daysOfData, grain == Grain.MONTH ? 31 : 1);
+      estimate(
+          context,
+          finding,
+          table,
+          column,
+          readers,
+          daysOfData,
+          newLayout == NewLayout.MONTH ? 31 : 1);
     }
-    if (draft.saving() == null) {
-      draft.sum(
-          "No saving is given, because how much of the table the filters keep cannot be told without reading it.");
+    if (finding.saving() == null) {
+      finding.noSavingBecause(
+          "how much of the table the filters keep cannot be told without reading it.");
     }
-    context.found(draft);
+    context.found(finding);
   }
 
   private static void estimate(
       RuleContext context,
-      FindingBuilder draft,
+      FindingBuilder finding,
       StoredTable table,
       String column,
       List<TableRead> readers,
       long age,
-      int grainDays) {
-    Map<String, Double> reach = new HashMap<>();
+      int partitionDays) {
+    Map<String, Double> lookbackDays = new HashMap<>();
     context.inputs().access().reads(table.name()).stream()
         .filter(read -> read.fingerprint() != null)
         .forEach(
             read ->
-                reach.merge(
+                lookbackDays.merge(
                     read.fingerprint(),
-                    requireNonNullElse(read.meanReach(), Double.POSITIVE_INFINITY),
+                    requireNonNullElse(read.meanLookbackDays(), Double.POSITIVE_INFINITY),
                     Math::max));
     int shown = 0;
     for (TableRead reader : readers) {
-      double days = reach.getOrDefault(reader.work().key(), Double.POSITIVE_INFINITY);
+      double days = lookbackDays.getOrDefault(reader.work().key(), Double.POSITIVE_INFINITY);
       double kept =
           Math.max(
-              Math.max(LEAST_SHARE_READ, (10L << 20) / reader.work().bytesPerRun()),
-              (days + grainDays) / age);
-      if (TableRead.reachBackBy(reader.scans(), column) && kept < 1 && reader.share() > 0) {
-        BigDecimal spared = BigDecimal.valueOf(1 - kept).setScale(2, RoundingMode.HALF_DOWN);
-        BigDecimal saving = reader.monthly().multiply(spared);
-        draft.saves(SavingClaim.on(reader.work(), saving));
-        if (shown++ < SharedPhrases.LISTED) {
-          draft.sum(
-              reader.work().name()
-                  + " looks back "
-                  + Formats.count((long) Math.ceil(days), "day")
-                  + " of "
-                  + Formats.count(age)
-                  + ": "
-                  + context.money(reader.monthly())
-                  + " a month × "
-                  + Formats.wholePercent(spared.doubleValue())
-                  + " = "
-                  + context.money(saving));
+              Math.max(MIN_SHARE_READ, (10L << 20) / reader.work().meanBytesPerRun()),
+              (days + partitionDays) / age);
+      if (TableRead.boundedByLiteral(reader.scans(), column) && kept < 1 && reader.fraction() > 0) {
+        BigDecimal savedFraction = BigDecimal.valueOf(1 - kept).setScale(2, RoundingMode.HALF_DOWN);
+        BigDecimal saving = reader.monthly().multiply(savedFraction);
+        finding.saves(SavingClaim.on(reader.work(), saving));
+        if (shown++ < SharedPhrases.MAX_LISTED) {
+          finding.arithmetic(
+              "%s looks back %s of %s: %s a month × %s = %s",
+              reader.work().name(),
+              Formats.count((long) Math.ceil(days), "day"),
+              Formats.count(age),
+              context.money(reader.monthly()),
+              Formats.wholePercent(savedFraction.doubleValue()),
+              context.money(saving));
         }
       }
     }
-    if (shown > SharedPhrases.LISTED) {
-      draft.sum(
-          "With "
-              + Formats.count(shown - SharedPhrases.LISTED, "smaller query")
-              + ", "
-              + context.money(draft.saving())
-              + " in all.");
+    if (shown > SharedPhrases.MAX_LISTED) {
+      finding.arithmetic(
+          "With %s, %s in all.",
+          Formats.count(shown - SharedPhrases.MAX_LISTED, "smaller query"),
+          context.money(finding.saving()));
     }
     if (shown > 0) {
-      draft.assuming(
+      finding.assuming(
           "Its rows are spread evenly over the "
               + Formats.count(age, "day")
               + " that its age and growth point to, and no run reads less than a tenth of what it does now.");
@@ -263,18 +264,16 @@ final class UnprunedTable implements SavingsRule {
     if (inputs.isStreamedInto(table.name())) {
       hazards.add("A table cannot be renamed while it is streamed into.");
     }
-    if (inputs.readers(table.name()).stream()
-        .flatMap(RecurringWork::groups)
-        .anyMatch(JobGroup::isViewRefresh)) {
+    if (inputs.readers(table.name()).stream().anyMatch(RecurringWork::refreshesView)) {
       hazards.add("Its materialized views would not survive the swap.");
     }
     return hazards;
   }
 
-  private static String clause(TableLayout layout, String column, Grain grain) {
+  private static String clause(TableLayout layout, String column, NewLayout newLayout) {
     String quoted = Identifiers.quote(column);
     String type = String.valueOf(layout.typeOf(column));
-    return switch (grain) {
+    return switch (newLayout) {
       case DAY ->
           "PARTITION BY " + (type.equals("DATE") ? quoted : type + "_TRUNC(" + quoted + ", DAY)");
       case MONTH -> "PARTITION BY " + type + "_TRUNC(" + quoted + ", MONTH) CLUSTER BY " + quoted;

@@ -3,7 +3,6 @@ package dev.querytab.savings.rules;
 import static java.util.Objects.requireNonNull;
 
 import dev.querytab.analysis.recurring.RecurringWork;
-import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.TableAccess;
@@ -19,7 +18,7 @@ import java.util.stream.Collectors;
 
 /** Work that writes what nobody reads, followed back through the tables that only feed it. */
 final class UnreadPipeline implements SavingsRule {
-  /** Long enough for a monthly report to have come round. */
+  /** Long enough for a monthly report to have run. */
   private static final int DAYS = 35;
 
   @Override
@@ -33,68 +32,67 @@ final class UnreadPipeline implements SavingsRule {
       return;
     }
     RuleInputs inputs = context.inputs();
-    inputs.gapsInWork().forEach(context::couldNotCheck);
-    Set<String> dead = deadTables(inputs);
-    while (!dead.isEmpty()) {
-      Set<String> chain = takeChain(inputs, dead);
+    context.noteGapsInJobs();
+    Set<String> unread = unreadTables(inputs);
+    while (!unread.isEmpty()) {
+      Set<String> chain = takeChain(inputs, unread);
       List<RecurringWork> writers =
           chain.stream()
               .flatMap(table -> inputs.writers(table).stream())
               .distinct()
-              .filter(work -> work.runRate().recurring() && chain.containsAll(work.tablesWritten()))
+              .filter(work -> work.recurs() && chain.containsAll(work.tablesWritten()))
               .toList();
       if (!writers.isEmpty()) {
-        context.found(draft(context, chain, writers));
+        context.found(describe(context, chain, writers));
       }
     }
   }
 
   /**
-   * Starts from every table that has long been written, and strikes out each with a reader that
-   * matters.
+   * Starts from every table that has been written for four weeks, and removes each that has a
+   * reader outside the set, until none is left to remove.
    */
-  private static Set<String> deadTables(RuleInputs inputs) {
+  private static Set<String> unreadTables(RuleInputs inputs) {
     TableAccess access = inputs.access();
     LocalDate longAgo = LocalDate.ofInstant(inputs.daysAgo(DAYS - 7), ZoneOffset.UTC);
-    Set<String> dead =
+    Set<String> unread =
         access.written().stream()
             .filter(
                 table ->
                     !table.contains("__dbt_")
                         && !inputs.writers(table).isEmpty()
                         && inputs.visibility().coversProjectOf(table)
-                        && !requireNonNull(access.writes(table)).days().get(0).isAfter(longAgo))
-            // A model is used by ML.PREDICT, and a materialized view unasked; neither need show as
-            // a read.
+                        && !requireNonNull(access.writes(table)).firstDay().isAfter(longAgo))
+            // A model is used by ML.PREDICT, and a materialized view by automatic query rewriting.
+            // Neither need show as a read.
             .filter(
                 table ->
                     inputs.writers(table).stream()
-                        .noneMatch(
-                            work ->
-                                work.is("CREATE_MODEL")
-                                    || work.groups().anyMatch(JobGroup::isViewRefresh)))
+                        .noneMatch(work -> work.isOnly("CREATE_MODEL") || work.refreshesView()))
             .collect(Collectors.toCollection(TreeSet::new));
     boolean changed = true;
     while (changed) {
       changed =
-          dead.removeIf(
+          unread.removeIf(
               table ->
                   access.reads(table).stream()
-                      .anyMatch(read -> read.into() == null || !dead.contains(read.into())));
+                      .anyMatch(
+                          read ->
+                              read.destination() == null || !unread.contains(read.destination())));
     }
-    return dead;
+    return unread;
   }
 
   /** Removes one table from the set, with all that feed it or are fed by it. */
-  private static Set<String> takeChain(RuleInputs inputs, Set<String> dead) {
+  private static Set<String> takeChain(RuleInputs inputs, Set<String> unread) {
     Set<String> chain = new TreeSet<>();
-    Deque<String> waiting = new ArrayDeque<>(List.of(dead.iterator().next()));
+    Deque<String> waiting = new ArrayDeque<>(List.of(unread.iterator().next()));
     while (!waiting.isEmpty()) {
       String table = waiting.remove();
-      if (dead.remove(table)) {
+      if (unread.remove(table)) {
         chain.add(table);
         inputs.access().reads(table).stream()
-            .map(TableAccess.Read::into)
+            .map(TableAccess.Read::destination)
             .filter(Objects::nonNull)
             .forEach(waiting::add);
         inputs.writers(table).forEach(work -> waiting.addAll(work.tablesRead()));
@@ -103,7 +101,7 @@ final class UnreadPipeline implements SavingsRule {
     return chain;
   }
 
-  private static FindingBuilder draft(
+  private static FindingBuilder describe(
       RuleContext context, Set<String> chain, List<RecurringWork> writers) {
     RuleInputs inputs = context.inputs();
     List<String> ends =
@@ -111,58 +109,56 @@ final class UnreadPipeline implements SavingsRule {
             .filter(
                 table ->
                     inputs.access().reads(table).stream()
-                        .allMatch(read -> table.equals(read.into())))
+                        .allMatch(read -> table.equals(read.destination())))
             .toList();
     String last = ends.isEmpty() ? chain.iterator().next() : ends.get(0);
     List<String> feeders =
-        chain.stream().filter(table -> !ends.contains(table)).map(SharedPhrases::brief).toList();
-    FindingBuilder draft =
+        chain.stream()
+            .filter(table -> !ends.contains(table))
+            .map(SharedPhrases::shortName)
+            .toList();
+    FindingBuilder finding =
         FindingBuilder.aboutTable(
-                last, "Pause what builds " + SharedPhrases.brief(last) + ", which no query reads")
+                last,
+                "Pause what builds " + SharedPhrases.shortName(last) + ", which no query reads")
             .onTables(chain)
-            .touching(writers)
-            .atStake(RuleContext.monthly(writers, RecurringWork.ALL))
-            .assuming(inputs.visibility().limits(DAYS))
+            .affecting(writers)
+            .atStake(RecurringWork.monthlySum(writers, RecurringWork.ALL))
+            .assuming(inputs.visibility().caveat(DAYS))
             .fix(
-                "Pause, and do not yet delete, "
-                    + SharedPhrases.names(writers)
-                    + ". Leave the tables for "
-                    + SharedPhrases.UNDO_DAYS
-                    + " days, and see who asks.",
-                null)
+                "Pause, and do not yet delete, %s. Leave the tables for %s days, and see who asks."
+                    .formatted(SharedPhrases.names(writers), SharedPhrases.UNDO_DAYS))
             .risk(
                 "A reader that we cannot see gets stale data and no error. Tables that are kept for audit or for a rainy day look just like this.");
     if (!ends.isEmpty()) {
-      draft.because(
-          "No job but its own writer read "
-              + Formats.some(ends.stream().map(SharedPhrases::brief).toList())
-              + ".");
+      finding.because("No job but its own writer read " + SharedPhrases.shortNames(ends) + ".");
     }
     if (!feeders.isEmpty()) {
-      draft.because(
+      finding.because(
           Formats.some(feeders)
               + (feeders.size() == 1 ? " is" : " are")
               + " read only to build the rest of this chain.");
     }
     if (writers.stream().anyMatch(inputs.visibility()::mayBeCopiedOut)) {
-      return draft.sum(
-          "No saving is given, because its project runs extract or copy jobs, and any of them may be what uses it. Check those first.");
+      return finding.noSavingBecause(
+          "its project runs extract or copy jobs, and any of them may be what uses it. Check those first.");
     }
-    writers.forEach(work -> draft.saves(SavingClaim.on(work, work.monthly(RecurringWork.ALL))));
+    writers.forEach(work -> finding.saves(SavingClaim.on(work, work.monthly(RecurringWork.ALL))));
     writers.stream()
-        .limit(SharedPhrases.LISTED)
+        .limit(SharedPhrases.MAX_LISTED)
         .forEach(
             work ->
-                draft.sum(
+                finding.arithmetic(
                     work.name()
                         + ": "
                         + context.spent(work, RecurringWork.ALL)
-                        + work.runRate().scaling()
-                        + (work.runRate().scaling().isEmpty()
+                        + work.runRate().scalingPhrase()
+                        + (work.runRate().scalingPhrase().isEmpty()
                             ? ""
                             : " = " + context.money(work.monthly(RecurringWork.ALL)))));
     return writers.size() == 1
-        ? draft
-        : draft.sum("All " + writers.size() + " together: " + context.money(draft.saving()));
+        ? finding
+        : finding.arithmetic(
+            "All " + writers.size() + " together: " + context.money(finding.saving()));
   }
 }

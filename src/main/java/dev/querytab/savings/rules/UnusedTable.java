@@ -25,11 +25,7 @@ final class UnusedTable implements SavingsRule {
           IdleTables.dropOne(
               context,
               table,
-              "Drop "
-                  + SharedPhrases.brief(table.name())
-                  + ", which nothing has read for "
-                  + TableAccess.DAYS
-                  + " days",
+              "which nothing has read for " + TableAccess.DAYS + " days",
               TableAccess.DAYS));
     }
   }

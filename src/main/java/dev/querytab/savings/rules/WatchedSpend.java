@@ -3,9 +3,9 @@ package dev.querytab.savings.rules;
 import java.util.Set;
 
 /**
- * The spend to watch, to tell whether a fix worked.
+ * The spend that is measured to tell whether a fix worked. It is stored as JSON.
  *
- * @param keys of work, or the names of tables or datasets
+ * @param keys the keys of pieces of work, or the names of locations, tables or datasets
  */
 public record WatchedSpend(Kind kind, Set<String> keys) {
   public static final WatchedSpend NONE = new WatchedSpend(Kind.COMPUTE, Set.of());

@@ -2,6 +2,7 @@ package dev.querytab.savings.tracking;
 
 import com.google.common.collect.Maps;
 import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.spend.Amounts;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
@@ -10,53 +11,55 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some spend would be without a fix and what it is, each as a month's.
+ * The measured effect of a fix. Amounts are for 30 days, except the saving so far.
  *
- * @param afterLately by the last week alone
- * @param savedLately likewise
- * @param savedSoFar over the days measured
+ * @param before what the spend would be without the fix
+ * @param afterLastWeek what the spend is, judged by the last week alone
+ * @param savedLastWeek the saving, judged by the last week alone
+ * @param days how many days were measured
  */
 public record BeforeAndAfter(
     BigDecimal before,
     BigDecimal after,
-    BigDecimal afterLately,
-    BigDecimal savedLately,
+    BigDecimal afterLastWeek,
+    BigDecimal savedLastWeek,
     BigDecimal savedSoFar,
     int days) {
 
   /**
-   * @param since the days since the fix, of which there is at least one
-   * @param without what each of them would have cost
-   * @param rateDays how many of the last of them the rates come from
-   * @param carriedDays later days, which are taken to save at the same rate
+   * @param actual the days since the fix, of which there is at least one
+   * @param withoutFix what each of those days would have cost
+   * @param rateDays how many of the last days the monthly amounts come from
+   * @param extrapolatedDays later days, which are assumed to save at the same rate
    */
   static BeforeAndAfter of(
-      DailyCosts since, Function<LocalDate, BigDecimal> without, int rateDays, int carriedDays) {
+      DailyCosts actual,
+      Function<LocalDate, BigDecimal> withoutFix,
+      int rateDays,
+      int extrapolatedDays) {
     DailyCosts baseline =
-        new DailyCosts(new TreeMap<>(Maps.asMap(since.byDay().navigableKeySet(), without::apply)));
+        new DailyCosts(
+            new TreeMap<>(Maps.asMap(actual.byDay().navigableKeySet(), withoutFix::apply)));
     BigDecimal before = baseline.last(rateDays).monthly();
-    BigDecimal after = since.last(rateDays).monthly();
-    BigDecimal carried =
-        before
-            .subtract(after)
-            .multiply(BigDecimal.valueOf(carriedDays))
-            .divide(BigDecimal.valueOf(RunRate.MONTH), MathContext.DECIMAL64);
-    BigDecimal lately = since.last(RunRate.WEEK).monthly();
+    BigDecimal after = actual.last(rateDays).monthly();
+    BigDecimal extrapolated =
+        Amounts.prorate(before.subtract(after), extrapolatedDays, RunRate.MONTH);
+    BigDecimal lastWeek = actual.last(RunRate.WEEK).monthly();
     return new BeforeAndAfter(
         before,
         after,
-        lately,
-        baseline.last(RunRate.WEEK).monthly().subtract(lately),
-        baseline.sum().subtract(since.sum()).add(carried, MathContext.DECIMAL64),
-        since.size());
+        lastWeek,
+        baseline.last(RunRate.WEEK).monthly().subtract(lastWeek),
+        baseline.sum().subtract(actual.sum()).add(extrapolated, MathContext.DECIMAL64),
+        actual.size());
   }
 
-  BeforeAndAfter less(BigDecimal notSaved) {
+  BeforeAndAfter minusSavedSoFar(BigDecimal notSaved) {
     return new BeforeAndAfter(
         before,
         after,
-        afterLately,
-        savedLately,
+        afterLastWeek,
+        savedLastWeek,
         savedSoFar.subtract(notSaved.round(MathContext.DECIMAL64)),
         days);
   }
@@ -65,12 +68,12 @@ public record BeforeAndAfter(
     return before.subtract(after);
   }
 
-  /** Whether the last week bears out half of the promise, or where there was none, a clear fall. */
-  public boolean holds(@Nullable BigDecimal promised) {
+  /** Whether the last week saved half of what was promised or, without a promise, fell clearly. */
+  boolean confirms(@Nullable BigDecimal promised) {
     BigDecimal needed =
         promised == null
             ? before.multiply(DailyCosts.CLEAR_FALL)
             : promised.min(before).divide(BigDecimal.valueOf(2));
-    return savedLately.signum() > 0 && savedLately.compareTo(needed) >= 0;
+    return savedLastWeek.signum() > 0 && savedLastWeek.compareTo(needed) >= 0;
   }
 }

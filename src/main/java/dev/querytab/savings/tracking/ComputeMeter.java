@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
+import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.TimeBuckets;
@@ -37,24 +38,24 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The daily cost of some work, with whatever took its place. */
+/** Measures fixes to jobs: the daily cost of the fixed work, plus that of its successors. */
 final class ComputeMeter implements SpendMeter {
   /**
-   * What the data has of some projects on one day.
+   * How well one day's jobs are known, in some projects and locations.
    *
-   * @param whole every job, and the bill of any reservation
+   * @param complete whether every job is stored, and the bill of any reservation
    * @param onlyOwnJobs collected without the right to see other accounts' jobs
-   * @param withoutText most of its queries came without their text
+   * @param withoutText most of the day's cost is from queries that came without their text
    */
-  private record Sight(boolean whole, boolean onlyOwnJobs, boolean withoutText) {}
+  private record DayCoverage(boolean complete, boolean onlyOwnJobs, boolean withoutText) {}
 
   private final ReadSession session;
   private final Period period;
   private final Usage usage;
   private final TimeBuckets days;
-  private final Map<String, WorkHistory> courses = new LinkedHashMap<>();
-  private final Map<Set<Condition>, List<Sight>> sights = new HashMap<>();
-  private final Supplier<SuccessorQueries> succession;
+  private final Map<String, WorkHistory> histories = new LinkedHashMap<>();
+  private final Map<Set<Condition>, List<DayCoverage>> coverageByPlaces = new HashMap<>();
+  private final Supplier<SuccessorQueries> successorQueries;
 
   ComputeMeter(ReadSession session, Period period) {
     this.session = session;
@@ -65,145 +66,150 @@ final class ComputeMeter implements SpendMeter {
     usage.forEachQuarterHour(
         start -> {
           LocalDate day = period.dayOf(start);
-          return sums -> historyOf.apply(sums).add(start, day, sums.roughCost());
+          return sums -> historyOf.apply(sums).addRun(start, day, sums.roughCost());
         });
-    this.succession =
+    this.successorQueries =
         Suppliers.memoize(
-            () ->
-                new SuccessorQueries(
-                    new WorkRelations(courses.values(), new TextSimilarity(session))));
+            () -> new SuccessorQueries(new WorkRelations(session, histories.values())));
   }
 
   private WorkHistory register(JobSums sums) {
     WorkHistory history =
-        courses.computeIfAbsent(
+        histories.computeIfAbsent(
             RecurringWork.keyOf(sums.group()), key -> new WorkHistory(key, usage));
-    history.include(sums);
+    history.addGroup(sums);
     return history;
   }
 
   @Override
-  public @Nullable LocalDate change(Set<String> keys, LocalDate earliest, LocalDate latest) {
-    return costs(keys, Set.of(), LocalDate.MAX).fall(earliest, latest);
+  public @Nullable LocalDate changeDay(Set<String> keys, LocalDate earliest, LocalDate latest) {
+    return ownCosts(keys).firstDayOfFall(earliest, latest);
   }
 
-  /** Work that moves into or out of a reservation costs something else for that reason alone. */
+  /**
+   * Measuring ends when the work moves into or out of a reservation, which alone alters its cost.
+   */
   @Override
-  public FixOutcome measure(Share share) {
-    DailyCosts costs = costs(share.keys(), share.successors(), share.window().start());
-    LocalDate moved = firstDayPaidDifferently(share);
+  public FixOutcome measure(AllocatedSpend spend) {
+    DailyCosts costs = costs(spend.keys(), spend.successors(), spend.window().start());
+    LocalDate moved = dayPricingModelChanged(spend);
     FixOutcome outcome =
-        new WeeklyComparison(costs, moved == null ? share.window() : share.window().endingBy(moved))
-            .againstTheUsual();
+        new WeeklyComparison(
+                costs, moved == null ? spend.window() : spend.window().withNextChange(moved))
+            .againstSameWeekdays();
     return moved != null && outcome.measured() == null
         ? FixOutcome.unknown(
             "What it saves is unknown: the work moved between on demand and a reservation at about the same time.")
         : outcome;
   }
 
-  SuccessorQueries.Heirs heirs(List<Share> shares) {
-    List<SuccessorQueries.Post> posts = new ArrayList<>();
-    for (Share share : shares) {
-      NavigableSet<LocalDate> known =
-          costs(share.keys(), Set.of(), LocalDate.MAX).byDay().navigableKeySet();
-      courses(share.keys()).forEach(course -> posts.add(post(share, course, known)));
+  SuccessorQueries.Successors successorsOf(List<AllocatedSpend> spends) {
+    List<SuccessorQueries.FixedWork> fixedWork = new ArrayList<>();
+    for (AllocatedSpend spend : spends) {
+      NavigableSet<LocalDate> knownDays = ownCosts(spend.keys()).byDay().navigableKeySet();
+      histories(spend.keys())
+          .forEach(history -> fixedWork.add(fixedWork(spend, history, knownDays)));
     }
-    return succession.get().of(posts);
+    return successorQueries.get().of(fixedWork);
   }
 
-  /** Work that outlives its fix, as under a slower schedule, may be replaced later. */
-  private SuccessorQueries.Post post(
-      Share share, WorkHistory course, NavigableSet<LocalDate> known) {
-    LocalDate start = share.window().start();
-    boolean gaveWay = course.givesWayOn(start, period.to());
+  /** Work can outlive its fix, as on a slower schedule, and be replaced only later. */
+  private SuccessorQueries.FixedWork fixedWork(
+      AllocatedSpend spend, WorkHistory history, NavigableSet<LocalDate> knownDays) {
+    LocalDate start = spend.window().start();
+    boolean declined = history.declinesOn(start, period.to());
     boolean stoppedLater =
-        !gaveWay && known.higher(course.lastDay().plusDays(course.usualWait())) != null;
-    LocalDate left = stoppedLater ? course.lastDay().plusDays(1) : start;
-    LocalDate handover = requireNonNullElse(known.ceiling(left), left);
-    return new SuccessorQueries.Post(
-        share.fix(),
-        course,
+        !declined && knownDays.higher(history.lastDay().plusDays(history.usualGapDays())) != null;
+    LocalDate endedOn = stoppedLater ? history.lastDay().plusDays(1) : start;
+    LocalDate handover = requireNonNullElse(knownDays.ceiling(endedOn), endedOn);
+    return new SuccessorQueries.FixedWork(
+        spend.fix(),
+        history,
         handover,
-        gaveWay || stoppedLater,
-        handover.plusDays(course.usualWait()));
+        declined || stoppedLater,
+        handover.plusDays(history.usualGapDays()));
   }
 
-  Stream<WorkHistory> courses(Set<String> keys) {
-    return keys.stream().sorted().map(courses::get).filter(Objects::nonNull);
+  Stream<WorkHistory> histories(Set<String> keys) {
+    return keys.stream().sorted().map(histories::get).filter(Objects::nonNull);
   }
 
-  private @Nullable LocalDate firstDayPaidDifferently(Share share) {
-    Set<String> all = Sets.union(share.keys(), share.successors());
-    List<CostAccumulator> reserved = tally(all, group -> group.billing().reserved());
-    List<CostAccumulator> onDemand = tally(all, group -> group.billing().rate().perByte() > 0);
-    long lean = 0;
+  private @Nullable LocalDate dayPricingModelChanged(AllocatedSpend spend) {
+    Set<String> all = spend.keysAndSuccessors();
+    List<CostAccumulator> reserved = sumByDay(all, RecurringWork.RESERVED);
+    List<CostAccumulator> onDemand = sumByDay(all, RecurringWork.ON_DEMAND);
+    // Reserved jobs minus on-demand jobs, so the sign says how most of the work was paid for.
+    long reservedBefore = 0;
     for (int index = 0; index < days.size(); index++) {
       LocalDate day = period.from().plusDays(index);
-      long ofDay = reserved.get(index).jobs() - onDemand.get(index).jobs();
-      if (share.window().isBefore(day)) {
-        lean += ofDay;
-      } else if (share.window().isAfter(day) && Long.signum(ofDay) * Long.signum(lean) < 0) {
+      long reservedExcess = reserved.get(index).jobs() - onDemand.get(index).jobs();
+      if (spend.window().isBaselineDay(day)) {
+        reservedBefore += reservedExcess;
+      } else if (spend.window().isMeasuredDay(day)
+          && Long.signum(reservedExcess) * Long.signum(reservedBefore) < 0) {
         return day;
       }
     }
     return null;
   }
 
-  /** A day on which the work may have run unseen or unpriced would pass for a saving. */
+  /**
+   * Leaves out days on which the work may have run unseen or unpriced: they would look like
+   * savings.
+   */
   private DailyCosts costs(Set<String> keys, Set<String> successors, LocalDate succeededOn) {
-    List<CostAccumulator> own = tally(keys, RecurringWork.ALL);
+    List<CostAccumulator> own = sumByDay(keys, RecurringWork.ALL);
     List<CostAccumulator> all =
-        successors.isEmpty() ? own : tally(Sets.union(keys, successors), RecurringWork.ALL);
+        successors.isEmpty() ? own : sumByDay(Sets.union(keys, successors), RecurringWork.ALL);
     List<JobGroup> groups = groups(keys).map(JobSums::group).toList();
     NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
     if (groups.isEmpty()) {
       return new DailyCosts(byDay);
     }
-    List<Sight> seen = sights.computeIfAbsent(places(groups), this::sightOf);
+    Set<Condition> places =
+        groups.stream()
+            .flatMap(group -> Last30Days.projectAndLocation(group).stream())
+            .collect(Collectors.toSet());
+    List<DayCoverage> coverageByDay = coverageByPlaces.computeIfAbsent(places, this::readCoverage);
     boolean knownByText =
         groups.stream().noneMatch(group -> group.lacks(Dimension.Kind.FINGERPRINT));
-    boolean isOurOwn = false;
+    boolean isCollectorsOwn = false;
     for (int index = 0; index < days.size(); index++) {
       LocalDate day = period.from().plusDays(index);
-      Sight sight = seen.get(index);
+      DayCoverage coverage = coverageByDay.get(index);
       Totals totals = (day.isBefore(succeededOn) ? own : all).get(index).totals(session.pricing());
-      isOurOwn |= sight.onlyOwnJobs() && totals.jobs() > 0;
+      isCollectorsOwn |= coverage.onlyOwnJobs() && totals.jobs() > 0;
       boolean hidden =
           totals.jobs() == 0
-              && ((sight.onlyOwnJobs() && !isOurOwn) || (sight.withoutText() && knownByText));
-      if (sight.whole() && !hidden && totals.unpricedJobs() == 0) {
+              && ((coverage.onlyOwnJobs() && !isCollectorsOwn)
+                  || (coverage.withoutText() && knownByText));
+      if (coverage.complete() && !hidden && totals.unpricedJobs() == 0) {
         byDay.put(day, totals.pricedCost());
       }
     }
     return new DailyCosts(byDay);
   }
 
-  private Stream<JobSums> groups(Set<String> keys) {
-    return courses(keys).flatMap(course -> course.groups().stream());
+  private DailyCosts ownCosts(Set<String> keys) {
+    return costs(keys, Set.of(), LocalDate.MAX);
   }
 
-  private List<CostAccumulator> tally(Set<String> keys, Predicate<JobGroup> which) {
-    List<CostAccumulator> tallies =
+  private Stream<JobSums> groups(Set<String> keys) {
+    return histories(keys).flatMap(history -> history.groups().stream());
+  }
+
+  private List<CostAccumulator> sumByDay(Set<String> keys, Predicate<JobGroup> which) {
+    List<CostAccumulator> sumsByDay =
         Stream.generate(CostAccumulator::new).limit(days.size()).toList();
     usage
         .only(groups(keys).filter(sums -> which.test(sums.group())).toList())
-        .forEachBucket(days::indexOf, (day, sums) -> tallies.get(day).add(sums));
-    return tallies;
+        .forEachBucket(days::indexOf, (day, sums) -> sumsByDay.get(day).add(sums));
+    return sumsByDay;
   }
 
-  private static Set<Condition> places(List<JobGroup> groups) {
-    return groups.stream()
-        .flatMap(
-            group ->
-                Stream.of(
-                    new Condition(Dimension.Kind.PROJECT.dimension(), group.project()),
-                    new Condition(
-                        Dimension.Kind.LOCATION.dimension(), group.billing().facts().location())))
-        .collect(Collectors.toSet());
-  }
-
-  private List<Sight> sightOf(Set<Condition> places) {
+  private List<DayCoverage> readCoverage(Set<Condition> places) {
     Spend spend = new Spend(session, new Filter(period, List.copyOf(places)));
+    // The cost of jobs with text minus that of jobs without.
     double[] withText = new double[days.size()];
     spend
         .usage()
@@ -215,7 +221,7 @@ final class ComputeMeter implements SpendMeter {
     return spend.days().stream()
         .map(
             day ->
-                new Sight(
+                new DayCoverage(
                     !spend.coverage().sparse() && day.extent() == Coverage.Extent.COMPLETE,
                     spend.coverage().onlyOwnJobs(period.day(day.day())),
                     withText[days.indexOf(period.day(day.day()).start())] < 0))

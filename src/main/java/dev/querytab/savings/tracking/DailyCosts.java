@@ -21,21 +21,21 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Some spend on each day for which it is fully known. Other days are absent, never zero. */
+/** A series of daily costs. A day whose cost is not fully known is absent, never zero. */
 record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
-  /** The days on either side of a fix that its rates come from. */
+  /** How many days before and after a fix its monthly amounts come from. */
   static final int FOUR_WEEKS = 28;
 
-  /** A quarter off is more than the drift of most work. */
+  /** A "clear fall" is a drop of this fraction, which is more than most work drifts by. */
   static final BigDecimal CLEAR_FALL = new BigDecimal("0.25");
 
-  /** What happens on fewer days than this does not recur. */
-  static final int RECURRING_DAYS = 3;
+  /** Spend on fewer days than this is too rare to have a monthly cost. */
+  static final int MIN_DAYS_WITH_COST = 3;
 
   private static final BigDecimal INCIDENT_TIMES_USUAL = BigDecimal.valueOf(3);
-  private static final int MOST_INCIDENT_DAYS = 3;
+  private static final int MAX_INCIDENT_DAYS = 3;
 
-  /** A day with an unknown part is left out. */
+  /** Adds up the parts by day. A day with a part of unknown cost is left out. */
   static <T> DailyCosts summing(
       List<T> parts, Function<T, LocalDate> day, Function<T, @Nullable BigDecimal> cost) {
     NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
@@ -74,7 +74,7 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
     return byDay.values().stream().filter(cost -> cost.signum() > 0).count();
   }
 
-  DailyCosts sinceItBegan() {
+  DailyCosts sinceFirstCost() {
     return new DailyCosts(
         byDay.entrySet().stream()
             .filter(day -> day.getValue().signum() > 0)
@@ -83,31 +83,31 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
             .orElseGet(TreeMap::new));
   }
 
-  /** Without the few days that cost several times the usual. */
+  /** Leaves out up to three days that cost several times the median. */
   DailyCosts withoutIncidents() {
     List<BigDecimal> costs =
         byDay.values().stream().filter(cost -> cost.signum() > 0).sorted().toList();
     if (costs.isEmpty()) {
       return this;
     }
-    BigDecimal most = costs.get((costs.size() - 1) / 2).multiply(INCIDENT_TIMES_USUAL);
-    Set<LocalDate> spikes = Maps.filterValues(byDay, cost -> cost.compareTo(most) > 0).keySet();
-    return spikes.size() <= MOST_INCIDENT_DAYS ? where(day -> !spikes.contains(day)) : this;
+    BigDecimal limit = costs.get((costs.size() - 1) / 2).multiply(INCIDENT_TIMES_USUAL);
+    Set<LocalDate> spikes = Maps.filterValues(byDay, cost -> cost.compareTo(limit) > 0).keySet();
+    return spikes.size() <= MAX_INCIDENT_DAYS ? where(day -> !spikes.contains(day)) : this;
   }
 
-  /** The last weeks, back to one that cost clearly more. */
-  DailyCosts sinceItLastFell() {
+  /** The most recent weeks, back to but without a week that cost clearly more. */
+  DailyCosts sinceLastFall() {
     for (int days = RunRate.WEEK; days < size(); days += RunRate.WEEK) {
       DailyCosts recent = last(days);
       DailyCosts weekBefore = where(day -> !recent.byDay.containsKey(day)).last(RunRate.WEEK);
-      if (recent.daysWithCost() >= RECURRING_DAYS && fallsClearly(weekBefore, recent)) {
+      if (recent.daysWithCost() >= MIN_DAYS_WITH_COST && fallsClearly(weekBefore, recent)) {
         return recent;
       }
     }
     return this;
   }
 
-  /** The mean for each day of the week that there is. */
+  /** The mean cost of each day of the week that the series has. */
   Map<DayOfWeek, BigDecimal> byWeekday() {
     return byDay.entrySet().stream()
         .collect(
@@ -118,18 +118,18 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
                     Collectors.collectingAndThen(Collectors.toList(), DailyCosts::mean))));
   }
 
-  /** Each day of the week weighs the same, however often it is among these days. */
+  /** The cost of 30 days. Each day of the week weighs the same, however often it occurs. */
   BigDecimal monthly() {
     return mean(byWeekday().values())
         .multiply(BigDecimal.valueOf(RunRate.MONTH), MathContext.DECIMAL64);
   }
 
-  /** The first day of the largest clear fall between two days; null if there is none. */
-  @Nullable LocalDate fall(LocalDate earliest, LocalDate latest) {
-    return sinceItBegan().where(day -> !isIncident(day)).clearStep(earliest, latest);
+  /** The first day after the largest clear fall in this range of days; null if there is none. */
+  @Nullable LocalDate firstDayOfFall(LocalDate earliest, LocalDate latest) {
+    return sinceFirstCost().where(day -> !isIncident(day)).clearFall(earliest, latest);
   }
 
-  /** By the weeks up to it, since after a fix every earlier day looks like one. */
+  /** Compares only with earlier weeks: beside the days after a fix, every day before is a spike. */
   private boolean isIncident(LocalDate day) {
     return !new DailyCosts(byDay.subMap(day.minusDays(FOUR_WEEKS), false, day, true))
         .withoutIncidents()
@@ -137,23 +137,24 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
         .containsKey(day);
   }
 
-  private @Nullable LocalDate clearStep(LocalDate earliest, LocalDate latest) {
-    LocalDate step = sinceItBegan().largestStepDown();
+  private @Nullable LocalDate clearFall(LocalDate earliest, LocalDate latest) {
+    LocalDate step = sinceFirstCost().largestStepDown();
     if (step == null) {
       return null;
     }
     // A larger fall at another time would otherwise hide this one, or pass for it.
     if (step.isBefore(earliest)) {
-      return where(day -> !day.isBefore(step)).clearStep(earliest, latest);
+      return where(day -> !day.isBefore(step)).clearFall(earliest, latest);
     }
     if (step.isAfter(latest)) {
-      return where(day -> day.isBefore(step)).clearStep(earliest, latest);
+      return where(day -> day.isBefore(step)).clearFall(earliest, latest);
     }
-    DailyCosts before = where(day -> day.isBefore(step)).sinceItBegan().last(FOUR_WEEKS);
+    DailyCosts before = where(day -> day.isBefore(step)).sinceFirstCost().last(FOUR_WEEKS);
     DailyCosts after = where(day -> !day.isBefore(step) && day.isBefore(step.plusDays(FOUR_WEEKS)));
     return fallsClearly(before, after) ? step : null;
   }
 
+  /** The day that best splits the series into a higher and a lower level, by least squares. */
   private @Nullable LocalDate largestStepDown() {
     List<Map.Entry<LocalDate, BigDecimal>> days = List.copyOf(byDay.entrySet());
     double total = days.stream().mapToDouble(day -> day.getValue().doubleValue()).sum();
@@ -173,14 +174,14 @@ record DailyCosts(NavigableMap<LocalDate, BigDecimal> byDay) {
     return best;
   }
 
-  /** By like days of the week where there are any, or every weekend would be a fall. */
+  /** Compares the same days of the week where it can, or every weekend would be a fall. */
   private static boolean fallsClearly(DailyCosts before, DailyCosts after) {
     Set<DayOfWeek> shared =
         Sets.intersection(before.byWeekday().keySet(), after.byWeekday().keySet());
     Predicate<LocalDate> alike = day -> shared.isEmpty() || shared.contains(day.getDayOfWeek());
-    BigDecimal was = before.where(alike).monthly();
-    BigDecimal drop = was.subtract(after.where(alike).monthly());
-    return drop.signum() > 0 && drop.compareTo(was.multiply(CLEAR_FALL)) >= 0;
+    BigDecimal monthlyBefore = before.where(alike).monthly();
+    BigDecimal drop = monthlyBefore.subtract(after.where(alike).monthly());
+    return drop.signum() > 0 && drop.compareTo(monthlyBefore.multiply(CLEAR_FALL)) >= 0;
   }
 
   BigDecimal on(LocalDate day) {

@@ -6,28 +6,17 @@ import com.google.common.collect.Comparators;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
-import dev.querytab.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.function.BiConsumer;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** What a user can do with a finding. Only reopening takes a line out of the ledger. */
-public record FindingActions(CostData costData, InstantSource clock) {
-  public static final int MAX_SNOOZE_DAYS = 366;
+public record FindingActions(CostData costData) {
+  private static final int MAX_SNOOZE_DAYS = 366;
   private static final int MAX_REASON_LENGTH = 500;
-
-  public FindingActions(CostData costData) {
-    this(costData, costData.clock());
-  }
-
-  public FindingActions(CostData costData, Instant now) {
-    this(costData, InstantSource.fixed(now));
-  }
 
   public void dismiss(String id, String reason) {
     if (reason.isBlank() || reason.length() > MAX_REASON_LENGTH) {
@@ -41,33 +30,33 @@ public record FindingActions(CostData costData, InstantSource clock) {
     if (days < 1 || days > MAX_SNOOZE_DAYS) {
       throw new InputException("A snooze lasts from 1 to " + MAX_SNOOZE_DAYS + " days");
     }
-    setAside(id, FindingLog.Mark.SNOOZED, clock.instant().plus(Duration.ofDays(days)), null);
+    setAside(id, FindingLog.Mark.SNOOZED, now().plus(Duration.ofDays(days)), null);
   }
 
-  /** As of today. A fix that is already in the ledger keeps its day. */
+  /** Marks the finding fixed as of today. A fix that is already in the ledger keeps its day. */
   public void done(String id) {
     ZoneId zone = costData.settings().zone();
-    LocalDate today = LocalDate.ofInstant(clock.instant(), zone);
+    LocalDate today = LocalDate.ofInstant(now(), zone);
     change(
         id,
-        (handle, log) -> {
+        (dao, log) -> {
           FindingLog.Entry entry = requireNonNull(log.entries().get(id));
           LocalDate earliest = Comparators.min(log.earliestFix(entry, zone), today);
-          mark(handle, id, null, null, null);
-          FindingLog.add(handle, new Fix(id, entry.lastPromise(), earliest, today, false, null));
+          dao.mark(id, null, now(), null, null);
+          dao.addFix(new Fix(id, entry.lastSnapshot(), earliest, today, false, null));
         });
   }
 
-  /** Ends a dismissal or a snooze, or strikes out a fix. */
+  /** Ends a dismissal or a snooze, or removes a fix from the ledger. */
   public void reopen(String id) {
     reopen(id, null);
   }
 
   /**
-   * As above, for a page that may be out of date.
+   * Reopens a finding from a page that may be out of date.
    *
-   * @param fixedOn the day of the fix that the user had in view, or empty if there was none; null
-   *     for whichever there is
+   * @param fixedOn the day of the fix that the page showed, or empty if it showed none; any other
+   *     fix is refused. Null accepts any fix
    */
   public void reopen(String id, @Nullable String fixedOn) {
     Instant newest =
@@ -75,22 +64,18 @@ public record FindingActions(CostData costData, InstantSource clock) {
             session -> session.summary().hasJobs() ? session.summary().newest() : session.now());
     change(
         id,
-        (handle, log) -> {
+        (dao, log) -> {
           Fix fix = log.fixOf(id).orElse(null);
           if (fix != null && fixedOn != null && !fix.fixedOn().toString().equals(fixedOn)) {
             refuseIfFixed(log, id);
           }
-          mark(handle, id, null, null, null);
+          dao.mark(id, null, now(), null, null);
           if (fix != null) {
-            handle.createUpdate(Sql.file("savings/tracking/withdraw-fix")).bind("id", id).execute();
-            // So that the same fall is not noticed and put back.
+            dao.deleteFix(id);
+            // Otherwise the next review would notice the same fall, and record the fix again.
             Instant afterFall =
                 fix.fixedOn().plusDays(2).atStartOfDay(costData.settings().zone()).toInstant();
-            handle
-                .createUpdate(Sql.file("savings/tracking/raise-anew"))
-                .bind("id", id)
-                .bind("at", fix.noticed() ? Comparators.max(newest, afterFall) : newest)
-                .execute();
+            dao.postponeFirstFound(id, fix.noticed() ? Comparators.max(newest, afterFall) : newest);
           }
         });
   }
@@ -99,9 +84,9 @@ public record FindingActions(CostData costData, InstantSource clock) {
       String id, FindingLog.Mark mark, @Nullable Instant until, @Nullable String reason) {
     change(
         id,
-        (handle, log) -> {
+        (dao, log) -> {
           refuseIfFixed(log, id);
-          mark(handle, id, mark, until, reason);
+          dao.mark(id, mark, now(), until, reason);
         });
   }
 
@@ -109,14 +94,12 @@ public record FindingActions(CostData costData, InstantSource clock) {
     Fix fix = log.fixOf(id).orElse(null);
     if (fix != null) {
       throw new InputException(
-          id
-              + " was fixed on "
-              + Formats.day(fix.fixedOn())
-              + " and is in the savings ledger, so nothing was changed. If it was not fixed, say so on its page, or run querytab findings reopen");
+          "%s was fixed on %s and is in the savings ledger, so nothing was changed. If it was not fixed, say so on its page, or run querytab findings reopen"
+              .formatted(id, Formats.day(fix.fixedOn())));
     }
   }
 
-  private void change(String id, BiConsumer<Handle, FindingLog> change) {
+  private void change(String id, BiConsumer<FindingDao, FindingLog> change) {
     costData
         .store()
         .write(
@@ -126,23 +109,11 @@ public record FindingActions(CostData costData, InstantSource clock) {
                 throw new InputException(
                     "There is no finding with the id " + id + ". querytab findings lists them");
               }
-              change.accept(handle, log);
+              change.accept(handle.attach(FindingDao.class), log);
             });
   }
 
-  private void mark(
-      Handle handle,
-      String id,
-      FindingLog.@Nullable Mark mark,
-      @Nullable Instant until,
-      @Nullable String reason) {
-    handle
-        .createUpdate(Sql.file("savings/tracking/mark"))
-        .bind("id", id)
-        .bind("mark", mark == null ? null : mark.name())
-        .bind("at", clock.instant())
-        .bind("untilMicros", until == null ? null : Long.valueOf(Sql.micros(until)))
-        .bind("reason", reason)
-        .execute();
+  private Instant now() {
+    return costData.clock().instant();
   }
 }

@@ -3,10 +3,10 @@ package dev.querytab.savings.tracking;
 import com.google.common.collect.Comparators;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.config.Settings;
+import dev.querytab.model.format.Json;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StoreException;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,29 +22,36 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ColumnName;
 import org.jspecify.annotations.Nullable;
 
-/** The stored record of findings: when each was raised, what the user made of it, and its fixes. */
+/**
+ * The stored history of findings: when each was raised, whether a user set it aside, and its fixes.
+ */
 public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
-  /** A finding that has gone is watched this long for a fall in spend, and then forgotten. */
-  private static final Duration WATCHED = Duration.ofDays(75);
+  /**
+   * A finding that is no longer raised is deleted after this long, unless it was fixed or
+   * dismissed.
+   */
+  private static final Duration RETENTION = Duration.ofDays(75);
 
-  /** How the user has put a finding aside. */
+  /** How a user has set a finding aside. */
   public enum Mark {
     DISMISSED,
     SNOOZED
   }
 
   /**
-   * The times of finding are those of the newest data, not of the clock.
+   * One finding. The times at which it was found are those of the newest data, not of the clock.
    *
-   * @param promise the largest of late, since a finding fades over the days after its fix
-   * @param lastPromise as the user last saw it
+   * @param promise the snapshot with the largest saving of the last two weeks, since the estimate
+   *     shrinks in the days after a fix
+   * @param lastSnapshot the finding as users last saw it
    */
   public record Entry(
       String id,
-      FindingSnapshot promise,
-      FindingSnapshot lastPromise,
+      @ColumnName("promise") FindingSnapshot promise,
+      FindingSnapshot lastSnapshot,
       Instant firstFound,
       Instant lastFound,
       @Nullable Mark mark,
@@ -57,50 +64,23 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
     }
   }
 
-  public static FindingLog read(Handle handle) {
+  static FindingLog read(Handle handle) {
+    FindingDao dao = handle.attach(FindingDao.class);
     return new FindingLog(
-        handle
-            .createQuery(Sql.file("savings/tracking/findings"))
-            .map((row, context) -> entry(row))
-            .collect(Collectors.toMap(Entry::id, Function.identity())),
-        handle
-            .createQuery(Sql.file("savings/tracking/fixes"))
-            .map(
-                (row, context) ->
-                    new Fix(
-                        row.getString("finding_id"),
-                        FindingSnapshot.parse(row.getString("promise")),
-                        LocalDate.parse(row.getString("earliest_on")),
-                        LocalDate.parse(row.getString("fixed_on")),
-                        row.getBoolean("noticed"),
-                        Optional.ofNullable(row.getString("undone_on"))
-                            .map(LocalDate::parse)
-                            .orElse(null)))
-            .list());
+        dao.entries().stream().collect(Collectors.toMap(Entry::id, Function.identity())),
+        dao.fixes());
   }
 
-  private static Entry entry(ResultSet row) throws SQLException {
-    return new Entry(
-        row.getString("id"),
-        FindingSnapshot.parse(row.getString("promise")),
-        FindingSnapshot.parse(row.getString("last_promise")),
-        Sql.instant(row.getLong("first_found_us")),
-        Sql.instant(row.getLong("last_found_us")),
-        Optional.ofNullable(row.getString("mark")).map(Mark::valueOf).orElse(null),
-        Sql.instant(row, "marked_us"),
-        Sql.instant(row, "snoozed_until_us"),
-        row.getString("reason"),
-        Sql.instant(row, "reopened_us"));
-  }
-
-  /** The fix that still stands. */
+  /** The finding's fix, unless it has been undone. */
   public Optional<Fix> fixOf(String id) {
     return fixes.stream()
         .filter(fix -> fix.findingId().equals(id) && fix.undoneOn() == null)
         .findFirst();
   }
 
-  /** A fall before the finding was raised, or came back, is not its fix. */
+  /**
+   * The first day on which a fall in spend can be its fix: not before it was raised or came back.
+   */
   LocalDate earliestFix(Entry entry, ZoneId zone) {
     Instant raised =
         Comparators.max(
@@ -120,35 +100,46 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
         .collect(Collectors.toSet());
   }
 
-  /** As it would be had the review been recorded. */
-  FindingLog after(FixDetection followUp, LocalDate today) {
+  /** {@link Instant#MAX} if nothing is snoozed. */
+  Instant nextSnoozeEnd(Instant now) {
+    return entries.values().stream()
+        .map(Entry::snoozedUntil)
+        .filter(end -> end != null && end.isAfter(now))
+        .reduce(Instant.MAX, Comparators::min);
+  }
+
+  /** The log as it would be if the review had been recorded. */
+  FindingLog after(FixDetection detection, LocalDate today) {
     return new FindingLog(
         entries,
         Stream.concat(
-                followUp.noticed().stream(),
+                detection.noticed().stream(),
                 fixes.stream()
                     .map(
                         fix ->
-                            fix.undoneOn() == null && followUp.regressed().contains(fix.findingId())
+                            fix.undoneOn() == null
+                                    && detection.regressed().contains(fix.findingId())
                                 ? fix.undone(today)
                                 : fix))
             .toList());
   }
 
-  public boolean isOpen(String id, Instant now) {
+  boolean isOpen(String id, Instant now) {
     Entry entry = entries.get(id);
     return (entry == null || !entry.setAside(now)) && fixOf(id).isEmpty();
   }
 
-  static void record(Handle handle, RuleRun assessment, Settings settings) {
-    Sql.runScript(handle, "savings/tracking/stage");
+  /** Stores a run's findings and what it detected, and deletes the findings that are long gone. */
+  static void record(Handle handle, RuleRun run, Settings settings) {
+    FindingDao dao = handle.attach(FindingDao.class);
+    dao.createStagingTable();
     try (DuckDBAppender found = Sql.appender(handle, "found")) {
-      for (Finding finding : assessment.findings()) {
+      for (Finding finding : run.findings()) {
         found
             .beginRow()
             .append(finding.id())
-            .append(FindingSnapshot.of(finding, settings.pricing().terms()).json())
-            .append(Sql.micros(assessment.asOf()))
+            .append(Json.compact(FindingSnapshot.of(finding, settings.pricing().terms())))
+            .append(Sql.micros(run.asOf()))
             .endRow();
       }
       found.flush();
@@ -156,33 +147,11 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
       throw new StoreException("Cannot record the findings: " + e.getMessage(), e);
     }
     Sql.runScript(handle, "savings/tracking/merge");
-    assessment.followUp().noticed().forEach(fix -> add(handle, fix));
-    for (String id : assessment.followUp().regressed()) {
-      handle
-          .createUpdate(Sql.file("savings/tracking/undo-fix"))
-          .bind("id", id)
-          .bind("day", LocalDate.ofInstant(assessment.asOf(), settings.zone()).toString())
-          .execute();
-      handle
-          .createUpdate(Sql.file("savings/tracking/note-reopened"))
-          .bind("id", id)
-          .bind("at", assessment.asOf())
-          .execute();
+    run.detection().noticed().forEach(dao::addFix);
+    for (String id : run.detection().regressed()) {
+      dao.undoFix(id, LocalDate.ofInstant(run.asOf(), settings.zone()));
+      dao.setReopenedAt(id, run.asOf());
     }
-    handle
-        .createUpdate(Sql.file("savings/tracking/forget"))
-        .bind("before", assessment.asOf().minus(WATCHED))
-        .execute();
-  }
-
-  static void add(Handle handle, Fix fix) {
-    handle
-        .createUpdate(Sql.file("savings/tracking/add-fix"))
-        .bind("id", fix.findingId())
-        .bind("promise", fix.promise().json())
-        .bind("earliest", fix.earliestOn().toString())
-        .bind("day", fix.fixedOn().toString())
-        .bind("noticed", fix.noticed())
-        .execute();
+    dao.deleteLastFoundBefore(run.asOf().minus(RETENTION));
   }
 }

@@ -1,6 +1,5 @@
 package dev.querytab.savings.tracking;
 
-import dev.querytab.model.format.Json;
 import dev.querytab.pricing.BillingTerms;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.WatchedSpend;
@@ -9,9 +8,11 @@ import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is kept of a finding, to tell later whether it was fixed.
+ * What is stored of a finding, to measure its fix later. It is stored as JSON, so its components
+ * cannot be renamed.
  *
  * @param listUsd the monthly saving before any discount or conversion; null if none was estimated
+ * @param slotTime whether any of the saving is slot time in a reservation
  */
 public record FindingSnapshot(
     String rule, String title, @Nullable BigDecimal listUsd, boolean slotTime, WatchedSpend meter) {
@@ -26,22 +27,10 @@ public record FindingSnapshot(
             ? null
             : saving.divide(perUsd, MathContext.DECIMAL128),
         finding.savesSlotTime(),
-        finding.meter());
+        finding.watched());
   }
 
-  public @Nullable BigDecimal amount(BillingTerms terms) {
-    return listUsd == null ? null : terms.apply(listUsd);
-  }
-
-  boolean isMetered() {
+  boolean isMeasurable() {
     return !meter.keys().isEmpty();
-  }
-
-  String json() {
-    return Json.compact(this);
-  }
-
-  static FindingSnapshot parse(String json) {
-    return Json.read(json, FindingSnapshot.class);
   }
 }

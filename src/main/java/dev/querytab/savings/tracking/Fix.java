@@ -1,23 +1,37 @@
 package dev.querytab.savings.tracking;
 
+import dev.querytab.pricing.BillingTerms;
+import dev.querytab.savings.rules.WatchedSpend;
+import java.math.BigDecimal;
 import java.time.LocalDate;
+import org.jdbi.v3.core.mapper.reflect.ColumnName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A finding that was put right.
+ * A record that a finding was fixed.
  *
+ * @param promise the finding as it was before the fix
  * @param earliestOn the first day on which the change may have been made
- * @param fixedOn when it was marked, or seen
- * @param noticed whether we saw it in the spend, as opposed to being told
- * @param undoneOn when the finding came back
+ * @param fixedOn the day on which it was marked done, or its spend fell
+ * @param noticed true if a review detected it, false if a user marked it done
+ * @param undoneOn the day on which the finding came back
  */
 public record Fix(
     String findingId,
-    FindingSnapshot promise,
+    @ColumnName("promise") FindingSnapshot promise,
     LocalDate earliestOn,
     LocalDate fixedOn,
     boolean noticed,
     @Nullable LocalDate undoneOn) {
+  WatchedSpend watched() {
+    return promise.meter();
+  }
+
+  /** The finding's monthly saving under these terms; null if it had no estimate. */
+  @Nullable BigDecimal promisedSaving(BillingTerms terms) {
+    return promise.listUsd() == null ? null : terms.apply(promise.listUsd());
+  }
+
   Fix undone(LocalDate day) {
     return new Fix(findingId, promise, earliestOn, fixedOn, noticed, day);
   }

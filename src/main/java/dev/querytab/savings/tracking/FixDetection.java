@@ -24,11 +24,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has become of earlier findings.
+ * What one review makes of the findings and fixes in the log.
  *
- * @param noticed fixes that nobody told us of
- * @param regressed the ids of fixed findings that are back
- * @param outcomes by the key of each fix of the last year that has spend to measure
+ * @param noticed new fixes that nobody marked done: the finding has gone, and its spend fell
+ * @param regressed the ids of fixed findings that have come back
+ * @param outcomes by {@link Fix#key}, for each fix in the ledger that has spend to measure
  */
 record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOutcome> outcomes) {
   static final FixDetection NONE = new FixDetection(List.of(), List.of(), Map.of());
@@ -36,29 +36,29 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
   /** Older fixes leave the ledger, since so much else has changed by then. */
   static final int LEDGER_DAYS = 365;
 
-  /** A finding can outlast its fix by a week, since the rules go by recent runs. */
+  /** A finding can still be raised a week after its fix, since the rules look at recent runs. */
   static final int GRACE_DAYS = 8;
 
-  private static final int DAYS_BEFORE = DailyCosts.FOUR_WEEKS + 1;
+  private static final int BASELINE_DAYS = DailyCosts.FOUR_WEEKS + 1;
 
   static FixDetection of(RuleInputs inputs, FindingLog log, List<Finding> findings, Instant asOf) {
     ReadSession session = inputs.session();
     ZoneId zone = session.settings().zone();
     BillingTerms terms = session.pricing().terms();
     LocalDate today = LocalDate.ofInstant(asOf, zone);
-    Set<String> found = findings.stream().map(Finding::id).collect(Collectors.toSet());
+    Set<String> foundIds = findings.stream().map(Finding::id).collect(Collectors.toSet());
     List<Fix> fixes =
         log.fixes().stream()
-            .filter(fix -> fix.isInLedgerOn(today) && fix.promise().isMetered())
+            .filter(fix -> fix.isInLedgerOn(today) && fix.promise().isMeasurable())
             .toList();
     List<FindingLog.Entry> gone =
         log.entries().values().stream()
             .filter(
                 entry ->
-                    !found.contains(entry.id())
+                    !foundIds.contains(entry.id())
                         && entry.mark() != FindingLog.Mark.DISMISSED
                         && log.fixOf(entry.id()).isEmpty()
-                        && entry.promise().isMetered())
+                        && entry.promise().isMeasurable())
             .sorted(Comparator.comparing(FindingLog.Entry::id))
             .toList();
     LocalDate earliest =
@@ -68,31 +68,32 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
             .reduce(today, Comparators::min);
     SpendMeters meters =
         new SpendMeters(
-            session, inputs.catalog(), new Period(earliest.minusDays(DAYS_BEFORE), today, zone));
-    SavingsAllocation credit = new SavingsAllocation(meters, findings, terms);
+            session, inputs.catalog(), new Period(earliest.minusDays(BASELINE_DAYS), today, zone));
+    SavingsAllocation allocation = new SavingsAllocation(meters, findings, terms);
 
     List<Fix> noticed = new ArrayList<>();
     for (FindingLog.Entry entry : gone) {
       LocalDate lastFound = LocalDate.ofInstant(entry.lastFound(), zone);
       meters
-          .change(entry.promise().meter(), log.earliestFix(entry, zone), lastFound, LocalDate.MAX)
+          .changeDay(
+              entry.promise().meter(), log.earliestFix(entry, zone), lastFound, LocalDate.MAX)
           .map(fell -> new Fix(entry.id(), entry.promise(), fell, fell, true, null))
-          .filter(fix -> saves(fix, credit.atMost(fix), inputs))
+          .filter(fix -> savesEnough(fix, allocation.upperBound(fix), inputs))
           .ifPresent(noticed::add);
     }
-    Map<Fix, FixOutcome> outcomes = outcomes(credit, fixes, noticed);
-    // Those that drop out give back the spend that they were tried with.
-    if (noticed.removeIf(fix -> !isNoticeable(fix, requireNonNull(outcomes.get(fix)), inputs))) {
-      outcomes.clear();
-      outcomes.putAll(outcomes(credit, fixes, noticed));
-    }
+    Map<Fix, FixOutcome> tentative = allocation.outcomes(fixes, noticed);
+    // A rejected candidate may have taken spend from the other fixes, so allocate it again.
+    Map<Fix, FixOutcome> outcomes =
+        noticed.removeIf(fix -> !isNoticeable(fix, requireNonNull(tentative.get(fix)), inputs))
+            ? allocation.outcomes(fixes, noticed)
+            : tentative;
     List<String> regressed =
         log.fixes().stream()
             .filter(
                 fix ->
                     fix.undoneOn() == null
-                        && found.contains(fix.findingId())
-                        && canBeSeen(fix)
+                        && foundIds.contains(fix.findingId())
+                        && ruleSeesFix(fix)
                         && hasFailed(fix, outcomes.get(fix), today, terms))
             .map(Fix::findingId)
             .toList();
@@ -101,32 +102,26 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
     return new FixDetection(noticed, regressed, byKey);
   }
 
-  private static Map<Fix, FixOutcome> outcomes(
-      SavingsAllocation credit, List<Fix> recorded, List<Fix> noticed) {
-    return credit.outcomes(
-        Stream.concat(recorded.stream(), noticed.stream()).toList(), noticed::contains);
-  }
-
-  private static boolean saves(Fix fix, FixOutcome outcome, RuleInputs inputs) {
+  private static boolean savesEnough(Fix fix, FixOutcome outcome, RuleInputs inputs) {
     BeforeAndAfter measured = outcome.measured();
     return measured != null
-        && measured.holds(fix.promise().amount(inputs.session().pricing().terms()))
-        && measured.monthlySaving().compareTo(inputs.floor()) >= 0;
+        && measured.confirms(fix.promisedSaving(inputs.pricing().terms()))
+        && measured.monthlySaving().compareTo(inputs.minimumAmount()) >= 0;
   }
 
-  /** Without a promise, work that merely stopped is no saving of ours. */
+  /** If the finding had no estimate, work that simply stopped is not credited to it. */
   private static boolean isNoticeable(Fix fix, FixOutcome outcome, RuleInputs inputs) {
-    return saves(fix, outcome, inputs)
+    return savesEnough(fix, outcome, inputs)
         && (fix.promise().listUsd() != null
-            || requireNonNull(outcome.measured()).afterLately().signum() > 0);
+            || requireNonNull(outcome.measured()).afterLastWeek().signum() > 0);
   }
 
-  private static boolean canBeSeen(Fix fix) {
+  private static boolean ruleSeesFix(Fix fix) {
     return SavingsRules.ALL.stream()
         .anyMatch(rule -> rule.id().equals(fix.promise().rule()) && rule.seesItsFix());
   }
 
-  /** For a fix whose finding is still found. A gap in the data shows no failure. */
+  /** Whether a fix whose finding is still raised has failed. Missing data is no sign of that. */
   private static boolean hasFailed(
       Fix fix, @Nullable FixOutcome outcome, LocalDate today, BillingTerms terms) {
     if (!fix.fixedOn().isBefore(today.minusDays(GRACE_DAYS))) {
@@ -134,13 +129,13 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
     }
     // By then the rules see no job from before the fix.
     boolean monthOld = fix.fixedOn().isBefore(today.minusDays(RunRate.MONTH));
-    if (outcome != null && outcome.verdict() == FixOutcome.Verdict.WAITING) {
-      return monthOld && fix.promise().meter().kind().isOfJobs();
+    if (outcome != null && outcome.status() == FixOutcome.Status.WAITING) {
+      return monthOld && fix.watched().kind().isOfJobs();
     }
     BeforeAndAfter measured = outcome == null ? null : outcome.measured();
     return fix.noticed()
         || monthOld
         || measured == null
-        || !measured.holds(fix.promise().amount(terms));
+        || !measured.confirms(fix.promisedSaving(terms));
   }
 }

@@ -3,16 +3,16 @@ package dev.querytab.savings.tracking;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the data says of a fix.
+ * The result of measuring a fix: a figure, or the reason why there is none.
  *
- * @param measured null unless the verdict is that it is
+ * @param measured null unless the status is MEASURED
  * @param note sentences that say why there is no figure, or what went into it; may be empty
  */
-record FixOutcome(Verdict verdict, @Nullable BeforeAndAfter measured, String note) {
+record FixOutcome(Status status, @Nullable BeforeAndAfter measured, String note) {
   /** Whether there is a figure, and if not, whether one can come. */
-  enum Verdict {
+  enum Status {
     MEASURED,
-    /** More data will tell. */
+    /** It can be measured once there is more data. */
     WAITING,
     /** Its spend is measured under another fix. */
     SHARED,
@@ -20,26 +20,26 @@ record FixOutcome(Verdict verdict, @Nullable BeforeAndAfter measured, String not
   }
 
   static FixOutcome of(BeforeAndAfter measured) {
-    return new FixOutcome(Verdict.MEASURED, measured, "");
+    return new FixOutcome(Status.MEASURED, measured, "");
   }
 
   static FixOutcome waiting(String why) {
-    return new FixOutcome(Verdict.WAITING, null, why);
+    return new FixOutcome(Status.WAITING, null, why);
   }
 
   static FixOutcome unknown(String why) {
-    return new FixOutcome(Verdict.UNKNOWN, null, why);
+    return new FixOutcome(Status.UNKNOWN, null, why);
   }
 
   static FixOutcome sharedWith(Fix other) {
     return new FixOutcome(
-        Verdict.SHARED, null, "It is measured together with: " + other.promise().title() + ".");
+        Status.SHARED, null, "It is measured together with: " + other.promise().title() + ".");
   }
 
-  /** Only a figure is explained further. */
-  FixOutcome noting(String sentence) {
+  /** Adds to the note of a measured outcome. Any other outcome keeps its reason as it is. */
+  FixOutcome withNote(String sentence) {
     return measured == null
         ? this
-        : new FixOutcome(verdict, measured, (note + " " + sentence).strip());
+        : new FixOutcome(status, measured, (note + " " + sentence).strip());
   }
 }

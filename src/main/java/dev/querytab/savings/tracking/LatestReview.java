@@ -3,11 +3,10 @@ package dev.querytab.savings.tracking;
 import java.util.function.BooleanSupplier;
 
 /**
- * The last good assessment, as the books keep it.
+ * The last rule run that succeeded, which is what readers are shown.
  *
  * @param recorded whether the fixes that it noticed or undid are in the store
  * @param failed whether the latest attempt to replace it failed
- * @param outdated whether facts have been stored since
+ * @param outdated whether jobs, table sizes or the catalog have been stored since
  */
-record LatestReview(
-    RuleRun assessment, boolean recorded, boolean failed, BooleanSupplier outdated) {}
+record LatestReview(RuleRun run, boolean recorded, boolean failed, BooleanSupplier outdated) {}

@@ -9,28 +9,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fix, with what it promised and what was measured.
+ * One row of the savings ledger: a fix, with what it promised and what was measured.
  *
- * @param promised null if there was no estimate, or it is measured with another fix
+ * @param promised null if there was no estimate, or the fix is measured together with another
  * @param measured null if there is no figure
- * @param note why there is none, or what went into it
+ * @param note why there is no figure, or what went into it
  */
 public record LedgerLine(
     Fix fix, @Nullable BigDecimal promised, @Nullable BeforeAndAfter measured, String note) {
 
-  /** It has no outcome until a review has seen it. */
+  /** The outcome is null until a review has seen the fix. */
   static LedgerLine of(Fix fix, @Nullable FixOutcome outcome, BillingTerms terms) {
-    BigDecimal promised = fix.promise().amount(terms);
+    BigDecimal promised = fix.promisedSaving(terms);
     if (outcome == null) {
       return new LedgerLine(
           fix,
           promised,
           null,
-          fix.promise().isMetered() ? "It is not measured yet." : "It has no spend to measure.");
+          fix.promise().isMeasurable() ? "It is not measured yet." : "It has no spend to measure.");
     }
     return new LedgerLine(
         fix,
-        outcome.verdict() == FixOutcome.Verdict.SHARED ? null : promised,
+        outcome.status() == FixOutcome.Status.SHARED ? null : promised,
         outcome.measured(),
         outcome.note());
   }
@@ -44,6 +44,7 @@ public record LedgerLine(
     return measured == null ? null : measured.savedSoFar();
   }
 
+  /** In sentences: when the fix was made, how it was measured, and any caveats. */
   public String status() {
     String how =
         (fix.noticed() ? "Spend fell on " : "Marked done on ") + Formats.day(fix.fixedOn()) + ". ";
@@ -57,7 +58,7 @@ public record LedgerLine(
             how
                 + "Measured over "
                 + Formats.count(measured.days(), "day")
-                + (measured.holds(promised) ? "." : "; the last week falls short."),
+                + (measured.confirms(promised) ? "." : "; the last week falls short."),
             note.isEmpty() ? null : note,
             fix.noticed() ? "Nobody marked it done, so another change may be the cause." : null,
             fix.promise().slotTime()

@@ -20,24 +20,25 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the compute of some locations, idle capacity included. It is set against the same work at the
- * earlier price, so that work which came or went since is neither a saving nor a loss.
+ * Measures a change of pricing model by all the compute of some locations, idle capacity included.
+ * The bill is compared with today's bytes or slot time at the earlier price, so that work which
+ * began or ended since is neither a saving nor a loss.
  */
 record LocationMeter(ReadSession session, Period period) implements SpendMeter {
-  private static final double NEARLY_NONE = 0.05;
+  private static final double MAX_UNCERTAIN_FRACTION = 0.05;
 
   @Override
-  public @Nullable LocalDate change(Set<String> keys, LocalDate earliest, LocalDate latest) {
-    return daily(spend(keys), Totals::cost).fall(earliest, latest);
+  public @Nullable LocalDate changeDay(Set<String> keys, LocalDate earliest, LocalDate latest) {
+    return daily(spend(keys), Totals::cost).firstDayOfFall(earliest, latest);
   }
 
   @Override
-  public FixOutcome measure(Share share) {
-    Spend spend = spend(share.keys());
+  public FixOutcome measure(AllocatedSpend allocated) {
+    Spend spend = spend(allocated.keys());
     DailyCosts costs = daily(spend, Totals::cost);
-    DailyCosts before = new WeeklyComparison(costs, share.window()).before();
+    DailyCosts before = new WeeklyComparison(costs, allocated.window()).before();
     boolean wasReserved = before.size() > 0 && isMostlyReserved(spend, before);
-    DailyCosts work =
+    DailyCosts volume =
         daily(
             spend,
             totals -> {
@@ -45,22 +46,22 @@ record LocationMeter(ReadSession session, Period period) implements SpendMeter {
               return amount == null ? null : BigDecimal.valueOf(amount);
             });
     WeeklyComparison weeks =
-        new WeeklyComparison(costs.where(work.byDay()::containsKey), share.window());
-    DailyCosts was = weeks.before();
-    BigDecimal workBefore = work.where(was.byDay()::containsKey).sum();
-    if (workBefore.signum() == 0) {
-      return weeks.againstTheUsual();
+        new WeeklyComparison(costs.where(volume.byDay()::containsKey), allocated.window());
+    DailyCosts baseline = weeks.before();
+    BigDecimal volumeBefore = volume.where(baseline.byDay()::containsKey).sum();
+    if (volumeBefore.signum() == 0) {
+      return weeks.againstSameWeekdays();
     }
-    BigDecimal price = was.sum().divide(workBefore, MathContext.DECIMAL128);
-    // A baseline does more work for no more money, so its bill is not scaled up.
-    BigDecimal most = Collections.max(was.byDay().values());
+    BigDecimal price = baseline.sum().divide(volumeBefore, MathContext.DECIMAL128);
+    // Baseline slots do more work for no more money, so the old bill is not scaled up.
+    BigDecimal highestBill = Collections.max(baseline.byDay().values());
     return weeks
         .against(
             day -> {
-              BigDecimal then = work.on(day).multiply(price, MathContext.DECIMAL64);
-              return wasReserved ? then.min(most) : then;
+              BigDecimal atOldPrice = volume.on(day).multiply(price, MathContext.DECIMAL64);
+              return wasReserved ? atOldPrice.min(highestBill) : atOldPrice;
             })
-        .noting("Today's work is set against the earlier price.");
+        .withNote("Today's work is set against the earlier price.");
   }
 
   private Spend spend(Set<String> locations) {
@@ -74,16 +75,17 @@ record LocationMeter(ReadSession session, Period period) implements SpendMeter {
   }
 
   private boolean isMostlyReserved(Spend spend, DailyCosts days) {
-    double[] lean = {0};
+    double[] reservedExcess = {0};
     spend
         .usage()
         .forEachCoarseQuarterHour(
             quarter -> {
-              int counts = days.byDay().containsKey(period.dayOf(quarter)) ? 1 : 0;
+              int weight = days.byDay().containsKey(period.dayOf(quarter)) ? 1 : 0;
               return sums ->
-                  lean[0] += (sums.billing().reserved() ? counts : -counts) * sums.roughCost();
+                  reservedExcess[0] +=
+                      (sums.billing().reserved() ? weight : -weight) * sums.roughCost();
             });
-    return lean[0] > 0;
+    return reservedExcess[0] > 0;
   }
 
   private static DailyCosts daily(Spend spend, Function<Totals, @Nullable BigDecimal> figure) {
@@ -91,12 +93,12 @@ record LocationMeter(ReadSession session, Period period) implements SpendMeter {
     for (DaySpend day : spend.days()) {
       Totals totals = day.totals();
       BigDecimal amount = figure.apply(totals);
-      // Until a new reservation's bill is collected, its estimate would pass for a saving.
+      // Until a new reservation's bill is collected, its estimated cost would look like a saving.
       if (amount != null
           && day.extent() == Coverage.Extent.COMPLETE
-          && totals.unpricedJobs() <= NEARLY_NONE * totals.jobs()
+          && totals.unpricedJobs() <= MAX_UNCERTAIN_FRACTION * totals.jobs()
           && totals.estimatedCost().doubleValue()
-              <= NEARLY_NONE * totals.pricedCost().doubleValue()) {
+              <= MAX_UNCERTAIN_FRACTION * totals.pricedCost().doubleValue()) {
         byDay.put(day.day(), amount);
       }
     }

@@ -3,31 +3,36 @@ package dev.querytab.savings.tracking;
 import java.time.LocalDate;
 
 /**
- * The days by which one fix is judged.
+ * The days by which one fix is measured, bounded by other changes to the same spend.
  *
- * @param since the days up to this one belong to an earlier change to the same spend
- * @param start the day on which the change took effect
- * @param until the days from this one belong to a later change; the saving stays as it was by then
- * @param end the day on which the fix was undone, and stopped saving
+ * @param previousChange the days up to this one are no part of the baseline
+ * @param start the day on which the fix took effect
+ * @param nextChange from this day on, the saving is extrapolated and no longer measured
+ * @param undoneOn from this day on, the fix saves nothing
  */
-record MeasurementWindow(LocalDate since, LocalDate start, LocalDate until, LocalDate end) {
-  MeasurementWindow endingBy(LocalDate day) {
-    return day.isBefore(until) ? new MeasurementWindow(since, start, day, end) : this;
+record MeasurementWindow(
+    LocalDate previousChange, LocalDate start, LocalDate nextChange, LocalDate undoneOn) {
+  MeasurementWindow withNextChange(LocalDate day) {
+    return day.isBefore(nextChange)
+        ? new MeasurementWindow(previousChange, start, day, undoneOn)
+        : this;
   }
 
-  MeasurementWindow notBefore(LocalDate day) {
-    return day.isAfter(since) ? new MeasurementWindow(day, start, until, end) : this;
+  MeasurementWindow withPreviousChange(LocalDate day) {
+    return day.isAfter(previousChange)
+        ? new MeasurementWindow(day, start, nextChange, undoneOn)
+        : this;
   }
 
-  boolean isBefore(LocalDate day) {
-    return day.isAfter(since) && day.isBefore(start);
+  boolean isBaselineDay(LocalDate day) {
+    return day.isAfter(previousChange) && day.isBefore(start);
   }
 
-  boolean isAfter(LocalDate day) {
-    return !day.isBefore(start) && day.isBefore(until) && day.isBefore(end);
+  boolean isMeasuredDay(LocalDate day) {
+    return !day.isBefore(start) && day.isBefore(nextChange) && day.isBefore(undoneOn);
   }
 
-  boolean isCarriedTo(LocalDate day) {
-    return !day.isBefore(until) && day.isBefore(end);
+  boolean isExtrapolatedDay(LocalDate day) {
+    return !day.isBefore(nextChange) && day.isBefore(undoneOn);
   }
 }

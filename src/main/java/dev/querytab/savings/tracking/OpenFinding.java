@@ -1,5 +1,7 @@
 package dev.querytab.savings.tracking;
 
+import static dev.querytab.analysis.spend.Amounts.LARGEST_FIRST;
+
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.SavingClaim;
@@ -17,12 +19,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open finding.
+ * A finding that is neither fixed nor set aside, with its part of the total saving.
  *
- * @param alone the finding's saving, which may be the sum of thousands of claims
- * @param counted its part of the total: what it saves beyond the findings counted before it on the
- *     same spend; null if it has no estimate
- * @param overlaps the titles of those findings
+ * @param alone the finding's saving by itself, kept since it may be the sum of thousands of claims
+ * @param counted what it saves beyond the larger findings on the same spend; null if it has no
+ *     estimate
+ * @param overlaps the titles of those larger findings
  * @param reopened when it came back after a fix
  */
 public record OpenFinding(
@@ -31,45 +33,45 @@ public record OpenFinding(
     @Nullable BigDecimal counted,
     List<String> overlaps,
     @Nullable Instant reopened) {
-  private static final Comparator<BigDecimal> LARGEST_FIRST =
-      Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder());
+  private record CountedClaim(BigDecimal amount, String findingTitle) {}
 
   /**
-   * Of the savings claimed on any one piece of spend, only the largest counts.
+   * Sorts the findings by what they add to the total. Of the claims on one piece of spend, only the
+   * largest counts.
    *
-   * @param done those that are fixed but still show in the data, whose saving is no longer on offer
+   * @param fixed findings that are fixed but still show in the data, whose saving is no longer on
+   *     offer
    */
   static List<OpenFinding> rank(
-      List<Finding> open, List<Finding> done, Function<Finding, @Nullable Instant> reopened) {
-    Map<String, Map.Entry<BigDecimal, String>> taken = new HashMap<>();
-    done.forEach(finding -> take(finding, taken));
-    List<OpenFinding> todos = new ArrayList<>();
+      List<Finding> open, List<Finding> fixed, Function<Finding, @Nullable Instant> reopened) {
+    Map<String, CountedClaim> largestClaims = new HashMap<>();
+    fixed.forEach(finding -> addClaims(finding, largestClaims));
+    List<OpenFinding> ranked = new ArrayList<>();
     for (Finding finding :
         open.stream().sorted(Comparator.comparing(Finding::saving, LARGEST_FIRST)).toList()) {
       Set<String> overlaps = new LinkedHashSet<>();
       BigDecimal counted = BigDecimal.ZERO;
       for (SavingClaim claim : finding.claims()) {
-        Map.Entry<BigDecimal, String> earlier =
-            claim.amount().signum() > 0 ? taken.get(claim.spend()) : null;
+        CountedClaim earlier =
+            claim.amount().signum() > 0 ? largestClaims.get(claim.spend()) : null;
         counted =
             counted.add(
                 earlier == null
                     ? claim.amount()
-                    : claim.amount().subtract(earlier.getKey()).max(BigDecimal.ZERO));
-        Optional.ofNullable(earlier).map(Map.Entry::getValue).ifPresent(overlaps::add);
+                    : claim.amount().subtract(earlier.amount()).max(BigDecimal.ZERO));
+        Optional.ofNullable(earlier).map(CountedClaim::findingTitle).ifPresent(overlaps::add);
       }
       for (SavingClaim claim : finding.claims()) {
-        Map.Entry<BigDecimal, String> rival =
-            claim.excludesOthers() ? taken.get(claim.spend()) : null;
+        CountedClaim rival = claim.excludesOthers() ? largestClaims.get(claim.spend()) : null;
         if (rival != null) {
-          overlaps.add(rival.getValue());
+          overlaps.add(rival.findingTitle());
           counted = BigDecimal.ZERO;
         }
       }
       if (counted.signum() > 0) {
-        take(finding, taken);
+        addClaims(finding, largestClaims);
       }
-      todos.add(
+      ranked.add(
           new OpenFinding(
               finding,
               finding.saving(),
@@ -77,35 +79,32 @@ public record OpenFinding(
               List.copyOf(overlaps),
               reopened.apply(finding)));
     }
-    todos.sort(
+    ranked.sort(
         Comparator.comparing(OpenFinding::counted, LARGEST_FIRST)
-            .thenComparing(todo -> todo.finding().atStake(), LARGEST_FIRST));
-    return todos;
+            .thenComparing(each -> each.finding().atStake(), LARGEST_FIRST));
+    return ranked;
   }
 
-  private static void take(Finding finding, Map<String, Map.Entry<BigDecimal, String>> taken) {
+  private static void addClaims(Finding finding, Map<String, CountedClaim> largestClaims) {
     finding.claims().stream()
         .filter(claim -> claim.amount().signum() > 0 || claim.excludesOthers())
         .forEach(
             claim ->
-                taken.merge(
+                largestClaims.merge(
                     claim.spend(),
-                    Map.entry(claim.amount(), finding.title()),
-                    (one, other) -> one.getKey().compareTo(other.getKey()) >= 0 ? one : other));
+                    new CountedClaim(claim.amount(), finding.title()),
+                    (one, other) -> one.amount().compareTo(other.amount()) >= 0 ? one : other));
   }
 
-  /** Null if no finding counted before it touches the same spend. */
+  /** A sentence on the larger findings that touch the same spend; null if there are none. */
   public @Nullable String overlap(Formats formats) {
     return overlaps.isEmpty()
         ? null
-        : "It adds "
-            + formats.money(counted)
-            + " to the total, since it touches the same spend as: "
-            + Formats.some(overlaps)
-            + ".";
+        : "It adds %s to the total, since it touches the same spend as: %s."
+            .formatted(formats.money(counted), Formats.some(overlaps));
   }
 
-  /** Its money in a few words, as if it stood alone. */
+  /** The finding's saving or spend at stake in a few words, ignoring any overlap. */
   public static String worth(Finding finding, Formats formats) {
     return finding.saving() != null
         ? "saves ≈ " + formats.money(finding.saving()) + " a month"

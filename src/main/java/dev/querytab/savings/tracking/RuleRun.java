@@ -6,8 +6,8 @@ import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.rules.Finding;
-import dev.querytab.savings.rules.RuleContext;
 import dev.querytab.savings.rules.RuleResult;
+import dev.querytab.savings.rules.RuleRunner;
 import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
 import java.math.BigDecimal;
@@ -23,30 +23,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every rule found at one time.
+ * What one run of all the rules found, and what it measured of the fixes.
  *
  * @param asOf the end of the newest data
- * @param daysOfJobs how much of the last month the jobs cover
  * @param anyData whether there was a job or a table to look at
+ * @param daysOfJobs how much of the last month the jobs cover
  */
 record RuleRun(
     Instant asOf,
     boolean anyData,
     long daysOfJobs,
     @Nullable BigDecimal monthlyStorage,
-    List<RuleResult> checks,
-    SqlCoverage sql,
+    List<RuleResult> results,
+    SqlCoverage sqlCoverage,
     RemainingWork remaining,
     List<WhatIf> whatIfs,
-    FixDetection followUp) {
-  /** Stands in where the first review failed, since pages and alerts must go on without it. */
+    FixDetection detection) {
+  /** An empty run for when the first review fails, since pages and alerts must still work. */
   static RuleRun failed(ReadSession session, RuntimeException failure) {
     return new RuleRun(
         session.summary().newest(),
         false,
         0,
         null,
-        SavingsRules.ALL.stream().map(rule -> RuleContext.failed(rule, failure)).toList(),
+        SavingsRules.ALL.stream().map(rule -> RuleRunner.failed(rule, failure)).toList(),
         new SqlCoverage(0, 0, null),
         RemainingWork.ALL,
         List.of(),
@@ -54,9 +54,9 @@ record RuleRun(
   }
 
   /**
-   * A rule that fails keeps its earlier findings, so that they do not pass for fixed.
+   * A rule that fails keeps its earlier findings, so that they are not taken for fixed.
    *
-   * @param onFailure told of each such rule's exception
+   * @param onFailure receives each such rule's exception
    */
   static RuleRun of(
       ReadSession session,
@@ -67,8 +67,8 @@ record RuleRun(
     FindingLog log = FindingLog.read(session.handle());
     Instant now = session.now();
     Set<String> failed = new HashSet<>();
-    RuleContext.Results results =
-        RuleContext.runAll(
+    RuleRunner.Results fresh =
+        RuleRunner.runAll(
             rules,
             inputs,
             id -> log.isOpen(id, now),
@@ -77,9 +77,11 @@ record RuleRun(
               failed.add(rule.id());
               onFailure.accept(failure);
             });
-    List<RuleResult> checks =
-        results.checks().stream()
-            .map(check -> failed.contains(check.rule()) ? keeping(earlier, check) : check)
+    List<RuleResult> results =
+        fresh.byRule().stream()
+            .map(
+                result ->
+                    failed.contains(result.rule()) ? withEarlierFindings(earlier, result) : result)
             .toList();
     Stream<Instant> snapshots =
         inputs.tables().stream()
@@ -94,14 +96,14 @@ record RuleRun(
         session.summary().hasJobs() || !inputs.tables().isEmpty(),
         (long) Math.ceil(month.mostDaysCovered()),
         inputs.storage().cost(),
-        checks,
+        results,
         SqlCoverage.of(inputs),
-        results.remaining(),
-        results.whatIfs(),
-        FixDetection.of(inputs, log, findings(checks), asOf));
+        fresh.remaining(),
+        fresh.whatIfs(),
+        FixDetection.of(inputs, log, findings(results), asOf));
   }
 
-  private static RuleResult keeping(List<Finding> earlier, RuleResult failed) {
+  private static RuleResult withEarlierFindings(List<Finding> earlier, RuleResult failed) {
     return new RuleResult(
         failed.rule(),
         failed.title(),
@@ -111,10 +113,10 @@ record RuleRun(
   }
 
   List<Finding> findings() {
-    return findings(checks);
+    return findings(results);
   }
 
-  private static List<Finding> findings(List<RuleResult> checks) {
-    return checks.stream().flatMap(check -> check.findings().stream()).toList();
+  private static List<Finding> findings(List<RuleResult> results) {
+    return results.stream().flatMap(result -> result.findings().stream()).toList();
   }
 }

@@ -4,12 +4,12 @@ import static java.util.Collections.disjoint;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Sets;
 import dev.querytab.model.format.Formats;
 import dev.querytab.pricing.BillingTerms;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.WatchedSpend;
-import dev.querytab.savings.tracking.SpendMeter.Share;
+import dev.querytab.savings.tracking.SpendMeter.AllocatedSpend;
+import dev.querytab.savings.tracking.SuccessorQueries.Successors;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -22,209 +22,214 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * Shares spend out among fixes, so that none is measured twice. Of two fixes to the same spend, a
- * later one takes over from an earlier. Those too close together to tell apart are measured as one.
+ * Allocates spend to fixes, so that no saving is counted twice. Of two fixes to the same spend, the
+ * later takes over from the earlier. Fixes too close in time to tell apart are measured as one.
  */
 final class SavingsAllocation {
-  /** Work that costs less than this share of the fixed work casts no doubt on the saving. */
-  private static final double MATERIAL = 0.1;
+  /** Doubtful successors are ignored if they cost less than this fraction of the fixed work. */
+  private static final double MAX_DOUBTFUL_FRACTION = 0.1;
 
   private final SpendMeters meters;
-  private final List<Finding> found;
+  private final List<Finding> findings;
   private final BillingTerms terms;
-  private final Map<Fix, Optional<LocalDate>> changes = new HashMap<>();
-  private final Map<Fix, Judged> alone = new HashMap<>();
+  private final Map<Fix, Optional<LocalDate>> changeDays = new HashMap<>();
+  private final Map<Fix, Measured> measuredAlone = new HashMap<>();
 
-  private record Judged(Share share, FixOutcome outcome) {}
+  private record Measured(AllocatedSpend spend, FixOutcome outcome) {}
 
-  SavingsAllocation(SpendMeters meters, List<Finding> found, BillingTerms terms) {
+  SavingsAllocation(SpendMeters meters, List<Finding> findings, BillingTerms terms) {
     this.meters = meters;
-    this.found = found;
+    this.findings = findings;
     this.terms = terms;
   }
 
-  /** Without regard to other fixes, or to what replaced the work. It is quick, and errs high. */
-  FixOutcome atMost(Fix fix) {
-    return gauge(fix).measure(whole(fix));
+  /** Measures a fix while ignoring other fixes and any successors. It is quick, and errs high. */
+  FixOutcome upperBound(Fix fix) {
+    return meters.of(fix.watched()).measure(allSpendOf(fix));
   }
 
   /**
-   * @param tentative those that get only what the others leave
+   * Measures each fix by the spend that is allocated to it.
+   *
+   * @param tentative newly noticed fixes, which get only the spend that the recorded ones leave
    */
-  Map<Fix, FixOutcome> outcomes(List<Fix> fixes, Predicate<Fix> tentative) {
-    List<Share> wholes = withSuccessors(fixes.stream().map(this::whole).toList());
+  Map<Fix, FixOutcome> outcomes(List<Fix> recorded, List<Fix> tentative) {
+    List<AllocatedSpend> own =
+        Stream.concat(recorded.stream(), tentative.stream()).map(this::allSpendOf).toList();
+    List<AllocatedSpend> wanted = withSuccessors(own, successorsOf(own));
+    // Spend that several fixes want goes to the first in this order.
     Comparator<Fix> precedence =
-        Comparator.comparing(tentative::test)
+        Comparator.<Fix, Boolean>comparing(tentative::contains)
             .thenComparing(Fix::noticed)
-            .thenComparing(fix -> fix.promise().meter().keys().size())
-            .thenComparing(this::isStillRaised)
-            .thenComparing(this::distanceFromPromise)
+            .thenComparing(fix -> fix.watched().keys().size())
+            .thenComparing(this::isRaisedOnSuccessor)
+            .thenComparing(this::distanceFromPromised)
             .thenComparing(Fix::key);
     Map<Fix, FixOutcome> outcomes = new HashMap<>();
-    Map<Fix, Fix> sharing = new HashMap<>();
-    List<Share> shares = new ArrayList<>();
-    for (Share share : wholes) {
-      Set<String> keys = new HashSet<>(share.keys());
-      for (Share other : wholes) {
-        if (touches(share, other) && coincide(share, other)) {
+    Map<Fix, Fix> sharedWith = new HashMap<>();
+    List<AllocatedSpend> allocated = new ArrayList<>();
+    for (AllocatedSpend spend : wanted) {
+      Set<String> keys = new HashSet<>(spend.keys());
+      for (AllocatedSpend other : wanted) {
+        if (overlap(spend, other) && coincide(spend, other)) {
           boolean yields =
-              !disjoint(share.keys(), other.keys())
-                  && precedence.compare(other.fix(), share.fix()) < 0;
-          if (keys.removeAll(yields ? spend(other) : other.successors())) {
-            sharing.merge(share.fix(), other.fix(), BinaryOperator.minBy(precedence));
+              !disjoint(spend.keys(), other.keys())
+                  && precedence.compare(other.fix(), spend.fix()) < 0;
+          if (keys.removeAll(yields ? other.keysAndSuccessors() : other.successors())) {
+            sharedWith.merge(spend.fix(), other.fix(), BinaryOperator.minBy(precedence));
           }
         }
       }
       if (keys.isEmpty()) {
-        outcomes.put(share.fix(), FixOutcome.sharedWith(requireNonNull(sharing.get(share.fix()))));
+        outcomes.put(
+            spend.fix(), FixOutcome.sharedWith(requireNonNull(sharedWith.get(spend.fix()))));
       } else {
-        shares.add(new Share(share.fix(), keys, Set.of(), share.window()));
+        allocated.add(new AllocatedSpend(spend.fix(), keys, Set.of(), spend.window()));
       }
     }
-    judge(shares)
-        .forEach(
-            judged -> {
-              Fix other = sharing.get(judged.share.fix());
-              outcomes.put(
-                  judged.share.fix(),
-                  other == null
-                      ? judged.outcome
-                      : judged.outcome.noting(
-                          "Part of its spend is measured with: " + other.promise().title() + "."));
-            });
+    for (Measured measured : measure(allocated)) {
+      Fix other = sharedWith.get(measured.spend.fix());
+      outcomes.put(
+          measured.spend.fix(),
+          other == null
+              ? measured.outcome
+              : measured.outcome.withNote(
+                  "Part of its spend is measured with: " + other.promise().title() + "."));
+    }
     return outcomes;
   }
 
-  private List<Judged> judge(List<Share> own) {
-    SuccessorQueries.Heirs heirs = heirs(own);
-    List<Share> shares = withSuccessors(own, heirs);
-    return shares.stream()
-        .map(
-            share ->
-                new Judged(
-                    share,
-                    explained(gauge(share.fix()).measure(among(share, shares)), share, heirs)))
-        .toList();
+  private List<Measured> measure(List<AllocatedSpend> own) {
+    Successors successors = successorsOf(own);
+    List<AllocatedSpend> all = withSuccessors(own, successors);
+    return all.stream().map(spend -> new Measured(spend, measure(spend, all, successors))).toList();
   }
 
-  private FixOutcome explained(FixOutcome measured, Share share, SuccessorQueries.Heirs heirs) {
-    Fix fix = share.fix();
-    List<WorkHistory> doubtful = heirs.doubtful().get(fix);
+  private FixOutcome measure(
+      AllocatedSpend spend, List<AllocatedSpend> all, Successors successors) {
+    Fix fix = spend.fix();
+    FixOutcome measured = meters.of(fix.watched()).measure(betweenOtherFixes(spend, all));
+    List<WorkHistory> doubtful = successors.doubtful().get(fix);
     if (measured.measured() != null
         && !doubtful.isEmpty()
         && dailyCost(doubtful)
-            > MATERIAL * dailyCost(meters.compute().courses(share.keys()).toList())) {
+            > MAX_DOUBTFUL_FRACTION
+                * dailyCost(meters.compute().histories(spend.keys()).toList())) {
       return FixOutcome.unknown(
           "What it saves is unknown: new work may have replaced it, or may be unrelated: "
               + names(doubtful)
               + ".");
     }
     FixOutcome outcome =
-        change(fix)
+        changeDay(fix)
             .filter(day -> Math.abs(ChronoUnit.DAYS.between(day, fix.fixedOn())) > 1)
-            .map(day -> measured.noting("The change shows from " + Formats.day(day) + "."))
+            .map(day -> measured.withNote("The change shows from " + Formats.day(day) + "."))
             .orElse(measured);
-    return heirs.counted().containsKey(fix)
-        ? outcome.noting("Set against it: " + names(heirs.counted().get(fix)) + ".")
+    return successors.confirmed().containsKey(fix)
+        ? outcome.withNote("Set against it: " + names(successors.confirmed().get(fix)) + ".")
         : outcome;
   }
 
-  /** With the days that belong to earlier and later fixes of the same spend taken off. */
-  private Share among(Share share, List<Share> all) {
-    MeasurementWindow window = share.window();
-    for (Share other : all) {
-      if (touches(share, other) && !coincide(share, other) && wasMade(other.fix())) {
+  /** Narrows the window to the days between the earlier and later fixes of the same spend. */
+  private AllocatedSpend betweenOtherFixes(AllocatedSpend spend, List<AllocatedSpend> all) {
+    MeasurementWindow window = spend.window();
+    for (AllocatedSpend other : all) {
+      if (overlap(spend, other) && !coincide(spend, other) && wasMade(other.fix())) {
         MeasurementWindow theirs = other.window();
         window =
             theirs.start().isAfter(window.start())
-                ? window.endingBy(theirs.start())
-                : window.notBefore(
+                ? window.withNextChange(theirs.start())
+                : window.withPreviousChange(
                     other.fix().undoneOn() == null
                         ? theirs.start()
-                        : theirs.end().minusDays(FixDetection.GRACE_DAYS));
+                        : theirs.undoneOn().minusDays(FixDetection.GRACE_DAYS));
       }
     }
-    return new Share(share.fix(), share.keys(), share.successors(), window);
+    return new AllocatedSpend(spend.fix(), spend.keys(), spend.successors(), window);
   }
 
   private boolean wasMade(Fix fix) {
-    return fix.undoneOn() == null || change(fix).isPresent();
+    return fix.undoneOn() == null || changeDay(fix).isPresent();
   }
 
-  /** It starts when the spend shows it, and otherwise when it was marked. */
-  private Share whole(Fix fix) {
-    return new Share(
+  /**
+   * The window starts when the spend shows a change, and otherwise when the fix was marked done.
+   */
+  private AllocatedSpend allSpendOf(Fix fix) {
+    return new AllocatedSpend(
         fix,
-        fix.promise().meter().keys(),
+        fix.watched().keys(),
         Set.of(),
         new MeasurementWindow(
             LocalDate.MIN,
-            change(fix).orElse(gauge(fix).startOfUnseen(fix.fixedOn())),
+            changeDay(fix).orElse(meters.of(fix.watched()).assumedStart(fix.fixedOn())),
             LocalDate.MAX,
             requireNonNullElse(fix.undoneOn(), LocalDate.MAX)));
   }
 
-  private Optional<LocalDate> change(Fix fix) {
+  private Optional<LocalDate> changeDay(Fix fix) {
     return fix.noticed()
         ? Optional.of(fix.fixedOn())
-        : changes.computeIfAbsent(fix, this::changeOfMarked);
+        : changeDays.computeIfAbsent(fix, this::findChangeDay);
   }
 
-  private Optional<LocalDate> changeOfMarked(Fix fix) {
+  /**
+   * For a fix that was marked done. A fall long before that counts only if the finding has gone.
+   */
+  private Optional<LocalDate> findChangeDay(Fix fix) {
     boolean gone =
         fix.undoneOn() == null
-            && found.stream().noneMatch(finding -> finding.id().equals(fix.findingId()));
+            && findings.stream().noneMatch(finding -> finding.id().equals(fix.findingId()));
     LocalDate latest = fix.fixedOn().plusDays(FixDetection.GRACE_DAYS);
     return meters
-        .change(fix.promise().meter(), fix.earliestOn(), fix.fixedOn(), latest)
+        .changeDay(fix.watched(), fix.earliestOn(), fix.fixedOn(), latest)
         .filter(day -> gone || !day.isBefore(fix.fixedOn().minusDays(FixDetection.GRACE_DAYS)));
   }
 
-  private SuccessorQueries.Heirs heirs(List<Share> shares) {
-    List<Share> ofWork =
-        shares.stream().filter(share -> kind(share) == WatchedSpend.Kind.COMPUTE).toList();
-    return ofWork.isEmpty() ? SuccessorQueries.Heirs.NONE : meters.compute().heirs(ofWork);
+  private Successors successorsOf(List<AllocatedSpend> spends) {
+    List<AllocatedSpend> compute =
+        spends.stream()
+            .filter(spend -> spend.fix().watched().kind() == WatchedSpend.Kind.COMPUTE)
+            .toList();
+    return compute.isEmpty() ? Successors.NONE : meters.compute().successorsOf(compute);
   }
 
-  private List<Share> withSuccessors(List<Share> shares) {
-    return withSuccessors(shares, heirs(shares));
-  }
-
-  private static List<Share> withSuccessors(List<Share> shares, SuccessorQueries.Heirs heirs) {
-    return shares.stream()
+  private static List<AllocatedSpend> withSuccessors(
+      List<AllocatedSpend> spends, Successors successors) {
+    return spends.stream()
         .map(
-            share ->
-                new Share(
-                    share.fix(),
-                    share.keys(),
-                    heirs.counted().get(share.fix()).stream()
+            spend ->
+                new AllocatedSpend(
+                    spend.fix(),
+                    spend.keys(),
+                    successors.confirmed().get(spend.fix()).stream()
                         .map(WorkHistory::key)
                         .collect(Collectors.toSet()),
-                    share.window()))
+                    spend.window()))
         .toList();
   }
 
-  private Judged alone(Fix fix) {
-    return alone.computeIfAbsent(fix, same -> judge(List.of(whole(fix))).get(0));
+  private Measured measuredAlone(Fix fix) {
+    return measuredAlone.computeIfAbsent(fix, same -> measure(List.of(allSpendOf(fix))).get(0));
   }
 
-  /** If its rule finds the same fault in the replacement, then the change was another one. */
-  private boolean isStillRaised(Fix fix) {
-    Set<String> successors = alone(fix).share.successors();
-    return found.stream()
+  /** If the fix's rule finds the same fault in a successor, then some other fix made the change. */
+  private boolean isRaisedOnSuccessor(Fix fix) {
+    Set<String> successors = measuredAlone(fix).spend.successors();
+    return findings.stream()
         .anyMatch(
             finding ->
                 finding.rule().equals(fix.promise().rule())
-                    && !disjoint(finding.meter().keys(), successors));
+                    && !disjoint(finding.watched().keys(), successors));
   }
 
-  private double distanceFromPromise(Fix fix) {
-    BeforeAndAfter measured = alone(fix).outcome.measured();
-    BigDecimal promised = fix.promise().amount(terms);
+  private double distanceFromPromised(Fix fix) {
+    BeforeAndAfter measured = measuredAlone(fix).outcome.measured();
+    BigDecimal promised = fix.promisedSaving(terms);
     return promised == null
         ? Double.MAX_VALUE
         : measured == null
@@ -232,41 +237,29 @@ final class SavingsAllocation {
             : promised.subtract(measured.monthlySaving()).abs().doubleValue();
   }
 
-  private SpendMeter gauge(Fix fix) {
-    return meters.of(fix.promise().meter());
-  }
-
-  private static WatchedSpend.Kind kind(Share share) {
-    return share.fix().promise().meter().kind();
-  }
-
-  private static Set<String> spend(Share share) {
-    return Sets.union(share.keys(), share.successors());
-  }
-
-  private static boolean touches(Share one, Share other) {
+  private static boolean overlap(AllocatedSpend one, AllocatedSpend other) {
     return !one.fix().equals(other.fix())
-        && kind(one) == kind(other)
-        && !disjoint(spend(one), spend(other));
+        && one.fix().watched().kind() == other.fix().watched().kind()
+        && !disjoint(one.keysAndSuccessors(), other.keysAndSuccessors());
   }
 
-  /** Whether the earlier has too few days to itself to be measured apart. */
-  private static boolean coincide(Share one, Share other) {
+  /** Whether the earlier fix has too few days to itself to be measured apart from the later. */
+  private static boolean coincide(AllocatedSpend one, AllocatedSpend other) {
     MeasurementWindow first = one.window();
     MeasurementWindow second = other.window();
     return Math.abs(ChronoUnit.DAYS.between(first.start(), second.start()))
             <= FixDetection.GRACE_DAYS
-        && first.end().isAfter(second.start())
-        && second.end().isAfter(first.start());
+        && first.undoneOn().isAfter(second.start())
+        && second.undoneOn().isAfter(first.start());
   }
 
-  private static double dailyCost(List<WorkHistory> courses) {
-    return courses.stream().distinct().mapToDouble(WorkHistory::roughDailyCost).sum();
+  private static double dailyCost(List<WorkHistory> histories) {
+    return histories.stream().distinct().mapToDouble(WorkHistory::roughDailyCost).sum();
   }
 
-  private static String names(List<WorkHistory> courses) {
+  private static String names(List<WorkHistory> histories) {
     return Formats.some(
-        courses.stream()
+        histories.stream()
             .sorted(Comparator.comparingDouble(WorkHistory::roughDailyCost).reversed())
             .map(WorkHistory::name)
             .distinct()

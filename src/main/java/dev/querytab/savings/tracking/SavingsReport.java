@@ -3,6 +3,7 @@ package dev.querytab.savings.tracking;
 import dev.querytab.analysis.capacity.RemainingWork;
 import dev.querytab.analysis.capacity.WhatIf;
 import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.filter.Condition;
@@ -22,54 +23,50 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The latest findings as the user has left them: those to do, those set aside, and those fixed. */
+/**
+ * What pages, commands and messages show of savings: the open findings, those set aside, and the
+ * ledger of fixes.
+ */
 public final class SavingsReport {
   private static final Memo<SavingsReport> MEMO = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
 
   private final LatestReview review;
-  private final RuleRun assessment;
+  private final RuleRun run;
   private final FindingLog log;
-  private final List<OpenFinding> todos;
+  private final List<OpenFinding> ranked;
   private final List<LedgerLine> ledger;
 
-  private SavingsReport(LatestReview review, ReadSession session, Instant now) {
+  private SavingsReport(LatestReview review, ReadSession session) {
+    Instant now = session.now();
     this.review = review;
-    this.assessment = review.assessment();
-    LocalDate today = LocalDate.ofInstant(assessment.asOf(), session.settings().zone());
+    this.run = review.run();
+    LocalDate today = LocalDate.ofInstant(run.asOf(), session.settings().zone());
     FindingLog stored = FindingLog.read(session.handle());
-    this.log = review.recorded() ? stored : stored.after(assessment.followUp(), today);
-    this.todos =
+    this.log = review.recorded() ? stored : stored.after(run.detection(), today);
+    List<Finding> findings = run.findings();
+    this.ranked =
         OpenFinding.rank(
-            assessment.findings().stream()
-                .filter(finding -> log.isOpen(finding.id(), now))
-                .toList(),
-            assessment.findings().stream()
-                .filter(finding -> log.fixOf(finding.id()).isPresent())
-                .toList(),
+            findings.stream().filter(finding -> log.isOpen(finding.id(), now)).toList(),
+            findings.stream().filter(finding -> log.fixOf(finding.id()).isPresent()).toList(),
             finding ->
                 Optional.ofNullable(log.entries().get(finding.id()))
                     .map(FindingLog.Entry::reopenedAt)
                     .orElse(null));
+    Map<String, FixOutcome> outcomes = run.detection().outcomes();
     this.ledger =
         log.fixes().stream()
             .filter(fix -> fix.isInLedgerOn(today))
             .sorted(Comparator.comparing(Fix::fixedOn).reversed().thenComparing(Fix::findingId))
-            .map(
-                fix ->
-                    LedgerLine.of(
-                        fix,
-                        assessment.followUp().outcomes().get(fix.key()),
-                        session.pricing().terms()))
+            .map(fix -> LedgerLine.of(fix, outcomes.get(fix.key()), session.pricing().terms()))
             .toList();
   }
 
-  /** From the last review, or where these books have had none, from one that records nothing. */
+  /** Uses the last review. If none has run under these settings, runs one that stores nothing. */
   public static SavingsReport of(ReadSession session) {
-    return MEMO.get(
-        session, () -> new SavingsReport(SavingsReviewer.latest(session), session, session.now()));
+    return MEMO.get(session, () -> new SavingsReport(SavingsReviewer.latest(session), session));
   }
 
-  /** Why the findings are not those of the data that is stored now, as a sentence; else null. */
+  /** A sentence on why the findings may be out of date; null if they are current. */
   public @Nullable String pending() {
     return review.failed()
         ? "The last check of the data failed, and the log says why. It will be tried again."
@@ -77,74 +74,78 @@ public final class SavingsReport {
   }
 
   /**
-   * Largest saving first, then those without one by what is at stake. Each is whole, not the
-   * conditions' share.
+   * The open findings that match the conditions, each with its whole saving. The largest saving
+   * comes first, and findings without one are ordered by the spend at stake.
    */
   public List<OpenFinding> todos(List<Condition> conditions) {
     return conditions.isEmpty()
-        ? todos
-        : todos.stream().filter(todo -> todo.finding().concerns(conditions)).toList();
+        ? ranked
+        : ranked.stream().filter(open -> open.finding().concerns(conditions)).toList();
   }
 
-  /** Null if none of these has an estimate, or there are none and nothing has been looked at. */
-  public @Nullable BigDecimal total(List<OpenFinding> some) {
-    return some.isEmpty() && hasLooked()
+  /**
+   * The monthly saving of these findings. Null if none has an estimate, or if there are none and
+   * the rules could not check.
+   */
+  public @Nullable BigDecimal total(List<OpenFinding> shown) {
+    return shown.isEmpty() && hasLooked()
         ? BigDecimal.ZERO
-        : sum(some.stream().map(OpenFinding::counted)).orElse(null);
+        : Amounts.sumOrNull(shown, OpenFinding::counted);
   }
 
-  /** Whether to have found nothing means that there is nothing. */
+  /** Whether any rule could check the current data, so that no findings means nothing to save. */
   public boolean hasLooked() {
-    return assessment.anyData()
+    return run.anyData()
         && pending() == null
         && checks().stream()
-            .anyMatch(check -> check.gaps().isEmpty() || !check.findings().isEmpty());
+            .anyMatch(result -> result.gaps().isEmpty() || !result.findings().isEmpty());
   }
 
-  public String headline(List<OpenFinding> some, Formats formats) {
+  public String headline(List<OpenFinding> shown, Formats formats) {
     String pending = pending();
-    if (some.isEmpty() && !hasLooked()) {
+    if (shown.isEmpty() && !hasLooked()) {
       return pending == null
           ? "What can be saved is unknown: "
-              + (assessment.anyData()
+              + (run.anyData()
                   ? "every rule lacks some of its data."
                   : "no rule could check anything.")
           : "What can be saved is not known yet. " + pending;
     }
-    return summary(some, formats) + (pending == null ? "" : " " + pending);
+    return summary(shown, formats) + (pending == null ? "" : " " + pending);
   }
 
-  private String summary(List<OpenFinding> some, Formats formats) {
-    long changes = some.stream().filter(OpenFinding::saves).count();
+  private String summary(List<OpenFinding> shown, Formats formats) {
+    long changes = shown.stream().filter(OpenFinding::saves).count();
     if (changes > 0) {
+      BigDecimal slotTime =
+          Amounts.sum(shown, open -> open.finding().savesSlotTime() ? open.counted() : null);
       return Formats.count(changes, "change")
           + " would save about "
-          + formats.money(total(some))
+          + formats.money(total(shown))
           + " a month"
-          + sum(some.stream()
-                  .filter(todo -> todo.finding().savesSlotTime())
-                  .map(OpenFinding::counted))
-              .filter(slots -> slots.signum() > 0)
-              .map(slots -> "; " + formats.money(slots) + " of that only where slots autoscale.")
-              .orElse(".");
+          + (slotTime.signum() > 0
+              ? "; " + formats.money(slotTime) + " of that only where slots autoscale."
+              : ".");
     }
-    return some.isEmpty()
-        ? todos.isEmpty()
-            ? assessment.findings().isEmpty()
-                ? "The rules that could check found nothing to save."
-                : "Nothing is left to do: each finding is done, dismissed or snoozed."
-            : "No finding touches this filter."
-        : (total(some) == null
-                ? "No saving can be estimated, but "
-                : "No further saving is on offer, but ")
-            + Formats.count(some.size(), "finding")
-            + (some.size() == 1 ? " is" : " are")
-            + " worth a look.";
+    if (run.findings().isEmpty()) {
+      return "The rules that could check found nothing to save.";
+    }
+    if (shown.isEmpty()) {
+      return ranked.isEmpty()
+          ? "Nothing is left to do: each finding is done, dismissed or snoozed."
+          : "No finding touches this filter.";
+    }
+    return (total(shown) == null
+            ? "No saving can be estimated, but "
+            : "No further saving is on offer, but ")
+        + Formats.count(shown.size(), "finding")
+        + (shown.size() == 1 ? " is" : " are")
+        + " worth a look.";
   }
 
-  /** Whether it is open or not. */
+  /** Any finding of the last review, open or not. */
   public Optional<Finding> finding(String id) {
-    return assessment.findings().stream().filter(finding -> finding.id().equals(id)).findFirst();
+    return run.findings().stream().filter(finding -> finding.id().equals(id)).findFirst();
   }
 
   public FindingLog log() {
@@ -162,107 +163,91 @@ public final class SavingsReport {
     return ledger;
   }
 
-  /** A month's, over the fixes that are measured; null if none is. */
+  /** The monthly saving of the fixes that are measured; null if none is. */
   public @Nullable BigDecimal realised() {
-    return sum(ledger.stream().map(LedgerLine::monthlySaving)).orElse(null);
+    return Amounts.sumOrNull(ledger, LedgerLine::monthlySaving);
   }
 
-  /** By those same fixes; null if none of them had an estimate. */
+  /** What the measured fixes promised a month; null if none of them had an estimate. */
   public @Nullable BigDecimal promised() {
-    return sum(ledger.stream()
-            .filter(line -> line.monthlySaving() != null)
-            .map(LedgerLine::promised))
-        .orElse(null);
+    return Amounts.sumOrNull(ledger, line -> line.monthlySaving() == null ? null : line.promised());
   }
 
   public @Nullable BigDecimal savedSoFar() {
-    return sum(ledger.stream().map(LedgerLine::savedSoFar)).orElse(null);
+    return Amounts.sumOrNull(ledger, LedgerLine::savedSoFar);
   }
 
-  /** What to know before quoting what was realised. */
+  /** Caveats on the realised saving. */
   public List<String> ledgerNotes() {
-    long without =
+    long unmeasured =
         ledger.stream()
             .filter(line -> line.measured() == null && line.fix().undoneOn() == null)
             .count();
-    return without == 0
+    return unmeasured == 0
         ? List.of()
         : List.of(
-            "Lines of the ledger that have no figure of their own, and say why: "
-                + without
-                + " of "
-                + ledger.size()
-                + ".");
+            "Lines of the ledger that have no figure of their own, and say why: %s of %s."
+                .formatted(unmeasured, ledger.size()));
   }
 
   public List<RuleResult> checks() {
-    return assessment.checks();
+    return run.results();
   }
 
   /** Each sentence on what could not be checked, with the rules that say it. */
   public Map<String, List<RuleResult>> gaps() {
     Map<String, List<RuleResult>> gaps = new LinkedHashMap<>();
-    checks()
-        .forEach(
-            check ->
-                check
-                    .gaps()
-                    .forEach(
-                        gap -> gaps.computeIfAbsent(gap, key -> new ArrayList<>()).add(check)));
+    for (RuleResult result : checks()) {
+      result.gaps().forEach(gap -> gaps.computeIfAbsent(gap, key -> new ArrayList<>()).add(result));
+    }
     return gaps;
   }
 
-  /** The replays that the review made, which are too slow to make for each request. */
+  /** The review's comparisons of pricing models, which are too slow to make for each request. */
   public List<WhatIf> whatIfs() {
-    return assessment.whatIfs();
+    return run.whatIfs();
   }
 
   /** The work that is left once the findings are fixed. */
   public RemainingWork remaining() {
-    return assessment.remaining();
+    return run.remaining();
   }
 
   public SqlCoverage sql() {
-    return assessment.sql();
+    return run.sqlCoverage();
   }
 
-  /** What to know before quoting the total. */
+  /** Caveats on the total saving. */
   public List<String> notes(List<Condition> conditions, Formats formats) {
-    if (!assessment.anyData() && pending() != null) {
+    if (!run.anyData() && pending() != null) {
       return List.of();
     }
-    long blind = checks().stream().filter(check -> !check.gaps().isEmpty()).count();
+    long rulesWithGaps = checks().stream().filter(result -> !result.gaps().isEmpty()).count();
     BigDecimal compute = WhatIf.paidNow(whatIfs());
     return Stream.of(
-            !whatIfs().isEmpty() && assessment.daysOfJobs() < RunRate.WEEK
+            !whatIfs().isEmpty() && run.daysOfJobs() < RunRate.WEEK
                 ? "The jobs cover only "
-                    + Formats.count(assessment.daysOfJobs(), "day")
+                    + Formats.count(run.daysOfJobs(), "day")
                     + ", too few to tell what recurs. A month's figures are scaled up little or not at all, and may be far too low."
                 : compute == null || compute.signum() == 0
                     ? "Savings are estimates for 30 days."
                     : "Savings are estimates for 30 days at the recent pace, at which all compute costs "
                         + formats.money(compute)
-                        + (assessment.monthlyStorage() == null
+                        + (run.monthlyStorage() == null
                             ? "; the cost of storage is unknown."
-                            : " and storage " + formats.money(assessment.monthlyStorage()) + "."),
+                            : " and storage " + formats.money(run.monthlyStorage()) + "."),
             "They are from the data up to "
-                + formats.time(assessment.asOf())
+                + formats.time(run.asOf())
                 + ", whatever period is chosen. Where findings touch the same spend, only the largest counts.",
             conditions.isEmpty()
                 ? null
                 : "Each finding that touches the filter is shown whole, not at the filter's share.",
-            blind == 0
+            rulesWithGaps == 0
                 ? null
-                : blind
-                    + " of "
-                    + checks().size()
-                    + " rules could not check everything, so more may be on offer.",
+                : "%s of %s rules could not check everything, so more may be on offer."
+                    .formatted(rulesWithGaps, checks().size()),
             sql().sentence())
         .filter(Objects::nonNull)
         .toList();
-  }
-
-  private static Optional<BigDecimal> sum(Stream<@Nullable BigDecimal> amounts) {
-    return amounts.filter(Objects::nonNull).reduce(BigDecimal::add);
   }
 }

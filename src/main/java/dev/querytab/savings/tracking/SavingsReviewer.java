@@ -10,7 +10,6 @@ import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreFailures;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,8 +21,9 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the rules after new data or a new mark, and keeps what they find for the pages and messages
- * to read. A review that fails is logged and tried again, and leaves the last good one in place.
+ * Runs the rules when the data, the settings or the status of a finding has changed, and keeps the
+ * result for {@link SavingsReport}. A review that fails is logged and tried again, and leaves the
+ * last good one in place.
  */
 public final class SavingsReviewer {
   private static final Memo<LatestReview> LATEST = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN);
@@ -33,14 +33,14 @@ public final class SavingsReviewer {
 
   /** All that a review depends on. */
   private record Inputs(
-      long settingsVersion, long factsVersion, Set<String> setAside, List<Fix> marked) {}
+      long settingsVersion, long factsVersion, Set<String> setAside, List<Fix> markedDone) {}
 
   private final CostData costData;
   private final List<SavingsRule> rules;
-  private final Clock clock;
   private final Consumer<String> log;
   private CostData.@Nullable Version seenVersion;
   private @Nullable Inputs reviewed;
+  private Instant nextSnoozeEnd = Instant.MAX;
   private Instant retryAt = Instant.MAX;
   private Duration retryAfter = FIRST_RETRY;
 
@@ -51,7 +51,6 @@ public final class SavingsReviewer {
   SavingsReviewer(CostData costData, List<SavingsRule> rules, Consumer<String> log) {
     this.costData = costData;
     this.rules = rules;
-    this.clock = costData.clock();
     this.log = log;
   }
 
@@ -71,40 +70,37 @@ public final class SavingsReviewer {
     }
   }
 
-  /** Says whether there was anything to review. */
+  /** Reviews if anything has changed or a retry is due, and returns whether it did. */
   public synchronized boolean review() {
     CostData.Version version = costData.version();
-    boolean retry = !clock.instant().isBefore(retryAt);
-    if (version.equals(seenVersion) && !retry) {
+    Instant now = costData.clock().instant();
+    boolean retry = !now.isBefore(retryAt);
+    // A snooze ends without a write, so the version does not show it.
+    if (version.equals(seenVersion) && now.isBefore(nextSnoozeEnd) && !retry) {
       return false;
     }
-    Inputs inputs = inputs(version);
+    long factsVersion = costData.store().factsVersion();
+    FindingLog findings = costData.store().read(FindingLog::read);
+    List<Fix> markedDone = findings.fixes().stream().filter(fix -> !fix.noticed()).toList();
+    Inputs inputs =
+        new Inputs(version.settings(), factsVersion, findings.setAside(now), markedDone);
+    nextSnoozeEnd = findings.nextSnoozeEnd(now);
     seenVersion = version;
     if (inputs.equals(reviewed) && !retry) {
       return false;
     }
     reviewed = inputs;
     // Set first, so that it holds however this attempt fails.
-    retryAt = clock.instant().plus(retryAfter);
+    retryAt = now.plus(retryAfter);
     retryAfter = Comparators.min(retryAfter.multipliedBy(2), LONGEST_RETRY);
-    if (attempt(inputs.factsVersion())) {
+    if (attempt(factsVersion)) {
       retryAt = Instant.MAX;
       retryAfter = FIRST_RETRY;
     }
     return true;
   }
 
-  private Inputs inputs(CostData.Version version) {
-    long factsVersion = costData.store().factsVersion();
-    FindingLog findings = costData.store().read(FindingLog::read);
-    return new Inputs(
-        version.settings(),
-        factsVersion,
-        findings.setAside(clock.instant()),
-        findings.fixes().stream().filter(fix -> !fix.noticed()).toList());
-  }
-
-  /** Says whether all went well. Each outcome ends in a write, which makes readers look again. */
+  /** Returns whether nothing failed. It always ends in a write, which drops the cached reports. */
   private boolean attempt(long factsVersion) {
     Store store = costData.store();
     List<RuntimeException> failures = new ArrayList<>();
@@ -140,10 +136,10 @@ public final class SavingsReviewer {
   }
 
   private static Optional<RuleRun> previous(ReadSession session) {
-    return LATEST.ifPresent(session).map(LatestReview::assessment);
+    return LATEST.ifPresent(session).map(LatestReview::run);
   }
 
-  /** A store that is past use is the caller's to deal with. */
+  /** Rethrows a failure that leaves the store unusable, for the caller to deal with. */
   private static void report(RuntimeException failure, Consumer<String> log) {
     if (StoreFailures.isFatal(failure)) {
       throw failure;

@@ -1,26 +1,33 @@
 package dev.querytab.savings.tracking;
 
+import com.google.common.collect.Sets;
+import dev.querytab.savings.rules.WatchedSpend;
 import java.time.LocalDate;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one kind of meter. */
+/** Measures what fixes saved in one kind of {@link WatchedSpend}, whose keys it is given. */
 interface SpendMeter {
-  /** The day between these two on which the spend shows a change; null if it shows none. */
-  @Nullable LocalDate change(Set<String> keys, LocalDate earliest, LocalDate latest);
+  /** The day in this range on which the spend shows a change; null if it shows none. */
+  @Nullable LocalDate changeDay(Set<String> keys, LocalDate earliest, LocalDate latest);
 
-  /** Where the spend shows no change, the start of a fix that was marked on this day. */
-  default LocalDate startOfUnseen(LocalDate markedOn) {
+  /** When a fix that was marked done is assumed to start, if the spend shows no change. */
+  default LocalDate assumedStart(LocalDate markedOn) {
     return markedOn;
   }
 
-  FixOutcome measure(Share share);
+  FixOutcome measure(AllocatedSpend spend);
 
   /**
-   * The spend that one fix answers for.
+   * The spend by which one fix is measured.
    *
-   * @param keys those of its meter that no other fix is measured by
-   * @param successors the keys of the work that took their place
+   * @param keys those of the fix's watched keys that are not allocated to another fix
+   * @param successors the keys of the work that replaced the fixed work
    */
-  record Share(Fix fix, Set<String> keys, Set<String> successors, MeasurementWindow window) {}
+  record AllocatedSpend(
+      Fix fix, Set<String> keys, Set<String> successors, MeasurementWindow window) {
+    Set<String> keysAndSuccessors() {
+      return Sets.union(keys, successors);
+    }
+  }
 }

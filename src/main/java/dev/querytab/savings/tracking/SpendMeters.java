@@ -13,13 +13,13 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A gauge for each kind of meter over one period, made when it is first needed. */
+/** The meter for each kind of spend over one period, each made when it is first needed. */
 final class SpendMeters {
   private final ReadSession session;
   private final Catalog catalog;
   private final Period period;
   private final Supplier<ComputeMeter> compute;
-  private final Map<WatchedSpend.Kind, SpendMeter> gauges = new EnumMap<>(WatchedSpend.Kind.class);
+  private final Map<WatchedSpend.Kind, SpendMeter> meters = new EnumMap<>(WatchedSpend.Kind.class);
 
   SpendMeters(ReadSession session, Catalog catalog, Period period) {
     this.session = session;
@@ -33,23 +33,23 @@ final class SpendMeters {
   }
 
   /**
-   * The day on which a fix shows. A fall that the finding long outlasted is most likely another
-   * change, so it is taken only for want of a later one.
+   * The day on which a fix shows in the spend. A fall long before the finding closed is most likely
+   * another change, so it is used only if there is no later one.
    *
    * @param openUntil the last day on which the finding was open
    */
-  Optional<LocalDate> change(
-      WatchedSpend meter, LocalDate earliest, LocalDate openUntil, LocalDate latest) {
+  Optional<LocalDate> changeDay(
+      WatchedSpend watched, LocalDate earliest, LocalDate openUntil, LocalDate latest) {
     return Stream.of(
             Comparators.max(earliest, openUntil.minusDays(FixDetection.GRACE_DAYS)), earliest)
         .distinct()
-        .flatMap(from -> Stream.ofNullable(of(meter).change(meter.keys(), from, latest)))
+        .flatMap(from -> Stream.ofNullable(of(watched).changeDay(watched.keys(), from, latest)))
         .findFirst();
   }
 
-  SpendMeter of(WatchedSpend meter) {
-    return gauges.computeIfAbsent(
-        meter.kind(),
+  SpendMeter of(WatchedSpend watched) {
+    return meters.computeIfAbsent(
+        watched.kind(),
         kind ->
             switch (kind) {
               case COMPUTE -> compute();

@@ -8,31 +8,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * How much of the SQL that is still being run could be checked.
  *
- * @param uncheckedShare of query spend, for want of text or because it does not parse; null if
- *     there is no such spend
+ * @param texts how many queries have a stored text
+ * @param uncheckedShare the fraction of compute whose text is missing or does not parse; null if
+ *     there is no compute
  */
 public record SqlCoverage(long texts, long parsed, @Nullable Double uncheckedShare) {
   static SqlCoverage of(RuleInputs inputs) {
-    double all = inputs.works().stream().mapToDouble(RecurringWork::roughMonthly).sum();
+    double all = RecurringWork.roughMonthlySum(inputs.allWork());
     double unchecked =
-        inputs.works().stream()
+        inputs.allWork().stream()
             .filter(work -> inputs.parsed(work) == null)
             .mapToDouble(RecurringWork::roughMonthly)
             .sum();
     return new SqlCoverage(
-        inputs.texts().size(),
-        inputs.texts().values().stream().filter(text -> text.problem() == null).count(),
+        inputs.parsedQueries().size(),
+        inputs.parsedQueries().values().stream().filter(text -> text.problem() == null).count(),
         all == 0 ? null : unchecked / all);
   }
 
   public String sentence() {
     return (texts == 0
             ? "There is no query text, so no SQL was checked."
-            : "The SQL of "
-                + Formats.count(parsed)
-                + " of "
-                + Formats.count(texts, "query")
-                + " parses.")
+            : "The SQL of %s of %s parses."
+                .formatted(Formats.count(parsed), Formats.count(texts, "query")))
         + (texts == 0 || uncheckedShare == null || uncheckedShare == 0
             ? ""
             : " Could not check "

@@ -1,7 +1,6 @@
 package dev.querytab.savings.tracking;
 
 import dev.querytab.analysis.recurring.RunRate;
-import dev.querytab.analysis.storagecost.StorageAnalysis;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.StoredBytes;
@@ -14,32 +13,34 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some tables or datasets cost to store. A change of billing model is measured on today's
- * bytes, and a change in bytes under the model of its own day, so neither is credited to the other.
+ * Measures fixes to storage, from the daily storage snapshots. A change of billing model is
+ * measured on today's bytes, and a change in bytes under the earlier model, so neither is credited
+ * with the other's saving.
  */
 final class StorageMeter implements SpendMeter {
   /**
-   * The watched part of one dataset in one snapshot.
+   * The watched tables of one dataset, in one storage snapshot.
    *
-   * @param bytes null if none of its tables is left
+   * @param anyTables false if none of them is left, in which case the bytes are all null
    */
-  private record Stored(
+  private record DatasetSize(
       LocalDate day,
       String dataset,
       String location,
       @Nullable BillingModel model,
-      @Nullable StoredBytes bytes) {}
+      boolean anyTables,
+      @Nested StoredBytes bytes) {}
 
   private final ReadSession session;
   private final LocalDate from;
   private final WatchedSpend.Kind kind;
-  private final Map<Set<String>, List<Stored>> snapshots = new HashMap<>();
+  private final Map<Set<String>, List<DatasetSize>> snapshots = new HashMap<>();
 
   StorageMeter(ReadSession session, LocalDate from, WatchedSpend.Kind kind) {
     this.session = session;
@@ -49,46 +50,47 @@ final class StorageMeter implements SpendMeter {
   }
 
   @Override
-  public @Nullable LocalDate change(Set<String> keys, LocalDate earliest, LocalDate latest) {
-    Function<Stored, @Nullable BillingModel> earlier = modelsOn(keys, earliest);
+  public @Nullable LocalDate changeDay(Set<String> keys, LocalDate earliest, LocalDate latest) {
+    Function<DatasetSize, @Nullable BillingModel> earlier = modelsOn(keys, earliest);
     if (kind != WatchedSpend.Kind.STORAGE_MODEL) {
-      return costs(keys, earlier).fall(earliest, latest);
+      return costs(keys, earlier).firstDayOfFall(earliest, latest);
     }
-    return stored(keys).stream()
+    return sizes(keys).stream()
         .filter(
-            stored ->
-                !stored.day().isBefore(earliest)
-                    && !stored.day().isAfter(latest)
-                    && stored.model() != null
-                    && stored.model() != earlier.apply(stored))
-        .map(Stored::day)
+            size ->
+                !size.day().isBefore(earliest)
+                    && !size.day().isAfter(latest)
+                    && size.model() != null
+                    && size.model() != earlier.apply(size))
+        .map(DatasetSize::day)
         .findFirst()
         .orElse(null);
   }
 
-  /** A snapshot of that day that shows no change was taken before it. */
+  /** If that day's snapshot shows no change, it was taken before the fix. */
   @Override
-  public LocalDate startOfUnseen(LocalDate markedOn) {
+  public LocalDate assumedStart(LocalDate markedOn) {
     return markedOn.plusDays(1);
   }
 
-  /** A snapshot is exact, so one on either side is enough. */
+  /** Sizes are exact, so one snapshot before the fix and one after are enough. */
   @Override
-  public FixOutcome measure(Share share) {
-    if (stored(share.keys()).stream().anyMatch(stored -> stored.bytes() == null)
+  public FixOutcome measure(AllocatedSpend spend) {
+    if (sizes(spend.keys()).stream().anyMatch(size -> !size.anyTables())
         && !CollectionOmissions.STORAGE.notes(session.handle()).isEmpty()) {
       return FixOutcome.waiting(
           "Some tables' sizes could not be read, so one that is missing may not have been dropped.");
     }
-    MeasurementWindow window = share.window();
-    DailyCosts asBefore = costs(share.keys(), modelsOn(share.keys(), window.start().minusDays(1)));
+    MeasurementWindow window = spend.window();
+    DailyCosts underOldModel =
+        costs(spend.keys(), modelsOn(spend.keys(), window.start().minusDays(1)));
     boolean repriced = kind == WatchedSpend.Kind.STORAGE_MODEL;
     DailyCosts costs =
         repriced
-            ? costs(share.keys(), Stored::model).where(asBefore.byDay()::containsKey)
-            : asBefore;
-    DailyCosts before = costs.where(window::isBefore);
-    DailyCosts after = costs.where(window::isAfter);
+            ? costs(spend.keys(), DatasetSize::model).where(underOldModel.byDay()::containsKey)
+            : underOldModel;
+    DailyCosts before = costs.where(window::isBaselineDay);
+    DailyCosts after = costs.where(window::isMeasuredDay);
     if (after.size() == 0) {
       return FixOutcome.waiting(
           "To measure it takes table sizes from a later day"
@@ -101,15 +103,18 @@ final class StorageMeter implements SpendMeter {
           "What it saves is unknown: there are no table sizes from before it.");
     }
     BigDecimal usual = DailyCosts.mean(lastWeek(before).byDay().values());
-    Function<LocalDate, BigDecimal> without = repriced ? asBefore::on : day -> usual;
+    Function<LocalDate, BigDecimal> withoutFix = repriced ? underOldModel::on : day -> usual;
     BeforeAndAfter measured =
         BeforeAndAfter.of(
-            after, without, lastWeek(after).size(), costs.where(window::isCarriedTo).size());
-    LocalDate fixedOn = share.fix().fixedOn();
+            after,
+            withoutFix,
+            lastWeek(after).size(),
+            costs.where(window::isExtrapolatedDay).size());
+    LocalDate fixedOn = spend.fix().fixedOn();
     // The day of the fix was only partly saved.
     return FixOutcome.of(
         window.start().equals(fixedOn) && after.byDay().containsKey(fixedOn)
-            ? measured.less(without.apply(fixedOn).subtract(after.on(fixedOn)))
+            ? measured.minusSavedSoFar(withoutFix.apply(fixedOn).subtract(after.on(fixedOn)))
             : measured);
   }
 
@@ -118,27 +123,26 @@ final class StorageMeter implements SpendMeter {
     return costs.where(day -> day.isAfter(weekAgo));
   }
 
-  /** Each dataset's model on that day, or failing that the first that we know of. */
-  private Function<Stored, @Nullable BillingModel> modelsOn(Set<String> keys, LocalDate day) {
+  /** Each dataset's billing model on that day, or else the first that is known for it. */
+  private Function<DatasetSize, @Nullable BillingModel> modelsOn(Set<String> keys, LocalDate day) {
     Map<String, BillingModel> models = new HashMap<>();
-    for (Stored stored : stored(keys)) {
-      if (stored.model() != null
-          && (!stored.day().isAfter(day) || !models.containsKey(stored.dataset()))) {
-        models.put(stored.dataset(), stored.model());
+    for (DatasetSize size : sizes(keys)) {
+      if (size.model() != null
+          && (!size.day().isAfter(day) || !models.containsKey(size.dataset()))) {
+        models.put(size.dataset(), size.model());
       }
     }
-    return stored -> models.get(stored.dataset());
+    return size -> models.get(size.dataset());
   }
 
-  /** A day with an unknown part is left out. */
-  private DailyCosts costs(Set<String> keys, Function<Stored, @Nullable BillingModel> model) {
+  private DailyCosts costs(Set<String> keys, Function<DatasetSize, @Nullable BillingModel> model) {
     return DailyCosts.summing(
-        stored(keys), Stored::day, stored -> daily(stored, model.apply(stored)));
+        sizes(keys), DatasetSize::day, size -> daily(size, model.apply(size)));
   }
 
-  private @Nullable BigDecimal daily(Stored stored, @Nullable BillingModel model) {
-    StoredBytes bytes = stored.bytes();
-    if (bytes == null) {
+  private @Nullable BigDecimal daily(DatasetSize size, @Nullable BillingModel model) {
+    StoredBytes bytes = size.bytes();
+    if (!size.anyTables()) {
       return BigDecimal.ZERO;
     }
     StoredBytes watched =
@@ -146,31 +150,22 @@ final class StorageMeter implements SpendMeter {
             ? new StoredBytes(0L, 0L, bytes.timeTravel(), 0L, bytes.timeTravel(), 0L)
             : bytes;
     BigDecimal monthly =
-        model == null ? null : session.pricing().monthly(model, stored.location(), watched);
+        model == null ? null : session.pricing().monthly(model, size.location(), watched);
     return monthly == null
         ? null
         : monthly.divide(BigDecimal.valueOf(RunRate.MONTH), MathContext.DECIMAL128);
   }
 
   /** Oldest first. */
-  private List<Stored> stored(Set<String> keys) {
+  private List<DatasetSize> sizes(Set<String> keys) {
     return snapshots.computeIfAbsent(
         keys,
         same ->
             session
                 .query("savings/tracking/storage-by-day")
-                .bind("firstDay", from.toString())
+                .bind("firstDay", from)
                 .bind("keys", String.join("\n", keys))
-                .map(
-                    (row, context) ->
-                        new Stored(
-                            LocalDate.parse(row.getString("day")),
-                            row.getString("dataset_name"),
-                            row.getString("location"),
-                            Optional.ofNullable(row.getString("billing_model"))
-                                .map(BillingModel::valueOf)
-                                .orElse(null),
-                            row.getBoolean("any_tables") ? StorageAnalysis.bytes(row, "") : null))
+                .mapTo(DatasetSize.class)
                 .list());
   }
 }

@@ -20,12 +20,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What streaming into some tables costs, by UTC day. */
+/** Measures fixes to streaming: what it costs to stream into some tables, by UTC day. */
 final class StreamingMeter implements SpendMeter {
   private final ReadSession session;
   private final Period period;
   private final StreamingCosts prices;
-  private final List<StreamingRange> spans;
+  private final List<StreamingRange> collected;
 
   StreamingMeter(ReadSession session, Catalog catalog, Period period) {
     this.session = session;
@@ -36,20 +36,20 @@ final class StreamingMeter implements SpendMeter {
             catalog.streamed().stream()
                 .filter(day -> day.day().isAfter(period.to().minusDays(RunRate.MONTH)))
                 .toList());
-    this.spans = StreamingRange.all(session.handle());
+    this.collected = StreamingRange.all(session.handle());
   }
 
   @Override
-  public @Nullable LocalDate change(Set<String> keys, LocalDate earliest, LocalDate latest) {
-    return costs(keys).fall(earliest, latest);
+  public @Nullable LocalDate changeDay(Set<String> keys, LocalDate earliest, LocalDate latest) {
+    return costs(keys).firstDayOfFall(earliest, latest);
   }
 
   @Override
-  public FixOutcome measure(Share share) {
-    return new WeeklyComparison(costs(share.keys()), share.window()).againstTheUsual();
+  public FixOutcome measure(AllocatedSpend spend) {
+    return new WeeklyComparison(costs(spend.keys()), spend.window()).againstSameWeekdays();
   }
 
-  /** A day without rows is free only if both APIs were read for all of it. */
+  /** A day without rows costs nothing only if both streaming APIs were collected for all of it. */
   private DailyCosts costs(Set<String> tables) {
     List<StreamedDay> streamed = read(tables);
     RangeSet<Instant> unread = TreeRangeSet.create();
@@ -57,7 +57,7 @@ final class StreamingMeter implements SpendMeter {
       String dataset = day.table().substring(0, day.table().lastIndexOf('.'));
       String project = dataset.substring(0, dataset.lastIndexOf('.'));
       for (StreamedDay.Api api : StreamedDay.Api.values()) {
-        unread.addAll(StreamingRange.covered(spans, project, day.location(), api).complement());
+        unread.addAll(StreamingRange.covered(collected, project, day.location(), api).complement());
       }
     }
     Set<LocalDate> withRows = streamed.stream().map(StreamedDay::day).collect(Collectors.toSet());

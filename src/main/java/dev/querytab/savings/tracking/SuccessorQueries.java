@@ -21,190 +21,210 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Which later work took the place of fixed work. A fix usually changes the SQL, and so the
- * fingerprint. Each new query goes to the one earlier query that it is most like, fixed or not.
+ * Finds the work that replaced fixed work. A fix usually changes the SQL, and so the fingerprint:
+ * the old query stops, and a new one begins. Each new query is assigned to the one earlier query
+ * that it is most like, whether that was fixed or not.
  */
 final class SuccessorQueries {
-  /** A query that was split in two has successors that are about equally like it. */
-  private static final double AS_ALIKE = 0.9;
+  /** The halves of a split query both count if one has this fraction of the other's resemblance. */
+  private static final double SPLIT_RESEMBLANCE = 0.9;
 
-  /** Work that only moved costs what it did, to within this share. */
+  /** Work that only moved to another account costs what it did, to within this fraction. */
   private static final double SAME_COST = 0.1;
 
   /** A replacement may be tried beside the original for this long. */
   private static final int TRIAL_DAYS = 14;
 
   /**
-   * One piece of fixed work.
+   * One piece of work that a fix applied to.
    *
-   * @param handover the first day since the fix that has data
-   * @param vacated whether the work has all but stopped since
-   * @param due the last day on which a replacement on the same schedule would begin
+   * @param handover the first day with data since the fix, or since the work stopped if that was
+   *     later
+   * @param stopped whether the work has stopped since the fix, or nearly so
+   * @param latestStart the last day on which a successor on the same schedule would begin
    */
-  record Post(Fix fix, WorkHistory course, LocalDate handover, boolean vacated, LocalDate due) {
-    /** Work that shows up in the data's first week may be as old as any. */
-    private boolean precedes(WorkHistory other) {
-      return !other.firstDay().isBefore(left().minusDays(1))
-          || (!other.firstDay().isBefore(left().minusDays(TRIAL_DAYS))
-              && other.firstDay().isAfter(course.firstDay().plusWeeks(1)));
+  record FixedWork(
+      Fix fix, WorkHistory history, LocalDate handover, boolean stopped, LocalDate latestStart) {
+    /**
+     * Whether the other work is new enough to be a successor. Work that first shows in the same
+     * week as the fixed work may be older than the data.
+     */
+    private boolean couldPrecede(WorkHistory other) {
+      return !other.firstDay().isBefore(endedOn().minusDays(1))
+          || (!other.firstDay().isBefore(endedOn().minusDays(TRIAL_DAYS))
+              && other.firstDay().isAfter(history.firstDay().plusWeeks(1)));
     }
 
-    private boolean isOnTime(WorkHistory other) {
-      return !other.firstDay().isBefore(left().minusDays(1)) && !other.firstDay().isAfter(due);
+    private boolean beginsOnTime(WorkHistory other) {
+      return !other.firstDay().isBefore(endedOn().minusDays(1))
+          && !other.firstDay().isAfter(latestStart);
     }
 
-    /** Weekly work has run only once by the time it is first measured. */
-    private boolean isKeptUpBy(WorkHistory other) {
-      return other.recurs() || (due.isAfter(handover.plusDays(1)) && isOnTime(other));
+    /** Whether the other work recurs, or is weekly work that has had time to run only once. */
+    private boolean isContinuedBy(WorkHistory other) {
+      return other.recurs() || (latestStart.isAfter(handover.plusDays(1)) && beginsOnTime(other));
     }
 
     private boolean mayHaveMovedTo(WorkHistory other) {
-      double cost = course.roughDailyCost();
-      return precedes(other)
-          && isKeptUpBy(other)
-          && (isOnTime(other) || Math.abs(other.roughDailyCost() - cost) <= SAME_COST * cost);
+      double cost = history.roughDailyCost();
+      return couldPrecede(other)
+          && isContinuedBy(other)
+          && (beginsOnTime(other) || Math.abs(other.roughDailyCost() - cost) <= SAME_COST * cost);
     }
 
-    private LocalDate left() {
-      return Comparators.min(handover, course.lastDay().plusDays(1));
+    private LocalDate endedOn() {
+      return Comparators.min(handover, history.lastDay().plusDays(1));
     }
   }
 
   /**
-   * What follows each fix.
+   * The new work that follows each fix.
    *
-   * @param counted its replacements, and the new work that feeds them
+   * @param confirmed its replacements and the new work that feeds them, whose cost is deducted
    * @param doubtful work that may be a replacement or may be unrelated
    */
-  record Heirs(ListMultimap<Fix, WorkHistory> counted, ListMultimap<Fix, WorkHistory> doubtful) {
-    static final Heirs NONE = new Heirs(ImmutableListMultimap.of(), ImmutableListMultimap.of());
+  record Successors(
+      ListMultimap<Fix, WorkHistory> confirmed, ListMultimap<Fix, WorkHistory> doubtful) {
+    static final Successors NONE =
+        new Successors(ImmutableListMultimap.of(), ImmutableListMultimap.of());
   }
 
-  private final WorkRelations kinship;
+  private final WorkRelations relations;
 
-  SuccessorQueries(WorkRelations kinship) {
-    this.kinship = kinship;
+  SuccessorQueries(WorkRelations relations) {
+    this.relations = relations;
   }
 
-  Heirs of(List<Post> posts) {
-    Map<WorkHistory, Post> claims = new LinkedHashMap<>();
-    Multimap<Post, WorkHistory> possible = LinkedHashMultimap.create();
-    for (Post post : posts) {
-      Set<String> own = post.fix.promise().meter().keys();
+  Successors of(List<FixedWork> fixedWork) {
+    Map<WorkHistory, FixedWork> predecessors = new LinkedHashMap<>();
+    Multimap<FixedWork, WorkHistory> possible = LinkedHashMultimap.create();
+    // 1. Give each new piece of work to the fixed work that it most likely replaces.
+    for (FixedWork fixed : fixedWork) {
+      Set<String> own = fixed.fix.watched().keys();
       for (WorkHistory other :
-          kinship.relatives(
-              post.course, next -> post.precedes(next) && !own.contains(next.key()))) {
-        if (takesOver(post, other)) {
-          claims.merge(
+          relations.related(
+              fixed.history, next -> fixed.couldPrecede(next) && !own.contains(next.key()))) {
+        if (replaces(fixed, other)) {
+          predecessors.merge(
               other,
-              post,
+              fixed,
               BinaryOperator.maxBy(
-                  Comparator.comparing((Post rival) -> rival.isOnTime(other))
-                      .thenComparing(Post::course, kinship.nearness(other))));
-        } else if (post.vacated && other.recurs()) {
-          possible.put(post, other);
+                  Comparator.comparing((FixedWork rival) -> rival.beginsOnTime(other))
+                      .thenComparing(FixedWork::history, relations.byLikelihoodOfEdit(other))));
+        } else if (fixed.stopped && other.recurs()) {
+          possible.put(fixed, other);
         }
       }
-      if (post.vacated) {
-        possible.putAll(post, kinship.firstOnTheirTables(post.course, post::isOnTime));
-        kinship
-            .onSameTables(post.course, post::mayHaveMovedTo)
-            .forEach(other -> possible.put(post, other));
+      if (fixed.stopped) {
+        possible.putAll(fixed, relations.onNewTables(fixed.history, fixed::beginsOnTime));
+        possible.putAll(fixed, relations.onSameTables(fixed.history, fixed::mayHaveMovedTo));
       }
     }
-    ListMultimap<Post, WorkHistory> takers = ArrayListMultimap.create();
-    claims.forEach(
-        (course, post) -> {
-          if (!replacesAnother(course, post, claims.keySet())) {
-            takers.put(post, course);
-          }
-        });
 
-    Heirs heirs = new Heirs(ArrayListMultimap.create(), ArrayListMultimap.create());
-    Set<WorkHistory> spokenFor = new HashSet<>(claims.keySet());
-    Map<Post, List<WorkHistory>> seated = new LinkedHashMap<>();
-    for (Post post : posts) {
-      List<WorkHistory> successors = seat(post, takers.get(post));
-      seated.put(post, successors);
-      heirs.counted.putAll(post.fix, successors);
-      feeders(post, successors)
-          .filter(spokenFor::add)
-          .forEach(feeder -> heirs.counted.put(post.fix, feeder));
+    // 2. Drop what more likely replaces work that had no fix.
+    ListMultimap<FixedWork, WorkHistory> candidates = ArrayListMultimap.create();
+    for (Map.Entry<WorkHistory, FixedWork> pair : predecessors.entrySet()) {
+      if (!replacesAnother(pair.getKey(), pair.getValue(), predecessors.keySet())) {
+        candidates.put(pair.getValue(), pair.getKey());
+      }
     }
-    seated.forEach(
-        (post, successors) ->
-            possible.get(post).stream()
+
+    // 3. Choose among the candidates, and add the work that feeds those chosen.
+    Successors result = new Successors(ArrayListMultimap.create(), ArrayListMultimap.create());
+    Set<WorkHistory> assigned = new HashSet<>(predecessors.keySet());
+    Map<FixedWork, List<WorkHistory>> chosen = new LinkedHashMap<>();
+    for (FixedWork fixed : fixedWork) {
+      List<WorkHistory> successors = chooseSuccessors(fixed, candidates.get(fixed));
+      chosen.put(fixed, successors);
+      result.confirmed.putAll(fixed.fix, successors);
+      feeders(fixed, successors)
+          .filter(assigned::add)
+          .forEach(feeder -> result.confirmed.put(fixed.fix, feeder));
+    }
+
+    // 4. Work that is still unassigned, and began while no successor ran, is doubtful.
+    chosen.forEach(
+        (fixed, successors) ->
+            possible.get(fixed).stream()
                 .filter(
                     other ->
-                        !spokenFor.contains(other)
-                            && fillsAVacancy(other, post, successors)
-                            && !replacesAnother(other, post, claims.keySet()))
-                .forEach(other -> heirs.doubtful.put(post.fix, other)));
-    return heirs;
+                        !assigned.contains(other)
+                            && beginsInGap(other, fixed, successors)
+                            && !replacesAnother(other, fixed, predecessors.keySet()))
+                .forEach(other -> result.doubtful.put(fixed.fix, other)));
+    return result;
   }
 
-  private boolean takesOver(Post post, WorkHistory other) {
-    boolean alike = kinship.resemblance(post.course, other) >= WorkRelations.ALIKE;
-    boolean inStep = post.isOnTime(other) && post.isKeptUpBy(other);
-    return post.vacated ? alike || inStep : alike && inStep;
+  private boolean replaces(FixedWork fixed, WorkHistory other) {
+    boolean alike = relations.resemblance(fixed.history, other) >= WorkRelations.MIN_RESEMBLANCE;
+    boolean onSchedule = fixed.beginsOnTime(other) && fixed.isContinuedBy(other);
+    return fixed.stopped ? alike || onSchedule : alike && onSchedule;
   }
 
-  /** Whether it began as some other work stopped, and is nearer to that than to the fixed work. */
-  private boolean replacesAnother(WorkHistory course, Post post, Set<WorkHistory> successors) {
-    return kinship
-        .stoppedFor(course)
+  /**
+   * Whether new work began as some other work stopped, and is more like that than the fixed work.
+   */
+  private boolean replacesAnother(
+      WorkHistory history, FixedWork fixed, Set<WorkHistory> successors) {
+    return relations
+        .stoppedAtStartOf(history)
         .anyMatch(
             rival ->
                 !successors.contains(rival)
-                    && kinship.nearness(course).compare(rival, post.course) > 0);
+                    && relations.byLikelihoodOfEdit(history).compare(rival, fixed.history) > 0);
   }
 
-  /** One successor at a time holds a post. What merely runs beside it is other work. */
-  private List<WorkHistory> seat(Post post, List<WorkHistory> takers) {
+  /**
+   * Chooses one successor at a time, the most alike first. A candidate that runs beside it is
+   * unrelated work, unless the two are halves of a split query.
+   */
+  private List<WorkHistory> chooseSuccessors(FixedWork fixed, List<WorkHistory> candidates) {
     Map<WorkHistory, Double> resemblance =
-        Maps.toMap(takers, taker -> kinship.resemblance(post.course, taker));
-    List<WorkHistory> seated = new ArrayList<>();
-    List<WorkHistory> holders = new ArrayList<>();
-    for (WorkHistory taker :
-        takers.stream()
+        Maps.toMap(candidates, candidate -> relations.resemblance(fixed.history, candidate));
+    List<WorkHistory> chosen = new ArrayList<>();
+    List<WorkHistory> recurring = new ArrayList<>();
+    for (WorkHistory candidate :
+        candidates.stream()
             .sorted(
                 Comparator.comparing(WorkHistory::recurs)
                     .thenComparing(resemblance::get)
                     .reversed())
             .toList()) {
-      if (holders.stream()
-          .filter(taker::runsBeside)
+      if (recurring.stream()
+          .filter(candidate::overlaps)
           .allMatch(
-              holder ->
-                  taker.beganWith(holder)
-                      && requireNonNull(resemblance.get(taker))
-                          >= AS_ALIKE * requireNonNull(resemblance.get(holder)))) {
-        seated.add(taker);
-        if (taker.recurs()) {
-          holders.add(taker);
+              earlier ->
+                  candidate.beganWith(earlier)
+                      && requireNonNull(resemblance.get(candidate))
+                          >= SPLIT_RESEMBLANCE * requireNonNull(resemblance.get(earlier)))) {
+        chosen.add(candidate);
+        if (candidate.recurs()) {
+          recurring.add(candidate);
         }
       }
     }
-    return seated;
+    return chosen;
   }
 
-  /** New work that writes what the successors read, or keeps up a view for the work itself. */
-  private Stream<WorkHistory> feeders(Post post, List<WorkHistory> successors) {
+  /** New work that writes what the successors read, or refreshes a view for the fixed work. */
+  private Stream<WorkHistory> feeders(FixedWork fixed, List<WorkHistory> successors) {
     return Stream.concat(
-            successors.stream().flatMap(successor -> kinship.suppliers(successor, post.course)),
-            post.vacated ? Stream.of() : kinship.refreshesOn(post.course))
+            successors.stream()
+                .flatMap(successor -> relations.newWriters(successor, fixed.history)),
+            fixed.stopped ? Stream.of() : relations.refreshesOn(fixed.history))
         .filter(
             feeder ->
-                post.precedes(feeder)
-                    && !feeder.firstDay().isAfter(post.due.plusDays(TRIAL_DAYS))
-                    && !post.fix.promise().meter().keys().contains(feeder.key()));
+                fixed.couldPrecede(feeder)
+                    && !feeder.firstDay().isAfter(fixed.latestStart.plusDays(TRIAL_DAYS))
+                    && !fixed.fix.watched().keys().contains(feeder.key()));
   }
 
-  private static boolean fillsAVacancy(WorkHistory other, Post post, List<WorkHistory> successors) {
-    List<WorkHistory> holders = successors.stream().filter(WorkHistory::recurs).toList();
-    LocalDate vacantSince =
-        holders.stream().map(WorkHistory::lastDay).reduce(post.due, Comparators::max);
-    return holders.stream().noneMatch(other::runsBeside)
-        && other.firstDay().isBefore(vacantSince.plusDays(TRIAL_DAYS));
+  private static boolean beginsInGap(
+      WorkHistory other, FixedWork fixed, List<WorkHistory> successors) {
+    List<WorkHistory> recurring = successors.stream().filter(WorkHistory::recurs).toList();
+    LocalDate gapStart =
+        recurring.stream().map(WorkHistory::lastDay).reduce(fixed.latestStart, Comparators::max);
+    return recurring.stream().noneMatch(other::overlaps)
+        && other.firstDay().isBefore(gapStart.plusDays(TRIAL_DAYS));
   }
 }

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** How alike the texts of two queries are, by the words in them. */
+/** Scores how alike the texts of two queries are, by the words that they share. */
 final class TextSimilarity {
   private static final Splitter WORDS = Splitter.on(Pattern.compile("\\W+")).omitEmptyStrings();
 
@@ -25,10 +25,10 @@ final class TextSimilarity {
     this.session = session;
   }
 
-  /** Reads the texts of those that will be compared. */
-  void load(Collection<WorkHistory> courses) {
+  /** Must be called for the work that will be compared. */
+  void load(Collection<WorkHistory> histories) {
     List<String> wanted =
-        courses.stream()
+        histories.stream()
             .map(WorkHistory::fingerprint)
             .filter(Objects::nonNull)
             .filter(key -> words.putIfAbsent(key, Set.of()) == null)
@@ -46,10 +46,10 @@ final class TextSimilarity {
   }
 
   /**
-   * From 0, as without a text, to 1. A word that was added weighs less than one that was lost,
+   * From 0 (also for a missing text) to 1. An added word lowers the score less than a removed one,
    * since naming the columns of a SELECT * adds many.
    */
-  double of(WorkHistory earlier, WorkHistory later) {
+  double score(WorkHistory earlier, WorkHistory later) {
     Set<Integer> old = words.getOrDefault(earlier.key(), Set.of());
     Set<Integer> fresh = words.getOrDefault(later.key(), Set.of());
     double shared = Sets.intersection(old, fresh).size();

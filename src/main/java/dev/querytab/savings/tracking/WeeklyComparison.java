@@ -10,46 +10,51 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Spend that has a weekly rhythm, on either side of a fix. The day of the change is part before and
- * part after, so it counts as neither. Nor does its eve, which a change made late falls on.
+ * Compares spend that varies by the day of the week, before and after a fix. The day of the change
+ * is left out, since it is partly both. So is the day before, since a change made late on one day
+ * first shows on the next.
  */
 final class WeeklyComparison {
   private final DailyCosts before;
   private final DailyCosts after;
-  private final int carriedDays;
+  private final int extrapolatedDays;
 
   WeeklyComparison(DailyCosts costs, MeasurementWindow window) {
-    LocalDate eve = window.start().minusDays(1);
+    LocalDate dayBefore = window.start().minusDays(1);
     before =
         costs
-            .where(day -> window.isBefore(day) && day.isBefore(eve))
-            .sinceItBegan()
+            .where(day -> window.isBaselineDay(day) && day.isBefore(dayBefore))
+            .sinceFirstCost()
             .last(DailyCosts.FOUR_WEEKS)
             .withoutIncidents();
-    after = costs.where(day -> window.isAfter(day) && day.isAfter(window.start()));
-    carriedDays = costs.where(window::isCarriedTo).size();
+    after = costs.where(day -> window.isMeasuredDay(day) && day.isAfter(window.start()));
+    extrapolatedDays = costs.where(window::isExtrapolatedDay).size();
   }
 
   DailyCosts before() {
     return before;
   }
 
-  /** Sets each day since against the same day of the week before, at the level it had come to. */
-  FixOutcome againstTheUsual() {
-    Map<DayOfWeek, BigDecimal> usual = before.sinceItLastFell().byWeekday();
-    DailyCosts alike = after.where(day -> usual.containsKey(day.getDayOfWeek()));
-    return obstacle().orElseGet(() -> measure(alike, day -> usual.get(day.getDayOfWeek())));
+  /**
+   * Compares each day after the fix with the recent mean for the same day of the week before it.
+   */
+  FixOutcome againstSameWeekdays() {
+    Map<DayOfWeek, BigDecimal> usual = before.sinceLastFall().byWeekday();
+    DailyCosts comparable = after.where(day -> usual.containsKey(day.getDayOfWeek()));
+    return tooLittleData()
+        .orElseGet(() -> measure(comparable, day -> usual.get(day.getDayOfWeek())));
   }
 
-  FixOutcome against(Function<LocalDate, BigDecimal> without) {
-    return obstacle().orElseGet(() -> measure(after, without));
+  FixOutcome against(Function<LocalDate, BigDecimal> withoutFix) {
+    return tooLittleData().orElseGet(() -> measure(after, withoutFix));
   }
 
-  private FixOutcome measure(DailyCosts days, Function<LocalDate, BigDecimal> without) {
-    return FixOutcome.of(BeforeAndAfter.of(days, without, DailyCosts.FOUR_WEEKS, carriedDays));
+  private FixOutcome measure(DailyCosts days, Function<LocalDate, BigDecimal> withoutFix) {
+    return FixOutcome.of(
+        BeforeAndAfter.of(days, withoutFix, DailyCosts.FOUR_WEEKS, extrapolatedDays));
   }
 
-  private Optional<FixOutcome> obstacle() {
+  private Optional<FixOutcome> tooLittleData() {
     int weekdays = after.byWeekday().size();
     if (weekdays < RunRate.WEEK) {
       return Optional.of(
@@ -59,7 +64,7 @@ final class WeeklyComparison {
                   + "."));
     }
     // Work that came and went within a week, as a backfill does, was no monthly cost.
-    return before.daysWithCost() < DailyCosts.RECURRING_DAYS
+    return before.daysWithCost() < DailyCosts.MIN_DAYS_WITH_COST
             || (before.size() < RunRate.WEEK && after.daysWithCost() == 0)
         ? Optional.of(
             FixOutcome.unknown(

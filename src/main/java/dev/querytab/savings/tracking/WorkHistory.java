@@ -18,9 +18,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One piece of work over the whole period, gathered from its usage in order of time. */
+/**
+ * When one piece of work ran and what it cost, over the whole period in which fixes are measured.
+ * Work is keyed as in {@link RecurringWork#keyOf}, and its runs must be added in order of time.
+ */
 final class WorkHistory {
-  /** Who runs it, and on what. */
+  /** Who runs the work, from which origins (such as a dbt model), and on which tables. */
   record Traits(Set<String> accounts, Set<String> origins, Set<String> reads, Set<String> writes) {}
 
   private static final Duration DAY = Duration.ofDays(1);
@@ -38,11 +41,11 @@ final class WorkHistory {
     this.usage = usage;
   }
 
-  void include(JobSums group) {
+  void addGroup(JobSums group) {
     groups.add(group);
   }
 
-  void add(Instant at, LocalDate day, double cost) {
+  void addRun(Instant at, LocalDate day, double cost) {
     if (days.isEmpty()) {
       first = at;
     }
@@ -57,7 +60,7 @@ final class WorkHistory {
     return key;
   }
 
-  /** The first sums of each of its job groups. */
+  /** One entry for each of the work's job groups. Only the group matters, not the amounts. */
   List<JobSums> groups() {
     return groups;
   }
@@ -68,10 +71,10 @@ final class WorkHistory {
 
   /** Null for jobs that are known only by their tables. */
   @Nullable String fingerprint() {
-    return sample().query() == null || sample().isViewRefresh() ? null : key;
+    return RecurringWork.fingerprintOf(sample());
   }
 
-  /** Queries without text or hash, which could be any that read these tables. */
+  /** Whether these are queries without text or hash, so could be any query on their tables. */
   boolean isUnidentified() {
     return sample().query() == null && sample().lacks(Dimension.Kind.FINGERPRINT);
   }
@@ -102,8 +105,8 @@ final class WorkHistory {
     return days.size() > 1;
   }
 
-  /** For more than the day on which one hands over to the other. */
-  boolean runsBeside(WorkHistory other) {
+  /** Whether the two ran side by side, for longer than the day that a handover takes. */
+  boolean overlaps(WorkHistory other) {
     return last.isAfter(other.first.plus(DAY)) && first.isBefore(other.last.minus(DAY));
   }
 
@@ -115,8 +118,8 @@ final class WorkHistory {
     return roughCost / (Duration.between(first, last).toDays() + 1);
   }
 
-  /** The days from one run to the next that nine waits in ten are within. */
-  long usualWait() {
+  /** The 90th percentile of the days from one run to the next. */
+  long usualGapDays() {
     return Stream.iterate(1, index -> index < days.size(), index -> index + 1)
         .map(index -> days.get(index).toEpochDay() - days.get(index - 1).toEpochDay())
         .sorted()
@@ -125,11 +128,12 @@ final class WorkHistory {
         .orElse(1L);
   }
 
-  /** Whether it runs on under half as many days in the weeks after this one as in those before. */
-  boolean givesWayOn(LocalDate day, LocalDate today) {
-    long length = Math.min(DailyCosts.FOUR_WEEKS, today.toEpochDay() - day.toEpochDay());
-    long span = Math.min(DailyCosts.FOUR_WEEKS, day.toEpochDay() - firstDay().toEpochDay());
-    return 2 * daysIn(day.plusDays(1), length) * span < daysIn(day.minusDays(span), span) * length;
+  /** Whether it runs less than half as often in the weeks after that day as in those before. */
+  boolean declinesOn(LocalDate day, LocalDate today) {
+    long daysAfter = Math.min(DailyCosts.FOUR_WEEKS, today.toEpochDay() - day.toEpochDay());
+    long daysBefore = Math.min(DailyCosts.FOUR_WEEKS, day.toEpochDay() - firstDay().toEpochDay());
+    return 2 * daysIn(day.plusDays(1), daysAfter) * daysBefore
+        < daysIn(day.minusDays(daysBefore), daysBefore) * daysAfter;
   }
 
   private long daysIn(LocalDate from, long length) {
@@ -139,13 +143,14 @@ final class WorkHistory {
 
   Traits traits() {
     return new Traits(
-        all(group -> Stream.ofNullable(group.user())),
-        all(group -> Stream.ofNullable(group.origin())),
-        all(group -> requireNonNullElse(group.tablesRead(), List.<String>of()).stream()),
-        all(group -> Stream.ofNullable(group.destination()).map(RecurringWork::withoutPartition)));
+        collect(group -> Stream.ofNullable(group.user())),
+        collect(group -> Stream.ofNullable(group.origin())),
+        collect(group -> requireNonNullElse(group.tablesRead(), List.<String>of()).stream()),
+        collect(
+            group -> Stream.ofNullable(group.destination()).map(RecurringWork::withoutPartition)));
   }
 
-  private Set<String> all(Function<JobGroup, Stream<String>> values) {
+  private Set<String> collect(Function<JobGroup, Stream<String>> values) {
     return groups.stream()
         .map(JobSums::group)
         .flatMap(values)

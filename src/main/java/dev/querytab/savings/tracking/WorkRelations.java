@@ -4,6 +4,7 @@ import static java.util.Collections.disjoint;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.filter.Dimension;
 import java.time.Duration;
 import java.util.Collection;
@@ -17,10 +18,10 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** How pieces of work are related: by account, tables, origin and text. */
+/** Finds the pieces of work that are related to another, by account, tables, origin or text. */
 final class WorkRelations {
-  /** The resemblance from which one query passes for an edit of another. */
-  static final double ALIKE = 0.75;
+  /** From this {@link #resemblance} up, one query is taken for an edit of the other. */
+  static final double MIN_RESEMBLANCE = 0.75;
 
   private static final long MINUTES_A_DAY = Duration.ofDays(1).toMinutes();
 
@@ -28,59 +29,62 @@ final class WorkRelations {
   private final ListMultimap<String, WorkHistory> writers = ArrayListMultimap.create();
   private final ListMultimap<String, WorkHistory> byOrigin = ArrayListMultimap.create();
   private final ListMultimap<String, WorkHistory> recurringByAccount = ArrayListMultimap.create();
-  private final Map<WorkHistory, WorkHistory.Traits> compared = new HashMap<>();
-  private final TextSimilarity likeness;
+  private final Map<WorkHistory, WorkHistory.Traits> traits = new HashMap<>();
+  private final TextSimilarity similarity;
 
-  WorkRelations(Collection<WorkHistory> courses, TextSimilarity likeness) {
-    this.likeness = likeness;
-    for (WorkHistory course : courses) {
-      WorkHistory.Traits traits = course.traits();
-      traits.reads().forEach(table -> readers.put(table, course));
-      traits.writes().forEach(table -> writers.put(table, course));
-      traits.origins().forEach(origin -> byOrigin.put(origin, course));
-      if (course.recurs()) {
-        accountsOrNone(traits).forEach(account -> recurringByAccount.put(account, course));
+  WorkRelations(ReadSession session, Collection<WorkHistory> histories) {
+    this.similarity = new TextSimilarity(session);
+    for (WorkHistory history : histories) {
+      WorkHistory.Traits traits = history.traits();
+      traits.reads().forEach(table -> readers.put(table, history));
+      traits.writes().forEach(table -> writers.put(table, history));
+      traits.origins().forEach(origin -> byOrigin.put(origin, history));
+      if (history.recurs()) {
+        accountsOrNone(traits).forEach(account -> recurringByAccount.put(account, history));
       }
     }
   }
 
-  /** The wanted work that does the same job, or that the same account runs on the same data. */
-  List<WorkHistory> relatives(WorkHistory course, Predicate<WorkHistory> wanted) {
-    WorkHistory.Traits own = traits(course);
-    Set<String> data = new HashSet<>(own.reads());
+  /**
+   * The wanted work that has the same purpose, or that the same account runs with a similar text or
+   * on the same data.
+   */
+  List<WorkHistory> related(WorkHistory history, Predicate<WorkHistory> wanted) {
+    WorkHistory.Traits own = traits(history);
+    Set<String> tables = new HashSet<>(own.reads());
     find(readers, own.reads())
         .filter(wanted)
-        .forEach(reader -> data.addAll(traits(reader).writes()));
-    List<WorkHistory> near =
+        .forEach(reader -> tables.addAll(traits(reader).writes()));
+    List<WorkHistory> candidates =
         Stream.of(
-                find(readers, data),
+                find(readers, tables),
                 find(writers, own.writes()),
                 find(byOrigin, own.origins()),
-                colleagues(course))
+                ofSameAccount(history))
             .flatMap(Function.identity())
             .filter(wanted)
             .distinct()
-            .filter(other -> isSameJob(course, other) || isSameAccount(course, other))
+            .filter(other -> hasSamePurpose(history, other) || isSameAccount(history, other))
             .filter(other -> !other.isUnidentified())
             .toList();
-    likeness.load(Stream.concat(Stream.of(course), near.stream()).toList());
-    return near.stream()
+    similarity.load(Stream.concat(Stream.of(history), candidates.stream()).toList());
+    return candidates.stream()
         .filter(
             other ->
-                isSameJob(course, other)
-                    || resemblance(course, other) >= ALIKE
-                    || (!isOtherJob(course, other)
-                        && (!disjoint(data, traits(other).reads())
-                            || course.sample().lacks(Dimension.Kind.TABLE)
+                hasSamePurpose(history, other)
+                    || resemblance(history, other) >= MIN_RESEMBLANCE
+                    || (!hasOtherPurpose(history, other)
+                        && (!disjoint(tables, traits(other).reads())
+                            || history.sample().lacks(Dimension.Kind.TABLE)
                             || other.sample().lacks(Dimension.Kind.TABLE))))
         .toList();
   }
 
   /** The same account's recurring work on tables that no earlier work had read. */
-  List<WorkHistory> firstOnTheirTables(WorkHistory course, Predicate<WorkHistory> wanted) {
-    return colleagues(course)
+  List<WorkHistory> onNewTables(WorkHistory history, Predicate<WorkHistory> wanted) {
+    return ofSameAccount(history)
         .filter(wanted)
-        .filter(other -> !isOtherJob(course, other) && !traits(other).reads().isEmpty())
+        .filter(other -> !hasOtherPurpose(history, other) && !traits(other).reads().isEmpty())
         .filter(
             other ->
                 find(readers, traits(other).reads())
@@ -88,54 +92,61 @@ final class WorkRelations {
         .toList();
   }
 
-  /** The work of any account or tool that reads every table that this does. */
-  Stream<WorkHistory> onSameTables(WorkHistory course, Predicate<WorkHistory> wanted) {
-    Set<String> tables = traits(course).reads();
+  /**
+   * The wanted work, of any account or tool, that reads all the tables that the given work reads.
+   */
+  List<WorkHistory> onSameTables(WorkHistory history, Predicate<WorkHistory> wanted) {
+    Set<String> tables = traits(history).reads();
     return find(readers, tables)
         .filter(wanted)
         .distinct()
-        .filter(other -> traits(other).reads().containsAll(tables));
+        .filter(other -> traits(other).reads().containsAll(tables))
+        .toList();
   }
 
-  /** The same account's recurring work that stopped as this began. */
-  Stream<WorkHistory> stoppedFor(WorkHistory course) {
+  /** The same account's recurring work that stopped when the given work began. */
+  Stream<WorkHistory> stoppedAtStartOf(WorkHistory history) {
     List<WorkHistory> stopped =
-        colleagues(course)
+        ofSameAccount(history)
             .filter(
                 other ->
-                    other.first().isBefore(course.first())
-                        && !other.lastDay().isAfter(course.firstDay().plusDays(1))
+                    other.first().isBefore(history.first())
+                        && !other.lastDay().isAfter(history.firstDay().plusDays(1))
                         && !other
                             .lastDay()
-                            .plusDays(other.usualWait() + 1)
-                            .isBefore(course.firstDay()))
+                            .plusDays(other.usualGapDays() + 1)
+                            .isBefore(history.firstDay()))
             .toList();
-    likeness.load(Stream.concat(Stream.of(course), stopped.stream()).toList());
+    similarity.load(Stream.concat(Stream.of(history), stopped.stream()).toList());
     return stopped.stream();
   }
 
-  /** What writes the tables that a successor reads, and the earlier work did not. */
-  Stream<WorkHistory> suppliers(WorkHistory successor, WorkHistory earlier) {
+  /** The work that writes the tables which a successor reads and the earlier work did not. */
+  Stream<WorkHistory> newWriters(WorkHistory successor, WorkHistory earlier) {
     return traits(successor).reads().stream()
         .filter(table -> !traits(earlier).reads().contains(table))
         .flatMap(table -> writers.get(table).stream());
   }
 
-  Stream<WorkHistory> refreshesOn(WorkHistory course) {
-    return find(readers, traits(course).reads()).filter(other -> other.sample().isViewRefresh());
+  Stream<WorkHistory> refreshesOn(WorkHistory history) {
+    return find(readers, traits(history).reads()).filter(other -> other.sample().isViewRefresh());
   }
 
   /**
-   * To write the same table is surer than any likeness of text. One origin can have many queries.
+   * Text similarity, plus 1 for writing the same table, which is the surest sign of an edit, and
+   * 0.1 for the same origin, which can have many queries.
    */
   double resemblance(WorkHistory earlier, WorkHistory later) {
-    return likeness.of(earlier, later)
+    return similarity.score(earlier, later)
         + (disjoint(traits(earlier).writes(), traits(later).writes()) ? 0 : 1)
         + (disjoint(traits(earlier).origins(), traits(later).origins()) ? 0 : 0.1);
   }
 
-  /** Orders earlier work by how likely this is to be its edit. The time of day settles a tie. */
-  Comparator<WorkHistory> nearness(WorkHistory later) {
+  /**
+   * Orders earlier work by how likely the later work is to be an edit of it, most likely last. The
+   * nearer time of day settles a tie.
+   */
+  Comparator<WorkHistory> byLikelihoodOfEdit(WorkHistory later) {
     return Comparator.comparingDouble((WorkHistory earlier) -> resemblance(earlier, later))
         .thenComparingLong(
             earlier -> {
@@ -146,26 +157,27 @@ final class WorkRelations {
             });
   }
 
-  private Stream<WorkHistory> colleagues(WorkHistory course) {
-    return find(recurringByAccount, accountsOrNone(traits(course))).distinct();
+  private Stream<WorkHistory> ofSameAccount(WorkHistory history) {
+    return find(recurringByAccount, accountsOrNone(traits(history))).distinct();
   }
 
   private boolean isSameAccount(WorkHistory one, WorkHistory other) {
     return !differ(traits(one).accounts(), traits(other).accounts());
   }
 
-  private boolean isSameJob(WorkHistory one, WorkHistory other) {
-    return !isOtherJob(one, other)
+  /** Whether they share an origin or a destination table, and differ in neither. */
+  private boolean hasSamePurpose(WorkHistory one, WorkHistory other) {
+    return !hasOtherPurpose(one, other)
         && !(disjoint(traits(one).writes(), traits(other).writes())
             && disjoint(traits(one).origins(), traits(other).origins()));
   }
 
-  private boolean isOtherJob(WorkHistory one, WorkHistory other) {
+  private boolean hasOtherPurpose(WorkHistory one, WorkHistory other) {
     return differ(traits(one).origins(), traits(other).origins())
         || differ(traits(one).writes(), traits(other).writes());
   }
 
-  /** What one side does not say is no difference. */
+  /** An empty set means unknown, which differs from nothing. */
   private static boolean differ(Set<String> first, Set<String> second) {
     return !first.isEmpty() && !second.isEmpty() && disjoint(first, second);
   }
@@ -174,8 +186,8 @@ final class WorkRelations {
     return traits.accounts().isEmpty() ? Set.of("") : traits.accounts();
   }
 
-  private WorkHistory.Traits traits(WorkHistory course) {
-    return compared.computeIfAbsent(course, WorkHistory::traits);
+  private WorkHistory.Traits traits(WorkHistory history) {
+    return traits.computeIfAbsent(history, WorkHistory::traits);
   }
 
   private static Stream<WorkHistory> find(

@@ -1,4 +1,18 @@
-/** The to-do list that the rules' findings make, and the record of what following it saved. */
+/**
+ * Reviews the data for savings, keeps what users did about each finding, and measures what the
+ * fixes saved.
+ *
+ * <p>{@code SavingsReviewer} makes a {@code RuleRun} after each change of data or settings, and
+ * records its findings in the {@code FindingLog}. Users change that log through {@code
+ * FindingActions}. Readers get a {@code SavingsReport}, which joins the last run with the log into
+ * {@code OpenFinding}s and {@code LedgerLine}s.
+ *
+ * <p>Each run measures the fixes too. {@code FixDetection} finds the fixes that nobody marked done,
+ * and the findings that came back. {@code SavingsAllocation} divides the spend among the fixes so
+ * that none is counted twice, and a {@code SpendMeter} for each kind of spend compares the {@code
+ * DailyCosts} before and after. A fix to a query usually changes its fingerprint, so {@code
+ * SuccessorQueries} finds the work that replaced it, whose cost is deducted from the saving.
+ */
 @NullMarked
 package dev.querytab.savings.tracking;
 

@@ -19,11 +19,11 @@ class FindingActionsTest extends LedgerTestBase {
 
   @Test
   void noClickFromAStalePageChangesALine() {
-    assertThatThrownBy(() -> marks(0).snooze(id, 30)).hasMessageContaining("savings ledger");
-    assertThatThrownBy(() -> marks(0).dismiss(id, "No")).hasMessageContaining("savings ledger");
-    assertThatThrownBy(() -> marks(0).reopen(id, "")).hasMessageContaining("savings ledger");
-    assertThatThrownBy(() -> marks(0).reopen(id, "2026-01-01")).hasMessageContaining("ledger");
-    marks(0).done(id);
+    assertThatThrownBy(() -> actions(0).snooze(id, 30)).hasMessageContaining("savings ledger");
+    assertThatThrownBy(() -> actions(0).dismiss(id, "No")).hasMessageContaining("savings ledger");
+    assertThatThrownBy(() -> actions(0).reopen(id, "")).hasMessageContaining("savings ledger");
+    assertThatThrownBy(() -> actions(0).reopen(id, "2026-01-01")).hasMessageContaining("ledger");
+    actions(0).done(id);
     LedgerLine line = onlyLine();
     assertThat(line.fix().fixedOn()).isEqualTo("2026-07-16");
     assertThat(line.monthlySaving()).isEqualByComparingTo("140.625");
@@ -31,7 +31,7 @@ class FindingActionsTest extends LedgerTestBase {
 
   @Test
   void aLineThatWasStruckOutIsNotNoticedAgain() {
-    marks(0).reopen(id, "2026-07-16");
+    actions(0).reopen(id, "2026-07-16");
     assertThat(lines()).isEmpty();
   }
 }

@@ -58,17 +58,17 @@ class FollowThroughTest {
             run ->
                 select("SELECT a FROM sales.summary", "summary").by("bo@example.com").billed(0L));
     build("a", HOUR, 60, 20);
-    OpenFinding todo = company.review(20).todos(List.of()).get(0);
-    assertThat(todo.counted()).isEqualByComparingTo("4312.5");
-    return todo.finding().id();
+    OpenFinding open = company.review(20).todos(List.of()).get(0);
+    assertThat(open.counted()).isEqualByComparingTo("4312.5");
+    return open.finding().id();
   }
 
   private static List<String> open(SavingsReport savings) {
-    return savings.todos(List.of()).stream().map(todo -> todo.finding().id()).toList();
+    return savings.todos(List.of()).stream().map(open -> open.finding().id()).toList();
   }
 
-  private FindingActions marks() {
-    return new FindingActions(company.costData(), Instant.now());
+  private FindingActions actions() {
+    return company.actionsAt(Instant.now());
   }
 
   @Test
@@ -90,7 +90,7 @@ class FollowThroughTest {
     build("a", HOUR, 8, 0);
     SavingsReport undone = company.review(0);
     assertThat(undone.todos(List.of()))
-        .filteredOn(todo -> todo.finding().id().equals(id))
+        .filteredOn(open -> open.finding().id().equals(id))
         .singleElement()
         .extracting(OpenFinding::reopened)
         .isEqualTo(END);
@@ -105,12 +105,12 @@ class FollowThroughTest {
     build("a", Duration.ofHours(2), 20, 18);
     assertThat(company.review(18).finding(id).orElseThrow().saving())
         .isEqualByComparingTo("4162.5");
-    marks().done(id);
+    actions().done(id);
     assertThat(company.savings().ledger().get(0).promised()).isEqualByComparingTo("4162.5");
   }
 
   @Test
-  void oneThatIsNoticedPromisesWhatItDidBeforeItFaded() {
+  void aNoticedFixPromisesItsLargestRecentEstimate() {
     String id = raise();
     build("a", DAY, 20, 8);
     assertThat(company.review(18).finding(id).orElseThrow().saving())
@@ -124,7 +124,7 @@ class FollowThroughTest {
     build("a, b", Duration.ofHours(4), 20, 0);
     // 18 runs fewer a day, not 24.
     assertThat(company.review(0).realised()).isEqualByComparingTo("3375");
-    marks().reopen(company.savings().ledger().get(0).fix().findingId());
+    actions().reopen(company.savings().ledger().get(0).fix().findingId());
     assertThat(company.review(0).ledger()).isEmpty();
   }
 
@@ -146,7 +146,7 @@ class FollowThroughTest {
   @Test
   void aFindingMarkedDoneComesBackIfNothingChanged() {
     String id = raise();
-    new FindingActions(company.costData(), Company.daysAgo(20)).done(id);
+    company.actionsAt(Company.daysAgo(20)).done(id);
     assertThat(open(company.savings())).doesNotContain(id);
     assertThat(company.savings().realised()).isNull();
     build("a", HOUR, 20, 0);
@@ -158,12 +158,12 @@ class FollowThroughTest {
   void aDismissalLastsAndASnoozeEnds() {
     String id = raise();
     build("a", HOUR, 20, 0);
-    assertThatThrownBy(() -> marks().dismiss(id, " ")).hasMessageContaining("reason");
-    marks().dismiss(id, "The board wants it hourly");
+    assertThatThrownBy(() -> actions().dismiss(id, " ")).hasMessageContaining("reason");
+    actions().dismiss(id, "The board wants it hourly");
     assertThat(company.review(0).todos(List.of())).noneMatch(OpenFinding::saves);
-    marks().snooze(id, 7);
+    actions().snooze(id, 7);
     assertThat(open(company.savings())).doesNotContain(id);
-    new FindingActions(company.costData(), Instant.now().minus(Duration.ofDays(8))).snooze(id, 7);
+    company.actionsAt(Instant.now().minus(Duration.ofDays(8))).snooze(id, 7);
     assertThat(open(company.savings())).contains(id);
   }
 
@@ -181,7 +181,7 @@ class FollowThroughTest {
             400,
             IntStream.rangeClosed(0, 30).toArray());
     assertThat(company.review(20).todos(List.of()))
-        .extracting(todo -> todo.finding().rule())
+        .extracting(open -> open.finding().rule())
         .containsExactly("unused-table");
     assertThat(company.review(10).ledger()).isEmpty();
     SavingsReport savings = company.review(0);

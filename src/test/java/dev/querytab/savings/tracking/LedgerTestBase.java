@@ -42,8 +42,8 @@ abstract class LedgerTestBase {
     company.every(DAY, fromDaysAgo, untilDaysAgo, run -> job);
   }
 
-  FindingActions marks(int daysAgo) {
-    return new FindingActions(company.costData(), daysAgo(daysAgo).plusSeconds(3600));
+  FindingActions actions(int daysAgo) {
+    return company.actionsAt(daysAgo(daysAgo).plusSeconds(3600));
   }
 
   List<Finding> open(String rule) {
@@ -58,7 +58,7 @@ abstract class LedgerTestBase {
     company.review(daysAgo);
     List<String> ids = open(rule).stream().map(Finding::id).toList();
     assertThat(ids).isNotEmpty();
-    ids.forEach(marks(daysAgo)::done);
+    ids.forEach(actions(daysAgo)::done);
     return ids;
   }
 

@@ -35,7 +35,7 @@ class MeasuringTest extends LedgerTestBase {
     daily(60, FIXED, star("paid"));
     company.review(FIXED + 10);
     String id = open("select-star").get(0).id();
-    marks(FIXED).done(id);
+    actions(FIXED).done(id);
     company.review(FIXED);
     assertThat(open("select-star")).isEmpty();
     daily(FIXED, 0, narrow("paid", 0.25));
@@ -50,14 +50,14 @@ class MeasuringTest extends LedgerTestBase {
     company.review(FIXED);
     String id = open("select-star").get(0).id();
     daily(FIXED, 0, narrow("paid", 0.25));
-    marks(2).done(id);
+    actions(2).done(id);
     LedgerLine line = onlyLine();
     assertThat(line.monthlySaving()).isEqualByComparingTo("140.625");
     assertThat(line.status()).contains("Marked done on", "29 Jul", "shows from", "16 Jul");
   }
 
   @Test
-  void soDoesOneMadeSomeDaysAfter() {
+  void aChangeMadeAfterTheClickCountsFromWhenItShows() {
     daily(60, FIXED - 4, star("paid"));
     done("select-star", FIXED);
     daily(FIXED - 4, 0, narrow("paid", 0.25));
@@ -87,7 +87,7 @@ class MeasuringTest extends LedgerTestBase {
   }
 
   @Test
-  void norDoesItPassForAFixThatWasNeverMade() {
+  void anEarlierFallDoesNotPassForAFixThatWasNeverMade() {
     shrankLongBefore();
     done("select-star", FIXED);
     daily(FIXED, 0, star("paid"));
@@ -124,7 +124,7 @@ class MeasuringTest extends LedgerTestBase {
   }
 
   @Test
-  void butTheyMeasureTheCollectorsOwnWork() {
+  void daysWithOnlyTheCollectorsOwnJobsMeasureItsOwnWork() {
     company.reach = CollectedRange.Scope.OWN_JOBS;
     daily(50, FIXED, star("paid"));
     done("select-star", FIXED);
@@ -158,7 +158,7 @@ class MeasuringTest extends LedgerTestBase {
   }
 
   @Test
-  void norIsItsEndAFall() {
+  void theEndOfAnIncidentIsNoFall() {
     daily(60, FIXED, star("paid"));
     company.review(FIXED + 10);
     company.add(daysAgo(FIXED + 6), star("paid").billed(500 * 1024 * GIB));
@@ -257,7 +257,7 @@ class MeasuringTest extends LedgerTestBase {
   @Test
   void aChangeOfPricingModelIsMeasuredOnTodaysWork() {
     paysOnDemand();
-    marks(FIXED).done(open("pricing-model").get(0).id());
+    actions(FIXED).done(open("pricing-model").get(0).id());
     daily(FIXED, 0, narrow("paid", 2).reserved("ENTERPRISE", 12_000_000L));
     new CapacityFacts(
             IntStream.range(0, FIXED * 24)
@@ -287,7 +287,7 @@ class MeasuringTest extends LedgerTestBase {
   void workThatFellAwayIsNoChangeOfPricingModel() {
     paysOnDemand();
     daily(FIXED, 0, narrow("paid", 1.0 / 64).with("total_slot_ms", 6_000_000));
-    marks(FIXED).done(open("pricing-model").get(0).id());
+    actions(FIXED).done(open("pricing-model").get(0).id());
     assertThat(cents(onlyLine().savedSoFar())).isEqualTo("0.00");
   }
 

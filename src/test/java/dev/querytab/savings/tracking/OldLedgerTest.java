@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.savings.rules.WatchedSpend;
 import dev.querytab.store.Sql;
+import dev.querytab.store.Store;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -27,7 +27,10 @@ class OldLedgerTest {
     "unused-table, STORAGE"
   })
   void eachGetsItsRulesMeterAndKeepsTheRest(String rule, WatchedSpend.Kind kind) {
-    try (Handle handle = Jdbi.open("jdbc:duckdb:")) {
+    try (Store store = Store.inMemory();
+        Handle handle = store.connection()) {
+      handle.execute("CREATE SCHEMA released");
+      handle.execute("USE released");
       handle.execute("CREATE TABLE jobs (job_id VARCHAR)");
       Sql.runScript(handle, "migrations/004-findings");
       handle.execute(
@@ -50,7 +53,7 @@ class OldLedgerTest {
       LocalDate day = LocalDate.of(2026, 7, 2);
       assertThat(log.fixes()).containsExactly(new Fix("f", promise, day, day, false, null));
       assertThat(log.entries().get("f").promise()).isEqualTo(promise);
-      assertThat(log.entries().get("f").lastPromise()).isEqualTo(promise);
+      assertThat(log.entries().get("f").lastSnapshot()).isEqualTo(promise);
     }
   }
 }

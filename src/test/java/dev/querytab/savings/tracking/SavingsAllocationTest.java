@@ -68,11 +68,11 @@ class SavingsAllocationTest extends LedgerTestBase {
         QUARTER, board("CURRENT_TIMESTAMP()").billed(100 * GIB).with("total_slot_ms", 100_000));
     List<OpenFinding> todos = company.review(0).todos(List.of());
     assertThat(todos)
-        .extracting(todo -> todo.finding().rule())
+        .extracting(open -> open.finding().rule())
         .startsWith("cache-defeated")
         .doesNotContain("pricing-model");
     assertThat(company.savings().total(todos)).isNull();
-    marks(0).dismiss(todos.get(0).finding().id(), "It has to be live");
+    actions(0).dismiss(todos.get(0).finding().id(), "It has to be live");
     assertThat(company.review(0).todos(List.of()).get(0).finding().rule())
         .isEqualTo("pricing-model");
   }
@@ -97,10 +97,10 @@ class SavingsAllocationTest extends LedgerTestBase {
     company.review(FIXED);
     OpenFinding second =
         company.savings().todos(List.of()).stream()
-            .filter(todo -> todo.finding().subject().kind() == FindingSubject.Kind.QUERY)
+            .filter(open -> open.finding().subject().kind() == FindingSubject.Kind.QUERY)
             .findFirst()
             .orElseThrow();
-    marks(FIXED).done(second.finding().id());
+    actions(FIXED).done(second.finding().id());
     daily(FIXED, 0, narrow("paid", 0.125));
     assertThat(lines()).containsExactly("select-star 70.31", "select-star 93.75");
     // 39 days x 0.5 x $6.25, and 14 x 0.375 x $6.25.

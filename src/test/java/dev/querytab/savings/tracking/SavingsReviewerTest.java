@@ -4,26 +4,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Company;
 import dev.querytab.analysis.usage.CostData;
+import dev.querytab.config.Settings;
 import dev.querytab.config.SettingsHolder;
 import dev.querytab.savings.rules.RuleContext;
 import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
+import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SavingsReviewerTest extends LedgerTestBase {
   private Instant now = Company.END;
   private final InstantSource time = () -> now;
+  private final SettingsHolder settings = new SettingsHolder(company.settings);
   private final CostData costData =
-      CostData.inMemory(
-          company.store, new SettingsHolder(company.settings), time.withZone(ZoneOffset.UTC));
+      CostData.inMemory(company.store, settings, time.withZone(ZoneOffset.UTC));
   private final List<String> log = new ArrayList<>();
   private boolean ruleFails;
+  private Runnable duringReview = () -> {};
   private final SavingsReviewer reviewer =
       new SavingsReviewer(
           costData, SavingsRules.ALL.stream().map(this::fallible).toList(), log::add);
@@ -44,6 +49,7 @@ class SavingsReviewerTest extends LedgerTestBase {
 
           @Override
           public void check(RuleContext context) {
+            duringReview.run();
             if (ruleFails) {
               throw new IllegalStateException("planted");
             }
@@ -61,7 +67,7 @@ class SavingsReviewerTest extends LedgerTestBase {
   }
 
   private List<String> rules() {
-    return savings().todos(List.of()).stream().map(todo -> todo.finding().rule()).toList();
+    return savings().todos(List.of()).stream().map(open -> open.finding().rule()).toList();
   }
 
   private void reviewedOnce() {
@@ -105,7 +111,7 @@ class SavingsReviewerTest extends LedgerTestBase {
   }
 
   @Test
-  void soIsOneRuleThatFails() {
+  void aRuleThatFailsIsRetriedAndKeepsItsFindings() {
     reviewedOnce();
     ruleFails = true;
     reviewer.review();
@@ -119,16 +125,16 @@ class SavingsReviewerTest extends LedgerTestBase {
   }
 
   @Test
-  void aMarkIsReviewedToo() {
+  void aDismissalCausesAReview() {
     reviewedOnce();
     reviewer.review();
-    marks(0).dismiss(open("select-star").get(0).id(), "On purpose");
+    actions(0).dismiss(open("select-star").get(0).id(), "On purpose");
     assertThat(reviewer.review()).isTrue();
   }
 
-  /** As the report command has it, which records nothing. */
+  /** The report command reads without a reviewer, and records nothing. */
   @Test
-  void booksWithoutAReviewerHaveTheSameLedger() {
+  void withoutAReviewerTheLedgerIsTheSame() {
     daily(50, FIXED, star("paid"));
     daily(FIXED, 0, narrow("paid", 0.25));
     company.review(FIXED);
@@ -139,5 +145,99 @@ class SavingsReviewerTest extends LedgerTestBase {
                 .read(SavingsReport::of)
                 .realised())
         .isEqualByComparingTo("140.625");
+  }
+
+  @Test
+  void aSnoozeEndsThoughNothingElseHasChanged() {
+    reviewedOnce();
+    new FindingActions(costData).snooze(open("select-star").get(0).id(), 7);
+    reviewer.review();
+    now = now.plus(Duration.ofDays(7)).minusSeconds(1);
+    assertThat(reviewer.review()).isFalse();
+    assertThat(rules()).doesNotContain("select-star");
+    now = now.plusSeconds(1);
+    reviewer.review();
+    assertThat(rules()).contains("select-star");
+    assertThat(reviewer.review()).isFalse();
+  }
+
+  /**
+   * One of each kind of figure. A daily TiB is $187.50 a month at stake. Another fell to a quarter,
+   * which realises $140.625. Two datasets each save 4,000 GiB x $0.02 - 1,000 GiB x $0.04 = $40 on
+   * physical billing: one is open, and one is marked done, so promises that.
+   */
+  private void reviewedAtListPrice() {
+    daily(50, FIXED, star("paid"));
+    done("select-star", FIXED);
+    daily(FIXED, 0, narrow("paid", 0.25));
+    daily(50, 0, query("SELECT * FROM sales.refunds", "refunds", 1).by("finance"));
+    company.table("one.packed", 4000).table("two.packed", 4000).review(0);
+    actions(0).done(open("storage-billing-model").get(0).id());
+    reviewer.review();
+    assertFigures("187.50", "40.00", "140.63");
+  }
+
+  private void discountByAFifth() {
+    settings.replace(
+        Settings.parse(
+            Path.of("unused"), "config", "{zone: UTC, pricing: {discount-percent: 20}}", Map.of()));
+  }
+
+  /** 80% of $187.50, $40 and $140.625. */
+  private void assertDiscounted() {
+    assertFigures("150.00", "32.00", "112.50");
+  }
+
+  private void assertFigures(String atStake, String storageSaving, String realised) {
+    SavingsReport report = savings();
+    List<OpenFinding> open = report.todos(List.of());
+    assertThat(open)
+        .filteredOn(each -> each.finding().rule().equals("select-star"))
+        .extracting(each -> cents(each.finding().atStake()))
+        .containsExactly(atStake);
+    assertThat(cents(report.total(open))).isEqualTo(storageSaving);
+    assertThat(headline()).contains("$" + storageSaving);
+    assertThat(report.ledger())
+        .extracting(line -> cents(line.promised()))
+        .containsExactly(storageSaving, "unknown");
+    assertThat(cents(report.realised())).isEqualTo(realised);
+  }
+
+  @Test
+  void aDiscountShowsAtOnceAndAfterTheNextReview() {
+    reviewedAtListPrice();
+    discountByAFifth();
+    assertDiscounted();
+    assertThat(reviewer.review()).isTrue();
+    assertDiscounted();
+    assertThat(reviewer.review()).isFalse();
+  }
+
+  @Test
+  void aReviewThatBeganBeforeADiscountIsNeverShownAfterIt() {
+    reviewedAtListPrice();
+    company.review(0);
+    duringReview = this::discountByAFifth;
+    assertThat(reviewer.review()).isTrue();
+    duringReview = () -> {};
+    assertDiscounted();
+    assertThat(reviewer.review()).isTrue();
+    assertDiscounted();
+  }
+
+  @Test
+  void aFailedReviewDoesNotFallBackOnTheOldPrices() {
+    reviewedAtListPrice();
+    discountByAFifth();
+    rename("table_storage", "mislaid");
+    reviewer.review();
+    assertThat(savings().pending()).contains("failed");
+    assertThat(rules()).isEmpty();
+    assertThat(savings().total(List.of())).isNull();
+    assertThat(savings().realised()).isNull();
+    rename("mislaid", "table_storage");
+    now = now.plusSeconds(10);
+    reviewer.review();
+    assertDiscounted();
   }
 }

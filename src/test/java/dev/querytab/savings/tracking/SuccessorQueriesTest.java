@@ -74,7 +74,7 @@ class SuccessorQueriesTest extends LedgerTestBase {
 
   @ParameterizedTest
   @ValueSource(ints = {FIXED + 4, FIXED, FIXED - 4})
-  void norIsThereOneWhereTheWorkMayHaveMovedToAnotherAccount(int began) {
+  void workThatMayHaveMovedToAnotherAccountHasNoFigure(int began) {
     done("select-star", FIXED);
     daily(began, 0, query("SELECT town FROM sales.v_orders", "orders", 1).by("bo@example.com"));
     LedgerLine line = onlyLine();
@@ -107,7 +107,7 @@ class SuccessorQueriesTest extends LedgerTestBase {
 
   /** Half as many bytes under the same text, and some weeks on an edit that changes nothing. */
   @Test
-  void soIsALaterEditOfAQueryThatOutlivedItsFix() {
+  void aLaterEditOfAQueryThatOutlivedItsFixIsSetAgainstIt() {
     daily(90, 50, star("paid").billed(2 * TIB));
     done("select-star", 50);
     daily(FIXED, 0, narrow("paid", 1));
@@ -115,7 +115,7 @@ class SuccessorQueriesTest extends LedgerTestBase {
   }
 
   @Test
-  void soIsOneWithManyColumns() {
+  void aReplacementWithManyColumnsIsSetAgainstIt() {
     done("select-star", FIXED);
     List<String> columns = List.of("abcdefghijklmnopqrstuvwxyz".split(""));
     daily(
@@ -129,7 +129,7 @@ class SuccessorQueriesTest extends LedgerTestBase {
   }
 
   @Test
-  void soIsTheJobThatBuildsTheTableWhichTheReplacementReads() {
+  void theJobThatFeedsTheReplacementIsSetAgainstIt() {
     done("select-star", FIXED);
     daily(FIXED, 0, query("SELECT town FROM sales.brief", "brief", 0.125));
     daily(

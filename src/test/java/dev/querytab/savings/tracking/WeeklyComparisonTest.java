@@ -34,7 +34,7 @@ class WeeklyComparisonTest {
     BeforeAndAfter measured =
         new WeeklyComparison(
                 costs, new MeasurementWindow(LocalDate.MIN, start, LocalDate.MAX, LocalDate.MAX))
-            .againstTheUsual()
+            .againstSameWeekdays()
             .measured();
     long weekdaysSince =
         byDay.tailMap(start, false).keySet().stream()
@@ -44,7 +44,7 @@ class WeeklyComparisonTest {
     assertThat(cents(measured == null ? null : measured.monthlySaving()))
         .isEqualTo(weekdaysSince < 7 ? "unknown" : halved ? "75.00" : "0.00");
     if (!halved) {
-      assertThat(costs.fall(start.minusDays(20), LocalDate.MAX)).isNull();
+      assertThat(costs.firstDayOfFall(start.minusDays(20), LocalDate.MAX)).isNull();
     }
   }
 }

@@ -1,1 +1,0 @@
-UPDATE findings SET reopened_at = :at WHERE id = :id

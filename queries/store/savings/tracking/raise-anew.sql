@@ -1,1 +1,0 @@
-UPDATE findings SET first_found_at = greatest(first_found_at, :at) WHERE id = :id

@@ -1,1 +1,0 @@
-CREATE OR REPLACE TEMP TABLE found (id VARCHAR, promise VARCHAR, at_us BIGINT);

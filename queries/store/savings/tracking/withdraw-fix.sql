@@ -1,1 +1,0 @@
-DELETE FROM fixes WHERE finding_id = :id AND undone_on IS NULL 

@@ -1,0 +1,118 @@
+package dev.querytab.savings.rules;
+
+import com.google.common.base.Suppliers;
+import dev.querytab.analysis.capacity.RemainingWork;
+import dev.querytab.analysis.capacity.WhatIf;
+import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.savings.evidence.RuleInputs;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Runs the savings rules over one set of inputs, and keeps the largest findings of each. */
+public final class RuleRunner {
+  /** How the gap of a rule that threw an exception begins, after "Could not check". */
+  public static final String FAILED = "Querytab failed with ";
+
+  /** The list must stay short. Further findings come up as these are dealt with. */
+  private static final int MAX_WITHOUT_A_SAVING = 25;
+
+  /** Findings with a saving make up the total, so far more are kept. */
+  private static final int MAX_FINDINGS = 500;
+
+  /**
+   * What all the rules found.
+   *
+   * @param remaining the work that is left once the findings are fixed
+   * @param whatIfs what that work would cost under each pricing model
+   */
+  public record Results(List<RuleResult> byRule, RemainingWork remaining, List<WhatIf> whatIfs) {}
+
+  private RuleRunner() {}
+
+  /**
+   * Runs {@link PricingModel} last, since it judges the work that the other findings leave.
+   *
+   * @param isOpen tests a finding's id; only open findings count toward a rule's limit
+   * @param isSetAside tests a finding's id; the work of such a finding is expected to stay
+   * @param onFailure receives the exception of a rule that throws, which does not stop the others
+   */
+  public static Results runAll(
+      List<SavingsRule> rules,
+      RuleInputs inputs,
+      Predicate<String> isOpen,
+      Predicate<String> isSetAside,
+      BiConsumer<SavingsRule, RuntimeException> onFailure) {
+    Map<String, Double> fractionsLeft = new HashMap<>();
+    Set<String> withoutEstimate = new HashSet<>();
+    RemainingWork remaining =
+        new RemainingWork(
+            group -> fractionsLeft.getOrDefault(RecurringWork.keyOf(group), 1.0),
+            group -> withoutEstimate.contains(RecurringWork.keyOf(group)));
+    Supplier<List<WhatIf>> whatIfs =
+        Suppliers.memoize(() -> WhatIf.ofLastMonth(inputs.session(), remaining));
+    Map<SavingsRule, RuleResult> results = new HashMap<>();
+    for (SavingsRule rule :
+        rules.stream().sorted(Comparator.comparing(PricingModel.class::isInstance)).toList()) {
+      RuleResult result;
+      try {
+        result = run(rule, new RuleContext(inputs, whatIfs), isOpen);
+      } catch (RuntimeException e) {
+        onFailure.accept(rule, e);
+        result = failed(rule, e);
+      }
+      results.put(rule, result);
+      for (Finding finding : result.findings()) {
+        if (rule instanceof PricingModel || isSetAside.test(finding.id())) {
+          continue;
+        }
+        finding.claims().forEach(claim -> deduct(claim, inputs, fractionsLeft));
+        if (finding.claims().isEmpty()
+            && finding.atStake() != null
+            && finding.watched().kind() == WatchedSpend.Kind.COMPUTE) {
+          withoutEstimate.addAll(finding.watched().keys());
+        }
+      }
+    }
+    return new Results(rules.stream().map(results::get).toList(), remaining, whatIfs.get());
+  }
+
+  /** Of the claims on one piece of work, only the largest counts. */
+  private static void deduct(
+      SavingClaim claim, RuleInputs inputs, Map<String, Double> fractionsLeft) {
+    RecurringWork work = claim.work(inputs);
+    if (work != null && claim.amount().signum() > 0) {
+      double saved = claim.amount().doubleValue() / work.monthly(RecurringWork.ALL).doubleValue();
+      fractionsLeft.merge(work.key(), Math.max(0, 1 - saved), Math::min);
+    }
+  }
+
+  public static RuleResult failed(SavingsRule rule, RuntimeException failure) {
+    String gap = "Could not check: " + FAILED + failure + ".";
+    return new RuleResult(rule.id(), rule.title(), List.of(), 0, List.of(gap));
+  }
+
+  private static RuleResult run(SavingsRule rule, RuleContext context, Predicate<String> isOpen) {
+    rule.check(context);
+    List<FindingBuilder> ranked = context.ranked();
+    List<Finding> findings = new ArrayList<>();
+    int open = 0;
+    for (FindingBuilder builder : ranked) {
+      if (open >= (builder.saving() == null ? MAX_WITHOUT_A_SAVING : MAX_FINDINGS)) {
+        break;
+      }
+      Finding finding = builder.build(rule.id(), context.inputs());
+      findings.add(finding);
+      open += isOpen.test(finding.id()) ? 1 : 0;
+    }
+    return new RuleResult(
+        rule.id(), rule.title(), findings, ranked.size() - findings.size(), context.gaps());
+  }
+}
