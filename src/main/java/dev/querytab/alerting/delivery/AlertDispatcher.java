@@ -22,7 +22,6 @@ import dev.querytab.ingest.collect.ViewStatus;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
 import dev.querytab.model.time.Period;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -61,10 +60,6 @@ public final class AlertDispatcher {
 
   public AlertDispatcher(CostData costData) {
     this.costData = costData;
-  }
-
-  public AlertDispatcher(CostData costData, Clock clock) {
-    this(CostData.onDemand(costData.store(), costData.settings(), clock));
   }
 
   /** The first check only notes the time, so that backfilled jobs raise no alerts. */
