@@ -67,7 +67,7 @@ public final class ImportPage {
             costData.clock().instant());
     List<Advice> results = new ArrayList<>();
     List<String> refused = new ArrayList<>();
-    new Importer(costData.store(), new JobEnricher(settings))
+    new Importer(costData.store(), new JobEnricher(settings), costData.clock())
         .importAll(
             files.stream()
                 .map(file -> new InputFile(file.uploadedFile(), file.fileName()))
