@@ -220,10 +220,6 @@
         <directory>queries</directory>
       </resource>
       <resource>
-        <directory>queries</directory>
-        <targetPath>queries</targetPath>
-      </resource>
-      <resource>
         <directory>web</directory>
         <includes>
           <include>templates/**</include>

@@ -46,7 +46,7 @@ final class AuditCommand extends Subcommand {
     ImportOptions options = source.options(invocation, files);
     try (ScratchStore scratch = new ScratchStore()) {
       List<ImportReport> reports = new ArrayList<>();
-      new Importer(scratch.store(), new JobEnricher(settings))
+      new Importer(scratch.store(), new JobEnricher(settings), invocation.clock())
           .importAll(
               ImportSourceOptions.inputFiles(invocation, files),
               options,

@@ -28,7 +28,7 @@ final class ImportCommand extends Subcommand {
     return writing(
         costData -> {
           List<String> refused = new ArrayList<>();
-          new Importer(costData.store(), new JobEnricher(storedHistorySettings()))
+          new Importer(costData.store(), new JobEnricher(storedHistorySettings()), costData.clock())
               .importAll(
                   ImportSourceOptions.inputFiles(invocation, files),
                   options,

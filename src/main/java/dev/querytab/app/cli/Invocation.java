@@ -1,27 +1,20 @@
 package dev.querytab.app.cli;
 
 import com.google.common.base.CharMatcher;
-import dev.querytab.analysis.usage.CostData;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/**
- * What a command gets from the shell that ran it.
- *
- * @param server the data of the server that runs this command for another process, if one does
- */
+/** What a command gets from the shell that ran it. */
 record Invocation(
     List<String> arguments,
     Path directory,
     Map<String, String> environment,
     PrintWriter out,
     PrintWriter err,
-    Clock clock,
-    @Nullable CostData server) {
+    Clock clock) {
 
   /** Replaces control characters, so that users' text cannot steer the terminal. */
   static String printable(String text) {

@@ -17,12 +17,7 @@ public final class Main {
     System.exit(
         QuerytabCommand.run(
             new Invocation(
-                List.of(arguments),
-                Path.of(""),
-                System.getenv(),
-                out,
-                err,
-                Clock.systemUTC(),
-                null)));
+                List.of(arguments), Path.of(""), System.getenv(), out, err, Clock.systemUTC()),
+            null));
   }
 }

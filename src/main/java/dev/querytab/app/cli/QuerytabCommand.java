@@ -1,5 +1,6 @@
 package dev.querytab.app.cli;
 
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.auth.ServerStartException;
 import dev.querytab.config.Settings;
 import dev.querytab.model.filter.Condition;
@@ -75,8 +76,10 @@ final class QuerytabCommand {
   private @Nullable Path config;
 
   private final Invocation invocation;
+  private final @Nullable CostData server;
 
-  private QuerytabCommand(Invocation invocation) {
+  private QuerytabCommand(Invocation invocation, @Nullable CostData server) {
+    this.server = server;
     this.invocation = invocation;
   }
 
@@ -85,9 +88,9 @@ final class QuerytabCommand {
     return (QuerytabCommand) below.root().userObject();
   }
 
-  static int run(Invocation invocation) {
+  static int run(Invocation invocation, @Nullable CostData server) {
     int status =
-        new CommandLine(new QuerytabCommand(invocation))
+        new CommandLine(new QuerytabCommand(invocation, server))
             .setOut(invocation.out())
             .setErr(invocation.err())
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -139,6 +142,11 @@ final class QuerytabCommand {
 
   Invocation invocation() {
     return invocation;
+  }
+
+  /** The data of the server that runs this command for another process, if one does. */
+  @Nullable CostData server() {
+    return server;
   }
 
   Settings loadSettings() {

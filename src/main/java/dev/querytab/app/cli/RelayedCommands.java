@@ -27,9 +27,8 @@ final class RelayedCommands implements CommandRelay.Handler {
             command.environment(),
             new PrintWriter(out, true),
             new PrintWriter(err, true),
-            costData.clock(),
-            costData);
-    int status = QuerytabCommand.run(invocation);
+            costData.clock());
+    int status = QuerytabCommand.run(invocation, costData);
     return new CommandRelay.Outcome(status, out.toString(), err.toString());
   }
 }

@@ -50,13 +50,13 @@ abstract class Subcommand implements Callable<Integer> {
 
   /** What is written into history for good follows the server's settings, if a server runs. */
   Settings storedHistorySettings() {
-    CostData server = invocation().server();
+    CostData server = QuerytabCommand.of(spec).server();
     return server == null ? settings() : server.settings();
   }
 
   /** Whether a server runs this command for another process. */
   boolean isRelayed() {
-    return invocation().server() != null;
+    return QuerytabCommand.of(spec).server() != null;
   }
 
   /** Where there is no store yet, says how to get data, and runs the action on an empty one. */
@@ -93,7 +93,7 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   private int withStore(Action action) {
-    CostData server = invocation().server();
+    CostData server = QuerytabCommand.of(spec).server();
     if (server != null) {
       return run(action, server.store());
     }

@@ -61,8 +61,8 @@ public final class Cli {
                 environment,
                 new PrintWriter(out, true),
                 new PrintWriter(err, true),
-                Clock.systemUTC(),
-                null));
+                Clock.systemUTC()),
+            null);
     return new Result(status, out.toString(), err.toString());
   }
 

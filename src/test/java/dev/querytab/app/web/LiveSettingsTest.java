@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** Whatever the server has cached follows settings that are replaced while it runs. */
 @QuarkusTest
-class ReplacedSettingsTest extends ServerTestBase {
+class LiveSettingsTest extends ServerTestBase {
   private static final String NEW_CONFIG =
       """
       pricing: {discount-percent: 20}
