@@ -82,7 +82,10 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
     new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
   }
 
-  /** As far back as the jobs go, within the days for which the view has every minute. */
+  /**
+   * Reservations are read as far back as the jobs go, within the days for which the view has every
+   * minute.
+   */
   private Instant oldestWanted() {
     Instant oldestJob =
         store.read(CollectedRanges::all).stream()

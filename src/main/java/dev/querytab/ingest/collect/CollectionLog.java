@@ -67,7 +67,6 @@ final class CollectionLog {
 
   /** Stores an attempt, and returns whether it worked. A status is logged only if it is new. */
   boolean record(String source, SourceView view, Instant now, @Nullable CollectionProblem problem) {
-
     boolean worked = problem == null || !problem.isFailure();
     ViewStatus status =
         new ViewStatus(source, view, now, worked ? now : lastSuccess(source, view), problem);

@@ -34,7 +34,7 @@ final class ForEach {
     }
   }
 
-  /** As many at once as collect.parallel allows. */
+  /** Runs as many steps at once as collect.parallel allows. */
   static <T> void inParallel(CollectSettings settings, Collection<T> parts, Consumer<T> step) {
     if (parts.size() <= 1) {
       parts.forEach(step);

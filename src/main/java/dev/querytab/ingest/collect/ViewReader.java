@@ -68,7 +68,7 @@ record ViewReader(
     return new BigQueryClient.Rows(result);
   }
 
-  /** For a job query that has run, and so has shown whether the view has a labels column. */
+  /** How to store a job query's rows. Only after the query has run is a missing column known. */
   BatchContext jobContext(ViewQuery query) {
     return new BatchContext(
         null,

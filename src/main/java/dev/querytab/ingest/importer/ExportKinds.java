@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Tells from an export's columns what it holds, and hands it to the import for that. */
+/** Recognizes the view that an export holds by its columns, and runs the matching import. */
 final class ExportKinds {
   private final FileRows file;
   private final Set<ExportColumn> columns;
