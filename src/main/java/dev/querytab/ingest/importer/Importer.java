@@ -21,10 +21,6 @@ public final class Importer {
   private final JobEnricher enricher;
   private final Clock clock;
 
-  public Importer(Store store, JobEnricher enricher) {
-    this(store, enricher, Clock.systemUTC());
-  }
-
   public Importer(Store store, JobEnricher enricher, Clock clock) {
     this.store = store;
     this.enricher = enricher;

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class ReplacedSettingsTest extends CollectorTestBase {
+class CollectorSettingsTest extends CollectorTestBase {
   @Test
   void aCollectionKeepsTheSettingsThatItStartedWithAndTheNextUsesTheNewOnes() {
     Duration ago = Duration.ofHours(1);
