@@ -40,10 +40,6 @@ public record Job(
     @Nullable String destination,
     @Nullable String query,
     Details details) {
-  public Job {
-    details = java.util.Objects.requireNonNullElse(details, Details.NONE);
-  }
-
   /**
    * The columns that a job can be priced and attributed without. A new column belongs here, where
    * code that makes up jobs need not know of it.

@@ -98,10 +98,6 @@ public final class JobBatch implements AutoCloseable {
     }
   }
 
-  public Outcome commit(BatchContext context) {
-    return commit(context, Clock.systemUTC());
-  }
-
   /** Stores the jobs of a file that states no time range, and infers one from the jobs. */
   public Outcome commit(BatchContext context, Clock clock) {
     Consumer<Handle> infer = transaction -> InferredCoverage.add(transaction, clock.instant());

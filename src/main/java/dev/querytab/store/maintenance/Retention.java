@@ -25,10 +25,6 @@ public final class Retention {
 
   private Retention() {}
 
-  public static boolean apply(Store store, Settings settings, Instant newestJob) {
-    return apply(store, settings, newestJob, Clock.systemUTC());
-  }
-
   /**
    * Age is counted from the newest job, so that an old export keeps its detail however late it is
    * opened.
