@@ -122,11 +122,6 @@ public final class Sql {
     return row.wasNull() ? null : value;
   }
 
-  public static @Nullable Boolean flag(ResultSet row, String column) throws SQLException {
-    boolean value = row.getBoolean(column);
-    return row.wasNull() ? null : value;
-  }
-
   public static List<String> texts(ResultSet row, String column) throws SQLException {
     return texts(row.getArray(column));
   }
