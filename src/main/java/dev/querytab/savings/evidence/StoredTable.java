@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.storagecost.BillingModelCosts;
 import dev.querytab.analysis.storagecost.DatasetDay;
-import dev.querytab.analysis.storagecost.StorageAnalysis;
 import dev.querytab.analysis.storagecost.StorageReport;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.facts.BillingModel;
@@ -14,8 +13,6 @@ import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.store.Sql;
 import java.math.BigDecimal;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -23,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jdbi.v3.core.result.RowView;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,34 +58,34 @@ public record StoredTable(
     Sql.runScript(session.handle(), "analysis/storagecost/views");
     return session
         .query("savings/evidence/tables")
-        .map((row, context) -> read(row, datasets, session.pricing()))
+        .map(row -> read(row, datasets, session.pricing()))
         .list();
   }
 
-  private static StoredTable read(ResultSet row, Map<String, DatasetDay> datasets, Pricing pricing)
-      throws SQLException {
-    String project = row.getString("project");
-    String location = row.getString("location");
-    String dataset = (project == null ? "" : project + ".") + row.getString("dataset");
-    StoredBytes bytes = StorageAnalysis.bytes(row, "");
+  private static StoredTable read(RowView row, Map<String, DatasetDay> datasets, Pricing pricing) {
+    String project = row.getColumn("project", String.class);
+    String location = row.getColumn("location", String.class);
+    String dataset =
+        (project == null ? "" : project + ".") + row.getColumn("dataset", String.class);
+    StoredBytes bytes = row.getRow(StoredBytes.class);
     return new StoredTable(
         project,
         location,
         dataset,
-        row.getString("table_name"),
-        row.getString("table_type"),
-        row.getBoolean("deleted"),
+        row.getColumn("table_name", String.class),
+        row.getColumn("table_type", String.class),
+        row.getColumn("deleted", Boolean.class),
         bytes,
         Optional.ofNullable(datasets.get(dataset)).map(DatasetDay::model).orElse(null),
-        row.getBoolean("is_copy")
+        row.getColumn("is_copy", Boolean.class)
             ? new BillingModelCosts(null, null)
             : BillingModelCosts.of(pricing, location, bytes),
-        row.getObject("day", LocalDate.class),
-        row.getObject("first_day", LocalDate.class),
-        row.getObject("created_on", LocalDate.class),
-        row.getObject("resized_on", LocalDate.class),
-        Sql.number(row, "first_size"),
-        Sql.number(row, "least_time_travel"));
+        row.getColumn("day", LocalDate.class),
+        row.getColumn("first_day", LocalDate.class),
+        row.getColumn("created_on", LocalDate.class),
+        row.getColumn("resized_on", LocalDate.class),
+        row.getColumn("first_size", Long.class),
+        row.getColumn("least_time_travel", Long.class));
   }
 
   public String name() {
