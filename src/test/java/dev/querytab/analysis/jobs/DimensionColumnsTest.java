@@ -162,6 +162,11 @@ class DimensionColumnsTest {
     int groupBy = sql.lastIndexOf("GROUP BY");
     List<String> kept = new ArrayList<>(words(sql.substring(groupBy)));
     kept.retainAll(words(sql.substring(sql.lastIndexOf("SELECT"), groupBy)));
+    // These are grouped by, but have a value only for the jobs that are kept whole.
+    Pattern.compile("IF\\(whole.*NULL\\) AS (\\w+)")
+        .matcher(sql)
+        .results()
+        .forEach(alias -> kept.remove(alias.group(1)));
     for (Column column : COLUMNS.values()) {
       List<String> sources = SOURCES.getOrDefault(column.name(), List.of(column.name()));
       assertThat(sources)
