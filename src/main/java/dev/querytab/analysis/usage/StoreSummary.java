@@ -59,15 +59,16 @@ public record StoreSummary(
 
   static StoreSummary read(Handle handle, Pricing pricing, Clock clock) {
     RateTable rates = new RateTable(pricing, CatalogPrices.all(handle));
-    Extent extent = query(handle, "extent").mapTo(Extent.class).one();
-    List<Failure> failures = query(handle, "collection-failures").mapTo(Failure.class).list();
+    Extent extent = query(handle, "analysis/usage/extent").mapTo(Extent.class).one();
+    List<Failure> failures =
+        query(handle, "analysis/usage/collection-failures").mapTo(Failure.class).list();
     Instant now = clock.instant();
     return new StoreSummary(
         extent.oldest != null,
         requireNonNullElse(extent.oldest, now),
         requireNonNullElse(extent.newest, now),
         rates,
-        query(handle, "billing-classes")
+        query(handle, "analysis/usage/billing-classes")
             .mapTo(StoredClass.class)
             .collectToMap(
                 StoredClass::billingClass,
@@ -76,7 +77,7 @@ public record StoreSummary(
         CapacityFacts.spans(handle),
         DailyTotals.all(handle),
         handle.createQuery("SELECT billed_at FROM jobs WHERE NOT done").mapTo(Instant.class).list(),
-        query(handle, "unknown-reservations")
+        query(handle, "analysis/usage/unknown-reservations")
             .mapTo(HourCount.class)
             .collectToMap(HourCount::hour, HourCount::jobs),
         failures.stream().filter(Failure::ofJobs).map(Failure::sentence).toList(),
@@ -84,7 +85,7 @@ public record StoreSummary(
   }
 
   private static Query query(Handle handle, String file) {
-    return handle.createQuery(Sql.file("analysis/usage/" + file));
+    return handle.createQuery(Sql.file(file));
   }
 
   public BillingClass billingClass(int id) {
