@@ -43,6 +43,7 @@ public final class Memo<T> {
     return get(session, this, loader);
   }
 
+  /** Only for a memo that was given a limit on its keys. */
   public T get(ReadSession session, Object key, Supplier<T> loader) {
     return cache(session).get(key, unused -> loader.get());
   }

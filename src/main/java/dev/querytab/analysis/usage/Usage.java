@@ -192,7 +192,7 @@ public final class Usage {
     return cube.queriesByUser();
   }
 
-  /** Computes something of each group when it is first asked for. For one thread. */
+  /** Computes something of each group when it is first asked for; never null. For one thread. */
   public <T> Function<JobSums, T> perGroup(Function<JobSums, T> compute) {
     List<@Nullable T> known = new ArrayList<>(Collections.nCopies(cube.groupCount(), null));
     return sums -> {
