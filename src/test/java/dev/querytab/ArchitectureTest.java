@@ -11,7 +11,10 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
 import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.format.Json;
+import dev.querytab.store.Store;
+import jakarta.inject.Inject;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -73,7 +76,7 @@ class ArchitectureTest {
   void onlyTheServerNeedsQuarkus() {
     ArchRuleDefinition.noClasses()
         .that()
-        .resideOutsideOfPackages(packages("app.auth", "app.web", "app.cli"))
+        .resideOutsideOfPackages(packages("app.auth", "app.pages", "app.web"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.quarkus.runtime..", "io.quarkus.arc..", "jakarta..")
@@ -124,9 +127,7 @@ class ArchitectureTest {
   void theTimeComesFromAnInjectedClock() {
     ArchRuleDefinition.noClasses()
         .that()
-        .resideOutsideOfPackages(packages("app.cli"))
-        .and()
-        .haveSimpleNameNotEndingWith("Producers")
+        .haveNameNotMatching(".*[.](Main|ServerProducers)")
         .should()
         .callMethodWhere(
             DescribedPredicate.describe(
@@ -138,5 +139,27 @@ class ArchitectureTest {
                                 && call.getTarget().getRawParameterTypes().stream()
                                     .noneMatch(type -> type.isEquivalentTo(Clock.class))))))
         .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheStoreWritesFacts() {
+    ArchRuleDefinition.noClasses()
+        .that()
+        .resideOutsideOfPackages(packages("store.."))
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "facts are written, or a connection is opened other than by ReadSession",
+                call ->
+                    call.getTargetOwner().isEquivalentTo(Store.class)
+                        && (call.getName().equals("writeFacts")
+                            || (call.getName().equals("connection")
+                                && !call.getOriginOwner().isEquivalentTo(ReadSession.class)))))
+        .check(CLASSES);
+  }
+
+  @Test
+  void beansTakeTheirDependenciesInTheirConstructors() {
+    ArchRuleDefinition.noFields().should().beAnnotatedWith(Inject.class).check(CLASSES);
   }
 }

@@ -216,7 +216,7 @@ public final class Company implements AutoCloseable {
     costData = CostData.onDemand(store, settings, Clock.systemUTC());
     new SavingsReviewer(costData).review();
     assertThat(savings().gaps().keySet()).noneMatch(gap -> gap.contains(RuleRunner.FAILED));
-    savings().checks().stream()
+    savings().ruleResults().stream()
         .flatMap(check -> check.findings().stream())
         .map(Finding::statement)
         .filter(Objects::nonNull)

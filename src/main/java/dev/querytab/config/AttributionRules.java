@@ -3,7 +3,7 @@ package dev.querytab.config;
 import dev.querytab.model.filter.LabelMatch;
 import dev.querytab.model.filter.NamingRule;
 import dev.querytab.model.input.BundledFiles;
-import dev.querytab.model.tools.OriginMarks;
+import dev.querytab.model.tools.OriginRule;
 import dev.querytab.model.tools.ToolSignature;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,7 +95,7 @@ public record AttributionRules(
             section.values("comment", ValueParsers::text),
             section.values("account", ValueParsers::lowerCase),
             section.values("writes-to", dataset -> "." + dataset + "."),
-            new OriginMarks(
+            new OriginRule(
                 section.values("origin-comment", ValueParsers::patternWithGroup),
                 section.values("origin-label", ValueParsers::text),
                 section.value("origin-table", ValueParsers::flag).orElse(false),

@@ -26,7 +26,7 @@ public record AuthSettings(
     Map<Role, Secret> passwords,
     @Nullable Oidc oidc,
     @Nullable Iap iap,
-    AllowList guests,
+    AllowList allowList,
     List<Token> tokens,
     @Nullable URI origin,
     int proxies) {

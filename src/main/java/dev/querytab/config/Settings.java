@@ -99,12 +99,12 @@ public record Settings(
     return settings;
   }
 
-  public Settings collecting(CollectSettings other) {
+  public Settings withCollect(CollectSettings other) {
     return copy(this, port, other, pricing);
   }
 
   /** Links in messages then lead to that port, unless server.url says otherwise. */
-  public Settings listeningOn(int other) {
+  public Settings withPort(int other) {
     return copy(this, other, collect, pricing);
   }
 

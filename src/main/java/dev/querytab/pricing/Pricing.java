@@ -62,7 +62,7 @@ public record Pricing(PriceList prices, BillingTerms terms) {
   }
 
   /** What slots cost, in charge units; empty if the location has no price. */
-  public Optional<Long> charge(String location, Sku sku, long slotSeconds) {
+  public Optional<Long> capacityCharge(String location, Sku sku, long slotSeconds) {
     BigDecimal secondsPerHour = BigDecimal.valueOf(MS_PER_HOUR / 1000);
     return usd(location, sku)
         .map(usd -> usd.multiply(CHARGES_PER_USD).multiply(BigDecimal.valueOf(slotSeconds)))

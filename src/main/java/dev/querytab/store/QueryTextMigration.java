@@ -148,7 +148,7 @@ final class QueryTextMigration {
         .append(text.changedForm())
         .append(old.lostEmbeddedSql())
         .append(old.mayHaveLostOrdinals())
-        .append(old.mistyped())
+        .append(old.misquoted())
         .append(facts.name())
         .append(blocker == null ? null : blocker.cause().name())
         .append(blocker == null ? null : blocker.culprit())

@@ -168,7 +168,7 @@ public final class Store implements AutoCloseable {
   }
 
   /** Writes records. Cached costs are kept, so the writer must leave every table of facts alone. */
-  public void write(Consumer<Handle> writer) {
+  public void writeRecords(Consumer<Handle> writer) {
     writing.lock();
     try {
       jdbi.useTransaction(writer::accept);

@@ -160,7 +160,7 @@ final class Kills {
       scene.run(Scene.collecting(bigQuery), start, "collect");
       // What comes in the watch's first minutes is history, and raises no alert.
       try (Store store = Store.open(start)) {
-        store.write(
+        store.writeRecords(
             handle ->
                 handle.execute(
                     "UPDATE properties SET value = ? WHERE name = 'watching-since'",

@@ -76,7 +76,7 @@ class AuthSettingsTest {
         read(
             "auth: {oidc: {client-id: a, client-secret: b}, allow: ['@Example.com', k@gmail.com]}");
     BiFunction<String, String, Optional<Role>> role =
-        (address, hd) -> auth.guests().roleOf(address, auth.oidc().domainOf(address, hd));
+        (address, hd) -> auth.allowList().roleOf(address, auth.oidc().domainOf(address, hd));
     assertThat(role.apply("ada@example.com", "example.com")).contains(Role.VIEWER);
     assertThat(role.apply("ada@example.com", null)).isEmpty();
     assertThat(role.apply("K@gmail.com", null)).contains(Role.VIEWER);

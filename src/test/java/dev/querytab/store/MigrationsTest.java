@@ -48,7 +48,7 @@ class MigrationsTest extends CliTestBase {
   @Test
   void theFirstReleasesStoreOpensWholeAndTakesMoreJobs() {
     try (Store old = Store.open(cli.data(), OldStores.FIRST_RELEASE)) {
-      old.write(
+      old.writeRecords(
           handle ->
               handle.execute(
                   """

@@ -16,7 +16,7 @@ class StoreTest {
 
   @Test
   void aWriteOfRecordsLeavesWhatIsCachedFromFacts() {
-    store.write(DemoMarker::mark);
+    store.writeRecords(DemoMarker::mark);
 
     assertThat(store.version()).isEqualTo(1);
     assertThat(store.factsVersion()).isZero();

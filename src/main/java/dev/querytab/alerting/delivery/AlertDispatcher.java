@@ -67,7 +67,7 @@ public final class AlertDispatcher {
     ReentrantLock raising = costData.store().raising();
     raising.lock();
     try {
-      costData.store().write(costData.read(AlertDispatcher::decide));
+      costData.store().writeRecords(costData.read(AlertDispatcher::decide));
     } finally {
       raising.unlock();
     }
@@ -90,7 +90,7 @@ public final class AlertDispatcher {
           "There is nowhere to send a test. Set alerts.slack-webhook, alerts.email or report.to");
     }
     List<String> id = new ArrayList<>();
-    costData.store().write(handle -> id.add(AlertLog.record(handle, test, messages, now)));
+    costData.store().writeRecords(handle -> id.add(AlertLog.record(handle, test, messages, now)));
     new Outbox(costData).deliverAll();
     return requireNonNull(
         costData.store().read(handle -> AlertLog.deliveries(handle, id)).get(id.get(0)));

@@ -23,10 +23,10 @@ public final class AlertHints {
     }
     Condition query = new Condition(Dimension.Kind.FINGERPRINT.dimension(), alert.culprit());
     Formats formats = session.settings().formats();
-    return SavingsReport.of(session).todos(List.of(query)).stream()
+    return SavingsReport.of(session).openFindings(List.of(query)).stream()
         .map(OpenFinding::finding)
         .max(Comparator.comparing(finding -> requireNonNullElse(finding.saving(), BigDecimal.ZERO)))
-        .map(best -> best.title() + " (" + OpenFinding.worth(best, formats) + ")")
+        .map(best -> best.title() + " (" + OpenFinding.describeAmount(best, formats) + ")")
         .map(hint -> alert.withDetail("What to change: " + hint + "."))
         .orElse(alert);
   }

@@ -74,7 +74,8 @@ public final class AlertLog {
 
   /** Records alerts without messages, to give the demo a history. */
   public static void recordUnsent(Store store, List<Alert> alerts) {
-    store.write(handle -> alerts.forEach(alert -> record(handle, alert, List.of(), alert.at())));
+    store.writeRecords(
+        handle -> alerts.forEach(alert -> record(handle, alert, List.of(), alert.at())));
   }
 
   /** Records the alert and queues its messages in the caller's transaction. Returns its id. */

@@ -131,7 +131,7 @@ public final class Outbox {
         state == State.WAITING
             ? now.plus(Comparators.max(backoff, requireNonNull(attempt.retryAfter())))
             : now;
-    store.write(
+    store.writeRecords(
         handle ->
             handle
                 .attach(OutboxDao.class)

@@ -143,7 +143,7 @@ public final class WeeklyReport {
             + ": "
             + totalCost
             + comparison.trend()
-            + (spend.isWhole() || total.cost() == null ? "" : ", with gaps")
+            + (spend.isComplete() || total.cost() == null ? "" : ", with gaps")
             + " ("
             + period
             + ")",
@@ -161,7 +161,7 @@ public final class WeeklyReport {
 
   private void savings() {
     SavingsReport savings = SavingsReport.of(session);
-    List<OpenFinding> findings = savings.todos(filter.conditions());
+    List<OpenFinding> findings = savings.openFindings(filter.conditions());
     List<OpenFinding> own = findings.stream().filter(this::isOwn).toList();
     add(
         "What to change",
@@ -185,7 +185,7 @@ public final class WeeklyReport {
   }
 
   private Line line(LedgerLine fixed) {
-    String text = fixed.fix().promise().title() + ". " + fixed.status();
+    String text = fixed.fix().snapshot().title() + ". " + fixed.status();
     return new Line(text, formats.money(fixed.monthlySaving()) + " a month");
   }
 
@@ -203,8 +203,8 @@ public final class WeeklyReport {
     BigDecimal atStake = open.finding().atStake();
     return new Line(
         title,
-        open.counted() != null
-            ? "≈ " + formats.money(open.counted()) + " a month"
+        open.addedSaving() != null
+            ? "≈ " + formats.money(open.addedSaving()) + " a month"
             : atStake == null ? "" : formats.money(atStake) + " at stake");
   }
 

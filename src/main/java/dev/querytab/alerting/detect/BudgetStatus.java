@@ -116,7 +116,7 @@ public record BudgetStatus(
         known ? used : null,
         user,
         known && projection != null ? expected : null,
-        projection == null ? "" : projection.without(),
+        projection == null ? "" : projection.leftOutSuffix(),
         known ? runsOut : null,
         withStorage,
         gaps(soFar, budget, today, withStorage),
@@ -144,9 +144,9 @@ public record BudgetStatus(
     return Stream.of(
             missing == 0 ? null : Formats.count(missing, "day") + " without data",
             partial == 0 ? null : Formats.count(partial, "day") + " collected in part",
-            soFar.uncheckedJobs() == 0
+            soFar.undecidedJobs() == 0
                 ? null
-                : Formats.count(soFar.uncheckedJobs(), "job") + " that may belong to it",
+                : Formats.count(soFar.undecidedJobs(), "job") + " that may belong to it",
             jobs == 0 ? null : Formats.count(jobs, "unpriced job"),
             datasets == 0 ? null : Formats.count(datasets, "unpriced dataset"))
         .filter(Objects::nonNull)
@@ -166,7 +166,7 @@ public record BudgetStatus(
   }
 
   /** Whether it is unclear if it will last: its use is unknown, or has gaps and no forecast. */
-  public boolean inDoubt() {
+  public boolean isOutlookUnknown() {
     return runsOut == null && (used == null || (forecast == null && !gaps.isEmpty()));
   }
 

@@ -6,8 +6,8 @@ import dev.querytab.config.AlertSettings;
 import dev.querytab.config.BudgetSettings;
 import dev.querytab.model.filter.Budget;
 import dev.querytab.model.input.InputException;
+import dev.querytab.store.BudgetDao;
 import dev.querytab.store.Store;
-import dev.querytab.store.StoredBudgets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +21,7 @@ public final class Budgets {
     AlertSettings alerts = session.settings().alerts();
     Map<String, Budget> byName = new LinkedHashMap<>();
     alerts.budgets().forEach(budget -> byName.put(budget.name(), budget));
-    StoredBudgets.all(session.handle())
-        .forEach(budget -> byName.putIfAbsent(budget.name(), budget));
+    BudgetDao.all(session.handle()).forEach(budget -> byName.putIfAbsent(budget.name(), budget));
     return List.copyOf(byName.values());
   }
 
@@ -38,9 +37,9 @@ public final class Budgets {
     }
     costData
         .store()
-        .write(
+        .writeRecords(
             handle -> {
-              StoredBudgets stored = handle.attach(StoredBudgets.class);
+              BudgetDao stored = handle.attach(BudgetDao.class);
               stored.remove(budget.name());
               stored.add(budget.name(), fields);
             });
@@ -48,6 +47,6 @@ public final class Budgets {
   }
 
   public static void remove(Store store, String name) {
-    store.write(handle -> handle.attach(StoredBudgets.class).remove(name));
+    store.writeRecords(handle -> handle.attach(BudgetDao.class).remove(name));
   }
 }

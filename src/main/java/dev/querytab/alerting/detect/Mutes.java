@@ -23,7 +23,7 @@ public record Mutes(List<Mute> all) {
     if (days < 0 || days > MAX_DAYS || subject.isBlank()) {
       throw new InputException("A mute needs a subject, and lasts from 0 to " + MAX_DAYS + " days");
     }
-    store.write(
+    store.writeRecords(
         handle -> {
           MuteDao mutes = handle.attach(MuteDao.class);
           mutes.end(subject, now);

@@ -139,8 +139,8 @@ public record CurrentPricing(
             .findFirst()
             .orElse(null),
         wholeLocation ? reservations : List.of(),
-        spend.session().summary().spans().stream()
-            .filter(collected -> collected.reach() == CollectedRange.Scope.ORGANIZATION)
+        spend.session().summary().collectedRanges().stream()
+            .filter(collected -> collected.scope() == CollectedRange.Scope.ORGANIZATION)
             .anyMatch(collected -> collected.location().equals(window.location())));
   }
 

@@ -104,10 +104,10 @@ final class OptionPricer {
                   ? commitments.monthlyCost()
                   : sizers
                       .computeIfAbsent(
-                          option.reserved(), some -> sizer.of(fixed.demandOf(some), work))
+                          option.reservedProjects(), some -> sizer.of(fixed.demandOf(some), work))
                       .cost(option.setup());
           return window
-              .monthly(ProjectWork.sumWithout(remaining, option.reserved()).onDemand())
+              .monthly(ProjectWork.sumWithout(remaining, option.reservedProjects()).onDemand())
               .add(requireNonNull(slots));
         };
     return options.stream()

@@ -64,7 +64,7 @@ record OutdatedDays(SortedSet<LocalDate> outdated, NavigableMap<LocalDate, DayWo
     Instant end = period.day(actual.lastKey()).end();
     Last30Days month =
         Last30Days.endingAt(end, spend.session(), spend.filter().conditions(), false);
-    Function<JobSums, @Nullable RunRate> runRates = month.paces();
+    Function<JobSums, @Nullable RunRate> runRates = month.runRates();
     // Both keys are days as the bits of a RunRate: one day, and a set of days.
     Map<Integer, DayWork> usedByDay = new HashMap<>();
     Map<Integer, DayWork> dailyByOutdatedDays = new HashMap<>();
@@ -75,16 +75,16 @@ record OutdatedDays(SortedSet<LocalDate> outdated, NavigableMap<LocalDate, DayWo
               int day = RunRate.dayBit(quarter, end);
               return sums -> {
                 RunRate runRate = runRates.apply(sums);
-                if (runRate == null || runRate.outdated() == 0 || sums.group().isIdle()) {
+                if (runRate == null || runRate.outdatedDays() == 0 || sums.group().isIdle()) {
                   return;
                 }
                 DayWork work = DayWork.of(sums);
-                if ((runRate.outdated() & day) != 0) {
+                if ((runRate.outdatedDays() & day) != 0) {
                   usedByDay.merge(day, work, DayWork::plus);
                 }
-                if ((runRate.counted() & day) != 0) {
+                if ((runRate.countedDays() & day) != 0) {
                   dailyByOutdatedDays.merge(
-                      runRate.outdated(), work.times(1 / runRate.days()), DayWork::plus);
+                      runRate.outdatedDays(), work.times(1 / runRate.days()), DayWork::plus);
                 }
               };
             });

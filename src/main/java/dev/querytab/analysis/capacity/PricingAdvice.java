@@ -25,18 +25,18 @@ public record PricingAdvice(WhatIf whatIf) {
   private static final BigDecimal NOTICEABLY_LESS = new BigDecimal("0.995");
 
   /** The monthly cost of changing nothing; null if unknown. */
-  public @Nullable BigDecimal now() {
-    return whatIf.current().fixedCost();
+  public @Nullable BigDecimal currentCost() {
+    return whatIf.current().costAfterFixes();
   }
 
   /** The cheapest change that needs no commitment and no opt-in, and gives up no feature. */
   private Optional<PricingOption> bestChange() {
-    return cheapest(option -> !option.isFluid() && whatIf.present().keepsFeatures(option));
+    return cheapest(option -> !option.isFluid() && whatIf.currentPricing().keepsFeatures(option));
   }
 
   /** The best change, if it costs less than changing nothing. */
-  public Optional<PricingOption> advice() {
-    return bestChange().filter(option -> whatIf.footing().recurs() && beats(option, now()));
+  public Optional<PricingOption> recommendation() {
+    return bestChange().filter(option -> whatIf.basis().recurs() && beats(option, currentCost()));
   }
 
   /** The monthly saving, at its least: findings without an estimate may or may not remove work. */
@@ -46,7 +46,9 @@ public record PricingAdvice(WhatIf whatIf) {
 
   /** Whether even the least saving of the recommendation is beyond the replay's error. */
   public boolean isClear() {
-    return advice().filter(option -> outcomes(option).allMatch(Outcome::isClear)).isPresent();
+    return recommendation()
+        .filter(option -> outcomes(option).allMatch(Outcome::isClear))
+        .isPresent();
   }
 
   /** The monthly costs without and with a change, under one assumption about the fixes. */
@@ -61,16 +63,16 @@ public record PricingAdvice(WhatIf whatIf) {
   }
 
   private Stream<Outcome> outcomes(PricingOption option) {
-    int row = whatIf.choices().indexOf(option);
-    return Stream.of(whatIf.choices(), whatIf.optionsAfterMostFixes())
+    int row = whatIf.options().indexOf(option);
+    return Stream.of(whatIf.options(), whatIf.optionsAfterMostFixes())
         .filter(options -> !options.isEmpty())
         .map(options -> new Outcome(cost(options.get(0)), cost(options.get(row))));
   }
 
   /** A sentence on how findings without an estimate may shrink the saving; null if they cannot. */
-  public @Nullable String withoutUnsized(PricingOption option, Formats formats) {
+  public @Nullable String unestimatedFixesNote(PricingOption option, Formats formats) {
     BigDecimal saving = saving(option);
-    BigDecimal now = requireNonNull(now());
+    BigDecimal now = requireNonNull(currentCost());
     return saving.compareTo(now.subtract(cost(option))) == 0
         ? null
         : "Findings without an estimate may remove up to %s a month of the work, and without it %s saves %s."
@@ -81,15 +83,15 @@ public record PricingAdvice(WhatIf whatIf) {
   }
 
   /** Why the replay is too unsure to base a finding on; null if it is sure enough. */
-  public @Nullable String doubt() {
-    if (whatIf.footing().whyUnreliable() != null) {
-      return whatIf.footing().whyUnreliable();
+  public @Nullable String whyUnreliable() {
+    if (whatIf.basis().whyUnreliable() != null) {
+      return whatIf.basis().whyUnreliable();
     }
     if (unpriced().isPresent()) {
       return "some ways of paying have no price there";
     }
     // Only a bill for autoscaling can show that the collected jobs are all that a reservation runs.
-    if (!whatIf.present().seesOrganization()
+    if (!whatIf.currentPricing().seesOrganization()
         && whatIf.calibrations().stream()
             .anyMatch(check -> check.baseline() > 0 && check.error() == null)) {
       return "projects that we do not collect may use a reservation's baseline";
@@ -103,8 +105,8 @@ public record PricingAdvice(WhatIf whatIf) {
 
   /** A sentence on cheaper options that need an opt-in or lose features; null if none do. */
   public @Nullable String alternatives(Formats formats) {
-    CurrentPricing current = whatIf.present();
-    BigDecimal toBeat = advice().map(PricingAdvice::cost).orElse(now());
+    CurrentPricing current = whatIf.currentPricing();
+    BigDecimal toBeat = recommendation().map(PricingAdvice::cost).orElse(currentCost());
     List<String> cheaper =
         Stream.of(
                 cheapest(option -> option.isFluid() && current.keepsFeatures(option)),
@@ -128,18 +130,20 @@ public record PricingAdvice(WhatIf whatIf) {
 
   /** The answer in one sentence, with any reason not to act on it. */
   public String headline(Formats formats) {
-    ReplayBasis basis = whatIf.footing();
+    ReplayBasis basis = whatIf.basis();
     if (basis.days() == 0) {
       return "What each way of paying would cost is unknown: " + basis.whyUnreliable() + ".";
     }
     if (whatIf.projects().isEmpty()) {
-      return "Slots cost " + formats.money(now()) + " a month, and no job that we have used them.";
+      return "Slots cost "
+          + formats.money(currentCost())
+          + " a month, and no job that we have used them.";
     }
     if (!basis.recurs()) {
       return "Too little of this work is seen to recur to tell how best to pay for it.";
     }
     return isCurrentCostKnown()
-        ? advice()
+        ? recommendation()
             .map(option -> changeHeadline(option, formats))
             .orElseGet(() -> stayHeadline(formats))
         : uncertainCostHeadline(formats);
@@ -147,50 +151,52 @@ public record PricingAdvice(WhatIf whatIf) {
 
   /** Sentences to follow the headline. */
   public List<String> reasons(Formats formats) {
-    if (whatIf.projects().isEmpty() || !whatIf.footing().recurs()) {
+    if (whatIf.projects().isEmpty() || !whatIf.basis().recurs()) {
       return List.of();
     }
     Stream<@Nullable String> comparison =
         isCurrentCostKnown()
-            ? Stream.of(advice().map(option -> withoutUnsized(option, formats)).orElse(null))
+            ? Stream.of(
+                recommendation().map(option -> unestimatedFixesNote(option, formats)).orElse(null))
             : Stream.of(
                 bestChange()
                     .map(option -> wouldCost(option, formats) + onceFixed() + ".")
                     .orElse(null),
                 unpriced().map(PricingAdvice::unknownCost).orElse(null));
-    return Stream.concat(comparison, Stream.of(alternatives(formats), whatIf.footing().incidents()))
+    return Stream.concat(comparison, Stream.of(alternatives(formats), whatIf.basis().incidents()))
         .filter(Objects::nonNull)
         .toList();
   }
 
   private boolean isCurrentCostKnown() {
-    return now() != null && whatIf.footing().whyCostUncertain() == null;
+    return currentCost() != null && whatIf.basis().whyCostUncertain() == null;
   }
 
   private String changeHeadline(PricingOption option, Formats formats) {
     String when = whatIf.hasFixes() ? onceFixed() : " now";
-    String comparison = wouldCost(option, formats) + ", against " + formats.money(now()) + when;
-    if (doubt() != null) {
-      return comparison + ", but that is too unsure to act on: " + doubt() + ".";
+    String comparison =
+        wouldCost(option, formats) + ", against " + formats.money(currentCost()) + when;
+    if (whyUnreliable() != null) {
+      return comparison + ", but that is too unsure to act on: " + whyUnreliable() + ".";
     }
     if (isClear()) {
       return comparison + ".";
     }
-    return withoutUnsized(option, formats) == null
+    return unestimatedFixesNote(option, formats) == null
         ? comparison + ", which is within the replay's error."
         : "Fix the other findings first: the "
-            + formats.money(requireNonNull(now()).subtract(cost(option)))
+            + formats.money(requireNonNull(currentCost()).subtract(cost(option)))
             + " a month that a switch would save rests on work that they may remove.";
   }
 
   private String stayHeadline(Formats formats) {
     String pay = whatIf.hasFixes() ? "would pay" + onceFixed() : "pay now";
-    String staying = "the " + formats.money(now()) + " a month that you " + pay;
+    String staying = "the " + formats.money(currentCost()) + " a month that you " + pay;
     Optional<PricingOption> unpriced = unpriced();
     if (unpriced.isPresent()) {
       return unknownCost(unpriced.get()) + " So whether anything beats " + staying + " is unknown.";
     }
-    String reason = whatIf.footing().whyUnreliable();
+    String reason = whatIf.basis().whyUnreliable();
     return (alternatives(formats) == null
             ? "Nothing without a new commitment beats "
             : "Without a new commitment, no usual setup beats ")
@@ -200,7 +206,7 @@ public record PricingAdvice(WhatIf whatIf) {
 
   private String uncertainCostHeadline(Formats formats) {
     BigDecimal paid = whatIf.current().monthlyCost();
-    String reason = whatIf.footing().whyCostUncertain();
+    String reason = whatIf.basis().whyCostUncertain();
     return "What you pay now is "
         + (paid == null ? "unknown" : "only an estimate, of " + formats.money(paid) + " a month")
         + (reason == null ? "." : ": " + reason + ".");
@@ -213,7 +219,8 @@ public record PricingAdvice(WhatIf whatIf) {
   /** An option that the advice needs to consider, and whose cost is unknown. */
   private Optional<PricingOption> unpriced() {
     return changes()
-        .filter(option -> option.monthlyCost() == null && whatIf.present().keepsFeatures(option))
+        .filter(
+            option -> option.monthlyCost() == null && whatIf.currentPricing().keepsFeatures(option))
         .findFirst()
         .filter(option -> option.setup() == null || whatIf.bestEdition().isEmpty());
   }
@@ -229,12 +236,12 @@ public record PricingAdvice(WhatIf whatIf) {
   }
 
   private Stream<PricingOption> changes() {
-    return whatIf.choices().stream()
+    return whatIf.options().stream()
         .filter(
             option ->
                 switch (option.kind()) {
                   case CURRENT, YOURS -> false;
-                  case ON_DEMAND -> whatIf.present().edition() != null;
+                  case ON_DEMAND -> whatIf.currentPricing().edition() != null;
                   case EDITION, SPLIT -> true;
                 });
   }
@@ -250,6 +257,6 @@ public record PricingAdvice(WhatIf whatIf) {
   }
 
   private static BigDecimal cost(PricingOption option) {
-    return requireNonNull(option.fixedCost());
+    return requireNonNull(option.costAfterFixes());
   }
 }

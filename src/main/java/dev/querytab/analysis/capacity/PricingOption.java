@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
  * One way to pay for the replayed jobs, with its cost for a month.
  *
  * @param monthlyCost null if unknown
- * @param fixedCost the monthly cost once the savings findings are fixed
+ * @param costAfterFixes the monthly cost once the savings findings are fixed
  * @param setup null for the current arrangement, and for on demand
- * @param reserved the projects on the reservation; the others are on demand
+ * @param reservedProjects the projects on the reservation; the others are on demand
  * @param slowdown the mean wait for slots, as a share of the mean run time
  * @param objection why the option does not suit, or why its cost is unknown; null if neither
  */
 public record PricingOption(
     Kind kind,
     @Nullable BigDecimal monthlyCost,
-    @Nullable BigDecimal fixedCost,
+    @Nullable BigDecimal costAfterFixes,
     @Nullable ReservationSetup setup,
-    List<String> reserved,
+    List<String> reservedProjects,
     double meanWaitSeconds,
     double longestWaitSeconds,
     double slowdown,
@@ -57,7 +57,7 @@ public record PricingOption(
   }
 
   PricingOption withObjection(String why) {
-    return with(kind, monthlyCost, fixedCost, objection == null ? why : why + " " + objection);
+    return with(kind, monthlyCost, costAfterFixes, objection == null ? why : why + " " + objection);
   }
 
   PricingOption withCostAfterFixes(BigDecimal cost) {
@@ -74,7 +74,7 @@ public record PricingOption(
         cost,
         afterFixes,
         setup,
-        reserved,
+        reservedProjects,
         meanWaitSeconds,
         longestWaitSeconds,
         slowdown,
@@ -91,7 +91,10 @@ public record PricingOption(
       case ON_DEMAND -> "On demand";
       case EDITION -> requireNonNull(setup).name();
       case SPLIT ->
-          requireNonNull(setup).name() + " for " + Formats.some(reserved) + " (the rest on demand)";
+          requireNonNull(setup).name()
+              + " for "
+              + Formats.some(reservedProjects)
+              + " (the rest on demand)";
       case YOURS -> "Your setup: " + requireNonNull(setup).name();
     };
   }

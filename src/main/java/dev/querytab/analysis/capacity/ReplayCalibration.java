@@ -74,7 +74,7 @@ public record ReplayCalibration(
     Sku sku = Sku.slotHour(last.pool().edition());
     if (max == 0
         || max > ReservationSetup.MAX_SLOTS
-        || pricing.charge(location, sku, 0).isEmpty()) {
+        || pricing.capacityCharge(location, sku, 0).isEmpty()) {
       return Optional.empty();
     }
     Range<Instant> time =
@@ -90,7 +90,7 @@ public record ReplayCalibration(
     Function<Boolean, BigDecimal> replayed =
         fluid -> {
           long slotSeconds = replay.autoscaledSlotSeconds(now.baselineSlots(), fluid);
-          long charge = pricing.charge(location, sku, slotSeconds).orElseThrow();
+          long charge = pricing.capacityCharge(location, sku, slotSeconds).orElseThrow();
           return pricing.moneyOfCharge(baselineCost + charge);
         };
     return Optional.of(

@@ -127,8 +127,10 @@ final class ReservationSizer {
         replay(setup.maxSlots()).autoscaledSlotSeconds(setup.baseline(), setup.fluid());
     String location = window.location();
     Optional<Long> baseline =
-        pricing.charge(location, setup.baselineSku(), uncommitted * ReplayWindow.MONTH_SECONDS);
-    Optional<Long> scaled = pricing.charge(location, Sku.slotHour(setup.edition()), autoscaled);
+        pricing.capacityCharge(
+            location, setup.baselineSku(), uncommitted * ReplayWindow.MONTH_SECONDS);
+    Optional<Long> scaled =
+        pricing.capacityCharge(location, Sku.slotHour(setup.edition()), autoscaled);
     return baseline.isEmpty() || scaled.isEmpty()
         ? null
         : pricing
@@ -143,7 +145,7 @@ final class ReservationSizer {
     String unknown = null;
     if (cost == null) {
       Sku autoscale = Sku.slotHour(setup.edition());
-      boolean hasAutoscale = pricing.charge(window.location(), autoscale, 0).isPresent();
+      boolean hasAutoscale = pricing.capacityCharge(window.location(), autoscale, 0).isPresent();
       Sku missing = hasAutoscale ? setup.baselineSku() : autoscale;
       unknown = "There is no price for it here. Set " + missing.setting(window.location()) + ".";
     } else if (work.untimedShare() > MAX_UNKNOWN_SHARE) {

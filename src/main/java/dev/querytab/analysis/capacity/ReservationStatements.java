@@ -34,7 +34,7 @@ public final class ReservationStatements {
   private ReservationStatements(WhatIf whatIf, PricingOption option) {
     this.whatIf = whatIf;
     this.option = option;
-    CurrentPricing current = whatIf.present();
+    CurrentPricing current = whatIf.currentPricing();
     this.admin = Objects.requireNonNullElse(current.adminProject(), whatIf.projects().get(0));
     List<CurrentPricing.Reservation> existing = current.reservations();
     this.resized =
@@ -76,7 +76,7 @@ public final class ReservationStatements {
             option.objection(),
             EditionLimits.lacks(setup == null ? null : setup.edition()),
             "Run them as one script in the project " + statements.admin + ".",
-            whatIf.present().adminProject() == null
+            whatIf.currentPricing().adminProject() == null
                 ? "That makes it the administration project; to use another, change its name before each region."
                 : null)
         .filter(Objects::nonNull)
@@ -85,7 +85,8 @@ public final class ReservationStatements {
 
   private static boolean isChange(WhatIf whatIf, PricingOption option) {
     return option.setup() != null
-        || (option.kind() == PricingOption.Kind.ON_DEMAND && whatIf.present().edition() != null);
+        || (option.kind() == PricingOption.Kind.ON_DEMAND
+            && whatIf.currentPricing().edition() != null);
   }
 
   private static @Nullable String obstacle(WhatIf whatIf, PricingOption option) {
@@ -130,7 +131,7 @@ public final class ReservationStatements {
   private @Nullable String uncollectedUsersWarning() {
     long kept = resized == null ? 0 : requireNonNull(option.setup()).baseline();
     long maximum = resized == null ? Long.MAX_VALUE : requireNonNull(option.setup()).maxSlots();
-    CurrentPricing current = whatIf.present();
+    CurrentPricing current = whatIf.currentPricing();
     return !current.seesOrganization()
             && current.reservations().stream()
                 .anyMatch(old -> old.baseline() > kept || old.maxSlots() > maximum)
@@ -140,7 +141,9 @@ public final class ReservationStatements {
 
   private boolean moves(String project) {
     boolean reservedNow = whatIf.reservedProjects().contains(project);
-    return option.reserved().contains(project) ? resized == null || !reservedNow : reservedNow;
+    return option.reservedProjects().contains(project)
+        ? resized == null || !reservedNow
+        : reservedNow;
   }
 
   private List<String> guards(List<String> moved) {
@@ -167,7 +170,7 @@ public final class ReservationStatements {
   }
 
   private String assignment(String project) {
-    String reservation = option.reserved().contains(project) ? name : "none";
+    String reservation = option.reservedProjects().contains(project) ? name : "none";
     String id = project.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "-");
     return "CREATE ASSIGNMENT %s OPTIONS (assignee = %s, job_type = 'QUERY');"
         .formatted(path(admin, reservation + "." + id), literal("projects/" + project));
@@ -175,7 +178,7 @@ public final class ReservationStatements {
 
   /** The old baselines would otherwise be billed beside the new arrangement. */
   private List<String> releaseBaselines() {
-    return whatIf.present().reservations().stream()
+    return whatIf.currentPricing().reservations().stream()
         .filter(old -> old.baseline() > 0)
         .map(
             old ->
@@ -185,7 +188,7 @@ public final class ReservationStatements {
   }
 
   private List<String> baseline(ReservationSetup setup) {
-    long committed = whatIf.present().commitments().slotsOf(setup.edition());
+    long committed = whatIf.currentPricing().commitments().slotsOf(setup.edition());
     boolean buys = setup.years() > 0 && setup.baseline() > committed;
     long slots = buys ? committed : setup.baseline();
     List<String> lines = new ArrayList<>();

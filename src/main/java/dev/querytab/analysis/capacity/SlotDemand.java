@@ -113,7 +113,7 @@ final class SlotDemand {
   /** The start and end of each gap in JOBS_TIMELINE, in microseconds from the first second. */
   private long[] timelineGaps(String project) {
     RangeSet<Instant> gaps = TreeRangeSet.create(List.of(jobs.times().span()));
-    jobs.session().summary().capacitySpans().stream()
+    jobs.session().summary().capacityRanges().stream()
         .filter(it -> it.kind() == CapacityRange.Kind.TIMELINE)
         .filter(it -> it.project().equals(project) && it.location().equals(jobs.location()))
         .map(CapacityRange::range)

@@ -29,24 +29,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param projects the costliest on demand first
  * @param reservedProjects those of the projects that use a reservation now
- * @param choices the current arrangement, any setup of the user's, and then the others from the
+ * @param options the current arrangement, any setup of the user's, and then the others from the
  *     cheapest
  * @param optionsAfterMostFixes the same options, supposing that findings without an estimate remove
  *     all of their work; empty if there are no such findings
- * @param maxima the best reservation under each maximum of slots, lowest first
+ * @param optionsByMaxSlots the best reservation under each maximum of slots, lowest first
  * @param monthlyBytes the bytes that would be billed on demand
  */
 public record WhatIf(
     String location,
     List<String> projects,
     List<String> reservedProjects,
-    List<PricingOption> choices,
+    List<PricingOption> options,
     List<PricingOption> optionsAfterMostFixes,
-    List<PricingOption> maxima,
+    List<PricingOption> optionsByMaxSlots,
     List<ReplayCalibration> calibrations,
     long monthlyBytes,
-    CurrentPricing present,
-    ReplayBasis footing) {
+    CurrentPricing currentPricing,
+    ReplayBasis basis) {
   /** JOBS_TIMELINE is kept no longer than this, and a replay's memory grows with its length. */
   private static final int MAX_DAYS = 62;
 
@@ -155,10 +155,10 @@ public record WhatIf(
    * What all compute costs a month at its current rate. Null unless every location has a week or
    * more to go by, since work varies with the day of the week.
    */
-  public static @Nullable BigDecimal paidNow(List<WhatIf> all) {
+  public static @Nullable BigDecimal currentMonthlyCost(List<WhatIf> all) {
     for (WhatIf one : all) {
-      if (!one.footing.recurs()
-          || Math.round(one.footing.days()) < RunRate.WEEK
+      if (!one.basis.recurs()
+          || Math.round(one.basis.days()) < RunRate.WEEK
           || one.current().monthlyCost() == null) {
         return null;
       }
@@ -196,32 +196,33 @@ public record WhatIf(
 
   /** The cheapest single reservation that needs no commitment or opt-in, and loses no feature. */
   public Optional<PricingOption> bestEdition() {
-    return bestEdition(choices, present);
+    return bestEdition(options, currentPricing);
   }
 
   public PricingOption current() {
-    return choices.get(0);
+    return options.get(0);
   }
 
   /** Whether fixing the savings findings would change any cost. */
   public boolean hasFixes() {
-    return choices.stream()
+    return options.stream()
         .anyMatch(
             option ->
                 option.monthlyCost() != null
-                    && option.monthlyCost().compareTo(requireNonNull(option.fixedCost())) != 0);
+                    && option.monthlyCost().compareTo(requireNonNull(option.costAfterFixes()))
+                        != 0);
   }
 
   /** The bytes at which a reservation pays off, as a sentence; null if a cost is unknown. */
   public @Nullable String breakEven(Formats formats) {
     BigDecimal onDemand =
-        choices.stream()
+        options.stream()
             .filter(option -> option.kind() == PricingOption.Kind.ON_DEMAND)
             .findFirst()
             .map(PricingOption::monthlyCost)
             .orElse(null);
     PricingOption best = bestEdition().orElse(null);
-    if (best == null || onDemand == null || onDemand.signum() <= 0 || present.committed()) {
+    if (best == null || onDemand == null || onDemand.signum() <= 0 || currentPricing.committed()) {
       return null;
     }
     double bytes =

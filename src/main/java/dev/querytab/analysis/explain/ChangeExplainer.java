@@ -73,7 +73,8 @@ public final class ChangeExplainer {
   public List<SpendChange> largest(int limit) {
     TopN ranking = new TopN(limit);
     forEachStep(
-        ranking::floor, (pair, step, delta) -> ranking.offer(pair * STEPS + step, Math.abs(delta)));
+        ranking::threshold,
+        (pair, step, delta) -> ranking.offer(pair * STEPS + step, Math.abs(delta)));
     return describe(ranking.ids());
   }
 
@@ -92,7 +93,7 @@ public final class ChangeExplainer {
     if (comparison.fromGaps().signum() != 0) {
       String sentence =
           "Spend %sat times that only one of the two periods has in full. It cannot be told from a gap in the data."
-              .formatted(comparison.without().isEmpty() ? "" : "in projects or ");
+              .formatted(comparison.leftOutSuffix().isEmpty() ? "" : "in projects or ");
       rows.add(SpendChange.ofNoQuery(comparison.fromGaps(), sentence));
     }
     return rows;

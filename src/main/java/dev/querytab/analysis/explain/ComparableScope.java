@@ -71,7 +71,7 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
       CoveredTime covered =
           new CoveredTime(both.filter().windows())
               .within(both.withoutBill().complement())
-              .within(both.uncheckedDays().complement());
+              .within(both.undecidedDays().complement());
       return new ComparableScope(inBoth(covered, later, daysBack), covered, Set.of());
     }
     ComparableScope whole =
@@ -145,7 +145,7 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
   }
 
   /** Such as " without lab"; empty if every project is compared. */
-  String without() {
+  String leftOutSuffix() {
     return leftOut.isEmpty() ? "" : " without " + Formats.some(List.copyOf(leftOut));
   }
 }

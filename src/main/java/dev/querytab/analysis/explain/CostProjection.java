@@ -55,7 +55,7 @@ public final class CostProjection {
   }
 
   /** Words to follow a forecast, naming any project that spent lately and is not forecast. */
-  public String without() {
+  public String leftOutSuffix() {
     return leftOut.isEmpty() ? "" : ", with nothing more for " + Formats.some(leftOut);
   }
 }

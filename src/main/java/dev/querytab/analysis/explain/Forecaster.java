@@ -66,7 +66,8 @@ public final class Forecaster {
     this.measure = measure;
     Period period = spend.filter().period();
     ProjectCoverage coverage = spend.coveredByProject();
-    Map<String, Range<LocalDate>> lifetimes = lifetimes(spend.session().summary().spans(), period);
+    Map<String, Range<LocalDate>> lifetimes =
+        lifetimes(spend.session().summary().collectedRanges(), period);
     List<LocalDate> dates = period.days();
     TimeBuckets buckets = TimeBuckets.days(period);
     Map<KnownDays, Cohort> byKnownDays = new LinkedHashMap<>();
@@ -111,7 +112,7 @@ public final class Forecaster {
     // An organization's jobs include every project's, whatever the project's own ranges say.
     if (extents.isEmpty()
         || ranges.stream()
-            .anyMatch(collected -> collected.reach() == CollectedRange.Scope.ORGANIZATION)) {
+            .anyMatch(collected -> collected.scope() == CollectedRange.Scope.ORGANIZATION)) {
       return lifetimes;
     }
     Range<Instant> store = extents.values().stream().reduce(Range::span).orElseThrow();

@@ -47,12 +47,13 @@ public record MonthOutlook(
     Optional<String> storageNote,
     @Nullable Forecast forecast) {
   /** The month's likely total, with a range. */
-  public record Forecast(BigDecimal expected, BigDecimal low, BigDecimal high, String without) {
+  public record Forecast(
+      BigDecimal expected, BigDecimal low, BigDecimal high, String leftOutSuffix) {
     public String range(Formats formats) {
       String from = formats.money(low);
       String to = formats.money(high);
       return (from.equals(to) ? "with no spread to go by" : "likely " + from + " to " + to)
-          + without;
+          + leftOutSuffix;
     }
   }
 
@@ -109,6 +110,6 @@ public record MonthOutlook(
         certain.add(BigDecimal.valueOf(toCome)),
         certain.add(BigDecimal.valueOf(Math.max(0, toCome - margin))),
         certain.add(BigDecimal.valueOf(toCome + margin)),
-        projection.without());
+        projection.leftOutSuffix());
   }
 }

@@ -93,8 +93,8 @@ public final class PeriodComparison {
   }
 
   /** Words to follow a change, such as " without lab"; empty if every project is compared. */
-  public String without() {
-    return scope.without();
+  public String leftOutSuffix() {
+    return scope.leftOutSuffix();
   }
 
   Usage comparedNow() {
@@ -129,7 +129,7 @@ public final class PeriodComparison {
   public @Nullable Double change() {
     BigDecimal difference = likeForLike();
     BigDecimal earlier = comparedBefore.total().pricedCost();
-    return difference == null || earlier.signum() == 0 || lopsided()
+    return difference == null || earlier.signum() == 0 || unevenlyPriced()
         ? null
         : difference.doubleValue() / earlier.doubleValue();
   }
@@ -157,7 +157,7 @@ public final class PeriodComparison {
   }
 
   /** Whether far more of one period's jobs are unpriced, which would look like a change. */
-  public boolean lopsided() {
+  public boolean unevenlyPriced() {
     return differ(unpriced(comparedNow), unpriced(comparedBefore));
   }
 
@@ -197,7 +197,7 @@ public final class PeriodComparison {
       limits.add("only the " + daysCompared() + " that both periods have in full");
     }
     if (!scope.leftOut().isEmpty()) {
-      limits.add(without().strip() + ", for which the periods are not collected alike");
+      limits.add(leftOutSuffix().strip() + ", for which the periods are not collected alike");
     }
     return limits.isEmpty()
         ? null
@@ -233,7 +233,7 @@ public final class PeriodComparison {
             ? "the same as before"
             : (change > 0 ? "up " : "down ") + Formats.wholePercent(Math.abs(change));
     String limit = ofAllTheCost ? "" : " on the " + daysCompared() + " that can be compared";
-    return ", " + direction + without() + limit;
+    return ", " + direction + leftOutSuffix() + limit;
   }
 
   public String headline(Formats formats) {
@@ -241,15 +241,16 @@ public final class PeriodComparison {
     if (difference == null) {
       return "Whether spend changed is unknown.";
     }
-    if (lopsided()) {
+    if (unevenlyPriced()) {
       return "Whether spend changed is unknown: %s of its jobs could not be priced, against %s before."
           .formatted(
               Formats.percent(unpriced(comparedNow)), Formats.percent(unpriced(comparedBefore)));
     }
     boolean hasGaps = fromGaps().signum() != 0;
-    String against = hasGaps || !without().isEmpty() ? ", like for like" + without() + "," : "";
+    String against =
+        hasGaps || !leftOutSuffix().isEmpty() ? ", like for like" + leftOutSuffix() + "," : "";
     against += " against " + Formats.period(before.filter().period()) + ".";
-    if (hasGaps && !without().isEmpty()) {
+    if (hasGaps && !leftOutSuffix().isEmpty()) {
       against += " What cannot be compared adds " + formats.signedMoney(fromGaps()) + ".";
     }
     if (difference.signum() == 0) {

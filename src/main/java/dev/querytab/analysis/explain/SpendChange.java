@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param query its name; null for a row that is not about one query
  * @param firstDay the day on which the change began; null if none stands out
- * @param story the sentence, less the query's name with which it begins
+ * @param detail the sentence, less the query's name with which it begins
  */
 public record SpendChange(
     @Nullable String fingerprint,
@@ -20,12 +20,12 @@ public record SpendChange(
     ChangeCause cause,
     BigDecimal delta,
     @Nullable LocalDate firstDay,
-    String story) {
+    String detail) {
   static SpendChange ofNoQuery(BigDecimal delta, String sentence) {
     return new SpendChange(null, null, null, ChangeCause.OTHER, delta, null, sentence);
   }
 
   public String sentence() {
-    return requireNonNullElse(query, "") + story;
+    return requireNonNullElse(query, "") + detail;
   }
 }

@@ -30,8 +30,8 @@ public final class StoredDays {
       return sizes;
     }
     Range<Instant> known =
-        summary.spans().stream()
-            .filter(collected -> collected.reach().isStated() && !collected.range().isEmpty())
+        summary.collectedRanges().stream()
+            .filter(collected -> collected.scope().isStated() && !collected.range().isEmpty())
             .map(collected -> Range.closed(collected.from(), collected.until().minusNanos(1)))
             .reduce(Range.closed(summary.oldest(), summary.newest()), Range::span);
     LocalDate last = LocalDate.ofInstant(known.upperEndpoint(), zone);
@@ -59,7 +59,7 @@ public final class StoredDays {
   public static boolean isOver(Spend soFar, LocalDate end) {
     Period period = soFar.filter().period();
     return period.to().equals(end)
-        && (soFar.isWhole()
+        && (soFar.isComplete()
             || of(soFar.session(), period.zone())
                 .filter(days -> days.upperEndpoint().isAfter(end))
                 .isPresent());

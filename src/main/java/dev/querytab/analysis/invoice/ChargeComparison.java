@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Google's figure for some charges against the modelled one.
  *
  * @param google after credits; null if it cannot be put in the user's currency
- * @param ours null if there is no modelled figure
+ * @param modelled null if there is no modelled figure
  * @param reasons what each adds to Google's figure, with no zeros. They sum to the difference, or
  *     without a modelled figure, to Google's.
  * @param unpriced how many jobs (or datasets, or tables) are not in the modelled figure
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record ChargeComparison(
     @Nullable BigDecimal google,
-    @Nullable BigDecimal ours,
+    @Nullable BigDecimal modelled,
     boolean estimated,
     Map<DifferenceReason, BigDecimal> reasons,
     long unpriced,
     BigDecimal unpricedAtMost) {
   public @Nullable BigDecimal difference() {
-    return google == null || ours == null ? null : google.subtract(ours);
+    return google == null || modelled == null ? null : google.subtract(modelled);
   }
 
   public @Nullable BigDecimal of(DifferenceReason reason) {
@@ -39,7 +39,7 @@ public record ChargeComparison(
     sum.values().removeIf(amount -> amount.signum() == 0);
     return new ChargeComparison(
         google == null || other.google == null ? null : google.add(other.google),
-        Amounts.addKnown(ours, other.ours),
+        Amounts.addKnown(modelled, other.modelled),
         estimated || other.estimated,
         sum,
         unpriced + other.unpriced,
@@ -47,6 +47,6 @@ public record ChargeComparison(
   }
 
   ChargeComparison withGoogleUnknown() {
-    return new ChargeComparison(null, ours, estimated, Map.of(), unpriced, BigDecimal.ZERO);
+    return new ChargeComparison(null, modelled, estimated, Map.of(), unpriced, BigDecimal.ZERO);
   }
 }

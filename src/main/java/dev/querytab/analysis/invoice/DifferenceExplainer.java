@@ -2,8 +2,8 @@ package dev.querytab.analysis.invoice;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.analysis.invoice.ModelledCharges.Cell;
 import dev.querytab.analysis.invoice.ModelledCharges.Figure;
+import dev.querytab.analysis.invoice.ModelledCharges.PlaceDay;
 import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.pricing.BillingTerms;
@@ -32,14 +32,14 @@ final class DifferenceExplainer {
   private final @Nullable ModelledCharges modelled;
   private final Pricing pricing;
   private final Map<DifferenceReason, BigDecimal> reasons = new EnumMap<>(DifferenceReason.class);
-  private final Map<ProjectLocation, BigDecimal> unseen = new HashMap<>();
-  private final Map<Cell, Optional<DifferenceReason>> obstacles = new HashMap<>();
+  private final Map<ChargeLocation, BigDecimal> unseen = new HashMap<>();
+  private final Map<PlaceDay, Optional<DifferenceReason>> obstacles = new HashMap<>();
 
   /** Google's figure less the modelled one, for the days that can be compared. */
-  private final Map<Cell, BigDecimal> gaps = new HashMap<>();
+  private final Map<PlaceDay, BigDecimal> gaps = new HashMap<>();
 
   /** What Google counted as usage on those days, and did not charge for. */
-  private final Map<Cell, BigDecimal> uncharged = new HashMap<>();
+  private final Map<PlaceDay, BigDecimal> uncharged = new HashMap<>();
 
   private boolean usageKnown = true;
   private boolean freeTierInferred;
@@ -77,7 +77,7 @@ final class DifferenceExplainer {
   }
 
   /** What Google billed in each place that is not collected. */
-  Map<ProjectLocation, BigDecimal> unseen() {
+  Map<ChargeLocation, BigDecimal> unseen() {
     return unseen;
   }
 
@@ -86,7 +86,7 @@ final class DifferenceExplainer {
     return freeTierInferred;
   }
 
-  private void subtract(ModelledCharges charges, Cell placeDay, Figure figure) {
+  private void subtract(ModelledCharges charges, PlaceDay placeDay, Figure figure) {
     BigDecimal cost = requireNonNullElse(figure.cost(), BigDecimal.ZERO).negate();
     obstacle(charges, placeDay)
         .ifPresentOrElse(
@@ -102,7 +102,7 @@ final class DifferenceExplainer {
           onInvoice);
       return;
     }
-    Optional<ProjectLocation> place = modelled.find(line.place());
+    Optional<ChargeLocation> place = modelled.find(line.place());
     if (place.isEmpty()) {
       add(DifferenceReason.UNSEEN, onInvoice);
       if (invoiced) {
@@ -120,17 +120,17 @@ final class DifferenceExplainer {
     add(DifferenceReason.FREE_TIER, line.freeTierCredits());
     add(DifferenceReason.DISCOUNT, line.discountCredits());
     add(DifferenceReason.CREDITS, line.otherCredits());
-    Cell placeDay = new Cell(place.get(), line.day());
+    PlaceDay placeDay = new PlaceDay(place.get(), line.day());
     obstacle(modelled, placeDay)
         .ifPresentOrElse(reason -> add(reason, line.cost()), () -> compare(line, placeDay));
   }
 
   /** Why the two sides cannot be compared for this place and day; empty if they can. */
-  private Optional<DifferenceReason> obstacle(ModelledCharges charges, Cell placeDay) {
+  private Optional<DifferenceReason> obstacle(ModelledCharges charges, PlaceDay placeDay) {
     return obstacles.computeIfAbsent(
         placeDay,
         key -> {
-          String project = placeDay.site().project();
+          String project = placeDay.place().project();
           if (!export.settledDays().contains(placeDay.day())
               && (charges.isComplete(placeDay) || charges.figures().containsKey(placeDay))) {
             return Optional.of(DifferenceReason.STILL_ARRIVING);
@@ -146,7 +146,7 @@ final class DifferenceExplainer {
         });
   }
 
-  private void compare(BilledLine line, Cell placeDay) {
+  private void compare(BilledLine line, PlaceDay placeDay) {
     BillingTerms terms = pricing.terms();
     BigDecimal atOwnDiscount =
         line.costAtList() == null ? line.cost() : line.costAtList().multiply(terms.paidShare());
@@ -158,7 +158,7 @@ final class DifferenceExplainer {
     add(DifferenceReason.CURRENCY_RATE, atOwnDiscount.subtract(atOwnTerms));
     gaps.merge(placeDay, atOwnTerms, BigDecimal::add);
 
-    String location = placeDay.site().location();
+    String location = placeDay.place().location();
     BigDecimal used =
         kind != ChargeKind.ANALYSIS
                 || line.bytes() == null
@@ -193,7 +193,7 @@ final class DifferenceExplainer {
   /** What Google billed beyond the modelled figure, on the days that have something unpriced. */
   private BigDecimal roomForUnpriced(ModelledCharges charges) {
     BigDecimal room = BigDecimal.ZERO;
-    for (Map.Entry<Cell, BigDecimal> gap : gaps.entrySet()) {
+    for (Map.Entry<PlaceDay, BigDecimal> gap : gaps.entrySet()) {
       Figure figure = charges.figures().get(gap.getKey());
       if (figure != null && figure.unpriced() > 0) {
         BigDecimal free = uncharged.getOrDefault(gap.getKey(), BigDecimal.ZERO);

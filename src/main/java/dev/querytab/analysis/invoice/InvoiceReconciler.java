@@ -111,7 +111,7 @@ public final class InvoiceReconciler {
               .anyMatch(line -> line.cost().signum() != 0 || line.net().signum() != 0);
       if (billed
           || comparison.unpriced() > 0
-          || (comparison.ours() != null && comparison.ours().signum() != 0)) {
+          || (comparison.modelled() != null && comparison.modelled().signum() != 0)) {
         kinds.put(kind, comparable ? comparison : comparison.withGoogleUnknown());
         explainer
             .unseen()
@@ -206,7 +206,7 @@ public final class InvoiceReconciler {
     if (comparison.unpriced() > 0) {
       notes.add(unpricedNote(kind, comparison));
     }
-    if (comparison.ours() == null) {
+    if (comparison.modelled() == null) {
       if (kind != ChargeKind.OTHER) {
         notes.add("We have no figure for " + kind.word() + ", so our total is without it.");
       }

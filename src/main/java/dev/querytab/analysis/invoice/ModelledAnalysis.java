@@ -14,25 +14,25 @@ import java.util.Map;
 /** On-demand queries, which Google bills to the project that ran them. */
 final class ModelledAnalysis extends ModelledCharges {
 
-  private final Map<ProjectLocation, Coverage> coverages = new HashMap<>();
+  private final Map<ChargeLocation, Coverage> coverages = new HashMap<>();
 
   ModelledAnalysis(ReadSession session, YearMonth month) {
     super(session, month);
-    session.summary().spans().stream()
+    session.summary().collectedRanges().stream()
         .filter(collected -> collected.project() != null)
         .forEach(
-            collected -> addPlace(new ProjectLocation(collected.project(), collected.location())));
+            collected -> addPlace(new ChargeLocation(collected.project(), collected.location())));
   }
 
   @Override
-  boolean isComplete(Cell placeDay) {
-    Coverage coverage = coverages.computeIfAbsent(placeDay.site(), this::coverage);
+  boolean isComplete(PlaceDay placeDay) {
+    Coverage coverage = coverages.computeIfAbsent(placeDay.place(), this::coverage);
     Period day = period.day(placeDay.day());
     return coverage.extent(day.range(), figures().containsKey(placeDay)) == Coverage.Extent.COMPLETE
         && !coverage.onlyOwnJobs(day);
   }
 
-  private Coverage coverage(ProjectLocation place) {
+  private Coverage coverage(ChargeLocation place) {
     return jobCoverage(
         place.location(), new Condition(Dimension.Kind.PROJECT.dimension(), place.project()));
   }

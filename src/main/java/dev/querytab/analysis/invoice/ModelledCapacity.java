@@ -22,49 +22,49 @@ import java.util.Set;
 final class ModelledCapacity extends ModelledCharges {
 
   private final List<CapacityRange> ranges;
-  private final Set<ProjectLocation> administered = new HashSet<>();
+  private final Set<ChargeLocation> administered = new HashSet<>();
 
   ModelledCapacity(ReadSession session, YearMonth month) {
     super(session, month);
     this.ranges =
-        CapacityFacts.spans(session.handle()).stream()
+        CapacityFacts.collectedRanges(session.handle()).stream()
             .filter(range -> range.kind() == CapacityRange.Kind.RESERVATIONS)
             .toList();
     ranges.forEach(
-        range -> administered.add(new ProjectLocation(range.project(), range.location())));
+        range -> administered.add(new ChargeLocation(range.project(), range.location())));
     for (BillingClass billing : session.summary().billingClasses().values()) {
       String reservation = billing.facts().reservation();
       if (ComputePart.paidBySlots(billing) && reservation != null && reservation.contains(":")) {
         String admin = reservation.substring(0, reservation.lastIndexOf(':'));
-        administered.add(new ProjectLocation(admin, billing.facts().location()));
+        administered.add(new ChargeLocation(admin, billing.facts().location()));
       }
     }
-    administered.forEach(place -> addPlace(new ProjectLocation(null, place.location())));
+    administered.forEach(place -> addPlace(new ChargeLocation(null, place.location())));
   }
 
   @Override
-  Optional<ProjectLocation> find(ProjectLocation billed) {
-    List<ProjectLocation> known =
+  Optional<ChargeLocation> find(ChargeLocation billed) {
+    List<ChargeLocation> known =
         administered.stream()
             .filter(place -> billed.project() == null || billed.project().equals(place.project()))
             .filter(
                 place -> billed.location() == null || billed.location().equals(place.location()))
-            .map(place -> new ProjectLocation(null, place.location()))
+            .map(place -> new ChargeLocation(null, place.location()))
             .distinct()
             .toList();
     return known.isEmpty()
         ? Optional.empty()
-        : Optional.of(known.size() == 1 ? known.get(0) : new ProjectLocation(null, null));
+        : Optional.of(known.size() == 1 ? known.get(0) : new ChargeLocation(null, null));
   }
 
   @Override
-  boolean isComplete(Cell placeDay) {
-    String location = placeDay.site().location();
+  boolean isComplete(PlaceDay placeDay) {
+    String location = placeDay.place().location();
     Period day = period.day(placeDay.day());
-    Map<ProjectLocation, RangeSet<Instant>> collected = new HashMap<>();
+    Map<ChargeLocation, RangeSet<Instant>> collected = new HashMap<>();
     for (CapacityRange range : ranges) {
       if (location == null || range.location().equals(location)) {
-        ProjectLocation place = new ProjectLocation(range.project(), range.location());
+        ChargeLocation place = new ChargeLocation(range.project(), range.location());
         collected.computeIfAbsent(place, key -> TreeRangeSet.create()).add(range.range());
       }
     }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Querytab's own figures for one kind of charge in a month, by place and Pacific day. */
 public abstract class ModelledCharges {
   /** One place on one day. */
-  public record Cell(ProjectLocation site, LocalDate day) {}
+  public record PlaceDay(ChargeLocation place, LocalDate day) {}
 
   /** The cost, or null if nothing could be priced, and how many items could not be. */
   public record Figure(@Nullable BigDecimal cost, boolean estimated, long unpriced) {
@@ -45,8 +45,8 @@ public abstract class ModelledCharges {
 
   final ReadSession session;
   final Period period;
-  private final Map<Cell, Figure> figures = new HashMap<>();
-  private final Set<ProjectLocation> places = new HashSet<>();
+  private final Map<PlaceDay, Figure> figures = new HashMap<>();
+  private final Set<ChargeLocation> places = new HashSet<>();
 
   ModelledCharges(ReadSession session, YearMonth month) {
     this.session = session;
@@ -63,12 +63,12 @@ public abstract class ModelledCharges {
       for (ComputePart part : ComputePart.split(ofDay)) {
         if (part.kind() == ChargeKind.CAPACITY) {
           capacity.add(
-              new ProjectLocation(null, part.location()), day, figure(part.usage().total()));
+              new ChargeLocation(null, part.location()), day, figure(part.usage().total()));
         } else {
           for (Usage.Row project :
               part.usage().by(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
             analysis.add(
-                new ProjectLocation(project.key(), part.location()), day, figure(project.totals()));
+                new ChargeLocation(project.key(), part.location()), day, figure(project.totals()));
           }
         }
       }
@@ -85,17 +85,17 @@ public abstract class ModelledCharges {
     return new Figure(totals.cost(), totals.estimated(), totals.unpricedJobs());
   }
 
-  public Map<Cell, Figure> figures() {
+  public Map<PlaceDay, Figure> figures() {
     return Collections.unmodifiableMap(figures);
   }
 
-  final void add(ProjectLocation place, LocalDate day, Figure figure) {
-    figures.merge(new Cell(place, day), figure, Figure::plus);
+  final void add(ChargeLocation place, LocalDate day, Figure figure) {
+    figures.merge(new PlaceDay(place, day), figure, Figure::plus);
     addPlace(place);
   }
 
   /** Records that a place is collected, though it may have cost nothing. */
-  final void addPlace(ProjectLocation place) {
+  final void addPlace(ChargeLocation place) {
     places.add(place);
   }
 
@@ -107,17 +107,18 @@ public abstract class ModelledCharges {
     boolean anyComplete =
         places.stream()
             .anyMatch(
-                place -> period.days().stream().anyMatch(day -> isComplete(new Cell(place, day))));
+                place ->
+                    period.days().stream().anyMatch(day -> isComplete(new PlaceDay(place, day))));
     return anyComplete ? BigDecimal.ZERO : null;
   }
 
   /** The collected place that a line of Google's belongs to; empty if there is none. */
-  Optional<ProjectLocation> find(ProjectLocation billed) {
+  Optional<ChargeLocation> find(ChargeLocation billed) {
     if (places.contains(billed)) {
       return Optional.of(billed);
     }
     if (billed.location() == null) {
-      List<ProjectLocation> ofProject =
+      List<ChargeLocation> ofProject =
           places.stream()
               .filter(place -> Objects.equals(place.project(), billed.project()))
               .toList();
@@ -126,7 +127,7 @@ public abstract class ModelledCharges {
       }
     }
     // What was imported without its project may be any project's.
-    return Optional.of(new ProjectLocation(null, billed.location())).filter(places::contains);
+    return Optional.of(new ChargeLocation(null, billed.location())).filter(places::contains);
   }
 
   /** How many jobs, datasets or tables could not be priced. */
@@ -135,7 +136,7 @@ public abstract class ModelledCharges {
   }
 
   /** Whether all of the day is collected in that place. */
-  abstract boolean isComplete(Cell placeDay);
+  abstract boolean isComplete(PlaceDay placeDay);
 
   /** The most that the free tier takes off one billing account's month. */
   abstract BigDecimal allowance();
@@ -143,7 +144,7 @@ public abstract class ModelledCharges {
   /** The highest of a price among the collected locations. */
   final BigDecimal highest(Function<String, @Nullable BigDecimal> price) {
     return places.stream()
-        .map(ProjectLocation::location)
+        .map(ChargeLocation::location)
         .filter(Objects::nonNull)
         .distinct()
         .map(price)
@@ -158,6 +159,6 @@ public abstract class ModelledCharges {
     if (location != null) {
       filter = filter.and(new Condition(Dimension.Kind.LOCATION.dimension(), location));
     }
-    return new Coverage(session.summary().spans(), filter);
+    return new Coverage(session.summary().collectedRanges(), filter);
   }
 }

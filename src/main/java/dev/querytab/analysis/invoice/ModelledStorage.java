@@ -26,9 +26,9 @@ final class ModelledStorage extends ModelledCharges {
     StorageCosts costs = new StorageCosts(session);
     LocalDate newest = StoredDays.soFar(session, period).to();
     for (LocalDate day : period.days()) {
-      Map<ProjectLocation, Figure> monthly = new HashMap<>();
+      Map<ChargeLocation, Figure> monthly = new HashMap<>();
       for (StorageCharge charge : costs.on(day)) {
-        ProjectLocation place = new ProjectLocation(charge.project(), charge.location());
+        ChargeLocation place = new ChargeLocation(charge.project(), charge.location());
         if (charge.source() == StorageCharge.Source.NONE || day.isAfter(newest)) {
           addPlace(place);
           continue;
@@ -54,8 +54,8 @@ final class ModelledStorage extends ModelledCharges {
   }
 
   @Override
-  boolean isComplete(Cell placeDay) {
-    return figures().containsKey(placeDay) || placeDay.site().location() == null;
+  boolean isComplete(PlaceDay placeDay) {
+    return figures().containsKey(placeDay) || placeDay.place().location() == null;
   }
 
   @Override

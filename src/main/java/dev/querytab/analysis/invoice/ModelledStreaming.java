@@ -38,7 +38,7 @@ final class ModelledStreaming extends ModelledCharges {
             .collect(Collectors.groupingBy(StreamingRange::project));
     ranges.values().stream()
         .flatMap(List::stream)
-        .forEach(range -> addPlace(new ProjectLocation(range.project(), range.location())));
+        .forEach(range -> addPlace(new ChargeLocation(range.project(), range.location())));
     List<Row> rows =
         session
             .query("analysis/invoice/streamed")
@@ -53,7 +53,7 @@ final class ModelledStreaming extends ModelledCharges {
       long bytes = Math.max(day.bytes(), paid.billableBytes(day));
       Sku sku = StreamingCosts.sku(day);
       BigDecimal cost = pricing.streamed(day.location(), sku, bytes);
-      ProjectLocation place = new ProjectLocation(row.project(), day.location());
+      ChargeLocation place = new ChargeLocation(row.project(), day.location());
       add(place, day.day(), new Figure(cost, true, cost == null ? 1 : 0));
       if (cost == null) {
         unpricedTables.add(day.table());
@@ -65,7 +65,7 @@ final class ModelledStreaming extends ModelledCharges {
   }
 
   @Override
-  Optional<ProjectLocation> find(ProjectLocation billed) {
+  Optional<ChargeLocation> find(ChargeLocation billed) {
     boolean everywhere =
         ranges.getOrDefault(billed.project(), List.of()).stream()
             .anyMatch(range -> range.location() == null);
@@ -78,8 +78,8 @@ final class ModelledStreaming extends ModelledCharges {
   }
 
   @Override
-  boolean isComplete(Cell placeDay) {
-    String project = placeDay.site().project();
+  boolean isComplete(PlaceDay placeDay) {
+    String project = placeDay.place().project();
     List<StreamingRange> collected = ranges.get(project);
     if (project == null || collected == null) {
       return figures().containsKey(placeDay);
@@ -88,7 +88,7 @@ final class ModelledStreaming extends ModelledCharges {
     return Stream.of(StreamedDay.Api.values())
         .allMatch(
             api ->
-                StreamingRange.covered(collected, project, placeDay.site().location(), api)
+                StreamingRange.covered(collected, project, placeDay.place().location(), api)
                     .encloses(day));
   }
 

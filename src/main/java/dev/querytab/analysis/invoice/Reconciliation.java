@@ -43,10 +43,10 @@ public record Reconciliation(
     if (total.google() == null) {
       return start + ", which cannot be put in " + formats.currency() + ".";
     }
-    if (total.ours() == null) {
+    if (total.modelled() == null) {
       return start + "; our own figure is unknown.";
     }
-    String modelled = formats.money(total.ours(), total.estimated());
+    String modelled = formats.money(total.modelled(), total.estimated());
     return start + "; we count " + modelled + ", and " + unexplained(formats) + ".";
   }
 

@@ -76,7 +76,7 @@ public final class JobFinder {
 
   /** The jobs that count in the filter's total, and those still running. */
   public List<StoredJob> list(Filter filter, Slice slice) {
-    RankingRates listed = RankingRates.listed(session.storedInventory());
+    RankingRates listed = RankingRates.listed(session.storedSummary());
     if (slice.sort() != Sort.COST) {
       return jobs(sorted(filter, slice, prefilter(filter, slice), listed, "true"));
     }
@@ -103,10 +103,7 @@ public final class JobFinder {
       Filter filter, Slice slice, StoredJob cutoff, RankingRates listed) {
     RankingRates bound =
         RankingRates.bound(
-            session.storedInventory(),
-            CapacityBill.of(session),
-            filter.period(),
-            !slice.ascending());
+            session.storedSummary(), CapacityBill.of(session), filter.period(), !slice.ascending());
     BigDecimal cost = cutoff.cost(session.pricing());
     if (cost == null || bound.equals(listed)) {
       return List.of();
@@ -180,7 +177,7 @@ public final class JobFinder {
     return slice.sort() == Sort.TIME
         ? TopJobsPrefilter.ofLatest(session.select(filter), jobs)
         : TopJobsPrefilter.ofLargest(
-            session.select(filter), session.storedInventory(), slice.sort(), jobs);
+            session.select(filter), session.storedSummary(), slice.sort(), jobs);
   }
 
   /** More than one if the id recurs in other projects or locations. */
@@ -305,7 +302,7 @@ public final class JobFinder {
   }
 
   private ResultIterable<StoredJob> rows(Query query) {
-    StoreSummary summary = session.storedInventory();
+    StoreSummary summary = session.storedSummary();
     CapacityBill bill = CapacityBill.of(session);
     return query
         .define("columns", StoredJob.COLUMNS)

@@ -39,7 +39,7 @@ record RankingRates(List<Double> perByte, List<Double> perSlotMs) {
   static RankingRates bound(
       StoreSummary stored, CapacityBill bill, Period period, boolean highest) {
     DoubleBinaryOperator extreme = highest ? Math::max : Math::min;
-    RateTable rateTable = stored.tariff();
+    RateTable rateTable = stored.rateTable();
     List<Instant> priceDates =
         Stream.concat(
                 Stream.of(period.start()), rateTable.changes().stream().filter(period.range()))

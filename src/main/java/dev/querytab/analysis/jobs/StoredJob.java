@@ -78,7 +78,7 @@ public record StoredJob(
         Sql.instant(row, "started_us"),
         at,
         row.getString("user_email"),
-        summary.tariff().of(facts, at, part.share()),
+        summary.rateTable().of(facts, at, part.share()),
         part.charge(),
         Sql.number(row, "bytes_billed"),
         Sql.number(row, "bytes_processed"),

@@ -81,7 +81,7 @@ record TopJobsPrefilter(String sql, String otherSql) {
     TopN ranking = new TopN(cells);
     usage.forEachUnsplit(
         sums -> ranking.offer(0, sums.jobs() == 0 ? 0 : measure.applyAsDouble(sums) / sums.jobs()));
-    return ranking.floor();
+    return ranking.threshold();
   }
 
   /** For the jobs that cost this much, where none pays more than these rates. */

@@ -67,7 +67,7 @@ public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary sum
    * Gives the run rate of the work that a job group belongs to; null for work that never recurred
    * and has not run for a week.
    */
-  public Function<JobSums, @Nullable RunRate> paces() {
+  public Function<JobSums, @Nullable RunRate> runRates() {
     return new RecurringWorkFinder(this, coveredByPlace())::runRateOf;
   }
 
@@ -90,7 +90,7 @@ public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary sum
    */
   private CoveredTime covered(List<Condition> place) {
     Range<Instant> month = Range.closedOpen(end.minus(Duration.ofDays(RunRate.MONTH)), end);
-    Coverage coverage = new Coverage(summary.spans(), new Filter(days.period(), place));
+    Coverage coverage = new Coverage(summary.collectedRanges(), new Filter(days.period(), place));
     return new CoveredTime(
         coverage.sparse()
             ? ImmutableRangeSet.of(Range.atLeast(summary.oldest().minus(Period.QUARTER)))

@@ -69,7 +69,7 @@ final class RecurringWorkFinder {
           candidate.groups.stream()
               .map(runs -> covered.apply(runs.group))
               .reduce(RecurringWorkFinder::union)
-              .map(candidate.history::pace)
+              .map(candidate.history::runRate)
               .orElse(null);
     }
   }
@@ -124,7 +124,7 @@ final class RecurringWorkFinder {
     return sums -> {
       GroupRuns runs = runsOf.apply(sums);
       RunRate runRate = runs.candidate.runRate;
-      if (runRate != null && (runRate.counted() & day) != 0) {
+      if (runRate != null && (runRate.countedDays() & day) != 0) {
         runs.days |= day;
         runs.counted = runs.counted == null ? sums : runs.counted.plus(sums);
       }

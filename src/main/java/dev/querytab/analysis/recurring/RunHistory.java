@@ -78,7 +78,7 @@ public final class RunHistory {
    *
    * @param covered the time for which its jobs are stored; no other time counts as a pause
    */
-  public @Nullable RunRate pace(CoveredTime covered) {
+  public @Nullable RunRate runRate(CoveredTime covered) {
     if (days.isEmpty()) {
       return null;
     }
@@ -200,7 +200,7 @@ public final class RunHistory {
 
   private double dailyCost(RunRate runRate) {
     return days.stream()
-            .filter(day -> (day.bit & runRate.counted()) != 0)
+            .filter(day -> (day.bit & runRate.countedDays()) != 0)
             .mapToDouble(day -> day.cost)
             .sum()
         / runRate.days();

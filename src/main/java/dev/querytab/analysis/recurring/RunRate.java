@@ -11,15 +11,20 @@ import java.util.concurrent.TimeUnit;
  * month. A day here is 24 hours, counted back from the end of the data. A set of days is an int
  * with a bit for each, the lowest for the newest.
  *
- * @param counted the days whose runs count
- * @param outdated the days before the work began or shrank; all days if it has stopped
+ * @param countedDays the days whose runs count
+ * @param outdatedDays the days before the work began or shrank; all days if it has stopped
  * @param days the length of time that the counted runs stand for
  * @param recurring whether the work has run on enough days to be expected again
  * @param activeHours the hours of the counted days in which it ran
  * @param incidents how many days are left out for costing far more than usual
  */
 public record RunRate(
-    int counted, int outdated, double days, boolean recurring, int activeHours, int incidents) {
+    int countedDays,
+    int outdatedDays,
+    double days,
+    boolean recurring,
+    int activeHours,
+    int incidents) {
   public static final int MONTH = 30;
   public static final int WEEK = 7;
 
@@ -39,13 +44,13 @@ public record RunRate(
    * days, and at most seven counted days have passed since.
    */
   public boolean isRegular(int dayBits) {
-    int own = dayBits & counted;
-    int since = Integer.bitCount(counted & (Integer.lowestOneBit(own) - 1));
+    int own = dayBits & countedDays;
+    int since = Integer.bitCount(countedDays & (Integer.lowestOneBit(own) - 1));
     return Integer.bitCount(own) >= RECURRING_DAYS && since <= WEEK;
   }
 
   public int activeDays() {
-    return Integer.bitCount(counted);
+    return Integer.bitCount(countedDays);
   }
 
   public BigDecimal monthly(BigDecimal amount) {

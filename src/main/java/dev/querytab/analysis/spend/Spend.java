@@ -55,7 +55,7 @@ public final class Spend {
     this.filter = filter;
     this.usage = Suppliers.memoize(() -> session.select(filter));
     this.undecided = Suppliers.memoize(() -> UndecidedJobs.find(session, filter, usage()));
-    this.coverage = new Coverage(session.summary().spans(), filter);
+    this.coverage = new Coverage(session.summary().collectedRanges(), filter);
   }
 
   public ReadSession session() {
@@ -97,7 +97,7 @@ public final class Spend {
   }
 
   /** Whether every job and every reservation's bill of the period is collected. */
-  public boolean isWhole() {
+  public boolean isComplete() {
     return days().stream().allMatch(day -> day.extent() == Coverage.Extent.COMPLETE);
   }
 
@@ -110,7 +110,7 @@ public final class Spend {
 
   /** Whether some day is partial for another reason than being the store's first or last. */
   private boolean hasGaps() {
-    return (uncheckedJobs() > 0 && !uncheckedDays().isEmpty())
+    return (undecidedJobs() > 0 && !undecidedDays().isEmpty())
         || days().stream()
             .filter(day -> day.extent() == Coverage.Extent.PARTIAL)
             .map(day -> filter.period().day(day.day()).range())
@@ -118,11 +118,11 @@ public final class Spend {
                 time ->
                     !coverage.sparse()
                         && coverage.surrounds(time)
-                        && !uncheckedDays().intersects(time));
+                        && !undecidedDays().intersects(time));
   }
 
   /** The days with too many {@link UndecidedJobs} to count as collected under this filter. */
-  public RangeSet<Instant> uncheckedDays() {
+  public RangeSet<Instant> undecidedDays() {
     return undecided.get().allDays();
   }
 
@@ -173,7 +173,7 @@ public final class Spend {
       Range<Instant> time, boolean anyJobs, RangeSet<Instant> withoutBill) {
     Coverage.Extent ofJobs = coverage.extent(time, anyJobs);
     return ofJobs == Coverage.Extent.COMPLETE
-            && (withoutBill.intersects(time) || uncheckedDays().intersects(time))
+            && (withoutBill.intersects(time) || undecidedDays().intersects(time))
         ? Coverage.Extent.PARTIAL
         : ofJobs;
   }
@@ -249,7 +249,7 @@ public final class Spend {
   }
 
   /** How many {@link UndecidedJobs} are left out of the total. */
-  public long uncheckedJobs() {
+  public long undecidedJobs() {
     return undecided.get().jobs();
   }
 
@@ -299,7 +299,7 @@ public final class Spend {
       }
       boolean mayLackJobs =
           extent == Coverage.Extent.MISSING
-              || uncheckedDays().intersects(time)
+              || undecidedDays().intersects(time)
               || (extent == Coverage.Extent.PARTIAL && !coverage.sparse());
       Totals totals = mayLackJobs && sum.isEmpty() ? Totals.UNKNOWN : sum.totals(session.pricing());
       sums.add(new DaySpend(day, extent, anyJobs, totals));
@@ -307,7 +307,7 @@ public final class Spend {
     if (coverage.sparse()) {
       withAllJobs.addAll(withAnyJobs);
     }
-    withAllJobs.removeAll(uncheckedDays());
+    withAllJobs.removeAll(undecidedDays());
     return new Days(sums, withAllJobs, withAnyJobs, ImmutableRangeSet.copyOf(withoutBill));
   }
 

@@ -90,10 +90,10 @@ public final class SpendNotes {
                 "Older jobs are kept as totals for days in %s, so in %s some hours of their spend show on the next day."
                     .formatted(totals.zone(), period.zone()))
         .ifPresent(notes::add);
-    if (spend.uncheckedJobs() > 0) {
+    if (spend.undecidedJobs() > 0) {
       notes.add(
           "Not in the total: %s that may match the filter, but came without the column that it asks about."
-              .formatted(Formats.count(spend.uncheckedJobs(), "job")));
+              .formatted(Formats.count(spend.undecidedJobs(), "job")));
     } else if (classes.isEmpty() && !conditions.isEmpty()) {
       noMatch(spend).ifPresent(notes::add);
     }

@@ -12,8 +12,6 @@ import dev.querytab.pricing.PriceList;
 import dev.querytab.pricing.Sku;
 import dev.querytab.store.Sql;
 import dev.querytab.store.coverage.CollectionOmissions;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -144,15 +142,5 @@ public final class StorageAnalysis {
       }
     }
     return notes;
-  }
-
-  public static StoredBytes bytes(ResultSet row, String prefix) throws SQLException {
-    return new StoredBytes(
-        Sql.number(row, prefix + "active_logical"),
-        Sql.number(row, prefix + "long_term_logical"),
-        Sql.number(row, prefix + "active_physical"),
-        Sql.number(row, prefix + "long_term_physical"),
-        Sql.number(row, prefix + "time_travel"),
-        Sql.number(row, prefix + "fail_safe"));
   }
 }

@@ -82,11 +82,11 @@ public final class StreamingCosts {
             .values()) {
       RunHistory history = new RunHistory(end, ZoneOffset.UTC);
       days.forEach(day -> history.add(start(day.day()), (double) chargeableBytes(day)));
-      RunRate runRate = history.pace(covered);
+      RunRate runRate = history.runRate(covered);
       if (runRate != null && runRate.recurring()) {
         List<StreamedDay> counted =
             days.stream()
-                .filter(day -> (RunRate.dayBit(start(day.day()), end) & runRate.counted()) != 0)
+                .filter(day -> (RunRate.dayBit(start(day.day()), end) & runRate.countedDays()) != 0)
                 .toList();
         double scale = RunRate.MONTH / runRate.days();
         StreamedDay one = days.get(0);

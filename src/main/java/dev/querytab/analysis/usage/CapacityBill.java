@@ -53,7 +53,7 @@ public final class CapacityBill {
     return MEMO.get(
         session,
         () -> {
-          StoreSummary summary = session.storedInventory();
+          StoreSummary summary = session.storedSummary();
           return read(
               session.handle(),
               summary,
@@ -89,7 +89,7 @@ public final class CapacityBill {
     Sql.runScript(handle, "analysis/usage/stage-hours");
     List<ReservationHour> entries =
         bill.share(poolHours.hours, used(handle, poolHours.hours, zone));
-    if (summary.tariff().pricing().terms().spreadIdle()) {
+    if (summary.rateTable().pricing().terms().spreadIdle()) {
       bill.hours.stream()
           .collect(
               Collectors.groupingBy(

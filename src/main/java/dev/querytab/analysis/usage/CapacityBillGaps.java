@@ -45,7 +45,7 @@ public final class CapacityBillGaps {
   }
 
   private static CapacityBillGaps read(ReadSession session) {
-    StoreSummary summary = session.storedInventory();
+    StoreSummary summary = session.storedSummary();
     return new CapacityBillGaps(
         session
             .query("analysis/usage/slots-held")

@@ -121,7 +121,7 @@ public final class CostData {
     // Job groups hold their rates, so new prices need a new builder.
     if (known != null
         && !store.rewrittenSince(known.version())
-        && known.summary().tariff().samePricesAs(summary.tariff())) {
+        && known.summary().rateTable().samePricesAs(summary.rateTable())) {
       builder = known.builder();
       builder.forget(store.daysChangedSince(known.version()));
       if (known.factsVersion() != factsVersion) {

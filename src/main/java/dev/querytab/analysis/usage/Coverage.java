@@ -83,7 +83,7 @@ public final class Coverage {
     sources = List.copyOf(byPlace.values());
     List<CollectedRange> organizations =
         ranges.stream()
-            .filter(range -> range.reach() == CollectedRange.Scope.ORGANIZATION)
+            .filter(range -> range.scope() == CollectedRange.Scope.ORGANIZATION)
             .toList();
     for (List<CollectedRange> source : sources) {
       String location = source.get(0).location();
@@ -91,15 +91,15 @@ public final class Coverage {
           .filter(range -> range.location().equals(location))
           .forEach(source::add);
       RangeSet<Instant> own =
-          union(source, range -> range.reach() == CollectedRange.Scope.OWN_JOBS);
-      own.removeAll(union(source, range -> range.reach() != CollectedRange.Scope.OWN_JOBS));
+          union(source, range -> range.scope() == CollectedRange.Scope.OWN_JOBS);
+      own.removeAll(union(source, range -> range.scope() != CollectedRange.Scope.OWN_JOBS));
       onlyOwnJobs.addAll(own);
     }
     sparse = sources.stream().allMatch(Coverage::isSparse);
     // A stray job of another project does not make every day of a real history partial.
     required = sources.stream().filter(source -> sparse || !isStray(source)).toList();
     collected = Known.of(required, range -> true);
-    stated = Known.of(required, range -> range.reach().isStated());
+    stated = Known.of(required, range -> range.scope().isStated());
   }
 
   /** The sources that lack a day or more of the period that some other source has. */
@@ -113,7 +113,7 @@ public final class Coverage {
               range ->
                   Duration.between(range.lowerEndpoint(), range.upperEndpoint()).toDays() >= 1)) {
         CollectedRange first = source.get(0);
-        boolean organization = first.reach() == CollectedRange.Scope.ORGANIZATION;
+        boolean organization = first.scope() == CollectedRange.Scope.ORGANIZATION;
         String project =
             requireNonNullElse(
                 first.project(), organization ? "the organization" : "an unknown project");
@@ -145,7 +145,7 @@ public final class Coverage {
     for (List<CollectedRange> source : required) {
       RangeSet<Instant> complete = union(source, range -> true);
       complete.removeAll(daysWithJobs.complement());
-      complete.addAll(union(source, range -> range.reach().isStated()));
+      complete.addAll(union(source, range -> range.scope().isStated()));
       byProject
           .computeIfAbsent(
               requireNonNullElse(source.get(0).project(), OTHER_PROJECTS), project -> complete)
@@ -173,7 +173,7 @@ public final class Coverage {
   }
 
   private static boolean isSparse(List<CollectedRange> source) {
-    return source.stream().allMatch(range -> range.reach() == CollectedRange.Scope.SPARSE_EXPORT);
+    return source.stream().allMatch(range -> range.scope() == CollectedRange.Scope.SPARSE_EXPORT);
   }
 
   private static boolean isStray(List<CollectedRange> source) {

@@ -131,7 +131,7 @@ final class CubeBuilder {
         .execute();
     handle
         .createUpdate("SET VARIABLE price_changes = CAST(:micros AS BIGINT[])")
-        .bind("micros", summary.tariff().changes().stream().map(Sql::micros).toList().toString())
+        .bind("micros", summary.rateTable().changes().stream().map(Sql::micros).toList().toString())
         .execute();
     Sql.runScript(handle, "analysis/usage/epoch");
     Range<Instant> time = Range.closedOpen(start, end);

@@ -120,7 +120,7 @@ final class JobGroupReader {
     }
     return new JobGroup(
         summary
-            .tariff()
+            .rateTable()
             .of(
                 summary.billingClass(row.integer(GroupColumn.BILLING_CLASS)).facts(),
                 row.integer(GroupColumn.PRICE_EPOCH),
@@ -158,7 +158,7 @@ final class JobGroupReader {
   int idle(PoolHour hour, StoreSummary summary) {
     return idle.computeIfAbsent(
         List.of(hour.pool().location(), hour.share()),
-        key -> add(JobGroup.idle(summary.tariff().idle(hour.pool().location(), hour.share()))));
+        key -> add(JobGroup.idle(summary.rateTable().idle(hour.pool().location(), hour.share()))));
   }
 
   private int add(JobGroup group) {

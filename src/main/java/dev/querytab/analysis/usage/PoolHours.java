@@ -179,7 +179,7 @@ final class PoolHours {
     }
     Pricing prices =
         summary
-            .tariff()
+            .rateTable()
             .pricing()
             .on(LocalDate.ofInstant(known.lowerEndpoint(), Period.INVOICE_ZONE));
     long autoscaled =
@@ -210,7 +210,7 @@ final class PoolHours {
             planCosts.stream().mapToLong(Optional::orElseThrow).sum(),
             baselineCost.get(),
             autoscaleCost.get(),
-            prices.charge(pool.location(), payAsYouGo, PoolHour.SECONDS).orElseThrow()
+            prices.capacityCharge(pool.location(), payAsYouGo, PoolHour.SECONDS).orElseThrow()
                 / (PoolHour.SECONDS * 1000.0)));
   }
 
@@ -218,7 +218,7 @@ final class PoolHours {
   private Optional<Long> charge(
       Pricing prices, SlotPool pool, @Nullable Sku sku, String plan, long slotSeconds) {
     Optional<Long> charge =
-        sku == null ? Optional.empty() : prices.charge(pool.location(), sku, slotSeconds);
+        sku == null ? Optional.empty() : prices.capacityCharge(pool.location(), sku, slotSeconds);
     if (charge.isEmpty()) {
       String reason =
           sku == null

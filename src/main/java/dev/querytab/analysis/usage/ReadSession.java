@@ -69,15 +69,15 @@ public final class ReadSession implements AutoCloseable {
   }
 
   public Pricing pricing() {
-    return summary().tariff().pricing();
+    return summary().rateTable().pricing();
   }
 
   public StoreSummary summary() {
-    return loaded != null ? loaded.summary() : storedInventory();
+    return loaded != null ? loaded.summary() : storedSummary();
   }
 
   /** The summary as {@link #handle} sees it, which may be a write ahead of the one in memory. */
-  public StoreSummary storedInventory() {
+  public StoreSummary storedSummary() {
     if (stored == null) {
       // A transaction takes its view of the store at its first read, so the version is checked
       // after one.
@@ -162,7 +162,7 @@ public final class ReadSession implements AutoCloseable {
                     builders.computeIfAbsent(
                         new Needs(withCacheMisses, labels),
                         needs -> new CubeBuilder(settings(), withCacheMisses, labels)));
-    return builder.covering(this::handle, storedInventory(), filter.period().range());
+    return builder.covering(this::handle, storedSummary(), filter.period().range());
   }
 
   @Override

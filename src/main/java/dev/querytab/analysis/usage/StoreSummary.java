@@ -39,10 +39,10 @@ public record StoreSummary(
     boolean hasJobs,
     Instant oldest,
     Instant newest,
-    RateTable tariff,
+    RateTable rateTable,
     Map<Integer, BillingClass> billingClasses,
-    List<CollectedRange> spans,
-    List<CapacityRange> capacitySpans,
+    List<CollectedRange> collectedRanges,
+    List<CapacityRange> capacityRanges,
     List<DailyTotals> dailyTotals,
     List<Instant> unfinished,
     Map<Instant, Long> reservationUnknown,
@@ -74,7 +74,7 @@ public record StoreSummary(
                 StoredClass::billingClass,
                 stored -> rates.of(stored.facts, Instant.MAX, RateTable.Share.NONE)),
         CollectedRanges.all(handle),
-        CapacityFacts.spans(handle),
+        CapacityFacts.collectedRanges(handle),
         DailyTotals.all(handle),
         handle.createQuery("SELECT billed_at FROM jobs WHERE NOT done").mapTo(Instant.class).list(),
         query(handle, "analysis/usage/unknown-reservations")
@@ -93,7 +93,7 @@ public record StoreSummary(
   }
 
   public boolean hasCapacityBill() {
-    return capacitySpans.stream()
+    return capacityRanges.stream()
         .anyMatch(range -> range.kind() == CapacityRange.Kind.RESERVATIONS);
   }
 
@@ -103,7 +103,7 @@ public record StoreSummary(
   RangeSet<Instant> collected(
       CapacityRange.Kind kind, String project, String location, Duration extension) {
     return TreeRangeSet.create(
-        capacitySpans.stream()
+        capacityRanges.stream()
             .filter(range -> range.kind() == kind)
             .filter(range -> range.project().equals(project) && range.location().equals(location))
             .map(range -> Range.closedOpen(range.from(), range.until().plus(extension)))

@@ -44,7 +44,7 @@ public final class TopN {
   }
 
   /** No amount kept is less than this. It is zero until there have been more than the limit. */
-  public double floor() {
+  public double threshold() {
     return threshold;
   }
 

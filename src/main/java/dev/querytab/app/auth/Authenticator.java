@@ -86,7 +86,7 @@ public final class Authenticator {
 
   private Optional<Identity> allowed(IapVerifier.Account account) {
     return settings
-        .guests()
+        .allowList()
         .roleOf(account.address(), account.domain())
         .map(role -> new Identity(account.address(), role));
   }

@@ -74,7 +74,7 @@ public final class Sessions {
               claims -> {
                 String address = claims.getClaimValueAsString("sub");
                 return settings
-                    .guests()
+                    .allowList()
                     .roleOf(address, claims.getClaimValueAsString(DOMAIN))
                     .map(role -> new Identity(address, role));
               });

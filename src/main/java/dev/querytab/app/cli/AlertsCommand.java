@@ -44,7 +44,7 @@ final class AlertsCommand {
       List<Alert> alerts =
           new AlertEvaluator(session).replay(filter.period(), Budgets.all(session), true);
       DataTable table =
-          new DataTable.Of<Alert>()
+          new DataTable.Columns<Alert>()
               .add("at", "When", DataTable.Display.TIME, Alert::at)
               .add("kind", "Kind", DataTable.Display.TEXT, alert -> alert.kind().key())
               .add("subject", null, DataTable.Display.TEXT, Alert::subject)

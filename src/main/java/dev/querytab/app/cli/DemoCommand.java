@@ -25,7 +25,7 @@ final class DemoCommand extends Subcommand {
   public Integer call() {
     Settings own = settings();
     ListenAddress address = noServe ? null : listen.addressWithoutSignIn(own);
-    Settings settings = Demo.settings(address == null ? own : own.listeningOn(address.port()));
+    Settings settings = Demo.settings(address == null ? own : own.withPort(address.port()));
     say(
         "Making up "
             + Demo.DAYS

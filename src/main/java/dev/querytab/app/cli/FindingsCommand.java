@@ -118,7 +118,7 @@ final class FindingsCommand extends ReadingCommand {
                           "There is no finding with the id "
                               + id
                               + ". querytab findings lists them")),
-          savings.todos(List.of()).stream()
+          savings.openFindings(List.of()).stream()
               .filter(todo -> todo.finding().id().equals(id))
               .findFirst()
               .map(todo -> todo.overlap(formats))

@@ -31,7 +31,7 @@ final class FingerprintCommand extends Subcommand {
             .map(file -> new Line(file, QueryShape.of(SqlFile.read(invocation(), file))))
             .toList();
     DataTable table =
-        new DataTable.Of<Line>()
+        new DataTable.Columns<Line>()
             .add("file", "File", DataTable.Display.TEXT, Line::file)
             .add(
                 "fingerprint",

@@ -25,7 +25,7 @@ final class ServeCommand extends Subcommand {
         Demo.refuseIfDemo(store, settings.data());
       }
       return ServerLauncher.run(
-          ServerData.of(store, settings.listeningOn(address.port()), invocation().clock()),
+          ServerData.of(store, settings.withPort(address.port()), invocation().clock()),
           address,
           this::say);
     }

@@ -29,7 +29,7 @@ final class SourceOptions {
   private boolean onlyMyJobs;
 
   Settings applyTo(Settings settings) {
-    return settings.collecting(
+    return settings.withCollect(
         settings
             .collect()
             .withOptions(

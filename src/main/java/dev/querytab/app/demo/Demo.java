@@ -52,7 +52,7 @@ public final class Demo {
   public static Store create(Settings settings, Instant now, Consumer<Store> review) {
     Store store = emptyStore(settings.data());
     try {
-      store.write(DemoMarker::mark);
+      store.writeRecords(DemoMarker::mark);
       fill(store, settings, now, review);
       Files.writeString(
           settings.data().resolve("config.yaml"), BundledFiles.text("demo/config.yaml"));

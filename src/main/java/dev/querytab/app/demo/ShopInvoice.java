@@ -120,19 +120,19 @@ final class ShopInvoice {
     BigDecimal free = perTib;
     for (Map.Entry<ChargeKind, ModelledCharges> kind :
         ModelledCharges.of(session, month).entrySet()) {
-      List<ModelledCharges.Cell> cells =
+      List<ModelledCharges.PlaceDay> cells =
           kind.getValue().figures().keySet().stream()
               .filter(cell -> cell.day().isBefore(today))
               .sorted(
-                  Comparator.comparing(ModelledCharges.Cell::day)
-                      .thenComparing(cell -> cell.site().name()))
+                  Comparator.comparing(ModelledCharges.PlaceDay::day)
+                      .thenComparing(cell -> cell.place().name()))
               .toList();
-      for (ModelledCharges.Cell cell : cells) {
+      for (ModelledCharges.PlaceDay cell : cells) {
         BigDecimal cost =
             requireNonNullElse(
                 requireNonNull(kind.getValue().figures().get(cell)).cost(), BigDecimal.ZERO);
         LocalDate day = cell.day();
-        String project = cell.site().project();
+        String project = cell.place().project();
         switch (kind.getKey()) {
           case ANALYSIS -> {
             BigDecimal used = cost.multiply(UNEXPLAINED);

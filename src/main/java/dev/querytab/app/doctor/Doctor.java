@@ -55,7 +55,7 @@ public record Doctor(List<Diagnostic> checks) {
 
   public Answer answer() {
     DataTable table =
-        new DataTable.Of<Diagnostic>()
+        new DataTable.Columns<Diagnostic>()
             .add(
                 "status",
                 "Status",

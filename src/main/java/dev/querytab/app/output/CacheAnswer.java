@@ -20,8 +20,8 @@ public final class CacheAnswer {
     FINGERPRINT
   }
 
-  private static final DataTable.Of<CacheReport.Misses> MISSES =
-      new DataTable.Of<CacheReport.Misses>()
+  private static final DataTable.Columns<CacheReport.Misses> MISSES =
+      new DataTable.Columns<CacheReport.Misses>()
           .add("reason", misses -> misses.reason().key())
           .add(
               "title",
@@ -70,8 +70,8 @@ public final class CacheAnswer {
     return new Answer(headline, json, table, report.notes());
   }
 
-  private static DataTable.Of<CacheReport.Line> lines(String heading) {
-    return new DataTable.Of<CacheReport.Line>()
+  private static DataTable.Columns<CacheReport.Line> lines(String heading) {
+    return new DataTable.Columns<CacheReport.Line>()
         .add("key", CacheReport.Line::key)
         .add("name", heading, Display.TEXT, CacheReport.Line::name)
         .add("queries", "SELECTs", Display.COUNT, CacheReport.Line::queries)

@@ -37,17 +37,17 @@ public final class CapacityAnswer {
     List<WhatIf> whatIfs =
         custom == null && savings.pending() == null && filter.equals(WhatIf.lastMonth(session))
             ? savings.whatIfs()
-            : WhatIf.all(session, filter, custom, savings.remaining());
+            : WhatIf.all(session, filter, custom, savings.remainingWork());
     Formats formats = session.settings().formats();
     DataTable table =
-        new DataTable.Of<Line>()
+        new DataTable.Columns<Line>()
             .add("option", "Option", Display.TEXT, line -> line.choice().name())
             .add("monthly_cost", "A month", Display.MONEY, line -> line.choice().monthlyCost())
             .add(
                 "monthly_cost_once_fixed",
                 whatIfs.stream().anyMatch(WhatIf::hasFixes) ? "Once fixed" : null,
                 Display.MONEY,
-                line -> line.choice().fixedCost())
+                line -> line.choice().costAfterFixes())
             .add(
                 "location",
                 whatIfs.size() > 1 ? "Location" : null,
@@ -73,7 +73,7 @@ public final class CapacityAnswer {
             .from(
                 whatIfs.stream()
                     .flatMap(
-                        whatIf -> whatIf.choices().stream().map(choice -> new Line(whatIf, choice)))
+                        whatIf -> whatIf.options().stream().map(choice -> new Line(whatIf, choice)))
                     .toList());
     List<ReplayCalibration> calibrations =
         whatIfs.stream().flatMap(whatIf -> whatIf.calibrations().stream()).toList();
@@ -81,7 +81,7 @@ public final class CapacityAnswer {
     json.set("rows", table.json());
     json.set(
         "reservations",
-        new DataTable.Of<ReplayCalibration>()
+        new DataTable.Columns<ReplayCalibration>()
             .add("reservation", ReplayCalibration::reservation)
             .add("hours", ReplayCalibration::hours)
             .add("billed", ReplayCalibration::billed)
@@ -117,12 +117,12 @@ public final class CapacityAnswer {
 
   private static Stream<String> notes(WhatIf whatIf, Formats formats) {
     boolean commits =
-        whatIf.choices().stream()
+        whatIf.options().stream()
             .anyMatch(choice -> choice.setup() != null && choice.setup().years() > 0);
     return Streams.concat(
             new PricingAdvice(whatIf).reasons(formats).stream(),
             Stream.of(whatIf.breakEven(formats), commits ? ReservationStatements.COMMITMENT : null),
-            whatIf.footing().notes().stream())
+            whatIf.basis().notes().stream())
         .filter(Objects::nonNull);
   }
 }

@@ -59,7 +59,7 @@ public final class CheckAnswer {
     List<Line> lines =
         results.stream().flatMap(result -> lines(result, includesMinor).stream()).toList();
     DataTable table =
-        new DataTable.Of<Line>()
+        new DataTable.Columns<Line>()
             .add("file", "File", Display.TEXT, Line::file)
             .add("line", "Line", Display.COUNT, Line::line)
             .add("rule", "Rule", Display.TEXT, Line::rule)
@@ -69,7 +69,7 @@ public final class CheckAnswer {
             .add("minor", Line::minor)
             .from(lines);
     DataTable files =
-        new DataTable.Of<CheckResult>()
+        new DataTable.Columns<CheckResult>()
             .add("file", CheckResult::name)
             .add("fingerprint", CheckResult::fingerprint)
             .add("parsed", result -> result.problem() == null)

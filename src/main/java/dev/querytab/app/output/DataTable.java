@@ -61,11 +61,11 @@ public record DataTable(List<Field> fields, List<List<@Nullable Object>> rows) {
   public record Field(String name, @Nullable String heading, Display type) {}
 
   /** Declares a table's columns as functions of the item that each row stands for. */
-  public static final class Of<T> {
+  public static final class Columns<T> {
     private final List<Field> fields = new ArrayList<>();
     private final List<Function<T, @Nullable Object>> values = new ArrayList<>();
 
-    public Of<T> add(
+    public Columns<T> add(
         String name, @Nullable String heading, Display type, Function<T, @Nullable Object> value) {
       fields.add(new Field(name, heading, type));
       values.add(value);
@@ -73,12 +73,12 @@ public record DataTable(List<Field> fields, List<List<@Nullable Object>> rows) {
     }
 
     /** Adds a column that only JSON and CSV have. */
-    public Of<T> add(String name, Function<T, @Nullable Object> value) {
+    public Columns<T> add(String name, Function<T, @Nullable Object> value) {
       return add(name, null, Display.TEXT, value);
     }
 
     /** Adds another set of columns, which read a part of each item. */
-    public <P> Of<T> addAll(Of<P> columns, Function<T, P> part) {
+    public <P> Columns<T> addAll(Columns<P> columns, Function<T, P> part) {
       fields.addAll(columns.fields);
       columns.values.forEach(value -> values.add(item -> value.apply(part.apply(item))));
       return this;

@@ -13,8 +13,8 @@ import dev.querytab.model.time.Period;
 
 /** The output of the {@code explain} command: why cost changed between two periods. */
 public final class ExplainAnswer {
-  private static final DataTable.Of<SpendChange> CHANGES =
-      new DataTable.Of<SpendChange>()
+  private static final DataTable.Columns<SpendChange> CHANGES =
+      new DataTable.Columns<SpendChange>()
           .add("fingerprint", SpendChange::fingerprint)
           .add("name", SpendChange::query)
           .add("user", SpendChange::user)

@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The output of the {@code findings} and {@code findings ledger} commands. */
 public final class FindingsAnswer {
-  private static final DataTable.Of<OpenFinding> OPEN_FINDINGS =
-      new DataTable.Of<OpenFinding>()
-          .add("monthly_saving", "Saves", Display.MONEY, OpenFinding::counted)
+  private static final DataTable.Columns<OpenFinding> OPEN_FINDINGS =
+      new DataTable.Columns<OpenFinding>()
+          .add("monthly_saving", "Saves", Display.MONEY, OpenFinding::addedSaving)
           .add("at_stake", "At stake", Display.MONEY, open -> open.finding().atStake())
           .add("id", "Id", Display.TEXT, open -> open.finding().id())
           .add("title", "Change", Display.TEXT, open -> open.finding().title())
@@ -39,15 +39,15 @@ public final class FindingsAnswer {
           .add("risk", open -> open.finding().risk())
           .add("reopened_at", OpenFinding::reopened);
 
-  private static final DataTable.Of<LedgerLine> LEDGER =
-      new DataTable.Of<LedgerLine>()
+  private static final DataTable.Columns<LedgerLine> LEDGER =
+      new DataTable.Columns<LedgerLine>()
           .add("promised", "Promised", Display.MONEY, LedgerLine::promised)
           .add("monthly_saving", "Realised", Display.MONEY, LedgerLine::monthlySaving)
           .add("saved_so_far", "So far", Display.MONEY, LedgerLine::savedSoFar)
-          .add("title", "Change", Display.TEXT, line -> line.fix().promise().title())
+          .add("title", "Change", Display.TEXT, line -> line.fix().snapshot().title())
           .add("status", "Status", Display.TEXT, LedgerLine::status)
           .add("id", line -> line.fix().findingId())
-          .add("rule", line -> line.fix().promise().rule())
+          .add("rule", line -> line.fix().snapshot().rule())
           .add("fixed_on", line -> line.fix().fixedOn())
           .add("noticed", line -> line.fix().noticed())
           .add("undone_on", line -> line.fix().undoneOn())
@@ -59,7 +59,7 @@ public final class FindingsAnswer {
   public static Answer of(ReadSession session, Filter filter) {
     SavingsReport savings = SavingsReport.of(session);
     Formats formats = session.settings().formats();
-    List<OpenFinding> findings = savings.todos(filter.conditions());
+    List<OpenFinding> findings = savings.openFindings(filter.conditions());
     DataTable table = OPEN_FINDINGS.from(findings);
     ObjectNode json = Json.object().put("currency", formats.currency());
     json.set("monthly_saving", Json.value(savings.total(findings)));
@@ -67,18 +67,18 @@ public final class FindingsAnswer {
     json.set("rows", table.json());
     json.set(
         "could_not_check",
-        new DataTable.Of<Map.Entry<String, String>>()
+        new DataTable.Columns<Map.Entry<String, String>>()
             .add("rule", Map.Entry::getKey)
             .add("reason", Map.Entry::getValue)
             .from(
-                savings.checks().stream()
+                savings.ruleResults().stream()
                     .flatMap(
                         check -> check.gaps().stream().map(gap -> Map.entry(check.rule(), gap)))
                     .toList())
             .json());
     json.putObject("sql")
-        .put("queries", savings.sql().texts())
-        .put("parsed", savings.sql().parsed());
+        .put("queries", savings.sqlCoverage().texts())
+        .put("parsed", savings.sqlCoverage().parsed());
     return new Answer(
         savings.headline(findings, formats),
         json,
@@ -116,7 +116,7 @@ public final class FindingsAnswer {
             List.of(
                 finding.title()
                     + ": "
-                    + OpenFinding.worth(finding, formats)
+                    + OpenFinding.describeAmount(finding, formats)
                     + "."
                     + (overlap == null ? "" : " " + overlap),
                 "Owner: " + requireNonNullElse(finding.owner(), Formats.UNKNOWN)));

@@ -48,7 +48,7 @@ public final class FocusExport {
             line.project() == null
                 ? defaultAccount
                 : accounts.getOrDefault(line.project(), UNKNOWN_ACCOUNT);
-    return new DataTable.Of<Line>()
+    return new DataTable.Columns<Line>()
         .add("BilledCost", line -> amount(line, BigDecimal.ONE))
         .add("BillingAccountId", account)
         .add("BillingAccountName", line -> null)

@@ -77,7 +77,7 @@ public final class InvoiceAnswer {
           .forEach(note -> notes.add(months.size() > 1 ? each.month() + ": " + note : note));
     }
     DataTable table =
-        new DataTable.Of<Row>()
+        new DataTable.Columns<Row>()
             .add("month", "Month", Display.TEXT, Row::month)
             .add("kind", "Kind", Display.TEXT, Row::kind)
             .addAll(amountColumns(forTerminal), Row::comparison)
@@ -99,11 +99,11 @@ public final class InvoiceAnswer {
     return new Answer(invoices.of(usual).orElseThrow().headline(formats), json, table, notes);
   }
 
-  private static DataTable.Of<ChargeComparison> amountColumns(boolean rounded) {
-    DataTable.Of<ChargeComparison> table =
-        new DataTable.Of<ChargeComparison>()
+  private static DataTable.Columns<ChargeComparison> amountColumns(boolean rounded) {
+    DataTable.Columns<ChargeComparison> table =
+        new DataTable.Columns<ChargeComparison>()
             .add("google", "Google", Display.MONEY, ChargeComparison::google)
-            .add("ours", "Ours", Display.MONEY, ChargeComparison::ours)
+            .add("ours", "Ours", Display.MONEY, ChargeComparison::modelled)
             .add(
                 "difference",
                 "Difference",
@@ -144,7 +144,7 @@ public final class InvoiceAnswer {
   }
 
   private static ArrayNode items(String name, String of, List<Reconciliation.Item> items) {
-    return new DataTable.Of<Reconciliation.Item>()
+    return new DataTable.Columns<Reconciliation.Item>()
         .add(name, Reconciliation.Item::name)
         .add(of, Reconciliation.Item::of)
         .add("cost", Reconciliation.Item::amount)

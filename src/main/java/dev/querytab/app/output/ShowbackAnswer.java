@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The output of the {@code showback} command: each team's costs in a month. */
 public final class ShowbackAnswer {
-  private static final DataTable.Of<Team> SUMS =
-      new DataTable.Of<Team>()
+  private static final DataTable.Columns<Team> SUMS =
+      new DataTable.Columns<Team>()
           .add("compute", "Compute", Display.MONEY, Team::compute)
           .add("storage", "Storage", Display.MONEY, Team::storage)
           .add("cost", "Total", Display.MONEY, Team::cost)
@@ -40,7 +40,7 @@ public final class ShowbackAnswer {
     json.set("total", SUMS.json(statement.total()));
     json.set(
         "teams",
-        new DataTable.Of<Team>()
+        new DataTable.Columns<Team>()
             .add("key", Team::key)
             .addAll(SUMS, team -> team)
             .from(statement.teams())
@@ -66,7 +66,7 @@ public final class ShowbackAnswer {
       }
     }
     DataTable table =
-        new DataTable.Of<Row>()
+        new DataTable.Columns<Row>()
             .add("name", "Team", Display.TEXT, Row::name)
             .add("cost", "Cost", Display.MONEY, Row::cost)
             .add("estimated", "", Display.TEXT, row -> row.estimated() ? "estimate" : "")
@@ -101,8 +101,8 @@ public final class ShowbackAnswer {
         + Location.display(line.location());
   }
 
-  public static DataTable.Of<Line> lines(MonthlyStatement statement) {
-    return new DataTable.Of<Line>()
+  public static DataTable.Columns<Line> lines(MonthlyStatement statement) {
+    return new DataTable.Columns<Line>()
         .add("month", line -> statement.month())
         .add("team", Line::team)
         .add("project", Line::project)

@@ -24,8 +24,8 @@ import java.util.stream.Collectors;
 
 /** The output of the {@code spend} command: compute cost by one dimension. */
 public final class SpendAnswer {
-  private static final DataTable.Of<Totals> TOTALS =
-      new DataTable.Of<Totals>()
+  private static final DataTable.Columns<Totals> TOTALS =
+      new DataTable.Columns<Totals>()
           .add("cost", "Cost", Display.MONEY, Totals::cost)
           .add("jobs", "Jobs", Display.COUNT, Totals::jobs)
           .add("bytes_billed", "Billed", Display.BYTES, Totals::bytesBilled)
@@ -83,9 +83,9 @@ public final class SpendAnswer {
         .forEach(day -> days.add(day.day().toString()));
   }
 
-  private static DataTable.Of<Breakdown.Line> columns(Spend spend, Dimension by) {
-    DataTable.Of<Breakdown.Line> columns =
-        new DataTable.Of<Breakdown.Line>()
+  private static DataTable.Columns<Breakdown.Line> columns(Spend spend, Dimension by) {
+    DataTable.Columns<Breakdown.Line> columns =
+        new DataTable.Columns<Breakdown.Line>()
             .add(
                 "key",
                 by.kind() == Dimension.Kind.FINGERPRINT ? "Fingerprint" : null,

@@ -28,14 +28,14 @@ public final class StorageAnswer {
     TABLE
   }
 
-  private static final DataTable.Of<BillingModelCosts> COSTS =
-      new DataTable.Of<BillingModelCosts>()
+  private static final DataTable.Columns<BillingModelCosts> COSTS =
+      new DataTable.Columns<BillingModelCosts>()
           .add("logical_cost", "Logical", Display.MONEY, BillingModelCosts::logical)
           .add("physical_cost", "Physical", Display.MONEY, BillingModelCosts::physical)
           .add("saving", "Difference", Display.MONEY, BillingModelCosts::saving);
 
-  private static final DataTable.Of<StoredBytes> BYTES =
-      new DataTable.Of<StoredBytes>()
+  private static final DataTable.Columns<StoredBytes> BYTES =
+      new DataTable.Columns<StoredBytes>()
           .add("active_logical_bytes", StoredBytes::activeLogical)
           .add("long_term_logical_bytes", StoredBytes::longTermLogical)
           .add("active_physical_bytes", StoredBytes::activePhysical)
@@ -44,8 +44,8 @@ public final class StorageAnswer {
           .add("fail_safe_bytes", StoredBytes::failSafe)
           .add("compression", StoredBytes::compression);
 
-  private static final DataTable.Of<DatasetDay> DATASET =
-      new DataTable.Of<DatasetDay>()
+  private static final DataTable.Columns<DatasetDay> DATASET =
+      new DataTable.Columns<DatasetDay>()
           .add("project", "Project", Display.TEXT, DatasetDay::project)
           .add("dataset", "Dataset", Display.TEXT, DatasetDay::dataset)
           .add("location", DatasetDay::location)
@@ -104,7 +104,7 @@ public final class StorageAnswer {
   }
 
   private static DataTable datasets(StorageReport report) {
-    return new DataTable.Of<StorageReport.Dataset>()
+    return new DataTable.Columns<StorageReport.Dataset>()
         .addAll(DATASET, StorageReport.Dataset::now)
         .addAll(COSTS, StorageReport.Dataset::costs)
         .add(
@@ -120,7 +120,7 @@ public final class StorageAnswer {
   }
 
   private static DataTable tables(List<StorageReport.Table> tables) {
-    return new DataTable.Of<StorageReport.Table>()
+    return new DataTable.Columns<StorageReport.Table>()
         .addAll(DATASET, StorageReport.Table::dataset)
         .add("table", "Table", Display.TEXT, StorageReport.Table::name)
         .add("table_type", StorageReport.Table::type)

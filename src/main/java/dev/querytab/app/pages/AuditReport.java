@@ -74,7 +74,7 @@ public record AuditReport(
     PageRequest request =
         PageRequest.of(PageUrl.parse("/", Map.of(), formats.zone()).during(first, last), session);
     SavingsReport savings = SavingsReport.of(session);
-    List<OpenFinding> todos = savings.todos(List.of());
+    List<OpenFinding> todos = savings.openFindings(List.of());
     StorageReport storage = new StorageAnalysis(session).report(request.filter());
     boolean anyJobs = session.summary().hasJobs();
     PeriodComparison comparison =
@@ -134,7 +134,7 @@ public record AuditReport(
   private static Item item(int number, OpenFinding todo, Formats formats) {
     return new Item(
         number,
-        OpenFinding.worth(todo.finding(), formats),
+        OpenFinding.describeAmount(todo.finding(), formats),
         requireNonNullElse(todo.finding().owner(), Formats.UNKNOWN),
         todo.finding(),
         requireNonNullElse(todo.overlap(formats), ""));

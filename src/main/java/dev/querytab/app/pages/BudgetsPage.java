@@ -132,7 +132,7 @@ public final class BudgetsPage {
 
   private static String headline(List<BudgetStatus> statuses) {
     long troubled = statuses.stream().filter(status -> status.runsOut() != null).count();
-    long unknown = statuses.stream().filter(BudgetStatus::inDoubt).count();
+    long unknown = statuses.stream().filter(BudgetStatus::isOutlookUnknown).count();
     if (statuses.isEmpty()) {
       return "There are no budgets yet.";
     }

@@ -163,7 +163,7 @@ public final class CapacityPage {
     TimeBuckets buckets = hourly ? TimeBuckets.hours(period) : TimeBuckets.days(period);
     RangeSet<Instant> withBill =
         ImmutableRangeSet.unionOf(
-            request.session().summary().capacitySpans().stream()
+            request.session().summary().capacityRanges().stream()
                 .filter(range -> range.kind() == CapacityRange.Kind.RESERVATIONS)
                 .map(CapacityRange::range)
                 .toList());

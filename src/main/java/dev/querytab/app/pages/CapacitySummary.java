@@ -86,7 +86,7 @@ final class CapacitySummary {
     if (spend.total().jobs() == 0) {
       return "No job ran in the part of this period that is collected.";
     }
-    return spend.isWhole() && !spend.coverage().onlyOwnJobs(request.period())
+    return spend.isComplete() && !spend.coverage().onlyOwnJobs(request.period())
         ? "No reservation is in use: every job ran on demand."
         : "Every job that is collected ran on demand.";
   }

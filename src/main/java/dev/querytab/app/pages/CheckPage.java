@@ -117,7 +117,7 @@ public final class CheckPage {
 
   private static Advice advice(Remark remark) {
     String text =
-        SqlFault.worth(remark.rule())
+        SqlFault.benefit(remark.rule())
             + "\n"
             + remark.rule().fix()
             + "\nMind: "

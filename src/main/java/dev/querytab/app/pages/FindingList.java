@@ -17,7 +17,7 @@ public record FindingList(Grid grid, List<Page.Link> links) {
   /** For a page about spend: the top findings under its filter, or null if there are none. */
   static @Nullable FindingList top(PageRequest request) {
     List<OpenFinding> todos =
-        SavingsReport.of(request.session()).todos(request.filter().conditions());
+        SavingsReport.of(request.session()).openFindings(request.filter().conditions());
     if (todos.isEmpty()) {
       return null;
     }
@@ -51,23 +51,23 @@ public record FindingList(Grid grid, List<Page.Link> links) {
                     + "Owner: "
                     + Accounts.shorten(requireNonNullElse(todo.finding().owner(), Formats.UNKNOWN))
                     + (todo.finding().team() == null ? "" : " (" + todo.finding().team() + ")"))
-        .money("monthly_saving", "A month", OpenFinding::counted)
+        .money("monthly_saving", "A month", OpenFinding::addedSaving)
         .style("lead")
         .shownAs(
             todo ->
-                todo.counted() != null
-                    ? request.estimate(todo.counted())
+                todo.addedSaving() != null
+                    ? request.estimate(todo.addedSaving())
                     : todo.finding().atStake() == null
                         ? "-"
                         : formats.money(todo.finding().atStake()))
         .detail(
             todo ->
-                todo.counted() == null
+                todo.addedSaving() == null
                     ? (todo.finding().atStake() == null ? null : "at stake")
                     : todo.overlaps().isEmpty()
                         ? "to save"
-                        : "more; " + formats.money(todo.alone()) + " alone")
-        .csvOnly("saving_alone", OpenFinding::alone)
+                        : "more; " + formats.money(todo.savingAlone()) + " alone")
+        .csvOnly("saving_alone", OpenFinding::savingAlone)
         .csvOnly("at_stake", todo -> todo.finding().atStake())
         .csvOnly("owner", todo -> todo.finding().owner())
         .csvOnly("team", todo -> todo.finding().team())

@@ -60,7 +60,7 @@ final class FindingPage {
     }
     Optional<Finding> found = savings.finding(id);
     String overlap =
-        savings.todos(List.of()).stream()
+        savings.openFindings(List.of()).stream()
             .filter(open -> open.finding().id().equals(id))
             .findFirst()
             .map(open -> open.overlap(request.formats()))
@@ -69,11 +69,11 @@ final class FindingPage {
         savings.ledger().stream().filter(line -> line.fix().findingId().equals(id)).toList();
     return new FindingView(
         Page.Header.undated(
-            found.map(Finding::title).orElse(entry.promise().title()) + ".",
+            found.map(Finding::title).orElse(entry.snapshot().title()) + ".",
             found.map(finding -> stats(request, finding)).orElse(List.of()),
             List.of()),
         request.filteredUrl(),
-        entry.promise().rule(),
+        entry.snapshot().rule(),
         fixes.isEmpty() ? null : SavingsPage.ledger(request, fixes),
         found.map(finding -> details(request, finding, overlap)).orElse(null),
         followUp(request, entry, savings.log(), found.isPresent()),
@@ -124,7 +124,7 @@ final class FindingPage {
       PageRequest request, FindingLog.Entry entry, FindingLog log, boolean stillFound) {
     Formats formats = request.formats();
     Optional<Fix> fix = log.fixOf(entry.id());
-    boolean setAside = entry.setAside(request.session().now());
+    boolean setAside = entry.isSetAside(request.session().now());
     String state;
     if (setAside) {
       state = SavingsPage.whyAside(entry, formats);

@@ -108,7 +108,7 @@ public final class InvoicePage {
     BigDecimal unexplained = cents(total.of(UNEXPLAINED));
     List<String> unknown =
         month.kinds().entrySet().stream()
-            .filter(kind -> kind.getValue().ours() == null)
+            .filter(kind -> kind.getValue().modelled() == null)
             .map(kind -> kind.getKey().word())
             .toList();
     return List.of(
@@ -145,7 +145,7 @@ public final class InvoicePage {
                     ? null
                     : Formats.count(row.getValue().unpriced()) + " unpriced")
         .money("google", "Google", row -> row.getValue().google())
-        .money("ours", "Ours", row -> row.getValue().ours())
+        .money("ours", "Ours", row -> row.getValue().modelled())
         .shownAs(row -> ours(formats, row.getValue()))
         .money("difference", "Difference", row -> row.getValue().difference())
         .shownAs(row -> change(formats, row.getValue().difference()))
@@ -198,7 +198,7 @@ public final class InvoicePage {
   }
 
   private static String ours(Formats formats, ChargeComparison comparison) {
-    return formats.money(comparison.ours(), comparison.estimated());
+    return formats.money(comparison.modelled(), comparison.estimated());
   }
 
   private static String change(Formats formats, @Nullable BigDecimal amount) {

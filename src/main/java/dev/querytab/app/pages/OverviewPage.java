@@ -177,7 +177,7 @@ public final class OverviewPage {
 
   private static Page.Stat savings(PageRequest request) {
     SavingsReport savings = SavingsReport.of(request.session());
-    List<OpenFinding> todos = savings.todos(request.filter().conditions());
+    List<OpenFinding> todos = savings.openFindings(request.filter().conditions());
     return new Page.Stat(
             "Savings on offer",
             request.estimate(savings.total(todos)),

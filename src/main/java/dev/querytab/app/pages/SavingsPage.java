@@ -93,9 +93,9 @@ public final class SavingsPage {
   static SavingsView of(PageRequest request) {
     SavingsReport savings = SavingsReport.of(request.session());
     Formats formats = request.formats();
-    List<OpenFinding> todos = savings.todos(request.filter().conditions());
+    List<OpenFinding> todos = savings.openFindings(request.filter().conditions());
     Map<Boolean, List<OpenFinding>> estimated =
-        todos.stream().collect(Collectors.partitioningBy(todo -> todo.counted() != null));
+        todos.stream().collect(Collectors.partitioningBy(todo -> todo.addedSaving() != null));
     String promised =
         savings.promised() == null
             ? ""
@@ -113,16 +113,17 @@ public final class SavingsPage {
                 "by all fixes of the last year"),
             new Page.Stat(
                 "SQL that parses",
-                savings.sql().texts() == 0
+                savings.sqlCoverage().texts() == 0
                     ? "-"
-                    : Formats.percent((double) savings.sql().parsed() / savings.sql().texts()),
-                "of " + Formats.count(savings.sql().texts(), "query")));
+                    : Formats.percent(
+                        (double) savings.sqlCoverage().parsed() / savings.sqlCoverage().texts()),
+                "of " + Formats.count(savings.sqlCoverage().texts(), "query")));
     List<String> notes = new ArrayList<>(savings.notes(request.filter().conditions(), formats));
     notes.addAll(savings.ledgerNotes());
     List<FindingLog.Entry> setAside = savings.setAside(request.session().now());
     return new SavingsView(
         Page.Header.undated(savings.headline(todos, formats), stats, notes),
-        savings.hasLooked(),
+        savings.isConclusive(),
         FindingList.of(request, "todo", requireNonNull(estimated.get(true))),
         FindingList.of(request, "look", requireNonNull(estimated.get(false))),
         ledger(request, savings.ledger()),
@@ -133,7 +134,7 @@ public final class SavingsPage {
   static Grid ledger(PageRequest request, List<LedgerLine> lines) {
     Formats formats = request.formats();
     return new GridBuilder<>(lines)
-        .text("title", "Change", line -> line.fix().promise().title())
+        .text("title", "Change", line -> line.fix().snapshot().title())
         .style("advice")
         .link(line -> FindingPage.url(request, line.fix().findingId()))
         .detail(LedgerLine::status)
@@ -157,7 +158,7 @@ public final class SavingsPage {
 
   private static Grid setAside(PageRequest request, List<FindingLog.Entry> entries) {
     return new GridBuilder<>(entries)
-        .text("title", "Change", entry -> entry.promise().title())
+        .text("title", "Change", entry -> entry.snapshot().title())
         .style("advice")
         .link(entry -> FindingPage.url(request, entry.id()))
         .text("why", "Why", entry -> whyAside(entry, request.formats()))
@@ -172,11 +173,11 @@ public final class SavingsPage {
 
   private static Checks checks(PageRequest request, SavingsReport savings) {
     List<RuleResult> passed =
-        savings.checks().stream()
+        savings.ruleResults().stream()
             .filter(check -> check.findings().isEmpty() && check.gaps().isEmpty())
             .toList();
     Stream<String> leftOut =
-        savings.checks().stream()
+        savings.ruleResults().stream()
             .filter(check -> check.leftOut() > 0)
             .map(
                 check ->
@@ -190,7 +191,7 @@ public final class SavingsPage {
     String summary =
         passed.isEmpty() ? null : passed.size() + " found nothing: " + titles(passed) + ".";
     return new Checks(
-        savings.checks().size(),
+        savings.ruleResults().size(),
         savings.pending() != null ? savings.pending() : summary,
         Stream.concat(gaps, leftOut).toList(),
         request.url().to("/check").where(List.of()).href());

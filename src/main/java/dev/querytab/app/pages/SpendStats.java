@@ -30,7 +30,7 @@ final class SpendStats {
     if (delta == null) {
       return new Page.Stat("Change", Formats.UNKNOWN, "nothing to compare with");
     }
-    if (comparison.lopsided()) {
+    if (comparison.unevenlyPriced()) {
       return new Page.Stat("Change", Formats.UNKNOWN, "too many jobs of one period are unpriced")
           .linking(request.to("/why"));
     }
@@ -38,7 +38,9 @@ final class SpendStats {
     return new Page.Stat(
         "Change",
         request.formats().signedMoney(delta),
-        "against " + Formats.period(comparison.before().filter().period()) + comparison.without(),
+        "against "
+            + Formats.period(comparison.before().filter().period())
+            + comparison.leftOutSuffix(),
         tone,
         request.to("/why").href());
   }

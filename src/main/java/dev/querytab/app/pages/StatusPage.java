@@ -223,7 +223,7 @@ public final class StatusPage {
 
   private static Grid coverage(PageRequest request) {
     return new GridBuilder<>(
-            request.session().summary().spans().stream()
+            request.session().summary().collectedRanges().stream()
                 .filter(range -> !range.range().isEmpty())
                 .limit(request.limit("coverage", MAX_ROWS))
                 .toList())
@@ -231,7 +231,7 @@ public final class StatusPage {
         .style("time")
         .text("location", "Location", range -> Location.display(range.location()))
         .style("time")
-        .text("how", "How", range -> how(range.reach()))
+        .text("how", "How", range -> how(range.scope()))
         .minor()
         .add("from", "From", Display.TIME, CollectedRange::from)
         .add("until", "Until", Display.TIME, CollectedRange::until)
@@ -239,7 +239,7 @@ public final class StatusPage {
   }
 
   private static String project(CollectedRange range) {
-    boolean organization = range.reach() == CollectedRange.Scope.ORGANIZATION;
+    boolean organization = range.scope() == CollectedRange.Scope.ORGANIZATION;
     String none = organization ? "(the organization)" : Kind.PROJECT.dimension().unattributed();
     return requireNonNullElse(range.project(), none);
   }

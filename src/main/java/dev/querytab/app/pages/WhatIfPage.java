@@ -106,7 +106,8 @@ public final class WhatIfPage {
     List<WhatIf> replays =
         own == null && !byProject
             ? reviewed
-            : WhatIf.all(session, new Filter(month.period(), applicable), own, savings.remaining());
+            : WhatIf.all(
+                session, new Filter(month.period(), applicable), own, savings.remainingWork());
     Optional<WhatIf> chosen =
         replays.stream().filter(each -> month.allows(Kind.LOCATION, each.location())).findFirst();
     if (chosen.isEmpty()) {
@@ -118,7 +119,7 @@ public final class WhatIfPage {
     PricingAdvice advice = new PricingAdvice(whatIf);
     List<String> reasons = new ArrayList<>(advice.reasons(request.formats()));
     Optional.ofNullable(whatIf.breakEven(request.formats())).ifPresent(reasons::add);
-    List<String> notes = new ArrayList<>(whatIf.footing().notes());
+    List<String> notes = new ArrayList<>(whatIf.basis().notes());
     if (applicable.size() < month.conditions().size()) {
       notes.add(
           0,
@@ -136,14 +137,14 @@ public final class WhatIfPage {
         String.join(" ", reasons),
         choices(request, whatIf),
         whatIf.calibrations().isEmpty() ? null : calibration(request, whatIf),
-        whatIf.choices().stream()
+        whatIf.options().stream()
             .filter(choice -> choice.kind() == PricingOption.Kind.YOURS)
             .findFirst()
-            .or(advice::advice)
+            .or(advice::recommendation)
             .map(choice -> statements(whatIf, choice))
             .orElse(null),
-        whatIf.maxima().isEmpty() ? "" : whatIf.maxima().get(0).name(),
-        whatIf.maxima().isEmpty() ? null : maxima(request, whatIf),
+        whatIf.optionsByMaxSlots().isEmpty() ? "" : whatIf.optionsByMaxSlots().get(0).name(),
+        whatIf.optionsByMaxSlots().isEmpty() ? null : maxima(request, whatIf),
         own != null ? own : whatIf.bestEdition().map(PricingOption::setup).orElse(SMALL_SETUP),
         Stream.of(Edition.values()).map(Edition::title).toList());
   }
@@ -154,12 +155,14 @@ public final class WhatIfPage {
   }
 
   private static Grid choices(PageRequest request, WhatIf whatIf) {
-    BigDecimal now = whatIf.current().fixedCost();
+    BigDecimal now = whatIf.current().costAfterFixes();
     Function<PricingOption, @Nullable BigDecimal> change =
         choice ->
-            now == null || choice.fixedCost() == null ? null : choice.fixedCost().subtract(now);
+            now == null || choice.costAfterFixes() == null
+                ? null
+                : choice.costAfterFixes().subtract(now);
     GridBuilder<PricingOption> grid =
-        new GridBuilder<>(whatIf.choices())
+        new GridBuilder<>(whatIf.options())
             .text("option", "Option", PricingOption::name)
             .style("advice")
             .href(
@@ -171,7 +174,7 @@ public final class WhatIfPage {
             .money("monthly_cost", "A month", PricingOption::monthlyCost)
             .style("lead");
     if (whatIf.hasFixes()) {
-      grid.money("monthly_cost_once_fixed", "Once fixed", PricingOption::fixedCost);
+      grid.money("monthly_cost_once_fixed", "Once fixed", PricingOption::costAfterFixes);
     }
     String against = whatIf.hasFixes() ? "Against staying" : "Against now";
     return grid.add("change", against, Display.CHANGE, change::apply)
@@ -227,7 +230,7 @@ public final class WhatIfPage {
   }
 
   private static Grid maxima(PageRequest request, WhatIf whatIf) {
-    return new GridBuilder<>(whatIf.maxima())
+    return new GridBuilder<>(whatIf.optionsByMaxSlots())
         .count("max_slots", "Maximum", choice -> requireNonNull(choice.setup()).maxSlots())
         .money("monthly_cost", "A month", PricingOption::monthlyCost)
         .share("slowdown", "Slower by", PricingOption::slowdown)

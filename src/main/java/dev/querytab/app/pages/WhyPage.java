@@ -111,7 +111,7 @@ public final class WhyPage {
         .style("sentence")
         .shownAs(SpendChange::query)
         .link(change -> request.detail(Kind.FINGERPRINT.dimension(), change.fingerprint()))
-        .after(change -> change.query() == null ? "" : change.story())
+        .after(change -> change.query() == null ? "" : change.detail())
         .csvOnly("cause", change -> change.cause().key())
         .csvOnly("fingerprint", SpendChange::fingerprint)
         .csvOnly("user", SpendChange::user)

@@ -71,7 +71,7 @@ final class Metrics {
     SavingsReport savings = SavingsReport.of(session);
     gauges
         .gauge("savings_on_offer", "What the open findings would save in a month.")
-        .sample(savings.total(savings.todos(List.of())), Map.of("currency", currency));
+        .sample(savings.total(savings.openFindings(List.of())), Map.of("currency", currency));
   }
 
   private static void delivery(PrometheusGauges gauges, ReadSession session) {

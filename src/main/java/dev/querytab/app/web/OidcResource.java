@@ -53,7 +53,7 @@ public final class OidcResource {
       return SignInPage.provider(403, "That account has no verified email address.", oidc);
     }
     String domain = oidc.domainOf(address, claim(token, "hd"));
-    if (authenticator.settings().guests().roleOf(address, domain).isEmpty()) {
+    if (authenticator.settings().allowList().roleOf(address, domain).isEmpty()) {
       return SignInPage.provider(
           403, address + " is not let in. Whoever runs Querytab can add it to auth.allow.", oidc);
     }

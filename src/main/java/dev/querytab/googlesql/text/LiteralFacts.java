@@ -59,7 +59,7 @@ public record LiteralFacts(
           "MAKE_INTERVAL");
 
   /** How many whole days back from its run the query reads; null if the text does not tell. */
-  public @Nullable Integer reachDays(Instant ranAt) {
+  public @Nullable Integer lookBackDays(Instant ranAt) {
     if (!anchored || parameterized) {
       return null;
     }

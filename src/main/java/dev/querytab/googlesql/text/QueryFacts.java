@@ -25,7 +25,7 @@ public record QueryFacts(
     Supplier<String> keptText,
     long keptTextHash,
     List<String> comments,
-    LiteralFacts inputs,
+    LiteralFacts literals,
     @Nullable String modelType,
     boolean callsRemoteService,
     boolean namesMasked,

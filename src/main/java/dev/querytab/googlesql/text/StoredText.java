@@ -15,7 +15,7 @@ public final class StoredText {
     return Fingerprint.of(Normalizer.normalize(SqlText.of(Masker.literals(text))));
   }
 
-  public boolean mistyped() {
+  public boolean misquoted() {
     return text.misquoted();
   }
 

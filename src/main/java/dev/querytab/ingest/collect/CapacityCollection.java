@@ -59,7 +59,7 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
   void reservations() {
     Instant until = now.minus(TimeRanges.VIEW_LAG).truncatedTo(ChronoUnit.MINUTES);
     Range<Instant> wanted = TimeRanges.between(oldestWanted(), until);
-    List<CapacityRange> stored = store.read(CapacityFacts::spans);
+    List<CapacityRange> stored = store.read(CapacityFacts::collectedRanges);
     RangeSet<Instant> windows = TreeRangeSet.create();
     RangeSet<Instant> covered = place().covered(CapacityRange.Kind.RESERVATIONS, stored);
     for (Range<Instant> gap : covered.complement().subRangeSet(wanted).asRanges()) {
@@ -79,7 +79,7 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
     ReservationRows rows = reader.readInto(query, ReservationRows::new).rows();
     CoveredFacts<ReservationPeriod> periods =
         rows.periods(Map.of(place(), ImmutableRangeSet.of(window)), stored);
-    new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
+    new CapacityFacts(periods.facts(), List.of(), List.of(), periods.ranges()).write(store);
   }
 
   /**
@@ -108,7 +108,7 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
     Set<ProjectLocation> covered = read.unreadable().isEmpty() ? Set.of(place()) : Set.of();
     CoveredFacts<CommitmentChange> changes =
         read.rows().wholeView(covered, now, store.read(StoredCommitments::live));
-    new CapacityFacts(List.of(), changes.facts(), List.of(), changes.spans()).write(store);
+    new CapacityFacts(List.of(), changes.facts(), List.of(), changes.ranges()).write(store);
   }
 
   private ProjectLocation place() {

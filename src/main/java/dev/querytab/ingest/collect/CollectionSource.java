@@ -82,7 +82,7 @@ public record CollectionSource(
   public RangeSet<Instant> collected(List<CollectedRange> stored) {
     RangeSet<Instant> collected = TreeRangeSet.create();
     for (CollectedRange range : stored) {
-      if (range.reach() == scope
+      if (range.scope() == scope
           && Objects.equals(range.project(), onlyProject())
           && range.location().equals(location)) {
         collected.add(range.range());

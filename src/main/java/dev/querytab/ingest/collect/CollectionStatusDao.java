@@ -23,7 +23,7 @@ interface CollectionStatusDao {
   }
 
   static void write(Store store, Consumer<CollectionStatusDao> writer) {
-    store.write(handle -> writer.accept(handle.attach(CollectionStatusDao.class)));
+    store.writeRecords(handle -> writer.accept(handle.attach(CollectionStatusDao.class)));
   }
 
   @SqlQuery(STATUSES + "ORDER BY source, view_name")

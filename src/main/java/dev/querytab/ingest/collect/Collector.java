@@ -154,7 +154,7 @@ public final class Collector {
   private void collect(Settings current) {
     List<CollectionSource> sources = CollectionSource.all(current.collect());
     List<Feed> feeds = feeds(current.collect());
-    store.write(handle -> register(handle, sources, feeds));
+    store.writeRecords(handle -> register(handle, sources, feeds));
     ReservationAllowance allowance = ReservationAllowance.read(store, current, now());
     if (!allowance.nextCollection().isAfter(now())) {
       Credentials credentials;

@@ -63,7 +63,9 @@ record TimelineCollection(Store store, ViewReader reader, CollectionSource sourc
     List<CapacityRange> ranges = new ArrayList<>();
     for (String project : projects) {
       ProjectLocation place = new ProjectLocation(project, source.location());
-      known.asRanges().forEach(range -> ranges.add(place.span(CapacityRange.Kind.TIMELINE, range)));
+      known
+          .asRanges()
+          .forEach(range -> ranges.add(place.range(CapacityRange.Kind.TIMELINE, range)));
     }
     new CapacityFacts(List.of(), List.of(), List.of(), ranges).write(store);
   }
@@ -73,7 +75,7 @@ record TimelineCollection(Store store, ViewReader reader, CollectionSource sourc
     if (source.organization() == null) {
       return new HashSet<>(Set.of(source.project()));
     }
-    return store.read(CapacityFacts::spans).stream()
+    return store.read(CapacityFacts::collectedRanges).stream()
         .filter(
             range ->
                 range.kind() == CapacityRange.Kind.TIMELINE

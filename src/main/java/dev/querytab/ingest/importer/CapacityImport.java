@@ -68,8 +68,8 @@ final class CapacityImport extends ExportImport {
       }
     }
     CoveredFacts<ReservationPeriod> periods =
-        rows.periods(covered, store.read(CapacityFacts::spans));
-    new CapacityFacts(periods.facts(), List.of(), List.of(), periods.spans()).write(store);
+        rows.periods(covered, store.read(CapacityFacts::collectedRanges));
+    new CapacityFacts(periods.facts(), List.of(), List.of(), periods.ranges()).write(store);
     long minutes = periods.facts().stream().mapToLong(ReservationPeriod::minutes).sum();
     return report("reservation minutes", minutes);
   }
@@ -86,7 +86,7 @@ final class CapacityImport extends ExportImport {
             : new CoveredFacts<>(
                 rows.changes(),
                 rows.places().stream().map(place -> shownRange(place, rows.changes())).toList());
-    new CapacityFacts(List.of(), changes.facts(), List.of(), changes.spans()).write(store);
+    new CapacityFacts(List.of(), changes.facts(), List.of(), changes.ranges()).write(store);
     if (exportedAt == null) {
       notes.add(
           "Whether there are other commitments, or later changes to these, stays unknown. queries/bigquery/export-commitments.sql settles that.");
@@ -105,7 +105,7 @@ final class CapacityImport extends ExportImport {
             .toList();
     Instant oldestKept = CommitmentRows.knownAt(options.savedAt()).lowerEndpoint();
     Instant from = Comparators.max(Collections.min(times), oldestKept);
-    return place.span(
+    return place.range(
         CapacityRange.Kind.COMMITMENTS, TimeRanges.between(from, Collections.max(times)));
   }
 
@@ -137,8 +137,8 @@ final class CapacityImport extends ExportImport {
         rows.minutes(
             requireNonNullElse(location, Location.DEFAULT),
             covered,
-            store.read(CapacityFacts::spans));
-    new CapacityFacts(List.of(), List.of(), minutes.facts(), minutes.spans()).write(store);
+            store.read(CapacityFacts::collectedRanges));
+    new CapacityFacts(List.of(), List.of(), minutes.facts(), minutes.ranges()).write(store);
     return report("slot-use minutes", minutes.facts().size());
   }
 

@@ -133,7 +133,7 @@ final class ExportFile implements AutoCloseable {
         ResultSetMetaData header = query.executeQuery().getMetaData();
         for (int index = 1; index <= header.getColumnCount(); index++) {
           String column = header.getColumnName(index);
-          if (HEADER_COLUMNS.stream().anyMatch(known -> known.goesBy(column))) {
+          if (HEADER_COLUMNS.stream().anyMatch(known -> known.isNamed(column))) {
             return skipped;
           }
         }

@@ -73,7 +73,7 @@ final class UnsupportedTables {
 
   /** For a table that is of no kind that we know, usable or not. */
   static String unknown(List<String> header) {
-    if (header.stream().anyMatch(ExportColumn.TOTAL_BYTES_BILLED::goesBy)) {
+    if (header.stream().anyMatch(ExportColumn.TOTAL_BYTES_BILLED::isNamed)) {
       return "column job_id is missing. Without it a job could be counted twice; export it too, as queries/bigquery/export-jobs.sql does";
     }
     if (header.equals(List.of("error"))) {

@@ -142,6 +142,6 @@ public final class CommitmentRows implements Consumer<ExportRow> {
     }
     return new CoveredFacts<>(
         all,
-        read.stream().map(place -> place.span(CapacityRange.Kind.COMMITMENTS, known)).toList());
+        read.stream().map(place -> place.range(CapacityRange.Kind.COMMITMENTS, known)).toList());
   }
 }

@@ -229,7 +229,7 @@ public enum ExportColumn {
     return SEEN.computeIfAbsent(name, key -> Optional.ofNullable(BY_LETTERS.get(letters(key))));
   }
 
-  public boolean goesBy(String name) {
+  public boolean isNamed(String name) {
     return find(name).filter(spelling -> spelling.column() == this).isPresent();
   }
 

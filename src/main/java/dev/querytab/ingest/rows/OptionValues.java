@@ -21,7 +21,7 @@ final class OptionValues {
     if (!row.has(ExportColumn.OPTION_NAME)) {
       return Optional.of(option).filter(column -> row.text(column) != null);
     }
-    if (!option.goesBy(row.required(ExportColumn.OPTION_NAME))) {
+    if (!option.isNamed(row.required(ExportColumn.OPTION_NAME))) {
       return Optional.empty();
     }
     row.required(ExportColumn.OPTION_VALUE);

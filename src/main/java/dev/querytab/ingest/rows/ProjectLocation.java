@@ -9,7 +9,7 @@ import java.util.List;
 
 /** A project in one location, which is what a view covers. */
 public record ProjectLocation(String project, String location) {
-  public CapacityRange span(CapacityRange.Kind kind, Range<Instant> range) {
+  public CapacityRange range(CapacityRange.Kind kind, Range<Instant> range) {
     return new CapacityRange(kind, project, location, range.lowerEndpoint(), range.upperEndpoint());
   }
 

@@ -203,7 +203,7 @@ public final class ReservationRows implements Consumer<ExportRow> {
                 }
               });
           kept.asRanges()
-              .forEach(range -> ranges.add(place.span(CapacityRange.Kind.RESERVATIONS, range)));
+              .forEach(range -> ranges.add(place.range(CapacityRange.Kind.RESERVATIONS, range)));
         });
     return new CoveredFacts<>(periods, ranges);
   }

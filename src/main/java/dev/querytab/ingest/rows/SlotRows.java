@@ -164,7 +164,7 @@ public final class SlotRows implements Consumer<ExportRow> {
           }
           kept.put(projectId, safe);
           safe.asRanges()
-              .forEach(part -> ranges.add(place.span(CapacityRange.Kind.TIMELINE, part)));
+              .forEach(part -> ranges.add(place.range(CapacityRange.Kind.TIMELINE, part)));
         });
     List<SlotMinute> inside =
         minutes(inLocation).stream()

@@ -187,6 +187,6 @@ public final class UnnestedJobs {
 
   private static int position(List<String> header, ExportColumn... columns) {
     return Iterables.indexOf(
-        header, name -> Stream.of(columns).anyMatch(column -> column.goesBy(name)));
+        header, name -> Stream.of(columns).anyMatch(column -> column.isNamed(name)));
   }
 }

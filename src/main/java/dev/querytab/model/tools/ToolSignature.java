@@ -22,7 +22,7 @@ public record ToolSignature(
     List<String> comments,
     List<String> accounts,
     List<String> destinations,
-    OriginMarks origin,
+    OriginRule origin,
     boolean runsOthers) {
 
   boolean matches(Job job, Map<String, String> jobLabels, String jobComments) {

@@ -42,7 +42,7 @@ public final class ReadVisibility {
   ReadVisibility(ReadSession session, Filter month, Usage usage, Instant end) {
     this.end = end;
     this.zone = month.period().zone();
-    this.collected = session.summary().spans();
+    this.collected = session.summary().collectedRanges();
     this.coverage = new Coverage(collected, month);
     collected.stream().map(CollectedRange::project).filter(Objects::nonNull).forEach(projects::add);
     usage.values(Dimension.Kind.PROJECT.dimension()).stream()
@@ -80,13 +80,13 @@ public final class ReadVisibility {
             .anyMatch(
                 range ->
                     range.location().equals(table.location())
-                        && (range.reach() == CollectedRange.Scope.ORGANIZATION
+                        && (range.scope() == CollectedRange.Scope.ORGANIZATION
                             || (table.project() != null
                                 && table.project().equals(range.project()))));
   }
 
   private boolean seesOrganization() {
-    return collected.stream().anyMatch(range -> range.reach() == CollectedRange.Scope.ORGANIZATION);
+    return collected.stream().anyMatch(range -> range.scope() == CollectedRange.Scope.ORGANIZATION);
   }
 
   public boolean coversProjectOf(String table) {

@@ -37,7 +37,7 @@ public record RepeatedRuns(
     String queries =
         recurring.stream()
             .filter(work -> work.fingerprint() != null)
-            .map(work -> Fingerprint.parse(work.key()).value() + " " + work.runRate().counted())
+            .map(work -> Fingerprint.parse(work.key()).value() + " " + work.runRate().countedDays())
             .collect(Collectors.joining(","));
     if (queries.isEmpty()) {
       return Map.of();

@@ -158,7 +158,7 @@ public final class RuleInputs {
   }
 
   private List<String> findGapsInJobs() {
-    Coverage coverage = new Coverage(session.summary().spans(), month());
+    Coverage coverage = new Coverage(session.summary().collectedRanges(), month());
     long days =
         IntStream.range(0, RunRate.MONTH)
             .mapToObj(

@@ -67,7 +67,7 @@ final class NoGuardRail implements SavingsRule {
       context.couldNotCheck("it needs jobs from " + MIN_DAYS + " days or more");
       return;
     }
-    if (new Coverage(inputs.session().summary().spans(), inputs.month())
+    if (new Coverage(inputs.session().summary().collectedRanges(), inputs.month())
         .onlyOwnJobs(inputs.month().period())) {
       context.couldNotCheck("only one account's jobs were collected");
       return;
@@ -236,7 +236,7 @@ final class NoGuardRail implements SavingsRule {
 
   private static Map<String, Limit> caps(RuleInputs inputs) {
     List<Integer> onDemand =
-        inputs.session().storedInventory().billingClasses().entrySet().stream()
+        inputs.session().storedSummary().billingClasses().entrySet().stream()
             .filter(entry -> entry.getValue().rate().perByte() > 0)
             .map(Map.Entry::getKey)
             .toList();

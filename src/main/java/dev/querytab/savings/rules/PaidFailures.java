@@ -39,13 +39,13 @@ final class PaidFailures implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     Map<String, List<ScriptRuns>> inFailedScripts = inFailedScripts(context.inputs());
-    StoreSummary summary = context.inputs().session().storedInventory();
+    StoreSummary summary = context.inputs().session().storedSummary();
     for (RecurringWork work : context.recurring()) {
       CostAccumulator inScripts = new CostAccumulator();
       int days = 0;
       for (ScriptRuns runs : inFailedScripts.getOrDefault(work.key(), List.of())) {
         int day = 1 << runs.daysAgo();
-        if ((day & work.runRate().counted()) != 0) {
+        if ((day & work.runRate().countedDays()) != 0) {
           inScripts.add(
               summary.billingClass(runs.billingClass()),
               runs.jobs(),

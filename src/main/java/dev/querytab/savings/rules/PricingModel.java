@@ -34,18 +34,18 @@ final class PricingModel implements SavingsRule {
     for (WhatIf whatIf : context.whatIfs()) {
       String place = Location.display(whatIf.location());
       PricingAdvice advice = new PricingAdvice(whatIf);
-      String doubt = advice.doubt();
+      String doubt = advice.whyUnreliable();
       if (doubt != null) {
         context.couldNotCheck(place, doubt);
-      } else if (!whatIf.present().committed() && advice.isClear()) {
-        propose(context, advice, advice.advice().orElseThrow());
+      } else if (!whatIf.currentPricing().committed() && advice.isClear()) {
+        propose(context, advice, advice.recommendation().orElseThrow());
       }
     }
   }
 
   private static void propose(RuleContext context, PricingAdvice advice, PricingOption choice) {
     WhatIf whatIf = advice.whatIf();
-    BigDecimal now = requireNonNull(advice.now());
+    BigDecimal now = requireNonNull(advice.currentCost());
     BigDecimal saving = advice.saving(choice);
     if (saving.compareTo(context.inputs().minimumAmount().multiply(TIMES_THE_MINIMUM)) < 0) {
       return;
@@ -61,9 +61,9 @@ final class PricingModel implements SavingsRule {
             .arithmetic(
                 context.money(now)
                     + (whatIf.hasFixes() ? " once the other findings are fixed − " : " now − ")
-                    + context.money(choice.fixedCost())
+                    + context.money(choice.costAfterFixes())
                     + " = "
-                    + context.money(now.subtract(requireNonNull(choice.fixedCost()))))
+                    + context.money(now.subtract(requireNonNull(choice.costAfterFixes()))))
             .assuming(
                 whatIf.hasFixes()
                     ? "The other findings are fixed, and cut their queries' bytes and slot time alike. The rest of the work stays as it is."
@@ -76,10 +76,10 @@ final class PricingModel implements SavingsRule {
                 "Google's autoscaler often takes more slots than our replay does. "
                     + requireNonNullElse(ReservationStatements.warning(whatIf, choice), ""));
     Formats formats = context.inputs().session().settings().formats();
-    Stream.ofNullable(advice.withoutUnsized(choice, formats)).forEach(finding::arithmetic);
+    Stream.ofNullable(advice.unestimatedFixesNote(choice, formats)).forEach(finding::arithmetic);
     Stream.of(
-            whatIf.footing().notes().get(0),
-            whatIf.footing().incidents(),
+            whatIf.basis().notes().get(0),
+            whatIf.basis().incidents(),
             choice.setup() == null
                 ? null
                 : "%s. Work would wait a mean of %s s, and at most %s s."

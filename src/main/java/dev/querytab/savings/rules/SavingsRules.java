@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /** The list of all savings rules: those on jobs and storage, and one for each SQL rule. */
 public final class SavingsRules {
-  public static final List<SavingsRule> WORKLOAD_AND_STORAGE =
+  public static final List<SavingsRule> ON_JOBS_AND_STORAGE =
       List.of(
           new CacheDefeated(),
           new RunsTooOften(),
@@ -36,7 +36,7 @@ public final class SavingsRules {
 
   public static final List<SavingsRule> ALL =
       Stream.concat(
-              WORKLOAD_AND_STORAGE.stream(),
+              ON_JOBS_AND_STORAGE.stream(),
               SqlRules.ON_JOBS.stream().<SavingsRule>map(SqlFault::new))
           .toList();
 

@@ -73,7 +73,7 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
         .forEach(remark -> finding.because("Line " + remark.line() + ": " + remark.message()));
     boolean reserved = work.usesReservation();
     return switch (rule.effect()) {
-      case RESULT -> finding.arithmetic(worth(rule));
+      case RESULT -> finding.arithmetic(benefit(rule));
       case SLOTS ->
           reserved
               ? atStake(context, finding, work, RecurringWork.RESERVED)
@@ -96,7 +96,7 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
   }
 
   /** What following the rule is worth, in a sentence. */
-  public static String worth(SqlRule rule) {
+  public static String benefit(SqlRule rule) {
     return switch (rule.effect()) {
       case BYTES -> "It lowers the bytes billed.";
       case SLOTS -> ONLY_FASTER;

@@ -102,7 +102,7 @@ public record FindingActions(CostData costData) {
   private void change(String id, BiConsumer<FindingDao, FindingLog> change) {
     costData
         .store()
-        .write(
+        .writeRecords(
             handle -> {
               FindingLog log = FindingLog.read(handle);
               if (!log.entries().containsKey(id)) {

@@ -57,7 +57,7 @@ interface FindingDao {
 
   /** Does nothing if the finding already has a fix that is not undone. */
   default void addFix(Fix fix) {
-    insertFix(fix, Json.compact(fix.promise()));
+    insertFix(fix, Json.compact(fix.snapshot()));
   }
 
   @SqlUpdate(

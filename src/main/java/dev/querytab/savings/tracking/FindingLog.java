@@ -44,13 +44,13 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
   /**
    * One finding. The times at which it was found are those of the newest data, not of the clock.
    *
-   * @param promise the snapshot with the largest saving of the last two weeks, since the estimate
+   * @param snapshot the snapshot with the largest saving of the last two weeks, since the estimate
    *     shrinks in the days after a fix
    * @param lastSnapshot the finding as users last saw it
    */
   public record Entry(
       String id,
-      @ColumnName("promise") FindingSnapshot promise,
+      @ColumnName("promise") FindingSnapshot snapshot,
       FindingSnapshot lastSnapshot,
       Instant firstFound,
       Instant lastFound,
@@ -59,7 +59,7 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
       @Nullable Instant snoozedUntil,
       @Nullable String reason,
       @Nullable Instant reopenedAt) {
-    public boolean setAside(Instant now) {
+    public boolean isSetAside(Instant now) {
       return mark == Mark.DISMISSED || (snoozedUntil != null && snoozedUntil.isAfter(now));
     }
   }
@@ -95,7 +95,7 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
   /** The ids of those that are dismissed or snoozed. */
   Set<String> setAside(Instant now) {
     return entries.values().stream()
-        .filter(entry -> entry.setAside(now))
+        .filter(entry -> entry.isSetAside(now))
         .map(Entry::id)
         .collect(Collectors.toSet());
   }
@@ -126,7 +126,7 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
 
   boolean isOpen(String id, Instant now) {
     Entry entry = entries.get(id);
-    return (entry == null || !entry.setAside(now)) && fixOf(id).isEmpty();
+    return (entry == null || !entry.isSetAside(now)) && fixOf(id).isEmpty();
   }
 
   /** Stores a run's findings and what it detected, and deletes the findings that are long gone. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record that a finding was fixed.
  *
- * @param promise the finding as it was before the fix
+ * @param snapshot the finding as it was before the fix
  * @param earliestOn the first day on which the change may have been made
  * @param fixedOn the day on which it was marked done, or its spend fell
  * @param noticed true if a review detected it, false if a user marked it done
@@ -18,22 +18,22 @@ import org.jspecify.annotations.Nullable;
  */
 public record Fix(
     String findingId,
-    @ColumnName("promise") FindingSnapshot promise,
+    @ColumnName("promise") FindingSnapshot snapshot,
     LocalDate earliestOn,
     LocalDate fixedOn,
     boolean noticed,
     @Nullable LocalDate undoneOn) {
   WatchedSpend watched() {
-    return promise.meter();
+    return snapshot.meter();
   }
 
   /** The finding's monthly saving under these terms; null if it had no estimate. */
   @Nullable BigDecimal promisedSaving(BillingTerms terms) {
-    return promise.listUsd() == null ? null : terms.apply(promise.listUsd());
+    return snapshot.listUsd() == null ? null : terms.apply(snapshot.listUsd());
   }
 
   Fix undone(LocalDate day) {
-    return new Fix(findingId, promise, earliestOn, fixedOn, noticed, day);
+    return new Fix(findingId, snapshot, earliestOn, fixedOn, noticed, day);
   }
 
   boolean isInLedgerOn(LocalDate day) {

@@ -49,7 +49,7 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
     Set<String> foundIds = findings.stream().map(Finding::id).collect(Collectors.toSet());
     List<Fix> fixes =
         log.fixes().stream()
-            .filter(fix -> fix.isInLedgerOn(today) && fix.promise().isMeasurable())
+            .filter(fix -> fix.isInLedgerOn(today) && fix.snapshot().isMeasurable())
             .toList();
     List<FindingLog.Entry> gone =
         log.entries().values().stream()
@@ -58,7 +58,7 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
                     !foundIds.contains(entry.id())
                         && entry.mark() != FindingLog.Mark.DISMISSED
                         && log.fixOf(entry.id()).isEmpty()
-                        && entry.promise().isMeasurable())
+                        && entry.snapshot().isMeasurable())
             .sorted(Comparator.comparing(FindingLog.Entry::id))
             .toList();
     LocalDate earliest =
@@ -76,8 +76,8 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
       LocalDate lastFound = LocalDate.ofInstant(entry.lastFound(), zone);
       meters
           .changeDay(
-              entry.promise().meter(), log.earliestFix(entry, zone), lastFound, LocalDate.MAX)
-          .map(fell -> new Fix(entry.id(), entry.promise(), fell, fell, true, null))
+              entry.snapshot().meter(), log.earliestFix(entry, zone), lastFound, LocalDate.MAX)
+          .map(fell -> new Fix(entry.id(), entry.snapshot(), fell, fell, true, null))
           .filter(fix -> savesEnough(fix, allocation.upperBound(fix), inputs))
           .ifPresent(noticed::add);
     }
@@ -112,13 +112,13 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
   /** If the finding had no estimate, work that simply stopped is not credited to it. */
   private static boolean isNoticeable(Fix fix, FixOutcome outcome, RuleInputs inputs) {
     return savesEnough(fix, outcome, inputs)
-        && (fix.promise().listUsd() != null
+        && (fix.snapshot().listUsd() != null
             || requireNonNull(outcome.measured()).afterLastWeek().signum() > 0);
   }
 
   private static boolean ruleSeesFix(Fix fix) {
     return SavingsRules.ALL.stream()
-        .anyMatch(rule -> rule.id().equals(fix.promise().rule()) && rule.seesItsFix());
+        .anyMatch(rule -> rule.id().equals(fix.snapshot().rule()) && rule.seesItsFix());
   }
 
   /** Whether a fix whose finding is still raised has failed. Missing data is no sign of that. */

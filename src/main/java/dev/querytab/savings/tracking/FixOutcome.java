@@ -33,7 +33,7 @@ record FixOutcome(Status status, @Nullable BeforeAndAfter measured, String note)
 
   static FixOutcome sharedWith(Fix other) {
     return new FixOutcome(
-        Status.SHARED, null, "It is measured together with: " + other.promise().title() + ".");
+        Status.SHARED, null, "It is measured together with: " + other.snapshot().title() + ".");
   }
 
   /** Adds to the note of a measured outcome. Any other outcome keeps its reason as it is. */

@@ -26,7 +26,9 @@ public record LedgerLine(
           fix,
           promised,
           null,
-          fix.promise().isMeasurable() ? "It is not measured yet." : "It has no spend to measure.");
+          fix.snapshot().isMeasurable()
+              ? "It is not measured yet."
+              : "It has no spend to measure.");
     }
     return new LedgerLine(
         fix,
@@ -61,7 +63,7 @@ public record LedgerLine(
                 + (measured.confirms(promised) ? "." : "; the last week falls short."),
             note.isEmpty() ? null : note,
             fix.noticed() ? "Nobody marked it done, so another change may be the cause." : null,
-            fix.promise().slotTime()
+            fix.snapshot().slotTime()
                 ? "It is slot time, which lowers the bill only where slots autoscale."
                 : null)
         .filter(Objects::nonNull)

@@ -21,16 +21,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A finding that is neither fixed nor set aside, with its part of the total saving.
  *
- * @param alone the finding's saving by itself, kept since it may be the sum of thousands of claims
- * @param counted what it saves beyond the larger findings on the same spend; null if it has no
+ * @param savingAlone the finding's saving by itself, kept since it may be the sum of thousands of
+ *     claims
+ * @param addedSaving what it saves beyond the larger findings on the same spend; null if it has no
  *     estimate
  * @param overlaps the titles of those larger findings
  * @param reopened when it came back after a fix
  */
 public record OpenFinding(
     Finding finding,
-    @Nullable BigDecimal alone,
-    @Nullable BigDecimal counted,
+    @Nullable BigDecimal savingAlone,
+    @Nullable BigDecimal addedSaving,
     List<String> overlaps,
     @Nullable Instant reopened) {
   private record CountedClaim(BigDecimal amount, String findingTitle) {}
@@ -80,7 +81,7 @@ public record OpenFinding(
               reopened.apply(finding)));
     }
     ranked.sort(
-        Comparator.comparing(OpenFinding::counted, LARGEST_FIRST)
+        Comparator.comparing(OpenFinding::addedSaving, LARGEST_FIRST)
             .thenComparing(each -> each.finding().atStake(), LARGEST_FIRST));
     return ranked;
   }
@@ -101,11 +102,11 @@ public record OpenFinding(
     return overlaps.isEmpty()
         ? null
         : "It adds %s to the total, since it touches the same spend as: %s."
-            .formatted(formats.money(counted), Formats.some(overlaps));
+            .formatted(formats.money(addedSaving), Formats.some(overlaps));
   }
 
   /** The finding's saving or spend at stake in a few words, ignoring any overlap. */
-  public static String worth(Finding finding, Formats formats) {
+  public static String describeAmount(Finding finding, Formats formats) {
     return finding.saving() != null
         ? "saves ≈ " + formats.money(finding.saving()) + " a month"
         : finding.atStake() != null
@@ -115,6 +116,6 @@ public record OpenFinding(
 
   /** Whether it adds to the total on offer. */
   public boolean saves() {
-    return counted != null && counted.signum() > 0;
+    return addedSaving != null && addedSaving.signum() > 0;
   }
 }

@@ -98,7 +98,7 @@ final class SavingsAllocation {
           other == null
               ? measured.outcome
               : measured.outcome.withNote(
-                  "Part of its spend is measured with: " + other.promise().title() + "."));
+                  "Part of its spend is measured with: " + other.snapshot().title() + "."));
     }
     return outcomes;
   }
@@ -223,7 +223,7 @@ final class SavingsAllocation {
     return findings.stream()
         .anyMatch(
             finding ->
-                finding.rule().equals(fix.promise().rule())
+                finding.rule().equals(fix.snapshot().rule())
                     && !disjoint(finding.watched().keys(), successors));
   }
 

@@ -77,7 +77,7 @@ public final class SavingsReport {
    * The open findings that match the conditions, each with its whole saving. The largest saving
    * comes first, and findings without one are ordered by the spend at stake.
    */
-  public List<OpenFinding> todos(List<Condition> conditions) {
+  public List<OpenFinding> openFindings(List<Condition> conditions) {
     return conditions.isEmpty()
         ? ranked
         : ranked.stream().filter(open -> open.finding().concerns(conditions)).toList();
@@ -88,22 +88,22 @@ public final class SavingsReport {
    * the rules could not check.
    */
   public @Nullable BigDecimal total(List<OpenFinding> shown) {
-    return shown.isEmpty() && hasLooked()
+    return shown.isEmpty() && isConclusive()
         ? BigDecimal.ZERO
-        : Amounts.sumOrNull(shown, OpenFinding::counted);
+        : Amounts.sumOrNull(shown, OpenFinding::addedSaving);
   }
 
   /** Whether any rule could check the current data, so that no findings means nothing to save. */
-  public boolean hasLooked() {
+  public boolean isConclusive() {
     return run.anyData()
         && pending() == null
-        && checks().stream()
+        && ruleResults().stream()
             .anyMatch(result -> result.gaps().isEmpty() || !result.findings().isEmpty());
   }
 
   public String headline(List<OpenFinding> shown, Formats formats) {
     String pending = pending();
-    if (shown.isEmpty() && !hasLooked()) {
+    if (shown.isEmpty() && !isConclusive()) {
       return pending == null
           ? "What can be saved is unknown: "
               + (run.anyData()
@@ -118,7 +118,7 @@ public final class SavingsReport {
     long changes = shown.stream().filter(OpenFinding::saves).count();
     if (changes > 0) {
       BigDecimal slotTime =
-          Amounts.sum(shown, open -> open.finding().savesSlotTime() ? open.counted() : null);
+          Amounts.sum(shown, open -> open.finding().savesSlotTime() ? open.addedSaving() : null);
       return Formats.count(changes, "change")
           + " would save about "
           + formats.money(total(shown))
@@ -154,7 +154,7 @@ public final class SavingsReport {
 
   public List<FindingLog.Entry> setAside(Instant now) {
     return log.entries().values().stream()
-        .filter(entry -> entry.setAside(now))
+        .filter(entry -> entry.isSetAside(now))
         .sorted(Comparator.comparing(FindingLog.Entry::id))
         .toList();
   }
@@ -190,14 +190,14 @@ public final class SavingsReport {
                 .formatted(unmeasured, ledger.size()));
   }
 
-  public List<RuleResult> checks() {
+  public List<RuleResult> ruleResults() {
     return run.results();
   }
 
   /** Each sentence on what could not be checked, with the rules that say it. */
   public Map<String, List<RuleResult>> gaps() {
     Map<String, List<RuleResult>> gaps = new LinkedHashMap<>();
-    for (RuleResult result : checks()) {
+    for (RuleResult result : ruleResults()) {
       result.gaps().forEach(gap -> gaps.computeIfAbsent(gap, key -> new ArrayList<>()).add(result));
     }
     return gaps;
@@ -209,11 +209,11 @@ public final class SavingsReport {
   }
 
   /** The work that is left once the findings are fixed. */
-  public RemainingWork remaining() {
+  public RemainingWork remainingWork() {
     return run.remaining();
   }
 
-  public SqlCoverage sql() {
+  public SqlCoverage sqlCoverage() {
     return run.sqlCoverage();
   }
 
@@ -222,8 +222,8 @@ public final class SavingsReport {
     if (!run.anyData() && pending() != null) {
       return List.of();
     }
-    long rulesWithGaps = checks().stream().filter(result -> !result.gaps().isEmpty()).count();
-    BigDecimal compute = WhatIf.paidNow(whatIfs());
+    long rulesWithGaps = ruleResults().stream().filter(result -> !result.gaps().isEmpty()).count();
+    BigDecimal compute = WhatIf.currentMonthlyCost(whatIfs());
     return Stream.of(
             !whatIfs().isEmpty() && run.daysOfJobs() < RunRate.WEEK
                 ? "The jobs cover only "
@@ -245,8 +245,8 @@ public final class SavingsReport {
             rulesWithGaps == 0
                 ? null
                 : "%s of %s rules could not check everything, so more may be on offer."
-                    .formatted(rulesWithGaps, checks().size()),
-            sql().sentence())
+                    .formatted(rulesWithGaps, ruleResults().size()),
+            sqlCoverage().sentence())
         .filter(Objects::nonNull)
         .toList();
   }

@@ -131,7 +131,7 @@ public final class SavingsReviewer {
                 return handle -> {};
               });
     }
-    store.write(record);
+    store.writeRecords(record);
     return failures.isEmpty();
   }
 

@@ -23,12 +23,12 @@ public record CapacityFacts(
     List<CapacityRange> ranges) {
   private static final String TASK = "stage reservations";
 
-  public static List<CapacityRange> spans(Handle handle) {
-    return spansOf(handle, null);
+  public static List<CapacityRange> collectedRanges(Handle handle) {
+    return collectedRangesOf(handle, null);
   }
 
   /** The collected ranges of one project, or of all if it is null. */
-  public static List<CapacityRange> spansOf(Handle handle, @Nullable String project) {
+  public static List<CapacityRange> collectedRangesOf(Handle handle, @Nullable String project) {
     return handle
         .createQuery(
             """

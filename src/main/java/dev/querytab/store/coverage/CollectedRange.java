@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param project null for an organization, and for an export that names none
  */
 public record CollectedRange(
-    @ColumnName("reach") Scope reach,
+    @ColumnName("reach") Scope scope,
     @Nullable String project,
     String location,
     @ColumnName("from_at") Instant from,

@@ -38,7 +38,7 @@ public final class CollectedRanges {
         select(
             handle,
             removeTouching,
-            range.reach(),
+            range.scope(),
             range.project(),
             range.location(),
             until,
@@ -48,14 +48,14 @@ public final class CollectedRanges {
     }
     insert(
         handle,
-        List.of(new CollectedRange(range.reach(), range.project(), range.location(), from, until)));
+        List.of(new CollectedRange(range.scope(), range.project(), range.location(), from, until)));
   }
 
   /** Adds ranges that are known to touch no other. */
   static void insert(Handle handle, List<CollectedRange> ranges) {
     PreparedBatch rows = handle.prepareBatch("INSERT INTO spans VALUES (?, ?, ?, ?, ?)");
     for (CollectedRange range : ranges) {
-      rows.bind(0, range.reach()).bind(1, range.project()).bind(2, range.location());
+      rows.bind(0, range.scope()).bind(1, range.project()).bind(2, range.location());
       rows.bind(3, range.from()).bind(4, range.until()).add();
     }
     rows.execute();

@@ -23,7 +23,7 @@ record EnrichedJob(
   /** How many days before the job its query's earliest date lies. */
   @Nullable Integer reachDays() {
     Instant ranAt = row.job().createdAt() != null ? row.job().createdAt() : row.job().endedAt();
-    return text == null || ranAt == null ? null : text.inputs().reachDays(ranAt);
+    return text == null || ranAt == null ? null : text.literals().lookBackDays(ranAt);
   }
 
   /** The name of the {@link ModelFamily} that the query trains. */

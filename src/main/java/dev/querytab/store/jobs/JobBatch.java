@@ -113,7 +113,7 @@ public final class JobBatch implements AutoCloseable {
 
   /** Stores collected jobs, and records that the range has no others. */
   public Outcome commit(BatchContext context, CollectedRange range) {
-    CollectedRange complete = range.reach() == CollectedRange.Scope.OWN_JOBS ? null : range;
+    CollectedRange complete = range.scope() == CollectedRange.Scope.OWN_JOBS ? null : range;
     Consumer<Handle> cover = transaction -> CollectedRanges.add(transaction, range);
     return commit(context, range.from(), complete, cover, transaction -> {});
   }

@@ -93,7 +93,7 @@ public record JobColumn(
               BOOLEAN,
               Merge.LATEST,
               RollUp.DROP,
-              text(text -> text.inputs().parameterized())),
+              text(text -> text.literals().parameterized())),
           column("training", TEXT, Merge.CUSTOM, RollUp.DROP, EnrichedJob::training),
           column(
               "calls_service",

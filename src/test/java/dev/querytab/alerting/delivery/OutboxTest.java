@@ -61,10 +61,10 @@ class OutboxTest extends AlertingTestBase {
     spend(20);
     try (Store store = Store.open(cli.data())) {
       Outbox outbox = new Outbox(costDataAt(store, now.plusSeconds(60)));
-      store.write(handle -> handle.execute("ALTER TABLE outbox RENAME error TO unwritable"));
+      store.writeRecords(handle -> handle.execute("ALTER TABLE outbox RENAME error TO unwritable"));
       assertThatThrownBy(outbox::deliverNext).isInstanceOf(JdbiException.class);
       assertThatThrownBy(outbox::deliverNext).isInstanceOf(JdbiException.class);
-      store.write(handle -> handle.execute("ALTER TABLE outbox RENAME unwritable TO error"));
+      store.writeRecords(handle -> handle.execute("ALTER TABLE outbox RENAME unwritable TO error"));
       outbox.deliverNext();
     }
     assertThat(headlines()).hasSize(1);

@@ -218,12 +218,14 @@ class PricingAdviceTest extends Estate {
                   session ->
                       WhatIf.ofLastMonth(session, new RemainingWork(group -> 0.25, group -> false)))
               .get(0)
-              .choices();
+              .options();
       // A quarter of 60 x $6.25, and 60 x 100 slots x 60 s at $0.06 an hour.
       assertThat(choices)
           .map(
               option ->
-                  option.name() + " " + option.fixedCost().stripTrailingZeros().toPlainString())
+                  option.name()
+                      + " "
+                      + option.costAfterFixes().stripTrailingZeros().toPlainString())
           .contains("As you pay now 93.75", "On demand 93.75", "Enterprise 6");
     }
   }
@@ -244,7 +246,8 @@ class PricingAdviceTest extends Estate {
                   .read(session -> WhatIf.ofLastMonth(session, remainder))
                   .get(0));
       // Each query costs $187.50 on demand, and $3 on Enterprise.
-      assertThat(verdict.saving(verdict.advice().orElseThrow())).isEqualByComparingTo("184.5");
+      assertThat(verdict.saving(verdict.recommendation().orElseThrow()))
+          .isEqualByComparingTo("184.5");
     }
   }
 

@@ -25,7 +25,7 @@ class SpendNotesTest {
       CostData data = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
       assertThat(unreadableNotes(data, "2026-07-10")).isEmpty();
 
-      store.write(
+      store.writeRecords(
           handle ->
               handle.execute(
                   "INSERT INTO unreadable_rows VALUES ('admin', 'RESERVATIONS_TIMELINE', 'reservations', '2026-07-10 12:00', 2, 'no edition', '2026-07-11')"));

@@ -70,7 +70,7 @@ class MetricsTest extends CliTestBase {
   @Test
   void messagesAreCountedByHowTheyStand() {
     try (Store store = Store.open(cli.data())) {
-      store.write(
+      store.writeRecords(
           handle ->
               handle.execute(
                   """

@@ -34,8 +34,8 @@ class LiteralFactsTest {
     assertThat(
             new QueryReader(false)
                 .read("SELECT a FROM my-project-123.d.t WHERE " + where)
-                .inputs()
-                .reachDays(Instant.parse("2026-07-31T10:00:00Z")))
+                .literals()
+                .lookBackDays(Instant.parse("2026-07-31T10:00:00Z")))
         .isEqualTo(days);
   }
 }

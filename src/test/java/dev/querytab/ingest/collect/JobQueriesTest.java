@@ -89,7 +89,7 @@ class JobQueriesTest {
   /** The name under which a column is read: labels_json is labels, for example. */
   private static String canonical(String name) {
     return Stream.of(ExportColumn.values())
-        .filter(column -> column.goesBy(name))
+        .filter(column -> column.isNamed(name))
         .map(ExportColumn::toString)
         .findFirst()
         .orElse(name);

@@ -287,7 +287,7 @@ class RollUpTest extends CollectorTestBase {
     collectAs(ROLL_UP);
     // Age is counted from the clock at most, so the jobs are made old.
     try (Store store = Store.open(cli.data())) {
-      store.write(
+      store.writeRecords(
           handle ->
               handle.execute(
                   "UPDATE jobs SET billed_at = billed_at - INTERVAL 500 DAY; UPDATE summed_hours SET hour = hour - INTERVAL 500 DAY, last_ended_at = last_ended_at - INTERVAL 500 DAY"));

@@ -59,7 +59,7 @@ class PricingModelTest extends RuleTestBase {
             .billed(40 * GIB)
             .with("total_slot_ms", 100_000));
     SavingsReport savings = company.review(0);
-    assertThat(savings.todos(List.of()))
+    assertThat(savings.openFindings(List.of()))
         .extracting(todo -> todo.finding().rule())
         .contains("cache-defeated")
         .doesNotContain("pricing-model");

@@ -85,7 +85,7 @@ class RecurrenceTest extends RuleTestBase {
     assertThat(check("cache-defeated").findings()).isEmpty();
     // All but one run a day: 23 x 30 x $0.78125.
     assertMoney(
-        company.savings().checks().stream()
+        company.savings().ruleResults().stream()
             .filter(check -> check.rule().equals("runs-too-often"))
             .findFirst()
             .orElseThrow()

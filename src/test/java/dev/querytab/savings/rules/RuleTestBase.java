@@ -36,7 +36,7 @@ abstract class RuleTestBase {
   }
 
   RuleResult check(String rule) {
-    return company.review(0).checks().stream()
+    return company.review(0).ruleResults().stream()
         .filter(check -> check.rule().equals(rule))
         .findFirst()
         .orElseThrow();

@@ -25,7 +25,7 @@ class SavingsRulesTest {
   @Test
   void eachRuleHasATestAndASectionInTheDocs() throws IOException {
     List<String> docs = Files.readAllLines(Path.of("docs/rules.md"));
-    for (SavingsRule rule : SavingsRules.WORKLOAD_AND_STORAGE) {
+    for (SavingsRule rule : SavingsRules.ON_JOBS_AND_STORAGE) {
       assertThat(docs).contains("### " + rule.id());
       assertThat(
               Path.of(
@@ -44,7 +44,7 @@ class SavingsRulesTest {
                   store, Settings.parse(Path.of("unused"), "", "", Map.of()), Clock.systemUTC())
               .read(SavingsReport::of);
       assertThat(savings.total(List.of())).isNull();
-      assertThat(savings.checks())
+      assertThat(savings.ruleResults())
           .filteredOn(check -> check.gaps().isEmpty())
           .extracting(RuleResult::rule)
           .isEmpty();

@@ -45,7 +45,7 @@ class SqlFaultTest extends RuleTestBase {
     company
         .every(DAY, select("SELECT a FROM sales.orders", "orders").billed(3 * TIB))
         .every(DAY, select("SELECT a FROM FROM", "orders"));
-    assertThat(company.review(0).sql().sentence())
+    assertThat(company.review(0).sqlCoverage().sentence())
         .contains("2 of 3 queries", "Could not check 25.0% of compute");
   }
 }

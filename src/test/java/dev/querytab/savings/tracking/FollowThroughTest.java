@@ -58,13 +58,13 @@ class FollowThroughTest {
             run ->
                 select("SELECT a FROM sales.summary", "summary").by("bo@example.com").billed(0L));
     build("a", HOUR, 60, 20);
-    OpenFinding open = company.review(20).todos(List.of()).get(0);
-    assertThat(open.counted()).isEqualByComparingTo("4312.5");
+    OpenFinding open = company.review(20).openFindings(List.of()).get(0);
+    assertThat(open.addedSaving()).isEqualByComparingTo("4312.5");
     return open.finding().id();
   }
 
   private static List<String> open(SavingsReport savings) {
-    return savings.todos(List.of()).stream().map(open -> open.finding().id()).toList();
+    return savings.openFindings(List.of()).stream().map(open -> open.finding().id()).toList();
   }
 
   private FindingActions actions() {
@@ -89,7 +89,7 @@ class FollowThroughTest {
             });
     build("a", HOUR, 8, 0);
     SavingsReport undone = company.review(0);
-    assertThat(undone.todos(List.of()))
+    assertThat(undone.openFindings(List.of()))
         .filteredOn(open -> open.finding().id().equals(id))
         .singleElement()
         .extracting(OpenFinding::reopened)
@@ -160,7 +160,7 @@ class FollowThroughTest {
     build("a", HOUR, 20, 0);
     assertThatThrownBy(() -> actions().dismiss(id, " ")).hasMessageContaining("reason");
     actions().dismiss(id, "The board wants it hourly");
-    assertThat(company.review(0).todos(List.of())).noneMatch(OpenFinding::saves);
+    assertThat(company.review(0).openFindings(List.of())).noneMatch(OpenFinding::saves);
     actions().snooze(id, 7);
     assertThat(open(company.savings())).doesNotContain(id);
     company.actionsAt(Instant.now().minus(Duration.ofDays(8))).snooze(id, 7);
@@ -180,7 +180,7 @@ class FollowThroughTest {
             "BASE TABLE",
             400,
             IntStream.rangeClosed(0, 30).toArray());
-    assertThat(company.review(20).todos(List.of()))
+    assertThat(company.review(20).openFindings(List.of()))
         .extracting(open -> open.finding().rule())
         .containsExactly("unused-table");
     assertThat(company.review(10).ledger()).isEmpty();

@@ -47,7 +47,7 @@ abstract class LedgerTestBase {
   }
 
   List<Finding> open(String rule) {
-    return company.savings().todos(List.of()).stream()
+    return company.savings().openFindings(List.of()).stream()
         .map(OpenFinding::finding)
         .filter(finding -> finding.rule().equals(rule))
         .toList();
@@ -71,7 +71,7 @@ abstract class LedgerTestBase {
   /** Each line as its rule and its monthly saving. */
   List<String> lines() {
     return company.review(0).ledger().stream()
-        .map(line -> line.fix().promise().rule() + " " + cents(line.monthlySaving()))
+        .map(line -> line.fix().snapshot().rule() + " " + cents(line.monthlySaving()))
         .toList();
   }
 

@@ -52,7 +52,7 @@ class OldLedgerTest {
               new WatchedSpend(kind, Set.of("shop.sales")));
       LocalDate day = LocalDate.of(2026, 7, 2);
       assertThat(log.fixes()).containsExactly(new Fix("f", promise, day, day, false, null));
-      assertThat(log.entries().get("f").promise()).isEqualTo(promise);
+      assertThat(log.entries().get("f").snapshot()).isEqualTo(promise);
       assertThat(log.entries().get("f").lastSnapshot()).isEqualTo(promise);
     }
   }

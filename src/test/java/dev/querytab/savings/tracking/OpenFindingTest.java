@@ -52,7 +52,7 @@ class OpenFindingTest {
             List.of(),
             finding -> null);
     assertThat(todos)
-        .extracting(open -> open.finding().title() + " " + open.counted())
+        .extracting(open -> open.finding().title() + " " + open.addedSaving())
         .containsExactly("cluster 100", "view 25", "cache 0", "lint null");
   }
 
@@ -67,7 +67,7 @@ class OpenFindingTest {
             List.of(),
             finding -> null);
     assertThat(todos)
-        .extracting(open -> open.finding().title() + " " + open.counted())
+        .extracting(open -> open.finding().title() + " " + open.addedSaving())
         .containsExactly("logical 12", "time travel 0");
   }
 
@@ -87,7 +87,7 @@ class OpenFindingTest {
             .toList();
     int total =
         OpenFinding.rank(findings, List.of(), finding -> null).stream()
-            .mapToInt(open -> open.counted().intValueExact())
+            .mapToInt(open -> open.addedSaving().intValueExact())
             .sum();
     int touched =
         IntStream.range(0, 3)

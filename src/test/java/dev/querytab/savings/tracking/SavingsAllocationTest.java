@@ -66,14 +66,14 @@ class SavingsAllocationTest extends LedgerTestBase {
     company.collectedDays = 30;
     company.every(
         QUARTER, board("CURRENT_TIMESTAMP()").billed(100 * GIB).with("total_slot_ms", 100_000));
-    List<OpenFinding> todos = company.review(0).todos(List.of());
+    List<OpenFinding> todos = company.review(0).openFindings(List.of());
     assertThat(todos)
         .extracting(open -> open.finding().rule())
         .startsWith("cache-defeated")
         .doesNotContain("pricing-model");
     assertThat(company.savings().total(todos)).isNull();
     actions(0).dismiss(todos.get(0).finding().id(), "It has to be live");
-    assertThat(company.review(0).todos(List.of()).get(0).finding().rule())
+    assertThat(company.review(0).openFindings(List.of()).get(0).finding().rule())
         .isEqualTo("pricing-model");
   }
 
@@ -96,7 +96,7 @@ class SavingsAllocationTest extends LedgerTestBase {
     daily(40, FIXED, query("SELECT * FROM sales.orders WHERE paid AND recent", "orders", 0.5));
     company.review(FIXED);
     OpenFinding second =
-        company.savings().todos(List.of()).stream()
+        company.savings().openFindings(List.of()).stream()
             .filter(open -> open.finding().subject().kind() == FindingSubject.Kind.QUERY)
             .findFirst()
             .orElseThrow();

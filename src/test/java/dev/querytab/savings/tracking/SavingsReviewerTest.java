@@ -63,11 +63,11 @@ class SavingsReviewerTest extends LedgerTestBase {
   }
 
   private String headline() {
-    return savings().headline(savings().todos(List.of()), company.settings.formats());
+    return savings().headline(savings().openFindings(List.of()), company.settings.formats());
   }
 
   private List<String> rules() {
-    return savings().todos(List.of()).stream().map(open -> open.finding().rule()).toList();
+    return savings().openFindings(List.of()).stream().map(open -> open.finding().rule()).toList();
   }
 
   private void reviewedOnce() {
@@ -79,7 +79,8 @@ class SavingsReviewerTest extends LedgerTestBase {
   }
 
   private void rename(String from, String to) {
-    company.store.write(handle -> handle.execute("ALTER TABLE " + from + " RENAME TO " + to));
+    company.store.writeRecords(
+        handle -> handle.execute("ALTER TABLE " + from + " RENAME TO " + to));
   }
 
   @Test
@@ -139,7 +140,7 @@ class SavingsReviewerTest extends LedgerTestBase {
     daily(FIXED, 0, narrow("paid", 0.25));
     company.review(FIXED);
     company.review(0);
-    company.store.write(handle -> handle.execute("DELETE FROM fixes"));
+    company.store.writeRecords(handle -> handle.execute("DELETE FROM fixes"));
     assertThat(
             CostData.onDemand(company.store, company.settings, Clock.systemUTC())
                 .read(SavingsReport::of)
@@ -190,7 +191,7 @@ class SavingsReviewerTest extends LedgerTestBase {
 
   private void assertFigures(String atStake, String storageSaving, String realised) {
     SavingsReport report = savings();
-    List<OpenFinding> open = report.todos(List.of());
+    List<OpenFinding> open = report.openFindings(List.of());
     assertThat(open)
         .filteredOn(each -> each.finding().rule().equals("select-star"))
         .extracting(each -> cents(each.finding().atStake()))

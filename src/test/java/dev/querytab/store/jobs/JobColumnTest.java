@@ -112,7 +112,7 @@ class JobColumnTest {
         .as("JobColumnTest.SAMPLES, compared with what queries/bigquery/jobs.sql selects")
         .containsExactlyInAnyOrderElementsOf(selected);
     for (String name : selected) {
-      assertThat(Stream.of(ExportColumn.values()).filter(column -> column.goesBy(name)))
+      assertThat(Stream.of(ExportColumn.values()).filter(column -> column.isNamed(name)))
           .as("Add %s to ExportColumn", name)
           .singleElement()
           .matches(

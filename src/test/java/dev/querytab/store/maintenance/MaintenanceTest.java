@@ -294,7 +294,7 @@ class MaintenanceTest extends CliTestBase {
   void aBackupOfTheDemoIsNotRestoredOverRealData() {
     withStore(
         (store, settings) -> {
-          store.write(DemoMarker::mark);
+          store.writeRecords(DemoMarker::mark);
           return true;
         });
     cli.run("backup", "--out", "demo.backup");
@@ -335,13 +335,15 @@ class MaintenanceTest extends CliTestBase {
     withStore(
         (store, settings) -> {
           // The batch fails at its very last step, after its jobs and span have been written.
-          store.write(handle -> handle.execute("ALTER TABLE invoice_jobs RENAME TO elsewhere"));
+          store.writeRecords(
+              handle -> handle.execute("ALTER TABLE invoice_jobs RENAME TO elsewhere"));
           try (JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
             batch.add(() -> List.of(JobRows.read(ExportRow.of(job("b").node()))));
             assertThatThrownBy(() -> batch.commit(BatchContext.complete("us"), Clock.systemUTC()))
                 .isInstanceOf(RuntimeException.class);
           }
-          store.write(handle -> handle.execute("ALTER TABLE elsewhere RENAME TO invoice_jobs"));
+          store.writeRecords(
+              handle -> handle.execute("ALTER TABLE elsewhere RENAME TO invoice_jobs"));
           return true;
         });
     assertThat(cost(cli.total())).isEqualTo("6.25");

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param table whether the table written is the name
  * @param prefix goes before the name
  */
-public record OriginMarks(
+public record OriginRule(
     List<Pattern> comments, List<String> labels, boolean table, String prefix) {
   private static final Splitter KEYS = Splitter.on('+').trimResults();
 

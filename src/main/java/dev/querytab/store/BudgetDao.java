@@ -8,9 +8,9 @@ import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 
 /** The budgets that were made in the browser. Each is stored as the fields that a config gives. */
-public interface StoredBudgets {
+public interface BudgetDao {
   static List<Budget> all(Handle handle) {
-    return handle.attach(StoredBudgets.class).fields().stream()
+    return handle.attach(BudgetDao.class).fields().stream()
         .map(BudgetSettings::parseStored)
         .toList();
   }
