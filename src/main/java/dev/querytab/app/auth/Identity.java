@@ -4,11 +4,7 @@ import dev.querytab.config.Role;
 import io.vertx.ext.web.RoutingContext;
 import java.util.Optional;
 
-/**
- * Who sent a request.
- *
- * @param name empty where nobody is known by name, as with a shared password
- */
+/** Who sent a request. The name is empty if it is not known, as with a shared password. */
 public record Identity(String name, Role role) {
   /** Whoever reaches a server that has no sign-in. */
   static final Identity OWNER = new Identity("", Role.ADMIN);

@@ -27,9 +27,7 @@ public final class Sessions {
   /** What a cookie proves. */
   public enum Kind {
     SESSION("querytab-session", Duration.ofHours(12)),
-    /**
-     * Grants no access, but spares this browser a lockout that someone else at its address caused.
-     */
+    /** Grants no access, but spares this browser a lockout that others at its address caused. */
     KNOWN_BROWSER("querytab-browser", Duration.ofDays(180));
 
     public final String cookie;

@@ -10,6 +10,7 @@ import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.DataTable;
+import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.config.Settings;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
@@ -45,11 +46,11 @@ final class AlertsCommand {
           new AlertEvaluator(session).replay(filter.period(), Budgets.all(session), true);
       DataTable table =
           new DataTable.Columns<Alert>()
-              .add("at", "When", DataTable.Display.TIME, Alert::at)
-              .add("kind", "Kind", DataTable.Display.TEXT, alert -> alert.kind().key())
-              .add("subject", null, DataTable.Display.TEXT, Alert::subject)
-              .add("headline", "Message", DataTable.Display.TEXT, Alert::headline)
-              .add("text", null, DataTable.Display.TEXT, Alert::text)
+              .add("at", "When", Display.TIME, Alert::at)
+              .add("kind", "Kind", Display.TEXT, alert -> alert.kind().key())
+              .add("subject", null, Display.TEXT, Alert::subject)
+              .add("headline", "Message", Display.TEXT, Alert::headline)
+              .add("text", null, Display.TEXT, Alert::text)
               .from(alerts);
       return new Answer(
           Formats.count(alerts.size(), "alert")

@@ -1,5 +1,6 @@
 package dev.querytab.app.cli;
 
+import com.google.common.base.Ascii;
 import dev.querytab.app.output.CheckAnswer;
 import dev.querytab.config.Settings;
 import dev.querytab.googlesql.lint.RuleEffect;
@@ -16,8 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -99,9 +98,7 @@ final class CheckCommand extends Subcommand {
         });
   }
 
-  /**
-   * A missing file stops the command. An unreadable one does not keep the rest from being checked.
-   */
+  /** A missing file stops the command. An unreadable one is reported, and the rest are checked. */
   private CheckResult check(SqlChecker checker, Path file) {
     String sql;
     try {
@@ -123,14 +120,9 @@ final class CheckCommand extends Subcommand {
   }
 
   private void validateFailureOptions(SqlChecker.@Nullable Target target) {
-    List<String> known =
-        Stream.of(
-                Stream.of(ANY, CheckResult.UNCHECKED),
-                Stream.of(RuleEffect.values())
-                    .map(effect -> effect.name().toLowerCase(Locale.ROOT)),
-                SqlRules.ALL.stream().map(SqlRule::id))
-            .flatMap(Function.identity())
-            .toList();
+    List<String> known = new ArrayList<>(List.of(ANY, CheckResult.UNCHECKED));
+    Stream.of(RuleEffect.values()).forEach(effect -> known.add(Ascii.toLowerCase(effect.name())));
+    SqlRules.ALL.forEach(rule -> known.add(rule.id()));
     for (String failure : failOn) {
       if (!known.contains(failure)) {
         throw new InputException(
@@ -155,17 +147,12 @@ final class CheckCommand extends Subcommand {
                         || failOn.contains(line.effect()))
             .map(line -> line.file() + ":" + line.line() + ": fails on " + line.rule());
     BigDecimal cost = result.cost();
-    return maxCost == null || (cost != null && cost.compareTo(maxCost) <= 0)
-        ? rules
-        : Stream.concat(
-            rules,
-            Stream.of(
-                result.name()
-                    + ": "
-                    + (cost == null
-                        ? "its price is unknown, so it may be"
-                        : formats.unitMoney(cost) + " is")
-                    + " over --max-cost "
-                    + maxCost.toPlainString()));
+    if (maxCost == null || (cost != null && cost.compareTo(maxCost) <= 0)) {
+      return rules;
+    }
+    String price =
+        cost == null ? "its price is unknown, so it may be" : formats.unitMoney(cost) + " is";
+    String over = result.name() + ": " + price + " over --max-cost " + maxCost.toPlainString();
+    return Stream.concat(rules, Stream.of(over));
   }
 }

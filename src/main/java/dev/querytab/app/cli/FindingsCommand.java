@@ -6,14 +6,13 @@ import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.FindingsAnswer;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
-import dev.querytab.model.input.InputException;
+import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.RuleResult;
 import dev.querytab.savings.tracking.FindingActions;
 import dev.querytab.savings.tracking.SavingsReport;
 import dev.querytab.savings.tracking.SavingsReviewer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,24 +42,13 @@ final class FindingsCommand extends ReadingCommand {
     if (!output.isTable()) {
       return answer;
     }
-    Stream<String> gaps =
-        SavingsReport.of(session).gaps().entrySet().stream()
-            .map(
-                gap ->
-                    gap.getKey()
-                        + " ("
-                        + Formats.some(gap.getValue().stream().map(RuleResult::rule).toList())
-                        + ")");
-    return new Answer(
-        answer.headline(),
-        answer.json(),
-        answer.table(),
-        Stream.of(
-                Stream.of("For the evidence and the fix: querytab findings show ID"),
-                answer.notes().stream(),
-                gaps)
-            .flatMap(Function.identity())
-            .toList());
+    List<String> notes = new ArrayList<>(answer.notes());
+    notes.add(0, "For the evidence and the fix: querytab findings show ID");
+    for (var gap : SavingsReport.of(session).gaps().entrySet()) {
+      List<String> rules = gap.getValue().stream().map(RuleResult::rule).toList();
+      notes.add(gap.getKey() + " (" + Formats.some(rules) + ")");
+    }
+    return new Answer(answer.headline(), answer.json(), answer.table(), notes);
   }
 
   /** A server records its own reviews, at its own prices. */
@@ -109,21 +97,8 @@ final class FindingsCommand extends ReadingCommand {
     List<String> run(CostData costData, String id) {
       SavingsReport savings = costData.read(SavingsReport::of);
       Formats formats = settings().formats();
-      return FindingsAnswer.describe(
-          savings
-              .finding(id)
-              .orElseThrow(
-                  () ->
-                      new InputException(
-                          "There is no finding with the id "
-                              + id
-                              + ". querytab findings lists them")),
-          savings.openFindings(List.of()).stream()
-              .filter(todo -> todo.finding().id().equals(id))
-              .findFirst()
-              .map(todo -> todo.overlap(formats))
-              .orElse(null),
-          formats);
+      Finding finding = savings.finding(id).orElseThrow(() -> FindingActions.noSuchFinding(id));
+      return FindingsAnswer.describe(finding, savings.overlap(id, formats), formats);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.querytab.app.cli;
 
 import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.DataTable;
+import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.googlesql.text.QueryShape;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
@@ -32,17 +33,9 @@ final class FingerprintCommand extends Subcommand {
             .toList();
     DataTable table =
         new DataTable.Columns<Line>()
-            .add("file", "File", DataTable.Display.TEXT, Line::file)
-            .add(
-                "fingerprint",
-                "Fingerprint",
-                DataTable.Display.TEXT,
-                line -> line.shape().fingerprint())
-            .add(
-                "normalized",
-                "Normalized",
-                DataTable.Display.TEXT,
-                line -> line.shape().normalized())
+            .add("file", "File", Display.TEXT, Line::file)
+            .add("fingerprint", "Fingerprint", Display.TEXT, line -> line.shape().fingerprint())
+            .add("normalized", "Normalized", Display.TEXT, line -> line.shape().normalized())
             .from(lines);
     long distinct = lines.stream().map(line -> line.shape().fingerprint()).distinct().count();
     String headline =

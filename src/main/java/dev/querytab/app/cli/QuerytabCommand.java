@@ -25,9 +25,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 
-/**
- * The top command. It parses the arguments, and turns a failure into a message and an exit code.
- */
+/** The top command. It parses arguments, and turns a failure into a message and an exit code. */
 @Command(
     name = "querytab",
     description = "Who ran up the BigQuery bill, with which query, why, and what to change.",

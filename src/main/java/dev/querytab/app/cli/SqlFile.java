@@ -6,7 +6,7 @@ import java.nio.file.Path;
 
 /** Reads a file of SQL that the user named. */
 final class SqlFile {
-  /** BigQuery refuses a query longer than 1 MB. */
+  /** Far above the 1 MB that BigQuery takes: it only keeps a huge file out of memory. */
   private static final long MAX_BYTES = 16L << 20;
 
   private SqlFile() {}

@@ -21,9 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Simulates BigQuery for the shop: runs what is due, keeps a result cache, and reports the jobs.
- */
+/** Simulates BigQuery for the shop: runs what is due, keeps a result cache, and reports jobs. */
 final class JobSimulator {
   private static final Pattern TABLE = Pattern.compile("`(" + Shop.WAREHOUSE + "\\.[^`]+)`");
   private static final Pattern UNCACHEABLE =
@@ -136,10 +134,7 @@ final class JobSimulator {
       return List.of(job(id, null, run.at(), labels, opening + sql, statementType(sql), result));
     }
 
-    /**
-     * As in BigQuery, the statements lose the script's comment and labels, and it repeats their
-     * usage.
-     */
+    /** As in BigQuery, statements lack the script's comment and labels, and it sums their usage. */
     private List<Job> script(String id, Map<String, String> labels, String opening) {
       List<Job> jobs = new ArrayList<>();
       List<String> statements =
@@ -232,9 +227,9 @@ final class JobSimulator {
         writtenAt.put(destination, end);
       }
       List<String> read = new ArrayList<>(ran && sql != null ? tables(sql) : List.of());
-      work.reads().stream()
-          .filter(table -> ran)
-          .forEach(table -> read.add(Shop.WAREHOUSE + "." + table));
+      if (ran) {
+        work.reads().forEach(table -> read.add(Shop.WAREHOUSE + "." + table));
+      }
       if (statementType != null && statementType.startsWith("CREATE")) {
         read.remove(destination);
       }

@@ -17,7 +17,7 @@ record Shop(List<Client> clients, List<Dataset> datasets) {
   /** The project that holds the tables. */
   static final String WAREHOUSE = "demo-shop-data";
 
-  /** A tool or a group of people, with the marks that it leaves on jobs. */
+  /** A tool or a group of people, with the ids, labels and comment that its jobs carry. */
   record Client(
       List<String> users,
       String project,

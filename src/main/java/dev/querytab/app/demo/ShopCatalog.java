@@ -32,9 +32,7 @@ final class ShopCatalog {
 
   private ShopCatalog() {}
 
-  /**
-   * The query plans are those of the last job of each piece of work that has a fault in its stages.
-   */
+  /** The query plans are those of {@code lastJobs}: the last job with each fault in its stages. */
   static Catalog of(Shop shop, Instant now, Map<Shop.Stages, Job> lastJobs) {
     LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
     List<QueryPlan> plans = new ArrayList<>();

@@ -38,8 +38,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shop's storage history, and a fictional invoice for this month and the last. Both are made
- * from what the demo has already stored, with a few differences planted, so they prove nothing.
+ * The shop's storage usage, and a fictional invoice for this month and the last. Both are made from
+ * what the demo has already stored, with a few differences planted, so they prove nothing.
  */
 final class ShopInvoice {
   private static final String ACCOUNT = "000000-DE4000-000000";

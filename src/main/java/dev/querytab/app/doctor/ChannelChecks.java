@@ -12,11 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Checks that alerts and reports can be delivered to Slack and by email.
- *
- * @param send whether people may be sent a test message
- */
+/** Checks delivery to Slack and by email. Only with {@code send} do people get a test message. */
 record ChannelChecks(Settings settings, boolean send) {
   private static final String SLACK_REMEDY =
       "If Slack refused it, make a new incoming webhook and set it as the channel's slack-webhook; otherwise check this machine's way out to Slack.";

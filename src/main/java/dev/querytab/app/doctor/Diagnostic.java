@@ -4,11 +4,7 @@ import dev.querytab.ingest.collect.AccessProbe;
 import dev.querytab.ingest.collect.CollectionProblem;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The result of one check.
- *
- * @param fix commands or settings to copy
- */
+/** The result of one check. The fix is commands or settings to copy. */
 public record Diagnostic(
     String area, String subject, Status status, String message, @Nullable String fix) {
   /** Only a failure stops Querytab from doing what it is set up to do. */

@@ -5,6 +5,7 @@ import com.google.common.base.Ascii;
 import dev.querytab.app.doctor.Diagnostic.Status;
 import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.DataTable;
+import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.config.Settings;
 import dev.querytab.ingest.collect.AccessProbe;
 import dev.querytab.ingest.collect.CollectionSource;
@@ -57,14 +58,11 @@ public record Doctor(List<Diagnostic> checks) {
     DataTable table =
         new DataTable.Columns<Diagnostic>()
             .add(
-                "status",
-                "Status",
-                DataTable.Display.TEXT,
-                check -> Ascii.toLowerCase(check.status().name()))
-            .add("area", "Where", DataTable.Display.TEXT, Diagnostic::area)
-            .add("check", "Check", DataTable.Display.TEXT, Diagnostic::subject)
-            .add("message", "Message", DataTable.Display.TEXT, Diagnostic::message)
-            .add("fix", "Fix", DataTable.Display.TEXT, Diagnostic::fix)
+                "status", "Status", Display.TEXT, check -> Ascii.toLowerCase(check.status().name()))
+            .add("area", "Where", Display.TEXT, Diagnostic::area)
+            .add("check", "Check", Display.TEXT, Diagnostic::subject)
+            .add("message", "Message", Display.TEXT, Diagnostic::message)
+            .add("fix", "Fix", Display.TEXT, Diagnostic::fix)
             .from(checks);
     ObjectNode json = Json.object().put("ok", passed());
     json.set("rows", table.json());

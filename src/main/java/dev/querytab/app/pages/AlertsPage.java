@@ -35,9 +35,7 @@ import java.util.stream.Stream;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The alerts that were raised and whether they arrived, with channels, mutes and the weekly email.
- */
+/** The alerts raised and whether they arrived, with channels, mutes and the weekly email. */
 @Path("/alerts")
 public final class AlertsPage {
   /** The causes are those that can be muted, each with its name and its subject. */

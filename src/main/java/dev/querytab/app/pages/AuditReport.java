@@ -33,10 +33,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The self-contained HTML file that the audit command writes: what was spent, why it changed, and
- * what to change.
- */
+/** The audit command's self-contained HTML: what was spent, why it changed, and what to change. */
 public record AuditReport(
     String headline,
     String period,
@@ -52,11 +49,7 @@ public record AuditReport(
   private static final int ROWS = 10;
   private static final int MAX_ITEMS = 40;
 
-  /**
-   * A row with a bar.
-   *
-   * @param width in percent of the longest
-   */
+  /** A row with a bar, whose width is in percent of the longest. */
   public record Bar(String label, String value, int width) {}
 
   /** A titled list of bars. */
@@ -74,7 +67,7 @@ public record AuditReport(
     PageRequest request =
         PageRequest.of(PageUrl.parse("/", Map.of(), formats.zone()).during(first, last), session);
     SavingsReport savings = SavingsReport.of(session);
-    List<OpenFinding> todos = savings.openFindings(List.of());
+    List<OpenFinding> findings = savings.openFindings(List.of());
     StorageReport storage = new StorageAnalysis(session).report(request.filter());
     boolean anyJobs = session.summary().hasJobs();
     PeriodComparison comparison =
@@ -86,15 +79,15 @@ public record AuditReport(
     }
     notes.addAll(storage.notes());
     notes.addAll(savings.notes(List.of(), formats));
-    if (todos.size() > MAX_ITEMS) {
+    if (findings.size() > MAX_ITEMS) {
       notes.add(
           "Only the first %s of %s findings are shown; the total has them all."
-              .formatted(MAX_ITEMS, todos.size()));
+              .formatted(MAX_ITEMS, findings.size()));
     }
     notes.add(PageLayout.prices(request));
     return new AuditReport(
         (anyJobs ? SpendStats.spent(request) + ". " : storage.headline(formats) + " ")
-            + savings.headline(todos, formats),
+            + savings.headline(findings, formats),
         anyJobs ? Formats.period(request.period()) : "Storage only",
         List.of(
             new Page.Stat(
@@ -107,7 +100,7 @@ public record AuditReport(
                 "Storage",
                 formats.money(storage.cost()),
                 storage.datasets().isEmpty() ? "no table sizes were exported" : "a month"),
-            new Page.Stat("Savings on offer", request.estimate(savings.total(todos)), "a month"),
+            new Page.Stat("Savings on offer", request.estimate(savings.total(findings)), "a month"),
             SpendStats.hitRate(request)),
         notes,
         anyJobs
@@ -120,8 +113,8 @@ public record AuditReport(
                 formats::money)
             : List.of(),
         rankings(request, comparison, storage),
-        IntStream.range(0, Math.min(MAX_ITEMS, todos.size()))
-            .mapToObj(index -> item(index + 1, todos.get(index), formats))
+        IntStream.range(0, Math.min(MAX_ITEMS, findings.size()))
+            .mapToObj(index -> item(index + 1, findings.get(index), formats))
             .toList(),
         savings.gaps().entrySet().stream()
             .map(gap -> gap.getKey() + " (" + SavingsPage.titles(gap.getValue()) + ")")
@@ -131,13 +124,13 @@ public record AuditReport(
             .toList());
   }
 
-  private static Item item(int number, OpenFinding todo, Formats formats) {
+  private static Item item(int number, OpenFinding open, Formats formats) {
     return new Item(
         number,
-        OpenFinding.describeAmount(todo.finding(), formats),
-        requireNonNullElse(todo.finding().owner(), Formats.UNKNOWN),
-        todo.finding(),
-        requireNonNullElse(todo.overlap(formats), ""));
+        OpenFinding.describeAmount(open.finding(), formats),
+        requireNonNullElse(open.finding().owner(), Formats.UNKNOWN),
+        open.finding(),
+        requireNonNullElse(open.overlap(formats), ""));
   }
 
   private static List<Ranked> rankings(

@@ -16,11 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A chart, with the table of the same figures.
- *
- * @param json the ChartSpec that web/static/charts.js draws
- */
+/** A chart, as the JSON ChartSpec that charts.js draws, with the table of the same figures. */
 public record Chart(String json, Grid grid) {
   enum Shape {
     BAR,

@@ -99,7 +99,7 @@ public final class CheckPage {
       PageRequest request, String headline, String sql, @Nullable Result result) {
     SqlChecker.Target target = target(request);
     return new CheckView(
-        Page.Header.of(headline), result, sql, target == null ? null : target.project().toString());
+        Page.Header.of(headline), result, sql, target == null ? null : target.project());
   }
 
   private static @Nullable String intro(CheckResult check) {

@@ -16,63 +16,63 @@ public record FindingList(Grid grid, List<Page.Link> links) {
 
   /** For a page about spend: the top findings under its filter, or null if there are none. */
   static @Nullable FindingList top(PageRequest request) {
-    List<OpenFinding> todos =
+    List<OpenFinding> findings =
         SavingsReport.of(request.session()).openFindings(request.filter().conditions());
-    if (todos.isEmpty()) {
+    if (findings.isEmpty()) {
       return null;
     }
-    String all = todos.size() > TOP_ROWS ? "All " + todos.size() + " findings" : "Savings";
+    String all = findings.size() > TOP_ROWS ? "All " + findings.size() + " findings" : "Savings";
     return new FindingList(
-        grid(request, "todo", todos, TOP_ROWS),
+        grid(request, "todo", findings, TOP_ROWS),
         List.of(new Page.Link(all, request.to("/savings"))));
   }
 
   /** For the savings page, where the option "show" names the list to show in full. */
-  static FindingList of(PageRequest request, String id, List<OpenFinding> todos) {
-    if (todos.size() <= ROWS || request.url().option("show").filter(id::equals).isPresent()) {
-      return new FindingList(grid(request, id, todos, todos.size()), List.of());
+  static FindingList of(PageRequest request, String id, List<OpenFinding> findings) {
+    if (findings.size() <= ROWS || request.url().option("show").filter(id::equals).isPresent()) {
+      return new FindingList(grid(request, id, findings, findings.size()), List.of());
     }
     String href = request.url().with("show", id).href() + "#" + id;
     return new FindingList(
-        grid(request, id, todos, ROWS),
-        List.of(new Page.Link("Show all " + todos.size(), href, false)));
+        grid(request, id, findings, ROWS),
+        List.of(new Page.Link("Show all " + findings.size(), href, false)));
   }
 
-  private static Grid grid(PageRequest request, String id, List<OpenFinding> todos, int rows) {
+  private static Grid grid(PageRequest request, String id, List<OpenFinding> findings, int rows) {
     Formats formats = request.formats();
-    return new GridBuilder<>(request.first(id, rows, todos))
-        .csvOnly("id", todo -> todo.finding().id())
-        .text("title", "Change", todo -> todo.finding().title())
+    return new GridBuilder<>(request.first(id, rows, findings))
+        .csvOnly("id", open -> open.finding().id())
+        .text("title", "Change", open -> open.finding().title())
         .style("advice")
-        .link(todo -> FindingPage.url(request, todo.finding().id()))
+        .link(open -> FindingPage.url(request, open.finding().id()))
         .detail(
-            todo ->
-                (todo.reopened() == null ? "" : "Back after a fix. ")
+            open ->
+                (open.reopened() == null ? "" : "Back after a fix. ")
                     + "Owner: "
-                    + Accounts.shorten(requireNonNullElse(todo.finding().owner(), Formats.UNKNOWN))
-                    + (todo.finding().team() == null ? "" : " (" + todo.finding().team() + ")"))
+                    + Accounts.shorten(requireNonNullElse(open.finding().owner(), Formats.UNKNOWN))
+                    + (open.finding().team() == null ? "" : " (" + open.finding().team() + ")"))
         .money("monthly_saving", "A month", OpenFinding::addedSaving)
         .style("lead")
         .shownAs(
-            todo ->
-                todo.addedSaving() != null
-                    ? request.estimate(todo.addedSaving())
-                    : todo.finding().atStake() == null
+            open ->
+                open.addedSaving() != null
+                    ? request.estimate(open.addedSaving())
+                    : open.finding().atStake() == null
                         ? "-"
-                        : formats.money(todo.finding().atStake()))
+                        : formats.money(open.finding().atStake()))
         .detail(
-            todo ->
-                todo.addedSaving() == null
-                    ? (todo.finding().atStake() == null ? null : "at stake")
-                    : todo.overlaps().isEmpty()
+            open ->
+                open.addedSaving() == null
+                    ? (open.finding().atStake() == null ? null : "at stake")
+                    : open.overlaps().isEmpty()
                         ? "to save"
-                        : "more; " + formats.money(todo.savingAlone()) + " alone")
+                        : "more; " + formats.money(open.savingAlone()) + " alone")
         .csvOnly("saving_alone", OpenFinding::savingAlone)
-        .csvOnly("at_stake", todo -> todo.finding().atStake())
-        .csvOnly("owner", todo -> todo.finding().owner())
-        .csvOnly("team", todo -> todo.finding().team())
-        .csvOnly("change", todo -> todo.finding().change())
-        .csvOnly("statement", todo -> todo.finding().statement())
+        .csvOnly("at_stake", open -> open.finding().atStake())
+        .csvOnly("owner", open -> open.finding().owner())
+        .csvOnly("team", open -> open.finding().team())
+        .csvOnly("change", open -> open.finding().change())
+        .csvOnly("statement", open -> open.finding().statement())
         .build(request, id);
   }
 }

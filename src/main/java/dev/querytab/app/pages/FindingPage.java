@@ -59,12 +59,7 @@ final class FindingPage {
       throw new PageNotFoundException("There is no finding with the id " + id + ".");
     }
     Optional<Finding> found = savings.finding(id);
-    String overlap =
-        savings.openFindings(List.of()).stream()
-            .filter(open -> open.finding().id().equals(id))
-            .findFirst()
-            .map(open -> open.overlap(request.formats()))
-            .orElse(null);
+    String overlap = savings.overlap(id, request.formats());
     List<LedgerLine> fixes =
         savings.ledger().stream().filter(line -> line.fix().findingId().equals(id)).toList();
     return new FindingView(

@@ -28,11 +28,7 @@ public record Grid(
     String ifEmpty) {
   private static final int MAX_FILE_NAME = 120;
 
-  /**
-   * A column's heading.
-   *
-   * @param sorted "ascending" or "descending" if the rows are in this column's order
-   */
+  /** A column's heading. {@code sorted} is "ascending" or "descending" if it orders the rows. */
   public record Heading(
       String text, String style, @Nullable String href, @Nullable String sorted) {}
 

@@ -12,10 +12,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Declares a table once, for the page and for its CSV. Each modifier applies to the column that was
- * added last.
- */
+/** Declares a table once, for the page and its CSV. A modifier applies to the last column added. */
 final class GridBuilder<T> {
   private static final class Column<T> {
     final DataTable.Field field;

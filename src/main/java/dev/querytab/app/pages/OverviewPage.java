@@ -137,10 +137,10 @@ public final class OverviewPage {
         gap(month.missingDays(), "day", "without data")
             + gap(month.unpricedJobs(), "job", "unpriced")
             + gap(month.storage() == null ? 0 : month.unpricedDatasets(), "dataset", "unpriced");
-    boolean estimated = month.total() != null && (month.storage() != null || month.estimated());
+    boolean estimated = month.storage() != null || month.estimated();
     return new Page.Stat(
             monthName(month) + (month.toDate() ? " to date" : ""),
-            (estimated ? "≈\u00a0" : "") + formats.money(month.total()),
+            formats.money(month.total(), estimated),
             month.atLeast() + formats.money(month.compute()) + " compute, " + storage + gaps)
         .linking(request.url().during(month.month().atDay(1), month.through()));
   }
@@ -177,12 +177,12 @@ public final class OverviewPage {
 
   private static Page.Stat savings(PageRequest request) {
     SavingsReport savings = SavingsReport.of(request.session());
-    List<OpenFinding> todos = savings.openFindings(request.filter().conditions());
+    List<OpenFinding> findings = savings.openFindings(request.filter().conditions());
     return new Page.Stat(
             "Savings on offer",
-            request.estimate(savings.total(todos)),
+            request.estimate(savings.total(findings)),
             "a month, from "
-                + Formats.count(todos.stream().filter(OpenFinding::saves).count(), "change"))
+                + Formats.count(findings.stream().filter(OpenFinding::saves).count(), "change"))
         .linking(request.to("/savings"));
   }
 

@@ -36,11 +36,7 @@ public interface Page extends TemplateInstance {
     }
   }
 
-  /**
-   * A headline figure.
-   *
-   * @param tone "up" for rising cost, "down" for falling, or empty
-   */
+  /** A headline figure. Its tone is "up" for rising cost, "down" for falling, or empty. */
   record Stat(String label, String value, String detail, String tone, @Nullable String href) {
     Stat(String label, String value, String detail) {
       this(label, value, detail, "", null);

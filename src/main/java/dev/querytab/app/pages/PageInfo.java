@@ -5,10 +5,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/**
- * Declares that a resource's {@code @GET} method serves a page. The resource must be listed in
- * {@link SiteMap}.
- */
+/** Marks the {@code @GET} method that serves a page. List its class in {@link SiteMap}. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @interface PageInfo {

@@ -79,7 +79,7 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
         };
     return path == null || key == null || key.equals(Condition.IDLE)
         ? null
-        : url.to(path + PageUrl.step(key)).without(dimension);
+        : url.to(path + PageUrl.pathSegment(key)).without(dimension);
   }
 
   PageUrl job(StoredJob job) {
@@ -92,7 +92,7 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
         List.of(
             new Condition(Kind.LOCATION.dimension(), near.location()),
             new Condition(Kind.PROJECT.dimension(), near.project()));
-    return url.to("/jobs/" + PageUrl.step(id)).where(where);
+    return url.to("/jobs/" + PageUrl.pathSegment(id)).where(where);
   }
 
   /** Links that set an option to each of some choices, and stay at the panel. */
@@ -113,7 +113,7 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
 
   /** Marked with ≈, unless it is zero or unknown. */
   String estimate(@Nullable BigDecimal amount) {
-    return (amount == null || amount.signum() == 0 ? "" : "≈\u00a0") + formats.money(amount);
+    return formats.money(amount, amount != null && amount.signum() != 0);
   }
 
   /** Why a list of jobs, or of their spend, is empty. */

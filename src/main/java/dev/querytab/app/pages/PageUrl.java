@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -66,14 +67,14 @@ public record PageUrl(
             Optional.ofNullable(period.get("from")).map(Period::parseDay).orElse(null),
             Optional.ofNullable(period.get("to")).map(Period::parseDay).orElse(null),
             Optional.ofNullable(period.get("days"))
-                .map(days -> whole("days", days, MAX_DAYS))
+                .map(days -> parseCount("days", days, MAX_DAYS))
                 .orElse(FilterRequest.DEFAULT_DAYS),
             Optional.ofNullable(period.get("zone")).map(Period::parseZone).orElse(defaultZone),
             conditions);
     return new PageUrl(path, request, period.containsKey("zone"), options);
   }
 
-  private static int whole(String name, String text, int max) {
+  private static int parseCount(String name, String text, int max) {
     if (!text.matches("[1-9]\\d{0,6}") || Integer.parseInt(text) > max) {
       throw new InputException(
           name + " must be a whole number from 1 to " + max + ", not \"" + text + "\"");
@@ -103,7 +104,7 @@ public record PageUrl(
   }
 
   int page(int max) {
-    return option("page").map(text -> whole("page", text, max)).orElse(1);
+    return option("page").map(text -> parseCount("page", text, max)).orElse(1);
   }
 
   /** The links to the previous and the next page of a long list. */
@@ -195,18 +196,13 @@ public record PageUrl(
   }
 
   public String href() {
-    StringBuilder url = new StringBuilder(path);
-    for (Page.Field field : fields()) {
-      url.append(url.length() == path.length() ? '?' : '&')
-          .append(Urls.escape(field.name()))
-          .append('=')
-          .append(Urls.escape(field.value()));
-    }
-    return url.toString();
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    fields().forEach(each -> query.add(Urls.escape(each.name()) + "=" + Urls.escape(each.value())));
+    return path + query;
   }
 
   /** Escapes a name as one segment of a path. */
-  public static String step(String name) {
+  public static String pathSegment(String name) {
     return Urls.escape(name).replace("/", "%2F");
   }
 }

@@ -10,11 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The costliest few values of a dimension. Each row filters the page.
- *
- * @param allHref the page with all the values
- */
+/** The costliest few values of a dimension, each a filter. {@code allHref} leads to them all. */
 public record Ranking(Grid grid, List<Page.Link> tabs, String allHref) {
   static final int ROWS = 7;
 

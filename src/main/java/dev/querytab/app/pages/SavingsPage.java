@@ -93,16 +93,16 @@ public final class SavingsPage {
   static SavingsView of(PageRequest request) {
     SavingsReport savings = SavingsReport.of(request.session());
     Formats formats = request.formats();
-    List<OpenFinding> todos = savings.openFindings(request.filter().conditions());
+    List<OpenFinding> findings = savings.openFindings(request.filter().conditions());
     Map<Boolean, List<OpenFinding>> estimated =
-        todos.stream().collect(Collectors.partitioningBy(todo -> todo.addedSaving() != null));
+        findings.stream().collect(Collectors.partitioningBy(open -> open.addedSaving() != null));
     String promised =
         savings.promised() == null
             ? ""
             : ", against " + formats.money(savings.promised()) + " promised";
     List<Page.Stat> stats =
         List.of(
-            new Page.Stat("On offer", request.estimate(savings.total(todos)), "a month"),
+            new Page.Stat("On offer", request.estimate(savings.total(findings)), "a month"),
             savings.realised() == null
                 ? new Page.Stat("Realised", "-", "no fix is measured yet")
                 : new Page.Stat(
@@ -122,7 +122,7 @@ public final class SavingsPage {
     notes.addAll(savings.ledgerNotes());
     List<FindingLog.Entry> setAside = savings.setAside(request.session().now());
     return new SavingsView(
-        Page.Header.undated(savings.headline(todos, formats), stats, notes),
+        Page.Header.undated(savings.headline(findings, formats), stats, notes),
         savings.isConclusive(),
         FindingList.of(request, "todo", requireNonNull(estimated.get(true))),
         FindingList.of(request, "look", requireNonNull(estimated.get(false))),

@@ -36,11 +36,7 @@ public final class SearchPage {
   public record SearchView(Header header, @Nullable Grid jobs, List<Results> results)
       implements Page {}
 
-  /**
-   * The matches of one kind.
-   *
-   * @param note says so if only the costliest are shown
-   */
+  /** The matches of one kind, with a note if only the costliest are shown. */
   public record Results(String title, @Nullable String note, Grid grid) {}
 
   private record Match(Dimension dimension, String key, Totals totals) {
@@ -104,21 +100,22 @@ public final class SearchPage {
     String dotted = asStored(lower);
     for (Kind kind : NAMED) {
       Matches found =
-          matches(request, kind.dimension(), key -> holds(key, lower) || holds(key, dotted));
+          matches(request, kind.dimension(), key -> contains(key, lower) || contains(key, dotted));
       String gridId = kind.name().toLowerCase(Locale.ROOT);
       results(request, gridId, kind.dimension().title(), List.of(found)).ifPresent(results::add);
     }
     List<Matches> labels = new ArrayList<>();
-    usage
-        .labelsLike(lower.replace(':', '='))
-        .forEach(
-            (key, values) -> labels.add(matches(request, Dimension.label(key), values::contains)));
+    for (var label : usage.labelsLike(lower.replace(':', '=')).entrySet()) {
+      labels.add(matches(request, Dimension.label(label.getKey()), label.getValue()::contains));
+    }
     results(request, "labels", "Label", labels).ifPresent(results::add);
     Set<String> withText = finder.fingerprintsWith(text);
     Dimension queries = Kind.FINGERPRINT.dimension();
     Predicate<String> wanted =
         key ->
-            withText.contains(key) || key.equals(lower) || holds(usage.name(queries, key), lower);
+            withText.contains(key)
+                || key.equals(lower)
+                || contains(usage.name(queries, key), lower);
     results(request, "queries", "Query", List.of(matches(request, queries, wanted)))
         .ifPresent(results::add);
     boolean none = jobs.isEmpty() && results.isEmpty();
@@ -131,15 +128,13 @@ public final class SearchPage {
         results);
   }
 
-  /**
-   * Rewrites a table's name from bq, the console or SQL, such as project:dataset.table, with dots.
-   */
+  /** Rewrites a table's name as pasted, such as project:dataset.table, with dots. */
   private static String asStored(String name) {
     String bare = CharMatcher.anyOf("`[]").removeFrom(name);
     return bare.isEmpty() ? name : bare.replaceFirst(":(?=[^:]*$)", ".");
   }
 
-  private static boolean holds(String name, String lower) {
+  private static boolean contains(String name, String lower) {
     return name.toLowerCase(Locale.ROOT).contains(lower);
   }
 
@@ -153,13 +148,9 @@ public final class SearchPage {
     }
     int limit = request.wantsCsv() ? Spend.ALL_ROWS : ROWS;
     Map<String, Match> matches = new LinkedHashMap<>();
-    usage
-        .by(dimension, limit, found)
-        .forEach(
-            group ->
-                matches.put(
-                    requireNonNull(group.key()),
-                    new Match(dimension, group.key(), group.totals())));
+    for (var group : usage.by(dimension, limit, found)) {
+      matches.put(requireNonNull(group.key()), new Match(dimension, group.key(), group.totals()));
+    }
     Totals none = request.spend().total().cost() == null ? Totals.UNKNOWN : Totals.ZERO;
     found.stream()
         .takeWhile(key -> matches.size() < limit)

@@ -5,11 +5,7 @@ import dev.querytab.googlesql.text.Token;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * SQL text, cut into pieces for syntax highlighting.
- *
- * @param masked whether literals and comments were left out when it was stored
- */
+/** SQL in pieces for highlighting. If masked, it was stored without literals and comments. */
 public record SqlListing(List<Piece> pieces, boolean masked) {
   /** A run of text, with its CSS class or an empty one. */
   public record Piece(String kind, String text) {}

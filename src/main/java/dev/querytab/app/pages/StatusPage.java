@@ -153,9 +153,7 @@ public final class StatusPage {
         problem.fix());
   }
 
-  /**
-   * Our queries are jobs of the project that runs them, so we see their cost only if we collect it.
-   */
+  /** Our queries are jobs of the project that runs them, so we see them only if we collect it. */
   private static Page.Stat ownCost(PageRequest request, List<CollectionSource> sources) {
     Set<List<String>> collected =
         sources.stream()

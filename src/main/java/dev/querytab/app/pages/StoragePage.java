@@ -69,9 +69,9 @@ public final class StoragePage {
           0,
           "Only filters on project, location and dataset apply to storage; the others are ignored here.");
     }
+    String headline = report.headline(request.formats());
     if (report.datasets().isEmpty()) {
-      return new NoStorageView(
-          Page.Header.undated(report.headline(request.formats()), List.of(), notes));
+      return new NoStorageView(Page.Header.undated(headline, List.of(), notes));
     }
     LocalDate newest =
         Collections.max(Lists.transform(report.datasets(), each -> each.now().day()));
@@ -108,7 +108,7 @@ public final class StoragePage {
             ? "Could not check; each dataset below says why."
             : "No dataset that could be checked is worth switching.";
     return new StorageView(
-        Page.Header.undated(report.headline(request.formats()), List.of(), notes),
+        Page.Header.undated(headline, List.of(), notes),
         switches.isEmpty() ? noSwitches : BillingModelAdvice.LOCK_WARNING,
         switches,
         sizes(datasets, dataset -> dataset.now().bytes(), StorageReport.Dataset::costs)
@@ -144,9 +144,7 @@ public final class StoragePage {
     return "Save " + request.formats().money(saving) + " a month on " + on;
   }
 
-  /**
-   * One script for the remaining datasets, so that the page's statements add up to its headline.
-   */
+  /** One script for the remaining datasets, so that the statements add up to the headline. */
   private static Advice theRest(PageRequest request, List<StorageReport.Dataset> datasets) {
     BigDecimal saving = BigDecimal.ZERO;
     Map<String, String> scripts = new TreeMap<>();

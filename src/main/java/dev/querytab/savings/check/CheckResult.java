@@ -32,10 +32,7 @@ public record CheckResult(
   /** Used in place of a rule id where the text could not be checked. */
   public static final String UNCHECKED = "could-not-check";
 
-  /**
-   * A remark of a SQL rule. A minor one is true, but unlikely to lower the bill or correct a
-   * result.
-   */
+  /** A SQL rule's remark. A minor one is true, but unlikely to lower the bill or fix a result. */
   public record Finding(Remark remark, boolean minor) {}
 
   public static CheckResult unchecked(String name, String why) {
@@ -56,11 +53,7 @@ public record CheckResult(
         .formatted(Formats.some(tables), tables.size() == 1 ? "it is" : "they are");
   }
 
-  /**
-   * What a dry run said.
-   *
-   * @param problem why there is no price
-   */
+  /** What a dry run said. The problem is why there is no price. */
   public record Estimate(@Nullable Long bytes, boolean upperBound, @Nullable String problem) {}
 
   /**
@@ -83,16 +76,13 @@ public record CheckResult(
   public List<String> sentences(Formats formats) {
     List<String> sentences = new ArrayList<>();
     if (dryRun != null) {
+      String atMost = dryRun.upperBound() ? "at most " : "";
       sentences.add(
           cost == null
               ? "Its price is unknown: " + dryRun.problem()
-              : "One run reads "
-                  + (dryRun.upperBound() ? "at most " : "")
-                  + Formats.bytes(dryRun.bytes())
-                  + " and costs "
-                  + (dryRun.upperBound() ? "at most " : "")
-                  + formats.unitMoney(cost)
-                  + " on demand.");
+              : "One run reads %s and costs %s on demand."
+                  .formatted(
+                      atMost + Formats.bytes(dryRun.bytes()), atMost + formats.unitMoney(cost)));
     }
     if (history != null) {
       sentences.add(

@@ -16,9 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The stored layouts, sizes and partitions of tables, by the names that a query writes them with.
- */
+/** The stored layouts, sizes and partitions of tables, by the names that a query uses. */
 final class KnownTables implements TableLayouts {
   private static final Memo<Index> INDEX = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
 

@@ -86,20 +86,16 @@ public final class SqlChecker {
     if (dryRun != null && target != null) {
       DryRun.Result result = dryRun.estimate(sql);
       Long bytes = result.bytes();
-      cost =
-          bytes == null
-              ? null
-              : session
-                  .pricing()
-                  .onDemand(target.location(), billed(bytes, result.tables().size()));
-      estimate =
-          new CheckResult.Estimate(
-              bytes,
-              result.upperBound(),
-              bytes != null && cost == null
-                  ? "there is no price for its location. Set "
-                      + Sku.ON_DEMAND_PER_TIB.setting(target.location())
-                  : result.problem());
+      String whyNoPrice = result.problem();
+      if (bytes != null) {
+        cost = session.pricing().onDemand(target.location(), billed(bytes, result.tables().size()));
+        if (cost == null) {
+          whyNoPrice =
+              "there is no price for its location. Set "
+                  + Sku.ON_DEMAND_PER_TIB.setting(target.location());
+        }
+      }
+      estimate = new CheckResult.Estimate(bytes, result.upperBound(), whyNoPrice);
     }
     CheckResult.History history = history(fingerprint);
     KnownCost knownCost =
@@ -133,20 +129,17 @@ public final class SqlChecker {
   }
 
   private CheckResult.@Nullable History history(String fingerprint) {
-    return Last30Days.of(
-            session,
-            List.of(new Condition(Dimension.Kind.FINGERPRINT.dimension(), fingerprint)),
-            false)
-        .recurringWork(session.pricing())
-        .stream()
-        .findFirst()
-        .map(
-            work ->
-                new CheckResult.History(
-                    work.runRate().monthly(BigDecimal.valueOf(work.runs(RecurringWork.EXECUTED))),
-                    work.runs(RecurringWork.UNPRICED) > 0 ? null : work.monthly(RecurringWork.ALL),
-                    work.usesReservation(),
-                    work.isOnly("SELECT") && !work.tablesWritten().isEmpty()))
-        .orElse(null);
+    Condition query = new Condition(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
+    List<RecurringWork> found =
+        Last30Days.of(session, List.of(query), false).recurringWork(session.pricing());
+    if (found.isEmpty()) {
+      return null;
+    }
+    RecurringWork work = found.get(0);
+    return new CheckResult.History(
+        work.runRate().monthly(BigDecimal.valueOf(work.runs(RecurringWork.EXECUTED))),
+        work.runs(RecurringWork.UNPRICED) > 0 ? null : work.monthly(RecurringWork.ALL),
+        work.usesReservation(),
+        work.isOnly("SELECT") && !work.tablesWritten().isEmpty());
   }
 }

@@ -40,30 +40,24 @@ public record ParsedQuery(
   /** By fingerprint, for the queries that have a stored text. */
   static Map<String, ParsedQuery> read(
       ReadSession session, List<String> fingerprints, Function<String, TableLayouts> layouts) {
-    Map<String, ParsedQuery> texts = new HashMap<>();
-    forEachSql(
-        session, fingerprints, (query, sql) -> texts.put(query, of(sql, layouts.apply(query))));
-    return texts;
+    Map<String, ParsedQuery> parsed = new HashMap<>();
+    forEachSql(session, fingerprints, (key, sql) -> parsed.put(key, of(sql, layouts.apply(key))));
+    return parsed;
   }
 
   /** Passes on the fingerprint and text of each of these queries that has a stored text. */
   public static void forEachSql(
-      ReadSession session,
-      List<String> fingerprints,
-      BiConsumer<String, String> fingerprintAndSql) {
+      ReadSession session, List<String> fingerprints, BiConsumer<String, String> action) {
     for (List<String> batch : Lists.partition(fingerprints, BATCH_SIZE)) {
+      String values =
+          batch.stream()
+              .map(key -> String.valueOf(Fingerprint.parse(key).value()))
+              .collect(Collectors.joining(","));
       session
           .query("savings/evidence/texts")
-          .bind(
-              "fingerprints",
-              batch.stream()
-                  .map(key -> String.valueOf(Fingerprint.parse(key).value()))
-                  .collect(Collectors.joining(",")))
+          .bind("fingerprints", values)
           .mapTo(StoredText.class)
-          .forEach(
-              row ->
-                  fingerprintAndSql.accept(
-                      new Fingerprint(row.fingerprint()).toString(), row.text()));
+          .forEach(row -> action.accept(new Fingerprint(row.fingerprint()).toString(), row.text()));
     }
   }
 

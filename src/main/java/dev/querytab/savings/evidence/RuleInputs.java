@@ -41,9 +41,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Everything that the savings rules read. The slow parts are loaded on first use. For one thread.
- */
+/** All that the savings rules read. The slow parts are loaded on first use. For one thread. */
 public final class RuleInputs {
   private static final Memo<Catalog> CATALOG = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
 
@@ -286,8 +284,8 @@ public final class RuleInputs {
 
   /** Null unless the work has a stored text that parses. */
   public @Nullable ParsedQuery parsed(RecurringWork work) {
-    ParsedQuery text = parsedQueries().get(work.key());
-    return text == null || text.problem() != null ? null : text;
+    ParsedQuery query = parsedQueries().get(work.key());
+    return query == null || query.problem() != null ? null : query;
   }
 
   /** Whether the jobs that we have account for every change to the table. */
@@ -314,10 +312,7 @@ public final class RuleInputs {
             });
   }
 
-  /**
-   * Whether retention has merged some of the work's runs into sums, so that they cannot be
-   * compared.
-   */
+  /** Whether retention has merged some of the work's runs into sums, which cannot be compared. */
   public boolean isSummed(RecurringWork work) {
     RepeatedRuns repeats = repeats(work);
     return repeats != null && repeats.summed();

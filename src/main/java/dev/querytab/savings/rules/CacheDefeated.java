@@ -13,10 +13,7 @@ import dev.querytab.savings.evidence.RuleInputs;
 import java.util.Objects;
 import java.util.function.Predicate;
 
-/**
- * A recurring query that misses the result cache only because it reads the clock, or has a changing
- * comment.
- */
+/** A repeated query that misses the cache only because of the clock or a changing comment. */
 final class CacheDefeated implements SavingsRule {
   private static final int MIN_MISSES = 10;
   private static final Predicate<JobGroup> BY_CLOCK =
@@ -74,13 +71,13 @@ final class CacheDefeated implements SavingsRule {
   }
 
   private static boolean couldBeCached(RuleInputs inputs, RecurringWork work) {
-    ParsedQuery text = inputs.parsedQueries().get(work.key());
-    return text != null
-        && !text.random()
+    ParsedQuery query = inputs.parsedQueries().get(work.key());
+    return query != null
+        && !query.random()
         && work.isOnly("SELECT")
         && work.tablesWritten().isEmpty()
         && !work.tablesRead().isEmpty()
-        && text.scans().stream().noneMatch(scan -> scan.table().endsWith("*"))
+        && query.scans().stream().noneMatch(scan -> scan.table().endsWith("*"))
         && work.tablesRead().stream()
             .noneMatch(
                 table ->

@@ -12,9 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ClockRewrite {
   static final String PARAMETER = "@this_hour";
 
-  /**
-   * Each of these converts from a TIMESTAMP, and takes a time zone as its CURRENT_ function does.
-   */
+  /** Each converts from a TIMESTAMP, and takes a time zone as its CURRENT_ function does. */
   private static final List<String> TYPES = List.of("TIMESTAMP", "DATE", "DATETIME", "TIME");
 
   private ClockRewrite() {}

@@ -14,9 +14,7 @@ import java.util.List;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Builds a {@link Finding}. Evidence, arithmetic, assumptions and risks add up over several calls.
- */
+/** Builds a {@link Finding}. Evidence, arithmetic, assumptions and risks add up over calls. */
 final class FindingBuilder {
   private final FindingSubject subject;
   private final String title;
@@ -55,9 +53,7 @@ final class FindingBuilder {
     return new FindingBuilder(new FindingSubject(kind, name, name), title);
   }
 
-  /**
-   * The work decides the finding's owner and, unless the rule says otherwise, its watched spend.
-   */
+  /** The work decides the finding's owner and, by default, its watched spend. */
   FindingBuilder affecting(Collection<RecurringWork> work) {
     affected.addAll(work);
     return this;
@@ -122,9 +118,7 @@ final class FindingBuilder {
     return this;
   }
 
-  /**
-   * The statement must be safe to run as it stands. SQL with blanks to fill in goes in the words.
-   */
+  /** The statement must be safe to run as it is. SQL with blanks to fill in goes in the words. */
   FindingBuilder fix(String words, @Nullable String toCopy) {
     statement = toCopy;
     return fix(words);

@@ -71,16 +71,10 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
       about.add(new Condition(Kind.USER.dimension(), account));
       return new FindingOwnership(account, team, about);
     }
-    return new FindingOwnership(
-        tables.stream()
-            .map(inputs::table)
-            .filter(Objects::nonNull)
-            .map(StoredTable::dataset)
-            .findFirst()
-            .map(dataset -> "the owners of " + dataset)
-            .orElse(null),
-        team,
-        about);
+    Optional<StoredTable> stored =
+        tables.stream().map(inputs::table).filter(Objects::nonNull).findFirst();
+    String owners = stored.map(table -> "the owners of " + table.dataset()).orElse(null);
+    return new FindingOwnership(owners, team, about);
   }
 
   /** The costliest job group of the account that spends the most. */

@@ -30,10 +30,7 @@ final class GuardedScripts {
         + SharedPhrases.setOption("TABLE", table.name(), "partition_expiration_days = " + days);
   }
 
-  /**
-   * Copies the table with this PARTITION BY or CLUSTER BY clause, and gives the copy the table's
-   * name.
-   */
+  /** Copies the table with this PARTITION BY or CLUSTER BY clause, and swaps their names. */
   static String swap(StoredTable table, String layoutClause) {
     // Not a suffix, which a wildcard over the old name would match.
     String copy = "new_" + table.shortName();
@@ -51,11 +48,7 @@ final class GuardedScripts {
                 quote(table.shortName()));
   }
 
-  /**
-   * Copies date shards into one table.
-   *
-   * @param prefix what their names begin with, without the dataset
-   */
+  /** Copies date shards into one table. The prefix of their names leaves out the dataset. */
   static String merge(String dataset, String prefix) {
     // Under the same prefix, the wildcard would match the new table too, and count each row twice.
     String merged =

@@ -13,9 +13,7 @@ import dev.querytab.savings.evidence.StoredTable;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,16 +42,16 @@ final class HiddenFullScan implements SavingsRule {
       return;
     }
     for (RecurringWork work : context.recurring()) {
-      ParsedQuery text =
+      ParsedQuery query =
           work.buildsTable() || work.meanBytesPerRun() < MIN_SHARE * Pricing.GIB
               ? null
               : context.parsed(work);
-      if (text != null) {
+      if (query != null) {
         work.tablesRead().stream()
             .map(inputs::table)
             .filter(table -> table != null && table.isBaseTable() && size(table) >= Pricing.GIB)
             .max(Comparator.comparingLong(HiddenFullScan::size))
-            .ifPresent(table -> examine(context, work, text, table));
+            .ifPresent(table -> examine(context, work, query, table));
       }
     }
   }
@@ -63,26 +61,18 @@ final class HiddenFullScan implements SavingsRule {
   }
 
   private static void examine(
-      RuleContext context, RecurringWork work, ParsedQuery text, StoredTable table) {
+      RuleContext context, RecurringWork work, ParsedQuery query, StoredTable table) {
     RuleInputs inputs = context.inputs();
-    Map<Boolean, List<TableScan>> byDirect =
-        text.scans().stream()
-            .collect(
-                Collectors.partitioningBy(scan -> table.name().equals(work.resolve(scan.table()))));
-    List<TableScan> direct = byDirect.getOrDefault(true, List.of());
-    // A name in the text that is no stored table of the job is a view.
+    List<TableScan> direct = TableRead.scansOf(query, work, table.name());
+    // Unless the text names the table, a name in it that is no stored table is a view over it.
     List<TableScan> views =
-        byDirect.getOrDefault(false, List.of()).stream()
-            .filter(scan -> !scan.table().endsWith("*"))
+        query.scans().stream()
+            .filter(scan -> direct.isEmpty() && !scan.table().endsWith("*"))
             .filter(scan -> inputs.table(String.valueOf(work.resolve(scan.table()))) == null)
             .toList();
     List<TableScan> scans = direct.isEmpty() ? views : direct;
-    Set<String> viewNames =
-        direct.isEmpty()
-            ? views.stream()
-                .map(scan -> String.valueOf(work.resolve(scan.table())))
-                .collect(Collectors.toSet())
-            : Set.of();
+    List<String> viewNames =
+        views.stream().map(scan -> String.valueOf(work.resolve(scan.table()))).toList();
     List<String> others =
         work.tablesRead().stream()
             .filter(other -> !other.equals(table.name()) && !viewNames.contains(other))
@@ -101,8 +91,7 @@ final class HiddenFullScan implements SavingsRule {
     } else if (layout == null && !direct.isEmpty()) {
       context.couldNotCheck(table.name(), SharedPhrases.NO_LAYOUT);
     } else {
-      context.found(
-          describe(context, work, table, layout, direct.isEmpty() ? views : List.of(), bytes));
+      context.found(describe(context, work, table, layout, views, bytes));
     }
   }
 

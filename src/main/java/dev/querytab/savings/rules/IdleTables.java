@@ -50,10 +50,7 @@ final class IdleTables {
     return shard.matches() ? table.dataset() + "." + shard.group(1) : null;
   }
 
-  /**
-   * The tables that pass the test, are not set to expire, and have been neither read nor changed in
-   * so many days.
-   */
+  /** The tables that pass the test, have no expiry, and were not read or changed in these days. */
   static List<StoredTable> find(RuleContext context, int days, Predicate<StoredTable> test) {
     RuleInputs inputs = context.inputs();
     List<StoredTable> candidates = new ArrayList<>();
@@ -118,6 +115,7 @@ final class IdleTables {
       String when) {
     tables.forEach(table -> finding.saves(SavingClaim.on(table, requireNonNull(table.cost()))));
     List<String> names = tables.stream().map(StoredTable::name).toList();
+    long physicalBytes = StoredTable.knownBytes(tables, StoredBytes::physical);
     return finding
         .onTables(names)
         .watching(WatchedSpend.Kind.STORAGE, names)
@@ -132,12 +130,7 @@ final class IdleTables {
             context.money(finding.saving()),
             when)
         .assuming(context.inputs().visibility().caveat(days))
-        .risk(
-            costOfDeleting(
-                context,
-                tables.get(0),
-                StoredTable.knownBytes(tables, StoredBytes::physical),
-                finding.saving()));
+        .risk(costOfDeleting(context, tables.get(0), physicalBytes, finding.saving()));
   }
 
   /**
@@ -164,12 +157,8 @@ final class IdleTables {
   /** The reason follows the table's name in the title. */
   static FindingBuilder dropOne(RuleContext context, StoredTable table, String reason, int days) {
     String title = "Drop " + SharedPhrases.shortName(table.name()) + ", " + reason;
-    return drop(
-            context,
-            FindingBuilder.aboutTable(table.name(), title),
-            List.of(table),
-            days,
-            "once the snapshot has expired")
+    FindingBuilder finding = FindingBuilder.aboutTable(table.name(), title);
+    return drop(context, finding, List.of(table), days, "once the snapshot has expired")
         .risk(
             "It may be kept for the law, for a yearly report or for a reader that we cannot see. Within "
                 + SharedPhrases.UNDO_DAYS

@@ -42,9 +42,7 @@ final class NoGuardRail implements SavingsRule {
     final CostAccumulator cost = new CostAccumulator();
   }
 
-  /**
-   * A proposed quota or cap, with how often it would have been exceeded, and by how much in all.
-   */
+  /** A proposed quota or cap, how often it would have been exceeded, and by how much in all. */
   private record Limit(long bytes, long times, long blockedBytes) {}
 
   private record Cap(String project, @Nested Limit limit) {}
@@ -96,14 +94,12 @@ final class NoGuardRail implements SavingsRule {
     }
     Map<String, Boolean> stopped = stoppedProjects(inputs);
     Map<String, Limit> caps = caps(inputs);
+    BigDecimal leastCost = inputs.minimumAmount().multiply(BigDecimal.valueOf(TIMES_THE_MINIMUM));
     projects.forEach(
         (project, days) -> {
           BigDecimal cost = days.cost.totals(inputs.pricing()).pricedCost();
           Boolean byOwnLimit = stopped.get(project);
-          if (Boolean.TRUE.equals(byOwnLimit)
-              || cost.compareTo(
-                      inputs.minimumAmount().multiply(BigDecimal.valueOf(TIMES_THE_MINIMUM)))
-                  < 0) {
+          if (Boolean.TRUE.equals(byOwnLimit) || cost.compareTo(leastCost) < 0) {
             return;
           }
           if (byOwnLimit != null) {

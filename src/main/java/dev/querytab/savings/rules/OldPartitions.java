@@ -148,14 +148,14 @@ final class OldPartitions implements SavingsRule {
 
   private static boolean staysRecent(
       RuleInputs inputs, StoredTable table, String column, TableAccess.Read read) {
-    ParsedQuery text =
+    ParsedQuery query =
         read.fingerprint() == null
                 || read.maxLookbackDays() == null
                 || read.maxLookbackDays() >= KEPT_DAYS
                 || read.fixedStart()
             ? null
             : inputs.parsedQuery(read.fingerprint());
-    List<TableScan> scans = TableRead.scansOf(text, table.name());
+    List<TableScan> scans = TableRead.scansOf(query, table.name());
     return !scans.isEmpty() && TableRead.boundedByLiteral(scans, column);
   }
 }

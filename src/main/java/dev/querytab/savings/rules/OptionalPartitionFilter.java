@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A partitioned table that lets queries leave its partition filter out, and has some that do. */
 final class OptionalPartitionFilter implements SavingsRule {
@@ -52,16 +53,10 @@ final class OptionalPartitionFilter implements SavingsRule {
 
   private static void examine(RuleContext context, String table, TableLayout layout) {
     List<TableRead> readers = TableRead.of(context, table);
+    Set<TableScan.Pruning> refused = Set.of(TableScan.Pruning.MISSING, TableScan.Pruning.DEFEATED);
+    Predicate<TableScan> fails = scan -> refused.contains(scan.pruning(layout));
     List<TableRead> failing =
-        readers.stream()
-            .filter(
-                reader ->
-                    reader.scans().stream()
-                        .map(scan -> scan.pruning(layout))
-                        .anyMatch(
-                            Set.of(TableScan.Pruning.MISSING, TableScan.Pruning.DEFEATED)
-                                ::contains))
-            .toList();
+        readers.stream().filter(reader -> reader.scans().stream().anyMatch(fails)).toList();
     List<RecurringWork> pruning =
         readers.stream()
             .filter(reader -> prune(reader.scans(), layout))
@@ -69,14 +64,12 @@ final class OptionalPartitionFilter implements SavingsRule {
             .toList();
     int safe = pruning.size();
     // Where no reader filters, reading it whole is how the table is used.
-    if (failing.isEmpty() || safe == 0) {
+    if (failing.isEmpty()
+        || safe == 0
+        || context.inputs().isNegligible(TableRead.monthly(failing))) {
       return;
     }
     int doubtful = context.inputs().readers(table).size() - failing.size() - safe;
-
-    if (context.inputs().isNegligible(TableRead.monthly(failing))) {
-      return;
-    }
     List<String> endangered = endangered(context.inputs(), table, layout, pruning);
     BigDecimal recurring =
         TableRead.monthly(failing.stream().filter(reader -> reader.work().recurs()).toList());

@@ -41,13 +41,13 @@ final class RepeatedAggregation implements SavingsRule {
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     for (RecurringWork work : context.recurring()) {
-      ParsedQuery text =
+      ParsedQuery query =
           work.isOnly("SELECT")
                   && work.runs(BILLED_BY_BYTES) >= MIN_RUNS
                   && work.tablesRead().size() == 1
               ? context.parsed(work)
               : null;
-      Aggregation aggregation = text == null ? null : text.aggregation();
+      Aggregation aggregation = query == null ? null : query.aggregation();
       String name = aggregation == null ? null : work.resolve(aggregation.table());
       if (aggregation == null
           || name == null
@@ -65,9 +65,9 @@ final class RepeatedAggregation implements SavingsRule {
           || !(inputs.seesChangesTo(name) || inputs.isStreamedInto(name))) {
         context.couldNotCheck(
             work.name(), "the size of its table, or how that changes, is unknown");
-      } else if (layout == null && TableRead.mayFilter(requireNonNull(text).scans())) {
+      } else if (layout == null && TableRead.mayFilter(requireNonNull(query).scans())) {
         context.couldNotCheck(name, SharedPhrases.NO_LAYOUT);
-      } else if (readsAllOf(layout, requireNonNull(text))
+      } else if (readsAllOf(layout, requireNonNull(query))
           && options.partitionExpirationDays() == null
           && table.isBaseTable()
           && size >= Pricing.GIB
@@ -77,15 +77,13 @@ final class RepeatedAggregation implements SavingsRule {
     }
   }
 
-  /**
-   * The view would cover the whole table, so a query that reads a slice says nothing of its size.
-   */
-  private static boolean readsAllOf(@Nullable TableLayout layout, ParsedQuery text) {
+  /** A view would cover the whole table, so a query that reads a slice says nothing of its size. */
+  private static boolean readsAllOf(@Nullable TableLayout layout, ParsedQuery query) {
     return layout == null
-        || !TableRead.mayFilter(text.scans())
+        || !TableRead.mayFilter(query.scans())
         || (layout.clustering().isEmpty()
             && (layout.partitionColumn() == null
-                || text.scans().stream()
+                || query.scans().stream()
                     .allMatch(scan -> scan.pruning(layout) == TableScan.Pruning.MISSING)));
   }
 

@@ -20,18 +20,18 @@ final class RowByRowDml implements SavingsRule {
     for (RecurringWork work : context.recurring()) {
       long runs = work.runs(RecurringWork.EXECUTED);
       int hours = work.runRate().activeHours();
-      ParsedQuery text =
+      ParsedQuery query =
           work.isOnly("INSERT", "UPDATE", "DELETE", "MERGE")
                   && runs >= (long) MIN_RUNS_AN_HOUR * hours
               ? context.parsed(work)
               : null;
-      if (text != null && text.singleRowDml() && context.inputs().isSummed(work)) {
+      if (query != null && query.singleRowDml() && context.inputs().isSummed(work)) {
         context.couldNotCheck(work.name(), SharedPhrases.SUMMED);
         continue;
       }
       // A filter with the same value each time, as in status = 'pending', is not for a single row.
-      if (text == null
-          || !text.singleRowDml()
+      if (query == null
+          || !query.singleRowDml()
           || requireNonNull(context.inputs().repeats(work)).distinctRuns() * 2 < runs) {
         continue;
       }
@@ -47,15 +47,11 @@ final class RowByRowDml implements SavingsRule {
                   "One statement for an hour's rows costs what one for a single row does. On a partitioned or clustered table it may touch more.")
               .risk(
                   "Changes show up to an hour later. Two changes to one row in a batch make a MERGE fail, so keep only the last.");
-      context.found(
-          context.claimAvoidedRuns(
-              finding.fix(
-                  work.isOnly("INSERT")
-                      ? "Write the rows to a file, and load it once an hour, which is free."
-                      : "Load each hour's changes into a table of their own, which is free, and apply them with one MERGE on the rows' key."),
-              work,
-              RecurringWork.EXECUTED,
-              runs - hours));
+      finding.fix(
+          work.isOnly("INSERT")
+              ? "Write the rows to a file, and load it once an hour, which is free."
+              : "Load each hour's changes into a table of their own, which is free, and apply them with one MERGE on the rows' key.");
+      context.found(context.claimAvoidedRuns(finding, work, RecurringWork.EXECUTED, runs - hours));
     }
   }
 }

@@ -52,11 +52,10 @@ public final class RuleContext {
   /** A sentence for each reason why something could not be checked. */
   List<String> gaps() {
     List<String> gaps = new ArrayList<>();
-    unchecked.forEach(
-        (reason, subjects) -> {
-          String what = subjects.isEmpty() ? "" : " " + Formats.some(List.copyOf(subjects));
-          gaps.add("Could not check" + what + ": " + reason + ".");
-        });
+    for (var gap : unchecked.entrySet()) {
+      String what = gap.getValue().isEmpty() ? "" : " " + Formats.some(List.copyOf(gap.getValue()));
+      gaps.add("Could not check" + what + ": " + gap.getKey() + ".");
+    }
     return gaps;
   }
 
@@ -98,15 +97,15 @@ public final class RuleContext {
 
   /** The work's parsed SQL; null, and reported as unchecked, if it is missing or does not parse. */
   @Nullable ParsedQuery parsed(RecurringWork work) {
-    ParsedQuery text = inputs.parsed(work);
-    if (text == null) {
+    ParsedQuery query = inputs.parsed(work);
+    if (query == null) {
       couldNotCheck(
           work.name(),
           inputs.parsedQueries().containsKey(work.key())
               ? "the SQL does not parse"
               : "there is no query text");
     }
-    return text;
+    return query;
   }
 
   /** Every table of the newest storage snapshots. Reports it if there is none. */
@@ -164,13 +163,10 @@ public final class RuleContext {
         .saves(SavingClaim.on(work, saving))
         .atStake(work.monthly(which))
         .arithmetic(
-            money(work.cost(which))
-                + " × "
-                + Formats.count(avoided)
-                + " of "
-                + Formats.count(runs, "run")
-                + work.runRate().scalingPhrase()
-                + " = "
-                + money(saving));
+            "%s × %s of %s = %s",
+            money(work.cost(which)),
+            Formats.count(avoided),
+            Formats.count(runs, "run") + work.runRate().scalingPhrase(),
+            money(saving));
   }
 }

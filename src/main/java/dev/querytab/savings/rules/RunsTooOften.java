@@ -26,9 +26,8 @@ final class RunsTooOften implements SavingsRule {
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     for (RecurringWork work : context.recurring()) {
-      // An INSERT is left alone, since run less often it would write fewer rows. A cache miss with
-      // no
-      // known cause suggests a change to a table that we did not see.
+      // An INSERT is left alone, since run less often it would write fewer rows.
+      // A cache miss with no known cause suggests a change to a table that we did not see.
       if (!work.isOnly("SELECT", "CREATE_TABLE_AS_SELECT", "MERGE")
           || work.tablesRead().isEmpty()
           || work.runs(RecurringWork.missed(CacheMissReason.UNKNOWN)) * 2
@@ -48,18 +47,14 @@ final class RunsTooOften implements SavingsRule {
 
   private static void examine(RuleContext context, RecurringWork work, RepeatedRuns repeats) {
     RuleInputs inputs = context.inputs();
-    ParsedQuery text = inputs.parsedQueries().get(work.key());
-    if (text == null
-        || text.random()
+    ParsedQuery query = inputs.parsedQueries().get(work.key());
+    if (query == null
+        || query.random()
         || work.tablesRead().stream().anyMatch(inputs::isStreamedInto)) {
       return;
     }
-    Cadence cadence =
-        new JobFinder(inputs.session())
-            .cadence(
-                inputs
-                    .month()
-                    .and(new Condition(Dimension.Kind.FINGERPRINT.dimension(), work.key())));
+    Condition itsRuns = new Condition(Dimension.Kind.FINGERPRINT.dimension(), work.key());
+    Cadence cadence = new JobFinder(inputs.session()).cadence(inputs.month().and(itsRuns));
     if (cadence.interval() == null) {
       return;
     }
@@ -69,6 +64,7 @@ final class RunsTooOften implements SavingsRule {
       return;
     }
     String tables = SharedPhrases.shortNames(work.tablesRead());
+    long runsADay = Math.round((double) repeats.afterWrites() / work.runRate().activeDays());
     FindingBuilder finding =
         FindingBuilder.about(work, "Run " + work.name() + " when its tables change, not " + cadence)
             .because(
@@ -79,14 +75,7 @@ final class RunsTooOften implements SavingsRule {
             .assuming(SharedPhrases.WRITES_SEEN)
             .fix(
                 "Trigger it from the job that writes %s, or lower its schedule to about %s a day, just after those writes."
-                    .formatted(
-                        tables,
-                        Formats.count(
-                            Math.max(
-                                1,
-                                Math.round(
-                                    (double) repeats.afterWrites() / work.runRate().activeDays())),
-                            "run")))
+                    .formatted(tables, Formats.count(Math.max(1, runsADay), "run")))
             .risk(
                 "On a slower schedule, a late write waits for the next run. A result that depends on the clock goes stale in between, and a query that appends its result appends less.");
     context.found(

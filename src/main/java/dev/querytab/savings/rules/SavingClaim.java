@@ -36,9 +36,7 @@ public record SavingClaim(String spend, BigDecimal amount, boolean slotTime) {
     return new SavingClaim("storage " + table.name() + (table.deleted() ? " dropped" : ""), amount);
   }
 
-  /**
-   * A claim without an amount. Of the findings on one dataset's billing, only the largest counts.
-   */
+  /** Has no amount. Of the findings on one dataset's billing, only the largest counts. */
   static SavingClaim onBillingOf(String dataset) {
     return new SavingClaim(EXCLUSIVE + dataset, BigDecimal.ZERO);
   }

@@ -16,9 +16,7 @@ public interface SavingsRule {
 
   void check(RuleContext context);
 
-  /**
-   * Whether a fix makes the rule stop raising the finding. If not, a fixed finding never reopens.
-   */
+  /** Whether a fix stops the rule raising the finding. If not, a fixed finding never reopens. */
   default boolean seesItsFix() {
     return true;
   }

@@ -46,11 +46,11 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
             .filter(table -> !inputs.catalog().layouts().containsKey(table))
             .forEach(table -> context.couldNotCheck(table, SharedPhrases.NO_LAYOUT));
       }
-      ParsedQuery text = inputs.parsedQueries().get(work.key());
+      ParsedQuery query = inputs.parsedQueries().get(work.key());
       List<Remark> remarks =
-          text == null
+          query == null
               ? List.of()
-              : text.remarks().stream().filter(remark -> remark.rule().id().equals(id())).toList();
+              : query.remarks().stream().filter(remark -> remark.rule().id().equals(id())).toList();
       // A query that ran only once is not worth fixing.
       if (!remarks.isEmpty() && work.runs(RecurringWork.EXECUTED) > 1 && !isIntended(work)) {
         context.found(describe(context, work, remarks));

@@ -18,9 +18,7 @@ import java.util.List;
 final class StoppedLoading implements SavingsRule {
   private static final int MIN_DAYS_WRITTEN = 10;
 
-  /**
-   * The pause must be this many times the longest before, so that a long weekend does not count.
-   */
+  /** The pause must be this many times the longest before, so a long weekend does not count. */
   private static final int TIMES_THE_GAP = 3;
 
   @Override
@@ -43,8 +41,7 @@ final class StoppedLoading implements SavingsRule {
       }
       int idleDays =
           (int) ChronoUnit.DAYS.between(LocalDate.ofInstant(writes.last(), ZoneOffset.UTC), today);
-      // A snapshot lags the write by up to a day. A later change of size is a writer that we do not
-      // see.
+      // A snapshot lags a write by up to a day. A later resize means a writer that we do not see.
       if (idleDays > TIMES_THE_GAP * writes.longestGapDays()
           && !table.resizedWithin(idleDays - 2)
           && context.seesReads(idleDays)) {

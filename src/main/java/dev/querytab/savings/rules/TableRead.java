@@ -32,16 +32,11 @@ record TableRead(RecurringWork work, List<TableScan> scans, double fraction) {
     RuleInputs inputs = context.inputs();
     List<TableRead> readers = new ArrayList<>();
     for (RecurringWork work : inputs.readers(table)) {
-      ParsedQuery text =
+      ParsedQuery query =
           work.roughMonthly() >= inputs.minimumAmount().doubleValue() && !work.refreshesView()
               ? context.parsed(work)
               : inputs.parsed(work);
-      List<TableScan> scans =
-          text == null
-              ? List.of()
-              : text.scans().stream()
-                  .filter(scan -> table.equals(work.resolve(scan.table())))
-                  .toList();
+      List<TableScan> scans = query == null ? List.of() : scansOf(query, work, table);
       if (!scans.isEmpty()) {
         double others =
             work.tablesRead().stream()
@@ -49,9 +44,8 @@ record TableRead(RecurringWork work, List<TableScan> scans, double fraction) {
                 .map(inputs::size)
                 .mapToDouble(size -> size == null ? Double.POSITIVE_INFINITY : size)
                 .sum();
-        readers.add(
-            new TableRead(
-                work, scans, others == 0 ? 1 : Math.max(0, 1 - others / work.meanBytesPerRun())));
+        double fraction = others == 0 ? 1 : Math.max(0, 1 - others / work.meanBytesPerRun());
+        readers.add(new TableRead(work, scans, fraction));
       }
     }
     return readers;
@@ -65,14 +59,21 @@ record TableRead(RecurringWork work, List<TableScan> scans, double fraction) {
     return Amounts.sum(readers, reader -> reader.monthly());
   }
 
+  /** The scans whose name, as the work's jobs resolved it, is this table. */
+  static List<TableScan> scansOf(ParsedQuery query, RecurringWork work, String table) {
+    return query.scans().stream().filter(scan -> table.equals(work.resolve(scan.table()))).toList();
+  }
+
   /**
    * A query's scans of the table, matched by the end of its name since the query may have stopped;
    * empty if its SQL is missing or does not parse.
    */
-  static List<TableScan> scansOf(@Nullable ParsedQuery text, String table) {
-    return text == null || text.problem() != null
+  static List<TableScan> scansOf(@Nullable ParsedQuery query, String table) {
+    return query == null || query.problem() != null
         ? List.of()
-        : text.scans().stream().filter(scan -> ("." + table).endsWith("." + scan.table())).toList();
+        : query.scans().stream()
+            .filter(scan -> ("." + table).endsWith("." + scan.table()))
+            .toList();
   }
 
   /** Whether any of the scans has a filter, or may have one that the parser cannot see. */
@@ -80,24 +81,14 @@ record TableRead(RecurringWork work, List<TableScan> scans, double fraction) {
     return scans.stream().anyMatch(scan -> !scan.filters().isEmpty() || !scan.certain());
   }
 
-  /**
-   * Whether every scan has a filter on the column that prunes, is no mere upper bound, and passes
-   * the test.
-   */
+  /** Whether each scan has a pruning filter on the column, not an upper bound, passing the test. */
   static boolean allFilterOn(List<TableScan> scans, String column, Predicate<ColumnFilter> test) {
-    return scans.stream()
-        .allMatch(
-            scan ->
-                scan.filters().stream()
-                    .anyMatch(
-                        filter ->
-                            filter
-                                    .column()
-                                    .replace("_partitiondate", TableLayout.INGESTION_TIME)
-                                    .equals(column)
-                                && filter.prunes()
-                                && filter.kind() != ColumnFilter.Kind.AT_MOST
-                                && test.test(filter)));
+    Predicate<ColumnFilter> bounds =
+        filter ->
+            filter.column().replace("_partitiondate", TableLayout.INGESTION_TIME).equals(column)
+                && filter.prunes()
+                && filter.kind() != ColumnFilter.Kind.AT_MOST;
+    return scans.stream().allMatch(scan -> scan.filters().stream().anyMatch(bounds.and(test)));
   }
 
   /** Whether the dates in the text bound how far back the scans read. */

@@ -20,10 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/**
- * A large table, neither partitioned nor clustered, that is read whole although its readers filter
- * it.
- */
+/** A large table that is read whole despite filters, being neither partitioned nor clustered. */
 final class UnprunedTable implements SavingsRule {
   private static final int MIN_RUNS = 10;
 
@@ -110,8 +107,7 @@ final class UnprunedTable implements SavingsRule {
       List<TableRead> readers) {
     long size = requireNonNull(table.bytes().logical());
     long age = Math.max(1, table.ageDays());
-    // A young table may have been filled with years of history, so its age says nothing of a day's
-    // size.
+    // A young table may hold years of history, so its age says nothing of a day's size.
     NewLayout best =
         !layout.holdsTime(column) || age < RunRate.MONTH
             ? NewLayout.CLUSTERED
@@ -188,14 +184,8 @@ final class UnprunedTable implements SavingsRule {
     }
     Long daysOfData = table.daysOfData();
     if (layout.holdsTime(column) && daysOfData != null) {
-      estimate(
-          context,
-          finding,
-          table,
-          column,
-          readers,
-          daysOfData,
-          newLayout == NewLayout.MONTH ? 31 : 1);
+      int partitionDays = newLayout == NewLayout.MONTH ? 31 : 1;
+      estimate(context, finding, table, column, readers, daysOfData, partitionDays);
     }
     if (finding.saving() == null) {
       finding.noSavingBecause(
@@ -210,7 +200,7 @@ final class UnprunedTable implements SavingsRule {
       StoredTable table,
       String column,
       List<TableRead> readers,
-      long age,
+      long daysOfData,
       int partitionDays) {
     Map<String, Double> lookbackDays = new HashMap<>();
     context.inputs().access().reads(table.name()).stream()
@@ -227,7 +217,7 @@ final class UnprunedTable implements SavingsRule {
       double kept =
           Math.max(
               Math.max(MIN_SHARE_READ, (10L << 20) / reader.work().meanBytesPerRun()),
-              (days + partitionDays) / age);
+              (days + partitionDays) / daysOfData);
       if (TableRead.boundedByLiteral(reader.scans(), column) && kept < 1 && reader.fraction() > 0) {
         BigDecimal savedFraction = BigDecimal.valueOf(1 - kept).setScale(2, RoundingMode.HALF_DOWN);
         BigDecimal saving = reader.monthly().multiply(savedFraction);
@@ -237,7 +227,7 @@ final class UnprunedTable implements SavingsRule {
               "%s looks back %s of %s: %s a month × %s = %s",
               reader.work().name(),
               Formats.count((long) Math.ceil(days), "day"),
-              Formats.count(age),
+              Formats.count(daysOfData),
               context.money(reader.monthly()),
               Formats.wholePercent(savedFraction.doubleValue()),
               context.money(saving));
@@ -253,7 +243,7 @@ final class UnprunedTable implements SavingsRule {
     if (shown > 0) {
       finding.assuming(
           "Its rows are spread evenly over the "
-              + Formats.count(age, "day")
+              + Formats.count(daysOfData, "day")
               + " that its age and growth point to, and no run reads less than a tenth of what it does now.");
     }
   }

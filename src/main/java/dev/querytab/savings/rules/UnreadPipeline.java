@@ -2,6 +2,7 @@ package dev.querytab.savings.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Work that writes what nobody reads, followed back through the tables that only feed it. */
@@ -70,15 +72,11 @@ final class UnreadPipeline implements SavingsRule {
                     inputs.writers(table).stream()
                         .noneMatch(work -> work.isOnly("CREATE_MODEL") || work.refreshesView()))
             .collect(Collectors.toCollection(TreeSet::new));
+    Predicate<TableAccess.Read> fromOutside =
+        read -> read.destination() == null || !unread.contains(read.destination());
     boolean changed = true;
     while (changed) {
-      changed =
-          unread.removeIf(
-              table ->
-                  access.reads(table).stream()
-                      .anyMatch(
-                          read ->
-                              read.destination() == null || !unread.contains(read.destination())));
+      changed = unread.removeIf(table -> access.reads(table).stream().anyMatch(fromOutside));
     }
     return unread;
   }
@@ -144,18 +142,12 @@ final class UnreadPipeline implements SavingsRule {
           "its project runs extract or copy jobs, and any of them may be what uses it. Check those first.");
     }
     writers.forEach(work -> finding.saves(SavingClaim.on(work, work.monthly(RecurringWork.ALL))));
-    writers.stream()
-        .limit(SharedPhrases.MAX_LISTED)
-        .forEach(
-            work ->
-                finding.arithmetic(
-                    work.name()
-                        + ": "
-                        + context.spent(work, RecurringWork.ALL)
-                        + work.runRate().scalingPhrase()
-                        + (work.runRate().scalingPhrase().isEmpty()
-                            ? ""
-                            : " = " + context.money(work.monthly(RecurringWork.ALL)))));
+    for (RecurringWork work : Iterables.limit(writers, SharedPhrases.MAX_LISTED)) {
+      String scaling = work.runRate().scalingPhrase();
+      String monthly =
+          scaling.isEmpty() ? "" : scaling + " = " + context.money(work.monthly(RecurringWork.ALL));
+      finding.arithmetic(work.name() + ": " + context.spent(work, RecurringWork.ALL) + monthly);
+    }
     return writers.size() == 1
         ? finding
         : finding.arithmetic(

@@ -86,9 +86,7 @@ final class ComputeMeter implements SpendMeter {
     return ownCosts(keys).firstDayOfFall(earliest, latest);
   }
 
-  /**
-   * Measuring ends when the work moves into or out of a reservation, which alone alters its cost.
-   */
+  /** Measuring ends when the work enters or leaves a reservation, which itself alters its cost. */
   @Override
   public FixOutcome measure(AllocatedSpend spend) {
     DailyCosts costs = costs(spend.keys(), spend.successors(), spend.window().start());
@@ -153,10 +151,7 @@ final class ComputeMeter implements SpendMeter {
     return null;
   }
 
-  /**
-   * Leaves out days on which the work may have run unseen or unpriced: they would look like
-   * savings.
-   */
+  /** Leaves out days when the work may have run unseen or unpriced: they would pass for savings. */
   private DailyCosts costs(Set<String> keys, Set<String> successors, LocalDate succeededOn) {
     List<CostAccumulator> own = sumByDay(keys, RecurringWork.ALL);
     List<CostAccumulator> all =

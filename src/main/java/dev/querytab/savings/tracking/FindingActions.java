@@ -80,6 +80,11 @@ public record FindingActions(CostData costData) {
         });
   }
 
+  public static InputException noSuchFinding(String id) {
+    return new InputException(
+        "There is no finding with the id " + id + ". querytab findings lists them");
+  }
+
   private void setAside(
       String id, FindingLog.Mark mark, @Nullable Instant until, @Nullable String reason) {
     change(
@@ -106,8 +111,7 @@ public record FindingActions(CostData costData) {
             handle -> {
               FindingLog log = FindingLog.read(handle);
               if (!log.entries().containsKey(id)) {
-                throw new InputException(
-                    "There is no finding with the id " + id + ". querytab findings lists them");
+                throw noSuchFinding(id);
               }
               change.accept(handle.attach(FindingDao.class), log);
             });

@@ -25,14 +25,9 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.reflect.ColumnName;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The stored history of findings: when each was raised, whether a user set it aside, and its fixes.
- */
+/** The stored history of findings: when each was raised, whether it is set aside, and its fixes. */
 public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
-  /**
-   * A finding that is no longer raised is deleted after this long, unless it was fixed or
-   * dismissed.
-   */
+  /** A finding that is no longer raised is deleted after this long, unless fixed or dismissed. */
   private static final Duration RETENTION = Duration.ofDays(75);
 
   /** How a user has set a finding aside. */
@@ -78,9 +73,7 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
         .findFirst();
   }
 
-  /**
-   * The first day on which a fall in spend can be its fix: not before it was raised or came back.
-   */
+  /** The first day on which a fall in spend can be its fix: once it was raised, or came back. */
   LocalDate earliestFix(Entry entry, ZoneId zone) {
     Instant raised =
         Comparators.max(

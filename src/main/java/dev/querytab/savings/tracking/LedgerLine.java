@@ -22,19 +22,12 @@ public record LedgerLine(
   static LedgerLine of(Fix fix, @Nullable FixOutcome outcome, BillingTerms terms) {
     BigDecimal promised = fix.promisedSaving(terms);
     if (outcome == null) {
-      return new LedgerLine(
-          fix,
-          promised,
-          null,
-          fix.snapshot().isMeasurable()
-              ? "It is not measured yet."
-              : "It has no spend to measure.");
+      boolean measurable = fix.snapshot().isMeasurable();
+      String why = measurable ? "It is not measured yet." : "It has no spend to measure.";
+      return new LedgerLine(fix, promised, null, why);
     }
-    return new LedgerLine(
-        fix,
-        outcome.status() == FixOutcome.Status.SHARED ? null : promised,
-        outcome.measured(),
-        outcome.note());
+    boolean shared = outcome.status() == FixOutcome.Status.SHARED;
+    return new LedgerLine(fix, shared ? null : promised, outcome.measured(), outcome.note());
   }
 
   /** Null if it is not measured, or has been undone. */

@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
 import java.util.Collections;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -65,13 +66,9 @@ record LocationMeter(ReadSession session, Period period) implements SpendMeter {
   }
 
   private Spend spend(Set<String> locations) {
-    return new Spend(
-        session,
-        new Filter(
-            period,
-            locations.stream()
-                .map(location -> new Condition(Dimension.Kind.LOCATION.dimension(), location))
-                .toList()));
+    Dimension location = Dimension.Kind.LOCATION.dimension();
+    List<Condition> where = locations.stream().map(name -> new Condition(location, name)).toList();
+    return new Spend(session, new Filter(period, where));
   }
 
   private boolean isMostlyReserved(Spend spend, DailyCosts days) {

@@ -53,11 +53,7 @@ record RuleRun(
         FixDetection.NONE);
   }
 
-  /**
-   * A rule that fails keeps its earlier findings, so that they are not taken for fixed.
-   *
-   * @param onFailure receives each such rule's exception
-   */
+  /** A rule that throws goes to onFailure, and keeps its old findings, or they would seem fixed. */
   static RuleRun of(
       ReadSession session,
       List<SavingsRule> rules,

@@ -156,9 +156,7 @@ final class SavingsAllocation {
     return fix.undoneOn() == null || changeDay(fix).isPresent();
   }
 
-  /**
-   * The window starts when the spend shows a change, and otherwise when the fix was marked done.
-   */
+  /** The window starts when the spend shows a change, or else when the fix was marked done. */
   private AllocatedSpend allSpendOf(Fix fix) {
     return new AllocatedSpend(
         fix,
@@ -177,9 +175,7 @@ final class SavingsAllocation {
         : changeDays.computeIfAbsent(fix, this::findChangeDay);
   }
 
-  /**
-   * For a fix that was marked done. A fall long before that counts only if the finding has gone.
-   */
+  /** For a fix that was marked done. A much earlier fall counts only if the finding has gone. */
   private Optional<LocalDate> findChangeDay(Fix fix) {
     boolean gone =
         fix.undoneOn() == null
@@ -200,17 +196,13 @@ final class SavingsAllocation {
 
   private static List<AllocatedSpend> withSuccessors(
       List<AllocatedSpend> spends, Successors successors) {
-    return spends.stream()
-        .map(
-            spend ->
-                new AllocatedSpend(
-                    spend.fix(),
-                    spend.keys(),
-                    successors.confirmed().get(spend.fix()).stream()
-                        .map(WorkHistory::key)
-                        .collect(Collectors.toSet()),
-                    spend.window()))
-        .toList();
+    List<AllocatedSpend> all = new ArrayList<>();
+    for (AllocatedSpend spend : spends) {
+      List<WorkHistory> confirmed = successors.confirmed().get(spend.fix());
+      Set<String> keys = confirmed.stream().map(WorkHistory::key).collect(Collectors.toSet());
+      all.add(new AllocatedSpend(spend.fix(), spend.keys(), keys, spend.window()));
+    }
+    return all;
   }
 
   private Measured measuredAlone(Fix fix) {

@@ -23,10 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What pages, commands and messages show of savings: the open findings, those set aside, and the
- * ledger of fixes.
- */
+/** The savings as users see them: the open findings, those set aside, and the ledger of fixes. */
 public final class SavingsReport {
   private static final Memo<SavingsReport> MEMO = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
 
@@ -146,6 +143,15 @@ public final class SavingsReport {
   /** Any finding of the last review, open or not. */
   public Optional<Finding> finding(String id) {
     return run.findings().stream().filter(finding -> finding.id().equals(id)).findFirst();
+  }
+
+  /** A sentence on the larger findings that touch this open one's spend; null if there are none. */
+  public @Nullable String overlap(String id, Formats formats) {
+    return ranked.stream()
+        .filter(open -> open.finding().id().equals(id))
+        .findFirst()
+        .map(open -> open.overlap(formats))
+        .orElse(null);
   }
 
   public FindingLog log() {

@@ -27,14 +27,15 @@ public record SqlCoverage(long texts, long parsed, @Nullable Double uncheckedSha
   }
 
   public String sentence() {
-    return (texts == 0
-            ? "There is no query text, so no SQL was checked."
-            : "The SQL of %s of %s parses."
-                .formatted(Formats.count(parsed), Formats.count(texts, "query")))
-        + (texts == 0 || uncheckedShare == null || uncheckedShare == 0
-            ? ""
-            : " Could not check "
-                + Formats.percent(uncheckedShare)
-                + " of compute, whose SQL is missing or does not parse.");
+    if (texts == 0) {
+      return "There is no query text, so no SQL was checked.";
+    }
+    String parses =
+        "The SQL of %s of %s parses."
+            .formatted(Formats.count(parsed), Formats.count(texts, "query"));
+    return uncheckedShare == null || uncheckedShare == 0
+        ? parses
+        : "%s Could not check %s of compute, whose SQL is missing or does not parse."
+            .formatted(parses, Formats.percent(uncheckedShare));
   }
 }

@@ -24,11 +24,7 @@ import org.jspecify.annotations.Nullable;
  * with the other's saving.
  */
 final class StorageMeter implements SpendMeter {
-  /**
-   * The watched tables of one dataset, in one storage snapshot.
-   *
-   * @param anyTables false if none of them is left, in which case the bytes are all null
-   */
+  /** The watched tables of one dataset in one snapshot. If none is left, the bytes are null. */
   private record DatasetSize(
       LocalDate day,
       String dataset,

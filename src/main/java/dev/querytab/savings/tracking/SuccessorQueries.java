@@ -161,9 +161,7 @@ final class SuccessorQueries {
     return fixed.stopped ? alike || onSchedule : alike && onSchedule;
   }
 
-  /**
-   * Whether new work began as some other work stopped, and is more like that than the fixed work.
-   */
+  /** Whether new work began as other work stopped, and is more like that than the fixed work. */
   private boolean replacesAnother(
       WorkHistory history, FixedWork fixed, Set<WorkHistory> successors) {
     return relations

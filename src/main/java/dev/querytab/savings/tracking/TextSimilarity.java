@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Scores how alike the texts of two queries are, by the words that they share. */
 final class TextSimilarity {
@@ -33,16 +34,12 @@ final class TextSimilarity {
             .filter(Objects::nonNull)
             .filter(key -> words.putIfAbsent(key, Set.of()) == null)
             .toList();
-    ParsedQuery.forEachSql(
-        session,
-        wanted,
-        (fingerprint, sql) ->
-            words.put(
-                fingerprint,
-                WORDS
-                    .splitToStream(sql.toLowerCase(Locale.ROOT))
-                    .map(String::hashCode)
-                    .collect(Collectors.toUnmodifiableSet())));
+    ParsedQuery.forEachSql(session, wanted, (key, sql) -> words.put(key, wordHashes(sql)));
+  }
+
+  private static Set<Integer> wordHashes(String sql) {
+    Stream<String> words = WORDS.splitToStream(sql.toLowerCase(Locale.ROOT));
+    return words.map(String::hashCode).collect(Collectors.toUnmodifiableSet());
   }
 
   /**

@@ -6,7 +6,6 @@ import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -35,40 +34,32 @@ final class WeeklyComparison {
     return before;
   }
 
-  /**
-   * Compares each day after the fix with the recent mean for the same day of the week before it.
-   */
+  /** Compares each day after the fix with the recent mean for the same weekday before it. */
   FixOutcome againstSameWeekdays() {
     Map<DayOfWeek, BigDecimal> usual = before.sinceLastFall().byWeekday();
     DailyCosts comparable = after.where(day -> usual.containsKey(day.getDayOfWeek()));
-    return tooLittleData()
-        .orElseGet(() -> measure(comparable, day -> usual.get(day.getDayOfWeek())));
+    return measure(comparable, day -> usual.get(day.getDayOfWeek()));
   }
 
   FixOutcome against(Function<LocalDate, BigDecimal> withoutFix) {
-    return tooLittleData().orElseGet(() -> measure(after, withoutFix));
+    return measure(after, withoutFix);
   }
 
   private FixOutcome measure(DailyCosts days, Function<LocalDate, BigDecimal> withoutFix) {
-    return FixOutcome.of(
-        BeforeAndAfter.of(days, withoutFix, DailyCosts.FOUR_WEEKS, extrapolatedDays));
-  }
-
-  private Optional<FixOutcome> tooLittleData() {
     int weekdays = after.byWeekday().size();
     if (weekdays < RunRate.WEEK) {
-      return Optional.of(
-          FixOutcome.waiting(
-              "There are too few whole days since to measure it: it needs each day of the week, and has "
-                  + Formats.count(weekdays)
-                  + "."));
+      return FixOutcome.waiting(
+          "There are too few whole days since to measure it: it needs each day of the week, and has "
+              + Formats.count(weekdays)
+              + ".");
     }
     // Work that came and went within a week, as a backfill does, was no monthly cost.
-    return before.daysWithCost() < DailyCosts.MIN_DAYS_WITH_COST
-            || (before.size() < RunRate.WEEK && after.daysWithCost() == 0)
-        ? Optional.of(
-            FixOutcome.unknown(
-                "What it saves is unknown: the data has too few whole days with this spend before it to tell a month's cost."))
-        : Optional.empty();
+    if (before.daysWithCost() < DailyCosts.MIN_DAYS_WITH_COST
+        || (before.size() < RunRate.WEEK && after.daysWithCost() == 0)) {
+      return FixOutcome.unknown(
+          "What it saves is unknown: the data has too few whole days with this spend before it to tell a month's cost.");
+    }
+    return FixOutcome.of(
+        BeforeAndAfter.of(days, withoutFix, DailyCosts.FOUR_WEEKS, extrapolatedDays));
   }
 }

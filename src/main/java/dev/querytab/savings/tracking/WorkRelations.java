@@ -92,9 +92,7 @@ final class WorkRelations {
         .toList();
   }
 
-  /**
-   * The wanted work, of any account or tool, that reads all the tables that the given work reads.
-   */
+  /** The wanted work, of any account or tool, that reads every table that this work reads. */
   List<WorkHistory> onSameTables(WorkHistory history, Predicate<WorkHistory> wanted) {
     Set<String> tables = traits(history).reads();
     return find(readers, tables)

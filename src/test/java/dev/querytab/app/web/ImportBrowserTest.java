@@ -60,7 +60,7 @@ class ImportBrowserTest extends ServerTestBase {
       assertThat(page.innerText("#who")).contains(markup);
       Set<String> paths = new LinkedHashSet<>(SiteMap.fixedPaths());
       paths.add("/search?q=" + URLEncoder.encode(markup, UTF_8));
-      for (String start : List.of("/", "/jobs", "/jobs/" + PageUrl.step(markup))) {
+      for (String start : List.of("/", "/jobs", "/jobs/" + PageUrl.pathSegment(markup))) {
         page.navigate(start);
         page.locator("main a[href^='/']:not(.csv)")
             .all()
