@@ -39,7 +39,7 @@ function format(value, unit) {
 }
 
 /**
- * Hatches the stretches without data, so that they do not read as zero.
+ * Hatches the days or hours without data, so that they do not read as zero.
  * @param {Point[]} points
  * @returns {import("chart.js").Plugin}
  */

@@ -108,14 +108,11 @@ final class AlertsCommand {
       return writing(
           costData -> {
             Mutes.set(costData.store(), subject, costData.clock().instant(), days);
-            say(
-                subject
-                    + (days == 0
-                        ? " is no longer muted."
-                        : " is muted for " + Formats.count(days, "day") + ".")
-                    + (costData.read(this::isKnown)
-                        ? ""
-                        : " No budget has that name, nor any query, account or project of the last 30 days; check its spelling."));
+            String state =
+                days == 0 ? "no longer muted" : "muted for " + Formats.count(days, "day");
+            String doubt =
+                " No budget has that name, nor any query, account or project of the last 30 days; check its spelling.";
+            say(subject + " is " + state + "." + (costData.read(this::isKnown) ? "" : doubt));
             return OK;
           });
     }

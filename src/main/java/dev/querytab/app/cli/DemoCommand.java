@@ -27,11 +27,8 @@ final class DemoCommand extends Subcommand {
     ListenAddress address = noServe ? null : listen.addressWithoutSignIn(own);
     Settings settings = Demo.settings(address == null ? own : own.withPort(address.port()));
     say(
-        "Making up "
-            + Demo.DAYS
-            + " days of an online shop's BigQuery use in "
-            + settings.data()
-            + " ...");
+        "Making up %s days of an online shop's BigQuery use in %s ..."
+            .formatted(Demo.DAYS, settings.data()));
     try (ServerData demo = ServerData.newDemo(settings, invocation().clock())) {
       say("For the other commands, add: --data " + settings.data());
       return address == null ? OK : ServerLauncher.run(demo, address, this::say);

@@ -20,11 +20,8 @@ final class ForgetCommand extends Subcommand {
           UserEraser.Outcome outcome =
               UserEraser.forget(costData.store(), storedHistorySettings().attribution(), address);
           say(
-              "They now go by "
-                  + outcome.alias()
-                  + ", who ran "
-                  + Formats.count(outcome.jobs(), "job")
-                  + ". Earlier backups and your config are not changed.");
+              "They now go by %s, who ran %s. Earlier backups and your config are not changed."
+                  .formatted(outcome.alias(), Formats.count(outcome.jobs(), "job")));
           return OK;
         });
   }

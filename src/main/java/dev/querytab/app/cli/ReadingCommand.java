@@ -53,13 +53,9 @@ abstract class ReadingCommand extends Subcommand {
   public Integer call() {
     return reading(
         costData -> {
+          ZoneId daysIn = requireNonNullElse(zone, settings().zone());
           FilterRequest request =
-              new FilterRequest(
-                  from,
-                  to,
-                  FilterRequest.DEFAULT_DAYS,
-                  requireNonNullElse(zone, settings().zone()),
-                  conditions);
+              new FilterRequest(from, to, FilterRequest.DEFAULT_DAYS, daysIn, conditions);
           prepare(costData);
           output.print(
               costData.read(session -> answer(session, session.resolve(request))),

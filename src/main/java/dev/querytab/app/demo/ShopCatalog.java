@@ -9,6 +9,7 @@ import dev.querytab.model.catalog.PartitionMonth;
 import dev.querytab.model.catalog.PlanStage;
 import dev.querytab.model.catalog.QueryPlan;
 import dev.querytab.model.catalog.StreamedDay;
+import dev.querytab.model.catalog.StreamedDay.Api;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.facts.Job;
@@ -73,23 +74,20 @@ final class ShopCatalog {
         }
         long bytes = (long) (table.streamedGib() * Pricing.GIB);
         if (bytes > 0) {
-          for (int daysAgo = STREAMED_DAYS; daysAgo > 0; daysAgo--) {
-            LocalDate day = today.minusDays(daysAgo);
-            catalog
-                .streamed()
-                .add(
-                    new StreamedDay(
-                        name,
-                        Demo.LOCATION,
-                        day,
-                        StreamedDay.Api.INSERT_ALL,
-                        bytes / BYTES_A_ROW,
-                        bytes));
-          }
+          catalog.streamed().addAll(streamed(name, bytes, today));
         }
       }
     }
     return catalog;
+  }
+
+  private static List<StreamedDay> streamed(String table, long bytesADay, LocalDate today) {
+    long rows = bytesADay / BYTES_A_ROW;
+    return today
+        .minusDays(STREAMED_DAYS)
+        .datesUntil(today)
+        .map(day -> new StreamedDay(table, Demo.LOCATION, day, Api.INSERT_ALL, rows, bytesADay))
+        .toList();
   }
 
   private static List<PartitionMonth> partitions(Shop.Table table, LocalDate today) {

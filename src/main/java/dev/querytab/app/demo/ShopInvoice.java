@@ -43,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShopInvoice {
   private static final String ACCOUNT = "000000-DE4000-000000";
+  private static final String EDITION_SKU = "BigQuery Enterprise Edition for US (multi-region)";
   private static final int USAGE_DAYS = 90;
   private static final int USAGE_LAG_DAYS = 4;
   private static final BigDecimal DISCOUNT = new BigDecimal("0.04");
@@ -145,14 +146,7 @@ final class ShopInvoice {
                         .divide(perTib, 0, RoundingMode.HALF_UP);
             add(day, "BigQuery", "Analysis", project, used.subtract(waived), bytes);
           }
-          case CAPACITY ->
-              add(
-                  day,
-                  "BigQuery Reservation API",
-                  "BigQuery Enterprise Edition for US (multi-region)",
-                  null,
-                  cost,
-                  null);
+          case CAPACITY -> add(day, "BigQuery Reservation API", EDITION_SKU, null, cost, null);
           case STORAGE -> add(day, "BigQuery", "Active Logical Storage", project, cost, null);
           case STREAMING, OTHER -> add(day, "BigQuery", "Streaming Insert", project, cost, null);
         }

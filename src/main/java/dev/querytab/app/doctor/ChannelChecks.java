@@ -30,15 +30,13 @@ record ChannelChecks(Settings settings, boolean send) {
     for (AlertSettings.Channel channel : settings.alerts().channels()) {
       Secret webhook = channel.slackWebhook();
       if (webhook != null) {
-        results.add(
-            result(
-                "Slack",
-                "channel " + channel.name(),
-                send ? ChannelTester.postToSlack(webhook) : ChannelTester.reachSlack(webhook),
-                send
-                    ? "A test was posted."
-                    : "The webhook answers. Nothing was posted; --send posts a test.",
-                SLACK_REMEDY));
+        String error =
+            send ? ChannelTester.postToSlack(webhook) : ChannelTester.reachSlack(webhook);
+        String passed =
+            send
+                ? "A test was posted."
+                : "The webhook answers. Nothing was posted; --send posts a test.";
+        results.add(result("Slack", "channel " + channel.name(), error, passed, SLACK_REMEDY));
       }
     }
     String hint = "For alerts in Slack, set alerts.slack-webhook.";

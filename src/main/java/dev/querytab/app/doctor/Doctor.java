@@ -67,12 +67,11 @@ public record Doctor(List<Diagnostic> checks) {
     ObjectNode json = Json.object().put("ok", passed());
     json.set("rows", table.json());
     return new Answer(
-        Formats.count(count(Status.PASS), "check")
-            + " passed and "
-            + Formats.count(count(Status.FAIL))
-            + " failed, with "
-            + Formats.count(count(Status.WARN), "warning")
-            + ".",
+        "%s passed and %s failed, with %s."
+            .formatted(
+                Formats.count(count(Status.PASS), "check"),
+                Formats.count(count(Status.FAIL)),
+                Formats.count(count(Status.WARN), "warning")),
         json,
         table,
         List.of());

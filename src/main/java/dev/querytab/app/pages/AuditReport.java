@@ -171,14 +171,12 @@ public record AuditReport(
     ToDoubleFunction<T> size =
         row -> requireNonNullElse(amount.apply(row), BigDecimal.ZERO).abs().doubleValue();
     double longest = rows.stream().mapToDouble(size).max().orElse(0);
-    return rows.stream()
-        .map(
-            row ->
-                new Bar(
-                    label.apply(row),
-                    show.apply(amount.apply(row)),
-                    longest == 0 ? 0 : (int) Math.ceil(100 * size.applyAsDouble(row) / longest)))
-        .toList();
+    List<Bar> bars = new ArrayList<>();
+    for (T row : rows) {
+      int width = longest == 0 ? 0 : (int) Math.ceil(100 * size.applyAsDouble(row) / longest);
+      bars.add(new Bar(label.apply(row), show.apply(amount.apply(row)), width));
+    }
+    return bars;
   }
 
   public String html() {

@@ -30,7 +30,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Each budget's use against its plan, and the form that makes one. */
@@ -154,16 +153,9 @@ public final class BudgetsPage {
 
   private static Card card(PageRequest request, BudgetStatus status, String id) {
     Budget budget = status.budget();
-    String scope =
-        budget.conditions().isEmpty()
-            ? "All jobs"
-            : budget.conditions().stream()
-                .map(Condition::written)
-                .collect(Collectors.joining(", "));
-    String thresholds =
-        budget.thresholds().stream()
-            .map(percent -> percent + "%")
-            .collect(Collectors.joining(", "));
+    List<String> conditions = Lists.transform(budget.conditions(), Condition::written);
+    String scope = conditions.isEmpty() ? "All jobs" : String.join(", ", conditions);
+    String thresholds = String.join(", ", Lists.transform(budget.thresholds(), each -> each + "%"));
     String terms =
         scope + (budget.eachUser() ? ", for each user" : "") + ". Alerts at " + thresholds + ".";
     PageUrl spend = request.url().to("/").during(status.term().from(), status.term().to());

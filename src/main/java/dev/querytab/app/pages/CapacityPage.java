@@ -78,6 +78,11 @@ public final class CapacityPage {
     Charge plus(Charge other) {
       return new Charge(pool, kind, slotSeconds + other.slotSeconds, cost + other.cost);
     }
+
+    BigDecimal perSlotHour(Pricing pricing) {
+      BigDecimal money = pricing.moneyOfCharge(cost).multiply(BigDecimal.valueOf(3600));
+      return money.divide(BigDecimal.valueOf(slotSeconds), MathContext.DECIMAL64);
+    }
   }
 
   private static final int MAX_DAYS_BY_HOUR = 7;
@@ -219,15 +224,7 @@ public final class CapacityPage {
         .csvOnly("location", charge -> charge.pool().location())
         .csvOnly("edition", charge -> charge.pool().edition())
         .add("slot_hours", "Slot hours", Display.DECIMAL, charge -> charge.slotSeconds() / 3600.0)
-        .add(
-            "rate",
-            "A slot hour",
-            Display.UNIT_MONEY,
-            charge ->
-                pricing
-                    .moneyOfCharge(charge.cost())
-                    .multiply(BigDecimal.valueOf(3600))
-                    .divide(BigDecimal.valueOf(charge.slotSeconds()), MathContext.DECIMAL64))
+        .add("rate", "A slot hour", Display.UNIT_MONEY, charge -> charge.perSlotHour(pricing))
         .money("cost", "Cost", charge -> pricing.moneyOfCharge(charge.cost()))
         .style("lead")
         .build(request, "bill");

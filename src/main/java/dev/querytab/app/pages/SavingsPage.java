@@ -14,6 +14,7 @@ import dev.querytab.savings.tracking.FindingLog;
 import dev.querytab.savings.tracking.LedgerLine;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;
+import dev.querytab.savings.tracking.SqlCoverage;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jboss.resteasy.reactive.RestForm;
 import org.jspecify.annotations.Nullable;
 
@@ -100,6 +100,7 @@ public final class SavingsPage {
         savings.promised() == null
             ? ""
             : ", against " + formats.money(savings.promised()) + " promised";
+    SqlCoverage sql = savings.sqlCoverage();
     List<Page.Stat> stats =
         List.of(
             new Page.Stat("On offer", request.estimate(savings.total(findings)), "a month"),
@@ -113,11 +114,8 @@ public final class SavingsPage {
                 "by all fixes of the last year"),
             new Page.Stat(
                 "SQL that parses",
-                savings.sqlCoverage().texts() == 0
-                    ? "-"
-                    : Formats.percent(
-                        (double) savings.sqlCoverage().parsed() / savings.sqlCoverage().texts()),
-                "of " + Formats.count(savings.sqlCoverage().texts(), "query")));
+                sql.texts() == 0 ? "-" : Formats.percent((double) sql.parsed() / sql.texts()),
+                "of " + Formats.count(sql.texts(), "query")));
     List<String> notes = new ArrayList<>(savings.notes(request.filter().conditions(), formats));
     notes.addAll(savings.ledgerNotes());
     List<FindingLog.Entry> setAside = savings.setAside(request.session().now());
@@ -176,24 +174,22 @@ public final class SavingsPage {
         savings.ruleResults().stream()
             .filter(check -> check.findings().isEmpty() && check.gaps().isEmpty())
             .toList();
-    Stream<String> leftOut =
-        savings.ruleResults().stream()
-            .filter(check -> check.leftOut() > 0)
-            .map(
-                check ->
-                    check.title()
-                        + ": "
-                        + Formats.count(check.leftOut(), "smaller finding")
-                        + " will come up as these are dealt with.");
-    Stream<String> gaps =
-        savings.gaps().entrySet().stream()
-            .map(gap -> gap.getKey() + " That affects: " + titles(gap.getValue()) + ".");
+    List<String> caveats = new ArrayList<>();
+    savings
+        .gaps()
+        .forEach((gap, rules) -> caveats.add(gap + " That affects: " + titles(rules) + "."));
+    for (RuleResult check : savings.ruleResults()) {
+      if (check.leftOut() > 0) {
+        String more = Formats.count(check.leftOut(), "smaller finding");
+        caveats.add(check.title() + ": " + more + " will come up as these are dealt with.");
+      }
+    }
     String summary =
         passed.isEmpty() ? null : passed.size() + " found nothing: " + titles(passed) + ".";
     return new Checks(
         savings.ruleResults().size(),
         savings.pending() != null ? savings.pending() : summary,
-        Stream.concat(gaps, leftOut).toList(),
+        caveats,
         request.url().to("/check").where(List.of()).href());
   }
 

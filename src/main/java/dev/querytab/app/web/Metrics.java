@@ -57,13 +57,7 @@ final class Metrics {
         (period, spend) ->
             gauges.sample(spend.total().cost(), Map.of("period", period, "currency", currency)));
     gauges.gauge("spend_uncollected_dates", "Days that the spend leaves out.");
-    periods.forEach(
-        (period, spend) ->
-            gauges.sample(
-                spend.days().stream()
-                    .filter(day -> day.extent() == Coverage.Extent.MISSING)
-                    .count(),
-                Map.of("period", period)));
+    periods.forEach((period, spend) -> gauges.sample(missingDays(spend), Map.of("period", period)));
     gauges.gauge("spend_unpriced_jobs", "Jobs that the spend leaves out for want of a price.");
     periods.forEach(
         (period, spend) -> gauges.sample(spend.total().unpricedJobs(), Map.of("period", period)));
@@ -72,6 +66,10 @@ final class Metrics {
     gauges
         .gauge("savings_on_offer", "What the open findings would save in a month.")
         .sample(savings.total(savings.openFindings(List.of())), Map.of("currency", currency));
+  }
+
+  private static long missingDays(Spend spend) {
+    return spend.days().stream().filter(day -> day.extent() == Coverage.Extent.MISSING).count();
   }
 
   private static void delivery(PrometheusGauges gauges, ReadSession session) {

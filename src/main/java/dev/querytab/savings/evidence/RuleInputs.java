@@ -181,14 +181,11 @@ public final class RuleInputs {
     gaps.put(
         "some costly jobs came without the tables that they read",
         anyQuery(costly, group -> group.tablesRead() == null));
+    Predicate<RecurringWork> writes =
+        work -> work.isOnly("CREATE_TABLE_AS_SELECT", "INSERT", "UPDATE", "DELETE", "MERGE");
     gaps.put(
         "jobs came without the tables that they wrote",
-        writers.isEmpty()
-            && costly.stream()
-                .anyMatch(
-                    work ->
-                        work.isOnly(
-                            "CREATE_TABLE_AS_SELECT", "INSERT", "UPDATE", "DELETE", "MERGE")));
+        writers.isEmpty() && costly.stream().anyMatch(writes));
     gaps.put(
         "only the " + Formats.count(MAX_EXAMINED) + " costliest recurring queries are examined",
         costly.size() > MAX_EXAMINED);

@@ -1,6 +1,7 @@
 package dev.querytab.savings.rules;
 
 import dev.querytab.savings.evidence.StoredTable;
+import java.util.function.Predicate;
 
 /** A table whose name says that it is a backup or a scratch copy, and that nothing touches. */
 final class ForgottenCopy implements SavingsRule {
@@ -11,14 +12,12 @@ final class ForgottenCopy implements SavingsRule {
 
   @Override
   public void check(RuleContext context) {
-    for (StoredTable table :
-        IdleTables.find(
-            context,
-            IdleTables.SHORT_DAYS,
-            table -> IdleTables.isCopy(table) && !IdleTables.isInScratchDataset(table))) {
+    Predicate<StoredTable> copy =
+        table -> IdleTables.isCopy(table) && !IdleTables.isInScratchDataset(table);
+    String reason = "which looks like a forgotten copy";
+    for (StoredTable table : IdleTables.find(context, IdleTables.SHORT_DAYS, copy)) {
       context.found(
-          IdleTables.dropOne(
-                  context, table, "which looks like a forgotten copy", IdleTables.SHORT_DAYS)
+          IdleTables.dropOne(context, table, reason, IdleTables.SHORT_DAYS)
               .because(
                   "Its name says that it is a backup or a scratch copy, and it is a full table, not a snapshot."));
     }

@@ -165,19 +165,12 @@ final class NoGuardRail implements SavingsRule {
           "A cap of %s on each job would have %s",
           Formats.bytes(cap.bytes()), effect(context, cap, "refused ", "job", blockedCost));
     }
-    return finding.fix(
-        "In the Google Cloud console, under IAM & Admin, Quotas & System Limits, set these for the BigQuery API in "
-            + project
-            + ".\nQuery usage per day: "
-            + tib(ofProject)
-            + " TiB\nQuery usage per day per user: "
-            + tib(ofUser)
-            + " TiB"
-            + (cap == null
-                ? ""
-                : "\nIn each client, such as dbt's profile or bq's flags, set maximum_bytes_billed to "
-                    + cap.bytes()
-                    + "."));
+    String quotas =
+        "In the Google Cloud console, under IAM & Admin, Quotas & System Limits, set these for the BigQuery API in %s.\nQuery usage per day: %s TiB\nQuery usage per day per user: %s TiB"
+            .formatted(project, tib(ofProject), tib(ofUser));
+    String setCap =
+        "\nIn each client, such as dbt's profile or bq's flags, set maximum_bytes_billed to ";
+    return finding.fix(cap == null ? quotas : quotas + setCap + cap.bytes() + ".");
   }
 
   private static String effect(

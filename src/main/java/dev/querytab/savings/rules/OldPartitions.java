@@ -101,6 +101,11 @@ final class OldPartitions implements SavingsRule {
             ((double) requireNonNullElse(table.bytes().longTermPhysical(), 0L)
                 * bytes
                 / allLongTerm);
+    long furthest =
+        reads.stream()
+            .mapToLong(read -> requireNonNull(read.maxLookbackDays()))
+            .max()
+            .orElseThrow();
     context.found(
         FindingBuilder.aboutTable(
                 table.name(),
@@ -117,14 +122,7 @@ final class OldPartitions implements SavingsRule {
                 Formats.bytes(bytes))
             .because(
                 "Every query of the last %s days filtered on %s, and none reached back more than %s.",
-                TableAccess.DAYS,
-                column,
-                Formats.count(
-                    reads.stream()
-                        .mapToLong(read -> requireNonNull(read.maxLookbackDays()))
-                        .max()
-                        .orElseThrow(),
-                    "day"))
+                TableAccess.DAYS, column, Formats.count(furthest, "day"))
             .arithmetic(
                 "%s of long-term storage × %s of %s = %s, once the snapshot has expired",
                 context.money(longTerm),

@@ -2,6 +2,7 @@ package dev.querytab.savings.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.googlesql.lint.TableScan;
 import dev.querytab.model.catalog.TableLayout;
@@ -102,14 +103,11 @@ final class OptionalPartitionFilter implements SavingsRule {
                             + " we cannot tell; dry-run them. ")
                     + "Setting it to FALSE undoes it. "
                     + SharedPhrases.METADATA_EDIT);
-    failing.stream()
-        .limit(2 * SharedPhrases.MAX_LISTED)
-        .map(TableRead::work)
-        .forEach(
-            work ->
-                finding.because(
-                    "Would fail: %s (%s), %s.",
-                    work.name(), work.key(), context.spent(work, RecurringWork.ALL)));
+    for (TableRead reader : Iterables.limit(failing, 2 * SharedPhrases.MAX_LISTED)) {
+      RecurringWork work = reader.work();
+      String spent = context.spent(work, RecurringWork.ALL);
+      finding.because("Would fail: %s (%s), %s.", work.name(), work.key(), spent);
+    }
     context.found(finding);
   }
 

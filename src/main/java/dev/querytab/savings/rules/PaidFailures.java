@@ -59,11 +59,8 @@ final class PaidFailures implements SavingsRule {
         Set<String> reasons =
             work.groups()
                 .filter(PAID)
-                .map(
-                    group ->
-                        "stopped".equals(group.billing().facts().errorReason())
-                            ? "cancelled or timed out"
-                            : "failed with " + group.billing().facts().errorReason())
+                .map(group -> group.billing().facts().errorReason())
+                .map(why -> "stopped".equals(why) ? "cancelled or timed out" : "failed with " + why)
                 .collect(Collectors.toCollection(TreeSet::new));
         BigDecimal wasted = work.monthly(PAID);
         context.found(

@@ -160,26 +160,22 @@ final class RepeatedAggregation implements SavingsRule {
                     + ".")
             .fix(
                 "Create the view, which costs about one run. BigQuery then answers the query from it, with no change to the query.",
-                "CREATE MATERIALIZED VIEW "
-                    + Identifiers.quote(view)
-                    + " AS\n"
-                    + definition(aggregation, table)
-                    + ";"
-                    + (DataLossRisks.mayExpireBeside(inputs, table)
-                        ? "\n-- Or it would take any default expiration of its dataset.\n"
-                            + SharedPhrases.setOption(
-                                "MATERIALIZED VIEW", view, "expiration_timestamp = NULL")
-                        : ""))
+                createView(inputs, table, view, aggregation))
             .risk(
                 "An UPDATE, DELETE or MERGE on the table makes the next refresh read it all again. Standard edition cannot create materialized views. Dropping the view undoes it."));
   }
 
   /** Uses the table's full name, since a short one would resolve in whichever project runs it. */
-  private static String definition(Aggregation aggregation, StoredTable table) {
-    return aggregation
-        .definition()
-        .replace(
-            "\nFROM " + Identifiers.quote(aggregation.table()),
-            "\nFROM " + Identifiers.quote(table.name()));
+  private static String createView(
+      RuleInputs inputs, StoredTable table, String view, Aggregation aggregation) {
+    String from = "\nFROM " + Identifiers.quote(aggregation.table());
+    String select =
+        aggregation.definition().replace(from, "\nFROM " + Identifiers.quote(table.name()));
+    String create = "CREATE MATERIALIZED VIEW " + Identifiers.quote(view) + " AS\n" + select + ";";
+    return DataLossRisks.mayExpireBeside(inputs, table)
+        ? create
+            + "\n-- Or it would take any default expiration of its dataset.\n"
+            + SharedPhrases.setOption("MATERIALIZED VIEW", view, "expiration_timestamp = NULL")
+        : create;
   }
 }

@@ -34,16 +34,12 @@ final class StagingNeverExpires implements SavingsRule {
       RuleContext context, List<StoredTable> idle, DatasetOptions options) {
     String dataset = idle.get(0).dataset();
     RuleInputs inputs = context.inputs();
-    // In dbt's sense, "staging" tables and views are permanent, and a default would catch them when
-    // next created.
+    // dbt's "staging" tables and views are permanent, and a default would catch them when rebuilt.
     boolean anyPermanent =
         STAGING.matcher(idle.get(0).datasetId()).find()
             || inputs.tables().stream()
-                .anyMatch(
-                    table ->
-                        table.dataset().equals(dataset)
-                            && !table.deleted()
-                            && isPermanent(inputs, table));
+                .filter(table -> table.dataset().equals(dataset) && !table.deleted())
+                .anyMatch(table -> isPermanent(inputs, table));
     boolean setDefault = options.tableExpirationDays() == null && !anyPermanent;
     List<StoredTable> listed = idle.stream().limit(MAX_STATEMENTS).toList();
     List<String> statements = new ArrayList<>();

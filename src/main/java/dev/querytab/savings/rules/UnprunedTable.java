@@ -11,6 +11,7 @@ import dev.querytab.model.format.Identifiers;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
+import dev.querytab.savings.evidence.TableAccess;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -203,14 +204,12 @@ final class UnprunedTable implements SavingsRule {
       long daysOfData,
       int partitionDays) {
     Map<String, Double> lookbackDays = new HashMap<>();
-    context.inputs().access().reads(table.name()).stream()
-        .filter(read -> read.fingerprint() != null)
-        .forEach(
-            read ->
-                lookbackDays.merge(
-                    read.fingerprint(),
-                    requireNonNullElse(read.meanLookbackDays(), Double.POSITIVE_INFINITY),
-                    Math::max));
+    for (TableAccess.Read read : context.inputs().access().reads(table.name())) {
+      if (read.fingerprint() != null) {
+        double days = requireNonNullElse(read.meanLookbackDays(), Double.POSITIVE_INFINITY);
+        lookbackDays.merge(read.fingerprint(), days, Math::max);
+      }
+    }
     int shown = 0;
     for (TableRead reader : readers) {
       double days = lookbackDays.getOrDefault(reader.work().key(), Double.POSITIVE_INFINITY);

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.reflect.ColumnName;
@@ -103,18 +103,12 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
 
   /** The log as it would be if the review had been recorded. */
   FindingLog after(FixDetection detection, LocalDate today) {
-    return new FindingLog(
-        entries,
-        Stream.concat(
-                detection.noticed().stream(),
-                fixes.stream()
-                    .map(
-                        fix ->
-                            fix.undoneOn() == null
-                                    && detection.regressed().contains(fix.findingId())
-                                ? fix.undone(today)
-                                : fix))
-            .toList());
+    List<Fix> all = new ArrayList<>(detection.noticed());
+    for (Fix fix : fixes) {
+      boolean regressed = fix.undoneOn() == null && detection.regressed().contains(fix.findingId());
+      all.add(regressed ? fix.undone(today) : fix);
+    }
+    return new FindingLog(entries, all);
   }
 
   boolean isOpen(String id, Instant now) {

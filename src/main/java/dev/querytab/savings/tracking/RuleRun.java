@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -73,12 +74,10 @@ record RuleRun(
               failed.add(rule.id());
               onFailure.accept(failure);
             });
-    List<RuleResult> results =
-        fresh.byRule().stream()
-            .map(
-                result ->
-                    failed.contains(result.rule()) ? withEarlierFindings(earlier, result) : result)
-            .toList();
+    List<RuleResult> results = new ArrayList<>();
+    for (RuleResult result : fresh.byRule()) {
+      results.add(failed.contains(result.rule()) ? withEarlierFindings(earlier, result) : result);
+    }
     Stream<Instant> snapshots =
         inputs.tables().stream()
             .map(table -> table.day().atTime(LocalTime.NOON).toInstant(ZoneOffset.UTC));
@@ -92,7 +91,7 @@ record RuleRun(
         session.summary().hasJobs() || !inputs.tables().isEmpty(),
         (long) Math.ceil(month.mostDaysCovered()),
         inputs.storage().cost(),
-        results,
+        List.copyOf(results),
         SqlCoverage.of(inputs),
         fresh.remaining(),
         fresh.whatIfs(),
