@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -82,22 +83,18 @@ public final class Usage {
   }
 
   public Usage where(Predicate<JobGroup> test) {
-    return new Usage(
-        cube,
-        pricing,
-        cells.where(id -> test.test(cube.group(id))),
-        () -> sums.get().where(id -> test.test(cube.group(id))));
+    return whereId(id -> test.test(cube.group(id)));
   }
 
   /** Only the jobs with this value, in a dimension where each job has one. */
   public Usage where(Dimension dimension, @Nullable String value) {
     DimensionIndex index = cube.index(dimension);
     int code = index.codeOf(value);
-    return new Usage(
-        cube,
-        pricing,
-        cells.where(id -> index.of(id) == code),
-        () -> sums.get().where(id -> index.of(id) == code));
+    return whereId(id -> index.of(id) == code);
+  }
+
+  private Usage whereId(IntPredicate test) {
+    return new Usage(cube, pricing, cells.where(test), () -> sums.get().where(test));
   }
 
   /** Only the groups at these indexes. Quicker than a test when they are few. */
