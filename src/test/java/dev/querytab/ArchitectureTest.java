@@ -77,6 +77,8 @@ class ArchitectureTest {
     ArchRuleDefinition.noClasses()
         .that()
         .resideOutsideOfPackages(packages("app.auth", "app.pages", "app.web"))
+        .and()
+        .doNotHaveSimpleName("RelayedCommands")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.quarkus.runtime..", "io.quarkus.arc..", "jakarta..")

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import dev.querytab.model.format.Json;
+import dev.querytab.model.input.InputException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ public record BudgetForm(
 
   /** As a budget is written in the config, so that one parser checks both. */
   String json() {
+    if (scope != null && !scope.equals("all") && !scope.equals("each-user")) {
+      throw new InputException("Choose whether the budget is for all together or for each user");
+    }
     ObjectNode fields =
         Json.object()
             .put("name", name)

@@ -114,4 +114,13 @@ class PageTemplatesTest extends ServerTestBase {
     cli.load(job("one").labels("team=growth"));
     assertThat(serve().get("/users/").body()).contains("<title>Users", "Spend by user");
   }
+
+  @Test
+  void aBudgetForAnUnknownScopeIsRefused() throws Exception {
+    cli.load(job("one"));
+    HttpResponse<String> reply =
+        submit(serve(), "/budgets", "name=B&unit=tib&per=week&for=each+user&amount=1&action=save");
+    assertThat(reply.statusCode()).isEqualTo(400);
+    assertThat(reply.body()).contains("Choose whether the budget is for all together");
+  }
 }

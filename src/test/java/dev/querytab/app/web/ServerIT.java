@@ -5,15 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.querytab.Bills;
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
 import dev.querytab.RunningServer;
+import dev.querytab.alerting.delivery.Webhook;
 import dev.querytab.ingest.collect.StandIn;
 import dev.querytab.ingest.collect.StandInWarehouse;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -107,5 +113,49 @@ class ServerIT extends CliTestBase {
     assertThat(cli.data().resolve("server.json")).doesNotExist();
     assertThat(count(cli.total(), "jobs")).isEqualTo(2);
     assertThat(cli.config("").json("spend", "--by", "day")).isEqualTo(daysInAuckland);
+  }
+
+  /** What a server inside the tests' own JVM cannot show. */
+  @Test
+  void aPackagedServerInAnotherZoneAnswersAlikeAndKeepsItsGuards() throws Exception {
+    cli.load(job("a").at("2026-06-01T18:00:00Z"), job("b"), job("c").labels("team=x"));
+    cli.load(Fixtures.storage("sales", "LOGICAL", 1000, 100));
+    new Bills(cli).billed(Bills.line("2026-07-10", "Analysis", "9").project("lab"));
+    Map<String, JsonNode> local =
+        Maps.toMap(
+            List.of("spend", "explain", "cache", "storage", "invoice", "showback"), cli::json);
+    try (Webhook slack = new Webhook();
+        RunningServer server =
+            RunningServer.start(
+                Map.of(
+                    "HOME", home.toString(),
+                    "TZ", "Pacific/Auckland",
+                    "QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("default")),
+                "serve")) {
+      for (Map.Entry<String, JsonNode> answer : local.entrySet()) {
+        assertThat(Fixtures.json(server.get("/api/v1/" + answer.getKey()).body()))
+            .isEqualTo(answer.getValue());
+        assertThat(cli.json(answer.getKey())).as("relayed").isEqualTo(answer.getValue());
+      }
+      for (String path : List.of("/budgets", "/alerts", "/savings", "/check", "/import")) {
+        HttpRequest.Builder withoutToken =
+            server
+                .request(path)
+                .header(
+                    "Content-Type",
+                    path.equals("/import")
+                        ? "multipart/form-data; boundary=b"
+                        : "application/x-www-form-urlencoded")
+                .POST(
+                    HttpRequest.BodyPublishers.ofString(
+                        path.equals("/import") ? "--b--\r\n" : "action=test&sql=SELECT+1"));
+        HttpResponse<String> reply = server.send(withoutToken);
+        assertThat(reply.statusCode()).as(path).isEqualTo(400);
+        assertThat(reply.body()).as("refused before the page is reached").isEmpty();
+      }
+      assertThat(server.get("/alerts").body() + Files.readString(server.log()))
+          .contains("Querytab is at")
+          .doesNotContain(Webhook.TOKEN);
+    }
   }
 }
