@@ -23,11 +23,7 @@ public record AlertSettings(
     @Nullable String url) {
   public static final String DEFAULT_CHANNEL = "default";
 
-  /**
-   * Somewhere that alerts go.
-   *
-   * @param teams whose jobs' alerts come here
-   */
+  /** A Slack webhook, email addresses or both, which get the alerts about these teams' jobs. */
   public record Channel(
       String name, @Nullable Secret slackWebhook, List<String> email, List<String> teams) {}
 

@@ -31,7 +31,6 @@ public record AuthSettings(
     @Nullable URI origin,
     int proxies) {
 
-  /** How a person signs in. */
   public enum Mode {
     NONE,
     PASSWORD,

@@ -5,10 +5,7 @@ import dev.querytab.model.input.InputException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * The table that Cloud Billing exports to. Its name goes into SQL as an identifier, so its form is
- * checked.
- */
+/** The table that Cloud Billing exports to. Its name is checked, since it goes into SQL. */
 public record BillingExport(String project, String dataset, String table, String location) {
   private static final Pattern NAME = Pattern.compile("(.+)\\.(\\w+)\\.([\\w-]+)");
 

@@ -8,6 +8,7 @@ import dev.querytab.pricing.Pricing;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -49,11 +50,13 @@ public record CollectSettings(
   /** How long the JOBS views keep a job. */
   public static final int HISTORY_DAYS = 180;
 
-  /**
-   * Each listed project takes a billed query at each collection, so more than these are read
-   * hourly.
-   */
+  /** Each project takes a billed query per collection, so more than these are read hourly. */
   private static final int MANY_PROJECTS = 50;
+
+  /** The oldest time for which the JOBS and capacity views still have rows. */
+  public static Instant oldestKept(Instant now) {
+    return now.minus(Duration.ofDays(HISTORY_DAYS));
+  }
 
   private static List<Project> projects(ConfigSection collect, String key) {
     List<Project> projects = new ArrayList<>();
@@ -134,10 +137,7 @@ public record CollectSettings(
         scale);
   }
 
-  /**
-   * Prices are not read from Google while BigQuery is a local stand-in, unless they have an
-   * endpoint too.
-   */
+  /** False while BigQuery is a local stand-in, unless the price catalog has an endpoint too. */
   public boolean readsCatalog() {
     boolean standIn =
         endpoint != null
@@ -148,9 +148,8 @@ public record CollectSettings(
   private static String organization(String text) {
     if (!text.matches("\\d+")) {
       throw new InputException(
-          "\""
-              + text
-              + "\" is not an organization's numeric id; gcloud organizations list shows it");
+          "\"%s\" is not an organization's numeric id; gcloud organizations list shows it"
+              .formatted(text));
     }
     return text;
   }

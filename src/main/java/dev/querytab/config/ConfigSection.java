@@ -101,9 +101,7 @@ final class ConfigSection {
     return sections;
   }
 
-  /**
-   * The keys of a mapping whose keys the user chooses, given the keys that each may have below it.
-   */
+  /** The keys that the user chose here. A variable gives one if it ends in one of keysBelow. */
   Set<String> keys(List<String> keysBelow) {
     Set<String> keys = new LinkedHashSet<>();
     node.fieldNames().forEachRemaining(keys::add);

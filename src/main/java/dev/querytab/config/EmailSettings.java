@@ -15,11 +15,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How email is sent, and who gets the weekly one.
- *
- * @param smtp null if there is no server to send through
- */
+/** How email is sent, and who gets the weekly one. Without a mail server, smtp is null. */
 public record EmailSettings(
     @Nullable Smtp smtp, DayOfWeek day, LocalTime time, List<Audience> audiences) {
   /** How the connection is protected. STARTTLS is required, never just tried. */
@@ -29,7 +25,6 @@ public record EmailSettings(
     NONE
   }
 
-  /** A mail server. */
   public record Smtp(
       String host,
       int port,
@@ -38,11 +33,7 @@ public record EmailSettings(
       @Nullable String username,
       @Nullable Secret password) {}
 
-  /**
-   * Who gets one weekly email, and about which jobs.
-   *
-   * @param name empty for the one about everything
-   */
+  /** Who gets one weekly email, about which jobs. The name is empty if it is about all. */
   public record Audience(String name, List<String> to, List<Condition> conditions) {}
 
   /** The latest day for the weekly email, which covers the seven days before it. */
@@ -52,9 +43,8 @@ public record EmailSettings(
 
   static EmailSettings read(ConfigSection root) {
     ConfigSection report = root.section("report");
-    List<Audience> audiences =
-        new ArrayList<>(
-            List.of(new Audience("", report.values("to", ValueParsers::address), List.of())));
+    List<Audience> audiences = new ArrayList<>();
+    audiences.add(new Audience("", report.values("to", ValueParsers::address), List.of()));
     for (ConfigSection section : report.sections("teams", "team")) {
       String team = section.required("team", ValueParsers::text);
       List<Condition> where = section.values("where", Condition::parse);
@@ -62,13 +52,8 @@ public record EmailSettings(
       if (to.isEmpty() || audiences.stream().anyMatch(other -> other.name().equals(team))) {
         throw section.invalid("to", "each team needs one entry, with its recipients");
       }
-      audiences.add(
-          new Audience(
-              team,
-              to,
-              where.isEmpty()
-                  ? List.of(new Condition(Dimension.Kind.TEAM.dimension(), team))
-                  : where));
+      Condition ofTeam = new Condition(Dimension.Kind.TEAM.dimension(), team);
+      audiences.add(new Audience(team, to, where.isEmpty() ? List.of(ofTeam) : where));
     }
     return new EmailSettings(
         smtp(root.section("smtp")),
@@ -93,15 +78,16 @@ public record EmailSettings(
     if (username.isPresent() != password.isPresent()) {
       throw smtp.invalid(username.isEmpty() ? "username" : "password", "is missing");
     }
-    return host.isEmpty()
-        ? null
-        : new Smtp(
-            host.get(),
-            port,
-            security,
-            from.orElseThrow(),
-            username.orElse(null),
-            password.orElse(null));
+    if (host.isEmpty()) {
+      return null;
+    }
+    return new Smtp(
+        host.get(),
+        port,
+        security,
+        from.orElseThrow(),
+        username.orElse(null),
+        password.orElse(null));
   }
 
   private static LocalTime time(String text) {

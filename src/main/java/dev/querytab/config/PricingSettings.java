@@ -30,17 +30,13 @@ final class PricingSettings {
     if (dollars && perUsd.filter(rate -> rate.compareTo(BigDecimal.ONE) != 0).isPresent()) {
       throw pricing.invalid("currency-per-usd", "also set pricing.currency, such as EUR");
     }
+    BigDecimal discount =
+        pricing.value("discount-percent", ValueParsers.decimal("0", "100")).orElse(BigDecimal.ZERO);
+    Edition assumed =
+        pricing.value("assumed-edition", Edition::parse).orElse(BillingTerms.LIST.assumedEdition());
+    boolean spreadIdle = pricing.value("spread-idle-capacity", ValueParsers::flag).orElse(false);
     BillingTerms terms =
-        new BillingTerms(
-            pricing
-                .value("discount-percent", ValueParsers.decimal("0", "100"))
-                .orElse(BigDecimal.ZERO),
-            currency,
-            perUsd.orElse(BigDecimal.ONE),
-            pricing
-                .value("assumed-edition", Edition::parse)
-                .orElse(BillingTerms.LIST.assumedEdition()),
-            pricing.value("spread-idle-capacity", ValueParsers::flag).orElse(false));
+        new BillingTerms(discount, currency, perUsd.orElse(BigDecimal.ONE), assumed, spreadIdle);
     return new Pricing(prices(pricing.section("locations")), terms);
   }
 

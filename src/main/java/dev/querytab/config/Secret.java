@@ -1,8 +1,6 @@
 package dev.querytab.config;
 
-/**
- * A password, token or webhook address. Its {@code toString} hides it, to keep it out of messages.
- */
+/** A password, token or webhook address, which {@code toString} hides from messages. */
 public record Secret(String value) {
   @Override
   public String toString() {

@@ -150,15 +150,12 @@ public record Settings(
     return text == null || text.isEmpty() ? null : Path.of(text);
   }
 
-  /**
-   * The labels that keep every value when jobs are summed, because teams, tools or budgets depend
-   * on them.
-   */
+  /** The labels that keep every value in sums, because teams, tools or budgets depend on them. */
   public SortedSet<String> keptLabels(List<Budget> budgetsMadeOnThePage) {
     SortedSet<String> keys = new TreeSet<>(attribution.labelKeys());
     keys.addAll(collect.scale().keptLabels());
     for (ToolSignature signature : attribution.signatures()) {
-      keys.addAll(signature.originLabels());
+      keys.addAll(signature.origin().labelKeys());
       signature.labels().stream()
           .filter(label -> label.value() != null)
           .forEach(label -> keys.add(label.key()));

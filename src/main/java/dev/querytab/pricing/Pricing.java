@@ -29,9 +29,7 @@ public record Pricing(PriceList prices, BillingTerms terms) {
 
   private static final long MS_PER_HOUR = 3_600_000;
 
-  /**
-   * The least common multiple of bytes in a TiB and milliseconds in an hour, at the price scale.
-   */
+  /** The least common multiple of bytes in a TiB and ms in an hour, at the price scale. */
   private static final BigDecimal UNITS_PER_USD =
       BigDecimal.valueOf(TIB * (MS_PER_HOUR / 128)).movePointRight(PRICE_SCALE);
 

@@ -31,10 +31,7 @@ public enum Sku {
     return "pricing.locations." + location + "." + key();
   }
 
-  /**
-   * For a plan as Google names it; null for one from before editions, and for Standard, which has
-   * none.
-   */
+  /** For a plan as Google names it. Null for plans from before editions, and for Standard. */
   public static @Nullable Sku committed(Edition edition, String plan) {
     boolean year = plan.equals("ANNUAL");
     if (edition == Edition.STANDARD || !(year || plan.equals("THREE_YEAR"))) {

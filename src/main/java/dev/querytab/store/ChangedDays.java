@@ -5,11 +5,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
 
-/**
- * The days whose job costs a write of facts may have changed.
- *
- * @param epochDays UTC days, counted from 1970
- */
+/** The UTC days, counted from 1970, whose job costs a write of facts may have changed. */
 public record ChangedDays(boolean all, List<Long> epochDays) {
   /** For facts that change no stored job or capacity bill, such as table sizes. */
   public static final ChangedDays NONE = new ChangedDays(false, List.of());

@@ -37,12 +37,8 @@ record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> pr
   /** Each step commits together with its version row, so a crash leaves it done or not begun. */
   void apply(Handle handle, Path directory) {
     handle.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)");
-    int current =
-        handle
-            .select("SELECT max(version) FROM schema_version")
-            .mapTo(Integer.class)
-            .findOne()
-            .orElse(0);
+    String query = "SELECT max(version) FROM schema_version";
+    int current = handle.select(query).mapTo(Integer.class).findOne().orElse(0);
     if (current > steps.size()) {
       throw new StoreException(
           "The store in %s was written by a newer Querytab (store version %d; this one reads up to %d). Upgrade Querytab, or choose another --data directory. Nothing was changed."

@@ -16,10 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces any of very many phrases in one pass over a text, the longest first. */
 final class PhraseReplacer {
-  /**
-   * The length of the prefix that phrases are indexed by. Shorter ones, such as a bare SQL verb,
-   * are not replaced.
-   */
+  /** Phrases are indexed by a prefix this long. A shorter phrase, like a SQL verb, is skipped. */
   private static final int PREFIX_LENGTH = 6;
 
   /** How a phrase is escaped in plain text, in an email and in a Slack message. */

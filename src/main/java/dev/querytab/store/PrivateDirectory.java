@@ -6,10 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/**
- * A temporary directory that only its owner can read, and that is deleted when it is closed or the
- * process is stopped.
- */
+/** A temporary directory that only its owner can read. It is deleted on closing, or at exit. */
 public final class PrivateDirectory implements AutoCloseable {
   private final Path path;
   private final Thread onStop = new Thread(this::delete);

@@ -133,9 +133,8 @@ public final class Store implements AutoCloseable {
     }
     if (cause.contains("newer version")) {
       return new StoreException(
-          "The store in "
-              + directory
-              + " was written by a newer Querytab. Upgrade Querytab. Nothing was changed.",
+          "The store in %s was written by a newer Querytab. Upgrade Querytab. Nothing was changed."
+              .formatted(directory),
           e);
     }
     return new StoreException(

@@ -24,11 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks access to all that a collection would read, by dry runs and listings, which are free. */
 public final class AccessProbe {
-  /**
-   * The outcome of one check.
-   *
-   * @param problem null if the check passed; a remark if it could not be made
-   */
+  /** One check. The problem is null if it passed, and a remark if it could not be made. */
   public record Result(
       String source, String subject, boolean required, @Nullable CollectionProblem problem) {
     /** A notice is only a warning, since collection goes on. */
@@ -64,9 +60,7 @@ public final class AccessProbe {
     this.yesterday = Range.closedOpen(midnight.minus(1, ChronoUnit.DAYS), midnight);
   }
 
-  /**
-   * Looks for no credentials if there is no source. The store names the administration projects.
-   */
+  /** Seeks no credentials if there is no source. The store names the administration projects. */
   public List<Result> run(Store store) {
     List<CollectionSource> sources = CollectionSource.all(collect);
     if (sources.isEmpty()) {
@@ -132,7 +126,7 @@ public final class AccessProbe {
   }
 
   private BigQueryClient connect(CollectionSource source, Credentials credentials) {
-    return new BigQueryClient(collect, credentials, source.runIn(), Retries.STANDARD.settings());
+    return new BigQueryClient(collect, credentials, source.runIn(), Retries.STANDARD);
   }
 
   /** Stops at the first check if no query can be run, since every view would fail in that way. */

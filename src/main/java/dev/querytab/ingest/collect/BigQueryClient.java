@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.api.gax.retrying.RetrySettings;
 import com.google.api.services.bigquery.model.ErrorProto;
 import com.google.api.services.bigquery.model.JobConfiguration;
 import com.google.api.services.bigquery.model.JobConfigurationQuery;
@@ -96,13 +95,12 @@ final class BigQueryClient {
   private final Credentials credentials;
   private final long maxBytesBilled;
 
-  BigQueryClient(
-      CollectSettings settings, Credentials credentials, String runIn, RetrySettings retries) {
+  BigQueryClient(CollectSettings settings, Credentials credentials, String runIn, Retries retries) {
     BigQueryOptions.Builder options =
         BigQueryOptions.newBuilder()
             .setProjectId(runIn)
             .setCredentials(credentials)
-            .setRetrySettings(retries)
+            .setRetrySettings(retries.settings())
             .setTransportOptions(
                 HttpTransportOptions.newBuilder().setReadTimeout(READ_TIMEOUT_MS).build());
     if (settings.endpoint() != null) {

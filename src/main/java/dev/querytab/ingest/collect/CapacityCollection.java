@@ -7,14 +7,11 @@ import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.ingest.rows.CommitmentRows;
-import dev.querytab.ingest.rows.CoveredFacts;
 import dev.querytab.ingest.rows.ProjectLocation;
 import dev.querytab.ingest.rows.ReservationId;
 import dev.querytab.ingest.rows.ReservationRows;
 import dev.querytab.ingest.rows.TimeRanges;
 import dev.querytab.model.facts.CapacityRange;
-import dev.querytab.model.facts.CommitmentChange;
-import dev.querytab.model.facts.ReservationPeriod;
 import dev.querytab.store.Store;
 import dev.querytab.store.capacity.CapacityFacts;
 import dev.querytab.store.capacity.StoredCommitments;
@@ -63,11 +60,9 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
     RangeSet<Instant> windows = TreeRangeSet.create();
     RangeSet<Instant> covered = place().covered(CapacityRange.Kind.RESERVATIONS, stored);
     for (Range<Instant> gap : covered.complement().subRangeSet(wanted).asRanges()) {
+      Instant from = gap.lowerEndpoint().minus(OVERLAP);
       windows.add(
-          Range.closedOpen(
-                  gap.lowerEndpoint().minus(OVERLAP).truncatedTo(ChronoUnit.HOURS),
-                  TimeRanges.ceiling(gap.upperEndpoint(), ChronoUnit.HOURS))
-              .intersection(wanted));
+          TimeRanges.widened(from, gap.upperEndpoint(), ChronoUnit.HOURS).intersection(wanted));
     }
     CappedRead.eachInHalves(
         windows.asDescendingSetOfRanges(), ChronoUnit.HOURS, part -> periods(part, stored));
@@ -77,15 +72,10 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
   private void periods(Range<Instant> window, List<CapacityRange> stored) {
     ViewQuery query = source.query(SourceView.RESERVATIONS_TIMELINE).during("read", window);
     ReservationRows rows = reader.readInto(query, ReservationRows::new).rows();
-    CoveredFacts<ReservationPeriod> periods =
-        rows.periods(Map.of(place(), ImmutableRangeSet.of(window)), stored);
-    new CapacityFacts(periods.facts(), List.of(), List.of(), periods.ranges()).write(store);
+    rows.periods(Map.of(place(), ImmutableRangeSet.of(window)), stored).write(store);
   }
 
-  /**
-   * Reservations are read as far back as the jobs go, within the days for which the view has every
-   * minute.
-   */
+  /** Reservations are read as far back as the jobs go, but only where the view has every minute. */
   private Instant oldestWanted() {
     Instant oldestJob =
         store.read(CollectedRanges::all).stream()
@@ -93,8 +83,7 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
             .map(CollectedRange::from)
             .min(Comparator.naturalOrder())
             .orElse(now.minus(OVERLAP));
-    Instant oldestKept =
-        now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS)).plus(1, ChronoUnit.HOURS);
+    Instant oldestKept = CollectSettings.oldestKept(now).plus(1, ChronoUnit.HOURS);
     return Comparators.max(
         oldestJob.truncatedTo(ChronoUnit.HOURS), TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS));
   }
@@ -106,9 +95,7 @@ record CapacityCollection(Store store, ViewReader reader, CollectionSource sourc
             source.query(SourceView.CAPACITY_COMMITMENT_CHANGES),
             () -> new CommitmentRows(source.project(), source.location()));
     Set<ProjectLocation> covered = read.unreadable().isEmpty() ? Set.of(place()) : Set.of();
-    CoveredFacts<CommitmentChange> changes =
-        read.rows().wholeView(covered, now, store.read(StoredCommitments::live));
-    new CapacityFacts(List.of(), changes.facts(), List.of(), changes.ranges()).write(store);
+    read.rows().wholeView(covered, now, store.read(StoredCommitments::live)).write(store);
   }
 
   private ProjectLocation place() {

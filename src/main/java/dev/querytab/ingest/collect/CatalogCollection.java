@@ -105,9 +105,7 @@ record CatalogCollection(Store store, ViewReader reader, CollectionSource source
         days -> streaming(settled, days));
   }
 
-  /**
-   * A day with an unreadable row stays unknown, as do all days if the query's LIMIT was reached.
-   */
+  /** A day with an unreadable row stays unknown, as do all if the query reached its LIMIT. */
   private void streaming(SettledTime settled, Range<Instant> days) {
     String project = settled.source().project();
     String location = source.location();

@@ -9,11 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A warning about a fault that does not stop collection, which says what the fault costs the user.
- *
- * @param fix commands to copy
- */
+/** A fault that does not stop collection: what it costs the user, and commands that fix it. */
 public record CollectionNotice(String source, String subject, String text, @Nullable String fix) {
   private static final Duration SHOWN_FOR = Duration.ofDays(30);
 

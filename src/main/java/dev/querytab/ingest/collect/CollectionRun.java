@@ -74,8 +74,7 @@ record CollectionRun(
     Consumer<CollectionSource> step =
         source -> {
           BigQueryClient client =
-              new BigQueryClient(
-                  settings.collect(), credentials, source.runIn(), retries.settings());
+              new BigQueryClient(settings.collect(), credentials, source.runIn(), retries);
           ViewReader reader = new ViewReader(store, client, retries, meter, now());
           if (collectJobsAndSizes(source, reader)) {
             readers.put(source, reader);

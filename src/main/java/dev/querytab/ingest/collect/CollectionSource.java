@@ -74,8 +74,7 @@ public record CollectionSource(
   }
 
   CollectedRange collectedRange(Range<Instant> range) {
-    return new CollectedRange(
-        scope, onlyProject(), location, range.lowerEndpoint(), range.upperEndpoint());
+    return CollectedRange.of(scope, onlyProject(), location, range);
   }
 
   /** The times whose jobs were read from exactly this source, and not from a wider one. */

@@ -88,8 +88,7 @@ public final class DryRun {
   private Optional<BigQueryClient> connect() {
     try {
       return Optional.of(
-          new BigQueryClient(
-              settings, login.credentials(settings), source.runIn(), retries.settings()));
+          new BigQueryClient(settings, login.credentials(settings), source.runIn(), retries));
     } catch (IOException e) {
       loginFailure = String.valueOf(e.getMessage());
       return Optional.empty();

@@ -6,6 +6,7 @@ import dev.querytab.config.BillingExport;
 import dev.querytab.ingest.rows.BillingRows;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.ingest.rows.JobChargeRows;
+import dev.querytab.model.facts.InvoiceLine;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.Store;
 import dev.querytab.store.billing.InvoiceWriter;
@@ -42,13 +43,14 @@ record InvoiceCollection(
               .minusDays(DAYS_TO_CLOSE);
     }
     Instant from = first.withDayOfMonth(1).atStartOfDay(ZoneOffset.UTC).toInstant();
-    BillingRows lines = new BillingRows();
+    List<InvoiceLine> lines = new ArrayList<>();
+    BillingRows parser = new BillingRows((line, details) -> lines.add(line));
     ViewQuery query = query(SourceView.BILLING_EXPORT.file(), source, export);
     UnreadableRows unreadable =
         new UnreadableRows(query.during("read", Range.closedOpen(from, now)));
-    rows(query, from).forEach(row -> unreadable.offer(row, lines));
+    rows(query, from).forEach(row -> unreadable.offer(row, parser));
     unreadable.save(store, now);
-    InvoiceWriter.write(store, lines.lines(), List.of());
+    InvoiceWriter.write(store, lines, List.of());
     if (export.detailed()) {
       hiddenJobs(from);
     }

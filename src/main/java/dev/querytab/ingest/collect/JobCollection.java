@@ -40,17 +40,18 @@ record JobCollection(
     Consumer<String> progress) {
   private static final long MIN_BYTES_BILLED = 10L << 20;
 
-  /**
-   * Reads all that it can before it reports a failure, unless BigQuery is out of reach or the disk
-   * is full.
-   */
+  /** Reads all it can before it throws, unless BigQuery is out of reach or the disk is full. */
   void run(Instant now, @Nullable ViewStatus last) {
     List<CollectedRange> stored =
         store.read(handle -> CollectedRanges.of(handle, source.onlyProject(), source.location()));
     ReadPlan plan = new ReadPlan(source.collected(stored), now);
     List<Range<Instant>> slices =
         inWholeHours(plan, plan.slices(settings.collect().backfillDays()));
-    List<Range<Instant>> rechecks = inWholeHours(plan, plan.rechecks(unfinished(), slices));
+    List<StoredWindow> unfinished =
+        StoredFactsDao.read(
+            store, dao -> dao.unfinishedJobWindows(source.onlyProject(), source.location()));
+    List<Range<Instant>> rechecks =
+        inWholeHours(plan, plan.rechecks(Lists.transform(unfinished, StoredWindow::range), slices));
     boolean backfill = slices.size() > 1 || last == null || last.succeededAt() == null;
     if (backfill && !slices.isEmpty()) {
       announce(slices);
@@ -129,9 +130,7 @@ record JobCollection(
         dao -> dao.hasJobsWithoutLabel(source.onlyProject(), source.location(), Job.OWN_LABEL));
   }
 
-  /**
-   * Reports the cost first. Each slice is billed for whole days of the view, and at least 10 MiB.
-   */
+  /** Reports the cost. Each slice is billed for whole days of the view, and at least 10 MiB. */
   private void announce(List<Range<Instant>> slices) {
     long bytes = 0;
     long hours = 0;
@@ -174,12 +173,5 @@ record JobCollection(
       }
       return added;
     }
-  }
-
-  private List<Range<Instant>> unfinished() {
-    return Lists.transform(
-        StoredFactsDao.read(
-            store, dao -> dao.unfinishedJobWindows(source.onlyProject(), source.location())),
-        StoredWindow::range);
   }
 }

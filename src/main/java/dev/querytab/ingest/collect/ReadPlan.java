@@ -27,22 +27,20 @@ final class ReadPlan {
   private final RangeSet<Instant> collected;
   private final Instant now;
   private final Instant midnight;
+  private final Instant oldestKept;
 
   ReadPlan(RangeSet<Instant> collected, Instant now) {
     this.collected = collected;
     this.now = now;
     this.midnight = now.truncatedTo(ChronoUnit.DAYS);
-  }
-
-  private boolean firstToday() {
-    return collected.isEmpty() || collected.span().upperEndpoint().isBefore(midnight);
+    this.oldestKept = CollectSettings.oldestKept(now);
   }
 
   /** What has never been read: the backfill, and all since the last collection however long ago. */
   private RangeSet<Instant> gaps(int backfillDays) {
     Instant from = now.minus(Duration.ofDays(backfillDays));
     if (!collected.isEmpty() && collected.span().upperEndpoint().isBefore(from)) {
-      from = Comparators.max(collected.span().upperEndpoint(), oldestKept());
+      from = Comparators.max(collected.span().upperEndpoint(), oldestKept);
     }
     return collected.complement().subRangeSet(Range.closedOpen(from, now));
   }
@@ -70,7 +68,8 @@ final class ReadPlan {
    */
   List<Range<Instant>> rechecks(List<Range<Instant>> unfinished, List<Range<Instant>> slices) {
     RangeSet<Instant> planned = TreeRangeSet.create(slices);
-    Instant oldest = firstToday() ? oldestKept() : now.minus(DAILY_MARGIN);
+    boolean firstToday = collected.isEmpty() || collected.span().upperEndpoint().isBefore(midnight);
+    Instant oldest = firstToday ? oldestKept : now.minus(DAILY_MARGIN);
     return unfinished.stream()
         .filter(window -> window.upperEndpoint().isAfter(oldest) && !planned.encloses(window))
         .toList();
@@ -94,7 +93,7 @@ final class ReadPlan {
     Instant from =
         Comparators.max(
             window.lowerEndpoint().truncatedTo(ChronoUnit.HOURS),
-            TimeRanges.ceiling(oldestKept(), ChronoUnit.HOURS));
+            TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS));
     Instant until =
         Comparators.min(now, TimeRanges.ceiling(window.upperEndpoint(), ChronoUnit.HOURS));
     return from.isBefore(until) ? Optional.of(Range.closedOpen(from, until)) : Optional.empty();
@@ -111,9 +110,5 @@ final class ReadPlan {
             .minus(gapStart.isBefore(midnight) ? DAILY_MARGIN : LATE_MARGIN)
             .truncatedTo(ChronoUnit.MINUTES),
         before.lowerEndpoint());
-  }
-
-  private Instant oldestKept() {
-    return now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS));
   }
 }

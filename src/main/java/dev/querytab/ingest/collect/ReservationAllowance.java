@@ -54,9 +54,7 @@ final class ReservationAllowance {
   private final BigDecimal spent;
   private final boolean anySourceNewOrFailing;
 
-  /**
-   * Counts only queries in the projects that now run ours, so a new collect.run-in starts afresh.
-   */
+  /** Counts only the projects that now run our queries, so a new collect.run-in starts afresh. */
   static ReservationAllowance read(Store store, Settings settings, Instant now) {
     return store.read(handle -> new ReservationAllowance(handle, settings, now));
   }

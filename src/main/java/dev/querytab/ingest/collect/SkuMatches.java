@@ -23,11 +23,7 @@ import java.util.regex.Pattern;
 
 /** Finds our prices among the SKUs of Google's catalog. What is not certain is left out. */
 final class SkuMatches {
-  /**
-   * How the catalog sells one of our SKUs.
-   *
-   * @param units how many of the catalog's unit make one of ours
-   */
+  /** How the catalog sells one of our SKUs. It takes {@code units} of its unit to make ours. */
   private record Listing(Sku sku, String usageType, String unit, int units) {}
 
   private record Key(String location, Sku sku) {}
@@ -70,10 +66,7 @@ final class SkuMatches {
   private static final Map<String, Long> BASE_UNITS =
       Map.of("TiBy", 1L << 40, "GiBy", 1L << 30, "MiBy", 1L << 20, "h", 3600L);
 
-  /**
-   * As in "Analysis", "Analysis (europe-west3)" and "BigQuery Enterprise Edition for Iowa
-   * (us-central1)".
-   */
+  /** As in "Analysis (europe-west3)" or "BigQuery Enterprise Edition for Iowa (us-central1)". */
   private static final Pattern DESCRIPTION =
       Pattern.compile("([^()]+?)(?: for ([^()]+?))?(?: \\(([^()]+)\\))?");
 
@@ -106,13 +99,13 @@ final class SkuMatches {
             : parts.group(3);
     List<String> locations =
         listed.getServiceRegionsList().stream()
-            .flatMap(region -> location(region).stream())
+            .flatMap(region -> Location.findInBilling(region).stream())
             // Only the multi-regions' SKUs go without a place in their names.
             .filter(
                 location ->
                     named == null
                         ? !location.contains("-")
-                        : location(named).equals(Optional.of(location)))
+                        : Location.findInBilling(named).equals(Optional.of(location)))
             .distinct()
             .toList();
     String description = listed.getDescription() + ", " + listed.getSkuId();
@@ -124,10 +117,6 @@ final class SkuMatches {
           .computeIfAbsent(new Key(location, listing.sku()), key -> new ArrayList<>())
           .add(new Offer(description, price(listed, listing, location)));
     }
-  }
-
-  private static Optional<String> location(String region) {
-    return Location.find(region.equalsIgnoreCase("europe") ? "eu" : region);
   }
 
   private static Optional<CatalogPrice> price(

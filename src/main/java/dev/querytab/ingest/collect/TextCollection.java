@@ -73,7 +73,7 @@ record TextCollection(Store store, JobEnricher enricher, Settings settings, Inst
             handle
                 .createQuery(Sql.file("ingest/collect/wanting-text"))
                 .bind("location", location)
-                .bind("oldest", now.minus(Duration.ofDays(CollectSettings.HISTORY_DAYS)))
+                .bind("oldest", CollectSettings.oldestKept(now))
                 .bind("triedBefore", now.minus(settings.collect().scale().textInterval()))
                 .bind("refusedBefore", now.minus(REFUSAL_WAIT))
                 .mapTo(Wanted.class)
@@ -105,16 +105,14 @@ record TextCollection(Store store, JobEnricher enricher, Settings settings, Inst
   private void read(CollectionSource source, ViewReader reader, Range<Instant> created) {
     ViewQuery query;
     if (source.rollsUp(settings.collect())) {
+      Instant from = created.lowerEndpoint();
+      Instant until = created.upperEndpoint();
       List<String> ids =
           StoredFactsDao.read(
               store,
               dao ->
                   dao.costliestJobsWithoutText(
-                      source.project(),
-                      source.location(),
-                      created.lowerEndpoint(),
-                      created.upperEndpoint(),
-                      MAX_IDS));
+                      source.project(), source.location(), from, until, MAX_IDS));
       if (ids.isEmpty()) {
         return;
       }

@@ -63,11 +63,9 @@ record TimelineCollection(Store store, ViewReader reader, CollectionSource sourc
     List<CapacityRange> ranges = new ArrayList<>();
     for (String project : projects) {
       ProjectLocation place = new ProjectLocation(project, source.location());
-      known
-          .asRanges()
-          .forEach(range -> ranges.add(place.range(CapacityRange.Kind.TIMELINE, range)));
+      ranges.addAll(place.ranges(CapacityRange.Kind.TIMELINE, known));
     }
-    new CapacityFacts(List.of(), List.of(), List.of(), ranges).write(store);
+    CapacityFacts.ofMinutes(List.of(), ranges).write(store);
   }
 
   /** For an organization, the projects in its last read, which may have been idle since. */
@@ -116,7 +114,7 @@ record TimelineCollection(Store store, ViewReader reader, CollectionSource sourc
   }
 
   private void flush(List<SlotMinute> pending) {
-    new CapacityFacts(List.of(), List.of(), pending, List.of()).write(store);
+    CapacityFacts.ofMinutes(pending, List.of()).write(store);
     pending.clear();
   }
 

@@ -75,12 +75,11 @@ final class UnreadableRows {
 
   private synchronized void count(ExportRow row, InputException problem) {
     Instant time = time(row);
-    byMinute.merge(
-        time != null && window.contains(time)
-            ? Comparators.max(time.truncatedTo(ChronoUnit.MINUTES), window.lowerEndpoint())
-            : window.lowerEndpoint(),
-        1L,
-        Long::sum);
+    Instant minute = window.lowerEndpoint();
+    if (time != null && window.contains(time)) {
+      minute = Comparators.max(time.truncatedTo(ChronoUnit.MINUTES), minute);
+    }
+    byMinute.merge(minute, 1L, Long::sum);
     cause = String.valueOf(problem.getMessage());
   }
 

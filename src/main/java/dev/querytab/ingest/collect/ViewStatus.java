@@ -6,11 +6,7 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The last attempt at one view of one source.
- *
- * @param problem null if all is well
- */
+/** The last attempt at one view of one source. The problem is null if all is well. */
 public record ViewStatus(
     String source,
     SourceView view,

@@ -9,7 +9,6 @@ import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.ingest.rows.CommitmentRows;
-import dev.querytab.ingest.rows.CoveredFacts;
 import dev.querytab.ingest.rows.ExportColumn;
 import dev.querytab.ingest.rows.ExportMetadata;
 import dev.querytab.ingest.rows.ProjectLocation;
@@ -20,11 +19,9 @@ import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.facts.CommitmentChange;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.facts.ReservationPeriod;
-import dev.querytab.model.facts.SlotMinute;
 import dev.querytab.store.Store;
 import dev.querytab.store.capacity.CapacityFacts;
 import dev.querytab.store.capacity.StoredCommitments;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -67,10 +64,9 @@ final class CapacityImport extends ExportImport {
             "No is_creation_region: a failover reservation's baseline would count in both its locations.");
       }
     }
-    CoveredFacts<ReservationPeriod> periods =
-        rows.periods(covered, store.read(CapacityFacts::collectedRanges));
-    new CapacityFacts(periods.facts(), List.of(), List.of(), periods.ranges()).write(store);
-    long minutes = periods.facts().stream().mapToLong(ReservationPeriod::minutes).sum();
+    CapacityFacts facts = rows.periods(covered, store.read(CapacityFacts::collectedRanges));
+    facts.write(store);
+    long minutes = facts.periods().stream().mapToLong(ReservationPeriod::minutes).sum();
     return report("reservation minutes", minutes);
   }
 
@@ -80,14 +76,12 @@ final class CapacityImport extends ExportImport {
     if (locationIsAssumed()) {
       notes.add(ASSUMED_US);
     }
-    CoveredFacts<CommitmentChange> changes =
-        exportedAt != null
-            ? rows.wholeView(rows.places(), exportedAt, store.read(StoredCommitments::live))
-            : new CoveredFacts<>(
-                rows.changes(),
-                rows.places().stream().map(place -> shownRange(place, rows.changes())).toList());
-    new CapacityFacts(List.of(), changes.facts(), List.of(), changes.ranges()).write(store);
-    if (exportedAt == null) {
+    if (exportedAt != null) {
+      rows.wholeView(rows.places(), exportedAt, store.read(StoredCommitments::live)).write(store);
+    } else {
+      List<CapacityRange> shown =
+          rows.places().stream().map(place -> shownRange(place, rows.changes())).toList();
+      CapacityFacts.ofCommitments(rows.changes(), shown).write(store);
       notes.add(
           "Whether there are other commitments, or later changes to these, stays unknown. queries/bigquery/export-commitments.sql settles that.");
     }
@@ -133,13 +127,11 @@ final class CapacityImport extends ExportImport {
     } else {
       covered.replaceAll((project, shown) -> withinHistory(stated, metadata, ChronoUnit.SECONDS));
     }
-    CoveredFacts<SlotMinute> minutes =
-        rows.minutes(
-            requireNonNullElse(location, Location.DEFAULT),
-            covered,
-            store.read(CapacityFacts::collectedRanges));
-    new CapacityFacts(List.of(), List.of(), minutes.facts(), minutes.ranges()).write(store);
-    return report("slot-use minutes", minutes.facts().size());
+    List<CapacityRange> stored = store.read(CapacityFacts::collectedRanges);
+    CapacityFacts facts =
+        rows.minutes(requireNonNullElse(location, Location.DEFAULT), covered, stored);
+    facts.write(store);
+    return report("slot-use minutes", facts.minutes().size());
   }
 
   private void require(ExportColumn column, String reason) {
@@ -153,8 +145,7 @@ final class CapacityImport extends ExportImport {
   /** The stated window, rounded up, less any time that the view no longer had rows for. */
   private static Range<Instant> withinHistory(
       Range<Instant> stated, ExportMetadata metadata, ChronoUnit unit) {
-    Instant oldestKept =
-        requireNonNull(metadata.exportedAt()).minus(Duration.ofDays(CollectSettings.HISTORY_DAYS));
+    Instant oldestKept = CollectSettings.oldestKept(requireNonNull(metadata.exportedAt()));
     Instant from =
         Comparators.max(stated.lowerEndpoint(), TimeRanges.ceiling(oldestKept, ChronoUnit.HOURS));
     return TimeRanges.between(

@@ -6,6 +6,7 @@ import dev.querytab.ingest.rows.ExportMetadata;
 import dev.querytab.ingest.rows.LayoutRows;
 import dev.querytab.ingest.rows.NamedRows;
 import dev.querytab.ingest.rows.PartitionRows;
+import dev.querytab.ingest.rows.ProjectLocation;
 import dev.querytab.ingest.rows.StreamingRows;
 import dev.querytab.ingest.rows.TableOptionRows;
 import dev.querytab.model.catalog.JobStages;
@@ -70,12 +71,12 @@ final class CatalogImport extends ExportImport {
         writer -> {
           writer.streamed(streamed.days());
           if (covered != null) {
-            Map.Entry<String, String> place = streamed.places().iterator().next();
+            ProjectLocation place = streamed.places().iterator().next();
             Instant from = covered.lowerEndpoint();
             Instant until = covered.upperEndpoint();
             for (StreamedDay.Api api : StreamedDay.Api.values()) {
               writer.streamingRead(
-                  new StreamingRange(place.getKey(), place.getValue(), api, from, until));
+                  new StreamingRange(place.project(), place.location(), api, from, until));
             }
           }
         });

@@ -12,14 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Recognizes the view that an export holds by its columns, and runs the matching import. */
-final class ExportKinds {
-  private final FileRows file;
-  private final Set<ExportColumn> columns;
-
-  ExportKinds(FileRows file) {
-    this.file = file;
-    this.columns = file.sampledColumns();
-  }
+record ExportKinds(FileRows file, Set<ExportColumn> columns) {
 
   /** The order matters: a row of JOBS_TIMELINE, for one, has a job_id and is not a job. */
   ImportReport importInto(Store store, JobEnricher enricher, Clock clock, ImportOptions options) {

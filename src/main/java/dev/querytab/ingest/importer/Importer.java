@@ -83,7 +83,8 @@ public final class Importer {
     for (boolean tidied = false; ; tidied = true) {
       try (FileRows rows = new FileRows(parts, tidied)) {
         rows.begin();
-        return new ExportKinds(rows).importInto(store, enricher, clock, options);
+        return new ExportKinds(rows, rows.sampledColumns())
+            .importInto(store, enricher, clock, options);
       } catch (UnreadableFileException e) {
         Optional<String> unsupported = UnsupportedFiles.byContent(e.file());
         if (unsupported.isPresent()) {

@@ -161,22 +161,22 @@ final class JobImport extends ExportImport {
     if (morePages) {
       notes.add("The reply has a nextPageToken, so it is one page of a longer list.");
     }
+    BatchContext.LocationSource source =
+        assumed ? BatchContext.LocationSource.ASSUMED : BatchContext.LocationSource.GIVEN_BY_USER;
+    boolean labelsKnown = !restResources && columns.contains(ExportColumn.LABELS);
+    // The legacy audit log does not name a statement's script.
+    boolean parentsKnown =
+        auditLog
+            ? !anyWithoutParentColumn
+            : restResources || columns.contains(ExportColumn.PARENT_JOB_ID);
+    boolean reservationsKnown =
+        restResources
+            || auditLog
+            || columns.contains(ExportColumn.RESERVATION_ID)
+            || hasEveryColumn();
     BatchContext context =
         new BatchContext(
-            options.project(),
-            location,
-            assumed
-                ? BatchContext.LocationSource.ASSUMED
-                : BatchContext.LocationSource.GIVEN_BY_USER,
-            !restResources && columns.contains(ExportColumn.LABELS),
-            // The legacy audit log does not name a statement's script.
-            auditLog
-                ? !anyWithoutParentColumn
-                : restResources || columns.contains(ExportColumn.PARENT_JOB_ID),
-            restResources
-                || auditLog
-                || columns.contains(ExportColumn.RESERVATION_ID)
-                || hasEveryColumn());
+            options.project(), location, source, labelsKnown, parentsKnown, reservationsKnown);
     JobBatch.Outcome outcome = commit(batch, context, clock);
     if (outcome.doubtful() > 0) {
       notes.add(
@@ -219,9 +219,7 @@ final class JobImport extends ExportImport {
         && file.sample().stream().noneMatch(ExportRow::hasNulls);
   }
 
-  /**
-   * Whether this is our own query or a SELECT *, each of which has a column that few would pick.
-   */
+  /** Whether this is our own query or a SELECT *: each has a column that few would pick. */
   private boolean hasEveryColumn() {
     return leavesNullsOut()
         && (columns.contains(ExportColumn.EXPORTED_ROWS)

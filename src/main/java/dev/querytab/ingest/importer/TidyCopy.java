@@ -10,9 +10,7 @@ import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Copies a text file with one kind of line end, and without the lines that bq prints as it waits.
- */
+/** Copies a text file with one kind of line end, and without bq's progress lines. */
 final class TidyCopy {
   /** A byte order mark, with which any joined part may begin; or bq's progress and warnings. */
   private static final Pattern NOISE =

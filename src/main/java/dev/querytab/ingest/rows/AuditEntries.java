@@ -53,9 +53,7 @@ public final class AuditEntries extends NestedJob {
                 ExportColumn.ENTRIES));
   }
 
-  /**
-   * The jobs in an entry, or in an entries.list reply. Most entries are other events, with none.
-   */
+  /** The jobs in an entry, or in an entries.list reply. Most entries are other events. */
   public static List<ExportRow> rows(ExportRow source) {
     Stream<ExportRow> entries =
         source.has(ExportColumn.ENTRIES)
@@ -143,10 +141,7 @@ public final class AuditEntries extends NestedJob {
     return row;
   }
 
-  /**
-   * Reads the fields that both formats have, under different names. The suffix ends each section's
-   * name.
-   */
+  /** Reads the fields that both formats have. The suffix ends the name of each section. */
   private void layOut(String config, String suffix, String stats, String queryStats, String error) {
     JOB_TYPES.forEach(
         (section, type) -> {

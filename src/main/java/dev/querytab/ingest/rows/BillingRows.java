@@ -9,10 +9,8 @@ import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.util.ArrayList;
 import java.util.Currency;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -34,14 +32,8 @@ public final class BillingRows implements Consumer<ExportRow> {
           .collect(Collectors.toSet());
   private static final String FEATURE_LABEL = "goog-bq-feature-type";
 
-  private final List<InvoiceLine> kept = new ArrayList<>();
   private final ObjIntConsumer<InvoiceLine> sink;
   private long ofOtherServices;
-
-  /** Keeps the lines in memory, which suits the few that billing-export.sql returns. */
-  public BillingRows() {
-    this.sink = (line, details) -> kept.add(line);
-  }
 
   /** Passes each line on, with a hash of the labels and resource that distinguish similar rows. */
   public BillingRows(ObjIntConsumer<InvoiceLine> sink) {
@@ -98,8 +90,8 @@ public final class BillingRows implements Consumer<ExportRow> {
   }
 
   static @Nullable String location(ExportRow row) {
-    String named = Strings.nullToEmpty(BillingField.LOCATION.text(row));
-    return Location.find(named.equalsIgnoreCase("europe") ? "eu" : named).orElse(null);
+    return Location.findInBilling(Strings.nullToEmpty(BillingField.LOCATION.text(row)))
+        .orElse(null);
   }
 
   private static YearMonth month(String text) {
@@ -144,9 +136,5 @@ public final class BillingRows implements Consumer<ExportRow> {
 
   public long ofOtherServices() {
     return ofOtherServices;
-  }
-
-  public List<InvoiceLine> lines() {
-    return kept;
   }
 }

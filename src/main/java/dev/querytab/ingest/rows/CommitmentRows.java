@@ -8,6 +8,7 @@ import com.google.common.collect.Range;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.facts.CommitmentChange;
 import dev.querytab.model.facts.Edition;
+import dev.querytab.store.capacity.CapacityFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -119,7 +120,7 @@ public final class CommitmentRows implements Consumer<ExportRow> {
    * The changes, if the rows are the whole view. A stored commitment that is missing from them was
    * deleted too long ago to show, so it is given an end.
    */
-  public CoveredFacts<CommitmentChange> wholeView(
+  public CapacityFacts wholeView(
       Set<ProjectLocation> read, Instant readAt, List<CommitmentChange> live) {
     Range<Instant> known = knownAt(readAt);
     List<CommitmentChange> all = new ArrayList<>(changes());
@@ -140,7 +141,7 @@ public final class CommitmentRows implements Consumer<ExportRow> {
                 0));
       }
     }
-    return new CoveredFacts<>(
+    return CapacityFacts.ofCommitments(
         all,
         read.stream().map(place -> place.range(CapacityRange.Kind.COMMITMENTS, known)).toList());
   }

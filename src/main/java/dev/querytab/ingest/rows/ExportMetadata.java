@@ -89,10 +89,7 @@ public final class ExportMetadata implements Consumer<ExportRow> {
     return isCounted() ? only().at() : null;
   }
 
-  /**
-   * The range of a query that reads up to the moment when it runs. Null if the rows do not state
-   * it.
-   */
+  /** The range of a query that reads up to when it runs. Null if the rows do not state it. */
   public @Nullable Range<Instant> untilExported() {
     Instant from = only().from();
     Instant at = only().at();

@@ -48,9 +48,7 @@ abstract class NestedJob {
     return at(records, path);
   }
 
-  /**
-   * The value at a dotted path. A record on the path may be JSON text, as in a log sink's table.
-   */
+  /** The value at a dotted path. A record on the way may be JSON text, as in a log sink. */
   static JsonNode at(JsonNode records, String path) {
     JsonNode node = records;
     for (String name : Splitter.on('.').split(path)) {

@@ -15,10 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads PARTITIONS: a row for each partition as in the view, or for each month as partitions.sql
- * gives.
- */
+/** Reads PARTITIONS: a row for each partition as in the view, or each month as in our query. */
 public final class PartitionRows extends NamedRows<List<PartitionMonth>> {
   /** A year, month, day or hour within the years that BigQuery gives partitions of their own. */
   private static final Pattern TIME_ID =

@@ -13,15 +13,16 @@ public record ProjectLocation(String project, String location) {
     return new CapacityRange(kind, project, location, range.lowerEndpoint(), range.upperEndpoint());
   }
 
+  public List<CapacityRange> ranges(CapacityRange.Kind kind, RangeSet<Instant> times) {
+    return times.asRanges().stream().map(time -> range(kind, time)).toList();
+  }
+
   public RangeSet<Instant> covered(CapacityRange.Kind kind, List<CapacityRange> ranges) {
-    RangeSet<Instant> covered = TreeRangeSet.create();
-    ranges.stream()
-        .filter(
-            range ->
-                range.kind() == kind
-                    && range.project().equals(project)
-                    && range.location().equals(location))
-        .forEach(range -> covered.add(range.range()));
-    return covered;
+    return TreeRangeSet.create(
+        ranges.stream()
+            .filter(range -> range.kind() == kind)
+            .filter(range -> range.project().equals(project) && range.location().equals(location))
+            .map(CapacityRange::range)
+            .toList());
   }
 }

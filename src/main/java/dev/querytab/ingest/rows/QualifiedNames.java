@@ -2,21 +2,16 @@ package dev.querytab.ingest.rows;
 
 import dev.querytab.model.facts.ProjectId;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a row's project, project.dataset or project.dataset.table, which are the catalog's keys.
- */
+/** Reads a row's project, project.dataset or project.dataset.table: the catalog's keys. */
 final class QualifiedNames {
   private QualifiedNames() {}
 
   static String project(ExportRow row, @Nullable String fallback) {
-    String project =
-        Optional.ofNullable(
-                row.parsed(
-                    ExportColumn.PROJECT_ID, id -> ProjectId.parse(id.toLowerCase(Locale.ROOT))))
-            .orElse(fallback);
+    String named =
+        row.parsed(ExportColumn.PROJECT_ID, id -> ProjectId.parse(id.toLowerCase(Locale.ROOT)));
+    String project = named != null ? named : fallback;
     if (project == null) {
       throw row.invalid(
           ExportColumn.PROJECT_ID,

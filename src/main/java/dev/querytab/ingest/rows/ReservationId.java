@@ -23,13 +23,9 @@ public record ReservationId(String id, String adminProject, String location) {
   }
 
   static ReservationId parse(String id) {
+    String problem = "\"%s\" is not a reservation's id, such as admin-project:US.etl";
     return find(id)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "\""
-                        + Ascii.truncate(id, 80, "...")
-                        + "\" is not a reservation's id, such as admin-project:US.etl"));
+        .orElseThrow(() -> new InputException(problem.formatted(Ascii.truncate(id, 80, "..."))));
   }
 
   public ProjectLocation place() {

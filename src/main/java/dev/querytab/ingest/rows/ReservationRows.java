@@ -11,6 +11,7 @@ import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.facts.Edition;
 import dev.querytab.model.facts.ReservationPeriod;
 import dev.querytab.model.input.InputException;
+import dev.querytab.store.capacity.CapacityFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -25,10 +26,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/**
- * Reads rows of RESERVATIONS_TIMELINE, which are minutes, or of our query of it, which are runs of
- * them.
- */
+/** Reads RESERVATIONS_TIMELINE, whose rows are minutes, or our query, whose rows are runs. */
 public final class ReservationRows implements Consumer<ExportRow> {
   /** One reservation's minutes in one hour that are alike in all but their autoscaled slots. */
   private record Hour(
@@ -75,18 +73,11 @@ public final class ReservationRows implements Consumer<ExportRow> {
             ExportColumn.PERIOD_MINUTES,
             minutes + " minutes from " + from + " are not a part of one hour");
       }
-      Hour key =
-          new Hour(
-              reservation,
-              edition,
-              hour,
-              row.requiredCount(ExportColumn.BASELINE_SLOTS),
-              row.requiredCount(ExportColumn.CEILING_SLOTS));
-      runs.add(
-          key.period(
-              minute,
-              (int) minutes,
-              row.requiredCount(ExportColumn.PERIOD_AUTOSCALE_SLOT_SECONDS)));
+      long baseline = row.requiredCount(ExportColumn.BASELINE_SLOTS);
+      long ceiling = row.requiredCount(ExportColumn.CEILING_SLOTS);
+      long autoscaled = row.requiredCount(ExportColumn.PERIOD_AUTOSCALE_SLOT_SECONDS);
+      Hour key = new Hour(reservation, edition, hour, baseline, ceiling);
+      runs.add(key.period(minute, (int) minutes, autoscaled));
       seen.add(Range.closedOpen(from, from.plus(minutes, ChronoUnit.MINUTES)));
     } else {
       Hour key = hourOf(row, reservation, edition, hour);
@@ -117,14 +108,11 @@ public final class ReservationRows implements Consumer<ExportRow> {
     long capacity = row.requiredCount(ExportColumn.SLOT_CAPACITY);
     long limit = requireNonNullElse(row.count(ExportColumn.MAX_SLOTS), 0L);
     boolean replica = Objects.equals(row.flag(ExportColumn.IS_CREATION_REGION), false);
-    return new Hour(
-        reservation,
-        edition,
-        hour,
-        replica ? 0 : capacity,
+    long ceiling =
         limit > 0
             ? limit
-            : capacity + autoscale(row, ExportColumn.AUTOSCALE_MAX_SLOTS, "max_slots"));
+            : capacity + autoscale(row, ExportColumn.AUTOSCALE_MAX_SLOTS, "max_slots");
+    return new Hour(reservation, edition, hour, replica ? 0 : capacity, ceiling);
   }
 
   private static long autoscaled(ExportRow row) {
@@ -176,7 +164,7 @@ public final class ReservationRows implements Consumer<ExportRow> {
   }
 
   /** The periods that lie within the given ranges, in which the rows are known to be complete. */
-  public CoveredFacts<ReservationPeriod> periods(
+  public CapacityFacts periods(
       Map<ProjectLocation, RangeSet<Instant>> complete, List<CapacityRange> stored) {
     List<ReservationPeriod> periods = new ArrayList<>();
     List<CapacityRange> ranges = new ArrayList<>();
@@ -202,10 +190,9 @@ public final class ReservationRows implements Consumer<ExportRow> {
                   periods.addAll(runs(hour, minutes, kept));
                 }
               });
-          kept.asRanges()
-              .forEach(range -> ranges.add(place.range(CapacityRange.Kind.RESERVATIONS, range)));
+          ranges.addAll(place.ranges(CapacityRange.Kind.RESERVATIONS, kept));
         });
-    return new CoveredFacts<>(periods, ranges);
+    return new CapacityFacts(periods, List.of(), List.of(), ranges);
   }
 
   private static Range<Instant> range(ReservationPeriod run) {
@@ -236,9 +223,7 @@ public final class ReservationRows implements Consumer<ExportRow> {
     RangeSet<Instant> safe = TreeRangeSet.create(read);
     for (Range<Instant> range : read.asRanges()) {
       for (Instant edge : List.of(range.lowerEndpoint(), range.upperEndpoint())) {
-        Range<Instant> whole =
-            Range.closedOpen(
-                edge.truncatedTo(ChronoUnit.HOURS), TimeRanges.ceiling(edge, ChronoUnit.HOURS));
+        Range<Instant> whole = TimeRanges.widened(edge, edge, ChronoUnit.HOURS);
         RangeSet<Instant> old = stored.subRangeSet(whole);
         if (!read.enclosesAll(old) && old.asRanges().stream().anyMatch(read::intersects)) {
           safe.remove(whole);

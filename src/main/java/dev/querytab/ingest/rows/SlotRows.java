@@ -13,6 +13,7 @@ import dev.querytab.model.facts.Location;
 import dev.querytab.model.facts.SlotMinute;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
+import dev.querytab.store.capacity.CapacityFacts;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -24,9 +25,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sums rows of JOBS_TIMELINE, which are a job's seconds, or of our query of it, which are minutes.
- */
+/** Sums JOBS_TIMELINE, whose rows are a job's seconds, or our query, whose rows are minutes. */
 public final class SlotRows implements Consumer<ExportRow> {
   /** A minute takes about 0.6 kB of heap. */
   private static final int MAX_MINUTES = 250_000;
@@ -140,10 +139,8 @@ public final class SlotRows implements Consumer<ExportRow> {
         .toList();
   }
 
-  /**
-   * The minutes that lie within each project's range, in which the rows are known to be complete.
-   */
-  public CoveredFacts<SlotMinute> minutes(
+  /** The minutes within each project's range, in which the rows are known to be complete. */
+  public CapacityFacts minutes(
       String inLocation, Map<String, Range<Instant>> complete, List<CapacityRange> stored) {
     Map<String, RangeSet<Instant>> kept = new HashMap<>();
     List<CapacityRange> ranges = new ArrayList<>();
@@ -153,18 +150,14 @@ public final class SlotRows implements Consumer<ExportRow> {
           RangeSet<Instant> safe = TreeRangeSet.create(List.of(range));
           // A stored minute is replaced whole, so it stays if it has seconds that these rows lack.
           for (Instant edge : List.of(range.lowerEndpoint(), range.upperEndpoint())) {
-            Range<Instant> minute =
-                Range.closedOpen(
-                    edge.truncatedTo(ChronoUnit.MINUTES),
-                    TimeRanges.ceiling(edge, ChronoUnit.MINUTES));
+            Range<Instant> minute = TimeRanges.widened(edge, edge, ChronoUnit.MINUTES);
             if (!safe.enclosesAll(
                 place.covered(CapacityRange.Kind.TIMELINE, stored).subRangeSet(minute))) {
               safe.remove(minute);
             }
           }
           kept.put(projectId, safe);
-          safe.asRanges()
-              .forEach(part -> ranges.add(place.range(CapacityRange.Kind.TIMELINE, part)));
+          ranges.addAll(place.ranges(CapacityRange.Kind.TIMELINE, safe));
         });
     List<SlotMinute> inside =
         minutes(inLocation).stream()
@@ -174,6 +167,6 @@ public final class SlotRows implements Consumer<ExportRow> {
                         .intersects(
                             Range.closedOpen(minute.minute(), minute.minute().plusSeconds(60))))
             .toList();
-    return new CoveredFacts<>(inside, ranges);
+    return CapacityFacts.ofMinutes(inside, ranges);
   }
 }

@@ -17,10 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sums rows of STREAMING_TIMELINE and WRITE_API_TIMELINE, or of our queries of them, by table and
- * day.
- */
+/** Sums STREAMING_TIMELINE and WRITE_API_TIMELINE, or our queries of them, by table and day. */
 public final class StreamingRows implements Consumer<ExportRow> {
   private record Day(String table, LocalDate day, StreamedDay.Api api) {}
 
@@ -33,7 +30,7 @@ public final class StreamingRows implements Consumer<ExportRow> {
   /** The views have one row for each minute, so another comes from exports that overlap. */
   private final Map<Series, BitSet> minutesSeen = new HashMap<>();
 
-  private final Set<Map.Entry<String, String>> places = new HashSet<>();
+  private final Set<ProjectLocation> places = new HashSet<>();
   private long rows;
   private @Nullable Long rowsExported;
 
@@ -48,7 +45,7 @@ public final class StreamingRows implements Consumer<ExportRow> {
     rows++;
     rowsExported = row.count(ExportColumn.EXPORTED_ROWS);
     String where = requireNonNullElse(row.location(), location);
-    places.add(Map.entry(QualifiedNames.project(row, project), where));
+    places.add(new ProjectLocation(QualifiedNames.project(row, project), where));
     // The row that export-streaming.sql adds, so that its file is never empty.
     if (row.text(ExportColumn.TABLE_SCHEMA) == null
         && row.text(ExportColumn.STREAMING_API) == null
@@ -113,8 +110,7 @@ public final class StreamingRows implements Consumer<ExportRow> {
     return List.copyOf(days.values());
   }
 
-  /** Each project with its location. */
-  public Set<Map.Entry<String, String>> places() {
+  public Set<ProjectLocation> places() {
     return places;
   }
 

@@ -7,10 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads TABLE_OPTIONS: a row for each option as in the view, or for each table as table-options.sql
- * gives.
- */
+/** Reads TABLE_OPTIONS: a row for each option as in the view, or each table as in our query. */
 public final class TableOptionRows extends NamedRows<TableOptions> {
   private final Map<String, TableOptions> tables = new HashMap<>();
   private final Set<String> optionNames = new HashSet<>();

@@ -16,6 +16,11 @@ public final class TimeRanges {
     return time.minusNanos(1).truncatedTo(unit).plus(1, unit);
   }
 
+  /** The range, widened at both ends to whole units. */
+  public static Range<Instant> widened(Instant from, Instant until, ChronoUnit unit) {
+    return Range.closedOpen(from.truncatedTo(unit), ceiling(until, unit));
+  }
+
   /** Empty if it would end before it begins. */
   public static Range<Instant> between(Instant from, Instant until) {
     return Range.closedOpen(from, until.isBefore(from) ? from : until);

@@ -25,10 +25,7 @@ public enum Edition {
   }
 
   public static Edition parse(String text) {
-    return find(text)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "\"" + text + "\" is not standard, enterprise or enterprise-plus"));
+    String problem = "\"%s\" is not standard, enterprise or enterprise-plus";
+    return find(text).orElseThrow(() -> new InputException(problem.formatted(text)));
   }
 }

@@ -19,12 +19,14 @@ public final class Location {
     return NAME.matcher(name).matches() ? Optional.of(name) : Optional.empty();
   }
 
+  /** Cloud Billing calls the EU multi-region "europe". */
+  public static Optional<String> findInBilling(String text) {
+    return find(text.equalsIgnoreCase("europe") ? "eu" : text);
+  }
+
   public static String parse(String text) {
-    return find(text)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "\"" + text + "\" is not a BigQuery location, such as US, EU or europe-west2"));
+    String problem = "\"%s\" is not a BigQuery location, such as US, EU or europe-west2";
+    return find(text).orElseThrow(() -> new InputException(problem.formatted(text)));
   }
 
   /** A location as Google writes it: the two multi-regions are in capitals. */

@@ -2,11 +2,7 @@ package dev.querytab.model.facts;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * Stored bytes by tier.
- *
- * @param activePhysical includes time travel, but not fail-safe
- */
+/** Stored bytes by tier. Active physical bytes include time travel, but not fail-safe. */
 public record StoredBytes(
     @Nullable Long activeLogical,
     @Nullable Long longTermLogical,
@@ -31,13 +27,11 @@ public record StoredBytes(
   /** Logical bytes for each physical byte of the same data, so without time travel. */
   public @Nullable Double compression() {
     Long logical = logical();
-    if (logical == null
-        || activePhysical == null
-        || longTermPhysical == null
-        || timeTravel == null) {
+    Long physical = physical();
+    if (logical == null || physical == null || timeTravel == null) {
       return null;
     }
-    long physical = activePhysical - timeTravel + longTermPhysical;
-    return physical > 0 && logical > 0 ? (double) logical / physical : null;
+    long current = physical - timeTravel;
+    return current > 0 && logical > 0 ? (double) logical / current : null;
   }
 }

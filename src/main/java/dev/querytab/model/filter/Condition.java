@@ -3,11 +3,7 @@ package dev.querytab.model.filter;
 import dev.querytab.model.input.InputException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps the jobs that have this value in a dimension.
- *
- * @param value null keeps those that have none
- */
+/** Keeps the jobs that have this value in a dimension; if it is null, those that have none. */
 public record Condition(Dimension dimension, @Nullable String value) {
   /** Stands for null in commands and URLs. A label's value may be empty, but never this. */
   public static final String NONE = "(none)";

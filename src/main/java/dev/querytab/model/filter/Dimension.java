@@ -10,11 +10,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Something that spend can be grouped or filtered by.
- *
- * @param labelKey empty unless the kind is LABEL
- */
+/** Something to group or filter spend by. The label key is empty unless the kind is LABEL. */
 public record Dimension(Kind kind, String labelKey) {
   /**
    * The table of dimensions. A row here is all that commands, the API, pages, budgets and job lists
@@ -120,9 +116,7 @@ public record Dimension(Kind kind, String labelKey) {
     return new Dimension(Kind.LABEL, key);
   }
 
-  /**
-   * The dimensions in which a group of jobs has one value: all but days, labels and tables read.
-   */
+  /** The dimensions in which a job group has one value: all but days, labels and tables read. */
   public static List<Dimension> singleValued() {
     return Arrays.stream(Kind.values())
         .filter(kind -> kind != Kind.DAY && kind != Kind.LABEL)
@@ -143,14 +137,9 @@ public record Dimension(Kind kind, String labelKey) {
   }
 
   public static Dimension parse(String text) {
+    String problem = "\"%s\" is not a dimension. Use one of: %s";
     return find(text)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "\""
-                        + text
-                        + "\" is not a dimension. Use one of: "
-                        + String.join(", ", keys())));
+        .orElseThrow(() -> new InputException(problem.formatted(text, String.join(", ", keys()))));
   }
 
   /** Every key, for help texts: "user, account, … or written-dataset". */

@@ -166,13 +166,12 @@ public record Formats(String currency, ZoneId zone) {
   }
 
   private static String decimal(String pattern, Number number) {
-    DecimalFormat format =
-        FORMATS
-            .get()
-            .computeIfAbsent(
-                pattern,
-                key -> new DecimalFormat(key, DecimalFormatSymbols.getInstance(Locale.US)));
+    return FORMATS.get().computeIfAbsent(pattern, Formats::halfUp).format(number);
+  }
+
+  private static DecimalFormat halfUp(String pattern) {
+    DecimalFormat format = new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.US));
     format.setRoundingMode(RoundingMode.HALF_UP);
-    return format.format(number);
+    return format;
   }
 }

@@ -21,11 +21,7 @@ public final class OfflineTemplate<T> {
   private final Template template;
   private final String parameter;
 
-  /**
-   * Loads and parses the template.
-   *
-   * @throws IllegalArgumentException unless it declares exactly one parameter, of this type
-   */
+  /** Throws unless the template declares exactly one parameter, of this type. */
   public OfflineTemplate(String path, Class<T> type) {
     template =
         Engine.builder()

@@ -21,7 +21,7 @@ public record OriginRule(
     List<Pattern> comments, List<String> labels, boolean table, String prefix) {
   private static final Splitter KEYS = Splitter.on('+').trimResults();
 
-  List<String> labelKeys() {
+  public List<String> labelKeys() {
     return labels.stream().flatMap(KEYS::splitToStream).toList();
   }
 

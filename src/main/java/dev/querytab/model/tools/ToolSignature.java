@@ -58,8 +58,4 @@ public record ToolSignature(
     }
     return false;
   }
-
-  public List<String> originLabels() {
-    return origin.labelKeys();
-  }
 }

@@ -48,11 +48,7 @@ public final class InvoiceBatch implements AutoCloseable {
     }
   }
 
-  /**
-   * A line of another service than BigQuery's is dropped.
-   *
-   * @param details a hash of whatever else its row held
-   */
+  /** Drops a line of any service but BigQuery. The details are a hash of the rest of its row. */
   public void add(InvoiceLine line, int details) {
     if (InvoiceLine.isBigQuery(line.service())) {
       rows.add(line, (row, value) -> append(row, value).append(details));

@@ -14,11 +14,7 @@ import org.jdbi.v3.core.Handle;
 
 /** Stores BigQuery's lines of the Cloud Billing export, and prices hidden jobs from them. */
 public final class InvoiceWriter {
-  /**
-   * A stored on-demand job that reported no bytes billed.
-   *
-   * @param day the Pacific day on which it ended
-   */
+  /** A stored on-demand job that reported no bytes billed, with the Pacific day of its end. */
   public record HiddenJob(String project, String location, String id, LocalDate day) {}
 
   private InvoiceWriter() {}
@@ -31,18 +27,12 @@ public final class InvoiceWriter {
     }
   }
 
-  /**
-   * The newest usage day stored. Google adds to a day for some time, so collect from well before
-   * it.
-   */
+  /** The newest usage day stored. Google adds to a day later, so collect from well before it. */
   public static Optional<LocalDate> newestDay(Handle handle) {
     return handle.select("SELECT max(day) FROM invoice_lines").mapTo(LocalDate.class).findOne();
   }
 
-  /**
-   * The jobs that ended at or after this time and that a {@link JobCharge} could price, newest
-   * first.
-   */
+  /** The jobs that ended since this time and that a {@link JobCharge} could price, newest first. */
   public static List<HiddenJob> hiddenJobs(Handle handle, Instant since, int limit) {
     Sql.runScript(handle, "billing/on-demand-jobs");
     return handle

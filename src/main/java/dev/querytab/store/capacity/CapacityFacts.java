@@ -13,9 +13,8 @@ import java.sql.SQLException;
 import java.util.List;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
-/** Reservations, commitments and slot use, to be stored in one transaction. */
+/** Reservations, commitments and slot use, with the time ranges for which they are complete. */
 public record CapacityFacts(
     List<ReservationPeriod> periods,
     List<CommitmentChange> commitments,
@@ -23,20 +22,19 @@ public record CapacityFacts(
     List<CapacityRange> ranges) {
   private static final String TASK = "stage reservations";
 
-  public static List<CapacityRange> collectedRanges(Handle handle) {
-    return collectedRangesOf(handle, null);
+  public static CapacityFacts ofCommitments(
+      List<CommitmentChange> changes, List<CapacityRange> ranges) {
+    return new CapacityFacts(List.of(), changes, List.of(), ranges);
   }
 
-  /** The collected ranges of one project, or of all if it is null. */
-  public static List<CapacityRange> collectedRangesOf(Handle handle, @Nullable String project) {
-    return handle
-        .createQuery(
-            """
-            SELECT *, from_at AS "from", until_at AS until FROM capacity_spans
-            WHERE from_at < until_at AND (:project IS NULL OR project = :project)""")
-        .bind("project", project)
-        .mapTo(CapacityRange.class)
-        .list();
+  public static CapacityFacts ofMinutes(List<SlotMinute> minutes, List<CapacityRange> ranges) {
+    return new CapacityFacts(List.of(), List.of(), minutes, ranges);
+  }
+
+  public static List<CapacityRange> collectedRanges(Handle handle) {
+    String query =
+        "SELECT *, from_at AS \"from\", until_at AS until FROM capacity_spans WHERE from_at < until_at";
+    return handle.select(query).mapTo(CapacityRange.class).list();
   }
 
   public void write(Store store) {

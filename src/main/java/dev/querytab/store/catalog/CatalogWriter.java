@@ -44,7 +44,6 @@ public final class CatalogWriter {
     this.handle = handle;
   }
 
-  /** Stores whatever the consumer gives the writer. */
   public static void write(Store store, Consumer<CatalogWriter> parts) {
     store.writeFacts(
         transaction -> {

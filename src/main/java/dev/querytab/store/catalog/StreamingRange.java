@@ -18,19 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record StreamingRange(
     String project, @Nullable String location, StreamedDay.Api api, Instant from, Instant until) {
   public static List<StreamingRange> all(Handle handle) {
-    return of(handle, null);
-  }
-
-  /** The ranges of one project, or of all if it is null. */
-  public static List<StreamingRange> of(Handle handle, @Nullable String project) {
-    return handle
-        .createQuery(
-            """
-            SELECT *, from_at AS "from", until_at AS until FROM streaming_spans
-            WHERE :project IS NULL OR project = :project""")
-        .bind("project", project)
-        .mapTo(StreamingRange.class)
-        .list();
+    String query = "SELECT *, from_at AS \"from\", until_at AS until FROM streaming_spans";
+    return handle.select(query).mapTo(StreamingRange.class).list();
   }
 
   public static RangeSet<Instant> covered(

@@ -38,6 +38,11 @@ public record CollectedRange(
     }
   }
 
+  public static CollectedRange of(
+      Scope scope, @Nullable String project, String location, Range<Instant> time) {
+    return new CollectedRange(scope, project, location, time.lowerEndpoint(), time.upperEndpoint());
+  }
+
   public Range<Instant> range() {
     return Range.closedOpen(from, until);
   }

@@ -9,21 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the {@link CollectedRange}s, which also tell a collection where to resume. */
 public final class CollectedRanges {
-  private static final String SAME_PLACE = "project IS NOT DISTINCT FROM ? AND location = ?";
 
   private CollectedRanges() {}
 
   public static List<CollectedRange> all(Handle handle) {
-    return select(handle, "FROM spans ORDER BY project, location, from_at");
+    return handle
+        .select("FROM spans ORDER BY project, location, from_at")
+        .mapTo(CollectedRange.class)
+        .list();
   }
 
   public static List<CollectedRange> of(Handle handle, @Nullable String project, String location) {
-    return select(handle, "FROM spans WHERE " + SAME_PLACE, project, location);
-  }
-
-  private static List<CollectedRange> select(
-      Handle handle, String sql, @Nullable Object... values) {
-    return handle.select(sql, values).mapTo(CollectedRange.class).list();
+    String query = "FROM spans WHERE project IS NOT DISTINCT FROM ? AND location = ?";
+    return handle.select(query, project, location).mapTo(CollectedRange.class).list();
   }
 
   /** Joins the range with those that it touches, so that a year of collections stays one row. */
@@ -31,18 +29,11 @@ public final class CollectedRanges {
     Instant from = range.from();
     Instant until = range.until();
     String removeTouching =
-        "DELETE FROM spans WHERE reach = ? AND "
-            + SAME_PLACE
-            + " AND from_at <= ? AND until_at >= ? RETURNING *";
+        """
+        DELETE FROM spans WHERE reach = :scope AND project IS NOT DISTINCT FROM :project AND location = :location
+          AND from_at <= :until AND until_at >= :from RETURNING *""";
     for (CollectedRange touching :
-        select(
-            handle,
-            removeTouching,
-            range.scope(),
-            range.project(),
-            range.location(),
-            until,
-            from)) {
+        handle.createQuery(removeTouching).bindMethods(range).mapTo(CollectedRange.class).list()) {
       from = Comparators.min(from, touching.from());
       until = Comparators.max(until, touching.until());
     }

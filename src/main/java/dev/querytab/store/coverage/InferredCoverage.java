@@ -64,9 +64,7 @@ public final class InferredCoverage {
         .forEach(row -> jobsByMinute.put(row.getKey(), row.getValue()));
   }
 
-  /**
-   * Records the file whose jobs have just been merged, and recomputes the ranges of its projects.
-   */
+  /** Records the file whose jobs were just merged, and recomputes its projects' ranges. */
   public static void add(Handle handle, Instant now) {
     Sql.runScript(handle, "coverage/cover-staged");
     CollectedRanges.insert(handle, new InferredCoverage(handle).ranges(now.getEpochSecond() / 60));
@@ -103,13 +101,7 @@ public final class InferredCoverage {
             }
           });
       for (Range<Instant> time : times.asRanges()) {
-        ranges.add(
-            new CollectedRange(
-                scope,
-                place.project(),
-                place.location(),
-                time.lowerEndpoint(),
-                time.upperEndpoint()));
+        ranges.add(CollectedRange.of(scope, place.project(), place.location(), time));
       }
     }
     return ranges;

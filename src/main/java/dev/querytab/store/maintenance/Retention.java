@@ -17,9 +17,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
-/**
- * Turns old jobs into daily totals, which are kept for ever. No total or breakdown by day changes.
- */
+/** Turns old jobs into daily totals, kept for ever. No total or breakdown by day changes. */
 public final class Retention {
   private static final Duration PER_TRANSACTION = Duration.ofDays(10);
 

@@ -6,10 +6,7 @@ import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
 import dev.querytab.store.Store;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
-import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 
 /** Stores the daily history of billable storage. */
 public final class StorageUsageWriter {
@@ -44,11 +41,5 @@ public final class StorageUsageWriter {
           Sql.runScript(handle, "sizes/merge-usage");
           return ChangedDays.NONE;
         });
-  }
-
-  /** The newest day stored for a project in a location, from which to go on collecting. */
-  public static Optional<LocalDate> newestDay(Handle handle, String project, String location) {
-    String query = "SELECT max(day) FROM storage_usage WHERE project = ? AND location = ?";
-    return handle.select(query, project, location).mapTo(LocalDate.class).findOne();
   }
 }

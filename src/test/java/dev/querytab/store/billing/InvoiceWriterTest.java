@@ -189,7 +189,13 @@ class InvoiceWriterTest {
                     .list());
     assertThat(stored).containsExactly(15L);
     Optional<LocalDate> newest =
-        store.read(handle -> StorageUsageWriter.newestDay(handle, "shop", "us"));
+        store.read(
+            handle ->
+                handle
+                    .select(
+                        "SELECT max(day) FROM storage_usage WHERE project = 'shop' AND location = 'us'")
+                    .mapTo(LocalDate.class)
+                    .findOne());
     assertThat(newest).contains(DAY);
   }
 }
