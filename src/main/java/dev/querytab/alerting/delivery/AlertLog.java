@@ -33,11 +33,7 @@ public final class AlertLog {
     }
   }
 
-  /**
-   * The delivery state of one message.
-   *
-   * @param at when it was sent or given up, or will next be tried
-   */
+  /** One message's state. The time is when it was sent or given up, or will next be tried. */
   public record Delivery(
       String alertId,
       Medium medium,

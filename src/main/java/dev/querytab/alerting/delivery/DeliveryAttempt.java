@@ -4,10 +4,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcome of one attempt to deliver a message.
- *
- * @param error null if it was accepted
- * @param retryAfter the least time to wait; null if a retry would be of no use
+ * The outcome of one attempt to deliver a message. The error is null if it was accepted; retryAfter
+ * is the least time to wait, or null if a retry would be of no use.
  */
 record DeliveryAttempt(@Nullable String error, @Nullable Duration retryAfter) {
   static final DeliveryAttempt ACCEPTED = new DeliveryAttempt(null, null);

@@ -6,6 +6,7 @@ import dev.querytab.alerting.detect.Alert;
 import dev.querytab.model.format.OfflineTemplate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** An email's content, from which both its HTML and its plain text are made. */
 public record Email(
@@ -42,18 +43,17 @@ public record Email(
   static Email of(Alert alert, String url) {
     List<Section> sections = new ArrayList<>();
     if (!alert.details().isEmpty()) {
-      sections.add(
-          new Section(
-              "Details",
-              alert.details().stream().limit(20).map(detail -> new Line(detail, "")).toList()));
+      sections.add(section("Details", alert.details().stream().limit(20)));
     }
     if (alert.remedy() != null) {
-      sections.add(
-          new Section(
-              "What to do", alert.remedy().lines().map(line -> new Line(line, "")).toList()));
+      sections.add(section("What to do", alert.remedy().lines()));
     }
     return new Email(
         "BigQuery: " + alert.headline(), alert.headline(), List.of(), sections, url + alert.path());
+  }
+
+  private static Section section(String title, Stream<String> lines) {
+    return new Section(title, lines.map(line -> new Line(line, "")).toList());
   }
 
   public String html() {

@@ -15,10 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/**
- * Sends through SMTP with the client behind Quarkus's mailer, which commands can use without
- * starting Quarkus.
- */
+/** Sends through SMTP with the client behind Quarkus's mailer, which works without Quarkus. */
 final class MailSender {
   private static final int TIMEOUT_SECONDS = 60;
 

@@ -75,7 +75,6 @@ public final class Outbox {
         unrecorded = new Tried(message, attempt);
         recordLast();
       }
-
     } finally {
       sending.unlock();
     }
@@ -110,13 +109,11 @@ public final class Outbox {
   }
 
   private void recordLast() {
-    if (unrecorded != null) {
-      record(unrecorded.message(), unrecorded.attempt());
-      unrecorded = null;
+    if (unrecorded == null) {
+      return;
     }
-  }
-
-  private void record(Queued message, DeliveryAttempt attempt) {
+    Queued message = unrecorded.message();
+    DeliveryAttempt attempt = unrecorded.attempt();
     Instant now = costData.clock().instant();
     boolean givenUp =
         message.attempts() >= MIN_ATTEMPTS && now.isAfter(message.queuedAt().plus(GIVE_UP_AFTER));
@@ -136,5 +133,6 @@ public final class Outbox {
             handle
                 .attach(OutboxDao.class)
                 .recordAttempt(message.id(), state, due, attempt.error()));
+    unrecorded = null;
   }
 }

@@ -19,12 +19,7 @@ final class SlackMessage {
   static String json(Alert alert, String url) {
     ObjectNode message = Json.object().put("text", escape(alert.headline()));
     ArrayNode blocks = message.putArray("blocks");
-    blocks
-        .addObject()
-        .put("type", "header")
-        .putObject("text")
-        .put("type", "plain_text")
-        .put("text", "BigQuery: " + alert.kind().title());
+    addBlock(blocks, "header", "plain_text").put("text", "BigQuery: " + alert.kind().title());
     section(blocks, escape(alert.headline()));
     alert.details().stream()
         .limit(MAX_DETAILS)
@@ -42,13 +37,12 @@ final class SlackMessage {
 
   /** "verbatim" keeps Slack from making mentions and links of bare words such as @channel. */
   private static void section(ArrayNode blocks, String text) {
-    blocks
-        .addObject()
-        .put("type", "section")
-        .putObject("text")
-        .put("type", "mrkdwn")
-        .put("verbatim", true)
-        .put("text", text);
+    addBlock(blocks, "section", "mrkdwn").put("verbatim", true).put("text", text);
+  }
+
+  /** Returns the block's text object. */
+  private static ObjectNode addBlock(ArrayNode blocks, String type, String textType) {
+    return blocks.addObject().put("type", type).putObject("text").put("type", textType);
   }
 
   private static String escape(String text) {

@@ -75,9 +75,8 @@ public final class WeeklyReport {
   }
 
   /**
-   * The email for these conditions, on the week that ends on {@code lastDay}. If that is null, it
-   * is this week's email; or, where nobody receives one and it would be empty, the last week with
-   * data.
+   * The email for these conditions, on the week that ends on {@code lastDay}. Null means this
+   * week's email; or, if that is empty and nobody receives it, that of the last week with data.
    */
   public static Email preview(
       ReadSession session, List<Condition> conditions, @Nullable LocalDate lastDay) {
@@ -274,10 +273,7 @@ public final class WeeklyReport {
     return new Line(status.budget().name() + ", " + term + ": " + status.sentence(formats), "");
   }
 
-  /**
-   * The last day with data in the budget term in which the week ends. Like the forecast, a budget
-   * counts the days since the week ended.
-   */
+  /** The last day with data in the term in which the week ends: budgets count the days since. */
   private LocalDate latestDayOf(Budget budget) {
     Period week = filter.period();
     Period term = budget.term().around(week.to(), week.zone());

@@ -94,23 +94,11 @@ public record Alert(
   }
 
   public Alert to(Set<String> names) {
-    return new Alert(
-        at, kind, subject, keys, culprit, headline, details, remedy, path, teams, names);
+    return with(keys, details, teams, names);
   }
 
   public Alert withDetail(String detail) {
-    return new Alert(
-        at,
-        kind,
-        subject,
-        keys,
-        culprit,
-        headline,
-        Stream.concat(details.stream(), Stream.of(detail)).toList(),
-        remedy,
-        path,
-        teams,
-        channels);
+    return with(keys, concat(details, List.of(detail)), teams, channels);
   }
 
   public String text() {
@@ -119,10 +107,7 @@ public record Alert(
         .collect(Collectors.joining("\n"));
   }
 
-  /**
-   * Joins alerts that go out together: those with the same culprit become one, and a budget keeps
-   * only its highest threshold.
-   */
+  /** Joins the alerts that share a culprit, and keeps only the highest threshold of a budget. */
   public static List<Alert> join(List<Alert> together) {
     Map<String, Alert> highest = new LinkedHashMap<>();
     for (Alert alert : together) {
@@ -150,19 +135,20 @@ public record Alert(
   }
 
   private Alert mergedWith(Alert other, boolean mention) {
-    return new Alert(
-        at,
-        kind,
-        subject,
-        Stream.concat(keys.stream(), other.keys.stream()).toList(),
-        culprit,
-        headline,
-        mention
-            ? Stream.concat(details.stream(), Stream.of("Also: " + other.headline)).toList()
-            : details,
-        remedy,
-        path,
+    return with(
+        concat(keys, other.keys),
+        mention ? concat(details, List.of("Also: " + other.headline)) : details,
         Set.copyOf(Sets.union(teams, other.teams)),
         Set.copyOf(Sets.union(channels, other.channels)));
+  }
+
+  private Alert with(
+      List<String> keys, List<String> details, Set<String> teams, Set<String> channels) {
+    return new Alert(
+        at, kind, subject, keys, culprit, headline, details, remedy, path, teams, channels);
+  }
+
+  private static List<String> concat(List<String> first, List<String> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

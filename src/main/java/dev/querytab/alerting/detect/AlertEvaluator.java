@@ -82,10 +82,7 @@ public final class AlertEvaluator {
     return alerts;
   }
 
-  /**
-   * Whether an alert repeats an earlier one about the same query. Keys cannot tell, since late jobs
-   * can move an anomaly's start, which is part of its key.
-   */
+  /** Whether an alert repeats one about the same query. Late jobs can change an anomaly's key. */
   public static boolean repeats(Alert alert, String earlierSubject, Instant earlier) {
     return alert.kind().isAnomaly()
         && alert.kind() != Alert.Kind.EXPENSIVE_JOB

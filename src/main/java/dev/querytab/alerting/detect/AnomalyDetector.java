@@ -99,8 +99,8 @@ final class AnomalyDetector {
     }
 
     void add(JobSums sums, int day, double cost) {
-      days.computeIfAbsent(grouping.indexOf(sums), code -> new SparseSeries()).add(day, cost);
-      touched.put(grouping.indexOf(sums), sums);
+      days.computeIfAbsent(code(sums), code -> new SparseSeries()).add(day, cost);
+      touched.put(code(sums), sums);
     }
   }
 

@@ -54,10 +54,8 @@ public record BudgetStatus(
     List<String> notes) {
 
   /**
-   * The running totals on one day of the term.
-   *
-   * @param extent null for a future day
-   * @param plan what would be used by then if the amount were spread evenly
+   * The running totals on one day of the term. The extent is null for a future day. The plan is
+   * what would be used by then if the amount were spread evenly.
    */
   public record Day(
       LocalDate day,

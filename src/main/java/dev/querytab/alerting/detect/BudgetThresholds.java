@@ -28,10 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Scans a budget's usage in time order, and finds when each threshold was passed. */
 final class BudgetThresholds {
   /**
-   * A budget passing a threshold, or being forecast to exceed its amount.
-   *
-   * @param percent the highest threshold passed; zero for a forecast
-   * @param user null unless the budget is on each user
+   * A budget passing a threshold (the highest, in percent), or with a percent of zero, being
+   * forecast to exceed its amount. The user is null unless the budget is on each user.
    */
   record Crossing(
       Instant at,

@@ -50,10 +50,7 @@ final class AutoscalerReplay {
     drain(second, backlog, maxMs);
   }
 
-  /**
-   * A new peak restarts the minute for the whole level. Once that has passed, the level follows
-   * demand down at once.
-   */
+  /** A new peak restarts the minute for the whole level, which then follows demand down at once. */
   private void serve(long second, long served) {
     int needed = (int) ((served + STEP_MS - 1) / STEP_MS);
     if (needed > level) {

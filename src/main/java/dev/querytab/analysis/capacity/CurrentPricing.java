@@ -47,11 +47,8 @@ public record CurrentPricing(
   private static final double NEARLY_ALL = 0.98;
 
   /**
-   * The running commitments of a location.
-   *
-   * @param edition the one with the most committed slots
-   * @param slots of that edition
-   * @param monthlyCost of every edition's commitments
+   * A location's running commitments. The slots are those of the edition that has the most; the
+   * cost is that of every edition.
    */
   record Commitments(@Nullable Edition edition, long slots, BigDecimal monthlyCost) {
     static final Commitments NONE = new Commitments(null, 0, BigDecimal.ZERO);

@@ -17,7 +17,6 @@ record DayWork(double bytes, double slotMs, double reservedSlotMs, double paid) 
   static final DayWork NONE = new DayWork(0, 0, 0, 0);
 
   static NavigableMap<LocalDate, DayWork> read(ReadSession session, Filter filter) {
-
     TimeBuckets buckets = TimeBuckets.days(filter.period());
     DayWork[] work = new DayWork[buckets.size()];
     Arrays.fill(work, NONE);

@@ -84,10 +84,7 @@ final class OptionPricer {
         .toList();
   }
 
-  /**
-   * Adds to each option its cost after the fixes. A reservation keeps its size, so that it can be
-   * adopted before the fixes are made.
-   */
+  /** Adds each cost after the fixes. A reservation keeps its size, so it can be adopted first. */
   List<PricingOption> afterFixes(FixReductions fixes, Filter filter, List<PricingOption> options) {
     ReplayedJobs fixed = jobs.after(fixes);
     List<ProjectWork> remaining = ProjectWork.read(fixed, filter);

@@ -34,7 +34,6 @@ public record PricingOption(
       Comparator.comparing(
           PricingOption::monthlyCost, Comparator.nullsLast(Comparator.naturalOrder()));
 
-  /** What the option changes. */
   public enum Kind {
     CURRENT,
     ON_DEMAND,

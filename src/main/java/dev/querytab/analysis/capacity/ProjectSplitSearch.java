@@ -11,55 +11,43 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 
-/** Searches for the projects that belong on a reservation, with the others left on demand. */
-final class ProjectSplitSearch {
+/**
+ * Searches for the projects that belong on a reservation, with the others left on demand. With
+ * keepReserved, no project that uses a reservation now is moved to on demand.
+ */
+record ProjectSplitSearch(
+    ReplayedJobs jobs,
+    ReplayWindow window,
+    List<ProjectWork> projects,
+    ReservationSizer sizer,
+    boolean keepReserved) {
   /** Up to this many projects, every split is tried. */
   private static final int MAX_EXHAUSTIVE = 4;
 
   /** With more projects, their ranked list is cut in two at about this many points. */
   private static final int CUTS = 10;
 
-  private final ReplayedJobs jobs;
-  private final ReplayWindow window;
-  private final List<ProjectWork> projects;
-  private final ReservationSizer sizer;
-  private final boolean keepReserved;
-  private final Map<Boolean, PricingOption> bestByFluid = new TreeMap<>();
-
-  /** With keepReserved, no project that uses a reservation now is moved to on demand. */
-  ProjectSplitSearch(
-      ReplayedJobs jobs,
-      ReplayWindow window,
-      List<ProjectWork> projects,
-      ReservationSizer sizer,
-      boolean keepReserved) {
-    this.jobs = jobs;
-    this.window = window;
-    this.projects = projects;
-    this.sizer = sizer;
-    this.keepReserved = keepReserved;
-  }
-
   /** The cheapest split on Enterprise under the one-minute minimum, and under fluid scaling. */
   Collection<PricingOption> best() {
+    Map<Boolean, PricingOption> bestByFluid = new TreeMap<>();
     if (projects.size() <= MAX_EXHAUSTIVE) {
-      tryEvery();
+      tryEvery(bestByFluid);
     } else {
-      tryCuts();
+      tryCuts(bestByFluid);
     }
     return bestByFluid.values();
   }
 
-  private void tryEvery() {
+  private void tryEvery(Map<Boolean, PricingOption> bestByFluid) {
     for (Set<ProjectWork> some : Sets.powerSet(new LinkedHashSet<>(projects))) {
       if (!some.isEmpty() && some.size() < projects.size()) {
         ProjectWork reserved = ProjectWork.sum(some);
-        consider(jobs.demandOf(reserved.projects()), reserved);
+        consider(jobs.demandOf(reserved.projects()), reserved, bestByFluid);
       }
     }
   }
 
-  private void tryCuts() {
+  private void tryCuts(Map<Boolean, PricingOption> bestByFluid) {
     SlotDemand demand = new SlotDemand(jobs);
     long allSlotMs = ProjectWork.sum(projects).slotMs();
     int taken = 0;
@@ -72,13 +60,14 @@ final class ProjectSplitSearch {
           || projects.size() <= CUTS
           || reserved.slotMs() + projects.get(cut).slotMs() - before > 2 * allSlotMs / CUTS) {
         demand.add(ProjectWork.sum(projects.subList(taken, cut)).projects(), "");
-        consider(demand, reserved);
+        consider(demand, reserved, bestByFluid);
         taken = cut;
       }
     }
   }
 
-  private void consider(SlotDemand demand, ProjectWork reserved) {
+  private void consider(
+      SlotDemand demand, ProjectWork reserved, Map<Boolean, PricingOption> bestByFluid) {
     ProjectWork rest = ProjectWork.sumWithout(projects, reserved.projects());
     if ((keepReserved && rest.reservedSlotMs() > 0)
         || rest.unpricedShare() > ReservationSizer.MAX_UNKNOWN_SHARE

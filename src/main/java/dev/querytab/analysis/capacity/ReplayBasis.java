@@ -105,10 +105,7 @@ public record ReplayBasis(
                 : timelineShare == 0 ? spread : mixed);
   }
 
-  /**
-   * Gives the on-demand cost too: an incident that a reservation's maximum kept cheap may be
-   * ruinous on demand.
-   */
+  /** Gives the on-demand cost too, since an incident that a maximum kept cheap may be ruinous. */
   private static @Nullable String incidents(
       Spend spend, ReplayWindow window, CurrentPricing current) {
     SortedSet<LocalDate> days = window.leftOut().incidents();

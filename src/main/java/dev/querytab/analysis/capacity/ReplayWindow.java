@@ -32,13 +32,10 @@ record ReplayWindow(
     String location, CoveredTime covered, CoveredTime time, OutlierDays leftOut, boolean recurs) {
   static final long MONTH_SECONDS = CoveredTime.MONTH.toSeconds();
 
-  /** A month and a week: far enough back to find the last of a monthly peak. */
+  /** A month and a week: far enough back to find the previous monthly peak. */
   private static final int LOOK_BACK_DAYS = 38;
 
-  /**
-   * Prefers time that has both jobs and bills, and whole days. Empty if no time has the jobs of
-   * every project.
-   */
+  /** Prefers whole days with both jobs and bills. Empty if no time has every project's jobs. */
   static Optional<ReplayWindow> of(Spend spend, String location) {
     Period period = spend.filter().period();
     List<CoveredTime> candidates =

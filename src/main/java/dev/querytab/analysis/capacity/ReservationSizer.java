@@ -85,10 +85,7 @@ final class ReservationSizer {
         && replay.longestWaitSeconds() <= MAX_WAIT_SECONDS;
   }
 
-  /**
-   * With no baseline beyond the slots already committed. More would cost the same as autoscaling,
-   * and be billed even when idle.
-   */
+  /** Has no baseline but the committed slots: more costs as autoscaling does, even when idle. */
   PricingOption payAsYouGo(Edition edition, boolean fluid) {
     return under(edition, fluid, Math.min(lowestMaximum(), ReservationSetup.slotLimit(edition)));
   }

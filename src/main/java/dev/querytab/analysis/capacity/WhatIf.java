@@ -61,11 +61,7 @@ public record WhatIf(
     return all(session, lastMonth(session), null, remaining);
   }
 
-  /**
-   * One for each location with jobs in the filter, costliest first.
-   *
-   * @param custom a setup of the user's, to price beside the suggested ones
-   */
+  /** One for each location with jobs, costliest first. Any custom setup is priced as well. */
   public static List<WhatIf> all(
       ReadSession session,
       Filter filter,

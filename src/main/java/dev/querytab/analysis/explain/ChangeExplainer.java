@@ -28,10 +28,9 @@ import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits a change in spend into its causes. For each pair of a query and an account, the cost goes
- * from the earlier to the later in three steps, which therefore sum to the difference exactly:
- * first the number of runs changes, then the share of them that miss the cache, then the cost of a
- * miss.
+ * Splits a change in spend into its causes. The cost of each pair of a query and an account changes
+ * in three steps, which sum to the difference exactly: the number of runs, then the share that miss
+ * the cache, then the cost of a miss.
  */
 public final class ChangeExplainer {
   private interface StepVisitor {
@@ -243,11 +242,11 @@ public final class ChangeExplainer {
     }
     String name =
         comparison.comparedNow().name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
-    String story =
+    String detail =
         sentences.ofQuery(cause, unexplainedReason(pair), account, firstDay)
             + sentences.monthly(
                 cause == ChangeCause.NEW_QUERY ? days.monthlyCost(pair, firstDay) : null);
-    return new SpendChange(fingerprint, name, group.user(), cause, delta, firstDay, story);
+    return new SpendChange(fingerprint, name, group.user(), cause, delta, firstDay, detail);
   }
 
   private static @Nullable String fingerprint(JobGroup group) {

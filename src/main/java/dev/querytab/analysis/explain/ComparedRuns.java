@@ -11,10 +11,7 @@ import dev.querytab.analysis.usage.Usage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The runs of each pair of a query and an account, in the earlier and the later period. Pairs and
- * queries are the indexes of a {@link Grouping}.
- */
+/** The runs of each pair of a query and an account in both periods, by {@link Grouping} index. */
 final class ComparedRuns {
   static final int BEFORE = 0;
   static final int NOW = 1;

@@ -46,7 +46,6 @@ public record MonthOutlook(
     String atLeast,
     Optional<String> storageNote,
     @Nullable Forecast forecast) {
-  /** The month's likely total, with a range. */
   public record Forecast(
       BigDecimal expected, BigDecimal low, BigDecimal high, String leftOutSuffix) {
     public String range(Formats formats) {

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * fully collected in both are compared, so that a gap in the data does not look like a change.
  */
 public final class PeriodComparison {
-  /** Which earlier period. */
   public enum Against {
     /** The one just before. */
     PREVIOUS,

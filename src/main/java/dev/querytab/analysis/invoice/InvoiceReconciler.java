@@ -162,8 +162,17 @@ public final class InvoiceReconciler {
   }
 
   private List<String> notes(InvoiceMonth export, List<BilledLine> invoice, boolean comparable) {
-    List<String> notes = new ArrayList<>();
     BillingTerms terms = session.pricing().terms();
+    if (!comparable) {
+      return List.of(
+          "The export has lines in another currency than %s without a conversion rate, so nothing is compared. Export currency_conversion_rate, or set pricing.currency to the invoice's."
+              .formatted(terms.currency()));
+    }
+    List<String> notes = new ArrayList<>();
+    if (invoice.stream().anyMatch(line -> BilledLine.SPARK.equals(line.feature()))) {
+      notes.add(
+          "Spark procedures are billed as slots, under other charges. Their jobs report bytes, and cannot be told from other calls, so our analysis has them too.");
+    }
     String foreign =
         invoice.stream()
             .map(BilledLine::currency)
@@ -171,15 +180,6 @@ public final class InvoiceReconciler {
             .distinct()
             .sorted()
             .collect(Collectors.joining(" and "));
-    if (!comparable) {
-      return List.of(
-          "The export has lines in another currency than %s without a conversion rate, so nothing is compared. Export currency_conversion_rate, or set pricing.currency to the invoice's."
-              .formatted(terms.currency()));
-    }
-    if (invoice.stream().anyMatch(line -> BilledLine.SPARK.equals(line.feature()))) {
-      notes.add(
-          "Spark procedures are billed as slots, under other charges. Their jobs report bytes, and cannot be told from other calls, so our analysis has them too.");
-    }
     if (!foreign.isEmpty()) {
       String then = ", and then in " + terms.currency() + " at pricing.currency-per-usd";
       notes.add(

@@ -13,7 +13,6 @@ import java.util.Map;
 
 /** On-demand queries, which Google bills to the project that ran them. */
 final class ModelledAnalysis extends ModelledCharges {
-
   private final Map<ChargeLocation, Coverage> coverages = new HashMap<>();
 
   ModelledAnalysis(ReadSession session, YearMonth month) {

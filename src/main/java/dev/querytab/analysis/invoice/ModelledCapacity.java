@@ -20,7 +20,6 @@ import java.util.Set;
 
 /** Reservations. Google bills them to the administration project, so places are locations. */
 final class ModelledCapacity extends ModelledCharges {
-
   private final List<CapacityRange> ranges;
   private final Set<ChargeLocation> administered = new HashSet<>();
 

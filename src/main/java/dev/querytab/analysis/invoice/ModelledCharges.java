@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Querytab's own figures for one kind of charge in a month, by place and Pacific day. */
 public abstract class ModelledCharges {
-  /** One place on one day. */
   public record PlaceDay(ChargeLocation place, LocalDate day) {}
 
   /** The cost, or null if nothing could be priced, and how many items could not be. */

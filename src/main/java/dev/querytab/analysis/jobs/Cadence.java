@@ -10,10 +10,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How regularly a query runs.
- *
- * @param interval null if it keeps no schedule, or has run too seldom to tell
- * @param summed whether the schedule is unknown because some runs are held in sums
+ * How regularly a query runs. The interval is null if it keeps no schedule, has run too seldom to
+ * tell, or has some runs held in sums (which is what summed says).
  */
 public record Cadence(@Nullable Duration interval, int runs, boolean summed) {
   static final Cadence SUMMED = new Cadence(null, 0, true);

@@ -3,6 +3,7 @@ package dev.querytab.analysis.jobs;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.ReadSession;
@@ -28,8 +29,7 @@ import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and looks up single jobs in the store, and the text of queries. */
-public final class JobFinder {
-  /** What a list is sorted by. */
+public record JobFinder(ReadSession session) {
   public enum Sort {
     COST,
     TIME,
@@ -37,7 +37,6 @@ public final class JobFinder {
     SLOTS
   }
 
-  /** Which jobs a list has. */
   public enum Show {
     ALL,
     FAILED,
@@ -46,7 +45,6 @@ public final class JobFinder {
     RUNNING
   }
 
-  /** Which part of a list, in which order. */
   public record Slice(Show show, Sort sort, boolean ascending, int offset, int limit) {
     public static Slice costliest(int limit) {
       return new Slice(Show.ALL, Sort.COST, false, 0, limit);
@@ -67,12 +65,6 @@ public final class JobFinder {
 
   /** A word, or any other character that matters to SQL. */
   private static final Pattern PIECE = Pattern.compile("\\w+|[^\\s`;]");
-
-  private final ReadSession session;
-
-  public JobFinder(ReadSession session) {
-    this.session = session;
-  }
 
   /** The jobs that count in the filter's total, and those still running. */
   public List<StoredJob> list(Filter filter, Slice slice) {
@@ -189,9 +181,7 @@ public final class JobFinder {
     return jobs(queryAbout("analysis/jobs/children", script));
   }
 
-  /**
-   * A script costs what its statements do. Null if that is unknown, as when some may be in sums.
-   */
+  /** A script costs what its statements do. Null if unknown, as when some may be in sums. */
   public @Nullable BigDecimal costWithStatements(StoredJob job) {
     if (!job.hasChildren()) {
       return job.cost(session.pricing());
@@ -200,7 +190,7 @@ public final class JobFinder {
         children(job).stream().map(child -> child.cost(session.pricing())).toList();
     return costs.contains(null) || ranAmongSums(job)
         ? null
-        : costs.stream().filter(Objects::nonNull).reduce(BigDecimal::add).orElse(null);
+        : Amounts.sumOrNull(costs, cost -> cost);
   }
 
   public JobLists lists(StoredJob job) {
@@ -224,10 +214,7 @@ public final class JobFinder {
         .findFirst();
   }
 
-  /**
-   * The fingerprints of the stored texts that hold this piece, as it is or as it would be masked,
-   * whatever its case, spacing and backticks.
-   */
+  /** The queries whose text has this SQL, plain or masked, in any case, spacing or backticks. */
   public Set<String> fingerprintsWith(String sql) {
     String masked = new QueryReader(false).read(sql).keptText().get();
     // A masked literal alone would match every query that has one.

@@ -18,10 +18,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.Query;
 
-/**
- * What a byte and a slot millisecond cost in each billing class, by which SQL can weigh jobs
- * roughly. An unpriced class has NaN.
- */
+/** Rates by billing class, by which SQL can rank jobs roughly. An unpriced class has NaN. */
 record RankingRates(List<Double> perByte, List<Double> perSlotMs) {
   /** Today's list prices. */
   static RankingRates listed(StoreSummary stored) {

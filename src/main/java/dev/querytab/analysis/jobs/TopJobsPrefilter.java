@@ -50,9 +50,7 @@ record TopJobsPrefilter(String sql, String otherSql) {
     return NONE;
   }
 
-  /**
-   * Each cell has a job at least as large as its mean, so the largest means bound the largest jobs.
-   */
+  /** Each cell has a job as large as its mean, so the largest means bound the largest jobs. */
   static TopJobsPrefilter ofLargest(
       Usage usage, StoreSummary stored, JobFinder.Sort sort, int jobs) {
     if (sort == JobFinder.Sort.COST) {
@@ -94,9 +92,7 @@ record TopJobsPrefilter(String sql, String otherSql) {
             perSlotMs == 0 ? "false" : "slot_ms >= " + (long) (least / perSlotMs));
   }
 
-  /**
-   * The store ranks by today's list prices, whatever a job's day or its share of a capacity bill.
-   */
+  /** The store ranks by today's list prices, whatever a job's day or share of a capacity bill. */
   private static Function<JobSums, BillingClass> ratesOfStore(Usage usage, StoreSummary stored) {
     Map<BillingFacts, BillingClass> byFacts = new HashMap<>();
     stored.billingClasses().values().forEach(billing -> byFacts.put(billing.facts(), billing));

@@ -30,10 +30,8 @@ public record CacheReport(
     long untracedHits) {
 
   /**
-   * Repeated misses for one reason.
-   *
-   * @param cost null if none could be priced
-   * @param culprit the function or table behind them, if it is just one
+   * Repeated misses for one reason. The cost is null if none could be priced. The culprit is the
+   * function or table behind them, if it is just one.
    */
   public record Misses(
       CacheMissReason reason,

@@ -77,11 +77,7 @@ public record MonthlyStatement(
     }
   }
 
-  /**
-   * One team's lines, or everyone's. A sum is null if it is unknown.
-   *
-   * @param key null for what no team owns
-   */
+  /** One team's lines, or everyone's. The key is null for no team, and a sum is null if unknown. */
   public record Team(
       @Nullable String key,
       List<Line> lines,

@@ -30,11 +30,8 @@ public final class Spend {
   public static final int ALL_ROWS = Integer.MAX_VALUE - 1;
 
   /**
-   * What one pass over the days of the period finds.
-   *
-   * @param withAllJobs the time for which every job is collected and can be checked against the
-   *     filter
-   * @param withAnyJobs the days that have jobs, whether or not those pass the filter
+   * What one pass over the days finds. withAllJobs is the time whose jobs are all collected and can
+   * be checked against the filter; withAnyJobs is the days with jobs, passing it or not.
    */
   private record Days(
       List<DaySpend> sums,

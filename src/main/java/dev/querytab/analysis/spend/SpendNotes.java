@@ -61,7 +61,7 @@ public final class SpendNotes {
 
   private SpendNotes() {}
 
-  /** The weightiest first. */
+  /** The most important first. */
   public static List<String> of(Spend spend) {
     ReadSession session = spend.session();
     StoreSummary summary = session.summary();

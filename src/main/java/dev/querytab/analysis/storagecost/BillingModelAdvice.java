@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record BillingModelAdvice(
     Verdict verdict, String reason, @Nullable BigDecimal saving, @Nullable String statement) {
-  /** The outcomes of the check. */
   public enum Verdict {
     SWITCH,
     STAY,

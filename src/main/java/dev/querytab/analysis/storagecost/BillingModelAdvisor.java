@@ -17,18 +17,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Recommends the other billing model only where the saving is large enough and has lasted. */
-final class BillingModelAdvisor {
+record BillingModelAdvisor(Pricing pricing, Formats formats) {
   private static final BigDecimal MIN_SAVING_USD = new BigDecimal("5");
   private static final BigDecimal MIN_SHARE = new BigDecimal("0.10");
   private static final int LOCK_DAYS = 14;
-
-  private final Pricing pricing;
-  private final Formats formats;
-
-  BillingModelAdvisor(Pricing pricing, Formats formats) {
-    this.pricing = pricing;
-    this.formats = formats;
-  }
 
   /** The history is in order, and ends with the newest snapshot. */
   BillingModelAdvice advise(List<DatasetDay> history) {

@@ -22,8 +22,7 @@ import org.jdbi.v3.core.mapper.Nested;
 import org.jspecify.annotations.Nullable;
 
 /** Reports the sizes and monthly costs of datasets and tables, from the stored snapshots. */
-public final class StorageAnalysis {
-  /** A table in one snapshot. */
+public record StorageAnalysis(ReadSession session) {
   public record TableDay(LocalDate day, @Nullable Long rows, @Nested StoredBytes bytes) {}
 
   private record TableRow(
@@ -33,12 +32,6 @@ public final class StorageAnalysis {
       boolean deleted,
       boolean isCopy,
       @Nested StoredBytes bytes) {}
-
-  private final ReadSession session;
-
-  public StorageAnalysis(ReadSession session) {
-    this.session = session;
-  }
 
   /** The filter's period is ignored, as are conditions that do not apply to a dataset. */
   public StorageReport report(Filter filter) {

@@ -19,7 +19,6 @@ public record StorageCharge(
     Source source,
     @Nullable BigDecimal gib,
     @Nullable BigDecimal monthly) {
-  /** Where the sizes come from. */
   public enum Source {
     /** Google's own record of that day. */
     USAGE,

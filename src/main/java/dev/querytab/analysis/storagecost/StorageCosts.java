@@ -19,15 +19,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What storage cost day by day: from Google's usage history, or else from snapshots. */
-public final class StorageCosts {
+public record StorageCosts(ReadSession session) {
   private static final Memo<List<List<StorageCharge>>> MONTHS =
       new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS, 6);
-
-  private final ReadSession session;
-
-  public StorageCosts(ReadSession session) {
-    this.session = session;
-  }
 
   /** Every dataset's charge on the day. Empty if no storage is known. */
   public List<StorageCharge> on(LocalDate day) {

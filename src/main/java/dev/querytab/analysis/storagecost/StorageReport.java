@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Each dataset in its project's newest snapshot, costliest first. */
 public record StorageReport(List<Dataset> datasets, List<String> notes) {
-  /** A dataset with its monthly costs. */
+  /** The costs are for a month. */
   public record Dataset(DatasetDay now, BillingModelCosts costs, BillingModelAdvice advice) {
     public @Nullable BigDecimal cost() {
       return costs.under(now.model());

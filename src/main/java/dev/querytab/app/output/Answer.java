@@ -9,10 +9,8 @@ import dev.querytab.model.time.Period;
 import java.util.List;
 
 /**
- * The result of a reporting command or API call, as text, JSON and a table.
- *
- * @param headline the result in a sentence
- * @param notes caveats to know before quoting it; they are added to the JSON
+ * The result of a reporting command or API call: a sentence, JSON and a table. The notes are
+ * caveats to know before quoting it, and are added to the JSON.
  */
 public record Answer(String headline, ObjectNode json, DataTable table, List<String> notes) {
   public Answer {

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The output of the {@code capacity} command: the jobs' cost under each pricing option. */
 public final class CapacityAnswer {
-  private record Line(WhatIf whatIf, PricingOption choice) {
+  private record Line(WhatIf whatIf, PricingOption option) {
     <T> @Nullable T of(Function<ReservationSetup, T> part) {
-      return choice.setup() == null ? null : part.apply(choice.setup());
+      return option.setup() == null ? null : part.apply(option.setup());
     }
   }
 
@@ -41,19 +41,19 @@ public final class CapacityAnswer {
     Formats formats = session.settings().formats();
     DataTable table =
         new DataTable.Columns<Line>()
-            .add("option", "Option", Display.TEXT, line -> line.choice().name())
-            .add("monthly_cost", "A month", Display.MONEY, line -> line.choice().monthlyCost())
+            .add("option", "Option", Display.TEXT, line -> line.option().name())
+            .add("monthly_cost", "A month", Display.MONEY, line -> line.option().monthlyCost())
             .add(
                 "monthly_cost_once_fixed",
                 whatIfs.stream().anyMatch(WhatIf::hasFixes) ? "Once fixed" : null,
                 Display.MONEY,
-                line -> line.choice().costAfterFixes())
+                line -> line.option().costAfterFixes())
             .add(
                 "location",
                 whatIfs.size() > 1 ? "Location" : null,
                 Display.TEXT,
                 line -> line.whatIf().location())
-            .add("kind", line -> line.choice().kind().name().toLowerCase(Locale.ROOT))
+            .add("kind", line -> line.option().kind().name().toLowerCase(Locale.ROOT))
             .add("edition", line -> line.of(ReservationSetup::edition))
             .add("fluid_scaling", line -> line.of(ReservationSetup::fluid))
             .add("commitment_years", line -> line.of(ReservationSetup::years))
@@ -63,17 +63,17 @@ public final class CapacityAnswer {
                 Display.TEXT,
                 line -> line.of(ReservationSetup::baseline))
             .add("max_slots", "Maximum", Display.TEXT, line -> line.of(ReservationSetup::maxSlots))
-            .add("mean_wait_seconds", line -> line.of(setup -> line.choice().meanWaitSeconds()))
+            .add("mean_wait_seconds", line -> line.of(setup -> line.option().meanWaitSeconds()))
             .add(
                 "longest_wait_seconds",
-                line -> line.of(setup -> line.choice().longestWaitSeconds()))
-            .add("objection", "But", Display.TEXT, line -> line.choice().objection())
-            .add("statements", line -> ReservationStatements.of(line.whatIf(), line.choice()))
-            .add("warning", line -> ReservationStatements.warning(line.whatIf(), line.choice()))
+                line -> line.of(setup -> line.option().longestWaitSeconds()))
+            .add("objection", "But", Display.TEXT, line -> line.option().objection())
+            .add("statements", line -> ReservationStatements.of(line.whatIf(), line.option()))
+            .add("warning", line -> ReservationStatements.warning(line.whatIf(), line.option()))
             .from(
                 whatIfs.stream()
                     .flatMap(
-                        whatIf -> whatIf.options().stream().map(choice -> new Line(whatIf, choice)))
+                        whatIf -> whatIf.options().stream().map(option -> new Line(whatIf, option)))
                     .toList());
     List<ReplayCalibration> calibrations =
         whatIfs.stream().flatMap(whatIf -> whatIf.calibrations().stream()).toList();
@@ -118,7 +118,7 @@ public final class CapacityAnswer {
   private static Stream<String> notes(WhatIf whatIf, Formats formats) {
     boolean commits =
         whatIf.options().stream()
-            .anyMatch(choice -> choice.setup() != null && choice.setup().years() > 0);
+            .anyMatch(option -> option.setup() != null && option.setup().years() > 0);
     return Streams.concat(
             new PricingAdvice(whatIf).reasons(formats).stream(),
             Stream.of(whatIf.breakEven(formats), commits ? ReservationStatements.COMMITMENT : null),

@@ -11,10 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** CSV that is safe to open in a spreadsheet. Unknown is an empty cell. */
 public final class Csv {
-  /**
-   * Where a formula could start: at the start of a cell, or after a separator by which spreadsheets
-   * split lines in some locales.
-   */
+  /** Where a formula could start: at a cell's start, or after a separator of some locale. */
   private static final Pattern FORMULA =
       Pattern.compile("(^|[;\\t\\r\\n])(?=[\\s\"]{0,20}[=+\\-@＝＋－＠])");
 

@@ -53,11 +53,7 @@ public record DataTable(List<Field> fields, List<List<@Nullable Object>> rows) {
     }
   }
 
-  /**
-   * A column.
-   *
-   * @param heading on a terminal; null to leave the column to JSON and CSV
-   */
+  /** A column. With a null heading it is left off a terminal, and is only in JSON and CSV. */
   public record Field(String name, @Nullable String heading, Display type) {}
 
   /** Declares a table's columns as functions of the item that each row stands for. */

@@ -22,7 +22,6 @@ import java.util.Locale;
 
 /** The output of the {@code storage} command: cost under each billing model, with advice. */
 public final class StorageAnswer {
-  /** What a row stands for. */
   public enum By {
     DATASET,
     TABLE

@@ -6,10 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/**
- * The conditions that apply to one relation, by that relation's names for its columns. It is the
- * mutable form of a {@link TableScan}, which describes the fields.
- */
+/** The conditions on one relation, by its own column names: a mutable {@link TableScan}. */
 final class AppliedConditions {
   /** Beyond this many columns we give up, which keeps a long chain of CTEs linear. */
   private static final int MAX_COLUMNS = 200;

@@ -24,10 +24,6 @@ public record ColumnFilter(
     return new ColumnFilter(other, kind, prunes, literal, openSince);
   }
 
-  boolean keepsAll(@Nullable LocalDate firstDay) {
-    return keepsAll(openSince, firstDay);
-  }
-
   static boolean keepsAll(@Nullable LocalDate openSince, @Nullable LocalDate firstDay) {
     return openSince != null && !openSince.isAfter(requireNonNullElse(firstDay, LONG_AGO));
   }

@@ -8,19 +8,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves a name in an expression to a column of a relation, or to a variable. */
-final class ColumnResolver {
+record ColumnResolver(Set<String> variables, TableLayouts layouts) {
   static final String TABLE_SUFFIX = "_table_suffix";
   static final Set<String> PSEUDOCOLUMNS = Set.of(TABLE_SUFFIX, "_partitiontime", "_partitiondate");
 
-  private final Set<String> variables;
-  private final TableLayouts layouts;
-
-  /**
-   * What a name may refer to.
-   *
-   * @param owners the block's relations that may have the column
-   * @param whole false for a field inside the column
-   */
+  /** A name, and the relations that may have its column. A field inside a column is not whole. */
   record Ref(String column, List<Relation> owners, Kind kind, boolean whole) {
     /** The one relation that has the column, if it is a column at all. */
     @Nullable Relation owner() {
@@ -44,11 +36,6 @@ final class ColumnResolver {
     YES,
     NO,
     MAYBE
-  }
-
-  ColumnResolver(Set<String> variables, TableLayouts layouts) {
-    this.variables = variables;
-    this.layouts = layouts;
   }
 
   Ref resolve(Expr.Name name, SelectBlock block) {

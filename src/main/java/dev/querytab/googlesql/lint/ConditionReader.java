@@ -277,9 +277,7 @@ record ConditionReader(
         markUnsure(columns.resolve(name, block));
       } else if (part instanceof Expr.Subquery) {
         for (Node inner : part.descendants()) {
-          if (inner instanceof Expr.Name name
-              && name.path().size() > 1
-              && block.aliases.containsKey(name.path().get(0))) {
+          if (inner instanceof Expr.Name name && block.qualifies(name)) {
             markUnsure(columns.resolve(name, block));
           }
         }

@@ -9,10 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Constants {
   private Constants() {}
 
-  /**
-   * Masking makes 1 = 0 and 1 = 1 look alike. By custom the first stands alone, to read no rows,
-   * and the second stands among other terms.
-   */
+  /** Once masked, 1 = 0 and 1 = 1 look alike. By custom only the second is among other terms. */
   static boolean alwaysTrue(Expr term, boolean amongOthers) {
     return Expressions.isLiteral(term, "TRUE")
         || (term.is(Operator.EQUAL)

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one column in an expression, and whether a filter on the expression still prunes partitions.
- *
- * @param reversed whether the expression falls as the column rises
+ * It is reversed if the expression falls as the column rises.
  */
 record FilteredColumn(Expr.Name name, Prunes prunes, boolean reversed) {
   /** From best to worst. */

@@ -108,7 +108,7 @@ final class MaterializedViewDesigner {
   private boolean qualifiesColumns(List<Query.Item> columns) {
     return columns.stream()
         .flatMap(column -> Expressions.names(column).stream())
-        .anyMatch(name -> name.path().size() > 1 && block.aliases.containsKey(name.path().get(0)));
+        .anyMatch(block::qualifies);
   }
 
   /** Every selected expression without an aggregate is a key, so masked ordinals do no harm. */
@@ -207,9 +207,7 @@ final class MaterializedViewDesigner {
   }
 
   private boolean isColumn(Expr expr) {
-    return expr instanceof Expr.Name name
-        && name.path().size()
-            == (name.path().size() > 1 && block.aliases.containsKey(name.path().get(0)) ? 2 : 1);
+    return expr instanceof Expr.Name name && name.path().size() == (block.qualifies(name) ? 2 : 1);
   }
 
   private static boolean allowed(Expr column) {

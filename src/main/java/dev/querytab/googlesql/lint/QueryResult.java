@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One query of a bound script, with all its UNION branches, and how its rows are used. */
 final class QueryResult {
-  /** What a query is for. */
   enum Role {
     /** Returned to the user. */
     OUTPUT,

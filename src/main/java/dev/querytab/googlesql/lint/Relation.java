@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One input of a SELECT: a table, a CTE, a subquery, an array or a table function. */
 final class Relation {
-  /** What a name in FROM turned out to be. */
   enum Kind {
     TABLE,
     TEMPORARY_TABLE,

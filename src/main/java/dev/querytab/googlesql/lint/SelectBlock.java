@@ -82,6 +82,11 @@ final class SelectBlock {
     return null;
   }
 
+  /** Whether the name starts with one of this block's own aliases, as o.total does. */
+  boolean qualifies(Expr.Name name) {
+    return name.path().size() > 1 && aliases.containsKey(name.path().get(0));
+  }
+
   /** The relations whose columns a star selects; none if it expands a struct. */
   List<Relation> coveredBy(Expr.Star star) {
     if (star.of() == null) {

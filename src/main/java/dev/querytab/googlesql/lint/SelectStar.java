@@ -22,7 +22,7 @@ final class SelectStar extends SqlRule {
 
   @Override
   void check(LintContext context) {
-    // Has each query whose every column is kept; true if so far it is only copied to a table.
+    // The queries whose columns are all kept. The value is true if they are only copied to a table.
     Map<QueryResult, Boolean> kept = new HashMap<>();
     for (QueryResult result : Lists.reverse(context.script.results())) {
       if (result.role == QueryResult.Role.OUTPUT || result.role == QueryResult.Role.NEW_TABLE) {
@@ -77,8 +77,7 @@ final class SelectStar extends SqlRule {
 
   /**
    * Whether a person seems to be previewing a table. With joins, other columns or parameters, a
-   * star is most often the body of a view or a step of a pipeline, which keeps every column on
-   * purpose.
+   * star is most often a view or a pipeline step, which keeps every column on purpose.
    */
   private static boolean isPreview(SelectBlock block) {
     return block.result.role == QueryResult.Role.OUTPUT

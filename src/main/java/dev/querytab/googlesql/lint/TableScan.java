@@ -57,7 +57,7 @@ public record TableScan(
     return certain
         && Collections.disjoint(unsure, columns)
         && !bounds.isEmpty()
-        && bounds.stream().allMatch(filter -> filter.keepsAll(firstDay));
+        && bounds.stream().allMatch(bound -> ColumnFilter.keepsAll(bound.openSince(), firstDay));
   }
 
   Pruning pruning(Set<String> columns) {

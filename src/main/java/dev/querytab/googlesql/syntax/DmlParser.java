@@ -5,14 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Parses INSERT, UPDATE, DELETE and MERGE, each after its first word. */
-final class DmlParser {
-  private final TokenCursor in;
-  private final QueryParser queries;
-
-  DmlParser(TokenCursor in, QueryParser queries) {
-    this.in = in;
-    this.queries = queries;
-  }
+record DmlParser(TokenCursor in, QueryParser queries) {
 
   Statement insert() {
     in.take("INTO");

@@ -90,9 +90,7 @@ public sealed interface Expr extends Node {
   /** NOT IN, NOT LIKE, NOT BETWEEN and IS NOT are a NOT around the plain form. */
   record Operation(TextSpan span, Operator operator, List<Expr> operands) implements Expr {}
 
-  /** A query inside an expression. */
   record Subquery(TextSpan span, Form form, Query query) implements Expr {
-    /** How the subquery's rows are used. */
     public enum Form {
       SCALAR,
       ARRAY,

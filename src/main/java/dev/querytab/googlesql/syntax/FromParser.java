@@ -11,21 +11,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a FROM clause. */
-final class FromParser {
+record FromParser(TokenCursor in, QueryParser queries, ExprParser exprs) {
   private static final Set<String> JOIN_STARTS =
       Set.of("JOIN", "INNER", "CROSS", "LEFT", "RIGHT", "FULL");
   private static final Set<String> PATTERN_SYMBOLS =
       Set.of("|", "||", "*", "+", "{", "}", ",", "^", "$");
-
-  private final TokenCursor in;
-  private final QueryParser queries;
-  private final ExprParser exprs;
-
-  FromParser(TokenCursor in, QueryParser queries, ExprParser exprs) {
-    this.in = in;
-    this.queries = queries;
-    this.exprs = exprs;
-  }
 
   List<Join> joins() {
     List<Join> joins = new ArrayList<>(List.of(Join.cross(source())));
@@ -47,20 +37,22 @@ final class FromParser {
 
   /** A join to an array needs no condition, and an unquoted dotted name may be an array. */
   private static void requireCondition(Join join) {
-    if (join.type() != Join.Type.CROSS
-        && join.on() == null
-        && join.using().isEmpty()
+    if (lacksCondition(join)
         && join.source() instanceof FromItem.Table table
         && (table.quoted() || !table.name().contains("."))) {
       throw new SyntaxError(table.span().start(), "A join needs ON or USING.");
     }
   }
 
+  private static boolean lacksCondition(Join join) {
+    return join.type() != Join.Type.CROSS && join.on() == null && join.using().isEmpty();
+  }
+
   /** Takes an ON that belongs to an earlier join, as y does to b in "a JOIN b JOIN c ON x ON y". */
   private boolean nestDeferredCondition(List<Join> joins) {
     for (int i = joins.size() - 1; i > Math.max(0, joins.size() - Script.MAX_NESTING); i--) {
       Join open = joins.get(i);
-      if (open.type() != Join.Type.CROSS && open.on() == null && open.using().isEmpty()) {
+      if (lacksCondition(open)) {
         TextSpan span = open.source().span();
         List<Join> tail = joins.subList(i, joins.size());
         List<Join> inner = new ArrayList<>(tail);

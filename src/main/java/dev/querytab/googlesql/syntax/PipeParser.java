@@ -3,7 +3,6 @@ package dev.querytab.googlesql.syntax;
 import dev.querytab.googlesql.syntax.Query.Item;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +40,7 @@ final class PipeParser {
       boolean appends = queries.setOperator().equals(QueryParser.UNION_ALL);
       boolean byName = queries.matchesByName();
       List<QueryBody> branches = new ArrayList<>(List.of(soFar));
-      do {
-        branches.add(queries.bracketed());
-      } while (queries.moreItems());
+      branches.addAll(queries.commaList(queries::bracketed));
       return new QueryBody.SetOperation(appends, byName, branches);
     }
     if (queries.from.atJoin()) {
@@ -86,10 +83,10 @@ final class PipeParser {
       return starWith(List.of(), List.of(), queries.items());
     }
     if (in.take("SET")) {
-      return starWith(List.of(), untilNextPipe(this::assignment), List.of());
+      return starWith(List.of(), queries.commaList(this::assignment), List.of());
     }
     if (in.take("DROP")) {
-      return starWith(untilNextPipe(in::name), List.of(), List.of());
+      return starWith(queries.commaList(in::name), List.of(), List.of());
     }
     if (in.take("RENAME")) {
       List<Item> renamed = queries.items();
@@ -113,7 +110,8 @@ final class PipeParser {
       return selectAllFrom(queries.from.function(queries.from.table(), List.of(input)));
     }
     if (in.take("ORDER", "BY")) {
-      return new Query(List.of(), soFar, untilNextPipe(queries.exprs::orderByKey), null, List.of());
+      return new Query(
+          List.of(), soFar, queries.commaList(queries.exprs::orderByKey), null, List.of());
     }
     if (in.take("LIMIT")) {
       Query input = soFar.limit() == null ? soFar : Query.of(asSubquery(null));
@@ -127,14 +125,6 @@ final class PipeParser {
     throw in.expected("a pipe operator");
   }
 
-  private <T> List<T> untilNextPipe(Supplier<T> element) {
-    List<T> elements = new ArrayList<>();
-    do {
-      elements.add(element.get());
-    } while (queries.moreItems());
-    return elements;
-  }
-
   private Item assignment() {
     String column = in.name();
     in.expect("=");
@@ -143,11 +133,11 @@ final class PipeParser {
 
   private QueryBody aggregate() {
     List<Item> measures =
-        in.at("GROUP") ? List.of() : untilNextPipe(() -> skipDirection(queries.item()));
+        in.at("GROUP") ? List.of() : queries.commaList(() -> skipDirection(queries.item()));
     List<Item> items = new ArrayList<>();
     if (in.take("GROUP", "BY") || in.take("GROUP", "AND", "ORDER", "BY")) {
       items.addAll(
-          untilNextPipe(() -> skipDirection(new Item(queries.groupingKey(), queries.alias()))));
+          queries.commaList(() -> skipDirection(new Item(queries.groupingKey(), queries.alias()))));
     }
     List<Expr> keys = items.stream().map(Item::value).toList();
     items.addAll(measures);

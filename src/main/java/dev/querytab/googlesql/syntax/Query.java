@@ -18,11 +18,7 @@ public record Query(
     return new NodeChildren().and(with).and(body).and(orderBy).and(limit).and(offset).list();
   }
 
-  /**
-   * A named query of a WITH clause.
-   *
-   * @param recursive whether the clause says RECURSIVE
-   */
+  /** A named query of a WITH clause. It is recursive if the clause says RECURSIVE. */
   public record Cte(TextSpan span, String name, boolean recursive, Query query) implements Node {
     @Override
     public List<? extends Node> children() {

@@ -47,10 +47,8 @@ public sealed interface QueryBody extends Node
   }
 
   /**
-   * UNION, INTERSECT or EXCEPT.
-   *
-   * @param appends whether every operator is UNION ALL
-   * @param byName whether columns are matched by name instead of by position
+   * UNION, INTERSECT or EXCEPT. It appends if every operator is UNION ALL, and is byName if columns
+   * are matched by name instead of by position.
    */
   record SetOperation(boolean appends, boolean byName, List<QueryBody> branches)
       implements QueryBody {

@@ -5,6 +5,7 @@ import dev.querytab.googlesql.syntax.Query.Item;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Parses WITH, SELECT and set operations. */
@@ -204,16 +205,19 @@ final class QueryParser {
   }
 
   List<Item> items() {
-    List<Item> items = new ArrayList<>();
-    do {
-      items.add(item());
-    } while (moreItems());
-    return items;
+    return commaList(this::item);
   }
 
-  /** Takes a comma, and returns whether an item follows: a list may end with a comma. */
-  boolean moreItems() {
-    return in.take(",") && !in.atEnd() && !AFTER_ITEMS.contains(in.word(0)) && !in.atSetOperator(0);
+  /** Parses one or more elements separated by commas, where a comma may also follow the last. */
+  <T> List<T> commaList(Supplier<T> element) {
+    List<T> elements = new ArrayList<>();
+    do {
+      elements.add(element.get());
+    } while (in.take(",")
+        && !in.atEnd()
+        && !AFTER_ITEMS.contains(in.word(0))
+        && !in.atSetOperator(0));
+    return elements;
   }
 
   Item item() {

@@ -13,18 +13,12 @@ public sealed interface Statement extends Node {
     }
   }
 
-  /**
-   * INSERT.
-   *
-   * @param children one query, or an expression for each row of VALUES
-   */
+  /** The children are one query, or an expression for each row of VALUES. */
   record Insert(String table, List<? extends Node> children) implements Statement {}
 
   /**
-   * UPDATE, DELETE or MERGE, as the SELECT that finds the rows. The target comes first in FROM, and
-   * the items are the new values.
-   *
-   * @param conditions the conditions of MERGE's WHEN clauses
+   * UPDATE, DELETE or MERGE, as the SELECT that finds the rows. The target comes first in FROM, the
+   * items are the new values, and the conditions are those of MERGE's WHEN clauses.
    */
   record Change(String verb, QueryBody.Select rows, List<Expr> conditions) implements Statement {
     @Override
@@ -34,11 +28,8 @@ public sealed interface Statement extends Node {
   }
 
   /**
-   * CREATE.
-   *
-   * @param kind in upper case, such as TABLE or MATERIALIZED VIEW
-   * @param variables the parameters of a routine, in lower case
-   * @param language that of a routine, in upper case
+   * The kind (such as MATERIALIZED VIEW) and a routine's language are in upper case. The variables
+   * are a routine's parameters, in lower case.
    */
   record Create(
       TextSpan span,
@@ -50,10 +41,6 @@ public sealed interface Statement extends Node {
       List<Node> children)
       implements Statement {}
 
-  /**
-   * Any other statement: control flow, DECLARE, EXPORT, ALTER and so on.
-   *
-   * @param variables those that it declares, in lower case
-   */
+  /** Control flow, DECLARE, EXPORT and the rest. The variables it declares are in lower case. */
   record Other(String verb, List<String> variables, List<Node> children) implements Statement {}
 }

@@ -3,20 +3,14 @@ package dev.querytab.googlesql.syntax;
 import java.util.Set;
 
 /** Parses types, column definitions and OPTIONS. Little of them is kept in the tree. */
-final class TypeParser {
+record TypeParser(TokenCursor in, ExprParser exprs) {
   private static final Set<String> AFTER_TYPE = Set.of("OPTIONS", "FORMAT");
+  private static final Set<String> RESERVED_TYPES =
+      Set.of("ARRAY", "STRUCT", "RANGE", "INTERVAL", "ANY");
 
   /** Other dialects' types are rejected. Any other name passes, since Google adds types. */
   private static final Set<String> FOREIGN_TYPES =
       Set.of("VARCHAR", "NVARCHAR", "CHAR", "TEXT", "DOUBLE", "REAL", "NUMBER", "TIMESTAMPTZ");
-
-  private final TokenCursor in;
-  private final ExprParser exprs;
-
-  TypeParser(TokenCursor in, ExprParser exprs) {
-    this.in = in;
-    this.exprs = exprs;
-  }
 
   /** Returns the type's first word. */
   Expr type() {
@@ -43,11 +37,7 @@ final class TypeParser {
 
   private Expr field() {
     boolean typeFollows =
-        (in.isName(1) && !AFTER_TYPE.contains(in.word(1)))
-            || switch (in.word(1)) {
-              case "ARRAY", "STRUCT", "RANGE", "INTERVAL", "ANY" -> true;
-              default -> false;
-            };
+        (in.isName(1) && !AFTER_TYPE.contains(in.word(1))) || RESERVED_TYPES.contains(in.word(1));
     if (typeFollows) {
       in.name();
     }

@@ -4,11 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Something in a query's text that keeps its result out of BigQuery's cache.
- *
- * @param culprit the function or table responsible
- */
+/** What keeps a query's result out of BigQuery's cache. The culprit is a function or a table. */
 public record CacheBlocker(Cause cause, String culprit) {
   /** The kinds of blocker. If a text has several, the one that comes first here is reported. */
   public enum Cause {

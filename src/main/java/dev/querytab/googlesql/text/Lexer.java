@@ -6,9 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Splits any text into GoogleSQL tokens in one pass. An unclosed quote or comment runs to the end.
- */
+/** Splits any text into GoogleSQL tokens in one pass. An open quote or comment runs to the end. */
 public final class Lexer {
   private static final CharMatcher NOT_IN_QUOTED_NAMES = CharMatcher.anyOf("\"\n,(");
 

@@ -97,10 +97,7 @@ public record LiteralFacts(
     /** For each open bracket: its commas so far if it may give a date, else a negative number. */
     private final Deque<Integer> brackets = new ArrayDeque<>();
 
-    /**
-     * By depth: whether the bracket is that of DATE() or DATETIME(), which also take a year, a
-     * month and a day.
-     */
+    /** By depth: whether it is DATE( or DATETIME(, which also take a year, month and day. */
     private final BitSet fromParts = new BitSet();
 
     /** The index of the last token of the latest expression that may be a date. */

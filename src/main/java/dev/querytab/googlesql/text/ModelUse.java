@@ -11,10 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class ModelUse {
   private static final Pattern QUOTED_TYPE = Pattern.compile("['\"]+([A-Za-z_]{1,40})['\"]+");
 
-  /**
-   * Functions that call another service, besides the GENERATE family. Forecasts and COUNT_TOKENS
-   * run within BigQuery.
-   */
+  /** Those that call another service, besides GENERATE ones. Forecasts and COUNT_TOKENS do not. */
   private static final Set<String> REMOTE_FUNCTIONS =
       Set.of(
           "AI.AGG",
