@@ -36,7 +36,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Writes the alert for an anomaly or a budget threshold: the amount, cause, remedy and link. */
 record AlertFactory(ReadSession session, Usage history) {
@@ -102,7 +101,7 @@ record AlertFactory(ReadSession session, Usage history) {
         anomaly.kind(),
         subject,
         List.of(anomaly.kind().key() + "|" + subject + "|" + anomaly.since() + size),
-        fingerprint(group),
+        group.fingerprint(),
         headline,
         details,
         new SuggestedCap(session, history)
@@ -156,7 +155,7 @@ record AlertFactory(ReadSession session, Usage history) {
         crossing.percent() == 0 ? Alert.Kind.BUDGET_FORECAST : Alert.Kind.BUDGET,
         budget.name(),
         keys,
-        top == null ? null : fingerprint(top),
+        top == null ? null : top.fingerprint(),
         headline,
         Streams.concat(
                 causes.stream().map(this::describe),
@@ -208,11 +207,7 @@ record AlertFactory(ReadSession session, Usage history) {
   }
 
   private String query(JobGroup group) {
-    return history.name(Kind.FINGERPRINT.dimension(), fingerprint(group));
-  }
-
-  private static @Nullable String fingerprint(JobGroup group) {
-    return group.query() == null ? null : group.query().fingerprint();
+    return history.name(Kind.FINGERPRINT.dimension(), group.fingerprint());
   }
 
   private static String account(JobGroup group) {

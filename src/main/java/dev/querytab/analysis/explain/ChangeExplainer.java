@@ -250,7 +250,7 @@ public final class ChangeExplainer {
   }
 
   private static @Nullable String fingerprint(JobGroup group) {
-    return group.query() == null ? null : group.query().fingerprint();
+    return group.fingerprint();
   }
 
   private ChangeSentences.Side side(int pair, int period, BigInteger units) {

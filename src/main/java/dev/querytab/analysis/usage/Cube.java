@@ -198,11 +198,7 @@ final class Cube {
     DimensionIndex queries = index(Dimension.Kind.FINGERPRINT.dimension());
     DimensionIndex users = index(Dimension.Kind.USER.dimension());
     return DimensionIndex.single(
-        groups,
-        group ->
-            queries.codeOf(group.query() == null ? null : group.query().fingerprint())
-                + " "
-                + users.codeOf(group.user()));
+        groups, group -> queries.codeOf(group.fingerprint()) + " " + users.codeOf(group.user()));
   }
 
   /** A query that only one dbt model runs goes by that model's name. */

@@ -54,7 +54,7 @@ public record JobGroup(
           Kind.USER, (group, rules) -> group.user,
           Kind.ACCOUNT, (group, rules) -> group.user == null ? null : Accounts.typeOf(group.user),
           Kind.TEAM, (group, rules) -> group.named(rules.teams(), null),
-          Kind.FINGERPRINT, (group, rules) -> group.query == null ? null : group.query.fingerprint,
+          Kind.FINGERPRINT, (group, rules) -> group.fingerprint(),
           Kind.PROJECT, (group, rules) -> group.project,
           Kind.LOCATION, (group, rules) -> group.billing.facts().location(),
           Kind.TOOL, (group, rules) -> group.named(rules.toolRules(), group.tool),
@@ -83,6 +83,10 @@ public record JobGroup(
         IDLE,
         null,
         Maps.toMap(READ_BY_SQL, kind -> IDLE));
+  }
+
+  public @Nullable String fingerprint() {
+    return query == null ? null : query.fingerprint;
   }
 
   /** The dbt model, dashboard or DAG that the jobs ran for. */
