@@ -294,6 +294,9 @@
           <environmentVariables>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
           </environmentVariables>
+          <systemPropertyVariables>
+            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <!-- Without Quarkus's test support, which would build the application in each fork. -->
@@ -314,9 +317,6 @@
             <configuration>
               <groups>server</groups>
               <excludeJUnit5Engines>jqwik</excludeJUnit5Engines>
-              <systemPropertyVariables>
-                <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
-              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>
@@ -329,6 +329,9 @@
           <environmentVariables>
             <NO_GCE_CHECK>true</NO_GCE_CHECK>
           </environmentVariables>
+          <systemPropertyVariables>
+            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>

@@ -207,8 +207,15 @@ public final class Spend {
   /** The spend that no team owns, by the accounts that could label it. */
   public Breakdown unowned(int limit) {
     Usage unowned = usage().where(Dimension.Kind.TEAM.dimension(), null);
-    Totals whole = total().cost() == null ? total() : unowned.total();
-    return breakdown(Dimension.Kind.USER.dimension(), unowned, whole, limit);
+    return partBy(unowned, Dimension.Kind.USER.dimension(), limit);
+  }
+
+  /**
+   * A breakdown of part of {@link #usage}. Its total is unknown where this spend's is, which the
+   * part's own total would take for zero.
+   */
+  public Breakdown partBy(Usage part, Dimension dimension, int limit) {
+    return breakdown(dimension, part, total().cost() == null ? total() : part.total(), limit);
   }
 
   private Breakdown breakdown(Dimension dimension, Usage usage, Totals whole, int limit) {

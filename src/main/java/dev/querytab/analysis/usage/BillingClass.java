@@ -12,6 +12,7 @@ import dev.querytab.pricing.UnitRate;
  *     CostAccumulator}
  * @param reserved whether the jobs are paid for by slots: as a share of the capacity bill, or by an
  *     estimate of that share
+ * @param failed whether the jobs ended in an error, which cancelled jobs do too
  */
 public record BillingClass(
     BillingFacts facts,

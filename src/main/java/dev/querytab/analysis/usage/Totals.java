@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param estimatedCost the part of the cost that is an estimate
  * @param bytesBilled null if no job reported any
  * @param slotMs null if no job reported any
+ * @param failedJobs includes those that were cancelled
  */
 public record Totals(
     @Nullable BigDecimal cost,

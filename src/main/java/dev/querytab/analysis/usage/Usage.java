@@ -116,6 +116,7 @@ public final class Usage {
     return cells.passes(sums.groupId());
   }
 
+  /** Zero where nothing was collected too. A figure for users comes from Spend, which knows. */
   public Totals total() {
     return total.get();
   }

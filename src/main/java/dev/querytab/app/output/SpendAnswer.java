@@ -11,6 +11,7 @@ import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
@@ -98,7 +99,9 @@ public final class SpendAnswer {
           "Account",
           Display.TEXT,
           line ->
-              line.key() == null ? null : Accounts.isService(line.key()) ? "service" : "person");
+              line.key() == null || line.key().equals(Condition.IDLE)
+                  ? null
+                  : Accounts.typeOf(line.key()));
     }
     if (by.kind() == Dimension.Kind.DAY) {
       Map<String, String> extents =

@@ -68,7 +68,8 @@ public final class SiteMap {
         .orElseThrow(
             () ->
                 new IllegalStateException(
-                    method + " needs a @PageInfo, and its class a place in SiteMap"));
+                    method
+                        + " belongs to no page: list its class in SiteMap, and give its @GET a @PageInfo"));
   }
 
   private static String pathOf(Method method) {

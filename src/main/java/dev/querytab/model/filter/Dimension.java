@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** Something to group or filter spend by. The label key is empty unless the kind is LABEL. */
 public record Dimension(Kind kind, String labelKey) {
   /**
-   * The table of dimensions. A row here is all that commands, the API, pages, budgets and job lists
-   * need: the cube groups jobs by the row's SQL, and filters test the same SQL. The constant's name
-   * is the key that users type, in lower case and with hyphens.
+   * The table of dimensions. Commands, the API, pages, budgets and job lists need only a row here
+   * and a case in {@code JobGroup.lacks}: the cube groups jobs by the row's SQL, and filters test
+   * the same SQL. Users type the constant's name, in lower case and with hyphens.
    */
   @SuppressWarnings("ImmutableEnumChecker") // The parsers have no state.
   public enum Kind {
@@ -98,7 +98,7 @@ public record Dimension(Kind kind, String labelKey) {
     }
   }
 
-  /** What a dimension is about, which decides the page that has a tab for it. */
+  /** Decides which page has a tab for a dimension: Users, Queries, Tables, or none. */
   public enum Topic {
     WHO,
     WHAT,

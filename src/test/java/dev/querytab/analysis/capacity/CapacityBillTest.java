@@ -84,6 +84,9 @@ class CapacityBillTest extends Estate {
     store(24);
     // 100 x 2.5 x $0.036.
     assertThat(cli.costs("user")).containsExactly(Map.entry(IDLE, "9"));
+    assertThat(cli.json("spend", "--by", "user").at("/rows/0/account").isNull())
+        .as("idle slots are no person")
+        .isTrue();
   }
 
   @Test
