@@ -35,6 +35,9 @@ public final class RunHistory {
   /** Work has shrunk if its latest days all cost under this fraction of the days before. */
   private static final double SHRUNK = 0.8;
 
+  /** Work has grown if a week or more of its latest days all cost over this many times as much. */
+  private static final double GROWN = 2;
+
   private static final class Day {
     final int bit;
     final Instant first;
@@ -97,11 +100,6 @@ public final class RunHistory {
     if (seconds(expected, last(days).last, end) > longestPause) {
       return RunRate.STOPPED;
     }
-    // Each run stands for the time until the next, so the time after the last run counts too.
-    double activeDays = (double) (running + Math.max(sinceLastRun, longestGap(covered))) / DAY;
-    double shortest = Math.max(1, Math.min(RunRate.WEEK, covered.days()));
-    double length = Math.min(RunRate.MONTH, Math.round(10 * Math.max(shortest, activeDays)) / 10.0);
-
     List<Day> current = sinceItShrank(days);
     List<Day> usual = withoutIncidents(current);
     // An incident after a fall would hide the fall, so look again without the incidents.
@@ -116,8 +114,12 @@ public final class RunHistory {
         current.size() < days.size()
             ? -firstBit << 1
             : seconds(expected, Instant.EPOCH, days.get(0).first) > longestPause ? -firstBit : 0;
-    RunRate month =
-        rateOf(current, usual, length * ((double) current.size() / days.size()), outdated);
+    double length = lengthInDays(days, covered) * ((double) current.size() / days.size());
+    RunRate month = rateOf(current, usual, length, outdated);
+    List<Day> grown = sinceItGrew(current);
+    if (grown.size() < current.size()) {
+      month = rateOf(grown, withoutIncidents(grown), lengthInDays(grown, covered), outdated);
+    }
     if (days.size() < FREQUENT_DAYS
         || seconds(covered, end.minus(Duration.ofDays(RunRate.WEEK)), end)
             < RunRate.WEEK * DAY - HOUR) {
@@ -125,6 +127,16 @@ public final class RunHistory {
     }
     RunRate week = rateOf(lastWeek(days), lastWeek(usual), RunRate.WEEK, -1 << RunRate.WEEK);
     return dailyCost(week) < dailyCost(month) / 2 ? week : month;
+  }
+
+  /** Each run stands for the time until the next, so the time after the last run counts too. */
+  private double lengthInDays(List<Day> latest, CoveredTime covered) {
+    Instant lastRun = last(latest).last;
+    long running = seconds(covered, latest.get(0).first, lastRun);
+    double active =
+        (double) (running + Math.max(seconds(covered, lastRun, end), longestGap(covered))) / DAY;
+    double shortest = Math.max(1, Math.min(RunRate.WEEK, covered.days()));
+    return Math.min(RunRate.MONTH, Math.round(10 * Math.max(shortest, active)) / 10.0);
   }
 
   /** Leaves out weekends, unless the work has been seen to run on both of their days. */
@@ -155,6 +167,20 @@ public final class RunHistory {
       List<Day> since = days.subList(from, days.size());
       if (since.stream().allMatch(day -> day.cost < limit)) {
         return sinceItShrank(since);
+      }
+    }
+    return days;
+  }
+
+  /**
+   * The days since the last lasting rise in cost, or all days. A rise must last longer than a fall.
+   */
+  private static List<Day> sinceItGrew(List<Day> days) {
+    for (int from = RunRate.RECURRING_DAYS; from <= days.size() - RunRate.WEEK; from++) {
+      double limit = GROWN * median(days.subList(Math.max(0, from - RunRate.WEEK), from));
+      List<Day> since = days.subList(from, days.size());
+      if (since.stream().allMatch(day -> day.cost > limit)) {
+        return sinceItGrew(since);
       }
     }
     return days;

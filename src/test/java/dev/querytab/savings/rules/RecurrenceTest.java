@@ -61,6 +61,22 @@ class RecurrenceTest extends RuleTestBase {
   }
 
   @Test
+  void workThatHasBeenMuchHeavierForAWeekCountsAtItsNewSize() {
+    company.every(DAY, 30, 18, run -> star());
+    company.every(DAY, 18, 0, run -> star().billed(9L << 40));
+    // 30 x 9 x $6.25, and not the (12 + 18 x 9) x $6.25 = $1,087.50 that it has cost.
+    assertMoney(finding().atStake(), "1687.5");
+  }
+
+  @Test
+  void aRiseOfUnderAWeekIsNotYetTakenForTheWholeMonth() {
+    company.every(DAY, 30, 6, run -> star());
+    company.every(DAY, 6, 0, run -> star().billed(9L << 40));
+    // (24 + 6 x 9) x $6.25.
+    assertMoney(finding().atStake(), "487.5");
+  }
+
+  @Test
   void aHeavyDayEachWeekIsPartOfTheMonth() {
     company.every(DAY, star());
     Stream.of(3, 10, 17, 24).forEach(day -> burst(day, 10, star()));
