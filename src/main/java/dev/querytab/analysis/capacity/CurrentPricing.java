@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.PoolHour;
 import dev.querytab.analysis.usage.SlotPool;
@@ -95,7 +96,7 @@ public record CurrentPricing(
 
   /** Under a filter by project it has no commitments or reservations: those are shared. */
   static CurrentPricing of(Spend spend, Usage jobs, ReplayWindow window, boolean wholeLocation) {
-    Usage reserved = jobs.where(group -> group.billing().reserved());
+    Usage reserved = jobs.whereBilling(BillingClass::reserved);
     Totals slotCost = reserved.total();
     Map<SlotPool, PoolHour> latest = new TreeMap<>(Comparator.comparing(SlotPool::toString));
     ReplayWindow.billedHours(spend.session(), window.location())

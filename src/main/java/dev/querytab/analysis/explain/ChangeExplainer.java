@@ -161,7 +161,7 @@ public final class ChangeExplainer {
   private boolean takesOneStep(int pair) {
     return runs.runs(pair, BEFORE) == 0
         || runs.runs(pair, NOW) == 0
-        || runs.group(pair).query() == null
+        || !runs.hasQuery(pair)
         || unexplainedReason(pair) != null;
   }
 
@@ -187,9 +187,7 @@ public final class ChangeExplainer {
   }
 
   private ChangeCause cause(int pair, int step, boolean rose) {
-    if (runs.group(pair).query() == null
-        || runs.group(pair).isIdle()
-        || unexplainedReason(pair) != null) {
+    if (!runs.hasQuery(pair) || runs.group(pair).isIdle() || unexplainedReason(pair) != null) {
       return ChangeCause.OTHER;
     }
     return switch (step) {

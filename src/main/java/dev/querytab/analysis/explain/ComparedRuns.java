@@ -30,6 +30,7 @@ final class ComparedRuns {
   private final double[] figures;
 
   private final @Nullable JobGroup[] groupOfPair;
+  private final Grouping queries;
   private final int[] queryOfPair;
 
   /** By pair, where its counts begin in specialRuns; 0 if it has none. */
@@ -40,16 +41,17 @@ final class ComparedRuns {
   private final boolean[] queryRan;
 
   ComparedRuns(Usage before, Usage now, Grouping pairs, Grouping queries) {
+    this.queries = queries;
     figures = new double[pairs.size() * PERIODS * FIGURES];
     groupOfPair = new JobGroup[pairs.size()];
     queryOfPair = new int[pairs.size()];
     specialAt = new int[pairs.size()];
     queryRan = new boolean[queries.size() * PERIODS];
-    add(before, BEFORE, pairs, queries);
-    add(now, NOW, pairs, queries);
+    add(before, BEFORE, pairs);
+    add(now, NOW, pairs);
   }
 
-  private void add(Usage usage, int period, Grouping pairs, Grouping queries) {
+  private void add(Usage usage, int period, Grouping pairs) {
     for (JobSums sums : usage.groups()) {
       long jobs = sums.jobs();
       BillingClass billing = sums.billing();
@@ -130,6 +132,10 @@ final class ComparedRuns {
   /** Whether any account ran the pair's query. */
   boolean queryRan(int pair, int period) {
     return queryRan[queryOfPair[pair] * PERIODS + period];
+  }
+
+  boolean hasQuery(int pair) {
+    return queries.value(queryOfPair[pair]) != null;
   }
 
   boolean ran(int pair) {

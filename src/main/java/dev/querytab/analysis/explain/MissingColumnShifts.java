@@ -44,7 +44,7 @@ final class MissingColumnShifts {
 
   /** Whether half or more of a change in the group's runs is offset on the other side. */
   boolean mayExplain(JobGroup group, long changeInRuns) {
-    long[] change = changes.get(key.apply(group));
+    long[] change = changes.isEmpty() ? null : changes.get(key.apply(group));
     long opposite = change == null ? 0 : change[group.lacks(column) ? 0 : 1];
     return changeInRuns != 0 && -2 * opposite * Long.signum(changeInRuns) >= Math.abs(changeInRuns);
   }

@@ -1,5 +1,7 @@
 package dev.querytab.analysis.resultcache;
 
+import dev.querytab.analysis.usage.BillingClass;
+import dev.querytab.analysis.usage.Grouping;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
@@ -8,9 +10,8 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,28 +32,31 @@ final class SelectJobs {
   SelectJobs(ReadSession session, Usage loaded, Filter filter, Period history) {
     this.needsTracing = needsTracing(filter);
     Function<Filter, Usage> selects =
-        some -> session.selectLike(loaded, some).where(group -> group.billing().couldHit());
+        some -> session.selectLike(loaded, some).whereBilling(BillingClass::couldHit);
     Usage passing = selects.apply(filter);
-    Predicate<JobGroup> traced;
-    if (filter.conditions().stream().anyMatch(SelectJobs::isOnTables)) {
-      Predicate<JobGroup> wanted = queryMissedIn(selects.apply(onItsTables(filter, history)));
-      Predicate<JobGroup> hitWithoutTables = SelectJobs::isHitWithoutTables;
-      parts =
-          List.of(
-              passing.where(hitWithoutTables.negate()),
-              selects
-                  .apply(without(filter, SelectJobs::isOnTables))
-                  .where(hitWithoutTables.and(wanted)));
-      traced = hitWithoutTables.negate().or(queryMissedIn(selects.apply(Filter.all(history))));
-    } else {
-      parts = List.of(passing);
-      traced = group -> group.query() != null;
-    }
     Usage hits =
         selects
             .apply(without(filter, SelectJobs::needsTracing))
-            .where(group -> group.billing().cacheHit());
-    untracedHits = hits.where(traced.negate()).total().jobs();
+            .whereBilling(BillingClass::cacheHit);
+    Usage untraced;
+    if (filter.conditions().stream().anyMatch(SelectJobs::isOnTables)) {
+      Grouping queries = loaded.grouping(QUERY);
+      BitSet wanted = queriesThatMissed(selects.apply(onItsTables(filter, history)), queries);
+      BitSet known = queriesThatMissed(selects.apply(Filter.all(history)), queries);
+      parts =
+          List.of(
+              passing.where(group -> !isHitWithoutTables(group)),
+              selects
+                  .apply(without(filter, SelectJobs::isOnTables))
+                  .where(queries, wanted::get)
+                  .where(SelectJobs::isHitWithoutTables));
+      untraced =
+          hits.where(queries, query -> !known.get(query)).where(SelectJobs::isHitWithoutTables);
+    } else {
+      parts = List.of(passing);
+      untraced = hits.where(QUERY, null);
+    }
+    untracedHits = untraced.total().jobs();
     mostHitsTraced = 2 * untracedHits <= hits.total().jobs();
   }
 
@@ -83,14 +87,14 @@ final class SelectJobs {
     return dimension.equals(QUERY) ? mostHitsTraced : hitsKnown();
   }
 
-  private static Predicate<JobGroup> queryMissedIn(Usage selects) {
-    Set<String> missed = new HashSet<>();
+  private static BitSet queriesThatMissed(Usage selects, Grouping queries) {
+    BitSet missed = new BitSet();
     for (JobSums sums : selects.groups()) {
-      if (!sums.billing().cacheHit() && sums.group().query() != null) {
-        missed.add(sums.group().query().fingerprint());
+      if (!sums.billing().cacheHit() && queries.value(queries.indexOf(sums)) != null) {
+        missed.set(queries.indexOf(sums));
       }
     }
-    return group -> group.query() != null && missed.contains(group.query().fingerprint());
+    return missed;
   }
 
   private static boolean isHitWithoutTables(JobGroup group) {

@@ -153,9 +153,12 @@ public final class Showback {
     for (Usage.Row team : spend.usage().by(teams, Spend.ALL_ROWS)) {
       Usage own = spend.usage().where(teams, team.key());
       owners.addJobs(team.key(), own);
-      Usage billed = own.where(group -> billable(group.billing()));
-      lines.addAll(lines(team.key(), Basis.JOBS, billed.where(job -> !spend.teamIsUnknown(job))));
-      lines.addAll(lines(team.key(), Basis.TEAM_UNKNOWN, billed.where(spend::teamIsUnknown)));
+      Usage billed = own.whereBilling(Showback::billable);
+      Usage unknown = billed.where(spend::teamIsUnknown);
+      Usage known =
+          unknown.groups().isEmpty() ? billed : billed.where(job -> !spend.teamIsUnknown(job));
+      lines.addAll(lines(team.key(), Basis.JOBS, known));
+      lines.addAll(lines(team.key(), Basis.TEAM_UNKNOWN, unknown));
     }
     return lines;
   }

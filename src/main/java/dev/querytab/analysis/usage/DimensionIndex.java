@@ -1,7 +1,6 @@
 package dev.querytab.analysis.usage;
 
 import dev.querytab.model.filter.Dimension;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -14,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The values that groups have in one dimension, numbered so that grouping is array work. */
 final class DimensionIndex implements Grouping {
-  private final List<@Nullable String> values = new ArrayList<>();
   private final Map<@Nullable String, Integer> codes = new HashMap<>();
+
+  /** By code. An array, since a list would touch each string that is read, to check its type. */
+  private @Nullable String[] values = new String[16];
 
   /**
    * Group g's codes are at positions starts[g] up to starts[g + 1]; null if each has exactly one.
@@ -56,22 +57,22 @@ final class DimensionIndex implements Grouping {
   }
 
   private int intern(@Nullable String value) {
-    return codes.computeIfAbsent(
-        value,
-        key -> {
-          values.add(key);
-          return values.size() - 1;
-        });
+    int code = codes.computeIfAbsent(value, key -> codes.size());
+    if (code == values.length) {
+      values = Arrays.copyOf(values, 2 * code);
+    }
+    values[code] = value;
+    return code;
   }
 
   @Override
   public int size() {
-    return values.size();
+    return codes.size();
   }
 
   @Override
   public @Nullable String value(int code) {
-    return values.get(code);
+    return values[code];
   }
 
   @Override
@@ -80,7 +81,7 @@ final class DimensionIndex implements Grouping {
   }
 
   List<String> values() {
-    return values.stream().filter(Objects::nonNull).toList();
+    return Arrays.stream(values).filter(Objects::nonNull).toList();
   }
 
   /** Negative if no group has the value. */

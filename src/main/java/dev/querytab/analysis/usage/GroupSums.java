@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The sums of each job group over some time, from which breakdowns are ranked. */
@@ -55,7 +54,13 @@ final class GroupSums extends AbstractList<JobSums> {
   }
 
   GroupSums where(IntPredicate test) {
-    return at(IntStream.range(0, size()).filter(index -> test.test(groups[index])).toArray());
+    int[] indexes = new int[groups.length];
+    int count = 0;
+    for (int index = 0; index < groups.length; index++) {
+      indexes[count] = index;
+      count += test.test(groups[index]) ? 1 : 0;
+    }
+    return count == groups.length ? this : at(Arrays.copyOf(indexes, count));
   }
 
   GroupSums only(int[] sortedGroups) {

@@ -93,6 +93,17 @@ public final class Usage {
     return whereId(id -> index.of(id) == code);
   }
 
+  /** Quicker than a test of the whole group. */
+  public Usage whereBilling(Predicate<BillingClass> test) {
+    return whereId(id -> test.test(cube.billing(id)));
+  }
+
+  /** Only the jobs whose index in the grouping meets a test. */
+  public Usage where(Grouping grouping, IntPredicate test) {
+    DimensionIndex index = (DimensionIndex) grouping;
+    return whereId(id -> test.test(index.of(id)));
+  }
+
   private Usage whereId(IntPredicate test) {
     return new Usage(cube, pricing, cells.where(test), () -> sums.get().where(test));
   }

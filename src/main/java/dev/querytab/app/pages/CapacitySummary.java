@@ -36,7 +36,7 @@ final class CapacitySummary {
             .filter(hour -> seen.times().contains(hour.getKey()) || hour.getValue().used() > 0)
             .map(Map.Entry::getValue)
             .reduce(SlotUse.Use.NONE, SlotUse.Use::plus);
-    this.reserved = spend.usage().where(group -> inReservation(group.billing()));
+    this.reserved = spend.usage().whereBilling(CapacitySummary::inReservation);
     RangeSet<Instant> past =
         spend.withoutBill().subRangeSet(Range.lessThan(request.session().now()));
     this.hoursWithoutBill = Duration.ofSeconds(new CoveredTime(past).seconds()).toHours();
