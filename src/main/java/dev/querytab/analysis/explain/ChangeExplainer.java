@@ -24,7 +24,9 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,18 +57,32 @@ public final class ChangeExplainer {
   private final MissingColumnShifts accountShifts;
 
   public ChangeExplainer(PeriodComparison comparison) {
+    this(comparison, new ComparedRuns(comparison.comparedBefore(), comparison.comparedNow()));
+  }
+
+  /**
+   * Starts the slow part on another thread, so that the caller can do other work before it asks for
+   * the explainer. That thread is given only usages, since a session is for one thread.
+   */
+  public static Supplier<ChangeExplainer> startInBackground(PeriodComparison comparison) {
+    Usage before = comparison.comparedBefore();
+    Usage now = comparison.comparedNow();
+    CompletableFuture<ComparedRuns> runs =
+        CompletableFuture.supplyAsync(() -> new ComparedRuns(before, now));
+    return () -> new ChangeExplainer(comparison, runs.join());
+  }
+
+  private ChangeExplainer(PeriodComparison comparison, ComparedRuns runs) {
     this.comparison = comparison;
     this.pricing = comparison.now().session().pricing();
     this.pairs = comparison.comparedNow().queryAndUserGrouping();
-    Grouping queries = comparison.comparedNow().grouping(Dimension.Kind.FINGERPRINT.dimension());
     this.textUneven = comparison.unevenlyKnown(Dimension.Kind.FINGERPRINT);
     this.accountsUneven = comparison.unevenlyKnown(Dimension.Kind.USER);
     this.textShifts =
         new MissingColumnShifts(comparison, Dimension.Kind.FINGERPRINT, JobGroup::user);
     this.accountShifts =
         new MissingColumnShifts(comparison, Dimension.Kind.USER, ChangeExplainer::fingerprint);
-    this.runs =
-        new ComparedRuns(comparison.comparedBefore(), comparison.comparedNow(), pairs, queries);
+    this.runs = runs;
   }
 
   public List<SpendChange> largest(int limit) {

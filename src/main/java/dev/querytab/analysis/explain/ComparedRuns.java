@@ -8,6 +8,7 @@ import dev.querytab.analysis.usage.Grouping;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Dimension;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +41,9 @@ final class ComparedRuns {
   private int specialEnd = 1;
   private final boolean[] queryRan;
 
-  ComparedRuns(Usage before, Usage now, Grouping pairs, Grouping queries) {
-    this.queries = queries;
+  ComparedRuns(Usage before, Usage now) {
+    Grouping pairs = now.queryAndUserGrouping();
+    queries = now.grouping(Dimension.Kind.FINGERPRINT.dimension());
     figures = new double[pairs.size() * PERIODS * FIGURES];
     groupOfPair = new JobGroup[pairs.size()];
     queryOfPair = new int[pairs.size()];

@@ -4,16 +4,14 @@ import com.google.common.collect.Lists;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.StoreSummary;
-import dev.querytab.analysis.usage.TopN;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.analysis.usage.Usage.Weights;
 import dev.querytab.pricing.BillingFacts;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 
 /**
  * Cheap SQL conditions, one of which each of the first jobs of a sorted list is sure to meet. They
@@ -57,29 +55,20 @@ record TopJobsPrefilter(String sql, String otherSql) {
       return ofCostliest(usage, stored, jobs);
     }
     boolean byBytes = sort == JobFinder.Sort.BYTES;
-    double least =
-        meanOfLargest(usage, jobs, sums -> byBytes ? sums.bytes() : sums.slotMs()) * SLACK;
+    Weights weights = byBytes ? new Weights(1, 0) : new Weights(0, 1);
+    double least = usage.leastOfLargest(jobs, billing -> weights) * SLACK;
     return least == 0
         ? NONE
         : new TopJobsPrefilter((byBytes ? "bytes_billed" : "slot_ms") + " >= " + (long) least);
   }
 
   private static TopJobsPrefilter ofCostliest(Usage usage, StoreSummary stored, int jobs) {
-    Function<JobSums, BillingClass> rates = ratesOfStore(usage, stored);
-    List<BillingClass> classes = usage.coarseGroups().stream().map(rates).toList();
+    Function<BillingClass, Weights> rates = ratesOfStore(stored);
+    List<Weights> inUse = usage.coarseGroups().stream().map(JobSums::billing).map(rates).toList();
     return ofCost(
-        meanOfLargest(
-            usage, jobs, sums -> rates.apply(sums).roughCost(sums.bytes(), sums.slotMs(), 0)),
-        classes.stream().mapToDouble(BillingClass::roughPerByte).max().orElse(0),
-        classes.stream().mapToDouble(BillingClass::roughPerSlotMs).max().orElse(0));
-  }
-
-  /** So many cells have a mean of at least this; zero if there are too few cells. */
-  private static double meanOfLargest(Usage usage, int cells, ToDoubleFunction<JobSums> measure) {
-    TopN ranking = new TopN(cells);
-    usage.forEachUnsplit(
-        sums -> ranking.offer(0, sums.jobs() == 0 ? 0 : measure.applyAsDouble(sums) / sums.jobs()));
-    return ranking.threshold();
+        usage.leastOfLargest(jobs, rates),
+        inUse.stream().mapToDouble(Weights::perByte).max().orElse(0),
+        inUse.stream().mapToDouble(Weights::perSlotMs).max().orElse(0));
   }
 
   /** For the jobs that cost this much, where none pays more than these rates. */
@@ -93,13 +82,12 @@ record TopJobsPrefilter(String sql, String otherSql) {
   }
 
   /** The store ranks by today's list prices, whatever a job's day or share of a capacity bill. */
-  private static Function<JobSums, BillingClass> ratesOfStore(Usage usage, StoreSummary stored) {
+  private static Function<BillingClass, Weights> ratesOfStore(StoreSummary stored) {
     Map<BillingFacts, BillingClass> byFacts = new HashMap<>();
     stored.billingClasses().values().forEach(billing -> byFacts.put(billing.facts(), billing));
-    IdentityHashMap<BillingClass, BillingClass> known = new IdentityHashMap<>();
-    return usage.perGroup(
-        sums ->
-            known.computeIfAbsent(
-                sums.billing(), billing -> byFacts.getOrDefault(billing.facts(), billing)));
+    return billing -> {
+      BillingClass today = byFacts.getOrDefault(billing.facts(), billing);
+      return new Weights(today.roughPerByte(), today.roughPerSlotMs());
+    };
   }
 }

@@ -5,8 +5,10 @@ import com.google.common.collect.RangeSet;
 import dev.querytab.model.filter.Filter;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -145,20 +147,27 @@ final class CellScan {
     }
   }
 
-  void forEachUnsplit(Consumer<JobSums> visitor) {
-    GroupFilter filter = groupFilter.get();
+  /** Each cell has a job at least as large as its mean, so the largest means give a bound. */
+  double leastOfLargest(int jobs, Function<BillingClass, Usage.Weights> weigh) {
+    IdentityHashMap<BillingClass, Usage.Weights> byClass = new IdentityHashMap<>();
+    Usage.Weights[] weights = new Usage.Weights[cube.groupCount()];
+    Arrays.setAll(weights, group -> byClass.computeIfAbsent(cube.billing(group), weigh));
+    TopN means = new TopN(jobs);
     for (DayPart part : cube.parts(windows, false)) {
-      DayCells cells = part.cells();
-      for (int cell = 0; cell < cells.groups.length; cell++) {
-        if (part.has(cell) && filter.passes(cells.groups[cell])) {
-          visitor.accept(
-              cube.sums(
-                  cells.groups[cell],
-                  cells.jobs[cell],
-                  cells.bytes[cell],
-                  cells.slotMs[cell],
-                  cells.charge(cell)));
-        }
+      offerMeans(part, weights, means);
+    }
+    return means.threshold();
+  }
+
+  private void offerMeans(DayPart part, Usage.Weights[] weights, TopN means) {
+    GroupFilter filter = groupFilter.get();
+    DayCells cells = part.cells();
+    for (int cell = 0; cell < cells.groups.length; cell++) {
+      if (part.has(cell) && cells.jobs[cell] > 0 && filter.passes(cells.groups[cell])) {
+        Usage.Weights weight = weights[cells.groups[cell]];
+        double size =
+            cells.bytes[cell] * weight.perByte() + cells.slotMs[cell] * weight.perSlotMs();
+        means.offer(0, size / cells.jobs[cell]);
       }
     }
   }

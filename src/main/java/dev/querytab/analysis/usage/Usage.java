@@ -29,10 +29,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The "coarse" methods are far quicker without a filter, because they merge groups. Such a group
  * is right only in its billing class, in whether its location was assumed, and in what it lacks.
+ *
+ * <p>It never touches the store, so it may be used from any thread.
  */
 public final class Usage {
   /** A value of a dimension, or null for the jobs that have none, with its totals. */
   public record Row(@Nullable String key, Totals totals) {}
+
+  /** Measures a job's size by its bytes billed and its slot time. */
+  public record Weights(double perByte, double perSlotMs) {}
 
   /** May be called several times for one group and bucket. */
   public interface BucketVisitor {
@@ -186,9 +191,12 @@ public final class Usage {
     cells.forEachQuarterHour(true, visitor);
   }
 
-  /** The finest sums there are, with each job whole even where only some of its tables pass. */
-  public void forEachUnsplit(Consumer<JobSums> visitor) {
-    cells.forEachUnsplit(visitor);
+  /**
+   * A lower bound on the size of the largest few jobs, each whole even where only some of its
+   * tables pass. Zero if there are too few to tell.
+   */
+  public double leastOfLargest(int jobs, Function<BillingClass, Weights> weights) {
+    return cells.leastOfLargest(jobs, weights);
   }
 
   /** For a dimension in which each job has one value. */

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What was spent, whether it changed and why, and where it went. */
@@ -75,11 +76,7 @@ public final class OverviewPage {
 
   public static OverviewView of(PageRequest request) {
     PeriodComparison comparison = WhyPage.comparison(request);
-    ChangeExplainer explainer = new ChangeExplainer(comparison);
-    List<SpendChange> causes =
-        request.wantsCsv()
-            ? explainer.all(request.limit("why", CAUSES))
-            : explainer.largest(CAUSES);
+    Supplier<ChangeExplainer> explainer = ChangeExplainer.startInBackground(comparison);
     MonthOutlook month = MonthOutlook.of(request.session(), request.filter());
     List<Page.Stat> stats =
         List.of(
@@ -89,17 +86,27 @@ public final class OverviewPage {
             SpendStats.hitRate(request),
             savings(request));
     String headline = SpendStats.spent(request) + comparison.trend() + ".";
+    Page.Header header = Page.Header.dated(headline, stats, notes(request, comparison, month));
+    SpendChart chart = SpendChart.of(request, Kind.USER.dimension());
+    Ranking what =
+        Ranking.of(request, "what", Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.STATEMENT);
+    Ranking who = Ranking.of(request, "who", Kind.USER, Kind.TEAM, Kind.PROJECT, Kind.ACCOUNT);
+    Ranking where = Ranking.of(request, "where", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE);
+    List<SpendChange> causes =
+        request.wantsCsv()
+            ? explainer.get().all(request.limit("why", CAUSES))
+            : explainer.get().largest(CAUSES);
     return new OverviewView(
-        Page.Header.dated(headline, stats, notes(request, comparison, month)),
+        header,
         request.filteredUrl(),
         WhyPage.columns(request, causes)
             .ifEmpty(requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
             .build(request, "why"),
-        SpendChart.of(request, Kind.USER.dimension()),
+        chart,
         FindingList.top(request),
-        Ranking.of(request, "what", Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.STATEMENT),
-        Ranking.of(request, "who", Kind.USER, Kind.TEAM, Kind.PROJECT, Kind.ACCOUNT),
-        Ranking.of(request, "where", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE),
+        what,
+        who,
+        where,
         labels(request),
         unowned(request));
   }
