@@ -81,7 +81,7 @@ public final class ChangeExplainer {
     this.textShifts =
         new MissingColumnShifts(comparison, Dimension.Kind.FINGERPRINT, JobGroup::user);
     this.accountShifts =
-        new MissingColumnShifts(comparison, Dimension.Kind.USER, ChangeExplainer::fingerprint);
+        new MissingColumnShifts(comparison, Dimension.Kind.USER, JobGroup::fingerprint);
     this.runs = runs;
   }
 
@@ -249,7 +249,7 @@ public final class ChangeExplainer {
     ChangeCause cause = cause(pair, step, delta.signum() > 0);
     LocalDate firstDay = days.find(pair, cause);
     String account = requireNonNullElse(group.user(), "an unknown account");
-    String fingerprint = fingerprint(group);
+    String fingerprint = group.fingerprint();
     if (fingerprint == null) {
       return new SpendChange(
           null, null, group.user(), cause, delta, firstDay, sentences.withoutText(account));
@@ -261,10 +261,6 @@ public final class ChangeExplainer {
             + sentences.monthly(
                 cause == ChangeCause.NEW_QUERY ? days.monthlyCost(pair, firstDay) : null);
     return new SpendChange(fingerprint, name, group.user(), cause, delta, firstDay, detail);
-  }
-
-  private static @Nullable String fingerprint(JobGroup group) {
-    return group.fingerprint();
   }
 
   private ChangeSentences.Side side(int pair, int period, BigInteger units) {

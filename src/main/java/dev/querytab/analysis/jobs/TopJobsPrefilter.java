@@ -48,7 +48,6 @@ record TopJobsPrefilter(String sql, String otherSql) {
     return NONE;
   }
 
-  /** Each cell has a job as large as its mean, so the largest means bound the largest jobs. */
   static TopJobsPrefilter ofLargest(
       Usage usage, StoreSummary stored, JobFinder.Sort sort, int jobs) {
     if (sort == JobFinder.Sort.COST) {

@@ -12,6 +12,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -157,30 +158,26 @@ public final class RunHistory {
                 .toList()));
   }
 
-  /**
-   * The days since the last lasting fall in cost, or all days. It compares with the median of a
-   * week, which weekends and peaks do not move.
-   */
   private static List<Day> sinceItShrank(List<Day> days) {
-    for (int from = RunRate.RECURRING_DAYS; from <= days.size() - RunRate.RECURRING_DAYS; from++) {
-      double limit = SHRUNK * median(days.subList(Math.max(0, from - RunRate.WEEK), from));
-      List<Day> since = days.subList(from, days.size());
-      if (since.stream().allMatch(day -> day.cost < limit)) {
-        return sinceItShrank(since);
-      }
-    }
-    return days;
+    return sinceLastStep(days, RunRate.RECURRING_DAYS, (day, before) -> day.cost < SHRUNK * before);
+  }
+
+  /** A rise must last longer than a fall. */
+  private static List<Day> sinceItGrew(List<Day> days) {
+    return sinceLastStep(days, RunRate.WEEK, (day, before) -> day.cost > GROWN * before);
   }
 
   /**
-   * The days since the last lasting rise in cost, or all days. A rise must last longer than a fall.
+   * The days since the last step in cost that has lasted so many days, or all days. Each is tested
+   * against the median of the week before the step, which weekends and peaks do not move.
    */
-  private static List<Day> sinceItGrew(List<Day> days) {
-    for (int from = RunRate.RECURRING_DAYS; from <= days.size() - RunRate.WEEK; from++) {
-      double limit = GROWN * median(days.subList(Math.max(0, from - RunRate.WEEK), from));
+  private static List<Day> sinceLastStep(
+      List<Day> days, int leastDays, BiPredicate<Day, Double> differs) {
+    for (int from = RunRate.RECURRING_DAYS; from <= days.size() - leastDays; from++) {
+      double before = median(days.subList(Math.max(0, from - RunRate.WEEK), from));
       List<Day> since = days.subList(from, days.size());
-      if (since.stream().allMatch(day -> day.cost > limit)) {
-        return sinceItGrew(since);
+      if (since.stream().allMatch(day -> differs.test(day, before))) {
+        return sinceLastStep(since, leastDays, differs);
       }
     }
     return days;

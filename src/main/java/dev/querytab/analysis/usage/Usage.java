@@ -95,7 +95,7 @@ public final class Usage {
   public Usage where(Dimension dimension, @Nullable String value) {
     DimensionIndex index = cube.index(dimension);
     int code = index.codeOf(value);
-    return whereId(id -> index.of(id) == code);
+    return where(index, each -> each == code);
   }
 
   /** Quicker than a test of the whole group. */
