@@ -2,6 +2,7 @@ package dev.querytab.store;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
@@ -10,6 +11,16 @@ import org.duckdb.DuckDBDriver;
 /** Opens DuckDB so that it keeps within a memory limit and never reaches for the network. */
 public final class DuckDb {
   private DuckDb() {}
+
+  /** Opens a store's file, or with an empty name a store in memory. */
+  public static DuckDBConnection open(String file) throws SQLException {
+    return connect(file, MemoryLimits.ofThisProcess().store(new File(file).length()) + "B", false);
+  }
+
+  /** A second database, in memory, for reading a file beside the store. Its results stream. */
+  public static DuckDBConnection scratch() throws SQLException {
+    return connect("", MemoryLimits.ofThisProcess().scratch() + "B", true);
+  }
 
   /** An empty file name opens a database in memory. */
   public static DuckDBConnection connect(String file, String memoryLimit, boolean streaming)

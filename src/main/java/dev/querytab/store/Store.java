@@ -109,7 +109,7 @@ public final class Store implements AutoCloseable {
   private static Store connect(String file, Path directory, Migrations migrations) {
     Store store;
     try {
-      store = new Store(DuckDb.connect(file, MEMORY_LIMIT, false), migrations.keepQueryText());
+      store = new Store(DuckDb.open(file), migrations.keepQueryText());
     } catch (SQLException e) {
       throw cannotOpen(directory, e);
     }
