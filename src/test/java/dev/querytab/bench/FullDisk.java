@@ -17,7 +17,8 @@ import java.util.Map;
 
 /** Runs out of room on a small disk of its own, at several points of a write. */
 final class FullDisk {
-  private static final List<Integer> FREE_KIB = List.of(0, 64, 512, 2048, 4096, 6144, 8192);
+  /** Enough for the import, and for the backup. */
+  private static final int AMPLE_KIB = 32 * 1024;
 
   private final Scene scene = new Scene("full-disk");
   private final Path disk = Files.createDirectories(scene.path("disk"));
@@ -35,28 +36,28 @@ final class FullDisk {
                 .start()
                 .waitFor())
         .isZero();
-    List<ObjectNode> jobs = scene.jobs(30_000);
+    List<ObjectNode> jobs = scene.jobs(6_000);
     scene.run(
         Map.of(),
         start,
         "import",
-        scene.export("earlier.jsonl", jobs.subList(0, 20_000)).toString());
-    file = scene.export("later.jsonl", jobs.subList(20_000, 30_000)).toString();
+        scene.export("earlier.jsonl", jobs.subList(0, 4_000)).toString());
+    file = scene.export("later.jsonl", jobs.subList(4_000, 6_000)).toString();
     before = scene.figures(start);
     Path calm = scene.copyOf(start);
     scene.run(Map.of(), calm, "import", file);
     after = scene.figures(calm);
   }
 
-  static void run() throws Exception {
+  /** The room that is left goes from none to ample, in steps that grow. */
+  static void run(int trials) throws Exception {
     FullDisk test = new FullDisk();
-    for (int free : FREE_KIB) {
+    for (int trial = 0; trial < trials; trial++) {
+      int free = (int) (AMPLE_KIB * Math.pow(trial / Math.max(1.0, trials - 1), 3));
       test.reset();
       test.fillBut(free);
       test.importing("Import with " + free + " KiB free");
-    }
-    for (int mib : List.of(0, 1, 4, 8, 10, 12, 16, 24, 48)) {
-      test.backingUp(mib * 1024);
+      test.backingUp(free);
     }
     test.collecting();
     test.starting();
@@ -125,7 +126,7 @@ final class FullDisk {
   }
 
   private void collecting() throws Exception {
-    try (StandIn bigQuery = scene.bigQuery(3_000)) {
+    try (StandIn bigQuery = scene.bigQuery(1_000)) {
       Path calm = scene.newData();
       scene.run(Scene.collecting(bigQuery), calm, "collect");
       Scene.remove(data);

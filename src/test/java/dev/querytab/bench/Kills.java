@@ -23,29 +23,34 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Kills Querytab 50 times, and compares what it then holds with an undisturbed run. */
+/**
+ * Kills Querytab at four kinds of work, and compares what it then holds with an undisturbed run.
+ */
 final class Kills {
   /** Each has a budget of its own, and gets one message. */
   private static final int CHANNELS = 12;
 
   private final Scene scene = new Scene("kills");
+  private final int kills;
 
   /** What one kill left, in words; null if it came too late to count. */
   private interface Trial {
     String run() throws Exception;
   }
 
-  private Kills() throws IOException {}
+  private Kills(int kills) throws IOException {
+    this.kills = kills;
+  }
 
-  static void run() throws Exception {
-    Kills kills = new Kills();
+  static void run(int killsOfEachKind) throws Exception {
+    Kills kills = new Kills(killsOfEachKind);
     kills.importing();
     kills.migrating();
     kills.collecting();
     kills.sending();
   }
 
-  private static void repeat(String work, int kills, Trial trial) throws Exception {
+  private void repeat(String work, Trial trial) throws Exception {
     List<String> outcomes = new ArrayList<>();
     while (outcomes.size() < kills) {
       Optional.ofNullable(trial.run()).ifPresent(outcomes::add);
@@ -60,24 +65,23 @@ final class Kills {
   }
 
   private void importing() throws Exception {
-    List<ObjectNode> jobs = scene.jobs(40_000);
-    String file = scene.export("later.jsonl", jobs.subList(10_000, 40_000)).toString();
+    List<ObjectNode> jobs = scene.jobs(8_000);
+    String file = scene.export("later.jsonl", jobs.subList(2_000, 8_000)).toString();
     Path start = scene.newData();
     scene.run(
         Map.of(),
         start,
         "import",
-        scene.export("earlier.jsonl", jobs.subList(0, 20_000)).toString());
+        scene.export("earlier.jsonl", jobs.subList(0, 4_000)).toString());
     Map<String, JsonNode> before = scene.figures(start);
     Killer killer = new Killer(1, Map.of(), "import", file);
     Path calm = scene.copyOf(start);
     killer.leaveAlone(calm, Killer.onceOpen(calm));
     Map<String, JsonNode> after = scene.figures(calm);
-    assertThat(scene.cli(calm).total("--from", scene.firstDay().toString()).get("jobs").asInt())
-        .isEqualTo(40_000);
+    assertThat(scene.cli(calm).total("--from", scene.firstDay().toString()).get("jobs").asLong())
+        .isEqualTo(Totals.of(jobs).jobs());
     repeat(
         "Import",
-        13,
         () -> {
           Path data = scene.copyOf(start);
           if (!killer.kill(data, Killer.onceOpen(data))) {
@@ -94,8 +98,7 @@ final class Kills {
 
   private void migrating() throws Exception {
     Path current = scene.newData();
-    scene.run(
-        Map.of(), current, "import", scene.export("old.jsonl", scene.jobs(40_000)).toString());
+    scene.run(Map.of(), current, "import", scene.export("old.jsonl", scene.jobs(8_000)).toString());
     Map<String, JsonNode> expected = scene.figures(current);
     Path old = scene.newData();
     OldStores.copyAsFirstRelease(current, old);
@@ -106,7 +109,6 @@ final class Kills {
     int newest = OldStores.version(calm);
     repeat(
         "Migration",
-        12,
         () -> {
           Path data = scene.copyOf(old);
           killer.kill(data, Killer.onceOpen(data));
@@ -120,16 +122,16 @@ final class Kills {
   }
 
   private void collecting() throws Exception {
-    try (StandIn bigQuery = scene.bigQuery(3_000)) {
+    try (StandIn bigQuery = scene.bigQuery(1_000)) {
       Killer killer = new Killer(3, Scene.collecting(bigQuery), "collect");
       Path calm = scene.newData();
       killer.leaveAlone(calm, process -> !bigQuery.calls.isEmpty());
       Map<String, JsonNode> expected = scene.figures(calm);
       JsonNode storage = scene.cli(calm).json("storage").get("rows");
-      assertThat(jobsIn(expected)).isEqualTo(3_000);
+      long all = Totals.of(scene.jobs(1_000)).jobs();
+      assertThat(jobsIn(expected)).isEqualTo(all);
       repeat(
           "Collection",
-          13,
           () -> {
             Path data = scene.newData();
             bigQuery.calls.clear();
@@ -141,7 +143,7 @@ final class Kills {
             assertThat(scene.figures(data)).isEqualTo(expected);
             assertThat(scene.cli(data).json("storage").get("rows")).hasSize(1).isEqualTo(storage);
             Scene.remove(data);
-            return left == 0 ? "no jobs" : left == 3_000 ? "all jobs" : "some jobs";
+            return left == 0 ? "no jobs" : left == all ? "all jobs" : "some jobs";
           });
     }
   }
@@ -176,7 +178,6 @@ final class Kills {
       assertThat(expected).hasSize(CHANNELS).doesNotHaveDuplicates();
       repeat(
           "Sending",
-          12,
           () -> {
             Path data = scene.copyOf(start);
             slack.accepted.clear();

@@ -49,7 +49,7 @@ final class Readers {
           "/jobs",
           "/alerts",
           "/budgets",
-          "/search?q=amount");
+          "/search?q=basket");
 
   private final Scene scene = new Scene("readers");
   private final HttpClient client =
@@ -66,6 +66,7 @@ final class Readers {
 
   private void read() throws Exception {
     try (StandIn bigQuery = scene.bigQuery(JOBS)) {
+      long all = Totals.of(scene.jobs(JOBS)).jobs();
       Path calm = scene.newData();
       scene.run(Scene.collecting(bigQuery), calm, "collect");
       Map<String, JsonNode> expected = scene.figures(calm);
@@ -81,7 +82,7 @@ final class Readers {
                     reader -> CompletableFuture.supplyAsync(() -> browse(new Random(reader)), pool))
                 .toList();
         pool.shutdown();
-        while (!jobCountsSeen.contains((long) JOBS)
+        while (!jobCountsSeen.contains(all)
             && readers.stream().noneMatch(CompletableFuture::isDone)) {
           Thread.sleep(100);
         }
@@ -97,7 +98,7 @@ final class Readers {
             millis.get(millis.size() / 2),
             millis.get(millis.size() * 95 / 100),
             jobCountsSeen.size(),
-            Formats.bytes(Benchmark.peakMemory(server.process())));
+            Formats.bytes(Launcher.peakMemory(server.process())));
       }
     }
   }

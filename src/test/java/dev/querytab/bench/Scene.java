@@ -18,15 +18,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** Jobs as files and in a stand-in for BigQuery, and the figures that a store gives for them. */
 final class Scene {
   static final String PROJECT = "shop";
+
+  /** About the 10 MB that BigQuery sends at once. */
+  static final int PAGE_ROWS = 1500;
 
   /** The stand-in lists the collector's own queries, which differ from run to run, under today. */
   private final Instant end = Instant.now().minus(Duration.ofDays(2));
@@ -60,12 +63,10 @@ final class Scene {
     return copy;
   }
 
-  /** Over 162 days, so that all lie well inside a backfill. */
+  /** All in one project. */
   List<ObjectNode> jobs(int count) {
-    int all = count * 10 / 9;
-    BenchmarkJobs workload = new BenchmarkJobs(all, end);
-    return IntStream.range(all - count, all)
-        .mapToObj(index -> workload.row(index).put("project_id", PROJECT))
+    return Estate.endingAt(end, count).rows().stream()
+        .map(job -> job.put("project_id", PROJECT))
         .toList();
   }
 
@@ -75,9 +76,28 @@ final class Scene {
 
   StandIn bigQuery(int jobs) throws IOException, SQLException {
     StandIn standIn = new StandIn();
-    standIn.warehouse.addJobs(jobs(jobs).toArray());
+    add(standIn, jobs(jobs));
     standIn.warehouse.addTables(Fixtures.storage("sales", "LOGICAL", 900, 100));
     return standIn;
+  }
+
+  /** Puts the rows of an export back into the form that the JOBS view has. */
+  static void add(StandIn bigQuery, List<ObjectNode> jobs) {
+    for (List<ObjectNode> some : Lists.partition(jobs, PAGE_ROWS)) {
+      bigQuery.warehouse.insert("jobs", some.stream().map(Scene::asInView).toArray());
+    }
+  }
+
+  private static ObjectNode asInView(ObjectNode job) {
+    ObjectNode row = job.deepCopy().put("location", "US");
+    for (String time : List.of("creation_time", "start_time", "end_time")) {
+      long micros = job.get(time + "_micros").asLong();
+      row.put(time, Instant.EPOCH.plus(micros, ChronoUnit.MICROS).toString());
+    }
+    row.withObject("/error_result").set("reason", job.get("error_reason"));
+    row.withObject("/error_result").set("message", job.get("error_message"));
+    row.withObject("/query_info/query_hashes").set("normalized_literals", job.get("query_hash"));
+    return row;
   }
 
   static Map<String, String> collecting(StandIn bigQuery) {
@@ -98,7 +118,7 @@ final class Scene {
   }
 
   LocalDate firstDay() {
-    return lastDay().minusDays(170);
+    return lastDay().minusDays(Estate.DAYS + 1);
   }
 
   LocalDate lastDay() {

@@ -46,7 +46,6 @@ public final class StandIn implements AutoCloseable {
   /** As the status of a fault: the connection ends halfway through a reply. */
   static final int HANG_UP = 0;
 
-  private static final int PAGE_ROWS = 40;
   private static final Pattern PATH =
       Pattern.compile(
           "/bigquery/v2/projects/([^/]+)/(queries|jobs|datasets)(?:/([^/]+))?(?:/tables/([^/]+)/data)?");
@@ -101,6 +100,7 @@ public final class StandIn implements AutoCloseable {
   /** Whether a job's own statistics name its reservation, as the JOBS view does. */
   public volatile boolean namesReservation = true;
 
+  public volatile int pageRows = 40;
   public volatile boolean losesLastPage;
   public volatile Runnable onQuery = () -> {};
   public volatile Duration latency = Duration.ZERO;
@@ -403,12 +403,12 @@ public final class StandIn implements AutoCloseable {
             rows.size(),
             from
                 + Math.min(
-                    PAGE_ROWS, Integer.parseInt(options.getOrDefault("maxResults", "1000"))));
+                    pageRows, Integer.parseInt(options.getOrDefault("maxResults", "100000"))));
     ObjectNode page = object().put("totalRows", String.valueOf(rows.size()));
     if (until > from) {
       page.putArray("rows").addAll(rows.subList(from, until));
     }
-    if (until + (losesLastPage ? PAGE_ROWS : 0) < rows.size()) {
+    if (until + (losesLastPage ? pageRows : 0) < rows.size()) {
       page.put("pageToken", String.valueOf(until));
     }
     return page;

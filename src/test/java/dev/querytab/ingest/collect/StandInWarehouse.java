@@ -106,7 +106,7 @@ public final class StandInWarehouse implements AutoCloseable {
     return "'" + row.get(column).asText() + "'";
   }
 
-  void insert(String table, Object... rows) {
+  public void insert(String table, Object... rows) {
     String json =
         Stream.of(rows)
             .map(Object::toString)
