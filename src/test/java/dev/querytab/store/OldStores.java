@@ -40,8 +40,7 @@ public final class OldStores {
 
   /** Without migrating it. */
   public static int version(Path data) throws SQLException {
-    try (Connection store =
-            DuckDb.connect(data.resolve(Store.FILE_NAME).toString(), Store.MEMORY_LIMIT, false);
+    try (Connection store = DuckDb.open(data.resolve(Store.FILE_NAME).toString());
         ResultSet version =
             store.createStatement().executeQuery("SELECT max(version) FROM schema_version")) {
       version.next();

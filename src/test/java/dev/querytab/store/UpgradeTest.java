@@ -195,12 +195,12 @@ class UpgradeTest extends CliTestBase {
   @Test
   void anUpgradeThatFailsAtItsLastStepChangesNothing() throws IOException, SQLException {
     String file = oldStore("store.gz").toString();
-    try (Connection old = DuckDb.connect(file, Store.MEMORY_LIMIT, false)) {
+    try (Connection old = DuckDb.open(file)) {
       old.createStatement().execute("ALTER TABLE alerts RENAME path TO missing");
     }
     assertThatThrownBy(() -> Store.open(cli.data())).hasMessageContaining("path");
     assertThat(OldStores.version(cli.data())).isEqualTo(8);
-    try (Connection old = DuckDb.connect(file, Store.MEMORY_LIMIT, false);
+    try (Connection old = DuckDb.open(file);
         ResultSet texts =
             old.createStatement()
                 .executeQuery("FROM query_texts WHERE contains(text, 'correcthorse')")) {

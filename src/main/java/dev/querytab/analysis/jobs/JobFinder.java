@@ -8,8 +8,6 @@ import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.StoreSummary;
-import dev.querytab.googlesql.text.Fingerprint;
-import dev.querytab.googlesql.text.QueryReader;
 import dev.querytab.model.facts.Job;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.store.Sql;
@@ -19,16 +17,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.result.ResultIterable;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
-/** Lists and looks up single jobs in the store, and the text of queries. */
+/** Lists and looks up single jobs in the store. */
 public record JobFinder(ReadSession session) {
   public enum Sort {
     COST,
@@ -62,9 +56,6 @@ public record JobFinder(ReadSession session) {
 
   /** Rough costs that differ by less than this share are the same. */
   private static final double TIE = 1e-9;
-
-  /** A word, or any other character that matters to SQL. */
-  private static final Pattern PIECE = Pattern.compile("\\w+|[^\\s`;]");
 
   /** The jobs that count in the filter's total, and those still running. */
   public List<StoredJob> list(Filter filter, Slice slice) {
@@ -195,53 +186,6 @@ public record JobFinder(ReadSession session) {
 
   public JobLists lists(StoredJob job) {
     return queryAbout("analysis/jobs/lists-of-job", job).mapTo(JobLists.class).first();
-  }
-
-  public Optional<String> text(long textId) {
-    return session
-        .handle()
-        .createQuery("SELECT text FROM query_texts WHERE text_id = :id")
-        .bind("id", textId)
-        .mapTo(String.class)
-        .findFirst();
-  }
-
-  public Optional<String> sampleText(String fingerprint) {
-    return session
-        .query("analysis/jobs/sample-text")
-        .bind("fingerprint", Fingerprint.parse(fingerprint).value())
-        .mapTo(String.class)
-        .findFirst();
-  }
-
-  /** The queries whose text has this SQL, plain or masked, in any case, spacing or backticks. */
-  public Set<String> fingerprintsWith(String sql) {
-    String masked = new QueryReader(false).read(sql).keptText().get();
-    // A masked literal alone would match every query that has one.
-    String pattern =
-        (masked.chars().anyMatch(Character::isLetter) ? Stream.of(sql, masked) : Stream.of(sql))
-            .map(JobFinder::looseMatch)
-            .filter(form -> !form.isEmpty())
-            .collect(Collectors.joining("|"));
-    if (pattern.isEmpty()) {
-      return Set.of();
-    }
-    return session
-        .handle()
-        .createQuery(
-            "SELECT DISTINCT fingerprint FROM query_texts WHERE regexp_matches(text, :pattern)")
-        .bind("pattern", "(?i)" + pattern)
-        .mapTo(long.class)
-        .map(value -> new Fingerprint(value).toString())
-        .set();
-  }
-
-  private static String looseMatch(String sql) {
-    return PIECE
-        .matcher(sql)
-        .results()
-        .map(piece -> piece.group().replaceAll("\\p{Punct}", "\\\\$0"))
-        .collect(Collectors.joining("[\\s`;]*"));
   }
 
   /** How regularly the filter's latest jobs began. */

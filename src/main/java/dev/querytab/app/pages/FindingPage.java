@@ -2,7 +2,6 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.rules.Finding;
@@ -11,6 +10,7 @@ import dev.querytab.savings.tracking.FindingLog;
 import dev.querytab.savings.tracking.Fix;
 import dev.querytab.savings.tracking.LedgerLine;
 import dev.querytab.savings.tracking.SavingsReport;
+import dev.querytab.store.texts.QueryTexts;
 import io.quarkus.qute.CheckedTemplate;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +75,8 @@ final class FindingPage {
         found
             .filter(finding -> finding.subject().kind() == FindingSubject.Kind.QUERY)
             .flatMap(
-                finding -> new JobFinder(request.session()).sampleText(finding.subject().key()))
+                finding ->
+                    new QueryTexts(request.session().handle()).sample(finding.subject().key()))
             .map(text -> SqlListing.of(request, text))
             .orElse(null));
   }

@@ -7,6 +7,7 @@ import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.jobs.StoredJob;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
+import dev.querytab.store.texts.QueryTexts;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -78,7 +79,7 @@ public final class JobPage {
         job.summedJobs() != null,
         JobFacts.of(request, job),
         Optional.ofNullable(job.textId())
-            .flatMap(finder::text)
+            .flatMap(new QueryTexts(request.session().handle())::text)
             .map(text -> SqlListing.of(request, text))
             .orElse(null),
         children.isEmpty() ? null : JobGrid.of(request, "statements", children),

@@ -13,6 +13,7 @@ import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
+import dev.querytab.store.texts.QueryTexts;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -109,7 +110,7 @@ public final class SearchPage {
       labels.add(matches(request, Dimension.label(label.getKey()), label.getValue()::contains));
     }
     results(request, "labels", "Label", labels).ifPresent(results::add);
-    Set<String> withText = finder.fingerprintsWith(text);
+    Set<String> withText = new QueryTexts(request.session().handle()).fingerprintsWith(text);
     Dimension queries = Kind.FINGERPRINT.dimension();
     Predicate<String> wanted =
         key ->

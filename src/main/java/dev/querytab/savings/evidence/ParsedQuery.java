@@ -1,20 +1,18 @@
 package dev.querytab.savings.evidence;
 
-import com.google.common.collect.Lists;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.googlesql.lint.Aggregation;
 import dev.querytab.googlesql.lint.Remark;
 import dev.querytab.googlesql.lint.SqlReview;
 import dev.querytab.googlesql.lint.TableLayouts;
 import dev.querytab.googlesql.lint.TableScan;
-import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.store.texts.QueryTexts;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,34 +29,22 @@ public record ParsedQuery(
     @Nullable Aggregation aggregation,
     boolean singleRowDml,
     boolean random) {
-  private static final int BATCH_SIZE = 2000;
   private static final Pattern RANDOM =
       Pattern.compile("(?i)\\b(RAND|GENERATE_UUID|SESSION_USER)\\s*\\(|\\bTABLESAMPLE\\b");
-
-  private record StoredText(long fingerprint, String text) {}
 
   /** By fingerprint, for the queries that have a stored text. */
   static Map<String, ParsedQuery> read(
       ReadSession session, List<String> fingerprints, Function<String, TableLayouts> layouts) {
     Map<String, ParsedQuery> parsed = new HashMap<>();
-    forEachSql(session, fingerprints, (key, sql) -> parsed.put(key, of(sql, layouts.apply(key))));
+    new QueryTexts(session.handle())
+        .forEachSample(fingerprints, (key, sql) -> parsed.put(key, of(sql, layouts.apply(key))));
     return parsed;
   }
 
   /** Passes on the fingerprint and text of each of these queries that has a stored text. */
   public static void forEachSql(
       ReadSession session, List<String> fingerprints, BiConsumer<String, String> action) {
-    for (List<String> batch : Lists.partition(fingerprints, BATCH_SIZE)) {
-      String values =
-          batch.stream()
-              .map(key -> String.valueOf(Fingerprint.parse(key).value()))
-              .collect(Collectors.joining(","));
-      session
-          .query("savings/evidence/texts")
-          .bind("fingerprints", values)
-          .mapTo(StoredText.class)
-          .forEach(row -> action.accept(new Fingerprint(row.fingerprint()).toString(), row.text()));
-    }
+    new QueryTexts(session.handle()).forEachSample(fingerprints, action);
   }
 
   private static ParsedQuery of(String sql, TableLayouts layouts) {

@@ -2,7 +2,6 @@ package dev.querytab.savings.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.resultcache.CacheMissReason;
 import dev.querytab.analysis.usage.JobGroup;
@@ -10,6 +9,7 @@ import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.ParsedQuery;
 import dev.querytab.savings.evidence.RepeatedRuns;
 import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.store.texts.QueryTexts;
 import java.util.Objects;
 import java.util.function.Predicate;
 
@@ -98,7 +98,7 @@ final class CacheDefeated implements SavingsRule {
     String sql =
         inputs.parsed(work) == null
             ? null
-            : new JobFinder(inputs.session()).sampleText(work.key()).orElse(null);
+            : new QueryTexts(inputs.session().handle()).sample(work.key()).orElse(null);
     boolean masked = sql != null && ClockRewrite.isMasked(sql);
     return FindingBuilder.about(
             work, "Take " + function + " out of " + work.name() + ", so that the cache answers it")

@@ -94,7 +94,7 @@ public final class Backups {
 
   private static void checkAndMigrate(Store store, Path file, Path copy) {
     // Opening any other DuckDB file as a store would give it empty tables, and restore those.
-    try (Connection connection = DuckDb.connect(copy.toString(), Store.MEMORY_LIMIT, false);
+    try (Connection connection = DuckDb.open(copy.toString());
         Statement statement = connection.createStatement()) {
       statement.execute("SELECT (SELECT count(*) FROM jobs), (SELECT count(*) FROM properties)");
     } catch (SQLException e) {

@@ -1,0 +1,5 @@
+/** Stores, reads and searches SQL text. */
+@NullMarked
+package dev.querytab.store.texts;
+
+import org.jspecify.annotations.NullMarked;
