@@ -21,6 +21,7 @@ import com.google.cloud.bigquery.BigQueryException;
 import com.google.cloud.bigquery.BigQueryOptions;
 import com.google.cloud.bigquery.Dataset;
 import com.google.cloud.bigquery.FieldList;
+import com.google.cloud.bigquery.FieldValue;
 import com.google.cloud.bigquery.FieldValueList;
 import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.JobInfo;
@@ -29,7 +30,6 @@ import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.TableResult;
 import com.google.cloud.bigquery.spi.v2.BigQueryRpc;
 import com.google.cloud.http.HttpTransportOptions;
-import com.google.common.collect.Iterables;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.model.facts.Job;
@@ -38,6 +38,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,12 +67,21 @@ final class BigQueryClient {
 
   /** A query's rows, whose pages are fetched as they are needed. */
   record Rows(TableResult result) {
-    /** Passes on all the rows, a few hundred at a time, and throws if any are missing. */
+    /** Passes on all the rows, in chunks of bounded size, and throws if any are missing. */
     void forEach(Consumer<List<ExportRow>> reader) {
       long count = 0;
-      for (List<FieldValueList> chunk : Iterables.partition(result.iterateAll(), ROWS_PER_CHUNK)) {
+      for (Iterator<FieldValueList> rows = result.iterateAll().iterator(); rows.hasNext(); ) {
         FieldList fields = requireNonNull(result.getSchema()).getFields();
-        reader.accept(chunk.stream().map(values -> row(fields, values)).toList());
+        List<ExportRow> chunk = new ArrayList<>();
+        long characters = 0;
+        while (rows.hasNext() && chunk.size() < ROWS_PER_CHUNK && characters < CHARS_PER_CHUNK) {
+          FieldValueList values = rows.next();
+          for (FieldValue value : values) {
+            characters += value.getStringValueOrDefault("").length();
+          }
+          chunk.add(row(fields, values));
+        }
+        reader.accept(chunk);
         count += chunk.size();
       }
       if (count != result.getTotalRows()) {
@@ -90,6 +100,9 @@ final class BigQueryClient {
   private static final Duration JOB_TIMEOUT = Duration.ofMinutes(15);
   private static final int READ_TIMEOUT_MS = 120_000;
   private static final int ROWS_PER_CHUNK = 500;
+
+  /** One query's text may have a million, and each source has several chunks in memory. */
+  private static final int CHARS_PER_CHUNK = 1_000_000;
 
   private final BigQuery client;
   private final Credentials credentials;

@@ -2,8 +2,9 @@ package dev.querytab.ingest.collect;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import dev.querytab.config.CollectSettings;
 import dev.querytab.config.Settings;
@@ -13,16 +14,21 @@ import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.ProjectId;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
+import dev.querytab.store.jobs.BatchContext;
 import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.mapper.Nested;
@@ -39,34 +45,36 @@ record TextCollection(Store store, JobEnricher enricher, Settings settings, Inst
   private static final int MAX_IDS = 10_000;
 
   /** The creation times, within one week, of a project's queries that lack their text. */
-  record Wanted(String project, @Nested StoredWindow window) {}
+  record Wanted(String project, LocalDate week, @Nested StoredWindow window) {}
+
+  private record Fetch(CollectionSource source, ViewReader reader, Range<Instant> created) {}
 
   void run(Map<CollectionSource, ViewReader> reachable) {
     List<CollectionSource> textless =
         reachable.keySet().stream()
             .filter(source -> source.organization() != null || source.rollsUp(settings.collect()))
             .toList();
-    List<Runnable> fetches = new ArrayList<>();
     for (String location : textless.stream().map(CollectionSource::location).distinct().toList()) {
       Map<@Nullable String, CollectionSource> byProject = new HashMap<>();
       textless.stream()
           .filter(source -> source.location().equals(location))
           .forEach(source -> byProject.put(source.onlyProject(), source));
       CollectionSource organization = byProject.get(null);
-      ListMultimap<String, Wanted> wanted = Multimaps.index(wanted(location), Wanted::project);
-      for (String project : wanted.keySet()) {
-        CollectionSource through = byProject.getOrDefault(project, organization);
+      ListMultimap<LocalDate, Fetch> weeks = LinkedListMultimap.create();
+      for (Wanted wanted : wanted(location)) {
+        CollectionSource through = byProject.getOrDefault(wanted.project(), organization);
         if (through != null) {
-          CollectionSource source = CollectionSource.ofProject(project, location, through.runIn());
+          CollectionSource source =
+              CollectionSource.ofProject(wanted.project(), location, through.runIn());
           ViewReader reader = requireNonNull(reachable.get(through));
-          fetches.add(() -> fetch(source, reader, wanted.get(project)));
+          weeks.put(wanted.week(), new Fetch(source, reader, wanted.window().range()));
         }
       }
+      fetchAll(location, weeks);
     }
-    ForEach.inParallel(settings.collect(), fetches, Runnable::run);
   }
 
-  /** By project, newest first. */
+  /** Newest week first. */
   private List<Wanted> wanted(String location) {
     return store.read(
         handle ->
@@ -80,29 +88,69 @@ record TextCollection(Store store, JobEnricher enricher, Settings settings, Inst
                 .list());
   }
 
-  private void fetch(CollectionSource source, ViewReader reader, List<Wanted> weeks) {
-    boolean refused = false;
-    String failure = null;
-    try {
-      // The id goes into SQL as an identifier, and may have come from an imported file.
-      ProjectId.parse(source.project());
-      for (Wanted week : weeks) {
-        CappedRead.inHalves(
-            week.window().range(), ChronoUnit.HOURS, created -> read(source, reader, created));
+  /** A project that fails is not asked for its older weeks. */
+  private void fetchAll(String location, ListMultimap<LocalDate, Fetch> weeks) {
+    Map<String, TextSource> failed = new ConcurrentHashMap<>();
+    Map<String, Instant> oldest = new HashMap<>();
+    for (Collection<Fetch> week : weeks.asMap().values()) {
+      List<Fetch> fetches =
+          week.stream().filter(fetch -> !failed.containsKey(fetch.source().project())).toList();
+      fetches.forEach(it -> oldest.put(it.source().project(), it.created().lowerEndpoint()));
+      if (!fetches.isEmpty()) {
+        fetchWeek(location, fetches, failure -> failed.putIfAbsent(failure.project(), failure));
       }
-    } catch (RuntimeException e) {
-      CollectionProblem problem =
-          ErrorDiagnosis.of(source, SourceView.JOBS, reader.client(), e).explain(() -> null);
-      refused = problem.kind() == CollectionProblem.Kind.MISSING_ROLE;
-      failure = refused ? "The account may not list its jobs." : problem.summary();
     }
-    TextSource outcome = new TextSource(source.project(), source.location(), refused, failure);
-    Instant oldest = weeks.get(weeks.size() - 1).window().fromAt();
-    CollectionStatusDao.write(store, dao -> dao.saveTextSource(outcome, oldest, now));
+    oldest.forEach(
+        (project, from) -> {
+          TextSource outcome =
+              failed.getOrDefault(project, new TextSource(project, location, false, null));
+          CollectionStatusDao.write(store, dao -> dao.saveTextSource(outcome, from, now));
+        });
+  }
+
+  /**
+   * All projects share one write. A write moves its jobs to the end of the table, so one for each
+   * project would also leave the table out of the order of time, which quick reads depend on.
+   */
+  private void fetchWeek(String location, List<Fetch> fetches, Consumer<TextSource> onFailure) {
+    try (SharedBatch batch = new SharedBatch(() -> new JobBatch(store, enricher))) {
+      ForEach.inParallel(
+          settings.collect(),
+          fetches,
+          fetch -> {
+            try {
+              // The id goes into SQL as an identifier, and may have come from an imported file.
+              ProjectId.parse(fetch.source().project());
+              CappedRead.inHalves(
+                  fetch.created(),
+                  ChronoUnit.HOURS,
+                  created -> read(fetch.source(), fetch.reader(), created, batch));
+            } catch (RuntimeException e) {
+              onFailure.accept(failure(fetch, e));
+            }
+          });
+      Instant since = Collections.min(Lists.transform(fetches, it -> it.created().lowerEndpoint()));
+      // Some project's view may lack the labels, which the stored jobs then keep.
+      BatchContext context =
+          new BatchContext(null, location, BatchContext.LocationSource.KNOWN, false, true, true);
+      batch.use(jobs -> jobs.commitToKnown(context, since));
+    } catch (RuntimeException e) {
+      fetches.forEach(fetch -> onFailure.accept(failure(fetch, e)));
+    }
+  }
+
+  private static TextSource failure(Fetch fetch, RuntimeException e) {
+    CollectionSource source = fetch.source();
+    CollectionProblem problem =
+        ErrorDiagnosis.of(source, SourceView.JOBS, fetch.reader().client(), e).explain(() -> null);
+    boolean refused = problem.kind() == CollectionProblem.Kind.MISSING_ROLE;
+    String summary = refused ? "The account may not list its jobs." : problem.summary();
+    return new TextSource(source.project(), source.location(), refused, summary);
   }
 
   /** In roll-up mode only the jobs that are stored singly need text, so those are named. */
-  private void read(CollectionSource source, ViewReader reader, Range<Instant> created) {
+  private void read(
+      CollectionSource source, ViewReader reader, Range<Instant> created, SharedBatch batch) {
     ViewQuery query;
     if (source.rollsUp(settings.collect())) {
       Instant from = created.lowerEndpoint();
@@ -120,18 +168,17 @@ record TextCollection(Store store, JobEnricher enricher, Settings settings, Inst
     } else {
       query = source.query(SourceView.JOBS);
     }
-    reader.retries().run(Executors.callable(() -> addText(reader, query, created)));
+    reader
+        .retries()
+        .run(Executors.callable(() -> addText(reader, query.during("created", created), batch)));
   }
 
   /** An unreadable row was counted with the jobs, and here only stays without its text. */
-  private void addText(ViewReader reader, ViewQuery query, Range<Instant> created) {
+  private static void addText(ViewReader reader, ViewQuery query, SharedBatch batch) {
     UnreadableRows skipped = new UnreadableRows(query);
-    try (JobBatch batch = new JobBatch(store, enricher)) {
-      Function<ExportRow, Stream<Job>> parser = row -> skipped.parse(row, JobRows::read).stream();
-      reader
-          .run(query.during("created", created))
-          .forEach(rows -> batch.add(() -> rows.stream().flatMap(parser).toList()));
-      batch.commitToKnown(reader.jobContext(query), created.lowerEndpoint());
-    }
+    Function<ExportRow, Stream<Job>> parser = row -> skipped.parse(row, JobRows::read).stream();
+    reader
+        .run(query)
+        .forEach(rows -> batch.use(jobs -> jobs.add(() -> rows.stream().flatMap(parser).toList())));
   }
 }

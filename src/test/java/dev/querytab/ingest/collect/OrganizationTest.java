@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Fixtures;
 import dev.querytab.app.pages.TestPages;
+import dev.querytab.store.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -65,6 +66,27 @@ class OrganizationTest extends CollectorTestBase {
     assertThat(cost(total())).isEqualTo("12.5");
     collectAfter(Duration.ofHours(7));
     assertThat(cli.costs("fingerprint")).containsValue("18.75");
+  }
+
+  @Test
+  void moreProjectsMakeNoMoreWritesOfText() {
+    config = FOUND;
+    collect();
+    addProjects(2, 1);
+    long forTwo = writesOfFactsAfter(Duration.ofHours(7));
+    bigQuery.warehouse.execute("DELETE FROM jobs");
+    addProjects(9, 1);
+    assertThat(writesOfFactsAfter(Duration.ofHours(4))).isEqualTo(forTwo);
+    assertThat(cli.costs("fingerprint")).containsValue("56.25");
+  }
+
+  private long writesOfFactsAfter(Duration wait) {
+    bigQuery.now = bigQuery.now.plus(wait);
+    try (Store store = Store.open(cli.data())) {
+      long before = store.factsVersion();
+      collector(store).collect();
+      return store.factsVersion() - before;
+    }
   }
 
   @Test
