@@ -137,6 +137,15 @@ public record Settings(
         company.auth);
   }
 
+  /** Whether they differ at most in where the server listens, who signs in and what it collects. */
+  public boolean givesSameAnswersAs(Settings other) {
+    return answerInputs().equals(other.answerInputs());
+  }
+
+  private List<Object> answerInputs() {
+    return List.of(zone, pricing, keepQueryText, jobDetailDays, attribution, alerts, email);
+  }
+
   /** Where the readers of a message can reach the dashboard. */
   public String url() {
     return requireNonNullElse(alerts.url(), "http://127.0.0.1:" + port);

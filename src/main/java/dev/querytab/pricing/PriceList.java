@@ -20,6 +20,7 @@ import java.util.TreeSet;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * List prices by location, on one day. The user's own come first, then those of Google's catalog
@@ -114,6 +115,20 @@ public final class PriceList {
 
   public Optional<Price> find(String location, Sku sku) {
     return find(new Key(location, sku), day);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PriceList list && parts().equals(list.parts());
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
+  }
+
+  private List<Object> parts() {
+    return List.of(own, catalog, bundled, day);
   }
 
   private BigDecimal usd(Key key, LocalDate on) {

@@ -7,8 +7,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Recognises a full disk, and DuckDB's fatal errors, among the causes of an exception. */
+/** Recognises a full disk, a lack of memory and DuckDB's fatal errors in an exception's causes. */
 public final class StoreFailures {
+  public static final String NO_MEMORY =
+      "The store ran out of memory. Nothing was half-stored. Give Querytab more, as with QUERYTAB_MEMORY=4g, and raise any container's limit to match.";
+
+  private static final Pattern OUT_OF_MEMORY =
+      Pattern.compile(
+          "(?m)^([\\w.]+: )?(Out of Memory Error|\\w+ Error: Failed to commit: (could not allocate|failed to (pin|allocate)))");
+
   private static final Pattern NO_ROOM =
       Pattern.compile("(?:\"([^\"]+)\"[^\"]*)?(No space left on device|Disk quota exceeded)");
 
@@ -16,7 +23,7 @@ public final class StoreFailures {
 
   private StoreFailures() {}
 
-  /** The message for a full disk. Empty if the failure is of another kind. */
+  /** The message for a full disk or a lack of memory. Empty if the failure is of another kind. */
   public static Optional<String> explain(Throwable failure) {
     return messages(failure)
         .map(NO_ROOM::matcher)
@@ -28,7 +35,13 @@ public final class StoreFailures {
                     + (found.group(1) == null
                         ? ""
                         : ", so " + found.group(1) + " cannot be written")
-                    + ". Nothing was half-stored. Make room, and try again.");
+                    + ". Nothing was half-stored. Make room, and try again.")
+        .or(() -> isOutOfMemory(failure) ? Optional.of(NO_MEMORY) : Optional.empty());
+  }
+
+  /** Only the query fails, and the store stays usable. */
+  public static boolean isOutOfMemory(Throwable failure) {
+    return messages(failure).anyMatch(OUT_OF_MEMORY.asPredicate());
   }
 
   /** After a fatal error DuckDB refuses every query until the store is opened again. */

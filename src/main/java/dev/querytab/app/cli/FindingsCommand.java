@@ -10,7 +10,6 @@ import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.RuleResult;
 import dev.querytab.savings.tracking.FindingActions;
 import dev.querytab.savings.tracking.SavingsReport;
-import dev.querytab.savings.tracking.SavingsReviewer;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -33,7 +32,7 @@ import picocli.CommandLine.Parameters;
 final class FindingsCommand extends ReadingCommand {
   @Override
   void prepare(CostData costData) {
-    review(this, costData);
+    review(costData);
   }
 
   @Override
@@ -51,13 +50,6 @@ final class FindingsCommand extends ReadingCommand {
     return new Answer(answer.headline(), answer.json(), answer.table(), notes);
   }
 
-  /** A server records its own reviews, at its own prices. */
-  private static void review(Subcommand command, CostData costData) {
-    if (!command.isRelayed()) {
-      new SavingsReviewer(costData).review();
-    }
-  }
-
   @Command(name = "ledger", description = "Show what fixes promised, and what they saved.")
   static final class Ledger extends Subcommand {
     @Mixin private OutputOptions output;
@@ -66,9 +58,8 @@ final class FindingsCommand extends ReadingCommand {
     public Integer call() {
       return reading(
           costData -> {
-            review(this, costData);
-            output.print(costData.read(FindingsAnswer::ledger), settings().formats());
-            return OK;
+            review(costData);
+            return output.print(costData, FindingsAnswer::ledger);
           });
     }
   }

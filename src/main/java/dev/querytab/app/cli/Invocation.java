@@ -7,13 +7,18 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 
-/** What a command gets from the shell that ran it. */
+/**
+ * What a command gets from the shell that ran it.
+ *
+ * @param terminal whether {@code err} is a terminal, on which a line can be redrawn
+ */
 record Invocation(
     List<String> arguments,
     Path directory,
     Map<String, String> environment,
     PrintWriter out,
     PrintWriter err,
+    boolean terminal,
     Clock clock) {
 
   /** Replaces control characters, so that users' text cannot steer the terminal. */

@@ -24,11 +24,7 @@ final class InvoiceCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    return reading(
-        costData -> {
-          output.print(costData.read(this::answer), settings().formats());
-          return OK;
-        });
+    return reading(costData -> output.print(costData, this::answer));
   }
 
   private Answer answer(ReadSession session) {

@@ -2,7 +2,6 @@ package dev.querytab.app.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -12,12 +11,20 @@ import java.util.List;
 public final class Main {
 
   public static void main(String[] arguments) {
-    PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
-    PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
+    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+    PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+    // From the launcher, since Java cannot tell for standard error.
+    boolean terminal = Boolean.getBoolean("dev.querytab.terminal");
     System.exit(
         QuerytabCommand.run(
             new Invocation(
-                List.of(arguments), Path.of(""), System.getenv(), out, err, Clock.systemUTC()),
+                List.of(arguments),
+                Path.of(""),
+                System.getenv(),
+                out,
+                err,
+                terminal,
+                Clock.systemUTC()),
             null));
   }
 }

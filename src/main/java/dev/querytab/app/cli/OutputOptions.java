@@ -1,9 +1,13 @@
 package dev.querytab.app.cli;
 
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.Csv;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
+import java.io.PrintWriter;
+import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -26,26 +30,40 @@ final class OutputOptions {
     return format == Format.TABLE;
   }
 
+  void useCsv() {
+    format = Format.CSV;
+  }
+
+  /** Prints while the session is open, so that rows go out as they are read. */
+  int print(CostData costData, Function<ReadSession, Answer> reader) {
+    return costData.read(
+        session -> {
+          print(reader.apply(session), session.settings().formats());
+          return Subcommand.OK;
+        });
+  }
+
   void print(Answer answer, Formats formats) {
     Invocation invocation = QuerytabCommand.of(command).invocation();
+    PrintWriter out = invocation.out();
     switch (format) {
-      case JSON -> invocation.out().println(Json.write(answer.json()));
-      case CSV -> printCsv(answer, invocation);
+      case JSON -> {
+        Json.write(answer.json(), out);
+        out.println();
+      }
+      case CSV -> {
+        Csv.write(answer.table(), out);
+        out.flush();
+        answer.notes().forEach(invocation::say);
+      }
       case TABLE -> {
         invocation.println(answer.headline());
-        if (!answer.table().rows().isEmpty()) {
-          invocation.out().println("\n" + TextTable.write(answer.table(), formats));
-        }
+        TextTable.write(answer.table(), formats, out);
         if (!answer.notes().isEmpty()) {
-          invocation.out().println();
+          out.println();
           answer.notes().forEach(note -> invocation.println("* " + note));
         }
       }
     }
-  }
-
-  static void printCsv(Answer answer, Invocation invocation) {
-    invocation.out().print(Csv.write(answer.table()));
-    answer.notes().forEach(invocation::say);
   }
 }

@@ -1,6 +1,5 @@
 package dev.querytab.app.cli;
 
-import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.auth.ServerStartException;
 import dev.querytab.config.Settings;
 import dev.querytab.model.filter.Condition;
@@ -74,9 +73,9 @@ final class QuerytabCommand {
   private @Nullable Path config;
 
   private final Invocation invocation;
-  private final @Nullable CostData server;
+  private final RelayedCommands.@Nullable Server server;
 
-  private QuerytabCommand(Invocation invocation, @Nullable CostData server) {
+  private QuerytabCommand(Invocation invocation, RelayedCommands.@Nullable Server server) {
     this.server = server;
     this.invocation = invocation;
   }
@@ -86,7 +85,7 @@ final class QuerytabCommand {
     return (QuerytabCommand) below.root().userObject();
   }
 
-  static int run(Invocation invocation, @Nullable CostData server) {
+  static int run(Invocation invocation, RelayedCommands.@Nullable Server server) {
     int status =
         new CommandLine(new QuerytabCommand(invocation, server))
             .setOut(invocation.out())
@@ -114,9 +113,9 @@ final class QuerytabCommand {
 
   /** An unexpected exception is thrown again, for picocli to print its stack trace. */
   private static int reportFailure(Exception e, Invocation invocation) throws Exception {
-    Optional<String> diskProblem = StoreFailures.explain(e);
-    if (diskProblem.isPresent()) {
-      invocation.say(diskProblem.get());
+    Optional<String> shortage = StoreFailures.explain(e);
+    if (shortage.isPresent()) {
+      invocation.say(shortage.get());
       return Subcommand.FAILED;
     }
     if (e instanceof InputException
@@ -142,8 +141,8 @@ final class QuerytabCommand {
     return invocation;
   }
 
-  /** The data of the server that runs this command for another process, if one does. */
-  @Nullable CostData server() {
+  /** The server that runs this command for another process, if one does. */
+  RelayedCommands.@Nullable Server server() {
     return server;
   }
 

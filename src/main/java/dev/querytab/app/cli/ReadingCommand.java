@@ -57,10 +57,7 @@ abstract class ReadingCommand extends Subcommand {
           FilterRequest request =
               new FilterRequest(from, to, FilterRequest.DEFAULT_DAYS, daysIn, conditions);
           prepare(costData);
-          output.print(
-              costData.read(session -> answer(session, session.resolve(request))),
-              settings().formats());
-          return OK;
+          return output.print(costData, session -> answer(session, session.resolve(request)));
         });
   }
 }

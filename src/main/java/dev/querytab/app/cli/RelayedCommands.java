@@ -2,33 +2,34 @@ package dev.querytab.app.cli;
 
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.web.CommandRelay;
+import dev.querytab.savings.tracking.SavingsReviewer;
 import jakarta.inject.Singleton;
 import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 
 /** Runs, inside the server, the commands of processes that found its store in use. */
 @Singleton
 final class RelayedCommands implements CommandRelay.Handler {
-  private final CostData costData;
+  /** What a relayed command shares with the server. */
+  record Server(CostData costData, SavingsReviewer reviewer) {}
 
-  RelayedCommands(CostData costData) {
-    this.costData = costData;
+  private final Server server;
+
+  RelayedCommands(CostData costData, SavingsReviewer reviewer) {
+    this.server = new Server(costData, reviewer);
   }
 
   @Override
-  public CommandRelay.Outcome run(CommandRelay.Command command) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    Invocation invocation =
+  public int run(CommandRelay.Command command, PrintWriter out, PrintWriter err) {
+    return QuerytabCommand.run(
         new Invocation(
             command.arguments(),
             Path.of(command.directory()),
             command.environment(),
-            new PrintWriter(out, true),
-            new PrintWriter(err, true),
-            costData.clock());
-    int status = QuerytabCommand.run(invocation, costData);
-    return new CommandRelay.Outcome(status, out.toString(), err.toString());
+            out,
+            err,
+            command.terminal(),
+            server.costData().clock()),
+        server);
   }
 }

@@ -29,16 +29,10 @@ final class ShowbackCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    return reading(
-        costData -> {
-          Answer answer = costData.read(this::answer);
-          if (focus && output.isTable()) {
-            OutputOptions.printCsv(answer, invocation());
-          } else {
-            output.print(answer, settings().formats());
-          }
-          return OK;
-        });
+    if (focus && output.isTable()) {
+      output.useCsv();
+    }
+    return reading(costData -> output.print(costData, this::answer));
   }
 
   private Answer answer(ReadSession session) {

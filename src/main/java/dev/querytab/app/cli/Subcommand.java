@@ -5,6 +5,7 @@ import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.demo.Demo;
 import dev.querytab.app.web.CommandRelay;
 import dev.querytab.config.Settings;
+import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreException;
 import dev.querytab.store.StoreInUseException;
@@ -50,13 +51,26 @@ abstract class Subcommand implements Callable<Integer> {
 
   /** What is written into history for good follows the server's settings, if a server runs. */
   Settings storedHistorySettings() {
-    CostData server = QuerytabCommand.of(spec).server();
-    return server == null ? settings() : server.settings();
+    RelayedCommands.Server server = QuerytabCommand.of(spec).server();
+    return server == null ? settings() : server.costData().settings();
   }
 
   /** Whether a server runs this command for another process. */
   boolean isRelayed() {
     return QuerytabCommand.of(spec).server() != null;
+  }
+
+  /**
+   * Brings the findings up to date. A server has nearly always done so already, and records only
+   * its own reviews, at its own prices.
+   */
+  void review(CostData costData) {
+    RelayedCommands.Server server = QuerytabCommand.of(spec).server();
+    if (server == null) {
+      new SavingsReviewer(costData).review();
+    } else if (costData.equals(server.costData())) {
+      server.reviewer().review();
+    }
   }
 
   /** Where there is no store yet, says how to get data, and runs the action on an empty one. */
@@ -93,9 +107,12 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   private int withStore(Action action) {
-    CostData server = QuerytabCommand.of(spec).server();
+    RelayedCommands.Server server = QuerytabCommand.of(spec).server();
     if (server != null) {
-      return run(action, server.store());
+      CostData shared = server.costData();
+      return settings().givesSameAnswersAs(shared.settings())
+          ? run(action, shared)
+          : run(action, shared.store());
     }
     try (Store store = Store.open(settings(), this::say)) {
       return run(action, store);
@@ -105,8 +122,12 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   private int run(Action action, Store store) {
+    return run(action, CostData.onDemand(store, settings(), invocation().clock()));
+  }
+
+  private static int run(Action action, CostData costData) {
     try {
-      return action.run(CostData.onDemand(store, settings(), invocation().clock()));
+      return action.run(costData);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new StoreException("Stopped. Messages that were not sent stay in the outbox.", e);
@@ -122,11 +143,9 @@ abstract class Subcommand implements Callable<Integer> {
         new CommandRelay.Command(
             invocation.arguments(),
             invocation.directory().toAbsolutePath().toString(),
-            environment);
-    CommandRelay.Outcome outcome =
-        CommandRelay.send(settings().data(), command).orElseThrow(() -> inUse);
-    invocation.out().print(outcome.out());
-    invocation.err().print(outcome.err());
-    return outcome.status();
+            environment,
+            invocation.terminal());
+    return CommandRelay.send(settings().data(), command, invocation.out(), invocation.err())
+        .orElseThrow(() -> inUse);
   }
 }

@@ -1,53 +1,85 @@
 package dev.querytab.app.cli;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.model.format.Formats;
+import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Lays an answer's table out for a terminal. */
 final class TextTable {
   private static final int MAX_TEXT_WIDTH = 100;
 
-  private TextTable() {}
+  /** The columns are fitted to this many rows, and any others are printed as they come. */
+  private static final int MEASURED_ROWS = 10_000;
 
-  /** After the first three, a column that holds only zeros is left out. */
-  static String write(DataTable table, Formats formats) {
-    List<StringBuilder> lines =
-        Stream.generate(StringBuilder::new).limit(table.rows().size() + 1L).toList();
-    int shown = 0;
-    for (int index = 0; index < table.fields().size(); index++) {
-      DataTable.Field field = table.fields().get(index);
-      if (field.heading() == null || (shown++ >= 3 && allZero(table, index))) {
-        continue;
-      }
-      List<String> cells = new ArrayList<>(List.of(Invocation.printable(field.heading())));
-      for (List<@Nullable Object> row : table.rows()) {
-        cells.add(Invocation.printable(field.type().show(row.get(index), formats)));
-      }
-      int width = cells.stream().mapToInt(String::length).max().orElse(0);
-      for (int line = 0; line < lines.size(); line++) {
-        String cell = cells.get(line);
-        lines
-            .get(line)
-            .append(
-                field.type() == DataTable.Display.TEXT
-                    ? Strings.padEnd(cell, Math.min(width, MAX_TEXT_WIDTH), ' ')
-                    : Strings.padStart(cell, width, ' '))
-            .append("  ");
-      }
+  private record Column(int index, String heading, DataTable.Display type, int width) {
+    String show(List<@Nullable Object> row, Formats formats) {
+      return Invocation.printable(type.show(row.get(index), formats));
     }
-    return lines.stream()
-        .map(line -> line.toString().stripTrailing())
-        .collect(Collectors.joining("\n"));
+
+    Column widenedTo(String cell) {
+      return new Column(index, heading, type, Math.max(width, cell.length()));
+    }
+
+    String pad(String cell) {
+      return type == DataTable.Display.TEXT
+          ? Strings.padEnd(cell, Math.min(width, MAX_TEXT_WIDTH), ' ')
+          : Strings.padStart(cell, width, ' ');
+    }
   }
 
-  private static boolean allZero(DataTable table, int column) {
-    return table.rows().stream()
+  private TextTable() {}
+
+  /** Begins with an empty line. A table without rows prints nothing. */
+  static void write(DataTable table, Formats formats, PrintWriter out) {
+    Iterator<List<@Nullable Object>> rest = table.rows().iterator();
+    List<List<@Nullable Object>> first = Lists.newArrayList(Iterators.limit(rest, MEASURED_ROWS));
+    if (first.isEmpty()) {
+      return;
+    }
+    List<Column> columns = columns(table.fields(), first, !rest.hasNext(), formats);
+    out.print("\n" + line(columns, Column::heading));
+    Iterators.concat(first.iterator(), rest)
+        .forEachRemaining(row -> out.print(line(columns, column -> column.show(row, formats))));
+  }
+
+  /** After the first three, a column that is known to hold only zeros is left out. */
+  private static List<Column> columns(
+      List<DataTable.Field> fields,
+      List<List<@Nullable Object>> rows,
+      boolean allRows,
+      Formats formats) {
+    List<Column> columns = new ArrayList<>();
+    for (int index = 0; index < fields.size(); index++) {
+      DataTable.Field field = fields.get(index);
+      if (field.heading() == null || (columns.size() >= 3 && allRows && allZero(rows, index))) {
+        continue;
+      }
+      String heading = Invocation.printable(field.heading());
+      Column column = new Column(index, heading, field.type(), heading.length());
+      for (List<@Nullable Object> row : rows) {
+        column = column.widenedTo(column.show(row, formats));
+      }
+      columns.add(column);
+    }
+    return columns;
+  }
+
+  private static String line(List<Column> columns, Function<Column, String> cell) {
+    StringBuilder line = new StringBuilder();
+    columns.forEach(column -> line.append(column.pad(cell.apply(column))).append("  "));
+    return line.toString().stripTrailing() + "\n";
+  }
+
+  private static boolean allZero(List<List<@Nullable Object>> rows, int column) {
+    return rows.stream()
         .allMatch(row -> row.get(column) instanceof Number number && number.doubleValue() == 0);
   }
 }

@@ -10,7 +10,8 @@ import java.util.List;
 
 /**
  * The result of a reporting command or API call: a sentence, JSON and a table. The notes are
- * caveats to know before quoting it, and are added to the JSON.
+ * caveats to know before quoting it, and are added to the JSON. It is written while the session
+ * that made it is open, since its table may still have to be read.
  */
 public record Answer(String headline, ObjectNode json, DataTable table, List<String> notes) {
   public Answer {

@@ -49,8 +49,8 @@ public final class CacheAnswer {
     json.set("estimated_saving", Json.value(report.saved()));
     json.set("misses", misses.json());
     json.put("first_runs", report.firstRuns()).put("unchecked_misses", report.uncheckedMisses());
-    json.set("users", users.json());
-    json.set("fingerprints", queries.json());
+    json.putPOJO("users", users);
+    json.putPOJO("fingerprints", queries);
 
     Formats formats = session.settings().formats();
     String headline =

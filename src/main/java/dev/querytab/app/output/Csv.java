@@ -19,8 +19,15 @@ public final class Csv {
 
   public static String write(DataTable table) {
     StringBuilder text = new StringBuilder();
-    try (CSVPrinter printer =
-        new CSVPrinter(text, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get())) {
+    write(table, text);
+    return text.toString();
+  }
+
+  /** Leaves the destination open. */
+  public static void write(DataTable table, Appendable out) {
+    try {
+      CSVPrinter printer =
+          new CSVPrinter(out, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
       printer.printRecord(table.fields().stream().map(field -> escapeFormulas(field.name())));
       for (List<@Nullable Object> row : table.rows()) {
         printer.printRecord(row.stream().map(Csv::cell));
@@ -28,7 +35,6 @@ public final class Csv {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return text.toString();
   }
 
   private static @Nullable String cell(@Nullable Object value) {

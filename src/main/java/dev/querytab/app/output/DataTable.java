@@ -1,11 +1,17 @@
 package dev.querytab.app.output;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializable;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,8 +19,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of named, typed values. A null value is unknown, or in a text column, absent. */
-public record DataTable(List<Field> fields, List<List<@Nullable Object>> rows) {
+/**
+ * Rows of named, typed values. A null value is unknown, or in a text column, absent.
+ *
+ * <p>The rows may come from the store as they are iterated, so a table is written once, while its
+ * session is open. {@code putPOJO} puts it into JSON without reading it.
+ */
+public record DataTable(List<Field> fields, Iterable<List<@Nullable Object>> rows)
+    implements JsonSerializable {
   /** How a value is shown to people. JSON and CSV carry it as it is. */
   public enum Display {
     TEXT,
@@ -85,25 +97,44 @@ public record DataTable(List<Field> fields, List<List<@Nullable Object>> rows) {
       return from(List.of(item)).json().get(0);
     }
 
-    public DataTable from(List<T> items) {
-      List<List<@Nullable Object>> rows = new ArrayList<>();
-      for (T item : items) {
-        List<@Nullable Object> row = new ArrayList<>();
-        values.forEach(value -> row.add(value.apply(item)));
-        rows.add(row);
-      }
-      return new DataTable(List.copyOf(fields), rows);
+    public DataTable from(Iterable<T> items) {
+      return new DataTable(List.copyOf(fields), Iterables.transform(items, this::row));
+    }
+
+    private List<@Nullable Object> row(T item) {
+      List<@Nullable Object> row = new ArrayList<>(values.size());
+      values.forEach(value -> row.add(value.apply(item)));
+      return row;
     }
   }
 
+  /** All the rows in memory, for a table that is always small. */
   public ArrayNode json() {
     ArrayNode array = JsonNodeFactory.instance.arrayNode();
-    for (List<@Nullable Object> row : rows) {
-      ObjectNode object = array.addObject();
-      for (int index = 0; index < fields.size(); index++) {
-        object.set(fields.get(index).name(), Json.value(row.get(index)));
-      }
-    }
+    rows.forEach(row -> array.add(json(row)));
     return array;
+  }
+
+  private ObjectNode json(List<@Nullable Object> row) {
+    ObjectNode object = Json.object();
+    for (int index = 0; index < fields.size(); index++) {
+      object.set(fields.get(index).name(), Json.value(row.get(index)));
+    }
+    return object;
+  }
+
+  @Override
+  public void serialize(JsonGenerator out, SerializerProvider provider) throws IOException {
+    out.writeStartArray();
+    for (List<@Nullable Object> row : rows) {
+      json(row).serialize(out, provider);
+    }
+    out.writeEndArray();
+  }
+
+  @Override
+  public void serializeWithType(JsonGenerator out, SerializerProvider provider, TypeSerializer type)
+      throws IOException {
+    serialize(out, provider);
   }
 }

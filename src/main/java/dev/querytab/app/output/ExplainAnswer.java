@@ -38,7 +38,7 @@ public final class ExplainAnswer {
     json.set("previous_cost", Json.value(comparison.before().total().cost()));
     json.set("delta", Json.value(comparison.delta()));
     json.set("like_for_like_delta", Json.value(comparison.likeForLike()));
-    json.set("rows", table.json());
+    json.putPOJO("rows", table);
     return new Answer(
         comparison.headline(session.settings().formats()), json, table, comparison.notes());
   }

@@ -1,6 +1,7 @@
 package dev.querytab.app.output;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import dev.querytab.analysis.showback.MonthlyStatement;
 import dev.querytab.analysis.showback.MonthlyStatement.Line;
 import dev.querytab.analysis.showback.MonthlyStatement.Team;
@@ -82,7 +83,7 @@ public final class ShowbackAnswer {
     ObjectNode json = header(session, statement).put("focus_version", FocusExport.VERSION);
     json.set("rows", table.json());
     List<String> notes = new ArrayList<>(statement.notes());
-    int leftOut = statement.lines().size() - table.rows().size();
+    int leftOut = statement.lines().size() - Iterables.size(table.rows());
     if (leftOut > 0) {
       notes.add(
           0,

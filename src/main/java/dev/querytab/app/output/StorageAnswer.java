@@ -67,7 +67,7 @@ public final class StorageAnswer {
     ObjectNode json = Json.object().put("currency", session.pricing().terms().currency());
     json.set("cost", Json.value(report.cost()));
     json.set("recommended_saving", Json.value(report.saving()));
-    json.set("rows", table.json());
+    json.putPOJO("rows", table);
 
     Formats formats = session.settings().formats();
     List<String> notes = new ArrayList<>(report.notes());

@@ -2,6 +2,8 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.querytab.analysis.usage.Accounts;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.app.output.DataTable.Display;
@@ -36,13 +38,14 @@ final class GridBuilder<T> {
     }
   }
 
-  private final List<T> rows;
+  private final Iterable<T> items;
   private final List<Column<T>> columns = new ArrayList<>();
   private @Nullable String subject;
   private String ifEmpty = "";
 
-  GridBuilder(List<T> rows) {
-    this.rows = rows;
+  /** The items are iterated once. For a CSV that is when it is written, and none is kept. */
+  GridBuilder(Iterable<T> items) {
+    this.items = items;
   }
 
   GridBuilder<T> add(
@@ -150,13 +153,13 @@ final class GridBuilder<T> {
   }
 
   Grid build(PageRequest request, String id) {
-    DataTable data =
-        new DataTable(
-            columns.stream().map(column -> column.field).toList(),
-            rows.stream().map(this::values).toList());
+    List<DataTable.Field> fields = columns.stream().map(column -> column.field).toList();
     if (request.wantsCsv()) {
-      return Grid.download(id, subject, data);
+      return Grid.download(
+          id, subject, new DataTable(fields, Iterables.transform(items, this::values)));
     }
+    List<T> rows = Lists.newArrayList(items);
+    List<List<@Nullable Object>> values = rows.stream().map(this::values).toList();
     List<Grid.Heading> headings = new ArrayList<>();
     List<List<Grid.Cell>> cells =
         rows.stream().<List<Grid.Cell>>map(row -> new ArrayList<>()).toList();
@@ -168,13 +171,13 @@ final class GridBuilder<T> {
         double longest =
             column.bar == null ? 0 : rows.stream().mapToDouble(column.bar).max().orElse(0);
         for (int row = 0; row < rows.size(); row++) {
-          Object value = data.rows().get(row).get(index);
+          Object value = values.get(row).get(index);
           cells.get(row).add(cell(column, rows.get(row), value, longest, request.formats()));
         }
       }
     }
     String csvHref = request.url().with("csv", id).href();
-    return new Grid(id, subject, data, headings, cells, csvHref, ifEmpty);
+    return new Grid(id, subject, new DataTable(fields, values), headings, cells, csvHref, ifEmpty);
   }
 
   private List<@Nullable Object> values(T row) {

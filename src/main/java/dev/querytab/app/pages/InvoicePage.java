@@ -5,6 +5,7 @@ import static dev.querytab.analysis.invoice.DifferenceReason.UNEXPLAINED;
 import static dev.querytab.analysis.invoice.DifferenceReason.UNSEEN;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.querytab.analysis.invoice.ChargeComparison;
 import dev.querytab.analysis.invoice.DifferenceReason;
 import dev.querytab.analysis.invoice.InvoiceReconciler;
@@ -97,7 +98,7 @@ public final class InvoicePage {
         tabs,
         kinds(request, month),
         causes(request, month),
-        items.stream().filter(list -> !list.grid().data().rows().isEmpty()).toList(),
+        items.stream().filter(list -> !Iterables.isEmpty(list.grid().data().rows())).toList(),
         month.implied().sentence(),
         month.implied().config(request.session().pricing().terms()).orElse(null));
   }

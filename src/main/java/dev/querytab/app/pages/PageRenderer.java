@@ -6,8 +6,6 @@ import dev.querytab.app.auth.Authenticator;
 import dev.querytab.app.auth.Identity;
 import dev.querytab.app.output.Csv;
 import dev.querytab.ingest.collect.Collector;
-import io.quarkus.cache.Cache;
-import io.quarkus.cache.CacheName;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.quarkus.vertx.http.runtime.CurrentVertxRequest;
@@ -16,7 +14,7 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -34,13 +32,11 @@ public final class PageRenderer {
   @CheckedTemplate(basePath = "pages")
   record ErrorView(Header header, String message) implements Page {}
 
-  /** A page stays the same until the store, the settings or a backfill's progress changes. */
-  private record Key(CostData.Version version, List<String> progress, String url, boolean admin) {}
-
   private final CostData costData;
   private final Collector collector;
   private final Authenticator authenticator;
-  private final Cache cache;
+  private final Reads reads;
+  private final PageCache cache;
   private final UriInfo uri;
   private final ResourceInfo resource;
   private final CurrentVertxRequest http;
@@ -49,13 +45,15 @@ public final class PageRenderer {
       CostData costData,
       Collector collector,
       Authenticator authenticator,
-      @CacheName("results") Cache cache,
+      Reads reads,
+      PageCache cache,
       UriInfo uri,
       ResourceInfo resource,
       CurrentVertxRequest http) {
     this.costData = costData;
     this.collector = collector;
     this.authenticator = authenticator;
+    this.reads = reads;
     this.cache = cache;
     this.uri = uri;
     this.resource = resource;
@@ -80,10 +78,12 @@ public final class PageRenderer {
                 : builder.apply(request);
     PageUrl url = url();
     if (url.option("csv").isPresent()) {
-      return costData.read(session -> csv(PageRequest.of(url, session), page));
+      Download download = new Download(session -> csv(PageRequest.of(url, session), page));
+      return Response.ok(download, "text/csv; charset=UTF-8").build();
     }
     Identity reader = Identity.of(http.getCurrent()).orElseThrow();
-    Key key = new Key(costData.version(), collector.progress(), url.href(), reader.isAdmin());
+    PageCache.Key key =
+        new PageCache.Key(costData.version(), collector.progress(), url.href(), reader.isAdmin());
     Function<ReadSession, String> html =
         session -> {
           PageRequest request = PageRequest.of(url, session);
@@ -91,11 +91,15 @@ public final class PageRenderer {
               .data("layout", PageLayout.of(info.title(), key.admin(), request, key.progress()))
               .render();
         };
-    String shared =
-        info.forms()
-            ? costData.read(html)
-            : cache.<Key, String>get(key, unused -> costData.read(html)).await().indefinitely();
+    String shared = info.forms() ? reads.page(html) : cached(key, html);
     return Response.status(status).type(HTML).entity(withAccount(shared, reader)).build();
+  }
+
+  /** A cached page needs no turn. Another reader may have made it by the time the turn comes. */
+  private String cached(PageCache.Key key, Function<ReadSession, String> html) {
+    Function<ReadSession, String> make =
+        session -> cache.find(key).orElseGet(() -> cache.keep(key, html.apply(session)));
+    return cache.find(key).orElseGet(() -> reads.page(make));
   }
 
   /** After a form is accepted. By path alone, so that the browser keeps any proxy's host. */
@@ -109,7 +113,7 @@ public final class PageRenderer {
     Optional<Identity> reader = Identity.of(request);
     PageLayout layout =
         PageLayout.bare(
-            status == 404 ? "Not found" : "Bad request",
+            status == 404 ? "Not found" : status == 503 ? "Not answered" : "Bad request",
             reader.filter(Identity::isAdmin).isPresent());
     String html = new ErrorView(Page.Header.of(headline), message).data("layout", layout).render();
     return Response.status(status)
@@ -126,16 +130,16 @@ public final class PageRenderer {
             : "");
   }
 
-  private static Response csv(PageRequest request, Function<PageRequest, Page> builder) {
+  private static Download.Content csv(PageRequest request, Function<PageRequest, Page> builder) {
     String id = request.url().option("csv").orElseThrow();
     Page page = builder.apply(request);
     Grid grid =
         Grid.find(page, id)
             .orElseThrow(
                 () -> new PageNotFoundException("This page has no table called " + id + "."));
-    return Response.ok(Csv.write(grid.data()), "text/csv; charset=UTF-8")
-        .header(
-            "Content-Disposition", "attachment; filename=\"" + grid.fileName(page, request) + "\"")
-        .build();
+    return new Download.Content(
+        Map.of(
+            "Content-Disposition", "attachment; filename=\"" + grid.fileName(page, request) + "\""),
+        out -> Csv.write(grid.data(), out));
   }
 }

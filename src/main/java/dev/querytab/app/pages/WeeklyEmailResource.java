@@ -21,10 +21,12 @@ public final class WeeklyEmailResource {
       "default-src 'none'; style-src 'unsafe-inline'; img-src 'self'; frame-ancestors 'none'; sandbox";
 
   private final CostData costData;
+  private final Reads reads;
   private final PageRenderer renderer;
 
-  WeeklyEmailResource(CostData costData, PageRenderer renderer) {
+  WeeklyEmailResource(CostData costData, Reads reads, PageRenderer renderer) {
     this.costData = costData;
+    this.reads = reads;
     this.renderer = renderer;
   }
 
@@ -32,7 +34,7 @@ public final class WeeklyEmailResource {
   public Response preview(RoutingContext http) {
     FilterRequest asked = renderer.url().filterRequest();
     Email email =
-        costData.read(session -> WeeklyReport.preview(session, asked.conditions(), asked.to()));
+        reads.page(session -> WeeklyReport.preview(session, asked.conditions(), asked.to()));
     return respond(email.html(), http);
   }
 

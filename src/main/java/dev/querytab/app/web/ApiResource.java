@@ -14,6 +14,7 @@ import dev.querytab.app.output.InvoiceAnswer;
 import dev.querytab.app.output.ShowbackAnswer;
 import dev.querytab.app.output.SpendAnswer;
 import dev.querytab.app.output.StorageAnswer;
+import dev.querytab.app.pages.Download;
 import dev.querytab.app.pages.PageUrl;
 import dev.querytab.app.pages.WhatIfPage;
 import dev.querytab.model.filter.Condition;
@@ -30,8 +31,10 @@ import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.time.YearMonth;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +56,7 @@ public final class ApiResource {
 
   @GET
   @Path("spend")
-  public String spend(UriInfo uri) {
+  public Download spend(UriInfo uri) {
     return answer(
         uri,
         (session, filter, url) ->
@@ -62,7 +65,7 @@ public final class ApiResource {
 
   @GET
   @Path("explain")
-  public String explain(UriInfo uri) {
+  public Download explain(UriInfo uri) {
     return answer(
         uri,
         (session, filter, url) ->
@@ -75,14 +78,14 @@ public final class ApiResource {
 
   @GET
   @Path("cache")
-  public String cache(UriInfo uri) {
+  public Download cache(UriInfo uri) {
     return answer(
         uri, (session, filter, url) -> CacheAnswer.of(session, filter, CacheAnswer.By.REASON));
   }
 
   @GET
   @Path("storage")
-  public String storage(UriInfo uri) {
+  public Download storage(UriInfo uri) {
     return answer(
         uri,
         (session, filter, url) ->
@@ -91,38 +94,38 @@ public final class ApiResource {
 
   @GET
   @Path("capacity")
-  public String capacity(UriInfo uri) {
+  public Download capacity(UriInfo uri) {
     return answer(
         uri, (session, filter, url) -> CapacityAnswer.of(session, filter, WhatIfPage.setup(url)));
   }
 
   @GET
   @Path("findings")
-  public String findings(UriInfo uri) {
+  public Download findings(UriInfo uri) {
     return answer(uri, (session, filter, url) -> FindingsAnswer.of(session, filter));
   }
 
   @GET
   @Path("findings/ledger")
-  public String ledger(UriInfo uri) {
+  public Download ledger(UriInfo uri) {
     return answer(uri, (session, filter, url) -> FindingsAnswer.ledger(session));
   }
 
   @GET
   @Path("invoice")
-  public String invoice(UriInfo uri) {
+  public Download invoice(UriInfo uri) {
     return answerForMonth(uri, InvoiceAnswer::of);
   }
 
   @GET
   @Path("showback")
-  public String showback(UriInfo uri) {
+  public Download showback(UriInfo uri) {
     return answerForMonth(uri, ShowbackAnswer::of);
   }
 
   @GET
   @Path("showback/focus")
-  public String focus(UriInfo uri) {
+  public Download focus(UriInfo uri) {
     return answerForMonth(uri, ShowbackAnswer::focus);
   }
 
@@ -136,7 +139,7 @@ public final class ApiResource {
   }
 
   /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */
-  private String answer(UriInfo uri, Endpoint endpoint) {
+  private Download answer(UriInfo uri, Endpoint endpoint) {
     PageUrl url =
         PageUrl.parse(
             uri.getRequestUri().getRawPath(), uri.getQueryParameters(), costData.settings().zone());
@@ -144,22 +147,28 @@ public final class ApiResource {
         uri.getQueryParameters().getOrDefault("where", List.of()).stream()
             .map(Condition::parse)
             .toList();
-    return costData.read(
+    return download(
         session -> {
           Filter ofUrl = session.resolve(url.filterRequest());
           List<Condition> all = Stream.concat(ofUrl.conditions().stream(), where.stream()).toList();
-          return Json.write(endpoint.answer(session, new Filter(ofUrl.period(), all), url).json());
+          return endpoint.answer(session, new Filter(ofUrl.period(), all), url);
         });
   }
 
   /** The invoice and the statements are about whole months, and take no filter. */
-  private String answerForMonth(
+  private Download answerForMonth(
       UriInfo uri, BiFunction<ReadSession, @Nullable YearMonth, Answer> endpoint) {
     if (!Set.of("month").containsAll(uri.getQueryParameters().keySet())) {
       throw new InputException("This takes no parameter but month");
     }
     String text = uri.getQueryParameters().getFirst("month");
     YearMonth month = text == null ? null : Months.parse(text);
-    return costData.read(session -> Json.write(endpoint.apply(session, month).json()));
+    return download(session -> endpoint.apply(session, month));
+  }
+
+  private static Download download(Function<ReadSession, Answer> reader) {
+    return new Download(
+        reader.andThen(
+            answer -> new Download.Content(Map.of(), out -> Json.write(answer.json(), out))));
   }
 }

@@ -1,23 +1,23 @@
 package dev.querytab.app.web;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.querytab.app.auth.Secrets;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.StoreException;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -30,14 +30,14 @@ import org.jspecify.annotations.Nullable;
 public final class CommandRelay {
   /** A command as the shell gave it. */
   public record Command(
-      List<String> arguments, String directory, Map<String, String> environment) {}
+      List<String> arguments,
+      String directory,
+      Map<String, String> environment,
+      boolean terminal) {}
 
-  /** A command's exit code and output. */
-  public record Outcome(int status, String out, String err) {}
-
-  /** Runs a command on the server's store. */
+  /** Runs a command on the server's store, and returns its exit code. */
   public interface Handler {
-    Outcome run(Command command);
+    int run(Command command, PrintWriter out, PrintWriter err);
   }
 
   /** The contents of server.json. */
@@ -45,6 +45,7 @@ public final class CommandRelay {
 
   static final String PATH = "/internal/command";
   static final String SECRET_HEADER = "X-Querytab-Secret";
+  static final String BINARY = "application/octet-stream";
 
   private static final String FILE_NAME = "server.json";
 
@@ -71,53 +72,69 @@ public final class CommandRelay {
     return Secrets.match(offered, secret);
   }
 
-  /** Empty if the secret is wrong. */
-  Optional<String> receive(@Nullable String offered, String command) throws IOException {
-    return accepts(offered)
-        ? Optional.of(Json.compact(handler.run(Json.reader().readValue(command, Command.class))))
-        : Optional.empty();
+  void receive(Command command, OutputStream reply) throws IOException {
+    RelayedOutput output = new RelayedOutput(reply);
+    output.end(handler.run(command, output.out(), output.err()));
   }
 
-  /** Empty if the process that holds the store is not a running server. */
-  public static Optional<Outcome> send(Path directory, Command command) {
+  /**
+   * Prints the command's output as it comes, and returns its exit code. Empty if the process that
+   * holds the store is not a running server.
+   */
+  public static OptionalInt send(
+      Path directory, Command command, PrintWriter out, PrintWriter err) {
     Path file = directory.resolve(FILE_NAME);
     if (!Files.isReadable(file)) {
-      return Optional.empty();
+      return OptionalInt.empty();
     }
     try {
       Notice notice = Json.reader().readValue(file.toFile(), Notice.class);
       if (ProcessHandle.of(notice.pid()).isEmpty()) {
-        return Optional.empty();
+        return OptionalInt.empty();
       }
-      HttpRequest request =
-          HttpRequest.newBuilder(URI.create(notice.url() + PATH))
-              .header(SECRET_HEADER, notice.secret())
-              .POST(HttpRequest.BodyPublishers.ofString(Json.compact(command)))
-              .build();
-      HttpClient client =
-          HttpClient.newBuilder()
-              .version(HttpClient.Version.HTTP_1_1)
-              .proxy(HttpClient.Builder.NO_PROXY)
-              .build();
-      HttpResponse<InputStream> response =
-          client.send(request, HttpResponse.BodyHandlers.ofInputStream());
-      if (response.statusCode() != 200) {
-        throw new IOException("it answered " + response.statusCode());
-      }
-      // A result can be longer than Jackson's usual limit on a string.
-      JsonFactory unlimited =
-          JsonFactory.builder()
-              .streamReadConstraints(
-                  StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-              .build();
-      return Optional.of(Json.reader().with(unlimited).readValue(response.body(), Outcome.class));
-    } catch (IOException | InterruptedException e) {
+      return OptionalInt.of(printReply(post(notice, command), out, err));
+    } catch (IOException e) {
       throw new StoreException(
           "A server holds the store in "
               + directory
               + ", and the command could not be run through it: "
               + e,
           e);
+    }
+  }
+
+  /** Java's newer HTTP client takes longer to load than most commands take to run. */
+  private static HttpURLConnection post(Notice notice, Command command) throws IOException {
+    byte[] body = Json.compact(command).getBytes(UTF_8);
+    HttpURLConnection connection =
+        (HttpURLConnection) URI.create(notice.url() + PATH).toURL().openConnection(Proxy.NO_PROXY);
+    connection.setRequestProperty(SECRET_HEADER, notice.secret());
+    connection.setRequestProperty("Content-Type", BINARY);
+    connection.setRequestProperty("Accept", BINARY);
+    connection.setDoOutput(true);
+    // In any other mode, it would send the command a second time if the connection broke.
+    connection.setFixedLengthStreamingMode(body.length);
+    try (OutputStream request = connection.getOutputStream()) {
+      request.write(body);
+    }
+    return connection;
+  }
+
+  private static int printReply(HttpURLConnection connection, PrintWriter out, PrintWriter err) {
+    try {
+      if (connection.getResponseCode() != 200) {
+        throw new StoreException(
+            "The server that holds the store refused the command, with status "
+                + connection.getResponseCode()
+                + ". If it is an older Querytab, restart it.");
+      }
+      return RelayedOutput.print(connection.getInputStream(), out, err);
+    } catch (IOException e) {
+      throw new StoreException(
+          "The server that was running this command stopped before it was done; its log may say why. Nothing was half-stored, but any output is incomplete. Run the command again.",
+          e);
+    } finally {
+      connection.disconnect();
     }
   }
 }

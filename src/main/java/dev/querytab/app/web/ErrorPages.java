@@ -3,6 +3,7 @@ package dev.querytab.app.web;
 import dev.querytab.app.auth.AccessPolicy;
 import dev.querytab.app.pages.PageNotFoundException;
 import dev.querytab.app.pages.PageRenderer;
+import dev.querytab.app.pages.ServerBusyException;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.input.InputException;
 import dev.querytab.store.StoreFailures;
@@ -17,6 +18,7 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 public final class ErrorPages {
   private static final Logger LOG = Logger.getLogger(ErrorPages.class);
   private static final String REFUSED = "That request cannot be answered.";
+  private static final int RETRY_SECONDS = 15;
 
   private final PageRenderer renderer;
 
@@ -49,12 +51,31 @@ public final class ErrorPages {
   }
 
   @ServerExceptionMapper
-  public Response failed(RuntimeException e) {
+  public Response busy(ServerBusyException e, RoutingContext request) {
+    return unavailable(request, "Querytab is busy.", String.valueOf(e.getMessage()));
+  }
+
+  @ServerExceptionMapper
+  public Response failed(RuntimeException e, RoutingContext request) {
+    if (StoreFailures.isOutOfMemory(e)) {
+      LOG.warn("A request for " + request.request().path() + " failed. " + StoreFailures.NO_MEMORY);
+      return unavailable(
+          request,
+          "That needs more memory than Querytab has free.",
+          "Try again, choose a shorter period, or add a filter. Whoever runs Querytab can give it more memory with QUERYTAB_MEMORY.");
+    }
     LOG.error("A request failed", e);
     Optional<String> disk = StoreFailures.explain(e);
     return Response.status(disk.isPresent() ? 507 : 500)
         .type("text/plain; charset=UTF-8")
         .entity(disk.orElse("Querytab failed to answer. The cause is in the server's log.") + "\n")
+        .build();
+  }
+
+  private Response unavailable(RoutingContext request, String headline, String message) {
+    return Response.fromResponse(
+            respond(request, 503, headline, isApi(request) ? headline + " " + message : message))
+        .header("Retry-After", RETRY_SECONDS)
         .build();
   }
 

@@ -2,6 +2,7 @@ package dev.querytab.app.web;
 
 import com.google.common.base.Throwables;
 import dev.querytab.analysis.usage.CostData;
+import dev.querytab.app.pages.Reads;
 import dev.querytab.ingest.collect.Collector;
 import dev.querytab.ingest.collect.ViewStatus;
 import jakarta.ws.rs.GET;
@@ -9,6 +10,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
 import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.RestQuery;
 
 /** The health probes, which reveal no figures, and the metrics for Prometheus. */
 @Path("/")
@@ -18,14 +20,16 @@ public final class MonitoringResource {
   private final CostData costData;
   private final Collector collector;
   private final Readiness readiness;
+  private final Reads reads;
 
-  MonitoringResource(CostData costData, Collector collector, Readiness readiness) {
+  MonitoringResource(CostData costData, Collector collector, Readiness readiness, Reads reads) {
     this.costData = costData;
     this.collector = collector;
     this.readiness = readiness;
+    this.reads = reads;
   }
 
-  /** Queries the store directly, since a read through CostData waits while usage is loaded. */
+  /** Queries the store directly, so that it waits for no other read. */
   @GET
   @Path("healthz")
   public Response health() {
@@ -38,10 +42,14 @@ public final class MonitoringResource {
     }
   }
 
+  /** The option is for a script that imports or collects, and then wants current findings. */
   @GET
   @Path("readyz")
-  public Response readiness() {
-    return readiness.isReady() ? health() : text(503, "loading");
+  public Response readiness(@RestQuery boolean reviewed) {
+    if (!readiness.isReady()) {
+      return text(503, "loading");
+    }
+    return reviewed && !readiness.isReviewed() ? text(503, "reviewing") : health();
   }
 
   @GET
@@ -52,7 +60,7 @@ public final class MonitoringResource {
     }
     List<ViewStatus> statuses = collector.statuses();
     return Response.ok(
-            costData.<String>read(session -> Metrics.of(session, statuses)),
+            reads.<String>page(session -> Metrics.of(session, statuses)),
             PrometheusGauges.CONTENT_TYPE)
         .build();
   }

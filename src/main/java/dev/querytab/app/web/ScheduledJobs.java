@@ -5,12 +5,8 @@ import static io.quarkus.scheduler.Scheduled.ConcurrentExecution.SKIP;
 import com.google.common.base.Throwables;
 import dev.querytab.alerting.delivery.AlertDispatcher;
 import dev.querytab.alerting.delivery.Outbox;
-import dev.querytab.analysis.capacity.SlotUse;
-import dev.querytab.analysis.storagecost.StorageCosts;
-import dev.querytab.analysis.storagecost.StorageHistory;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.ingest.collect.Collector;
-import dev.querytab.savings.tracking.SavingsReport;
 import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.DemoMarker;
 import dev.querytab.store.StoreFailures;
@@ -41,9 +37,11 @@ final class ScheduledJobs {
   private final AlertDispatcher dispatcher;
   private final Outbox outbox;
   private final Scheduler scheduler;
+  private final Readiness readiness;
   private final Consumer<String> console;
   private final Set<String> failingJobs = ConcurrentHashMap.newKeySet();
   private volatile Instant lastCollectionDue = Instant.MIN;
+  private volatile boolean alertsPending = true;
 
   ScheduledJobs(
       CostData costData,
@@ -52,6 +50,7 @@ final class ScheduledJobs {
       AlertDispatcher dispatcher,
       Outbox outbox,
       Scheduler scheduler,
+      Readiness readiness,
       @Named(ServerProducers.CONSOLE) Consumer<String> console) {
     this.costData = costData;
     this.collector = collector;
@@ -59,13 +58,16 @@ final class ScheduledJobs {
     this.dispatcher = dispatcher;
     this.outbox = outbox;
     this.scheduler = scheduler;
+    this.readiness = readiness;
     this.console = console;
   }
 
-  /** No job runs before this call, and none ever does on the demo's store. */
+  /** No job runs before this call. The demo's store is reviewed once, and has no other jobs. */
   void start() {
     if (scheduler.isStarted() && !costData.store().read(DemoMarker::isOn)) {
       scheduler.resume();
+    } else {
+      review();
     }
   }
 
@@ -81,29 +83,37 @@ final class ScheduledJobs {
     if (start.isBefore(lastCollectionDue.plus(interval))) {
       return;
     }
+    alertsPending = true;
     try {
       run(
           "collect",
           () -> {
             if (!collects || collector.collect()) {
-              reviewIfChanged();
               dispatcher.check();
             }
-            warmUp();
           });
     } finally {
+      alertsPending = false;
       // Runs that fell due during a long one are skipped, not made up for.
       long skipped = Duration.between(start, costData.clock().instant()).dividedBy(interval);
       lastCollectionDue = start.plus(interval.multipliedBy(skipped));
     }
   }
 
-  /** Picks up imports, new settings, and collections that a command relayed to this server. */
-  @Scheduled(every = "2s", concurrentExecution = SKIP)
-  void review() {
-    if (!costData.store().collecting().isLocked()) {
-      run("review", this::reviewIfChanged);
+  /**
+   * Follows collections, imports and new settings. It gives way to a collection and its alerts,
+   * which never wait for it.
+   */
+  @Scheduled(every = "1s", concurrentExecution = SKIP)
+  void reviewAfterAlerts() {
+    if (!alertsPending && !costData.store().collecting().isLocked()) {
+      review();
     }
+  }
+
+  /** Does nothing if the last review is current. */
+  void review() {
+    run("review", () -> readiness.track(reviewer::review));
   }
 
   @Scheduled(every = "6h", concurrentExecution = SKIP)
@@ -131,28 +141,9 @@ final class ScheduledJobs {
         });
   }
 
-  void reviewAndWarmUp() {
-    reviewer.review();
-    warmUp();
-  }
-
-  private void reviewIfChanged() {
-    if (reviewer.review()) {
-      warmUp();
-    }
-  }
-
-  /** Computes the slow memoized results now, so that no request has to wait for them. */
-  private void warmUp() {
-    costData.read(StorageHistory::of);
-    costData.read(session -> new StorageCosts(session).on(session.newestDay()));
-    costData.read(SavingsReport::of);
-    costData.read(SlotUse::of);
-  }
-
   /**
-   * A full disk is reported once, not every two seconds. A fatal error of the store ends the
-   * server, for its supervisor to start again.
+   * A full disk or a lack of memory is reported once, not every two seconds. A fatal error of the
+   * store ends the server, for its supervisor to start again.
    */
   private void run(String job, Runnable task) {
     try {
@@ -165,9 +156,9 @@ final class ScheduledJobs {
                 + StoreFailures.explain(e).orElse(Throwables.getRootCause(e).toString()));
         Quarkus.asyncExit(1);
       } else {
-        String diskProblem = StoreFailures.explain(e).orElseThrow(() -> e);
+        String problem = StoreFailures.explain(e).orElseThrow(() -> e);
         if (failingJobs.add(job)) {
-          console.accept(diskProblem);
+          console.accept(problem);
         }
       }
     }

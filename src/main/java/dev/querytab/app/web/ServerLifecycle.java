@@ -42,7 +42,7 @@ final class ServerLifecycle {
     this.console = console;
   }
 
-  /** The first review can take long. Probes are answered meanwhile, and Ctrl+C need not wait. */
+  /** On a thread of its own, so that Ctrl+C need not wait for the demo's review. */
   void onListening(@ObservesAsync HttpServerStart event) {
     if (LaunchMode.current() != LaunchMode.DEVELOPMENT) {
       ListenAddress address =
@@ -72,7 +72,6 @@ final class ServerLifecycle {
   private void start(ListenAddress address) {
     try {
       relay.announce(settings.get().data(), address);
-      jobs.reviewAndWarmUp();
       readiness.markReady();
       console.accept("Querytab is at " + address.url() + " (Ctrl+C stops it)");
       AuthSettings auth = settings.get().auth();

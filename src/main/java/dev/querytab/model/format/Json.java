@@ -13,7 +13,9 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,19 @@ public final class Json {
   /** Indented, for people. */
   public static String write(JsonNode json) {
     return write(MAPPER.writerWithDefaultPrettyPrinter(), json);
+  }
+
+  /** Indented, and as it is produced. The destination is neither flushed nor closed. */
+  public static void write(JsonNode json, Writer out) {
+    try {
+      MAPPER
+          .writerWithDefaultPrettyPrinter()
+          .without(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .without(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+          .writeValue(out, json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** On one line, for the store and for other programs. */

@@ -51,4 +51,19 @@ public record OriginRule(
     }
     return table && job.destination() != null ? prefix + job.destination() : null;
   }
+
+  /** A Pattern equals only itself, so the patterns are compared as text. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof OriginRule rule && parts().equals(rule.parts());
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
+  }
+
+  private List<Object> parts() {
+    return List.of(comments.stream().map(Pattern::pattern).toList(), labels, table, prefix);
+  }
 }

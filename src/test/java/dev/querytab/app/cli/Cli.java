@@ -61,6 +61,7 @@ public final class Cli {
                 environment,
                 new PrintWriter(out, true),
                 new PrintWriter(err, true),
+                false,
                 Clock.systemUTC()),
             null);
     return new Result(status, out.toString(), err.toString());

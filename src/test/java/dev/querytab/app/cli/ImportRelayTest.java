@@ -7,7 +7,10 @@ import dev.querytab.CliTestBase;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.app.web.CommandRelay;
 import dev.querytab.config.Settings;
+import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.Store;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -23,10 +26,16 @@ class ImportRelayTest extends CliTestBase {
     String file = cli.ndjson(job("a").sql("-- cron: nightly\nSELECT 1"));
 
     try (Store store = Store.open(cli.data())) {
-      CommandRelay.Outcome outcome =
-          new RelayedCommands(CostData.onDemand(store, server, Clock.systemUTC()))
-              .run(new CommandRelay.Command(List.of("import", file), home.toString(), environment));
-      assertThat(outcome.status()).as(outcome.err()).isZero();
+      CostData costData = CostData.onDemand(store, server, Clock.systemUTC());
+      StringWriter said = new StringWriter();
+      int status =
+          new RelayedCommands(costData, new SavingsReviewer(costData))
+              .run(
+                  new CommandRelay.Command(
+                      List.of("import", file), home.toString(), environment, false),
+                  new PrintWriter(said),
+                  new PrintWriter(said));
+      assertThat(status).as(said.toString()).isZero();
     }
 
     // 1 TiB on demand.

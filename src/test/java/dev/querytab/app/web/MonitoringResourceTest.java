@@ -26,10 +26,10 @@ class MonitoringResourceTest {
     try (Store store = Store.open(data)) {
       Settings settings = Settings.parse(data, "config.yaml", "", Map.of());
       CostData costData = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
-      Readiness readiness = new Readiness();
-      MonitoringResource probes = new MonitoringResource(costData, null, readiness);
+      Readiness readiness = new Readiness(costData);
+      MonitoringResource probes = new MonitoringResource(costData, null, readiness, null);
       Supplier<List<Integer>> statuses =
-          () -> List.of(probes.health().getStatus(), probes.readiness().getStatus());
+          () -> List.of(probes.health().getStatus(), probes.readiness(false).getStatus());
 
       // CostData holds its own lock while it loads.
       synchronized (costData) {
@@ -39,6 +39,9 @@ class MonitoringResourceTest {
       }
       readiness.markReady();
       assertThat(statuses.get()).containsExactly(200, 200);
+      assertThat(probes.readiness(true).getStatus()).isEqualTo(503);
+      readiness.track(() -> {});
+      assertThat(probes.readiness(true).getStatus()).isEqualTo(200);
 
       try (Handle handle = store.connection()) {
         handle.execute("CREATE TABLE unsaved AS SELECT 1");

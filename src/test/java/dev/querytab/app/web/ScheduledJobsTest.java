@@ -34,6 +34,7 @@ class ScheduledJobsTest extends CliTestBase {
   private volatile Instant now = Instant.now();
   private Store store;
   private SettingsHolder settings;
+  private Readiness readiness;
   private ScheduledJobs jobs;
 
   private void start() {
@@ -42,6 +43,7 @@ class ScheduledJobsTest extends CliTestBase {
     store = Store.open(cli.data());
     settings = new SettingsHolder(parse(""));
     CostData costData = CostData.inMemory(store, settings, clock);
+    readiness = new Readiness(costData);
     jobs =
         new ScheduledJobs(
             costData,
@@ -50,6 +52,7 @@ class ScheduledJobsTest extends CliTestBase {
             new AlertDispatcher(costData),
             new Outbox(costData),
             null,
+            readiness,
             line -> {});
   }
 
@@ -130,6 +133,28 @@ class ScheduledJobsTest extends CliTestBase {
           .singleElement()
           .satisfies(post -> assertThat(post.text()).contains("passed 50%: $6.25 of $10.00"));
     }
+  }
+
+  @Test
+  void aReviewFollowsTheAlertsAndEachChange() {
+    cli.load(job("a"));
+    start();
+    jobs.reviewAfterAlerts();
+    assertThat(readiness.isReviewed()).as("before the first alerts").isFalse();
+    jobs.collectAndRaiseAlerts();
+    assertThat(readiness.isReviewed()).as("alerts wait for no review").isFalse();
+    jobs.reviewAfterAlerts();
+    assertThat(readiness.isReviewed()).isTrue();
+
+    try (JobBatch batch = new JobBatch(store, new JobEnricher(settings.get()))) {
+      batch.add(() -> List.of(JobRows.read(ExportRow.of(job("b").node()))));
+      batch.commit(BatchContext.complete("us"), now.minus(Duration.ofHours(1)), now);
+    }
+    assertThat(readiness.isReviewed()).as("after new jobs").isFalse();
+    jobs.reviewAfterAlerts();
+    assertThat(readiness.isReviewed()).isTrue();
+    settings.replace(parse("pricing: {discount-percent: 50}"));
+    assertThat(readiness.isReviewed()).as("after new prices").isFalse();
   }
 
   @Test

@@ -44,7 +44,7 @@ public abstract class ServerTestBase extends CliTestBase {
       Backups.save(own, backup);
     }
     Backups.restore(store, backup, settings.get().data(), settings.get().attribution(), true);
-    jobs.reviewAndWarmUp();
+    jobs.review();
     return () -> "http://127.0.0.1:" + http.getPort();
   }
 

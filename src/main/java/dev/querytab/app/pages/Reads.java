@@ -1,0 +1,33 @@
+package dev.querytab.app.pages;
+
+import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.ReadSession;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.function.Function;
+
+/**
+ * How a request reads the store: in its turn. Downloads last as long as their readers take, so they
+ * have a queue of their own. Imports, commands and background jobs are in neither.
+ */
+@Singleton
+public final class Reads {
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  // Each waiting read holds one of Quarkus's 200 threads, and the probes need one too.
+  private final ReadQueue pages = new ReadQueue("requests", 3, 100, PATIENCE);
+  private final ReadQueue downloads = new ReadQueue("downloads", 3, 50, PATIENCE);
+  private final CostData costData;
+
+  Reads(CostData costData) {
+    this.costData = costData;
+  }
+
+  public <T> T page(Function<ReadSession, T> reader) {
+    return pages.inTurn(() -> costData.read(reader));
+  }
+
+  <T> T download(Function<ReadSession, T> reader) {
+    return downloads.inTurn(() -> costData.read(reader));
+  }
+}
