@@ -72,7 +72,7 @@ record JobCollection(
           CappedRead.inHalves(
               window,
               ChronoUnit.HOURS,
-              created -> added.addAndGet(reader.retries().run(() -> read(created))));
+              created -> added.addAndGet(reader.retries().run(() -> read(plan, created))));
           if (backfill && index < slices.size()) {
             reportSlice(slices, index, added.get());
           }
@@ -152,7 +152,7 @@ record JobCollection(
   }
 
   /** Returns the number of rows that were new to the store. */
-  private long read(Range<Instant> created) {
+  private long read(ReadPlan plan, Range<Instant> created) {
     ViewQuery query = query(created);
     UnreadableRows unreadable = new UnreadableRows(query);
     Function<ExportRow, JobOrSum> parser =
@@ -160,10 +160,20 @@ record JobCollection(
             unreadable
                 .parse(row, JobRows::readWithSums)
                 .orElseGet(() -> UnreadableJob.of(row, source, created.upperEndpoint()));
+    // Sums are replaced by the batch, which must then have every job.
+    FinishedJobs known =
+        plan.readBefore(created)
+            .filter(overlap -> !source.rollsUp(settings.collect()) && !hasSums(created))
+            .map(overlap -> FinishedJobs.of(store, source, overlap))
+            .orElse(FinishedJobs.NONE);
     try (JobBatch batch = new JobBatch(store, enricher)) {
       reader
           .run(query)
-          .forEach(rows -> batch.addWithSums(() -> rows.stream().map(parser).toList()));
+          .forEach(
+              rows ->
+                  batch.addWithSums(
+                      () ->
+                          rows.stream().map(parser).filter(row -> !known.has(row.job())).toList()));
       long added = batch.commit(reader.jobContext(query), source.collectedRange(created)).added();
       unreadable.save(store, reader.now());
       if (added > 0) {

@@ -68,11 +68,24 @@ final class ReadPlan {
    */
   List<Range<Instant>> rechecks(List<Range<Instant>> unfinished, List<Range<Instant>> slices) {
     RangeSet<Instant> planned = TreeRangeSet.create(slices);
-    boolean firstToday = collected.isEmpty() || collected.span().upperEndpoint().isBefore(midnight);
-    Instant oldest = firstToday ? oldestKept : now.minus(DAILY_MARGIN);
+    Instant oldest = isFirstToday() ? oldestKept : now.minus(DAILY_MARGIN);
     return unfinished.stream()
         .filter(window -> window.upperEndpoint().isAfter(oldest) && !planned.encloses(window))
         .toList();
+  }
+
+  private boolean isFirstToday() {
+    return collected.isEmpty() || collected.span().upperEndpoint().isBefore(midnight);
+  }
+
+  /**
+   * The start of a window, as far as it was read before and needs only what has changed. A day's
+   * first collection stores all that it reads, in case a job came from a source with fewer columns.
+   */
+  Optional<Range<Instant>> readBefore(Range<Instant> window) {
+    return Optional.ofNullable(collected.rangeContaining(window.lowerEndpoint()))
+        .filter(before -> !isFirstToday())
+        .map(window::intersection);
   }
 
   /** The UTC days in which some of this slice has never been read, newest first. */

@@ -30,6 +30,15 @@ interface StoredFactsDao {
 
   @SqlQuery(
       """
+      SELECT project, job_id, ended_at, bytes_billed, slot_ms, reservation, text_id IS NOT NULL AS has_text FROM jobs
+      WHERE billed_at >= :from AND created_at >= :from AND created_at < :until AND done
+        AND location = :location AND (:project IS NULL OR project = :project)
+      LIMIT :limit""")
+  List<FinishedJobs.Stored> finishedJobs(
+      @Nullable String project, String location, Instant from, Instant until, int limit);
+
+  @SqlQuery(
+      """
       SELECT job_id FROM jobs
       WHERE project = :project AND location = :location AND billed_at >= :from AND created_at >= :from AND created_at < :until
         AND text_id IS NULL AND job_type = 'QUERY' AND summed_by IS NULL

@@ -252,4 +252,31 @@ class CollectorTest extends CollectorTestBase {
     assertThat(cli.json("spend").get("uncollected_days")).isEmpty();
     assertThat(cost(cli.json("storage"))).isEqualTo("24");
   }
+
+  @Test
+  void aJobThatIsReadAgainIsStoredAgainOnlyIfItsFiguresChangedOrOnTheNextDay() {
+    Fixtures.Export same = jobAgo("same", Duration.ofMinutes(30));
+    Fixtures.Export grown = jobAgo("grown", Duration.ofMinutes(20));
+    bigQuery.warehouse.addJobs(same, grown);
+    collect();
+
+    bigQuery.warehouse.addJobs(same.labels("team=late"), grown.billed(2 * Fixtures.TIB));
+    collectAfter(Duration.ofMinutes(15));
+    // 1 and 2 TiB at $6.25.
+    assertThat(cost(total())).isEqualTo("18.75");
+    assertThat(cli.costs("label:team")).doesNotContainKey("late");
+
+    collectAfter(Duration.ofHours(12));
+    assertThat(cli.costs("label:team")).containsEntry("late", "6.25");
+  }
+
+  @Test
+  void aJobThatWasStoredWithoutItsTextGetsItWhenItIsReadAgain() {
+    collect();
+    Fixtures.Export late = jobAgo("late", Duration.ofMinutes(30));
+    bigQuery.warehouse.addJobs(late);
+    cli.load(late.without("query"));
+    collectAfter(Duration.ofMinutes(15));
+    assertThat(cli.costs("fingerprint")).containsValue("6.25").doesNotContainKey("null");
+  }
 }
