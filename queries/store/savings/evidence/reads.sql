@@ -1,5 +1,6 @@
 -- The queries that read each table, and the tables that they wrote.
-SELECT table_name, destination, lpad(lower(hex(reads.fingerprint)), 16, '0') AS fingerprint, max(billed_at) AS last,
+CREATE OR REPLACE TEMP TABLE table_reads AS
+SELECT split_part(reads.table_name, '$', 1) AS table_name, destination, fingerprint, max(billed_at) AS last,
   count(reach_days) = count(*) AS lookback_known,
   if(lookback_known, avg(reach_days) FILTER (billed_at >= :monthStart), NULL) AS mean_lookback_days,
   if(lookback_known, max(reach_days), NULL) AS max_lookback_days,
@@ -12,4 +13,4 @@ FROM (
   FROM jobs
   WHERE billed_at >= :start AND NOT has_children
 ) AS reads
-GROUP BY table_name, destination, reads.fingerprint
+GROUP BY reads.table_name, destination, fingerprint

@@ -1,4 +1,5 @@
 -- When each table was written, and by whom last. Days are UTC.
+CREATE OR REPLACE TEMP TABLE table_writes AS
 SELECT table_name, max(last) AS last, arg_max(last_user, last) AS last_user, min(day) AS first_day, count(*) AS days,
   coalesce(max(gap), 0) AS longest_gap_days
 FROM (

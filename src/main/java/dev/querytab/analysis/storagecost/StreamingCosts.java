@@ -30,14 +30,18 @@ public final class StreamingCosts {
   private final Pricing pricing;
   private final double paidWriteShare;
 
-  /** The free bytes are shared among the tables, by their part of these 30 days' writes. */
   public StreamingCosts(Pricing pricing, List<StreamedDay> month) {
-    this.pricing = pricing;
-    double written =
+    this(
+        pricing,
         month.stream()
             .filter(day -> day.api() == StreamedDay.Api.STORAGE_WRITE)
             .mapToDouble(StreamedDay::bytes)
-            .sum();
+            .sum());
+  }
+
+  /** The free bytes are shared among the tables, by their part of all a month's written bytes. */
+  public StreamingCosts(Pricing pricing, double written) {
+    this.pricing = pricing;
     this.paidWriteShare = written <= FREE_WRITE_BYTES ? 0 : 1 - FREE_WRITE_BYTES / written;
   }
 
@@ -63,14 +67,12 @@ public final class StreamingCosts {
    * What is streamed into each table in a month, by each API, at its usual rate. A table whose
    * stream has stopped, or has run on too few days, is left out.
    *
-   * @param month the whole UTC days that are collected, of the last 30
+   * @param month some tables' rows for the whole UTC days that are collected, of the last 30
+   * @param first the first of those days on which any table was streamed into
    * @return for each table, a month's totals by API, dated the last day
    */
-  public static Map<String, List<StreamedDay>> usualMonth(List<StreamedDay> month) {
-    LocalDate last =
-        month.stream().map(StreamedDay::day).max(Comparator.naturalOrder()).orElseThrow();
-    LocalDate first =
-        month.stream().map(StreamedDay::day).min(Comparator.naturalOrder()).orElseThrow();
+  public static Map<String, List<StreamedDay>> usualMonth(
+      List<StreamedDay> month, LocalDate first, LocalDate last) {
     Instant end = start(last.plusDays(1));
     CoveredTime covered =
         new CoveredTime(ImmutableRangeSet.of(Range.closedOpen(start(first), end)));

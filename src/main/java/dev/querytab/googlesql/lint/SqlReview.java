@@ -63,6 +63,11 @@ public final class SqlReview {
     return List.copyOf(newContext(layouts).scans().values());
   }
 
+  /** The names of the tables, as they are written. */
+  public List<String> tables() {
+    return script.tables().stream().map(table -> table.name).distinct().toList();
+  }
+
   /** The tables of which the partition rules can say nothing, in the order of the text. */
   public List<String> tablesWithoutLayout(TableLayouts layouts) {
     return script.tables().stream()

@@ -103,8 +103,13 @@ public record Formats(String currency, ZoneId zone) {
 
   /** The first few names, and how many more there are. */
   public static String some(List<String> names) {
+    return some(names, names.size());
+  }
+
+  /** For a longer list, of which these are the first three or more. */
+  public static String some(List<String> names, long all) {
     return String.join(", ", names.subList(0, Math.min(3, names.size())))
-        + (names.size() > 3 ? " and " + count(names.size() - 3) + " more" : "");
+        + (all > 3 ? " and " + count(all - 3) + " more" : "");
   }
 
   public static String bytes(@Nullable Number bytes) {

@@ -1,93 +1,88 @@
 package dev.querytab.savings.check;
 
-import dev.querytab.analysis.usage.Memo;
+import com.google.common.base.Suppliers;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.googlesql.lint.TableLayouts;
-import dev.querytab.googlesql.lint.TablesByName;
-import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.PartitionMonth;
 import dev.querytab.model.catalog.TableLayout;
-import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.store.catalog.CatalogReader;
 import java.time.LocalDate;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The stored layouts, sizes and partitions of tables, by the names that a query uses. */
+/** The stored layouts, sizes and partitions of the tables that one query names. */
 final class KnownTables implements TableLayouts {
-  private static final Memo<Index> INDEX = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
-
   /** Cloud Logging's view of a log bucket, which COLUMNS does not show as partitioned. */
   private static final TableLayout ALL_LOGS = new TableLayout(List.of(), "timestamp", List.of());
 
-  private final Index index;
-  private final @Nullable String project;
+  private record Known(String name, @Nullable Long bytes) {}
 
-  /** Cached until new facts are stored. */
-  private record Index(
-      TablesByName<TableLayout> layouts,
-      TablesByName<Long> sizes,
-      Map<String, List<PartitionMonth>> partitions,
-      Set<String> projects) {
-    static Index read(ReadSession session, Catalog catalog) {
-      Map<String, Long> sizes =
-          session
-              .query("savings/check/table-sizes")
-              .map((row, context) -> Map.entry(row.getString("name"), row.getLong("bytes")))
-              .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, Math::max));
-      Set<String> projects =
-          Stream.concat(catalog.layouts().keySet().stream(), sizes.keySet().stream())
-              .map(table -> table.replaceFirst("[^.]*\\.[^.]*$", ""))
-              .collect(Collectors.toSet());
-      return new Index(
-          new TablesByName<>(catalog.layouts()),
-          new TablesByName<>(sizes),
-          catalog.partitions(),
-          projects);
-    }
-
-    boolean has(String name) {
-      return !layouts.matching(name).isEmpty() || !sizes.matching(name).isEmpty();
-    }
-  }
+  private final Map<String, Known> byWrittenName = new HashMap<>();
+  private final Map<String, TableLayout> layouts;
+  private final Supplier<Map<String, List<PartitionMonth>>> partitions;
 
   /** The project is the one in which the text would run, if that is known. */
-  KnownTables(ReadSession session, @Nullable String project) {
-    this.index = INDEX.get(session, () -> Index.read(session, RuleInputs.catalog(session)));
-    this.project = project;
+  KnownTables(ReadSession session, Collection<String> written, @Nullable String project) {
+    List<Known> candidates =
+        session
+            .query("savings/check/tables")
+            .bindArray("names", String.class, written)
+            .mapTo(Known.class)
+            .list();
+    for (String name : written) {
+      resolve(name, project, candidates).ifPresent(table -> byWrittenName.put(name, table));
+    }
+    List<String> names = byWrittenName.values().stream().map(Known::name).toList();
+    CatalogReader catalog = new CatalogReader(session.handle());
+    layouts = names.isEmpty() ? Map.of() : catalog.layouts(names);
+    partitions = Suppliers.memoize(() -> catalog.partitions(names));
+  }
+
+  /** A name without its project stands for the one table that it could be. */
+  private static Optional<Known> resolve(
+      String written, @Nullable String project, List<Known> candidates) {
+    List<Known> matches =
+        candidates.stream()
+            .filter(
+                table ->
+                    project == null
+                        ? written.indexOf('.') == written.lastIndexOf('.')
+                            && written.contains(".")
+                            && table.name().endsWith("." + written)
+                        : table.name().equals(project + "." + written))
+            .toList();
+    return candidates.stream()
+        .filter(table -> table.name().equals(written))
+        .findFirst()
+        .or(() -> matches.size() == 1 ? Optional.of(matches.get(0)) : Optional.empty());
   }
 
   @Override
   public @Nullable TableLayout of(String written) {
     return written.endsWith("._AllLogs")
         ? ALL_LOGS
-        : TablesByName.layout(index.layouts(), resolve(written));
+        : find(written).map(table -> layouts.get(table.name())).orElse(null);
   }
 
   @Override
   public @Nullable LocalDate firstDay(String written) {
-    List<PartitionMonth> months = index.partitions().getOrDefault(resolve(written), List.of());
-    return months.isEmpty() ? null : months.get(0).month().atDay(1);
+    return find(written)
+        .map(table -> partitions.get().get(table.name()))
+        .map(months -> months.get(0).month().atDay(1))
+        .orElse(null);
   }
 
   /** In logical bytes, summed for a wildcard; null if unknown. */
   @Nullable Long size(String written) {
-    return index.sizes().matching(resolve(written)).stream().reduce(Long::sum).orElse(null);
+    return find(written).map(Known::bytes).orElse(null);
   }
 
-  /** A name without its project stands for the one table that it could be. */
-  private String resolve(String written) {
-    if (index.has(written) || !written.contains(".")) {
-      return written;
-    }
-    if (project != null) {
-      return project + "." + written;
-    }
-    List<String> matches =
-        index.projects().stream().map(prefix -> prefix + written).filter(index::has).toList();
-    return matches.size() == 1 ? matches.get(0) : written;
+  private Optional<Known> find(String written) {
+    return Optional.ofNullable(byWrittenName.get(written));
   }
 }

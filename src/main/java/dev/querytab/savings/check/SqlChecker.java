@@ -55,7 +55,6 @@ public final class SqlChecker {
   private final ReadSession session;
   private final @Nullable Target target;
   private final @Nullable DryRun dryRun;
-  private final KnownTables tables;
 
   /** Without a target, no dry run is made, and nothing is sent to BigQuery. */
   public SqlChecker(ReadSession session, @Nullable Target target) {
@@ -65,7 +64,6 @@ public final class SqlChecker {
         target == null
             ? null
             : DryRun.standard(session.settings().collect(), target.project(), target.location());
-    this.tables = new KnownTables(session, target == null ? null : target.project());
   }
 
   public CheckResult check(String name, String sql) {
@@ -98,6 +96,8 @@ public final class SqlChecker {
       estimate = new CheckResult.Estimate(bytes, result.upperBound(), whyNoPrice);
     }
     CheckResult.History history = history(fingerprint);
+    KnownTables tables =
+        new KnownTables(session, review.tables(), target == null ? null : target.project());
     KnownCost knownCost =
         new KnownCost(
             tables,

@@ -75,14 +75,17 @@ public final class ReadVisibility {
 
   /** Whether the jobs of the table's project and location are stored, up to its newest size. */
   public boolean covers(StoredTable table) {
-    return !table.day().isAfter(LocalDate.ofInstant(end.plus(LAG), ZoneOffset.UTC))
+    return covers(table.project(), table.location(), table.day());
+  }
+
+  public boolean covers(@Nullable String project, String location, LocalDate snapshotDay) {
+    return !snapshotDay.isAfter(LocalDate.ofInstant(end.plus(LAG), ZoneOffset.UTC))
         && collected.stream()
             .anyMatch(
                 range ->
-                    range.location().equals(table.location())
+                    range.location().equals(location)
                         && (range.scope() == CollectedRange.Scope.ORGANIZATION
-                            || (table.project() != null
-                                && table.project().equals(range.project()))));
+                            || (project != null && project.equals(range.project()))));
   }
 
   private boolean seesOrganization() {

@@ -14,18 +14,13 @@ import dev.querytab.analysis.storagecost.StorageAnalysis;
 import dev.querytab.analysis.storagecost.StorageReport;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.googlesql.lint.TableLayouts;
-import dev.querytab.googlesql.lint.TablesByName;
-import dev.querytab.model.catalog.Catalog;
-import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.pricing.Pricing;
-import dev.querytab.store.catalog.CatalogReader;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,17 +29,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that the savings rules read. The slow parts are loaded on first use. For one thread. */
 public final class RuleInputs {
-  private static final Memo<Catalog> CATALOG = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
-
   public static final String UNPRICED = "some recurring jobs have no known cost";
 
   private static final BigDecimal MINIMUM_USD = BigDecimal.ONE;
@@ -59,10 +51,7 @@ public final class RuleInputs {
   private final ListMultimap<String, RecurringWork> readers = ArrayListMultimap.create();
   private final ListMultimap<String, RecurringWork> writers = ArrayListMultimap.create();
   private final StorageReport storage;
-  private final List<StoredTable> tables;
-  private final Map<String, StoredTable> live = new HashMap<>();
-  private final Catalog catalog;
-  private final Set<String> streamedInto;
+  private final StoredTables tables;
   private final Supplier<TableAccess> access;
   private final Supplier<ReadVisibility> visibility;
   private final Supplier<List<String>> gapsInJobs = Suppliers.memoize(this::findGapsInJobs);
@@ -80,16 +69,7 @@ public final class RuleInputs {
       work.tablesWritten().forEach(table -> writers.put(table, work));
     }
     storage = new StorageAnalysis(session).report(month());
-    tables = StoredTable.all(session, storage);
-    tables.stream()
-        .filter(table -> !table.deleted())
-        .forEach(table -> live.put(table.name(), table));
-    catalog = catalog(session);
-    streamedInto =
-        catalog.streamed().stream()
-            .filter(day -> !day.day().isBefore(month().period().from()))
-            .map(StreamedDay::table)
-            .collect(Collectors.toSet());
+    tables = new StoredTables(session, storage, month().period().from());
     repeats = Suppliers.memoize(() -> RepeatedRuns.of(session, recurring(), end()));
     access = Suppliers.memoize(() -> new TableAccess(session, end()));
     visibility = Suppliers.memoize(() -> new ReadVisibility(session, month(), usage(), end()));
@@ -221,36 +201,46 @@ public final class RuleInputs {
     return storage;
   }
 
-  /** Includes dropped tables, which physical billing still charges for. */
-  public List<StoredTable> tables() {
+  /** The tables that any of the work reads, in order. */
+  public List<String> tablesRead() {
+    return readers.keySet().stream().sorted().toList();
+  }
+
+  public StoredTables tables() {
     return tables;
   }
 
+  /** Has the tables of the work read together, costliest first, should any be looked up. */
+  public void expectTablesOfWork() {
+    tables.expect(
+        allWork.stream()
+            .flatMap(
+                work -> Stream.concat(work.tablesRead().stream(), work.tablesWritten().stream()))
+            .distinct()
+            .toList());
+  }
+
   public @Nullable StoredTable table(String name) {
-    return live.get(name);
+    return tables.get(name);
   }
 
   /** In logical bytes; null if unknown. */
   public @Nullable Long size(String name) {
-    StoredTable table = live.get(name);
+    StoredTable table = tables.get(name);
     return table == null ? null : table.bytes().logical();
   }
 
-  public Catalog catalog() {
-    return catalog;
-  }
-
   public @Nullable TableLayout layout(String table) {
-    return catalog.layouts().get(table);
+    return table.endsWith("*") ? null : tables.layout(table);
   }
 
   public boolean isStreamedInto(String table) {
-    return streamedInto.contains(table);
+    return tables.isStreamedInto(table);
   }
 
   public boolean isKnownUnstreamed(String table) {
     return !isStreamedInto(table)
-        && catalog.streamingKnown().stream().anyMatch(project -> table.startsWith(project + "."));
+        && tables.streamingKnown().stream().anyMatch(project -> table.startsWith(project + "."));
   }
 
   public TableAccess access() {
@@ -287,7 +277,7 @@ public final class RuleInputs {
 
   /** Whether the jobs that we have account for every change to the table. */
   public boolean seesChangesTo(String name) {
-    StoredTable table = live.get(name);
+    StoredTable table = tables.get(name);
     if (isStreamedInto(name) || (table != null && !table.isBaseTable())) {
       return false;
     }
@@ -298,14 +288,14 @@ public final class RuleInputs {
   }
 
   private Map<String, ParsedQuery> parseQueries() {
-    TablesByName<TableLayout> layouts = new TablesByName<>(catalog.layouts());
+    expectTablesOfWork();
     return ParsedQuery.read(
         session,
         allWork.stream().map(RecurringWork::fingerprint).filter(Objects::nonNull).toList(),
         fingerprint ->
             written -> {
               String table = requireNonNull(byKey.get(fingerprint)).resolve(written);
-              return table == null ? null : TablesByName.layout(layouts, table);
+              return table == null ? null : tables.layout(table);
             });
   }
 
@@ -313,9 +303,5 @@ public final class RuleInputs {
   public boolean isSummed(RecurringWork work) {
     RepeatedRuns repeats = repeats(work);
     return repeats != null && repeats.summed();
-  }
-
-  public static Catalog catalog(ReadSession session) {
-    return CATALOG.get(session, () -> CatalogReader.read(session.handle()));
   }
 }

@@ -4,23 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.storagecost.BillingModelCosts;
-import dev.querytab.analysis.storagecost.DatasetDay;
-import dev.querytab.analysis.storagecost.StorageReport;
-import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.Datasets;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.pricing.Pricing;
-import dev.querytab.store.Sql;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
-import org.jdbi.v3.core.result.RowView;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,42 +44,6 @@ public record StoredTable(
     @Nullable Long firstSize,
     @Nullable Long recurringTimeTravel) {
 
-  static List<StoredTable> all(ReadSession session, StorageReport report) {
-    Map<String, DatasetDay> datasets = new HashMap<>();
-    report.datasets().forEach(dataset -> datasets.put(dataset.now().name(), dataset.now()));
-    Sql.runScript(session.handle(), "analysis/storagecost/views");
-    return session
-        .query("savings/evidence/tables")
-        .map(row -> read(row, datasets, session.pricing()))
-        .list();
-  }
-
-  private static StoredTable read(RowView row, Map<String, DatasetDay> datasets, Pricing pricing) {
-    String project = row.getColumn("project", String.class);
-    String location = row.getColumn("location", String.class);
-    String dataset =
-        (project == null ? "" : project + ".") + row.getColumn("dataset", String.class);
-    StoredBytes bytes = row.getRow(StoredBytes.class);
-    return new StoredTable(
-        project,
-        location,
-        dataset,
-        row.getColumn("table_name", String.class),
-        row.getColumn("table_type", String.class),
-        row.getColumn("deleted", Boolean.class),
-        bytes,
-        Optional.ofNullable(datasets.get(dataset)).map(DatasetDay::model).orElse(null),
-        row.getColumn("is_copy", Boolean.class)
-            ? new BillingModelCosts(null, null)
-            : BillingModelCosts.of(pricing, location, bytes),
-        row.getColumn("day", LocalDate.class),
-        row.getColumn("first_day", LocalDate.class),
-        row.getColumn("created_on", LocalDate.class),
-        row.getColumn("resized_on", LocalDate.class),
-        row.getColumn("first_size", Long.class),
-        row.getColumn("least_time_travel", Long.class));
-  }
-
   public String name() {
     return dataset + "." + shortName;
   }
@@ -101,8 +57,9 @@ public record StoredTable(
     return costs.under(model);
   }
 
-  /** What so many physical bytes cost a month here at the active rate, which time travel pays. */
-  public @Nullable BigDecimal activePhysicalCost(Pricing pricing, @Nullable Long physicalBytes) {
+  /** What so many physical bytes cost a month at the active rate, which time travel pays. */
+  public static @Nullable BigDecimal activePhysicalCost(
+      Pricing pricing, String location, @Nullable Long physicalBytes) {
     return pricing.monthly(
         BillingModel.PHYSICAL, location, new StoredBytes(null, null, physicalBytes, 0L, 0L, 0L));
   }
@@ -116,12 +73,6 @@ public record StoredTable(
 
   public boolean isMaterializedView() {
     return !deleted && "MATERIALIZED VIEW".equals(type);
-  }
-
-  /** Data at the long-term price has not changed for 90 days, so it is at least that old. */
-  public boolean olderThan(int days) {
-    return !knownSince().isAfter(day.minusDays(days))
-        || (days <= 90 && requireNonNullElse(bytes.longTermLogical(), 0L) > 0);
   }
 
   /** Whether a snapshot shows it to have changed size in the last so many days. */

@@ -1,22 +1,25 @@
 package dev.querytab.savings.evidence;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
-import dev.querytab.analysis.recurring.RecurringWork;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
-/** The reads and writes of every table in the last 90 days. */
+/**
+ * The reads and writes of every table in the last 90 days. They stay in the temporary tables {@code
+ * table_reads} and {@code table_writes}, which a rule's own SQL may use through {@link #query}.
+ */
 public final class TableAccess {
   public static final int DAYS = 90;
 
@@ -53,39 +56,41 @@ public final class TableAccess {
       int days,
       long longestGapDays) {}
 
-  private final ListMultimap<String, Read> reads = ArrayListMultimap.create();
-  private final Map<String, Writes> writes = new HashMap<>();
-  private final boolean anyWildcard;
+  private final ReadSession session;
+  private final BatchCache<List<Read>> reads = new BatchCache<>(this::loadReads);
+  private final BatchCache<Writes> writes = new BatchCache<>(this::loadWrites);
 
   TableAccess(ReadSession session, Instant end) {
-    Instant start = end.minus(Duration.ofDays(DAYS));
-    session
-        .query("savings/evidence/reads")
-        .bind("start", start)
-        .bind("monthStart", end.minus(Duration.ofDays(RunRate.MONTH)))
-        .mapTo(Read.class)
-        .forEach(read -> reads.put(RecurringWork.withoutPartition(read.tableName()), read));
-    session
-        .query("savings/evidence/writes")
-        .bind("start", start)
-        .mapTo(Writes.class)
-        .forEach(row -> writes.put(row.tableName(), row));
-    anyWildcard = reads.keySet().stream().anyMatch(table -> table.endsWith("*"));
+    this.session = session;
+    for (String file : List.of("savings/evidence/reads", "savings/evidence/writes")) {
+      update(file)
+          .bind("start", end.minus(Duration.ofDays(DAYS)))
+          .bind("monthStart", end.minus(Duration.ofDays(RunRate.MONTH)))
+          .execute();
+    }
+    Sql.runScript(session.handle(), "savings/evidence/last-reads");
+  }
+
+  public Query query(String file) {
+    return session.query(file);
+  }
+
+  public Update update(String file) {
+    return session.handle().createUpdate(Sql.file(file));
+  }
+
+  /** Names the tables whose reads will be asked for next, so that they are read together. */
+  public void expectReads(Collection<String> tables) {
+    reads.expect(tables);
+  }
+
+  public void expectWrites(Collection<String> tables) {
+    writes.expect(tables);
   }
 
   /** The table's own reads, and those of every wildcard that matches it. */
   public List<Read> reads(String table) {
-    List<Read> found = new ArrayList<>(reads.get(table));
-    for (int length = table.lastIndexOf('.') + 1;
-        anyWildcard && length <= table.length();
-        length++) {
-      found.addAll(reads.get(table.substring(0, length) + "*"));
-    }
-    return found;
-  }
-
-  public boolean readSince(String table, Instant since) {
-    return reads(table).stream().anyMatch(read -> !read.last().isBefore(since));
+    return requireNonNullElse(reads.get(table), List.of());
   }
 
   public @Nullable Writes writes(String table) {
@@ -97,7 +102,19 @@ public final class TableAccess {
     return known != null && !known.last().isBefore(since);
   }
 
-  public Set<String> written() {
-    return new TreeSet<>(writes.keySet());
+  private Map<String, List<Read>> loadReads(List<String> tables) {
+    return query("savings/evidence/reads-of")
+        .bindArray("names", String.class, tables)
+        .mapTo(Read.class)
+        .collect(Collectors.groupingBy(Read::tableName));
+  }
+
+  private Map<String, Writes> loadWrites(List<String> tables) {
+    return session
+        .handle()
+        .createQuery("FROM table_writes WHERE table_name IN (SELECT unnest(:names))")
+        .bindArray("names", String.class, tables)
+        .mapTo(Writes.class)
+        .collectToMap(Writes::tableName, row -> row);
   }
 }

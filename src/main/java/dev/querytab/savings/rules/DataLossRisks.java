@@ -24,7 +24,7 @@ final class DataLossRisks {
    */
   static List<String> ofCopy(RuleInputs inputs, StoredTable table, @Nullable TableLayout layout) {
     List<String> hazards = new ArrayList<>();
-    DatasetOptions defaults = inputs.catalog().datasets().get(table.dataset());
+    DatasetOptions defaults = inputs.tables().datasetOptions(table.dataset());
     if (defaults == null) {
       hazards.add(unknownDefaults(table));
     } else {
@@ -54,7 +54,7 @@ final class DataLossRisks {
    * and is given its own expiration, but its partitions take the dataset's default.
    */
   static List<String> ofSnapshot(RuleInputs inputs, StoredTable table) {
-    DatasetOptions defaults = inputs.catalog().datasets().get(table.dataset());
+    DatasetOptions defaults = inputs.tables().datasetOptions(table.dataset());
     if (defaults == null) {
       return List.of(unknownDefaults(table));
     }
@@ -70,7 +70,7 @@ final class DataLossRisks {
 
   /** Whether something new in the table's dataset may be given an expiration. */
   static boolean mayExpireBeside(RuleInputs inputs, StoredTable table) {
-    DatasetOptions defaults = inputs.catalog().datasets().get(table.dataset());
+    DatasetOptions defaults = inputs.tables().datasetOptions(table.dataset());
     return defaults == null || defaults.tableExpirationDays() != null;
   }
 

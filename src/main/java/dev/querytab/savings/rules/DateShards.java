@@ -1,27 +1,34 @@
 package dev.querytab.savings.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.model.catalog.TableLayout;
-import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Many tables that differ only in the date that ends their names. */
 final class DateShards implements SavingsRule {
   private static final int MIN_SHARDS = 30;
 
-  /** Google Analytics writes these, and gives no choice. */
-  private static final Pattern ANALYTICS_EXPORT =
-      Pattern.compile(".*\\.(analytics_\\d+\\.[a-z_]+|\\d+\\.ga_sessions_)");
+  /**
+   * The shards whose names begin alike.
+   *
+   * @param read those that some work reads by name
+   * @param tagged the one whose columns are likeliest to have policy tags; null if none's are known
+   */
+  private record Series(
+      String prefix,
+      long shards,
+      long bytes,
+      String newest,
+      List<String> read,
+      @Nullable String tagged) {}
 
   @Override
   public String title() {
@@ -30,53 +37,53 @@ final class DateShards implements SavingsRule {
 
   @Override
   public void check(RuleContext context) {
-    Map<String, List<StoredTable>> series = new TreeMap<>();
-    for (StoredTable table : context.tables()) {
-      String prefix =
-          table.isBaseTable() && !IdleTables.isCopy(table) && !IdleTables.isInScratchDataset(table)
-              ? IdleTables.shardPrefix(table)
-              : null;
-      if (prefix != null && !ANALYTICS_EXPORT.matcher(prefix).matches()) {
-        series.computeIfAbsent(prefix, key -> new ArrayList<>()).add(table);
-      }
+    if (!context.hasTables()) {
+      return;
     }
-    series.forEach(
-        (prefix, shards) -> {
-          if (shards.size() >= MIN_SHARDS) {
-            context.noteGapsInJobs();
-            examine(context, prefix, shards);
-          }
-        });
+    RuleInputs inputs = context.inputs();
+    List<Series> all =
+        inputs
+            .session()
+            .query("savings/rules/date-shards")
+            .bind("minShards", MIN_SHARDS)
+            .bindArray("read", String.class, inputs.tablesRead())
+            .mapTo(Series.class)
+            .list();
+    if (!all.isEmpty()) {
+      context.noteGapsInJobs();
+    }
+    inputs
+        .tables()
+        .expect(
+            all.stream()
+                .flatMap(series -> Stream.of(series.newest(), series.tagged()))
+                .filter(Objects::nonNull)
+                .toList());
+    all.forEach(series -> examine(context, series));
   }
 
-  private static void examine(RuleContext context, String prefix, List<StoredTable> shards) {
+  private static void examine(RuleContext context, Series series) {
+    RuleInputs inputs = context.inputs();
+    String prefix = series.prefix();
     List<RecurringWork> readers =
-        Stream.concat(Stream.of(prefix + "*"), shards.stream().map(StoredTable::name))
-            .flatMap(table -> context.inputs().regularReaders(table).stream())
+        Stream.concat(Stream.of(prefix + "*"), series.read().stream())
+            .flatMap(table -> inputs.regularReaders(table).stream())
             .distinct()
             .toList();
-    RuleInputs inputs = context.inputs();
-    StoredTable newest = shards.get(shards.size() - 1);
-    // The collector reads the columns of one shard only. Any tag on any shard counts.
-    TableLayout layout =
-        shards.stream()
-            .map(shard -> inputs.layout(shard.name()))
-            .filter(Objects::nonNull)
-            .max(Comparator.comparing(TableLayout::policyTags))
-            .orElse(null);
+    StoredTable newest = requireNonNull(inputs.table(series.newest()));
+    TableLayout layout = series.tagged() == null ? null : inputs.layout(series.tagged());
     context.found(
         FindingBuilder.about(
                 FindingSubject.Kind.SHARDS,
                 prefix + "*",
                 "Merge the %s shards of %s* into one partitioned table"
-                    .formatted(Formats.count(shards.size()), SharedPhrases.shortName(prefix)))
+                    .formatted(Formats.count(series.shards()), SharedPhrases.shortName(prefix)))
             .onTables(List.of(prefix + "*", newest.name()))
             .affecting(readers)
             .atStake(RecurringWork.monthlySum(readers, RecurringWork.ALL))
             .because(
                 "They hold %s, and are read by %s.",
-                Formats.bytes(StoredTable.knownBytes(shards, StoredBytes::logical)),
-                SharedPhrases.names(readers))
+                Formats.bytes(series.bytes()), SharedPhrases.names(readers))
             .because(
                 "A query over a wildcard is never cached, and BigQuery opens the metadata of each shard.")
             .arithmetic(

@@ -43,6 +43,10 @@ public record Finding(
 
   /** Dismissals and fixes are stored under this id, so its form must not change. */
   public String id() {
+    return id(rule, subject);
+  }
+
+  static String id(String rule, FindingSubject subject) {
     return rule
         + "-"
         + Hashing.sha256().hashString(subject.key(), UTF_8).toString().substring(0, 10);

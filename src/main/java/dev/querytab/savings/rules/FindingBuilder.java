@@ -136,6 +136,14 @@ final class FindingBuilder {
     return this;
   }
 
+  FindingSubject subject() {
+    return subject;
+  }
+
+  List<String> tables() {
+    return tables;
+  }
+
   @Nullable BigDecimal saving() {
     return Amounts.sumOrNull(claims, SavingClaim::amount);
   }

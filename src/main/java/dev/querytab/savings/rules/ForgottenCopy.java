@@ -1,7 +1,6 @@
 package dev.querytab.savings.rules;
 
 import dev.querytab.savings.evidence.StoredTable;
-import java.util.function.Predicate;
 
 /** A table whose name says that it is a backup or a scratch copy, and that nothing touches. */
 final class ForgottenCopy implements SavingsRule {
@@ -12,10 +11,9 @@ final class ForgottenCopy implements SavingsRule {
 
   @Override
   public void check(RuleContext context) {
-    Predicate<StoredTable> copy =
-        table -> IdleTables.isCopy(table) && !IdleTables.isInScratchDataset(table);
     String reason = "which looks like a forgotten copy";
-    for (StoredTable table : IdleTables.find(context, IdleTables.SHORT_DAYS, copy)) {
+    for (StoredTable table :
+        IdleTables.costliest(context, IdleTables.SHORT_DAYS, IdleTables.Purpose.COPY)) {
       context.found(
           IdleTables.dropOne(context, table, reason, IdleTables.SHORT_DAYS)
               .because(

@@ -4,11 +4,11 @@ import static dev.querytab.model.format.Identifiers.literal;
 import static dev.querytab.model.format.Identifiers.quote;
 
 import com.google.common.base.CharMatcher;
-import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.savings.evidence.StoredTable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the scripts that move or delete data, which are offered only if {@link DataLossRisks}
@@ -21,12 +21,17 @@ final class GuardedScripts {
   private GuardedScripts() {}
 
   /** Keeps a snapshot to restore from, which expires by itself. */
-  static String drop(Catalog catalog, StoredTable table) {
-    return snapshot(catalog, table, "_before_drop") + "DROP TABLE " + quote(table.name()) + ";";
+  static String drop(
+      StoredTable table, @Nullable TableLayout layout, @Nullable TableOptions options) {
+    return snapshot(table, layout, options, "_before_drop")
+        + "DROP TABLE "
+        + quote(table.name())
+        + ";";
   }
 
-  static String expirePartitions(Catalog catalog, StoredTable table, int days) {
-    return snapshot(catalog, table, "_before_expiry")
+  static String expirePartitions(
+      StoredTable table, @Nullable TableLayout layout, @Nullable TableOptions options, int days) {
+    return snapshot(table, layout, options, "_before_expiry")
         + SharedPhrases.setOption("TABLE", table.name(), "partition_expiration_days = " + days);
   }
 
@@ -93,9 +98,13 @@ final class GuardedScripts {
             .formatted(quote(table.name()), quote(column), quote(column));
   }
 
-  private static String snapshot(Catalog catalog, StoredTable table, String suffix) {
+  private static String snapshot(
+      StoredTable table,
+      @Nullable TableLayout layout,
+      @Nullable TableOptions options,
+      String suffix) {
     String snapshot = quote(table.name() + suffix);
-    String allRows = everyPartition(catalog, table);
+    String allRows = everyPartition(layout, options);
     return """
         CREATE SNAPSHOT TABLE %s CLONE %s
         OPTIONS (expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL %s DAY));
@@ -112,9 +121,8 @@ final class GuardedScripts {
   }
 
   /** A filter that keeps every row, for a table that may refuse a query without one. */
-  private static String everyPartition(Catalog catalog, StoredTable table) {
-    TableLayout layout = catalog.layouts().get(table.name());
-    TableOptions options = catalog.options().get(table.name());
+  private static String everyPartition(
+      @Nullable TableLayout layout, @Nullable TableOptions options) {
     String column = layout == null ? null : layout.partitionColumn();
     if (layout == null
         || column == null

@@ -38,7 +38,7 @@ final class HiddenFullScan implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
-    if (context.tables().isEmpty()) {
+    if (!context.hasTables()) {
       return;
     }
     for (RecurringWork work : context.recurring()) {

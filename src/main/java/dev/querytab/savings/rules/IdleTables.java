@@ -1,22 +1,22 @@
 package dev.querytab.savings.rules;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import dev.querytab.model.catalog.DatasetOptions;
-import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the tables that nothing reads or writes, for the rules that propose to drop them. */
@@ -26,84 +26,116 @@ final class IdleTables {
 
   private static final int FAIL_SAFE_DAYS = 7;
 
-  private static final Pattern COPY =
-      Pattern.compile(
-          "(?i)(^|_)(backup|bak|bkp|bck|old|copy|tmp|temp|scratch|delete_?me)\\d*(_|$)");
-  private static final Pattern SCRATCH =
-      Pattern.compile("(?i)(^|_)(tmp|temp|scratch|staging|stage|stg|sandbox)\\d*(_|$)");
-  private static final Pattern SHARD =
-      Pattern.compile("(.+?)((?:19|20)\\d\\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01]))");
+  /** What a table's name says that it is for. An old shard may be of a series that is in use. */
+  enum Purpose {
+    ORDINARY,
+    COPY,
+    SCRATCH
+  }
+
+  /** What idle-tables.sql makes of a table that no snapshot shows to have changed. */
+  private enum Verdict {
+    AGE_UNKNOWN,
+    IN_USE,
+    FEW_SNAPSHOTS,
+    NO_OPTIONS,
+    NO_COST,
+    IDLE
+  }
+
+  /** The tables of a dataset that have the same verdict. */
+  private record Alike(
+      String datasetName,
+      @Nullable String project,
+      String location,
+      LocalDate day,
+      Verdict verdict,
+      int tables,
+      int costly) {}
+
+  /** How many tables of a dataset are idle, and how many of those cost enough for a finding. */
+  record Count(String dataset, int tables, int costly) {}
 
   private IdleTables() {}
 
-  static boolean isCopy(StoredTable table) {
-    return COPY.matcher(table.shortName()).find();
-  }
-
-  static boolean isInScratchDataset(StoredTable table) {
-    return SCRATCH.matcher(table.datasetId()).find();
-  }
-
-  /** The table's full name without the date that ends it; null if it ends in no date. */
-  static @Nullable String shardPrefix(StoredTable table) {
-    Matcher shard = SHARD.matcher(table.shortName());
-    return shard.matches() ? table.dataset() + "." + shard.group(1) : null;
-  }
-
-  /** The tables that pass the test, have no expiry, and were not read or changed in these days. */
-  static List<StoredTable> find(RuleContext context, int days, Predicate<StoredTable> test) {
-    RuleInputs inputs = context.inputs();
-    List<StoredTable> candidates = new ArrayList<>();
-    for (StoredTable table : context.tables()) {
-      if (!table.isBaseTable()
-          || !test.test(table)
-          || table.resizedWithin(days)
-          || inputs.isStreamedInto(table.name())) {
-        continue;
-      }
-      if (table.olderThan(days)) {
-        candidates.add(table);
-      } else if (table.created() == null) {
-        context.couldNotCheck(table.dataset(), "the age of some of its tables is unknown");
-      }
+  /**
+   * Counts the tables that have no expiry, and were not read or changed in these days. If there are
+   * any, they are the rows of {@code idle_tables} until the next call.
+   */
+  static List<Count> find(RuleContext context, int days, Purpose purpose) {
+    if (!context.hasTables()) {
+      return List.of();
     }
+    RuleInputs inputs = context.inputs();
+    inputs
+        .access()
+        .update("savings/rules/idle-tables")
+        .bind("days", days)
+        .bind("since", inputs.daysAgo(days))
+        .bind("purpose", purpose.name())
+        .execute();
+    Map<Boolean, List<Alike>> byAgeKnown =
+        inputs
+            .session()
+            .query("savings/rules/idle-counts")
+            .bind("minimum", context.roughMinimum())
+            .mapTo(Alike.class)
+            .collect(Collectors.partitioningBy(alike -> alike.verdict() != Verdict.AGE_UNKNOWN));
+    for (Alike alike : requireNonNull(byAgeKnown.get(false))) {
+      context.couldNotCheck(alike.datasetName(), "the age of some of its tables is unknown");
+    }
+    List<Alike> candidates = requireNonNull(byAgeKnown.get(true));
     if (candidates.isEmpty() || !context.seesReads(days)) {
       return List.of();
     }
-    List<StoredTable> idle = new ArrayList<>();
-    for (StoredTable table : candidates) {
-      TableOptions options = inputs.catalog().options().get(table.name());
-      // Any known read counts, even one from before the days in question.
-      if (!inputs.access().reads(table.name()).isEmpty()
-          || inputs.access().writtenSince(table.name(), inputs.daysAgo(days))
-          || (options != null && options.expiresAt() != null)) {
+    List<Alike> idle = new ArrayList<>();
+    for (Alike alike : candidates) {
+      String dataset = alike.datasetName();
+      if (alike.verdict() == Verdict.IN_USE) {
         continue;
       }
-      if (!inputs.visibility().covers(table)) {
-        context.couldNotCheck(table.dataset(), SharedPhrases.NOT_COLLECTED);
-      } else if (!Objects.equals(table.bytes().activeLogical(), 0L)
-          && table.firstSeen().isAfter(table.day().minusDays(days))) {
-        // Streams and transfers write without a job.
+      if (!inputs.visibility().covers(alike.project(), alike.location(), alike.day())) {
+        context.couldNotCheck(dataset, SharedPhrases.NOT_COLLECTED);
+      } else if (alike.verdict() == Verdict.FEW_SNAPSHOTS) {
         context.couldNotCheck(
-            table.dataset(),
+            dataset,
             "some of its data changed in the last 90 days, and there are too few snapshots to tell when");
-      } else if (options == null && mayBeSetToExpire(inputs, table)) {
-        context.couldNotCheck(table.dataset(), SharedPhrases.NO_OPTIONS);
-      } else if (table.cost() == null) {
-        context.couldNotCheck(table.dataset(), SharedPhrases.NO_COST);
+      } else if (alike.verdict() == Verdict.NO_OPTIONS) {
+        context.couldNotCheck(dataset, SharedPhrases.NO_OPTIONS);
+      } else if (alike.verdict() == Verdict.NO_COST) {
+        context.couldNotCheck(dataset, SharedPhrases.NO_COST);
       } else {
-        idle.add(table);
+        idle.add(alike);
       }
     }
-    return idle;
+    inputs
+        .access()
+        .update("savings/rules/idle-confirmed")
+        .bindArray("datasets", String.class, Lists.transform(idle, Alike::datasetName))
+        .bindArray("locations", String.class, Lists.transform(idle, Alike::location))
+        .execute();
+    return Lists.transform(idle, it -> new Count(it.datasetName(), it.tables(), it.costly()));
   }
 
-  /** A table older than its dataset's default expiration cannot be subject to it. */
-  private static boolean mayBeSetToExpire(RuleInputs inputs, StoredTable table) {
-    DatasetOptions defaults = inputs.catalog().datasets().get(table.dataset());
-    return defaults != null
-        && defaults.tableExpirationDays() != null
-        && table.ageDays() <= defaults.tableExpirationDays();
+  /** The costliest idle tables, as many as there is room for. The rest are counted as left out. */
+  static List<StoredTable> costliest(RuleContext context, int days, Purpose purpose) {
+    List<Count> counts = find(context, days, purpose);
+    if (counts.isEmpty()) {
+      return List.of();
+    }
+    RuleInputs inputs = context.inputs();
+    List<StoredTable> tables =
+        inputs
+            .tables()
+            .select(
+                inputs
+                    .session()
+                    .query("savings/rules/idle-costliest")
+                    .bind("minimum", context.roughMinimum())
+                    .bind("tables", context.room()));
+    context.leaveOut(counts.stream().mapToInt(Count::costly).sum() - tables.size());
+    inputs.tables().expect(Lists.transform(tables, StoredTable::name));
+    return tables;
   }
 
   /** Adds the saving, evidence and risk of dropping the tables to a finding. */
@@ -145,8 +177,10 @@ final class IdleTables {
       return "";
     }
     DatasetOptions options =
-        context.inputs().catalog().datasets().getOrDefault(table.dataset(), DatasetOptions.NONE);
-    BigDecimal active = table.activePhysicalCost(context.inputs().pricing(), physicalBytes);
+        requireNonNullElse(
+            context.inputs().tables().datasetOptions(table.dataset()), DatasetOptions.NONE);
+    BigDecimal active =
+        StoredTable.activePhysicalCost(context.inputs().pricing(), table.location(), physicalBytes);
     return "The dataset is on physical billing, so once deleted the bytes pay the active rate, %s a month against %s now, through time travel and fail-safe (up to %s days). The saving starts after that."
         .formatted(
             context.money(active),
@@ -166,6 +200,9 @@ final class IdleTables {
         .fixUnless(
             DataLossRisks.ofSnapshot(context.inputs(), table),
             SharedPhrases.SNAPSHOT_FIRST + "drop the table.",
-            GuardedScripts.drop(context.inputs().catalog(), table));
+            GuardedScripts.drop(
+                table,
+                context.inputs().layout(table.name()),
+                context.inputs().tables().options(table.name())));
   }
 }

@@ -1,5 +1,6 @@
 package dev.querytab.savings.rules;
 
+import com.google.common.collect.Lists;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.storagecost.StreamingCosts;
@@ -7,6 +8,7 @@ import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.TableAccess;
+import dev.querytab.store.catalog.CatalogReader;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -14,11 +16,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Paid streaming into a table that is read so seldom that a free load would do. */
 final class NeedlessStreaming implements SavingsRule {
   private static final int MAX_READS_A_DAY = 24;
   private static final int MIN_DAYS = 7;
+  private static final int TABLES_AT_ONCE = 1000;
+
+  /** The days of the last month with any streaming, and the tables that it went into. */
+  private record Month(
+      @Nullable LocalDate first, @Nullable LocalDate last, long days, List<String> tables) {}
 
   @Override
   public String title() {
@@ -29,27 +38,37 @@ final class NeedlessStreaming implements SavingsRule {
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     LocalDate today = LocalDate.ofInstant(inputs.end().minusSeconds(1), ZoneOffset.UTC);
-    List<StreamedDay> month =
-        inputs.catalog().streamed().stream()
-            .filter(
-                day ->
-                    day.day().isBefore(today)
-                        && !day.day().isBefore(today.minusDays(RunRate.MONTH)))
-            .toList();
-    if (month.isEmpty() && inputs.catalog().streamingKnown().isEmpty()) {
+    Month month =
+        inputs
+            .session()
+            .query("savings/rules/streamed-month")
+            .bind("today", today)
+            .bind("days", RunRate.MONTH)
+            .mapTo(Month.class)
+            .one();
+    boolean anyKnown = !inputs.tables().streamingKnown().isEmpty();
+    if (month.days() == 0 && !anyKnown) {
       context.couldNotCheck("there is no STREAMING_TIMELINE or WRITE_API_TIMELINE data");
     }
-    if (month.isEmpty() || !context.seesReads(MIN_DAYS)) {
+    if (month.first() == null || month.last() == null || !context.seesReads(MIN_DAYS)) {
       return;
     }
-    Map<String, List<StreamedDay>> usual = StreamingCosts.usualMonth(month);
+    if (month.days() < RunRate.RECURRING_DAYS && !anyKnown) {
+      context.couldNotCheck("it needs streaming totals from four days or more");
+    }
+    CatalogReader catalog = new CatalogReader(inputs.session().handle());
+    Map<String, List<StreamedDay>> usual = new TreeMap<>();
+    for (List<String> tables : Lists.partition(month.tables(), TABLES_AT_ONCE)) {
+      List<StreamedDay> days =
+          catalog.streamed(tables, month.first()).stream()
+              .filter(day -> day.day().isBefore(today))
+              .toList();
+      usual.putAll(StreamingCosts.usualMonth(days, month.first(), month.last()));
+    }
     StreamingCosts streaming =
         new StreamingCosts(
             inputs.pricing(), usual.values().stream().flatMap(List::stream).toList());
-    if (month.stream().map(StreamedDay::day).distinct().count() < RunRate.RECURRING_DAYS
-        && inputs.catalog().streamingKnown().isEmpty()) {
-      context.couldNotCheck("it needs streaming totals from four days or more");
-    }
+    inputs.access().expectReads(usual.keySet());
     usual.forEach(
         (table, days) -> {
           double readsADay =

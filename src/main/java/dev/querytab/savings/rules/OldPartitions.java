@@ -5,24 +5,38 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.googlesql.lint.TableScan;
-import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.PartitionMonth;
-import dev.querytab.model.catalog.TableLayout;
-import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.ParsedQuery;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
 import dev.querytab.savings.evidence.TableAccess;
+import dev.querytab.store.catalog.CatalogReader;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 
 /** Partitions that never expire, although no query reads that far back. */
 final class OldPartitions implements SavingsRule {
   /** Thirteen months keep a comparison with the year before. */
   private static final int KEPT_DAYS = 400;
+
+  private enum Verdict {
+    NO_LAYOUT,
+    NO_OPTIONS,
+    NO_PARTITIONS,
+    NO_COST,
+    OLD
+  }
+
+  /** So many tables with one verdict. Unless that is OLD, only the first are named. */
+  private record Alike(Verdict verdict, long tables, List<String> names) {
+    void report(RuleContext context, String reason) {
+      context.couldNotCheck(names, tables, reason);
+    }
+  }
 
   @Override
   public String title() {
@@ -32,35 +46,43 @@ final class OldPartitions implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
-    Catalog catalog = inputs.catalog();
-    if (catalog.layouts().isEmpty()) {
+    boolean anyLayouts = inputs.tables().anyLayouts();
+    if (!anyLayouts) {
       context.couldNotCheck(SharedPhrases.NO_LAYOUTS);
     }
-    for (StoredTable table : context.tables()) {
-      TableLayout layout = catalog.layouts().get(table.name());
-      String column = layout == null ? null : layout.partitionColumn();
-      if (!table.isBaseTable()
-          || (table.cost() != null && inputs.isNegligible(table.cost()))
-          || IdleTables.shardPrefix(table) != null) {
-        continue;
-      }
-      if (layout == null && !catalog.layouts().isEmpty()) {
-        context.couldNotCheck(table.name(), SharedPhrases.NO_LAYOUT);
-      }
-      if (layout == null || column == null || !layout.holdsTime(column)) {
-        continue;
-      }
-      TableOptions options = catalog.options().get(table.name());
-      List<PartitionMonth> months = catalog.partitions().get(table.name());
-      if (options == null || months == null) {
-        context.couldNotCheck(
-            table.name(),
-            options == null ? SharedPhrases.NO_OPTIONS : "there is no PARTITIONS data for it");
-      } else if (table.cost() == null) {
-        context.couldNotCheck(table.name(), SharedPhrases.NO_COST);
-      } else if (options.partitionExpirationDays() == null && options.expiresAt() == null) {
-        examine(context, table, column, months);
-      }
+    if (!context.hasTables() || !anyLayouts) {
+      return;
+    }
+    inputs
+        .session()
+        .query("savings/rules/old-partitions")
+        .bind("minimum", context.roughMinimum())
+        .bind("keptDays", KEPT_DAYS)
+        .mapTo(Alike.class)
+        .forEach(
+            alike -> {
+              switch (alike.verdict()) {
+                case NO_LAYOUT -> alike.report(context, SharedPhrases.NO_LAYOUT);
+                case NO_OPTIONS -> alike.report(context, SharedPhrases.NO_OPTIONS);
+                case NO_PARTITIONS -> alike.report(context, "there is no PARTITIONS data for it");
+                case NO_COST -> alike.report(context, SharedPhrases.NO_COST);
+                case OLD -> examine(context, alike.names());
+              }
+            });
+  }
+
+  private static void examine(RuleContext context, List<String> names) {
+    RuleInputs inputs = context.inputs();
+    inputs.tables().expect(names);
+    inputs.access().expectReads(names);
+    Map<String, List<PartitionMonth>> months =
+        new CatalogReader(inputs.session().handle()).partitions(names);
+    for (String name : names) {
+      examine(
+          context,
+          requireNonNull(inputs.table(name)),
+          requireNonNull(requireNonNull(inputs.layout(name)).partitionColumn()),
+          requireNonNull(months.get(name)));
     }
   }
 
@@ -136,7 +158,11 @@ final class OldPartitions implements SavingsRule {
                     + "set partition_expiration_days to "
                     + KEPT_DAYS
                     + ".",
-                GuardedScripts.expirePartitions(inputs.catalog(), table, KEPT_DAYS))
+                GuardedScripts.expirePartitions(
+                    table,
+                    inputs.layout(table.name()),
+                    inputs.tables().options(table.name()),
+                    KEPT_DAYS))
             .risk(
                 "Every older partition is deleted at once, and after "
                     + SharedPhrases.UNDO_DAYS

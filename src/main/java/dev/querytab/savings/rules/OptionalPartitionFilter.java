@@ -16,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** A partitioned table that lets queries leave its partition filter out, and has some that do. */
@@ -32,24 +31,25 @@ final class OptionalPartitionFilter implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
-    if (inputs.catalog().layouts().isEmpty()) {
+    if (!inputs.tables().anyLayouts()) {
       context.couldNotCheck(SharedPhrases.NO_LAYOUTS);
     }
     context.noteGapsInJobs();
-    new TreeMap<>(inputs.catalog().layouts())
-        .forEach(
-            (table, layout) -> {
-              if (layout.partitionColumn() != null
-                  && !inputs.readers(table).isEmpty()
-                  && requireNonNullElse(inputs.size(table), Pricing.GIB) >= Pricing.GIB) {
-                TableOptions options = inputs.catalog().options().get(table);
-                if (options == null) {
-                  context.couldNotCheck(table, SharedPhrases.NO_OPTIONS);
-                } else if (!options.requirePartitionFilter()) {
-                  examine(context, table, layout);
-                }
-              }
-            });
+    List<String> tables = inputs.tablesRead();
+    inputs.tables().expect(tables);
+    for (String table : tables) {
+      TableLayout layout = inputs.layout(table);
+      if (layout != null
+          && layout.partitionColumn() != null
+          && requireNonNullElse(inputs.size(table), Pricing.GIB) >= Pricing.GIB) {
+        TableOptions options = inputs.tables().options(table);
+        if (options == null) {
+          context.couldNotCheck(table, SharedPhrases.NO_OPTIONS);
+        } else if (!options.requirePartitionFilter()) {
+          examine(context, table, layout);
+        }
+      }
+    }
   }
 
   private static void examine(RuleContext context, String table, TableLayout layout) {

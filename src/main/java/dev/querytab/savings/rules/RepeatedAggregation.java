@@ -59,7 +59,7 @@ final class RepeatedAggregation implements SavingsRule {
       StoredTable table = inputs.table(name);
       Long size = inputs.size(name);
       TableLayout layout = inputs.layout(name);
-      TableOptions options = inputs.catalog().options().getOrDefault(name, TableOptions.NONE);
+      TableOptions options = requireNonNullElse(inputs.tables().options(name), TableOptions.NONE);
       if (table == null
           || size == null
           || !(inputs.seesChangesTo(name) || inputs.isStreamedInto(name))) {

@@ -1,6 +1,5 @@
 package dev.querytab.savings.rules;
 
-import com.google.common.collect.Multimaps;
 import dev.querytab.analysis.capacity.WhatIf;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.spend.Amounts;
@@ -9,17 +8,15 @@ import dev.querytab.model.catalog.DatasetOptions;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.ParsedQuery;
 import dev.querytab.savings.evidence.RuleInputs;
-import dev.querytab.savings.evidence.StoredTable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +30,15 @@ public final class RuleContext {
   private final Supplier<List<WhatIf>> whatIfs;
   private final List<FindingBuilder> builders = new ArrayList<>();
   private final Map<String, Set<String>> unchecked = new LinkedHashMap<>();
+  private final Map<String, Long> unnamed = new HashMap<>();
+  private final int room;
+  private final Set<String> claimedTables;
+  private int leftOut;
 
-  RuleContext(RuleInputs inputs, Supplier<List<WhatIf>> whatIfs) {
+  RuleContext(
+      RuleInputs inputs, Supplier<List<WhatIf>> whatIfs, int room, Set<String> claimedTables) {
+    this.room = room;
+    this.claimedTables = claimedTables;
     this.inputs = inputs;
     this.whatIfs = whatIfs;
   }
@@ -53,7 +57,13 @@ public final class RuleContext {
   List<String> gaps() {
     List<String> gaps = new ArrayList<>();
     for (var gap : unchecked.entrySet()) {
-      String what = gap.getValue().isEmpty() ? "" : " " + Formats.some(List.copyOf(gap.getValue()));
+      String what =
+          gap.getValue().isEmpty()
+              ? ""
+              : " "
+                  + Formats.some(
+                      List.copyOf(gap.getValue()),
+                      gap.getValue().size() + unnamed.getOrDefault(gap.getKey(), 0L));
       gaps.add("Could not check" + what + ": " + gap.getKey() + ".");
     }
     return gaps;
@@ -74,6 +84,30 @@ public final class RuleContext {
     if (money == null || !inputs.isNegligible(money)) {
       builders.add(finding);
     }
+    if (builders.size() > 2 * room) {
+      List<FindingBuilder> largest = ranked().subList(0, room);
+      leaveOut(builders.size() - room);
+      builders.clear();
+      builders.addAll(largest);
+    }
+  }
+
+  /** How many findings can be kept. A rule need only count those that are smaller. */
+  int room() {
+    return room;
+  }
+
+  void leaveOut(int findings) {
+    leftOut += findings;
+  }
+
+  int leftOut() {
+    return leftOut;
+  }
+
+  /** The tables whose storage the findings so far would save on. */
+  Set<String> claimedTables() {
+    return claimedTables;
   }
 
   void couldNotCheck(String reason) {
@@ -82,6 +116,12 @@ public final class RuleContext {
 
   void couldNotCheck(String subject, String reason) {
     unchecked.computeIfAbsent(reason, key -> new LinkedHashSet<>()).add(subject);
+  }
+
+  /** For many subjects, of which the first few are named. */
+  void couldNotCheck(List<String> first, long all, String reason) {
+    first.forEach(subject -> couldNotCheck(subject, reason));
+    unnamed.merge(reason, all - first.size(), Long::sum);
   }
 
   /** Reports why the stored jobs may not show all the recurring work, if they may not. */
@@ -108,27 +148,27 @@ public final class RuleContext {
     return query;
   }
 
-  /** Every table of the newest storage snapshots. Reports it if there is none. */
-  List<StoredTable> tables() {
-    if (inputs.tables().isEmpty()) {
+  /** Whether any table's size is known. Reports it if not. */
+  boolean hasTables() {
+    boolean any = inputs.tables().newestDay() != null;
+    if (!any) {
       couldNotCheck("there are no table sizes");
     }
-    return inputs.tables();
+    return any;
   }
 
-  /** Visits the tables by dataset, or reports a dataset whose options are unknown. */
-  void forEachDataset(
-      List<StoredTable> tables, BiConsumer<List<StoredTable>, DatasetOptions> visitor) {
-    new TreeMap<>(Multimaps.asMap(Multimaps.index(tables, StoredTable::dataset)))
-        .forEach(
-            (dataset, ofDataset) -> {
-              DatasetOptions options = inputs.catalog().datasets().get(dataset);
-              if (options == null) {
-                couldNotCheck(dataset, "there is no SCHEMATA_OPTIONS data for it");
-              } else {
-                visitor.accept(ofDataset, options);
-              }
-            });
+  /** The least rough cost that may prove not to be negligible. */
+  double roughMinimum() {
+    return inputs.minimumAmount().doubleValue() * (1 - 1e-12);
+  }
+
+  /** Null, and reported as unchecked, if they are unknown. */
+  @Nullable DatasetOptions datasetOptions(String dataset) {
+    DatasetOptions options = inputs.tables().datasetOptions(dataset);
+    if (options == null) {
+      couldNotCheck(dataset, "there is no SCHEMATA_OPTIONS data for it");
+    }
+    return options;
   }
 
   /** Whether every read of the last so many days is known. Reports why if not. */

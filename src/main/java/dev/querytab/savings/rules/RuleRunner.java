@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -38,16 +39,17 @@ public final class RuleRunner {
   private RuleRunner() {}
 
   /**
-   * Runs {@link PricingModel} last, since it judges the work that the other findings leave.
+   * Runs {@link PricingModel} last, since it judges the work that the other findings leave, and
+   * each {@link DatasetRule} after the rules on single tables.
    *
-   * @param isOpen tests a finding's id; only open findings count toward a rule's limit
+   * @param closed the ids of the findings that are not open, and do not count toward a rule's limit
    * @param isSetAside tests a finding's id; the work of such a finding is expected to stay
    * @param onFailure receives the exception of a rule that throws, which does not stop the others
    */
   public static Results runAll(
       List<SavingsRule> rules,
       RuleInputs inputs,
-      Predicate<String> isOpen,
+      Set<String> closed,
       Predicate<String> isSetAside,
       BiConsumer<SavingsRule, RuntimeException> onFailure) {
     Map<String, Double> fractionsLeft = new HashMap<>();
@@ -59,17 +61,27 @@ public final class RuleRunner {
     Supplier<List<WhatIf>> whatIfs =
         Suppliers.memoize(() -> WhatIf.ofLastMonth(inputs.session(), remaining));
     Map<SavingsRule, RuleResult> results = new HashMap<>();
-    for (SavingsRule rule :
-        rules.stream().sorted(Comparator.comparing(PricingModel.class::isInstance)).toList()) {
+    Set<String> claimedTables = new HashSet<>();
+    Comparator<SavingsRule> order =
+        Comparator.<SavingsRule, Boolean>comparing(PricingModel.class::isInstance)
+            .thenComparing(DatasetRule.class::isInstance);
+    for (SavingsRule rule : rules.stream().sorted(order).toList()) {
       RuleResult result;
       try {
-        result = run(rule, new RuleContext(inputs, whatIfs), isOpen);
+        int room = MAX_FINDINGS + closed.size();
+        result = run(rule, new RuleContext(inputs, whatIfs, room, claimedTables), closed);
       } catch (RuntimeException e) {
         onFailure.accept(rule, e);
         result = failed(rule, e);
       }
       results.put(rule, result);
       for (Finding finding : result.findings()) {
+        if (!(rule instanceof DatasetRule)) {
+          finding.claims().stream()
+              .map(SavingClaim::table)
+              .filter(Objects::nonNull)
+              .forEach(claimedTables::add);
+        }
         if (rule instanceof PricingModel || isSetAside.test(finding.id())) {
           continue;
         }
@@ -99,20 +111,30 @@ public final class RuleRunner {
     return new RuleResult(rule.id(), rule.title(), List.of(), 0, List.of(gap));
   }
 
-  private static RuleResult run(SavingsRule rule, RuleContext context, Predicate<String> isOpen) {
+  private static RuleResult run(SavingsRule rule, RuleContext context, Set<String> closed) {
+    RuleInputs inputs = context.inputs();
+    inputs.expectTablesOfWork();
     rule.check(context);
     List<FindingBuilder> ranked = context.ranked();
-    List<Finding> findings = new ArrayList<>();
+    List<FindingBuilder> kept = new ArrayList<>();
     int open = 0;
     for (FindingBuilder builder : ranked) {
       if (open >= (builder.saving() == null ? MAX_WITHOUT_A_SAVING : MAX_FINDINGS)) {
         break;
       }
-      Finding finding = builder.build(rule.id(), context.inputs());
-      findings.add(finding);
-      open += isOpen.test(finding.id()) ? 1 : 0;
+      kept.add(builder);
+      open += closed.contains(Finding.id(rule.id(), builder.subject())) ? 0 : 1;
+    }
+    List<String> tables = kept.stream().flatMap(builder -> builder.tables().stream()).toList();
+    if (!tables.isEmpty()) {
+      inputs.tables().expect(tables);
+      inputs.access().expectWrites(tables);
     }
     return new RuleResult(
-        rule.id(), rule.title(), findings, ranked.size() - findings.size(), context.gaps());
+        rule.id(),
+        rule.title(),
+        kept.stream().map(builder -> builder.build(rule.id(), inputs)).toList(),
+        ranked.size() - kept.size() + context.leftOut(),
+        context.gaps());
   }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SavingClaim(String spend, BigDecimal amount, boolean slotTime) {
   private static final String COMPUTE = "compute ";
+  private static final String STORAGE = "storage ";
   private static final String EXCLUSIVE = "billing of ";
 
   public SavingClaim(String spend, BigDecimal amount) {
@@ -33,7 +34,17 @@ public record SavingClaim(String spend, BigDecimal amount, boolean slotTime) {
   }
 
   static SavingClaim on(StoredTable table, BigDecimal amount) {
-    return new SavingClaim("storage " + table.name() + (table.deleted() ? " dropped" : ""), amount);
+    return new SavingClaim(STORAGE + table.name() + (table.deleted() ? " dropped" : ""), amount);
+  }
+
+  /** Null unless the claim is on a table's storage. */
+  @Nullable String table() {
+    return spend.startsWith(STORAGE) ? spend.substring(STORAGE.length()) : null;
+  }
+
+  /** For those of a dataset's tables that have no claim of their own. */
+  static SavingClaim onRestOf(String dataset, BigDecimal amount) {
+    return new SavingClaim("rest of " + dataset, amount);
   }
 
   /** Has no amount. Of the findings on one dataset's billing, only the largest counts. */

@@ -33,17 +33,17 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
     RuleInputs inputs = context.inputs();
     if (inputs.parsedQueries().isEmpty()) {
       context.couldNotCheck("there is no query text");
-    } else if (rule.needsLayouts() && inputs.catalog().layouts().isEmpty()) {
+    } else if (rule.needsLayouts() && !inputs.tables().anyLayouts()) {
       context.couldNotCheck(SharedPhrases.NO_LAYOUTS);
     }
     if (inputs.allWork().stream().anyMatch(work -> work.keepsHappening(RecurringWork.UNPRICED))) {
       context.couldNotCheck(RuleInputs.UNPRICED);
     }
     for (RecurringWork work : inputs.costly()) {
-      if (rule.needsLayouts() && !inputs.catalog().layouts().isEmpty()) {
+      if (rule.needsLayouts() && inputs.tables().anyLayouts()) {
         work.tablesRead().stream()
             .filter(table -> requireNonNullElse(inputs.size(table), 0L) >= Pricing.GIB)
-            .filter(table -> !inputs.catalog().layouts().containsKey(table))
+            .filter(table -> inputs.layout(table) == null)
             .forEach(table -> context.couldNotCheck(table, SharedPhrases.NO_LAYOUT));
       }
       ParsedQuery query = inputs.parsedQueries().get(work.key());

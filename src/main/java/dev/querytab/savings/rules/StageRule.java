@@ -7,11 +7,13 @@ import dev.querytab.model.catalog.PlanStage;
 import dev.querytab.model.catalog.QueryPlan;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.store.catalog.CatalogReader;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,15 +34,18 @@ abstract class StageRule implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
-    if (inputs.catalog().plans().isEmpty()) {
-      context.couldNotCheck("there are no job stages");
-    }
+    AtomicBoolean any = new AtomicBoolean();
     Map<String, QueryPlan> newest = new TreeMap<>();
-    for (QueryPlan plan : inputs.catalog().plans()) {
-      newest.merge(
-          plan.fingerprint(),
-          plan,
-          (one, other) -> one.endedAt().isAfter(other.endedAt()) ? one : other);
+    new CatalogReader(inputs.session().handle())
+        .forEachPlan(
+            plan -> {
+              any.set(true);
+              if (inputs.work(plan.fingerprint()) != null) {
+                newest.put(plan.fingerprint(), plan);
+              }
+            });
+    if (!any.get()) {
+      context.couldNotCheck("there are no job stages");
     }
     for (QueryPlan plan : newest.values()) {
       RecurringWork work = inputs.work(plan.fingerprint());

@@ -1,20 +1,25 @@
 package dev.querytab.savings.rules;
 
-import dev.querytab.analysis.spend.Amounts;
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.model.catalog.DatasetOptions;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
-import dev.querytab.savings.evidence.TableAccess;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** A staging or scratch dataset in which old tables pile up. */
 final class StagingNeverExpires implements SavingsRule {
   private static final int MAX_STATEMENTS = 50;
   private static final Pattern STAGING = Pattern.compile("(?i)stag|stg");
+
+  /** A dataset's costliest idle tables. There are so many piles in all. */
+  private record Pile(
+      String datasetName, List<String> costliest, boolean anyPermanent, int piles) {}
 
   @Override
   public String title() {
@@ -23,25 +28,46 @@ final class StagingNeverExpires implements SavingsRule {
 
   @Override
   public void check(RuleContext context) {
-    context.forEachDataset(
-        IdleTables.find(context, IdleTables.SHORT_DAYS, IdleTables::isInScratchDataset).stream()
-            .sorted(Comparator.comparing(StoredTable::cost, Amounts.LARGEST_FIRST))
-            .toList(),
-        (idle, options) -> context.found(describe(context, idle, options)));
+    Map<String, Integer> idle = new HashMap<>();
+    for (IdleTables.Count count :
+        IdleTables.find(context, IdleTables.SHORT_DAYS, IdleTables.Purpose.SCRATCH)) {
+      if (context.datasetOptions(count.dataset()) != null) {
+        idle.merge(count.dataset(), count.tables(), Integer::sum);
+      }
+    }
+    if (idle.isEmpty()) {
+      return;
+    }
+    RuleInputs inputs = context.inputs();
+    List<Pile> piles =
+        inputs
+            .access()
+            .query("savings/rules/idle-piles")
+            .bindArray("datasets", String.class, idle.keySet())
+            .bind("tables", MAX_STATEMENTS)
+            .bind("minimum", context.roughMinimum())
+            .bind("days", IdleTables.SHORT_DAYS)
+            .bind("since", inputs.daysAgo(IdleTables.SHORT_DAYS))
+            .bind("piles", context.room())
+            .mapTo(Pile.class)
+            .list();
+    context.leaveOut(piles.isEmpty() ? 0 : piles.get(0).piles() - piles.size());
+    inputs.tables().expect(piles.stream().flatMap(pile -> pile.costliest().stream()).toList());
+    for (Pile pile : piles) {
+      context.found(describe(context, pile, requireNonNull(idle.get(pile.datasetName()))));
+    }
   }
 
-  private static FindingBuilder describe(
-      RuleContext context, List<StoredTable> idle, DatasetOptions options) {
-    String dataset = idle.get(0).dataset();
-    RuleInputs inputs = context.inputs();
+  private static FindingBuilder describe(RuleContext context, Pile pile, int idle) {
+    String dataset = pile.datasetName();
+    DatasetOptions options = requireNonNull(context.datasetOptions(dataset));
+    List<StoredTable> listed =
+        pile.costliest().stream()
+            .map(name -> requireNonNull(context.inputs().table(name)))
+            .toList();
     // dbt's "staging" tables and views are permanent, and a default would catch them when rebuilt.
-    boolean anyPermanent =
-        STAGING.matcher(idle.get(0).datasetId()).find()
-            || inputs.tables().stream()
-                .filter(table -> table.dataset().equals(dataset) && !table.deleted())
-                .anyMatch(table -> isPermanent(inputs, table));
+    boolean anyPermanent = STAGING.matcher(listed.get(0).datasetId()).find() || pile.anyPermanent();
     boolean setDefault = options.tableExpirationDays() == null && !anyPermanent;
-    List<StoredTable> listed = idle.stream().limit(MAX_STATEMENTS).toList();
     List<String> statements = new ArrayList<>();
     String expiry =
         "expiration_timestamp = TIMESTAMP_ADD(CURRENT_TIMESTAMP(), INTERVAL %s DAY)"
@@ -61,10 +87,10 @@ final class StagingNeverExpires implements SavingsRule {
                 options.tableExpirationDays() == null
                     ? "Its name says that it is for staging or scratch work, but it has no default expiration."
                     : "Its default expiration does not reach tables that were made before it was set.");
-    if (idle.size() > listed.size()) {
+    if (idle > listed.size()) {
       finding.because(
           "Another "
-              + Formats.count(idle.size() - listed.size(), "smaller table")
+              + Formats.count(idle - listed.size(), "smaller table")
               + " are as idle, and not in the saving.");
     }
     return IdleTables.drop(
@@ -86,11 +112,5 @@ final class StagingNeverExpires implements SavingsRule {
                     : "")
                 + " "
                 + SharedPhrases.METADATA_EDIT);
-  }
-
-  private static boolean isPermanent(RuleInputs inputs, StoredTable table) {
-    TableAccess.Writes writes = inputs.access().writes(table.name());
-    return inputs.access().readSince(table.name(), inputs.daysAgo(IdleTables.SHORT_DAYS))
-        && (table.olderThan(IdleTables.SHORT_DAYS) || (writes != null && writes.days() > 1));
   }
 }

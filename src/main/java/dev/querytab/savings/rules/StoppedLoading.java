@@ -1,18 +1,20 @@
 package dev.querytab.savings.rules;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
 import dev.querytab.savings.evidence.TableAccess;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
+import org.jdbi.v3.core.mapper.Nested;
 
 /** A table that was written regularly, and no longer is. */
 final class StoppedLoading implements SavingsRule {
@@ -20,6 +22,8 @@ final class StoppedLoading implements SavingsRule {
 
   /** The pause must be this many times the longest before, so a long weekend does not count. */
   private static final int TIMES_THE_GAP = 3;
+
+  private record Stopped(@Nested TableAccess.Writes writes, int idleDays, boolean stillRead) {}
 
   @Override
   public String title() {
@@ -31,22 +35,28 @@ final class StoppedLoading implements SavingsRule {
     RuleInputs inputs = context.inputs();
     LocalDate today = LocalDate.ofInstant(inputs.end(), ZoneOffset.UTC);
     context.seesReads(MIN_DAYS_WRITTEN);
-    for (StoredTable table : context.tables()) {
-      TableAccess.Writes writes =
-          table.isBaseTable() && !inputs.isStreamedInto(table.name())
-              ? inputs.access().writes(table.name())
-              : null;
-      if (writes == null || writes.days() < MIN_DAYS_WRITTEN) {
-        continue;
-      }
-      int idleDays =
-          (int) ChronoUnit.DAYS.between(LocalDate.ofInstant(writes.last(), ZoneOffset.UTC), today);
-      // A snapshot lags a write by up to a day. A later resize means a writer that we do not see.
-      if (idleDays > TIMES_THE_GAP * writes.longestGapDays()
-          && !table.resizedWithin(idleDays - 2)
-          && context.seesReads(idleDays)) {
+    if (!context.hasTables()) {
+      return;
+    }
+    inputs
+        .access()
+        .query("savings/rules/stopped-loading")
+        .bind("today", today)
+        .bind("minDays", MIN_DAYS_WRITTEN)
+        .bind("timesTheGap", TIMES_THE_GAP)
+        .mapTo(Stopped.class)
+        .useIterator(
+            rows -> Iterators.partition(rows, 1000).forEachRemaining(it -> examine(context, it)));
+  }
+
+  private static void examine(RuleContext context, List<Stopped> batch) {
+    RuleInputs inputs = context.inputs();
+    inputs.tables().expect(Lists.transform(batch, stopped -> stopped.writes().tableName()));
+    for (Stopped stopped : batch) {
+      if (context.seesReads(stopped.idleDays())) {
+        StoredTable table = requireNonNull(inputs.table(stopped.writes().tableName()));
         if (inputs.visibility().covers(table)) {
-          context.found(describe(context, table, writes, idleDays));
+          context.found(describe(context, table, stopped));
         } else {
           context.couldNotCheck(table.name(), SharedPhrases.NOT_COLLECTED);
         }
@@ -54,13 +64,10 @@ final class StoppedLoading implements SavingsRule {
     }
   }
 
-  private static FindingBuilder describe(
-      RuleContext context, StoredTable table, TableAccess.Writes writes, int idleDays) {
+  private static FindingBuilder describe(RuleContext context, StoredTable table, Stopped stopped) {
     RuleInputs inputs = context.inputs();
-    List<RecurringWork> readers =
-        inputs.access().readSince(table.name(), writes.last().plus(Duration.ofDays(2)))
-            ? inputs.readers(table.name())
-            : List.of();
+    TableAccess.Writes writes = stopped.writes();
+    List<RecurringWork> readers = stopped.stillRead() ? inputs.readers(table.name()) : List.of();
     BigDecimal reading =
         RecurringWork.monthlySum(
             readers.stream().filter(RecurringWork::recurs).toList(), RecurringWork.ALL);
@@ -69,7 +76,7 @@ final class StoppedLoading implements SavingsRule {
             table.name(),
             SharedPhrases.shortName(table.name())
                 + " has not been loaded for "
-                + idleDays
+                + stopped.idleDays()
                 + " days"
                 + (readers.isEmpty() ? "" : ", and is still being read"))
         .affecting(readers)

@@ -1,19 +1,18 @@
 package dev.querytab.savings.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.analysis.storagecost.BillingModelAdvice;
 import dev.querytab.analysis.storagecost.StorageReport;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.format.Formats;
-import dev.querytab.savings.evidence.StoredTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A dataset that would be cheaper on the other billing model. */
-final class StorageBillingModel implements SavingsRule {
+final class StorageBillingModel extends DatasetRule {
   @Override
   public String title() {
     return "Datasets on the dearer billing model";
@@ -21,8 +20,10 @@ final class StorageBillingModel implements SavingsRule {
 
   @Override
   public void check(RuleContext context) {
-    Map<String, List<StoredTable>> byDataset =
-        context.tables().stream().collect(Collectors.groupingBy(StoredTable::dataset));
+    if (!context.hasTables()) {
+      return;
+    }
+    List<Change> changes = new ArrayList<>();
     for (StorageReport.Dataset dataset : context.inputs().storage().datasets()) {
       BillingModelAdvice advice = dataset.advice();
       String name = dataset.now().name();
@@ -30,14 +31,12 @@ final class StorageBillingModel implements SavingsRule {
       if (advice.verdict() == BillingModelAdvice.Verdict.COULD_NOT_CHECK) {
         context.couldNotCheck(name, "the Storage page says what is missing");
       } else if (advice.verdict() == BillingModelAdvice.Verdict.SWITCH && model != null) {
-        List<StoredTable> tables = byDataset.getOrDefault(name, List.of());
         String other = model.other().name().toLowerCase(Locale.ROOT);
         FindingBuilder finding =
             FindingBuilder.about(
                     FindingSubject.Kind.DATASET,
                     name,
                     "Switch " + name + " to " + other + " storage billing")
-                .onTables(tables.stream().map(StoredTable::name).toList())
                 .watching(WatchedSpend.Kind.STORAGE_MODEL, Set.of(name))
                 .atStake(dataset.cost())
                 .because(advice.reason())
@@ -59,12 +58,14 @@ final class StorageBillingModel implements SavingsRule {
                         + (model == BillingModel.LOGICAL
                             ? " Under physical billing, a large rewrite or deletion is paid for until it leaves time travel and fail-safe."
                             : ""));
-        for (StoredTable table : tables) {
-          Optional.ofNullable(table.costs().savingFrom(model))
-              .ifPresent(saving -> finding.saves(SavingClaim.on(table, saving)));
-        }
-        context.found(finding.saves(SavingClaim.onBillingOf(name)));
+        changes.add(
+            new Change(
+                name,
+                requireNonNull(advice.saving()),
+                finding,
+                table -> table.costs().savingFrom(model)));
       }
     }
+    report(context, changes, false);
   }
 }

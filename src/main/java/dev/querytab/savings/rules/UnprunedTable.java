@@ -73,11 +73,18 @@ final class UnprunedTable implements SavingsRule {
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     context.noteGapsInJobs();
-    for (StoredTable table : context.tables()) {
-      if (!table.isBaseTable()
-          || requireNonNullElse(table.bytes().logical(), 0L) < Pricing.GIB
-          || RecurringWork.roughMonthlySum(inputs.regularReaders(table.name()))
-              < inputs.minimumAmount().doubleValue()) {
+    if (!context.hasTables()) {
+      return;
+    }
+    for (String name : inputs.tablesRead()) {
+      StoredTable table =
+          RecurringWork.roughMonthlySum(inputs.regularReaders(name))
+                  < inputs.minimumAmount().doubleValue()
+              ? null
+              : inputs.table(name);
+      if (table == null
+          || !table.isBaseTable()
+          || requireNonNullElse(table.bytes().logical(), 0L) < Pricing.GIB) {
         continue;
       }
       TableLayout layout = inputs.layout(table.name());

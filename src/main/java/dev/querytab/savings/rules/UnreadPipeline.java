@@ -1,7 +1,5 @@
 package dev.querytab.savings.rules;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.model.format.Formats;
@@ -58,13 +56,16 @@ final class UnreadPipeline implements SavingsRule {
     TableAccess access = inputs.access();
     LocalDate longAgo = LocalDate.ofInstant(inputs.daysAgo(DAYS - 7), ZoneOffset.UTC);
     Set<String> unread =
-        access.written().stream()
+        access
+            .query("savings/rules/unselected-tables")
+            .bind("writtenBy", longAgo)
+            .mapTo(String.class)
+            .stream()
             .filter(
                 table ->
                     !table.contains("__dbt_")
                         && !inputs.writers(table).isEmpty()
-                        && inputs.visibility().coversProjectOf(table)
-                        && !requireNonNull(access.writes(table)).firstDay().isAfter(longAgo))
+                        && inputs.visibility().coversProjectOf(table))
             // A model is used by ML.PREDICT, and a materialized view by automatic query rewriting.
             // Neither need show as a read.
             .filter(
@@ -76,6 +77,7 @@ final class UnreadPipeline implements SavingsRule {
         read -> read.destination() == null || !unread.contains(read.destination());
     boolean changed = true;
     while (changed) {
+      access.expectReads(unread);
       changed = unread.removeIf(table -> access.reads(table).stream().anyMatch(fromOutside));
     }
     return unread;

@@ -67,8 +67,7 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
                 gone.stream().map(entry -> log.earliestFix(entry, zone)))
             .reduce(today, Comparators::min);
     SpendMeters meters =
-        new SpendMeters(
-            session, inputs.catalog(), new Period(earliest.minusDays(BASELINE_DAYS), today, zone));
+        new SpendMeters(session, new Period(earliest.minusDays(BASELINE_DAYS), today, zone));
     SavingsAllocation allocation = new SavingsAllocation(meters, findings, terms);
 
     List<Fix> noticed = new ArrayList<>();

@@ -12,14 +12,15 @@ import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,9 @@ record RuleRun(
         RuleRunner.runAll(
             rules,
             inputs,
-            id -> log.isOpen(id, now),
+            Stream.concat(log.entries().keySet().stream(), log.fixes().stream().map(Fix::findingId))
+                .filter(id -> !log.isOpen(id, now))
+                .collect(Collectors.toSet()),
             log.setAside(now)::contains,
             (rule, failure) -> {
               failed.add(rule.id());
@@ -78,17 +81,17 @@ record RuleRun(
     for (RuleResult result : fresh.byRule()) {
       results.add(failed.contains(result.rule()) ? withEarlierFindings(earlier, result) : result);
     }
-    Stream<Instant> snapshots =
-        inputs.tables().stream()
-            .map(table -> table.day().atTime(LocalTime.NOON).toInstant(ZoneOffset.UTC));
+    LocalDate newestSizes = inputs.tables().newestDay();
     Instant asOf =
         session.summary().hasJobs()
             ? inputs.end()
-            : snapshots.max(Comparator.naturalOrder()).orElse(now);
+            : newestSizes == null
+                ? now
+                : newestSizes.atTime(LocalTime.NOON).toInstant(ZoneOffset.UTC);
     Spend month = new Spend(session, inputs.month());
     return new RuleRun(
         asOf,
-        session.summary().hasJobs() || !inputs.tables().isEmpty(),
+        session.summary().hasJobs() || newestSizes != null,
         (long) Math.ceil(month.mostDaysCovered()),
         inputs.storage().cost(),
         List.copyOf(results),

@@ -3,7 +3,6 @@ package dev.querytab.savings.tracking;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.time.Period;
 import dev.querytab.savings.rules.WatchedSpend;
 import java.time.LocalDate;
@@ -16,14 +15,12 @@ import java.util.stream.Stream;
 /** The meter for each kind of spend over one period, each made when it is first needed. */
 final class SpendMeters {
   private final ReadSession session;
-  private final Catalog catalog;
   private final Period period;
   private final Supplier<ComputeMeter> compute;
   private final Map<WatchedSpend.Kind, SpendMeter> meters = new EnumMap<>(WatchedSpend.Kind.class);
 
-  SpendMeters(ReadSession session, Catalog catalog, Period period) {
+  SpendMeters(ReadSession session, Period period) {
     this.session = session;
-    this.catalog = catalog;
     this.period = period;
     this.compute = Suppliers.memoize(() -> new ComputeMeter(session, period));
   }
@@ -56,7 +53,7 @@ final class SpendMeters {
               case LOCATION -> new LocationMeter(session, period);
               case STORAGE, STORAGE_MODEL, TIME_TRAVEL ->
                   new StorageMeter(session, period.from(), kind);
-              case STREAMING -> new StreamingMeter(session, catalog, period);
+              case STREAMING -> new StreamingMeter(session, period);
             });
   }
 }

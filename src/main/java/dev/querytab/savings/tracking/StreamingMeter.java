@@ -5,7 +5,6 @@ import com.google.common.collect.TreeRangeSet;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.storagecost.StreamingCosts;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.catalog.CatalogReader;
@@ -27,15 +26,19 @@ final class StreamingMeter implements SpendMeter {
   private final StreamingCosts prices;
   private final List<StreamingRange> collected;
 
-  StreamingMeter(ReadSession session, Catalog catalog, Period period) {
+  StreamingMeter(ReadSession session, Period period) {
     this.session = session;
     this.period = new Period(period.from(), period.to(), ZoneOffset.UTC);
     this.prices =
         new StreamingCosts(
             session.pricing(),
-            catalog.streamed().stream()
-                .filter(day -> day.day().isAfter(period.to().minusDays(RunRate.MONTH)))
-                .toList());
+            session
+                .handle()
+                .select(
+                    "SELECT CAST(coalesce(sum(bytes), 0) AS DOUBLE) FROM streamed_days WHERE api = 'STORAGE_WRITE' AND day > ?",
+                    period.to().minusDays(RunRate.MONTH))
+                .mapTo(double.class)
+                .one());
     this.collected = StreamingRange.all(session.handle());
   }
 
@@ -51,7 +54,8 @@ final class StreamingMeter implements SpendMeter {
 
   /** A day without rows costs nothing only if both streaming APIs were collected for all of it. */
   private DailyCosts costs(Set<String> tables) {
-    List<StreamedDay> streamed = read(tables);
+    List<StreamedDay> streamed =
+        new CatalogReader(session.handle()).streamed(tables, period.from());
     RangeSet<Instant> unread = TreeRangeSet.create();
     for (StreamedDay day : streamed) {
       String dataset = day.table().substring(0, day.table().lastIndexOf('.'));
@@ -69,14 +73,5 @@ final class StreamingMeter implements SpendMeter {
         .filter(day -> !withRows.isEmpty() && !withRows.contains(day))
         .forEach(day -> byDay.put(day, BigDecimal.ZERO));
     return new DailyCosts(byDay).where(day -> !unread.intersects(period.day(day).range()));
-  }
-
-  private List<StreamedDay> read(Set<String> tables) {
-    return session
-        .query("savings/tracking/streamed-by-day")
-        .bind("firstDay", period.from().toString())
-        .bind("keys", String.join("\n", tables))
-        .map((row, context) -> CatalogReader.streamedDay(row))
-        .list();
   }
 }

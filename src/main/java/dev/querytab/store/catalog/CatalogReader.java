@@ -1,12 +1,15 @@
 package dev.querytab.store.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import com.google.common.collect.Range;
 import dev.querytab.googlesql.text.Fingerprint;
-import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.DatasetOptions;
 import dev.querytab.model.catalog.PartitionMonth;
 import dev.querytab.model.catalog.PlanStage;
@@ -22,20 +25,23 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.generic.GenericType;
 import org.jdbi.v3.core.mapper.Nested;
+import org.jdbi.v3.core.result.ResultIterator;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the whole catalog. */
-public final class CatalogReader {
+/** Looks things up in the catalog. A table that is missing from an answer is unknown. */
+public record CatalogReader(Handle handle) {
   /** How much of a project's streaming must have been read for it to count as known. */
   public static final Duration STREAMING_HISTORY = Duration.ofDays(31);
 
@@ -56,28 +62,53 @@ public final class CatalogReader {
   private record StageOfJob(
       String jobId, long fingerprint, Instant endedAt, int position, @Nested PlanStage stage) {}
 
-  private CatalogReader() {}
-
-  public static Catalog read(Handle handle) {
+  /** A wildcard has a layout if all its tables are partitioned alike. */
+  public Map<String, TableLayout> layouts(Collection<String> tables) {
     Interner<TableLayout.Column> columns = Interners.newStrongInterner();
-    Map<String, TableLayout> layouts =
-        handle
-            .createQuery(Sql.file("catalog/layouts"))
-            .map((row, context) -> Map.entry(row.getString("name"), layout(row, columns)))
-            .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
-    return new Catalog(
-        layouts,
-        byName(handle, "table_options", new GenericType<Map<String, TableOptions>>() {}),
-        byName(handle, "dataset_options", new GenericType<Map<String, DatasetOptions>>() {}),
-        partitions(handle, layouts),
-        handle.select(Sql.file("catalog/streamed")).map((row, context) -> streamedDay(row)).list(),
-        streamingKnown(handle),
-        plans(handle));
+    return about(tables, Sql.file("catalog/layouts"))
+        .map((row, context) -> Map.entry(row.getString("name"), layout(row, columns)))
+        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
   }
 
-  private static <T> Map<String, T> byName(
-      Handle handle, String table, GenericType<Map<String, T>> type) {
-    return handle.select("FROM " + table).setMapKeyColumn("name").collectInto(type);
+  public boolean hasLayouts() {
+    return Sql.exists(handle, "FROM table_layouts");
+  }
+
+  /** With {@link TableOptions#NONE} for a table that is known to have none. */
+  public Map<String, TableOptions> options(Collection<String> tables) {
+    return about(tables, "FROM table_options WHERE name IN (SELECT unnest(:names))")
+        .setMapKeyColumn("name")
+        .collectInto(new GenericType<Map<String, TableOptions>>() {});
+  }
+
+  /** Of all datasets, with {@link DatasetOptions#NONE} for one that is known to have none. */
+  public Map<String, DatasetOptions> datasets() {
+    return handle
+        .select("FROM dataset_options")
+        .setMapKeyColumn("name")
+        .collectInto(new GenericType<Map<String, DatasetOptions>>() {});
+  }
+
+  /** Oldest first. */
+  public Map<String, List<PartitionMonth>> partitions(Collection<String> tables) {
+    return about(tables, Sql.file("catalog/partitions"))
+        .mapTo(NamedMonth.class)
+        .collect(
+            Collectors.groupingBy(
+                NamedMonth::name,
+                Collectors.mapping(NamedMonth::withoutName, Collectors.toList())));
+  }
+
+  /** By table, then by day. */
+  public List<StreamedDay> streamed(Collection<String> tables, LocalDate from) {
+    return about(tables, Sql.file("catalog/streamed"))
+        .bind("from", from)
+        .map((row, context) -> streamedDay(row))
+        .list();
+  }
+
+  private Query about(Collection<String> tables, String query) {
+    return handle.createQuery(query).bindArray("names", String.class, tables);
   }
 
   private static TableLayout layout(ResultSet row, Interner<TableLayout.Column> known)
@@ -95,26 +126,7 @@ public final class CatalogReader {
         TableLayout.PolicyTags.valueOf(row.getString("policy_tags")));
   }
 
-  private static Map<String, List<PartitionMonth>> partitions(
-      Handle handle, Map<String, TableLayout> layouts) {
-    Map<String, List<PartitionMonth>> partitions = new HashMap<>();
-    for (NamedMonth row :
-        handle
-            .select("FROM partition_months ORDER BY name, month")
-            .mapTo(NamedMonth.class)
-            .list()) {
-      partitions.computeIfAbsent(row.name(), name -> new ArrayList<>()).add(row.withoutName());
-    }
-    // In an import, the ids of integer ranges can look like dates.
-    partitions
-        .keySet()
-        .removeIf(
-            table -> layouts.get(table) != null && layouts.get(table).isPartitionedByInteger());
-    return partitions;
-  }
-
-  /** A row of streamed_days, with its day as text. */
-  public static StreamedDay streamedDay(ResultSet row) throws SQLException {
+  private static StreamedDay streamedDay(ResultSet row) throws SQLException {
     return new StreamedDay(
         row.getString("name"),
         row.getString("location"),
@@ -125,7 +137,7 @@ public final class CatalogReader {
   }
 
   /** The projects for which both APIs were read lately, without a gap, in all their locations. */
-  private static Set<String> streamingKnown(Handle handle) {
+  public Set<String> streamingKnown() {
     Map<String, List<StreamingRange>> byProject =
         StreamingRange.all(handle).stream().collect(Collectors.groupingBy(StreamingRange::project));
     if (byProject.isEmpty()) {
@@ -148,15 +160,20 @@ public final class CatalogReader {
     return known;
   }
 
-  private static List<QueryPlan> plans(Handle handle) {
-    List<QueryPlan> plans = new ArrayList<>();
-    for (StageOfJob row : handle.select(Sql.file("catalog/plans")).mapTo(StageOfJob.class).list()) {
-      if (row.position() == 0) {
-        String fingerprint = new Fingerprint(row.fingerprint()).toString();
-        plans.add(new QueryPlan(row.jobId(), fingerprint, row.endedAt(), new ArrayList<>()));
+  /** Passes on the plans of the last 35 days' jobs, oldest first. */
+  public void forEachPlan(Consumer<QueryPlan> action) {
+    try (ResultIterator<StageOfJob> rows =
+        handle.select(Sql.file("catalog/plans")).mapTo(StageOfJob.class).iterator()) {
+      PeekingIterator<StageOfJob> stages = Iterators.peekingIterator(rows);
+      while (stages.hasNext()) {
+        StageOfJob first = requireNonNull(stages.next());
+        List<PlanStage> plan = new ArrayList<>(List.of(first.stage()));
+        while (stages.hasNext() && requireNonNull(stages.peek()).position() > 0) {
+          plan.add(requireNonNull(stages.next()).stage());
+        }
+        String fingerprint = new Fingerprint(first.fingerprint()).toString();
+        action.accept(new QueryPlan(first.jobId(), fingerprint, first.endedAt(), plan));
       }
-      plans.get(plans.size() - 1).stages().add(row.stage());
     }
-    return plans;
   }
 }

@@ -4,11 +4,11 @@ import static dev.querytab.Fixtures.GIB;
 import static dev.querytab.Fixtures.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.querytab.StoredCatalog;
 import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.QueryPlan;
 import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.store.Store;
-import dev.querytab.store.catalog.CatalogReader;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.stream.IntStream;
@@ -112,7 +112,7 @@ class CapTest extends CollectorTestBase {
     // One day's $1 and $2, which came in different halves.
     assertThat(bill.invoice()).containsExactly("2026-07 2026-07-06 shop us 3.0 0.0 0.0");
     try (Store store = Store.open(cli.data())) {
-      Catalog catalog = store.read(CatalogReader::read);
+      Catalog catalog = store.read(StoredCatalog::read);
       assertThat(catalog.streamed()).extracting(StreamedDay::rows).containsExactly(3L, 4L);
       assertThat(catalog.streamingKnown()).containsExactly("shop");
       assertThat(catalog.plans()).extracting(QueryPlan::jobId).containsExactlyInAnyOrder("a", "b");

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.querytab.Fixtures;
+import dev.querytab.StoredCatalog;
 import dev.querytab.app.cli.Cli;
 import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.DatasetOptions;
@@ -22,7 +23,6 @@ import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.store.Store;
-import dev.querytab.store.catalog.CatalogReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -59,7 +59,7 @@ class CatalogCollectorTest extends CollectorTestBase {
 
   private Catalog catalog() {
     try (Store store = Store.open(cli.data())) {
-      return store.read(CatalogReader::read);
+      return store.read(StoredCatalog::read);
     }
   }
 

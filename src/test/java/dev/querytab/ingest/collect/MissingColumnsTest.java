@@ -4,9 +4,9 @@ import static dev.querytab.Fixtures.storage;
 import static dev.querytab.ingest.collect.BillRows.minute;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.querytab.StoredCatalog;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.store.Store;
-import dev.querytab.store.catalog.CatalogReader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,7 @@ class MissingColumnsTest extends CollectorTestBase {
     assertThat(cli.total().get("slot_ms").isNull()).isTrue();
     assertThat(notes(cli.json("spend"))).contains("no column is_creation_region for admin in US");
     try (Store store = Store.open(cli.data())) {
-      assertThat(store.read(CatalogReader::read).layouts().values())
+      assertThat(store.read(StoredCatalog::read).layouts().values())
           .isNotEmpty()
           .allMatch(layout -> layout.policyTags() == TableLayout.PolicyTags.UNKNOWN);
     }

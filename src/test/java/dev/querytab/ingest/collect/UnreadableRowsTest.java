@@ -10,11 +10,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Range;
+import dev.querytab.StoredCatalog;
 import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.QueryPlan;
 import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.store.Store;
-import dev.querytab.store.catalog.CatalogReader;
 import dev.querytab.store.coverage.CollectionOmissions;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +29,7 @@ class UnreadableRowsTest extends CollectorTestBase {
 
   private Catalog catalog() {
     try (Store store = Store.open(cli.data())) {
-      return store.read(CatalogReader::read);
+      return store.read(StoredCatalog::read);
     }
   }
 

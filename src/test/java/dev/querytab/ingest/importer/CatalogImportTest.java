@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
+import dev.querytab.StoredCatalog;
 import dev.querytab.app.cli.Cli;
 import dev.querytab.ingest.collect.ViewRows;
 import dev.querytab.model.catalog.Catalog;
@@ -24,7 +25,6 @@ import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.store.DuckDb;
 import dev.querytab.store.Store;
-import dev.querytab.store.catalog.CatalogReader;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -46,7 +46,7 @@ class CatalogImportTest extends CliTestBase {
 
   private Catalog catalog() {
     try (Store store = Store.open(cli.data())) {
-      return store.read(CatalogReader::read);
+      return store.read(StoredCatalog::read);
     }
   }
 

@@ -2,10 +2,10 @@ package dev.querytab.model.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.querytab.StoredCatalog;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.ingest.rows.LayoutRows;
 import dev.querytab.store.Store;
-import dev.querytab.store.catalog.CatalogReader;
 import dev.querytab.store.catalog.CatalogWriter;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -25,7 +25,7 @@ class PolicyTagsTest {
           writer ->
               writer.layouts(
                   new CatalogWriter.Origin(Instant.EPOCH, "us", null), layouts.byName()));
-      return store.read(CatalogReader::read).layouts().get("p.s.t").policyTags();
+      return store.read(StoredCatalog::read).layouts().get("p.s.t").policyTags();
     }
   }
 

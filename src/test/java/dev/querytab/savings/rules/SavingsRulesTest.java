@@ -7,7 +7,6 @@ import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
 import dev.querytab.googlesql.syntax.Script;
 import dev.querytab.googlesql.text.Lexer;
-import dev.querytab.model.catalog.Catalog;
 import dev.querytab.savings.evidence.StoredTable;
 import dev.querytab.savings.tracking.SavingsReport;
 import dev.querytab.store.Store;
@@ -71,7 +70,7 @@ class SavingsRulesTest {
             null,
             null,
             null);
-    String drop = GuardedScripts.drop(Catalog.EMPTY, table);
+    String drop = GuardedScripts.drop(table, null, null);
     assertThat(drop).endsWith("\nDROP TABLE `p.d.a\\`'; DROP TABLE b; -- \\\\`;");
     assertThat(GuardedScripts.clusterCommand(table, "c"))
         .isEqualTo("bq update --clustering_fields=c 'p:d.a`'\\''; DROP TABLE b; -- \\'");

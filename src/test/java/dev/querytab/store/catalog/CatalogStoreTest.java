@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.querytab.Fixtures;
+import dev.querytab.StoredCatalog;
 import dev.querytab.config.Settings;
 import dev.querytab.googlesql.text.QueryReader;
 import dev.querytab.ingest.rows.ExportRow;
@@ -58,7 +59,7 @@ class CatalogStoreTest {
   }
 
   private Catalog read() {
-    return store.read(CatalogReader::read);
+    return store.read(StoredCatalog::read);
   }
 
   private void addJobs(Fixtures.Export... jobs) {
