@@ -1,7 +1,9 @@
 package dev.querytab.googlesql.text;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What keeps a query's result out of BigQuery's cache. The culprit is a function or a table. */
@@ -16,9 +18,18 @@ public record CacheBlocker(Cause cause, String culprit) {
   private static final List<String> NON_DETERMINISTIC_CALLS =
       List.of("RAND", "GENERATE_UUID", "SESSION_USER", "NOW");
 
-  static @Nullable CacheBlocker find(SqlText text) {
+  /** These may be written without parentheses. */
+  private static final Set<Keyword> CLOCKS =
+      EnumSet.range(Keyword.CURRENT_DATE, Keyword.CURRENT_TIMESTAMP);
+
+  static @Nullable CacheBlocker find(Tokens text) {
+    boolean wordsMatter =
+        text.has("TABLESAMPLE")
+            || NON_DETERMINISTIC_CALLS.stream().anyMatch(text::has)
+            || CLOCKS.stream().anyMatch(clock -> text.has(clock.name()));
     CacheBlocker found = null;
     for (int index = 0; index < text.size(); index++) {
+      index = wordsMatter ? index : text.next(Token.Kind.TABLE, index);
       CacheBlocker blocker = at(text, index);
       if (blocker != null && (found == null || blocker.cause.compareTo(found.cause) < 0)) {
         found = blocker;
@@ -27,8 +38,8 @@ public record CacheBlocker(Cause cause, String culprit) {
     return found;
   }
 
-  private static @Nullable CacheBlocker at(SqlText text, int index) {
-    if (text.kind(index) == Token.Kind.TABLE) {
+  private static @Nullable CacheBlocker at(Tokens text, int index) {
+    if (text.is(index, Token.Kind.TABLE)) {
       String table = TableNames.generalize(TableNames.bare(text.text(index)));
       if (table.endsWith("*")) {
         return new CacheBlocker(Cause.WILDCARD, table);
@@ -41,8 +52,7 @@ public record CacheBlocker(Cause cause, String culprit) {
     if (keyword == Keyword.TABLESAMPLE) {
       return new CacheBlocker(Cause.NEVER_CACHED, keyword.name());
     }
-    // The CURRENT_ functions may be written without parentheses.
-    if (keyword != null && keyword.name().startsWith("CURRENT_") && !text.isWord(index - 1, "AS")) {
+    if (keyword != null && CLOCKS.contains(keyword) && !text.isWord(index - 1, "AS")) {
       return new CacheBlocker(Cause.NON_DETERMINISTIC, keyword.name() + "()");
     }
     if (text.is(index + 1, '(') && !text.is(index - 1, '.')) {

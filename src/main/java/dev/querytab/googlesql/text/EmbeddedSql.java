@@ -18,38 +18,31 @@ final class EmbeddedSql {
           "(?i)[\\s(]*+(?:SELECT|WITH|INSERT|UPDATE|DELETE|MERGE|CREATE|ALTER|DROP|TRUNCATE|CALL"
               + "|EXPORT|LOAD|GRANT|REVOKE|BEGIN|DECLARE)\\s");
 
-  private final SqlText text;
+  private final Tokens text;
   private final Map<Integer, StringBuilder> sqlByToken = new HashMap<>();
   private final Set<String> variablesWithSql = new HashSet<>();
 
-  private EmbeddedSql(SqlText text) {
+  private EmbeddedSql(Tokens text) {
     this.text = text;
   }
 
-  static boolean mayBeIn(SqlText text) {
-    return has(text, "IMMEDIATE") || has(text, "EXTERNAL_QUERY");
+  static boolean mayBeIn(Tokens text) {
+    return text.has("IMMEDIATE") || text.has("EXTERNAL_QUERY");
   }
 
   /** The SQL, keyed by the token index of its first string. Concatenated strings are joined. */
-  static Map<Integer, StringBuilder> in(SqlText text) {
+  static Map<Integer, StringBuilder> in(Tokens text) {
     EmbeddedSql finder = new EmbeddedSql(text);
-    if (has(text, "IMMEDIATE")) {
+    if (text.has("IMMEDIATE")) {
       int index = 0;
       while (index < text.size()) {
         index = finder.readStatement(index) + 1;
       }
     }
-    finder.readExternalQueries();
-    return finder.sqlByToken;
-  }
-
-  private static boolean has(SqlText text, String word) {
-    for (int index = 0; index < text.size(); index++) {
-      if (text.isWord(index, word)) {
-        return true;
-      }
+    if (text.has("EXTERNAL_QUERY")) {
+      finder.readExternalQueries();
     }
-    return false;
+    return finder.sqlByToken;
   }
 
   /**
@@ -58,7 +51,7 @@ final class EmbeddedSql {
    */
   private void readExternalQueries() {
     for (int index = 0; index < text.size(); index++) {
-      if (text.kind(index) != Kind.STRING) {
+      if (!text.is(index, Kind.STRING)) {
         continue;
       }
       if (text.isWord(index - 2, "EXTERNAL_QUERY")) {
@@ -88,7 +81,7 @@ final class EmbeddedSql {
         inConcat.poll();
       } else if (inConcat.isEmpty() && text.isWord(index, "USING")) {
         executes = false;
-      } else if (text.kind(index) == Kind.STRING && (executes || !variable.isEmpty())) {
+      } else if (text.is(index, Kind.STRING) && (executes || !variable.isEmpty())) {
         boolean continues =
             (executes || variablesWithSql.contains(variable))
                 && (Boolean.TRUE.equals(inConcat.peek()) || isConcatenated(index, last));

@@ -11,8 +11,8 @@ import java.util.HexFormat;
  * hexadecimal digits. Fingerprints are stored, so the hash and the normal form must not change.
  */
 public record Fingerprint(long value) {
-  static Fingerprint of(String normalized) {
-    return new Fingerprint(hash(normalized));
+  static Fingerprint of(TextBuilder normalized) {
+    return new Fingerprint(normalized.hash());
   }
 
   /** For a job that came without its text. */
@@ -28,7 +28,12 @@ public record Fingerprint(long value) {
   }
 
   static long hash(String text) {
-    return Hashing.sha256().hashBytes(text.getBytes(UTF_8)).asLong();
+    byte[] utf8 = text.getBytes(UTF_8);
+    return hash(utf8, utf8.length);
+  }
+
+  static long hash(byte[] utf8, int length) {
+    return Hashing.sha256().hashBytes(utf8, 0, length).asLong();
   }
 
   @Override

@@ -62,7 +62,40 @@ final class GeneratedNames {
                   + " acdefgiknostuvy abcdfgiklmnoprstuvw aehiloprstu u acdegikmnorstuvy"
                   + " acehiklmnopstuy acehilorstuy abcdegilmnprst aeio aehino ept elmops aeo");
 
+  /** {@link #FOLLOWERS}, with a bit for each letter. */
+  private static final int[] FOLLOWER_BITS =
+      FOLLOWERS.stream()
+          .mapToInt(letters -> letters.chars().map(letter -> 1 << (letter - 'a')).sum())
+          .toArray();
+
+  /** A word without digits needs this many rare pairs of letters to look random. */
+  private static final int LEAST_RARE_PAIRS = 4;
+
+  /** The last group of a UUID. */
+  private static final int LONGEST_HEX_GROUP = 12;
+
   private GeneratedNames() {}
+
+  /** Whether a name is only letters between single underscores, and none of them may be an id. */
+  static boolean isMadeOfWords(byte[] text, int start, int end) {
+    int word = start;
+    int rarePairs = 0;
+    for (int i = start; i < end; i++) {
+      int letter = (text[i] | 32) - 'a';
+      if (text[i] == '_' && i > word) {
+        word = i + 1;
+        rarePairs = 0;
+      } else if (letter < 0 || letter >= 26 || i - word + 1 >= LONGEST_HEX_GROUP) {
+        return false;
+      } else if (i > word) {
+        rarePairs += (~FOLLOWER_BITS[(text[i - 1] | 32) - 'a'] >> letter) & 1;
+        if (rarePairs >= LEAST_RARE_PAIRS && i - word + 1 >= MIN_NAME_LENGTH) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
 
   /** Generalizes the dataset and the table of a dotted name. The project stays as it is. */
   static String generalize(String name) {
@@ -144,6 +177,6 @@ final class GeneratedNames {
     if (temporary && mixed) {
       return rarePairs >= 3 && 3 * rarePairs > pairs;
     }
-    return rarePairs >= (temporary && digits == 0 ? 4 : 5) && 2 * rarePairs >= pairs;
+    return rarePairs >= (temporary && digits == 0 ? LEAST_RARE_PAIRS : 5) && 2 * rarePairs >= pairs;
   }
 }

@@ -1,7 +1,6 @@
 package dev.querytab.googlesql.text;
 
 import dev.querytab.googlesql.text.Token.Kind;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,27 +21,43 @@ final class HourHash {
   private HourHash() {}
 
   /** Null if the text spells out no timestamp. */
-  static @Nullable Long of(String sql, List<Token> tokens) {
-    StringBuilder literals = new StringBuilder();
+  static @Nullable Long of(Tokens tokens) {
     boolean any = false;
+    for (int index = tokens.nextRare(0);
+        index < tokens.size() && !any;
+        index = tokens.nextRare(index + 1)) {
+      any = mayBeTime(tokens, index) && !rounded(tokens, index).equals(tokens.text(index));
+    }
+    if (!any) {
+      return null;
+    }
+    StringBuilder literals = new StringBuilder();
     for (int index = 0; index < tokens.size(); index++) {
-      Token token = tokens.get(index);
-      if (token.kind() == Kind.STRING || token.kind() == Kind.NUMBER) {
-        String literal = token.text(sql);
-        String rounded = literal;
-        if (token.kind() == Kind.STRING) {
-          Matcher time = WITHIN_THE_HOUR.matcher(literal);
-          rounded = time.lookingAt() ? time.replaceFirst("$1") : literal;
-        } else if (index >= 2
-            && sql.regionMatches(
-                true, tokens.get(index - 2).start(), FROM_EPOCH, 0, FROM_EPOCH.length())) {
-          rounded = hourOf(literal);
-        }
-        any |= !rounded.equals(literal);
-        literals.append(rounded).append('\0');
+      if (tokens.is(index, Kind.STRING) || tokens.is(index, Kind.NUMBER)) {
+        literals.append(mayBeTime(tokens, index) ? rounded(tokens, index) : tokens.text(index));
+        literals.append('\0');
       }
     }
-    return any ? Fingerprint.hash(literals.toString()) : null;
+    return Fingerprint.hash(literals.toString());
+  }
+
+  private static boolean mayBeTime(Tokens tokens, int index) {
+    if (tokens.is(index, Kind.STRING)) {
+      return tokens.end(index) - tokens.start(index) > "'2026-07-31 06:".length()
+          && Lexer.isDigit(tokens.bytes()[tokens.start(index) + 1]);
+    }
+    return tokens.is(index, Kind.NUMBER)
+        && index >= 2
+        && tokens.spells(tokens.start(index - 2), FROM_EPOCH);
+  }
+
+  private static String rounded(Tokens tokens, int index) {
+    String literal = tokens.text(index);
+    if (tokens.is(index, Kind.NUMBER)) {
+      return hourOf(literal);
+    }
+    Matcher time = WITHIN_THE_HOUR.matcher(literal);
+    return time.lookingAt() ? time.replaceFirst("$1") : literal;
   }
 
   private static String hourOf(String number) {

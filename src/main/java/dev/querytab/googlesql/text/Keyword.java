@@ -1,9 +1,9 @@
 package dev.querytab.googlesql.text;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** GoogleSQL's reserved words, and the unreserved ones that shape a statement. */
+@SuppressWarnings("EnumOrdinal")
 public enum Keyword {
   ALL,
   AND,
@@ -137,47 +137,74 @@ public enum Keyword {
   CURRENT_TIME,
   CURRENT_TIMESTAMP;
 
-  /** By length and first letter, so that looking a word up allocates nothing. */
-  private static final Keyword[][] CANDIDATES = candidates();
+  private static final Keyword[] ALL_KEYWORDS = values();
+
+  /** Clearing this bit of a letter makes it upper case, and makes no letter of anything else. */
+  private static final long LOWER_CASE = 0x2020202020202020L;
+
+  private static final int SLOT_BITS = 10;
+
+  /** A hash table by a word's first eight bytes: those bytes, and the keyword's number. */
+  private static final long[] BEGINNINGS = new long[2 << SLOT_BITS];
+
+  private static final int[] NUMBERS = new int[2 << SLOT_BITS];
+
+  static {
+    for (Keyword keyword : ALL_KEYWORDS) {
+      long beginning = beginning(Characters.of(keyword.name()).bytes(), 0, keyword.name().length());
+      int slot = slot(beginning);
+      while (NUMBERS[slot] != 0) {
+        slot++;
+      }
+      BEGINNINGS[slot] = beginning;
+      NUMBERS[slot] = keyword.ordinal() + 1;
+    }
+  }
 
   public boolean reserved() {
-    return compareTo(ALTER) < 0;
+    return ordinal() < ALTER.ordinal();
   }
 
   public static @Nullable Keyword at(String text, int start, int end) {
-    for (Keyword keyword : CANDIDATES[bucket(end - start, text.charAt(start))]) {
-      if (keyword.spells(text, start, end)) {
-        return keyword;
+    byte[] word = Characters.of(text.substring(start, end)).bytes();
+    return numbered(numberAt(word, 0, end - start));
+  }
+
+  /** The keyword's place in the list, counted from 1, in {@link Characters#bytes}; 0 for none. */
+  static int numberAt(byte[] text, int start, int end) {
+    long beginning = beginning(text, start, end);
+    for (int slot = slot(beginning); NUMBERS[slot] != 0; slot++) {
+      if (BEGINNINGS[slot] == beginning && ALL_KEYWORDS[NUMBERS[slot] - 1].ends(text, start, end)) {
+        return NUMBERS[slot];
       }
     }
-    return null;
+    return 0;
   }
 
-  private boolean spells(String text, int start, int end) {
-    String name = name();
-    if (name.length() != end - start) {
-      return false;
-    }
-    for (int i = 0; i < name.length(); i++) {
-      char c = text.charAt(start + i);
-      if (name.charAt(i) != (c >= 'a' && c <= 'z' ? c - 32 : c)) {
-        return false;
-      }
-    }
-    return true;
+  static @Nullable Keyword numbered(int number) {
+    return number == 0 ? null : ALL_KEYWORDS[number - 1];
   }
 
-  private static int bucket(int length, char first) {
-    return (length & 31) * 32 + (first & 31);
+  /** Whether a word that begins like this keyword also ends like it. */
+  private boolean ends(byte[] text, int start, int end) {
+    boolean same = name().length() == end - start;
+    for (int i = Long.BYTES; same && i < end - start; i++) {
+      same = name().charAt(i) == upper(text[start + i]);
+    }
+    return same;
   }
 
-  private static Keyword[][] candidates() {
-    Keyword[][] buckets = new Keyword[32 * 32][0];
-    for (Keyword keyword : values()) {
-      int bucket = bucket(keyword.name().length(), keyword.name().charAt(0));
-      buckets[bucket] = Arrays.copyOf(buckets[bucket], buckets[bucket].length + 1);
-      buckets[bucket][buckets[bucket].length - 1] = keyword;
-    }
-    return buckets;
+  static int upper(int c) {
+    return c >= 'a' && c <= 'z' ? c - 32 : c;
+  }
+
+  private static long beginning(byte[] text, int start, int end) {
+    int beyond = Math.max(0, Long.BYTES - (end - start));
+    return (Characters.eight(text, start) & ~LOWER_CASE) << (Byte.SIZE * beyond);
+  }
+
+  private static int slot(long beginning) {
+    return (int)
+        (((beginning ^ (beginning >>> 32)) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
   }
 }

@@ -1,18 +1,24 @@
 package dev.querytab.googlesql.text;
 
-import com.google.common.base.CharMatcher;
 import dev.querytab.googlesql.text.Token.Kind;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Splits any text into GoogleSQL tokens in one pass. An open quote or comment runs to the end. */
 public final class Lexer {
-  private static final CharMatcher NOT_IN_QUOTED_NAMES = CharMatcher.anyOf("\"\n,(");
+  /** By unsigned byte. */
+  private static final boolean[] ASCII_WORD_PARTS = new boolean[256];
+
+  static {
+    for (char c = 0; c < 128; c++) {
+      ASCII_WORD_PARTS[c] = Character.isLetterOrDigit(c) || c == '_';
+    }
+  }
 
   private final String sql;
+  private final byte[] bytes;
   private final int length;
-  private final ArrayList<Token> tokens;
+  private final Tokens tokens;
   private final boolean slashComments;
   private @Nullable Problem problem;
 
@@ -23,16 +29,17 @@ public final class Lexer {
     this.slashComments = slashComments;
     this.sql = sql;
     this.length = sql.length();
-    this.tokens = new ArrayList<>();
+    this.tokens = new Tokens(sql);
+    this.bytes = tokens.bytes();
   }
 
   /** All tokens, including comments. White space gives none. */
   public static List<Token> split(String sql) {
-    return new Lexer(sql, false).run().tokens;
+    return new Lexer(sql, false).run().tokens.toList();
   }
 
   /** Like {@link #split}, but also accepts legacy SQL's comments, which start with //. */
-  static List<Token> splitEitherDialect(String sql) {
+  static Tokens splitEitherDialect(String sql) {
     return new Lexer(sql, true).run().tokens;
   }
 
@@ -41,10 +48,21 @@ public final class Lexer {
   }
 
   private Lexer run() {
-    tokens.ensureCapacity(length / 3 + 4);
     int position = 0;
     while (position < length) {
-      position = next(position);
+      // Nearly all of a text is spaces, plain words and this punctuation.
+      byte c = bytes[position];
+      if (c > '9' && ASCII_WORD_PARTS[c]) {
+        position = word(position);
+        // Skips a space without a branch, which the processor would often guess wrong.
+        position += (((bytes[position] & 255) ^ ' ') - 1) >>> 31;
+      } else if (c == ' ') {
+        position++;
+      } else if (c == ',' || c == '(' || c == ')') {
+        tokens.addSymbol(position++);
+      } else {
+        position = next(position);
+      }
     }
     return this;
   }
@@ -66,8 +84,11 @@ public final class Lexer {
 
   /** Reads the token at an offset and, like the methods it calls, returns the offset after it. */
   private int next(int start) {
-    char c = sql.charAt(start);
+    char c = at(start);
     if (isSpace(c)) {
+      if (!isPlainSpace(c)) {
+        tokens.addOddSpace();
+      }
       return start + 1;
     }
     char following = at(start + 1);
@@ -108,15 +129,26 @@ public final class Lexer {
           case '=' -> following == '>';
           default -> false;
         };
-    return add(Kind.SYMBOL, start, start + (pair ? 2 : 1));
+    if (pair) {
+      return add(Kind.SYMBOL, start, start + 2);
+    }
+    tokens.addSymbol(start);
+    return start + 1;
   }
 
   private int word(int start) {
-    int end = wordEnd(start);
+    int end = start;
+    while (ASCII_WORD_PARTS[bytes[end] & 255]) {
+      end++;
+    }
+    if (bytes[end] < 0) {
+      return addUnquoted(Kind.WORD, start, wordEnd(end));
+    }
     if (isQuote(at(end)) && isStringPrefix(start, end)) {
       return string(start, end);
     }
-    return addUnquoted(Kind.WORD, start, end);
+    tokens.addWord(start, end);
+    return end;
   }
 
   private boolean isStringPrefix(int start, int end) {
@@ -125,10 +157,7 @@ public final class Lexer {
 
   /** Leaves the dot of "project-123.dataset" alone, and takes "dataset.2024_sales" as a name. */
   private int number(int start) {
-    if (isDigit(at(start))
-        && start > 0
-        && sql.charAt(start - 1) == '.'
-        && continuesName(start - 1)) {
+    if (isDigit(at(start)) && start > 0 && at(start - 1) == '.' && continuesName(start - 1)) {
       return addUnquoted(Kind.WORD, start, wordEnd(start));
     }
     int end = digitsEnd(start);
@@ -146,7 +175,7 @@ public final class Lexer {
   }
 
   private boolean continuesName(int dot) {
-    char before = dot == 0 ? ' ' : sql.charAt(dot - 1);
+    char before = dot == 0 ? ' ' : at(dot - 1);
     return isWordPart(before) || before == '`' || before == ')' || before == ']';
   }
 
@@ -172,16 +201,17 @@ public final class Lexer {
 
   /** Whether a name follows a closing quote directly, as in 'O'Brien'. */
   private boolean runsIntoName(int end) {
-    return isWordPart(at(end)) && Keyword.at(sql, end, wordEnd(end)) == null;
+    return isWordPart(at(end)) && Keyword.numberAt(bytes, end, wordEnd(end)) == 0;
   }
 
   private int quotedName(int start) {
     int end = closingQuote(start + 1, "`");
-    String name = end < 0 ? "" : sql.substring(start, end);
-    boolean broken =
-        end < 0
-            || NOT_IN_QUOTED_NAMES.matchesAnyOf(name)
-            || name.indexOf('\'') != name.lastIndexOf('\'');
+    boolean broken = end < 0;
+    int apostrophes = 0;
+    for (int position = start; position < end; position++) {
+      char c = at(position);
+      broken |= c == '"' || c == '\n' || c == ',' || c == '(' || (c == '\'' && ++apostrophes > 1);
+    }
     return broken
         ? restAsOneString(start, new Problem(start, "A backtick here or earlier is not closed."))
         : add(Kind.QUOTED, start, end);
@@ -190,7 +220,7 @@ public final class Lexer {
   /** Adds a token, unless it has a character such as a word processor's curly quote. */
   private int addUnquoted(Kind kind, int start, int end) {
     for (int position = start; position < end; position++) {
-      char c = sql.charAt(position);
+      char c = at(position);
       if (c > 127 && !mayBeInName(c)) {
         String message = "GoogleSQL has no %c (U+%04X). Quotes must be straight: ' or \".";
         return restAsOneString(start, new Problem(position, message.formatted(c, (int) c)));
@@ -215,18 +245,14 @@ public final class Lexer {
    */
   private int restAsOneString(int start, Problem cause) {
     problem = cause;
-    for (int index = 0; index < tokens.size(); index++) {
-      Token token = tokens.get(index);
-      if (token.kind() == Kind.STRING) {
-        tokens.subList(index, tokens.size()).clear();
-        return add(Kind.STRING, token.start(), length);
-      }
-    }
-    return add(Kind.STRING, start, length);
+    int first = tokens.next(Kind.STRING, 0);
+    int from = first < tokens.size() ? tokens.start(first) : start;
+    tokens.truncate(first);
+    return add(Kind.STRING, from, length);
   }
 
   private int stringEnd(int open) {
-    char quote = sql.charAt(open);
+    char quote = at(open);
     if (at(open + 1) == quote && at(open + 2) == quote) {
       return closingQuote(open + 3, quote == '"' ? "\"\"\"" : "'''");
     }
@@ -241,7 +267,7 @@ public final class Lexer {
     char first = quote.charAt(0);
     int position = from;
     while (position < length) {
-      char c = sql.charAt(position);
+      char c = at(position);
       if (c == first && sql.startsWith(quote, position)) {
         return position + quote.length();
       }
@@ -255,7 +281,7 @@ public final class Lexer {
 
   private int lineEnd(int from) {
     int end = from;
-    while (end < length && sql.charAt(end) != '\n' && sql.charAt(end) != '\r') {
+    while (end < length && at(end) != '\n' && at(end) != '\r') {
       end++;
     }
     return end;
@@ -278,11 +304,15 @@ public final class Lexer {
   }
 
   private char at(int position) {
-    return position < length ? sql.charAt(position) : '\0';
+    return bytes[position] < 0 ? sql.charAt(position) : (char) bytes[position];
   }
 
   private int add(Kind kind, int start, int end) {
-    tokens.add(new Token(kind, start, end));
+    if (kind == Kind.WORD) {
+      tokens.addWord(start, end);
+    } else {
+      tokens.add(kind, start, end);
+    }
     return end;
   }
 
@@ -290,15 +320,16 @@ public final class Lexer {
     return c == '\'' || c == '"';
   }
 
-  static boolean isDigit(char c) {
+  static boolean isDigit(int c) {
     return c >= '0' && c <= '9';
   }
 
   static boolean isWordPart(char c) {
-    if (c < 128) {
-      return (c >= 'a' && c <= 'z') || c == '_' || (c >= 'A' && c <= 'Z') || isDigit(c);
-    }
-    return !isSpace(c);
+    return c < 128 ? ASCII_WORD_PARTS[c] : !isSpace(c);
+  }
+
+  static boolean isPlainSpace(int c) {
+    return c == ' ' || c == '\n' || c == '\t' || c == '\r';
   }
 
   private static boolean isSpace(char c) {

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param anchored whether the text names a date or the current time, and builds dates in no other
  *     way
- * @param oldest the oldest date that it spells out
- * @param stepsBack the sum of its intervals and truncations, in days
+ * @param oldest the oldest date that it spells out, if it is anchored
+ * @param stepsBack the sum of its intervals and truncations, in days, if it is anchored
  */
 public record LiteralFacts(
     boolean parameterized, boolean anchored, @Nullable LocalDate oldest, double stepsBack) {
@@ -71,30 +71,26 @@ public record LiteralFacts(
     return (int) Math.min(MAX_DAYS, Math.ceil((double) sinceOldest + stepsBack));
   }
 
-  static LiteralFacts of(String sql, List<Token> tokens) {
-    Finder finder = new Finder(sql, tokens);
-    for (int index = 0; index < tokens.size(); index++) {
+  static LiteralFacts of(Tokens tokens) {
+    Finder finder = new Finder(tokens);
+    for (int index = 0; index < tokens.size() && !finder.unknowable; index++) {
       finder.read(index);
     }
-    return new LiteralFacts(
-        finder.parameterized,
-        (finder.usesCurrentTime || finder.oldest != null) && !finder.unknowable,
-        finder.oldest,
-        finder.stepsBack);
+    boolean parameterized = tokens.next(Kind.PARAMETER, 0) < tokens.size();
+    return (finder.usesCurrentTime || finder.oldest != null) && !finder.unknowable
+        ? new LiteralFacts(parameterized, true, finder.oldest, finder.stepsBack)
+        : new LiteralFacts(parameterized, false, null, 0);
   }
 
   private static final class Finder {
-    private static final Token NOTHING = new Token(Kind.COMMENT, 0, 0);
-    private final String sql;
-    private final List<Token> tokens;
-    boolean parameterized;
+    private final Tokens tokens;
     boolean usesCurrentTime;
     boolean unknowable;
     boolean truncates;
     @Nullable LocalDate oldest;
     double stepsBack;
 
-    /** For each open bracket: its commas so far if it may give a date, else a negative number. */
+    /** For each open bracket: -1 if it gives no date; else 0, or the commas so far of DATE(. */
     private final Deque<Integer> brackets = new ArrayDeque<>();
 
     /** By depth: whether it is DATE( or DATETIME(, which also take a year, month and day. */
@@ -103,79 +99,68 @@ public record LiteralFacts(
     /** The index of the last token of the latest expression that may be a date. */
     private int dateEnd = -1;
 
-    Finder(String sql, List<Token> tokens) {
-      this.sql = sql;
+    Finder(Tokens tokens) {
       this.tokens = tokens;
     }
 
     void read(int index) {
-      Token token = at(index);
-      switch (token.kind()) {
-        case PARAMETER -> parameterized = true;
-        case STRING -> date(index, token);
-        case WORD -> word(index, token);
-        case SYMBOL -> symbol(index, token);
+      switch (tokens.kind(index)) {
+        case STRING -> date(index);
+        case WORD -> word(index);
+        case SYMBOL -> symbol(index, tokens.symbol(index));
         default -> {}
       }
     }
 
-    private void symbol(int index, Token token) {
-      Token before = at(index - 1);
-      if (token.is(sql, '(')) {
-        boolean call =
-            before.kind() == Kind.WORD && Keyword.at(sql, before.start(), before.end()) == null;
+    private void symbol(int index, char symbol) {
+      int before = index - 1;
+      if (symbol == '(') {
+        boolean call = tokens.is(before, Kind.WORD) && tokens.spelledKeyword(before) == null;
         boolean mayGiveDate =
             !call
-                || startsWith(before, "DATE")
-                || startsWith(before, "TIMESTAMP")
-                || startsWith(before, "LAST_DAY");
-        brackets.push(mayGiveDate ? 0 : Integer.MIN_VALUE);
-        if (before.isWord(sql, "DATE") || before.isWord(sql, "DATETIME")) {
-          fromParts.set(brackets.size());
-        } else {
-          fromParts.clear(brackets.size());
-        }
-      } else if (token.is(sql, ',') && !brackets.isEmpty()) {
+                || tokens.startsWith(before, "DATE")
+                || tokens.startsWith(before, "TIMESTAMP")
+                || tokens.startsWith(before, "LAST_DAY");
+        brackets.push(mayGiveDate ? 0 : -1);
+        fromParts.set(
+            brackets.size(), tokens.isWord(before, "DATE") || tokens.isWord(before, "DATETIME"));
+      } else if (symbol == ',' && fromParts.get(brackets.size())) {
         brackets.push(brackets.pop() + 1);
-        unknowable |= fromParts.get(brackets.size()) && requireNonNull(brackets.peek()) >= 2;
-      } else if (token.is(sql, ')') && !brackets.isEmpty()) {
+        unknowable |= requireNonNull(brackets.peek()) >= 2;
+      } else if (symbol == ')' && !brackets.isEmpty()) {
         dateEnd = brackets.pop() >= 0 ? index : dateEnd;
-      } else if (dateEnd == index - 1
-          && (token.is(sql, '-') || token.is(sql, '+'))
-          && !at(index + 1).isWord(sql, "INTERVAL")) {
+      } else if (dateEnd == before
+          && (symbol == '-' || symbol == '+')
+          && !tokens.isWord(index + 1, "INTERVAL")) {
         // Day arithmetic, as in CURRENT_DATE() - 7. A longer expression has an unknown value.
-        Token after = at(index + 2);
-        unknowable |= after.is(sql, '*') || after.is(sql, '/');
-        addStepBack(at(index + 1), 1.0);
+        unknowable |= tokens.is(index + 2, '*') || tokens.is(index + 2, '/');
+        addStepBack(index + 1, 1.0);
         dateEnd = index + 1;
       }
     }
 
-    private void word(int index, Token token) {
-      if (at(index + 1).is(sql, '(')) {
-        truncates |=
-            sql.regionMatches(
-                true, token.end() - "_TRUNC".length(), "_TRUNC", 0, "_TRUNC".length());
-
+    private void word(int index) {
+      if (tokens.is(index + 1, '(')) {
+        truncates |= tokens.spells(tokens.end(index) - "_TRUNC".length(), "_TRUNC");
         for (String builder : DATE_BUILDERS) {
-          unknowable |= startsWith(token, builder);
+          unknowable |= tokens.startsWith(index, builder);
         }
       }
-      if (startsWith(token, "CURRENT_")) {
+      if (tokens.startsWith(index, "CURRENT_")) {
         usesCurrentTime = true;
         dateEnd = index;
       }
-      if (token.isWord(sql, "INTERVAL")) {
-        int amount = at(index + 1).is(sql, '-') ? index + 2 : index + 1;
-        addStepBack(at(amount), daysIn(at(amount + 1)));
+      if (tokens.isWord(index, "INTERVAL")) {
+        int amount = tokens.is(index + 1, '-') ? index + 2 : index + 1;
+        addStepBack(amount, daysIn(amount + 1));
         dateEnd = amount + 1;
-      } else if (truncates && at(index - 1).is(sql, ',')) {
-        stepsBack += requireNonNullElse(daysIn(token), 0.0);
+      } else if (truncates && tokens.is(index - 1, ',')) {
+        stepsBack += requireNonNullElse(daysIn(index), 0.0);
       }
     }
 
-    private void addStepBack(Token amount, @Nullable Double unit) {
-      Long count = Longs.tryParse(amount.text(sql));
+    private void addStepBack(int amount, @Nullable Double unit) {
+      Long count = Longs.tryParse(tokens.text(amount));
       if (count == null || unit == null) {
         unknowable = true;
       } else {
@@ -183,11 +168,12 @@ public record LiteralFacts(
       }
     }
 
-    private void date(int index, Token string) {
-      if (string.end() - string.start() < 10 || !Lexer.isDigit(sql.charAt(string.start() + 1))) {
+    private void date(int index) {
+      int start = tokens.start(index);
+      if (tokens.end(index) - start < 10 || !Lexer.isDigit(tokens.bytes()[start + 1])) {
         return;
       }
-      Matcher date = DATE.matcher(sql).region(string.start() + 1, string.end());
+      Matcher date = DATE.matcher(tokens.sql()).region(start + 1, tokens.end(index));
       if (date.lookingAt()) {
         dateEnd = index;
         try {
@@ -203,17 +189,8 @@ public record LiteralFacts(
       }
     }
 
-    private @Nullable Double daysIn(Token unit) {
-      return DAYS_IN.get(unit.text(sql).toUpperCase(Locale.ROOT));
-    }
-
-    private boolean startsWith(Token token, String prefix) {
-      return token.end() - token.start() >= prefix.length()
-          && sql.regionMatches(true, token.start(), prefix, 0, prefix.length());
-    }
-
-    private Token at(int index) {
-      return index >= 0 && index < tokens.size() ? tokens.get(index) : NOTHING;
+    private @Nullable Double daysIn(int unit) {
+      return DAYS_IN.get(tokens.text(unit).toUpperCase(Locale.ROOT));
     }
   }
 }

@@ -21,30 +21,30 @@ final class MisquotedValues {
   private MisquotedValues() {}
 
   /** The end of an unquoted value cannot be told, so the rest of the text joins its string. */
-  static List<Token> asStrings(SqlText text) {
-    List<Token> tokens = new ArrayList<>(text.size());
+  static List<Token> asStrings(Tokens text) {
+    List<Token> values = new ArrayList<>();
     int lastValue = -3;
+    boolean symbolsMatter = text.has("\\") || (text.has("/") && text.has("*"));
     for (int index = 0; index < text.size(); index++) {
-      Token token = text.get(index);
+      index = symbolsMatter ? index : text.nextRare(index);
       if (cannotBeSql(text, index)) {
-        int first = startOfValue(text, index);
-        tokens.subList(first, index).clear();
-        tokens.add(new Token(Kind.STRING, text.get(first).start(), text.sql().length()));
+        int start = text.start(startOfValue(text, index));
+        values.removeIf(value -> value.start() >= start);
+        values.add(new Token(Kind.STRING, start, text.sql().length()));
         break;
       }
       if (isValueInBackticks(text, index, lastValue)) {
         lastValue = index;
-        token = new Token(Kind.STRING, token.start(), token.end());
+        values.add(new Token(Kind.STRING, text.start(index), text.end(index)));
       }
-      tokens.add(token);
     }
-    return tokens;
+    return values;
   }
 
-  private static boolean cannotBeSql(SqlText text, int index) {
+  private static boolean cannotBeSql(Tokens text, int index) {
     return switch (text.kind(index)) {
       case STRING -> index == text.size() - 1 && !Lexer.isClosed(text.sql(), text.get(index));
-      case QUOTED, TABLE -> NOT_A_NAME.matcher(text.text(index)).find();
+      case QUOTED, TABLE -> isNoName(text.text(index));
       case PARAMETER -> endsEmailAddress(text, index);
       case SYMBOL ->
           text.is(index, '\\')
@@ -53,18 +53,22 @@ final class MisquotedValues {
     };
   }
 
+  private static boolean isNoName(String name) {
+    return (name.contains("@") || name.contains(":")) && NOT_A_NAME.matcher(name).find();
+  }
+
   /** Whether a parameter is really an email's domain. LIMIT@rows and hints are valid SQL. */
-  private static boolean endsEmailAddress(SqlText text, int index) {
+  private static boolean endsEmailAddress(Tokens text, int index) {
     return index > 0
         && text.adjoins(index)
         && text.text(index).startsWith("@")
         && !text.is(index + 1, '{')
-        && text.kind(index - 1) != Kind.SYMBOL
+        && !text.is(index - 1, Kind.SYMBOL)
         && (text.keyword(index - 1) == null || text.is(index + 1, '.'));
   }
 
   /** Goes back to a reserved word or a comparison that has space after it. */
-  private static int startOfValue(SqlText text, int index) {
+  private static int startOfValue(Tokens text, int index) {
     int first = index;
     while (first > 0 && (text.adjoins(first) || !precedesValue(text, first - 1))) {
       first--;
@@ -72,19 +76,19 @@ final class MisquotedValues {
     return first;
   }
 
-  private static boolean precedesValue(SqlText text, int index) {
+  private static boolean precedesValue(Tokens text, int index) {
     Keyword keyword = text.keyword(index);
     return keyword == null ? COMPARISONS.contains(text.text(index)) : keyword.reserved();
   }
 
   /** Such as `Ann Lee` where a value is expected, and such a column would seldom stand. */
-  private static boolean isValueInBackticks(SqlText text, int index, int lastValue) {
-    if (text.kind(index) != Kind.QUOTED || text.is(index + 1, '.') || text.is(index + 1, '(')) {
+  private static boolean isValueInBackticks(Tokens text, int index, int lastValue) {
+    if (!text.is(index, Kind.QUOTED) || text.is(index + 1, '.') || text.is(index + 1, '(')) {
       return false;
     }
     boolean compared =
         (COMPARISONS.contains(text.text(index - 1)) || text.keyword(index - 1) == Keyword.LIKE)
-            && text.kind(index - 2) != Kind.QUOTED
+            && !text.is(index - 2, Kind.QUOTED)
             && !text.isWord(index - 2, "STRUCT");
     boolean listed =
         (text.is(index - 1, '(') && text.keyword(index - 2) == Keyword.IN)

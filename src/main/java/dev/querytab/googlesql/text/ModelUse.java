@@ -30,7 +30,10 @@ final class ModelUse {
   private ModelUse() {}
 
   /** The type of the first model that the text creates. */
-  static @Nullable String type(SqlText text) {
+  static @Nullable String type(Tokens text) {
+    if (!text.has("MODEL")) {
+      return null;
+    }
     boolean creating = false;
     for (int index = 0; index < text.size(); index++) {
       if (createsModel(text, index)) {
@@ -47,14 +50,14 @@ final class ModelUse {
     return null;
   }
 
-  private static boolean createsModel(SqlText text, int index) {
+  private static boolean createsModel(Tokens text, int index) {
     return text.isWord(index, "MODEL")
         && (text.isWord(index - 1, "CREATE") || text.isWord(index - 1, "REPLACE"));
   }
 
-  static boolean callsRemoteService(SqlText text) {
-    for (int index = 0; index < text.size(); index++) {
-      if (text.is(index, '(') && isRemote(calledName(text, index)) && !runsBuiltIn(text, index)) {
+  static boolean callsRemoteService(Tokens text) {
+    for (int index = text.next('(', 0); index < text.size(); index = text.next('(', index + 1)) {
+      if (isRemote(text, index) && !runsBuiltIn(text, index)) {
         return true;
       }
     }
@@ -62,13 +65,14 @@ final class ModelUse {
   }
 
   /** In a FROM clause the dotted name is one token. */
-  private static String calledName(SqlText text, int bracket) {
-    if (text.kind(bracket - 1) == Kind.TABLE) {
-      return TableNames.bare(text.text(bracket - 1)).toUpperCase(Locale.ROOT);
+  private static boolean isRemote(Tokens text, int bracket) {
+    if (text.is(bracket - 1, Kind.TABLE)) {
+      return isRemote(TableNames.bare(text.text(bracket - 1)).toUpperCase(Locale.ROOT));
     }
-    return text.is(bracket - 2, '.') && !text.is(bracket - 4, '.')
-        ? (text.text(bracket - 3) + "." + text.text(bracket - 1)).toUpperCase(Locale.ROOT)
-        : "";
+    return text.is(bracket - 2, '.')
+        && !text.is(bracket - 4, '.')
+        && isRemote(
+            (text.text(bracket - 3) + "." + text.text(bracket - 1)).toUpperCase(Locale.ROOT));
   }
 
   private static boolean isRemote(String function) {
@@ -78,7 +82,7 @@ final class ModelUse {
   }
 
   /** The argument "model =>" picks an embedding model that runs on BigQuery's slots. */
-  private static boolean runsBuiltIn(SqlText text, int bracket) {
+  private static boolean runsBuiltIn(Tokens text, int bracket) {
     int depth = 1;
     for (int index = bracket + 1; index < text.size() && depth > 0; index++) {
       if (depth == 1 && text.isWord(index, "MODEL") && text.isWord(index + 1, "=>")) {

@@ -3,7 +3,6 @@ package dev.querytab.googlesql.text;
 import com.google.common.base.Splitter;
 import dev.querytab.googlesql.text.Token.Kind;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -33,69 +32,85 @@ final class Normalizer {
     int item = -1;
   }
 
-  private final SqlText text;
+  private final Tokens text;
   private final Map<Integer, StringBuilder> embedded;
   private final boolean findsGeneratedNames;
+
+  /** Only the aliases that may have generated parts. */
   private final Set<String> aliases = new HashSet<>();
+
   private final Set<String> localNames = new HashSet<>();
-  private final List<String> out;
+  private final Pieces out;
   private final Deque<Scope> outerScopes = new ArrayDeque<>();
   private Scope scope = new Scope();
 
   private Normalizer(
-      SqlText text, Map<Integer, StringBuilder> embedded, boolean findsGeneratedNames) {
+      Tokens text, Map<Integer, StringBuilder> embedded, boolean findsGeneratedNames) {
     this.text = text;
     this.embedded = embedded;
     this.findsGeneratedNames = findsGeneratedNames;
-    this.out = new ArrayList<>(text.size());
+    this.out = new Pieces(text);
   }
 
-  static String normalize(SqlText text) {
+  static TextBuilder normalize(Tokens text) {
     return new Normalizer(text, EmbeddedSql.in(text), true).run();
   }
 
   /** The normal form without the work of {@link GeneratedNames}, as release 0.2.0 wrote it. */
-  static String withGeneratedNames(SqlText text) {
+  static TextBuilder withGeneratedNames(Tokens text) {
     return new Normalizer(text, EmbeddedSql.in(text), false).run();
   }
 
-  private String run() {
+  private TextBuilder run() {
     findLocalNames();
     for (int index = 0; index < text.size(); index++) {
-      switch (text.kind(index)) {
-        case STRING -> string(index);
-        case NUMBER -> number(index);
-        case PARAMETER -> out.add(scope.holdsValues ? "?" : lower(text.text(index)));
-        case TABLE -> out.add(table(index));
-        case QUOTED -> quoted(index);
-        case WORD -> word(index);
-        case SYMBOL -> symbol(index);
-        case COMMENT -> {}
+      if (text.is(index, Kind.WORD)) {
+        word(index);
+      } else if (text.is(index, Kind.SYMBOL)) {
+        symbol(index);
+      } else {
+        rare(index);
       }
     }
     endList();
-    while (!out.isEmpty() && out.get(out.size() - 1).equals(";")) {
-      out.remove(out.size() - 1);
+    while (out.endsWith(';')) {
+      out.truncate(out.size() - 1);
     }
-    return joined();
+    return out.text();
+  }
+
+  private void rare(int index) {
+    switch (text.kind(index)) {
+      case STRING -> string(index);
+      case NUMBER -> number(index);
+      case PARAMETER -> out.add(scope.holdsValues ? "?" : lower(text.text(index)));
+      case TABLE -> out.add(table(index));
+      case QUOTED -> quoted(index);
+      case WORD, SYMBOL, COMMENT -> {}
+    }
   }
 
   /** WITH names and aliases stand where tables do, but are not case-sensitive. */
   private void findLocalNames() {
-    for (int index = 1; index < text.size(); index++) {
-      if (text.isWord(index, "AS")
-          && text.is(index + 1, '(')
-          && text.kind(index - 1) != Kind.TABLE) {
+    for (int index = 0; index < text.size() - 1; index++) {
+      boolean as = text.isWord(index, "AS");
+      if (as && index > 0 && text.is(index + 1, '(') && !text.is(index - 1, Kind.TABLE)) {
         localNames.add(lower(text.text(index - 1).replace("`", "")));
       }
-      if (text.isWord(index - 1, "AS")
-          || text.isWord(index - 1, "DECLARE")
-          || text.kind(index - 1) == Kind.TABLE
-          || (text.is(index - 1, ')') && text.keyword(index) == null)) {
-        aliases.add(lower(text.text(index).replace("`", "")));
+      boolean beforeAlias =
+          as
+              || text.isWord(index, "DECLARE")
+              || text.is(index, Kind.TABLE)
+              || (text.is(index, ')') && text.keyword(index + 1) == null);
+      if (beforeAlias && !text.is(index + 1, Kind.SYMBOL) && !isOrdinary(index + 1)) {
+        aliases.add(lower(text.text(index + 1).replace("`", "")));
       }
     }
     aliases.addAll(localNames);
+  }
+
+  private boolean isOrdinary(int index) {
+    return TableNames.isOrdinary(text.bytes(), text.start(index), text.end(index));
   }
 
   private String generalize(String name) {
@@ -121,7 +136,7 @@ final class Normalizer {
               parts.get(part), !last || text.is(index + 1, '.'), last && text.is(index + 1, '('));
       out.add(afterDot && isPlain(folded) ? folded : identifier(folded));
       if (!last) {
-        out.add(".");
+        out.add('.');
       }
     }
   }
@@ -129,30 +144,36 @@ final class Normalizer {
   private void word(int index) {
     Keyword keyword = text.keyword(index);
     if (keyword == null) {
-      out.add(foldCase(text.text(index), text.is(index + 1, '.'), text.is(index + 1, '(')));
+      boolean qualifies = text.is(index + 1, '.');
+      boolean called = text.is(index + 1, '(');
+      if (called || (!qualifies && aliases.isEmpty()) || isOrdinary(index)) {
+        out.addWord(index, called);
+      } else {
+        out.add(foldCase(text.text(index), qualifies, false));
+      }
       return;
     }
     switch (keyword) {
       case TRUE, FALSE -> out.add(followsIs(index) ? keyword.name() : "?");
       case NULL -> out.add(scope.holdsValues && !followsIs(index) ? "?" : "NULL");
       case VALUES -> {
-        out.add("VALUES");
+        out.addWord(index, true);
         if (text.is(index + 1, '(') && !scope.collapsesRepeats) {
           startList();
         }
       }
       case BY -> {
         scope.takesOrdinals = text.isWord(index - 1, "GROUP") || text.isWord(index - 1, "ORDER");
-        out.add("BY");
+        out.addWord(index, true);
       }
       case SELECT, LIMIT, HAVING, QUALIFY, WINDOW, WHEN -> {
         if (keyword != Keyword.WHEN || isMergeClause(index)) {
           endList();
           scope.takesOrdinals = false;
         }
-        out.add(keyword.name());
+        out.addWord(index, true);
       }
-      default -> out.add(keyword.name());
+      default -> out.addWord(index, true);
     }
   }
 
@@ -202,20 +223,20 @@ final class Normalizer {
    * tells two queries apart without showing the string.
    */
   private void string(int index) {
-    StringBuilder sql = embedded.get(index);
+    StringBuilder sql = embedded.isEmpty() ? null : embedded.get(index);
     if (sql != null) {
-      String normalized =
-          new Normalizer(SqlText.of(sql.toString()), Map.of(), findsGeneratedNames).run();
+      TextBuilder normalized =
+          new Normalizer(SqlText.of(sql.toString()).code(), Map.of(), findsGeneratedNames).run();
       out.add("{sql " + Fingerprint.of(normalized) + "}");
-    } else if (text.kind(index - 1) != Kind.STRING) {
-      out.add("?");
+    } else if (!text.is(index - 1, Kind.STRING)) {
+      out.add('?');
     }
   }
 
   private void number(int index) {
     boolean startsItem = text.is(index - 1, ',') || text.isWord(index - 1, "BY");
     boolean endsItem =
-        text.kind(index + 1) != Kind.SYMBOL
+        !text.is(index + 1, Kind.SYMBOL)
             || text.is(index + 1, ',')
             || text.is(index + 1, ')')
             || text.is(index + 1, ';');
@@ -223,31 +244,31 @@ final class Normalizer {
   }
 
   private void symbol(int index) {
-    String symbol = text.text(index);
+    char symbol = text.symbol(index);
     switch (symbol) {
-      case "(", "[" -> open(index, symbol);
-      case ")", "]" -> close(symbol);
-      case "," -> comma(index);
-      case ";" -> {
+      case '(', '[' -> open(index, symbol);
+      case ')', ']' -> close(symbol);
+      case ',' -> comma(index);
+      case ';' -> {
         endList();
         scope.takesOrdinals = false;
         out.add(symbol);
       }
-      case "-", "+" -> {
+      case '-', '+' -> {
         // A masked number is a question mark.
-        boolean beforeNumber = text.kind(index + 1) == Kind.NUMBER || text.isWord(index + 1, "?");
+        boolean beforeNumber = text.is(index + 1, Kind.NUMBER) || text.isWord(index + 1, "?");
         if (!beforeNumber || endsOperand(index - 1)) {
           out.add(symbol);
         }
       }
-      case "<>" -> out.add("!=");
+      case 0 -> out.add(text.isWord(index, "<>") ? "!=" : text.text(index));
       default -> out.add(symbol);
     }
   }
 
   /** Whether a sign after this token is arithmetic, not part of a literal. */
   private boolean endsOperand(int index) {
-    if (text.kind(index) == Kind.SYMBOL) {
+    if (text.is(index, Kind.SYMBOL)) {
       return text.is(index, ')') || text.is(index, ']');
     }
     Keyword keyword = text.keyword(index);
@@ -256,22 +277,22 @@ final class Normalizer {
         : !keyword.reserved() || keyword == Keyword.END || keyword == Keyword.NULL;
   }
 
-  private void open(int index, String bracket) {
+  private void open(int index, char bracket) {
     out.add(bracket);
     boolean holdsValues = scope.holdsValues;
     outerScopes.push(scope);
     scope = new Scope();
     scope.holdsValues = holdsValues;
-    boolean isList = bracket.equals("[") || text.isWord(index - 1, "IN");
+    boolean isList = bracket == '[' || text.isWord(index - 1, "IN");
     if (isList && !text.isWord(index + 1, "WITH")) {
       startList();
       if (text.is(index + 1, ']')) {
-        out.add("?");
+        out.add('?');
       }
     }
   }
 
-  private void close(String bracket) {
+  private void close(char bracket) {
     endList();
     if (!outerScopes.isEmpty()) {
       scope = outerScopes.pop();
@@ -284,7 +305,7 @@ final class Normalizer {
       return;
     }
     dropRepeatedItem();
-    out.add(",");
+    out.add(',');
     scope.item = out.size();
   }
 
@@ -305,42 +326,13 @@ final class Normalizer {
     if (!scope.collapsesRepeats) {
       return;
     }
-    List<String> item = out.subList(scope.item, out.size());
-    boolean sameLength =
-        scope.previousItem >= 0 && scope.item - 1 - scope.previousItem == item.size();
-    if (sameLength && item.equals(out.subList(scope.previousItem, scope.item - 1))) {
-      out.subList(scope.item - 1, out.size()).clear();
+    int length = out.size() - scope.item;
+    boolean sameLength = scope.previousItem >= 0 && scope.item - 1 - scope.previousItem == length;
+    if (sameLength && out.repeats(scope.previousItem, scope.item, length)) {
+      out.truncate(scope.item - 1);
     } else {
       scope.previousItem = scope.item;
     }
-  }
-
-  private String joined() {
-    StringBuilder joined = new StringBuilder(text.sql().length());
-    String previous = "(";
-    for (String piece : out) {
-      if (needsSpace(previous, piece)) {
-        joined.append(' ');
-      }
-      joined.append(piece);
-      previous = piece;
-    }
-    return joined.toString();
-  }
-
-  private static boolean needsSpace(String previous, String piece) {
-    char last = previous.charAt(previous.length() - 1);
-    char first = piece.charAt(0);
-    if (last == '(' || last == '[' || last == '.' || ",.;)]".indexOf(first) >= 0) {
-      return false;
-    }
-    if (first != '(' && first != '[') {
-      return true;
-    }
-    Keyword keyword = Keyword.at(previous, 0, previous.length());
-    return keyword == null
-        ? !Lexer.isWordPart(last)
-        : keyword.reserved() || keyword == Keyword.VALUES;
   }
 
   private static String lower(String name) {

@@ -2,6 +2,7 @@ package dev.querytab.googlesql.text;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import dev.querytab.googlesql.text.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,7 @@ final class QueryName {
 
   private QueryName() {}
 
-  static String of(SqlText text) {
+  static String of(Tokens text) {
     String table = mainTable(text);
     String verb = verb(text);
     if (verb.equals("SELECT")) {
@@ -23,9 +24,11 @@ final class QueryName {
     return table == null ? verb : verb + " " + table;
   }
 
-  private static String verb(SqlText text) {
-    for (int index = 0; index < text.size() - 1; index++) {
-      if (text.is(index, ';') && !text.is(index + 1, ';') && !startsWithTempFunction(text)) {
+  private static String verb(Tokens text) {
+    for (int index = text.next(';', 0);
+        index < text.size() - 1;
+        index = text.next(';', index + 1)) {
+      if (!text.is(index + 1, ';') && !startsWithTempFunction(text)) {
         return "Script";
       }
     }
@@ -37,26 +40,27 @@ final class QueryName {
         && !startsWithTempFunction(text)) {
       return first.name();
     }
-    if (first == null && text.size() > 0 && text.kind(0) != Token.Kind.SYMBOL) {
+    if (first == null && text.size() > 0 && !text.is(0, Kind.SYMBOL)) {
       return "Query";
     }
     return "SELECT";
   }
 
   /** The first columns of the final SELECT, which tell apart the many queries on one table. */
-  private static String columns(SqlText text) {
+  private static String columns(Tokens text) {
     List<String> names = new ArrayList<>();
     boolean inList = false;
     int depth = 0;
-    for (int index = 0; index <= text.size(); index++) {
+    // At most two are shown, and a third tells that there are more.
+    for (int index = 0; index <= text.size() && names.size() < 3; index++) {
       Keyword keyword = text.keyword(index);
       boolean endsList = keyword == Keyword.FROM || index == text.size() || text.is(index, ';');
       if (depth == 0 && keyword == Keyword.SELECT && names.isEmpty()) {
         inList = true;
       } else if (depth == 0 && inList && (endsList || text.is(index, ','))) {
         boolean named =
-            text.kind(index - 1) == Token.Kind.WORD
-                || text.kind(index - 1) == Token.Kind.QUOTED
+            text.is(index - 1, Kind.WORD)
+                || text.is(index - 1, Kind.QUOTED)
                 || text.is(index - 1, '*');
         if (!text.is(index - 1, ',')) {
           names.add(named ? Ascii.truncate(column(text, index - 1), MAX_COLUMN_LENGTH, "…") : "…");
@@ -78,23 +82,22 @@ final class QueryName {
         : names.size() > count && !shown.endsWith("…") ? shown + ", …" : shown;
   }
 
-  private static String column(SqlText text, int index) {
+  private static String column(Tokens text, int index) {
     String name = text.text(index).replace("`", "");
     return (text.isWord(index - 1, "AS") ? TableNames.generalize(name) : name)
         .toLowerCase(Locale.ROOT);
   }
 
-  private static boolean startsWithTempFunction(SqlText text) {
+  private static boolean startsWithTempFunction(Tokens text) {
     return text.isWord(2, "FUNCTION") && (text.isWord(1, "TEMP") || text.isWord(1, "TEMPORARY"));
   }
 
   /** The first table name with a dataset, since a name without one is usually a CTE. */
-  private static @Nullable String mainTable(SqlText text) {
+  private static @Nullable String mainTable(Tokens text) {
     String unqualified = null;
-    for (int index = 0; index < text.size(); index++) {
-      if (text.kind(index) != Token.Kind.TABLE) {
-        continue;
-      }
+    for (int index = text.next(Kind.TABLE, 0);
+        index < text.size();
+        index = text.next(Kind.TABLE, index + 1)) {
       List<String> parts =
           Splitter.on('.').splitToList(TableNames.generalize(TableNames.bare(text.text(index))));
       String name =

@@ -1,11 +1,9 @@
 package dev.querytab.googlesql.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.hash.Hashing;
 import dev.querytab.googlesql.text.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,96 +41,96 @@ public final class QueryReader {
   /** For a text that BigQuery refused ({@link ErrorRedactor#textRefused}), names are masked too. */
   public QueryFacts read(String sql, boolean refused) {
     boolean namesMasked = refused && !keepLiterals;
-    List<Token> tokens = Lexer.splitEitherDialect(sql);
+    Tokens tokens = Lexer.splitEitherDialect(sql);
+    TextBuilder scratch = new TextBuilder(tokens);
+    List<String> comments = new ArrayList<>();
+    for (int index = 0; index < tokens.size(); index++) {
+      if (tokens.is(index, Kind.COMMENT)) {
+        comments.add(tokens.text(index));
+      } else {
+        scratch.copy(tokens.start(index), tokens.end(index));
+        // This keeps "a b" apart from "ab".
+        scratch.append('\0');
+      }
+    }
+    long codeHash = scratch.hash();
+    long exactHash = tokens.characters().hash();
+    LiteralFacts literals = LiteralFacts.of(tokens);
+    Long hourHash = HourHash.of(tokens);
+
+    // Last, because it changes the tokens.
     AtomicReference<@Nullable String> masked = new AtomicReference<>();
     Analysis analysis =
         namesMasked
-            ? analyse(sql, true, masked::set)
-            : outlines.get(outlineHash(sql, tokens), key -> analyse(sql, false, masked::set));
-
-    List<String> comments = new ArrayList<>();
-    char[] code = new char[sql.length() + tokens.size()];
-    int length = 0;
-    for (Token token : tokens) {
-      if (token.kind() == Kind.COMMENT) {
-        comments.add(token.text(sql));
-      } else {
-        sql.getChars(token.start(), token.end(), code, length);
-        // The character left between tokens keeps "a b" apart from "ab".
-        length += token.end() - token.start() + 1;
-      }
-    }
-    long exactHash = Fingerprint.hash(sql);
+            ? analyse(tokens, true, masked::set)
+            : outlines.get(
+                outlineHash(tokens, scratch), key -> analyse(tokens, false, masked::set));
     return new QueryFacts(
         analysis.fingerprint(),
         analysis.name(),
         analysis.cacheBlocker(),
         exactHash,
-        Fingerprint.hash(new String(code, 0, length)),
+        codeHash,
         () ->
             keepLiterals
                 ? sql
-                : requireNonNullElseGet(masked.get(), () -> masked(SqlText.of(sql), namesMasked)),
+                : requireNonNullElseGet(
+                    masked.get(), () -> Masker.literals(SqlText.of(sql)).toString()),
         keepLiterals ? exactHash : analysis.maskedHash(),
         comments,
-        LiteralFacts.of(sql, tokens),
+        literals,
         analysis.modelType(),
         analysis.callsRemoteService(),
         namesMasked,
-        HourHash.of(sql, tokens));
-  }
-
-  private static String masked(SqlText text, boolean names) {
-    return names ? Masker.literalsAndNames(text) : Masker.literals(text);
+        hourHash);
   }
 
   /** The masked text goes to the consumer, not the cache, since it is stored only once. */
-  private static Analysis analyse(String sql, boolean namesMasked, Consumer<String> maskedText) {
-    SqlText text = SqlText.of(sql);
-    String masked = masked(text, namesMasked);
-    maskedText.accept(masked);
-    SqlText shown = namesMasked ? SqlText.of(masked) : text;
+  private static Analysis analyse(Tokens tokens, boolean namesMasked, Consumer<String> maskedText) {
+    SqlText parsed = new SqlText(tokens);
+    Tokens text = parsed.code();
+    TextBuilder masked = namesMasked ? Masker.literalsAndNames(parsed) : Masker.literals(parsed);
+    maskedText.accept(masked.toString());
+    Tokens shown = namesMasked ? SqlText.of(masked.toString()).code() : text;
     return new Analysis(
         Fingerprint.of(Normalizer.normalize(text)),
         QueryName.of(shown),
         CacheBlocker.find(shown),
-        Fingerprint.hash(masked),
+        masked.hash(),
         ModelUse.type(text),
         ModelUse.callsRemoteService(text));
   }
 
   /** Keeps any literal that could affect the analysis, so equal outlines give equal results. */
-  private static long outlineHash(String sql, List<Token> tokens) {
-    StringBuilder outline = new StringBuilder(sql.length());
+  private static long outlineHash(Tokens tokens, TextBuilder outline) {
+    outline.truncate(0);
     int copied = 0;
-    boolean stringsMatter = tokens.stream().anyMatch(token -> makesStringsSignificant(sql, token));
-    Token previous = new Token(Kind.WORD, 0, 0);
-    for (Token token : tokens) {
-      Kind kind = token.kind();
+    int length = tokens.sql().length();
+    boolean stringsMatter = EmbeddedSql.mayBeIn(tokens) || tokens.has("MODEL_TYPE");
+    for (int index = tokens.nextRare(0);
+        index < tokens.size();
+        index = tokens.nextRare(index + 1)) {
+      Kind kind = tokens.kind(index);
       if (kind == Kind.COMMENT
           || (kind == Kind.STRING
               && !stringsMatter
-              && (token.end() < sql.length() || Lexer.isClosed(sql, token)))
-          || (kind == Kind.NUMBER && !mayPrecedeNameOrOrdinal(sql, previous))) {
-        outline.append(sql.substring(copied, token.start()));
-        copied = token.end();
-        outline.append(kind == Kind.COMMENT ? "\0-" : kind == Kind.STRING ? "\0'" : "\0#");
+              && (tokens.end(index) < length || Lexer.isClosed(tokens.sql(), tokens.get(index))))
+          || (kind == Kind.NUMBER && !mayBeNameOrOrdinal(tokens, index))) {
+        outline.copy(copied, tokens.start(index));
+        copied = tokens.end(index);
+        outline.append('\0');
+        outline.append(kind == Kind.COMMENT ? '-' : kind == Kind.STRING ? '\'' : '#');
       }
-      previous = kind == Kind.COMMENT ? previous : token;
     }
-    outline.append(sql.substring(copied));
-    return Hashing.farmHashFingerprint64().hashBytes(outline.toString().getBytes(UTF_8)).asLong();
+    outline.copy(copied, length);
+    return outline.quickHash();
   }
 
-  private static boolean makesStringsSignificant(String sql, Token token) {
-    return token.isWord(sql, "IMMEDIATE")
-        || token.isWord(sql, "EXTERNAL_QUERY")
-        || token.isWord(sql, "MODEL_TYPE");
-  }
-
-  private static boolean mayPrecedeNameOrOrdinal(String sql, Token token) {
-    return token.kind() == Kind.SYMBOL
-        ? ",-.:$".indexOf(sql.charAt(token.start())) >= 0
-        : token.isWord(sql, "BY");
+  private static boolean mayBeNameOrOrdinal(Tokens tokens, int number) {
+    int index = number - 1;
+    while (index >= 0 && tokens.is(index, Kind.COMMENT)) {
+      index--;
+    }
+    return ",-.:$".indexOf(tokens.symbol(index)) >= 0 || tokens.isWord(index, "BY");
   }
 }

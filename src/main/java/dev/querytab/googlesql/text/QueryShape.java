@@ -6,9 +6,12 @@ import org.jspecify.annotations.Nullable;
 public record QueryShape(
     Fingerprint fingerprint, String normalized, String name, @Nullable CacheBlocker cacheBlocker) {
   public static QueryShape of(String sql) {
-    SqlText text = SqlText.of(sql);
-    String normalized = Normalizer.normalize(text);
+    Tokens text = SqlText.of(sql).code();
+    TextBuilder normalized = Normalizer.normalize(text);
     return new QueryShape(
-        Fingerprint.of(normalized), normalized, QueryName.of(text), CacheBlocker.find(text));
+        Fingerprint.of(normalized),
+        normalized.toString(),
+        QueryName.of(text),
+        CacheBlocker.find(text));
   }
 }

@@ -4,19 +4,22 @@ import dev.querytab.googlesql.text.Token.Kind;
 
 /** A stored query text, whole or masked, inspected to migrate or match its fingerprint. */
 public final class StoredText {
-  private final SqlText text;
+  private final SqlText parsed;
+  private final Tokens text;
 
   public StoredText(String stored) {
-    this.text = SqlText.of(stored);
+    this.parsed = SqlText.of(stored);
+    this.text = parsed.code();
   }
 
   /** Masking removes ordinals and embedded SQL, so this may differ from its runs' fingerprint. */
   public Fingerprint fingerprintOnceMasked() {
-    return Fingerprint.of(Normalizer.normalize(SqlText.of(Masker.literals(text))));
+    return Fingerprint.of(
+        Normalizer.normalize(SqlText.of(Masker.literals(parsed).toString()).code()));
   }
 
   public boolean misquoted() {
-    return text.misquoted();
+    return parsed.misquoted();
   }
 
   public boolean mayHaveLostOrdinals() {
@@ -34,7 +37,7 @@ public final class StoredText {
     for (int index = 0; index < text.size(); index++) {
       if (text.kind(index) == Kind.NUMBER
           || (text.kind(index) == Kind.STRING
-              && !text.misquoted()
+              && !parsed.misquoted()
               && !text.text(index).equals("'?'"))) {
         return true;
       }
@@ -49,8 +52,8 @@ public final class StoredText {
 
   /** Whether the text shows that release 0.2.0 gave it a fingerprint other than this one. */
   public boolean changedForm(Fingerprint current) {
-    return text.misquoted()
-        || text.tokens().stream().anyMatch(token -> text.sql().startsWith("//", token.start()))
+    return parsed.misquoted()
+        || parsed.tokens().stream().anyMatch(token -> text.sql().startsWith("//", token.start()))
         || (EmbeddedSql.mayBeIn(text) && !lostEmbeddedSql())
         || !current.equals(Fingerprint.of(Normalizer.withGeneratedNames(text)));
   }

@@ -2,39 +2,40 @@ package dev.querytab.googlesql.text;
 
 import dev.querytab.googlesql.text.Token.Kind;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins the tokens of each table name into one. Table names need finding because they alone are
+ * Makes one token of each table name. Table names need finding because they alone are
  * case-sensitive and may hold hyphens and digits that elsewhere are arithmetic.
  */
 final class TableFinder {
-  private final SqlText text;
-  private final List<Token> marked;
+  private final Tokens text;
+  private final List<Token> tables = new ArrayList<>();
 
   /** By bracket depth: whether a comma there starts another table. */
-  private final BitSet inFromClause = new BitSet();
+  private final boolean[] inFromClause;
 
   /** By bracket depth: whether the bracket is that of EXTRACT(part FROM value). */
-  private final BitSet inExtract = new BitSet();
+  private final boolean[] inExtract;
 
+  private int afterTable = -1;
   private int depth;
   private boolean tableExpected;
 
-  private TableFinder(SqlText text) {
+  private TableFinder(Tokens text) {
     this.text = text;
-    this.marked = new ArrayList<>(text.size());
+    this.inFromClause = new boolean[text.size() + 1];
+    this.inExtract = new boolean[text.size() + 1];
   }
 
-  static List<Token> mark(SqlText text) {
+  static List<Token> tables(Tokens text) {
     TableFinder finder = new TableFinder(text);
     int index = 0;
     while (index < text.size()) {
       index = finder.next(index);
     }
-    return finder.marked;
+    return finder.tables;
   }
 
   private int next(int index) {
@@ -42,16 +43,18 @@ final class TableFinder {
     if (tableExpected && startsName(index, keyword)) {
       int last = lastOfName(index);
       tableExpected = false;
-      if (last > index || !text.is(index + 1, '(') || !inFromClause.get(depth)) {
-        marked.add(new Token(Kind.TABLE, text.get(index).start(), text.get(last).end()));
+      if (last > index || !text.is(index + 1, '(') || !inFromClause[depth]) {
+        tables.add(new Token(Kind.TABLE, text.start(index), text.end(last)));
+        afterTable = last + 1;
         return last + 1;
       }
     }
-    marked.add(text.get(index));
     if (keyword != null) {
       onKeyword(index, keyword);
+    } else if (text.is(index, Kind.SYMBOL)) {
+      onSymbol(index);
     } else {
-      onOther(index);
+      tableExpected = false;
     }
     return index + 1;
   }
@@ -60,14 +63,14 @@ final class TableFinder {
     tableExpected =
         switch (keyword) {
           case FROM -> {
-            boolean clause = !inExtract.get(depth) && !isDistinctFrom(index);
+            boolean clause = !inExtract[depth] && !isDistinctFrom(index);
             if (clause) {
-              inFromClause.set(depth);
+              inFromClause[depth] = true;
             }
             yield clause;
           }
           case JOIN -> {
-            inFromClause.set(depth);
+            inFromClause[depth] = true;
             yield true;
           }
           case SELECT,
@@ -82,12 +85,12 @@ final class TableFinder {
               INTERSECT,
               SET,
               VALUES -> {
-            inFromClause.clear(depth);
+            inFromClause[depth] = false;
             yield false;
           }
           case WITH -> {
             if (!text.isWord(index + 1, "OFFSET")) {
-              inFromClause.clear(depth);
+              inFromClause[depth] = false;
             }
             yield false;
           }
@@ -95,26 +98,25 @@ final class TableFinder {
           case USING -> !text.is(index + 1, '(');
           case INSERT, UPDATE, DELETE, CALL -> startsStatement(index) && !text.is(index + 1, '(');
           case TABLE, VIEW, MODEL, FUNCTION, PROCEDURE, SCHEMA -> precedesObjectName(index);
-          case CLONE, COPY, LIKE ->
-              marked.size() > 1 && marked.get(marked.size() - 2).kind() == Kind.TABLE;
+          case CLONE, COPY, LIKE -> index == afterTable;
           case IF, NOT, EXISTS -> tableExpected;
           default -> false;
         };
   }
 
-  private void onOther(int index) {
+  private void onSymbol(int index) {
     if (text.is(index, '(') || text.is(index, '[')) {
       depth++;
-      inFromClause.set(depth, tableExpected);
-      inExtract.set(depth, text.keyword(index - 1) == Keyword.EXTRACT);
+      inFromClause[depth] = tableExpected;
+      inExtract[depth] = text.keyword(index - 1) == Keyword.EXTRACT;
       return;
     }
     if (text.is(index, ')') || text.is(index, ']')) {
       depth = Math.max(0, depth - 1);
     } else if (text.is(index, ';') || text.isWord(index, "|>")) {
-      inFromClause.clear(depth);
+      inFromClause[depth] = false;
     }
-    tableExpected = text.is(index, ',') && inFromClause.get(depth);
+    tableExpected = text.is(index, ',') && inFromClause[depth];
   }
 
   private boolean isDistinctFrom(int index) {
@@ -141,7 +143,7 @@ final class TableFinder {
           || ((text.is(index - 1, '(') || text.is(index - 1, ','))
               && (text.is(index + 2, '.')
                   || text.is(index + 2, '-')
-                  || text.kind(index + 1) == Kind.QUOTED));
+                  || text.is(index + 1, Kind.QUOTED)));
     }
     return switch (before) {
       case CREATE, REPLACE, TEMP, TEMPORARY, MATERIALIZED, DROP, ALTER, TRUNCATE, TABLE -> true;
@@ -151,9 +153,7 @@ final class TableFinder {
 
   private boolean startsName(int index, @Nullable Keyword keyword) {
     if (keyword == null) {
-      return text.kind(index) == Kind.WORD
-          || text.kind(index) == Kind.QUOTED
-          || isLegacyName(index);
+      return text.is(index, Kind.WORD) || text.is(index, Kind.QUOTED) || isLegacyName(index);
     }
     boolean continues =
         text.is(index + 1, '.') || (text.is(index + 1, '-') && text.adjoins(index + 1));
@@ -163,7 +163,7 @@ final class TableFinder {
 
   /** Legacy SQL writes [project:dataset.table]. */
   private boolean isLegacyName(int index) {
-    return text.is(index, '[') && text.kind(index + 1) == Kind.WORD && text.adjoins(index + 1);
+    return text.is(index, '[') && text.is(index + 1, Kind.WORD) && text.adjoins(index + 1);
   }
 
   private int lastOfName(int first) {
@@ -180,15 +180,13 @@ final class TableFinder {
     }
     if (isNamePart(index)) {
       return text.is(index - 1, '.')
-          || (text.adjoins(index)
-              && text.kind(index - 1) == Kind.SYMBOL
-              && !text.is(index - 1, '*'));
+          || (text.adjoins(index) && text.is(index - 1, Kind.SYMBOL) && !text.is(index - 1, '*'));
     }
     if (!text.adjoins(index)) {
       return false;
     }
     // Legacy SQL's decorator, as in table@1700000000000.
-    if (text.kind(index) == Kind.PARAMETER && text.text(index).startsWith("@")) {
+    if (text.is(index, Kind.PARAMETER) && text.text(index).startsWith("@")) {
       return true;
     }
     boolean joins = text.is(index, '-') || text.is(index, ':') || text.is(index, '$');

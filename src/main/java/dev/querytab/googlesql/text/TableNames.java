@@ -52,6 +52,9 @@ final class TableNames {
           new ToolName("^(__temp_.*_)[0-9a-z]{8}$", "$1{id}"),
           new ToolName("^LR_[0-9A-Z]{8,}_(.*)$", "LR_{id}_$1"));
 
+  /** How those of the tools' names begin that need have neither a digit nor two underscores. */
+  private static final String[] TOOL_PREFIXES = {"_", "ANON", "BQDF", "LR_"};
+
   /** BigQuery allows 1,024 bytes. Anything longer is no name, and is not worth matching. */
   static final int MAX_PART_LENGTH = 1024;
 
@@ -68,7 +71,7 @@ final class TableNames {
   /** The dotted name alone, without backticks, brackets, spacing or comments between its parts. */
   static String bare(String written) {
     StringBuilder name = new StringBuilder(written.length());
-    for (Token token : Lexer.splitEitherDialect(written)) {
+    for (Token token : Lexer.splitEitherDialect(written).toList()) {
       if (token.kind() == Token.Kind.QUOTED) {
         name.append(token.text(written).replace("`", ""));
       } else if (token.kind() != Token.Kind.COMMENT
@@ -81,7 +84,34 @@ final class TableNames {
   }
 
   static String generalize(String bare) {
-    return GENERALIZED.get(bare);
+    int table = bare.lastIndexOf('.') + 1;
+    int dataset = bare.lastIndexOf('.', table - 2) + 1;
+    byte[] name = Characters.of(bare).bytes();
+    return isOrdinary(name, table, bare.length())
+            && (table == 0 || isOrdinary(name, dataset, table - 1))
+        ? bare
+        : GENERALIZED.get(bare);
+  }
+
+  /**
+   * Whether a name without dots is sure to stay as it is, in any case. That is quick to tell of
+   * nearly all names, which spares them the patterns.
+   */
+  static boolean isOrdinary(byte[] text, int start, int end) {
+    // An alias such as t0.
+    if (end - start == 2 && Character.isLetter(text[start]) && Lexer.isDigit(text[start + 1])) {
+      return true;
+    }
+    for (String prefix : TOOL_PREFIXES) {
+      int same = 0;
+      while (same < prefix.length() && Keyword.upper(text[start + same]) == prefix.charAt(same)) {
+        same++;
+      }
+      if (same == prefix.length()) {
+        return false;
+      }
+    }
+    return GeneratedNames.isMadeOfWords(text, start, end);
   }
 
   static String withoutDates(String name) {

@@ -263,6 +263,40 @@ class FingerprintTest {
     assertThat(facts.keptTextHash()).isEqualTo(Fingerprint.hash(facts.keptText().get()));
   }
 
+  @Provide
+  Arbitrary<String> names() {
+    return Arbitraries.of(
+            "orders",
+            "tmp",
+            "stg",
+            "_",
+            "_",
+            ".",
+            "t",
+            "0",
+            "7",
+            "$",
+            "anon",
+            "bqdf",
+            "LR",
+            "script",
+            "dbt",
+            "qzx",
+            "kj",
+            "abab",
+            "abababab",
+            "p12.")
+        .list()
+        .ofMaxSize(8)
+        .map(pieces -> String.join("", pieces));
+  }
+
+  @Property(tries = 10_000, seed = "3")
+  void aNameThatIsSparedThePatternsWouldMatchNone(@ForAll("names") String name) {
+    assertThat(TableNames.generalize(name))
+        .isEqualTo(GeneratedNames.generalize(TableNames.withoutKnownParts(name)));
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {"(", "[1,", "IN (", "a.", "FROM a-", "'a' ", "/*", "`", "VALUES (1),", "-- 'a\n"})
