@@ -1,10 +1,6 @@
 DELETE FROM staged_jobs WHERE seq IN (SELECT seq FROM matches WHERE outdated);
 DELETE FROM matches WHERE outdated;
 
-INSERT INTO query_texts
-SELECT * FROM staged_texts
-WHERE rowid IN (SELECT min(rowid) FROM staged_texts ANTI JOIN query_texts USING (text_id) GROUP BY text_id);
-
 -- A text that BigQuery refused has its names masked, so it is the sample only until an accepted text arrives.
 DELETE FROM query_shapes WHERE names_masked AND fingerprint IN (SELECT fingerprint FROM staged_shapes WHERE NOT names_masked);
 INSERT INTO query_shapes

@@ -1,7 +1,6 @@
 -- The tables that JobStaging fills. JobColumn lists the columns, and seq is a job's position in its batch.
 CREATE TEMP TABLE staged_jobs (seq BIGINT, <columns>);
 CREATE TEMP TABLE left_out_in_doubt (seq BIGINT);
-CREATE TEMP TABLE staged_texts AS FROM query_texts LIMIT 0;
 CREATE TEMP TABLE staged_shapes AS FROM query_shapes LIMIT 0;
 
 -- A project or location that a job's own row did not name could be any.

@@ -15,4 +15,4 @@ UPDATE <jobs> SET error_message = without_person(error_message) WHERE names_pers
 UPDATE <jobs> SET origin = without_person(origin) WHERE names_person(origin);
 UPDATE <jobs> SET labels = map_from_entries(list_transform(map_entries(labels), lambda label: {'key': label.key, 'value': without_person(label.value)}))
 WHERE names_person(array_to_string(map_values(labels), ' '));
-UPDATE <texts> SET text = without_person(text) WHERE names_person(text);
+UPDATE plain_texts SET text = without_person(text), changed = true WHERE names_person(text);

@@ -1,7 +1,7 @@
 -- The erased people whose address still appears. Only its hash is stored, so everything that looks like an address is hashed.
 WITH texts AS (
   SELECT concat_ws(' ', error_message, origin, array_to_string(map_values(labels), ' ')) AS text FROM <jobs>
-  UNION ALL SELECT text FROM <texts>
+  UNION ALL SELECT text FROM plain_texts
   UNION ALL SELECT recipient FROM outbox
   UNION ALL SELECT subject FROM mutes
   UNION ALL SELECT fields FROM budgets

@@ -59,11 +59,12 @@ INSERT INTO query_shapes BY NAME
 SELECT DISTINCT ON (fingerprint) fingerprint, name, text_id AS sample_text_id, cache_blocker, cache_culprit, names_masked
 FROM moves ORDER BY fingerprint, names_masked, is_sample DESC, text_id;
 
-DELETE FROM query_texts;
-INSERT INTO query_texts
-SELECT text_id, fingerprint, text
-FROM new_texts JOIN (SELECT text_id, arg_max(fingerprint, runs) AS fingerprint FROM moves GROUP BY text_id) USING (text_id)
-WHERE new_texts.rowid IN (SELECT min(rowid) FROM new_texts GROUP BY text_id);
+DELETE FROM new_texts WHERE rowid NOT IN (SELECT min(rowid) FROM new_texts GROUP BY text_id);
+UPDATE new_texts SET fingerprint = present.fingerprint
+FROM (SELECT text_id, arg_max(fingerprint, runs) AS fingerprint FROM moves GROUP BY text_id) AS present
+WHERE new_texts.text_id = present.text_id;
+DROP TABLE query_texts;
+ALTER TABLE new_texts RENAME TO query_texts;
 
 DROP TABLE moves;
 DROP TABLE successors;

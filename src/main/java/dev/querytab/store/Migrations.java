@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Strings;
 import dev.querytab.model.input.BundledFiles;
+import dev.querytab.store.texts.TextStaging;
+import dev.querytab.store.texts.TextWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,15 +48,41 @@ record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> pr
     }
     for (int version = current + 1; version <= steps.size(); version++) {
       int next = version;
+      String step = steps.get(next - 1);
+      // A new store has no text to work on.
+      Consumer<Handle> finish = current == 0 ? transaction -> {} : prepare(handle, step);
       handle.useTransaction(
           transaction -> {
-            Sql.runScript(transaction, steps.get(next - 1));
-            // A new store has no text to read again.
-            if (current > 0 && steps.get(next - 1).equals(QUERY_TEXT)) {
-              QueryTextMigration.run(transaction, keepQueryText, progress);
-            }
+            Sql.runScript(transaction, step);
+            finish.accept(transaction);
             transaction.execute("INSERT INTO schema_version VALUES (?)", next);
           });
     }
+  }
+
+  /** Does the long work that comes before a step, and returns the Java that completes the step. */
+  private Consumer<Handle> prepare(Handle handle, String step) {
+    if (step.equals(QUERY_TEXT)) {
+      QueryTextMigration migration = QueryTextMigration.prepared(handle, keepQueryText, progress);
+      return transaction -> migration.finish();
+    }
+    if (step.endsWith("-drop-unpacked-texts")) {
+      packTexts(handle);
+    }
+    return transaction -> {};
+  }
+
+  private void packTexts(Handle handle) {
+    TextWriter writer = new TextWriter(handle);
+    new UnpackedTexts(handle, "unpacked_texts", "SELECT text_id FROM query_texts")
+        .forEachRound(
+            "packed",
+            progress,
+            texts -> {
+              try (TextStaging staging = new TextStaging(handle)) {
+                texts.forEach(text -> staging.add(text.textId(), text.fingerprint(), text.text()));
+              }
+              writer.storeStaged();
+            });
   }
 }

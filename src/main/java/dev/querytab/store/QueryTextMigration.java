@@ -1,17 +1,19 @@
 package dev.querytab.store;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.querytab.config.AttributionRules;
 import dev.querytab.googlesql.text.CacheBlocker;
 import dev.querytab.googlesql.text.ErrorRedactor;
 import dev.querytab.googlesql.text.QueryFacts;
 import dev.querytab.googlesql.text.QueryReader;
 import dev.querytab.googlesql.text.StoredText;
-import dev.querytab.model.format.Formats;
 import dev.querytab.model.tools.ToolSignature;
 import dev.querytab.model.tools.ToolUse;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
@@ -19,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The part of migration 009 that needs the lexer: it masks again what 0.2.0 stored, and moves all
- * that is known of a query to its new fingerprint.
+ * that is known of a query to its new fingerprint. Reading the texts takes long, so it comes first,
+ * into tables of its own, and changes nothing that 0.2.0 reads.
  */
 final class QueryTextMigration {
   private static final String TASK = "upgrade the stored query texts";
   private static final int ROWS_AT_ONCE = 256;
-  private static final int ROWS_BETWEEN_NOTICES = 40 * ROWS_AT_ONCE;
 
   /** The columns that quote fingerprints, findings' ids or queries' names, by table. */
   private static final Map<String, List<String>> MENTIONS =
@@ -39,8 +41,6 @@ final class QueryTextMigration {
 
   private record OldFailure(
       long failureRow, @Nullable String errorReason, @Nullable String errorMessage) {}
-
-  private record OldText(long textId, String text, boolean refused) {}
 
   private record Renaming(String former, String present) {}
 
@@ -64,20 +64,30 @@ final class QueryTextMigration {
    * Masking cannot be undone, and the first command after an upgrade may lack the server's
    * settings. So a store whose newest text is unmasked stays unmasked.
    */
-  static void run(Handle transaction, boolean keepText, Consumer<String> progress) {
+  static QueryTextMigration prepared(Handle handle, boolean keepText, Consumer<String> progress) {
     boolean lastWrittenWhole =
-        transaction
+        handle
             .createQuery(Sql.file("migrations/009/newest-unmasked"))
             .mapTo(String.class)
             .withStream(texts -> texts.map(StoredText::new).anyMatch(StoredText::showsLiterals));
-    new QueryTextMigration(transaction, keepText || lastWrittenWhole).run(progress);
+    QueryTextMigration migration = new QueryTextMigration(handle, keepText || lastWrittenWhole);
+    migration.prepare(progress);
+    return migration;
   }
 
-  private void run(Consumer<String> progress) {
+  private void prepare(Consumer<String> progress) {
     Sql.runScript(handle, "migrations/009/stage");
     rereadFailures();
     Sql.runScript(handle, "migrations/009/find-refused");
-    rereadTexts(progress);
+    handle.useTransaction(
+        transaction ->
+            Sql.run(handle, "migrations/009/resume", Map.of("<keep>", String.valueOf(keepText))));
+    new UnpackedTexts(handle, "query_texts", "SELECT old_id FROM reread")
+        .forEachRound("read again", progress, this::rereadTexts);
+  }
+
+  /** Runs in the step's transaction. */
+  void finish() {
     Sql.runScript(handle, "migrations/009/tools");
     Sql.runScript(handle, "migrations/009/queries");
     Sql.runScript(handle, "migrations/009/findings");
@@ -102,32 +112,32 @@ final class QueryTextMigration {
         .append(ErrorRedactor.textRefused(failure.errorReason(), message));
   }
 
-  /** Reading a text is most of the work, so each page of texts is read on all cores. */
-  private void rereadTexts(Consumer<String> progress) {
-    long last = lastRow("query_texts");
-    try (StagingTable texts = new StagingTable(handle, "new_texts", TASK);
-        StagingTable reread = new StagingTable(handle, "reread", TASK)) {
-      for (long first = 0; first <= last; first += ROWS_AT_ONCE) {
-        if (last >= ROWS_AT_ONCE && first % ROWS_BETWEEN_NOTICES == 0) {
-          progress.accept(
-              "Upgrading the store: "
-                  + Formats.count(first)
-                  + " of "
-                  + Formats.count(last + 1)
-                  + " query texts are done.");
-        }
-        List<OldText> page = page(first, Sql.file("migrations/009/texts"), OldText.class);
-        for (NewText text : page.parallelStream().map(this::reread).toList()) {
+  /** Reading a text is most of the work, so it is done on all cores. */
+  private void rereadTexts(Iterable<UnpackedTexts.Text> round) {
+    try (StagingTable texts = new StagingTable(handle, "round_texts", TASK);
+        StagingTable reread = new StagingTable(handle, "round_reread", TASK)) {
+      for (List<UnpackedTexts.Text> page : Iterables.partition(round, ROWS_AT_ONCE)) {
+        Set<Long> refused =
+            handle
+                .createQuery("FROM refused_texts WHERE text_id IN (<ids>)")
+                .defineList("ids", Lists.transform(page, UnpackedTexts.Text::textId))
+                .mapTo(long.class)
+                .set();
+        for (NewText text :
+            page.parallelStream()
+                .map(old -> reread(old, refused.contains(old.textId())))
+                .toList()) {
           texts.add(
               text, (row, each) -> row.append(each.facts().keptTextHash()).append(each.kept()));
           reread.add(text, this::appendFacts);
         }
       }
     }
+    Sql.runScript(handle, "migrations/009/keep-round");
   }
 
-  private NewText reread(OldText old) {
-    QueryFacts facts = reader.read(old.text(), old.refused());
+  private NewText reread(UnpackedTexts.Text old, boolean refused) {
+    QueryFacts facts = reader.read(old.text(), refused);
     StoredText stored = new StoredText(old.text());
     return new NewText(
         old.textId(),

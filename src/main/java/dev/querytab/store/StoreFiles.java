@@ -14,7 +14,7 @@ import org.jdbi.v3.core.Handle;
 
 /** Copies the store to another DuckDB file, and attaches other files to it. */
 public final class StoreFiles {
-  /** Migration 009 sets this property, since the text that it masks stays in the free space. */
+  /** Migrations that mask or pack text set this property, since it stays in the free space. */
   private static final String REMOVED_TEXT = "properties WHERE name = 'holds-removed-text'";
 
   private StoreFiles() {}

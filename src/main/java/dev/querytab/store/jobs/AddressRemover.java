@@ -6,6 +6,7 @@ import dev.querytab.model.filter.NamingRule;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
+import dev.querytab.store.texts.PlainTexts;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces an erased person's address by their alias in a table of jobs and their query texts. */
 public enum AddressRemover {
-  STORED("jobs", "query_texts"),
+  STORED("jobs", PlainTexts.STORED),
   /** Applied to every batch, so that jobs which arrive later do not bring an address back. */
-  STAGED("staged_jobs", "staged_texts");
+  STAGED("staged_jobs", PlainTexts.STAGED);
 
   /** An erased person, with the name that replaces their address. */
   public record Person(String address, String alias) {}
@@ -29,16 +30,23 @@ public enum AddressRemover {
   private static final Pattern PUNCTUATION = Pattern.compile("\\p{Punct}");
 
   private final ImmutableMap<String, String> tables;
+  private final PlainTexts texts;
 
-  AddressRemover(String jobs, String texts) {
-    this.tables = ImmutableMap.of("<jobs>", jobs, "<texts>", texts);
+  AddressRemover(String jobs, PlainTexts texts) {
+    this.tables = ImmutableMap.of("<jobs>", jobs);
+    this.texts = texts;
   }
 
   /** The erased people whose address appears in these jobs, or in the store's records. */
   public List<Person> mentioned(Handle handle) {
-    return Sql.exists(handle, "FROM forgotten")
-        ? handle.createQuery(Sql.filled("jobs/erase/mentioned", tables)).mapTo(Person.class).list()
-        : List.of();
+    if (!Sql.exists(handle, "FROM forgotten")) {
+      return List.of();
+    }
+    texts.unpack(handle, "may_hold_address");
+    return handle
+        .createQuery(Sql.filled("jobs/erase/mentioned", tables))
+        .mapTo(Person.class)
+        .list();
   }
 
   /** Leaves the connection with the macros names_person and without_person, for this person. */
@@ -50,7 +58,10 @@ public enum AddressRemover {
         .bind("label", AttributionRules.KEPT_TEAM_LABEL)
         .execute();
     stageOwners(handle, attribution, person);
+    // Some principals have a name that is no email address.
+    texts.unpack(handle, person.address().contains("@") ? "may_hold_address" : "true");
     Sql.run(handle, "jobs/erase/from-jobs", tables);
+    texts.putBack(handle);
   }
 
   /** Matches the address as a whole word, also where it is escaped for a URL or for HTML. */

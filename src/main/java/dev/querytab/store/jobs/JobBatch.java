@@ -14,6 +14,7 @@ import dev.querytab.store.billing.InvoiceWriter;
 import dev.querytab.store.coverage.CollectedRange;
 import dev.querytab.store.coverage.CollectedRanges;
 import dev.querytab.store.coverage.InferredCoverage;
+import dev.querytab.store.texts.TextWriter;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -168,6 +169,7 @@ public final class JobBatch implements AutoCloseable {
           }
           outcome.set(transaction.select(Sql.file("jobs/count-staged")).mapTo(Outcome.class).one());
           beforeMerging.accept(transaction);
+          new TextWriter(transaction).storeStaged();
           Sql.runScript(transaction, "jobs/merge");
           if (sums) {
             Sql.runScript(transaction, "jobs/drop-superseded");

@@ -4,6 +4,7 @@ import dev.querytab.googlesql.text.CacheBlocker;
 import dev.querytab.googlesql.text.QueryFacts;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
+import dev.querytab.store.texts.TextStaging;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
@@ -16,7 +17,7 @@ final class JobStaging implements AutoCloseable {
   private static final int MAX_REMEMBERED = 400_000;
 
   private final StagingTable jobs;
-  private final StagingTable texts;
+  private final TextStaging texts;
   private final StagingTable shapes;
   private final Set<Long> textsStaged = new HashSet<>();
   private final Set<Long> shapesStaged = new HashSet<>();
@@ -25,7 +26,7 @@ final class JobStaging implements AutoCloseable {
   JobStaging(Handle handle) {
     Sql.run(handle, "jobs/stage", JobColumn.stagingLists());
     jobs = new StagingTable(handle, "staged_jobs", "stage jobs");
-    texts = new StagingTable(handle, "staged_texts", "stage jobs");
+    texts = new TextStaging(handle);
     shapes = new StagingTable(handle, "staged_shapes", "stage jobs");
   }
 
@@ -33,7 +34,7 @@ final class JobStaging implements AutoCloseable {
     jobs.add(job, this::appendJob);
     QueryFacts text = job.text();
     if (text != null && isNew(textsStaged, text.keptTextHash())) {
-      texts.add(text, JobStaging::appendText);
+      texts.add(text.keptTextHash(), text.fingerprint().value(), text.keptText().get());
     }
     if (text != null
         && isNew(shapesStaged, text.fingerprint().value() ^ (text.namesMasked() ? 1 : 0))) {
@@ -46,12 +47,6 @@ final class JobStaging implements AutoCloseable {
     for (JobColumn column : JobColumn.ALL) {
       column.cell().append(row, job);
     }
-  }
-
-  private static void appendText(DuckDBAppender row, QueryFacts text) throws SQLException {
-    row.append(text.keptTextHash())
-        .append(text.fingerprint().value())
-        .append(text.keptText().get());
   }
 
   private static void appendShape(DuckDBAppender row, QueryFacts text) throws SQLException {

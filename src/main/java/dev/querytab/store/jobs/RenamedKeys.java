@@ -6,6 +6,7 @@ import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
+import dev.querytab.store.texts.PlainTexts;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -58,6 +59,8 @@ public final class RenamedKeys {
       return false;
     }
     Sql.runScript(transaction, "jobs/renamed-keys/stage");
+    PlainTexts.STAGED.unpack(
+        transaction, "text_id IN (SELECT sample_text_id FROM candidate_shapes)");
     StagingTable.fill(
         transaction,
         "masked_forms",

@@ -88,7 +88,7 @@ public final class Backups {
   }
 
   private static boolean holdsData(Handle handle) {
-    return Stream.of("jobs", "table_storage", "budgets", "reservation_periods", "invoice_lines")
+    return Stream.of("jobs", "storage_snapshots", "budgets", "reservation_periods", "invoice_lines")
         .anyMatch(table -> Sql.exists(handle, "FROM " + table));
   }
 

@@ -7,6 +7,7 @@ import dev.querytab.store.ChangedDays;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.jobs.JobColumn;
+import dev.querytab.store.texts.TextWriter;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,7 +49,7 @@ public final class Retention {
     if (any) {
       store.writeFacts(
           transaction -> {
-            Sql.runScript(transaction, "maintenance/drop-unused-texts");
+            new TextWriter(transaction).dropUnused();
             return ChangedDays.NONE;
           });
     }

@@ -1,4 +1,4 @@
-/** Stores, reads and searches SQL text. */
+/** Packs, reads and searches SQL text. */
 @NullMarked
 package dev.querytab.store.texts;
 

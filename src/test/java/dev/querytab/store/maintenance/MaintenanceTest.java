@@ -20,6 +20,7 @@ import dev.querytab.model.facts.ReservationPeriod;
 import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.store.DemoMarker;
 import dev.querytab.store.Store;
+import dev.querytab.store.StoreFileBytes;
 import dev.querytab.store.capacity.CapacityFacts;
 import dev.querytab.store.jobs.BatchContext;
 import dev.querytab.store.jobs.JobBatch;
@@ -207,20 +208,7 @@ class MaintenanceTest extends CliTestBase {
   }
 
   private String everything() {
-    return withStore(
-        (store, settings) ->
-            store.read(
-                handle ->
-                    handle.createQuery("SHOW TABLES").mapTo(String.class).list().stream()
-                        .flatMap(
-                            table ->
-                                handle
-                                    .createQuery(
-                                        "SELECT CAST(t AS VARCHAR) FROM " + table + " AS t")
-                                    .mapTo(String.class)
-                                    .list()
-                                    .stream())
-                        .collect(Collectors.joining("\n"))));
+    return StoreFileBytes.rows(cli.data());
   }
 
   private void assertNoTraceOfAda() {
