@@ -29,6 +29,14 @@ QUALIFY row_number() OVER (
   ORDER BY rowid DESC
 ) = 1;
 
+-- A job's cost is shared among its tables by their sizes in the first snapshot on or after its day, or else the newest.
+INSERT INTO stale_usage
+SELECT DISTINCT coalesce(max(old.day) FILTER (old.day < snapshot.day) + 1, DATE '0001-01-01'),
+  if(bool_or(old.day > snapshot.day), snapshot.day + 1, DATE '9999-01-01'), 'DETAIL'
+FROM places CROSS JOIN snapshot
+LEFT JOIN storage_snapshots AS old ON old.project = places.project AND old.location = places.location
+GROUP BY places.project, places.location, snapshot.day;
+
 DELETE FROM storage_snapshots AS old
 WHERE day = (SELECT day FROM snapshot)
   AND EXISTS (FROM places WHERE places.project IS NOT DISTINCT FROM old.project AND places.location = old.location);

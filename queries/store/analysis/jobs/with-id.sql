@@ -1,5 +1,4 @@
-SELECT <columns> FROM jobs WHERE id_hash = :hash AND job_id = :id
+FROM jobs WHERE id_hash = :hash AND job_id = :id
 UNION ALL
 -- Retention's sums have no hash.
-SELECT <columns> FROM jobs WHERE starts_with(:id, 'rollup_') AND id_hash = 0 AND job_id = :id
-ORDER BY billed_us
+FROM jobs WHERE starts_with(:id, 'rollup_') AND id_hash = 0 AND job_id = :id

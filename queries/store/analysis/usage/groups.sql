@@ -1,7 +1,18 @@
--- Reads each new group from one of its jobs. GroupColumn generates the select list.
-SELECT <columns>, group_hash
-FROM jobs
-JOIN new_groups ON new_groups.job_row = jobs.rowid
-LEFT JOIN cache_misses ON cache_misses.job_row = jobs.rowid
-LEFT JOIN charges ON charges.job_row = jobs.rowid
-LEFT JOIN query_shapes USING (fingerprint)
+-- Reads each job group from one of its rows.
+WITH samples AS MATERIALIZED (
+  SELECT <hash> AS group_hash, min(entry) AS entry FROM <rows> GROUP BY ALL
+),
+sampled AS MATERIALIZED (
+  SELECT group_hash, entry, kind, fingerprint, tool, cache_miss, <values>
+  FROM (FROM derived.usage WHERE <time>) JOIN samples USING (entry)
+),
+tables AS (
+  SELECT entry, CAST(to_json(list(name ORDER BY position)) AS VARCHAR) AS tables_read
+  FROM (FROM derived.table_usage WHERE <time>) SEMI JOIN samples USING (entry) JOIN derived.read_tables ON id = table_id
+  GROUP BY entry
+)
+SELECT group_hash, CAST(kind AS BIGINT), tool, cache_miss, tables_read, name, cache_culprit, sampled.* EXCLUDE (group_hash, entry, kind, fingerprint, tool, cache_miss)
+FROM sampled
+LEFT JOIN tables USING (entry)
+LEFT JOIN (FROM (<query_names>) WHERE fingerprint IN (SELECT fingerprint FROM sampled)) USING (fingerprint)
+ORDER BY <order>, tables_read, cache_miss, kind

@@ -6,11 +6,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
-import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.Store;
@@ -93,21 +91,6 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packages("ingest..", "app.demo"))
-        .check(CLASSES);
-  }
-
-  /** The cube's classes are package-private, so its numbering is all that could leak. */
-  @Test
-  void onlyTheUsageFacadeKnowsTheCube() {
-    for (String name : List.of("Cube", "DimensionIndex", "GroupSums", "DayCells")) {
-      assertThat(CLASSES.get("dev.querytab.analysis.usage." + name).getModifiers())
-          .doesNotContain(JavaModifier.PUBLIC);
-    }
-    ArchRuleDefinition.noClasses()
-        .that()
-        .resideOutsideOfPackages(packages("analysis.usage"))
-        .should()
-        .callMethod(JobSums.class, "groupId")
         .check(CLASSES);
   }
 

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -148,5 +149,23 @@ public final class PriceList {
         .or(() -> shipped.filter(Price::confirmed))
         .or(() -> Optional.ofNullable(history.firstEntry()).map(Map.Entry::getValue))
         .or(() -> shipped);
+  }
+
+  /** The user's and the bundled amounts, in a form that tells whether two lists have the same. */
+  public List<String> amounts() {
+    return Stream.concat(amounts("own", own), amounts("bundled", bundled)).sorted().toList();
+  }
+
+  private static Stream<String> amounts(String source, Map<Key, Price> prices) {
+    return prices.entrySet().stream()
+        .map(
+            price ->
+                String.join(
+                    " ",
+                    source,
+                    price.getKey().location(),
+                    price.getKey().sku().name(),
+                    price.getValue().usd().toString(),
+                    String.valueOf(price.getValue().confirmed())));
   }
 }

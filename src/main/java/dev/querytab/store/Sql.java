@@ -1,8 +1,11 @@
 package dev.querytab.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import dev.querytab.model.input.BundledFiles;
+import java.lang.reflect.Method;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,12 +13,15 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
@@ -84,23 +90,62 @@ public final class Sql {
   /** Reads a large result column by column, many times faster than JDBC does. */
   public static void forEachChunk(
       Handle handle, String name, Consumer<DuckDBDataChunkReader> reader) {
-    forEachChunk(handle, name, Map.of(), reader);
+    readChunks(handle, name, file(name), reader);
   }
 
-  public static void forEachChunk(
-      Handle handle,
-      String name,
-      Map<String, String> filling,
-      Consumer<DuckDBDataChunkReader> reader) {
+  /** Runs a query without Jdbi's parsing of parameters. The reader must not use the connection. */
+  public static void forEachRow(Handle handle, String query, Consumer<ResultRow> reader) {
+    readChunks(
+        handle,
+        "a read",
+        query,
+        chunk -> {
+          for (long row = 0; row < chunk.rowCount(); row++) {
+            reader.accept(new ResultRow(chunk, row));
+          }
+        });
+  }
+
+  private static void readChunks(
+      Handle handle, String task, String sql, Consumer<DuckDBDataChunkReader> reader) {
     try (DuckDBPreparedStatement query =
-            handle.getConnection().unwrap(DuckDBConnection.class).prepare(filled(name, filling));
+            handle.getConnection().unwrap(DuckDBConnection.class).prepare(sql);
         DuckDBChunkedResult result = query.query()) {
       while (result.nextChunk()) {
         reader.accept(result.chunk());
       }
-    } catch (SQLException e) {
-      throw new StoreException("The store failed in " + name + ": " + e.getMessage(), e);
+      // The driver ends a result in silence if its query fails half-way, or another one is run.
+      Method checkError = DuckDBChunkedResult.class.getDeclaredMethod("checkError");
+      checkError.setAccessible(true);
+      checkError.invoke(result);
+    } catch (SQLException | ReflectiveOperationException e) {
+      Throwable cause = Throwables.getRootCause(e);
+      throw new StoreException("The store failed in " + task + ": " + cause.getMessage(), cause);
     }
+  }
+
+  /** Any text as an expression. It is spelt in hexadecimal, so no parser can take it for code. */
+  public static String literal(String text) {
+    return "decode(unhex('" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'))";
+  }
+
+  public static String literal(double number) {
+    return "CAST('" + number + "' AS DOUBLE)";
+  }
+
+  public static String literal(Instant time) {
+    return "make_timestamp(" + micros(time) + ")";
+  }
+
+  /** The items are expressions or numbers. */
+  public static String in(String value, Stream<?> items) {
+    String list = items.map(String::valueOf).collect(Collectors.joining(", "));
+    return list.isEmpty() ? "false" : "(" + value + ") IN (" + list + ")";
+  }
+
+  public static String anyOf(Stream<String> conditions) {
+    return Stream.concat(Stream.of("false"), conditions)
+        .collect(Collectors.joining(" OR ", "(", ")"));
   }
 
   public static long micros(Instant instant) {

@@ -7,16 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.duckdb.DuckDBConnection;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -29,8 +26,8 @@ import org.jdbi.v3.core.Jdbi;
  *   <li><b>Records</b> are Querytab's own bookkeeping: alerts, budgets, findings and the status of
  *       collection. Any package may write its records.
  *   <li><b>Facts</b> are what BigQuery reported: jobs, sizes, the catalog, reservations and the
- *       invoice. Costs are derived from them and cached, so only the store's packages write them,
- *       and each write says whose costs it changed.
+ *       invoice. Usage is derived from them, so only the store's packages write them, and each
+ *       write says whose costs it changed.
  * </ul>
  */
 public final class Store implements AutoCloseable {
@@ -41,18 +38,16 @@ public final class Store implements AutoCloseable {
 
   private final DuckDBConnection root;
   private final Jdbi jdbi;
-  private final boolean keepsQueryText;
+  private final Migrations migrations;
   private final ReentrantLock writing = new ReentrantLock();
   private final ReentrantLock collecting = new ReentrantLock();
   private final ReentrantLock raising = new ReentrantLock();
   private final ReentrantLock sending = new ReentrantLock();
   private final AtomicLong version = new AtomicLong();
   private final AtomicLong factsVersion = new AtomicLong();
-  private final Map<Long, Long> versionByChangedDay = new ConcurrentHashMap<>();
-  private volatile long versionOfLastRewrite;
 
-  private Store(DuckDBConnection root, boolean keepsQueryText) {
-    this.keepsQueryText = keepsQueryText;
+  private Store(DuckDBConnection root, Migrations migrations) {
+    this.migrations = migrations;
     this.root = root;
     this.jdbi = JdbiSetup.create(root::duplicate);
   }
@@ -87,7 +82,7 @@ public final class Store implements AutoCloseable {
 
   /** Opens the store in another directory, migrating it under this store's privacy setting. */
   public Store openOther(Path directory) {
-    return open(directory, Migrations.silent(Migrations.ALL, keepsQueryText));
+    return open(directory, Migrations.silent(Migrations.ALL, migrations.keepQueryText()));
   }
 
   /** A store that leaves nothing on disk. */
@@ -109,7 +104,7 @@ public final class Store implements AutoCloseable {
   private static Store connect(String file, Path directory, Migrations migrations) {
     Store store;
     try {
-      store = new Store(DuckDb.open(file), migrations.keepQueryText());
+      store = new Store(DuckDb.open(file), migrations);
     } catch (SQLException e) {
       throw cannotOpen(directory, e);
     }
@@ -177,7 +172,10 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  /** Writes facts. Whatever was cached from the days that the writer returns is computed again. */
+  /**
+   * Writes facts. The usage of the days that the writer returns is summed again before the next
+   * read.
+   */
   public void writeFacts(Function<Handle, ChangedDays> writer) {
     jdbi.useHandle(handle -> writeFacts(handle, writer));
   }
@@ -186,8 +184,8 @@ public final class Store implements AutoCloseable {
   public void writeFacts(Handle connection, Function<Handle, ChangedDays> writer) {
     writing.lock();
     try {
-      // Before the commit, so that a reader who sees the new rows also sees what they changed.
-      connection.useTransaction(transaction -> invalidate(writer.apply(transaction)));
+      connection.useTransaction(
+          transaction -> StaleUsage.record(transaction, writer.apply(transaction)));
       // In this order, so that a reader who sees the new version also sees the new facts version.
       factsVersion.incrementAndGet();
       version.incrementAndGet();
@@ -196,12 +194,19 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  private void invalidate(ChangedDays changed) {
-    long next = version.get() + 1;
-    changed.epochDays().forEach(day -> versionByChangedDay.put(day, next));
-    if (changed.all()) {
-      versionOfLastRewrite = next;
+  /** Keeps other threads from writing until the work is done. */
+  public <T> T excludingWriters(Supplier<T> work) {
+    writing.lock();
+    try {
+      return work.get();
+    } finally {
+      writing.unlock();
     }
+  }
+
+  /** Tells whoever opened the store how long work is getting on. */
+  public void report(String progress) {
+    migrations.progress().accept(progress);
   }
 
   /** A new connection, for reading or for staging rows. The caller closes it. */
@@ -232,19 +237,6 @@ public final class Store implements AutoCloseable {
   /** Goes up after each write of facts. */
   public long factsVersion() {
     return factsVersion.get();
-  }
-
-  /** Whether a write since that version returned {@link ChangedDays#ALL}. */
-  public boolean rewrittenSince(long known) {
-    return versionOfLastRewrite > known;
-  }
-
-  /** The UTC days, counted from 1970, whose costs have changed since that version. */
-  public Set<Long> daysChangedSince(long known) {
-    return versionByChangedDay.entrySet().stream()
-        .filter(day -> day.getValue() > known)
-        .map(Map.Entry::getKey)
-        .collect(Collectors.toSet());
   }
 
   @Override

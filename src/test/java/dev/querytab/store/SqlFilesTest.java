@@ -49,6 +49,8 @@ class SqlFilesTest {
           "reserved_queries",
           "settled_windows",
           "spans",
+          "stale_usage",
+          "usage_basis",
           "text_sources",
           "unreadable_rows");
 

@@ -1,8 +1,11 @@
 package dev.querytab.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Range;
 import java.time.Instant;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -20,23 +23,41 @@ class StoreTest {
 
     assertThat(store.version()).isEqualTo(1);
     assertThat(store.factsVersion()).isZero();
-    assertThat(store.daysChangedSince(0)).isEmpty();
-    assertThat(store.rewrittenSince(0)).isFalse();
+    assertThat(store.read(StaleUsage::read)).isEqualTo(StaleUsage.none());
   }
 
   @Test
-  void aWriteOfFactsInvalidatesTheDaysThatItReturnsForEarlierVersionsOnly() {
+  void aWriteOfFactsMarksTheUsageOfTheDaysThatItReturns() {
     Instant lateOnDayOne = Instant.parse("1970-01-02T23:59:59Z");
     store.writeFacts(handle -> ChangedDays.between(lateOnDayOne, lateOnDayOne.plusSeconds(1)));
     store.writeFacts(handle -> ChangedDays.select(handle, "SELECT 7"));
 
     assertThat(store.factsVersion()).isEqualTo(2);
-    assertThat(store.daysChangedSince(0)).containsExactlyInAnyOrder(1L, 2L, 7L);
-    assertThat(store.daysChangedSince(1)).containsExactly(7L);
-    assertThat(store.rewrittenSince(0)).isFalse();
+    assertThat(store.read(StaleUsage::read).of(StaleUsage.Cause.FACTS).asRanges())
+        .containsExactly(
+            Range.closedOpen(
+                Instant.parse("1970-01-02T00:00:00Z"), Instant.parse("1970-01-04T00:00:00Z")),
+            Range.closedOpen(
+                Instant.parse("1970-01-08T00:00:00Z"), Instant.parse("1970-01-09T00:00:00Z")));
+  }
 
-    store.writeFacts(handle -> ChangedDays.ALL);
-    assertThat(store.rewrittenSince(2)).isTrue();
-    assertThat(store.rewrittenSince(3)).isFalse();
+  @Test
+  void aResultThatIsCutShortIsAnErrorAndNeverASmallerSum() {
+    try (Handle handle = store.connection()) {
+      String failsLate = "SELECT if(range = 900000, error('half-way'), range) FROM range(1000000)";
+      assertThatThrownBy(() -> Sql.forEachRow(handle, failsLate, row -> {}))
+          .hasMessageContaining("half-way");
+      assertThatThrownBy(
+              () ->
+                  Sql.forEachRow(
+                      handle,
+                      "FROM range(5000)",
+                      row -> {
+                        if (row.number(0) == 0) {
+                          handle.execute("SELECT 1");
+                        }
+                      }))
+          .isInstanceOf(StoreException.class);
+    }
   }
 }

@@ -111,7 +111,7 @@ public final class WeeklyReport {
     add("Budgets and forecast", Stream.concat(month(), budgets()));
     top("Top users", spend.by(Kind.USER.dimension(), ROWS));
     top("Top queries", spend.by(Kind.FINGERPRINT.dimension(), ROWS));
-    spend.usage().labelKeys().stream()
+    spend.session().storedValues().labelKeys().stream()
         .map(key -> spend.by(Dimension.label(key), ROWS))
         .filter(byLabel -> byLabel.rows().stream().anyMatch(line -> line.key() != null))
         .findFirst()

@@ -62,10 +62,10 @@ public final class AlertEvaluator {
     long lookBack = AnomalyDetector.HISTORY_DAYS + AnomalyDetector.COOLDOWN.toDays() + 3;
     Period withHistory = new Period(period.from().minusDays(lookBack), period.to(), zone);
     Usage usage = session.select(Filter.all(withHistory)).within(visible);
-    AlertFactory factory = new AlertFactory(session, usage);
+    AlertFactory factory = new AlertFactory(session);
     List<Alert> alerts = new ArrayList<>();
     if (withAnomalies) {
-      AnomalyDetector.find(usage, withHistory, session.settings().alerts(), mutes).stream()
+      AnomalyDetector.find(session, usage, withHistory, mutes).stream()
           .filter(anomaly -> anomaly.at().isAfter(after))
           .map(factory::of)
           .forEach(alerts::add);

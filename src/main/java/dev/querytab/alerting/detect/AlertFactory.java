@@ -11,9 +11,10 @@ import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageCosts;
 import dev.querytab.analysis.usage.Accounts;
-import dev.querytab.analysis.usage.Grouping;
+import dev.querytab.analysis.usage.Amount;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.config.AlertSettings;
@@ -29,23 +30,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes the alert for an anomaly or a budget threshold: the amount, cause, remedy and link. */
-record AlertFactory(ReadSession session, Usage history) {
+record AlertFactory(ReadSession session) {
   private static final int CAUSES = 3;
 
   private record Cause(JobGroup group, double cost, long jobs) {}
 
   Alert of(AnomalyDetector.Anomaly anomaly) {
     Formats formats = session.settings().formats();
-    JobGroup group = anomaly.group();
+    JobGroup group = anomaly.culprit().costliestGroup();
     Instant lastInstant = anomaly.at().minusNanos(1);
     LocalDate began = dayOf(Comparators.min(anomaly.since(), lastInstant));
     Period period = new Period(began, dayOf(lastInstant), formats.zone());
@@ -71,7 +69,8 @@ record AlertFactory(ReadSession session, Usage history) {
                       formats.time(anomaly.since()));
           default -> {
             causes(filter, anomaly.at()).forEach(cause -> details.add(describe(cause)));
-            String spender = history.name(anomaly.scope().dimension(), anomaly.scope().value());
+            String spender =
+                session.names().of(anomaly.scope().dimension(), anomaly.scope().value());
             yield "%s has spent %s so far on %s, against at most %s on such a day before. That is %s a month if it goes on."
                 .formatted(
                     Accounts.shorten(spender),
@@ -104,8 +103,7 @@ record AlertFactory(ReadSession session, Usage history) {
         group.fingerprint(),
         headline,
         details,
-        new SuggestedCap(session, history)
-            .remedy(group, began, anomaly.kind() == Alert.Kind.EXPENSIVE_JOB),
+        new SuggestedCap(session).remedy(group, began, anomaly.kind() == Alert.Kind.EXPENSIVE_JOB),
         path(filter),
         teams(group),
         Set.of());
@@ -162,9 +160,7 @@ record AlertFactory(ReadSession session, Usage history) {
                 lastDayCost(filter, crossing.at()),
                 caveats(budget, filter))
             .toList(),
-        top == null
-            ? null
-            : new SuggestedCap(session, history).remedy(top, crossing.term().from(), false),
+        top == null ? null : new SuggestedCap(session).remedy(top, crossing.term().from(), false),
         path(filter),
         teams,
         budget.channel() != null
@@ -175,23 +171,17 @@ record AlertFactory(ReadSession session, Usage history) {
   /** The costliest pairs of a query and an account, among the jobs that had ended before a time. */
   private List<Cause> causes(Filter filter, Instant at) {
     Usage usage = session.select(filter).within(ImmutableRangeSet.of(Range.lessThan(at)));
-    Grouping pairs = usage.queryAndUserGrouping();
-    Map<Integer, Cause> byPair = new HashMap<>();
-    for (JobSums sums : usage.groups()) {
-      byPair.merge(
-          pairs.indexOf(sums),
-          new Cause(sums.group(), sums.roughCost(), sums.jobs()),
-          (first, second) ->
-              new Cause(
-                  first.cost() >= second.cost() ? first.group() : second.group(),
-                  first.cost() + second.cost(),
-                  first.jobs() + second.jobs()));
+    Key<String> query = usage.key(Kind.FINGERPRINT.dimension());
+    Key<String> user = usage.key(Kind.USER.dimension());
+    List<Cause> causes = new ArrayList<>();
+    for (Amount cost : usage.largest("sum(cost)", CAUSES, query, user)) {
+      Usage runs =
+          usage
+              .where(Kind.FINGERPRINT.dimension(), cost.values().orNull(query))
+              .where(Kind.USER.dimension(), cost.values().orNull(user));
+      causes.add(new Cause(runs.costliestGroup(), cost.amount(), runs.total().jobs()));
     }
-    return byPair.values().stream()
-        .filter(cause -> cause.cost() > 0)
-        .sorted(Comparator.comparingDouble(Cause::cost).reversed())
-        .limit(CAUSES)
-        .toList();
+    return causes;
   }
 
   private String describe(Cause cause) {
@@ -207,7 +197,7 @@ record AlertFactory(ReadSession session, Usage history) {
   }
 
   private String query(JobGroup group) {
-    return history.name(Kind.FINGERPRINT.dimension(), group.fingerprint());
+    return session.names().of(Kind.FINGERPRINT.dimension(), group.fingerprint());
   }
 
   private static String account(JobGroup group) {
@@ -215,8 +205,7 @@ record AlertFactory(ReadSession session, Usage history) {
   }
 
   private Set<String> teams(JobGroup group) {
-    return Stream.ofNullable(group.value(Kind.TEAM.dimension(), session.settings().attribution()))
-        .collect(Collectors.toSet());
+    return Stream.ofNullable(group.team()).collect(Collectors.toSet());
   }
 
   private String money(double amount) {
@@ -260,7 +249,7 @@ record AlertFactory(ReadSession session, Usage history) {
         session
             .select(new Filter(days, filter.conditions()))
             .within(ImmutableRangeSet.of(Range.closedOpen(dayAgo, at)));
-    double cost = usage.groups().stream().mapToDouble(JobSums::roughCost).sum();
+    double cost = usage.byKind().stream().mapToDouble(JobSums::roughCost).sum();
     return cost == 0
         ? Stream.empty()
         : Stream.of(

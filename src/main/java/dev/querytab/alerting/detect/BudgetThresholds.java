@@ -5,19 +5,23 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
 import com.google.common.collect.RangeSet;
 import dev.querytab.analysis.explain.CostProjection;
 import dev.querytab.analysis.explain.DailyCostModel;
 import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Budget;
+import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +60,7 @@ final class BudgetThresholds {
   private Period term;
   private LocalDate day;
   private Instant now = Instant.EPOCH;
+  private Instant current = Instant.MIN;
   private boolean forecastRaised;
 
   private BudgetThresholds(Budget budget, BudgetUsage budgetUsage, Period terms) {
@@ -77,22 +82,16 @@ final class BudgetThresholds {
         new BudgetUsage(session, budget, new Filter(history, budget.conditions()));
     Usage usage = session.select(new Filter(terms, budget.conditions())).within(visible);
     BudgetThresholds scan = new BudgetThresholds(budget, budgetUsage, terms);
-    usage.forEachQuarterHour(
-        quarter -> {
-          scan.endQuarter();
-          scan.beginQuarter(quarter);
-          return scan::add;
-        });
+    if (budget.eachUser()) {
+      scan.addByUser(usage.whereKind(kind -> !kind.isIdle()));
+    } else {
+      usage.forEachQuarterHour(quarter -> sums -> scan.add(quarter, EVERYONE, sums));
+    }
     scan.endQuarter();
     // Storage goes on accruing on days without jobs.
     scan.advanceTo(
         Comparators.min(terms.to(), terms.dayOf(visible.span().upperEndpoint().minusNanos(1))));
     return scan.crossings;
-  }
-
-  private void beginQuarter(Instant start) {
-    advanceTo(LocalDate.ofInstant(start, zone));
-    now = start.plus(Period.QUARTER);
   }
 
   private void advanceTo(LocalDate date) {
@@ -133,11 +132,32 @@ final class BudgetThresholds {
     }
   }
 
-  private void add(JobSums sums) {
-    String user = sums.group().user();
-    if (!budget.eachUser() || (user != null && !sums.group().isIdle())) {
-      spend(budget.eachUser() ? requireNonNull(user) : EVERYONE, budgetUsage.of(sums));
+  /** Only the accounts that reach the lowest threshold, in all the terms together, are followed. */
+  private void addByUser(Usage usage) {
+    Dimension users = Dimension.Kind.USER.dimension();
+    Key<String> user = usage.key(users);
+    double least = budget.amount().doubleValue() * Collections.min(budget.thresholds()) / 100;
+    Map<String, Double> totals = new HashMap<>();
+    usage
+        .except(users, Collections.singleton(null))
+        .forEachCell(
+            (cell, sums) -> totals.merge(cell.get(user), budgetUsage.of(sums), Double::sum), user);
+    List<Map.Entry<Key.Values, JobSums>> cells = new ArrayList<>();
+    usage
+        .whereAny(users, Maps.filterValues(totals, total -> total >= 0.999 * least).keySet())
+        .forEachCell((cell, sums) -> cells.add(Map.entry(cell, sums)), Key.QUARTER_HOUR, user);
+    cells.forEach(
+        cell -> add(cell.getKey().get(Key.QUARTER_HOUR), cell.getKey().get(user), cell.getValue()));
+  }
+
+  private void add(Instant quarter, String who, JobSums sums) {
+    if (!quarter.equals(current)) {
+      endQuarter();
+      advanceTo(LocalDate.ofInstant(quarter, zone));
+      now = quarter.plus(Period.QUARTER);
+      current = quarter;
     }
+    spend(who, budgetUsage.of(sums));
   }
 
   private void spend(String who, double amount) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
@@ -20,7 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Suggests a quota or cap that would stop a runaway cost, sized from the four weeks before it. */
-record SuggestedCap(ReadSession session, Usage usage) {
+record SuggestedCap(ReadSession session) {
   private static final int HISTORY_DAYS = 28;
   private static final double QUOTA_HEADROOM = 1.5;
   private static final double CAP_HEADROOM = 2;
@@ -41,7 +40,7 @@ record SuggestedCap(ReadSession session, Usage usage) {
 
     Condition inProject = new Condition(Dimension.Kind.PROJECT.dimension(), culprit.project());
     session
-        .selectLike(usage, new Filter(before, List.of(inProject)))
+        .select(new Filter(before, List.of(inProject)))
         .forEachQuarterHour(
             quarter ->
                 sums -> {

@@ -105,7 +105,7 @@ public record CurrentPricing(
         .forEach(hour -> latest.put(hour.pool(), hour));
     Pricing pricing = spend.session().pricing();
     Stream<Edition> editionsOfJobs =
-        reserved.groups().stream()
+        reserved.byKind().stream()
             .map(JobSums::billing)
             .filter(billing -> !billing.rate().basis().idle())
             .map(billing -> billing.facts().edition())
@@ -124,7 +124,7 @@ public record CurrentPricing(
                 hour -> hour.reservations().stream().map(each -> Reservation.of(hour.pool(), each)))
             .toList();
     Stream<String> adminsOfJobs =
-        reserved.groups().stream()
+        reserved.byKind().stream()
             .map(sums -> sums.billing().facts().reservation())
             .filter(id -> id != null && id.contains(":"))
             .map(id -> id.substring(0, id.lastIndexOf(':')));

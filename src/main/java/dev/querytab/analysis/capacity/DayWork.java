@@ -22,7 +22,7 @@ record DayWork(double bytes, double slotMs, double reservedSlotMs, double paid) 
     Arrays.fill(work, NONE);
     session
         .select(filter)
-        .forEachCoarseBucket(buckets::indexOf, (day, sums) -> work[day] = work[day].plus(of(sums)));
+        .forEachBucket(buckets::indexOf, (day, sums) -> work[day] = work[day].plus(of(sums)));
     NavigableMap<LocalDate, DayWork> days = new TreeMap<>();
     for (int day = 0; day < work.length; day++) {
       days.put(filter.period().from().plusDays(day), work[day]);

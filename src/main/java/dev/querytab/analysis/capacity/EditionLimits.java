@@ -1,10 +1,12 @@
 package dev.querytab.analysis.capacity;
 
+import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.facts.Edition;
 import dev.querytab.pricing.PricingBasis;
+import dev.querytab.store.Sql;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -33,18 +35,21 @@ final class EditionLimits {
    */
   static @Nullable String lackedByStandard(Usage jobs) {
     Set<String> features = new TreeSet<>();
-    for (JobSums sums : jobs.groups()) {
-      JobGroup group = sums.group();
-      String statement = String.valueOf(group.billing().facts().statementType());
-      if (statement.equals("CREATE_MODEL")) {
-        features.add("BigQuery ML");
-      } else if (group.isViewRefresh() || statement.equals("CREATE_MATERIALIZED_VIEW")) {
-        features.add("materialized views");
-      } else if (group.billing().rate().basis() == PricingBasis.HIDDEN_BYTES
-          && group.billing().facts().anySlots() != null) {
-        features.add("row-level security");
-      }
-    }
+    Key<Boolean> refreshesView = Key.flag("tool = " + Sql.literal(JobGroup.VIEW_REFRESH));
+    jobs.forEachCell(
+        (cell, sums) -> {
+          BillingClass billing = sums.billing();
+          String statement = String.valueOf(billing.facts().statementType());
+          if (statement.equals("CREATE_MODEL")) {
+            features.add("BigQuery ML");
+          } else if (cell.get(refreshesView) || statement.equals("CREATE_MATERIALIZED_VIEW")) {
+            features.add("materialized views");
+          } else if (billing.rate().basis() == PricingBasis.HIDDEN_BYTES
+              && billing.facts().anySlots() != null) {
+            features.add("row-level security");
+          }
+        },
+        refreshesView);
     return features.isEmpty() ? null : String.join(", ", features);
   }
 }

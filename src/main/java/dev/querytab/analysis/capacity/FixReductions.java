@@ -1,5 +1,6 @@
 package dev.querytab.analysis.capacity;
 
+import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Usage;
@@ -27,8 +28,9 @@ record FixReductions(Map<Long, Double> cuts, BigDecimal saving) {
   static FixReductions of(Usage jobs, ToDoubleFunction<JobGroup> remaining) {
     Map<Long, Double> costs = new HashMap<>();
     Map<Long, Double> cuts = new TreeMap<>();
-    for (JobSums sums : jobs.groups()) {
-      JobGroup group = sums.group();
+    for (GroupSums some : jobs.groups().sums()) {
+      JobGroup group = some.group();
+      JobSums sums = some.sums();
       if (!group.isIdle()) {
         long query =
             group.query() == null ? 0 : Fingerprint.parse(group.query().fingerprint()).value();

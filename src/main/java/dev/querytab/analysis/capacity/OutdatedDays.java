@@ -3,7 +3,7 @@ package dev.querytab.analysis.capacity;
 import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.spend.Spend;
-import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.model.time.Period;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,31 +62,29 @@ record OutdatedDays(SortedSet<LocalDate> outdated, NavigableMap<LocalDate, DayWo
       Spend spend, NavigableMap<LocalDate, DayWork> actual) {
     Period period = spend.filter().period();
     Instant end = period.day(actual.lastKey()).end();
-    Last30Days month =
-        Last30Days.endingAt(end, spend.session(), spend.filter().conditions(), false);
-    Function<JobSums, @Nullable RunRate> runRates = month.runRates();
+    Last30Days month = Last30Days.endingAt(end, spend.session(), spend.filter().conditions());
+    Function<JobGroup, @Nullable RunRate> runRates = month.runRates();
     // Both keys are days as the bits of a RunRate: one day, and a set of days.
     Map<Integer, DayWork> usedByDay = new HashMap<>();
     Map<Integer, DayWork> dailyByOutdatedDays = new HashMap<>();
     month
         .usage()
+        .groups()
         .forEachQuarterHour(
-            quarter -> {
+            (quarter, sums) -> {
               int day = RunRate.dayBit(quarter, end);
-              return sums -> {
-                RunRate runRate = runRates.apply(sums);
-                if (runRate == null || runRate.outdatedDays() == 0 || sums.group().isIdle()) {
-                  return;
-                }
-                DayWork work = DayWork.of(sums);
-                if ((runRate.outdatedDays() & day) != 0) {
-                  usedByDay.merge(day, work, DayWork::plus);
-                }
-                if ((runRate.countedDays() & day) != 0) {
-                  dailyByOutdatedDays.merge(
-                      runRate.outdatedDays(), work.times(1 / runRate.days()), DayWork::plus);
-                }
-              };
+              RunRate runRate = runRates.apply(sums.group());
+              if (runRate == null || runRate.outdatedDays() == 0 || sums.group().isIdle()) {
+                return;
+              }
+              DayWork work = DayWork.of(sums.sums());
+              if ((runRate.outdatedDays() & day) != 0) {
+                usedByDay.merge(day, work, DayWork::plus);
+              }
+              if ((runRate.countedDays() & day) != 0) {
+                dailyByOutdatedDays.merge(
+                    runRate.outdatedDays(), work.times(1 / runRate.days()), DayWork::plus);
+              }
             });
     Instant oldest = end.minus(Duration.ofDays(RunRate.MONTH));
     NavigableMap<LocalDate, DayWork> asToday = new TreeMap<>();

@@ -48,7 +48,7 @@ record ProjectWork(
   static List<ProjectWork> read(ReplayedJobs jobs, Filter filter) {
     ReadSession session = jobs.session();
     Map<String, ProjectWork> byProject = new TreeMap<>();
-    StoreSummary summary = session.storedSummary();
+    StoreSummary summary = session.summary();
     jobs.stage(List.of(), "");
     session
         .query("analysis/capacity/projects")

@@ -1,18 +1,19 @@
 package dev.querytab.analysis.explain;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.spend.TimeBuckets;
-import dev.querytab.analysis.usage.BillingClass;
-import dev.querytab.analysis.usage.Grouping;
+import dev.querytab.analysis.usage.Key;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,39 +40,53 @@ final class ChangeDays {
 
   private final Period period;
   private final int firstLaterDay;
-  private final Map<Integer, Series> byPair = new HashMap<>();
+  private final Map<List<@Nullable String>, Series> byPair = new HashMap<>();
 
   /** By day: 1 if all of it is collected, else 0. */
   private final double[] completeDays;
 
-  ChangeDays(PeriodComparison comparison, Grouping pairs, int[] chosenPairs) {
+  ChangeDays(PeriodComparison comparison, List<ComparedRuns> chosen) {
     period = comparison.bothPeriods();
     firstLaterDay = period.length() - comparison.now().filter().period().length();
-    Arrays.stream(chosenPairs).forEach(pair -> byPair.put(pair, new Series(period.length())));
+    chosen.forEach(runs -> byPair.put(pair(runs), new Series(period.length())));
     TimeBuckets days = TimeBuckets.days(period);
-    comparison
-        .usageOfBoth()
-        .only(pairs, chosenPairs)
-        .forEachBucket(
-            days::indexOf,
-            (day, sums) -> {
-              BillingClass billing = sums.billing();
-              if (ComparedRuns.counts(billing)) {
-                Series series = requireNonNull(byPair.get(pairs.indexOf(sums)));
-                series.runs[day] += (double) sums.jobs();
-                series.misses[day] += billing.cacheHit() ? 0 : (double) sums.jobs();
-                series.cost[day] += sums.roughCost();
-              }
-            });
+    Dimension queries = Dimension.Kind.FINGERPRINT.dimension();
+    Usage usage =
+        comparison
+            .usageOfBoth()
+            .whereAny(
+                queries,
+                chosen.stream().map(ComparedRuns::fingerprint).filter(Objects::nonNull).toList())
+            .whereBilling(ComparedRuns::counts);
+    Key<String> query = usage.key(queries);
+    Key<String> user = usage.key(Dimension.Kind.USER.dimension());
+    Key<Integer> dayKey = usage.key(days::indexOf);
+    usage.forEachCell(
+        (cell, sums) -> {
+          Series series = byPair.get(Arrays.asList(cell.orNull(query), cell.orNull(user)));
+          if (series != null) {
+            int day = cell.get(dayKey);
+            series.runs[day] += (double) sums.jobs();
+            series.misses[day] += sums.billing().cacheHit() ? 0 : (double) sums.jobs();
+            series.cost[day] += sums.roughCost();
+          }
+        },
+        query,
+        user,
+        dayKey);
     completeDays =
         IntStream.range(0, period.length())
             .mapToDouble(day -> comparison.covered().times().encloses(days.range(day)) ? 1 : 0)
             .toArray();
   }
 
+  private static List<@Nullable String> pair(ComparedRuns runs) {
+    return Arrays.asList(runs.fingerprint(), runs.user());
+  }
+
   /** For a stopped query, the first day without it. Null where no day stands out, as in a drift. */
-  @Nullable LocalDate find(int pair, ChangeCause cause) {
-    Series series = byPair.get(pair);
+  @Nullable LocalDate find(ComparedRuns runs, ChangeCause cause) {
+    Series series = byPair.get(pair(runs));
     if (series == null) {
       return null;
     }
@@ -97,8 +112,8 @@ final class ChangeDays {
   }
 
   /** A new query's cost for 30 days, if it has run on every complete day since its first. */
-  @Nullable BigDecimal monthlyCost(int pair, @Nullable LocalDate firstDay) {
-    Series series = byPair.get(pair);
+  @Nullable BigDecimal monthlyCost(ComparedRuns runs, @Nullable LocalDate firstDay) {
+    Series series = byPair.get(pair(runs));
     if (series == null || firstDay == null) {
       return null;
     }

@@ -8,8 +8,9 @@ import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
 import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import java.util.ArrayList;
@@ -46,14 +47,17 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
   private record Costs(Map<String, Double> byProject, Set<String> reserved) {
     static Costs of(Usage usage, ProjectCoverage coverage) {
       Costs costs = new Costs(new HashMap<>(), new HashSet<>());
-      for (JobSums sums : usage.groups()) {
-        JobGroup group = sums.group();
-        String key = group.isIdle() ? JobGroup.IDLE : coverage.keyOf(group);
-        costs.byProject.merge(key, sums.roughCost(), Double::sum);
-        if (group.billing().reserved()) {
-          costs.reserved.add(key);
-        }
-      }
+      Key<String> project = usage.key(Dimension.Kind.PROJECT.dimension());
+      usage.forEachCell(
+          (cell, sums) -> {
+            String key =
+                sums.kind().isIdle() ? JobGroup.IDLE : coverage.keyOf(cell.orNull(project));
+            costs.byProject.merge(key, sums.roughCost(), Double::sum);
+            if (sums.billing().reserved()) {
+              costs.reserved.add(key);
+            }
+          },
+          project);
       return costs;
     }
 
@@ -141,7 +145,7 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
 
   /** Keeps only the compared projects. */
   Usage narrow(Usage usage) {
-    return leftOut.isEmpty() ? usage : usage.where(group -> !leftOut.contains(group.project()));
+    return usage.except(Dimension.Kind.PROJECT.dimension(), leftOut);
   }
 
   /** Such as " without lab"; empty if every project is compared. */

@@ -10,9 +10,10 @@ import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.store.coverage.CollectedRange;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -82,19 +82,22 @@ public final class Forecaster {
           new KnownDays(complete, lifetimes.getOrDefault(project.getKey(), Range.all()));
       byProject.put(project.getKey(), byKnownDays.computeIfAbsent(known, Cohort::new));
     }
-    Function<JobSums, Cohort> join =
-        sums -> {
-          String project = coverage.keyOf(sums.group());
-          Cohort cohort = requireNonNull(byProject.get(project));
-          cohort.projects().add(project);
-          return cohort;
-        };
-    Function<JobSums, Cohort> cohortOf = spend.usage().perGroup(join);
-    Usage.BucketVisitor adder = (day, sums) -> cohortOf.apply(sums).on(dates.get(day)).add(sums);
+    Usage usage = spend.usage();
     if (byKnownDays.size() == 1) {
-      spend.usage().forEachCoarseBucket(buckets::indexOf, adder);
+      Cohort all = byKnownDays.values().iterator().next();
+      usage.forEachBucket(buckets::indexOf, (day, sums) -> all.on(dates.get(day)).add(sums));
     } else {
-      spend.usage().forEachBucket(buckets::indexOf, adder);
+      Key<Integer> dayKey = usage.key(buckets::indexOf);
+      Key<String> projectKey = usage.key(Dimension.Kind.PROJECT.dimension());
+      usage.forEachCell(
+          (cell, sums) -> {
+            String project = coverage.keyOf(cell.orNull(projectKey));
+            Cohort cohort = requireNonNull(byProject.get(project));
+            cohort.projects().add(project);
+            cohort.on(dates.get(cell.get(dayKey))).add(sums);
+          },
+          dayKey,
+          projectKey);
     }
     List<Cohort> spending =
         byKnownDays.values().stream().filter(cohort -> !cohort.days().isEmpty()).toList();

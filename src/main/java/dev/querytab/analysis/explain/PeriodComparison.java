@@ -2,6 +2,8 @@ package dev.querytab.analysis.explain;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CoveredTime;
 import dev.querytab.analysis.usage.ReadSession;
@@ -11,6 +13,7 @@ import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +45,7 @@ public final class PeriodComparison {
   private final Usage usageOfBoth;
   private final ComparableScope scope;
   private final Period bothPeriods;
+  private final CoveredTime earlierTime;
 
   public PeriodComparison(Spend spend, Against against) {
     ReadSession session = spend.session();
@@ -53,7 +57,6 @@ public final class PeriodComparison {
             new Period(
                 period.from().minusDays(daysBack), period.to().minusDays(daysBack), period.zone()));
     Filter both = filter.during(new Period(earlier.period().from(), period.to(), period.zone()));
-    // Each period is selected like this one, so that one Grouping serves for both.
     Usage whole = session.select(both);
     now = filter.equals(spend.filter()) ? spend : new Spend(session, filter);
     before = new Spend(session, earlier);
@@ -61,12 +64,10 @@ public final class PeriodComparison {
     bothPeriods = both.period();
     CoveredTime compared = scope.time();
 
+    earlierTime = compared.plusDays(-daysBack, period.zone());
     usageOfBoth = scope.narrow(whole);
-    comparedNow = scope.narrow(session.selectLike(whole, filter)).within(compared.times());
-    comparedBefore =
-        scope
-            .narrow(session.selectLike(whole, earlier))
-            .within(compared.plusDays(-daysBack, period.zone()).times());
+    comparedNow = scope.narrow(session.select(filter)).within(compared.times());
+    comparedBefore = scope.narrow(session.select(earlier)).within(earlierTime.times());
   }
 
   public Spend now() {
@@ -94,6 +95,13 @@ public final class PeriodComparison {
   /** Words to follow a change, such as " without lab"; empty if every project is compared. */
   public String leftOutSuffix() {
     return scope.leftOutSuffix();
+  }
+
+  /** The compared times of both periods. */
+  Usage compared() {
+    RangeSet<Instant> times = TreeRangeSet.create(scope.time().times());
+    times.addAll(earlierTime.times());
+    return usageOfBoth.within(times);
   }
 
   Usage comparedNow() {
@@ -170,8 +178,7 @@ public final class PeriodComparison {
   }
 
   private static double lacking(Usage usage, Dimension.Kind kind) {
-    return (double) usage.count(group -> group.lacks(kind))
-        / Math.max(1, usage.count(group -> true));
+    return (double) usage.count(jobs -> jobs.lacks(kind)) / Math.max(1, usage.count(jobs -> true));
   }
 
   /** Whether two shares, from 0 to 1, are materially different. */

@@ -6,6 +6,7 @@ import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.facts.CapacityRange;
+import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.capacity.CapacityFacts;
 import java.math.BigDecimal;
@@ -33,7 +34,9 @@ final class ModelledCapacity extends ModelledCharges {
         range -> administered.add(new ChargeLocation(range.project(), range.location())));
     for (BillingClass billing : session.summary().billingClasses().values()) {
       String reservation = billing.facts().reservation();
-      if (ComputePart.paidBySlots(billing) && reservation != null && reservation.contains(":")) {
+      if (billing.chargeKind() == ChargeKind.CAPACITY
+          && reservation != null
+          && reservation.contains(":")) {
         String admin = reservation.substring(0, reservation.lastIndexOf(':'));
         administered.add(new ChargeLocation(admin, billing.facts().location()));
       }

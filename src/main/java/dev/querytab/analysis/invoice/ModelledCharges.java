@@ -1,8 +1,10 @@
 package dev.querytab.analysis.invoice;
 
 import dev.querytab.analysis.spend.Amounts;
-import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.TimeBuckets;
+import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
@@ -57,21 +59,30 @@ public abstract class ModelledCharges {
     ModelledAnalysis analysis = new ModelledAnalysis(session, month);
     ModelledCapacity capacity = new ModelledCapacity(session, month);
     Usage usage = session.select(Filter.all(analysis.period));
-    for (LocalDate day : analysis.period.days()) {
-      Usage ofDay = session.selectLike(usage, Filter.all(analysis.period.day(day)));
-      for (ComputePart part : ComputePart.split(ofDay)) {
-        if (part.kind() == ChargeKind.CAPACITY) {
-          capacity.add(
-              new ChargeLocation(null, part.location()), day, figure(part.usage().total()));
-        } else {
-          for (Usage.Row project :
-              part.usage().by(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
-            analysis.add(
-                new ChargeLocation(project.key(), part.location()), day, figure(project.totals()));
-          }
-        }
-      }
-    }
+    List<LocalDate> days = analysis.period.days();
+    Key<Integer> day = usage.key(TimeBuckets.days(analysis.period)::indexOf);
+    String onDemand =
+        session.sql().isKind(kind -> kind.billing().chargeKind() == ChargeKind.ANALYSIS);
+    Key<String> project = usage.key(Dimension.Kind.PROJECT.dimension()).onlyIf(onDemand);
+    Map<ChargeKind, Map<PlaceDay, CostAccumulator>> costs = new EnumMap<>(ChargeKind.class);
+    usage.forEachCell(
+        (cell, sums) -> {
+          ChargeLocation place =
+              new ChargeLocation(cell.orNull(project), sums.billing().facts().location());
+          costs
+              .computeIfAbsent(sums.billing().chargeKind(), kind -> new HashMap<>())
+              .computeIfAbsent(
+                  new PlaceDay(place, days.get(cell.get(day))), key -> new CostAccumulator())
+              .add(sums);
+        },
+        day,
+        project);
+    costs.forEach(
+        (kind, byPlace) ->
+            byPlace.forEach(
+                (key, cost) ->
+                    (kind == ChargeKind.CAPACITY ? capacity : analysis)
+                        .add(key.place(), key.day(), figure(cost.totals(session.pricing())))));
     Map<ChargeKind, ModelledCharges> kinds = new EnumMap<>(ChargeKind.class);
     kinds.put(ChargeKind.ANALYSIS, analysis);
     kinds.put(ChargeKind.CAPACITY, capacity);

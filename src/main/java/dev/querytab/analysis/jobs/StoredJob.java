@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.usage.BillingClass;
-import dev.querytab.analysis.usage.CapacityBill;
+import dev.querytab.analysis.usage.RateTable;
+import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.model.facts.Location;
@@ -54,19 +55,17 @@ public record StoredJob(
   /** The select list that {@link #read} needs. */
   static final String COLUMNS =
       """
-      project, job_id, parent_job_id, done, has_children, user_email, billing_class, destination, fingerprint,
+      jobs.project, job_id, parent_job_id, done, has_children, user_email, billing_class, destination, fingerprint,
       bytes_billed, bytes_processed, slot_ms, error_message, text_id, tool, origin, scheduler, summed_by, job_count,
-      epoch_us(created_at) AS created_us, epoch_us(started_at) AS started_us, epoch_us(billed_at) AS billed_us
+      epoch_us(created_at) AS created_us, epoch_us(started_at) AS started_us, epoch_us(jobs.billed_at) AS billed_us
       """;
 
-  static StoredJob read(ResultSet row, StoreSummary summary, CapacityBill bill)
-      throws SQLException {
+  /** The row also has the job's kind and charge, from the derived usage. */
+  static StoredJob read(ResultSet row, ReadSession session) throws SQLException {
+    StoreSummary summary = session.summary();
     BillingFacts facts = summary.billingClass(row.getInt("billing_class")).facts();
     Instant at = Sql.instant(row.getLong("billed_us"));
-    Instant began =
-        requireNonNullElse(
-            Sql.instant(row, "started_us"), requireNonNullElse(Sql.instant(row, "created_us"), at));
-    CapacityBill.Part part = bill.partOf(facts.reservation(), began, at, row.getLong("slot_ms"));
+    Long kind = Sql.number(row, "kind");
     Long fingerprint = Sql.number(row, "fingerprint");
     return new StoredJob(
         row.getString("project"),
@@ -78,8 +77,10 @@ public record StoredJob(
         Sql.instant(row, "started_us"),
         at,
         row.getString("user_email"),
-        summary.rateTable().of(facts, at, part.share()),
-        part.charge(),
+        kind == null
+            ? summary.rateTable().of(facts, at, RateTable.Share.NONE)
+            : session.kind(kind).billing(),
+        row.getLong("charge"),
         Sql.number(row, "bytes_billed"),
         Sql.number(row, "bytes_processed"),
         Sql.number(row, "slot_ms"),

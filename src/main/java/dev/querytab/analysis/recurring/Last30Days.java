@@ -5,7 +5,6 @@ import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
 import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.analysis.usage.Usage;
@@ -30,17 +29,15 @@ import org.jspecify.annotations.Nullable;
  * @param days the calendar days that those hours fall on
  */
 public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary summary) {
-  public static Last30Days of(
-      ReadSession session, List<Condition> conditions, boolean withCacheMisses) {
+  public static Last30Days of(ReadSession session, List<Condition> conditions) {
     long quarter = Period.QUARTER.toSeconds();
     Instant end =
         Instant.ofEpochSecond(
             (session.summary().newest().getEpochSecond() / quarter + 1) * quarter);
-    return endingAt(end, session, conditions, withCacheMisses);
+    return endingAt(end, session, conditions);
   }
 
-  public static Last30Days endingAt(
-      Instant end, ReadSession session, List<Condition> conditions, boolean withCacheMisses) {
+  public static Last30Days endingAt(Instant end, ReadSession session, List<Condition> conditions) {
     Instant start = end.minus(Duration.ofDays(RunRate.MONTH));
     ZoneId zone = session.settings().zone();
     Filter days =
@@ -53,8 +50,7 @@ public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary sum
     return new Last30Days(
         end,
         days,
-        (withCacheMisses ? session.selectWithCacheMisses(days) : session.select(days))
-            .within(ImmutableRangeSet.of(Range.closedOpen(start, end))),
+        session.select(days).within(ImmutableRangeSet.of(Range.closedOpen(start, end))),
         session.summary());
   }
 
@@ -67,7 +63,7 @@ public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary sum
    * Gives the run rate of the work that a job group belongs to; null for work that never recurred
    * and has not run for a week.
    */
-  public Function<JobSums, @Nullable RunRate> runRates() {
+  public Function<JobGroup, @Nullable RunRate> runRates() {
     return new RecurringWorkFinder(this, coveredByPlace())::runRateOf;
   }
 

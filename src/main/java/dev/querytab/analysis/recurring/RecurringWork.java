@@ -46,11 +46,7 @@ public record RecurringWork(
    *
    * @param days the days on which the group ran, as a set of {@link RunRate#dayBit}s
    */
-  public record Part(JobSums sums, int days) {
-    public JobGroup group() {
-      return sums.group();
-    }
-  }
+  public record Part(JobGroup group, JobSums sums, int days) {}
 
   /** Null for a view's refreshes too, since all refreshes have the same text. */
   public static @Nullable String fingerprintOf(JobGroup group) {

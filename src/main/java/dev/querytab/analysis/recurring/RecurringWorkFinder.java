@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableRangeSet;
 import dev.querytab.analysis.usage.CoveredTime;
+import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobGroups;
 import dev.querytab.analysis.usage.JobSums;
-import dev.querytab.model.filter.Dimension;
 import dev.querytab.pricing.Pricing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -50,20 +50,19 @@ final class RecurringWorkFinder {
 
   private final Last30Days month;
   private final Map<String, Candidate> candidates = new HashMap<>();
-  private final Function<JobSums, GroupRuns> runsOf;
+  private final JobGroups groups;
+  private final Map<JobGroup, GroupRuns> runsOf = new HashMap<>();
 
   /**
    * @param covered the time for which the jobs of a group's project and location are stored
    */
   RecurringWorkFinder(Last30Days month, Function<JobGroup, CoveredTime> covered) {
     this.month = month;
-    this.runsOf = month.usage().perGroup(sums -> register(sums.group()));
+    this.groups = month.usage().groups();
     // A fixed order, so that the group which names the work is not whichever ran first.
-    month.usage().groups().stream().map(runsOf).forEach(runs -> runs.candidate.groups.add(runs));
-    month
-        .usage()
-        .forEachQuarterHour(
-            start -> sums -> runsOf.apply(sums).candidate.history.add(start, sums.roughCost()));
+    groups.groups().forEach(group -> runsOf.computeIfAbsent(group, this::register));
+    groups.forEachQuarterHour(
+        (start, sums) -> runs(sums.group()).candidate.history.add(start, sums.sums().roughCost()));
     for (Candidate candidate : candidates.values()) {
       candidate.runRate =
           candidate.groups.stream()
@@ -75,19 +74,21 @@ final class RecurringWorkFinder {
   }
 
   /** Null for work that never recurred and has not run for a week. */
-  @Nullable RunRate runRateOf(JobSums sums) {
-    return runsOf.apply(sums).candidate.runRate;
+  @Nullable RunRate runRateOf(JobGroup group) {
+    return runs(group).candidate.runRate;
   }
 
   /** Costliest first. */
   List<RecurringWork> recurringWork(Pricing pricing) {
-    month.usage().forEachQuarterHour(this::counter);
+    groups.forEachQuarterHour(this::count);
     List<Map.Entry<Double, RecurringWork>> ranked = new ArrayList<>();
     for (Candidate candidate : candidates.values()) {
       List<RecurringWork.Part> parts =
           candidate.groups.stream()
               .filter(runs -> runs.counted != null && !runs.group.isIdle())
-              .map(runs -> new RecurringWork.Part(requireNonNull(runs.counted), runs.days))
+              .map(
+                  runs ->
+                      new RecurringWork.Part(runs.group, requireNonNull(runs.counted), runs.days))
               .toList();
       if (!parts.isEmpty()) {
         JobGroup sample = parts.get(0).group();
@@ -116,19 +117,23 @@ final class RecurringWorkFinder {
         candidates.computeIfAbsent(
             RecurringWork.keyOf(group),
             key -> new Candidate(key, new RunHistory(month.end(), month.days().period().zone())));
-    return new GroupRuns(candidate, group);
+    GroupRuns runs = new GroupRuns(candidate, group);
+    candidate.groups.add(runs);
+    return runs;
   }
 
-  private Consumer<JobSums> counter(Instant quarterHour) {
+  private GroupRuns runs(JobGroup group) {
+    return requireNonNull(runsOf.get(group));
+  }
+
+  private void count(Instant quarterHour, GroupSums some) {
     int day = RunRate.dayBit(quarterHour, month.end());
-    return sums -> {
-      GroupRuns runs = runsOf.apply(sums);
-      RunRate runRate = runs.candidate.runRate;
-      if (runRate != null && (runRate.countedDays() & day) != 0) {
-        runs.days |= day;
-        runs.counted = runs.counted == null ? sums : runs.counted.plus(sums);
-      }
-    };
+    GroupRuns runs = runs(some.group());
+    RunRate runRate = runs.candidate.runRate;
+    if (runRate != null && (runRate.countedDays() & day) != 0) {
+      runs.days |= day;
+      runs.counted = runs.counted == null ? some.sums() : runs.counted.plus(some.sums());
+    }
   }
 
   private static CoveredTime union(CoveredTime one, CoveredTime other) {
@@ -139,7 +144,7 @@ final class RecurringWorkFinder {
 
   private String name(@Nullable String fingerprint, JobGroup sample) {
     if (fingerprint != null) {
-      return month.usage().name(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
+      return requireNonNull(sample.query()).name();
     }
     String kind =
         sample.isViewRefresh()

@@ -1,30 +1,29 @@
 package dev.querytab.analysis.resultcache;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElseGet;
 
 import dev.querytab.analysis.resultcache.CacheReport.Misses;
 import dev.querytab.analysis.spend.Amounts;
+import dev.querytab.analysis.usage.Amount;
 import dev.querytab.analysis.usage.BillingClass;
-import dev.querytab.analysis.usage.CacheMisses;
 import dev.querytab.analysis.usage.CostAccumulator;
-import dev.querytab.analysis.usage.Grouping;
-import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.analysis.usage.TopN;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
+import dev.querytab.store.PagedList;
+import dev.querytab.store.Sql;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** Result-cache hits and misses among the successful SELECTs of a filter. */
 public final class CacheAnalysis {
   private static final String UNCHECKED = "UNCHECKED";
+  private static final Key<String> MISS = Key.text("cache_miss");
+  private static final Key<String> CULPRIT = Key.text("cache_culprit");
 
   /** The SELECTs of one user or one query, or all of them. */
   private static final class Counts {
@@ -43,22 +44,23 @@ public final class CacheAnalysis {
     long hits;
     long unchecked;
 
-    void add(JobSums sums) {
-      JobGroup group = sums.group();
+    void add(Key.Values cell, JobSums sums) {
       long jobs = sums.jobs();
+      String miss = cell.orNull(MISS);
+      String culprit = cell.orNull(CULPRIT);
       queries += jobs;
-      hits += group.billing().cacheHit() ? jobs : 0;
-      if (UNCHECKED.equals(group.cacheMiss())) {
+      hits += sums.billing().cacheHit() ? jobs : 0;
+      if (UNCHECKED.equals(miss)) {
         unchecked += jobs;
-      } else if (group.cacheMiss() != null) {
-        CacheMissReason reason = CacheMissReason.valueOf(group.cacheMiss());
+      } else if (miss != null) {
+        CacheMissReason reason = CacheMissReason.valueOf(miss);
         misses.computeIfAbsent(reason, key -> new CostAccumulator()).add(sums);
-        if (reason != CacheMissReason.DESTINATION_TABLE
-            && group.query() != null
-            && group.query().cacheCulprit() != null) {
-          culprits
-              .computeIfAbsent(reason, key -> new HashSet<>())
-              .add(group.query().cacheCulprit());
+        if (reason != CacheMissReason.DESTINATION_TABLE && culprit != null) {
+          Set<String> known = culprits.computeIfAbsent(reason, key -> new HashSet<>());
+          // A second is enough to tell that there is no single one.
+          if (known.size() < 2) {
+            known.add(culprit);
+          }
         }
       }
     }
@@ -66,40 +68,30 @@ public final class CacheAnalysis {
 
   private final ReadSession session;
   private final Filter filter;
-  private final Filter withHistory;
-  private final Usage history;
+  private final Period history;
   private final SelectJobs selects;
 
   public CacheAnalysis(ReadSession session, Filter filter) {
     this.session = session;
     this.filter = filter;
     Period period = filter.period();
-    LocalDate earliest = period.from().minusDays(CacheMisses.LOOKBACK_DAYS);
-    this.withHistory = filter.during(new Period(earliest, period.to(), period.zone()));
-    this.history = session.selectWithCacheMisses(withHistory);
-    this.selects = new SelectJobs(session, history, filter, withHistory.period());
+    LocalDate earliest = period.from().minusDays(Usage.CACHE_LOOKBACK_DAYS);
+    this.history = new Period(earliest, period.to(), period.zone());
+    this.selects = new SelectJobs(session, filter, history);
   }
 
   /** Null without any successful SELECT, or where the hits cannot be traced. */
   public static @Nullable Double hitRate(ReadSession session, Filter filter) {
-    if (SelectJobs.needsTracing(filter)) {
-      CacheAnalysis analysis = new CacheAnalysis(session, filter);
-      Counts all = analysis.all();
-      return analysis.selects.hitsKnown() ? rate(all.hits, all.queries) : null;
-    }
-    // Much quicker, since it needs no reasons for the misses.
-    Usage usage = session.select(filter);
-    long hits = usage.count(group -> group.billing().couldHit() && group.billing().cacheHit());
-    return rate(hits, usage.count(group -> group.billing().couldHit()));
-  }
-
-  private static @Nullable Double rate(long hits, long queries) {
-    return queries == 0 ? null : (double) hits / queries;
+    SelectJobs selects = new CacheAnalysis(session, filter).selects;
+    long queries = selects.count(billing -> true);
+    return queries == 0 || !selects.hitsKnown()
+        ? null
+        : (double) selects.count(BillingClass::cacheHit) / queries;
   }
 
   private Counts all() {
     Counts all = new Counts();
-    selects.forEach(all::add);
+    selects.parts().forEach(part -> part.forEachCell(all::add, MISS, CULPRIT));
     return all;
   }
 
@@ -132,27 +124,31 @@ public final class CacheAnalysis {
 
   /** By user or by fingerprint, with the costliest repeated misses first. */
   public List<CacheReport.Line> by(Dimension dimension, int limit) {
-    Grouping keys = history.grouping(dimension);
-    double[] rank = new double[keys.size()];
-    selects.forEach(
-        sums -> {
-          String miss = sums.group().cacheMiss();
-          rank[keys.indexOf(sums)] +=
-              sums.jobs() * TopN.PRESENT
-                  + (miss == null || miss.equals(UNCHECKED) ? 0 : sums.roughCost());
-        });
-    int[] chosen = TopN.largest(rank, limit);
-    @Nullable Counts[] countsByKey = new Counts[keys.size()];
-    Arrays.stream(chosen).forEach(code -> countsByKey[code] = new Counts());
-    selects.forEach(
-        sums -> {
-          Counts counts = countsByKey[keys.indexOf(sums)];
-          if (counts != null) {
-            counts.add(sums);
-          }
-        });
-    return Arrays.stream(chosen)
-        .mapToObj(code -> line(dimension, keys.value(code), requireNonNull(countsByKey[code])))
+    Key<String> key = session.select(filter).key(dimension);
+    // The count ranks those without repeated misses, below any real cost.
+    String measure =
+        "coalesce(sum(cost) FILTER (cache_miss != 'UNCHECKED'), 0) + sum(jobs) * 1e-200";
+    return PagedList.mapPages(
+        Amount.largest(session, selects.sql(), measure, limit, key),
+        page ->
+            lines(dimension, key, page.stream().map(each -> each.values().orNull(key)).toList()));
+  }
+
+  private List<CacheReport.Line> lines(
+      Dimension dimension, Key<String> key, List<@Nullable String> values) {
+    Map<@Nullable String, Counts> counts = new HashMap<>();
+    values.forEach(value -> counts.put(value, new Counts()));
+    for (Usage part : selects.parts()) {
+      part.whereAny(dimension, values)
+          .forEachCell(
+              (cell, sums) -> requireNonNull(counts.get(cell.orNull(key))).add(cell, sums),
+              key,
+              MISS,
+              CULPRIT);
+    }
+    session.names().lookUp(dimension, values);
+    return values.stream()
+        .map(value -> line(dimension, value, requireNonNull(counts.get(value))))
         .toList();
   }
 
@@ -165,7 +161,7 @@ public final class CacheAnalysis {
     Misses main = misses.isEmpty() ? null : misses.get(0);
     return new CacheReport.Line(
         key,
-        history.name(dimension, key),
+        session.names().of(dimension, key),
         counts.queries,
         counts.hits,
         selects.hitsKnownBy(dimension) ? (double) counts.hits / counts.queries : null,
@@ -200,33 +196,51 @@ public final class CacheAnalysis {
    * before. Under a filter on tables, only their share of that cost counts.
    */
   private HitValue valueHits() {
-    Grouping queries = history.grouping(Dimension.Kind.FINGERPRINT.dimension());
-    long[] hits = new long[queries.size()];
-    selects.forEach(
-        sums -> hits[queries.indexOf(sums)] += sums.billing().cacheHit() ? sums.jobs() : 0);
-    @Nullable CostAccumulator[] runs = new CostAccumulator[queries.size()];
-    Filter anyone = SelectJobs.onItsTables(filter, withHistory.period());
-    for (JobSums sums : session.selectLike(history, anyone).groups()) {
-      BillingClass billing = sums.billing();
-      int query = queries.indexOf(sums);
-      boolean pricedMiss = billing.couldHit() && !billing.cacheHit() && !billing.unpriced();
-      if (pricedMiss && hits[query] > 0 && queries.value(query) != null) {
-        CostAccumulator cost = requireNonNullElseGet(runs[query], CostAccumulator::new);
-        cost.add(sums);
-        runs[query] = cost;
-      }
-    }
+    Usage misses =
+        session
+            .select(SelectJobs.onItsTables(filter, history))
+            .whereBilling(
+                billing -> billing.couldHit() && !billing.cacheHit() && !billing.unpriced());
+    HitValuer valuer = new HitValuer();
+    session.forEachRow(
+        Sql.filled(
+            "analysis/resultcache/hits-and-misses",
+            Map.of(
+                "<selects>", selects.sql(),
+                "<is_hit>", session.sql().isKind(kind -> kind.billing().cacheHit()),
+                "<misses>", misses.sql(),
+                "<sums>", JobSums.COLUMNS)),
+        row -> valuer.add(row.number(0), row.number(1), session.sums(row, 2)));
+    valuer.endQuery();
+    return new HitValue(
+        session.pricing().money(valuer.units),
+        selects.count(BillingClass::cacheHit) - valuer.valued);
+  }
+
+  /** Takes the misses of the queries that have hits, a query at a time. */
+  private static final class HitValuer {
     BigInteger units = BigInteger.ZERO;
-    long unvalued = 0;
-    for (int query = 0; query < hits.length; query++) {
-      CostAccumulator cost = runs[query];
-      if (cost == null) {
-        unvalued += hits[query];
-      } else {
-        BigInteger scaled = cost.units().multiply(BigInteger.valueOf(hits[query]));
-        units = units.add(scaled.divide(BigInteger.valueOf(cost.jobs())));
+    long valued;
+    private long query;
+    private long hits;
+    private CostAccumulator misses = new CostAccumulator();
+
+    void add(long fingerprint, long itsHits, JobSums some) {
+      if (fingerprint != query) {
+        endQuery();
       }
+      query = fingerprint;
+      hits = itsHits;
+      misses.add(some);
     }
-    return new HitValue(session.pricing().money(units), unvalued);
+
+    void endQuery() {
+      if (misses.jobs() > 0) {
+        BigInteger scaled = misses.units().multiply(BigInteger.valueOf(hits));
+        units = units.add(scaled.divide(BigInteger.valueOf(misses.jobs())));
+        valued += hits;
+      }
+      misses = new CostAccumulator();
+    }
   }
 }

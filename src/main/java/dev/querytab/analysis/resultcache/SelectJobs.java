@@ -1,20 +1,15 @@
 package dev.querytab.analysis.resultcache;
 
 import dev.querytab.analysis.usage.BillingClass;
-import dev.querytab.analysis.usage.Grouping;
-import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
-import java.util.BitSet;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The successful SELECTs of a filter. BigQuery names no tables for a cache hit, so a hit is traced
@@ -23,41 +18,32 @@ import java.util.function.Predicate;
 final class SelectJobs {
   private static final Dimension QUERY = Dimension.Kind.FINGERPRINT.dimension();
 
+  private final ReadSession session;
   private final boolean needsTracing;
   private final List<Usage> parts;
-  private final long untracedHits;
-  private final boolean mostHitsTraced;
+  private final Usage hits;
+  private final Usage untraced;
 
   /** The history is the filter's period, and the days before whose results may still be cached. */
-  SelectJobs(ReadSession session, Usage loaded, Filter filter, Period history) {
+  SelectJobs(ReadSession session, Filter filter, Period history) {
+    this.session = session;
     this.needsTracing = needsTracing(filter);
-    Function<Filter, Usage> selects =
-        some -> session.selectLike(loaded, some).whereBilling(BillingClass::couldHit);
-    Usage passing = selects.apply(filter);
-    Usage hits =
-        selects
-            .apply(without(filter, SelectJobs::needsTracing))
-            .whereBilling(BillingClass::cacheHit);
-    Usage untraced;
+    Usage passing = selects(filter);
+    hits = selects(without(filter, SelectJobs::needsTracing)).whereBilling(BillingClass::cacheHit);
     if (filter.conditions().stream().anyMatch(SelectJobs::isOnTables)) {
-      Grouping queries = loaded.grouping(QUERY);
-      BitSet wanted = queriesThatMissed(selects.apply(onItsTables(filter, history)), queries);
-      BitSet known = queriesThatMissed(selects.apply(Filter.all(history)), queries);
+      String hitWithoutTables =
+          session.sql().isKind(kind -> kind.billing().cacheHit()) + " AND tables_hash IS NULL";
       parts =
           List.of(
-              passing.where(group -> !isHitWithoutTables(group)),
-              selects
-                  .apply(without(filter, SelectJobs::isOnTables))
-                  .where(queries, wanted::get)
-                  .where(SelectJobs::isHitWithoutTables));
-      untraced =
-          hits.where(queries, query -> !known.get(query)).where(SelectJobs::isHitWithoutTables);
+              passing.whereNot(hitWithoutTables),
+              selects(without(filter, SelectJobs::isOnTables))
+                  .where(queryMissed(onItsTables(filter, history)))
+                  .where(hitWithoutTables));
+      untraced = hits.whereNot(queryMissed(Filter.all(history))).where(hitWithoutTables);
     } else {
       parts = List.of(passing);
       untraced = hits.where(QUERY, null);
     }
-    untracedHits = untraced.total().jobs();
-    mostHitsTraced = 2 * untracedHits <= hits.total().jobs();
   }
 
   /** Whether a condition is on the tables or the query, which a hit may not report. */
@@ -70,36 +56,47 @@ final class SelectJobs {
     return new Filter(period, filter.conditions().stream().filter(SelectJobs::isOnTables).toList());
   }
 
-  void forEach(Consumer<JobSums> visitor) {
-    parts.forEach(part -> part.groups().forEach(visitor));
+  /** No job is in two of them. */
+  List<Usage> parts() {
+    return parts;
+  }
+
+  /** All the parts as one relation. */
+  String sql() {
+    return parts.stream()
+        .map(Usage::sql)
+        .collect(Collectors.joining(" UNION ALL BY NAME ", "(", ")"));
+  }
+
+  long count(Predicate<BillingClass> test) {
+    return parts.stream().mapToLong(part -> part.count(kind -> test.test(kind.billing()))).sum();
   }
 
   /** The hits that may pass the filter, and are not counted. */
   long untracedHits() {
-    return needsTracing ? untracedHits : 0;
+    return needsTracing ? untraced.total().jobs() : 0;
   }
 
   boolean hitsKnown() {
-    return mostHitsTraced || !needsTracing;
+    return !needsTracing || mostHitsTraced();
   }
 
   boolean hitsKnownBy(Dimension dimension) {
-    return dimension.equals(QUERY) ? mostHitsTraced : hitsKnown();
+    return dimension.equals(QUERY) ? mostHitsTraced() : hitsKnown();
   }
 
-  private static BitSet queriesThatMissed(Usage selects, Grouping queries) {
-    BitSet missed = new BitSet();
-    for (JobSums sums : selects.groups()) {
-      if (!sums.billing().cacheHit() && queries.value(queries.indexOf(sums)) != null) {
-        missed.set(queries.indexOf(sums));
-      }
-    }
-    return missed;
+  private boolean mostHitsTraced() {
+    return 2 * untraced.total().jobs() <= hits.total().jobs();
   }
 
-  private static boolean isHitWithoutTables(JobGroup group) {
-    return group.billing().cacheHit()
-        && (group.tablesRead() == null || group.tablesRead().isEmpty());
+  private Usage selects(Filter filter) {
+    return session.select(filter).whereBilling(BillingClass::couldHit);
+  }
+
+  /** Whether a job's query has a miss that passes the filter. A one-off has no hit to trace. */
+  private String queryMissed(Filter filter) {
+    Usage misses = selects(filter).whereBilling(billing -> !billing.cacheHit());
+    return "fingerprint IN (SELECT fingerprint FROM " + misses.sql() + " WHERE NOT one_off)";
   }
 
   private static Filter without(Filter filter, Predicate<Condition> unwanted) {

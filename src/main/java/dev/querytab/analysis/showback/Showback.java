@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Range;
 import dev.querytab.analysis.explain.StoredDays;
-import dev.querytab.analysis.invoice.ComputePart;
 import dev.querytab.analysis.showback.MonthlyStatement.Basis;
 import dev.querytab.analysis.showback.MonthlyStatement.Gaps;
 import dev.querytab.analysis.showback.MonthlyStatement.Line;
@@ -15,8 +14,10 @@ import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageCharge;
 import dev.querytab.analysis.storagecost.StorageCosts;
 import dev.querytab.analysis.usage.BillingClass;
+import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
@@ -46,6 +47,13 @@ import org.jspecify.annotations.Nullable;
 /** Builds a month's statement, in the configured zone. */
 public final class Showback {
   private static final BigDecimal MS_PER_HOUR = BigDecimal.valueOf(3_600_000);
+
+  private record ComputeKey(
+      @Nullable String team,
+      @Nullable String project,
+      String location,
+      ChargeKind kind,
+      Basis basis) {}
 
   private record StorageKey(StorageOwners.Owner owner, @Nullable String project, String location) {}
 
@@ -86,8 +94,8 @@ public final class Showback {
     }
     Period period = StoredDays.soFar(session, whole);
     Spend spend = new Spend(session, Filter.all(period));
-    StorageOwners owners = new StorageOwners(session.settings().attribution().teams());
-    List<Line> compute = compute(spend, owners);
+    StorageOwners owners = new StorageOwners(spend);
+    List<Line> compute = compute(spend);
     List<Line> storage = storage(period, owners);
     boolean computeKnown = spend.total().cost() != null;
     boolean teamsKnown = compute.stream().noneMatch(line -> line.basis() == Basis.TEAM_UNKNOWN);
@@ -147,48 +155,48 @@ public final class Showback {
     return own.isEmpty() && known ? BigDecimal.ZERO : Amounts.sumOrNull(own, Line::cost);
   }
 
-  private static List<Line> compute(Spend spend, StorageOwners owners) {
-    Dimension teams = Dimension.Kind.TEAM.dimension();
+  private List<Line> compute(Spend spend) {
+    Usage billed = spend.usage().whereBilling(Showback::billable);
+    Key<String> team = billed.key(Dimension.Kind.TEAM.dimension());
+    Key<String> project = billed.key(Dimension.Kind.PROJECT.dimension());
+    Key<Boolean> teamUnknown = Key.flag(session.sql().lacks(Dimension.Kind.TEAM));
+    Map<ComputeKey, CostAccumulator> costs = new HashMap<>();
+    billed.forEachCell(
+        (cell, sums) -> {
+          ComputeKey key =
+              new ComputeKey(
+                  cell.orNull(team),
+                  sums.kind().isIdle() ? null : cell.orNull(project),
+                  sums.billing().facts().location(),
+                  sums.billing().chargeKind(),
+                  cell.get(teamUnknown) ? Basis.TEAM_UNKNOWN : Basis.JOBS);
+          costs.computeIfAbsent(key, unused -> new CostAccumulator()).add(sums);
+        },
+        team,
+        project,
+        teamUnknown);
     List<Line> lines = new ArrayList<>();
-    for (Usage.Row team : spend.usage().by(teams, Spend.ALL_ROWS)) {
-      Usage own = spend.usage().where(teams, team.key());
-      owners.addJobs(team.key(), own);
-      Usage billed = own.whereBilling(Showback::billable);
-      Usage unknown = billed.where(spend::teamIsUnknown);
-      Usage known =
-          unknown.groups().isEmpty() ? billed : billed.where(job -> !spend.teamIsUnknown(job));
-      lines.addAll(lines(team.key(), Basis.JOBS, known));
-      lines.addAll(lines(team.key(), Basis.TEAM_UNKNOWN, unknown));
-    }
+    costs.forEach((key, cost) -> lines.add(line(key, cost.totals(session.pricing()))));
     return lines;
   }
 
-  private static List<Line> lines(@Nullable String team, Basis basis, Usage jobs) {
-    List<Line> lines = new ArrayList<>();
-    for (ComputePart part : ComputePart.split(jobs)) {
-      for (Usage.Row project :
-          part.usage().by(Dimension.Kind.PROJECT.dimension(), Spend.ALL_ROWS)) {
-        Totals totals = project.totals();
-        BigDecimal quantity =
-            part.kind() == ChargeKind.ANALYSIS
-                ? BigDecimal.valueOf(requireNonNullElse(totals.bytesBilled(), 0L))
-                    .divide(BigDecimal.valueOf(Pricing.TIB), MathContext.DECIMAL64)
-                : BigDecimal.valueOf(requireNonNullElse(totals.slotMs(), 0L))
-                    .divide(MS_PER_HOUR, MathContext.DECIMAL64);
-        lines.add(
-            new Line(
-                team,
-                JobGroup.IDLE.equals(project.key()) ? null : project.key(),
-                part.location(),
-                part.kind(),
-                basis,
-                totals.cost(),
-                totals.estimated(),
-                quantity,
-                totals.unpricedJobs()));
-      }
-    }
-    return lines;
+  private static Line line(ComputeKey key, Totals totals) {
+    BigDecimal quantity =
+        key.kind() == ChargeKind.ANALYSIS
+            ? BigDecimal.valueOf(requireNonNullElse(totals.bytesBilled(), 0L))
+                .divide(BigDecimal.valueOf(Pricing.TIB), MathContext.DECIMAL64)
+            : BigDecimal.valueOf(requireNonNullElse(totals.slotMs(), 0L))
+                .divide(MS_PER_HOUR, MathContext.DECIMAL64);
+    return new Line(
+        key.team(),
+        key.project(),
+        key.location(),
+        key.kind(),
+        key.basis(),
+        totals.cost(),
+        totals.estimated(),
+        quantity,
+        totals.unpricedJobs());
   }
 
   /** Free jobs would add lines of nothing, and bytes that nobody paid for. */

@@ -2,10 +2,14 @@ package dev.querytab.analysis.showback;
 
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.storagecost.StorageCharge;
+import dev.querytab.analysis.usage.CostAccumulator;
+import dev.querytab.analysis.usage.Key;
+import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.NamingRule;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -29,17 +33,27 @@ final class StorageOwners {
   private final List<NamingRule> rules;
   private final Map<String, Writer> writers = new HashMap<>();
 
-  StorageOwners(List<NamingRule> rules) {
-    this.rules = rules.stream().filter(rule -> !rule.projects().isEmpty()).toList();
-  }
-
-  void addJobs(@Nullable String team, Usage jobs) {
-    for (Usage.Row written : jobs.by(Dimension.Kind.WRITTEN_DATASET.dimension(), Spend.ALL_ROWS)) {
-      if (written.key() != null) {
-        Writer writer = new Writer(team, written.totals());
-        writers.merge(written.key(), writer, BinaryOperator.maxBy(BY_SPEND));
-      }
-    }
+  StorageOwners(Spend spend) {
+    ReadSession session = spend.session();
+    this.rules =
+        session.settings().attribution().teams().stream()
+            .filter(rule -> !rule.projects().isEmpty())
+            .toList();
+    Dimension written = Dimension.Kind.WRITTEN_DATASET.dimension();
+    Usage writes = spend.usage().except(written, Collections.singleton(null));
+    Key<String> dataset = writes.key(written);
+    Key<String> team = writes.key(Dimension.Kind.TEAM.dimension());
+    Map<Key.Values, CostAccumulator> costs = new HashMap<>();
+    writes.forEachCell(
+        (cell, sums) -> costs.computeIfAbsent(cell, key -> new CostAccumulator()).add(sums),
+        dataset,
+        team);
+    costs.forEach(
+        (cell, cost) ->
+            writers.merge(
+                cell.get(dataset),
+                new Writer(cell.orNull(team), cost.totals(session.pricing())),
+                BinaryOperator.maxBy(BY_SPEND)));
   }
 
   Owner of(StorageCharge dataset) {

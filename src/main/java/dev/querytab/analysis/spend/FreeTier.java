@@ -32,18 +32,13 @@ public final class FreeTier {
     Period period = filter.period();
     LocalDate invoiceStart =
         LocalDate.ofInstant(period.start(), Period.INVOICE_ZONE).withDayOfMonth(1);
-    // A day earlier, so that it takes in the start of the invoice month in any zone.
-    Usage months =
-        session.select(
-            Filter.all(new Period(invoiceStart.minusDays(1), period.to(), period.zone())));
 
     CostAccumulator credit = new CostAccumulator();
     YearMonth last = YearMonth.from(period.end().minusNanos(1).atZone(Period.INVOICE_ZONE));
     for (YearMonth month = YearMonth.from(invoiceStart);
         !month.isAfter(last);
         month = month.plusMonths(1)) {
-      Usage usage =
-          session.selectLike(months, Filter.all(Months.period(month, Period.INVOICE_ZONE)));
+      Usage usage = session.select(Filter.all(Months.period(month, Period.INVOICE_ZONE)));
       addFirstTib(usage.within(ImmutableRangeSet.of(Range.lessThan(period.end()))), period, credit);
     }
     return credit.totals(session.pricing()).pricedCost();
@@ -53,7 +48,7 @@ public final class FreeTier {
   private static void addFirstTib(Usage month, Period period, CostAccumulator credit) {
     Instant start = period.start();
     long[] left = {Pricing.TIB};
-    month.forEachCoarseQuarterHour(
+    month.forEachQuarterHour(
         quarter ->
             sums -> {
               PricingBasis basis = sums.billing().rate().basis();

@@ -4,10 +4,10 @@ import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.JobGroup;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fully collected time of each project, so that one which starts or stops collecting does not
@@ -34,9 +34,8 @@ public record ProjectCoverage(Map<String, CoveredTime> times) {
     return new ProjectCoverage(covered);
   }
 
-  /** The key in {@link #times} that applies to these jobs. */
-  public String keyOf(JobGroup group) {
-    String project = group.project();
+  /** The key in {@link #times} that applies to this project. */
+  public String keyOf(@Nullable String project) {
     return project != null && times.containsKey(project) ? project : Coverage.OTHER_PROJECTS;
   }
 }

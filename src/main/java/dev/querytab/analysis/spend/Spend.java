@@ -2,7 +2,7 @@ package dev.querytab.analysis.spend;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableRangeSet;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -10,7 +10,6 @@ import dev.querytab.analysis.usage.CapacityBillGaps;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
@@ -193,13 +192,13 @@ public final class Spend {
       }
       return new Breakdown(dimension, total(), lines, false);
     }
-    return breakdown(dimension, session.select(filter, dimension), total(), limit);
+    return breakdown(dimension, usage(), total(), limit);
   }
 
   /** The projects that ran jobs. */
   public List<String> projects() {
-    return by(Dimension.Kind.PROJECT.dimension(), ALL_ROWS).rows().stream()
-        .map(Breakdown.Line::key)
+    return usage().by(Dimension.Kind.PROJECT.dimension(), ALL_ROWS).stream()
+        .map(Usage.Row::key)
         .filter(project -> project != null && !project.equals(Condition.IDLE))
         .toList();
   }
@@ -225,19 +224,17 @@ public final class Spend {
             ? ofUnknownTeam().jobs() > 0
             : (dimension.kind() == Dimension.Kind.LABEL || dimension.splitsJobs())
                 && jobsLacking(dimension) > 0;
-    List<Breakdown.Line> lines = new ArrayList<>();
-    for (Usage.Row row : Iterables.limit(rows, limit)) {
-      String name =
-          row.key() == null && someUnknown
-              ? dimension.unattributed().replace(")", ", or not exported)")
-              : usage.name(dimension, row.key());
-      lines.add(new Breakdown.Line(row.key(), name, row.totals()));
-    }
+    String none = dimension.unattributed().replace(")", someUnknown ? ", or not exported)" : ")");
+    List<Breakdown.Line> lines =
+        Lists.transform(
+            rows.subList(0, Math.min(limit, rows.size())),
+            row ->
+                new Breakdown.Line(row.key(), row.key() == null ? none : row.name(), row.totals()));
     return new Breakdown(dimension, whole, lines, rows.size() > limit);
   }
 
   long jobsLacking(Dimension dimension) {
-    return usage().count(group -> group.lacks(dimension.kind()));
+    return usage().count(jobs -> jobs.lacks(dimension.kind()));
   }
 
   /** The jobs that came without a column that the team rules need. */
@@ -245,11 +242,7 @@ public final class Spend {
     if (jobsLacking(Dimension.Kind.TEAM.dimension()) == 0) {
       return Totals.ZERO;
     }
-    return usage().where(this::teamIsUnknown).total();
-  }
-
-  public boolean teamIsUnknown(JobGroup group) {
-    return group.lacks(Dimension.Kind.TEAM, session.settings().attribution());
+    return usage().where(session.sql().lacks(Dimension.Kind.TEAM)).total();
   }
 
   /** How many {@link UndecidedJobs} are left out of the total. */
@@ -272,9 +265,7 @@ public final class Spend {
     TimeBuckets buckets = TimeBuckets.days(period);
     List<CostAccumulator> filtered = buckets.sum(usage());
     List<CostAccumulator> unfiltered =
-        filter.conditions().isEmpty()
-            ? filtered
-            : buckets.sum(session.selectLike(usage(), Filter.all(period)));
+        filter.conditions().isEmpty() ? filtered : buckets.sum(session.select(Filter.all(period)));
     RangeSet<Instant> billGaps = CapacityBillGaps.of(session).under(filter);
     boolean hasIdle = includesIdle();
     List<DaySpend> sums = new ArrayList<>();

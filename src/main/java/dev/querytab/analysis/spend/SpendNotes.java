@@ -6,12 +6,12 @@ import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.CostAccumulator;
+import dev.querytab.analysis.usage.JobKind;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.analysis.usage.Totals;
-import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.facts.JobOrSum;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.filter.Condition;
@@ -80,7 +80,7 @@ public final class SpendNotes {
         .map(Condition::dimension)
         .distinct()
         .filter(dimension -> dimension.kind() == Dimension.Kind.LABEL)
-        .filter(label -> spend.usage().contains(label, JobOrSum.MANY_VALUES))
+        .filter(label -> session.storedValues().contains(label, JobOrSum.MANY_VALUES))
         .forEach(label -> notes.add(manyValues(label)));
     summary.dailyTotals().stream()
         .filter(totals -> totals.overlaps(period) && !totals.isExactIn(period.zone()))
@@ -99,7 +99,7 @@ public final class SpendNotes {
     }
     notes.addAll(GapNotes.major(spend));
     addEstimates(classes, session.settings().formats(), notes);
-    long elsewhere = spend.usage().count(group -> group.billing().facts().billedElsewhere());
+    long elsewhere = spend.usage().count(jobs -> jobs.billing().facts().billedElsewhere());
     if (elsewhere > 0) {
       notes.add(Formats.count(elsewhere, "job") + " " + BillingFacts.BILLED_ELSEWHERE);
     }
@@ -128,11 +128,6 @@ public final class SpendNotes {
 
   /** Suggests a misspelling only for a value that no job of any time has. */
   private static Optional<String> noMatch(Spend spend) {
-    StoreSummary summary = spend.session().summary();
-    Period period = spend.filter().period();
-    Period ever =
-        new Period(period.dayOf(summary.oldest()), period.dayOf(summary.newest()), period.zone());
-    Usage history = spend.session().select(spend.filter().during(ever));
     List<String> unheardOf =
         RenamedKeys.present(spend.filter(), spend.session()::handle).conditions().stream()
             .filter(
@@ -140,7 +135,10 @@ public final class SpendNotes {
                     condition.dimension().kind() != Dimension.Kind.DAY
                         && condition.value() != null
                         && !condition.value().equals(Condition.IDLE)
-                        && !history.contains(condition.dimension(), condition.value()))
+                        && !spend
+                            .session()
+                            .storedValues()
+                            .contains(condition.dimension(), condition.value()))
             .map(condition -> condition.dimension() + "=" + condition.writtenValue())
             .toList();
     if (!unheardOf.isEmpty()) {
@@ -178,7 +176,7 @@ public final class SpendNotes {
   private static List<String> ofLabels(Spend spend, Breakdown breakdown) {
     long unknown = spend.jobsLacking(breakdown.dimension());
     List<String> notes = new ArrayList<>();
-    if (breakdown.rows().stream().anyMatch(line -> JobOrSum.MANY_VALUES.equals(line.key()))) {
+    if (!spend.usage().where(breakdown.dimension(), JobOrSum.MANY_VALUES).byKind().isEmpty()) {
       notes.add(manyValues(breakdown.dimension()));
     }
     if (unknown > 0) {
@@ -202,7 +200,7 @@ public final class SpendNotes {
 
   private static List<ClassTotal> byBillingClass(Spend spend) {
     IdentityHashMap<BillingClass, CostAccumulator> byClass = new IdentityHashMap<>();
-    for (JobSums sums : spend.usage().coarseGroups()) {
+    for (JobSums sums : spend.usage().byKind()) {
       byClass.computeIfAbsent(sums.billing(), billing -> new CostAccumulator()).add(sums);
     }
     Pricing pricing = spend.session().pricing();
@@ -252,7 +250,7 @@ public final class SpendNotes {
   /** Each price behind the total, with where it is from. */
   public static List<String> rates(Spend spend) {
     Pricing pricing = spend.session().pricing().on(spend.filter().period().to());
-    return spend.usage().coarseGroups().stream()
+    return spend.usage().byKind().stream()
         .map(sums -> sums.billing().rate())
         .filter(rate -> rate.sku() != null)
         .flatMap(rate -> pricing.describe(rate.location(), requireNonNull(rate.sku())).stream())
@@ -272,11 +270,11 @@ public final class SpendNotes {
   private static Set<String> unsurePrices(Spend spend) {
     PriceList prices = spend.session().pricing().prices();
     Set<String> notes = new TreeSet<>();
-    for (JobSums sums : spend.usage().coarseGroups()) {
+    for (JobSums sums : spend.usage().byKind()) {
       String location = sums.billing().rate().location();
       String name = Location.display(location);
       Sku sku = sums.billing().rate().sku();
-      if (sums.group().locationAssumed()) {
+      if (sums.kind().gaps().contains(JobKind.Gap.ASSUMED_LOCATION)) {
         notes.add("Some jobs came without a location, and are priced as " + name + ".");
       }
       if (sku != null

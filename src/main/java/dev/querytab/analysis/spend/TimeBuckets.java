@@ -54,7 +54,7 @@ public final class TimeBuckets {
 
   public List<CostAccumulator> sum(Usage usage) {
     List<CostAccumulator> totals = Stream.generate(CostAccumulator::new).limit(size()).toList();
-    usage.forEachCoarseBucket(this::indexOf, (bucket, sums) -> totals.get(bucket).add(sums));
+    usage.forEachBucket(this::indexOf, (bucket, sums) -> totals.get(bucket).add(sums));
     return totals;
   }
 }

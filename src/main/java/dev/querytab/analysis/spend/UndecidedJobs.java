@@ -3,25 +3,23 @@ package dev.querytab.analysis.spend;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
-import dev.querytab.config.AttributionRules;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
+import dev.querytab.store.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * The jobs that may or may not pass a filter, because they came without a column that it needs.
@@ -37,9 +35,6 @@ record UndecidedJobs(
 
   private static final UndecidedJobs NONE = new UndecidedJobs(0, Map.of(), ImmutableRangeSet.of());
 
-  /** The filter's conditions on one dimension. */
-  private record Clause(Dimension.Kind kind, Usage passing, boolean asksForNone) {}
-
   private record ProjectDay(String project, int day) {}
 
   private static final class DayCost {
@@ -49,36 +44,44 @@ record UndecidedJobs(
   }
 
   static UndecidedJobs find(ReadSession session, Filter filter, Usage usage) {
-    Usage everything =
-        session.selectLike(usage, Filter.all(filter.period())).within(filter.windows());
+    Usage everything = session.select(Filter.all(filter.period())).within(filter.windows());
     if (filter.conditions().stream()
         .filter(condition -> !Condition.IDLE.equals(condition.value()))
         .map(condition -> condition.dimension().kind())
-        .allMatch(kind -> everything.count(group -> group.lacks(kind)) == 0)) {
+        .allMatch(kind -> everything.count(jobs -> jobs.lacks(kind)) == 0)) {
       return NONE;
     }
-    Function<JobSums, Boolean> isUndecided = usage.perGroup(undecidedTest(session, filter, usage));
-    if (everything.groups().stream().noneMatch(isUndecided::apply)) {
+    String test = undecidedSql(session, filter);
+    if (everything.where(test).byKind().isEmpty()) {
       return NONE;
     }
     TimeBuckets buckets = TimeBuckets.days(filter.period());
+    Key<Integer> dayKey = everything.key(buckets::indexOf);
+    Key<String> projectKey = everything.key(Dimension.Kind.PROJECT.dimension());
+    Key<Boolean> isUndecided = Key.flag(test);
+    Key<Boolean> passes = Key.flag(usage.passesSql());
     Map<ProjectDay, DayCost> costs = new HashMap<>();
     long[] jobs = {0};
-    everything.forEachBucket(
-        buckets::indexOf,
-        (day, sums) -> {
-          JobGroup group = sums.group();
-          String project = requireNonNullElse(group.project(), Coverage.OTHER_PROJECTS);
-          DayCost cost = costs.computeIfAbsent(new ProjectDay(project, day), key -> new DayCost());
+    everything.forEachCell(
+        (cell, sums) -> {
+          String project = requireNonNullElse(cell.orNull(projectKey), Coverage.OTHER_PROJECTS);
+          DayCost cost =
+              costs.computeIfAbsent(
+                  new ProjectDay(project, cell.get(dayKey)), key -> new DayCost());
           double amount = sums.roughCost();
           cost.all += amount;
-          if (isUndecided.apply(sums)) {
-            jobs[0] += usage.passes(sums) ? 0 : sums.jobs();
+          if (cell.get(isUndecided)) {
+            jobs[0] += cell.get(passes) ? 0 : sums.jobs();
             cost.undecided += amount;
             cost.withoutLabels |=
-                group.labels() == null && (amount > 0 || group.billing().unpriced());
+                sums.kind().lacks(Dimension.Kind.LABEL)
+                    && (amount > 0 || sums.billing().unpriced());
           }
-        });
+        },
+        dayKey,
+        projectKey,
+        isUndecided,
+        passes);
     Map<String, RangeSet<Instant>> byProject = new HashMap<>();
     RangeSet<Instant> allDays = TreeRangeSet.create();
     costs.forEach(
@@ -92,32 +95,21 @@ record UndecidedJobs(
     return new UndecidedJobs(jobs[0], byProject, allDays);
   }
 
-  /** Whether a group fails no clause for certain, and lacks the column for at least one. */
-  private static Function<JobSums, Boolean> undecidedTest(
-      ReadSession session, Filter filter, Usage usage) {
-    AttributionRules attribution = session.settings().attribution();
-    List<Clause> clauses = new ArrayList<>();
-    for (List<Condition> conditions :
-        filter.conditions().stream()
-            .collect(Collectors.groupingBy(Condition::dimension))
-            .values()) {
-      clauses.add(
-          new Clause(
-              conditions.get(0).dimension().kind(),
-              session.selectLike(usage, new Filter(filter.period(), conditions)),
-              conditions.stream().anyMatch(condition -> condition.value() == null)));
-    }
-    return sums -> {
-      boolean undecided = false;
-      for (Clause clause : clauses) {
-        boolean passes = clause.passing().passes(sums);
-        if ((clause.asksForNone() || !passes) && sums.group().lacks(clause.kind(), attribution)) {
-          undecided = true;
-        } else if (!passes) {
-          return false;
-        }
-      }
-      return undecided;
-    };
+  /** Whether a job fails in no dimension for certain, and lacks the column for at least one. */
+  private static String undecidedSql(ReadSession session, Filter filter) {
+    List<String> mayPass = new ArrayList<>();
+    List<String> inDoubt = new ArrayList<>();
+    Multimaps.index(filter.conditions(), Condition::dimension)
+        .asMap()
+        .forEach(
+            (dimension, conditions) -> {
+              Filter alone = new Filter(filter.period(), List.copyOf(conditions));
+              String passes = "((" + session.select(alone).passesSql() + ") IS TRUE)";
+              String lacks = session.sql().lacks(dimension.kind());
+              boolean asksForNone = conditions.stream().anyMatch(each -> each.value() == null);
+              mayPass.add("(" + passes + " OR " + lacks + ")");
+              inDoubt.add(asksForNone ? lacks : lacks + " AND NOT " + passes);
+            });
+    return String.join(" AND ", mayPass) + " AND " + Sql.anyOf(inDoubt.stream());
   }
 }

@@ -1,5 +1,6 @@
 package dev.querytab.analysis.usage;
 
+import dev.querytab.model.facts.ChargeKind;
 import dev.querytab.pricing.BillingFacts;
 import dev.querytab.pricing.Certainty;
 import dev.querytab.pricing.Pricing;
@@ -44,5 +45,12 @@ public record BillingClass(
   /** Whether it counts towards a cache-hit rate: a successful SELECT that says whether it hit. */
   public boolean couldHit() {
     return "SELECT".equals(facts.statementType()) && !failed() && facts.cacheHit() != null;
+  }
+
+  /** How Google bills it. A job in a reservation is capacity even if its cost is unknown. */
+  public ChargeKind chargeKind() {
+    return reserved || (unpriced && facts.reservation() != null)
+        ? ChargeKind.CAPACITY
+        : ChargeKind.ANALYSIS;
   }
 }

@@ -1,5 +1,7 @@
 package dev.querytab.analysis.usage;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Range;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.Sql;
@@ -11,16 +13,13 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /** What Google bills for slots, hour by hour, and whose jobs bear it. */
 public final class CapacityBill {
@@ -31,11 +30,6 @@ public final class CapacityBill {
 
   private static final String TASK = "share out the capacity bill";
 
-  /** One job's part of the bill, in the charge units of {@code Pricing}. */
-  public record Part(RateTable.Share share, long charge) {
-    static final Part NONE = new Part(RateTable.Share.NONE, 0);
-  }
-
   private record ReservationHour(int id, SharedHour hour, int reservation) {
     double rate() {
       return hour.rate(reservation);
@@ -44,67 +38,76 @@ public final class CapacityBill {
 
   private final List<SharedHour> hours = new ArrayList<>();
   private final Set<String> problems = new TreeSet<>();
-  private final Map<String, Map<Long, ReservationHour>> byReservation = new HashMap<>();
 
   private CapacityBill() {}
 
   /** For all of history. */
   public static CapacityBill of(ReadSession session) {
-    return MEMO.get(
-        session,
-        () -> {
-          StoreSummary summary = session.storedSummary();
-          return read(
-              session.handle(),
-              summary,
-              session.settings().zone(),
-              Range.closedOpen(summary.oldest(), summary.newest().plusSeconds(1)));
-        });
+    return MEMO.get(session, () -> read(session));
   }
 
-  /** Reads whole days around this time, and leaves the temporary tables that charges.sql needs. */
-  static CapacityBill read(
-      Handle handle, StoreSummary summary, ZoneId zone, Range<Instant> around) {
+  private static CapacityBill read(ReadSession session) {
     CapacityBill bill = new CapacityBill();
-    if (!summary.hasCapacityBill()) {
-      return bill;
+    StoreSummary summary = session.summary();
+    if (summary.hasCapacityBill()) {
+      ZoneId zone = session.settings().zone();
+      Range<Instant> time = around(Range.closed(summary.oldest(), summary.newest()), zone);
+      PoolHours poolHours = new PoolHours(session.handle(), summary, time);
+      Map<List<Object>, Double> used = new HashMap<>();
+      session.forEachRow(
+          "FROM derived.slot_use",
+          row -> used.put(List.of(requireNonNull(row.text(0)), row.number(1)), row.real(2)));
+      bill.divide(
+          poolHours,
+          poolHours.hours.stream()
+              .flatMap(
+                  hour ->
+                      hour.reservations().stream()
+                          .map(reservation -> List.<Object>of(reservation.id(), hour.hour())))
+              .mapToDouble(hour -> used.getOrDefault(hour, 0.0))
+              .toArray(),
+          summary,
+          zone);
     }
-    Range<Instant> time =
-        Range.closedOpen(
-            dayOf(around.lowerEndpoint().minus(LONGEST_RUN), zone)
-                .start()
-                .truncatedTo(ChronoUnit.HOURS),
-            dayOf(around.upperEndpoint().plus(LONGEST_RUN), zone)
-                .end()
-                .plus(Duration.ofHours(1))
-                .truncatedTo(ChronoUnit.HOURS));
+    return bill;
+  }
+
+  /**
+   * Works out the bill around a time from its jobs. It stores their slot use, and leaves the
+   * temporary tables that charges.sql needs.
+   */
+  static CapacityBill share(
+      Handle handle, StoreSummary summary, ZoneId zone, Range<Instant> slice) {
+    Range<Instant> time = around(slice, zone);
     PoolHours poolHours = new PoolHours(handle, summary, time);
-    bill.problems.addAll(poolHours.problems);
-    handle
-        .createUpdate(
-            "SET VARIABLE billed = {'first': CAST(:start AS TIMESTAMP), 'last': CAST(:end AS TIMESTAMP)}")
-        .bind("start", time.lowerEndpoint())
-        .bind("end", time.upperEndpoint().plus(LONGEST_RUN))
-        .execute();
-    Sql.runScript(handle, "analysis/usage/stage-hours");
-    List<ReservationHour> entries =
-        bill.share(poolHours.hours, used(handle, poolHours.hours, zone));
-    if (summary.rateTable().pricing().terms().spreadIdle()) {
-      bill.hours.stream()
-          .collect(
-              Collectors.groupingBy(
-                  hour -> List.of(hour.bill().pool(), dayOf(hour.bill().start(), zone))))
-          .values()
-          .forEach(SharedHour::spread);
-    }
+    Sql.run(
+        handle,
+        "analysis/usage/build/stage-hours",
+        Map.of(
+            "<start>", Sql.literal(time.lowerEndpoint()),
+            "<end>", Sql.literal(time.upperEndpoint().plus(LONGEST_RUN))));
+    CapacityBill bill = new CapacityBill();
     StagingTable.fill(
         handle,
         "hourly_rates",
         TASK,
-        entries,
+        bill.divide(poolHours, used(handle, poolHours.hours, zone), summary, zone),
         (row, entry) ->
-            row.append(entry.id).append(entry.rate()).append(entry.hour.bill().listRate()));
+            row.append(entry.id)
+                .append(entry.rate())
+                .append(entry.hour.bill().listRate())
+                .append(entry.hour.usedMs(entry.reservation)));
     return bill;
+  }
+
+  /** Whole days, which take in the runs of all the jobs that ran at this time. */
+  private static Range<Instant> around(Range<Instant> time, ZoneId zone) {
+    return Range.closedOpen(
+        dayOf(time.lowerEndpoint().minus(LONGEST_RUN), zone).start().truncatedTo(ChronoUnit.HOURS),
+        dayOf(time.upperEndpoint().plus(LONGEST_RUN), zone)
+            .end()
+            .plus(Duration.ofHours(1))
+            .truncatedTo(ChronoUnit.HOURS));
   }
 
   private static Period dayOf(Instant instant, ZoneId zone) {
@@ -140,20 +143,26 @@ public final class CapacityBill {
     return used;
   }
 
-  private List<ReservationHour> share(List<PoolHour> poolHours, double[] used) {
+  private List<ReservationHour> divide(
+      PoolHours poolHours, double[] used, StoreSummary summary, ZoneId zone) {
+    problems.addAll(poolHours.problems);
     List<ReservationHour> entries = new ArrayList<>();
-    for (PoolHour hour : poolHours) {
+    for (PoolHour hour : poolHours.hours) {
       int first = entries.size();
       int count = hour.reservations().size();
       SharedHour shared = new SharedHour(hour, Arrays.copyOfRange(used, first, first + count));
       hours.add(shared);
       for (int index = 0; index < count; index++) {
-        ReservationHour entry = new ReservationHour(first + index, shared, index);
-        entries.add(entry);
-        byReservation
-            .computeIfAbsent(shared.id(index), key -> new HashMap<>())
-            .put(hour.hour(), entry);
+        entries.add(new ReservationHour(first + index, shared, index));
       }
+    }
+    if (summary.rateTable().pricing().terms().spreadIdle()) {
+      hours.stream()
+          .collect(
+              Collectors.groupingBy(
+                  hour -> List.of(hour.bill().pool(), dayOf(hour.bill().start(), zone))))
+          .values()
+          .forEach(SharedHour::spread);
     }
     return entries;
   }
@@ -166,62 +175,5 @@ public final class CapacityBill {
   /** Sentences on what could not be priced. */
   public List<String> problems() {
     return List.copyOf(problems);
-  }
-
-  /** By reservation, the range of what these jobs paid for a slot millisecond. */
-  public Map<String, Range<Double>> ratesOfJobsEnding(Range<Instant> time) {
-    Range<Instant> running =
-        Range.closedOpen(time.lowerEndpoint().minus(LONGEST_RUN), time.upperEndpoint());
-    Map<String, Range<Double>> rates = new HashMap<>();
-    byReservation.forEach(
-        (id, byHour) -> {
-          for (ReservationHour entry : byHour.values()) {
-            if (entry.hour.usedMs(entry.reservation) > 0
-                && entry.hour.bill().known().isConnected(running)) {
-              rates.merge(id, Range.singleton(entry.rate()), Range::span);
-            }
-          }
-        });
-    return rates;
-  }
-
-  /**
-   * One job's part of the bill. The cube gets the same from charges.sql, for all jobs at once, and
-   * {@code UsagePropertiesTest} checks that the two agree.
-   */
-  public Part partOf(@Nullable String reservation, Instant started, Instant ended, long slotMs) {
-    Map<Long, ReservationHour> byHour =
-        reservation == null || slotMs == 0
-            ? null
-            : byReservation.get(reservation.toLowerCase(Locale.ROOT));
-    if (byHour == null) {
-      return Part.NONE;
-    }
-    long end = Sql.micros(ended);
-    long start =
-        Math.max(Math.min(Sql.micros(started), end - 1), Sql.micros(ended.minus(LONGEST_RUN)));
-    long hourMicros = PoolHour.SECONDS * 1_000_000;
-    long covered = 0;
-    double charge = 0;
-    double listRates = 0;
-    RateTable.Share share = RateTable.Share.BILLED;
-    for (long hour = start / hourMicros; hour <= (end - 1) / hourMicros; hour++) {
-      ReservationHour entry = byHour.get(hour);
-      long piece = entry == null ? 0 : entry.hour().bill().microsKnownBetween(start, end);
-      if (entry != null && piece > 0) {
-        covered += piece;
-        listRates += piece * entry.hour().bill().listRate();
-        charge += (double) slotMs * piece / (end - start) * entry.rate();
-        share = Collections.max(List.of(share, entry.hour().bill().share()));
-      }
-    }
-    if (covered == 0) {
-      return Part.NONE;
-    }
-    // The rest of the run pays the mean pay-as-you-go rate of the part that has a bill.
-    double unbilledSlotMs = (double) slotMs * (end - start - covered) / (end - start);
-    return new Part(
-        covered == end - start ? share : RateTable.Share.PARTLY_BILLED,
-        Math.round(charge + unbilledSlotMs * listRates / covered));
   }
 }

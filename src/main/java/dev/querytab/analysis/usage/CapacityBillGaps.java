@@ -45,7 +45,7 @@ public final class CapacityBillGaps {
   }
 
   private static CapacityBillGaps read(ReadSession session) {
-    StoreSummary summary = session.storedSummary();
+    StoreSummary summary = session.summary();
     return new CapacityBillGaps(
         session
             .query("analysis/usage/slots-held")

@@ -1,32 +1,33 @@
 package dev.querytab.analysis.usage;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
- * The summed measures of some jobs of one group.
+ * The summed measures of some jobs of one kind.
  *
- * @param groupId for this package alone; other code asks a {@link Grouping}
- * @param billing the group's, repeated here to spare tight loops a memory access
  * @param capacityCharge their share of the capacity bill, which may come without any job
  */
-public record JobSums(
-    int groupId,
-    JobGroup group,
-    BillingClass billing,
-    long jobs,
-    long bytes,
-    long slotMs,
-    long capacityCharge) {
+public record JobSums(JobKind kind, long jobs, long bytes, long slotMs, long capacityCharge) {
+  /** The select list of the measures, as {@link ReadSession#sums} reads them. */
+  public static final String COLUMNS =
+      Stream.of("jobs", "bytes", "slot_ms", "charge")
+          .map(column -> "CAST(coalesce(sum(%s), 0) AS BIGINT) AS %s".formatted(column, column))
+          .collect(Collectors.joining(", "));
+
+  public BillingClass billing() {
+    return kind.billing();
+  }
 
   /** For ranking and drawing. A figure to quote comes from a {@link CostAccumulator}. */
   public double roughCost() {
-    return billing.roughCost(bytes, slotMs, capacityCharge);
+    return billing().roughCost(bytes, slotMs, capacityCharge);
   }
 
-  /** Keeps this one's group. */
+  /** Keeps this one's kind. */
   public JobSums plus(JobSums other) {
     return new JobSums(
-        groupId,
-        group,
-        billing,
+        kind,
         jobs + other.jobs,
         Math.addExact(bytes, other.bytes),
         Math.addExact(slotMs, other.slotMs),

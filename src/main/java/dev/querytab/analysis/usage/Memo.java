@@ -12,9 +12,9 @@ import java.util.function.Supplier;
 public final class Memo<T> {
   /** Every lifetime also ends when the settings are replaced. */
   public enum Lifetime {
-    /** For what depends on alerts, budgets or findings too. In a command, one session. */
+    /** For what depends on alerts, budgets or findings too. */
     UNTIL_ANY_WRITE,
-    /** For what depends only on BigQuery's data. In a command, one session. */
+    /** For what depends only on BigQuery's data. */
     UNTIL_NEW_FACTS,
     /** For what is too slow to compute after each write, and is {@link #set} in the background. */
     UNTIL_SET_AGAIN

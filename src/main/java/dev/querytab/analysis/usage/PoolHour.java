@@ -1,7 +1,6 @@
 package dev.querytab.analysis.usage;
 
 import com.google.common.collect.Range;
-import dev.querytab.store.Sql;
 import java.time.Instant;
 import java.util.List;
 
@@ -48,14 +47,6 @@ public record PoolHour(
 
   public Instant start() {
     return Instant.ofEpochSecond(hour * SECONDS);
-  }
-
-  /** How much of this time, in microseconds from 1970, is in the known part of the hour. */
-  long microsKnownBetween(long start, long end) {
-    return Math.max(
-        0,
-        Math.min(end, Sql.micros(known.upperEndpoint()))
-            - Math.max(start, Sql.micros(known.lowerEndpoint())));
   }
 
   public long slotSeconds() {

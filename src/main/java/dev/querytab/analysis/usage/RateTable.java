@@ -33,7 +33,7 @@ public final class RateTable {
       this.basis = basis;
     }
 
-    /** Its number in charges.sql. It is never stored. */
+    /** Its number in charges.sql and in the derived tables. */
     @SuppressWarnings("EnumOrdinal")
     int code() {
       return ordinal();
@@ -46,13 +46,11 @@ public final class RateTable {
 
   private record Key(BillingFacts facts, int epoch, Share share) {}
 
-  private final List<CatalogPrice> catalog;
   private final Pricing pricing;
   private final List<LocalDate> changes;
   private final Map<Key, BillingClass> classes = new ConcurrentHashMap<>();
 
   RateTable(Pricing configured, List<CatalogPrice> catalog) {
-    this.catalog = catalog;
     this.pricing = new Pricing(configured.prices().with(catalog), configured.terms());
     this.changes = pricing.prices().changes();
   }
@@ -60,10 +58,6 @@ public final class RateTable {
   /** At the newest prices. */
   public Pricing pricing() {
     return pricing;
-  }
-
-  boolean samePricesAs(RateTable other) {
-    return catalog.equals(other.catalog);
   }
 
   /** When each epoch after the first begins. */

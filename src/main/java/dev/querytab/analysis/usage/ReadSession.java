@@ -1,13 +1,15 @@
 package dev.querytab.analysis.usage;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.config.Settings;
-import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.pricing.Pricing;
+import dev.querytab.store.ResultRow;
 import dev.querytab.store.Sql;
-import dev.querytab.store.Store;
 import dev.querytab.store.jobs.RenamedKeys;
 import java.time.Clock;
 import java.time.Instant;
@@ -15,52 +17,44 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One consistent read of the cost data, on one thread and under one version of the settings. It
- * connects to the store only if it has to.
+ * One consistent read of the cost data: a transaction on one thread, under one version of the
+ * settings, in which the derived tables agree with the facts.
  */
-public final class ReadSession implements AutoCloseable {
-  private record Needs(boolean cacheMisses, Set<String> labels) {}
-
-  private final Store store;
+public final class ReadSession {
+  private final Handle handle;
   private final Clock clock;
-  private final CostData.Configured configured;
-  private final CostData.@Nullable Loaded loaded;
-  private final Memo.Values ownMemos = new Memo.Values();
-  private final Map<Needs, CubeBuilder> builders = new HashMap<>();
-  private final Map<Cube, Map<Filter, Usage>> selections = new HashMap<>();
-  private @Nullable Handle handle;
-  private @Nullable StoreSummary stored;
+  private final CostData.Snapshot snapshot;
+  private final ValueSql sql = new ValueSql(this);
+  private final ValueNames names = new ValueNames(this);
+  private final Map<Filter, Usage> selections = new HashMap<>();
+  private final Map<List<List<String>>, Timeline> timelines = new HashMap<>();
 
-  ReadSession(
-      Store store, Clock clock, CostData.Configured configured, CostData.@Nullable Loaded loaded) {
-    this.store = store;
+  ReadSession(Handle handle, Clock clock, CostData.Snapshot snapshot) {
+    this.handle = handle;
     this.clock = clock;
-    this.configured = configured;
-    this.loaded = loaded;
+    this.snapshot = snapshot;
   }
 
-  /** A connection in a transaction, so that all its queries see one state of the store. */
   public Handle handle() {
-    if (handle == null) {
-      handle = store.connection().begin();
-    }
     return handle;
   }
 
   public Query query(String file) {
-    return handle().createQuery(Sql.file(file));
+    return handle.createQuery(Sql.file(file));
+  }
+
+  /** For SQL that is put together from that of a {@link Usage}. */
+  public void forEachRow(String query, Consumer<ResultRow> reader) {
+    Sql.forEachRow(handle, query, reader);
   }
 
   public Settings settings() {
-    return configured.settings();
+    return snapshot.configured().settings();
   }
 
   /** The time by the clock, as opposed to that of the newest job. */
@@ -73,25 +67,7 @@ public final class ReadSession implements AutoCloseable {
   }
 
   public StoreSummary summary() {
-    return loaded != null ? loaded.summary() : storedSummary();
-  }
-
-  /** The summary as {@link #handle} sees it, which may be a write ahead of the one in memory. */
-  public StoreSummary storedSummary() {
-    if (stored == null) {
-      // A transaction takes its view of the store at its first read, so the version is checked
-      // after one.
-      int classes = query("analysis/usage/count-billing-classes").mapTo(int.class).one();
-      boolean unchanged =
-          loaded != null
-              && loaded.version() == store.version()
-              && loaded.summary().billingClasses().size() == classes;
-      stored =
-          loaded != null && unchanged
-              ? loaded.summary()
-              : StoreSummary.read(handle(), settings().pricing(), clock);
-    }
-    return stored;
+    return snapshot.summary();
   }
 
   /** The day of the newest job, in the configured zone. */
@@ -103,74 +79,59 @@ public final class ReadSession implements AutoCloseable {
     return RenamedKeys.present(request.resolve(summary().newest()), this::handle);
   }
 
+  public Usage select(Filter filter) {
+    return selections.computeIfAbsent(
+        filter, key -> Usage.of(this, RenamedKeys.present(filter, this::handle)));
+  }
+
+  public ValueSql sql() {
+    return sql;
+  }
+
+  public ValueNames names() {
+    return names;
+  }
+
+  public StoredValues storedValues() {
+    return new StoredValues(this);
+  }
+
+  /** By its number in the derived tables. */
+  public JobKind kind(long number) {
+    return requireNonNull(layout().kinds().get(number));
+  }
+
+  /** Reads a kind, and the {@link JobSums#COLUMNS} that follow it. */
+  public JobSums sums(ResultRow row, int column) {
+    return new JobSums(
+        kind(row.number(column)),
+        row.number(column + 1),
+        row.number(column + 2),
+        row.number(column + 3),
+        row.number(column + 4));
+  }
+
+  Key<String> key(Dimension dimension) {
+    checkArgument(!dimension.splitsJobs(), "A job has no one value in %s", dimension);
+    return dimension.kind() == Dimension.Kind.FINGERPRINT
+        ? new Key<>(sql.of(dimension), ValueNames::fingerprint)
+        : Key.text(sql.of(dimension));
+  }
+
+  UsageLayout layout() {
+    return snapshot.layout();
+  }
+
+  Timeline timeline(UsageRows rows) {
+    return timelines.computeIfAbsent(
+        List.of(rows.onJobs(), rows.onTables()), conditions -> new Timeline(this));
+  }
+
   Memo.Values memos(Memo.Lifetime lifetime) {
     return switch (lifetime) {
-      case UNTIL_ANY_WRITE -> loaded == null ? ownMemos : loaded.memos();
-      case UNTIL_NEW_FACTS -> loaded == null ? ownMemos : loaded.factMemos();
-      case UNTIL_SET_AGAIN -> configured.memos();
+      case UNTIL_ANY_WRITE -> snapshot.memos();
+      case UNTIL_NEW_FACTS -> snapshot.factMemos();
+      case UNTIL_SET_AGAIN -> snapshot.configured().memos();
     };
-  }
-
-  /** The jobs of a filter, ready to be grouped by any dimension but a label not named here. */
-  public Usage select(Filter filter, Dimension... groupings) {
-    return select(cube(filter, false, groupings), filter);
-  }
-
-  /** Like {@link #select}, but groups also say why they missed the result cache. Slower to load. */
-  public Usage selectWithCacheMisses(Filter filter) {
-    return select(cube(filter, true), filter);
-  }
-
-  /**
-   * From the same loaded jobs as another usage, so that the two can share a {@link Grouping}. That
-   * one's filter must span this one's period, and name its labels.
-   */
-  public Usage selectLike(Usage other, Filter filter) {
-    return select(other.cube(), filter);
-  }
-
-  private Usage select(Cube cube, Filter filter) {
-    return selections
-        .computeIfAbsent(cube, key -> new HashMap<>())
-        .computeIfAbsent(
-            filter, key -> new Usage(cube, RenamedKeys.present(filter, this::handle), pricing()));
-  }
-
-  /** A cube that has the filter's period, and the labels that it and the groupings name. */
-  private Cube cube(Filter filter, boolean withCacheMisses, Dimension... groupings) {
-    List<Dimension> dimensions =
-        Stream.concat(filter.conditions().stream().map(Condition::dimension), Stream.of(groupings))
-            .toList();
-    if (loaded != null && dimensions.stream().allMatch(loaded.cube()::has)) {
-      return loaded.cube();
-    }
-    Set<String> labels =
-        dimensions.stream()
-            .filter(dimension -> dimension.kind() == Dimension.Kind.LABEL)
-            .map(Dimension::labelKey)
-            .collect(Collectors.toSet());
-    CubeBuilder builder =
-        builders.entrySet().stream()
-            .filter(
-                entry ->
-                    (entry.getKey().cacheMisses() || !withCacheMisses)
-                        && entry.getKey().labels().containsAll(labels))
-            .map(Map.Entry::getValue)
-            .findFirst()
-            .orElseGet(
-                () ->
-                    builders.computeIfAbsent(
-                        new Needs(withCacheMisses, labels),
-                        needs -> new CubeBuilder(settings(), withCacheMisses, labels)));
-    return builder.covering(this::handle, storedSummary(), filter.period().range());
-  }
-
-  @Override
-  public void close() {
-    if (handle != null) {
-      try (Handle open = handle) {
-        open.rollback();
-      }
-    }
   }
 }

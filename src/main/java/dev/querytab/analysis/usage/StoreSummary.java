@@ -49,6 +49,8 @@ public record StoreSummary(
     List<String> jobFailures,
     List<String> storageFailures) {
 
+  private static final Duration FURTHEST_AHEAD = Duration.ofDays(31);
+
   private record Extent(@Nullable Instant oldest, @Nullable Instant newest) {}
 
   private record StoredClass(int billingClass, @Nested BillingFacts facts) {}
@@ -59,10 +61,14 @@ public record StoreSummary(
 
   static StoreSummary read(Handle handle, Pricing pricing, Clock clock) {
     RateTable rates = new RateTable(pricing, CatalogPrices.all(handle));
-    Extent extent = query(handle, "analysis/usage/extent").mapTo(Extent.class).one();
+    Instant now = clock.instant();
+    Extent extent =
+        query(handle, "analysis/usage/extent")
+            .bind("tooLate", now.plus(FURTHEST_AHEAD))
+            .mapTo(Extent.class)
+            .one();
     List<Failure> failures =
         query(handle, "analysis/usage/collection-failures").mapTo(Failure.class).list();
-    Instant now = clock.instant();
     return new StoreSummary(
         extent.oldest != null,
         requireNonNullElse(extent.oldest, now),

@@ -2,44 +2,60 @@ package dev.querytab.analysis.usage;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
-import dev.querytab.pricing.Pricing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The priced jobs that pass a filter. This is the only way to them from outside this package, which
- * is therefore free to change how it holds them.
+ * The priced jobs that pass a filter, summed by DuckDB from the derived tables. It is valid while
+ * its session is open.
  *
- * <p>The "coarse" methods are far quicker without a filter, because they merge groups. Such a group
- * is right only in its billing class, in whether its location was assumed, and in what it lacks.
- *
- * <p>It never touches the store, so it may be used from any thread.
+ * <p>Totals, and sums by time and kind of job, are cheap however often they are asked for. Each
+ * other call is a scan of the period's jobs.
  */
 public final class Usage {
+  /**
+   * How many days of a query's earlier runs say why it missed the cache. It covers a monthly
+   * report.
+   */
+  public static final int CACHE_LOOKBACK_DAYS = 32;
+
+  /**
+   * The column "job" of the derived usage, over the table jobs. Retention's sums have no id_hash.
+   */
+  public static final String JOB_KEY =
+      "if(id_hash = 0, CAST(hash(job_id) >> 1 AS BIGINT), id_hash)";
+
+  /** A ranking is made at least this long, so that a page's chart and list can share it. */
+  private static final int MIN_RANKED = 8;
+
   /** A value of a dimension, or null for the jobs that have none, with its totals. */
-  public record Row(@Nullable String key, Totals totals) {}
+  public record Row(@Nullable String key, String name, Totals totals) {}
 
-  /** Measures a job's size by its bytes billed and its slot time. */
-  public record Weights(double perByte, double perSlotMs) {}
-
-  /** May be called several times for one group and bucket. */
+  /** May be called several times for one kind and bucket. */
   public interface BucketVisitor {
     void visit(int bucket, JobSums sums);
   }
@@ -49,110 +65,133 @@ public final class Usage {
     Consumer<JobSums> at(Instant start);
   }
 
-  private final Cube cube;
-  private final Pricing pricing;
-  private final CellScan cells;
-  private final Supplier<GroupSums> sums;
-  private final Supplier<Totals> total = Suppliers.memoize(this::sumAll);
-  private final Supplier<List<JobSums>> coarseGroups = Suppliers.memoize(this::mergeGroups);
+  private record Ranked(int limit, List<Row> rows) {}
 
-  Usage(Cube cube, Filter filter, Pricing pricing) {
-    this(cube, pricing, CellScan.of(cube, filter));
+  private final ReadSession session;
+  private final UsageRows rows;
+  private final Supplier<List<JobSums>> byKind = Suppliers.memoize(this::sumByKind);
+  private final Map<Dimension, Ranked> ranked = new HashMap<>();
+
+  private Usage(ReadSession session, UsageRows rows) {
+    this.session = session;
+    this.rows = rows;
   }
 
-  private Usage(Cube cube, Pricing pricing, CellScan cells) {
-    this(cube, pricing, cells, cells::sumByGroup);
+  static Usage of(ReadSession session, Filter filter) {
+    double moneyPerCharge = session.pricing().moneyOfCharge(1).doubleValue();
+    Usage usage =
+        new Usage(
+            session, new UsageRows(filter.windows(), List.of(), List.of(), null, moneyPerCharge));
+    Map<Dimension, List<@Nullable String>> values = new LinkedHashMap<>();
+    for (Condition condition : filter.conditions()) {
+      if (condition.dimension().kind() != Dimension.Kind.DAY) {
+        values
+            .computeIfAbsent(condition.dimension(), key -> new ArrayList<>())
+            .add(condition.value());
+      }
+    }
+    for (var alternatives : values.entrySet()) {
+      usage = usage.whereAny(alternatives.getKey(), alternatives.getValue());
+    }
+    return usage;
   }
 
-  private Usage(Cube cube, Pricing pricing, CellScan cells, Supplier<GroupSums> sums) {
-    this.cube = cube;
-    this.pricing = pricing;
-    this.cells = cells;
-    this.sums = Suppliers.memoize(sums::get);
-  }
-
-  Cube cube() {
-    return cube;
-  }
-
-  /** Only the part in these windows, which begin and end on quarter-hours. */
+  /** Only the part in these windows, whose ends are rounded down to quarter-hours. */
   public Usage within(RangeSet<Instant> windows) {
-    RangeSet<Instant> outside = TreeRangeSet.create(cells.windows());
-    outside.removeAll(windows);
-    return cube.parts(outside, true).isEmpty()
-        ? this
-        : new Usage(
-            cube,
-            pricing,
-            cells.during(ImmutableRangeSet.copyOf(cells.windows()).intersection(windows)));
+    RangeSet<Instant> kept = TreeRangeSet.create();
+    for (Range<Instant> window :
+        ImmutableRangeSet.copyOf(rows.windows()).intersection(windows).asRanges()) {
+      kept.add(
+          Range.closedOpen(
+              Quarters.start(Quarters.of(window.lowerEndpoint())),
+              Quarters.start(Quarters.of(window.upperEndpoint()))));
+    }
+    return kept.equals(rows.windows()) ? this : new Usage(session, rows.during(kept));
   }
 
-  public Usage where(Predicate<JobGroup> test) {
-    return whereId(id -> test.test(cube.group(id)));
-  }
-
-  /** Only the jobs with this value, in a dimension where each job has one. */
+  /** Only the jobs with this value, or with null, those that have none. */
   public Usage where(Dimension dimension, @Nullable String value) {
-    DimensionIndex index = cube.index(dimension);
-    int code = index.codeOf(value);
-    return where(index, each -> each == code);
+    return whereAny(dimension, Collections.singleton(value));
   }
 
-  /** Quicker than a test of the whole group. */
+  public Usage whereAny(Dimension dimension, Collection<? extends @Nullable String> values) {
+    return new Usage(
+        session, rows.where(session.sql().isAnyOf(dimension, values), dimension.splitsJobs()));
+  }
+
+  /** For a dimension in which each job has one value. */
+  public Usage except(Dimension dimension, Collection<? extends @Nullable String> values) {
+    return values.isEmpty() ? this : whereNot(session.sql().isAnyOf(dimension, values));
+  }
+
+  public Usage where(StoredValues.Matches matches) {
+    return new Usage(session, rows.where(matches.condition(), matches.dimension().splitsJobs()));
+  }
+
+  /**
+   * The condition is on the columns of {@link #sql}. Users' text goes in through {@link ValueSql}.
+   */
+  public Usage where(String condition) {
+    return new Usage(session, rows.where(condition, false));
+  }
+
+  /** The jobs that {@link #where(String)} leaves out. */
+  public Usage whereNot(String condition) {
+    return where("(" + condition + ") IS NOT TRUE");
+  }
+
+  public Usage whereKind(Predicate<JobKind> test) {
+    Set<Long> kinds =
+        Maps.filterEntries(
+                session.layout().kinds(),
+                kind -> rows.hasKind(kind.getKey()) && test.test(kind.getValue()))
+            .keySet();
+    return new Usage(session, rows.ofKinds(Set.copyOf(kinds)));
+  }
+
   public Usage whereBilling(Predicate<BillingClass> test) {
-    return whereId(id -> test.test(cube.billing(id)));
-  }
-
-  /** Only the jobs whose index in the grouping meets a test. */
-  public Usage where(Grouping grouping, IntPredicate test) {
-    DimensionIndex index = (DimensionIndex) grouping;
-    return whereId(id -> test.test(index.of(id)));
-  }
-
-  private Usage whereId(IntPredicate test) {
-    return new Usage(cube, pricing, cells.where(test), () -> sums.get().where(test));
-  }
-
-  /** Only the groups at these indexes. Quicker than a test when they are few. */
-  public Usage only(Grouping grouping, int[] indexes) {
-    return only(((DimensionIndex) grouping).groupsWith(indexes));
-  }
-
-  /** Only the groups of these sums. Quicker than a test when they are few. */
-  public Usage only(Collection<JobSums> groups) {
-    return only(groups.stream().mapToInt(JobSums::groupId).sorted().distinct().toArray());
-  }
-
-  private Usage only(int[] sortedIds) {
-    return new Usage(cube, pricing, cells.only(sortedIds), () -> sums.get().only(sortedIds));
-  }
-
-  /** Whether the group of these sums passes the filter's conditions, whatever their time. */
-  public boolean passes(JobSums sums) {
-    return cells.passes(sums.groupId());
+    return whereKind(kind -> test.test(kind.billing()));
   }
 
   /** Zero where nothing was collected too. A figure for users comes from Spend, which knows. */
   public Totals total() {
-    return total.get();
+    CostAccumulator all = new CostAccumulator();
+    byKind().forEach(all::add);
+    return all.totals(session.pricing());
   }
 
-  /** How many jobs meet a test that a coarse group can answer. */
-  public long count(Predicate<JobGroup> test) {
-    return coarseGroups().stream()
-        .filter(sums -> test.test(sums.group()))
-        .mapToLong(JobSums::jobs)
-        .sum();
+  public List<JobSums> byKind() {
+    return byKind.get();
   }
 
-  /** The costliest values of a dimension. */
+  public long count(Predicate<JobKind> test) {
+    return byKind().stream().filter(sums -> test.test(sums.kind())).mapToLong(JobSums::jobs).sum();
+  }
+
+  /** Visits the quarter-hours that have any usage, in order of time. */
+  public void forEachQuarterHour(QuarterHourVisitor visitor) {
+    session.timeline(rows).forEach(rows, visitor);
+  }
+
+  public void forEachBucket(ToIntFunction<Instant> bucketOf, BucketVisitor visitor) {
+    forEachQuarterHour(
+        start -> {
+          int bucket = bucketOf.applyAsInt(start);
+          return sums -> visitor.visit(bucket, sums);
+        });
+  }
+
+  /**
+   * The costliest values of a dimension. A long list is read as it is used; see {@link PagedList}.
+   */
   public List<Row> by(Dimension dimension, int limit) {
-    return sums.get().top(dimension, limit, pricing);
-  }
-
-  /** The costliest of the given values of a dimension. */
-  public List<Row> by(Dimension dimension, int limit, Collection<String> values) {
-    return sums.get().top(dimension, limit, values, pricing);
+    Ranked known = ranked.get(dimension);
+    if (known == null || known.limit() < limit) {
+      int enough = Math.max(limit, MIN_RANKED);
+      known = new Ranked(enough, new CostliestValues(session, rows, dimension).first(enough));
+      ranked.put(dimension, known);
+    }
+    return known.rows().subList(0, Math.min(limit, known.rows().size()));
   }
 
   /** By bucket, the rough cost of each of these values, and last that of all the others. */
@@ -161,112 +200,96 @@ public final class Usage {
       List<@Nullable String> values,
       ToIntFunction<Instant> bucketOf,
       int buckets) {
-    return cells.series(cube.index(dimension), values, bucketOf, buckets);
-  }
-
-  /** The sums of each group over the whole time. */
-  public List<JobSums> groups() {
-    return sums.get();
-  }
-
-  public List<JobSums> coarseGroups() {
-    return coarseGroups.get();
-  }
-
-  /** Sums by group and bucket of time. A later time must never have an earlier bucket. */
-  public void forEachBucket(ToIntFunction<Instant> bucketOf, BucketVisitor visitor) {
-    cells.forEachBucket(false, bucketOf, visitor);
-  }
-
-  public void forEachCoarseBucket(ToIntFunction<Instant> bucketOf, BucketVisitor visitor) {
-    cells.forEachBucket(true, bucketOf, visitor);
-  }
-
-  /** Visits the quarter-hours that have any usage, in order of time. */
-  public void forEachQuarterHour(QuarterHourVisitor visitor) {
-    cells.forEachQuarterHour(false, visitor);
-  }
-
-  public void forEachCoarseQuarterHour(QuarterHourVisitor visitor) {
-    cells.forEachQuarterHour(true, visitor);
-  }
-
-  /**
-   * A lower bound on the size of the largest few jobs, each whole even where only some of its
-   * tables pass. Zero if there are too few to tell.
-   */
-  public double leastOfLargest(int jobs, Function<BillingClass, Weights> weights) {
-    return cells.leastOfLargest(jobs, weights);
+    double[][] costs = new double[buckets][values.size() + 1];
+    StringBuilder series = new StringBuilder("CASE WHEN false THEN 0");
+    for (int index = 0; index < values.size(); index++) {
+      String test = session.sql().isAnyOf(dimension, Collections.singleton(values.get(index)));
+      series.append(" WHEN ").append(test).append(" THEN ").append(index);
+    }
+    Key<Long> position = Key.number(series + " ELSE " + values.size() + " END");
+    Key<Integer> bucket = key(bucketOf);
+    forEachCell(
+        dimension.splitsJobs() ? rows.tables() : rows.jobs(),
+        List.of(bucket, position),
+        (cell, sums) -> costs[cell.get(bucket)][cell.get(position).intValue()] += sums.roughCost());
+    return costs;
   }
 
   /** For a dimension in which each job has one value. */
-  public Grouping grouping(Dimension dimension) {
-    return cube.index(dimension);
+  public Key<String> key(Dimension dimension) {
+    return session.key(dimension);
   }
 
-  /** Numbers each pair of a query and an account. */
-  public Grouping queryAndUserGrouping() {
-    return cube.queriesByUser();
-  }
-
-  /** Computes something of each group when it is first asked for; never null. For one thread. */
-  public <T> Function<JobSums, T> perGroup(Function<JobSums, T> compute) {
-    List<@Nullable T> known = new ArrayList<>(Collections.nCopies(cube.groupCount(), null));
-    return sums -> {
-      T value = known.get(sums.groupId());
-      if (value == null) {
-        value = compute.apply(sums);
-        known.set(sums.groupId(), value);
-      }
-      return value;
-    };
+  /** The bucket of time that a job ended in. */
+  public Key<Integer> key(ToIntFunction<Instant> bucketOf) {
+    long first = 0;
+    long until = 1;
+    if (!rows.windows().isEmpty()) {
+      first = Quarters.of(rows.windows().span().lowerEndpoint());
+      until = Quarters.of(rows.windows().span().upperEndpoint());
+    }
+    String buckets =
+        LongStream.range(first, until)
+            .mapToObj(quarter -> String.valueOf(bucketOf.applyAsInt(Quarters.start(quarter))))
+            .collect(Collectors.joining(",", "'[", "]'"));
+    return new Key<>(
+        "CAST(%s AS BIGINT[])[quarter - %s + 1]".formatted(buckets, first),
+        (row, column) -> (int) row.number(column));
   }
 
   /**
-   * Whether any loaded job has the value, passing the filter or not. A server loads all of history,
-   * and a command only the periods that it has selected.
+   * Visits the sums of each kind of job, for each combination of the keys, in order of the keys.
+   * The visitor must not read from the session.
    */
-  public boolean contains(Dimension dimension, @Nullable String value) {
-    return cube.index(dimension).codeOf(value) >= 0;
+  public void forEachCell(BiConsumer<Key.Values, JobSums> visitor, Key<?>... keys) {
+    forEachCell(rows.jobs(), List.of(keys), visitor);
   }
 
-  /** Every value of any loaded job, in the sense of {@link #contains}. */
-  public List<String> values(Dimension dimension) {
-    return cube.index(dimension).values();
+  private void forEachCell(
+      String source, List<Key<?>> keys, BiConsumer<Key.Values, JobSums> visitor) {
+    session.forEachRow(
+        "SELECT %s, CAST(kind AS BIGINT), %s FROM %s GROUP BY %s, kind ORDER BY %4$s, kind"
+            .formatted(Key.selectList(keys), JobSums.COLUMNS, source, Key.aliases(keys)),
+        row -> visitor.accept(Key.Values.read(keys, row), session.sums(row, keys.size())));
   }
 
-  /** The name by which people know a value. */
-  public String name(Dimension dimension, @Nullable String value) {
-    return cube.name(dimension, value);
+  /** See {@link Amount#largest}. */
+  public List<Amount> largest(String measure, int limit, Key<?>... keys) {
+    return Amount.largest(session, rows.jobs(), measure, limit, keys);
   }
 
-  /** The label keys of all loaded jobs, the most useful to group by first. */
-  public List<String> labelKeys() {
-    return cube.labelKeys();
+  /** Reads the job groups into memory; mind their number. */
+  public JobGroups groups() {
+    return new JobGroups(this, rows, session);
   }
 
-  /** By key, the values of the labels whose key=value holds this lower-case text. */
-  public Map<String, Set<String>> labelsLike(String text) {
-    return cube.labelsLike(text);
+  /** The group of the costliest job. There must be one. */
+  public JobGroup costliestGroup() {
+    String costliest =
+        "entry = (SELECT entry FROM " + sql() + " ORDER BY cost DESC NULLS LAST, job LIMIT 1)";
+    return where(costliest).groups().groups().iterator().next();
   }
 
-  private Totals sumAll() {
-    CostAccumulator all = new CostAccumulator();
-    forEachCoarse(all::add);
-    return all.totals(pricing);
+  /** A relation with the columns of {@code derived.usage}, and a rough cost in money, "cost". */
+  public String sql() {
+    return rows.jobs();
   }
 
-  private List<JobSums> mergeGroups() {
-    Map<Integer, JobSums> merged = new HashMap<>();
-    forEachCoarse(sums -> merged.merge(cube.standIn(sums.groupId()), sums, JobSums::plus));
-    return List.copyOf(merged.values());
+  /** Whether a row of {@code derived.usage} passes, with any of its tables, finished or not. */
+  public String passesSql() {
+    return rows.passes();
   }
 
-  private void forEachCoarse(Consumer<JobSums> visitor) {
-    if (cells.passesAll()) {
-      forEachCoarseBucket(start -> 0, (bucket, sums) -> visitor.accept(sums));
-    } else {
-      groups().forEach(visitor);
-    }
+  private List<JobSums> sumByKind() {
+    IdentityHashMap<JobKind, JobSums> sums = new IdentityHashMap<>();
+    forEachQuarterHour(
+        start ->
+            some -> {
+              sums.merge(some.kind(), some, JobSums::plus);
+            });
+    return session.layout().kinds().values().stream()
+        .map(sums::get)
+        .filter(Objects::nonNull)
+        .toList();
   }
 }

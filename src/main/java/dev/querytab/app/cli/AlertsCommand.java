@@ -7,7 +7,6 @@ import dev.querytab.alerting.detect.AlertEvaluator;
 import dev.querytab.alerting.detect.Budgets;
 import dev.querytab.alerting.detect.Mutes;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.analysis.usage.Usage;
 import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.app.output.DataTable.Display;
@@ -17,7 +16,6 @@ import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.input.InputException;
-import dev.querytab.model.time.Period;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -94,13 +92,16 @@ final class AlertsCommand {
     private int days = 7;
 
     private boolean isKnown(ReadSession session) {
-      Usage usage =
-          session.select(
-              Filter.all(Period.endingOn(session.newestDay(), 30, session.settings().zone())));
       return Budgets.all(session).stream()
               .anyMatch(budget -> budget.name().equalsIgnoreCase(subject))
           || Stream.of(Dimension.Kind.FINGERPRINT, Dimension.Kind.USER, Dimension.Kind.PROJECT)
-              .anyMatch(kind -> usage.contains(kind.dimension(), subject.toLowerCase(Locale.ROOT)));
+              .filter(
+                  kind -> kind != Dimension.Kind.FINGERPRINT || subject.matches("\\p{XDigit}{16}"))
+              .anyMatch(
+                  kind ->
+                      session
+                          .storedValues()
+                          .contains(kind.dimension(), subject.toLowerCase(Locale.ROOT)));
     }
 
     @Override

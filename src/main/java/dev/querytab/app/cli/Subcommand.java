@@ -102,7 +102,7 @@ abstract class Subcommand implements Callable<Integer> {
 
   int withEmptyStore(Action action) {
     try (Store empty = Store.inMemory()) {
-      return run(action, empty);
+      return run(action, CostData.onDemand(empty, settings(), invocation().clock()));
     }
   }
 
@@ -112,17 +112,13 @@ abstract class Subcommand implements Callable<Integer> {
       CostData shared = server.costData();
       return settings().givesSameAnswersAs(shared.settings())
           ? run(action, shared)
-          : run(action, shared.store());
+          : run(action, shared.under(settings()));
     }
     try (Store store = Store.open(settings(), this::say)) {
-      return run(action, store);
+      return run(action, CostData.onDemand(store, settings(), invocation().clock()));
     } catch (StoreInUseException inUse) {
       return relay(inUse);
     }
-  }
-
-  private int run(Action action, Store store) {
-    return run(action, CostData.onDemand(store, settings(), invocation().clock()));
   }
 
   private static int run(Action action, CostData costData) {

@@ -190,7 +190,7 @@ public final class AlertsPage {
   /** A subject that is a fingerprint is shown by the name of its query. */
   private static String name(PageRequest request, String subject) {
     return subject.matches("[0-9a-f]{16}")
-        ? request.spend().usage().name(Kind.FINGERPRINT.dimension(), subject)
+        ? request.session().names().of(Kind.FINGERPRINT.dimension(), subject)
         : subject;
   }
 }

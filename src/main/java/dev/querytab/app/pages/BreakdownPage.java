@@ -111,7 +111,7 @@ public final class BreakdownPage {
     List<Dimension> choices =
         kinds != null
             ? kinds.stream().map(Kind::dimension).toList()
-            : request.spend().usage().labelKeys().stream()
+            : request.session().storedValues().labelKeys().stream()
                 .limit(MAX_LABEL_TABS)
                 .map(Dimension::label)
                 .toList();

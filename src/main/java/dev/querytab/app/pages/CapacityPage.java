@@ -1,22 +1,23 @@
 package dev.querytab.app.pages;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
-import com.google.common.primitives.Ints;
 import dev.querytab.analysis.capacity.SlotUse;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.spend.TimeBuckets;
+import dev.querytab.analysis.usage.Amount;
 import dev.querytab.analysis.usage.CapacityBill;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.Grouping;
-import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.PoolHour;
 import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.analysis.usage.SlotPool;
-import dev.querytab.analysis.usage.TopN;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.analysis.usage.ValueNames;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.facts.Location;
@@ -28,6 +29,7 @@ import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.pricing.PricingBasis;
+import dev.querytab.store.PagedList;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -290,24 +292,34 @@ public final class CapacityPage {
   }
 
   private static Grid peaks(PageRequest request, List<Range<Instant>> busiest) {
-    Usage peak = request.spend().usage().within(ImmutableRangeSet.unionOf(busiest));
+    Usage peak =
+        request
+            .spend()
+            .usage()
+            .within(ImmutableRangeSet.unionOf(busiest))
+            .whereBilling(
+                billing ->
+                    billing.rate().basis() != PricingBasis.FREE_POOL
+                        && billing.rate().basis() != PricingBasis.FREE_TYPE);
     Dimension dimension = Kind.FINGERPRINT.dimension();
-    Grouping queries = peak.grouping(dimension);
-    double[] slotHours = new double[queries.size()];
-    for (JobSums sums : peak.groups()) {
-      PricingBasis basis = sums.billing().rate().basis();
-      if (basis != PricingBasis.FREE_POOL && basis != PricingBasis.FREE_TYPE) {
-        slotHours[queries.indexOf(sums)] += sums.slotMs() / 3_600_000.0;
-      }
-    }
-    double total = Arrays.stream(slotHours).sum();
-    return new GridBuilder<>(Ints.asList(TopN.largest(slotHours, request.limit("peaks", ROWS))))
-        .csvOnly("key", queries::value)
-        .text("name", "Query", code -> peak.name(dimension, queries.value(code)))
-        .link(code -> request.detail(dimension, queries.value(code)))
-        .bar(code -> slotHours[code])
-        .add("slot_hours", "Slot hours", Display.DECIMAL, code -> slotHours[code])
-        .share("share", "Share", code -> slotHours[code] / total)
+    Key<String> query = peak.key(dimension);
+    ValueNames names = request.session().names();
+    double total = requireNonNullElse(peak.total().slotMs(), 0L) / 3_600_000.0;
+    List<Amount> slotHours =
+        PagedList.mapPages(
+            peak.largest("sum(slot_ms) / 3600000.0", request.limit("peaks", ROWS), query),
+            page -> {
+              names.lookUp(
+                  dimension, page.stream().map(each -> each.values().orNull(query)).toList());
+              return page;
+            });
+    return new GridBuilder<>(slotHours)
+        .csvOnly("key", each -> each.values().orNull(query))
+        .text("name", "Query", each -> names.of(dimension, each.values().orNull(query)))
+        .link(each -> request.detail(dimension, each.values().orNull(query)))
+        .bar(Amount::amount)
+        .add("slot_hours", "Slot hours", Display.DECIMAL, Amount::amount)
+        .share("share", "Share", each -> each.amount() / total)
         .ifEmpty(request.noJobs())
         .build(request, "peaks");
   }

@@ -71,7 +71,7 @@ final class CapacitySummary {
                   + Formats.count(hoursWithoutBill, "hour")
                   + " of the period.");
     }
-    if (!reserved.groups().isEmpty()) {
+    if (!reserved.byKind().isEmpty()) {
       return "What your reservations were billed is unknown.";
     }
     if (spend.days().stream().noneMatch(spend::hasJobData)) {
@@ -92,7 +92,7 @@ final class CapacitySummary {
   }
 
   List<Page.Stat> stats() {
-    boolean reservedWork = !reserved.groups().isEmpty();
+    boolean reservedWork = !reserved.byKind().isEmpty();
     String none = reservedWork ? "its bill is not collected" : "no reservation is known";
     String absent = reservedWork ? Formats.UNKNOWN : "-";
     boolean hasJobData = spend.days().stream().anyMatch(spend::hasJobData);

@@ -41,7 +41,7 @@ final class JobFacts {
     if (job.fingerprint() != null && !job.hasChildren()) {
       add(
           "Query",
-          unfiltered.spend().usage().name(Kind.FINGERPRINT.dimension(), job.fingerprint()),
+          unfiltered.session().names().of(Kind.FINGERPRINT.dimension(), job.fingerprint()),
           unfiltered.detail(Kind.FINGERPRINT.dimension(), job.fingerprint()));
     }
     add(

@@ -6,7 +6,7 @@ import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.jobs.JobFinder.Sort;
 import dev.querytab.analysis.jobs.StoredJob;
 import dev.querytab.analysis.usage.Accounts;
-import dev.querytab.analysis.usage.Usage;
+import dev.querytab.analysis.usage.ValueNames;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
@@ -40,7 +40,6 @@ final class JobGrid {
       String id,
       List<StoredJob> jobs,
       BiConsumer<GridBuilder<StoredJob>, Sort> sorter) {
-    Usage usage = request.spend().usage();
     JobFinder finder = new JobFinder(request.session());
     // A script's cost takes a query, so each is asked for once.
     IdentityHashMap<StoredJob, @Nullable BigDecimal> costs = new IdentityHashMap<>();
@@ -50,7 +49,7 @@ final class JobGrid {
             .csvOnly("project", StoredJob::project)
             .csvOnly("location", StoredJob::location)
             .csvOnly("job_id", StoredJob::id)
-            .text("query", "Job", job -> name(usage, job))
+            .text("query", "Job", job -> name(request.session().names(), job))
             .style("stacked")
             .link(request::job)
             .detail(JobGrid::whose)
@@ -89,9 +88,9 @@ final class JobGrid {
     return (estimated ? "≈\u00a0" : "") + request.formats().unitMoney(cost);
   }
 
-  private static String name(Usage usage, StoredJob job) {
+  private static String name(ValueNames names, StoredJob job) {
     if (job.fingerprint() != null && !job.hasChildren()) {
-      return usage.name(Kind.FINGERPRINT.dimension(), job.fingerprint());
+      return names.of(Kind.FINGERPRINT.dimension(), job.fingerprint());
     }
     BillingFacts facts = job.billing().facts();
     return requireNonNullElse(facts.statementType(), requireNonNullElse(facts.jobType(), "Job"))

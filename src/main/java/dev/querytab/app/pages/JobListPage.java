@@ -104,7 +104,7 @@ public final class JobListPage {
     }
     CostAccumulator ofJobs = new CostAccumulator();
     CostAccumulator idle = new CostAccumulator();
-    spend.usage().coarseGroups().forEach(sums -> (sums.group().isIdle() ? idle : ofJobs).add(sums));
+    spend.usage().byKind().forEach(sums -> (sums.kind().isIdle() ? idle : ofJobs).add(sums));
     Pricing pricing = request.session().pricing();
     Totals total = ofJobs.totals(pricing);
     String ofIdle =

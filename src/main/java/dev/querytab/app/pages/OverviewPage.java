@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What was spent, whether it changed and why, and where it went. */
@@ -76,7 +75,7 @@ public final class OverviewPage {
 
   public static OverviewView of(PageRequest request) {
     PeriodComparison comparison = WhyPage.comparison(request);
-    Supplier<ChangeExplainer> explainer = ChangeExplainer.startInBackground(comparison);
+    ChangeExplainer explainer = new ChangeExplainer(comparison);
     MonthOutlook month = MonthOutlook.of(request.session(), request.filter());
     List<Page.Stat> stats =
         List.of(
@@ -94,8 +93,8 @@ public final class OverviewPage {
     Ranking where = Ranking.of(request, "where", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE);
     List<SpendChange> causes =
         request.wantsCsv()
-            ? explainer.get().all(request.limit("why", CAUSES))
-            : explainer.get().largest(CAUSES);
+            ? explainer.all(request.limit("why", CAUSES))
+            : explainer.largest(CAUSES);
     return new OverviewView(
         header,
         request.filteredUrl(),
@@ -194,7 +193,8 @@ public final class OverviewPage {
   }
 
   private static @Nullable Ranking labels(PageRequest request) {
-    List<String> keys = request.spend().usage().labelKeys().stream().limit(LABEL_TABS).toList();
+    List<String> keys =
+        request.session().storedValues().labelKeys().stream().limit(LABEL_TABS).toList();
     if (keys.isEmpty()) {
       return null;
     }

@@ -125,7 +125,7 @@ public record PageLayout(
             .filter(other -> !other.equals(condition))
             .toList();
     return new Page.Link(
-        dimension.title() + ": " + request.spend().usage().name(dimension, condition.value()),
+        dimension.title() + ": " + request.session().names().of(dimension, condition.value()),
         request.url().where(others));
   }
 

@@ -7,7 +7,6 @@ import dev.querytab.analysis.resultcache.CacheReport;
 import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.Totals;
-import dev.querytab.analysis.usage.Usage;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension.Kind;
@@ -65,8 +64,8 @@ public final class QueryPage {
     Condition asked = new Condition(Kind.FINGERPRINT.dimension(), key.toLowerCase(Locale.ROOT));
     String fingerprint =
         RenamedKeys.present(asked, all.session()::handle).findFirst().orElseThrow().writtenValue();
-    Usage usage = all.spend().usage();
-    if (!usage.contains(Kind.FINGERPRINT.dimension(), fingerprint) || key.equals(Condition.IDLE)) {
+    if (!all.session().storedValues().contains(Kind.FINGERPRINT.dimension(), fingerprint)
+        || key.equals(Condition.IDLE)) {
       throw new PageNotFoundException(
           "No stored job ran a query with the fingerprint " + key + ".");
     }
@@ -93,7 +92,7 @@ public final class QueryPage {
                 : SpendStats.hitRate(request));
     List<CacheReport.Misses> misses =
         new CacheAnalysis(request.session(), request.filter()).misses();
-    String name = usage.name(Kind.FINGERPRINT.dimension(), fingerprint);
+    String name = all.session().names().of(Kind.FINGERPRINT.dimension(), fingerprint);
     String runs =
         Formats.count(total.jobs(), "run") + (cadence.interval() == null ? "" : ", one " + cadence);
     String headline =

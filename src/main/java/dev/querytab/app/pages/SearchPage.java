@@ -7,12 +7,15 @@ import com.google.common.base.CharMatcher;
 import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.jobs.StoredJob;
 import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.StoredValues;
 import dev.querytab.analysis.usage.Totals;
-import dev.querytab.analysis.usage.Usage;
+import dev.querytab.analysis.usage.ValueNames;
+import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
+import dev.querytab.store.Sql;
 import dev.querytab.store.texts.QueryTexts;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
@@ -25,9 +28,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds users, tables, labels, jobs and pieces of SQL, in the whole store whatever the period. */
@@ -41,9 +44,9 @@ public final class SearchPage {
   public record Results(String title, @Nullable String note, Grid grid) {}
 
   private record Match(Dimension dimension, String key, Totals totals) {
-    String name(Usage usage) {
+    String name(ValueNames names) {
       String label = dimension.kind() == Kind.LABEL ? dimension.labelKey() + "=" : "";
-      return label + usage.name(dimension, key);
+      return label + names.of(dimension, key);
     }
 
     PageUrl url(PageRequest request) {
@@ -93,31 +96,28 @@ public final class SearchPage {
       throw new InputException("A search is at most " + MAX_LENGTH + " characters long");
     }
     String lower = text.toLowerCase(Locale.ROOT);
-    Usage usage = request.spend().usage();
+    StoredValues stored = request.session().storedValues();
     JobFinder finder = new JobFinder(request.session());
     Matcher id = JOB_ID.matcher(text);
     List<StoredJob> jobs = id.matches() ? finder.withId(id.group(1)) : List.of();
     List<Results> results = new ArrayList<>();
     String dotted = asStored(lower);
     for (Kind kind : NAMED) {
-      Matches found =
-          matches(request, kind.dimension(), key -> contains(key, lower) || contains(key, dotted));
+      Matches found = matches(request, stored.containing(kind.dimension(), List.of(lower, dotted)));
       String gridId = kind.name().toLowerCase(Locale.ROOT);
       results(request, gridId, kind.dimension().title(), List.of(found)).ifPresent(results::add);
     }
-    List<Matches> labels = new ArrayList<>();
-    for (var label : usage.labelsLike(lower.replace(':', '=')).entrySet()) {
-      labels.add(matches(request, Dimension.label(label.getKey()), label.getValue()::contains));
-    }
+    List<Matches> labels =
+        stored.labels(lower.replace(':', '=')).stream()
+            .map(found -> matches(request, found))
+            .toList();
     results(request, "labels", "Label", labels).ifPresent(results::add);
     Set<String> withText = new QueryTexts(request.session().handle()).fingerprintsWith(text);
-    Dimension queries = Kind.FINGERPRINT.dimension();
-    Predicate<String> wanted =
-        key ->
-            withText.contains(key)
-                || key.equals(lower)
-                || contains(usage.name(queries, key), lower);
-    results(request, "queries", "Query", List.of(matches(request, queries, wanted)))
+    Stream<String> fingerprints =
+        Stream.concat(
+            withText.stream(), Stream.of(lower).filter(key -> key.matches("[0-9a-f]{16}")));
+    String isWanted = Sql.in("value", fingerprints.map(key -> Fingerprint.parse(key).value()));
+    results(request, "queries", "Query", List.of(matches(request, stored.queries(lower, isWanted))))
         .ifPresent(results::add);
     boolean none = jobs.isEmpty() && results.isEmpty();
     String hint =
@@ -135,28 +135,23 @@ public final class SearchPage {
     return bare.isEmpty() ? name : bare.replaceFirst(":(?=[^:]*$)", ".");
   }
 
-  private static boolean contains(String name, String lower) {
-    return name.toLowerCase(Locale.ROOT).contains(lower);
-  }
-
   /** Costliest first, and then those without a job in the period. */
-  private static Matches matches(
-      PageRequest request, Dimension dimension, Predicate<String> wanted) {
-    Usage usage = request.spend().usage();
-    List<String> found = usage.values(dimension).stream().filter(wanted).toList();
-    if (found.isEmpty()) {
+  private static Matches matches(PageRequest request, StoredValues.Matches found) {
+    Dimension dimension = found.dimension();
+    if (found.count() == 0) {
       return new Matches(List.of(), 0);
     }
     int limit = request.wantsCsv() ? Spend.ALL_ROWS : ROWS;
     Map<String, Match> matches = new LinkedHashMap<>();
-    for (var group : usage.by(dimension, limit, found)) {
+    for (var group : request.spend().usage().where(found).by(dimension, limit)) {
       matches.put(requireNonNull(group.key()), new Match(dimension, group.key(), group.totals()));
     }
     Totals none = request.spend().total().cost() == null ? Totals.UNKNOWN : Totals.ZERO;
-    found.stream()
+    found.first().stream()
         .takeWhile(key -> matches.size() < limit)
         .forEach(key -> matches.putIfAbsent(key, new Match(dimension, key, none)));
-    return new Matches(List.copyOf(matches.values()), found.size());
+    request.session().names().lookUp(dimension, matches.keySet());
+    return new Matches(List.copyOf(matches.values()), (int) found.count());
   }
 
   private static Optional<Results> results(
@@ -168,7 +163,7 @@ public final class SearchPage {
     }
     GridBuilder<Match> grid =
         new GridBuilder<>(matches)
-            .text("name", title, match -> match.name(request.spend().usage()))
+            .text("name", title, match -> match.name(request.session().names()))
             .link(match -> match.url(request))
             .money("cost", "Cost in the period", match -> match.totals().cost());
     String note =

@@ -51,7 +51,9 @@ public record SpendChart(String title, List<Page.Link> tabs, @Nullable Chart cha
     List<Dimension> choices =
         Stream.of(
                 STACKS.stream().map(Kind::dimension),
-                request.spend().usage().labelKeys().stream().limit(1).map(Dimension::label),
+                request.session().storedValues().labelKeys().stream()
+                    .limit(1)
+                    .map(Dimension::label),
                 Stream.of(usual, stack))
             .flatMap(Function.identity())
             .distinct()
@@ -70,10 +72,7 @@ public record SpendChart(String title, List<Page.Link> tabs, @Nullable Chart cha
     top.rows().forEach(line -> keys.add(line.key()));
     TimeBuckets buckets = hourly ? TimeBuckets.hours(period) : TimeBuckets.days(period);
     double[][] costs =
-        request
-            .session()
-            .select(request.filter(), stack)
-            .series(stack, keys, buckets::indexOf, buckets.size());
+        request.spend().usage().series(stack, keys, buckets::indexOf, buckets.size());
     Map<LocalDate, DaySpend> days = Maps.uniqueIndex(request.spend().days(), DaySpend::day);
     List<Chart.Point> points = new ArrayList<>();
     for (int index = 0; index < buckets.size(); index++) {

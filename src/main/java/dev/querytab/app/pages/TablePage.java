@@ -3,8 +3,8 @@ package dev.querytab.app.pages;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageAnalysis;
 import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.StoredValues;
 import dev.querytab.analysis.usage.Totals;
-import dev.querytab.analysis.usage.Usage;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.filter.Dimension.Kind;
@@ -49,11 +49,11 @@ public final class TablePage {
   }
 
   public static TableView of(PageRequest all, String table) {
-    Usage usage = all.spend().usage();
+    StoredValues stored = all.session().storedValues();
     List<StorageAnalysis.TableDay> history = new StorageAnalysis(all.session()).history(table);
     if (history.isEmpty()
-        && !usage.contains(Kind.TABLE.dimension(), table)
-        && !usage.contains(Kind.WRITTEN_TABLE.dimension(), table)) {
+        && !stored.contains(Kind.TABLE.dimension(), table)
+        && !stored.contains(Kind.WRITTEN_TABLE.dimension(), table)) {
       throw new PageNotFoundException(
           "No stored job read or wrote "
               + table

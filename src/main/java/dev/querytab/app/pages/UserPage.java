@@ -45,7 +45,7 @@ public final class UserPage {
 
   public static UserView of(PageRequest all, String key) {
     String user = key.toLowerCase(Locale.ROOT);
-    if (!all.spend().usage().contains(Kind.USER.dimension(), user)) {
+    if (!all.session().storedValues().contains(Kind.USER.dimension(), user)) {
       throw new PageNotFoundException("No stored job was run by " + key + ".");
     }
     PageRequest request = all.about(Kind.USER, user);

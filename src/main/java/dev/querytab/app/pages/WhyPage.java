@@ -75,6 +75,7 @@ public final class WhyPage {
                     : request.formats().signedMoney(gap) + " of it from what only one period has"));
     String nothing =
         requireNonNullElse(comparison.timesLeftOut(), "Every query cost the same in both periods.");
+    List<SpendChange> changes = explainer.all(request.limit("changes", ROWS));
     List<Map.Entry<ChangeCause, Double>> causes =
         explainer.byCause().entrySet().stream()
             .sorted(Map.Entry.<ChangeCause, Double>comparingByValue().reversed())
@@ -94,9 +95,7 @@ public final class WhyPage {
             against(request),
             choice ->
                 choice == Against.WEEK ? "Against the same weekdays" : "Against the period before"),
-        columns(request, explainer.all(request.limit("changes", ROWS)))
-            .ifEmpty(nothing)
-            .build(request, "changes"),
+        columns(request, changes).ifEmpty(nothing).build(request, "changes"),
         byCause.ifEmpty(nothing).build(request, "causes"),
         SpendChart.of(
             request.under(request.filter().withDaysAsPeriod().during(both)),

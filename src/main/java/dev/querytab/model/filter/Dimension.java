@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record Dimension(Kind kind, String labelKey) {
   /**
    * The table of dimensions. Commands, the API, pages, budgets and job lists need only a row here
-   * and a case in {@code JobGroup.lacks}: the cube groups jobs by the row's SQL, and filters test
-   * the same SQL. Users type the constant's name, in lower case and with hyphens.
+   * and a case in {@code JobKind.lacks}: the row's SQL fills a column of the derived usage. Users
+   * type the constant's name, in lower case and with hyphens.
    */
   @SuppressWarnings("ImmutableEnumChecker") // The parsers have no state.
   public enum Kind {
@@ -35,11 +35,14 @@ public record Dimension(Kind kind, String labelKey) {
         Topic.WHAT,
         "coalesce(statement_type, job_type)",
         Dimension::upperCase),
-    TABLE("Table read", "(no table read)", Topic.TABLES, "table_read"),
-    DATASET("Dataset read", "(no table read)", Topic.TABLES, datasetOf("table_read")),
+    TABLE("Table read", "(no table read)", Topic.TABLES, null),
+    DATASET("Dataset read", "(no table read)", Topic.TABLES, null),
     WRITTEN_TABLE("Table written", "(no table written)", Topic.TABLES, "destination"),
     WRITTEN_DATASET(
-        "Dataset written", "(no table written)", Topic.TABLES, datasetOf("destination"));
+        "Dataset written",
+        "(no table written)",
+        Topic.TABLES,
+        "regexp_replace(destination, '[.][^.]*$', '')");
 
     private final String title;
     private final String unattributed;
@@ -77,16 +80,20 @@ public record Dimension(Kind kind, String labelKey) {
     }
 
     /**
-     * A job's value, as a DuckDB expression over the table {@code jobs}, in which {@code
-     * table_read} stands for each of the job's {@code tables_read}. A dimension whose SQL needs
-     * parameters has none here, and a case in {@code FilterSql} instead.
+     * A job's value, as a DuckDB expression over the table {@code jobs}. A dimension that depends
+     * on the settings, or in which a job has several values, has none, and a case in {@code
+     * ValueSql} instead.
      */
     public String sql() {
       if (sql == null) {
         throw new IllegalStateException(
-            this + " needs SQL in Dimension.Kind, or else a case in both FilterSql and JobGroup");
+            this + " needs SQL in Dimension.Kind, or else a case in ValueSql");
       }
       return sql;
+    }
+
+    public boolean hasSql() {
+      return sql != null;
     }
 
     String parse(String value) {
@@ -173,10 +180,6 @@ public record Dimension(Kind kind, String labelKey) {
   @Override
   public String toString() {
     return kind == Kind.LABEL ? LABEL_PREFIX + labelKey : kind.key();
-  }
-
-  private static String datasetOf(String tableSql) {
-    return "regexp_replace(" + tableSql + ", '[.][^.]*$', '')";
   }
 
   private static String lowerCase(String value) {

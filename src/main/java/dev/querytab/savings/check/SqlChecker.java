@@ -131,7 +131,7 @@ public final class SqlChecker {
   private CheckResult.@Nullable History history(String fingerprint) {
     Condition query = new Condition(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
     List<RecurringWork> found =
-        Last30Days.of(session, List.of(query), false).recurringWork(session.pricing());
+        Last30Days.of(session, List.of(query)).recurringWork(session.pricing());
     if (found.isEmpty()) {
       return null;
     }

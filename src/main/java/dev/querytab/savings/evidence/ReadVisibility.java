@@ -6,7 +6,6 @@ import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
@@ -39,13 +38,13 @@ public final class ReadVisibility {
   private record BlindSpots(
       @Nullable Instant lastUnknown, long extracts, List<String> extractingProjects) {}
 
-  ReadVisibility(ReadSession session, Filter month, Usage usage, Instant end) {
+  ReadVisibility(ReadSession session, Filter month, Instant end) {
     this.end = end;
     this.zone = month.period().zone();
     this.collected = session.summary().collectedRanges();
     this.coverage = new Coverage(collected, month);
     collected.stream().map(CollectedRange::project).filter(Objects::nonNull).forEach(projects::add);
-    usage.values(Dimension.Kind.PROJECT.dimension()).stream()
+    session.storedValues().all(Dimension.Kind.PROJECT.dimension()).stream()
         .filter(project -> !project.equals(JobGroup.IDLE))
         .forEach(projects::add);
     blindSpots =

@@ -61,7 +61,7 @@ public final class RuleInputs {
 
   public RuleInputs(ReadSession session) {
     this.session = session;
-    last30Days = Last30Days.of(session, List.of(), true);
+    last30Days = Last30Days.of(session, List.of());
     allWork = last30Days.recurringWork(session.pricing());
     for (RecurringWork work : allWork) {
       byKey.put(work.key(), work);
@@ -72,7 +72,7 @@ public final class RuleInputs {
     tables = new StoredTables(session, storage, month().period().from());
     repeats = Suppliers.memoize(() -> RepeatedRuns.of(session, recurring(), end()));
     access = Suppliers.memoize(() -> new TableAccess(session, end()));
-    visibility = Suppliers.memoize(() -> new ReadVisibility(session, month(), usage(), end()));
+    visibility = Suppliers.memoize(() -> new ReadVisibility(session, month(), end()));
   }
 
   public ReadSession session() {

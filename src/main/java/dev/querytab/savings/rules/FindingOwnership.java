@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.TopN;
-import dev.querytab.config.AttributionRules;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
@@ -33,10 +31,9 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
       FindingSubject subject,
       List<RecurringWork> affected,
       List<String> tables) {
-    AttributionRules attribution = inputs.session().settings().attribution();
     Set<Condition> about = new HashSet<>();
     for (RecurringWork work : affected) {
-      work.groups().forEach(group -> describe(group, attribution, about));
+      work.groups().forEach(group -> describe(group, about));
       // A finding about one table is not about the others that its readers join it to.
       if (tables.isEmpty()) {
         work.tablesRead().forEach(table -> describe(table, about));
@@ -64,7 +61,7 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
     Optional<JobGroup> main =
         costliest(
             subject.kind() == FindingSubject.Kind.QUERY || writers.isEmpty() ? affected : writers);
-    String team = main.map(group -> group.value(Kind.TEAM.dimension(), attribution)).orElse(null);
+    String team = main.map(JobGroup::team).orElse(null);
     String account = main.map(JobGroup::user).or(() -> lastWriter(inputs, tables)).orElse(null);
     about.add(new Condition(Kind.TEAM.dimension(), team));
     if (account != null) {
@@ -80,7 +77,7 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
   /** The costliest job group of the account that spends the most. */
   private static Optional<JobGroup> costliest(List<RecurringWork> affected) {
     ToDoubleFunction<RecurringWork.Part> weight =
-        part -> part.sums().roughCost() + part.sums().jobs() * TopN.PRESENT;
+        part -> part.sums().roughCost() + part.sums().jobs() * 1e-200;
     return affected.stream()
         .flatMap(work -> work.parts().stream())
         // Google runs view refreshes, so their account is nobody to ask.
@@ -104,9 +101,9 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
         .filter(user -> !user.endsWith("@system.gserviceaccount.com"));
   }
 
-  private static void describe(JobGroup group, AttributionRules attribution, Set<Condition> about) {
+  private static void describe(JobGroup group, Set<Condition> about) {
     DIMENSIONS.forEach(
-        dimension -> about.add(new Condition(dimension, group.value(dimension, attribution))));
+        dimension -> about.add(new Condition(dimension, group.values().get(dimension.kind()))));
     requireNonNullElse(group.labels(), Map.<String, String>of())
         .forEach((key, value) -> about.add(new Condition(Dimension.label(key), value)));
   }

@@ -1,12 +1,13 @@
 package dev.querytab.savings.rules;
 
-import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.Key;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.facts.Job;
+import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.Pricing;
@@ -71,25 +72,29 @@ final class NoGuardRail implements SavingsRule {
       return;
     }
     Map<String, DailyBytes> projects = new TreeMap<>();
-    inputs
-        .usage()
-        .forEachQuarterHour(
-            quarter -> {
-              LocalDate day = LocalDate.ofInstant(quarter, Period.INVOICE_ZONE);
-              return sums -> {
-                JobGroup group = sums.group();
-                if (group.project() != null && RecurringWork.ON_DEMAND.test(group)) {
-                  DailyBytes days =
-                      projects.computeIfAbsent(group.project(), project -> new DailyBytes());
-                  days.all.merge(day, sums.bytes(), Long::sum);
-                  days.byUser
-                      .computeIfAbsent(String.valueOf(group.user()), user -> new HashMap<>())
-                      .merge(day, sums.bytes(), Long::sum);
-                  days.cost.add(sums);
-                }
-              };
-            });
-    if (inputs.usage().count(RecurringWork.UNPRICED) > 0 && projects.isEmpty()) {
+    Usage onDemand = inputs.usage().whereBilling(billing -> billing.rate().perByte() > 0);
+    Key<String> projectKey = onDemand.key(Dimension.Kind.PROJECT.dimension());
+    Key<String> userKey = onDemand.key(Dimension.Kind.USER.dimension());
+    Key<Integer> dayKey =
+        onDemand.key(
+            quarter -> (int) LocalDate.ofInstant(quarter, Period.INVOICE_ZONE).toEpochDay());
+    onDemand.forEachCell(
+        (cell, sums) -> {
+          String project = cell.orNull(projectKey);
+          if (project != null) {
+            LocalDate day = LocalDate.ofEpochDay(cell.get(dayKey));
+            DailyBytes days = projects.computeIfAbsent(project, key -> new DailyBytes());
+            days.all.merge(day, sums.bytes(), Long::sum);
+            days.byUser
+                .computeIfAbsent(String.valueOf(cell.orNull(userKey)), user -> new HashMap<>())
+                .merge(day, sums.bytes(), Long::sum);
+            days.cost.add(sums);
+          }
+        },
+        projectKey,
+        userKey,
+        dayKey);
+    if (inputs.usage().count(jobs -> jobs.billing().unpriced()) > 0 && projects.isEmpty()) {
       context.couldNotCheck("the jobs have no known cost");
     }
     Map<String, Boolean> stopped = stoppedProjects(inputs);
@@ -225,7 +230,7 @@ final class NoGuardRail implements SavingsRule {
 
   private static Map<String, Limit> caps(RuleInputs inputs) {
     List<Integer> onDemand =
-        inputs.session().storedSummary().billingClasses().entrySet().stream()
+        inputs.session().summary().billingClasses().entrySet().stream()
             .filter(entry -> entry.getValue().rate().perByte() > 0)
             .map(Map.Entry::getKey)
             .toList();

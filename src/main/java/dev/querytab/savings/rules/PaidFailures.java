@@ -39,7 +39,7 @@ final class PaidFailures implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     Map<String, List<ScriptRuns>> inFailedScripts = inFailedScripts(context.inputs());
-    StoreSummary summary = context.inputs().session().storedSummary();
+    StoreSummary summary = context.inputs().session().summary();
     for (RecurringWork work : context.recurring()) {
       CostAccumulator inScripts = new CostAccumulator();
       int days = 0;

@@ -11,16 +11,15 @@ import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
-import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,7 +30,6 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -51,7 +49,6 @@ final class ComputeMeter implements SpendMeter {
 
   private final ReadSession session;
   private final Period period;
-  private final Usage usage;
   private final TimeBuckets days;
   private final Map<String, WorkHistory> histories = new LinkedHashMap<>();
   private final Map<Set<Condition>, List<DayCoverage>> coverageByPlaces = new HashMap<>();
@@ -60,25 +57,18 @@ final class ComputeMeter implements SpendMeter {
   ComputeMeter(ReadSession session, Period period) {
     this.session = session;
     this.period = period;
-    this.usage = session.select(Filter.all(period));
     this.days = TimeBuckets.days(period);
-    Function<JobSums, WorkHistory> historyOf = usage.perGroup(this::register);
-    usage.forEachQuarterHour(
-        start -> {
-          LocalDate day = period.dayOf(start);
-          return sums -> historyOf.apply(sums).addRun(start, day, sums.roughCost());
-        });
+    session
+        .select(Filter.all(period))
+        .groups()
+        .forEachQuarterHour(
+            (start, sums) ->
+                histories
+                    .computeIfAbsent(RecurringWork.keyOf(sums.group()), WorkHistory::new)
+                    .addRun(start, period.dayOf(start), sums));
     this.successorQueries =
         Suppliers.memoize(
             () -> new SuccessorQueries(new WorkRelations(session, histories.values())));
-  }
-
-  private WorkHistory register(JobSums sums) {
-    WorkHistory history =
-        histories.computeIfAbsent(
-            RecurringWork.keyOf(sums.group()), key -> new WorkHistory(key, usage));
-    history.addGroup(sums);
-    return history;
   }
 
   @Override
@@ -156,7 +146,7 @@ final class ComputeMeter implements SpendMeter {
     List<CostAccumulator> own = sumByDay(keys, RecurringWork.ALL);
     List<CostAccumulator> all =
         successors.isEmpty() ? own : sumByDay(Sets.union(keys, successors), RecurringWork.ALL);
-    List<JobGroup> groups = groups(keys).map(JobSums::group).toList();
+    List<JobGroup> groups = groups(keys).toList();
     NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
     if (groups.isEmpty()) {
       return new DailyCosts(byDay);
@@ -189,16 +179,21 @@ final class ComputeMeter implements SpendMeter {
     return costs(keys, Set.of(), LocalDate.MAX);
   }
 
-  private Stream<JobSums> groups(Set<String> keys) {
+  private Stream<JobGroup> groups(Set<String> keys) {
     return histories(keys).flatMap(history -> history.groups().stream());
   }
 
   private List<CostAccumulator> sumByDay(Set<String> keys, Predicate<JobGroup> which) {
     List<CostAccumulator> sumsByDay =
         Stream.generate(CostAccumulator::new).limit(days.size()).toList();
-    usage
-        .only(groups(keys).filter(sums -> which.test(sums.group())).toList())
-        .forEachBucket(days::indexOf, (day, sums) -> sumsByDay.get(day).add(sums));
+    histories(keys)
+        .flatMap(history -> history.sumsByDay().entries().stream())
+        .filter(run -> which.test(run.getValue().group()))
+        .forEach(
+            run ->
+                sumsByDay
+                    .get((int) ChronoUnit.DAYS.between(period.from(), run.getKey()))
+                    .add(run.getValue().sums()));
     return sumsByDay;
   }
 
@@ -208,11 +203,11 @@ final class ComputeMeter implements SpendMeter {
     double[] withText = new double[days.size()];
     spend
         .usage()
-        .forEachCoarseBucket(
+        .forEachBucket(
             days::indexOf,
             (day, sums) ->
                 withText[day] +=
-                    (sums.group().lacks(Dimension.Kind.FINGERPRINT) ? -1 : 1) * sums.roughCost());
+                    (sums.kind().lacks(Dimension.Kind.FINGERPRINT) ? -1 : 1) * sums.roughCost());
     return spend.days().stream()
         .map(
             day ->

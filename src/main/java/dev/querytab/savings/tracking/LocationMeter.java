@@ -75,7 +75,7 @@ record LocationMeter(ReadSession session, Period period) implements SpendMeter {
     double[] reservedExcess = {0};
     spend
         .usage()
-        .forEachCoarseQuarterHour(
+        .forEachQuarterHour(
             quarter -> {
               int weight = days.byDay().containsKey(period.dayOf(quarter)) ? 1 : 0;
               return sums ->

@@ -1,16 +1,19 @@
 package dev.querytab.savings.tracking;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.JobSums;
-import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -29,23 +32,20 @@ final class WorkHistory {
   private static final Duration DAY = Duration.ofDays(1);
 
   private final String key;
-  private final Usage usage;
-  private final List<JobSums> groups = new ArrayList<>(1);
+  private final Set<JobGroup> groups = new LinkedHashSet<>();
+  private final ListMultimap<LocalDate, GroupSums> sumsByDay = ArrayListMultimap.create();
   private final List<LocalDate> days = new ArrayList<>(1);
   private Instant first = Instant.MAX;
   private Instant last = Instant.MIN;
   private double roughCost;
 
-  WorkHistory(String key, Usage usage) {
+  WorkHistory(String key) {
     this.key = key;
-    this.usage = usage;
   }
 
-  void addGroup(JobSums group) {
-    groups.add(group);
-  }
-
-  void addRun(Instant at, LocalDate day, double cost) {
+  void addRun(Instant at, LocalDate day, GroupSums some) {
+    groups.add(some.group());
+    sumsByDay.put(day, some);
     if (days.isEmpty()) {
       first = at;
     }
@@ -53,20 +53,24 @@ final class WorkHistory {
       days.add(day);
     }
     last = at;
-    roughCost += cost;
+    roughCost += some.sums().roughCost();
   }
 
   String key() {
     return key;
   }
 
-  /** One entry for each of the work's job groups. Only the group matters, not the amounts. */
-  List<JobSums> groups() {
+  /** In the order of their first runs. */
+  Set<JobGroup> groups() {
     return groups;
   }
 
+  ListMultimap<LocalDate, GroupSums> sumsByDay() {
+    return sumsByDay;
+  }
+
   JobGroup sample() {
-    return groups.get(0).group();
+    return groups.iterator().next();
   }
 
   /** Null for jobs that are known only by their tables. */
@@ -81,7 +85,7 @@ final class WorkHistory {
 
   String name() {
     return fingerprint() != null
-        ? usage.name(Dimension.Kind.FINGERPRINT.dimension(), key)
+        ? requireNonNull(sample().query()).name()
         : sample().isViewRefresh() ? "the refreshes of a view" : "jobs without text";
   }
 
@@ -151,9 +155,6 @@ final class WorkHistory {
   }
 
   private Set<String> collect(Function<JobGroup, Stream<String>> values) {
-    return groups.stream()
-        .map(JobSums::group)
-        .flatMap(values)
-        .collect(Collectors.toUnmodifiableSet());
+    return groups.stream().flatMap(values).collect(Collectors.toUnmodifiableSet());
   }
 }

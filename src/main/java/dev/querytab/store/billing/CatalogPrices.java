@@ -29,6 +29,7 @@ public final class CatalogPrices {
   private static ChangedDays add(Handle handle, List<CatalogPrice> prices) {
     Map<List<Object>, CatalogPrice> latest = new HashMap<>();
     all(handle).forEach(price -> latest.put(List.of(price.location(), price.sku()), price));
+    ChangedDays changed = ChangedDays.NONE;
     for (CatalogPrice price :
         prices.stream().sorted(Comparator.comparing(CatalogPrice::effective)).toList()) {
       CatalogPrice last = latest.get(List.of(price.location(), price.sku()));
@@ -42,9 +43,9 @@ public final class CatalogPrices {
             .bind("usd", price.usd().toPlainString())
             .execute();
         latest.put(List.of(price.location(), price.sku()), price);
+        changed = ChangedDays.ALL;
       }
     }
-    // Readers compare the prices themselves, and reprice every day if they differ.
-    return ChangedDays.NONE;
+    return changed;
   }
 }

@@ -116,7 +116,7 @@ public final class Backups {
             .select(
                 """
                 SELECT table_name FROM duckdb_tables()
-                WHERE database_name = current_database() AND NOT temporary AND table_name != 'forgotten'
+                WHERE database_name = current_database() AND schema_name = 'main' AND NOT temporary AND table_name != 'forgotten'
                 ORDER BY table_name""")
             .mapTo(String.class)
             .list();

@@ -61,6 +61,16 @@ class DimensionColumnsTest {
           // Each location has a query of its own.
           Map.entry("location", List.of()));
 
+  /** The columns behind the dimensions that ValueSql works out. */
+  private static final Map<Dimension.Kind, String> READ_WITHOUT_SQL =
+      Map.of(
+          Dimension.Kind.ACCOUNT, "user_email",
+          Dimension.Kind.TEAM, "user_email project labels",
+          Dimension.Kind.TOOL, "user_email labels tool",
+          Dimension.Kind.LABEL, "labels",
+          Dimension.Kind.TABLE, "tables_read",
+          Dimension.Kind.DATASET, "tables_read");
+
   private record Column(String name, String type, Dimension readBy) {}
 
   private static Store store;
@@ -77,11 +87,10 @@ class DimensionColumnsTest {
                   (row, context) ->
                       Map.entry(row.getString("column_name"), row.getString("column_type")))
               .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
-      FilterSql filterSql = new FilterSql(handle.createQuery(""), SETTINGS.attribution());
       for (Dimension.Kind kind : Dimension.Kind.values()) {
         // Both kinds of sum keep the day, as the tests of each check.
         if (kind != Dimension.Kind.DAY) {
-          String sql = filterSql.value(kind.dimension()).replace("table_read", "tables_read");
+          String sql = kind.hasSql() ? kind.sql() : READ_WITHOUT_SQL.getOrDefault(kind, "");
           List<String> names = words(sql).stream().filter(types::containsKey).toList();
           assertThat(names)
               .as("The SQL of %s in Dimension.java must read a column of the table jobs", kind)

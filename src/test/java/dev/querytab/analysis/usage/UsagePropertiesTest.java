@@ -16,6 +16,7 @@ import dev.querytab.analysis.resultcache.CacheAnalysis;
 import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.app.output.SpendAnswer;
+import dev.querytab.config.AttributionRules;
 import dev.querytab.config.Settings;
 import dev.querytab.config.SettingsHolder;
 import dev.querytab.googlesql.text.QueryShape;
@@ -29,10 +30,13 @@ import dev.querytab.model.facts.ReservationPeriod;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
+import dev.querytab.model.filter.LabelMatch;
+import dev.querytab.model.filter.NamingRule;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.CatalogPrice;
 import dev.querytab.pricing.PricingBasis;
 import dev.querytab.pricing.Sku;
+import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.billing.CatalogPrices;
 import dev.querytab.store.capacity.CapacityFacts;
@@ -54,6 +58,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -67,9 +72,9 @@ import net.jqwik.api.lifecycle.BeforeContainer;
 import org.assertj.core.data.Offset;
 
 /**
- * What must hold for any filter, over a store with jobs of every kind and a capacity bill. Filters
- * and shares of the bill are each worked out twice, for the cube and for job lists; these
- * properties hold the two together, in every dimension of {@link Dimension.Kind}.
+ * What must hold for any filter, over a store with jobs of every kind and a capacity bill, in every
+ * dimension of {@link Dimension.Kind}. Values and shares of the bill are worked out again here, job
+ * by job.
  */
 class UsagePropertiesTest {
   /** Slot hours do not come out even in decimals, so each figure is cut off at the 48th place. */
@@ -92,26 +97,36 @@ class UsagePropertiesTest {
 
   private static Store store;
   private static CostData server;
+  private static CostData summedAtOnce;
 
   @BeforeContainer
   static void fill() {
     Settings settings = Settings.parse(Path.of("unused"), "config", CONFIG, Map.of());
     store = Store.inMemory();
     server = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
-    writeCapacityBill();
+    write(server, true);
+    summedAtOnce = CostData.onDemand(Store.inMemory(), settings, Clock.systemUTC());
+    write(summedAtOnce, false);
+  }
+
+  private static void write(CostData data, boolean readEachBatch) {
+    writeCapacityBill(data.store());
     Random random = new Random(7);
-    // Later batches rewrite some of the earlier ones' jobs, after the server has read them.
-    for (int batch = 0; batch < 3; batch++) {
+    // Later batches rewrite some of the earlier ones' jobs. The last few touch only a day or two.
+    for (int size : List.of(900, 900, 900, 1, 1, 2, 1, 1, 2, 1, 1)) {
       List<Job> jobs =
           Stream.generate(() -> JobRows.read(ExportRow.parse(randomJob(random).toString())))
-              .limit(900)
+              .filter(job -> size > 2 || job.reservation() != null)
+              .limit(size)
               .toList();
-      try (JobBatch writer = new JobBatch(store, new JobEnricher(settings))) {
+      try (JobBatch writer = new JobBatch(data.store(), new JobEnricher(data.settings()))) {
         writer.add(() -> jobs);
         writer.commit(
             BatchContext.complete("us"), START, START.plus(Duration.ofHours(24 * 19 + 7)));
       }
-      server.read(ReadSession::summary);
+      if (readEachBatch) {
+        data.prepare();
+      }
     }
   }
 
@@ -119,7 +134,7 @@ class UsagePropertiesTest {
    * Two reservations, billed from day 4 to day 16 but for a gap, with commitments known up to day
    * 10, and a price rise at 07:00 on day 8.
    */
-  private static void writeCapacityBill() {
+  private static void writeCapacityBill(Store store) {
     Random random = new Random(8);
     List<ReservationPeriod> periods = new ArrayList<>();
     for (int hour = 4 * 24; hour < 16 * 24; hour++) {
@@ -169,6 +184,7 @@ class UsagePropertiesTest {
   @AfterContainer
   static void close() {
     store.close();
+    summedAtOnce.store().close();
   }
 
   private static Fixtures.Export randomJob(Random random) {
@@ -353,7 +369,7 @@ class UsagePropertiesTest {
             Totals atRates =
                 session
                     .select(filter)
-                    .where(group -> !group.billing().rate().basis().shared())
+                    .whereBilling(billing -> !billing.rate().basis().shared())
                     .total();
             assertThat(
                     sum(
@@ -380,9 +396,7 @@ class UsagePropertiesTest {
       for (Usage.Row row : rows) {
         Condition typed = Condition.parse(new Condition(dimension, row.key()).written());
         assertThat(server.<List<StoredJob>>read(session -> allJobs(session, EVERYTHING.and(typed))))
-            .as(
-                "%s: its parser and SQL in Dimension.java, FilterSql and JobGroup must agree",
-                typed.written())
+            .as("%s: its parser and SQL in Dimension.java must agree", typed.written())
             .size()
             .isEqualTo(row.totals().jobs());
       }
@@ -390,25 +404,29 @@ class UsagePropertiesTest {
   }
 
   @Example
-  void aJobsOwnShareOfTheCapacityBillIsWhatTheCubeHasForIt() {
+  void eachJobsShareOfTheCapacityBillFollowsFromTheHoursOfItsRun() {
     server.read(
         session -> {
-          Dimension run = Dimension.label("run");
-          Map<String, Long> inCube = new HashMap<>();
-          Map<String, PricingBasis> bases = new HashMap<>();
-          for (JobSums sums : session.select(EVERYTHING, run).groups()) {
-            String id = "j" + sums.group().value(run, session.settings().attribution());
-            inCube.merge(id, sums.capacityCharge(), Long::sum);
-            bases.put(id, sums.billing().rate().basis());
+          Usage usage = session.select(EVERYTHING);
+          Key<String> run = usage.key(Dimension.label("run"));
+          Map<String, Long> summed = new HashMap<>();
+          usage.forEachCell(
+              (cell, sums) ->
+                  summed.merge("j" + cell.orNull(run), sums.capacityCharge(), Long::sum),
+              run);
+          List<StoredJob> jobs = allJobs(session, EVERYTHING);
+          for (StoredJob job : jobs) {
+            // Each hour that is carried back to an earlier day is rounded, and there are 48 at
+            // most.
+            assertThat(job.capacityCharge())
+                .as(job.id())
+                .isCloseTo(chargeOf(job, CapacityBill.of(session)), within(25L));
           }
-          for (StoredJob job : allJobs(session, EVERYTHING)) {
-            // The cube rounds each hour that it carries back to an earlier day, of 48 at most.
-            assertThat(inCube.get(job.id()))
-                .as("%s: charges.sql and CapacityBill.partOf must agree", job.id())
-                .isCloseTo(job.capacityCharge(), within(25L));
-            assertThat(bases.get(job.id())).as(job.id()).isEqualTo(job.billing().rate().basis());
-          }
-          return assertThat(bases.values())
+          Map<String, Long> listed =
+              jobs.stream()
+                  .collect(Collectors.toMap(StoredJob::id, StoredJob::capacityCharge, Long::sum));
+          assertThat(summed).containsAllEntriesOf(listed);
+          return assertThat(jobs.stream().map(job -> job.billing().rate().basis()))
               .contains(
                   PricingBasis.SLOTS,
                   PricingBasis.CAPACITY,
@@ -417,16 +435,73 @@ class UsagePropertiesTest {
         });
   }
 
+  /**
+   * Its slot time in each billed hour at that hour's rate, and the rest at their mean list rate.
+   */
+  private static long chargeOf(StoredJob job, CapacityBill bill) {
+    long end = Sql.micros(job.at());
+    long began = Sql.micros(requireNonNullElse(job.startedAt(), job.at()));
+    long start = Math.max(Math.min(began, end - 1), Sql.micros(job.at().minus(Duration.ofDays(2))));
+    double perMicro = (double) requireNonNullElse(job.slotMs(), 0L) / (end - start);
+    double charge = 0;
+    double listRates = 0;
+    long billed = 0;
+    for (SharedHour hour : bill.hours()) {
+      long piece =
+          Math.min(end, Sql.micros(hour.bill().known().upperEndpoint()))
+              - Math.max(start, Sql.micros(hour.bill().known().lowerEndpoint()));
+      for (int index = 0; index < hour.bill().reservations().size() && piece > 0; index++) {
+        if (hour.id(index).equalsIgnoreCase(job.billing().facts().reservation())) {
+          billed += piece;
+          charge += perMicro * piece * hour.rate(index);
+          listRates += piece * hour.bill().listRate();
+        }
+      }
+    }
+    return billed == 0
+        ? 0
+        : Math.round(charge + perMicro * (end - start - billed) * listRates / billed);
+  }
+
+  @Example
+  void teamsAndToolsAreThoseThatTheRulesGiveEachJob() {
+    AttributionRules rules = server.settings().attribution();
+    server.read(
+        session -> {
+          Map<Condition, Long> expected = new HashMap<>();
+          for (StoredJob job : allJobs(session, EVERYTHING)) {
+            Map<String, String> labels = new HashMap<>();
+            new JobFinder(session)
+                .lists(job).labels().stream()
+                    .map(LabelMatch::parse)
+                    .forEach(label -> labels.put(label.key(), label.value()));
+            String tool = NamingRule.first(rules.toolRules(), job.user(), job.project(), labels);
+            Stream.of(
+                    new Condition(
+                        Dimension.Kind.TEAM.dimension(),
+                        NamingRule.first(rules.teams(), job.user(), job.project(), labels)),
+                    new Condition(
+                        Dimension.Kind.TOOL.dimension(), tool == null ? job.tool() : tool))
+                .forEach(value -> expected.merge(value, 1L, Long::sum));
+          }
+          expected.forEach(
+              (value, jobs) ->
+                  assertThat(session.select(EVERYTHING.and(value)).total().jobs())
+                      .as(value.written())
+                      .isEqualTo(jobs));
+          return assertThat(expected).hasSizeGreaterThan(6);
+        });
+  }
+
   @Property(tries = 25, seed = "14")
-  void aServerThatFollowedEachWriteAgreesWithAFreshCommand(
+  void usageThatFollowedEachWriteAgreesWithUsageSummedAtOnce(
       @ForAll("filters") Filter filter, @ForAll("dimensions") Dimension dimension) {
     Function<ReadSession, Object> answers =
         session ->
             List.of(
                 SpendAnswer.of(session, filter, dimension).json(),
                 new CacheAnalysis(session, filter).report());
-    assertThat(server.read(answers))
-        .isEqualTo(CostData.onDemand(store, server.settings(), Clock.systemUTC()).read(answers));
+    assertThat(server.read(answers)).isEqualTo(summedAtOnce.read(answers));
   }
 
   private static BigDecimal sum(Stream<BigDecimal> amounts) {

@@ -1,0 +1,58 @@
+-- Everything here is worked out from the facts, so it needs no migration: a change to these files makes it anew.
+DROP SCHEMA IF EXISTS derived CASCADE;
+CREATE SCHEMA derived;
+
+-- See JobKind. Idle slots have a location and no billing class.
+CREATE TABLE derived.kinds (kind INTEGER, billing_class INTEGER, idle_location VARCHAR, epoch INTEGER, share INTEGER, gaps INTEGER);
+
+-- A row for each job but the scripts whose statements count instead. Further rows, without a job, have each hour's idle
+-- slots, and the capacity charge for what a job used before the day on which it ended.
+CREATE TABLE derived.usage (
+  entry BIGINT,
+  -- Counted from 1970. It is fine enough to make the days and hours of any zone.
+  quarter INTEGER,
+  kind INTEGER,
+  done BOOLEAN,
+  jobs BIGINT,
+  bytes BIGINT,
+  slot_ms BIGINT,
+  charge BIGINT,
+  -- In charge units, and only for ranking. NULL if the job is unpriced.
+  list_cost DOUBLE,
+  -- With billed_at, project and location, this finds the row in jobs.
+  job BIGINT,
+  billed_at TIMESTAMP,
+  -- The job's charge that is in rows of earlier days.
+  carried BIGINT,
+  summed BOOLEAN,
+  -- Zero for idle slots.
+  fingerprint BIGINT,
+  -- If true, this is one job, and no other row has its fingerprint. Such rows need no grouping by query.
+  one_off BOOLEAN,
+  tool VARCHAR,
+  -- NULL if the job names no table.
+  tables_hash BIGINT,
+  cache_miss VARCHAR,
+  cache_culprit VARCHAR,
+  <dimensions>,
+  -- The commonest label keys have a column each, which is many times quicker to read than a map.
+  <labels>,
+  other_labels MAP(VARCHAR, VARCHAR)
+);
+
+-- Each row of usage, shared among the tables that it read. Without any, it has one row, whose ids are zero.
+CREATE TABLE derived.table_usage (
+  entry BIGINT, quarter INTEGER, kind INTEGER, done BOOLEAN, position INTEGER, table_id INTEGER, dataset_id INTEGER,
+  jobs BIGINT, bytes BIGINT, slot_ms BIGINT, charge BIGINT, list_cost FLOAT
+);
+CREATE TABLE derived.read_tables (id INTEGER, name VARCHAR, dataset_id INTEGER);
+CREATE TABLE derived.read_datasets (id INTEGER, name VARCHAR);
+
+-- The finished rows of usage, summed.
+CREATE TABLE derived.totals (quarter INTEGER, kind INTEGER, jobs BIGINT, bytes BIGINT, slot_ms BIGINT, charge BIGINT);
+
+CREATE TABLE derived.label_keys (key VARCHAR, position INTEGER);
+-- Up to a limit for each key.
+CREATE TABLE derived.label_values (key VARCHAR, value VARCHAR);
+CREATE TABLE derived.dbt_models (fingerprint BIGINT, model VARCHAR);
+CREATE TABLE derived.slot_use (reservation VARCHAR, hour BIGINT, slot_ms DOUBLE);

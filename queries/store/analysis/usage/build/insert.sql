@@ -1,0 +1,25 @@
+CREATE OR REPLACE TEMP VIEW priced AS
+SELECT entries.*, kind,
+  if(entries.share = 0, coalesce(bytes, 0) * per_byte + coalesce(slot_ms, 0) * per_slot_ms, charge) AS list_cost
+FROM entries
+JOIN derived.kinds USING (billing_class, epoch, share, gaps)
+LEFT JOIN rates USING (billing_class, epoch)
+WHERE coalesce(kinds.idle_location, '') = coalesce(entries.idle_location, '');
+
+CREATE OR REPLACE TEMP TABLE repeated AS
+SELECT fingerprint FROM entries GROUP BY fingerprint HAVING count(*) > 1 OR sum(jobs) != 1
+UNION
+SELECT fingerprint FROM derived.usage SEMI JOIN entries USING (fingerprint);
+
+UPDATE derived.usage SET one_off = false WHERE one_off AND fingerprint IN (FROM repeated);
+
+INSERT INTO derived.usage BY NAME
+SELECT priced.* EXCLUDE (labels, tables_read, billing_class, idle_location, epoch, share, gaps),
+  priced.fingerprint IS NOT NULL AND repeated.fingerprint IS NULL AS one_off,
+  if(len(tables_read) > 0, CAST(hash(tables_read) >> 1 AS BIGINT), NULL) AS tables_hash,
+  <labels>
+FROM priced LEFT JOIN repeated ON repeated.fingerprint = priced.fingerprint;
+
+INSERT INTO derived.totals
+SELECT quarter, kind, sum(jobs), coalesce(sum(bytes), 0), coalesce(sum(slot_ms), 0), sum(charge)
+FROM derived.usage WHERE <quarters> AND done GROUP BY ALL ORDER BY quarter;

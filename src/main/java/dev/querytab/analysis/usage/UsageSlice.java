@@ -1,0 +1,206 @@
+package dev.querytab.analysis.usage;
+
+import com.google.common.collect.Range;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.pricing.Pricing;
+import dev.querytab.store.Sql;
+import dev.querytab.store.StagingTable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+
+/** Makes the derived rows of a time that begins and ends on the hour, in place of any stored. */
+final class UsageSlice {
+  /** How far back earlier runs of a query are looked for, to tell why it missed the cache. */
+  static final Duration CACHE_HISTORY = Duration.ofDays(Usage.CACHE_LOOKBACK_DAYS + 1);
+
+  /** A cached result, a day old at most, can matter to a job that then ran for two days. */
+  private static final Duration CACHE_LIFE = Duration.ofDays(3);
+
+  private static final String TASK = "sum the jobs";
+  private static final String IDLE = Sql.literal(JobGroup.IDLE);
+
+  private record Rate(int billingClass, int epoch, BillingClass billing) {}
+
+  private final Handle handle;
+  private final StoreSummary summary;
+  private final ZoneId zone;
+  private final Range<Instant> time;
+  private final Map<String, String> filling = new HashMap<>();
+
+  UsageSlice(Handle handle, StoreSummary summary, ZoneId zone, Range<Instant> time) {
+    this.handle = handle;
+    this.summary = summary;
+    this.zone = zone;
+    this.time = time;
+    Instant start = time.lowerEndpoint();
+    Instant end = time.upperEndpoint();
+    filling.put("<start>", Sql.literal(start));
+    filling.put("<end>", Sql.literal(end));
+    filling.put("<first>", String.valueOf(Quarters.of(start)));
+    filling.put("<until>", String.valueOf(Quarters.of(end)));
+    filling.put("<quarters>", Quarters.within(time));
+  }
+
+  /** All the SQL that decides what the derived tables hold. */
+  static String format() {
+    return Stream.of(
+                "create",
+                "stage",
+                "cache-misses",
+                "stage-hours",
+                "charges",
+                "entries",
+                "insert",
+                "tables")
+            .map(name -> Sql.file(String.join("/", "analysis", "usage", "build", name)))
+            .collect(Collectors.joining())
+        + JobKind.Gap.bitsSql()
+        + dimensions(kind -> kind.sql() + UsageLayout.column(kind));
+  }
+
+  static void createTables(Handle handle) {
+    Sql.run(
+        handle,
+        "analysis/usage/build/create",
+        Map.of(
+            "<dimensions>", dimensions(kind -> UsageLayout.column(kind) + " VARCHAR"),
+            "<labels>", labelColumns(position -> "label_" + position + " VARCHAR")));
+  }
+
+  void make() {
+    run("analysis/usage/build/stage");
+    findCacheMisses();
+    shareBill();
+    stageRates();
+    // A job that ends after this time may bear some of its capacity bill.
+    filling.put("<last_end>", Sql.literal(time.upperEndpoint().plus(CapacityBill.LONGEST_RUN)));
+    filling.put("<job>", Usage.JOB_KEY);
+    filling.put("<epoch>", epoch());
+    filling.put("<gaps>", JobKind.Gap.bitsSql());
+    filling.put("<idle>", IDLE);
+    filling.put(
+        "<dimensions>",
+        dimensions(kind -> "CAST(" + kind.sql() + " AS VARCHAR) AS " + UsageLayout.column(kind)));
+    filling.put(
+        "<idle_dimensions>",
+        UsageLayout.STORED.stream()
+            .filter(kind -> kind != Dimension.Kind.LOCATION)
+            .map(kind -> IDLE + " AS " + UsageLayout.column(kind))
+            .collect(Collectors.joining(", ")));
+    filling.put("<max_label_values>", String.valueOf(UsageLayout.MAX_LABEL_VALUES));
+    run("analysis/usage/build/entries");
+    filling.put("<labels>", labels());
+    run("analysis/usage/build/insert");
+    run("analysis/usage/build/tables");
+  }
+
+  private void findCacheMisses() {
+    Instant day = time.lowerEndpoint().truncatedTo(ChronoUnit.DAYS);
+    Instant lastDay = time.upperEndpoint().minusNanos(1).truncatedTo(ChronoUnit.DAYS);
+    filling.put("<history_start>", Sql.literal(day.minus(CACHE_HISTORY)));
+    filling.put("<recent>", Sql.literal(day.minus(CACHE_LIFE)));
+    filling.put("<day_end>", Sql.literal(lastDay.plus(Duration.ofDays(1))));
+    filling.put("<lookback_days>", String.valueOf(Usage.CACHE_LOOKBACK_DAYS));
+    run("analysis/usage/build/cache-misses");
+  }
+
+  private void shareBill() {
+    if (!summary.hasCapacityBill()) {
+      run("analysis/usage/build/no-charges");
+      return;
+    }
+    List<SharedHour> hours = CapacityBill.share(handle, summary, zone, time).hours();
+    run("analysis/usage/build/charges");
+    StagingTable.fill(
+        handle,
+        "idle_hours",
+        TASK,
+        hours.stream()
+            .filter(hour -> hour.idle() > 0 && time.contains(hour.bill().start()))
+            .toList(),
+        (row, hour) ->
+            row.append((int) Quarters.of(hour.bill().known().lowerEndpoint()))
+                .append(hour.bill().pool().location())
+                .append(hour.bill().share().code())
+                .append(hour.idle()));
+  }
+
+  private void stageRates() {
+    List<Rate> rates = new ArrayList<>();
+    RateTable table = summary.rateTable();
+    for (int epoch = 0; epoch <= table.changes().size(); epoch++) {
+      for (Map.Entry<Integer, BillingClass> stored : summary.billingClasses().entrySet()) {
+        BillingClass billing = table.of(stored.getValue().facts(), epoch, RateTable.Share.NONE);
+        if (!billing.unpriced()) {
+          rates.add(new Rate(stored.getKey(), epoch, billing));
+        }
+      }
+    }
+    StagingTable.fill(
+        handle,
+        "rates",
+        TASK,
+        rates,
+        (row, rate) ->
+            row.append(rate.billingClass)
+                .append(rate.epoch)
+                .append((double) rate.billing.rate().perByte() / Pricing.UNITS_PER_CHARGE)
+                .append((double) rate.billing.rate().perSlotMs() / Pricing.UNITS_PER_CHARGE));
+  }
+
+  /** How many changes of the list prices came before a job ended. */
+  private String epoch() {
+    return summary.rateTable().changes().stream()
+        .map(change -> " + if(billed_at >= " + Sql.literal(change) + ", 1, 0)")
+        .collect(Collectors.joining("", "0", ""));
+  }
+
+  private String labels() {
+    Map<Long, String> keys = new TreeMap<>();
+    Collection<UsageLayout.Label> labels = UsageLayout.labels(handle).values();
+    labels.stream()
+        .filter(UsageLayout.Label::hasColumn)
+        .forEach(label -> keys.put(label.position(), Sql.literal(label.key())));
+    String columns =
+        labelColumns(
+            position ->
+                "if(idle_location IS NULL, %s, %s) AS label_%s"
+                    .formatted(
+                        keys.containsKey(position) ? "labels[" + keys.get(position) + "]" : "NULL",
+                        IDLE,
+                        position));
+    return keys.size() == labels.size()
+        ? columns
+        : columns
+            + ", map_from_entries(list_filter(map_entries(labels), lambda label: label.key NOT IN (%s))) AS other_labels"
+                .formatted(String.join(", ", keys.values()));
+  }
+
+  private static String labelColumns(LongFunction<String> sql) {
+    return LongStream.rangeClosed(1, UsageLayout.LABEL_COLUMNS)
+        .mapToObj(sql)
+        .collect(Collectors.joining(", "));
+  }
+
+  private static String dimensions(Function<Dimension.Kind, String> sql) {
+    return UsageLayout.STORED.stream().map(sql).collect(Collectors.joining(", "));
+  }
+
+  private void run(String file) {
+    Sql.run(handle, file, filling);
+  }
+}

@@ -1,0 +1,178 @@
+package dev.querytab.analysis.usage;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import com.google.common.hash.Hashing;
+import dev.querytab.config.Settings;
+import dev.querytab.pricing.BillingTerms;
+import dev.querytab.store.Sql;
+import dev.querytab.store.StaleUsage;
+import dev.querytab.store.StaleUsage.Cause;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Brings the derived tables up to date with the facts, a slice of time in each transaction. */
+final class UsageUpdater {
+  /** Few enough jobs for DuckDB to work on in memory. */
+  private static final long JOBS_AT_ONCE = 150_000;
+
+  private static final Range<Instant> ALL_TIME =
+      Range.closedOpen(
+          Instant.parse("0001-01-01T00:00:00Z"), Instant.parse("9999-01-01T00:00:00Z"));
+
+  /**
+   * The derived tables, as one transaction sees them.
+   *
+   * @param basis null if there are none
+   * @param generation changes with their rows
+   */
+  record State(@Nullable String basis, @Nullable String generation, boolean anyStale) {}
+
+  private record DayCount(Instant day, long jobs) {}
+
+  private final Settings settings;
+  private final Clock clock;
+  private final String basis;
+
+  UsageUpdater(Settings settings, Clock clock) {
+    this.settings = settings;
+    this.clock = clock;
+    BillingTerms terms = settings.pricing().terms();
+    this.basis =
+        Hashing.farmHashFingerprint64()
+            .hashUnencodedChars(
+                List.of(
+                        UsageSlice.format(),
+                        settings.pricing().prices().amounts(),
+                        terms.assumedEdition(),
+                        terms.spreadIdle(),
+                        settings.zone())
+                    .toString())
+            .toString();
+  }
+
+  /**
+   * Stands for all that the derived tables depend on besides the facts. Teams are no part of it.
+   */
+  String basis() {
+    return basis;
+  }
+
+  static State state(Handle handle, boolean withDetail) {
+    List<State> state = new ArrayList<>();
+    // The tables hold hashes, which another version of DuckDB may compute differently.
+    Sql.forEachRow(
+        handle,
+        """
+        SELECT max(split_part(basis, ' ', 1)) FILTER (ends_with(basis, version())), max(CAST(generation AS VARCHAR)),
+          EXISTS (FROM stale_usage WHERE %s OR cause != 'DETAIL')
+        FROM usage_basis"""
+            .formatted(withDetail),
+        row -> state.add(new State(row.text(0), row.text(1), row.flag(2))));
+    return state.get(0);
+  }
+
+  boolean isCurrent(State state) {
+    return basis.equals(state.basis) && !state.anyStale;
+  }
+
+  /** Makes the newest stale slice again, and returns how many jobs are left in stale times. */
+  OptionalLong step(Handle transaction, boolean withDetail) {
+    StoreSummary summary = StoreSummary.read(transaction, settings.pricing(), clock);
+    StaleUsage stale;
+    if (basis.equals(state(transaction, withDetail).basis)) {
+      stale = StaleUsage.read(transaction);
+      spread(transaction, stale, summary.hasCapacityBill());
+    } else {
+      UsageSlice.createTables(transaction);
+      stale = StaleUsage.none();
+      stale.of(Cause.COST).add(ALL_TIME);
+    }
+    RangeSet<Instant> due = TreeRangeSet.create(stale.of(Cause.COST));
+    if (withDetail) {
+      due.addAll(stale.of(Cause.DETAIL));
+    }
+    long left = 0;
+    if (!due.isEmpty()) {
+      Range<Instant> time = due.asDescendingSetOfRanges().iterator().next();
+      Instant start = time.lowerEndpoint();
+      Instant previous = time.upperEndpoint();
+      long taken = 0;
+      for (DayCount day : jobsByDay(transaction, due)) {
+        if (taken > 0 && taken + day.jobs > JOBS_AT_ONCE && previous.isAfter(start)) {
+          start = previous;
+        }
+        if (day.day.plus(Duration.ofDays(1)).isAfter(start)) {
+          taken += day.jobs;
+          previous = day.day;
+        } else {
+          left += day.jobs;
+        }
+      }
+      Range<Instant> slice = Range.closedOpen(start, time.upperEndpoint());
+      new UsageSlice(transaction, summary, settings.zone(), slice).make();
+      due.remove(slice);
+      stale.times().values().forEach(times -> times.remove(slice));
+    }
+    stale.replaceStored(transaction);
+    transaction.execute("DELETE FROM usage_basis");
+    transaction.execute("INSERT INTO usage_basis VALUES (? || ' ' || version(), uuid())", basis);
+    return due.isEmpty() ? OptionalLong.empty() : OptionalLong.of(left);
+  }
+
+  /** Newest first. */
+  private static List<DayCount> jobsByDay(Handle handle, RangeSet<Instant> times) {
+    return handle
+        .select(
+            "SELECT date_trunc('day', billed_at) AS day, count(*) AS jobs FROM jobs WHERE billed_at >= ? AND billed_at < ? GROUP BY ALL ORDER BY day DESC",
+            times.span().lowerEndpoint(),
+            times.span().upperEndpoint())
+        .mapTo(DayCount.class)
+        .filter(
+            day -> times.intersects(Range.closedOpen(day.day, day.day.plus(Duration.ofDays(1)))))
+        .list();
+  }
+
+  /**
+   * A change to a day's facts can change why the jobs of the following days missed the cache, and
+   * the shares of the capacity bill around it.
+   */
+  private void spread(Handle handle, StaleUsage stale, boolean anyBill) {
+    for (Range<Instant> time : stale.of(Cause.FACTS).asRanges()) {
+      Instant end = time.upperEndpoint();
+      stale.of(Cause.COST).add(anyBill ? sharingBillWith(handle, time) : time);
+      stale.of(Cause.DETAIL).add(Range.closedOpen(end, end.plus(UsageSlice.CACHE_HISTORY)));
+    }
+    stale.of(Cause.FACTS).clear();
+  }
+
+  /** Jobs share an hour's bill with all that ran in it, and a day's if idle slots are spread. */
+  private Range<Instant> sharingBillWith(Handle handle, Range<Instant> time) {
+    Instant end = time.upperEndpoint().plus(CapacityBill.LONGEST_RUN).plus(Duration.ofDays(2));
+    Instant began =
+        handle
+            .select(
+                "SELECT min(coalesce(started_at, created_at, billed_at)) FROM jobs WHERE reservation IS NOT NULL AND billed_at >= ? AND billed_at < ?",
+                time.lowerEndpoint(),
+                end)
+            .mapTo(Instant.class)
+            .findOne()
+            // A job that ends at the stroke of midnight ran in the hour before.
+            .map(earliest -> Comparators.min(earliest, time.lowerEndpoint()).minusNanos(1000))
+            .orElse(time.lowerEndpoint());
+    Instant start = Comparators.max(began, time.lowerEndpoint().minus(CapacityBill.LONGEST_RUN));
+    if (settings.pricing().terms().spreadIdle()) {
+      start = start.atZone(settings.zone()).truncatedTo(ChronoUnit.DAYS).toInstant();
+    }
+    return Range.closedOpen(start.truncatedTo(ChronoUnit.HOURS), end);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.querytab.analysis.usage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.model.facts.Location;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.store.PagedList;
+import dev.querytab.store.ResultRow;
+import dev.querytab.store.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The names by which people know the values of a dimension. */
+public final class ValueNames {
+  /** Enough for a page of any long list. */
+  private static final int MAX_REMEMBERED = 5 * PagedList.PAGE;
+
+  private final ReadSession session;
+  private final Map<String, String> queries = new HashMap<>();
+
+  ValueNames(ReadSession session) {
+    this.session = session;
+  }
+
+  public String of(Dimension dimension, @Nullable String value) {
+    if (value == null) {
+      return dimension.unattributed();
+    }
+    return switch (dimension.kind()) {
+      case FINGERPRINT -> {
+        lookUpQueries(List.of(value));
+        yield requireNonNull(queries.get(value));
+      }
+      case LOCATION -> Location.display(value);
+      default -> value.isEmpty() ? "(empty)" : value;
+    };
+  }
+
+  /** A query's name takes a scan of them all, so say first which ones will be asked for. */
+  public void lookUp(Dimension dimension, Collection<? extends @Nullable String> values) {
+    if (dimension.kind() == Dimension.Kind.FINGERPRINT) {
+      lookUpQueries(values);
+    }
+  }
+
+  private void lookUpQueries(Collection<? extends @Nullable String> fingerprints) {
+    if (queries.size() > MAX_REMEMBERED) {
+      queries.clear();
+    }
+    List<String> wanted = new ArrayList<>();
+    for (String fingerprint : fingerprints) {
+      if (fingerprint != null
+          && queries.putIfAbsent(fingerprint, ofQuery(fingerprint, null)) == null) {
+        wanted.add(fingerprint);
+      }
+    }
+    if (!wanted.isEmpty()) {
+      session.forEachRow(
+          "FROM (%s) WHERE %s"
+              .formatted(
+                  queryNamesSql(),
+                  session.sql().isAnyOf(Dimension.Kind.FINGERPRINT.dimension(), wanted)),
+          row -> queries.put(fingerprint(row, 0), requireNonNull(row.text(1))));
+    }
+  }
+
+  static String queryNamesSql() {
+    return Sql.file("analysis/usage/query-names");
+  }
+
+  static String ofQuery(String fingerprint, @Nullable String name) {
+    if (name != null) {
+      return name;
+    }
+    return fingerprint.equals(JobGroup.IDLE)
+        ? JobGroup.IDLE
+        : "Query " + fingerprint.substring(0, 8) + " (no text)";
+  }
+
+  static String fingerprint(ResultRow row, int column) {
+    return row.number(column) == 0 ? JobGroup.IDLE : new Fingerprint(row.number(column)).toString();
+  }
+}

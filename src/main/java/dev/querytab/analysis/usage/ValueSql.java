@@ -1,0 +1,183 @@
+package dev.querytab.analysis.usage;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.querytab.config.AttributionRules;
+import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.filter.LabelMatch;
+import dev.querytab.model.filter.NamingRule;
+import dev.querytab.store.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Dimensions as SQL over {@code derived.usage}, or for tables and datasets read, over {@code
+ * derived.table_usage}. Teams and the user's tools are worked out here, so they apply to all
+ * history.
+ */
+public final class ValueSql {
+  private static final String IDLE = Sql.literal(JobGroup.IDLE);
+  private static final String USER = UsageLayout.column(Kind.USER);
+  private static final String PROJECT = UsageLayout.column(Kind.PROJECT);
+  private static final String IF_IDLE = "WHEN " + USER + " = " + IDLE + " THEN " + IDLE;
+
+  private final ReadSession session;
+
+  ValueSql(ReadSession session) {
+    this.session = session;
+  }
+
+  /** A job's value. It is a number for a query, a table or a dataset, and otherwise text. */
+  public String of(Dimension dimension) {
+    AttributionRules attribution = session.settings().attribution();
+    return switch (dimension.kind()) {
+      case ACCOUNT ->
+          "CASE %s WHEN regexp_matches(%s, %s) THEN 'service' WHEN %s IS NOT NULL THEN 'person' END"
+              .formatted(IF_IDLE, USER, Sql.literal(Accounts.SERVICE_PATTERN), USER);
+      case TEAM -> named(attribution.teams(), "NULL");
+      case TOOL ->
+          attribution.toolRules().isEmpty() ? "tool" : named(attribution.toolRules(), "tool");
+      case LABEL -> {
+        UsageLayout.Label label = session.layout().labels().get(dimension.labelKey());
+        String value = label(dimension.labelKey());
+        yield label != null && label.hasColumn()
+            ? value
+            : "CASE " + IF_IDLE + " ELSE " + value + " END";
+      }
+      case FINGERPRINT -> "fingerprint";
+      case TABLE -> "table_id";
+      case DATASET -> "dataset_id";
+      default -> {
+        checkArgument(dimension.kind().hasSql(), "A job has no value in %s", dimension);
+        yield UsageLayout.column(dimension.kind());
+      }
+    };
+  }
+
+  /** Whether a job has one of these values. Null stands for having none. */
+  public String isAnyOf(Dimension dimension, Collection<? extends @Nullable String> values) {
+    List<String> named = values.stream().filter(Objects::nonNull).map(String::valueOf).toList();
+    boolean orNone = named.size() < values.size();
+    String value = of(dimension);
+    if (dimension.splitsJobs()) {
+      return Sql.in(
+          value, Stream.concat(ids(dimension, named), Stream.ofNullable(orNone ? 0 : null)));
+    }
+    String test =
+        Sql.in(
+            value,
+            named.stream()
+                .map(
+                    text ->
+                        dimension.kind() != Kind.FINGERPRINT
+                            ? Sql.literal(text)
+                            : text.equals(JobGroup.IDLE) ? 0 : Fingerprint.parse(text).value()));
+    return orNone ? "(" + test + " OR " + value + " IS NULL)" : test;
+  }
+
+  public String isKind(Predicate<JobKind> test) {
+    return Sql.in(
+        "kind", Maps.filterValues(session.layout().kinds(), test::test).keySet().stream());
+  }
+
+  /** Like {@link JobKind#lacks}, but a team is unknown only if a rule needs what was left out. */
+  public String lacks(Kind dimension) {
+    String lacking = isKind(kind -> kind.lacks(dimension));
+    if (dimension != Kind.TEAM) {
+      return lacking;
+    }
+    String withoutLabels = isKind(kind -> kind.lacks(Kind.LABEL));
+    StringBuilder undecided = new StringBuilder("CASE");
+    for (NamingRule rule : session.settings().attribution().teams()) {
+      LabelMatch label = rule.label();
+      // That label is our own, so no source can have left it out.
+      boolean own = label != null && label.key().equals(AttributionRules.KEPT_TEAM_LABEL);
+      undecided.append(
+          " WHEN %s THEN false WHEN (%s OR %s IS NULL) AND (%s OR %s IS NULL) AND (%s OR %s) THEN true"
+              .formatted(
+                  applies(rule),
+                  like(USER, rule.users()),
+                  USER,
+                  like(PROJECT, rule.projects()),
+                  PROJECT,
+                  hasLabel(rule),
+                  own ? "false" : withoutLabels));
+    }
+    return "(" + lacking + " AND " + undecided + " ELSE false END)";
+  }
+
+  static String namesTable(Dimension dimension) {
+    return dimension.kind() == Kind.TABLE ? "derived.read_tables" : "derived.read_datasets";
+  }
+
+  private Stream<Long> ids(Dimension dimension, List<String> names) {
+    List<Long> ids = new ArrayList<>();
+    session.forEachRow(
+        "SELECT CAST(id AS BIGINT) FROM %s WHERE %s ORDER BY id"
+            .formatted(namesTable(dimension), Sql.in("name", names.stream().map(Sql::literal))),
+        row -> ids.add(row.number(0)));
+    return ids.stream();
+  }
+
+  private String label(String key) {
+    UsageLayout.Label label = session.layout().labels().get(key);
+    if (label == null) {
+      return "CAST(NULL AS VARCHAR)";
+    }
+    return label.hasColumn()
+        ? "label_" + label.position()
+        : "other_labels[" + Sql.literal(key) + "]";
+  }
+
+  private String named(List<NamingRule> rules, String otherwise) {
+    StringBuilder sql = new StringBuilder("CASE " + IF_IDLE);
+    for (NamingRule rule : rules) {
+      String name =
+          rule.name() != null
+              ? Sql.literal(rule.name())
+              : label(requireNonNull(rule.label()).key());
+      sql.append(" WHEN ").append(applies(rule)).append(" THEN ").append(name);
+    }
+    return sql + " ELSE " + otherwise + " END";
+  }
+
+  private String applies(NamingRule rule) {
+    return String.join(
+        " AND ", like(USER, rule.users()), like(PROJECT, rule.projects()), hasLabel(rule));
+  }
+
+  private String hasLabel(NamingRule rule) {
+    LabelMatch label = rule.label();
+    if (label == null) {
+      return "true";
+    }
+    return label(label.key())
+        + (label.value() != null
+            ? " = " + Sql.literal(label.value())
+            : rule.name() == null ? " != ''" : " IS NOT NULL");
+  }
+
+  private static String like(String column, List<String> patterns) {
+    return patterns.isEmpty()
+        ? "true"
+        : Sql.anyOf(patterns.stream().map(pattern -> like(column, pattern)));
+  }
+
+  private static String like(String column, String pattern) {
+    String escaped = pattern.replaceAll("[!%_]", "!$0");
+    // DuckDB is much quicker without the ESCAPE clause.
+    return column
+        + " LIKE "
+        + Sql.literal(escaped.replace('*', '%'))
+        + (escaped.equals(pattern) ? "" : " ESCAPE '!'");
+  }
+}
