@@ -8,11 +8,14 @@ FROM runtime AS build
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends maven openjdk-17-jdk-headless
 COPY . /source
-RUN /source/deploy/release && mv /source/target/release/querytab-* /opt/querytab
+RUN /source/deploy/release && mv /source/target/release/querytab-* /opt/querytab \
+ && rm /opt/querytab/app/lib/boot/libduckdb_java.so_osx* /opt/querytab/app/lib/boot/libduckdb_java.so_windows*
 
 FROM runtime
 COPY --from=build /opt/querytab /opt/querytab
-RUN groupadd --gid 10001 querytab \
+# The first run makes the class archive, which the image's own user could not write.
+RUN /opt/querytab/querytab --version \
+ && groupadd --gid 10001 querytab \
  && useradd --uid 10001 --gid 10001 --home-dir /data --no-create-home querytab \
  && install --directory --owner 10001 --group 10001 /data \
  && ln --symbolic /opt/querytab/querytab /usr/local/bin/querytab

@@ -17,12 +17,13 @@ services:
     volumes:
       - ./config.yaml:/etc/querytab/config.yaml:ro
       - data:/data
-      # Uploads and DuckDB's library. A tmpfs would count as memory, and forbids loading code.
+      # Uploads and a native library. A tmpfs would count as memory, and forbids loading code.
       - /tmp
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
-    mem_limit: 3g
+    # Querytab keeps within this. 1g is the least; for ten million jobs, give it 3g.
+    mem_limit: 2g
     stop_grace_period: 1m
 
 secrets:

@@ -34,8 +34,8 @@ spec:
             - secretRef: {name: querytab}
           resources:
             requests: {cpu: "1", memory: 2Gi, ephemeral-storage: 4Gi}
-            limits: {memory: 3Gi}
-          # Ten minutes, since an upgrade may migrate the store before the port opens.
+            # Querytab keeps within this. 1Gi is the least; for ten million jobs, give it 3Gi.
+            limits: {memory: 2Gi}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 5

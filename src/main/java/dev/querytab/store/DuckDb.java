@@ -12,6 +12,12 @@ import org.duckdb.DuckDBDriver;
 public final class DuckDb {
   private DuckDb() {}
 
+  /** Loads the native library and Jdbi's classes, which the first query would wait for. */
+  public static void load() {
+    JdbiSetup.create(() -> open(""))
+        .useHandle(handle -> handle.select("SELECT ?", 1).mapTo(int.class).one());
+  }
+
   /** Opens a store's file, or with an empty name a store in memory. */
   public static DuckDBConnection open(String file) throws SQLException {
     return connect(file, MemoryLimits.ofThisProcess().store(new File(file).length()) + "B", false);

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,31 +34,33 @@ import picocli.CommandLine.TypeConversionException;
     mixinStandardHelpOptions = true,
     version = "Querytab 0.3.0",
     sortOptions = false,
-    usageHelpAutoWidth = true,
-    subcommands = {
-      DemoCommand.class,
-      ServeCommand.class,
-      CollectCommand.class,
-      DoctorCommand.class,
-      ImportCommand.class,
-      SpendCommand.class,
-      ExplainCommand.class,
-      CacheCommand.class,
-      StorageCommand.class,
-      InvoiceCommand.class,
-      ShowbackCommand.class,
-      FindingsCommand.class,
-      CheckCommand.class,
-      AuditCommand.class,
-      CapacityCommand.class,
-      FingerprintCommand.class,
-      AlertsCommand.class,
-      ReportCommand.class,
-      BackupCommand.class,
-      RestoreCommand.class,
-      ForgetCommand.class
-    })
+    usageHelpAutoWidth = true)
 final class QuerytabCommand {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          ServeCommand.class,
+          CollectCommand.class,
+          DoctorCommand.class,
+          ImportCommand.class,
+          SpendCommand.class,
+          ExplainCommand.class,
+          CacheCommand.class,
+          StorageCommand.class,
+          InvoiceCommand.class,
+          ShowbackCommand.class,
+          FindingsCommand.class,
+          CheckCommand.class,
+          AuditCommand.class,
+          CapacityCommand.class,
+          FingerprintCommand.class,
+          AlertsCommand.class,
+          ReportCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class,
+          ForgetCommand.class,
+          RehearseCommand.class);
+
   @Option(
       names = "--data",
       paramLabel = "DIR",
@@ -86,8 +89,10 @@ final class QuerytabCommand {
   }
 
   static int run(Invocation invocation, RelayedCommands.@Nullable Server server) {
+    CommandLine parser = new CommandLine(new QuerytabCommand(invocation, server));
+    commandsFor(invocation.arguments()).forEach(parser::addSubcommand);
     int status =
-        new CommandLine(new QuerytabCommand(invocation, server))
+        parser
             .setOut(invocation.out())
             .setErr(invocation.err())
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -103,6 +108,15 @@ final class QuerytabCommand {
     invocation.out().flush();
     invocation.err().flush();
     return status;
+  }
+
+  /** Picocli is slow to read a command's options, so it gets only the one that is named first. */
+  private static List<Class<?>> commandsFor(List<String> arguments) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(command -> arguments.indexOf(command.getAnnotation(Command.class).name()) == 0)
+            .toList();
+    return named.isEmpty() ? COMMANDS : named;
   }
 
   private static int reportUsage(ParameterException e, Invocation invocation) {

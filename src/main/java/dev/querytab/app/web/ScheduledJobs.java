@@ -102,9 +102,9 @@ final class ScheduledJobs {
 
   /**
    * Follows collections, imports and new settings. It gives way to a collection and its alerts,
-   * which never wait for it.
+   * which never wait for it, and at start-up to the first pages.
    */
-  @Scheduled(every = "1s", concurrentExecution = SKIP)
+  @Scheduled(every = "1s", delayed = "5s", concurrentExecution = SKIP)
   void reviewAfterAlerts() {
     if (!alertsPending && !costData.store().collecting().isLocked()) {
       review();

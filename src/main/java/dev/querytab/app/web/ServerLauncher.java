@@ -33,4 +33,9 @@ public final class ServerLauncher {
     Quarkus.run(null, (code, failure) -> status.set(code));
     return status.get();
   }
+
+  /** Makes {@link #run} return. */
+  public static void stop() {
+    Quarkus.asyncExit();
+  }
 }
