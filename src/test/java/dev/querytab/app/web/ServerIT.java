@@ -115,6 +115,20 @@ class ServerIT extends CliTestBase {
     assertThat(cli.config("").json("spend", "--by", "day")).isEqualTo(daysInAuckland);
   }
 
+  @Test
+  void aHeapThatRunsOutEndsTheProcessWithAdvice() throws Exception {
+    Process process =
+        RunningServer.command(
+                Map.of("HOME", home.toString(), "JAVA_OPTS", "-Xmx6m"), "demo", "--no-serve")
+            .start();
+
+    assertThat(process.onExit()).succeedsWithin(Duration.ofMinutes(1));
+    assertThat(process.exitValue()).isEqualTo(3);
+    assertThat(process.getInputStream()).isEmpty();
+    assertThat(new String(process.getErrorStream().readAllBytes(), UTF_8))
+        .contains("Querytab ran out of memory", "QUERYTAB_MEMORY=4g");
+  }
+
   /** What a server inside the tests' own JVM cannot show. */
   @Test
   void aPackagedServerInAnotherZoneAnswersAlikeAndKeepsItsGuards() throws Exception {
