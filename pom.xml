@@ -155,10 +155,10 @@
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
       <exclusions>
-        <!-- Only for finding a terminal's width, and ours is fixed. -->
+        <!-- Only for talking to a terminal, which we draw on ourselves. -->
         <exclusion>
           <groupId>org.jline</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>jline-native</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -13,7 +13,6 @@ import dev.querytab.model.format.Formats;
 import dev.querytab.pricing.BillingFacts;
 import dev.querytab.pricing.Certainty;
 import java.math.BigDecimal;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -41,9 +40,6 @@ final class JobGrid {
       List<StoredJob> jobs,
       BiConsumer<GridBuilder<StoredJob>, Sort> sorter) {
     JobFinder finder = new JobFinder(request.session());
-    // A script's cost takes a query, so each is asked for once.
-    IdentityHashMap<StoredJob, @Nullable BigDecimal> costs = new IdentityHashMap<>();
-    jobs.forEach(job -> costs.put(job, finder.costWithStatements(job)));
     GridBuilder<StoredJob> grid =
         new GridBuilder<>(jobs)
             .csvOnly("project", StoredJob::project)
@@ -65,8 +61,10 @@ final class JobGrid {
     sorter.accept(grid, Sort.BYTES);
     grid.count("slot_ms", "Slot ms", StoredJob::slotMs).dashIfNull().minor();
     sorter.accept(grid, Sort.SLOTS);
-    grid.add("cost", "Cost", Display.UNIT_MONEY, costs::get)
-        .shownAs(job -> cost(request, job, costs.get(job)));
+    grid.add("cost", "Cost", Display.UNIT_MONEY, finder::costWithStatements)
+        // A script's cost takes a query, and is shown plain, so it is not asked for again.
+        .shownAs(
+            job -> job.hasChildren() ? null : cost(request, job, finder.costWithStatements(job)));
     sorter.accept(grid, Sort.COST);
     return grid.csvOnly("summed_jobs", job -> Objects.toString(job.summedJobs(), null))
         .ifEmpty(jobs.isEmpty() ? request.noJobs() : "")

@@ -10,7 +10,6 @@ import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.model.format.Formats;
-import dev.querytab.model.input.InputException;
 import dev.querytab.pricing.Pricing;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
@@ -36,7 +35,6 @@ public final class JobListPage {
 
   private static final int ROWS = 50;
   private static final int MAX_PAGES = 200;
-  private static final int MAX_CSV_ROWS = 100_000;
 
   private final PageRenderer renderer;
 
@@ -60,16 +58,6 @@ public final class JobListPage {
     Sort sort = url.option("sort", Sort.COST);
     Order order = url.option("order", Order.DESCENDING);
     int page = url.page(MAX_PAGES);
-    Totals total = request.spend().total();
-    long listed =
-        show == Show.ALL
-            ? total.jobs()
-            : show == Show.UNPRICED ? total.unpricedJobs() : total.failedJobs();
-    if (request.wantsCsv() && listed > MAX_CSV_ROWS) {
-      throw new InputException(
-          "A CSV of jobs holds at most %s. Choose a shorter period, or add a filter"
-              .formatted(Formats.count(MAX_CSV_ROWS)));
-    }
     int offset = request.wantsCsv() ? 0 : (page - 1) * ROWS;
     int limit = request.limit("jobs", ROWS + 1);
     JobFinder.Slice slice =

@@ -2,7 +2,7 @@ package dev.querytab.app.pages;
 
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.ReadSession;
-import jakarta.inject.Singleton;
+import jakarta.enterprise.context.ApplicationScoped;
 import java.time.Duration;
 import java.util.function.Function;
 
@@ -10,8 +10,9 @@ import java.util.function.Function;
  * How a request reads the store: in its turn. Downloads last as long as their readers take, so they
  * have a queue of their own. Imports, commands and background jobs are in neither.
  */
-@Singleton
-public final class Reads {
+// Made at its first use, since Quarkus makes DownloadWriter before the store can be opened.
+@ApplicationScoped
+public class Reads {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   // Each waiting read holds one of Quarkus's 200 threads, and the probes need one too.

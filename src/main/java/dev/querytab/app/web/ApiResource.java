@@ -27,6 +27,7 @@ import dev.querytab.model.time.Months;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.time.YearMonth;
@@ -56,7 +57,7 @@ public final class ApiResource {
 
   @GET
   @Path("spend")
-  public Download spend(UriInfo uri) {
+  public Response spend(UriInfo uri) {
     return answer(
         uri,
         (session, filter, url) ->
@@ -65,7 +66,7 @@ public final class ApiResource {
 
   @GET
   @Path("explain")
-  public Download explain(UriInfo uri) {
+  public Response explain(UriInfo uri) {
     return answer(
         uri,
         (session, filter, url) ->
@@ -78,14 +79,14 @@ public final class ApiResource {
 
   @GET
   @Path("cache")
-  public Download cache(UriInfo uri) {
+  public Response cache(UriInfo uri) {
     return answer(
         uri, (session, filter, url) -> CacheAnswer.of(session, filter, CacheAnswer.By.REASON));
   }
 
   @GET
   @Path("storage")
-  public Download storage(UriInfo uri) {
+  public Response storage(UriInfo uri) {
     return answer(
         uri,
         (session, filter, url) ->
@@ -94,38 +95,38 @@ public final class ApiResource {
 
   @GET
   @Path("capacity")
-  public Download capacity(UriInfo uri) {
+  public Response capacity(UriInfo uri) {
     return answer(
         uri, (session, filter, url) -> CapacityAnswer.of(session, filter, WhatIfPage.setup(url)));
   }
 
   @GET
   @Path("findings")
-  public Download findings(UriInfo uri) {
+  public Response findings(UriInfo uri) {
     return answer(uri, (session, filter, url) -> FindingsAnswer.of(session, filter));
   }
 
   @GET
   @Path("findings/ledger")
-  public Download ledger(UriInfo uri) {
+  public Response ledger(UriInfo uri) {
     return answer(uri, (session, filter, url) -> FindingsAnswer.ledger(session));
   }
 
   @GET
   @Path("invoice")
-  public Download invoice(UriInfo uri) {
+  public Response invoice(UriInfo uri) {
     return answerForMonth(uri, InvoiceAnswer::of);
   }
 
   @GET
   @Path("showback")
-  public Download showback(UriInfo uri) {
+  public Response showback(UriInfo uri) {
     return answerForMonth(uri, ShowbackAnswer::of);
   }
 
   @GET
   @Path("showback/focus")
-  public Download focus(UriInfo uri) {
+  public Response focus(UriInfo uri) {
     return answerForMonth(uri, ShowbackAnswer::focus);
   }
 
@@ -139,7 +140,7 @@ public final class ApiResource {
   }
 
   /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */
-  private Download answer(UriInfo uri, Endpoint endpoint) {
+  private Response answer(UriInfo uri, Endpoint endpoint) {
     PageUrl url =
         PageUrl.parse(
             uri.getRequestUri().getRawPath(), uri.getQueryParameters(), costData.settings().zone());
@@ -156,7 +157,7 @@ public final class ApiResource {
   }
 
   /** The invoice and the statements are about whole months, and take no filter. */
-  private Download answerForMonth(
+  private Response answerForMonth(
       UriInfo uri, BiFunction<ReadSession, @Nullable YearMonth, Answer> endpoint) {
     if (!Set.of("month").containsAll(uri.getQueryParameters().keySet())) {
       throw new InputException("This takes no parameter but month");
@@ -166,9 +167,9 @@ public final class ApiResource {
     return download(session -> endpoint.apply(session, month));
   }
 
-  private static Download download(Function<ReadSession, Answer> reader) {
-    return new Download(
-        reader.andThen(
-            answer -> new Download.Content(Map.of(), out -> Json.write(answer.json(), out))));
+  private static Response download(Function<ReadSession, Answer> reader) {
+    Function<Answer, Download.Content> json =
+        answer -> new Download.Content(Map.of(), out -> Json.write(answer.json(), out));
+    return Response.ok(new Download(reader.andThen(json)), JSON).build();
   }
 }

@@ -1,5 +1,6 @@
 package dev.querytab.app.web;
 
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.AuthSettings;
 import dev.querytab.config.SettingsHolder;
 import dev.querytab.store.StoreFailures;
@@ -23,6 +24,7 @@ final class ServerLifecycle {
   private static final Logger LOG = Logger.getLogger(ServerLifecycle.class);
 
   private final SettingsHolder settings;
+  private final CostData costData;
   private final CommandRelay relay;
   private final ScheduledJobs jobs;
   private final Readiness readiness;
@@ -31,18 +33,20 @@ final class ServerLifecycle {
 
   ServerLifecycle(
       SettingsHolder settings,
+      CostData costData,
       CommandRelay relay,
       ScheduledJobs jobs,
       Readiness readiness,
       @Named(ServerProducers.CONSOLE) Consumer<String> console) {
     this.settings = settings;
+    this.costData = costData;
     this.relay = relay;
     this.jobs = jobs;
     this.readiness = readiness;
     this.console = console;
   }
 
-  /** On a thread of its own, so that Ctrl+C need not wait for the demo's review. */
+  /** On a thread of its own, so that Ctrl+C need not wait for it. */
   void onListening(@ObservesAsync HttpServerStart event) {
     if (LaunchMode.current() != LaunchMode.DEVELOPMENT) {
       ListenAddress address =
@@ -72,6 +76,8 @@ final class ServerLifecycle {
   private void start(ListenAddress address) {
     try {
       relay.announce(settings.get().data(), address);
+      // Takes time only after an upgrade or a change of settings.
+      costData.prepare();
       readiness.markReady();
       console.accept("Querytab is at " + address.url() + " (Ctrl+C stops it)");
       AuthSettings auth = settings.get().auth();
