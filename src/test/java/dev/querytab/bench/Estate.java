@@ -25,7 +25,10 @@ record Estate(long seed, int jobs, int tables, Instant from, Instant until) {
   private static final int ROWS_PER_WRITE = 2000;
 
   static Estate endingAt(Instant until, int jobs) {
-    int tables = Math.max(1000, jobs / 10 * 3);
+    return endingAt(until, jobs, Math.max(1000, jobs / 10 * 3));
+  }
+
+  static Estate endingAt(Instant until, int jobs, int tables) {
     return new Estate(1, jobs, tables, until.minus(Duration.ofDays(DAYS)), until);
   }
 

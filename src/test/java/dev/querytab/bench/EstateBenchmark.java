@@ -13,11 +13,11 @@ final class EstateBenchmark {
   private static final List<String> USUAL_STEPS =
       List.of("formats", "review", "commands", "pages", "readers", "download", "quarter-hour");
   private static final List<String> OTHER_STEPS =
-      List.of("fill", "organization", "backfill", "roll-up");
+      List.of("import", "multiply", "organization", "backfill", "roll-up");
 
   private EstateBenchmark() {}
 
-  /** The store is filled if that step is named, or if no earlier run has left one. */
+  /** The store is filled by import or multiply, or as its size suggests if no run has left one. */
   static void run(int jobs, List<String> named) throws Exception {
     List<String> steps = named.isEmpty() ? USUAL_STEPS : named;
     for (String step : steps) {
@@ -28,8 +28,8 @@ final class EstateBenchmark {
           USUAL_STEPS,
           OTHER_STEPS);
     }
-    if (steps.contains("fill")) {
-      FilledStore.fill(jobs);
+    if (steps.contains("import") || steps.contains("multiply")) {
+      FilledStore.fill(jobs, steps.contains("multiply"));
     }
     if (steps.contains("formats")) {
       formats(Estate.endingAt(FilledStore.now(), Math.min(100_000, jobs / 10)));
@@ -37,7 +37,7 @@ final class EstateBenchmark {
     if (steps.contains("roll-up")) {
       CollectorBenchmark.rollUp(Estate.endingAt(FilledStore.now(), jobs));
     }
-    if (!List.of("fill", "formats", "roll-up").containsAll(steps)) {
+    if (!List.of("import", "multiply", "formats", "roll-up").containsAll(steps)) {
       onCopy(FilledStore.reuseOrFill(jobs), steps);
     }
   }

@@ -1,6 +1,7 @@
 package dev.querytab.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.Fixtures;
 import dev.querytab.model.format.Formats;
 import dev.querytab.store.Store;
@@ -16,13 +17,15 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /** A store that holds an estate, kept for later runs. Measurements that write work on a copy. */
 record FilledStore(Path directory, Estate estate, Totals totals) {
   /** Written last, so that it shows the store to be whole. */
-  private record Note(long endSecond, Totals totals) {}
+  private record Note(long endSecond, int tables, Totals totals) {}
 
   private static final int LAYOUTS = 4000;
+  private static final int MOST_IMPORTED = 1_000_000;
 
   static Path directoryFor(int jobs) {
     return Path.of("target", "bench", "estate-" + jobs).toAbsolutePath();
@@ -31,20 +34,31 @@ record FilledStore(Path directory, Estate estate, Totals totals) {
   static FilledStore reuseOrFill(int jobs) throws Exception {
     Path file = directoryFor(jobs).resolve("note.json");
     if (!Files.exists(file)) {
-      return fill(jobs);
+      return fill(jobs, jobs > MOST_IMPORTED);
     }
     Note note = new ObjectMapper().readValue(file.toFile(), Note.class);
-    Estate estate = Estate.endingAt(Instant.ofEpochSecond(note.endSecond()), jobs);
+    Estate estate = Estate.endingAt(Instant.ofEpochSecond(note.endSecond()), jobs, note.tables());
     return new FilledStore(directoryFor(jobs), estate, note.totals());
   }
 
   /** The jobs end at present, so that alerts and the collector have something to look at. */
-  static FilledStore fill(int jobs) throws Exception {
+  static FilledStore fill(int jobs, boolean byMultiplying) throws Exception {
     Path directory = directoryFor(jobs);
     Scene.remove(directory);
     Files.createDirectories(directory);
-    FilledStore filled = imported(directory, Estate.endingAt(now(), jobs));
-    Note note = new Note(filled.estate().until().getEpochSecond(), filled.totals());
+    FilledStore filled =
+        byMultiplying
+            ? Multiplier.fill(directory, reuseOrFill(jobs / Multiplier.COPIES))
+            : imported(directory, Estate.endingAt(now(), jobs));
+    Estate estate = filled.estate();
+    Launcher.Run first = check(filled.launcher(), filled.totals());
+    Goal.MEMORY.report(
+        estate,
+        first.peakMemory() / Goal.GIB,
+        "the first read, which took %.0f CPU s and gave the true totals",
+        first.cpuSeconds());
+    Goal.STORE.report(estate, Files.size(file(filled.launcher())) / Goal.GIB, "");
+    Note note = new Note(estate.until().getEpochSecond(), estate.tables(), filled.totals());
     new ObjectMapper().writeValue(directory.resolve("note.json").toFile(), note);
     return filled;
   }
@@ -79,22 +93,25 @@ record FilledStore(Path directory, Estate estate, Totals totals) {
   /** Two snapshots a week apart, and the layouts of the tables that are read most. */
   private void importTables() throws Exception {
     Instant end = estate.until();
-    Path file = directory.resolve("tables.ndjson");
     for (Instant at : List.of(end.minus(Duration.ofDays(7)), end)) {
-      Estate.write(file, estate.tables(), table -> EstateTables.size(table, at));
-      Launcher.Run run = launcher().run("import", file.toString());
-      Goal.MEMORY.report(
-          estate,
-          run.peakMemory() / Goal.GIB,
-          "importing %,d tables in %.0f CPU s",
-          estate.tables(),
-          run.cpuSeconds());
+      importSizes(estate.tables(), table -> EstateTables.size(table, at));
     }
-    Estate.write(file, Math.min(LAYOUTS, estate.tables() - 1), it -> EstateTables.layout(it, end));
-    launcher().run("import", file.toString());
+    importRows(Math.min(LAYOUTS, estate.tables()), table -> EstateTables.layout(table, end));
+  }
+
+  void importSizes(int tables, IntFunction<ObjectNode> size) throws Exception {
+    Launcher.Run run = importRows(tables, size);
+    double peak = run.peakMemory() / Goal.GIB;
+    Goal.MEMORY.report(
+        estate, peak, "importing %,d tables in %.0f CPU s", tables, run.cpuSeconds());
+  }
+
+  private Launcher.Run importRows(int rows, IntFunction<ObjectNode> row) throws Exception {
+    Path file = directory.resolve("rows.ndjson");
+    Estate.write(file, rows, index -> row.apply(index).put("exported_rows", rows));
+    Launcher.Run run = launcher().run("import", file.toString());
     Files.delete(file);
-    Goal.STORE.report(estate, Files.size(file(launcher())) / Goal.GIB, "");
-    check(launcher(), totals);
+    return run;
   }
 
   /** With DuckDB's own defaults, and without the start of a JVM, which Querytab does pay for. */
@@ -131,10 +148,12 @@ record FilledStore(Path directory, Estate estate, Totals totals) {
     return copy.with(Map.of("QUERYTAB_CONFIG", config.toString()));
   }
 
-  static void check(Launcher querytab, Totals expected) throws IOException, InterruptedException {
+  static Launcher.Run check(Launcher querytab, Totals expected)
+      throws IOException, InterruptedException {
     String from = now().minus(Duration.ofDays(365)).toString().substring(0, 10);
     Launcher.Run spend =
         querytab.run("spend", "--by", "label:team", "--from", from, "--format", "json");
     expected.check(Fixtures.json(spend.output()));
+    return spend;
   }
 }
