@@ -51,6 +51,7 @@ final class CollectCommand extends Subcommand {
                 settings,
                 costData.read(session -> session.summary().newest()),
                 costData.clock());
+            costData.prepare();
             new SavingsReviewer(costData).review();
             new AlertDispatcher(costData).check();
             new Outbox(costData).deliverAll();
