@@ -67,7 +67,7 @@ final class AnomalyDetector {
   /** One earlier Monday says too little about Mondays. */
   private static final int MIN_WEEKDAY_HISTORY_DAYS = 14;
 
-  private static final double TIMES_USUAL = 2;
+  static final double TIMES_USUAL = 2;
 
   // An anomaly must also be a large share of all spend, or a large company would be alerted hourly.
   private static final double SHARE_OF_DAY = 0.5;
@@ -149,11 +149,12 @@ final class AnomalyDetector {
       return;
     }
     typicalDay = leastTypical.getAsDouble();
-    Usage recent =
-        usage.within(
-            ImmutableRangeSet.of(
-                Range.atLeast(days.range(HISTORY_DAYS - DAYS_RUNNING).lowerEndpoint())));
-    new Suspects(session, recent, days, new Suspects.Floors(leastJob(), leastMonth()))
+    new Suspects(
+            session,
+            usage,
+            days,
+            HISTORY_DAYS - DAYS_RUNNING,
+            new Suspects.Floors(leastJob(), leastMonth()))
         .spending(usage)
         .asMap()
         .forEach(

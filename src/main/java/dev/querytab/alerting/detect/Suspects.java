@@ -1,11 +1,14 @@
 package dev.querytab.alerting.detect;
 
+import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.TimeBuckets;
+import dev.querytab.analysis.usage.Amount;
 import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
@@ -15,6 +18,8 @@ import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.store.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -60,12 +65,14 @@ final class Suspects {
   private final String isUser;
   private final String isProject;
 
-  Suspects(ReadSession session, Usage recent, TimeBuckets days, Floors floors) {
+  Suspects(ReadSession session, Usage usage, TimeBuckets days, int firstDay, Floors floors) {
     this.session = session;
     this.floors = new Floors(SLACK * floors.job, SLACK * floors.month);
+    Usage recent =
+        usage.within(ImmutableRangeSet.of(Range.atLeast(days.range(firstDay).lowerEndpoint())));
     this.isQuery = queries(recent);
-    this.isUser = withCostlyDay(recent, days, Kind.USER.dimension());
-    this.isProject = withCostlyDay(recent, days, Kind.PROJECT.dimension());
+    this.isUser = withCostlyDay(usage, recent, days, Kind.USER.dimension());
+    this.isProject = withCostlyDay(usage, recent, days, Kind.PROJECT.dimension());
   }
 
   /** The usage by quarter-hour, in order of time, without the jobs in which nothing is followed. */
@@ -134,13 +141,28 @@ final class Suspects {
     return session.sql().isAnyOf(dimension, found);
   }
 
-  private String withCostlyDay(Usage recent, TimeBuckets days, Dimension dimension) {
+  /** Those with a day above the floor that also cost twice as much as a week before. */
+  private String withCostlyDay(Usage usage, Usage recent, TimeBuckets days, Dimension dimension) {
     Key<String> key = recent.key(dimension);
-    String measure = "if(sum(cost) >= " + Sql.literal(floors.job) + ", 1, 0)";
+    Key<Integer> day = recent.key(days::indexOf);
+    String costly = "if(sum(cost) >= " + Sql.literal(floors.job) + ", sum(cost), 0)";
+    List<Amount> costlyDays = recent.largest(costly, Spend.ALL_ROWS, key, day);
+    Usage theirs =
+        usage.whereAny(
+            dimension,
+            costlyDays.stream().map(each -> each.values().orNull(key)).distinct().toList());
+    Key<Integer> anyDay = theirs.key(days::indexOf);
+    Map<List<@Nullable Object>, Double> costs = new HashMap<>();
+    theirs.forEachCell(
+        (cell, sums) -> costs.merge(cell.values(), sums.roughCost(), Double::sum), key, anyDay);
     Set<@Nullable String> found = new HashSet<>();
-    recent
-        .largest(measure, Spend.ALL_ROWS, key, recent.key(days::indexOf))
-        .forEach(day -> found.add(day.values().orNull(key)));
+    for (Amount each : costlyDays) {
+      String value = each.values().orNull(key);
+      double weekBefore = costs.getOrDefault(Arrays.asList(value, each.values().get(day) - 7), 0.0);
+      if (each.amount() > SLACK * AnomalyDetector.TIMES_USUAL * weekBefore) {
+        found.add(value);
+      }
+    }
     return session.sql().isAnyOf(dimension, found);
   }
 }

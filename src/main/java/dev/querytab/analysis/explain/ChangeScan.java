@@ -104,31 +104,29 @@ final class ChangeScan {
   private void scan(ReadSession session) {
     // Half of all queries run once. Those too cheap to be among the largest changes are only
     // summed.
-    double[] least = {0};
+    double[] least = {Double.MIN_NORMAL};
     session.forEachRow(
         "SELECT cost FROM %s WHERE one_off AND cost > 0 ORDER BY cost DESC LIMIT 1 OFFSET %s"
             .formatted(usage.sql(), limit),
         row -> least[0] = row.real(0));
-    String minor = "one_off AND cost < " + Sql.literal(least[0]);
+    String minor = "one_off AND coalesce(cost, 0) < " + Sql.literal(least[0]);
     Key<Boolean> isMinor = Key.flag(minor);
     Key<String> query = usage.key(QUERY).onlyIf("NOT " + isMinor.sql());
     // A minor query's account matters only for its shift.
     Key<String> user =
         usage.key(USER).onlyIf(textShifts.isEmpty() ? "NOT " + isMinor.sql() : "true");
-    usage
-        .where("NOT one_off OR cost > 0")
-        .forEachCell(
-            (cell, sums) -> {
-              if (cell.get(isMinor)) {
-                addMinor(cell.orNull(user), cell, sums);
-              } else {
-                add(runsOf(cell.orNull(query), cell.orNull(user)), cell, sums);
-              }
-            },
-            query,
-            user,
-            isMinor,
-            isLater);
+    usage.forEachCell(
+        (cell, sums) -> {
+          if (cell.get(isMinor)) {
+            addMinor(cell.orNull(user), cell, sums);
+          } else {
+            add(runsOf(cell.orNull(query), cell.orNull(user)), cell, sums);
+          }
+        },
+        query,
+        user,
+        isMinor,
+        isLater);
     endQuery();
     trim();
   }
@@ -156,6 +154,9 @@ final class ChangeScan {
 
   /** Each of these jobs is the only run of its query, and all have the cause that any one has. */
   private void addMinor(@Nullable String user, Key.Values cell, JobSums sums) {
+    if (sums.roughCost() == 0) {
+      return;
+    }
     boolean later = cell.get(isLater);
     ComparedRuns one = alone(user, cell, new JobSums(sums.kind(), 1, 0, 0, 0));
     QueryRuns query = new QueryRuns(!later, later, MissingColumnShift.NONE);

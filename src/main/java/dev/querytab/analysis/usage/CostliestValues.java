@@ -26,7 +26,13 @@ record CostliestValues(ReadSession session, UsageRows rows, Dimension dimension)
   List<Row> first(int limit) {
     String value = session.sql().of(dimension) + " AS value";
     String source = dimension.splitsJobs() ? rows.tables() : rows.jobs();
-    String costs = "SELECT " + value + ", sum(cost) AS cost, count(*) AS entries FROM " + source;
+    String costs =
+        "SELECT "
+            + value
+            + ", sum(cost) AS cost, "
+            + (dimension.splitsJobs() ? "0" : "count(*)")
+            + " AS entries FROM "
+            + source;
     String ranked =
         Sql.filled(
             "analysis/usage/ranked",
@@ -52,12 +58,20 @@ record CostliestValues(ReadSession session, UsageRows rows, Dimension dimension)
         dimension.splitsJobs()
             ? " LEFT JOIN " + ValueSql.namesTable(dimension) + " ON id = value"
             : "";
-    return PagedList.of(
+    // Tables are numbered without gaps, so DuckDB can sum them in an array, in a third of the time.
+    Sql.execute(
         session.handle(),
-        "SELECT position, %s AS key, CAST(kind AS BIGINT), jobs, bytes, slot_ms, charge FROM (%s)%s"
-            .formatted(key, ranked, names),
-        limit,
-        this::read);
+        "a ranking",
+        "SET SESSION perfect_ht_threshold = " + (dimension.kind() == Kind.TABLE ? 21 : 12));
+    List<Row> first =
+        PagedList.of(
+            session.handle(),
+            "SELECT position, %s AS key, CAST(kind AS BIGINT), jobs, bytes, slot_ms, charge FROM (%s)%s"
+                .formatted(key, ranked, names),
+            limit,
+            this::read);
+    Sql.execute(session.handle(), "a ranking", "RESET SESSION perfect_ht_threshold");
+    return first;
   }
 
   /** A job counts once under a dataset, however many of its tables it read. */

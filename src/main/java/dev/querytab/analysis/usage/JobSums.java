@@ -33,4 +33,8 @@ public record JobSums(JobKind kind, long jobs, long bytes, long slotMs, long cap
         Math.addExact(slotMs, other.slotMs),
         Math.addExact(capacityCharge, other.capacityCharge));
   }
+
+  JobSums minus(JobSums other) {
+    return plus(new JobSums(kind, -other.jobs, -other.bytes, -other.slotMs, -other.capacityCharge));
+  }
 }

@@ -3,7 +3,6 @@ package dev.querytab.analysis.usage;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import dev.querytab.model.time.Period;
-import dev.querytab.store.Sql;
 import java.time.Instant;
 
 /** Usage is summed by quarter of an hour, and these are numbered from 1970. */
@@ -25,13 +24,17 @@ final class Quarters {
     return "quarter >= " + of(time.lowerEndpoint()) + " AND quarter < " + of(time.upperEndpoint());
   }
 
+  /** In a form by which DuckDB skips the other days, and seldom has to test a row. */
   static String within(RangeSet<Instant> windows) {
-    if (windows.asRanges().size() < 2) {
-      return windows.isEmpty() ? "false" : within(windows.span());
+    if (windows.isEmpty()) {
+      return "false";
     }
-    // The span is what lets DuckDB skip the other days.
-    return within(windows.span())
-        + " AND "
-        + Sql.anyOf(windows.asRanges().stream().map(Quarters::within));
+    StringBuilder sql = new StringBuilder(within(windows.span()));
+    for (Range<Instant> gap : windows.complement().subRangeSet(windows.span()).asRanges()) {
+      sql.append(
+          " AND (quarter < %s OR quarter >= %s)"
+              .formatted(of(gap.lowerEndpoint()), of(gap.upperEndpoint())));
+    }
+    return sql.toString();
   }
 }

@@ -27,6 +27,7 @@ import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -201,17 +202,27 @@ public final class Usage {
       ToIntFunction<Instant> bucketOf,
       int buckets) {
     double[][] costs = new double[buckets][values.size() + 1];
-    StringBuilder series = new StringBuilder("CASE WHEN false THEN 0");
-    for (int index = 0; index < values.size(); index++) {
-      String test = session.sql().isAnyOf(dimension, Collections.singleton(values.get(index)));
-      series.append(" WHEN ").append(test).append(" THEN ").append(index);
-    }
-    Key<Long> position = Key.number(series + " ELSE " + values.size() + " END");
+    // The others are what is left of the total, so only these values' jobs are grouped.
+    List<IdentityHashMap<JobKind, JobSums>> others =
+        Stream.generate(IdentityHashMap<JobKind, JobSums>::new).limit(buckets).toList();
+    forEachBucket(
+        bucketOf, (bucket, sums) -> others.get(bucket).merge(sums.kind(), sums, JobSums::plus));
+    UsageRows chosen = whereAny(dimension, values).rows;
+    Key<Long> position = Key.number(session.sql().positionIn(dimension, values));
     Key<Integer> bucket = key(bucketOf);
     forEachCell(
-        dimension.splitsJobs() ? rows.tables() : rows.jobs(),
+        dimension.splitsJobs() ? chosen.tables() : chosen.jobs(),
         List.of(bucket, position),
-        (cell, sums) -> costs[cell.get(bucket)][cell.get(position).intValue()] += sums.roughCost());
+        (cell, sums) -> {
+          costs[cell.get(bucket)][cell.get(position).intValue()] += sums.roughCost();
+          others
+              .get(cell.get(bucket))
+              .computeIfPresent(sums.kind(), (kind, all) -> all.minus(sums));
+        });
+    for (int index = 0; index < buckets; index++) {
+      costs[index][values.size()] =
+          others.get(index).values().stream().mapToDouble(JobSums::roughCost).sorted().sum();
+    }
     return costs;
   }
 

@@ -143,36 +143,37 @@ final class UsageUpdater {
   }
 
   /**
-   * A change to a day's facts can change why the jobs of the following days missed the cache, and
+   * A change to some jobs can change why those that ran beside or after them missed the cache, and
    * the shares of the capacity bill around it.
    */
   private void spread(Handle handle, StaleUsage stale, boolean anyBill) {
     for (Range<Instant> time : stale.of(Cause.FACTS).asRanges()) {
       Instant end = time.upperEndpoint();
-      stale.of(Cause.COST).add(anyBill ? sharingBillWith(handle, time) : time);
+      // Jobs share an hour's bill with all that ran in it, and a day's if idle slots are spread.
+      Instant lastSharing =
+          anyBill ? end.plus(CapacityBill.LONGEST_RUN).plus(Duration.ofDays(2)) : end;
+      Instant start = firstStart(handle, time.lowerEndpoint(), lastSharing);
+      if (anyBill && settings.pricing().terms().spreadIdle()) {
+        start = start.atZone(settings.zone()).truncatedTo(ChronoUnit.DAYS).toInstant();
+      }
+      stale.of(Cause.COST).add(Range.closedOpen(start.truncatedTo(ChronoUnit.HOURS), lastSharing));
       stale.of(Cause.DETAIL).add(Range.closedOpen(end, end.plus(UsageSlice.CACHE_HISTORY)));
     }
     stale.of(Cause.FACTS).clear();
   }
 
-  /** Jobs share an hour's bill with all that ran in it, and a day's if idle slots are spread. */
-  private Range<Instant> sharingBillWith(Handle handle, Range<Instant> time) {
-    Instant end = time.upperEndpoint().plus(CapacityBill.LONGEST_RUN).plus(Duration.ofDays(2));
+  /** When the first of the jobs that ended in a time began, as far back as that can matter. */
+  private static Instant firstStart(Handle handle, Instant from, Instant until) {
+    // A job that ends on the hour, and took no time, is taken to have run just before.
     Instant began =
         handle
             .select(
-                "SELECT min(coalesce(started_at, created_at, billed_at)) FROM jobs WHERE reservation IS NOT NULL AND billed_at >= ? AND billed_at < ?",
-                time.lowerEndpoint(),
-                end)
+                "SELECT min(least(started_at, billed_at - INTERVAL 1 MICROSECOND, if(started_at IS NULL, created_at, NULL))) FROM jobs WHERE done AND billed_at >= ? AND billed_at < ?",
+                from,
+                until)
             .mapTo(Instant.class)
             .findOne()
-            // A job that ends at the stroke of midnight ran in the hour before.
-            .map(earliest -> Comparators.min(earliest, time.lowerEndpoint()).minusNanos(1000))
-            .orElse(time.lowerEndpoint());
-    Instant start = Comparators.max(began, time.lowerEndpoint().minus(CapacityBill.LONGEST_RUN));
-    if (settings.pricing().terms().spreadIdle()) {
-      start = start.atZone(settings.zone()).truncatedTo(ChronoUnit.DAYS).toInstant();
-    }
-    return Range.closedOpen(start.truncatedTo(ChronoUnit.HOURS), end);
+            .orElse(from);
+    return Comparators.max(Comparators.min(began, from), from.minus(CapacityBill.LONGEST_RUN));
   }
 }

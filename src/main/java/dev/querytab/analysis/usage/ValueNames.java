@@ -61,16 +61,22 @@ public final class ValueNames {
     }
     if (!wanted.isEmpty()) {
       session.forEachRow(
-          "FROM (%s) WHERE %s"
-              .formatted(
-                  queryNamesSql(),
-                  session.sql().isAnyOf(Dimension.Kind.FINGERPRINT.dimension(), wanted)),
+          queryNamesSql(session.sql().isAnyOf(Dimension.Kind.FINGERPRINT.dimension(), wanted)),
           row -> queries.put(fingerprint(row, 0), requireNonNull(row.text(1))));
     }
   }
 
   static String queryNamesSql() {
-    return Sql.file("analysis/usage/query-names");
+    return Sql.filled("analysis/usage/query-names", Map.of("<shapes>", "query_shapes"));
+  }
+
+  /** Picking the rows first spares DuckDB from unpacking every name. */
+  private static String queryNamesSql(String condition) {
+    String shapes =
+        "(FROM query_shapes WHERE rowid IN (SELECT rowid FROM query_shapes WHERE "
+            + condition
+            + "))";
+    return Sql.filled("analysis/usage/query-names", Map.of("<shapes>", shapes));
   }
 
   static String ofQuery(String fingerprint, @Nullable String name) {

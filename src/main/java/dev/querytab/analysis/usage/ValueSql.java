@@ -11,12 +11,13 @@ import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.LabelMatch;
 import dev.querytab.model.filter.NamingRule;
 import dev.querytab.store.Sql;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValueSql {
   private static final String IDLE = Sql.literal(JobGroup.IDLE);
+  private static final String NULL = "NULL";
   private static final String USER = UsageLayout.column(Kind.USER);
   private static final String PROJECT = UsageLayout.column(Kind.PROJECT);
   private static final String IF_IDLE = "WHEN " + USER + " = " + IDLE + " THEN " + IDLE;
@@ -65,23 +67,49 @@ public final class ValueSql {
 
   /** Whether a job has one of these values. Null stands for having none. */
   public String isAnyOf(Dimension dimension, Collection<? extends @Nullable String> values) {
-    List<String> named = values.stream().filter(Objects::nonNull).map(String::valueOf).toList();
-    boolean orNone = named.size() < values.size();
-    String value = of(dimension);
-    if (dimension.splitsJobs()) {
-      return Sql.in(
-          value, Stream.concat(ids(dimension, named), Stream.ofNullable(orNone ? 0 : null)));
-    }
+    List<String> constants = constants(dimension, values);
     String test =
-        Sql.in(
-            value,
-            named.stream()
-                .map(
-                    text ->
-                        dimension.kind() != Kind.FINGERPRINT
-                            ? Sql.literal(text)
-                            : text.equals(JobGroup.IDLE) ? 0 : Fingerprint.parse(text).value()));
-    return orNone ? "(" + test + " OR " + value + " IS NULL)" : test;
+        Sql.in(of(dimension), constants.stream().filter(constant -> !constant.equals(NULL)));
+    return constants.contains(NULL) ? "(" + test + " OR " + of(dimension) + " IS NULL)" : test;
+  }
+
+  /** Where a job's value is in a list that has it, counted from 0. */
+  String positionIn(Dimension dimension, List<@Nullable String> values) {
+    List<String> constants = constants(dimension, values);
+    StringBuilder sql = new StringBuilder("CASE WHEN false THEN 0");
+    for (int index = 0; index < constants.size(); index++) {
+      sql.append(
+          " WHEN (%s) IS NOT DISTINCT FROM %s THEN %s"
+              .formatted(of(dimension), constants.get(index), index));
+    }
+    return sql + " END";
+  }
+
+  /** The values as {@link #of} gives them. */
+  private List<String> constants(
+      Dimension dimension, Collection<? extends @Nullable String> values) {
+    if (dimension.splitsJobs()) {
+      Map<@Nullable String, Long> ids = new HashMap<>(Collections.singletonMap(null, 0L));
+      session.forEachRow(
+          "SELECT name, CAST(id AS BIGINT) FROM %s WHERE %s"
+              .formatted(
+                  namesTable(dimension),
+                  Sql.in(
+                      "name",
+                      values.stream()
+                          .filter(Objects::nonNull)
+                          .map(name -> Sql.literal(requireNonNull(name))))),
+          row -> ids.put(row.text(0), row.number(1)));
+      return values.stream().map(name -> ids.getOrDefault(name, -1L).toString()).toList();
+    }
+    return values.stream().map(value -> constant(dimension, value)).toList();
+  }
+
+  private static String constant(Dimension dimension, @Nullable String value) {
+    if (value == null || dimension.kind() != Kind.FINGERPRINT) {
+      return value == null ? NULL : Sql.literal(value);
+    }
+    return String.valueOf(value.equals(JobGroup.IDLE) ? 0 : Fingerprint.parse(value).value());
   }
 
   public String isKind(Predicate<JobKind> test) {
@@ -117,15 +145,6 @@ public final class ValueSql {
 
   static String namesTable(Dimension dimension) {
     return dimension.kind() == Kind.TABLE ? "derived.read_tables" : "derived.read_datasets";
-  }
-
-  private Stream<Long> ids(Dimension dimension, List<String> names) {
-    List<Long> ids = new ArrayList<>();
-    session.forEachRow(
-        "SELECT CAST(id AS BIGINT) FROM %s WHERE %s ORDER BY id"
-            .formatted(namesTable(dimension), Sql.in("name", names.stream().map(Sql::literal))),
-        row -> ids.add(row.number(0)));
-    return ids.stream();
   }
 
   private String label(String key) {
