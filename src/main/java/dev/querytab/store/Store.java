@@ -33,9 +33,6 @@ import org.jdbi.v3.core.Jdbi;
 public final class Store implements AutoCloseable {
   public static final String FILE_NAME = "querytab.duckdb";
 
-  /** Beyond this, DuckDB spills to disk. With the launcher's heap size it bounds the process. */
-  public static final String MEMORY_LIMIT = "512MB";
-
   private final DuckDBConnection root;
   private final Jdbi jdbi;
   private final Migrations migrations;

@@ -62,11 +62,9 @@ public record StoreSummary(
   static StoreSummary read(Handle handle, Pricing pricing, Clock clock) {
     RateTable rates = new RateTable(pricing, CatalogPrices.all(handle));
     Instant now = clock.instant();
+    Instant tooLate = now.plus(FURTHEST_AHEAD);
     Extent extent =
-        query(handle, "analysis/usage/extent")
-            .bind("tooLate", now.plus(FURTHEST_AHEAD))
-            .mapTo(Extent.class)
-            .one();
+        query(handle, "analysis/usage/extent").bind("tooLate", tooLate).mapTo(Extent.class).one();
     List<Failure> failures =
         query(handle, "analysis/usage/collection-failures").mapTo(Failure.class).list();
     return new StoreSummary(
@@ -79,7 +77,9 @@ public record StoreSummary(
             .collectToMap(
                 StoredClass::billingClass,
                 stored -> rates.of(stored.facts, Instant.MAX, RateTable.Share.NONE)),
-        CollectedRanges.all(handle),
+        CollectedRanges.all(handle).stream()
+            .filter(range -> range.from().isBefore(tooLate))
+            .toList(),
         CapacityFacts.collectedRanges(handle),
         DailyTotals.all(handle),
         handle.createQuery("SELECT billed_at FROM jobs WHERE NOT done").mapTo(Instant.class).list(),

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.alerting.detect.Mutes;
 import dev.querytab.store.Store;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,6 +45,20 @@ class AnomalyAlertsTest extends AlertingTestBase {
     assertThat(slack.accepted.get(0).text())
         .contains("maximum_bytes_billed to 2199023255552")
         .doesNotContain("<!");
+  }
+
+  @Test
+  void aHugeJobIsNotHiddenByCheapRunsOfItsQueryInTheSameQuarterHour() {
+    now = now.plus(Duration.ofHours(1));
+    Instant ended = now.minusSeconds(60);
+    cli.load(
+        Stream.concat(
+                Stream.of(costing(500, ended)),
+                IntStream.range(0, 200)
+                    .mapToObj(run -> job("cheap" + run).billed(10L << 20).at(ended.toString())))
+            .toArray());
+    check();
+    assertThat(headlines()).singleElement().asString().contains("One job cost $500.00");
   }
 
   @Test

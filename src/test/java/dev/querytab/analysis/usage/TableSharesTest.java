@@ -40,4 +40,20 @@ class TableSharesTest extends CliTestBase {
                 "shop.sales.unseen", "1.5625",
                 "shop.sales.unseen_too", "1.5625"));
   }
+
+  @Test
+  void aLaterSnapshotLeavesTheSharesOfEarlierDays() {
+    cli.load(
+        job("a").reads("orders", "rates"),
+        job("b").reads("orders", "rates").at("2026-07-12T18:00:00Z"));
+    cli.load(table("orders", 700), table("rates", 100));
+    assertThat(cli.costs("table")).containsEntry("shop.sales.rates", "1.5625");
+
+    String later = "2026-07-13 12:00:00 UTC";
+    cli.load(
+        table("orders", 100).with("exported_at", later),
+        table("rates", 100).with("exported_at", later));
+    // An eighth of the job of 10 July, and now half of the other.
+    assertThat(cli.costs("table")).containsEntry("shop.sales.rates", "3.90625");
+  }
 }

@@ -104,16 +104,16 @@ class UsagePropertiesTest {
     Settings settings = Settings.parse(Path.of("unused"), "config", CONFIG, Map.of());
     store = Store.inMemory();
     server = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
-    write(server, true);
+    write(server, 900, true);
     summedAtOnce = CostData.onDemand(Store.inMemory(), settings, Clock.systemUTC());
-    write(summedAtOnce, false);
+    write(summedAtOnce, 900, false);
   }
 
-  private static void write(CostData data, boolean readEachBatch) {
+  private static void write(CostData data, int batchSize, boolean readEachBatch) {
     writeCapacityBill(data.store());
     Random random = new Random(7);
     // Later batches rewrite some of the earlier ones' jobs. The last few touch only a day or two.
-    for (int size : List.of(900, 900, 900, 1, 1, 2, 1, 1, 2, 1, 1)) {
+    for (int size : List.of(batchSize, batchSize, batchSize, 1, 1, 2, 1, 1, 2, 1, 1)) {
       List<Job> jobs =
           Stream.generate(() -> JobRows.read(ExportRow.parse(randomJob(random).toString())))
               .filter(job -> size > 2 || job.reservation() != null)
@@ -502,6 +502,26 @@ class UsagePropertiesTest {
                 SpendAnswer.of(session, filter, dimension).json(),
                 new CacheAnalysis(session, filter).report());
     assertThat(server.read(answers)).isEqualTo(summedAtOnce.read(answers));
+  }
+
+  @Example
+  void soDoesUsageWhoseIdleSlotsAreSpreadOverEachDay() {
+    Settings settings =
+        Settings.parse(
+            Path.of("unused"), "config", "pricing: {spread-idle-capacity: true}", Map.of());
+    List<Map<String, Totals>> byRun = new ArrayList<>();
+    for (boolean readEachBatch : List.of(true, false)) {
+      try (Store own = Store.inMemory()) {
+        CostData data = CostData.onDemand(own, settings, Clock.systemUTC());
+        write(data, 100, readEachBatch);
+        byRun.add(
+            data.read(
+                session ->
+                    session.select(EVERYTHING).by(Dimension.label("run"), 1000).stream()
+                        .collect(Collectors.toMap(Usage.Row::name, Usage.Row::totals))));
+      }
+    }
+    assertThat(byRun.get(0)).hasSizeGreaterThan(100).isEqualTo(byRun.get(1));
   }
 
   private static BigDecimal sum(Stream<BigDecimal> amounts) {
