@@ -46,7 +46,11 @@ final class AuditCommand extends Subcommand {
     ImportOptions options = source.options(invocation, files);
     try (ScratchStore scratch = new ScratchStore()) {
       List<ImportReport> reports = new ArrayList<>();
-      new Importer(scratch.store(), new JobEnricher(settings), invocation.clock())
+      new Importer(
+              scratch.store(),
+              new JobEnricher(settings),
+              invocation.clock(),
+              new ImportProgressDisplay(invocation))
           .importAll(
               ImportSourceOptions.inputFiles(invocation, files),
               options,

@@ -28,7 +28,11 @@ final class ImportCommand extends Subcommand {
     return writing(
         costData -> {
           List<String> refused = new ArrayList<>();
-          new Importer(costData.store(), new JobEnricher(storedHistorySettings()), costData.clock())
+          new Importer(
+                  costData.store(),
+                  new JobEnricher(storedHistorySettings()),
+                  costData.clock(),
+                  new ImportProgressDisplay(invocation))
               .importAll(
                   ImportSourceOptions.inputFiles(invocation, files),
                   options,

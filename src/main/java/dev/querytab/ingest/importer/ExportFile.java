@@ -1,6 +1,7 @@
 package dev.querytab.ingest.importer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.Closer;
 import dev.querytab.ingest.rows.ExportColumn;
@@ -18,26 +19,36 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayDeque;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.DuckDBReadableVector;
+import org.duckdb.QueryProgress;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a file through DuckDB's readers, each as a JSON object. */
 final class ExportFile implements AutoCloseable {
+  /** A row as a JSON object, and its column "query" if that is given apart. */
+  record Row(String json, @Nullable String query) {
+    ExportRow parse() {
+      ExportRow row = ExportRow.parse(json);
+      return query == null ? row : row.withQuery(query);
+    }
+  }
+
   /** Consecutive rows, not yet parsed, so that another thread can do it. */
-  record Chunk(String file, long firstRow, List<String> rows) {
+  record Chunk(String file, long firstRow, List<Row> rows, Instant readAt) {
     /** Skips blank rows, and adds the file's name and the row's number to any error. */
     void forEach(Consumer<ExportRow> action) {
       for (int index = 0; index < rows.size(); index++) {
         try {
-          ExportRow row = ExportRow.parse(rows.get(index));
+          ExportRow row = rows.get(index).parse().readAt(readAt);
           if (row.columns().isEmpty() || !row.isBlank()) {
             action.accept(row);
           }
@@ -72,17 +83,22 @@ final class ExportFile implements AutoCloseable {
   private final SourceFile source;
   private final FileFormat format;
   private final Closer closer = Closer.create();
-  private final Deque<Chunk> ready = new ArrayDeque<>();
   private final DuckDBConnection connection;
   private final @Nullable DuckDBChunkedResult result;
+  private @Nullable DuckDBPreparedStatement reader;
   private long rowsRead;
+
+  /** How many rows DuckDB's current batch has, and how many of them were taken. */
+  private long inBatch;
+
+  private long taken;
 
   ExportFile(SourceFile source, boolean tidied) {
     this.source = source;
     format = source.format();
     Path file = source.plain();
     try {
-      connection = DuckDb.connect("", "512MB", true);
+      connection = DuckDb.scratch();
       closeLater(connection);
       if (tidied && format != FileFormat.PARQUET) {
         file = source.temporary();
@@ -107,19 +123,37 @@ final class ExportFile implements AutoCloseable {
     try (Statement statement = connection.createStatement()) {
       statement.execute(Sql.file("ingest/importer/set-up"));
     }
-    DuckDBPreparedStatement query =
-        connection.prepare(Sql.file("ingest/importer/read-" + format.ending()));
-    closeLater(query);
-
     // DuckDB would take these characters as a pattern, and might read other files.
     String exactName = file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]");
-    query.setString(1, exactName);
-    if (format == FileFormat.CSV) {
-      query.setInt(2, linesAboveHeader(connection, exactName));
+    List<Object> arguments =
+        format == FileFormat.CSV
+            ? List.of(exactName, linesAboveHeader(connection, exactName))
+            : List.of(exactName);
+    String sql = Sql.file("ingest/importer/read-" + format.ending());
+    if (format != FileFormat.JSON) {
+      Map<String, String> table = Map.of("<table>", sql);
+      ResultSet queries =
+          prepare(connection, Sql.filled("ingest/importer/has-query", table), arguments)
+              .executeQuery();
+      sql =
+          queries.next() && queries.getBoolean(1)
+              ? Sql.filled("ingest/importer/as-json-and-query", table)
+              : Sql.filled("ingest/importer/as-json", table);
     }
-    DuckDBChunkedResult rows = query.query();
+    reader = prepare(connection, sql, arguments);
+    DuckDBChunkedResult rows = reader.query();
     closeLater(rows);
     return rows;
+  }
+
+  private DuckDBPreparedStatement prepare(
+      DuckDBConnection connection, String sql, List<Object> arguments) throws SQLException {
+    DuckDBPreparedStatement query = connection.prepare(sql);
+    closeLater(query);
+    for (int index = 0; index < arguments.size(); index++) {
+      query.setObject(index + 1, arguments.get(index));
+    }
+    return query;
   }
 
   /** The header is the first line that names a known column. A title may stand above it. */
@@ -154,21 +188,43 @@ final class ExportFile implements AutoCloseable {
   }
 
   /** The next rows; null after the last. */
-  @Nullable Chunk next() {
+  @Nullable Chunk next(Instant now) {
     if (result == null) {
       return null;
     }
+    List<Row> rows = new ArrayList<>();
     try {
-      while (ready.isEmpty() && result.nextChunk()) {
-        split(result.chunk().vector(0), result.chunk().rowCount());
+      while (rows.isEmpty() && (taken < inBatch || nextBatch(result))) {
+        take(result.chunk(), rows);
       }
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }
-    if (ready.isEmpty() && format == FileFormat.CSV) {
-      refuseRejectedRow();
+    if (rows.isEmpty()) {
+      if (format == FileFormat.CSV) {
+        refuseRejectedRow();
+      }
+      return null;
     }
-    return ready.poll();
+    rowsRead += rows.size();
+    return new Chunk(source.name(), rowsRead - rows.size() + 1, rows, now);
+  }
+
+  private boolean nextBatch(DuckDBChunkedResult batches) {
+    boolean any = batches.nextChunk();
+    inBatch = any ? batches.chunk().rowCount() : 0;
+    taken = 0;
+    return any;
+  }
+
+  /** Roughly how much of the file has been read, from 0 to 1. */
+  double share() {
+    try {
+      QueryProgress progress = reader == null ? null : reader.getQueryProgress();
+      return progress == null ? 0 : Math.max(0, progress.getPercentage() / 100);
+    } catch (SQLException e) {
+      throw unreadable(e);
+    }
   }
 
   private void refuseRejectedRow() {
@@ -188,24 +244,19 @@ final class ExportFile implements AutoCloseable {
     }
   }
 
-  private void split(DuckDBReadableVector vector, long count) throws IOException {
-    List<String> rows = new ArrayList<>();
-    long characters = 0;
-    for (long index = 0; index < count; index++) {
-      String row = vector.isNull(index) ? "null" : vector.getString(index);
-      if (row.startsWith("[")) {
+  /** Takes a chunk's worth, since a whole batch of long rows would fill the heap. */
+  private void take(DuckDBDataChunkReader batch, List<Row> rows) throws IOException {
+    DuckDBReadableVector objects = batch.vector(0);
+    for (long characters = 0; characters < CHUNK_CHARACTERS && taken < inBatch; taken++) {
+      String json = requireNonNullElse(objects.getString(taken), "null");
+      String query = batch.columnCount() > 1 ? batch.vector(1).getString(taken) : null;
+      if (json.startsWith("[")) {
         // bq prints a script's result as a list in a list, and appending gives a list on each line.
-        rows.addAll(ExportRow.items(row));
+        ExportRow.items(json).forEach(item -> rows.add(new Row(item, null)));
       } else {
-        rows.add(row);
+        rows.add(new Row(json, query));
       }
-      characters += row.length();
-      if (characters >= CHUNK_CHARACTERS || index == count - 1) {
-        ready.add(new Chunk(source.name(), rowsRead + 1, List.copyOf(rows)));
-        rowsRead += rows.size();
-        rows.clear();
-        characters = 0;
-      }
+      characters += json.length() + (query == null ? 0 : query.length());
     }
   }
 

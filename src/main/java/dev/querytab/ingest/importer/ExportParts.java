@@ -1,9 +1,9 @@
 package dev.querytab.ingest.importer;
 
 import dev.querytab.ingest.rows.ExportMetadata;
-import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -71,11 +71,12 @@ final class ExportParts implements AutoCloseable {
   }
 
   /** Adds the waiting files that have these exported_ values, except copies of a known part. */
-  void gather(ExportMetadata.Stamp stamp) {
-    List<String> firstRows = new ArrayList<>();
-    files.forEach(file -> firstRow(file, stamp).ifPresent(firstRows::add));
+  void gather(ExportMetadata.Stamp stamp, Instant now) {
+    List<ExportFile.Row> firstRows = new ArrayList<>();
+    files.forEach(file -> firstRow(file, stamp, now).ifPresent(firstRows::add));
     for (SourceFile other : waiting) {
-      Optional<String> firstRow = firstRow(other, stamp).filter(row -> !firstRows.contains(row));
+      Optional<ExportFile.Row> firstRow =
+          firstRow(other, stamp, now).filter(row -> !firstRows.contains(row));
       if (firstRow.isPresent()) {
         firstRows.add(firstRow.get());
         files.add(other);
@@ -85,11 +86,12 @@ final class ExportParts implements AutoCloseable {
   }
 
   /** The file's first row, if that has the stamp. */
-  private static Optional<String> firstRow(SourceFile file, ExportMetadata.Stamp stamp) {
+  private static Optional<ExportFile.Row> firstRow(
+      SourceFile file, ExportMetadata.Stamp stamp, Instant now) {
     try (ExportFile rows = new ExportFile(file, false)) {
-      return Optional.ofNullable(rows.next())
+      return Optional.ofNullable(rows.next(now))
           .flatMap(chunk -> chunk.rows().stream().findFirst())
-          .filter(row -> ExportMetadata.Stamp.of(ExportRow.parse(row)).equals(stamp));
+          .filter(row -> ExportMetadata.Stamp.of(row.parse()).equals(stamp));
     } catch (InputException | UnreadableFileException e) {
       // It is refused, or tidied, when its own turn comes.
       return Optional.empty();

@@ -5,6 +5,7 @@ import dev.querytab.ingest.rows.ExportMetadata;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -18,6 +19,8 @@ final class FileRows implements AutoCloseable {
 
   private final ExportParts parts;
   private final boolean tidied;
+  private final Instant now;
+  private final ImportProgress progress;
   private final List<ExportRow> sample = new ArrayList<>();
   private final Set<ExportColumn> columns = EnumSet.noneOf(ExportColumn.class);
   private List<String> header = List.of();
@@ -28,9 +31,11 @@ final class FileRows implements AutoCloseable {
   private long rowsRead;
   private boolean gathered;
 
-  FileRows(ExportParts parts, boolean tidied) {
+  FileRows(ExportParts parts, boolean tidied, Instant now, ImportProgress progress) {
     this.parts = parts;
     this.tidied = tidied;
+    this.now = now;
+    this.progress = progress;
   }
 
   /** Reads as far as the first rows, which tell what the export holds. */
@@ -45,7 +50,7 @@ final class FileRows implements AutoCloseable {
             stamp = sample.isEmpty() ? ExportMetadata.Stamp.of(row) : stamp;
             sample.add(row);
           });
-      header = ExportRow.names(chunk.rows().get(0));
+      header = ExportRow.names(chunk.rows().get(0).json());
       sampled = chunk;
     }
   }
@@ -87,20 +92,22 @@ final class FileRows implements AutoCloseable {
       if (open == null) {
         open = new ExportFile(parts.get(partsOpened++), tidied);
       }
-      ExportFile.Chunk chunk = open.next();
+      ExportFile.Chunk chunk = open.next(now);
       if (chunk != null) {
         rowsRead += chunk.rows().size();
+        progress.reading(name(), rowsRead, (partsOpened - 1 + open.share()) / parts.size());
         return chunk;
       }
       close();
     }
+    progress.storing();
     return null;
   }
 
   private boolean hasAnotherPart() {
     Long stated = stamp.rows();
     if (partsOpened == parts.size() && stated != null && rowsRead < stated && !gathered) {
-      parts.gather(stamp);
+      parts.gather(stamp, now);
       gathered = true;
     }
     return partsOpened < parts.size();

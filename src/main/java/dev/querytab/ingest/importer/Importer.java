@@ -1,6 +1,7 @@
 package dev.querytab.ingest.importer;
 
 import com.google.common.io.Closer;
+import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.model.input.InputException;
 import dev.querytab.store.Store;
 import dev.querytab.store.jobs.JobEnricher;
@@ -20,8 +21,14 @@ public final class Importer {
   private final Store store;
   private final JobEnricher enricher;
   private final Clock clock;
+  private final ImportProgress progress;
 
   public Importer(Store store, JobEnricher enricher, Clock clock) {
+    this(store, enricher, clock, ImportProgress.NONE);
+  }
+
+  public Importer(Store store, JobEnricher enricher, Clock clock, ImportProgress progress) {
+    this.progress = progress;
     this.store = store;
     this.enricher = enricher;
     this.clock = clock;
@@ -78,10 +85,14 @@ public final class Importer {
 
   /** If the file cannot be read as it is, nothing is stored, and a {@link TidyCopy} is tried. */
   private ImportReport importOne(ExportParts parts, ImportOptions given) {
+    Instant now = clock.instant();
+    Instant savedAt = parts.first().savedAt();
+    // A wrong date on the file would make its rows the newest for good.
     ImportOptions options =
-        new ImportOptions(given.project(), given.location(), parts.first().savedAt());
+        new ImportOptions(
+            given.project(), given.location(), ExportRow.isFarAhead(savedAt, now) ? now : savedAt);
     for (boolean tidied = false; ; tidied = true) {
-      try (FileRows rows = new FileRows(parts, tidied)) {
+      try (FileRows rows = new FileRows(parts, tidied, now, progress)) {
         rows.begin();
         return new ExportKinds(rows, rows.sampledColumns())
             .importInto(store, enricher, clock, options);
@@ -93,6 +104,8 @@ public final class Importer {
         if (tidied || e.file().format() == FileFormat.PARQUET) {
           throw new InputException(String.valueOf(e.getMessage()), e);
         }
+      } finally {
+        progress.ended();
       }
     }
   }

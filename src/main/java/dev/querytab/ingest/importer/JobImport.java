@@ -81,7 +81,7 @@ final class JobImport extends ExportImport {
           List<ExportRow> listed = jobRows(source);
           for (int index = 0; index < listed.size(); index++) {
             try {
-              jobs.add(read(listed.get(index)));
+              jobs.add(read(listed.get(index).readAt(chunk.readAt())));
             } catch (InputException e) {
               throw source.has(ExportColumn.JOBS) || source.has(ExportColumn.ENTRIES)
                   ? new InputException("job " + (index + 1) + ", " + e.getMessage(), e)

@@ -85,7 +85,7 @@ public final class BillingRows implements Consumer<ExportRow> {
 
   static LocalDate day(ExportRow row) {
     return row.has(ExportColumn.USAGE_DATE) && !row.has(ExportColumn.USAGE_START_TIME)
-        ? row.required(ExportColumn.USAGE_DATE, TimestampParser::date)
+        ? row.requiredDate(ExportColumn.USAGE_DATE)
         : LocalDate.ofInstant(row.requiredTime(ExportColumn.USAGE_START_TIME), Period.INVOICE_ZONE);
   }
 

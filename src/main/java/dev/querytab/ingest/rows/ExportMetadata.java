@@ -26,7 +26,8 @@ public final class ExportMetadata implements Consumer<ExportRow> {
       return new Stamp(
           row.count(ExportColumn.EXPORTED_ROWS),
           row.time(ExportColumn.EXPORTED_FROM),
-          row.time(ExportColumn.EXPORTED_UNTIL),
+          // A query may well ask for more time than has passed.
+          row.parsed(ExportColumn.EXPORTED_UNTIL, TimestampParser::parse),
           row.time(ExportColumn.EXPORTED_AT));
     }
   }

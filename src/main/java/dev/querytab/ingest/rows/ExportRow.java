@@ -24,7 +24,10 @@ import dev.querytab.model.format.Json;
 import dev.querytab.model.input.InputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -64,7 +67,11 @@ public final class ExportRow {
     }
   }
 
+  /** No clock is so far wrong. A fact dated later would pass for the newest, and hide the rest. */
+  private static final Duration MOST_AHEAD = Duration.ofDays(31);
+
   private final Map<ExportColumn, Cell> cells = new EnumMap<>(ExportColumn.class);
+  private @Nullable Instant readAt;
 
   /** Parses a JSON object. Unknown columns are skipped, and job_stages is parsed only on use. */
   public static ExportRow parse(String json) {
@@ -126,6 +133,21 @@ public final class ExportRow {
                 ExportColumn.find(field.getKey())
                     .ifPresent(spelling -> row.put(spelling, field.getKey(), field.getValue())));
     return row;
+  }
+
+  /** From here on, a time that is {@link #isFarAhead far ahead} of this one is a bad value. */
+  public ExportRow readAt(Instant now) {
+    readAt = now;
+    return this;
+  }
+
+  public static boolean isFarAhead(Instant time, Instant now) {
+    return time.isAfter(now.plus(MOST_AHEAD));
+  }
+
+  public ExportRow withQuery(String sql) {
+    put(ExportColumn.QUERY, ExportColumn.QUERY.toString(), TextNode.valueOf(sql));
+    return this;
   }
 
   /** Puts a column such as status.errorResult.reason back into its record. */
@@ -248,7 +270,17 @@ public final class ExportRow {
   }
 
   public @Nullable Instant time(ExportColumn column) {
-    return parsed(column, TimestampParser::parse);
+    return parsed(column, text -> notAhead(text, TimestampParser.parse(text)));
+  }
+
+  private Instant notAhead(String text, Instant time) {
+    if (readAt != null && isFarAhead(time, readAt)) {
+      throw InputException.ofValue(
+          text,
+          "is more than a month after today, %s. Mend the row, or this machine's clock"
+              .formatted(LocalDate.ofInstant(readAt, ZoneOffset.UTC)));
+    }
+    return time;
   }
 
   @Nullable String location() {
@@ -346,7 +378,17 @@ public final class ExportRow {
   }
 
   Instant requiredTime(ExportColumn column) {
-    return required(column, TimestampParser::parse);
+    return required(column, text -> notAhead(text, TimestampParser.parse(text)));
+  }
+
+  LocalDate requiredDate(ExportColumn column) {
+    return required(
+        column,
+        text -> {
+          LocalDate day = TimestampParser.date(text);
+          notAhead(text, day.atStartOfDay(ZoneOffset.UTC).toInstant());
+          return day;
+        });
   }
 
   /** False if the column is NULL or missing. */

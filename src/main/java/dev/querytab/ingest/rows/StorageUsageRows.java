@@ -29,7 +29,7 @@ public final class StorageUsageRows implements Consumer<ExportRow> {
   public void accept(ExportRow row) {
     Key key =
         new Key(
-            row.required(ExportColumn.USAGE_DATE, TimestampParser::date),
+            row.requiredDate(ExportColumn.USAGE_DATE),
             QualifiedNames.project(row, project),
             row.name(ExportColumn.TABLE_SCHEMA));
     StorageUsage usage =

@@ -1,5 +1,6 @@
 package dev.querytab.ingest.rows;
 
+import com.google.common.primitives.Longs;
 import dev.querytab.model.input.InputException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -63,6 +64,11 @@ final class TimestampParser {
   }
 
   private static Instant read(String text) {
+    // Our own queries write microseconds.
+    Long micros = text.length() == DIGITS_OF_SECONDS + 6 ? Longs.tryParse(text) : null;
+    if (micros != null && text.charAt(0) > '0') {
+      return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    }
     if (text.length() > 4 && !Character.isDigit(text.charAt(4))) {
       Matcher time = YEAR_FIRST.matcher(text);
       if (time.matches()) {
