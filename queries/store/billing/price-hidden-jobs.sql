@@ -1,11 +1,17 @@
 -- Gives each job whose bytes billed are hidden the bytes that the billing export charges it for.
 
+SET VARIABLE charged = (
+  SELECT {'first': min(day) - INTERVAL 1 DAY, 'until': max(day) + INTERVAL 3 DAY}
+  FROM invoice_jobs WHERE id_hash IN (SELECT id_hash FROM staged_jobs)
+);
+
 -- The days allow for the zone, and for a job that ran past midnight.
 CREATE TEMP TABLE named_jobs AS
 SELECT job.*, charge.bytes, count(*) OVER (PARTITION BY charge.rowid) AS candidates
 FROM invoice_jobs AS charge
 JOIN on_demand_jobs AS job USING (id_hash, job_id, project)
 WHERE id_hash IN (SELECT id_hash FROM staged_jobs)
+  AND job.billed_at >= getvariable('charged').first AND job.billed_at < getvariable('charged').until
   AND coalesce(charge.location = job.location, true)
   AND charge.day BETWEEN CAST(job.billed_at AS DATE) - 2 AND CAST(job.billed_at AS DATE) + 1;
 
@@ -52,4 +58,4 @@ WHERE jobs.rowid = job.job_row;
 
 DELETE FROM invoiced_bytes WHERE (project, location, job_id) IN (SELECT (project, location, job_id) FROM priced_jobs);
 INSERT INTO invoiced_bytes SELECT project, location, job_id, bytes FROM priced_jobs;
-INSERT INTO changed SELECT billed_at FROM priced_jobs;
+INSERT INTO changed SELECT DISTINCT date_trunc('hour', billed_at) FROM priced_jobs;

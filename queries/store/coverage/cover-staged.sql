@@ -1,18 +1,18 @@
--- Exports are cut by creation time, so a job that ran on for hours says nothing of what began after it.
-CREATE TEMP MACRO seen_at(billed_at, created_at) AS least(billed_at, created_at + INTERVAL 1 HOUR);
-
 INSERT INTO plain_exports
-FROM (SELECT DISTINCT project, location FROM merged),
-  (SELECT min(seen_at(billed_at, created_at)), max(seen_at(billed_at, created_at)) FROM merged)
+FROM (SELECT DISTINCT project, location FROM incoming),
+  (
+    SELECT min(seen), max(seen)
+    FROM (SELECT seen_at(coalesce(ended_at, started_at, created_at), created_at) AS seen FROM incoming)
+  )
 EXCEPT FROM plain_exports;
 
--- A file's guessed project or location is deleted once its jobs have moved to the real one.
-DELETE FROM plain_exports WHERE (project, location) NOT IN (SELECT DISTINCT (project, location) FROM jobs);
+-- The file may have guessed a project or location for jobs whose real one is stored.
+DELETE FROM plain_exports WHERE (project, location) IN (SELECT (project, location) FROM former_places);
 
 -- The projects and locations of this file, and all that are tied to them by sharing other files.
 CREATE TEMP TABLE exported_together AS
 WITH RECURSIVE places(project, location) AS (
-  SELECT project, location FROM merged
+  SELECT project, location FROM incoming
   UNION
   SELECT other.project, other.location
   FROM (
@@ -26,8 +26,6 @@ FROM places;
 DELETE FROM spans
 WHERE reach IN ('EXPORT', 'SPARSE_EXPORT') AND (project, location) IN (SELECT (project, location) FROM exported_together);
 
-CREATE TEMP TABLE seen_minutes AS
-SELECT project, location, epoch_us(seen_at(billed_at, created_at)) // 60000000 AS minute, sum(job_count) AS jobs
-FROM jobs
-WHERE summed_by IS NULL AND (project, location) IN (SELECT (project, location) FROM exported_together)
-GROUP BY ALL;
+CREATE TEMP VIEW seen_together AS FROM seen_days WHERE (project, location) IN (SELECT (project, location) FROM exported_together);
+
+CREATE TEMP TABLE inferred_spans AS FROM spans LIMIT 0;

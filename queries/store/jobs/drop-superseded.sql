@@ -1,2 +1,2 @@
-INSERT INTO changed SELECT DISTINCT date_trunc('day', billed_at) FROM superseded;
+INSERT INTO changed SELECT DISTINCT date_trunc('hour', billed_at) FROM superseded;
 DELETE FROM jobs WHERE rowid IN (SELECT job_row FROM superseded);

@@ -22,11 +22,17 @@ DELETE FROM staged_jobs WHERE seq IN (
   QUALIFY row_number() OVER (PARTITION BY job_id, project, location ORDER BY done DESC, parent_job_id IS NULL, cache_hit IS NULL, seq DESC) > 1
 );
 
+-- A job may be stored under any date. Finding the dates by this one narrow column spares reading the others for all history.
+SET VARIABLE stored = (
+  SELECT {'first': min(billed_at), 'last': max(billed_at)} FROM jobs
+  WHERE billed_at >= getvariable('oldest_concerned') AND id_hash IN (SELECT id_hash FROM staged_jobs)
+);
+
 -- Pairs staged jobs with stored ones; merge.sql skips those marked outdated. Where the project or location is in doubt,
 -- the time must agree too, within the second that bq truncates it to.
 CREATE TEMP TABLE matches AS
 SELECT new.seq, min(old.rowid) AS old_row, bool_or(old.done AND NOT new.done) AS outdated
-FROM (SELECT rowid, * FROM jobs WHERE billed_at >= getvariable('oldest_concerned')) AS old
+FROM (SELECT rowid, * FROM jobs WHERE billed_at BETWEEN getvariable('stored').first AND getvariable('stored').last) AS old
 JOIN incoming AS new USING (id_hash, job_id)
 WHERE (old.project IS NOT DISTINCT FROM new.project AND old.location = new.location)
   OR (
@@ -54,6 +60,7 @@ SELECT
   new.project_named OR coalesce(old.project_named, false) AS project_named,
   new.location_named OR coalesce(old.location_named, false) AS location_named,
   new.location_assumed AND coalesce(old.location_assumed, true) AS location_assumed,
+  new.seq,
   new.job_id,
   new.id_hash,
   new.parent_known OR coalesce(old.parent_known, false) AS parent_known,

@@ -1,3 +1,9 @@
+-- The projects and locations that the batch's rows name or are given, and those under which their jobs were stored.
+CREATE TEMP TABLE former_places AS
+SELECT project, location FROM incoming
+UNION
+SELECT project, location FROM jobs JOIN matches ON jobs.rowid = old_row;
+
 DELETE FROM staged_jobs WHERE seq IN (SELECT seq FROM matches WHERE outdated);
 DELETE FROM matches WHERE outdated;
 
@@ -16,7 +22,7 @@ FROM (
   SELECT * EXCLUDE (billing_class) FROM billing_classes
 );
 
-INSERT INTO jobs BY NAME
+CREATE TEMP VIEW classed AS
 SELECT job.* EXCLUDE (text_is_old, training, calls_service), class.billing_class
 FROM merged AS job
 LEFT JOIN billing_classes AS class
@@ -32,16 +38,39 @@ LEFT JOIN billing_classes AS class
   AND class.training IS NOT DISTINCT FROM job.training
   AND class.calls_service = job.calls_service;
 
--- The times of the jobs that this batch changes, so that cached costs of those days are computed again.
-CREATE TEMP TABLE changed AS
-SELECT DISTINCT date_trunc('day', billed_at) AS billed_at FROM merged
-UNION
-SELECT date_trunc('day', billed_at) FROM jobs WHERE rowid IN (SELECT old_row FROM matches);
+-- Exports overlap, and most jobs that come again are as they were. The cast puts the columns in the table's order.
+CREATE TEMP TABLE unchanged AS
+SELECT seq
+FROM matches
+JOIN classed AS new USING (seq)
+JOIN jobs AS old ON old.rowid = old_row
+WHERE cast_to_type(new, old) IS NOT DISTINCT FROM old;
 
-DELETE FROM jobs WHERE rowid IN (SELECT old_row FROM matches);
+-- Where and when the batch's jobs are now, and where those that it replaces were.
+CREATE TEMP TABLE touched AS
+SELECT DISTINCT project, location, date_trunc('hour', billed_at) AS hour, true AS stays, seq NOT IN (FROM unchanged) AS changes FROM merged
+UNION
+SELECT project, location, date_trunc('hour', billed_at), false, true
+FROM jobs JOIN (FROM matches ANTI JOIN unchanged USING (seq)) ON jobs.rowid = old_row;
+
+-- For link.sql. A job's text and its hash may have come from different exports.
+CREATE TEMP TABLE staged_hashes AS SELECT DISTINCT google_hash, text_id IS NOT NULL AS with_text FROM merged WHERE google_hash IS NOT NULL;
+
+-- In the order of time, so that a reader of some days can skip the rest of the table.
+INSERT INTO jobs BY NAME SELECT * EXCLUDE (seq) FROM classed ANTI JOIN unchanged USING (seq) ORDER BY billed_at;
+DELETE FROM jobs WHERE rowid IN (SELECT old_row FROM matches ANTI JOIN unchanged USING (seq));
+
+-- The hours of the jobs that this batch changes, so that their usage is summed again.
+CREATE TEMP TABLE changed AS SELECT DISTINCT hour AS billed_at FROM touched WHERE changes;
 
 -- A range under a guessed project or location is deleted once its jobs have moved to the real one.
+DELETE FROM former_places WHERE (project, location) IN (SELECT (project, location) FROM touched WHERE stays);
+DELETE FROM former_places WHERE (project, location) IN (
+  SELECT DISTINCT (jobs.project, jobs.location)
+  FROM jobs JOIN former_places AS former ON former.project IS NOT DISTINCT FROM jobs.project AND former.location = jobs.location
+);
 DELETE FROM spans
 WHERE reach IN ('EXPORT', 'SPARSE_EXPORT', 'WHOLE_EXPORT')
   AND EXISTS (FROM matches)
-  AND (project, location) NOT IN (SELECT DISTINCT (project, location) FROM jobs);
+  AND (project, location) IN (SELECT (project, location) FROM former_places);
+DELETE FROM plain_exports WHERE (project, location) IN (SELECT (project, location) FROM former_places);

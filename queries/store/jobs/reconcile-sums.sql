@@ -28,7 +28,7 @@ CREATE TEMP TABLE superseded AS
 SELECT job_row, billed_at
 FROM (
   SELECT rowid AS job_row, project, location, billed_at, date_trunc('hour', billed_at) AS hour FROM jobs
-  WHERE summed_by = 'HOUR' AND billed_at >= getvariable('complete').first
+  WHERE summed_by = 'HOUR' AND billed_at >= getvariable('complete').first AND billed_at < getvariable('complete').last + INTERVAL 1 HOUR
 )
 SEMI JOIN reread_hours USING (project, location, hour);
 
@@ -49,7 +49,7 @@ FROM incoming WHERE summed_jobs IS NOT NULL GROUP BY ALL;
 
 CREATE TEMP VIEW not_sent_whole AS
 SELECT jobs.rowid AS candidate, jobs.* FROM jobs ANTI JOIN matches ON jobs.rowid = old_row
-WHERE summed_by IS NULL AND billed_at >= getvariable('complete').first;
+WHERE summed_by IS NULL AND billed_at >= getvariable('complete').first AND billed_at < getvariable('complete').last + INTERVAL 3 DAY;
 
 INSERT INTO superseded
 SELECT candidate, billed_at FROM not_sent_whole WHERE candidate IN (FROM held_in_sums('not_sent_whole', 'new_hours'));

@@ -1,7 +1,14 @@
 -- Leaves out the staged jobs whose cost a daily total holds already.
+
+SET VARIABLE rolled = (
+  SELECT {'first': min(dated) - INTERVAL 49 HOUR, 'last': max(dated) + INTERVAL 49 HOUR}
+  FROM (SELECT coalesce(ended_at, started_at, created_at) AS dated FROM staged_jobs)
+);
+
 CREATE TEMP MACRO may_be_rolled_up(old, new) AS
   (old.project IS NULL OR old.project = new.project OR NOT new.project_named)
-  AND abs(date_diff('hour', old.billed_at, coalesce(new.ended_at, new.started_at, new.created_at))) <= 48;
+  AND abs(date_diff('hour', old.billed_at, coalesce(new.ended_at, new.started_at, new.created_at))) <= 48
+  AND old.billed_at BETWEEN getvariable('rolled').first AND getvariable('rolled').last;
 
 INSERT INTO matches
 SELECT seq, NULL, true

@@ -26,7 +26,7 @@ CREATE OR REPLACE TEMP TABLE aliases AS
 SELECT staged.fingerprint AS alias, min(shapes.fingerprint) AS stored
 FROM (SELECT DISTINCT fingerprint FROM staged_shapes ANTI JOIN query_shapes USING (fingerprint)) AS staged
 JOIN former_keys ON dimension = 'fingerprint' AND former = lpad(lower(hex(staged.fingerprint)), 16, '0')
-JOIN query_shapes AS shapes ON lpad(lower(hex(shapes.fingerprint)), 16, '0') = present
+JOIN query_shapes AS shapes ON shapes.fingerprint = CAST(CAST(TRY_CAST('0x' || present AS UBIGINT) AS BIT) AS BIGINT)
 GROUP BY ALL HAVING count(*) = 1;
 
 UPDATE staged_jobs SET fingerprint = stored FROM aliases WHERE fingerprint = alias;

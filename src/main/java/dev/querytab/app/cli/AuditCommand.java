@@ -8,6 +8,7 @@ import dev.querytab.ingest.importer.ImportReport;
 import dev.querytab.ingest.importer.Importer;
 import dev.querytab.model.input.InputException;
 import dev.querytab.model.input.TextFile;
+import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.ScratchStore;
 import dev.querytab.store.jobs.JobEnricher;
 import java.nio.file.Path;
@@ -58,9 +59,9 @@ final class AuditCommand extends Subcommand {
               (name, refusal) -> {
                 throw refusal;
               });
-      AuditReport audit =
-          CostData.onDemand(scratch.store(), settings, invocation.clock())
-              .read(session -> AuditReport.of(session, reports));
+      CostData costData = CostData.onDemand(scratch.store(), settings, invocation.clock());
+      new SavingsReviewer(costData).review();
+      AuditReport audit = costData.read(session -> AuditReport.of(session, reports));
       TextFile.write(target, audit.html());
       invocation.say("Wrote " + out + ": " + audit.headline());
       return OK;

@@ -44,6 +44,8 @@ final class ImportCommand extends Subcommand {
                     say(refusal.getMessage() + "\nNothing from " + name + " was imported.");
                     refused.add(name);
                   });
+          // So that the next command does not wait for it.
+          costData.prepare();
           return refused.isEmpty() ? OK : BAD_INPUT;
         });
   }

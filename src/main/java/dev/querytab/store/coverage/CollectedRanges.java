@@ -4,7 +4,6 @@ import com.google.common.collect.Comparators;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the {@link CollectedRange}s, which also tell a collection where to resume. */
@@ -37,18 +36,10 @@ public final class CollectedRanges {
       from = Comparators.min(from, touching.from());
       until = Comparators.max(until, touching.until());
     }
-    insert(
-        handle,
-        List.of(new CollectedRange(range.scope(), range.project(), range.location(), from, until)));
-  }
-
-  /** Adds ranges that are known to touch no other. */
-  static void insert(Handle handle, List<CollectedRange> ranges) {
-    PreparedBatch rows = handle.prepareBatch("INSERT INTO spans VALUES (?, ?, ?, ?, ?)");
-    for (CollectedRange range : ranges) {
-      rows.bind(0, range.scope()).bind(1, range.project()).bind(2, range.location());
-      rows.bind(3, range.from()).bind(4, range.until()).add();
-    }
-    rows.execute();
+    handle
+        .createUpdate("INSERT INTO spans VALUES (:scope, :project, :location, :from, :until)")
+        .bindMethods(
+            new CollectedRange(range.scope(), range.project(), range.location(), from, until))
+        .execute();
   }
 }

@@ -1,19 +1,21 @@
 package dev.querytab.store.coverage;
 
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeRangeSet;
 import dev.querytab.store.Sql;
+import dev.querytab.store.StagingTable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
@@ -48,30 +50,59 @@ public final class InferredCoverage {
     }
   }
 
+  /** A day since the epoch, with a 1 or a 0 for each of its minutes. */
+  private record SeenDay(long day, long jobs, String minutes) {}
+
   private record PlaceInFile(@Nested Place place, @Nested FileRange file) {}
 
   private final SetMultimap<Place, FileRange> files = HashMultimap.create();
-  private final NavigableMap<Long, Long> jobsByMinute = new TreeMap<>();
+  private final NavigableSet<Long> minutes = new TreeSet<>();
+  private final Map<Long, Long> jobsOfEachDay = new HashMap<>();
 
   private InferredCoverage(Handle handle) {
     handle
         .createQuery(Sql.file("coverage/plain-exports"))
         .mapTo(PlaceInFile.class)
         .forEach(row -> files.put(row.place(), row.file()));
-    handle
-        .createQuery("SELECT minute, sum(jobs) AS jobs FROM seen_minutes GROUP BY minute")
-        .map((row, context) -> Map.entry(row.getLong("minute"), row.getLong("jobs")))
-        .forEach(row -> jobsByMinute.put(row.getKey(), row.getValue()));
+    handle.createQuery(Sql.file("coverage/seen-together")).mapTo(SeenDay.class).forEach(this::see);
+  }
+
+  private void see(SeenDay seen) {
+    jobsOfEachDay.put(seen.day(), seen.jobs());
+    for (int minute = 0; minute < BusyMinutes.DAY; minute++) {
+      if (seen.minutes().charAt(minute) == '1') {
+        minutes.add(seen.day() * BusyMinutes.DAY + minute);
+      }
+    }
   }
 
   /** Records the file whose jobs were just merged, and recomputes its projects' ranges. */
   public static void add(Handle handle, Instant now) {
+    Sql.runScript(handle, "coverage/see-changed-days");
     Sql.runScript(handle, "coverage/cover-staged");
-    CollectedRanges.insert(handle, new InferredCoverage(handle).ranges(now.getEpochSecond() / 60));
+    StagingTable.fill(
+        handle,
+        "inferred_spans",
+        "record the time that the file covers",
+        new InferredCoverage(handle).ranges(now.getEpochSecond() / 60),
+        (row, range) ->
+            row.append(range.scope().name())
+                .append(range.project())
+                .append(range.location())
+                .append(StagingTable.utc(range.from()))
+                .append(StagingTable.utc(range.until())));
+    handle.execute("INSERT INTO spans FROM inferred_spans");
+  }
+
+  /** Notes just-merged jobs from any other source, since they count when the next file comes. */
+  public static void noteOtherJobs(Handle handle) {
+    if (Sql.exists(handle, "FROM seen_days")) {
+      Sql.runScript(handle, "coverage/see-changed-days");
+    }
   }
 
   private List<CollectedRange> ranges(long nowMinute) {
-    BusyMinutes busy = new BusyMinutes(jobsByMinute.navigableKeySet());
+    BusyMinutes busy = new BusyMinutes(minutes);
     Map<FileRange, Range<Instant>> covered = new HashMap<>();
     for (FileRange file : Set.copyOf(files.values())) {
       // However quiet the rest of today usually is, it has not happened yet.
@@ -108,12 +139,7 @@ public final class InferredCoverage {
   }
 
   private boolean hasEnoughJobs(Set<Long> days) {
-    Map<Long, Long> jobsByDay =
-        jobsByMinute.entrySet().stream()
-            .filter(minute -> days.contains(minute.getKey() / BusyMinutes.DAY))
-            .collect(
-                Collectors.toMap(
-                    minute -> minute.getKey() / BusyMinutes.DAY, Map.Entry::getValue, Long::sum));
+    Map<Long, Long> jobsByDay = Maps.filterKeys(jobsOfEachDay, days::contains);
     long jobs = jobsByDay.values().stream().mapToLong(Long::longValue).sum();
     boolean busy =
         days.size() >= ENOUGH_BUSY_DAYS && jobs >= (long) JOBS_ON_A_BUSY_DAY * days.size();

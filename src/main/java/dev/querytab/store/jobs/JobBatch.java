@@ -109,14 +109,14 @@ public final class JobBatch implements AutoCloseable {
   public Outcome commit(BatchContext context, Instant from, Instant until) {
     Consumer<Handle> cover =
         transaction -> transaction.execute(Sql.file("jobs/cover-declared"), from, until);
-    return commit(context, null, null, cover, transaction -> {});
+    return commit(context, null, null, cover, InferredCoverage::noteOtherJobs);
   }
 
   /** Stores collected jobs, and records that the range has no others. */
   public Outcome commit(BatchContext context, CollectedRange range) {
     CollectedRange complete = range.scope() == CollectedRange.Scope.OWN_JOBS ? null : range;
     Consumer<Handle> cover = transaction -> CollectedRanges.add(transaction, range);
-    return commit(context, range.from(), complete, cover, transaction -> {});
+    return commit(context, range.from(), complete, cover, InferredCoverage::noteOtherJobs);
   }
 
   /**
@@ -130,7 +130,7 @@ public final class JobBatch implements AutoCloseable {
   /** Adds details to stored jobs, all created since this time. Any other job is skipped. */
   public void commitToKnown(BatchContext context, Instant since) {
     Consumer<Handle> skip = transaction -> Sql.runScript(transaction, "jobs/skip-unknown");
-    commit(context, since, null, skip, transaction -> {});
+    commit(context, since, null, skip, InferredCoverage::noteOtherJobs);
   }
 
   /**
