@@ -118,7 +118,7 @@ public final class StorageAnswer {
         .from(report.datasets());
   }
 
-  private static DataTable tables(List<StorageReport.Table> tables) {
+  private static DataTable tables(Iterable<StorageReport.Table> tables) {
     return new DataTable.Columns<StorageReport.Table>()
         .addAll(DATASET, StorageReport.Table::dataset)
         .add("table", "Table", Display.TEXT, StorageReport.Table::name)
