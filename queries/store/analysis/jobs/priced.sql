@@ -5,4 +5,3 @@ FROM found AS jobs
 LEFT JOIN (
   SELECT job, billed_at, location, project AS its_project, kind, charge, carried FROM derived.usage WHERE billed_at IN (SELECT billed_at FROM found)
 ) AS usage ON usage.job = jobs.job AND usage.billed_at = jobs.billed_at AND usage.location = jobs.location AND its_project IS NOT DISTINCT FROM project
-ORDER BY billed_us

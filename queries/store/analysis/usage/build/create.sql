@@ -35,8 +35,7 @@ CREATE TABLE derived.usage (
   cache_miss VARCHAR,
   cache_culprit VARCHAR,
   <dimensions>,
-  -- The commonest label keys have a column each, which is many times quicker to read than a map.
-  <labels>,
+  -- The commonest label keys are added as columns label_1 and so on, which are many times quicker to read.
   other_labels MAP(VARCHAR, VARCHAR)
 );
 

@@ -1,3 +1,7 @@
+DELETE FROM derived.usage WHERE <quarters>;
+DELETE FROM derived.table_usage WHERE <quarters>;
+DELETE FROM derived.totals WHERE <quarters>;
+
 CREATE OR REPLACE TEMP VIEW priced AS
 SELECT entries.*, kind,
   if(entries.share = 0, coalesce(bytes, 0) * per_byte + coalesce(slot_ms, 0) * per_slot_ms, charge) AS list_cost
@@ -16,8 +20,7 @@ UPDATE derived.usage SET one_off = false WHERE one_off AND fingerprint IN (FROM 
 INSERT INTO derived.usage BY NAME
 SELECT priced.* EXCLUDE (labels, tables_read, billing_class, idle_location, epoch, share, gaps),
   priced.fingerprint IS NOT NULL AND repeated.fingerprint IS NULL AS one_off,
-  if(len(tables_read) > 0, CAST(hash(tables_read) >> 1 AS BIGINT), NULL) AS tables_hash,
-  <labels>
+  if(len(tables_read) > 0, CAST(hash(tables_read) >> 1 AS BIGINT), NULL) AS tables_hash <labels>
 FROM priced LEFT JOIN repeated ON repeated.fingerprint = priced.fingerprint;
 
 INSERT INTO derived.totals

@@ -1,6 +1,3 @@
-DELETE FROM derived.usage WHERE <quarters>;
-DELETE FROM derived.table_usage WHERE <quarters>;
-DELETE FROM derived.totals WHERE <quarters>;
 DELETE FROM derived.slot_use WHERE hour * 4 >= <first> AND hour * 4 < <until>;
 
 CREATE OR REPLACE TEMP TABLE rates (billing_class INTEGER, epoch INTEGER, per_byte DOUBLE, per_slot_ms DOUBLE);

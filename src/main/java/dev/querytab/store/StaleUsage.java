@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -41,7 +42,7 @@ public record StaleUsage(Map<Cause, RangeSet<Instant>> times) {
     return stale;
   }
 
-  static void record(Handle transaction, ChangedDays changed) {
+  static void record(Handle transaction, ChangedHours changed) {
     if (changed.all()) {
       // At once, since the rows may name someone who was just erased.
       Sql.execute(
@@ -49,9 +50,13 @@ public record StaleUsage(Map<Cause, RangeSet<Instant>> times) {
       return;
     }
     StaleUsage stale = none();
-    for (long day : changed.epochDays()) {
-      Instant start = Instant.EPOCH.plus(Duration.ofDays(day));
-      stale.of(Cause.FACTS).add(Range.closedOpen(start, start.plus(Duration.ofDays(1))));
+    Instant last = Instant.MIN;
+    for (long hour : new TreeSet<>(changed.epochHours())) {
+      Instant start = Instant.EPOCH.plus(Duration.ofHours(hour));
+      // Each range has a fixed cost, so those less than a day apart are made as one.
+      Instant from = last.isAfter(start.minus(Duration.ofDays(1))) ? last : start;
+      last = start.plus(Duration.ofHours(1));
+      stale.of(Cause.FACTS).add(Range.closedOpen(from, last));
     }
     stale.insert(transaction);
   }

@@ -170,15 +170,15 @@ public final class Store implements AutoCloseable {
   }
 
   /**
-   * Writes facts. The usage of the days that the writer returns is summed again before the next
+   * Writes facts. The usage of the hours that the writer returns is summed again before the next
    * read.
    */
-  public void writeFacts(Function<Handle, ChangedDays> writer) {
+  public void writeFacts(Function<Handle, ChangedHours> writer) {
     jdbi.useHandle(handle -> writeFacts(handle, writer));
   }
 
   /** Writes facts on the connection whose temporary tables hold the staged rows. */
-  public void writeFacts(Handle connection, Function<Handle, ChangedDays> writer) {
+  public void writeFacts(Handle connection, Function<Handle, ChangedHours> writer) {
     writing.lock();
     try {
       connection.useTransaction(

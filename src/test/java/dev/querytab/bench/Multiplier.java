@@ -2,7 +2,7 @@ package dev.querytab.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.model.input.BundledFiles;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Store;
 import dev.querytab.store.texts.TextStaging;
 import dev.querytab.store.texts.TextWriter;
@@ -39,7 +39,7 @@ final class Multiplier {
     return filled;
   }
 
-  private static ChangedDays multiply(Handle handle) {
+  private static ChangedHours multiply(Handle handle) {
     handle.execute(BundledFiles.text("bench/multiply.sql"));
     for (int copy = 1; copy < COPIES; copy++) {
       handle.execute("SET VARIABLE copy = " + copy);
@@ -48,7 +48,7 @@ final class Multiplier {
     // Storing no text indexes those whose segments could not be copied.
     new TextStaging(handle).close();
     new TextWriter(handle).storeStaged();
-    return ChangedDays.ALL;
+    return ChangedHours.ALL;
   }
 
   /** Under the names that multiply.sql gives. */

@@ -27,18 +27,18 @@ class StoreTest {
   }
 
   @Test
-  void aWriteOfFactsMarksTheUsageOfTheDaysThatItReturns() {
+  void aWriteOfFactsMarksTheUsageOfTheHoursThatItReturns() {
     Instant lateOnDayOne = Instant.parse("1970-01-02T23:59:59Z");
-    store.writeFacts(handle -> ChangedDays.between(lateOnDayOne, lateOnDayOne.plusSeconds(1)));
-    store.writeFacts(handle -> ChangedDays.select(handle, "SELECT 7"));
+    store.writeFacts(handle -> ChangedHours.between(lateOnDayOne, lateOnDayOne.plusSeconds(1)));
+    store.writeFacts(handle -> ChangedHours.select(handle, "SELECT 7"));
 
     assertThat(store.factsVersion()).isEqualTo(2);
     assertThat(store.read(StaleUsage::read).of(StaleUsage.Cause.FACTS).asRanges())
-        .containsExactly(
+        .containsExactlyInAnyOrder(
             Range.closedOpen(
-                Instant.parse("1970-01-02T00:00:00Z"), Instant.parse("1970-01-04T00:00:00Z")),
+                Instant.parse("1970-01-02T23:00:00Z"), Instant.parse("1970-01-03T01:00:00Z")),
             Range.closedOpen(
-                Instant.parse("1970-01-08T00:00:00Z"), Instant.parse("1970-01-09T00:00:00Z")));
+                Instant.parse("1970-01-01T07:00:00Z"), Instant.parse("1970-01-01T08:00:00Z")));
   }
 
   @Test

@@ -6,8 +6,8 @@ import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.JobKind;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.analysis.usage.ValueNames;
 import dev.querytab.model.facts.Job;
-import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.store.PagedList;
 import dev.querytab.store.Sql;
@@ -70,7 +70,7 @@ public record JobFinder(ReadSession session) {
     filling.put("<skipped>", String.valueOf(slice.offset()));
     return PagedList.of(
         session.handle(),
-        Sql.filled("analysis/jobs/list", filling),
+        ValueNames.withQueryNames(Sql.filled("analysis/jobs/list", filling), "fingerprint"),
         slice.limit(),
         page -> jobs(session.handle().createQuery(page)));
   }
@@ -143,16 +143,27 @@ public record JobFinder(ReadSession session) {
   private Query priced(String found) {
     Map<String, String> filling = new HashMap<>(FILLING);
     filling.put("<found>", found);
-    return session.handle().createQuery(Sql.filled("analysis/jobs/priced", filling));
+    return session
+        .handle()
+        .createQuery(
+            ValueNames.withQueryNames(Sql.filled("analysis/jobs/priced", filling), "fingerprint")
+                + " ORDER BY billed_us");
   }
 
   private List<StoredJob> jobs(Query query) {
-    List<StoredJob> jobs = query.map((row, context) -> StoredJob.read(row, session)).list();
-    session
-        .names()
-        .lookUp(
-            Dimension.Kind.FINGERPRINT.dimension(),
-            jobs.stream().map(StoredJob::fingerprint).toList());
+    Map<String, @Nullable String> names = new HashMap<>();
+    List<StoredJob> jobs =
+        query
+            .map(
+                (row, context) -> {
+                  StoredJob job = StoredJob.read(row, session);
+                  if (job.fingerprint() != null) {
+                    names.put(job.fingerprint(), row.getString("query_name"));
+                  }
+                  return job;
+                })
+            .list();
+    session.names().remember(names);
     return jobs;
   }
 }

@@ -8,6 +8,7 @@ import dev.querytab.store.Sql;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,12 @@ record CostliestValues(ReadSession session, UsageRows rows, Dimension dimension)
           .thenComparingLong(row -> row.totals().jobs())
           .reversed()
           .thenComparing(Row::key, Comparator.nullsLast(Comparator.naturalOrder()));
+
+  private static final int QUERY_NAME = 7;
+
+  private boolean ofQueries() {
+    return dimension.kind() == Kind.FINGERPRINT;
+  }
 
   List<Row> first(int limit) {
     String value = session.sql().of(dimension) + " AS value";
@@ -38,7 +45,7 @@ record CostliestValues(ReadSession session, UsageRows rows, Dimension dimension)
             "analysis/usage/ranked",
             Map.of(
                 "<costs>",
-                dimension.kind() == Kind.FINGERPRINT
+                ofQueries()
                     ? "%s WHERE NOT one_off GROUP BY ALL UNION ALL SELECT fingerprint, cost, 1 FROM %s WHERE one_off"
                         .formatted(costs, source)
                     : costs + " GROUP BY ALL",
@@ -63,11 +70,13 @@ record CostliestValues(ReadSession session, UsageRows rows, Dimension dimension)
         session.handle(),
         "a ranking",
         "SET SESSION perfect_ht_threshold = " + (dimension.kind() == Kind.TABLE ? 21 : 12));
+    String query =
+        "SELECT position, %s AS key, CAST(kind AS BIGINT), jobs, bytes, slot_ms, charge FROM (%s)%s"
+            .formatted(key, ranked, names);
     List<Row> first =
         PagedList.of(
             session.handle(),
-            "SELECT position, %s AS key, CAST(kind AS BIGINT), jobs, bytes, slot_ms, charge FROM (%s)%s"
-                .formatted(key, ranked, names),
+            ofQueries() ? ValueNames.withQueryNames(query, "key") : query,
             limit,
             this::read);
     Sql.execute(session.handle(), "a ranking", "RESET SESSION perfect_ht_threshold");
@@ -87,12 +96,17 @@ record CostliestValues(ReadSession session, UsageRows rows, Dimension dimension)
   private List<Row> read(String sql) {
     Key<String> key = dimension.splitsJobs() ? Key.text("name") : session.key(dimension);
     Map<@Nullable String, CostAccumulator> sums = new LinkedHashMap<>();
+    Map<String, @Nullable String> queryNames = new HashMap<>();
     session.forEachRow(
         sql,
-        row ->
-            sums.computeIfAbsent(key.read(row, 1), value -> new CostAccumulator())
-                .add(session.sums(row, 2)));
-    session.names().lookUp(dimension, sums.keySet());
+        row -> {
+          String value = key.read(row, 1);
+          sums.computeIfAbsent(value, unused -> new CostAccumulator()).add(session.sums(row, 2));
+          if (ofQueries() && value != null) {
+            queryNames.put(value, row.text(QUERY_NAME));
+          }
+        });
+    session.names().remember(queryNames);
     List<Row> page = new ArrayList<>();
     sums.forEach(
         (value, sum) ->

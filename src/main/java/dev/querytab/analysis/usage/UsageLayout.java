@@ -41,6 +41,10 @@ record UsageLayout(Map<Long, JobKind> kinds, Map<String, Label> labels) {
       return position <= LABEL_COLUMNS;
     }
 
+    String column() {
+      return "label_" + position;
+    }
+
     private int rank() {
       return values > FEW_LABEL_VALUES
           ? 4

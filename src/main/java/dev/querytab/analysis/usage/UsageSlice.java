@@ -14,11 +14,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
@@ -76,9 +73,7 @@ final class UsageSlice {
     Sql.run(
         handle,
         "analysis/usage/build/create",
-        Map.of(
-            "<dimensions>", dimensions(kind -> UsageLayout.column(kind) + " VARCHAR"),
-            "<labels>", labelColumns(position -> "label_" + position + " VARCHAR")));
+        Map.of("<dimensions>", dimensions(kind -> UsageLayout.column(kind) + " VARCHAR")));
   }
 
   void make() {
@@ -102,8 +97,10 @@ final class UsageSlice {
             .map(kind -> IDLE + " AS " + UsageLayout.column(kind))
             .collect(Collectors.joining(", ")));
     filling.put("<max_label_values>", String.valueOf(UsageLayout.MAX_LABEL_VALUES));
+    long labelKeys =
+        handle.select("SELECT count(*) FROM derived.label_keys").mapTo(long.class).one();
     run("analysis/usage/build/entries");
-    filling.put("<labels>", labels());
+    filling.put("<labels>", addLabelColumns(labelKeys));
     run("analysis/usage/build/insert");
     run("analysis/usage/build/tables");
   }
@@ -169,31 +166,34 @@ final class UsageSlice {
         .collect(Collectors.joining("", "0", ""));
   }
 
-  private String labels() {
-    Map<Long, String> keys = new TreeMap<>();
+  /** Gives each new label key its column, and returns the select list that fills them all. */
+  private String addLabelColumns(long keysBefore) {
     Collection<UsageLayout.Label> labels = UsageLayout.labels(handle).values();
-    labels.stream()
-        .filter(UsageLayout.Label::hasColumn)
-        .forEach(label -> keys.put(label.position(), Sql.literal(label.key())));
-    String columns =
-        labelColumns(
-            position ->
-                "if(idle_location IS NULL, %s, %s) AS label_%s"
-                    .formatted(
-                        keys.containsKey(position) ? "labels[" + keys.get(position) + "]" : "NULL",
-                        IDLE,
-                        position));
-    return keys.size() == labels.size()
-        ? columns
-        : columns
-            + ", map_from_entries(list_filter(map_entries(labels), lambda label: label.key NOT IN (%s))) AS other_labels"
-                .formatted(String.join(", ", keys.values()));
-  }
-
-  private static String labelColumns(LongFunction<String> sql) {
-    return LongStream.rangeClosed(1, UsageLayout.LABEL_COLUMNS)
-        .mapToObj(sql)
-        .collect(Collectors.joining(", "));
+    List<UsageLayout.Label> own = labels.stream().filter(UsageLayout.Label::hasColumn).toList();
+    List<String> added =
+        own.stream()
+            .filter(label -> label.position() > keysBefore)
+            .map(UsageLayout.Label::column)
+            .toList();
+    // DuckDB cannot alter a table whose rows this transaction has changed.
+    added.forEach(
+        column -> handle.execute("ALTER TABLE derived.usage ADD COLUMN " + column + " VARCHAR"));
+    added.forEach(
+        column ->
+            handle.execute(
+                "UPDATE derived.usage SET %s = %s WHERE fingerprint = 0".formatted(column, IDLE)));
+    StringBuilder columns = new StringBuilder();
+    for (UsageLayout.Label label : own) {
+      columns.append(
+          ", if(idle_location IS NULL, labels[%s], %s) AS %s"
+              .formatted(Sql.literal(label.key()), IDLE, label.column()));
+    }
+    if (own.size() < labels.size()) {
+      columns.append(
+          ", map_from_entries(list_filter(map_entries(labels), lambda label: NOT %s)) AS other_labels"
+              .formatted(Sql.in("label.key", own.stream().map(label -> Sql.literal(label.key())))));
+    }
+    return columns.toString();
   }
 
   private static String dimensions(Function<Dimension.Kind, String> sql) {

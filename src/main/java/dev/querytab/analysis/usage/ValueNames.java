@@ -44,14 +44,12 @@ public final class ValueNames {
   /** A query's name takes a scan of them all, so say first which ones will be asked for. */
   public void lookUp(Dimension dimension, Collection<? extends @Nullable String> values) {
     if (dimension.kind() == Dimension.Kind.FINGERPRINT) {
+      forgetIfMany();
       lookUpQueries(values);
     }
   }
 
   private void lookUpQueries(Collection<? extends @Nullable String> fingerprints) {
-    if (queries.size() > MAX_REMEMBERED) {
-      queries.clear();
-    }
     List<String> wanted = new ArrayList<>();
     for (String fingerprint : fingerprints) {
       if (fingerprint != null
@@ -63,6 +61,25 @@ public final class ValueNames {
       session.forEachRow(
           queryNamesSql(session.sql().isAnyOf(Dimension.Kind.FINGERPRINT.dimension(), wanted)),
           row -> queries.put(fingerprint(row, 0), requireNonNull(row.text(1))));
+    }
+  }
+
+  /** Adds the column query_name to a query, by the fingerprint in one of its columns. */
+  public static String withQueryNames(String query, String column) {
+    return "WITH named AS MATERIALIZED (%s) SELECT named.*, queries.name AS query_name FROM named LEFT JOIN (%s) AS queries ON queries.fingerprint = named.%s"
+        .formatted(
+            query, queryNamesSql("fingerprint IN (SELECT " + column + " FROM named)"), column);
+  }
+
+  /** Takes the names of a page of such a query, by fingerprint; null for one without text. */
+  public void remember(Map<String, @Nullable String> names) {
+    forgetIfMany();
+    names.forEach((fingerprint, name) -> queries.put(fingerprint, ofQuery(fingerprint, name)));
+  }
+
+  private void forgetIfMany() {
+    if (queries.size() > MAX_REMEMBERED) {
+      queries.clear();
     }
   }
 

@@ -152,9 +152,7 @@ public final class ValueSql {
     if (label == null) {
       return "CAST(NULL AS VARCHAR)";
     }
-    return label.hasColumn()
-        ? "label_" + label.position()
-        : "other_labels[" + Sql.literal(key) + "]";
+    return label.hasColumn() ? label.column() : "other_labels[" + Sql.literal(key) + "]";
   }
 
   private String named(List<NamingRule> rules, String otherwise) {

@@ -1,7 +1,7 @@
 package dev.querytab.store.billing;
 
 import dev.querytab.pricing.CatalogPrice;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Store;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,10 +26,10 @@ public final class CatalogPrices {
     store.writeFacts(transaction -> add(transaction, prices));
   }
 
-  private static ChangedDays add(Handle handle, List<CatalogPrice> prices) {
+  private static ChangedHours add(Handle handle, List<CatalogPrice> prices) {
     Map<List<Object>, CatalogPrice> latest = new HashMap<>();
     all(handle).forEach(price -> latest.put(List.of(price.location(), price.sku()), price));
-    ChangedDays changed = ChangedDays.NONE;
+    ChangedHours changed = ChangedHours.NONE;
     for (CatalogPrice price :
         prices.stream().sorted(Comparator.comparing(CatalogPrice::effective)).toList()) {
       CatalogPrice last = latest.get(List.of(price.location(), price.sku()));
@@ -43,7 +43,7 @@ public final class CatalogPrices {
             .bind("usd", price.usd().toPlainString())
             .execute();
         latest.put(List.of(price.location(), price.sku()), price);
-        changed = ChangedDays.ALL;
+        changed = ChangedHours.ALL;
       }
     }
     return changed;

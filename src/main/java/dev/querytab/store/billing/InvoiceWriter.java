@@ -3,7 +3,7 @@ package dev.querytab.store.billing;
 import dev.querytab.model.facts.InvoiceLine;
 import dev.querytab.model.facts.JobCharge;
 import dev.querytab.model.time.Period;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import java.time.Instant;
@@ -46,15 +46,15 @@ public final class InvoiceWriter {
 
   /**
    * The last step of a batch of jobs or of invoice lines: gives the jobs named in its table
-   * staged_jobs their hidden bytes, where the invoice has them. Returns the days of those jobs, and
-   * the days that the batch had put in its table "changed".
+   * staged_jobs their hidden bytes, where the invoice has them. Returns the hours of those jobs,
+   * and the hours that the batch had put in its table "changed".
    */
-  public static ChangedDays priceHiddenJobs(Handle transaction) {
+  public static ChangedHours priceHiddenJobs(Handle transaction) {
     if (Sql.exists(transaction, "FROM staged_jobs SEMI JOIN invoice_jobs USING (id_hash)")) {
       Sql.runScript(transaction, "billing/on-demand-jobs");
       Sql.runScript(transaction, "billing/price-hidden-jobs");
     }
-    return ChangedDays.select(
-        transaction, "SELECT DISTINCT epoch_us(billed_at) // 86400000000 FROM changed");
+    return ChangedHours.select(
+        transaction, "SELECT DISTINCT epoch_us(billed_at) // 3600000000 FROM changed");
   }
 }

@@ -5,7 +5,7 @@ import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.facts.CommitmentChange;
 import dev.querytab.model.facts.ReservationPeriod;
 import dev.querytab.model.facts.SlotMinute;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
 import dev.querytab.store.Store;
@@ -47,9 +47,10 @@ public record CapacityFacts(
       store.writeFacts(
           handle,
           transaction -> {
-            ChangedDays days = ChangedDays.select(transaction, Sql.file("capacity/changed-days"));
+            ChangedHours hours =
+                ChangedHours.select(transaction, Sql.file("capacity/changed-hours"));
             Sql.runScript(transaction, "capacity/merge");
-            return days;
+            return hours;
           });
     }
   }

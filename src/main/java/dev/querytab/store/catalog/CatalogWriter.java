@@ -10,7 +10,7 @@ import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.facts.Job;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
 import dev.querytab.store.Store;
@@ -48,7 +48,7 @@ public final class CatalogWriter {
     store.writeFacts(
         transaction -> {
           parts.accept(new CatalogWriter(transaction));
-          return ChangedDays.NONE;
+          return ChangedHours.NONE;
         });
   }
 

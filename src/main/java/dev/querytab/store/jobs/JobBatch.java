@@ -7,7 +7,7 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.JobOrSum;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.billing.InvoiceWriter;
@@ -176,8 +176,8 @@ public final class JobBatch implements AutoCloseable {
           }
           Sql.runScript(transaction, "jobs/link");
           afterMerging.accept(transaction);
-          ChangedDays changed = InvoiceWriter.priceHiddenJobs(transaction);
-          return movedStoredJobs ? ChangedDays.ALL : changed;
+          ChangedHours changed = InvoiceWriter.priceHiddenJobs(transaction);
+          return movedStoredJobs ? ChangedHours.ALL : changed;
         });
     return requireNonNull(outcome.get());
   }

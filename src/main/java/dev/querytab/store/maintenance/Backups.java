@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.querytab.config.AttributionRules;
 import dev.querytab.model.input.InputException;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.DemoMarker;
 import dev.querytab.store.DuckDb;
 import dev.querytab.store.PrivateDirectory;
@@ -110,7 +110,7 @@ public final class Backups {
     }
   }
 
-  private static ChangedDays copyIn(Handle handle, String backup, AttributionRules attribution) {
+  private static ChangedHours copyIn(Handle handle, String backup, AttributionRules attribution) {
     List<String> tables =
         handle
             .select(
@@ -125,6 +125,6 @@ public final class Backups {
     }
     Sql.run(handle, "maintenance/after-restore", Map.of("<backup>", backup));
     UserEraser.repeatOnStored(handle, attribution);
-    return ChangedDays.ALL;
+    return ChangedHours.ALL;
   }
 }

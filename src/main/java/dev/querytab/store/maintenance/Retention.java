@@ -3,7 +3,7 @@ package dev.querytab.store.maintenance;
 import com.google.common.collect.Comparators;
 import dev.querytab.config.Settings;
 import dev.querytab.store.BudgetDao;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.jobs.JobColumn;
@@ -50,7 +50,7 @@ public final class Retention {
       store.writeFacts(
           transaction -> {
             new TextWriter(transaction).dropUnused();
-            return ChangedDays.NONE;
+            return ChangedHours.NONE;
           });
     }
     return any;
@@ -69,7 +69,7 @@ public final class Retention {
    * Labels with a new value on most runs would keep every job apart, so they lose their values,
    * unless a setting or a budget uses them.
    */
-  private static ChangedDays rollUp(Handle handle, Settings settings, Instant start, Instant end) {
+  private static ChangedHours rollUp(Handle handle, Settings settings, Instant start, Instant end) {
     Set<String> kept = settings.keptLabels(BudgetDao.all(handle));
     String perRun =
         handle
@@ -89,6 +89,6 @@ public final class Retention {
         .bind("labels", perRun)
         .execute();
     Sql.run(handle, "maintenance/roll-up", JobColumn.rollUpLists());
-    return ChangedDays.between(start, end);
+    return ChangedHours.between(start, end);
   }
 }

@@ -2,7 +2,7 @@ package dev.querytab.store.maintenance;
 
 import dev.querytab.config.AttributionRules;
 import dev.querytab.model.input.InputException;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreFiles;
@@ -46,7 +46,7 @@ public final class UserEraser {
               }
             }
             erase(transaction, attribution, person);
-            return ChangedDays.ALL;
+            return ChangedHours.ALL;
           });
       // Takes the old rows out of the write-ahead log.
       StoreFiles.checkpoint(handle);

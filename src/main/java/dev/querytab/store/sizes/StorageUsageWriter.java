@@ -1,7 +1,7 @@
 package dev.querytab.store.sizes;
 
 import dev.querytab.model.facts.StorageUsage;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
 import dev.querytab.store.Store;
@@ -39,7 +39,7 @@ public final class StorageUsageWriter {
                       .append(day.longTermPhysical())
                       .append(StagingTable.utc(readAt)));
           Sql.runScript(handle, "sizes/merge-usage");
-          return ChangedDays.NONE;
+          return ChangedHours.NONE;
         });
   }
 }

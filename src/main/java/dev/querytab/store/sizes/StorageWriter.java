@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.querytab.model.facts.DatasetModel;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.facts.TableStorage;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
 import dev.querytab.store.Store;
@@ -67,7 +67,7 @@ public final class StorageWriter {
     store.writeFacts(
         transaction -> {
           snapshots.forEach(snapshot -> write(transaction, snapshot));
-          return ChangedDays.NONE;
+          return ChangedHours.NONE;
         });
   }
 

@@ -13,7 +13,7 @@ import dev.querytab.config.Settings;
 import dev.querytab.config.SettingsHolder;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
-import dev.querytab.store.ChangedDays;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.PagedList;
 import dev.querytab.store.Store;
 import java.time.Clock;
@@ -114,7 +114,7 @@ class DerivedUsageTest extends CliTestBase {
             handle.execute("UPDATE jobs SET billed_at = '2099-01-02' WHERE job_id = 'wrong'");
             handle.execute(
                 "INSERT INTO spans VALUES ('WHOLE_EXPORT', 'shop', 'us', '2099-01-01', '2099-01-03')");
-            return ChangedDays.ALL;
+            return ChangedHours.ALL;
           });
     }
     assertThat(cli.costs("day")).containsEntry("2026-07-10", "6.25");

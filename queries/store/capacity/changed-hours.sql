@@ -1,4 +1,4 @@
--- The UTC days, counted from 1970, whose bill the staged rows can change.
+-- The hours, counted from 1970, whose bill the staged rows can change.
 WITH changes AS (
   SELECT from_at, from_at AS until_at FROM staged_periods
   UNION
@@ -14,6 +14,10 @@ WITH changes AS (
   UNION
   SELECT from_at, until_at FROM staged_spans WHERE kind = 'RESERVATIONS'
   UNION
-  SELECT old.until_at, new.until_at FROM staged_spans AS new JOIN capacity_spans AS old USING (kind, project, location) WHERE kind = 'COMMITMENTS'
+  SELECT coalesce(old.until_at, new.from_at), new.until_at
+  FROM staged_spans AS new
+  LEFT JOIN capacity_spans AS old
+    ON old.kind = new.kind AND old.project = new.project AND old.location = new.location AND new.from_at BETWEEN old.from_at AND old.until_at
+  WHERE new.kind = 'COMMITMENTS'
 )
-SELECT DISTINCT unnest(generate_series(epoch_us(from_at) // 86400000000, epoch_us(until_at) // 86400000000)) FROM changes
+SELECT DISTINCT unnest(generate_series(epoch_us(from_at) // 3600000000, epoch_us(until_at) // 3600000000)) FROM changes
