@@ -1,28 +1,36 @@
--- The recent history, oldest first, of each dataset. It is "current" if its project's newest
--- snapshot has it.
-WITH days AS (
-  SELECT day, project, dataset, any_value(location) AS location,
-    count(*) FILTER (NOT is_copy) AS tables,
-    count(*) FILTER (is_copy) AS copies,
-    known_sum(if(is_copy, 0, COLUMNS('^(active_.*|long_term_.*|time_travel|fail_safe)$'))) AS "\1",
-    known_sum(if(is_copy, COLUMNS('^(active_.*|long_term_.*|time_travel|fail_safe)$'), 0)) AS "copy_\1"
-  FROM billable_tables
-  GROUP BY day, project, dataset
+-- Each dataset that is in its project's newest snapshot, with what its recent ones show.
+WITH datasets AS MATERIALIZED (
+  SELECT datasets.*, prices.* EXCLUDE (location)
+  FROM stored_datasets AS datasets
+  SEMI JOIN (SELECT project, location, max(day) AS day FROM storage_snapshots GROUP BY ALL) AS newest
+    ON newest.project IS NOT DISTINCT FROM datasets.project AND newest.location = datasets.location AND day = newest_day
+  LEFT JOIN storage_prices AS prices USING (location)
 ),
-datasets AS (
-  SELECT days.project, dataset, arg_max(days.location, day) AS location, max(day) AS newest,
-    arg_max(day = snapshots.newest, day) AS "current"
-  FROM days
-  JOIN (SELECT project, location, max(day) AS newest FROM storage_snapshots GROUP BY ALL) AS snapshots
-    ON snapshots.project IS NOT DISTINCT FROM days.project AND snapshots.location = days.location
-  GROUP BY days.project, dataset
+history AS MATERIALIZED (
+  SELECT dataset_id, count(*) AS snapshots, min(day) AS first_day,
+    -- The margin keeps rounding from turning equal costs into a loss.
+    count_if(if(datasets.model = 'PHYSICAL', logical > physical * (1 + 1e-12), physical > logical * (1 + 1e-12))) AS losses,
+    max(if(days.model != datasets.model, day, NULL)) AS other_model_on
+  FROM (
+    SELECT dataset_id, day, sizes.model,
+      rough_cost(active_logical, active_logical_price) + rough_cost(long_term_logical, long_term_logical_price) AS logical,
+      rough_cost(active_physical + coalesce(fail_safe, 0), active_physical_price) + rough_cost(long_term_physical, long_term_physical_price) AS physical
+    FROM dataset_sizes AS sizes JOIN datasets USING (dataset_id)
+    WHERE day >= newest_day - CAST(:historyDays AS INTEGER) AND day >= (SELECT min(newest_day) FROM datasets) - CAST(:historyDays AS INTEGER)
+  ) AS days
+  JOIN datasets USING (dataset_id)
+  GROUP BY dataset_id
+),
+switches AS (
+  SELECT dataset_id, min(day) AS switched_on
+  FROM dataset_sizes JOIN (FROM history WHERE other_model_on IS NOT NULL) USING (dataset_id)
+  WHERE day > other_model_on
+  GROUP BY dataset_id
 )
-SELECT days.* REPLACE (datasets.location AS location), "current", models.billing_model AS model
-FROM days
-JOIN datasets ON datasets.project IS NOT DISTINCT FROM days.project AND datasets.dataset = days.dataset
--- The newest sizes take the last model seen, even if that was imported after them.
-ASOF LEFT JOIN dataset_models AS models
-  ON coalesce(models.project, '') = coalesce(days.project, '') AND models.dataset = days.dataset
-  AND if(days.day = datasets.newest, DATE '9999-12-31', days.day) >= models.day
-WHERE days.day >= datasets.newest - CAST(:historyDays AS INTEGER)
-ORDER BY days.project, days.dataset, days.day
+SELECT project, dataset, datasets.location, sizes.* EXCLUDE (dataset_id, location), snapshots, first_day,
+  CAST(coalesce(losses, 0) AS BIGINT) AS losses, switched_on
+FROM datasets
+JOIN dataset_sizes AS sizes ON sizes.dataset_id = datasets.dataset_id AND day = newest_day
+JOIN history ON history.dataset_id = datasets.dataset_id
+LEFT JOIN switches ON switches.dataset_id = datasets.dataset_id
+ORDER BY project, dataset

@@ -4,14 +4,18 @@ WITH wanted AS (
   SELECT written, regexp_extract(written, '([^.]*)[.][^.]*$', 1) AS dataset, regexp_extract(written, '[^.]*$') AS table_name
   FROM (SELECT unnest(:names) AS written)
 ),
+matched AS MATERIALIZED (
+  SELECT table_id, project, dataset, stored.table_name
+  FROM stored_tables AS stored JOIN (FROM stored_datasets SEMI JOIN wanted USING (dataset)) USING (dataset_id)
+  WHERE (dataset, stored.table_name) IN (SELECT (dataset, table_name) FROM wanted)
+    OR dataset IN (SELECT dataset FROM wanted WHERE table_name LIKE '%*')
+),
 sizes AS (
-  SELECT project, dataset, table_name, active_logical + long_term_logical AS bytes
-  FROM table_storage
+  SELECT matched.project, dataset, table_name, active_logical + long_term_logical AS bytes
+  FROM table_sizes JOIN matched USING (table_id)
   -- Views and external tables store nothing, whatever they read.
-  WHERE dataset IN (SELECT dataset FROM wanted) AND coalesce(table_type, '') NOT IN ('VIEW', 'EXTERNAL')
-    AND day >= (SELECT max(day) FROM storage_snapshots) - 31
-  QUALIFY row_number() OVER (PARTITION BY project, dataset, table_name ORDER BY day DESC, deleted) = 1
-    AND NOT deleted AND bytes IS NOT NULL
+  WHERE coalesce(table_type, '') NOT IN ('VIEW', 'EXTERNAL') AND last_day >= :firstDay
+  QUALIFY row_number() OVER (PARTITION BY table_id ORDER BY last_day DESC, deleted) = 1 AND NOT deleted AND bytes IS NOT NULL
 ),
 known AS (
   FROM sizes

@@ -8,7 +8,7 @@ SELECT name, max(last) AS last_read
 FROM (
   SELECT table_name AS name, last FROM table_reads
   UNION ALL
-  SELECT name, last FROM latest_tables AS stored
+  SELECT name, last FROM review_tables AS stored
   JOIN wildcard_reads AS reads ON reads.dataset_name = stored.dataset_name AND starts_with(name, wildcard[:-2])
 )
 GROUP BY name;

@@ -1,5 +1,3 @@
-CREATE OR REPLACE TEMP TABLE review_models (dataset_name VARCHAR, model VARCHAR);
-
 CREATE OR REPLACE TEMP TABLE streamed_tables AS SELECT DISTINCT name FROM streamed_days WHERE day >= DATE '<monthStart>';
 
 -- What rules pick their candidates from. Costs here are rough, and is_base is StoredTable.isBaseTable.
@@ -20,7 +18,7 @@ SELECT *,
     ELSE 'ORDINARY'
   END AS purpose
 FROM latest_tables
-LEFT JOIN review_models USING (dataset_name)
+JOIN (SELECT dataset_id, project, dataset, concat(project || '.', dataset) AS dataset_name, model FROM stored_datasets) USING (dataset_id)
 LEFT JOIN storage_prices USING (location);
 
 -- For up to 90 days: data at the long-term price has not changed for that long.

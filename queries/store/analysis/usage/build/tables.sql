@@ -17,31 +17,40 @@ FROM new_names JOIN derived.read_datasets AS datasets ON datasets.name = dataset
 
 -- A table's logical size is from the first snapshot on or after the job's day, or else the newest. So a new snapshot
 -- leaves earlier figures as they were. A wildcard has the size of all that it matches.
+CREATE OR REPLACE TEMP TABLE nearest AS
+SELECT days.day, project, location,
+  coalesce(min(snapshots.day) FILTER (snapshots.day >= DATE '1970-01-01' + CAST(days.day AS INTEGER)), max(snapshots.day)) AS sized_on
+FROM (SELECT DISTINCT day FROM reads WHERE tables > 1) AS days, storage_snapshots AS snapshots
+GROUP BY ALL;
+
+SET VARIABLE first_sized_on = (SELECT min(sized_on) FROM nearest);
+SET VARIABLE last_sized_on = (SELECT max(sized_on) FROM nearest);
+
 CREATE OR REPLACE TEMP TABLE sizes AS
 WITH wanted AS MATERIALIZED (
   SELECT day, name, unnest(regexp_extract(name, '^(.*)[.]([^.]*)[.]([^.]*)$', ['project', 'dataset', 'table_name']))
   FROM (SELECT DISTINCT day, name FROM reads WHERE tables > 1 AND EXISTS (FROM storage_snapshots))
 ),
-nearest AS MATERIALIZED (
-  SELECT days.day, project, location,
-    coalesce(min(snapshots.day) FILTER (snapshots.day >= DATE '1970-01-01' + CAST(days.day AS INTEGER)), max(snapshots.day)) AS sized_on
-  FROM (SELECT DISTINCT day FROM wanted) AS days, storage_snapshots AS snapshots
-  GROUP BY ALL
+matched AS MATERIALIZED (
+  SELECT day, name, table_id
+  FROM wanted JOIN stored_datasets USING (project, dataset) JOIN stored_tables USING (dataset_id, table_name)
+  UNION ALL
+  SELECT day, name, table_id
+  FROM (SELECT * EXCLUDE (table_name), rtrim(table_name, '*') AS prefix FROM wanted WHERE ends_with(table_name, '*'))
+  JOIN stored_datasets USING (project, dataset) JOIN stored_tables USING (dataset_id)
+  WHERE starts_with(table_name, prefix)
 ),
+-- A thinned row stands for all its days.
 stored AS NOT MATERIALIZED (
-  SELECT day AS sized_on, project, location, dataset, table_name, active_logical + long_term_logical AS bytes
-  FROM table_storage
-  WHERE day IN (SELECT sized_on FROM nearest) AND bytes IS NOT NULL AND table_type IS DISTINCT FROM 'EXTERNAL'
+  SELECT table_id, project, location, first_day, last_day, active_logical + long_term_logical AS bytes
+  FROM table_sizes
+  WHERE last_day >= getvariable('first_sized_on') AND first_day <= getvariable('last_sized_on')
+    AND bytes IS NOT NULL AND table_type IS DISTINCT FROM 'EXTERNAL'
 )
-SELECT day, name, max(bytes) AS size
-FROM wanted JOIN nearest USING (day, project) JOIN stored USING (sized_on, project, location, dataset, table_name)
-GROUP BY ALL
-UNION ALL
-SELECT day, name, CAST(sum(bytes) AS BIGINT)
-FROM (SELECT * EXCLUDE (table_name), rtrim(table_name, '*') AS prefix FROM wanted WHERE ends_with(table_name, '*'))
-JOIN nearest USING (day, project) JOIN stored USING (sized_on, project, location, dataset)
-WHERE starts_with(table_name, prefix)
-GROUP BY ALL;
+SELECT day, name, if(ends_with(name, '*'), CAST(sum(bytes) AS BIGINT), max(bytes)) AS size
+FROM matched JOIN stored USING (table_id) JOIN nearest USING (day, project, location)
+WHERE sized_on BETWEEN first_day AND last_day
+GROUP BY day, name;
 
 -- The part of an amount up to a fraction. The differences between these add up to the amount exactly.
 CREATE OR REPLACE TEMP MACRO up_to(amount, fraction) AS if(fraction >= 1, amount, least(amount, CAST(ceil(amount * fraction) AS BIGINT)));

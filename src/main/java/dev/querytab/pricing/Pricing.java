@@ -30,6 +30,9 @@ public record Pricing(PriceList prices, BillingTerms terms) {
   private static final long MS_PER_HOUR = 3_600_000;
 
   /** The least common multiple of bytes in a TiB and ms in an hour, at the price scale. */
+  /** Exact, and many times quicker to multiply by than a GiB is to divide by. */
+  private static final BigDecimal GIB_IN_A_BYTE = BigDecimal.ONE.divide(BigDecimal.valueOf(GIB));
+
   private static final BigDecimal UNITS_PER_USD =
       BigDecimal.valueOf(TIB * (MS_PER_HOUR / 128)).movePointRight(PRICE_SCALE);
 
@@ -236,7 +239,7 @@ public record Pricing(PriceList prices, BillingTerms terms) {
     if (bytes == 0) {
       return BigDecimal.ZERO;
     }
-    return costOf(BigDecimal.valueOf(bytes).divide(BigDecimal.valueOf(GIB)), location, sku);
+    return costOf(BigDecimal.valueOf(bytes).multiply(GIB_IN_A_BYTE), location, sku);
   }
 
   private static @Nullable BigDecimal sum(@Nullable BigDecimal first, @Nullable BigDecimal second) {

@@ -66,6 +66,9 @@ record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> pr
       QueryTextMigration migration = QueryTextMigration.prepared(handle, keepQueryText, progress);
       return transaction -> migration.finish();
     }
+    if (step.endsWith("-table-sizes")) {
+      return transaction -> Sql.runScript(transaction, "sizes/derive");
+    }
     if (step.endsWith("-drop-unpacked-texts")) {
       packTexts(handle);
     }

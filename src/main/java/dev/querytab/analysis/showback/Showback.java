@@ -205,15 +205,10 @@ public final class Showback {
   }
 
   private List<Line> storage(Period period, StorageOwners owners) {
-    StorageCosts costs = new StorageCosts(session);
-    Map<String, StorageOwners.Owner> known = new HashMap<>();
     Map<StorageKey, List<StorageCharge>> byLine = new HashMap<>();
-    for (LocalDate day : period.days()) {
-      for (StorageCharge charge : costs.on(day)) {
-        StorageOwners.Owner owner = known.computeIfAbsent(charge.name(), name -> owners.of(charge));
-        StorageKey key = new StorageKey(owner, charge.project(), charge.location());
-        byLine.computeIfAbsent(key, unused -> new ArrayList<>()).add(charge);
-      }
+    for (StorageCharge charge : new StorageCosts(session).byDataset(Filter.all(period))) {
+      StorageKey key = new StorageKey(owners.of(charge), charge.project(), charge.location());
+      byLine.computeIfAbsent(key, unused -> new ArrayList<>()).add(charge);
     }
     List<Line> lines = new ArrayList<>();
     byLine.forEach((key, charges) -> lines.add(line(key, charges, YearMonth.from(period.from()))));

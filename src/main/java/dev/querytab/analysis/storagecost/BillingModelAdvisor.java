@@ -22,10 +22,8 @@ record BillingModelAdvisor(Pricing pricing, Formats formats) {
   private static final BigDecimal MIN_SHARE = new BigDecimal("0.10");
   private static final int LOCK_DAYS = 14;
 
-  /** The history is in order, and ends with the newest snapshot. */
-  BillingModelAdvice advise(List<DatasetDay> history) {
-    DatasetDay now = history.get(history.size() - 1);
-    BillingModelCosts costs = now.costs(pricing);
+  BillingModelAdvice advise(DatasetHistory history, BillingModelCosts costs) {
+    DatasetDay now = history.now();
     if (Datasets.isTemporary(now.dataset())) {
       return stay("BigQuery's own dataset for temporary tables.");
     }
@@ -39,7 +37,7 @@ record BillingModelAdvisor(Pricing pricing, Formats formats) {
       return couldNotCheck(
           "Fail-safe bytes were not exported, so the physical cost is a lower bound.", null);
     }
-    String objection = objection(history, model, saving);
+    String objection = objection(history, costs, model, saving);
     if (now.model() == null) {
       String unknown = "Its present model is unknown. If it is logical, the default: ";
       String saves = "physical saves " + formats.money(saving) + " a month." + withoutProject(now);
@@ -51,9 +49,9 @@ record BillingModelAdvisor(Pricing pricing, Formats formats) {
       return stay(objection);
     }
     String evidence =
-        history.size() == 1
+        history.snapshots() == 1
             ? "the only snapshot so far"
-            : "all " + history.size() + " snapshots since " + Formats.day(history.get(0).day());
+            : "all " + history.snapshots() + " snapshots since " + Formats.day(history.firstDay());
     String other = model == BillingModel.LOGICAL ? "Physical" : "Logical";
     String reason =
         other
@@ -68,26 +66,20 @@ record BillingModelAdvisor(Pricing pricing, Formats formats) {
 
   /** Why not to switch; null if there is no reason. */
   private @Nullable String objection(
-      List<DatasetDay> history, BillingModel model, BigDecimal saving) {
-    DatasetDay now = history.get(history.size() - 1);
+      DatasetHistory history, BillingModelCosts costs, BillingModel model, BigDecimal saving) {
+    DatasetDay now = history.now();
     if (saving.signum() <= 0) {
       return "Already on the cheaper model.";
     }
     BigDecimal minimum = MIN_SAVING_USD.multiply(pricing.terms().perUsd());
     if (saving.compareTo(minimum) < 0
-        || saving.compareTo(requireNonNull(now.costs(pricing).under(model)).multiply(MIN_SHARE))
-            < 0) {
+        || saving.compareTo(requireNonNull(costs.under(model)).multiply(MIN_SHARE)) < 0) {
       return "The saving is under %s a month or 10%%, too little for a 14-day lock."
           .formatted(formats.money(minimum));
     }
-    long against =
-        history.stream()
-            .map(day -> day.costs(pricing).savingFrom(model))
-            .filter(then -> then != null && then.signum() < 0)
-            .count();
-    if (against > 0) {
+    if (history.losses() > 0) {
       return "The cheaper model flips: switching would have cost more in %s of %s snapshots."
-          .formatted(against, history.size());
+          .formatted(history.losses(), history.snapshots());
     }
     BigDecimal onCopies =
         BillingModelCosts.of(pricing, now.location(), now.copyBytes()).savingFrom(model);
@@ -97,18 +89,11 @@ record BillingModelAdvisor(Pricing pricing, Formats formats) {
     return null;
   }
 
-  private static String lockNote(List<DatasetDay> history) {
-    DatasetDay now = history.get(history.size() - 1);
-    for (int index = history.size() - 1; index > 0; index--) {
-      BillingModel before = history.get(index - 1).model();
-      if (before != null && before != now.model()) {
-        LocalDate free = history.get(index).day().plusDays(LOCK_DAYS);
-        return free.isAfter(now.day())
-            ? " Its model changed lately, so it may be locked until " + Formats.day(free) + "."
-            : "";
-      }
-    }
-    return "";
+  private static String lockNote(DatasetHistory history) {
+    LocalDate free = history.switchedOn() == null ? null : history.switchedOn().plusDays(LOCK_DAYS);
+    return free != null && free.isAfter(history.now().day())
+        ? " Its model changed lately, so it may be locked until " + Formats.day(free) + "."
+        : "";
   }
 
   private String whyUnpriced(DatasetDay now) {

@@ -10,7 +10,6 @@ import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.pricing.PriceList;
 import dev.querytab.pricing.Sku;
-import dev.querytab.store.Sql;
 import dev.querytab.store.coverage.CollectionOmissions;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -26,7 +25,7 @@ public record StorageAnalysis(ReadSession session) {
   public record TableDay(LocalDate day, @Nullable Long rows, @Nested StoredBytes bytes) {}
 
   private record TableRow(
-      String datasetKey,
+      String datasetName,
       String tableName,
       @Nullable String tableType,
       boolean deleted,
@@ -35,9 +34,10 @@ public record StorageAnalysis(ReadSession session) {
 
   /** The filter's period is ignored, as are conditions that do not apply to a dataset. */
   public StorageReport report(Filter filter) {
-    List<StorageReport.Dataset> datasets = StorageHistory.of(session).current(filter);
+    StorageHistory history = StorageHistory.of(session);
+    List<StorageReport.Dataset> datasets = history.current(filter);
     List<String> notes = notes(datasets);
-    List<String> gone = StorageHistory.of(session).justGone(filter);
+    List<String> gone = history.justGone(filter);
     if (!gone.isEmpty()) {
       notes.add(
           "Not in the total, because the newest snapshot lacks them: %s. If they still exist, import the whole project's tables together."
@@ -46,20 +46,16 @@ public record StorageAnalysis(ReadSession session) {
     return new StorageReport(datasets, notes);
   }
 
-  /** The largest tables of these datasets. */
-  public List<StorageReport.Table> tables(List<StorageReport.Dataset> datasets, int limit) {
-    Sql.runScript(session.handle(), "analysis/storagecost/views");
-    Map<String, DatasetDay> byKey = new HashMap<>();
-    datasets.forEach(
-        dataset -> byKey.put(dataset.now().day() + " " + dataset.now().name(), dataset.now()));
+  /** The largest tables of these datasets, which are read as they are iterated. */
+  public Iterable<StorageReport.Table> tables(List<StorageReport.Dataset> datasets, int limit) {
+    Map<String, DatasetDay> byName = new HashMap<>();
+    datasets.forEach(dataset -> byName.put(dataset.now().name(), dataset.now()));
     return session
         .query("analysis/storagecost/tables")
-        .bind("datasets", String.join("\n", byKey.keySet()))
-        .bind("firstDay", days(datasets).map(Range::lowerEndpoint).orElse(LocalDate.EPOCH))
+        .bind("datasets", String.join("\n", byName.keySet()))
         .bind("rows", limit)
         .mapTo(TableRow.class)
-        .map(row -> price(row, requireNonNull(byKey.get(row.datasetKey()))))
-        .list();
+        .map(row -> price(row, requireNonNull(byName.get(row.datasetName()))));
   }
 
   private StorageReport.Table price(TableRow row, DatasetDay dataset) {

@@ -1,24 +1,30 @@
 package dev.querytab.analysis.storagecost;
 
-import dev.querytab.model.filter.Filter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.LocalDate;
 import java.time.YearMonth;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a dataset cost on one day.
+ * What some datasets of one location cost on a day, or one dataset on several days from that one.
  *
- * @param gib billable under its model, on average over the day; null if unknown
- * @param monthly the cost of a whole month like this day; null if unknown
+ * @param project null if it is unknown, or if several are summed
+ * @param dataset empty if several are summed
+ * @param datasets how many are summed, each once for each day
+ * @param gib billable under their models, on average over each day; null if unknown
+ * @param monthly the cost of a whole month like each day; null if unknown
  */
 public record StorageCharge(
+    LocalDate day,
     @Nullable String project,
     String location,
     String dataset,
     Source source,
+    long datasets,
     @Nullable BigDecimal gib,
     @Nullable BigDecimal monthly) {
+
   public enum Source {
     /** Google's own record of that day. */
     USAGE,
@@ -30,16 +36,11 @@ public record StorageCharge(
   }
 
   public String name() {
-    return project == null ? dataset : project + "." + dataset;
+    return DatasetFilter.name(project, dataset);
   }
 
   /** The part of a monthly figure that falls on each day, to nine places. */
   public static BigDecimal perDay(BigDecimal monthly, YearMonth month) {
     return monthly.divide(BigDecimal.valueOf(month.lengthOfMonth()), 9, RoundingMode.HALF_EVEN);
-  }
-
-  boolean passes(Filter filter) {
-    return filter.conditions().isEmpty()
-        || StorageHistory.passes(project, location, name(), filter);
   }
 }

@@ -1,5 +1,6 @@
 package dev.querytab.analysis.storagecost;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Range;
 import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.storagecost.StorageCharge.Source;
@@ -8,6 +9,8 @@ import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Months;
+import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -16,25 +19,45 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What storage cost day by day: from Google's usage history, or else from snapshots. */
-public record StorageCosts(ReadSession session) {
-  private static final Memo<List<List<StorageCharge>>> MONTHS =
-      new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS, 6);
+public final class StorageCosts {
+  private static final Memo<List<StorageCharge>> BY_DAY =
+      new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 200);
+  private static final Memo<List<StorageCharge>> IN_DETAIL =
+      new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 4);
+  private static final Memo<List<Place>> PLACES = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 2);
 
-  /** Every dataset's charge on the day. Empty if no storage is known. */
-  public List<StorageCharge> on(LocalDate day) {
-    YearMonth month = YearMonth.from(day);
-    return MONTHS
-        .get(session, month, () -> StorageMonth.load(session, month))
-        .get(day.getDayOfMonth() - 1);
+  /** A project in a location, with the first and the last day that it has a record of. */
+  private record Place(
+      @Nullable String project, String location, LocalDate firstDay, LocalDate lastDay) {}
+
+  private final ReadSession session;
+
+  /** All that a charge depends on, besides the settings. */
+  private final Supplier<Object> version;
+
+  public StorageCosts(ReadSession session) {
+    this.session = session;
+    this.version = Suppliers.memoize(() -> StorageHistory.version(session));
+  }
+
+  /** Each day's charges in each project and location. Empty if no storage is known. */
+  public List<StorageCharge> byProject(Period period) {
+    return charges(IN_DETAIL, Filter.all(period), ChargeQuery.Detail.PROJECTS_AND_DAYS);
+  }
+
+  /** Each dataset's charges in the filter's period. */
+  public List<StorageCharge> byDataset(Filter filter) {
+    return charges(IN_DETAIL, filter, ChargeQuery.Detail.DATASETS);
   }
 
   /** From the first day with a record of any kind to the last. */
   public Optional<Range<LocalDate>> extent() {
-    return session.query("analysis/storagecost/extent").mapTo(LocalDate.class).list().stream()
-        .map(Range::singleton)
+    return places().stream()
+        .map(place -> Range.closed(place.firstDay(), place.lastDay()))
         .reduce(Range::span);
   }
 
@@ -50,7 +73,10 @@ public record StorageCosts(ReadSession session) {
 
   /** How many datasets are not wholly in the cost of the filter's days. */
   public long unpriced(Filter filter) {
-    return passing(filter, filter.period().days()).stream()
+    if (passing(filter, filter.period().days()).stream().allMatch(it -> it.monthly() != null)) {
+      return 0;
+    }
+    return byDataset(filter).stream()
         .filter(charge -> charge.monthly() == null)
         .map(StorageCharge::name)
         .distinct()
@@ -60,7 +86,12 @@ public record StorageCosts(ReadSession session) {
   /** A note naming those of the projects that have no sizes, if other projects have some. */
   public Optional<String> withoutSizes(Filter filter, List<String> projects) {
     Set<@Nullable String> sized = new HashSet<>();
-    passing(filter, filter.period().days()).forEach(charge -> sized.add(charge.project()));
+    for (Place place : StorageHistory.appliesTo(filter) ? places() : List.<Place>of()) {
+      if (filter.allows(Dimension.Kind.PROJECT, place.project())
+          && filter.allows(Dimension.Kind.LOCATION, place.location())) {
+        sized.add(place.project());
+      }
+    }
     List<String> lacking = projects.stream().filter(project -> !sized.contains(project)).toList();
     boolean someDatasets = !filter.allows(Dimension.Kind.DATASET, null);
     return sized.isEmpty() || sized.contains(null) || someDatasets || lacking.isEmpty()
@@ -113,10 +144,38 @@ public record StorageCosts(ReadSession session) {
     return history + days + (sources.size() == 1 ? "" : ", and otherwise " + estimate);
   }
 
+  /** Whole months are read, since a page asks about several parts of one. */
   private List<StorageCharge> passing(Filter filter, List<LocalDate> days) {
-    if (!StorageHistory.appliesTo(filter)) {
+    return days.stream()
+        .map(YearMonth::from)
+        .distinct()
+        .map(month -> filter.during(Months.period(month, Period.INVOICE_ZONE)))
+        .flatMap(month -> charges(BY_DAY, month, ChargeQuery.Detail.DAYS).stream())
+        .filter(charge -> days.contains(charge.day()))
+        .toList();
+  }
+
+  private List<StorageCharge> charges(
+      Memo<List<StorageCharge>> memo, Filter filter, ChargeQuery.Detail detail) {
+    if (!StorageHistory.appliesTo(filter) || places().isEmpty()) {
       return List.of();
     }
-    return days.stream().flatMap(day -> on(day).stream()).filter(it -> it.passes(filter)).toList();
+    ChargeQuery query =
+        new ChargeQuery(
+            filter.period().from(), filter.period().to(), DatasetFilter.of(filter), detail);
+    return memo.get(session, List.of(version.get(), query), () -> query.run(session));
+  }
+
+  private List<Place> places() {
+    return PLACES.get(
+        session,
+        version.get(),
+        () ->
+            session
+                .handle()
+                .select(
+                    "SELECT project, location, min(day) AS first_day, max(day) AS last_day FROM storage_records GROUP BY ALL")
+                .mapTo(Place.class)
+                .list());
   }
 }

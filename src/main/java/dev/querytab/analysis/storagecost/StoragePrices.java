@@ -7,59 +7,40 @@ import dev.querytab.pricing.Pricing;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
 import java.math.BigDecimal;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a byte of each tier costs a month, roughly, so that SQL can rank and compare tables. Figures
  * to quote still come from {@link Pricing}.
  */
-public record StoragePrices(List<Rates> locations) {
-  /** Null where the location has no price. */
-  record Rates(
-      String location,
-      @Nullable Double activeLogical,
-      @Nullable Double longTermLogical,
-      @Nullable Double activePhysical,
-      @Nullable Double longTermPhysical) {}
+public final class StoragePrices {
+  private static final StoredBytes ACTIVE = new StoredBytes(1L, 0L, 1L, 0L, 0L, 0L);
+  private static final StoredBytes LONG_TERM = new StoredBytes(0L, 1L, 0L, 1L, 0L, 0L);
 
-  public static StoragePrices of(ReadSession session) {
-    StoredBytes active = new StoredBytes(1L, 0L, 1L, 0L, 0L, 0L);
-    StoredBytes longTerm = new StoredBytes(0L, 1L, 0L, 1L, 0L, 0L);
+  private StoragePrices() {}
+
+  /** Gives the session the table and the macro of prices.sql. */
+  public static void stage(ReadSession session) {
     Pricing pricing = session.pricing();
-    return new StoragePrices(
-        session
-            .handle()
-            .select("SELECT DISTINCT location FROM storage_snapshots ORDER BY location")
-            .mapTo(String.class)
-            .map(
-                location ->
-                    new Rates(
-                        location,
-                        rough(pricing.monthly(BillingModel.LOGICAL, location, active)),
-                        rough(pricing.monthly(BillingModel.LOGICAL, location, longTerm)),
-                        rough(pricing.monthly(BillingModel.PHYSICAL, location, active)),
-                        rough(pricing.monthly(BillingModel.PHYSICAL, location, longTerm))))
-            .list());
-  }
-
-  private static @Nullable Double rough(@Nullable BigDecimal amount) {
-    return amount == null ? null : amount.doubleValue();
-  }
-
-  /** Gives the session the table and the macros of prices.sql. */
-  public void stage(ReadSession session) {
     Sql.runScript(session.handle(), "analysis/storagecost/prices");
     StagingTable.fill(
         session.handle(),
         "storage_prices",
         "stage storage prices",
-        locations,
-        (row, rates) ->
-            row.append(rates.location())
-                .append(rates.activeLogical())
-                .append(rates.longTermLogical())
-                .append(rates.activePhysical())
-                .append(rates.longTermPhysical()));
+        session
+            .handle()
+            .select("SELECT DISTINCT location FROM storage_records")
+            .mapTo(String.class)
+            .list(),
+        (row, location) ->
+            row.append(location)
+                .append(rough(pricing.monthly(BillingModel.LOGICAL, location, ACTIVE)))
+                .append(rough(pricing.monthly(BillingModel.LOGICAL, location, LONG_TERM)))
+                .append(rough(pricing.monthly(BillingModel.PHYSICAL, location, ACTIVE)))
+                .append(rough(pricing.monthly(BillingModel.PHYSICAL, location, LONG_TERM))));
+  }
+
+  private static @Nullable Double rough(@Nullable BigDecimal amount) {
+    return amount == null ? null : amount.doubleValue();
   }
 }

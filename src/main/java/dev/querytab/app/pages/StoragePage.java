@@ -1,9 +1,10 @@
 package dev.querytab.app.pages;
 
-import static java.util.Objects.requireNonNullElse;
-
+import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.storagecost.BillingModelAdvice;
 import dev.querytab.analysis.storagecost.BillingModelCosts;
 import dev.querytab.analysis.storagecost.StorageAnalysis;
@@ -25,6 +26,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -47,6 +49,7 @@ public final class StoragePage {
 
   private static final int ROWS = 50;
   private static final int SWITCHES = 10;
+  private static final int MAX_IN_SCRIPT = 200;
 
   private final PageRenderer renderer;
 
@@ -146,20 +149,28 @@ public final class StoragePage {
 
   /** One script for the remaining datasets, so that the statements add up to the headline. */
   private static Advice theRest(PageRequest request, List<StorageReport.Dataset> datasets) {
-    BigDecimal saving = BigDecimal.ZERO;
-    Map<String, String> scripts = new TreeMap<>();
-    for (StorageReport.Dataset dataset : datasets) {
-      saving = saving.add(requireNonNullElse(dataset.advice().saving(), BigDecimal.ZERO));
+    Map<String, StringJoiner> scripts = new TreeMap<>();
+    for (StorageReport.Dataset dataset : Iterables.limit(datasets, MAX_IN_SCRIPT)) {
       if (dataset.advice().statement() != null) {
-        String location = dataset.now().location();
-        String soFar = scripts.getOrDefault(location, "-- " + Location.display(location));
-        scripts.put(location, soFar + "\n" + dataset.advice().statement());
+        scripts
+            .computeIfAbsent(
+                dataset.now().location(),
+                location -> new StringJoiner("\n").add("-- " + Location.display(location)))
+            .add(dataset.advice().statement());
       }
     }
     return new Advice(
-        save(request, saving, Formats.count(datasets.size(), "more dataset")),
-        "Each saves less than those above. BigQuery runs a script in one location, so run each location's part by itself.",
-        Strings.emptyToNull(String.join("\n", scripts.values())));
+        save(
+            request,
+            Amounts.sum(datasets, dataset -> dataset.advice().saving()),
+            Formats.count(datasets.size(), "more dataset")),
+        "Each saves less than those above. BigQuery runs a script in one location, so run each location's part by itself."
+            + (datasets.size() > MAX_IN_SCRIPT
+                ? " The script has the first "
+                    + MAX_IN_SCRIPT
+                    + "; querytab storage gives every statement."
+                : ""),
+        Strings.emptyToNull(Joiner.on('\n').join(scripts.values())));
   }
 
   private static <T> GridBuilder<T> sizes(

@@ -11,7 +11,6 @@ import dev.querytab.ingest.rows.StorageUsageRows;
 import dev.querytab.model.catalog.DatasetOptions;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.DatasetModel;
-import dev.querytab.model.facts.TableStorage;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.catalog.CatalogWriter;
@@ -30,6 +29,13 @@ import java.util.function.Consumer;
 /** Reads one source's table sizes, billing models and billable storage by day. */
 record StorageCollection(Store store, ViewReader reader, CollectionSource source, Instant now) {
   record Dataset(String project, String dataset) {}
+
+  private record Sizes(StorageWriter.Part part) implements Consumer<ExportRow> {
+    @Override
+    public void accept(ExportRow row) {
+      part.add(StorageRows.table(row));
+    }
+  }
 
   private static final Duration USAGE_HISTORY = Duration.ofDays(90);
 
@@ -53,13 +59,15 @@ record StorageCollection(Store store, ViewReader reader, CollectionSource source
   }
 
   void tables() {
-    List<TableStorage> tables =
-        reader.parseAll(source.query(SourceView.TABLE_STORAGE), StorageRows::table);
-    StorageWriter.write(
-        store,
-        List.of(
-            new StorageWriter.Snapshot(
-                now, source.onlyProject(), source.location(), true, tables, List.of())));
+    try (StorageWriter writer = new StorageWriter(store)) {
+      Sizes sizes =
+          reader
+              .readInto(
+                  source.query(SourceView.TABLE_STORAGE),
+                  () -> new Sizes(writer.begin(now, source.onlyProject(), source.location(), true)))
+              .rows();
+      writer.commit(List.of(sizes.part()), transaction -> {});
+    }
   }
 
   /**
@@ -108,13 +116,12 @@ record StorageCollection(Store store, ViewReader reader, CollectionSource source
         .filter(dataset -> !dataset.startsWith("_"))
         .forEach(dataset -> options.putIfAbsent(project + "." + dataset, DatasetOptions.NONE));
     unknownOptions.forEach(dataset -> options.remove(project + "." + dataset));
-    CatalogWriter.write(
-        store,
-        writer -> {
-          writer.sizes(
-              new StorageWriter.Snapshot(
-                  now, project, source.location(), false, List.of(), List.copyOf(models.values())));
-          writer.datasets(new CatalogWriter.Origin(now, source.location(), project), options);
-        });
+    CatalogWriter.Origin origin = new CatalogWriter.Origin(now, source.location(), project);
+    try (StorageWriter writer = new StorageWriter(store)) {
+      StorageWriter.Part part = writer.begin(now, project, source.location(), false);
+      models.values().forEach(part::add);
+      writer.commit(
+          List.of(part), transaction -> new CatalogWriter(transaction).datasets(origin, options));
+    }
   }
 }

@@ -24,7 +24,7 @@ interface StoredFactsDao {
       """
       SELECT date_trunc('minute', min(created_at)) AS from_at, date_trunc('minute', max(created_at)) + INTERVAL 1 MINUTE AS until_at
       FROM jobs
-      WHERE NOT done AND created_at IS NOT NULL AND location = :location AND (:project IS NULL OR project = :project)
+      WHERE done = false AND created_at IS NOT NULL AND location = :location AND (:project IS NULL OR project = :project)
       GROUP BY CAST(created_at AS DATE) ORDER BY from_at DESC""")
   List<StoredWindow> unfinishedJobWindows(@Nullable String project, String location);
 
@@ -48,8 +48,8 @@ interface StoredFactsDao {
 
   @SqlQuery(
       """
-      SELECT project FROM table_storage
-      WHERE location = :location AND project IS NOT NULL AND day = (SELECT max(day) FROM table_storage WHERE location = :location)
+      SELECT project FROM table_sizes
+      WHERE location = :location AND project IS NOT NULL AND last_day = (SELECT max(last_day) FROM table_sizes WHERE location = :location)
       GROUP BY project
       ORDER BY sum(active_logical + long_term_logical) FILTER (NOT deleted) DESC NULLS LAST, project LIMIT :limit""")
   List<String> largestProjects(String location, int limit);

@@ -28,10 +28,17 @@ final class KnownTables implements TableLayouts {
 
   /** The project is the one in which the text would run, if that is known. */
   KnownTables(ReadSession session, Collection<String> written, @Nullable String project) {
+    LocalDate firstDay =
+        session
+            .handle()
+            .select("SELECT coalesce(max(day) - 31, DATE '1970-01-01') FROM storage_snapshots")
+            .mapTo(LocalDate.class)
+            .one();
     List<Known> candidates =
         session
             .query("savings/check/tables")
             .bindArray("names", String.class, written)
+            .bind("firstDay", firstDay)
             .mapTo(Known.class)
             .list();
     for (String name : written) {

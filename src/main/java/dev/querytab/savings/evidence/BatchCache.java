@@ -1,9 +1,8 @@
 package dev.querytab.savings.evidence;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,14 +22,8 @@ final class BatchCache<V> {
 
   private final Function<List<String>, Map<String, V>> loader;
   private final Set<String> expected = new LinkedHashSet<>();
-  private final Cache<String, Optional<V>> known =
-      CacheBuilder.newBuilder()
-          .concurrencyLevel(1)
-          .maximumWeight(MAX_ROWS)
-          .weigher(
-              (String name, Optional<V> value) ->
-                  value.orElse(null) instanceof Collection<?> rows ? rows.size() : 1)
-          .build();
+  private final Map<String, Optional<V>> known = new HashMap<>();
+  private int rows;
 
   BatchCache(Function<List<String>, Map<String, V>> loader) {
     this.loader = loader;
@@ -43,25 +36,35 @@ final class BatchCache<V> {
   }
 
   @Nullable V get(String name) {
-    Optional<V> value = known.getIfPresent(name);
+    Optional<V> value = known.get(name);
     if (value != null) {
       return value.orElse(null);
     }
+    forgetIfFull();
     expected.remove(name);
     List<String> batch = new ArrayList<>(List.of(name));
     for (Iterator<String> next = expected.iterator(); next.hasNext() && batch.size() < BATCH; ) {
       String other = next.next();
       next.remove();
-      if (known.getIfPresent(other) == null) {
+      if (!known.containsKey(other)) {
         batch.add(other);
       }
     }
     Map<String, V> loaded = loader.apply(batch);
-    batch.forEach(each -> known.put(each, Optional.ofNullable(loaded.get(each))));
+    batch.forEach(each -> put(each, loaded.get(each)));
     return loaded.get(name);
   }
 
-  void put(String name, V value) {
-    known.put(name, Optional.of(value));
+  void put(String name, @Nullable V value) {
+    known.put(name, Optional.ofNullable(value));
+    rows += value instanceof Collection<?> many ? many.size() : 1;
+  }
+
+  /** Only before a batch, which an eviction by use would lose before it is asked for. */
+  private void forgetIfFull() {
+    if (rows > MAX_ROWS) {
+      known.clear();
+      rows = 0;
+    }
   }
 }

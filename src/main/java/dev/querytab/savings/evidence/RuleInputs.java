@@ -69,7 +69,7 @@ public final class RuleInputs {
       work.tablesWritten().forEach(table -> writers.put(table, work));
     }
     storage = new StorageAnalysis(session).report(month());
-    tables = new StoredTables(session, storage, month().period().from());
+    tables = new StoredTables(session, month().period().from());
     repeats = Suppliers.memoize(() -> RepeatedRuns.of(session, recurring(), end()));
     access = Suppliers.memoize(() -> new TableAccess(session, end()));
     visibility = Suppliers.memoize(() -> new ReadVisibility(session, month(), end()));

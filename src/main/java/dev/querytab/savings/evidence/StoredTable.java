@@ -2,7 +2,6 @@ package dev.querytab.savings.evidence;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.storagecost.BillingModelCosts;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.Datasets;
@@ -23,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param day the day of that storage snapshot
  * @param firstSeen its first snapshot in those 92 days
  * @param resizedOn the last day on which its size changed
- * @param firstSize its logical bytes when first seen
+ * @param daysToGrow how long it would have taken to reach its size, if a week or more of snapshots
+ *     shows it growing
  * @param recurringTimeTravel the fewest time-travel bytes in the last 30 days' snapshots; if those
  *     span under a week, at most its fail-safe bytes, which show the week before
  */
@@ -41,7 +41,7 @@ public record StoredTable(
     LocalDate firstSeen,
     @Nullable LocalDate created,
     @Nullable LocalDate resizedOn,
-    @Nullable Long firstSize,
+    @Nullable Long daysToGrow,
     @Nullable Long recurringTimeTravel) {
 
   public String name() {
@@ -102,12 +102,8 @@ public record StoredTable(
    * fits its age. Null otherwise, as for a table whose old rows are deleted.
    */
   public @Nullable Long daysOfData() {
-    Long size = bytes.logical();
-    long observedDays = ChronoUnit.DAYS.between(firstSeen, day);
-    if (size == null || firstSize == null || size <= firstSize || observedDays < RunRate.WEEK) {
-      return null;
-    }
-    long byGrowth = Math.round((double) size * observedDays / (size - firstSize));
-    return byGrowth > 2 * ageDays() ? null : Math.min(ageDays(), byGrowth);
+    return daysToGrow == null || daysToGrow > 2 * ageDays()
+        ? null
+        : Math.min(ageDays(), daysToGrow);
   }
 }

@@ -1,11 +1,9 @@
 package dev.querytab.savings.evidence;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.querytab.analysis.storagecost.BillingModelCosts;
 import dev.querytab.analysis.storagecost.StoragePrices;
-import dev.querytab.analysis.storagecost.StorageReport;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.catalog.DatasetOptions;
 import dev.querytab.model.catalog.TableLayout;
@@ -13,7 +11,6 @@ import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.store.Sql;
-import dev.querytab.store.StagingTable;
 import dev.querytab.store.catalog.CatalogReader;
 import java.time.LocalDate;
 import java.util.Collection;
@@ -43,7 +40,7 @@ public final class StoredTables {
   private final Supplier<Set<String>> streamingKnown;
 
   /** A table counts as streamed into if it has been since the start of the month. */
-  StoredTables(ReadSession session, StorageReport storage, LocalDate monthStart) {
+  StoredTables(ReadSession session, LocalDate monthStart) {
     this.session = session;
     CatalogReader catalog = new CatalogReader(session.handle());
     anyLayouts = catalog.hasLayouts();
@@ -51,21 +48,11 @@ public final class StoredTables {
     options = new BatchCache<>(catalog::options);
     datasets = Suppliers.memoize(catalog::datasets);
     streamingKnown = Suppliers.memoize(catalog::streamingKnown);
-    StoragePrices.of(session).stage(session);
-    Sql.runScript(session.handle(), "analysis/storagecost/views");
-    Sql.runScript(session.handle(), "savings/evidence/tables");
+    StoragePrices.stage(session);
     Sql.run(
         session.handle(),
         "savings/evidence/review-tables",
         Map.of("<monthStart>", monthStart.toString()));
-    StagingTable.fill(
-        session.handle(),
-        "review_models",
-        "stage billing models",
-        Lists.transform(storage.datasets(), StorageReport.Dataset::now),
-        (row, dataset) ->
-            row.append(dataset.name())
-                .append(dataset.model() == null ? null : dataset.model().name()));
     newestDay =
         session.handle().select("SELECT max(day) FROM latest_tables").mapTo(LocalDate.class).one();
   }
@@ -157,7 +144,7 @@ public final class StoredTables {
         row.getColumn("first_day", LocalDate.class),
         row.getColumn("created_on", LocalDate.class),
         row.getColumn("resized_on", LocalDate.class),
-        row.getColumn("first_size", Long.class),
+        row.getColumn("days_to_grow", Long.class),
         row.getColumn("least_time_travel", Long.class));
   }
 }

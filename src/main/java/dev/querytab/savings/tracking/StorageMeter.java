@@ -5,7 +5,6 @@ import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.savings.rules.WatchedSpend;
-import dev.querytab.store.Sql;
 import dev.querytab.store.coverage.CollectionOmissions;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -42,7 +41,6 @@ final class StorageMeter implements SpendMeter {
     this.session = session;
     this.from = from;
     this.kind = kind;
-    Sql.runScript(session.handle(), "analysis/storagecost/views");
   }
 
   @Override
@@ -154,14 +152,25 @@ final class StorageMeter implements SpendMeter {
 
   /** Oldest first. */
   private List<DatasetSize> sizes(Set<String> keys) {
-    return snapshots.computeIfAbsent(
-        keys,
-        same ->
-            session
-                .query("savings/tracking/storage-by-day")
-                .bind("firstDay", from)
-                .bind("keys", String.join("\n", keys))
-                .mapTo(DatasetSize.class)
-                .list());
+    return snapshots.computeIfAbsent(keys, this::read);
+  }
+
+  private List<DatasetSize> read(Set<String> keys) {
+    LocalDate firstDay =
+        session
+            .query("savings/tracking/first-snapshot")
+            .bind("firstDay", from)
+            .bind("keys", String.join("\n", keys))
+            .mapTo(LocalDate.class)
+            .one();
+    return session
+        .query(
+            kind == WatchedSpend.Kind.STORAGE
+                ? "savings/tracking/table-days"
+                : "savings/tracking/dataset-days")
+        .bind("firstDay", firstDay)
+        .bindArray("keys", String.class, keys)
+        .mapTo(DatasetSize.class)
+        .list();
   }
 }

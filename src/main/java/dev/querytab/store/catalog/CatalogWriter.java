@@ -14,7 +14,6 @@ import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
 import dev.querytab.store.Store;
-import dev.querytab.store.sizes.StorageWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,7 +39,8 @@ public final class CatalogWriter {
 
   private final Handle handle;
 
-  private CatalogWriter(Handle handle) {
+  /** Writes as part of another write of facts. */
+  public CatalogWriter(Handle handle) {
     this.handle = handle;
   }
 
@@ -75,11 +75,6 @@ public final class CatalogWriter {
                   .map(plan -> new JobStages(null, plan.jobId(), takenAt, plan.stages()))
                   .toList());
         });
-  }
-
-  /** For the sizes and billing models that come in the same rows as datasets' options. */
-  public void sizes(StorageWriter.Snapshot snapshot) {
-    StorageWriter.write(handle, snapshot);
   }
 
   public void layouts(Origin origin, Map<String, TableLayout> layouts) {

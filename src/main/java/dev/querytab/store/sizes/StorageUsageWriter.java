@@ -39,6 +39,7 @@ public final class StorageUsageWriter {
                       .append(day.longTermPhysical())
                       .append(StagingTable.utc(readAt)));
           Sql.runScript(handle, "sizes/merge-usage");
+          Sql.runScript(handle, "sizes/new-version");
           return ChangedHours.NONE;
         });
   }

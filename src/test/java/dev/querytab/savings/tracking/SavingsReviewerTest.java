@@ -99,12 +99,12 @@ class SavingsReviewerTest extends LedgerTestBase {
   @Test
   void aFailedReviewIsLoggedAndRetriedAndLeavesTheGoodOne() {
     reviewedOnce();
-    rename("table_storage", "mislaid");
+    rename("latest_tables", "mislaid");
     assertThat(reviewer.review()).isTrue();
-    assertThat(log).singleElement().asString().contains("table_storage", "\tat dev.querytab.");
+    assertThat(log).singleElement().asString().contains("latest_tables", "\tat dev.querytab.");
     assertThat(rules()).contains("select-star");
     assertThat(savings().pending()).contains("failed");
-    rename("mislaid", "table_storage");
+    rename("mislaid", "latest_tables");
     assertThat(reviewer.review()).as("at once").isFalse();
     now = now.plusSeconds(10);
     assertThat(reviewer.review()).isTrue();
@@ -230,13 +230,13 @@ class SavingsReviewerTest extends LedgerTestBase {
   void aFailedReviewDoesNotFallBackOnTheOldPrices() {
     reviewedAtListPrice();
     discountByAFifth();
-    rename("table_storage", "mislaid");
+    rename("latest_tables", "mislaid");
     reviewer.review();
     assertThat(savings().pending()).contains("failed");
     assertThat(rules()).isEmpty();
     assertThat(savings().total(List.of())).isNull();
     assertThat(savings().realised()).isNull();
-    rename("mislaid", "table_storage");
+    rename("mislaid", "latest_tables");
     now = now.plusSeconds(10);
     reviewer.review();
     assertDiscounted();

@@ -1,0 +1,1 @@
+UPDATE properties SET value = uuid() WHERE name = 'sizes-version'
