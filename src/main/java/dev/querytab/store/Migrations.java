@@ -46,6 +46,8 @@ record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> pr
           "The store in %s was written by a newer Querytab (store version %d; this one reads up to %d). Upgrade Querytab, or choose another --data directory. Nothing was changed."
               .formatted(directory, current, steps.size()));
     }
+    // Each checkpoint would rewrite the texts of the rounds before it, to merge them.
+    handle.execute("SET max_vacuum_tasks = 0");
     for (int version = current + 1; version <= steps.size(); version++) {
       int next = version;
       String step = steps.get(next - 1);
@@ -58,6 +60,7 @@ record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> pr
             transaction.execute("INSERT INTO schema_version VALUES (?)", next);
           });
     }
+    handle.execute("RESET max_vacuum_tasks");
   }
 
   /** Does the long work that comes before a step, and returns the Java that completes the step. */

@@ -2,6 +2,8 @@ package dev.querytab.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +30,14 @@ public final class StoreFiles {
     try (Handle handle = store.connection()) {
       // Otherwise the old file's log would be replayed onto the new file.
       checkpoint(handle);
-      copy(store, file.toRealPath(), Files.getPosixFilePermissions(file));
+      Path real = file.toRealPath();
+      // Only the process that holds the store gets here, so one of this name was left by a crash.
+      Path work = real.resolveSibling(".querytab-upgrade");
+      if (Files.exists(work)) {
+        MoreFiles.deleteRecursively(work, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+      copy(store, Files.createDirectory(work), real, Files.getPosixFilePermissions(file));
+      Files.delete(work);
     } catch (IOException | StoreException e) {
       throw new StoreException(
           "Cannot finish the upgrade, which needs room for a copy of %s. Nothing is lost; try again. %s"
@@ -45,8 +54,13 @@ public final class StoreFiles {
   /** Writes a snapshot of the store to a file, which appears whole or not at all. */
   public static void copy(Store store, Path file, Set<PosixFilePermission> permissions)
       throws IOException {
-    try (PrivateDirectory work =
-        new PrivateDirectory(requireNonNull(file.toAbsolutePath().getParent()))) {
+    copy(store, requireNonNull(file.toAbsolutePath().getParent()), file, permissions);
+  }
+
+  private static void copy(
+      Store store, Path parent, Path file, Set<PosixFilePermission> permissions)
+      throws IOException {
+    try (PrivateDirectory work = new PrivateDirectory(parent)) {
       Path copy = work.path().resolve(Store.FILE_NAME);
       withAttached(
           store,

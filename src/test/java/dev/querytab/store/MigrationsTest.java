@@ -1,15 +1,20 @@
 package dev.querytab.store;
 
+import static com.google.common.base.Preconditions.checkState;
 import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.querytab.CliTestBase;
 import dev.querytab.app.cli.Cli;
+import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.store.texts.QueryTexts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -89,5 +94,50 @@ class MigrationsTest extends CliTestBase {
     assertThat(result.status()).isEqualTo(1);
     assertThat(result.err()).startsWith("Cannot open the store in " + cli.data());
     assertThat(file).hasContent("not a database");
+  }
+
+  @Test
+  void anUpgradeThatIsStoppedCarriesOnFromWhereItWas() throws IOException {
+    try (Store old = Store.open(cli.data(), OldStores.FIRST_RELEASE)) {
+      old.writeRecords(
+          handle ->
+              handle.execute(
+                  """
+                  INSERT INTO query_texts SELECT n, n, 'SELECT * FROM `s.t' || n || 'x` -- secret' FROM range(8200) AS t(n);
+                  INSERT INTO query_shapes SELECT fingerprint, 'SELECT', text_id, NULL, NULL FROM query_texts"""));
+    }
+    Path abandoned = Files.createDirectories(cli.data().resolve(".querytab-upgrade/copy"));
+    List<String> said = new ArrayList<>();
+    Migrations stopping =
+        new Migrations(
+            Migrations.ALL,
+            false,
+            message -> {
+              boolean again = said.contains(message);
+              said.add(message);
+              checkState(again || !message.contains("8,192"), "stopped");
+            });
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThatThrownBy(() -> Store.open(cli.data(), stopping)).hasMessage("stopped");
+    }
+    try (Store store = Store.open(cli.data(), stopping)) {
+      assertThat(
+              StoreFileBytes.column(
+                  store, "SELECT count(DISTINCT text_id) || '/' || count(*) FROM query_texts"))
+          .containsExactly("8200/8200");
+      Optional<String> last =
+          store.read(handle -> new QueryTexts(handle).sample(new Fingerprint(8199).toString()));
+      assertThat(last).contains("SELECT * FROM `s.t8199x`");
+    }
+    assertThat(said)
+        .map(message -> message.replaceAll("Upgrading the store: | of 8,200 query texts are", ""))
+        .containsExactly(
+            "0 read again.",
+            "8,192 read again.",
+            "8,192 read again.",
+            "0 packed.",
+            "8,192 packed.",
+            "8,192 packed.");
+    assertThat(abandoned.getParent()).doesNotExist();
   }
 }

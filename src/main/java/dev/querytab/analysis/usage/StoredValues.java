@@ -4,13 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.store.PagedList;
 import dev.querytab.store.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The values that jobs of any time have in a dimension. */
@@ -18,13 +20,12 @@ public record StoredValues(ReadSession session) {
   /**
    * The values that a search found.
    *
-   * @param first a few of them
+   * @param table a temporary one, with each value and its name
    * @param condition lets their jobs through, for {@link Usage#where(Matches)}
    */
-  public record Matches(Dimension dimension, long count, List<String> first, String condition) {}
+  public record Matches(Dimension dimension, int count, String table, String condition) {}
 
-  /** More values than this are not spelt out in a condition. */
-  private static final int MAX_LISTED = 200;
+  private static final AtomicLong TABLES = new AtomicLong();
 
   public boolean contains(Dimension dimension, @Nullable String value) {
     String table = dimension.splitsJobs() ? "derived.table_usage" : "derived.usage";
@@ -52,7 +53,8 @@ public record StoredValues(ReadSession session) {
 
   /** The values whose name holds any of these lower-case texts. */
   public Matches containing(Dimension dimension, Collection<String> texts) {
-    return matching(dimension, holds("name", texts));
+    return matching(
+        dimension, "FROM (%s) WHERE %s".formatted(named(dimension), holds("name", texts)));
   }
 
   /**
@@ -60,62 +62,60 @@ public record StoredValues(ReadSession session) {
    * the column "value", meets a condition.
    */
   public Matches queries(String text, String orCondition) {
+    Dimension queries = Kind.FINGERPRINT.dimension();
+    // A script whose statements count instead has a text, and no usage.
     return matching(
-        Kind.FINGERPRINT.dimension(), holds("name", List.of(text)) + " OR " + orCondition);
+        queries,
+        "FROM (FROM (%s) WHERE %s OR %s) WHERE value IN (SELECT fingerprint FROM derived.usage)"
+            .formatted(named(queries), holds("name", List.of(text)), orCondition));
   }
 
   /**
    * The labels whose key=value holds this lower-case text, except those with a value for each run.
    */
   public List<Matches> labels(String text) {
-    Map<String, List<String>> values = new TreeMap<>();
+    String found = "FROM derived.label_values WHERE " + holds("key || '=' || value", List.of(text));
+    Set<String> keys = new HashSet<>();
     session.forEachRow(
-        "SELECT key, value FROM derived.label_values WHERE %s ORDER BY value"
-            .formatted(holds("key || '=' || value", List.of(text))),
-        row ->
-            values
-                .computeIfAbsent(requireNonNull(row.text(0)), key -> new ArrayList<>())
-                .add(requireNonNull(row.text(1))));
+        "SELECT DISTINCT key " + found, row -> keys.add(requireNonNull(row.text(0))));
     return session.layout().labels().values().stream()
         .filter(label -> label.values() < UsageLayout.MAX_LABEL_VALUES)
         .map(UsageLayout.Label::key)
-        .filter(values::containsKey)
+        .filter(keys::contains)
         .sorted()
-        .map(key -> listed(Dimension.label(key), requireNonNull(values.get(key))))
+        .map(
+            key ->
+                matching(
+                    Dimension.label(key),
+                    "SELECT value, value AS name " + found + " AND key = " + Sql.literal(key)))
         .toList();
   }
 
-  private Matches matching(Dimension dimension, String test) {
-    String found = "FROM (%s) WHERE %s".formatted(named(dimension), test);
-    if (dimension.kind() == Kind.FINGERPRINT) {
-      // A script whose statements count instead has a text, and no usage.
-      found = "FROM (" + found + ") WHERE value IN (SELECT fingerprint FROM derived.usage)";
-    }
+  /** The first of the values, in order of name. A long list is read as it is used. */
+  public List<String> values(Matches matches, int limit) {
+    Dimension dimension = matches.dimension();
     Key<String> key = dimension.splitsJobs() ? Key.text("name") : session.key(dimension);
-    List<String> first = new ArrayList<>();
-    long[] count = {0};
-    session.forEachRow(
-        "WITH found AS MATERIALIZED (%s) SELECT %s, (SELECT count(*) FROM found) FROM found ORDER BY name, value LIMIT %s"
-            .formatted(found, dimension.splitsJobs() ? "name" : "value", MAX_LISTED),
-        row -> {
-          first.add(requireNonNull(key.read(row, 0)));
-          count[0] = row.number(1);
+    return PagedList.of(
+        session.handle(),
+        "SELECT %s, row_number() OVER (ORDER BY name, value) - 1 AS position FROM (FROM %s ORDER BY name, value LIMIT %s)"
+            .formatted(dimension.splitsJobs() ? "name" : "value", matches.table(), limit),
+        limit,
+        sql -> {
+          List<String> page = new ArrayList<>();
+          session.forEachRow(sql, row -> page.add(requireNonNull(key.read(row, 0))));
+          return page;
         });
-    return count[0] <= MAX_LISTED
-        ? listed(dimension, first)
-        : new Matches(
-            dimension,
-            count[0],
-            first,
-            session.sql().of(dimension) + " IN (SELECT value FROM (" + found + "))");
   }
 
-  private Matches listed(Dimension dimension, List<String> values) {
+  private Matches matching(Dimension dimension, String found) {
+    String table = "matches_" + TABLES.incrementAndGet();
+    Sql.execute(session.handle(), "a search", "CREATE TEMP TABLE " + table + " AS " + found);
+    int count = session.handle().select("SELECT count(*) FROM " + table).mapTo(int.class).one();
     return new Matches(
         dimension,
-        values.size(),
-        values,
-        values.isEmpty() ? "false" : session.sql().isAnyOf(dimension, values));
+        count,
+        table,
+        session.sql().of(dimension) + " IN (SELECT value FROM " + table + ")");
   }
 
   /** Each value as {@link ValueSql#of} gives it, with its name. */

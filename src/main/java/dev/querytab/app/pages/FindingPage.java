@@ -10,7 +10,6 @@ import dev.querytab.savings.tracking.FindingLog;
 import dev.querytab.savings.tracking.Fix;
 import dev.querytab.savings.tracking.LedgerLine;
 import dev.querytab.savings.tracking.SavingsReport;
-import dev.querytab.store.texts.QueryTexts;
 import io.quarkus.qute.CheckedTemplate;
 import java.util.List;
 import java.util.Optional;
@@ -74,10 +73,7 @@ final class FindingPage {
         followUp(request, entry, savings.log(), found.isPresent()),
         found
             .filter(finding -> finding.subject().kind() == FindingSubject.Kind.QUERY)
-            .flatMap(
-                finding ->
-                    new QueryTexts(request.session().handle()).sample(finding.subject().key()))
-            .map(text -> SqlListing.of(request, text))
+            .flatMap(finding -> SqlListing.ofQuery(request, finding.subject().key()))
             .orElse(null));
   }
 

@@ -7,15 +7,17 @@ import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.jobs.StoredJob;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
-import dev.querytab.store.texts.QueryTexts;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One job: what it did, and the arithmetic of its cost. */
@@ -31,12 +33,15 @@ public final class JobPage {
       List<Fact> facts,
       @Nullable SqlListing sql,
       @Nullable Grid statements,
+      @Nullable String statementsNote,
       boolean partlySummed)
       implements Page {}
 
   /** For an id that jobs of several projects or locations share. */
   @CheckedTemplate(basePath = "pages")
   public record JobChoiceView(Header header, Grid jobs) implements Page {}
+
+  private static final int STATEMENTS_SHOWN = 100;
 
   private final PageRenderer renderer;
 
@@ -71,6 +76,7 @@ public final class JobPage {
     }
     StoredJob job = jobs.get(0);
     List<StoredJob> children = job.hasChildren() ? finder.children(job) : List.of();
+    List<StoredJob> shown = costliest(request, children);
     boolean partlySummed = job.hasChildren() && finder.ranAmongSums(job);
     return new JobView(
         Page.Header.of(headline(request, job, children.size(), partlySummed)),
@@ -79,11 +85,28 @@ public final class JobPage {
         job.summedJobs() != null,
         JobFacts.of(request, job),
         Optional.ofNullable(job.textId())
-            .flatMap(new QueryTexts(request.session().handle())::text)
-            .map(text -> SqlListing.of(request, text))
+            .flatMap(textId -> SqlListing.ofText(request, textId))
             .orElse(null),
-        children.isEmpty() ? null : JobGrid.of(request, "statements", children),
+        children.isEmpty() ? null : JobGrid.of(request, "statements", shown),
+        shown.size() == children.size()
+            ? null
+            : "The %s costliest of %s, in the order in which they ran. The CSV has them all."
+                .formatted(shown.size(), Formats.count(children.size())),
         partlySummed);
+  }
+
+  /** Keeps their order. Those of unknown cost count as the cheapest, as in the job list. */
+  private static List<StoredJob> costliest(PageRequest request, List<StoredJob> statements) {
+    Comparator<StoredJob> byCost =
+        Comparator.comparing(
+            statement -> statement.cost(request.session().pricing()),
+            Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder()));
+    Set<StoredJob> kept =
+        statements.stream()
+            .sorted(byCost)
+            .limit(request.limit("statements", STATEMENTS_SHOWN))
+            .collect(Collectors.toSet());
+    return statements.stream().filter(kept::contains).toList();
   }
 
   private static String headline(

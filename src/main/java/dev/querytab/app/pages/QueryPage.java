@@ -12,7 +12,6 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.store.jobs.RenamedKeys;
-import dev.querytab.store.texts.QueryTexts;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -104,10 +103,7 @@ public final class QueryPage {
         request.filteredUrl(),
         fingerprint,
         FindingList.top(request),
-        new QueryTexts(request.session().handle())
-            .sample(fingerprint)
-            .map(text -> SqlListing.of(request, text))
-            .orElse(null),
+        SqlListing.ofQuery(request, fingerprint).orElse(null),
         misses.isEmpty() ? null : CachePage.reasons(request, misses),
         SpendChart.of(request, Kind.USER.dimension()),
         Ranking.of(request, "who", Kind.USER, Kind.TOOL, Kind.ORIGIN, Kind.PROJECT),

@@ -4,49 +4,60 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.jobs.StoredJob;
-import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.StoredValues;
+import dev.querytab.analysis.usage.StoredValues.Matches;
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.analysis.usage.Usage;
 import dev.querytab.analysis.usage.ValueNames;
 import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
-import dev.querytab.store.Sql;
-import dev.querytab.store.texts.QueryTexts;
+import dev.querytab.store.PagedList;
+import dev.querytab.store.texts.TextSearch;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds users, tables, labels, jobs and pieces of SQL, in the whole store whatever the period. */
 @Path("/search")
 public final class SearchPage {
   @CheckedTemplate(basePath = "pages")
-  public record SearchView(Header header, @Nullable Grid jobs, List<Results> results)
+  public record SearchView(
+      Header header, @Nullable CutShort cutShort, @Nullable Grid jobs, List<Results> results)
       implements Page {}
+
+  /** What a quick search of the SQL left out, and the link that searches it all. */
+  public record CutShort(String note, String href) {}
+
+  private enum Texts {
+    SOME,
+    ALL
+  }
 
   /** The matches of one kind, with a note if only the costliest are shown. */
   public record Results(String title, @Nullable String note, Grid grid) {}
 
-  private record Match(Dimension dimension, String key, Totals totals) {
-    String name(ValueNames names) {
+  private record Match(Dimension dimension, String key, String name, Totals totals) {
+    String title() {
       String label = dimension.kind() == Kind.LABEL ? dimension.labelKey() + "=" : "";
-      return label + names.of(dimension, key);
+      return label + name;
     }
 
     PageUrl url(PageRequest request) {
@@ -55,10 +66,8 @@ public final class SearchPage {
     }
   }
 
-  /** The first few matches, and how many there are in all. */
-  private record Matches(List<Match> first, int count) {}
-
   private static final int ROWS = 10;
+  private static final String QUERIES = "queries";
   private static final int MAX_LENGTH = 500;
 
   /** Alone, or as the console and bq write it: project:location.id or project:id. */
@@ -81,7 +90,9 @@ public final class SearchPage {
   }
 
   @GET
-  @PageInfo(title = "Search", options = "q")
+  @PageInfo(
+      title = "Search",
+      options = {"q", "texts"})
   public Response get() {
     return renderer.render(SearchPage::of);
   }
@@ -90,7 +101,7 @@ public final class SearchPage {
     String text = request.url().option("q").orElse("").strip();
     if (text.isEmpty()) {
       String prompt = "Search for a user, a table, a label, a job id or a piece of SQL.";
-      return new SearchView(Page.Header.of(prompt), null, List.of());
+      return new SearchView(Page.Header.of(prompt), null, null, List.of());
     }
     if (text.length() > MAX_LENGTH) {
       throw new InputException("A search is at most " + MAX_LENGTH + " characters long");
@@ -103,30 +114,57 @@ public final class SearchPage {
     List<Results> results = new ArrayList<>();
     String dotted = asStored(lower);
     for (Kind kind : NAMED) {
-      Matches found = matches(request, stored.containing(kind.dimension(), List.of(lower, dotted)));
+      Matches found = stored.containing(kind.dimension(), List.of(lower, dotted));
       String gridId = kind.name().toLowerCase(Locale.ROOT);
       results(request, gridId, kind.dimension().title(), List.of(found)).ifPresent(results::add);
     }
-    List<Matches> labels =
-        stored.labels(lower.replace(':', '=')).stream()
-            .map(found -> matches(request, found))
-            .toList();
-    results(request, "labels", "Label", labels).ifPresent(results::add);
-    Set<String> withText = new QueryTexts(request.session().handle()).fingerprintsWith(text);
-    Stream<String> fingerprints =
-        Stream.concat(
-            withText.stream(), Stream.of(lower).filter(key -> key.matches("[0-9a-f]{16}")));
-    String isWanted = Sql.in("value", fingerprints.map(key -> Fingerprint.parse(key).value()));
-    results(request, "queries", "Query", List.of(matches(request, stored.queries(lower, isWanted))))
+    results(request, "labels", "Label", stored.labels(lower.replace(':', '=')))
+        .ifPresent(results::add);
+    CutShort cutShort = searchTexts(request, text);
+    String isWanted = "value IN (FROM " + TextSearch.MATCHES + ")";
+    if (lower.matches("[0-9a-f]{16}")) {
+      isWanted += " OR value = " + Fingerprint.parse(lower).value();
+    }
+    results(request, QUERIES, "Query", List.of(stored.queries(lower, isWanted)))
         .ifPresent(results::add);
     boolean none = jobs.isEmpty() && results.isEmpty();
     String hint =
         "A literal alone is found only where privacy.keep-query-text is set. A job is found by its whole id.";
-    String headline = (none ? "Nothing matches “" : "Matches for “") + text + "”";
+    String verdict =
+        !none ? "Matches for" : cutShort == null ? "Nothing matches" : "Nothing so far matches";
     return new SearchView(
-        Page.Header.dated(headline, List.of(), none ? List.of(hint) : List.of()),
+        Page.Header.dated(verdict + " “" + text + "”", List.of(), none ? List.of(hint) : List.of()),
+        cutShort,
         jobs.isEmpty() ? null : JobGrid.of(request, "jobs", jobs),
         results);
+  }
+
+  /** Fills {@link TextSearch#MATCHES}. Null if no text that may match was left unread. */
+  private static @Nullable CutShort searchTexts(PageRequest request, String text) {
+    TextSearch search = new TextSearch(request.session().handle(), text);
+    if (request.url().option("texts", Texts.SOME) == Texts.ALL
+        || request.limit(QUERIES, ROWS) > ROWS) {
+      search.findAll();
+      return null;
+    }
+    Usage candidates =
+        request.spend().usage().where("fingerprint IN (FROM " + TextSearch.MATCHES + ")");
+    Key<Long> query = Key.number("fingerprint");
+    int unread =
+        search.findFirst(
+            limit ->
+                Lists.transform(
+                    candidates.largest("sum(cost)", limit, query),
+                    amount -> amount.values().get(query)));
+    if (unread == 0) {
+      return null;
+    }
+    return new CutShort(
+        "%s texts that may hold this SQL were read, beginning with the period's costliest queries. %s not, so there may be more matches."
+            .formatted(
+                Formats.count(TextSearch.TEXTS_READ),
+                unread == 1 ? "1 other was" : Formats.count(unread) + " others were"),
+        request.url().with("texts", Texts.ALL).href());
   }
 
   /** Rewrites a table's name as pasted, such as project:dataset.table, with dots. */
@@ -136,40 +174,61 @@ public final class SearchPage {
   }
 
   /** Costliest first, and then those without a job in the period. */
-  private static Matches matches(PageRequest request, StoredValues.Matches found) {
+  private static Iterable<Match> matches(PageRequest request, Matches found, int limit) {
     Dimension dimension = found.dimension();
-    if (found.count() == 0) {
-      return new Matches(List.of(), 0);
+    List<Usage.Row> rows = request.spend().usage().where(found).by(dimension, limit);
+    Iterable<Match> costly =
+        Iterables.transform(
+            rows, row -> new Match(dimension, requireNonNull(row.key()), row.name(), row.totals()));
+    if (rows.size() >= Math.min(limit, found.count())) {
+      return costly;
     }
-    int limit = request.wantsCsv() ? Spend.ALL_ROWS : ROWS;
-    Map<String, Match> matches = new LinkedHashMap<>();
-    for (var group : request.spend().usage().where(found).by(dimension, limit)) {
-      matches.put(requireNonNull(group.key()), new Match(dimension, group.key(), group.totals()));
-    }
+    List<String> values = request.session().storedValues().values(found, limit);
+    List<Optional<Match>> others =
+        PagedList.mapPages(values, page -> withoutJobs(request, dimension, page));
+    Iterable<Match> free = () -> others.stream().flatMap(Optional::stream).iterator();
+    return Iterables.limit(Iterables.concat(costly, free), limit);
+  }
+
+  /** A match for each value that has no job in the period. */
+  private static List<Optional<Match>> withoutJobs(
+      PageRequest request, Dimension dimension, List<String> values) {
+    Set<@Nullable String> withJobs = new HashSet<>();
+    request
+        .spend()
+        .usage()
+        .whereAny(dimension, values)
+        .by(dimension, values.size())
+        .forEach(row -> withJobs.add(row.key()));
+    ValueNames names = request.session().names();
+    names.lookUp(dimension, values);
     Totals none = request.spend().total().cost() == null ? Totals.UNKNOWN : Totals.ZERO;
-    found.first().stream()
-        .takeWhile(key -> matches.size() < limit)
-        .forEach(key -> matches.putIfAbsent(key, new Match(dimension, key, none)));
-    request.session().names().lookUp(dimension, matches.keySet());
-    return new Matches(List.copyOf(matches.values()), (int) found.count());
+    return values.stream()
+        .map(
+            key ->
+                withJobs.contains(key)
+                    ? Optional.<Match>empty()
+                    : Optional.of(new Match(dimension, key, names.of(dimension, key), none)))
+        .toList();
   }
 
   private static Optional<Results> results(
       PageRequest request, String id, String title, List<Matches> found) {
-    List<Match> matches = found.stream().flatMap(some -> some.first().stream()).toList();
     int count = found.stream().mapToInt(Matches::count).sum();
-    if (matches.isEmpty()) {
+    if (count == 0) {
       return Optional.empty();
     }
+    int limit = request.limit(id, ROWS);
+    int shown = found.stream().mapToInt(some -> Math.min(limit, some.count())).sum();
     GridBuilder<Match> grid =
-        new GridBuilder<>(matches)
-            .text("name", title, match -> match.name(request.session().names()))
+        new GridBuilder<>(
+                Iterables.concat(
+                    found.stream().map(some -> matches(request, some, limit)).toList()))
+            .text("name", title, Match::title)
             .link(match -> match.url(request))
             .money("cost", "Cost in the period", match -> match.totals().cost());
     String note =
-        "The %s costliest of %s. The CSV has them all."
-            .formatted(matches.size(), Formats.count(count));
-    return Optional.of(
-        new Results(title, count > matches.size() ? note : null, grid.build(request, id)));
+        "The %s costliest of %s. The CSV has them all.".formatted(shown, Formats.count(count));
+    return Optional.of(new Results(title, count > shown ? note : null, grid.build(request, id)));
   }
 }

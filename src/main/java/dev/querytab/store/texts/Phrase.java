@@ -32,6 +32,14 @@ record Phrase(String folded) {
     }
   }
 
+  private static final char[] ASCII_WORD_PARTS = new char[128];
+
+  static {
+    for (char c = 0; c < ASCII_WORD_PARTS.length; c++) {
+      ASCII_WORD_PARTS[c] = anyWordPart(c);
+    }
+  }
+
   static Phrase of(String sql) {
     char[] folded = new char[sql.length()];
     int length = 0;
@@ -39,11 +47,12 @@ record Phrase(String folded) {
     boolean afterGap = false;
     for (int index = 0; index < sql.length(); index++) {
       char c = sql.charAt(index);
-      if (isWordPart(c)) {
+      char part = wordPart(c);
+      if (part != 0) {
         if (afterWord && afterGap) {
           folded[length++] = ' ';
         }
-        folded[length++] = lower(c);
+        folded[length++] = part;
         afterWord = true;
         afterGap = false;
       } else if (c <= ' ' || c == '`' || c == ';' || (c > 127 && Character.isSpaceChar(c))) {
@@ -79,8 +88,9 @@ record Phrase(String folded) {
   static void forEachWord(String text, Consumer<String> action) {
     StringBuilder word = new StringBuilder();
     for (int index = 0; index <= text.length(); index++) {
-      if (index < text.length() && isWordPart(text.charAt(index))) {
-        word.append(lower(text.charAt(index)));
+      char part = index < text.length() ? wordPart(text.charAt(index)) : 0;
+      if (part != 0) {
+        word.append(part);
       } else if (!word.isEmpty()) {
         action.accept(word.toString());
         word.setLength(0);
@@ -88,12 +98,15 @@ record Phrase(String folded) {
     }
   }
 
-  private static boolean isWordPart(char c) {
-    return c == '_' || Character.isLetterOrDigit(c);
+  /** The character in lower case, or 0 if it is no part of a word. */
+  private static char wordPart(char c) {
+    return c < ASCII_WORD_PARTS.length ? ASCII_WORD_PARTS[c] : anyWordPart(c);
   }
 
   /** By way of upper case, since some letters have two small forms. */
-  private static char lower(char c) {
-    return Character.toLowerCase(c < 128 ? c : Character.toUpperCase(c));
+  private static char anyWordPart(char c) {
+    return c == '_' || Character.isLetterOrDigit(c)
+        ? Character.toLowerCase(Character.toUpperCase(c))
+        : 0;
   }
 }

@@ -2,8 +2,12 @@ package dev.querytab.store.texts;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 
-/** The numbers of the texts that have one word, as the gaps between them, seven bits to a byte. */
+/**
+ * The numbers of the texts that have one word or line, as the gaps between them, seven bits to a
+ * byte.
+ */
 final class Postings {
   private byte[] gaps = new byte[8];
   private int length;
@@ -25,6 +29,17 @@ final class Postings {
     gaps[length++] = (byte) gap;
     last = number;
     return length - before;
+  }
+
+  static Postings union(List<Postings> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    BitSet numbers = new BitSet();
+    parts.forEach(part -> read(part.bytes(), 0, numbers));
+    Postings union = new Postings();
+    numbers.stream().forEach(union::add);
+    return union;
   }
 
   byte[] bytes() {

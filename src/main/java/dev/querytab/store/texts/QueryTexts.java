@@ -9,7 +9,6 @@ import dev.querytab.googlesql.text.Fingerprint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
@@ -40,16 +39,6 @@ public record QueryTexts(Handle handle) {
     return sampleId(fingerprint).flatMap(this::text);
   }
 
-  /** The queries whose text has this SQL, plain or masked, in any case, spacing or backticks. */
-  public Set<String> fingerprintsWith(String sql) {
-    new TextSearch(handle, sql).findAll();
-    return handle
-        .select("FROM " + TextSearch.MATCHES)
-        .mapTo(long.class)
-        .map(value -> new Fingerprint(value).toString())
-        .set();
-  }
-
   /** Passes on the fingerprint and sample of each of these queries that has one, in any order. */
   public void forEachSample(Iterable<String> fingerprints, BiConsumer<String, String> action) {
     for (List<String> batch : Iterables.partition(fingerprints, SAMPLES_AT_ONCE)) {
@@ -58,7 +47,7 @@ public record QueryTexts(Handle handle) {
       handle
           .createQuery(
               "SELECT fingerprint, sample_text_id FROM query_shapes WHERE fingerprint IN "
-                  + values(batch))
+                  + list(Lists.transform(batch, key -> Fingerprint.parse(key).value())))
           .mapTo(Sample.class)
           .forEach(
               row ->
@@ -73,12 +62,8 @@ public record QueryTexts(Handle handle) {
     PackedTexts.STORED.forEach(handle, PackedTexts.STORED.numbers(handle, condition), action);
   }
 
-  /** Fingerprints as what follows IN. */
-  static String values(List<String> fingerprints) {
-    return list(Lists.transform(fingerprints, key -> Fingerprint.parse(key).value()));
-  }
-
-  private static String list(Iterable<Long> values) {
+  /** Numbers as what follows IN. DuckDB plans this far faster than a list of thousands. */
+  static String list(Iterable<Long> values) {
     return "(SELECT CAST(unnest(string_split(nullif('%s', ''), ',')) AS BIGINT))"
         .formatted(Joiner.on(',').join(values));
   }

@@ -1,11 +1,11 @@
 package dev.querytab.store.texts;
 
 import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /** Writes one segment of the {@link WordIndex}. */
@@ -19,8 +19,8 @@ final class SegmentWriter {
   private final WordIndex.Segment segment;
   private final Map<String, Postings> words = new HashMap<>();
 
-  /** Spares splitting a dictionary's line again in each text that has it. */
-  private final IdentityHashMap<String, Postings[]> wordsOfLine = new IdentityHashMap<>();
+  /** A dictionary's line is split into words only once, at the end. */
+  private final IdentityHashMap<String, Postings> lines = new IdentityHashMap<>();
 
   private long bytesHeld;
 
@@ -38,38 +38,35 @@ final class SegmentWriter {
   private void add(PackedTexts.Row text) {
     int number = text.number - segment.firstNumber();
     text.unpack(
-        line -> {
-          for (Postings word : wordsOfLine.computeIfAbsent(line, this::postingsOfWords)) {
-            add(word, number);
-          }
-        },
-        other -> Phrase.forEachWord(other, word -> add(postings(word), number)));
+        line -> add(lines, line, number),
+        other -> Phrase.forEachWord(other, word -> add(words, word, number)));
     if (bytesHeld > MAX_BYTES_HELD) {
       flush();
     }
   }
 
-  private void add(Postings word, int number) {
-    bytesHeld += word.add(number);
-  }
-
-  private Postings[] postingsOfWords(String line) {
-    Set<Postings> found = new LinkedHashSet<>();
-    Phrase.forEachWord(line, word -> found.add(postings(word)));
-    bytesHeld += BYTES_OF_AN_ENTRY;
-    return found.toArray(Postings[]::new);
-  }
-
-  private Postings postings(String word) {
-    return words.computeIfAbsent(
-        word,
-        key -> {
-          bytesHeld += BYTES_OF_AN_ENTRY + key.length();
-          return new Postings();
-        });
+  private void add(Map<String, Postings> postings, String key, int number) {
+    Postings texts = postings.get(key);
+    if (texts == null) {
+      texts = new Postings();
+      postings.put(key, texts);
+      bytesHeld += BYTES_OF_AN_ENTRY + key.length();
+    }
+    bytesHeld += texts.add(number);
   }
 
   private void flush() {
+    Map<String, List<Postings>> inLines = new HashMap<>();
+    lines.forEach(
+        (line, texts) ->
+            Phrase.forEachWord(
+                line, word -> inLines.computeIfAbsent(word, key -> new ArrayList<>(2)).add(texts)));
+    inLines.forEach(
+        (word, parts) ->
+            words.merge(
+                word,
+                Postings.union(parts),
+                (some, others) -> Postings.union(List.of(some, others))));
     Appending.to(
         handle,
         "text_words",
@@ -83,7 +80,7 @@ final class SegmentWriter {
                         .append(word.getValue().bytes())
                         .endRow()));
     words.clear();
-    wordsOfLine.clear();
+    lines.clear();
     bytesHeld = 0;
   }
 }

@@ -21,7 +21,9 @@ public final class TextSearch {
    */
   public static final String MATCHES = "matched_queries";
 
-  private static final int TEXTS_READ = 500;
+  /** By a quick search. */
+  public static final int TEXTS_READ = 500;
+
   private static final int WORDS_LOOKED_UP = 8;
 
   /**
@@ -91,21 +93,27 @@ public final class TextSearch {
    * @param costliest gives that many of the queries that are in {@link #MATCHES} when it is called
    * @return how many texts that may match were not read, leaving out those of matched queries
    */
-  public int findFirst(IntFunction<List<String>> costliest) {
+  public int findFirst(IntFunction<List<Long>> costliest) {
     if (open.cardinality() <= TEXTS_READ) {
       findAll();
       return 0;
     }
     publish(open);
     // A query can have thousands of texts, so each query's newest comes before any query's second.
-    read(
+    BitSet chosen =
         PackedTexts.STORED.numbers(
             handle,
-            PackedTexts.among(open)
-                + " AND fingerprint IN "
-                + QueryTexts.values(costliest.apply(TEXTS_READ))
-                + " ORDER BY row_number() OVER (PARTITION BY fingerprint ORDER BY number DESC), number LIMIT "
-                + TEXTS_READ));
+            "%s AND fingerprint IN %s ORDER BY row_number() OVER (PARTITION BY fingerprint ORDER BY number DESC), number LIMIT %s"
+                .formatted(
+                    PackedTexts.among(open),
+                    QueryTexts.list(costliest.apply(TEXTS_READ)),
+                    TEXTS_READ));
+    for (int number = open.length(), room = TEXTS_READ - chosen.cardinality(); room > 0; ) {
+      number = open.previousSetBit(number - 1);
+      room -= chosen.get(number) ? 0 : 1;
+      chosen.set(number);
+    }
+    read(chosen);
     publish(matches);
     return handle
         .createQuery(

@@ -123,4 +123,15 @@ class PageTemplatesTest extends ServerTestBase {
     assertThat(reply.statusCode()).isEqualTo(400);
     assertThat(reply.body()).contains("Choose whether the budget is for all together");
   }
+
+  @Test
+  void aLongTextIsDownloadedWholeAndNotOfferedForCopying() throws Exception {
+    String sql = "SELECT " + "größe, ".repeat(100_000) + "b";
+    cli.load(job("long").sql(sql));
+    TestServer server = serve();
+    String panel = panel(server.get("/jobs/long").body(), "sql");
+    assertThat(panel).hasSizeLessThan(40_000).doesNotContain("copyable");
+    assertThat(server.get(between(panel, "<a href=\"", "\"")).body()).isEqualTo(sql);
+    assertThat(server.get("/sql/nothing").statusCode()).isEqualTo(404);
+  }
 }

@@ -5,6 +5,7 @@ import static dev.querytab.app.pages.TestPages.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.CliTestBase;
+import dev.querytab.Fixtures;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -56,5 +57,50 @@ class SearchPageTest extends CliTestBase {
     assertThat(search("events_v").results().get(0).note()).startsWith("The 10 costliest of 12.");
     assertThat(column(search("events_v&csv=table"), "table", "name")).hasSize(12);
     assertThat(search("events_v1").results().get(0).note()).isNull();
+  }
+
+  @Test
+  void matchesWithoutAJobInThePeriodComeLast() {
+    cli.load(
+        IntStream.range(0, 12)
+            .mapToObj(
+                n ->
+                    job("j" + n)
+                        .reads("events_v" + n)
+                        .at(n == 5 ? "2026-07-10T12:00:00Z" : "2026-01-10T12:00:00Z"))
+            .toArray());
+    assertThat(column(search("events_v"), "table", "name"))
+        .hasSize(10)
+        .startsWith("shop.sales.events_v5", "shop.sales.events_v0");
+    assertThat(column(search("events_v&csv=table"), "table", "name"))
+        .hasSize(12)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aSearchThatLeavesTextsUnreadSaysSoAndGoesOn() {
+    // All have the same words, and the first is the costliest.
+    cli.load(
+        IntStream.range(0, 600)
+            .mapToObj(
+                n ->
+                    job("j" + n)
+                        .sql(
+                            (n % 2 == 0 ? "SELECT a, b, c" : "SELECT b, a, c")
+                                + n
+                                + " FROM sales.orders")
+                        .billed(Fixtures.TIB / (n + 1)))
+            .toArray());
+    // 512 are indexed, and the 88 after them are always read.
+    SearchPage.SearchView quick = search("select a,b");
+    assertThat(quick.cutShort().note()).contains("500 texts", "12 others were not");
+    assertThat(column(quick, "queries", "cost").get(0)).isEqualTo("6.25");
+    assertThat(quick.results().get(0).note()).contains("of 294.");
+    SearchPage.SearchView all = search("select a,b&texts=all");
+    assertThat(quick.cutShort().href()).contains("texts=all");
+    assertThat(all.cutShort()).isNull();
+    assertThat(all.results().get(0).note()).contains("of 300.");
+    assertThat(column(search("select a,b&csv=queries"), "queries", "name")).hasSize(300);
+    assertThat(search("from a, b").headline()).startsWith("Nothing so far matches");
   }
 }

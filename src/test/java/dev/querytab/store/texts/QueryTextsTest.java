@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -137,10 +138,10 @@ class QueryTextsTest {
         IntStream.range(0, 1024)
             .mapToObj(n -> (n % 2 == 0 ? "SELECT a, b FROM t" : "SELECT b, a FROM t") + n)
             .toList());
-    List<String> costliest = IntStream.range(100, 600).mapToObj(QueryTextsTest::key).toList();
+    List<Long> costliest = LongStream.range(100, 500).boxed().toList();
     assertThat(new TextSearch(handle, "select a, b").findFirst(limit -> costliest))
         .isEqualTo(1024 - 500);
-    assertThat(matches()).hasSize(250).contains(100, 598);
+    assertThat(matches()).hasSize(250).contains(100, 498, 924, 1022);
     // The index settles a single word.
     assertThat(new TextSearch(handle, "ELEC").findFirst(limit -> List.of())).isZero();
     assertThat(matches()).hasSize(1024);
