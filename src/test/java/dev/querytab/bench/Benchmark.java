@@ -1,10 +1,12 @@
 package dev.querytab.bench;
 
+import dev.querytab.RunningServer;
 import dev.querytab.alerting.detect.Detection;
 import dev.querytab.analysis.explain.Backtest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** The benchmarks that bench/run starts. They need Linux, for /proc. */
 public final class Benchmark {
@@ -15,6 +17,8 @@ public final class Benchmark {
 
   public static void main(String[] arguments) throws Exception {
     List<String> steps = List.of(arguments).stream().skip(2).toList();
+    // The launcher's first run prepares for later ones, which is no part of any measurement.
+    RunningServer.command(Map.of(), "--version").inheritIO().start().waitFor();
     switch (arguments.length == 0 ? "" : arguments[0]) {
       case "estate" -> EstateBenchmark.run(number(arguments, 1_000_000), steps);
       case "forecast" -> Backtest.print();

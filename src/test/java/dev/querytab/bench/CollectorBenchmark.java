@@ -64,7 +64,8 @@ final class CollectorBenchmark {
         System.out.printf(
             "Backfill of %,d jobs by %s: %.1f CPU s, %.0f s, %,d queries%n",
             jobs, source, cpu(server) - before, run.seconds(), bigQuery.queries.size());
-        finish(server, "backfilling");
+        Launcher.awaitIdle(server);
+        finish(server, "backfilling, and reviewing afterwards");
       }
     }
   }

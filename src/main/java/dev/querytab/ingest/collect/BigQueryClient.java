@@ -37,6 +37,7 @@ import dev.querytab.model.facts.Location;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -66,7 +67,7 @@ final class BigQueryClient {
   }
 
   /** A query's rows, whose pages are fetched as they are needed. */
-  record Rows(TableResult result) {
+  record Rows(TableResult result, Instant readAt) {
     /** Passes on all the rows, in chunks of bounded size, and throws if any are missing. */
     void forEach(Consumer<List<ExportRow>> reader) {
       long count = 0;
@@ -79,7 +80,7 @@ final class BigQueryClient {
           for (FieldValue value : values) {
             characters += value.getStringValueOrDefault("").length();
           }
-          chunk.add(row(fields, values));
+          chunk.add(row(fields, values).readAt(readAt));
         }
         reader.accept(chunk);
         count += chunk.size();

@@ -54,7 +54,7 @@ final class UnreadableJob {
     for (ExportColumn column : KEPT) {
       if (row.text(column) != null) {
         ObjectNode more = readable.deepCopy().put(column.toString(), row.text(column));
-        readable = canBeRead(more) ? more : readable;
+        readable = canBeRead(more, readUntil) ? more : readable;
       }
     }
     // A sum has no creation time, and belongs to the hour in which it ended.
@@ -65,9 +65,9 @@ final class UnreadableJob {
     return JobRows.readWithSums(ExportRow.of(readable));
   }
 
-  private static boolean canBeRead(ObjectNode row) {
+  private static boolean canBeRead(ObjectNode row, Instant readUntil) {
     try {
-      JobRows.readWithSums(ExportRow.of(row));
+      JobRows.readWithSums(ExportRow.of(row).readAt(readUntil));
       return true;
     } catch (InputException e) {
       return false;

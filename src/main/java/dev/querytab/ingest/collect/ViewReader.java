@@ -65,7 +65,7 @@ record ViewReader(
     if (changed) {
       CollectionStatusDao.write(store, dao -> missing.save(dao, query.name(), now));
     }
-    return new BigQueryClient.Rows(result);
+    return new BigQueryClient.Rows(result, now);
   }
 
   /** How to store a job query's rows. Only after the query has run is a missing column known. */

@@ -279,4 +279,16 @@ class CollectorTest extends CollectorTestBase {
     collectAfter(Duration.ofMinutes(15));
     assertThat(cli.costs("fingerprint")).containsValue("6.25").doesNotContainKey("null");
   }
+
+  @Test
+  void aJobThatEndsFarAheadIsOfUnknownCostOnTheDayThatItWasCreated() {
+    bigQuery.warehouse.addJobs(
+        jobAgo("good", Duration.ofHours(1)),
+        jobAgo("ahead", Duration.ofDays(2)).with("end_time", "2099-01-01 00:00:00 UTC"));
+    collect();
+    assertThat(cost(total())).isEqualTo("6.25");
+    assertThat(count(cli.total("--from", "2026-07-08", "--to", "2026-07-08"), "unpriced_jobs"))
+        .isEqualTo(1);
+    assertThat(cli.json("spend").get("to").asText()).isEqualTo("2026-07-10");
+  }
 }
