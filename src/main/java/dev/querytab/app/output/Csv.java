@@ -17,12 +17,6 @@ public final class Csv {
 
   private Csv() {}
 
-  public static String write(DataTable table) {
-    StringBuilder text = new StringBuilder();
-    write(table, text);
-    return text.toString();
-  }
-
   /** Leaves the destination open. */
   public static void write(DataTable table, Appendable out) {
     try {

@@ -48,7 +48,7 @@ public final class SpendAnswer {
 
     ObjectNode json = Answer.header(filter, session).put("by", by.toString());
     json.set("total", TOTALS.json(breakdown.total()));
-    json.set("rows", table.json());
+    json.putPOJO("rows", table);
     json.set("free_tier_credit", Json.value(breakdown.total().cost() == null ? null : freeTier));
     json.put("unfinished_jobs", session.summary().unfinishedIn(filter.period()));
     addDays(json.putArray("uncollected_days"), spend, Coverage.Extent.MISSING);

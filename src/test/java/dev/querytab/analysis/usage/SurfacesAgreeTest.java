@@ -94,8 +94,9 @@ class SurfacesAgreeTest {
                 session -> {
                   server = session;
                   assertThat(json(spend(Dimension.Kind.DAY))).isEqualTo(days);
-                  assertThat(Csv.write(ShowbackAnswer.of(session, YearMonth.of(2026, 6)).table()))
-                      .isEqualTo(june);
+                  StringBuilder csv = new StringBuilder();
+                  Csv.write(ShowbackAnswer.of(session, YearMonth.of(2026, 6)).table(), csv);
+                  assertThat(csv).hasToString(june);
                   checkBreakdowns();
                   checkTeam();
                   checkMonth(YearMonth.of(2026, 6));

@@ -32,6 +32,7 @@ import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.filter.LabelMatch;
 import dev.querytab.model.filter.NamingRule;
+import dev.querytab.model.format.Json;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.CatalogPrice;
 import dev.querytab.pricing.PricingBasis;
@@ -499,7 +500,7 @@ class UsagePropertiesTest {
     Function<ReadSession, Object> answers =
         session ->
             List.of(
-                SpendAnswer.of(session, filter, dimension).json(),
+                Json.write(SpendAnswer.of(session, filter, dimension).json()),
                 new CacheAnalysis(session, filter).report());
     assertThat(server.read(answers)).isEqualTo(summedAtOnce.read(answers));
   }
