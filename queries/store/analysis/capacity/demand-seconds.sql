@@ -7,7 +7,7 @@ FROM (
     ON kind = 'TIMELINE' AND spans.project = minutes.project AND spans.location = minutes.location AND minute_at >= from_at AND minute_at < until_at
   SEMI JOIN replayed_times AS times ON minute_at >= times.from_at AND minute_at < times.until_at
   WHERE minute_at >= getvariable('demand').first AND minute_at < getvariable('demand').last AND location = getvariable('demand').location
-    AND list_contains(getvariable('demand').projects, project)
+    AND project IN (SELECT unnest(getvariable('demand').projects))
     AND (getvariable('demand').reservation = '' OR lower(reservation) = getvariable('demand').reservation)
 )
 WHERE slot_ms > 0

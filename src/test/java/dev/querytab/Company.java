@@ -183,6 +183,12 @@ public final class Company implements AutoCloseable {
 
   /** Stores what was planted before this many days ago, and reviews it. */
   public SavingsReport review(int daysAgo) {
+    store(daysAgo);
+    return reviewStored();
+  }
+
+  /** Stores what was planted before this many days ago. */
+  public void store(int daysAgo) {
     Instant until = daysAgo(daysAgo);
     add(until.minusSeconds(1), job("clock").sql("SELECT 1").reads().billed(0L));
     for (Range<Instant> time : missed.complement().subRangeSet(Range.lessThan(until)).asRanges()) {
@@ -214,6 +220,9 @@ public final class Company implements AutoCloseable {
             .toList());
     CatalogWriter.write(store, until, "us", catalog);
     costData = CostData.onDemand(store, settings, Clock.systemUTC());
+  }
+
+  private SavingsReport reviewStored() {
     new SavingsReviewer(costData).review();
     assertThat(savings().gaps().keySet()).noneMatch(gap -> gap.contains(RuleRunner.FAILED));
     savings().ruleResults().stream()

@@ -43,6 +43,7 @@ public record StaleUsage(Map<Cause, RangeSet<Instant>> times) {
   }
 
   static void record(Handle transaction, ChangedHours changed) {
+    UnreviewedWrites.record(transaction, changed);
     if (changed.all()) {
       // At once, since the rows may name someone who was just erased.
       Sql.execute(

@@ -1,16 +1,16 @@
 package dev.querytab.analysis.capacity;
 
-import dev.querytab.analysis.usage.GroupSums;
-import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.analysis.usage.JobSums;
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.analysis.recurring.WorkIds;
+import dev.querytab.analysis.usage.Key;
+import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
-import dev.querytab.googlesql.text.Fingerprint;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
 
 /**
  * How much less some jobs would use once the savings findings are fixed. A fix is taken to cut a
@@ -25,25 +25,35 @@ record FixReductions(Map<Long, Double> cuts, BigDecimal saving) {
   /** Rough costs are accurate to no more digits than this. */
   private static final MathContext ROUGH = new MathContext(12);
 
-  static FixReductions of(Usage jobs, ToDoubleFunction<JobGroup> remaining) {
+  /** The shares that remain are by the key of the work. */
+  static FixReductions of(ReadSession session, Usage jobs, Map<String, Double> remaining) {
+    if (remaining.isEmpty()) {
+      return NONE;
+    }
+    WorkIds ids = new WorkIds(session);
+    Map<Long, String> fixed = ids.of(remaining.keySet());
+    Key<Long> work = ids.key().onlyIf(ids.among(fixed.keySet()));
+    Key<Long> query = Key.number("coalesce(fingerprint, 0)");
     Map<Long, Double> costs = new HashMap<>();
     Map<Long, Double> cuts = new TreeMap<>();
-    for (GroupSums some : jobs.groups().sums()) {
-      JobGroup group = some.group();
-      JobSums sums = some.sums();
-      if (!group.isIdle()) {
-        long query =
-            group.query() == null ? 0 : Fingerprint.parse(group.query().fingerprint()).value();
-        double saved = sums.roughCost() * (1 - remaining.applyAsDouble(group));
-        costs.merge(query, sums.roughCost(), Double::sum);
-        if (saved > 0) {
-          cuts.merge(query, saved, Double::sum);
-        }
-      }
-    }
+    // The jobs without text share one key, so the cost of them all is needed.
+    WorkIds.jobsOf(jobs)
+        .where(ids.among(fixed.keySet()) + " OR NOT " + WorkIds.IS_QUERY)
+        .forEachCell(
+            (cell, sums) -> {
+              String key = fixed.get(cell.orNull(work));
+              double saved =
+                  key == null ? 0 : sums.roughCost() * (1 - requireNonNull(remaining.get(key)));
+              costs.merge(cell.get(query), sums.roughCost(), Double::sum);
+              if (saved > 0) {
+                cuts.merge(cell.get(query), saved, Double::sum);
+              }
+            },
+            query,
+            work);
     double saving = cuts.values().stream().mapToDouble(Double::doubleValue).sum();
-    cuts.replaceAll((query, saved) -> saved / costs.getOrDefault(query, saved));
-    return new FixReductions(cuts, BigDecimal.valueOf(saving).round(ROUGH));
+    cuts.replaceAll((each, saved) -> saved / costs.getOrDefault(each, saved));
+    return cuts.isEmpty() ? NONE : new FixReductions(cuts, BigDecimal.valueOf(saving).round(ROUGH));
   }
 
   boolean any() {

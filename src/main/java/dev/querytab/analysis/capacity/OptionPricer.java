@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +89,17 @@ final class OptionPricer {
   List<PricingOption> afterFixes(FixReductions fixes, Filter filter, List<PricingOption> options) {
     ReplayedJobs fixed = jobs.after(fixes);
     List<ProjectWork> remaining = ProjectWork.read(fixed, filter);
-    Map<List<String>, ReservationSizer> sizers = new HashMap<>();
+    // One set of projects at a time, since a demand is large.
+    Map<PricingOption, @Nullable BigDecimal> slotCosts = new HashMap<>();
+    options.stream()
+        .filter(option -> option.setup() != null && option.monthlyCost() != null)
+        .collect(Collectors.groupingBy(PricingOption::reservedProjects))
+        .forEach(
+            (reserved, alike) -> {
+              ReservationSizer afterFixes = sizer.of(fixed.demandOf(reserved), work);
+              alike.forEach(
+                  option -> slotCosts.put(option, afterFixes.cost(requireNonNull(option.setup()))));
+            });
     Function<PricingOption, BigDecimal> cost =
         option -> {
           if (option.kind() == PricingOption.Kind.CURRENT) {
@@ -97,12 +108,7 @@ final class OptionPricer {
                 .max(BigDecimal.ZERO);
           }
           BigDecimal slots =
-              option.setup() == null
-                  ? commitments.monthlyCost()
-                  : sizers
-                      .computeIfAbsent(
-                          option.reservedProjects(), some -> sizer.of(fixed.demandOf(some), work))
-                      .cost(option.setup());
+              option.setup() == null ? commitments.monthlyCost() : slotCosts.get(option);
           return window
               .monthly(ProjectWork.sumWithout(remaining, option.reservedProjects()).onDemand())
               .add(requireNonNull(slots));

@@ -2,8 +2,8 @@ package dev.querytab.analysis.capacity;
 
 import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.RunRate;
+import dev.querytab.analysis.recurring.WorkRuns;
 import dev.querytab.analysis.spend.Spend;
-import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.model.time.Period;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,10 +17,8 @@ import java.util.NavigableSet;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The days that no longer show the current work: since then a recurring query has begun, shrunk or
@@ -63,29 +61,25 @@ record OutdatedDays(SortedSet<LocalDate> outdated, NavigableMap<LocalDate, DayWo
     Period period = spend.filter().period();
     Instant end = period.day(actual.lastKey()).end();
     Last30Days month = Last30Days.endingAt(end, spend.session(), spend.filter().conditions());
-    Function<JobGroup, @Nullable RunRate> runRates = month.runRates();
     // Both keys are days as the bits of a RunRate: one day, and a set of days.
     Map<Integer, DayWork> usedByDay = new HashMap<>();
     Map<Integer, DayWork> dailyByOutdatedDays = new HashMap<>();
-    month
-        .usage()
-        .groups()
-        .forEachQuarterHour(
-            (quarter, sums) -> {
-              int day = RunRate.dayBit(quarter, end);
-              RunRate runRate = runRates.apply(sums.group());
-              if (runRate == null || runRate.outdatedDays() == 0 || sums.group().isIdle()) {
-                return;
-              }
-              DayWork work = DayWork.of(sums.sums());
-              if ((runRate.outdatedDays() & day) != 0) {
-                usedByDay.merge(day, work, DayWork::plus);
-              }
-              if ((runRate.countedDays() & day) != 0) {
-                dailyByOutdatedDays.merge(
-                    runRate.outdatedDays(), work.times(1 / runRate.days()), DayWork::plus);
-              }
-            });
+    month.forEachWork(
+        "NOT one_off",
+        runs -> {
+          RunRate runRate = runs.runRate();
+          for (WorkRuns.Run run :
+              runRate.outdatedDays() == 0 ? List.<WorkRuns.Run>of() : runs.runs()) {
+            DayWork work = DayWork.of(run.sums());
+            if ((runRate.outdatedDays() & run.day()) != 0) {
+              usedByDay.merge(run.day(), work, DayWork::plus);
+            }
+            if ((runRate.countedDays() & run.day()) != 0) {
+              dailyByOutdatedDays.merge(
+                  runRate.outdatedDays(), work.times(1 / runRate.days()), DayWork::plus);
+            }
+          }
+        });
     Instant oldest = end.minus(Duration.ofDays(RunRate.MONTH));
     NavigableMap<LocalDate, DayWork> asToday = new TreeMap<>();
     actual.forEach(

@@ -1,21 +1,22 @@
 package dev.querytab.analysis.capacity;
 
-import dev.querytab.analysis.usage.JobGroup;
-import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 
 /**
- * How much of each job group's work would be left once the savings findings are fixed.
+ * How much of each piece of work would be left once the savings findings are fixed. Work goes by
+ * its key, and any that is not named stays whole.
  *
- * @param share the part left by the findings that have an estimate
- * @param hasUnestimatedFix whether a finding without an estimate may remove any or all of the
- *     group's work
+ * @param shares the part left by the findings that have an estimate
+ * @param withUnestimatedFix the work of which a finding without an estimate may remove any or all
  */
-public record RemainingWork(
-    ToDoubleFunction<JobGroup> share, Predicate<JobGroup> hasUnestimatedFix) {
-  public static final RemainingWork ALL = new RemainingWork(group -> 1, group -> false);
+public record RemainingWork(Map<String, Double> shares, Set<String> withUnestimatedFix) {
+  public static final RemainingWork ALL = new RemainingWork(Map.of(), Set.of());
 
-  double leastShare(JobGroup group) {
-    return hasUnestimatedFix.test(group) ? 0 : share.applyAsDouble(group);
+  Map<String, Double> leastShares() {
+    Map<String, Double> least = new HashMap<>(shares);
+    withUnestimatedFix.forEach(key -> least.put(key, 0.0));
+    return least;
   }
 }

@@ -1,23 +1,21 @@
 package dev.querytab.analysis.capacity;
 
 import dev.querytab.analysis.usage.CapacityBill;
-import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.PoolHour;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.SharedHour;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
+import dev.querytab.model.time.Period;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Slots used and slots billed, in each location and hour of history. */
+/** Slots used and slots billed, hour by hour. */
 public final class SlotUse {
-  private static final Memo<SlotUse> MEMO = new Memo<>(Memo.Lifetime.UNTIL_NEW_FACTS);
-
+  private static final Duration LONGEST_RUN = Duration.ofDays(2);
   private static final double MS_AN_HOUR = 3_600_000;
 
   /**
@@ -62,8 +60,6 @@ public final class SlotUse {
     }
   }
 
-  private final Map<String, NavigableMap<Instant, Use>> byLocation = new HashMap<>();
-
   /** A row of slot-hours.sql. */
   private record JobHour(
       String location,
@@ -80,26 +76,30 @@ public final class SlotUse {
     }
   }
 
-  private SlotUse(ReadSession session) {
+  private SlotUse() {}
+
+  /** By the start of each hour of the filter's period. Only conditions on location apply. */
+  public static NavigableMap<Instant, Use> hours(ReadSession session, Filter filter) {
+    NavigableMap<Instant, Use> hours = new TreeMap<>();
+    Period period = filter.period();
     session
         .query("analysis/capacity/slot-hours")
+        .bind("start", period.start())
+        .bind("lastEnd", period.end().plus(LONGEST_RUN).plus(Duration.ofHours(1)))
         .mapTo(JobHour.class)
-        .forEach(row -> add(row.location(), Instant.ofEpochSecond(row.hour() * 3600), row.use()));
+        .filter(row -> filter.allows(Dimension.Kind.LOCATION, row.location()))
+        .forEach(
+            row -> hours.merge(Instant.ofEpochSecond(row.hour() * 3600), row.use(), Use::plus));
     for (SharedHour hour : CapacityBill.of(session).hours()) {
       PoolHour bill = hour.bill();
-      double used = hour.usedMs() / MS_AN_HOUR;
-      double billed = bill.slotSeconds() / 3600.0;
-      Use use = new Use(0, 0, used, billed, bill.cost(), hour.unused(), 0, 0, 0);
-      add(bill.pool().location(), bill.start(), use);
+      if (filter.allows(Dimension.Kind.LOCATION, bill.pool().location())) {
+        double used = hour.usedMs() / MS_AN_HOUR;
+        double billed = bill.slotSeconds() / 3600.0;
+        Use use = new Use(0, 0, used, billed, bill.cost(), hour.unused(), 0, 0, 0);
+        hours.merge(bill.start(), use, Use::plus);
+      }
     }
-  }
-
-  private void add(String location, Instant hour, Use use) {
-    byLocation.computeIfAbsent(location, key -> new TreeMap<>()).merge(hour, use, Use::plus);
-  }
-
-  public static SlotUse of(ReadSession session) {
-    return MEMO.get(session, () -> new SlotUse(session));
+    return new TreeMap<>(hours.subMap(period.start(), period.end()));
   }
 
   /** The jobs that came without reservation_id. Only conditions on location apply. */
@@ -114,18 +114,5 @@ public final class SlotUse {
                     ? row.getLong("jobs")
                     : 0)
         .reduce(0L, Long::sum);
-  }
-
-  /** By the start of each hour of the filter's period. Only conditions on location apply. */
-  public NavigableMap<Instant, Use> hours(Filter filter) {
-    NavigableMap<Instant, Use> hours = new TreeMap<>();
-    byLocation.forEach(
-        (location, own) -> {
-          if (filter.allows(Dimension.Kind.LOCATION, location)) {
-            own.subMap(filter.period().start(), filter.period().end())
-                .forEach((hour, use) -> hours.merge(hour, use, Use::plus));
-          }
-        });
-    return hours;
   }
 }

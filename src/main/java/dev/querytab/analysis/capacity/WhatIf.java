@@ -126,8 +126,8 @@ public record WhatIf(
     }
     beforeFixes.addAll(pricer.all());
     // Findings are fixed whichever way one pays, so each option is priced again without that work.
-    FixReductions fixes = FixReductions.of(usage, remaining.share());
-    FixReductions mostFixes = FixReductions.of(usage, remaining::leastShare);
+    FixReductions fixes = FixReductions.of(session, usage, remaining.shares());
+    FixReductions mostFixes = FixReductions.of(session, usage, remaining.leastShares());
     List<PricingOption> options =
         fixes.any() ? pricer.afterFixes(fixes, filter, beforeFixes) : beforeFixes;
     return Optional.of(

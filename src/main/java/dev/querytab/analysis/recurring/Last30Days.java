@@ -4,7 +4,8 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.analysis.usage.Usage;
@@ -17,10 +18,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param days the calendar days that those hours fall on
  */
-public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary summary) {
+public record Last30Days(Instant end, Filter days, Usage usage, ReadSession session) {
   public static Last30Days of(ReadSession session, List<Condition> conditions) {
     long quarter = Period.QUARTER.toSeconds();
     Instant end =
@@ -51,34 +55,88 @@ public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary sum
         end,
         days,
         session.select(days).within(ImmutableRangeSet.of(Range.closedOpen(start, end))),
-        session.summary());
+        session);
   }
 
-  /** The work that is still being run, costliest first. */
+  /** The work that is still being run, costliest first, within the usual limits. */
   public List<RecurringWork> recurringWork(Pricing pricing) {
-    return new RecurringWorkFinder(this, coveredByPlace()).recurringWork(pricing);
+    return costliestWork(CostliestWork.Limits.USUAL).work();
+  }
+
+  public CostliestWork costliestWork(CostliestWork.Limits limits) {
+    return new RecurringWorkFinder(this, limits).find();
   }
 
   /**
-   * Gives the run rate of the work that a job group belongs to; null for work that never recurred
-   * and has not run for a week.
+   * Passes on, one at a time, each piece of work that has recurred or has run in the last week. The
+   * action must not read from the session.
+   *
+   * @param which a condition that holds for all of a piece's jobs, or for none
    */
-  public Function<JobGroup, @Nullable RunRate> runRates() {
-    return new RecurringWorkFinder(this, coveredByPlace())::runRateOf;
+  public void forEachWork(String which, Consumer<WorkRuns> action) {
+    Key<Long> id = new WorkIds(session).key();
+    Key<String> project = usage.key(Dimension.Kind.PROJECT.dimension());
+    Gatherer gatherer = new Gatherer(this, action);
+    WorkIds.jobsOf(usage)
+        .where(which)
+        .forEachCell(
+            (cell, sums) ->
+                gatherer.add(cell.get(id), cell.get(Key.QUARTER_HOUR), cell.orNull(project), sums),
+            id,
+            Key.QUARTER_HOUR,
+            project);
+    gatherer.finishWork();
   }
 
-  private Function<JobGroup, CoveredTime> coveredByPlace() {
-    Map<List<Condition>, CoveredTime> byPlace = new HashMap<>();
-    return group -> byPlace.computeIfAbsent(projectAndLocation(group), this::covered);
-  }
-
-  /**
-   * Jobs are collected by project and location, so these decide whether a group's are all known.
-   */
-  public static List<Condition> projectAndLocation(JobGroup group) {
+  /** Jobs are collected by project and location, so these decide whether some are all known. */
+  public static List<Condition> projectAndLocation(@Nullable String project, JobSums sums) {
     return List.of(
-        new Condition(Dimension.Kind.PROJECT.dimension(), group.project()),
-        new Condition(Dimension.Kind.LOCATION.dimension(), group.billing().facts().location()));
+        new Condition(Dimension.Kind.PROJECT.dimension(), project),
+        new Condition(Dimension.Kind.LOCATION.dimension(), sums.billing().facts().location()));
+  }
+
+  /** Takes runs in order of work, and then of time. */
+  private static final class Gatherer {
+    private final Last30Days month;
+    private final Consumer<WorkRuns> action;
+    private final Map<List<Condition>, CoveredTime> coveredByPlace = new HashMap<>();
+    private final Set<List<Condition>> places = new HashSet<>();
+    private final List<WorkRuns.Run> runs = new ArrayList<>();
+    private RunHistory history;
+    private long id;
+
+    Gatherer(Last30Days month, Consumer<WorkRuns> action) {
+      this.month = month;
+      this.action = action;
+      this.history = new RunHistory(month.end, month.days.period().zone());
+    }
+
+    void add(long work, Instant at, @Nullable String project, JobSums sums) {
+      if (work != id) {
+        finishWork();
+        id = work;
+      }
+      history.add(at, sums.roughCost());
+      runs.add(new WorkRuns.Run(RunRate.dayBit(at, month.end), sums));
+      places.add(projectAndLocation(project, sums));
+    }
+
+    void finishWork() {
+      places.stream()
+          .map(place -> coveredByPlace.computeIfAbsent(place, month::covered))
+          .reduce(Gatherer::union)
+          .map(history::runRate)
+          .ifPresent(runRate -> action.accept(new WorkRuns(id, runRate, List.copyOf(runs))));
+      history = new RunHistory(month.end, month.days.period().zone());
+      runs.clear();
+      places.clear();
+    }
+
+    private static CoveredTime union(CoveredTime one, CoveredTime other) {
+      return one.equals(other)
+          ? one
+          : new CoveredTime(ImmutableRangeSet.copyOf(one.times()).union(other.times()));
+    }
   }
 
   /**
@@ -86,6 +144,7 @@ public record Last30Days(Instant end, Filter days, Usage usage, StoreSummary sum
    */
   private CoveredTime covered(List<Condition> place) {
     Range<Instant> month = Range.closedOpen(end.minus(Duration.ofDays(RunRate.MONTH)), end);
+    StoreSummary summary = session.summary();
     Coverage coverage = new Coverage(summary.collectedRanges(), new Filter(days.period(), place));
     return new CoveredTime(
         coverage.sparse()

@@ -2,107 +2,160 @@ package dev.querytab.analysis.recurring;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableRangeSet;
-import dev.querytab.analysis.usage.CoveredTime;
-import dev.querytab.analysis.usage.GroupSums;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobGroups;
-import dev.querytab.analysis.usage.JobSums;
-import dev.querytab.pricing.Pricing;
-import java.time.Instant;
+import dev.querytab.analysis.usage.Key;
+import dev.querytab.analysis.usage.Usage;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups the usage of the last 30 days by piece of work, in two passes: one to find each run rate,
- * and one to sum the days that it counts. Each instance serves one call.
+ * Finds the {@link CostliestWork} in two passes. The first gives every piece of work its run rate,
+ * and keeps only the costliest. The second reads their job groups. Each instance serves one call.
  */
 final class RecurringWorkFinder {
-  /** One query, or one kind of job without text. */
-  private static final class Candidate {
-    final String key;
-    final RunHistory history;
-    final List<GroupRuns> groups = new ArrayList<>(1);
-    @Nullable RunRate runRate;
+  /** One piece of work may take up this fraction of the job groups. */
+  private static final double MAX_SHARE_OF_GROUPS = 0.25;
 
-    Candidate(String key, RunHistory history) {
-      this.key = key;
-      this.history = history;
+  private record Candidate(long id, RunRate runRate, double roughMonthly) {}
+
+  private record Counted(Candidate candidate, RecurringWork.Part part) {
+    Counted plus(Counted other) {
+      return new Counted(
+          candidate,
+          new RecurringWork.Part(
+              part.group(), part.sums().plus(other.part.sums()), part.days() | other.part.days()));
     }
   }
 
-  /** One job group of a candidate, with its usage on the days that the run rate counts. */
-  private static final class GroupRuns {
-    final Candidate candidate;
-    final JobGroup group;
-    @Nullable JobSums counted;
-    int days;
-
-    GroupRuns(Candidate candidate, JobGroup group) {
-      this.candidate = candidate;
-      this.group = group;
-    }
-  }
+  private static final Comparator<Candidate> BY_COST =
+      Comparator.comparingDouble(Candidate::roughMonthly).thenComparingLong(Candidate::id);
 
   private final Last30Days month;
-  private final Map<String, Candidate> candidates = new HashMap<>();
-  private final JobGroups groups;
-  private final Map<JobGroup, GroupRuns> runsOf = new HashMap<>();
+  private final CostliestWork.Limits limits;
+  private final WorkIds ids;
+  private final Usage jobs;
+  private final Queue<Candidate> recurring = new PriorityQueue<>(BY_COST);
+  private final Queue<Candidate> others = new PriorityQueue<>(BY_COST);
+  private double roughMonthly;
+  private boolean anyUnpriced;
+  private long pieces;
+  private long recurringPieces;
 
-  /**
-   * @param covered the time for which the jobs of a group's project and location are stored
-   */
-  RecurringWorkFinder(Last30Days month, Function<JobGroup, CoveredTime> covered) {
+  RecurringWorkFinder(Last30Days month, CostliestWork.Limits limits) {
     this.month = month;
-    this.groups = month.usage().groups();
-    // A fixed order, so that the group which names the work is not whichever ran first.
-    groups.groups().forEach(group -> runsOf.computeIfAbsent(group, this::register));
-    groups.forEachQuarterHour(
-        (start, sums) -> runs(sums.group()).candidate.history.add(start, sums.sums().roughCost()));
-    for (Candidate candidate : candidates.values()) {
-      candidate.runRate =
-          candidate.groups.stream()
-              .map(runs -> covered.apply(runs.group))
-              .reduce(RecurringWorkFinder::union)
-              .map(candidate.history::runRate)
-              .orElse(null);
+    this.limits = limits;
+    this.ids = new WorkIds(month.session());
+    this.jobs = WorkIds.jobsOf(month.usage());
+  }
+
+  CostliestWork find() {
+    month.forEachWork("true", this::consider);
+    Map<Long, Candidate> chosen =
+        withinGroupLimit(
+            Stream.of(recurring, others)
+                .flatMap(queue -> queue.stream().sorted(BY_COST.reversed()))
+                .toList());
+    List<RecurringWork> work = chosen.isEmpty() ? List.of() : read(chosen);
+    return new CostliestWork(
+        work,
+        roughMonthly,
+        anyUnpriced,
+        pieces - work.size(),
+        recurringPieces - work.stream().filter(RecurringWork::recurs).count(),
+        jobs.whereNot(ids.among(chosen.keySet())));
+  }
+
+  private void consider(WorkRuns runs) {
+    if (runs.hasStopped()) {
+      return;
+    }
+    Candidate candidate = new Candidate(runs.id(), runs.runRate(), runs.roughMonthly());
+    boolean recurs = runs.runRate().recurring();
+    roughMonthly += candidate.roughMonthly;
+    anyUnpriced |= runs.isRegularlyUnpriced();
+    pieces++;
+    recurringPieces += recurs ? 1 : 0;
+    Queue<Candidate> costliest = recurs ? recurring : others;
+    costliest.add(candidate);
+    if (costliest.size() > (recurs ? limits.recurring() : limits.others())) {
+      costliest.remove();
     }
   }
 
-  /** Null for work that never recurred and has not run for a week. */
-  @Nullable RunRate runRateOf(JobGroup group) {
-    return runs(group).candidate.runRate;
+  /** A query has a group for each account and set of tables, so may have one for each run. */
+  private Map<Long, Candidate> withinGroupLimit(List<Candidate> ranked) {
+    Map<Long, Long> groups = new HashMap<>();
+    if (jobs.total().jobs() > limits.groups() * MAX_SHARE_OF_GROUPS) {
+      month
+          .session()
+          .forEachRow(
+              "SELECT %s, count(DISTINCT %s) FROM %s GROUP BY ALL"
+                  .formatted(
+                      ids.key().sql(),
+                      JobGroups.key(month.session()).sql(),
+                      jobs.where(ids.among(ranked.stream().map(Candidate::id).toList())).sql()),
+              row -> groups.put(row.number(0), row.number(1)));
+    }
+    Map<Long, Candidate> chosen = new HashMap<>();
+    long room = limits.groups();
+    for (Candidate candidate : ranked) {
+      long needed = groups.getOrDefault(candidate.id, 0L);
+      if (needed <= room && needed <= limits.groups() * MAX_SHARE_OF_GROUPS) {
+        chosen.put(candidate.id, candidate);
+        room -= needed;
+      }
+    }
+    return chosen;
   }
 
-  /** Costliest first. */
-  List<RecurringWork> recurringWork(Pricing pricing) {
-    groups.forEachQuarterHour(this::count);
-    List<Map.Entry<Double, RecurringWork>> ranked = new ArrayList<>();
-    for (Candidate candidate : candidates.values()) {
-      List<RecurringWork.Part> parts =
-          candidate.groups.stream()
-              .filter(runs -> runs.counted != null && !runs.group.isIdle())
-              .map(
-                  runs ->
-                      new RecurringWork.Part(runs.group, requireNonNull(runs.counted), runs.days))
-              .toList();
-      if (!parts.isEmpty()) {
-        JobGroup sample = parts.get(0).group();
-        String fingerprint = RecurringWork.fingerprintOf(sample);
-        RecurringWork work =
-            new RecurringWork(
-                candidate.key,
-                fingerprint,
-                name(fingerprint, sample),
-                requireNonNull(candidate.runRate),
-                parts,
-                pricing);
-        ranked.add(Map.entry(-work.roughMonthly(), work));
+  private List<RecurringWork> read(Map<Long, Candidate> chosen) {
+    Usage usage = jobs.where(ids.among(chosen.keySet()));
+    JobGroups groups = usage.groups();
+    Key<Integer> dayKey = usage.key(quarter -> RunRate.dayBit(quarter, month.end()));
+    IdentityHashMap<JobGroup, Counted> counted = new IdentityHashMap<>();
+    groups.forEachCell(
+        (cell, some) -> {
+          Candidate candidate = requireNonNull(chosen.get(cell.get(ids.key())));
+          int day = cell.get(dayKey);
+          if ((candidate.runRate.countedDays() & day) != 0) {
+            RecurringWork.Part part = new RecurringWork.Part(some.group(), some.sums(), day);
+            counted.merge(some.group(), new Counted(candidate, part), Counted::plus);
+          }
+        },
+        ids.key(),
+        dayKey);
+    // In the groups' fixed order, so that the one which names the work is not whichever ran first.
+    ListMultimap<Candidate, RecurringWork.Part> parts = ArrayListMultimap.create();
+    for (JobGroup group : groups.groups()) {
+      Counted some = counted.get(group);
+      if (some != null) {
+        parts.put(some.candidate, some.part);
       }
+    }
+    List<Map.Entry<Double, RecurringWork>> ranked = new ArrayList<>();
+    for (Candidate candidate : parts.keySet()) {
+      JobGroup sample = parts.get(candidate).get(0).group();
+      String fingerprint = RecurringWork.fingerprintOf(sample);
+      RecurringWork work =
+          new RecurringWork(
+              RecurringWork.keyOf(sample),
+              fingerprint,
+              name(fingerprint, sample),
+              candidate.runRate,
+              List.copyOf(parts.get(candidate)),
+              month.session().pricing());
+      ranked.add(Map.entry(-work.roughMonthly(), work));
     }
     return ranked.stream()
         .sorted(
@@ -112,37 +165,7 @@ final class RecurringWorkFinder {
         .toList();
   }
 
-  private GroupRuns register(JobGroup group) {
-    Candidate candidate =
-        candidates.computeIfAbsent(
-            RecurringWork.keyOf(group),
-            key -> new Candidate(key, new RunHistory(month.end(), month.days().period().zone())));
-    GroupRuns runs = new GroupRuns(candidate, group);
-    candidate.groups.add(runs);
-    return runs;
-  }
-
-  private GroupRuns runs(JobGroup group) {
-    return requireNonNull(runsOf.get(group));
-  }
-
-  private void count(Instant quarterHour, GroupSums some) {
-    int day = RunRate.dayBit(quarterHour, month.end());
-    GroupRuns runs = runs(some.group());
-    RunRate runRate = runs.candidate.runRate;
-    if (runRate != null && (runRate.countedDays() & day) != 0) {
-      runs.days |= day;
-      runs.counted = runs.counted == null ? some.sums() : runs.counted.plus(some.sums());
-    }
-  }
-
-  private static CoveredTime union(CoveredTime one, CoveredTime other) {
-    return one.equals(other)
-        ? one
-        : new CoveredTime(ImmutableRangeSet.copyOf(one.times()).union(other.times()));
-  }
-
-  private String name(@Nullable String fingerprint, JobGroup sample) {
+  private static String name(@Nullable String fingerprint, JobGroup sample) {
     if (fingerprint != null) {
       return requireNonNull(sample.query()).name();
     }

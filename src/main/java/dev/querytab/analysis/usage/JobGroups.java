@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Lists;
+import com.google.common.collect.ObjectArrays;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.ResultRow;
 import dev.querytab.store.Sql;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -46,16 +46,8 @@ public final class JobGroups {
   JobGroups(Usage usage, UsageRows rows, ReadSession session) {
     this.usage = usage;
     this.labelKeys = session.layout().labelsWithFewValues();
-    List<Key<String>> keys =
-        Stream.concat(DIMENSIONS.stream(), labelKeys.stream().map(Dimension::label))
-            .map(usage::key)
-            .toList();
-    List<String> values = Lists.transform(keys, Key::sql);
-    // Single jobs are kept apart from summed rows, whose mean would hide a job that stands out.
-    this.hash =
-        Key.number(
-            "hash(kind, tool, cache_miss, tables_hash, summed, %s) >> 1"
-                .formatted(String.join(", ", values)));
+    List<Key<String>> keys = values(session);
+    this.hash = key(session);
     String sql =
         Sql.filled(
             "analysis/usage/groups",
@@ -69,29 +61,32 @@ public final class JobGroups {
     session.forEachRow(sql, row -> groups.put(row.number(HASH), read(row, keys, session)));
   }
 
+  /** Has a value for each group. */
+  public static Key<Long> key(ReadSession session) {
+    return Key.number(
+        "hash(kind, tool, cache_miss, tables_hash, %s) >> 1"
+            .formatted(String.join(", ", Lists.transform(values(session), Key::sql))));
+  }
+
+  private static List<Key<String>> values(ReadSession session) {
+    return Stream.concat(
+            DIMENSIONS.stream(),
+            session.layout().labelsWithFewValues().stream().map(Dimension::label))
+        .map(session::key)
+        .toList();
+  }
+
   /** In a fixed order, which does not depend on when they ran. */
   public Collection<JobGroup> groups() {
     return groups.values();
   }
 
-  /** The sums of each group over the whole time. */
-  public List<GroupSums> sums() {
-    Map<Long, JobSums> sums = new HashMap<>();
-    usage.forEachCell((cell, some) -> sums.put(cell.get(hash), some), hash);
-    return groups.entrySet().stream()
-        .map(group -> new GroupSums(group.getValue(), requireNonNull(sums.get(group.getKey()))))
-        .toList();
-  }
-
-  /** In order of time. Each group is always the same object. */
-  public void forEachQuarterHour(BiConsumer<Instant, GroupSums> visitor) {
+  /** Like {@link Usage#forEachCell}, for each group. A group is always the same object. */
+  public void forEachCell(BiConsumer<Key.Values, GroupSums> visitor, Key<?>... keys) {
     usage.forEachCell(
         (cell, sums) ->
-            visitor.accept(
-                cell.get(Key.QUARTER_HOUR),
-                new GroupSums(requireNonNull(groups.get(cell.get(hash))), sums)),
-        Key.QUARTER_HOUR,
-        hash);
+            visitor.accept(cell, new GroupSums(requireNonNull(groups.get(cell.get(hash))), sums)),
+        ObjectArrays.concat(keys, hash));
   }
 
   private JobGroup read(ResultRow row, List<Key<String>> keys, ReadSession session) {

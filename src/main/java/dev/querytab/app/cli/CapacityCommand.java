@@ -1,6 +1,7 @@
 package dev.querytab.app.cli;
 
 import dev.querytab.analysis.capacity.ReservationSetup;
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.CapacityAnswer;
@@ -35,6 +36,11 @@ final class CapacityCommand extends ReadingCommand {
 
   @Option(names = "--fluid", description = "With fluid scaling, which has no one-minute minimum.")
   private boolean fluid;
+
+  @Override
+  void prepare(CostData costData) {
+    review(costData);
+  }
 
   @Override
   Answer answer(ReadSession session, Filter filter) {

@@ -86,6 +86,7 @@ final class FindingsCommand extends ReadingCommand {
   static final class Show extends FindingSubcommand {
     @Override
     List<String> run(CostData costData, String id) {
+      review(costData);
       SavingsReport savings = costData.read(SavingsReport::of);
       Formats formats = settings().formats();
       Finding finding = savings.finding(id).orElseThrow(() -> FindingActions.noSuchFinding(id));

@@ -1,6 +1,7 @@
 package dev.querytab.app.cli;
 
 import dev.querytab.app.auth.ServerStartException;
+import dev.querytab.config.Release;
 import dev.querytab.config.Settings;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
@@ -32,7 +33,7 @@ import picocli.CommandLine.TypeConversionException;
     synopsisSubcommandLabel = "COMMAND",
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
-    version = "Querytab 0.3.0",
+    version = "Querytab " + Release.VERSION,
     sortOptions = false,
     usageHelpAutoWidth = true)
 final class QuerytabCommand {

@@ -38,6 +38,7 @@ final class ReportCommand extends Subcommand {
   public Integer call() {
     return reading(
         costData -> {
+          review(costData);
           Email email = costData.read(session -> WeeklyReport.preview(session, conditions, to));
           TextFile.write(invocation().resolve(out), email.html());
           say(

@@ -68,8 +68,8 @@ abstract class Subcommand implements Callable<Integer> {
     RelayedCommands.Server server = QuerytabCommand.of(spec).server();
     if (server == null) {
       new SavingsReviewer(costData).review();
-    } else if (costData.equals(server.costData())) {
-      server.reviewer().review();
+    } else {
+      server.reviewer().reviewFor(costData);
     }
   }
 

@@ -12,7 +12,9 @@ import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.filter.Filter;
+import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
 import dev.querytab.savings.tracking.SavingsReport;
 import java.util.List;
 import java.util.Locale;
@@ -32,10 +34,18 @@ public final class CapacityAnswer {
 
   private CapacityAnswer() {}
 
-  public static Answer of(ReadSession session, Filter filter, @Nullable ReservationSetup custom) {
+  public static Answer of(ReadSession session, Filter asked, @Nullable ReservationSetup custom) {
     SavingsReport savings = SavingsReport.of(session);
+    boolean asReviewed = custom == null && asked.equals(WhatIf.lastMonth(session));
+    Filter filter =
+        asReviewed
+            ? asked.during(
+                Period.endingOn(
+                    savings.lastReplayedDay(), FilterRequest.DEFAULT_DAYS, asked.period().zone()))
+            : asked;
+    // Without a review, what the findings would remove of the work is unknown.
     List<WhatIf> whatIfs =
-        custom == null && savings.pending() == null && filter.equals(WhatIf.lastMonth(session))
+        asReviewed || !savings.hasReview()
             ? savings.whatIfs()
             : WhatIf.all(session, filter, custom, savings.remainingWork());
     Formats formats = session.settings().formats();
@@ -90,7 +100,8 @@ public final class CapacityAnswer {
             .from(calibrations)
             .json());
     List<String> notes =
-        Stream.concat(
+        Streams.concat(
+                Stream.ofNullable(whatIfs.isEmpty() ? null : savings.pending()),
                 whatIfs.stream().flatMap(whatIf -> notes(whatIf, formats)),
                 calibrations.stream().map(calibration -> note(calibration, formats)))
             .distinct()
@@ -102,8 +113,7 @@ public final class CapacityAnswer {
                     (whatIfs.size() > 1 ? Location.display(whatIf.location()) + ": " : "")
                         + new PricingAdvice(whatIf).headline(formats))
             .collect(Collectors.joining(" "));
-    return new Answer(
-        whatIfs.isEmpty() ? "There are no jobs to replay." : headline, json, table, notes);
+    return new Answer(whatIfs.isEmpty() ? savings.whyNoReplay() : headline, json, table, notes);
   }
 
   private static String note(ReplayCalibration calibration, Formats formats) {

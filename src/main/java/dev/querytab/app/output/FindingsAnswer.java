@@ -77,8 +77,8 @@ public final class FindingsAnswer {
                     .toList())
             .json());
     json.putObject("sql")
-        .put("queries", savings.sqlCoverage().texts())
-        .put("parsed", savings.sqlCoverage().parsed());
+        .put("queries", savings.hasReview() ? savings.sqlCoverage().texts() : null)
+        .put("parsed", savings.hasReview() ? savings.sqlCoverage().parsed() : null);
     return new Answer(
         savings.headline(findings, formats),
         json,
@@ -97,7 +97,9 @@ public final class FindingsAnswer {
     json.set("rows", table.json());
     return new Answer(
         savings.realised() == null
-            ? "No saving has been measured yet."
+            ? savings.hasReview()
+                ? "No saving has been measured yet."
+                : "What was saved is not known yet. " + savings.pending()
             : "Fixes save "
                 + formats.money(savings.realised())
                 + " a month, and have saved "

@@ -113,8 +113,7 @@ public final class CapacityPage {
             .filter(condition -> condition.dimension().kind() == Kind.LOCATION)
             .toList();
     PageRequest request = asked.under(new Filter(filter.period(), locations));
-    NavigableMap<Instant, SlotUse.Use> hours =
-        SlotUse.of(request.session()).hours(request.filter());
+    NavigableMap<Instant, SlotUse.Use> hours = SlotUse.hours(request.session(), request.filter());
     CapacitySummary summary = new CapacitySummary(request, hours);
     boolean billed = summary.isBilled();
     List<String> notes = new ArrayList<>(SpendNotes.of(request.spend()));

@@ -70,7 +70,7 @@ final class FindingPage {
         entry.snapshot().rule(),
         fixes.isEmpty() ? null : SavingsPage.ledger(request, fixes),
         found.map(finding -> details(request, finding, overlap)).orElse(null),
-        followUp(request, entry, savings.log(), found.isPresent()),
+        followUp(request, entry, savings, found.isPresent()),
         found
             .filter(finding -> finding.subject().kind() == FindingSubject.Kind.QUERY)
             .flatMap(finding -> SqlListing.ofQuery(request, finding.subject().key()))
@@ -113,15 +113,20 @@ final class FindingPage {
   }
 
   private static FollowUp followUp(
-      PageRequest request, FindingLog.Entry entry, FindingLog log, boolean stillFound) {
+      PageRequest request, FindingLog.Entry entry, SavingsReport savings, boolean stillFound) {
     Formats formats = request.formats();
-    Optional<Fix> fix = log.fixOf(entry.id());
+    Optional<Fix> fix = savings.log().fixOf(entry.id());
     boolean setAside = entry.isSetAside(request.session().now());
     String state;
     if (setAside) {
       state = SavingsPage.whyAside(entry, formats);
     } else if (fix.isPresent()) {
       state = "It is fixed, and will reopen if the data shows that it is back.";
+    } else if (!savings.hasReview()) {
+      state = "Whether it is still found is not known yet. " + savings.pending();
+    } else if (savings.isWithdrawn(entry.id())) {
+      state =
+          "It is withdrawn: a newer job may have used its tables in a way that it did not allow for.";
     } else if (!stillFound) {
       state =
           "It is no longer found. If its spend stays down, it will show among the savings realised.";

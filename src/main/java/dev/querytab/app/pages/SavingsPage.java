@@ -115,7 +115,9 @@ public final class SavingsPage {
             new Page.Stat(
                 "SQL that parses",
                 sql.texts() == 0 ? "-" : Formats.percent((double) sql.parsed() / sql.texts()),
-                "of " + Formats.count(sql.texts(), "query")));
+                savings.hasReview()
+                    ? "of " + Formats.count(sql.texts(), "query")
+                    : "not checked yet"));
     List<String> notes = new ArrayList<>(savings.notes(request.filter().conditions(), formats));
     notes.addAll(savings.ledgerNotes());
     List<FindingLog.Entry> setAside = savings.setAside(request.session().now());

@@ -104,16 +104,14 @@ public final class WhatIfPage {
     String pending = savings.pending();
     List<WhatIf> reviewed = savings.whatIfs();
     List<WhatIf> replays =
-        own == null && !byProject
+        (own == null && !byProject) || !savings.hasReview()
             ? reviewed
             : WhatIf.all(
                 session, new Filter(month.period(), applicable), own, savings.remainingWork());
     Optional<WhatIf> chosen =
         replays.stream().filter(each -> month.allows(Kind.LOCATION, each.location())).findFirst();
     if (chosen.isEmpty()) {
-      String why =
-          pending == null ? "There are no jobs to replay." : "The replay is not ready. " + pending;
-      return new NoReplayView(Page.Header.of(why));
+      return new NoReplayView(Page.Header.of(savings.whyNoReplay()));
     }
     WhatIf whatIf = chosen.get();
     PricingAdvice advice = new PricingAdvice(whatIf);

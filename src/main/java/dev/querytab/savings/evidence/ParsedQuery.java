@@ -1,17 +1,10 @@
 package dev.querytab.savings.evidence;
 
-import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.googlesql.lint.Aggregation;
-import dev.querytab.googlesql.lint.Remark;
 import dev.querytab.googlesql.lint.SqlReview;
 import dev.querytab.googlesql.lint.TableLayouts;
 import dev.querytab.googlesql.lint.TableScan;
-import dev.querytab.store.texts.QueryTexts;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,34 +18,24 @@ import org.jspecify.annotations.Nullable;
 public record ParsedQuery(
     SqlReview.@Nullable Problem problem,
     List<TableScan> scans,
-    List<Remark> remarks,
+    List<Fault> faults,
     @Nullable Aggregation aggregation,
     boolean singleRowDml,
     boolean random) {
+  /** A remark, with the id of its SQL rule. */
+  public record Fault(String rule, int line, String message) {}
+
   private static final Pattern RANDOM =
       Pattern.compile("(?i)\\b(RAND|GENERATE_UUID|SESSION_USER)\\s*\\(|\\bTABLESAMPLE\\b");
 
-  /** By fingerprint, for the queries that have a stored text. */
-  static Map<String, ParsedQuery> read(
-      ReadSession session, List<String> fingerprints, Function<String, TableLayouts> layouts) {
-    Map<String, ParsedQuery> parsed = new HashMap<>();
-    new QueryTexts(session.handle())
-        .forEachSample(fingerprints, (key, sql) -> parsed.put(key, of(sql, layouts.apply(key))));
-    return parsed;
-  }
-
-  /** Passes on the fingerprint and text of each of these queries that has a stored text. */
-  public static void forEachSql(
-      ReadSession session, List<String> fingerprints, BiConsumer<String, String> action) {
-    new QueryTexts(session.handle()).forEachSample(fingerprints, action);
-  }
-
-  private static ParsedQuery of(String sql, TableLayouts layouts) {
+  static ParsedQuery of(String sql, TableLayouts layouts) {
     SqlReview review = SqlReview.of(sql);
     return new ParsedQuery(
         review.problem(),
         review.scans(layouts),
-        review.remarks(layouts),
+        review.remarks(layouts).stream()
+            .map(remark -> new Fault(remark.rule().id(), remark.line(), remark.message()))
+            .toList(),
         review.aggregation(),
         review.singleRowDml(),
         RANDOM.matcher(sql).find());

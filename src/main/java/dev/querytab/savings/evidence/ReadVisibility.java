@@ -47,12 +47,20 @@ public final class ReadVisibility {
     session.storedValues().all(Dimension.Kind.PROJECT.dimension()).stream()
         .filter(project -> !project.equals(JobGroup.IDLE))
         .forEach(projects::add);
-    blindSpots =
-        session
-            .query("savings/evidence/blind-spots")
-            .bind("start", end.minus(Duration.ofDays(TableAccess.DAYS)))
-            .mapTo(BlindSpots.class)
-            .one();
+    blindSpots = blindSpots(session, end.minus(Duration.ofDays(TableAccess.DAYS)));
+  }
+
+  /** Whether any query since this time came without the tables that it read. */
+  public static boolean anyUnknownReads(ReadSession session, Instant since) {
+    return blindSpots(session, since).lastUnknown() != null;
+  }
+
+  private static BlindSpots blindSpots(ReadSession session, Instant since) {
+    return session
+        .query("savings/evidence/blind-spots")
+        .bind("start", since)
+        .mapTo(BlindSpots.class)
+        .one();
   }
 
   /** Why the reads of the last so many days are not all known; null if they are. */

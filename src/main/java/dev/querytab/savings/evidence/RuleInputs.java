@@ -7,6 +7,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
+import dev.querytab.analysis.recurring.CostliestWork;
 import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
@@ -16,7 +17,6 @@ import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
-import dev.querytab.googlesql.lint.TableLayouts;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
@@ -29,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -41,12 +42,14 @@ public final class RuleInputs {
 
   private static final BigDecimal MINIMUM_USD = BigDecimal.ONE;
 
-  /** Rules that examine single runs look at only this many queries, the costliest. */
-  private static final int MAX_EXAMINED = 2000;
+  /** Rules that examine single runs, or SQL, look at only this many queries, the costliest. */
+  public static final int MAX_EXAMINED = 2000;
 
   private final ReadSession session;
   private final Last30Days last30Days;
+  private final CostliestWork costliest;
   private final List<RecurringWork> allWork;
+  private final UnexaminedWork unexamined;
   private final Map<String, RecurringWork> byKey = new HashMap<>();
   private final ListMultimap<String, RecurringWork> readers = ArrayListMultimap.create();
   private final ListMultimap<String, RecurringWork> writers = ArrayListMultimap.create();
@@ -56,13 +59,18 @@ public final class RuleInputs {
   private final Supplier<ReadVisibility> visibility;
   private final Supplier<List<String>> gapsInJobs = Suppliers.memoize(this::findGapsInJobs);
   private final Supplier<Map<String, RepeatedRuns>> repeats;
-  private final Supplier<Map<String, ParsedQuery>> parsedQueries =
-      Suppliers.memoize(this::parseQueries);
+  private final Supplier<List<String>> tablesOfWork = Suppliers.memoize(this::findTablesOfWork);
+  private final ParsedQueries queries;
+  private final Supplier<List<RecurringWork>> withSqlRead =
+      Suppliers.memoize(this::readCostliestSql);
 
-  public RuleInputs(ReadSession session) {
+  public RuleInputs(
+      ReadSession session, CostliestWork.Limits limits, ParsedQueries.Stored earlier) {
     this.session = session;
     last30Days = Last30Days.of(session, List.of());
-    allWork = last30Days.recurringWork(session.pricing());
+    costliest = last30Days.costliestWork(limits);
+    allWork = costliest.work();
+    unexamined = new UnexaminedWork(session, costliest, last30Days.end());
     for (RecurringWork work : allWork) {
       byKey.put(work.key(), work);
       work.tablesRead().forEach(table -> readers.put(table, work));
@@ -70,6 +78,7 @@ public final class RuleInputs {
     }
     storage = new StorageAnalysis(session).report(month());
     tables = new StoredTables(session, month().period().from());
+    queries = new ParsedQueries(session, earlier, tables, byKey::get);
     repeats = Suppliers.memoize(() -> RepeatedRuns.of(session, recurring(), end()));
     access = Suppliers.memoize(() -> new TableAccess(session, end()));
     visibility = Suppliers.memoize(() -> new ReadVisibility(session, month(), end()));
@@ -110,7 +119,16 @@ public final class RuleInputs {
     return monthly.compareTo(minimumAmount()) < 0;
   }
 
-  /** All the work that has not stopped, costliest first. */
+  /** The sums over all the work, and how much of it is left out of {@link #allWork}. */
+  public CostliestWork costliest() {
+    return costliest;
+  }
+
+  public UnexaminedWork unexamined() {
+    return unexamined;
+  }
+
+  /** The work that has not stopped, costliest first. It is all but the {@link #unexamined}. */
   public List<RecurringWork> allWork() {
     return allWork;
   }
@@ -150,8 +168,7 @@ public final class RuleInputs {
     }
     List<RecurringWork> costly = costly().stream().filter(RecurringWork::recurs).toList();
     Map<String, Boolean> gaps = new LinkedHashMap<>();
-    gaps.put(
-        UNPRICED, allWork.stream().anyMatch(work -> work.keepsHappening(RecurringWork.UNPRICED)));
+    gaps.put(UNPRICED, costliest.anyUnpriced());
     gaps.put(
         "some costly jobs came without their text",
         costly.stream().anyMatch(work -> work.fingerprint() == null && work.isOnly("SELECT")));
@@ -169,6 +186,10 @@ public final class RuleInputs {
     gaps.put(
         "only the " + Formats.count(MAX_EXAMINED) + " costliest recurring queries are examined",
         costly.size() > MAX_EXAMINED);
+    gaps.put(
+        "a review has no room for "
+            + Formats.count(costliest.recurringLeftOut(), "more recurring query"),
+        costliest.recurringLeftOut() > 0);
     return List.copyOf(Maps.filterValues(gaps, Boolean.TRUE::equals).keySet());
   }
 
@@ -212,12 +233,16 @@ public final class RuleInputs {
 
   /** Has the tables of the work read together, costliest first, should any be looked up. */
   public void expectTablesOfWork() {
-    tables.expect(
-        allWork.stream()
-            .flatMap(
-                work -> Stream.concat(work.tablesRead().stream(), work.tablesWritten().stream()))
-            .distinct()
-            .toList());
+    List<String> names = tablesOfWork.get();
+    tables.expect(names);
+    unexamined.expect(names);
+  }
+
+  private List<String> findTablesOfWork() {
+    return allWork.stream()
+        .flatMap(work -> Stream.concat(work.tablesRead().stream(), work.tablesWritten().stream()))
+        .distinct()
+        .toList();
   }
 
   public @Nullable StoredTable table(String name) {
@@ -256,22 +281,19 @@ public final class RuleInputs {
     return repeats.get().get(work.key());
   }
 
-  /** By fingerprint, for every query that has not stopped and has a stored text. */
-  public Map<String, ParsedQuery> parsedQueries() {
-    return parsedQueries.get();
+  /** The queries whose SQL every rule may look at. They include all of {@link #recurring}. */
+  public List<RecurringWork> withSqlRead() {
+    return withSqlRead.get();
   }
 
-  /** For any query with a stored text. The table names of one that has stopped are not resolved. */
-  public @Nullable ParsedQuery parsedQuery(String fingerprint) {
-    return byKey.containsKey(fingerprint)
-        ? parsedQueries().get(fingerprint)
-        : ParsedQuery.read(session, List.of(fingerprint), key -> TableLayouts.NONE)
-            .get(fingerprint);
+  public ParsedQueries queries() {
+    withSqlRead();
+    return queries;
   }
 
-  /** Null unless the work has a stored text that parses. */
+  /** Null unless the work has a stored text that was read, and parses. */
   public @Nullable ParsedQuery parsed(RecurringWork work) {
-    ParsedQuery query = parsedQueries().get(work.key());
+    ParsedQuery query = queries().get(work.key());
     return query == null || query.problem() != null ? null : query;
   }
 
@@ -287,16 +309,23 @@ public final class RuleInputs {
             && !table.firstSeen().isAfter(table.day().minusDays(RunRate.WEEK)));
   }
 
-  private Map<String, ParsedQuery> parseQueries() {
+  /** A query that ran only once is not worth fixing, so is read only if there is room. */
+  private List<RecurringWork> readCostliestSql() {
+    List<RecurringWork> chosen =
+        Stream.of(
+                recurring().stream(),
+                costly().stream().filter(work -> work.runs(RecurringWork.EXECUTED) > 1),
+                allWork.stream())
+            .flatMap(Function.identity())
+            .map(RecurringWork::fingerprint)
+            .filter(Objects::nonNull)
+            .distinct()
+            .limit(MAX_EXAMINED)
+            .map(key -> requireNonNull(byKey.get(key)))
+            .toList();
     expectTablesOfWork();
-    return ParsedQuery.read(
-        session,
-        allWork.stream().map(RecurringWork::fingerprint).filter(Objects::nonNull).toList(),
-        fingerprint ->
-            written -> {
-              String table = requireNonNull(byKey.get(fingerprint)).resolve(written);
-              return table == null ? null : tables.layout(table);
-            });
+    queries.read(chosen.stream().map(RecurringWork::key).toList());
+    return chosen;
   }
 
   /** Whether retention has merged some of the work's runs into sums, which cannot be compared. */

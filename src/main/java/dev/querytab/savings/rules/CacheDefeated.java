@@ -71,7 +71,7 @@ final class CacheDefeated implements SavingsRule {
   }
 
   private static boolean couldBeCached(RuleInputs inputs, RecurringWork work) {
-    ParsedQuery query = inputs.parsedQueries().get(work.key());
+    ParsedQuery query = inputs.queries().get(work.key());
     return query != null
         && !query.random()
         && work.isOnly("SELECT")

@@ -7,6 +7,7 @@ import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
+import dev.querytab.savings.evidence.UnexaminedWork;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,13 +81,22 @@ final class CostlyRefresh implements SavingsRule {
             .distinct()
             .filter(work -> !work.refreshesView())
             .toList();
-    long reads = readers.stream().mapToLong(RecurringWork::monthlyRuns).sum();
+    List<UnexaminedWork.Use> others =
+        Stream.concat(Stream.of(view), bases.stream()).map(inputs.unexamined()::of).toList();
+    if (others.stream().anyMatch(use -> use.regularReaders() > 0)) {
+      context.couldNotCheck(view, SharedPhrases.UNEXAMINED_READERS);
+      return;
+    }
+    // One that reads several of the tables counts for each, which lowers the saving.
+    long otherReads = others.stream().mapToLong(UnexaminedWork.Use::readRuns).sum();
+    long reads = readers.stream().mapToLong(RecurringWork::monthlyRuns).sum() + otherReads;
     BigDecimal fullRead =
         inputs
             .pricing()
             .onDemand(refreshes.get(0).parts().get(0).group().billing().facts().location(), size);
     BigDecimal cost = RecurringWork.monthlySum(refreshes, RecurringWork.ON_DEMAND);
     if (fullRead == null
+        || others.stream().anyMatch(UnexaminedWork.Use::reserved)
         || Stream.concat(refreshes.stream(), readers.stream())
             .anyMatch(RecurringWork::usesReservation)) {
       context.couldNotCheck(
@@ -107,7 +117,9 @@ final class CostlyRefresh implements SavingsRule {
             .atStake(cost)
             .because(
                 "Refreshing it costs %s a month. %s a month read it or %s.",
-                context.money(cost), Formats.count(reads, "query"), SharedPhrases.shortNames(bases))
+                context.money(cost),
+                (otherReads > 0 ? "Up to " : "") + Formats.count(reads, "query"),
+                SharedPhrases.shortNames(bases))
             .saves(SavingClaim.added(without))
             .arithmetic(
                 "%s of refreshes − %s × %s = %s",
@@ -137,8 +149,7 @@ final class CostlyRefresh implements SavingsRule {
   private static void examineUnnamed(RuleContext context, List<RecurringWork> refreshes) {
     RuleInputs inputs = context.inputs();
     context.couldNotCheck("some refresh jobs do not name their view");
-    double share =
-        RecurringWork.roughMonthlySum(refreshes) / RecurringWork.roughMonthlySum(inputs.allWork());
+    double share = RecurringWork.roughMonthlySum(refreshes) / inputs.costliest().roughMonthly();
     if (share >= NOTABLE_SHARE) {
       FindingBuilder finding =
           new FindingBuilder(

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner the account that runs most of the work or last wrote the table, or else a group such
  *     as the dataset's owners
  * @param watched the spend that shows whether it was fixed
+ * @param premise null if no single job can disprove it
  * @param about every value that its jobs and tables have in a dimension, for filtering
  */
 public record Finding(
@@ -39,6 +40,7 @@ public record Finding(
     @Nullable String owner,
     @Nullable String team,
     WatchedSpend watched,
+    @Nullable Premise premise,
     Set<Condition> about) {
 
   /** Dismissals and fixes are stored under this id, so its form must not change. */

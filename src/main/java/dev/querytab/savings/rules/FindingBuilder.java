@@ -26,6 +26,7 @@ final class FindingBuilder {
   private final List<String> tables = new ArrayList<>();
   private @Nullable BigDecimal atStake;
   private @Nullable WatchedSpend watched;
+  private @Nullable Premise premise;
   private String change = "";
   private @Nullable String statement;
   private String risk = "";
@@ -72,6 +73,11 @@ final class FindingBuilder {
   /** For a finding whose fix cannot be seen in any spend. */
   FindingBuilder watchingNothing() {
     return watching(WatchedSpend.Kind.COMPUTE, List.of());
+  }
+
+  FindingBuilder restingOn(Premise taken) {
+    premise = taken;
+    return this;
   }
 
   FindingBuilder atStake(@Nullable BigDecimal monthly) {
@@ -191,6 +197,7 @@ final class FindingBuilder {
         ownership.owner(),
         ownership.team(),
         requireNonNull(watched),
+        premise,
         ownership.about());
   }
 }

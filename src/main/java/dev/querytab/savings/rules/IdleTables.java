@@ -150,6 +150,7 @@ final class IdleTables {
     long physicalBytes = StoredTable.knownBytes(tables, StoredBytes::physical);
     return finding
         .onTables(names)
+        .restingOn(Premise.untouched(names))
         .watching(WatchedSpend.Kind.STORAGE, names)
         .atStake(finding.saving())
         .because(

@@ -8,6 +8,7 @@ import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.TableAccess;
+import dev.querytab.savings.evidence.UnexaminedWork;
 import dev.querytab.store.catalog.CatalogReader;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -69,23 +70,31 @@ final class NeedlessStreaming implements SavingsRule {
         new StreamingCosts(
             inputs.pricing(), usual.values().stream().flatMap(List::stream).toList());
     inputs.access().expectReads(usual.keySet());
+    inputs.unexamined().expect(usual.keySet());
     usual.forEach(
         (table, days) -> {
+          UnexaminedWork.Use others = inputs.unexamined().of(table);
           double readsADay =
-              inputs.access().reads(table).stream()
-                  .map(TableAccess.Read::fingerprint)
-                  .filter(Objects::nonNull)
-                  .map(inputs::work)
-                  .filter(Objects::nonNull)
-                  .distinct()
-                  .mapToDouble(
-                      work -> (double) work.runs(RecurringWork.ALL) / work.runRate().days())
-                  .sum();
+              (double) others.readRuns() / RunRate.MONTH
+                  + inputs.access().reads(table).stream()
+                      .map(TableAccess.Read::fingerprint)
+                      .filter(Objects::nonNull)
+                      .map(inputs::work)
+                      .filter(Objects::nonNull)
+                      .distinct()
+                      .mapToDouble(
+                          work -> (double) work.runs(RecurringWork.ALL) / work.runRate().days())
+                      .sum();
           if (readsADay <= MAX_READS_A_DAY
+              && !others.withoutText()
               && inputs.readers(table).stream().allMatch(work -> work.fingerprint() != null)
               && inputs.visibility().coversProjectOf(table)
               && days.stream().anyMatch(day -> !day.day().isBefore(today.minusDays(3)))) {
-            examine(context, streaming, table, days, readsADay);
+            if (others.regularReaders() > 0) {
+              context.couldNotCheck(table, SharedPhrases.UNEXAMINED_READERS);
+            } else {
+              examine(context, streaming, table, days, readsADay);
+            }
           }
         });
   }

@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.spend.Amounts;
-import dev.querytab.googlesql.lint.TableScan;
 import dev.querytab.model.catalog.PartitionMonth;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.format.Formats;
-import dev.querytab.savings.evidence.ParsedQuery;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
 import dev.querytab.savings.evidence.TableAccess;
@@ -96,7 +94,17 @@ final class OldPartitions implements SavingsRule {
     if (old.isEmpty()
         || reads.isEmpty()
         || !context.seesReads(TableAccess.DAYS)
-        || !reads.stream().allMatch(read -> staysRecent(inputs, table, column, read))) {
+        || !reads.stream().allMatch(OldPartitions::staysRecent)) {
+      return;
+    }
+    List<String> queries = reads.stream().map(read -> requireNonNull(read.fingerprint())).toList();
+    if (!context.readSql(queries.stream())) {
+      context.couldNotCheck(table.name(), SharedPhrases.TOO_MUCH_SQL);
+      return;
+    }
+    if (!queries.stream()
+        .map(query -> TableRead.scansOf(inputs.queries().get(query), table.name()))
+        .allMatch(scans -> !scans.isEmpty() && TableRead.boundedByLiteral(scans, column))) {
       return;
     }
     if (!inputs.visibility().covers(table)) {
@@ -134,6 +142,7 @@ final class OldPartitions implements SavingsRule {
                 "Expire the partitions of %s after %s days"
                     .formatted(SharedPhrases.shortName(table.name()), KEPT_DAYS))
             .watching(WatchedSpend.Kind.STORAGE, List.of(table.name()))
+            .restingOn(Premise.readOnlyRecently(table.name(), queries, KEPT_DAYS))
             .atStake(table.cost())
             .saves(SavingClaim.on(table, saving))
             .because(
@@ -170,16 +179,10 @@ final class OldPartitions implements SavingsRule {
             .risk(IdleTables.costOfDeleting(context, table, physical, saving)));
   }
 
-  private static boolean staysRecent(
-      RuleInputs inputs, StoredTable table, String column, TableAccess.Read read) {
-    ParsedQuery query =
-        read.fingerprint() == null
-                || read.maxLookbackDays() == null
-                || read.maxLookbackDays() >= KEPT_DAYS
-                || read.fixedStart()
-            ? null
-            : inputs.parsedQuery(read.fingerprint());
-    List<TableScan> scans = TableRead.scansOf(query, table.name());
-    return !scans.isEmpty() && TableRead.boundedByLiteral(scans, column);
+  private static boolean staysRecent(TableAccess.Read read) {
+    return read.fingerprint() != null
+        && read.maxLookbackDays() != null
+        && read.maxLookbackDays() < KEPT_DAYS
+        && !read.fixedStart();
   }
 }

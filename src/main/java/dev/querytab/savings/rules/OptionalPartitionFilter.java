@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -37,6 +38,7 @@ final class OptionalPartitionFilter implements SavingsRule {
     context.noteGapsInJobs();
     List<String> tables = inputs.tablesRead();
     inputs.tables().expect(tables);
+    Map<String, TableLayout> optional = new LinkedHashMap<>();
     for (String table : tables) {
       TableLayout layout = inputs.layout(table);
       if (layout != null
@@ -46,10 +48,12 @@ final class OptionalPartitionFilter implements SavingsRule {
         if (options == null) {
           context.couldNotCheck(table, SharedPhrases.NO_OPTIONS);
         } else if (!options.requirePartitionFilter()) {
-          examine(context, table, layout);
+          optional.put(table, layout);
         }
       }
     }
+    context.readSqlOfReaders(optional.keySet());
+    optional.forEach((table, layout) -> examine(context, table, layout));
   }
 
   private static void examine(RuleContext context, String table, TableLayout layout) {
@@ -70,8 +74,12 @@ final class OptionalPartitionFilter implements SavingsRule {
         || context.inputs().isNegligible(TableRead.monthly(failing))) {
       return;
     }
-    int doubtful = context.inputs().readers(table).size() - failing.size() - safe;
-    List<String> endangered = endangered(context.inputs(), table, layout, pruning);
+    long doubtful =
+        context.inputs().readers(table).size()
+            + context.inputs().unexamined().of(table).readers()
+            - failing.size()
+            - safe;
+    List<String> endangered = endangered(context, table, layout, pruning);
     BigDecimal recurring =
         TableRead.monthly(failing.stream().filter(reader -> reader.work().recurs()).toList());
     FindingBuilder finding =
@@ -103,6 +111,10 @@ final class OptionalPartitionFilter implements SavingsRule {
                             + " we cannot tell; dry-run them. ")
                     + "Setting it to FALSE undoes it. "
                     + SharedPhrases.METADATA_EDIT);
+    if (endangered.isEmpty()) {
+      finding.restingOn(
+          Premise.repeatedOnlyBy(table, pruning.stream().map(RecurringWork::key).toList()));
+    }
     for (TableRead reader : Iterables.limit(failing, 2 * SharedPhrases.MAX_LISTED)) {
       RecurringWork work = reader.work();
       String spent = context.spent(work, RecurringWork.ALL);
@@ -113,19 +125,28 @@ final class OptionalPartitionFilter implements SavingsRule {
 
   /** The names of the queries that are expected to run again, even monthly, and may not prune. */
   private static List<String> endangered(
-      RuleInputs inputs, String table, TableLayout layout, List<RecurringWork> pruning) {
+      RuleContext context, String table, TableLayout layout, List<RecurringWork> pruning) {
+    RuleInputs inputs = context.inputs();
     Map<String, String> names = new LinkedHashMap<>();
     inputs.regularReaders(table).forEach(work -> names.put(work.key(), work.name()));
-    for (TableAccess.Read read : inputs.access().reads(table)) {
-      String query = read.fingerprint();
-      if (query != null
-          && read.overWeeks()
-          && read.last().isAfter(inputs.daysAgo(LONGEST_PERIOD_DAYS))) {
-        List<TableScan> scans = TableRead.scansOf(inputs.parsedQuery(query), table);
-        if (scans.isEmpty() || !prune(scans, layout)) {
-          names.putIfAbsent(query, "the query " + query);
-        }
+    List<TableAccess.Read> periodic =
+        inputs.access().reads(table).stream()
+            .filter(
+                read ->
+                    read.overWeeks() && read.last().isAfter(inputs.daysAgo(LONGEST_PERIOD_DAYS)))
+            .toList();
+    List<String> queries =
+        periodic.stream().map(TableAccess.Read::fingerprint).filter(Objects::nonNull).toList();
+    context.readSql(queries.stream());
+    for (String query : queries) {
+      List<TableScan> scans = TableRead.scansOf(inputs.queries().get(query), table);
+      if (scans.isEmpty() || !prune(scans, layout)) {
+        names.putIfAbsent(query, "the query " + query);
       }
+    }
+    long unexamined = inputs.unexamined().of(table).regularReaders();
+    if (unexamined > 0) {
+      names.put(table, Formats.count(unexamined, "smaller query"));
     }
     pruning.forEach(work -> names.remove(work.key()));
     return List.copyOf(names.values());

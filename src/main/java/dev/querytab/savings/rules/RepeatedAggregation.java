@@ -100,7 +100,8 @@ final class RepeatedAggregation implements SavingsRule {
   /** A load may replace the table too, which its time-travel bytes would show. */
   private static boolean onlyGrows(RuleInputs inputs, StoredTable table) {
     long physical = requireNonNullElse(table.bytes().physical(), 0L);
-    return inputs.writers(table.name()).stream()
+    return !inputs.unexamined().of(table.name()).rewritten()
+        && inputs.writers(table.name()).stream()
             .allMatch(
                 writer ->
                     writer.isOnly("INSERT")
@@ -115,7 +116,9 @@ final class RepeatedAggregation implements SavingsRule {
     RuleInputs inputs = context.inputs();
     Pricing pricing = inputs.pricing();
     long size = requireNonNull(table.bytes().logical());
-    long writes = inputs.writers(table.name()).stream().mapToLong(RecurringWork::monthlyRuns).sum();
+    long writes =
+        inputs.writers(table.name()).stream().mapToLong(RecurringWork::monthlyRuns).sum()
+            + inputs.unexamined().of(table.name()).writeRuns();
     long refreshes =
         inputs.isStreamedInto(table.name()) ? MAX_REFRESHES : Math.min(MAX_REFRESHES, writes);
     long viewBytes = Math.max(MINIMUM_BYTES, (long) (work.meanBytesPerRun() * VIEW_SHARE));

@@ -6,19 +6,24 @@ import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.model.catalog.DatasetOptions;
 import dev.querytab.model.format.Formats;
+import dev.querytab.savings.evidence.ParsedQueries;
 import dev.querytab.savings.evidence.ParsedQuery;
 import dev.querytab.savings.evidence.RuleInputs;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * what it could not check.
  */
 public final class RuleContext {
+  private static final int MAX_FURTHER_TEXTS = 1000;
+
   private final RuleInputs inputs;
   private final Supplier<List<WhatIf>> whatIfs;
   private final List<FindingBuilder> builders = new ArrayList<>();
@@ -34,6 +41,7 @@ public final class RuleContext {
   private final int room;
   private final Set<String> claimedTables;
   private int leftOut;
+  private int roomForSql = MAX_FURTHER_TEXTS;
 
   RuleContext(
       RuleInputs inputs, Supplier<List<WhatIf>> whatIfs, int room, Set<String> claimedTables) {
@@ -141,11 +149,38 @@ public final class RuleContext {
     if (query == null) {
       couldNotCheck(
           work.name(),
-          inputs.parsedQueries().containsKey(work.key())
+          inputs.queries().get(work.key()) != null
               ? "the SQL does not parse"
-              : "there is no query text");
+              : work.fingerprint() == null || inputs.queries().wasRead(work.key())
+                  ? "there is no query text"
+                  : SharedPhrases.TOO_MUCH_SQL);
     }
     return query;
+  }
+
+  /**
+   * Reads the SQL of further queries, the first of these first, up to a limit for each rule.
+   *
+   * @return whether there was room for them all
+   */
+  boolean readSql(Stream<String> fingerprints) {
+    ParsedQueries queries = inputs.queries();
+    List<String> unread = fingerprints.filter(key -> !queries.wasRead(key)).distinct().toList();
+    int taken = Math.min(unread.size(), roomForSql);
+    queries.read(unread.subList(0, taken));
+    roomForSql -= taken;
+    return taken == unread.size();
+  }
+
+  /** Reads the SQL of the tables' readers, costliest first. */
+  void readSqlOfReaders(Collection<String> tables) {
+    Set<String> readers = new HashSet<>();
+    tables.forEach(table -> inputs.readers(table).forEach(work -> readers.add(work.key())));
+    readSql(
+        inputs.allWork().stream()
+            .map(RecurringWork::fingerprint)
+            .filter(Objects::nonNull)
+            .filter(readers::contains));
   }
 
   /** Whether any table's size is known. Reports it if not. */

@@ -54,10 +54,7 @@ public final class RuleRunner {
       BiConsumer<SavingsRule, RuntimeException> onFailure) {
     Map<String, Double> fractionsLeft = new HashMap<>();
     Set<String> withoutEstimate = new HashSet<>();
-    RemainingWork remaining =
-        new RemainingWork(
-            group -> fractionsLeft.getOrDefault(RecurringWork.keyOf(group), 1.0),
-            group -> withoutEstimate.contains(RecurringWork.keyOf(group)));
+    RemainingWork remaining = new RemainingWork(fractionsLeft, withoutEstimate);
     Supplier<List<WhatIf>> whatIfs =
         Suppliers.memoize(() -> WhatIf.ofLastMonth(inputs.session(), remaining));
     Map<SavingsRule, RuleResult> results = new HashMap<>();

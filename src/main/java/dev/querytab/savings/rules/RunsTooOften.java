@@ -47,7 +47,7 @@ final class RunsTooOften implements SavingsRule {
 
   private static void examine(RuleContext context, RecurringWork work, RepeatedRuns repeats) {
     RuleInputs inputs = context.inputs();
-    ParsedQuery query = inputs.parsedQueries().get(work.key());
+    ParsedQuery query = inputs.queries().get(work.key());
     if (query == null
         || query.random()
         || work.tablesRead().stream().anyMatch(inputs::isStreamedInto)) {

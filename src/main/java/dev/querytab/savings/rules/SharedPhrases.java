@@ -14,6 +14,8 @@ final class SharedPhrases {
 
   static final String STORED_TOO_EARLY =
       "its jobs were stored before Querytab noted which have parameters";
+  static final String TOO_MUCH_SQL = "a review reads the SQL of only the costliest queries";
+  static final String UNEXAMINED_READERS = "it has readers that a review has no room for";
   static final String NO_LAYOUT = "there is no COLUMNS data on how it is partitioned";
   static final String NO_LAYOUTS = "there is no COLUMNS data on how tables are partitioned";
   static final String NO_OPTIONS = "there is no TABLE_OPTIONS data for it";

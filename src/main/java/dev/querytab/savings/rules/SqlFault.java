@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.usage.JobGroup;
-import dev.querytab.googlesql.lint.Remark;
 import dev.querytab.googlesql.lint.SqlRule;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.savings.evidence.ParsedQuery;
@@ -31,12 +30,12 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
-    if (inputs.parsedQueries().isEmpty()) {
+    if (inputs.withSqlRead().stream().allMatch(work -> inputs.queries().get(work.key()) == null)) {
       context.couldNotCheck("there is no query text");
     } else if (rule.needsLayouts() && !inputs.tables().anyLayouts()) {
       context.couldNotCheck(SharedPhrases.NO_LAYOUTS);
     }
-    if (inputs.allWork().stream().anyMatch(work -> work.keepsHappening(RecurringWork.UNPRICED))) {
+    if (inputs.costliest().anyUnpriced()) {
       context.couldNotCheck(RuleInputs.UNPRICED);
     }
     for (RecurringWork work : inputs.costly()) {
@@ -46,11 +45,11 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
             .filter(table -> inputs.layout(table) == null)
             .forEach(table -> context.couldNotCheck(table, SharedPhrases.NO_LAYOUT));
       }
-      ParsedQuery query = inputs.parsedQueries().get(work.key());
-      List<Remark> remarks =
+      ParsedQuery query = inputs.queries().get(work.key());
+      List<ParsedQuery.Fault> remarks =
           query == null
               ? List.of()
-              : query.remarks().stream().filter(remark -> remark.rule().id().equals(id())).toList();
+              : query.faults().stream().filter(fault -> fault.rule().equals(id())).toList();
       // A query that ran only once is not worth fixing.
       if (!remarks.isEmpty() && work.runs(RecurringWork.EXECUTED) > 1 && !isIntended(work)) {
         context.found(describe(context, work, remarks));
@@ -63,7 +62,8 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
     return work.buildsTable() && Set.of("select-star", "missing-partition-filter").contains(id());
   }
 
-  private FindingBuilder describe(RuleContext context, RecurringWork work, List<Remark> remarks) {
+  private FindingBuilder describe(
+      RuleContext context, RecurringWork work, List<ParsedQuery.Fault> remarks) {
     FindingBuilder finding =
         FindingBuilder.about(work, work.name() + ": " + rule.title())
             .fix(rule.fix())

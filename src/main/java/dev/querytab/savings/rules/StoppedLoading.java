@@ -13,6 +13,7 @@ import dev.querytab.savings.evidence.TableAccess;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import org.jdbi.v3.core.mapper.Nested;
 
@@ -51,7 +52,9 @@ final class StoppedLoading implements SavingsRule {
 
   private static void examine(RuleContext context, List<Stopped> batch) {
     RuleInputs inputs = context.inputs();
-    inputs.tables().expect(Lists.transform(batch, stopped -> stopped.writes().tableName()));
+    List<String> names = Lists.transform(batch, stopped -> stopped.writes().tableName());
+    inputs.tables().expect(names);
+    inputs.unexamined().expect(names);
     for (Stopped stopped : batch) {
       if (context.seesReads(stopped.idleDays())) {
         StoredTable table = requireNonNull(inputs.table(stopped.writes().tableName()));
@@ -68,6 +71,15 @@ final class StoppedLoading implements SavingsRule {
     RuleInputs inputs = context.inputs();
     TableAccess.Writes writes = stopped.writes();
     List<RecurringWork> readers = stopped.stillRead() ? inputs.readers(table.name()) : List.of();
+    long others = stopped.stillRead() ? inputs.unexamined().of(table.name()).readers() : 0;
+    List<String> names = new ArrayList<>();
+    if (!readers.isEmpty()) {
+      names.add(SharedPhrases.names(readers));
+    }
+    if (others > 0) {
+      names.add(Formats.count(others, "small query"));
+    }
+    boolean read = !names.isEmpty();
     BigDecimal reading =
         RecurringWork.monthlySum(
             readers.stream().filter(RecurringWork::recurs).toList(), RecurringWork.ALL);
@@ -78,20 +90,21 @@ final class StoppedLoading implements SavingsRule {
                 + " has not been loaded for "
                 + stopped.idleDays()
                 + " days"
-                + (readers.isEmpty() ? "" : ", and is still being read"))
+                + (read ? ", and is still being read" : ""))
         .affecting(readers)
         .watchingNothing()
+        .restingOn(Premise.unwritten(table.name()))
         // Stale answers matter however little they cost.
-        .atStake(!readers.isEmpty() && inputs.isNegligible(money) ? null : money)
+        .atStake(read && inputs.isNegligible(money) ? null : money)
         .because(
             "It was written on %s days from %s, last at %s.",
             writes.days(),
             Formats.day(writes.firstDay()),
             inputs.session().settings().formats().time(writes.last()))
         .because(
-            readers.isEmpty()
-                ? "Nothing has read it since."
-                : SharedPhrases.names(readers) + " still read it, and get stale data.")
+            read
+                ? String.join(" and ", names) + " still read it, and get stale data."
+                : "Nothing has read it since.")
         .arithmetic(
             "Storing it costs %s a month, and the queries that read it %s. Whether any of that can go depends on why it stopped.",
             context.money(table.cost()), context.money(reading))

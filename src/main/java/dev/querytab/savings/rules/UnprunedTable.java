@@ -17,6 +17,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -76,6 +77,7 @@ final class UnprunedTable implements SavingsRule {
     if (!context.hasTables()) {
       return;
     }
+    Map<StoredTable, TableLayout> unpruned = new LinkedHashMap<>();
     for (String name : inputs.tablesRead()) {
       StoredTable table =
           RecurringWork.roughMonthlySum(inputs.regularReaders(name))
@@ -91,20 +93,26 @@ final class UnprunedTable implements SavingsRule {
       if (layout == null) {
         context.couldNotCheck(table.name(), SharedPhrases.NO_LAYOUT);
       } else if (layout.partitionColumn() == null && layout.clustering().isEmpty()) {
-        List<TableRead> readers =
-            TableRead.of(context, table.name()).stream()
-                .filter(reader -> reader.work().recurs())
-                .toList();
-        layout.columns().stream()
-            .filter(column -> CLUSTERABLE.matcher(column.type()).matches())
-            .map(column -> Candidate.of(column.name(), readers))
-            .filter(candidate -> candidate.runs() >= MIN_RUNS)
-            .max(
-                Comparator.comparing((Candidate candidate) -> TableRead.monthly(candidate.readers))
-                    .thenComparing(candidate -> layout.holdsTime(candidate.column)))
-            .ifPresent(best -> propose(context, table, layout, best.column, best.readers));
+        unpruned.put(table, layout);
       }
     }
+    context.readSqlOfReaders(unpruned.keySet().stream().map(StoredTable::name).toList());
+    unpruned.forEach((table, layout) -> examine(context, table, layout));
+  }
+
+  private static void examine(RuleContext context, StoredTable table, TableLayout layout) {
+    List<TableRead> readers =
+        TableRead.of(context, table.name()).stream()
+            .filter(reader -> reader.work().recurs())
+            .toList();
+    layout.columns().stream()
+        .filter(column -> CLUSTERABLE.matcher(column.type()).matches())
+        .map(column -> Candidate.of(column.name(), readers))
+        .filter(candidate -> candidate.runs() >= MIN_RUNS)
+        .max(
+            Comparator.comparing((Candidate candidate) -> TableRead.monthly(candidate.readers))
+                .thenComparing(candidate -> layout.holdsTime(candidate.column)))
+        .ifPresent(best -> propose(context, table, layout, best.column, best.readers));
   }
 
   private static void propose(
@@ -127,7 +135,8 @@ final class UnprunedTable implements SavingsRule {
     RuleInputs inputs = context.inputs();
     boolean rebuilt =
         inputs.writers(table.name()).stream()
-            .anyMatch(work -> work.isOnly("CREATE_TABLE_AS_SELECT"));
+                .anyMatch(work -> work.isOnly("CREATE_TABLE_AS_SELECT"))
+            || inputs.unexamined().of(table.name()).rebuilt();
     List<String> hazards =
         best == NewLayout.CLUSTERED || rebuilt ? List.of() : hazardsOfSwap(inputs, table, layout);
     NewLayout newLayout = hazards.isEmpty() ? best : NewLayout.CLUSTERED;
@@ -260,7 +269,8 @@ final class UnprunedTable implements SavingsRule {
     if (inputs.isStreamedInto(table.name())) {
       hazards.add("A table cannot be renamed while it is streamed into.");
     }
-    if (inputs.readers(table.name()).stream().anyMatch(RecurringWork::refreshesView)) {
+    if (inputs.readers(table.name()).stream().anyMatch(RecurringWork::refreshesView)
+        || inputs.unexamined().of(table.name()).refreshed()) {
       hazards.add("Its materialized views would not survive the swap.");
     }
     return hazards;

@@ -122,6 +122,7 @@ final class UnreadPipeline implements SavingsRule {
                 last,
                 "Pause what builds " + SharedPhrases.shortName(last) + ", which no query reads")
             .onTables(chain)
+            .restingOn(Premise.readOnlyToWriteEachOther(chain))
             .affecting(writers)
             .atStake(RecurringWork.monthlySum(writers, RecurringWork.ALL))
             .assuming(inputs.visibility().caveat(DAYS))

@@ -2,15 +2,13 @@ package dev.querytab.savings.tracking;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
-import dev.querytab.analysis.recurring.Last30Days;
-import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.TimeBuckets;
+import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.model.filter.Condition;
@@ -22,16 +20,13 @@ import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,28 +42,22 @@ final class ComputeMeter implements SpendMeter {
    */
   private record DayCoverage(boolean complete, boolean onlyOwnJobs, boolean withoutText) {}
 
+  /** The work among which the successors of these keys are looked for. */
+  private record Search(Set<String> keys, SuccessorQueries queries, boolean whole) {}
+
   private final ReadSession session;
   private final Period period;
   private final TimeBuckets days;
-  private final Map<String, WorkHistory> histories = new LinkedHashMap<>();
+  private final WorkHistories histories;
   private final Map<Set<Condition>, List<DayCoverage>> coverageByPlaces = new HashMap<>();
-  private final Supplier<SuccessorQueries> successorQueries;
+  private @Nullable Search search;
 
-  ComputeMeter(ReadSession session, Period period) {
+  /** The keys are those of all the work that will be asked about. */
+  ComputeMeter(ReadSession session, Period period, Set<String> keys) {
     this.session = session;
     this.period = period;
     this.days = TimeBuckets.days(period);
-    session
-        .select(Filter.all(period))
-        .groups()
-        .forEachQuarterHour(
-            (start, sums) ->
-                histories
-                    .computeIfAbsent(RecurringWork.keyOf(sums.group()), WorkHistory::new)
-                    .addRun(start, period.dayOf(start), sums));
-    this.successorQueries =
-        Suppliers.memoize(
-            () -> new SuccessorQueries(new WorkRelations(session, histories.values())));
+    this.histories = new WorkHistories(session, period, keys);
   }
 
   @Override
@@ -88,7 +77,9 @@ final class ComputeMeter implements SpendMeter {
     return moved != null && outcome.measured() == null
         ? FixOutcome.unknown(
             "What it saves is unknown: the work moved between on demand and a reservation at about the same time.")
-        : outcome;
+        : search == null || search.whole
+            ? outcome
+            : outcome.withNote("Only the costliest new queries were searched for a replacement.");
   }
 
   SuccessorQueries.Successors successorsOf(List<AllocatedSpend> spends) {
@@ -98,7 +89,21 @@ final class ComputeMeter implements SpendMeter {
       histories(spend.keys())
           .forEach(history -> fixedWork.add(fixedWork(spend, history, knownDays)));
     }
-    return successorQueries.get().of(fixedWork);
+    Set<String> keys =
+        spends.stream().flatMap(spend -> spend.keys().stream()).collect(Collectors.toSet());
+    if (search == null || !search.keys.containsAll(keys)) {
+      LocalDate firstEnd =
+          fixedWork.stream()
+              .map(SuccessorQueries.FixedWork::earliestSuccessor)
+              .reduce(period.to(), Comparators::min);
+      WorkHistories.Surroundings around = histories.around(keys, firstEnd);
+      search =
+          new Search(
+              keys,
+              new SuccessorQueries(new WorkRelations(session, around.histories())),
+              around.whole());
+    }
+    return search.queries.of(fixedWork);
   }
 
   /** Work can outlive its fix, as on a slower schedule, and be replaced only later. */
@@ -119,13 +124,13 @@ final class ComputeMeter implements SpendMeter {
   }
 
   Stream<WorkHistory> histories(Set<String> keys) {
-    return keys.stream().sorted().map(histories::get).filter(Objects::nonNull);
+    return histories.of(keys);
   }
 
   private @Nullable LocalDate dayPricingModelChanged(AllocatedSpend spend) {
     Set<String> all = spend.keysAndSuccessors();
-    List<CostAccumulator> reserved = sumByDay(all, RecurringWork.RESERVED);
-    List<CostAccumulator> onDemand = sumByDay(all, RecurringWork.ON_DEMAND);
+    List<CostAccumulator> reserved = sumByDay(all, BillingClass::reserved);
+    List<CostAccumulator> onDemand = sumByDay(all, billing -> billing.rate().perByte() > 0);
     // Reserved jobs minus on-demand jobs, so the sign says how most of the work was paid for.
     long reservedBefore = 0;
     for (int index = 0; index < days.size(); index++) {
@@ -143,21 +148,21 @@ final class ComputeMeter implements SpendMeter {
 
   /** Leaves out days when the work may have run unseen or unpriced: they would pass for savings. */
   private DailyCosts costs(Set<String> keys, Set<String> successors, LocalDate succeededOn) {
-    List<CostAccumulator> own = sumByDay(keys, RecurringWork.ALL);
+    List<CostAccumulator> own = sumByDay(keys, billing -> true);
     List<CostAccumulator> all =
-        successors.isEmpty() ? own : sumByDay(Sets.union(keys, successors), RecurringWork.ALL);
-    List<JobGroup> groups = groups(keys).toList();
+        successors.isEmpty() ? own : sumByDay(Sets.union(keys, successors), billing -> true);
+    List<WorkHistory> work = histories(keys).toList();
     NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
-    if (groups.isEmpty()) {
+    if (work.isEmpty()) {
       return new DailyCosts(byDay);
     }
     Set<Condition> places =
-        groups.stream()
-            .flatMap(group -> Last30Days.projectAndLocation(group).stream())
-            .collect(Collectors.toSet());
+        work.stream().flatMap(history -> history.places().stream()).collect(Collectors.toSet());
     List<DayCoverage> coverageByDay = coverageByPlaces.computeIfAbsent(places, this::readCoverage);
     boolean knownByText =
-        groups.stream().noneMatch(group -> group.lacks(Dimension.Kind.FINGERPRINT));
+        work.stream()
+            .flatMap(history -> history.sums().stream())
+            .noneMatch(day -> day.sums().kind().lacks(Dimension.Kind.FINGERPRINT));
     boolean isCollectorsOwn = false;
     for (int index = 0; index < days.size(); index++) {
       LocalDate day = period.from().plusDays(index);
@@ -179,21 +184,17 @@ final class ComputeMeter implements SpendMeter {
     return costs(keys, Set.of(), LocalDate.MAX);
   }
 
-  private Stream<JobGroup> groups(Set<String> keys) {
-    return histories(keys).flatMap(history -> history.groups().stream());
-  }
-
-  private List<CostAccumulator> sumByDay(Set<String> keys, Predicate<JobGroup> which) {
+  private List<CostAccumulator> sumByDay(Set<String> keys, Predicate<BillingClass> which) {
     List<CostAccumulator> sumsByDay =
         Stream.generate(CostAccumulator::new).limit(days.size()).toList();
     histories(keys)
-        .flatMap(history -> history.sumsByDay().entries().stream())
-        .filter(run -> which.test(run.getValue().group()))
+        .flatMap(history -> history.sums().stream())
+        .filter(run -> which.test(run.sums().billing()))
         .forEach(
             run ->
                 sumsByDay
-                    .get((int) ChronoUnit.DAYS.between(period.from(), run.getKey()))
-                    .add(run.getValue().sums()));
+                    .get((int) ChronoUnit.DAYS.between(period.from(), run.day()))
+                    .add(run.sums()));
     return sumsByDay;
   }
 

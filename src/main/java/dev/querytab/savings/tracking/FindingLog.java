@@ -93,12 +93,27 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
         .collect(Collectors.toSet());
   }
 
+  /** Changes with what users have set aside or marked done, on which a review depends. */
+  static String marks(Handle handle, Instant now) {
+    return hash(handle, "savings/tracking/marks", now);
+  }
+
+  /** Changes with the log, between one review and the next. */
+  static String version(Handle handle, Instant now) {
+    return hash(handle, "savings/tracking/log-version", now);
+  }
+
+  private static String hash(Handle handle, String file, Instant now) {
+    return handle.createQuery(Sql.file(file)).bind("now", now).mapTo(String.class).one();
+  }
+
   /** {@link Instant#MAX} if nothing is snoozed. */
-  Instant nextSnoozeEnd(Instant now) {
-    return entries.values().stream()
-        .map(Entry::snoozedUntil)
-        .filter(end -> end != null && end.isAfter(now))
-        .reduce(Instant.MAX, Comparators::min);
+  static Instant nextSnoozeEnd(Handle handle, Instant now) {
+    return handle
+        .select("SELECT min(snoozed_until) FROM findings WHERE snoozed_until > ?", now)
+        .mapTo(Instant.class)
+        .findOne()
+        .orElse(Instant.MAX);
   }
 
   /** The log as it would be if the review had been recorded. */

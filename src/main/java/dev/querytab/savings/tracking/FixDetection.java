@@ -10,6 +10,7 @@ import dev.querytab.pricing.BillingTerms;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.SavingsRules;
+import dev.querytab.savings.rules.WatchedSpend;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -39,6 +40,11 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
   /** A finding can still be raised a week after its fix, since the rules look at recent runs. */
   static final int GRACE_DAYS = 8;
 
+  /** How many findings that have gone are measured. Those on compute are all read at once. */
+  private static final int MAX_GONE_ON_COMPUTE = 2000;
+
+  private static final int MAX_OTHERS_GONE = 100;
+
   private static final int BASELINE_DAYS = DailyCosts.FOUR_WEEKS + 1;
 
   static FixDetection of(RuleInputs inputs, FindingLog log, List<Finding> findings, Instant asOf) {
@@ -51,23 +57,20 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
         log.fixes().stream()
             .filter(fix -> fix.isInLedgerOn(today) && fix.snapshot().isMeasurable())
             .toList();
-    List<FindingLog.Entry> gone =
-        log.entries().values().stream()
-            .filter(
-                entry ->
-                    !foundIds.contains(entry.id())
-                        && entry.mark() != FindingLog.Mark.DISMISSED
-                        && log.fixOf(entry.id()).isEmpty()
-                        && entry.snapshot().isMeasurable())
-            .sorted(Comparator.comparing(FindingLog.Entry::id))
-            .toList();
+    List<FindingLog.Entry> gone = gone(inputs, log, foundIds);
     LocalDate earliest =
         Stream.concat(
                 fixes.stream().map(Fix::earliestOn),
                 gone.stream().map(entry -> log.earliestFix(entry, zone)))
             .reduce(today, Comparators::min);
     SpendMeters meters =
-        new SpendMeters(session, new Period(earliest.minusDays(BASELINE_DAYS), today, zone));
+        new SpendMeters(
+            session,
+            new Period(earliest.minusDays(BASELINE_DAYS), today, zone),
+            Stream.concat(
+                    fixes.stream().map(Fix::watched),
+                    gone.stream().map(entry -> entry.snapshot().meter()))
+                .toList());
     SavingsAllocation allocation = new SavingsAllocation(meters, findings, terms);
 
     List<Fix> noticed = new ArrayList<>();
@@ -99,6 +102,46 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
     Map<String, FixOutcome> byKey = new HashMap<>();
     outcomes.forEach((fix, outcome) -> byKey.put(fix.key(), outcome));
     return new FixDetection(noticed, regressed, byKey);
+  }
+
+  /** The findings that are no longer raised, and may have been fixed. Of many, the latest to go. */
+  private static List<FindingLog.Entry> gone(
+      RuleInputs inputs, FindingLog log, Set<String> foundIds) {
+    Map<Boolean, List<FindingLog.Entry>> byCompute =
+        log.entries().values().stream()
+            .filter(
+                entry ->
+                    !foundIds.contains(entry.id())
+                        && entry.mark() != FindingLog.Mark.DISMISSED
+                        && log.fixOf(entry.id()).isEmpty()
+                        && entry.snapshot().isMeasurable())
+            .sorted(
+                Comparator.comparing(FindingLog.Entry::lastFound)
+                    .reversed()
+                    .thenComparing(FindingLog.Entry::id))
+            .collect(
+                Collectors.partitioningBy(
+                    entry -> entry.snapshot().meter().kind() == WatchedSpend.Kind.COMPUTE));
+    List<FindingLog.Entry> others = requireNonNull(byCompute.get(false));
+    inputs
+        .tables()
+        .expect(
+            others.stream().flatMap(entry -> entry.snapshot().meter().keys().stream()).toList());
+    return Stream.concat(
+            requireNonNull(byCompute.get(true)).stream().limit(MAX_GONE_ON_COMPUTE),
+            others.stream()
+                .filter(entry -> !isUnchanged(entry.snapshot().meter(), inputs))
+                .limit(MAX_OTHERS_GONE))
+        .sorted(Comparator.comparing(FindingLog.Entry::id))
+        .toList();
+  }
+
+  /** Most findings on idle tables go because one was read, and measuring each takes a scan. */
+  private static boolean isUnchanged(WatchedSpend watched, RuleInputs inputs) {
+    return watched.kind() == WatchedSpend.Kind.STORAGE
+        && watched.keys().stream()
+            .map(inputs::table)
+            .allMatch(table -> table != null && table.resizedOn() == null);
   }
 
   private static boolean savesEnough(Fix fix, FixOutcome outcome, RuleInputs inputs) {

@@ -28,11 +28,13 @@ import org.jspecify.annotations.Nullable;
  * What one run of all the rules found, and what it measured of the fixes.
  *
  * @param asOf the end of the newest data
+ * @param lastDay the day of the newest job, on which the replayed month ends
  * @param anyData whether there was a job or a table to look at
  * @param daysOfJobs how much of the last month the jobs cover
  */
 record RuleRun(
     Instant asOf,
+    LocalDate lastDay,
     boolean anyData,
     long daysOfJobs,
     @Nullable BigDecimal monthlyStorage,
@@ -43,13 +45,19 @@ record RuleRun(
     FixDetection detection) {
   /** An empty run for when the first review fails, since pages and alerts must still work. */
   static RuleRun failed(ReadSession session, RuntimeException failure) {
+    return empty(
+        session, SavingsRules.ALL.stream().map(rule -> RuleRunner.failed(rule, failure)).toList());
+  }
+
+  static RuleRun empty(ReadSession session, List<RuleResult> results) {
     return new RuleRun(
         session.summary().newest(),
+        session.newestDay(),
         false,
         0,
         null,
-        SavingsRules.ALL.stream().map(rule -> RuleRunner.failed(rule, failure)).toList(),
-        new SqlCoverage(0, 0, null),
+        results,
+        new SqlCoverage(0, 0, null, 0, 0),
         RemainingWork.ALL,
         List.of(),
         FixDetection.NONE);
@@ -57,11 +65,11 @@ record RuleRun(
 
   /** A rule that throws goes to onFailure, and keeps its old findings, or they would seem fixed. */
   static RuleRun of(
-      ReadSession session,
+      RuleInputs inputs,
       List<SavingsRule> rules,
       List<Finding> earlier,
       Consumer<RuntimeException> onFailure) {
-    RuleInputs inputs = new RuleInputs(session);
+    ReadSession session = inputs.session();
     FindingLog log = FindingLog.read(session.handle());
     Instant now = session.now();
     Set<String> failed = new HashSet<>();
@@ -91,6 +99,7 @@ record RuleRun(
     Spend month = new Spend(session, inputs.month());
     return new RuleRun(
         asOf,
+        session.newestDay(),
         session.summary().hasJobs() || newestSizes != null,
         (long) Math.ceil(month.mostDaysCovered()),
         inputs.storage().cost(),
@@ -108,6 +117,37 @@ record RuleRun(
         earlier.stream().filter(finding -> finding.rule().equals(failed.rule())).toList(),
         0,
         failed.gaps());
+  }
+
+  RuleRun without(List<String> findingIds) {
+    if (findingIds.isEmpty()) {
+      return this;
+    }
+    Set<String> ids = Set.copyOf(findingIds);
+    List<RuleResult> rest =
+        results.stream()
+            .map(
+                result ->
+                    new RuleResult(
+                        result.rule(),
+                        result.title(),
+                        result.findings().stream()
+                            .filter(each -> !ids.contains(each.id()))
+                            .toList(),
+                        result.leftOut(),
+                        result.gaps()))
+            .toList();
+    return new RuleRun(
+        asOf,
+        lastDay,
+        anyData,
+        daysOfJobs,
+        monthlyStorage,
+        rest,
+        sqlCoverage,
+        remaining,
+        whatIfs,
+        detection);
   }
 
   List<Finding> findings() {

@@ -10,6 +10,7 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.RuleResult;
+import dev.querytab.store.UnreviewedWrites;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -23,51 +24,127 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The savings as users see them: the open findings, those set aside, and the ledger of fixes. */
+/**
+ * The savings as users see them: the open findings, those set aside, and the ledger of fixes. They
+ * come from the stored review, and reading them never runs one.
+ */
 public final class SavingsReport {
   private static final Memo<SavingsReport> MEMO = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
 
-  private final LatestReview review;
+  private static final Memo<Contents> CONTENTS = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 2);
+  private static final Memo<SavingsReport> UNSTORED = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN);
+
+  /** A run joined with the log. It outlasts the writes that change neither. */
+  private record Contents(
+      RuleRun run, FindingLog log, List<OpenFinding> ranked, List<LedgerLine> ledger) {
+    /** Recorded says whether the fixes that the run noticed or undid are in the store. */
+    static Contents of(ReadSession session, RuleRun run, boolean recorded) {
+      Instant now = session.now();
+      LocalDate today = LocalDate.ofInstant(run.asOf(), session.settings().zone());
+      FindingLog stored = FindingLog.read(session.handle());
+      FindingLog log = recorded ? stored : stored.after(run.detection(), today);
+      List<Finding> findings = run.findings();
+      Map<String, FixOutcome> outcomes = run.detection().outcomes();
+      return new Contents(
+          run,
+          log,
+          OpenFinding.rank(
+              findings.stream().filter(finding -> log.isOpen(finding.id(), now)).toList(),
+              findings.stream().filter(finding -> log.fixOf(finding.id()).isPresent()).toList(),
+              finding ->
+                  Optional.ofNullable(log.entries().get(finding.id()))
+                      .map(FindingLog.Entry::reopenedAt)
+                      .orElse(null)),
+          log.fixes().stream()
+              .filter(fix -> fix.isInLedgerOn(today))
+              .sorted(Comparator.comparing(Fix::fixedOn).reversed().thenComparing(Fix::findingId))
+              .map(fix -> LedgerLine.of(fix, outcomes.get(fix.key()), session.pricing().terms()))
+              .toList());
+    }
+  }
+
+  /** How the report stands to the data, with the sentence that says why it may be out of date. */
+  private enum Standing {
+    REVIEWED(null),
+    /** Newer jobs were only checked against the findings' premises. */
+    CHECKED(null),
+    BEHIND("New data is being checked."),
+    FAILED("The last check of the data failed, and the log says why. It will be tried again."),
+    NO_REVIEW("The data is waiting to be checked."),
+    OTHER_SETTINGS("The settings or the version have changed, so the data is being checked again.");
+
+    final @Nullable String pending;
+
+    Standing(@Nullable String pending) {
+      this.pending = pending;
+    }
+  }
+
   private final RuleRun run;
   private final FindingLog log;
   private final List<OpenFinding> ranked;
   private final List<LedgerLine> ledger;
+  private final Standing standing;
+  private final List<String> withdrawn;
 
-  private SavingsReport(LatestReview review, ReadSession session) {
-    Instant now = session.now();
-    this.review = review;
-    this.run = review.run();
-    LocalDate today = LocalDate.ofInstant(run.asOf(), session.settings().zone());
-    FindingLog stored = FindingLog.read(session.handle());
-    this.log = review.recorded() ? stored : stored.after(run.detection(), today);
-    List<Finding> findings = run.findings();
-    this.ranked =
-        OpenFinding.rank(
-            findings.stream().filter(finding -> log.isOpen(finding.id(), now)).toList(),
-            findings.stream().filter(finding -> log.fixOf(finding.id()).isPresent()).toList(),
-            finding ->
-                Optional.ofNullable(log.entries().get(finding.id()))
-                    .map(FindingLog.Entry::reopenedAt)
-                    .orElse(null));
-    Map<String, FixOutcome> outcomes = run.detection().outcomes();
-    this.ledger =
-        log.fixes().stream()
-            .filter(fix -> fix.isInLedgerOn(today))
-            .sorted(Comparator.comparing(Fix::fixedOn).reversed().thenComparing(Fix::findingId))
-            .map(fix -> LedgerLine.of(fix, outcomes.get(fix.key()), session.pricing().terms()))
-            .toList();
+  private SavingsReport(Contents contents, Standing standing, List<String> withdrawn) {
+    this.run = contents.run;
+    this.log = contents.log;
+    this.ranked = contents.ranked;
+    this.ledger = contents.ledger;
+    this.standing = standing;
+    this.withdrawn = withdrawn;
   }
 
-  /** Uses the last review. If none has run under these settings, runs one that stores nothing. */
   public static SavingsReport of(ReadSession session) {
-    return MEMO.get(session, () -> new SavingsReport(SavingsReviewer.latest(session), session));
+    return UNSTORED.ifPresent(session).orElseGet(() -> MEMO.get(session, () -> read(session)));
+  }
+
+  /** Makes the run what is read under the session's settings, in place of the stored review. */
+  static SavingsReport useUnstored(ReadSession session, RuleRun run) {
+    SavingsReport report =
+        new SavingsReport(Contents.of(session, run, false), Standing.REVIEWED, List.of());
+    UNSTORED.set(session, report);
+    return report;
+  }
+
+  private static SavingsReport read(ReadSession session) {
+    StoredReview review = StoredReview.any(session.handle()).orElse(null);
+    if (review == null || !review.isUsable(session)) {
+      return new SavingsReport(
+          Contents.of(session, RuleRun.empty(session, List.of()), true),
+          review == null ? Standing.NO_REVIEW : Standing.OTHER_SETTINGS,
+          List.of());
+    }
+    List<String> withdrawn = review.withdrawnIds();
+    Contents contents =
+        CONTENTS.get(
+            session,
+            List.of(review.id(), withdrawn, FindingLog.version(session.handle(), session.now())),
+            () -> Contents.of(session, review.run(session).without(withdrawn), true));
+    UnreviewedWrites writes = UnreviewedWrites.read(session.handle());
+    Standing standing =
+        review.outcome() == StoredReview.Outcome.FAILED
+            ? Standing.FAILED
+            : !writes.unchecked().isEmpty()
+                ? Standing.BEHIND
+                : writes.isEmpty() ? Standing.REVIEWED : Standing.CHECKED;
+    return new SavingsReport(contents, standing, withdrawn);
   }
 
   /** A sentence on why the findings may be out of date; null if they are current. */
   public @Nullable String pending() {
-    return review.failed()
-        ? "The last check of the data failed, and the log says why. It will be tried again."
-        : review.outdated().getAsBoolean() ? "New data is being checked." : null;
+    return standing.pending;
+  }
+
+  /** Whether a review stands behind the report. If not, nothing in it means "none". */
+  public boolean hasReview() {
+    return run.anyData() || pending() == null;
+  }
+
+  /** Whether a job since the review has disproved the finding, which is therefore left out. */
+  public boolean isWithdrawn(String id) {
+    return withdrawn.contains(id);
   }
 
   /**
@@ -214,6 +291,18 @@ public final class SavingsReport {
     return run.whatIfs();
   }
 
+  /** A sentence for when there is no comparison to show. */
+  public String whyNoReplay() {
+    return pending() == null
+        ? "There are no jobs to replay."
+        : "The replay is not ready. " + pending();
+  }
+
+  /** The day on which the month of {@link #whatIfs} ends. */
+  public LocalDate lastReplayedDay() {
+    return run.lastDay();
+  }
+
   /** The work that is left once the findings are fixed. */
   public RemainingWork remainingWork() {
     return run.remaining();
@@ -225,7 +314,7 @@ public final class SavingsReport {
 
   /** Caveats on the total saving. */
   public List<String> notes(List<Condition> conditions, Formats formats) {
-    if (!run.anyData() && pending() != null) {
+    if (!hasReview()) {
       return List.of();
     }
     long rulesWithGaps = ruleResults().stream().filter(result -> !result.gaps().isEmpty()).count();
@@ -245,6 +334,14 @@ public final class SavingsReport {
             "They are from the data up to "
                 + formats.time(run.asOf())
                 + ", whatever period is chosen. Where findings touch the same spend, only the largest counts.",
+            standing == Standing.CHECKED
+                ? "On a store this large the figures are worked out about once a day. Newer jobs are checked only for what would make a finding unsafe, such as a read of a table that was unused"
+                    + (withdrawn.isEmpty()
+                        ? "."
+                        : ", and that has withdrawn "
+                            + Formats.count(withdrawn.size(), "finding")
+                            + ".")
+                : null,
             conditions.isEmpty()
                 ? null
                 : "Each finding that touches the filter is shown whole, not at the filter's share.",
@@ -252,7 +349,8 @@ public final class SavingsReport {
                 ? null
                 : "%s of %s rules could not check everything, so more may be on offer."
                     .formatted(rulesWithGaps, ruleResults().size()),
-            sqlCoverage().sentence())
+            sqlCoverage().sentence(),
+            sqlCoverage().limitSentence())
         .filter(Objects::nonNull)
         .toList();
   }

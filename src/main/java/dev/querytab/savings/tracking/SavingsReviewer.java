@@ -2,145 +2,238 @@ package dev.querytab.savings.tracking;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
+import dev.querytab.analysis.recurring.CostliestWork;
 import dev.querytab.analysis.usage.CostData;
-import dev.querytab.analysis.usage.Memo;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.savings.evidence.ParsedQueries;
+import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
+import dev.querytab.savings.tracking.StoredReview.Outcome;
 import dev.querytab.store.Store;
 import dev.querytab.store.StoreFailures;
+import dev.querytab.store.UnreviewedWrites;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the rules when the data, the settings or the status of a finding has changed, and keeps the
- * result for {@link SavingsReport}. A review that fails is logged and tried again, and leaves the
- * last good one in place.
+ * Keeps the stored review current, for {@link SavingsReport}. It runs the rules when the data, the
+ * settings or the status of a finding has changed. On a large store, a little new work on the same
+ * day moves no 30-day figure, so it only withdraws the findings that the new jobs disprove.
+ *
+ * <p>A review that fails is logged and tried again, and leaves the last good one in place.
  */
 public final class SavingsReviewer {
-  private static final Memo<LatestReview> LATEST = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN);
+  /**
+   * Up to this many jobs a month and tables, together, a review is quick enough for every write.
+   */
+  private static final long SMALL_STORE = 50_000;
+
+  /** New facts are reviewed within this time, however little they seem to change. */
+  private static final Duration LONGEST_WAIT = Duration.ofDays(1);
 
   private static final Duration FIRST_RETRY = Duration.ofSeconds(10);
   private static final Duration LONGEST_RETRY = Duration.ofHours(1);
 
   /** All that a review depends on. */
-  private record Inputs(
-      long settingsVersion, long factsVersion, Set<String> setAside, List<Fix> markedDone) {}
+  private record Inputs(long settingsVersion, long factsVersion, String marks) {}
+
+  /**
+   * What an attempt comes to.
+   *
+   * @param write null if the stored review is current
+   * @param dueAgain when to look again though nothing has changed
+   */
+  private record Result(@Nullable Consumer<Handle> write, Instant dueAgain) {}
 
   private final CostData costData;
   private final List<SavingsRule> rules;
+  private final long smallStore;
   private final Consumer<String> log;
+
   private CostData.@Nullable Version seenVersion;
-  private @Nullable Inputs reviewed;
+  private @Nullable Inputs attempted;
   private Instant nextSnoozeEnd = Instant.MAX;
-  private Instant retryAt = Instant.MAX;
+  private Instant dueAgain = Instant.MAX;
   private Duration retryAfter = FIRST_RETRY;
 
   public SavingsReviewer(CostData costData) {
-    this(costData, SavingsRules.ALL, System.err::println);
+    this(costData, SavingsRules.ALL, SMALL_STORE, System.err::println);
   }
 
-  SavingsReviewer(CostData costData, List<SavingsRule> rules, Consumer<String> log) {
+  SavingsReviewer(
+      CostData costData, List<SavingsRule> rules, long smallStore, Consumer<String> log) {
     this.costData = costData;
     this.rules = rules;
+    this.smallStore = smallStore;
     this.log = log;
   }
 
-  /** Where no review has run under these settings, runs one that records nothing. */
-  static LatestReview latest(ReadSession session) {
-    return LATEST.get(session, () -> unrecorded(session));
-  }
-
-  private static LatestReview unrecorded(ReadSession session) {
-    Consumer<RuntimeException> report = failure -> report(failure, System.err::println);
-    try {
-      return new LatestReview(
-          RuleRun.of(session, SavingsRules.ALL, List.of(), report), false, false, () -> false);
-    } catch (RuntimeException e) {
-      report.accept(e);
-      return new LatestReview(RuleRun.failed(session, e), false, true, () -> false);
-    }
-  }
-
-  /** Reviews if anything has changed or a retry is due, and returns whether it did. */
+  /** Brings the stored review up to date, and returns whether it was behind. */
   public synchronized boolean review() {
     CostData.Version version = costData.version();
     Instant now = costData.clock().instant();
-    boolean retry = !now.isBefore(retryAt);
+    boolean due = !now.isBefore(dueAgain);
     // A snooze ends without a write, so the version does not show it.
-    if (version.equals(seenVersion) && now.isBefore(nextSnoozeEnd) && !retry) {
+    if (version.equals(seenVersion) && now.isBefore(nextSnoozeEnd) && !due) {
       return false;
     }
-    long factsVersion = costData.store().factsVersion();
-    FindingLog findings = costData.store().read(FindingLog::read);
-    List<Fix> markedDone = findings.fixes().stream().filter(fix -> !fix.noticed()).toList();
-    Inputs inputs =
-        new Inputs(version.settings(), factsVersion, findings.setAside(now), markedDone);
-    nextSnoozeEnd = findings.nextSnoozeEnd(now);
-    seenVersion = version;
-    if (inputs.equals(reviewed) && !retry) {
-      return false;
-    }
-    reviewed = inputs;
-    // Set first, so that it holds however this attempt fails.
-    retryAt = now.plus(retryAfter);
-    retryAfter = Comparators.min(retryAfter.multipliedBy(2), LONGEST_RETRY);
-    if (attempt(factsVersion)) {
-      retryAt = Instant.MAX;
-      retryAfter = FIRST_RETRY;
-    }
-    return true;
-  }
-
-  /** Returns whether nothing failed. It always ends in a write, which drops the cached reports. */
-  private boolean attempt(long factsVersion) {
     Store store = costData.store();
-    List<RuntimeException> failures = new ArrayList<>();
-    Consumer<RuntimeException> onFailure =
-        failure -> {
-          report(failure, log);
-          failures.add(failure);
-        };
-    Consumer<Handle> record;
-    try {
-      record =
-          costData.read(
-              session -> {
-                List<Finding> earlier = previous(session).map(RuleRun::findings).orElse(List.of());
-                RuleRun run = RuleRun.of(session, rules, earlier, onFailure);
-                LATEST.set(
-                    session,
-                    new LatestReview(run, true, false, () -> store.factsVersion() != factsVersion));
-                return handle -> FindingLog.record(handle, run, session.settings());
-              });
-    } catch (RuntimeException e) {
-      onFailure.accept(e);
-      record =
-          costData.read(
-              session -> {
-                RuleRun kept = previous(session).orElseGet(() -> RuleRun.failed(session, e));
-                LATEST.set(session, new LatestReview(kept, true, true, () -> true));
-                return handle -> {};
-              });
+    long factsVersion = store.factsVersion();
+    Inputs inputs =
+        new Inputs(
+            version.settings(), factsVersion, store.read(handle -> FindingLog.marks(handle, now)));
+    nextSnoozeEnd = store.read(handle -> FindingLog.nextSnoozeEnd(handle, now));
+    seenVersion = version;
+    if (inputs.equals(attempted) && !due) {
+      return false;
     }
-    store.writeRecords(record);
-    return failures.isEmpty();
+    attempted = inputs;
+    // Set first, so that it holds however this attempt fails.
+    dueAgain = now.plus(retryAfter);
+    retryAfter = Comparators.min(retryAfter.multipliedBy(2), LONGEST_RETRY);
+    List<RuntimeException> failures = new ArrayList<>();
+    Result result = attempt(failures);
+    if (result.write != null) {
+      store.writeRecords(result.write);
+    }
+    if (failures.isEmpty()) {
+      dueAgain = result.dueAgain;
+      retryAfter = FIRST_RETRY;
+      // So that no page has to wait while it is loaded.
+      costData.read(SavingsReport::of);
+    }
+    return result.write != null;
   }
 
-  private static Optional<RuleRun> previous(ReadSession session) {
-    return LATEST.ifPresent(session).map(LatestReview::run);
+  /**
+   * For a command that a server runs on the same store. If its settings would give other findings,
+   * it gets a review of its own, which must not displace the server's and so is not stored.
+   */
+  public void reviewFor(CostData command) {
+    if (StoredReview.basis(command.settings()).equals(StoredReview.basis(costData.settings()))) {
+      review();
+    } else {
+      command.read(
+          session ->
+              SavingsReport.useUnstored(
+                  session,
+                  RuleRun.of(
+                      inputs(session, ParsedQueries.Stored.NONE), rules, List.of(), this::report)));
+    }
+  }
+
+  private Result attempt(List<RuntimeException> failures) {
+    try {
+      return costData.read(session -> bringUpToDate(session, failures));
+    } catch (RuntimeException e) {
+      report(e);
+      failures.add(e);
+      Consumer<Handle> write =
+          costData.read(
+              session ->
+                  StoredReview.of(session).isPresent()
+                      ? StoredReview::markFailed
+                      : StoredReview.replacement(
+                          session,
+                          Outcome.FAILED,
+                          RuleRun.failed(session, e),
+                          ParsedQueries.Stored.NONE,
+                          null));
+      return new Result(write, Instant.MAX);
+    }
+  }
+
+  private Result bringUpToDate(ReadSession session, List<RuntimeException> failures) {
+    UnreviewedWrites writes = UnreviewedWrites.read(session.handle());
+    Optional<StoredReview> last = StoredReview.of(session);
+    String marks = FindingLog.marks(session.handle(), session.now());
+    StoredReview good =
+        last.filter(review -> review.outcome() == Outcome.DONE && review.marks().equals(marks))
+            .orElse(null);
+    SeenData seen = good == null ? null : good.seenData().orElse(null);
+    if (good != null && seen != null) {
+      if (writes.isEmpty()) {
+        return new Result(null, Instant.MAX);
+      }
+      Instant expiry = good.madeAt().plus(LONGEST_WAIT);
+      if (seen.jobs() + seen.tables() > smallStore
+          && session.now().isBefore(expiry)
+          && seen.hasHardlyMoved(session, writes.since())) {
+        UnreviewedWrites unchecked = writes.unchecked();
+        return new Result(
+            unchecked.isEmpty() ? null : check(session, good, seen, unchecked), expiry);
+      }
+    }
+    return new Result(runRules(session, last, writes, failures), Instant.MAX);
+  }
+
+  private static Consumer<Handle> check(
+      ReadSession session, StoredReview review, SeenData seen, UnreviewedWrites writes) {
+    Set<String> withdrawn = new TreeSet<>(review.withdrawnIds());
+    withdrawn.addAll(
+        DisprovedFindings.among(
+            review.run(session).findings(),
+            session,
+            Comparators.min(writes.since(), session.summary().newest()),
+            seen.newest()));
+    return transaction -> {
+      StoredReview.setWithdrawn(transaction, withdrawn);
+      writes.markChecked(transaction);
+    };
+  }
+
+  private Consumer<Handle> runRules(
+      ReadSession session,
+      Optional<StoredReview> last,
+      UnreviewedWrites writes,
+      List<RuntimeException> failures) {
+    RuleInputs inputs =
+        inputs(
+            session, last.map(review -> review.parsed(session)).orElse(ParsedQueries.Stored.NONE));
+    List<Finding> earlier =
+        last.map(review -> review.run(session).without(review.withdrawnIds()).findings())
+            .orElse(List.of());
+    RuleRun run =
+        RuleRun.of(
+            inputs,
+            rules,
+            earlier,
+            failure -> {
+              report(failure);
+              failures.add(failure);
+            });
+    Consumer<Handle> replace =
+        StoredReview.replacement(
+            session,
+            failures.isEmpty() ? Outcome.DONE : Outcome.A_RULE_FAILED,
+            run,
+            inputs.queries().toStore(),
+            SeenData.of(session));
+    return transaction -> {
+      if (!writes.areOvertaken(transaction)) {
+        replace.accept(transaction);
+        writes.markReviewed(transaction);
+        FindingLog.record(transaction, run, session.settings());
+      }
+    };
+  }
+
+  private static RuleInputs inputs(ReadSession session, ParsedQueries.Stored parsed) {
+    return new RuleInputs(session, CostliestWork.Limits.USUAL, parsed);
   }
 
   /** Rethrows a failure that leaves the store unusable, for the caller to deal with. */
-  private static void report(RuntimeException failure, Consumer<String> log) {
+  private void report(RuntimeException failure) {
     if (StoreFailures.isFatal(failure)) {
       throw failure;
     }

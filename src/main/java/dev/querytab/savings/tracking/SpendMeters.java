@@ -7,9 +7,11 @@ import dev.querytab.model.time.Period;
 import dev.querytab.savings.rules.WatchedSpend;
 import java.time.LocalDate;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The meter for each kind of spend over one period, each made when it is first needed. */
@@ -19,10 +21,20 @@ final class SpendMeters {
   private final Supplier<ComputeMeter> compute;
   private final Map<WatchedSpend.Kind, SpendMeter> meters = new EnumMap<>(WatchedSpend.Kind.class);
 
-  SpendMeters(ReadSession session, Period period) {
+  /** No other spend can be measured. */
+  SpendMeters(ReadSession session, Period period, List<WatchedSpend> watched) {
     this.session = session;
     this.period = period;
-    this.compute = Suppliers.memoize(() -> new ComputeMeter(session, period));
+    this.compute =
+        Suppliers.memoize(
+            () ->
+                new ComputeMeter(
+                    session,
+                    period,
+                    watched.stream()
+                        .filter(spend -> spend.kind() == WatchedSpend.Kind.COMPUTE)
+                        .flatMap(spend -> spend.keys().stream())
+                        .collect(Collectors.toSet())));
   }
 
   ComputeMeter compute() {

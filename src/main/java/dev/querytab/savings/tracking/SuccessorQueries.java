@@ -51,7 +51,7 @@ final class SuccessorQueries {
      */
     private boolean couldPrecede(WorkHistory other) {
       return !other.firstDay().isBefore(endedOn().minusDays(1))
-          || (!other.firstDay().isBefore(endedOn().minusDays(TRIAL_DAYS))
+          || (!other.firstDay().isBefore(earliestSuccessor())
               && other.firstDay().isAfter(history.firstDay().plusWeeks(1)));
     }
 
@@ -70,6 +70,10 @@ final class SuccessorQueries {
       return couldPrecede(other)
           && isContinuedBy(other)
           && (beginsOnTime(other) || Math.abs(other.roughDailyCost() - cost) <= SAME_COST * cost);
+    }
+
+    LocalDate earliestSuccessor() {
+      return endedOn().minusDays(TRIAL_DAYS);
     }
 
     private LocalDate endedOn() {

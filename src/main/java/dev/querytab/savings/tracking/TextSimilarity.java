@@ -1,26 +1,25 @@
 package dev.querytab.savings.tracking;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Sets;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.savings.evidence.ParsedQuery;
+import dev.querytab.store.texts.QueryTexts;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Scores how alike the texts of two queries are, by the words that they share. */
 final class TextSimilarity {
   private static final Splitter WORDS = Splitter.on(Pattern.compile("\\W+")).omitEmptyStrings();
+  private static final int[] NO_WORDS = {};
 
   private final ReadSession session;
-  private final Map<String, Set<Integer>> words = new HashMap<>();
+  private final Map<String, int[]> words = new HashMap<>();
 
   TextSimilarity(ReadSession session) {
     this.session = session;
@@ -32,14 +31,16 @@ final class TextSimilarity {
         histories.stream()
             .map(WorkHistory::fingerprint)
             .filter(Objects::nonNull)
-            .filter(key -> words.putIfAbsent(key, Set.of()) == null)
+            .filter(key -> words.putIfAbsent(key, NO_WORDS) == null)
             .toList();
-    ParsedQuery.forEachSql(session, wanted, (key, sql) -> words.put(key, wordHashes(sql)));
+    new QueryTexts(session.handle())
+        .forEachSample(wanted, (key, sql) -> words.put(key, wordHashes(sql)));
   }
 
-  private static Set<Integer> wordHashes(String sql) {
+  /** Distinct, and in order. */
+  private static int[] wordHashes(String sql) {
     Stream<String> words = WORDS.splitToStream(sql.toLowerCase(Locale.ROOT));
-    return words.map(String::hashCode).collect(Collectors.toUnmodifiableSet());
+    return words.mapToInt(String::hashCode).sorted().distinct().toArray();
   }
 
   /**
@@ -47,11 +48,12 @@ final class TextSimilarity {
    * since naming the columns of a SELECT * adds many.
    */
   double score(WorkHistory earlier, WorkHistory later) {
-    Set<Integer> old = words.getOrDefault(earlier.key(), Set.of());
-    Set<Integer> fresh = words.getOrDefault(later.key(), Set.of());
-    double shared = Sets.intersection(old, fresh).size();
+    int[] old = words.getOrDefault(earlier.key(), NO_WORDS);
+    int[] fresh = words.getOrDefault(later.key(), NO_WORDS);
+    double shared =
+        Arrays.stream(old).filter(word -> Arrays.binarySearch(fresh, word) >= 0).count();
     return shared == 0
         ? 0
-        : (shared / old.size() + shared / (old.size() + fresh.size() - shared)) / 2;
+        : (shared / old.length + shared / (old.length + fresh.length - shared)) / 2;
   }
 }

@@ -1,23 +1,20 @@
 package dev.querytab.savings.tracking;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
+import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.RecurringWork;
-import dev.querytab.analysis.usage.GroupSums;
 import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,23 +26,30 @@ final class WorkHistory {
   /** Who runs the work, from which origins (such as a dbt model), and on which tables. */
   record Traits(Set<String> accounts, Set<String> origins, Set<String> reads, Set<String> writes) {}
 
+  /** One kind of its jobs, on one day. */
+  record DaySums(LocalDate day, JobSums sums) {}
+
   private static final Duration DAY = Duration.ofDays(1);
 
   private final String key;
-  private final Set<JobGroup> groups = new LinkedHashSet<>();
-  private final ListMultimap<LocalDate, GroupSums> sumsByDay = ArrayListMultimap.create();
+  private final JobGroup sample;
+  private final Traits traits =
+      new Traits(new HashSet<>(), new HashSet<>(), new HashSet<>(), new HashSet<>());
+  private final Set<Condition> places = new HashSet<>();
+  private final List<DaySums> sums = new ArrayList<>(1);
   private final List<LocalDate> days = new ArrayList<>(1);
   private Instant first = Instant.MAX;
   private Instant last = Instant.MIN;
   private double roughCost;
 
-  WorkHistory(String key) {
-    this.key = key;
+  /** The sample is the group of its first run. */
+  WorkHistory(JobGroup sample) {
+    this.key = RecurringWork.keyOf(sample);
+    this.sample = sample;
   }
 
-  void addRun(Instant at, LocalDate day, GroupSums some) {
-    groups.add(some.group());
-    sumsByDay.put(day, some);
+  void addRun(Instant at, LocalDate day, @Nullable String project, JobSums some) {
+    places.addAll(Last30Days.projectAndLocation(project, some));
     if (days.isEmpty()) {
       first = at;
     }
@@ -53,24 +57,36 @@ final class WorkHistory {
       days.add(day);
     }
     last = at;
-    roughCost += some.sums().roughCost();
+    roughCost += some.roughCost();
+    for (int index = sums.size() - 1; index >= 0 && sums.get(index).day.equals(day); index--) {
+      if (sums.get(index).sums.kind().equals(some.kind())) {
+        sums.set(index, new DaySums(lastDay(), sums.get(index).sums.plus(some)));
+        return;
+      }
+    }
+    sums.add(new DaySums(lastDay(), some));
   }
 
   String key() {
     return key;
   }
 
-  /** In the order of their first runs. */
-  Set<JobGroup> groups() {
-    return groups;
+  /** The projects and locations in which it ran. */
+  Set<Condition> places() {
+    return places;
   }
 
-  ListMultimap<LocalDate, GroupSums> sumsByDay() {
-    return sumsByDay;
+  List<DaySums> sums() {
+    return sums;
   }
 
   JobGroup sample() {
-    return groups.iterator().next();
+    return sample;
+  }
+
+  /** The sets themselves, for {@link WorkHistories} to fill. */
+  Traits traits() {
+    return traits;
   }
 
   /** Null for jobs that are known only by their tables. */
@@ -143,18 +159,5 @@ final class WorkHistory {
   private long daysIn(LocalDate from, long length) {
     LocalDate until = from.plusDays(length);
     return days.stream().filter(day -> !day.isBefore(from) && day.isBefore(until)).count();
-  }
-
-  Traits traits() {
-    return new Traits(
-        collect(group -> Stream.ofNullable(group.user())),
-        collect(group -> Stream.ofNullable(group.origin())),
-        collect(group -> requireNonNullElse(group.tablesRead(), List.<String>of()).stream()),
-        collect(
-            group -> Stream.ofNullable(group.destination()).map(RecurringWork::withoutPartition)));
-  }
-
-  private Set<String> collect(Function<JobGroup, Stream<String>> values) {
-    return groups.stream().flatMap(values).collect(Collectors.toUnmodifiableSet());
   }
 }

@@ -9,10 +9,8 @@ import dev.querytab.model.filter.Dimension;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -29,7 +27,6 @@ final class WorkRelations {
   private final ListMultimap<String, WorkHistory> writers = ArrayListMultimap.create();
   private final ListMultimap<String, WorkHistory> byOrigin = ArrayListMultimap.create();
   private final ListMultimap<String, WorkHistory> recurringByAccount = ArrayListMultimap.create();
-  private final Map<WorkHistory, WorkHistory.Traits> traits = new HashMap<>();
   private final TextSimilarity similarity;
 
   WorkRelations(ReadSession session, Collection<WorkHistory> histories) {
@@ -50,11 +47,11 @@ final class WorkRelations {
    * on the same data.
    */
   List<WorkHistory> related(WorkHistory history, Predicate<WorkHistory> wanted) {
-    WorkHistory.Traits own = traits(history);
+    WorkHistory.Traits own = history.traits();
     Set<String> tables = new HashSet<>(own.reads());
     find(readers, own.reads())
         .filter(wanted)
-        .forEach(reader -> tables.addAll(traits(reader).writes()));
+        .forEach(reader -> tables.addAll(reader.traits().writes()));
     List<WorkHistory> candidates =
         Stream.of(
                 find(readers, tables),
@@ -74,7 +71,7 @@ final class WorkRelations {
                 hasSamePurpose(history, other)
                     || resemblance(history, other) >= MIN_RESEMBLANCE
                     || (!hasOtherPurpose(history, other)
-                        && (!disjoint(tables, traits(other).reads())
+                        && (!disjoint(tables, other.traits().reads())
                             || history.sample().lacks(Dimension.Kind.TABLE)
                             || other.sample().lacks(Dimension.Kind.TABLE))))
         .toList();
@@ -84,21 +81,21 @@ final class WorkRelations {
   List<WorkHistory> onNewTables(WorkHistory history, Predicate<WorkHistory> wanted) {
     return ofSameAccount(history)
         .filter(wanted)
-        .filter(other -> !hasOtherPurpose(history, other) && !traits(other).reads().isEmpty())
+        .filter(other -> !hasOtherPurpose(history, other) && !other.traits().reads().isEmpty())
         .filter(
             other ->
-                find(readers, traits(other).reads())
+                find(readers, other.traits().reads())
                     .allMatch(reader -> !reader.firstDay().isBefore(other.firstDay())))
         .toList();
   }
 
   /** The wanted work, of any account or tool, that reads every table that this work reads. */
   List<WorkHistory> onSameTables(WorkHistory history, Predicate<WorkHistory> wanted) {
-    Set<String> tables = traits(history).reads();
+    Set<String> tables = history.traits().reads();
     return find(readers, tables)
         .filter(wanted)
         .distinct()
-        .filter(other -> traits(other).reads().containsAll(tables))
+        .filter(other -> other.traits().reads().containsAll(tables))
         .toList();
   }
 
@@ -121,13 +118,13 @@ final class WorkRelations {
 
   /** The work that writes the tables which a successor reads and the earlier work did not. */
   Stream<WorkHistory> newWriters(WorkHistory successor, WorkHistory earlier) {
-    return traits(successor).reads().stream()
-        .filter(table -> !traits(earlier).reads().contains(table))
+    return successor.traits().reads().stream()
+        .filter(table -> !earlier.traits().reads().contains(table))
         .flatMap(table -> writers.get(table).stream());
   }
 
   Stream<WorkHistory> refreshesOn(WorkHistory history) {
-    return find(readers, traits(history).reads()).filter(other -> other.sample().isViewRefresh());
+    return find(readers, history.traits().reads()).filter(other -> other.sample().isViewRefresh());
   }
 
   /**
@@ -136,8 +133,8 @@ final class WorkRelations {
    */
   double resemblance(WorkHistory earlier, WorkHistory later) {
     return similarity.score(earlier, later)
-        + (disjoint(traits(earlier).writes(), traits(later).writes()) ? 0 : 1)
-        + (disjoint(traits(earlier).origins(), traits(later).origins()) ? 0 : 0.1);
+        + (disjoint(earlier.traits().writes(), later.traits().writes()) ? 0 : 1)
+        + (disjoint(earlier.traits().origins(), later.traits().origins()) ? 0 : 0.1);
   }
 
   /**
@@ -156,23 +153,23 @@ final class WorkRelations {
   }
 
   private Stream<WorkHistory> ofSameAccount(WorkHistory history) {
-    return find(recurringByAccount, accountsOrNone(traits(history))).distinct();
+    return find(recurringByAccount, accountsOrNone(history.traits())).distinct();
   }
 
   private boolean isSameAccount(WorkHistory one, WorkHistory other) {
-    return !differ(traits(one).accounts(), traits(other).accounts());
+    return !differ(one.traits().accounts(), other.traits().accounts());
   }
 
   /** Whether they share an origin or a destination table, and differ in neither. */
   private boolean hasSamePurpose(WorkHistory one, WorkHistory other) {
     return !hasOtherPurpose(one, other)
-        && !(disjoint(traits(one).writes(), traits(other).writes())
-            && disjoint(traits(one).origins(), traits(other).origins()));
+        && !(disjoint(one.traits().writes(), other.traits().writes())
+            && disjoint(one.traits().origins(), other.traits().origins()));
   }
 
   private boolean hasOtherPurpose(WorkHistory one, WorkHistory other) {
-    return differ(traits(one).origins(), traits(other).origins())
-        || differ(traits(one).writes(), traits(other).writes());
+    return differ(one.traits().origins(), other.traits().origins())
+        || differ(one.traits().writes(), other.traits().writes());
   }
 
   /** An empty set means unknown, which differs from nothing. */
@@ -182,10 +179,6 @@ final class WorkRelations {
 
   private static Set<String> accountsOrNone(WorkHistory.Traits traits) {
     return traits.accounts().isEmpty() ? Set.of("") : traits.accounts();
-  }
-
-  private WorkHistory.Traits traits(WorkHistory history) {
-    return traits.computeIfAbsent(history, WorkHistory::traits);
   }
 
   private static Stream<WorkHistory> find(

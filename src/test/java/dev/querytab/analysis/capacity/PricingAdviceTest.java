@@ -5,8 +5,13 @@ import static dev.querytab.Fixtures.TIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
 import dev.querytab.Fixtures;
+import dev.querytab.analysis.recurring.CostliestWork;
+import dev.querytab.analysis.recurring.Last30Days;
+import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.usage.CostData;
+import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.pages.PageRequest;
 import dev.querytab.app.pages.PageUrl;
 import dev.querytab.app.pages.TestPages;
@@ -26,7 +31,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -216,7 +224,10 @@ class PricingAdviceTest extends Estate {
                   store, Settings.parse(cli.data(), "", "zone: UTC", Map.of()), Clock.systemUTC())
               .read(
                   session ->
-                      WhatIf.ofLastMonth(session, new RemainingWork(group -> 0.25, group -> false)))
+                      WhatIf.ofLastMonth(
+                          session,
+                          new RemainingWork(
+                              Maps.toMap(work(session, user -> true), key -> 0.25), Set.of())))
               .get(0)
               .options();
       // A quarter of 60 x $6.25, and 60 x 100 slots x 60 s at $0.06 an hour.
@@ -236,14 +247,16 @@ class PricingAdviceTest extends Estate {
     daily(20, day -> running(hour(24 * day + 2), 60, 100).by("bi").sql("SELECT id FROM a.b"));
     export(20 * 24);
     try (Store store = Store.open(cli.data())) {
-      RemainingWork remainder = new RemainingWork(group -> 1, group -> "bi".equals(group.user()));
       PricingAdvice verdict =
           new PricingAdvice(
               CostData.onDemand(
                       store,
                       Settings.parse(cli.data(), "", "zone: UTC", Map.of()),
                       Clock.systemUTC())
-                  .read(session -> WhatIf.ofLastMonth(session, remainder))
+                  .read(
+                      session ->
+                          WhatIf.ofLastMonth(
+                              session, new RemainingWork(Map.of(), work(session, "bi"::equals))))
                   .get(0));
       // Each query costs $187.50 on demand, and $3 on Enterprise.
       assertThat(verdict.saving(verdict.recommendation().orElseThrow()))
@@ -299,5 +312,15 @@ class PricingAdviceTest extends Estate {
     assertThat(own.get("kind").asText()).isEqualTo("yours");
     assertThat(own.get("objection").asText())
         .isEqualTo("It lacks BigQuery ML, which these jobs use.");
+  }
+
+  private static Set<String> work(ReadSession session, Predicate<String> user) {
+    return Last30Days.of(session, List.of())
+        .costliestWork(CostliestWork.Limits.USUAL)
+        .work()
+        .stream()
+        .filter(work -> work.groups().allMatch(group -> user.test(group.user())))
+        .map(RecurringWork::key)
+        .collect(Collectors.toSet());
   }
 }

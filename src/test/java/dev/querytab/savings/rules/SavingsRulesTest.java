@@ -9,6 +9,7 @@ import dev.querytab.googlesql.syntax.Script;
 import dev.querytab.googlesql.text.Lexer;
 import dev.querytab.savings.evidence.StoredTable;
 import dev.querytab.savings.tracking.SavingsReport;
+import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,10 +39,11 @@ class SavingsRulesTest {
   @Test
   void withoutDataNoRulePassesAndTheTotalIsUnknown() {
     try (Store store = Store.inMemory()) {
-      SavingsReport savings =
+      CostData costData =
           CostData.onDemand(
-                  store, Settings.parse(Path.of("unused"), "", "", Map.of()), Clock.systemUTC())
-              .read(SavingsReport::of);
+              store, Settings.parse(Path.of("unused"), "", "", Map.of()), Clock.systemUTC());
+      new SavingsReviewer(costData).review();
+      SavingsReport savings = costData.read(SavingsReport::of);
       assertThat(savings.total(List.of())).isNull();
       assertThat(savings.ruleResults())
           .filteredOn(check -> check.gaps().isEmpty())

@@ -4,7 +4,6 @@ import static dev.querytab.Company.daysAgo;
 import static dev.querytab.Fixtures.GIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.querytab.analysis.usage.CostData;
 import dev.querytab.model.catalog.DatasetOptions;
 import dev.querytab.model.catalog.StreamedDay;
 import dev.querytab.model.facts.BillingModel;
@@ -18,7 +17,6 @@ import dev.querytab.store.capacity.CapacityFacts;
 import dev.querytab.store.coverage.CollectedRange;
 import dev.querytab.store.sizes.StorageWriter;
 import java.math.BigDecimal;
-import java.time.Clock;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -229,9 +227,8 @@ class MeasuringTest extends LedgerTestBase {
                                 bytes))
                     .toList(),
                 List.of(new DatasetModel("shop", "sales", BillingModel.PHYSICAL)))));
-    return CostData.onDemand(company.store, company.settings, Clock.systemUTC())
-        .read(SavingsReport::of)
-        .realised();
+    new SavingsReviewer(company.costData()).review();
+    return company.savings().realised();
   }
 
   @Test

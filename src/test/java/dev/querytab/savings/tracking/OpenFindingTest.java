@@ -33,6 +33,7 @@ class OpenFindingTest {
         null,
         null,
         WatchedSpend.NONE,
+        null,
         Set.of());
   }
 

@@ -1,14 +1,21 @@
 package dev.querytab.savings.tracking;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.querytab.Company;
+import dev.querytab.analysis.recurring.CostliestWork;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
 import dev.querytab.config.SettingsHolder;
+import dev.querytab.savings.evidence.ParsedQueries;
+import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.rules.RuleContext;
 import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
+import dev.querytab.store.ChangedHours;
+import dev.querytab.store.maintenance.UserEraser;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -31,7 +38,10 @@ class SavingsReviewerTest extends LedgerTestBase {
   private Runnable duringReview = () -> {};
   private final SavingsReviewer reviewer =
       new SavingsReviewer(
-          costData, SavingsRules.ALL.stream().map(this::fallible).toList(), log::add);
+          costData,
+          SavingsRules.ALL.stream().map(this::fallible).toList(),
+          Long.MAX_VALUE,
+          log::add);
 
   private SavingsRule fallible(SavingsRule rule) {
     return !rule.id().equals("select-star")
@@ -72,10 +82,11 @@ class SavingsReviewerTest extends LedgerTestBase {
 
   private void reviewedOnce() {
     daily(30, 0, star("paid"));
-    company.review(1);
+    company.store(1);
     assertThat(reviewer.review()).isTrue();
     assertThat(reviewer.review()).isFalse();
-    company.review(0);
+    company.store(0);
+    company.costData().prepare();
   }
 
   private void rename(String from, String to) {
@@ -88,7 +99,7 @@ class SavingsReviewerTest extends LedgerTestBase {
     reviewer.review();
     assertThat(headline()).contains("no rule could check anything");
     daily(30, 0, star("paid"));
-    company.review(0);
+    company.store(0);
     assertThat(headline()).endsWith("New data is being checked.").doesNotContain("no rule");
     assertThat(savings().total(List.of())).isNull();
     reviewer.review();
@@ -133,19 +144,107 @@ class SavingsReviewerTest extends LedgerTestBase {
     assertThat(reviewer.review()).isTrue();
   }
 
-  /** The report command reads without a reviewer, and records nothing. */
   @Test
-  void withoutAReviewerTheLedgerIsTheSame() {
+  void aCommandAtOtherPricesGetsItsOwnLedgerAndRecordsNothing() {
     daily(50, FIXED, star("paid"));
     daily(FIXED, 0, narrow("paid", 0.25));
     company.review(FIXED);
     company.review(0);
     company.store.writeRecords(handle -> handle.execute("DELETE FROM fixes"));
-    assertThat(
-            CostData.onDemand(company.store, company.settings, Clock.systemUTC())
-                .read(SavingsReport::of)
-                .realised())
-        .isEqualByComparingTo("140.625");
+    CostData command = costData.under(discounted());
+    long version = company.store.version();
+    reviewer.reviewFor(command);
+    // 80% of $140.625.
+    assertThat(command.read(SavingsReport::of).realised()).isEqualByComparingTo("112.5");
+    assertThat(company.store.version()).isEqualTo(version);
+    assertThat(savings().pending()).isNull();
+  }
+
+  private void assertUnknown(String why) {
+    assertThat(headline()).startsWith("What can be saved is not known yet.").contains(why);
+    assertThat(rules()).isEmpty();
+    assertThat(savings().total(List.of())).isNull();
+    assertThat(savings().realised()).isNull();
+    assertThat(savings().whatIfs()).isEmpty();
+  }
+
+  @Test
+  void readingNeverRunsAReview() {
+    daily(30, 0, star("paid"));
+    company.store(0);
+    assertUnknown("waiting to be checked");
+  }
+
+  @Test
+  void afterARestartTheStoredReviewIsWholeAndIsNotRunAgain() {
+    reviewedAtListPrice();
+    company.every(
+        Company.HOUR,
+        Company.select("SELECT a FROM sales.slots", "slots").reserved("ENTERPRISE", 36_000_000L));
+    company.review(0);
+    RuleRun fresh =
+        costData.read(
+            session ->
+                RuleRun.of(
+                    new RuleInputs(session, CostliestWork.Limits.USUAL, ParsedQueries.Stored.NONE),
+                    SavingsRules.ALL,
+                    List.of(),
+                    failure -> fail(failure)));
+    CostData restarted = CostData.onDemand(company.store, company.settings, Clock.systemUTC());
+    RuleRun stored = restarted.read(session -> StoredReview.of(session).orElseThrow().run(session));
+    assertThat(stored.whatIfs()).isNotEmpty();
+    assertThat(fresh)
+        .usingRecursiveComparison()
+        .withComparatorForType(BigDecimal::compareTo, BigDecimal.class)
+        .isEqualTo(stored);
+    assertThat(new SavingsReviewer(restarted).review()).isFalse();
+  }
+
+  @Test
+  void aQueryIsParsedAgainOnlyIfItsTablesHaveChanged() {
+    daily(30, 0, star("paid"));
+    company.review(1);
+    company.store.writeRecords(
+        handle ->
+            handle.execute(
+                "UPDATE review SET parsed = replace(parsed, '\"line\":1', '\"line\":77')"));
+    company.review(0);
+    assertThat(open("select-star").get(0).evidence().get(0)).startsWith("Line 77:");
+    company.layout("orders", null, "id INT64", "paid BOOL").review(0);
+    assertThat(open("select-star").get(0).evidence().get(0)).startsWith("Line 1:");
+  }
+
+  @Test
+  void aReviewThatCannotBeReadIsMadeAgain() {
+    reviewedOnce();
+    reviewer.review();
+    company.store.writeRecords(
+        handle -> handle.execute("UPDATE review SET id = uuid(), run = '{}'"));
+    assertUnknown("version");
+    new SavingsReviewer(costData).review();
+    assertThat(rules()).contains("select-star");
+  }
+
+  @Test
+  void erasingAPersonDeletesTheReviewThatNamesThem() {
+    daily(30, 0, star("paid").by("ada@example.com"));
+    company.review(0);
+    UserEraser.forget(company.store, company.settings.attribution(), "ada@example.com");
+    assertThat(company.store.read(StoredReview::any)).isEmpty();
+    assertUnknown("waiting to be checked");
+    reviewer.review();
+    assertThat(open("select-star").get(0).owner()).endsWith("@removed.invalid");
+  }
+
+  @Test
+  void aReviewThatWasUnderWayDuringAnErasureOrARestoreIsNotStored() {
+    reviewedOnce();
+    duringReview = () -> company.store.writeFacts(transaction -> ChangedHours.ALL);
+    reviewer.review();
+    duringReview = () -> {};
+    assertThat(company.store.read(StoredReview::any)).isEmpty();
+    reviewer.review();
+    assertThat(rules()).contains("select-star");
   }
 
   @Test
@@ -178,10 +277,13 @@ class SavingsReviewerTest extends LedgerTestBase {
     assertFigures("187.50", "40.00", "140.63");
   }
 
+  private static Settings discounted() {
+    return Settings.parse(
+        Path.of("unused"), "config", "{zone: UTC, pricing: {discount-percent: 20}}", Map.of());
+  }
+
   private void discountByAFifth() {
-    settings.replace(
-        Settings.parse(
-            Path.of("unused"), "config", "{zone: UTC, pricing: {discount-percent: 20}}", Map.of()));
+    settings.replace(discounted());
   }
 
   /** 80% of $187.50, $40 and $140.625. */
@@ -205,10 +307,10 @@ class SavingsReviewerTest extends LedgerTestBase {
   }
 
   @Test
-  void aDiscountShowsAtOnceAndAfterTheNextReview() {
+  void afterADiscountNothingIsKnownUntilTheNextReview() {
     reviewedAtListPrice();
     discountByAFifth();
-    assertDiscounted();
+    assertUnknown("settings");
     assertThat(reviewer.review()).isTrue();
     assertDiscounted();
     assertThat(reviewer.review()).isFalse();
@@ -217,11 +319,11 @@ class SavingsReviewerTest extends LedgerTestBase {
   @Test
   void aReviewThatBeganBeforeADiscountIsNeverShownAfterIt() {
     reviewedAtListPrice();
-    company.review(0);
+    company.store(0);
     duringReview = this::discountByAFifth;
     assertThat(reviewer.review()).isTrue();
     duringReview = () -> {};
-    assertDiscounted();
+    assertUnknown("settings");
     assertThat(reviewer.review()).isTrue();
     assertDiscounted();
   }
