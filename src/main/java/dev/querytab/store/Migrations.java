@@ -70,6 +70,9 @@ record Migrations(List<String> steps, boolean keepQueryText, Consumer<String> pr
       return transaction -> migration.finish();
     }
     if (step.endsWith("-table-sizes")) {
+      if (Sql.exists(handle, "FROM table_storage OFFSET 10000")) {
+        progress.accept("Upgrading the store: rewriting table sizes.");
+      }
       return transaction -> Sql.runScript(transaction, "sizes/derive");
     }
     if (step.endsWith("-drop-unpacked-texts")) {
