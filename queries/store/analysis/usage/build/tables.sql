@@ -1,11 +1,8 @@
 -- Shares each new row of usage among the tables that it read.
-CREATE OR REPLACE TEMP TABLE reads AS
-SELECT entry, quarter // 96 AS day, len(tables_read) AS tables, unnest(tables_read) AS name, unnest(range(len(tables_read))) AS position
-FROM entries;
+CREATE OR REPLACE TEMP TABLE names AS SELECT DISTINCT unnest(tables_read) AS name FROM entries;
 
 CREATE OR REPLACE TEMP TABLE new_names AS
-SELECT name, regexp_replace(name, '[.][^.]*$', '') AS dataset
-FROM (SELECT DISTINCT name FROM reads) ANTI JOIN derived.read_tables USING (name);
+SELECT name, regexp_replace(name, '[.][^.]*$', '') AS dataset FROM names ANTI JOIN derived.read_tables USING (name);
 
 INSERT INTO derived.read_datasets
 SELECT (SELECT count(*) FROM derived.read_datasets) + row_number() OVER (ORDER BY name), name
@@ -14,6 +11,16 @@ FROM (SELECT dataset AS name FROM new_names EXCEPT SELECT name FROM derived.read
 INSERT INTO derived.read_tables
 SELECT (SELECT count(*) FROM derived.read_tables) + row_number() OVER (ORDER BY new_names.name), new_names.name, id
 FROM new_names JOIN derived.read_datasets AS datasets ON datasets.name = dataset;
+
+CREATE OR REPLACE TEMP TABLE numbered AS FROM derived.read_tables SEMI JOIN names USING (name);
+
+CREATE OR REPLACE TEMP TABLE reads AS
+SELECT * EXCLUDE (name)
+FROM (
+  SELECT entry, quarter // 96 AS day, len(tables_read) AS tables, unnest(tables_read) AS name, unnest(range(len(tables_read))) AS position
+  FROM entries
+)
+JOIN numbered USING (name);
 
 -- A table's logical size is from the first snapshot on or after the job's day, or else the newest. So a new snapshot
 -- leaves earlier figures as they were. A wildcard has the size of all that it matches.
@@ -28,16 +35,18 @@ SET VARIABLE last_sized_on = (SELECT max(sized_on) FROM nearest);
 
 CREATE OR REPLACE TEMP TABLE sizes AS
 WITH wanted AS MATERIALIZED (
-  SELECT day, name, unnest(regexp_extract(name, '^(.*)[.]([^.]*)[.]([^.]*)$', ['project', 'dataset', 'table_name']))
-  FROM (SELECT DISTINCT day, name FROM reads WHERE tables > 1 AND EXISTS (FROM storage_snapshots))
+  SELECT id, datasets.dataset_id, name[length(prefix) + 2:] AS table_name
+  FROM numbered
+  JOIN (
+    SELECT id AS read_dataset, name AS prefix, dataset_id FROM derived.read_datasets JOIN stored_datasets ON name = project || '.' || dataset
+  ) AS datasets ON read_dataset = numbered.dataset_id
 ),
 matched AS MATERIALIZED (
-  SELECT day, name, table_id
-  FROM wanted JOIN stored_datasets USING (project, dataset) JOIN stored_tables USING (dataset_id, table_name)
+  SELECT id, table_id, false AS wildcard FROM wanted JOIN stored_tables USING (dataset_id, table_name)
   UNION ALL
-  SELECT day, name, table_id
+  SELECT id, table_id, true
   FROM (SELECT * EXCLUDE (table_name), rtrim(table_name, '*') AS prefix FROM wanted WHERE ends_with(table_name, '*'))
-  JOIN stored_datasets USING (project, dataset) JOIN stored_tables USING (dataset_id)
+  JOIN stored_tables USING (dataset_id)
   WHERE starts_with(table_name, prefix)
 ),
 -- A thinned row stands for all its days.
@@ -47,10 +56,10 @@ stored AS NOT MATERIALIZED (
   WHERE last_day >= getvariable('first_sized_on') AND first_day <= getvariable('last_sized_on')
     AND bytes IS NOT NULL AND table_type IS DISTINCT FROM 'EXTERNAL'
 )
-SELECT day, name, if(ends_with(name, '*'), CAST(sum(bytes) AS BIGINT), max(bytes)) AS size
-FROM matched JOIN stored USING (table_id) JOIN nearest USING (day, project, location)
+SELECT day, id, if(wildcard, CAST(sum(bytes) AS BIGINT), max(bytes)) AS size
+FROM (SELECT DISTINCT day, id FROM reads WHERE tables > 1) JOIN matched USING (id) JOIN stored USING (table_id) JOIN nearest USING (day, project, location)
 WHERE sized_on BETWEEN first_day AND last_day
-GROUP BY day, name;
+GROUP BY day, id, wildcard;
 
 -- The part of an amount up to a fraction. The differences between these add up to the amount exactly.
 CREATE OR REPLACE TEMP MACRO up_to(amount, fraction) AS if(fraction >= 1, amount, least(amount, CAST(ceil(amount * fraction) AS BIGINT)));
@@ -59,7 +68,7 @@ INSERT INTO derived.table_usage
 WITH sized AS MATERIALIZED (
   -- An empty table counts as a byte, so that a job on empty tables alone is still shared out.
   SELECT entry, position, tables, id AS table_id, dataset_id, if(size < 1, 1, size) AS size
-  FROM reads JOIN derived.read_tables USING (name) LEFT JOIN sizes USING (day, name)
+  FROM reads LEFT JOIN sizes USING (day, id)
 ),
 -- BigQuery reports no bytes per table. So a table of unknown size has an even share, and the others divide the rest
 -- by size. The weights are whole numbers, so that one table's share begins exactly where the last one's ends.
