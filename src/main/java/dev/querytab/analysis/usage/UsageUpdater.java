@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Brings the derived tables up to date with the facts, a slice of time in each transaction. */
 final class UsageUpdater {
   /** Few enough jobs for DuckDB to work on in memory. */
-  private static final long JOBS_AT_ONCE = 150_000;
+  private static final long JOBS_AT_ONCE = 125_000;
 
   private static final Range<Instant> ALL_TIME =
       Range.closedOpen(

@@ -187,8 +187,10 @@ public final class OverviewPage {
     return new Page.Stat(
             "Savings on offer",
             request.estimate(savings.total(findings)),
-            "a month, from "
-                + Formats.count(findings.stream().filter(OpenFinding::saves).count(), "change"))
+            savings.hasReview()
+                ? "a month, from "
+                    + Formats.count(findings.stream().filter(OpenFinding::saves).count(), "change")
+                : "not checked yet")
         .linking(request.to("/savings"));
   }
 
