@@ -145,7 +145,8 @@ WHERE jobs.rowid = child_row;
 -- have text or few do, so each step starts from the batch, and reads older jobs only if that leaves it something to find.
 CREATE TEMP TABLE textless AS
 SELECT rowid AS job_row, billed_at, google_hash, fingerprint FROM jobs
-WHERE text_id IS NULL AND google_hash IN (SELECT google_hash FROM staged_hashes WHERE with_text)
+-- Loads have no fingerprint, and would otherwise have every hash read.
+WHERE text_id IS NULL AND fingerprint IS NOT NULL AND google_hash IN (SELECT google_hash FROM staged_hashes WHERE with_text)
 UNION
 SELECT rowid, billed_at, google_hash, fingerprint FROM jobs
 WHERE text_id IS NULL AND is_near(billed_at) AND google_hash IN (SELECT google_hash FROM staged_hashes WHERE NOT with_text);
