@@ -56,9 +56,11 @@ FROM jobs JOIN (FROM matches ANTI JOIN unchanged USING (seq)) ON jobs.rowid = ol
 -- For link.sql. A job's text and its hash may have come from different exports.
 CREATE TEMP TABLE staged_hashes AS SELECT DISTINCT google_hash, text_id IS NOT NULL AS with_text FROM merged WHERE google_hash IS NOT NULL;
 
+DELETE FROM matches WHERE seq IN (FROM unchanged);
+
 -- In the order of time, so that a reader of some days can skip the rest of the table.
 INSERT INTO jobs BY NAME SELECT * EXCLUDE (seq) FROM classed ANTI JOIN unchanged USING (seq) ORDER BY billed_at;
-DELETE FROM jobs WHERE rowid IN (SELECT old_row FROM matches ANTI JOIN unchanged USING (seq));
+DELETE FROM jobs WHERE rowid IN (SELECT old_row FROM matches);
 
 -- The hours of the jobs that this batch changes, so that their usage is summed again.
 CREATE TEMP TABLE changed AS SELECT DISTINCT hour AS billed_at FROM touched WHERE changes;
@@ -71,6 +73,6 @@ DELETE FROM former_places WHERE (project, location) IN (
 );
 DELETE FROM spans
 WHERE reach IN ('EXPORT', 'SPARSE_EXPORT', 'WHOLE_EXPORT')
-  AND EXISTS (FROM matches)
+  AND (EXISTS (FROM matches) OR EXISTS (FROM unchanged))
   AND (project, location) IN (SELECT (project, location) FROM former_places);
 DELETE FROM plain_exports WHERE (project, location) IN (SELECT (project, location) FROM former_places);
