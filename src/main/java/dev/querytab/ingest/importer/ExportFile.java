@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.Closer;
+import com.google.common.primitives.Doubles;
 import dev.querytab.ingest.rows.ExportColumn;
 import dev.querytab.ingest.rows.ExportRow;
 import dev.querytab.model.input.InputException;
@@ -29,7 +30,6 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.DuckDBReadableVector;
-import org.duckdb.QueryProgress;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a file through DuckDB's readers, each as a JSON object. */
@@ -66,6 +66,11 @@ final class ExportFile implements AutoCloseable {
       SELECT line, column_name, CAST(error_type AS VARCHAR) AS error_type FROM reject_errors
       WHERE regexp_matches(csv_line, '\\S') ORDER BY line, column_idx LIMIT 1""";
 
+  /** A jobs.list reply is one object. DuckDB takes five times the limit, so it starts lower. */
+  private static final int MAX_OBJECT_BYTES = 64 << 20;
+
+  private static final int USUAL_OBJECT_BYTES = 16 << 20;
+
   private static final int MAX_TITLE_LINES = 10;
   private static final int TAIL_BYTES = 4096;
 
@@ -85,8 +90,14 @@ final class ExportFile implements AutoCloseable {
   private final Closer closer = Closer.create();
   private final DuckDBConnection connection;
   private final @Nullable DuckDBChunkedResult result;
-  private @Nullable DuckDBPreparedStatement reader;
   private long rowsRead;
+  private long charactersRead;
+
+  /** The file's rows if it is Parquet, and otherwise its bytes. */
+  private long size;
+
+  /** What the columns' names add to the length of each row that is turned into JSON. */
+  private long namesLength;
 
   /** How many rows DuckDB's current batch has, and how many of them were taken. */
   private long inBatch;
@@ -105,7 +116,7 @@ final class ExportFile implements AutoCloseable {
         TidyCopy.write(source.plain(), file, format);
       }
       // BigQuery may leave one part of an export empty.
-      result = Files.size(file) == 0 ? null : start(connection, file);
+      result = Files.size(file) == 0 ? null : start(file, tidied);
     } catch (IOException e) {
       close();
       throw new InputException(source.name() + ": cannot be read: " + e, e);
@@ -115,8 +126,7 @@ final class ExportFile implements AutoCloseable {
     }
   }
 
-  private DuckDBChunkedResult start(DuckDBConnection connection, Path file)
-      throws SQLException, IOException {
+  private DuckDBChunkedResult start(Path file, boolean tidied) throws SQLException, IOException {
     if (format == FileFormat.JSON && isUnclosedList(file)) {
       throw new UnreadableFileException(source, ": " + ReadFailures.CUT_OFF, null);
     }
@@ -126,28 +136,37 @@ final class ExportFile implements AutoCloseable {
     // DuckDB would take these characters as a pattern, and might read other files.
     String exactName = file.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]");
     List<Object> arguments =
-        format == FileFormat.CSV
-            ? List.of(exactName, linesAboveHeader(connection, exactName))
-            : List.of(exactName);
+        switch (format) {
+          case CSV -> List.of(exactName, linesAboveHeader(connection, exactName));
+          case JSON -> List.of(exactName, tidied ? MAX_OBJECT_BYTES : USUAL_OBJECT_BYTES);
+          case PARQUET -> List.of(exactName);
+        };
     String sql = Sql.file("ingest/importer/read-" + format.ending());
+    size =
+        format == FileFormat.PARQUET
+            ? one("SELECT count(*) " + sql, arguments).getLong(1)
+            : Files.size(file);
     if (format != FileFormat.JSON) {
       Map<String, String> table = Map.of("<table>", sql);
-      ResultSet queries =
-          prepare(connection, Sql.filled("ingest/importer/has-query", table), arguments)
-              .executeQuery();
+      ResultSet columns = one(Sql.filled("ingest/importer/describe", table), arguments);
+      namesLength = columns.getLong("names_length");
       sql =
-          queries.next() && queries.getBoolean(1)
+          columns.getBoolean("has_query")
               ? Sql.filled("ingest/importer/as-json-and-query", table)
               : Sql.filled("ingest/importer/as-json", table);
     }
-    reader = prepare(connection, sql, arguments);
-    DuckDBChunkedResult rows = reader.query();
+    DuckDBChunkedResult rows = prepare(sql, arguments).query();
     closeLater(rows);
     return rows;
   }
 
-  private DuckDBPreparedStatement prepare(
-      DuckDBConnection connection, String sql, List<Object> arguments) throws SQLException {
+  private ResultSet one(String sql, List<Object> arguments) throws SQLException {
+    ResultSet row = prepare(sql, arguments).executeQuery();
+    row.next();
+    return row;
+  }
+
+  private DuckDBPreparedStatement prepare(String sql, List<Object> arguments) throws SQLException {
     DuckDBPreparedStatement query = connection.prepare(sql);
     closeLater(query);
     for (int index = 0; index < arguments.size(); index++) {
@@ -219,12 +238,8 @@ final class ExportFile implements AutoCloseable {
 
   /** Roughly how much of the file has been read, from 0 to 1. */
   double share() {
-    try {
-      QueryProgress progress = reader == null ? null : reader.getQueryProgress();
-      return progress == null ? 0 : Math.max(0, progress.getPercentage() / 100);
-    } catch (SQLException e) {
-      throw unreadable(e);
-    }
+    long read = format == FileFormat.PARQUET ? rowsRead : charactersRead - rowsRead * namesLength;
+    return Doubles.constrainToRange((double) read / Math.max(1, size), 0, 1);
   }
 
   private void refuseRejectedRow() {
@@ -247,7 +262,9 @@ final class ExportFile implements AutoCloseable {
   /** Takes a chunk's worth, since a whole batch of long rows would fill the heap. */
   private void take(DuckDBDataChunkReader batch, List<Row> rows) throws IOException {
     DuckDBReadableVector objects = batch.vector(0);
-    for (long characters = 0; characters < CHUNK_CHARACTERS && taken < inBatch; taken++) {
+    for (long end = charactersRead + CHUNK_CHARACTERS;
+        charactersRead < end && taken < inBatch;
+        taken++) {
       String json = requireNonNullElse(objects.getString(taken), "null");
       String query = batch.columnCount() > 1 ? batch.vector(1).getString(taken) : null;
       if (json.startsWith("[")) {
@@ -256,7 +273,7 @@ final class ExportFile implements AutoCloseable {
       } else {
         rows.add(new Row(json, query));
       }
-      characters += json.length() + (query == null ? 0 : query.length());
+      charactersRead += json.length() + (query == null ? 0 : query.length());
     }
   }
 
