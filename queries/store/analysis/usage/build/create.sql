@@ -22,6 +22,8 @@ CREATE TABLE derived.usage (
   -- With billed_at, project and location, this finds the row in jobs.
   job BIGINT,
   billed_at TIMESTAMP,
+  -- The hour in which the job began, counted from 1970.
+  first_hour INTEGER,
   -- The job's charge that is in rows of earlier days.
   carried BIGINT,
   summed BOOLEAN,

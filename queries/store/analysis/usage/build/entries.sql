@@ -17,7 +17,7 @@ lent_texts AS (
 SELECT (SELECT coalesce(max(entry), 0) FROM derived.usage) + row_number() OVER () AS entry, *
 FROM (
   SELECT quarter, done, job_count AS jobs, bytes_billed AS bytes, slot_ms, coalesce(charge, 0) AS charge, coalesce(carried, 0) AS carried,
-    if(own, <job>, NULL) AS job, billed_at, summed_by IS NOT NULL AS summed, fingerprint, tool, labels, tables_read,
+    if(own, <job>, NULL) AS job, billed_at, <first_hour> AS first_hour, summed_by IS NOT NULL AS summed, fingerprint, tool, labels, tables_read,
     cache_miss, cache_culprit, billing_class, coalesce(share, 0) AS share, <epoch> AS epoch, <gaps> AS gaps, <dimensions>
   FROM (
     SELECT *, text_id IS NULL AND has_lent_text IS NULL AS without_text
@@ -50,7 +50,3 @@ FROM (
 )
 JOIN room USING (key)
 QUALIFY row_number() OVER (PARTITION BY key) <= free;
-
-INSERT INTO derived.dbt_models
-SELECT fingerprint, origin[6:] FROM entries WHERE starts_with(origin, 'dbt: ') AND fingerprint IS NOT NULL AND done
-EXCEPT FROM derived.dbt_models;

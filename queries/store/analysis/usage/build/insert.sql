@@ -1,3 +1,7 @@
+CREATE OR REPLACE TEMP VIEW dbt_runs AS
+SELECT quarter, fingerprint, origin[6:] AS model FROM derived.usage WHERE starts_with(origin, 'dbt: ') AND fingerprint IS NOT NULL AND done;
+CREATE OR REPLACE TEMP TABLE former_models AS SELECT DISTINCT fingerprint, model FROM dbt_runs WHERE <quarters>;
+
 DELETE FROM derived.usage WHERE <quarters>;
 DELETE FROM derived.table_usage WHERE <quarters>;
 DELETE FROM derived.totals WHERE <quarters>;
@@ -26,3 +30,13 @@ FROM priced LEFT JOIN repeated ON repeated.fingerprint = priced.fingerprint;
 INSERT INTO derived.totals
 SELECT quarter, kind, sum(jobs), coalesce(sum(bytes), 0), coalesce(sum(slot_ms), 0), sum(charge)
 FROM derived.usage WHERE <quarters> AND done GROUP BY ALL ORDER BY quarter;
+
+INSERT INTO derived.dbt_models SELECT fingerprint, model FROM dbt_runs WHERE <quarters> EXCEPT FROM derived.dbt_models;
+
+-- Nearly always none is left, and the rest of history is not read.
+DELETE FROM former_models WHERE (fingerprint, model) IN (SELECT (fingerprint, model) FROM dbt_runs WHERE <quarters>);
+DELETE FROM derived.dbt_models
+WHERE (fingerprint, model) IN (
+  SELECT (fingerprint, model)
+  FROM (FROM former_models EXCEPT SELECT fingerprint, model FROM dbt_runs SEMI JOIN former_models USING (fingerprint))
+);

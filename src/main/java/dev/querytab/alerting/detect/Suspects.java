@@ -39,7 +39,10 @@ final class Suspects {
    */
   record Floors(double job, double month) {}
 
-  /** Some jobs of one quarter-hour. A value is null if they have none, or if it is not followed. */
+  /**
+   * Some jobs of one quarter-hour. Only a followed value has all its jobs among these; another may
+   * be left null.
+   */
   record Spent(
       @Nullable String query,
       @Nullable String user,
@@ -88,11 +91,11 @@ final class Suspects {
   private static ListMultimap<Instant, Spent> spending(
       Usage usage, String isQuery, String isUser, String isProject, double expensive) {
     Key<Boolean> ofQuery = Key.flag(isQuery);
-    Key<Boolean> ofUser = Key.flag(isQuery + " OR " + isUser);
-    Key<Boolean> ofProject = Key.flag(isQuery + " OR " + isProject);
+    Key<Boolean> ofUser = Key.flag(isUser);
+    Key<Boolean> ofProject = Key.flag(isProject);
     Key<String> query = usage.key(Kind.FINGERPRINT.dimension()).onlyIf(ofQuery.sql());
-    Key<String> user = usage.key(Kind.USER.dimension()).onlyIf(ofUser.sql());
-    Key<String> project = usage.key(Kind.PROJECT.dimension()).onlyIf(ofProject.sql());
+    Key<String> user = usage.key(Kind.USER.dimension()).onlyIf(isQuery + " OR " + isUser);
+    Key<String> project = usage.key(Kind.PROJECT.dimension()).onlyIf(isQuery + " OR " + isProject);
     // An expensive job is kept apart, and comes first, so that cheaper runs do not hide it.
     Key<Boolean> cheap = Key.flag("coalesce(cost < jobs * " + Sql.literal(expensive) + ", true)");
     Map<Kind, Key<Boolean>> flags =
@@ -100,7 +103,7 @@ final class Suspects {
     ListMultimap<Instant, Spent> byQuarter =
         MultimapBuilder.linkedHashKeys().arrayListValues().build();
     usage
-        .where(ofUser.sql() + " OR " + ofProject.sql())
+        .where(String.join(" OR ", isQuery, isUser, isProject))
         .forEachCell(
             (cell, sums) -> {
               Set<Kind> followed =

@@ -27,6 +27,13 @@ final class UsageSlice {
   /** A cached result, a day old at most, can matter to a job that then ran for two days. */
   private static final Duration CACHE_LIFE = Duration.ofDays(3);
 
+  /**
+   * Over the table jobs. One that ends on the hour, and took no time, is taken to have run just
+   * before.
+   */
+  static final String FIRST_HOUR =
+      "divide(least(epoch_us(coalesce(started_at, created_at)), epoch_us(billed_at) - 1), 3600000000)";
+
   private static final String TASK = "sum the jobs";
   private static final String IDLE = Sql.literal(JobGroup.IDLE);
 
@@ -83,6 +90,7 @@ final class UsageSlice {
     stageRates();
     // A job that ends after this time may bear some of its capacity bill.
     filling.put("<last_end>", Sql.literal(time.upperEndpoint().plus(CapacityBill.LONGEST_RUN)));
+    filling.put("<first_hour>", FIRST_HOUR);
     filling.put("<job>", Usage.JOB_KEY);
     filling.put("<epoch>", epoch());
     filling.put("<gaps>", JobKind.Gap.bitsSql());

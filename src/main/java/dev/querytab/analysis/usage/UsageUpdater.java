@@ -157,22 +157,32 @@ final class UsageUpdater {
         start = start.atZone(settings.zone()).truncatedTo(ChronoUnit.DAYS).toInstant();
       }
       stale.of(Cause.COST).add(Range.closedOpen(start.truncatedTo(ChronoUnit.HOURS), lastSharing));
-      stale.of(Cause.DETAIL).add(Range.closedOpen(end, end.plus(UsageSlice.CACHE_HISTORY)));
+      // A sum leaves the cache misses of its whole day unchecked.
+      Instant day = time.lowerEndpoint().truncatedTo(ChronoUnit.DAYS);
+      boolean anySums = Sql.exists(handle, "FROM summed_hours WHERE hour >= " + Sql.literal(day));
+      stale
+          .of(Cause.DETAIL)
+          .add(Range.closedOpen(anySums ? day : end, end.plus(UsageSlice.CACHE_HISTORY)));
     }
     stale.of(Cause.FACTS).clear();
   }
 
-  /** When the first of the jobs that ended in a time began, as far back as that can matter. */
+  /**
+   * When the first of the jobs that ended in a time began, as far back as that can matter. The rows
+   * that they replace count too, since those may have run earlier.
+   */
   private static Instant firstStart(Handle handle, Instant from, Instant until) {
-    // A job that ends on the hour, and took no time, is taken to have run just before.
     Instant began =
         handle
             .select(
-                "SELECT min(least(started_at, billed_at - INTERVAL 1 MICROSECOND, if(started_at IS NULL, created_at, NULL))) FROM jobs WHERE done AND billed_at >= ? AND billed_at < ?",
+                "SELECT least((SELECT min(%s) FROM jobs WHERE done AND billed_at >= ? AND billed_at < ?), (SELECT min(first_hour) FROM derived.usage WHERE done AND %s))"
+                    .formatted(
+                        UsageSlice.FIRST_HOUR, Quarters.within(Range.closedOpen(from, until))),
                 from,
                 until)
-            .mapTo(Instant.class)
+            .mapTo(Long.class)
             .findOne()
+            .map(hour -> Instant.EPOCH.plus(Duration.ofHours(hour)))
             .orElse(from);
     return Comparators.max(Comparators.min(began, from), from.minus(CapacityBill.LONGEST_RUN));
   }

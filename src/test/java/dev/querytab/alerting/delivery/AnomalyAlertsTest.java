@@ -4,10 +4,15 @@ import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.querytab.Fixtures;
 import dev.querytab.alerting.detect.Mutes;
 import dev.querytab.store.Store;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -59,6 +64,25 @@ class AnomalyAlertsTest extends AlertingTestBase {
             .toArray());
     check();
     assertThat(headlines()).singleElement().asString().contains("One job cost $500.00");
+  }
+
+  @Test
+  void anAccountThatSpendsItsUsualAmountOnOneQueryInPlaceOfManyIsNoAnomaly() {
+    List<Fixtures.Export> jobs = new ArrayList<>();
+    for (int day = 1; day <= 40; day++) {
+      for (int run = 0; run < 10; run++) {
+        String column =
+            day == 40
+                ? "same"
+                : "c" + (char) ('a' + day % 26) + (char) ('a' + day / 26) + (char) ('a' + run);
+        jobs.add(
+            costing(10, now.plus(Duration.ofDays(day)).plus(Duration.ofMinutes(20L * run)))
+                .sql("SELECT " + column + " FROM sales.orders"));
+      }
+    }
+    cli.load(jobs.toArray());
+    String lastDay = LocalDate.ofInstant(now.plus(Duration.ofDays(39)), ZoneOffset.UTC).toString();
+    assertThat(cli.json("alerts", "replay", "--from", lastDay).get("rows")).isEmpty();
   }
 
   @Test

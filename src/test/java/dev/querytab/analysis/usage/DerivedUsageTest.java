@@ -68,6 +68,20 @@ class DerivedUsageTest extends CliTestBase {
   }
 
   @Test
+  void aQueryIsNamedAfterTheModelThatItsJobsHaveNow() {
+    for (String model : List.of("draft", "orders")) {
+      cli.load(
+          job("a")
+              .sql(
+                  "/* {\"app\": \"dbt\", \"node_id\": \"model.shop."
+                      + model
+                      + "\"} */ SELECT 1 FROM sales.orders"));
+      assertThat(cli.json("spend", "--by", "fingerprint").at("/rows/0/name").asText())
+          .isEqualTo("model.shop." + model + " (dbt SELECT)");
+    }
+  }
+
+  @Test
   void aLabelWithoutAColumnOfItsOwnWorksLikeAnyOther() {
     String[] common =
         IntStream.range(0, UsageLayout.LABEL_COLUMNS)

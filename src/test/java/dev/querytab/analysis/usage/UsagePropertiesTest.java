@@ -506,7 +506,33 @@ class UsagePropertiesTest {
   }
 
   @Example
-  void soDoesUsageWhoseIdleSlotsAreSpreadOverEachDay() {
+  void aJobThatProvesToHaveBegunLaterGivesItsEarlierHoursBackToIdleSlots() {
+    try (Store own = Store.inMemory()) {
+      CostData data = CostData.onDemand(own, server.settings(), Clock.systemUTC());
+      writeCapacityBill(own);
+      BigDecimal bill = data.read(session -> session.select(EVERYTHING).total().pricedCost());
+      for (int hoursRun : List.of(5, 1)) {
+        String started = at(5, 18 - hoursRun).toString();
+        Fixtures.Export row =
+            job("j")
+                .at(at(5, 18).plusSeconds(60).toString())
+                .reserved("ENTERPRISE", 100_000_000L)
+                .with("reservation_id", "admin:US.etl")
+                .with("creation_time", started)
+                .with("start_time", started);
+        try (JobBatch writer = new JobBatch(own, new JobEnricher(data.settings()))) {
+          writer.add(() -> List.of(JobRows.read(ExportRow.parse(row.toString()))));
+          writer.commitPart(BatchContext.complete("us"));
+        }
+        assertThat(
+                data.<BigDecimal>read(session -> session.select(EVERYTHING).total().pricedCost()))
+            .isCloseTo(bill, within(new BigDecimal("1e-6")));
+      }
+    }
+  }
+
+  @Example
+  void usageThatFollowedEachWriteAgreesWhenIdleSlotsAreSpreadToo() {
     Settings settings =
         Settings.parse(
             Path.of("unused"), "config", "pricing: {spread-idle-capacity: true}", Map.of());
