@@ -9,16 +9,15 @@ WITH datasets AS MATERIALIZED (
 history AS MATERIALIZED (
   SELECT dataset_id, count(*) AS snapshots, min(day) AS first_day,
     -- The margin keeps rounding from turning equal costs into a loss.
-    count_if(if(datasets.model = 'PHYSICAL', logical > physical * (1 + 1e-12), physical > logical * (1 + 1e-12))) AS losses,
-    max(if(days.model != datasets.model, day, NULL)) AS other_model_on
+    count_if(if(model_now = 'PHYSICAL', logical > physical * (1 + 1e-12), physical > logical * (1 + 1e-12))) AS losses,
+    max(if(model != model_now, day, NULL)) AS other_model_on
   FROM (
-    SELECT dataset_id, day, sizes.model,
+    SELECT dataset_id, day, sizes.model, datasets.model AS model_now,
       rough_cost(active_logical, active_logical_price) + rough_cost(long_term_logical, long_term_logical_price) AS logical,
       rough_cost(active_physical + coalesce(fail_safe, 0), active_physical_price) + rough_cost(long_term_physical, long_term_physical_price) AS physical
     FROM dataset_sizes AS sizes JOIN datasets USING (dataset_id)
     WHERE day >= newest_day - CAST(:historyDays AS INTEGER) AND day >= (SELECT min(newest_day) FROM datasets) - CAST(:historyDays AS INTEGER)
-  ) AS days
-  JOIN datasets USING (dataset_id)
+  )
   GROUP BY dataset_id
 ),
 switches AS (

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The newest known metadata of tables and datasets. Tables are keyed by project.dataset.table, and
- * datasets by project.dataset. What has no entry is unknown, not absent.
+ * Some metadata of tables and datasets, to be stored together. Tables are keyed by
+ * project.dataset.table, and datasets by project.dataset. What has no entry is unknown, not absent.
  *
  * @param options with {@link TableOptions#NONE} for a stored table that is known to have none
  * @param datasets with {@link DatasetOptions#NONE} for a dataset that is known to have none

@@ -14,6 +14,7 @@ import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.facts.TableStorage;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
+import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Store;
 import dev.querytab.store.sizes.StorageUsageWriter;
 import dev.querytab.store.sizes.StorageWriter;
@@ -130,5 +131,18 @@ class StorageCostsTest {
     snapshot("2026-06-01", null, 1500);
     usage("2026-06-01", "2026-07-01", 1500L * 1024 * 86_400);
     assertThat(accrued("2026-06-01")).isEqualByComparingTo("1");
+  }
+
+  @Test
+  void chargesAreKeptUntilNewSizesArrive() {
+    snapshot("2026-06-01", "shop", 1500);
+    Filter june = days("2026-06-01", "2026-06-30");
+    List<StorageCharge> first = costData.read(session -> new StorageCosts(session).byDataset(june));
+    store.writeFacts(handle -> ChangedHours.ALL);
+    List<StorageCharge> again = costData.read(session -> new StorageCosts(session).byDataset(june));
+    assertThat(again).isSameAs(first);
+    assertThat(accrued("2026-06-02")).isEqualByComparingTo("2");
+    snapshot("2026-06-02", "shop", 3000);
+    assertThat(accrued("2026-06-02")).isEqualByComparingTo("3");
   }
 }

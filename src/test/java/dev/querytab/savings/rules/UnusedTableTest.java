@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.model.catalog.TableOptions;
 import dev.querytab.model.facts.StoredBytes;
+import dev.querytab.model.facts.TableStorage;
+import dev.querytab.store.sizes.StorageWriter;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,6 +41,26 @@ class UnusedTableTest extends RuleTestBase {
         .endsWith("DROP TABLE `shop.sales.forgotten`;");
     assertThat(finding.risk()).doesNotContain("active rate");
     assertMoney(finding.saving(), "5");
+  }
+
+  @Test
+  void aTableInALocationWhoseJobsAreUnknownIsLeftAlone() {
+    idle("forgotten", 500);
+    TableStorage abroad =
+        new TableStorage(
+            "shop", "eu", "sales", "abroad", "BASE TABLE", null, false, 1L, longTerm(900));
+    StorageWriter.write(
+        company.store,
+        List.of(
+            new StorageWriter.Snapshot(
+                daysAgo(5), "shop", "eu", true, List.of(abroad), List.of())));
+    RuleResult result = check();
+    assertThat(result.findings())
+        .singleElement()
+        .extracting(Finding::title)
+        .asString()
+        .contains("forgotten");
+    assertThat(result.gaps()).singleElement().asString().contains(SharedPhrases.NOT_COLLECTED);
   }
 
   @Test
