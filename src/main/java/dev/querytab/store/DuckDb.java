@@ -38,6 +38,9 @@ public final class DuckDb {
     // minutes.
     options.setProperty("asof_loop_join_threshold", "0");
     options.setProperty("memory_limit", memoryLimit);
+    // By default its allocator keeps hundreds of megabytes beyond the limit, for later.
+    options.setProperty("allocator_flush_threshold", "32MB");
+    options.setProperty("allocator_bulk_deallocation_flush_threshold", "32MB");
     options.setProperty("jdbc_instance_cache", "false");
     options.setProperty("jdbc_stream_results", String.valueOf(streaming));
     return (DuckDBConnection)

@@ -29,7 +29,7 @@ record MemoryLimits(long total, boolean chosen) {
    * A larger store has larger groupings, which are slow if they spill, so its ceiling is higher.
    */
   long store(long fileBytes) {
-    return share(35, Longs.constrainToRange(fileBytes / 6, 512 * MIB, 1280 * MIB));
+    return share(30, Longs.constrainToRange(fileBytes / 6, 512 * MIB, 1280 * MIB));
   }
 
   /** For reading a file, which streams, and so seldom comes near its limit. */

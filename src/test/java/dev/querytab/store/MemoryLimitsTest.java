@@ -11,8 +11,8 @@ class MemoryLimitsTest {
   void aSmallContainerIsSharedOut() {
     MemoryLimits limits = new MemoryLimits(1000 * MIB, false);
 
-    assertThat(limits.store(0)).isEqualTo(350 * MIB);
-    assertThat(limits.store(9000 * MIB)).isEqualTo(350 * MIB);
+    assertThat(limits.store(0)).isEqualTo(300 * MIB);
+    assertThat(limits.store(9000 * MIB)).isEqualTo(300 * MIB);
     assertThat(limits.scratch()).isEqualTo(250 * MIB);
   }
 
@@ -30,7 +30,7 @@ class MemoryLimitsTest {
   void aChosenTotalHasNoCeiling() {
     MemoryLimits limits = new MemoryLimits(8000 * MIB, true);
 
-    assertThat(limits.store(0)).isEqualTo(2800 * MIB);
+    assertThat(limits.store(0)).isEqualTo(2400 * MIB);
     assertThat(limits.scratch()).isEqualTo(2000 * MIB);
   }
 }
