@@ -52,6 +52,8 @@ CREATE TABLE derived.read_datasets (id INTEGER, name VARCHAR);
 -- The finished rows of usage, summed.
 CREATE TABLE derived.totals (quarter INTEGER, kind INTEGER, jobs BIGINT, bytes BIGINT, slot_ms BIGINT, charge BIGINT);
 
+-- For search: each value that any row of usage has had in a column of text.
+CREATE TABLE derived.known_values (column_name VARCHAR, value VARCHAR);
 CREATE TABLE derived.label_keys (key VARCHAR, position INTEGER);
 -- Up to a limit for each key.
 CREATE TABLE derived.label_values (key VARCHAR, value VARCHAR);

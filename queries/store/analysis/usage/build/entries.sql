@@ -50,3 +50,5 @@ FROM (
 )
 JOIN room USING (key)
 QUALIFY row_number() OVER (PARTITION BY key) <= free;
+
+INSERT INTO derived.known_values <values> EXCEPT FROM derived.known_values;

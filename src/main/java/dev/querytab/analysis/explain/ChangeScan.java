@@ -109,26 +109,22 @@ final class ChangeScan {
         "SELECT cost FROM %s WHERE one_off AND cost > 0 ORDER BY cost DESC LIMIT 1 OFFSET %s"
             .formatted(usage.sql(), limit),
         row -> least[0] = row.real(0));
-    String minor = "one_off AND coalesce(cost, 0) < " + Sql.literal(least[0]);
-    Key<Boolean> isMinor = Key.flag(minor);
-    Key<String> query = usage.key(QUERY).onlyIf("NOT " + isMinor.sql());
-    // A minor query's account matters only for its shift.
-    Key<String> user =
-        usage.key(USER).onlyIf(textShifts.isEmpty() ? "NOT " + isMinor.sql() : "true");
-    usage.forEachCell(
-        (cell, sums) -> {
-          if (cell.get(isMinor)) {
-            addMinor(cell.orNull(user), cell, sums);
-          } else {
-            add(runsOf(cell.orNull(query), cell.orNull(user)), cell, sums);
-          }
-        },
-        query,
-        user,
-        isMinor,
-        isLater);
+    Key<String> query = usage.key(QUERY);
+    Key<String> user = usage.key(USER);
+    usage
+        .where("NOT one_off OR cost >= " + Sql.literal(least[0]))
+        .forEachCell(
+            (cell, sums) -> add(runsOf(cell.orNull(query), cell.orNull(user)), cell, sums),
+            query,
+            user,
+            isLater);
     endQuery();
     trim();
+    // Such a query's account matters only for its shift.
+    Key<String> shifted = user.onlyIf(String.valueOf(!textShifts.isEmpty()));
+    usage
+        .where("one_off AND cost > 0 AND cost < " + Sql.literal(least[0]))
+        .forEachCell((cell, sums) -> addMinor(cell.orNull(shifted), cell, sums), shifted, isLater);
   }
 
   /** The cells come in order of query and account. */
@@ -154,9 +150,6 @@ final class ChangeScan {
 
   /** Each of these jobs is the only run of its query, and all have the cause that any one has. */
   private void addMinor(@Nullable String user, Key.Values cell, JobSums sums) {
-    if (sums.roughCost() == 0) {
-      return;
-    }
     boolean later = cell.get(isLater);
     ComparedRuns one = alone(user, cell, new JobSums(sums.kind(), 1, 0, 0, 0));
     QueryRuns query = new QueryRuns(!later, later, MissingColumnShift.NONE);

@@ -10,6 +10,7 @@ import dev.querytab.analysis.usage.CapacityBillGaps;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.CoveredTime;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.Usage;
@@ -197,9 +198,10 @@ public final class Spend {
 
   /** The projects that ran jobs. */
   public List<String> projects() {
-    return usage().by(Dimension.Kind.PROJECT.dimension(), ALL_ROWS).stream()
-        .map(Usage.Row::key)
-        .filter(project -> project != null && !project.equals(Condition.IDLE))
+    Key<String> project = usage().key(Dimension.Kind.PROJECT.dimension());
+    return usage().largest("coalesce(sum(cost), 0) + 1e-200", ALL_ROWS, project).stream()
+        .map(cost -> cost.values().orNull(project))
+        .filter(name -> name != null && !name.equals(Condition.IDLE))
         .toList();
   }
 

@@ -41,7 +41,8 @@ public record StoredValues(ReadSession session) {
   public List<String> all(Dimension dimension) {
     List<String> values = new ArrayList<>();
     session.forEachRow(
-        "SELECT name FROM (" + named(dimension) + ") WHERE name IS NOT NULL ORDER BY name",
+        "SELECT DISTINCT %s AS name FROM derived.usage WHERE name IS NOT NULL ORDER BY name"
+            .formatted(session.sql().of(dimension)),
         row -> values.add(requireNonNull(row.text(0))));
     return values;
   }
@@ -123,11 +124,17 @@ public record StoredValues(ReadSession session) {
     if (dimension.splitsJobs()) {
       return "SELECT id AS value, name FROM " + ValueSql.namesTable(dimension);
     }
+    String column = session.sql().of(dimension);
+    if (UsageLayout.textColumns().anyMatch(column::equals)) {
+      return "SELECT value, value AS name FROM derived.known_values WHERE column_name = '"
+          + column
+          + "'";
+    }
     return dimension.kind() == Kind.FINGERPRINT
         ? "SELECT fingerprint AS value, name FROM (" + ValueNames.queryNamesSql() + ")"
         // The max keeps DuckDB from testing each job's value, and not each distinct one.
         : "SELECT value, max(value) AS name FROM (SELECT %s AS value FROM derived.usage) GROUP BY value"
-            .formatted(session.sql().of(dimension));
+            .formatted(column);
   }
 
   private static String holds(String name, Collection<String> texts) {

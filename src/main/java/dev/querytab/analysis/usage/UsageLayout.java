@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -87,6 +88,11 @@ record UsageLayout(Map<Long, JobKind> kinds, Map<String, Label> labels) {
 
   static String column(Dimension.Kind kind) {
     return '"' + Ascii.toLowerCase(kind.name()) + '"';
+  }
+
+  /** The columns whose values are listed in {@code derived.known_values}. */
+  static Stream<String> textColumns() {
+    return Stream.concat(STORED.stream().map(UsageLayout::column), Stream.of("tool"));
   }
 
   List<String> labelsWithFewValues() {

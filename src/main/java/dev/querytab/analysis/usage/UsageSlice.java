@@ -104,6 +104,11 @@ final class UsageSlice {
             .filter(kind -> kind != Dimension.Kind.LOCATION)
             .map(kind -> IDLE + " AS " + UsageLayout.column(kind))
             .collect(Collectors.joining(", ")));
+    filling.put(
+        "<values>",
+        UsageLayout.textColumns()
+            .map(column -> "SELECT DISTINCT '%1$s', %1$s FROM entries".formatted(column))
+            .collect(Collectors.joining(" UNION ALL ", "(", ")")));
     filling.put("<max_label_values>", String.valueOf(UsageLayout.MAX_LABEL_VALUES));
     long labelKeys =
         handle.select("SELECT count(*) FROM derived.label_keys").mapTo(long.class).one();
