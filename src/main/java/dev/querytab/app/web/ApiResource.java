@@ -41,7 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The reading commands as JSON. Filters are written as in the pages' URLs. */
 @Path(AccessPolicy.API_ROOT)
-@Produces(ApiResource.JSON)
 public final class ApiResource {
   static final String JSON = "application/json; charset=UTF-8";
 
@@ -132,6 +131,7 @@ public final class ApiResource {
 
   @GET
   @Path("openapi.json")
+  @Produces(JSON)
   public String description() throws IOException {
     return Json.write(
         Json.yamlReader()
