@@ -41,9 +41,11 @@ class LiveSettingsTest extends ServerTestBase {
     assertThat(server.get("/jobs?team=finance").body()).contains("ada@example.com");
     assertThat(cell(server, "spend?by=team", "/rows/0/key")).isEqualTo("finance");
     assertThat(cell(server, "spend?by=team", "/rows/0/cost")).isEqualTo("10");
-    assertThat(cell(server, "findings", "/monthly_saving")).isEqualTo("12.8");
+    // The saving at the old prices is not shown while the new one is worked out.
+    assertThat(cell(server, "findings", "/monthly_saving")).isEqualTo("null");
 
     jobs.review();
+    assertThat(cell(server, "findings", "/monthly_saving")).isEqualTo("12.8");
     assertThat(server.get("/savings").body()).contains("$12.80").doesNotContain("$16.00");
   }
 }
