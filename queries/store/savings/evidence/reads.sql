@@ -1,6 +1,6 @@
 -- The queries that read each table, and the tables that they wrote.
 CREATE OR REPLACE TEMP TABLE table_reads AS
-SELECT split_part(reads.table_name, '$', 1) AS table_name, destination, fingerprint, max(billed_at) AS last,
+SELECT split_part(reads.table_name, '$', 1) AS table_name, destination, fingerprint, max(billed_at) AS last, count(*) AS runs,
   count(reach_days) = count(*) AS lookback_known,
   if(lookback_known, avg(reach_days) FILTER (billed_at >= :monthStart), NULL) AS mean_lookback_days,
   if(lookback_known, max(reach_days), NULL) AS max_lookback_days,

@@ -172,6 +172,14 @@ public record RecurringWork(
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
+  /** The tables that any of the work reads or writes, in the work's order. */
+  public static List<String> tablesOf(Collection<RecurringWork> all) {
+    return all.stream()
+        .flatMap(work -> Stream.concat(work.tablesRead().stream(), work.tablesWritten().stream()))
+        .distinct()
+        .toList();
+  }
+
   public static String withoutPartition(String table) {
     return table.indexOf('$') < 0 ? table : table.substring(0, table.indexOf('$'));
   }

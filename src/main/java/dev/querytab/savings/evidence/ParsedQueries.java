@@ -1,6 +1,5 @@
 package dev.querytab.savings.evidence;
 
-import com.google.common.collect.Sets;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.querytab.analysis.recurring.RecurringWork;
@@ -54,11 +53,12 @@ public final class ParsedQueries {
     List<String> wanted = fingerprints.stream().filter(asked::add).toList();
     // Looked up first, since nothing else may be read while the texts are.
     Map<String, TableLayout> layouts = new HashMap<>();
-    wanted.stream()
-        .map(work)
-        .filter(Objects::nonNull)
-        .flatMap(runs -> Sets.union(runs.tablesRead(), runs.tablesWritten()).stream())
-        .forEach(name -> layouts.computeIfAbsent(name, tables::layout));
+    List<String> names =
+        RecurringWork.tablesOf(wanted.stream().map(work).filter(Objects::nonNull).toList());
+    if (!names.isEmpty()) {
+      tables.expect(names);
+    }
+    names.forEach(name -> layouts.computeIfAbsent(name, tables::layout));
     new QueryTexts(session.handle())
         .forEachSample(wanted, (key, sql) -> entries.put(key, entry(key, sql, layouts)));
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import dev.querytab.analysis.recurring.CostliestWork;
@@ -24,6 +25,7 @@ import dev.querytab.pricing.Pricing;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,10 +61,12 @@ public final class RuleInputs {
   private final Supplier<ReadVisibility> visibility;
   private final Supplier<List<String>> gapsInJobs = Suppliers.memoize(this::findGapsInJobs);
   private final Supplier<Map<String, RepeatedRuns>> repeats;
-  private final Supplier<List<String>> tablesOfWork = Suppliers.memoize(this::findTablesOfWork);
+  private final Supplier<List<RecurringWork>> costliestQueries =
+      Suppliers.memoize(this::chooseQueries);
+  private final Supplier<List<String>> tablesOfCostliest =
+      Suppliers.memoize(() -> RecurringWork.tablesOf(costliestQueries.get()));
   private final ParsedQueries queries;
-  private final Supplier<List<RecurringWork>> withSqlRead =
-      Suppliers.memoize(this::readCostliestSql);
+  private boolean sqlRead;
 
   public RuleInputs(
       ReadSession session, CostliestWork.Limits limits, ParsedQueries.Stored earlier) {
@@ -231,18 +235,14 @@ public final class RuleInputs {
     return tables;
   }
 
-  /** Has the tables of the work read together, costliest first, should any be looked up. */
+  /** Has the tables of the costliest queries read together, should any be looked up. */
   public void expectTablesOfWork() {
-    List<String> names = tablesOfWork.get();
-    tables.expect(names);
-    unexamined.expect(names);
+    expectTables(tablesOfCostliest.get());
   }
 
-  private List<String> findTablesOfWork() {
-    return allWork.stream()
-        .flatMap(work -> Stream.concat(work.tablesRead().stream(), work.tablesWritten().stream()))
-        .distinct()
-        .toList();
+  public void expectTables(Collection<String> names) {
+    tables.expect(names);
+    unexamined.expect(names);
   }
 
   public @Nullable StoredTable table(String name) {
@@ -283,11 +283,15 @@ public final class RuleInputs {
 
   /** The queries whose SQL every rule may look at. They include all of {@link #recurring}. */
   public List<RecurringWork> withSqlRead() {
-    return withSqlRead.get();
+    queries();
+    return costliestQueries.get();
   }
 
   public ParsedQueries queries() {
-    withSqlRead();
+    if (!sqlRead) {
+      sqlRead = true;
+      queries.read(Lists.transform(costliestQueries.get(), RecurringWork::key));
+    }
     return queries;
   }
 
@@ -310,22 +314,18 @@ public final class RuleInputs {
   }
 
   /** A query that ran only once is not worth fixing, so is read only if there is room. */
-  private List<RecurringWork> readCostliestSql() {
-    List<RecurringWork> chosen =
-        Stream.of(
-                recurring().stream(),
-                costly().stream().filter(work -> work.runs(RecurringWork.EXECUTED) > 1),
-                allWork.stream())
-            .flatMap(Function.identity())
-            .map(RecurringWork::fingerprint)
-            .filter(Objects::nonNull)
-            .distinct()
-            .limit(MAX_EXAMINED)
-            .map(key -> requireNonNull(byKey.get(key)))
-            .toList();
-    expectTablesOfWork();
-    queries.read(chosen.stream().map(RecurringWork::key).toList());
-    return chosen;
+  private List<RecurringWork> chooseQueries() {
+    return Stream.of(
+            recurring().stream(),
+            costly().stream().filter(work -> work.runs(RecurringWork.EXECUTED) > 1),
+            allWork.stream())
+        .flatMap(Function.identity())
+        .map(RecurringWork::fingerprint)
+        .filter(Objects::nonNull)
+        .distinct()
+        .limit(MAX_EXAMINED)
+        .map(key -> requireNonNull(byKey.get(key)))
+        .toList();
   }
 
   /** Whether retention has merged some of the work's runs into sums, which cannot be compared. */

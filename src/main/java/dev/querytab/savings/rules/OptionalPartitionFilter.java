@@ -36,7 +36,12 @@ final class OptionalPartitionFilter implements SavingsRule {
       context.couldNotCheck(SharedPhrases.NO_LAYOUTS);
     }
     context.noteGapsInJobs();
-    List<String> tables = inputs.tablesRead();
+    List<String> tables =
+        inputs.tablesRead().stream()
+            .filter(
+                name ->
+                    RecurringWork.roughMonthlySum(inputs.readers(name)) >= context.roughMinimum())
+            .toList();
     inputs.tables().expect(tables);
     Map<String, TableLayout> optional = new LinkedHashMap<>();
     for (String table : tables) {

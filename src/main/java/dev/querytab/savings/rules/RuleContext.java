@@ -172,15 +172,17 @@ public final class RuleContext {
     return taken == unread.size();
   }
 
-  /** Reads the SQL of the tables' readers, costliest first. */
+  /** Reads the SQL of the tables' readers, costliest first, for {@link TableRead#of}. */
   void readSqlOfReaders(Collection<String> tables) {
-    Set<String> readers = new HashSet<>();
-    tables.forEach(table -> inputs.readers(table).forEach(work -> readers.add(work.key())));
-    readSql(
-        inputs.allWork().stream()
-            .map(RecurringWork::fingerprint)
-            .filter(Objects::nonNull)
-            .filter(readers::contains));
+    Set<String> keys = new HashSet<>();
+    tables.forEach(table -> inputs.readers(table).forEach(work -> keys.add(work.key())));
+    List<RecurringWork> readers =
+        inputs.allWork().stream().filter(work -> keys.contains(work.key())).toList();
+    readSql(readers.stream().map(RecurringWork::fingerprint).filter(Objects::nonNull));
+    List<String> joined =
+        RecurringWork.tablesOf(
+            readers.stream().filter(work -> inputs.parsed(work) != null).toList());
+    inputs.expectTables(Stream.concat(tables.stream(), joined.stream()).toList());
   }
 
   /** Whether any table's size is known. Reports it if not. */

@@ -39,6 +39,9 @@ public record SqlFault(SqlRule rule) implements SavingsRule {
       context.couldNotCheck(RuleInputs.UNPRICED);
     }
     for (RecurringWork work : inputs.costly()) {
+      if (!inputs.queries().wasRead(work.key())) {
+        continue;
+      }
       if (rule.needsLayouts() && inputs.tables().anyLayouts()) {
         work.tablesRead().stream()
             .filter(table -> requireNonNullElse(inputs.size(table), 0L) >= Pricing.GIB)

@@ -78,12 +78,16 @@ final class UnprunedTable implements SavingsRule {
       return;
     }
     Map<StoredTable, TableLayout> unpruned = new LinkedHashMap<>();
-    for (String name : inputs.tablesRead()) {
-      StoredTable table =
-          RecurringWork.roughMonthlySum(inputs.regularReaders(name))
-                  < inputs.minimumAmount().doubleValue()
-              ? null
-              : inputs.table(name);
+    List<String> names =
+        inputs.tablesRead().stream()
+            .filter(
+                name ->
+                    RecurringWork.roughMonthlySum(inputs.regularReaders(name))
+                        >= inputs.minimumAmount().doubleValue())
+            .toList();
+    inputs.expectTables(names);
+    for (String name : names) {
+      StoredTable table = inputs.table(name);
       if (table == null
           || !table.isBaseTable()
           || requireNonNullElse(table.bytes().logical(), 0L) < Pricing.GIB) {

@@ -17,6 +17,8 @@ import dev.querytab.analysis.recurring.WorkIds;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.savings.evidence.ParsedQueries;
 import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.savings.evidence.TableAccess;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -153,5 +155,25 @@ class UnexaminedWorkTest extends RuleTestBase {
                       .toList();
                 });
     assertThat(jobs).hasSize(6).containsOnly(30L);
+  }
+
+  @Test
+  void ofVeryManyQueriesThatRanOnceTheOlderAreOneUnknownReader() {
+    company
+        .every(Duration.ofMinutes(1), 1, 0, run -> select("SELECT a" + run + " FROM sales.x", "x"))
+        .store(0);
+    List<TableAccess.Read> reads =
+        company
+            .costData()
+            .read(
+                session ->
+                    new RuleInputs(session, CostliestWork.Limits.USUAL, ParsedQueries.Stored.NONE)
+                        .access()
+                        .reads("shop.sales.x"));
+    assertThat(reads)
+        .hasSize(1001)
+        .filteredOn(read -> read.fingerprint() == null)
+        .singleElement()
+        .satisfies(read -> assertThat(read.maxLookbackDays()).isNull());
   }
 }
