@@ -43,6 +43,7 @@ class SqlFilesTest {
           "mutes",
           "findings",
           "fixes",
+          "review",
           "properties",
           "collection_status",
           "missing_columns",

@@ -18,7 +18,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * What the jobs of one or more projects used, and what they would cost on demand.
@@ -54,7 +53,10 @@ record ProjectWork(
         .query("analysis/capacity/projects")
         .map((row, context) -> of(row, summary, session.pricing()))
         .filter(work -> filter.allows(Dimension.Kind.PROJECT, Strings.emptyToNull(work.project())))
-        .forEach(work -> byProject.merge(work.project(), work, ProjectWork::plus));
+        .forEach(
+            work ->
+                byProject.merge(
+                    work.project(), work, (some, more) -> some.plus(more, some.projects)));
     return byProject.values().stream()
         .sorted(
             Comparator.comparingDouble(
@@ -86,7 +88,10 @@ record ProjectWork(
   }
 
   static ProjectWork sum(Collection<ProjectWork> parts) {
-    return parts.stream().reduce(NONE, ProjectWork::plus);
+    // The names are joined once, and not at each step.
+    return parts.stream()
+        .reduce(NONE, (sum, part) -> sum.plus(part, List.of()))
+        .plus(NONE, parts.stream().flatMap(part -> part.projects.stream()).toList());
   }
 
   static ProjectWork sumWithout(Collection<ProjectWork> parts, List<String> leftOut) {
@@ -98,9 +103,9 @@ record ProjectWork(
     return projects.get(0);
   }
 
-  ProjectWork plus(ProjectWork other) {
+  private ProjectWork plus(ProjectWork other, List<String> names) {
     return new ProjectWork(
-        Stream.concat(projects.stream(), other.projects.stream()).distinct().toList(),
+        names,
         onDemand.add(other.onDemand),
         bytes + other.bytes,
         slotMs + other.slotMs,

@@ -27,7 +27,7 @@ public record Cadence(@Nullable Duration interval, int runs, boolean summed) {
           ChronoUnit.MINUTES,
           ChronoUnit.SECONDS);
 
-  static Cadence of(List<Instant> starts) {
+  public static Cadence of(List<Instant> starts) {
     if (starts.size() < MIN_RUNS) {
       return new Cadence(null, starts.size(), false);
     }

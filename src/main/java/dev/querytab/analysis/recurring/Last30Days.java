@@ -13,7 +13,6 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
-import dev.querytab.pricing.Pricing;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -56,11 +55,6 @@ public record Last30Days(Instant end, Filter days, Usage usage, ReadSession sess
         days,
         session.select(days).within(ImmutableRangeSet.of(Range.closedOpen(start, end))),
         session);
-  }
-
-  /** The work that is still being run, costliest first, within the usual limits. */
-  public List<RecurringWork> recurringWork(Pricing pricing) {
-    return costliestWork(CostliestWork.Limits.USUAL).work();
   }
 
   public CostliestWork costliestWork(CostliestWork.Limits limits) {

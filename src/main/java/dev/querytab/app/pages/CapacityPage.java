@@ -30,6 +30,7 @@ import dev.querytab.model.time.Period;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.pricing.PricingBasis;
 import dev.querytab.store.PagedList;
+import dev.querytab.store.Sql;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -291,19 +292,26 @@ public final class CapacityPage {
   }
 
   private static Grid peaks(PageRequest request, List<Range<Instant>> busiest) {
-    Usage peak =
+    Usage charged =
         request
             .spend()
             .usage()
-            .within(ImmutableRangeSet.unionOf(busiest))
             .whereBilling(
                 billing ->
                     billing.rate().basis() != PricingBasis.FREE_POOL
                         && billing.rate().basis() != PricingBasis.FREE_TYPE);
+    // A list of hours is much quicker to test each job against than as many ranges.
+    Usage peak =
+        charged.where(
+            Sql.in(
+                "quarter // 4",
+                busiest.stream().map(hour -> hour.lowerEndpoint().getEpochSecond() / 3600)));
     Dimension dimension = Kind.FINGERPRINT.dimension();
     Key<String> query = peak.key(dimension);
     ValueNames names = request.session().names();
-    double total = requireNonNullElse(peak.total().slotMs(), 0L) / 3_600_000.0;
+    double total =
+        requireNonNullElse(charged.within(ImmutableRangeSet.unionOf(busiest)).total().slotMs(), 0L)
+            / 3_600_000.0;
     List<Amount> slotHours =
         PagedList.mapPages(
             peak.largest("sum(slot_ms) / 3600000.0", request.limit("peaks", ROWS), query),

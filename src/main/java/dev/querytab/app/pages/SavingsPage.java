@@ -103,7 +103,10 @@ public final class SavingsPage {
     SqlCoverage sql = savings.sqlCoverage();
     List<Page.Stat> stats =
         List.of(
-            new Page.Stat("On offer", request.estimate(savings.total(findings)), "a month"),
+            new Page.Stat(
+                "On offer",
+                request.estimate(savings.total(findings)),
+                savings.uncounted() > 0 ? "a month, at least" : "a month"),
             savings.realised() == null
                 ? new Page.Stat("Realised", "-", "no fix is measured yet")
                 : new Page.Stat(

@@ -2,6 +2,7 @@ package dev.querytab.savings.check;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.analysis.recurring.CostliestWork;
 import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.usage.ReadSession;
@@ -131,7 +132,7 @@ public final class SqlChecker {
   private CheckResult.@Nullable History history(String fingerprint) {
     Condition query = new Condition(Dimension.Kind.FINGERPRINT.dimension(), fingerprint);
     List<RecurringWork> found =
-        Last30Days.of(session, List.of(query)).recurringWork(session.pricing());
+        Last30Days.of(session, List.of(query)).costliestWork(CostliestWork.Limits.USUAL).work();
     if (found.isEmpty()) {
       return null;
     }

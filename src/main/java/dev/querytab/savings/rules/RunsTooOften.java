@@ -2,16 +2,22 @@ package dev.querytab.savings.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import dev.querytab.analysis.jobs.Cadence;
-import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.resultcache.CacheMissReason;
-import dev.querytab.model.filter.Condition;
-import dev.querytab.model.filter.Dimension;
+import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.ParsedQuery;
 import dev.querytab.savings.evidence.RepeatedRuns;
 import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.store.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A scheduled query that runs far more often than its tables change. */
 final class RunsTooOften implements SavingsRule {
@@ -25,6 +31,7 @@ final class RunsTooOften implements SavingsRule {
   @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
+    List<RecurringWork> tooOften = new ArrayList<>();
     for (RecurringWork work : context.recurring()) {
       // An INSERT is left alone, since run less often it would write fewer rows.
       // A cache miss with no known cause suggests a change to a table that we did not see.
@@ -40,22 +47,49 @@ final class RunsTooOften implements SavingsRule {
       } else if (repeats.parametersUnknown()) {
         context.couldNotCheck(work.name(), SharedPhrases.STORED_TOO_EARLY);
       } else if (repeats.runs() >= TIMES_TOO_OFTEN * repeats.afterWrites()) {
-        examine(context, work, repeats);
+        tooOften.add(work);
+      }
+    }
+    Map<String, Cadence> cadences = cadences(inputs, tooOften);
+    for (RecurringWork work : tooOften) {
+      Cadence cadence = cadences.get(work.key());
+      if (cadence != null && cadence.interval() != null) {
+        examine(context, work, requireNonNull(inputs.repeats(work)), cadence);
       }
     }
   }
 
-  private static void examine(RuleContext context, RecurringWork work, RepeatedRuns repeats) {
+  /** By fingerprint, but for the queries with runs that are held as sums. */
+  private static Map<String, Cadence> cadences(RuleInputs inputs, List<RecurringWork> queries) {
+    ListMultimap<Long, Long> starts = ArrayListMultimap.create();
+    List<Long> fingerprints =
+        Lists.transform(queries, work -> Fingerprint.parse(work.key()).value());
+    inputs
+        .session()
+        .forEachRow(
+            Sql.filled(
+                "savings/rules/latest-starts",
+                Map.of(
+                    "<start>",
+                    Sql.literal(inputs.month().period().start()),
+                    "<queries>",
+                    fingerprints.toString())),
+            row -> starts.put(row.number(0), row.number(1)));
+    return starts.keySet().stream()
+        .filter(query -> !starts.containsEntry(query, -1L))
+        .collect(
+            Collectors.toMap(
+                query -> new Fingerprint(query).toString(),
+                query -> Cadence.of(Lists.transform(starts.get(query), Sql::instant))));
+  }
+
+  private static void examine(
+      RuleContext context, RecurringWork work, RepeatedRuns repeats, Cadence cadence) {
     RuleInputs inputs = context.inputs();
     ParsedQuery query = inputs.queries().get(work.key());
     if (query == null
         || query.random()
         || work.tablesRead().stream().anyMatch(inputs::isStreamedInto)) {
-      return;
-    }
-    Condition itsRuns = new Condition(Dimension.Kind.FINGERPRINT.dimension(), work.key());
-    Cadence cadence = new JobFinder(inputs.session()).cadence(inputs.month().and(itsRuns));
-    if (cadence.interval() == null) {
       return;
     }
     if (!work.tablesRead().stream().allMatch(inputs::seesChangesTo)) {

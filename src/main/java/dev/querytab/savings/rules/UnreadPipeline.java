@@ -1,5 +1,7 @@
 package dev.querytab.savings.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.model.format.Formats;
@@ -9,12 +11,15 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Work that writes what nobody reads, followed back through the tables that only feed it. */
 final class UnreadPipeline implements SavingsRule {
@@ -73,13 +78,24 @@ final class UnreadPipeline implements SavingsRule {
                     inputs.writers(table).stream()
                         .noneMatch(work -> work.isOnly("CREATE_MODEL") || work.refreshesView()))
             .collect(Collectors.toCollection(TreeSet::new));
-    Predicate<TableAccess.Read> fromOutside =
-        read -> read.destination() == null || !unread.contains(read.destination());
+    access.expectReads(unread);
+    Map<String, Set<@Nullable String>> fed = new HashMap<>();
+    for (String table : unread) {
+      fed.put(
+          table,
+          access.reads(table).stream()
+              .map(TableAccess.Read::destination)
+              .collect(Collectors.toCollection(HashSet::new)));
+    }
     boolean changed = true;
     while (changed) {
-      access.expectReads(unread);
-      changed = unread.removeIf(table -> access.reads(table).stream().anyMatch(fromOutside));
+      changed =
+          unread.removeIf(
+              table ->
+                  requireNonNull(fed.get(table)).stream()
+                      .anyMatch(other -> other == null || !unread.contains(other)));
     }
+    access.expectReads(unread);
     return unread;
   }
 

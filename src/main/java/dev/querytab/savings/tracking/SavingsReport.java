@@ -167,6 +167,15 @@ public final class SavingsReport {
         : Amounts.sumOrNull(shown, OpenFinding::addedSaving);
   }
 
+  /** How many findings that may have a saving are over their rule's limit, and so in no total. */
+  public long uncounted() {
+    // A rule lists those with a saving first, so if its last has none, nor have the rest.
+    return ruleResults().stream()
+        .filter(result -> result.findings().stream().allMatch(finding -> finding.saving() != null))
+        .mapToLong(RuleResult::leftOut)
+        .sum();
+  }
+
   /** Whether any rule could check the current data, so that no findings means nothing to save. */
   public boolean isConclusive() {
     return run.anyData()
@@ -194,12 +203,17 @@ public final class SavingsReport {
       BigDecimal slotTime =
           Amounts.sum(shown, open -> open.finding().savesSlotTime() ? open.addedSaving() : null);
       return Formats.count(changes, "change")
-          + " would save about "
+          + (uncounted() > 0 ? " would save at least " : " would save about ")
           + formats.money(total(shown))
           + " a month"
           + (slotTime.signum() > 0
               ? "; " + formats.money(slotTime) + " of that only where slots autoscale."
-              : ".");
+              : ".")
+          + (uncounted() > 0
+              ? " That leaves out up to "
+                  + Formats.count(uncounted(), "smaller finding")
+                  + ", for which the list has no room yet."
+              : "");
     }
     if (run.findings().isEmpty()) {
       return "The rules that could check found nothing to save.";

@@ -7,6 +7,7 @@ import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
+import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.Store;
 import java.io.IOException;
 import java.time.Clock;
@@ -53,6 +54,13 @@ abstract class AlertingTestBase extends CliTestBase {
         "config",
         config,
         Map.of("QUERYTAB_ALERTS_SLACK_WEBHOOK", slack.url("default")));
+  }
+
+  /** Alerts and emails read the last review for savings, and never run one. */
+  void review() {
+    try (Store store = Store.open(cli.data())) {
+      new SavingsReviewer(costDataAt(store, now)).review();
+    }
   }
 
   CostData costDataAt(Store store, Instant time) {

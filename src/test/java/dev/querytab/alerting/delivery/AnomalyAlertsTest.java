@@ -94,6 +94,7 @@ class AnomalyAlertsTest extends AlertingTestBase {
                     costing(500, now.plus(Duration.ofMinutes(minutes)))
                         .sql("SELECT * FROM sales.orders"))
             .toArray());
+    review();
     checkAfter(Duration.ofHours(1));
     assertThat(slack.accepted.get(0).text())
         .contains("What to change", "reads every column")

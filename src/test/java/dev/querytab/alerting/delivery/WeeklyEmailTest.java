@@ -218,6 +218,7 @@ class WeeklyEmailTest extends AlertingTestBase {
         """;
     spendDailyUntil(12, "team=growth");
     spendDailyUntil(12, "team=finance", "close=ledger");
+    review();
     String monday = "2026-07-13T15:00:00Z";
 
     // The two teams run one query for $600 a month.

@@ -18,9 +18,11 @@ import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.savings.evidence.ParsedQueries;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.TableAccess;
+import dev.querytab.savings.tracking.SavingsReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A review with room for only one or two pieces of work still allows for all the others. */
@@ -175,5 +177,15 @@ class UnexaminedWorkTest extends RuleTestBase {
         .filteredOn(read -> read.fingerprint() == null)
         .singleElement()
         .satisfies(read -> assertThat(read.maxLookbackDays()).isNull());
+  }
+
+  @Test
+  void aTotalOfTheLargestFindingsDoesNotPassForTheWhole() {
+    IntStream.range(0, 503).forEach(index -> idle("t" + index, 200));
+    SavingsReport savings = company.review(0);
+    // 500 x 200 GiB x $0.01.
+    assertThat(savings.headline(savings.openFindings(List.of()), company.settings.formats()))
+        .startsWith("500 changes would save at least $1,000.00 a month.")
+        .contains("up to 3 smaller findings");
   }
 }
