@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import org.jdbi.v3.core.Handle;
 
 /** Stores in the format of the first release. */
@@ -14,27 +13,28 @@ public final class OldStores {
 
   private OldStores() {}
 
-  /** Copies every column that the first release had. */
+  /** Copies every column that the first release had, of the tables of data that still exist. */
   public static void copyAsFirstRelease(Path from, Path to) {
-    try (Store old = Store.open(to, FIRST_RELEASE);
-        Handle handle = old.connection()) {
-      List<String> copies =
-          handle
-              .createQuery(
-                  """
-                  SELECT format('INSERT INTO querytab.{0} SELECT {1} FROM {2}', table_name,
-                    string_agg('"' || column_name || '"', ', ' ORDER BY column_index),
-                    if(table_name = 'query_texts', 'query_texts JOIN plain_texts USING (text_id)', table_name))
-                  FROM duckdb_columns()
-                  WHERE table_oid IN (SELECT table_oid FROM duckdb_tables()) AND table_name <> 'schema_version'
-                  GROUP BY table_name
-                  """)
-              .mapTo(String.class)
-              .list();
-      handle.execute("ATTACH '" + from.resolve(Store.FILE_NAME) + "' AS newer (READ_ONLY)");
-      handle.execute("USE newer");
+    Store.open(to, FIRST_RELEASE).close();
+    try (Store newer = Store.open(from);
+        Handle handle = newer.connection()) {
       PlainTexts.STORED.unpack(handle, "true");
-      copies.forEach(handle::execute);
+      handle.execute("ATTACH '" + to.resolve(Store.FILE_NAME) + "' AS first_release");
+      handle
+          .createQuery(
+              """
+              SELECT format('INSERT INTO first_release.{0} SELECT {1} FROM {2}', table_name,
+                string_agg('"' || column_name || '"', ', ' ORDER BY column_index),
+                if(table_name = 'query_texts', 'query_texts JOIN plain_texts USING (text_id)', table_name))
+              FROM duckdb_columns()
+              WHERE database_name = 'first_release' AND table_name NOT IN ('schema_version', 'properties')
+                AND table_name IN (SELECT table_name FROM duckdb_tables() WHERE database_name = current_database())
+              GROUP BY table_name
+              """)
+          .mapTo(String.class)
+          .list()
+          .forEach(handle::execute);
+      handle.execute("CHECKPOINT first_release");
     }
   }
 
