@@ -9,7 +9,6 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
-import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.Store;
 import jakarta.inject.Inject;
@@ -134,12 +133,12 @@ class ArchitectureTest {
         .should()
         .callMethodWhere(
             DescribedPredicate.describe(
-                "facts are written, or a connection is opened other than by ReadSession",
+                "facts are written, or a connection is opened other than by CostData",
                 call ->
                     call.getTargetOwner().isEquivalentTo(Store.class)
                         && (call.getName().equals("writeFacts")
                             || (call.getName().equals("connection")
-                                && !call.getOriginOwner().isEquivalentTo(ReadSession.class)))))
+                                && !call.getOriginOwner().isEquivalentTo(CostData.class)))))
         .check(CLASSES);
   }
 

@@ -16,7 +16,7 @@ public final class Memo<T> {
     UNTIL_ANY_WRITE,
     /** For what depends only on BigQuery's data. */
     UNTIL_NEW_FACTS,
-    /** For what is too slow to compute after each write, and is {@link #set} in the background. */
+    /** For a value whose key holds a version of its own, or that is {@link #set} anew. */
     UNTIL_SET_AGAIN
   }
 

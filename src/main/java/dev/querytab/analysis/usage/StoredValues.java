@@ -28,6 +28,9 @@ public record StoredValues(ReadSession session) {
   private static final AtomicLong TABLES = new AtomicLong();
 
   public boolean contains(Dimension dimension, @Nullable String value) {
+    if (dimension.kind() == Kind.FINGERPRINT && value != null && !value.matches("[0-9a-f]{16}")) {
+      return false;
+    }
     String table = dimension.splitsJobs() ? "derived.table_usage" : "derived.usage";
     List<Boolean> found = new ArrayList<>();
     session.forEachRow(

@@ -95,8 +95,6 @@ final class AlertsCommand {
       return Budgets.all(session).stream()
               .anyMatch(budget -> budget.name().equalsIgnoreCase(subject))
           || Stream.of(Dimension.Kind.FINGERPRINT, Dimension.Kind.USER, Dimension.Kind.PROJECT)
-              .filter(
-                  kind -> kind != Dimension.Kind.FINGERPRINT || subject.matches("\\p{XDigit}{16}"))
               .anyMatch(
                   kind ->
                       session
