@@ -55,9 +55,13 @@ stored AS NOT MATERIALIZED (
   FROM table_sizes
   WHERE last_day >= getvariable('first_sized_on') AND first_day <= getvariable('last_sized_on')
     AND bytes IS NOT NULL AND table_type IS DISTINCT FROM 'EXTERNAL'
+),
+-- Left to itself, DuckDB may begin with the days, and pair each read with every project.
+candidates AS MATERIALIZED (
+  FROM (SELECT DISTINCT day, id FROM reads WHERE tables > 1) JOIN matched USING (id) JOIN stored USING (table_id)
 )
 SELECT day, id, if(wildcard, CAST(sum(bytes) AS BIGINT), max(bytes)) AS size
-FROM (SELECT DISTINCT day, id FROM reads WHERE tables > 1) JOIN matched USING (id) JOIN stored USING (table_id) JOIN nearest USING (day, project, location)
+FROM candidates JOIN nearest USING (day, project, location)
 WHERE sized_on BETWEEN first_day AND last_day
 GROUP BY day, id, wildcard;
 

@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.Store;
 import jakarta.inject.Inject;

@@ -188,7 +188,7 @@ public final class OverviewPage {
             "Savings on offer",
             request.estimate(savings.total(findings)),
             savings.hasReview()
-                ? "a month, from "
+                ? (savings.uncounted() > 0 ? "a month at least, from " : "a month, from ")
                     + Formats.count(findings.stream().filter(OpenFinding::saves).count(), "change")
                 : "not checked yet")
         .linking(request.to("/savings"));
