@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jdbi.v3.core.Handle;
 
 /** Opens DuckDB so that it keeps within a memory limit and never reaches for the network. */
 public final class DuckDb {
@@ -45,5 +46,13 @@ public final class DuckDb {
     options.setProperty("jdbc_stream_results", String.valueOf(streaming));
     return (DuckDBConnection)
         requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:" + file, options));
+  }
+
+  /** In bytes. */
+  public static long memoryLimit(Handle handle) {
+    return handle
+        .select("SELECT parse_formatted_bytes(current_setting('memory_limit'))::BIGINT")
+        .mapTo(long.class)
+        .one();
   }
 }

@@ -49,7 +49,6 @@ class SqlFilesTest {
           "missing_columns",
           "reserved_queries",
           "settled_windows",
-          "review",
           "spans",
           "stale_usage",
           "usage_basis",

@@ -7,6 +7,7 @@ import com.google.common.collect.TreeRangeSet;
 import com.google.common.hash.Hashing;
 import dev.querytab.config.Settings;
 import dev.querytab.pricing.BillingTerms;
+import dev.querytab.store.DuckDb;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StaleUsage;
 import dev.querytab.store.StaleUsage.Cause;
@@ -22,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings the derived tables up to date with the facts, a slice of time in each transaction. */
 final class UsageUpdater {
-  /** Few enough jobs for DuckDB to work on in memory. */
-  private static final long JOBS_AT_ONCE = 125_000;
+  private static final long MAX_JOBS_AT_ONCE = 125_000;
+
+  /** Of DuckDB's memory, which leaves room for the readers. */
+  private static final long BYTES_PER_JOB = 4096;
 
   private static final Range<Instant> ALL_TIME =
       Range.closedOpen(
@@ -37,7 +40,7 @@ final class UsageUpdater {
    */
   record State(@Nullable String basis, @Nullable String generation, boolean anyStale) {}
 
-  private record DayCount(Instant day, long jobs) {}
+  private record HourCount(Instant hour, long jobs) {}
 
   private final Settings settings;
   private final Clock clock;
@@ -105,17 +108,13 @@ final class UsageUpdater {
     if (!due.isEmpty()) {
       Range<Instant> time = due.asDescendingSetOfRanges().iterator().next();
       Instant start = time.lowerEndpoint();
-      Instant previous = time.upperEndpoint();
-      long taken = 0;
-      for (DayCount day : jobsByDay(transaction, due)) {
-        if (taken > 0 && taken + day.jobs > JOBS_AT_ONCE && previous.isAfter(start)) {
-          start = previous;
-        }
-        if (day.day.plus(Duration.ofDays(1)).isAfter(start)) {
-          taken += day.jobs;
-          previous = day.day;
+      long room = Math.min(MAX_JOBS_AT_ONCE, DuckDb.memoryLimit(transaction) / BYTES_PER_JOB);
+      for (HourCount hour : jobsByHour(transaction, due)) {
+        if (hour.hour.isBefore(start)) {
+          left += hour.jobs;
         } else {
-          left += day.jobs;
+          room -= hour.jobs;
+          start = room <= 0 ? hour.hour : start;
         }
       }
       Range<Instant> slice = Range.closedOpen(start, time.upperEndpoint());
@@ -130,15 +129,14 @@ final class UsageUpdater {
   }
 
   /** Newest first. */
-  private static List<DayCount> jobsByDay(Handle handle, RangeSet<Instant> times) {
+  private static List<HourCount> jobsByHour(Handle handle, RangeSet<Instant> times) {
     return handle
         .select(
-            "SELECT date_trunc('day', billed_at) AS day, count(*) AS jobs FROM jobs WHERE billed_at >= ? AND billed_at < ? GROUP BY ALL ORDER BY day DESC",
+            "SELECT date_trunc('hour', billed_at) AS hour, count(*) AS jobs FROM jobs WHERE billed_at >= ? AND billed_at < ? GROUP BY ALL ORDER BY hour DESC",
             times.span().lowerEndpoint(),
             times.span().upperEndpoint())
-        .mapTo(DayCount.class)
-        .filter(
-            day -> times.intersects(Range.closedOpen(day.day, day.day.plus(Duration.ofDays(1)))))
+        .mapTo(HourCount.class)
+        .filter(count -> times.contains(count.hour))
         .list();
   }
 
