@@ -219,7 +219,7 @@ public final class Company implements AutoCloseable {
                         known))
             .toList());
     CatalogWriter.write(store, until, "us", catalog);
-    costData = CostData.onDemand(store, settings, Clock.systemUTC());
+    costData = CostData.of(store, settings, Clock.systemUTC());
   }
 
   private SavingsReport reviewStored() {
@@ -239,8 +239,7 @@ public final class Company implements AutoCloseable {
 
   /** What a user does with findings at that time. */
   public FindingActions actionsAt(Instant time) {
-    return new FindingActions(
-        CostData.onDemand(store, settings, Clock.fixed(time, ZoneOffset.UTC)));
+    return new FindingActions(CostData.of(store, settings, Clock.fixed(time, ZoneOffset.UTC)));
   }
 
   public SavingsReport savings() {

@@ -104,14 +104,6 @@ public final class PeriodComparison {
     return usageOfBoth.within(times);
   }
 
-  Usage comparedNow() {
-    return comparedNow;
-  }
-
-  Usage comparedBefore() {
-    return comparedBefore;
-  }
-
   /** The difference between the two totals, gaps and all; null if either is unknown. */
   public @Nullable BigDecimal delta() {
     BigDecimal cost = now.total().cost();

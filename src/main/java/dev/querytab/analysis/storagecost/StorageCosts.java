@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 /** What storage cost day by day: from Google's usage history, or else from snapshots. */
 public final class StorageCosts {
   private static final Memo<List<StorageCharge>> BY_DAY =
-      new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 200);
+      new Memo<>(Memo.Lifetime.UNTIL_NEW_SETTINGS, 200);
   private static final Memo<List<StorageCharge>> IN_DETAIL =
-      new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 4);
-  private static final Memo<List<Place>> PLACES = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 2);
+      new Memo<>(Memo.Lifetime.UNTIL_NEW_SETTINGS, 4);
+  private static final Memo<List<Place>> PLACES = new Memo<>(Memo.Lifetime.UNTIL_NEW_SETTINGS, 2);
 
   /** A project in a location, with the first and the last day that it has a record of. */
   private record Place(

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every dataset as it is now, with its cost and the advice that its recent snapshots support. */
 public final class StorageHistory {
-  private static final Memo<StorageHistory> MEMO = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 2);
+  private static final Memo<StorageHistory> MEMO = new Memo<>(Memo.Lifetime.UNTIL_NEW_SETTINGS, 2);
 
   /** How long a saving must have lasted: enough for a quarterly rewrite to show. */
   private static final int HISTORY_DAYS = 92;

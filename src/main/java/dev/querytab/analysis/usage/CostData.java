@@ -51,11 +51,11 @@ public final class CostData {
     this.server = server;
   }
 
-  public static CostData onDemand(Store store, Settings settings, Clock clock) {
-    return inMemory(store, new SettingsHolder(settings), clock);
+  public static CostData of(Store store, Settings settings, Clock clock) {
+    return of(store, new SettingsHolder(settings), clock);
   }
 
-  public static CostData inMemory(Store store, SettingsHolder settings, Clock clock) {
+  public static CostData of(Store store, SettingsHolder settings, Clock clock) {
     return new CostData(store, settings, clock, null);
   }
 

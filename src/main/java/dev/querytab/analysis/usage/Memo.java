@@ -17,7 +17,7 @@ public final class Memo<T> {
     /** For what depends only on BigQuery's data. */
     UNTIL_NEW_FACTS,
     /** For a value whose key holds a version of its own, or that is {@link #set} anew. */
-    UNTIL_SET_AGAIN
+    UNTIL_NEW_SETTINGS
   }
 
   /** The values of all the memos of one lifetime. Dropping it ends that lifetime. */

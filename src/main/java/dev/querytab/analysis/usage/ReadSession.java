@@ -131,7 +131,7 @@ public final class ReadSession {
     return switch (lifetime) {
       case UNTIL_ANY_WRITE -> snapshot.memos();
       case UNTIL_NEW_FACTS -> snapshot.factMemos();
-      case UNTIL_SET_AGAIN -> snapshot.configured().memos();
+      case UNTIL_NEW_SETTINGS -> snapshot.configured().memos();
     };
   }
 }

@@ -59,7 +59,7 @@ final class AuditCommand extends Subcommand {
               (name, refusal) -> {
                 throw refusal;
               });
-      CostData costData = CostData.onDemand(scratch.store(), settings, invocation.clock());
+      CostData costData = CostData.of(scratch.store(), settings, invocation.clock());
       new SavingsReviewer(costData).review();
       AuditReport audit = costData.read(session -> AuditReport.of(session, reports));
       TextFile.write(target, audit.html());

@@ -102,7 +102,7 @@ abstract class Subcommand implements Callable<Integer> {
 
   int withEmptyStore(Action action) {
     try (Store empty = Store.inMemory()) {
-      return run(action, CostData.onDemand(empty, settings(), invocation().clock()));
+      return run(action, CostData.of(empty, settings(), invocation().clock()));
     }
   }
 
@@ -115,7 +115,7 @@ abstract class Subcommand implements Callable<Integer> {
           : run(action, shared.under(settings()));
     }
     try (Store store = Store.open(settings(), this::say)) {
-      return run(action, CostData.onDemand(store, settings(), invocation().clock()));
+      return run(action, CostData.of(store, settings(), invocation().clock()));
     } catch (StoreInUseException inUse) {
       return relay(inUse);
     }

@@ -69,7 +69,7 @@ final class ShopInvoice {
     YearMonth month = YearMonth.from(now.atZone(Period.INVOICE_ZONE));
     InvoiceWriter.write(
         store,
-        CostData.onDemand(store, list, Clock.fixed(now, ZoneOffset.UTC))
+        CostData.of(store, list, Clock.fixed(now, ZoneOffset.UTC))
             .read(
                 session -> {
                   invoice.bill(session, month.minusMonths(1));

@@ -24,7 +24,7 @@ public record ServerData(CostData costData, SettingsHolder settings) implements 
 
   public static ServerData of(Store store, Settings settings, Clock clock) {
     SettingsHolder holder = new SettingsHolder(settings);
-    return new ServerData(CostData.inMemory(store, holder, clock), holder);
+    return new ServerData(CostData.of(store, holder, clock), holder);
   }
 
   /** Generates the demo, with the findings and alerts that a running server would have recorded. */
@@ -33,7 +33,7 @@ public record ServerData(CostData costData, SettingsHolder settings) implements 
         Demo.create(
             settings,
             clock.instant(),
-            early -> new SavingsReviewer(CostData.onDemand(early, settings, clock)).review());
+            early -> new SavingsReviewer(CostData.of(early, settings, clock)).review());
     try {
       ServerData demo = of(store, settings, clock);
       new SavingsReviewer(demo.costData()).review();

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class SavingsReport {
   private static final Memo<SavingsReport> MEMO = new Memo<>(Memo.Lifetime.UNTIL_ANY_WRITE);
 
-  private static final Memo<Contents> CONTENTS = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 2);
-  private static final Memo<SavingsReport> UNSTORED = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN);
+  private static final Memo<Contents> CONTENTS = new Memo<>(Memo.Lifetime.UNTIL_NEW_SETTINGS, 2);
+  private static final Memo<SavingsReport> UNSTORED = new Memo<>(Memo.Lifetime.UNTIL_NEW_SETTINGS);
 
   /** A run joined with the log. It outlasts the writes that change neither. */
   private record Contents(

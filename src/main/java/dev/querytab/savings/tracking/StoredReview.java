@@ -35,8 +35,9 @@ record StoredReview(
     Instant madeAt,
     String seen,
     String withdrawn) {
-  private static final Memo<String> BASIS = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN);
-  private static final Memo<Optional<RuleRun>> RUNS = new Memo<>(Memo.Lifetime.UNTIL_SET_AGAIN, 2);
+  private static final Memo<String> BASIS = new Memo<>(Memo.Lifetime.UNTIL_NEW_SETTINGS);
+  private static final Memo<Optional<RuleRun>> RUNS =
+      new Memo<>(Memo.Lifetime.UNTIL_NEW_SETTINGS, 2);
 
   /** How the latest attempt at a review ended. */
   enum Outcome {

@@ -64,7 +64,7 @@ abstract class AlertingTestBase extends CliTestBase {
   }
 
   CostData costDataAt(Store store, Instant time) {
-    return CostData.onDemand(store, settings(), Clock.fixed(time, ZoneOffset.UTC));
+    return CostData.of(store, settings(), Clock.fixed(time, ZoneOffset.UTC));
   }
 
   void check() {

@@ -81,7 +81,7 @@ class OutboxTest extends AlertingTestBase {
     try (Store store = Store.open(cli.data())) {
       Outbox outbox =
           new Outbox(
-              CostData.inMemory(store, settings, Clock.fixed(now.plusSeconds(60), ZoneOffset.UTC)));
+              CostData.of(store, settings, Clock.fixed(now.plusSeconds(60), ZoneOffset.UTC)));
       settings.replace(
           Settings.parse(
               cli.data(),
@@ -99,7 +99,7 @@ class OutboxTest extends AlertingTestBase {
     cli.load(costing(4, now.minusSeconds(60)));
     SettingsHolder settings = new SettingsHolder(settings());
     try (Store store = Store.open(cli.data())) {
-      CostData costData = CostData.inMemory(store, settings, Clock.fixed(now, ZoneOffset.UTC));
+      CostData costData = CostData.of(store, settings, Clock.fixed(now, ZoneOffset.UTC));
       AlertDispatcher dispatcher = new AlertDispatcher(costData);
       Outbox outbox = new Outbox(costData);
       dispatcher.check();

@@ -131,7 +131,7 @@ class CapacityBillTest extends Estate {
         .containsOnly(Map.entry(ADA, "4.5"), Map.entry(IDLE, "1.5"));
     try (Store store = Store.open(cli.data())) {
       List<StoredJob> jobs =
-          CostData.onDemand(
+          CostData.of(
                   store,
                   Settings.load(home, null, null, Map.of("HOME", home.toString())),
                   Clock.systemUTC())
@@ -152,7 +152,7 @@ class CapacityBillTest extends Estate {
     store(1);
     try (Store store = Store.open(cli.data())) {
       List<StoredJob> jobs =
-          CostData.onDemand(
+          CostData.of(
                   store,
                   Settings.parse(cli.data(), "", "pricing: {spread-idle-capacity: true}", Map.of()),
                   Clock.systemUTC())
@@ -212,7 +212,7 @@ class CapacityBillTest extends Estate {
         job("later").at(hour(20).toString()));
     try (Store store = Store.open(cli.data())) {
       CostData costData =
-          CostData.inMemory(
+          CostData.of(
               store,
               new SettingsHolder(Settings.parse(cli.data(), "", "zone: UTC", Map.of())),
               Clock.systemUTC());

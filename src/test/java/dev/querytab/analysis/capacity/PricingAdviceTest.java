@@ -220,7 +220,7 @@ class PricingAdviceTest extends Estate {
     store(0, CapacityRange.Kind.COMMITMENTS);
     try (Store store = Store.open(cli.data())) {
       List<PricingOption> choices =
-          CostData.onDemand(
+          CostData.of(
                   store, Settings.parse(cli.data(), "", "zone: UTC", Map.of()), Clock.systemUTC())
               .read(
                   session ->
@@ -249,7 +249,7 @@ class PricingAdviceTest extends Estate {
     try (Store store = Store.open(cli.data())) {
       PricingAdvice verdict =
           new PricingAdvice(
-              CostData.onDemand(
+              CostData.of(
                       store,
                       Settings.parse(cli.data(), "", "zone: UTC", Map.of()),
                       Clock.systemUTC())
@@ -291,7 +291,7 @@ class PricingAdviceTest extends Estate {
   void jobsThatAwaitTheirReviewAreNotCalledNone() {
     Settings settings = Settings.parse(cli.data(), "", "zone: UTC", Map.of());
     try (Store store = Store.inMemory()) {
-      CostData costData = CostData.onDemand(store, settings, Clock.systemUTC());
+      CostData costData = CostData.of(store, settings, Clock.systemUTC());
       new SavingsReviewer(costData).review();
       try (JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
         batch.add(() -> List.of(JobRows.read(ExportRow.of(running(hour(1), 60, 100).node()))));

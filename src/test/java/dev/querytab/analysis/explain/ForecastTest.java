@@ -52,7 +52,7 @@ class ForecastTest extends CliTestBase {
 
   private MonthOutlook outlook(Condition... conditions) {
     try (Store store = Store.open(cli.data())) {
-      return CostData.onDemand(store, Settings.parse(home, "", "", Map.of()), Clock.systemUTC())
+      return CostData.of(store, Settings.parse(home, "", "", Map.of()), Clock.systemUTC())
           .read(
               session ->
                   MonthOutlook.of(

@@ -22,7 +22,7 @@ class SpendNotesTest {
   void aServerNotesUnreadableRowsOfTheBillAtOnceAndOnlyForTheirDay(@TempDir Path home) {
     Settings settings = Settings.load(home, null, null, Map.of("HOME", home.toString()));
     try (Store store = Store.inMemory()) {
-      CostData data = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
+      CostData data = CostData.of(store, new SettingsHolder(settings), Clock.systemUTC());
       assertThat(unreadableNotes(data, "2026-07-10")).isEmpty();
 
       store.writeRecords(

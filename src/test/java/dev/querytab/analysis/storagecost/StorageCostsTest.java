@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 class StorageCostsTest {
   private final Store store = Store.inMemory();
   private final CostData costData =
-      CostData.inMemory(
+      CostData.of(
           store,
           new SettingsHolder(Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of())),
           Clock.systemUTC());

@@ -46,7 +46,7 @@ class DerivedUsageTest extends CliTestBase {
     cli.load(job("us").billed(TIB * 6 / 5), job("eu").with("location", "EU"));
     try (Store store = Store.open(cli.data())) {
       SettingsHolder settings = new SettingsHolder(settings(""));
-      CostData server = CostData.inMemory(store, settings, Clock.systemUTC());
+      CostData server = CostData.of(store, settings, Clock.systemUTC());
       assertThat(costliestLocation(server)).isEqualTo("us");
 
       long version = store.version();
@@ -108,7 +108,7 @@ class DerivedUsageTest extends CliTestBase {
     assertThat(costs).containsEntry("2048", "12.5").containsEntry("16", "0.09765625");
     try (Store store = Store.open(cli.data())) {
       List<String> ids =
-          CostData.onDemand(store, settings(""), Clock.systemUTC())
+          CostData.of(store, settings(""), Clock.systemUTC())
               .read(
                   session ->
                       new JobFinder(session)
@@ -135,7 +135,7 @@ class DerivedUsageTest extends CliTestBase {
     assertThat(cli.run("showback").out()).contains("July 2026");
     try (Store store = Store.open(cli.data())) {
       List<YearMonth> months =
-          CostData.onDemand(store, settings(""), Clock.systemUTC())
+          CostData.of(store, settings(""), Clock.systemUTC())
               .read(session -> new Showback(session).months());
       assertThat(months).containsExactly(YearMonth.of(2026, 7));
     }

@@ -86,7 +86,7 @@ class SurfacesAgreeTest {
       checkDays(days);
 
       try (Store store = Store.open(cli.data())) {
-        CostData.inMemory(
+        CostData.of(
                 store,
                 new SettingsHolder(Settings.parse(cli.data(), "config", config, Map.of())),
                 Clock.systemUTC())

@@ -104,9 +104,9 @@ class UsagePropertiesTest {
   static void fill() {
     Settings settings = Settings.parse(Path.of("unused"), "config", CONFIG, Map.of());
     store = Store.inMemory();
-    server = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
+    server = CostData.of(store, new SettingsHolder(settings), Clock.systemUTC());
     write(server, 900, true);
-    summedAtOnce = CostData.onDemand(Store.inMemory(), settings, Clock.systemUTC());
+    summedAtOnce = CostData.of(Store.inMemory(), settings, Clock.systemUTC());
     write(summedAtOnce, 900, false);
   }
 
@@ -508,7 +508,7 @@ class UsagePropertiesTest {
   @Example
   void aJobThatProvesToHaveBegunLaterGivesItsEarlierHoursBackToIdleSlots() {
     try (Store own = Store.inMemory()) {
-      CostData data = CostData.onDemand(own, server.settings(), Clock.systemUTC());
+      CostData data = CostData.of(own, server.settings(), Clock.systemUTC());
       writeCapacityBill(own);
       BigDecimal bill = data.read(session -> session.select(EVERYTHING).total().pricedCost());
       for (int hoursRun : List.of(5, 1)) {
@@ -539,7 +539,7 @@ class UsagePropertiesTest {
     List<Map<String, Totals>> byRun = new ArrayList<>();
     for (boolean readEachBatch : List.of(true, false)) {
       try (Store own = Store.inMemory()) {
-        CostData data = CostData.onDemand(own, settings, Clock.systemUTC());
+        CostData data = CostData.of(own, settings, Clock.systemUTC());
         write(data, 100, readEachBatch);
         byRun.add(
             data.read(

@@ -26,7 +26,7 @@ class ImportRelayTest extends CliTestBase {
     String file = cli.ndjson(job("a").sql("-- cron: nightly\nSELECT 1"));
 
     try (Store store = Store.open(cli.data())) {
-      CostData costData = CostData.onDemand(store, server, Clock.systemUTC());
+      CostData costData = CostData.of(store, server, Clock.systemUTC());
       StringWriter said = new StringWriter();
       int status =
           new RelayedCommands(costData, new SavingsReviewer(costData))

@@ -35,7 +35,7 @@ class DownloadWriterTest {
   static void serve() {
     store = Store.inMemory();
     Settings settings = Settings.parse(Path.of("data"), "config.yaml", "", Map.of());
-    Reads reads = new Reads(CostData.onDemand(store, settings, Clock.systemUTC()));
+    Reads reads = new Reads(CostData.of(store, settings, Clock.systemUTC()));
     vertx = Vertx.vertx();
     Router router = Router.router(vertx);
     router

@@ -32,7 +32,7 @@ public final class TestPages {
             .split(query);
     PageUrl url = PageUrl.parse("/", Maps.transformValues(options, List::of), settings.zone());
     try (Store store = Store.open(cli.data())) {
-      return CostData.inMemory(store, new SettingsHolder(settings), clock)
+      return CostData.of(store, new SettingsHolder(settings), clock)
           .read(session -> page.apply(PageRequest.of(url, session)));
     }
   }

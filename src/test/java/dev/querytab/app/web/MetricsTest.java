@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class MetricsTest extends CliTestBase {
   private String metrics(String now, ViewStatus... statuses) {
     try (Store store = Store.open(cli.data())) {
-      return CostData.inMemory(
+      return CostData.of(
               store,
               new SettingsHolder(Settings.parse(cli.data(), "config.yaml", "", Map.of())),
               Clock.fixed(Instant.parse(now), ZoneOffset.UTC))

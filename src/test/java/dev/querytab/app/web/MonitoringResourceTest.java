@@ -25,7 +25,7 @@ class MonitoringResourceTest {
   void loadingIsHealthyButNotReadyAndAFatalErrorIsNeither(@TempDir Path data) {
     try (Store store = Store.open(data)) {
       Settings settings = Settings.parse(data, "config.yaml", "", Map.of());
-      CostData costData = CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
+      CostData costData = CostData.of(store, new SettingsHolder(settings), Clock.systemUTC());
       Readiness readiness = new Readiness(costData);
       MonitoringResource probes = new MonitoringResource(costData, null, readiness, null);
       Supplier<List<Integer>> statuses =

@@ -42,7 +42,7 @@ class ScheduledJobsTest extends CliTestBase {
     Clock clock = time.withZone(ZoneOffset.UTC);
     store = Store.open(cli.data());
     settings = new SettingsHolder(parse(""));
-    CostData costData = CostData.inMemory(store, settings, clock);
+    CostData costData = CostData.of(store, settings, clock);
     readiness = new Readiness(costData);
     jobs =
         new ScheduledJobs(

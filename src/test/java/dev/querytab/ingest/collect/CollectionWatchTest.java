@@ -25,7 +25,7 @@ class CollectionWatchTest extends CollectorTestBase {
   private List<String> watch() {
     try (Store store = Store.open(cli.data())) {
       new AlertDispatcher(
-              CostData.onDemand(
+              CostData.of(
                   store,
                   Settings.parse(
                       cli.data(), "config", "budgets: [{name: All, amount: 10}]", Map.of()),

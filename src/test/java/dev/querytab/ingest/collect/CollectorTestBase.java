@@ -151,7 +151,7 @@ abstract class CollectorTestBase extends CliTestBase {
 
   Page statusPage() {
     try (Store store = Store.open(cli.data())) {
-      return CostData.onDemand(store, settings(), Clock.systemUTC())
+      return CostData.of(store, settings(), Clock.systemUTC())
           .read(
               session ->
                   StatusPage.of(

@@ -166,7 +166,7 @@ class RollUpTest extends CollectorTestBase {
 
   private Page page(Function<PageRequest, Page> page) {
     try (Store store = Store.open(cli.data())) {
-      return CostData.onDemand(store, settings(), Clock.systemUTC())
+      return CostData.of(store, settings(), Clock.systemUTC())
           .read(
               session ->
                   page.apply(
@@ -348,7 +348,7 @@ class RollUpTest extends CollectorTestBase {
     addAlike(120);
     try (Store store = Store.open(cli.data())) {
       Budgets.save(
-          CostData.onDemand(store, settings(), Clock.systemUTC()),
+          CostData.of(store, settings(), Clock.systemUTC()),
           "{name: Run, amount: 5, where: 'label:run=r50'}");
     }
 

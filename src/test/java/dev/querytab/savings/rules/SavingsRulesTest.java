@@ -40,7 +40,7 @@ class SavingsRulesTest {
   void withoutDataNoRulePassesAndTheTotalIsUnknown() {
     try (Store store = Store.inMemory()) {
       CostData costData =
-          CostData.onDemand(
+          CostData.of(
               store, Settings.parse(Path.of("unused"), "", "", Map.of()), Clock.systemUTC());
       new SavingsReviewer(costData).review();
       SavingsReport savings = costData.read(SavingsReport::of);

@@ -41,7 +41,7 @@ class LargeStoreReviewTest extends LedgerTestBase {
   private Instant now = END;
   private final InstantSource time = () -> now;
   private final CostData costData =
-      CostData.onDemand(company.store, company.settings, time.withZone(ZoneOffset.UTC));
+      CostData.of(company.store, company.settings, time.withZone(ZoneOffset.UTC));
   private final SavingsReviewer reviewer =
       new SavingsReviewer(costData, SavingsRules.ALL, 0, failure -> fail(failure));
   private int arrived;

@@ -32,7 +32,7 @@ class SavingsReviewerTest extends LedgerTestBase {
   private final InstantSource time = () -> now;
   private final SettingsHolder settings = new SettingsHolder(company.settings);
   private final CostData costData =
-      CostData.inMemory(company.store, settings, time.withZone(ZoneOffset.UTC));
+      CostData.of(company.store, settings, time.withZone(ZoneOffset.UTC));
   private final List<String> log = new ArrayList<>();
   private boolean ruleFails;
   private Runnable duringReview = () -> {};
@@ -190,7 +190,7 @@ class SavingsReviewerTest extends LedgerTestBase {
                     SavingsRules.ALL,
                     List.of(),
                     failure -> fail(failure)));
-    CostData restarted = CostData.onDemand(company.store, company.settings, Clock.systemUTC());
+    CostData restarted = CostData.of(company.store, company.settings, Clock.systemUTC());
     RuleRun stored = restarted.read(session -> StoredReview.of(session).orElseThrow().run(session));
     assertThat(stored.whatIfs()).isNotEmpty();
     assertThat(fresh)

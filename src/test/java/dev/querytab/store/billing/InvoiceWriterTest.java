@@ -44,7 +44,7 @@ class InvoiceWriterTest {
   private final Settings settings =
       Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of());
   private final CostData costData =
-      CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
+      CostData.of(store, new SettingsHolder(settings), Clock.systemUTC());
 
   @AfterEach
   void close() {

@@ -298,8 +298,7 @@ class MaintenanceTest extends CliTestBase {
     cli.load(job("a"));
     withStore(
         (store, settings) -> {
-          CostData costData =
-              CostData.inMemory(store, new SettingsHolder(settings), Clock.systemUTC());
+          CostData costData = CostData.of(store, new SettingsHolder(settings), Clock.systemUTC());
           Supplier<BigDecimal> total =
               () ->
                   costData.read(

@@ -68,7 +68,7 @@ class StorageWriterTest {
 
   private <T> T read(Function<ReadSession, T> reader) {
     Settings settings = Settings.parse(Path.of("unused"), "config", "zone: UTC", Map.of());
-    return CostData.onDemand(store, settings, Clock.systemUTC()).read(reader);
+    return CostData.of(store, settings, Clock.systemUTC()).read(reader);
   }
 
   private Map<LocalDate, Long> gibByDay(String table) {
