@@ -10,6 +10,13 @@ INSERT INTO changed_sizes SELECT day, dataset_id FROM dataset_sizes SEMI JOIN su
 INSERT INTO changed_projects SELECT NULL FROM superseded LIMIT 1;
 
 -- dataset_sizes: each dataset in each snapshot. Clones and table snapshots are summed apart, at their full size.
+-- A day whose tables have been thinned keeps its sum, which could not be worked out again.
+DELETE FROM changed_sizes AS new
+WHERE EXISTS (FROM dataset_sizes AS old WHERE old.day = new.day AND old.dataset_id = new.dataset_id)
+  AND EXISTS (
+    FROM table_sizes AS sizes
+    WHERE sized_from > first_day AND sizes.dataset_id = new.dataset_id AND new.day >= first_day AND new.day < sized_from
+  );
 DELETE FROM dataset_sizes AS old USING changed_sizes AS new WHERE new.day = old.day AND new.dataset_id = old.dataset_id;
 
 SET VARIABLE changed_from = (SELECT min(day) FROM changed_sizes);

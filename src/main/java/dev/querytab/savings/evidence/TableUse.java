@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param name for a read, it may end in a wildcard
  * @param destination the table that a reader wrote
  * @param lookbackDays how far back the dates in a reader's text go
- * @param newRepeat whether the reader ended after the review, and is not its query's only run
+ * @param newRepeat whether the reader is new since the review, and is not its query's only run
+ * @param blocksRename whether it is a stream, or the refresh of a materialized view
  */
 public record TableUse(
     String name,
@@ -16,4 +17,5 @@ public record TableUse(
     @Nullable String destination,
     @Nullable String fingerprint,
     @Nullable Long lookbackDays,
-    boolean newRepeat) {}
+    boolean newRepeat,
+    boolean blocksRename) {}

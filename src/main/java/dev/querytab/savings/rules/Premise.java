@@ -18,7 +18,8 @@ public record Premise(Kind kind, Set<String> tables, Set<String> queries, int da
     UNWRITTEN,
     READ_ONLY_TO_WRITE_EACH_OTHER,
     READ_ONLY_RECENTLY,
-    REPEATED_ONLY_BY
+    REPEATED_ONLY_BY,
+    RENAMABLE
   }
 
   /** Nothing reads or writes them. */
@@ -44,9 +45,14 @@ public record Premise(Kind kind, Set<String> tables, Set<String> queries, int da
     return new Premise(Kind.REPEATED_ONLY_BY, Set.of(table), Set.copyOf(queries), 0);
   }
 
+  /** Nothing streams into it, and no materialized view is refreshed from it. */
+  static Premise renamable(String table) {
+    return new Premise(Kind.RENAMABLE, Set.of(table), Set.of(), 0);
+  }
+
   /** Whether a job that may have read any table leaves it in doubt. */
   public boolean needsEveryRead() {
-    return kind != Kind.UNWRITTEN && kind != Kind.REPEATED_ONLY_BY;
+    return kind != Kind.UNWRITTEN && kind != Kind.REPEATED_ONLY_BY && kind != Kind.RENAMABLE;
   }
 
   /** The use is of one of its tables. */
@@ -54,6 +60,7 @@ public record Premise(Kind kind, Set<String> tables, Set<String> queries, int da
     boolean known = use.fingerprint() != null && queries.contains(use.fingerprint());
     return switch (kind) {
       case UNTOUCHED -> true;
+      case RENAMABLE -> use.blocksRename();
       case UNWRITTEN -> use.writes();
       case READ_ONLY_TO_WRITE_EACH_OTHER ->
           !use.writes() && (use.destination() == null || !tables.contains(use.destination()));

@@ -193,6 +193,7 @@ final class UnprunedTable implements SavingsRule {
                   + onceCost
                   + " once.",
               GuardedScripts.swap(table, clause(layout, column, newLayout)))
+          .restingOn(Premise.renamable(table.name()))
           .risk(
               "What is written during the swap stays behind in the old table. The copy has only what its maker may see: hidden rows are left out, and masked values replace real ones. It has none of the table's access rules, indexes, descriptions or constraints, and is at the active price for 90 days. Drop the old table only once all is well.");
     }

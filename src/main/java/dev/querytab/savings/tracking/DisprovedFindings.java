@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.TreeMultimap;
+import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.savings.evidence.ReadVisibility;
 import dev.querytab.savings.evidence.TableUse;
@@ -50,6 +51,7 @@ final class DisprovedFindings {
         .query("savings/tracking/recent-uses")
         .bind("start", since)
         .bind("reviewed", reviewed)
+        .bind("viewRefresh", JobGroup.VIEW_REFRESH)
         .bindArray("names", String.class, byTable.keySet())
         .mapTo(TableUse.class)
         .forEach(

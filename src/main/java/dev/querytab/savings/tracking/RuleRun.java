@@ -114,7 +114,10 @@ record RuleRun(
     return new RuleResult(
         failed.rule(),
         failed.title(),
-        earlier.stream().filter(finding -> finding.rule().equals(failed.rule())).toList(),
+        earlier.stream()
+            // New jobs may have disproved a premise, and nothing has checked.
+            .filter(finding -> finding.rule().equals(failed.rule()) && finding.premise() == null)
+            .toList(),
         0,
         failed.gaps());
   }

@@ -141,16 +141,31 @@ public final class SavingsReviewer {
       Consumer<Handle> write =
           costData.read(
               session ->
-                  StoredReview.of(session).isPresent()
-                      ? StoredReview::markFailed
-                      : StoredReview.replacement(
-                          session,
-                          Outcome.FAILED,
-                          RuleRun.failed(session, e),
-                          ParsedQueries.Stored.NONE,
-                          null));
+                  StoredReview.of(session)
+                      .map(last -> keepWhatIsSafe(session, last))
+                      .orElseGet(
+                          () ->
+                              StoredReview.replacement(
+                                  session,
+                                  Outcome.FAILED,
+                                  RuleRun.failed(session, e),
+                                  ParsedQueries.Stored.NONE,
+                                  null)));
       return new Result(write, Instant.MAX);
     }
+  }
+
+  /** After a failure nothing checks the premises against new jobs, so those findings go. */
+  private static Consumer<Handle> keepWhatIsSafe(ReadSession session, StoredReview last) {
+    List<String> unchecked =
+        last.run(session).findings().stream()
+            .filter(finding -> finding.premise() != null)
+            .map(Finding::id)
+            .toList();
+    return transaction -> {
+      StoredReview.markFailed(transaction);
+      StoredReview.setWithdrawn(transaction, unchecked);
+    };
   }
 
   private Result bringUpToDate(ReadSession session, List<RuntimeException> failures) {

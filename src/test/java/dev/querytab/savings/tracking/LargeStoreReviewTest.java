@@ -152,6 +152,21 @@ class LargeStoreReviewTest extends LedgerTestBase {
   }
 
   @Test
+  void aReviewThatFailsOffersNothingThatNewJobsMayHaveMadeUnsafe() {
+    idle("read");
+    reviewAll();
+    assertThat(found()).contains("unused-table read");
+    arrives(END.plusSeconds(60), select("SELECT a FROM sales.read", "read"));
+    costData.prepare();
+    company.store.writeRecords(
+        handle -> handle.execute("ALTER TABLE latest_tables RENAME TO mislaid"));
+    List<String> log = new ArrayList<>();
+    new SavingsReviewer(costData, SavingsRules.ALL, 0, log::add).review();
+    assertThat(log).isNotEmpty();
+    assertThat(found()).doesNotContain("unused-table read");
+  }
+
+  @Test
   void usualWorkWithdrawsNothingButAUseThatAFindingDidNotAllowForDoes() {
     Fixtures.Export build =
         statement(

@@ -171,6 +171,10 @@ class StorageWriterTest {
     assertThat(gibByDay("remade")).hasSize(3);
     // Ten days each of 465, 750 and 1,365 GiB, at a cent for 15.
     assertThat(costOfJune()).isEqualByComparingTo("17.20");
+    StorageWriter.write(store, List.of(snapshot(10, false, Map.of("watched", 300L))));
+    assertThat(costOfJune())
+        .as("after part of a thinned day comes again")
+        .isEqualByComparingTo("17.20");
 
     StorageWriter.write(store, List.of(snapshot(71, true, Map.of("growing", 1215L))));
     // It was there from the start, and has grown by 765 GiB in the 51 days since its first known
