@@ -341,6 +341,8 @@
             <id>default-test</id>
             <configuration>
               <forkCount>2</forkCount>
+              <!-- A fork has one core, and DuckDB would only lose time passing small queries between threads. -->
+              <argLine>@{argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ActiveProcessorCount=1</argLine>
               <excludedGroups>server</excludedGroups>
               <classpathDependencyExcludes>io.quarkus:quarkus-junit*</classpathDependencyExcludes>
             </configuration>

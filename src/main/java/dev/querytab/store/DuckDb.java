@@ -38,6 +38,7 @@ public final class DuckDb {
     // Its guess at the size of a join's input is often far too low, and a nested loop then takes
     // minutes.
     options.setProperty("asof_loop_join_threshold", "0");
+    options.setProperty("threads", String.valueOf(Runtime.getRuntime().availableProcessors()));
     options.setProperty("memory_limit", memoryLimit);
     // By default its allocator keeps hundreds of megabytes beyond the limit, for later.
     options.setProperty("allocator_flush_threshold", "32MB");

@@ -180,6 +180,10 @@ public final class PeriodComparison {
 
   /** A sentence on what is not compared; null if the whole of both periods is. */
   public @Nullable String timesLeftOut() {
+    if (before.total().cost() == null && before.undecidedJobs() > 0) {
+      return "Some jobs of %s came without the column that the filter asks about, so there is nothing to compare with."
+          .formatted(Formats.period(before.filter().period()));
+    }
     if (before.total().cost() == null) {
       return "There is no priced data for %s, so there is nothing to compare with."
           .formatted(Formats.period(before.filter().period()));

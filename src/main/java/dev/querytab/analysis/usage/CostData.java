@@ -85,7 +85,8 @@ public final class CostData {
 
   /** Sums what was just stored, so that the next reader need not wait for that. */
   public void prepare() {
-    requireNonNullElse(server, this).read(session -> true);
+    UsageUpdater updater = requireNonNullElse(server, this).configured().updater;
+    update(updater, !store.collecting().isLocked());
   }
 
   /** The reader sees every write, and every change of settings, that finished before this call. */

@@ -57,8 +57,11 @@ public record StoredValues(ReadSession session) {
 
   /** The values whose name holds any of these lower-case texts. */
   public Matches containing(Dimension dimension, Collection<String> texts) {
-    return matching(
-        dimension, "FROM (%s) WHERE %s".formatted(named(dimension), holds("name", texts)));
+    String found = "FROM (%s) WHERE %s".formatted(named(dimension), holds("name", texts));
+    String neverRead =
+        " UNION ALL SELECT DISTINCT -1, name FROM latest_tables ANTI JOIN (%s) USING (name) WHERE NOT deleted AND %s"
+            .formatted(found, holds("name", texts));
+    return matching(dimension, dimension.kind() == Kind.TABLE ? found + neverRead : found);
   }
 
   /**

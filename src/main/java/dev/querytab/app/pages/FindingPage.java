@@ -13,6 +13,7 @@ import dev.querytab.savings.tracking.SavingsReport;
 import io.quarkus.qute.CheckedTemplate;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One finding: the change, its evidence and arithmetic, and its state. It is /savings?id=. */
@@ -65,7 +66,7 @@ final class FindingPage {
         Page.Header.undated(
             found.map(Finding::title).orElse(entry.snapshot().title()) + ".",
             found.map(finding -> stats(request, finding)).orElse(List.of()),
-            List.of()),
+            Stream.ofNullable(savings.pending()).toList()),
         request.filteredUrl(),
         entry.snapshot().rule(),
         fixes.isEmpty() ? null : SavingsPage.ledger(request, fixes),

@@ -129,7 +129,7 @@ public final class SearchPage {
         .ifPresent(results::add);
     boolean none = jobs.isEmpty() && results.isEmpty();
     String hint =
-        "A literal alone is found only where privacy.keep-query-text is set. A job is found by its whole id.";
+        "A literal alone is found only where privacy.keep-query-text is set. A job is found by its whole id. For a label with a value for each run, filter by it instead.";
     String verdict =
         !none ? "Matches for" : cutShort == null ? "Nothing matches" : "Nothing so far matches";
     return new SearchView(

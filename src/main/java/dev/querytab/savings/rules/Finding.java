@@ -72,4 +72,27 @@ public record Finding(
         .stream()
         .allMatch(alternatives -> alternatives.stream().anyMatch(about::contains));
   }
+
+  /** For while new jobs, which may have disproved its premise, are still to be checked. */
+  public Finding withoutUncheckedStatement() {
+    return premise == null || statement == null
+        ? this
+        : new Finding(
+            rule,
+            subject,
+            title,
+            claims,
+            atStake,
+            arithmetic,
+            assumptions,
+            evidence,
+            change + " The statement is held back until the newest jobs have been checked.",
+            null,
+            risk,
+            owner,
+            team,
+            watched,
+            premise,
+            about);
+  }
 }

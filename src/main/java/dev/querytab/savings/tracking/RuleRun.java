@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -123,10 +124,17 @@ record RuleRun(
   }
 
   RuleRun without(List<String> findingIds) {
-    if (findingIds.isEmpty()) {
-      return this;
-    }
     Set<String> ids = Set.copyOf(findingIds);
+    return ids.isEmpty()
+        ? this
+        : edited(findings -> findings.filter(finding -> !ids.contains(finding.id())));
+  }
+
+  RuleRun withoutUncheckedStatements() {
+    return edited(findings -> findings.map(Finding::withoutUncheckedStatement));
+  }
+
+  private RuleRun edited(UnaryOperator<Stream<Finding>> edit) {
     List<RuleResult> rest =
         results.stream()
             .map(
@@ -134,9 +142,7 @@ record RuleRun(
                     new RuleResult(
                         result.rule(),
                         result.title(),
-                        result.findings().stream()
-                            .filter(each -> !ids.contains(each.id()))
-                            .toList(),
+                        edit.apply(result.findings().stream()).toList(),
                         result.leftOut(),
                         result.gaps()))
             .toList();

@@ -117,18 +117,24 @@ public final class SavingsReport {
           List.of());
     }
     List<String> withdrawn = review.withdrawnIds();
+    UnreviewedWrites writes = UnreviewedWrites.read(session.handle());
+    boolean behind = !writes.unchecked().isEmpty();
     Contents contents =
         CONTENTS.get(
             session,
-            List.of(review.id(), withdrawn, FindingLog.version(session.handle(), session.now())),
-            () -> Contents.of(session, review.run(session).without(withdrawn), true));
-    UnreviewedWrites writes = UnreviewedWrites.read(session.handle());
+            List.of(
+                review.id(),
+                withdrawn,
+                behind,
+                FindingLog.version(session.handle(), session.now())),
+            () -> {
+              RuleRun run = review.run(session).without(withdrawn);
+              return Contents.of(session, behind ? run.withoutUncheckedStatements() : run, true);
+            });
     Standing standing =
         review.outcome() == StoredReview.Outcome.FAILED
             ? Standing.FAILED
-            : !writes.unchecked().isEmpty()
-                ? Standing.BEHIND
-                : writes.isEmpty() ? Standing.REVIEWED : Standing.CHECKED;
+            : behind ? Standing.BEHIND : writes.isEmpty() ? Standing.REVIEWED : Standing.CHECKED;
     return new SavingsReport(contents, standing, withdrawn);
   }
 

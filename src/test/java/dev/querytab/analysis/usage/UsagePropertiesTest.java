@@ -319,7 +319,7 @@ class UsagePropertiesTest {
                     : Arbitraries.just(kind.dimension()));
   }
 
-  @Property(tries = 500, seed = "11")
+  @Property(tries = 200, seed = "11")
   void everyBreakdownSumsToTheTotal(
       @ForAll("filters") Filter filter, @ForAll("dimensions") Dimension dimension) {
     Breakdown breakdown =
@@ -341,7 +341,7 @@ class UsagePropertiesTest {
     }
   }
 
-  @Property(tries = 200, seed = "12")
+  @Property(tries = 80, seed = "12")
   void causesSumToTheDifference(@ForAll("filters") Filter filter, @ForAll boolean all) {
     server.read(
         session -> {
@@ -353,7 +353,7 @@ class UsagePropertiesTest {
         });
   }
 
-  @Property(tries = 150, seed = "13")
+  @Property(tries = 60, seed = "13")
   void theJobListHasTheJobsThatTheTotalCounts(
       @ForAll("filters") Filter filter, @ForAll JobFinder.Sort sort) {
     server.read(

@@ -8,6 +8,7 @@ import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SearchPageTest extends CliTestBase {
@@ -49,6 +50,17 @@ class SearchPageTest extends CliTestBase {
     for (String text : List.of("shop:sales.orders", "`shop`.`sales`.`orders`", "[shop:sales")) {
       assertThat(column(search(text), "table", "name")).containsExactly("shop.sales.orders");
     }
+  }
+
+  @Test
+  void aTableThatNoJobReadsIsFoundToo() {
+    cli.load(job("a"));
+    cli.load(
+        Stream.of("orders", "orders_backup")
+            .map(name -> Fixtures.storage("sales", "LOGICAL", 1, 1).with("table_name", name))
+            .toArray());
+    assertThat(column(search("orders"), "table", "name"))
+        .containsExactly("shop.sales.orders", "shop.sales.orders_backup");
   }
 
   @Test

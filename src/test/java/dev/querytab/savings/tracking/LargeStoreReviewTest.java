@@ -31,6 +31,7 @@ import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -149,6 +150,25 @@ class LargeStoreReviewTest extends LedgerTestBase {
         .containsExactly("unused-table last");
     assertThat(company.savings().notes(List.of(), company.settings.formats()))
         .anyMatch(note -> note.contains("has withdrawn 5 findings"));
+  }
+
+  @Test
+  void noTableIsOfferedForDroppingWhileNewJobsAreUnchecked() {
+    idle("old");
+    reviewAll();
+    Supplier<String> statement =
+        () ->
+            company.savings().openFindings(List.of()).stream()
+                .filter(open -> open.finding().rule().equals("unused-table"))
+                .findFirst()
+                .orElseThrow()
+                .finding()
+                .statement();
+    assertThat(statement.get()).isNotNull();
+    arrives(JUST_NOW, select("SELECT a FROM sales.other", "other"));
+    assertThat(statement.get()).isNull();
+    reviewer.review();
+    assertThat(statement.get()).isNotNull();
   }
 
   @Test
