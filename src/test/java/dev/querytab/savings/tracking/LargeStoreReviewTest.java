@@ -154,7 +154,7 @@ class LargeStoreReviewTest extends LedgerTestBase {
 
   @Test
   void noTableIsOfferedForDroppingWhileNewJobsAreUnchecked() {
-    idle("old");
+    idle("read");
     reviewAll();
     Supplier<String> statement =
         () ->
