@@ -155,6 +155,7 @@ class LargeStoreReviewTest extends LedgerTestBase {
   @Test
   void noTableIsOfferedForDroppingWhileNewJobsAreUnchecked() {
     idle("read");
+    company.defaults(null, null);
     reviewAll();
     Supplier<String> statement =
         () ->
