@@ -9,7 +9,16 @@ INSERT INTO jobs BY NAME
 WITH timed AS (
   SELECT *, date_trunc('hour', billed_at) + to_minutes(minute(billed_at) // 15 * 15) AS quarter_at,
     coalesce(started_at, created_at, billed_at) AS began_at, coalesce(reservation, 'default-pipeline') != 'default-pipeline' AS reserved
-  FROM rolled WHERE NOT has_children
+  FROM rolled JOIN job_context USING (job_row)
+),
+-- A run counts in the total of its last job, so that the totals' runs add up.
+counted AS (
+  SELECT *, CASE
+    WHEN run IS NOT NULL THEN CAST(row_number() OVER (PARTITION BY run, coalesce(origin, subject_table) ORDER BY billed_at DESC, job_id) = 1 AS BIGINT)
+    WHEN task IS NOT NULL THEN CAST(task = mode(task) OVER (PARTITION BY origin) AS BIGINT)
+    ELSE runs
+  END AS own_runs
+  FROM timed
 ),
 days AS (
   SELECT quarter_at, CAST(timezone(getvariable('roll').zone, timezone('UTC', quarter_at)) AS DATE) AS own_day,
@@ -18,18 +27,21 @@ days AS (
 ),
 sums AS (
   SELECT <keys>, project_named, location_named, location_assumed, billing_class,
+    dashboard AS kept_dashboard, environment AS kept_environment,
+    if(parent_job_id IS NULL, NULL, subject_table) AS kept_table, if(parent_job_id IS NULL, NULL, subject_fingerprint) AS kept_fingerprint,
     map_from_entries(list_transform(
       map_entries(labels), lambda label: {'key': label.key, 'value': if(list_contains(getvariable('roll').labels, label.key), '(many)', label.value)}
     )) AS labels,
     {
       'own': own_day, 'invoice': invoice_day, 'utc': CAST(billed_at AS DATE), 'text': text_id IS NULL,
+      'runs': own_runs IS NULL,
       'hour': if(reserved, date_trunc('hour', billed_at), NULL),
       'job': if(reserved AND date_trunc('hour', began_at) != date_trunc('hour', billed_at), job_row, NULL)
     } AS bucket,
-    sum(job_count) AS job_count, <sums>,
+    sum(job_count) AS job_count, sum(own_runs) AS kept_runs, <sums>,
     min(began_at) AS started_at, max(billed_at) AS billed_at, min(text_id) AS text_id,
     bool_and(coalesce(reservation_known, parent_known)) AS reservation_known
-  FROM timed JOIN days USING (quarter_at)
+  FROM counted JOIN days USING (quarter_at)
   GROUP BY ALL
 )
 SELECT * EXCLUDE (bucket), billed_at AS ended_at, 'rollup_' || uuid() AS job_id, 'DAY' AS summed_by, 0 AS id_hash,

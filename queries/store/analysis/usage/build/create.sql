@@ -37,6 +37,15 @@ CREATE TABLE derived.usage (
   cache_miss VARCHAR,
   cache_culprit VARCHAR,
   <dimensions>,
+  workload VARCHAR,
+  -- What would name the workload if it recurred. Both are NULL where a tool names it.
+  candidate_table VARCHAR,
+  candidate_query BIGINT,
+  environment VARCHAR,
+  -- See Runs.
+  run BIGINT,
+  task INTEGER,
+  runs BIGINT,
   -- The commonest label keys are added as columns label_1 and so on, which are many times quicker to read.
   other_labels MAP(VARCHAR, VARCHAR)
 );
@@ -57,5 +66,8 @@ CREATE TABLE derived.known_values (column_name VARCHAR, value VARCHAR);
 CREATE TABLE derived.label_keys (key VARCHAR, position INTEGER);
 -- Up to a limit for each key.
 CREATE TABLE derived.label_values (key VARCHAR, value VARCHAR);
+-- The fingerprints, and the hashes of written tables, that recur.
+CREATE TABLE derived.recurring (candidate BIGINT);
+
 CREATE TABLE derived.dbt_models (fingerprint BIGINT, model VARCHAR);
 CREATE TABLE derived.slot_use (reservation VARCHAR, hour BIGINT, slot_ms DOUBLE);

@@ -18,14 +18,17 @@ SELECT (SELECT coalesce(max(entry), 0) FROM derived.usage) + row_number() OVER (
 FROM (
   SELECT quarter, done, job_count AS jobs, bytes_billed AS bytes, slot_ms, coalesce(charge, 0) AS charge, coalesce(carried, 0) AS carried,
     if(own, <job>, NULL) AS job, billed_at, <first_hour> AS first_hour, summed_by IS NOT NULL AS summed, fingerprint, tool, labels, tables_read,
+    dashboard, subject_table, subject_fingerprint, environment, if(own, run, NULL) AS run, if(own, task, NULL) AS task, if(own, runs, 0) AS runs,
     cache_miss, cache_culprit, billing_class, coalesce(share, 0) AS share, <epoch> AS epoch, <gaps> AS gaps, <dimensions>
   FROM (
     SELECT *, text_id IS NULL AND has_lent_text IS NULL AS without_text
     FROM parts LEFT JOIN lent_texts USING (fingerprint)
   )
+  JOIN job_context USING (job_row)
   LEFT JOIN cache_misses USING (job_row)
   UNION ALL BY NAME
   SELECT *, location AS idle_location, true AS done, 0 AS jobs, 0 AS bytes, 0 AS slot_ms, 0 AS carried, false AS summed,
+    'production' AS environment, 0 AS runs,
     0 AS fingerprint, <idle> AS tool, [<idle>] AS tables_read, 0 AS billing_class, 0 AS epoch, 0 AS gaps, <idle_dimensions>
   FROM idle_hours
 );

@@ -105,7 +105,10 @@ record UndecidedJobs(
             (dimension, conditions) -> {
               Filter alone = new Filter(filter.period(), List.copyOf(conditions));
               String passes = "((" + session.select(alone).passesSql() + ") IS TRUE)";
-              String lacks = session.sql().lacks(dimension.kind());
+              String lacks =
+                  dimension.kind() == Dimension.Kind.WORKLOAD
+                      ? session.sql().mayBeRunOf(conditions.stream().map(Condition::value).toList())
+                      : session.sql().lacks(dimension.kind());
               boolean asksForNone = conditions.stream().anyMatch(each -> each.value() == null);
               mayPass.add("(" + passes + " OR " + lacks + ")");
               inDoubt.add(asksForNone ? lacks : lacks + " AND NOT " + passes);

@@ -1,5 +1,7 @@
 package dev.querytab.analysis.usage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension.Kind;
 import java.util.List;
@@ -58,6 +60,10 @@ public record JobGroup(
 
   public @Nullable String team() {
     return values.get(Kind.TEAM);
+  }
+
+  public String workload() {
+    return requireNonNull(values.get(Kind.WORKLOAD));
   }
 
   /** The dbt model, dashboard or DAG that the jobs ran for. */

@@ -69,7 +69,7 @@ public record JobKind(BillingClass billing, Set<Gap> gaps) {
       case TEAM -> withoutLabels || gaps.contains(Gap.USER) || gaps.contains(Gap.PROJECT);
       case FINGERPRINT -> withoutText;
       case TOOL -> gaps.contains(Gap.TOOL) && (withoutText || withoutLabels);
-      case ORIGIN -> gaps.contains(Gap.ORIGIN) && (withoutText || withoutLabels);
+      case ORIGIN, WORKLOAD -> gaps.contains(Gap.ORIGIN) && (withoutText || withoutLabels);
       case STATEMENT -> billedQuery && billing.facts().statementType() == null;
       case TABLE, DATASET -> billedQuery && gaps.contains(Gap.TABLES);
       case LOCATION, DAY, WRITTEN_TABLE, WRITTEN_DATASET -> false;

@@ -131,7 +131,7 @@ public record StoredValues(ReadSession session) {
       return "SELECT id AS value, name FROM " + ValueSql.namesTable(dimension);
     }
     String column = session.sql().of(dimension);
-    if (UsageLayout.textColumns().anyMatch(column::equals)) {
+    if (dimension.kind() == Kind.WORKLOAD || UsageLayout.textColumns().anyMatch(column::equals)) {
       return "SELECT value, value AS name FROM derived.known_values WHERE column_name = '"
           + column
           + "'";

@@ -1,13 +1,17 @@
 package dev.querytab.analysis.usage;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Range;
+import dev.querytab.config.Settings;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.input.BundledFiles;
+import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.store.Sql;
 import dev.querytab.store.StagingTable;
+import dev.querytab.store.jobs.JobContext;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** Makes the derived rows of a time that begins and ends on the hour, in place of any stored. */
@@ -41,14 +44,14 @@ final class UsageSlice {
 
   private final Handle handle;
   private final StoreSummary summary;
-  private final ZoneId zone;
+  private final Settings settings;
   private final Range<Instant> time;
   private final Map<String, String> filling = new HashMap<>();
 
-  UsageSlice(Handle handle, StoreSummary summary, ZoneId zone, Range<Instant> time) {
+  UsageSlice(Handle handle, StoreSummary summary, Settings settings, Range<Instant> time) {
     this.handle = handle;
     this.summary = summary;
-    this.zone = zone;
+    this.settings = settings;
     this.time = time;
     Instant start = time.lowerEndpoint();
     Instant end = time.upperEndpoint();
@@ -60,20 +63,30 @@ final class UsageSlice {
   }
 
   /** All the SQL that decides what the derived tables hold. */
-  static String format() {
-    return Stream.of(
-                "create",
-                "stage",
-                "cache-misses",
-                "stage-hours",
-                "charges",
-                "entries",
-                "insert",
-                "tables")
-            .map(name -> Sql.file(String.join("/", "analysis", "usage", "build", name)))
+  static String format(Settings settings) {
+    String folder = "store/analysis/usage/build/";
+    return BundledFiles.siblingsOf(folder + "create.sql").stream()
+            .sorted()
+            .map(name -> BundledFiles.text(folder + name))
             .collect(Collectors.joining())
+        + Sql.file("jobs/workload-context")
         + JobKind.Gap.bitsSql()
+        + toolFilling(settings)
         + dimensions(kind -> kind.sql() + UsageLayout.column(kind));
+  }
+
+  /** The user's tool rules count, since a BI tool that they name has workloads of its own. */
+  private static Map<String, String> toolFilling(Settings settings) {
+    return ImmutableMap.of(
+        "<tool>",
+            new NamingSql(key -> "labels[" + Sql.literal(key) + "]")
+                .named(settings.attribution().toolRules(), "tool"),
+        "<bi_tools>", list(WorkloadKey.BI_TOOLS),
+        "<sync_tools>", list(WorkloadKey.SYNC_TOOLS));
+  }
+
+  private static String list(List<String> texts) {
+    return texts.stream().map(Sql::literal).collect(Collectors.joining(", ", "(", ")"));
   }
 
   static void createTables(Handle handle) {
@@ -89,7 +102,10 @@ final class UsageSlice {
     shareBill();
     stageRates();
     // A job that ends after this time may bear some of its capacity bill.
-    filling.put("<last_end>", Sql.literal(time.upperEndpoint().plus(CapacityBill.LONGEST_RUN)));
+    Instant lastEnd = time.upperEndpoint().plus(CapacityBill.LONGEST_RUN);
+    filling.put("<last_end>", Sql.literal(lastEnd));
+    JobContext.stage(
+        handle, time.lowerEndpoint(), summary.hasCapacityBill() ? lastEnd : time.upperEndpoint());
     filling.put("<first_hour>", FIRST_HOUR);
     filling.put("<job>", Usage.JOB_KEY);
     filling.put("<epoch>", epoch());
@@ -114,6 +130,8 @@ final class UsageSlice {
         handle.select("SELECT count(*) FROM derived.label_keys").mapTo(long.class).one();
     run("analysis/usage/build/entries");
     filling.put("<labels>", addLabelColumns(labelKeys));
+    filling.putAll(toolFilling(settings));
+    run("analysis/usage/build/workloads");
     run("analysis/usage/build/insert");
     run("analysis/usage/build/tables");
   }
@@ -133,7 +151,7 @@ final class UsageSlice {
       run("analysis/usage/build/no-charges");
       return;
     }
-    List<SharedHour> hours = CapacityBill.share(handle, summary, zone, time).hours();
+    List<SharedHour> hours = CapacityBill.share(handle, summary, settings.zone(), time).hours();
     run("analysis/usage/build/charges");
     StagingTable.fill(
         handle,

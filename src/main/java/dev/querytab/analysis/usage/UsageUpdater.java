@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,7 @@ final class UsageUpdater {
         Hashing.farmHashFingerprint64()
             .hashUnencodedChars(
                 List.of(
-                        UsageSlice.format(),
+                        UsageSlice.format(settings),
                         settings.pricing().prices().amounts(),
                         terms.assumedEdition(),
                         terms.spreadIdle(),
@@ -118,7 +119,7 @@ final class UsageUpdater {
         }
       }
       Range<Instant> slice = Range.closedOpen(start, time.upperEndpoint());
-      new UsageSlice(transaction, summary, settings.zone(), slice).make();
+      new UsageSlice(transaction, summary, settings, slice).make();
       due.remove(slice);
       stale.times().values().forEach(times -> times.remove(slice));
     }
@@ -155,6 +156,7 @@ final class UsageUpdater {
         start = start.atZone(settings.zone()).truncatedTo(ChronoUnit.DAYS).toInstant();
       }
       stale.of(Cause.COST).add(Range.closedOpen(start.truncatedTo(ChronoUnit.HOURS), lastSharing));
+      stale.of(Cause.COST).addAll(scriptsAround(handle, time));
       // A sum leaves the cache misses of its whole day unchecked.
       Instant day = time.lowerEndpoint().truncatedTo(ChronoUnit.DAYS);
       boolean anySums = Sql.exists(handle, "FROM summed_hours WHERE hour >= " + Sql.literal(day));
@@ -163,6 +165,24 @@ final class UsageUpdater {
           .add(Range.closedOpen(anySums ? day : end, end.plus(UsageSlice.CACHE_HISTORY)));
     }
     stale.of(Cause.FACTS).clear();
+  }
+
+  /**
+   * The hours of the scripts that ran in a time, whose statements' workloads depend on each other.
+   */
+  private static List<Range<Instant>> scriptsAround(Handle handle, Range<Instant> time) {
+    List<Range<Instant>> hours = new ArrayList<>();
+    Sql.forEachRow(
+        handle,
+        Sql.filled(
+            "analysis/usage/script-hours",
+            Map.of(
+                "<start>",
+                Sql.literal(time.lowerEndpoint()),
+                "<end>",
+                Sql.literal(time.upperEndpoint()))),
+        row -> hours.add(Range.closedOpen(Sql.instant(row.number(0)), Sql.instant(row.number(1)))));
+    return hours;
   }
 
   /**

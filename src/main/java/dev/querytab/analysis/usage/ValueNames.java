@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.store.PagedList;
 import dev.querytab.store.ResultRow;
 import dev.querytab.store.Sql;
@@ -36,6 +37,7 @@ public final class ValueNames {
         lookUpQueries(List.of(value));
         yield requireNonNull(queries.get(value));
       }
+      case WORKLOAD -> WorkloadKey.parse(value).name();
       case LOCATION -> Location.display(value);
       default -> value.isEmpty() ? "(empty)" : value;
     };

@@ -1,11 +1,16 @@
 package dev.querytab.analysis.usage;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static dev.querytab.analysis.usage.NamingSql.IF_IDLE;
+import static dev.querytab.analysis.usage.NamingSql.PROJECT;
+import static dev.querytab.analysis.usage.NamingSql.USER;
+import static dev.querytab.analysis.usage.NamingSql.like;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.querytab.config.AttributionRules;
 import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.LabelMatch;
@@ -18,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +32,10 @@ import org.jspecify.annotations.Nullable;
  * history.
  */
 public final class ValueSql {
-  private static final String IDLE = Sql.literal(JobGroup.IDLE);
   private static final String NULL = "NULL";
-  private static final String USER = UsageLayout.column(Kind.USER);
-  private static final String PROJECT = UsageLayout.column(Kind.PROJECT);
-  private static final String IF_IDLE = "WHEN " + USER + " = " + IDLE + " THEN " + IDLE;
 
   private final ReadSession session;
+  private final NamingSql rules = new NamingSql(this::label);
 
   ValueSql(ReadSession session) {
     this.session = session;
@@ -45,9 +48,9 @@ public final class ValueSql {
       case ACCOUNT ->
           "CASE %s WHEN regexp_matches(%s, %s) THEN 'service' WHEN %s IS NOT NULL THEN 'person' END"
               .formatted(IF_IDLE, USER, Sql.literal(Accounts.SERVICE_PATTERN), USER);
-      case TEAM -> named(attribution.teams(), "NULL");
+      case TEAM -> rules.named(attribution.teams(), "NULL");
       case TOOL ->
-          attribution.toolRules().isEmpty() ? "tool" : named(attribution.toolRules(), "tool");
+          attribution.toolRules().isEmpty() ? "tool" : rules.named(attribution.toolRules(), "tool");
       case LABEL -> {
         UsageLayout.Label label = session.layout().labels().get(dimension.labelKey());
         String value = label(dimension.labelKey());
@@ -55,6 +58,7 @@ public final class ValueSql {
             ? value
             : "CASE " + IF_IDLE + " ELSE " + value + " END";
       }
+      case WORKLOAD -> UsageLayout.column(Kind.WORKLOAD);
       case FINGERPRINT -> "fingerprint";
       case TABLE -> "table_id";
       case DATASET -> "dataset_id";
@@ -132,15 +136,32 @@ public final class ValueSql {
       undecided.append(
           " WHEN %s THEN false WHEN (%s OR %s IS NULL) AND (%s OR %s IS NULL) AND (%s OR %s) THEN true"
               .formatted(
-                  applies(rule),
+                  rules.applies(rule),
                   like(USER, rule.users()),
                   USER,
                   like(PROJECT, rule.projects()),
                   PROJECT,
-                  hasLabel(rule),
+                  rules.hasLabel(rule),
                   own ? "false" : withoutLabels));
     }
     return "(" + lacking + " AND " + undecided + " ELSE false END)";
+  }
+
+  /**
+   * Whether a job may be a run of one of these workloads that came without what would have named
+   * it: the text or the labels that its account's other runs of the workload have.
+   */
+  public String mayBeRunOf(Collection<? extends @Nullable String> workloads) {
+    return Sql.anyOf(
+        Stream.of(JobKind.Gap.TEXT, JobKind.Gap.LABELS)
+            .map(
+                gap ->
+                    "(%s AND %s IN (SELECT %2$s FROM derived.usage WHERE %s AND %s))"
+                        .formatted(
+                            isKind(kind -> kind.lacks(Kind.WORKLOAD) && kind.gaps().contains(gap)),
+                            USER,
+                            isAnyOf(Kind.WORKLOAD.dimension(), workloads),
+                            isKind(kind -> !kind.gaps().contains(gap)))));
   }
 
   static String namesTable(Dimension dimension) {
@@ -153,48 +174,5 @@ public final class ValueSql {
       return "CAST(NULL AS VARCHAR)";
     }
     return label.hasColumn() ? label.column() : "other_labels[" + Sql.literal(key) + "]";
-  }
-
-  private String named(List<NamingRule> rules, String otherwise) {
-    StringBuilder sql = new StringBuilder("CASE " + IF_IDLE);
-    for (NamingRule rule : rules) {
-      String name =
-          rule.name() != null
-              ? Sql.literal(rule.name())
-              : label(requireNonNull(rule.label()).key());
-      sql.append(" WHEN ").append(applies(rule)).append(" THEN ").append(name);
-    }
-    return sql + " ELSE " + otherwise + " END";
-  }
-
-  private String applies(NamingRule rule) {
-    return String.join(
-        " AND ", like(USER, rule.users()), like(PROJECT, rule.projects()), hasLabel(rule));
-  }
-
-  private String hasLabel(NamingRule rule) {
-    LabelMatch label = rule.label();
-    if (label == null) {
-      return "true";
-    }
-    return label(label.key())
-        + (label.value() != null
-            ? " = " + Sql.literal(label.value())
-            : rule.name() == null ? " != ''" : " IS NOT NULL");
-  }
-
-  private static String like(String column, List<String> patterns) {
-    return patterns.isEmpty()
-        ? "true"
-        : Sql.anyOf(patterns.stream().map(pattern -> like(column, pattern)));
-  }
-
-  private static String like(String column, String pattern) {
-    String escaped = pattern.replaceAll("[!%_]", "!$0");
-    // DuckDB is much quicker without the ESCAPE clause.
-    return column
-        + " LIKE "
-        + Sql.literal(escaped.replace('*', '%'))
-        + (escaped.equals(pattern) ? "" : " ESCAPE '!'");
   }
 }

@@ -3,7 +3,7 @@ package dev.querytab.app.pages;
 import com.google.common.base.Ascii;
 import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.SpendNotes;
-import dev.querytab.analysis.usage.Accounts;
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Dimension.Topic;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.querytab.analysis.usage.Accounts;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.format.Json;
 import java.time.LocalDate;
 import java.time.ZonedDateTime;

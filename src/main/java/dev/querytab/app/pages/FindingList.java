@@ -2,7 +2,7 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.analysis.usage.Accounts;
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.tracking.OpenFinding;
 import dev.querytab.savings.tracking.SavingsReport;

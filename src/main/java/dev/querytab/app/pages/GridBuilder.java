@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.querytab.analysis.usage.Accounts;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.format.Formats;
 import java.util.ArrayList;
 import java.util.List;

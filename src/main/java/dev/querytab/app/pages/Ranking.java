@@ -1,7 +1,7 @@
 package dev.querytab.app.pages;
 
 import dev.querytab.analysis.spend.Breakdown;
-import dev.querytab.analysis.usage.Accounts;
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;

@@ -1,8 +1,8 @@
 package dev.querytab.app.pages;
 
 import dev.querytab.analysis.spend.SpendNotes;
-import dev.querytab.analysis.usage.Accounts;
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import io.quarkus.qute.CheckedTemplate;

@@ -23,6 +23,7 @@ public record Dimension(Kind kind, String labelKey) {
     ACCOUNT("Account type", "(no user)", Topic.WHO, null, Dimension::accountType),
     TEAM("Team", "(no team)", Topic.WHO, null),
     LABEL("Label", "(unlabelled)", Topic.OTHER, null),
+    WORKLOAD("Workload", "(no workload)", Topic.WHAT, null),
     FINGERPRINT("Query", "(no query text)", Topic.WHAT, "fingerprint", Dimension::fingerprint),
     PROJECT("Project", "(project unknown)", Topic.WHO, "project", Dimension::lowerCase),
     LOCATION("Location", "(no location)", Topic.WHO, "location", Location::parse),

@@ -5,6 +5,8 @@ import dev.querytab.model.facts.JobOrSum;
 import dev.querytab.model.tools.ToolUse;
 import dev.querytab.pricing.ModelFamily;
 import java.time.Instant;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +22,22 @@ record EnrichedJob(
     @Nullable Long fingerprint,
     @Nullable ToolUse tool,
     @Nullable String errorMessage) {
+  private static final Pattern DBT_TARGET =
+      Pattern.compile("target_name[\"']: ?[\"']([\\w-]{1,63})[\"']");
+
   /** How many days before the job its query's earliest date lies. */
   @Nullable Integer reachDays() {
     Instant ranAt = row.job().createdAt() != null ? row.job().createdAt() : row.job().endedAt();
     return text == null || ranAt == null ? null : text.literals().lookBackDays(ranAt);
+  }
+
+  /** The target that dbt's comment names, such as prod or ci. */
+  @Nullable String dbtTarget() {
+    if (text == null || tool == null || !tool.tool().equals("dbt")) {
+      return null;
+    }
+    Matcher target = DBT_TARGET.matcher(String.join("\n", text.comments()));
+    return target.find() ? target.group(1) : null;
   }
 
   /** The name of the {@link ModelFamily} that the query trains. */

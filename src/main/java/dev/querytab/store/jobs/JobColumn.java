@@ -104,6 +104,7 @@ public record JobColumn(
           column("tool", TEXT, Merge.CUSTOM, RollUp.KEY, tool(ToolUse::tool)),
           column("origin", TEXT, Merge.CUSTOM, RollUp.KEY, tool(ToolUse::origin)),
           column("scheduler", TEXT, Merge.LATEST, RollUp.KEY, tool(ToolUse::scheduler)),
+          column("dbt_target", TEXT, Merge.LATEST, RollUp.DROP, EnrichedJob::dbtTarget),
           column("summed_jobs", BIGINT, Merge.CUSTOM, RollUp.DROP, job -> job.row().summedJobs()),
           column(
               "has_children",

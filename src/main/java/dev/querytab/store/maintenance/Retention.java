@@ -7,6 +7,7 @@ import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
 import dev.querytab.store.Store;
 import dev.querytab.store.jobs.JobColumn;
+import dev.querytab.store.jobs.JobContext;
 import dev.querytab.store.texts.TextWriter;
 import java.time.Clock;
 import java.time.Duration;
@@ -88,6 +89,7 @@ public final class Retention {
         .bind("zone", settings.zone().getId().replaceFirst("^Z$", "UTC"))
         .bind("labels", perRun)
         .execute();
+    JobContext.stage(handle, start, end);
     Sql.run(handle, "maintenance/roll-up", JobColumn.rollUpLists());
     return ChangedHours.between(start, end);
   }

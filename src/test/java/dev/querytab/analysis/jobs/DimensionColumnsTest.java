@@ -64,12 +64,20 @@ class DimensionColumnsTest {
   /** The columns behind the dimensions that ValueSql works out. */
   private static final Map<Dimension.Kind, String> READ_WITHOUT_SQL =
       Map.of(
-          Dimension.Kind.ACCOUNT, "user_email",
-          Dimension.Kind.TEAM, "user_email project labels",
-          Dimension.Kind.TOOL, "user_email labels tool",
-          Dimension.Kind.LABEL, "labels",
-          Dimension.Kind.TABLE, "tables_read",
-          Dimension.Kind.DATASET, "tables_read");
+          Dimension.Kind.ACCOUNT,
+          "user_email",
+          Dimension.Kind.TEAM,
+          "user_email project labels",
+          Dimension.Kind.TOOL,
+          "user_email labels tool",
+          Dimension.Kind.WORKLOAD,
+          "origin tool user_email fingerprint destination tables_read",
+          Dimension.Kind.LABEL,
+          "labels",
+          Dimension.Kind.TABLE,
+          "tables_read",
+          Dimension.Kind.DATASET,
+          "tables_read");
 
   private record Column(String name, String type, Dimension readBy) {}
 

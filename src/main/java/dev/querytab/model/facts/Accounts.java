@@ -1,4 +1,4 @@
-package dev.querytab.analysis.usage;
+package dev.querytab.model.facts;
 
 import java.util.regex.Pattern;
 

@@ -1,0 +1,94 @@
+-- Gives each new row of usage its workload; docs/workloads.md has the rules. WorkloadKey takes the keys apart.
+
+CREATE OR REPLACE TEMP TABLE identified AS
+WITH tooled AS MATERIALIZED (
+  SELECT entry, billed_at, first_hour, summed, jobs, run, fingerprint, origin, dashboard, subject_table, subject_fingerprint,
+    <tool> AS named_tool, lower(named_tool) IN <bi_tools> AS is_bi,
+    CASE WHEN is_bi THEN list_min(tables_read) END AS first_table
+  FROM entries WHERE idle_location IS NULL
+),
+-- A cache hit lists no table, and a view is not listed either, so the one that the SQL names comes first.
+main_tables AS (
+  SELECT fingerprint, regexp_extract(name, '^(?:SELECT .* FROM|(?:[^S]|S[^E])\S*) (\S+)$', 1).regexp_replace('[{]date[}][*]?', '*') AS main_table
+  FROM query_shapes
+  WHERE rowid IN (SELECT rowid FROM query_shapes WHERE fingerprint IN (SELECT fingerprint FROM tooled WHERE is_bi))
+)
+SELECT entry, billed_at, if(summed, first_hour, NULL) AS summed_since, jobs, run,
+  CASE
+    WHEN coalesce(origin, dashboard) IS NOT NULL THEN coalesce(origin, dashboard)
+    WHEN is_bi THEN named_tool || ': queries on '
+      || coalesce(nullif(main_table, ''), regexp_extract(table_family(first_table), '[^.]*[.][^.]*$'), 'unknown tables')
+    WHEN lower(named_tool) IN <sync_tools> THEN named_tool || ': '
+      || if(subject_table IS NULL OR subject_table LIKE '%.fivetran_%_staging.%', 'staging and checks', subject_table)
+  END AS named,
+  CASE WHEN named IS NULL THEN subject_table END AS candidate_table,
+  CASE WHEN named IS NULL THEN subject_fingerprint END AS candidate_query
+FROM tooled LEFT JOIN main_tables USING (fingerprint);
+
+-- A table and a fingerprint recur by the same rule, so both go by one number.
+CREATE OR REPLACE TEMP MACRO table_number(name) AS CASE WHEN name IS NOT NULL THEN CAST(hash(name) >> 1 AS BIGINT) END;
+
+CREATE OR REPLACE TEMP VIEW stored_candidates AS
+SELECT quarter, candidate_table, candidate_query, billed_at, if(summed, first_hour, NULL) AS summed_since, jobs, run FROM derived.usage WHERE jobs > 0;
+
+CREATE OR REPLACE TEMP TABLE arriving AS
+SELECT unnest([table_number(candidate_table), candidate_query]) AS candidate, billed_at, summed_since, jobs, run
+FROM identified WHERE named IS NULL AND jobs > 0;
+
+-- Only what did not recur yet, or has lost a run, can change.
+CREATE OR REPLACE TEMP TABLE in_doubt AS
+SELECT candidate FROM arriving ANTI JOIN derived.recurring USING (candidate) WHERE candidate IS NOT NULL
+UNION
+SELECT candidate
+FROM (
+  SELECT unnest([table_number(candidate_table), candidate_query]) AS candidate, billed_at, summed_since, jobs, run
+  FROM stored_candidates WHERE <quarters> AND (candidate_table IS NOT NULL OR candidate_query IS NOT NULL)
+  EXCEPT ALL FROM arriving
+)
+WHERE candidate IS NOT NULL;
+
+CREATE OR REPLACE TEMP TABLE flipped AS
+WITH runs AS (
+  FROM arriving SEMI JOIN in_doubt USING (candidate)
+  UNION ALL
+  SELECT candidate_query, billed_at, summed_since, jobs, run FROM stored_candidates
+  WHERE NOT (<quarters>) AND candidate_query IN (FROM in_doubt)
+  UNION ALL
+  SELECT table_number(candidate_table), billed_at, summed_since, jobs, run FROM stored_candidates
+  WHERE NOT (<quarters>) AND candidate_table IS NOT NULL AND table_number(candidate_table) IN (FROM in_doubt)
+),
+recurring AS (
+  SELECT candidate FROM runs GROUP BY candidate
+  HAVING sum(jobs) > 1 AND (
+    count(DISTINCT run) + coalesce(sum(jobs) FILTER (run IS NULL), 0) >= 10
+    OR max(billed_at) - min(if(jobs > 1, make_timestamp(summed_since * 3600000000), billed_at)) >= INTERVAL 12 HOUR
+  )
+)
+SELECT candidate, candidate IN (FROM recurring) AS recurs FROM in_doubt WHERE recurs != (candidate IN (FROM derived.recurring));
+
+DELETE FROM derived.recurring WHERE candidate IN (SELECT candidate FROM flipped);
+INSERT INTO derived.recurring SELECT candidate FROM flipped WHERE recurs;
+
+CREATE OR REPLACE TEMP MACRO unnamed_workload(written, query, account) AS CASE
+  WHEN table_number(written) IN (FROM derived.recurring) THEN 'table: ' || written
+  WHEN query IN (FROM derived.recurring) THEN 'query: ' || lpad(lower(hex(query)), 16, '0')
+  ELSE 'one-off: ' || coalesce(account, '(no user)')
+END;
+
+CREATE OR REPLACE TEMP TABLE workloads AS
+SELECT entry, candidate_table, candidate_query,
+  if(idle_location IS NULL, coalesce(named, unnamed_workload(candidate_table, candidate_query, "user")), <idle>) AS workload
+FROM (SELECT entry, idle_location, "user" FROM entries) LEFT JOIN identified USING (entry);
+
+-- The rows of other times, whose query or table has just come to recur, or no longer does.
+CREATE OR REPLACE TEMP TABLE moved AS
+SELECT usage_row, unnamed_workload(candidate_table, candidate_query, "user") AS workload
+FROM (
+  SELECT rowid AS usage_row, candidate_table, candidate_query, "user" FROM derived.usage
+  WHERE EXISTS (FROM flipped) AND NOT (<quarters>)
+    AND (candidate_query IN (SELECT candidate FROM flipped) OR table_number(candidate_table) IN (SELECT candidate FROM flipped))
+);
+UPDATE derived.usage SET workload = moved.workload FROM moved WHERE usage.rowid = usage_row;
+
+INSERT INTO derived.known_values
+SELECT '"workload"', workload FROM (SELECT workload FROM workloads UNION SELECT workload FROM moved) EXCEPT FROM derived.known_values;
