@@ -97,6 +97,10 @@ public final class Usage {
     return usage;
   }
 
+  public ReadSession session() {
+    return session;
+  }
+
   /** Only the part in these windows, whose ends are rounded down to quarter-hours. */
   public Usage within(RangeSet<Instant> windows) {
     RangeSet<Instant> kept = TreeRangeSet.create();
