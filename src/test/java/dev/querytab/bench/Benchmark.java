@@ -3,6 +3,7 @@ package dev.querytab.bench;
 import dev.querytab.RunningServer;
 import dev.querytab.alerting.detect.Detection;
 import dev.querytab.analysis.explain.Backtest;
+import dev.querytab.bench.causes.CauseBenchmark;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,12 +12,18 @@ import java.util.Map;
 /** The benchmarks that bench/run starts. They need Linux, for /proc. */
 public final class Benchmark {
   private static final String USAGE =
-      "Usage: bench/run estate [JOBS [STEP...]], kills|full-disk|writers [TRIALS], or readers|forecast|alerts";
+      "Usage: bench/run estate [JOBS [STEP...]], kills|full-disk|writers [TRIALS], causes [COMPANIES [FIRST_SEED]], or readers|forecast|alerts";
 
   private Benchmark() {}
 
   public static void main(String[] arguments) throws Exception {
     List<String> steps = List.of(arguments).stream().skip(2).toList();
+    if (arguments.length > 0 && arguments[0].equals("causes")) {
+      CauseBenchmark.run(
+          number(arguments, 100),
+          steps.isEmpty() ? CauseBenchmark.FIRST_SEED : Integer.parseInt(steps.get(0)));
+      return;
+    }
     // The launcher's first run prepares for later ones, which is no part of any measurement.
     RunningServer.command(Map.of(), "--version").inheritIO().start().waitFor();
     switch (arguments.length == 0 ? "" : arguments[0]) {

@@ -25,7 +25,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Jobs as files and in a stand-in for BigQuery, and the figures that a store gives for them. */
-final class Scene {
+public final class Scene {
   static final String PROJECT = "shop";
 
   /** About the 10 MB that BigQuery sends at once. */
@@ -43,7 +43,7 @@ final class Scene {
     Files.createDirectories(directory);
   }
 
-  static void remove(Path path) throws IOException {
+  public static void remove(Path path) throws IOException {
     if (Files.exists(path)) {
       MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
     }
