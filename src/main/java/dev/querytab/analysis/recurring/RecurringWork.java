@@ -10,8 +10,10 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -72,6 +74,19 @@ public record RecurringWork(
 
   public Stream<JobGroup> groups() {
     return parts.stream().map(Part::group);
+  }
+
+  /** The share of its cost that each workload has, by key. Empty if it costs nothing. */
+  public Map<String, Double> sharesOfWorkloads() {
+    double all = parts.stream().mapToDouble(part -> part.sums().roughCost()).sum();
+    return parts.stream()
+        .filter(part -> part.sums().roughCost() > 0)
+        .collect(
+            Collectors.toMap(
+                part -> part.group().workload(),
+                part -> part.sums().roughCost() / all,
+                Double::sum,
+                TreeMap::new));
   }
 
   /** Whether it has run on enough days to be expected again. */

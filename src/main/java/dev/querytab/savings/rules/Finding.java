@@ -8,6 +8,7 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,16 @@ public record Finding(
 
   public boolean savesSlotTime() {
     return claims.stream().anyMatch(SavingClaim::slotTime);
+  }
+
+  /** The keys of the workloads whose jobs it touches. */
+  public List<String> workloads() {
+    return about.stream()
+        .filter(condition -> condition.dimension().kind() == Dimension.Kind.WORKLOAD)
+        .map(Condition::value)
+        .filter(Objects::nonNull)
+        .sorted()
+        .toList();
   }
 
   /** Whether, in each dimension that the conditions name, it has one of their values. */

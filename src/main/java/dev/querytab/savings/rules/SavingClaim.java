@@ -4,6 +4,7 @@ import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
 import java.math.BigDecimal;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,18 +15,22 @@ import org.jspecify.annotations.Nullable;
  * @param amount negative for a cost that the fix adds
  * @param slotTime whether the work runs in a reservation, where less slot time need not lower the
  *     bill
+ * @param workloads the share of that spend which each workload has, by key; empty unless it is on
+ *     jobs
  */
-public record SavingClaim(String spend, BigDecimal amount, boolean slotTime) {
+public record SavingClaim(
+    String spend, BigDecimal amount, boolean slotTime, Map<String, Double> workloads) {
   private static final String COMPUTE = "compute ";
   private static final String STORAGE = "storage ";
   private static final String EXCLUSIVE = "billing of ";
 
   public SavingClaim(String spend, BigDecimal amount) {
-    this(spend, amount, false);
+    this(spend, amount, false, Map.of());
   }
 
   static SavingClaim on(RecurringWork work, BigDecimal amount) {
-    return new SavingClaim(COMPUTE + work.key(), amount, work.usesReservation());
+    return new SavingClaim(
+        COMPUTE + work.key(), amount, work.usesReservation(), work.sharesOfWorkloads());
   }
 
   /** Null unless the claim is on some work's cost. */

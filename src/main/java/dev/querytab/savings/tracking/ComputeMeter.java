@@ -123,6 +123,13 @@ final class ComputeMeter implements SpendMeter {
         handover.plusDays(history.usualGapDays()));
   }
 
+  List<String> workloadsOf(Fix fix) {
+    return histories(fix.watched().keys())
+        .map(history -> history.sample().workload())
+        .distinct()
+        .toList();
+  }
+
   Stream<WorkHistory> histories(Set<String> keys) {
     return histories.of(keys);
   }

@@ -30,9 +30,14 @@ import org.jspecify.annotations.Nullable;
  * @param noticed new fixes that nobody marked done: the finding has gone, and its spend fell
  * @param regressed the ids of fixed findings that have come back
  * @param outcomes by {@link Fix#key}, for each fix in the ledger that has spend to measure
+ * @param workloads by the same key, the workloads whose jobs were fixed
  */
-record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOutcome> outcomes) {
-  static final FixDetection NONE = new FixDetection(List.of(), List.of(), Map.of());
+record FixDetection(
+    List<Fix> noticed,
+    List<String> regressed,
+    Map<String, FixOutcome> outcomes,
+    Map<String, List<String>> workloads) {
+  static final FixDetection NONE = new FixDetection(List.of(), List.of(), Map.of(), Map.of());
 
   /** Older fixes leave the ledger, since so much else has changed by then. */
   static final int LEDGER_DAYS = 365;
@@ -101,7 +106,11 @@ record FixDetection(List<Fix> noticed, List<String> regressed, Map<String, FixOu
             .toList();
     Map<String, FixOutcome> byKey = new HashMap<>();
     outcomes.forEach((fix, outcome) -> byKey.put(fix.key(), outcome));
-    return new FixDetection(noticed, regressed, byKey);
+    Map<String, List<String>> workloads = new HashMap<>();
+    outcomes.keySet().stream()
+        .filter(fix -> fix.watched().kind() == WatchedSpend.Kind.COMPUTE)
+        .forEach(fix -> workloads.put(fix.key(), meters.compute().workloadsOf(fix)));
+    return new FixDetection(noticed, regressed, byKey, workloads);
   }
 
   /** The findings that are no longer raised, and may have been fixed. Of many, the latest to go. */

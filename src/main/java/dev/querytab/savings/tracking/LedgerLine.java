@@ -3,6 +3,7 @@ package dev.querytab.savings.tracking;
 import dev.querytab.model.format.Formats;
 import dev.querytab.pricing.BillingTerms;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,20 +15,28 @@ import org.jspecify.annotations.Nullable;
  * @param promised null if there was no estimate, or the fix is measured together with another
  * @param measured null if there is no figure
  * @param note why there is no figure, or what went into it
+ * @param workloads the keys of those whose jobs were fixed
  */
 public record LedgerLine(
-    Fix fix, @Nullable BigDecimal promised, @Nullable BeforeAndAfter measured, String note) {
+    Fix fix,
+    @Nullable BigDecimal promised,
+    @Nullable BeforeAndAfter measured,
+    String note,
+    List<String> workloads) {
 
-  /** The outcome is null until a review has seen the fix. */
-  static LedgerLine of(Fix fix, @Nullable FixOutcome outcome, BillingTerms terms) {
+  /** There is no outcome until a review has seen the fix. */
+  static LedgerLine of(Fix fix, FixDetection detection, BillingTerms terms) {
+    FixOutcome outcome = detection.outcomes().get(fix.key());
+    List<String> workloads = detection.workloads().getOrDefault(fix.key(), List.of());
     BigDecimal promised = fix.promisedSaving(terms);
     if (outcome == null) {
       boolean measurable = fix.snapshot().isMeasurable();
       String why = measurable ? "It is not measured yet." : "It has no spend to measure.";
-      return new LedgerLine(fix, promised, null, why);
+      return new LedgerLine(fix, promised, null, why, workloads);
     }
     boolean shared = outcome.status() == FixOutcome.Status.SHARED;
-    return new LedgerLine(fix, shared ? null : promised, outcome.measured(), outcome.note());
+    return new LedgerLine(
+        fix, shared ? null : promised, outcome.measured(), outcome.note(), workloads);
   }
 
   /** Null if it is not measured, or has been undone. */

@@ -2,10 +2,12 @@ package dev.querytab.savings.tracking;
 
 import static dev.querytab.analysis.spend.Amounts.LARGEST_FIRST;
 
+import com.google.common.collect.Maps;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.SavingClaim;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *     claims
  * @param addedSaving what it saves beyond the larger findings on the same spend; null if it has no
  *     estimate
+ * @param addedByWorkload the parts of that saving which are on each workload's jobs, by key
  * @param overlaps the titles of those larger findings
  * @param reopened when it came back after a fix
  */
@@ -32,6 +35,7 @@ public record OpenFinding(
     Finding finding,
     @Nullable BigDecimal savingAlone,
     @Nullable BigDecimal addedSaving,
+    Map<String, BigDecimal> addedByWorkload,
     List<String> overlaps,
     @Nullable Instant reopened) {
   private record CountedClaim(BigDecimal amount, String findingTitle) {}
@@ -51,15 +55,21 @@ public record OpenFinding(
     for (Finding finding :
         open.stream().sorted(Comparator.comparing(Finding::saving, LARGEST_FIRST)).toList()) {
       Set<String> overlaps = new LinkedHashSet<>();
+      Map<String, Double> weights = new HashMap<>();
       BigDecimal counted = BigDecimal.ZERO;
       for (SavingClaim claim : finding.claims()) {
         CountedClaim earlier =
             claim.amount().signum() > 0 ? largestClaims.get(claim.spend()) : null;
-        counted =
-            counted.add(
-                earlier == null
-                    ? claim.amount()
-                    : claim.amount().subtract(earlier.amount()).max(BigDecimal.ZERO));
+        BigDecimal added =
+            earlier == null
+                ? claim.amount()
+                : claim.amount().subtract(earlier.amount()).max(BigDecimal.ZERO);
+        counted = counted.add(added);
+        claim
+            .workloads()
+            .forEach(
+                (workload, share) ->
+                    weights.merge(workload, share * Math.max(0, added.doubleValue()), Double::sum));
         Optional.ofNullable(earlier).map(CountedClaim::findingTitle).ifPresent(overlaps::add);
       }
       for (SavingClaim claim : finding.claims()) {
@@ -77,6 +87,7 @@ public record OpenFinding(
               finding,
               finding.saving(),
               finding.claims().isEmpty() ? null : counted.max(BigDecimal.ZERO),
+              split(counted.max(BigDecimal.ZERO), weights),
               List.copyOf(overlaps),
               reopened.apply(finding)));
     }
@@ -84,6 +95,18 @@ public record OpenFinding(
         Comparator.comparing(OpenFinding::addedSaving, LARGEST_FIRST)
             .thenComparing(each -> each.finding().atStake(), LARGEST_FIRST));
     return ranked;
+  }
+
+  /** In proportion, so that each workload bears its part of any cost that the fix adds. */
+  private static Map<String, BigDecimal> split(BigDecimal saving, Map<String, Double> weights) {
+    double all = weights.values().stream().mapToDouble(Double::doubleValue).sum();
+    return Map.copyOf(
+        Maps.transformValues(
+            weights,
+            weight ->
+                all == 0
+                    ? BigDecimal.ZERO
+                    : saving.multiply(BigDecimal.valueOf(weight / all), MathContext.DECIMAL64)));
   }
 
   private static void addClaims(Finding finding, Map<String, CountedClaim> largestClaims) {

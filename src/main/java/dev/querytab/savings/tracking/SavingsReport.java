@@ -36,7 +36,11 @@ public final class SavingsReport {
 
   /** A run joined with the log. It outlasts the writes that change neither. */
   private record Contents(
-      RuleRun run, FindingLog log, List<OpenFinding> ranked, List<LedgerLine> ledger) {
+      RuleRun run,
+      FindingLog log,
+      List<OpenFinding> ranked,
+      List<LedgerLine> ledger,
+      Map<String, WorkloadSavings> byWorkload) {
     /** Recorded says whether the fixes that the run noticed or undid are in the store. */
     static Contents of(ReadSession session, RuleRun run, boolean recorded) {
       Instant now = session.now();
@@ -44,22 +48,21 @@ public final class SavingsReport {
       FindingLog stored = FindingLog.read(session.handle());
       FindingLog log = recorded ? stored : stored.after(run.detection(), today);
       List<Finding> findings = run.findings();
-      Map<String, FixOutcome> outcomes = run.detection().outcomes();
-      return new Contents(
-          run,
-          log,
+      List<OpenFinding> ranked =
           OpenFinding.rank(
               findings.stream().filter(finding -> log.isOpen(finding.id(), now)).toList(),
               findings.stream().filter(finding -> log.fixOf(finding.id()).isPresent()).toList(),
               finding ->
                   Optional.ofNullable(log.entries().get(finding.id()))
                       .map(FindingLog.Entry::reopenedAt)
-                      .orElse(null)),
+                      .orElse(null));
+      List<LedgerLine> ledger =
           log.fixes().stream()
               .filter(fix -> fix.isInLedgerOn(today))
               .sorted(Comparator.comparing(Fix::fixedOn).reversed().thenComparing(Fix::findingId))
-              .map(fix -> LedgerLine.of(fix, outcomes.get(fix.key()), session.pricing().terms()))
-              .toList());
+              .map(fix -> LedgerLine.of(fix, run.detection(), session.pricing().terms()))
+              .toList();
+      return new Contents(run, log, ranked, ledger, WorkloadSavings.byWorkload(ranked, ledger));
     }
   }
 
@@ -84,6 +87,7 @@ public final class SavingsReport {
   private final FindingLog log;
   private final List<OpenFinding> ranked;
   private final List<LedgerLine> ledger;
+  private final Map<String, WorkloadSavings> byWorkload;
   private final Standing standing;
   private final List<String> withdrawn;
 
@@ -92,6 +96,7 @@ public final class SavingsReport {
     this.log = contents.log;
     this.ranked = contents.ranked;
     this.ledger = contents.ledger;
+    this.byWorkload = contents.byWorkload;
     this.standing = standing;
     this.withdrawn = withdrawn;
   }
@@ -249,6 +254,11 @@ public final class SavingsReport {
         .findFirst()
         .map(open -> open.overlap(formats))
         .orElse(null);
+  }
+
+  /** It is only a look-up, so a list may ask for each of its rows. */
+  public WorkloadSavings ofWorkload(String key) {
+    return byWorkload.getOrDefault(key, WorkloadSavings.NONE);
   }
 
   public FindingLog log() {
