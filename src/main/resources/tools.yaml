@@ -12,6 +12,7 @@ tools:
       - '\[\[\[([a-z_]+\.\w+\.[\w.-]+):'
       - '(?i)(?:node|unique)[ _-]?id\W{1,6}((?:model|test|snapshot|seed|operation)\.\w+\.[\w.-]*\w)'
     origin-label: node_id
+    link: '{url}/#!/{type}/{id}'
   - tool: Dataform
     label: [dataform_repository_id, dataform_workflow_execution_id, dataform_workflow_execution_action_id_name]
     job-id: dataform-
@@ -26,9 +27,13 @@ tools:
   - tool: Looker
     label: [looker-context-user_id, looker-context-history_slug, looker-context-instance_slug]
     comment: Looker Query Context
+    link: '{url}/{prefix}s/{id}'
   - tool: Looker Studio
     label: [requestor=looker_studio, looker_studio_report_id, looker_studio_datasource_id]
     origin-label: [looker_studio_report_id, looker_studio_datasource_id]
+    link:
+      - https://datastudio.google.com/reporting/{label:looker_studio_report_id}
+      - https://datastudio.google.com/datasources/{label:looker_studio_datasource_id}
   - tool: Connected Sheets
     label: sheets_trigger
     job-id: sheets_dataconnector
@@ -38,6 +43,7 @@ tools:
     comment: ['Query Hash: ', 'query_hash: ']
     origin-comment: '(?i)\bquery[ _-]?id: ?(\d{1,9})(?=,| \*/)'
     origin-prefix: 'query_id:'
+    link: '{url}/queries/{id}'
   - tool: Lightdash
     label: [explore_name, chart_uuid, organization_uuid]
     origin-label: [dashboard_uuid, chart_uuid, explore_name]
@@ -63,11 +69,13 @@ tools:
     label: [airflow-dag, airflow-task]
     job-id: airflow_
     origin-label: airflow-dag
+    link: '{url}/dags/{id}'
     scheduler: true
   - tool: Scheduled query
     label: data_source_id=scheduled_query
     job-id: scheduled_query_
     origin-label: dts_config_id
+    link: https://console.cloud.google.com/bigquery/scheduled-queries/locations/{location}/configs/{id}/runs?project={project}
     scheduler: true
   - tool: Data Transfer
     label: dts_config_id

@@ -5,6 +5,8 @@ WITH texts AS (
   UNION ALL SELECT recipient FROM outbox
   UNION ALL SELECT subject FROM mutes
   UNION ALL SELECT fields FROM budgets
+  UNION ALL SELECT concat_ws(' ', workload, name, owner, owner_email, url, facts) FROM workload_descriptions
+  UNION ALL SELECT DISTINCT concat_ws(' ', workload, person) FROM looker_history
 ),
 addresses AS (
   SELECT lower(unnest(regexp_extract_all(text, '\w[\w.+''-]*@[\w-]+(?:\.[\w-]+)+'))) AS address FROM texts WHERE contains(text, '@')

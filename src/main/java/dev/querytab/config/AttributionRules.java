@@ -1,15 +1,21 @@
 package dev.querytab.config;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.model.filter.LabelMatch;
 import dev.querytab.model.filter.NamingRule;
 import dev.querytab.model.input.BundledFiles;
 import dev.querytab.model.tools.OriginRule;
+import dev.querytab.model.tools.ToolLink;
 import dev.querytab.model.tools.ToolSignature;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -21,9 +27,13 @@ import java.util.stream.Stream;
  *     history.
  * @param signatures the user's, then the bundled ones. They need comments and job ids, and so apply
  *     as jobs come in.
+ * @param links at most one for each tool
  */
 public record AttributionRules(
-    List<NamingRule> teams, List<NamingRule> toolRules, List<ToolSignature> signatures) {
+    List<NamingRule> teams,
+    List<NamingRule> toolRules,
+    List<ToolSignature> signatures,
+    List<ToolLink> links) {
 
   /** The label that keeps a job's team when the person by whom that team was known is erased. */
   public static final String KEPT_TEAM_LABEL = "querytab-team";
@@ -42,8 +52,23 @@ public record AttributionRules(
         root.sections("teams", "team").stream().map(AttributionRules::team).toList();
     List<NamingRule> toolRules = new ArrayList<>();
     List<ToolSignature> signatures = new ArrayList<>();
+    Map<String, ToolLink> links = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    List<ToolSignature> bundled = readBundled(links);
     for (ConfigSection section : root.sections("tools", "tool")) {
       ToolSignature signature = signature(section);
+      boolean linked = readLink(section, links);
+      if (linked && requireNonNull(links.get(signature.tool())).usable().isEmpty()) {
+        throw section.invalid(
+            "link",
+            "needs both url and link, unless the link is a whole address or the tool is one that ships with a link");
+      }
+      if (!signature.hasMark()) {
+        if (linked) {
+          continue;
+        }
+        throw section.invalid(
+            "tool", "needs a mark to know it by: label, job-id, comment, account or writes-to");
+      }
       for (LabelMatch label : signature.labels()) {
         toolRules.add(new NamingRule(signature.tool(), List.of(), List.of(), label));
       }
@@ -52,10 +77,11 @@ public record AttributionRules(
       }
       signatures.add(signature);
     }
-    signatures.addAll(bundledSignatures());
+    signatures.addAll(bundled);
     List<NamingRule> teamRules = new ArrayList<>(List.of(teamFromLabel(KEPT_TEAM_LABEL)));
     teamRules.addAll(teams.isEmpty() ? List.of(teamFromLabel("team")) : teams);
-    return new AttributionRules(List.copyOf(teamRules), toolRules, signatures);
+    return new AttributionRules(
+        List.copyOf(teamRules), toolRules, signatures, List.copyOf(links.values()));
   }
 
   private static NamingRule teamFromLabel(String key) {
@@ -63,12 +89,34 @@ public record AttributionRules(
   }
 
   public static List<ToolSignature> bundledSignatures() {
+    return readBundled(new HashMap<>());
+  }
+
+  /** Returns the signatures that ship, and adds their links. */
+  private static List<ToolSignature> readBundled(Map<String, ToolLink> links) {
     ConfigSection bundled =
         ConfigSection.parse("tools.yaml", BundledFiles.text("tools.yaml"), Map.of());
-    List<ToolSignature> signatures =
-        bundled.sections("tools", "tool").stream().map(AttributionRules::signature).toList();
+    List<ConfigSection> tools = bundled.sections("tools", "tool");
+    tools.forEach(section -> readLink(section, links));
+    List<ToolSignature> signatures = tools.stream().map(AttributionRules::signature).toList();
     bundled.refuseWhatWasNotRead();
     return signatures;
+  }
+
+  /** What the section gives replaces that part of the tool's link. False if it gives neither. */
+  private static boolean readLink(ConfigSection section, Map<String, ToolLink> links) {
+    String tool = section.required("tool", ValueParsers::text);
+    Optional<String> url = section.value("url", ValueParsers::url);
+    List<String> templates = section.values("link", ToolLink::parseTemplate);
+    if (url.isEmpty() && templates.isEmpty()) {
+      return false;
+    }
+    ToolLink known = links.getOrDefault(tool, new ToolLink(tool, null, List.of()));
+    links.put(
+        tool,
+        new ToolLink(
+            tool, url.orElse(known.url()), templates.isEmpty() ? known.templates() : templates));
+    return true;
   }
 
   private static NamingRule team(ConfigSection section) {
@@ -86,35 +134,19 @@ public record AttributionRules(
   }
 
   private static ToolSignature signature(ConfigSection section) {
-    ToolSignature signature =
-        new ToolSignature(
-            section.required("tool", ValueParsers::text),
-            section.values("label", LabelMatch::parse),
-            section.values("job-id", ValueParsers::text),
-            section.values("job-id-part", ValueParsers::text),
-            section.values("comment", ValueParsers::text),
-            section.values("account", ValueParsers::lowerCase),
-            section.values("writes-to", dataset -> "." + dataset + "."),
-            new OriginRule(
-                section.values("origin-comment", ValueParsers::patternWithGroup),
-                section.values("origin-label", ValueParsers::text),
-                section.value("origin-table", ValueParsers::flag).orElse(false),
-                section
-                    .value("origin-prefix", ValueParsers::text)
-                    .map(text -> text + " ")
-                    .orElse("")),
-            section.value("scheduler", ValueParsers::flag).orElse(false));
-    if (Stream.of(
-            signature.labels(),
-            signature.jobIdPrefixes(),
-            signature.jobIdParts(),
-            signature.comments(),
-            signature.accounts(),
-            signature.destinations())
-        .allMatch(List::isEmpty)) {
-      throw section.invalid(
-          "tool", "needs a mark to know it by: label, job-id, comment, account or writes-to");
-    }
-    return signature;
+    return new ToolSignature(
+        section.required("tool", ValueParsers::text),
+        section.values("label", LabelMatch::parse),
+        section.values("job-id", ValueParsers::text),
+        section.values("job-id-part", ValueParsers::text),
+        section.values("comment", ValueParsers::text),
+        section.values("account", ValueParsers::lowerCase),
+        section.values("writes-to", dataset -> "." + dataset + "."),
+        new OriginRule(
+            section.values("origin-comment", ValueParsers::patternWithGroup),
+            section.values("origin-label", ValueParsers::text),
+            section.value("origin-table", ValueParsers::flag).orElse(false),
+            section.value("origin-prefix", ValueParsers::text).map(text -> text + " ").orElse("")),
+        section.value("scheduler", ValueParsers::flag).orElse(false));
   }
 }

@@ -107,6 +107,7 @@ record CostliestValues(ReadSession session, UsageRows rows, Dimension dimension)
           }
         });
     session.names().remember(queryNames);
+    session.names().lookUp(dimension, sums.keySet());
     List<Row> page = new ArrayList<>();
     sums.forEach(
         (value, sum) ->

@@ -92,6 +92,10 @@ public final class ReadSession {
     return names;
   }
 
+  public WorkloadDirectory workloads() {
+    return new WorkloadDirectory(this);
+  }
+
   public StoredValues storedValues() {
     return new StoredValues(this);
   }

@@ -58,6 +58,12 @@ public record StoredValues(ReadSession session) {
   /** The values whose name holds any of these lower-case texts. */
   public Matches containing(Dimension dimension, Collection<String> texts) {
     String found = "FROM (%s) WHERE %s".formatted(named(dimension), holds("name", texts));
+    if (dimension.kind() == Kind.WORKLOAD || dimension.kind() == Kind.ORIGIN) {
+      found +=
+          " OR value IN (SELECT workload FROM workload_descriptions WHERE "
+              + holds("name", texts)
+              + ")";
+    }
     String neverRead =
         " UNION ALL SELECT DISTINCT -1, name FROM latest_tables ANTI JOIN (%s) USING (name) WHERE NOT deleted AND %s"
             .formatted(found, holds("name", texts));

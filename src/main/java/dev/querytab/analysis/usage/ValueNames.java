@@ -6,6 +6,7 @@ import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.model.facts.Location;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.workloads.WorkloadKey;
+import dev.querytab.model.workloads.WorkloadKind;
 import dev.querytab.store.PagedList;
 import dev.querytab.store.ResultRow;
 import dev.querytab.store.Sql;
@@ -14,6 +15,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names by which people know the values of a dimension. */
@@ -23,6 +26,7 @@ public final class ValueNames {
 
   private final ReadSession session;
   private final Map<String, String> queries = new HashMap<>();
+  private final Map<String, Optional<String>> given = new HashMap<>();
 
   ValueNames(ReadSession session) {
     this.session = session;
@@ -37,18 +41,53 @@ public final class ValueNames {
         lookUpQueries(List.of(value));
         yield requireNonNull(queries.get(value));
       }
-      case WORKLOAD -> WorkloadKey.parse(value).name();
+      case WORKLOAD -> ofWorkload(WorkloadKey.parse(value));
+      case ORIGIN -> givenName(value).orElse(value);
       case LOCATION -> Location.display(value);
       default -> value.isEmpty() ? "(empty)" : value;
     };
   }
 
-  /** A query's name takes a scan of them all, so say first which ones will be asked for. */
+  private String ofWorkload(WorkloadKey key) {
+    return givenName(key.key())
+        .orElseGet(
+            () ->
+                key.kind() == WorkloadKind.QUERY
+                    ? of(Dimension.Kind.FINGERPRINT.dimension(), key.id())
+                    : key.name());
+  }
+
+  private Optional<String> givenName(String key) {
+    lookUpGiven(List.of(key));
+    return requireNonNull(given.get(key));
+  }
+
+  /** A query's or a workload's name takes a scan, so say first which ones will be asked for. */
   public void lookUp(Dimension dimension, Collection<? extends @Nullable String> values) {
-    if (dimension.kind() == Dimension.Kind.FINGERPRINT) {
-      forgetIfMany();
-      lookUpQueries(values);
+    switch (dimension.kind()) {
+      case FINGERPRINT -> {
+        forgetIfMany();
+        lookUpQueries(values);
+      }
+      case WORKLOAD, ORIGIN -> {
+        forgetIfMany();
+        List<String> keys = values.stream().flatMap(Stream::<String>ofNullable).toList();
+        lookUpGiven(keys);
+        lookUpQueries(
+            keys.stream()
+                .map(WorkloadKey::parse)
+                .filter(key -> key.kind() == WorkloadKind.QUERY)
+                .map(WorkloadKey::id)
+                .toList());
+      }
+      default -> {}
     }
+  }
+
+  private void lookUpGiven(List<String> keys) {
+    List<String> wanted = keys.stream().filter(key -> !given.containsKey(key)).toList();
+    Map<String, String> found = session.workloads().givenNames(wanted);
+    wanted.forEach(key -> given.put(key, Optional.ofNullable(found.get(key))));
   }
 
   private void lookUpQueries(Collection<? extends @Nullable String> fingerprints) {
@@ -82,6 +121,9 @@ public final class ValueNames {
   private void forgetIfMany() {
     if (queries.size() > MAX_REMEMBERED) {
       queries.clear();
+    }
+    if (given.size() > MAX_REMEMBERED) {
+      given.clear();
     }
   }
 

@@ -83,6 +83,7 @@ final class ExportFile implements AutoCloseable {
           ExportColumn.CAPACITY_COMMITMENT_ID,
           ExportColumn.COST_TYPE,
           ExportColumn.SKU_DESCRIPTION,
+          ExportColumn.HISTORY_SLUG,
           ExportColumn.LOG_NAME);
 
   private final SourceFile source;

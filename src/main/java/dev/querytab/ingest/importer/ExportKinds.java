@@ -21,6 +21,10 @@ record ExportKinds(FileRows file, Set<ExportColumn> columns) {
     if (unsupported.isPresent() || first.isTableOfColumns()) {
       throw file.refused(unsupported.orElse(UnsupportedTables.PANDAS_JSON));
     }
+    if (namesWorkloads()) {
+      NamesImport names = new NamesImport(file, options, store);
+      return any(ExportColumn.HISTORY_SLUG) ? names.lookerHistory() : names.scheduledQueries();
+    }
     CapacityImport capacity = new CapacityImport(file, options, store);
     if (any(ExportColumn.CAPACITY_COMMITMENT_ID)
         || all(ExportColumn.SLOT_COUNT, ExportColumn.EXPORTED_ROWS)) {
@@ -74,6 +78,13 @@ record ExportKinds(FileRows file, Set<ExportColumn> columns) {
       return new StorageImport(file, options, store).run();
     }
     throw file.unreadable(UnsupportedTables.unknown(file.header()));
+  }
+
+  /** Whether it is Looker's history or a listing of scheduled queries. */
+  boolean namesWorkloads() {
+    return !any(ExportColumn.JOB_ID)
+        && (any(ExportColumn.HISTORY_SLUG, ExportColumn.TRANSFER_CONFIGS)
+            || all(ExportColumn.DISPLAY_NAME, ExportColumn.DATA_SOURCE_ID));
   }
 
   /** Such a file is TABLE_STORAGE, even if another view's columns have been joined to it. */

@@ -98,6 +98,12 @@ final class ExportParts implements AutoCloseable {
     }
   }
 
+  /** Gives the files up, unclosed, to be read later. */
+  void moveTo(List<SourceFile> later) {
+    later.addAll(files);
+    files.clear();
+  }
+
   @Override
   public void close() {
     files.forEach(SourceFile::close);

@@ -15,6 +15,9 @@ public record ImportReport(
     String file, String kind, long records, @Nullable Long added, List<String> notes) {
   public String summary() {
     String known = added == null ? "" : " (" + Formats.count(added) + " new)";
-    return file + ": " + Formats.count(records, kind.substring(0, kind.length() - 1)) + known;
+    return file
+        + ": "
+        + Formats.count(records, kind.replaceFirst("ies$", "ys").replaceFirst("s$", ""))
+        + known;
   }
 }

@@ -55,10 +55,15 @@ public final class Importer {
           refused.accept(file.name(), e);
         }
       }
-      while (!waiting.isEmpty()) {
-        ExportParts parts = new ExportParts(waiting);
+      // Files that name workloads go last, so that their reports can say how they fit the jobs.
+      List<SourceFile> naming = new ArrayList<>();
+      closer.register(() -> naming.forEach(SourceFile::close));
+      while (!waiting.isEmpty() || !naming.isEmpty()) {
+        boolean namesWait = !waiting.isEmpty() && waiting.size() + naming.size() > 1;
+        ExportParts parts = new ExportParts(waiting.isEmpty() ? naming : waiting);
         try (parts) {
-          imported.accept(importOne(parts, options));
+          importOne(parts, options, namesWait)
+              .ifPresentOrElse(imported, () -> parts.moveTo(naming));
         } catch (InputException e) {
           refused.accept(parts.name(), e);
         }
@@ -83,19 +88,32 @@ public final class Importer {
         : List.of(new SourceFile(file.name(), savedAt, new Unpacker(file), source -> file.path()));
   }
 
-  /** If the file cannot be read as it is, nothing is stored, and a {@link TidyCopy} is tried. */
-  private ImportReport importOne(ExportParts parts, ImportOptions given) {
+  /**
+   * If the file cannot be read as it is, nothing is stored, and a {@link TidyCopy} is tried.
+   *
+   * @return empty if the file names workloads, and those are to wait
+   */
+  private Optional<ImportReport> importOne(
+      ExportParts parts, ImportOptions given, boolean namesWait) {
     Instant now = clock.instant();
     Instant savedAt = parts.first().savedAt();
     // A wrong date on the file would make its rows the newest for good.
     ImportOptions options =
         new ImportOptions(
             given.project(), given.location(), ExportRow.isFarAhead(savedAt, now) ? now : savedAt);
+    Optional<DbtArtifact> artifact = DbtArtifact.in(parts.first());
+    if (artifact.isPresent()) {
+      return artifact
+          .filter(file -> !namesWait)
+          .map(file -> new ManifestImport(file, store).run(options.savedAt(), now));
+    }
     for (boolean tidied = false; ; tidied = true) {
       try (FileRows rows = new FileRows(parts, tidied, now, progress)) {
         rows.begin();
-        return new ExportKinds(rows, rows.sampledColumns())
-            .importInto(store, enricher, clock, options);
+        ExportKinds kinds = new ExportKinds(rows, rows.sampledColumns());
+        return namesWait && kinds.namesWorkloads()
+            ? Optional.empty()
+            : Optional.of(kinds.importInto(store, enricher, clock, options));
       } catch (UnreadableFileException e) {
         Optional<String> unsupported = UnsupportedFiles.byContent(e.file());
         if (unsupported.isPresent()) {

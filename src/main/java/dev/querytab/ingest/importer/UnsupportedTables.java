@@ -14,6 +14,9 @@ final class UnsupportedTables {
   static final String PANDAS_JSON =
       "is a whole table in one object, as pandas' to_json writes unless told otherwise. Give it orient=\"records\"";
 
+  static final String LOOKER_COLUMNS =
+      "Export History Slug, Dashboard ID, Dashboard Title, Look ID, Look Title and User Email";
+
   private static final String BILLING_EXPORT =
       "Import the Cloud Billing export instead; queries/bigquery/billing-export.sql reads it";
 
@@ -57,9 +60,13 @@ final class UnsupportedTables {
           new Known(PANDAS_JSON, "columns", "data"),
           new Known(PANDAS_JSON, "schema", "data"),
           new Known(
-              "is one of dbt's own files. Import the jobs that dbt ran instead; queries/bigquery/export-jobs.sql exports them",
+              "looks like one of dbt's files, and has no metadata.dbt_schema_version. Import target/manifest.json as dbt wrote it",
               "metadata",
-              "nodes"));
+              "nodes"),
+          new Known(
+              "has Looker's short column names, which do not tell a dashboard from a Look. Download it with full field names",
+              "slug",
+              "title"));
 
   private UnsupportedTables() {}
 
@@ -76,13 +83,21 @@ final class UnsupportedTables {
     if (header.stream().anyMatch(ExportColumn.TOTAL_BYTES_BILLED::isNamed)) {
       return "column job_id is missing. Without it a job could be counted twice; export it too, as queries/bigquery/export-jobs.sql does";
     }
+    if (header.stream()
+        .anyMatch(
+            name ->
+                ExportColumn.DASHBOARD_TITLE.isNamed(name)
+                    || ExportColumn.LOOK_TITLE.isNamed(name))) {
+      return "column History Slug is missing, by which Looker's queries are matched to jobs. "
+          + LOOKER_COLUMNS;
+    }
     if (header.equals(List.of("error"))) {
       return "is an error reply from Google's API, not rows. Mend what it says, and export again";
     }
     if (header.size() == 1 && header.get(0).matches("(?s).*[,;\\t].*")) {
       return ReadFailures.NOT_CSV;
     }
-    return "has neither the columns of JOBS (job_id), nor of TABLE_STORAGE (table_schema, table_name), nor of another view that Querytab reads, nor those of a REST Job or an audit log. Its columns were read as: "
+    return "has neither the columns of JOBS (job_id), nor of TABLE_STORAGE (table_schema, table_name), nor of another view that Querytab reads, nor those of a REST Job, an audit log, Looker's history or scheduled queries. Its columns were read as: "
         + Ascii.truncate(String.join(", ", header), 200, "...");
   }
 }

@@ -178,6 +178,28 @@ public enum ExportColumn {
   ALL_CREDITS,
   EXPORT_TIME("export_micros"),
 
+  // Looker's history, by its fields' names and by their labels.
+  HISTORY_SLUG,
+  HISTORY_REAL_DASH_ID(
+      "History Real Dashboard ID", "History Dashboard ID (Inclusive)", "Dashboard ID (Inclusive)"),
+  DASHBOARD_ID("history.dashboard_id", "Dashboard ID (User-defined only)"),
+  DASHBOARD_TITLE("Dashboard Title (User-defined only)"),
+  LOOK_ID("history.look_id"),
+  LOOK_TITLE,
+
+  // A scheduled query or another transfer, and a list of them.
+  NAME,
+  DISPLAY_NAME,
+  DATA_SOURCE_ID,
+  SCHEDULE,
+  DISABLED,
+  OWNER_INFO,
+  UPDATE_TIME,
+  TRANSFER_CONFIGS,
+
+  // A dbt manifest's metadata.
+  GENERATED_AT,
+
   // The parts of a REST Job resource, and of a list of them.
   JOB_REFERENCE,
   CONFIGURATION,

@@ -9,6 +9,11 @@ public final class Urls {
 
   private Urls() {}
 
+  /** Whether the text is an http or https address, and so safe as the target of a link. */
+  public static boolean isWeb(String text) {
+    return text.matches("(?i)https?://[^\\s\\p{Cntrl}/?#][^\\s\\p{Cntrl}]*");
+  }
+
   public static String escape(String text) {
     return ESCAPER.escape(text);
   }

@@ -4,6 +4,7 @@ import dev.querytab.model.facts.Job;
 import dev.querytab.model.filter.LabelMatch;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * How to recognise the jobs of one tool, such as dbt or Looker. Any one match is enough.
@@ -24,6 +25,11 @@ public record ToolSignature(
     List<String> destinations,
     OriginRule origin,
     boolean runsOthers) {
+
+  public boolean hasMark() {
+    return !Stream.of(labels, jobIdPrefixes, jobIdParts, comments, accounts, destinations)
+        .allMatch(List::isEmpty);
+  }
 
   boolean matches(Job job, Map<String, String> jobLabels, String jobComments) {
     for (LabelMatch label : labels) {

@@ -88,7 +88,14 @@ public final class Backups {
   }
 
   private static boolean holdsData(Handle handle) {
-    return Stream.of("jobs", "storage_snapshots", "budgets", "reservation_periods", "invoice_lines")
+    return Stream.of(
+            "jobs",
+            "storage_snapshots",
+            "budgets",
+            "reservation_periods",
+            "invoice_lines",
+            "workload_descriptions",
+            "looker_history")
         .anyMatch(table -> Sql.exists(handle, "FROM " + table));
   }
 

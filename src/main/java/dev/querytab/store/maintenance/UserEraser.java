@@ -69,5 +69,6 @@ public final class UserEraser {
   private static void erase(Handle transaction, AttributionRules attribution, Person person) {
     AddressRemover.STORED.remove(transaction, attribution, person);
     Sql.runScript(transaction, "maintenance/erase-from-records");
+    Sql.runScript(transaction, "maintenance/erase-from-names");
   }
 }
