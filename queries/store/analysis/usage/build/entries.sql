@@ -42,15 +42,25 @@ SELECT key, (SELECT count(*) FROM derived.label_keys) + row_number() OVER (ORDER
 FROM (SELECT unnest(map_keys(labels)) AS key FROM entries) ANTI JOIN derived.label_keys USING (key)
 GROUP BY key;
 
+-- Retention has dropped values of these keys, so they are listed afresh from all the jobs.
+CREATE OR REPLACE TEMP TABLE thinned_keys AS
+SELECT DISTINCT label.key AS key
+FROM (SELECT unnest(map_entries(labels)) AS label FROM jobs WHERE summed_by = 'DAY' AND billed_at >= <start> AND billed_at < <end>)
+WHERE label.value = '(many)';
+
+DELETE FROM derived.label_values WHERE key IN (FROM thinned_keys);
+
 INSERT INTO derived.label_values
 WITH room AS (
   SELECT key, <max_label_values> - count(value) AS free FROM derived.label_keys LEFT JOIN derived.label_values USING (key) GROUP BY key HAVING free > 0
+),
+seen AS (
+  SELECT unnest(map_keys(labels)) AS key, unnest(map_values(labels)) AS value FROM entries
+  UNION ALL
+  SELECT key, labels[key] FROM jobs JOIN thinned_keys ON map_contains(labels, key)
 )
 SELECT key, value
-FROM (
-  SELECT key, value FROM (SELECT unnest(map_keys(labels)) AS key, unnest(map_values(labels)) AS value FROM entries) SEMI JOIN room USING (key)
-  EXCEPT FROM derived.label_values
-)
+FROM (SELECT key, value FROM seen SEMI JOIN room USING (key) EXCEPT FROM derived.label_values)
 JOIN room USING (key)
 QUALIFY row_number() OVER (PARTITION BY key) <= free;
 

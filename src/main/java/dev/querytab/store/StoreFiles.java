@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
@@ -66,8 +67,7 @@ public final class StoreFiles {
           store,
           copy,
           (handle, other) -> {
-            handle.useTransaction(
-                transaction -> run(transaction, "COPY FROM DATABASE querytab TO " + other));
+            handle.useTransaction(transaction -> copyTables(transaction, other));
             run(handle, "DELETE FROM " + other + "." + REMOVED_TEXT);
             // Detaching would do this too, but fail silently if the disk is full.
             run(handle, "CHECKPOINT " + other);
@@ -75,6 +75,31 @@ public final class StoreFiles {
       Files.setPosixFilePermissions(copy, permissions);
       Files.move(copy, file, StandardCopyOption.ATOMIC_MOVE);
     }
+  }
+
+  /** Leaves out the derived tables, which may still hold what has been removed from the facts. */
+  private static void copyTables(Handle transaction, String other) {
+    run(transaction, "COPY FROM DATABASE querytab TO " + other + " (SCHEMA)");
+    run(transaction, "DROP SCHEMA IF EXISTS " + other + ".derived CASCADE");
+    for (String table : tables(transaction)) {
+      if (!table.equals("usage_basis")) {
+        run(
+            transaction,
+            "INSERT INTO %1$s.main.\"%2$s\" FROM querytab.main.\"%2$s\"".formatted(other, table));
+      }
+    }
+  }
+
+  /** The tables of facts and records. */
+  public static List<String> tables(Handle handle) {
+    return handle
+        .select(
+            """
+            SELECT table_name FROM duckdb_tables()
+            WHERE database_name = current_database() AND schema_name = 'main' AND NOT temporary
+            ORDER BY table_name""")
+        .mapTo(String.class)
+        .list();
   }
 
   /** Gives the work a connection, and the database name under which the file is attached. */

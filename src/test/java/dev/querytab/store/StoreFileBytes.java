@@ -18,7 +18,7 @@ public final class StoreFileBytes {
   private StoreFileBytes() {}
 
   /** Shows free space too, but not what DuckDB has compressed. */
-  static String of(Path fileOrDirectory) throws IOException {
+  public static String of(Path fileOrDirectory) throws IOException {
     StringBuilder bytes = new StringBuilder();
     try (Stream<Path> paths = Files.walk(fileOrDirectory)) {
       for (Path file : paths.filter(Files::isRegularFile).toList()) {
@@ -28,11 +28,14 @@ public final class StoreFileBytes {
     return bytes.toString();
   }
 
-  /** Every table's rows, and what is packed in them. */
+  /** The rows of every table, the derived ones too, and what is packed in them. */
   public static String rows(Path data) {
     try (Store store = Store.open(data)) {
       Stream<String> rows =
-          column(store, "SHOW TABLES").stream()
+          column(
+                  store,
+                  "SELECT schema_name || '.' || table_name FROM duckdb_tables() WHERE NOT temporary")
+              .stream()
               .flatMap(
                   table ->
                       column(store, "SELECT CAST(t AS VARCHAR) FROM " + table + " t").stream());

@@ -1,6 +1,5 @@
 package dev.querytab.store.jobs;
 
-import com.google.common.collect.ImmutableMap;
 import dev.querytab.config.AttributionRules;
 import dev.querytab.model.filter.NamingRule;
 import dev.querytab.model.format.Json;
@@ -10,16 +9,21 @@ import dev.querytab.store.texts.PlainTexts;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces an erased person's address by their alias in a table of jobs and their query texts. */
+/** Replaces an erased person's address by their alias, wherever there is text. */
 public enum AddressRemover {
-  STORED("jobs", PlainTexts.STORED),
+  STORED("jobs", PlainTexts.STORED, "NOT temporary AND database_name = current_database()"),
   /** Applied to every batch, so that jobs which arrive later do not bring an address back. */
-  STAGED("staged_jobs", PlainTexts.STAGED);
+  STAGED(
+      "staged_jobs",
+      PlainTexts.STAGED,
+      "temporary AND table_name IN ('staged_jobs', 'staged_shapes')");
 
   /** An erased person, with the name that replaces their address. */
   public record Person(String address, String alias) {}
@@ -29,27 +33,43 @@ public enum AddressRemover {
 
   private static final Pattern PUNCTUATION = Pattern.compile("\\p{Punct}");
 
-  private final ImmutableMap<String, String> tables;
-  private final PlainTexts texts;
+  /** A principal of this form could as well be the name of a project, a table or a state. */
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\w .-]+");
 
-  AddressRemover(String jobs, PlainTexts texts) {
-    this.tables = ImmutableMap.of("<jobs>", jobs);
+  /** The only columns in which such a name is taken for the person. */
+  private static final Set<String> ABOUT_PEOPLE =
+      Set.of(
+          ("labels origin error_message users subject text path keys recipient payload error fields reason"
+                  + " promise last_promise summary detail fix person owner owner_email")
+              .split(" "));
+
+  private final String jobs;
+  private final PlainTexts texts;
+  private final String searchedTables;
+
+  AddressRemover(String jobs, PlainTexts texts, String searchedTables) {
+    this.jobs = jobs;
     this.texts = texts;
+    this.searchedTables = searchedTables;
   }
 
-  /** The erased people whose address appears in these jobs, or in the store's records. */
+  /** The erased people whose address appears, if only in the derived tables. */
   public List<Person> mentioned(Handle handle) {
     if (!Sql.exists(handle, "FROM forgotten")) {
       return List.of();
     }
     texts.unpack(handle, "may_hold_address");
+    String values =
+        TextColumn.ofTables(handle, searchedTables).stream()
+            .map(TextColumn::values)
+            .collect(Collectors.joining(" UNION ALL "));
     return handle
-        .createQuery(Sql.filled("jobs/erase/mentioned", tables))
+        .createQuery(Sql.filled("jobs/erase/mentioned", Map.of("<jobs>", jobs, "<values>", values)))
         .mapTo(Person.class)
         .list();
   }
 
-  /** Leaves the connection with the macros names_person and without_person, for this person. */
+  /** Leaves the connection with the variable {@code person}. The caller drops the derived tables. */
   public void remove(Handle handle, AttributionRules attribution, Person person) {
     handle
         .createUpdate(Sql.file("jobs/erase/set-person"))
@@ -60,13 +80,23 @@ public enum AddressRemover {
     stageOwners(handle, attribution, person);
     // Some principals have a name that is no email address.
     texts.unpack(handle, person.address().contains("@") ? "may_hold_address" : "true");
-    Sql.run(handle, "jobs/erase/from-jobs", tables);
+    Sql.run(handle, "jobs/erase/from-jobs", Map.of("<jobs>", jobs));
     texts.putBack(handle);
+    boolean plainName = PLAIN_NAME.matcher(person.address()).matches();
+    for (TextColumn column :
+        TextColumn.ofTables(handle, searchedTables + " AND schema_name = 'main'")) {
+      // A job's user was replaced above, and only if it is the whole address.
+      if (plainName
+          ? ABOUT_PEOPLE.contains(column.columnName())
+          : !column.columnName().equals("user_email")) {
+        Sql.execute(handle, "erasing a person", column.erasure());
+      }
+    }
   }
 
   /** Matches the address as a whole word, also where it is escaped for a URL or for HTML. */
   private static String pattern(String address) {
-    return "(^|[^\\w.+-]|\\\\n|%[0-9A-F]{2})"
+    return "(^|[^\\w.+-]|\\\\[nrt]|%[0-9A-F]{2})"
         + PUNCTUATION
             .matcher(address)
             .replaceAll(
@@ -78,9 +108,9 @@ public enum AddressRemover {
 
   /** Stages the team and tool that the person's jobs would lose with the address. */
   private void stageOwners(Handle handle, AttributionRules attribution, Person person) {
-    List<RuleInputs> jobs =
+    List<RuleInputs> inputs =
         handle
-            .select(Sql.filled("jobs/erase/rule-inputs", tables), person.address())
+            .select(Sql.filled("jobs/erase/rule-inputs", Map.of("<jobs>", jobs)), person.address())
             .mapTo(RuleInputs.class)
             .list();
     handle.execute(
@@ -89,7 +119,7 @@ public enum AddressRemover {
         handle,
         "kept_owners",
         "keep the teams of those jobs",
-        jobs,
+        inputs,
         (row, job) ->
             row.append(job.project())
                 .append(job.labels())

@@ -20,7 +20,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -118,17 +117,10 @@ public final class Backups {
   }
 
   private static ChangedHours copyIn(Handle handle, String backup, AttributionRules attribution) {
-    List<String> tables =
-        handle
-            .select(
-                """
-                SELECT table_name FROM duckdb_tables()
-                WHERE database_name = current_database() AND schema_name = 'main' AND NOT temporary AND table_name != 'forgotten'
-                ORDER BY table_name""")
-            .mapTo(String.class)
-            .list();
-    for (String table : tables) {
-      Sql.run(handle, "maintenance/restore-table", Map.of("<backup>", backup, "<table>", table));
+    for (String table : StoreFiles.tables(handle)) {
+      if (!table.equals("forgotten")) {
+        Sql.run(handle, "maintenance/restore-table", Map.of("<backup>", backup, "<table>", table));
+      }
     }
     Sql.run(handle, "maintenance/after-restore", Map.of("<backup>", backup));
     UserEraser.repeatOnStored(handle, attribution);

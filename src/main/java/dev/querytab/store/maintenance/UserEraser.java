@@ -69,6 +69,5 @@ public final class UserEraser {
   private static void erase(Handle transaction, AttributionRules attribution, Person person) {
     AddressRemover.STORED.remove(transaction, attribution, person);
     Sql.runScript(transaction, "maintenance/erase-from-records");
-    Sql.runScript(transaction, "maintenance/erase-from-names");
   }
 }

@@ -169,7 +169,7 @@ final class Planter {
       return Optional.empty();
     }
     List<Run> with = new ArrayList<>(own);
-    int span = Pipeline.LAST_SECOND - Pipeline.FIRST_SECOND;
+    long span = Pipeline.LAST_SECOND - Pipeline.FIRST_SECOND;
     for (Run run : repeated) {
       for (int turn = 1; turn <= extra; turn++) {
         int second =
