@@ -4,10 +4,11 @@
  * @property {"complete" | "partial" | "missing"} extent
  * @property {string | null} href
  * @property {(number | null)[]} values
+ * @property {string} [mark] an event of that time, such as an edit
  *
  * @typedef {object} ChartSpec
  * @property {"bar" | "line"} shape
- * @property {string} unit a currency code, "bytes" or "number"
+ * @property {string} unit a currency code, "bytes", "seconds" or "number"
  * @property {boolean} lastIsRest
  * @property {string[]} series
  * @property {Point[]} points
@@ -16,6 +17,7 @@
 const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
 const EXTENT_NOTES = { complete: "", partial: " (partly collected)", missing: " (no data)" };
 const MAX_LEGEND_LENGTH = 44;
+const MARK_HEIGHT = 20;
 
 /** @param {string} name */
 function colour(name) {
@@ -29,6 +31,10 @@ function colour(name) {
 function format(value, unit) {
   if (unit === "number") {
     return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+  }
+  if (unit === "seconds") {
+    const [size, name] = value < 120 ? [1, "s"] : value < 7200 ? [60, "min"] : [3600, "h"];
+    return `${format(value / size, "number")} ${name}`;
   }
   if (unit === "bytes") {
     const power = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log2(Math.max(1, value)) / 10));
@@ -68,6 +74,46 @@ function gaps(points) {
   };
 }
 
+/**
+ * Draws a dashed line at each event, and its name above where there is room.
+ * @param {Point[]} points
+ * @returns {import("chart.js").Plugin}
+ */
+function marks(points) {
+  return {
+    id: "marks",
+    beforeDatasetsDraw({ ctx, chartArea, scales }) {
+      ctx.save();
+      ctx.strokeStyle = colour("series-2");
+      ctx.fillStyle = colour("text");
+      ctx.font = `12px ${Chart.defaults.font.family}`;
+      ctx.setLineDash([4, 3]);
+      let freeFrom = 0;
+      points.forEach(({ mark }, index) => {
+        if (mark) {
+          const x = scales.x.getPixelForValue(index);
+          ctx.beginPath();
+          ctx.moveTo(x, chartArea.top - 4);
+          ctx.lineTo(x, chartArea.bottom);
+          ctx.stroke();
+          const { width } = ctx.measureText(mark);
+          const left = Math.min(x - width / 2, chartArea.right - width);
+          if (left >= freeFrom) {
+            ctx.fillText(mark, left, chartArea.top - 8);
+            freeFrom = left + width + 6;
+          }
+        }
+      });
+      ctx.restore();
+    },
+  };
+}
+
+/** @param {Point} point */
+function tooltipTitle({ label, extent, mark }) {
+  return label + EXTENT_NOTES[extent] + (mark ? `: ${mark}` : "");
+}
+
 /** @param {ChartSpec} spec */
 function datasets(spec) {
   return spec.series.map((name, index) => {
@@ -95,10 +141,11 @@ function draw(canvas) {
   new Chart(canvas, {
     type: spec.shape,
     data: { labels: spec.points.map((point) => point.label), datasets: series },
-    plugins: [gaps(spec.points)],
+    plugins: [gaps(spec.points), marks(spec.points)],
     options: {
       animation: false,
       maintainAspectRatio: false,
+      layout: { padding: { top: spec.points.some((point) => point.mark) ? MARK_HEIGHT : 0 } },
       interaction: { mode: "index", intersect: false },
       onClick: (_, elements) => {
         const href = link(elements);
@@ -121,6 +168,7 @@ function draw(canvas) {
       },
       plugins: {
         legend: {
+          display: stacked || series.length > 1,
           position: "bottom",
           align: "start",
           labels: {
@@ -139,7 +187,7 @@ function draw(canvas) {
         tooltip: {
           filter: (item) => item.raw !== null,
           callbacks: {
-            title: ([item]) => (item ? item.label + EXTENT_NOTES[spec.points[item.dataIndex].extent] : ""),
+            title: ([item]) => (item ? tooltipTitle(spec.points[item.dataIndex]) : ""),
             label: (item) => `${format(Number(item.raw), spec.unit)}  ${item.dataset.label}`,
             footer: (items) =>
               stacked && items.length > 1

@@ -40,13 +40,43 @@ paths:
       operationId: explain
       summary: The change against an earlier period, split into causes
       parameters:
-        - name: against
-          in: query
-          schema: {type: string, enum: [previous, week], default: previous}
+        - $ref: "#/components/parameters/against"
       responses:
         "200":
           description: All changes, largest first. They sum to delta exactly.
           content: {application/json: {schema: {$ref: "#/components/schemas/Explain"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+  /workloads:
+    parameters:
+      - $ref: "#/components/parameters/from"
+      - $ref: "#/components/parameters/to"
+      - $ref: "#/components/parameters/zone"
+      - $ref: "#/components/parameters/where"
+      - $ref: "#/components/parameters/against"
+    get:
+      operationId: workloads
+      summary: Models, dashboards, DAGs and other workloads, costliest first
+      responses:
+        "200":
+          description: Those that ran in either period. They sum to cost and to previous_cost.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Workloads"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+  /workloads/show:
+    parameters:
+      - $ref: "#/components/parameters/from"
+      - $ref: "#/components/parameters/to"
+      - $ref: "#/components/parameters/zone"
+      - $ref: "#/components/parameters/where"
+      - $ref: "#/components/parameters/against"
+    get:
+      operationId: workload
+      summary: One workload, with its versions, environments and upstream cost
+      parameters:
+        - {name: key, in: query, required: true, description: "Such as `dbt: model.shop.orders`.", schema: {type: string}}
+      responses:
+        "200":
+          description: Its row in the list, and more.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Workload"}}}
         "400": {$ref: "#/components/responses/BadRequest"}
   /cache:
     parameters:
@@ -161,6 +191,11 @@ components:
       description: The last day. By default the period is the 30 days that end with the newest job.
       schema: {type: string, format: date}
     zone: {name: zone, in: query, description: The zone of the days., schema: {type: string}}
+    against:
+      name: against
+      in: query
+      description: The period just before, or the last that starts on the same weekday.
+      schema: {type: string, enum: [previous, week], default: previous}
     where:
       name: where
       in: query
@@ -347,6 +382,59 @@ components:
               delta: {type: number}
               first_day: {type: [string, "null"], format: date}
               sentence: {type: string}
+    WorkloadRow:
+      type: object
+      properties:
+        key: {type: string}
+        name: {type: string}
+        kind:
+          type: string
+          enum: [model, test, dag, dashboard, scheduled_query, sync, bi_table, task, table, query, one_off, idle]
+        owner: {type: [string, "null"]}
+        cost: {type: [number, "null"], description: In all environments.}
+        previous_cost: {type: [number, "null"]}
+        like_for_like_delta: {type: [number, "null"], description: Over the times that both periods have in full.}
+        runs: {type: [integer, "null"]}
+        cost_per_run: {type: [number, "null"]}
+        estimated_cost: {type: number}
+        unpriced_jobs: {type: integer}
+    Workloads:
+      allOf: [{$ref: "#/components/schemas/Period"}]
+      type: object
+      properties:
+        previous_from: {type: string, format: date}
+        previous_to: {type: string, format: date}
+        cost: {type: [number, "null"]}
+        previous_cost: {type: [number, "null"]}
+        rows: {type: array, items: {$ref: "#/components/schemas/WorkloadRow"}}
+    Workload:
+      allOf: [{$ref: "#/components/schemas/Period"}, {$ref: "#/components/schemas/WorkloadRow"}]
+      type: object
+      properties:
+        previous_from: {type: string, format: date}
+        previous_to: {type: string, format: date}
+        url: {type: [string, "null"], description: Its page in its tool.}
+        versions:
+          type: array
+          description: Those with production runs in the period, oldest first.
+          items:
+            type: object
+            properties:
+              first_seen: {type: string, format: date, description: It may be before the period.}
+              edited: {type: boolean, description: False for the oldest stored version.}
+              cost: {type: [number, "null"]}
+              runs: {type: [integer, "null"]}
+              cost_per_run: {type: [number, "null"]}
+        environments:
+          type: array
+          description: Those that it ran in. They sum to its cost.
+          items:
+            type: object
+            properties:
+              name: {type: string, enum: [production, ci, development]}
+              cost: {type: [number, "null"]}
+              runs: {type: [integer, "null"]}
+              cost_per_run: {type: [number, "null"]}
     CacheLine:
       type: object
       properties:

@@ -112,6 +112,12 @@ public record JobFinder(ReadSession session) {
     return about(session.query("analysis/jobs/lists-of-job"), job).mapTo(JobLists.class).first();
   }
 
+  /** The key of its workload, or of those of a script's statements. */
+  public List<String> workloads(StoredJob job) {
+    String query = Sql.filled("analysis/jobs/workloads-of-job", FILLING);
+    return about(session.handle().createQuery(query), job).mapTo(String.class).list();
+  }
+
   /** How regularly the filter's latest jobs began. */
   public Cadence cadence(Filter filter) {
     List<StoredJob> latest =

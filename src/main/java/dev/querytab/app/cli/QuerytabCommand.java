@@ -46,6 +46,7 @@ final class QuerytabCommand {
           ImportCommand.class,
           SpendCommand.class,
           ExplainCommand.class,
+          WorkloadsCommand.class,
           CacheCommand.class,
           StorageCommand.class,
           InvoiceCommand.class,

@@ -40,6 +40,7 @@ public record DataTable(List<Field> fields, Iterable<List<@Nullable Object>> row
     UNIT_MONEY,
     RATIO,
     DECIMAL,
+    SECONDS,
     TIME;
 
     public String show(@Nullable Object value, Formats formats) {
@@ -56,6 +57,7 @@ public record DataTable(List<Field> fields, Iterable<List<@Nullable Object>> row
         case SHARE -> Formats.percent((Double) value);
         case RATIO -> Formats.ratio((Double) value);
         case DECIMAL -> Formats.decimal((Double) value);
+        case SECONDS -> Formats.seconds((Double) value);
         case TIME -> formats.time((Instant) value);
       };
     }

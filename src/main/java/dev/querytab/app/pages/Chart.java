@@ -28,15 +28,17 @@ public record Chart(String json, Grid grid) {
    *
    * @param extent how much of it is collected; null for a time to come
    * @param values by series; null where unknown
+   * @param mark names an event of that time, at which a line is drawn
    */
   record Point(
       String label,
       String key,
       Coverage.@Nullable Extent extent,
       @Nullable PageUrl link,
-      List<@Nullable Double> values) {
+      List<@Nullable Double> values,
+      @Nullable String mark) {
     static Point of(LocalDate day, Coverage.@Nullable Extent extent, @Nullable Double... values) {
-      return new Point(DAY.format(day), day.toString(), extent, null, Arrays.asList(values));
+      return new Point(DAY.format(day), day.toString(), extent, null, Arrays.asList(values), null);
     }
 
     static Point of(
@@ -46,7 +48,11 @@ public record Chart(String json, Grid grid) {
         @Nullable PageUrl link,
         List<@Nullable Double> values) {
       String key = hourly ? start.toOffsetDateTime().toString() : start.toLocalDate().toString();
-      return new Point((hourly ? HOUR : DAY).format(start), key, extent, link, values);
+      return new Point((hourly ? HOUR : DAY).format(start), key, extent, link, values, null);
+    }
+
+    Point marked(String event) {
+      return new Point(label, key, extent, link, values, event);
     }
   }
 
@@ -71,9 +77,12 @@ public record Chart(String json, Grid grid) {
       boolean lastIsRest,
       List<Point> points) {
     String unit =
-        type == Display.BYTES
-            ? "bytes"
-            : type == Display.DECIMAL ? "number" : request.formats().currency();
+        switch (type) {
+          case BYTES -> "bytes";
+          case SECONDS -> "seconds";
+          case DECIMAL -> "number";
+          default -> request.formats().currency();
+        };
     ObjectNode chart =
         Json.object().put("shape", word(shape)).put("unit", unit).put("lastIsRest", lastIsRest);
     series.stream().map(Accounts::shorten).forEach(chart.putArray("series")::add);
@@ -85,6 +94,9 @@ public record Chart(String json, Grid grid) {
               .put("label", point.label())
               .put("extent", word(requireNonNullElse(point.extent(), Coverage.Extent.COMPLETE)))
               .put("href", point.link() == null ? null : point.link().href());
+      if (point.mark() != null) {
+        json.put("mark", point.mark());
+      }
       point.values().forEach(json.putArray("values")::add);
     }
     GridBuilder<Point> grid =
@@ -101,6 +113,9 @@ public record Chart(String json, Grid grid) {
     for (int index = 0; index < series.size(); index++) {
       int column = index;
       grid.add(series.get(index), series.get(index), type, point -> point.values().get(column));
+    }
+    if (points.stream().anyMatch(point -> point.mark() != null)) {
+      grid.text("event", "Event", Point::mark);
     }
     return new Chart(chart.toString(), grid.build(request, id));
   }

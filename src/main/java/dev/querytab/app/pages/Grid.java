@@ -39,6 +39,7 @@ public record Grid(
    * @param detail a quieter second line
    * @param open the row's own page
    * @param bar the width in percent of the bar behind it
+   * @param sparkline an SVG path to draw in place of the text
    */
   public record Cell(
       String text,
@@ -47,9 +48,15 @@ public record Grid(
       String after,
       @Nullable String detail,
       @Nullable String open,
-      @Nullable String bar) {
+      @Nullable String bar,
+      @Nullable String sparkline) {
     public boolean plain() {
-      return href == null && after.isEmpty() && detail == null && open == null && bar == null;
+      return href == null
+          && after.isEmpty()
+          && detail == null
+          && open == null
+          && bar == null
+          && sparkline == null;
     }
   }
 

@@ -24,6 +24,7 @@ final class GridBuilder<T> {
     Function<T, String> after = row -> "";
     Function<T, @Nullable String> detail = row -> null;
     Function<T, @Nullable PageUrl> open = row -> null;
+    Function<T, @Nullable String> sparkline = row -> null;
     Function<T, String> tone = row -> "";
     @Nullable ToDoubleFunction<T> bar;
     @Nullable PageUrl sortLink;
@@ -120,6 +121,12 @@ final class GridBuilder<T> {
     return this;
   }
 
+  /** Draws a {@link Sparklines} path, for which the cell's text is the label. */
+  GridBuilder<T> sparkline(Function<T, @Nullable String> path) {
+    last().sparkline = path;
+    return this;
+  }
+
   GridBuilder<T> sortable(PageUrl target, @Nullable String sorted) {
     last().sortLink = target;
     last().sorted = sorted;
@@ -190,7 +197,7 @@ final class GridBuilder<T> {
     String tone =
         value == null
             ? " quiet"
-            : type == Display.CHANGE ? (((Number) value).doubleValue() > 0 ? " up" : " down") : "";
+            : type == Display.CHANGE ? direction(((Number) value).doubleValue()) : "";
     String bar =
         column.bar == null || longestBar <= 0
             ? null
@@ -203,7 +210,12 @@ final class GridBuilder<T> {
         Accounts.shorten(column.after.apply(row)),
         column.detail.apply(row),
         url(column.open.apply(row)),
-        bar);
+        bar,
+        column.sparkline.apply(row));
+  }
+
+  private static String direction(double change) {
+    return change > 0 ? " up" : change < 0 ? " down" : " quiet";
   }
 
   private Column<T> last() {

@@ -38,6 +38,12 @@ final class JobFacts {
         "Outcome",
         job.outcome() + (billing.errorReason() == null ? "" : " (" + billing.errorReason() + ")"));
     add("Error", job.errorMessage());
+    for (String workload : finder.workloads(job)) {
+      add(
+          "Workload",
+          unfiltered.session().names().of(Kind.WORKLOAD.dimension(), workload),
+          unfiltered.detail(Kind.WORKLOAD.dimension(), workload));
+    }
     if (job.fingerprint() != null && !job.hasChildren()) {
       add(
           "Query",
@@ -58,8 +64,7 @@ final class JobFacts {
         Kind.STATEMENT,
         billing.statementType() != null ? billing.statementType() : billing.jobType());
     filterable("Tool", Kind.TOOL, job.tool());
-    filterable("For", Kind.ORIGIN, job.origin());
-    add("Scheduled by", job.scheduler());
+    add("Run by", job.scheduler());
     add("Created", job.createdAt() == null ? null : formats.time(job.createdAt()));
     add(summed == null ? "Ended" : "The last ended", job.done() ? formats.time(job.at()) : null);
     add(

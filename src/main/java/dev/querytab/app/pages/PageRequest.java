@@ -74,6 +74,7 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
         switch (dimension.kind()) {
           case USER -> "/users/";
           case FINGERPRINT -> "/queries/";
+          case WORKLOAD -> "/workloads/";
           case TABLE, WRITTEN_TABLE -> "/tables/";
           default -> null;
         };

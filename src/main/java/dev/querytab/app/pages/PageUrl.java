@@ -131,6 +131,12 @@ public record PageUrl(
     return new PageUrl(path, filterRequest, zoneGiven, changed);
   }
 
+  PageUrl without(String option) {
+    SortedMap<String, String> kept = firstPage();
+    kept.remove(option);
+    return new PageUrl(path, filterRequest, zoneGiven, kept);
+  }
+
   /** Narrows to one value, in place of any others of that dimension. */
   PageUrl and(Dimension dimension, @Nullable String value) {
     if (dimension.kind() == Kind.DAY) {

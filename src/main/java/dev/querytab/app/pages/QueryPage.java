@@ -1,5 +1,7 @@
 package dev.querytab.app.pages;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.querytab.analysis.jobs.Cadence;
 import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.analysis.resultcache.CacheAnalysis;
@@ -33,6 +35,7 @@ public final class QueryPage {
       Header header,
       PageUrl url,
       String fingerprint,
+      List<Link> workloads,
       @Nullable FindingList findings,
       @Nullable SqlListing sql,
       @Nullable Grid cacheMisses,
@@ -44,6 +47,7 @@ public final class QueryPage {
       implements Page {}
 
   private static final int DAYS_A_MONTH = 30;
+  private static final int MAX_WORKLOADS = 3;
 
   private final PageRenderer renderer;
 
@@ -102,14 +106,24 @@ public final class QueryPage {
         Page.Header.dated(headline, stats, SpendNotes.of(request.spend())),
         request.filteredUrl(),
         fingerprint,
+        workloads(request),
         FindingList.top(request),
         SqlListing.ofQuery(request, fingerprint).orElse(null),
         misses.isEmpty() ? null : CachePage.reasons(request, misses),
         SpendChart.of(request, Kind.USER.dimension()),
-        Ranking.of(request, "who", Kind.USER, Kind.TOOL, Kind.ORIGIN, Kind.PROJECT),
+        Ranking.of(request, "who", Kind.USER, Kind.WORKLOAD, Kind.TOOL, Kind.PROJECT),
         Ranking.of(request, "where", Kind.TABLE, Kind.WRITTEN_TABLE),
         costPerRun(request),
         JobGrid.costliest(request));
+  }
+
+  /** The costliest that ran it, each whole. */
+  private static List<Page.Link> workloads(PageRequest request) {
+    return request.spend().usage().by(Kind.WORKLOAD.dimension(), MAX_WORKLOADS).stream()
+        .map(
+            row ->
+                new Page.Link(row.name(), WorkloadListPage.url(request, requireNonNull(row.key()))))
+        .toList();
   }
 
   /** The mean cost of a run on each day. */

@@ -7,6 +7,7 @@ import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,13 +41,19 @@ public record Ranking(Grid grid, List<Page.Link> tabs, String allHref) {
   }
 
   static GridBuilder<Breakdown.Line> columns(PageRequest request, Breakdown breakdown) {
+    return columns(request, breakdown, line -> null);
+  }
+
+  /** The note, if there is one, follows a row's name. */
+  static GridBuilder<Breakdown.Line> columns(
+      PageRequest request, Breakdown breakdown, Function<Breakdown.Line, @Nullable String> note) {
     Dimension dimension = breakdown.dimension();
     return new GridBuilder<>(breakdown.rows())
         .csvOnly("key", Breakdown.Line::key)
         .text("name", dimension.title(), Breakdown.Line::name)
         .link(line -> request.url().and(dimension, line.key()))
         .open(line -> request.detail(dimension, line.key()))
-        .detail(line -> detail(dimension, line))
+        .detail(line -> detail(dimension, line, note.apply(line)))
         .bar(line -> line.totals().pricedCost().doubleValue())
         .money("cost", "Cost", line -> line.totals().cost())
         .shownAs(line -> request.cost(line.totals()))
@@ -57,8 +64,12 @@ public record Ranking(Grid grid, List<Page.Link> tabs, String allHref) {
         .ifEmpty(request.noJobs());
   }
 
-  private static @Nullable String detail(Dimension dimension, Breakdown.Line line) {
+  private static @Nullable String detail(
+      Dimension dimension, Breakdown.Line line, @Nullable String note) {
     List<String> parts = new ArrayList<>();
+    if (note != null) {
+      parts.add(note);
+    }
     if (dimension.kind() == Kind.USER && line.key() != null && Accounts.isService(line.key())) {
       parts.add("service account");
     }

@@ -35,7 +35,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds users, tables, labels, jobs and pieces of SQL, in the whole store whatever the period. */
+/**
+ * Finds workloads, users, tables, labels, jobs and pieces of SQL, in the whole store whatever the
+ * period.
+ */
 @Path("/search")
 public final class SearchPage {
   @CheckedTemplate(basePath = "pages")
@@ -75,10 +78,10 @@ public final class SearchPage {
 
   private static final List<Kind> NAMED =
       List.of(
+          Kind.WORKLOAD,
           Kind.USER,
           Kind.TABLE,
           Kind.WRITTEN_TABLE,
-          Kind.ORIGIN,
           Kind.TOOL,
           Kind.TEAM,
           Kind.PROJECT);
@@ -100,7 +103,8 @@ public final class SearchPage {
   public static SearchView of(PageRequest request) {
     String text = request.url().option("q").orElse("").strip();
     if (text.isEmpty()) {
-      String prompt = "Search for a user, a table, a label, a job id or a piece of SQL.";
+      String prompt =
+          "Search for a workload, a user, a table, a label, a job id or a piece of SQL.";
       return new SearchView(Page.Header.of(prompt), null, null, List.of());
     }
     if (text.length() > MAX_LENGTH) {

@@ -34,17 +34,22 @@ public final class SiteMap {
               TablePage.class,
               UserPage.class,
               WhatIfPage.class,
-              WhyPage.class)
+              WhyPage.class,
+              WorkloadListPage.class,
+              WorkloadPage.class)
           .flatMap(resource -> Stream.of(resource.getDeclaredMethods()))
           .filter(method -> method.isAnnotationPresent(PageInfo.class))
           .map(method -> new Entry(method, pathOf(method), method.getAnnotation(PageInfo.class)))
           .sorted(Comparator.comparingInt(page -> page.info().position()))
           .toList();
 
-  /** Any page accepts every page's options, and ignores those that it does not read. */
+  /**
+   * Any page accepts every page's options, and the API's, and ignores those that it does not read.
+   */
   static final Set<String> OPTIONS =
       Stream.concat(
-              Stream.of("csv"), PAGES.stream().flatMap(page -> Stream.of(page.info().options())))
+              Stream.of("csv", "key"),
+              PAGES.stream().flatMap(page -> Stream.of(page.info().options())))
           .collect(Collectors.toUnmodifiableSet());
 
   private SiteMap() {}

@@ -33,6 +33,7 @@ public record SpendChart(String title, List<Page.Link> tabs, @Nullable Chart cha
   private static final List<Kind> STACKS =
       List.of(
           Kind.USER,
+          Kind.WORKLOAD,
           Kind.FINGERPRINT,
           Kind.TEAM,
           Kind.TOOL,

@@ -69,8 +69,8 @@ public final class UserPage {
         request.filteredUrl(),
         Accounts.isService(user),
         FindingList.top(request),
-        SpendChart.of(request, Kind.FINGERPRINT.dimension()),
-        Ranking.of(request, "what", Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.TEAM),
+        SpendChart.of(request, Kind.WORKLOAD.dimension()),
+        Ranking.of(request, "what", Kind.WORKLOAD, Kind.FINGERPRINT, Kind.TOOL, Kind.TEAM),
         Ranking.of(request, "where", Kind.TABLE, Kind.WRITTEN_TABLE, Kind.PROJECT),
         JobGrid.costliest(request));
   }

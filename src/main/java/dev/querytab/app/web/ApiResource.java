@@ -14,6 +14,8 @@ import dev.querytab.app.output.InvoiceAnswer;
 import dev.querytab.app.output.ShowbackAnswer;
 import dev.querytab.app.output.SpendAnswer;
 import dev.querytab.app.output.StorageAnswer;
+import dev.querytab.app.output.WorkloadAnswer;
+import dev.querytab.app.output.WorkloadsAnswer;
 import dev.querytab.app.pages.Download;
 import dev.querytab.app.pages.PageUrl;
 import dev.querytab.app.pages.WhatIfPage;
@@ -74,6 +76,33 @@ public final class ApiResource {
                 filter,
                 url.option("against", PeriodComparison.Against.PREVIOUS),
                 Spend.ALL_ROWS));
+  }
+
+  @GET
+  @Path("workloads")
+  public Response workloads(UriInfo uri) {
+    return answer(
+        uri, (session, filter, url) -> WorkloadsAnswer.of(comparison(session, filter, url)));
+  }
+
+  /** The key is no part of the path, since a token opens only paths of plain words. */
+  @GET
+  @Path("workloads/show")
+  public Response workload(UriInfo uri) {
+    return answer(
+        uri,
+        (session, filter, url) -> {
+          String key =
+              url.option("key")
+                  .orElseThrow(
+                      () -> new InputException("Name the workload with the parameter key"));
+          return WorkloadAnswer.of(comparison(session, filter, url), key).answer();
+        });
+  }
+
+  private static PeriodComparison comparison(ReadSession session, Filter filter, PageUrl url) {
+    return new PeriodComparison(
+        new Spend(session, filter), url.option("against", PeriodComparison.Against.PREVIOUS));
   }
 
   @GET

@@ -5,8 +5,11 @@ import static dev.querytab.Fixtures.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.querytab.Bills;
 import dev.querytab.Fixtures;
+import dev.querytab.model.format.Json;
+import dev.querytab.model.format.Urls;
 import io.quarkus.test.junit.QuarkusTest;
 import java.net.http.HttpResponse;
 import java.util.List;
@@ -25,7 +28,8 @@ class ApiResourceTest extends ServerTestBase {
             Bills.line("2026-07-10", "BI Engine", "1"));
     TestServer server = serve();
     JsonNode description = Fixtures.json(server.get("/api/v1/openapi.json").body());
-    for (String command : List.of("spend", "explain", "cache", "storage", "invoice", "showback")) {
+    for (String command :
+        List.of("spend", "explain", "workloads", "cache", "storage", "invoice", "showback")) {
       JsonNode answer = Fixtures.json(server.get("/api/v1/" + command).body());
       assertThat(answer).isEqualTo(cli.json(command));
       assertDescribed(
@@ -36,6 +40,12 @@ class ApiResourceTest extends ServerTestBase {
     }
     assertThat(Fixtures.json(server.get("/api/v1/spend?by=day&where=label:team%3Dx").body()))
         .isEqualTo(cli.json("spend", "--by", "day", "--where", "label:team=x"));
+    String key = cli.json("workloads").at("/rows/0/key").asText();
+    JsonNode workload =
+        Fixtures.json(server.get("/api/v1/workloads/show?key=" + Urls.escape(key)).body());
+    assertThat(workload).isEqualTo(cli.json("workloads", "show", key));
+    assertDescribed(workload, description.at("/components/schemas/Workload"), description);
+    assertThat(server.get("/api/v1/workloads/show").statusCode()).isEqualTo(400);
     HttpResponse<String> refused = server.get("/api/v1/spend?from=soon");
     assertThat(refused.statusCode()).isEqualTo(400);
     assertThat(Fixtures.json(refused.body()).get("error").asText()).contains("soon");
@@ -52,16 +62,18 @@ class ApiResourceTest extends ServerTestBase {
     if (value.isArray()) {
       value.forEach(item -> assertDescribed(item, resolved.get("items"), description));
     }
-    JsonNode base = description.at(resolved.at("/allOf/0/$ref").asText("#/none").substring(1));
+    ObjectNode fields = Json.object();
+    for (JsonNode base : resolved.path("allOf")) {
+      fields.setAll(
+          (ObjectNode) description.at(base.get("$ref").asText().substring(1) + "/properties"));
+    }
+    resolved
+        .path("properties")
+        .properties()
+        .forEach(own -> fields.set(own.getKey(), own.getValue()));
     value
         .properties()
         .forEach(
-            field ->
-                assertDescribed(
-                    field.getValue(),
-                    (resolved.path("properties").has(field.getKey()) ? resolved : base)
-                        .path("properties")
-                        .path(field.getKey()),
-                    description));
+            field -> assertDescribed(field.getValue(), fields.path(field.getKey()), description));
   }
 }

@@ -1,0 +1,65 @@
+package dev.querytab.app.cli;
+
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.app.output.Answer;
+import dev.querytab.app.output.WorkloadAnswer;
+import dev.querytab.app.output.WorkloadsAnswer;
+import dev.querytab.model.filter.Filter;
+import dev.querytab.model.input.InputException;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Lists the workloads. Its subcommands show or name one. */
+@Command(
+    name = "workloads",
+    description = "List models, dashboards, DAGs and other workloads, costliest first.",
+    subcommands = {WorkloadsCommand.Show.class})
+final class WorkloadsCommand extends ReadingCommand {
+  @Mixin private AgainstOption against;
+
+  @Override
+  Answer answer(ReadSession session, Filter filter) {
+    return WorkloadsAnswer.of(against.compare(session, filter));
+  }
+
+  @Command(
+      name = "show",
+      description = "Show a workload's versions, environments and upstream cost.")
+  static final class Show extends ReadingCommand {
+    @Parameters(paramLabel = "KEY", description = "As querytab workloads lists it.")
+    private String key = "";
+
+    @Mixin private AgainstOption against;
+
+    @Spec private CommandSpec command;
+
+    /** The options of the list would otherwise be ignored, and the period silently another. */
+    @Override
+    public Integer call() {
+      for (OptionSpec given : command.commandLine().getParent().getParseResult().matchedOptions()) {
+        if (!given.inherited()) {
+          throw new InputException("Put " + given.longestName() + " after show");
+        }
+      }
+      return super.call();
+    }
+
+    @Override
+    Answer answer(ReadSession session, Filter filter) {
+      WorkloadAnswer workload = WorkloadAnswer.of(against.compare(session, filter), key);
+      Answer answer = workload.answer();
+      return output.isTable()
+          ? new Answer(
+              answer.headline(),
+              answer.json(),
+              answer.table(),
+              Stream.concat(workload.facts().stream(), answer.notes().stream()).toList())
+          : answer;
+    }
+  }
+}

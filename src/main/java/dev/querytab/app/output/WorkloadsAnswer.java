@@ -1,0 +1,76 @@
+package dev.querytab.app.output;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.explain.WorkloadList;
+import dev.querytab.analysis.explain.WorkloadRow;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.SpendNotes;
+import dev.querytab.analysis.workloads.RunTotals;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.format.Json;
+import dev.querytab.model.time.Period;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The output of the {@code workloads} command: every workload, costliest first. */
+public final class WorkloadsAnswer {
+
+  static final DataTable.Columns<RunTotals> RUNS =
+      new DataTable.Columns<RunTotals>()
+          .add("runs", "Runs", Display.COUNT, RunTotals::runs)
+          .add("cost_per_run", "Per run", Display.UNIT_MONEY, RunTotals::costPerRun);
+
+  static final DataTable.Columns<WorkloadRow> ROWS =
+      new DataTable.Columns<WorkloadRow>()
+          .add("key", "Key", Display.TEXT, row -> row.key().key())
+          .add("name", WorkloadRow::name)
+          .add("kind", row -> row.key().kind().key())
+          .add("owner", "Owner", Display.TEXT, WorkloadRow::owner)
+          .add("cost", "Cost", Display.MONEY, WorkloadRow::cost)
+          .add("previous_cost", WorkloadRow::previousCost)
+          .add("like_for_like_delta", "Change", Display.CHANGE, WorkloadRow::change)
+          .addAll(RUNS, WorkloadRow::tally)
+          .add("estimated_cost", row -> row.tally().totals().estimatedCost())
+          .add(
+              "unpriced_jobs",
+              "Unpriced",
+              Display.COUNT,
+              row -> row.tally().totals().unpricedJobs());
+
+  private WorkloadsAnswer() {}
+
+  public static Answer of(PeriodComparison comparison) {
+    WorkloadList list = new WorkloadList(comparison);
+    List<WorkloadRow> rows = list.rows(WorkloadList.Sort.COST, 0, Spend.ALL_ROWS);
+    DataTable table = ROWS.from(rows);
+    ObjectNode json = header(comparison);
+    json.set("cost", Json.value(list.total().cost()));
+    json.set("previous_cost", Json.value(list.previousTotal().cost()));
+    json.putPOJO("rows", table);
+    String headline =
+        "Compute: %s%s in %s, %s"
+            .formatted(
+                comparison.now().atLeast(),
+                comparison.now().session().settings().formats().money(list.total().cost()),
+                Formats.count(rows.size(), "workload"),
+                Formats.period(comparison.now().filter().period()));
+    return new Answer(headline, json, table, notes(comparison, comparison.now()));
+  }
+
+  /** The caveats on some spend, and on which times its change compares. */
+  public static List<String> notes(PeriodComparison comparison, Spend spend) {
+    List<String> notes = new ArrayList<>(SpendNotes.of(spend));
+    Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
+    return notes;
+  }
+
+  static ObjectNode header(PeriodComparison comparison) {
+    Period earlier = comparison.before().filter().period();
+    return Answer.header(comparison.now().filter(), comparison.now().session())
+        .put("previous_from", earlier.from().toString())
+        .put("previous_to", earlier.to().toString());
+  }
+}

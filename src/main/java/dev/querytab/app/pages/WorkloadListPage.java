@@ -1,0 +1,273 @@
+package dev.querytab.app.pages;
+
+import com.google.common.collect.Lists;
+import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.explain.WorkloadList;
+import dev.querytab.analysis.explain.WorkloadList.Family;
+import dev.querytab.analysis.explain.WorkloadList.Sort;
+import dev.querytab.analysis.explain.WorkloadRow;
+import dev.querytab.analysis.usage.Totals;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.app.output.WorkloadsAnswer;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.input.InputException;
+import dev.querytab.model.workloads.WorkloadKey;
+import dev.querytab.model.workloads.WorkloadKind;
+import dev.querytab.savings.tracking.SavingsReport;
+import dev.querytab.savings.tracking.WorkloadSavings;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Every model, dashboard, DAG and other workload, with its cost and what has changed. */
+@Path("/workloads")
+public final class WorkloadListPage {
+  /** The search form carries the fields, which are the URL's other parameters. */
+  @CheckedTemplate(basePath = "pages")
+  public record WorkloadListView(
+      Header header,
+      List<Link> kinds,
+      List<Link> tools,
+      String name,
+      List<Field> fields,
+      Grid rows,
+      List<Link> paging)
+      implements Page {}
+
+  private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
+  private static final Dimension TOOL = Kind.TOOL.dimension();
+  private static final int ROWS = 50;
+  private static final int MAX_PAGES = 200;
+  private static final int MAX_TOOLS = 8;
+  private static final int MAX_NAME = 500;
+
+  private final PageRenderer renderer;
+
+  WorkloadListPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(
+      title = "Workloads",
+      position = 25,
+      needsJobs = true,
+      options = {"against", "kind", "name", "page", "sort"})
+  public Response get() {
+    return renderer.render(WorkloadListPage::of);
+  }
+
+  public static WorkloadListView of(PageRequest request) {
+    PageUrl url = request.url();
+    String name = url.option("name").orElse("").strip();
+    if (name.length() > MAX_NAME) {
+      throw new InputException("A search is at most " + MAX_NAME + " characters long");
+    }
+    WorkloadKind kind =
+        url.option("kind").isEmpty() ? null : url.option("kind", WorkloadKind.MODEL);
+    Sort sort = url.option("sort", Sort.COST);
+    int page = url.page(MAX_PAGES);
+
+    PeriodComparison comparison = WhyPage.comparison(request);
+    WorkloadList all = new WorkloadList(comparison);
+    WorkloadList named = name.isEmpty() ? all : all.named(name);
+    WorkloadList list = kind == null ? named : named.ofKind(kind);
+    List<Family> families = named.families();
+    long count =
+        families.stream()
+            .filter(family -> kind == null || family.kind() == kind)
+            .mapToLong(Family::workloads)
+            .sum();
+    List<WorkloadRow> rows =
+        list.rows(sort, request.wantsCsv() ? 0 : (page - 1) * ROWS, request.limit("rows", ROWS));
+
+    String empty =
+        page > 1 && count > 0
+            ? "The list ends before this page."
+            : name.isEmpty() && kind == null
+                ? request.noJobs()
+                : "No workload of this period or the one before matches.";
+    return new WorkloadListView(
+        Page.Header.dated(
+            headline(request, comparison, list.total(), count, !list.equals(all)),
+            List.of(),
+            WorkloadsAnswer.notes(comparison, comparison.now())),
+        kinds(url, families, kind),
+        tools(request, families),
+        name,
+        url.without("name").fields(),
+        grid(request, comparison, rows, sort).ifEmpty(empty).build(request, "rows"),
+        url.paging(page, (long) page * ROWS < count && page < MAX_PAGES));
+  }
+
+  private static String headline(
+      PageRequest request,
+      PeriodComparison comparison,
+      Totals total,
+      long count,
+      boolean narrowed) {
+    if (total.cost() == null) {
+      return "The cost of these workloads is unknown.";
+    }
+    String cost =
+        Formats.count(count, "workload")
+            + " cost "
+            + comparison.now().atLeast()
+            + request.cost(total);
+    return narrowed
+        ? cost + " of " + request.cost(comparison.now().total()) + "."
+        : cost + comparison.trend() + ".";
+  }
+
+  private static List<Page.Link> kinds(
+      PageUrl url, List<Family> families, @Nullable WorkloadKind chosen) {
+    List<Page.Link> links = new ArrayList<>();
+    links.add(new Page.Link("All", url.without("kind").href(), chosen == null));
+    for (WorkloadKind kind : WorkloadKind.values()) {
+      if (kind == chosen || families.stream().anyMatch(family -> family.kind() == kind)) {
+        links.add(new Page.Link(kind.title(), url.with("kind", kind).href(), kind == chosen));
+      }
+    }
+    return links;
+  }
+
+  /** Each sets the filter by tool. None if no tool names a workload. */
+  private static List<Page.Link> tools(PageRequest request, List<Family> families) {
+    boolean filtered =
+        request.filter().conditions().stream()
+            .anyMatch(condition -> condition.dimension().equals(TOOL));
+    List<Page.Link> links = new ArrayList<>();
+    links.add(new Page.Link("All", request.url().without(TOOL).href(), !filtered));
+    families.stream()
+        .map(Family::tool)
+        .filter(Objects::nonNull)
+        .distinct()
+        .limit(MAX_TOOLS)
+        .forEach(
+            tool ->
+                links.add(
+                    new Page.Link(
+                        tool,
+                        request.url().and(TOOL, tool).href(),
+                        filtered && request.filter().allows(Kind.TOOL, tool))));
+    return filtered || links.size() > 1 ? links : List.of();
+  }
+
+  private static GridBuilder<WorkloadRow> grid(
+      PageRequest request, PeriodComparison comparison, List<WorkloadRow> rows, Sort sort) {
+    BiConsumer<GridBuilder<WorkloadRow>, Sort> sorter =
+        (columns, by) ->
+            columns.sortable(request.url().with("sort", by), by == sort ? "descending" : null);
+    SavingsReport savings = SavingsReport.of(request.session());
+
+    GridBuilder<WorkloadRow> grid =
+        new GridBuilder<>(rows)
+            .csvOnly("key", row -> row.key().key())
+            .text("name", "Workload", WorkloadRow::name)
+            .style("stacked")
+            .link(row -> url(request, row.key().key()))
+            .detail(row -> describe(row.key()))
+            .csvOnly("kind", row -> row.key().kind().key())
+            .text("owner", "Owner", WorkloadRow::owner)
+            .style("owner")
+            .minor();
+    if (!request.wantsCsv()) {
+      Map<String, String> lines =
+          Sparklines.of(comparison.now(), WORKLOAD, Lists.transform(rows, row -> row.key().key()));
+      String days = Formats.period(Sparklines.periodOf(comparison.now().filter().period()));
+      grid.text(
+              "trend",
+              "Trend",
+              row -> lines.containsKey(row.key().key()) ? "Daily cost, " + days : null)
+          .sparkline(row -> lines.get(row.key().key()))
+          .style("trend")
+          .minor();
+    }
+    grid.money("cost", "Cost", WorkloadRow::cost)
+        .shownAs(row -> request.cost(row.tally().totals()))
+        .detail(row -> unpriced(row.tally().totals()))
+        .style("lead");
+    sorter.accept(grid, Sort.COST);
+    grid.csvOnly("previous_cost", WorkloadRow::previousCost)
+        .add("like_for_like_delta", "Change", Display.CHANGE, WorkloadRow::change)
+        .detail(WorkloadListPage::changeShare);
+    sorter.accept(grid, Sort.CHANGE);
+    grid.count("runs", "Runs", row -> row.tally().runs())
+        .shownAs(row -> row.key().kind() == WorkloadKind.IDLE ? "-" : null)
+        .minor();
+    sorter.accept(grid, Sort.RUNS);
+    grid.add("cost_per_run", "Per run", Display.UNIT_MONEY, row -> row.tally().costPerRun())
+        .shownAs(row -> Objects.equals(row.tally().runs(), 0L) ? "-" : null)
+        .minor();
+    sorter.accept(grid, Sort.COST_PER_RUN);
+    return grid.money(
+            "monthly_saving",
+            "Open savings",
+            row -> savings.ofWorkload(row.key().key()).monthlySaving())
+        .shownAs(row -> saving(request, savings, row.key().key()))
+        .detail(row -> findings(savings.ofWorkload(row.key().key())))
+        .minor()
+        .csvOnly("estimated_cost", row -> row.tally().totals().estimatedCost())
+        .csvOnly("unpriced_jobs", row -> row.tally().totals().unpricedJobs());
+  }
+
+  /** Its page, compared with the same earlier period. Unused slots have the capacity page. */
+  static PageUrl url(PageRequest request, String key) {
+    PageUrl page = request.detail(WORKLOAD, key);
+    return page == null
+        ? request.url().to("/capacity")
+        : request
+            .url()
+            .option("against")
+            .map(against -> page.with("against", against))
+            .orElse(page);
+  }
+
+  /** Such as "dbt · Model". */
+  static String describe(WorkloadKey key) {
+    String kind = key.kind().title();
+    return key.tool() == null || key.tool().equals(kind) ? kind : key.tool() + " · " + kind;
+  }
+
+  static String saving(PageRequest request, SavingsReport savings, String key) {
+    BigDecimal saving = savings.ofWorkload(key).monthlySaving();
+    return saving != null ? request.estimate(saving) : savings.hasReview() ? "-" : Formats.UNKNOWN;
+  }
+
+  private static @Nullable String findings(WorkloadSavings savings) {
+    return savings.findings().isEmpty()
+        ? null
+        : savings.monthlySaving() == null
+            ? Formats.count(savings.findings().size(), "finding")
+            : "a month";
+  }
+
+  private static @Nullable String unpriced(Totals totals) {
+    return totals.unpricedJobs() == 0
+        ? null
+        : "excludes " + Formats.count(totals.unpricedJobs(), "job");
+  }
+
+  private static @Nullable String changeShare(WorkloadRow row) {
+    if (row.change() == null || row.change().signum() == 0) {
+      return null;
+    }
+    Double share = row.changeShare();
+    if (share == null) {
+      return "up from 0";
+    }
+    return row.tally().totals().jobs() == 0 && share == -1
+        ? "stopped"
+        : Math.abs(share) < 0.005 ? null : (share > 0 ? "+" : "") + Formats.wholePercent(share);
+  }
+}

@@ -1,0 +1,348 @@
+package dev.querytab.app.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.explain.WorkloadList;
+import dev.querytab.analysis.explain.WorkloadRow;
+import dev.querytab.analysis.spend.Breakdown;
+import dev.querytab.analysis.spend.DaySpend;
+import dev.querytab.analysis.usage.Amount;
+import dev.querytab.analysis.usage.Key;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Totals;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.analysis.usage.WorkloadInfo;
+import dev.querytab.analysis.workloads.Edit;
+import dev.querytab.analysis.workloads.RunTotals;
+import dev.querytab.analysis.workloads.Version;
+import dev.querytab.analysis.workloads.WorkloadDetails;
+import dev.querytab.analysis.workloads.WorkloadDetails.RunDay;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.app.output.WorkloadAnswer;
+import dev.querytab.app.output.WorkloadsAnswer;
+import dev.querytab.model.facts.Accounts;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.format.Formats;
+import dev.querytab.model.workloads.Environment;
+import dev.querytab.model.workloads.WorkloadKey;
+import dev.querytab.model.workloads.WorkloadKind;
+import dev.querytab.savings.tracking.SavingsReport;
+import io.quarkus.qute.CheckedTemplate;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Response;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One workload: what a run costs, how its SQL has changed, and who and what it is for. */
+@Path("/workloads/{key:.+}")
+public final class WorkloadPage {
+  @CheckedTemplate(basePath = "pages")
+  public record WorkloadView(
+      Header header,
+      PageUrl url,
+      WorkloadInfo info,
+      String kind,
+      List<Fact> byline,
+      RunCharts runs,
+      @Nullable VersionsPanel versions,
+      @Nullable FindingList findings,
+      Grid fixes,
+      @Nullable Grid environments,
+      @Nullable Tests tests,
+      Ranking who,
+      Ranking queries,
+      @Nullable Grid people,
+      @Nullable SqlListing sql,
+      SpendChart chart,
+      Grid costliest)
+      implements Page {}
+
+  /** The means of a run in production, by day. A chart is null if it would have no point. */
+  public record RunCharts(String suffix, @Nullable Chart cost, @Nullable Chart duration) {}
+
+  public record Tests(String intro, Grid grid) {}
+
+  private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
+  private static final int TEST_ROWS = 10;
+
+  private final PageRenderer renderer;
+
+  WorkloadPage(PageRenderer renderer) {
+    this.renderer = renderer;
+  }
+
+  @GET
+  @PageInfo(
+      title = "Workload",
+      options = {"against", "stack", "who"})
+  public Response get(@PathParam("key") String key) {
+    return renderer.render(request -> of(request, key));
+  }
+
+  public static WorkloadView of(PageRequest asked, String key) {
+    ReadSession session = asked.session();
+    if (!session.workloads().knows(key)) {
+      throw new PageNotFoundException(WorkloadAnswer.noSuchWorkload(session, key));
+    }
+    PageRequest all = PageRequest.of(asked.url().without(WORKLOAD), session);
+    PageRequest request = all.about(Kind.WORKLOAD, key);
+    WorkloadAnswer workload = WorkloadAnswer.of(WhyPage.comparison(all), key);
+    WorkloadInfo info = session.workloads().describe(key);
+    return new WorkloadView(
+        Page.Header.dated(
+            workload.headline(),
+            stats(request, workload),
+            WorkloadsAnswer.notes(workload.comparison(), request.spend())),
+        request.filteredUrl(),
+        info,
+        WorkloadListPage.describe(info.key()),
+        byline(all, workload),
+        runCharts(request, workload),
+        VersionsPanel.of(request, key, workload.versions()),
+        FindingList.top(request),
+        SavingsPage.ledger(request, SavingsReport.of(session).ofWorkload(key).fixes()),
+        environments(request, workload.environments()),
+        tests(all, workload),
+        Ranking.of(request, "who", Kind.USER, Kind.TEAM, Kind.PROJECT),
+        queries(request, workload),
+        people(request),
+        sql(request, workload),
+        SpendChart.of(request, Kind.USER.dimension()),
+        JobGrid.costliest(request));
+  }
+
+  private static List<Page.Stat> stats(PageRequest request, WorkloadAnswer workload) {
+    WorkloadRow row = workload.row();
+    Totals totals = row.tally().totals();
+    Long runs = row.tally().runs();
+    Formats formats = request.formats();
+    PeriodComparison comparison = workload.comparison();
+    int sign = row.change() == null ? 0 : row.change().signum();
+    PageUrl why = request.to("/why");
+    RunTotals production = workload.environments().get(Environment.PRODUCTION);
+    SavingsReport savings = SavingsReport.of(request.session());
+    int findings = savings.ofWorkload(row.key().key()).findings().size();
+    return List.of(
+        new Page.Stat(
+            "Cost",
+            request.cost(totals),
+            Formats.percent(totals.shareOf(comparison.now().total())) + " of compute"),
+        new Page.Stat(
+            "Change",
+            formats.signedMoney(row.change()),
+            row.change() == null
+                ? "nothing to compare with"
+                : "against "
+                    + Formats.period(comparison.before().filter().period())
+                    + comparison.leftOutSuffix(),
+            sign > 0 ? "up" : sign < 0 ? "down" : "",
+            request
+                .url()
+                .option("against")
+                .map(against -> why.with("against", against))
+                .orElse(why)
+                .href()),
+        new Page.Stat(
+                "Runs",
+                Display.COUNT.show(runs, formats),
+                Formats.count(totals.jobs(), "job")
+                    + (totals.failedJobs() == 0
+                        ? ""
+                        : ", " + Formats.count(totals.failedJobs()) + " failed"))
+            .linking(request.to("/jobs")),
+        new Page.Stat(
+            "Cost per run",
+            Objects.equals(runs, 0L) ? "-" : formats.unitMoney(row.tally().costPerRun()),
+            production == null || workload.environments().size() == 1
+                ? "the mean"
+                : formats.unitMoney(production.costPerRun()) + " in production"),
+        new Page.Stat(
+                "Open savings",
+                WorkloadListPage.saving(request, savings, row.key().key()),
+                findings > 0
+                    ? "a month, in " + Formats.count(findings, "finding")
+                    : savings.hasReview() ? "no open finding" : "not checked yet")
+            .linking(request.to("/savings")));
+  }
+
+  private static List<Page.Fact> byline(PageRequest all, WorkloadAnswer workload) {
+    List<Page.Fact> facts = new ArrayList<>();
+    String owner = workload.row().owner();
+    facts.add(
+        new Page.Fact("Owner", owner == null ? Formats.UNKNOWN : Accounts.shorten(owner), null));
+    List<String> schedulers = workload.details().schedulers();
+    if (!schedulers.isEmpty()) {
+      boolean isWorkload =
+          schedulers.size() == 1
+              && all.session().storedValues().contains(WORKLOAD, schedulers.get(0));
+      facts.add(
+          new Page.Fact(
+              "Run by",
+              Formats.some(
+                  schedulers.stream().map(key -> all.session().names().of(WORKLOAD, key)).toList()),
+              isWorkload ? WorkloadListPage.url(all, schedulers.get(0)).href() : null));
+    }
+    return facts;
+  }
+
+  private static RunCharts runCharts(PageRequest request, WorkloadAnswer workload) {
+    Map<LocalDate, RunDay> days = workload.details().runDays();
+    Set<LocalDate> edited =
+        workload.versions().stream()
+            .filter(version -> version.edit() != null)
+            .map(version -> request.period().dayOf(version.firstSeen()))
+            .collect(Collectors.toSet());
+    return new RunCharts(
+        workload.environments().size() > 1 ? " in production" : "",
+        chart(
+            request,
+            "per-run",
+            Display.UNIT_MONEY,
+            "Mean cost of a run",
+            means(days, RunDay::cost),
+            edited),
+        chart(
+            request,
+            "duration",
+            Display.SECONDS,
+            "Mean duration of a run",
+            means(days, RunDay::seconds),
+            edited));
+  }
+
+  private static Map<LocalDate, Double> means(
+      Map<LocalDate, RunDay> days, Function<RunDay, @Nullable Double> mean) {
+    Map<LocalDate, Double> means = new HashMap<>();
+    days.forEach(
+        (day, run) ->
+            Optional.ofNullable(mean.apply(run)).ifPresent(value -> means.put(day, value)));
+    return means;
+  }
+
+  private static @Nullable Chart chart(
+      PageRequest request,
+      String id,
+      Display type,
+      String series,
+      Map<LocalDate, Double> means,
+      Set<LocalDate> edited) {
+    if (means.isEmpty()) {
+      return null;
+    }
+    List<DaySpend> days = request.spend().days();
+    List<Chart.Point> points = new ArrayList<>();
+    for (DaySpend day : days.subList(Math.max(0, days.size() - Chart.MAX_DAYS), days.size())) {
+      Chart.Point point = Chart.Point.of(day.day(), day.extent(), means.get(day.day()));
+      points.add(edited.contains(day.day()) ? point.marked("Edited") : point);
+    }
+    return Chart.lines(request, id, type, List.of(series), points);
+  }
+
+  /** Null if it ran only in production. */
+  private static @Nullable Grid environments(
+      PageRequest request, Map<Environment, RunTotals> environments) {
+    if (environments.keySet().stream().allMatch(Environment.PRODUCTION::equals)) {
+      return null;
+    }
+    GridBuilder<Map.Entry<Environment, RunTotals>> grid =
+        new GridBuilder<>(environments.entrySet())
+            .text("name", "Environment", row -> row.getKey().key())
+            .shownAs(row -> row.getKey().title())
+            .style("time");
+    return VersionsPanel.runColumns(request, grid, Map.Entry::getValue)
+        .build(request, "environments");
+  }
+
+  private static @Nullable Tests tests(PageRequest all, WorkloadAnswer workload) {
+    WorkloadDetails.Tests tests = workload.details().tests();
+    if (tests.keys().isEmpty()) {
+      return null;
+    }
+    WorkloadList list = new WorkloadList(workload.comparison()).only(tests.keys());
+    List<WorkloadRow> rows = list.rows(WorkloadList.Sort.COST, 0, tests.keys().size());
+    GridBuilder<WorkloadRow> grid =
+        new GridBuilder<>(all.first("tests", TEST_ROWS, rows))
+            .csvOnly("key", row -> row.key().key())
+            .text("name", "Test", WorkloadRow::name)
+            .style("stacked")
+            .link(row -> WorkloadListPage.url(all, row.key().key()))
+            .count("runs", "Runs", row -> row.tally().runs())
+            .money("cost", "Cost", WorkloadRow::cost)
+            .shownAs(row -> all.cost(row.tally().totals()))
+            .ifEmpty("None of the tests in the manifest ran in this period.");
+    String intro =
+        "%s%s cost %s on top of the model.%s"
+            .formatted(
+                Formats.count(rows.size(), "test"),
+                tests.declared() ? "" : " that read its table",
+                all.cost(list.total()),
+                rows.size() > TEST_ROWS ? " These are the costliest." : "");
+    return new Tests(intro, grid.build(all, "tests"));
+  }
+
+  /** Of production, since each CI schema makes a query of its own. */
+  private static Ranking queries(PageRequest request, WorkloadAnswer workload) {
+    Map<@Nullable String, String> notes = new HashMap<>();
+    for (Version version : workload.versions()) {
+      Edit edit = version.edit();
+      if (edit != null) {
+        String day = Formats.day(request.period().dayOf(edit.at()));
+        edit.removed().forEach(query -> notes.put(query, "until " + day));
+        edit.added().forEach(query -> notes.put(query, "since " + day));
+      }
+    }
+    Dimension query = Kind.FINGERPRINT.dimension();
+    Breakdown queries =
+        request
+            .spend()
+            .partBy(workload.details().production(), query, request.limit("queries", Ranking.ROWS));
+    return new Ranking(
+        Ranking.columns(request, queries, line -> notes.get(line.key())).build(request, "queries"),
+        List.of(),
+        request.to("/queries").with("by", query).href());
+  }
+
+  /** Those behind Looker's account, if its history was imported; otherwise null. */
+  private static @Nullable Grid people(PageRequest request) {
+    Key<String> person = request.session().workloads().lookerPerson();
+    Usage looker = request.spend().usage().where(Kind.TOOL.dimension(), "Looker");
+    List<Amount> costs = looker.largest("sum(cost)", request.limit("people", Ranking.ROWS), person);
+    if (costs.stream().allMatch(cost -> cost.values().orNull(person) == null)) {
+      return null;
+    }
+    return new GridBuilder<>(costs)
+        .text(
+            "person",
+            "Person",
+            cost -> requireNonNullElse(cost.values().orNull(person), "(not in the history)"))
+        .bar(Amount::amount)
+        .money("cost", "Cost", Amount::amount)
+        .build(request, "people");
+  }
+
+  /** Null unless one query is all that it now runs. */
+  private static @Nullable SqlListing sql(PageRequest request, WorkloadAnswer workload) {
+    WorkloadKey key = workload.row().key();
+    List<String> queries =
+        key.kind() == WorkloadKind.QUERY
+            ? List.of(key.id())
+            : workload.versions().isEmpty()
+                ? List.of()
+                : Iterables.getLast(workload.versions()).fingerprints();
+    return queries.size() == 1 ? SqlListing.ofQuery(request, queries.get(0)).orElse(null) : null;
+  }
+}
