@@ -1,16 +1,18 @@
 # The demo's settings. This file is written anew each time the demo is made.
 teams:
   - label: team
-  - team: growth
-    user: [analyst-1@shop.example, analyst-4@shop.example]
-  - team: finance
-    user: controller-*@shop.example
-  - team: data-platform
-    project: demo-shop-data
-alerts:
-  min-cost: 2
+  - {team: analytics, project: acme-looker}
+  - {team: finance, project: acme-finance}
+  - {team: marketing, project: acme-marketing}
+  - {team: operations, project: acme-operations}
+  - {team: product, project: acme-product}
+  - {team: core, project: [acme-core, acme-dwh, acme-pipelines, acme-raw]}
 budgets:
-  - {name: Everything, amount: 260}
-  - {name: Growth team, amount: 12, per: week, where: team=growth}
-  - {name: Analytics cost centre, amount: 30, where: "label:cost-center=analytics"}
-  - {name: Each analyst, tib: 0.25, per: day, each-user: true, where: account=person, thresholds: 100}
+  - {name: Everything, amount: 58000}
+  - {name: Operations team, amount: 2000, per: week, where: team=operations, thresholds: 100}
+  - {name: Analytics cost centre, amount: 13000, where: "label:cost-center=analytics"}
+  - {name: Each person, tib: 20, per: day, each-user: true, where: account=person, thresholds: 100}
+tools:
+  - {tool: Looker, url: "https://looker.example.com"}
+  - {tool: Airflow, url: "https://airflow.example.com"}
+  - {tool: dbt, link: "https://git.example.com/data/{package}/blob/main/{file}"}

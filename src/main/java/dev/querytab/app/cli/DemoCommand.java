@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 /** Generates the demo, and serves it. */
 @Command(
     name = "demo",
-    description = "Serve the dashboard with a made-up online shop's data, kept apart from yours.")
+    description = "Serve the dashboard with a made-up company's data, kept apart from yours.")
 final class DemoCommand extends Subcommand {
   @Mixin private ListenOptions listen;
 
@@ -26,9 +26,7 @@ final class DemoCommand extends Subcommand {
     Settings own = settings();
     ListenAddress address = noServe ? null : listen.addressWithoutSignIn(own);
     Settings settings = Demo.settings(address == null ? own : own.withPort(address.port()));
-    say(
-        "Making up %s days of an online shop's BigQuery use in %s ..."
-            .formatted(Demo.DAYS, settings.data()));
+    say("Making up 13 months of a company's BigQuery use in " + settings.data() + " ...");
     try (ServerData demo = ServerData.newDemo(settings, invocation().clock())) {
       say("For the other commands, add: --data " + settings.data());
       return address == null ? OK : ServerLauncher.run(demo, address, this::say);

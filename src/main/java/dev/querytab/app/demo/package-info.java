@@ -1,4 +1,4 @@
-/** A made-up online shop, whose jobs and tables are stored by the same code as real ones. */
+/** A made-up online company, whose jobs and tables are stored by the same code as real ones. */
 @NullMarked
 package dev.querytab.app.demo;
 

@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.querytab.CliTestBase;
 import dev.querytab.OfferedSql;
-import dev.querytab.model.facts.Job;
-import dev.querytab.model.time.Period;
 import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
 import dev.querytab.store.Sql;
@@ -15,7 +13,7 @@ import dev.querytab.store.Store;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -114,9 +112,8 @@ class DemoTest extends CliTestBase {
 
   @Test
   void theSameMomentGivesTheSameJobs() {
-    Period period = Period.endingOn(LocalDate.parse("2026-07-10"), Demo.DAYS, Period.INVOICE_ZONE);
-    Supplier<List<Job>> jobs =
-        () -> new JobSimulator(Shop.load(), period, period.end()).jobs(period.to());
+    ZonedDateTime now = ZonedDateTime.parse("2026-07-10T23:00:00Z");
+    Supplier<List<SimulatedDay.Ran>> jobs = () -> new Simulation(now).day(0);
     assertThat(jobs.get()).isNotEmpty().isEqualTo(jobs.get());
   }
 

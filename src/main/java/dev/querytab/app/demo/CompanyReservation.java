@@ -2,6 +2,7 @@ package dev.querytab.app.demo;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.querytab.model.facts.CapacityRange;
 import dev.querytab.model.facts.Edition;
 import dev.querytab.model.facts.Job;
@@ -16,31 +17,44 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What the shop's one reservation is billed. Like Google's, its autoscaler holds slots a little
+ * What the company's one reservation is billed. Like Google's, its autoscaler holds slots a little
  * longer than it must.
  */
-final class ShopReservation {
-  static final String ID = "demo-shop-admin:US.science";
-  private static final String ADMIN = "demo-shop-admin";
-  private static final int MAX_SLOTS = 200;
+final class CompanyReservation {
+  static final String ID = "acme-admin:US.batch";
+  static final String PROJECT = "acme-batch";
+  static final int MAX_SLOTS = 800;
+
+  private static final String ADMIN = "acme-admin";
+  private static final int BASELINE = 50;
   private static final int STEP = 50;
   private static final int LINGERS_SECONDS = 4;
 
-  private ShopReservation() {}
+  private final Map<Instant, Long> autoscaled = new HashMap<>();
 
-  /** Its jobs never overlap. */
-  static CapacityFacts of(List<Job> jobs, Instant from, Instant until) {
-    Map<Instant, Long> billed = new HashMap<>();
-    for (Job job : jobs) {
-      long millis =
-          Duration.between(requireNonNull(job.startedAt()), requireNonNull(job.endedAt()))
-              .toMillis();
-      long slots = (long) Math.ceil((double) requireNonNull(job.slotMs()) / millis / STEP) * STEP;
-      billed.merge(
-          job.startedAt().truncatedTo(ChronoUnit.HOURS),
-          slots * (Math.max(60, millis / 1000) + LINGERS_SECONDS),
-          Long::sum);
+  static boolean serves(String project) {
+    return project.equals(PROJECT);
+  }
+
+  /** Its jobs never overlap. Those that ran elsewhere are passed over. */
+  void add(Job job) {
+    if (!ID.equals(job.reservation())) {
+      return;
     }
+    Instant at = requireNonNull(job.startedAt());
+    double used =
+        (double) requireNonNull(job.slotMs()) / Duration.between(at, job.billedAt()).toMillis();
+    long slots = Math.max(0, (long) Math.ceil(used / STEP) * STEP - BASELINE);
+    Instant end = job.billedAt().plusSeconds(LINGERS_SECONDS);
+    while (at.isBefore(end)) {
+      Instant hour = at.truncatedTo(ChronoUnit.HOURS);
+      Instant next = Comparators.min(end, hour.plus(Duration.ofHours(1)));
+      autoscaled.merge(hour, slots * Duration.between(at, next).toSeconds(), Long::sum);
+      at = next;
+    }
+  }
+
+  CapacityFacts facts(Instant from, Instant until) {
     Instant start = from.truncatedTo(ChronoUnit.HOURS);
     Instant end = until.truncatedTo(ChronoUnit.MINUTES);
     List<ReservationPeriod> periods =
@@ -54,8 +68,8 @@ final class ShopReservation {
                         Edition.ENTERPRISE,
                         hour,
                         (int) Math.min(60, Duration.between(hour, end).toMinutes()),
-                        0,
-                        billed.getOrDefault(hour, 0L),
+                        BASELINE,
+                        autoscaled.getOrDefault(hour, 0L),
                         MAX_SLOTS))
             .toList();
     return new CapacityFacts(

@@ -7,21 +7,14 @@ import dev.querytab.analysis.invoice.ModelledCharges;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.config.Settings;
-import dev.querytab.model.facts.BillingModel;
 import dev.querytab.model.facts.ChargeKind;
-import dev.querytab.model.facts.DatasetModel;
 import dev.querytab.model.facts.InvoiceLine;
-import dev.querytab.model.facts.StorageUsage;
-import dev.querytab.model.facts.StoredBytes;
-import dev.querytab.model.facts.TableStorage;
 import dev.querytab.model.time.Months;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.BillingTerms;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.store.Store;
 import dev.querytab.store.billing.InvoiceWriter;
-import dev.querytab.store.sizes.StorageUsageWriter;
-import dev.querytab.store.sizes.StorageWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Clock;
@@ -33,39 +26,33 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shop's storage usage, and a fictional invoice for this month and the last. Both are made from
- * what the demo has already stored, with a few differences planted, so they prove nothing.
+ * A fictional invoice for this month and the last. It is made from what the demo has already
+ * stored, with a few differences planted, so it proves nothing.
  */
-final class ShopInvoice {
+final class CompanyInvoice {
   private static final String ACCOUNT = "000000-DE4000-000000";
   private static final String EDITION_SKU = "BigQuery Enterprise Edition for US (multi-region)";
-  private static final int USAGE_DAYS = 90;
-  private static final int USAGE_LAG_DAYS = 4;
   private static final BigDecimal DISCOUNT = new BigDecimal("0.04");
   private static final BigDecimal UNEXPLAINED = new BigDecimal("1.004");
-  private static final BigDecimal TAX_USD = new BigDecimal("7.85");
+  private static final BigDecimal TAX_USD = new BigDecimal("1840.25");
 
   private final BillingTerms terms;
   private final Instant exportedAt;
   private final List<InvoiceLine> lines = new ArrayList<>();
 
-  private ShopInvoice(BillingTerms terms, Instant exportedAt) {
+  private CompanyInvoice(BillingTerms terms, Instant exportedAt) {
     this.terms = terms;
     this.exportedAt = exportedAt;
   }
 
-  static void write(
-      Store store, Settings settings, List<StorageWriter.Snapshot> history, Instant now) {
-    StorageUsageWriter.write(store, now, usage(history));
+  static void write(Store store, Settings settings, Instant now) {
     // At list prices in dollars, whatever the user's terms are.
     Settings list =
         settings.withPricing(new Pricing(settings.pricing().prices(), BillingTerms.LIST));
-    ShopInvoice invoice = new ShopInvoice(settings.pricing().terms(), now);
+    CompanyInvoice invoice = new CompanyInvoice(settings.pricing().terms(), now);
     YearMonth month = YearMonth.from(now.atZone(Period.INVOICE_ZONE));
     InvoiceWriter.write(
         store,
@@ -77,42 +64,6 @@ final class ShopInvoice {
                   return invoice.lines;
                 }),
         List.of());
-  }
-
-  private static List<StorageUsage> usage(List<StorageWriter.Snapshot> history) {
-    List<StorageUsage> usage = new ArrayList<>();
-
-    for (StorageWriter.Snapshot snapshot :
-        history.subList(history.size() - USAGE_DAYS, history.size() - USAGE_LAG_DAYS)) {
-      LocalDate day = LocalDate.ofInstant(snapshot.takenAt(), ZoneOffset.UTC);
-      Set<String> physical =
-          snapshot.models().stream()
-              .filter(model -> model.model() == BillingModel.PHYSICAL)
-              .map(DatasetModel::dataset)
-              .collect(Collectors.toSet());
-      for (TableStorage table : snapshot.tables()) {
-        StoredBytes bytes = table.bytes();
-        boolean logical = !physical.contains(table.dataset());
-        if (!"CLONE".equals(table.tableType()) && !"SNAPSHOT".equals(table.tableType())) {
-          usage.add(
-              new StorageUsage(
-                  day,
-                  Shop.WAREHOUSE,
-                  Demo.LOCATION,
-                  table.dataset(),
-                  logical ? allDay(bytes.activeLogical()) : 0,
-                  logical ? allDay(bytes.longTermLogical()) : 0,
-                  logical ? 0 : allDay(bytes.activePhysical()) + allDay(bytes.failSafe()),
-                  logical ? 0 : allDay(bytes.longTermPhysical())));
-        }
-      }
-    }
-    return usage;
-  }
-
-  /** In MiB-seconds, as Google reports storage. */
-  private static long allDay(@Nullable Long bytes) {
-    return Math.round(requireNonNull(bytes) * 86_400.0 / (1 << 20));
   }
 
   private void bill(ReadSession session, YearMonth month) {
@@ -154,8 +105,8 @@ final class ShopInvoice {
     }
     for (LocalDate day : Months.period(month, Period.INVOICE_ZONE).days()) {
       if (day.isBefore(today)) {
-        add(day, "BigQuery", "Analysis", "demo-shop-sandbox", new BigDecimal("0.35"), null);
-        add(day, "BigQuery BI Engine", "BI Engine", Shop.WAREHOUSE, new BigDecimal("0.9984"), null);
+        add(day, "BigQuery", "Analysis", "acme-sandbox", new BigDecimal("21.35"), null);
+        add(day, "BigQuery BI Engine", "BI Engine", "acme-looker", new BigDecimal("19.968"), null);
       }
     }
     if (month.atEndOfMonth().isBefore(today)) {
@@ -163,11 +114,11 @@ final class ShopInvoice {
           month.atDay(15),
           "BigQuery",
           "Analysis",
-          Shop.WAREHOUSE,
+          "acme-dwh",
           "regular",
           BigDecimal.ZERO,
           BigDecimal.ZERO,
-          Map.of("PROMOTION", BigDecimal.valueOf(-20).multiply(terms.perUsd())),
+          Map.of("PROMOTION", BigDecimal.valueOf(-500).multiply(terms.perUsd())),
           BigDecimal.ZERO);
       add(month.atEndOfMonth(), "BigQuery", "Tax", null, "tax", TAX_USD, null, Map.of(), null);
     }

@@ -2,7 +2,6 @@ package dev.querytab.app.demo;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Splitter;
 import dev.querytab.model.catalog.Catalog;
 import dev.querytab.model.catalog.DatasetOptions;
 import dev.querytab.model.catalog.PartitionMonth;
@@ -26,15 +25,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** The shop's layouts, options, partitions, streaming and job stages. */
-final class ShopCatalog {
+/** The company's layouts, options, partitions, streaming and job stages. */
+final class CompanyCatalog {
   private static final int STREAMED_DAYS = 60;
   private static final int BYTES_A_ROW = 1500;
 
-  private ShopCatalog() {}
+  private CompanyCatalog() {}
 
   /** The query plans are those of {@code lastJobs}: the last job with each fault in its stages. */
-  static Catalog of(Shop shop, Instant now, Map<Shop.Stages, Job> lastJobs) {
+  static Catalog of(Warehouse warehouse, Instant now, Map<Company.PlanFault, Job> lastJobs) {
     LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
     List<QueryPlan> plans = new ArrayList<>();
     lastJobs.forEach(
@@ -48,36 +47,35 @@ final class ShopCatalog {
             new HashMap<>(),
             new HashMap<>(),
             new ArrayList<>(),
-            Set.of(Shop.WAREHOUSE),
+            Set.copyOf(Warehouse.PROJECTS),
             plans);
-    for (Shop.Dataset dataset : shop.datasets()) {
-      catalog.datasets().put(Shop.WAREHOUSE + "." + dataset.name(), DatasetOptions.NONE);
-      for (Shop.Table table : dataset.tables()) {
-        String name = Shop.WAREHOUSE + "." + dataset.name() + "." + table.name();
-        catalog.options().put(name, TableOptions.NONE);
-        List<TableLayout.Column> columns =
-            table.columns().stream()
-                .map(Splitter.on(' ')::splitToList)
-                .map(words -> new TableLayout.Column(words.get(0), words.get(1)))
-                .toList();
-        if (!columns.isEmpty()) {
-          // As in a collection, a series of shards has the layout of one.
-          String shard =
-              table.shards() > 0 ? today.minusDays(1).format(DateTimeFormatter.BASIC_ISO_DATE) : "";
-          TableLayout layout =
-              new TableLayout(
-                  columns, table.partition(), table.cluster(), TableLayout.PolicyTags.NONE);
-          catalog.layouts().put(name + shard, layout);
-        }
-        if (table.partition() != null) {
-          catalog.partitions().put(name, partitions(table, today));
-        }
-        long bytes = (long) (table.streamedGib() * Pricing.GIB);
-        if (bytes > 0) {
-          catalog.streamed().addAll(streamed(name, bytes, today));
-        }
-      }
-    }
+    warehouse.tables.forEach(
+        (name, table) -> {
+          catalog.datasets().put(name.substring(0, name.lastIndexOf('.')), DatasetOptions.NONE);
+          catalog.options().put(name, TableOptions.NONE);
+          List<TableLayout.Column> columns =
+              table.columns().stream()
+                  .map(column -> new TableLayout.Column(column, Table.typeOf(column)))
+                  .toList();
+          if (!columns.isEmpty()) {
+            // As in a collection, a series of shards has the layout of one.
+            String shard =
+                table.shards() > 0
+                    ? today.minusDays(1).format(DateTimeFormatter.BASIC_ISO_DATE)
+                    : "";
+            TableLayout layout =
+                new TableLayout(
+                    columns, table.partition(), table.cluster(), TableLayout.PolicyTags.NONE);
+            catalog.layouts().put(name + shard, layout);
+          }
+          if (table.partition() != null) {
+            catalog.partitions().put(name, partitions(table, today));
+          }
+          long bytes = (long) (table.streamedGib() * Pricing.GIB);
+          if (bytes > 0) {
+            catalog.streamed().addAll(streamed(name, bytes, today));
+          }
+        });
     return catalog;
   }
 
@@ -90,9 +88,9 @@ final class ShopCatalog {
         .toList();
   }
 
-  private static List<PartitionMonth> partitions(Shop.Table table, LocalDate today) {
-    int months = ShopStorage.AGE_DAYS / 30;
-    long bytes = (long) (table.gib() * Pricing.GIB / months);
+  private static List<PartitionMonth> partitions(Table table, LocalDate today) {
+    int months = Table.AGE_DAYS / 30;
+    long bytes = (long) (table.gibOn(0) * Pricing.GIB / months);
     return IntStream.range(0, months)
         .mapToObj(
             index -> {
@@ -104,7 +102,7 @@ final class ShopCatalog {
         .toList();
   }
 
-  private static List<PlanStage> stages(Shop.Stages fault, long slotMs) {
+  private static List<PlanStage> stages(Company.PlanFault fault, long slotMs) {
     long rows = 40_000_000;
     long shuffled = 9 * Pricing.GIB;
     return List.of(
@@ -113,10 +111,10 @@ final class ShopCatalog {
             "S02: Join+",
             slotMs - slotMs / 4,
             rows,
-            fault == Shop.Stages.EXPLODING_JOIN ? 31 * rows : rows,
+            fault == Company.PlanFault.EXPLODING_JOIN ? 31 * rows : rows,
             shuffled,
-            fault == Shop.Stages.SPILL ? shuffled / 2 : 0,
+            fault == Company.PlanFault.SPILL ? shuffled / 2 : 0,
             2100L,
-            fault == Shop.Stages.SKEW ? 58_000L : 3400L));
+            fault == Company.PlanFault.SKEW ? 58_000L : 3400L));
   }
 }

@@ -1,0 +1,122 @@
+package dev.querytab.app.demo;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.querytab.model.facts.Job;
+import dev.querytab.model.facts.JobOrSum;
+import dev.querytab.pricing.Pricing;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/**
+ * The months before the single jobs begin, as sums. They repeat the first four simulated weeks,
+ * which must therefore be free of stories, with smaller tables and less of the cheap work.
+ */
+final class OlderMonths {
+  static final int PATTERN_DAYS = 28;
+
+  private static final String INVOCATION = "dbt_invocation_id";
+
+  /** Work that bills this much a day has been there from the start; the rest came later. */
+  private static final double OLDEST_WORK_BYTES = 900.0 * Pricing.GIB;
+
+  /** The jobs of one day that are alike. */
+  private static final class Sum {
+    final SimulatedDay.Ran first;
+    long jobs;
+    long bytes;
+    long slotMs;
+
+    Sum(SimulatedDay.Ran first) {
+      this.first = first;
+    }
+  }
+
+  private final Map<Integer, Collection<Sum>> patterns = new HashMap<>();
+  private final Map<String, Double> dailyBytes = new HashMap<>();
+
+  void learn(int daysAgo, List<SimulatedDay.Ran> day) {
+    Map<List<?>, Sum> sums = new LinkedHashMap<>();
+    for (SimulatedDay.Ran ran : day) {
+      Job job = ran.job();
+      if (!"SCRIPT".equals(job.statementType())) {
+        List<?> key =
+            Arrays.asList(
+                ran.run().work(),
+                job.statementType(),
+                job.destination(),
+                job.cacheHit(),
+                job.errorReason(),
+                ran.labels().get(INVOCATION));
+        Sum sum = sums.computeIfAbsent(key, same -> new Sum(ran));
+        long bytes = requireNonNullElse(job.bytesBilled(), 0L);
+        sum.jobs++;
+        sum.bytes += bytes;
+        sum.slotMs += requireNonNullElse(job.slotMs(), 0L);
+        dailyBytes.merge(work(ran), (double) bytes / PATTERN_DAYS, Double::sum);
+      }
+    }
+    patterns.put(daysAgo, sums.values());
+  }
+
+  List<JobOrSum> sums(int daysAgo) {
+    int back = PATTERN_DAYS * (1 + (daysAgo - Demo.DETAILED_DAYS) / PATTERN_DAYS);
+    double age = (double) (daysAgo - Demo.DETAILED_DAYS) / (Demo.DAYS - Demo.DETAILED_DAYS);
+    double scale =
+        Table.trend(daysAgo)
+            / Table.trend(daysAgo - back)
+            * new Random(daysAgo * 7919L).nextDouble(0.97, 1.03);
+    return requireNonNull(patterns.get(daysAgo - back)).stream()
+        .filter(
+            sum ->
+                requireNonNull(dailyBytes.get(work(sum.first)))
+                    >= OLDEST_WORK_BYTES * Math.sqrt(age))
+        .map(sum -> new JobOrSum(job(sum, Duration.ofDays(back), scale), sum.jobs, false))
+        .toList();
+  }
+
+  private static String work(SimulatedDay.Ran ran) {
+    return ran.job().user() + ran.run().work();
+  }
+
+  private static Job job(Sum sum, Duration back, double scale) {
+    Job job = sum.first.job();
+    Map<String, String> labels = new HashMap<>(sum.first.labels());
+    labels.remove("dts_run_id");
+    labels.computeIfPresent(INVOCATION, (key, id) -> Placeholders.idOf(id + back));
+    Long bytes = job.bytesBilled() == null ? null : (long) (sum.bytes * scale);
+    String comment = job.parentId() == null ? "" : sum.first.comment();
+    return new Job(
+        job.project(),
+        job.location(),
+        job.id(),
+        null,
+        true,
+        null,
+        requireNonNull(job.startedAt()).minus(back),
+        job.billedAt().minus(back),
+        job.user(),
+        job.jobType(),
+        job.statementType(),
+        job.cacheHit(),
+        bytes,
+        bytes,
+        (long) (sum.slotMs * scale),
+        job.reservation(),
+        job.edition(),
+        job.errorReason(),
+        null,
+        labels,
+        job.tablesRead(),
+        job.destination(),
+        sum.first.run().varied() || job.query() == null ? null : comment + job.query(),
+        Job.Details.NONE);
+  }
+}

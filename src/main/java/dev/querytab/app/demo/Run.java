@@ -1,0 +1,28 @@
+package dev.querytab.app.demo;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A job that is due, or with several steps a script.
+ *
+ * @param work a name that all its runs share
+ * @param varied whether those runs ask different questions
+ * @param values for the placeholders
+ */
+record Run(
+    Company.Client client,
+    String work,
+    boolean varied,
+    Map<String, String> labels,
+    Map<String, String> values,
+    List<Step> steps,
+    Outcome outcome) {
+  enum Outcome {
+    DONE,
+    CANCELLED,
+    MISTYPED,
+    /** As row-level security hides them. */
+    BYTES_HIDDEN
+  }
+}
