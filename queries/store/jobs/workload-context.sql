@@ -1,10 +1,5 @@
 -- What the jobs of a time take from their scripts, their labels and Looker's history. Retention keeps this in its totals.
 
--- One name for a table's partitions, its date shards and dbt's temporary copy of it.
-CREATE OR REPLACE TEMP MACRO table_family(name) AS
-  regexp_replace(name, '[$].*$|__dbt_(tmp|backup)[_0-9]*$', '')
-    .regexp_replace('(^|\D)(19|20)\d\d[_-]?(0[1-9]|1[0-2])([_-]?[0-3]\d([_T]?\d\d(_?\d\d){0,2})?)?(_[^.]*)?$', '\1*\7');
-
 -- From a dbt job's target, and from the tables that it writes or else reads, each after a space.
 CREATE OR REPLACE TEMP MACRO environment_of(target, tables, account) AS CASE
   WHEN regexp_matches(tables, '[.]([^. ]*_)?(ci|pr|mr|pull_request)_?\d+(_[^. ]*)?[.]') THEN 'ci'

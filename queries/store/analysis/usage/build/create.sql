@@ -34,6 +34,7 @@ CREATE TABLE derived.usage (
   tool VARCHAR,
   -- NULL if the job names no table.
   tables_hash BIGINT,
+  reach_days INTEGER,
   cache_miss VARCHAR,
   cache_culprit VARCHAR,
   <dimensions>,
@@ -55,8 +56,27 @@ CREATE TABLE derived.table_usage (
   entry BIGINT, quarter INTEGER, kind INTEGER, done BOOLEAN, position INTEGER, table_id INTEGER, dataset_id INTEGER,
   jobs BIGINT, bytes BIGINT, slot_ms BIGINT, charge BIGINT, list_cost FLOAT
 );
-CREATE TABLE derived.read_tables (id INTEGER, name VARCHAR, dataset_id INTEGER);
+-- The family is the table's node in the graph, or zero if it is temporary. A wildcard for some dates is no wildcard there.
+CREATE TABLE derived.read_tables (id INTEGER, name VARCHAR, dataset_id INTEGER, family BIGINT, wildcard BOOLEAN);
 CREATE TABLE derived.read_datasets (id INTEGER, name VARCHAR);
+
+-- See TableGraph. A node is a workload in one environment, or else a table with its shards and copies.
+CREATE TABLE derived.graph_nodes (
+  id BIGINT,
+  workload VARCHAR,
+  environment VARCHAR,
+  -- For one-off queries it is the table that they build, so that an account has a node for each.
+  table_name VARCHAR,
+  -- One table of the family, as jobs name it.
+  example VARCHAR,
+  dataset BIGINT
+);
+-- Data flows from tail to head. The days of a block are the bits of a number, so that an arc takes few rows.
+CREATE TABLE derived.graph_arcs (
+  block INTEGER, days BIGINT, tail BIGINT, head BIGINT, role ENUM('write', 'read', 'view', 'test', 'development'), wildcard BOOLEAN
+);
+-- The times whose arcs are out of date.
+CREATE TABLE derived.graph_stale (quarter INTEGER);
 
 -- The finished rows of usage, summed.
 CREATE TABLE derived.totals (quarter INTEGER, kind INTEGER, jobs BIGINT, bytes BIGINT, slot_ms BIGINT, charge BIGINT);

@@ -2,14 +2,15 @@
 CREATE OR REPLACE TEMP TABLE names AS SELECT DISTINCT unnest(tables_read) AS name FROM entries;
 
 CREATE OR REPLACE TEMP TABLE new_names AS
-SELECT name, regexp_replace(name, '[.][^.]*$', '') AS dataset FROM names ANTI JOIN derived.read_tables USING (name);
+SELECT name, regexp_replace(name, '[.][^.]*$', '') AS dataset, read_family(name) AS family FROM names ANTI JOIN derived.read_tables USING (name);
 
 INSERT INTO derived.read_datasets
 SELECT (SELECT count(*) FROM derived.read_datasets) + row_number() OVER (ORDER BY name), name
 FROM (SELECT dataset AS name FROM new_names EXCEPT SELECT name FROM derived.read_datasets);
 
 INSERT INTO derived.read_tables
-SELECT (SELECT count(*) FROM derived.read_tables) + row_number() OVER (ORDER BY new_names.name), new_names.name, id
+SELECT (SELECT count(*) FROM derived.read_tables) + row_number() OVER (ORDER BY new_names.name), new_names.name, id,
+  if(ends_with(family, '.(temporary).(tables)'), 0, table_number(family)), ends_with(family, '*') AND family = new_names.name
 FROM new_names JOIN derived.read_datasets AS datasets ON datasets.name = dataset;
 
 CREATE OR REPLACE TEMP TABLE numbered AS FROM derived.read_tables SEMI JOIN names USING (name);

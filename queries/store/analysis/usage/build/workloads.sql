@@ -26,8 +26,6 @@ SELECT entry, billed_at, if(summed, first_hour, NULL) AS summed_since, jobs, run
 FROM tooled LEFT JOIN main_tables USING (fingerprint);
 
 -- A table and a fingerprint recur by the same rule, so both go by one number.
-CREATE OR REPLACE TEMP MACRO table_number(name) AS CASE WHEN name IS NOT NULL THEN CAST(hash(name) >> 1 AS BIGINT) END;
-
 CREATE OR REPLACE TEMP VIEW stored_candidates AS
 SELECT quarter, candidate_table, candidate_query, billed_at, if(summed, first_hour, NULL) AS summed_since, jobs, run FROM derived.usage WHERE jobs > 0;
 
@@ -82,13 +80,16 @@ FROM (SELECT entry, idle_location, "user" FROM entries) LEFT JOIN identified USI
 
 -- The rows of other times, whose query or table has just come to recur, or no longer does.
 CREATE OR REPLACE TEMP TABLE moved AS
-SELECT usage_row, unnamed_workload(candidate_table, candidate_query, "user") AS workload
+SELECT usage_row, quarter, unnamed_workload(candidate_table, candidate_query, "user") AS workload
 FROM (
-  SELECT rowid AS usage_row, candidate_table, candidate_query, "user" FROM derived.usage
+  SELECT rowid AS usage_row, quarter, candidate_table, candidate_query, "user" FROM derived.usage
   WHERE EXISTS (FROM flipped) AND NOT (<quarters>)
     AND (candidate_query IN (SELECT candidate FROM flipped) OR table_number(candidate_table) IN (SELECT candidate FROM flipped))
 );
 UPDATE derived.usage SET workload = moved.workload FROM moved WHERE usage.rowid = usage_row;
+
+INSERT INTO derived.graph_stale
+SELECT quarter FROM moved UNION SELECT quarter FROM entries UNION SELECT quarter FROM derived.usage WHERE <quarters>;
 
 INSERT INTO derived.known_values
 SELECT '"workload"', workload FROM (SELECT workload FROM workloads UNION SELECT workload FROM moved) EXCEPT FROM derived.known_values;

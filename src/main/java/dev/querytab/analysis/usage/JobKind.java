@@ -42,7 +42,7 @@ public record JobKind(BillingClass billing, Set<Gap> gaps) {
 
     @SuppressWarnings(
         "EnumOrdinal") // The tables that hold these bits are made anew if they change.
-    private int bit() {
+    int bit() {
       return 1 << ordinal();
     }
   }

@@ -290,6 +290,11 @@ public final class Usage {
     return rows.jobs();
   }
 
+  /** A condition on the column "quarter" of any derived table. */
+  public String timeSql() {
+    return rows.time();
+  }
+
   /** Whether a row of {@code derived.usage} passes, with any of its tables, finished or not. */
   public String passesSql() {
     return rows.passes();

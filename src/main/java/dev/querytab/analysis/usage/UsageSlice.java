@@ -70,6 +70,7 @@ final class UsageSlice {
             .map(name -> BundledFiles.text(folder + name))
             .collect(Collectors.joining())
         + Sql.file("jobs/workload-context")
+        + Sql.file("jobs/table-family")
         + JobKind.Gap.bitsSql()
         + toolFilling(settings)
         + dimensions(kind -> kind.sql() + UsageLayout.column(kind));
@@ -85,7 +86,7 @@ final class UsageSlice {
         "<sync_tools>", list(WorkloadKey.SYNC_TOOLS));
   }
 
-  private static String list(List<String> texts) {
+  static String list(List<String> texts) {
     return texts.stream().map(Sql::literal).collect(Collectors.joining(", ", "(", ")"));
   }
 

@@ -122,6 +122,10 @@ final class UsageUpdater {
       new UsageSlice(transaction, summary, settings, slice).make();
       due.remove(slice);
       stale.times().values().forEach(times -> times.remove(slice));
+      // A slice can change the workloads of any other time, so the graph waits for the last.
+      if (stale.of(Cause.COST).isEmpty()) {
+        TableGraph.refresh(transaction, settings.zone());
+      }
     }
     stale.replaceStored(transaction);
     transaction.execute("DELETE FROM usage_basis");

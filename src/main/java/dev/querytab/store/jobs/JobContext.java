@@ -12,8 +12,14 @@ import org.jdbi.v3.core.Handle;
 public final class JobContext {
   private JobContext() {}
 
+  /** Makes the temporary macro table_family, and the others on tables' names. */
+  public static void defineTableFamily(Handle handle) {
+    Sql.runScript(handle, "jobs/table-family");
+  }
+
   /** Makes the temporary table job_context, for the jobs that ended in a time. */
   public static void stage(Handle handle, Instant start, Instant end) {
+    defineTableFamily(handle);
     Sql.run(
         handle,
         "jobs/workload-context",
