@@ -32,10 +32,6 @@ final class ChangeDays {
     }
   }
 
-  /** A day is named only if its step is this share of the mean, and far beyond the scatter. */
-  private static final double MIN_STEP = 0.05;
-
-  private static final double MIN_SIGNAL_TO_NOISE = 12;
   private static final int MIN_DAYS_FOR_MONTHLY_COST = 3;
 
   private final Period period;
@@ -100,12 +96,13 @@ final class ChangeDays {
         switch (cause) {
           case NEW_QUERY -> active[0];
           case STOPPED_QUERY -> active[active.length - 1] + 1;
-          case MORE_RUNS -> ranBefore ? step(series.runs, completeDays, 1) : active[0];
-          case FEWER_RUNS -> step(series.runs, completeDays, -1);
-          case HEAVIER_RUNS -> step(series.cost, series.misses, 1);
-          case LIGHTER_RUNS -> step(series.cost, series.misses, -1);
-          case LOST_CACHE_HITS -> step(series.misses, series.runs, 1);
-          case MORE_CACHE_HITS -> step(series.misses, series.runs, -1);
+          case MORE_RUNS ->
+              ranBefore ? StepFit.firstDay(series.runs, completeDays, 1, 0) : active[0];
+          case FEWER_RUNS -> StepFit.firstDay(series.runs, completeDays, -1, 0);
+          case HEAVIER_RUNS -> StepFit.firstDay(series.cost, series.misses, 1, 0);
+          case LIGHTER_RUNS -> StepFit.firstDay(series.cost, series.misses, -1, 0);
+          case LOST_CACHE_HITS -> StepFit.firstDay(series.misses, series.runs, 1, 0);
+          case MORE_CACHE_HITS -> StepFit.firstDay(series.misses, series.runs, -1, 0);
           case OTHER -> -1;
         };
     return day < 0 ? null : period.from().plusDays(day);
@@ -128,51 +125,5 @@ final class ChangeDays {
     return BigDecimal.valueOf(
         RunRate.MONTH
             * Arrays.stream(since).mapToDouble(day -> series.cost[day]).average().orElseThrow());
-  }
-
-  /**
-   * Fits amount per weight as two levels. Returns the first day of the second, or -1 unless the
-   * step is in this direction and stands out.
-   */
-  private static int step(double[] amounts, double[] weights, int direction) {
-    double allAmount = 0;
-    double allWeight = 0;
-    for (int day = 0; day < amounts.length; day++) {
-      allAmount += weights[day] > 0 ? amounts[day] : 0;
-      allWeight += weights[day];
-    }
-    int best = -1;
-    double bestGain = 0;
-    double bestRise = 0;
-    double amount = 0;
-    double weight = 0;
-    for (int day = 0; day < amounts.length; day++) {
-      if (weights[day] == 0) {
-        continue;
-      }
-      if (weight > 0) {
-        double rise = direction * ((allAmount - amount) / (allWeight - weight) - amount / weight);
-        double gain = rise * rise * weight * (allWeight - weight) / allWeight;
-        if (rise > 0 && gain > bestGain) {
-          best = day;
-          bestGain = gain;
-          bestRise = rise;
-        }
-      }
-      amount += amounts[day];
-      weight += weights[day];
-    }
-    double mean = allAmount / allWeight;
-    double[] squares =
-        IntStream.range(0, amounts.length)
-            .filter(day -> weights[day] > 0)
-            .mapToDouble(day -> weights[day] * Math.pow(amounts[day] / weights[day] - mean, 2))
-            .toArray();
-    double unexplained = Arrays.stream(squares).sum() - bestGain;
-    boolean standsOut =
-        bestRise >= MIN_STEP * mean
-            && (squares.length <= 2
-                || bestGain * (squares.length - 2) >= MIN_SIGNAL_TO_NOISE * unexplained);
-    return standsOut ? best : -1;
   }
 }

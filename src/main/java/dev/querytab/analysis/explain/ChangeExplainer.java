@@ -59,10 +59,7 @@ public final class ChangeExplainer {
               Formats.count(others, "smaller change") + "."));
     }
     if (comparison.fromGaps().signum() != 0) {
-      String sentence =
-          "Spend %sat times that only one of the two periods has in full. It cannot be told from a gap in the data."
-              .formatted(comparison.leftOutSuffix().isEmpty() ? "" : "in projects or ");
-      rows.add(SpendChange.ofNoQuery(comparison.fromGaps(), sentence));
+      rows.add(SpendChange.ofNoQuery(comparison.fromGaps(), comparison.gapSentence()));
     }
     return rows;
   }

@@ -2,10 +2,11 @@ package dev.querytab.analysis.explain;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.RangeSet;
-import com.google.common.collect.TreeRangeSet;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CoveredTime;
+import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
@@ -99,9 +100,26 @@ public final class PeriodComparison {
 
   /** The compared times of both periods. */
   Usage compared() {
-    RangeSet<Instant> times = TreeRangeSet.create(scope.time().times());
-    times.addAll(earlierTime.times());
-    return usageOfBoth.within(times);
+    return usageOfBoth.within(comparedTimes());
+  }
+
+  RangeSet<Instant> comparedTimes() {
+    return ImmutableRangeSet.copyOf(scope.time().times()).union(earlierTime.times());
+  }
+
+  /** Keeps only the compared projects. */
+  Usage narrow(Usage usage) {
+    return scope.narrow(usage);
+  }
+
+  Key<Boolean> isLater() {
+    return Key.since(now.filter().period().start());
+  }
+
+  /** What {@link #fromGaps} is. */
+  String gapSentence() {
+    return "Spend %sat times that only one of the two periods has in full. It cannot be told from a gap in the data."
+        .formatted(leftOutSuffix().isEmpty() ? "" : "in projects or ");
   }
 
   /** The difference between the two totals, gaps and all; null if either is unknown. */

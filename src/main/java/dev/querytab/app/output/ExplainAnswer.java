@@ -1,6 +1,9 @@
 package dev.querytab.app.output;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.querytab.analysis.explain.Cause;
+import dev.querytab.analysis.explain.Causes;
 import dev.querytab.analysis.explain.ChangeExplainer;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.SpendChange;
@@ -10,6 +13,8 @@ import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.time.Period;
+import java.util.List;
+import java.util.Objects;
 
 /** The output of the {@code explain} command: why cost changed between two periods. */
 public final class ExplainAnswer {
@@ -23,7 +28,26 @@ public final class ExplainAnswer {
           .add("first_day", SpendChange::firstDay)
           .add("sentence", "Why", Display.TEXT, SpendChange::sentence);
 
+  private static final DataTable.Columns<Cause> CAUSES =
+      new DataTable.Columns<Cause>()
+          .add("dimension", cause -> Objects.toString(cause.dimension(), null))
+          .add("key", Cause::key)
+          .add("name", Cause::name)
+          .add("cause", cause -> cause.kind().key())
+          .add("delta", "Change", Display.CHANGE, Cause::delta)
+          .add("first_day", Cause::firstDay)
+          .add("table", Cause::table)
+          .add("sentence", "Why", Display.TEXT, Cause::sentence);
+
   private ExplainAnswer() {}
+
+  private static ArrayNode json(List<Cause> causes) {
+    ArrayNode array = CAUSES.from(causes).json();
+    for (int index = 0; index < causes.size(); index++) {
+      ((ObjectNode) array.get(index)).set("children", json(causes.get(index).children()));
+    }
+    return array;
+  }
 
   public static Answer of(
       ReadSession session, Filter filter, PeriodComparison.Against against, int limit) {
@@ -38,6 +62,7 @@ public final class ExplainAnswer {
     json.set("previous_cost", Json.value(comparison.before().total().cost()));
     json.set("delta", Json.value(comparison.delta()));
     json.set("like_for_like_delta", Json.value(comparison.likeForLike()));
+    json.set("causes", json(Causes.of(comparison)));
     json.putPOJO("rows", table);
     return new Answer(
         comparison.headline(session.settings().formats()), json, table, comparison.notes());

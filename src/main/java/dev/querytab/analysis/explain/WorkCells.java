@@ -1,0 +1,172 @@
+package dev.querytab.analysis.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.querytab.analysis.usage.BillingClass;
+import dev.querytab.analysis.usage.JobKind;
+import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.workloads.WorkloadKey;
+import dev.querytab.store.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Reads a comparison's jobs as cells. Their lines stay in the temporary table cause_lines. */
+record WorkCells(PeriodComparison comparison, ComparedDays days, ReadSession session) {
+  /** Any other has under a quarter of a percent of the cost. */
+  private static final int MAX_WORKLOADS = 400;
+
+  private static final int MAX_CELLS = 1200;
+
+  List<WorkCell> read() {
+    Usage usage = days.usage();
+    Sql.run(
+        session.handle(),
+        "analysis/explain/cells",
+        Map.of(
+            "<compared>",
+            comparison.compared().sql(),
+            "<usage>",
+            usage.sql(),
+            "<uneven>",
+            uneven(),
+            "<one_off>",
+            Sql.literal(WorkloadKey.ONE_OFF_PREFIX),
+            "<tool>",
+            session.sql().of(Kind.TOOL.dimension()),
+            "<team>",
+            session.sql().of(Kind.TEAM.dimension()),
+            "<day>",
+            usage.key(days::indexOf).sql(),
+            "<sums>",
+            JobSums.COLUMNS,
+            "<max_workloads>",
+            String.valueOf(MAX_WORKLOADS),
+            "<max_cells>",
+            String.valueOf(MAX_CELLS)));
+    List<WorkCell> cells = readCells();
+    readSums(cells);
+    List<DailyWork.Figure> figures = List.of(DailyWork.Figure.values());
+    session.forEachRow(
+        Sql.filled(
+            "analysis/explain/daily-work",
+            Map.of(
+                "<executed>",
+                executed(session),
+                "<first_later>",
+                String.valueOf(days.firstLater()))),
+        row -> {
+          DailyWork daily = cells.get((int) row.number(0)).daily;
+          for (int index = 0; index < figures.size(); index++) {
+            daily.get(figures.get(index))[(int) row.number(1)] = row.real(2 + index);
+          }
+        });
+    return cells;
+  }
+
+  /** A condition on jobs: that they did their work, at a known cost. */
+  static String executed(ReadSession session) {
+    return session.sql().isKind(kind -> isExecuted(kind.billing()));
+  }
+
+  static boolean isExecuted(BillingClass billing) {
+    return !billing.cacheHit() && !billing.unpriced() && !billing.failed();
+  }
+
+  /** A condition on cause_lines. */
+  static String inEitherPeriod(ComparedDays days) {
+    return Sql.in(
+        "day",
+        IntStream.range(0, days.size())
+            .filter(day -> days.isEarlier(day) || days.isLater(day))
+            .boxed());
+  }
+
+  private List<WorkCell> readCells() {
+    ListMultimap<Long, String> tables = ArrayListMultimap.create();
+    session.forEachRow(
+        "SELECT cell, name FROM cause_cells JOIN derived.table_usage USING (entry) JOIN derived.read_tables ON id = table_id ORDER BY name",
+        row -> tables.put(row.number(0), requireNonNull(row.text(1))));
+    List<WorkCell> cells = new ArrayList<>();
+    session.forEachRow(
+        "SELECT DISTINCT cell, CAST(lot AS BIGINT), own_workload, own_tool, own_team FROM cause_cells ORDER BY cell",
+        row ->
+            cells.add(
+                new WorkCell(
+                    WorkCell.Lot.values()[(int) row.number(1)],
+                    row.text(2),
+                    row.text(3),
+                    row.text(4),
+                    tables.get(row.number(0)).stream()
+                        .filter(table -> !table.contains("(temporary)"))
+                        .toList(),
+                    new DailyWork(days))));
+    return cells;
+  }
+
+  private void readSums(List<WorkCell> cells) {
+    session.forEachRow(
+        "SELECT cell, day >= %s, in_production, CAST(kind AS BIGINT), %s FROM cause_jobs WHERE %s GROUP BY ALL ORDER BY ALL"
+            .formatted(days.firstLater(), JobSums.COLUMNS, inEitherPeriod(days)),
+        row -> {
+          WorkCell cell = cells.get((int) row.number(0));
+          JobSums sums = session.sums(row, 3);
+          (row.flag(1) ? cell.later : cell.earlier).add(sums);
+          if (row.flag(2)) {
+            (row.flag(1) ? cell.laterInProduction : cell.earlierInProduction).add(sums);
+          }
+        });
+    for (WorkCell cell : cells) {
+      cell.delta =
+          WorkCell.totals(List.of(cell), each -> each.later, session.pricing())
+              .pricedCost()
+              .subtract(
+                  WorkCell.totals(List.of(cell), each -> each.earlier, session.pricing())
+                      .pricedCost());
+      cell.unexplained = cell.delta;
+    }
+  }
+
+  /**
+   * Without this, a model whose comment was not exported would seem to stop, and its table to
+   * start.
+   */
+  private String uneven() {
+    Usage compared = comparison.compared();
+    Predicate<JobKind> withoutText =
+        kind -> kind.lacks(Kind.WORKLOAD) && kind.lacks(Kind.FINGERPRINT);
+    Predicate<JobKind> withoutMarks = kind -> kind.lacks(Kind.LABEL) || kind.lacks(Kind.USER);
+    if (compared.count(withoutText.or(withoutMarks)) == 0) {
+      return "false";
+    }
+    String account =
+        comparison.unevenlyKnown(Kind.USER)
+            ? "''"
+            : "coalesce(" + session.sql().of(Kind.USER.dimension()) + ", '')";
+    Sql.execute(
+        session.handle(),
+        "explaining a change",
+        "CREATE OR REPLACE TEMP TABLE uneven_accounts AS "
+            + Sql.filled(
+                "analysis/explain/uneven-accounts",
+                Map.of(
+                    "<account>",
+                    account,
+                    "<is_later>",
+                    comparison.isLater().sql(),
+                    "<compared>",
+                    compared.sql(),
+                    "<without_text>",
+                    session.sql().isKind(withoutText),
+                    "<without_marks>",
+                    session.sql().isKind(withoutMarks))));
+    return account + " IN (FROM uneven_accounts)";
+  }
+}

@@ -1,0 +1,125 @@
+package dev.querytab.analysis.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.Runs;
+import dev.querytab.analysis.workloads.Version;
+import dev.querytab.analysis.workloads.Versions;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.store.Sql;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What is looked up about the few workloads that a change is told by. */
+final class WorkloadFacts {
+  /** A workload's runs in the compared times of the two periods; null if unknown. */
+  record RunCounts(@Nullable Long earlier, @Nullable Long later) {}
+
+  /** The edit that changed a workload's cost most, with the versions on either side of it. */
+  record Change(Version before, Version after) {
+    double ratio() {
+      return perRun(after) / perRun(before);
+    }
+
+    /** About what it made of the change. */
+    double amount(double runs) {
+      return (perRun(after) - perRun(before)) * runs;
+    }
+
+    private static double perRun(Version version) {
+      return requireNonNull(version.costPerRun()).doubleValue();
+    }
+  }
+
+  /** A workload's first and last job in all that is stored. */
+  record Life(Instant first, Instant last) {}
+
+  private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
+
+  private final PeriodComparison comparison;
+  private final ReadSession session;
+  private final Map<String, RunCounts> runs = new HashMap<>();
+  private final Map<String, Change> edits = new HashMap<>();
+  private final Map<String, Life> lives = new HashMap<>();
+
+  WorkloadFacts(PeriodComparison comparison) {
+    this.comparison = comparison;
+    this.session = comparison.now().session();
+  }
+
+  void lookUpRuns(Collection<String> keys) {
+    List<String> wanted = keys.stream().filter(key -> !runs.containsKey(key)).distinct().toList();
+    if (wanted.isEmpty()) {
+      return;
+    }
+    wanted.forEach(key -> runs.put(key, new RunCounts(0L, 0L)));
+    session.forEachRow(
+        "SELECT workload, %s, %s FROM %s GROUP BY ALL"
+            .formatted(
+                comparison.isLater().sql(),
+                Runs.COUNT,
+                comparison.compared().whereAny(WORKLOAD, wanted).sql()),
+        row -> {
+          Long count = row.isNull(2) ? null : row.number(2);
+          boolean later = row.flag(1);
+          runs.computeIfPresent(
+              requireNonNull(row.text(0)),
+              (key, other) ->
+                  later ? new RunCounts(other.earlier, count) : new RunCounts(count, other.later));
+        });
+  }
+
+  RunCounts runs(String key) {
+    lookUpRuns(List.of(key));
+    return requireNonNull(runs.get(key));
+  }
+
+  /** The costs of a run are those on the workload's page for both periods together. */
+  void lookUpEdits(Collection<String> keys) {
+    Instant start = comparison.bothPeriods().start();
+    Versions.of(comparison.usageOfBoth(), keys)
+        .forEach(
+            (key, versions) ->
+                IntStream.range(1, versions.size())
+                    .mapToObj(index -> new Change(versions.get(index - 1), versions.get(index)))
+                    .filter(
+                        change ->
+                            change.before.costPerRun() != null
+                                && change.after.costPerRun() != null
+                                && !change.after.firstSeen().isBefore(start))
+                    .max(Comparator.comparingDouble(change -> Math.abs(change.amount(1))))
+                    .ifPresent(change -> edits.put(key, change)));
+  }
+
+  @Nullable Change edit(String key) {
+    return edits.get(key);
+  }
+
+  /** Under no filter, so that a workload which passed to another team neither began nor ended. */
+  void lookUpLives(Collection<String> keys) {
+    if (!keys.isEmpty()) {
+      session.forEachRow(
+          "SELECT workload, epoch_us(min(billed_at)), epoch_us(max(billed_at) FILTER (billed_at < %s)) FROM derived.usage WHERE done AND jobs > 0 AND %s GROUP BY ALL"
+              .formatted(
+                  Sql.literal(comparison.bothPeriods().end()),
+                  session.sql().isAnyOf(WORKLOAD, keys)),
+          row ->
+              lives.put(
+                  requireNonNull(row.text(0)),
+                  new Life(
+                      Sql.instant(row.number(1)), Sql.instant(row.number(row.isNull(2) ? 1 : 2)))));
+    }
+  }
+
+  @Nullable Life life(String key) {
+    return lives.get(key);
+  }
+}
