@@ -60,7 +60,9 @@ public record AttributionRules(
       if (linked && requireNonNull(links.get(signature.tool())).usable().isEmpty()) {
         throw section.invalid(
             "link",
-            "needs both url and link, unless the link is a whole address or the tool is one that ships with a link");
+            requireNonNull(links.get(signature.tool())).templates().isEmpty()
+                ? "is missing, and none ships for a tool called " + signature.tool()
+                : "has {url} in it, so give url too");
       }
       if (!signature.hasMark()) {
         if (linked) {

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import dev.querytab.analysis.usage.WorkloadInfo.Fact;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.format.Formats;
 import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.store.Sql;
 import dev.querytab.store.names.Description;
@@ -19,8 +21,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -29,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 /** What imported files and admins say of workloads. Each call is a few queries, so ask for many. */
 public final class WorkloadDirectory {
   private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
+  private static final String LOOKER_SLUG = "looker-context-history_slug";
+  private static final int SUGGESTIONS = 3;
 
   private final ReadSession session;
 
@@ -44,7 +50,7 @@ public final class WorkloadDirectory {
   public Map<String, WorkloadInfo> describe(Collection<String> keys) {
     ListMultimap<String, Description> described = descriptions(keys);
     Map<String, String> owners = declaredOwners(described);
-    List<Description> exposures = children(keys, "authority = 'EXPOSURE'");
+    List<Description> exposures = exposures(keys);
     List<WorkloadKey> parsed = keys.stream().map(WorkloadKey::parse).toList();
     WorkloadLinks links = new WorkloadLinks(session, parsed);
     session.names().lookUp(WORKLOAD, Sets.union(Set.copyOf(keys), parents(described.values())));
@@ -134,7 +140,9 @@ public final class WorkloadDirectory {
 
   /** The keys of a dbt model's tests, which only a manifest tells. */
   public List<String> tests(String model) {
-    return children(List.of(model), "authority != 'EXPOSURE'").stream()
+    return Description.where(
+            session.handle(), "authority != 'EXPOSURE' AND parents[1] = " + Sql.literal(model))
+        .stream()
         .map(Description::workload)
         .distinct()
         .toList();
@@ -142,14 +150,37 @@ public final class WorkloadDirectory {
 
   /** Who was behind Looker's account, by its imported history; null for any other job. */
   public Key<String> lookerPerson() {
-    return Key.text(
-        "(SELECT max(person) FROM looker_history WHERE slug = %s)"
-            .formatted(session.sql().of(Dimension.label(Description.LOOKER_SLUG_LABEL))));
+    return Key.text(personOf(session.sql().of(Dimension.label(LOOKER_SLUG))));
+  }
+
+  /** Likewise for one job, whose labels are written key=value. */
+  public Optional<String> lookerPerson(List<String> labels) {
+    return labels.stream()
+        .filter(label -> label.startsWith(LOOKER_SLUG + "="))
+        .findFirst()
+        .map(label -> Sql.literal(label.substring(LOOKER_SLUG.length() + 1)))
+        .flatMap(
+            slug ->
+                session.handle().select("SELECT " + personOf(slug)).mapTo(String.class).findOne());
+  }
+
+  private static String personOf(String slug) {
+    return "(SELECT max(person) FROM looker_history WHERE slug = " + slug + ")";
   }
 
   /** Whether any job has this key, or anything describes it. */
   public boolean knows(String key) {
     return !descriptions(List.of(key)).isEmpty() || session.storedValues().contains(WORKLOAD, key);
+  }
+
+  /** Says which keys hold the text, since people know a model by its name. */
+  public String noSuchWorkload(String key) {
+    StoredValues stored = session.storedValues();
+    StoredValues.Matches alike = stored.containing(WORKLOAD, List.of(key.toLowerCase(Locale.ROOT)));
+    List<String> keys =
+        Lists.transform(stored.values(alike, SUGGESTIONS), near -> '"' + near + '"');
+    return "No stored job belongs to the workload \"%s\".".formatted(key)
+        + (keys.isEmpty() ? "" : " Keys like it: " + Formats.some(keys, alike.count()) + ".");
   }
 
   /** The names that were typed or imported. */
@@ -166,10 +197,11 @@ public final class WorkloadDirectory {
         Description::workload);
   }
 
-  private List<Description> children(Collection<String> keys, String condition) {
+  private List<Description> exposures(Collection<String> keys) {
     String list = keys.stream().map(Sql::literal).collect(Collectors.joining(", "));
     return Description.where(
-        session.handle(), condition + " AND list_has_any(parents, [" + list + "])");
+        session.handle(),
+        "CASE WHEN authority = 'EXPOSURE' THEN list_has_any(parents, [" + list + "]) END");
   }
 
   private static Set<String> parents(Collection<Description> descriptions) {

@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "import",
     description =
-        "Import exports of JOBS, TABLE_STORAGE and other views, REST Job resources or audit logs, as JSON, NDJSON, CSV or Parquet, or a zip of them.")
+        "Import exports of JOBS, TABLE_STORAGE and other views, REST Job resources, audit logs, dbt manifests, Looker's history or scheduled queries, as JSON, NDJSON, CSV or Parquet, or a zip of them.")
 final class ImportCommand extends Subcommand {
   @Mixin private ImportSourceOptions source;
 

@@ -18,7 +18,11 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "workloads",
     description = "List models, dashboards, DAGs and other workloads, costliest first.",
-    subcommands = {WorkloadsCommand.Show.class})
+    subcommands = {
+      WorkloadsCommand.Show.class,
+      WorkloadNamingCommand.Rename.class,
+      WorkloadNamingCommand.SetOwner.class
+    })
 final class WorkloadsCommand extends ReadingCommand {
   @Mixin private AgainstOption against;
 

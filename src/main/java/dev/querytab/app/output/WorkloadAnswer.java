@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.WorkloadList;
 import dev.querytab.analysis.explain.WorkloadRow;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.ReadSession;
-import dev.querytab.analysis.usage.StoredValues;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.workloads.RunTotals;
 import dev.querytab.analysis.workloads.Version;
@@ -25,7 +23,6 @@ import dev.querytab.model.workloads.Environment;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -41,7 +38,6 @@ public record WorkloadAnswer(
     Map<Environment, RunTotals> environments) {
 
   private static final Dimension WORKLOAD = Dimension.Kind.WORKLOAD.dimension();
-  private static final int SUGGESTIONS = 3;
 
   private static final DataTable.Columns<RunTotals> COST_AND_RUNS =
       new DataTable.Columns<RunTotals>()
@@ -56,7 +52,7 @@ public record WorkloadAnswer(
   public static WorkloadAnswer of(PeriodComparison comparison, String key) {
     ReadSession session = comparison.now().session();
     if (!session.workloads().knows(key)) {
-      throw new InputException(noSuchWorkload(session, key));
+      throw new InputException(session.workloads().noSuchWorkload(key));
     }
     WorkloadDetails details = new WorkloadDetails(comparison.now(), key);
     return new WorkloadAnswer(
@@ -65,16 +61,6 @@ public record WorkloadAnswer(
         details,
         details.versions(),
         details.environments());
-  }
-
-  /** Says which keys hold the text, since people know a model by its name. */
-  public static String noSuchWorkload(ReadSession session, String key) {
-    StoredValues stored = session.storedValues();
-    StoredValues.Matches alike = stored.containing(WORKLOAD, List.of(key.toLowerCase(Locale.ROOT)));
-    List<String> keys =
-        Lists.transform(stored.values(alike, SUGGESTIONS), near -> '"' + near + '"');
-    return "No stored job belongs to the workload \"%s\".".formatted(key)
-        + (keys.isEmpty() ? "" : " Keys like it: " + Formats.some(keys, alike.count()) + ".");
   }
 
   /** Its table has the versions. */

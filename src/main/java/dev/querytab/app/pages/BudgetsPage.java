@@ -14,6 +14,8 @@ import dev.querytab.config.AlertSettings;
 import dev.querytab.config.BudgetSettings;
 import dev.querytab.model.filter.Budget;
 import dev.querytab.model.filter.Condition;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.input.InputException;
 import dev.querytab.model.time.Period;
@@ -29,6 +31,7 @@ import jakarta.ws.rs.core.Response;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -151,9 +154,19 @@ public final class BudgetsPage {
         .build(request, "preview");
   }
 
+  /** As it was written, but with a workload's name for its key. */
+  private static String shown(PageRequest request, Condition condition) {
+    Dimension dimension = condition.dimension();
+    return condition.value() != null
+            && Set.of(Kind.WORKLOAD, Kind.ORIGIN).contains(dimension.kind())
+        ? dimension + "=" + request.session().names().of(dimension, condition.value())
+        : condition.written();
+  }
+
   private static Card card(PageRequest request, BudgetStatus status, String id) {
     Budget budget = status.budget();
-    List<String> conditions = Lists.transform(budget.conditions(), Condition::written);
+    List<String> conditions =
+        Lists.transform(budget.conditions(), condition -> shown(request, condition));
     String scope = conditions.isEmpty() ? "All jobs" : String.join(", ", conditions);
     String thresholds = String.join(", ", Lists.transform(budget.thresholds(), each -> each + "%"));
     String terms =

@@ -57,6 +57,9 @@ final class JobFacts {
             ? null
             : unfiltered.job(job.parentId(), job));
     add("User", job.user(), unfiltered.detail(Kind.USER.dimension(), job.user()));
+    add(
+        "Person in Looker",
+        unfiltered.session().workloads().lookerPerson(lists.labels()).orElse(null));
     filterable("Project", Kind.PROJECT, job.project());
     add("Location", Location.display(job.location()));
     filterable(
@@ -64,7 +67,11 @@ final class JobFacts {
         Kind.STATEMENT,
         billing.statementType() != null ? billing.statementType() : billing.jobType());
     filterable("Tool", Kind.TOOL, job.tool());
-    add("Run by", job.scheduler());
+    add(
+        "Run by",
+        job.scheduler() == null
+            ? null
+            : unfiltered.session().names().of(Kind.ORIGIN.dimension(), job.scheduler()));
     add("Created", job.createdAt() == null ? null : formats.time(job.createdAt()));
     add(summed == null ? "Ended" : "The last ended", job.done() ? formats.time(job.at()) : null);
     add(

@@ -104,7 +104,10 @@ public final class PageRenderer {
 
   /** After a form is accepted. By path alone, so that the browser keeps any proxy's host. */
   Response redirectToPage() {
-    String path = SiteMap.pageOf(resource.getResourceMethod()).path();
+    return redirectTo(SiteMap.pageOf(resource.getResourceMethod()).path());
+  }
+
+  static Response redirectTo(String path) {
     return Response.status(Response.Status.SEE_OTHER).header("Location", path).build();
   }
 

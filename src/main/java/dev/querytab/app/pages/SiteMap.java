@@ -26,6 +26,7 @@ public final class SiteMap {
               JobPage.class,
               OverviewPage.class,
               QueryPage.class,
+              RenamePage.class,
               SavingsPage.class,
               SearchPage.class,
               ShowbackPage.class,

@@ -68,6 +68,7 @@ public final class WorkloadPage {
       @Nullable Grid people,
       @Nullable SqlListing sql,
       SpendChart chart,
+      WorkloadAbout about,
       Grid costliest)
       implements Page {}
 
@@ -96,7 +97,7 @@ public final class WorkloadPage {
   public static WorkloadView of(PageRequest asked, String key) {
     ReadSession session = asked.session();
     if (!session.workloads().knows(key)) {
-      throw new PageNotFoundException(WorkloadAnswer.noSuchWorkload(session, key));
+      throw new PageNotFoundException(session.workloads().noSuchWorkload(key));
     }
     PageRequest all = PageRequest.of(asked.url().without(WORKLOAD), session);
     PageRequest request = all.about(Kind.WORKLOAD, key);
@@ -122,6 +123,7 @@ public final class WorkloadPage {
         people(request),
         sql(request, workload),
         SpendChart.of(request, Kind.USER.dimension()),
+        WorkloadAbout.of(all, info),
         JobGrid.costliest(request));
   }
 

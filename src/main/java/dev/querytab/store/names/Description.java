@@ -43,9 +43,6 @@ public record Description(
     EXPOSURE
   }
 
-  /** The label by which a job is found in Looker's history. */
-  public static final String LOOKER_SLUG_LABEL = "looker-context-history_slug";
-
   public static final int MAX_TEXT_LENGTH = 200;
 
   private static final CharMatcher SPACE =
@@ -59,10 +56,10 @@ public record Description(
   /** The descriptions that meet a condition, those that win first. */
   public static List<Description> where(Handle handle, String condition) {
     return handle
+        // Picking the rows first spares DuckDB from unpacking every row's facts.
         .createQuery(
-            "FROM workload_descriptions WHERE "
-                + condition
-                + " ORDER BY as_of DESC, source, workload, name")
+            "FROM workload_descriptions WHERE rowid IN (SELECT rowid FROM workload_descriptions WHERE %s) ORDER BY as_of DESC, source, workload, name"
+                .formatted(condition))
         .map(
             (row, context) ->
                 new Description(

@@ -113,6 +113,8 @@ public final class NamesBatch implements AutoCloseable {
         transaction -> {
           if (whole) {
             Sql.run(transaction, "names/retire", Map.of("<source>", Sql.literal(source)));
+          } else {
+            Sql.runScript(transaction, "names/keep-known");
           }
           Sql.runScript(transaction, "names/merge");
           return ChangedHours.select(transaction, Sql.file("names/changed-hours"));

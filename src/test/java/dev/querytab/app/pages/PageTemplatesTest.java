@@ -10,6 +10,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What only a rendered page shows: its forms, the order of its panels, and its escaping. */
@@ -107,6 +108,43 @@ class PageTemplatesTest extends ServerTestBase {
         .doesNotContain("<b>");
     submit(server, "/budgets", "name=%3Cb%3E&action=delete");
     assertThat(server.get("/budgets").body()).contains("There are no budgets yet.");
+  }
+
+  @Test
+  void aTypedNameStaysTextWhereverItsWorkloadIsShown() throws Exception {
+    cli.load(job("one").labels("looker-context-history_slug=aa11"));
+    cli.run(
+        "import",
+        cli.write(
+            "history.csv",
+            "History Slug,Dashboard ID,Dashboard Title,User Email\naa11,42,Sales,lin@example.com"));
+    TestServer server =
+        serve("budgets: [{name: BI, amount: 5, where: ['workload=Looker: dashboard 42']}]");
+    String page = "/workloads/Looker:%20dashboard%2042";
+    String form = "/rename?id=Looker:%20dashboard%2042";
+    String key = "key=Looker:+dashboard+42";
+    assertThat(server.get(page).body()).contains("Sales cost $6.25", "href=\"" + form);
+
+    HttpResponse<String> refused = submit(server, form, key + "&owner=Ops&name=" + "x".repeat(201));
+    assertThat(refused.statusCode()).isEqualTo(400);
+    assertThat(refused.body()).contains("The name has 201 characters", "value=\"Ops\"");
+    assertThat(
+            submit(server, form, key + "&owner=Ops&name=%3Ci%3EMargins")
+                .headers()
+                .firstValue("Location"))
+        .contains(page);
+
+    for (String path :
+        List.of(page, form, "/workloads", "/search?q=margins", "/budgets", "/jobs/one")) {
+      assertThat(server.get(path).body())
+          .as(path)
+          .contains("&lt;i&gt;Margins")
+          .doesNotContain("<i>Margins");
+    }
+    assertThat(server.get("/jobs/one").body())
+        .contains("<dt>Person in Looker</dt><dd>lin@example.com");
+    submit(server, form, key + "&name=Margins&action=reset");
+    assertThat(server.get(page).body()).contains("Sales cost $6.25").doesNotContain("Ops");
   }
 
   @Test

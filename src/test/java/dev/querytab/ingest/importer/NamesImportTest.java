@@ -366,7 +366,7 @@ class NamesImportTest {
                     "reply.json",
                     "{\"transferConfigs\": " + renamed + ", \"nextPageToken\": \"x\"}")))
         .contains("2 scheduled queries", "Import the other pages too");
-    load(file("old.json", SCHEDULED));
+    load(file("no-owner.json", renamed.replace("ownerInfo", "other")), file("old.json", SCHEDULED));
 
     WorkloadInfo query = describe("Scheduled query: 64ab-01");
     assertThat(query.name()).isEqualTo("Daily roll-up");
@@ -425,8 +425,8 @@ class NamesImportTest {
             "{tool: Looker, link: 'javascript:alert({id})'}", "must begin with https://",
             "{tool: Looker, link: 'https://bi.example.com/{dashboard}'}",
                 "{dashboard} is no placeholder",
-            "{tool: Looker, link: '{url}/{id}'}", "needs both url and link",
-            "{tool: Lookr, url: 'https://bi.example.com'}", "needs both url and link")
+            "{tool: Looker, link: '{url}/{id}'}", "give url too",
+            "{tool: Lookr, url: 'https://bi.example.com'}", "none ships for a tool called Lookr")
         .forEach(
             (tool, message) ->
                 assertThatThrownBy(() -> configure("tools: [" + tool + "]"))
