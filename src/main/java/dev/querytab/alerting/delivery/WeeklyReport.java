@@ -7,11 +7,11 @@ import com.google.common.collect.Comparators;
 import dev.querytab.alerting.delivery.Email.Line;
 import dev.querytab.alerting.detect.BudgetStatus;
 import dev.querytab.alerting.detect.Budgets;
-import dev.querytab.analysis.explain.ChangeExplainer;
+import dev.querytab.analysis.explain.Cause;
+import dev.querytab.analysis.explain.Causes;
 import dev.querytab.analysis.explain.DailyCostModel;
 import dev.querytab.analysis.explain.MonthOutlook;
 import dev.querytab.analysis.explain.PeriodComparison;
-import dev.querytab.analysis.explain.SpendChange;
 import dev.querytab.analysis.explain.StoredDays;
 import dev.querytab.analysis.resultcache.CacheAnalysis;
 import dev.querytab.analysis.resultcache.CacheReport;
@@ -106,11 +106,11 @@ public final class WeeklyReport {
         Stream.concat(SpendNotes.of(spend).stream(), Stream.ofNullable(comparison.timesLeftOut()))
             .limit(2 * ROWS)
             .map(note -> new Line(note, "")));
-    add("Why it changed", new ChangeExplainer(comparison).largest(ROWS).stream().map(this::line));
+    add("Why it changed", Causes.main(comparison, ROWS + 1).stream().map(this::line));
     savings();
     add("Budgets and forecast", Stream.concat(month(), budgets()));
     top("Top users", spend.by(Kind.USER.dimension(), ROWS));
-    top("Top queries", spend.by(Kind.FINGERPRINT.dimension(), ROWS));
+    top("Top workloads", spend.by(Kind.WORKLOAD.dimension(), ROWS));
     spend.session().storedValues().labelKeys().stream()
         .map(key -> spend.by(Dimension.label(key), ROWS))
         .filter(byLabel -> byLabel.rows().stream().anyMatch(line -> line.key() != null))
@@ -179,7 +179,7 @@ public final class WeeklyReport {
     }
   }
 
-  private Line line(SpendChange change) {
+  private Line line(Cause change) {
     return new Line(Accounts.shorten(change.sentence()), formats.signedMoney(change.delta()));
   }
 

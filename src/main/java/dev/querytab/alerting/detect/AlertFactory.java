@@ -7,6 +7,9 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
+import dev.querytab.analysis.explain.Cause;
+import dev.querytab.analysis.explain.Causes;
+import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageCosts;
@@ -24,6 +27,8 @@ import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
+import dev.querytab.model.workloads.WorkloadKey;
+import dev.querytab.model.workloads.WorkloadKind;
 import dev.querytab.pricing.Certainty;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -37,9 +42,10 @@ import java.util.stream.Stream;
 
 /** Writes the alert for an anomaly or a budget threshold: the amount, cause, remedy and link. */
 record AlertFactory(ReadSession session) {
-  private static final int CAUSES = 3;
+  private static final int SPENDERS = 3;
+  private static final int CAUSES = 2;
 
-  private record Cause(JobGroup group, double cost, long jobs) {}
+  private record Spender(JobGroup group, double cost, long jobs) {}
 
   Alert of(AnomalyDetector.Anomaly anomaly) {
     Formats formats = session.settings().formats();
@@ -51,7 +57,21 @@ record AlertFactory(ReadSession session) {
     String cost = money(anomaly.cost());
     String usual = money(anomaly.usual());
     String queryAndUser = query(group) + ", run by " + account(group);
-    List<String> details = new ArrayList<>();
+    List<Cause> causes =
+        switch (anomaly.kind()) {
+          case EXPENSIVE_JOB -> List.of();
+          case RECURRING_QUERY ->
+              WorkloadKey.parse(group.workload()).kind() == WorkloadKind.QUERY
+                  ? List.of()
+                  : causes(
+                      new Filter(
+                          period,
+                          List.of(new Condition(Kind.WORKLOAD.dimension(), group.workload()))),
+                      anomaly.at());
+          default -> causes(filter, anomaly.at());
+        };
+    boolean edited = causes.stream().anyMatch(cause -> cause.kind() == Cause.Kind.EDITED);
+    List<String> details = new ArrayList<>(causes.stream().map(this::describe).toList());
     String headline =
         switch (anomaly.kind()) {
           case EXPENSIVE_JOB -> {
@@ -64,16 +84,15 @@ record AlertFactory(ReadSession session) {
                       cost,
                       queryAndUser,
                       anomaly.usual() == 0
-                          ? "is new and has run steadily since"
+                          ? (edited ? "" : "is new and ") + "has run steadily since"
                           : "cost at most " + usual + " a month before",
                       formats.time(anomaly.since()));
           default -> {
-            causes(filter, anomaly.at()).forEach(cause -> details.add(describe(cause)));
-            String spender =
-                session.names().of(anomaly.scope().dimension(), anomaly.scope().value());
+            spenders(filter, anomaly.at()).forEach(spender -> details.add(describe(spender)));
+            String scope = session.names().of(anomaly.scope().dimension(), anomaly.scope().value());
             yield "%s has spent %s so far on %s, against at most %s on such a day before. That is %s a month if it goes on."
                 .formatted(
-                    Accounts.shorten(spender),
+                    Accounts.shorten(scope),
                     cost,
                     Formats.day(began),
                     usual,
@@ -86,7 +105,12 @@ record AlertFactory(ReadSession session) {
       details.add(group.query().cacheCulprit() + " keeps it out of the cache.");
     }
     if (group.tool() != null) {
-      details.add("It comes from " + requireNonNullElse(group.origin(), group.tool()) + ".");
+      details.add(
+          "It comes from "
+              + (group.origin() == null
+                  ? group.tool()
+                  : session.names().of(Kind.ORIGIN.dimension(), group.origin()))
+              + ".");
     }
     if (group.billing().rate().basis().certainty() == Certainty.ESTIMATED) {
       details.add("The cost is an estimate: " + group.billing().rate().basis().description() + ".");
@@ -118,7 +142,7 @@ record AlertFactory(ReadSession session) {
     if (crossing.user() != null) {
       filter = filter.and(new Condition(Kind.USER.dimension(), crossing.user()));
     }
-    List<Cause> causes = causes(filter, crossing.at());
+    List<Spender> spenders = spenders(filter, crossing.at());
     String amount =
         budget.show(budget.amount().doubleValue(), formats)
             + " for "
@@ -131,7 +155,7 @@ record AlertFactory(ReadSession session) {
             ? "%s is forecast to reach %s of %s; %s is used."
                 .formatted(name, budget.show(crossing.forecast(), formats), amount, used)
             : "%s has passed %s%%: %s of %s.".formatted(name, crossing.percent(), used, amount);
-    JobGroup top = causes.isEmpty() ? null : causes.get(0).group();
+    JobGroup top = spenders.isEmpty() ? null : spenders.get(0).group();
     // The keys include the lower thresholds, so that those are not raised afterwards.
     String keyPrefix =
         "budget|%s|%s|%s|"
@@ -156,7 +180,11 @@ record AlertFactory(ReadSession session) {
         top == null ? null : top.fingerprint(),
         headline,
         Streams.concat(
-                causes.stream().map(this::describe),
+                spenders.stream().map(this::describe),
+                // A budget for each user or each day can pass hundreds of thresholds in a replay.
+                crossing.user() != null || crossing.term().length() == 1
+                    ? Stream.empty()
+                    : causes(filter, crossing.at()).stream().map(this::describe),
                 lastDayCost(filter, crossing.at()),
                 caveats(budget, filter))
             .toList(),
@@ -168,32 +196,50 @@ record AlertFactory(ReadSession session) {
             : teams.isEmpty() ? Set.of(AlertSettings.DEFAULT_CHANNEL) : Set.of());
   }
 
-  /** The costliest pairs of a query and an account, among the jobs that had ended before a time. */
+  /**
+   * The overview's largest stories of a rise, up to a time and against the same weekdays before.
+   */
   private List<Cause> causes(Filter filter, Instant at) {
+    PeriodComparison comparison =
+        new PeriodComparison(new Spend(session, filter), PeriodComparison.Against.WEEK, at);
+    return Causes.main(comparison, Integer.MAX_VALUE).stream()
+        .filter(cause -> cause.kind() != Cause.Kind.OTHER && cause.delta().signum() > 0)
+        .limit(CAUSES)
+        .toList();
+  }
+
+  private String describe(Cause cause) {
+    return "Up %s on the same weekdays before. %s"
+        .formatted(
+            session.settings().formats().money(cause.delta()), Accounts.shorten(cause.sentence()));
+  }
+
+  /** The costliest pairs of a query and an account, among the jobs that had ended before a time. */
+  private List<Spender> spenders(Filter filter, Instant at) {
     Usage usage = session.select(filter).within(ImmutableRangeSet.of(Range.lessThan(at)));
     Key<String> query = usage.key(Kind.FINGERPRINT.dimension());
     Key<String> user = usage.key(Kind.USER.dimension());
-    List<Cause> causes = new ArrayList<>();
-    for (Amount cost : usage.largest("sum(cost)", CAUSES, query, user)) {
+    List<Spender> spenders = new ArrayList<>();
+    for (Amount cost : usage.largest("sum(cost)", SPENDERS, query, user)) {
       Usage runs =
           usage
               .where(Kind.FINGERPRINT.dimension(), cost.values().orNull(query))
               .where(Kind.USER.dimension(), cost.values().orNull(user));
-      causes.add(new Cause(runs.costliestGroup(), cost.amount(), runs.total().jobs()));
+      spenders.add(new Spender(runs.costliestGroup(), cost.amount(), runs.total().jobs()));
     }
-    return causes;
+    return spenders;
   }
 
-  private String describe(Cause cause) {
-    if (cause.group().isIdle()) {
-      return money(cause.cost()) + ": idle capacity.";
+  private String describe(Spender spender) {
+    if (spender.group().isIdle()) {
+      return money(spender.cost()) + ": idle capacity.";
     }
     return "%s: %s, run %s by %s."
         .formatted(
-            money(cause.cost()),
-            query(cause.group()),
-            Formats.count(cause.jobs(), "time"),
-            account(cause.group()));
+            money(spender.cost()),
+            query(spender.group()),
+            Formats.count(spender.jobs(), "time"),
+            account(spender.group()));
   }
 
   private String query(JobGroup group) {

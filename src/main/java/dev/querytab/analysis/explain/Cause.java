@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,25 @@ public record Cause(
 
   static Cause unnamed(BigDecimal delta, String sentence, List<Cause> children) {
     return new Cause(null, null, null, Kind.OTHER, delta, null, null, sentence, children);
+  }
+
+  /** A cause, at its depth below the top level. */
+  public record Nested(int level, Cause cause) {}
+
+  /** Each cause followed by its children, down to a level; the top is 1. */
+  public static List<Nested> flatten(List<Cause> causes, int levels) {
+    return nested(causes, 1, levels).toList();
+  }
+
+  private static Stream<Nested> nested(List<Cause> causes, int level, int last) {
+    return level > last
+        ? Stream.empty()
+        : causes.stream()
+            .flatMap(
+                cause ->
+                    Stream.concat(
+                        Stream.of(new Nested(level, cause)),
+                        nested(cause.children, level + 1, last)));
   }
 
   public String sentence() {

@@ -39,6 +39,8 @@ public final class Causes {
   /** Less is left over from rounding a slot hour's price. */
   private static final BigDecimal DUST = new BigDecimal("1e-30");
 
+  private static final String REST = "Ordinary variation, and smaller changes.";
+
   private final PeriodComparison comparison;
   private final ReadSession session;
   private final ComparedDays days;
@@ -60,12 +62,22 @@ public final class Causes {
         : new Causes(comparison).withQueries();
   }
 
-  /** The stories, largest first, and then one-off queries and the rest if they matter as much. */
+  /**
+   * The first few, without their queries, and a row that makes them sum to the like-for-like
+   * change.
+   */
   public static List<Cause> main(PeriodComparison comparison, int limit) {
-    if (comparison.likeForLike() == null) {
+    BigDecimal change = comparison.likeForLike();
+    if (change == null) {
       return List.of();
     }
-    return new Causes(comparison).topLevel().stream().limit(limit).toList();
+    List<Cause> all = new Causes(comparison).topLevel();
+    if (all.size() <= limit) {
+      return all;
+    }
+    List<Cause> first =
+        all.stream().filter(cause -> !cause.detail().equals(REST)).limit(limit - 1).toList();
+    return withRest(first, change, "Everything else.");
   }
 
   private static Stream<Cause> gaps(PeriodComparison comparison) {
@@ -145,7 +157,7 @@ public final class Causes {
         gathered(
             Maps.toMap(oneOffs, cell -> cell.delta),
             "One-off queries cost " + teller.costs(oneOffs) + "."));
-    causes.add(gathered(rest, "Ordinary variation, and smaller changes."));
+    causes.add(gathered(rest, REST));
     List<WorkCell> uneven = lots.get(WorkCell.Lot.UNEVEN);
     causes.add(
         Cause.unnamed(

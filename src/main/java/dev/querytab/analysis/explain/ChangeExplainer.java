@@ -14,10 +14,10 @@ import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Splits a change in spend into its causes, with exact amounts and a sentence for each. */
+/**
+ * Lists the change in each account's runs of each query: the detail that {@link Causes} leaves out.
+ */
 public final class ChangeExplainer {
   /** Any further changes are one row. */
   private static final int MAX_ROWS = 10_000;
@@ -27,15 +27,13 @@ public final class ChangeExplainer {
 
   private final PeriodComparison comparison;
   private final ReadSession session;
-  private @Nullable ChangeScan scan;
 
   public ChangeExplainer(PeriodComparison comparison) {
     this.comparison = comparison;
     this.session = comparison.now().session();
   }
 
-  public List<SpendChange> largest(int limit) {
-    List<Step> steps = scan(limit).largest().stream().limit(limit).toList();
+  private List<SpendChange> describe(List<Step> steps) {
     session
         .names()
         .lookUp(
@@ -49,8 +47,9 @@ public final class ChangeExplainer {
 
   /** The largest changes, then rows for the rest and for gaps, which sum to the difference. */
   public List<SpendChange> all(int limit) {
-    List<SpendChange> rows = new ArrayList<>(largest(limit));
-    long others = scan(limit).changes() - rows.size();
+    ChangeScan scan = new ChangeScan(comparison, Math.min(limit, MAX_ROWS));
+    List<SpendChange> rows = new ArrayList<>(describe(scan.largest()));
+    long others = scan.changes() - rows.size();
     if (others > 0) {
       BigDecimal listed = Amounts.sum(rows, SpendChange::delta);
       rows.add(
@@ -62,23 +61,6 @@ public final class ChangeExplainer {
       rows.add(SpendChange.ofNoQuery(comparison.fromGaps(), comparison.gapSentence()));
     }
     return rows;
-  }
-
-  /** The rough sum of all the changes with each cause. It shares the work of an earlier call. */
-  public Map<ChangeCause, Double> byCause() {
-    Map<ChangeCause, Double> sums = scan(0).byCause();
-    if (comparison.fromGaps().signum() != 0) {
-      sums.merge(ChangeCause.OTHER, comparison.fromGaps().doubleValue(), Double::sum);
-    }
-    return sums;
-  }
-
-  private ChangeScan scan(int limit) {
-    int rows = Math.min(limit, MAX_ROWS);
-    if (scan == null || scan.limit() < rows) {
-      scan = new ChangeScan(comparison, rows);
-    }
-    return scan;
   }
 
   private SpendChange describe(Step step, ChangeDays days) {

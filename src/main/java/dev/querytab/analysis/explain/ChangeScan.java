@@ -9,7 +9,6 @@ import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.store.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over the queries of two periods, which keeps their largest changes and sums the rest.
+ * One pass over the queries of two periods, which keeps their largest changes and counts the rest.
  * The cost of one account's runs of a query changes in three steps, which sum to the difference
  * exactly: the number of runs, then the share that miss the cache, then the cost of a miss.
  */
@@ -53,7 +52,7 @@ final class ChangeScan {
   private final Map<@Nullable String, MissingColumnShift> textShifts = new HashMap<>();
   private final List<ComparedRuns> ofQuery = new ArrayList<>();
   private final List<Step> largest = new ArrayList<>();
-  private final Map<ChangeCause, Double> byCause = new EnumMap<>(ChangeCause.class);
+
   private double smallestKept;
   private long changes;
 
@@ -69,10 +68,6 @@ final class ChangeScan {
     }
   }
 
-  int limit() {
-    return limit;
-  }
-
   /** Largest first. */
   List<Step> largest() {
     return largest;
@@ -80,11 +75,6 @@ final class ChangeScan {
 
   long changes() {
     return changes;
-  }
-
-  /** Rough sums. */
-  Map<ChangeCause, Double> byCause() {
-    return new EnumMap<>(byCause);
   }
 
   private void findTextShifts() {
@@ -103,7 +93,7 @@ final class ChangeScan {
 
   private void scan(ReadSession session) {
     // Half of all queries run once. Those too cheap to be among the largest changes are only
-    // summed.
+    // counted.
     double[] least = {Double.MIN_NORMAL};
     session.forEachRow(
         "SELECT cost FROM %s WHERE one_off AND cost > 0 ORDER BY cost DESC LIMIT 1 OFFSET %s"
@@ -120,11 +110,8 @@ final class ChangeScan {
             isLater);
     endQuery();
     trim();
-    // Such a query's account matters only for its shift.
-    Key<String> shifted = user.onlyIf(String.valueOf(!textShifts.isEmpty()));
-    usage
-        .where("one_off AND cost > 0 AND cost < " + Sql.literal(least[0]))
-        .forEachCell((cell, sums) -> addMinor(cell.orNull(shifted), cell, sums), shifted, isLater);
+    changes +=
+        usage.where("one_off AND cost > 0 AND cost < " + Sql.literal(least[0])).total().jobs();
   }
 
   /** The cells come in order of query and account. */
@@ -146,16 +133,6 @@ final class ChangeScan {
     ComparedRuns runs = new ComparedRuns("", user);
     add(runs, cell, sums);
     return runs;
-  }
-
-  /** Each of these jobs is the only run of its query, and all have the cause that any one has. */
-  private void addMinor(@Nullable String user, Key.Values cell, JobSums sums) {
-    boolean later = cell.get(isLater);
-    ComparedRuns one = alone(user, cell, new JobSums(sums.kind(), 1, 0, 0, 0));
-    QueryRuns query = new QueryRuns(!later, later, MissingColumnShift.NONE);
-    ChangeCause cause = cause(one, query, unexplainedReason(one, query), 0, later);
-    byCause.merge(cause, later ? sums.roughCost() : -sums.roughCost(), Double::sum);
-    changes += sums.jobs();
   }
 
   private void endQuery() {
@@ -190,7 +167,7 @@ final class ChangeScan {
       double delta = costs[step + 1] - costs[step];
       if (Math.abs(delta) > NOISE * (earlier + later)) {
         ChangeCause cause = cause(runs, query, reason, step, delta > 0);
-        byCause.merge(cause, delta, Double::sum);
+
         changes++;
         if (Math.abs(delta) > smallestKept) {
           largest.add(new Step(runs, step, whole, delta, cause, reason));

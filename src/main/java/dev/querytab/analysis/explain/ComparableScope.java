@@ -3,6 +3,7 @@ package dev.querytab.analysis.explain;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
 import dev.querytab.analysis.spend.ProjectCoverage;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.Coverage;
@@ -13,6 +14,7 @@ import dev.querytab.analysis.usage.Usage;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -141,6 +143,11 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
 
   private boolean isTooShortFor(Period period) {
     return time.days() < Math.min(ENOUGH_DAYS, MIN_SHARE * period.length());
+  }
+
+  ComparableScope before(Instant until) {
+    return new ComparableScope(
+        time.within(ImmutableRangeSet.of(Range.lessThan(until))), covered, leftOut);
   }
 
   /** Keeps only the compared projects. */

@@ -49,6 +49,11 @@ public final class PeriodComparison {
   private final CoveredTime earlierTime;
 
   public PeriodComparison(Spend spend, Against against) {
+    this(spend, against, Instant.MAX);
+  }
+
+  /** Compares nothing from a time on, as for an alert that is replayed. */
+  public PeriodComparison(Spend spend, Against against, Instant until) {
     ReadSession session = spend.session();
     Filter filter = spend.filter().withDaysAsPeriod();
     Period period = filter.period();
@@ -61,7 +66,7 @@ public final class PeriodComparison {
     Usage whole = session.select(both);
     now = filter.equals(spend.filter()) ? spend : new Spend(session, filter);
     before = new Spend(session, earlier);
-    scope = ComparableScope.of(new Spend(session, both), period, daysBack);
+    scope = ComparableScope.of(new Spend(session, both), period, daysBack).before(until);
     bothPeriods = both.period();
     CoveredTime compared = scope.time();
 

@@ -10,9 +10,11 @@ import dev.querytab.analysis.explain.SpendChange;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.output.DataTable.Display;
-import dev.querytab.model.filter.Filter;
+import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.time.Period;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -24,9 +26,9 @@ public final class ExplainAnswer {
           .add("name", SpendChange::query)
           .add("user", SpendChange::user)
           .add("cause", change -> change.cause().key())
-          .add("delta", "Change", Display.CHANGE, SpendChange::delta)
+          .add("delta", SpendChange::delta)
           .add("first_day", SpendChange::firstDay)
-          .add("sentence", "Why", Display.TEXT, SpendChange::sentence);
+          .add("sentence", SpendChange::sentence);
 
   private static final DataTable.Columns<Cause> CAUSES =
       new DataTable.Columns<Cause>()
@@ -34,10 +36,12 @@ public final class ExplainAnswer {
           .add("key", Cause::key)
           .add("name", Cause::name)
           .add("cause", cause -> cause.kind().key())
-          .add("delta", "Change", Display.CHANGE, Cause::delta)
+          .add("delta", Cause::delta)
           .add("first_day", Cause::firstDay)
           .add("table", Cause::table)
-          .add("sentence", "Why", Display.TEXT, Cause::sentence);
+          .add("sentence", Cause::sentence);
+
+  private static final int OUTLINE_PARTS = 3;
 
   private ExplainAnswer() {}
 
@@ -49,10 +53,42 @@ public final class ExplainAnswer {
     return array;
   }
 
-  public static Answer of(
-      ReadSession session, Filter filter, PeriodComparison.Against against, int limit) {
-    PeriodComparison comparison = new PeriodComparison(new Spend(session, filter), against);
-    DataTable table = CHANGES.from(new ChangeExplainer(comparison).all(limit));
+  /** For a terminal: each cause, and indented below it, its largest parts. */
+  public static Answer outline(PeriodComparison comparison) {
+    ReadSession session = comparison.now().session();
+    List<Cause.Nested> lines = new ArrayList<>();
+    for (Cause cause : Causes.of(comparison)) {
+      lines.add(new Cause.Nested(1, cause));
+      cause.children().stream()
+          .filter(child -> Kind.WORKLOAD.dimension().equals(child.dimension()))
+          .limit(OUTLINE_PARTS)
+          .forEach(child -> lines.add(new Cause.Nested(2, child)));
+    }
+    Formats formats = session.settings().formats();
+    DataTable table =
+        new DataTable.Columns<Cause.Nested>()
+            .add(
+                "delta",
+                "Change",
+                Display.TEXT,
+                line -> line.level() == 1 ? formats.signedMoney(line.cause().delta()) : "")
+            .add(
+                "sentence",
+                "Why",
+                Display.TEXT,
+                line ->
+                    (line.level() == 1
+                            ? ""
+                            : "  " + formats.signedMoney(line.cause().delta()) + "  ")
+                        + line.cause().sentence())
+            .from(lines);
+    return new Answer(comparison.headline(formats), Json.object(), table, comparison.notes());
+  }
+
+  /** Its table is the change in every query. */
+  public static Answer of(PeriodComparison comparison) {
+    ReadSession session = comparison.now().session();
+    DataTable table = CHANGES.from(new ChangeExplainer(comparison).all(Spend.ALL_ROWS));
     Period earlier = comparison.before().filter().period();
     ObjectNode json =
         Answer.header(comparison.now().filter(), session)

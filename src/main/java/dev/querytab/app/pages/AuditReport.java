@@ -2,9 +2,9 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.querytab.analysis.explain.ChangeExplainer;
+import dev.querytab.analysis.explain.Cause;
+import dev.querytab.analysis.explain.Causes;
 import dev.querytab.analysis.explain.PeriodComparison;
-import dev.querytab.analysis.explain.SpendChange;
 import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.storagecost.StorageAnalysis;
@@ -137,12 +137,13 @@ public record AuditReport(
       PageRequest request, PeriodComparison comparison, StorageReport storage) {
     Formats formats = request.formats();
     List<Ranked> rankings = new ArrayList<>();
-    List<SpendChange> changes = new ChangeExplainer(comparison).largest(ROWS / 2);
+    List<Cause> changes = Causes.main(comparison, ROWS / 2);
     rankings.add(
         new Ranked(
             "Why it changed against the period before",
-            bars(changes, SpendChange::sentence, SpendChange::delta, formats::signedMoney)));
-    for (Kind kind : List.of(Kind.FINGERPRINT, Kind.USER, Kind.TOOL, Kind.PROJECT, Kind.TABLE)) {
+            bars(changes, Cause::sentence, Cause::delta, formats::signedMoney)));
+    for (Kind kind :
+        List.of(Kind.WORKLOAD, Kind.FINGERPRINT, Kind.USER, Kind.TOOL, Kind.PROJECT, Kind.TABLE)) {
       List<Breakdown.Line> lines = request.spend().by(kind.dimension(), ROWS).rows();
       if (lines.stream().anyMatch(line -> line.key() != null)) {
         rankings.add(

@@ -1,12 +1,9 @@
 package dev.querytab.app.pages;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.querytab.analysis.explain.ChangeExplainer;
+import dev.querytab.analysis.explain.Causes;
 import dev.querytab.analysis.explain.DailyCostModel;
 import dev.querytab.analysis.explain.MonthOutlook;
 import dev.querytab.analysis.explain.PeriodComparison;
-import dev.querytab.analysis.explain.SpendChange;
 import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.FreeTier;
 import dev.querytab.analysis.spend.Spend;
@@ -41,7 +38,7 @@ public final class OverviewPage {
   public record OverviewView(
       Header header,
       PageUrl url,
-      Grid causes,
+      CauseTree causes,
       SpendChart chart,
       @Nullable FindingList findings,
       Ranking what,
@@ -54,7 +51,7 @@ public final class OverviewPage {
   /** The spend that no team owns, by the account that ran it. */
   public record Unowned(String cost, String note, Grid accounts, String href) {}
 
-  private static final int CAUSES = 3;
+  private static final int CAUSES = 5;
   private static final int LABEL_TABS = 4;
 
   private final PageRenderer renderer;
@@ -75,7 +72,7 @@ public final class OverviewPage {
 
   public static OverviewView of(PageRequest request) {
     PeriodComparison comparison = WhyPage.comparison(request);
-    ChangeExplainer explainer = new ChangeExplainer(comparison);
+
     MonthOutlook month = MonthOutlook.of(request.session(), request.filter());
     List<Page.Stat> stats =
         List.of(
@@ -88,19 +85,18 @@ public final class OverviewPage {
     Page.Header header = Page.Header.dated(headline, stats, notes(request, comparison, month));
     SpendChart chart = SpendChart.of(request, Kind.USER.dimension());
     Ranking what =
-        Ranking.of(request, "what", Kind.FINGERPRINT, Kind.TOOL, Kind.ORIGIN, Kind.STATEMENT);
+        Ranking.of(request, "what", Kind.WORKLOAD, Kind.TOOL, Kind.FINGERPRINT, Kind.STATEMENT);
     Ranking who = Ranking.of(request, "who", Kind.USER, Kind.TEAM, Kind.PROJECT, Kind.ACCOUNT);
     Ranking where = Ranking.of(request, "where", Kind.TABLE, Kind.DATASET, Kind.WRITTEN_TABLE);
-    List<SpendChange> causes =
-        request.wantsCsv()
-            ? explainer.all(request.limit("why", CAUSES))
-            : explainer.largest(CAUSES);
+
     return new OverviewView(
         header,
         request.filteredUrl(),
-        WhyPage.columns(request, causes)
-            .ifEmpty(requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
-            .build(request, "why"),
+        CauseTree.of(
+            request,
+            comparison,
+            request.wantsCsv() ? Causes.of(comparison) : Causes.main(comparison, CAUSES),
+            "why"),
         chart,
         FindingList.top(request),
         what,

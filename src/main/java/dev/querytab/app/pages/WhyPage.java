@@ -1,14 +1,11 @@
 package dev.querytab.app.pages;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.querytab.analysis.explain.ChangeCause;
+import dev.querytab.analysis.explain.Causes;
 import dev.querytab.analysis.explain.ChangeExplainer;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.PeriodComparison.Against;
 import dev.querytab.analysis.explain.SpendChange;
 import dev.querytab.analysis.spend.Spend;
-import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
@@ -18,16 +15,14 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
 
 /** The difference between two periods, cause by cause. */
 @Path("/why")
 public final class WhyPage {
   @CheckedTemplate(basePath = "pages")
-  public record WhyView(Header header, List<Link> tabs, Grid changes, Grid causes, SpendChart chart)
+  public record WhyView(
+      Header header, List<Link> tabs, CauseTree causes, Grid changes, SpendChart chart)
       implements Page {}
-
-  private static final int ROWS = 20;
 
   private final PageRenderer renderer;
 
@@ -55,7 +50,7 @@ public final class WhyPage {
 
   public static WhyView of(PageRequest request) {
     PeriodComparison comparison = comparison(request);
-    ChangeExplainer explainer = new ChangeExplainer(comparison);
+
     Spend before = comparison.before();
     Period earlier = before.filter().period();
     BigDecimal gap = comparison.fromGaps();
@@ -73,47 +68,34 @@ public final class WhyPage {
                 gap.signum() == 0
                     ? "the exact sum of the changes below"
                     : request.formats().signedMoney(gap) + " of it from what only one period has"));
-    String nothing =
-        requireNonNullElse(comparison.timesLeftOut(), "Every query cost the same in both periods.");
-    List<SpendChange> changes = explainer.all(request.limit("changes", ROWS));
-    List<Map.Entry<ChangeCause, Double>> causes =
-        explainer.byCause().entrySet().stream()
-            .sorted(Map.Entry.<ChangeCause, Double>comparingByValue().reversed())
-            .toList();
-    GridBuilder<Map.Entry<ChangeCause, Double>> byCause =
-        new GridBuilder<>(causes)
-            .text("cause", "Cause", cause -> cause.getKey().title())
-            .bar(cause -> Math.abs(cause.getValue()))
-            .add("delta", "Change", Display.CHANGE, Map.Entry::getValue);
+
     Period both = new Period(earlier.from(), later.to(), earlier.zone());
     return new WhyView(
         Page.Header.dated(comparison.headline(request.formats()), stats, comparison.notes()),
         request.tabs(
-            "changes",
+            "causes",
             "against",
             List.of(Against.values()),
             against(request),
             choice ->
                 choice == Against.WEEK ? "Against the same weekdays" : "Against the period before"),
-        columns(request, changes).ifEmpty(nothing).build(request, "changes"),
-        byCause.ifEmpty(nothing).build(request, "causes"),
+        CauseTree.of(request, comparison, Causes.of(comparison), "causes"),
+        everyQuery(request, comparison),
         SpendChart.of(
             request.under(request.filter().withDaysAsPeriod().during(both)),
-            Kind.FINGERPRINT.dimension()));
+            Kind.TOOL.dimension()));
   }
 
-  static GridBuilder<SpendChange> columns(PageRequest request, List<SpendChange> changes) {
-    return new GridBuilder<>(changes)
-        .add("delta", "Change", Display.CHANGE, SpendChange::delta)
-        .style("lead")
-        .text("sentence", "Why", SpendChange::sentence)
-        .style("sentence")
-        .shownAs(SpendChange::query)
-        .link(change -> request.detail(Kind.FINGERPRINT.dimension(), change.fingerprint()))
-        .after(change -> change.query() == null ? "" : change.detail())
+  /** Only ever downloaded. */
+  private static Grid everyQuery(PageRequest request, PeriodComparison comparison) {
+    int limit = request.limit("changes", 0);
+    return new GridBuilder<>(limit == 0 ? List.of() : new ChangeExplainer(comparison).all(limit))
+        .csvOnly("delta", SpendChange::delta)
+        .csvOnly("sentence", SpendChange::sentence)
         .csvOnly("cause", change -> change.cause().key())
         .csvOnly("fingerprint", SpendChange::fingerprint)
         .csvOnly("user", SpendChange::user)
-        .csvOnly("first_day", SpendChange::firstDay);
+        .csvOnly("first_day", SpendChange::firstDay)
+        .build(request, "changes");
   }
 }

@@ -69,13 +69,7 @@ public final class ApiResource {
   @Path("explain")
   public Response explain(UriInfo uri) {
     return answer(
-        uri,
-        (session, filter, url) ->
-            ExplainAnswer.of(
-                session,
-                filter,
-                url.option("against", PeriodComparison.Against.PREVIOUS),
-                Spend.ALL_ROWS));
+        uri, (session, filter, url) -> ExplainAnswer.of(comparison(session, filter, url)));
   }
 
   @GET

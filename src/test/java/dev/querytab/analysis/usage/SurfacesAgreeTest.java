@@ -13,6 +13,7 @@ import dev.querytab.alerting.delivery.WeeklyReport;
 import dev.querytab.alerting.detect.BudgetStatus;
 import dev.querytab.analysis.explain.MonthOutlook;
 import dev.querytab.analysis.explain.PeriodComparison;
+import dev.querytab.analysis.spend.Spend;
 import dev.querytab.app.cli.Cli;
 import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.Csv;
@@ -225,7 +226,9 @@ class SurfacesAgreeTest {
             Period.endingOn(week.to(), 14, week.zone()).days().stream().map(this::bar).toList());
 
     Answer change =
-        ExplainAnswer.of(server, Filter.all(week), PeriodComparison.Against.PREVIOUS, 3);
+        ExplainAnswer.of(
+            new PeriodComparison(
+                new Spend(server, Filter.all(week)), PeriodComparison.Against.PREVIOUS));
     assertAmount(json(change).get("cost"), cost);
     assertAmount(
         json(change).get("previous_cost"),
