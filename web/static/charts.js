@@ -25,15 +25,24 @@ function colour(name) {
 }
 
 /**
+ * @param {number} seconds
+ * @returns {[number, string]} the unit to write them in: its length and its name
+ */
+function timeUnit(seconds) {
+  return seconds < 120 ? [1, "s"] : seconds < 7200 ? [60, "min"] : [3600, "h"];
+}
+
+/**
  * @param {number} value
  * @param {string} unit
+ * @param {number} largest of the durations that are to be written alike
  */
-function format(value, unit) {
+function format(value, unit, largest = value) {
   if (unit === "number") {
     return value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
   }
   if (unit === "seconds") {
-    const [size, name] = value < 120 ? [1, "s"] : value < 7200 ? [60, "min"] : [3600, "h"];
+    const [size, name] = timeUnit(largest);
     return `${format(value / size, "number")} ${name}`;
   }
   if (unit === "bytes") {
@@ -135,6 +144,7 @@ function draw(canvas) {
   const spec = JSON.parse(canvas.dataset.chart ?? "");
   const stacked = spec.shape === "bar";
   const series = datasets(spec);
+  const largest = Math.max(...spec.points.flatMap((point) => point.values.map(Number)));
   /** @param {import("chart.js").ActiveElement[]} elements */
   const link = (elements) => (elements.length > 0 ? spec.points[elements[0].index].href : null);
   Chart.getChart(canvas)?.destroy();
@@ -163,7 +173,11 @@ function draw(canvas) {
           beginAtZero: true,
           border: { display: false },
           grid: { color: colour("line") },
-          ticks: { maxTicksLimit: 6, callback: (value) => format(Number(value), spec.unit) },
+          ticks: {
+            maxTicksLimit: 6,
+            stepSize: spec.unit === "seconds" && largest >= 120 ? timeUnit(largest)[0] : undefined,
+            callback: (value) => format(Number(value), spec.unit, largest),
+          },
         },
       },
       plugins: {

@@ -25,24 +25,33 @@ import dev.querytab.store.Sql;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The workloads that ran in either of two periods, with their costs in both. */
 public final class WorkloadList {
-  /** Each is a column in workload-list.sql, and puts the largest first. */
+  /** Each puts the largest first. */
   public enum Sort {
-    COST,
-    CHANGE,
-    RUNS,
-    COST_PER_RUN
+    COST("later_cost"),
+    CHANGE("change"),
+    RUNS("runs"),
+    COST_PER_RUN("later_cost / nullif(runs, 0)");
+
+    private final String sql;
+
+    Sort(String sql) {
+      this.sql = sql;
+    }
   }
 
   /** The workloads whose keys begin alike, and so have one kind and tool. */
@@ -50,9 +59,7 @@ public final class WorkloadList {
 
   private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
 
-  /** As much of a key as decides its kind. */
-  private static final String STEM =
-      "regexp_extract(workload, '^(.*?: (queries on |(unit_)?test[.])?|.*)')";
+  private static final AtomicLong TABLES = new AtomicLong();
 
   private static final class Sums {
     final CostAccumulator now = new CostAccumulator();
@@ -66,46 +73,49 @@ public final class WorkloadList {
   private final ReadSession session;
   private final Usage now;
   private final Usage before;
+
+  /** A relation with the columns of workload-costs.sql, which is summed once for all its uses. */
+  private final Supplier<String> costs;
+
   private final Supplier<List<Family>> families = Suppliers.memoize(this::findFamilies);
 
   public WorkloadList(PeriodComparison comparison) {
-    this(comparison, comparison.now().usage(), comparison.before().usage());
+    this(comparison, comparison.now().usage(), comparison.before().usage(), null);
   }
 
-  private WorkloadList(PeriodComparison comparison, Usage now, Usage before) {
+  private WorkloadList(
+      PeriodComparison comparison, Usage now, Usage before, @Nullable String costs) {
     this.comparison = comparison;
     this.session = comparison.now().session();
     this.now = now;
     this.before = before;
+    this.costs = costs == null ? Suppliers.memoize(this::sumCosts) : () -> costs;
   }
 
-  private WorkloadList narrowed(UnaryOperator<Usage> narrow) {
-    return new WorkloadList(comparison, narrow.apply(now), narrow.apply(before));
-  }
-
-  public WorkloadList only(Collection<String> keys) {
-    return narrowed(usage -> usage.whereAny(WORKLOAD, keys));
+  /** Spares a scan: so few are ranked in the heap. */
+  private WorkloadList only(Collection<String> keys) {
+    String unranked =
+        "(SELECT unnest(CAST([%s] AS VARCHAR[])) AS workload, 0 AS later_cost, 0 AS earlier_cost)"
+            .formatted(keys.stream().map(Sql::literal).collect(Collectors.joining(", ")));
+    return new WorkloadList(
+        comparison, now.whereAny(WORKLOAD, keys), before.whereAny(WORKLOAD, keys), unranked);
   }
 
   /** Those whose name or key holds this text, in any case. */
   public WorkloadList named(String text) {
     StoredValues.Matches matches =
         session.storedValues().containing(WORKLOAD, List.of(text.toLowerCase(Locale.ROOT)));
-    return narrowed(usage -> usage.where(matches));
+    return new WorkloadList(comparison, now.where(matches), before.where(matches), null);
   }
 
   public WorkloadList ofKind(WorkloadKind kind) {
-    String stems =
-        Sql.in(
-            STEM,
-            families().stream()
-                .filter(family -> family.kind() == kind)
-                .map(family -> Sql.literal(family.stem())));
-    // Testing each distinct key is far quicker than testing each job's.
-    String keys =
-        "SELECT workload FROM (SELECT max(workload) AS workload FROM (%s) GROUP BY workload) WHERE %s"
-            .formatted(bothPeriods(), stems);
-    return narrowed(usage -> usage.where("workload IN (" + keys + ")"));
+    Stream<String> stems =
+        families().stream()
+            .filter(family -> family.kind() == kind)
+            .map(family -> Sql.literal(family.stem()));
+    String ofKind = "(FROM %s WHERE %s)".formatted(costs.get(), Sql.in("stem", stems));
+    String isOne = "workload IN (SELECT workload FROM " + ofKind + ")";
+    return new WorkloadList(comparison, now.where(isOne), before.where(isOne), ofKind);
   }
 
   /** The costliest first. */
@@ -124,25 +134,34 @@ public final class WorkloadList {
 
   /** A workload without jobs in either period has a row too. */
   public WorkloadRow row(String key) {
-    List<WorkloadRow> found = only(List.of(key)).rows(Sort.COST, 0, 1);
+    List<WorkloadRow> found = rowsOf(List.of(key));
     return found.isEmpty() ? rows(Map.of(key, new Sums())).get(0) : found.get(0);
+  }
+
+  /** Those of a few workloads that ran in either period, costliest first. */
+  public List<WorkloadRow> rowsOf(Collection<String> keys) {
+    return only(keys).rows(Sort.COST, 0, keys.size()).stream()
+        .sorted(
+            Comparator.comparing((WorkloadRow row) -> row.tally().totals().pricedCost()).reversed())
+        .toList();
   }
 
   /** A long list is read as it is used; see {@link PagedList}. */
   public List<WorkloadRow> rows(Sort sort, int skipped, int limit) {
-    String query =
-        Sql.filled(
-            "analysis/explain/workload-list",
-            Map.of(
-                "<now>", now.sql(),
-                "<before>", before.sql(),
-                "<compared>", comparison.compared().passesSql(),
-                "<runs>", Runs.COUNT,
-                "<sums>", JobSums.COLUMNS,
-                "<sort>", sort.name(),
-                "<skipped>", String.valueOf(skipped),
-                "<limit>", String.valueOf(limit)));
-    return PagedList.of(session.handle(), query, limit, this::read);
+    // Runs are slow to count, so those of all the workloads are counted only to sort by them.
+    String withRuns =
+        " LEFT JOIN (SELECT workload, %s AS runs FROM %s GROUP BY workload) USING (workload)"
+            .formatted(Runs.COUNT, now.sql());
+    Map<String, String> filling = periods();
+    filling.put(
+        "<costs>", costs.get() + (sort == Sort.RUNS || sort == Sort.COST_PER_RUN ? withRuns : ""));
+    filling.put("<measure>", sort.sql);
+    filling.put("<runs>", Runs.COUNT);
+    filling.put("<sums>", JobSums.COLUMNS);
+    filling.put("<skipped>", String.valueOf(skipped));
+    filling.put("<limit>", String.valueOf(limit));
+    return PagedList.of(
+        session.handle(), Sql.filled("analysis/explain/workload-list", filling), limit, this::read);
   }
 
   private List<WorkloadRow> read(String query) {
@@ -195,18 +214,30 @@ public final class WorkloadList {
     return part.jobs() == 0 && period.total().cost() == null ? Totals.UNKNOWN : part;
   }
 
-  private String bothPeriods() {
-    return "SELECT workload, cost FROM %s UNION ALL SELECT workload, 0 FROM %s"
-        .formatted(now.sql(), before.sql());
+  private Map<String, String> periods() {
+    return new HashMap<>(
+        Map.of(
+            "<now>",
+            now.sql(),
+            "<before>",
+            before.sql(),
+            "<compared>",
+            comparison.compared().passesSql()));
+  }
+
+  private String sumCosts() {
+    String table = "workload_costs_" + TABLES.incrementAndGet();
+    Map<String, String> filling = periods();
+    filling.put("<costs>", table);
+    Sql.run(session.handle(), "analysis/explain/workload-costs", filling);
+    return table;
   }
 
   private List<Family> findFamilies() {
     List<Family> found = new ArrayList<>();
     session.forEachRow(
-        """
-        SELECT %s AS stem, min(workload), count(*) FROM (SELECT workload, sum(cost) AS cost FROM (%s) GROUP BY workload)
-        GROUP BY stem ORDER BY sum(cost) DESC NULLS LAST, stem"""
-            .formatted(STEM, bothPeriods()),
+        "SELECT stem, min(workload), count(*) FROM %s GROUP BY stem ORDER BY sum(later_cost) DESC NULLS LAST, stem"
+            .formatted(costs.get()),
         row -> {
           WorkloadKey example = WorkloadKey.parse(requireNonNull(row.text(1)));
           found.add(

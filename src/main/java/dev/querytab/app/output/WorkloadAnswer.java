@@ -12,6 +12,7 @@ import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.workloads.RunTotals;
 import dev.querytab.analysis.workloads.Version;
+import dev.querytab.analysis.workloads.Versions;
 import dev.querytab.analysis.workloads.WorkloadDetails;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Condition;
@@ -29,6 +30,7 @@ import java.util.Map;
  * One workload in a period, for {@code workloads show} and for its page.
  *
  * @param comparison of all the workloads, so that the row is the one in their list
+ * @param versions none for a workload that cannot be edited
  */
 public record WorkloadAnswer(
     PeriodComparison comparison,
@@ -59,7 +61,7 @@ public record WorkloadAnswer(
         comparison,
         new WorkloadList(comparison).row(key),
         details,
-        details.versions(),
+        Versions.canBeEdited(key) ? details.versions() : List.of(),
         details.environments());
   }
 
@@ -74,7 +76,7 @@ public record WorkloadAnswer(
                 version -> period().dayOf(version.firstSeen()))
             .addAll(COST_AND_RUNS, Version::tally)
             .add("edited", version -> version.edit() != null)
-            .from(versions);
+            .from(versions.isEmpty() ? details.versions() : versions);
     ObjectNode json = WorkloadsAnswer.header(comparison);
     json.setAll((ObjectNode) WorkloadsAnswer.ROWS.json(row));
     json.put("url", session().workloads().describe(details.key()).url());

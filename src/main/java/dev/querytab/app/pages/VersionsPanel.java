@@ -7,7 +7,6 @@ import com.google.common.collect.Sets;
 import dev.querytab.analysis.workloads.Edit;
 import dev.querytab.analysis.workloads.RunTotals;
 import dev.querytab.analysis.workloads.Version;
-import dev.querytab.analysis.workloads.Versions;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
@@ -38,9 +37,9 @@ public record VersionsPanel(String intro, Grid grid, List<EditView> edits) {
   private static final int MAX_EDITS = 10;
   private static final int MAX_QUERIES = 5;
 
-  /** Null without versions, or for a workload that cannot have edits. */
-  static @Nullable VersionsPanel of(PageRequest request, String key, List<Version> versions) {
-    if (versions.isEmpty() || !Versions.canBeEdited(key)) {
+  /** Null without versions. */
+  static @Nullable VersionsPanel of(PageRequest request, List<Version> versions) {
+    if (versions.isEmpty()) {
       return null;
     }
     Period period = request.period();
@@ -125,6 +124,8 @@ public record VersionsPanel(String intro, Grid grid, List<EditView> edits) {
       pairs.add(new Pair(before, after));
     }
     unpaired.forEach(before -> pairs.add(new Pair(before, null)));
+    // The longest is a script's main query, and the others mostly follow from it.
+    pairs.sort(Comparator.comparingInt(pair -> -texts.getOrDefault(pair.after(), "").length()));
     return pairs;
   }
 

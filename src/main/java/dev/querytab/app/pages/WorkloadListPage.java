@@ -1,5 +1,7 @@
 package dev.querytab.app.pages;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Lists;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.WorkloadList;
@@ -50,6 +52,9 @@ public final class WorkloadListPage {
   private static final int MAX_PAGES = 200;
   private static final int MAX_TOOLS = 8;
   private static final int MAX_NAME = 500;
+
+  /** A change of less than this share is not coloured. */
+  private static final double STEADY = 0.05;
 
   private final PageRenderer renderer;
 
@@ -134,7 +139,8 @@ public final class WorkloadListPage {
     List<Page.Link> links = new ArrayList<>();
     links.add(new Page.Link("All", url.without("kind").href(), chosen == null));
     for (WorkloadKind kind : WorkloadKind.values()) {
-      if (kind == chosen || families.stream().anyMatch(family -> family.kind() == kind)) {
+      boolean any = families.stream().anyMatch(family -> family.kind() == kind);
+      if (kind == chosen || (any && kind != WorkloadKind.IDLE)) {
         links.add(new Page.Link(kind.title(), url.with("kind", kind).href(), kind == chosen));
       }
     }
@@ -174,6 +180,7 @@ public final class WorkloadListPage {
         new GridBuilder<>(rows)
             .csvOnly("key", row -> row.key().key())
             .text("name", "Workload", WorkloadRow::name)
+            .shownAs(WorkloadListPage::shortName)
             .style("stacked")
             .link(row -> url(request, row.key().key()))
             .detail(row -> describe(row.key()))
@@ -200,7 +207,8 @@ public final class WorkloadListPage {
     sorter.accept(grid, Sort.COST);
     grid.csvOnly("previous_cost", WorkloadRow::previousCost)
         .add("like_for_like_delta", "Change", Display.CHANGE, WorkloadRow::change)
-        .detail(WorkloadListPage::changeShare);
+        .detail(WorkloadListPage::changeShare)
+        .tone(row -> Math.abs(requireNonNullElse(row.changeShare(), 1.0)) < STEADY ? "quiet" : "");
     sorter.accept(grid, Sort.CHANGE);
     grid.count("runs", "Runs", row -> row.tally().runs())
         .shownAs(row -> row.key().kind() == WorkloadKind.IDLE ? "-" : null)
@@ -231,6 +239,11 @@ public final class WorkloadListPage {
             .option("against")
             .map(against -> page.with("against", against))
             .orElse(page);
+  }
+
+  /** Without the tool, which the line below it names. */
+  private static String shortName(WorkloadRow row) {
+    return row.name().equals(row.key().key()) ? row.key().id() : row.name();
   }
 
   /** Such as "dbt · Model". */

@@ -3,16 +3,17 @@ package dev.querytab.app.pages;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.WorkloadList;
 import dev.querytab.analysis.explain.WorkloadRow;
+import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.spend.Breakdown;
 import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.usage.Amount;
 import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
-import dev.querytab.analysis.usage.Usage;
 import dev.querytab.analysis.usage.WorkloadInfo;
 import dev.querytab.analysis.workloads.Edit;
 import dev.querytab.analysis.workloads.RunTotals;
@@ -30,6 +31,7 @@ import dev.querytab.model.workloads.Environment;
 import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.model.workloads.WorkloadKind;
 import dev.querytab.savings.tracking.SavingsReport;
+import dev.querytab.savings.tracking.WorkloadSavings;
 import io.quarkus.qute.CheckedTemplate;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -44,6 +46,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -113,16 +116,17 @@ public final class WorkloadPage {
         WorkloadListPage.describe(info.key()),
         byline(all, workload),
         runCharts(request, workload),
-        VersionsPanel.of(request, key, workload.versions()),
+        VersionsPanel.of(request, workload.versions()),
         FindingList.top(request),
         SavingsPage.ledger(request, SavingsReport.of(session).ofWorkload(key).fixes()),
         environments(request, workload.environments()),
         tests(all, workload),
         Ranking.of(request, "who", Kind.USER, Kind.TEAM, Kind.PROJECT),
         queries(request, workload),
-        people(request),
+        "Looker".equals(info.key().tool()) ? people(request) : null,
         sql(request, workload),
-        SpendChart.of(request, Kind.USER.dimension()),
+        SpendChart.of(
+            request, (info.key().kind().mixesQueries() ? Kind.TABLE : Kind.USER).dimension()),
         WorkloadAbout.of(all, info),
         JobGrid.costliest(request));
   }
@@ -137,7 +141,7 @@ public final class WorkloadPage {
     PageUrl why = request.to("/why");
     RunTotals production = workload.environments().get(Environment.PRODUCTION);
     SavingsReport savings = SavingsReport.of(request.session());
-    int findings = savings.ofWorkload(row.key().key()).findings().size();
+    WorkloadSavings own = savings.ofWorkload(row.key().key());
     return List.of(
         new Page.Stat(
             "Cost",
@@ -170,13 +174,16 @@ public final class WorkloadPage {
             "Cost per run",
             Objects.equals(runs, 0L) ? "-" : formats.unitMoney(row.tally().costPerRun()),
             production == null || workload.environments().size() == 1
-                ? "the mean"
+                ? (row.key().kind().mixesQueries() ? "each query is a run" : "the mean")
                 : formats.unitMoney(production.costPerRun()) + " in production"),
         new Page.Stat(
                 "Open savings",
                 WorkloadListPage.saving(request, savings, row.key().key()),
-                findings > 0
-                    ? "a month, in " + Formats.count(findings, "finding")
+                !own.findings().isEmpty()
+                    ? Formats.count(own.findings().size(), "finding")
+                        + (own.monthlySaving() == null
+                            ? ", with no estimate"
+                            : "; the saving is monthly")
                     : savings.hasReview() ? "no open finding" : "not checked yet")
             .linking(request.to("/savings")));
   }
@@ -186,7 +193,8 @@ public final class WorkloadPage {
     String owner = workload.row().owner();
     facts.add(
         new Page.Fact("Owner", owner == null ? Formats.UNKNOWN : Accounts.shorten(owner), null));
-    List<String> schedulers = workload.details().schedulers();
+    List<String> schedulers =
+        workload.row().key().kind().mixesQueries() ? List.of() : workload.details().schedulers();
     if (!schedulers.isEmpty()) {
       boolean isWorkload =
           schedulers.size() == 1
@@ -274,8 +282,8 @@ public final class WorkloadPage {
     if (tests.keys().isEmpty()) {
       return null;
     }
-    WorkloadList list = new WorkloadList(workload.comparison()).only(tests.keys());
-    List<WorkloadRow> rows = list.rows(WorkloadList.Sort.COST, 0, tests.keys().size());
+    List<WorkloadRow> rows = new WorkloadList(workload.comparison()).rowsOf(tests.keys());
+    boolean estimated = rows.stream().anyMatch(row -> row.tally().totals().estimated());
     GridBuilder<WorkloadRow> grid =
         new GridBuilder<>(all.first("tests", TEST_ROWS, rows))
             .csvOnly("key", row -> row.key().key())
@@ -291,7 +299,7 @@ public final class WorkloadPage {
             .formatted(
                 Formats.count(rows.size(), "test"),
                 tests.declared() ? "" : " that read its table",
-                all.cost(list.total()),
+                all.formats().money(Amounts.sumOrNull(rows, WorkloadRow::cost), estimated),
                 rows.size() > TEST_ROWS ? " These are the costliest." : "");
     return new Tests(intro, grid.build(all, "tests"));
   }
@@ -308,10 +316,19 @@ public final class WorkloadPage {
       }
     }
     Dimension query = Kind.FINGERPRINT.dimension();
-    Breakdown queries =
+    Breakdown ranked =
         request
             .spend()
             .partBy(workload.details().production(), query, request.limit("queries", Ranking.ROWS));
+    // Each of a model's queries is named after the model, which here goes without saying.
+    String ofModel = Pattern.quote(workload.row().key().id()) + " \\(dbt (\\w+)\\)";
+    List<Breakdown.Line> lines =
+        Lists.transform(
+            ranked.rows(),
+            line ->
+                new Breakdown.Line(
+                    line.key(), line.name().replaceFirst(ofModel, "$1 statement"), line.totals()));
+    Breakdown queries = new Breakdown(query, ranked.total(), lines, ranked.truncated());
     return new Ranking(
         Ranking.columns(request, queries, line -> notes.get(line.key())).build(request, "queries"),
         List.of(),
@@ -321,8 +338,8 @@ public final class WorkloadPage {
   /** Those behind Looker's account, if its history was imported; otherwise null. */
   private static @Nullable Grid people(PageRequest request) {
     Key<String> person = request.session().workloads().lookerPerson();
-    Usage looker = request.spend().usage().where(Kind.TOOL.dimension(), "Looker");
-    List<Amount> costs = looker.largest("sum(cost)", request.limit("people", Ranking.ROWS), person);
+    List<Amount> costs =
+        request.spend().usage().largest("sum(cost)", request.limit("people", Ranking.ROWS), person);
     if (costs.stream().allMatch(cost -> cost.values().orNull(person) == null)) {
       return null;
     }
