@@ -366,7 +366,12 @@ components:
         previous_cost: {type: [number, "null"]}
         delta: {type: [number, "null"]}
         like_for_like_delta: {type: [number, "null"], description: Over the times that both periods have in full.}
+        causes:
+          type: array
+          description: Largest first, a dozen at most. They sum to delta.
+          items: {$ref: "#/components/schemas/Cause"}
         rows:
+          description: The change in each account's runs of each query. They sum to delta too.
           type: array
           items:
             type: object
@@ -435,6 +440,23 @@ components:
               cost: {type: [number, "null"]}
               runs: {type: [integer, "null"]}
               cost_per_run: {type: [number, "null"]}
+    Cause:
+      type: object
+      properties:
+        dimension: {type: [string, "null"], enum: [tool, team, table, workload, fingerprint, null]}
+        key: {type: [string, "null"]}
+        name: {type: [string, "null"]}
+        cause:
+          type: string
+          enum: [new, stopped, edited, more_runs, fewer_runs, heavier, lighter, price, mixed, other]
+        delta: {type: number}
+        first_day: {type: [string, "null"], format: date}
+        table: {type: [string, "null"], description: What its queries all read.}
+        sentence: {type: string}
+        children:
+          type: array
+          description: They sum to its delta, if there are any.
+          items: {$ref: "#/components/schemas/Cause"}
     CacheLine:
       type: object
       properties:

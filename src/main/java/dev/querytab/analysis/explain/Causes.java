@@ -46,11 +46,13 @@ public final class Causes {
   private final ComparedDays days;
   private final WorkloadFacts facts;
   private final StoryTeller teller;
+  private final List<WorkCell> cells;
 
   private Causes(PeriodComparison comparison) {
     this.comparison = comparison;
     this.session = comparison.now().session();
     this.days = new ComparedDays(comparison);
+    this.cells = new WorkCells(comparison, days, session).read();
     this.facts = new WorkloadFacts(comparison);
     this.teller = new StoryTeller(comparison, days, facts, session);
   }
@@ -119,8 +121,7 @@ public final class Causes {
   }
 
   private List<Cause> topLevel() {
-    ListMultimap<WorkCell.Lot, WorkCell> lots =
-        Multimaps.index(new WorkCells(comparison, days, session).read(), cell -> cell.lot);
+    ListMultimap<WorkCell.Lot, WorkCell> lots = Multimaps.index(cells, cell -> cell.lot);
     List<WorkCell> recurring = lots.get(WorkCell.Lot.RECURRING);
     double least =
         LEAST_SHARE
@@ -171,8 +172,8 @@ public final class Causes {
         .toList();
   }
 
-  private List<Story> stories(List<WorkCell> cells, double least) {
-    List<Story> stories = new ArrayList<>(new EventFinder(days, facts, least).find(cells));
+  private List<Story> stories(List<WorkCell> recurring, double least) {
+    List<Story> stories = new ArrayList<>(new EventFinder(days, facts, least).find(recurring));
     for (Story.Measure measure : List.of(Story.Measure.WEIGHT, Story.Measure.VOLUME)) {
       Set<WorkCell> taken =
           stories.stream()
@@ -182,7 +183,7 @@ public final class Causes {
       stories.addAll(
           new ShiftFinder(days, session, least, measure)
               .find(
-                  cells.stream()
+                  recurring.stream()
                       .filter(cell -> !taken.contains(cell) && !JobGroup.IDLE.equals(cell.workload))
                       .toList()));
     }
@@ -223,32 +224,38 @@ public final class Causes {
 
   private List<Cause> workloads(Map<WorkCell, BigDecimal> amounts, Cause.Kind kind) {
     Map<String, BigDecimal> largest = largest(amounts);
-    Map<String, List<WorkCell>> cells = WorkCell.byWorkload(amounts.keySet());
     session.names().lookUp(WORKLOAD, largest.keySet());
-    List<Cause> rows = new ArrayList<>();
-    largest.forEach(
-        (key, amount) ->
-            rows.add(
-                new Cause(
-                    WORKLOAD,
-                    key,
-                    session.names().of(WORKLOAD, key),
-                    kind,
-                    amount,
-                    null,
-                    null,
-                    ": " + teller.costs(requireNonNull(cells.get(key))) + ".",
-                    List.of())));
+    List<Cause> rows =
+        largest.entrySet().stream()
+            .map(part -> workload(part.getKey(), kind, part.getValue()))
+            .toList();
     return rows.isEmpty()
         ? rows
         : withRest(rows, Amounts.sum(amounts.values()), "Other workloads.");
+  }
+
+  /** The costs are those of the whole workload, as on its page, though the amount may be a part. */
+  private Cause workload(String key, Cause.Kind kind, BigDecimal amount) {
+    List<WorkCell> own = cells.stream().filter(cell -> key.equals(cell.workload)).toList();
+    boolean isPart = Amounts.sum(own, cell -> cell.delta).compareTo(amount) != 0;
+    String detail = ": " + teller.costs(own) + (isPart ? " in all." : ".");
+    return new Cause(
+        WORKLOAD,
+        key,
+        session.names().of(WORKLOAD, key),
+        kind,
+        amount,
+        null,
+        null,
+        detail,
+        List.of());
   }
 
   /** The workloads with the largest amounts, in order. */
   private static Map<String, BigDecimal> largest(Map<WorkCell, BigDecimal> amounts) {
     return Maps.transformValues(
             WorkCell.byWorkload(amounts.keySet()),
-            cells -> Amounts.sum(cells, cell -> requireNonNull(amounts.get(cell))))
+            own -> Amounts.sum(own, cell -> requireNonNull(amounts.get(cell))))
         .entrySet()
         .stream()
         .filter(workload -> workload.getValue().abs().compareTo(DUST) > 0)

@@ -3,6 +3,7 @@ package dev.querytab.analysis.explain;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CoveredTime;
@@ -123,8 +124,26 @@ public final class PeriodComparison {
 
   /** What {@link #fromGaps} is. */
   String gapSentence() {
+    Period later = now.filter().period();
+    if (scope.leftOut().isEmpty()
+        && scope
+            .time()
+            .times()
+            .encloses(Range.closedOpen(later.start(), later.day(later.to()).start()))
+        && !now.covered().times().encloses(later.range())) {
+      return "The last day is incomplete, so the rest of its matching day is not compared.";
+    }
     return "Spend %sat times that only one of the two periods has in full. It cannot be told from a gap in the data."
         .formatted(leftOutSuffix().isEmpty() ? "" : "in projects or ");
+  }
+
+  /** The like-for-like change of one value's jobs. */
+  BigDecimal changeIn(Dimension dimension, String value) {
+    Usage both = compared().where(dimension, value);
+    return both.within(scope.time().times())
+        .total()
+        .pricedCost()
+        .subtract(both.within(earlierTime.times()).total().pricedCost());
   }
 
   /** The difference between the two totals, gaps and all; null if either is unknown. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.querytab.analysis.explain.Cause.Kind;
 import dev.querytab.analysis.explain.DailyWork.Figure;
-import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobSums;
@@ -104,9 +103,7 @@ record StoryTeller(
     double delta = story.delta().doubleValue();
     boolean ofWeight = story.kind() == Kind.HEAVIER || story.kind() == Kind.LIGHTER;
     WorkloadFacts.RunCounts runs =
-        story.isOfWorkload() && isWholeWorkload(story)
-            ? facts.runs(story.key())
-            : new WorkloadFacts.RunCounts(null, null);
+        story.isOfWorkload() ? facts.runs(story.key()) : new WorkloadFacts.RunCounts(null, null);
     boolean counted = runs.earlier() != null && runs.later() != null;
     double was = counted ? requireNonNull(runs.earlier()) : work.earlier(Figure.JOBS);
     double is = counted ? requireNonNull(runs.later()) : work.later(Figure.JOBS);
@@ -131,7 +128,8 @@ record StoryTeller(
               ? Math.max(byRuns, likeForLike / delta)
               : byRuns;
     }
-    String rest = story.effect() == Story.Measure.WHOLE ? "" : wholeChange(story);
+    String rest =
+        story.effect() == Story.Measure.WHOLE && story.isOfWorkload() ? "" : wholeChange(story);
     if (byRuns >= MOSTLY) {
       return new Told(
           delta > 0 ? Kind.MORE_RUNS : Kind.FEWER_RUNS,
@@ -158,12 +156,12 @@ record StoryTeller(
     String how;
     if (ofWeight) {
       how =
-          "%s runs%s%s, by %s"
+          "%s %s runs%s%s"
               .formatted(
+                  Formats.wholePercent(Math.abs(work.weightRatio(story.day()) - 1)),
                   kind.key(),
                   across(story),
-                  since,
-                  Formats.wholePercent(Math.abs(work.weightRatio(story.day()) - 1)));
+                  since);
     } else if (hitsMoved(story)) {
       how =
           "%s runs hit the cache%s, %s against %s"
@@ -184,11 +182,6 @@ record StoryTeller(
     String readers =
         story.dimension().kind() == Dimension.Kind.TABLE ? ": its readers have " : ": ";
     return new Told(kind, readers + how + "." + table(story) + rest);
-  }
-
-  /** A filter on tools or tables may have given its other cells to another story. */
-  private boolean isWholeWorkload(Story story) {
-    return story.effect() != Story.Measure.WEIGHT;
   }
 
   private static boolean hitsMoved(Story story) {
@@ -270,9 +263,13 @@ record StoryTeller(
 
   /** So that the reader can square the amount with the page that it links to. */
   private String wholeChange(Story story) {
-    return " With ordinary variation, their cost changed by "
-        + formats().signedMoney(Amounts.sum(story.cells(), cell -> cell.delta))
-        + ".";
+    if (story.dimension().splitsJobs()) {
+      return "";
+    }
+    BigDecimal whole = comparison.changeIn(story.dimension(), story.key());
+    return formats().money(whole).equals(formats().money(story.delta()))
+        ? ""
+        : " Its whole change is " + formats().signedMoney(whole) + ".";
   }
 
   private String runsAt(Story story) {

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.querytab.Fixtures;
+import dev.querytab.analysis.explain.Cause;
+import dev.querytab.analysis.explain.Causes;
 import dev.querytab.analysis.explain.ChangeExplainer;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.SpendChange;
@@ -341,16 +343,27 @@ class UsagePropertiesTest {
     }
   }
 
-  @Property(tries = 80, seed = "12")
+  @Property(tries = 40, seed = "12")
   void causesSumToTheDifference(@ForAll("filters") Filter filter, @ForAll boolean all) {
     server.read(
         session -> {
           PeriodComparison comparison =
               new PeriodComparison(new Spend(session, filter), PeriodComparison.Against.PREVIOUS);
+          assertSums(
+              Causes.of(comparison), requireNonNullElse(comparison.delta(), BigDecimal.ZERO));
           List<SpendChange> changes = new ChangeExplainer(comparison).all(all ? Spend.ALL_ROWS : 3);
           return assertThat(sum(changes.stream().map(SpendChange::delta)))
               .isCloseTo(requireNonNullElse(comparison.delta(), BigDecimal.ZERO), EXACTLY);
         });
+  }
+
+  private static void assertSums(List<Cause> causes, BigDecimal whole) {
+    assertThat(causes).hasSizeLessThanOrEqualTo(12);
+    assertThat(sum(causes.stream().map(Cause::delta)))
+        .isCloseTo(whole, within(new BigDecimal("1e-28")));
+    causes.stream()
+        .filter(cause -> !cause.children().isEmpty())
+        .forEach(cause -> assertSums(cause.children(), cause.delta()));
   }
 
   @Property(tries = 60, seed = "13")

@@ -1,0 +1,233 @@
+package dev.querytab.analysis.explain;
+
+import static dev.querytab.Fixtures.TIB;
+import static dev.querytab.Fixtures.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import dev.querytab.CliTestBase;
+import dev.querytab.Fixtures;
+import dev.querytab.Fixtures.Export;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** 15 to 21 July against 22 to 28 July, with two weeks before them. One TiB is $6.25. */
+class CausesTest extends CliTestBase {
+  private final List<Export> jobs = new ArrayList<>();
+
+  private void daily(int firstDay, int lastDay, int runs, UnaryOperator<Export> change) {
+    for (int day = firstDay; day <= lastDay; day++) {
+      for (int run = 0; run < runs; run++) {
+        jobs.add(
+            change.apply(
+                job("j" + jobs.size()).at("2026-07-%02dT18:%02d:00Z".formatted(day, run))));
+      }
+    }
+  }
+
+  private static Export model(Export job, String name, String columns) {
+    return job.by("dbt@shop.iam.gserviceaccount.com")
+        .reads("raw_" + name)
+        .writes(name)
+        .sql(
+            "/* {\"app\": \"dbt\", \"node_id\": \"model.shop.%s\"} */ SELECT %s FROM sales.raw_%1$s"
+                .formatted(name, columns));
+  }
+
+  private static Export looker(Export job, String column, String... tables) {
+    return job.by("looker@shop.iam.gserviceaccount.com")
+        .labels("looker-context-user_id=1")
+        .reads(tables)
+        .sql("SELECT %s FROM sales.%s".formatted(column, tables[0]));
+  }
+
+  private static Export dag(Export job, String name) {
+    return job.by("airflow@shop.iam.gserviceaccount.com")
+        .reads(name)
+        .sql("SELECT 1 FROM sales." + name)
+        .labels("airflow-dag=" + name, "airflow-task=t");
+  }
+
+  private JsonNode causes() {
+    jobs.forEach(
+        job ->
+            job.with("exported_from", "2026-07-01 07:00:00")
+                .with("exported_at", "2026-07-29 07:00:00"));
+    cli.load(jobs.toArray());
+    JsonNode answer = cli.json("explain", "--from", "2026-07-22", "--to", "2026-07-28");
+    assertSums(answer.get("delta"), answer.get("causes"));
+    return answer.get("causes");
+  }
+
+  private static void assertSums(JsonNode whole, JsonNode parts) {
+    BigDecimal sum = BigDecimal.ZERO;
+    for (JsonNode part : parts) {
+      sum = sum.add(part.get("delta").decimalValue());
+      if (!part.get("children").isEmpty()) {
+        assertSums(part.get("delta"), part.get("children"));
+      }
+    }
+    assertThat(sum).isEqualByComparingTo(whole.decimalValue());
+  }
+
+  private static List<String> rows(JsonNode causes) {
+    return Lists.newArrayList(causes).stream()
+        .map(
+            row ->
+                Stream.of("key", "cause", "delta", "first_day")
+                    .map(field -> row.get(field).asText())
+                    .collect(Collectors.joining(" ")))
+        .toList();
+  }
+
+  @Test
+  void eachWorkloadsEventIsOneCauseWithItsDay() {
+    daily(1, 28, 1, job -> model(job, "steady", "a"));
+    // 4 runs of 7 TiB more, and in CI nothing changes.
+    daily(1, 24, 1, job -> model(job, "orders", "a").billed(2 * TIB));
+    daily(25, 28, 1, job -> model(job, "orders", "a, b").billed(9 * TIB));
+    daily(
+        1,
+        28,
+        1,
+        job ->
+            model(job, "orders", "c")
+                .with(
+                    "destination_table",
+                    Fixtures.table("dbt_cloud_pr_1_" + jobs.size(), "orders")));
+    // 5 days of 4 runs.
+    daily(24, 28, 4, job -> dag(job, "fresh"));
+    // 6 days of 2 more runs.
+    daily(1, 22, 1, job -> dag(job, "oftener"));
+    daily(23, 28, 3, job -> dag(job, "oftener"));
+    // 3 runs fewer.
+    daily(1, 25, 1, job -> dag(job, "retired"));
+    // From $6.25 to a slot hour at $0.06, for 2 runs.
+    daily(1, 26, 1, job -> model(job, "moved", "a"));
+    daily(27, 28, 1, job -> model(job, "moved", "a").reserved("ENTERPRISE", 3_600_000L));
+    daily(24, 24, 1, job -> job.sql("SELECT once FROM sales.orders"));
+    JsonNode causes = causes();
+    assertThat(rows(causes))
+        .containsExactly(
+            "dbt: model.shop.orders edited 175 2026-07-25",
+            "Airflow: fresh new 125 2026-07-24",
+            "Airflow: oftener more_runs 75 2026-07-23",
+            "Airflow: retired stopped -18.75 2026-07-26",
+            "dbt: model.shop.moved price -12.38 2026-07-27",
+            "null other 6.25 null");
+    assertThat(causes.at("/0/sentence").asText())
+        .isEqualTo("orders was edited on 25 Jul 2026: $12.50 to $56.25 a run.");
+    assertThat(causes.at("/2/sentence").asText()).endsWith("19 runs, up from 7.");
+    assertThat(causes.at("/5/children/0/key").asText()).isEqualTo("one-off: ada@example.com");
+  }
+
+  @Test
+  void manyQueriesThatGotHeavierAreOneCauseWhichNamesTheirTable() {
+    for (String table : List.of("a", "b", "c")) {
+      for (String column : List.of("x", "y")) {
+        daily(1, 23, 1, job -> looker(job, column, table, "events"));
+        daily(24, 28, 1, job -> looker(job, column, table, "events").billed(2 * TIB));
+      }
+      daily(1, 28, 2, job -> looker(job, "z", table));
+    }
+    cli.load(
+        Fixtures.storage("sales", "LOGICAL", 100, 10)
+            .with("exported_at", "2026-07-23 12:00:00 UTC"));
+    cli.load(
+        Fixtures.storage("sales", "LOGICAL", 200, 20)
+            .with("exported_at", "2026-07-27 12:00:00 UTC"));
+    JsonNode causes = causes();
+    // 6 queries on 5 days, 1 TiB more each.
+    assertThat(rows(causes)).containsExactly("Looker heavier 187.5 2026-07-24");
+    assertThat(causes.at("/0/sentence").asText())
+        .isEqualTo(
+            "Looker: 100% heavier runs across 6 queries since 24 Jul 2026. They read shop.sales.events, which grew from 100 GiB to 200 GiB.");
+    assertThat(rows(causes.at("/0/children")))
+        .containsExactly(
+            "Looker: queries on sales.a heavier 62.5 null",
+            "Looker: queries on sales.b heavier 62.5 null",
+            "Looker: queries on sales.c heavier 62.5 null");
+    assertThat(causes.at("/0/children/0/children").findValuesAsText("delta"))
+        .containsExactly("31.25", "31.25");
+  }
+
+  @Test
+  void aTableWhoseReadersInSeveralToolsGotHeavierIsTheCause() {
+    for (UnaryOperator<Export> reader :
+        List.<UnaryOperator<Export>>of(
+            job -> looker(job, "x", "events"),
+            job -> model(job, "daily", "a").reads("events"),
+            job -> dag(job, "copy").reads("events"))) {
+      daily(1, 26, 1, reader);
+      daily(27, 28, 1, job -> reader.apply(job).billed(3 * TIB));
+    }
+    // 3 readers on 2 days, 2 TiB more each.
+    assertThat(rows(causes())).containsExactly("shop.sales.events heavier 75 2026-07-27");
+  }
+
+  @Test
+  void aScheduleThatChangedForEveryModelIsOneCause() {
+    for (String name : List.of("a", "b", "c", "d")) {
+      daily(1, 25, 1, job -> model(job, name, "a"));
+      daily(26, 28, 2, job -> model(job, name, "a"));
+      daily(27, 28, 1, job -> dag(job, "new_" + name));
+    }
+    // 4 models on 3 days, and 4 DAGs on 2.
+    assertThat(rows(causes()))
+        .containsExactly("dbt more_runs 75 2026-07-26", "Airflow new 50 2026-07-27");
+  }
+
+  @Test
+  void noiseInASteadyWorkloadIsNoCause() {
+    int[] runs = {
+      3, 9, 5, 2, 8, 4, 7, 6, 2, 9, 3, 8, 5, 4, 7, 2, 6, 3, 9, 4, 5, 8, 3, 9, 6, 7, 2, 8
+    };
+    for (int day = 1; day <= 28; day++) {
+      daily(day, day, runs[day - 1], job -> looker(job, "x", "events"));
+    }
+    // 43 runs against 36.
+    assertThat(rows(causes())).containsExactly("null other 43.75 null");
+  }
+
+  @Test
+  void aMonthlyJobIsNotNewAndABackfillLastWeekExplainsAFall() {
+    daily(1, 1, 1, job -> dag(job, "monthly"));
+    daily(28, 28, 1, job -> dag(job, "monthly"));
+    daily(1, 28, 1, job -> dag(job, "daily"));
+    daily(17, 17, 10, job -> dag(job, "daily"));
+    assertThat(causes().findValuesAsText("sentence"))
+        .contains(
+            "Airflow: daily ran less often: 7 runs, down from 17.",
+            "Airflow: monthly ran more often since 28 Jul 2026: 1 run, up from 0.");
+  }
+
+  @Test
+  void aModelWhoseTextWasNotExportedHasNotStopped() {
+    daily(1, 21, 1, job -> model(job, "orders", "a"));
+    daily(22, 28, 1, job -> model(job, "orders", "a").billed(2 * TIB).without("query"));
+    JsonNode causes = causes();
+    assertThat(rows(causes)).containsExactly("null other 43.75 null");
+    assertThat(causes.at("/0/sentence").asText()).contains("lacks the text");
+  }
+
+  @Test
+  void lostCacheHitsAndHiddenCostsAreToldAsSuch() {
+    daily(1, 28, 1, job -> looker(job, "x", "events"));
+    daily(1, 21, 3, job -> looker(job, "x", "events").hit());
+    daily(22, 28, 3, job -> looker(job, "x", "events"));
+    daily(1, 21, 1, job -> dag(job, "secured"));
+    daily(22, 28, 1, job -> dag(job, "secured").billed(null));
+    JsonNode causes = causes();
+    assertThat(rows(causes))
+        .containsExactly(
+            "Looker: queries on sales.events heavier 131.25 2026-07-22",
+            "Airflow: secured other -43.75 null");
+    assertThat(causes.at("/0/sentence").asText()).contains("fewer runs hit the cache");
+  }
+}
