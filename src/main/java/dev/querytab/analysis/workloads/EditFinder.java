@@ -165,7 +165,7 @@ final class EditFinder {
 
   /** Whether a query ran for days, and was absent from these others for longer than it ever is. */
   private boolean isLasting(QueryLife life, int absentFrom, int absentUntil) {
-    return life.days() >= LASTING_DAYS
+    return life.longestStint() >= LASTING_DAYS
         && life.isSteady()
         && days.subList(absentFrom, absentUntil).stream()
                 .filter(QueryCalendar.Day::complete)

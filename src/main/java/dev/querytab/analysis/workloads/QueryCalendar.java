@@ -57,7 +57,7 @@ final class QueryCalendar {
     }
     QueryLife today =
         new QueryLife(
-            fingerprint, statementType, day.first(), day.last(), index, index, 1, runs, 0);
+            fingerprint, statementType, day.first(), day.last(), index, index, 1, runs, 0, 1);
     List<QueryLife> own = stints.computeIfAbsent(fingerprint, key -> new ArrayList<>());
     if (!own.isEmpty() && Iterables.getLast(own).lastDay() == index - 1) {
       own.set(own.size() - 1, Iterables.getLast(own).until(today));

@@ -3,6 +3,7 @@ package dev.querytab.analysis.workloads;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import dev.querytab.analysis.usage.JobKind;
 import dev.querytab.analysis.usage.Key;
@@ -27,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts workloads' production runs into versions. docs/workloads.md says what counts as an edit. */
@@ -37,22 +39,52 @@ public final class Versions {
   /** A version, before its runs are counted. */
   private record Stretch(Instant firstSeen, @Nullable Edit edit, List<String> fingerprints) {}
 
-  private Versions() {}
+  private final Collection<String> keys;
+  private final Map<String, List<Stretch>> history;
+
+  /** Edits are found in all the stored jobs, so no period or filter makes or moves one. */
+  public Versions(ReadSession session, Collection<String> keys) {
+    this.keys = keys;
+    this.history = keys.isEmpty() ? Map.of() : history(session, keys);
+  }
+
+  /** See {@link #in}. */
+  public static Map<String, List<Version>> of(Usage usage, Collection<String> keys) {
+    return new Versions(usage.session(), keys).in(usage);
+  }
+
+  /** For each key, the versions that have runs in this usage, oldest first. */
+  public Map<String, List<Version>> in(Usage usage) {
+    return tally(usage, history.keySet());
+  }
 
   /**
-   * For each key, the versions that have runs in this usage, oldest first. Edits are found in all
-   * the stored jobs, so no period or filter makes or moves one.
+   * Puts first the versions that ran only in an earlier period. So an edit has a cost per run
+   * before it, and a version of the later period has the figures of that period alone.
    */
-  public static Map<String, List<Version>> of(Usage usage, Collection<String> keys) {
+  public Map<String, List<Version>> withEarlier(Map<String, List<Version>> later, Usage earlier) {
+    Set<String> edited = Maps.filterValues(history, stretches -> stretches.size() > 1).keySet();
+    Map<String, List<Version>> both = tally(earlier, edited);
+    both.forEach(
+        (key, versions) -> {
+          List<Version> own = later.getOrDefault(key, List.of());
+          if (!own.isEmpty()) {
+            versions.removeIf(version -> !version.firstSeen().isBefore(own.get(0).firstSeen()));
+          }
+          versions.addAll(own);
+        });
+    return both;
+  }
+
+  private Map<String, List<Version>> tally(Usage usage, Set<String> wanted) {
     Map<String, List<Version>> versions = new LinkedHashMap<>();
     keys.forEach(key -> versions.put(key, new ArrayList<>()));
-    if (keys.isEmpty()) {
+    if (wanted.isEmpty()) {
       return versions;
     }
-    Map<String, List<Stretch>> history = history(usage.session(), keys);
     Key<String> workload = usage.key(WORKLOAD);
-    Key<Long> position = Key.number(positionSql(history));
-    RunTotals.by(production(usage, history.keySet()), workload, position)
+    Key<Long> position = Key.number(positionSql());
+    RunTotals.by(production(usage, wanted), workload, position)
         .forEach(
             (cell, tally) -> {
               String key = cell.get(workload);
@@ -108,7 +140,7 @@ public final class Versions {
   }
 
   /** How many of its workload's edits came before a job. */
-  private static String positionSql(Map<String, List<Stretch>> history) {
+  private String positionSql() {
     StringBuilder sql = new StringBuilder("CASE WHEN false THEN 0");
     history.forEach(
         (key, stretches) -> {

@@ -43,10 +43,6 @@ public record WorkloadDetails(Spend all, String key) {
     return Versions.production(all.usage(), List.of(key));
   }
 
-  public List<Version> versions() {
-    return requireNonNull(Versions.of(all.usage(), List.of(key)).get(key));
-  }
-
   /** Those that it ran in, with production first. */
   public Map<Environment, RunTotals> environments() {
     Key<String> environment = Key.text("environment");

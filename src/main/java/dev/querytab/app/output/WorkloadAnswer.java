@@ -1,9 +1,9 @@
 package dev.querytab.app.output;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Iterables;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.WorkloadList;
 import dev.querytab.analysis.explain.WorkloadRow;
@@ -25,20 +25,25 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One workload in a period, for {@code workloads show} and for its page.
  *
  * @param comparison of all the workloads, so that the row is the one in their list
  * @param versions none for a workload that cannot be edited
+ * @param earlierVersions those that ran only in the period before, with their runs in that one
  */
 public record WorkloadAnswer(
     PeriodComparison comparison,
     WorkloadRow row,
     WorkloadDetails details,
     List<Version> versions,
+    List<Version> earlierVersions,
     Map<Environment, RunTotals> environments) {
 
+  private static final double NEARLY_ALL = 0.98;
   private static final Dimension WORKLOAD = Dimension.Kind.WORKLOAD.dimension();
 
   private static final DataTable.Columns<RunTotals> COST_AND_RUNS =
@@ -57,16 +62,23 @@ public record WorkloadAnswer(
       throw new InputException(session.workloads().noSuchWorkload(key));
     }
     WorkloadDetails details = new WorkloadDetails(comparison.now(), key);
+    Versions history = new Versions(session, Versions.canBeEdited(key) ? List.of(key) : List.of());
+    Map<String, List<Version>> own = history.in(comparison.now().usage());
+    List<Version> versions = own.getOrDefault(key, List.of());
+    List<Version> all =
+        history.withEarlier(own, comparison.before().usage()).getOrDefault(key, List.of());
     return new WorkloadAnswer(
         comparison,
         new WorkloadList(comparison).row(key),
         details,
-        Versions.canBeEdited(key) ? details.versions() : List.of(),
+        versions,
+        all.subList(0, all.size() - versions.size()),
         details.environments());
   }
 
   /** Its table has the versions. */
   public Answer answer() {
+    String key = details.key();
     DataTable table =
         new DataTable.Columns<Version>()
             .add(
@@ -76,7 +88,10 @@ public record WorkloadAnswer(
                 version -> period().dayOf(version.firstSeen()))
             .addAll(COST_AND_RUNS, Version::tally)
             .add("edited", version -> version.edit() != null)
-            .from(versions.isEmpty() ? details.versions() : versions);
+            .from(
+                Versions.canBeEdited(key)
+                    ? versions
+                    : requireNonNull(Versions.of(comparison.now().usage(), List.of(key)).get(key)));
     ObjectNode json = WorkloadsAnswer.header(comparison);
     json.setAll((ObjectNode) WorkloadsAnswer.ROWS.json(row));
     json.put("url", session().workloads().describe(details.key()).url());
@@ -102,7 +117,7 @@ public record WorkloadAnswer(
     return facts;
   }
 
-  /** What it cost, and its last edit in the period or else its trend. */
+  /** What it cost, and an edit or else its trend. */
   public String headline() {
     BigDecimal cost = row.cost();
     if (cost == null) {
@@ -117,23 +132,45 @@ public record WorkloadAnswer(
               : ", after " + formats().money(before) + " in the one before.");
     }
     String spent = row.name() + " cost " + costInRuns(row.tally());
-    Version latest = versions.isEmpty() ? null : Iterables.getLast(versions);
-    if (latest != null && latest.edit() != null && period().range().contains(latest.firstSeen())) {
-      return spent + ". " + edited(latest);
+    String edit = largestEdit();
+    if (edit != null) {
+      return spent + ". " + edit;
     }
     Double share = row.changeShare();
-    return share == null || Math.abs(share) < 0.005 || comparison.fromGaps().signum() != 0
+    return share == null || Math.abs(share) < 0.005 || !comparesNearlyAll()
         ? spent + "."
         : spent + (share > 0 ? ", up " : ", down ") + Formats.wholePercent(Math.abs(share)) + ".";
   }
 
-  private String edited(Version latest) {
-    BigDecimal was = versions.size() < 2 ? null : versions.get(versions.size() - 2).costPerRun();
-    String day = "Edited on " + Formats.day(period().dayOf(latest.firstSeen()));
-    return was == null || latest.costPerRun() == null
-        ? day + "."
-        : "%s: %s to %s a run."
-            .formatted(day, formats().unitMoney(was), formats().unitMoney(latest.costPerRun()));
+  /** If not, a share would be of other times than the cost beside it. */
+  private boolean comparesNearlyAll() {
+    double compared = row.comparedBefore().add(requireNonNull(row.change())).doubleValue();
+    return compared >= NEARLY_ALL * row.tally().totals().pricedCost().doubleValue();
+  }
+
+  /** On the edit in either period that most changed the cost of a run; null if there is none. */
+  private @Nullable String largestEdit() {
+    List<Version> all = Stream.concat(earlierVersions.stream(), versions.stream()).toList();
+    String sentence = null;
+    double most = 0;
+    for (int index = 0; index < all.size(); index++) {
+      Version after = all.get(index);
+      BigDecimal was = index == 0 ? null : all.get(index - 1).costPerRun();
+      BigDecimal is = after.costPerRun();
+      double moved = was == null || is == null ? 0 : Math.abs(is.subtract(was).doubleValue());
+      boolean isRecent = !after.firstSeen().isBefore(comparison.before().filter().period().start());
+      if (after.edit() != null && isRecent && moved >= most) {
+        most = moved;
+        sentence =
+            "Edited on "
+                + Formats.day(period().dayOf(after.firstSeen()))
+                + (was == null || is == null
+                    ? "."
+                    : ": %s to %s a run."
+                        .formatted(formats().unitMoney(was), formats().unitMoney(is)));
+      }
+    }
+    return sentence;
   }
 
   private String costInRuns(RunTotals tally) {

@@ -8,6 +8,7 @@ import dev.querytab.analysis.workloads.Edit;
 import dev.querytab.analysis.workloads.RunTotals;
 import dev.querytab.analysis.workloads.Version;
 import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.app.output.WorkloadAnswer;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A workload's versions, and what each edit changed. The newest come first. */
@@ -38,7 +40,9 @@ public record VersionsPanel(String intro, Grid grid, List<EditView> edits) {
   private static final int MAX_QUERIES = 5;
 
   /** Null without versions. */
-  static @Nullable VersionsPanel of(PageRequest request, List<Version> versions) {
+  static @Nullable VersionsPanel of(PageRequest request, WorkloadAnswer workload) {
+    List<Version> earlier = workload.earlierVersions();
+    List<Version> versions = Stream.concat(earlier.stream(), workload.versions().stream()).toList();
     if (versions.isEmpty()) {
       return null;
     }
@@ -50,8 +54,14 @@ public record VersionsPanel(String intro, Grid grid, List<EditView> edits) {
                 new GridBuilder<>(newestFirst)
                     .text("first_seen", "Since", version -> period.dayOf(version.firstSeen()))
                     .shownAs(version -> Formats.day(period.dayOf(version.firstSeen())))
-                    .style("time")
-                    .detail(version -> version.edit() == null ? "first stored run" : "edited"),
+                    .style("stacked")
+                    .detail(
+                        version ->
+                            (version.edit() == null ? "first stored run" : "edited")
+                                + (earlier.contains(version)
+                                    ? "; figures of the period before"
+                                    : ""))
+                    .csvOnly("period", version -> earlier.contains(version) ? "previous" : "this"),
                 Version::tally)
             .build(request, "versions");
     List<Edit> edits =

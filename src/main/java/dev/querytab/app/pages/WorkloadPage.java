@@ -116,7 +116,7 @@ public final class WorkloadPage {
         WorkloadListPage.describe(info.key()),
         byline(all, workload),
         runCharts(request, workload),
-        VersionsPanel.of(request, workload.versions()),
+        VersionsPanel.of(request, workload),
         FindingList.top(request),
         SavingsPage.ledger(request, SavingsReport.of(session).ofWorkload(key).fixes()),
         environments(request, workload.environments()),

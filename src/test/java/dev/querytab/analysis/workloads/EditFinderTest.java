@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -97,5 +100,39 @@ class EditFinderTest {
           """)
   void isNoEdit(String what, String history) {
     assertThat(edits(history)).isEmpty();
+  }
+
+  /**
+   * A model of two statements, with full refreshes, failures and pauses on any days but adjacent
+   * ones.
+   */
+  @Test
+  void plantedEditsAreFoundOnTheirDaysAmidNoise() {
+    Random random = new Random(14);
+    for (int trial = 0; trial < 500; trial++) {
+      List<String> days = new ArrayList<>();
+      List<String> planted = new ArrayList<>();
+      char query = 'a';
+      int calmUntil = 0;
+      for (int day = 0; day < 120; day++) {
+        int event = day < calmUntil ? -1 : random.nextInt(24);
+        if (event == 0 && day > 2 && query < 'z') {
+          planted.add(day + ":" + query + ">" + ++query);
+          calmUntil = day + 3;
+        } else if (event > 0 && event < 5) {
+          calmUntil = day + 2;
+        }
+        days.add(
+            switch (event) {
+              case 1 -> "F";
+              case 2 -> "T!";
+              case 3 -> "-";
+              case 4 -> "T" + query + "F";
+              default -> "T" + query;
+            });
+      }
+      String history = String.join(" ", days);
+      assertThat(edits(history)).as(history).isEqualTo(String.join(" ", planted));
+    }
   }
 }

@@ -11,6 +11,7 @@ import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What only a rendered page shows: its forms, the order of its panels, and its escaping. */
@@ -50,6 +51,26 @@ class PageTemplatesTest extends ServerTestBase {
     assertThat(server.get("/storage").body()).contains("<title>Storage", "no table sizes here");
     configure("collect: {projects: [shop-data]}");
     assertThat(server.get("/jobs").body()).contains("<title>No jobs yet", "the first collection");
+  }
+
+  @Test
+  void aWorkloadIsReachedByItsLinkAndItsNameAndSqlStayText() throws Exception {
+    cli.load(
+        IntStream.rangeClosed(1, 4)
+            .mapToObj(
+                day ->
+                    job("run" + day)
+                        .at("2026-07-0" + day + "T18:00:00Z")
+                        .labels("airflow-dag=<b>a/b;c?d%")
+                        .sql(day < 3 ? "SELECT a FROM s.t" : "SELECT a, `<i>` FROM s.t"))
+            .toArray());
+    TestServer server = serve();
+    String list = between(server.get("/workloads").body(), "<tbody>", "</tbody>");
+    assertThat(list).contains("&lt;b&gt;a/b;c?d%", "class=\"sparkline\"").doesNotContain("<b>");
+    String page = server.get("/workloads/" + between(list, "href=\"/workloads/", "\"")).body();
+    assertThat(page).contains("Edited on 3 Jul 2026").doesNotContain("<b>a", "<i>");
+    assertThat(panel(page, "versions")).contains("SELECT a<mark>, `&lt;i&gt;`</mark> FROM");
+    assertThat(server.get("/workloads/nothing").statusCode()).isEqualTo(404);
   }
 
   @Test

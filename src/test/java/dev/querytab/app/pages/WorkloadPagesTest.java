@@ -167,6 +167,16 @@ class WorkloadPagesTest extends CliTestBase {
   }
 
   @Test
+  void anEditOnThePeriodsFirstDayIsSetAgainstThePeriodBefore() {
+    WorkloadView page =
+        TestPages.open(
+            cli, "", request -> WorkloadPage.of(request, MODEL), "from=2026-07-08&to=2026-07-10");
+    assertThat(page.headline()).endsWith("Edited on 8 Jul 2026: $6.25 to $18.75 a run.");
+    assertThat(rows(page.table("versions").orElseThrow().json(), "first_seen", "period", "runs"))
+        .containsExactly("2026-07-08, this, 3", "2026-07-01, previous, 3");
+  }
+
+  @Test
   void aJobAndASearchLeadToTheWorkload() {
     String href = "/workloads/dbt:%20model.shop.orders";
     List<Page.Fact> facts =
