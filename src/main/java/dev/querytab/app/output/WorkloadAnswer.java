@@ -10,6 +10,7 @@ import dev.querytab.analysis.explain.WorkloadRow;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.analysis.usage.WorkloadInfo;
 import dev.querytab.analysis.workloads.RunTotals;
 import dev.querytab.analysis.workloads.Version;
 import dev.querytab.analysis.workloads.Versions;
@@ -25,6 +26,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -112,6 +114,9 @@ public record WorkloadAnswer(
                 formats().signedMoney(row.change()),
                 Formats.period(comparison.before().filter().period())));
     facts.add("Owner: " + requireNonNullElse(row.owner(), Formats.UNKNOWN));
+    WorkloadInfo info = session().workloads().describe(details.key());
+    info.facts().forEach(fact -> facts.add(fact.label() + ": " + fact.value()));
+    Optional.ofNullable(info.url()).ifPresent(url -> facts.add("Link: " + url));
     environments.forEach(
         (environment, tally) -> facts.add(environment.title() + ": " + costInRuns(tally)));
     return facts;

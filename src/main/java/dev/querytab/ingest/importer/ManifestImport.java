@@ -138,8 +138,10 @@ final class ManifestImport {
     Match ran = batch.withJobs();
     if (ran.matched() * 2 < ran.total()) {
       notes.add(
-          "Only %s of its own %s can be found in the stored jobs, so it may be stale, or of a project whose jobs are not stored."
-              .formatted(Formats.count(ran.matched()), Formats.count(ran.total(), "model")));
+          "Stored jobs match %s of its own %s, so it may be stale, or of a project whose jobs are not stored."
+              .formatted(
+                  ran.matched() == 0 ? "none" : "only " + Formats.count(ran.matched()),
+                  Formats.count(ran.total(), "model")));
     }
     Match listed = batch.modelsListed();
     long missing = listed.total() - listed.matched();

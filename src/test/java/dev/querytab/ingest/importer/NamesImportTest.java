@@ -312,7 +312,7 @@ class NamesImportTest {
 
     assertThat(said)
         .contains(
-            "Only 0 of its own 2 models can be found in the stored jobs",
+            "Stored jobs match none of its own 2 models, so it may be stale",
             "It lacks 1 of the 1 model that ran in the project's last week of jobs: model.shop.refunds. It may be stale",
             "history.csv: 3 Looker queries\nNone of them matches a stored job",
             "list.json: 2 scheduled queries\nNone of them matches a stored job");
