@@ -16,6 +16,16 @@ function addCopyButtons() {
   }
 }
 
+/** A picture that is wider than the screen starts at what the page is about. */
+function centerLineage() {
+  const picture = document.querySelector(".lineage");
+  const subject = picture?.querySelector(".subject")?.getBoundingClientRect();
+  if (picture && subject) {
+    const frame = picture.getBoundingClientRect();
+    picture.scrollLeft += subject.x + subject.width / 2 - (frame.x + frame.width / 2);
+  }
+}
+
 /** @param {HTMLElement} banner */
 async function followProgress(banner) {
   const response = await fetch("/status/progress");
@@ -31,6 +41,7 @@ async function followProgress(banner) {
 }
 
 drawCharts();
+centerLineage();
 addCopyButtons();
 acceptDroppedFiles();
 const banner = document.getElementById("progress");

@@ -419,6 +419,10 @@ components:
         previous_from: {type: string, format: date}
         previous_to: {type: string, format: date}
         url: {type: [string, "null"], description: Its page in its tool.}
+        upstream_cost: {type: [number, "null"], description: "Of all the workloads that feed it, directly or not. Of the filter, only the days apply."}
+        upstream_at_least: {type: boolean, description: More may feed it than is known. The notes say why.}
+        exclusive_upstream_cost: {type: [number, "null"], description: The part of upstream_cost that would go if it did.}
+        exclusive_upstream_at_most: {type: boolean, description: Readers that are not seen may need some of that part.}
         versions:
           type: array
           description: Those with production runs in the period, oldest first.

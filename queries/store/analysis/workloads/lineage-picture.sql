@@ -8,7 +8,9 @@ WHERE workload IS NOT NULL;
 CREATE OR REPLACE TEMP TABLE drawn AS
 WITH RECURSIVE ways (side, id, next, steps, is_workload, rank) AS (
   SELECT side, id, next, steps, true, rank FROM ranked
-  WHERE id NOT IN (SELECT head FROM arcs WHERE role = 'test') QUALIFY row_number() OVER (PARTITION BY side ORDER BY rank) <= <workloads>
+  -- Most of a warehouse may be downstream, so only the nearest two workloads on each way are drawn.
+  WHERE id NOT IN (SELECT head FROM arcs WHERE role = 'test') AND (side = 'UPSTREAM' OR steps <= 4)
+  QUALIFY row_number() OVER (PARTITION BY side ORDER BY rank) <= <workloads>
   UNION ALL
   SELECT members.side, members.id, members.next, members.steps, workload IS NOT NULL, rank
   FROM ways JOIN members ON members.side = ways.side AND members.id = ways.next

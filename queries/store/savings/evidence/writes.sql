@@ -3,10 +3,10 @@ CREATE OR REPLACE TEMP TABLE table_writes AS
 SELECT table_name, max(last) AS last, arg_max(last_user, last) AS last_user, min(day) AS first_day, count(*) AS days,
   coalesce(max(gap), 0) AS longest_gap_days
 FROM (
-  SELECT split_part(destination, '$', 1) AS table_name, CAST(billed_at AS DATE) AS day, max(billed_at) AS last,
-    arg_max(user_email, billed_at) AS last_user, day - lag(day) OVER (PARTITION BY table_name ORDER BY day) AS gap
-  FROM jobs
-  WHERE billed_at >= :start AND destination IS NOT NULL AND done AND error_reason IS NULL
+  SELECT destination AS table_name, CAST(billed_at AS DATE) AS day, max(billed_at) AS last,
+    arg_max("user", billed_at) AS last_user, day - lag(day) OVER (PARTITION BY table_name ORDER BY day) AS gap
+  FROM <jobs>
+  WHERE destination IS NOT NULL AND succeeded
   GROUP BY table_name, day
 )
 GROUP BY table_name

@@ -14,7 +14,6 @@ import dev.querytab.analysis.workloads.Lineage.Arc;
 import dev.querytab.analysis.workloads.Lineage.Member;
 import dev.querytab.analysis.workloads.Lineage.Priced;
 import dev.querytab.analysis.workloads.Lineage.Side;
-import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
@@ -56,11 +55,7 @@ final class LineageWalk {
     this.workload = workload;
     Period period = filter.period();
     seen = Period.endingOn(period.to(), Math.max(period.length(), MIN_DAYS_SEEN), period.zone());
-    List<Condition> days =
-        filter.conditions().stream()
-            .filter(condition -> condition.dimension().kind() == Kind.DAY)
-            .toList();
-    spend = new Spend(session, new Filter(period, days));
+    spend = new Spend(session, filter.onlyDays());
     boolean isTest = workload != null && WorkloadKey.parse(workload).kind() == WorkloadKind.TEST;
     filling.put("<workload>", workload == null ? NONE : Sql.literal(workload));
     filling.put("<table>", table == null ? NONE : Sql.literal(table));

@@ -1,6 +1,8 @@
 package dev.querytab.analysis.workloads;
 
 import dev.querytab.analysis.usage.Totals;
+import dev.querytab.model.format.Formats;
+import java.math.BigDecimal;
 import java.util.List;
 
 /**
@@ -13,4 +15,23 @@ import java.util.List;
  * @param notes why, in sentences
  */
 public record UpstreamCost(
-    Totals all, Totals exclusive, boolean atLeast, boolean exclusiveAtMost, List<String> notes) {}
+    Totals all, Totals exclusive, boolean atLeast, boolean exclusiveAtMost, List<String> notes) {
+
+  /** As in "$2,100 upstream, $900 of that for it alone", where the suffix is " upstream". */
+  public String describe(Formats formats, String suffix) {
+    BigDecimal cost = all.cost();
+    if (cost == null || (cost.signum() == 0 && !atLeast)) {
+      return (cost == null ? "an unknown amount" : "nothing") + suffix;
+    }
+    String whole = (atLeast ? "at least " : "") + formats.money(cost, all.estimated()) + suffix;
+    BigDecimal alone = exclusive.cost();
+    if (cost.signum() == 0 || alone == null) {
+      return whole;
+    }
+    String part =
+        alone.signum() == 0
+            ? "none"
+            : (exclusiveAtMost ? "at most " : "") + formats.money(alone, exclusive.estimated());
+    return whole + ", " + part + " of that for it alone";
+  }
+}

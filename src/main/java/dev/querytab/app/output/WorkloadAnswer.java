@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.WorkloadList;
 import dev.querytab.analysis.explain.WorkloadRow;
@@ -11,7 +12,9 @@ import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.WorkloadInfo;
+import dev.querytab.analysis.workloads.Lineage;
 import dev.querytab.analysis.workloads.RunTotals;
+import dev.querytab.analysis.workloads.UpstreamCost;
 import dev.querytab.analysis.workloads.Version;
 import dev.querytab.analysis.workloads.Versions;
 import dev.querytab.analysis.workloads.WorkloadDetails;
@@ -27,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +47,8 @@ public record WorkloadAnswer(
     WorkloadDetails details,
     List<Version> versions,
     List<Version> earlierVersions,
-    Map<Environment, RunTotals> environments) {
+    Map<Environment, RunTotals> environments,
+    Supplier<UpstreamCost> upstreamCost) {
 
   private static final double NEARLY_ALL = 0.98;
   private static final Dimension WORKLOAD = Dimension.Kind.WORKLOAD.dimension();
@@ -57,6 +62,13 @@ public record WorkloadAnswer(
       new DataTable.Columns<Map.Entry<Environment, RunTotals>>()
           .add("name", environment -> environment.getKey().key())
           .addAll(COST_AND_RUNS, Map.Entry::getValue);
+
+  private static final DataTable.Columns<UpstreamCost> UPSTREAM =
+      new DataTable.Columns<UpstreamCost>()
+          .add("upstream_cost", upstream -> upstream.all().cost())
+          .add("upstream_at_least", UpstreamCost::atLeast)
+          .add("exclusive_upstream_cost", upstream -> upstream.exclusive().cost())
+          .add("exclusive_upstream_at_most", UpstreamCost::exclusiveAtMost);
 
   public static WorkloadAnswer of(PeriodComparison comparison, String key) {
     ReadSession session = comparison.now().session();
@@ -75,7 +87,8 @@ public record WorkloadAnswer(
         details,
         versions,
         all.subList(0, all.size() - versions.size()),
-        details.environments());
+        details.environments(),
+        Suppliers.memoize(() -> Lineage.upstream(session, comparison.now().filter(), key)));
   }
 
   /** Its table has the versions. */
@@ -97,11 +110,15 @@ public record WorkloadAnswer(
     ObjectNode json = WorkloadsAnswer.header(comparison);
     json.setAll((ObjectNode) WorkloadsAnswer.ROWS.json(row));
     json.put("url", session().workloads().describe(details.key()).url());
+    UpstreamCost upstream = upstreamCost.get();
+    json.setAll((ObjectNode) UPSTREAM.json(upstream));
     json.set("versions", table.json());
     json.set("environments", ENVIRONMENTS.from(environments.entrySet()).json());
     Spend own =
         new Spend(session(), comparison.now().filter().and(new Condition(WORKLOAD, details.key())));
-    return new Answer(headline(), json, table, WorkloadsAnswer.notes(comparison, own));
+    List<String> notes = new ArrayList<>(WorkloadsAnswer.notes(comparison, own));
+    notes.addAll(upstream.notes());
+    return new Answer(headline(), json, table, notes);
   }
 
   /** For a terminal: what the JSON has, and the headline and the table do not. */
@@ -119,6 +136,7 @@ public record WorkloadAnswer(
     Optional.ofNullable(info.url()).ifPresent(url -> facts.add("Link: " + url));
     environments.forEach(
         (environment, tally) -> facts.add(environment.title() + ": " + costInRuns(tally)));
+    facts.add("Upstream: " + upstreamCost.get().describe(formats(), ""));
     return facts;
   }
 

@@ -21,13 +21,14 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One table: who reads it, who writes it, and how it has grown. */
+/** One table: its lineage, who reads it, who writes it, and how it has grown. */
 @Path("/tables/{table:.+}")
 public final class TablePage {
   @CheckedTemplate(basePath = "pages")
   public record TableView(
       Header header,
       @Nullable FindingList findings,
+      LineagePanel lineage,
       Ranking readers,
       Ranking reading,
       Ranking writers,
@@ -43,7 +44,9 @@ public final class TablePage {
   }
 
   @GET
-  @PageInfo(title = "Table", options = "stack")
+  @PageInfo(
+      title = "Table",
+      options = {"stack", "reading", "writing"})
   public Response get(@PathParam("table") String table) {
     return renderer.render(request -> of(request, table));
   }
@@ -88,10 +91,11 @@ public final class TablePage {
     return new TableView(
         Page.Header.dated(headline, stats, notes),
         FindingList.top(reads),
+        LineagePanel.ofTable(all, table),
         Ranking.of(reads, "readers", Kind.USER),
-        Ranking.of(reads, "reading", Kind.FINGERPRINT),
+        Ranking.of(reads, "reading", Kind.WORKLOAD, Kind.FINGERPRINT),
         Ranking.of(writes, "writers", Kind.USER),
-        Ranking.of(writes, "writing", Kind.FINGERPRINT),
+        Ranking.of(writes, "writing", Kind.WORKLOAD, Kind.FINGERPRINT),
         SpendChart.of(reads, Kind.USER.dimension()),
         history.isEmpty() ? null : sizes(all, history));
   }

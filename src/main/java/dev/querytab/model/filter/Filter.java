@@ -32,6 +32,15 @@ public record Filter(Period period, List<Condition> conditions) {
     return new Filter(other, conditions);
   }
 
+  /** The same days, without any other condition. */
+  public Filter onlyDays() {
+    return new Filter(
+        period,
+        conditions.stream()
+            .filter(condition -> condition.dimension().kind() == Dimension.Kind.DAY)
+            .toList());
+  }
+
   /** Narrows to one value, in place of any others of that dimension. */
   public Filter and(Condition condition) {
     Stream<Condition> others =

@@ -6,10 +6,12 @@ import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.TableGraph;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
+import dev.querytab.store.Sql;
 import dev.querytab.store.coverage.CollectedRange;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +19,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -57,8 +60,10 @@ public final class ReadVisibility {
 
   private static BlindSpots blindSpots(ReadSession session, Instant since) {
     return session
-        .query("savings/evidence/blind-spots")
-        .bind("start", since)
+        .handle()
+        .createQuery(
+            Sql.filled(
+                "savings/evidence/blind-spots", Map.of("<jobs>", TableGraph.jobsSince(since))))
         .mapTo(BlindSpots.class)
         .one();
   }

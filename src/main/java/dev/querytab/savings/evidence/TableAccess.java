@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.TableGraph;
 import dev.querytab.store.Sql;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,8 +18,9 @@ import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reads and writes of every table in the last 90 days. They stay in the temporary tables {@code
- * table_reads} and {@code table_writes}, which a rule's own SQL may use through {@link #query}.
+ * The {@link TableGraph}'s reads and writes of the last 90 days, by query. They stay in the
+ * temporary tables {@code table_reads} and {@code table_writes}, which a rule's own SQL may use
+ * through {@link #query}.
  */
 public final class TableAccess {
   public static final int DAYS = 90;
@@ -62,12 +64,14 @@ public final class TableAccess {
 
   TableAccess(ReadSession session, Instant end) {
     this.session = session;
-    for (String file : List.of("savings/evidence/reads", "savings/evidence/writes")) {
-      update(file)
-          .bind("start", end.minus(Duration.ofDays(DAYS)))
-          .bind("monthStart", end.minus(Duration.ofDays(RunRate.MONTH)))
-          .execute();
-    }
+    Instant start = end.minus(Duration.ofDays(DAYS));
+    Map<String, String> graph =
+        Map.of(
+            "<reads>", TableGraph.readsSince(start),
+            "<jobs>", TableGraph.jobsSince(start),
+            "<month_start>", Sql.literal(end.minus(Duration.ofDays(RunRate.MONTH))));
+    Sql.run(session.handle(), "savings/evidence/reads", graph);
+    Sql.run(session.handle(), "savings/evidence/writes", graph);
     Sql.runScript(session.handle(), "savings/evidence/last-reads");
   }
 
