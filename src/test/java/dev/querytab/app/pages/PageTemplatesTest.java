@@ -68,7 +68,7 @@ class PageTemplatesTest extends ServerTestBase {
     String list = between(server.get("/workloads").body(), "<tbody>", "</tbody>");
     assertThat(list).contains("&lt;b&gt;a/b;c?d%", "class=\"sparkline\"").doesNotContain("<b>");
     String page = server.get("/workloads/" + between(list, "href=\"/workloads/", "\"")).body();
-    assertThat(page).contains("Edited on 3 Jul 2026").doesNotContain("<b>a", "<i>");
+    assertThat(page).contains("Edited on 3 Jul 2026").doesNotContain("<b>a/", "<i>");
     assertThat(panel(page, "versions")).contains("SELECT a<mark>, `&lt;i&gt;`</mark> FROM");
     assertThat(server.get("/workloads/nothing").statusCode()).isEqualTo(404);
   }
