@@ -7,7 +7,7 @@ datasets:
     synced: {every: 360, at: 0.2}
     tables:
       - {name: orders, gib: 1100, columns: [order_id, customer_id, store_id, placed_at, status, channel, subtotal_usd, discount_usd]}
-      - {name: order_items, gib: 3000, columns: [order_item_id, order_id, product_id, added_at, unit, item_count, price_usd, cost_usd]}
+      - {name: order_items, gib: 4400, columns: [order_item_id, order_id, product_id, added_at, unit, item_count, price_usd, cost_usd]}
       - {name: customers, gib: 260, columns: [customer_id, signed_up_at, country, segment, referrer, credit_usd]}
       - {name: products, gib: 30, columns: [product_id, supplier_id, listed_at, category, brand, list_price_usd]}
       - {name: carts, gib: 1900, plain: true, columns: [cart_id, customer_id, opened_at, device, stage, cart_usd]}
@@ -44,7 +44,7 @@ datasets:
   - name: acme-raw.netsuite
     synced: {at: 0.9}
     tables:
-      - {name: ledger_lines, gib: 5200, plain: true, compression: 7, long-term: 0.1, month-end-rewritten: 0.3, columns: [line_id, store_id, booked_at, account, department, booked_usd]}
+      - {name: ledger_lines, gib: 3400, plain: true, compression: 7, long-term: 0.1, month-end-rewritten: 0.3, columns: [line_id, store_id, booked_at, account, department, booked_usd]}
   - name: acme-raw.tracking
     tables:
       - {name: page_views, gib: 52000, compression: 11, columns: [view_id, session_id, customer_id, campaign_id, viewed_at, path, source, device, engaged_seconds]}
@@ -70,19 +70,18 @@ datasets:
   - name: acme-dwh.ml
     tables:
       - {name: demand_features, gib: 1400, rewritten: 1, cluster: [store_id], columns: [store_id, product_id, sales_date, item_count]}
-      - {name: demand_forecast, gib: 80, rewritten: 1}
-      - {name: fraud_scores, gib: 60}
+      - {name: demand_forecast, gib: 80, rewritten: 1, cluster: [store_id], columns: [store_id, product_id, weekday, item_count]}
+      - {name: fraud_scores, gib: 60, cluster: [charge_id], columns: [charge_id, oddness]}
   - name: acme-dwh.exports
     tables:
-      - {name: audiences, gib: 40, rewritten: 4}
+      - {name: audiences, gib: 170, rewritten: 4, cluster: [segment], columns: [customer_id, segment, stage]}
       - {name: segment_sizes, gib: 0.01}
-      - {name: supplier_sales, gib: 25, rewritten: 1}
+      - {name: supplier_sales, gib: 25, rewritten: 1, plain: true, columns: [supplier_id, category, waste_usd]}
       - {name: affiliate_orders, gib: 55, idle-days: 24}
-      - {name: close_pack, gib: 3}
   - name: acme-dwh.archive
     tables:
-      - {name: orders_2021_backup, gib: 6400, long-term: 1, idle-days: 999}
-      - {name: clickstream_v1, gib: 34000, compression: 2.5, long-term: 1, idle-days: 999}
+      - {name: orders_2021_backup, gib: 6400, long-term: 1, idle-days: 999, plain: true, columns: [order_id, placed_at]}
+      - {name: clickstream_v1, gib: 34000, compression: 2.5, long-term: 1, idle-days: 999, plain: true, columns: [url, clicked_at]}
       - {name: orders_before_migration, gib: 900, long-term: 1, idle-days: 999, type: SNAPSHOT}
   - name: acme-dwh.scratch
     tables:
@@ -98,7 +97,7 @@ models:
     # Story: an edit joins in the deliveries, which triples the cost of a run.
     - {name: fct_orders, from: [shop.orders, int_order_totals, int_order_payments, shop.stores], strategy: insert_overwrite, job: intraday, gib: 1300, edit: {days-ago: 5.6, joins: logistics.deliveries, times: 3}}
     # Story: a backfill doubles the table that most of Looker reads.
-    - {name: fct_order_items, from: [shop.order_items, shop.orders, shop.products], strategy: insert_overwrite, job: intraday, grew: {days-ago: 5, times: 2}}
+    - {name: fct_order_items, from: [shop.order_items, shop.orders, shop.products], strategy: merge, job: intraday, grew: {days-ago: 5, times: 2}}
     - {name: int_customer_orders, from: [fct_orders], by: [customer_id]}
     - {name: int_customer_tickets, from: [zendesk.tickets], by: [customer_id]}
     - {name: dim_customers, from: [shop.customers, int_customer_orders, int_customer_tickets, shop.subscriptions]}
@@ -113,7 +112,7 @@ models:
     - {name: fct_payments, from: [stripe.charges, shop.orders, stripe.payouts], strategy: merge, job: intraday}
     - {name: fct_refunds, from: [shop.refunds, fct_orders]}
     - {name: fct_disputes, from: [stripe.disputes, fct_payments]}
-    - {name: fct_ledger, from: [netsuite.ledger_lines, dim_stores], plain: true, gib: 4400}
+    - {name: fct_ledger, from: [netsuite.ledger_lines, dim_stores], plain: true, gib: 2900}
     - {name: fct_subscriptions, from: [shop.subscriptions, dim_customers]}
     - {name: int_order_costs, from: [logistics.deliveries, logistics.couriers], by: [order_id]}
     - {name: fct_order_margins, from: [fct_orders, int_order_costs, int_order_refunds], edit: {days-ago: 27.4, joins: shop.customers, times: 1.05}}
@@ -182,7 +181,7 @@ dashboards:
   - {id: 7, title: Executive summary, views: 4, explores: [rpt_company_kpis, fct_orders, agg_customer_cohorts]}
   - {id: 23, title: Store league table, views: 2, explores: [agg_sales_by_store, fct_orders]}
   - {id: 35, title: Margins, views: 2, explores: [fct_order_margins, agg_margin_by_channel]}
-  - {id: 36, title: Month-end close, views: 1, explores: [fct_ledger, rpt_profit_and_loss, rpt_sales_tax]}
+  - {id: 36, title: Month-end close, views: 1, explores: [rpt_profit_and_loss, rpt_sales_tax, agg_margin_by_channel, fct_ledger]}
   - {id: 71, title: Payments health, views: 1.5, explores: [fct_payments, agg_revenue_daily, fct_disputes, rpt_payout_reconciliation]}
   - {id: 110, title: Membership, views: 1, explores: [fct_subscriptions, agg_recurring_revenue]}
   - {id: 44, title: Marketing return, views: 2.5, explores: [fct_attribution, agg_channel_returns, agg_campaign_daily]}
@@ -194,6 +193,9 @@ dashboards:
   - {id: 52, title: Delivery promise, views: 3, explores: [fct_deliveries, agg_delivery_times, agg_courier_hours]}
   - {id: 66, title: Stock and availability, views: 2, explores: [fct_stock_movements, agg_stock_levels]}
   - {id: 83, title: Customer care, views: 1.5, explores: [fct_tickets, agg_support_load, fct_refunds, fct_reviews]}
+  - {id: 204, look: true, title: Top sellers, views: 6, explores: [fct_order_items]}
+  - {id: 311, look: true, title: Units by category, views: 3, explores: [fct_order_items]}
+  - {id: 158, look: true, title: Orders by channel, views: 5, explores: [fct_orders]}
 
 looker-queries:
   - |
@@ -201,7 +203,7 @@ looker-queries:
         <<alias>>.<<dimension>>  AS <<alias>>_<<dimension>>,
         <<COALESCE(SUM|COALESCE(AVG|COALESCE(MAX>>(<<alias>>.<<measure>> ), 0) AS <<alias>>_<<measure>>
     FROM `<<table>>`  AS <<alias>>
-    WHERE (DATE(<<alias>>.<<time>> )) >= (DATE_ADD(CURRENT_DATE('America/Los_Angeles'), INTERVAL -<<days>> DAY))
+    WHERE (DATE(<<alias>>.<<time>> )) >= (DATE_ADD(CURRENT_DATE('America/Los_Angeles'), INTERVAL -<<days>> DAY)) AND (<<alias>>.<<other-dimension>> ) <<IS NOT NULL|= 'web'|IN ('web', 'app')>>
     GROUP BY
         1
     ORDER BY
@@ -212,7 +214,7 @@ looker-queries:
         (DATE_TRUNC(DATE(<<alias>>.<<time>> ), <<DAY|WEEK(MONDAY)|MONTH>>)) AS <<alias>>_period,
         <<alias>>.<<dimension>>  AS <<alias>>_<<dimension>>,
         COALESCE(SUM(<<alias>>.<<measure>> ), 0) AS <<alias>>_total_<<measure>>,
-        COUNT(*) AS <<alias>>_count
+        <<COUNT(*)|COUNT(1)>> AS <<alias>>_count
     FROM `<<table>>`  AS <<alias>>
     WHERE (DATE(<<alias>>.<<time>> )) >= (DATE_ADD(CURRENT_DATE('America/Los_Angeles'), INTERVAL -<<days>> DAY))
     GROUP BY
@@ -226,7 +228,7 @@ looker-queries:
         <<alias>>.<<dimension>>  AS <<alias>>_<<dimension>>,
         SUM(<<alias>>.<<measure>> ) / NULLIF(<<COUNT(*)|SUM(1)>>, 0) AS <<alias>>_average_<<measure>>
     FROM `<<table>>`  AS <<alias>>
-    WHERE (DATE(<<alias>>.<<time>> )) >= (DATE '2026-01-01') AND (<<alias>>.<<other-dimension>> ) IS NOT NULL
+    WHERE (DATE(<<alias>>.<<time>> )) >= (DATE '<<first-day>>') AND (<<alias>>.<<other-dimension>> ) IS NOT NULL
     GROUP BY
         1
     ORDER BY
@@ -241,13 +243,13 @@ people:
     - |
       SELECT <<dimension>>, <<other-dimension>>, <<SUM|AVG|MAX|MIN>>(<<measure>>) AS <<word>><<|, COUNT(*) AS n|, COUNT(*)>>
       FROM `<<table>>`
-      WHERE DATE(<<time>>) <<BETWEEN '2026-01-01' AND|> |>=>> '<<some-day>>'
+      WHERE DATE(<<time>>) <<> |>= >>'<<first-day>>'
       GROUP BY <<1, 2|ALL>><<| ORDER BY 3 DESC| ORDER BY 1, 2| LIMIT 100>>
     - |
       with daily as (
         select date(<<time>>) as <<day|dt|d>>, <<dimension>>, <<sum|avg>>(<<measure>>) as <<word>>
         from `<<table>>`
-        where date(<<time>>) >= '<<some-day>>'
+        where date(<<time>>) >= '<<first-day>>'
         group by 1, 2
       )
       select *, <<word>> / <<sum|max|avg>>(<<word>>) over (partition by <<dimension>>) as <<share|ratio|idx>>
@@ -255,13 +257,13 @@ people:
     - |
       SELECT <<key>>, <<dimension>>, <<measure>> AS <<word>><<|, 1 AS n>>
       FROM `<<table>>`
-      WHERE <<other-dimension>> <<IS NULL|IS NOT NULL>> AND DATE(<<time>>) <<=|>=|> >> '<<some-day>>'
+      WHERE <<other-dimension>> <<IS NULL|IS NOT NULL>> AND DATE(<<time>>) <<>= |> >>'<<first-day>>'
       <<|ORDER BY 3 DESC |ORDER BY 1 >>LIMIT 1000
     - |
       select <<dimension>>, approx_quantiles(<<measure>>, 100)[<<offset|safe_offset>>(50)] as <<word>>,
         countif(<<measure>> <<=|<|!=>> 0) as <<zeros|odd|bad|check>>
       from `<<table>>`
-      where date(<<time>>) >= date_sub(current_date(), interval <<days>> <<day|week>>)
+      where date(<<time>>) >= date_sub(current_date(), interval <<days>> day)
       group by 1<<| order by 2 desc| having count(*) > 10>>
 
 clients:
@@ -383,7 +385,12 @@ clients:
         labels: {team: operations}
         gib: 420
         writes: acme-dwh.exports.supplier_sales
-        sql: SELECT supplier_id, category, waste_usd FROM `acme-dwh.marts.fct_stock_movements` WHERE moved_at >= '2026-01-01'
+        sql: SELECT supplier_id, category, waste_usd FROM `acme-dwh.marts.fct_stock_movements` WHERE moved_at >= '<<week-ago>>'
+      - name: Supplier rebates
+        when: {at: 7.5}
+        labels: {team: finance}
+        gib: 20
+        sql: SELECT supplier_id, SUM(waste_usd) AS waste_usd FROM `acme-dwh.exports.supplier_sales` GROUP BY supplier_id
       - name: Search terms by hour
         when: {every: 180}
         labels: {team: product}
@@ -392,8 +399,7 @@ clients:
       - name: Ledger for the week
         when: {at: 6}
         labels: {team: finance}
-        gib: 3300
-        writes: acme-dwh.exports.close_pack
+        gib: 2100
         sql: SELECT account, line_id, booked_usd FROM `acme-raw.netsuite.ledger_lines` WHERE booked_at >= '<<week-ago>>'
       - name: unlisted
         when: {at: 5}
@@ -435,6 +441,10 @@ clients:
         when: {per-weekday: 25}
         gib: 75
         sql: SELECT topic, site, AVG(reply_seconds) AS reply_seconds FROM `acme-dwh.marts.fct_tickets` WHERE created_at >= '<<week-ago>>' GROUP BY topic, site
+      - name: picking
+        when: {per-weekday: 6}
+        gib: 30
+        sql: SELECT state, COUNT(*) AS picks FROM `acme-raw.services.picks` WHERE picked_at >= '<<week-ago>>' GROUP BY state
 
   - account: ben.baker@example.com
     project: acme-finance

@@ -24,12 +24,16 @@ public record UnreviewedWrites(List<Write> writes) {
   static void record(Handle transaction, ChangedHours changed) {
     if (changed.all()) {
       // At once, since it may name someone who was just erased, or be of the data before a restore.
-      transaction.execute("DELETE FROM review");
+      discardReview(transaction);
     }
     long firstHour =
         changed.all() ? ALL_HOURS : changed.epochHours().stream().reduce(NO_HOUR, Math::min);
     transaction.execute("DELETE FROM unreviewed_writes WHERE first_hour = ?", firstHour);
     transaction.execute("INSERT INTO unreviewed_writes VALUES (uuid(), ?, false)", firstHour);
+  }
+
+  public static void discardReview(Handle transaction) {
+    transaction.execute("DELETE FROM review");
   }
 
   public static UnreviewedWrites read(Handle handle) {

@@ -59,8 +59,11 @@ record Company(
     EXPLODING_JOIN
   }
 
-  /** It has so many {@code views} on a weekday, and its tiles read the models that it explores. */
-  record Dashboard(int id, String title, double views, List<String> explores) {}
+  /**
+   * It has so many {@code views} on a weekday, and its tiles read the models that it explores. A
+   * Look has one tile.
+   */
+  record Dashboard(int id, boolean look, String title, double views, List<String> explores) {}
 
   record Staff(
       List<String> teams, List<String> firstNames, List<String> lastNames, List<String> queries) {}

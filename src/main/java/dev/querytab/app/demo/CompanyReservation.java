@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 final class CompanyReservation {
   static final String ID = "acme-admin:US.batch";
   static final String PROJECT = "acme-batch";
-  static final int MAX_SLOTS = 800;
+  static final int MAX_SLOTS = 1500;
 
   private static final String ADMIN = "acme-admin";
   private static final int BASELINE = 50;

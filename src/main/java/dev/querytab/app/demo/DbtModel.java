@@ -59,7 +59,7 @@ record DbtModel(
     double share =
         spec.by().isEmpty()
             ? 0.8 + 0.15 * parents.size()
-            : spec.by().contains("date") ? 0.02 : 0.12;
+            : spec.by().contains("date") ? 0.02 : 0.07;
     Table table =
         new Table(
             spec.name(),

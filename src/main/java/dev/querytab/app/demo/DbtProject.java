@@ -38,6 +38,9 @@ final class DbtProject {
 
   final List<Node> tests = new ArrayList<>();
 
+  /** By the id of the model. */
+  final Map<String, Company.PlanFault> planFaults = new HashMap<>();
+
   private final Company company;
   private final Warehouse warehouse;
   private final List<DbtJob> jobs;
@@ -74,6 +77,9 @@ final class DbtProject {
       model = name.contains(".") ? staging(name, job) : declared(name);
       models.put(model.name(), model);
       warehouse.tables.put(model.tableName(), model.table());
+      if (model.spec().stages() != null) {
+        planFaults.put(model.id(), model.spec().stages());
+      }
     }
     return model;
   }

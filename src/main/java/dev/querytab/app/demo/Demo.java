@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /** Makes the demo's store, which lies beside the user's and never mixes with it. */
 public final class Demo {
@@ -22,8 +21,6 @@ public final class Demo {
   static final int DETAILED_DAYS = 63;
 
   static final String LOCATION = "us";
-
-  private static final int REVIEWED_DAYS_AGO = 21;
 
   private Demo() {}
 
@@ -38,15 +35,12 @@ public final class Demo {
             directory(own), "the demo's config", BundledFiles.text("demo/config.yaml"), Map.of()));
   }
 
-  /**
-   * Replaces any earlier demo, so that its history always ends now. The review is called three
-   * weeks before the end, so that it records a finding which the company then fixes.
-   */
-  public static Store create(Settings settings, Instant now, Consumer<Store> review) {
+  /** Replaces any earlier demo, so that its history always ends now. */
+  public static Store create(Settings settings, Instant now) {
     Store store = emptyStore(settings.data());
     try {
       store.writeRecords(DemoMarker::mark);
-      new Simulation(now.atZone(settings.zone())).fill(store, settings, REVIEWED_DAYS_AGO, review);
+      new Simulation(now.atZone(settings.zone())).fill(store, settings);
       Files.writeString(
           settings.data().resolve("config.yaml"), BundledFiles.text("demo/config.yaml"));
       return store;

@@ -28,35 +28,37 @@ final class Looker {
           null,
           List.of());
   private static final int TILES = 6;
-  private static final int SHAPES_OF_A_DASHBOARD = 16;
-  private static final int QUESTIONS_A_WEEKDAY = 130;
+  private static final int SHAPES_OF_A_DASHBOARD = 30;
+  private static final int QUESTIONS_A_WEEKDAY = 160;
 
   private final List<Company.Dashboard> dashboards;
   private final ListMultimap<Company.Dashboard, Step> tiles = ArrayListMultimap.create();
   private final List<Step> questions = new ArrayList<>();
   private final StringJoiner history =
-      new StringJoiner("\n", "History Slug,Dashboard ID,Dashboard Title,User Email\n", "\n");
+      new StringJoiner(
+          "\n", "History Slug,Dashboard ID,Dashboard Title,Look ID,Look Title,User Email\n", "\n");
 
   /** People explore from the dashboards, so the same tables are popular in both. */
-  Looker(Company company, Map<String, DbtModel> models) {
+  Looker(Company company, Map<String, DbtModel> models, LocalDate today) {
     dashboards = company.dashboards();
     Random random = new Random(0);
     for (Company.Dashboard dashboard : dashboards) {
-      for (int index = 0; index < TILES + SHAPES_OF_A_DASHBOARD; index++) {
+      int count = dashboard.look() ? 1 : TILES;
+      for (int index = 0; index < count + SHAPES_OF_A_DASHBOARD; index++) {
         List<String> explores = dashboard.explores();
         DbtModel model =
-            requireNonNull(models.get(explores.get(index < TILES ? index % explores.size() : 0)));
+            requireNonNull(models.get(explores.get(index < count ? index % explores.size() : 0)));
         String pattern = Placeholders.pick(random, company.lookerQueries());
-        Step step =
-            Step.question(pattern, model.tableName(), model.table(), random, LocalDate.EPOCH);
-        (index < TILES ? tiles.get(dashboard) : questions).add(step);
+        Step step = Step.question(pattern, model.tableName(), model.table(), random, today);
+        (index < count ? tiles.get(dashboard) : questions).add(step);
       }
     }
   }
 
   void run(SimulatedDay day, List<String> people) {
     for (Company.Dashboard dashboard : dashboards) {
-      String place = dashboard.id() + "," + dashboard.title();
+      String place =
+          (dashboard.look() ? ",,%d,%s" : "%d,%s,,").formatted(dashboard.id(), dashboard.title());
       for (Instant at : Schedule.inOfficeHours(dashboard.views()).times(day)) {
         String person = Placeholders.pick(day.random, people);
         tiles.get(dashboard).forEach(tile -> ask(day, place, tile, person, at));
@@ -65,7 +67,7 @@ final class Looker {
     for (Instant at : Schedule.inOfficeHours(QUESTIONS_A_WEEKDAY).times(day)) {
       ask(
           day,
-          ",",
+          ",,,",
           Placeholders.pick(day.random, questions),
           Placeholders.favour(day.random, people),
           at);

@@ -66,6 +66,15 @@ final class NamingFiles {
           .put("group", test.model().team())
           .put("attached_node", test.model().id());
     }
+    manifest
+        .putObject("exposures")
+        .putObject("exposure.acme.wallboard")
+        .put("name", "wallboard")
+        .put("label", "Live deliveries wallboard")
+        .put(
+            "url", "https://lookerstudio.google.com/reporting/7c1f0b52-93ad-4e68-b1d4-5a20c8e7f913")
+        .putObject("owner")
+        .put("email", "chloe.costa@example.com");
     ObjectNode groups = manifest.putObject("groups");
     for (String team : company.models().keySet()) {
       groups

@@ -14,15 +14,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 
 /**
  * The months before the single jobs begin, as sums. They repeat the first four simulated weeks,
- * which must therefore be free of stories, with smaller tables and less of the cheap work.
+ * which must therefore be free of stories, with less of the cheap work.
  */
 final class OlderMonths {
   static final int PATTERN_DAYS = 28;
 
   private static final String INVOCATION = "dbt_invocation_id";
+  private static final Set<String> RUN_LABELS = Set.of(INVOCATION, "dts_run_id");
 
   /** Work that bills this much a day has been there from the start; the rest came later. */
   private static final double OLDEST_WORK_BYTES = 900.0 * Pricing.GIB;
@@ -54,7 +56,7 @@ final class OlderMonths {
                 job.destination(),
                 job.cacheHit(),
                 job.errorReason(),
-                ran.labels().get(INVOCATION));
+                job.parentId() == null ? null : ran.labels().get(INVOCATION));
         Sum sum = sums.computeIfAbsent(key, same -> new Sum(ran));
         long bytes = requireNonNullElse(job.bytesBilled(), 0L);
         sum.jobs++;
@@ -69,10 +71,7 @@ final class OlderMonths {
   List<JobOrSum> sums(int daysAgo) {
     int back = PATTERN_DAYS * (1 + (daysAgo - Demo.DETAILED_DAYS) / PATTERN_DAYS);
     double age = (double) (daysAgo - Demo.DETAILED_DAYS) / (Demo.DAYS - Demo.DETAILED_DAYS);
-    double scale =
-        Table.trend(daysAgo)
-            / Table.trend(daysAgo - back)
-            * new Random(daysAgo * 7919L).nextDouble(0.97, 1.03);
+    double scale = new Random(daysAgo * 7919L).nextDouble(0.97, 1.03);
     return requireNonNull(patterns.get(daysAgo - back)).stream()
         .filter(
             sum ->
@@ -89,8 +88,12 @@ final class OlderMonths {
   private static Job job(Sum sum, Duration back, double scale) {
     Job job = sum.first.job();
     Map<String, String> labels = new HashMap<>(sum.first.labels());
-    labels.remove("dts_run_id");
-    labels.computeIfPresent(INVOCATION, (key, id) -> Placeholders.idOf(id + back));
+    // A sum with the id of a run would count as one run.
+    if (sum.jobs > 1) {
+      labels.keySet().removeAll(RUN_LABELS);
+    }
+    labels.replaceAll(
+        (key, value) -> RUN_LABELS.contains(key) ? Placeholders.idOf(value + back) : value);
     Long bytes = job.bytesBilled() == null ? null : (long) (sum.bytes * scale);
     String comment = job.parentId() == null ? "" : sum.first.comment();
     return new Job(

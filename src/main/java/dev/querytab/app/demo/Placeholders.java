@@ -47,7 +47,6 @@ record Placeholders(Random random, LocalDate day, Map<String, String> values) {
   private String value(String placeholder) {
     return switch (placeholder) {
       case "week-ago" -> day.minusDays(7).toString();
-      case "some-day" -> day.minusDays(random.nextInt(90)).toString();
       case "number" -> String.valueOf(1 + random.nextInt(9_000_000));
       case "viewer" -> String.valueOf(1 + random.nextInt(40));
       case "short-hex" -> HexFormat.of().toHexDigits(random.nextInt());

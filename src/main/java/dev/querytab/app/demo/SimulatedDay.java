@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class SimulatedDay {
   private static final long SEED = 20_240_229;
   private static final long MIB = 1L << 20;
-  private static final int MAX_ON_DEMAND_SLOTS = 1200;
+  private static final int MAX_SLOTS_OF_A_JOB = 1200;
   private static final long MAX_SLOT_MS = Duration.ofHours(900).toMillis();
 
   /**
@@ -158,9 +158,10 @@ final class SimulatedDay {
     double slotMs =
         mib * (50 + Math.floorMod(run.work().hashCode(), 300)) * random.nextDouble(0.85, 1.15);
     slotMs = Math.min(slotMs, MAX_SLOT_MS);
-    double slots = Math.min(MAX_ON_DEMAND_SLOTS, 10 + Math.sqrt(mib));
+    double slots = Math.min(MAX_SLOTS_OF_A_JOB, 10 + Math.sqrt(mib));
     if (CompanyReservation.serves(run.client().project())) {
-      slots = Math.min(slots, CompanyReservation.MAX_SLOTS * 0.9);
+      // The work that needs the most slots was put there.
+      slotMs *= 2;
     }
     Duration took = Duration.ofMillis(600 + (long) (slotMs / slots));
     return new Result(took, false, Math.max(10, (long) Math.ceil(mib)) * MIB, (long) slotMs);

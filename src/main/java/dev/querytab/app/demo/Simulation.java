@@ -1,14 +1,16 @@
 package dev.querytab.app.demo;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Lists;
+import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
 import dev.querytab.ingest.importer.Importer;
 import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.JobOrSum;
+import dev.querytab.savings.rules.SavingsRule;
+import dev.querytab.savings.rules.SavingsRules;
+import dev.querytab.savings.tracking.SavingsReviewer;
 import dev.querytab.store.Store;
+import dev.querytab.store.UnreviewedWrites;
 import dev.querytab.store.catalog.CatalogWriter;
 import dev.querytab.store.jobs.BatchContext;
 import dev.querytab.store.jobs.JobBatch;
@@ -16,30 +18,35 @@ import dev.querytab.store.jobs.JobEnricher;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Set;
 
 /** Lives through the company's days, and stores what BigQuery would have reported of them. */
 final class Simulation {
   private static final int DEVELOPERS = 6;
+  private static final int REVIEWED_DAYS_AGO = 20;
+  private static final Set<String> REVIEWED_WORK =
+      Set.of("Segment sizes", "Segment report", "model.acme.dim_customers");
 
   private final Company company = Company.load();
   private final Warehouse warehouse = new Warehouse(company);
   private final Pipelines pipelines = new Pipelines(company);
   private final DbtProject dbt = new DbtProject(company, warehouse);
-  private final Looker looker = new Looker(company, dbt.models);
+  private final Looker looker;
   private final People people = new People(company.people(), dbt.models.values());
   private final OlderMonths olderMonths = new OlderMonths();
   private final CompanyReservation reservation = new CompanyReservation();
-  private final Map<String, Job> lastReservedJobs = new HashMap<>();
+  private final Map<Company.PlanFault, Job> faultyJobs = new EnumMap<>(Company.PlanFault.class);
   private final ZonedDateTime now;
 
   Simulation(ZonedDateTime now) {
     this.now = now;
+    this.looker = new Looker(company, dbt.models, now.toLocalDate());
   }
 
   List<SimulatedDay.Ran> day(int daysAgo) {
@@ -52,29 +59,24 @@ final class Simulation {
     return day.ran;
   }
 
-  /**
-   * The review is called three weeks before the end, so that it records a finding which is then
-   * fixed.
-   */
-  void fill(Store store, Settings settings, int reviewedDaysAgo, Consumer<Store> review)
-      throws IOException {
+  void fill(Store store, Settings settings) throws IOException {
     JobEnricher enricher = new JobEnricher(settings);
-    Instant reviewedAt = startOf(reviewedDaysAgo);
     try (JobBatch batch = new JobBatch(store, enricher)) {
-      addDays(batch, Demo.DETAILED_DAYS - 1, reviewedDaysAgo + 1);
-      batch.commit(
-          BatchContext.complete(Demo.LOCATION), startOf(Demo.DETAILED_DAYS - 1), reviewedAt);
-    }
-    CatalogWriter.write(
-        store, reviewedAt, Demo.LOCATION, CompanyCatalog.of(warehouse, reviewedAt, Map.of()));
-    review.accept(store);
-    try (JobBatch batch = new JobBatch(store, enricher)) {
-      for (int daysAgo = Demo.DAYS - 1; daysAgo >= Demo.DETAILED_DAYS; daysAgo--) {
+      List<Job> beforeTheFix = new ArrayList<>();
+      for (int daysAgo = Demo.DETAILED_DAYS - 1; daysAgo >= 0; daysAgo--) {
+        List<Job> jobs = new ArrayList<>();
+        for (SimulatedDay.Ran ran : liveThrough(daysAgo)) {
+          boolean early = daysAgo > REVIEWED_DAYS_AGO && REVIEWED_WORK.contains(ran.run().work());
+          (early ? beforeTheFix : jobs).add(ran.job());
+        }
+        batch.add(() -> jobs);
+      }
+      for (int daysAgo = Demo.DETAILED_DAYS; daysAgo < Demo.DAYS; daysAgo++) {
         List<JobOrSum> sums = olderMonths.sums(daysAgo);
         sums.forEach(sum -> reservation.add(sum.job()));
         batch.addWithSums(() -> sums);
       }
-      addDays(batch, reviewedDaysAgo, 0);
+      reviewEarly(store, settings, beforeTheFix);
       batch.commit(BatchContext.complete(Demo.LOCATION), startOf(Demo.DAYS - 1), now.toInstant());
     }
     NamingFiles.importAll(
@@ -90,34 +92,45 @@ final class Simulation {
             NamingFiles.scheduledQueries(company)));
     reservation.facts(startOf(Demo.DAYS - 1), now.toInstant()).write(store);
     new CompanyStorage(company, warehouse, now.toInstant()).write(store);
-    Map<Company.PlanFault, Job> faulty = new EnumMap<>(Company.PlanFault.class);
-    for (DbtModel model : dbt.models.values()) {
-      if (model.spec().stages() != null) {
-        faulty.put(model.spec().stages(), requireNonNull(lastReservedJobs.get(model.id())));
-      }
-    }
     CatalogWriter.write(
         store,
         now.toInstant(),
         Demo.LOCATION,
-        CompanyCatalog.of(warehouse, now.toInstant(), faulty));
+        CompanyCatalog.of(warehouse, now.toInstant(), faultyJobs));
     CompanyInvoice.write(store, settings, now.toInstant());
   }
 
-  private void addDays(JobBatch batch, int firstDaysAgo, int lastDaysAgo) {
-    for (int daysAgo = firstDaysAgo; daysAgo >= lastDaysAgo; daysAgo--) {
-      List<SimulatedDay.Ran> day = day(daysAgo);
-      if (daysAgo >= Demo.DETAILED_DAYS - OlderMonths.PATTERN_DAYS) {
-        olderMonths.learn(daysAgo, day);
-      }
-      for (SimulatedDay.Ran ran : day) {
-        reservation.add(ran.job());
-        if (CompanyReservation.ID.equals(ran.job().reservation())) {
-          lastReservedJobs.put(ran.run().work(), ran.job());
-        }
-      }
-      batch.add(() -> Lists.transform(day, SimulatedDay.Ran::job));
+  private List<SimulatedDay.Ran> liveThrough(int daysAgo) {
+    List<SimulatedDay.Ran> day = day(daysAgo);
+    if (daysAgo >= Demo.DETAILED_DAYS - OlderMonths.PATTERN_DAYS) {
+      olderMonths.learn(daysAgo, day);
     }
+    for (SimulatedDay.Ran ran : day) {
+      reservation.add(ran.job());
+      Company.PlanFault fault = dbt.planFaults.get(ran.run().work());
+      if (fault != null && ran.job().reservation() != null) {
+        faultyJobs.put(fault, ran.job());
+      }
+    }
+    return day;
+  }
+
+  /**
+   * Records the finding that was then fixed, as a review on that day would have. To be quick, this
+   * one has a single rule and only the jobs that it needs, so its result is not kept.
+   */
+  private void reviewEarly(Store store, Settings settings, List<Job> jobs) {
+    Instant then = startOf(REVIEWED_DAYS_AGO);
+    try (JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
+      batch.add(() -> jobs);
+      batch.commit(BatchContext.complete(Demo.LOCATION), startOf(Demo.DETAILED_DAYS - 1), then);
+    }
+    CatalogWriter.write(store, then, Demo.LOCATION, CompanyCatalog.of(warehouse, then, Map.of()));
+    List<SavingsRule> rule =
+        SavingsRules.ALL.stream().filter(any -> any.id().equals("runs-too-often")).toList();
+    new SavingsReviewer(CostData.of(store, settings, Clock.fixed(then, ZoneOffset.UTC)), rule)
+        .review();
+    store.writeRecords(UnreviewedWrites::discardReview);
   }
 
   private Instant startOf(int daysAgo) {

@@ -3,6 +3,7 @@ package dev.querytab.app.demo;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -77,9 +78,10 @@ record Step(
     Collections.shuffle(dimensions, random);
     int days = Placeholders.pick(random, List.of(30, 90, 90, 180, 365));
     Map<String, String> values =
-        Map.of(
+        ImmutableMap.of(
             "table", name,
             "alias", table.name(),
+            "first-day", day.minusDays(days).toString(),
             "key", table.columns().get(0),
             "time", table.time(),
             "days", String.valueOf(days),
@@ -91,7 +93,7 @@ record Step(
                     random,
                     List.of("total", "value", "amount", "val", "metric", "x", "result", "v")));
     double rows = table.partition() == null ? 1 : (double) days / Table.AGE_DAYS;
-    double gib = table.gib() * rows * Math.min(1, 4.0 / table.columns().size());
+    double gib = table.gib() * rows * Math.min(1, 4.5 / table.columns().size());
     return of(new Placeholders(random, day, values).fill(pattern), gib);
   }
 }

@@ -64,7 +64,9 @@ final class ScheduledJobs {
 
   /** No job runs before this call. The demo's store is reviewed once, and has no other jobs. */
   void start() {
-    if (scheduler.isStarted() && !costData.store().read(DemoMarker::isOn)) {
+    if (costData.store().read(DemoMarker::isOn)) {
+      run("review", () -> readiness.track(() -> ServerData.finishDemo(costData, reviewer)));
+    } else if (scheduler.isStarted()) {
       scheduler.resume();
     } else {
       review();

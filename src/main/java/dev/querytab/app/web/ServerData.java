@@ -27,22 +27,15 @@ public record ServerData(CostData costData, SettingsHolder settings) implements 
     return new ServerData(CostData.of(store, holder, clock), holder);
   }
 
-  /** Generates the demo, with the findings and alerts that a running server would have recorded. */
+  /** Generates the demo. Its first page need not wait for {@link #finishDemo}. */
   public static ServerData newDemo(Settings settings, Clock clock) {
-    Store store =
-        Demo.create(
-            settings,
-            clock.instant(),
-            early -> new SavingsReviewer(CostData.of(early, settings, clock)).review());
-    try {
-      ServerData demo = of(store, settings, clock);
-      new SavingsReviewer(demo.costData()).review();
-      AlertLog.recordUnsent(store, demo.costData().read(ServerData::recentAlerts));
-      return demo;
-    } catch (RuntimeException e) {
-      store.close();
-      throw e;
-    }
+    return of(Demo.create(settings, clock.instant()), settings, clock);
+  }
+
+  /** Gives a new demo the findings and alerts that a running server would have recorded. */
+  public static void finishDemo(CostData demo, SavingsReviewer reviewer) {
+    reviewer.review();
+    AlertLog.recordHistory(demo.store(), () -> demo.read(ServerData::recentAlerts));
   }
 
   private static List<Alert> recentAlerts(ReadSession session) {

@@ -67,7 +67,11 @@ public final class SavingsReviewer {
   private Duration retryAfter = FIRST_RETRY;
 
   public SavingsReviewer(CostData costData) {
-    this(costData, SavingsRules.ALL, SMALL_STORE, System.err::println);
+    this(costData, SavingsRules.ALL);
+  }
+
+  public SavingsReviewer(CostData costData, List<SavingsRule> rules) {
+    this(costData, rules, SMALL_STORE, System.err::println);
   }
 
   SavingsReviewer(
