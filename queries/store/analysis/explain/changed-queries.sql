@@ -1,6 +1,6 @@
--- For each of some workloads, the sums of the queries whose cost changed most.
+-- For each of some workloads, the sums of the production queries whose cost changed most.
 WITH lines AS MATERIALIZED (
-  SELECT *, day >= <first_later> AS later FROM cause_lines WHERE <workloads> AND <compared> AND own_fingerprint != 0
+  SELECT *, day >= <first_later> AS later FROM cause_lines WHERE <workloads> AND <compared> AND in_production AND own_fingerprint != 0
 ),
 changed AS (
   SELECT own_workload, own_fingerprint FROM lines GROUP BY own_workload, own_fingerprint

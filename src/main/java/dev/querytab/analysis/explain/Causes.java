@@ -95,6 +95,7 @@ public final class Causes {
         new QueryCauses(
             session,
             days,
+            facts,
             top.stream()
                 .flatMap(cause -> Stream.concat(Stream.of(cause), cause.children().stream()))
                 .filter(cause -> WORKLOAD.equals(cause.dimension()))
@@ -136,14 +137,16 @@ public final class Causes {
             story
                 .amounts()
                 .forEach((cell, amount) -> rest.merge(cell, amount, BigDecimal::subtract)));
-    facts.lookUpRuns(
+    List<Story> told =
         stories.stream()
             .flatMap(
                 story ->
                     Stream.concat(Stream.of(story), story.parts().stream().limit(MAX_WORKLOADS)))
             .filter(Story::isOfWorkload)
-            .map(Story::key)
-            .toList());
+            .toList();
+    facts.lookUpRuns(told.stream().map(Story::key).toList());
+    facts.narrowEdits(
+        told.stream().filter(story -> story.kind() == Cause.Kind.EDITED).map(Story::key).toList());
     session
         .names()
         .lookUp(

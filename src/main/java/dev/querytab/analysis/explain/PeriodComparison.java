@@ -113,6 +113,22 @@ public final class PeriodComparison {
     return ImmutableRangeSet.copyOf(scope.time().times()).union(earlierTime.times());
   }
 
+  /** Whether all that is collected of the later period is compared. */
+  boolean comparesAllOfLater() {
+    return scope.leftOut().isEmpty() && scope.time().times().enclosesAll(now.covered().times());
+  }
+
+  /**
+   * The jobs whose runs are counted: if it can be, all the later period's, as on a workload's page.
+   */
+  Usage counted() {
+    return comparesAllOfLater()
+        ? usageOfBoth.within(
+            ImmutableRangeSet.copyOf(earlierTime.times())
+                .union(ImmutableRangeSet.of(now.filter().period().range())))
+        : compared();
+  }
+
   /** Keeps only the compared projects. */
   Usage narrow(Usage usage) {
     return scope.narrow(usage);

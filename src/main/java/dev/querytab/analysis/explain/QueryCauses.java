@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The last level of the causes: the queries of some workloads. */
 final class QueryCauses {
@@ -24,10 +25,13 @@ final class QueryCauses {
   private static final Dimension QUERY = Dimension.Kind.FINGERPRINT.dimension();
 
   private final ReadSession session;
+  private final WorkloadFacts facts;
   private final ListMultimap<String, ComparedRuns> byWorkload = ArrayListMultimap.create();
 
   /** Reads cause_lines, which {@link WorkCells} made. */
-  QueryCauses(ReadSession session, ComparedDays days, Collection<String> workloads) {
+  QueryCauses(
+      ReadSession session, ComparedDays days, WorkloadFacts facts, Collection<String> workloads) {
+    this.facts = facts;
     this.session = session;
     Map<List<String>, ComparedRuns> found = new LinkedHashMap<>();
     session.forEachRow(
@@ -60,16 +64,20 @@ final class QueryCauses {
   List<Cause> of(String workload, Cause.Kind kind, BigDecimal delta) {
     List<Cause> rows =
         byWorkload.get(workload).stream()
-            .map(runs -> describe(runs, kind))
+            .map(
+                runs ->
+                    describe(runs, kind, kind == Cause.Kind.EDITED ? facts.edit(workload) : null))
             .filter(row -> row.delta().signum() != 0)
             .sorted(Cause.LARGEST_FIRST)
             .collect(Collectors.toCollection(ArrayList::new));
     return rows.isEmpty()
         ? rows
-        : Causes.withRest(rows, delta, "Other queries, and ordinary variation.");
+        : Causes.withRest(
+            rows, delta, "Other queries, any runs outside production, and ordinary variation.");
   }
 
-  private Cause describe(ComparedRuns runs, Cause.Kind ofWorkload) {
+  private Cause describe(
+      ComparedRuns runs, Cause.Kind ofWorkload, WorkloadFacts.@Nullable Change edit) {
     Formats formats = session.settings().formats();
     BigDecimal was = session.pricing().money(runs.before().units());
     BigDecimal is = session.pricing().money(runs.now().units());
@@ -81,6 +89,9 @@ final class QueryCauses {
                 runs.before().count() == 0
                     ? "none before"
                     : formats.money(was) + " for " + Formats.count(runs.before().count()));
+    boolean before = edit != null && edit.before().fingerprints().contains(runs.fingerprint());
+    boolean since = edit != null && edit.after().fingerprints().contains(runs.fingerprint());
+    String version = before == since ? "" : before ? ", before the edit" : ", since the edit";
     return new Cause(
         QUERY,
         runs.fingerprint(),
@@ -89,7 +100,7 @@ final class QueryCauses {
         is.subtract(was),
         null,
         null,
-        detail,
+        version + detail,
         List.of());
   }
 }

@@ -110,7 +110,8 @@ record StoryTeller(
     String counts =
         Formats.count((long) is, counted ? "run" : "job")
             + (is > was ? ", up from " : ", down from ")
-            + Formats.count((long) was);
+            + Formats.count((long) was)
+            + inTimesCompared();
 
     // The share of the change that the number of runs makes.
     double byRuns;
@@ -277,7 +278,15 @@ record StoryTeller(
     BigDecimal each = new RunTotals(totals(story.cells(), cell -> cell.later), runs).costPerRun();
     return runs == null || each == null
         ? ""
-        : ": " + Formats.count(runs, "run") + " at " + formats().unitMoney(each);
+        : ": "
+            + Formats.count(runs, "run")
+            + " at "
+            + formats().unitMoney(each)
+            + inTimesCompared();
+  }
+
+  private String inTimesCompared() {
+    return comparison.comparesAllOfLater() ? "" : " in the times compared";
   }
 
   /** Such as "$12.00 against $8.00". */

@@ -16,11 +16,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is looked up about the few workloads that a change is told by. */
 final class WorkloadFacts {
-  /** A workload's runs in the compared times of the two periods; null if unknown. */
+  /** A workload's runs in the two periods; null if unknown. */
   record RunCounts(@Nullable Long earlier, @Nullable Long later) {}
 
   /** The edit that changed a workload's cost most, with the versions on either side of it. */
@@ -66,7 +67,7 @@ final class WorkloadFacts {
             .formatted(
                 comparison.isLater().sql(),
                 Runs.COUNT,
-                comparison.compared().whereAny(WORKLOAD, wanted).sql()),
+                comparison.counted().whereAny(WORKLOAD, wanted).sql()),
         row -> {
           Long count = row.isNull(2) ? null : row.number(2);
           boolean later = row.flag(1);
@@ -82,21 +83,36 @@ final class WorkloadFacts {
     return requireNonNull(runs.get(key));
   }
 
-  /** The costs of a run are those on the workload's page for both periods together. */
   void lookUpEdits(Collection<String> keys) {
     Instant start = comparison.bothPeriods().start();
     Versions.of(comparison.usageOfBoth(), keys)
         .forEach(
             (key, versions) ->
-                IntStream.range(1, versions.size())
-                    .mapToObj(index -> new Change(versions.get(index - 1), versions.get(index)))
-                    .filter(
-                        change ->
-                            change.before.costPerRun() != null
-                                && change.after.costPerRun() != null
-                                && !change.after.firstSeen().isBefore(start))
+                changes(versions)
+                    .filter(change -> !change.after.firstSeen().isBefore(start))
                     .max(Comparator.comparingDouble(change -> Math.abs(change.amount(1))))
                     .ifPresent(change -> edits.put(key, change)));
+  }
+
+  /** Where both versions of an edit ran in the later period, takes the figures of its page. */
+  void narrowEdits(Collection<String> keys) {
+    Versions.of(comparison.now().usage(), keys)
+        .forEach(
+            (key, versions) ->
+                changes(versions)
+                    .filter(
+                        change ->
+                            change
+                                .after
+                                .firstSeen()
+                                .equals(requireNonNull(edits.get(key)).after.firstSeen()))
+                    .forEach(change -> edits.put(key, change)));
+  }
+
+  private static Stream<Change> changes(List<Version> versions) {
+    return IntStream.range(1, versions.size())
+        .mapToObj(index -> new Change(versions.get(index - 1), versions.get(index)))
+        .filter(change -> change.before.costPerRun() != null && change.after.costPerRun() != null);
   }
 
   @Nullable Change edit(String key) {
