@@ -18,6 +18,7 @@ const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
 const EXTENT_NOTES = { complete: "", partial: " (partly collected)", missing: " (no data)" };
 const MAX_LEGEND_LENGTH = 44;
 const MARK_HEIGHT = 20;
+const MANY_POINTS = 62;
 
 /** @param {string} name */
 function colour(name) {
@@ -36,6 +37,7 @@ function timeUnit(seconds) {
  * @param {number} value
  * @param {string} unit
  * @param {number} largest of the durations that are to be written alike
+ * @returns {string}
  */
 function format(value, unit, largest = value) {
   if (unit === "number") {
@@ -133,7 +135,7 @@ function datasets(spec) {
       backgroundColor: spec.points.map((point) => (point.extent === "partial" ? `${solid}73` : solid)),
       borderColor: solid,
       borderWidth: spec.shape === "line" ? 2 : 0,
-      pointRadius: 2,
+      pointRadius: spec.points.length > MANY_POINTS ? 1 : 2,
     };
   });
 }

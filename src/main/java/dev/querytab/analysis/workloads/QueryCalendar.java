@@ -2,7 +2,6 @@ package dev.querytab.analysis.workloads;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,8 +58,8 @@ final class QueryCalendar {
         new QueryLife(
             fingerprint, statementType, day.first(), day.last(), index, index, 1, runs, 0, 1);
     List<QueryLife> own = stints.computeIfAbsent(fingerprint, key -> new ArrayList<>());
-    if (!own.isEmpty() && Iterables.getLast(own).lastDay() == index - 1) {
-      own.set(own.size() - 1, Iterables.getLast(own).until(today));
+    if (!own.isEmpty() && own.get(own.size() - 1).lastDay() == index - 1) {
+      own.set(own.size() - 1, own.get(own.size() - 1).until(today));
     } else {
       own.add(today);
       stintCount++;
@@ -132,7 +131,7 @@ final class QueryCalendar {
   /** A weekend's branch shows from its second week, before it has made a second whole gap. */
   private boolean isWeekly(Absence gap, List<QueryLife> own) {
     int began = own.get(0).firstDay();
-    int ended = Iterables.getLast(own).lastDay();
+    int ended = own.get(own.size() - 1).lastDay();
     return (began > 0 && areAWeekApart(began - 1, gap.lastDay()))
         || (ended + 1 < days.size() && areAWeekApart(gap.firstDay(), ended + 1));
   }

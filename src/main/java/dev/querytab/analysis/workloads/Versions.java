@@ -109,17 +109,19 @@ public final class Versions {
         .where("environment = " + Sql.literal(Environment.PRODUCTION.key()));
   }
 
-  private static Map<String, List<Stretch>> history(ReadSession session, Collection<String> keys) {
+  static Usage allHistory(ReadSession session) {
     ZoneId zone = session.settings().zone();
-    Period all =
-        new Period(
-            LocalDate.ofInstant(session.summary().oldest(), zone), session.newestDay(), zone);
+    LocalDate first = LocalDate.ofInstant(session.summary().oldest(), zone);
+    return session.select(Filter.all(new Period(first, session.newestDay(), zone)));
+  }
+
+  private static Map<String, List<Stretch>> history(ReadSession session, Collection<String> keys) {
     String query =
         Sql.filled(
             "analysis/workloads/query-days",
             Map.of(
                 "<usage>",
-                production(session.select(Filter.all(all)), keys).sql(),
+                production(allHistory(session), keys).sql(),
                 "<failed>",
                 session.sql().isKind(kind -> kind.billing().failed()),
                 "<without_text>",

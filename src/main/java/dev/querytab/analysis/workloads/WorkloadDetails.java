@@ -2,6 +2,7 @@ package dev.querytab.analysis.workloads;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Range;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.Key;
@@ -14,6 +15,7 @@ import dev.querytab.model.workloads.Environment;
 import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.model.workloads.WorkloadKind;
 import dev.querytab.store.Sql;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One workload's part of some spend. */
@@ -41,6 +44,17 @@ public record WorkloadDetails(Spend all, String key) {
 
   public Usage production() {
     return Versions.production(all.usage(), List.of(key));
+  }
+
+  /** From its first stored job to its last, whatever the period and the filter. */
+  public Optional<Range<Instant>> lifetime() {
+    List<Range<Instant>> found = new ArrayList<>();
+    all.session()
+        .forEachRow(
+            "SELECT epoch_us(min(billed_at)), epoch_us(max(billed_at)) FROM %s WHERE jobs > 0 HAVING count(*) > 0"
+                .formatted(Versions.allHistory(all.session()).where(WORKLOAD, key).sql()),
+            row -> found.add(Range.closed(Sql.instant(row.number(0)), Sql.instant(row.number(1)))));
+    return found.stream().findFirst();
   }
 
   /** Those that it ran in, with production first. */

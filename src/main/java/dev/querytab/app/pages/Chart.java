@@ -51,7 +51,7 @@ public record Chart(String json, Grid grid) {
       return new Point((hourly ? HOUR : DAY).format(start), key, extent, link, values, null);
     }
 
-    Point marked(String event) {
+    Point marked(@Nullable String event) {
       return new Point(label, key, extent, link, values, event);
     }
   }

@@ -74,7 +74,11 @@ public record VersionsPanel(String intro, Grid grid, List<EditView> edits) {
   static <T> GridBuilder<T> runColumns(
       PageRequest request, GridBuilder<T> grid, Function<T, RunTotals> tally) {
     return grid.count("runs", "Runs", row -> tally.apply(row).runs())
-        .add("cost_per_run", "Per run", Display.UNIT_MONEY, row -> tally.apply(row).costPerRun())
+        .add(
+            "cost_per_run",
+            "Per\u00a0run",
+            Display.UNIT_MONEY,
+            row -> tally.apply(row).costPerRun())
         .shownAs(row -> Objects.equals(tally.apply(row).runs(), 0L) ? "-" : null)
         .money("cost", "Cost", row -> tally.apply(row).totals().cost())
         .shownAs(row -> request.cost(tally.apply(row).totals()));

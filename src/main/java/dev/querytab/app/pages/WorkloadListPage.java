@@ -214,7 +214,7 @@ public final class WorkloadListPage {
         .shownAs(row -> row.key().kind() == WorkloadKind.IDLE ? "-" : null)
         .minor();
     sorter.accept(grid, Sort.RUNS);
-    grid.add("cost_per_run", "Per run", Display.UNIT_MONEY, row -> row.tally().costPerRun())
+    grid.add("cost_per_run", "Per\u00a0run", Display.UNIT_MONEY, row -> row.tally().costPerRun())
         .shownAs(row -> Objects.equals(row.tally().runs(), 0L) ? "-" : null)
         .minor();
     sorter.accept(grid, Sort.COST_PER_RUN);

@@ -2,24 +2,23 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.WorkloadList;
 import dev.querytab.analysis.explain.WorkloadRow;
 import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.spend.Breakdown;
-import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.usage.Amount;
 import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.StoreSummary;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.WorkloadInfo;
 import dev.querytab.analysis.workloads.Edit;
 import dev.querytab.analysis.workloads.RunTotals;
 import dev.querytab.analysis.workloads.Version;
 import dev.querytab.analysis.workloads.WorkloadDetails;
-import dev.querytab.analysis.workloads.WorkloadDetails.RunDay;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.app.output.WorkloadAnswer;
 import dev.querytab.app.output.WorkloadsAnswer;
@@ -27,6 +26,7 @@ import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.time.Period;
 import dev.querytab.model.workloads.Environment;
 import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.model.workloads.WorkloadKind;
@@ -37,22 +37,20 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Response;
-import java.time.LocalDate;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One workload: what a run costs, how its SQL has changed, and who and what it is for. */
 @Path("/workloads/{key:.+}")
 public final class WorkloadPage {
+  /** Ran says whether it has jobs in the period. inProduction ends the titles that leave CI out. */
   @CheckedTemplate(basePath = "pages")
   public record WorkloadView(
       Header header,
@@ -60,6 +58,8 @@ public final class WorkloadPage {
       WorkloadInfo info,
       String kind,
       List<Fact> byline,
+      boolean ran,
+      String inProduction,
       RunCharts runs,
       @Nullable VersionsPanel versions,
       @Nullable FindingList findings,
@@ -76,13 +76,11 @@ public final class WorkloadPage {
       Grid costliest)
       implements Page {}
 
-  /** The means of a run in production, by day. A chart is null if it would have no point. */
-  public record RunCharts(String suffix, @Nullable Chart cost, @Nullable Chart duration) {}
-
   public record Tests(String intro, Grid grid) {}
 
   private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
   private static final int TEST_ROWS = 10;
+  private static final Duration WELL_BEYOND = Duration.ofDays(3);
 
   private final PageRenderer renderer;
 
@@ -116,7 +114,11 @@ public final class WorkloadPage {
         info,
         WorkloadListPage.describe(info.key()),
         byline(all, workload),
-        runCharts(request, workload),
+        !workload.environments().isEmpty(),
+        workload.environments().keySet().stream().allMatch(Environment.PRODUCTION::equals)
+            ? ""
+            : " in production",
+        RunCharts.of(request, workload),
         VersionsPanel.of(request, workload),
         FindingList.top(request),
         SavingsPage.ledger(request, SavingsReport.of(session).ofWorkload(key).fixes()),
@@ -127,8 +129,7 @@ public final class WorkloadPage {
         queries(request, workload),
         "Looker".equals(info.key().tool()) ? people(request) : null,
         sql(request, workload),
-        SpendChart.of(
-            request, (info.key().kind().mixesQueries() ? Kind.TABLE : Kind.USER).dimension()),
+        spendChart(request, workload),
         WorkloadAbout.of(all, info),
         JobGrid.costliest(request));
   }
@@ -208,60 +209,37 @@ public final class WorkloadPage {
                   schedulers.stream().map(key -> all.session().names().of(WORKLOAD, key)).toList()),
               isWorkload ? WorkloadListPage.url(all, schedulers.get(0)).href() : null));
     }
+    workload.details().lifetime().ifPresent(life -> facts.addAll(beginningAndEnd(all, life)));
     return facts;
   }
 
-  private static RunCharts runCharts(PageRequest request, WorkloadAnswer workload) {
-    Map<LocalDate, RunDay> days = workload.details().runDays();
-    Set<LocalDate> edited =
-        workload.versions().stream()
-            .filter(version -> version.edit() != null)
-            .map(version -> request.period().dayOf(version.firstSeen()))
-            .collect(Collectors.toSet());
-    return new RunCharts(
-        workload.environments().size() > 1 ? " in production" : "",
-        chart(
-            request,
-            "per-run",
-            Display.UNIT_MONEY,
-            "Mean cost of a run",
-            means(days, RunDay::cost),
-            edited),
-        chart(
-            request,
-            "duration",
-            Display.SECONDS,
-            "Mean duration of a run",
-            means(days, RunDay::seconds),
-            edited));
+  /** Each only if the stored jobs go on well beyond it. */
+  private static List<Page.Fact> beginningAndEnd(PageRequest all, Range<Instant> life) {
+    StoreSummary stored = all.session().summary();
+    List<Page.Fact> facts = new ArrayList<>();
+    if (life.lowerEndpoint().minus(WELL_BEYOND).isAfter(stored.oldest())) {
+      facts.add(
+          new Page.Fact("First run", Formats.day(all.period().dayOf(life.lowerEndpoint())), null));
+    }
+    if (life.upperEndpoint().plus(WELL_BEYOND).isBefore(stored.newest())) {
+      facts.add(
+          new Page.Fact("Last run", Formats.day(all.period().dayOf(life.upperEndpoint())), null));
+    }
+    return facts;
   }
 
-  private static Map<LocalDate, Double> means(
-      Map<LocalDate, RunDay> days, Function<RunDay, @Nullable Double> mean) {
-    Map<LocalDate, Double> means = new HashMap<>();
-    days.forEach(
-        (day, run) ->
-            Optional.ofNullable(mean.apply(run)).ifPresent(value -> means.put(day, value)));
-    return means;
-  }
-
-  private static @Nullable Chart chart(
-      PageRequest request,
-      String id,
-      Display type,
-      String series,
-      Map<LocalDate, Double> means,
-      Set<LocalDate> edited) {
-    if (means.isEmpty()) {
-      return null;
-    }
-    List<DaySpend> days = request.spend().days();
-    List<Chart.Point> points = new ArrayList<>();
-    for (DaySpend day : days.subList(Math.max(0, days.size() - Chart.MAX_DAYS), days.size())) {
-      Chart.Point point = Chart.Point.of(day.day(), day.extent(), means.get(day.day()));
-      points.add(edited.contains(day.day()) ? point.marked("Edited") : point);
-    }
-    return Chart.lines(request, id, type, List.of(series), points);
+  /** The period before is drawn too if this one would be empty. */
+  private static SpendChart spendChart(PageRequest request, WorkloadAnswer workload) {
+    Period both =
+        new Period(
+            workload.comparison().before().filter().period().from(),
+            request.period().to(),
+            request.period().zone());
+    return SpendChart.of(
+        workload.environments().isEmpty()
+            ? request.under(request.filter().withDaysAsPeriod().during(both))
+            : request,
+        (workload.row().key().kind().mixesQueries() ? Kind.TABLE : Kind.USER).dimension());
   }
 
   /** Null if it ran only in production. */
@@ -363,7 +341,7 @@ public final class WorkloadPage {
             ? List.of(key.id())
             : workload.versions().isEmpty()
                 ? List.of()
-                : Iterables.getLast(workload.versions()).fingerprints();
+                : workload.versions().get(workload.versions().size() - 1).fingerprints();
     return queries.size() == 1 ? SqlListing.ofQuery(request, queries.get(0)).orElse(null) : null;
   }
 }

@@ -177,6 +177,16 @@ class WorkloadPagesTest extends CliTestBase {
   }
 
   @Test
+  void aWorkloadThatStoppedSaysWhenAndDrawsThePeriodBefore() {
+    WorkloadView page =
+        TestPages.open(cli, "", request -> WorkloadPage.of(request, "Airflow: old_load"), PERIOD);
+    assertThat(page.headline())
+        .endsWith("has no runs in this period, after $62.50 in the one before.");
+    assertThat(page.byline()).contains(new Page.Fact("Last run", "5 Jul 2026", null));
+    assertThat(column(page, "chart", "time")).hasSize(10);
+  }
+
+  @Test
   void aJobAndASearchLeadToTheWorkload() {
     String href = "/workloads/dbt:%20model.shop.orders";
     List<Page.Fact> facts =
