@@ -546,7 +546,9 @@ components:
             properties:
               id: {type: string}
               rule: {type: string}
-              subject: {type: string, description: "A fingerprint, table, dataset or project."}
+              subject: {type: string, description: "A workload's key, a fingerprint, a table, a dataset or a project."}
+              workload: {type: [string, "null"], description: The key of the workload that runs the query.}
+              query: {type: [string, "null"], description: The fingerprint of the SQL that the finding rests on.}
               title: {type: string}
               monthly_saving: {type: [number, "null"], description: Beyond the larger findings on the same spend.}
               saving_alone: {type: [number, "null"], description: If nothing else is changed.}

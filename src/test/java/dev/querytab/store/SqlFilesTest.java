@@ -43,6 +43,7 @@ class SqlFilesTest {
           "mutes",
           "findings",
           "fixes",
+          "former_finding_ids",
           "review",
           "properties",
           "collection_status",

@@ -5,6 +5,7 @@ import dev.querytab.analysis.resultcache.CacheMissReason;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobSums;
+import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.pricing.Pricing;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -25,12 +26,17 @@ import org.jspecify.annotations.Nullable;
  * It may not have run often enough yet to count as recurring; see {@link #recurs}.
  *
  * @param fingerprint null for jobs without text, and for refreshes of materialized views
+ * @param workload the one that it mainly runs for
+ * @param outsideProduction whether it runs only in CI or development, for a workload that also runs
+ *     in production
  * @param parts its usage on the days that its run rate counts
  */
 public record RecurringWork(
     String key,
     @Nullable String fingerprint,
     String name,
+    WorkloadKey workload,
+    boolean outsideProduction,
     RunRate runRate,
     List<Part> parts,
     Pricing pricing) {

@@ -4,18 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.JobGroups;
 import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.workloads.WorkloadKey;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +33,11 @@ import org.jspecify.annotations.Nullable;
 final class RecurringWorkFinder {
   /** One piece of work may take up this fraction of the job groups. */
   private static final double MAX_SHARE_OF_GROUPS = 0.25;
+
+  /** A workload runs much of a query if it has this fraction of the runs of the one with most. */
+  private static final double MAIN_SHARE = 0.3;
+
+  private static final Dimension WORKLOAD = Dimension.Kind.WORKLOAD.dimension();
 
   private record Candidate(long id, RunRate runRate, double roughMonthly) {}
 
@@ -60,7 +72,8 @@ final class RecurringWorkFinder {
   }
 
   CostliestWork find() {
-    month.forEachWork("true", this::consider);
+    RecentEdits edits = new RecentEdits(month);
+    month.forEachWork("true", runs -> consider(edits.apply(runs)));
     Map<Long, Candidate> chosen =
         withinGroupLimit(
             Stream.of(recurring, others)
@@ -123,7 +136,10 @@ final class RecurringWorkFinder {
     Usage usage = jobs.where(ids.among(chosen.keySet()));
     JobGroups groups = usage.groups();
     Key<Integer> dayKey = usage.key(quarter -> RunRate.dayBit(quarter, month.end()));
+    Key<Boolean> inProduction = Key.flag(WorkIds.IN_PRODUCTION);
     IdentityHashMap<JobGroup, Counted> counted = new IdentityHashMap<>();
+    Set<Long> productionWork = new HashSet<>();
+    Set<String> productionWorkloads = new HashSet<>();
     groups.forEachCell(
         (cell, some) -> {
           Candidate candidate = requireNonNull(chosen.get(cell.get(ids.key())));
@@ -131,10 +147,15 @@ final class RecurringWorkFinder {
           if ((candidate.runRate.countedDays() & day) != 0) {
             RecurringWork.Part part = new RecurringWork.Part(some.group(), some.sums(), day);
             counted.merge(some.group(), new Counted(candidate, part), Counted::plus);
+            if (cell.get(inProduction)) {
+              productionWork.add(candidate.id);
+              productionWorkloads.add(some.group().workload());
+            }
           }
         },
         ids.key(),
-        dayKey);
+        dayKey,
+        inProduction);
     // In the groups' fixed order, so that the one which names the work is not whichever ran first.
     ListMultimap<Candidate, RecurringWork.Part> parts = ArrayListMultimap.create();
     for (JobGroup group : groups.groups()) {
@@ -143,15 +164,31 @@ final class RecurringWorkFinder {
         parts.put(some.candidate, some.part);
       }
     }
+    Map<Candidate, WorkloadKey> workloads =
+        Maps.toMap(parts.keySet(), candidate -> mainWorkload(parts.get(candidate)));
+    month
+        .session()
+        .names()
+        .lookUp(
+            WORKLOAD,
+            workloads.values().stream()
+                .filter(workload -> workload.kind().outlivesEdits())
+                .map(WorkloadKey::key)
+                .distinct()
+                .toList());
     List<Map.Entry<Double, RecurringWork>> ranked = new ArrayList<>();
     for (Candidate candidate : parts.keySet()) {
       JobGroup sample = parts.get(candidate).get(0).group();
       String fingerprint = RecurringWork.fingerprintOf(sample);
+      WorkloadKey workload = requireNonNull(workloads.get(candidate));
       RecurringWork work =
           new RecurringWork(
               RecurringWork.keyOf(sample),
               fingerprint,
-              name(fingerprint, sample),
+              name(fingerprint, sample, workload),
+              workload,
+              !productionWork.contains(candidate.id)
+                  && productionWorkloads.contains(workload.key()),
               candidate.runRate,
               List.copyOf(parts.get(candidate)),
               month.session().pricing());
@@ -165,9 +202,35 @@ final class RecurringWorkFinder {
         .toList();
   }
 
-  private static String name(@Nullable String fingerprint, JobGroup sample) {
+  /**
+   * Of those that have lately run much of it, the first by name, so that two which run it alike do
+   * not take turns.
+   */
+  private static WorkloadKey mainWorkload(List<RecurringWork.Part> parts) {
+    long newest =
+        parts.stream().mapToInt(part -> Integer.lowestOneBit(part.days())).min().orElseThrow();
+    Map<String, Long> runs =
+        parts.stream()
+            .filter(part -> Integer.lowestOneBit(part.days()) <= newest << RunRate.WEEK)
+            .collect(
+                Collectors.toMap(
+                    part -> part.group().workload(), part -> part.sums().jobs(), Long::sum));
+    long most = Collections.max(runs.values());
+    return Maps.filterValues(runs, count -> count >= MAIN_SHARE * most).keySet().stream()
+        .map(WorkloadKey::parse)
+        .min(
+            Comparator.comparing((WorkloadKey workload) -> !workload.kind().outlivesEdits())
+                .thenComparing(WorkloadKey::key))
+        .orElseThrow();
+  }
+
+  private String name(@Nullable String fingerprint, JobGroup sample, WorkloadKey workload) {
     if (fingerprint != null) {
-      return requireNonNull(sample.query()).name();
+      String query = requireNonNull(sample.query()).name();
+      return workload.kind().outlivesEdits()
+          ? (workload.kind().hasOneResult() ? "" : query + " in ")
+              + month.session().names().of(WORKLOAD, workload.key())
+          : query;
     }
     String kind =
         sample.isViewRefresh()

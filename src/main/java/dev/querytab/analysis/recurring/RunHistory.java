@@ -31,7 +31,7 @@ public final class RunHistory {
   private static final int FREQUENT_DAYS = 10;
 
   /** A day is an incident if it costs over this many times the highest level that recurs. */
-  private static final int INCIDENT_TIMES = 3;
+  static final int INCIDENT_TIMES = 3;
 
   /** Work has shrunk if its latest days all cost under this fraction of the days before. */
   private static final double SHRUNK = 0.8;

@@ -8,6 +8,7 @@ import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
 import dev.querytab.googlesql.text.Fingerprint;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.workloads.Environment;
 import dev.querytab.store.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,6 +30,13 @@ public final class WorkIds {
       "(fingerprint IS NOT NULL AND tool IS DISTINCT FROM "
           + Sql.literal(JobGroup.VIEW_REFRESH)
           + ")";
+
+  /** {@link WorkloadKind#outlivesEdits}, for a row of usage. */
+  public static final String OUTLIVES_EDITS =
+      "NOT (workload LIKE 'query: %' OR workload LIKE 'one-off: %' OR workload LIKE '%: queries on %')";
+
+  public static final String IN_PRODUCTION =
+      "environment = " + Sql.literal(Environment.PRODUCTION.key());
 
   private static final Pattern KEY_WITHOUT_TEXT = Pattern.compile("(?s)(.*) (?:null|\\[(.*)])");
   private static final String UNKNOWN_TABLES = "-1";

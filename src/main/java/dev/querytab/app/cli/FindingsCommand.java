@@ -90,7 +90,7 @@ final class FindingsCommand extends ReadingCommand {
       SavingsReport savings = costData.read(SavingsReport::of);
       Formats formats = settings().formats();
       Finding finding = savings.finding(id).orElseThrow(() -> FindingActions.noSuchFinding(id));
-      return FindingsAnswer.describe(finding, savings.overlap(id, formats), formats);
+      return FindingsAnswer.describe(finding, savings.overlap(finding.id(), formats), formats);
     }
   }
 

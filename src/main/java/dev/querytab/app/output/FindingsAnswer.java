@@ -28,6 +28,8 @@ public final class FindingsAnswer {
           .add("title", "Change", Display.TEXT, open -> open.finding().title())
           .add("rule", open -> open.finding().rule())
           .add("subject", open -> open.finding().subject().key())
+          .add("workload", open -> open.finding().subject().workload())
+          .add("query", open -> open.finding().subject().query())
           .add("saving_alone", open -> open.finding().saving())
           .add("owner", open -> open.finding().owner())
           .add("team", open -> open.finding().team())

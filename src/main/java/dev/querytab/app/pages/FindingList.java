@@ -50,7 +50,9 @@ public record FindingList(Grid grid, List<Page.Link> links) {
                 (open.reopened() == null ? "" : "Back after a fix. ")
                     + "Owner: "
                     + Accounts.shorten(requireNonNullElse(open.finding().owner(), Formats.UNKNOWN))
-                    + (open.finding().team() == null ? "" : " (" + open.finding().team() + ")"))
+                    + (open.finding().teamBesideOwner() == null
+                        ? ""
+                        : " (" + open.finding().team() + ")"))
         .money("monthly_saving", "A month", OpenFinding::addedSaving)
         .style("lead")
         .shownAs(

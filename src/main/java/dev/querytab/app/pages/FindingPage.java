@@ -2,6 +2,7 @@ package dev.querytab.app.pages;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
 import dev.querytab.savings.rules.Finding;
@@ -11,6 +12,7 @@ import dev.querytab.savings.tracking.Fix;
 import dev.querytab.savings.tracking.LedgerLine;
 import dev.querytab.savings.tracking.SavingsReport;
 import io.quarkus.qute.CheckedTemplate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One finding: the change, its evidence and arithmetic, and its state. It is /savings?id=. */
 final class FindingPage {
+  private static final int MAX_WORKLOADS = 5;
+
   /**
    * A finding, past or present.
    *
@@ -42,7 +46,7 @@ final class FindingPage {
    * What has become of a finding.
    *
    * @param closed whether it is dismissed, snoozed or fixed
-   * @param fixedOn the day of the fix, or empty
+   * @param fixedOn the day of the fix that can be struck out, or empty
    */
   public record FollowUp(String id, String state, boolean closed, String fixedOn) {}
 
@@ -52,8 +56,9 @@ final class FindingPage {
     return request.url().to("/savings").where(List.of()).with("id", id);
   }
 
-  static FindingView of(PageRequest request, String id) {
+  static FindingView of(PageRequest request, String given) {
     SavingsReport savings = SavingsReport.of(request.session());
+    String id = savings.log().presentId(given);
     FindingLog.Entry entry = savings.log().entries().get(id);
     if (entry == null) {
       throw new PageNotFoundException("There is no finding with the id " + id + ".");
@@ -73,8 +78,8 @@ final class FindingPage {
         found.map(finding -> details(request, finding, overlap)).orElse(null),
         followUp(request, entry, savings, found.isPresent()),
         found
-            .filter(finding -> finding.subject().kind() == FindingSubject.Kind.QUERY)
-            .flatMap(finding -> SqlListing.ofQuery(request, finding.subject().key()))
+            .map(finding -> finding.subject().query())
+            .flatMap(query -> SqlListing.ofQuery(request, query))
             .orElse(null));
   }
 
@@ -94,7 +99,7 @@ final class FindingPage {
     FindingSubject subject = finding.subject();
     PageUrl about =
         switch (subject.kind()) {
-          case QUERY -> request.detail(Kind.FINGERPRINT.dimension(), subject.key());
+          case WORKLOAD, QUERY -> request.detail(Kind.FINGERPRINT.dimension(), subject.query());
           case TABLE -> request.detail(Kind.TABLE.dimension(), subject.key());
           case DATASET -> request.url().to("/storage").and(Kind.DATASET.dimension(), subject.key());
           case PROJECT -> request.url().to("/").and(Kind.PROJECT.dimension(), subject.key());
@@ -104,13 +109,36 @@ final class FindingPage {
         };
     String owner =
         requireNonNullElse(finding.owner(), Formats.UNKNOWN)
-            + (finding.team() == null ? "" : ", of the team " + finding.team());
-    return new Details(
-        finding,
-        List.of(
-            new Page.Fact("About", subject.name(), about == null ? null : about.href()),
-            new Page.Fact("Owner", owner, null)),
-        overlap);
+            + (finding.teamBesideOwner() == null ? "" : ", of the team " + finding.team());
+    List<Page.Fact> facts = new ArrayList<>(workloads(request, finding));
+    facts.add(
+        new Page.Fact(
+            subject.query() == null ? "About" : "Query",
+            subject.query() == null
+                ? subject.name()
+                : request.session().names().of(Kind.FINGERPRINT.dimension(), subject.query()),
+            about == null ? null : about.href()));
+    facts.add(new Page.Fact("Owner", owner, null));
+    return new Details(finding, facts, overlap);
+  }
+
+  /** The one that it is about, or else those that it touches, if they are few. */
+  private static List<Page.Fact> workloads(PageRequest request, Finding finding) {
+    String own = finding.subject().workload();
+    List<String> keys =
+        own != null
+            ? List.of(own)
+            : finding.workloads().size() > MAX_WORKLOADS ? List.of() : finding.workloads();
+    Dimension workload = Kind.WORKLOAD.dimension();
+    request.session().names().lookUp(workload, keys);
+    return keys.stream()
+        .map(
+            key ->
+                new Page.Fact(
+                    "Workload",
+                    request.session().names().of(workload, key),
+                    request.detail(workload, key).href()))
+        .toList();
   }
 
   private static FollowUp followUp(
@@ -139,7 +167,12 @@ final class FindingPage {
               + formats.time(entry.firstFound())
               + ". We notice a fix by ourselves, within about a week.";
     }
-    String fixedOn = fix.map(made -> made.fixedOn().toString()).orElse("");
+    String fixedOn =
+        savings
+            .log()
+            .fixToStrikeOut(entry.id(), request.session().now())
+            .map(made -> made.fixedOn().toString())
+            .orElse("");
     return new FollowUp(entry.id(), state, setAside || fix.isPresent(), fixedOn);
   }
 }

@@ -40,4 +40,14 @@ public enum WorkloadKind {
   public boolean mixesQueries() {
     return this == DASHBOARD || this == BI_TABLE || this == ONE_OFF;
   }
+
+  /** Whether it is known by something other than its SQL, and has an owner who can change it. */
+  public boolean outlivesEdits() {
+    return this != QUERY && this != ONE_OFF && this != BI_TABLE && this != IDLE;
+  }
+
+  /** Whether all its queries serve one result, so that a change to one may show in any other. */
+  public boolean hasOneResult() {
+    return outlivesEdits() && this != DAG && this != DASHBOARD && this != TASK;
+  }
 }

@@ -18,9 +18,11 @@ import dev.querytab.analysis.usage.Coverage;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.analysis.workloads.Owners;
 import dev.querytab.model.catalog.TableLayout;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.pricing.Pricing;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -31,9 +33,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +69,7 @@ public final class RuleInputs {
       Suppliers.memoize(this::chooseQueries);
   private final Supplier<List<String>> tablesOfCostliest =
       Suppliers.memoize(() -> RecurringWork.tablesOf(costliestQueries.get()));
+  private final Supplier<Map<String, String>> owners = Suppliers.memoize(this::findOwners);
   private final ParsedQueries queries;
   private boolean sqlRead;
 
@@ -137,11 +142,14 @@ public final class RuleInputs {
     return allWork;
   }
 
-  /** The work that costs at least the minimum amount. */
+  /** The work that costs at least the minimum amount, but for the copies in CI and development. */
   public List<RecurringWork> costly() {
     // Rough costs are inexact, so leave a margin. The finding is tested exactly later.
     double threshold = minimumAmount().doubleValue() * 0.99;
-    return allWork.stream().takeWhile(work -> work.roughMonthly() >= threshold).toList();
+    return allWork.stream()
+        .takeWhile(work -> work.roughMonthly() >= threshold)
+        .filter(work -> !work.outsideProduction())
+        .toList();
   }
 
   /** The costly queries that recur. */
@@ -220,6 +228,27 @@ public final class RuleInputs {
 
   public List<RecurringWork> writers(String table) {
     return writers.get(table);
+  }
+
+  /** Of a workload that does not outlive edits, only a declared owner. Null if there is none. */
+  public @Nullable String ownerOf(String workload) {
+    return owners.get().get(workload);
+  }
+
+  private Map<String, String> findOwners() {
+    Set<WorkloadKey> workloads =
+        allWork.stream().map(RecurringWork::workload).collect(Collectors.toSet());
+    Map<String, String> found =
+        new HashMap<>(
+            session.workloads().declaredOwners(workloads.stream().map(WorkloadKey::key).toList()));
+    found.putAll(
+        Owners.of(
+            usage(),
+            workloads.stream()
+                .filter(key -> key.kind().outlivesEdits())
+                .map(WorkloadKey::key)
+                .toList()));
+    return found;
   }
 
   public StorageReport storage() {

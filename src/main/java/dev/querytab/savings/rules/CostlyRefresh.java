@@ -32,6 +32,11 @@ final class CostlyRefresh implements SavingsRule {
   }
 
   @Override
+  public boolean isFixedByStopping() {
+    return true;
+  }
+
+  @Override
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     context.noteGapsInJobs();
@@ -153,7 +158,7 @@ final class CostlyRefresh implements SavingsRule {
     if (share >= NOTABLE_SHARE) {
       FindingBuilder finding =
           new FindingBuilder(
-                  new FindingSubject(
+                  FindingSubject.named(
                       FindingSubject.Kind.JOBS, "refreshes", "Materialized view refreshes"),
                   "Refresh materialized views less often: refreshes are "
                       + Formats.wholePercent(share)

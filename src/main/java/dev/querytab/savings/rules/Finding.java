@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param atStake the spend that it touches; null if it has no figure
  * @param change what to do, in words
  * @param statement the SQL to copy
- * @param owner the account that runs most of the work or last wrote the table, or else a group such
- *     as the dataset's owners
+ * @param owner the workload's, or the account that runs most of the work or last wrote the table,
+ *     or else a group such as the dataset's owners
  * @param watched the spend that shows whether it was fixed
  * @param premise null if no single job can disprove it
  * @param about every value that its jobs and tables have in a dimension, for filtering
@@ -46,18 +46,21 @@ public record Finding(
 
   /** Dismissals and fixes are stored under this id, so its form must not change. */
   public String id() {
-    return id(rule, subject);
+    return id(rule, subject.key());
   }
 
-  static String id(String rule, FindingSubject subject) {
-    return rule
-        + "-"
-        + Hashing.sha256().hashString(subject.key(), UTF_8).toString().substring(0, 10);
+  public static String id(String rule, String subjectKey) {
+    return rule + "-" + Hashing.sha256().hashString(subjectKey, UTF_8).toString().substring(0, 10);
   }
 
   /** The saving if no other finding is fixed; null if it cannot be estimated. */
   public @Nullable BigDecimal saving() {
     return Amounts.sumOrNull(claims, SavingClaim::amount);
+  }
+
+  /** Null if there is none, or if it is the owner. */
+  public @Nullable String teamBesideOwner() {
+    return Objects.equals(team, owner) ? null : team;
   }
 
   public boolean savesSlotTime() {

@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.FormatMethod;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.analysis.spend.Amounts;
+import dev.querytab.model.format.Formats;
 import dev.querytab.savings.evidence.RuleInputs;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ final class FindingBuilder {
   private final List<String> evidence = new ArrayList<>();
   private final List<RecurringWork> affected = new ArrayList<>();
   private final List<String> tables = new ArrayList<>();
+  private int otherQueries;
   private @Nullable BigDecimal atStake;
   private @Nullable WatchedSpend watched;
   private @Nullable Premise premise;
@@ -40,10 +42,7 @@ final class FindingBuilder {
   }
 
   static FindingBuilder about(RecurringWork work, String title) {
-    FindingSubject.Kind kind =
-        work.fingerprint() == null ? FindingSubject.Kind.JOBS : FindingSubject.Kind.QUERY;
-    return new FindingBuilder(new FindingSubject(kind, work.key(), work.name()), title)
-        .affecting(List.of(work));
+    return new FindingBuilder(FindingSubject.of(work), title).affecting(List.of(work));
   }
 
   static FindingBuilder aboutTable(String table, String title) {
@@ -51,7 +50,7 @@ final class FindingBuilder {
   }
 
   static FindingBuilder about(FindingSubject.Kind kind, String name, String title) {
-    return new FindingBuilder(new FindingSubject(kind, name, name), title);
+    return new FindingBuilder(FindingSubject.named(kind, name, name), title);
   }
 
   /** The work decides the finding's owner and, by default, its watched spend. */
@@ -142,6 +141,28 @@ final class FindingBuilder {
     return this;
   }
 
+  /** Takes in the same rule's finding on another query of the same workload. */
+  void include(FindingBuilder other) {
+    claims.addAll(other.claims);
+    affected.addAll(other.affected);
+    tables.addAll(other.tables);
+    assumptions.addAll(other.assumptions);
+    atStake = Amounts.addKnown(atStake, other.atStake);
+    if (++otherQueries > SharedPhrases.MAX_LISTED) {
+      return;
+    }
+    String which = "Query " + other.subject.query() + ": ";
+    evidence.add(which + other.title + ". " + String.join(" ", other.evidence));
+    other.arithmetic.forEach(line -> arithmetic.add(which + line));
+    change += change.contains(other.change) ? "" : "\n" + which + other.change;
+    if (other.statement != null) {
+      statement =
+          statement == null
+              ? other.statement
+              : statement + (statement.endsWith(";") ? "" : "\n;") + "\n\n" + other.statement;
+    }
+  }
+
   FindingSubject subject() {
     return subject;
   }
@@ -178,6 +199,11 @@ final class FindingBuilder {
       assumptions.add(
           "Slot time freed in a reservation saves money only where slots autoscale, or the baseline is then lowered.");
     }
+    if (otherQueries > SharedPhrases.MAX_LISTED) {
+      arithmetic.add(
+          "The figures include %s not listed here."
+              .formatted(Formats.count(otherQueries - SharedPhrases.MAX_LISTED, "more query")));
+    }
     if (watched == null) {
       watching(WatchedSpend.Kind.COMPUTE, affected.stream().map(RecurringWork::key).toList());
     }
@@ -185,11 +211,13 @@ final class FindingBuilder {
     return new Finding(
         rule,
         subject,
-        title,
+        otherQueries == 0
+            ? title
+            : title + " (and " + Formats.count(otherQueries) + " more of its queries)",
         List.copyOf(claims),
         atStake,
         List.copyOf(arithmetic),
-        List.copyOf(assumptions),
+        assumptions.stream().distinct().toList(),
         List.copyOf(evidence),
         change,
         statement,

@@ -59,14 +59,16 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
     List<RecurringWork> writers =
         tables.stream().flatMap(table -> inputs.writers(table).stream()).toList();
     Optional<JobGroup> main =
-        costliest(
-            subject.kind() == FindingSubject.Kind.QUERY || writers.isEmpty() ? affected : writers);
+        costliest(subject.workload() != null || writers.isEmpty() ? affected : writers);
     String team = main.map(JobGroup::team).orElse(null);
     String account = main.map(JobGroup::user).or(() -> lastWriter(inputs, tables)).orElse(null);
     about.add(new Condition(Kind.TEAM.dimension(), team));
     if (account != null) {
       about.add(new Condition(Kind.USER.dimension(), account));
-      return new FindingOwnership(account, team, about);
+    }
+    String owner = Optional.ofNullable(subject.workload()).map(inputs::ownerOf).orElse(account);
+    if (owner != null) {
+      return new FindingOwnership(owner, team, about);
     }
     Optional<StoredTable> stored =
         tables.stream().map(inputs::table).filter(Objects::nonNull).findFirst();

@@ -53,7 +53,7 @@ final class PricingModel implements SavingsRule {
     String place = Location.display(whatIf.location());
     FindingBuilder finding =
         new FindingBuilder(
-                new FindingSubject(FindingSubject.Kind.LOCATION, whatIf.location(), place),
+                FindingSubject.named(FindingSubject.Kind.LOCATION, whatIf.location(), place),
                 "Change how you pay in " + place + " to: " + choice.name())
             .watching(WatchedSpend.Kind.LOCATION, Set.of(whatIf.location()))
             .atStake(now)

@@ -36,6 +36,7 @@ public final class RuleContext {
   private final RuleInputs inputs;
   private final Supplier<List<WhatIf>> whatIfs;
   private final List<FindingBuilder> builders = new ArrayList<>();
+  private final Map<String, FindingBuilder> byWorkload = new HashMap<>();
   private final Map<String, Set<String>> unchecked = new LinkedHashMap<>();
   private final Map<String, Long> unnamed = new HashMap<>();
   private final int room;
@@ -86,11 +87,23 @@ public final class RuleContext {
     return whatIfs.get();
   }
 
-  /** Reports a finding. It is dropped if its saving, or else its spend at stake, is negligible. */
+  /**
+   * Reports a finding. It is dropped if its saving, or else its spend at stake, is negligible. One
+   * on a further query of a workload joins the first, so report the costliest first.
+   */
   void found(FindingBuilder finding) {
     BigDecimal money = finding.saving() != null ? finding.saving() : finding.atStake();
-    if (money == null || !inputs.isNegligible(money)) {
+    if (money != null && inputs.isNegligible(money)) {
+      return;
+    }
+    FindingBuilder first =
+        finding.subject().kind() == FindingSubject.Kind.WORKLOAD
+            ? byWorkload.putIfAbsent(finding.subject().key(), finding)
+            : null;
+    if (first == null) {
       builders.add(finding);
+    } else {
+      first.include(finding);
     }
     if (builders.size() > 2 * room) {
       List<FindingBuilder> largest = ranked().subList(0, room);

@@ -120,7 +120,7 @@ public final class RuleRunner {
         break;
       }
       kept.add(builder);
-      open += closed.contains(Finding.id(rule.id(), builder.subject())) ? 0 : 1;
+      open += closed.contains(Finding.id(rule.id(), builder.subject().key())) ? 0 : 1;
     }
     List<String> tables = kept.stream().flatMap(builder -> builder.tables().stream()).toList();
     if (!tables.isEmpty()) {

@@ -20,4 +20,9 @@ public interface SavingsRule {
   default boolean seesItsFix() {
     return true;
   }
+
+  /** Whether the fix is to stop some work, so that nothing is expected to take its place. */
+  default boolean isFixedByStopping() {
+    return false;
+  }
 }

@@ -10,9 +10,9 @@ import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.store.catalog.CatalogReader;
 import java.math.BigDecimal;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ abstract class StageRule implements SavingsRule {
   public void check(RuleContext context) {
     RuleInputs inputs = context.inputs();
     AtomicBoolean any = new AtomicBoolean();
-    Map<String, QueryPlan> newest = new TreeMap<>();
+    Map<String, QueryPlan> newest = new HashMap<>();
     new CatalogReader(inputs.session().handle())
         .forEachPlan(
             plan -> {
@@ -47,8 +47,11 @@ abstract class StageRule implements SavingsRule {
     if (!any.get()) {
       context.couldNotCheck("there are no job stages");
     }
-    for (QueryPlan plan : newest.values()) {
-      RecurringWork work = inputs.work(plan.fingerprint());
+    for (RecurringWork work : inputs.allWork()) {
+      QueryPlan plan = newest.get(work.key());
+      if (plan == null || work.outsideProduction()) {
+        continue;
+      }
       double slotMs = plan.stages().stream().mapToLong(StageRule::slotMs).sum();
       Optional<PlanStage> worst =
           plan.stages().stream()
@@ -57,7 +60,7 @@ abstract class StageRule implements SavingsRule {
                       slotMs(stage) >= Math.max(MIN_SLOT_MS, MIN_SHARE * slotMs)
                           && fault(stage) != null)
               .max(Comparator.comparingLong(StageRule::slotMs));
-      if (work != null && worst.isPresent()) {
+      if (worst.isPresent()) {
         double share = slotMs(worst.get()) / slotMs;
         FindingBuilder finding =
             describe(work)

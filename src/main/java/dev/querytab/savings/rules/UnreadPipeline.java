@@ -32,6 +32,11 @@ final class UnreadPipeline implements SavingsRule {
   }
 
   @Override
+  public boolean isFixedByStopping() {
+    return true;
+  }
+
+  @Override
   public void check(RuleContext context) {
     if (!context.seesReads(DAYS)) {
       return;

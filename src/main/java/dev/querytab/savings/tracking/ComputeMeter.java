@@ -1,9 +1,9 @@
 package dev.querytab.savings.tracking;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Sets;
+import com.google.common.collect.Range;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.BillingClass;
@@ -15,15 +15,16 @@ import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
+import dev.querytab.savings.rules.SavingsRule;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -31,8 +32,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Measures fixes to jobs: the daily cost of the fixed work, plus that of its successors. */
+/** Measures fixes to jobs, by the daily cost of their {@link MeasuredWork}. */
 final class ComputeMeter implements SpendMeter {
+  private static final Dimension WORKLOAD = Dimension.Kind.WORKLOAD.dimension();
+
   /**
    * How well one day's jobs are known, in some projects and locations.
    *
@@ -42,110 +45,154 @@ final class ComputeMeter implements SpendMeter {
    */
   private record DayCoverage(boolean complete, boolean onlyOwnJobs, boolean withoutText) {}
 
-  /** The work among which the successors of these keys are looked for. */
-  private record Search(Set<String> keys, SuccessorQueries queries, boolean whole) {}
-
   private final ReadSession session;
   private final Period period;
   private final TimeBuckets days;
   private final WorkHistories histories;
   private final Map<Set<Condition>, List<DayCoverage>> coverageByPlaces = new HashMap<>();
-  private @Nullable Search search;
+  private final Map<Set<String>, MeasuredWork> measuredByKeys = new HashMap<>();
+  private final Map<String, WorkHistory> byId = new HashMap<>();
 
-  /** The keys are those of all the work that will be asked about. */
-  ComputeMeter(ReadSession session, Period period, Set<String> keys) {
+  /** Each set has the keys of the work of one fix or finding that will be asked about. */
+  ComputeMeter(ReadSession session, Period period, List<Set<String>> watched, int limit) {
     this.session = session;
     this.period = period;
     this.days = TimeBuckets.days(period);
-    this.histories = new WorkHistories(session, period, keys);
+    this.histories =
+        new WorkHistories(
+            session,
+            period,
+            watched.stream().flatMap(Set::stream).collect(Collectors.toSet()),
+            limit);
+    histories.all().forEach(history -> byId.put(String.valueOf(history.id()), history));
+    histories.readDays(histories.watched());
+    for (Set<String> keys : watched) {
+      measuredByKeys.computeIfAbsent(
+          keys, same -> MeasuredWork.of(keys, histories, session.newestDay(), this::fallInRuns));
+    }
+    histories.readDays(
+        measuredByKeys.values().stream().flatMap(work -> work.all().stream()).toList());
+    session
+        .names()
+        .lookUp(
+            WORKLOAD,
+            measuredByKeys.values().stream()
+                .map(MeasuredWork::doubt)
+                .filter(Objects::nonNull)
+                .map(MeasuredWork.Doubt::newWork)
+                .toList());
   }
 
   @Override
   public @Nullable LocalDate changeDay(Set<String> keys, LocalDate earliest, LocalDate latest) {
-    return ownCosts(keys).firstDayOfFall(earliest, latest);
+    MeasuredWork work = requireNonNull(measuredByKeys.get(keys));
+    return costs(work.all(), work.fixed()).firstDayOfFall(earliest, latest);
+  }
+
+  /** A materialized view that was made for the fix is part of what it costs. */
+  @Override
+  public Set<String> spendOf(Fix fix) {
+    MeasuredWork work = workOf(fix);
+    Range<LocalDate> near = Range.closed(fix.fixedOn().minusWeeks(2), fix.fixedOn().plusWeeks(2));
+    Stream<WorkHistory> refreshes =
+        histories.all().stream()
+            .filter(
+                other ->
+                    other.refresh()
+                        && near.contains(other.firstDay())
+                        && work.fixed().stream()
+                            .anyMatch(
+                                own ->
+                                    own.sharesTableWith(other)
+                                        && other.firstDay().isAfter(own.firstDay().plusWeeks(1))));
+    return Stream.concat(work.all().stream(), refreshes)
+        .map(history -> String.valueOf(history.id()))
+        .collect(Collectors.toSet());
   }
 
   /** Measuring ends when the work enters or leaves a reservation, which itself alters its cost. */
   @Override
   public FixOutcome measure(AllocatedSpend spend) {
-    DailyCosts costs = costs(spend.keys(), spend.successors(), spend.window().start());
-    LocalDate moved = dayPricingModelChanged(spend);
+    MeasuredWork work = workOf(spend.fix());
+    List<WorkHistory> measured =
+        spend.keys().stream().map(id -> requireNonNull(byId.get(id))).toList();
+    LocalDate moved = dayPricingModelChanged(measured, spend.window());
+    MeasurementWindow window = sinceFixedSqlBegan(work, spend.window());
     FixOutcome outcome =
         new WeeklyComparison(
-                costs, moved == null ? spend.window() : spend.window().withNextChange(moved))
+                costs(measured, work.fixed()),
+                moved == null ? window : window.withNextChange(moved))
             .againstSameWeekdays();
-    return moved != null && outcome.measured() == null
-        ? FixOutcome.unknown(
-            "What it saves is unknown: the work moved between on demand and a reservation at about the same time.")
-        : search == null || search.whole
-            ? outcome
-            : outcome.withNote("Only the costliest new queries were searched for a replacement.");
-  }
-
-  SuccessorQueries.Successors successorsOf(List<AllocatedSpend> spends) {
-    List<SuccessorQueries.FixedWork> fixedWork = new ArrayList<>();
-    for (AllocatedSpend spend : spends) {
-      NavigableSet<LocalDate> knownDays = ownCosts(spend.keys()).byDay().navigableKeySet();
-      histories(spend.keys())
-          .forEach(history -> fixedWork.add(fixedWork(spend, history, knownDays)));
+    if (outcome.measured() == null) {
+      return moved == null
+          ? outcome
+          : FixOutcome.unknown(
+              "What it saves is unknown: the work moved between on demand and a reservation at about the same time.");
     }
-    Set<String> keys =
-        spends.stream().flatMap(spend -> spend.keys().stream()).collect(Collectors.toSet());
-    if (search == null || !search.keys.containsAll(keys)) {
-      LocalDate firstEnd =
-          fixedWork.stream()
-              .map(SuccessorQueries.FixedWork::earliestSuccessor)
-              .reduce(period.to(), Comparators::min);
-      WorkHistories.Surroundings around = histories.around(keys, firstEnd);
-      search =
-          new Search(
-              keys,
-              new SuccessorQueries(new WorkRelations(session, around.histories())),
-              around.whole());
+    MeasuredWork.Doubt doubt = work.doubt();
+    if (doubt != null && !spend.fix().isOfRule(SavingsRule::isFixedByStopping)) {
+      return FixOutcome.unknown(
+          "What it saves is unknown: "
+              + doubt.reason()
+              + (doubt.newWork() == null
+                  ? ""
+                  : ": " + session.names().of(WORKLOAD, doubt.newWork()))
+              + ".");
     }
-    return search.queries.of(fixedWork);
+    List<WorkHistory> others =
+        measured.stream().filter(history -> !work.fixed().contains(history)).toList();
+    FixOutcome explained =
+        others.stream().anyMatch(other -> other.account() != null && !other.refresh())
+            ? outcome.withNote(
+                "It is known only by its SQL, so the queries that its account began or stopped on the same tables are measured with it.")
+            : outcome;
+    return others.stream().anyMatch(WorkHistory::refresh)
+        ? explained.withNote("The refreshes of a new materialized view are set against it.")
+        : explained;
   }
 
-  /** Work can outlive its fix, as on a slower schedule, and be replaced only later. */
-  private SuccessorQueries.FixedWork fixedWork(
-      AllocatedSpend spend, WorkHistory history, NavigableSet<LocalDate> knownDays) {
-    LocalDate start = spend.window().start();
-    boolean declined = history.declinesOn(start, period.to());
-    boolean stoppedLater =
-        !declined && knownDays.higher(history.lastDay().plusDays(history.usualGapDays())) != null;
-    LocalDate endedOn = stoppedLater ? history.lastDay().plusDays(1) : start;
-    LocalDate handover = requireNonNullElse(knownDays.ceiling(endedOn), endedOn);
-    return new SuccessorQueries.FixedWork(
-        spend.fix(),
-        history,
-        handover,
-        declined || stoppedLater,
-        handover.plusDays(history.usualGapDays()));
+  MeasuredWork workOf(Fix fix) {
+    return requireNonNull(measuredByKeys.get(fix.watched().keys()));
   }
 
-  List<String> workloadsOf(Fix fix) {
-    return histories(fix.watched().keys())
-        .map(history -> history.sample().workload())
-        .distinct()
-        .toList();
+  /**
+   * An earlier version may have cost less or more. It stands in only if the fixed one hardly ran.
+   */
+  private static MeasurementWindow sinceFixedSqlBegan(MeasuredWork work, MeasurementWindow window) {
+    LocalDate began =
+        work.fixed().stream().map(WorkHistory::firstDay).reduce(window.start(), Comparators::min);
+    return began.plusDays(DailyCosts.MIN_DAYS_WITH_COST).isBefore(window.start())
+        ? window.withPreviousChange(began.minusDays(1))
+        : window;
   }
 
-  Stream<WorkHistory> histories(Set<String> keys) {
-    return histories.of(keys);
+  private @Nullable LocalDate fallInRuns(List<WorkHistory> work) {
+    List<CostAccumulator> sums = sumByDay(work, billing -> true);
+    NavigableMap<LocalDate, BigDecimal> runs = new TreeMap<>();
+    costs(work, work)
+        .byDay()
+        .keySet()
+        .forEach(
+            day ->
+                runs.put(
+                    day,
+                    BigDecimal.valueOf(
+                        sums.get((int) ChronoUnit.DAYS.between(period.from(), day)).jobs())));
+    return new DailyCosts(runs).firstDayOfFall(period.from(), period.to());
   }
 
-  private @Nullable LocalDate dayPricingModelChanged(AllocatedSpend spend) {
-    Set<String> all = spend.keysAndSuccessors();
-    List<CostAccumulator> reserved = sumByDay(all, BillingClass::reserved);
-    List<CostAccumulator> onDemand = sumByDay(all, billing -> billing.rate().perByte() > 0);
+  private @Nullable LocalDate dayPricingModelChanged(
+      List<WorkHistory> work, MeasurementWindow window) {
+    List<CostAccumulator> reserved = sumByDay(work, BillingClass::reserved);
+    List<CostAccumulator> onDemand = sumByDay(work, billing -> billing.rate().perByte() > 0);
     // Reserved jobs minus on-demand jobs, so the sign says how most of the work was paid for.
     long reservedBefore = 0;
     for (int index = 0; index < days.size(); index++) {
       LocalDate day = period.from().plusDays(index);
       long reservedExcess = reserved.get(index).jobs() - onDemand.get(index).jobs();
-      if (spend.window().isBaselineDay(day)) {
+      if (window.isBaselineDay(day)) {
         reservedBefore += reservedExcess;
-      } else if (spend.window().isMeasuredDay(day)
+      } else if (window.isMeasuredDay(day)
           && Long.signum(reservedExcess) * Long.signum(reservedBefore) < 0) {
         return day;
       }
@@ -154,54 +201,43 @@ final class ComputeMeter implements SpendMeter {
   }
 
   /** Leaves out days when the work may have run unseen or unpriced: they would pass for savings. */
-  private DailyCosts costs(Set<String> keys, Set<String> successors, LocalDate succeededOn) {
-    List<CostAccumulator> own = sumByDay(keys, billing -> true);
-    List<CostAccumulator> all =
-        successors.isEmpty() ? own : sumByDay(Sets.union(keys, successors), billing -> true);
-    List<WorkHistory> work = histories(keys).toList();
+  private DailyCosts costs(Collection<WorkHistory> work, Collection<WorkHistory> fixed) {
     NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
     if (work.isEmpty()) {
       return new DailyCosts(byDay);
     }
     Set<Condition> places =
-        work.stream().flatMap(history -> history.places().stream()).collect(Collectors.toSet());
+        histories.days(work).stream()
+            .flatMap(day -> day.place().stream())
+            .collect(Collectors.toSet());
     List<DayCoverage> coverageByDay = coverageByPlaces.computeIfAbsent(places, this::readCoverage);
     boolean knownByText =
-        work.stream()
-            .flatMap(history -> history.sums().stream())
+        histories.days(fixed).stream()
             .noneMatch(day -> day.sums().kind().lacks(Dimension.Kind.FINGERPRINT));
+    List<CostAccumulator> sums = sumByDay(work, billing -> true);
     boolean isCollectorsOwn = false;
     for (int index = 0; index < days.size(); index++) {
-      LocalDate day = period.from().plusDays(index);
       DayCoverage coverage = coverageByDay.get(index);
-      Totals totals = (day.isBefore(succeededOn) ? own : all).get(index).totals(session.pricing());
+      Totals totals = sums.get(index).totals(session.pricing());
       isCollectorsOwn |= coverage.onlyOwnJobs() && totals.jobs() > 0;
       boolean hidden =
           totals.jobs() == 0
               && ((coverage.onlyOwnJobs() && !isCollectorsOwn)
                   || (coverage.withoutText() && knownByText));
       if (coverage.complete() && !hidden && totals.unpricedJobs() == 0) {
-        byDay.put(day, totals.pricedCost());
+        byDay.put(period.from().plusDays(index), totals.pricedCost());
       }
     }
     return new DailyCosts(byDay);
   }
 
-  private DailyCosts ownCosts(Set<String> keys) {
-    return costs(keys, Set.of(), LocalDate.MAX);
-  }
-
-  private List<CostAccumulator> sumByDay(Set<String> keys, Predicate<BillingClass> which) {
+  private List<CostAccumulator> sumByDay(
+      Collection<WorkHistory> work, Predicate<BillingClass> which) {
     List<CostAccumulator> sumsByDay =
         Stream.generate(CostAccumulator::new).limit(days.size()).toList();
-    histories(keys)
-        .flatMap(history -> history.sums().stream())
-        .filter(run -> which.test(run.sums().billing()))
-        .forEach(
-            run ->
-                sumsByDay
-                    .get((int) ChronoUnit.DAYS.between(period.from(), run.day()))
-                    .add(run.sums()));
+    histories.days(work).stream()
+        .filter(day -> which.test(day.sums().billing()))
+        .forEach(day -> sumsByDay.get(day.day()).add(day.sums()));
     return sumsByDay;
   }
 

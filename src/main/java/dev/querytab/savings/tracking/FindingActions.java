@@ -10,13 +10,16 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a user can do with a finding. Only reopening takes a line out of the ledger. */
 public record FindingActions(CostData costData) {
   private static final int MAX_SNOOZE_DAYS = 366;
   private static final int MAX_REASON_LENGTH = 500;
+
+  private interface Change {
+    void apply(FindingDao dao, FindingLog log, String id);
+  }
 
   public void dismiss(String id, String reason) {
     if (reason.isBlank() || reason.length() > MAX_REASON_LENGTH) {
@@ -34,16 +37,16 @@ public record FindingActions(CostData costData) {
   }
 
   /** Marks the finding fixed as of today. A fix that is already in the ledger keeps its day. */
-  public void done(String id) {
+  public void done(String given) {
     ZoneId zone = costData.settings().zone();
     LocalDate today = LocalDate.ofInstant(now(), zone);
     change(
-        id,
-        (dao, log) -> {
+        given,
+        (dao, log, id) -> {
           FindingLog.Entry entry = requireNonNull(log.entries().get(id));
           LocalDate earliest = Comparators.min(log.earliestFix(entry, zone), today);
           dao.mark(id, null, now(), null, null);
-          dao.addFix(new Fix(id, entry.lastSnapshot(), earliest, today, false, null));
+          dao.addFix(Fix.made(id, entry.lastSnapshot(), earliest, today, false));
         });
   }
 
@@ -58,20 +61,20 @@ public record FindingActions(CostData costData) {
    * @param fixedOn the day of the fix that the page showed, or empty if it showed none; any other
    *     fix is refused. Null accepts any fix
    */
-  public void reopen(String id, @Nullable String fixedOn) {
+  public void reopen(String given, @Nullable String fixedOn) {
     Instant newest =
         costData.read(
             session -> session.summary().hasJobs() ? session.summary().newest() : session.now());
     change(
-        id,
-        (dao, log) -> {
-          Fix fix = log.fixOf(id).orElse(null);
+        given,
+        (dao, log, id) -> {
+          Fix fix = log.fixToStrikeOut(id, now()).orElse(null);
           if (fix != null && fixedOn != null && !fix.fixedOn().toString().equals(fixedOn)) {
-            refuseIfFixed(log, id);
+            throw inLedger(fix);
           }
           dao.mark(id, null, now(), null, null);
           if (fix != null) {
-            dao.deleteFix(id);
+            dao.deleteFix(fix);
             // Otherwise the next review would notice the same fall, and record the fix again.
             Instant afterFall =
                 fix.fixedOn().plusDays(2).atStartOfDay(costData.settings().zone()).toInstant();
@@ -86,34 +89,36 @@ public record FindingActions(CostData costData) {
   }
 
   private void setAside(
-      String id, FindingLog.Mark mark, @Nullable Instant until, @Nullable String reason) {
+      String given, FindingLog.Mark mark, @Nullable Instant until, @Nullable String reason) {
     change(
-        id,
-        (dao, log) -> {
-          refuseIfFixed(log, id);
+        given,
+        (dao, log, id) -> {
+          log.fixOf(id)
+              .ifPresent(
+                  fix -> {
+                    throw inLedger(fix);
+                  });
           dao.mark(id, mark, now(), until, reason);
         });
   }
 
-  private static void refuseIfFixed(FindingLog log, String id) {
-    Fix fix = log.fixOf(id).orElse(null);
-    if (fix != null) {
-      throw new InputException(
-          "%s was fixed on %s and is in the savings ledger, so nothing was changed. If it was not fixed, say so on its page, or run querytab findings reopen"
-              .formatted(id, Formats.day(fix.fixedOn())));
-    }
+  private static InputException inLedger(Fix fix) {
+    return new InputException(
+        "%s was fixed on %s and is in the savings ledger, so nothing was changed. If it was not fixed, say so on its page, or run querytab findings reopen"
+            .formatted(fix.findingId(), Formats.day(fix.fixedOn())));
   }
 
-  private void change(String id, BiConsumer<FindingDao, FindingLog> change) {
+  private void change(String given, Change change) {
     costData
         .store()
         .writeRecords(
             handle -> {
               FindingLog log = FindingLog.read(handle);
+              String id = log.presentId(given);
               if (!log.entries().containsKey(id)) {
                 throw noSuchFinding(id);
               }
-              change.accept(handle.attach(FindingDao.class), log);
+              change.apply(handle.attach(FindingDao.class), log, id);
             });
   }
 

@@ -6,9 +6,12 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import org.jdbi.v3.core.mapper.ColumnMapper;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.sqlobject.config.KeyColumn;
 import org.jdbi.v3.sqlobject.config.RegisterColumnMapper;
+import org.jdbi.v3.sqlobject.config.ValueColumn;
 import org.jdbi.v3.sqlobject.customizer.BindMethods;
 import org.jdbi.v3.sqlobject.statement.SqlQuery;
 import org.jdbi.v3.sqlobject.statement.SqlUpdate;
@@ -23,6 +26,11 @@ interface FindingDao {
         last_found_at AS last_found, mark, marked_at, snoozed_until, reason, reopened_at
       FROM findings""")
   List<FindingLog.Entry> entries();
+
+  @SqlQuery("SELECT former, id FROM former_finding_ids")
+  @KeyColumn("former")
+  @ValueColumn("id")
+  Map<String, String> formerIds();
 
   /** For a run's findings, which merge.sql then moves into the findings table. */
   @SqlUpdate("CREATE OR REPLACE TEMP TABLE found (id VARCHAR, promise VARCHAR, at_us BIGINT)")
@@ -52,26 +60,35 @@ interface FindingDao {
       WHERE last_found_at < :time AND mark IS DISTINCT FROM 'DISMISSED' AND id NOT IN (SELECT finding_id FROM fixes)""")
   void deleteLastFoundBefore(Instant time);
 
+  @SqlUpdate("DELETE FROM former_finding_ids WHERE id NOT IN (SELECT id FROM findings)")
+  void deleteUnusedFormerIds();
+
   @SqlQuery("SELECT * FROM fixes ORDER BY fixed_on DESC, finding_id")
   List<Fix> fixes();
 
-  /** Does nothing if the finding already has a fix that is not undone. */
+  /** Does nothing if the finding already has a fix that closes it. */
   default void addFix(Fix fix) {
     insertFix(fix, Json.compact(fix.snapshot()));
   }
 
   @SqlUpdate(
       """
-      INSERT INTO fixes (finding_id, promise, earliest_on, fixed_on, noticed)
-      SELECT :findingId, :json, :earliestOn, :fixedOn, :noticed
-      WHERE NOT EXISTS (FROM fixes WHERE finding_id = :findingId AND undone_on IS NULL)""")
+      INSERT INTO fixes (finding_id, promise, earliest_on, fixed_on, noticed, reopened_on)
+      SELECT :findingId, :json, :earliestOn, :fixedOn, :noticed, :reopenedOn
+      WHERE NOT EXISTS (FROM fixes WHERE finding_id = :findingId AND undone_on IS NULL AND reopened_on IS NULL)""")
   void insertFix(@BindMethods Fix fix, String json);
 
-  @SqlUpdate("UPDATE fixes SET undone_on = :day WHERE finding_id = :id AND undone_on IS NULL")
+  @SqlUpdate(
+      "UPDATE fixes SET undone_on = :day WHERE finding_id = :id AND undone_on IS NULL AND reopened_on IS NULL")
   void undoFix(String id, LocalDate day);
 
-  @SqlUpdate("DELETE FROM fixes WHERE finding_id = :id AND undone_on IS NULL")
-  void deleteFix(String id);
+  @SqlUpdate(
+      "UPDATE fixes SET reopened_on = :day WHERE finding_id = :id AND undone_on IS NULL AND reopened_on IS NULL")
+  void reopenDespiteFix(String id, LocalDate day);
+
+  @SqlUpdate(
+      "DELETE FROM fixes WHERE finding_id = :findingId AND undone_on IS NULL AND reopened_on IS NOT DISTINCT FROM :reopenedOn")
+  void deleteFix(@BindMethods Fix fix);
 
   /** Reads a snapshot from its JSON. */
   final class SnapshotColumn implements ColumnMapper<FindingSnapshot> {

@@ -1,6 +1,7 @@
 package dev.querytab.savings.tracking;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.config.Settings;
 import dev.querytab.model.format.Json;
@@ -20,13 +21,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.reflect.ColumnName;
 import org.jspecify.annotations.Nullable;
 
 /** The stored history of findings: when each was raised, whether it is set aside, and its fixes. */
-public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
+public record FindingLog(
+    Map<String, Entry> entries, List<Fix> fixes, Map<String, String> formerIds) {
   /** A finding that is no longer raised is deleted after this long, unless fixed or dismissed. */
   private static final Duration RETENTION = Duration.ofDays(75);
 
@@ -63,14 +66,32 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
     FindingDao dao = handle.attach(FindingDao.class);
     return new FindingLog(
         dao.entries().stream().collect(Collectors.toMap(Entry::id, Function.identity())),
-        dao.fixes());
+        dao.fixes(),
+        dao.formerIds());
   }
 
-  /** The finding's fix, unless it has been undone. */
+  /** The id itself, unless its finding has since been given another. */
+  public String presentId(String id) {
+    return entries.containsKey(id) ? id : formerIds.getOrDefault(id, id);
+  }
+
+  /** The fix that keeps the finding closed, if there is one. */
   public Optional<Fix> fixOf(String id) {
     return fixes.stream()
-        .filter(fix -> fix.findingId().equals(id) && fix.undoneOn() == null)
+        .filter(fix -> fix.findingId().equals(id) && fix.closesFinding())
         .findFirst();
+  }
+
+  /**
+   * The fix that reopening would take out of the ledger: the one that closes the finding or, if it
+   * is open, its latest that still saves.
+   */
+  public Optional<Fix> fixToStrikeOut(String id, Instant now) {
+    return isOpen(id, now)
+        ? fixes.stream()
+            .filter(fix -> fix.findingId().equals(id) && fix.undoneOn() == null)
+            .findFirst()
+        : fixOf(id);
   }
 
   /** The first day on which a fall in spend can be its fix: once it was raised, or came back. */
@@ -80,7 +101,7 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
             entry.firstFound(), entry.lastFound().minus(Duration.ofDays(RunRate.MONTH)));
     return fixes.stream()
         .filter(fix -> fix.findingId().equals(entry.id()))
-        .map(Fix::undoneOn)
+        .flatMap(fix -> Stream.of(fix.undoneOn(), fix.reopenedOn()))
         .filter(Objects::nonNull)
         .reduce(LocalDate.ofInstant(raised.minusSeconds(1), zone), Comparators::max);
   }
@@ -120,15 +141,16 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
   FindingLog after(FixDetection detection, LocalDate today) {
     List<Fix> all = new ArrayList<>(detection.noticed());
     for (Fix fix : fixes) {
-      boolean regressed = fix.undoneOn() == null && detection.regressed().contains(fix.findingId());
-      all.add(regressed ? fix.undone(today) : fix);
+      boolean regressed = fix.closesFinding() && detection.regressed().contains(fix.findingId());
+      boolean reopened = fix.closesFinding() && detection.reopened().contains(fix.findingId());
+      all.add(regressed ? fix.undone(today) : reopened ? fix.reopened(today) : fix);
     }
-    return new FindingLog(entries, all);
+    return new FindingLog(entries, all, formerIds);
   }
 
   boolean isOpen(String id, Instant now) {
-    Entry entry = entries.get(id);
-    return (entry == null || !entry.isSetAside(now)) && fixOf(id).isEmpty();
+    Entry entry = entries.get(presentId(id));
+    return (entry == null || !entry.isSetAside(now)) && fixOf(presentId(id)).isEmpty();
   }
 
   /** Stores a run's findings and what it detected, and deletes the findings that are long gone. */
@@ -150,10 +172,12 @@ public record FindingLog(Map<String, Entry> entries, List<Fix> fixes) {
     }
     Sql.runScript(handle, "savings/tracking/merge");
     run.detection().noticed().forEach(dao::addFix);
-    for (String id : run.detection().regressed()) {
-      dao.undoFix(id, LocalDate.ofInstant(run.asOf(), settings.zone()));
-      dao.setReopenedAt(id, run.asOf());
-    }
+    LocalDate today = LocalDate.ofInstant(run.asOf(), settings.zone());
+    run.detection().regressed().forEach(id -> dao.undoFix(id, today));
+    run.detection().reopened().forEach(id -> dao.reopenDespiteFix(id, today));
+    Iterables.concat(run.detection().regressed(), run.detection().reopened())
+        .forEach(id -> dao.setReopenedAt(id, run.asOf()));
     dao.deleteLastFoundBefore(run.asOf().minus(RETENTION));
+    dao.deleteUnusedFormerIds();
   }
 }

@@ -9,7 +9,8 @@ import dev.querytab.model.time.Period;
 import dev.querytab.pricing.BillingTerms;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.rules.Finding;
-import dev.querytab.savings.rules.SavingsRules;
+import dev.querytab.savings.rules.FindingSubject;
+import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.WatchedSpend;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,15 +30,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param noticed new fixes that nobody marked done: the finding has gone, and its spend fell
  * @param regressed the ids of fixed findings that have come back
+ * @param reopened the ids of those whose fix still saves, but which are raised on other SQL
  * @param outcomes by {@link Fix#key}, for each fix in the ledger that has spend to measure
  * @param workloads by the same key, the workloads whose jobs were fixed
  */
 record FixDetection(
     List<Fix> noticed,
     List<String> regressed,
+    List<String> reopened,
     Map<String, FixOutcome> outcomes,
     Map<String, List<String>> workloads) {
-  static final FixDetection NONE = new FixDetection(List.of(), List.of(), Map.of(), Map.of());
+  static final FixDetection NONE =
+      new FixDetection(List.of(), List.of(), List.of(), Map.of(), Map.of());
 
   /** Older fixes leave the ledger, since so much else has changed by then. */
   static final int LEDGER_DAYS = 365;
@@ -57,12 +61,14 @@ record FixDetection(
     ZoneId zone = session.settings().zone();
     BillingTerms terms = session.pricing().terms();
     LocalDate today = LocalDate.ofInstant(asOf, zone);
-    Set<String> foundIds = findings.stream().map(Finding::id).collect(Collectors.toSet());
+    Map<String, Finding> found =
+        findings.stream()
+            .collect(Collectors.toMap(Finding::id, finding -> finding, (first, other) -> first));
     List<Fix> fixes =
         log.fixes().stream()
             .filter(fix -> fix.isInLedgerOn(today) && fix.snapshot().isMeasurable())
             .toList();
-    List<FindingLog.Entry> gone = gone(inputs, log, foundIds);
+    List<FindingLog.Entry> gone = gone(inputs, log, found);
     LocalDate earliest =
         Stream.concat(
                 fixes.stream().map(Fix::earliestOn),
@@ -76,7 +82,7 @@ record FixDetection(
                     fixes.stream().map(Fix::watched),
                     gone.stream().map(entry -> entry.snapshot().meter()))
                 .toList());
-    SavingsAllocation allocation = new SavingsAllocation(meters, findings, terms);
+    SavingsAllocation allocation = new SavingsAllocation(meters, found, terms);
 
     List<Fix> noticed = new ArrayList<>();
     for (FindingLog.Entry entry : gone) {
@@ -84,43 +90,68 @@ record FixDetection(
       meters
           .changeDay(
               entry.snapshot().meter(), log.earliestFix(entry, zone), lastFound, LocalDate.MAX)
-          .map(fell -> new Fix(entry.id(), entry.snapshot(), fell, fell, true, null))
-          .filter(fix -> savesEnough(fix, allocation.upperBound(fix), inputs))
+          .map(fell -> Fix.made(entry.id(), entry.snapshot(), fell, fell, true))
+          .map(fix -> found.containsKey(entry.id()) ? fix.reopened(today) : fix)
+          .filter(fix -> isNoticeable(fix, allocation.alone(fix), meters, inputs))
           .ifPresent(noticed::add);
     }
     Map<Fix, FixOutcome> tentative = allocation.outcomes(fixes, noticed);
     // A rejected candidate may have taken spend from the other fixes, so allocate it again.
     Map<Fix, FixOutcome> outcomes =
-        noticed.removeIf(fix -> !isNoticeable(fix, requireNonNull(tentative.get(fix)), inputs))
+        noticed.removeIf(
+                fix -> !isNoticeable(fix, requireNonNull(tentative.get(fix)), meters, inputs))
             ? allocation.outcomes(fixes, noticed)
             : tentative;
-    List<String> regressed =
+    List<String> regressed = new ArrayList<>();
+    List<String> reopened = new ArrayList<>();
+    Map<String, List<Fix>> stillRaised =
         log.fixes().stream()
             .filter(
                 fix ->
-                    fix.undoneOn() == null
-                        && foundIds.contains(fix.findingId())
-                        && ruleSeesFix(fix)
-                        && hasFailed(fix, outcomes.get(fix), today, terms))
-            .map(Fix::findingId)
-            .toList();
+                    fix.closesFinding()
+                        && found.containsKey(fix.findingId())
+                        && fix.isOfRule(SavingsRule::seesItsFix))
+            .collect(Collectors.groupingBy(Fix::findingId));
+    stillRaised.forEach(
+        (id, made) -> {
+          if (made.stream().allMatch(fix -> hasFailed(fix, outcomes.get(fix), today, terms))) {
+            Finding finding = requireNonNull(found.get(id));
+            (made.stream().anyMatch(fix -> stillSaves(fix, outcomes.get(fix), finding, terms))
+                    ? reopened
+                    : regressed)
+                .add(id);
+          }
+        });
     Map<String, FixOutcome> byKey = new HashMap<>();
     outcomes.forEach((fix, outcome) -> byKey.put(fix.key(), outcome));
     Map<String, List<String>> workloads = new HashMap<>();
     outcomes.keySet().stream()
         .filter(fix -> fix.watched().kind() == WatchedSpend.Kind.COMPUTE)
-        .forEach(fix -> workloads.put(fix.key(), meters.compute().workloadsOf(fix)));
-    return new FixDetection(noticed, regressed, byKey, workloads);
+        .forEach(
+            fix ->
+                workloads.put(
+                    fix.key(),
+                    meters.compute().workOf(fix).fixed().stream()
+                        .map(history -> history.workload().key())
+                        .distinct()
+                        .sorted()
+                        .toList()));
+    return new FixDetection(noticed, regressed, reopened, byKey, workloads);
   }
 
-  /** The findings that are no longer raised, and may have been fixed. Of many, the latest to go. */
+  /**
+   * The findings that may have been fixed, since they are no longer raised on the same SQL. Of
+   * many, the latest to go.
+   */
   private static List<FindingLog.Entry> gone(
-      RuleInputs inputs, FindingLog log, Set<String> foundIds) {
+      RuleInputs inputs, FindingLog log, Map<String, Finding> found) {
     Map<Boolean, List<FindingLog.Entry>> byCompute =
         log.entries().values().stream()
             .filter(
                 entry ->
-                    !foundIds.contains(entry.id())
+                    (!found.containsKey(entry.id())
+                            || (entry.snapshot().listUsd() != null
+                                && hasMovedOn(found.get(entry.id()), entry.snapshot())))
                         && entry.mark() != FindingLog.Mark.DISMISSED
                         && log.fixOf(entry.id()).isEmpty()
                         && entry.snapshot().isMeasurable())
@@ -153,23 +184,47 @@ record FixDetection(
             .allMatch(table -> table != null && table.resizedOn() == null);
   }
 
-  private static boolean savesEnough(Fix fix, FixOutcome outcome, RuleInputs inputs) {
+  /**
+   * Work that simply stopped is not credited to a finding that had no estimate, nor to one on a
+   * query that may have been edited into anything.
+   */
+  private static boolean isNoticeable(
+      Fix fix, FixOutcome outcome, SpendMeters meters, RuleInputs inputs) {
     BeforeAndAfter measured = outcome.measured();
+    if (measured == null
+        || !measured.confirms(fix.promisedSaving(inputs.pricing().terms()))
+        || inputs.isNegligible(measured.monthlySaving())) {
+      return false;
+    }
+    boolean mayBeEdited = false;
+    if (fix.watched().kind() == WatchedSpend.Kind.COMPUTE
+        && !fix.isOfRule(SavingsRule::isFixedByStopping)) {
+      Set<WorkHistory> fixed = meters.compute().workOf(fix).fixed();
+      // Runs in CI and development come and go by themselves.
+      if (fixed.stream().noneMatch(WorkHistory::production)) {
+        return false;
+      }
+      mayBeEdited = fixed.stream().anyMatch(history -> history.account() != null);
+    }
+    return measured.afterLastWeek().signum() > 0
+        || (fix.snapshot().listUsd() != null && !mayBeEdited);
+  }
+
+  /**
+   * As when an edit halved a model's cost and left the fault, or mended one task of a DAG's two.
+   */
+  private static boolean stillSaves(
+      Fix fix, @Nullable FixOutcome outcome, Finding finding, BillingTerms terms) {
+    BeforeAndAfter measured = outcome == null ? null : outcome.measured();
     return measured != null
-        && measured.confirms(fix.promisedSaving(inputs.pricing().terms()))
-        && measured.monthlySaving().compareTo(inputs.minimumAmount()) >= 0;
+        && measured.confirms(fix.promisedSaving(terms))
+        && hasMovedOn(finding, fix.snapshot());
   }
 
-  /** If the finding had no estimate, work that simply stopped is not credited to it. */
-  private static boolean isNoticeable(Fix fix, FixOutcome outcome, RuleInputs inputs) {
-    return savesEnough(fix, outcome, inputs)
-        && (fix.snapshot().listUsd() != null
-            || requireNonNull(outcome.measured()).afterLastWeek().signum() > 0);
-  }
-
-  private static boolean ruleSeesFix(Fix fix) {
-    return SavingsRules.ALL.stream()
-        .anyMatch(rule -> rule.id().equals(fix.snapshot().rule()) && rule.seesItsFix());
+  /** Whether a workload's finding has left some of the SQL that it was raised on. */
+  private static boolean hasMovedOn(Finding finding, FindingSnapshot earlier) {
+    return finding.subject().kind() == FindingSubject.Kind.WORKLOAD
+        && !finding.watched().keys().containsAll(earlier.meter().keys());
   }
 
   /** Whether a fix whose finding is still raised has failed. Missing data is no sign of that. */

@@ -242,9 +242,10 @@ public final class SavingsReport {
         + " worth a look.";
   }
 
-  /** Any finding of the last review, open or not. */
+  /** Any finding of the last review, open or not, by its present or a former id. */
   public Optional<Finding> finding(String id) {
-    return run.findings().stream().filter(finding -> finding.id().equals(id)).findFirst();
+    String present = log.presentId(id);
+    return run.findings().stream().filter(finding -> finding.id().equals(present)).findFirst();
   }
 
   /** A sentence on the larger findings that touch this open one's spend; null if there are none. */

@@ -1,5 +1,7 @@
 package dev.querytab.savings.tracking;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import com.google.common.collect.Comparators;
 import dev.querytab.analysis.recurring.CostliestWork;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -52,8 +55,14 @@ public final class SavingsReviewer {
    *
    * @param write null if the stored review is current
    * @param dueAgain when to look again though nothing has changed
+   * @param onlyMovesFindings whether the rules are still to run, once the write is made
    */
-  private record Result(@Nullable Consumer<Handle> write, Instant dueAgain) {}
+  private record Result(
+      @Nullable Consumer<Handle> write, Instant dueAgain, boolean onlyMovesFindings) {
+    Result(@Nullable Consumer<Handle> write, Instant dueAgain) {
+      this(write, dueAgain, false);
+    }
+  }
 
   private final CostData costData;
   private final List<SavingsRule> rules;
@@ -106,7 +115,11 @@ public final class SavingsReviewer {
     dueAgain = now.plus(retryAfter);
     retryAfter = Comparators.min(retryAfter.multipliedBy(2), LONGEST_RETRY);
     List<RuntimeException> failures = new ArrayList<>();
-    Result result = attempt(failures);
+    Result result = attempt(true, failures);
+    if (result.onlyMovesFindings) {
+      store.writeRecords(requireNonNull(result.write));
+      result = attempt(false, failures);
+    }
     if (result.write != null) {
       store.writeRecords(result.write);
     }
@@ -136,9 +149,9 @@ public final class SavingsReviewer {
     }
   }
 
-  private Result attempt(List<RuntimeException> failures) {
+  private Result attempt(boolean mayMove, List<RuntimeException> failures) {
     try {
-      return costData.read(session -> bringUpToDate(session, failures));
+      return costData.read(session -> bringUpToDate(session, mayMove, failures));
     } catch (RuntimeException e) {
       report(e);
       failures.add(e);
@@ -172,7 +185,8 @@ public final class SavingsReviewer {
     };
   }
 
-  private Result bringUpToDate(ReadSession session, List<RuntimeException> failures) {
+  private Result bringUpToDate(
+      ReadSession session, boolean mayMove, List<RuntimeException> failures) {
     UnreviewedWrites writes = UnreviewedWrites.read(session.handle());
     Optional<StoredReview> last = StoredReview.of(session);
     String marks = FindingLog.marks(session.handle(), session.now());
@@ -193,7 +207,14 @@ public final class SavingsReviewer {
             unchecked.isEmpty() ? null : check(session, good, seen, unchecked), expiry);
       }
     }
-    return new Result(runRules(session, last, writes, failures), Instant.MAX);
+    RuleInputs inputs =
+        inputs(
+            session, last.map(review -> review.parsed(session)).orElse(ParsedQueries.Stored.NONE));
+    MovedFindings moved = mayMove ? MovedFindings.of(inputs) : new MovedFindings(Map.of());
+    Instant now = session.now();
+    return moved.presentIds().isEmpty()
+        ? new Result(runRules(inputs, last, writes, failures), Instant.MAX)
+        : new Result(transaction -> moved.apply(transaction, now), Instant.MAX, true);
   }
 
   private static Consumer<Handle> check(
@@ -212,13 +233,11 @@ public final class SavingsReviewer {
   }
 
   private Consumer<Handle> runRules(
-      ReadSession session,
+      RuleInputs inputs,
       Optional<StoredReview> last,
       UnreviewedWrites writes,
       List<RuntimeException> failures) {
-    RuleInputs inputs =
-        inputs(
-            session, last.map(review -> review.parsed(session)).orElse(ParsedQueries.Stored.NONE));
+    ReadSession session = inputs.session();
     List<Finding> earlier =
         last.map(review -> review.run(session).without(review.withdrawnIds()).findings())
             .orElse(List.of());

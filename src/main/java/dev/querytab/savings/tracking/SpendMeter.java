@@ -1,6 +1,5 @@
 package dev.querytab.savings.tracking;
 
-import com.google.common.collect.Sets;
 import dev.querytab.savings.rules.WatchedSpend;
 import java.time.LocalDate;
 import java.util.Set;
@@ -16,18 +15,17 @@ interface SpendMeter {
     return markedOn;
   }
 
+  /** Identifies the pieces of spend that show the fix. Fixes that share one overlap. */
+  default Set<String> spendOf(Fix fix) {
+    return fix.watched().keys();
+  }
+
   FixOutcome measure(AllocatedSpend spend);
 
   /**
    * The spend by which one fix is measured.
    *
-   * @param keys those of the fix's watched keys that are not allocated to another fix
-   * @param successors the keys of the work that replaced the fixed work
+   * @param keys those of {@link #spendOf} that are not allocated to another fix
    */
-  record AllocatedSpend(
-      Fix fix, Set<String> keys, Set<String> successors, MeasurementWindow window) {
-    Set<String> keysAndSuccessors() {
-      return Sets.union(keys, successors);
-    }
-  }
+  record AllocatedSpend(Fix fix, Set<String> keys, MeasurementWindow window) {}
 }

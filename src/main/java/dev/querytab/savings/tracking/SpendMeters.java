@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The meter for each kind of spend over one period, each made when it is first needed. */
@@ -33,8 +32,9 @@ final class SpendMeters {
                     period,
                     watched.stream()
                         .filter(spend -> spend.kind() == WatchedSpend.Kind.COMPUTE)
-                        .flatMap(spend -> spend.keys().stream())
-                        .collect(Collectors.toSet())));
+                        .map(WatchedSpend::keys)
+                        .toList(),
+                    WorkHistories.LIMIT));
   }
 
   ComputeMeter compute() {

@@ -1,147 +1,183 @@
 package dev.querytab.savings.tracking;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.WorkIds;
+import dev.querytab.analysis.spend.TimeBuckets;
+import dev.querytab.analysis.usage.JobGroup;
+import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Usage;
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
+import dev.querytab.model.workloads.WorkloadKey;
+import dev.querytab.store.ResultRow;
 import dev.querytab.store.Sql;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** Reads the {@link WorkHistory} of the work that fixes name, and of what may have replaced it. */
+/** Reads the {@link WorkHistory} of the work that fixes name, and of the work around it. */
 final class WorkHistories {
-  /** The search for successors takes at most so many pieces of work, with so many days of runs. */
-  private static final int MAX_PIECES = 5_000;
+  /** How many histories are read beside the watched ones. */
+  static final int LIMIT = 30_000;
 
-  private static final int MAX_DAYS = 200_000;
+  /** One kind of some work's jobs, on one day of the period, counted from 0. */
+  record DaySums(int day, List<Condition> place, JobSums sums) {}
 
-  /**
-   * Some fixed work, and the other work that is likeliest to be related to it.
-   *
-   * @param histories in the order of their first runs
-   * @param whole false if a plausible successor was left out, for being among the cheapest
-   */
-  record Surroundings(List<WorkHistory> histories, boolean whole) {}
-
-  private record Piece(long id, long days, boolean plausible) {}
-
-  private final ReadSession session;
-  private final Period period;
-  private final WorkIds ids;
   private final Usage jobs;
-  private final Map<Long, WorkHistory> byId = new HashMap<>();
-  private final Map<String, WorkHistory> byKey = new HashMap<>();
-  private final Set<Long> withTraits = new HashSet<>();
+  private final Key<Long> id;
+  private final Key<Integer> day;
+  private final ListMultimap<String, WorkHistory> byKey = ArrayListMultimap.create();
+  private final ListMultimap<String, WorkHistory> byHome = ArrayListMultimap.create();
+  private final double costliestLeftOut;
+  private final Map<Long, List<DaySums>> sums = new HashMap<>();
 
-  WorkHistories(ReadSession session, Period period, Set<String> keys) {
-    this.session = session;
-    this.period = period;
-    this.ids = new WorkIds(session);
-    this.jobs = WorkIds.jobsOf(session.select(Filter.all(period)));
-    read(ids.of(keys).keySet());
+  /** The keys are as in {@link RecurringWork#keyOf}. */
+  WorkHistories(ReadSession session, Period period, Set<String> keys, int limit) {
+    WorkIds ids = new WorkIds(session);
+    Map<Long, String> keysById = ids.of(keys);
+    String watched = ids.among(keysById.keySet());
+    String work = "if(one_off AND NOT %s, NULL, %s)".formatted(watched, ids.key().sql());
+    String account =
+        "if(%s, NULL, coalesce(%s, ''))"
+            .formatted(WorkIds.OUTLIVES_EDITS, session.sql().of(Dimension.Kind.USER.dimension()));
+    jobs = WorkIds.jobsOf(session.select(Filter.all(period)));
+    day = jobs.key(TimeBuckets.days(period)::indexOf);
+    id =
+        Key.number(
+            "hash(coalesce(%s, tables_hash), coalesce(%s, workload), %s) >> 1"
+                .formatted(work, account, WorkIds.IN_PRODUCTION));
+    Map<String, String> filling =
+        Map.of(
+            "<rows>",
+            jobs.sql(),
+            "<id>",
+            id.sql(),
+            "<work>",
+            work,
+            "<account>",
+            account,
+            "<watched>",
+            watched,
+            "<day>",
+            day.sql(),
+            "<production>",
+            WorkIds.IN_PRODUCTION,
+            "<refresh>",
+            Sql.literal(JobGroup.VIEW_REFRESH),
+            "<limit>",
+            String.valueOf(limit));
+    List<WorkHistory> others = new ArrayList<>();
+    session.forEachRow(
+        Sql.filled("savings/tracking/histories", filling),
+        row -> {
+          WorkHistory history = read(row, period.from());
+          byHome.put(history.home(), history);
+          String key = keysById.get(history.work());
+          if (key != null) {
+            byKey.put(key, history);
+          } else {
+            others.add(history);
+          }
+        });
+    costliestLeftOut = others.size() < limit ? 0 : Iterables.getLast(others).roughDailyCost();
+  }
+
+  /** Of the watched work. What runs in production is judged without its runs elsewhere. */
+  List<WorkHistory> of(String key) {
+    List<WorkHistory> production = byKey.get(key).stream().filter(WorkHistory::production).toList();
+    return production.isEmpty() ? byKey.get(key) : production;
+  }
+
+  Collection<WorkHistory> watched() {
+    return byKey.values();
+  }
+
+  Collection<WorkHistory> all() {
+    return byHome.values();
   }
 
   /**
-   * The keys are among those given at the start, or found since. Work that never ran is left out.
+   * What an edit of this work could be: anything in its workload or, if it has none that outlives
+   * edits, its account's work on the same tables.
    */
-  Stream<WorkHistory> of(Set<String> keys) {
-    return keys.stream().sorted().map(byKey::get).filter(Objects::nonNull);
+  List<WorkHistory> beside(WorkHistory history) {
+    return byHome.get(history.home()).stream()
+        .filter(other -> history.account() == null || history.sharesTableWith(other))
+        .toList();
   }
 
-  /** No successor began before that day. Only these histories have their traits. */
-  Surroundings around(Set<String> keys, LocalDate since) {
-    Set<Long> chosen = new HashSet<>(ids.of(keys).keySet());
-    List<Piece> ranked = new ArrayList<>();
-    session.forEachRow(
-        Sql.filled(
-            "savings/tracking/possible-successors",
-            Map.of(
-                "<rows>", jobs.sql(),
-                "<work>", ids.key().sql(),
-                "<fixed>", ids.among(chosen),
-                "<since>", Sql.literal(since.atStartOfDay(period.zone()).toInstant()),
-                "<limit>", String.valueOf(MAX_PIECES + 1))),
-        row -> ranked.add(new Piece(row.number(0), row.number(1), row.flag(2))));
-    boolean whole = true;
-    long days = 0;
-    for (int index = 0; index < ranked.size(); index++) {
-      Piece piece = ranked.get(index);
-      days += piece.days;
-      if (index < MAX_PIECES && days <= MAX_DAYS) {
-        chosen.add(piece.id);
-      } else {
-        whole &= !piece.plausible;
-      }
-    }
-    read(chosen.stream().filter(id -> !byId.containsKey(id)).toList());
-    readTraits(chosen.stream().filter(withTraits::add).toList());
-    return new Surroundings(
-        chosen.stream()
-            .map(byId::get)
-            .filter(Objects::nonNull)
-            .sorted(Comparator.comparing(WorkHistory::first).thenComparing(WorkHistory::key))
-            .toList(),
-        whole);
+  /** The most that any work which was over the limit costs a day. */
+  double costliestLeftOut() {
+    return costliestLeftOut;
   }
 
-  private void read(Collection<Long> wanted) {
+  /** Reads the days of all these in one scan. */
+  void readDays(Collection<WorkHistory> histories) {
+    List<Long> wanted =
+        histories.stream()
+            .map(WorkHistory::id)
+            .filter(each -> sums.putIfAbsent(each, new ArrayList<>()) == null)
+            .toList();
     if (wanted.isEmpty()) {
       return;
     }
-    Usage usage = jobs.where(ids.among(wanted));
-    Key<Long> id = ids.key();
-    jobs.where(
-            "entry IN (SELECT arg_min(entry, (quarter, job)) FROM %s GROUP BY %s)"
-                .formatted(usage.sql(), id.sql()))
-        .groups()
+    Key<String> project = jobs.key(Dimension.Kind.PROJECT.dimension());
+    Interner<List<Condition>> places = Interners.newStrongInterner();
+    jobs.where("%s IN (SELECT unnest(CAST('%s' AS BIGINT[])))".formatted(id.sql(), wanted))
         .forEachCell(
-            (cell, some) -> {
-              WorkHistory history = new WorkHistory(some.group());
-              byId.put(cell.get(id), history);
-              byKey.put(history.key(), history);
-            },
-            id);
-    Key<String> project = usage.key(Dimension.Kind.PROJECT.dimension());
-    usage.forEachCell(
-        (cell, sums) ->
-            requireNonNull(byId.get(cell.get(id)))
-                .addRun(
-                    cell.get(Key.QUARTER_HOUR),
-                    period.dayOf(cell.get(Key.QUARTER_HOUR)),
-                    cell.orNull(project),
-                    sums),
-        Key.QUARTER_HOUR,
-        id,
-        project);
+            (cell, some) ->
+                requireNonNull(sums.get(cell.get(id)))
+                    .add(
+                        new DaySums(
+                            cell.get(day),
+                            places.intern(
+                                Last30Days.projectAndLocation(cell.orNull(project), some)),
+                            some)),
+            id,
+            day,
+            project);
   }
 
-  private void readTraits(Collection<Long> wanted) {
-    Interner<String> names = Interners.newStrongInterner();
-    session.forEachRow(
-        Sql.filled(
-            "savings/tracking/traits",
-            Map.of("<work>", ids.key().sql(), "<rows>", jobs.where(ids.among(wanted)).sql())),
-        row -> {
-          WorkHistory.Traits traits = requireNonNull(byId.get(row.number(0))).traits();
-          List.of(traits.accounts(), traits.origins(), traits.reads(), traits.writes())
-              .get((int) row.number(1))
-              .add(names.intern(requireNonNull(row.text(2))));
-        });
+  List<DaySums> days(Collection<WorkHistory> histories) {
+    readDays(histories);
+    return histories.stream()
+        .flatMap(history -> requireNonNull(sums.get(history.id())).stream())
+        .toList();
+  }
+
+  private static WorkHistory read(ResultRow row, LocalDate first) {
+    return new WorkHistory(
+        row.number(0),
+        row.isNull(1) ? null : row.number(1),
+        WorkloadKey.parse(requireNonNull(row.text(2))),
+        row.flag(3),
+        row.text(4),
+        row.flag(5),
+        ImmutableSet.copyOf(
+            Splitter.on(' ').omitEmptyStrings().split(requireNonNullElse(row.text(6), ""))),
+        first.plusDays(row.number(7)),
+        first.plusDays(row.number(8)),
+        first.plusDays(row.number(9)),
+        row.number(10),
+        row.number(11),
+        row.real(12));
   }
 }

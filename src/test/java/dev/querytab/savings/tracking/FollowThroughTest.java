@@ -119,11 +119,13 @@ class FollowThroughTest {
   }
 
   @Test
-  void whatReplacesAQueryIsSetAgainstIt() {
-    raise();
+  void anEditThatMendsMostOfItIsNoticedAndLeavesTheFindingOpen() {
+    String id = raise();
     build("a, b", Duration.ofHours(4), 20, 0);
     // 18 runs fewer a day, not 24.
     assertThat(company.review(0).realised()).isEqualByComparingTo("3375");
+    assertThat(open(company.savings())).contains(id);
+    assertThat(company.review(0).ledger()).hasSize(1);
     actions().reopen(company.savings().ledger().get(0).fix().findingId());
     assertThat(company.review(0).ledger()).isEmpty();
   }

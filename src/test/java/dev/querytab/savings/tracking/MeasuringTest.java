@@ -180,7 +180,8 @@ class MeasuringTest extends LedgerTestBase {
     done("select-star", FIXED);
     daily(FIXED, 0, star("paid").without("query"));
     LedgerLine line = onlyLine();
-    assertThat(line.monthlySaving()).isNull();
+    // The account reads as much of the table as before.
+    assertThat(line.monthlySaving()).isZero();
     assertThat(line.fix().undoneOn()).isNull();
   }
 

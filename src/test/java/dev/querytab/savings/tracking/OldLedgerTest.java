@@ -41,6 +41,8 @@ class OldLedgerTest {
           "INSERT INTO fixes SELECT id, promise, '2026-07-02', false, NULL FROM findings");
 
       Sql.runScript(handle, "migrations/011-fixes");
+      Sql.runScript(handle, "migrations/020-review");
+      Sql.runScript(handle, "migrations/023-finding-ids");
 
       FindingLog log = FindingLog.read(handle);
       FindingSnapshot promise =
@@ -51,7 +53,7 @@ class OldLedgerTest {
               false,
               new WatchedSpend(kind, Set.of("shop.sales")));
       LocalDate day = LocalDate.of(2026, 7, 2);
-      assertThat(log.fixes()).containsExactly(new Fix("f", promise, day, day, false, null));
+      assertThat(log.fixes()).containsExactly(Fix.made("f", promise, day, day, false));
       assertThat(log.entries().get("f").snapshot()).isEqualTo(promise);
       assertThat(log.entries().get("f").lastSnapshot()).isEqualTo(promise);
     }

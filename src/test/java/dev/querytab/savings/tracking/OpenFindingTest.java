@@ -20,7 +20,7 @@ class OpenFindingTest {
   private static Finding finding(String title, SavingClaim... claims) {
     return new Finding(
         "rule",
-        new FindingSubject(FindingSubject.Kind.QUERY, title, title),
+        FindingSubject.named(FindingSubject.Kind.QUERY, title, title),
         title,
         List.of(claims),
         null,

@@ -1,0 +1,110 @@
+package dev.querytab.savings.tracking;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.querytab.analysis.recurring.RecurringWork;
+import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.workloads.WorkloadKey;
+import dev.querytab.model.workloads.WorkloadKind;
+import dev.querytab.savings.evidence.RuleInputs;
+import dev.querytab.savings.rules.Finding;
+import dev.querytab.savings.rules.FindingSubject;
+import dev.querytab.savings.rules.WatchedSpend;
+import dev.querytab.store.Sql;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * The stored findings on a query that must now go by its workload: those of earlier releases, and
+ * those whose workload has only now been named, as by an import of Looker's history. Their marks
+ * and fixes move with them.
+ *
+ * @param presentIds by the id that each is stored under
+ */
+record MovedFindings(Map<String, String> presentIds) {
+  static MovedFindings of(RuleInputs inputs) {
+    ListMultimap<String, FindingLog.Entry> byQuery = ArrayListMultimap.create();
+    for (FindingLog.Entry entry : FindingLog.read(inputs.session().handle()).entries().values()) {
+      WatchedSpend watched = entry.lastSnapshot().meter();
+      if (watched.kind() == WatchedSpend.Kind.COMPUTE && watched.keys().size() == 1) {
+        byQuery.put(Iterables.getOnlyElement(watched.keys()), entry);
+      }
+    }
+    SetMultimap<String, WorkloadKey> everRanFor = workloadsOf(byQuery.keySet(), inputs.session());
+    Map<String, String> presentIds = new TreeMap<>();
+    everRanFor
+        .asMap()
+        .forEach(
+            (query, workloads) -> {
+              RecurringWork running = inputs.work(query);
+              String subject =
+                  FindingSubject.keyOf(
+                      query, running == null ? workloads.iterator().next() : running.workload());
+              for (FindingLog.Entry entry : byQuery.get(query)) {
+                String rule = entry.snapshot().rule();
+                // A dashboard's query loses its name again once it runs past the end of the
+                // history.
+                boolean moves =
+                    entry.id().equals(Finding.id(rule, query))
+                        || (running != null
+                            && running.workload().kind() == WorkloadKind.BI_TABLE
+                            && workloads.stream()
+                                .anyMatch(
+                                    workload ->
+                                        workload.kind() == WorkloadKind.DASHBOARD
+                                            && entry
+                                                .id()
+                                                .equals(Finding.id(rule, workload.key()))));
+                if (moves && !entry.id().equals(Finding.id(rule, subject))) {
+                  presentIds.put(entry.id(), Finding.id(rule, subject));
+                }
+              }
+            });
+    return new MovedFindings(presentIds);
+  }
+
+  void apply(Handle transaction, Instant now) {
+    transaction.execute("CREATE OR REPLACE TEMP TABLE moves (former VARCHAR, id VARCHAR)");
+    transaction
+        .createUpdate("INSERT INTO moves SELECT unnest(:formers), unnest(:ids)")
+        .bindArray("formers", String.class, presentIds.keySet())
+        .bindArray("ids", String.class, presentIds.values())
+        .execute();
+    Sql.run(
+        transaction,
+        "savings/tracking/move",
+        Map.of(
+            "<now>",
+            Sql.literal(now),
+            "<grace_days>",
+            String.valueOf(FixDetection.GRACE_DAYS + 1)));
+  }
+
+  /** In all stored history. The one that ran a query most comes first. */
+  private static SetMultimap<String, WorkloadKey> workloadsOf(
+      Set<String> keys, ReadSession session) {
+    SetMultimap<String, WorkloadKey> workloads = LinkedHashMultimap.create();
+    List<String> queries = keys.stream().filter(key -> key.matches("[0-9a-f]{16}")).toList();
+    if (!queries.isEmpty()) {
+      session.forEachRow(
+          "SELECT fingerprint, workload FROM derived.usage WHERE %s GROUP BY ALL ORDER BY sum(jobs) DESC, workload"
+              .formatted(session.sql().isAnyOf(Dimension.Kind.FINGERPRINT.dimension(), queries)),
+          row ->
+              workloads.put(
+                  new Fingerprint(row.number(0)).toString(),
+                  WorkloadKey.parse(requireNonNull(row.text(1)))));
+    }
+    return workloads;
+  }
+}
