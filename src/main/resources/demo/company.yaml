@@ -455,11 +455,6 @@ clients:
         when: {at: 7}
         gib: 40
         sql: SELECT department, SUM(booked_usd) AS booked_usd FROM `acme-dwh.marts.rpt_profit_and_loss` GROUP BY department
-      - name: payroll
-        when: {at: 9, from-days-ago: 17, until-days-ago: 16}
-        row-security: true
-        gib: 1
-        sql: SELECT department, SUM(gross_usd) AS gross_usd FROM `acme-hr.payroll.payslips` GROUP BY department
 
   # Story: one query that cost more than half a day of everything else.
   - account: kai.kim@example.com

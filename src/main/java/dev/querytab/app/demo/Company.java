@@ -97,8 +97,7 @@ record Company(
       double gib,
       List<String> reads,
       @Nullable String writes,
-      double cancelled,
-      boolean rowSecurity) {}
+      double cancelled) {}
 
   static Company load() {
     ObjectReader yaml = Json.yamlReader().with(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY);

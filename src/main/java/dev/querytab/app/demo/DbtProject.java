@@ -158,6 +158,7 @@ final class DbtProject {
       String account, String project, String target, Map<String, String> labels) {
     Map<String, String> all = new HashMap<>(labels);
     all.put("dbt_invocation_id", "<<invocation>>");
+    all.put("cost-center", "engineering");
     return new Company.Client(
         account, project, "<<uuid>>", all, COMMENT.formatted(target), List.of());
   }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 
 /** Makes the demo's store, which lies beside the user's and never mixes with it. */
@@ -40,7 +41,8 @@ public final class Demo {
     Store store = emptyStore(settings.data());
     try {
       store.writeRecords(DemoMarker::mark);
-      new Simulation(now.atZone(settings.zone())).fill(store, settings);
+      new Simulation(now.truncatedTo(ChronoUnit.MINUTES).atZone(settings.zone()))
+          .fill(store, settings);
       Files.writeString(
           settings.data().resolve("config.yaml"), BundledFiles.text("demo/config.yaml"));
       return store;

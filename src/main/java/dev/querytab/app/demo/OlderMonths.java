@@ -7,6 +7,8 @@ import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.JobOrSum;
 import dev.querytab.pricing.Pricing;
 import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -43,6 +45,11 @@ final class OlderMonths {
 
   private final Map<Integer, Collection<Sum>> patterns = new HashMap<>();
   private final Map<String, Double> dailyBytes = new HashMap<>();
+  private final ZonedDateTime today;
+
+  OlderMonths(ZonedDateTime now) {
+    today = now.truncatedTo(ChronoUnit.DAYS);
+  }
 
   void learn(int daysAgo, List<SimulatedDay.Ran> day) {
     Map<List<?>, Sum> sums = new LinkedHashMap<>();
@@ -70,6 +77,7 @@ final class OlderMonths {
 
   List<JobOrSum> sums(int daysAgo) {
     int back = PATTERN_DAYS * (1 + (daysAgo - Demo.DETAILED_DAYS) / PATTERN_DAYS);
+    Duration shift = Duration.between(today.minusDays(daysAgo), today.minusDays(daysAgo - back));
     double age = (double) (daysAgo - Demo.DETAILED_DAYS) / (Demo.DAYS - Demo.DETAILED_DAYS);
     double scale = new Random(daysAgo * 7919L).nextDouble(0.97, 1.03);
     return requireNonNull(patterns.get(daysAgo - back)).stream()
@@ -77,7 +85,7 @@ final class OlderMonths {
             sum ->
                 requireNonNull(dailyBytes.get(work(sum.first)))
                     >= OLDEST_WORK_BYTES * Math.sqrt(age))
-        .map(sum -> new JobOrSum(job(sum, Duration.ofDays(back), scale), sum.jobs, false))
+        .map(sum -> new JobOrSum(job(sum, shift, scale), sum.jobs, false))
         .toList();
   }
 

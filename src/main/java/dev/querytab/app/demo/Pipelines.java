@@ -95,9 +95,7 @@ final class Pipelines {
                   "config", Placeholders.idOf(work.name()),
                   "invocation", Placeholders.idOf(work.name() + due));
           Run.Outcome outcome =
-              day.random.nextDouble() < work.cancelled()
-                  ? Run.Outcome.CANCELLED
-                  : work.rowSecurity() ? Run.Outcome.BYTES_HIDDEN : Run.Outcome.DONE;
+              day.random.nextDouble() < work.cancelled() ? Run.Outcome.CANCELLED : Run.Outcome.DONE;
           at =
               day.run(
                   new Run(

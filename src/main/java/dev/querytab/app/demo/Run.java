@@ -21,8 +21,6 @@ record Run(
   enum Outcome {
     DONE,
     CANCELLED,
-    MISTYPED,
-    /** As row-level security hides them. */
-    BYTES_HIDDEN
+    MISTYPED
   }
 }

@@ -142,10 +142,7 @@ final class SimulatedDay {
       }
       cachedAt.put(key, at);
     }
-    Result result = scan(run, step);
-    return run.outcome() == Run.Outcome.BYTES_HIDDEN
-        ? new Result(result.took(), false, null, result.slotMs())
-        : result;
+    return scan(run, step);
   }
 
   /** Each piece of work has its own appetite for slots: on demand, 15 to 100 slot hours a TiB. */

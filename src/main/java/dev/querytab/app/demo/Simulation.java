@@ -39,13 +39,14 @@ final class Simulation {
   private final DbtProject dbt = new DbtProject(company, warehouse);
   private final Looker looker;
   private final People people = new People(company.people(), dbt.models.values());
-  private final OlderMonths olderMonths = new OlderMonths();
+  private final OlderMonths olderMonths;
   private final CompanyReservation reservation = new CompanyReservation();
   private final Map<Company.PlanFault, Job> faultyJobs = new EnumMap<>(Company.PlanFault.class);
   private final ZonedDateTime now;
 
   Simulation(ZonedDateTime now) {
     this.now = now;
+    this.olderMonths = new OlderMonths(now);
     this.looker = new Looker(company, dbt.models, now.toLocalDate());
   }
 
@@ -77,7 +78,7 @@ final class Simulation {
         batch.addWithSums(() -> sums);
       }
       reviewEarly(store, settings, beforeTheFix);
-      batch.commit(BatchContext.complete(Demo.LOCATION), startOf(Demo.DAYS - 1), now.toInstant());
+      commit(batch);
     }
     NamingFiles.importAll(
         new Importer(store, enricher, Clock.fixed(now.toInstant(), now.getZone())),
@@ -123,7 +124,7 @@ final class Simulation {
     Instant then = startOf(REVIEWED_DAYS_AGO);
     try (JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
       batch.add(() -> jobs);
-      batch.commit(BatchContext.complete(Demo.LOCATION), startOf(Demo.DETAILED_DAYS - 1), then);
+      commit(batch);
     }
     CatalogWriter.write(store, then, Demo.LOCATION, CompanyCatalog.of(warehouse, then, Map.of()));
     List<SavingsRule> rule =
@@ -131,6 +132,10 @@ final class Simulation {
     new SavingsReviewer(CostData.of(store, settings, Clock.fixed(then, ZoneOffset.UTC)), rule)
         .review();
     store.writeRecords(UnreviewedWrites::discardReview);
+  }
+
+  private void commit(JobBatch batch) {
+    batch.commit(BatchContext.complete(Demo.LOCATION), startOf(Demo.DAYS - 1), now.toInstant());
   }
 
   private Instant startOf(int daysAgo) {

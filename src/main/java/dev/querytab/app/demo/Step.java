@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ record Step(
   private static final Pattern TABLE = Pattern.compile("`(acme-[^`]+)`|USING (temp_\\w+)");
   private static final Pattern UNCACHEABLE = Pattern.compile("(?i)CURRENT_|TEMP FUNCTION|\\*`");
   private static final Pattern VERB =
-      Pattern.compile("(?i)(CREATE) (?:OR REPLACE |TEMP )(TABLE|MODEL)|MERGE|UPDATE|DROP");
+      Pattern.compile("(?i)(CREATE) (?:OR REPLACE |TEMP )(TABLE|MODEL)|MERGE|UPDATE|DROP|CALL");
 
   static Step load(String table) {
     return new Step(null, null, List.of(), table, 0, false);
@@ -58,7 +59,7 @@ record Step(
               default -> Ascii.toUpperCase(verb.group());
             };
     String writes = null;
-    if (!type.equals("SELECT") && !sql.startsWith("CREATE TEMP")) {
+    if (!Set.of("SELECT", "CALL").contains(type) && !sql.startsWith("CREATE TEMP")) {
       writes = type.contains("_") ? tables.remove(0) : tables.get(0);
     }
     boolean cacheable = type.equals("SELECT") && !UNCACHEABLE.matcher(sql).find();

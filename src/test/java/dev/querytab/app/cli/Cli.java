@@ -12,6 +12,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +32,7 @@ public final class Cli {
 
   private final Path directory;
   private final Map<String, String> environment = new HashMap<>();
+  private Clock clock = Clock.systemUTC();
   private int files;
 
   public Cli(Path directory) {
@@ -43,6 +46,11 @@ public final class Cli {
 
   public Cli env(String name, String value) {
     environment.put(name, value);
+    return this;
+  }
+
+  public Cli at(Instant now) {
+    clock = Clock.fixed(now, ZoneOffset.UTC);
     return this;
   }
 
@@ -62,7 +70,7 @@ public final class Cli {
                 new PrintWriter(out, true),
                 new PrintWriter(err, true),
                 false,
-                Clock.systemUTC()),
+                clock),
             null);
     return new Result(status, out.toString(), err.toString());
   }

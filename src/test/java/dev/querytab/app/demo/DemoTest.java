@@ -2,132 +2,177 @@ package dev.querytab.app.demo;
 
 import static dev.querytab.Fixtures.job;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.querytab.CliTestBase;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
 import dev.querytab.OfferedSql;
+import dev.querytab.app.cli.Cli;
 import dev.querytab.savings.rules.SavingsRule;
 import dev.querytab.savings.rules.SavingsRules;
-import dev.querytab.store.Sql;
-import dev.querytab.store.Store;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-class DemoTest extends CliTestBase {
+/**
+ * One demo, made at an awkward time: 00:20 on the Monday after the clocks went forward. A GiB costs
+ * $6.25 / 1,024. Tables were up to 2% smaller in the last two months, and runs scatter by 2%.
+ */
+class DemoTest {
+  private static final String EDITED = "dbt: model.acme.fct_orders";
+  private static final String WALLBOARD = "Looker Studio: 7c1f0b52-93ad-4e68-b1d4-5a20c8e7f913";
+
+  private static Cli own;
+  private static Cli demo;
+
+  @BeforeAll
+  static void makeTheDemo(@TempDir Path home) {
+    Instant now = Instant.parse("2026-03-09T07:20:30Z");
+    own = new Cli(home);
+    own.load(job("mine"));
+    Cli.Result made = new Cli(home).at(now).run("demo", "--no-serve");
+    assertThat(made.status()).as(made.err()).isZero();
+    demo = new Cli(home).at(now).env("QUERYTAB_DATA", own.data().resolve("demo").toString());
+  }
+
   @Test
-  void theDemoHasItsIncidentAndLeavesTheUsersStoreAlone() {
-    cli.load(job("mine"));
-    assertThat(cli.run("demo", "--no-serve").status()).isZero();
-    assertThat(count(cli.total("--from", "2020-01-01"), "jobs")).isEqualTo(1);
+  void itSpendsAboutFiftyThousandAMonthForThirteenMonths() {
+    Map<String, String> days = demo.costs("day", "--from", "2020-01-01");
+    assertThat(days).hasSize(396);
+    days.remove("2026-03-09");
+    assertThat(days.values())
+        .allSatisfy(cost -> assertThat(Double.valueOf(cost)).isBetween(900.0, 2800.0));
+    assertThat(demo.total().get("cost").asDouble()).isBetween(45_000.0, 55_000.0);
+  }
 
-    String demo = cli.data().resolve("demo").toString();
-    JsonNode days = cli.json("spend", "--data", demo, "--by", "day", "--from", "2020-01-01");
-    assertThat(days.get("rows")).hasSize(120);
-    assertThat(count(days.get("total"), "jobs")).isBetween(210_000L, 245_000L);
+  @Test
+  void itsWorkloadsAreOfEveryKindAndMostlyNamed() {
+    JsonNode rows = demo.json("workloads").get("rows");
+    Multiset<String> kinds = HashMultiset.create(rows.findValuesAsText("kind"));
+    assertThat(kinds.count("model")).isGreaterThan(100);
+    assertThat(kinds.count("one_off")).isBetween(95, 105);
+    assertThat(kinds)
+        .contains(
+            "test", "dag", "dashboard", "scheduled_query", "sync", "bi_table", "table", "query");
+    assertThat(rows.findValuesAsText("name"))
+        .contains("Daily trading", "Top sellers", "Late deliveries", "Live deliveries wallboard")
+        .anyMatch(name -> name.contains(Placeholders.idOf("unlisted")));
 
-    JsonNode cause = cli.json("explain", "--data", demo).at("/rows/0");
-    assertThat(cause.get("name").asText() + " " + cause.get("cause").asText())
-        .isEqualTo("SELECT * FROM marts.order_events new_query");
-    // 288 runs a day x 2 GiB = 0.5625 TiB, x 6.25. Most days, that is: the clocks may change on
-    // one.
-    assertThat(
-            cli.costs(
-                    "day",
-                    "--data",
-                    demo,
-                    "--where",
-                    "fingerprint=" + cause.get("fingerprint").asText())
-                .values())
-        .filteredOn("3.515625"::equals)
-        .hasSizeGreaterThan(7);
-    String query = cause.get("fingerprint").asText();
-    assertThat(cli.json("alerts", "replay", "--data", demo).get("rows"))
-        .filteredOn(alert -> alert.get("subject").asText().equals(query))
-        .first()
-        .satisfies(
-            alert ->
-                assertThat(
-                        Duration.between(
-                            firstRun(demo, query), Instant.parse(alert.get("at").asText())))
-                    .isBetween(Duration.ZERO, Duration.ofHours(6)));
-    assertThat(cli.json("cache", "--data", demo).at("/fingerprints/0/culprit").asText())
-        .isEqualTo("CURRENT_TIMESTAMP()");
-    assertThat(cli.json("storage", "--data", demo).get("rows").findValuesAsText("reason"))
-        .anyMatch(reason -> reason.contains("flips"));
-    assertThat(cli.run("storage", "--data", demo).out())
-        .contains("finance: stay. The cheaper model flips");
+    JsonNode model = demo.json("workloads", "show", EDITED);
+    assertThat(model.get("owner").asText()).isEqualTo("core");
+    assertThat(model.get("environments").findValuesAsText("name"))
+        .containsExactly("production", "ci", "development");
+    assertThat(model.get("upstream_cost").asDouble()).isPositive();
+    // 1,300 GiB, and then three times that.
+    assertThat(model.at("/versions/0/cost_per_run").asDouble())
+        .isCloseTo(7.93, withinPercentage(2));
+    assertThat(model.at("/versions/1/cost_per_run").asDouble())
+        .isCloseTo(23.80, withinPercentage(2));
+  }
 
-    JsonNode months = cli.json("invoice", "--data", demo).get("months");
-    JsonNode invoice = months.get(months.size() - 1);
-    assertThat(invoice.at("/implied/discount_percent").asText()).isEqualTo("4");
-    assertThat(invoice.at("/total/credits").asText()).isEqualTo("-20");
-    assertThat(invoice.at("/unseen/0/place").asText()).isEqualTo("demo-shop-sandbox in US");
+  @Test
+  void theWeekHasAnEditANewWorkloadAndATableThatGrew() {
+    JsonNode week = demo.json("explain", "--from", "2026-03-03");
+    // From 13:00 on 3 March: 3 + 5 x 6 runs, each of 2,600 GiB more.
+    assertCause(week, EDITED, "edited", 33 * 15.87);
+    // From 09:40 on 4 March: 86 + 4 x 144 + 2 runs of 160 GiB.
+    assertCause(week, WALLBOARD, "new", 664 * 0.977);
 
-    JsonNode review = cli.json("findings", "--data", demo);
-    JsonNode findings = review.get("rows");
-    assertThat(findings.findValues("statement"))
-        .filteredOn(JsonNode::isTextual)
-        .hasSizeGreaterThan(8)
-        .allSatisfy(statement -> OfferedSql.assertRunnable(statement.asText()));
-    // No change of pricing model is advised. The wallboard has run for only ten days, and once it
-    // and the rest are fixed, on demand wins by less than the 30% that the replay may err.
-    assertThat(findings.findValuesAsText("rule")).doesNotContain("pricing-model");
-    assertThat(review.get("could_not_check").toString())
-        .contains("US: it needs 14 days of the present work");
-    JsonNode ways = cli.json("capacity", "--data", demo).get("rows");
-    double staying = ways.at("/0/monthly_cost_once_fixed").asDouble();
-    assertThat(ways)
-        .filteredOn(way -> way.get("kind").asText().equals("on_demand"))
-        .singleElement()
-        .satisfies(
-            way ->
-                assertThat(way.get("monthly_cost_once_fixed").asDouble())
-                    .isBetween(0.7 * staying, staying));
-    // A rule that needs a literal cannot see it in masked text.
+    // The table doubled on 4 March, so half of what Looker has since spent on it is the rise.
+    String table = "acme-dwh.marts.fct_order_items";
+    JsonNode since =
+        demo.total("--from", "2026-03-04", "--where", "tool=Looker", "--where", "table=" + table);
+    JsonNode diffuse = assertCause(week, "Looker", "heavier", since.get("cost").asDouble() / 2);
+    assertThat(diffuse.get("table").asText()).isEqualTo(table);
+    assertThat(demo.costs("fingerprint", "--where", "tool=Looker", "--where", "table=" + table))
+        .hasSizeGreaterThan(200);
+  }
+
+  @Test
+  void theMonthHasMoreRunsAStoppedDagAndAFix() {
+    JsonNode month = demo.json("explain");
+    // From noon on 20 February: 16.5 days x 20 more runs, of 2 x 450 GiB.
+    assertCause(month, "Airflow: demand_forecast", "more_runs", 330 * 5.49);
+    // From noon on 13 February: 23.5 days x 6 runs of 1,900 GiB.
+    assertCause(month, "Airflow: affiliate_feed", "stopped", -141 * 11.60);
+    // From 17 February: 20 days x 47 fewer runs of 190 GiB.
+    assertCause(
+        month, "Scheduled query: " + Placeholders.idOf("Segment sizes"), "fewer_runs", -940 * 1.16);
+
+    JsonNode ledger = demo.json("findings", "ledger").get("rows");
+    assertThat(ledger.findValuesAsText("fixed_on")).containsExactly("2026-02-17");
+    assertThat(ledger.at("/0/rule").asText()).isEqualTo("runs-too-often");
+    assertThat(ledger.at("/0/monthly_saving").asDouble())
+        .isCloseTo(30 * 47 * 1.16, withinPercentage(3));
+  }
+
+  @Test
+  void theAccidentAndTheWallboardRaiseAlerts() {
+    assertThat(demo.json("alerts", "replay").get("rows").findValuesAsText("headline"))
+        .anyMatch(
+            alert -> alert.startsWith("One job cost") && alert.contains("kai.kim@example.com"))
+        .anyMatch(alert -> alert.contains("if it goes on") && alert.contains("wallboard"));
+  }
+
+  @Test
+  void theRulesHaveSomethingToFind() {
+    JsonNode findings = demo.json("findings").get("rows");
+    // The first needs a literal, which is masked. The second needs 14 days of like work.
+    Set<String> unsure = Set.of("regexp-for-like", "pricing-model");
     assertThat(findings.findValuesAsText("rule"))
         .containsAll(
             SavingsRules.ALL.stream()
                 .map(SavingsRule::id)
-                .filter(id -> !Set.of("regexp-for-like", "pricing-model").contains(id))
+                .filter(id -> !unsure.contains(id))
                 .toList());
-    assertThat(cli.json("findings", "ledger", "--data", demo).get("rows").findValuesAsText("rule"))
-        .containsExactly("runs-too-often");
-    assertThat(cli.run("import", "--data", demo, cli.ndjson(job("mine"))).err())
-        .contains("holds the demo");
+    assertThat(findings.findValues("statement"))
+        .filteredOn(JsonNode::isTextual)
+        .hasSizeGreaterThan(8)
+        .allSatisfy(statement -> OfferedSql.assertRunnable(statement.asText()));
+    assertThat(demo.run("storage").out()).contains("netsuite: stay. The cheaper model flips");
   }
 
   @Test
-  void aStoreOfTheUsersThatIsCalledDemoIsNotReplaced() {
-    String demo = cli.data().resolve("demo").toString();
-    cli.run("import", "--data", demo, cli.ndjson(job("mine")));
+  void theInvoiceHasItsPlantedDifferences() {
+    JsonNode months = demo.json("invoice").get("months");
+    JsonNode february = months.get(months.size() - 1);
+    assertThat(february.at("/implied/discount_percent").asText()).isEqualTo("4");
+    assertThat(february.at("/total/credits").asText()).isEqualTo("-500");
+    assertThat(february.at("/unseen/0/place").asText()).isEqualTo("acme-sandbox in US");
+  }
+
+  @Test
+  void itStaysApartFromTheUsersData() {
+    assertThat(own.total("--from", "2020-01-01").get("jobs").asInt()).isEqualTo(1);
+    assertThat(demo.run("import", demo.ndjson(job("mine"))).err()).contains("holds the demo");
+  }
+
+  @Test
+  void aStoreOfTheUsersThatIsCalledDemoIsNotReplaced(@TempDir Path home) {
+    Cli cli = new Cli(home);
+    String directory = cli.data().resolve("demo").toString();
+    cli.run("import", "--data", directory, cli.ndjson(job("mine")));
     assertThat(cli.run("demo", "--no-serve").status()).isEqualTo(2);
-    assertThat(cost(cli.total("--data", demo))).isEqualTo("6.25");
+    assertThat(cli.total("--data", directory).get("cost").asText()).isEqualTo("6.25");
   }
 
-  @Test
-  void theSameMomentGivesTheSameJobs() {
-    ZonedDateTime now = ZonedDateTime.parse("2026-07-10T23:00:00Z");
-    Supplier<List<SimulatedDay.Ran>> jobs = () -> new Simulation(now).day(0);
-    assertThat(jobs.get()).isNotEmpty().isEqualTo(jobs.get());
-  }
-
-  private static Instant firstRun(String data, String fingerprint) {
-    try (Store store = Store.open(Path.of(data))) {
-      return Sql.instant(
-          store.read(
-              handle ->
-                  handle
-                      .select(
-                          "SELECT epoch_us(min(ended_at)) FROM jobs WHERE fingerprint = ?",
-                          Long.parseUnsignedLong(fingerprint, 16))
-                      .mapTo(long.class)
-                      .one()));
-    }
+  private static JsonNode assertCause(JsonNode answer, String key, String kind, double delta) {
+    JsonNode cause =
+        Streams.stream(answer.get("causes"))
+            .filter(any -> any.get("key").asText().equals(key))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new AssertionError(
+                        key + " is not among " + answer.findValuesAsText("sentence")));
+    assertThat(cause.get("cause").asText()).as(key).isEqualTo(kind);
+    assertThat(cause.get("delta").asDouble()).as(key).isCloseTo(delta, withinPercentage(10));
+    return cause;
   }
 }
