@@ -7,6 +7,7 @@ import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.savings.evidence.RuleInputs;
 import dev.querytab.savings.evidence.StoredTable;
 import dev.querytab.savings.evidence.TableAccess;
@@ -66,7 +67,16 @@ record FindingOwnership(@Nullable String owner, @Nullable String team, Set<Condi
     if (account != null) {
       about.add(new Condition(Kind.USER.dimension(), account));
     }
-    String owner = Optional.ofNullable(subject.workload()).map(inputs::ownerOf).orElse(account);
+    // A tool's account runs everybody's tables, so it is nobody to ask.
+    Optional<String> writer =
+        main.filter(group -> !writers.isEmpty())
+            .map(JobGroup::workload)
+            .filter(key -> WorkloadKey.parse(key).tool() != null);
+    String owner =
+        Optional.ofNullable(subject.workload())
+            .or(() -> writer)
+            .map(inputs::ownerOf)
+            .orElse(account);
     if (owner != null) {
       return new FindingOwnership(owner, team, about);
     }

@@ -86,7 +86,8 @@ final class ComputeMeter implements SpendMeter {
   @Override
   public @Nullable LocalDate changeDay(Set<String> keys, LocalDate earliest, LocalDate latest) {
     MeasuredWork work = requireNonNull(measuredByKeys.get(keys));
-    return costs(work.all(), work.fixed()).firstDayOfFall(earliest, latest);
+    return costs(work.isMostlyClear() ? work.clear() : work.all(), work.fixed())
+        .firstDayOfFall(earliest, latest);
   }
 
   /** A materialized view that was made for the fix is part of what it costs. */
@@ -105,7 +106,11 @@ final class ComputeMeter implements SpendMeter {
                                 own ->
                                     own.sharesTableWith(other)
                                         && other.firstDay().isAfter(own.firstDay().plusWeeks(1))));
-    return Stream.concat(work.all().stream(), refreshes)
+    Set<WorkHistory> measured =
+        work.isMostlyClear() && !fix.isOfRule(SavingsRule::isFixedByStopping)
+            ? work.clear()
+            : work.all();
+    return Stream.concat(measured.stream(), refreshes)
         .map(history -> String.valueOf(history.id()))
         .collect(Collectors.toSet());
   }
@@ -131,13 +136,16 @@ final class ComputeMeter implements SpendMeter {
     }
     MeasuredWork.Doubt doubt = work.doubt();
     if (doubt != null && !spend.fix().isOfRule(SavingsRule::isFixedByStopping)) {
-      return FixOutcome.unknown(
-          "What it saves is unknown: "
-              + doubt.reason()
+      String why =
+          doubt.reason()
               + (doubt.newWork() == null
                   ? ""
                   : ": " + session.names().of(WORKLOAD, doubt.newWork()))
-              + ".");
+              + ".";
+      if (!work.isMostlyClear()) {
+        return FixOutcome.unknown("What it saves is unknown: " + why);
+      }
+      outcome = outcome.withNote("A lesser part of the work is left out, because " + why);
     }
     List<WorkHistory> others =
         measured.stream().filter(history -> !work.fixed().contains(history)).toList();

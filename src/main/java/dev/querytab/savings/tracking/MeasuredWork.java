@@ -1,6 +1,7 @@
 package dev.querytab.savings.tracking;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Sets;
 import dev.querytab.analysis.recurring.RunRate;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -24,9 +25,11 @@ import org.jspecify.annotations.Nullable;
  * likewise, among its account's queries on the same tables.
  *
  * @param fixed the part of it that the fix names
- * @param doubt why it cannot be measured; null if it can
+ * @param clear the part of it that is not in doubt
+ * @param doubt why some of it cannot be measured; null if all can
  */
-record MeasuredWork(Set<WorkHistory> all, Set<WorkHistory> fixed, @Nullable Doubt doubt) {
+record MeasuredWork(
+    Set<WorkHistory> all, Set<WorkHistory> fixed, Set<WorkHistory> clear, @Nullable Doubt doubt) {
   /**
    * @param newWork a workload that may have taken over
    */
@@ -49,7 +52,7 @@ record MeasuredWork(Set<WorkHistory> all, Set<WorkHistory> fixed, @Nullable Doub
     Set<WorkHistory> all = new HashSet<>();
     Set<WorkHistory> fixed = new HashSet<>();
     Doubt doubt = null;
-    double doubtfulCost = 0;
+    Set<WorkHistory> clear = new HashSet<>();
     for (String key : new TreeSet<>(keys)) {
       List<WorkHistory> own = histories.of(key);
       if (own.isEmpty()) {
@@ -58,13 +61,16 @@ record MeasuredWork(Set<WorkHistory> all, Set<WorkHistory> fixed, @Nullable Doub
       MeasuredWork one = new Search(own, histories, today).from(fallInRuns.apply(own));
       all.addAll(one.all);
       fixed.addAll(own);
-      if (one.doubt != null) {
-        doubt = one.doubt;
-        doubtfulCost += dailyCost(own.stream());
-      }
+      clear.addAll(one.clear);
+      doubt = one.doubt == null ? doubt : one.doubt;
     }
-    return new MeasuredWork(
-        all, fixed, doubtfulCost >= NEGLIGIBLE * dailyCost(fixed.stream()) ? doubt : null);
+    return new MeasuredWork(all, fixed, clear, doubt);
+  }
+
+  /** Whether enough is clear to give a figure for it, as for a table with many readers. */
+  boolean isMostlyClear() {
+    return doubt == null
+        || 2 * dailyCost(Sets.intersection(fixed, clear).stream()) > dailyCost(fixed.stream());
   }
 
   private static double dailyCost(Stream<WorkHistory> histories) {
@@ -117,7 +123,7 @@ record MeasuredWork(Set<WorkHistory> all, Set<WorkHistory> fixed, @Nullable Doub
                 "it is known only by its SQL, and its account's other queries on the same tables changed too",
                 null);
       }
-      return new MeasuredWork(chosen, Set.copyOf(own), doubt);
+      return new MeasuredWork(chosen, Set.copyOf(own), doubt == null ? chosen : Set.of(), doubt);
     }
 
     private void addWhatFollowed(WorkHistory history) {

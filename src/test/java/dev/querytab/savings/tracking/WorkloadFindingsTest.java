@@ -4,12 +4,15 @@ import static dev.querytab.Fixtures.GIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.Fixtures;
+import dev.querytab.config.Settings;
 import dev.querytab.model.facts.StoredBytes;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.FindingSubject;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,6 +181,35 @@ class WorkloadFindingsTest extends LedgerTestBase {
     daily(FIXED, 0, task(narrow("sent", 0.25)));
     daily(FIXED, 0, task(narrow("late", 12)));
     assertThat(lines()).containsExactly("select-star 281.25");
+  }
+
+  /**
+   * One task falls from 1 TiB a day to a quarter. The other, of half a TiB, may have left the DAG.
+   */
+  @Test
+  void aLesserPartThatCannotBeMeasuredIsLeftOut() {
+    daily(50, FIXED, task(star("paid")));
+    daily(50, FIXED - 9, task(star("sent").billed(512 * GIB)));
+    done("select-star", FIXED);
+    daily(FIXED, 0, task(narrow("paid", 0.25)));
+    daily(FIXED - 9, 0, narrow("sent", 0.5).by("cy@example.com"));
+    LedgerLine line = onlyLine();
+    assertThat(line.monthlySaving()).isEqualByComparingTo("140.625");
+    assertThat(line.status()).contains("A lesser part of the work is left out");
+  }
+
+  @Test
+  void itsOwnerIsTheWorkloads() {
+    daily(30, 0, rebuild("sales", "a", 1));
+    company.settings =
+        Settings.parse(
+            Path.of("unused"),
+            "config",
+            "{zone: UTC, teams: [{team: finance, user: ada@example.com}]}",
+            Map.of());
+    Finding finding = only(RULE, 0);
+    assertThat(finding.owner()).isEqualTo("finance");
+    assertThat(finding.teamBesideOwner()).isNull();
   }
 
   @Test
