@@ -28,7 +28,7 @@ final class WorkloadsCommand extends ReadingCommand {
 
   @Override
   Answer answer(ReadSession session, Filter filter) {
-    return WorkloadsAnswer.of(against.compare(session, filter));
+    return WorkloadsAnswer.of(against.compare(session, filter), output.isTable());
   }
 
   @Command(

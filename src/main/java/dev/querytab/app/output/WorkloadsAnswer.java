@@ -25,8 +25,8 @@ public final class WorkloadsAnswer {
 
   static final DataTable.Columns<WorkloadRow> ROWS =
       new DataTable.Columns<WorkloadRow>()
-          .add("key", "Key", Display.TEXT, row -> row.key().key())
-          .add("name", WorkloadRow::name)
+          .add("key", row -> row.key().key())
+          .add("name", "Workload", Display.TEXT, WorkloadRow::name)
           .add("kind", row -> row.key().kind().key())
           .add("owner", "Owner", Display.TEXT, WorkloadRow::owner)
           .add("cost", "Cost", Display.MONEY, WorkloadRow::cost)
@@ -42,10 +42,16 @@ public final class WorkloadsAnswer {
 
   private WorkloadsAnswer() {}
 
-  public static Answer of(PeriodComparison comparison) {
+  /** A terminal has the key last, where its length pushes no figure out of sight. */
+  public static Answer of(PeriodComparison comparison, boolean forTerminal) {
     WorkloadList list = new WorkloadList(comparison);
     List<WorkloadRow> rows = list.rows(WorkloadList.Sort.COST, 0, Spend.ALL_ROWS);
-    DataTable table = ROWS.from(rows);
+    DataTable.Columns<WorkloadRow> columns =
+        new DataTable.Columns<WorkloadRow>().addAll(ROWS, row -> row);
+    if (forTerminal) {
+      columns.add("key", "Key", Display.TEXT, row -> row.key().key());
+    }
+    DataTable table = columns.from(rows);
     ObjectNode json = header(comparison);
     json.set("cost", Json.value(list.total().cost()));
     json.set("previous_cost", Json.value(list.previousTotal().cost()));

@@ -76,7 +76,7 @@ public final class ApiResource {
   @Path("workloads")
   public Response workloads(UriInfo uri) {
     return answer(
-        uri, (session, filter, url) -> WorkloadsAnswer.of(comparison(session, filter, url)));
+        uri, (session, filter, url) -> WorkloadsAnswer.of(comparison(session, filter, url), false));
   }
 
   /** The key is no part of the path, since a token opens only paths of plain words. */
