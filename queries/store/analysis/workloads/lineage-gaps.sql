@@ -1,11 +1,11 @@
 -- What the graph cannot show: see LineageGaps.
-WITH blind AS MATERIALIZED (FROM arcs WHERE tail IN (<unknown_source>, <copy_source>) AND role = 'read' AND head NOT IN (SELECT id FROM subject)),
+WITH blind AS MATERIALIZED (FROM arcs WHERE tail IN (<unknown_source>, <copy_source>) AND role = <read> AND head NOT IN (SELECT id FROM subject)),
 tables AS (FROM members WHERE side = 'UPSTREAM' AND workload IS NULL)
 SELECT
   EXISTS (FROM upstream WHERE id = <unknown_source>) AS unknown_inputs,
   EXISTS (FROM upstream WHERE id = <copy_source>) AS copied_inputs,
   EXISTS (FROM upstream WHERE steps > 0) AS any_inputs,
-  EXISTS (SELECT tail FROM arcs WHERE head = <unknown_target> EXCEPT SELECT tail FROM arcs WHERE role = 'write' AND head != <unknown_target>) AS unknown_writers,
+  EXISTS (SELECT tail FROM arcs WHERE head = <unknown_target> EXCEPT SELECT tail FROM arcs WHERE role = <write> AND head != <unknown_target>) AS unknown_writers,
   EXISTS (FROM blind WHERE tail = <unknown_source>) AS unknown_readers,
   EXISTS (FROM blind WHERE tail = <copy_source>) AS copiers,
   (SELECT count(*) FROM members WHERE side = 'UPSTREAM' AND workload IS NOT NULL) AS feeders,
@@ -16,5 +16,5 @@ FROM (
   -- The tables that no job wrote.
   SELECT name, regexp_replace(name, '[.][^.]*[.][^.]*$', '') AS project
   FROM (SELECT id, table_name AS name FROM tables UNION ALL SELECT id, <table> FROM subject WHERE <table> IS NOT NULL)
-  WHERE id NOT IN (SELECT head FROM arcs WHERE role = 'write') AND id NOT IN (SELECT pattern FROM wildcard_arcs)
+  WHERE id NOT IN (SELECT head FROM arcs WHERE role = <write>) AND id NOT IN (SELECT pattern FROM wildcard_arcs)
 )

@@ -9,7 +9,7 @@ CREATE OR REPLACE TEMP TABLE drawn AS
 WITH RECURSIVE ways (side, id, next, steps, is_workload, rank) AS (
   SELECT side, id, next, steps, true, rank FROM ranked
   -- Most of a warehouse may be downstream, so only the nearest two workloads on each way are drawn.
-  WHERE id NOT IN (SELECT head FROM arcs WHERE role = 'test') AND (side = 'UPSTREAM' OR steps <= 4)
+  WHERE id NOT IN (SELECT head FROM arcs WHERE role = <test>) AND (side = 'UPSTREAM' OR steps <= 4)
   QUALIFY row_number() OVER (PARTITION BY side ORDER BY rank) <= <workloads>
   UNION ALL
   SELECT members.side, members.id, members.next, members.steps, workload IS NOT NULL, rank
@@ -23,7 +23,7 @@ FROM workloads UNION ALL SELECT unnest(['UPSTREAM', 'DOWNSTREAM']), id, id FROM 
 
 CREATE OR REPLACE TEMP TABLE drawn_arcs AS
 WITH near AS MATERIALIZED (
-  SELECT DISTINCT tail, head, role = 'write' AS writes, if(writes, tail, head) AS workload_id, if(writes, head, tail) AS table_id
+  SELECT DISTINCT tail, head, role = <write> AS writes, if(writes, tail, head) AS workload_id, if(writes, head, tail) AS table_id
   FROM arcs WHERE tail IN (SELECT id FROM drawn) OR head IN (SELECT id FROM drawn)
 ),
 tables AS (SELECT side, id, steps, table_name FROM members WHERE workload IS NULL UNION ALL SELECT side, id, 0, <table> FROM drawn WHERE id = next AND <table> IS NOT NULL),

@@ -1,4 +1,5 @@
 -- Finds what feeds a workload or a table, and what of that would go with it; docs/workloads.md has the rules.
+-- Each walk ends in a table, since DuckDB cannot guess its size, and would join it the wrong way round.
 
 -- The walks begin in production, if it ever ran there.
 CREATE OR REPLACE TEMP TABLE subject AS
@@ -24,13 +25,16 @@ WITH RECURSIVE walk (id, steps, next) USING KEY (id) AS (
 FROM walk;
 
 -- Tests, views and development runs need a table only if something needs what they make of it.
-CREATE OR REPLACE TEMP TABLE outflows AS
-WITH RECURSIVE region (id) AS (
+CREATE OR REPLACE TEMP TABLE region AS
+WITH RECURSIVE walk (id) AS (
   SELECT id FROM upstream ANTI JOIN subject USING (id) WHERE id > <results>
   UNION
-  SELECT head FROM arcs JOIN region ON tail = region.id WHERE role != 'read' AND head > <results> AND head NOT IN (SELECT id FROM subject)
+  SELECT head FROM arcs JOIN walk ON tail = walk.id WHERE role != <read> AND head > <results> AND head NOT IN (SELECT id FROM subject)
 )
-SELECT DISTINCT tail, head, role = 'read' AS uses FROM arcs WHERE tail IN (FROM region) AND head NOT IN (SELECT id FROM subject);
+FROM walk;
+
+CREATE OR REPLACE TEMP TABLE outflows AS
+SELECT DISTINCT tail, head, role = <read> AS uses FROM arcs WHERE tail IN (FROM region) AND head NOT IN (SELECT id FROM subject);
 
 -- What stays when the subject goes: all that leads, by another way, to a reader that does not feed the subject.
 CREATE OR REPLACE TEMP TABLE needed AS

@@ -72,9 +72,8 @@ CREATE TABLE derived.graph_nodes (
   dataset BIGINT
 );
 -- Data flows from tail to head. The days of a block are the bits of a number, so that an arc takes few rows.
-CREATE TABLE derived.graph_arcs (
-  block INTEGER, days BIGINT, tail BIGINT, head BIGINT, role ENUM('write', 'read', 'view', 'test', 'development'), wildcard BOOLEAN
-);
+-- Its role is a TableGraph.Role.
+CREATE TABLE derived.graph_arcs (block INTEGER, days BIGINT, tail BIGINT, head BIGINT, role INTEGER, wildcard BOOLEAN);
 -- The times whose arcs are out of date.
 CREATE TABLE derived.graph_stale (quarter INTEGER);
 

@@ -10,12 +10,12 @@ SELECT entry, day, workload, environment, if(starts_with(workload, 'one-off: '),
   -- The statements of a script that no tool names may belong to several workloads.
   if(candidate_table IS NULL, NULL, run) AS script,
   reads_unknown AND any_bytes IS NOT false AS reads_unknown,
-  CAST(CASE
-    WHEN environment != 'production' THEN 'development'
-    WHEN starts_with(workload, 'dbt: test.') OR starts_with(workload, 'dbt: unit_test.') THEN 'test'
-    WHEN statement = 'CREATE_VIEW' THEN 'view'
-    ELSE 'read'
-  END AS ENUM('write', 'read', 'view', 'test', 'development')) AS role,
+  CASE
+    WHEN environment != 'production' THEN <development>
+    WHEN starts_with(workload, 'dbt: test.') OR starts_with(workload, 'dbt: unit_test.') THEN <test>
+    WHEN statement = 'CREATE_VIEW' THEN <view>
+    ELSE <read>
+  END AS role,
   lower(split_part(workload, ': ', 1)) AS tool,
   (statement = 'SELECT' AND target IS NULL) IS TRUE AS selects,
   -- Tools that build tables look at them first, and nobody sees the answer.
@@ -57,18 +57,18 @@ inputs AS MATERIALIZED (
 ),
 -- A script's temporary tables are not stored, so its statements rightly have no destination.
 blind_writers AS (
-  SELECT day, node FROM graph_jobs WHERE role = 'read' GROUP BY day, node
+  SELECT day, node FROM graph_jobs WHERE role = <read> GROUP BY day, node
   HAVING bool_or(must_write) AND bool_and(succeeded) AND count(target) = 0
   EXCEPT SELECT day, node FROM graph_reads WHERE family = 0
 ),
 arcs AS (
   SELECT day, family AS tail, node AS head, role, wildcard FROM inputs
-  UNION ALL SELECT day, node, family, 'write', false FROM targets WHERE written
+  UNION ALL SELECT day, node, family, <write>, false FROM targets WHERE written
   UNION ALL SELECT day, <unknown_source>, node, role, false FROM graph_jobs WHERE reads_unknown
   UNION ALL SELECT day, <copy_source>, node, role, false FROM graph_jobs WHERE copies AND succeeded
-  UNION ALL SELECT day, node, <unknown_target>, 'write', false FROM blind_writers
-  UNION ALL SELECT day, node, <results>, 'read', false FROM graph_jobs WHERE delivers AND role = 'read'
-  UNION ALL SELECT day, node, <results>, 'read', false FROM inputs WHERE only_answers AND role = 'read'
+  UNION ALL SELECT day, node, <unknown_target>, <write>, false FROM blind_writers
+  UNION ALL SELECT day, node, <results>, <read>, false FROM graph_jobs WHERE delivers AND role = <read>
+  UNION ALL SELECT day, node, <results>, <read>, false FROM inputs WHERE only_answers AND role = <read>
 )
 SELECT <block> AS block, bit_or(CAST(1 AS BIGINT) << day) AS days, tail, head, role, wildcard FROM arcs GROUP BY ALL;
 

@@ -1,10 +1,16 @@
 package dev.querytab.analysis.usage;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import com.google.common.primitives.Longs;
 import dev.querytab.model.time.Period;
 import dev.querytab.model.workloads.WorkloadKey;
+import dev.querytab.store.DuckDb;
 import dev.querytab.store.Sql;
 import dev.querytab.store.jobs.JobContext;
 import java.time.Instant;
@@ -12,7 +18,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,35 +34,43 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableGraph {
   /** The nodes that stand for what is neither a workload nor a known table. */
-  public enum Outside {
+  private enum Outside {
     /** Read by a query that came without its tables. */
-    UNKNOWN_SOURCE(1),
+    UNKNOWN_SOURCE,
     /** Read by a copy or extract job. */
-    COPY_SOURCE(2),
+    COPY_SOURCE,
     /** Written by a statement that came without its destination. */
-    UNKNOWN_TARGET(3),
-    /** Whoever looks at a dashboard, an export or a query's answer. */
-    RESULTS(4);
+    UNKNOWN_TARGET,
+    /** Whoever looks at a dashboard, an export or a query's answer. It has the highest number. */
+    RESULTS
+  }
 
-    private final int id;
-
-    Outside(int id) {
-      this.id = id;
-    }
-
-    /** Fills placeholders such as {@code <results>}. */
-    public static Map<String, String> filling() {
-      Map<String, String> ids = new HashMap<>();
-      for (Outside node : values()) {
-        ids.put("<" + Ascii.toLowerCase(node.name()) + ">", String.valueOf(node.id));
-      }
-      return ids;
-    }
+  /** What an arc stands for. All but the first are reads. */
+  private enum Role {
+    WRITE,
+    READ,
+    VIEW,
+    TEST,
+    DEVELOPMENT
   }
 
   private static final int BLOCK_DAYS = 60;
 
+  /** Of DuckDB's memory, for each job whose arcs are being made. */
+  private static final long BYTES_PER_JOB = 2048;
+
   private TableGraph() {}
+
+  /** The numbers for placeholders such as {@code <results>} and {@code <read>}. */
+  public static Map<String, String> numbers() {
+    Map<String, String> numbers = new TreeMap<>();
+    for (Enum<?> constant :
+        Iterables.<Enum<?>>concat(List.of(Outside.values()), List.of(Role.values()))) {
+      numbers.put(
+          "<" + Ascii.toLowerCase(constant.name()) + ">", String.valueOf(numbers.size() + 1));
+    }
+    return numbers;
+  }
 
   /** A relation with a row for each job since a time; see graph-jobs.sql. */
   public static String jobsSince(Instant start) {
@@ -92,14 +105,29 @@ public final class TableGraph {
   /** Makes the arcs again for each day whose usage has changed. */
   static void refresh(Handle transaction, ZoneId zone) {
     Set<LocalDate> stale = new TreeSet<>();
+    Multiset<LocalDate> rows = HashMultiset.create();
     Sql.forEachRow(
         transaction,
-        "SELECT DISTINCT CAST(quarter AS BIGINT) FROM derived.graph_stale",
-        row -> stale.add(LocalDate.ofInstant(Quarters.start(row.number(0)), zone)));
-    if (!stale.isEmpty()) {
-      byBlock(stale).forEach((block, days) -> makeArcs(transaction, block, days, zone));
-      Sql.runScript(transaction, "analysis/usage/build/graph-tidy");
-    }
+        Sql.file("analysis/usage/graph-stale"),
+        row -> {
+          LocalDate day = LocalDate.ofInstant(Quarters.start(row.number(0)), zone);
+          rows.add(day, (int) row.number(1));
+          if (row.flag(2)) {
+            stale.add(day);
+          }
+        });
+    long room = DuckDb.memoryLimit(transaction) / BYTES_PER_JOB;
+    byBlock(stale)
+        .forEach(
+            (block, days) -> {
+              long busiest = days.stream().mapToLong(rows::count).reduce(1, Math::max);
+              for (List<LocalDate> some :
+                  Lists.partition(
+                      days, (int) Longs.constrainToRange(room / busiest, 1, BLOCK_DAYS))) {
+                makeArcs(transaction, block, some, zone);
+              }
+            });
+    Sql.runScript(transaction, "analysis/usage/build/graph-tidy");
   }
 
   private static void makeArcs(Handle handle, long block, List<LocalDate> days, ZoneId zone) {
@@ -112,7 +140,7 @@ public final class TableGraph {
           "(%s, %s, %s)".formatted(bit(day), Quarters.of(time.start()), Quarters.of(time.end())));
     }
     String quarters = Quarters.within(times);
-    Map<String, String> filling = Outside.filling();
+    Map<String, String> filling = numbers();
     filling.put("<block>", String.valueOf(block));
     filling.put("<mask>", mask(days));
     filling.put("<days>", String.join(", ", rows));

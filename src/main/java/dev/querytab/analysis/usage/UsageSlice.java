@@ -71,6 +71,7 @@ final class UsageSlice {
             .collect(Collectors.joining())
         + Sql.file("jobs/workload-context")
         + Sql.file("jobs/table-family")
+        + TableGraph.numbers()
         + JobKind.Gap.bitsSql()
         + toolFilling(settings)
         + dimensions(kind -> kind.sql() + UsageLayout.column(kind));

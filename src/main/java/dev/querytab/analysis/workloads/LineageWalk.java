@@ -46,7 +46,7 @@ final class LineageWalk {
   private final @Nullable String workload;
   private final Period seen;
   private final Spend spend;
-  private final Map<String, String> filling = TableGraph.Outside.filling();
+  private final Map<String, String> filling = TableGraph.numbers();
 
   /** Either the workload or the table is null. */
   LineageWalk(
