@@ -3,7 +3,10 @@ CREATE OR REPLACE TEMP TABLE member_costs AS
 WITH workloads AS MATERIALIZED (FROM members WHERE workload IS NOT NULL),
 -- Of the one-off queries that build nothing, only those that read these tables are downstream.
 reading AS (
-  WITH tables AS (SELECT id FROM members WHERE side = 'DOWNSTREAM' UNION ALL SELECT id FROM subject)
+  WITH tables AS (
+    FROM (SELECT id FROM members WHERE side = 'DOWNSTREAM' UNION ALL SELECT id FROM subject)
+    WHERE EXISTS (FROM workloads WHERE starts_with(workload, 'one-off: ') AND table_name IS NULL)
+  )
   SELECT entry FROM derived.table_usage
   WHERE <quarters> AND table_id IN (
     SELECT id FROM derived.read_tables WHERE family IN (FROM tables UNION SELECT pattern FROM wildcard_arcs WHERE tail IN (FROM tables))

@@ -16,12 +16,12 @@ SELECT entry, day, workload, environment, if(starts_with(workload, 'one-off: '),
     WHEN statement = 'CREATE_VIEW' THEN <view>
     ELSE <read>
   END AS role,
-  lower(split_part(workload, ': ', 1)) AS tool,
+  lower(split_part(workload, ': ', 1)) AS prefix,
   (statement = 'SELECT' AND target IS NULL) IS TRUE AS selects,
   -- Tools that build tables look at them first, and nobody sees the answer.
-  selects AND tool NOT IN ('dbt', 'dataform') AND tool NOT IN <sync_tools> AS answers,
+  selects AND prefix NOT IN ('dbt', 'dataform') AND prefix NOT IN <sync_tools> AS answers,
   (statement IN ('CREATE_TABLE_AS_SELECT', 'INSERT', 'MERGE', 'UPDATE', 'DELETE', 'LOAD', 'COPY')) IS TRUE AS must_write,
-  (tool IN <bi_tools> OR statement IN ('EXTRACT', 'EXPORT_DATA')) IS TRUE AS delivers
+  (prefix IN <bi_tools> OR statement IN ('EXTRACT', 'EXPORT_DATA')) IS TRUE AS delivers
 FROM <jobs>
 JOIN (SELECT day, unnest(range(first, until)) AS quarter FROM (VALUES <days>) AS days (day, first, until)) USING (quarter)
 LEFT JOIN written_families USING (destination)

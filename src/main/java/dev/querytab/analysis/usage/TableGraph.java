@@ -72,14 +72,14 @@ public final class TableGraph {
     return numbers;
   }
 
-  /** A relation with a row for each job since a time; see graph-jobs.sql. */
-  public static String jobsSince(Instant start) {
-    return "(FROM %s WHERE billed_at >= %s)".formatted(jobs(since(start)), Sql.literal(start));
-  }
-
-  /** Likewise for each table that each job read, with the column table_name. */
-  public static String readsSince(Instant start) {
-    return reads(jobsSince(start), since(start));
+  /**
+   * Fills the placeholders {@code <jobs>} and {@code <reads>} with the jobs since a time, and each
+   * table that they read; see graph-jobs.sql and graph-reads.sql.
+   */
+  public static Map<String, String> since(Instant start) {
+    String quarters = "quarter >= " + Quarters.of(start);
+    String jobs = "(FROM %s WHERE billed_at >= %s)".formatted(jobs(quarters), Sql.literal(start));
+    return Map.of("<jobs>", jobs, "<reads>", reads(jobs, quarters));
   }
 
   /**
@@ -164,10 +164,6 @@ public final class TableGraph {
         + Sql.filled(
             "analysis/usage/build/graph-reads", Map.of("<quarters>", quarters, "<jobs>", jobs))
         + ")";
-  }
-
-  private static String since(Instant start) {
-    return "quarter >= " + Quarters.of(start);
   }
 
   /** The bits of a period's days, as an expression over the column block. */

@@ -12,11 +12,14 @@ import org.jspecify.annotations.Nullable;
  * filter apply, since hiding a reader would make shared cost look exclusive.
  *
  * @param own the workload's cost; null for a table
+ * @param family the table's name in the graph, which its shards and copies share; null for a
+ *     workload
  * @param sources a few of the tables upstream that no stored job wrote
  * @param seen the days whose reads count
  */
 public record Lineage(
     @Nullable Totals own,
+    @Nullable String family,
     UpstreamCost upstream,
     Workloads feeders,
     Workloads readers,

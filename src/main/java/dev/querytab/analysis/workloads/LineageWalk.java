@@ -40,7 +40,8 @@ final class LineageWalk {
   private static final int NAMED_SOURCES = 10;
   private static final String NONE = "CAST(NULL AS VARCHAR)";
 
-  private record Counts(long feeders, long readers, long workloads, long tables) {}
+  private record Counts(
+      long feeders, long readers, long workloads, long tables, @Nullable String family) {}
 
   private final ReadSession session;
   private final @Nullable String workload;
@@ -101,6 +102,7 @@ final class LineageWalk {
     LineageGaps gaps = gaps();
     return new Lineage(
         workload == null ? null : own(workload),
+        counts.family(),
         upstreamCost(gaps),
         side(Side.UPSTREAM, priced, counts.feeders(), others),
         side(Side.DOWNSTREAM, priced, counts.readers(), others),
@@ -145,7 +147,9 @@ final class LineageWalk {
     if (!seesOrganization()) {
       readers.add("reads from projects that are not collected leave no trace");
     }
-    if (lacksJobs(seen)) {
+    if (lacksJobs(seen)
+        || spend.coverage().extent(seen.day(seen.from()).range(), true)
+            == Coverage.Extent.MISSING) {
       readers.add("some jobs of " + Formats.period(seen) + " are not collected");
     }
     if (spend.total().cost() == null && spend.total().jobs() == 0) {

@@ -8,6 +8,7 @@ import dev.querytab.analysis.usage.ValueNames;
 import dev.querytab.analysis.workloads.Lineage;
 import dev.querytab.analysis.workloads.Lineage.Member;
 import dev.querytab.analysis.workloads.Lineage.Priced;
+import dev.querytab.model.facts.Datasets;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
@@ -48,7 +49,11 @@ public record LineagePanel(
     }
   }
 
-  static LineagePanel ofWorkload(PageRequest asked, String key) {
+  /** Null for unused slots. */
+  static @Nullable LineagePanel ofWorkload(PageRequest asked, String key) {
+    if (key.equals(Condition.IDLE)) {
+      return null;
+    }
     PageRequest request = unfiltered(asked);
     Lineage lineage = Lineage.ofWorkload(request.session(), request.filter(), key, rows(request));
     Totals own = requireNonNull(lineage.own());
@@ -59,12 +64,19 @@ public record LineagePanel(
     return of(asked, lineage, summary, new LineageBoxes(request).workload("subject", key, own));
   }
 
-  static LineagePanel ofTable(PageRequest asked, String table) {
+  /** Null for the name that stands for all temporary tables. */
+  static @Nullable LineagePanel ofTable(PageRequest asked, String table) {
+    if (table.endsWith(Datasets.TEMPORARY_TABLES)) {
+      return null;
+    }
     PageRequest request = unfiltered(asked);
     Lineage lineage = Lineage.ofTable(request.session(), request.filter(), table, rows(request));
+    String family = requireNonNull(lineage.family());
     String summary =
-        "The jobs that feed it cost " + lineage.upstream().describe(request.formats(), "") + ".";
-    return of(asked, lineage, summary, new LineageBoxes(request).table("subject", table, null));
+        "The jobs that feed it cost %s."
+                .formatted(lineage.upstream().describe(request.formats(), ""))
+            + (family.equals(table) ? "" : " Here it stands for all of " + family + ".");
+    return of(asked, lineage, summary, new LineageBoxes(request).table("subject", family, null));
   }
 
   /** So that a link leads to the same figures. */

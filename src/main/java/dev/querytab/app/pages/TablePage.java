@@ -28,7 +28,7 @@ public final class TablePage {
   public record TableView(
       Header header,
       @Nullable FindingList findings,
-      LineagePanel lineage,
+      @Nullable LineagePanel lineage,
       Ranking readers,
       Ranking reading,
       Ranking writers,

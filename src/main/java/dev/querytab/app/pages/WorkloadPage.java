@@ -66,7 +66,7 @@ public final class WorkloadPage {
       Grid fixes,
       @Nullable Grid environments,
       @Nullable Tests tests,
-      LineagePanel lineage,
+      @Nullable LineagePanel lineage,
       Ranking who,
       Ranking queries,
       @Nullable Grid people,

@@ -214,7 +214,7 @@ public final class JobRows {
       names.add(
           isTemporary(name)
               ? name.substring(0, name.lastIndexOf('.', name.lastIndexOf('.') - 1))
-                  + ".(temporary).(tables)"
+                  + Datasets.TEMPORARY_TABLES
               : name);
     }
     return List.copyOf(names);

@@ -8,6 +8,9 @@ public final class Datasets {
   private static final Pattern TEMPORARY =
       Pattern.compile("_script[0-9a-f]+|_(?=.*\\d)[0-9a-f]{4,}|_SESSION");
 
+  /** After a project, the one name under which reads of its temporary tables are stored. */
+  public static final String TEMPORARY_TABLES = ".(temporary).(tables)";
+
   private Datasets() {}
 
   /** Whether it is BigQuery's own, for query results or for the tables of a script or session. */

@@ -19,7 +19,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -61,9 +60,7 @@ public final class ReadVisibility {
   private static BlindSpots blindSpots(ReadSession session, Instant since) {
     return session
         .handle()
-        .createQuery(
-            Sql.filled(
-                "savings/evidence/blind-spots", Map.of("<jobs>", TableGraph.jobsSince(since))))
+        .createQuery(Sql.filled("savings/evidence/blind-spots", TableGraph.since(since)))
         .mapTo(BlindSpots.class)
         .one();
   }

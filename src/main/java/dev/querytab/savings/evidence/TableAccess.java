@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -64,12 +65,8 @@ public final class TableAccess {
 
   TableAccess(ReadSession session, Instant end) {
     this.session = session;
-    Instant start = end.minus(Duration.ofDays(DAYS));
-    Map<String, String> graph =
-        Map.of(
-            "<reads>", TableGraph.readsSince(start),
-            "<jobs>", TableGraph.jobsSince(start),
-            "<month_start>", Sql.literal(end.minus(Duration.ofDays(RunRate.MONTH))));
+    Map<String, String> graph = new HashMap<>(TableGraph.since(end.minus(Duration.ofDays(DAYS))));
+    graph.put("<month_start>", Sql.literal(end.minus(Duration.ofDays(RunRate.MONTH))));
     Sql.run(session.handle(), "savings/evidence/reads", graph);
     Sql.run(session.handle(), "savings/evidence/writes", graph);
     Sql.runScript(session.handle(), "savings/evidence/last-reads");

@@ -6,10 +6,12 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.TreeMultimap;
 import dev.querytab.analysis.usage.JobGroup;
 import dev.querytab.analysis.usage.ReadSession;
+import dev.querytab.analysis.usage.TableGraph;
 import dev.querytab.savings.evidence.ReadVisibility;
 import dev.querytab.savings.evidence.TableUse;
 import dev.querytab.savings.rules.Finding;
 import dev.querytab.savings.rules.Premise;
+import dev.querytab.store.Sql;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -48,8 +50,8 @@ final class DisprovedFindings {
       disproved.addAll(Maps.filterValues(premises, Premise::needsEveryRead).keySet());
     }
     session
-        .query("savings/tracking/recent-uses")
-        .bind("start", since)
+        .handle()
+        .createQuery(Sql.filled("savings/tracking/recent-uses", TableGraph.since(since)))
         .bind("reviewed", reviewed)
         .bind("viewRefresh", JobGroup.VIEW_REFRESH)
         .bindArray("names", String.class, byTable.keySet())

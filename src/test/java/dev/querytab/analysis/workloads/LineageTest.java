@@ -5,6 +5,7 @@ import static dev.querytab.Fixtures.job;
 import static dev.querytab.Fixtures.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Range;
 import dev.querytab.Fixtures.Export;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.Totals;
@@ -17,11 +18,14 @@ import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
 import dev.querytab.store.Store;
+import dev.querytab.store.coverage.CollectedRange;
+import dev.querytab.store.coverage.CollectedRange.Scope;
 import dev.querytab.store.jobs.BatchContext;
 import dev.querytab.store.jobs.JobBatch;
 import dev.querytab.store.jobs.JobEnricher;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -65,9 +69,18 @@ class LineageTest {
   }
 
   private void write(Export... jobs) {
+    collect(Scope.PROJECT, "2026-06-01", jobs);
+  }
+
+  /** All the jobs from a day until 1 August. */
+  private void collect(Scope scope, String firstDay, Export... jobs) {
+    Range<Instant> time =
+        new Period(LocalDate.parse(firstDay), LocalDate.of(2026, 7, 31), settings.zone()).range();
     try (JobBatch batch = new JobBatch(store, new JobEnricher(settings))) {
       batch.add(() -> Stream.of(jobs).map(job -> JobRows.read(ExportRow.of(job.node()))).toList());
-      batch.commitPart(BatchContext.complete("us"));
+      batch.commit(
+          BatchContext.complete("us"),
+          CollectedRange.of(scope, scope == Scope.PROJECT ? "shop" : null, "us", time));
     }
   }
 
@@ -194,7 +207,8 @@ class LineageTest {
     assertCosts(key("a"), 600, 0);
     // Without c, nothing reads b or a.
     assertCosts(key("c"), 300, 300);
-    assertThat(ofWorkload(key("a"), 10).drawing().members()).hasSize(6);
+    // The other two models and the three tables, though each lies on both sides.
+    assertThat(ofWorkload(key("a"), 10).drawing().members()).hasSize(5);
   }
 
   @Test
@@ -504,8 +518,21 @@ class LineageTest {
             "The upstream cost may be higher: it draws on tables of lake, whose jobs are not collected.",
             "The part for it alone may be lower: reads from projects that are not collected leave no trace.");
 
-    filter = days(20, 31);
+    filter =
+        filter.during(
+            new Period(LocalDate.of(2026, 8, 3), LocalDate.of(2026, 8, 9), settings.zone()));
     assertCosts(DASHBOARD, "unknown", "unknown");
+  }
+
+  @Test
+  void onlyFiveWeeksOfTheWholeOrganizationMakeTheExclusivePartCertain() {
+    collect(Scope.ORGANIZATION, "2026-07-01", model("orders", 1), dashboard("orders"));
+    assertThat(upstream(DASHBOARD).exclusiveAtMost()).isTrue();
+
+    collect(Scope.ORGANIZATION, "2026-06-01");
+    assertThat(upstream(DASHBOARD).describe(settings.formats(), " upstream"))
+        .isEqualTo("$100.00 upstream, $100.00 of that for it alone");
+    assertThat(upstream(DASHBOARD).notes()).isEmpty();
   }
 
   @Test
