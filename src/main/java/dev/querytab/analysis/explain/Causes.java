@@ -145,8 +145,7 @@ public final class Causes {
             .filter(Story::isOfWorkload)
             .toList();
     facts.lookUpRuns(told.stream().map(Story::key).toList());
-    facts.narrowEdits(
-        told.stream().filter(story -> story.kind() == Cause.Kind.EDITED).map(Story::key).toList());
+
     session
         .names()
         .lookUp(

@@ -83,30 +83,18 @@ final class WorkloadFacts {
     return requireNonNull(runs.get(key));
   }
 
+  /** The costs of a run are those on the workload's page. */
   void lookUpEdits(Collection<String> keys) {
+    Versions history = new Versions(session, keys);
     Instant start = comparison.bothPeriods().start();
-    Versions.of(comparison.usageOfBoth(), keys)
+    history
+        .withEarlier(history.in(comparison.now().usage()), comparison.before().usage())
         .forEach(
             (key, versions) ->
                 changes(versions)
                     .filter(change -> !change.after.firstSeen().isBefore(start))
                     .max(Comparator.comparingDouble(change -> Math.abs(change.amount(1))))
                     .ifPresent(change -> edits.put(key, change)));
-  }
-
-  /** Where both versions of an edit ran in the later period, takes the figures of its page. */
-  void narrowEdits(Collection<String> keys) {
-    Versions.of(comparison.now().usage(), keys)
-        .forEach(
-            (key, versions) ->
-                changes(versions)
-                    .filter(
-                        change ->
-                            change
-                                .after
-                                .firstSeen()
-                                .equals(requireNonNull(edits.get(key)).after.firstSeen()))
-                    .forEach(change -> edits.put(key, change)));
   }
 
   private static Stream<Change> changes(List<Version> versions) {
