@@ -48,7 +48,6 @@ public record StoredJob(
     @Nullable String fingerprint,
     @Nullable Long textId,
     @Nullable String tool,
-    @Nullable String origin,
     @Nullable String scheduler,
     @Nullable Long summedJobs) {
 
@@ -56,7 +55,7 @@ public record StoredJob(
   static final String COLUMNS =
       """
       jobs.project, job_id, parent_job_id, done, has_children, user_email, billing_class, destination, fingerprint,
-      bytes_billed, bytes_processed, slot_ms, error_message, text_id, tool, origin, scheduler, summed_by, job_count,
+      bytes_billed, bytes_processed, slot_ms, error_message, text_id, tool, scheduler, summed_by, job_count,
       epoch_us(created_at) AS created_us, epoch_us(started_at) AS started_us, epoch_us(jobs.billed_at) AS billed_us
       """;
 
@@ -89,7 +88,6 @@ public record StoredJob(
         fingerprint == null ? null : new Fingerprint(fingerprint).toString(),
         Sql.number(row, "text_id"),
         row.getString("tool"),
-        row.getString("origin"),
         row.getString("scheduler"),
         row.getString("summed_by") == null ? null : Sql.number(row, "job_count"));
   }

@@ -9,23 +9,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ObjectArrays;
 import com.google.common.collect.Streams;
-import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures.Export;
 import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.app.cli.Cli;
 import dev.querytab.app.pages.WorkloadPage.WorkloadView;
 import dev.querytab.model.format.Json;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The list, the page and the commands, for 6 to 10 July against the five days before. */
-class WorkloadPagesTest extends CliTestBase {
+class WorkloadPagesTest {
   private static final String MODEL = "dbt: model.shop.orders";
   private static final String PERIOD = "from=2026-07-06&to=2026-07-10";
+
+  private static Cli cli;
 
   private static Export on(int day, String time, String id) {
     return job(id + day).at("2026-07-%02dT%s:00Z".formatted(day, time));
@@ -38,8 +41,9 @@ class WorkloadPagesTest extends CliTestBase {
   }
 
   /** A TiB costs $6.25. */
-  @BeforeEach
-  void load() {
+  @BeforeAll
+  static void load(@TempDir Path home) {
+    cli = new Cli(home);
     List<Export> jobs = new ArrayList<>();
     for (int day = 1; day <= 10; day++) {
       // 1 TiB a day, and 3 from the edit on the 8th.
@@ -100,7 +104,9 @@ class WorkloadPagesTest extends CliTestBase {
     assertThat(rows(list.get("rows"), "like_for_like_delta")).containsExactly("50", "0", "-50");
     assertThat(list.at("/rows/2/cost_per_run").isNull()).isTrue();
     JsonNode explain = command("explain");
-    assertThat(cost(list)).isEqualTo("96.875").isEqualTo(cost(explain));
+    assertThat(list.get("cost").asText())
+        .isEqualTo("96.875")
+        .isEqualTo(explain.get("cost").asText());
     assertThat(list.get("previous_cost")).isEqualTo(explain.get("previous_cost"));
     assertThat(explain.get("like_for_like_delta").asText()).isEqualTo("0");
   }
