@@ -5,6 +5,14 @@ CREATE OR REPLACE TEMP TABLE rolled AS
 SELECT rowid AS job_row, * FROM jobs
 WHERE billed_at >= getvariable('roll').first AND billed_at < getvariable('roll').last AND done AND summed_by IS DISTINCT FROM 'DAY';
 
+-- The jobs that stay, of runs that go on after these days. A script's statements keep what they took from its others.
+CREATE OR REPLACE TEMP TABLE unfinished AS
+SELECT job_context.*, coalesce(origin, subject_table) AS subject, parent_job_id FROM job_context JOIN jobs ON jobs.rowid = job_row
+WHERE billed_at >= getvariable('roll').last AND run IN (SELECT run FROM job_context SEMI JOIN rolled USING (job_row));
+
+UPDATE jobs SET kept_table = subject_table, kept_fingerprint = subject_fingerprint, kept_environment = environment
+FROM unfinished WHERE jobs.rowid = job_row AND unfinished.parent_job_id IS NOT NULL;
+
 INSERT INTO jobs BY NAME
 WITH timed AS (
   SELECT *, date_trunc('hour', billed_at) + to_minutes(minute(billed_at) // 15 * 15) AS quarter_at,
@@ -14,6 +22,7 @@ WITH timed AS (
 -- A run counts in the total of its last job, so that the totals' runs add up.
 counted AS (
   SELECT *, CASE
+    WHEN run IS NOT NULL AND (run, coalesce(origin, subject_table)) IN (SELECT (run, subject) FROM unfinished) THEN 0
     WHEN run IS NOT NULL THEN CAST(row_number() OVER (PARTITION BY run, coalesce(origin, subject_table) ORDER BY billed_at DESC, job_id) = 1 AS BIGINT)
     WHEN task IS NOT NULL THEN CAST(task = mode(task) OVER (PARTITION BY origin) AS BIGINT)
     ELSE runs

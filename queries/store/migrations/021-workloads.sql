@@ -1,7 +1,7 @@
 -- The target that dbt's comment names, such as prod or ci.
 ALTER TABLE jobs ADD COLUMN dbt_target VARCHAR;
 
--- Only in daily totals, which have lost the scripts and labels that these came from. See jobs/workload-context.sql.
+-- Only where retention has removed the scripts and labels that these came from. See jobs/workload-context.sql.
 ALTER TABLE jobs ADD COLUMN kept_dashboard VARCHAR;
 ALTER TABLE jobs ADD COLUMN kept_table VARCHAR;
 ALTER TABLE jobs ADD COLUMN kept_fingerprint BIGINT;

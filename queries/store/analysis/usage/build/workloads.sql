@@ -2,7 +2,7 @@
 
 CREATE OR REPLACE TEMP TABLE identified AS
 WITH tooled AS MATERIALIZED (
-  SELECT entry, billed_at, first_hour, summed, jobs, run, fingerprint, origin, dashboard, subject_table, subject_fingerprint,
+  SELECT entry, billed_at, first_hour, summed, jobs, run, runs, fingerprint, origin, dashboard, subject_table, subject_fingerprint,
     <tool> AS named_tool, lower(named_tool) IN <bi_tools> AS is_bi,
     CASE WHEN is_bi THEN list_min(tables_read) END AS first_table
   FROM entries WHERE idle_location IS NULL
@@ -13,7 +13,7 @@ main_tables AS (
   FROM query_shapes
   WHERE rowid IN (SELECT rowid FROM query_shapes WHERE fingerprint IN (SELECT fingerprint FROM tooled WHERE is_bi))
 )
-SELECT entry, billed_at, if(summed, first_hour, NULL) AS summed_since, jobs, run,
+SELECT entry, billed_at, if(summed, first_hour, NULL) AS summed_since, jobs, run, if(summed, coalesce(runs, jobs), jobs) AS own_runs,
   CASE
     WHEN coalesce(origin, dashboard) IS NOT NULL THEN coalesce(origin, dashboard)
     WHEN is_bi THEN named_tool || ': queries on '
@@ -27,10 +27,10 @@ FROM tooled LEFT JOIN main_tables USING (fingerprint);
 
 -- A table and a fingerprint recur by the same rule, so both go by one number.
 CREATE OR REPLACE TEMP VIEW stored_candidates AS
-SELECT quarter, candidate_table, candidate_query, billed_at, if(summed, first_hour, NULL) AS summed_since, jobs, run FROM derived.usage WHERE jobs > 0;
+SELECT quarter, candidate_table, candidate_query, billed_at, if(summed, first_hour, NULL) AS summed_since, jobs, run, if(summed, coalesce(runs, jobs), jobs) AS own_runs FROM derived.usage WHERE jobs > 0;
 
 CREATE OR REPLACE TEMP TABLE arriving AS
-SELECT unnest([table_number(candidate_table), candidate_query]) AS candidate, billed_at, summed_since, jobs, run
+SELECT unnest([table_number(candidate_table), candidate_query]) AS candidate, billed_at, summed_since, jobs, run, own_runs
 FROM identified WHERE named IS NULL AND jobs > 0;
 
 -- Only what did not recur yet, or has lost a run, can change.
@@ -39,7 +39,7 @@ SELECT candidate FROM arriving ANTI JOIN derived.recurring USING (candidate) WHE
 UNION
 SELECT candidate
 FROM (
-  SELECT unnest([table_number(candidate_table), candidate_query]) AS candidate, billed_at, summed_since, jobs, run
+  SELECT unnest([table_number(candidate_table), candidate_query]) AS candidate, billed_at, summed_since, jobs, run, own_runs
   FROM stored_candidates WHERE <quarters> AND (candidate_table IS NOT NULL OR candidate_query IS NOT NULL)
   EXCEPT ALL FROM arriving
 )
@@ -49,16 +49,16 @@ CREATE OR REPLACE TEMP TABLE flipped AS
 WITH runs AS (
   FROM arriving SEMI JOIN in_doubt USING (candidate)
   UNION ALL
-  SELECT candidate_query, billed_at, summed_since, jobs, run FROM stored_candidates
+  SELECT candidate_query, billed_at, summed_since, jobs, run, own_runs FROM stored_candidates
   WHERE NOT (<quarters>) AND candidate_query IN (FROM in_doubt)
   UNION ALL
-  SELECT table_number(candidate_table), billed_at, summed_since, jobs, run FROM stored_candidates
+  SELECT table_number(candidate_table), billed_at, summed_since, jobs, run, own_runs FROM stored_candidates
   WHERE NOT (<quarters>) AND candidate_table IS NOT NULL AND table_number(candidate_table) IN (FROM in_doubt)
 ),
 recurring AS (
   SELECT candidate FROM runs GROUP BY candidate
   HAVING sum(jobs) > 1 AND (
-    count(DISTINCT run) + coalesce(sum(jobs) FILTER (run IS NULL), 0) >= 10
+    count(DISTINCT run) + coalesce(sum(own_runs) FILTER (run IS NULL), 0) >= 10
     OR max(billed_at) - min(if(jobs > 1, make_timestamp(summed_since * 3600000000), billed_at)) >= INTERVAL 12 HOUR
   )
 )

@@ -47,6 +47,15 @@ public record Cause(
     /** No claim is made. */
     OTHER;
 
+    /** The kind of a part of such a change, which makes no claim if it went the other way. */
+    Kind ofPart(BigDecimal amount) {
+      return switch (this) {
+        case NEW, MORE_RUNS, HEAVIER -> amount.signum() > 0 ? this : OTHER;
+        case STOPPED, FEWER_RUNS, LIGHTER -> amount.signum() < 0 ? this : OTHER;
+        default -> this;
+      };
+    }
+
     public String key() {
       return name().toLowerCase(Locale.ROOT);
     }

@@ -189,7 +189,14 @@ public final class Causes {
                       .filter(cell -> !taken.contains(cell) && !JobGroup.IDLE.equals(cell.workload))
                       .toList()));
     }
-    return stories.stream()
+    Map<List<Object>, Story> merged = new LinkedHashMap<>();
+    stories.forEach(
+        story ->
+            merged.merge(
+                List.of(story.dimension(), story.key(), story.delta().signum(), story.parts()),
+                story,
+                Story::with));
+    return merged.values().stream()
         .filter(story -> story.size() >= least)
         .sorted(Comparator.comparingDouble(story -> -story.size()))
         .limit(MAX_STORIES)
@@ -214,7 +221,9 @@ public final class Causes {
         told.kind(),
         story.delta(),
         story.day() < 0 ? null : days.date(story.day()),
-        story.table(),
+        told.kind() == Cause.Kind.HEAVIER || told.kind() == Cause.Kind.LIGHTER
+            ? story.table()
+            : null,
         told.detail(),
         children);
   }
@@ -245,7 +254,7 @@ public final class Causes {
         WORKLOAD,
         key,
         session.names().of(WORKLOAD, key),
-        kind,
+        kind.ofPart(amount),
         amount,
         null,
         null,

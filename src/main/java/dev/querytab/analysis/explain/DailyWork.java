@@ -97,18 +97,23 @@ final class DailyWork {
    * What a run costs since a step, as a multiple of what it did; without one, in the two periods.
    */
   double weightRatio(int step) {
-    return step < days.firstLater()
+    int from = step < days.firstLater() ? 0 : days.firstEarlier();
+    return step < 0
         ? ratio(days::isEarlier, days::isLater)
-        : ratio(day -> day >= days.firstEarlier() && day < step, day -> day >= step);
+        : ratio(day -> day >= from && day < step, day -> day >= step);
   }
 
   /** Knowing the day leaves out what chance did to the days before it. */
   double weightSince(int step) {
-    return weightOn(day -> day >= Math.max(step, days.firstLater()), weightRatio(step));
+    return step < days.firstLater()
+        ? weightOn(days::isLater, weightRatio(-1))
+        : weightOn(day -> day >= step, weightRatio(step));
   }
 
   private double ratio(IntPredicate before, IntPredicate after) {
-    double was = days.sum(get(Figure.MATCHED), before) / days.sum(get(Figure.EXPECTED), before);
+    double expected = days.sum(get(Figure.EXPECTED), before);
+    // Its queries' earlier runs may have read other tables, and so be in other cells.
+    double was = expected == 0 ? 1 : days.sum(get(Figure.MATCHED), before) / expected;
     double is = days.sum(get(Figure.MATCHED), after) / days.sum(get(Figure.EXPECTED), after);
     return Double.isFinite(is / was) && is > 0 ? is / was : 1;
   }
@@ -210,7 +215,8 @@ final class DailyWork {
   boolean hasStopped() {
     int first = firstDay();
     int last = lastDay();
-    return last >= 0
+    boolean mostDays = 2 * daysRun() > last - first + 1;
+    return last > first
         && IntStream.range(last + 1, days.size())
             .filter(days::isWhole)
             .anyMatch(
@@ -220,10 +226,15 @@ final class DailyWork {
                           .filter(day -> day % 7 == missed % 7 && days.isWhole(day))
                           .toArray();
                   // With under a week of runs, it must have been silent for longer than it ran.
-                  return before.length == 0
-                      ? last > first && missed - last > last - first
-                      : Arrays.stream(before).allMatch(this::ran);
+                  return (mostDays || before.length > 1)
+                      && (before.length == 0
+                          ? missed - last > last - first
+                          : Arrays.stream(before).allMatch(this::ran));
                 });
+  }
+
+  long daysRun() {
+    return IntStream.range(0, days.size()).filter(this::ran).count();
   }
 
   private boolean ran(int day) {

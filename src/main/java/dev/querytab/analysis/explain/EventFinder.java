@@ -49,14 +49,21 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
         Maps.toMap(
             workloads.keySet(), key -> WorkCell.daily(requireNonNull(workloads.get(key)), days));
     facts.lookUpLives(
-        Maps.filterValues(daily, work -> mayBeNew(work) || work.hasStopped()).keySet());
+        Maps.filterEntries(
+                daily,
+                work ->
+                    mayBeNew(requireNonNull(workloads.get(work.getKey())), work.getValue())
+                        || work.getValue().hasStopped())
+            .keySet());
     facts.lookUpEdits(
         workloads.keySet().stream()
             .filter(Versions::canBeEdited)
             .filter(key -> mayBeEdited(requireNonNull(daily.get(key))))
             .sorted(Comparator.comparingDouble(key -> -size(requireNonNull(workloads.get(key)))))
             .limit(MAX_EDITED)
-            .toList());
+            .collect(
+                Collectors.toMap(
+                    key -> key, key -> change(requireNonNull(workloads.get(key))) > 0 ? 1 : -1)));
     List<Story> stories = new ArrayList<>();
     workloads.forEach(
         (key, own) ->
@@ -65,8 +72,13 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
     return bundled(stories);
   }
 
-  private boolean mayBeNew(DailyWork work) {
-    return work.firstDay() > days.firstEarlier();
+  private boolean mayBeNew(List<WorkCell> cells, DailyWork work) {
+    // A BI tool's queries on a table that is seldom read come and go.
+    boolean established =
+        cells.get(0).isOneJob() || work.daysRun() >= 3 || work.later(Figure.JOBS) >= 10;
+    return established
+        && (work.firstDay() > days.firstEarlier()
+            || cells.stream().allMatch(cell -> cell.earlierInProduction.isEmpty()));
   }
 
   /** An edit changes which queries run, so it shows as volume. */
@@ -91,7 +103,7 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
     WorkloadFacts.Life life = facts.life(key);
     if (life != null
         && delta > 0
-        && mayBeNew(work)
+        && mayBeNew(cells, work)
         && days.indexOf(life.first()) > days.firstEarlier()
         && wasWatched(days.indexOf(life.first()))) {
       return Story.whole(WORKLOAD, key, Cause.Kind.NEW, days.indexOf(life.first()), cells);
@@ -110,11 +122,13 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
     WorkloadFacts.Change edit = facts.edit(key);
     if (edit != null
         && (work.volume().standsOut() || Math.max(edit.ratio(), 1 / edit.ratio()) >= CLEAR_EDIT)) {
-      int day = days.indexOf(edit.after().firstSeen());
-      // An edit in the earlier period makes a difference for as many runs as came before it.
-      Long runs = (days.isLater(day) ? edit.after() : edit.before()).runs();
-      if (runs != null && edit.amount(runs) / delta >= 0.5) {
-        return Story.whole(WORKLOAD, key, Cause.Kind.EDITED, day, cells);
+      // Trying the edit in CI may have cost more than running it has so far.
+      double inProduction =
+          WorkCell.sum(cells, cell -> cell.laterInProduction, JobSums::roughCost)
+              - WorkCell.sum(cells, cell -> cell.earlierInProduction, JobSums::roughCost);
+      if (edit.amount() / inProduction >= 0.5 && inProduction / delta >= 0.2) {
+        return Story.whole(
+            WORKLOAD, key, Cause.Kind.EDITED, days.indexOf(edit.after().firstSeen()), cells);
       }
     }
     return null;
@@ -150,7 +164,11 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
   }
 
   private static double size(List<WorkCell> cells) {
-    return Math.abs(cells.stream().mapToDouble(cell -> cell.delta.doubleValue()).sum());
+    return Math.abs(change(cells));
+  }
+
+  private static double change(List<WorkCell> cells) {
+    return cells.stream().mapToDouble(cell -> cell.delta.doubleValue()).sum();
   }
 
   /**

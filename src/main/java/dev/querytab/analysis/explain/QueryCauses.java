@@ -96,7 +96,7 @@ final class QueryCauses {
         QUERY,
         runs.fingerprint(),
         session.names().of(QUERY, runs.fingerprint()),
-        ofWorkload,
+        ofWorkload.ofPart(is.subtract(was)),
         is.subtract(was),
         null,
         null,

@@ -191,8 +191,7 @@ final class ShiftFinder {
     DailyWork work = WorkCell.daily(chosen.cells, days);
     int direction = (int) Math.signum(effectOf(work, chosen.cells.get(0)).amount());
     int day = measure == Measure.WEIGHT ? work.weightStep(direction) : work.volumeStep(direction);
-    String table =
-        measure == Measure.WEIGHT ? sharedTable(chosen, candidates, day, direction) : null;
+    String table = sharedTable(chosen, candidates, day, direction);
     if (group.kind == Kind.TABLE) {
       group =
           largest(chosen.cells, cell -> Stream.ofNullable(cell.tool), NEARLY_ALL)

@@ -5,6 +5,7 @@ import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.model.filter.Dimension;
 import java.math.BigDecimal;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,6 +47,13 @@ record Story(
         null,
         Maps.toMap(cells, cell -> cell.unexplained),
         List.of());
+  }
+
+  /** One subject's weight and volume, where both went the same way. This one is of weight. */
+  Story with(Story volume) {
+    Map<WorkCell, BigDecimal> both = new LinkedHashMap<>(amounts);
+    volume.amounts.forEach((cell, amount) -> both.merge(cell, amount, BigDecimal::add));
+    return new Story(dimension, key, kind, volume.effect, day, table, both, List.of());
   }
 
   Set<WorkCell> cells() {

@@ -136,7 +136,7 @@ record StoryTeller(
           delta > 0 ? Kind.MORE_RUNS : Kind.FEWER_RUNS,
           " ran %s often%s: %s.%s".formatted(delta > 0 ? "more" : "less", since, counts, rest));
     }
-    if (byRuns > 1 - MOSTLY || story.kind() == Kind.MIXED) {
+    if (byRuns > 1 - MOSTLY) {
       return new Told(
           Kind.MIXED,
           " changed in both the number and the cost of its runs: %s, costing %s."
@@ -155,14 +155,11 @@ record StoryTeller(
     }
     Kind kind = delta > 0 ? Kind.HEAVIER : Kind.LIGHTER;
     String how;
-    if (ofWeight) {
+    double heavier = work.weightRatio(story.day()) - 1;
+    if (ofWeight && heavier * delta > 0) {
       how =
           "%s %s runs%s%s"
-              .formatted(
-                  Formats.wholePercent(Math.abs(work.weightRatio(story.day()) - 1)),
-                  kind.key(),
-                  across(story),
-                  since);
+              .formatted(Formats.wholePercent(Math.abs(heavier)), kind.key(), across(story), since);
     } else if (hitsMoved(story)) {
       how =
           "%s runs hit the cache%s, %s against %s"
@@ -173,9 +170,10 @@ record StoryTeller(
                   Formats.percent(hitRate(story, cell -> cell.earlier)));
     } else {
       how =
-          "%s runs%s, at %s each against %s"
+          "%s runs%s%s, at %s each against %s"
               .formatted(
                   kind.key(),
+                  across(story),
                   since,
                   each(work.later(Figure.COST) / is),
                   each(work.earlier(Figure.COST) / was));
@@ -185,8 +183,10 @@ record StoryTeller(
     return new Told(kind, readers + how + "." + table(story) + rest);
   }
 
+  /** Whether the cache-hit rate moved in the way that would explain the change. */
   private static boolean hitsMoved(Story story) {
-    return Math.abs(hitRate(story, cell -> cell.later) - hitRate(story, cell -> cell.earlier))
+    return (hitRate(story, cell -> cell.earlier) - hitRate(story, cell -> cell.later))
+            * story.delta().signum()
         > 0.1;
   }
 

@@ -9,14 +9,15 @@ import dev.querytab.analysis.workloads.Versions;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.store.Sql;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is looked up about the few workloads that a change is told by. */
@@ -24,23 +25,30 @@ final class WorkloadFacts {
   /** A workload's runs in the two periods; null if unknown. */
   record RunCounts(@Nullable Long earlier, @Nullable Long later) {}
 
-  /** The edit that changed a workload's cost most, with the versions on either side of it. */
-  record Change(Version before, Version after) {
-    double ratio() {
-      return perRun(after) / perRun(before);
-    }
-
-    /** About what it made of the change. */
-    double amount(double runs) {
-      return (perRun(after) - perRun(before)) * runs;
-    }
-
-    private static double perRun(Version version) {
-      return requireNonNull(version.costPerRun()).doubleValue();
+  /**
+   * An edit, as the versions on either side of it.
+   *
+   * @param ratio of their costs per run
+   * @param amount about what it made of the change
+   */
+  record Change(Version before, Version after, double ratio, double amount) {
+    static Optional<Change> of(Version before, Version after, Instant laterPeriod) {
+      BigDecimal was = before.costPerRun();
+      BigDecimal is = after.costPerRun();
+      // An edit in the earlier period makes a difference for as many runs as came before it.
+      Long runs = (after.firstSeen().isBefore(laterPeriod) ? before : after).runs();
+      return was == null || is == null || runs == null
+          ? Optional.empty()
+          : Optional.of(
+              new Change(
+                  before,
+                  after,
+                  is.doubleValue() / was.doubleValue(),
+                  is.subtract(was).doubleValue() * runs));
     }
   }
 
-  /** A workload's first and last job in all that is stored. */
+  /** A workload's first and last job in all that is stored. Trials in CI do not begin it. */
   record Life(Instant first, Instant last) {}
 
   private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
@@ -83,24 +91,27 @@ final class WorkloadFacts {
     return requireNonNull(runs.get(key));
   }
 
-  /** The costs of a run are those on the workload's page. */
-  void lookUpEdits(Collection<String> keys) {
-    Versions history = new Versions(session, keys);
+  /**
+   * For each workload, the edit that did most in a direction, 1 or -1. The costs of a run are those
+   * on the workload's page.
+   */
+  void lookUpEdits(Map<String, Integer> directions) {
+    Versions history = new Versions(session, directions.keySet());
     Instant start = comparison.bothPeriods().start();
+    Instant later = comparison.now().filter().period().start();
     history
         .withEarlier(history.in(comparison.now().usage()), comparison.before().usage())
         .forEach(
             (key, versions) ->
-                changes(versions)
+                IntStream.range(1, versions.size())
+                    .mapToObj(
+                        index -> Change.of(versions.get(index - 1), versions.get(index), later))
+                    .flatMap(Optional::stream)
                     .filter(change -> !change.after.firstSeen().isBefore(start))
-                    .max(Comparator.comparingDouble(change -> Math.abs(change.amount(1))))
+                    .max(
+                        Comparator.comparingDouble(
+                            change -> change.amount * requireNonNull(directions.get(key))))
                     .ifPresent(change -> edits.put(key, change)));
-  }
-
-  private static Stream<Change> changes(List<Version> versions) {
-    return IntStream.range(1, versions.size())
-        .mapToObj(index -> new Change(versions.get(index - 1), versions.get(index)))
-        .filter(change -> change.before.costPerRun() != null && change.after.costPerRun() != null);
   }
 
   @Nullable Change edit(String key) {
@@ -111,7 +122,7 @@ final class WorkloadFacts {
   void lookUpLives(Collection<String> keys) {
     if (!keys.isEmpty()) {
       session.forEachRow(
-          "SELECT workload, epoch_us(min(billed_at)), epoch_us(max(billed_at) FILTER (billed_at < %s)) FROM derived.usage WHERE done AND jobs > 0 AND %s GROUP BY ALL"
+          "SELECT workload, epoch_us(coalesce(min(billed_at) FILTER (environment = 'production'), min(billed_at))), epoch_us(max(billed_at) FILTER (billed_at < %s)) FROM derived.usage WHERE done AND jobs > 0 AND %s GROUP BY ALL"
               .formatted(
                   Sql.literal(comparison.bothPeriods().end()),
                   session.sql().isAnyOf(WORKLOAD, keys)),

@@ -89,7 +89,8 @@ public final class Retention {
         .bind("zone", settings.zone().getId().replaceFirst("^Z$", "UTC"))
         .bind("labels", perRun)
         .execute();
-    JobContext.stage(handle, start, end);
+    // A run or a script may go on after these days.
+    JobContext.stage(handle, start, end.plus(Duration.ofDays(1)));
     Sql.run(handle, "maintenance/roll-up", JobColumn.rollUpLists());
     return ChangedHours.between(start, end);
   }

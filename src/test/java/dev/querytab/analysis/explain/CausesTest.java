@@ -55,9 +55,13 @@ class CausesTest extends CliTestBase {
   }
 
   private JsonNode causes() {
+    return causes("2026-07-01");
+  }
+
+  private JsonNode causes(String exportedFrom) {
     jobs.forEach(
         job ->
-            job.with("exported_from", "2026-07-01 07:00:00")
+            job.with("exported_from", exportedFrom + " 07:00:00")
                 .with("exported_at", "2026-07-29 07:00:00"));
     cli.load(jobs.toArray());
     JsonNode answer = cli.json("explain", "--from", "2026-07-22", "--to", "2026-07-28");
@@ -181,6 +185,79 @@ class CausesTest extends CliTestBase {
     // 4 models on 3 days, and 4 DAGs on 2.
     assertThat(rows(causes()))
         .containsExactly("dbt more_runs 75 2026-07-26", "Airflow new 50 2026-07-27");
+  }
+
+  private Export inCi(Export job) {
+    return job.with("destination_table", Fixtures.table("dbt_cloud_pr_1_" + jobs.size(), "t"));
+  }
+
+  @Test
+  void trialsInCiHideNeitherAnEditNorANewModel() {
+    // 4 runs of 4 TiB more, and 7 of 6 TiB in CI.
+    daily(1, 24, 1, job -> model(job, "orders", "a").billed(2 * TIB));
+    daily(25, 28, 1, job -> model(job, "orders", "a, b").billed(6 * TIB));
+    daily(24, 24, 7, job -> inCi(model(job, "orders", "a, b").billed(6 * TIB)));
+    daily(14, 14, 1, job -> inCi(model(job, "fresh", "a")));
+    daily(24, 28, 2, job -> model(job, "fresh", "a"));
+    // 4 runs of 4 TiB more, and then 2 of 1 TiB less.
+    daily(1, 22, 1, job -> model(job, "twice", "a").billed(2 * TIB));
+    daily(23, 26, 1, job -> model(job, "twice", "a, b").billed(6 * TIB));
+    daily(27, 28, 1, job -> model(job, "twice", "c"));
+    assertThat(rows(causes()))
+        .containsExactly(
+            "dbt: model.shop.orders edited 362.5 2026-07-25",
+            "dbt: model.shop.twice edited 87.5 2026-07-23",
+            "dbt: model.shop.fresh new 62.5 2026-07-24");
+  }
+
+  @Test
+  void queriesAreHeavierThoughTheirTablesChangeOrMostNeverRecur() {
+    // 5 runs of 2 TiB more, each on another shard.
+    daily(1, 23, 1, job -> dag(job, "shards").reads("events_" + jobs.size()));
+    daily(24, 28, 1, job -> dag(job, "shards").reads("events_" + jobs.size()).billed(3 * TIB));
+    // 3 tables with 6 queries a day, each 1 TiB more for 7 days.
+    for (String table : List.of("a", "b", "c")) {
+      for (int day = 1; day <= 28; day++) {
+        long bytes = day < 22 ? TIB : 2 * TIB;
+        daily(day, day, 1, job -> looker(job, "x", table).billed(bytes));
+        daily(day, day, 5, job -> looker(job, "c" + jobs.size(), table).billed(bytes));
+      }
+    }
+    assertThat(rows(causes()))
+        .containsExactly(
+            "Looker heavier 787.5 2026-07-22", "Airflow: shards heavier 62.5 2026-07-24");
+  }
+
+  @Test
+  void aChangeInTheEarlierWeekIsFoundWithNoHistoryBeforeIt() {
+    daily(15, 18, 1, job -> dag(job, "retired").billed(20 * TIB));
+    daily(15, 18, 1, job -> dag(job, "oftener"));
+    daily(19, 28, 5, job -> dag(job, "oftener"));
+    daily(15, 17, 1, job -> dag(job, "doubled"));
+    daily(18, 28, 1, job -> dag(job, "doubled").billed(2 * TIB));
+    daily(16, 16, 1, job -> dag(job, "monthly").billed(2 * TIB));
+    JsonNode causes = causes("2026-07-15");
+    assertThat(rows(causes).subList(0, 3))
+        .containsExactly(
+            "Airflow: retired stopped -500 2026-07-19",
+            "Airflow: oftener more_runs 100 2026-07-19",
+            "Airflow: doubled heavier 18.75 2026-07-18");
+    assertThat(causes.at("/2/sentence").asText()).contains("100% heavier runs since 18 Jul");
+    assertThat(causes.at("/3/cause").asText()).isEqualTo("fewer_runs");
+  }
+
+  @Test
+  void noSentenceSaysTheOppositeOfWhatHappened() {
+    daily(1, 21, 4, job -> dag(job, "cached"));
+    daily(22, 28, 1, job -> dag(job, "cached").billed(2 * TIB));
+    daily(22, 28, 3, job -> dag(job, "cached").hit());
+    daily(1, 21, 4, job -> looker(job, "x", "events"));
+    daily(22, 28, 2, job -> looker(job, "y", "events").billed(5 * TIB));
+    daily(22, 28, 2, job -> looker(job, "y", "events").hit());
+    JsonNode causes = causes();
+    assertThat(causes.at("/0/sentence").asText())
+        .contains("heavier runs", "at $15.63 each against $6.25");
+    assertThat(causes.at("/1/sentence").asText()).contains("more runs hit the cache");
   }
 
   @Test

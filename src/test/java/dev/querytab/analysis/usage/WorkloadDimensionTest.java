@@ -16,10 +16,12 @@ import dev.querytab.store.jobs.JobEnricher;
 import dev.querytab.store.maintenance.Retention;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -144,6 +146,33 @@ class WorkloadDimensionTest {
         on(3, "09:50", "c").childOf("script").sql("CREATE TEMP TABLE t AS SELECT 1"));
     write(on(3, "11:10", "d").childOf("script").writes("daily_20260703"));
     assertWorkloads("table: shop.sales.daily_*, production, 4, 3");
+  }
+
+  @Test
+  void retentionNeitherSplitsARunAtMidnightNorMakesALongScriptRecur() {
+    write(
+        IntStream.range(0, 12)
+            .mapToObj(
+                index ->
+                    on(1, "10:00", "s" + index).childOf("long").writes("once").sql("SELECT once"))
+            .toArray(Export[]::new));
+    // Midnight is at 07:00 UTC.
+    write(
+        on(1, "06:50", "airflow_d_a_2026_07_01T06_00_00_f1")
+            .labels("airflow-dag=d", "airflow-task=a"),
+        on(1, "07:10", "airflow_d_b_2026_07_01T06_00_00_c7")
+            .labels("airflow-dag=d", "airflow-task=b"),
+        on(1, "06:50", "a").childOf("script").writes("x"),
+        on(1, "07:10", "b").childOf("script"),
+        on(3, "10:00", "c").writes("x"));
+    // On this day, only 30 June is old enough.
+    Instant now =
+        Instant.parse("2026-07-01T18:00:00Z").plus(Duration.ofDays(settings.jobDetailDays()));
+    assertThat(Retention.apply(store, settings, now, Clock.fixed(now, ZoneOffset.UTC))).isTrue();
+    assertWorkloads(
+        "one-off: ada@example.com, production, 12, 1",
+        "Airflow: d, production, 2, 1",
+        "table: shop.sales.x, production, 3, 2");
   }
 
   @Test
