@@ -144,24 +144,25 @@ WHERE jobs.rowid = child_row;
 -- A job without text takes our fingerprint from one that has both text and the same Google hash. Usually either all jobs
 -- have text or few do, so each step starts from the batch, and reads older jobs only if that leaves it something to find.
 CREATE TEMP TABLE textless AS
-SELECT rowid AS job_row, billed_at, google_hash, fingerprint FROM jobs
+SELECT rowid AS job_row, billed_at, google_hash, fingerprint, tool = 'dbt' AND origin IS NULL AS wants_model FROM jobs
 -- Loads have no fingerprint, and would otherwise have every hash read.
 WHERE text_id IS NULL AND fingerprint IS NOT NULL AND google_hash IN (SELECT google_hash FROM staged_hashes WHERE with_text)
 UNION
-SELECT rowid, billed_at, google_hash, fingerprint FROM jobs
+SELECT rowid, billed_at, google_hash, fingerprint, tool = 'dbt' AND origin IS NULL FROM jobs
 WHERE text_id IS NULL AND is_near(billed_at) AND google_hash IN (SELECT google_hash FROM staged_hashes WHERE NOT with_text);
 
 CREATE TEMP TABLE regrouped AS
-SELECT job_row, billed_at, known.fingerprint
+SELECT job_row, billed_at, known.fingerprint, if(wants_model, model, NULL) AS lent_model
 FROM textless
 JOIN (
-  SELECT google_hash, min(fingerprint) AS fingerprint FROM jobs
+  SELECT google_hash, min(fingerprint) AS fingerprint, if(min(origin) = max(origin) AND min(origin) LIKE 'dbt: %', min(origin), NULL) AS model FROM jobs
   WHERE text_id IS NOT NULL AND google_hash IN (SELECT google_hash FROM textless)
   GROUP BY google_hash
 ) AS known USING (google_hash)
-WHERE textless.fingerprint != known.fingerprint;
+WHERE textless.fingerprint != known.fingerprint OR lent_model IS NOT NULL;
 
-UPDATE jobs SET fingerprint = regrouped.fingerprint FROM regrouped WHERE jobs.rowid = job_row;
+-- dbt names its model in the text, so that comes along.
+UPDATE jobs SET fingerprint = regrouped.fingerprint, origin = coalesce(origin, lent_model) FROM regrouped WHERE jobs.rowid = job_row;
 
 INSERT INTO changed
 SELECT DISTINCT date_trunc('hour', billed_at)

@@ -10,3 +10,10 @@ ALTER TABLE jobs ADD COLUMN kept_runs BIGINT;
 
 -- One row for each of Looker's queries, by the slug in its job's label. The workload is a dashboard's or a Look's key.
 CREATE TABLE looker_history (slug VARCHAR NOT NULL, workload VARCHAR, person VARCHAR);
+
+-- As jobs/link.sql now does, a dbt job without text takes its model from the runs of its query that have one.
+UPDATE jobs SET origin = model
+FROM (
+  SELECT fingerprint, min(origin) AS model FROM jobs WHERE tool = 'dbt' AND text_id IS NOT NULL GROUP BY fingerprint HAVING min(origin) = max(origin)
+) AS named
+WHERE jobs.tool = 'dbt' AND jobs.origin IS NULL AND jobs.text_id IS NULL AND jobs.fingerprint = named.fingerprint;

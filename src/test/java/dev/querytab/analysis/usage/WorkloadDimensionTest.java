@@ -104,6 +104,14 @@ class WorkloadDimensionTest {
   }
 
   @Test
+  void aModelsRunsWithoutTextJoinTheOneThatHasIt() {
+    write(dbt(on(1, "02:00", "a"), "one", "prod", "marts").sql(null).with("query_hash", "h"));
+    write(dbt(on(2, "02:00", "b"), "two", "prod", "marts").with("query_hash", "h"));
+    write(dbt(on(9, "02:00", "c"), "three", "prod", "marts").sql(null).with("query_hash", "h"));
+    assertWorkloads("dbt: model.shop.orders, production, 3, 3");
+  }
+
+  @Test
   void aBiToolsQueriesGoByTheirMainTableUnlessItsHistoryNamesThem() {
     store.writeRecords(
         handle ->
