@@ -1,9 +1,9 @@
 -- A WorkHistory for the watched work, for the rest of its workloads, and for what began or stopped in its accounts or on its tables.
 WITH days AS (
-  SELECT <id> AS id, <day> AS day, sum(cost) AS cost, arg_max(entry, coalesce(cost, 0)) AS entry FROM <rows> GROUP BY ALL
+  SELECT id, day, sum(cost) AS cost, arg_max(entry, coalesce(cost, 0)) AS entry FROM <rows> GROUP BY ALL
 ),
 spans AS (
-  SELECT id, min(day) AS first_day, max(day) AS last_day, count(*) AS days, coalesce(max(gap), 0) AS longest_gap,
+  SELECT id, min(day) AS first_day, max(day) AS last_day, count(*) AS days, max(day) + least(7, coalesce(max(gap), 1)) < <today> AS stopped,
     sum(cost) AS cost, arg_max(entry, coalesce(cost, 0)) AS entry
   FROM (SELECT *, day - lag(day) OVER (PARTITION BY id ORDER BY day) AS gap FROM days)
   GROUP BY id
@@ -11,11 +11,7 @@ spans AS (
 -- Each is described by its costliest job, since a cache hit lists no tables.
 histories AS MATERIALIZED (
   SELECT *, min(first_day) OVER (PARTITION BY if(account IS NULL, hash(workload), hash(id))) AS workload_began
-  FROM spans JOIN (
-    SELECT entry, <work> AS work, workload, <production> AS production, <account> AS account,
-      tool IS NOT DISTINCT FROM <refresh> AS refresh, <watched> AS watched
-    FROM <rows> WHERE entry IN (SELECT entry FROM spans)
-  ) USING (entry)
+  FROM spans JOIN (SELECT * EXCLUDE (id, day, cost) FROM <rows> WHERE entry IN (SELECT entry FROM spans)) USING (entry)
   WHERE watched OR cost IS DISTINCT FROM 0
 ),
 -- Without their digits, date shards are one table.
@@ -34,7 +30,7 @@ chosen AS MATERIALIZED (
   LIMIT (SELECT count(*) FROM histories WHERE watched) + <limit>
 )
 SELECT id, work, workload, production, account, refresh, tables,
-  CAST(workload_began AS BIGINT), CAST(first_day AS BIGINT), CAST(last_day AS BIGINT), days, CAST(longest_gap AS BIGINT), coalesce(cost, daily_cost)
+  CAST(workload_began AS BIGINT), CAST(first_day AS BIGINT), CAST(last_day AS BIGINT), days, stopped, coalesce(cost, daily_cost)
 FROM chosen
 LEFT JOIN (SELECT entry, string_agg(family, ' ') AS tables FROM reads SEMI JOIN chosen USING (entry) GROUP BY entry) USING (entry)
 ORDER BY watched DESC, daily_cost DESC, id

@@ -179,6 +179,10 @@ final class FindingBuilder {
     return atStake;
   }
 
+  boolean isOutsideProduction() {
+    return !affected.isEmpty() && affected.stream().allMatch(RecurringWork::outsideProduction);
+  }
+
   /** For ranking the findings that have no figure. */
   double roughCostOfWork() {
     return RecurringWork.roughMonthlySum(affected);

@@ -88,12 +88,13 @@ public final class RuleContext {
   }
 
   /**
-   * Reports a finding. It is dropped if its saving, or else its spend at stake, is negligible. One
-   * on a further query of a workload joins the first, so report the costliest first.
+   * Reports a finding. It is dropped if its saving, or else its spend at stake, is negligible, or
+   * if it touches only copies in CI or development. One on a further query of a workload joins the
+   * first, so report the costliest first.
    */
   void found(FindingBuilder finding) {
     BigDecimal money = finding.saving() != null ? finding.saving() : finding.atStake();
-    if (money != null && inputs.isNegligible(money)) {
+    if ((money != null && inputs.isNegligible(money)) || finding.isOutsideProduction()) {
       return;
     }
     FindingBuilder first =

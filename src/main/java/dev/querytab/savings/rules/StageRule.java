@@ -49,7 +49,7 @@ abstract class StageRule implements SavingsRule {
     }
     for (RecurringWork work : inputs.allWork()) {
       QueryPlan plan = newest.get(work.key());
-      if (plan == null || work.outsideProduction()) {
+      if (plan == null) {
         continue;
       }
       double slotMs = plan.stages().stream().mapToLong(StageRule::slotMs).sum();

@@ -1,6 +1,7 @@
 package dev.querytab.savings.tracking;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
@@ -18,15 +19,16 @@ import dev.querytab.model.time.Period;
 import dev.querytab.savings.rules.SavingsRule;
 import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,83 +52,62 @@ final class ComputeMeter implements SpendMeter {
   private final TimeBuckets days;
   private final WorkHistories histories;
   private final Map<Set<Condition>, List<DayCoverage>> coverageByPlaces = new HashMap<>();
-  private final Map<Set<String>, MeasuredWork> measuredByKeys = new HashMap<>();
+  private final Map<String, MeasuredWork> byKey = new HashMap<>();
   private final Map<String, WorkHistory> byId = new HashMap<>();
 
-  /** Each set has the keys of the work of one fix or finding that will be asked about. */
-  ComputeMeter(ReadSession session, Period period, List<Set<String>> watched, int limit) {
+  /** The keys are those of all the work that will be asked about. */
+  ComputeMeter(ReadSession session, Period period, Set<String> keys, int limit) {
     this.session = session;
     this.period = period;
     this.days = TimeBuckets.days(period);
-    this.histories =
-        new WorkHistories(
-            session,
-            period,
-            watched.stream().flatMap(Set::stream).collect(Collectors.toSet()),
-            limit);
+    this.histories = new WorkHistories(session, period, keys, limit);
     histories.all().forEach(history -> byId.put(String.valueOf(history.id()), history));
-    histories.readDays(histories.watched());
-    for (Set<String> keys : watched) {
-      measuredByKeys.computeIfAbsent(
-          keys, same -> MeasuredWork.of(keys, histories, session.newestDay(), this::fallInRuns));
+    for (String key : keys) {
+      List<WorkHistory> own = histories.of(key);
+      DailyCosts runs = daily(own, own, totals -> BigDecimal.valueOf(totals.jobs()));
+      LocalDate fall = runs.firstDayOfFall(period.from(), period.to());
+      byKey.put(key, MeasuredWork.of(own, fall, histories));
     }
-    histories.readDays(
-        measuredByKeys.values().stream().flatMap(work -> work.all().stream()).toList());
+    histories.readDays(all(byKey.values()));
     session
         .names()
-        .lookUp(
-            WORKLOAD,
-            measuredByKeys.values().stream()
-                .map(MeasuredWork::doubt)
-                .filter(Objects::nonNull)
-                .map(MeasuredWork.Doubt::newWork)
-                .toList());
+        .lookUp(WORKLOAD, byKey.values().stream().map(MeasuredWork::newWorkload).toList());
   }
 
   @Override
   public @Nullable LocalDate changeDay(Set<String> keys, LocalDate earliest, LocalDate latest) {
-    MeasuredWork work = requireNonNull(measuredByKeys.get(keys));
-    return costs(work.isMostlyClear() ? work.clear() : work.all(), work.fixed())
+    return daily(all(work(keys)), fixed(work(keys)), Totals::pricedCost)
         .firstDayOfFall(earliest, latest);
   }
 
   /** A materialized view that was made for the fix is part of what it costs. */
   @Override
   public Set<String> spendOf(Fix fix) {
-    MeasuredWork work = workOf(fix);
+    List<MeasuredWork> work = new ArrayList<>(work(fix.watched().keys()));
+    if (isMostlyClear(fix)) {
+      work.removeAll(doubtful(fix));
+    }
+    Set<WorkHistory> spend = all(work);
     Range<LocalDate> near = Range.closed(fix.fixedOn().minusWeeks(2), fix.fixedOn().plusWeeks(2));
-    Stream<WorkHistory> refreshes =
-        histories.all().stream()
-            .filter(
-                other ->
-                    other.refresh()
-                        && near.contains(other.firstDay())
-                        && work.fixed().stream()
-                            .anyMatch(
-                                own ->
-                                    own.sharesTableWith(other)
-                                        && other.firstDay().isAfter(own.firstDay().plusWeeks(1))));
-    Set<WorkHistory> measured =
-        work.isMostlyClear() && !fix.isOfRule(SavingsRule::isFixedByStopping)
-            ? work.clear()
-            : work.all();
-    return Stream.concat(measured.stream(), refreshes)
-        .map(history -> String.valueOf(history.id()))
-        .collect(Collectors.toSet());
+    histories.all().stream()
+        .filter(other -> other.refresh() && near.contains(other.firstDay()))
+        .filter(refresh -> fixed(work).stream().anyMatch(refresh::mayContinue))
+        .forEach(spend::add);
+    return spend.stream().map(history -> String.valueOf(history.id())).collect(Collectors.toSet());
   }
 
   /** Measuring ends when the work enters or leaves a reservation, which itself alters its cost. */
   @Override
   public FixOutcome measure(AllocatedSpend spend) {
-    MeasuredWork work = workOf(spend.fix());
+    List<WorkHistory> fixed = fixedWork(spend.fix());
     List<WorkHistory> measured =
         spend.keys().stream().map(id -> requireNonNull(byId.get(id))).toList();
     LocalDate moved = dayPricingModelChanged(measured, spend.window());
-    MeasurementWindow window = sinceFixedSqlBegan(work, spend.window());
+    MeasurementWindow window =
+        sinceFirstRun(fixed, spend.window())
+            .withNextChange(requireNonNullElse(moved, LocalDate.MAX));
     FixOutcome outcome =
-        new WeeklyComparison(
-                costs(measured, work.fixed()),
-                moved == null ? window : window.withNextChange(moved))
+        new WeeklyComparison(daily(measured, fixed, Totals::pricedCost), window)
             .againstSameWeekdays();
     if (outcome.measured() == null) {
       return moved == null
@@ -134,59 +115,59 @@ final class ComputeMeter implements SpendMeter {
           : FixOutcome.unknown(
               "What it saves is unknown: the work moved between on demand and a reservation at about the same time.");
     }
-    MeasuredWork.Doubt doubt = work.doubt();
-    if (doubt != null && !spend.fix().isOfRule(SavingsRule::isFixedByStopping)) {
+    List<MeasuredWork> doubtful = doubtful(spend.fix());
+    if (!doubtful.isEmpty()) {
+      String workload = doubtful.get(0).newWorkload();
       String why =
-          doubt.reason()
-              + (doubt.newWork() == null
-                  ? ""
-                  : ": " + session.names().of(WORKLOAD, doubt.newWork()))
-              + ".";
-      if (!work.isMostlyClear()) {
-        return FixOutcome.unknown("What it saves is unknown: " + why);
-      }
-      outcome = outcome.withNote("A lesser part of the work is left out, because " + why);
+          doubtful.get(0).doubt()
+              + (workload == null ? "." : ": " + session.names().of(WORKLOAD, workload) + ".");
+      return isMostlyClear(spend.fix())
+          ? outcome.withNote("A lesser part of the work is left out, because " + why)
+          : FixOutcome.unknown("What it saves is unknown: " + why);
     }
-    List<WorkHistory> others =
-        measured.stream().filter(history -> !work.fixed().contains(history)).toList();
-    FixOutcome explained =
-        others.stream().anyMatch(other -> other.account() != null && !other.refresh())
-            ? outcome.withNote(
-                "It is known only by its SQL, so the queries that its account began or stopped on the same tables are measured with it.")
-            : outcome;
-    return others.stream().anyMatch(WorkHistory::refresh)
-        ? explained.withNote("The refreshes of a new materialized view are set against it.")
-        : explained;
+    return measured.stream().anyMatch(work -> work.account() != null && !fixed.contains(work))
+        ? outcome.withNote(
+            "It is known only by its SQL, so the queries that its account began or stopped on the same tables are measured with it.")
+        : outcome;
   }
 
-  MeasuredWork workOf(Fix fix) {
-    return requireNonNull(measuredByKeys.get(fix.watched().keys()));
+  List<WorkHistory> fixedWork(Fix fix) {
+    return fixed(work(fix.watched().keys()));
   }
 
-  /**
-   * An earlier version may have cost less or more. It stands in only if the fixed one hardly ran.
-   */
-  private static MeasurementWindow sinceFixedSqlBegan(MeasuredWork work, MeasurementWindow window) {
+  private List<MeasuredWork> work(Set<String> keys) {
+    return keys.stream().sorted().map(key -> requireNonNull(byKey.get(key))).toList();
+  }
+
+  private static Set<WorkHistory> all(Collection<MeasuredWork> work) {
+    return work.stream()
+        .flatMap(each -> each.all().stream())
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  private static List<WorkHistory> fixed(List<MeasuredWork> work) {
+    return work.stream().flatMap(each -> each.fixed().stream()).toList();
+  }
+
+  private List<MeasuredWork> doubtful(Fix fix) {
+    return fix.isOfRule(SavingsRule::isFixedByStopping)
+        ? List.of()
+        : work(fix.watched().keys()).stream().filter(work -> work.doubt() != null).toList();
+  }
+
+  /** Whether a figure can be given for the rest, as for a table with many readers. */
+  private boolean isMostlyClear(Fix fix) {
+    return 2 * MeasuredWork.dailyCost(fixed(doubtful(fix)))
+        < MeasuredWork.dailyCost(fixedWork(fix));
+  }
+
+  /** An earlier version may have cost less or more, so it stands in only if this one hardly ran. */
+  private static MeasurementWindow sinceFirstRun(List<WorkHistory> work, MeasurementWindow window) {
     LocalDate began =
-        work.fixed().stream().map(WorkHistory::firstDay).reduce(window.start(), Comparators::min);
+        work.stream().map(WorkHistory::firstDay).reduce(window.start(), Comparators::min);
     return began.plusDays(DailyCosts.MIN_DAYS_WITH_COST).isBefore(window.start())
         ? window.withPreviousChange(began.minusDays(1))
         : window;
-  }
-
-  private @Nullable LocalDate fallInRuns(List<WorkHistory> work) {
-    List<CostAccumulator> sums = sumByDay(work, billing -> true);
-    NavigableMap<LocalDate, BigDecimal> runs = new TreeMap<>();
-    costs(work, work)
-        .byDay()
-        .keySet()
-        .forEach(
-            day ->
-                runs.put(
-                    day,
-                    BigDecimal.valueOf(
-                        sums.get((int) ChronoUnit.DAYS.between(period.from(), day)).jobs())));
-    return new DailyCosts(runs).firstDayOfFall(period.from(), period.to());
   }
 
   private @Nullable LocalDate dayPricingModelChanged(
@@ -209,7 +190,8 @@ final class ComputeMeter implements SpendMeter {
   }
 
   /** Leaves out days when the work may have run unseen or unpriced: they would pass for savings. */
-  private DailyCosts costs(Collection<WorkHistory> work, Collection<WorkHistory> fixed) {
+  private DailyCosts daily(
+      Collection<WorkHistory> work, List<WorkHistory> fixed, Function<Totals, BigDecimal> figure) {
     NavigableMap<LocalDate, BigDecimal> byDay = new TreeMap<>();
     if (work.isEmpty()) {
       return new DailyCosts(byDay);
@@ -233,7 +215,7 @@ final class ComputeMeter implements SpendMeter {
               && ((coverage.onlyOwnJobs() && !isCollectorsOwn)
                   || (coverage.withoutText() && knownByText));
       if (coverage.complete() && !hidden && totals.unpricedJobs() == 0) {
-        byDay.put(period.from().plusDays(index), totals.pricedCost());
+        byDay.put(period.from().plusDays(index), figure.apply(totals));
       }
     }
     return new DailyCosts(byDay);

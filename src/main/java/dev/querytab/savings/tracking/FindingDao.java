@@ -4,7 +4,6 @@ import dev.querytab.model.format.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.mapper.ColumnMapper;
@@ -79,12 +78,10 @@ interface FindingDao {
   void insertFix(@BindMethods Fix fix, String json);
 
   @SqlUpdate(
-      "UPDATE fixes SET undone_on = :day WHERE finding_id = :id AND undone_on IS NULL AND reopened_on IS NULL")
-  void undoFix(String id, LocalDate day);
-
-  @SqlUpdate(
-      "UPDATE fixes SET reopened_on = :day WHERE finding_id = :id AND undone_on IS NULL AND reopened_on IS NULL")
-  void reopenDespiteFix(String id, LocalDate day);
+      """
+      UPDATE fixes SET undone_on = :undoneOn, reopened_on = :reopenedOn
+      WHERE finding_id = :findingId AND undone_on IS NULL AND reopened_on IS NULL""")
+  void endFix(@BindMethods Fix fix);
 
   @SqlUpdate(
       "DELETE FROM fixes WHERE finding_id = :findingId AND undone_on IS NULL AND reopened_on IS NOT DISTINCT FROM :reopenedOn")

@@ -1,7 +1,6 @@
 package dev.querytab.savings.tracking;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import dev.querytab.analysis.recurring.RunRate;
 import dev.querytab.config.Settings;
 import dev.querytab.model.format.Json;
@@ -14,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -138,13 +138,11 @@ public record FindingLog(
   }
 
   /** The log as it would be if the review had been recorded. */
-  FindingLog after(FixDetection detection, LocalDate today) {
+  FindingLog after(FixDetection detection) {
+    Map<String, Fix> ended = new HashMap<>();
+    detection.ended().forEach(fix -> ended.put(fix.key(), fix));
     List<Fix> all = new ArrayList<>(detection.noticed());
-    for (Fix fix : fixes) {
-      boolean regressed = fix.closesFinding() && detection.regressed().contains(fix.findingId());
-      boolean reopened = fix.closesFinding() && detection.reopened().contains(fix.findingId());
-      all.add(regressed ? fix.undone(today) : reopened ? fix.reopened(today) : fix);
-    }
+    fixes.forEach(fix -> all.add(ended.getOrDefault(fix.key(), fix)));
     return new FindingLog(entries, all, formerIds);
   }
 
@@ -172,11 +170,10 @@ public record FindingLog(
     }
     Sql.runScript(handle, "savings/tracking/merge");
     run.detection().noticed().forEach(dao::addFix);
-    LocalDate today = LocalDate.ofInstant(run.asOf(), settings.zone());
-    run.detection().regressed().forEach(id -> dao.undoFix(id, today));
-    run.detection().reopened().forEach(id -> dao.reopenDespiteFix(id, today));
-    Iterables.concat(run.detection().regressed(), run.detection().reopened())
-        .forEach(id -> dao.setReopenedAt(id, run.asOf()));
+    for (Fix fix : run.detection().ended()) {
+      dao.endFix(fix);
+      dao.setReopenedAt(fix.findingId(), run.asOf());
+    }
     dao.deleteLastFoundBefore(run.asOf().minus(RETENTION));
     dao.deleteUnusedFormerIds();
   }

@@ -18,6 +18,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,19 +30,16 @@ import org.jspecify.annotations.Nullable;
  * What one review makes of the findings and fixes in the log.
  *
  * @param noticed new fixes that nobody marked done: the finding has gone, and its spend fell
- * @param regressed the ids of fixed findings that have come back
- * @param reopened the ids of those whose fix still saves, but which are raised on other SQL
+ * @param ended the fixes whose findings have come back, each now undone or reopened
  * @param outcomes by {@link Fix#key}, for each fix in the ledger that has spend to measure
  * @param workloads by the same key, the workloads whose jobs were fixed
  */
 record FixDetection(
     List<Fix> noticed,
-    List<String> regressed,
-    List<String> reopened,
+    List<Fix> ended,
     Map<String, FixOutcome> outcomes,
     Map<String, List<String>> workloads) {
-  static final FixDetection NONE =
-      new FixDetection(List.of(), List.of(), List.of(), Map.of(), Map.of());
+  static final FixDetection NONE = new FixDetection(List.of(), List.of(), Map.of(), Map.of());
 
   /** Older fixes leave the ledger, since so much else has changed by then. */
   static final int LEDGER_DAYS = 365;
@@ -102,41 +100,33 @@ record FixDetection(
                 fix -> !isNoticeable(fix, requireNonNull(tentative.get(fix)), meters, inputs))
             ? allocation.outcomes(fixes, noticed)
             : tentative;
-    List<String> regressed = new ArrayList<>();
-    List<String> reopened = new ArrayList<>();
-    Map<String, List<Fix>> stillRaised =
-        log.fixes().stream()
-            .filter(
-                fix ->
-                    fix.closesFinding()
-                        && found.containsKey(fix.findingId())
-                        && fix.isOfRule(SavingsRule::seesItsFix))
-            .collect(Collectors.groupingBy(Fix::findingId));
-    stillRaised.forEach(
-        (id, made) -> {
-          if (made.stream().allMatch(fix -> hasFailed(fix, outcomes.get(fix), today, terms))) {
-            Finding finding = requireNonNull(found.get(id));
-            (made.stream().anyMatch(fix -> stillSaves(fix, outcomes.get(fix), finding, terms))
-                    ? reopened
-                    : regressed)
-                .add(id);
-          }
-        });
+    List<Fix> ended = new ArrayList<>();
+    // Where findings that became one had a fix each, the one with a figure decides.
+    Set<String> decided = new HashSet<>();
+    Comparator<Fix> measuredFirst =
+        Comparator.comparing(
+            fix -> outcomes.getOrDefault(fix, FixOutcome.unknown("")).measured() == null);
+    for (Fix fix : log.fixes().stream().filter(Fix::closesFinding).sorted(measuredFirst).toList()) {
+      Finding finding = found.get(fix.findingId());
+      FixOutcome outcome = outcomes.get(fix);
+      if (finding != null
+          && decided.add(fix.findingId())
+          && fix.isOfRule(SavingsRule::seesItsFix)
+          && hasFailed(fix, outcome, today, terms)) {
+        // As when an edit halved a model's cost and left the fault.
+        BeforeAndAfter measured = outcome == null ? null : outcome.measured();
+        boolean stillSaves =
+            measured != null
+                && measured.confirms(fix.promisedSaving(terms))
+                && hasMovedOn(finding, fix.snapshot());
+        ended.add(stillSaves ? fix.reopened(today) : fix.undone(today));
+      }
+    }
     Map<String, FixOutcome> byKey = new HashMap<>();
-    outcomes.forEach((fix, outcome) -> byKey.put(fix.key(), outcome));
     Map<String, List<String>> workloads = new HashMap<>();
-    outcomes.keySet().stream()
-        .filter(fix -> fix.watched().kind() == WatchedSpend.Kind.COMPUTE)
-        .forEach(
-            fix ->
-                workloads.put(
-                    fix.key(),
-                    meters.compute().workOf(fix).fixed().stream()
-                        .map(history -> history.workload().key())
-                        .distinct()
-                        .sorted()
-                        .toList()));
-    return new FixDetection(noticed, regressed, reopened, byKey, workloads);
+    outcomes.forEach((fix, outcome) -> byKey.put(fix.key(), outcome));
+    outcomes.keySet().forEach(fix -> workloads.put(fix.key(), meters.workloadsOf(fix)));
+    return new FixDetection(noticed, ended, byKey, workloads);
   }
 
   /**
@@ -196,29 +186,14 @@ record FixDetection(
         || inputs.isNegligible(measured.monthlySaving())) {
       return false;
     }
-    boolean mayBeEdited = false;
-    if (fix.watched().kind() == WatchedSpend.Kind.COMPUTE
-        && !fix.isOfRule(SavingsRule::isFixedByStopping)) {
-      Set<WorkHistory> fixed = meters.compute().workOf(fix).fixed();
-      // Runs in CI and development come and go by themselves.
-      if (fixed.stream().noneMatch(WorkHistory::production)) {
-        return false;
-      }
-      mayBeEdited = fixed.stream().anyMatch(history -> history.account() != null);
-    }
-    return measured.afterLastWeek().signum() > 0
-        || (fix.snapshot().listUsd() != null && !mayBeEdited);
-  }
-
-  /**
-   * As when an edit halved a model's cost and left the fault, or mended one task of a DAG's two.
-   */
-  private static boolean stillSaves(
-      Fix fix, @Nullable FixOutcome outcome, Finding finding, BillingTerms terms) {
-    BeforeAndAfter measured = outcome == null ? null : outcome.measured();
-    return measured != null
-        && measured.confirms(fix.promisedSaving(terms))
-        && hasMovedOn(finding, fix.snapshot());
+    List<WorkHistory> fixed =
+        fix.isOfRule(SavingsRule::isFixedByStopping) ? List.of() : meters.workOf(fix);
+    boolean mayStop =
+        fix.snapshot().listUsd() != null
+            && fixed.stream().allMatch(history -> history.account() == null);
+    // Runs in CI and development come and go by themselves.
+    return (mayStop || measured.afterLastWeek().signum() > 0)
+        && (fixed.isEmpty() || fixed.stream().anyMatch(WorkHistory::production));
   }
 
   /** Whether a workload's finding has left some of the SQL that it was raised on. */

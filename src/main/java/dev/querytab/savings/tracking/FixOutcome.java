@@ -16,6 +16,8 @@ record FixOutcome(Status status, @Nullable BeforeAndAfter measured, String note)
     WAITING,
     /** Its spend is measured under another fix. */
     SHARED,
+    /** Likewise, but it fixed other queries, so its promise adds to that fix's. */
+    JOINT,
     UNKNOWN
   }
 
@@ -31,9 +33,11 @@ record FixOutcome(Status status, @Nullable BeforeAndAfter measured, String note)
     return new FixOutcome(Status.UNKNOWN, null, why);
   }
 
-  static FixOutcome sharedWith(Fix other) {
+  static FixOutcome sharedWith(Fix other, boolean sameWork) {
     return new FixOutcome(
-        Status.SHARED, null, "It is measured together with: " + other.snapshot().title() + ".");
+        sameWork ? Status.SHARED : Status.JOINT,
+        null,
+        "It is measured together with: " + other.snapshot().title() + ".");
   }
 
   /** Adds to the note of a measured outcome. Any other outcome keeps its reason as it is. */

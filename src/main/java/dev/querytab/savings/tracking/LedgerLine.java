@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One row of the savings ledger: a fix, with what it promised and what was measured.
  *
- * @param promised null if there was no estimate, or the fix is measured together with another
+ * @param promised null if there was no estimate, or another fix to the same work has the figure
  * @param measured null if there is no figure
  * @param note why there is no figure, or what went into it
+ * @param inTotal whether its saving is in the total, by its own figure or another line's
  * @param workloads the keys of those whose jobs were fixed
  */
 public record LedgerLine(
@@ -22,6 +23,7 @@ public record LedgerLine(
     @Nullable BigDecimal promised,
     @Nullable BeforeAndAfter measured,
     String note,
+    boolean inTotal,
     List<String> workloads) {
 
   /** There is no outcome until a review has seen the fix. */
@@ -32,11 +34,17 @@ public record LedgerLine(
     if (outcome == null) {
       boolean measurable = fix.snapshot().isMeasurable();
       String why = measurable ? "It is not measured yet." : "It has no spend to measure.";
-      return new LedgerLine(fix, promised, null, why, workloads);
+      return new LedgerLine(fix, promised, null, why, false, workloads);
     }
     boolean shared = outcome.status() == FixOutcome.Status.SHARED;
+    boolean counts = outcome.measured() != null || outcome.status() == FixOutcome.Status.JOINT;
     return new LedgerLine(
-        fix, shared ? null : promised, outcome.measured(), outcome.note(), workloads);
+        fix,
+        shared ? null : promised,
+        outcome.measured(),
+        outcome.note(),
+        counts && fix.undoneOn() == null,
+        workloads);
   }
 
   /** Null if it is not measured, or has been undone. */

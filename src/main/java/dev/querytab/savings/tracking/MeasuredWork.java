@@ -1,230 +1,109 @@
 package dev.querytab.savings.tracking;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
-import dev.querytab.analysis.recurring.RunRate;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jobs by which a fix is measured, so that an edit, which changes the fingerprint, is no saving
- * by itself.
+ * The jobs by which a fix to one query is measured, so that an edit, which changes the fingerprint,
+ * is no saving by itself.
  *
  * <p>A model, or any workload with one result, is measured whole. In a DAG or a dashboard, the
- * queries that went on as they were would only add their noise, so it is measured by the fixed
- * queries and by those that began or stopped with them. A query without such a workload is measured
- * likewise, among its account's queries on the same tables.
+ * queries that went on as they were would only add noise, so only those that came or went with the
+ * fixed one count. A query without such a workload is measured likewise, among its account's
+ * queries on the same tables.
  *
- * @param fixed the part of it that the fix names
- * @param clear the part of it that is not in doubt
- * @param doubt why some of it cannot be measured; null if all can
+ * @param fixed the query itself, in each home that it has
+ * @param doubt why it cannot be measured; null if it can
+ * @param newWorkload the key of one that may have taken its place
  */
 record MeasuredWork(
-    Set<WorkHistory> all, Set<WorkHistory> fixed, Set<WorkHistory> clear, @Nullable Doubt doubt) {
-  /**
-   * @param newWork a workload that may have taken over
-   */
-  record Doubt(String reason, @Nullable String newWork) {}
-
+    List<WorkHistory> fixed,
+    Set<WorkHistory> all,
+    @Nullable String doubt,
+    @Nullable String newWorkload) {
   /** Work that costs under this fraction of the fixed work cannot move its saving by much. */
   private static final double NEGLIGIBLE = 0.1;
 
-  /** With more queries of an account changing at once, the fall cannot be put down to any. */
-  private static final int MAX_STOPPED_TOGETHER = 6;
+  /** With more of an account's queries going at once, the fall cannot be put down to any. */
+  private static final int MAX_GOING_WITH_IT = 5;
 
-  /**
-   * @param fallInRuns the day from which some work ran clearly less often, if there is one
-   */
+  /** The fall in runs shows an edit even if the old text is still run now and then. */
   static MeasuredWork of(
-      Set<String> keys,
-      WorkHistories histories,
-      LocalDate today,
-      Function<List<WorkHistory>, @Nullable LocalDate> fallInRuns) {
-    Set<WorkHistory> all = new HashSet<>();
-    Set<WorkHistory> fixed = new HashSet<>();
-    Doubt doubt = null;
-    Set<WorkHistory> clear = new HashSet<>();
-    for (String key : new TreeSet<>(keys)) {
-      List<WorkHistory> own = histories.of(key);
-      if (own.isEmpty()) {
-        continue;
-      }
-      MeasuredWork one = new Search(own, histories, today).from(fallInRuns.apply(own));
-      all.addAll(one.all);
-      fixed.addAll(own);
-      clear.addAll(one.clear);
-      doubt = one.doubt == null ? doubt : one.doubt;
+      List<WorkHistory> fixed, @Nullable LocalDate fallInRuns, WorkHistories histories) {
+    List<WorkHistory> beside = histories.beside(fixed);
+    Set<WorkHistory> all = new HashSet<>(fixed);
+    beside.stream().filter(WorkHistory::isInOneResultWorkload).forEach(all::add);
+    List<LocalDate> changes =
+        Stream.concat(
+                Stream.ofNullable(fallInRuns),
+                fixed.stream().filter(WorkHistory::stopped).map(WorkHistory::lastDay))
+            .toList();
+    if (changes.isEmpty()) {
+      return new MeasuredWork(fixed, all, null, null);
     }
-    return new MeasuredWork(all, fixed, clear, doubt);
+    LocalDate began = Collections.min(Lists.transform(fixed, WorkHistory::firstDay));
+    LocalDate from = Comparators.max(began.plusDays(1), Collections.min(changes).minusWeeks(1));
+    Range<LocalDate> near = Range.closed(from, Collections.max(changes).plusWeeks(1));
+    boolean editedAgain =
+        beside.stream()
+            .anyMatch(work -> work.recurs() && work.stopped() && near.contains(work.firstDay()));
+    Range<LocalDate> days = editedAgain ? Range.atLeast(from) : near;
+    beside.stream().filter(work -> work.cameOrWent(days)).forEach(all::add);
+
+    double negligible = NEGLIGIBLE * dailyCost(fixed);
+    String newWorkload = null;
+    if (all.stream().allMatch(WorkHistory::stopped)) {
+      LocalDate end = Collections.max(Collections2.transform(all, WorkHistory::lastDay));
+      newWorkload = histories.newWorkloadNear(fixed, end, negligible);
+      // Its text may now differ on every run.
+      beside.stream().filter(work -> !work.recurs()).forEach(all::add);
+    }
+    String doubt = null;
+    if (histories.costliestLeftOut() > negligible) {
+      doubt = "the review has no room for all the queries that may have replaced it";
+    } else if (newWorkload != null) {
+      doubt = "it has stopped, and new work may have taken its place";
+    } else if (isCrowded(Sets.difference(all, Set.copyOf(fixed)), from, negligible)) {
+      doubt =
+          "it is known only by its SQL, and its account's other queries on the same tables changed too";
+    }
+    return new MeasuredWork(fixed, all, doubt, newWorkload);
   }
 
-  /** Whether enough is clear to give a figure for it, as for a table with many readers. */
-  boolean isMostlyClear() {
-    return doubt == null
-        || 2 * dailyCost(Sets.intersection(fixed, clear).stream()) > dailyCost(fixed.stream());
+  static double dailyCost(Collection<WorkHistory> work) {
+    return work.stream().mapToDouble(WorkHistory::roughDailyCost).sum();
   }
 
-  private static double dailyCost(Stream<WorkHistory> histories) {
-    return histories.mapToDouble(WorkHistory::roughDailyCost).sum();
-  }
-
-  private static boolean withinAWeek(LocalDate one, LocalDate other) {
-    return Math.abs(one.toEpochDay() - other.toEpochDay()) <= RunRate.WEEK;
-  }
-
-  /** For one query, which has a history in each home. */
-  private static final class Search {
-    private final List<WorkHistory> own;
-    private final WorkHistories histories;
-    private final LocalDate today;
-    private final LocalDate firstDay;
-    private final double negligible;
-    private final List<WorkHistory> beside;
-    private final Set<WorkHistory> chosen;
-
-    Search(List<WorkHistory> own, WorkHistories histories, LocalDate today) {
-      this.own = own;
-      this.histories = histories;
-      this.today = today;
-      firstDay = own.stream().map(WorkHistory::firstDay).reduce(today, Comparators::min);
-      negligible = NEGLIGIBLE * dailyCost(own.stream());
-      beside =
-          own.stream().flatMap(history -> histories.beside(history).stream()).distinct().toList();
-      chosen = new HashSet<>(own);
-    }
-
-    MeasuredWork from(@Nullable LocalDate fallInRuns) {
-      // The old text may still be run now and then, long after the edit.
-      Stream.ofNullable(fallInRuns).forEach(this::addWhatBeganNear);
-      own.forEach(this::addWhatFollowed);
-      boolean edited = chosen.size() > own.size();
-      beside.stream().filter(WorkHistory::isInOneResultWorkload).forEach(chosen::add);
-      boolean stopped = chosen.stream().allMatch(history -> history.hasStoppedBy(today));
-      Doubt doubt = stopped ? takenOver() : null;
-      if (stopped) {
-        // Its text may now differ on every run.
-        beside.stream().filter(history -> !history.recurs()).forEach(chosen::add);
-      }
-      if ((edited || stopped || fallInRuns != null) && histories.costliestLeftOut() > negligible) {
-        doubt =
-            new Doubt("the review has no room for all the queries that may have replaced it", null);
-      } else if (doubt == null && isCrowded()) {
-        doubt =
-            new Doubt(
-                "it is known only by its SQL, and its account's other queries on the same tables changed too",
-                null);
-      }
-      return new MeasuredWork(chosen, Set.copyOf(own), doubt == null ? chosen : Set.of(), doubt);
-    }
-
-    private void addWhatFollowed(WorkHistory history) {
-      boolean stopped = history.hasStoppedBy(today);
-      add(
-          other ->
-              withinAWeek(other.firstDay(), history.lastDay())
-                  && other.firstDay().isAfter(stopped ? history.firstDay() : history.lastDay()));
-    }
-
-    private void addWhatBeganNear(LocalDate day) {
-      add(other -> withinAWeek(other.firstDay(), day) && other.firstDay().isAfter(firstDay));
-    }
-
-    /** A new query may be an edit of any that stopped then, so those are measured too. */
-    private void add(Predicate<WorkHistory> began) {
-      for (WorkHistory next : beside) {
-        if (next.recurs()
-            && !next.isInOneResultWorkload()
-            && began.test(next)
-            && chosen.add(next)) {
-          addWhatFollowed(next);
-          for (WorkHistory other : beside) {
-            if (other.recurs()
-                && other.hasStoppedBy(today)
-                && other.firstDay().isBefore(next.firstDay())
-                && withinAWeek(other.lastDay(), next.firstDay())
-                && chosen.add(other)) {
-              addWhatFollowed(other);
-            }
-          }
-        }
+  /** Whether an account's queries came and went in a way that a few edits do not explain. */
+  private static boolean isCrowded(Set<WorkHistory> others, LocalDate from, double negligible) {
+    List<WorkHistory> went = new ArrayList<>();
+    List<WorkHistory> came = new ArrayList<>();
+    double oneOffsBefore = 0;
+    for (WorkHistory work : Sets.filter(others, other -> other.account() != null)) {
+      boolean older = work.firstDay().isBefore(from);
+      if (!work.recurs()) {
+        oneOffsBefore += older ? work.roughCost() / DailyCosts.FOUR_WEEKS : 0;
+      } else if (older || !work.stopped()) {
+        (older ? went : came).add(work);
       }
     }
-
-    /**
-     * Work that stops may only have moved: to other tables, to another account, or to a new name.
-     */
-    private @Nullable Doubt takenOver() {
-      LocalDate end = chosen.stream().map(WorkHistory::lastDay).reduce(firstDay, Comparators::max);
-      return histories.all().stream()
-          .filter(
-              other ->
-                  withinAWeek(other.workloadBegan(), end)
-                      && other.workloadBegan().isAfter(firstDay)
-                      && other.days() > 1
-                      && other.production()
-                      && !other.hasStoppedBy(today)
-                      && !beside.contains(other))
-          .filter(
-              other ->
-                  own.stream()
-                      .anyMatch(
-                          history ->
-                              history.home().equals(other.home())
-                                  || history.sharesTableWith(other)))
-          .max(
-              Comparator.comparingDouble(WorkHistory::roughDailyCost)
-                  .thenComparingLong(WorkHistory::id))
-          .filter(other -> other.roughDailyCost() > negligible)
-          .map(
-              other ->
-                  new Doubt(
-                      "it has stopped, and new work may have taken its place",
-                      other.workload().key()))
-          .orElse(null);
-    }
-
-    /** Whether an account's queries came and went in a way that a few edits do not explain. */
-    private boolean isCrowded() {
-      List<WorkHistory> others =
-          chosen.stream()
-              .filter(history -> history.account() != null && !own.contains(history))
-              .toList();
-      LocalDate ownEnd = own.stream().map(WorkHistory::lastDay).reduce(firstDay, Comparators::max);
-      double oneOffsBefore =
-          others.stream()
-              .filter(other -> !other.recurs() && other.firstDay().isBefore(ownEnd.minusWeeks(1)))
-              .mapToDouble(
-                  other ->
-                      other.roughCost()
-                          / Math.max(
-                              DailyCosts.FOUR_WEEKS, ChronoUnit.DAYS.between(firstDay, today)))
-              .sum();
-      List<WorkHistory> old =
-          others.stream()
-              .filter(
-                  other ->
-                      other.recurs()
-                          && other.hasStoppedBy(today)
-                          && other.firstDay().isBefore(ownEnd.minusWeeks(1)))
-              .toList();
-      List<WorkHistory> running =
-          others.stream().filter(other -> other.recurs() && !other.hasStoppedBy(today)).toList();
-      int stopped = old.size() + 1;
-      return oneOffsBefore > negligible
-          || (dailyCost(old.stream()) > negligible
-              && (stopped > MAX_STOPPED_TOGETHER || running.size() < stopped))
-          // One query may be split in two.
-          || running.stream().filter(other -> other.roughDailyCost() > negligible).count()
-              > stopped + 1;
-    }
+    // The fixed query went too, and may have been split in two.
+    return oneOffsBefore > negligible
+        || (dailyCost(went) > negligible
+            && (went.size() > MAX_GOING_WITH_IT || came.size() <= went.size()))
+        || came.stream().filter(work -> work.roughDailyCost() > negligible).count()
+            > went.size() + 2;
   }
 }

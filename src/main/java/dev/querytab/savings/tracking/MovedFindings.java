@@ -6,6 +6,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import dev.querytab.analysis.recurring.RecurringWork;
 import dev.querytab.analysis.usage.ReadSession;
@@ -43,34 +44,26 @@ record MovedFindings(Map<String, String> presentIds) {
     }
     SetMultimap<String, WorkloadKey> everRanFor = workloadsOf(byQuery.keySet(), inputs.session());
     Map<String, String> presentIds = new TreeMap<>();
-    everRanFor
-        .asMap()
-        .forEach(
-            (query, workloads) -> {
-              RecurringWork running = inputs.work(query);
-              String subject =
-                  FindingSubject.keyOf(
-                      query, running == null ? workloads.iterator().next() : running.workload());
-              for (FindingLog.Entry entry : byQuery.get(query)) {
-                String rule = entry.snapshot().rule();
-                // A dashboard's query loses its name again once it runs past the end of the
-                // history.
-                boolean moves =
-                    entry.id().equals(Finding.id(rule, query))
-                        || (running != null
-                            && running.workload().kind() == WorkloadKind.BI_TABLE
-                            && workloads.stream()
-                                .anyMatch(
-                                    workload ->
-                                        workload.kind() == WorkloadKind.DASHBOARD
-                                            && entry
-                                                .id()
-                                                .equals(Finding.id(rule, workload.key()))));
-                if (moves && !entry.id().equals(Finding.id(rule, subject))) {
-                  presentIds.put(entry.id(), Finding.id(rule, subject));
-                }
-              }
-            });
+    for (String query : everRanFor.keySet()) {
+      RecurringWork running = inputs.work(query);
+      WorkloadKey present =
+          running == null ? everRanFor.get(query).iterator().next() : running.workload();
+      List<String> formerSubjects = Lists.newArrayList(query);
+      // A dashboard's query loses its name again once it runs past the end of Looker's history.
+      if (running != null && present.kind() == WorkloadKind.BI_TABLE) {
+        everRanFor.get(query).stream()
+            .filter(workload -> workload.kind() == WorkloadKind.DASHBOARD)
+            .forEach(dashboard -> formerSubjects.add(dashboard.key()));
+      }
+      for (FindingLog.Entry entry : byQuery.get(query)) {
+        String rule = entry.snapshot().rule();
+        String id = Finding.id(rule, FindingSubject.keyOf(query, present));
+        if (!id.equals(entry.id())
+            && formerSubjects.stream().anyMatch(key -> Finding.id(rule, key).equals(entry.id()))) {
+          presentIds.put(entry.id(), id);
+        }
+      }
+    }
     return new MovedFindings(presentIds);
   }
 

@@ -66,17 +66,20 @@ final class SavingsAllocation {
     List<AllocatedSpend> allocated = new ArrayList<>();
     for (AllocatedSpend spend : wanted) {
       Set<String> keys = new HashSet<>(spend.keys());
+      boolean sameWork = false;
       for (AllocatedSpend other : wanted) {
         if (overlap(spend, other)
             && coincide(spend, other)
             && precedence.compare(other.fix(), spend.fix()) < 0) {
           keys.removeAll(other.keys());
+          sameWork |= !disjoint(spend.fix().watched().keys(), other.fix().watched().keys());
           sharedWith.merge(spend.fix(), other.fix(), BinaryOperator.minBy(precedence));
         }
       }
       Fix other = sharedWith.get(spend.fix());
       if (keys.isEmpty() && other != null) {
-        outcomes.put(spend.fix(), FixOutcome.sharedWith(other));
+        outcomes.put(
+            spend.fix(), FixOutcome.sharedWith(other, sameWork || alone(other).measured() == null));
       } else {
         allocated.add(new AllocatedSpend(spend.fix(), keys, spend.window()));
       }

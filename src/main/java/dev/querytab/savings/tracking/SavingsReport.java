@@ -46,7 +46,7 @@ public final class SavingsReport {
       Instant now = session.now();
       LocalDate today = LocalDate.ofInstant(run.asOf(), session.settings().zone());
       FindingLog stored = FindingLog.read(session.handle());
-      FindingLog log = recorded ? stored : stored.after(run.detection(), today);
+      FindingLog log = recorded ? stored : stored.after(run.detection());
       List<Finding> findings = run.findings();
       List<OpenFinding> ranked =
           OpenFinding.rank(
@@ -284,7 +284,7 @@ public final class SavingsReport {
 
   /** What the measured fixes promised a month; null if none of them had an estimate. */
   public @Nullable BigDecimal promised() {
-    return Amounts.sumOrNull(ledger, line -> line.monthlySaving() == null ? null : line.promised());
+    return Amounts.sumOrNull(ledger, line -> line.inTotal() ? line.promised() : null);
   }
 
   public @Nullable BigDecimal savedSoFar() {

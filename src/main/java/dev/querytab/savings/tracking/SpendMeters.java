@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The meter for each kind of spend over one period, each made when it is first needed. */
@@ -32,13 +33,20 @@ final class SpendMeters {
                     period,
                     watched.stream()
                         .filter(spend -> spend.kind() == WatchedSpend.Kind.COMPUTE)
-                        .map(WatchedSpend::keys)
-                        .toList(),
+                        .flatMap(spend -> spend.keys().stream())
+                        .collect(Collectors.toSet()),
                     WorkHistories.LIMIT));
   }
 
-  ComputeMeter compute() {
-    return compute.get();
+  /** The work that the fix names; empty unless it is on jobs. */
+  List<WorkHistory> workOf(Fix fix) {
+    return fix.watched().kind() == WatchedSpend.Kind.COMPUTE
+        ? compute.get().fixedWork(fix)
+        : List.of();
+  }
+
+  List<String> workloadsOf(Fix fix) {
+    return workOf(fix).stream().map(work -> work.workload().key()).distinct().toList();
   }
 
   /**
@@ -61,7 +69,7 @@ final class SpendMeters {
         watched.kind(),
         kind ->
             switch (kind) {
-              case COMPUTE -> compute();
+              case COMPUTE -> compute.get();
               case LOCATION -> new LocationMeter(session, period);
               case STORAGE, STORAGE_MODEL, TIME_TRAVEL ->
                   new StorageMeter(session, period.from(), kind);

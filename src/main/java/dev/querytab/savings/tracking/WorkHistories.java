@@ -10,6 +10,7 @@ import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Range;
 import dev.querytab.analysis.recurring.Last30Days;
 import dev.querytab.analysis.recurring.WorkIds;
 import dev.querytab.analysis.spend.TimeBuckets;
@@ -26,12 +27,16 @@ import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.store.ResultRow;
 import dev.querytab.store.Sql;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@link WorkHistory} of the work that fixes name, and of the work around it. */
 final class WorkHistories {
@@ -64,26 +69,20 @@ final class WorkHistories {
         Key.number(
             "hash(coalesce(%s, tables_hash), coalesce(%s, workload), %s) >> 1"
                 .formatted(work, account, WorkIds.IN_PRODUCTION));
+    int today = (int) ChronoUnit.DAYS.between(period.from(), session.newestDay());
+    String rows =
+        "(SELECT entry, cost, workload, %s AS id, %s AS work, %s AS account, %s AS watched, %s AS day, %s AS production, tool IS NOT DISTINCT FROM %s AS refresh FROM %s)"
+            .formatted(
+                id.sql(),
+                work,
+                account,
+                watched,
+                day.sql(),
+                WorkIds.IN_PRODUCTION,
+                Sql.literal(JobGroup.VIEW_REFRESH),
+                jobs.sql());
     Map<String, String> filling =
-        Map.of(
-            "<rows>",
-            jobs.sql(),
-            "<id>",
-            id.sql(),
-            "<work>",
-            work,
-            "<account>",
-            account,
-            "<watched>",
-            watched,
-            "<day>",
-            day.sql(),
-            "<production>",
-            WorkIds.IN_PRODUCTION,
-            "<refresh>",
-            Sql.literal(JobGroup.VIEW_REFRESH),
-            "<limit>",
-            String.valueOf(limit));
+        Map.of("<rows>", rows, "<today>", "" + today, "<limit>", "" + limit);
     List<WorkHistory> others = new ArrayList<>();
     session.forEachRow(
         Sql.filled("savings/tracking/histories", filling),
@@ -98,16 +97,13 @@ final class WorkHistories {
           }
         });
     costliestLeftOut = others.size() < limit ? 0 : Iterables.getLast(others).roughDailyCost();
+    readDays(byKey.values());
   }
 
   /** Of the watched work. What runs in production is judged without its runs elsewhere. */
   List<WorkHistory> of(String key) {
     List<WorkHistory> production = byKey.get(key).stream().filter(WorkHistory::production).toList();
     return production.isEmpty() ? byKey.get(key) : production;
-  }
-
-  Collection<WorkHistory> watched() {
-    return byKey.values();
   }
 
   Collection<WorkHistory> all() {
@@ -118,10 +114,27 @@ final class WorkHistories {
    * What an edit of this work could be: anything in its workload or, if it has none that outlives
    * edits, its account's work on the same tables.
    */
-  List<WorkHistory> beside(WorkHistory history) {
-    return byHome.get(history.home()).stream()
-        .filter(other -> history.account() == null || history.sharesTableWith(other))
-        .toList();
+  List<WorkHistory> beside(List<WorkHistory> work) {
+    List<WorkHistory> found = new ArrayList<>();
+    for (WorkHistory own : work) {
+      byHome.get(own.home()).stream()
+          .filter(other -> own.account() == null || own.sharesTableWith(other))
+          .forEach(found::add);
+    }
+    return found;
+  }
+
+  /** Work that stops may only have moved: to other tables, another account or a new name. */
+  @Nullable String newWorkloadNear(List<WorkHistory> work, LocalDate end, double leastCost) {
+    Range<LocalDate> near = Range.closed(end.minusWeeks(1), end.plusWeeks(1));
+    Set<WorkHistory> beside = new HashSet<>(beside(work));
+    return all().stream()
+        .filter(other -> near.contains(other.workloadBegan()) && other.roughDailyCost() > leastCost)
+        .filter(other -> other.days() > 1 && other.production() && !other.stopped())
+        .filter(other -> !beside.contains(other) && work.stream().anyMatch(other::mayContinue))
+        .max(Comparator.comparingDouble(WorkHistory::roughDailyCost))
+        .map(other -> other.workload().key())
+        .orElse(null);
   }
 
   /** The most that any work which was over the limit costs a day. */
@@ -177,7 +190,7 @@ final class WorkHistories {
         first.plusDays(row.number(8)),
         first.plusDays(row.number(9)),
         row.number(10),
-        row.number(11),
+        row.flag(11),
         row.real(12));
   }
 }

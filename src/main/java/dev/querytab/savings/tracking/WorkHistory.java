@@ -2,7 +2,7 @@ package dev.querytab.savings.tracking;
 
 import static java.util.Collections.disjoint;
 
-import dev.querytab.analysis.recurring.RunRate;
+import com.google.common.collect.Range;
 import dev.querytab.model.workloads.WorkloadKey;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param work its number in {@link WorkIds}; null for the one-off queries on some tables, together
  * @param account null if the workload outlives edits, which is then its home
  * @param workloadBegan the first day of that workload, or else of this work
- * @param longestGap in days, from one day with runs to the next
+ * @param stopped whether it has been silent for longer than it ever was, or for a week
  */
 record WorkHistory(
     long id,
@@ -30,7 +30,7 @@ record WorkHistory(
     LocalDate firstDay,
     LocalDate lastDay,
     long days,
-    long longestGap,
+    boolean stopped,
     double roughCost) {
 
   /** Its workload in one environment, or else its account. */
@@ -43,6 +43,11 @@ record WorkHistory(
     return tables.isEmpty() || other.tables.isEmpty() || !disjoint(tables, other.tables);
   }
 
+  boolean mayContinue(WorkHistory earlier) {
+    return workloadBegan.isAfter(earlier.firstDay)
+        && (home().equals(earlier.home()) || sharesTableWith(earlier));
+  }
+
   boolean recurs() {
     return work != null && days > 1;
   }
@@ -51,8 +56,8 @@ record WorkHistory(
     return account == null && workload.kind().hasOneResult();
   }
 
-  boolean hasStoppedBy(LocalDate today) {
-    return lastDay.plusDays(Math.min(RunRate.WEEK, Math.max(1, longestGap))).isBefore(today);
+  boolean cameOrWent(Range<LocalDate> within) {
+    return recurs() && (within.contains(firstDay) || (stopped && within.contains(lastDay)));
   }
 
   double roughDailyCost() {

@@ -38,6 +38,26 @@ class MeasuredWorkTest extends LedgerTestBase {
     assertThat(company.savings().realised()).isEqualByComparingTo("281.25");
   }
 
+  /** Two queries of a TiB a day that are always cancelled become two that finish on a quarter. */
+  @Test
+  void aSharedFigureIsSetAgainstAllThatWasPromised() {
+    daily(50, FIXED, narrow("sent", 1).failed("stopped").by("bo@example.com"));
+    daily(50, FIXED, narrow("late", 1).failed("stopped").by("bo@example.com"));
+    done("paid-failures", FIXED);
+    daily(FIXED, 0, narrow("sent AND big", 0.25).by("bo@example.com"));
+    daily(FIXED, 0, narrow("late AND big", 0.25).by("bo@example.com"));
+    assertThat(lines()).containsExactlyInAnyOrder("paid-failures 281.25", "paid-failures unknown");
+    assertThat(company.savings().promised()).isEqualByComparingTo("375");
+  }
+
+  @Test
+  void aLaterEditOfTheReplacementIsFollowed() {
+    done("select-star", FIXED);
+    daily(FIXED, 4, narrow("paid", 0.25));
+    daily(4, 0, narrow("paid AND big", 0.25));
+    assertThat(lines()).containsExactly("select-star 140.63");
+  }
+
   @Test
   void anotherQuerysEditAtTheSameTimeCancelsOut() {
     done("select-star", FIXED);
@@ -133,8 +153,7 @@ class MeasuredWorkTest extends LedgerTestBase {
             .costData()
             .read(
                 session -> {
-                  ComputeMeter meter =
-                      new ComputeMeter(session, period, List.of(fix.watched().keys()), 1);
+                  ComputeMeter meter = new ComputeMeter(session, period, fix.watched().keys(), 1);
                   return meter.measure(
                       new SpendMeter.AllocatedSpend(fix, meter.spendOf(fix), window));
                 });

@@ -81,7 +81,7 @@ class WorkloadFindingsTest extends LedgerTestBase {
     daily(40, 5, rebuild("sales", "a", 1));
     for (String schema : List.of("ci_pr_1", "ci_pr_2", "dev_bo")) {
       company.table(schema + ".summary", 2);
-      daily(20, 0, rebuild(schema, "a", 3));
+      daily(40, 0, rebuild(schema, "a", 3));
     }
     Finding before = only(RULE, 5);
     assertThat(before.subject().key()).isEqualTo(MODEL);
@@ -97,6 +97,7 @@ class WorkloadFindingsTest extends LedgerTestBase {
       assertThat(after.atStake()).isEqualByComparingTo("375");
     }
     assertThat(company.savings().ledger()).isEmpty();
+    assertThat(open("unread-pipeline")).as("on the copies, which nothing reads").isEmpty();
   }
 
   @Test
