@@ -1,7 +1,9 @@
 package dev.querytab.app.pages;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
@@ -132,12 +134,13 @@ final class FindingPage {
     Dimension workload = Kind.WORKLOAD.dimension();
     request.session().names().lookUp(workload, keys);
     return keys.stream()
+        .filter(key -> !key.equals(Condition.IDLE))
         .map(
             key ->
                 new Page.Fact(
                     "Workload",
                     request.session().names().of(workload, key),
-                    request.detail(workload, key).href()))
+                    requireNonNull(request.detail(workload, key)).href()))
         .toList();
   }
 

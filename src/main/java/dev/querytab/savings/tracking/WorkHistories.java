@@ -8,7 +8,6 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Range;
 import dev.querytab.analysis.recurring.Last30Days;
@@ -96,7 +95,7 @@ final class WorkHistories {
             others.add(history);
           }
         });
-    costliestLeftOut = others.size() < limit ? 0 : Iterables.getLast(others).roughDailyCost();
+    costliestLeftOut = others.size() < limit ? 0 : others.get(limit - 1).roughDailyCost();
     readDays(byKey.values());
   }
 

@@ -9,11 +9,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.querytab.googlesql.text.Fingerprint;
+import dev.querytab.ingest.importer.ImportOptions;
+import dev.querytab.ingest.importer.Importer;
+import dev.querytab.ingest.importer.InputFile;
+import dev.querytab.model.input.TextFile;
 import dev.querytab.savings.rules.Finding;
+import dev.querytab.store.jobs.JobEnricher;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Findings as they were stored while each went by its query's fingerprint. */
 class MovedFindingsTest extends LedgerTestBase {
@@ -122,5 +131,32 @@ class MovedFindingsTest extends LedgerTestBase {
     actions(FIXED).done(stored(0.5, FIXED));
     actions(FIXED).done(stored(1, FIXED));
     assertThat(lines()).containsExactlyInAnyOrder(RULE + " 234.38", RULE + " unknown");
+  }
+
+  @Test
+  void aDismissalFollowsAQueryToItsDashboardAndBack(@TempDir Path directory) {
+    daily(40, FIXED, star("paid").labels("looker-context-history_slug=aa11"));
+    company.review(FIXED);
+    String id = open("select-star").get(0).id();
+    actions(FIXED).dismiss(id, "It needs every column");
+
+    Path history = directory.resolve("history.csv");
+    TextFile.write(history, "History Slug,Dashboard ID,Dashboard Title\naa11,42,Revenue\n");
+    new Importer(company.store, new JobEnricher(company.settings), Clock.systemUTC())
+        .importAll(
+            List.of(new InputFile(history, "history.csv")),
+            new ImportOptions(null, null, END),
+            report -> {},
+            (name, refusal) -> {
+              throw refusal;
+            });
+    Finding named = company.review(FIXED).finding(id).orElseThrow();
+    assertThat(named.subject().key()).isEqualTo("Looker: dashboard 42");
+    assertThat(named.title()).contains("Revenue");
+    assertThat(open("select-star")).isEmpty();
+
+    daily(FIXED, 0, star("paid").labels("looker-context-history_slug=bb22"));
+    assertThat(company.review(0).finding(named.id()).orElseThrow().id()).isEqualTo(id);
+    assertThat(open("select-star")).isEmpty();
   }
 }
