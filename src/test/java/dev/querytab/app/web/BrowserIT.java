@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** A newcomer's first visit: the packaged application's demo, in a browser. */
 class BrowserIT extends CliTestBase {
-  private static final String INCIDENT = "SELECT * FROM marts.order_events";
+  private static final String INCIDENT = "Live deliveries wallboard";
 
   private static void follow(Page page, Locator link) {
     link.first().click();
@@ -30,32 +30,40 @@ class BrowserIT extends CliTestBase {
         RunningServer server = RunningServer.start(Map.of("HOME", home.toString()), "demo")) {
       Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
       page.navigate("/");
-      assertThat(page.innerText("h1"))
-          .matches("Compute cost .*\\$\\d+\\.\\d\\d in 30 days, up \\d+%\\.");
-      Locator cause = page.locator("#why tbody tr").first();
-      assertThat(cause.innerText()).contains(INCIDENT + " is new: ops-wallboard@", " since ");
+      assertThat(page.innerText("h1")).matches("Compute cost .*\\$[\\d,]+\\.\\d\\d in 30 days.*");
+      assertThat(page.innerText("#why")).contains("demand_forecast ran more often");
+      page.navigate("/?days=7");
+      Locator cause =
+          page.locator("#why li", new Page.LocatorOptions().setHasText(INCIDENT)).first();
+      assertThat(cause.innerText()).contains(INCIDENT + " is new since ");
       assertThat(cause.boundingBox().y).as("on the first screen").isLessThan(700);
 
       follow(page, cause.locator("a"));
+      String workload = page.url();
+      follow(page, page.locator("#queries tbody a"));
       String query = page.url();
       assertThat(page.innerText("main"))
           .contains(
-              "every 5 minutes",
+              "every 10 minutes",
               "Non-deterministic function: CURRENT_TIMESTAMP()",
-              "INTERVAL ? MINUTE");
+              "INTERVAL ? DAY");
       follow(page, page.locator("#costliest tbody a"));
       String job = page.url();
-      // 2 GiB is 1/512 of a TiB.
+      // About 160 GiB, which is 0.156 TiB.
       assertThat(page.innerText("#arithmetic"))
-          .contains("2,147,483,648 bytes billed ÷ 2⁴⁰ × $6.25 a TiB = $0.012207");
+          .containsPattern(
+              "17\\d(,\\d{3}){3} bytes billed ÷ 2⁴⁰ × \\$6.25 a TiB = \\$(0\\.9|1\\.0)");
       assertThat(page.getAttribute("#arithmetic a", "href"))
           .startsWith(
-              "https://console.cloud.google.com/bigquery?project=demo-shop-bi&j=bq:US:job_");
+              "https://console.cloud.google.com/bigquery?project=acme-operations&j=bq:US:job_");
 
       filtersCombineAndSurviveBack(page);
       clickingADayExplainsIt(page);
       searchFindsEachKindOfThing(page, job);
 
+      while (server.get("/readyz?reviewed=true").statusCode() != 200) {
+        Thread.sleep(200);
+      }
       String finding = aFindingIsDismissedAndReopened(page);
       aPastedQueryIsChecked(page);
       page.navigate("/what-if");
@@ -67,10 +75,12 @@ class BrowserIT extends CliTestBase {
       paths.addAll(
           List.of(
               finding,
+              workload,
+              "/workloads/dbt:%20model.acme.fct_orders",
               query,
               job,
-              "/users/analyst-1@shop.example",
-              "/tables/demo-shop-data.marts.orders",
+              "/users/ana.adams@example.com",
+              "/tables/acme-dwh.marts.fct_orders",
               "/search?q=orders",
               "/?days=1"));
       for (Page screen : List.of(page, browsers.open(server, 360, ColorScheme.DARK))) {
@@ -87,7 +97,6 @@ class BrowserIT extends CliTestBase {
     follow(page, page.locator("#todo tbody a"));
     String finding = page.url();
     String title = page.innerText("h1").replaceFirst("\\.$", "");
-    assertThat(title).contains(INCIDENT);
     page.fill("input[name=reason]", "<img src=x> is needed");
     follow(page, page.locator("button[value=dismiss]"));
     page.navigate("/savings");
@@ -104,23 +113,23 @@ class BrowserIT extends CliTestBase {
     String sql =
         "-- </textarea><img src=x>"
             + "x".repeat(20_000)
-            + "\nSELECT order_id FROM `demo-shop-data.marts.orders`";
+            + "\nSELECT order_id FROM `acme-dwh.marts.fct_orders`";
     page.navigate("/check");
     page.fill("textarea", sql);
     follow(page, page.locator(".editor button"));
-    assertThat(page.innerText("#findings")).contains("Line 2", "order_date");
+    assertThat(page.innerText("#findings")).contains("Line 2", "placed_at");
     assertThat(page.inputValue("textarea")).isEqualTo(sql);
     Browsers.assertAccessible(page);
   }
 
   private static void filtersCombineAndSurviveBack(Page page) {
     page.navigate("/");
-    follow(page, page.locator("#who tbody a", new Page.LocatorOptions().setHasText("dbt@")));
+    follow(page, page.locator("#who tbody a", new Page.LocatorOptions().setHasText("composer@")));
     String oneFilter = page.innerText("h1");
-    page.locator("#labels tbody a", new Page.LocatorOptions().setHasText("marketing"))
+    page.locator("#labels tbody a", new Page.LocatorOptions().setHasText("operations"))
         .press("Enter");
     page.waitForURL(
-        "**/?user=dbt@demo-shop-data.iam.gserviceaccount.com&label:cost-center=marketing");
+        "**/?user=composer@acme-pipelines.iam.gserviceaccount.com&label:cost-center=operations");
     assertThat(page.locator(".filters li").count()).isEqualTo(2);
     assertThat(page.innerText("h1")).isNotEqualTo(oneFilter);
     page.goBack();
@@ -130,13 +139,12 @@ class BrowserIT extends CliTestBase {
   private static void clickingADayExplainsIt(Page page) {
     page.navigate("/");
     Locator chart = page.locator("#chart canvas");
-    // Ten days ago, the incident's first whole day.
+    // Four days ago, the incident's first whole day.
     Number x =
-        (Number) chart.evaluate("canvas => Chart.getChart(canvas).scales.x.getPixelForValue(19)");
+        (Number) chart.evaluate("canvas => Chart.getChart(canvas).scales.x.getPixelForValue(25)");
     chart.click(new Locator.ClickOptions().setPosition(x.doubleValue(), 100));
     page.waitForURL("**/why?*");
-    assertThat(page.locator("#changes tbody tr").first().innerText())
-        .contains(INCIDENT + " is new");
+    assertThat(page.innerText("#causes")).contains(INCIDENT + " is new");
     assertThat(page.url()).containsPattern("from=([\\d-]+)&to=\\1&against=week");
   }
 
@@ -145,11 +153,11 @@ class BrowserIT extends CliTestBase {
     Map.of(
             "Wallboard@",
             "#user",
-            "marts.sessions",
+            "marts.fct_sessions",
             "#table",
-            "team=growth",
+            "team=finance",
             "#labels",
-            "demo-shop-bi:US." + jobId,
+            "acme-operations:US." + jobId,
             "#jobs",
             "timestamp_sub(current_timestamp(),  interval",
             "#queries")
