@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ record DbtModel(
     List<DbtModel> parents,
     @Nullable DbtModel added) {
   private static final int COLUMNS_OF_A_JOINED_TABLE = 4;
+  private static final Map<String, String> LAYERS = Map.of("stg", "staging", "int", "intermediate");
+  private static final Pattern PREFIX = Pattern.compile("^(stg_.*__|(int|fct|dim|agg)_)");
 
   private static final String CREATE =
       """
@@ -52,10 +55,7 @@ record DbtModel(
   /** Works out the model's columns and size from those of its parents. */
   static DbtModel of(
       Company.Model spec, String team, List<DbtModel> parents, @Nullable DbtModel added) {
-    String layer =
-        spec.name().startsWith("stg_")
-            ? "staging"
-            : spec.name().startsWith("int_") ? "intermediate" : "marts";
+    String layer = LAYERS.getOrDefault(spec.name().substring(0, 3), "marts");
     double share =
         spec.by().isEmpty()
             ? 0.8 + 0.15 * parents.size()
@@ -85,6 +85,10 @@ record DbtModel(
 
   String id() {
     return "model.acme." + name();
+  }
+
+  boolean isFactOrDimension() {
+    return name().startsWith("fct_") || name().startsWith("dim_");
   }
 
   String tableName() {
@@ -238,6 +242,6 @@ record DbtModel(
   }
 
   private String alias() {
-    return name().replaceFirst("^(stg_.*__|(int|fct|dim|agg)_)", "");
+    return PREFIX.matcher(name()).replaceFirst("");
   }
 }

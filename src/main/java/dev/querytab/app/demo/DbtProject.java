@@ -50,9 +50,7 @@ final class DbtProject {
     this.company = company;
     this.warehouse = warehouse;
     company.models().values().forEach(specs -> specs.forEach(spec -> model(spec.name(), null)));
-    models.values().stream()
-        .filter(model -> model.name().matches("(fct|dim)_.*"))
-        .forEach(this::addTests);
+    models.values().stream().filter(DbtModel::isFactOrDimension).forEach(this::addTests);
     Company.Client cloud = client(ACCOUNT, "acme-dwh", "prod", Map.of());
     Company.Client composer =
         client(
@@ -187,9 +185,7 @@ final class DbtProject {
   private void trial(
       SimulatedDay day, Company.Client client, String dataset, Random random, Instant at) {
     List<DbtModel> candidates =
-        models.values().stream()
-            .filter(model -> model.name().matches("(fct|dim)_.*") && model.spec().grew() == null)
-            .toList();
+        models.values().stream().filter(DbtModel::isFactOrDimension).toList();
     DbtModel changed = Placeholders.favour(random, candidates);
     List<DbtModel> built =
         models.values().stream()

@@ -1,34 +1,51 @@
 package dev.querytab.app.demo;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import dev.querytab.ingest.importer.ImportOptions;
 import dev.querytab.ingest.importer.Importer;
 import dev.querytab.ingest.importer.InputFile;
-import dev.querytab.model.format.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** Writes and imports the files that give the company's workloads their names and owners. */
-final class NamingFiles {
-  private NamingFiles() {}
+/** The files that give the company's workloads their names and owners. */
+record NamingFiles(Company company, DbtProject dbt, Looker looker, Instant now) {
+  private static final String MANIFEST =
+      """
+      {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12.json",
+        "generated_at": "%s", "project_name": "acme", "adapter_type": "bigquery"},
+      "nodes": {%s,
+      %s},
+      "exposures": {"exposure.acme.wallboard": {"name": "wallboard", "label": "Live deliveries wallboard",
+        "url": "https://lookerstudio.google.com/reporting/7c1f0b52-93ad-4e68-b1d4-5a20c8e7f913",
+        "owner": {"email": "chloe.costa@example.com"}}},
+      "groups": {%s}}""";
+  private static final String MODEL =
+      """
+      "model.acme.%1$s": {"name": "%1$s", "package_name": "acme", "relation_name": "%2$s", "group": "%3$s",
+        "original_file_path": "models/%3$s/%1$s.sql", "config": {"materialized": "%4$s"}}""";
+  private static final String TEST =
+      """
+      "%s": {"name": "%s", "package_name": "acme", "group": "%s", "attached_node": "%s"}""";
+  private static final String GROUP =
+      """
+      "group.acme.%1$s": {"name": "%1$s", "owner": {"name": "%1$s", "email": "%1$s-data@example.com"}}""";
+  private static final String SCHEDULED_QUERY =
+      """
+      {"name": "projects/acme-pipelines/locations/us/transferConfigs/%s", "displayName": "%s", "dataSourceId": "scheduled_query"}""";
 
-  static void importAll(
-      Importer importer, Path directory, Instant now, Map<String, String> contents)
-      throws IOException {
-    List<InputFile> files = new ArrayList<>();
-    for (Map.Entry<String, String> file : contents.entrySet()) {
-      files.add(
-          new InputFile(
-              Files.writeString(directory.resolve(file.getKey()), file.getValue()), file.getKey()));
-    }
+  /** They stay in the directory, as examples. */
+  void importWith(Importer importer, Path directory) throws IOException {
     importer.importAll(
-        files,
+        List.of(
+            write(directory, "manifest.json", manifest()),
+            write(directory, "looker-history.csv", looker.history()),
+            write(directory, "scheduled-queries.json", scheduledQueries())),
         new ImportOptions(null, null, now),
         report -> {},
         (name, refusal) -> {
@@ -36,74 +53,42 @@ final class NamingFiles {
         });
   }
 
-  static String manifest(Company company, DbtProject dbt, Instant now) {
-    ObjectNode manifest = Json.object();
-    manifest
-        .putObject("metadata")
-        .put("dbt_schema_version", "https://schemas.getdbt.com/dbt/manifest/v12.json")
-        .put("generated_at", now.toString())
-        .put("project_name", "acme")
-        .put("adapter_type", "bigquery");
-    ObjectNode nodes = manifest.putObject("nodes");
-    for (DbtModel model : dbt.models.values()) {
-      String schema = model.dataset().substring(model.dataset().indexOf('.') + 1);
-      nodes
-          .putObject(model.id())
-          .put("name", model.name())
-          .put("package_name", "acme")
-          .put("relation_name", model.relation(DbtModel::dataset, ""))
-          .put("original_file_path", "models/%s/%s.sql".formatted(schema, model.name()))
-          .put("group", model.team())
-          .putObject("config")
-          .put("materialized", model.spec().strategy() == null ? "table" : "incremental")
-          .put("incremental_strategy", model.spec().strategy());
-    }
-    for (DbtProject.Node test : dbt.tests) {
-      nodes
-          .putObject(test.id())
-          .put("name", Splitter.on('.').splitToList(test.id()).get(2))
-          .put("package_name", "acme")
-          .put("group", test.model().team())
-          .put("attached_node", test.model().id());
-    }
-    manifest
-        .putObject("exposures")
-        .putObject("exposure.acme.wallboard")
-        .put("name", "wallboard")
-        .put("label", "Live deliveries wallboard")
-        .put(
-            "url", "https://lookerstudio.google.com/reporting/7c1f0b52-93ad-4e68-b1d4-5a20c8e7f913")
-        .putObject("owner")
-        .put("email", "chloe.costa@example.com");
-    ObjectNode groups = manifest.putObject("groups");
-    for (String team : company.models().keySet()) {
-      groups
-          .putObject("group.acme." + team)
-          .put("name", team)
-          .putObject("owner")
-          .put("name", team)
-          .put("email", team + "-data@example.com");
-    }
-    return Json.compact(manifest);
+  private static InputFile write(Path directory, String name, String text) throws IOException {
+    return new InputFile(Files.writeString(directory.resolve(name), text), name);
   }
 
-  /** One query is left out, as if another account had made it. */
-  static String scheduledQueries(Company company) {
-    return Json.compact(
+  private String manifest() {
+    return MANIFEST.formatted(
+        now,
+        list(dbt.models.values(), NamingFiles::model),
+        list(dbt.tests, NamingFiles::test),
+        list(company.models().keySet(), GROUP::formatted));
+  }
+
+  private static String model(DbtModel model) {
+    String kind = model.spec().strategy() == null ? "table" : "incremental";
+    return MODEL.formatted(model.name(), model.relation(DbtModel::dataset, ""), model.team(), kind);
+  }
+
+  private static String test(DbtProject.Node test) {
+    String name = Splitter.on('.').splitToList(test.id()).get(2);
+    return TEST.formatted(test.id(), name, test.model().team(), test.model().id());
+  }
+
+  /** One is left out, so that a bare id is seen too. */
+  private String scheduledQueries() {
+    List<String> names =
         company.clients().stream()
             .filter(client -> client.labels().containsKey("dts_config_id"))
-            .flatMap(client -> client.work().stream())
-            .filter(work -> !work.name().equals("unlisted"))
-            .map(
-                work ->
-                    Map.of(
-                        "name",
-                        "projects/acme-pipelines/locations/us/transferConfigs/"
-                            + Placeholders.idOf(work.name()),
-                        "displayName",
-                        work.name(),
-                        "dataSourceId",
-                        "scheduled_query"))
-            .toList());
+            .flatMap(client -> client.work().stream().map(Company.Work::name))
+            .filter(name -> !name.equals("unlisted"))
+            .toList();
+    return "["
+        + list(names, name -> SCHEDULED_QUERY.formatted(Placeholders.idOf(name), name))
+        + "]";
+  }
+
+  private static <T> String list(Collection<T> items, Function<T, String> json) {
+    return items.stream().map(json).collect(Collectors.joining(",\n"));
   }
 }

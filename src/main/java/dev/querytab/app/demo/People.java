@@ -33,7 +33,7 @@ final class People {
               null,
               List.of()));
     }
-    tables = models.stream().filter(model -> model.name().matches("(fct|dim)_.*")).toList();
+    tables = models.stream().filter(DbtModel::isFactOrDimension).toList();
   }
 
   private static String nth(List<String> values, int index) {
@@ -45,9 +45,12 @@ final class People {
       Company.Client person = Placeholders.favour(day.random, clients);
       DbtModel model = Placeholders.pick(day.random, tables);
       String pattern = Placeholders.pick(day.random, staff.queries());
+      Run.Outcome outcome = Run.Outcome.DONE;
+      if (day.random.nextDouble() < MISTYPED) {
+        outcome = Run.Outcome.MISTYPED;
+        pattern = pattern.replace("<<measure>>", "net_revenue");
+      }
       Step step = Step.question(pattern, model.tableName(), model.table(), day.random, day.date);
-      Run.Outcome outcome =
-          day.random.nextDouble() < MISTYPED ? Run.Outcome.MISTYPED : Run.Outcome.DONE;
       day.run(
           new Run(person, person.account(), true, Map.of(), Map.of(), List.of(step), outcome), at);
     }

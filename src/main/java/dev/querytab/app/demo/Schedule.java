@@ -41,7 +41,7 @@ record Schedule(
     List<Instant> times = new ArrayList<>();
     if (perWeekday > 0) {
       Random random = day.random;
-      double expected = perWeekday * WEEK.get(day.date.getDayOfWeek().ordinal());
+      double expected = perWeekday * WEEK.get(day.date.getDayOfWeek().getValue() - 1);
       for (int run = (int) (expected * random.nextDouble(0.9, 1.1) + random.nextDouble());
           run > 0;
           run--) {

@@ -1,6 +1,5 @@
 package dev.querytab.app.demo;
 
-import com.google.common.collect.ImmutableMap;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
 import dev.querytab.ingest.importer.Importer;
@@ -80,25 +79,13 @@ final class Simulation {
       reviewEarly(store, settings, beforeTheFix);
       commit(batch);
     }
-    NamingFiles.importAll(
-        new Importer(store, enricher, Clock.fixed(now.toInstant(), now.getZone())),
-        settings.data(),
-        now.toInstant(),
-        ImmutableMap.of(
-            "manifest.json",
-            NamingFiles.manifest(company, dbt, now.toInstant()),
-            "looker-history.csv",
-            looker.history(),
-            "scheduled-queries.json",
-            NamingFiles.scheduledQueries(company)));
-    reservation.facts(startOf(Demo.DAYS - 1), now.toInstant()).write(store);
-    new CompanyStorage(company, warehouse, now.toInstant()).write(store);
-    CatalogWriter.write(
-        store,
-        now.toInstant(),
-        Demo.LOCATION,
-        CompanyCatalog.of(warehouse, now.toInstant(), faultyJobs));
-    CompanyInvoice.write(store, settings, now.toInstant());
+    Instant end = now.toInstant();
+    Importer importer = new Importer(store, enricher, Clock.fixed(end, ZoneOffset.UTC));
+    new NamingFiles(company, dbt, looker, end).importWith(importer, settings.data());
+    reservation.facts(startOf(Demo.DAYS - 1), end).write(store);
+    new CompanyStorage(company, warehouse, end).write(store);
+    CatalogWriter.write(store, end, Demo.LOCATION, CompanyCatalog.of(warehouse, end, faultyJobs));
+    CompanyInvoice.write(store, settings, end);
   }
 
   private List<SimulatedDay.Ran> liveThrough(int daysAgo) {

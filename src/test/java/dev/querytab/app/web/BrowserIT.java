@@ -39,8 +39,7 @@ class BrowserIT extends CliTestBase {
       assertThat(cause.boundingBox().y).as("on the first screen").isLessThan(700);
 
       follow(page, cause.locator("a"));
-      String workload = page.url();
-      follow(page, page.locator("#queries tbody a"));
+      follow(page, page.locator("#queries a[href^='/queries/']"));
       String query = page.url();
       assertThat(page.innerText("main"))
           .contains(
@@ -75,7 +74,7 @@ class BrowserIT extends CliTestBase {
       paths.addAll(
           List.of(
               finding,
-              workload,
+              "/workloads/Looker:%20dashboard%2041",
               "/workloads/dbt:%20model.acme.fct_orders",
               query,
               job,
