@@ -37,6 +37,7 @@ chosen AS (
   FROM (
     SELECT side, table_id, steps, table_name, bool_or(on_the_way) AS vital, vital OR (bool_or(writes) AND bool_or(NOT writes)) AS between_two
     FROM joined GROUP BY side, table_id, steps, table_name
+    HAVING between_two OR bool_or(writes) = (side = 'DOWNSTREAM')
   )
 )
 SELECT DISTINCT if(tail IN (SELECT id FROM subject), 0, tail) AS tail, if(head IN (SELECT id FROM subject), 0, head) AS head

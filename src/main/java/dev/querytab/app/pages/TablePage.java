@@ -84,7 +84,7 @@ public final class TablePage {
     notes.add(
         0,
         SpendNotes.SHARED_BY_TABLE
-            + " Cache hits name no tables, so they are not among the reads. A job that both reads and writes it is in both figures.");
+            + " Cache hits name no tables, so they are not among the reads. A job that both reads and writes it is in both figures. A script's other statements are not in the cost of writing it, but are in its lineage.");
     String headline =
         "Reading %s cost %s, and writing it %s."
             .formatted(table, all.cost(read), all.cost(written));
