@@ -3,7 +3,6 @@ package dev.querytab.app.demo;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import dev.querytab.model.facts.Job;
 import java.time.Duration;
@@ -24,7 +23,7 @@ final class SimulatedDay {
   private static final long SEED = 20_240_229;
   private static final long MIB = 1L << 20;
   private static final int MAX_SLOTS_OF_A_JOB = 1200;
-  private static final long MAX_SLOT_MS = Duration.ofHours(900).toMillis();
+  private static final double MAX_SLOT_MS = 900 * 3_600_000.0;
 
   /**
    * A job that ran.
@@ -86,7 +85,7 @@ final class SimulatedDay {
     } else {
       jobs = script(run, id, start, labels, comment, placeholders);
     }
-    Instant end = Iterables.getLast(jobs).billedAt();
+    Instant end = jobs.get(jobs.size() - 1).billedAt();
     if (end.isBefore(now.toInstant())) {
       jobs.forEach(job -> ran.add(new Ran(run, job, comment, labels)));
     }
@@ -193,7 +192,7 @@ final class SimulatedDay {
         run.client().account(),
         sql == null ? "LOAD" : "QUERY",
         step.type(),
-        sql == null || script ? null : result.cacheHit(),
+        (sql == null || script) ? null : result.cacheHit(),
         result.bytes(),
         result.bytes(),
         result.slotMs(),
