@@ -196,6 +196,10 @@ public final class WorkloadList {
           Long runs = sums.now.isEmpty() && totals.cost() != null ? Long.valueOf(0) : sums.runs;
           BigDecimal from = sums.comparedBefore.totals(pricing).cost();
           BigDecimal to = sums.comparedNow.totals(pricing).cost();
+          boolean onlyUncompared =
+              sums.comparedNow.isEmpty()
+                  && sums.comparedBefore.isEmpty()
+                  && !(sums.now.isEmpty() && sums.before.isEmpty());
           rows.add(
               new WorkloadRow(
                   WorkloadKey.parse(key),
@@ -203,15 +207,18 @@ public final class WorkloadList {
                   owners.get(key),
                   new RunTotals(totals, runs),
                   orUnknown(comparison.before(), sums.before.totals(pricing)).cost(),
-                  comparable && from != null && to != null ? to.subtract(from) : null,
+                  comparable && !onlyUncompared && from != null && to != null
+                      ? to.subtract(from)
+                      : null,
                   requireNonNullElse(from, BigDecimal.ZERO)));
         });
     return rows;
   }
 
-  /** No jobs cost nothing only in a period whose cost is known. */
+  /** No jobs cost nothing only if they cannot be in a gap of the period's data. */
   private static Totals orUnknown(Spend period, Totals part) {
-    return part.jobs() == 0 && period.total().cost() == null ? Totals.UNKNOWN : part;
+    boolean isEmpty = part.jobs() == 0 && part.pricedCost().signum() == 0;
+    return isEmpty && (period.total().cost() == null || period.hasGaps()) ? Totals.UNKNOWN : part;
   }
 
   private Map<String, String> periods() {

@@ -106,7 +106,7 @@ public final class Spend {
   }
 
   /** Whether some day is partial for another reason than being the store's first or last. */
-  private boolean hasGaps() {
+  public boolean hasGaps() {
     return (undecidedJobs() > 0 && !undecidedDays().isEmpty())
         || days().stream()
             .filter(day -> day.extent() == Coverage.Extent.PARTIAL)

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -120,6 +121,27 @@ class WorkloadPagesTest {
         cli.json("workloads", "show", MODEL, "--from", "2026-07-11", "--to", "2026-07-15");
     assertThat(rows(Json.object().arrayNode().add(after), "cost", "runs", "previous_cost"))
         .containsExactly("null, null, 81.25");
+  }
+
+  @Test
+  void aWorkloadOfAProjectThatIsNoLongerCollectedHasNotStopped(@TempDir Path home) {
+    Cli own = new Cli(home);
+    for (String project : List.of("shop", "lab")) {
+      own.load(
+          IntStream.rangeClosed(1, project.equals("shop") ? 10 : 5)
+              .boxed()
+              .flatMap(
+                  day ->
+                      Stream.of("08:00", "12:00", "16:00", "20:00")
+                          .map(time -> on(day, time, project + time)))
+              .map(job -> job.with("project_id", project).labels("airflow-dag=" + project))
+              .toArray());
+    }
+    JsonNode list = own.json("workloads", "--from", "2026-07-06", "--to", "2026-07-10");
+    // Each day has 4 TiB.
+    assertThat(
+            rows(list.get("rows"), "name", "cost", "previous_cost", "runs", "like_for_like_delta"))
+        .containsExactly("Airflow: shop, 125, 125, 20, 0", "Airflow: lab, null, 125, null, null");
   }
 
   @Test
