@@ -17,13 +17,22 @@ SELECT lot, if(is_large, workload, NULL) AS own_workload, if(lot = 0, <tool>, NU
 FROM jobs GROUP BY ALL;
 
 CREATE OR REPLACE TEMP TABLE cause_cells AS
-WITH parts AS (
-  SELECT lot, own_workload, own_tool, own_team, tables, min(entry) AS entry, sum(cost) AS cost FROM cause_lines GROUP BY ALL
+WITH split AS (
+  SELECT hash(lot, own_workload, own_tool, own_team, tables) AS part, lot, own_workload, own_tool, own_team, tables, min(entry) AS entry, sum(cost) AS cost
+  FROM cause_lines GROUP BY ALL
+),
+-- A workload stays whole, under its main tool and team, so that one which changes hands seems neither to grow nor to shrink.
+parts AS (
+  SELECT * REPLACE (
+    if(own_workload IS NULL, own_tool, arg_max(own_tool, cost) OVER workload) AS own_tool,
+    if(own_workload IS NULL, own_team, arg_max(own_team, cost) OVER workload) AS own_team
+  )
+  FROM split WINDOW workload AS (PARTITION BY lot, own_workload)
 ),
 capped AS (
   SELECT *, if(row_number() OVER (ORDER BY cost DESC, entry) <= <max_cells>, tables, NULL) AS own_tables FROM parts
 )
-SELECT hash(lot, own_workload, own_tool, own_team, tables) AS part,
+SELECT part,
   dense_rank() OVER (ORDER BY lot, own_workload, own_tool, own_team, own_tables) - 1 AS cell,
   lot, own_workload, own_tool, own_team, if(own_tables IS NULL, NULL, entry) AS entry
 FROM capped;

@@ -42,6 +42,8 @@ CREATE TABLE derived.usage (
   -- What would name the workload if it recurred. Both are NULL where a tool names it.
   candidate_table VARCHAR,
   candidate_query BIGINT,
+  -- See twins.sql.
+  subject BIGINT,
   environment VARCHAR,
   -- See Runs.
   run BIGINT,

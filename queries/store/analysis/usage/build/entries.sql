@@ -18,6 +18,7 @@ SELECT (SELECT coalesce(max(entry), 0) FROM derived.usage) + row_number() OVER (
 FROM (
   SELECT quarter, done, job_count AS jobs, bytes_billed AS bytes, slot_ms, coalesce(charge, 0) AS charge, coalesce(carried, 0) AS carried,
     if(own, <job>, NULL) AS job, billed_at, <first_hour> AS first_hour, summed_by IS NOT NULL AS summed, fingerprint, tool, labels, tables_read, reach_days,
+    labels IS NULL OR (text_id IS NULL AND coalesce(job_type, 'QUERY') = 'QUERY') AS in_doubt,
     dashboard, subject_table, subject_fingerprint, environment, if(own, run, NULL) AS run, if(own, task, NULL) AS task, if(own, runs, 0) AS runs,
     cache_miss, cache_culprit, billing_class, coalesce(share, 0) AS share, <epoch> AS epoch, <gaps> AS gaps, <dimensions>
   FROM (

@@ -22,7 +22,7 @@ SELECT fingerprint FROM derived.usage SEMI JOIN entries USING (fingerprint);
 UPDATE derived.usage SET one_off = false WHERE one_off AND fingerprint IN (FROM repeated);
 
 INSERT INTO derived.usage BY NAME
-SELECT priced.* EXCLUDE (labels, tables_read, billing_class, idle_location, epoch, share, gaps, dashboard, subject_table, subject_fingerprint),
+SELECT priced.* EXCLUDE (labels, tables_read, billing_class, idle_location, epoch, share, gaps, in_doubt, dashboard, subject_table, subject_fingerprint),
   workloads.* EXCLUDE (entry),
   priced.fingerprint IS NOT NULL AND repeated.fingerprint IS NULL AS one_off,
   if(len(tables_read) > 0, CAST(hash(tables_read) >> 1 AS BIGINT), NULL) AS tables_hash <labels>

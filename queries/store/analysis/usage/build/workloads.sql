@@ -2,7 +2,7 @@
 
 CREATE OR REPLACE TEMP TABLE identified AS
 WITH tooled AS MATERIALIZED (
-  SELECT entry, billed_at, first_hour, summed, jobs, run, runs, fingerprint, origin, dashboard, subject_table, subject_fingerprint,
+  SELECT entry, "user", in_doubt, billed_at, first_hour, summed, jobs, run, runs, fingerprint, origin, dashboard, subject_table, subject_fingerprint,
     <tool> AS named_tool, lower(named_tool) IN <bi_tools> AS is_bi,
     CASE WHEN is_bi THEN list_min(tables_read) END AS first_table
   FROM entries WHERE idle_location IS NULL
@@ -22,7 +22,10 @@ SELECT entry, billed_at, if(summed, first_hour, NULL) AS summed_since, jobs, run
       || if(subject_table IS NULL OR subject_table LIKE '%.fivetran_%_staging.%', 'staging and checks', subject_table)
   END AS named,
   CASE WHEN named IS NULL THEN subject_table END AS candidate_table,
-  CASE WHEN named IS NULL THEN subject_fingerprint END AS candidate_query
+  CASE WHEN named IS NULL THEN subject_fingerprint END AS candidate_query,
+  CASE WHEN (origin IS NOT NULL OR (named IS NULL AND in_doubt)) AND coalesce(subject_table, CAST(subject_fingerprint AS VARCHAR)) IS NOT NULL
+    THEN CAST(hash("user", coalesce(subject_table, CAST(subject_fingerprint AS VARCHAR))) >> 1 AS BIGINT)
+  END AS subject
 FROM tooled LEFT JOIN main_tables USING (fingerprint);
 
 -- A table and a fingerprint recur by the same rule, so both go by one number.
@@ -34,7 +37,7 @@ SELECT unnest([table_number(candidate_table), candidate_query]) AS candidate, bi
 FROM identified WHERE named IS NULL AND jobs > 0;
 
 -- Only what did not recur yet, or has lost a run, can change.
-CREATE OR REPLACE TEMP TABLE in_doubt AS
+CREATE OR REPLACE TEMP TABLE unsettled AS
 SELECT candidate FROM arriving ANTI JOIN derived.recurring USING (candidate) WHERE candidate IS NOT NULL
 UNION
 SELECT candidate
@@ -47,13 +50,13 @@ WHERE candidate IS NOT NULL;
 
 CREATE OR REPLACE TEMP TABLE flipped AS
 WITH runs AS (
-  FROM arriving SEMI JOIN in_doubt USING (candidate)
+  FROM arriving SEMI JOIN unsettled USING (candidate)
   UNION ALL
   SELECT candidate_query, billed_at, summed_since, jobs, run, own_runs FROM stored_candidates
-  WHERE NOT (<quarters>) AND candidate_query IN (FROM in_doubt)
+  WHERE NOT (<quarters>) AND candidate_query IN (FROM unsettled)
   UNION ALL
   SELECT table_number(candidate_table), billed_at, summed_since, jobs, run, own_runs FROM stored_candidates
-  WHERE NOT (<quarters>) AND candidate_table IS NOT NULL AND table_number(candidate_table) IN (FROM in_doubt)
+  WHERE NOT (<quarters>) AND candidate_table IS NOT NULL AND table_number(candidate_table) IN (FROM unsettled)
 ),
 recurring AS (
   SELECT candidate FROM runs GROUP BY candidate
@@ -62,7 +65,7 @@ recurring AS (
     OR max(billed_at) - min(if(jobs > 1, make_timestamp(summed_since * 3600000000), billed_at)) >= INTERVAL 12 HOUR
   )
 )
-SELECT candidate, candidate IN (FROM recurring) AS recurs FROM in_doubt WHERE recurs != (candidate IN (FROM derived.recurring));
+SELECT candidate, candidate IN (FROM recurring) AS recurs FROM unsettled WHERE recurs != (candidate IN (FROM derived.recurring));
 
 DELETE FROM derived.recurring WHERE candidate IN (SELECT candidate FROM flipped);
 INSERT INTO derived.recurring SELECT candidate FROM flipped WHERE recurs;
@@ -74,7 +77,7 @@ CREATE OR REPLACE TEMP MACRO unnamed_workload(written, query, account) AS CASE
 END;
 
 CREATE OR REPLACE TEMP TABLE workloads AS
-SELECT entry, candidate_table, candidate_query,
+SELECT entry, candidate_table, candidate_query, subject,
   if(idle_location IS NULL, coalesce(named, unnamed_workload(candidate_table, candidate_query, "user")), <idle>) AS workload
 FROM (SELECT entry, idle_location, "user" FROM entries) LEFT JOIN identified USING (entry);
 
@@ -83,7 +86,7 @@ CREATE OR REPLACE TEMP TABLE moved AS
 SELECT usage_row, quarter, unnamed_workload(candidate_table, candidate_query, "user") AS workload
 FROM (
   SELECT rowid AS usage_row, quarter, candidate_table, candidate_query, "user" FROM derived.usage
-  WHERE EXISTS (FROM flipped) AND NOT (<quarters>)
+  WHERE EXISTS (FROM flipped) AND regexp_matches(workload, '^(one-off|table|query): ') AND NOT (<quarters>)
     AND (candidate_query IN (SELECT candidate FROM flipped) OR table_number(candidate_table) IN (SELECT candidate FROM flipped))
 );
 UPDATE derived.usage SET workload = moved.workload FROM moved WHERE usage.rowid = usage_row;
@@ -93,3 +96,7 @@ SELECT quarter FROM moved UNION SELECT quarter FROM entries UNION SELECT quarter
 
 INSERT INTO derived.known_values
 SELECT '"workload"', workload FROM (SELECT workload FROM workloads UNION SELECT workload FROM moved) EXCEPT FROM derived.known_values;
+
+-- For twins.sql.
+CREATE OR REPLACE TEMP TABLE touched_subjects AS
+SELECT subject FROM workloads WHERE subject IS NOT NULL UNION SELECT subject FROM derived.usage WHERE <quarters> AND subject IS NOT NULL;

@@ -106,7 +106,7 @@ public final class WeeklyReport {
         Stream.concat(SpendNotes.of(spend).stream(), Stream.ofNullable(comparison.timesLeftOut()))
             .limit(2 * ROWS)
             .map(note -> new Line(note, "")));
-    add("Why it changed", Causes.main(comparison, ROWS + 1).stream().map(this::line));
+    add("Why it changed", Causes.main(comparison, 2 * ROWS).stream().map(this::line));
     savings();
     add("Budgets and forecast", Stream.concat(month(), budgets()));
     top("Top users", spend.by(Kind.USER.dimension(), ROWS));

@@ -56,7 +56,12 @@ record AlertFactory(ReadSession session) {
     Filter filter = new Filter(period, List.of(anomaly.scope()));
     String cost = money(anomaly.cost());
     String usual = money(anomaly.usual());
-    String queryAndUser = query(group) + ", run by " + account(group);
+    WorkloadKind kind = WorkloadKey.parse(group.workload()).kind();
+    boolean isModel = kind == WorkloadKind.MODEL || kind == WorkloadKind.TEST;
+    String queryAndUser =
+        (isModel ? session.names().of(Kind.WORKLOAD.dimension(), group.workload()) : query(group))
+            + ", run by "
+            + account(group);
     List<Cause> causes =
         switch (anomaly.kind()) {
           case EXPENSIVE_JOB -> List.of();

@@ -41,6 +41,7 @@ public final class Causes {
 
   private static final String REST = "Ordinary variation, and smaller changes.";
 
+  private final PeriodComparison whole;
   private final PeriodComparison comparison;
   private final ReadSession session;
   private final ComparedDays days;
@@ -48,8 +49,9 @@ public final class Causes {
   private final StoryTeller teller;
   private final List<WorkCell> cells;
 
-  private Causes(PeriodComparison comparison) {
-    this.comparison = comparison;
+  private Causes(PeriodComparison whole) {
+    this.whole = whole;
+    this.comparison = whole.ofWorkloads();
     this.session = comparison.now().session();
     this.days = new ComparedDays(comparison);
     this.cells = new WorkCells(comparison, days, session).read();
@@ -90,7 +92,7 @@ public final class Causes {
 
   private List<Cause> withQueries() {
     List<Cause> top =
-        Stream.concat(topLevel().stream(), gaps(comparison)).sorted(Cause.LARGEST_FIRST).toList();
+        Stream.concat(topLevel().stream(), gaps(whole)).sorted(Cause.LARGEST_FIRST).toList();
     QueryCauses queries =
         new QueryCauses(
             session,
@@ -162,11 +164,14 @@ public final class Causes {
             "One-off queries cost " + teller.costs(oneOffs) + "."));
     causes.add(gathered(rest, REST));
     List<WorkCell> uneven = lots.get(WorkCell.Lot.UNEVEN);
+    BigDecimal onUnevenDays =
+        requireNonNull(whole.likeForLike()).subtract(requireNonNull(comparison.likeForLike()));
     causes.add(
         Cause.unnamed(
-            Amounts.sum(uneven, cell -> cell.delta),
-            "Some accounts' jobs cost %s, but one period lacks the text, labels or account that tell their workloads apart."
-                .formatted(teller.costs(uneven)),
+            onUnevenDays.add(Amounts.sum(uneven, cell -> cell.delta)),
+            uneven.isEmpty() && comparison.unevenDaysNote() != null
+                ? comparison.unevenDaysNote()
+                : "One period lacks the text, labels or account that tell some accounts' workloads apart. Import it in full.",
             List.of()));
     return causes.stream()
         .filter(cause -> cause.delta().abs().compareTo(DUST) > 0)
@@ -249,7 +254,7 @@ public final class Causes {
   private Cause workload(String key, Cause.Kind kind, BigDecimal amount) {
     List<WorkCell> own = cells.stream().filter(cell -> key.equals(cell.workload)).toList();
     boolean isPart = Amounts.sum(own, cell -> cell.delta).compareTo(amount) != 0;
-    String detail = ": " + teller.costs(own) + (isPart ? " in all." : ".");
+    String detail = (isPart ? ", as part of " : ": ") + teller.costs(own) + ".";
     return new Cause(
         WORKLOAD,
         key,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
 import dev.querytab.analysis.spend.ProjectCoverage;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.Coverage;
@@ -143,6 +144,14 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
 
   private boolean isTooShortFor(Period period) {
     return time.days() < Math.min(ENOUGH_DAYS, MIN_SHARE * period.length());
+  }
+
+  /** Without some times of either period and their matches, unless that leaves too little. */
+  ComparableScope without(RangeSet<Instant> times, Period later, int daysBack) {
+    CoveredTime rest = covered.within(times.complement());
+    ComparableScope narrowed =
+        new ComparableScope(time.within(inBoth(rest, later, daysBack).times()), rest, leftOut);
+    return 2 * narrowed.time.days() < time.days() ? this : narrowed;
   }
 
   ComparableScope before(Instant until) {

@@ -47,6 +47,7 @@ final class ComparedDays {
     RangeSet<Instant> times =
         TreeRangeSet.create(
             all.coverage().sparse() ? ImmutableRangeSet.of() : all.covered().times());
+    times.removeAll(UnevenDays.times(UnevenDays.in(all.usage(), period), period));
     times.remove(earlier.range());
     times.remove(later.range());
     times.addAll(comparison.comparedTimes());
@@ -88,6 +89,11 @@ final class ComparedDays {
 
   boolean isLater(int day) {
     return day >= firstLater;
+  }
+
+  /** A step just after days that are not read may have come on any of them. */
+  int ifSeen(int step) {
+    return step > 0 && shares[step - 1] == 0 ? -1 : step;
   }
 
   double share(int day) {

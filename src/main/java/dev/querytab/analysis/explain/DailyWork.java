@@ -89,8 +89,9 @@ final class DailyWork {
 
   /** The first day at a new weight; -1 if none stands out. */
   int weightStep(int direction) {
-    return StepFit.firstDay(
-        get(Figure.MATCHED), get(Figure.EXPECTED), direction, days.firstEarlier());
+    return days.ifSeen(
+        StepFit.firstDay(
+            get(Figure.MATCHED), get(Figure.EXPECTED), direction, days.firstEarlier()));
   }
 
   /**
@@ -199,7 +200,7 @@ final class DailyWork {
               .orElse(0);
       Arrays.stream(like).forEach(day -> usual[day] = mean);
     }
-    return StepFit.firstDay(volumes, usual, direction, days.firstEarlier());
+    return days.ifSeen(StepFit.firstDay(volumes, usual, direction, days.firstEarlier()));
   }
 
   /** The first day with a job; -1 if there is none. */
@@ -231,6 +232,11 @@ final class DailyWork {
                           ? missed - last > last - first
                           : Arrays.stream(before).allMatch(this::ran));
                 });
+  }
+
+  /** How many whole days there are after one. */
+  long daysAfter(int day) {
+    return IntStream.range(day + 1, days.size()).filter(days::isWhole).count();
   }
 
   long daysRun() {

@@ -111,9 +111,8 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
     if (life != null
         && delta < 0
         && work.hasStopped()
-        && days.indexOf(life.last()) == work.lastDay()
-        && work.volume().standsOut()) {
-      return Story.whole(WORKLOAD, key, Cause.Kind.STOPPED, work.lastDay() + 1, cells);
+        && hasEnded(work, days.indexOf(life.last()))) {
+      return Story.whole(WORKLOAD, key, Cause.Kind.STOPPED, days.indexOf(life.last()) + 1, cells);
     }
     if (hasMoved(cells) && Math.abs(delta) > work.earlier(Figure.COST) / 50) {
       return Story.whole(
@@ -132,6 +131,14 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
       }
     }
     return null;
+  }
+
+  /** Its last job may lie outside the filter, or in a time that is not compared. */
+  private static boolean hasEnded(DailyWork work, int lastDay) {
+    long silence = work.daysAfter(lastDay);
+    boolean ranDaily =
+        work.daysRun() >= 7 && work.daysRun() == work.lastDay() - work.firstDay() + 1;
+    return silence > 0 && (work.volume().standsOut() || (ranDaily && silence >= 3));
   }
 
   /** What first ran on the first day of the data may have been running for years. */

@@ -3,6 +3,7 @@ package dev.querytab.analysis.explain;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import dev.querytab.analysis.spend.Spend;
@@ -16,6 +17,7 @@ import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +50,7 @@ public final class PeriodComparison {
   private final ComparableScope scope;
   private final Period bothPeriods;
   private final CoveredTime earlierTime;
+  private final List<LocalDate> unevenDays;
 
   public PeriodComparison(Spend spend, Against against) {
     this(spend, against, Instant.MAX);
@@ -69,12 +72,47 @@ public final class PeriodComparison {
     before = new Spend(session, earlier);
     scope = ComparableScope.of(new Spend(session, both), period, daysBack).before(until);
     bothPeriods = both.period();
-    CoveredTime compared = scope.time();
-
-    earlierTime = compared.plusDays(-daysBack, period.zone());
+    unevenDays = List.of();
+    earlierTime = scope.time().plusDays(-daysBack, period.zone());
     usageOfBoth = scope.narrow(whole);
-    comparedNow = scope.narrow(session.select(filter)).within(compared.times());
+    comparedNow = scope.narrow(session.select(filter)).within(scope.time().times());
     comparedBefore = scope.narrow(session.select(earlier)).within(earlierTime.times());
+  }
+
+  private PeriodComparison(
+      PeriodComparison whole, ComparableScope narrower, List<LocalDate> unevenDays) {
+    now = whole.now;
+    before = whole.before;
+    scope = narrower;
+    bothPeriods = whole.bothPeriods;
+    earlierTime = scope.time().plusDays(-whole.daysBack(), bothPeriods.zone());
+    usageOfBoth = whole.usageOfBoth;
+    comparedNow = whole.comparedNow.within(scope.time().times());
+    comparedBefore = whole.comparedBefore.within(earlierTime.times());
+    this.unevenDays = unevenDays;
+  }
+
+  private int daysBack() {
+    return bothPeriods.length() - now.filter().period().length();
+  }
+
+  /** For the change of a workload: also without any {@link UnevenDays}, and their matching days. */
+  public PeriodComparison ofWorkloads() {
+    List<LocalDate> uneven = UnevenDays.in(compared(), bothPeriods);
+    ComparableScope narrower =
+        uneven.isEmpty()
+            ? scope
+            : scope.without(
+                UnevenDays.times(uneven, bothPeriods), now.filter().period(), daysBack());
+    return narrower.equals(scope) ? this : new PeriodComparison(this, narrower, uneven);
+  }
+
+  /** Which days {@link #ofWorkloads} left out, and why; null if none. */
+  public @Nullable String unevenDaysNote() {
+    return unevenDays.isEmpty()
+        ? null
+        : "Some jobs of %s came without their text, labels or account, so workloads are not compared on those days or their matches. Import them in full."
+            .formatted(Formats.some(Lists.transform(unevenDays, Formats::day)));
   }
 
   public Spend now() {
@@ -136,6 +174,10 @@ public final class PeriodComparison {
 
   Key<Boolean> isLater() {
     return Key.since(now.filter().period().start());
+  }
+
+  public boolean isGap(Cause cause) {
+    return cause.detail().equals(gapSentence());
   }
 
   /** What {@link #fromGaps} is. */

@@ -92,7 +92,7 @@ record WorkCells(PeriodComparison comparison, ComparedDays days, ReadSession ses
   private List<WorkCell> readCells() {
     ListMultimap<Long, String> tables = ArrayListMultimap.create();
     session.forEachRow(
-        "SELECT cell, name FROM cause_cells JOIN derived.table_usage USING (entry) JOIN derived.read_tables ON id = table_id ORDER BY name",
+        "SELECT DISTINCT cell, name FROM cause_cells JOIN derived.table_usage USING (entry) JOIN derived.read_tables ON id = table_id ORDER BY name",
         row -> tables.put(row.number(0), requireNonNull(row.text(1))));
     List<WorkCell> cells = new ArrayList<>();
     session.forEachRow(

@@ -80,7 +80,7 @@ public final class WorkloadList {
   private final Supplier<List<Family>> families = Suppliers.memoize(this::findFamilies);
 
   public WorkloadList(PeriodComparison comparison) {
-    this(comparison, comparison.now().usage(), comparison.before().usage(), null);
+    this(comparison.ofWorkloads(), comparison.now().usage(), comparison.before().usage(), null);
   }
 
   private WorkloadList(

@@ -135,6 +135,7 @@ final class UsageSlice {
     filling.putAll(toolFilling(settings));
     run("analysis/usage/build/workloads");
     run("analysis/usage/build/insert");
+    run("analysis/usage/build/twins");
     run("analysis/usage/build/tables");
   }
 

@@ -70,6 +70,8 @@ public final class WorkloadsAnswer {
   public static List<String> notes(PeriodComparison comparison, Spend spend) {
     List<String> notes = new ArrayList<>(SpendNotes.of(spend));
     Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
+    Optional.ofNullable(comparison.ofWorkloads().unevenDaysNote())
+        .ifPresent(note -> notes.add(0, note));
     return notes;
   }
 

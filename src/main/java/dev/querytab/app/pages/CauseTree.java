@@ -7,6 +7,7 @@ import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.filter.Dimension;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,7 @@ public record CauseTree(List<Row> rows, Grid grid) {
 
   static CauseTree of(
       PageRequest request, PeriodComparison comparison, List<Cause> causes, String id) {
-    double largest =
-        causes.stream().mapToDouble(cause -> Math.abs(cause.delta().doubleValue())).max().orElse(0);
+
     Grid grid =
         new GridBuilder<>(Cause.flatten(causes, Integer.MAX_VALUE))
             .count("level", "Level", Cause.Nested::level)
@@ -41,7 +41,15 @@ public record CauseTree(List<Row> rows, Grid grid) {
             .csvOnly("first_day", row -> row.cause().firstDay())
             .ifEmpty(requireNonNullElse(comparison.timesLeftOut(), "Nothing changed."))
             .build(request, id);
-    return new CauseTree(rows(request, causes, largest), grid);
+    // What cannot be compared is no part of the headline's change, so it comes last.
+    List<Cause> shown = causes.stream().sorted(Comparator.comparing(comparison::isGap)).toList();
+    double largest =
+        causes.stream()
+            .filter(cause -> !comparison.isGap(cause))
+            .mapToDouble(cause -> Math.abs(cause.delta().doubleValue()))
+            .max()
+            .orElse(0);
+    return new CauseTree(rows(request, shown, largest), grid);
   }
 
   private static List<Row> rows(PageRequest request, List<Cause> causes, double largest) {

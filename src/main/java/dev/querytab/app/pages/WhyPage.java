@@ -63,11 +63,11 @@ public final class WhyPage {
                     "This period", request.cost(comparison.now().total()), Formats.period(later))
                 .linking(request.to("/")),
             new Page.Stat(
-                "Difference",
-                request.formats().signedMoney(comparison.delta()),
+                "Change",
+                request.formats().signedMoney(comparison.likeForLike()),
                 gap.signum() == 0
-                    ? "the exact sum of the changes below"
-                    : request.formats().signedMoney(gap) + " of it from what only one period has"));
+                    ? "the exact sum of the causes below"
+                    : "over the times that both periods have"));
 
     Period both = new Period(earlier.from(), later.to(), earlier.zone());
     return new WhyView(

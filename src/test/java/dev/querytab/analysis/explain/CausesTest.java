@@ -285,12 +285,50 @@ class CausesTest extends CliTestBase {
   }
 
   @Test
-  void aModelWhoseTextWasNotExportedHasNotStopped() {
-    daily(1, 21, 1, job -> model(job, "orders", "a"));
-    daily(22, 28, 1, job -> model(job, "orders", "a").billed(2 * TIB).without("query"));
+  void aWeekWithoutTextMakesNothingStop() {
+    daily(1, 21, 1, job -> model(job, "orders", "a").with("destination_table", null));
+    daily(
+        22,
+        28,
+        1,
+        job ->
+            model(job, "orders", "a")
+                .with("destination_table", null)
+                .billed(2 * TIB)
+                .without("query"));
     JsonNode causes = causes();
     assertThat(rows(causes)).containsExactly("null other 43.75 null");
     assertThat(causes.at("/0/sentence").asText()).contains("lacks the text");
+  }
+
+  @Test
+  void aDayWithoutTextIsLeftOutOfEachWorkloadsChange() {
+    for (int day = 1; day <= 28; day++) {
+      String lacking = day == 16 ? "query" : "nothing";
+      daily(
+          day,
+          day,
+          1,
+          job -> model(job, "steady", "a").with("destination_table", null).without(lacking));
+    }
+    // 6 TiB more on each of 23 to 28 July, of which the first is matched with the 16th.
+    daily(23, 28, 6, job -> dag(job, "fresh"));
+    JsonNode causes = causes();
+    assertThat(rows(causes))
+        .containsExactly("Airflow: fresh new 187.5 2026-07-23", "null other 37.5 null");
+    assertThat(causes.at("/1/sentence").asText())
+        .startsWith("Some jobs of 16 Jul 2026 came without");
+    JsonNode steady =
+        cli.json(
+            "workloads",
+            "show",
+            "dbt: model.shop.steady",
+            "--from",
+            "2026-07-22",
+            "--to",
+            "2026-07-28");
+    assertThat(steady.get("like_for_like_delta").decimalValue()).isZero();
+    assertThat(notes(steady)).contains("16 Jul 2026");
   }
 
   @Test

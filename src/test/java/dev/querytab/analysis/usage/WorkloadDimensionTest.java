@@ -112,6 +112,20 @@ class WorkloadDimensionTest {
   }
 
   @Test
+  void aJobFromAThinnerExportJoinsItsNamedTwinWhicheverComesFirst() {
+    write(dbt(on(5, "02:00", "a"), "one", "prod", "marts").without("query"));
+    write(
+        dbt(on(1, "02:00", "b"), "two", "prod", "marts"),
+        on(1, "03:00", "c").labels("airflow-dag=load"));
+    write(dbt(on(9, "02:00", "d"), "three", "prod", "marts").without("query"));
+    write(dbt(on(9, "04:00", "e"), "four", "prod", "marts").by("bo@example.com").without("query"));
+    assertWorkloads(
+        "dbt: model.shop.orders, production, 3, 3",
+        "Airflow: load, production, 1, 1",
+        "table: shop.marts.orders, production, 1, 1");
+  }
+
+  @Test
   void aBiToolsQueriesGoByTheirMainTableUnlessItsHistoryNamesThem() {
     store.writeRecords(
         handle ->
