@@ -1,11 +1,11 @@
--- For each of some workloads, the sums of the production queries whose cost changed most.
-WITH lines AS MATERIALIZED (
-  SELECT *, day >= <first_later> AS later FROM cause_lines WHERE <workloads> AND <compared> AND in_production AND own_fingerprint != 0
+-- For each of some workloads, the sums of the queries whose cost changed most.
+WITH runs AS MATERIALIZED (
+  SELECT workload, fingerprint, <is_later> AS later, kind, jobs, bytes, slot_ms, charge, cost FROM <usage> WHERE environment = 'production' AND fingerprint != 0
 ),
 changed AS (
-  SELECT own_workload, own_fingerprint FROM lines GROUP BY own_workload, own_fingerprint
-  QUALIFY row_number() OVER (PARTITION BY own_workload ORDER BY abs(sum(if(later, cost, -cost))) DESC, own_fingerprint) <= <rows>
+  SELECT workload, fingerprint FROM runs GROUP BY workload, fingerprint
+  QUALIFY row_number() OVER (PARTITION BY workload ORDER BY abs(sum(if(later, cost, -cost))) DESC NULLS LAST, fingerprint) <= <rows>
 )
-SELECT own_workload, own_fingerprint, later, CAST(kind AS BIGINT), <sums>
-FROM lines SEMI JOIN changed USING (own_workload, own_fingerprint)
+SELECT workload, fingerprint, later, CAST(kind AS BIGINT), <sums>
+FROM runs SEMI JOIN changed USING (workload, fingerprint)
 GROUP BY ALL ORDER BY ALL

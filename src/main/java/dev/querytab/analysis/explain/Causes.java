@@ -95,8 +95,7 @@ public final class Causes {
         Stream.concat(topLevel().stream(), gaps(whole)).sorted(Cause.LARGEST_FIRST).toList();
     QueryCauses queries =
         new QueryCauses(
-            session,
-            days,
+            comparison,
             facts,
             top.stream()
                 .flatMap(cause -> Stream.concat(Stream.of(cause), cause.children().stream()))

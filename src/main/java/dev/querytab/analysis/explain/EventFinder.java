@@ -33,7 +33,7 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
   private static final Dimension WORKLOAD = Dimension.Kind.WORKLOAD.dimension();
 
   /** Looking for edits reads all of a workload's history. */
-  private static final int MAX_EDITED = 30;
+  private static final int MAX_EDITED = 12;
 
   /** An edit that chance could mimic is a cause only if it changed a run's cost this much. */
   private static final double CLEAR_EDIT = 1.25;
@@ -57,7 +57,10 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
             .keySet());
     facts.lookUpEdits(
         workloads.keySet().stream()
-            .filter(Versions::canBeEdited)
+            .filter(
+                key ->
+                    Versions.canBeEdited(key)
+                        && size(requireNonNull(workloads.get(key))) > leastAmount / 3)
             .filter(key -> mayBeEdited(requireNonNull(daily.get(key))))
             .sorted(Comparator.comparingDouble(key -> -size(requireNonNull(workloads.get(key)))))
             .limit(MAX_EDITED)
@@ -151,7 +154,21 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
     double was = share(cells, cell -> executed(cell.earlierInProduction), BillingClass::reserved);
     double is = share(cells, cell -> executed(cell.laterInProduction), BillingClass::reserved);
     boolean wasOrIsAllOneWay = was % 1 == 0 || is % 1 == 0;
+    if (!cells.get(0).isOneJob()) {
+      // A BI tool's few queries on a table may come from any project.
+      double fewest =
+          Math.min(
+              WorkCell.sum(cells, cell -> executed(cell.earlier), sums -> (double) sums.jobs()),
+              WorkCell.sum(cells, cell -> executed(cell.later), sums -> (double) sums.jobs()));
+      return fewest >= 20 && Math.abs(is - was) > (wasOrIsAllOneWay ? 0.1 : 0.5);
+    }
     return Math.abs(is - was) > (wasOrIsAllOneWay ? 0.02 : 0.25);
+  }
+
+  /** As opposed to out of a reservation. */
+  static boolean movedIn(Collection<WorkCell> cells) {
+    return share(cells, cell -> executed(cell.laterInProduction), BillingClass::reserved)
+        > share(cells, cell -> executed(cell.earlierInProduction), BillingClass::reserved);
   }
 
   private static List<JobSums> executed(List<JobSums> all) {
@@ -190,7 +207,8 @@ record EventFinder(ComparedDays days, WorkloadFacts facts, double leastAmount) {
                 Arrays.asList(
                     story.cells().iterator().next().tool,
                     story.kind(),
-                    story.kind() == Cause.Kind.EDITED ? story.day() : 0))
+                    story.kind() == Cause.Kind.EDITED ? story.day() : 0,
+                    story.kind() == Cause.Kind.PRICE && movedIn(story.cells())))
         .asMap()
         .values()
         .forEach(

@@ -28,22 +28,21 @@ final class QueryCauses {
   private final WorkloadFacts facts;
   private final ListMultimap<String, ComparedRuns> byWorkload = ArrayListMultimap.create();
 
-  /** Reads cause_lines, which {@link WorkCells} made. */
-  QueryCauses(
-      ReadSession session, ComparedDays days, WorkloadFacts facts, Collection<String> workloads) {
+  QueryCauses(PeriodComparison comparison, WorkloadFacts facts, Collection<String> workloads) {
     this.facts = facts;
-    this.session = session;
+    this.session = comparison.now().session();
     Map<List<String>, ComparedRuns> found = new LinkedHashMap<>();
     session.forEachRow(
         Sql.filled(
             "analysis/explain/changed-queries",
             Map.of(
-                "<workloads>",
-                Sql.in("own_workload", workloads.stream().map(Sql::literal)),
-                "<compared>",
-                WorkCells.inEitherPeriod(days),
-                "<first_later>",
-                String.valueOf(days.firstLater()),
+                "<usage>",
+                comparison
+                    .compared()
+                    .whereAny(Dimension.Kind.WORKLOAD.dimension(), workloads)
+                    .sql(),
+                "<is_later>",
+                comparison.isLater().sql(),
                 "<rows>",
                 String.valueOf(ROWS),
                 "<sums>",

@@ -50,7 +50,7 @@ final class ShiftFinder {
   /** How much a run's cost is taken to vary where nothing says: by 3%. */
   private static final double LEAST_VARIANCE = 0.03 * 0.03;
 
-  /** A table's story is told as a tool's or a workload's, if that has this share of it. */
+  /** A story is told as a tool's or a workload's, if that has this share of it. */
   private static final double NEARLY_ALL = 0.9;
 
   /** A story takes its cells' whole change if that is within this share of its own amount. */
@@ -153,6 +153,10 @@ final class ShiftFinder {
     if (candidate.group.kind == Kind.WORKLOAD) {
       return true;
     }
+    if (largest(candidate.cells, cell -> Stream.ofNullable(cell.workload), NEARLY_ALL)
+        .isPresent()) {
+      return false;
+    }
     Optional<String> largest =
         largest(candidate.cells, cell -> Stream.ofNullable(cell.workload), 0);
     return standsOut(
@@ -245,7 +249,13 @@ final class ShiftFinder {
                     share -> share >= NEARLY_ALL)
                 .keySet());
     LocalDate before = days.date(day < 0 ? days.firstEarlier() : day - 1);
-    return TableGrowth.of(session, tables, before, days.date(days.size() - 1), direction)
+    // Sizes take a scan, and are needed only to choose.
+    return TableGrowth.of(
+            session,
+            tables.size() > 1 && measure == Measure.WEIGHT ? tables : Set.of(),
+            before,
+            days.date(days.size() - 1),
+            direction)
         .entrySet()
         .stream()
         .max(

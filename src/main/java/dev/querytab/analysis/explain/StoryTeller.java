@@ -92,10 +92,7 @@ record StoryTeller(
   }
 
   private static String direction(Story story) {
-    return EventFinder.share(story.cells(), cell -> cell.later, BillingClass::reserved)
-            > EventFinder.share(story.cells(), cell -> cell.earlier, BillingClass::reserved)
-        ? "into a reservation"
-        : "to on-demand pricing";
+    return EventFinder.movedIn(story.cells()) ? "into a reservation" : "to on-demand pricing";
   }
 
   private Told shifted(Story story, String since) {
@@ -159,7 +156,13 @@ record StoryTeller(
     if (ofWeight && heavier * delta > 0) {
       how =
           "%s %s runs%s%s"
-              .formatted(Formats.wholePercent(Math.abs(heavier)), kind.key(), across(story), since);
+              .formatted(
+                  heavier < 4
+                      ? Formats.wholePercent(Math.abs(heavier))
+                      : Formats.count(Math.round(heavier + 1)) + " times",
+                  kind.key(),
+                  across(story),
+                  since);
     } else if (hitsMoved(story)) {
       how =
           "%s runs hit the cache%s, %s against %s"

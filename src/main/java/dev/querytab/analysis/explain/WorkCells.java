@@ -3,6 +3,7 @@ package dev.querytab.analysis.explain;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import dev.querytab.analysis.usage.BillingClass;
 import dev.querytab.analysis.usage.JobKind;
@@ -18,7 +19,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Reads a comparison's jobs as cells. Their lines stay in the temporary table cause_lines. */
+/** Reads a comparison's jobs as cells. */
 record WorkCells(PeriodComparison comparison, ComparedDays days, ReadSession session) {
   /** Any other has under a quarter of a percent of the cost. */
   private static final int MAX_WORKLOADS = 400;
@@ -30,38 +31,25 @@ record WorkCells(PeriodComparison comparison, ComparedDays days, ReadSession ses
     Sql.run(
         session.handle(),
         "analysis/explain/cells",
-        Map.of(
-            "<compared>",
-            comparison.compared().sql(),
-            "<usage>",
-            usage.sql(),
-            "<uneven>",
-            uneven(),
-            "<one_off>",
-            Sql.literal(WorkloadKey.ONE_OFF_PREFIX),
-            "<tool>",
-            session.sql().of(Kind.TOOL.dimension()),
-            "<team>",
-            session.sql().of(Kind.TEAM.dimension()),
-            "<day>",
-            usage.key(days::indexOf).sql(),
-            "<sums>",
-            JobSums.COLUMNS,
-            "<max_workloads>",
-            String.valueOf(MAX_WORKLOADS),
-            "<max_cells>",
-            String.valueOf(MAX_CELLS)));
+        ImmutableMap.<String, String>builder()
+            .put("<compared>", comparison.compared().sql())
+            .put("<usage>", usage.sql())
+            .put("<uneven>", uneven())
+            .put("<one_off>", Sql.literal(WorkloadKey.ONE_OFF_PREFIX))
+            .put("<executed>", session.sql().isKind(kind -> isExecuted(kind.billing())))
+            .put("<tool>", session.sql().of(Kind.TOOL.dimension()))
+            .put("<team>", session.sql().of(Kind.TEAM.dimension()))
+            .put("<day>", usage.key(days::indexOf).sql())
+            .put("<max_workloads>", String.valueOf(MAX_WORKLOADS))
+            .put("<max_cells>", String.valueOf(MAX_CELLS))
+            .buildOrThrow());
     List<WorkCell> cells = readCells();
     readSums(cells);
     List<DailyWork.Figure> figures = List.of(DailyWork.Figure.values());
     session.forEachRow(
         Sql.filled(
             "analysis/explain/daily-work",
-            Map.of(
-                "<executed>",
-                executed(session),
-                "<first_later>",
-                String.valueOf(days.firstLater()))),
+            Map.of("<first_later>", String.valueOf(days.firstLater()))),
         row -> {
           DailyWork daily = cells.get((int) row.number(0)).daily;
           for (int index = 0; index < figures.size(); index++) {
@@ -71,17 +59,12 @@ record WorkCells(PeriodComparison comparison, ComparedDays days, ReadSession ses
     return cells;
   }
 
-  /** A condition on jobs: that they did their work, at a known cost. */
-  static String executed(ReadSession session) {
-    return session.sql().isKind(kind -> isExecuted(kind.billing()));
-  }
-
+  /** Whether the jobs did their work, at a known cost. */
   static boolean isExecuted(BillingClass billing) {
     return !billing.cacheHit() && !billing.unpriced() && !billing.failed();
   }
 
-  /** A condition on cause_lines. */
-  static String inEitherPeriod(ComparedDays days) {
+  private String inEitherPeriod() {
     return Sql.in(
         "day",
         IntStream.range(0, days.size())
@@ -96,7 +79,7 @@ record WorkCells(PeriodComparison comparison, ComparedDays days, ReadSession ses
         row -> tables.put(row.number(0), requireNonNull(row.text(1))));
     List<WorkCell> cells = new ArrayList<>();
     session.forEachRow(
-        "SELECT DISTINCT cell, CAST(lot AS BIGINT), own_workload, own_tool, own_team FROM cause_cells ORDER BY cell",
+        "SELECT DISTINCT cell, CAST(lot AS BIGINT), workload, own_tool, own_team FROM cause_cells ORDER BY cell",
         row ->
             cells.add(
                 new WorkCell(
@@ -114,7 +97,7 @@ record WorkCells(PeriodComparison comparison, ComparedDays days, ReadSession ses
   private void readSums(List<WorkCell> cells) {
     session.forEachRow(
         "SELECT cell, day >= %s, in_production, CAST(kind AS BIGINT), %s FROM cause_jobs WHERE %s GROUP BY ALL ORDER BY ALL"
-            .formatted(days.firstLater(), JobSums.COLUMNS, inEitherPeriod(days)),
+            .formatted(days.firstLater(), JobSums.COLUMNS, inEitherPeriod()),
         row -> {
           WorkCell cell = cells.get((int) row.number(0));
           JobSums sums = session.sums(row, 3);
