@@ -210,7 +210,7 @@ final class DbtProject {
           edit != null && day.hasCome(edit.daysAgo(), start) ? node.editedSteps() : node.steps();
       Map<String, String> labels = Map.of("team", node.model().team());
       Map<String, String> values = Map.of("node", node.id(), "invocation", invocation);
-      at = day.run(new Run(client, node.id(), false, labels, values, steps, Run.Outcome.DONE), at);
+      at = day.run(new Run(client, node.id(), labels, values, steps, Run.Outcome.DONE), at);
     }
   }
 }

@@ -87,13 +87,7 @@ final class Looker {
         Map.of("slug", slug, "user", String.valueOf(Math.floorMod(person.hashCode(), 997)));
     day.run(
         new Run(
-            CLIENT,
-            dashboard + step.reads(),
-            true,
-            Map.of(),
-            values,
-            List.of(step),
-            Run.Outcome.DONE),
+            CLIENT, dashboard + step.reads(), Map.of(), values, List.of(step), Run.Outcome.DONE),
         at);
   }
 }

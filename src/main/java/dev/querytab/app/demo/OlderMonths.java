@@ -3,6 +3,7 @@ package dev.querytab.app.demo;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.facts.Job;
 import dev.querytab.model.facts.JobOrSum;
 import dev.querytab.pricing.Pricing;
@@ -28,8 +29,11 @@ final class OlderMonths {
   private static final String INVOCATION = "dbt_invocation_id";
   private static final Set<String> RUN_LABELS = Set.of(INVOCATION, "dts_run_id");
 
+  /** Ten runs would make it recur. */
+  private static final int RUNS_OF_A_ONE_OFF = 9;
+
   /** Work that bills this much a day has been there from the start; the rest came later. */
-  private static final double OLDEST_WORK_BYTES = 900.0 * Pricing.GIB;
+  private static final double OLDEST_WORK_BYTES = 1100.0 * Pricing.GIB;
 
   /** The jobs of one day that are alike. */
   private static final class Sum {
@@ -40,6 +44,12 @@ final class OlderMonths {
 
     Sum(SimulatedDay.Ran first) {
       this.first = first;
+    }
+
+    void add(Job job, int times) {
+      jobs += times;
+      bytes += times * requireNonNullElse(job.bytesBilled(), 0L);
+      slotMs += times * requireNonNullElse(job.slotMs(), 0L);
     }
   }
 
@@ -55,7 +65,7 @@ final class OlderMonths {
     Map<List<?>, Sum> sums = new LinkedHashMap<>();
     for (SimulatedDay.Ran ran : day) {
       Job job = ran.job();
-      if (!"SCRIPT".equals(job.statementType())) {
+      if (!"SCRIPT".equals(job.statementType()) && Accounts.isService(requireNonNull(job.user()))) {
         List<?> key =
             Arrays.asList(
                 ran.run().work(),
@@ -64,12 +74,11 @@ final class OlderMonths {
                 job.cacheHit(),
                 job.errorReason(),
                 job.parentId() == null ? null : ran.labels().get(INVOCATION));
-        Sum sum = sums.computeIfAbsent(key, same -> new Sum(ran));
-        long bytes = requireNonNullElse(job.bytesBilled(), 0L);
-        sum.jobs++;
-        sum.bytes += bytes;
-        sum.slotMs += requireNonNullElse(job.slotMs(), 0L);
-        dailyBytes.merge(work(ran), (double) bytes / PATTERN_DAYS, Double::sum);
+        sums.computeIfAbsent(key, same -> new Sum(ran)).add(job, 1);
+        dailyBytes.merge(
+            work(ran),
+            (double) requireNonNullElse(job.bytesBilled(), 0L) / PATTERN_DAYS,
+            Double::sum);
       }
     }
     patterns.put(daysAgo, sums.values());
@@ -87,6 +96,13 @@ final class OlderMonths {
                     >= OLDEST_WORK_BYTES * Math.sqrt(age))
         .map(sum -> new JobOrSum(job(sum, shift, scale), sum.jobs, false))
         .toList();
+  }
+
+  /** A person's query would recur if it were repeated, so a few new ones stand for many. */
+  static JobOrSum standingForMany(SimulatedDay.Ran query) {
+    Sum sum = new Sum(query);
+    sum.add(query.job(), RUNS_OF_A_ONE_OFF);
+    return new JobOrSum(job(sum, Duration.ZERO, 1), sum.jobs, false);
   }
 
   private static String work(SimulatedDay.Ran ran) {
@@ -127,7 +143,7 @@ final class OlderMonths {
         labels,
         job.tablesRead(),
         job.destination(),
-        sum.first.run().varied() || job.query() == null ? null : comment + job.query(),
+        job.query() == null ? null : comment + job.query(),
         Job.Details.NONE);
   }
 }

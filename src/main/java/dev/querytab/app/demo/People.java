@@ -9,7 +9,6 @@ import java.util.Map;
 /** A hundred people in the console, whose queries hardly ever come back. */
 final class People {
   private static final int COUNT = 100;
-  private static final int QUERIES_A_WEEKDAY = 130;
   private static final double MISTYPED = 0.08;
 
   final List<String> addresses = new ArrayList<>();
@@ -40,8 +39,8 @@ final class People {
     return values.get(index % values.size());
   }
 
-  void run(SimulatedDay day) {
-    for (Instant at : Schedule.inOfficeHours(QUERIES_A_WEEKDAY).times(day)) {
+  void run(SimulatedDay day, int queriesAWeekday) {
+    for (Instant at : Schedule.inOfficeHours(queriesAWeekday).times(day)) {
       Company.Client person = Placeholders.favour(day.random, clients);
       DbtModel model = Placeholders.pick(day.random, tables);
       String pattern = Placeholders.pick(day.random, staff.queries());
@@ -51,8 +50,7 @@ final class People {
         pattern = pattern.replace("<<measure>>", "net_revenue");
       }
       Step step = Step.question(pattern, model.tableName(), model.table(), day.random, day.date);
-      day.run(
-          new Run(person, person.account(), true, Map.of(), Map.of(), List.of(step), outcome), at);
+      day.run(new Run(person, person.account(), Map.of(), Map.of(), List.of(step), outcome), at);
     }
   }
 }

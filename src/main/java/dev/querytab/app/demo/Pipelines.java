@@ -71,7 +71,7 @@ final class Pipelines {
             .collect(Collectors.joining(", "));
     String sql = SYNC.formatted(name, table.name(), table.columns().get(0), updates);
     List<Step> steps = List.of(Step.of(sql, table.gib() * SYNCED_SHARE));
-    return new Run(FIVETRAN, name, false, Map.of(), Map.of(), steps, Run.Outcome.DONE);
+    return new Run(FIVETRAN, name, Map.of(), Map.of(), steps, Run.Outcome.DONE);
   }
 
   void sync(SimulatedDay day) {
@@ -101,7 +101,6 @@ final class Pipelines {
                   new Run(
                       pipeline.client(),
                       work.name(),
-                      false,
                       work.labels(),
                       values,
                       tasks.get(index),

@@ -7,13 +7,11 @@ import java.util.Map;
  * A job that is due, or with several steps a script.
  *
  * @param work a name that all its runs share
- * @param varied whether those runs ask different questions
  * @param values for the placeholders
  */
 record Run(
     Company.Client client,
     String work,
-    boolean varied,
     Map<String, String> labels,
     Map<String, String> values,
     List<Step> steps,

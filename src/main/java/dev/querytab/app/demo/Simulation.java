@@ -1,5 +1,6 @@
 package dev.querytab.app.demo;
 
+import com.google.common.collect.Lists;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.config.Settings;
 import dev.querytab.ingest.importer.Importer;
@@ -28,6 +29,8 @@ import java.util.Set;
 /** Lives through the company's days, and stores what BigQuery would have reported of them. */
 final class Simulation {
   private static final int DEVELOPERS = 6;
+  private static final int ONE_OFFS_A_WEEKDAY = 130;
+  private static final int OLDER_ONE_OFFS_A_WEEKDAY = 11;
   private static final int REVIEWED_DAYS_AGO = 20;
   private static final Set<String> REVIEWED_WORK =
       Set.of("Segment sizes", "Segment report", "model.acme.dim_customers");
@@ -55,7 +58,7 @@ final class Simulation {
     dbt.run(day, people.addresses.subList(0, DEVELOPERS));
     pipelines.run(day);
     looker.run(day, people.addresses);
-    people.run(day);
+    people.run(day, ONE_OFFS_A_WEEKDAY);
     return day.ran;
   }
 
@@ -75,6 +78,9 @@ final class Simulation {
         List<JobOrSum> sums = olderMonths.sums(daysAgo);
         sums.forEach(sum -> reservation.add(sum.job()));
         batch.addWithSums(() -> sums);
+        SimulatedDay day = new SimulatedDay(warehouse, now, daysAgo);
+        people.run(day, OLDER_ONE_OFFS_A_WEEKDAY);
+        batch.addWithSums(() -> Lists.transform(day.ran, OlderMonths::standingForMany));
       }
       reviewEarly(store, settings, beforeTheFix);
       commit(batch);

@@ -65,6 +65,9 @@ class DemoTest {
         .anyMatch(name -> name.contains(Placeholders.idOf("unlisted")));
 
     JsonNode model = demo.json("workloads", "show", EDITED);
+    // Older months, as sums, keep their workloads.
+    assertThat(demo.json("workloads", "show", EDITED, "--from", "2025-06-01").get("versions"))
+        .hasSize(2);
     assertThat(model.get("owner").asText()).isEqualTo("core");
     assertThat(model.get("environments").findValuesAsText("name"))
         .containsExactly("production", "ci", "development");
