@@ -160,7 +160,11 @@ public final class Causes {
     causes.add(
         gathered(
             Maps.toMap(oneOffs, cell -> cell.delta),
-            "One-off queries cost " + teller.costs(oneOffs) + "."));
+            (lots.containsKey(WorkCell.Lot.UNEVEN)
+                    ? "The one-off queries that can be compared cost "
+                    : "One-off queries cost ")
+                + teller.costs(oneOffs)
+                + "."));
     causes.add(gathered(rest, REST));
     List<WorkCell> uneven = lots.get(WorkCell.Lot.UNEVEN);
     BigDecimal onUnevenDays =

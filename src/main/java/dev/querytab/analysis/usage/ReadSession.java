@@ -17,6 +17,7 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
@@ -26,11 +27,14 @@ import org.jdbi.v3.core.statement.Query;
  * settings, in which the derived tables agree with the facts.
  */
 public final class ReadSession {
+  private static final int MAX_COPIED_ROWS = 50_000;
+
   private final Handle handle;
   private final Clock clock;
   private final CostData.Snapshot snapshot;
   private final ValueSql sql = new ValueSql(this);
   private final ValueNames names = new ValueNames(this);
+  private final Map<String, String> copies = new HashMap<>();
   private final Map<Filter, Usage> selections = new HashMap<>();
   private final Map<List<List<String>>, Timeline> timelines = new HashMap<>();
 
@@ -82,6 +86,27 @@ public final class ReadSession {
   public Usage select(Filter filter) {
     return selections.computeIfAbsent(
         filter, key -> Usage.of(this, RenamedKeys.present(filter, this::handle)));
+  }
+
+  /**
+   * Before many questions about one value: copies its rows, if they are few, to spare a scan for
+   * each.
+   */
+  public void focusOn(Dimension dimension, String value) {
+    String condition = sql.isAnyOf(dimension, List.of(value));
+    String copy = "focus_" + copies.size();
+    Sql.execute(
+        handle,
+        "a read",
+        "CREATE OR REPLACE TEMP TABLE %s AS FROM derived.usage WHERE %s LIMIT %s"
+            .formatted(copy, condition, MAX_COPIED_ROWS + 1));
+    if (!Sql.exists(handle, "FROM " + copy + " OFFSET " + MAX_COPIED_ROWS)) {
+      copies.put(condition, copy);
+    }
+  }
+
+  Optional<String> copyOf(String condition) {
+    return Optional.ofNullable(copies.get(condition));
   }
 
   public ValueSql sql() {

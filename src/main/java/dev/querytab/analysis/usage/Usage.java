@@ -82,7 +82,9 @@ public final class Usage {
     double moneyPerCharge = session.pricing().moneyOfCharge(1).doubleValue();
     Usage usage =
         new Usage(
-            session, new UsageRows(filter.windows(), List.of(), List.of(), null, moneyPerCharge));
+            session,
+            new UsageRows(
+                "derived.usage", filter.windows(), List.of(), List.of(), null, moneyPerCharge));
     Map<Dimension, List<@Nullable String>> values = new LinkedHashMap<>();
     for (Condition condition : filter.conditions()) {
       if (condition.dimension().kind() != Dimension.Kind.DAY) {
@@ -120,8 +122,9 @@ public final class Usage {
   }
 
   public Usage whereAny(Dimension dimension, Collection<? extends @Nullable String> values) {
-    return new Usage(
-        session, rows.where(session.sql().isAnyOf(dimension, values), dimension.splitsJobs()));
+    String condition = session.sql().isAnyOf(dimension, values);
+    UsageRows narrowed = rows.where(condition, dimension.splitsJobs());
+    return new Usage(session, session.copyOf(condition).map(narrowed::from).orElse(narrowed));
   }
 
   /** For a dimension in which each job has one value. */

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Some rows of the derived tables, as SQL. Under a condition on tables, a job counts for the share
  * of its tables that pass.
  *
+ * @param source {@code derived.usage}, or a copy of all its rows that may pass
  * @param windows they begin and end on quarter-hours
  * @param onJobs conditions on {@code derived.usage}
  * @param onTables conditions on {@code derived.table_usage}
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param moneyPerCharge converts the column list_cost to the column cost
  */
 record UsageRows(
+    String source,
     RangeSet<Instant> windows,
     List<String> onJobs,
     List<String> onTables,
@@ -26,11 +28,12 @@ record UsageRows(
     double moneyPerCharge) {
 
   UsageRows during(RangeSet<Instant> others) {
-    return new UsageRows(others, onJobs, onTables, kinds, moneyPerCharge);
+    return new UsageRows(source, others, onJobs, onTables, kinds, moneyPerCharge);
   }
 
   UsageRows where(String condition, boolean isOnTables) {
     return new UsageRows(
+        source,
         windows,
         isOnTables ? onJobs : with(onJobs, condition),
         isOnTables ? with(onTables, condition) : onTables,
@@ -38,8 +41,12 @@ record UsageRows(
         moneyPerCharge);
   }
 
+  UsageRows from(String copy) {
+    return new UsageRows(copy, windows, onJobs, onTables, kinds, moneyPerCharge);
+  }
+
   UsageRows ofKinds(@Nullable Set<Long> others) {
-    return new UsageRows(windows, onJobs, onTables, others, moneyPerCharge);
+    return new UsageRows(source, windows, onJobs, onTables, others, moneyPerCharge);
   }
 
   boolean hasKind(long kind) {
@@ -54,15 +61,15 @@ record UsageRows(
   String jobs() {
     String passing =
         onTables.isEmpty()
-            ? "FROM derived.usage WHERE done AND " + timeAndKinds()
+            ? "FROM " + source + " WHERE done AND " + timeAndKinds()
             : """
               SELECT usage.* EXCLUDE (bytes, slot_ms, charge, list_cost), shares.* EXCLUDE (entry)
-              FROM derived.usage JOIN (
+              FROM %s AS usage JOIN (
                 SELECT entry, CAST(sum(COLUMNS(['bytes', 'slot_ms', 'charge'])) AS BIGINT), sum(list_cost) AS list_cost
                 FROM derived.table_usage WHERE %s AND %s GROUP BY entry
               ) AS shares USING (entry)
               WHERE done AND %s"""
-                .formatted(timeAndKinds(), allOf(onTables), time());
+                .formatted(source, timeAndKinds(), allOf(onTables), time());
     return "(FROM (SELECT *, %s FROM (%s)) WHERE %s)".formatted(cost(), passing, allOf(onJobs));
   }
 
@@ -71,8 +78,8 @@ record UsageRows(
     String ofJobs =
         onJobs.isEmpty()
             ? "true"
-            : "entry IN (SELECT entry FROM (SELECT *, %s FROM derived.usage) WHERE %s AND %s)"
-                .formatted(cost(), time(), allOf(onJobs));
+            : "entry IN (SELECT entry FROM (SELECT *, %s FROM %s) WHERE %s AND %s)"
+                .formatted(cost(), source, time(), allOf(onJobs));
     return "(SELECT *, %s FROM derived.table_usage WHERE done AND %s AND %s AND %s)"
         .formatted(cost(), timeAndKinds(), allOf(onTables), ofJobs);
   }

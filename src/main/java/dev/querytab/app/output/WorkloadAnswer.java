@@ -75,6 +75,7 @@ public record WorkloadAnswer(
     if (!session.workloads().knows(key)) {
       throw new InputException(session.workloads().noSuchWorkload(key));
     }
+    session.focusOn(WORKLOAD, key);
     WorkloadDetails details = new WorkloadDetails(comparison.now(), key);
     Versions history = new Versions(session, Versions.canBeEdited(key) ? List.of(key) : List.of());
     Map<String, List<Version>> own = history.in(comparison.now().usage());
