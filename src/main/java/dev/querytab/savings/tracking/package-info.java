@@ -10,8 +10,8 @@
  * <p>Each run measures the fixes too. {@code FixDetection} finds the fixes that nobody marked done,
  * and the findings that came back. {@code SavingsAllocation} divides the spend among the fixes so
  * that none is counted twice, and a {@code SpendMeter} for each kind of spend compares the {@code
- * DailyCosts} before and after. An edit changes the fingerprint, so {@code
- * MeasuredWork} takes in the rest of the workload.
+ * DailyCosts} before and after. An edit changes the fingerprint, so {@code MeasuredWork} takes in
+ * the rest of the workload.
  */
 @NullMarked
 package dev.querytab.savings.tracking;

@@ -69,7 +69,9 @@ public enum AddressRemover {
         .list();
   }
 
-  /** Leaves the connection with the variable {@code person}. The caller drops the derived tables. */
+  /**
+   * Leaves the connection with the variable {@code person}. The caller drops the derived tables.
+   */
   public void remove(Handle handle, AttributionRules attribution, Person person) {
     handle
         .createUpdate(Sql.file("jobs/erase/set-person"))
