@@ -135,9 +135,28 @@ public final class RunHistory {
     Instant lastRun = last(latest).last;
     long running = seconds(covered, latest.get(0).first, lastRun);
     double active =
-        (double) (running + Math.max(seconds(covered, lastRun, end), longestGap(covered))) / DAY;
+        (double) (running + Math.max(seconds(covered, lastRun, end), recentGap(latest, covered)))
+            / DAY;
     double shortest = Math.max(1, Math.min(RunRate.WEEK, covered.days()));
     return Math.min(RunRate.MONTH, Math.round(10 * Math.max(shortest, active)) / 10.0);
+  }
+
+  /**
+   * The longest pause of the last week, since an older one may be an outage or another schedule.
+   * The first day may be partly on that schedule too.
+   */
+  private static long recentGap(List<Day> latest, CoveredTime covered) {
+    long longest = 0;
+    for (int index = Math.max(1, latest.size() - Math.max(1, lastWeek(latest).size()));
+        index < latest.size();
+        index++) {
+      Day day = latest.get(index);
+      longest =
+          Math.max(
+              longest,
+              Math.max(day.longestGap, seconds(covered, latest.get(index - 1).last, day.first)));
+    }
+    return longest;
   }
 
   /** Leaves out weekends, unless the work has been seen to run on both of their days. */

@@ -69,6 +69,22 @@ class RecurrenceTest extends RuleTestBase {
   }
 
   @Test
+  void theLastRunOfAFasterScheduleStandsForItsOwnPause() {
+    company.every(DAY, 30, 10, run -> star());
+    company.every(HOUR.multipliedBy(6), 10, 0, run -> star());
+    // 40 runs in 10 days, and not in 10.8: 30 x 4 x $6.25.
+    assertMoney(finding().atStake(), "750");
+  }
+
+  @Test
+  void anOldOutageIsNotCountedAgainAfterTheLastRun() {
+    company.every(DAY, 20, 15, run -> star());
+    company.every(DAY, 12, 0, run -> star());
+    // 17 runs in 20 days, and not in 23: 17 x $6.25 x 30/20.
+    assertMoney(finding().atStake(), "159.375");
+  }
+
+  @Test
   void aRiseOfUnderAWeekIsNotYetTakenForTheWholeMonth() {
     company.every(DAY, 30, 6, run -> star());
     company.every(DAY, 6, 0, run -> star().billed(9L << 40));
