@@ -138,20 +138,21 @@ final class ManifestImport {
     Match ran = batch.withJobs();
     if (ran.matched() * 2 < ran.total()) {
       notes.add(
-          "Stored jobs match %s of its own %s, so it may be stale, or of a project whose jobs are not stored."
+          "Stored jobs match %s of its own %s, so it may be stale, or of a project whose jobs are not stored. Without a job: %s."
               .formatted(
                   ran.matched() == 0 ? "none" : "only " + Formats.count(ran.matched()),
-                  Formats.count(ran.total(), "model")));
+                  Formats.count(ran.total(), "model"),
+                  ran.someUnmatched()));
     }
     Match listed = batch.modelsListed();
-    long missing = listed.total() - listed.matched();
+    long missing = listed.unmatched();
     if (missing > 0) {
       notes.add(
           "It lacks %s of the %s that ran in the project's last week of jobs: %s.%s"
               .formatted(
                   Formats.count(missing),
                   Formats.count(listed.total(), "model"),
-                  Formats.some(listed.examples(), missing),
+                  listed.someUnmatched(),
                   missing * 10 >= listed.total()
                       ? " It may be stale; import the manifest of production's latest run."
                       : ""));

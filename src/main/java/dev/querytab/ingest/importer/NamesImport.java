@@ -73,6 +73,15 @@ final class NamesImport extends ExportImport {
           match,
           batch.hasJobsOf("Looker"),
           "It may be of another time or Looker instance, or the jobs were exported without labels.");
+      Match titles = batch.titlesTaken();
+      if (titles.unmatched() > 0) {
+        notes.add(
+            "Kept "
+                + Formats.count(titles.unmatched(), "title")
+                + " that came with newer jobs, or in a newer file: "
+                + titles.someUnmatched()
+                + ".");
+      }
       return report("Looker queries", match.total());
     }
   }
@@ -84,7 +93,7 @@ final class NamesImport extends ExportImport {
       return;
     }
     anyByTitle |= query.isKnownByTitle();
-    batch.addLookerQuery(query.slug(), query.workload(), query.person());
+    batch.addLookerQuery(query.slug(), query.workload(), query.title(), query.person());
     if (query.workload() != null && query.title() != null) {
       batch.add(
           new Description(
@@ -126,7 +135,11 @@ final class NamesImport extends ExportImport {
     } else if (match.matched() == 0) {
       notes.add("None of them matches a stored job. " + ifNone);
     } else {
-      notes.add("Stored jobs match " + Formats.count(match.matched()) + " of them.");
+      notes.add(
+          "Stored jobs match "
+              + Formats.count(match.matched())
+              + " of them."
+              + (match.unmatched() == 0 ? "" : " Without a job: " + match.someUnmatched() + "."));
     }
   }
 }

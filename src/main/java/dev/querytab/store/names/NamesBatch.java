@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
+import dev.querytab.model.format.Formats;
 import dev.querytab.model.format.Json;
 import dev.querytab.store.ChangedHours;
 import dev.querytab.store.Sql;
@@ -20,7 +21,16 @@ import org.jspecify.annotations.Nullable;
 /** What one file says of workloads, staged outside the heap and then stored whole or not at all. */
 public final class NamesBatch implements AutoCloseable {
   /** How many of some things there are, how many of them match, and the first three that do not. */
-  public record Match(long total, long matched, List<String> examples) {}
+  public record Match(long total, long matched, List<String> examples) {
+    public long unmatched() {
+      return total - matched;
+    }
+
+    /** Only if there are any. */
+    public String someUnmatched() {
+      return Formats.some(examples, unmatched());
+    }
+  }
 
   private static final String TASK = "stage the names of workloads";
 
@@ -75,14 +85,16 @@ public final class NamesBatch implements AutoCloseable {
                             value.facts(), fact -> requireNonNullElse(shown(fact), "")))));
   }
 
-  /** One of Looker's queries, with the key of its dashboard or Look if it has one. */
-  public void addLookerQuery(String slug, @Nullable String workload, @Nullable String person) {
+  /** One of Looker's queries, with the key and title of its dashboard or Look if it has one. */
+  public void addLookerQuery(
+      String slug, @Nullable String workload, @Nullable String title, @Nullable String person) {
     history.add(
         slug,
         (row, value) ->
             row.append(value)
                 .append(forgotten.removeFrom(workload))
-                .append(forgotten.removeFrom(person)));
+                .append(forgotten.removeFrom(person))
+                .append(shown(title)));
   }
 
   private @Nullable String shown(@Nullable String text) {
@@ -115,6 +127,7 @@ public final class NamesBatch implements AutoCloseable {
             Sql.run(transaction, "names/retire", Map.of("<source>", Sql.literal(source)));
           } else {
             Sql.runScript(transaction, "names/keep-known");
+            Sql.runScript(transaction, "names/choose-titles");
           }
           Sql.runScript(transaction, "names/merge");
           return ChangedHours.select(transaction, Sql.file("names/changed-hours"));
@@ -134,6 +147,11 @@ public final class NamesBatch implements AutoCloseable {
   /** Of the file's Looker queries, those that a stored job's label names. */
   public Match queriesWithJobs() {
     return match("names/queries-with-jobs");
+  }
+
+  /** Of the titles in Looker's history, those that did not lose to a stored one. */
+  public Match titlesTaken() {
+    return match("names/titles-taken");
   }
 
   public boolean hasJobsOf(String tool) {

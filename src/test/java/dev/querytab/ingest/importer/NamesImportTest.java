@@ -339,7 +339,7 @@ class NamesImportTest {
 
     assertThat(workloads())
         .containsExactlyInAnyOrder(
-            DASHBOARD + " | Revenue | 2",
+            DASHBOARD + " | Revenue, by region | 2",
             "Looker: look 7 | Café churn | 1",
             "Looker: queries on sales.orders | Looker queries on sales.orders | 1");
     // Lin ran 2 TiB and 1 TiB at $6.25, and Grace 1 TiB. The last export named no one.
@@ -474,5 +474,35 @@ class NamesImportTest {
     assertThat(stored()).isEqualTo(erased).noneMatch(row -> row.matches("(?i).*\\blin\\b.*"));
     assertThat(describe("Looker Studio: 1b2c-3d").owner()).isEqualTo(alias);
     assertThat(describe(ORDERS).owner()).isEqualTo("Finance data");
+  }
+
+  private String loadTitles(String... rows) {
+    return load(
+        file(
+            "titles.csv", "History Slug,Dashboard ID,Dashboard Title\n" + String.join("\n", rows)));
+  }
+
+  @Test
+  void aDashboardKeepsTheTitleThatCameWithItsNewestJob() {
+    loadTitles("old,1042,First");
+    loadTitles("mid,1042,Second");
+    assertThat(describe(DASHBOARD).name()).as("before any job").isEqualTo("Second");
+    load(
+        jobs(
+            looker("old").at("2026-07-01T00:00:00Z"),
+            looker("mid").at("2026-07-02T00:00:00Z"),
+            looker("new").at("2026-07-03T00:00:00Z")));
+
+    assertThat(loadTitles("other,1042,Wrong"))
+        .endsWith(
+            "Kept 1 title that came with newer jobs, or in a newer file: \"Second\" (not \"Wrong\").");
+    assertThat(loadTitles("old,1042,First")).contains("\"Second\" (not \"First\")");
+    assertThat(describe(DASHBOARD).name()).isEqualTo("Second");
+
+    assertThat(loadTitles("old,1042,First", "new,1042,Third", "other,1042,Wrong"))
+        .endsWith("Stored jobs match 2 of them. Without a job: other (Wrong).");
+    assertThat(describe(DASHBOARD).name()).isEqualTo("Third");
+    loadTitles("new,1042,Renamed");
+    assertThat(describe(DASHBOARD).name()).as("a newer file, of the same job").isEqualTo("Renamed");
   }
 }
