@@ -423,6 +423,7 @@ components:
         upstream_at_least: {type: boolean, description: More may feed it than is known. The notes say why.}
         exclusive_upstream_cost: {type: [number, "null"], description: The part of upstream_cost that would go if it did.}
         exclusive_upstream_at_most: {type: boolean, description: Readers that are not seen may need some of that part.}
+        exclusive_upstream_uncertain: {type: boolean, description: Jobs without text or labels may make that part higher or lower.}
         versions:
           type: array
           description: Those with production runs in the period, oldest first.

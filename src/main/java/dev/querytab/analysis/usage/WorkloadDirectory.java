@@ -3,6 +3,7 @@ package dev.querytab.analysis.usage;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
@@ -11,6 +12,7 @@ import dev.querytab.analysis.usage.WorkloadInfo.Fact;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
+import dev.querytab.model.input.InputException;
 import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.store.Sql;
 import dev.querytab.store.names.Description;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,7 @@ public final class WorkloadDirectory {
   private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
   private static final String LOOKER_SLUG = "looker-context-history_slug";
   private static final int SUGGESTIONS = 3;
+  private static final int NAMES_AT_ONCE = 1000;
 
   private final ReadSession session;
 
@@ -171,6 +175,45 @@ public final class WorkloadDirectory {
   /** Whether any job has this key, or anything describes it. */
   public boolean knows(String key) {
     return !descriptions(List.of(key)).isEmpty() || session.storedValues().contains(WORKLOAD, key);
+  }
+
+  /** The key that a user means by a key, or by a name that is shown for only one workload. */
+  public String keyOf(String text) {
+    if (knows(text)) {
+      return text;
+    }
+    StoredValues stored = session.storedValues();
+    String name = text.strip().toLowerCase(Locale.ROOT);
+    // A name such as "Build of p.d.t" has only its last word from the key.
+    StoredValues.Matches alike =
+        stored.containing(WORKLOAD, List.of(name.substring(name.lastIndexOf(' ') + 1)));
+    StoredValues.Matches queries = stored.queries(name, "false");
+    Iterable<String> candidates =
+        Iterables.concat(
+            stored.values(alike, alike.count()),
+            Iterables.transform(stored.values(queries, queries.count()), "query: "::concat));
+    Set<String> keys = new TreeSet<>();
+    for (List<String> some : Iterables.partition(candidates, NAMES_AT_ONCE)) {
+      session.names().lookUp(WORKLOAD, some);
+      some.stream()
+          .filter(key -> keys.size() <= SUGGESTIONS && isShownAs(key, name) && knows(key))
+          .forEach(keys::add);
+    }
+    if (keys.size() > 1) {
+      throw new InputException(
+          "Several workloads are called \"%s\". Give a key, such as %s"
+              .formatted(
+                  text,
+                  keys.stream().map(key -> '"' + key + '"').collect(Collectors.joining(" or "))));
+    }
+    return keys.stream().findFirst().orElseThrow(() -> new InputException(noSuchWorkload(text)));
+  }
+
+  /** The list leaves the tool out of a name that is only a key. */
+  private boolean isShownAs(String key, String name) {
+    String shown = session.names().of(WORKLOAD, key);
+    return shown.equalsIgnoreCase(name)
+        || (shown.equals(key) && WorkloadKey.parse(key).id().equalsIgnoreCase(name));
   }
 
   /** Says which keys hold the text, since people know a model by its name. */

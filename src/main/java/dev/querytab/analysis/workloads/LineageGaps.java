@@ -13,6 +13,8 @@ import java.util.List;
  * @param unknownWriters whether some workload came without the tables that it wrote
  * @param unknownReaders whether any other query came without the tables that it read
  * @param copiers whether any other job copied or extracted a table
+ * @param strayRuns whether a job that feeds or reads the tables upstream may be a run of another
+ *     workload than its own
  * @param feeders how many workloads are upstream
  * @param sources a few of the tables upstream that no job wrote
  * @param uncollected a few of their projects whose jobs are not collected
@@ -24,6 +26,7 @@ public record LineageGaps(
     boolean unknownWriters,
     boolean unknownReaders,
     boolean copiers,
+    boolean strayRuns,
     long feeders,
     long sourceCount,
     List<String> sources,

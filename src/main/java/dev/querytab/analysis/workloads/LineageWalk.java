@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.Coverage;
+import dev.querytab.analysis.usage.JobKind;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.TableGraph;
@@ -62,6 +63,17 @@ final class LineageWalk {
     filling.put("<table>", table == null ? NONE : Sql.literal(table));
     filling.put("<can_keep>", String.valueOf(!isTest));
     filling.put("<usage>", spend.usage().sql());
+    filling.put(
+        "<unnamed_usage>",
+        session.select(Filter.all(seen)).whereKind(kind -> kind.lacks(Kind.WORKLOAD)).sql());
+    filling.put(
+        "<has_columns>",
+        session
+            .sql()
+            .isKind(
+                kind ->
+                    !kind.gaps().contains(JobKind.Gap.TEXT)
+                        && !kind.gaps().contains(JobKind.Gap.LABELS)));
     filling.put("<quarters>", spend.usage().timeSql());
     filling.put("<sums>", JobSums.COLUMNS);
     filling.put("<listed>", String.valueOf(NAMED_SOURCES));
@@ -153,11 +165,11 @@ final class LineageWalk {
       readers.add("some jobs of " + Formats.period(seen) + " are not collected");
     }
     if (spend.total().cost() == null && spend.total().jobs() == 0) {
-      return new UpstreamCost(Totals.UNKNOWN, Totals.UNKNOWN, false, false, List.of());
+      return new UpstreamCost(Totals.UNKNOWN, Totals.UNKNOWN, false, false, false, List.of());
     }
     if (gaps.feeders() == 0 && !feeders.isEmpty()) {
       String note = "What feeds it is unknown: " + String.join("; ", feeders) + ".";
-      return new UpstreamCost(Totals.UNKNOWN, Totals.UNKNOWN, false, false, List.of(note));
+      return new UpstreamCost(Totals.UNKNOWN, Totals.UNKNOWN, false, false, false, List.of(note));
     }
     Map<String, Totals> costs =
         costsBy(
@@ -176,7 +188,18 @@ final class LineageWalk {
     if (atMost) {
       notes.add("The part for it alone may be lower: " + String.join("; ", readers) + ".");
     }
-    return new UpstreamCost(all, exclusive, !feeders.isEmpty(), atMost, notes);
+    boolean uncertain = gaps.strayRuns() && gaps.feeders() > 0;
+    if (uncertain) {
+      notes.add(
+          "The part for it alone is uncertain: some jobs that read or wrote the tables upstream came without their text or labels. They count as other workloads, but may be its own runs, or those of one that feeds it.");
+    }
+    return new UpstreamCost(
+        all,
+        uncertain && exclusive.pricedCost().signum() == 0 ? Totals.UNKNOWN : exclusive,
+        !feeders.isEmpty(),
+        atMost && !uncertain,
+        uncertain,
+        notes);
   }
 
   private Totals own(String key) {

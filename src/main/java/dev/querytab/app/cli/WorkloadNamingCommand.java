@@ -12,7 +12,10 @@ import picocli.CommandLine.Parameters;
 
 /** The subcommands of workloads that type a name or an owner, or take one back. */
 abstract class WorkloadNamingCommand extends Subcommand {
-  @Parameters(index = "0", paramLabel = "KEY", description = "As querytab workloads lists it.")
+  @Parameters(
+      index = "0",
+      paramLabel = "KEY",
+      description = "Its key, or a name that no other workload has.")
   private String key = "";
 
   @Parameters(index = "1", arity = "0..1", paramLabel = "NAME")
@@ -33,9 +36,10 @@ abstract class WorkloadNamingCommand extends Subcommand {
     }
     return reading(
         costData -> {
+          String meant = costData.read(session -> session.workloads().keyOf(key));
           WorkloadInfo workload =
-              new WorkloadNaming(costData).change(key, typed -> change(typed, text));
-          invocation().println(key + " " + outcome(workload) + ".");
+              new WorkloadNaming(costData).change(meant, typed -> change(typed, text));
+          invocation().println(meant + " " + outcome(workload) + ".");
           return OK;
         });
   }

@@ -35,7 +35,7 @@ final class WorkloadsCommand extends ReadingCommand {
       name = "show",
       description = "Show a workload's versions, environments and upstream cost.")
   static final class Show extends ReadingCommand {
-    @Parameters(paramLabel = "KEY", description = "As querytab workloads lists it.")
+    @Parameters(paramLabel = "KEY", description = "Its key, or a name that no other workload has.")
     private String key = "";
 
     @Mixin private AgainstOption against;
@@ -55,7 +55,8 @@ final class WorkloadsCommand extends ReadingCommand {
 
     @Override
     Answer answer(ReadSession session, Filter filter) {
-      WorkloadAnswer workload = WorkloadAnswer.of(against.compare(session, filter), key);
+      WorkloadAnswer workload =
+          WorkloadAnswer.of(against.compare(session, filter), session.workloads().keyOf(key));
       Answer answer = workload.answer();
       return output.isTable()
           ? new Answer(

@@ -51,6 +51,10 @@ public record WorkloadAnswer(
     Supplier<UpstreamCost> upstreamCost) {
 
   private static final double NEARLY_ALL = 0.98;
+
+  /** An edit matters if it changes the cost of a run by more than this share. */
+  private static final double MATERIAL = 0.1;
+
   private static final Dimension WORKLOAD = Dimension.Kind.WORKLOAD.dimension();
 
   private static final DataTable.Columns<RunTotals> COST_AND_RUNS =
@@ -68,7 +72,8 @@ public record WorkloadAnswer(
           .add("upstream_cost", upstream -> upstream.all().cost())
           .add("upstream_at_least", UpstreamCost::atLeast)
           .add("exclusive_upstream_cost", upstream -> upstream.exclusive().cost())
-          .add("exclusive_upstream_at_most", UpstreamCost::exclusiveAtMost);
+          .add("exclusive_upstream_at_most", UpstreamCost::exclusiveAtMost)
+          .add("exclusive_upstream_uncertain", UpstreamCost::exclusiveUncertain);
 
   public static WorkloadAnswer of(PeriodComparison comparison, String key) {
     ReadSession session = comparison.now().session();
@@ -156,7 +161,7 @@ public record WorkloadAnswer(
               : ", after " + formats().money(before) + " in the one before.");
     }
     String spent = row.name() + " cost " + costInRuns(row.tally());
-    String edit = largestEdit();
+    String edit = latestEdit();
     if (edit != null) {
       return spent + ". " + edit;
     }
@@ -172,19 +177,22 @@ public record WorkloadAnswer(
     return compared >= NEARLY_ALL * row.tally().totals().pricedCost().doubleValue();
   }
 
-  /** On the edit in either period that most changed the cost of a run; null if there is none. */
-  private @Nullable String largestEdit() {
+  /** On the last edit in either period that mattered, or else the last; null if there is none. */
+  private @Nullable String latestEdit() {
     List<Version> all = Stream.concat(earlierVersions.stream(), versions.stream()).toList();
     String sentence = null;
-    double most = 0;
+    boolean anyMattered = false;
     for (int index = 0; index < all.size(); index++) {
       Version after = all.get(index);
       BigDecimal was = index == 0 ? null : all.get(index - 1).costPerRun();
       BigDecimal is = after.costPerRun();
-      double moved = was == null || is == null ? 0 : Math.abs(is.subtract(was).doubleValue());
+      boolean matters =
+          was != null
+              && is != null
+              && Math.abs(is.subtract(was).doubleValue()) > MATERIAL * was.doubleValue();
       boolean isRecent = !after.firstSeen().isBefore(comparison.before().filter().period().start());
-      if (after.edit() != null && isRecent && moved >= most) {
-        most = moved;
+      if (after.edit() != null && isRecent && (matters || !anyMattered)) {
+        anyMattered = matters;
         sentence =
             "Edited on "
                 + Formats.day(period().dayOf(after.firstSeen()))

@@ -77,7 +77,7 @@ final class LineageBoxes {
     WorkloadKey parsed = WorkloadKey.parse(key);
     String name = request.session().names().of(Kind.WORKLOAD.dimension(), key);
     String shown = parsed.kind() == WorkloadKind.ONE_OFF ? Accounts.shorten(parsed.id()) : name;
-    String cost = request.cost(totals) + " · " + parsed.kind().title();
+    String cost = request.cost(totals) + " · " + parsed.kindTitle();
     return new Box(
         style,
         List.of(

@@ -182,7 +182,7 @@ public record LineagePanel(
   /** As in "Model, 2 steps away, writes sales.orders". */
   private static String place(Member member, String verb) {
     Environment environment = Environment.of(requireNonNull(member.environment()));
-    return WorkloadKey.parse(requireNonNull(member.workload())).kind().title()
+    return WorkloadKey.parse(requireNonNull(member.workload())).kindTitle()
         + (environment == Environment.PRODUCTION ? "" : " (" + environment.title() + ")")
         + (member.steps() > 1 ? ", " + member.steps() + " steps away" : "")
         + (member.via() == null

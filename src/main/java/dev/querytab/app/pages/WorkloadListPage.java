@@ -248,7 +248,7 @@ public final class WorkloadListPage {
 
   /** Such as "dbt · Model". */
   static String describe(WorkloadKey key) {
-    String kind = key.kind().title();
+    String kind = key.kindTitle();
     return key.tool() == null || key.tool().equals(kind) ? kind : key.tool() + " · " + kind;
   }
 

@@ -75,6 +75,16 @@ public record WorkloadKey(String key, WorkloadKind kind, @Nullable String tool, 
     };
   }
 
+  /** The kind's title, except that Looks and saved queries are listed among the dashboards. */
+  public String kindTitle() {
+    if (kind != WorkloadKind.DASHBOARD) {
+      return kind.title();
+    }
+    return id.startsWith("look ")
+        ? "Look"
+        : id.startsWith("query_id:") ? "Saved query" : kind.title();
+  }
+
   /** The name to show if nothing better is known. A query's own name is better. */
   public String name() {
     return switch (kind) {

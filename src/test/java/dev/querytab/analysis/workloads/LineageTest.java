@@ -497,6 +497,31 @@ class LineageTest {
   }
 
   @Test
+  void aReaderThatMayBeItsOwnRunLeavesTheExclusivePartUncertain() {
+    write(
+        model("events", 1, "raw"),
+        model("users", 2, "raw"),
+        model("sessions", 4, "events"),
+        model("visits", 8, "events", "users"),
+        model("stock", 16, "raw"),
+        model("orders", 32, "stock"),
+        // No job of this account has its text, so nothing says that this one is misplaced.
+        query(1, "stock").by("bo@example.com").without("query"));
+    assertCosts(key("orders"), 1600, 0);
+    assertThat(upstream(key("orders")).exclusiveUncertain()).isFalse();
+
+    write(on(20, query(1, "events").by("dbt@shop.iam.gserviceaccount.com").without("query")));
+    UpstreamCost cost = upstream(key("sessions"));
+    assertCosts(cost, 100, "unknown");
+    assertThat(cost.describe(settings.formats(), ""))
+        .isEqualTo("$100.00, an unknown part of that for it alone");
+    assertThat(cost.notes()).singleElement().asString().contains("without their text or labels");
+    assertThat(upstream(key("visits")).describe(settings.formats(), ""))
+        .isEqualTo("$300.00, perhaps $200.00 of that for it alone");
+    assertCosts(key("orders"), 1600, 0);
+  }
+
+  @Test
   void anExportWithoutDestinationsLeavesItUnknown() {
     write(model("orders", 1, "raw").without("destination_table"), dashboard("orders"));
     assertCosts(DASHBOARD, "unknown", "unknown");

@@ -49,7 +49,7 @@ class WorkloadNamingCommandTest extends CliTestBase {
   @Test
   void aSlipChangesNothing() {
     Map.of(
-            List.of("orders", "New"), "Keys like it: \"" + ORDERS + "\"",
+            List.of("order", "New"), "Keys like it: \"" + ORDERS + "\"",
             List.of(ORDERS), "Give either NAME or --reset",
             List.of(ORDERS, "x".repeat(201)), "The name has 201 characters")
         .forEach(
@@ -63,5 +63,18 @@ class WorkloadNamingCommandTest extends CliTestBase {
             });
 
     assertThat(nameAndOwner()).isEqualTo("orders, ada@example.com");
+  }
+
+  @Test
+  void aShownNameStandsForTheKeyUnlessTwoHaveIt() {
+    cli.load(job("b").by("bo@example.com").sql("SELECT 2"));
+    assertThat(cli.run("workloads", "set-owner", "Orders", "Sales").out())
+        .contains(ORDERS + " is owned by Sales.");
+    assertThat(cli.run("workloads", "rename", "One-off queries of bo@example.com", "orders").out())
+        .contains("one-off: bo@example.com is shown as orders.");
+
+    Cli.Result both = cli.run("workloads", "rename", "orders", "New");
+    assertThat(both.status()).isEqualTo(2);
+    assertThat(both.err()).contains("Several workloads", ORDERS, "one-off: bo@example.com");
   }
 }

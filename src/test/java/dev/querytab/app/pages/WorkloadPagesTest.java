@@ -14,6 +14,7 @@ import dev.querytab.analysis.jobs.JobFinder;
 import dev.querytab.app.cli.Cli;
 import dev.querytab.app.pages.WorkloadPage.WorkloadView;
 import dev.querytab.model.format.Json;
+import dev.querytab.model.workloads.WorkloadKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -168,7 +169,10 @@ class WorkloadPagesTest {
         .properties()
         .forEach(field -> assertThat(model.get(field.getKey())).isEqualTo(field.getValue()));
 
-    Cli.Result byName = cli.run("workloads", "show", "orders");
+    assertThat(command("workloads", "show", "orders")).isEqualTo(model);
+    assertThat(command("workloads", "show", "old_load").get("name").asText())
+        .isEqualTo("Airflow: old_load");
+    Cli.Result byName = cli.run("workloads", "show", "shop.orders");
     assertThat(byName.status()).isEqualTo(2);
     assertThat(byName.err()).contains("Keys like it: \"" + MODEL + "\"");
     assertThat(cli.run("workloads", "--to", "2026-07-05", "show", MODEL).err())
@@ -235,5 +239,39 @@ class WorkloadPagesTest {
                 .get(0)
                 .href())
         .isEqualTo(href);
+  }
+
+  @Test
+  void theHeadlineNamesTheLastEditThatMattered(@TempDir Path home) {
+    Cli edited = new Cli(home);
+    List<Export> jobs = new ArrayList<>();
+    for (int day = 1; day <= 12; day++) {
+      // 1 TiB, 4 from the 4th, 2 from the 7th, and still 2 after the edit of the 10th.
+      int version = (day - 1) / 3;
+      String sql = "SELECT " + List.of("a", "b", "c", "d").get(version) + " FROM sales.raw";
+      jobs.add(
+          dbt(on(day, "18:00", "model"), "run" + day, "model.shop.orders", sql)
+              .billed(List.of(1, 4, 2, 2).get(version) * TIB));
+    }
+    edited.load(jobs.toArray());
+    assertThat(
+            edited
+                .run("workloads", "show", MODEL, "--from", "2026-07-07", "--to", "2026-07-12")
+                .out())
+        .contains("Edited on 7 Jul 2026: $25.00 to $12.50 a run.");
+    assertThat(
+            edited
+                .run("workloads", "show", MODEL, "--from", "2026-07-11", "--to", "2026-07-12")
+                .out())
+        .contains("Edited on 10 Jul 2026: $12.50 to $12.50 a run.");
+  }
+
+  @Test
+  void aLookIsNotCalledADashboard() {
+    assertThat(
+            Stream.of("Looker: look 7", "Looker: dashboard 7")
+                .map(WorkloadKey::parse)
+                .map(WorkloadListPage::describe))
+        .containsExactly("Looker · Look", "Looker · Dashboard");
   }
 }
