@@ -1,5 +1,5 @@
 -- Looker's history has no dates, so of a dashboard's titles the one that goes with the newest stored job wins.
--- Where jobs do not decide, merge.sql takes the newer file's.
+-- Of two that go with the same job, it is the one imported last. Where neither has a job, merge.sql takes the newer file's.
 CREATE OR REPLACE TEMP TABLE chosen_titles AS
 WITH ran AS MATERIALIZED (
   SELECT labels['looker-context-history_slug'] AS slug, billed_at FROM jobs WHERE tool = 'Looker' AND EXISTS (FROM staged_history)
@@ -18,4 +18,4 @@ SELECT workload, title, offered_at, coalesce(stored_at, '-infinity') AS stored_a
 DELETE FROM staged_descriptions AS staged USING chosen_titles AS chosen
 WHERE staged.workload = chosen.workload AND (name != title OR offered_at < stored_at);
 
-DELETE FROM workload_descriptions WHERE source = 'Looker' AND workload IN (SELECT workload FROM chosen_titles WHERE offered_at > stored_at);
+DELETE FROM workload_descriptions WHERE source = 'Looker' AND workload IN (SELECT workload FROM chosen_titles WHERE offered_at >= stored_at AND isfinite(offered_at));

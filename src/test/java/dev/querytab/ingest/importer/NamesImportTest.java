@@ -503,6 +503,8 @@ class NamesImportTest {
         .endsWith("Stored jobs match 2 of them. Without a job: other (Wrong).");
     assertThat(describe(DASHBOARD).name()).isEqualTo("Third");
     loadTitles("new,1042,Renamed");
-    assertThat(describe(DASHBOARD).name()).as("a newer file, of the same job").isEqualTo("Renamed");
+    assertThat(describe(DASHBOARD).name())
+        .as("a later import, of the same job")
+        .isEqualTo("Renamed");
   }
 }
