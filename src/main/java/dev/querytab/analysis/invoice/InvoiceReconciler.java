@@ -43,7 +43,7 @@ public final class InvoiceReconciler {
 
   public InvoiceReconciler(ReadSession session) {
     this.session = session;
-    this.formats = session.settings().formats();
+    this.formats = session.settings().formats().exact();
   }
 
   /** Newest first. */

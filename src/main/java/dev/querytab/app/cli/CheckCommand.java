@@ -89,10 +89,12 @@ final class CheckCommand extends Subcommand {
                     return files.stream().map(file -> check(checker, file)).toList();
                   });
           output.print(
-              CheckAnswer.of(results, this::isListedInFull, settings.formats()),
+              CheckAnswer.of(results, this::isListedInFull, settings.formats().exact()),
               settings.formats());
           List<String> failures =
-              results.stream().flatMap(result -> failures(result, settings.formats())).toList();
+              results.stream()
+                  .flatMap(result -> failures(result, settings.formats().exact()))
+                  .toList();
           failures.forEach(this::say);
           return failures.isEmpty() ? OK : FAILED;
         });

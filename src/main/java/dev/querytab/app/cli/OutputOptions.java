@@ -58,7 +58,7 @@ final class OutputOptions {
       }
       case TABLE -> {
         invocation.println(answer.headline());
-        TextTable.write(answer.table(), formats, out);
+        TextTable.write(answer.table(), formats.exact(), out);
         if (!answer.notes().isEmpty()) {
           out.println();
           answer.notes().forEach(note -> invocation.println("* " + note));

@@ -52,7 +52,7 @@ public final class CacheAnswer {
     json.putPOJO("users", users);
     json.putPOJO("fingerprints", queries);
 
-    Formats formats = session.settings().formats();
+    Formats formats = session.settings().formats().exact();
     String headline =
         "Repeated misses: %s. Hit rate: %s of %s. Saved by hits (an estimate): %s. %s"
             .formatted(

@@ -48,7 +48,7 @@ public final class CapacityAnswer {
         asReviewed || !savings.hasReview()
             ? savings.whatIfs()
             : WhatIf.all(session, filter, custom, savings.remainingWork());
-    Formats formats = session.settings().formats();
+    Formats formats = session.settings().formats().exact();
     DataTable table =
         new DataTable.Columns<Line>()
             .add("option", "Option", Display.TEXT, line -> line.option().name())

@@ -62,6 +62,12 @@ public record DataTable(List<Field> fields, Iterable<List<@Nullable Object>> row
       };
     }
 
+    /** The exact amount, for a tooltip; null if {@link #show} rounds nothing away. */
+    public @Nullable String exact(@Nullable Object value, Formats formats) {
+      String exact = show(value, formats.exact());
+      return exact.equals(show(value, formats)) ? null : exact;
+    }
+
     private static BigDecimal decimal(Object value) {
       return value instanceof BigDecimal exact ? exact : BigDecimal.valueOf((Double) value);
     }

@@ -64,7 +64,7 @@ public final class ExplainAnswer {
           .limit(OUTLINE_PARTS)
           .forEach(child -> lines.add(new Cause.Nested(2, child)));
     }
-    Formats formats = session.settings().formats();
+    Formats formats = session.settings().formats().exact();
     DataTable table =
         new DataTable.Columns<Cause.Nested>()
             .add(
@@ -101,6 +101,6 @@ public final class ExplainAnswer {
     json.set("causes", json(Causes.of(comparison)));
     json.putPOJO("rows", table);
     return new Answer(
-        comparison.headline(session.settings().formats()), json, table, comparison.notes());
+        comparison.headline(session.settings().formats().exact()), json, table, comparison.notes());
   }
 }

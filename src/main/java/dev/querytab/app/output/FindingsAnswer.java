@@ -60,7 +60,7 @@ public final class FindingsAnswer {
 
   public static Answer of(ReadSession session, Filter filter) {
     SavingsReport savings = SavingsReport.of(session);
-    Formats formats = session.settings().formats();
+    Formats formats = session.settings().formats().exact();
     List<OpenFinding> findings = savings.openFindings(filter.conditions());
     DataTable table = OPEN_FINDINGS.from(findings);
     ObjectNode json = Json.object().put("currency", formats.currency());
@@ -90,7 +90,7 @@ public final class FindingsAnswer {
 
   public static Answer ledger(ReadSession session) {
     SavingsReport savings = SavingsReport.of(session);
-    Formats formats = session.settings().formats();
+    Formats formats = session.settings().formats().exact();
     DataTable table = LEDGER.from(savings.ledger());
     ObjectNode json = Json.object().put("currency", formats.currency());
     json.set("promised", Json.value(savings.promised()));

@@ -51,7 +51,7 @@ public final class InvoiceAnswer {
   private static Answer answer(
       ReadSession session, @Nullable YearMonth month, boolean forTerminal) {
     InvoiceReconciler invoices = new InvoiceReconciler(session);
-    Formats formats = session.settings().formats();
+    Formats formats = session.settings().formats().exact();
     BillingTerms terms = session.pricing().terms();
     List<Reconciliation> months =
         (month == null ? invoices.months() : List.of(month))

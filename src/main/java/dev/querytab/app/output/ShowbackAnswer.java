@@ -48,7 +48,7 @@ public final class ShowbackAnswer {
             .json());
     json.set("rows", lines.json());
     return new Answer(
-        statement.headline(session.settings().formats()), json, lines, statement.notes());
+        statement.headline(session.settings().formats().exact()), json, lines, statement.notes());
   }
 
   /** For a terminal: each team's total, with its lines beneath. */
@@ -74,7 +74,10 @@ public final class ShowbackAnswer {
             .add("unpriced", "Unpriced", Display.COUNT, Row::unpriced)
             .from(rows);
     return new Answer(
-        statement.headline(session.settings().formats()), Json.object(), table, statement.notes());
+        statement.headline(session.settings().formats().exact()),
+        Json.object(),
+        table,
+        statement.notes());
   }
 
   public static Answer focus(ReadSession session, @Nullable YearMonth month) {
@@ -89,7 +92,7 @@ public final class ShowbackAnswer {
           0,
           "Left out, because FOCUS has no unknown cost: " + Formats.count(leftOut, "line") + ".");
     }
-    return new Answer(statement.headline(session.settings().formats()), json, table, notes);
+    return new Answer(statement.headline(session.settings().formats().exact()), json, table, notes);
   }
 
   public static String place(Line line) {

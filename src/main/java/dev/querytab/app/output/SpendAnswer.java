@@ -41,7 +41,7 @@ public final class SpendAnswer {
   public static Answer of(ReadSession session, Filter filter, Dimension by) {
     Spend spend = new Spend(session, filter);
     Breakdown breakdown = spend.by(by, Spend.ALL_ROWS);
-    Formats formats = session.settings().formats();
+    Formats formats = session.settings().formats().exact();
     DataTable table =
         columns(spend, by).addAll(TOTALS, Breakdown.Line::totals).from(breakdown.rows());
     BigDecimal freeTier = FreeTier.credit(session, filter);

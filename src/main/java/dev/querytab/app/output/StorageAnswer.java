@@ -69,7 +69,7 @@ public final class StorageAnswer {
     json.set("recommended_saving", Json.value(report.saving()));
     json.putPOJO("rows", table);
 
-    Formats formats = session.settings().formats();
+    Formats formats = session.settings().formats().exact();
     List<String> notes = new ArrayList<>(report.notes());
     if (report.datasets().isEmpty()) {
       notes.add(

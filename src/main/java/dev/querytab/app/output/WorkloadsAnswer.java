@@ -60,7 +60,7 @@ public final class WorkloadsAnswer {
         "Compute: %s%s in %s, %s"
             .formatted(
                 comparison.now().atLeast(),
-                comparison.now().session().settings().formats().money(list.total().cost()),
+                comparison.now().session().settings().formats().exact().money(list.total().cost()),
                 Formats.count(rows.size(), "workload"),
                 Formats.period(comparison.now().filter().period()));
     return new Answer(headline, json, table, notes(comparison, comparison.now()));

@@ -32,7 +32,7 @@ final class JobFacts {
     JobFinder.JobLists lists = finder.lists(job);
     Long summed = job.summedJobs();
     BillingFacts billing = job.billing().facts();
-    Formats formats = unfiltered.formats();
+    Formats formats = unfiltered.formats().exact();
     add(summed == null ? "Id" : "Jobs", summed == null ? job.id() : Formats.count(summed));
     add(
         "Outcome",

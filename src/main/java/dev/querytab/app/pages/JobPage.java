@@ -80,7 +80,7 @@ public final class JobPage {
     boolean partlySummed = job.hasChildren() && finder.ranAmongSums(job);
     return new JobView(
         Page.Header.of(headline(request, job, children.size(), partlySummed)),
-        CostExplanation.of(job, request.session().pricing(), request.formats()),
+        CostExplanation.of(job, request.session().pricing(), request.formats().exact()),
         job.consoleUrl(),
         job.summedJobs() != null,
         JobFacts.of(request, job),

@@ -1,7 +1,10 @@
 package dev.querytab.app.pages;
 
 import dev.querytab.app.output.DataTable;
+import dev.querytab.app.output.DataTable.Display;
+import dev.querytab.model.format.Formats;
 import io.quarkus.qute.TemplateInstance;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +40,28 @@ public interface Page extends TemplateInstance {
   }
 
   /** A headline figure. Its tone is "up" for rising cost, "down" for falling, or empty. */
-  record Stat(String label, String value, String detail, String tone, @Nullable String href) {
+  record Stat(
+      String label,
+      String value,
+      String detail,
+      String tone,
+      @Nullable String href,
+      @Nullable String exact) {
+    Stat(String label, String value, String detail, String tone, @Nullable String href) {
+      this(label, value, detail, tone, href, null);
+    }
+
     Stat(String label, String value, String detail) {
       this(label, value, detail, "", null);
     }
 
     Stat linking(PageUrl url) {
-      return new Stat(label, value, detail, tone, url.href());
+      return new Stat(label, value, detail, tone, url.href(), exact);
+    }
+
+    /** Gives a rounded amount its exact one, as a tooltip. */
+    Stat exactly(@Nullable BigDecimal amount, Formats formats) {
+      return new Stat(label, value, detail, tone, href, Display.MONEY.exact(amount, formats));
     }
   }
 

@@ -107,6 +107,11 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
     return tabs;
   }
 
+  /** For a page that people reconcile, whose amounts are not rounded. */
+  PageRequest exact() {
+    return new PageRequest(url, session, spend, formats.exact());
+  }
+
   /** Marked with ≈ if any of it is an estimate. */
   String cost(Totals totals) {
     return formats.money(totals.cost(), totals.estimated());

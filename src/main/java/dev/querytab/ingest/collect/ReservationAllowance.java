@@ -138,7 +138,7 @@ final class ReservationAllowance {
   }
 
   private static String dollars(Settings settings, BigDecimal usd) {
-    return new Formats("USD", settings.zone()).money(usd);
+    return new Formats("USD", settings.zone()).exact().money(usd);
   }
 
   private static String remedy(ReservedQuery query) {

@@ -17,12 +17,20 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Formats amounts and dates for people. This is the only place where money is rounded. */
-public record Formats(String currency, ZoneId zone) {
+/**
+ * Formats amounts and dates for people. This is the only place where money is rounded.
+ *
+ * @param rounded whether money has three or four significant digits, as in $53.8k, $1,251 and
+ *     $12.50, or goes to the currency's smallest unit
+ */
+public record Formats(String currency, ZoneId zone, boolean rounded) {
   public static final String UNKNOWN = "unknown";
 
   private static final List<String> BYTE_UNITS =
       List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB");
+  private static final List<String> THOUSANDS = List.of("", "k", "M", "B", "T");
+  private static final BigDecimal WHOLE_FROM = new BigDecimal("99.995");
+  private static final BigDecimal THOUSANDS_FROM = new BigDecimal("9999.5");
   private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMM yyyy", Locale.US);
   private static final DateTimeFormatter DAY_OF_YEAR =
       DateTimeFormatter.ofPattern("d MMM", Locale.US);
@@ -32,6 +40,22 @@ public record Formats(String currency, ZoneId zone) {
   /** A DecimalFormat is slow to make, and not thread-safe. */
   private static final ThreadLocal<Map<String, DecimalFormat>> FORMATS =
       ThreadLocal.withInitial(HashMap::new);
+
+  public Formats(String currency, ZoneId zone) {
+    this(currency, zone, true);
+  }
+
+  /** For figures that people reconcile or recompute, for tooltips, and for the commands. */
+  public Formats exact() {
+    return new Formats(currency, zone, false);
+  }
+
+  /** For a sentence that compares two amounts: exact, if rounding would hide that they differ. */
+  public Formats apart(@Nullable BigDecimal one, @Nullable BigDecimal other) {
+    boolean hidden =
+        money(one).equals(money(other)) && !exact().money(one).equals(exact().money(other));
+    return hidden ? exact() : this;
+  }
 
   public String symbol() {
     String symbol = Currency.getInstance(currency).getSymbol(Locale.US);
@@ -57,7 +81,21 @@ public record Formats(String currency, ZoneId zone) {
     return amount.signum() != 0
             && amount.setScale(decimalPlaces(), RoundingMode.HALF_UP).signum() == 0
         ? sign + "<" + symbol() + amount(BigDecimal.ONE.movePointLeft(decimalPlaces()))
-        : sign + symbol() + amount(amount.abs());
+        : sign + symbol() + (rounded ? shortAmount(amount.abs()) : amount(amount.abs()));
+  }
+
+  private String shortAmount(BigDecimal amount) {
+    if (amount.compareTo(WHOLE_FROM) < 0) {
+      return amount(amount);
+    }
+    if (amount.compareTo(THOUSANDS_FROM) < 0) {
+      return decimal("#,##0", amount);
+    }
+    BigDecimal digits = amount.round(new MathContext(3));
+    int power = Math.min((digits.precision() - digits.scale() - 1) / 3, THOUSANDS.size() - 1);
+    BigDecimal scaled = digits.movePointLeft(3 * power);
+    int places = Math.max(0, 3 - (scaled.precision() - scaled.scale()));
+    return scaled.setScale(places, RoundingMode.HALF_UP).toPlainString() + THOUSANDS.get(power);
   }
 
   /** An estimate is marked as one, unless it is unknown. */
@@ -70,10 +108,10 @@ public record Formats(String currency, ZoneId zone) {
     if (amount == null || amount.signum() == 0 || amount.abs().compareTo(BigDecimal.ONE) >= 0) {
       return money(amount);
     }
-    BigDecimal rounded = amount.round(new MathContext(2));
+    BigDecimal digits = amount.round(new MathContext(2));
     return symbol()
-        + rounded
-            .setScale(Math.max(2, rounded.stripTrailingZeros().scale()), RoundingMode.HALF_UP)
+        + digits
+            .setScale(Math.max(2, digits.stripTrailingZeros().scale()), RoundingMode.HALF_UP)
             .toPlainString();
   }
 

@@ -232,7 +232,7 @@ public final class RuleContext {
   }
 
   String money(@Nullable BigDecimal amount) {
-    return inputs.session().settings().formats().money(amount);
+    return inputs.session().settings().formats().exact().money(amount);
   }
 
   /** For example, "$12.50 in 300 runs in the last 30 days". */
