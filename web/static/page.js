@@ -1,5 +1,6 @@
 import { drawCharts } from "./charts.js";
 import { acceptDroppedFiles } from "./drop.js";
+import { enhanceFrame } from "./frame.js";
 
 const PROGRESS_INTERVAL_MS = 2000;
 
@@ -40,6 +41,7 @@ async function followProgress(banner) {
   }
 }
 
+enhanceFrame();
 drawCharts();
 centerLineage();
 addCopyButtons();

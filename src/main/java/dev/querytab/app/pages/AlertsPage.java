@@ -65,7 +65,7 @@ public final class AlertsPage {
   }
 
   @GET
-  @PageInfo(title = "Alerts", position = 150, forms = true)
+  @PageInfo(title = "Alerts", place = Place.ALERTS, position = 10, forms = true)
   public Response get() {
     return renderer.render(AlertsPage::of);
   }

@@ -58,7 +58,8 @@ public final class BreakdownPage {
   @Path("queries")
   @PageInfo(
       title = "Queries",
-      position = 40,
+      place = Place.EXPLORE,
+      position = 41,
       needsJobs = true,
       options = {"by", "page", "stack"})
   public Response queries() {
@@ -69,7 +70,8 @@ public final class BreakdownPage {
   @Path("users")
   @PageInfo(
       title = "Users",
-      position = 50,
+      place = Place.EXPLORE,
+      position = 42,
       needsJobs = true,
       options = {"by", "page", "stack"})
   public Response users() {
@@ -80,7 +82,8 @@ public final class BreakdownPage {
   @Path("labels")
   @PageInfo(
       title = "Labels",
-      position = 60,
+      place = Place.EXPLORE,
+      position = 43,
       needsJobs = true,
       options = {"by", "page", "stack"})
   public Response labels() {
@@ -91,7 +94,8 @@ public final class BreakdownPage {
   @Path("tables")
   @PageInfo(
       title = "Tables",
-      position = 70,
+      place = Place.EXPLORE,
+      position = 44,
       needsJobs = true,
       options = {"by", "page", "stack"})
   public Response tables() {

@@ -76,7 +76,7 @@ public final class BudgetsPage {
   }
 
   @GET
-  @PageInfo(title = "Budgets", position = 140, forms = true)
+  @PageInfo(title = "Budgets", place = Place.FINANCE, position = 20, forms = true)
   public Response get() {
     return renderer.render(BudgetsPage::of);
   }

@@ -28,7 +28,7 @@ public final class CachePage {
   }
 
   @GET
-  @PageInfo(title = "Cache", position = 90, needsJobs = true)
+  @PageInfo(title = "Cache", place = Place.SAVINGS, position = 30, needsJobs = true)
   public Response get() {
     return renderer.render(CachePage::of);
   }

@@ -102,7 +102,7 @@ public final class CapacityPage {
   }
 
   @GET
-  @PageInfo(title = "Capacity", position = 110, needsJobs = true)
+  @PageInfo(title = "Reservations", place = Place.CAPACITY, position = 10, needsJobs = true)
   public Response get() {
     return renderer.render(CapacityPage::of);
   }

@@ -49,7 +49,7 @@ public final class CheckPage {
   }
 
   @GET
-  @PageInfo(title = "Check a query", forms = true)
+  @PageInfo(title = "Check a query", place = Place.SAVINGS, position = 50, forms = true)
   public Response get() {
     return renderer.render(
         request -> form(request, "See what a query would cost, before it runs.", "", null));

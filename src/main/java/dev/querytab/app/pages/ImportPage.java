@@ -44,7 +44,7 @@ public final class ImportPage {
   }
 
   @GET
-  @PageInfo(title = "Import", forms = true)
+  @PageInfo(title = "Import", place = Place.SETTINGS, position = 20, adminOnly = true, forms = true)
   public Response get() {
     return renderer.render(request -> view(request, "Import an export from BigQuery.", List.of()));
   }

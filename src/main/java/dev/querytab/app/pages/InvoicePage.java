@@ -58,7 +58,7 @@ public final class InvoicePage {
   }
 
   @GET
-  @PageInfo(title = "Invoice", position = 120, options = "month")
+  @PageInfo(title = "Invoice", place = Place.FINANCE, position = 40, options = "month")
   public Response get() {
     return renderer.render(InvoicePage::of);
   }

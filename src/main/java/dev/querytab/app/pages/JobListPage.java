@@ -45,7 +45,8 @@ public final class JobListPage {
   @GET
   @PageInfo(
       title = "Jobs",
-      position = 80,
+      place = Place.EXPLORE,
+      position = 30,
       needsJobs = true,
       options = {"show", "sort", "order", "page"})
   public Response get() {

@@ -50,7 +50,7 @@ public final class JobPage {
   }
 
   @GET
-  @PageInfo(title = "Job")
+  @PageInfo(title = "Job", place = Place.EXPLORE)
   public Response get(@PathParam("id") String id) {
     return renderer.render(request -> of(request, id));
   }

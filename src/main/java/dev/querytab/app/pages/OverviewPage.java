@@ -63,6 +63,7 @@ public final class OverviewPage {
   @GET
   @PageInfo(
       title = "Overview",
+      place = Place.OVERVIEW,
       position = 10,
       needsJobs = true,
       options = {"against", "stack", "what", "who", "where", "key"})

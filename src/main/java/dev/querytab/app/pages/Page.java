@@ -33,10 +33,6 @@ public interface Page extends TemplateInstance {
     public static Header of(String headline) {
       return undated(headline, List.of(), List.of());
     }
-
-    public List<String> laterNotes() {
-      return notes.stream().skip(1).toList();
-    }
   }
 
   /** A headline figure. Its tone is "up" for rising cost, "down" for falling, or empty. */

@@ -9,11 +9,16 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @interface PageInfo {
-  /** Shown in the navigation, in the browser's tab and above the headline. */
+  /** Names its tab, and the browser's. */
   String title();
 
-  /** The place in the navigation, lowest first. 0 leaves the page out of it. */
+  Place place();
+
+  /** Its order among the place's tabs. The sidebar leads to the lowest; 0 gives it no tab. */
   int position() default 0;
+
+  /** Whether viewers are shown no tab for it. Access is for AccessPolicy to decide. */
+  boolean adminOnly() default false;
 
   /** The query parameters that it reads, beside the period, the filters and {@code csv}. */
   String[] options() default {};

@@ -14,12 +14,13 @@ import dev.querytab.model.time.Period;
 import dev.querytab.pricing.BillingTerms;
 import java.time.LocalDate;
 import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * data is.
  *
  * @param admin whether the reader may make changes
+ * @param url without what only identifies the subject of the page
  * @param periods null on an error page
  * @param progress of a backfill under way
  * @param warnings about collection, which lead to the status page
@@ -34,7 +36,8 @@ import org.jspecify.annotations.Nullable;
 public record PageLayout(
     String title,
     boolean admin,
-    List<Page.Link> navigation,
+    Navigation navigation,
+    PageUrl url,
     @Nullable PeriodPicker periods,
     List<Page.Field> searchFields,
     String search,
@@ -46,9 +49,19 @@ public record PageLayout(
 
   /** The usual periods as links, and a form for any other. */
   public record PeriodPicker(
-      List<Page.Link> usual, String label, LocalDate from, LocalDate to, PageUrl action) {}
+      List<Page.Link> usual, String label, LocalDate from, LocalDate to, PageUrl action) {
+    /** The name of the usual period that is shown, if one is. */
+    public @Nullable String name() {
+      return usual.stream()
+          .filter(Page.Link::current)
+          .map(Page.Link::text)
+          .findFirst()
+          .orElse(null);
+    }
+  }
 
-  static PageLayout of(String title, boolean admin, PageRequest request, List<String> progress) {
+  static PageLayout of(
+      SiteMap.Entry page, boolean admin, PageRequest request, List<String> progress) {
     // A job's project and location are part of its address, not a filter to carry on with.
     PageUrl url =
         request.url().path().startsWith("/jobs/") ? request.url().where(List.of()) : request.url();
@@ -64,9 +77,10 @@ public record PageLayout(
         .map(status -> status.source() + ": " + requireNonNull(status.problem()).summary())
         .forEach(warnings::add);
     return new PageLayout(
-        title,
+        page.info().title(),
         admin,
-        navigation(path -> url.to(path).href(), url.path()),
+        Navigation.of(page, url, admin),
+        url,
         new PeriodPicker(
             periods(url, period.dayOf(request.session().summary().newest())),
             Formats.period(period),
@@ -86,21 +100,20 @@ public record PageLayout(
 
   /** Navigation alone, for an error page, which must not read the store. */
   static PageLayout bare(String title, boolean admin) {
-    List<Page.Link> navigation = navigation(path -> path, "");
+    PageUrl url = PageUrl.parse("/", Map.of(), ZoneOffset.UTC);
     return new PageLayout(
-        title, admin, navigation, null, List.of(), "", List.of(), false, List.of(), List.of(), "");
-  }
-
-  private static List<Page.Link> navigation(UnaryOperator<String> href, String currentPath) {
-    return SiteMap.pages()
-        .filter(page -> page.info().position() > 0)
-        .map(
-            page ->
-                new Page.Link(
-                    page.info().title(),
-                    href.apply(page.path()),
-                    currentPath.equals(page.path()) || currentPath.startsWith(page.path() + "/")))
-        .toList();
+        title,
+        admin,
+        Navigation.nowhere(),
+        url,
+        null,
+        List.of(),
+        "",
+        List.of(),
+        false,
+        List.of(),
+        List.of(),
+        "");
   }
 
   private static List<Page.Link> periods(PageUrl url, LocalDate newest) {
@@ -111,7 +124,7 @@ public record PageLayout(
             links.add(
                 new Page.Link(text, to.href(), to.filterRequest().equals(url.filterRequest())));
     for (int days : List.of(1, 7, 30, 90, 180)) {
-      add.accept(days == 1 ? "Latest day" : days + " days", url.lastDays(days));
+      add.accept(days == 1 ? "Latest day" : "Last " + days + " days", url.lastDays(days));
     }
     add.accept("This month", url.during(newest.withDayOfMonth(1), newest));
     add.accept("Last month", url.during(last.atDay(1), last.atEndOfMonth()));

@@ -70,7 +70,8 @@ public final class PageRenderer {
   }
 
   Response render(int status, Function<PageRequest, Page> builder) {
-    PageInfo info = SiteMap.pageOf(resource.getResourceMethod()).info();
+    SiteMap.Entry entry = SiteMap.pageOf(resource.getResourceMethod());
+    PageInfo info = entry.info();
     Function<PageRequest, Page> page =
         request ->
             info.needsJobs() && !request.session().summary().hasJobs()
@@ -87,9 +88,8 @@ public final class PageRenderer {
     Function<ReadSession, String> html =
         session -> {
           PageRequest request = PageRequest.of(url, session);
-          return page.apply(request)
-              .data("layout", PageLayout.of(info.title(), key.admin(), request, key.progress()))
-              .render();
+          return html(
+              page.apply(request), PageLayout.of(entry, key.admin(), request, key.progress()));
         };
     String shared = info.forms() ? reads.page(html) : cached(key, html);
     return Response.status(status).type(HTML).entity(withAccount(shared, reader)).build();
@@ -118,11 +118,15 @@ public final class PageRenderer {
         PageLayout.bare(
             status == 404 ? "Not found" : status == 503 ? "Not answered" : "Bad request",
             reader.filter(Identity::isAdmin).isPresent());
-    String html = new ErrorView(Page.Header.of(headline), message).data("layout", layout).render();
+    String html = html(new ErrorView(Page.Header.of(headline), message), layout);
     return Response.status(status)
         .type(HTML)
         .entity(reader.map(known -> withAccount(html, known)).orElse(html))
         .build();
+  }
+
+  private static String html(Page page, PageLayout layout) {
+    return DownloadMenu.gather(page.data("layout", layout).render());
   }
 
   private String withAccount(String html, Identity reader) {

@@ -38,7 +38,22 @@ public record PageUrl(
     SortedMap<String, String> options) {
   private static final int MAX_DAYS = 3660;
   private static final int MAX_CONDITIONS = 50;
+  private static final Set<String> PERIOD = Set.of("from", "to", "days", "zone");
 
+  /** For the API, where a misspelt filter must not pass for the whole bill. */
+  public static PageUrl parseStrictly(
+      String path, Map<String, List<String>> parameters, ZoneId defaultZone) {
+    parameters.keySet().stream()
+        .filter(
+            name ->
+                !SiteMap.OPTIONS.contains(name)
+                    && !PERIOD.contains(name)
+                    && !name.startsWith("utm_"))
+        .forEach(Dimension::parse);
+    return parse(path, parameters, defaultZone);
+  }
+
+  /** Ignores unknown parameters, which mail and chat tools add to links. */
   public static PageUrl parse(
       String path, Map<String, List<String>> parameters, ZoneId defaultZone) {
     List<Condition> conditions = new ArrayList<>();
@@ -49,12 +64,13 @@ public record PageUrl(
           String last = values.isEmpty() ? "" : values.get(values.size() - 1);
           if (SiteMap.OPTIONS.contains(name)) {
             options.put(name, last);
-          } else if (Set.of("from", "to", "days", "zone").contains(name)) {
+          } else if (PERIOD.contains(name)) {
             period.put(name, last);
-          } else if (!name.startsWith("utm_")) {
-            // Mail and chat tools add utm_ parameters to links. Any other name must be a filter.
-            Dimension dimension = Dimension.parse(name);
-            values.forEach(value -> conditions.add(Condition.of(dimension, value)));
+          } else {
+            Dimension.find(name)
+                .ifPresent(
+                    dimension ->
+                        values.forEach(value -> conditions.add(Condition.of(dimension, value))));
           }
         });
     period.values().removeIf(String::isEmpty);

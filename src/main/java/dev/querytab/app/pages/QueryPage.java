@@ -58,6 +58,7 @@ public final class QueryPage {
   @GET
   @PageInfo(
       title = "Query",
+      place = Place.EXPLORE,
       options = {"stack", "who", "where"})
   public Response get(@PathParam("fingerprint") String fingerprint) {
     return renderer.render(request -> of(request, fingerprint));

@@ -56,7 +56,7 @@ public final class RenamePage {
   }
 
   @GET
-  @PageInfo(title = "Name and owner", options = "id", forms = true)
+  @PageInfo(title = "Name and owner", place = Place.WORKLOADS, options = "id", forms = true)
   public Response get() {
     return renderer.render(RenamePage::of);
   }

@@ -59,8 +59,9 @@ public final class SavingsPage {
 
   @GET
   @PageInfo(
-      title = "Savings",
-      position = 30,
+      title = "Findings",
+      place = Place.SAVINGS,
+      position = 10,
       forms = true,
       options = {"id", "show"})
   public Response get() {

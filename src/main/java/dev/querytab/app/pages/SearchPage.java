@@ -95,6 +95,7 @@ public final class SearchPage {
   @GET
   @PageInfo(
       title = "Search",
+      place = Place.EXPLORE,
       options = {"q", "texts"})
   public Response get() {
     return renderer.render(SearchPage::of);

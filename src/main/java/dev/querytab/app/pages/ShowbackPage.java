@@ -52,7 +52,7 @@ public final class ShowbackPage {
   }
 
   @GET
-  @PageInfo(title = "Showback", position = 130, options = "month")
+  @PageInfo(title = "Showback", place = Place.FINANCE, position = 30, options = "month")
   public Response get() {
     return renderer.render(ShowbackPage::of);
   }

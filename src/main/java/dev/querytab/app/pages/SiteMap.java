@@ -41,7 +41,9 @@ public final class SiteMap {
           .flatMap(resource -> Stream.of(resource.getDeclaredMethods()))
           .filter(method -> method.isAnnotationPresent(PageInfo.class))
           .map(method -> new Entry(method, pathOf(method), method.getAnnotation(PageInfo.class)))
-          .sorted(Comparator.comparingInt(page -> page.info().position()))
+          .sorted(
+              Comparator.<Entry, Place>comparing(page -> page.info().place())
+                  .thenComparingInt(page -> page.info().position()))
           .toList();
 
   /**
@@ -58,6 +60,12 @@ public final class SiteMap {
   /** In the order of the navigation. */
   static Stream<Entry> pages() {
     return PAGES.stream();
+  }
+
+  static List<Entry> tabs(Place place) {
+    return pages()
+        .filter(page -> page.info().place() == place && page.info().position() > 0)
+        .toList();
   }
 
   /** The paths of all pages but those with a path parameter. */

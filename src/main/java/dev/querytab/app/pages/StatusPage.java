@@ -88,7 +88,7 @@ public final class StatusPage {
   }
 
   @GET
-  @PageInfo(title = "Status", position = 160)
+  @PageInfo(title = "Status", place = Place.SETTINGS, position = 10)
   public Response get() {
     return renderer.render(request -> of(request, collector));
   }

@@ -58,7 +58,7 @@ public final class StoragePage {
   }
 
   @GET
-  @PageInfo(title = "Storage", position = 100)
+  @PageInfo(title = "Storage", place = Place.SAVINGS, position = 40)
   public Response get() {
     return renderer.render(StoragePage::of);
   }

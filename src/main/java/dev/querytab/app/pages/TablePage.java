@@ -46,6 +46,7 @@ public final class TablePage {
   @GET
   @PageInfo(
       title = "Table",
+      place = Place.EXPLORE,
       options = {"stack", "reading", "writing"})
   public Response get(@PathParam("table") String table) {
     return renderer.render(request -> of(request, table));

@@ -38,6 +38,7 @@ public final class UserPage {
   @GET
   @PageInfo(
       title = "Person",
+      place = Place.EXPLORE,
       options = {"against", "stack", "what", "where"})
   public Response get(@PathParam("user") String user) {
     return renderer.render(request -> of(request, user));

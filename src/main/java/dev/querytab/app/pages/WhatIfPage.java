@@ -73,6 +73,8 @@ public final class WhatIfPage {
   @GET
   @PageInfo(
       title = "What if",
+      place = Place.CAPACITY,
+      position = 20,
       needsJobs = true,
       options = {"edition", "baseline", "max", "commit", "scaling"})
   public Response get() {

@@ -33,6 +33,7 @@ public final class WhyPage {
   @GET
   @PageInfo(
       title = "Why it changed",
+      place = Place.EXPLORE,
       position = 20,
       needsJobs = true,
       options = {"against", "stack"})

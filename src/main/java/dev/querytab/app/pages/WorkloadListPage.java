@@ -65,7 +65,8 @@ public final class WorkloadListPage {
   @GET
   @PageInfo(
       title = "Workloads",
-      position = 25,
+      place = Place.WORKLOADS,
+      position = 10,
       needsJobs = true,
       options = {"against", "kind", "name", "page", "sort"})
   public Response get() {

@@ -91,6 +91,7 @@ public final class WorkloadPage {
   @GET
   @PageInfo(
       title = "Workload",
+      place = Place.WORKLOADS,
       options = {"against", "stack", "who"})
   public Response get(@PathParam("key") String key) {
     return renderer.render(request -> of(request, key));

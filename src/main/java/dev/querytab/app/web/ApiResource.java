@@ -165,7 +165,7 @@ public final class ApiResource {
   /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */
   private Response answer(UriInfo uri, Endpoint endpoint) {
     PageUrl url =
-        PageUrl.parse(
+        PageUrl.parseStrictly(
             uri.getRequestUri().getRawPath(), uri.getQueryParameters(), costData.settings().zone());
     List<Condition> where =
         uri.getQueryParameters().getOrDefault("where", List.of()).stream()

@@ -49,7 +49,11 @@ class SiteMapTest {
   @Test
   void noTwoPagesShareAPathOrAPlaceInTheNavigation() {
     assertThat(SiteMap.pages().map(SiteMap.Entry::path)).doesNotHaveDuplicates();
-    assertThat(SiteMap.pages().map(page -> page.info().position()).filter(place -> place > 0))
+    assertThat(
+            SiteMap.pages()
+                .map(SiteMap.Entry::info)
+                .filter(info -> info.position() > 0)
+                .map(info -> info.place() + " " + info.position()))
         .doesNotHaveDuplicates();
   }
 
