@@ -148,6 +148,10 @@ public final class WorkloadList {
 
   /** A long list is read as it is used; see {@link PagedList}. */
   public List<WorkloadRow> rows(Sort sort, int skipped, int limit) {
+    return rows(sort, false, skipped, limit);
+  }
+
+  public List<WorkloadRow> rows(Sort sort, boolean ascending, int skipped, int limit) {
     // Runs are slow to count, so those of all the workloads are counted only to sort by them.
     String withRuns =
         " LEFT JOIN (SELECT workload, %s AS runs FROM %s GROUP BY workload) USING (workload)"
@@ -155,7 +159,7 @@ public final class WorkloadList {
     Map<String, String> filling = periods();
     filling.put(
         "<costs>", costs.get() + (sort == Sort.RUNS || sort == Sort.COST_PER_RUN ? withRuns : ""));
-    filling.put("<measure>", sort.sql);
+    filling.put("<measure>", (ascending ? "-" : "") + sort.sql);
     filling.put("<runs>", Runs.COUNT);
     filling.put("<sums>", JobSums.COLUMNS);
     filling.put("<skipped>", String.valueOf(skipped));

@@ -121,7 +121,7 @@ public final class BreakdownPage {
                 .toList();
     Dimension by =
         request.url().dimension("by", choices.isEmpty() ? Dimension.label("team") : choices.get(0));
-    int page = request.url().page(MAX_PAGES);
+    int page = 1;
     Breakdown all = request.spend().by(by, request.limit("rows", page * ROWS));
     List<Breakdown.Line> shown =
         request.wantsCsv() ? all.rows() : all.rows().stream().skip((page - 1L) * ROWS).toList();
@@ -144,7 +144,7 @@ public final class BreakdownPage {
         request.tabs("rows", "by", choices, by, Ranking::shortTitle),
         by.splitsJobs() ? SpendNotes.SHARED_BY_TABLE : "Click a row to filter by it.",
         grid.build(request, "rows"),
-        request.url().paging(page, all.truncated() && page < MAX_PAGES),
+        List.of(),
         by.kind() == Kind.DAY ? null : SpendChart.of(request, by));
   }
 

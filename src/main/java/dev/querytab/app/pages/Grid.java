@@ -25,7 +25,9 @@ public record Grid(
     List<Heading> headings,
     List<List<Cell>> rows,
     String csvHref,
-    String ifEmpty) {
+    String ifEmpty,
+    @Nullable Search search,
+    @Nullable Pager pager) {
   private static final int MAX_FILE_NAME = 120;
 
   /** A column's heading. {@code sorted} is "ascending" or "descending" if it orders the rows. */
@@ -60,9 +62,21 @@ public record Grid(
     }
   }
 
+  /** The form that searches the rows. It carries the URL's other parameters as fields. */
+  public record Search(
+      String action, List<Page.Field> fields, String name, String text, String clearHref) {}
+
+  /** Which rows are shown, and the links to the pages around them. */
+  public record Pager(String place, @Nullable String previousHref, @Nullable String nextHref) {}
+
+  /** Whether it has rows, or else a search or a page to come back from. */
+  public boolean shown() {
+    return !rows.isEmpty() || pager != null || (search != null && !search.text().isEmpty());
+  }
+
   /** A table that is downloaded and not shown. */
   static Grid download(String id, @Nullable String subject, DataTable data) {
-    return new Grid(id, subject, data, List.of(), List.of(), "", "");
+    return new Grid(id, subject, data, List.of(), List.of(), "", "", null, null);
   }
 
   /** Searches a page's record, and the lists and records of this package that it holds. */

@@ -1,17 +1,26 @@
 package dev.querytab.app.pages;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.querytab.app.output.DataTable;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.format.Formats;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Declares a table once, for the page and its CSV. A modifier applies to the last column added. */
@@ -27,8 +36,8 @@ final class GridBuilder<T> {
     Function<T, @Nullable String> sparkline = row -> null;
     Function<T, String> tone = row -> "";
     @Nullable ToDoubleFunction<T> bar;
-    @Nullable PageUrl sortLink;
-    @Nullable String sorted;
+    @Nullable String sortKey;
+    boolean ordered = true;
     String style;
 
     Column(DataTable.Field field, Function<T, @Nullable Object> value) {
@@ -37,12 +46,23 @@ final class GridBuilder<T> {
       this.style =
           field.type() == Display.TEXT ? "text" : field.type() == Display.TIME ? "time" : "number";
     }
+
+    boolean isText() {
+      return field.type() == Display.TEXT;
+    }
   }
+
+  /** A row with the value that it is sorted by, and its place in the usual order. */
+  private record Numbered<T>(T row, @Nullable Object value, long position) {}
+
+  /** So few are taken in at a glance, and need no controls. */
+  private static final int FEW_ROWS = 7;
 
   private final Iterable<T> items;
   private final List<Column<T>> columns = new ArrayList<>();
   private @Nullable String subject;
   private String ifEmpty = "";
+  private boolean searchable = true;
 
   /** The items are iterated once. For a CSV that is when it is written, and none is kept. */
   GridBuilder(Iterable<T> items) {
@@ -124,12 +144,18 @@ final class GridBuilder<T> {
   /** Draws a {@link Sparklines} path, for which the cell's text is the label. */
   GridBuilder<T> sparkline(Function<T, @Nullable String> path) {
     last().sparkline = path;
+    return unsortable();
+  }
+
+  /** For {@link #buildPage}: the value of the option "sort" that orders the rows by this column. */
+  GridBuilder<T> sortable(Enum<?> key) {
+    last().sortKey = Ascii.toLowerCase(key.name());
     return this;
   }
 
-  GridBuilder<T> sortable(PageUrl target, @Nullable String sorted) {
-    last().sortLink = target;
-    last().sorted = sorted;
+  /** For {@link #buildPaged}: the values have no useful order. */
+  GridBuilder<T> unsortable() {
+    last().ordered = false;
     return this;
   }
 
@@ -159,22 +185,160 @@ final class GridBuilder<T> {
     return this;
   }
 
+  /** For {@link #buildPage}: its source cannot search the rows. */
+  GridBuilder<T> withoutSearch() {
+    searchable = false;
+    return this;
+  }
+
+  /** The items as they are, for a short table or the top of a long one. */
   Grid build(PageRequest request, String id) {
-    List<DataTable.Field> fields = columns.stream().map(column -> column.field).toList();
+    return request.wantsCsv()
+        ? download(id, items)
+        : grid(request, id, Lists.newArrayList(items), GridBuilder::plainHeading, null, null);
+  }
+
+  /**
+   * Sorts, searches and pages the items, keeping few in memory. They must be all the rows, or at
+   * least the first {@link GridState#needed}.
+   */
+  Grid buildPaged(PageRequest request, GridState state) {
+    String search = state.search().toLowerCase(Locale.ROOT);
+    Iterable<T> matching =
+        search.isEmpty() ? items : Iterables.filter(items, row -> holds(row, search));
     if (request.wantsCsv()) {
-      return Grid.download(
-          id, subject, new DataTable(fields, Iterables.transform(items, this::values)));
+      return download(state.id(), matching);
     }
-    List<T> rows = Lists.newArrayList(items);
+    columns.stream()
+        .filter(column -> column.ordered && column.field.heading() != null)
+        .forEach(column -> column.sortKey = column.field.name());
+    String sort = state.sort().orElse(null);
+    Comparator<Numbered<T>> order = Comparator.comparingLong(Numbered::position);
+    Column<T> by =
+        columns.stream()
+            .filter(column -> sort != null && sort.equals(column.sortKey))
+            .findFirst()
+            .orElse(null);
+    if (by != null) {
+      Comparator<Object> values = GridBuilder::compare;
+      order =
+          Comparator.<Numbered<T>, @Nullable Object>comparing(
+                  Numbered::value,
+                  Comparator.nullsLast(state.ascending(by.isText()) ? values : values.reversed()))
+              .thenComparing(order);
+    }
+    AtomicLong count = new AtomicLong();
+    List<Numbered<T>> first =
+        Streams.stream(matching)
+            .map(
+                row ->
+                    new Numbered<>(
+                        row, by == null ? null : by.value.apply(row), count.getAndIncrement()))
+            .collect(Comparators.least(state.skipped() + state.limit(), order));
+    List<T> rows = first.stream().skip(state.skipped()).map(Numbered::row).toList();
+    if (count.get() <= FEW_ROWS
+        && rows.size() == count.get()
+        && count.get() <= state.rows()
+        && search.isEmpty()
+        && by == null) {
+      return grid(request, state.id(), rows, GridBuilder::plainHeading, null, null);
+    }
+    return page(request, state, rows, sort, count.get() == state.needed() ? null : count.get());
+  }
+
+  /**
+   * For items that their source has sorted, searched and cut as the state says.
+   *
+   * @param sort the {@link #sortable} key that orders them
+   * @param count of the matching rows on all pages, if it is known
+   */
+  Grid buildPage(PageRequest request, GridState state, Enum<?> sort, @Nullable Long count) {
+    return request.wantsCsv()
+        ? download(state.id(), items)
+        : page(request, state, Lists.newArrayList(items), Ascii.toLowerCase(sort.name()), count);
+  }
+
+  private Grid page(
+      PageRequest request,
+      GridState state,
+      List<T> rows,
+      @Nullable String sort,
+      @Nullable Long count) {
+    List<T> shown = rows.subList(0, Math.min(rows.size(), state.rows()));
+    return grid(
+        request,
+        state.id(),
+        shown,
+        column -> heading(column, state, sort),
+        searchable ? state.searchForm() : null,
+        state.pager(shown.size(), rows.size() > shown.size(), count));
+  }
+
+  private static Grid.Heading plainHeading(Column<?> column) {
+    return new Grid.Heading(requireNonNull(column.field.heading()), column.style, null, null);
+  }
+
+  /** A click sorts names from A and figures from the largest, and a second turns them round. */
+  private static Grid.Heading heading(Column<?> column, GridState state, @Nullable String sort) {
+    if (column.sortKey == null) {
+      return plainHeading(column);
+    }
+    boolean current = column.sortKey.equals(sort);
+    boolean ascending = current ? state.ascending(column.isText()) : !column.isText();
+    return new Grid.Heading(
+        requireNonNull(column.field.heading()),
+        column.style,
+        state.sortedBy(column.sortKey, !ascending),
+        !current ? null : ascending ? "ascending" : "descending");
+  }
+
+  private boolean holds(T row, String search) {
+    return columns.stream()
+        .filter(column -> column.isText() && column.field.heading() != null)
+        .flatMap(
+            column ->
+                Stream.of(
+                    column.value.apply(row),
+                    column.shownAs.apply(row),
+                    column.after.apply(row),
+                    column.detail.apply(row)))
+        .anyMatch(
+            text -> text != null && text.toString().toLowerCase(Locale.ROOT).contains(search));
+  }
+
+  private static int compare(Object first, Object second) {
+    if (first instanceof Number one && second instanceof Number other) {
+      return Double.compare(one.doubleValue(), other.doubleValue());
+    }
+    return first instanceof Instant one && second instanceof Instant other
+        ? one.compareTo(other)
+        : first.toString().compareToIgnoreCase(second.toString());
+  }
+
+  private Grid download(String id, Iterable<T> rows) {
+    return Grid.download(
+        id, subject, new DataTable(fields(), Iterables.transform(rows, this::values)));
+  }
+
+  private List<DataTable.Field> fields() {
+    return columns.stream().map(column -> column.field).toList();
+  }
+
+  private Grid grid(
+      PageRequest request,
+      String id,
+      List<T> rows,
+      Function<Column<T>, Grid.Heading> heading,
+      Grid.@Nullable Search search,
+      Grid.@Nullable Pager pager) {
     List<List<@Nullable Object>> values = rows.stream().map(this::values).toList();
     List<Grid.Heading> headings = new ArrayList<>();
     List<List<Grid.Cell>> cells =
         rows.stream().<List<Grid.Cell>>map(row -> new ArrayList<>()).toList();
     for (int index = 0; index < columns.size(); index++) {
       Column<T> column = columns.get(index);
-      String heading = column.field.heading();
-      if (heading != null) {
-        headings.add(new Grid.Heading(heading, column.style, url(column.sortLink), column.sorted));
+      if (column.field.heading() != null) {
+        headings.add(heading.apply(column));
         double longest =
             column.bar == null ? 0 : rows.stream().mapToDouble(column.bar).max().orElse(0);
         for (int row = 0; row < rows.size(); row++) {
@@ -184,7 +348,16 @@ final class GridBuilder<T> {
       }
     }
     String csvHref = request.url().with("csv", id).href();
-    return new Grid(id, subject, new DataTable(fields, values), headings, cells, csvHref, ifEmpty);
+    return new Grid(
+        id,
+        subject,
+        new DataTable(fields(), values),
+        headings,
+        cells,
+        csvHref,
+        ifEmpty,
+        search,
+        pager);
   }
 
   private List<@Nullable Object> values(T row) {

@@ -15,7 +15,6 @@ import dev.querytab.pricing.Certainty;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The table of single jobs that several pages show. */
@@ -30,45 +29,41 @@ final class JobGrid {
   }
 
   static Grid of(PageRequest request, String id, List<StoredJob> jobs) {
-    return of(request, id, jobs, (grid, column) -> {});
+    return columns(request, jobs).build(request, id);
   }
 
-  /** The sorter is called just after each column that the jobs can be sorted by is added. */
-  static Grid of(
-      PageRequest request,
-      String id,
-      List<StoredJob> jobs,
-      BiConsumer<GridBuilder<StoredJob>, Sort> sorter) {
+  static GridBuilder<StoredJob> columns(PageRequest request, List<StoredJob> jobs) {
     JobFinder finder = new JobFinder(request.session());
-    GridBuilder<StoredJob> grid =
-        new GridBuilder<>(jobs)
-            .csvOnly("project", StoredJob::project)
-            .csvOnly("location", StoredJob::location)
-            .csvOnly("job_id", StoredJob::id)
-            .text("query", "Job", job -> name(request.session().names(), job))
-            .style("stacked")
-            .link(request::job)
-            .detail(JobGrid::whose)
-            .csvOnly("user", StoredJob::user);
-    grid.add("end_time", "Ended", Display.TIME, job -> job.done() ? job.at() : null).minor();
-    sorter.accept(grid, Sort.TIME);
-    grid.text("outcome", "Outcome", StoredJob::outcome)
+    return new GridBuilder<>(jobs)
+        .csvOnly("project", StoredJob::project)
+        .csvOnly("location", StoredJob::location)
+        .csvOnly("job_id", StoredJob::id)
+        .text("query", "Job", job -> name(request.session().names(), job))
+        .style("stacked")
+        .link(request::job)
+        .detail(JobGrid::whose)
+        .csvOnly("user", StoredJob::user)
+        .add("end_time", "Ended", Display.TIME, job -> job.done() ? job.at() : null)
+        .minor()
+        .sortable(Sort.TIME)
+        .text("outcome", "Outcome", StoredJob::outcome)
         .style("time")
         .detail(job -> job.outcome().equals("Failed") ? job.billing().facts().errorReason() : null)
         .bytes("bytes_billed", "Billed", StoredJob::bytesBilled)
         .shownAs(job -> job.bytesBilled() == null && !job.billing().unpriced() ? "-" : null)
-        .minor();
-    sorter.accept(grid, Sort.BYTES);
-    grid.count("slot_ms", "Slot ms", StoredJob::slotMs).dashIfNull().minor();
-    sorter.accept(grid, Sort.SLOTS);
-    grid.add("cost", "Cost", Display.UNIT_MONEY, finder::costWithStatements)
+        .minor()
+        .sortable(Sort.BYTES)
+        .count("slot_ms", "Slot ms", StoredJob::slotMs)
+        .dashIfNull()
+        .minor()
+        .sortable(Sort.SLOTS)
+        .add("cost", "Cost", Display.UNIT_MONEY, finder::costWithStatements)
         // A script's cost takes a query, and is shown plain, so it is not asked for again.
         .shownAs(
-            job -> job.hasChildren() ? null : cost(request, job, finder.costWithStatements(job)));
-    sorter.accept(grid, Sort.COST);
-    return grid.csvOnly("summed_jobs", job -> Objects.toString(job.summedJobs(), null))
-        .ifEmpty(jobs.isEmpty() ? request.noJobs() : "")
-        .build(request, id);
+            job -> job.hasChildren() ? null : cost(request, job, finder.costWithStatements(job)))
+        .sortable(Sort.COST)
+        .csvOnly("summed_jobs", job -> Objects.toString(job.summedJobs(), null))
+        .ifEmpty(jobs.isEmpty() ? request.noJobs() : "");
   }
 
   private static @Nullable String whose(StoredJob job) {

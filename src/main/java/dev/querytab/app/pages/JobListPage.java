@@ -16,25 +16,16 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.BiConsumer;
 
 /** The jobs of a filter, sorted and paged. */
 @Path("/jobs")
 public final class JobListPage {
   /** With {@code split}, the filter counts only a share of each job. */
   @CheckedTemplate(basePath = "pages")
-  public record JobListView(
-      Header header, List<Link> tabs, boolean split, Grid jobs, List<Link> paging)
+  public record JobListView(Header header, List<Link> tabs, boolean split, Grid jobs)
       implements Page {}
 
-  private enum Order {
-    DESCENDING,
-    ASCENDING
-  }
-
   private static final int ROWS = 50;
-  private static final int MAX_PAGES = 200;
 
   private final PageRenderer renderer;
 
@@ -48,7 +39,7 @@ public final class JobListPage {
       place = Place.EXPLORE,
       position = 30,
       needsJobs = true,
-      options = {"show", "sort", "order", "page"})
+      options = {"show"})
   public Response get() {
     return renderer.render(JobListPage::of);
   }
@@ -56,22 +47,11 @@ public final class JobListPage {
   public static JobListView of(PageRequest request) {
     PageUrl url = request.url();
     Show show = url.option("show", Show.ALL);
-    Sort sort = url.option("sort", Sort.COST);
-    Order order = url.option("order", Order.DESCENDING);
-    int page = url.page(MAX_PAGES);
-    int offset = request.wantsCsv() ? 0 : (page - 1) * ROWS;
-    int limit = request.limit("jobs", ROWS + 1);
+    GridState state = GridState.main(url, "jobs", ROWS);
+    Sort sort = state.sort(Sort.COST);
     JobFinder.Slice slice =
-        new JobFinder.Slice(show, sort, order == Order.ASCENDING, offset, limit);
+        new JobFinder.Slice(show, sort, state.ascending(false), state.skipped(), state.limit());
     List<StoredJob> jobs = new JobFinder(request.session()).list(request.filter(), slice);
-    BiConsumer<GridBuilder<StoredJob>, Sort> sorter =
-        (grid, column) -> {
-          Order next =
-              column == sort && order == Order.DESCENDING ? Order.ASCENDING : Order.DESCENDING;
-          grid.sortable(
-              url.with("sort", column).with("order", next),
-              column == sort ? order.name().toLowerCase(Locale.ROOT) : null);
-        };
     return new JobListView(
         Page.Header.dated(headline(request), List.of(), SpendNotes.of(request.spend())),
         request.tabs(
@@ -81,8 +61,7 @@ public final class JobListPage {
             show,
             choice -> CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, choice.name())),
         request.filter().conditions().stream().anyMatch(each -> each.dimension().splitsJobs()),
-        JobGrid.of(request, "jobs", request.first("jobs", ROWS, jobs), sorter),
-        url.paging(page, jobs.size() > ROWS && page < MAX_PAGES));
+        JobGrid.columns(request, jobs).withoutSearch().buildPage(request, state, sort, null));
   }
 
   /** Idle capacity is in the period's total, but is no job's. */

@@ -64,6 +64,11 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
     return url.option("csv").filter(gridId::equals).isPresent() ? Spend.ALL_ROWS : shown;
   }
 
+  /** For a table that is sorted, searched and paged by {@link GridBuilder#buildPaged}. */
+  GridState paged(String gridId, int rows) {
+    return GridState.of(url, gridId, rows);
+  }
+
   <T> List<T> first(String gridId, int shown, List<T> rows) {
     return rows.subList(0, Math.min(rows.size(), limit(gridId, shown)));
   }

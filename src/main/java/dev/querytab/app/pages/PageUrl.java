@@ -62,7 +62,7 @@ public record PageUrl(
     parameters.forEach(
         (name, values) -> {
           String last = values.isEmpty() ? "" : values.get(values.size() - 1);
-          if (SiteMap.OPTIONS.contains(name)) {
+          if (isOption(name)) {
             options.put(name, last);
           } else if (PERIOD.contains(name)) {
             period.put(name, last);
@@ -99,7 +99,7 @@ public record PageUrl(
   }
 
   public Optional<String> option(String name) {
-    checkArgument(SiteMap.OPTIONS.contains(name), "Declare the option %s in @PageInfo", name);
+    checkArgument(isOption(name), "Declare the option %s in @PageInfo", name);
     return Optional.ofNullable(Strings.emptyToNull(options.get(name)));
   }
 
@@ -119,20 +119,12 @@ public record PageUrl(
     return option(name).map(Dimension::parse).orElse(otherwise);
   }
 
-  int page(int max) {
-    return option("page").map(text -> parseCount("page", text, max)).orElse(1);
+  Optional<Integer> count(String name, int max) {
+    return option(name).map(text -> parseCount(name, text, max));
   }
 
-  /** The links to the previous and the next page of a long list. */
-  List<Page.Link> paging(int page, boolean more) {
-    List<Page.Link> links = new ArrayList<>();
-    if (page > 1) {
-      links.add(new Page.Link("Previous page", with("page", page - 1)));
-    }
-    if (more) {
-      links.add(new Page.Link("Next page", with("page", page + 1)));
-    }
-    return links;
+  private static boolean isOption(String name) {
+    return SiteMap.OPTIONS.contains(name) || GridState.isOption(name);
   }
 
   /** Another page, under the same filter. */
@@ -191,7 +183,7 @@ public record PageUrl(
 
   private SortedMap<String, String> firstPage() {
     SortedMap<String, String> kept = new TreeMap<>(options);
-    kept.remove("page");
+    kept.keySet().removeIf(name -> name.equals("page") || name.endsWith(".page"));
     return kept;
   }
 

@@ -14,7 +14,6 @@ import dev.querytab.app.output.WorkloadsAnswer;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.model.format.Formats;
-import dev.querytab.model.input.InputException;
 import dev.querytab.model.workloads.WorkloadKey;
 import dev.querytab.model.workloads.WorkloadKind;
 import dev.querytab.savings.tracking.SavingsReport;
@@ -28,30 +27,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every model, dashboard, DAG and other workload, with its cost and what has changed. */
 @Path("/workloads")
 public final class WorkloadListPage {
-  /** The search form carries the fields, which are the URL's other parameters. */
+
   @CheckedTemplate(basePath = "pages")
-  public record WorkloadListView(
-      Header header,
-      List<Link> kinds,
-      List<Link> tools,
-      String name,
-      List<Field> fields,
-      Grid rows,
-      List<Link> paging)
+  public record WorkloadListView(Header header, List<Link> kinds, List<Link> tools, Grid rows)
       implements Page {}
 
   private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
   private static final Dimension TOOL = Kind.TOOL.dimension();
   private static final int ROWS = 50;
-  private static final int MAX_PAGES = 200;
+
   private static final int MAX_TOOLS = 8;
-  private static final int MAX_NAME = 500;
 
   /** A change of less than this share is not coloured. */
   private static final double STEADY = 0.05;
@@ -68,22 +58,18 @@ public final class WorkloadListPage {
       place = Place.WORKLOADS,
       position = 10,
       needsJobs = true,
-      options = {"against", "kind", "name", "page", "sort"})
+      options = {"against", "kind"})
   public Response get() {
     return renderer.render(WorkloadListPage::of);
   }
 
   public static WorkloadListView of(PageRequest request) {
     PageUrl url = request.url();
-    String name = url.option("name").orElse("").strip();
-    if (name.length() > MAX_NAME) {
-      throw new InputException("A search is at most " + MAX_NAME + " characters long");
-    }
+    GridState state = GridState.main(url, "rows", ROWS);
+    String name = state.search();
     WorkloadKind kind =
         url.option("kind").isEmpty() ? null : url.option("kind", WorkloadKind.MODEL);
-    Sort sort = url.option("sort", Sort.COST);
-    int page = url.page(MAX_PAGES);
-
+    Sort sort = state.sort(Sort.COST);
     PeriodComparison comparison = WhyPage.comparison(request);
     WorkloadList all = new WorkloadList(comparison);
     WorkloadList named = name.isEmpty() ? all : all.named(name);
@@ -95,14 +81,9 @@ public final class WorkloadListPage {
             .mapToLong(Family::workloads)
             .sum();
     List<WorkloadRow> rows =
-        list.rows(sort, request.wantsCsv() ? 0 : (page - 1) * ROWS, request.limit("rows", ROWS));
-
+        list.rows(sort, state.ascending(false), state.skipped(), state.limit());
     String empty =
-        page > 1 && count > 0
-            ? "The list ends before this page."
-            : name.isEmpty() && kind == null
-                ? request.noJobs()
-                : "No workload of this period or the one before matches.";
+        kind == null ? request.noJobs() : "No workload of this period or the one before matches.";
     return new WorkloadListView(
         Page.Header.dated(
             headline(request, comparison, list.total(), count, !list.equals(all)),
@@ -110,10 +91,7 @@ public final class WorkloadListPage {
             WorkloadsAnswer.notes(comparison, comparison.now())),
         kinds(url, families, kind),
         tools(request, families),
-        name,
-        url.without("name").fields(),
-        grid(request, comparison, rows, sort).ifEmpty(empty).build(request, "rows"),
-        url.paging(page, (long) page * ROWS < count && page < MAX_PAGES));
+        grid(request, comparison, rows).ifEmpty(empty).buildPage(request, state, sort, count));
   }
 
   private static String headline(
@@ -171,10 +149,7 @@ public final class WorkloadListPage {
   }
 
   private static GridBuilder<WorkloadRow> grid(
-      PageRequest request, PeriodComparison comparison, List<WorkloadRow> rows, Sort sort) {
-    BiConsumer<GridBuilder<WorkloadRow>, Sort> sorter =
-        (columns, by) ->
-            columns.sortable(request.url().with("sort", by), by == sort ? "descending" : null);
+      PageRequest request, PeriodComparison comparison, List<WorkloadRow> rows) {
     SavingsReport savings = SavingsReport.of(request.session());
 
     GridBuilder<WorkloadRow> grid =
@@ -204,21 +179,21 @@ public final class WorkloadListPage {
     grid.money("cost", "Cost", WorkloadRow::cost)
         .shownAs(row -> request.cost(row.tally().totals()))
         .detail(row -> unpriced(row.tally().totals()))
-        .style("lead");
-    sorter.accept(grid, Sort.COST);
-    grid.csvOnly("previous_cost", WorkloadRow::previousCost)
+        .style("lead")
+        .sortable(Sort.COST)
+        .csvOnly("previous_cost", WorkloadRow::previousCost)
         .add("like_for_like_delta", "Change", Display.CHANGE, WorkloadRow::change)
         .detail(WorkloadListPage::changeShare)
-        .tone(row -> Math.abs(requireNonNullElse(row.changeShare(), 1.0)) < STEADY ? "quiet" : "");
-    sorter.accept(grid, Sort.CHANGE);
-    grid.count("runs", "Runs", row -> row.tally().runs())
+        .tone(row -> Math.abs(requireNonNullElse(row.changeShare(), 1.0)) < STEADY ? "quiet" : "")
+        .sortable(Sort.CHANGE)
+        .count("runs", "Runs", row -> row.tally().runs())
         .shownAs(row -> row.key().kind() == WorkloadKind.IDLE ? "-" : null)
-        .minor();
-    sorter.accept(grid, Sort.RUNS);
-    grid.add("cost_per_run", "Per\u00a0run", Display.UNIT_MONEY, row -> row.tally().costPerRun())
+        .minor()
+        .sortable(Sort.RUNS)
+        .add("cost_per_run", "Per\u00a0run", Display.UNIT_MONEY, row -> row.tally().costPerRun())
         .shownAs(row -> Objects.equals(row.tally().runs(), 0L) ? "-" : null)
-        .minor();
-    sorter.accept(grid, Sort.COST_PER_RUN);
+        .minor()
+        .sortable(Sort.COST_PER_RUN);
     return grid.money(
             "monthly_saving",
             "Open savings",

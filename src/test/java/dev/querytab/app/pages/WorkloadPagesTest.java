@@ -149,12 +149,12 @@ class WorkloadPagesTest {
   void theListIsNarrowedAndSorted() {
     assertThat(column(list("&sort=change"), "rows", "name"))
         .containsExactly("Airflow: old_load", "orders", "unique_orders_id");
-    assertThat(column(list("&name=ORDERS"), "rows", "name"))
+    assertThat(column(list("&find=ORDERS"), "rows", "name"))
         .containsExactly("orders", "unique_orders_id");
-    Page tests = list("&name=orders&kind=test");
+    Page tests = list("&find=orders&kind=test");
     assertThat(tests.headline()).isEqualTo("1 workload cost $15.63 of $96.88.");
     assertThat(column(tests, "rows", "cost_per_run")).containsExactly("3.125");
-    assertThat(column(list("&name=o'rders%"), "rows", "name")).isEmpty();
+    assertThat(column(list("&find=o'rders%"), "rows", "name")).isEmpty();
   }
 
   @Test
