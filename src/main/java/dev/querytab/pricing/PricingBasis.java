@@ -16,7 +16,7 @@ public enum PricingBasis {
   CAPACITY(
       Certainty.MEASURED,
       "run in a reservation and priced as its share, by slot time, of that reservation's bill"),
-  IDLE(Certainty.MEASURED, "billed for slots that no job of ours used"),
+  IDLE(Certainty.MEASURED, "billed for unused slots"),
   CAPACITY_WITHOUT_COMMITMENTS(
       Certainty.ESTIMATED,
       "priced as a share of a reservation's bill, with the commitments that we have, if any; one that was not collected, or was deleted since, would be missing"),
@@ -25,7 +25,7 @@ public enum PricingBasis {
       "priced as a share of a reservation's bill for the part of the run that has one, and by slot time for the rest"),
   IDLE_WITHOUT_COMMITMENTS(
       Certainty.ESTIMATED,
-      "idle capacity, priced with the commitments that we have, if any; one that was not collected, or was deleted since, would be missing"),
+      "unused slots, priced with the commitments that we have, if any; one that was not collected, or was deleted since, would be missing"),
   SLOTS(
       Certainty.ESTIMATED,
       "run in a reservation and priced by slot time used, a lower bound, because the reservation's own bill is not collected for that time"),

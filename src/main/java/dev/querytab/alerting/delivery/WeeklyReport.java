@@ -45,6 +45,7 @@ import java.time.format.TextStyle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,7 @@ public final class WeeklyReport {
   private final Spend spend;
   private final Formats formats;
   private final List<Email.Section> sections = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
 
   private WeeklyReport(ReadSession session, Filter filter) {
     this.session = session;
@@ -101,17 +103,14 @@ public final class WeeklyReport {
     PeriodComparison comparison = new PeriodComparison(spend, PeriodComparison.Against.PREVIOUS);
     Totals total = spend.total();
     String totalCost = total.cost() == null ? "cost unknown" : spend.atLeast() + cost(total);
-    add(
-        "Before you quote this",
-        Stream.concat(SpendNotes.of(spend).stream(), Stream.ofNullable(comparison.timesLeftOut()))
-            .limit(2 * ROWS)
-            .map(note -> new Line(note, "")));
+    notes.addAll(SpendNotes.of(spend));
+    Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
     add("Why it changed", Causes.main(comparison, 2 * ROWS).stream().map(this::line));
     savings();
-    add("Budgets and forecast", Stream.concat(month(), budgets()));
+    add("Budgets and forecast", Stream.concat(Stream.of(month()), budgets()));
     top("Top users", spend.by(Kind.USER.dimension(), ROWS));
     top("Top workloads", spend.by(Kind.WORKLOAD.dimension(), ROWS));
-    spend.session().storedValues().labelKeys().stream()
+    spend.session().storedValues().labelKeysToRank().stream()
         .map(key -> spend.by(Dimension.label(key), ROWS))
         .filter(byLabel -> byLabel.rows().stream().anyMatch(line -> line.key() != null))
         .findFirst()
@@ -124,17 +123,16 @@ public final class WeeklyReport {
     add(
         "Cache",
         Stream.of(
-            new Line("Hit rate of successful SELECTs", Formats.percent(cache.hitRate())),
+            new Line("Cache-hit rate of SELECTs", Formats.percent(cache.hitRate())),
             new Line(
-                "Spent on queries that had run before",
+                "Spent on repeat queries that missed the cache",
                 total.cost() == null ? Formats.UNKNOWN : formats.money(cache.repeatedCost()))));
     if (StorageHistory.appliesTo(filter)) {
       StorageReport storage = new StorageAnalysis(session).report(filter);
-      add(
-          "Storage",
-          Stream.concat(Stream.of(storage.headline(formats)), storage.notes().stream().limit(ROWS))
-              .map(note -> new Line(note, "")));
+      add("Storage", Stream.of(new Line(storage.headline(formats), "")));
+      storage.notes().stream().limit(ROWS).forEach(note -> notes.add("Storage: " + note));
     }
+    add("About these figures", notes.stream().limit(3 * ROWS).map(note -> new Line(note, "")));
     String period = Formats.period(filter.period());
     return new Email(
         "BigQuery"
@@ -171,7 +169,7 @@ public final class WeeklyReport {
             findings.stream().limit(ROWS).map(this::line)));
     if (filter.conditions().isEmpty()) {
       add(
-          "Savings realised",
+          "Savings made",
           savings.ledger().stream()
               .filter(line -> line.monthlySaving() != null)
               .limit(ROWS)
@@ -227,13 +225,9 @@ public final class WeeklyReport {
         !filter.period().contains(day.day()));
   }
 
-  private Stream<Line> month() {
+  private Line month() {
     MonthOutlook month = MonthOutlook.of(session, filter);
-    return Stream.concat(
-        Stream.of(line(month)), month.storageNote().stream().map(note -> new Line(note, "")));
-  }
-
-  private Line line(MonthOutlook month) {
+    month.storageNote().ifPresent(notes::add);
     MonthOutlook.Forecast forecast = month.forecast();
     String name = month.month().getMonth().getDisplayName(TextStyle.FULL, Locale.US);
     String what = month.storage() == null ? "compute" : "compute and storage";

@@ -95,7 +95,7 @@ record AlertFactory(ReadSession session) {
           default -> {
             spenders(filter, anomaly.at()).forEach(spender -> details.add(describe(spender)));
             String scope = session.names().of(anomaly.scope().dimension(), anomaly.scope().value());
-            yield "%s has spent %s so far on %s, against at most %s on such a day before. That is %s a month if it goes on."
+            yield "%s has spent %s so far on %s, against at most %s on a comparable day. That is %s a month if it goes on."
                 .formatted(
                     Accounts.shorten(scope),
                     cost,
@@ -148,17 +148,19 @@ record AlertFactory(ReadSession session) {
       filter = filter.and(new Condition(Kind.USER.dimension(), crossing.user()));
     }
     List<Spender> spenders = spenders(filter, crossing.at());
+    double compared = crossing.percent() == 0 ? crossing.forecast() : crossing.used();
+    Formats apart = formats.apart(BigDecimal.valueOf(compared), budget.amount());
     String amount =
-        budget.show(budget.amount().doubleValue(), formats)
+        budget.show(budget.amount().doubleValue(), apart)
             + " for "
             + Formats.period(crossing.term());
     String owner = crossing.user() == null ? "" : " of " + Accounts.shorten(crossing.user());
     String name = "The budget “" + budget.name() + "”" + owner;
-    String used = budget.show(crossing.used(), formats);
+    String used = budget.show(crossing.used(), apart);
     String headline =
         crossing.percent() == 0
-            ? "%s is forecast to reach %s of %s; %s is used."
-                .formatted(name, budget.show(crossing.forecast(), formats), amount, used)
+            ? "%s is forecast to reach %s, against %s; %s is used so far."
+                .formatted(name, budget.show(crossing.forecast(), apart), amount, used)
             : "%s has passed %s%%: %s of %s.".formatted(name, crossing.percent(), used, amount);
     JobGroup top = spenders.isEmpty() ? null : spenders.get(0).group();
     // The keys include the lower thresholds, so that those are not raised afterwards.
@@ -193,7 +195,10 @@ record AlertFactory(ReadSession session) {
                 lastDayCost(filter, crossing.at()),
                 caveats(budget, filter))
             .toList(),
-        top == null ? null : new SuggestedCap(session).remedy(top, crossing.term().from(), false),
+        // A budget that has not run out is routine, and calls for no quota.
+        top == null || crossing.percent() < 100
+            ? null
+            : new SuggestedCap(session).remedy(top, crossing.term().from(), false),
         path(filter),
         teams,
         budget.channel() != null
@@ -214,7 +219,7 @@ record AlertFactory(ReadSession session) {
   }
 
   private String describe(Cause cause) {
-    return "Up %s on the same weekdays before. %s"
+    return "Up %s against the same weekdays before. %s"
         .formatted(
             session.settings().formats().money(cause.delta()), Accounts.shorten(cause.sentence()));
   }
@@ -237,7 +242,7 @@ record AlertFactory(ReadSession session) {
 
   private String describe(Spender spender) {
     if (spender.group().isIdle()) {
-      return money(spender.cost()) + ": idle capacity.";
+      return money(spender.cost()) + ": unused slots.";
     }
     return "%s: %s, run %s by %s."
         .formatted(

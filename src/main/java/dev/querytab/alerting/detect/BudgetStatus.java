@@ -20,6 +20,7 @@ import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -168,7 +169,14 @@ public record BudgetStatus(
     return runsOut == null && (used == null || (forecast == null && !gaps.isEmpty()));
   }
 
-  public String sentence(Formats formats) {
+  public String sentence(Formats rounded) {
+    boolean hidden =
+        Stream.of(used, forecast)
+            .anyMatch(
+                value ->
+                    value != null
+                        && !rounded.apart(BigDecimal.valueOf(value), budget.amount()).rounded());
+    Formats formats = hidden ? rounded.exact() : rounded;
     String amount = budget.show(budget.amount().doubleValue(), formats);
     if (used == null) {
       return "How much of " + amount + " is used is unknown.";
@@ -179,12 +187,11 @@ public record BudgetStatus(
             + " of "
             + amount
             + " used ("
-            + Formats.wholePercent(used / budget.amount().doubleValue())
+            + Formats.wholePercent(
+                Math.min(used / budget.amount().doubleValue(), over() ? Double.MAX_VALUE : 0.99))
             + ")"
             + (withStorage ? ", with storage estimated from daily snapshots." : ".")
-            + (gaps.isEmpty()
-                ? ""
-                : " The use is at least that, with " + String.join(", ", gaps) + ".");
+            + (gaps.isEmpty() ? "" : " It may be more, with " + String.join(", ", gaps) + ".");
     if (over()) {
       return use + " It ran out on " + Formats.day(requireNonNull(runsOut)) + ".";
     }

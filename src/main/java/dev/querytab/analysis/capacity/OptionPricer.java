@@ -138,7 +138,7 @@ final class OptionPricer {
 
   private @Nullable String onDemandObjection() {
     if (projects.isEmpty()) {
-      return "No job that we have used these slots. Find out whether others do before you give them up.";
+      return "No collected job used these slots. Find out whether others do before you give them up.";
     }
     if (work.nonQueryShare() > NEARLY_NONE) {
       return "Loads and background jobs use %s of the slot time. Without a reservation, loads share a pool that promises no speed, and some background work is billed by bytes that jobs do not show."

@@ -99,7 +99,7 @@ public record PricingAdvice(WhatIf whatIf) {
     return whatIf.calibrations().stream()
             .anyMatch(
                 check -> Math.abs(requireNonNullElse(check.error(), 0.0)) > MAX_CALIBRATION_ERROR)
-        ? "our replay of a present reservation is over 15% from its bill"
+        ? "the simulation of a current reservation is more than 15% off its bill"
         : null;
   }
 
@@ -119,7 +119,9 @@ public record PricingAdvice(WhatIf whatIf) {
                         .formatted(
                             option.name(),
                             formats.money(cost(option)),
-                            option.isFluid() ? "an opt-in" : "fewer features"))
+                            option.isFluid()
+                                ? "an opt-in that bills slots by the second, with no one-minute minimum"
+                                : "fewer features"))
             .toList();
     return cheaper.isEmpty()
         ? null
@@ -137,10 +139,10 @@ public record PricingAdvice(WhatIf whatIf) {
     if (whatIf.projects().isEmpty()) {
       return "Slots cost "
           + formats.money(currentCost())
-          + " a month, and no job that we have used them.";
+          + " a month, and no collected job used them.";
     }
     if (!basis.recurs()) {
-      return "Too little of this work is seen to recur to tell how best to pay for it.";
+      return "Too little of this work recurs to tell how best to pay for it.";
     }
     return isCurrentCostKnown()
         ? recommendation()
@@ -174,16 +176,16 @@ public record PricingAdvice(WhatIf whatIf) {
 
   private String changeHeadline(PricingOption option, Formats formats) {
     String when = whatIf.hasFixes() ? onceFixed() : " now";
-    String comparison =
-        wouldCost(option, formats) + ", against " + formats.money(currentCost()) + when;
+    Formats apart = formats.apart(cost(option), currentCost());
+    String comparison = wouldCost(option, apart) + ", against " + apart.money(currentCost()) + when;
     if (whyUnreliable() != null) {
-      return comparison + ", but that is too unsure to act on: " + whyUnreliable() + ".";
+      return comparison + ", but that is too uncertain to act on: " + whyUnreliable() + ".";
     }
     if (isClear()) {
       return comparison + ".";
     }
     return unestimatedFixesNote(option, formats) == null
-        ? comparison + ", which is within the replay's error."
+        ? comparison + ", which is within the simulation's margin of error."
         : "Fix the other findings first: the "
             + formats.money(requireNonNull(currentCost()).subtract(cost(option)))
             + " a month that a switch would save rests on work that they may remove.";
@@ -201,7 +203,7 @@ public record PricingAdvice(WhatIf whatIf) {
             ? "Nothing without a new commitment beats "
             : "Without a new commitment, no usual setup beats ")
         + staying
-        + (reason == null ? "." : ", but that is unsure: " + reason + ".");
+        + (reason == null ? "." : ", but that is uncertain: " + reason + ".");
   }
 
   private String uncertainCostHeadline(Formats formats) {

@@ -54,7 +54,7 @@ public record ReplayBasis(
         "Each maximum is the lowest at which work waits a mean of no more than a tenth of its run, and never over ten minutes. Google's autoscaler often takes more than is needed, and the same query uses different slot time on a reservation.");
     if (fixes.any()) {
       notes.add(
-          "The cost once fixed takes each finding that is not set aside to cut its queries' bytes and slot time alike, and any slots that it frees to be given up.");
+          "The cost once fixed assumes that each open finding cuts its queries' bytes and slot time alike, and that freed slots are given up.");
     }
     addPaymentNotes(spend, current, notes);
     addJobNotes(work, notes);
@@ -95,7 +95,7 @@ public record ReplayBasis(
         "JOBS_TIMELINE for %s of the slot time, and for the rest from %s"
             .formatted(Formats.percent(timelineShare), spread);
     double days = window.time().days();
-    return "A replay of %s %s in %s, scaled to 30, at today's prices. It is from %s."
+    return "A simulation of %s %s in %s, scaled to 30, at today's prices. It is from %s."
         .formatted(
             Formats.decimal(days),
             days == 1 ? "day" : "days",
@@ -139,7 +139,7 @@ public record ReplayBasis(
     List<String> behind = spend.coverage().sourcesBehind(spend.filter().period());
     if (!behind.isEmpty()) {
       notes.add(
-          "Only the time that has every project's jobs is replayed, and less is collected for %s."
+          "Only the time that has every project's jobs is simulated, and less is collected for %s."
               .formatted(Formats.some(behind)));
     }
   }
@@ -157,18 +157,18 @@ public record ReplayBasis(
     }
     if (spend.filter().conditions().size() > 1 && spend.session().summary().hasCapacityBill()) {
       notes.add(
-          "What you pay now is these projects' share, without idle capacity unless that is spread. The other rows leave out any commitment.");
+          "What you pay now is these projects' share, without unused slots unless those are spread. The other rows leave out any commitment.");
     }
     if (SlotUse.jobsOfUnknownReservation(spend.session(), spend.filter()) > 0) {
       notes.add(
-          "Some jobs came without the column reservation_id. What you pay now takes them to have run on demand.");
+          "Some jobs came without the column reservation_id. What you pay now assumes that they ran on demand.");
     }
   }
 
   private static void addJobNotes(ProjectWork work, List<String> notes) {
     if (work.nonQueryShare() > 0) {
       notes.add(
-          "Loads and background jobs in reservations are replayed too, but the statements move only queries.");
+          "Loads and background jobs in reservations are simulated too, but the statements move only queries.");
     }
     if (work.unpricedShare() > 0) {
       notes.add(

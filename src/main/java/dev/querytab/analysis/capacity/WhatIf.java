@@ -68,12 +68,12 @@ public record WhatIf(
       @Nullable ReservationSetup custom,
       RemainingWork remaining) {
     if (filter.period().length() > MAX_DAYS) {
-      throw new InputException("A replay takes at most " + MAX_DAYS + " days");
+      throw new InputException("A simulation takes at most " + MAX_DAYS + " days");
     }
     Set<Dimension.Kind> allowed = Set.of(Dimension.Kind.PROJECT, Dimension.Kind.LOCATION);
     if (!filter.conditions().stream().allMatch(each -> allowed.contains(each.dimension().kind()))) {
       throw new InputException(
-          "Reservations are assigned to whole projects, so a replay can be filtered only by project or location");
+          "Reservations are assigned to whole projects, so a simulation can be filtered only by project or location");
     }
     return new Spend(session, filter)
         .by(Dimension.Kind.LOCATION.dimension(), Spend.ALL_ROWS).rows().stream()

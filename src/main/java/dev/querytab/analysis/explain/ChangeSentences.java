@@ -28,7 +28,7 @@ record ChangeSentences(Formats formats, Side before, Side now) {
       String account,
       @Nullable LocalDate firstDay) {
     String since = firstDay == null ? "" : " since " + Formats.day(firstDay);
-    String when = firstDay == null ? " (no one day stands out)" : since;
+
     String times = Formats.count(now.runs(), "time");
     String perMiss = formats.unitMoney(now.perMiss());
     return switch (cause) {
@@ -43,22 +43,27 @@ record ChangeSentences(Formats formats, Side before, Side now) {
             .formatted(account, Formats.count(before.runs(), "time"), last);
       }
       case MORE_RUNS, FEWER_RUNS -> {
-        String earlier = before.runs() == 0 ? "not at all" : Formats.count(before.runs());
-        yield " runs %s often%s: %s ran it %s, against %s before."
+        String direction = now.runs() > before.runs() ? "up" : "down";
+        yield " runs %s often%s: %s ran it %s, %s from %s."
             .formatted(
-                cause == ChangeCause.MORE_RUNS ? "more" : "less", when, account, times, earlier);
+                cause == ChangeCause.MORE_RUNS ? "more" : "less",
+                since,
+                account,
+                times,
+                direction,
+                Formats.count(before.runs()));
       }
       case HEAVIER_RUNS, LIGHTER_RUNS -> {
         String direction = cause == ChangeCause.HEAVIER_RUNS ? "heavier" : "lighter";
         String earlier = formats.unitMoney(before.perMiss());
         String against = earlier.equals(perMiss) ? "" : ", against " + earlier;
         yield " is %s%s%s: a run by %s cost %s on average%s."
-            .formatted(growth(), direction, when, account, perMiss, against);
+            .formatted(growth(), direction, since, account, perMiss, against);
       }
       case LOST_CACHE_HITS, MORE_CACHE_HITS -> {
         String direction = cause == ChangeCause.LOST_CACHE_HITS ? "less" : "more";
         yield " hits the cache %s%s: %s of this period's runs by %s, against %s."
-            .formatted(direction, when, now.hitRate(), account, before.hitRate());
+            .formatted(direction, since, now.hitRate(), account, before.hitRate());
       }
       case OTHER ->
           ", run by %s, cost %s, but %s."
@@ -71,7 +76,7 @@ record ChangeSentences(Formats formats, Side before, Side now) {
   }
 
   String idle() {
-    return "Idle capacity, which is slots billed and not used, cost " + costs() + ".";
+    return "Unused slots cost " + costs() + ".";
   }
 
   String monthly(@Nullable BigDecimal cost) {
@@ -79,7 +84,7 @@ record ChangeSentences(Formats formats, Side before, Side now) {
   }
 
   private String costs() {
-    return formats.money(now.cost()) + " against " + formats.money(before.cost());
+    return formats.against(now.cost(), before.cost());
   }
 
   private String growth() {

@@ -166,6 +166,12 @@ record ComparableScope(CoveredTime time, CoveredTime covered, Set<String> leftOu
 
   /** Such as " without lab"; empty if every project is compared. */
   String leftOutSuffix() {
-    return leftOut.isEmpty() ? "" : " without " + Formats.some(List.copyOf(leftOut));
+    return leftOut.isEmpty()
+        ? ""
+        : " without "
+            + Formats.some(
+                leftOut.stream()
+                    .map(key -> key.equals(JobGroup.IDLE) ? "unused slots" : key)
+                    .toList());
   }
 }

@@ -49,9 +49,9 @@ public record MonthOutlook(
   public record Forecast(
       BigDecimal expected, BigDecimal low, BigDecimal high, String leftOutSuffix) {
     public String range(Formats formats) {
-      String from = formats.money(low);
-      String to = formats.money(high);
-      return (from.equals(to) ? "with no spread to go by" : "likely " + from + " to " + to)
+      String from = formats.apart(low, high).money(low);
+      String to = formats.apart(low, high).money(high);
+      return (from.equals(to) ? "too steady to give a range" : "likely " + from + " to " + to)
           + leftOutSuffix;
     }
   }

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
+import dev.querytab.analysis.spend.Caveat;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.usage.CoveredTime;
 import dev.querytab.analysis.usage.Key;
@@ -189,10 +190,11 @@ public final class PeriodComparison {
             .times()
             .encloses(Range.closedOpen(later.start(), later.day(later.to()).start()))
         && !now.covered().times().encloses(later.range())) {
-      return "The last day is incomplete, so the rest of its matching day is not compared.";
+      boolean today = later.to().equals(later.dayOf(now.session().now()));
+      return (today ? "Today" : "The last day") + " is incomplete.";
     }
-    return "Spend %sat times that only one of the two periods has in full. It cannot be told from a gap in the data."
-        .formatted(leftOutSuffix().isEmpty() ? "" : "in projects or ");
+    return "Not compared: %sdays with data missing in one period."
+        .formatted(leftOutSuffix().isEmpty() ? "" : "projects or ");
   }
 
   /** The like-for-like change of one value's jobs. */
@@ -233,8 +235,17 @@ public final class PeriodComparison {
         : difference.doubleValue() / earlier.doubleValue();
   }
 
-  /** What the reader should know before quoting the change. */
+  /** Everything to know before quoting the change. */
   public List<String> notes() {
+    return notes(true);
+  }
+
+  /** For pages: without an estimate that is too small to matter. */
+  public List<String> materialNotes() {
+    return notes(false);
+  }
+
+  private List<String> notes(boolean all) {
     long unpriced = now.total().unpricedJobs() + before.total().unpricedJobs();
     BigDecimal estimated = now.total().estimatedCost().add(before.total().estimatedCost());
     List<String> behind = now.coverage().sourcesBehind(bothPeriods);
@@ -246,9 +257,10 @@ public final class PeriodComparison {
               .formatted(Formats.some(behind)));
     }
     if (unpriced > 0) {
-      notes.add("In neither total: " + Formats.count(unpriced, "unpriced job") + ".");
+      notes.add("Both totals exclude " + Formats.count(unpriced, "job") + " of unknown cost.");
     }
-    if (estimated.signum() != 0) {
+    BigDecimal whole = all ? BigDecimal.ZERO : requireNonNullElse(likeForLike(), BigDecimal.ZERO);
+    if (Caveat.isMaterial(estimated.doubleValue(), whole.doubleValue())) {
       String amount = now.session().settings().formats().money(estimated);
       notes.add(amount + " of the two totals is estimated, not measured.");
     }

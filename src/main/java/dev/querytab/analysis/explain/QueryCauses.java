@@ -77,9 +77,10 @@ final class QueryCauses {
 
   private Cause describe(
       ComparedRuns runs, Cause.Kind ofWorkload, WorkloadFacts.@Nullable Change edit) {
-    Formats formats = session.settings().formats();
+
     BigDecimal was = session.pricing().money(runs.before().units());
     BigDecimal is = session.pricing().money(runs.now().units());
+    Formats formats = session.settings().formats().apart(is, was);
     String detail =
         ": %s for %s, against %s."
             .formatted(

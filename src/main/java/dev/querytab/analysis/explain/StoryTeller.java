@@ -69,13 +69,14 @@ record StoryTeller(
 
   private Told edited(Story story) {
     WorkloadFacts.Change edit = requireNonNull(facts.edit(story.key()));
+    Formats formats = formats().apart(edit.before().costPerRun(), edit.after().costPerRun());
     return new Told(
         Kind.EDITED,
         " was edited on %s: %s to %s a run."
             .formatted(
                 day(story.day()),
-                formats().unitMoney(edit.before().costPerRun()),
-                formats().unitMoney(edit.after().costPerRun())));
+                formats.unitMoney(edit.before().costPerRun()),
+                formats.unitMoney(edit.after().costPerRun())));
   }
 
   private String moved(Story story) {
@@ -273,7 +274,7 @@ record StoryTeller(
     BigDecimal whole = comparison.changeIn(story.dimension(), story.key());
     return formats().money(whole).equals(formats().money(story.delta()))
         ? ""
-        : " Its whole change is " + formats().signedMoney(whole) + ".";
+        : " Its net change is " + formats().signedMoney(whole) + ".";
   }
 
   private String runsAt(Story story) {
@@ -294,9 +295,9 @@ record StoryTeller(
 
   /** Such as "$12.00 against $8.00". */
   String costs(Collection<WorkCell> cells) {
-    return formats().money(totals(cells, cell -> cell.later).cost())
-        + " against "
-        + formats().money(totals(cells, cell -> cell.earlier).cost());
+    return formats()
+        .against(
+            totals(cells, cell -> cell.later).cost(), totals(cells, cell -> cell.earlier).cost());
   }
 
   private Totals totals(Collection<WorkCell> cells, Function<WorkCell, List<JobSums>> period) {
@@ -308,7 +309,8 @@ record StoryTeller(
   }
 
   private String day(int index) {
-    return Formats.day(days.date(index));
+    LocalDate day = days.date(index);
+    return comparison.bothPeriods().length() > 365 ? Formats.day(day) : Formats.dayOfYear(day);
   }
 
   private Formats formats() {

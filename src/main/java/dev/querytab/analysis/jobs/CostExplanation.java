@@ -50,7 +50,7 @@ public final class CostExplanation {
           + equalsCost(job, pricing, formats)
           + rule
           + " The rate is what its reservation's slots cost in the hours in which it ran"
-          + (pricing.terms().spreadIdle() ? ", with that day's idle capacity." : ".");
+          + (pricing.terms().spreadIdle() ? ", with that day's unused slots." : ".");
     }
     Optional<PriceList.Price> price =
         pricing

@@ -78,7 +78,7 @@ public record CacheReport(
     }
     if (uncheckedMisses > 0) {
       notes.add(
-          "Could not check why %s missed, for want of the query text or of single runs."
+          "Could not check why %s missed, because the query text or the single runs are not stored."
               .formatted(Formats.count(uncheckedMisses, "query")));
     }
     if (untracedHits > 0) {

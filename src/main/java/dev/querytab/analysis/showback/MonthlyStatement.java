@@ -11,6 +11,9 @@ import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.time.YearMonth;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param period the month, as far as there is data
  * @param toDate whether the data ends before the month does
- * @param teams costliest first, and then the rows for no team and for idle capacity
+ * @param teams costliest first, and then the rows for no team and for unused slots
  */
 public record MonthlyStatement(
     YearMonth month,
@@ -129,19 +132,31 @@ public record MonthlyStatement(
         switch (gaps) {
           case DAYS -> ", with days missing";
           case PARTS_OF_DAYS -> ", with parts of days missing";
-          case NONE ->
-              lines().stream().anyMatch(line -> line.unpriced() > 0)
-                  ? ", without what is unpriced"
-                  : "";
+          case NONE -> "";
         };
     String what =
         total.storage() == null
             ? "Compute"
             : total.compute() == null ? "Storage" : "Compute and storage";
     String cost = formats.money(total.cost(), total.estimated());
-    String sentence = what + " cost " + cost + " in " + when + lacking + ".";
+    String sentence = what + " cost " + cost + " in " + when + lacking + "." + excluded();
     return ofUnknownTeam == null
         ? sentence
         : sentence + " The team of " + formats.money(ofUnknownTeam) + " of it is unknown.";
+  }
+
+  private String excluded() {
+    Map<String, Long> counts = new TreeMap<>();
+    for (Line line : lines()) {
+      if (line.unpriced() > 0) {
+        counts.merge(
+            line.kind() == ChargeKind.STORAGE ? "dataset" : "job", line.unpriced(), Long::sum);
+      }
+    }
+    return counts.isEmpty()
+        ? ""
+        : counts.entrySet().stream()
+            .map(count -> Formats.count(count.getValue(), count.getKey()))
+            .collect(Collectors.joining(" and ", " Excludes ", " of unknown cost."));
   }
 }

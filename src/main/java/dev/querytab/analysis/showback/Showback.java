@@ -236,7 +236,7 @@ public final class Showback {
   }
 
   private List<String> notes(Spend spend, List<Line> storage, boolean storageKnown) {
-    List<String> notes = new ArrayList<>(SpendNotes.of(spend));
+    List<String> notes = new ArrayList<>(SpendNotes.all(spend));
     SpendNotes.ofTeams(spend).ifPresent(note -> notes.add(0, note));
     new StorageCosts(session).withoutSizes(spend.filter(), spend.projects()).ifPresent(notes::add);
     notes.addAll(

@@ -1,6 +1,7 @@
 package dev.querytab.analysis.spend;
 
 import dev.querytab.analysis.usage.Coverage.Extent;
+import dev.querytab.analysis.usage.CoveredTime;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import java.time.LocalDate;
@@ -11,48 +12,70 @@ import java.util.List;
 final class GapNotes {
   private GapNotes() {}
 
-  static List<String> major(Spend spend) {
-    List<String> notes = new ArrayList<>();
+  static List<Caveat> major(Spend spend) {
+    List<Caveat> notes = new ArrayList<>();
     long missing = spend.days().size() - spend.daysWithData();
     if (missing > 0) {
+      String lacking =
+          "No data for %s of %s"
+              .formatted(Formats.count(missing), Formats.count(spend.days().size(), "day"));
       notes.add(
-          "No data for %s of %s; their cost is unknown, and not in the total."
-              .formatted(Formats.count(missing), Formats.count(spend.days().size(), "day")));
+          new Caveat(lacking + "; their cost is unknown, and not in the total.", lacking + "."));
     }
     List<LocalDate> billOnly = spend.datesWithData(day -> !spend.hasJobData(day));
     if (!billOnly.isEmpty()) {
+      String lacking = "No jobs are collected for " + Formats.count(billOnly.size(), "day") + ".";
       notes.add(
-          "No jobs are collected for %s. Their capacity bill shows as idle, and their on-demand cost is unknown."
-              .formatted(Formats.count(billOnly.size(), "day")));
+          new Caveat(
+              lacking
+                  + " Their capacity bill shows as unused slots, and their on-demand cost is unknown.",
+              lacking));
     }
     List<LocalDate> unbilled = unbilledDays(spend);
     if (!unbilled.isEmpty() && !isOnlyNewest(unbilled, spend)) {
-      notes.add(withoutBill(unbilled));
+      notes.add(
+          new Caveat(
+                  withoutBill(unbilled), "Excludes some unused slots on " + named(unbilled) + ".")
+              .ifMaterial(new CoveredTime(spend.withoutBill()).days(), spend.days().size()));
     }
     List<String> behind = spend.coverage().sourcesBehind(spend.filter().period());
     if (!behind.isEmpty()) {
       notes.add(
-          "Less of this period is collected for " + Formats.some(behind) + " than for the rest.");
+          Caveat.always(
+              "Less of this period is collected for "
+                  + Formats.some(behind)
+                  + " than for the rest."));
     }
     return notes;
   }
 
   /** Notes to put last, since today is always partial, and its bill trails its jobs. */
-  static List<String> minor(Spend spend) {
-    List<String> notes = new ArrayList<>();
+  static List<Caveat> minor(Spend spend) {
+    List<Caveat> notes = new ArrayList<>();
     List<LocalDate> unbilled = unbilledDays(spend);
     if (isOnlyNewest(unbilled, spend)) {
-      notes.add(withoutBill(unbilled));
+      notes.add(new Caveat(withoutBill(unbilled), null));
     }
     List<LocalDate> partial = spend.datesWithData(day -> day.extent() == Extent.PARTIAL);
     if (!partial.isEmpty()) {
-      notes.add("Collected only in part: " + named(partial) + ".");
+      LocalDate today = spend.filter().period().dayOf(spend.session().now());
+      String subject = partial.equals(List.of(today)) ? "Today" : named(partial);
+      // A sparse export does not show how much of a day it lacks.
+      double lacking =
+          spend.coverage().sparse()
+              ? partial.size()
+              : (double) spend.daysWithData() - spend.covered().days();
+      notes.add(
+          new Caveat(
+                  "Collected only in part: " + named(partial) + ".",
+                  subject + (partial.size() == 1 ? " is" : " are") + " incomplete.")
+              .ifMaterial(lacking, (double) spend.daysWithData()));
     }
     return notes;
   }
 
   private static String withoutBill(List<LocalDate> days) {
-    return "A reservation's bill is not collected for all of %s, so the total lacks the idle slots of the hours without it."
+    return "A reservation's bill is not collected for all of %s, so the total lacks the unused slots of the hours without it."
         .formatted(named(days));
   }
 

@@ -35,9 +35,9 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -61,27 +61,39 @@ public final class SpendNotes {
 
   private SpendNotes() {}
 
-  /** The most important first. */
+  /**
+   * For pages and messages, in brief and the most important first: only what moves the figure by 1%
+   * or more, or by an unknown amount that could be large.
+   */
   public static List<String> of(Spend spend) {
+    return caveats(spend).stream().map(Caveat::brief).filter(Objects::nonNull).distinct().toList();
+  }
+
+  /** For JSON, the commands, statements and Status: every caveat, in full. */
+  public static List<String> all(Spend spend) {
+    return caveats(spend).stream().map(Caveat::full).toList();
+  }
+
+  private static List<Caveat> caveats(Spend spend) {
     ReadSession session = spend.session();
     StoreSummary summary = session.summary();
     Period period = spend.filter().period();
     List<Condition> conditions = spend.filter().conditions();
     List<ClassTotal> classes = byBillingClass(spend);
-    List<String> notes = new ArrayList<>();
+    List<Caveat> notes = new ArrayList<>();
     if (spend.coverage().onlyOwnJobs(period)) {
-      notes.add(ONLY_OWN_JOBS);
+      notes.add(Caveat.always(ONLY_OWN_JOBS));
     }
-    notes.addAll(summary.jobFailures());
+    summary.jobFailures().stream().map(Caveat::always).forEach(notes::add);
     if (ANY_BILL_OMISSIONS.get(session, () -> !billOmissions(session, ALL_TIME).isEmpty())) {
-      notes.addAll(billOmissions(session, period.range()));
+      billOmissions(session, period.range()).stream().map(Caveat::always).forEach(notes::add);
     }
     conditions.stream()
         .map(Condition::dimension)
         .distinct()
         .filter(dimension -> dimension.kind() == Dimension.Kind.LABEL)
         .filter(label -> session.storedValues().contains(label, JobOrSum.MANY_VALUES))
-        .forEach(label -> notes.add(manyValues(label)));
+        .forEach(label -> notes.add(Caveat.always(manyValues(label))));
     summary.dailyTotals().stream()
         .filter(totals -> totals.overlaps(period) && !totals.isExactIn(period.zone()))
         .findFirst()
@@ -89,19 +101,29 @@ public final class SpendNotes {
             totals ->
                 "Older jobs are kept as totals for days in %s, so in %s some hours of their spend show on the next day."
                     .formatted(totals.zone(), period.zone()))
+        .map(note -> Caveat.always(note).ifMaterial(1, period.length()))
         .ifPresent(notes::add);
     if (spend.undecidedJobs() > 0) {
+      String jobs = Formats.count(spend.undecidedJobs(), "job");
       notes.add(
-          "Not in the total: %s that may match the filter, but came without the column that it asks about."
-              .formatted(Formats.count(spend.undecidedJobs(), "job")));
+          new Caveat(
+              "Not in the total: %s that may match the filter, but came without the column that it asks about."
+                  .formatted(jobs),
+              "Excludes " + jobs + " imported without the filter's column."));
     } else if (classes.isEmpty() && !conditions.isEmpty()) {
-      noMatch(spend).ifPresent(notes::add);
+      noMatch(spend).map(Caveat::always).ifPresent(notes::add);
     }
     notes.addAll(GapNotes.major(spend));
-    addEstimates(classes, session.settings().formats(), notes);
+    addEstimates(spend, classes, notes);
     long elsewhere = spend.usage().count(jobs -> jobs.billing().facts().billedElsewhere());
     if (elsewhere > 0) {
-      notes.add(Formats.count(elsewhere, "job") + " " + BillingFacts.BILLED_ELSEWHERE);
+      String jobs = Formats.count(elsewhere, "job");
+      notes.add(
+          new Caveat(
+              jobs + " " + BillingFacts.BILLED_ELSEWHERE,
+              "Excludes what Vertex AI or another service bills for "
+                  + jobs
+                  + " that called AI or ML functions."));
     }
     addCapacity(session, classes, notes);
     notes.addAll(unsurePrices(spend));
@@ -109,15 +131,22 @@ public final class SpendNotes {
     String anyFilter = conditions.isEmpty() ? "" : ", in or out of this filter,";
     long withoutReservationId = summary.reservationUnknownIn(period);
     if (withoutReservationId > 0) {
+      String queries = Formats.count(withoutReservationId, "query") + anyFilter;
       notes.add(
-          "%s%s came without reservation_id. Each is priced as its project usually is, or else on demand; import them again with that column."
-              .formatted(Formats.count(withoutReservationId, "query"), anyFilter));
+          new Caveat(
+                  queries
+                      + " came without reservation_id. Each is priced as its project usually is, or else on demand; import them again with that column.",
+                  queries + " came without reservation_id, and may be mispriced.")
+              .ifMaterial((double) withoutReservationId, (double) spend.total().jobs()));
     }
     long unfinished = summary.unfinishedIn(period);
     if (unfinished > 0) {
       notes.add(
-          "%s%s had not finished when last seen, and will count on finishing."
-              .formatted(Formats.count(unfinished, "job"), anyFilter));
+          new Caveat(
+                  "%s%s had not finished when last seen, and will count on finishing."
+                      .formatted(Formats.count(unfinished, "job"), anyFilter),
+                  "Excludes jobs that are still running.")
+              .ifMaterial((double) unfinished, (double) spend.total().jobs()));
     }
     return notes;
   }
@@ -212,7 +241,8 @@ public final class SpendNotes {
   }
 
   /** One note for each reason why a cost is estimated or unknown. */
-  private static void addEstimates(List<ClassTotal> classes, Formats formats, List<String> notes) {
+  private static void addEstimates(Spend spend, List<ClassTotal> classes, List<Caveat> notes) {
+    Formats formats = spend.session().settings().formats();
     Map<String, List<ClassTotal>> byReason =
         classes.stream()
             .filter(total -> total.rate().basis().certainty() != Certainty.MEASURED)
@@ -227,23 +257,55 @@ public final class SpendNotes {
         (reason, alike) -> {
           String jobs = Formats.count(alike.stream().mapToLong(ClassTotal::jobs).sum(), "job");
           BigDecimal cost = Amounts.sumOrNull(alike, ClassTotal::cost);
-          String start =
-              cost == null ? "Not in the total: " : formats.money(cost) + " is an estimate: ";
-          notes.add(start + (alike.get(0).rate().basis().idle() ? "" : jobs + " ") + reason + ".");
+          PricingBasis basis = alike.get(0).rate().basis();
+          String what = (basis.idle() ? "" : jobs + " ") + reason + ".";
+          if (cost == null) {
+            String why = basis == PricingBasis.NO_PRICE ? what : jobs + " of unknown cost.";
+            notes.add(new Caveat("Not in the total: " + what, "Excludes " + why));
+          } else {
+            // Training bills 50 times the query price, so a script's low estimate says little.
+            double most =
+                cost.doubleValue()
+                    * (basis == PricingBasis.WHOLE_SCRIPT_WITH_TRAINING
+                        ? PricingBasis.MODEL_TRAINING.priceFactor()
+                        : 1);
+            notes.add(
+                new Caveat(
+                        formats.exact().money(cost) + " is an estimate: " + what,
+                        formats.money(cost) + " is " + briefly(basis) + ".")
+                    .ifMaterial(most, spend.total().pricedCost().doubleValue()));
+          }
         });
   }
 
+  private static String briefly(PricingBasis basis) {
+    return switch (basis) {
+      case SLOTS -> "a low estimate: the reservation's bill is not collected";
+      case SLOTS_ASSUMED_EDITION -> "an estimate: the reservation's edition is unknown";
+      case CAPACITY_IN_PART -> "an estimate: part of the reservation's bill is not collected";
+      case CAPACITY_WITHOUT_COMMITMENTS, IDLE_WITHOUT_COMMITMENTS ->
+          "an estimate: commitments may be missing";
+      case MODEL_TRAINING -> "a high estimate: the type of model trained is unknown";
+      case WHOLE_SCRIPT_WITH_TRAINING -> "a low estimate: a script trains a model";
+      case WHOLE_SCRIPT -> "an estimate: scripts came without their statements";
+      default -> "an estimate";
+    };
+  }
+
   private static void addCapacity(
-      ReadSession session, List<ClassTotal> classes, List<String> notes) {
+      ReadSession session, List<ClassTotal> classes, List<Caveat> notes) {
     if (session.summary().hasCapacityBill()) {
-      notes.addAll(CapacityBill.of(session).problems());
+      CapacityBill.of(session).problems().stream().map(Caveat::always).forEach(notes::add);
     }
     BigDecimal idle =
         Amounts.sumOrNull(classes, total -> total.rate().basis().idle() ? total.cost() : null);
     if (idle != null) {
+      // Unused slots are in the total, and have a row of their own.
       notes.add(
-          session.settings().formats().money(idle)
-              + " is idle capacity: slots that were billed, and that no job we have used. Jobs of other projects, or still running, may have.");
+          new Caveat(
+              session.settings().formats().exact().money(idle)
+                  + " is for unused slots. Jobs that are not collected, or still running, may have used them.",
+              null));
     }
   }
 
@@ -267,23 +329,31 @@ public final class SpendNotes {
         : rate.basis().description();
   }
 
-  private static Set<String> unsurePrices(Spend spend) {
+  private static List<Caveat> unsurePrices(Spend spend) {
     PriceList prices = spend.session().pricing().prices();
-    Set<String> notes = new TreeSet<>();
+    Map<String, Double> costs = new TreeMap<>();
     for (JobSums sums : spend.usage().byKind()) {
       String location = sums.billing().rate().location();
       String name = Location.display(location);
       Sku sku = sums.billing().rate().sku();
       if (sums.kind().gaps().contains(JobKind.Gap.ASSUMED_LOCATION)) {
-        notes.add("Some jobs came without a location, and are priced as " + name + ".");
+        costs.merge(
+            "Some jobs came without a location, and are priced as " + name + ".",
+            sums.roughCost(),
+            Double::sum);
       }
       if (sku != null
           && prices.find(location, sku).filter(price -> !price.confirmed()).isPresent()) {
-        notes.add(
+        costs.merge(
             "The price for %s is from an old or undated source. Check it, and confirm it by setting %s."
-                .formatted(name, sku.setting(location)));
+                .formatted(name, sku.setting(location)),
+            sums.roughCost(),
+            Double::sum);
       }
     }
-    return notes;
+    double total = spend.total().pricedCost().doubleValue();
+    return costs.entrySet().stream()
+        .map(note -> Caveat.always(note.getKey()).ifMaterial(note.getValue(), total))
+        .toList();
   }
 }

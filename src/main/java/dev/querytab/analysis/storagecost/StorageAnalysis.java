@@ -110,7 +110,7 @@ public record StorageAnalysis(ReadSession session) {
     long copies = datasets.stream().mapToLong(dataset -> dataset.now().copies()).sum();
     if (copies > 0) {
       notes.add(
-          "Not in the costs: %s of type clone or snapshot. Google bills only what differs from the base table, which TABLE_STORAGE does not show."
+          "Excludes %s of type clone or snapshot, whose billed size BigQuery does not report."
               .formatted(Formats.count(copies, "table")));
     }
     if (datasets.stream()

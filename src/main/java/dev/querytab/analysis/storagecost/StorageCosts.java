@@ -97,7 +97,7 @@ public final class StorageCosts {
     return sized.isEmpty() || sized.contains(null) || someDatasets || lacking.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            "There are jobs but no table sizes for %s, so any storage there is not in the total."
+            "Excludes any storage in %s: no table sizes are collected there."
                 .formatted(Formats.some(lacking)));
   }
 

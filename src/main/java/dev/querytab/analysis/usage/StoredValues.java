@@ -55,6 +55,14 @@ public record StoredValues(ReadSession session) {
     return List.copyOf(session.layout().labels().keySet());
   }
 
+  /** The keys that are worth a ranking unasked, which those of UUIDs and other ids are not. */
+  public List<String> labelKeysToRank() {
+    return session.layout().labels().values().stream()
+        .filter(label -> !label.holdsIds())
+        .map(UsageLayout.Label::key)
+        .toList();
+  }
+
   /** The values whose name holds any of these lower-case texts. */
   public Matches containing(Dimension dimension, Collection<String> texts) {
     String found = "FROM (%s) WHERE %s".formatted(named(dimension), holds("name", texts));

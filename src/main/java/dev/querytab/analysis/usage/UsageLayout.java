@@ -36,8 +36,11 @@ record UsageLayout(Map<Long, JobKind> kinds, Map<String, Label> labels) {
 
   private static final int FEW_LABEL_VALUES = 250;
 
+  /** A UUID, or a long hash or number. */
+  private static final String ID_PATTERN = "(?i)[0-9a-f]{8}([-_][0-9a-f]{4}){3}|[0-9a-f]{16}";
+
   /** The position counts from 1, and the values stop at {@link #MAX_LABEL_VALUES}. */
-  record Label(String key, long position, long values) {
+  record Label(String key, long position, long values, long idLikeValues) {
     boolean hasColumn() {
       return position <= LABEL_COLUMNS;
     }
@@ -46,8 +49,13 @@ record UsageLayout(Map<Long, JobKind> kinds, Map<String, Label> labels) {
       return "label_" + position;
     }
 
+    /** Whether its values are the ids of runs or the like, by which a ranking says nothing. */
+    boolean holdsIds() {
+      return values > FEW_LABEL_VALUES || 2 * idLikeValues > values;
+    }
+
     private int rank() {
-      return values > FEW_LABEL_VALUES
+      return holdsIds()
           ? 4
           : (key.matches(".*(team|owner|cost.?cent|department).*") ? 0 : 2)
               + (values == 1 || values > 25 ? 1 : 0);
@@ -80,8 +88,12 @@ record UsageLayout(Map<Long, JobKind> kinds, Map<String, Label> labels) {
     List<Label> labels = new ArrayList<>();
     Sql.forEachRow(
         handle,
-        "SELECT key, CAST(position AS BIGINT), count(*) FROM derived.label_keys JOIN derived.label_values USING (key) GROUP BY ALL",
-        row -> labels.add(new Label(requireNonNull(row.text(0)), row.number(1), row.number(2))));
+        "SELECT key, CAST(position AS BIGINT), count(*), count(*) FILTER (regexp_matches(value, '%s')) FROM derived.label_keys JOIN derived.label_values USING (key) GROUP BY ALL"
+            .formatted(ID_PATTERN),
+        row ->
+            labels.add(
+                new Label(
+                    requireNonNull(row.text(0)), row.number(1), row.number(2), row.number(3))));
     labels.sort(Comparator.comparingInt(Label::rank).thenComparing(Label::key));
     return Maps.uniqueIndex(labels, Label::key);
   }

@@ -117,7 +117,7 @@ public final class CapacityAnswer {
   }
 
   private static String note(ReplayCalibration calibration, Formats formats) {
-    return "%s was billed %s; our replay of it gives %s, or %s with fluid scaling."
+    return "%s was billed %s; the simulation gives %s, or %s with fluid scaling, which has no one-minute minimum."
         .formatted(
             calibration.reservation(),
             formats.money(calibration.billed()),

@@ -44,7 +44,7 @@ public final class FindingsAnswer {
   private static final DataTable.Columns<LedgerLine> LEDGER =
       new DataTable.Columns<LedgerLine>()
           .add("promised", "Promised", Display.MONEY, LedgerLine::promised)
-          .add("monthly_saving", "Realised", Display.MONEY, LedgerLine::monthlySaving)
+          .add("monthly_saving", "Monthly savings", Display.MONEY, LedgerLine::monthlySaving)
           .add("saved_so_far", "So far", Display.MONEY, LedgerLine::savedSoFar)
           .add("title", "Change", Display.TEXT, line -> line.fix().snapshot().title())
           .add("status", "Status", Display.TEXT, LedgerLine::status)

@@ -54,7 +54,7 @@ public final class SpendAnswer {
     addDays(json.putArray("uncollected_days"), spend, Coverage.Extent.MISSING);
     addDays(json.putArray("partial_days"), spend, Coverage.Extent.PARTIAL);
 
-    List<String> notes = new ArrayList<>(SpendNotes.of(spend));
+    List<String> notes = new ArrayList<>(SpendNotes.all(spend));
     notes.addAll(SpendNotes.of(spend, breakdown));
     if (by.splitsJobs()) {
       notes.add(SpendNotes.SHARED_BY_TABLE);

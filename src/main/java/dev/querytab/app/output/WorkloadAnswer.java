@@ -9,6 +9,7 @@ import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.WorkloadList;
 import dev.querytab.analysis.explain.WorkloadRow;
 import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.analysis.usage.WorkloadInfo;
@@ -122,7 +123,7 @@ public record WorkloadAnswer(
     json.set("environments", ENVIRONMENTS.from(environments.entrySet()).json());
     Spend own =
         new Spend(session(), comparison.now().filter().and(new Condition(WORKLOAD, details.key())));
-    List<String> notes = new ArrayList<>(WorkloadsAnswer.notes(comparison, own));
+    List<String> notes = new ArrayList<>(WorkloadsAnswer.notes(comparison, SpendNotes.all(own)));
     notes.addAll(upstream.notes());
     return new Answer(headline(), json, table, notes);
   }
@@ -158,7 +159,7 @@ public record WorkloadAnswer(
           + " has no runs in this period"
           + (before.signum() == 0
               ? "."
-              : ", after " + formats().money(before) + " in the one before.");
+              : ", after " + formats().money(before) + " in the period before.");
     }
     String spent = row.name() + " cost " + costInRuns(row.tally());
     String edit = latestEdit();

@@ -63,12 +63,12 @@ public final class WorkloadsAnswer {
                 comparison.now().session().settings().formats().exact().money(list.total().cost()),
                 Formats.count(rows.size(), "workload"),
                 Formats.period(comparison.now().filter().period()));
-    return new Answer(headline, json, table, notes(comparison, comparison.now()));
+    return new Answer(headline, json, table, notes(comparison, SpendNotes.all(comparison.now())));
   }
 
-  /** The caveats on some spend, and on which times its change compares. */
-  public static List<String> notes(PeriodComparison comparison, Spend spend) {
-    List<String> notes = new ArrayList<>(SpendNotes.of(spend));
+  /** Adds to the caveats on some spend those on which times its change compares. */
+  public static List<String> notes(PeriodComparison comparison, List<String> ofSpend) {
+    List<String> notes = new ArrayList<>(ofSpend);
     Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
     Optional.ofNullable(comparison.ofWorkloads().unevenDaysNote())
         .ifPresent(note -> notes.add(0, note));

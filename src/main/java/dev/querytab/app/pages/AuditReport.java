@@ -74,7 +74,7 @@ public record AuditReport(
         new PeriodComparison(request.spend(), PeriodComparison.Against.PREVIOUS);
     List<String> notes = new ArrayList<>();
     if (anyJobs) {
-      notes.addAll(SpendNotes.of(request.spend()));
+      notes.addAll(SpendNotes.all(request.spend()));
       Optional.ofNullable(comparison.timesLeftOut()).ifPresent(notes::add);
     }
     notes.addAll(storage.notes());
@@ -100,7 +100,8 @@ public record AuditReport(
                 "Storage",
                 formats.money(storage.cost()),
                 storage.datasets().isEmpty() ? "no table sizes were exported" : "a month"),
-            new Page.Stat("Savings on offer", request.estimate(savings.total(findings)), "a month"),
+            new Page.Stat(
+                "Potential savings", request.estimate(savings.total(findings)), "a month"),
             SpendStats.hitRate(request)),
         notes,
         anyJobs

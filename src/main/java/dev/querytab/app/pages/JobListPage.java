@@ -64,7 +64,7 @@ public final class JobListPage {
         JobGrid.columns(request, jobs).withoutSearch().buildPage(request, state, sort, null));
   }
 
-  /** Idle capacity is in the period's total, but is no job's. */
+  /** Unused slots are in the period's total, but are no job's. */
   private static String headline(PageRequest request) {
     Spend spend = request.spend();
     if (spend.total().cost() == null) {
@@ -76,7 +76,7 @@ public final class JobListPage {
     Pricing pricing = request.session().pricing();
     Totals total = ofJobs.totals(pricing);
     String ofIdle =
-        idle.isEmpty() ? "" : " Idle capacity cost " + request.cost(idle.totals(pricing)) + ".";
+        idle.isEmpty() ? "" : " Unused slots cost " + request.cost(idle.totals(pricing)) + ".";
     if (spend.days().stream().noneMatch(spend::hasJobData)) {
       return "No jobs are collected for this period." + ofIdle;
     }

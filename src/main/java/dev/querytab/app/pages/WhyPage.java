@@ -72,7 +72,8 @@ public final class WhyPage {
 
     Period both = new Period(earlier.from(), later.to(), earlier.zone());
     return new WhyView(
-        Page.Header.dated(comparison.headline(request.formats()), stats, comparison.notes()),
+        Page.Header.dated(
+            comparison.headline(request.formats()), stats, comparison.materialNotes()),
         request.tabs(
             "causes",
             "against",

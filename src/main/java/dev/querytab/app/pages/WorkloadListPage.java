@@ -8,6 +8,7 @@ import dev.querytab.analysis.explain.WorkloadList;
 import dev.querytab.analysis.explain.WorkloadList.Family;
 import dev.querytab.analysis.explain.WorkloadList.Sort;
 import dev.querytab.analysis.explain.WorkloadRow;
+import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.Totals;
 import dev.querytab.app.output.DataTable.Display;
 import dev.querytab.app.output.WorkloadsAnswer;
@@ -88,7 +89,7 @@ public final class WorkloadListPage {
         Page.Header.dated(
             headline(request, comparison, list.total(), count, !list.equals(all)),
             List.of(),
-            WorkloadsAnswer.notes(comparison, comparison.now())),
+            WorkloadsAnswer.notes(comparison, SpendNotes.of(comparison.now()))),
         kinds(url, families, kind),
         tools(request, families),
         grid(request, comparison, rows).ifEmpty(empty).buildPage(request, state, sort, count));

@@ -9,6 +9,7 @@ import dev.querytab.analysis.explain.WorkloadList;
 import dev.querytab.analysis.explain.WorkloadRow;
 import dev.querytab.analysis.spend.Amounts;
 import dev.querytab.analysis.spend.Breakdown;
+import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.Amount;
 import dev.querytab.analysis.usage.Key;
 import dev.querytab.analysis.usage.ReadSession;
@@ -110,7 +111,7 @@ public final class WorkloadPage {
         Page.Header.dated(
             workload.headline(),
             stats(request, workload),
-            WorkloadsAnswer.notes(workload.comparison(), request.spend())),
+            WorkloadsAnswer.notes(workload.comparison(), SpendNotes.of(request.spend()))),
         request.filteredUrl(),
         info,
         WorkloadListPage.describe(info.key()),

@@ -8,6 +8,9 @@ public final class Accounts {
   public static final String SERVICE_PATTERN =
       "gserviceaccount\\.com$|/workloadidentitypools/|\\.svc\\.id\\.goog";
 
+  /** Stands for the account, and every other value, of slots that were billed and not used. */
+  public static final String IDLE = "(idle capacity)";
+
   private static final Pattern SERVICE = Pattern.compile(SERVICE_PATTERN);
 
   private Accounts() {}
@@ -21,8 +24,11 @@ public final class Accounts {
     return isService(user) ? "service" : "person";
   }
 
-  /** Drops the ending that all of a project's service accounts share, where room is short. */
+  /**
+   * As pages and messages show it: without the ending that service accounts share, and with unused
+   * slots by that name.
+   */
   public static String shorten(String text) {
-    return text.replace(".iam.gserviceaccount.com", "");
+    return text.replace(".iam.gserviceaccount.com", "").replace(IDLE, "Unused slots");
   }
 }

@@ -1,5 +1,6 @@
 package dev.querytab.model.filter;
 
+import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.input.InputException;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ public record Condition(Dimension dimension, @Nullable String value) {
   public static final String NONE = "(none)";
 
   /** The value given to slots that were billed and not used. No job has it. */
-  public static final String IDLE = "(idle capacity)";
+  public static final String IDLE = Accounts.IDLE;
 
   /** Reads DIMENSION=VALUE. */
   public static Condition parse(String text) {

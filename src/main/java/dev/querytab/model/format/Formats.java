@@ -57,6 +57,12 @@ public record Formats(String currency, ZoneId zone, boolean rounded) {
     return hidden ? exact() : this;
   }
 
+  /** Such as "$12.00 against $8.00". */
+  public String against(@Nullable BigDecimal amount, @Nullable BigDecimal other) {
+    Formats formats = apart(amount, other);
+    return formats.money(amount) + " against " + formats.money(other);
+  }
+
   public String symbol() {
     String symbol = Currency.getInstance(currency).getSymbol(Locale.US);
     return symbol.equals(currency) ? symbol + " " : symbol;
@@ -186,6 +192,11 @@ public record Formats(String currency, ZoneId zone, boolean rounded) {
 
   public static String day(LocalDate day) {
     return DAY.format(day);
+  }
+
+  /** Without the year, for a sentence whose period makes it plain. */
+  public static String dayOfYear(LocalDate day) {
+    return DAY_OF_YEAR.format(day);
   }
 
   public static String period(Period period) {

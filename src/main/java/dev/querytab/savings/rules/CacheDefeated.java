@@ -104,7 +104,7 @@ final class CacheDefeated implements SavingsRule {
             work, "Take " + function + " out of " + work.name() + ", so that the cache answers it")
         .because("BigQuery never caches a query that calls " + function + ".")
         .fix(
-            "Have the client pass the present, rounded down to the hour, as the TIMESTAMP parameter "
+            "Have the client pass the current time, rounded down to the hour, as the TIMESTAMP parameter "
                 + ClockRewrite.PARAMETER
                 + ", or write it into the text, and use that in place of "
                 + function
@@ -114,7 +114,7 @@ final class CacheDefeated implements SavingsRule {
                     : ""),
             sql == null || masked ? null : ClockRewrite.of(sql))
         .risk(
-            "A window that ends at the present then ends up to an hour earlier, or takes in up to an hour more.");
+            "A window that ends now then ends up to an hour earlier, or takes in up to an hour more.");
   }
 
   private static FindingBuilder comment(RecurringWork work) {

@@ -122,7 +122,7 @@ final class CostlyRefresh implements SavingsRule {
             .atStake(cost)
             .because(
                 "Refreshing it costs %s a month. %s a month read it or %s.",
-                context.money(cost),
+                context.rounded(cost),
                 (otherReads > 0 ? "Up to " : "") + Formats.count(reads, "query"),
                 SharedPhrases.shortNames(bases))
             .saves(SavingClaim.added(without))

@@ -70,9 +70,9 @@ final class FullRebuild implements SavingsRule {
                   ? ", and leaves the old copy to be billed as time travel and fail-safe"
                   : "")
               + ". It costs "
-              + context.money(table.cost())
+              + context.rounded(table.cost())
               + " a month to store; left alone it would cost "
-              + context.money(
+              + context.rounded(
                   context.inputs().pricing().monthly(table.model(), table.location(), longTerm))
               + ".");
     }

@@ -154,7 +154,7 @@ final class IdleTables {
         .watching(WatchedSpend.Kind.STORAGE, names)
         .atStake(finding.saving())
         .because(
-            "No job that we have read or changed %s in %s days.",
+            "No collected job read or changed %s in %s days.",
             tables.size() == 1 ? "it" : SharedPhrases.shortNames(names), days)
         .arithmetic(
             "%s of logical data, billed on %s bytes = %s, %s",

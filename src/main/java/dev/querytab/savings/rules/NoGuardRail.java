@@ -152,7 +152,7 @@ final class NoGuardRail implements SavingsRule {
             .atStake(context.inputs().isNegligible(blocked) ? null : blocked)
             .because(
                 "It spent %s on demand, on %s of the last month, and no job was stopped by a quota or a cap. Google's default allows 200 TiB a day.",
-                context.money(cost), Formats.count(days.all.size(), "day"))
+                context.rounded(cost), Formats.count(days.all.size(), "day"))
             .because(
                 "A project quota of %s TiB would have %s",
                 tib(ofProject), effect(context, ofProject, "been reached on ", "day", blockedCost))
@@ -161,7 +161,7 @@ final class NoGuardRail implements SavingsRule {
                 tib(ofUser),
                 effect(context, ofUser, "been reached on ", "account-day", blockedCost))
             .arithmetic(
-                "A guard saves nothing in a good month. Each quota is twice the 90th-percentile day (the second-highest of ten), for the project and for its heaviest regular account; the cap is twice the usual size of its largest recurring query.")
+                "A quota saves nothing in a good month. Each quota is twice the 90th percentile of daily use, for the project and for its heaviest regular account; the cap is twice the usual size of its largest recurring query.")
             .assuming("Quotas cannot be read from jobs. If you have set them, dismiss this.")
             .risk(
                 "Once a quota is reached, queries fail until midnight Pacific time, scheduled ones too, and a backfill will reach it. The cap goes by the estimate, which for a clustered table can be far above the bill.");
@@ -191,7 +191,7 @@ final class NoGuardRail implements SavingsRule {
             + ", blocking "
             + Formats.bytes(limit.blockedBytes())
             + " ("
-            + context.money(blockedCost.apply(limit))
+            + context.rounded(blockedCost.apply(limit))
             + ").";
   }
 

@@ -91,13 +91,13 @@ final class PaidFailures implements SavingsRule {
         BigDecimal spent = inScripts.totals(work.pricing()).pricedCost();
         context.found(
             FindingBuilder.about(
-                    work, "Mend the script that keeps failing after it has run " + work.name())
+                    work, "Fix the script that keeps failing after it has run " + work.name())
                 .atStake(work.runRate().monthly(spent))
                 .because(
                     "It ran %s %s in scripts that then failed, at a cost of %s.",
                     Formats.count(inScripts.jobs(), "time"),
                     work.runRate().periodPhrase(),
-                    context.money(spent))
+                    context.rounded(spent))
                 .noSavingBecause("the statement's work may have been kept.")
                 .fix(
                     "Open one of its runs and follow it to its script's error. Move the step that fails, or an ASSERT that foresees it, ahead of the costly one.")

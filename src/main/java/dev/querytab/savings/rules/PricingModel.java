@@ -23,13 +23,13 @@ final class PricingModel implements SavingsRule {
 
   @Override
   public String title() {
-    return "Work on the dearer pricing model";
+    return "Work on the more expensive pricing model";
   }
 
   @Override
   public void check(RuleContext context) {
     if (context.whatIfs().isEmpty()) {
-      context.couldNotCheck("there are no jobs to replay");
+      context.couldNotCheck("there are no jobs to simulate");
     }
     for (WhatIf whatIf : context.whatIfs()) {
       String place = Location.display(whatIf.location());
@@ -73,7 +73,7 @@ final class PricingModel implements SavingsRule {
                 "Try it for a week: without a commitment it can be undone at once.",
                 ReservationStatements.of(whatIf, choice))
             .risk(
-                "Google's autoscaler often takes more slots than our replay does. "
+                "Google's autoscaler often takes more slots than the simulation does. "
                     + requireNonNullElse(ReservationStatements.warning(whatIf, choice), ""));
     Formats formats = context.inputs().session().settings().formats();
     Stream.ofNullable(advice.unestimatedFixesNote(choice, formats)).forEach(finding::arithmetic);

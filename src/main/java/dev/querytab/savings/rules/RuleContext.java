@@ -231,13 +231,19 @@ public final class RuleContext {
     return gap == null;
   }
 
+  /** For a sentence. */
+  String rounded(@Nullable BigDecimal amount) {
+    return inputs.session().settings().formats().money(amount);
+  }
+
+  /** Exact, for worked arithmetic. */
   String money(@Nullable BigDecimal amount) {
     return inputs.session().settings().formats().exact().money(amount);
   }
 
   /** For example, "$12.50 in 300 runs in the last 30 days". */
   String spent(RecurringWork work, Predicate<JobGroup> which) {
-    return money(work.cost(which))
+    return rounded(work.cost(which))
         + " in "
         + Formats.count(work.runs(which), "run")
         + " "

@@ -15,7 +15,7 @@ final class SharedPhrases {
   static final String STORED_TOO_EARLY =
       "its jobs were stored before Querytab noted which have parameters";
   static final String TOO_MUCH_SQL = "a review reads the SQL of only the costliest queries";
-  static final String UNEXAMINED_READERS = "it has readers that a review has no room for";
+  static final String UNEXAMINED_READERS = "it has more readers than a review examines";
   static final String NO_LAYOUT = "there is no COLUMNS data on how it is partitioned";
   static final String NO_LAYOUTS = "there is no COLUMNS data on how tables are partitioned";
   static final String NO_OPTIONS = "there is no TABLE_OPTIONS data for it";
@@ -52,8 +52,8 @@ final class SharedPhrases {
 
   /** Why work that does not recur has no figure for a month. */
   static String tooRare(RuleContext context, RecurringWork work, Predicate<JobGroup> which) {
-    return "It cost %s on %s, too few to tell what a month of it would."
+    return "It cost %s on %s, too few to estimate a month."
         .formatted(
-            context.money(work.cost(which)), Formats.count(work.runRate().activeDays(), "day"));
+            context.rounded(work.cost(which)), Formats.count(work.runRate().activeDays(), "day"));
   }
 }

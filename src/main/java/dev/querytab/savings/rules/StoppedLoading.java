@@ -110,7 +110,7 @@ final class StoppedLoading implements SavingsRule {
             context.money(table.cost()), context.money(reading))
         .assuming("No writer in a project that we do not collect has taken over.")
         .fix(
-            "If the load broke, mend it and fill in the missing days. If it was retired, retire its readers. A drop is proposed once nothing has read it for "
+            "If the load broke, fix it and fill in the missing days. If it was retired, retire its readers. A drop is proposed once nothing has read it for "
                 + TableAccess.DAYS
                 + " days.")
         .risk("Filling in the missing days doubles any rows that did arrive.");

@@ -15,7 +15,7 @@ import java.util.Set;
 final class StorageBillingModel extends DatasetRule {
   @Override
   public String title() {
-    return "Datasets on the dearer billing model";
+    return "Datasets on the more expensive billing model";
   }
 
   @Override

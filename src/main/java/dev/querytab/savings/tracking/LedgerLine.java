@@ -72,7 +72,7 @@ public record LedgerLine(
                 + Formats.count(measured.days(), "day")
                 + (measured.confirms(promised) ? "." : "; the last week falls short."),
             note.isEmpty() ? null : note,
-            fix.noticed() ? "Nobody marked it done, so another change may be the cause." : null,
+            fix.noticed() ? "It was not marked done, so another change may be the cause." : null,
             fix.snapshot().slotTime()
                 ? "It is slot time, which lowers the bill only where slots autoscale."
                 : null)

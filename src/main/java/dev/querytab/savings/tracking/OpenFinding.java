@@ -124,7 +124,7 @@ public record OpenFinding(
   public @Nullable String overlap(Formats formats) {
     return overlaps.isEmpty()
         ? null
-        : "It adds %s to the total, since it touches the same spend as: %s."
+        : "It adds %s to the total, since it overlaps another fix: %s."
             .formatted(formats.money(addedSaving), Formats.some(overlaps));
   }
 
@@ -137,7 +137,7 @@ public record OpenFinding(
             : "no dollar figure";
   }
 
-  /** Whether it adds to the total on offer. */
+  /** Whether it adds to the potential savings. */
   public boolean saves() {
     return addedSaving != null && addedSaving.signum() > 0;
   }

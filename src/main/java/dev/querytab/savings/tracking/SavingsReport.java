@@ -221,13 +221,11 @@ public final class SavingsReport {
               ? "; " + formats.money(slotTime) + " of that only where slots autoscale."
               : ".")
           + (uncounted() > 0
-              ? " That leaves out up to "
-                  + Formats.count(uncounted(), "smaller finding")
-                  + ", for which the list has no room yet."
+              ? " Excludes up to " + Formats.count(uncounted(), "smaller finding") + "."
               : "");
     }
     if (run.findings().isEmpty()) {
-      return "The rules that could check found nothing to save.";
+      return "The checks that could run found nothing to save.";
     }
     if (shown.isEmpty()) {
       return ranked.isEmpty()
@@ -236,7 +234,7 @@ public final class SavingsReport {
     }
     return (total(shown) == null
             ? "No saving can be estimated, but "
-            : "No further saving is on offer, but ")
+            : "There is no further saving, but ")
         + Formats.count(shown.size(), "finding")
         + (shown.size() == 1 ? " is" : " are")
         + " worth a look.";
@@ -300,7 +298,7 @@ public final class SavingsReport {
     return unmeasured == 0
         ? List.of()
         : List.of(
-            "Lines of the ledger that have no figure of their own, and say why: %s of %s."
+            "Excludes %s of %s fixes, which have no figure of their own."
                 .formatted(unmeasured, ledger.size()));
   }
 
@@ -325,8 +323,8 @@ public final class SavingsReport {
   /** A sentence for when there is no comparison to show. */
   public String whyNoReplay() {
     return pending() == null
-        ? "There are no jobs to replay."
-        : "The replay is not ready. " + pending();
+        ? "There are no jobs to simulate."
+        : "The simulation is not ready. " + pending();
   }
 
   /** The day on which the month of {@link #whatIfs} ends. */
@@ -378,7 +376,7 @@ public final class SavingsReport {
                 : "Each finding that touches the filter is shown whole, not at the filter's share.",
             rulesWithGaps == 0
                 ? null
-                : "%s of %s rules could not check everything, so more may be on offer."
+                : "%s of %s rules could not check everything, so there may be more to save."
                     .formatted(rulesWithGaps, ruleResults().size()),
             sqlCoverage().sentence(),
             sqlCoverage().limitSentence())

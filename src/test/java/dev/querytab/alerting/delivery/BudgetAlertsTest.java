@@ -142,7 +142,7 @@ class BudgetAlertsTest extends AlertingTestBase {
         .content(UTF_8)
         .contains(
             "$206.25 of $1,000.00 used (21%), with storage",
-            "$6.25 of $1,000.00 used (1%). The use is at least that, with 9 days without data");
+            "$6.25 of $1,000.00 used (1%). It may be more, with 9 days without data");
   }
 
   @Test

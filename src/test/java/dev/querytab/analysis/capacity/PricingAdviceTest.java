@@ -69,7 +69,7 @@ class PricingAdviceTest extends Estate {
     export(7 * 24);
     // 30 x $6.25.
     assertThat(paidNow()).isEqualTo("187.5");
-    assertThat(headline()).contains("too unsure to act on: it needs 14 days");
+    assertThat(headline()).contains("too uncertain to act on: it needs 14 days");
   }
 
   @Test
@@ -167,7 +167,7 @@ class PricingAdviceTest extends Estate {
     export(30 * 24);
     // 30 x 3 x $6.25.
     assertThat(paidNow()).isEqualTo("562.5");
-    assertThat(cli.run("capacity").out()).contains("A replay of 30 days");
+    assertThat(cli.run("capacity").out()).contains("A simulation of 30 days");
   }
 
   @Test
@@ -190,7 +190,7 @@ class PricingAdviceTest extends Estate {
     String doubt = "projects that we do not collect may use a reservation's baseline";
     assertThat(headline())
         .isEqualTo(TestPages.open(cli, "zone: UTC", WhatIfPage::of, "").headline())
-        .contains("too unsure to act on: " + doubt);
+        .contains("too uncertain to act on: " + doubt);
     assertThat(cli.run("findings").out()).contains(doubt).doesNotContain("Change how you pay");
     JsonNode answer = cli.json("capacity");
     assertThat(answer.findParents("statements"))
@@ -299,7 +299,7 @@ class PricingAdviceTest extends Estate {
       }
       PageUrl url = PageUrl.parse("/what-if", Map.of(), settings.zone());
       assertThat(costData.read(session -> WhatIfPage.of(PageRequest.of(url, session))).headline())
-          .isEqualTo("The replay is not ready. New data is being checked.");
+          .isEqualTo("The simulation is not ready. New data is being checked.");
     }
   }
 

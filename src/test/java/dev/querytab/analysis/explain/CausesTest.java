@@ -126,7 +126,7 @@ class CausesTest extends CliTestBase {
             "dbt: model.shop.moved price -12.38 2026-07-27",
             "null other 6.25 null");
     assertThat(causes.at("/0/sentence").asText())
-        .isEqualTo("orders was edited on 25 Jul 2026: $12.50 to $56.25 a run.");
+        .isEqualTo("orders was edited on 25 Jul: $12.50 to $56.25 a run.");
     assertThat(causes.at("/2/sentence").asText()).endsWith("19 runs, up from 7.");
     assertThat(causes.at("/5/children/0/key").asText()).isEqualTo("one-off: ada@example.com");
   }

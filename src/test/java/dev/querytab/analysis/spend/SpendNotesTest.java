@@ -40,7 +40,7 @@ class SpendNotesTest {
 
   private static List<String> unreadableNotes(CostData data, String day) {
     Filter filter = Filter.all(Period.endingOn(LocalDate.parse(day), 1, ZoneOffset.UTC));
-    return data.read(session -> SpendNotes.of(new Spend(session, filter))).stream()
+    return data.read(session -> SpendNotes.all(new Spend(session, filter))).stream()
         .filter(note -> note.contains("could not be read"))
         .toList();
   }

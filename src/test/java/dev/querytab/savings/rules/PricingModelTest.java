@@ -32,7 +32,8 @@ class PricingModelTest extends RuleTestBase {
     // that sets the clock. With fluid scaling, for 2 s.
     assertMoney(finding.saving(), "97.45");
     assertThat(String.join(" ", finding.evidence()))
-        .contains("Enterprise, fluid scaling, at about $3.00 (an opt-in)");
+        .contains(
+            "Enterprise, fluid scaling, at about $3.00 (an opt-in that bills slots by the second, with no one-minute minimum)");
   }
 
   @Test
