@@ -1,6 +1,7 @@
 /**
  * @typedef {object} Point
  * @property {string} label
+ * @property {string} key its month, day or hour, in ISO 8601
  * @property {"complete" | "partial" | "missing"} extent
  * @property {string | null} href
  * @property {(number | null)[]} values
@@ -9,7 +10,7 @@
  * @typedef {object} ChartSpec
  * @property {"bar" | "line"} shape
  * @property {string} unit a currency code, "bytes", "seconds" or "number"
- * @property {boolean} lastIsRest
+ * @property {string[]} colours for each series, a variable of style.css
  * @property {string[]} series
  * @property {Point[]} points
  */
@@ -19,6 +20,8 @@ const EXTENT_NOTES = { complete: "", partial: " (partly collected)", missing: " 
 const MAX_LEGEND_LENGTH = 44;
 const MARK_HEIGHT = 20;
 const MANY_POINTS = 62;
+const MIN_DRAG_PIXELS = 8;
+const DAY_PATTERN = /^\d{4}-\d\d-\d\d/;
 
 /** @param {string} name */
 function colour(name) {
@@ -56,6 +59,94 @@ function format(value, unit, largest = value) {
 }
 
 /**
+ * An amount on an axis is as short as it can be: $2.5k.
+ * @param {number} value
+ * @param {string} unit
+ * @param {number} largest
+ */
+function formatTick(value, unit, largest) {
+  if (!/^[A-Z]{3}$/.test(unit) || (value !== 0 && Math.abs(value) < 10 && !Number.isInteger(value))) {
+    return format(value, unit, largest);
+  }
+  return value
+    .toLocaleString("en-US", { style: "currency", currency: unit, notation: "compact", maximumSignificantDigits: 4 })
+    .replace(/K$/, "k");
+}
+
+/**
+ * Dragging across a chart fills in the period's form, which is the keyboard's way to do the same.
+ * @param {HTMLCanvasElement} canvas
+ * @param {HTMLFormElement} form
+ */
+function chooseDaysByDragging(canvas, form) {
+  const days = specOf(canvas).points.map(({ key }) => key.match(DAY_PATTERN)?.[0]);
+  if (days.includes(undefined) || days[0] === days.at(-1)) {
+    return;
+  }
+  const band = document.createElement("div");
+  band.className = "chosen-days";
+  /** @type {number | null} */
+  let start = null;
+  /** @param {number} from @param {number} to */
+  const choose = (from, to) => {
+    const { left, top, width, height } = /** @type {import("chart.js").Chart} */ (Chart.getChart(canvas)).chartArea;
+    const step = width / days.length;
+    const [first, last] = [Math.min(from, to), Math.max(from, to)].map(
+      (x) => days[Math.max(0, Math.min(days.length - 1, Math.floor((x - left) / step)))],
+    );
+    const before = days.indexOf(first);
+    const count = days.lastIndexOf(last) + 1 - before;
+    Object.assign(band.style, {
+      left: `${left + before * step}px`,
+      width: `${count * step}px`,
+      top: `${top}px`,
+      height: `${height}px`,
+    });
+    canvas.after(band);
+    return { first, last };
+  };
+  const cancel = () => {
+    start = null;
+    band.remove();
+  };
+  canvas.addEventListener("pointerdown", (event) => {
+    cancel();
+    if (event.button === 0) {
+      start = event.offsetX;
+      canvas.setPointerCapture(event.pointerId);
+    }
+  });
+  canvas.addEventListener("pointermove", ({ offsetX }) => {
+    if (start !== null && (band.isConnected || Math.abs(offsetX - start) >= MIN_DRAG_PIXELS)) {
+      choose(start, offsetX);
+    }
+  });
+  canvas.addEventListener("pointerup", ({ offsetX }) => {
+    if (start !== null && band.isConnected) {
+      const { first, last } = choose(start, offsetX);
+      form.from.value = first;
+      form.to.value = last;
+      form.submit();
+    }
+    start = null;
+  });
+  canvas.addEventListener("pointercancel", cancel);
+  // Back may restore the page as it was left.
+  addEventListener("pageshow", () => {
+    cancel();
+    form.reset();
+  });
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @returns {ChartSpec}
+ */
+function specOf(canvas) {
+  return JSON.parse(canvas.dataset.chart ?? "");
+}
+
+/**
  * Hatches the days or hours without data, so that they do not read as zero.
  * @param {Point[]} points
  * @returns {import("chart.js").Plugin}
@@ -78,7 +169,7 @@ function gaps(points) {
         ctx.moveTo(x, chartArea.bottom);
         ctx.lineTo(x + chartArea.height, chartArea.top);
       }
-      ctx.strokeStyle = `${colour("series-rest")}66`;
+      ctx.strokeStyle = `${colour("series-none")}66`;
       ctx.stroke();
       ctx.restore();
     },
@@ -128,7 +219,7 @@ function tooltipTitle({ label, extent, mark }) {
 /** @param {ChartSpec} spec */
 function datasets(spec) {
   return spec.series.map((name, index) => {
-    const solid = colour(spec.lastIsRest && index === spec.series.length - 1 ? "series-rest" : `series-${index}`);
+    const solid = colour(spec.colours[index]);
     return {
       label: name,
       data: spec.points.map((point) => point.values[index]),
@@ -136,14 +227,15 @@ function datasets(spec) {
       borderColor: solid,
       borderWidth: spec.shape === "line" ? 2 : 0,
       pointRadius: spec.points.length > MANY_POINTS ? 1 : 2,
+      categoryPercentage: 0.86,
+      maxBarThickness: 56,
     };
   });
 }
 
 /** @param {HTMLCanvasElement} canvas */
 function draw(canvas) {
-  /** @type {ChartSpec} */
-  const spec = JSON.parse(canvas.dataset.chart ?? "");
+  const spec = specOf(canvas);
   const stacked = spec.shape === "bar";
   const series = datasets(spec);
   const largest = Math.max(...spec.points.flatMap((point) => point.values.map(Number)));
@@ -161,7 +253,8 @@ function draw(canvas) {
       interaction: { mode: "index", intersect: false },
       onClick: (_, elements) => {
         const href = link(elements);
-        if (href) {
+        // The end of a drag is a click too.
+        if (href && !document.querySelector(".chosen-days")) {
           location.assign(href);
         }
       },
@@ -169,16 +262,23 @@ function draw(canvas) {
         canvas.style.cursor = link(elements) ? "pointer" : "";
       },
       scales: {
-        x: { stacked, offset: true, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 24 } },
+        x: {
+          stacked,
+          offset: true,
+          border: { display: false },
+          grid: { display: false },
+          ticks: { maxRotation: 0, autoSkipPadding: 24 },
+        },
         y: {
           stacked,
           beginAtZero: true,
           border: { display: false },
-          grid: { color: colour("line") },
+          grid: { color: colour("line"), drawTicks: false },
           ticks: {
             maxTicksLimit: 6,
+            padding: 8,
             stepSize: spec.unit === "seconds" && largest >= 120 ? timeUnit(largest)[0] : undefined,
-            callback: (value) => format(Number(value), spec.unit, largest),
+            callback: (value) => formatTick(Number(value), spec.unit, largest),
           },
         },
       },
@@ -188,19 +288,35 @@ function draw(canvas) {
           position: "bottom",
           align: "start",
           labels: {
-            boxWidth: 12,
+            boxWidth: 9,
+            boxHeight: 9,
+            padding: 12,
             generateLabels: (chart) =>
               series.map(({ label, borderColor }, index) => ({
                 text: label.length > MAX_LEGEND_LENGTH ? `${label.slice(0, MAX_LEGEND_LENGTH)}…` : label,
                 fillStyle: borderColor,
                 fontColor: colour("quiet"),
                 lineWidth: 0,
+                borderRadius: 2,
                 hidden: !chart.isDatasetVisible(index),
                 datasetIndex: index,
               })),
           },
         },
         tooltip: {
+          backgroundColor: colour("panel"),
+          borderColor: colour("control"),
+          borderWidth: 1,
+          titleColor: colour("text"),
+          bodyColor: colour("text"),
+          footerColor: colour("text"),
+          padding: 10,
+          bodySpacing: 4,
+          boxWidth: 9,
+          boxHeight: 9,
+          boxPadding: 5,
+          caretSize: 0,
+          caretPadding: 12,
           filter: (item) => item.raw !== null,
           callbacks: {
             title: ([item]) => (item ? tooltipTitle(spec.points[item.dataIndex]) : ""),
@@ -228,5 +344,13 @@ export function drawCharts() {
     }
   };
   drawAll();
+
+  /** @type {HTMLFormElement | null} */
+  const period = document.querySelector(".period form");
+  if (period) {
+    for (const canvas of document.querySelectorAll("canvas")) {
+      chooseDaysByDragging(canvas, period);
+    }
+  }
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawAll);
 }

@@ -188,7 +188,7 @@ components:
     to:
       name: to
       in: query
-      description: The last day. By default the period is the 30 days that end with the newest job.
+      description: The last day. By default the period is the 30 days that end with the newest job; explain and workloads end it yesterday if that job is of today.
       schema: {type: string, format: date}
     zone: {name: zone, in: query, description: The zone of the days., schema: {type: string}}
     against:

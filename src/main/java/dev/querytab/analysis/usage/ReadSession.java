@@ -7,6 +7,7 @@ import dev.querytab.config.Settings;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.filter.FilterRequest;
+import dev.querytab.model.time.Period;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.store.ResultRow;
 import dev.querytab.store.Sql;
@@ -81,6 +82,20 @@ public final class ReadSession {
 
   public Filter resolve(FilterRequest request) {
     return RenamedKeys.present(request.resolve(summary().newest()), this::handle);
+  }
+
+  /**
+   * Without dates, the period ends yesterday rather than today, so that a comparison is of whole
+   * days. Today stays if the store has nothing else.
+   */
+  public Filter resolveWithoutToday(FilterRequest request) {
+    Filter filter = resolve(request);
+    Period period = filter.period();
+    LocalDate today = period.dayOf(now());
+    boolean undated = request.from() == null && request.to() == null;
+    return undated && period.to().equals(today) && period.dayOf(summary().oldest()).isBefore(today)
+        ? filter.during(Period.endingOn(today.minusDays(1), request.days(), period.zone()))
+        : filter;
   }
 
   public Usage select(Filter filter) {

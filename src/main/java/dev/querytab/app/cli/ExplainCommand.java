@@ -6,15 +6,12 @@ import dev.querytab.app.output.Answer;
 import dev.querytab.app.output.ExplainAnswer;
 import dev.querytab.model.filter.Filter;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /** Explains a change in spend between two periods. */
 @Command(
     name = "explain",
     description = "Split the change against the period before into its causes.")
-final class ExplainCommand extends ReadingCommand {
-
-  @Mixin AgainstOption against;
+final class ExplainCommand extends ComparingCommand {
 
   @Override
   Answer answer(ReadSession session, Filter filter) {

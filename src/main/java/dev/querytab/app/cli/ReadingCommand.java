@@ -29,7 +29,8 @@ abstract class ReadingCommand extends Subcommand {
   @Option(
       names = "--to",
       paramLabel = "DATE",
-      description = "The last day (default: that of the newest job).")
+      description =
+          "The last day (default: that of the newest job; explain and workloads leave out today).")
   private @Nullable LocalDate to;
 
   @Option(
@@ -47,6 +48,10 @@ abstract class ReadingCommand extends Subcommand {
   /** For a write that must come before the read. */
   void prepare(CostData costData) {}
 
+  Filter resolve(ReadSession session, FilterRequest request) {
+    return session.resolve(request);
+  }
+
   abstract Answer answer(ReadSession session, Filter filter);
 
   @Override
@@ -57,7 +62,7 @@ abstract class ReadingCommand extends Subcommand {
           FilterRequest request =
               new FilterRequest(from, to, FilterRequest.DEFAULT_DAYS, daysIn, conditions);
           prepare(costData);
-          return output.print(costData, session -> answer(session, session.resolve(request)));
+          return output.print(costData, session -> answer(session, resolve(session, request)));
         });
   }
 }

@@ -8,7 +8,6 @@ import dev.querytab.model.filter.Filter;
 import dev.querytab.model.input.InputException;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Parameters;
@@ -23,8 +22,7 @@ import picocli.CommandLine.Spec;
       WorkloadNamingCommand.Rename.class,
       WorkloadNamingCommand.SetOwner.class
     })
-final class WorkloadsCommand extends ReadingCommand {
-  @Mixin private AgainstOption against;
+final class WorkloadsCommand extends ComparingCommand {
 
   @Override
   Answer answer(ReadSession session, Filter filter) {
@@ -34,11 +32,9 @@ final class WorkloadsCommand extends ReadingCommand {
   @Command(
       name = "show",
       description = "Show a workload's versions, environments and upstream cost.")
-  static final class Show extends ReadingCommand {
+  static final class Show extends ComparingCommand {
     @Parameters(paramLabel = "KEY", description = "Its key, or a name that no other workload has.")
     private String key = "";
-
-    @Mixin private AgainstOption against;
 
     @Spec private CommandSpec command;
 

@@ -14,6 +14,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A chart, as the JSON ChartSpec that charts.js draws, with the table of the same figures. */
@@ -76,6 +77,26 @@ public record Chart(String json, Grid grid) {
       List<String> series,
       boolean lastIsRest,
       List<Point> points) {
+    List<Integer> colours =
+        IntStream.range(0, series.size())
+            .mapToObj(
+                index ->
+                    lastIsRest && index == series.size() - 1
+                        ? SeriesColours.GREY
+                        : index % SeriesColours.COUNT)
+            .toList();
+    return of(request, id, shape, type, series, colours, points);
+  }
+
+  /** Each series has one of the {@link SeriesColours}. */
+  static Chart of(
+      PageRequest request,
+      String id,
+      Shape shape,
+      Display type,
+      List<String> series,
+      List<Integer> colours,
+      List<Point> points) {
     String unit =
         switch (type) {
           case BYTES -> "bytes";
@@ -83,8 +104,8 @@ public record Chart(String json, Grid grid) {
           case DECIMAL -> "number";
           default -> request.formats().currency();
         };
-    ObjectNode chart =
-        Json.object().put("shape", word(shape)).put("unit", unit).put("lastIsRest", lastIsRest);
+    ObjectNode chart = Json.object().put("shape", word(shape)).put("unit", unit);
+    colours.stream().map(SeriesColours::variable).forEach(chart.putArray("colours")::add);
     series.stream().map(Accounts::shorten).forEach(chart.putArray("series")::add);
     ArrayNode array = chart.putArray("points");
     for (Point point : points) {
@@ -92,6 +113,7 @@ public record Chart(String json, Grid grid) {
           array
               .addObject()
               .put("label", point.label())
+              .put("key", point.key())
               .put("extent", word(requireNonNullElse(point.extent(), Coverage.Extent.COMPLETE)))
               .put("href", point.link() == null ? null : point.link().href());
       if (point.mark() != null) {

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.querytab.analysis.usage.CostData;
 import jakarta.inject.Singleton;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
@@ -11,8 +12,15 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 /** The HTML of recent pages, up to a number of bytes. */
 @Singleton
 final class PageCache {
-  /** A page stays the same until the store, the settings or a backfill's progress changes. */
-  record Key(CostData.Version version, List<String> progress, String url, boolean admin) {}
+  /**
+   * A page stays the same until the store, the settings, the day or a backfill's progress changes.
+   */
+  record Key(
+      CostData.Version version,
+      LocalDate today,
+      List<String> progress,
+      String url,
+      boolean admin) {}
 
   private final Cache<Key, String> pages;
 

@@ -8,19 +8,15 @@ import dev.querytab.ingest.collect.SourceView;
 import dev.querytab.ingest.collect.ViewStatus;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
-import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.BillingTerms;
-import java.time.LocalDate;
-import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,19 +43,6 @@ public record PageLayout(
     List<String> warnings,
     String footer) {
 
-  /** The usual periods as links, and a form for any other. */
-  public record PeriodPicker(
-      List<Page.Link> usual, String label, LocalDate from, LocalDate to, PageUrl action) {
-    /** The name of the usual period that is shown, if one is. */
-    public @Nullable String name() {
-      return usual.stream()
-          .filter(Page.Link::current)
-          .map(Page.Link::text)
-          .findFirst()
-          .orElse(null);
-    }
-  }
-
   static PageLayout of(
       SiteMap.Entry page, boolean admin, PageRequest request, List<String> progress) {
     // A job's project and location are part of its address, not a filter to carry on with.
@@ -81,12 +64,7 @@ public record PageLayout(
         admin,
         Navigation.of(page, url, admin),
         url,
-        new PeriodPicker(
-            periods(url, period.dayOf(request.session().summary().newest())),
-            Formats.period(period),
-            period.from(),
-            period.to(),
-            url.lastDays(FilterRequest.DEFAULT_DAYS)),
+        PeriodPicker.of(url, request),
         url.to("/search").fields(),
         url.option("q").orElse(""),
         url.filterRequest().conditions().stream()
@@ -114,21 +92,6 @@ public record PageLayout(
         List.of(),
         List.of(),
         "");
-  }
-
-  private static List<Page.Link> periods(PageUrl url, LocalDate newest) {
-    YearMonth last = YearMonth.from(newest).minusMonths(1);
-    List<Page.Link> links = new ArrayList<>();
-    BiConsumer<String, PageUrl> add =
-        (text, to) ->
-            links.add(
-                new Page.Link(text, to.href(), to.filterRequest().equals(url.filterRequest())));
-    for (int days : List.of(1, 7, 30, 90, 180)) {
-      add.accept(days == 1 ? "Latest day" : "Last " + days + " days", url.lastDays(days));
-    }
-    add.accept("This month", url.during(newest.withDayOfMonth(1), newest));
-    add.accept("Last month", url.during(last.atDay(1), last.atEndOfMonth()));
-    return links;
   }
 
   private static Page.Link removal(PageRequest request, Condition condition) {

@@ -14,6 +14,7 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
+import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -84,7 +85,12 @@ public final class PageRenderer {
     }
     Identity reader = Identity.of(http.getCurrent()).orElseThrow();
     PageCache.Key key =
-        new PageCache.Key(costData.version(), collector.progress(), url.href(), reader.isAdmin());
+        new PageCache.Key(
+            costData.version(),
+            LocalDate.ofInstant(costData.clock().instant(), url.filterRequest().zone()),
+            collector.progress(),
+            url.href(),
+            reader.isAdmin());
     Function<ReadSession, String> html =
         session -> {
           PageRequest request = PageRequest.of(url, session);

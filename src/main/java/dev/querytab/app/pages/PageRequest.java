@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** One request for a page: its URL, a read of the cost data, and the spend under its filter. */
 public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats formats) {
   public static PageRequest of(PageUrl url, ReadSession session) {
-    Filter filter = session.resolve(url.filterRequest());
+    Filter filter = session.resolveWithoutToday(url.filterRequest());
     return new PageRequest(
         url,
         session,
@@ -131,6 +131,11 @@ public record PageRequest(PageUrl url, ReadSession session, Spend spend, Formats
   String noJobs() {
     return spend.total().cost() == null
         ? "No jobs of this period and filter are in the store; whether any ran is unknown."
-        : "No jobs match this period and filter.";
+        : "No jobs match this period and filter."
+            + (leavesOutToday() ? " Today is not part of it." : "");
+  }
+
+  private boolean leavesOutToday() {
+    return session.resolve(url.filterRequest()).period().to().isAfter(period().to());
   }
 }

@@ -32,14 +32,25 @@ public record SpendChart(String title, List<Page.Link> tabs, @Nullable Chart cha
   private static final int MAX_DAYS_BY_HOUR = 3;
   private static final List<Kind> STACKS =
       List.of(
+          Kind.TEAM,
+          Kind.TOOL,
           Kind.USER,
           Kind.WORKLOAD,
           Kind.FINGERPRINT,
-          Kind.TEAM,
-          Kind.TOOL,
           Kind.PROJECT,
           Kind.TABLE,
           Kind.STATEMENT);
+
+  /** Stacked by team or tool, which have few values, unless neither tells this spend apart. */
+  static SpendChart of(PageRequest request) {
+    return of(
+        request,
+        Stream.of(Kind.TEAM, Kind.TOOL)
+            .map(Kind::dimension)
+            .filter(dimension -> request.spend().usage().by(dimension, 2).size() > 1)
+            .findFirst()
+            .orElse(Kind.USER.dimension()));
+  }
 
   static SpendChart of(PageRequest request, Dimension usual) {
     Dimension stack = request.url().dimension("stack", usual);
@@ -66,11 +77,13 @@ public record SpendChart(String title, List<Page.Link> tabs, @Nullable Chart cha
     }
     Breakdown top = request.spend().by(stack, MAX_SERIES);
     List<String> series = new ArrayList<>(top.rows().stream().map(Breakdown.Line::name).toList());
-    if (top.truncated() || series.isEmpty()) {
-      series.add(series.isEmpty() ? "Cost" : "All others");
-    }
     List<@Nullable String> keys = new ArrayList<>();
     top.rows().forEach(line -> keys.add(line.key()));
+    List<Integer> colours = SeriesColours.of(request.session(), stack, keys);
+    if (top.truncated() || series.isEmpty()) {
+      series.add(series.isEmpty() ? "Cost" : "All others");
+      colours.add(SeriesColours.GREY);
+    }
     TimeBuckets buckets = hourly ? TimeBuckets.hours(period) : TimeBuckets.days(period);
     double[][] costs =
         request.spend().usage().series(stack, keys, buckets::indexOf, buckets.size());
@@ -97,7 +110,7 @@ public record SpendChart(String title, List<Page.Link> tabs, @Nullable Chart cha
     return new SpendChart(
         title,
         tabs,
-        Chart.of(request, "chart", Chart.Shape.BAR, Display.MONEY, series, top.truncated(), points),
+        Chart.of(request, "chart", Chart.Shape.BAR, Display.MONEY, series, colours, points),
         points.stream().anyMatch(point -> point.extent() == Coverage.Extent.MISSING));
   }
 

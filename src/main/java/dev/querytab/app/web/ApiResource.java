@@ -22,6 +22,7 @@ import dev.querytab.app.pages.WhatIfPage;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
+import dev.querytab.model.filter.FilterRequest;
 import dev.querytab.model.format.Json;
 import dev.querytab.model.input.BundledFiles;
 import dev.querytab.model.input.InputException;
@@ -69,14 +70,18 @@ public final class ApiResource {
   @Path("explain")
   public Response explain(UriInfo uri) {
     return answer(
-        uri, (session, filter, url) -> ExplainAnswer.of(comparison(session, filter, url)));
+        uri,
+        ReadSession::resolveWithoutToday,
+        (session, filter, url) -> ExplainAnswer.of(comparison(session, filter, url)));
   }
 
   @GET
   @Path("workloads")
   public Response workloads(UriInfo uri) {
     return answer(
-        uri, (session, filter, url) -> WorkloadsAnswer.of(comparison(session, filter, url), false));
+        uri,
+        ReadSession::resolveWithoutToday,
+        (session, filter, url) -> WorkloadsAnswer.of(comparison(session, filter, url), false));
   }
 
   /** The key is no part of the path, since a token opens only paths of plain words. */
@@ -85,6 +90,7 @@ public final class ApiResource {
   public Response workload(UriInfo uri) {
     return answer(
         uri,
+        ReadSession::resolveWithoutToday,
         (session, filter, url) -> {
           String key =
               url.option("key")
@@ -162,8 +168,13 @@ public final class ApiResource {
                 BundledFiles.text("openapi.yaml").replace("${dimensions}", Dimension.choices())));
   }
 
-  /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */
   private Response answer(UriInfo uri, Endpoint endpoint) {
+    return answer(uri, ReadSession::resolve, endpoint);
+  }
+
+  /** Also takes the commands' own form of a filter, where=DIMENSION=VALUE. */
+  private Response answer(
+      UriInfo uri, BiFunction<ReadSession, FilterRequest, Filter> resolver, Endpoint endpoint) {
     PageUrl url =
         PageUrl.parseStrictly(
             uri.getRequestUri().getRawPath(), uri.getQueryParameters(), costData.settings().zone());
@@ -173,7 +184,7 @@ public final class ApiResource {
             .toList();
     return download(
         session -> {
-          Filter ofUrl = session.resolve(url.filterRequest());
+          Filter ofUrl = resolver.apply(session, url.filterRequest());
           List<Condition> all = Stream.concat(ofUrl.conditions().stream(), where.stream()).toList();
           return endpoint.answer(session, new Filter(ofUrl.period(), all), url);
         });

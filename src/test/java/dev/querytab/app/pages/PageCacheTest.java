@@ -3,6 +3,7 @@ package dev.querytab.app.pages;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.querytab.analysis.usage.CostData;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -11,7 +12,8 @@ class PageCacheTest {
   private final PageCache cache = new PageCache(10_000);
 
   private static PageCache.Key key(long version, int page) {
-    return new PageCache.Key(new CostData.Version(version, 0), List.of(), "/" + page, false);
+    return new PageCache.Key(
+        new CostData.Version(version, 0), LocalDate.EPOCH, List.of(), "/" + page, false);
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.querytab.model.format.Json;
 import dev.querytab.model.format.Urls;
 import io.quarkus.test.junit.QuarkusTest;
 import java.net.http.HttpResponse;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,19 @@ class ApiResourceTest extends ServerTestBase {
     HttpResponse<String> refused = server.get("/api/v1/spend?from=soon");
     assertThat(refused.statusCode()).isEqualTo(400);
     assertThat(Fixtures.json(refused.body()).get("error").asText()).contains("soon");
+    assertThat(server.get("/api/v1/spend?colour=red").statusCode()).isEqualTo(400);
+    assertThat(server.get("/?colour=red").statusCode()).isEqualTo(200);
+  }
+
+  @Test
+  void theApiComparesThePeriodsThatTheCommandsDo() throws Exception {
+    cli.load(job("earlier").at("2026-06-01T18:00:00Z"), job("today").at(Instant.now().toString()));
+    TestServer server = serve();
+    for (String command : List.of("spend", "explain", "workloads")) {
+      assertThat(Fixtures.json(server.get("/api/v1/" + command).body()).required("to"))
+          .as(command)
+          .isEqualTo(cli.json(command).required("to"));
+    }
   }
 
   private static void assertDescribed(JsonNode value, JsonNode schema, JsonNode description) {

@@ -67,7 +67,6 @@ class BadRequestsTest extends ServerTestBase {
     for (String path :
         List.of(
             "/?from=soon",
-            "/?colour=red",
             "/jobs?sort=size",
             "/users?page=0",
             "/?stack=day",
