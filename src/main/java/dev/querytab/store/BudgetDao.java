@@ -10,9 +10,7 @@ import org.jdbi.v3.sqlobject.statement.SqlUpdate;
 /** The budgets that were made in the browser. Each is stored as the fields that a config gives. */
 public interface BudgetDao {
   static List<Budget> all(Handle handle) {
-    return handle.attach(BudgetDao.class).fields().stream()
-        .map(BudgetSettings::parseStored)
-        .toList();
+    return handle.attach(BudgetDao.class).fields().stream().map(BudgetSettings::parse).toList();
   }
 
   @SqlQuery("SELECT fields FROM budgets ORDER BY name")

@@ -3,6 +3,7 @@ package dev.querytab.alerting.detect;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Range;
 import dev.querytab.analysis.explain.CostProjection;
 import dev.querytab.analysis.explain.DailyCostModel;
 import dev.querytab.analysis.explain.StoredDays;
@@ -23,10 +24,12 @@ import dev.querytab.model.time.Period;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.format.TextStyle;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param used null if none of the term is collected; for a budget on each user, the heaviest user's
  * @param user that heaviest user
  * @param forecast for the whole term; null if that is over, or without a week of complete days
+ * @param likely the range around the forecast of a quarter or a year
  * @param notForecast words to follow the forecast, if it leaves projects out
  * @param gaps what the use leaves out, such as "2 days without data"
  * @param runsOut the day on which the amount was, or is forecast to be, used up; null if it lasts
@@ -47,6 +51,7 @@ public record BudgetStatus(
     @Nullable Double used,
     @Nullable String user,
     @Nullable Double forecast,
+    @Nullable Range<Double> likely,
     String notForecast,
     @Nullable LocalDate runsOut,
     boolean withStorage,
@@ -77,14 +82,19 @@ public record BudgetStatus(
         user == null
             ? budget.conditions()
             : soFar.filter().and(new Condition(Dimension.Kind.USER.dimension(), user)).conditions();
+    int daysRead = Math.max(DailyCostModel.HISTORY_DAYS, stored.length());
     BudgetUsage usage =
         new BudgetUsage(
-            session,
-            budget,
-            new Filter(Period.endingOn(lastStored, DailyCostModel.HISTORY_DAYS, zone), conditions));
+            session, budget, new Filter(Period.endingOn(lastStored, daysRead, zone), conditions));
     CostProjection projection =
         StoredDays.isOver(soFar, term.to()) ? null : usage.projectionBefore(lastStored.plusDays(1));
     double amount = budget.amount().doubleValue();
+    // Today's level says nothing of a gap months ago, so a long term's gaps are left unfilled.
+    List<LocalDate> forecastDays =
+        term.days().stream()
+            .filter(date -> !budget.term().isLong() || !date.isBefore(lastStored))
+            .toList();
+    double toCome = 0;
     double used = 0;
     double expected = 0;
     LocalDate runsOut = null;
@@ -95,7 +105,10 @@ public record BudgetStatus(
       double storage = requireNonNullElse(usage.storageOn(date), 0.0);
       double spent = BudgetUsage.of(budget, day.totals());
       used += past ? spent + storage : 0;
-      expected += storage + spent + (projection == null ? 0 : projection.toCome(date));
+      double more =
+          projection == null || date.isBefore(forecastDays.get(0)) ? 0 : projection.toCome(date);
+      toCome += more;
+      expected += storage + spent + more;
       if (runsOut == null && (past ? used >= amount : projection != null && expected >= amount)) {
         runsOut = date;
       }
@@ -109,12 +122,18 @@ public record BudgetStatus(
     }
     boolean withStorage = stored.days().stream().anyMatch(date -> usage.storageOn(date) != null);
     boolean known = soFar.total().cost() != null;
+    Range<Double> likely = null;
+    if (known && projection != null && budget.term().isLong()) {
+      double margin = projection.margin(forecastDays);
+      likely = Range.closed(expected - Math.min(margin, toCome), expected + margin);
+    }
     return new BudgetStatus(
         budget,
         term,
         known ? used : null,
         user,
         known && projection != null ? expected : null,
+        likely,
         projection == null ? "" : projection.leftOutSuffix(),
         known ? runsOut : null,
         withStorage,
@@ -164,43 +183,95 @@ public record BudgetStatus(
     return used != null && used >= budget.amount().doubleValue();
   }
 
-  /** Whether it is unclear if it will last: its use is unknown, or has gaps and no forecast. */
+  /**
+   * Whether it is unclear if it will last: its use is unknown, or has gaps that no forecast fills.
+   */
   public boolean isOutlookUnknown() {
-    return runsOut == null && (used == null || (forecast == null && !gaps.isEmpty()));
+    return runsOut == null
+        && (used == null || ((forecast == null || budget.term().isLong()) && !gaps.isEmpty()));
   }
 
-  public String sentence(Formats rounded) {
-    boolean hidden =
-        Stream.of(used, forecast)
-            .anyMatch(
-                value ->
-                    value != null
-                        && !rounded.apart(BigDecimal.valueOf(value), budget.amount()).rounded());
-    Formats formats = hidden ? rounded.exact() : rounded;
+  /** Whether it is forecast to last, but the top of the likely range would not. */
+  public boolean isAtRisk() {
+    return runsOut == null
+        && likely != null
+        && likely.upperEndpoint() > budget.amount().doubleValue();
+  }
+
+  public String sentence(Formats formats) {
+    return (use(formats)
+            + (withStorage && used != null
+                ? ", with storage estimated from daily snapshots. "
+                : ". ")
+            + outlook(formats))
+        .strip();
+  }
+
+  /** Such as "$80 of $100 used (80%)". */
+  public String use(Formats rounded) {
+Formats formats = fineEnough(rounded);
     String amount = budget.show(budget.amount().doubleValue(), formats);
     if (used == null) {
-      return "How much of " + amount + " is used is unknown.";
+      return "How much of " + amount + " is used is unknown";
     }
-    String use =
-        (user == null ? "" : Accounts.shorten(user) + ", the heaviest user: ")
-            + budget.show(used, formats)
-            + " of "
-            + amount
-            + " used ("
-            + Formats.wholePercent(
-                Math.min(used / budget.amount().doubleValue(), over() ? Double.MAX_VALUE : 0.99))
-            + ")"
-            + (withStorage ? ", with storage estimated from daily snapshots." : ".")
-            + (gaps.isEmpty() ? "" : " It may be more, with " + String.join(", ", gaps) + ".");
+    return (user == null ? "" : Accounts.shorten(user) + ", the heaviest user: ")
+        + "%s of %s used (%s)"
+            .formatted(
+                budget.show(used, formats),
+                amount,
+                Formats.wholePercent(Math.min(used / budget.amount().doubleValue(), over() ? Double.MAX_VALUE : 0.99)));
+  }
+
+  /**
+   * Sentences on what the use leaves out and where the term will end; empty if there is neither.
+   */
+  public String outlook(Formats rounded) {
+Formats formats = fineEnough(rounded);
+    if (used == null) {
+      return "";
+    }
+    String atLeast =
+        gaps.isEmpty() ? "" : "It may be more, with " + String.join(", ", gaps) + ". ";
     if (over()) {
-      return use + " It ran out on " + Formats.day(requireNonNull(runsOut)) + ".";
+      return atLeast + "It ran out on " + Formats.day(requireNonNull(runsOut)) + ".";
     }
-    return forecast == null
-        ? use
-        : use
-            + " Forecast: about "
-            + budget.show(forecast, formats)
-            + notForecast
-            + (runsOut == null ? "." : ", running out on " + Formats.day(runsOut) + ".");
+    if (forecast == null) {
+      return atLeast.strip();
+    }
+    return atLeast
+        + "Forecast: about "
+        + budget.show(forecast, formats)
+        + range(formats)
+        + notForecast
+        + runningOut()
+        + ".";
+  }
+
+  /** Exact, if rounding would make the use or the forecast look like the amount. */
+private Formats fineEnough(Formats rounded) {
+boolean hidden = Stream.of(used, forecast).anyMatch(value -> value != null && !rounded.apart(BigDecimal.valueOf(value), budget.amount()).rounded());
+return hidden ? rounded.exact() : rounded;
+}
+
+private String range(Formats formats) {
+    if (likely == null) {
+      return "";
+    }
+    String low = budget.show(likely.lowerEndpoint(), formats);
+    String high = budget.show(likely.upperEndpoint(), formats);
+    return (low.equals(high) ? "" : " (likely " + low + " to " + high + ")")
+        + (gaps.isEmpty() ? "" : ", plus what is missing");
+  }
+
+  /** Months ahead, a day would be false precision. */
+  private String runningOut() {
+    if (runsOut == null) {
+      return "";
+    }
+    long daysAhead =
+        days.stream().filter(day -> day.used() == null && !day.day().isAfter(runsOut)).count();
+    return daysAhead > 31
+        ? ", running out around " + runsOut.getMonth().getDisplayName(TextStyle.FULL, Locale.US)
+        : ", running out on " + Formats.day(runsOut);
   }
 }

@@ -17,6 +17,7 @@ import dev.querytab.model.filter.Budget;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Filter;
 import dev.querytab.model.time.Period;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -115,17 +116,22 @@ final class BudgetThresholds {
 
   private void checkForecast(double storage) {
     double soFar = used.getOrDefault(EVERYONE, 0.0);
+    // A long term's forecast hardly moves in a day, and a year of them would slow each check.
+    boolean due =
+        budget.term().isLong()
+            ? day.getDayOfWeek() == DayOfWeek.MONDAY
+            : budget.term() != Budget.Term.DAY;
     CostProjection projection =
-        forecastRaised || budget.term() == Budget.Term.DAY || soFar >= budget.amount().doubleValue()
+        forecastRaised || !due || soFar >= budget.amount().doubleValue()
             ? null
             : budgetUsage.projectionBefore(day);
     if (projection != null) {
+      List<LocalDate> rest = day.datesUntil(term.to().plusDays(1)).toList();
       double forecast =
-          soFar
-              + day.datesUntil(term.to().plusDays(1))
-                  .mapToDouble(date -> projection.expected(date) + storage)
-                  .sum();
-      if (forecast > budget.amount().doubleValue() * TOLERANCE) {
+          soFar + rest.stream().mapToDouble(date -> projection.expected(date) + storage).sum();
+      // It is raised once a term, so over months it waits until even the low end is too much.
+      double doubt = budget.term().isLong() ? projection.marginOfWholeDays(rest) : 0;
+      if (forecast - doubt > budget.amount().doubleValue() * TOLERANCE) {
         forecastRaised = true;
         crossings.add(new Crossing(now, budget, term, null, 0, soFar, forecast));
       }

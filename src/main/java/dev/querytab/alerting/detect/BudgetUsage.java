@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import dev.querytab.analysis.explain.CostProjection;
+import dev.querytab.analysis.explain.DailyCostModel;
 import dev.querytab.analysis.explain.Forecaster;
 import dev.querytab.analysis.spend.DaySpend;
 import dev.querytab.analysis.spend.Spend;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures daily use in a budget's unit, with storage if the budget's filter can apply to it. */
 final class BudgetUsage {
+  /** A quarter or a year is not forecast from fewer days with data. */
+  static final int MIN_DAYS_FOR_LONG_TERM = 28;
+
   private final Budget budget;
   private final Filter filter;
   private final StorageCosts storage;
@@ -65,6 +69,14 @@ final class BudgetUsage {
 
   /** A projection from the complete days before this one; null without enough of them. */
   @Nullable CostProjection projectionBefore(LocalDate day) {
-    return budget.eachUser() ? null : forecaster.get().before(day);
+    boolean tooFew = budget.term().isLong() && daysWithDataBefore(day) < MIN_DAYS_FOR_LONG_TERM;
+    return budget.eachUser() || tooFew ? null : forecaster.get().before(day);
+  }
+
+  private long daysWithDataBefore(LocalDate day) {
+    return day.minusDays(DailyCostModel.HISTORY_DAYS)
+        .datesUntil(day)
+        .filter(date -> day(date).extent() != Coverage.Extent.MISSING)
+        .count();
   }
 }

@@ -11,6 +11,9 @@ import dev.querytab.store.Store;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** The budgets in the config, together with those made in the browser. */
 public final class Budgets {
@@ -25,25 +28,40 @@ public final class Budgets {
     return List.copyOf(byName.values());
   }
 
-  /** Stores a budget, replacing any stored one of the same name. */
-  public static Budget save(CostData costData, String fields) {
-    AlertSettings alerts = costData.settings().alerts();
-    Budget budget = BudgetSettings.parse(fields, alerts);
-    if (alerts.budgets().stream().anyMatch(other -> other.name().equals(budget.name()))) {
+  /** The budget of this name that was made in the browser. */
+  public static Optional<Budget> stored(Handle handle, String name) {
+    return BudgetDao.all(handle).stream().filter(budget -> budget.name().equals(name)).findFirst();
+  }
+
+  /**
+   * Stores a budget, unless another has its name.
+   *
+   * @param replaced the name of the budget that it is an edit of; null for a new one
+   */
+  public static void save(CostData costData, Budget budget, @Nullable String replaced) {
+    String name = budget.name();
+    if (costData.settings().alerts().budgets().stream()
+        .anyMatch(other -> other.name().equals(name))) {
       throw new InputException(
-          "The config has a budget called "
-              + budget.name()
-              + "; change it there, or choose another name");
+          "The config has a budget called " + name + "; change it there, or choose another name");
     }
     costData
         .store()
         .writeRecords(
             handle -> {
-              BudgetDao stored = handle.attach(BudgetDao.class);
-              stored.remove(budget.name());
-              stored.add(budget.name(), fields);
+              if (!name.equals(replaced) && stored(handle, name).isPresent()) {
+                throw new InputException(
+                    "There is already a budget called "
+                        + name
+                        + "; edit that one, or choose another name");
+              }
+              BudgetDao budgets = handle.attach(BudgetDao.class);
+              if (replaced != null) {
+                budgets.remove(replaced);
+                handle.attach(MuteDao.class).rename(replaced, name);
+              }
+              budgets.add(name, BudgetSettings.write(budget));
             });
-    return budget;
   }
 
   public static void remove(Store store, String name) {

@@ -15,4 +15,7 @@ interface MuteDao {
 
   @SqlUpdate("UPDATE mutes SET until_at = :now WHERE subject = :subject AND until_at > :now")
   void end(String subject, Instant now);
+
+  @SqlUpdate("UPDATE mutes SET subject = :renamed WHERE subject = :subject")
+  void rename(String subject, String renamed);
 }

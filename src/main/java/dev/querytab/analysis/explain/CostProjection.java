@@ -50,8 +50,17 @@ public final class CostProjection {
   }
 
   /** Half the width of the likely range around what is to come on these days. */
-  double margin(List<LocalDate> days) {
+  public double margin(List<LocalDate> days) {
     return parts.stream().mapToDouble(part -> part.margin(days)).sum();
+  }
+
+  /** The same around {@link #expected}, whatever has been collected of the days since. */
+  public double marginOfWholeDays(List<LocalDate> days) {
+    return parts.stream()
+        .map(Part::model)
+        .mapToDouble(
+            model -> model.margin(days.size(), days.stream().mapToDouble(model::expected).sum()))
+        .sum();
   }
 
   /** Words to follow a forecast, naming any project that spent lately and is not forecast. */

@@ -2,6 +2,7 @@ package dev.querytab.analysis.explain;
 
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.temporal.TemporalAdjusters;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +24,11 @@ public final class DailyCostModel {
   private static final int MIN_DAYS_SINCE_SHIFT = 3;
 
   private static final int MIN_DAYS_FOR_GROWTH = 28;
+
+  /**
+   * Growth that was seen for a few weeks says little about next year, so it is followed this far.
+   */
+  private static final int MAX_DAYS_OF_GROWTH = 42;
 
   /** To be believed, a shift or growth must explain this many days' worth of typical error. */
   private static final double SHIFT_EVIDENCE = 9;
@@ -61,6 +67,7 @@ public final class DailyCostModel {
 
   private final double deviation;
   private final int daysUsed;
+  private final LocalDate growthEnds;
 
   /** The observations are in order, and there is at least one. */
   public DailyCostModel(List<Observation> history) {
@@ -82,10 +89,15 @@ public final class DailyCostModel {
             recent.stream().mapToDouble(day -> Math.pow(day.cost() - fit.on(day.day()), 2)).sum()
                 / Math.max(1, recent.size() - 2));
     daysUsed = recent.size();
+    growthEnds = history.get(history.size() - 1).day().plusDays(MAX_DAYS_OF_GROWTH);
   }
 
   public double expected(LocalDate day) {
-    return Math.max(0, fit.on(day) + spikes);
+    LocalDate alike =
+        day.isAfter(growthEnds)
+            ? growthEnds.with(TemporalAdjusters.previousOrSame(day.getDayOfWeek()))
+            : day;
+    return Math.max(0, fit.on(alike) + spikes);
   }
 
   /** Half the width of the range around a sum of so many expected days. */

@@ -156,7 +156,7 @@ public final class SpendNotes {
   }
 
   /** Suggests a misspelling only for a value that no job of any time has. */
-  private static Optional<String> noMatch(Spend spend) {
+  public static Optional<String> noMatch(Spend spend) {
     List<String> unheardOf =
         RenamedKeys.present(spend.filter(), spend.session()::handle).conditions().stream()
             .filter(

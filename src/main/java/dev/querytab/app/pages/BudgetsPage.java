@@ -1,12 +1,13 @@
 package dev.querytab.app.pages;
 
-import static com.google.common.base.Strings.nullToEmpty;
-
+import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.querytab.alerting.detect.Alert;
 import dev.querytab.alerting.detect.AlertEvaluator;
 import dev.querytab.alerting.detect.BudgetStatus;
 import dev.querytab.alerting.detect.Budgets;
+import dev.querytab.analysis.spend.Spend;
+import dev.querytab.analysis.spend.SpendNotes;
 import dev.querytab.analysis.usage.CostData;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.app.output.DataTable.Display;
@@ -16,8 +17,8 @@ import dev.querytab.model.filter.Budget;
 import dev.querytab.model.filter.Condition;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
+import dev.querytab.model.filter.Filter;
 import dev.querytab.model.format.Formats;
-import dev.querytab.model.input.InputException;
 import dev.querytab.model.time.Period;
 import dev.querytab.pricing.Pricing;
 import io.quarkus.qute.CheckedTemplate;
@@ -31,39 +32,61 @@ import jakarta.ws.rs.core.Response;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Each budget's use against its plan, and the form that makes one. */
+/** Each budget's use against its plan, and the form that makes or edits one. */
 @Path("/budgets")
 public final class BudgetsPage {
   /**
    * The budgets, and the form as it was last sent.
    *
-   * @param error why the form was refused
+   * @param formFirst whether the reader is at work on the form
+   * @param deleted the name and the fields of the budget that was just deleted, to undo that
    * @param preview the alerts that the form's budget would have sent
    */
   @CheckedTemplate(basePath = "pages")
   public record BudgetsView(
       Header header,
       List<Card> budgets,
-      BudgetForm form,
+      Form form,
+      boolean formFirst,
+      String currency,
+      List<Field> terms,
       List<String> channels,
-      @Nullable String error,
+      @Nullable Field deleted,
       @Nullable Grid preview,
       int previewDays)
       implements Page {}
 
-  /** One budget in its current term. One from the config file cannot be deleted here. */
+  /**
+   * One budget in its current term.
+   *
+   * @param percent how much is used; null if that is unknown
+   * @param tone as in {@link Page.Stat}
+   * @param editHref null for a budget from the config file
+   */
   public record Card(
       String id,
-      String name,
       String title,
-      Advice status,
+      String use,
+      @Nullable String percent,
+      String verdict,
+      String tone,
+      String outlook,
+      @Nullable String warning,
+      String terms,
       @Nullable Chart chart,
-      boolean deletable,
+      @Nullable String editHref,
       String spendHref) {}
+
+  private static final List<Page.Field> TERMS =
+      Stream.of("Day", "Week", "Month", "Quarter", "Year")
+          .map(term -> new Page.Field(term, Ascii.toLowerCase(term)))
+          .toList();
 
   private static final int PREVIEW_DAYS = 90;
 
@@ -76,7 +99,7 @@ public final class BudgetsPage {
   }
 
   @GET
-  @PageInfo(title = "Budgets", place = Place.FINANCE, position = 20, forms = true)
+  @PageInfo(title = "Budgets", place = Place.FINANCE, position = 20, options = "id", forms = true)
   public Response get() {
     return renderer.render(BudgetsPage::of);
   }
@@ -84,28 +107,67 @@ public final class BudgetsPage {
   @POST
   @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
   public Response post(MultivaluedMap<String, String> sent) {
-    BudgetForm form = BudgetForm.of(sent::getFirst);
-    try {
-      switch (nullToEmpty(sent.getFirst("action"))) {
-        case "delete" -> Budgets.remove(costData.store(), nullToEmpty(form.name()));
-        case "save" -> Budgets.save(costData, form.json());
-        default -> {
-          Budget unsaved = BudgetSettings.parse(form.json(), costData.settings().alerts());
-          return renderer.render(request -> view(request, form, null, preview(request, unsaved)));
-        }
+    Form form = Form.posted(sent);
+    Budget edited =
+        costData
+            .store()
+            .read(handle -> Budgets.stored(handle, form.value(BudgetForm.EDITED)))
+            .orElse(null);
+    return switch (form.value("action")) {
+      case "delete" -> edited == null ? renderer.redirectToPage() : delete(edited);
+      case "restore" -> {
+        Budget restored = BudgetSettings.parse(form.value("fields"));
+        yield save(BudgetForm.filled(restored).with(BudgetForm.EDITED, null), restored, null);
       }
-      return renderer.redirectToPage();
-    } catch (InputException e) {
-      return renderer.render(400, request -> view(request, form, e.getMessage(), null));
-    }
+      default ->
+          BudgetForm.read(form, costData.settings(), edited)
+              .map(
+                  budget ->
+                      form.value("action").equals("save")
+                          ? save(form, budget, edited)
+                          : renderer.render(
+                              request -> view(request, form, true, null, preview(request, budget))))
+              .orElseGet(() -> refused(form));
+    };
   }
 
+  private Response save(Form form, Budget budget, @Nullable Budget edited) {
+    return form.attempt(
+            "name", () -> Budgets.save(costData, budget, edited == null ? null : edited.name()))
+        ? renderer.redirectToPage()
+        : refused(form);
+  }
+
+  private Response refused(Form form) {
+    return renderer.render(400, request -> view(request, form, true, null, null));
+  }
+
+  /** The answer holds the whole budget, so undoing needs nothing kept in the store. */
+  private Response delete(Budget budget) {
+    Budgets.remove(costData.store(), budget.name());
+    Page.Field deleted = new Page.Field(budget.name(), BudgetSettings.write(budget));
+    return renderer.render(
+        request -> view(request, BudgetForm.blank(List.of()), false, deleted, null));
+  }
+
+  /** The option "id" names a budget to edit. A new one starts with the URL's filter. */
   public static BudgetsView of(PageRequest request) {
-    return view(request, BudgetForm.EMPTY, null, null);
+    Optional<Form> filled =
+        request
+            .url()
+            .option("id")
+            .flatMap(name -> Budgets.stored(request.session().handle(), name))
+            .map(BudgetForm::filled);
+    Form form = filled.orElseGet(() -> BudgetForm.blank(request.filter().conditions()));
+    return view(request, form, filled.isPresent(), null, null);
   }
 
   private static BudgetsView view(
-      PageRequest request, BudgetForm form, @Nullable String error, @Nullable Grid preview) {
+      PageRequest request,
+      Form form,
+      boolean formFirst,
+      Page.@Nullable Field deleted,
+      @Nullable Grid preview) {
     ReadSession session = request.session();
     LocalDate today = today(session);
     List<BudgetStatus> statuses =
@@ -122,8 +184,11 @@ public final class BudgetsPage {
         Page.Header.undated(headline(statuses), List.of(), notes),
         cards,
         form,
+        formFirst,
+        request.formats().currency(),
+        TERMS,
         session.settings().alerts().channels().stream().map(AlertSettings.Channel::name).toList(),
-        error,
+        deleted,
         preview,
         PREVIEW_DAYS);
   }
@@ -167,19 +232,47 @@ public final class BudgetsPage {
     Budget budget = status.budget();
     List<String> conditions =
         Lists.transform(budget.conditions(), condition -> shown(request, condition));
-    String scope = conditions.isEmpty() ? "All jobs" : String.join(", ", conditions);
-    String thresholds = String.join(", ", Lists.transform(budget.thresholds(), each -> each + "%"));
+    boolean inConfig = request.session().settings().alerts().budgets().contains(budget);
     String terms =
-        scope + (budget.eachUser() ? ", for each user" : "") + ". Alerts at " + thresholds + ".";
-    PageUrl spend = request.url().to("/").during(status.term().from(), status.term().to());
+        (conditions.isEmpty() ? "All jobs" : String.join(", ", conditions))
+            + (budget.eachUser() ? ", for each user" : "")
+            + (status.withStorage() ? ", with estimated storage" : "")
+            + ". Alerts at "
+            + BudgetForm.thresholds(budget)
+            + (budget.channel() == null ? "." : " to " + budget.channel() + ".")
+            + (inConfig ? " Set in the config file." : "");
+    Period term = status.term();
+    Spend spend = new Spend(request.session(), new Filter(term, budget.conditions()));
+    Double used = status.used();
     return new Card(
         id,
-        budget.name(),
-        budget.name() + ", " + Formats.period(status.term()),
-        new Advice(status.sentence(request.formats()), terms, null),
-        status.days().size() == 1 || status.used() == null ? null : chart(request, status, id),
-        !request.session().settings().alerts().budgets().contains(budget),
-        spend.where(budget.conditions()).href());
+        budget.name() + ", " + Formats.period(term),
+        status.use(request.formats()),
+        used == null
+            ? null
+            : String.valueOf(Math.round(100 * used / budget.amount().doubleValue())),
+        verdict(status),
+        status.runsOut() != null
+            ? "up"
+            : status.isOutlookUnknown() || status.isAtRisk() ? "" : "down",
+        status.outlook(request.formats()),
+        used == null || used == 0 ? SpendNotes.noMatch(spend).orElse(null) : null,
+        terms,
+        status.days().size() == 1 || used == null ? null : chart(request, status, id),
+        inConfig ? null : request.url().where(List.of()).with("id", budget.name()).href(),
+        request.url().to("/").during(term.from(), term.to()).where(budget.conditions()).href());
+  }
+
+  private static String verdict(BudgetStatus status) {
+    if (status.runsOut() != null) {
+      return status.over() ? "Over budget" : "Forecast to run out";
+    }
+    if (status.isOutlookUnknown()) {
+      return "Too little data to tell";
+    }
+    return status.isAtRisk()
+        ? "Could run out"
+        : status.forecast() == null ? "Within budget" : "On track";
   }
 
   private static Chart chart(PageRequest request, BudgetStatus status, String id) {

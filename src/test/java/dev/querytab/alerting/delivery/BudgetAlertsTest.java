@@ -3,10 +3,18 @@ package dev.querytab.alerting.delivery;
 import static dev.querytab.Fixtures.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.querytab.Fixtures;
 import dev.querytab.alerting.detect.Alert;
+import dev.querytab.alerting.detect.AlertEvaluator;
+import dev.querytab.alerting.detect.BudgetStatus;
+import dev.querytab.alerting.detect.Budgets;
+import dev.querytab.config.BudgetSettings;
+import dev.querytab.store.Store;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -143,6 +151,78 @@ class BudgetAlertsTest extends AlertingTestBase {
         .contains(
             "$206.25 of $1,000.00 used (21%), with storage",
             "$6.25 of $1,000.00 used (1%). It may be more, with 9 days without data");
+  }
+
+  /** $10 a day from 2 April to 9 July, 99 days, at noon in the reporting zone. */
+  private void loadSinceApril() {
+    Instant first = Instant.parse("2026-04-02T19:00:00Z");
+    cli.load(
+        IntStream.range(0, 99)
+            .mapToObj(day -> costing(10, first.plus(Duration.ofDays(day))))
+            .toArray());
+  }
+
+  private BudgetStatus status(String budget) {
+    try (Store store = Store.open(cli.data())) {
+      return costDataAt(store, now)
+          .read(
+              session ->
+                  BudgetStatus.of(session, BudgetSettings.parse(budget), LocalDate.of(2026, 7, 9)));
+    }
+  }
+
+  @Test
+  void aYearCountsAllItsDaysAndLeavesItsGapsUnfilled() {
+    loadSinceApril();
+    BudgetStatus year = status("{name: All, amount: 4000, per: year}");
+    // 10 July to 31 December is 175 days, so $990 + $1,750. The 91 days to 1 April are unknown.
+    assertThat(year.used()).isCloseTo(990, within(0.01));
+    assertThat(year.forecast()).isCloseTo(2740, within(0.01));
+    assertThat(year.sentence(settings().formats()))
+        .contains("91 days without data", "(likely ", "plus what is missing");
+    assertThat(year.isOutlookUnknown()).isTrue();
+
+    // 92 days of $10. $800 is reached on the 80th, 18 September, too far off to name the day.
+    BudgetStatus quarter = status("{name: All, amount: 795, per: quarter}");
+    assertThat(quarter.used()).isCloseTo(90, within(0.01));
+    assertThat(quarter.forecast()).isCloseTo(920, within(0.01));
+    assertThat(quarter.sentence(settings().formats())).endsWith("running out around September.");
+  }
+
+  @Test
+  void aYearIsNotForecastFromAFortnight() {
+    cli.load(
+        IntStream.rangeClosed(1, 14)
+            .mapToObj(back -> costing(10, now.minus(Duration.ofDays(back))))
+            .toArray());
+    assertThat(status("{name: All, amount: 500, per: month}").forecast()).isNotNull();
+    assertThat(status("{name: All, amount: 500, per: year}").forecast()).isNull();
+  }
+
+  @Test
+  void aLongTermAlertsOnItsThresholdsAndOnlyOnAForecastThatIsBeyondDoubt() {
+    // The quarter is forecast at $920, give or take 1.28 x 2% x $860 x sqrt(86 / 3) = $118.
+    config =
+        "budgets: [{name: Near, amount: 900, per: quarter}, {name: Far, amount: 700, per: quarter}, {name: Year, amount: 1900, per: year, thresholds: 50}]";
+    loadSinceApril();
+    try (Store store = Store.open(cli.data())) {
+      List<Alert> alerts =
+          costDataAt(store, now)
+              .read(
+                  session ->
+                      new AlertEvaluator(session)
+                          .between(
+                              Instant.parse("2026-07-01T12:00:00Z"),
+                              now,
+                              Budgets.all(session),
+                              false));
+      // The year's 95th day of $10 is 5 July.
+      assertThat(alerts)
+          .extracting(Alert::headline)
+          .satisfiesExactly(
+              year -> assertThat(year).contains("“Year” has passed 50%: $950"),
+              far -> assertThat(far).contains("“Far” is forecast to reach $920"));
+    }
   }
 
   @Test

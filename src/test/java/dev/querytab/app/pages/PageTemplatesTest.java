@@ -105,7 +105,8 @@ class PageTemplatesTest extends ServerTestBase {
     assertThat(reply.body()).containsSubsequence("id=\"new\"", "id=\"budget-0\"");
     assertThat(panel(reply.body(), "new"))
         .contains(
-            "It was not saved",
+            "aria-invalid=\"true\" autofocus",
+            "is not a number",
             "value=\"&lt;b&gt;\"",
             "value=\"lots\"",
             "\"tib\" selected",
@@ -114,21 +115,38 @@ class PageTemplatesTest extends ServerTestBase {
   }
 
   @Test
-  void aBudgetIsPreviewedSavedAndDeleted() throws Exception {
+  void aBudgetIsPreviewedSavedEditedDeletedAndRestored() throws Exception {
     cli.load(job("one"));
     TestServer server = serve();
-    assertThat(submit(server, "/budgets", BUDGET + "&amount=2&action=preview").body())
+    String budget = BUDGET + "&amount=1,000&thresholds=80%25&where=label:a+=+b,+c,project=shop";
+    assertThat(submit(server, "/budgets", budget + "&action=preview").body())
         .contains("What it would have sent in 90 days", "There are no budgets yet.");
-    assertThat(
-            submit(server, "/budgets", BUDGET + "&amount=2&action=save")
-                .headers()
-                .firstValue("Location"))
+    assertThat(submit(server, "/budgets", budget + "&action=save").headers().firstValue("Location"))
         .contains("/budgets");
     assertThat(panel(server.get("/budgets").body(), "budget-0"))
-        .contains("&lt;b&gt;, ", "for each user", "Delete this budget")
+        .contains(
+            "&lt;b&gt;, ",
+            "label:a=b, c, project=shop, for each user. Alerts at 80%.",
+            "check its spelling")
         .doesNotContain("<b>");
-    submit(server, "/budgets", "name=%3Cb%3E&action=delete");
-    assertThat(server.get("/budgets").body()).contains("There are no budgets yet.");
+    assertThat(submit(server, "/budgets", BUDGET + "&amount=5&action=save").body())
+        .contains("There is already a budget called");
+    assertThat(panel(server.get("/budgets?id=%3Cb%3E").body(), "new"))
+        .contains(
+            "value=\"1,000\"",
+            "value=\"label:a=b, c, project=shop\"",
+            "value=\"80%\"",
+            "\"week\" selected");
+
+    submit(server, "/budgets", budget + "&edited=%3Cb%3E&name=Shop&action=save");
+    assertThat(server.get("/budgets").body()).contains("Shop, ").doesNotContain("&lt;b&gt;");
+
+    String deleted = submit(server, "/budgets", "edited=Shop&action=delete").body();
+    assertThat(deleted).contains("There are no budgets yet.");
+    String fields = between(deleted, "name=\"fields\" value=\"", "\"").replace("&quot;", "\"");
+    submit(server, "/budgets", "action=restore&fields=" + URLEncoder.encode(fields, UTF_8));
+    assertThat(panel(server.get("/budgets").body(), "budget-0"))
+        .contains("Shop, ", "project=shop, for each user. Alerts at 80%.");
   }
 
   @Test
@@ -180,7 +198,7 @@ class PageTemplatesTest extends ServerTestBase {
     HttpResponse<String> reply =
         submit(serve(), "/budgets", "name=B&unit=tib&per=week&for=each+user&amount=1&action=save");
     assertThat(reply.statusCode()).isEqualTo(400);
-    assertThat(reply.body()).contains("Choose whether the budget is for all together");
+    assertThat(reply.body()).contains("is not one of the choices");
   }
 
   @Test

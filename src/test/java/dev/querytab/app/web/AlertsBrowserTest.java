@@ -29,13 +29,14 @@ class AlertsBrowserTest extends ServerTestBase {
       Page page = browsers.open(server, 1280, ColorScheme.LIGHT);
       page.navigate("/budgets");
       page.fill("[name=name]", "<i>Shop</i> ${HOME}");
-      page.fill("[name=amount]", "10");
+      page.fill("[name=amount]", "$10");
       page.fill("[name=where]", "project=shop");
       press(page, "preview");
       assertThat(page.innerText("#preview"))
           .contains("“<i>Shop</i> ${HOME}” has passed 50%: $6.25 of $10.00");
       press(page, "save");
       assertThat(page.innerText("#budget-0")).contains("<i>Shop</i>", "$10.00", "project=shop");
+      page.click("#budget-0 a[href*='id=']");
       press(page, "delete");
       assertThat(page.innerText("h1")).isEqualTo("There are no budgets yet.");
 

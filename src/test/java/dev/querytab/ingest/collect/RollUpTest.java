@@ -17,6 +17,7 @@ import dev.querytab.app.pages.Page;
 import dev.querytab.app.pages.PageRequest;
 import dev.querytab.app.pages.PageUrl;
 import dev.querytab.app.pages.QueryPage;
+import dev.querytab.config.BudgetSettings;
 import dev.querytab.config.Settings;
 import dev.querytab.config.SettingsHolder;
 import dev.querytab.model.time.Period;
@@ -349,7 +350,8 @@ class RollUpTest extends CollectorTestBase {
     try (Store store = Store.open(cli.data())) {
       Budgets.save(
           CostData.of(store, settings(), Clock.systemUTC()),
-          "{name: Run, amount: 5, where: 'label:run=r50'}");
+          BudgetSettings.parse("{name: Run, amount: 5, where: 'label:run=r50'}"),
+          null);
     }
 
     collectAs(ROLL_UP);

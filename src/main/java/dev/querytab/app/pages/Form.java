@@ -1,0 +1,113 @@
+package dev.querytab.app.pages;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import dev.querytab.model.input.InputException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was typed in a form, and what is wrong with each field. A page reads every field, so that
+ * all mistakes show at once, and gives the form back to the tags "field" and "choice".
+ */
+public final class Form {
+  private final Map<String, String> typed = new HashMap<>();
+  private final Map<String, String> errors = new LinkedHashMap<>();
+
+  static Form empty() {
+    return new Form();
+  }
+
+  static Form posted(Map<String, List<String>> fields) {
+    Form form = new Form();
+    fields.forEach((name, values) -> form.with(name, Iterables.getLast(values, "")));
+    return form;
+  }
+
+  /** A form that is sent as the options of a page's URL. */
+  static Form of(PageUrl url) {
+    Form form = new Form();
+    url.options().forEach(form::with);
+    return form;
+  }
+
+  /** Fills a field, as for editing. */
+  Form with(String name, @Nullable Object value) {
+    typed.put(name, value == null ? "" : written(value));
+    return this;
+  }
+
+  /** Empty if the field is blank, or if the parser refuses it, which the field then says. */
+  <T> Optional<T> optional(String name, Function<String, T> parser) {
+    try {
+      return value(name).isBlank()
+          ? Optional.empty()
+          : Optional.of(parser.apply(value(name).strip()));
+    } catch (InputException e) {
+      refuse(name, String.valueOf(e.getMessage()));
+      return Optional.empty();
+    }
+  }
+
+  <T> Optional<T> required(String name, String ifBlank, Function<String, T> parser) {
+    if (value(name).isBlank()) {
+      refuse(name, ifBlank);
+    }
+    return optional(name, parser);
+  }
+
+  /** One of an enum's constants, in lower case and with hyphens. */
+  <E extends Enum<E>> E choice(String name, E otherwise) {
+    Function<String, E> parser =
+        text ->
+            Stream.of(otherwise.getDeclaringClass().getEnumConstants())
+                .filter(choice -> written(choice).equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> InputException.ofValue(text, "is not one of the choices"));
+    return optional(name, parser).orElse(otherwise);
+  }
+
+  /**
+   * Acts on the form, unless a field is already refused, and says whether that went well. A refusal
+   * stands beside the field that it names, or else beside the given one.
+   */
+  boolean attempt(String name, Runnable action) {
+    try {
+      if (!isRefused()) {
+        action.run();
+      }
+    } catch (InputException e) {
+      refuse(e.field().orElse(name), String.valueOf(e.getMessage()));
+    }
+    return !isRefused();
+  }
+
+  void refuse(String name, String why) {
+    String sentence = Ascii.toUpperCase(why.substring(0, 1)) + why.substring(1);
+    errors.putIfAbsent(name, why.endsWith(".") || why.endsWith("?") ? sentence : sentence + ".");
+  }
+
+  public boolean isRefused() {
+    return !errors.isEmpty();
+  }
+
+  public String value(String name) {
+    return typed.getOrDefault(name, "");
+  }
+
+  public @Nullable String error(String name) {
+    return errors.get(name);
+  }
+
+  private static String written(Object value) {
+    return value instanceof Enum<?> choice
+        ? Ascii.toLowerCase(choice.name()).replace('_', '-')
+        : value.toString();
+  }
+}
