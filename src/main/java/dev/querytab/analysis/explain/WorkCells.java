@@ -24,6 +24,7 @@ record WorkCells(PeriodComparison comparison, ComparedDays days, ReadSession ses
   /** Any other has under a quarter of a percent of the cost. */
   private static final int MAX_WORKLOADS = 400;
 
+  private static final List<WorkCell.Lot> LOTS = List.of(WorkCell.Lot.values());
   private static final int MAX_CELLS = 1200;
 
   List<WorkCell> read() {
@@ -83,7 +84,7 @@ record WorkCells(PeriodComparison comparison, ComparedDays days, ReadSession ses
         row ->
             cells.add(
                 new WorkCell(
-                    WorkCell.Lot.values()[(int) row.number(1)],
+                    LOTS.get((int) row.number(1)),
                     row.text(2),
                     row.text(3),
                     row.text(4),
