@@ -8,7 +8,7 @@
  * @property {string} [mark] an event of that time, such as an edit
  *
  * @typedef {object} ChartSpec
- * @property {"bar" | "line"} shape
+ * @property {"bar" | "line" | "projection"} shape
  * @property {string} unit a currency code, "bytes", "seconds" or "number"
  * @property {string[]} colours for each series, a variable of style.css
  * @property {string[]} series
@@ -216,6 +216,15 @@ function tooltipTitle({ label, extent, mark }) {
   return label + EXTENT_NOTES[extent] + (mark ? `: ${mark}` : "");
 }
 
+/**
+ * For what was, what is expected, and the two edges of its range.
+ * @param {string} solid
+ */
+function projectionStyles(solid) {
+  const edge = { borderWidth: 0, pointRadius: 0, backgroundColor: `${solid}40` };
+  return [{}, { borderDash: [5, 4], pointRadius: 0 }, edge, { ...edge, fill: "-1" }];
+}
+
 /** @param {ChartSpec} spec */
 function datasets(spec) {
   return spec.series.map((name, index) => {
@@ -225,10 +234,11 @@ function datasets(spec) {
       data: spec.points.map((point) => point.values[index]),
       backgroundColor: spec.points.map((point) => (point.extent === "partial" ? `${solid}73` : solid)),
       borderColor: solid,
-      borderWidth: spec.shape === "line" ? 2 : 0,
+      borderWidth: spec.shape === "bar" ? 0 : 2,
       pointRadius: spec.points.length > MANY_POINTS ? 1 : 2,
       categoryPercentage: 0.86,
       maxBarThickness: 56,
+      ...(spec.shape === "projection" ? projectionStyles(solid)[index] : {}),
     };
   });
 }
@@ -243,7 +253,7 @@ function draw(canvas) {
   const link = (elements) => (elements.length > 0 ? spec.points[elements[0].index].href : null);
   Chart.getChart(canvas)?.destroy();
   new Chart(canvas, {
-    type: spec.shape,
+    type: stacked ? "bar" : "line",
     data: { labels: spec.points.map((point) => point.label), datasets: series },
     plugins: [gaps(spec.points), marks(spec.points)],
     options: {

@@ -1,6 +1,7 @@
 import { drawCharts } from "./charts.js";
 import { acceptDroppedFiles } from "./drop.js";
 import { enhanceFrame } from "./frame.js";
+import { enhancePrinting } from "./print.js";
 
 const PROGRESS_INTERVAL_MS = 2000;
 
@@ -42,6 +43,7 @@ async function followProgress(banner) {
 }
 
 enhanceFrame();
+enhancePrinting();
 drawCharts();
 centerLineage();
 addCopyButtons();

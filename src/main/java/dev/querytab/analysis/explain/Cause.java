@@ -64,7 +64,7 @@ public record Cause(
   static final Comparator<Cause> LARGEST_FIRST =
       Comparator.comparing((Cause cause) -> cause.delta.abs()).reversed();
 
-  static Cause unnamed(BigDecimal delta, String sentence, List<Cause> children) {
+  public static Cause unnamed(BigDecimal delta, String sentence, List<Cause> children) {
     return new Cause(null, null, null, Kind.OTHER, delta, null, null, sentence, children);
   }
 

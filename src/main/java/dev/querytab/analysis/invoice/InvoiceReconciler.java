@@ -78,6 +78,35 @@ public final class InvoiceReconciler {
     return MONTHS.get(session, month, () -> reconcile(month));
   }
 
+  /** Google's total alone, which needs no jobs. Empty without an invoice in a known currency. */
+  public Optional<MonthAmount> billed(YearMonth month) {
+    List<BilledLine> lines = BilledLine.read(session, month);
+    List<BilledLine> converted =
+        lines.stream().flatMap(line -> line.in(session.pricing().terms()).stream()).toList();
+    if (converted.isEmpty() || converted.size() < lines.size()) {
+      return Optional.empty();
+    }
+    InvoiceMonth export = InvoiceMonth.of(month, converted, exportedUntil(), partialDays());
+    boolean whole =
+        export.settledDays().containsAll(Months.period(month, Period.INVOICE_ZONE).days());
+    return export
+        .invoiced()
+        .map(BilledLine::net)
+        .reduce(BigDecimal::add)
+        .map(total -> new MonthAmount(total, whole));
+  }
+
+  /** Our figure for streaming, as in {@link #of}. Empty if it is unknown. */
+  public Optional<MonthAmount> streamed(YearMonth month) {
+    ModelledCharges streaming = new ModelledStreaming(session, month);
+    return Optional.ofNullable(streaming.total())
+        .map(total -> new MonthAmount(total, streaming.isWhole()));
+  }
+
+  private Set<LocalDate> partialDays() {
+    return session.query("analysis/invoice/partial-days").mapTo(LocalDate.class).set();
+  }
+
   private Instant exportedUntil() {
     return session.query("analysis/invoice/exported-until").mapTo(Instant.class).one();
   }
@@ -92,10 +121,8 @@ public final class InvoiceReconciler {
     BillingTerms terms = session.pricing().terms();
     List<BilledLine> converted = lines.stream().flatMap(line -> line.in(terms).stream()).toList();
     boolean comparable = converted.size() == lines.size();
-    Set<LocalDate> partial =
-        session.query("analysis/invoice/partial-days").mapTo(LocalDate.class).set();
     InvoiceMonth export =
-        InvoiceMonth.of(month, comparable ? converted : List.of(), exportedUntil(), partial);
+        InvoiceMonth.of(month, comparable ? converted : List.of(), exportedUntil(), partialDays());
     Map<ChargeKind, ModelledCharges> modelled = ModelledCharges.of(session, month);
 
     Map<ChargeKind, ChargeComparison> kinds = new EnumMap<>(ChargeKind.class);

@@ -122,6 +122,15 @@ public abstract class ModelledCharges {
     return anyComplete ? BigDecimal.ZERO : null;
   }
 
+  /** Whether every day is collected in every place, and priced. */
+  final boolean isWhole() {
+    return unpriced() == 0
+        && places.stream()
+            .allMatch(
+                place ->
+                    period.days().stream().allMatch(day -> isComplete(new PlaceDay(place, day))));
+  }
+
   /** The collected place that a line of Google's belongs to; empty if there is none. */
   Optional<ChargeLocation> find(ChargeLocation billed) {
     if (places.contains(billed)) {

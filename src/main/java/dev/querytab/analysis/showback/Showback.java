@@ -137,7 +137,8 @@ public final class Showback {
     return line.project() + " " + line.location() + " " + line.kind() + " " + line.basis();
   }
 
-  private Gaps gaps(Spend spend) {
+  /** For the spend of one of {@link #months}, as far as there is data. */
+  public Gaps gaps(Spend spend) {
     if (spend.daysWithData() < spend.days().size()) {
       return Gaps.DAYS;
     }
@@ -200,7 +201,7 @@ public final class Showback {
   }
 
   /** Free jobs would add lines of nothing, and bytes that nobody paid for. */
-  private static boolean billable(BillingClass billing) {
+  public static boolean billable(BillingClass billing) {
     return billing.reserved() || billing.unpriced() || billing.rate().sku() != null;
   }
 

@@ -226,7 +226,8 @@ public final class CapacityPage {
         .csvOnly("location", charge -> charge.pool().location())
         .csvOnly("edition", charge -> charge.pool().edition())
         .add("slot_hours", "Slot hours", Display.DECIMAL, charge -> charge.slotSeconds() / 3600.0)
-        .add("rate", "A slot hour", Display.UNIT_MONEY, charge -> charge.perSlotHour(pricing))
+        .add("rate", "Per slot hour", Display.UNIT_MONEY, charge -> charge.perSlotHour(pricing))
+        .minor()
         .money("cost", "Cost", charge -> pricing.moneyOfCharge(charge.cost()))
         .style("lead")
         .build(request, "bill");
@@ -306,6 +307,7 @@ public final class CapacityPage {
             Sql.in(
                 "quarter // 4",
                 busiest.stream().map(hour -> hour.lowerEndpoint().getEpochSecond() / 3600)));
+    GridState state = request.paged("peaks", ROWS);
     Dimension dimension = Kind.FINGERPRINT.dimension();
     Key<String> query = peak.key(dimension);
     ValueNames names = request.session().names();
@@ -314,7 +316,7 @@ public final class CapacityPage {
             / 3_600_000.0;
     List<Amount> slotHours =
         PagedList.mapPages(
-            peak.largest("sum(slot_ms) / 3600000.0", request.limit("peaks", ROWS), query),
+            peak.largest("sum(slot_ms) / 3600000.0", state.needed(), query),
             page -> {
               names.lookUp(
                   dimension, page.stream().map(each -> each.values().orNull(query)).toList());
@@ -328,7 +330,7 @@ public final class CapacityPage {
         .add("slot_hours", "Slot hours", Display.DECIMAL, Amount::amount)
         .share("share", "Share", each -> each.amount() / total)
         .ifEmpty(request.noJobs())
-        .build(request, "peaks");
+        .buildPaged(request, state);
   }
 
   private static Grid queues(PageRequest request, NavigableMap<Instant, SlotUse.Use> hours) {
@@ -337,12 +339,11 @@ public final class CapacityPage {
             hours.entrySet().stream()
                 .filter(hour -> hour.getValue().queued() > 0)
                 .sorted(Comparator.comparingLong(hour -> -hour.getValue().queuedMs()))
-                .limit(request.limit("queues", ROWS))
                 .toList())
         .add("hour", "Hour", Display.TIME, Map.Entry::getKey)
         .count("jobs", "Jobs", hour -> hour.getValue().queued())
         .count("mean_wait_seconds", "Mean wait", hour -> meanWait.applyAsDouble(hour.getValue()))
         .shownAs(hour -> Formats.seconds(meanWait.applyAsDouble(hour.getValue())))
-        .build(request, "queues");
+        .buildPaged(request, request.paged("queues", ROWS));
   }
 }

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 public record Chart(String json, Grid grid) {
   enum Shape {
     BAR,
-    LINE
+    LINE,
+    /** Four lines: what was, what is expected, and the low and high edges of a shaded range. */
+    PROJECTION
   }
 
   /**

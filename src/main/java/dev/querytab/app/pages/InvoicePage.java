@@ -5,7 +5,6 @@ import static dev.querytab.analysis.invoice.DifferenceReason.UNEXPLAINED;
 import static dev.querytab.analysis.invoice.DifferenceReason.UNSEEN;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.querytab.analysis.invoice.ChargeComparison;
 import dev.querytab.analysis.invoice.DifferenceReason;
 import dev.querytab.analysis.invoice.InvoiceReconciler;
@@ -33,7 +32,7 @@ public final class InvoicePage {
   @CheckedTemplate(basePath = "pages")
   public record InvoiceView(
       Header header,
-      List<Link> months,
+      MonthMenu months,
       Grid kinds,
       Grid causes,
       List<Items> items,
@@ -43,13 +42,13 @@ public final class InvoicePage {
 
   /** There are no months to choose from if the store has no billing export at all. */
   @CheckedTemplate(basePath = "pages")
-  public record NoInvoiceView(Header header, List<Link> months, String howToExport)
+  public record NoInvoiceView(Header header, @Nullable MonthMenu months, String howToExport)
       implements Page {}
 
-  /** Billed items that our figures lack. The count is given if only the costliest are shown. */
-  public record Items(String title, Grid grid, @Nullable String count) {}
+  /** Billed items that our figures lack. */
+  public record Items(String title, Grid grid) {}
 
-  private static final int ROWS = 25;
+  private static final int ROWS = 15;
 
   private final PageRenderer renderer;
 
@@ -63,31 +62,39 @@ public final class InvoicePage {
     return renderer.render(InvoicePage::of);
   }
 
-  public static Page of(PageRequest request) {
+  public static Page of(PageRequest asked) {
+    PageRequest request = asked.exact();
     InvoiceReconciler invoices = new InvoiceReconciler(request.session());
-    Optional<YearMonth> chosen = MonthTabs.chosen(request);
+    Optional<YearMonth> chosen = MonthMenu.chosen(request);
     Optional<YearMonth> usual = invoices.usualMonth();
     if (usual.isEmpty()) {
-      return noInvoice(null, List.of());
+      return noInvoice(null, null);
     }
     YearMonth month = chosen.orElse(usual.get());
-    List<Page.Link> tabs = MonthTabs.of(request, invoices.months(), month);
+    MonthMenu months = MonthMenu.of(request, invoices.months(), month);
     return invoices
         .of(month)
-        .map(found -> invoice(request, found, tabs))
-        .orElseGet(() -> noInvoice(month, tabs));
+        .map(found -> invoice(request, found, months))
+        .orElseGet(() -> noInvoice(month, months));
   }
 
-  private static Page noInvoice(@Nullable YearMonth month, List<Page.Link> tabs) {
+  private static Page noInvoice(@Nullable YearMonth month, @Nullable MonthMenu months) {
     return new NoInvoiceView(
-        Page.Header.of(InvoiceAnswer.none(month)), tabs, InvoiceReconciler.HOW_TO_GET_ONE);
+        Page.Header.of(InvoiceAnswer.none(month)), months, InvoiceReconciler.HOW_TO_GET_ONE);
   }
 
-  private static Page invoice(PageRequest request, Reconciliation month, List<Page.Link> tabs) {
+  private static Page invoice(PageRequest request, Reconciliation month, MonthMenu months) {
     List<Items> items =
         List.of(
-            items(request, "unseen", UNSEEN, "Project", "place", month.unseen()),
-            items(request, "unmodelled", NOT_MODELLED, "SKU", "sku", month.unmodelled()));
+            items(request, month.month(), "unseen", UNSEEN, "Project", "place", month.unseen()),
+            items(
+                request,
+                month.month(),
+                "unmodelled",
+                NOT_MODELLED,
+                "SKU",
+                "sku",
+                month.unmodelled()));
     List<String> notes = new ArrayList<>(month.notes());
     if (StoreState.of(request.session()).demo()) {
       notes.add(0, InvoiceAnswer.FICTIONAL);
@@ -95,10 +102,10 @@ public final class InvoicePage {
     Formats formats = request.formats();
     return new InvoiceView(
         Page.Header.undated(month.headline(formats), stats(formats, month), notes),
-        tabs,
+        months,
         kinds(request, month),
         causes(request, month),
-        items.stream().filter(list -> !Iterables.isEmpty(list.grid().data().rows())).toList(),
+        items.stream().filter(list -> list.grid().shown() || request.wantsCsv()).toList(),
         month.implied().sentence(),
         month.implied().config(request.session().pricing().terms()).orElse(null));
   }
@@ -125,7 +132,7 @@ public final class InvoicePage {
             unknown.isEmpty()
                 ? "before the free tier"
                 : "without " + String.join(", ", unknown) + " charges"),
-        new Page.Stat("Difference", change(formats, total.difference()), "Google's less ours"),
+        new Page.Stat("Difference", change(formats, total.difference()), "Google's minus ours"),
         new Page.Stat(
             "Unexplained",
             formats.signedMoney(unexplained),
@@ -150,9 +157,11 @@ public final class InvoicePage {
         .shownAs(row -> ours(formats, row.getValue()))
         .money("difference", "Difference", row -> row.getValue().difference())
         .shownAs(row -> change(formats, row.getValue().difference()))
+        .minor()
         .money("unexplained", "Unexplained", row -> row.getValue().of(UNEXPLAINED))
         .shownAs(row -> change(formats, row.getValue().of(UNEXPLAINED)))
         .minor()
+        .downloadAs("invoice kinds " + month.month())
         .build(request, "kinds");
   }
 
@@ -177,25 +186,27 @@ public final class InvoicePage {
     }
     return grid.money("total", "Total", month.total()::of)
         .shownAs(reason -> change(formats, month.total().of(reason)))
+        .downloadAs("invoice causes " + month.month())
         .build(request, "causes");
   }
 
   private static Items items(
       PageRequest request,
+      YearMonth month,
       String id,
       DifferenceReason reason,
       String heading,
       String column,
       List<Item> items) {
     Grid grid =
-        new GridBuilder<>(request.first(id, ROWS, items))
+        new GridBuilder<>(items)
             .text(column, heading, Item::name)
             .detail(Item::of)
             .csvOnly("of", Item::of)
             .money("cost", "Google", Item::amount)
-            .build(request, id);
-    return new Items(
-        reason.title(), grid, items.size() > ROWS ? Formats.count(items.size()) : null);
+            .downloadAs(id + " " + month)
+            .buildPaged(request, request.paged(id, ROWS));
+    return new Items(reason.title(), grid);
   }
 
   private static String ours(Formats formats, ChargeComparison comparison) {

@@ -31,7 +31,7 @@ public final class ShowbackPage {
   @CheckedTemplate(basePath = "pages")
   public record ShowbackView(
       Header header,
-      List<Link> months,
+      MonthMenu months,
       @Nullable String leftOutOfFocus,
       Grid teams,
       List<Link> downloads,
@@ -39,11 +39,11 @@ public final class ShowbackPage {
       @Nullable Grid download)
       implements Page {}
 
-  /** One team's lines. With {@code cut}, only the costliest are shown. */
-  public record Statement(String title, Grid lines, boolean cut) {}
+  /** One team's lines. */
+  public record Statement(String title, Grid lines) {}
 
   private static final int TEAMS = 30;
-  private static final int LINES = 50;
+  private static final int LINES = 10;
 
   private final PageRenderer renderer;
 
@@ -57,12 +57,16 @@ public final class ShowbackPage {
     return renderer.render(ShowbackPage::of);
   }
 
-  public static ShowbackView of(PageRequest request) {
+  public static ShowbackView of(PageRequest asked) {
+    PageRequest request = asked.exact();
     Showback showback = new Showback(request.session());
-    YearMonth month = MonthTabs.chosen(request).orElseGet(showback::usualMonth);
+    YearMonth month = MonthMenu.chosen(request).orElseGet(showback::usualMonth);
     MonthlyStatement statement = showback.of(month);
-    List<Page.Link> months = MonthTabs.of(request, showback.months(), month);
-    Grid teams = teams(request, statement).downloadAs("teams " + month).build(request, "teams");
+    MonthMenu months = MonthMenu.of(request, showback.months(), month);
+    Grid teams =
+        teams(request, statement)
+            .downloadAs("teams " + month)
+            .buildPaged(request, request.paged("teams", TEAMS));
     String headline = statement.headline(request.formats());
     if (statement.teams().isEmpty()) {
       return new ShowbackView(
@@ -89,9 +93,9 @@ public final class ShowbackPage {
         leftOutOfFocus(statement),
         teams,
         List.of(
-            new Page.Link("All lines as CSV", request.url().with("csv", "lines")),
+            new Page.Link("All lines", request.url().with("csv", "lines")),
             new Page.Link(
-                "All lines as FOCUS " + FocusExport.VERSION, request.url().with("csv", "focus"))),
+                "All lines, as FOCUS " + FocusExport.VERSION, request.url().with("csv", "focus"))),
         IntStream.range(0, Math.min(TEAMS, shown.size()))
             .mapToObj(index -> lines(request, "team-" + (index + 1), month, shown.get(index)))
             .toList(),
@@ -153,7 +157,7 @@ public final class ShowbackPage {
 
   private static Statement lines(PageRequest request, String id, YearMonth month, Team team) {
     GridBuilder<Line> lines =
-        new GridBuilder<>(request.first(id, LINES, team.lines()))
+        new GridBuilder<>(team.lines())
             .text("project", "Project", Line::project)
             .shownAs(ShowbackAnswer::place)
             .style("advice")
@@ -169,7 +173,7 @@ public final class ShowbackPage {
             .csvOnly("team", Line::team)
             .downloadAs("team " + team.name() + " " + month);
     String title = team.name() + ": " + request.formats().money(team.cost(), team.estimated());
-    return new Statement(title, lines.build(request, id), team.lines().size() > LINES);
+    return new Statement(title, lines.buildPaged(request, request.paged(id, LINES)));
   }
 
   private static @Nullable String detail(Line line) {

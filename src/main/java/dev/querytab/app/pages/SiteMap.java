@@ -20,6 +20,7 @@ public final class SiteMap {
               CachePage.class,
               CapacityPage.class,
               CheckPage.class,
+              FinancePage.class,
               ImportPage.class,
               InvoicePage.class,
               JobListPage.class,

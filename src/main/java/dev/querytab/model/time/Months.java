@@ -10,6 +10,8 @@ import java.util.Locale;
 public final class Months {
   private static final DateTimeFormatter NAME = DateTimeFormatter.ofPattern("MMMM yyyy", Locale.US);
 
+  private static final DateTimeFormatter SHORT = DateTimeFormatter.ofPattern("MMM yyyy", Locale.US);
+
   private Months() {}
 
   public static YearMonth parse(String text) {
@@ -21,6 +23,10 @@ public final class Months {
 
   public static String name(YearMonth month) {
     return NAME.format(month);
+  }
+
+  public static String shortName(YearMonth month) {
+    return SHORT.format(month);
   }
 
   public static Period period(YearMonth month, ZoneId zone) {
