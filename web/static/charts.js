@@ -17,7 +17,6 @@
 
 const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
 const EXTENT_NOTES = { complete: "", partial: " (partly collected)", missing: " (no data)" };
-const MAX_LEGEND_LENGTH = 44;
 const MARK_HEIGHT = 20;
 const MANY_POINTS = 62;
 const MIN_DRAG_PIXELS = 8;
@@ -233,6 +232,7 @@ function datasets(spec) {
       label: name,
       data: spec.points.map((point) => point.values[index]),
       backgroundColor: spec.points.map((point) => (point.extent === "partial" ? `${solid}73` : solid)),
+      hoverBackgroundColor: solid,
       borderColor: solid,
       borderWidth: spec.shape === "bar" ? 0 : 2,
       pointRadius: spec.points.length > MANY_POINTS ? 1 : 2,
@@ -252,7 +252,7 @@ function draw(canvas) {
   /** @param {import("chart.js").ActiveElement[]} elements */
   const link = (elements) => (elements.length > 0 ? spec.points[elements[0].index].href : null);
   Chart.getChart(canvas)?.destroy();
-  new Chart(canvas, {
+  const chart = new Chart(canvas, {
     type: stacked ? "bar" : "line",
     data: { labels: spec.points.map((point) => point.label), datasets: series },
     plugins: [gaps(spec.points), marks(spec.points)],
@@ -293,26 +293,7 @@ function draw(canvas) {
         },
       },
       plugins: {
-        legend: {
-          display: stacked || series.length > 1,
-          position: "bottom",
-          align: "start",
-          labels: {
-            boxWidth: 9,
-            boxHeight: 9,
-            padding: 12,
-            generateLabels: (chart) =>
-              series.map(({ label, borderColor }, index) => ({
-                text: label.length > MAX_LEGEND_LENGTH ? `${label.slice(0, MAX_LEGEND_LENGTH)}…` : label,
-                fillStyle: borderColor,
-                fontColor: colour("quiet"),
-                lineWidth: 0,
-                borderRadius: 2,
-                hidden: !chart.isDatasetVisible(index),
-                datasetIndex: index,
-              })),
-          },
-        },
+        legend: { display: false },
         tooltip: {
           backgroundColor: colour("panel"),
           borderColor: colour("control"),
@@ -343,6 +324,34 @@ function draw(canvas) {
       },
     },
   });
+  if (stacked || series.length > 1) {
+    addLegend(chart, spec);
+  }
+}
+
+/**
+ * Chart.js's own legend takes its room from the chart, and cannot be reached by keyboard.
+ * @param {import("chart.js").Chart} chart
+ * @param {ChartSpec} spec
+ */
+function addLegend(chart, spec) {
+  const buttons = spec.series.map((name, index) => {
+    const button = Object.assign(document.createElement("button"), {
+      type: "button",
+      textContent: name,
+      title: name,
+      ariaPressed: "true",
+    });
+    button.style.setProperty("--swatch", `var(--${spec.colours[index]})`);
+    button.addEventListener("click", () => {
+      const shown = !chart.isDatasetVisible(index);
+      button.ariaPressed = String(shown);
+      chart.setDatasetVisibility(index, shown);
+      chart.update();
+    });
+    return button;
+  });
+  chart.canvas.parentElement?.nextElementSibling?.replaceChildren(...buttons);
 }
 
 export function drawCharts() {
