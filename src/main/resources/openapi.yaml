@@ -114,7 +114,7 @@ paths:
       - $ref: "#/components/parameters/where"
     get:
       operationId: capacity
-      summary: A month's cost under each way of paying, from a replay of at most 62 days
+      summary: A month's cost under each way of paying, from a simulation of at most 62 days
       parameters:
         - {name: max, in: query, description: Also prices a reservation with this maximum., schema: {type: integer}}
         - {name: edition, in: query, schema: {type: string, default: enterprise}}

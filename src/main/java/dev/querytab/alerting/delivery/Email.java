@@ -15,9 +15,9 @@ public record Email(
    * A day in the chart, which is drawn with table cells so that it needs no script or image.
    *
    * @param width in percent; zero for no bar
-   * @param earlier whether the day belongs to the previous week
+   * @param earlierWidth likewise, for the same day of the week before
    */
-  public record Bar(String label, String value, int width, boolean earlier) {}
+  public record Bar(String label, String value, int width, int earlierWidth) {}
 
   public record Section(String title, List<Line> lines) {}
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Streams;
 import dev.querytab.alerting.delivery.Email.Line;
 import dev.querytab.alerting.detect.BudgetStatus;
 import dev.querytab.alerting.detect.Budgets;
@@ -161,7 +162,7 @@ public final class WeeklyReport {
     List<OpenFinding> findings = savings.openFindings(filter.conditions());
     List<OpenFinding> own = findings.stream().filter(this::isOwn).toList();
     add(
-        "What to change",
+        "Potential monthly savings",
         Stream.concat(
             own.isEmpty() && !findings.isEmpty()
                 ? Stream.empty()
@@ -169,7 +170,7 @@ public final class WeeklyReport {
             findings.stream().limit(ROWS).map(this::line)));
     if (filter.conditions().isEmpty()) {
       add(
-          "Savings made",
+          "Monthly savings from past fixes",
           savings.ledger().stream()
               .filter(line -> line.monthlySaving() != null)
               .limit(ROWS)
@@ -183,7 +184,7 @@ public final class WeeklyReport {
 
   private Line line(LedgerLine fixed) {
     String text = fixed.fix().snapshot().title() + ". " + fixed.status();
-    return new Line(text, formats.money(fixed.monthlySaving()) + " a month");
+    return new Line(text, formats.money(fixed.monthlySaving()));
   }
 
   private boolean isOwn(OpenFinding open) {
@@ -201,28 +202,38 @@ public final class WeeklyReport {
     return new Line(
         title,
         open.addedSaving() != null
-            ? "≈ " + formats.money(open.addedSaving()) + " a month"
+            ? "≈ " + formats.money(open.addedSaving())
             : atStake == null ? "" : formats.money(atStake) + " at stake");
   }
 
   private List<Email.Bar> bars(PeriodComparison comparison) {
-    List<DaySpend> days =
-        Stream.concat(comparison.before().days().stream(), spend.days().stream()).toList();
+    List<DaySpend> before = comparison.before().days();
     double highest =
-        days.stream().mapToDouble(day -> day.totals().pricedCost().doubleValue()).max().orElse(0);
-    return days.stream().map(day -> bar(day, highest)).toList();
+        Stream.concat(before.stream(), spend.days().stream())
+            .mapToDouble(day -> day.totals().pricedCost().doubleValue())
+            .max()
+            .orElse(0);
+    return Streams.zip(
+            spend.days().stream(), before.stream(), (day, earlier) -> bar(day, earlier, highest))
+        .toList();
   }
 
-  private Email.Bar bar(DaySpend day, double highest) {
+  private Email.Bar bar(DaySpend day, DaySpend earlier, double highest) {
     String cost =
         formats.money(day.totals().cost())
-            + (day.extent() == Coverage.Extent.PARTIAL ? " (part)" : "");
-    double width = highest == 0 ? 0 : 100 * day.totals().pricedCost().doubleValue() / highest;
+            + (day.extent() == Coverage.Extent.PARTIAL ? ", incomplete" : "");
+
     return new Email.Bar(
         DAY.format(day.day()),
         day.extent() == Coverage.Extent.MISSING ? "no data" : cost,
-        (int) Math.ceil(width),
-        !filter.period().contains(day.day()));
+        width(day, highest),
+        width(earlier, highest));
+  }
+
+  private static int width(DaySpend day, double highest) {
+    return highest == 0
+        ? 0
+        : (int) Math.ceil(100 * day.totals().pricedCost().doubleValue() / highest);
   }
 
   private Line month() {

@@ -274,7 +274,7 @@ record StoryTeller(
     BigDecimal whole = comparison.changeIn(story.dimension(), story.key());
     return formats().money(whole).equals(formats().money(story.delta()))
         ? ""
-        : " Its net change is " + formats().signedMoney(whole) + ".";
+        : " With its other changes, the net is " + formats().signedMoney(whole) + ".";
   }
 
   private String runsAt(Story story) {

@@ -197,10 +197,7 @@ public record WorkloadAnswer(
         sentence =
             "Edited on "
                 + Formats.day(period().dayOf(after.firstSeen()))
-                + (was == null || is == null
-                    ? "."
-                    : ": %s to %s a run."
-                        .formatted(formats().unitMoney(was), formats().unitMoney(is)));
+                + (was == null || is == null ? "." : perRun(was, is));
       }
     }
     return sentence;
@@ -222,7 +219,13 @@ public record WorkloadAnswer(
     return comparison.now().filter().period();
   }
 
-  private Formats formats() {
+  private String perRun(BigDecimal was, BigDecimal is) {
+String before = formats().apart(was, is).unitMoney(was);
+String after = formats().apart(was, is).unitMoney(is);
+return (before.equals(after) ? ": still " : ": " + before + " to ") + after + " a run.";
+}
+
+private Formats formats() {
     return session().settings().formats();
   }
 }

@@ -125,7 +125,7 @@ public final class JobPage {
           + "is unknown: its statements count, but some may be in hourly sums.";
     }
     if (job.hasChildren()) {
-      String amount = cost == null ? "an unknown amount" : request.formats().unitMoney(cost);
+      String amount = cost == null ? "an unknown amount" : request.formats().exact().unitMoney(cost);
       String count = Formats.count(statements, "statement");
       return "This script" + who + "cost " + amount + " in " + count + ".";
     }

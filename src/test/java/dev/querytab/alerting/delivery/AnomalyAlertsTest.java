@@ -45,7 +45,7 @@ class AnomalyAlertsTest extends AlertingTestBase {
     assertThat(headlines())
         .singleElement()
         .asString()
-        .contains("One job cost $500.00", "bo@example.com", "&lt;!channel&gt;&amp;");
+        .contains("One job cost $500", "bo@example.com", "&lt;!channel&gt;&amp;");
     // Twice the 1 TiB of the usual job.
     assertThat(slack.accepted.get(0).text())
         .contains("maximum_bytes_billed to 2199023255552")
@@ -63,7 +63,7 @@ class AnomalyAlertsTest extends AlertingTestBase {
                     .mapToObj(run -> job("cheap" + run).billed(10L << 20).at(ended.toString())))
             .toArray());
     check();
-    assertThat(headlines()).singleElement().asString().contains("One job cost $500.00");
+    assertThat(headlines()).singleElement().asString().contains("One job cost $500");
   }
 
   @Test
@@ -113,7 +113,7 @@ class AnomalyAlertsTest extends AlertingTestBase {
     cli.load(
         costing(900, now.plusSeconds(60)).by("bo@example.com").sql("SELECT 2 FROM sales.other"));
     checkAfter(Duration.ofHours(1));
-    assertThat(headlines()).singleElement().asString().contains("$900.00");
+    assertThat(headlines()).singleElement().asString().contains("$900");
   }
 
   @Test
@@ -130,7 +130,7 @@ class AnomalyAlertsTest extends AlertingTestBase {
   void jobsThatEndTogetherAreNotPassedOffAsOne() {
     cli.load(costing(990, now.plusSeconds(3000)), costing(10, now.plusSeconds(3001)));
     checkAfter(Duration.ofHours(1));
-    assertThat(headlines()).singleElement().asString().startsWith("2 jobs cost $1,000.00");
+    assertThat(headlines()).singleElement().asString().startsWith("2 jobs cost $1,000");
   }
 
   @Test
@@ -138,7 +138,7 @@ class AnomalyAlertsTest extends AlertingTestBase {
     spend(50);
     spend(60);
     spend(5000);
-    assertThat(headlines()).hasSize(2).last().asString().startsWith("One job cost $5,000.00");
+    assertThat(headlines()).hasSize(2).last().asString().startsWith("One job cost $5,000");
   }
 
   @Test
@@ -154,7 +154,7 @@ class AnomalyAlertsTest extends AlertingTestBase {
     assertThat(headlines())
         .singleElement()
         .asString()
-        .contains("About $720.00 a month", "at most $187.50 a month before");
+        .contains("About $720 a month", "at most $188 a month before");
   }
 
   @Test
@@ -163,7 +163,7 @@ class AnomalyAlertsTest extends AlertingTestBase {
     checkAfter(Duration.ofMinutes(65));
     cli.load(costing(1000, now.plus(Duration.ofMinutes(4))));
     checkAfter(Duration.ofMinutes(5));
-    assertThat(headlines()).hasSize(2).last().asString().startsWith("2 jobs cost $1,100.00");
+    assertThat(headlines()).hasSize(2).last().asString().startsWith("2 jobs cost $1,100");
   }
 
   @Test

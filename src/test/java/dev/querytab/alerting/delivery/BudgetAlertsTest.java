@@ -29,16 +29,24 @@ class BudgetAlertsTest extends AlertingTestBase {
     spend(6);
     spend(1);
     spend(1);
-    assertThat(headlines()).singleElement().asString().contains("passed 80%: $85.00 of $100.00");
+    assertThat(headlines()).singleElement().asString().contains("passed 80%: $85.00 of $100");
     assertThat(slack.accepted.get(0).text())
         .contains(
             "ada@example.com",
             "sales.orders",
             "run 2 times",
-            "$85.00 in the last 24 hours: $2,550.00 a month",
-            "QueryUsagePerDay",
-            "/?from=2026-07-01&amp;to=2026-07-10");
-  }
+            "$85.00 in the last 24 hours: $2,550 a month",
+            "/?from=2026-07-01&amp;to=2026-07-10").doesNotContain("quota"); }
+
+@Test
+void aBudgetThatJustRanOutShowsByHowMuchAndSuggestsAQuota() {
+config = "budgets: [{name: All, amount: 40000, thresholds: 100}]";
+check();
+// Both amounts would round to $40.0k.
+spend(40_025);
+assertThat(headlines()).singleElement().asString().contains("passed 100%: $40,025.00 of $40,000.00");
+assertThat(slack.accepted.get(0).text()).contains("QueryUsagePerDay", "$40.0k in the last 24 hours");
+}
 
   @Test
   void jumpingThreeThresholdsGivesOneMessageAndANewMonthStartsAfresh() {
@@ -48,7 +56,7 @@ class BudgetAlertsTest extends AlertingTestBase {
     spend(120);
     spend(10);
     spend(5);
-    assertThat(headlines()).singleElement().asString().contains("passed 100%: $120.00");
+    assertThat(headlines()).singleElement().asString().contains("passed 100%: $120");
     spend(51);
     assertThat(headlines()).hasSize(2).last().asString().contains("passed 50%: $51.00", "Aug");
   }
@@ -135,7 +143,7 @@ class BudgetAlertsTest extends AlertingTestBase {
     assertThat(headlines())
         .singleElement()
         .asString()
-        .contains("forecast to reach $310.00 of $300.00");
+        .contains("forecast to reach $310, against $300");
   }
 
   @Test
@@ -149,8 +157,8 @@ class BudgetAlertsTest extends AlertingTestBase {
     assertThat(home.resolve("week.html"))
         .content(UTF_8)
         .contains(
-            "$206.25 of $1,000.00 used (21%), with storage",
-            "$6.25 of $1,000.00 used (1%). It may be more, with 9 days without data");
+            "$206 of $1,000 used (21%), with storage",
+            "$6.25 of $1,000 used (1%). It may be more, with 9 days without data");
   }
 
   /** $10 a day from 2 April to 9 July, 99 days, at noon in the reporting zone. */
@@ -236,7 +244,7 @@ class BudgetAlertsTest extends AlertingTestBase {
         .hasSize(2)
         .last()
         .asString()
-        .contains("passed 100%: $101.00 of $100.00");
+        .contains("passed 100%: $101 of $100");
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -79,11 +80,10 @@ class WeeklyEmailTest extends AlertingTestBase {
     // 7 x 25 against 7 x 20; growth's 7 x 15 against 7 x 10.
     assertThat(subjects())
         .satisfiesExactlyInAnyOrder(
-            subject ->
-                assertThat(subject).startsWith("boss@example.com BigQuery: $175.00, up 25% ("),
+            subject -> assertThat(subject).startsWith("boss@example.com BigQuery: $175, up 25% ("),
             subject ->
                 assertThat(subject)
-                    .startsWith("growth@example.com BigQuery for growth: $105.00, up 50% ("));
+                    .startsWith("growth@example.com BigQuery for growth: $105, up 50% ("));
     for (MimeMessage message : smtp.getReceivedMessages()) {
       Multipart parts = (Multipart) message.getContent();
       assertThat(parts.getBodyPart(0).isMimeType("text/plain")).isTrue();
@@ -94,6 +94,21 @@ class WeeklyEmailTest extends AlertingTestBase {
       assertThat(html.contains("&lt;b&gt;@example.com"))
           .isEqualTo(!message.getSubject().contains("growth"));
     }
+  }
+
+  @Test
+  void causesComeBeforeCaveatsAndNoLabelOfIdsIsRanked() {
+    List<Object> jobs = new ArrayList<>();
+    for (int day = 0; day < 15; day++) {
+      Instant noon = Instant.parse("2026-06-29T19:00:00Z").plus(Duration.ofDays(day));
+      jobs.add(costing(day < 7 ? 10 : 30, noon).labels("run=" + new UUID(day, day)));
+    }
+    jobs.add(costing(1, Instant.parse("2026-07-08T19:00:00Z")).billed(null));
+    cli.load(jobs.toArray());
+    assertThat(preview("2026-07-13T20:00:00Z").text())
+        .containsSubsequence(
+            "Why it changed", "About these figures", "Excludes 1 job of unknown cost.")
+        .doesNotContain("the label run");
   }
 
   @Test
@@ -203,8 +218,7 @@ class WeeklyEmailTest extends AlertingTestBase {
     // 12 days at $10, and $50 on Monday morning, which is in the next week.
     assertThat(preview("2026-07-13T15:00:00Z").text())
         .contains(
-            "All, 1 to 31 Jul 2026: $170.00 of $150.00",
-            "Weekly, 6 to 12 Jul 2026: $70.00 of $100.00");
+            "All, 1 to 31 Jul 2026: $170 of $150", "Weekly, 6 to 12 Jul 2026: $70.00 of $100");
   }
 
   @Test
@@ -222,10 +236,10 @@ class WeeklyEmailTest extends AlertingTestBase {
     String monday = "2026-07-13T15:00:00Z";
 
     // The two teams run one query for $600 a month.
-    assertThat(preview(monday).text()).contains("Own,", "Joint,", "Shop,", "$600.00");
+    assertThat(preview(monday).text()).contains("Own,", "Joint,", "Shop,", "$600");
     assertThat(preview(monday, "team=growth").text())
         .contains("Own,", "Others share in this work")
-        .doesNotContain("Joint,", "Shop,", "$600.00", "finance", "close");
+        .doesNotContain("Joint,", "Shop,", "$600", "finance", "close");
     assertThat(preview(monday, "project=shop", "project=ads").text())
         .contains("Shop,")
         .doesNotContain("Own,");

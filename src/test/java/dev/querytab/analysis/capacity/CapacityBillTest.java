@@ -201,7 +201,7 @@ class CapacityBillTest extends Estate {
     JsonNode cause =
         cli.json("explain", "--from", "2026-07-11", "--to", "2026-07-11").at("/rows/0");
     assertThat(cause.get("delta").asText() + " " + cause.get("sentence").asText())
-        .startsWith("72 Idle capacity");
+        .startsWith("72 Unused slots");
   }
 
   @Test

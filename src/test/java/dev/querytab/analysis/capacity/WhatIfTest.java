@@ -131,7 +131,7 @@ class WhatIfTest extends Estate {
   void aReservationThatNoJobUsesIsStillShown() {
     hours("forgotten", 0, 24, 100, 0);
     store(24);
-    assertThat(cli.run("capacity").out()).startsWith("Slots cost $4,320.00 a month, and no job");
+    assertThat(cli.run("capacity").out()).startsWith("Slots cost $4,320.00 a month, and no collected job");
   }
 
   @Test

@@ -151,7 +151,7 @@ class CausesTest extends CliTestBase {
     assertThat(rows(causes)).containsExactly("Looker heavier 187.5 2026-07-24");
     assertThat(causes.at("/0/sentence").asText())
         .isEqualTo(
-            "Looker: 100% heavier runs across 6 queries since 24 Jul 2026. They read shop.sales.events, which grew from 100 GiB to 200 GiB.");
+            "Looker: 100% heavier runs across 6 queries since 24 Jul. They read shop.sales.events, which grew from 100 GiB to 200 GiB.");
     assertThat(rows(causes.at("/0/children")))
         .containsExactly(
             "Looker: queries on sales.a heavier 62.5 null",
@@ -281,7 +281,7 @@ class CausesTest extends CliTestBase {
     assertThat(causes().findValuesAsText("sentence"))
         .contains(
             "Airflow: daily ran less often: 7 runs, down from 17.",
-            "Airflow: monthly ran more often since 28 Jul 2026: 1 run, up from 0.");
+            "Airflow: monthly ran more often since 28 Jul: 1 run, up from 0.");
   }
 
   @Test

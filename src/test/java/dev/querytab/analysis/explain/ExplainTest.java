@@ -93,7 +93,7 @@ class ExplainTest extends CliTestBase {
     assertThat(explanation.get("delta").asText()).isEqualTo("275");
     assertThat(explanation.at("/rows/0/sentence").asText())
         .isEqualTo(
-            "SELECT * FROM sales.new is new: bot@x has run it 20 times since 10 Jul 2026, at $6.25 a run. That is about $750.00 a month.");
+            "SELECT * FROM sales.new is new: bot@x has run it 20 times since 10 Jul 2026, at $6.25 a run. That is about $750 a month.");
   }
 
   @Test
@@ -125,7 +125,7 @@ class ExplainTest extends CliTestBase {
     daily("secured", 8, 14, 1, job -> job.billed(null));
     JsonNode explanation = explain();
     assertThat(rows(explanation)).containsExactly("other -43.75 null");
-    assertThat(notes(explanation)).contains("7 unpriced jobs");
+    assertThat(notes(explanation)).contains("exclude 7 jobs of unknown cost");
   }
 
   @Test

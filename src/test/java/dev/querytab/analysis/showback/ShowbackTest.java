@@ -88,7 +88,7 @@ class ShowbackTest {
         .contains("Not in the total: 1 job", "Storage is from Google's daily usage history.");
     assertThat(cli.run("showback").out())
         .startsWith(
-            "Compute and storage cost ≈\u00a0$72.75 in July 2026, without what is unpriced.")
+            "Compute and storage cost ≈\u00a0$72.75 in July 2026. Excludes 1 job of unknown cost.")
         .contains("(no team)");
     assertThat(cli.run("showback", "--format", "csv").out())
         .contains("2026-07,'=finance,shop,us,analysis,6.25");

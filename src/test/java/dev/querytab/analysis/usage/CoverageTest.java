@@ -90,7 +90,7 @@ class CoverageTest extends CliTestBase {
     assertThat(cost(cli.json("showback", "--month", "2026-06").get("total"))).isEqualTo("1006.25");
     assertThat(words(overview(JUNE).stats().get(0)))
         .isEqualTo(
-            "June | ≈ $1,006.25 | $106.25 compute, ≈ $900.00 storage; 13 days without data; 1 dataset unpriced");
+            "June | ≈ $1,006 | $106 compute, ≈ $900 storage; 13 days without data; 1 dataset unpriced");
     // One day of 31: $900 / 31.
     assertThat(cli.run("showback", "--month", "2026-07", "--format", "csv").out())
         .contains(",storage,29.032258065,");
@@ -102,7 +102,7 @@ class CoverageTest extends CliTestBase {
         stated(daily("2026-06-01", "2026-06-21"), "2026-06-01T07:00:00Z", "2026-08-01T07:00:00Z"));
     // 20 × $6.25.
     List<Page.Stat> stats = overview(JUNE).stats();
-    assertThat(words(stats.get(0))).startsWith("June | $125.00 |");
+    assertThat(words(stats.get(0))).startsWith("June | $125 |");
     assertThat(words(stats.get(1))).isEqualTo("Forecast for June | - | the month is over");
     assertThat(cli.run("showback", "--month", "2026-07").out())
         .startsWith("Compute cost $0.00 in July 2026.");
@@ -117,10 +117,10 @@ class CoverageTest extends CliTestBase {
             "2026-06-01T07:00:00Z",
             "2026-06-30T08:09:00Z"));
     List<Page.Stat> stats = overview("").stats();
-    assertThat(words(stats.get(0))).startsWith("June to date | $187.50 |");
+    assertThat(words(stats.get(0))).startsWith("June to date | $188 |");
     assertThat(stats.get(1).detail())
-        .startsWith("likely $187.50 to $")
-        .doesNotContain("to $187.50");
+        .startsWith("likely $188 to $")
+        .doesNotContain("to $188");
     assertThat(cli.run("showback").out()).startsWith("Compute cost $187.50 in June 2026 to date.");
   }
 

@@ -111,9 +111,9 @@ class UnevenHistoriesTest extends CliTestBase {
         .startsWith("Compute cost at least $18.75 in 7 days, the same as before");
     assertThat(TestPages.column(week, "why", "cause")).isEmpty();
     // Ten days are known, and all thirty are forecast.
-    assertThat(words(week.stats().get(1))).startsWith("≈ $187.50");
+    assertThat(words(week.stats().get(1))).startsWith("≈ $188");
     assertThat(budget("2026-06-25"))
-        .contains("$62.50 of", "at least", "14 jobs that may belong to it", "about $187.50");
+        .contains("$62.50 of", "at least", "14 jobs that may belong to it", "about $188");
   }
 
   @Test
@@ -159,8 +159,8 @@ class UnevenHistoriesTest extends CliTestBase {
                 .out())
         .startsWith("Whether spend changed is unknown.");
     // 30 days of one project, and the 17 from 14 June of the other.
-    assertThat(words(overview("").stats().get(1))).startsWith("≈ $293.75");
-    assertThat(budget("2026-06-22")).contains("about $293.75");
+    assertThat(words(overview("").stats().get(1))).startsWith("≈ $294");
+    assertThat(budget("2026-06-22")).contains("about $294");
   }
 
   @Test
@@ -171,7 +171,7 @@ class UnevenHistoriesTest extends CliTestBase {
         .isEqualTo("Compute cost at least $43.75 in 7 days, the same as before without lab.");
     // 30 × $6.25.
     assertThat(words(overview("").stats().get(1)))
-        .startsWith("≈ $187.50")
+        .startsWith("≈ $188")
         .contains("with nothing more for lab");
     assertThat(email("2026-06-21").headline()).startsWith("Compute cost at least $43.75");
 
@@ -188,7 +188,7 @@ class UnevenHistoriesTest extends CliTestBase {
         .isEqualTo("- | the month is over");
     // 26 × $6.25.
     assertThat(email("2026-06-28").text())
-        .contains("$162.50  All of June, compute, with 4 days missing.", "$162.50 of $400.00 used")
+        .contains("$163  All of June, compute, with 4 days missing.", "$163 of $400 used")
         .doesNotContain("Forecast");
   }
 
@@ -228,7 +228,7 @@ class UnevenHistoriesTest extends CliTestBase {
     load("shop", "06-01", "06-10");
     load("lab", "06-01", "06-10");
     cli.load(storage("sales", "LOGICAL", 100, 1).with("exported_at", "2026-06-05 12:00:00 UTC"));
-    String note = "There are jobs but no table sizes for lab,";
+    String note = "Excludes any storage in lab:";
     assertThat(overview("").notes()).anyMatch(text -> text.startsWith(note));
     assertThat(notes(cli.json("showback"))).contains(note);
   }

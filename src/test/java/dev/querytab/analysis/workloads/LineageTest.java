@@ -514,10 +514,10 @@ class LineageTest {
     UpstreamCost cost = upstream(key("sessions"));
     assertCosts(cost, 100, "unknown");
     assertThat(cost.describe(settings.formats(), ""))
-        .isEqualTo("$100.00, an unknown part of that for it alone");
+        .isEqualTo("$100, an unknown part of that for it alone");
     assertThat(cost.notes()).singleElement().asString().contains("without their text or labels");
     assertThat(upstream(key("visits")).describe(settings.formats(), ""))
-        .isEqualTo("$300.00, perhaps $200.00 of that for it alone");
+        .isEqualTo("$300, perhaps $200 of that for it alone");
     assertCosts(key("orders"), 1600, 0);
   }
 
@@ -556,7 +556,7 @@ class LineageTest {
 
     collect(Scope.ORGANIZATION, "2026-06-01");
     assertThat(upstream(DASHBOARD).describe(settings.formats(), " upstream"))
-        .isEqualTo("$100.00 upstream, $100.00 of that for it alone");
+        .isEqualTo("$100 upstream, $100 of that for it alone");
     assertThat(upstream(DASHBOARD).notes()).isEmpty();
   }
 

@@ -135,7 +135,7 @@ class SavingsCommandsTest extends CliTestBase {
     // $62.50 of cancelled runs, and 4,000 x $0.02 - 500 x $0.04.
     assertThat(Files.readString(home.resolve("audit.html")))
         .contains(
-            "Compute cost $187.50 in 30 days. 2 changes would save about $122.50 a month.",
+            "Compute cost $188 in 30 days. 2 changes would save about $123 a month.",
             "ALTER SCHEMA `shop.sales`",
             "&lt;b&gt;ada")
         .doesNotContain("<b>ada", "secret-literal", "<script", "<link", "src=");

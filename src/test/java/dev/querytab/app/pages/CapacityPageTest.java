@@ -19,9 +19,9 @@ class CapacityPageTest extends Estate {
     store(41);
     // 100 slots x 41 h x $0.06, and the first 24 h of that.
     assertThat(page("10", "11").headline())
-        .matches("Slots cost ≈.\\$246.00, .* The bill is not collected for 7 hours of the period.");
+        .matches("Slots cost ≈.\\$246, .* The bill is not collected for 7 hours of the period.");
     assertThat(page("10", "10").headline())
-        .isEqualTo("Slots cost $144.00, and jobs used 4.2% of them.");
+        .isEqualTo("Slots cost $144, and jobs used 4.2% of them.");
     assertThat(page("01", "05").headline()).contains("unknown");
     assertThat(page("01", "05").stats().get(2).value()).isEqualTo("unknown");
   }
@@ -43,7 +43,7 @@ class CapacityPageTest extends Estate {
     hours("etl", 0, 24, 100, 0);
     store(24);
     assertThat(page("10", "10").headline())
-        .isEqualTo("Slots cost $144.00; how many of them jobs used is unknown.");
+        .isEqualTo("Slots cost $144; how many of them jobs used is unknown.");
   }
 
   @Test

@@ -56,8 +56,8 @@ class JobListPageTest extends Estate {
     store(48);
     // 2 x 6,000 slot seconds at $0.06 an hour, of 2,400 slot hours a day.
     assertThat(jobs("", "from=2026-07-10&to=2026-07-10").headline())
-        .isEqualTo("2 jobs cost $0.20; 0 failed or were cancelled. Unused slots cost $143.80.");
+        .isEqualTo("2 jobs cost $0.20; 0 failed or were cancelled. Unused slots cost $144.");
     assertThat(jobs("", "from=2026-07-11&to=2026-07-11").headline())
-        .isEqualTo("No jobs are collected for this period. Unused slots cost $144.00.");
+        .isEqualTo("No jobs are collected for this period. Unused slots cost $144.");
   }
 }

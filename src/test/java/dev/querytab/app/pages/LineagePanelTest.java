@@ -52,14 +52,14 @@ class LineagePanelTest extends CliTestBase {
     LineagePanel panel = page.lineage();
     // 4 + 8 TiB, of which the person needs the first 4.
     assertThat(panel.summary())
-        .isEqualTo("It cost $100.00, plus $75.00 upstream, at most $50.00 of that for it alone.");
+        .isEqualTo("It cost $100, plus $75.00 upstream, at most $50.00 of that for it alone.");
     assertThat(panel.notes()).last().asString().startsWith("Filters do not apply");
     assertThat(fromLeftToRight(panel))
         .containsExactly(
             "table: [sales.raw]",
             ": [Airflow: clean, $25.00 · DAG, sales.orders]",
             "exclusive: [Airflow: sum, $50.00 · DAG, sales.totals]",
-            "subject: [Airflow: report, $100.00 · DAG]");
+            "subject: [Airflow: report, $100 · DAG]");
     assertThat(panel.picture().arrows()).hasSize(3);
     assertThat(TestPages.column(page, "upstream", "key"))
         .containsExactly("Airflow: sum", "Airflow: clean");

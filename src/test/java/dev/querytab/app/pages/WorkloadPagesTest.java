@@ -263,7 +263,7 @@ class WorkloadPagesTest {
             edited
                 .run("workloads", "show", MODEL, "--from", "2026-07-11", "--to", "2026-07-12")
                 .out())
-        .contains("Edited on 10 Jul 2026: $12.50 to $12.50 a run.");
+        .contains("Edited on 10 Jul 2026: still $12.50 a run.");
   }
 
   @Test

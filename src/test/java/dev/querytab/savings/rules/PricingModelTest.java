@@ -48,7 +48,7 @@ class PricingModelTest extends RuleTestBase {
     // The same, with the clock's $0.05 scaled from 29 days.
     assertMoney(finding.saving(), "97.448276");
     // 40 x 56 TiB, and the day's usual run.
-    assertThat(String.join(" ", finding.evidence())).contains("which cost $14,006.25");
+    assertThat(String.join(" ", finding.evidence())).contains("which cost $14.0k");
   }
 
   /** $703.13 a month on demand, and 2,880 x 50 slots x 60 s = $144 on Enterprise. */
@@ -81,7 +81,7 @@ class PricingModelTest extends RuleTestBase {
     assertThat(verdict.headline(company.settings.formats()))
         .startsWith("Fix the other findings first:");
     assertThat(verdict.reasons(company.settings.formats()).get(0))
-        .contains("up to $703.13 a month of the work, and without it Enterprise saves nothing");
+        .contains("up to $703 a month of the work, and without it Enterprise saves nothing");
   }
 
   @Test

@@ -105,7 +105,7 @@ class RecurrenceTest extends RuleTestBase {
     burst(3, 40, star());
     Finding finding = finding();
     assertThat(finding.atStake()).isNull();
-    assertThat(finding.arithmetic().get(0)).contains("$250.00 on 1 day");
+    assertThat(finding.arithmetic().get(0)).contains("$250 on 1 day");
   }
 
   @Test

@@ -57,7 +57,7 @@ class StorageBillingModelTest extends RuleTestBase {
         .hasSize(60)
         .doesNotHaveDuplicates();
     // Each saves 1,000 x $0.02 - 250 x $0.04.
-    assertThat(page.headline()).contains("would save $600.00");
-    assertThat(remedies.get(10).heading()).isEqualTo("Save $500.00 a month on 50 more datasets");
+    assertThat(page.headline()).contains("would save $600");
+    assertThat(remedies.get(10).heading()).isEqualTo("Save $500 a month on 50 more datasets");
   }
 }

@@ -185,7 +185,7 @@ class UnexaminedWorkTest extends RuleTestBase {
     SavingsReport savings = company.review(0);
     // 500 x 200 GiB x $0.01.
     assertThat(savings.headline(savings.openFindings(List.of()), company.settings.formats()))
-        .startsWith("500 changes would save at least $1,000.00 a month.")
+        .startsWith("500 changes would save at least $1,000 a month.")
         .contains("up to 3 smaller findings");
   }
 }
