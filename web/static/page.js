@@ -1,5 +1,6 @@
 import { drawCharts } from "./charts.js";
 import { acceptDroppedFiles } from "./drop.js";
+import { suggestFilters } from "./filter.js";
 import { enhanceFrame } from "./frame.js";
 import { enhancePrinting } from "./print.js";
 
@@ -45,6 +46,7 @@ async function followProgress(banner) {
 enhanceFrame();
 enhancePrinting();
 drawCharts();
+suggestFilters();
 centerLineage();
 addCopyButtons();
 acceptDroppedFiles();

@@ -50,12 +50,12 @@ final class PageBenchmark {
       List.of(
           "/?",
           "/why?",
-          "/queries?",
-          "/tables?",
+          "/explore?by=workload&",
+          "/explore?by=table&",
           "/jobs?",
           "/cache?",
-          "/labels?by=label:airflow-dag&",
-          "/labels?by=label:request_id&",
+          "/explore?by=label:airflow-dag&",
+          "/explore?by=label:request_id&",
           "/search?q=basket_price&");
 
   private final HttpClient client =
@@ -188,7 +188,7 @@ final class PageBenchmark {
   /** At most about a million jobs, which at one million is all of them. */
   void downloads() {
     int length = (int) Math.min(Estate.DAYS + 1, (Estate.DAYS + 1) * 1_000_000L / estate.jobs());
-    for (String path : List.of("/jobs?csv=jobs&", "/queries?csv=rows&")) {
+    for (String path : List.of("/jobs?csv=jobs&", "/explore?by=workload&csv=rows&")) {
       Reply reply = fetch(path + days(length, 0));
       assertThat(reply.status()).as(path).isEqualTo(200);
       System.out.printf(

@@ -1,12 +1,10 @@
 package dev.querytab.analysis.explain;
 
+import static dev.querytab.analysis.explain.PeriodSums.orUnknown;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
-import dev.querytab.analysis.spend.Spend;
-import dev.querytab.analysis.usage.CostAccumulator;
 import dev.querytab.analysis.usage.JobSums;
 import dev.querytab.analysis.usage.ReadSession;
 import dev.querytab.analysis.usage.Runs;
@@ -22,7 +20,6 @@ import dev.querytab.model.workloads.WorkloadKind;
 import dev.querytab.pricing.Pricing;
 import dev.querytab.store.PagedList;
 import dev.querytab.store.Sql;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -60,14 +57,6 @@ public final class WorkloadList {
   private static final Dimension WORKLOAD = Kind.WORKLOAD.dimension();
 
   private static final AtomicLong TABLES = new AtomicLong();
-
-  private static final class Sums {
-    final CostAccumulator now = new CostAccumulator();
-    final CostAccumulator before = new CostAccumulator();
-    final CostAccumulator comparedNow = new CostAccumulator();
-    final CostAccumulator comparedBefore = new CostAccumulator();
-    @Nullable Long runs;
-  }
 
   private final PeriodComparison comparison;
   private final ReadSession session;
@@ -135,7 +124,7 @@ public final class WorkloadList {
   /** A workload without jobs in either period has a row too. */
   public WorkloadRow row(String key) {
     List<WorkloadRow> found = rowsOf(List.of(key));
-    return found.isEmpty() ? rows(Map.of(key, new Sums())).get(0) : found.get(0);
+    return found.isEmpty() ? rows(Map.of(key, new PeriodSums()), Map.of()).get(0) : found.get(0);
   }
 
   /** Those of a few workloads that ran in either period, costliest first. */
@@ -169,22 +158,21 @@ public final class WorkloadList {
   }
 
   private List<WorkloadRow> read(String query) {
-    Map<String, Sums> page = new LinkedHashMap<>();
+    Map<String, PeriodSums> page = new LinkedHashMap<>();
+    Map<String, @Nullable Long> runCounts = new HashMap<>();
     session.forEachRow(
         query,
         row -> {
-          Sums sums = page.computeIfAbsent(requireNonNull(row.text(1)), key -> new Sums());
-          JobSums jobs = session.sums(row, 5);
-          sums.runs = row.isNull(2) ? null : row.number(2);
-          (row.flag(3) ? sums.now : sums.before).add(jobs);
-          if (row.flag(4)) {
-            (row.flag(3) ? sums.comparedNow : sums.comparedBefore).add(jobs);
-          }
+          String key = requireNonNull(row.text(1));
+          runCounts.put(key, row.isNull(2) ? null : row.number(2));
+          page.computeIfAbsent(key, unused -> new PeriodSums())
+              .add(session.sums(row, 5), row.flag(3), row.flag(4));
         });
-    return rows(page);
+    return rows(page, runCounts);
   }
 
-  private List<WorkloadRow> rows(Map<String, Sums> page) {
+  private List<WorkloadRow> rows(
+      Map<String, PeriodSums> page, Map<String, @Nullable Long> runCounts) {
     Map<String, String> owners = new HashMap<>(Owners.of(now, page.keySet()));
     Set<String> stopped = Maps.filterValues(page, sums -> sums.now.isEmpty()).keySet();
     if (!stopped.isEmpty()) {
@@ -197,13 +185,8 @@ public final class WorkloadList {
     page.forEach(
         (key, sums) -> {
           Totals totals = orUnknown(comparison.now(), sums.now.totals(pricing));
-          Long runs = sums.now.isEmpty() && totals.cost() != null ? Long.valueOf(0) : sums.runs;
-          BigDecimal from = sums.comparedBefore.totals(pricing).cost();
-          BigDecimal to = sums.comparedNow.totals(pricing).cost();
-          boolean onlyUncompared =
-              sums.comparedNow.isEmpty()
-                  && sums.comparedBefore.isEmpty()
-                  && !(sums.now.isEmpty() && sums.before.isEmpty());
+          Long runs =
+              sums.now.isEmpty() && totals.cost() != null ? Long.valueOf(0) : runCounts.get(key);
           rows.add(
               new WorkloadRow(
                   WorkloadKey.parse(key),
@@ -211,18 +194,10 @@ public final class WorkloadList {
                   owners.get(key),
                   new RunTotals(totals, runs),
                   orUnknown(comparison.before(), sums.before.totals(pricing)).cost(),
-                  comparable && !onlyUncompared && from != null && to != null
-                      ? to.subtract(from)
-                      : null,
-                  requireNonNullElse(from, BigDecimal.ZERO)));
+                  comparable ? sums.change(pricing) : null,
+                  sums.base(pricing)));
         });
     return rows;
-  }
-
-  /** No jobs cost nothing only if they cannot be in a gap of the period's data. */
-  private static Totals orUnknown(Spend period, Totals part) {
-    boolean isEmpty = part.jobs() == 0 && part.pricedCost().signum() == 0;
-    return isEmpty && (period.total().cost() == null || period.hasGaps()) ? Totals.UNKNOWN : part;
   }
 
   private Map<String, String> periods() {

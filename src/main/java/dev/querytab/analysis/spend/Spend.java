@@ -221,18 +221,23 @@ public final class Spend {
 
   private Breakdown breakdown(Dimension dimension, Usage usage, Totals whole, int limit) {
     List<Usage.Row> rows = usage.by(dimension, limit + 1);
-    boolean someUnknown =
-        dimension.kind() == Dimension.Kind.TEAM
-            ? ofUnknownTeam().jobs() > 0
-            : (dimension.kind() == Dimension.Kind.LABEL || dimension.splitsJobs())
-                && jobsLacking(dimension) > 0;
-    String none = dimension.unattributed().replace(")", someUnknown ? ", or not exported)" : ")");
+    String none = unattributed(dimension);
     List<Breakdown.Line> lines =
         Lists.transform(
             rows.subList(0, Math.min(limit, rows.size())),
             row ->
                 new Breakdown.Line(row.key(), row.key() == null ? none : row.name(), row.totals()));
     return new Breakdown(dimension, whole, lines, rows.size() > limit);
+  }
+
+  /** The name of the row for jobs without a value, which says if some may have had one. */
+  public String unattributed(Dimension dimension) {
+    boolean someUnknown =
+        dimension.kind() == Dimension.Kind.TEAM
+            ? ofUnknownTeam().jobs() > 0
+            : (dimension.kind() == Dimension.Kind.LABEL || dimension.splitsJobs())
+                && jobsLacking(dimension) > 0;
+    return dimension.unattributed().replace(")", someUnknown ? ", or not exported)" : ")");
   }
 
   long jobsLacking(Dimension dimension) {

@@ -2,6 +2,7 @@ package dev.querytab.analysis.usage;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
 import dev.querytab.store.PagedList;
@@ -11,6 +12,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +65,15 @@ public record StoredValues(ReadSession session) {
         .toList();
   }
 
+  /**
+   * A search as it was typed, and as a table that was pasted as `project:dataset.table` is stored.
+   */
+  public static List<String> spellings(String text) {
+    String lower = text.toLowerCase(Locale.ROOT);
+    String bare = CharMatcher.anyOf("`[]").removeFrom(lower);
+    return List.of(lower, bare.isEmpty() ? lower : bare.replaceFirst(":(?=[^:]*$)", "."));
+  }
+
   /** The values whose name holds any of these lower-case texts. */
   public Matches containing(Dimension dimension, Collection<String> texts) {
     String found = "FROM (%s) WHERE %s".formatted(named(dimension), holds("name", texts));
@@ -71,6 +82,12 @@ public record StoredValues(ReadSession session) {
           " OR value IN (SELECT workload FROM workload_descriptions WHERE "
               + holds("name", texts)
               + ")";
+    }
+    if (dimension.kind() == Kind.WORKLOAD) {
+      // A workload that no tool names goes by the name of its query.
+      found +=
+          " OR value IN (SELECT 'query: ' || printf('%%016x', fingerprint) FROM (%s) WHERE %s)"
+              .formatted(ValueNames.recurringQueryNamesSql(), holds("name", texts));
     }
     String neverRead =
         " UNION ALL SELECT DISTINCT -1, name FROM latest_tables ANTI JOIN (%s) USING (name) WHERE NOT deleted AND %s"

@@ -293,6 +293,11 @@ public final class Usage {
     return rows.jobs();
   }
 
+  /** Likewise with the columns of {@code derived.table_usage}. */
+  String tablesSql() {
+    return rows.tables();
+  }
+
   /** A condition on the column "quarter" of any derived table. */
   public String timeSql() {
     return rows.time();

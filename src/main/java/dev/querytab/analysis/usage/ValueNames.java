@@ -131,6 +131,10 @@ public final class ValueNames {
     return Sql.filled("analysis/usage/query-names", Map.of("<shapes>", "query_shapes"));
   }
 
+  static String recurringQueryNamesSql() {
+    return queryNamesSql("fingerprint IN (SELECT candidate FROM derived.recurring)");
+  }
+
   /** Picking the rows first spares DuckDB from unpacking every name. */
   private static String queryNamesSql(String condition) {
     String shapes =

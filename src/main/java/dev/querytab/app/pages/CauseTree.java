@@ -80,7 +80,7 @@ public record CauseTree(List<Row> rows, Grid grid) {
     }
     return switch (dimension.kind()) {
       case TOOL, TEAM -> {
-        PageUrl queries = request.to("/queries").and(dimension, cause.key());
+        PageUrl queries = request.to("/explore").and(dimension, cause.key());
         yield cause.table() == null
             ? queries
             : queries.and(Dimension.Kind.TABLE.dimension(), cause.table());

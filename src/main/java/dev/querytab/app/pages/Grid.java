@@ -42,6 +42,7 @@ public record Grid(
    * @param open the row's own page
    * @param bar the width in percent of the bar behind it
    * @param sparkline an SVG path to draw in place of the text
+   * @param exact the amount before it was rounded
    */
   public record Cell(
       String text,
@@ -51,7 +52,8 @@ public record Grid(
       @Nullable String detail,
       @Nullable String open,
       @Nullable String bar,
-      @Nullable String sparkline) {
+      @Nullable String sparkline,
+      @Nullable String exact) {
     public boolean plain() {
       return href == null
           && after.isEmpty()

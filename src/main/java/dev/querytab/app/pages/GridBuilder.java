@@ -384,7 +384,8 @@ final class GridBuilder<T> {
         column.detail.apply(row),
         url(column.open.apply(row)),
         bar,
-        column.sparkline.apply(row));
+        column.sparkline.apply(row),
+        type.exact(value, formats));
   }
 
   private static String direction(double change) {

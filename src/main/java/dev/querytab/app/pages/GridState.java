@@ -108,7 +108,7 @@ record GridState(PageUrl url, String id, String prefix, int rows) {
     return url.count(prefix + "page", MAX_PAGES).orElse(1);
   }
 
-  private boolean isDownloaded() {
+  boolean isDownloaded() {
     return url.option("csv").filter(id::equals).isPresent();
   }
 

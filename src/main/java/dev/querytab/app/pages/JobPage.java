@@ -13,11 +13,8 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One job: what it did, and the arithmetic of its cost. */
@@ -33,7 +30,6 @@ public final class JobPage {
       List<Fact> facts,
       @Nullable SqlListing sql,
       @Nullable Grid statements,
-      @Nullable String statementsNote,
       boolean partlySummed)
       implements Page {}
 
@@ -76,7 +72,7 @@ public final class JobPage {
     }
     StoredJob job = jobs.get(0);
     List<StoredJob> children = job.hasChildren() ? finder.children(job) : List.of();
-    List<StoredJob> shown = costliest(request, children);
+
     boolean partlySummed = job.hasChildren() && finder.ranAmongSums(job);
     return new JobView(
         Page.Header.of(headline(request, job, children.size(), partlySummed)),
@@ -87,26 +83,11 @@ public final class JobPage {
         Optional.ofNullable(job.textId())
             .flatMap(textId -> SqlListing.ofText(request, textId))
             .orElse(null),
-        children.isEmpty() ? null : JobGrid.of(request, "statements", shown),
-        shown.size() == children.size()
+        children.isEmpty()
             ? null
-            : "The %s costliest of %s, in the order in which they ran. The CSV has them all."
-                .formatted(shown.size(), Formats.count(children.size())),
+            : JobGrid.columns(request, children)
+                .buildPaged(request, request.paged("statements", STATEMENTS_SHOWN)),
         partlySummed);
-  }
-
-  /** Keeps their order. Those of unknown cost count as the cheapest, as in the job list. */
-  private static List<StoredJob> costliest(PageRequest request, List<StoredJob> statements) {
-    Comparator<StoredJob> byCost =
-        Comparator.comparing(
-            statement -> statement.cost(request.session().pricing()),
-            Comparator.nullsLast(Comparator.<BigDecimal>reverseOrder()));
-    Set<StoredJob> kept =
-        statements.stream()
-            .sorted(byCost)
-            .limit(request.limit("statements", STATEMENTS_SHOWN))
-            .collect(Collectors.toSet());
-    return statements.stream().filter(kept::contains).toList();
   }
 
   private static String headline(

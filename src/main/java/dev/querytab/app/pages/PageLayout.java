@@ -38,10 +38,17 @@ public record PageLayout(
     List<Page.Field> searchFields,
     String search,
     List<Page.Link> filters,
+    FilterPage.@Nullable Form filterForm,
+    List<Page.Link> views,
     boolean demo,
     List<String> progress,
     List<String> warnings,
     String footer) {
+
+  /** Leads to the form that saves this page as a view. */
+  public String savingHref() {
+    return SavedViewsPage.savingHref(url.href());
+  }
 
   static PageLayout of(
       SiteMap.Entry page, boolean admin, PageRequest request, List<String> progress) {
@@ -70,6 +77,13 @@ public record PageLayout(
         url.filterRequest().conditions().stream()
             .map(condition -> removal(request, condition))
             .toList(),
+        FilterPage.Form.of(request),
+        SavedViews.all(request.session()).stream()
+            .map(
+                view ->
+                    new Page.Link(
+                        view.name(), view.address(), view.address().equals(request.url().href())))
+            .toList(),
         state.demo(),
         progress,
         warnings,
@@ -87,6 +101,8 @@ public record PageLayout(
         null,
         List.of(),
         "",
+        List.of(),
+        null,
         List.of(),
         false,
         List.of(),

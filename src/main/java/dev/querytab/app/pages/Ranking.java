@@ -1,6 +1,7 @@
 package dev.querytab.app.pages;
 
 import dev.querytab.analysis.spend.Breakdown;
+import dev.querytab.analysis.usage.Totals;
 import dev.querytab.model.facts.Accounts;
 import dev.querytab.model.filter.Dimension;
 import dev.querytab.model.filter.Dimension.Kind;
@@ -17,7 +18,7 @@ public record Ranking(Grid grid, List<Page.Link> tabs, String allHref) {
 
   static Ranking of(PageRequest request, String id, Dimension dimension, List<Page.Link> tabs) {
     Breakdown breakdown = request.spend().by(dimension, request.limit(id, ROWS));
-    PageUrl all = request.to(BreakdownPage.pathOf(dimension)).with("by", dimension);
+    PageUrl all = request.to("/explore").with("by", dimension);
     return new Ranking(columns(request, breakdown).build(request, id), tabs, all.href());
   }
 
@@ -62,6 +63,13 @@ public record Ranking(Grid grid, List<Page.Link> tabs, String allHref) {
         .csvOnly("estimated_cost", line -> line.totals().estimatedCost())
         .csvOnly("unpriced_jobs", line -> line.totals().unpricedJobs())
         .ifEmpty(request.noJobs());
+  }
+
+  /** What a cost leaves out, to show beside it. */
+  static @Nullable String unpriced(Totals totals) {
+    return totals.unpricedJobs() == 0
+        ? null
+        : "excludes " + Formats.count(totals.unpricedJobs(), "job");
   }
 
   private static @Nullable String detail(

@@ -3,7 +3,6 @@ package dev.querytab.app.pages;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.querytab.analysis.jobs.JobFinder;
@@ -54,7 +53,7 @@ public final class SearchPage {
     ALL
   }
 
-  /** The matches of one kind, with a note if only the costliest are shown. */
+  /** The matches of one kind, with their number if they take several pages. */
   public record Results(String title, @Nullable String note, Grid grid) {}
 
   private record Match(Dimension dimension, String key, String name, Totals totals) {
@@ -102,10 +101,11 @@ public final class SearchPage {
   }
 
   public static SearchView of(PageRequest request) {
-    String text = request.url().option("q").orElse("").strip();
+    String typed = request.url().option("q").orElse("").strip();
+    String text = ConsoleLink.subject(typed).orElse(typed);
     if (text.isEmpty()) {
       String prompt =
-          "Search for a workload, a user, a table, a label, a job id or a piece of SQL.";
+          "Search for a workload, a user, a table, a label, a job id, a piece of SQL or a link to the BigQuery console.";
       return new SearchView(Page.Header.of(prompt), null, null, List.of());
     }
     if (text.length() > MAX_LENGTH) {
@@ -117,9 +117,9 @@ public final class SearchPage {
     Matcher id = JOB_ID.matcher(text);
     List<StoredJob> jobs = id.matches() ? finder.withId(id.group(1)) : List.of();
     List<Results> results = new ArrayList<>();
-    String dotted = asStored(lower);
+
     for (Kind kind : NAMED) {
-      Matches found = stored.containing(kind.dimension(), List.of(lower, dotted));
+      Matches found = stored.containing(kind.dimension(), StoredValues.spellings(text));
       String gridId = kind.name().toLowerCase(Locale.ROOT);
       results(request, gridId, kind.dimension().title(), List.of(found)).ifPresent(results::add);
     }
@@ -172,12 +172,6 @@ public final class SearchPage {
         request.url().with("texts", Texts.ALL).href());
   }
 
-  /** Rewrites a table's name as pasted, such as project:dataset.table, with dots. */
-  private static String asStored(String name) {
-    String bare = CharMatcher.anyOf("`[]").removeFrom(name);
-    return bare.isEmpty() ? name : bare.replaceFirst(":(?=[^:]*$)", ".");
-  }
-
   /** Costliest first, and then those without a job in the period. */
   private static Iterable<Match> matches(PageRequest request, Matches found, int limit) {
     Dimension dimension = found.dimension();
@@ -223,17 +217,16 @@ public final class SearchPage {
     if (count == 0) {
       return Optional.empty();
     }
-    int limit = request.limit(id, ROWS);
-    int shown = found.stream().mapToInt(some -> Math.min(limit, some.count())).sum();
+    GridState state = request.paged(id, ROWS);
+    int limit = state.needed();
+    Iterable<Match> matches =
+        Iterables.concat(found.stream().map(some -> matches(request, some, limit)).toList());
     GridBuilder<Match> grid =
-        new GridBuilder<>(
-                Iterables.concat(
-                    found.stream().map(some -> matches(request, some, limit)).toList()))
+        new GridBuilder<>(Iterables.limit(matches, limit))
             .text("name", title, Match::title)
             .link(match -> match.url(request))
             .money("cost", "Cost in the period", match -> match.totals().cost());
-    String note =
-        "The %s costliest of %s. The CSV has them all.".formatted(shown, Formats.count(count));
-    return Optional.of(new Results(title, count > shown ? note : null, grid.build(request, id)));
+    String note = count > ROWS ? Formats.count(count) + " match." : null;
+    return Optional.of(new Results(title, note, grid.withoutSearch().buildPaged(request, state)));
   }
 }

@@ -15,12 +15,13 @@ public final class SiteMap {
   private static final List<Entry> PAGES =
       Stream.of(
               AlertsPage.class,
-              BreakdownPage.class,
               BudgetsPage.class,
               CachePage.class,
               CapacityPage.class,
               CheckPage.class,
               FinancePage.class,
+              ExplorePage.class,
+              FilterPage.class,
               ImportPage.class,
               InvoicePage.class,
               JobListPage.class,
@@ -28,6 +29,7 @@ public final class SiteMap {
               OverviewPage.class,
               QueryPage.class,
               RenamePage.class,
+              SavedViewsPage.class,
               SavingsPage.class,
               SearchPage.class,
               ShowbackPage.class,

@@ -6,19 +6,20 @@ import com.google.common.primitives.Doubles;
 import dev.querytab.analysis.spend.Spend;
 import dev.querytab.analysis.spend.TimeBuckets;
 import dev.querytab.analysis.usage.Coverage;
-import dev.querytab.analysis.usage.Key;
-import dev.querytab.analysis.usage.Usage;
+import dev.querytab.analysis.usage.Grouping;
 import dev.querytab.model.filter.Dimension;
+import dev.querytab.model.format.Formats;
 import dev.querytab.model.time.Period;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Small lines of daily cost, each to its own scale, as SVG paths in a box of 100 by 24. */
 final class Sparklines {
@@ -28,15 +29,36 @@ final class Sparklines {
 
   private Sparklines() {}
 
+  /** Adds the column "Trend", except to a download. A row's key has its value in each dimension. */
+  static <T> void addColumn(
+      PageRequest request,
+      GridBuilder<T> grid,
+      List<Dimension> dimensions,
+      List<List<@Nullable String>> keys,
+      Function<T, List<@Nullable String>> keyOf) {
+    if (request.wantsCsv() || keys.isEmpty()) {
+      return;
+    }
+    Spend spend = request.under(request.filter().withDaysAsPeriod()).spend();
+    Map<List<@Nullable String>, String> lines =
+        of(spend.filter().equals(request.filter()) ? request.spend() : spend, dimensions, keys);
+    String label = "Daily cost, " + Formats.period(periodOf(spend.filter().period()));
+    grid.text("trend", "Trend", row -> lines.containsKey(keyOf.apply(row)) ? label : null)
+        .sparkline(row -> lines.get(keyOf.apply(row)))
+        .style("trend")
+        .minor();
+  }
+
   /** The days that are drawn: the period, with some before it if it is short. */
-  static Period periodOf(Period period) {
+  private static Period periodOf(Period period) {
     return period.length() < MIN_DAYS
         ? Period.endingOn(period.to(), MIN_DAYS, period.zone())
         : period;
   }
 
-  /** By value; none for one without jobs. A day that is not fully collected is left out. */
-  static Map<String, String> of(Spend spend, Dimension dimension, Collection<String> values) {
+  /** By key; none for one without jobs. A day that is not fully collected is left out. */
+  private static Map<List<@Nullable String>, String> of(
+      Spend spend, List<Dimension> dimensions, List<List<@Nullable String>> keys) {
     Period period = periodOf(spend.filter().period());
     Spend drawn =
         period.equals(spend.filter().period())
@@ -59,21 +81,19 @@ final class Sparklines {
       days[pointOfDay[index]]++;
     }
 
-    Usage usage = drawn.usage().whereAny(dimension, values);
     TimeBuckets buckets = TimeBuckets.days(period);
-    Key<String> value = usage.key(dimension);
-    Key<Integer> point = usage.key(time -> pointOfDay[buckets.indexOf(time)]);
-    Map<String, double[]> costs = new HashMap<>();
-    usage.forEachCell(
-        (cell, sums) -> {
-          int index = cell.get(point);
-          if (index >= 0 && !sums.billing().unpriced()) {
-            costs.computeIfAbsent(cell.get(value), key -> new double[days.length])[index] +=
-                sums.roughCost() / days[index];
-          }
-        },
-        value,
-        point);
+    Map<List<@Nullable String>, double[]> costs = new HashMap<>();
+    new Grouping(spend.session(), dimensions, period)
+        .forEachCost(
+            drawn.usage(),
+            keys,
+            time -> pointOfDay[buckets.indexOf(time)],
+            (key, point, cost) -> {
+              if (point >= 0) {
+                costs.computeIfAbsent(key, unused -> new double[days.length])[point] +=
+                    cost / days[point];
+              }
+            });
     return Maps.transformValues(costs, line -> path(line, days));
   }
 

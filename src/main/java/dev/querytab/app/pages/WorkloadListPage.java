@@ -1,7 +1,5 @@
 package dev.querytab.app.pages;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Lists;
 import dev.querytab.analysis.explain.PeriodComparison;
 import dev.querytab.analysis.explain.WorkloadList;
@@ -25,9 +23,10 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Every model, dashboard, DAG and other workload, with its cost and what has changed. */
@@ -43,9 +42,6 @@ public final class WorkloadListPage {
   private static final int ROWS = 50;
 
   private static final int MAX_TOOLS = 8;
-
-  /** A change of less than this share is not coloured. */
-  private static final double STEADY = 0.05;
 
   private final PageRenderer renderer;
 
@@ -165,27 +161,22 @@ public final class WorkloadListPage {
             .text("owner", "Owner", WorkloadRow::owner)
             .style("owner")
             .minor();
-    if (!request.wantsCsv()) {
-      Map<String, String> lines =
-          Sparklines.of(comparison.now(), WORKLOAD, Lists.transform(rows, row -> row.key().key()));
-      String days = Formats.period(Sparklines.periodOf(comparison.now().filter().period()));
-      grid.text(
-              "trend",
-              "Trend",
-              row -> lines.containsKey(row.key().key()) ? "Daily cost, " + days : null)
-          .sparkline(row -> lines.get(row.key().key()))
-          .style("trend")
-          .minor();
-    }
+    Function<WorkloadRow, List<@Nullable String>> key =
+        row -> Collections.singletonList(row.key().key());
+    Sparklines.addColumn(
+        request.under(comparison.now().filter()),
+        grid,
+        List.of(WORKLOAD),
+        Lists.transform(rows, key::apply),
+        key);
     grid.money("cost", "Cost", WorkloadRow::cost)
         .shownAs(row -> request.cost(row.tally().totals()))
-        .detail(row -> unpriced(row.tally().totals()))
+        .detail(row -> Ranking.unpriced(row.tally().totals()))
         .style("lead")
         .sortable(Sort.COST)
-        .csvOnly("previous_cost", WorkloadRow::previousCost)
-        .add("like_for_like_delta", "Change", Display.CHANGE, WorkloadRow::change)
-        .detail(WorkloadListPage::changeShare)
-        .tone(row -> Math.abs(requireNonNullElse(row.changeShare(), 1.0)) < STEADY ? "quiet" : "")
+        .csvOnly("previous_cost", WorkloadRow::previousCost);
+    ChangeColumn.add(
+            grid, WorkloadRow::change, WorkloadRow::comparedBefore, row -> row.tally().totals())
         .sortable(Sort.CHANGE)
         .count("runs", "Runs", row -> row.tally().runs())
         .shownAs(row -> row.key().kind() == WorkloadKind.IDLE ? "-" : null)
@@ -240,24 +231,5 @@ public final class WorkloadListPage {
         : savings.monthlySaving() == null
             ? Formats.count(savings.findings().size(), "finding")
             : "a month";
-  }
-
-  private static @Nullable String unpriced(Totals totals) {
-    return totals.unpricedJobs() == 0
-        ? null
-        : "excludes " + Formats.count(totals.unpricedJobs(), "job");
-  }
-
-  private static @Nullable String changeShare(WorkloadRow row) {
-    if (row.change() == null || row.change().signum() == 0) {
-      return null;
-    }
-    Double share = row.changeShare();
-    if (share == null) {
-      return "up from 0";
-    }
-    return row.tally().totals().jobs() == 0 && share == -1
-        ? "stopped"
-        : Math.abs(share) < 0.005 ? null : (share > 0 ? "+" : "") + Formats.wholePercent(share);
   }
 }

@@ -267,7 +267,7 @@ public final class WorkloadPage {
     List<WorkloadRow> rows = new WorkloadList(workload.comparison()).rowsOf(tests.keys());
     boolean estimated = rows.stream().anyMatch(row -> row.tally().totals().estimated());
     GridBuilder<WorkloadRow> grid =
-        new GridBuilder<>(all.first("tests", TEST_ROWS, rows))
+        new GridBuilder<>(rows)
             .csvOnly("key", row -> row.key().key())
             .text("name", "Test", WorkloadRow::name)
             .style("stacked")
@@ -277,13 +277,12 @@ public final class WorkloadPage {
             .shownAs(row -> all.cost(row.tally().totals()))
             .ifEmpty("None of the tests in the manifest ran in this period.");
     String intro =
-        "%s%s cost %s on top of the model.%s"
+        "%s%s cost %s on top of the model."
             .formatted(
                 Formats.count(rows.size(), "test"),
                 tests.declared() ? "" : " that read its table",
-                all.formats().money(Amounts.sumOrNull(rows, WorkloadRow::cost), estimated),
-                rows.size() > TEST_ROWS ? " These are the costliest." : "");
-    return new Tests(intro, grid.build(all, "tests"));
+                all.formats().money(Amounts.sumOrNull(rows, WorkloadRow::cost), estimated));
+    return new Tests(intro, grid.buildPaged(all, all.paged("tests", TEST_ROWS)));
   }
 
   /** Of production, since each CI schema makes a query of its own. */
@@ -314,14 +313,14 @@ public final class WorkloadPage {
     return new Ranking(
         Ranking.columns(request, queries, line -> notes.get(line.key())).build(request, "queries"),
         List.of(),
-        request.to("/queries").with("by", query).href());
+        request.to("/explore").with("by", query).href());
   }
 
   /** Those behind Looker's account, if its history was imported; otherwise null. */
   private static @Nullable Grid people(PageRequest request) {
     Key<String> person = request.session().workloads().lookerPerson();
-    List<Amount> costs =
-        request.spend().usage().largest("sum(cost)", request.limit("people", Ranking.ROWS), person);
+    GridState state = request.paged("people", Ranking.ROWS);
+    List<Amount> costs = request.spend().usage().largest("sum(cost)", state.needed(), person);
     if (costs.stream().allMatch(cost -> cost.values().orNull(person) == null)) {
       return null;
     }
@@ -332,7 +331,7 @@ public final class WorkloadPage {
             cost -> requireNonNullElse(cost.values().orNull(person), "(not in the history)"))
         .bar(Amount::amount)
         .money("cost", "Cost", Amount::amount)
-        .build(request, "people");
+        .buildPaged(request, state);
   }
 
   /** Null unless one query is all that it now runs. */

@@ -1,14 +1,11 @@
 package dev.querytab.app.web;
 
+import dev.querytab.model.format.Urls;
 import jakarta.ws.rs.core.Response;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Redirects by path alone, so that the browser keeps the scheme and host of any proxy. */
 final class Redirects {
-  /** A second slash or a backslash at the start would name another host. */
-  private static final Pattern OWN_PATH = Pattern.compile("/(?![/\\\\])[!-~]*");
-
   private Redirects() {}
 
   /** Anything but a path of this site leads to the overview. */
@@ -17,6 +14,6 @@ final class Redirects {
   }
 
   static String own(@Nullable String path) {
-    return path != null && OWN_PATH.matcher(path).matches() ? path : "/";
+    return path != null && Urls.isOwnPath(path) ? path : "/";
   }
 }

@@ -106,7 +106,7 @@ public record Dimension(Kind kind, String labelKey) {
     }
   }
 
-  /** Decides which page has a tab for a dimension: Users, Queries, Tables, or none. */
+  /** The heading under which menus offer a dimension. */
   public enum Topic {
     WHO,
     WHAT,

@@ -81,7 +81,7 @@ public record Filter(Period period, List<Condition> conditions) {
     if (days.isEmpty()) {
       return this;
     }
-    if (ChronoUnit.DAYS.between(days.get(0), days.get(days.size() - 1)) >= days.size()) {
+    if (!hasConsecutiveDays()) {
       throw new InputException(
           "Days that do not follow one another cannot be set against an earlier period; give a first and a last day instead");
     }
@@ -90,6 +90,13 @@ public record Filter(Period period, List<Condition> conditions) {
         conditions.stream()
             .filter(condition -> condition.dimension().kind() != Dimension.Kind.DAY)
             .toList());
+  }
+
+  /** False if conditions name days with others between them. */
+  public boolean hasConsecutiveDays() {
+    List<LocalDate> days = namedDays().sorted().toList();
+    return days.isEmpty()
+        || ChronoUnit.DAYS.between(days.get(0), days.get(days.size() - 1)) < days.size();
   }
 
   private Stream<LocalDate> namedDays() {

@@ -91,6 +91,7 @@ public final class Backups {
             "jobs",
             "storage_snapshots",
             "budgets",
+            "saved_views",
             "reservation_periods",
             "invoice_lines",
             "workload_descriptions",

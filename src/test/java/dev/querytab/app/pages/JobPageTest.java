@@ -27,17 +27,17 @@ class JobPageTest extends CliTestBase {
   }
 
   @Test
-  void aLongScriptShowsItsCostliestStatementsAndCostsThemAll() {
+  void aLongScriptSortsAllItsStatementsAndCostsThemAll() {
     cli.load(job("script").script());
     cli.load(
         IntStream.range(0, 104)
             .mapToObj(n -> job("s" + n).childOf("script").billed(n < 4 ? TIB : 2 * TIB))
             .toArray());
-    JobPage.JobView page = open("script", "");
+    JobPage.JobView page = open("script", "statements.sort=cost");
     // 4 + 100 x 2 TiB, at $6.25.
     assertThat(page.headline()).contains("$1,275.00 in 104 statements");
     assertThat(column(page, "statements", "cost")).hasSize(100).containsOnly("12.5");
-    assertThat(page.statementsNote()).startsWith("The 100 costliest of 104");
+    assertThat(page.statements().pager().place()).isEqualTo("1–100 of 104");
     assertThat(column(open("script", "csv=statements"), "statements", "cost")).hasSize(104);
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.querytab.CliTestBase;
 import dev.querytab.Fixtures;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -36,7 +37,12 @@ class SearchPageTest extends CliTestBase {
   void sqlIsFoundAsItWasTypedThoughItsLiteralsAreMasked() {
     cli.load(job("a").sql(SQL), job("b"));
     for (String text :
-        List.of(SQL + ";", "where id=42", "city = \"Oslo\"", "select a from `sales.orders`")) {
+        List.of(
+            SQL + ";",
+            "where id=42",
+            "id = 42 AND city = 'Os",
+            "city = \"Oslo\"",
+            "select a from `sales.orders`")) {
       assertThat(column(search(text), "queries", "cost")).as(text).containsExactly("6.25");
     }
     for (String text : List.of("'Bergen'", "`;", "(")) {
@@ -47,9 +53,29 @@ class SearchPageTest extends CliTestBase {
   @Test
   void aTableIsFoundHoweverItIsWritten() {
     cli.load(job("a"));
-    for (String text : List.of("shop:sales.orders", "`shop`.`sales`.`orders`", "[shop:sales")) {
+    for (String text :
+        List.of(
+            "shop:sales.orders",
+            "`shop`.`sales`.`orders`",
+            "[shop:sales",
+            "console.cloud.google.com/bigquery?ws=!4m3!1sshop!2ssales!3sorders")) {
       assertThat(column(search(text), "table", "name")).containsExactly("shop.sales.orders");
     }
+  }
+
+  @Test
+  void aConsoleLinkNamesItsJobOrTable() {
+    String console = "https://console.cloud.google.com/bigquery?project=billing&";
+    Map.of(
+            "j=bq:US:job_1&page=queryresults", "job_1",
+            "j=bq%3AEU%3Ajob_2", "job_2",
+            "ws=!1m5!1m4!1m3!1sshop!2sbquxjob_3!3sUS", "bquxjob_3",
+            "p=shop&d=sales&t=orders&page=table", "shop.sales.orders",
+            "ws=%211m5%211m4%214m3%211sshop%212ssales%213sorders", "shop.sales.orders",
+            "ws=!1m4!1m3!3m2!1sshop!2ssales", "shop.sales")
+        .forEach(
+            (query, subject) -> assertThat(ConsoleLink.subject(console + query)).hasValue(subject));
+    assertThat(ConsoleLink.subject(console + "ws=%")).isEmpty();
   }
 
   @Test
@@ -66,7 +92,8 @@ class SearchPageTest extends CliTestBase {
   @Test
   void aListThatIsCutSaysSo() {
     cli.load(IntStream.range(0, 12).mapToObj(n -> job("j" + n).reads("events_v" + n)).toArray());
-    assertThat(search("events_v").results().get(0).note()).startsWith("The 10 costliest of 12.");
+    assertThat(search("events_v").results().get(0).note()).isEqualTo("12 match.");
+    assertThat(column(search("events_v&table.page=2"), "table", "name")).hasSize(2);
     assertThat(column(search("events_v&csv=table"), "table", "name")).hasSize(12);
     assertThat(search("events_v1").results().get(0).note()).isNull();
   }
@@ -107,11 +134,11 @@ class SearchPageTest extends CliTestBase {
     SearchPage.SearchView quick = search("select a,b");
     assertThat(quick.cutShort().note()).contains("500 texts", "12 others were not");
     assertThat(column(quick, "queries", "cost").get(0)).isEqualTo("6.25");
-    assertThat(quick.results().get(0).note()).contains("of 294.");
+    assertThat(quick.results().get(0).note()).isEqualTo("294 match.");
     SearchPage.SearchView all = search("select a,b&texts=all");
     assertThat(quick.cutShort().href()).contains("texts=all");
     assertThat(all.cutShort()).isNull();
-    assertThat(all.results().get(0).note()).contains("of 300.");
+    assertThat(all.results().get(0).note()).isEqualTo("300 match.");
     assertThat(column(search("select a,b&csv=queries"), "queries", "name")).hasSize(300);
     assertThat(search("from a, b").headline()).startsWith("Nothing so far matches");
   }

@@ -68,7 +68,7 @@ class BadRequestsTest extends ServerTestBase {
         List.of(
             "/?from=soon",
             "/jobs?sort=size",
-            "/users?page=0",
+            "/explore?page=0",
             "/?stack=day",
             "/?from=2026-07-02&to=2026-07-01")) {
       assertThat(server.get(path))
@@ -101,7 +101,7 @@ class BadRequestsTest extends ServerTestBase {
   void aDownloadHoldsNoFormula() throws Exception {
     cli.load(job("a").by("=cmd@x"));
     TestServer server = serve();
-    assertThat(server.get("/users?csv=rows").body()).contains("\n'=cmd@x,'=cmd@x,6.25,");
+    assertThat(server.get("/explore?by=user&csv=rows").body()).contains("\n'=cmd@x,'=cmd@x,6.25,");
     assertThat(server.get("/?csv=chart").body()).startsWith("time,coverage,'=cmd@x\n");
   }
 }
