@@ -52,7 +52,7 @@ export function suggestFilters() {
   });
   menu.addEventListener("keydown", (event) => {
     const stops = [input, ...list.querySelectorAll("a")];
-    const at = stops.findIndex((stop) => stop === event.target);
+    const at = stops.indexOf(/** @type {HTMLElement} */ (event.target));
     if (at >= 0 && (event.key === "ArrowDown" || event.key === "ArrowUp")) {
       event.preventDefault();
       stops[at + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
